@@ -1,0 +1,32 @@
+import { FILE_BYTES_MAX, MIB } from "../limits.ts";
+import { Problem } from "../problem.ts";
+import type { Oid } from "./object.ts";
+
+/**
+ * Objects that the mirror has not fetched yet. The engine is synchronous: it throws this, and its
+ * caller fetches what every waiting task lacks in one batch and runs those tasks again.
+ */
+export class MissingObjects extends Error {
+  constructor(readonly oids: readonly Oid[]) {
+    super(`${oids.length} objects are not in the mirror`);
+  }
+}
+
+/** A file past the size limit. Whatever needed it becomes `unknown`, with this message as the reason. */
+export class ObjectTooLarge extends Error {
+  constructor(readonly oid: Oid) {
+    super(`the file is larger than ${FILE_BYTES_MAX / MIB} MiB`);
+  }
+}
+
+export function corruptObject(what: string): Problem {
+  return new Problem(502, "corrupt_object", `The git host sent ${what}. Run git fsck on the repository.`);
+}
+
+export function pastLimit(what: string): Problem {
+  return new Problem(
+    422,
+    "repository_too_large",
+    `${what} Leave out the branches concerned with branches.exclude.`,
+  );
+}

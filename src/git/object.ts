@@ -1,0 +1,46 @@
+import { createHash } from "node:crypto";
+
+/** A SHA-1 object id, as 40 lower-case hex digits. */
+export type Oid = string;
+
+export type ObjectType = "commit" | "tree" | "blob" | "tag";
+
+export interface GitObject {
+  readonly type: ObjectType;
+  readonly bytes: Uint8Array;
+}
+
+export const OID_BYTES = 20;
+export const EMPTY_TREE: Oid = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+export const EMPTY_BLOB: Oid = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
+export function isOid(text: string): boolean {
+  return /^[0-9a-f]{40}$/.test(text);
+}
+
+export function hashObject(type: ObjectType, bytes: Uint8Array): Oid {
+  return createHash("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
+}
+
+const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));
+const digits = new Array<number>(2 * OID_BYTES).fill(0);
+
+/** The id whose 20 bytes start at `offset`. `Buffer` would cross into native code for each one. */
+export function readOid(bytes: Uint8Array, offset: number): Oid {
+  for (let index = 0; index < OID_BYTES; index++) {
+    digits[2 * index] = HEX_DIGITS[bytes[offset + index] >> 4];
+    digits[2 * index + 1] = HEX_DIGITS[bytes[offset + index] & 15];
+  }
+  return String.fromCharCode(...digits);
+}
+
+export function writeOid(oid: Oid, bytes: Uint8Array, offset: number): void {
+  for (let index = 0; index < OID_BYTES; index++) {
+    bytes[offset + index] =
+      (hexValue(oid.charCodeAt(2 * index)) << 4) | hexValue(oid.charCodeAt(2 * index + 1));
+  }
+}
+
+function hexValue(code: number): number {
+  return (code & 15) + 9 * (code >> 6);
+}

@@ -1,0 +1,42 @@
+/** What the API asks of a repository's mirror, and what it hears back. */
+import type { ProblemData } from "../problem.ts";
+
+/** The settings that the mirror needs, with the secrets in the clear. It stores none of them. */
+export interface Source {
+  /** `owner/name`. */
+  readonly repository: string;
+  /** May hold credentials. */
+  readonly url: string;
+  readonly token?: string;
+  /** Decides the user name that goes with `token`. */
+  readonly forge: "github" | "gitea" | "gitlab" | "none";
+  /** Unset means the remote's HEAD. */
+  readonly base?: string;
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly boardBranch?: string;
+}
+
+/** Narrows a question to another base, or to some branches. */
+export interface Scope {
+  readonly base?: string;
+  readonly branches?: readonly string[];
+}
+
+export type Question =
+  | ({ readonly kind: "evidence" } & Scope)
+  | ({ readonly kind: "report"; readonly prefer?: readonly string[] } & Scope)
+  | { readonly kind: "preview"; readonly ours: string; readonly theirs: string };
+
+export interface Progress {
+  readonly stage: string;
+  readonly done: number;
+  /** 0 while it is not known. */
+  readonly total: number;
+}
+
+export type Answer =
+  /** `json` is the evidence, the report or the preview. `omitted` counts the branches left out. */
+  | { readonly state: "done"; readonly json: string; readonly omitted: number }
+  | { readonly state: "pending"; readonly progress: Progress }
+  | { readonly state: "failed"; readonly problem: ProblemData };
