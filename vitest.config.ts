@@ -1,5 +1,17 @@
 import { defineConfig } from "vitest/config";
 
+/** The folders whose tests start the Worker or a command. Everything else runs without a build. */
+const SERVICE_TESTS = ["test/{api,cli,service}/**/*.test.ts"];
+
+const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    projects: [
+      { test: { ...timeouts, name: "unit", include: ["test/**/*.test.ts"], exclude: SERVICE_TESTS } },
+      {
+        test: { ...timeouts, name: "service", include: SERVICE_TESTS, globalSetup: "test/support/build.ts" },
+      },
+    ],
+  },
 });

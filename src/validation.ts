@@ -1,0 +1,81 @@
+/** Checks outside input against a schema, and words each fault as a sentence about one field. */
+import { z } from "zod";
+import { Problem } from "./problem.ts";
+
+const FAULTS_SHOWN_MAX = 5;
+const KEY_SHOWN_MAX = 40;
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  array: "a list",
+  boolean: "true or false",
+  int: "a whole number",
+  null: "null",
+  number: "a number",
+  object: "an object",
+  string: "a string",
+};
+
+/** @param code The `code` of the 422 that refuses `input`. */
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  code: string,
+): z.output<Schema> {
+  const result = schema.safeParse(input, { error: explain });
+  if (result.success) return result.data;
+  const { issues } = result.error;
+  const sentences = issues
+    .slice(0, FAULTS_SHOWN_MAX)
+    .map(({ path, message }) => `${z.core.toDotPath(path) || "The body"} ${message}.`);
+  if (issues.length > FAULTS_SHOWN_MAX) sentences.push(`And ${issues.length - FAULTS_SHOWN_MAX} more.`);
+  throw new Problem(422, code, sentences.join(" "));
+}
+
+/** A list whose length is checked before its items, so that a huge one costs nothing to refuse. */
+export function boundedList<Item extends z.ZodType>(item: Item, max: number) {
+  return z.preprocess((value, context) => {
+    if (Array.isArray(value) && value.length > max) {
+      context.addIssue(`has ${value.length} items, and the limit is ${max}`);
+    }
+    return value;
+  }, z.array(item).max(max));
+}
+
+/** Never quotes a value, because any value may be a secret that was put in the wrong field. */
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case "invalid_type":
+      if (issue.input === undefined) return "is required";
+      return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}, not ${typeName(issue.input)}`;
+    case "invalid_value":
+      if (issue.input === undefined) return "is required";
+      return `must be ${issue.values.length > 1 ? "one of " : ""}${issue.values.map(quote).join(", ")}`;
+    case "too_small":
+      if (issue.origin === "string" && issue.minimum === 1) return "must not be empty";
+      return `must ${sizeRule(issue.origin, issue.inclusive ? "at least" : "more than", issue.minimum)}`;
+    case "too_big":
+      return `must ${sizeRule(issue.origin, issue.inclusive ? "at most" : "less than", issue.maximum)}`;
+    case "unrecognized_keys": {
+      const keys = issue.keys.slice(0, FAULTS_SHOWN_MAX).map((key) => quote(key.slice(0, KEY_SHOWN_MAX)));
+      const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
+      return `has the unknown key${keys.length > 1 ? "s" : ""} ${keys.join(", ")}; it takes ${known.join(", ")}`;
+    }
+    default:
+      return undefined;
+  }
+}
+
+function sizeRule(origin: string, relation: string, bound: number | bigint): string {
+  if (origin === "string") return `have ${relation} ${bound} characters`;
+  return origin === "array" ? `have ${relation} ${bound} items` : `be ${relation} ${bound}`;
+}
+
+function typeName(value: unknown): string {
+  if (value === null) return "null";
+  if (typeof value === "number" && !Number.isInteger(value)) return "a fraction";
+  return TYPE_NAMES[Array.isArray(value) ? "array" : typeof value];
+}
+
+function quote(value: unknown): string {
+  return JSON.stringify(value);
+}
