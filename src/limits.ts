@@ -14,6 +14,8 @@ export const ASSERTION_CHANGES_MAX = 4096;
 export const FILE_BYTES_MAX = 8 * MIB;
 /** The most lines in a file that is merged or compared. Each line costs memory, however short. */
 export const FILE_LINES_MAX = 500_000;
+/** How many pairs of files one search for renames may compare. */
+export const RENAME_COMPARISONS_MAX = 4_000_000;
 /** How many folders deep a tree may go. */
 export const TREE_DEPTH_MAX = 256;
 /** How many files two trees may differ in: every file of the largest repository, moved. */

@@ -14,8 +14,30 @@ export class MissingObjects extends Error {
 
 /** A file past the size limit. Whatever needed it becomes `unknown`, with this message as the reason. */
 export class ObjectTooLarge extends Error {
-  constructor(readonly oid: Oid) {
-    super(`the file is larger than ${FILE_BYTES_MAX / MIB} MiB`);
+  constructor(
+    readonly oid: Oid,
+    limit = `${FILE_BYTES_MAX / MIB} MiB`,
+  ) {
+    super(`the file is larger than ${limit}`);
+  }
+}
+
+/** Something that git would decide and the engine cannot. The result is `unknown`, with this reason. */
+export class Undecidable extends Error {
+  constructor(
+    readonly path: string,
+    why: string,
+  ) {
+    super(why);
+  }
+}
+
+/** Runs `work` on the file at `path`, and names that path if the file turns out too large. */
+export function onFile<Result>(path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof ObjectTooLarge ? new Undecidable(path, error.message) : error;
   }
 }
 

@@ -6,7 +6,12 @@ import { corruptObject, MissingObjects } from "./errors.ts";
 import { EMPTY_BLOB, EMPTY_TREE, type GitObject, hashObject, type ObjectType, type Oid } from "./object.ts";
 import { type Entry, isTree, Mode, Tree } from "./tree.ts";
 
-const TREE_CACHE_BYTES = 3 * MIB;
+const CACHE_BYTES = 4 * MIB;
+
+interface Weighed {
+  /** Roughly the memory that it holds, in bytes. */
+  readonly weight: number;
+}
 
 export interface ObjectSource {
   has(oid: Oid): boolean;
@@ -21,12 +26,12 @@ export class Objects implements ObjectSource {
 
   constructor(
     private readonly source: ObjectSource,
-    private readonly trees = new Lru<Oid, Tree>(TREE_CACHE_BYTES),
+    private readonly cache = new Lru<string, Weighed>(CACHE_BYTES),
   ) {}
 
   /** A view that reads all that this one does, and whose own writes are dropped with it. */
   scratch(): Objects {
-    return new Objects(this, this.trees);
+    return new Objects(this, this.cache);
   }
 
   /** Roughly the memory that this layer's writes hold, in bytes. */
@@ -57,10 +62,16 @@ export class Objects implements ObjectSource {
   }
 
   tree(oid: Oid = EMPTY_TREE): Tree {
-    const cached = this.trees.get(oid);
-    if (cached) return cached;
-    const tree = new Tree(oid === EMPTY_TREE ? NO_BYTES : this.#bytes(oid, "tree"));
-    return this.trees.set(oid, tree, tree.weight);
+    return this.cached(oid, () => new Tree(oid === EMPTY_TREE ? NO_BYTES : this.#bytes(oid, "tree")));
+  }
+
+  /** Keeps something that is derived from an object's content alone, for as long as there is room. */
+  cached<Value extends Weighed>(key: string, derive: () => Value): Value {
+    const known = this.cache.get(key);
+    if (known) return known as Value;
+    const value = derive();
+    this.cache.set(key, value, value.weight);
+    return value;
   }
 
   /** What stands at `path` under the tree `root`. The empty path is the root itself. */

@@ -1,0 +1,103 @@
+/** Native git, as the judge of the engine. Nothing here shares code with it. */
+import { spawnSync } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { devNull, tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** The oldest git whose merges the engine equals. Older ones differ in rare renames and diffs. */
+const ORACLE_MINOR_MIN = 56;
+
+export const GIT_ENVIRONMENT: NodeJS.ProcessEnv = {
+  ...process.env,
+  GIT_CONFIG_GLOBAL: devNull,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_NAME: "Branchyard",
+  GIT_AUTHOR_EMAIL: "branchyard@example.invalid",
+  GIT_COMMITTER_NAME: "Branchyard",
+  GIT_COMMITTER_EMAIL: "branchyard@example.invalid",
+};
+
+export interface GitMerge {
+  readonly clean: boolean;
+  readonly tree: string;
+  /** One character for each byte. */
+  readonly paths: readonly string[];
+}
+
+export class GitCrash extends Error {}
+
+export class Git {
+  constructor(readonly path: string) {}
+
+  /** A new bare repository in the system's temporary folder. */
+  static create(...options: string[]): Git {
+    const git = new Git(mkdtempSync(join(tmpdir(), "branchyard-")));
+    git.run(["init", "--quiet", "--bare", "--initial-branch=main", ...options]);
+    return git;
+  }
+
+  bytes(args: readonly string[], input?: string | Uint8Array, allowedStatus = 0): Buffer {
+    const run = spawnSync("git", args, { cwd: this.path, input, env: GIT_ENVIRONMENT, maxBuffer: 2 ** 31 });
+    if (run.signal) throw new GitCrash(`git ${args.join(" ")} died of ${run.signal}: ${run.stderr}`);
+    if (run.status !== 0 && run.status !== allowedStatus) {
+      throw new Error(`git ${args.join(" ")} failed: ${run.error ?? run.stderr}`);
+    }
+    return run.stdout;
+  }
+
+  run(args: readonly string[], input?: string | Uint8Array, allowedStatus = 0): string {
+    return this.bytes(args, input, allowedStatus).toString().trim();
+  }
+
+  lines(args: readonly string[], input?: string, allowedStatus = 0): string[] {
+    return this.run(args, input, allowedStatus).split("\n").filter(Boolean);
+  }
+
+  /** `git merge-tree --write-tree` of each pair, in one process. */
+  mergeAll(pairs: readonly (readonly [string, string])[]): GitMerge[] {
+    if (pairs.length === 0) return [];
+    const input = pairs.map((pair) => `${pair.join(" ")}\n`).join("");
+    const fields = this.bytes(["merge-tree", "--stdin", "--name-only", "--no-messages"], input)
+      .toString("latin1")
+      .split("\0");
+    let at = 0;
+    return pairs.map(() => {
+      const end = fields.indexOf("", at);
+      const [status, tree, ...paths] = fields.slice(at, end);
+      at = end + 1;
+      return { clean: status === "1", tree, paths: paths.sort() };
+    });
+  }
+
+  /** As `mergeAll`, but a merge that trips one of git's own assertions gives `undefined`. */
+  mergeEach(pairs: readonly (readonly [string, string])[]): (GitMerge | undefined)[] {
+    try {
+      return this.mergeAll(pairs);
+    } catch (error) {
+      if (!(error instanceof GitCrash)) throw error;
+      if (pairs.length === 1) return [undefined];
+      const half = pairs.length >> 1;
+      return [...this.mergeEach(pairs.slice(0, half)), ...this.mergeEach(pairs.slice(half))];
+    }
+  }
+
+  /** `git patch-id --stable` of the diff between two commits; `null` when it is empty. */
+  patchId(from: string, to: string): string | null {
+    const diff = this.bytes(["diff", "--full-index", from, to]);
+    return this.run(["patch-id", "--stable"], diff).split(" ")[0] || null;
+  }
+}
+
+export function gitVersion(): string {
+  return new Git(tmpdir()).run(["version"]).replace("git version ", "");
+}
+
+export function isCurrentGit(): boolean {
+  const [major, minor] = gitVersion().split(".").map(Number);
+  return major > 2 || minor >= ORACLE_MINOR_MIN;
+}
+
+export function requireCurrentGit(): void {
+  if (isCurrentGit()) return;
+  throw new Error(`This needs git 2.${ORACLE_MINOR_MIN} or later first on PATH, and found ${gitVersion()}.`);
+}

@@ -1,0 +1,45 @@
+import { Git, type GitMerge } from "./git.ts";
+import { Import } from "./import.ts";
+import { addRandomHistory } from "./random-history.ts";
+
+export interface JudgedMerge {
+  readonly ours: string;
+  readonly theirs: string;
+  /** The names that git was given, which it puts in the paths of files that it moves aside. */
+  readonly labels: readonly [string, string];
+  readonly expected: GitMerge;
+}
+
+export interface Judged {
+  readonly git: Git;
+  readonly merges: readonly JudgedMerge[];
+  /** Merges on which git itself crashed, so that there is no answer to compare with. */
+  readonly unjudged: readonly string[];
+}
+
+/** One two-branch history for each seed, in one new repository, with what git makes of its merge. */
+export function judgeRandomMerges(firstSeed: number, count: number): Judged {
+  const stream = new Import();
+  const pairs = Array.from({ length: count }, (_, index) => {
+    const seed = firstSeed + index;
+    const pair = [`${seed}/ours`, `${seed}/theirs`] as const;
+    addRandomHistory(stream, seed, pair);
+    return pair;
+  });
+  const git = Git.create();
+  git.run(["fast-import", "--quiet"], stream.bytes);
+  return judgeMerges(git, pairs);
+}
+
+export function judgeMerges(git: Git, pairs: readonly (readonly [string, string])[]): Judged {
+  const ids = git.lines(["cat-file", "--batch-check=%(objectname)"], `${pairs.flat().join("\n")}\n`);
+  const answers = git.mergeEach(pairs);
+  return {
+    git,
+    merges: pairs.flatMap((labels, index) => {
+      const expected = answers[index];
+      return expected ? [{ ours: ids[2 * index], theirs: ids[2 * index + 1], labels, expected }] : [];
+    }),
+    unjudged: pairs.filter((_, index) => !answers[index]).map((pair) => pair.join(" ")),
+  };
+}

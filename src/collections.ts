@@ -1,0 +1,25 @@
+/** The value under `key`, which `make` supplies the first time. */
+export function obtain<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) obtain(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export function* batches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+/** Distinct strings, by UTF-16 code unit. */
+export function sortedSet(strings: Iterable<string>): string[] {
+  return [...new Set(strings)].sort();
+}

@@ -1,0 +1,14 @@
+/** One file of a comparison, or a stretch of one: its line numbers, and a 1 for each line not in the other. */
+export interface Side {
+  readonly ids: Int32Array;
+  readonly changed: Uint8Array;
+}
+
+export function sideOf(ids: Int32Array): Side {
+  return { ids, changed: new Uint8Array(ids.length) };
+}
+
+/** A view of some lines. Marking it marks the whole. */
+export function stretch({ ids, changed }: Side, start: number, end: number): Side {
+  return { ids: ids.subarray(start, end), changed: changed.subarray(start, end) };
+}

@@ -1,0 +1,76 @@
+/** Reads `.gitattributes` just far enough to tell whether a path asks for something other than a text merge. */
+import { decodeText } from "../bytes.ts";
+import { globMatcher } from "../glob.ts";
+import type { Oid } from "../object.ts";
+import type { Objects } from "../objects.ts";
+import { basename, foldersAbove, joinPath } from "../path.ts";
+import { isRegular } from "../tree.ts";
+
+const MACRO_PREFIX = "[attr]";
+const PLAIN_MERGES = new Set(["merge", "merge=text", "!merge"]);
+
+interface Rule {
+  readonly folder: string;
+  readonly pattern: string;
+  readonly attributes: readonly string[];
+}
+
+/** The attribute files that can speak of `path`, outermost first. */
+export function attributeFiles(objects: Objects, root: Oid, path: string): { folder: string; oid: Oid }[] {
+  return ["", ...[...foldersAbove(path)].reverse()].flatMap((folder) => {
+    const entry = objects.entry(root, joinPath(folder, ".gitattributes"));
+    return entry && isRegular(entry) ? [{ folder, oid: entry.oid }] : [];
+  });
+}
+
+/** The `merge` attribute that the tree gives `path`, such as `merge=union` or `-merge`, unless it is the usual. */
+export function mergeAttribute(objects: Objects, root: Oid, path: string): string | undefined {
+  const rules = attributeFiles(objects, root, path).flatMap(({ folder, oid }) =>
+    parseRules(folder, decodeText(objects.blob(oid))),
+  );
+  const macros = new Map<string, readonly string[]>([["binary", ["-merge"]]]);
+  for (const { pattern, attributes } of rules) {
+    if (pattern.startsWith(MACRO_PREFIX)) macros.set(pattern.slice(MACRO_PREFIX.length), attributes);
+  }
+  for (const rule of rules.toReversed()) {
+    const setting = lastSetting(rule.attributes, macros);
+    if (setting && applies(rule, path)) return PLAIN_MERGES.has(setting) ? undefined : setting;
+  }
+  return undefined;
+}
+
+/** Later attributes win, and a macro stands for its own list, once. */
+function lastSetting(
+  attributes: readonly string[],
+  macros: ReadonlyMap<string, readonly string[]>,
+): string | undefined {
+  const pending = [...attributes];
+  const expanded = new Set<string>();
+  for (let attribute = pending.pop(); attribute !== undefined; attribute = pending.pop()) {
+    if (/^[-!]?merge(=|$)/.test(attribute)) return attribute;
+    if (!expanded.has(attribute)) for (const inner of macros.get(attribute) ?? []) pending.push(inner);
+    expanded.add(attribute);
+  }
+  return undefined;
+}
+
+function applies({ folder, pattern }: Rule, path: string): boolean {
+  if (pattern.startsWith(MACRO_PREFIX)) return false;
+  if (!pattern.includes("/")) return globMatcher(pattern)(basename(path));
+  return globMatcher(pattern.replace(/^\//, ""))(folder ? path.slice(folder.length + 1) : path);
+}
+
+function parseRules(folder: string, text: string): Rule[] {
+  return text.split("\n").flatMap((line) => {
+    const match = /^\s*(?:"((?:\\.|[^"\\])*)"|([^\s#]\S*))(.*)/.exec(line);
+    if (!match) return [];
+    return [{ folder, pattern: match[2] ?? unquote(match[1]), attributes: match[3].trim().split(/\s+/) }];
+  });
+}
+
+function unquote(text: string): string {
+  return text.replace(/((?:\\[0-7]{3})+)|\\(.)/g, (_, octal?: string, single = "") => {
+    if (!octal) return single === "t" ? "\t" : single;
+    return decodeText(Uint8Array.from(octal.slice(1).split("\\"), (digits) => Number.parseInt(digits, 8)));
+  });
+}

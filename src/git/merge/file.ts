@@ -1,0 +1,105 @@
+/** The merge of one file that both sides have: its mode, and its content. */
+import { isBinary } from "../bytes.ts";
+import { onFile, Undecidable } from "../errors.ts";
+import { EMPTY_BLOB, type Oid } from "../object.ts";
+import type { Objects } from "../objects.ts";
+import { type Entry, isRegular } from "../tree.ts";
+import { attributeFiles, mergeAttribute } from "./attributes.ts";
+import { OURS, type Side, THEIRS, type Three, three } from "./node.ts";
+import { mergeText } from "./text.ts";
+
+const MARKER_SIZE = 7;
+
+export interface Versions {
+  readonly path: string;
+  readonly files: Three<Entry | undefined>;
+  readonly origins: Three<string>;
+}
+
+export interface MergedFile {
+  readonly entry: Entry | undefined;
+  readonly clean: boolean;
+}
+
+export interface MergeSetting {
+  readonly objects: Objects;
+  readonly trees: Readonly<Three<Oid>>;
+  /** The sides' names, for conflict markers and for files that are moved aside. */
+  readonly labels: Readonly<Record<Side, string>>;
+  /** 0 for the merge that was asked for; more for a merge of its merge bases, where conflicts are kept. */
+  readonly depth: number;
+}
+
+export class FileMerger {
+  constructor(private readonly setting: MergeSetting) {}
+
+  /** The blobs that merging these versions will read. */
+  inputs({ path, files }: Versions): Oid[] {
+    const [base, ours, theirs] = files;
+    if (!ours || !theirs || !isRegular(ours) || !isRegular(theirs) || trivialOid(base, ours, theirs))
+      return [];
+    const { objects, trees } = this.setting;
+    const attributes = trees.flatMap((root) => attributeFiles(objects, root, path));
+    return [textBase(base), ours.oid, theirs.oid, ...attributes.map(({ oid }) => oid)];
+  }
+
+  /** For a result that is merged again at its new path. Its markers are longer, to tell the two apart. */
+  mergeEarly(versions: Versions): MergedFile {
+    return this.merge(versions, 1);
+  }
+
+  merge(versions: Versions, longerMarkers = 0): MergedFile {
+    const [base, ours, theirs] = versions.files;
+    if (!ours || !theirs) return { entry: ours ?? theirs, clean: false };
+    const oursKeptMode = ours.mode === theirs.mode || ours.mode === base?.mode;
+    const mode = oursKeptMode ? theirs.mode : ours.mode;
+    const modeClean = oursKeptMode || theirs.mode === base?.mode;
+
+    const trivial = trivialOid(base, ours, theirs);
+    if (trivial) return { entry: { mode, oid: trivial }, clean: modeClean };
+    if (isRegular(ours)) {
+      const { oid, clean } = onFile(versions.path, () => this.#mergeContent(versions, longerMarkers));
+      return { entry: { mode, oid }, clean: clean && modeClean };
+    }
+    // Symlinks have no lines. Nor can a submodule be fast-forwarded without its own history, as in any bare clone.
+    if (this.setting.depth === 0) return { entry: { mode, oid: ours.oid }, clean: false };
+    return { entry: base, clean: false };
+  }
+
+  #mergeContent(versions: Versions, longerMarkers: number): { oid: Oid; clean: boolean } {
+    const { objects, trees, labels, depth } = this.setting;
+    const { path, origins } = versions;
+    const inputs = this.inputs(versions);
+    objects.need(inputs);
+    const [baseOid, ourOid] = inputs;
+    const contents = three([baseOid, ourOid, inputs[THEIRS]], (oid) => objects.blob(oid));
+    const binary = contents.some(isBinary);
+
+    for (const root of trees) {
+      const attribute = mergeAttribute(objects, root, path);
+      if (attribute && !(binary && /^(-merge|merge=binary)$/.test(attribute))) {
+        throw new Undecidable(
+          path,
+          `both sides changed it, and .gitattributes gives it the attribute ${attribute}`,
+        );
+      }
+    }
+    if (binary) return depth > 0 ? { oid: baseOid, clean: true } : { oid: ourOid, clean: false };
+
+    const renamed = origins.some((origin) => origin !== origins[OURS]);
+    const label = (side: Side): string => (renamed ? `${labels[side]}:${origins[side]}` : labels[side]);
+    const size = MARKER_SIZE + 2 * depth + longerMarkers;
+    const { bytes, clean } = mergeText(...contents, { size, ours: label(OURS), theirs: label(THEIRS) });
+    return { oid: objects.write("blob", bytes), clean };
+  }
+}
+
+function trivialOid(base: Entry | undefined, ours: Entry, theirs: Entry): Oid | undefined {
+  if (ours.oid === theirs.oid || ours.oid === base?.oid) return theirs.oid;
+  return theirs.oid === base?.oid ? ours.oid : undefined;
+}
+
+/** A base that is absent, or no regular file, gives the two sides nothing to start from. */
+function textBase(base: Entry | undefined): Oid {
+  return base && isRegular(base) ? base.oid : EMPTY_BLOB;
+}

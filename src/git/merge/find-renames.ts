@@ -1,0 +1,49 @@
+/** The second step of a merge: find one side's renames, but only as far as they can change the result. */
+import { EMPTY_BLOB } from "../object.ts";
+import type { Objects } from "../objects.ts";
+import { basename, dirname } from "../path.ts";
+import { FolderMoves } from "../rename/folder-moves.ts";
+import { Pairing, type PathEntry } from "../rename/pairing.ts";
+import type { Deletion, SideChanges } from "./outline.ts";
+
+/** Git's `merge.renameLimit`. */
+const RENAME_LIMIT = 7000;
+
+export interface SideRenames {
+  /** Old paths, by new path. */
+  readonly files: ReadonlyMap<string, string>;
+  /** New folders, by old folder. */
+  readonly moved: Map<string, string>;
+  /** Folders that went to two places in equal parts. */
+  readonly split: readonly string[];
+}
+
+export function findRenames(objects: Objects, changes: SideChanges): SideRenames {
+  if (!changes.needsRenames) return { files: new Map(), moved: new Map(), split: [] };
+  const moves = new FolderMoves(changes.removedFolders);
+  // One empty file is as like another as can be, which says nothing of where it came from.
+  const hasContent = ({ entry }: PathEntry): boolean => entry.oid !== EMPTY_BLOB;
+  const pairing = new Pairing<Deletion>(
+    objects,
+    changes.deleted.filter(hasContent),
+    changes.added.filter(hasContent),
+    ({ from, to }) => moves.count(from.path, to.path),
+  );
+
+  pairing.pairIdentical();
+  pairing.pairNamesakes(
+    ({ matters }) => matters !== undefined,
+    (path) => {
+      const folder = moves.leader(dirname(path));
+      return folder === undefined ? undefined : `${folder}/${basename(path)}`;
+    },
+  );
+  const unpaired = [...pairing.deleted];
+  const deciding = moves.stillDeciding(unpaired.filter(({ matters }) => matters).map(({ path }) => path));
+  for (const file of unpaired) {
+    if (!file.matters || (file.matters === "location" && !deciding(file.path))) pairing.deleted.delete(file);
+  }
+  pairing.pairSimilar(RENAME_LIMIT);
+
+  return { files: new Map(pairing.renames.map(({ from, to }) => [to.path, from.path])), ...moves.outcome() };
+}

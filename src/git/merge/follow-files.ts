@@ -1,0 +1,66 @@
+/** The third step of a merge: bring the three versions of each renamed file together under its new name. */
+import { groupBy } from "../../collections.ts";
+import { comparePaths } from "../path.ts";
+import { isRegular, sameEntry } from "../tree.ts";
+import type { FileMerger, Versions } from "./file.ts";
+import type { FileRename } from "./follow-folders.ts";
+import { BASE, type Node, OURS, opposite, type Side, THEIRS } from "./node.ts";
+import type { Outline } from "./outline.ts";
+
+const GONE = { entry: undefined };
+
+export function followFiles(outline: Outline, renames: readonly FileRename[], merger: FileMerger): void {
+  const byOldPath = [...groupBy(renames, ({ from }) => from)].sort(([a], [b]) => comparePaths(a, b));
+  for (const [from, [first, second]] of byOldPath) {
+    const old = outline.make(from);
+    const target = outline.make(first.to);
+    if (old.settled || old === target) continue;
+    if (second) renamedByBoth(old, target, outline.make(second.to), merger);
+    else renamedByOne(old, target, first.side, merger);
+  }
+}
+
+function renamedByBoth(old: Node, ours: Node, theirs: Node, merger: FileMerger): void {
+  if (ours === theirs) {
+    carry(old, ours, BASE);
+    old.settled = GONE;
+    return;
+  }
+  // Both new names get the merged content, except that a binary file that cannot merge stays as each had it.
+  const { entry, clean } = merger.mergeEarly({
+    path: old.path,
+    files: [old.files[BASE], ours.files[OURS], theirs.files[THEIRS]],
+    origins: [old.path, ours.path, theirs.path],
+  });
+  if (clean || !sameEntry(entry, ours.files[OURS])) theirs.files[THEIRS] = entry;
+  ours.files[OURS] = entry;
+  for (const node of [old, ours, theirs]) node.disputed = true;
+}
+
+function renamedByOne(old: Node, target: Node, side: Side, merger: FileMerger): void {
+  const other = opposite(side);
+  const counterpart = old.files[other];
+  if (counterpart && isRegular(counterpart) !== isRegular(target.files[side])) {
+    // The other side put another kind of file at the old path. That one stays there, as an addition.
+    carry(old, target, BASE);
+    old.files[BASE] = undefined;
+    return;
+  }
+  if (!counterpart) target.disputed = true;
+  if (!target.files[other]) {
+    carry(old, target, BASE);
+    if (counterpart) carry(old, target, other);
+  } else if (counterpart) {
+    // The new name is taken. Merge the renamed file first; the result then meets the occupant.
+    const versions: Versions = { path: old.path, files: [...old.files], origins: [...old.origins] };
+    versions.files[side] = target.files[side];
+    versions.origins[side] = target.path;
+    target.files[side] = merger.mergeEarly(versions).entry;
+  }
+  old.settled = GONE;
+}
+
+function carry(from: Node, to: Node, version: typeof BASE | Side): void {
+  to.files[version] = from.files[version];
+  to.origins[version] = from.path;
+}

@@ -1,0 +1,81 @@
+/**
+ * Files that one side added to a folder which the other side moved. Git takes each to the new folder and
+ * reports a conflict there, so that a person confirms it.
+ */
+import { groupBy } from "../../collections.ts";
+import { foldersAbove, joinPath } from "../path.ts";
+import type { SideRenames } from "./find-renames.ts";
+import { BASE, type Node, OURS, opposite, SIDES, type Side, THEIRS } from "./node.ts";
+import type { Outline } from "./outline.ts";
+
+export interface FileRename {
+  readonly side: Side;
+  readonly from: string;
+  readonly to: string;
+}
+
+export interface Followed {
+  /** Both sides' file renames, each leading to where its file now stands. */
+  readonly renames: FileRename[];
+  /** Folders and files that could not be placed. Git fails the merge for these, yet lists no path. */
+  readonly unplaced: string[];
+}
+
+export function followFolders(outline: Outline, found: Readonly<Record<Side, SideRenames>>): Followed {
+  const followed: Followed = { renames: [], unplaced: SIDES.flatMap((side) => found[side].split) };
+  for (const folder of found[OURS].moved.keys())
+    if (found[THEIRS].moved.delete(folder)) found[OURS].moved.delete(folder);
+
+  const arrivalsOf = (side: Side): Map<string | undefined, unknown[]> =>
+    groupBy(outline.changes[side].added, ({ path }) => destination(found[opposite(side)].moved, path)?.path);
+  const arrivals = { [OURS]: arrivalsOf(OURS), [THEIRS]: arrivalsOf(THEIRS) };
+
+  for (const side of SIDES) {
+    const other = opposite(side);
+    for (const { path } of outline.changes[side].added) {
+      const from = found[side].files.get(path);
+      const target = destination(found[other].moved, path);
+      let to = path;
+      // A file stays when the other side's files are heading for its place, or this side moved the new folder too.
+      if (target && !arrivals[other].has(path) && !found[side].moved.has(target.folder)) {
+        if (
+          arrivals[side].get(target.path)?.length !== 1 ||
+          isInTheWay(outline.find(target.path), side, from ?? path)
+        ) {
+          followed.unplaced.push(path);
+        } else {
+          to = target.path;
+          moveFile(outline.make(path), outline.make(to), side);
+        }
+      }
+      if (from !== undefined) followed.renames.push({ side, from, to });
+    }
+  }
+  return followed;
+}
+
+/** Where `path` goes under the nearest moved folder above it. */
+function destination(
+  moved: ReadonlyMap<string, string>,
+  path: string,
+): { folder: string; path: string } | undefined {
+  if (moved.size === 0) return undefined;
+  for (const old of foldersAbove(path)) {
+    const folder = moved.get(old);
+    if (folder !== undefined) return { folder, path: joinPath(folder, path.slice(old.length + 1)) };
+  }
+  return undefined;
+}
+
+function isInTheWay(node: Node | undefined, side: Side, origin: string): boolean {
+  if (!node) return false;
+  if (node.settled || node.hasFolder || node.children || node.files[side]) return true;
+  return node.files[BASE] !== undefined && node.path !== origin;
+}
+
+function moveFile(from: Node, to: Node, side: Side): void {
+  to.files[side] = from.files[side];
+  to.origins[side] = from.origins[side];
+  to.disputed = true;
+  from.files[side] = undefined;
+}

@@ -1,0 +1,98 @@
+/** Merges as `git merge-tree --write-tree` does: the same verdict, conflicted paths and tree. */
+import { Undecidable } from "../errors.ts";
+import type { CommitGraph } from "../graph.ts";
+import { EMPTY_TREE, type Oid } from "../object.ts";
+import type { Objects } from "../objects.ts";
+import { comparePaths } from "../path.ts";
+import { FileMerger, type MergeSetting } from "./file.ts";
+import { findRenames } from "./find-renames.ts";
+import { followFiles } from "./follow-files.ts";
+import { followFolders } from "./follow-folders.ts";
+import { OURS, THEIRS } from "./node.ts";
+import { Outline } from "./outline.ts";
+import { Resolver } from "./resolve.ts";
+
+const BASE_LABELS = { [OURS]: "Temporary merge branch 1", [THEIRS]: "Temporary merge branch 2" };
+
+/** A commit, or a merge that was never committed: its tree, and the commits that it descends from. */
+export interface Tip {
+  readonly name: string;
+  readonly tree: Oid;
+  readonly commits: readonly Oid[];
+}
+
+export interface Merged {
+  readonly result: "clean" | "conflict";
+  /** For a conflict it holds markers, and may differ from git's. */
+  readonly tree: Oid;
+  /** The merge base's tree, or the merge of several. */
+  readonly ancestor: Oid;
+  /** The conflicted paths, as git lists them. */
+  readonly paths: readonly string[];
+  /** Moved folders, and files in them, that git finds no place for. It fails the merge without listing them. */
+  readonly unplaced: readonly string[];
+  /** The result depends on where our side's deleted files went, and so on every file that our side added. */
+  readonly followedOurRenames: boolean;
+}
+
+export interface Undecided {
+  readonly result: "unknown";
+  readonly path: string;
+  readonly why: string;
+}
+
+/** New trees and blobs go to `objects`. With no merge base, the two are merged as if both were all new. */
+export function merge(objects: Objects, graph: CommitGraph, ours: Tip, theirs: Tip): Merged | Undecided {
+  try {
+    const ancestor = ancestorTree(objects, graph, ours.commits, theirs.commits, 0);
+    const labels = { [OURS]: ours.name, [THEIRS]: theirs.name };
+    return mergeTrees({ objects, trees: [ancestor, ours.tree, theirs.tree], labels, depth: 0 });
+  } catch (error) {
+    if (error instanceof Undecidable) return { result: "unknown", path: error.path, why: error.message };
+    throw error;
+  }
+}
+
+/** Several merge bases are merged into one, oldest first. */
+function ancestorTree(
+  objects: Objects,
+  graph: CommitGraph,
+  ours: readonly Oid[],
+  theirs: readonly Oid[],
+  depth: number,
+): Oid {
+  const [oldest, ...rest] = graph.mergeBases(ours, theirs).reverse();
+  if (!oldest) return EMPTY_TREE;
+  let tree = objects.commit(oldest).tree;
+  const merged = [oldest];
+  for (const next of rest) {
+    const ancestor = ancestorTree(objects, graph, merged, [next], depth + 1);
+    const trees = [ancestor, tree, objects.commit(next).tree] as const;
+    tree = mergeTrees({ objects, trees, labels: BASE_LABELS, depth: depth + 1 }).tree;
+    merged.push(next);
+  }
+  return tree;
+}
+
+function mergeTrees(setting: MergeSetting): Merged {
+  const { objects, trees, depth } = setting;
+  const outline = new Outline(objects, trees);
+  const [ourRenames, theirRenames] = [outline.changes[OURS], outline.changes[THEIRS]].map((changes) => {
+    const renames = findRenames(objects, changes);
+    // Nobody can confirm a moved folder in a merge of merge bases, so there git follows only files.
+    return depth === 0 ? renames : { ...renames, moved: new Map<string, string>(), split: [] };
+  });
+  const { renames, unplaced } = followFolders(outline, { [OURS]: ourRenames, [THEIRS]: theirRenames });
+  const merger = new FileMerger(setting);
+  followFiles(outline, renames, merger);
+  const resolver = new Resolver(setting, merger);
+  const tree = resolver.resolve(outline.root);
+  return {
+    result: resolver.conflicts.length + unplaced.length > 0 ? "conflict" : "clean",
+    tree,
+    ancestor: trees[0],
+    paths: resolver.conflicts.sort(comparePaths),
+    unplaced,
+    followedOurRenames: outline.changes[OURS].needsRenames,
+  };
+}

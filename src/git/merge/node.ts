@@ -1,0 +1,61 @@
+import type { Oid } from "../object.ts";
+import { joinPath } from "../path.ts";
+import type { Entry } from "../tree.ts";
+
+export const BASE = 0;
+export const OURS = 1;
+export const THEIRS = 2;
+
+export type Side = typeof OURS | typeof THEIRS;
+export const SIDES: readonly Side[] = [OURS, THEIRS];
+
+/** A value for each of `BASE`, `OURS` and `THEIRS`. */
+export type Three<Value> = [Value, Value, Value];
+
+export function opposite(side: Side): Side {
+  return side === OURS ? THEIRS : OURS;
+}
+
+export function three<Value, Result>(
+  values: Readonly<Three<Value>>,
+  map: (value: Value) => Result,
+): Three<Result> {
+  return [map(values[BASE]), map(values[OURS]), map(values[THEIRS])];
+}
+
+/** One path of a merge. It can be a file in some of the three trees and a folder in others. */
+export class Node {
+  readonly path: string;
+  readonly files: Three<Entry | undefined> = [undefined, undefined, undefined];
+  readonly folders: Three<Oid | undefined> = [undefined, undefined, undefined];
+  /** Where each version of the file stood before renames brought it here. */
+  readonly origins: Three<string>;
+  /** The entries that differ between the trees, once this folder has been opened. */
+  children?: Map<string, Node>;
+  /** The side whose file wins without a merge, because the other agrees with it or with the base. */
+  winner?: Side;
+  /** Set when nothing is left to decide here. `entry` may be a whole folder. */
+  settled?: { readonly entry: Entry | undefined };
+  /** The path itself is in dispute, whatever becomes of the content. */
+  disputed = false;
+
+  constructor(
+    readonly name: string,
+    parent?: Node,
+  ) {
+    this.path = parent ? joinPath(parent.path, name) : name;
+    this.origins = [this.path, this.path, this.path];
+    if (parent) {
+      parent.children ??= new Map();
+      parent.children.set(name, this);
+    }
+  }
+
+  get hasFile(): boolean {
+    return this.files.some(Boolean);
+  }
+
+  get hasFolder(): boolean {
+    return this.folders.some(Boolean);
+  }
+}

@@ -1,0 +1,177 @@
+/**
+ * The first step of a merge: walk the three trees where they differ, and list what each side added and
+ * deleted. A folder that only one side changed is taken whole and unread, unless a rename may lead into it.
+ */
+import type { Oid } from "../object.ts";
+import type { Objects } from "../objects.ts";
+import { basename, byteString, dirname } from "../path.ts";
+import { Need } from "../rename/folder-moves.ts";
+import type { PathEntry } from "../rename/pairing.ts";
+import { inTableOrder } from "../rename/table-order.ts";
+import { checkDepth, type Entry, isTree, sameEntry, type Tree } from "../tree.ts";
+import { WalkBudget } from "../tree-diff.ts";
+import { BASE, Node, OURS, opposite, SIDES, type Side, THEIRS, type Three, three } from "./node.ts";
+
+export interface Deletion extends PathEntry {
+  /**
+   * Why its new name matters, if it has one: the other side changed its `content`, or added files
+   * beside it, which must follow if the whole folder has a new `location`.
+   */
+  readonly matters?: "content" | "location";
+}
+
+/** What one side did to the base, as far as the walk had to look. */
+export class SideChanges {
+  readonly added: PathEntry[] = [];
+  readonly deleted: Deletion[] = [];
+  readonly removedFolders = new Map<string, Need>();
+  /** Folders that only this side changed, waiting to see whether a rename makes them worth opening. */
+  readonly unopened: { node: Node; entry: Entry | undefined; open: () => void }[] = [];
+  openEverything = false;
+
+  get needsRenames(): boolean {
+    return this.deleted.some(({ matters }) => matters);
+  }
+}
+
+/** Within a folder that one side removed: the side that kept it, or `added` once that side put files in it. */
+type Orphanage = undefined | Side | "added";
+
+export class Outline {
+  readonly root = new Node("");
+  readonly changes = { [OURS]: new SideChanges(), [THEIRS]: new SideChanges() };
+  readonly #budget = new WalkBudget();
+
+  constructor(
+    private readonly objects: Objects,
+    trees: Readonly<Three<Oid>>,
+  ) {
+    this.root.folders.splice(0, 3, ...trees);
+    this.#open(this.root, 0, undefined);
+    for (const side of SIDES) {
+      const changes = this.changes[side];
+      changes.openEverything = changes.needsRenames;
+      if (changes.openEverything)
+        for (const { open } of inTableOrder(changes.unopened, ({ node }) => node.path)) open();
+      else for (const { node, entry } of changes.unopened) node.settled = { entry };
+    }
+  }
+
+  /** The node at `path`, if its folder was opened and any tree has it. */
+  find(path: string): Node | undefined {
+    if (!path) return this.root;
+    const parent = this.find(dirname(path));
+    if (!parent?.children) return undefined;
+    const name = basename(path);
+    const known = parent.children.get(name);
+    if (known || parent.settled?.entry) return known;
+    const unchanged = this.objects.tree(parent.folders[OURS]).find(name);
+    return unchanged && Object.assign(new Node(name, parent), { settled: { entry: unchanged } });
+  }
+
+  /** The node at `path`, made along with its folders if need be. */
+  make(path: string): Node {
+    return this.find(path) ?? new Node(basename(path), this.make(dirname(path)));
+  }
+
+  #open(folder: Node, depth: number, inherited: Orphanage): void {
+    checkDepth(depth);
+    folder.children = new Map();
+    const trees = three(folder.folders, (oid) => this.objects.tree(oid));
+    const rows = differingNames(trees).map((name) => ({
+      name,
+      entries: three(trees, (tree) => tree.find(name)),
+    }));
+    this.#budget.spend(rows.length);
+    const gainsFile = (side: Side): boolean =>
+      rows.some(({ entries }) =>
+        entries.every((entry, index) => (index === side) === (!!entry && !isTree(entry))),
+      );
+    const orphanage = typeof inherited === "number" && gainsFile(inherited) ? "added" : inherited;
+    for (const { name, entries } of rows) this.#visit(new Node(name, folder), entries, depth, orphanage);
+  }
+
+  #visit(node: Node, entries: Three<Entry | undefined>, depth: number, inherited: Orphanage): void {
+    entries.forEach((entry, index) => {
+      if (isTree(entry)) node.folders[index] = entry?.oid;
+      else node.files[index] = entry;
+    });
+    const [base, ours, theirs] = entries;
+    const onlyChanger = base && SIDES.find((side) => sameEntry(base, entries[opposite(side)]));
+    const agreed = onlyChanger ?? (ours && sameEntry(ours, theirs) ? OURS : undefined);
+    if (agreed && node.files.every(Boolean)) {
+      node.settled = { entry: entries[agreed] };
+      return;
+    }
+    if (agreed && node.files[opposite(agreed)]) node.winner = agreed;
+
+    const keepers = SIDES.filter((side) => node.folders[side]);
+    const orphanage =
+      inherited !== "added" && node.folders[BASE] && keepers.length === 1 ? keepers[0] : inherited;
+    this.#record(node, !agreed, orphanage === "added");
+    if (!node.hasFolder) return;
+
+    const isNewFolder = !node.hasFile && !node.folders[BASE] && keepers.length === 1;
+    const changer = isNewFolder ? keepers[0] : onlyChanger;
+    const open = (): void => this.#open(node, depth + 1, orphanage);
+    if (!changer || orphanage === "added" || this.changes[changer].openEverything) open();
+    else this.changes[changer].unopened.push({ node, entry: entries[changer], open });
+  }
+
+  #record({ path, files, folders }: Node, bothChanged: boolean, amongOrphans: boolean): void {
+    for (const side of SIDES) {
+      const { added, deleted, removedFolders } = this.changes[side];
+      const [before, after] = [files[BASE], files[side]];
+      if (folders[BASE] && !folders[side])
+        removedFolders.set(path, amongOrphans ? Need.forAncestor : Need.none);
+      if (before && !after) {
+        deleted.push({
+          path,
+          entry: before,
+          matters: bothChanged ? "content" : amongOrphans ? "location" : undefined,
+        });
+      }
+      if (before || !after) continue;
+      added.push({ path, entry: after });
+      if (amongOrphans && !files[opposite(side)]) {
+        this.changes[opposite(side)].removedFolders.set(dirname(path), Need.forItself);
+      }
+    }
+  }
+}
+
+/** The names that are not the same in all three trees, in the order in which git visits them. */
+function differingNames(trees: Readonly<Three<Tree>>): string[] {
+  const names = new Map<string, string>();
+  for (const side of SIDES) {
+    for (const [before, after] of trees[BASE].differences(trees[side])) {
+      const name = before?.name ?? after?.name ?? "";
+      names.set(byteString(name), name);
+    }
+  }
+  const keys = [...names.keys()].sort();
+  // Only when one name starts another, as `a` and `a.b` do, can git's order differ from the plain one.
+  const tangled = keys.some((key, index) => keys[index + 1]?.startsWith(key));
+  return (tangled ? visitingOrder(trees) : keys).flatMap((key) => names.get(key) ?? []);
+}
+
+/** Git takes the least of the three trees' next names, and looks ahead for that name in the others. */
+function visitingOrder(trees: Readonly<Three<Tree>>): string[] {
+  const queues = trees.map((tree) =>
+    tree
+      .entries()
+      .map(({ name }) => byteString(name))
+      .reverse(),
+  );
+  const visited = new Set<string>();
+  for (;;) {
+    let least: string | undefined;
+    for (const queue of queues) {
+      while (queue.length > 0 && visited.has(queue[queue.length - 1])) queue.pop();
+      const next = queue.at(-1);
+      if (next !== undefined && (least === undefined || next < least)) least = next;
+    }
+    if (least === undefined) return [...visited];
+    visited.add(least);
+  }
+}

@@ -1,0 +1,90 @@
+/** The last step of a merge: decide each path, and patch our tree from the leaves up. */
+import { EMPTY_TREE, type Oid } from "../object.ts";
+import { joinPath } from "../path.ts";
+import { type Entry, isRegular, Mode, sameEntry, sameKind } from "../tree.ts";
+import type { FileMerger, MergedFile, MergeSetting } from "./file.ts";
+import { BASE, type Node, OURS, SIDES, type Side, THEIRS } from "./node.ts";
+
+type Edits = Map<string, Entry | undefined>;
+
+export class Resolver {
+  /** The paths that git would leave unmerged. */
+  readonly conflicts: string[] = [];
+
+  constructor(
+    private readonly setting: MergeSetting,
+    private readonly merger: FileMerger,
+  ) {}
+
+  /** The merged tree of the folder at `node`. */
+  resolve(root: Node): Oid {
+    this.setting.objects.need(this.#inputs(root));
+    return this.#folder(root);
+  }
+
+  *#inputs(node: Node): Generator<Oid> {
+    if (!node.settled && !node.winner) yield* this.merger.inputs(node);
+    for (const child of node.children?.values() ?? []) yield* this.#inputs(child);
+  }
+
+  #folder(folder: Node): Oid {
+    const { objects } = this.setting;
+    const edits: Edits = new Map();
+    for (const node of folder.children?.values() ?? []) {
+      const oid = node.children ? this.#folder(node) : EMPTY_TREE;
+      const subfolder = oid === EMPTY_TREE ? undefined : { mode: Mode.tree, oid };
+      edits.set(node.name, subfolder ?? node.settled?.entry);
+      if (!node.settled && node.hasFile) this.#file(folder, node, subfolder !== undefined, edits);
+    }
+    const ours = objects.tree(folder.folders[OURS]);
+    for (const [name, entry] of edits) if (sameEntry(entry, ours.find(name))) edits.delete(name);
+    return edits.size > 0 ? objects.write("tree", ours.patched(edits)) : (folder.folders[OURS] ?? EMPTY_TREE);
+  }
+
+  #file(folder: Node, node: Node, folderInTheWay: boolean, edits: Edits): void {
+    const [base, ours, theirs] = node.files;
+    if (folderInTheWay && !ours && !theirs) return;
+    const aside = (name: string, side: Side): string => this.#nameAside(folder, name, side, edits);
+    const name = folderInTheWay ? aside(node.name, node.folders[OURS] ? THEIRS : OURS) : node.name;
+    const place = (at: string, { entry, clean }: MergedFile): void => {
+      edits.set(at, entry);
+      if (!clean) this.conflicts.push(joinPath(folder.path, at));
+    };
+    const undisputed = !folderInTheWay && !node.disputed;
+
+    if (node.winner) {
+      const entry = node.files[node.winner];
+      place(name, { entry, clean: undisputed || !entry });
+    } else if (ours && theirs && sameKind(ours, theirs)) {
+      const { entry, clean } = this.merger.merge({ ...node, path: joinPath(folder.path, name) });
+      place(name, { entry, clean: clean && undisputed });
+    } else if (this.setting.depth > 0 && (ours && theirs ? true : base && (ours ?? theirs))) {
+      // Between merge bases, what cannot be combined goes back to how it was, so both sides show as changed.
+      place(name, { entry: base, clean: false });
+    } else if (ours && theirs) {
+      // Two kinds of file. A regular one gives way; of a symlink and a submodule, both do.
+      const yielding = SIDES.find((side) => isRegular(node.files[side]));
+      for (const side of SIDES) {
+        place((yielding ?? side) === side ? aside(name, side) : name, {
+          entry: node.files[side],
+          clean: false,
+        });
+      }
+    } else {
+      const entry = ours ?? theirs;
+      const modifiedAndDeleted = entry && node.files[BASE];
+      place(name, { entry, clean: undisputed && !modifiedAndDeleted });
+    }
+  }
+
+  /** `name~branch`, with a number after it if that is taken too. */
+  #nameAside(folder: Node, name: string, side: Side, edits: Edits): string {
+    const { objects, labels } = this.setting;
+    const stem = `${name}~${labels[side].replaceAll("/", "_")}`;
+    const taken = (candidate: string): boolean =>
+      edits.has(candidate) || folder.folders.some((oid) => objects.tree(oid).find(candidate));
+    let candidate = stem;
+    for (let suffix = 0; taken(candidate); suffix++) candidate = `${stem}_${suffix}`;
+    return candidate;
+  }
+}

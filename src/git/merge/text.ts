@@ -1,0 +1,131 @@
+/** The three-way merge of one text file. */
+import { concatBytes, encodeText, NO_BYTES } from "../bytes.ts";
+import { type Hunk, mergeHunks } from "../diff/hunks.ts";
+import { CR, cutLines, LF, type Lines } from "../diff/lines.ts";
+import { encodePath } from "../path.ts";
+
+/** Conflicts with at most this many lines between them are shown as one. */
+const CONFLICT_GAP_MAX = 3;
+
+export interface Markers {
+  readonly size: number;
+  readonly ours: string;
+  readonly theirs: string;
+}
+
+/** Lines `a0` to `a1` of ours and `b0` to `b1` of theirs, and which of the two the result takes. */
+interface Region extends Hunk {
+  readonly take: "ours" | "theirs" | "conflict";
+}
+
+/** A conflict is written with git's markers, because merging two merge bases keeps that text. */
+export function mergeText(
+  baseBytes: Uint8Array,
+  ourBytes: Uint8Array,
+  theirBytes: Uint8Array,
+  markers: Markers,
+): { bytes: Uint8Array; clean: boolean } {
+  const [base, ours, theirs] = cutLines(baseBytes, ourBytes, theirBytes);
+  const regions = joinNearConflicts(
+    findRegions(base, ours, theirs).flatMap((region) => narrow(region, ours, theirs)),
+  );
+  const parts: Uint8Array[] = [];
+  let copied = 0;
+  for (const region of regions) {
+    if (region.take === "ours") continue;
+    parts.push(ours.slice(copied, region.a0));
+    if (region.take === "theirs") parts.push(theirs.slice(region.b0, region.b1));
+    else parts.push(...markedUp(region, base, ours, theirs, markers));
+    copied = region.a1;
+  }
+  parts.push(ours.slice(copied, ours.count));
+  return { bytes: concatBytes(parts), clean: regions.every(({ take }) => take !== "conflict") };
+}
+
+/** Groups the two sides' hunks. Those that overlap or merely touch in the base make one region. */
+function findRegions(base: Lines, ours: Lines, theirs: Lines): Region[] {
+  const sides = [ours, theirs].map(({ ids }) => ({ hunks: mergeHunks(base.ids, ids), next: 0, shift: 0 }));
+  const nextStart = ({ hunks, next }: (typeof sides)[number]): number => hunks[next]?.a0 ?? Infinity;
+  const regions: Region[] = [];
+  for (;;) {
+    const start = Math.min(...sides.map(nextStart));
+    if (start === Infinity) return regions;
+    const [a0, b0] = sides.map(({ shift }) => start + shift);
+    const firsts = sides.map(({ next }) => next);
+    let end = start;
+    for (;;) {
+      const side = sides.find((each) => nextStart(each) <= end);
+      if (!side) break;
+      const hunk = side.hunks[side.next++];
+      side.shift = hunk.b1 - hunk.a1;
+      end = Math.max(end, hunk.a1);
+    }
+    const [a1, b1] = sides.map(({ shift }) => end + shift);
+    const [mine, other] = sides.map(({ hunks, next }, index) => hunks.slice(firsts[index], next));
+    const region = { a0, a1, b0, b1 };
+    const oneEdit =
+      mine.length === 1 && other.length === 1 && mine[0].a0 === other[0].a0 && mine[0].a1 === other[0].a1;
+    if (oneEdit && sameLines(region, ours, theirs)) continue;
+    regions.push({
+      ...region,
+      take: other.length === 0 ? "ours" : mine.length === 0 ? "theirs" : "conflict",
+    });
+  }
+}
+
+function sameLines({ a0, a1, b0, b1 }: Hunk, ours: Lines, theirs: Lines): boolean {
+  return a1 - a0 === b1 - b0 && ours.ids.subarray(a0, a1).every((id, index) => id === theirs.ids[b0 + index]);
+}
+
+/** Cuts a conflict down to the lines in which the two sides differ from each other. */
+function narrow(region: Region, ours: Lines, theirs: Lines): Region[] {
+  const { a0, a1, b0, b1, take } = region;
+  if (take !== "conflict" || a0 === a1 || b0 === b1) return [region];
+  if (sameLines(region, ours, theirs)) return [{ ...region, take: "ours" }];
+  return mergeHunks(ours.ids.subarray(a0, a1), theirs.ids.subarray(b0, b1)).map((hunk) => ({
+    a0: a0 + hunk.a0,
+    a1: a0 + hunk.a1,
+    b0: b0 + hunk.b0,
+    b1: b0 + hunk.b1,
+    take,
+  }));
+}
+
+function joinNearConflicts(regions: readonly Region[]): Region[] {
+  const joined: Region[] = [];
+  for (const region of regions) {
+    const last = joined.at(-1);
+    if (last?.take === "conflict" && region.take === "conflict" && region.a0 - last.a1 <= CONFLICT_GAP_MAX) {
+      joined[joined.length - 1] = { ...last, a1: region.a1, b1: region.b1 };
+    } else joined.push(region);
+  }
+  return joined;
+}
+
+function markedUp(region: Region, base: Lines, ours: Lines, theirs: Lines, markers: Markers): Uint8Array[] {
+  const crlf =
+    endsInCrlf(ours, Math.max(0, region.a0 - 1)) !== false &&
+    endsInCrlf(theirs, Math.max(0, region.b0 - 1)) !== false &&
+    endsInCrlf(base, 0) === true;
+  const lineEnd = crlf ? "\r\n" : "\n";
+  const marker = (sign: string, label: string): Uint8Array =>
+    encodePath(sign.repeat(markers.size) + label + lineEnd);
+  const ended = (text: Uint8Array): Uint8Array[] => [
+    text,
+    text.length === 0 || text.at(-1) === LF ? NO_BYTES : encodeText(lineEnd),
+  ];
+  return [
+    marker("<", ` ${markers.ours}`),
+    ...ended(ours.slice(region.a0, region.a1)),
+    marker("=", ""),
+    ...ended(theirs.slice(region.b0, region.b1)),
+    marker(">", ` ${markers.theirs}`),
+  ];
+}
+
+/** A last line with no line end answers as the one before it does; with none before it, nobody can tell. */
+function endsInCrlf(lines: Lines, line: number): boolean | undefined {
+  if (line < 0 || line >= lines.count) return undefined;
+  const text = lines.slice(line, line + 1);
+  return text.at(-1) === LF ? text.at(-2) === CR : endsInCrlf(lines, line - 1);
+}

@@ -1,0 +1,135 @@
+/** Pairs deleted files with added ones. Each method is one of git's passes, from the cheapest to the dearest. */
+import { groupBy } from "../../collections.ts";
+import { RENAME_COMPARISONS_MAX } from "../../limits.ts";
+import { onFile, Undecidable } from "../errors.ts";
+import type { Objects } from "../objects.ts";
+import { basename } from "../path.ts";
+import { type Entry, isRegular } from "../tree.ts";
+import { SCORE_MAX, similarity, sketch } from "./similarity.ts";
+
+const RENAME_SCORE = SCORE_MAX / 2;
+const NAMESAKE_SCORE = (SCORE_MAX * 3) / 4;
+const IDENTICAL_TRIED_MAX = 100;
+const CANDIDATES_KEPT = 4;
+
+export interface PathEntry {
+  readonly path: string;
+  readonly entry: Entry;
+}
+
+export interface Rename<File extends PathEntry = PathEntry> {
+  readonly from: File;
+  readonly to: File;
+  readonly score: number;
+}
+
+interface Candidate<File extends PathEntry> extends Rename<File> {
+  readonly sameName: boolean;
+}
+
+export class Pairing<File extends PathEntry> {
+  readonly renames: Rename<File>[] = [];
+  /** The files that are still unpaired, in their first order. */
+  readonly deleted: Set<File>;
+  readonly added: Set<File>;
+
+  constructor(
+    private readonly objects: Objects,
+    deleted: readonly File[],
+    added: readonly File[],
+    private readonly onRename?: (rename: Rename<File>) => void,
+  ) {
+    this.deleted = new Set(deleted);
+    this.added = new Set(added);
+  }
+
+  /** Files with the same content. One that kept its name is preferred. */
+  pairIdentical(): void {
+    const byContent = groupBy(this.deleted, ({ entry }) =>
+      isRegular(entry) ? entry.oid : entry.oid + entry.mode,
+    );
+    for (const to of this.added) {
+      const sources = byContent.get(isRegular(to.entry) ? to.entry.oid : to.entry.oid + to.entry.mode);
+      if (!sources?.length) continue;
+      const name = basename(to.path);
+      const namesake = sources.slice(0, IDENTICAL_TRIED_MAX).findIndex(({ path }) => basename(path) === name);
+      this.#pair({ from: sources.splice(Math.max(0, namesake), 1)[0], to, score: SCORE_MAX });
+    }
+  }
+
+  /** Files that moved and kept their name. Where several have that name, `guess` may say where one went. */
+  pairNamesakes(matters: (file: File) => boolean, guess?: (path: string) => string | undefined): void {
+    const sources = groupBy(this.deleted, ({ path }) => basename(path));
+    const targets = groupBy(this.added, ({ path }) => basename(path));
+    const tries = [...this.deleted].filter(matters).flatMap((from) => {
+      const namesakes = targets.get(basename(from.path)) ?? [];
+      const unique = namesakes.length === 1 && sources.get(basename(from.path))?.length === 1;
+      const guessed = unique ? undefined : guess?.(from.path);
+      const to = unique ? namesakes[0] : namesakes.find(({ path }) => path === guessed);
+      return to && isRegular(from.entry) && isRegular(to.entry) ? [{ from, to }] : [];
+    });
+    this.objects.need(tries.flatMap(({ from, to }) => [from.entry.oid, to.entry.oid]));
+    for (const { from, to } of tries) {
+      if (!this.added.has(to)) continue;
+      const [a, b] = [from, to].map(({ entry }) => sketch(this.objects, entry.oid));
+      const score = onFile(to.path, () => similarity(a, b, NAMESAKE_SCORE));
+      if (score >= NAMESAKE_SCORE) this.#pair({ from, to, score });
+    }
+  }
+
+  /** Compares every file that is left with every other, unless there are more than `limit` squared pairs. */
+  pairSimilar(limit: number): void {
+    const comparisons = this.deleted.size * this.added.size;
+    const regular = (files: Set<File>): File[] => [...files].filter(({ entry }) => isRegular(entry));
+    const [sources, targets] = [regular(this.deleted), regular(this.added)];
+    if (comparisons > limit * limit || sources.length === 0 || targets.length === 0) return;
+    if (comparisons > RENAME_COMPARISONS_MAX) {
+      const why = `finding its new name means comparing ${sources.length} deleted files with ${targets.length} added ones`;
+      throw new Undecidable(sources[0].path, why);
+    }
+    this.objects.need([...sources, ...targets].map(({ entry }) => entry.oid));
+    const sketched = [...this.deleted].map((from) => ({
+      from,
+      name: basename(from.path),
+      shape: isRegular(from.entry) ? sketch(this.objects, from.entry.oid) : undefined,
+    }));
+    const candidates = targets.flatMap((to) => {
+      const target = sketch(this.objects, to.entry.oid);
+      const targetName = basename(to.path);
+      const kept: Candidate<File>[] = [];
+      onFile(to.path, () => {
+        for (const { from, name, shape } of sketched) {
+          const score = shape ? similarity(shape, target, RENAME_SCORE) : 0;
+          keepIfBetter(kept, { from, to, score, sameName: name === targetName });
+        }
+      });
+      return kept.filter(({ score }) => score >= RENAME_SCORE);
+    });
+    for (const candidate of candidates.sort(betterFirst)) {
+      if (this.deleted.has(candidate.from) && this.added.has(candidate.to)) this.#pair(candidate);
+    }
+  }
+
+  #pair(rename: Rename<File>): void {
+    this.deleted.delete(rename.from);
+    this.added.delete(rename.to);
+    this.renames.push(rename);
+    this.onRename?.(rename);
+  }
+}
+
+function betterFirst(a: Candidate<PathEntry>, b: Candidate<PathEntry>): number {
+  return b.score - a.score || Number(b.sameName) - Number(a.sameName);
+}
+
+/** A newcomer takes the place of the first worst one. That place decides ties later. */
+function keepIfBetter<File extends PathEntry>(kept: Candidate<File>[], candidate: Candidate<File>): void {
+  if (kept.length < CANDIDATES_KEPT) {
+    kept.push(candidate);
+    return;
+  }
+  let worst = 0;
+  for (let index = 1; index < kept.length; index++)
+    if (betterFirst(kept[index], kept[worst]) > 0) worst = index;
+  if (betterFirst(candidate, kept[worst]) < 0) kept[worst] = candidate;
+}

@@ -1,0 +1,81 @@
+/** How alike two files are, by git's measure: the share of the larger one made of pieces that both hold. */
+import { FILE_BYTES_MAX } from "../../limits.ts";
+import { isBinary } from "../bytes.ts";
+import { CR, LF } from "../diff/lines.ts";
+import { ObjectTooLarge } from "../errors.ts";
+import type { Oid } from "../object.ts";
+import type { Objects } from "../objects.ts";
+
+/** The score of identical files. */
+export const SCORE_MAX = 60_000;
+
+const PIECE_BYTES_MAX = 64;
+const PIECE_HASHES = 107_927;
+
+/** A file as a bag of pieces, each a line or 64 bytes of one. */
+export interface Sketch {
+  readonly oid: Oid;
+  readonly size: number;
+  /** Ascending piece hashes, each followed by its total bytes. Absent for a file past the size limit. */
+  readonly pieces?: Uint32Array;
+  readonly weight: number;
+}
+
+export function sketch(objects: Objects, oid: Oid): Sketch {
+  return objects.cached(`sketch ${oid}`, (): Sketch => {
+    try {
+      const bytes = objects.blob(oid);
+      const pieces = cutPieces(bytes);
+      return { oid, size: bytes.length, pieces, weight: 384 + pieces.byteLength };
+    } catch (error) {
+      if (error instanceof ObjectTooLarge) return { oid, size: FILE_BYTES_MAX + 1, weight: 128 };
+      throw error;
+    }
+  });
+}
+
+/** A score up to `SCORE_MAX`, or 0 when the sizes alone rule out reaching `wanted`. */
+export function similarity(a: Sketch, b: Sketch, wanted: number): number {
+  const larger = Math.max(a.size, b.size);
+  if (larger === 0 || Math.min(a.size, b.size) * SCORE_MAX < larger * wanted) return 0;
+  if (!a.pieces || !b.pieces) throw new ObjectTooLarge(a.pieces ? b.oid : a.oid);
+  let shared = 0;
+  for (let x = 0, y = 0; x < a.pieces.length && y < b.pieces.length; ) {
+    const order = a.pieces[x] - b.pieces[y];
+    if (order === 0) shared += Math.min(a.pieces[x + 1], b.pieces[y + 1]);
+    if (order <= 0) x += 2;
+    if (order >= 0) y += 2;
+  }
+  return Math.floor((shared * SCORE_MAX) / larger);
+}
+
+/** Bytes for each piece hash. It is all zeros between calls. */
+let tally: Uint32Array | undefined;
+
+function cutPieces(bytes: Uint8Array): Uint32Array {
+  tally ??= new Uint32Array(PIECE_HASHES);
+  const text = !isBinary(bytes);
+  const seen: number[] = [];
+  let low = 0;
+  let high = 0;
+  let length = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (text && byte === CR && bytes[at + 1] === LF) continue;
+    const carried = low >>> 25;
+    low = (((low << 7) ^ (high >>> 25)) + byte) | 0;
+    high = (high << 7) ^ carried;
+    if (++length < PIECE_BYTES_MAX && byte !== LF && at < bytes.length - 1) continue;
+    const hash = ((low + Math.imul(high, 0x61)) >>> 0) % PIECE_HASHES;
+    if (tally[hash] === 0) seen.push(hash);
+    tally[hash] += length;
+    low = high = length = 0;
+  }
+  const pieces = new Uint32Array(2 * seen.length);
+  for (const [index, hash] of seen.sort((a, b) => a - b).entries()) {
+    pieces[2 * index] = hash;
+    pieces[2 * index + 1] = tally[hash];
+    tally[hash] = 0;
+  }
+  return pieces;
+}
