@@ -1,0 +1,102 @@
+/** Finds the repository at a path, and presents it as a git host would. Nothing here writes to it. */
+import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "./failure.ts";
+import { git, tryGit } from "./git.ts";
+import { scratchFolder } from "./scratch.ts";
+
+const LOCAL = "refs/heads/";
+const ORIGIN = "refs/remotes/origin/";
+const USUAL_BASES = ["main", "master", "trunk", "develop"];
+/** Stands for a detached HEAD when no branch can be the base. */
+const DETACHED = "detached-head";
+
+const BYTES = { encoding: "latin1" } as const;
+
+export interface LocalRepository {
+  /** A bare repository to serve. */
+  readonly gitDir: string;
+  /** Brings its refs up to date. */
+  refresh(): void;
+  close(): void;
+}
+
+/** `path` is a bare repository, a work tree (linked or not), or a folder in either. */
+export function openLocalRepository(path: string): LocalRepository {
+  const commonDir = findRepository(path);
+  if (git(path, ["rev-parse", "--is-shallow-repository"]) === "true") {
+    throw new Failure(
+      `${path} is a shallow clone, so merge bases may be missing. Run git fetch --unshallow there, or give its URL.`,
+    );
+  }
+  if (tryGit(path, ["config", "--get-regexp", "^(extensions\\.partialclone|remote\\..*\\.promisor)$"])) {
+    throw new Failure(`${path} is a partial clone, so files may be missing. Give its URL, or a full clone.`);
+  }
+  const bare = git(path, ["rev-parse", "--is-bare-repository"]) === "true";
+  return bare ? { gitDir: commonDir, refresh() {}, close() {} } : viewOfClone(path, commonDir);
+}
+
+function findRepository(path: string): string {
+  if (!existsSync(path)) throw new Failure(`${path} does not exist. Give a repository's folder or its URL.`);
+  if (!statSync(path).isDirectory()) throw new Failure(`${path} is a file. Give the repository's folder.`);
+  try {
+    return git(path, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+  } catch (error) {
+    if (!String(error).includes("not a git repository")) throw error;
+    throw new Failure(`${path} is not in a git repository. Give a repository's folder or its URL.`);
+  }
+}
+
+/**
+ * In a clone most branches exist only as `origin/*`, which git does not offer as branches. So we serve a
+ * temporary bare repository that borrows the clone's objects and has refs of its own.
+ */
+function viewOfClone(path: string, commonDir: string): LocalRepository {
+  const format = git(path, ["rev-parse", "--show-object-format"]);
+  const view = scratchFolder("view");
+  const write = (name: string, content: string | Buffer): void => {
+    // By rename, so that a request in flight reads the old file or the new one.
+    writeFileSync(join(view.path, "next"), content);
+    renameSync(join(view.path, "next"), join(view.path, name));
+  };
+  // Made by hand, because `git init` follows the user's templates and choice of ref storage.
+  mkdirSync(join(view.path, "refs"));
+  mkdirSync(join(view.path, "objects/info"), { recursive: true });
+  write("objects/info/alternates", `${join(commonDir, "objects")}\n`);
+  write(
+    "config",
+    `[core]\nbare = true\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = ${format}\n`,
+  );
+
+  const refresh = (): void => {
+    const { branches, base } = readBranches(path);
+    const lines = [...branches].map(([name, id]) => `${id} ${LOCAL}${name}\n`);
+    write("packed-refs", Buffer.from(lines.join(""), BYTES.encoding));
+    write("HEAD", Buffer.from(`ref: ${LOCAL}${base}\n`, BYTES.encoding));
+  };
+  refresh();
+  return { gitDir: view.path, refresh, close: view.remove };
+}
+
+function readBranches(path: string): { branches: Map<string, string>; base: string } {
+  const listing = git(
+    path,
+    ["for-each-ref", "--format=%(objectname) %(refname) %(symref)", LOCAL, ORIGIN],
+    BYTES,
+  );
+  const branches = new Map<string, string>();
+  let originHead: string | undefined;
+  for (const line of listing.split("\n").filter(Boolean)) {
+    const [id, ref, target] = line.split(" ");
+    const name = ref.slice(ref.startsWith(LOCAL) ? LOCAL.length : ORIGIN.length);
+    if (ref === `${ORIGIN}HEAD`) originHead = target.slice(ORIGIN.length);
+    // Local branches sort first, so they win over origin's of the same name.
+    else if (!target && !branches.has(name)) branches.set(name, id);
+  }
+  if (originHead && branches.has(originHead)) return { branches, base: originHead };
+
+  const checkedOut = tryGit(path, ["symbolic-ref", "--quiet", "HEAD"], BYTES)?.slice(LOCAL.length);
+  const base = checkedOut ?? USUAL_BASES.find((name) => branches.has(name));
+  if (base) return { branches, base };
+  return { branches: branches.set(DETACHED, git(path, ["rev-parse", "HEAD"])), base: DETACHED };
+}
