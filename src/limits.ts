@@ -20,8 +20,26 @@ export const RENAME_COMPARISONS_MAX = 4_000_000;
 export const TREE_DEPTH_MAX = 256;
 /** How many files two trees may differ in: every file of the largest repository, moved. */
 export const CHANGED_FILES_MAX = 200_000;
+/** How many pairs in one answer may need a merge or a listing. Older branches are omitted to stay within it. */
+export const RELATED_PAIRS_MAX = 50_000;
+
+export const REMOTE_BRANCHES_MAX = 50_000;
+/** Commits, trees and fetched files in one mirror. Each takes 30 bytes of memory. */
+export const MIRROR_OBJECTS_MAX = 1_000_000;
+export const MIRROR_BYTES_MAX = 2048 * MIB;
+/** What a pack may inflate to, and what its deltas may build: a floor, plus a multiple of its size. */
+export const PACK_INFLATION_MAX = { floor: 128 * MIB, times: 32 };
+export const PACK_DELTA_OUTPUT_MAX = { floor: 512 * MIB, times: 1024 };
+/** Git itself writes no deeper chain. */
+export const DELTA_DEPTH_MAX = 4095;
 
 export const CITED_IDS_MAX = 4096;
 export const PULL_REQUESTS_MAX = 1000;
 /** The sum of a document's `sharedAssertionIds`, which grows with the square of its branches. */
 export const SHARED_ASSERTIONS_MAX = 4_000_000;
+
+export const PAGE_ITEMS_MAX = 1000;
+export const TOKENS_PER_REPOSITORY_MAX = 1000;
+/** These two bound each list and each text in the settings, which keeps them within one SQLite row. */
+export const SETTING_ITEMS_MAX = 100;
+export const SETTING_CHARACTERS_MAX = 4096;

@@ -2,7 +2,7 @@
  * The commits and their parents. A commit is added after its parents, so its position orders history
  * without trusting dates, and every question is one backward scan over an array.
  */
-import type { Oid } from "./object.ts";
+import { NO_OID, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";
 import { OidTable } from "./oid-table.ts";
 
@@ -10,8 +10,7 @@ import { OidTable } from "./oid-table.ts";
 const Field = { firstParent: 0, secondParent: 1, time: 2, note: 3 } as const;
 const FIELDS = 4;
 const TIME_MAX = 0xffffffff;
-/** The id of a record that only joins parents, which is how a commit has more than two. */
-const JOINT: Oid = "0".repeat(40);
+/** Marks a record that only joins parents, which is how a commit has more than two. */
 const JOINT_NOTE = 0xffffffff;
 
 const Mark = { ours: 1, theirs: 2, both: 3, behindCommon: 4 } as const;
@@ -26,14 +25,10 @@ export interface Divergence {
 }
 
 export class CommitGraph {
+  readonly table = new OidTable(FIELDS);
+  #firstNoted = Infinity;
   /** Reused by every scan, and all zeros between them. */
   #marks = new Uint8Array(0);
-
-  constructor(readonly table: OidTable = CommitGraph.emptyTable()) {}
-
-  static emptyTable(capacity = 0): OidTable {
-    return new OidTable(FIELDS, capacity);
-  }
 
   has(commit: Oid): boolean {
     return this.table.indexOf(commit) >= 0;
@@ -72,6 +67,14 @@ export class CommitGraph {
 
   setNote(position: number, note: number): void {
     this.table.set(position, Field.note, Math.min(note, JOINT_NOTE - 1));
+    this.#firstNoted = Math.min(this.#firstNoted, position);
+  }
+
+  /** The lowest position whose note was set since the last call. */
+  takeFirstNoted(): number {
+    const first = this.#firstNoted;
+    this.#firstNoted = Infinity;
+    return first;
   }
 
   /** The parent's position for a commit that has exactly one, and otherwise -1. */
@@ -175,7 +178,7 @@ export class CommitGraph {
   #add(oid: Oid, time: number, parents: readonly number[]): number {
     let second = parents.at(-1) ?? -1;
     for (let index = parents.length - 2; index > 0; index--) {
-      second = this.#add(JOINT, 0, [parents[index], second]);
+      second = this.#add(NO_OID, 0, [parents[index], second]);
       this.table.set(second, Field.note, JOINT_NOTE);
     }
     const position = this.table.add(oid);

@@ -11,6 +11,8 @@ export interface GitObject {
 }
 
 export const OID_BYTES = 20;
+/** The id of no object. */
+export const NO_OID: Oid = "0".repeat(2 * OID_BYTES);
 export const EMPTY_TREE: Oid = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 export const EMPTY_BLOB: Oid = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 

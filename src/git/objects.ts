@@ -7,6 +7,7 @@ import { EMPTY_BLOB, EMPTY_TREE, type GitObject, hashObject, type ObjectType, ty
 import { type Entry, isTree, Mode, Tree } from "./tree.ts";
 
 const CACHE_BYTES = 4 * MIB;
+const OBJECT_OVERHEAD = 256;
 
 interface Weighed {
   /** Roughly the memory that it holds, in bytes. */
@@ -88,9 +89,24 @@ export class Objects implements ObjectSource {
     const oid = hashObject(type, bytes);
     if (!this.#written.has(oid)) {
       this.#written.set(oid, { type, bytes });
-      this.#weight += 256 + bytes.length;
+      this.#weight += OBJECT_OVERHEAD + bytes.length;
     }
     return oid;
+  }
+
+  /** Forgets this layer's writes, but for those that the tree `root` is made of. */
+  keepOnly(root: Oid): void {
+    const kept = new Set([root]);
+    for (const oid of kept) {
+      const object = this.#written.get(oid);
+      if (object?.type !== "tree") continue;
+      for (const entry of this.tree(oid).entries()) if (this.#written.has(entry.oid)) kept.add(entry.oid);
+    }
+    for (const [oid, { bytes }] of this.#written) {
+      if (kept.has(oid)) continue;
+      this.#written.delete(oid);
+      this.#weight -= OBJECT_OVERHEAD + bytes.length;
+    }
   }
 
   #bytes(oid: Oid, type: ObjectType): Uint8Array {

@@ -2,6 +2,9 @@ import { sameBytes } from "./bytes.ts";
 import { OID_BYTES, type Oid, readOid, writeOid } from "./object.ts";
 
 const WORD_BYTES = 4;
+/** Growing holds the table twice for a moment, so it leaves room for what the next few fetches add. */
+const SPARE_RECORDS = 8192;
+const ZEROS = new Uint8Array(OID_BYTES);
 const probe = new Uint8Array(OID_BYTES);
 
 /**
@@ -10,17 +13,14 @@ const probe = new Uint8Array(OID_BYTES);
  */
 export class OidTable {
   readonly recordBytes: number;
-  #bytes: Uint8Array;
-  #words: Uint32Array;
+  #bytes = new Uint8Array(0);
+  #words = new Uint32Array(0);
   /** Open addressing. Each slot holds a record's index plus one. */
-  #slots: Uint32Array;
+  #slots = new Uint32Array(1);
   #size = 0;
 
-  constructor(fields: number, capacity = 0) {
+  constructor(fields: number) {
     this.recordBytes = OID_BYTES + WORD_BYTES * fields;
-    this.#bytes = new Uint8Array(capacity * this.recordBytes);
-    this.#words = new Uint32Array(this.#bytes.buffer);
-    this.#slots = new Uint32Array(slotsFor(capacity));
   }
 
   get size(): number {
@@ -32,26 +32,34 @@ export class OidTable {
     return this.#bytes.subarray(0, this.#size * this.recordBytes);
   }
 
-  /** Appends stored records. */
-  load(records: Uint8Array): void {
-    const count = records.length / this.recordBytes;
+  /** Appends `count` records, whose stored bytes `fill` puts in place. */
+  load(count: number, fill: (records: Uint8Array) => void): void {
     this.reserve(count);
-    this.#bytes.set(records, this.#size * this.recordBytes);
+    fill(this.#bytes.subarray(this.#size * this.recordBytes, (this.#size + count) * this.recordBytes));
     for (let added = 0; added < count; added++) this.#link(this.#size++);
   }
 
-  /** Appends a record whose fields are zero, and returns its index. */
+  /** Appends a record whose fields are zero, and returns its index. Lookups find the first with an id. */
   add(oid: Oid): number {
     this.reserve(1);
-    writeOid(oid, this.#bytes, this.#size * this.recordBytes);
-    this.#link(this.#size);
+    this.identify(this.#size, oid);
     return this.#size++;
+  }
+
+  /** Gives its id to a record that was added as `NO_OID`, which no lookup finds. */
+  identify(index: number, oid: Oid): void {
+    writeOid(oid, this.#bytes, index * this.recordBytes);
+    this.#link(index);
   }
 
   /** The record's index, or -1. */
   indexOf(oid: Oid): number {
     writeOid(oid, probe, 0);
-    return this.#slots[this.#slotOf(probe, 0)] - 1;
+    return this.indexOfBytes(probe, 0);
+  }
+
+  indexOfBytes(id: Uint8Array, at: number): number {
+    return this.#slots[this.#slotOf(id, at)] - 1;
   }
 
   oid(index: number): Oid {
@@ -70,17 +78,18 @@ export class OidTable {
   reserve(count: number): void {
     const capacity = this.#bytes.length / this.recordBytes;
     if (this.#size + count <= capacity) return;
-    const grown = Math.max(this.#size + count, Math.ceil(capacity * 1.5) + 64);
+    const grown = Math.ceil((this.#size + count) * 1.125) + SPARE_RECORDS;
     const records = this.bytes;
     this.#bytes = new Uint8Array(grown * this.recordBytes);
     this.#words = new Uint32Array(this.#bytes.buffer);
-    this.#slots = new Uint32Array(slotsFor(grown));
+    this.#slots = new Uint32Array(Math.ceil(grown * 1.5));
     this.#size = 0;
-    this.load(records);
+    this.load(records.length / this.recordBytes, (room) => room.set(records));
   }
 
   #link(index: number): void {
-    this.#slots[this.#slotOf(this.#bytes, index * this.recordBytes)] = index + 1;
+    const at = index * this.recordBytes;
+    if (!sameBytes(this.#bytes, at, ZEROS, 0, OID_BYTES)) this.#slots[this.#slotOf(this.#bytes, at)] ||= index + 1;
   }
 
   /** The slot that holds this id, or the free one where it belongs. An id is its own hash. */
@@ -95,8 +104,4 @@ export class OidTable {
     }
     return slot;
   }
-}
-
-function slotsFor(capacity: number): number {
-  return Math.ceil(capacity * 1.5) + 1;
 }

@@ -4,7 +4,7 @@ import { encodeText, isBinary, NO_BYTES } from "./bytes.ts";
 import { type Hunk, patchHunks } from "./diff/hunks.ts";
 import { cutLines, isSpace, type Lines } from "./diff/lines.ts";
 import { onFile } from "./errors.ts";
-import type { Oid } from "./object.ts";
+import { NO_OID, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";
 import { byteString, quotePath } from "./path.ts";
 import { Pairing, type PathEntry } from "./rename/pairing.ts";
@@ -15,7 +15,6 @@ import type { Change } from "./tree-diff.ts";
 const CONTEXT_LINES = 3;
 /** Git's `diff.renameLimit`. */
 const RENAME_LIMIT = 1000;
-const NO_OID: Oid = "0".repeat(40);
 const ID_MODULUS = 2n ** 160n;
 
 export interface Patch {

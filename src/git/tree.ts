@@ -88,6 +88,11 @@ export class Tree {
     return Array.from({ length: this.size }, (_, index) => this.#entry(index));
   }
 
+  /** Visits each entry without decoding it: its mode, and where its id starts in the tree's bytes. */
+  eachId(visit: (mode: number, at: number) => void): void {
+    for (let index = 0; index < this.size; index++) visit(this.#mode(index), this.#starts[index + 1] - OID_BYTES);
+  }
+
   find(name: string): NamedEntry | undefined {
     const index = this.#indexOf(byteString(name));
     return index < 0 ? undefined : this.#entry(index);

@@ -1,5 +1,6 @@
 /** What the API asks of a repository's mirror, and what it hears back. */
 import type { ProblemData } from "../problem.ts";
+import type { Progress } from "../work.ts";
 
 /** The settings that the mirror needs, with the secrets in the clear. It stores none of them. */
 export interface Source {
@@ -28,12 +29,7 @@ export type Question =
   | ({ readonly kind: "report"; readonly prefer?: readonly string[] } & Scope)
   | { readonly kind: "preview"; readonly ours: string; readonly theirs: string };
 
-export interface Progress {
-  readonly stage: string;
-  readonly done: number;
-  /** 0 while it is not known. */
-  readonly total: number;
-}
+export type { Progress };
 
 export type Answer =
   /** `json` is the evidence, the report or the preview. `omitted` counts the branches left out. */

@@ -11,10 +11,12 @@ const GONE = { entry: undefined };
 
 export function followFiles(outline: Outline, renames: readonly FileRename[], merger: FileMerger): void {
   const byOldPath = [...groupBy(renames, ({ from }) => from)].sort(([a], [b]) => comparePaths(a, b));
-  for (const [from, [first, second]] of byOldPath) {
+  for (const [from, sameOrigin] of byOldPath) {
     const old = outline.make(from);
+    // A moved folder can take a renamed file back to where it was.
+    const [first, second] = sameOrigin.slice(sameOrigin[0].to === from ? 1 : 0);
+    if (!first || old.settled || !old.hasFile) continue;
     const target = outline.make(first.to);
-    if (old.settled || old === target) continue;
     if (second) renamedByBoth(old, target, outline.make(second.to), merger);
     else renamedByOne(old, target, first.side, merger);
   }
@@ -40,13 +42,14 @@ function renamedByBoth(old: Node, ours: Node, theirs: Node, merger: FileMerger):
 function renamedByOne(old: Node, target: Node, side: Side, merger: FileMerger): void {
   const other = opposite(side);
   const counterpart = old.files[other];
-  if (counterpart && isRegular(counterpart) !== isRegular(target.files[side])) {
+  const deleted = !counterpart && !old.files[side];
+  if (!deleted && isRegular(counterpart) !== isRegular(target.files[side])) {
     // The other side put another kind of file at the old path. That one stays there, as an addition.
     carry(old, target, BASE);
     old.files[BASE] = undefined;
     return;
   }
-  if (!counterpart) target.disputed = true;
+  if (deleted) target.disputed = true;
   if (!target.files[other]) {
     carry(old, target, BASE);
     if (counterpart) carry(old, target, other);

@@ -45,10 +45,10 @@ export function followFolders(outline: Outline, found: Readonly<Record<Side, Sid
           followed.unplaced.push(path);
         } else {
           to = target.path;
-          moveFile(outline.make(path), outline.make(to), side);
+          moveFile(outline.make(path), outline.make(to, side), side);
         }
       }
-      if (from !== undefined) followed.renames.push({ side, from, to });
+      if (from !== undefined || to !== path) followed.renames.push({ side, from: from ?? path, to });
     }
   }
   return followed;
@@ -69,7 +69,7 @@ function destination(
 
 function isInTheWay(node: Node | undefined, side: Side, origin: string): boolean {
   if (!node) return false;
-  if (node.settled || node.hasFolder || node.children || node.files[side]) return true;
+  if (node.settled || node.folders[side] || node.files[side]) return true;
   return node.files[BASE] !== undefined && node.path !== origin;
 }
 

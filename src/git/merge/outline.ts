@@ -2,7 +2,7 @@
  * The first step of a merge: walk the three trees where they differ, and list what each side added and
  * deleted. A folder that only one side changed is taken whole and unread, unless a rename may lead into it.
  */
-import type { Oid } from "../object.ts";
+import { EMPTY_TREE, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { basename, byteString, dirname } from "../path.ts";
 import { Need } from "../rename/folder-moves.ts";
@@ -69,9 +69,13 @@ export class Outline {
     return unchanged && Object.assign(new Node(name, parent), { settled: { entry: unchanged } });
   }
 
-  /** The node at `path`, made along with its folders if need be. */
-  make(path: string): Node {
-    return this.find(path) ?? new Node(basename(path), this.make(dirname(path)));
+  /** The node at `path`. If it is new, so may its folders be, and they count as `side`'s. */
+  make(path: string, side: Side = OURS): Node {
+    const known = this.find(path);
+    if (known) return known;
+    const parent = this.make(dirname(path), side);
+    if (!parent.hasFile && !parent.hasFolder) parent.folders[side] = EMPTY_TREE;
+    return new Node(basename(path), parent);
   }
 
   #open(folder: Node, depth: number, inherited: Orphanage): void {
@@ -108,7 +112,7 @@ export class Outline {
     const keepers = SIDES.filter((side) => node.folders[side]);
     const orphanage =
       inherited !== "added" && node.folders[BASE] && keepers.length === 1 ? keepers[0] : inherited;
-    this.#record(node, !agreed, orphanage === "added");
+    this.#record(node, orphanage === "added");
     if (!node.hasFolder) return;
 
     const isNewFolder = !node.hasFile && !node.folders[BASE] && keepers.length === 1;
@@ -118,7 +122,7 @@ export class Outline {
     else this.changes[changer].unopened.push({ node, entry: entries[changer], open });
   }
 
-  #record({ path, files, folders }: Node, bothChanged: boolean, amongOrphans: boolean): void {
+  #record({ path, files, folders, winner }: Node, amongOrphans: boolean): void {
     for (const side of SIDES) {
       const { added, deleted, removedFolders } = this.changes[side];
       const [before, after] = [files[BASE], files[side]];
@@ -128,7 +132,7 @@ export class Outline {
         deleted.push({
           path,
           entry: before,
-          matters: bothChanged ? "content" : amongOrphans ? "location" : undefined,
+          matters: !winner ? "content" : amongOrphans ? "location" : undefined,
         });
       }
       if (before || !after) continue;

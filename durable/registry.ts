@@ -1,0 +1,33 @@
+import { DurableObject } from "cloudflare:workers";
+import { migrate } from "./schema.ts";
+
+const MIGRATIONS = ["CREATE TABLE repositories (name TEXT PRIMARY KEY) WITHOUT ROWID"];
+
+/** The names of the registered repositories. There is one, so only registering and listing touch it. */
+export class Registry extends DurableObject<unknown> {
+  readonly #sql = this.ctx.storage.sql;
+
+  constructor(ctx: DurableObjectState, env: unknown) {
+    super(ctx, env);
+    migrate(ctx.storage, MIGRATIONS);
+  }
+
+  add(name: string): void {
+    this.#sql.exec("INSERT OR IGNORE INTO repositories VALUES (?)", name);
+  }
+
+  has(name: string): boolean {
+    return !this.#sql.exec("SELECT 1 FROM repositories WHERE name = ?", name).next().done;
+  }
+
+  remove(name: string): void {
+    this.#sql.exec("DELETE FROM repositories WHERE name = ?", name);
+  }
+
+  list(after: string, count: number): string[] {
+    return this.#sql
+      .exec<{ name: string }>("SELECT name FROM repositories WHERE name > ? ORDER BY name LIMIT ?", after, count)
+      .toArray()
+      .map(({ name }) => name);
+  }
+}

@@ -1,0 +1,150 @@
+import { DurableObject } from "cloudflare:workers";
+import { sha256 } from "../src/digest.ts";
+import { TOKENS_PER_REPOSITORY_MAX } from "../src/limits.ts";
+import { attempt, type Outcome } from "../src/outcome.ts";
+import type { Source } from "../src/portfolio/question.ts";
+import { Problem } from "../src/problem.ts";
+import { mergePatch } from "../src/settings/merge-patch.ts";
+import { INVALID_SETTINGS, Settings } from "../src/settings/schema.ts";
+import { hideSecrets, restoreSecrets } from "../src/settings/secrets.ts";
+import { sourceOf } from "../src/settings/source.ts";
+import { Vault } from "../src/settings/vault.ts";
+import { mintToken, type Scope, type TokenInfo, tokenMatches } from "../src/tokens.ts";
+import { validate } from "../src/validation.ts";
+import { migrate, schemaVersion } from "./schema.ts";
+
+const MIGRATIONS = [
+  `CREATE TABLE settings (repository TEXT PRIMARY KEY, shown TEXT NOT NULL, sealed TEXT) WITHOUT ROWID;
+   CREATE TABLE tokens (
+     id TEXT PRIMARY KEY, name TEXT NOT NULL, scope TEXT NOT NULL, createdAt TEXT NOT NULL, digest TEXT NOT NULL
+   ) WITHOUT ROWID;`,
+];
+
+type SettingsRow = {
+  repository: string;
+  /** The settings as JSON, with stand-ins for the secrets. */
+  shown: string;
+  /** The whole settings, encrypted; null when they hold no secret. */
+  sealed: string | null;
+};
+
+type TokenRow = { id: string; name: string; scope: Scope; createdAt: string; digest: string };
+
+interface Secrets {
+  readonly BRANCHYARD_KEY?: string;
+}
+
+export function notRegistered(): Problem {
+  const detail = 'No repository is registered under this name. Register it with a PUT of {"url": "https://…"}.';
+  return new Problem(404, "repository_not_found", detail);
+}
+
+/**
+ * One repository's settings and tokens. Any request can wake an object under any name, so it has no
+ * tables until it is registered. No method awaits between a read and its write.
+ */
+export class Repository extends DurableObject<Secrets> {
+  readonly #sql = this.ctx.storage.sql;
+
+  constructor(ctx: DurableObjectState, env: Secrets) {
+    super(ctx, env);
+    if (schemaVersion(ctx.storage) > 0) migrate(ctx.storage, MIGRATIONS);
+  }
+
+  /** The settings with their secrets hidden, as `replace` and `patch` also give them. */
+  settings(): Outcome<Settings> {
+    return attempt(() => JSON.parse(this.#registered().shown));
+  }
+
+  replace(repository: string, settings: Settings): Outcome<{ settings: Settings; created: boolean }> {
+    return attempt(() => {
+      const created = !this.#row();
+      return { settings: this.#save(repository, settings), created };
+    });
+  }
+
+  patch(patch: object): Outcome<Settings> {
+    return attempt(() => {
+      const { repository, shown } = this.#registered();
+      return this.#save(repository, validate(Settings, mergePatch(JSON.parse(shown), patch), INVALID_SETTINGS));
+    });
+  }
+
+  source(): Outcome<Source> {
+    return attempt(() => {
+      const row = this.#registered();
+      return sourceOf(row.repository, this.#open(row));
+    });
+  }
+
+  /** Says whether there was anything to forget. */
+  async forget(): Promise<boolean> {
+    if (!this.#row()) return false;
+    await this.ctx.storage.deleteAll();
+    return true;
+  }
+
+  issueToken(name: string, scope: Scope): Outcome<TokenInfo & { token: string }> {
+    return attempt(() => {
+      const { id, token } = mintToken(this.#registered().repository);
+      const { count } = this.#sql.exec<{ count: number }>("SELECT count(*) AS count FROM tokens").one();
+      if (count >= TOKENS_PER_REPOSITORY_MAX) {
+        const detail = `A repository has at most ${TOKENS_PER_REPOSITORY_MAX} tokens. Revoke one first.`;
+        throw new Problem(422, "too_many_tokens", detail);
+      }
+      const createdAt = new Date().toISOString();
+      this.#sql.exec("INSERT INTO tokens VALUES (?, ?, ?, ?, ?)", id, name, scope, createdAt, sha256(token));
+      return { id, token, name, scope, createdAt };
+    });
+  }
+
+  listTokens(after: string, count: number): Outcome<TokenInfo[]> {
+    return attempt(() => {
+      this.#registered();
+      const query = "SELECT id, name, scope, createdAt FROM tokens WHERE id > ? ORDER BY id LIMIT ?";
+      return this.#sql.exec<Omit<TokenRow, "digest">>(query, after, count).toArray();
+    });
+  }
+
+  revokeToken(id: string): Outcome<void> {
+    return attempt(() => {
+      this.#registered();
+      if (this.#sql.exec("DELETE FROM tokens WHERE id = ? RETURNING id", id).toArray().length > 0) return;
+      throw new Problem(404, "token_not_found", "This repository has no token with that id. GET its tokens to see the ids.");
+    });
+  }
+
+  /** The token's scope, or null when it is not one of this repository's. */
+  authenticate(id: string, token: string): Scope | null {
+    if (!this.#row()) return null;
+    const [row] = this.#sql.exec<TokenRow>("SELECT * FROM tokens WHERE id = ?", id).toArray();
+    return row && tokenMatches(token, row.digest) ? row.scope : null;
+  }
+
+  #save(repository: string, given: Settings): Settings {
+    const vault = new Vault(this.env.BRANCHYARD_KEY, repository);
+    const row = this.#row();
+    const settings = restoreSecrets(given, () => row && this.#open(row), vault);
+    const whole = JSON.stringify(settings);
+    const shown = JSON.stringify(hideSecrets(settings, vault));
+    const sealed = whole === shown ? null : vault.seal(whole);
+    migrate(this.ctx.storage, MIGRATIONS);
+    this.#sql.exec("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", repository, shown, sealed);
+    return JSON.parse(shown);
+  }
+
+  #open({ repository, shown, sealed }: SettingsRow): Settings {
+    return JSON.parse(sealed ? new Vault(this.env.BRANCHYARD_KEY, repository).open(sealed) : shown);
+  }
+
+  #row(): SettingsRow | undefined {
+    if (schemaVersion(this.ctx.storage) === 0) return undefined;
+    return this.#sql.exec<SettingsRow>("SELECT * FROM settings").toArray()[0];
+  }
+
+  #registered(): SettingsRow {
+    const row = this.#row();
+    if (!row) throw notRegistered();
+    return row;
+  }
+}

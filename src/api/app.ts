@@ -1,0 +1,77 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import type { Env } from "../env.ts";
+import { REQUEST_BYTES_MAX } from "../limits.ts";
+import { Problem } from "../problem.ts";
+import { validate } from "../validation.ts";
+import { authenticate, authorize } from "./auth.ts";
+import { readJson } from "./body.ts";
+import { errorResponse, problemResponse } from "./errors.ts";
+import { describeRoutes } from "./openapi.ts";
+import { portfolioRoutes } from "./portfolio.ts";
+import { repositoryRoutes } from "./repositories.ts";
+import { type Context, jsonContent, type Route, route } from "./route.ts";
+import { tokenRoutes } from "./tokens.ts";
+
+const health = route({
+  operationId: "getHealth",
+  method: "get",
+  path: "/healthz",
+  summary: "Say that the service is up",
+  access: "public",
+  responses: { 200: jsonContent("It is", z.object({ ok: z.literal(true) })) },
+  handle: (context) => context.json({ ok: true }),
+});
+
+/** Made on first use, to keep it out of the Worker's start-up time. */
+let description: object | undefined;
+
+const openApi = route({
+  operationId: "getOpenApi",
+  method: "get",
+  path: "/openapi.json",
+  summary: "This document",
+  access: "public",
+  responses: { 200: jsonContent("OpenAPI 3.1", z.looseObject({})) },
+  handle(context) {
+    description ??= describeRoutes(ROUTES);
+    return context.json(description);
+  },
+});
+
+const ROUTES: readonly Route[] = [health, openApi, ...repositoryRoutes, ...tokenRoutes, ...portfolioRoutes];
+
+export function createApp(): Hono<{ Bindings: Env }> {
+  const app = new Hono<{ Bindings: Env }>({ strict: false });
+  for (const [path, routes] of Map.groupBy(ROUTES, ({ path }) => path.replace(/\{(\w+)\}/g, ":$1"))) {
+    for (const route of routes) app.on(route.method, path, (context) => serve(route, context));
+    app.all(path, (context) => refuseMethod(routes, context));
+  }
+  app.all("*", async (context) => {
+    await authenticate(context);
+    throw new Problem(404, "route_not_found", "There is no such route. /openapi.json lists them all.");
+  });
+  return app.onError(errorResponse);
+}
+
+async function serve(route: Route, context: Context): Promise<Response> {
+  await authorize(context, route.access);
+  if (route.params) validate(route.params, context.req.param(), "invalid_path");
+  const query = route.query ? validate(route.query, readQuery(context), "invalid_query") : {};
+  if (!route.body) return route.handle(context, { query, body: undefined });
+  const { schema, code, bytesMax = REQUEST_BYTES_MAX } = route.body;
+  return route.handle(context, { query, body: validate(schema, await readJson(context.req.raw, bytesMax), code) });
+}
+
+/** A repeated parameter is a list. An empty one, as a form or a script sends it, is not there. */
+function readQuery({ req }: Context): Record<string, string | string[]> {
+  const given = Object.entries(req.queries()).filter(([, values]) => values.some(Boolean));
+  return Object.fromEntries(given.map(([name, values]) => [name, values.length > 1 ? values : values[0]]));
+}
+
+async function refuseMethod(routes: readonly Route[], context: Context): Promise<Response> {
+  if (routes.some(({ access }) => access !== "public")) await authenticate(context);
+  const allowed = routes.map(({ method }) => method.toUpperCase()).join(", ");
+  const detail = `This route does not take ${context.req.method}. Use ${allowed}.`;
+  return problemResponse(new Problem(405, "method_not_allowed", detail), { Allow: allowed });
+}

@@ -1,0 +1,53 @@
+/** Reads a request's JSON whatever its content type says: `curl -d` labels JSON as a form. */
+import { Buffer } from "node:buffer";
+import { MIB } from "../limits.ts";
+import { Problem } from "../problem.ts";
+
+export async function readJson(request: Request, bytesMax: number): Promise<unknown> {
+  const text = await readText(request, bytesMax);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw notJson(text.trim() ? `The body is not JSON${whereIn(text, error)}.` : "The body is empty.");
+  }
+}
+
+async function readText(request: Request, bytesMax: number): Promise<string> {
+  if (Number(request.headers.get("Content-Length")) > bytesMax) throw tooLarge(bytesMax);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // A chunked body states no length, so it is counted as it comes.
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > bytesMax) throw tooLarge(bytesMax);
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: false }).decode(bytes);
+  } catch {
+    throw notJson("The body is not UTF-8 text.");
+  }
+}
+
+/** Windows PowerShell writes files as UTF-16, with a byte order mark. */
+function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
+}
+
+/** The parser's own message quotes the text, which may hold a secret. So only the place is passed on. */
+function whereIn(text: string, error: unknown): string {
+  const position = /in JSON at position (\d+)|after JSON at position (\d+)/.exec(String(error));
+  if (!position) return "";
+  const lines = text.slice(0, Number(position[1] ?? position[2])).split("\n");
+  return ` at line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
+}
+
+function notJson(cause: string): Problem {
+  return new Problem(400, "invalid_json", `${cause} Send one JSON value, with no comments or trailing commas.`);
+}
+
+function tooLarge(bytesMax: number): Problem {
+  return new Problem(413, "body_too_large", `The body is larger than ${bytesMax / MIB} MiB, this route's limit. Send less.`);
+}

@@ -1,0 +1,171 @@
+import { accepts } from "hono/accepts";
+import { z } from "zod";
+import { BranchName } from "../branch-name.ts";
+import { EVIDENCE_BYTES_MAX, REPORT_BRANCHES_MAX } from "../limits.ts";
+import { Count, Evidence } from "../portfolio/document/evidence.ts";
+import { checkEvidenceRules, INVALID_EVIDENCE } from "../portfolio/document/evidence-rules.ts";
+import { jsonChunks } from "../portfolio/document/json-chunks.ts";
+import { Portfolio } from "../portfolio/document/portfolio.ts";
+import { project } from "../portfolio/document/project.ts";
+import type { Question } from "../portfolio/question.ts";
+import { reportMarkdown } from "../portfolio/report/markdown.ts";
+import { Preview, Report } from "../portfolio/report/schema.ts";
+import { holdsTag, preferredWaitMs, WAIT_SECONDS_DEFAULT, WAIT_SECONDS_MAX } from "./headers.ts";
+import { askMirror } from "./mirror.ts";
+import { type Context, jsonContent, REPOSITORY_PATH, RepositoryParams, route } from "./route.ts";
+
+const JSON_TYPE = "application/json";
+const MARKDOWN_TYPE = "text/markdown";
+const AS_JSON = { "Content-Type": JSON_TYPE };
+
+/** Git allows a comma in a name, so a parameter that is repeated is not split. */
+const BranchList = z.preprocess(
+  (value) => (typeof value === "string" ? value.split(/ *, */).filter(Boolean) : value),
+  z.array(BranchName).max(REPORT_BRANCHES_MAX),
+);
+
+const ScopeQuery = z.object({
+  base: BranchName.optional().describe("Compare with this branch instead of the usual base"),
+  branches: BranchList.optional().describe("Only these branches: a,b or a repeated parameter"),
+});
+
+const WaitHeader = z.object({
+  Prefer: z
+    .string()
+    .optional()
+    .describe(`wait=N: answer 202 after N seconds, from 0 to ${WAIT_SECONDS_MAX}. Default: ${WAIT_SECONDS_DEFAULT}`),
+});
+
+const survey = { method: "get", params: RepositoryParams, access: "read", headers: WaitHeader } as const;
+
+const omittedHeader = z.object({ "Branchyard-Omitted": Count.describe("How many branches were left out") });
+
+const stillWorking = {
+  ...jsonContent(
+    "Still working: ask again",
+    z.object({ stage: z.string(), done: Count, total: Count.describe("0 while it is not known") }).meta({ id: "Progress" }),
+  ),
+  headers: z.object({ "Retry-After": Count }),
+};
+
+const projectEvidence = route({
+  operationId: "projectEvidence",
+  method: "post",
+  path: "/v1/portfolios",
+  summary: "Turn evidence into a t2c.branch/v1 document, with no I/O",
+  access: "admin",
+  query: z.object({
+    generatedAt: z.iso
+      .datetime({ offset: true, error: "must be a time such as 2026-01-31T09:00:00Z; write + as %2B" })
+      .optional(),
+  }),
+  body: { schema: Evidence, code: INVALID_EVIDENCE, bytesMax: EVIDENCE_BYTES_MAX },
+  responses: { 200: jsonContent("The document", Portfolio) },
+  handle(context, { query, body }) {
+    checkEvidenceRules(body);
+    const portfolio = project(body, new Date(query.generatedAt ?? Date.now()).toISOString());
+    return context.body(streamOf(portfolio), 200, AS_JSON);
+  },
+});
+
+const portfolio = route({
+  ...survey,
+  operationId: "getPortfolio",
+  path: `${REPOSITORY_PATH}/portfolio`,
+  summary: "The t2c.branch/v1 document for the remote's branches as they are now",
+  query: ScopeQuery,
+  headers: WaitHeader.extend({ "If-None-Match": z.string().optional() }),
+  responses: {
+    200: {
+      ...jsonContent("The document", Portfolio),
+      headers: omittedHeader.extend({ ETag: z.string().describe("The fingerprint, in quotes") }),
+    },
+    202: stillWorking,
+    304: { description: "The fingerprint is the one in If-None-Match" },
+  },
+  handle: (context, { query }) =>
+    whenSurveyed(context, { kind: "evidence", ...query }, (json) => {
+      // The mirror's own evidence is valid by construction, and checking it would cost more than projecting.
+      const document = project(JSON.parse(json), new Date().toISOString());
+      context.header("ETag", `"${document.fingerprint}"`);
+      if (holdsTag(context.req.header("If-None-Match"), document.fingerprint)) return context.body(null, 304);
+      return context.body(streamOf(document), 200, AS_JSON);
+    }),
+});
+
+const evidence = route({
+  ...survey,
+  operationId: "getEvidence",
+  path: `${REPOSITORY_PATH}/evidence`,
+  summary: "The t2c.branch-evidence/v1 behind the portfolio",
+  query: ScopeQuery,
+  responses: { 200: { ...jsonContent("The evidence", Evidence), headers: omittedHeader }, 202: stillWorking },
+  handle: (context, { query }) =>
+    whenSurveyed(context, { kind: "evidence", ...query }, (json) => context.body(json, 200, AS_JSON)),
+});
+
+const report = route({
+  ...survey,
+  operationId: "getReport",
+  path: `${REPOSITORY_PATH}/report`,
+  summary: "What conflicts and where, what has landed, and a rehearsed landing order",
+  query: ScopeQuery.extend({ prefer: BranchList.optional().describe("Branches that win their conflicts") }),
+  responses: {
+    200: {
+      description: "The report, as Markdown when Accept asks for it",
+      content: { [JSON_TYPE]: { schema: Report }, [MARKDOWN_TYPE]: { schema: z.string() } },
+      headers: omittedHeader,
+    },
+    202: stillWorking,
+  },
+  handle: (context, { query }) =>
+    whenSurveyed(context, { kind: "report", ...query }, (json) => {
+      context.header("Vary", "Accept");
+      const type = accepts(context, { header: "Accept", supports: [JSON_TYPE, MARKDOWN_TYPE], default: JSON_TYPE });
+      if (type === JSON_TYPE) return context.body(json, 200, AS_JSON);
+      return context.body(reportMarkdown(JSON.parse(json)), 200, { "Content-Type": `${MARKDOWN_TYPE}; charset=utf-8` });
+    }),
+});
+
+const Revision = BranchName.describe("A branch name or a commit id");
+
+const preview = route({
+  operationId: "previewMerge",
+  method: "post",
+  path: `${REPOSITORY_PATH}/merges/preview`,
+  params: RepositoryParams,
+  summary: "Merge two branches or commits as git would, and change nothing",
+  access: "read",
+  body: { schema: z.strictObject({ ours: Revision, theirs: Revision }), code: "invalid_request" },
+  responses: { 200: jsonContent("The result", Preview) },
+  async handle(context, { body }) {
+    // Clients do not repeat a POST by themselves, so this one waits for as long as the work takes.
+    for (;;) {
+      const answer = await askMirror(context, { kind: "preview", ...body }, WAIT_SECONDS_DEFAULT * 1000);
+      if (answer.state === "done") return context.body(answer.json, 200, AS_JSON);
+    }
+  },
+});
+
+export const portfolioRoutes = [projectEvidence, portfolio, evidence, report, preview];
+
+/** What `respond` makes of the mirror's answer, or 202 when that takes longer than the client will wait. */
+async function whenSurveyed(context: Context, question: Question, respond: (json: string) => Response): Promise<Response> {
+  const answer = await askMirror(context, question, preferredWaitMs(context.req.header("Prefer")));
+  context.header("Cache-Control", "private, no-cache");
+  if (answer.state === "pending") return context.json(answer.progress, 202, { "Retry-After": "1" });
+  context.header("Branchyard-Omitted", String(answer.omitted));
+  return respond(answer.json);
+}
+
+function streamOf(document: Portfolio): ReadableStream<Uint8Array> {
+  const chunks = jsonChunks(document);
+  const encoder = new TextEncoder();
+  return new ReadableStream({
+    pull(controller) {
+      const chunk = chunks.next();
+      if (chunk.done) controller.close();
+      else controller.enqueue(encoder.encode(chunk.value));
+    },
+  });
+}

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { notRegistered } from "../../durable/repository.ts";
+import { unwrap } from "../outcome.ts";
+import { forgeKind, INVALID_SETTINGS, Settings } from "../settings/schema.ts";
+import { Cursor, PageQuery, readPage } from "./paging.ts";
+import { type Context, jsonContent, REPOSITORY_PATH, RepositoryParams, repositoryName, repositoryObject, route } from "./route.ts";
+
+const atRepository = { path: REPOSITORY_PATH, params: RepositoryParams };
+const shownSettings = jsonContent("The settings, with defaults filled in and secrets hidden", Settings);
+
+const list = route({
+  operationId: "listRepositories",
+  method: "get",
+  path: "/v1/repos",
+  summary: "List the registered repositories, by name",
+  access: "admin",
+  query: PageQuery,
+  responses: {
+    200: jsonContent("One page", z.object({ repos: z.array(z.object({ repository: z.string() })), cursor: Cursor })),
+  },
+  async handle(context, { query }) {
+    const { items, cursor } = await readPage<string>(query, (after, count) => registry(context).list(after, count), String);
+    return context.json({ repos: items.map((repository) => ({ repository })), cursor });
+  },
+});
+
+const read = route({
+  ...atRepository,
+  operationId: "getSettings",
+  method: "get",
+  summary: "Read a repository's settings",
+  access: "read",
+  responses: { 200: shownSettings },
+  async handle(context) {
+    return context.json(withForge(unwrap(await repositoryObject(context).settings())));
+  },
+});
+
+const replace = route({
+  ...atRepository,
+  operationId: "putSettings",
+  method: "put",
+  summary: "Register a repository, or replace its settings",
+  access: "admin",
+  body: { schema: Settings, code: INVALID_SETTINGS },
+  responses: { 200: shownSettings, 201: shownSettings },
+  async handle(context, { body }) {
+    const name = repositoryName(context);
+    const { settings, created } = unwrap(await repositoryObject(context).replace(name, body));
+    // On every PUT, so that repeating one that was cut short here completes it.
+    await registry(context).add(name);
+    return context.json(withForge(settings), created ? 201 : 200);
+  },
+});
+
+const patch = route({
+  ...atRepository,
+  operationId: "patchSettings",
+  method: "patch",
+  summary: "Change some settings: objects merge, lists replace, and null restores the default",
+  access: "admin",
+  body: { schema: z.looseObject({}).describe("A JSON Merge Patch of the settings"), code: INVALID_SETTINGS },
+  responses: { 200: shownSettings },
+  async handle(context, { body }) {
+    return context.json(withForge(unwrap(await repositoryObject(context).patch(body))));
+  },
+});
+
+const forget = route({
+  ...atRepository,
+  operationId: "forgetRepository",
+  method: "delete",
+  summary: "Forget a repository's settings, tokens and mirror. The remote is not touched",
+  access: "admin",
+  responses: { 204: { description: "Forgotten" } },
+  async handle(context) {
+    const name = repositoryName(context);
+    // Access ends first and the name goes last, so that repeating a DELETE that was cut short completes it.
+    const known = (await repositoryObject(context).forget()) || (await registry(context).has(name));
+    if (!known) throw notRegistered();
+    await context.env.MIRROR.getByName(name).forget();
+    await registry(context).remove(name);
+    return context.body(null, 204);
+  },
+});
+
+export const repositoryRoutes = [list, read, replace, patch, forget];
+
+function registry({ env }: Context) {
+  return env.REGISTRY.getByName("registry");
+}
+
+function withForge(settings: Settings): Settings {
+  return { ...settings, forge: { kind: forgeKind(settings), ...settings.forge } };
+}

@@ -1,0 +1,59 @@
+/** A route as data. The router, the access check and `/openapi.json` are all made from it. */
+import type { RouteConfig } from "@hono/zod-openapi";
+import type { Context as HonoContext } from "hono";
+import { z } from "zod";
+import type { Env } from "../env.ts";
+import type { Scope } from "../tokens.ts";
+
+export type Context = HonoContext<{ Bindings: Env }>;
+
+/** Who may call a route. A scope also admits the scopes above it, and the admin. */
+export type Access = "public" | Scope | "admin";
+
+export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.ZodType = z.ZodType> {
+  readonly operationId: string;
+  readonly method: "get" | "put" | "patch" | "post" | "delete";
+  /** In OpenAPI's form, with `{parameters}`. */
+  readonly path: string;
+  readonly summary: string;
+  readonly access: Access;
+  readonly params?: z.ZodObject;
+  readonly query?: Query;
+  /** For the OpenAPI document only: HTTP asks that a bad preference or condition be ignored. */
+  readonly headers?: z.ZodObject;
+  readonly body?: {
+    readonly schema: Body;
+    /** The `code` of the 422 for a body that does not fit. */
+    readonly code: string;
+    readonly bytesMax?: number;
+  };
+  /** The answers that are not errors. */
+  readonly responses: RouteConfig["responses"];
+  handle(context: Context, input: { query: z.output<Query>; body: z.output<Body> }): Response | Promise<Response>;
+}
+
+/** Infers the handler's input from the schemas. */
+export function route<Query extends z.ZodObject, Body extends z.ZodType>(definition: Route<Query, Body>): Route {
+  return definition;
+}
+
+export function jsonContent(description: string, schema: z.ZodType) {
+  return { description, content: { "application/json": { schema } } };
+}
+
+export const REPOSITORY_PATH = "/v1/repos/{owner}/{name}";
+
+const NamePart = z
+  .string()
+  .regex(/^(?!.*\.\.)[\w.-]{1,100}$/, 'must be 1 to 100 letters, digits and . _ -, with no ".."');
+
+export const RepositoryParams = z.object({ owner: NamePart, name: NamePart });
+
+/** `owner/name`, on a route under `REPOSITORY_PATH`. */
+export function repositoryName({ req }: Context): string {
+  return `${req.param("owner")}/${req.param("name")}`;
+}
+
+export function repositoryObject(context: Context) {
+  return context.env.REPOSITORY.getByName(repositoryName(context));
+}

@@ -1,0 +1,174 @@
+/** A local copy of a remote repository: all its branches' commits and trees, and the files that were asked for. */
+import { batches } from "../../collections.ts";
+import { sha256 } from "../../digest.ts";
+import { MIB, MIRROR_BYTES_MAX } from "../../limits.ts";
+import { Problem } from "../../problem.ts";
+import type { Work } from "../../work.ts";
+import { MissingObjects, ObjectTooLarge } from "../errors.ts";
+import type { CommitGraph } from "../graph.ts";
+import type { Oid } from "../object.ts";
+import { Objects } from "../objects.ts";
+import { PackTooLarge } from "../pack/errors.ts";
+import { indexPack } from "../pack/indexer.ts";
+import { HostRefusal } from "../remote/errors.ts";
+import type { Listing, PackRequest, Remote } from "../remote/remote.ts";
+import { Archive, type ArchiveStorage, emptyManifest, type Manifest } from "./archive.ts";
+import { copyNeeded, markNeeded, neededBytes } from "./sweep.ts";
+
+const WANTS_MAX = 20_000;
+const STEP_COMMITS = 512;
+/** A sweep is due once the packs have grown by this share since the last, plus the floor. */
+const SWEEP_GROWTH = { share: 0.5, floor: MIB };
+/** Copying is worth its writes only when it frees at least this share. */
+const SWEEP_GAIN_MIN = 0.1;
+
+export class GitMirror {
+  readonly objects: Objects;
+  #archive: Archive;
+  /** Files that the host sends in a form too large to identify. */
+  readonly #tooLarge = new Set<Oid>();
+
+  /** What is stored from another address is dropped. */
+  constructor(
+    private readonly storage: ArchiveStorage,
+    readonly remote: Remote,
+  ) {
+    const stored = storage.readManifest();
+    const origin = sha256(remote.url);
+    if (stored && stored.origin !== origin) storage.writeManifest(emptyManifest(origin, stored.generation + 1));
+    this.#archive = this.#open(storage.readManifest() ?? emptyManifest(origin, 0));
+    this.objects = new Objects({
+      has: (oid) => this.#archive.store.has(oid) || this.#tooLarge.has(oid),
+      read: (oid) => {
+        if (this.#tooLarge.has(oid)) throw new ObjectTooLarge(oid);
+        return this.#archive.store.read(oid);
+      },
+    });
+  }
+
+  get graph(): CommitGraph {
+    return this.#archive.graph;
+  }
+
+  /** Brings in the history of `commits`, as far as it is new. `listing` says which branches there are now. */
+  async *fetchHistory(listing: Listing, commits: readonly Oid[]): Work {
+    const wants = [...new Set(commits)].filter((oid) => !this.graph.has(oid));
+    if (wants.length > 0) {
+      const { tips, unfiltered } = this.#archive.manifest;
+      try {
+        yield* this.#receive({ wants, haves: tips, blobless: !unfiltered }, wants);
+      } catch (error) {
+        // A host may advertise filters and still forbid this one.
+        if (unfiltered || !(error instanceof HostRefusal)) throw error;
+        yield* this.#receive({ wants, haves: tips, blobless: false }, wants);
+      }
+    }
+    const tips = [...new Set(listing.branches.values())].filter((oid) => this.graph.has(oid));
+    this.#archive.commit({ tips: tips.sort() });
+  }
+
+  /** Brings in files by id, in as few requests as can be. */
+  async *fetchObjects(oids: readonly Oid[]): Work {
+    try {
+      for (const batch of batches(oids, WANTS_MAX)) yield* this.#fetchBatch(batch);
+    } catch (error) {
+      const { tips, unfiltered } = this.#archive.manifest;
+      if (unfiltered || !(error instanceof HostRefusal)) throw error;
+      // This host leaves files out on request, yet will not send them on their own.
+      yield* this.#receive({ wants: tips, haves: [], blobless: false }, []);
+      this.#archive.commit({ unfiltered: true });
+    }
+    const absent = oids.find((oid) => !this.objects.has(oid));
+    if (absent) throw incomplete(absent);
+  }
+
+  /** Stores the notes that were set in the graph. */
+  save(): void {
+    this.#archive.commit();
+  }
+
+  get sweepDue(): boolean {
+    const { packBytes, sweptBytes } = this.#archive.manifest;
+    return packBytes - sweptBytes > SWEEP_GROWTH.floor + SWEEP_GROWTH.share * sweptBytes;
+  }
+
+  /** Drops what no branch reaches any more. Until it ends, the archive as it was stays in force. */
+  async *sweep(): Work {
+    const { store, manifest } = this.#archive;
+    const needed = yield* markNeeded(store, manifest.tips);
+    if (neededBytes(store, needed) > (1 - SWEEP_GAIN_MIN) * manifest.packBytes) {
+      this.#archive.commit({ sweptBytes: manifest.packBytes });
+      return;
+    }
+    const next = new Archive(this.storage, emptyManifest(manifest.origin, manifest.generation + 1));
+    yield* copyNeeded(store, needed, next);
+    yield* addToGraph(next, manifest.tips);
+    next.commit({ tips: manifest.tips, unfiltered: manifest.unfiltered });
+    next.discardStrays();
+    this.#archive = next;
+  }
+
+  async *#fetchBatch(oids: readonly Oid[]): Work {
+    const wants = oids.filter((oid) => !this.objects.has(oid));
+    if (wants.length === 0) return;
+    try {
+      const leftOut = yield* this.#receive({ wants, haves: [], blobless: false }, []);
+      this.#archive.commit();
+      if (leftOut === 0) return;
+      // A small file may have come as a delta of a large one. Without that one, it comes whole.
+      if (wants.some((oid) => this.objects.has(oid))) return yield* this.#fetchBatch(wants);
+    } catch (error) {
+      if (!(error instanceof PackTooLarge) || error.mirrorFull) throw error;
+    }
+    // One outsize file must not fail the others, so narrow down which it is.
+    if (wants.length === 1) this.#tooLarge.add(wants[0]);
+    else for (const half of batches(wants, Math.ceil(wants.length / 2))) yield* this.#fetchBatch(half);
+  }
+
+  /** Adds one pack, and the history of `commits`, or on any failure nothing. Returns `indexPack`'s count. */
+  async *#receive(request: PackRequest, commits: readonly Oid[]): Work<number> {
+    const archive = this.#archive;
+    const start = archive.packs.length;
+    try {
+      yield { stage: "fetching", done: 0, total: 0 };
+      for await (const chunk of this.remote.pack(request)) {
+        archive.packs.append(chunk);
+        if (archive.packs.length > MIRROR_BYTES_MAX) {
+          throw new PackTooLarge(`The pack would take the mirror past ${MIRROR_BYTES_MAX / MIB} MiB.`, true);
+        }
+        yield { stage: "fetching", done: archive.packs.length - start, total: 0 };
+      }
+      archive.packs.flush();
+      const leftOut = yield* indexPack(archive.store, start);
+      yield* addToGraph(archive, commits);
+      return leftOut;
+    } catch (error) {
+      this.#archive = this.#open(archive.manifest);
+      throw error instanceof MissingObjects ? incomplete(error.oids[0]) : error;
+    }
+  }
+
+  #open(manifest: Manifest): Archive {
+    const archive = new Archive(this.storage, manifest);
+    archive.discardStrays();
+    return archive;
+  }
+}
+
+async function* addToGraph({ store, graph }: Archive, tips: readonly Oid[]): Work {
+  const commits = new Objects({ has: (oid) => store.has(oid), read: (oid) => store.peek(oid) });
+  let steps = 0;
+  for (const tip of tips) {
+    for (const _ of graph.extend(commits, tip)) {
+      if (++steps % STEP_COMMITS === 0) yield { stage: "reading history", done: graph.table.size, total: 0 };
+    }
+  }
+}
+
+function incomplete(oid: Oid): Problem {
+  return new Problem(
+    502,
+    "incomplete_history",
+    `The git host did not send the object ${oid}, so its repository is shallow, partial or damaged. Use a full copy: git fetch --unshallow makes one.`,
+  );
+}

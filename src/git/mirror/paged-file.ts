@@ -1,0 +1,94 @@
+import { KIB, MIB } from "../../limits.ts";
+import { Lru } from "../../lru.ts";
+import { sameBytes } from "../bytes.ts";
+import type { OidTable } from "../oid-table.ts";
+import type { Pages } from "../pack/cursor.ts";
+
+/** Large, because storage is billed by the row; small enough that reading one object does not load megabytes. */
+const PAGE_BYTES = 128 * KIB;
+const CACHE_BYTES = 4 * MIB;
+
+/** Synchronous storage for numbered pages of named files. */
+export interface PageStore {
+  get(file: string, page: number): Uint8Array | undefined;
+  /** Must copy `bytes`. */
+  put(file: string, page: number, bytes: Uint8Array): void;
+  /** Deletes every page but the first so many of each file named. */
+  keepOnly(pageCounts: ReadonlyMap<string, number>): void;
+}
+
+export function pageCount(bytes: number): number {
+  return Math.ceil(bytes / PAGE_BYTES);
+}
+
+/** A file that only grows. Its length is kept elsewhere, so what was appended but never recorded is ignored. */
+export class PagedFile implements Pages {
+  readonly pageBytes = PAGE_BYTES;
+  readonly #cache = new Lru<number, Uint8Array>(CACHE_BYTES);
+  /** The last page, once something is appended to it. */
+  #tail: Uint8Array | undefined;
+
+  constructor(
+    private readonly store: PageStore,
+    private readonly name: string,
+    public length: number,
+  ) {}
+
+  page(index: number): Uint8Array {
+    const length = Math.min(PAGE_BYTES, this.length - index * PAGE_BYTES);
+    if (this.#tail && length < PAGE_BYTES) return this.#tail.slice(0, length);
+    const cached = this.#cache.get(index);
+    if (cached?.length === length) return cached;
+    return this.#cache.set(index, storedPage(this.store, this.name, index).subarray(0, length), PAGE_BYTES);
+  }
+
+  append(bytes: Uint8Array): void {
+    if (!this.#tail) {
+      const tail = new Uint8Array(PAGE_BYTES);
+      if (this.length % PAGE_BYTES > 0) tail.set(this.page(Math.floor(this.length / PAGE_BYTES)));
+      this.#tail = tail;
+    }
+    for (let taken = 0; taken < bytes.length; ) {
+      const used = this.length % PAGE_BYTES;
+      const piece = bytes.subarray(taken, taken + PAGE_BYTES - used);
+      this.#tail.set(piece, used);
+      taken += piece.length;
+      this.length += piece.length;
+      if (used + piece.length === PAGE_BYTES) this.store.put(this.name, this.length / PAGE_BYTES - 1, this.#tail);
+    }
+  }
+
+  /** Stores the last page, if it is partly filled. */
+  flush(): void {
+    const used = this.length % PAGE_BYTES;
+    if (this.#tail && used > 0) this.store.put(this.name, Math.floor(this.length / PAGE_BYTES), this.#tail.subarray(0, used));
+    this.#tail = undefined;
+  }
+}
+
+/** Fills an empty table with the first `count` records of a file. */
+export function loadTable(store: PageStore, name: string, table: OidTable, count: number): void {
+  table.load(count, (records) => {
+    for (let index = 0; index < pageCount(records.length); index++) {
+      const start = index * PAGE_BYTES;
+      records.set(storedPage(store, name, index).subarray(0, records.length - start), start);
+    }
+  });
+}
+
+/** Stores the pages that hold records from `firstChanged` on, unless they are stored like that already. */
+export function saveTable(store: PageStore, name: string, table: OidTable, firstChanged: number): void {
+  const { bytes } = table;
+  if (firstChanged >= table.size) return;
+  for (let index = Math.floor((firstChanged * table.recordBytes) / PAGE_BYTES); index < pageCount(bytes.length); index++) {
+    const page = bytes.subarray(index * PAGE_BYTES, (index + 1) * PAGE_BYTES);
+    const stored = store.get(name, index);
+    if (stored?.length !== page.length || !sameBytes(stored, 0, page, 0, page.length)) store.put(name, index, page);
+  }
+}
+
+function storedPage(store: PageStore, name: string, index: number): Uint8Array {
+  const page = store.get(name, index);
+  if (!page) throw new Error(`The mirror has lost page ${index} of ${name}`);
+  return page;
+}

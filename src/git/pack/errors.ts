@@ -1,0 +1,19 @@
+import { Problem } from "../../problem.ts";
+
+export function corruptPack(what: string): Problem {
+  return new Problem(
+    502,
+    "corrupt_pack",
+    `The git host sent a damaged pack: ${what}. Nothing of it was kept. Try again, and run git fsck on the repository.`,
+  );
+}
+
+export class PackTooLarge extends Problem {
+  constructor(
+    what: string,
+    /** The fault is the sum of what is stored, and no one object. */
+    readonly mirrorFull = false,
+  ) {
+    super(422, "pack_too_large", `${what} Nothing of it was kept. Leave out branches with branches.exclude.`);
+  }
+}

@@ -1,0 +1,157 @@
+/** Checks a pack that has just been stored, and works out the id of each object in it. */
+import { createHash, hash } from "node:crypto";
+import { obtain } from "../../collections.ts";
+import { KIB, MIB, MIRROR_OBJECTS_MAX, PACK_DELTA_OUTPUT_MAX, PACK_INFLATION_MAX } from "../../limits.ts";
+import type { Progress } from "../../work.ts";
+import { type GitObject, NO_OID, OID_BYTES, type Oid, readOid } from "../object.ts";
+import { readEntryHeader } from "./entry.ts";
+import { corruptPack, PackTooLarge } from "./errors.ts";
+import { inflate } from "./inflate.ts";
+import type { PackStore } from "./store.ts";
+
+const HEADER_BYTES = 12;
+/** A header byte, and the shortest zlib stream. */
+const ENTRY_BYTES_MIN = 9;
+const STEP = { objects: 512, bytes: 4 * MIB };
+const STAGE = "indexing";
+
+/**
+ * Indexes the pack that runs from `start` to the end of the store's pages. Returns how many objects were
+ * left out as too large to rebuild from a delta.
+ */
+export function* indexPack(store: PackStore, start: number): Generator<Progress, number> {
+  const end = store.pages.length - OID_BYTES;
+  const count = readObjectCount(store, start, end);
+  yield* verifyChecksum(store, start, end);
+  store.index.reserve(count);
+  const indexer = new Indexer(store, start, end - start);
+  try {
+    let offset = start + HEADER_BYTES;
+    for (let done = 0, paused = 0; done < count; done++) {
+      offset = indexer.add(offset);
+      if (offset > end) throw corruptPack("it is truncated, and holds fewer objects than it states");
+      if (done % STEP.objects > 0 && indexer.bytesHandled - paused < STEP.bytes) continue;
+      paused = indexer.bytesHandled;
+      yield { stage: STAGE, done, total: count };
+    }
+    if (offset !== end) throw corruptPack("it holds more than the objects that it states");
+    return indexer.finish();
+  } finally {
+    store.meter = undefined;
+  }
+}
+
+function readObjectCount({ cursor, index }: PackStore, start: number, end: number): number {
+  if (end - start < HEADER_BYTES) throw corruptPack("it is truncated before its first object");
+  cursor.seek(start);
+  const header = new DataView(Uint8Array.from({ length: HEADER_BYTES }, () => cursor.byte()).buffer);
+  const signature = String.fromCharCode(...new Uint8Array(header.buffer, 0, 4));
+  if (signature !== "PACK" || ![2, 3].includes(header.getUint32(4))) throw corruptPack("it has no pack header");
+  const count = header.getUint32(8);
+  if (index.size + count > MIRROR_OBJECTS_MAX) {
+    throw new PackTooLarge(`The pack would take the mirror past ${MIRROR_OBJECTS_MAX.toLocaleString("en")} objects.`, true);
+  }
+  if (count * ENTRY_BYTES_MIN > end - start) throw corruptPack("it is truncated, and too short for its objects");
+  return count;
+}
+
+function* verifyChecksum({ cursor }: PackStore, start: number, end: number): Generator<Progress> {
+  const checksum = createHash("sha1");
+  cursor.seek(start);
+  for (const chunk of cursor.chunks(end)) {
+    checksum.update(chunk);
+    yield { stage: STAGE, done: 0, total: 0 };
+  }
+  cursor.seek(end);
+  const stated = Uint8Array.from({ length: OID_BYTES }, () => cursor.byte());
+  if (checksum.digest("hex") !== readOid(stated, 0)) throw corruptPack("its checksum is wrong, so it is truncated or altered");
+}
+
+class Indexer {
+  readonly #handled = { inflated: 0, built: 0 };
+  /** Entries that cannot be read yet, by the id or the offset of the base that they wait for. */
+  readonly #waiting = new Map<Oid | number, number[]>();
+  #tooLarge = 0;
+  #skipped: Uint8Array | undefined;
+
+  constructor(
+    private readonly store: PackStore,
+    private readonly start: number,
+    packBytes: number,
+  ) {
+    const limits = { inflated: PACK_INFLATION_MAX, built: PACK_DELTA_OUTPUT_MAX };
+    store.meter = (what, bytes) => {
+      this.#handled[what] += bytes;
+      const limit = limits[what].floor + limits[what].times * packBytes;
+      if (this.#handled[what] <= limit) return;
+      throw new PackTooLarge(`A pack of ${packBytes} bytes inflates past its limit of ${Math.floor(limit / MIB)} MiB.`);
+    };
+  }
+
+  get bytesHandled(): number {
+    return this.#handled.inflated + this.#handled.built;
+  }
+
+  /** Indexes the entry at `offset`, and returns where the next one starts. */
+  add(offset: number): number {
+    const { store } = this;
+    const { base } = readEntryHeader(store.cursor, offset);
+    if (typeof base === "number" && (base < this.start || store.baseEntry(base) < 0)) {
+      throw corruptPack("a delta's base is not at the start of an object");
+    }
+    const object = store.load(offset);
+    const oid = typeof object === "string" ? this.#passOver(offset) : idOf(object);
+    const next = store.cursor.offset;
+    const entry = store.record(oid, offset);
+    if (oid !== NO_OID) this.#release(entry);
+    else if (object === "base missing" && base !== undefined) obtain(this.#waiting, base, () => []).push(entry);
+    else this.#tooLarge++;
+    return next;
+  }
+
+  finish(): number {
+    // An object that was too large has no known id, so what waits may be waiting for it.
+    if (this.#waiting.size > 0 && this.#tooLarge === 0) {
+      throw corruptPack("some deltas have no base in it, or are each other's base in a cycle");
+    }
+    return this.#tooLarge;
+  }
+
+  /** Reads past an entry without holding it. A whole object still gets its id, so that it is not asked for again. */
+  #passOver(offset: number): Oid {
+    const { type, size } = readEntryHeader(this.store.cursor, offset);
+    if (type && type !== "blob") throw new PackTooLarge(`The pack holds a ${type} of ${Math.ceil(size / MIB)} MiB.`);
+    this.store.meter?.("inflated", size);
+    const id = createHash("sha1").update(`${type} ${size}\0`);
+    this.#skipped ??= new Uint8Array(128 * KIB);
+    inflate(this.store.cursor, size, this.#skipped, (filled) => id.update(filled));
+    return type ? id.digest("hex") : NO_OID;
+  }
+
+  /** Indexes the deltas that waited for this entry, and those that waited for them. */
+  #release(first: number): void {
+    const { store } = this;
+    const ready = [first];
+    for (let base = ready.pop(); base !== undefined && this.#waiting.size > 0; base = ready.pop()) {
+      for (const key of [store.index.oid(base), store.offsetOf(base)]) {
+        for (const entry of this.#waiting.get(key) ?? []) {
+          const object = store.load(store.offsetOf(entry));
+          if (typeof object === "string") this.#tooLarge++;
+          else {
+            store.index.identify(entry, idOf(object));
+            ready.push(entry);
+          }
+        }
+        this.#waiting.delete(key);
+      }
+    }
+  }
+}
+
+/** Writes the object's header into the headroom before it, so that hashing is a single native call. */
+function idOf({ type, bytes }: GitObject): Oid {
+  const header = `${type} ${bytes.length}\0`;
+  const whole = new Uint8Array(bytes.buffer, bytes.byteOffset - header.length, header.length + bytes.length);
+  for (let index = 0; index < header.length; index++) whole[index] = header.charCodeAt(index);
+  return hash("sha1", whole, "hex");
+}

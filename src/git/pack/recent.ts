@@ -1,0 +1,67 @@
+import { KIB, MIB } from "../../limits.ts";
+import type { GitObject, ObjectType } from "../object.ts";
+import { OBJECT_TYPES } from "./entry.ts";
+
+const RING_BYTES = 5 * MIB;
+const OBJECT_BYTES_MAX = 512 * KIB;
+const SLOT_BITS = 13;
+
+/** Free bytes before every object, in which its `blob 12\0` header can be put to hash the two in one call. */
+export const HEADROOM = 16;
+
+/**
+ * The objects that were read last, by their offset, since the next delta most likely builds on one of them.
+ * They share one ring of memory: an array for each of a million objects would outrun the garbage collector.
+ */
+export class RecentObjects {
+  readonly #ring = new Uint8Array(RING_BYTES);
+  /** How many bytes have ever been handed out. */
+  #head = 0;
+  /** Four numbers a slot: offset, `#head` at its start, length and type. */
+  readonly #slots = new Float64Array(4 << SLOT_BITS).fill(-1);
+  /** The last object that was too large for the ring. */
+  #large: { offset: number; object: GitObject } | undefined;
+
+  /** Room for an object. What `get` has just returned stays whole while this is filled. */
+  allocate(size: number): Uint8Array {
+    if (size > OBJECT_BYTES_MAX) return new Uint8Array(HEADROOM + size).subarray(HEADROOM);
+    const left = RING_BYTES - (this.#head % RING_BYTES);
+    if (left <= HEADROOM + size) this.#head += left;
+    const start = (this.#head % RING_BYTES) + HEADROOM;
+    this.#head += HEADROOM + size;
+    return this.#ring.subarray(start, start + size);
+  }
+
+  /** Keeps the bytes that `allocate` gave last, now that they are filled. */
+  keep(offset: number, type: ObjectType, bytes: Uint8Array): GitObject {
+    const object = { type, bytes };
+    if (bytes.length > OBJECT_BYTES_MAX) this.#large = { offset, object };
+    else {
+      const slot = slotOf(offset);
+      this.#slots[slot] = offset;
+      this.#slots[slot + 1] = this.#head - bytes.length;
+      this.#slots[slot + 2] = bytes.length;
+      this.#slots[slot + 3] = OBJECT_TYPES.indexOf(type);
+    }
+    return object;
+  }
+
+  get(offset: number): GitObject | undefined {
+    if (this.#large?.offset === offset) return this.#large.object;
+    const slot = slotOf(offset);
+    const age = this.#head - this.#slots[slot + 1];
+    // The next allocation may skip the ring's end and then take as much again.
+    if (this.#slots[slot] !== offset || age > RING_BYTES - 2 * (HEADROOM + OBJECT_BYTES_MAX)) return undefined;
+    const start = this.#slots[slot + 1] % RING_BYTES;
+    return { type: OBJECT_TYPES[this.#slots[slot + 3]], bytes: this.#ring.subarray(start, start + this.#slots[slot + 2]) };
+  }
+
+  /** The same bytes, in memory that will not be reused. */
+  detach({ type, bytes }: GitObject): GitObject {
+    return { type, bytes: bytes.buffer === this.#ring.buffer ? bytes.slice() : bytes };
+  }
+}
+
+function slotOf(offset: number): number {
+  return 4 * (Math.imul(offset, 0x9e3779b1) >>> (32 - SLOT_BITS));
+}

@@ -1,0 +1,111 @@
+/** Reads objects out of packs that lie end to end in one run of pages. */
+import { DELTA_DEPTH_MAX, FILE_BYTES_MAX, KIB } from "../../limits.ts";
+import { ObjectTooLarge } from "../errors.ts";
+import type { GitObject, Oid } from "../object.ts";
+import type { ObjectSource } from "../objects.ts";
+import { OidTable } from "../oid-table.ts";
+import { Cursor, type Pages } from "./cursor.ts";
+import { Delta } from "./delta.ts";
+import { readEntryHeader } from "./entry.ts";
+import { corruptPack } from "./errors.ts";
+import { inflate } from "./inflate.ts";
+import { RecentObjects } from "./recent.ts";
+
+const OFFSET = 0;
+
+/** Why an entry gives no object. */
+export type Unreadable = "too large" | "base missing";
+
+export class PackStore implements ObjectSource {
+  /** One record for each entry, in the order of their offsets. */
+  readonly index = new OidTable(1);
+  readonly cursor: Cursor;
+  /** Hears of the work that each object takes, before it is done, and may throw to stop it. */
+  meter: ((what: "inflated" | "built", bytes: number) => void) | undefined;
+  readonly #recent = new RecentObjects();
+  #deltaBytes = new Uint8Array(64 * KIB);
+
+  constructor(readonly pages: Pages) {
+    this.cursor = new Cursor(pages);
+  }
+
+  has(oid: Oid): boolean {
+    return this.index.indexOf(oid) >= 0;
+  }
+
+  read(oid: Oid): GitObject | undefined {
+    const object = this.peek(oid);
+    return object && this.#recent.detach(object);
+  }
+
+  /** As `read`, but the bytes are valid only until the next read. */
+  peek(oid: Oid): GitObject | undefined {
+    const entry = this.index.indexOf(oid);
+    if (entry < 0) return undefined;
+    const object = this.load(this.offsetOf(entry));
+    if (typeof object === "string") throw new ObjectTooLarge(oid);
+    return object;
+  }
+
+  record(oid: Oid, offset: number): number {
+    const entry = this.index.add(oid);
+    this.index.set(entry, OFFSET, offset);
+    return entry;
+  }
+
+  offsetOf(entry: number): number {
+    return this.index.get(entry, OFFSET);
+  }
+
+  /** The entry that a delta builds on, or -1. */
+  baseEntry(base: number | Oid): number {
+    if (typeof base === "string") return this.index.indexOf(base);
+    let low = 0;
+    for (let high = this.index.size; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (this.offsetOf(middle) < base) low = middle + 1;
+      else high = middle;
+    }
+    return low < this.index.size && this.offsetOf(low) === base ? low : -1;
+  }
+
+  /** The object at `offset`, valid until the next read. Unless it was just read, the cursor ends after its entry. */
+  load(offset: number): GitObject | Unreadable {
+    const deltas: number[] = [];
+    let at = offset;
+    let object = this.#recent.get(at);
+    while (!object) {
+      const { type, size, base } = readEntryHeader(this.cursor, at);
+      if (size > FILE_BYTES_MAX) return "too large";
+      if (type) {
+        this.meter?.("inflated", size);
+        const bytes = this.#recent.allocate(size);
+        inflate(this.cursor, size, bytes);
+        object = this.#recent.keep(at, type, bytes);
+        break;
+      }
+      if (deltas.push(at) > DELTA_DEPTH_MAX) throw corruptPack("a chain of deltas has no end, or is a cycle");
+      if (typeof base === "string" && !this.has(base)) return "base missing";
+      at = typeof base === "string" ? this.offsetOf(this.baseEntry(base)) : base;
+      object = this.#recent.get(at);
+    }
+    for (let next = deltas.pop(); next !== undefined; next = deltas.pop()) {
+      const delta = this.#delta(next);
+      if (delta.size > FILE_BYTES_MAX) return "too large";
+      this.meter?.("built", delta.size);
+      const bytes = this.#recent.allocate(delta.size);
+      delta.apply(object.bytes, bytes);
+      object = this.#recent.keep(next, object.type, bytes);
+    }
+    return object;
+  }
+
+  #delta(offset: number): Delta {
+    const { size } = readEntryHeader(this.cursor, offset);
+    this.meter?.("inflated", size);
+    if (size > this.#deltaBytes.length) this.#deltaBytes = new Uint8Array(size);
+    const bytes = this.#deltaBytes.subarray(0, size);
+    inflate(this.cursor, size, bytes);
+    return new Delta(bytes);
+  }
+}

@@ -1,0 +1,18 @@
+/** An error loses its class on the way out of a Durable Object, so a refusal crosses as a value. */
+import { Problem, type ProblemData } from "./problem.ts";
+
+export type Outcome<Value> = { readonly value: Value } | { readonly problem: ProblemData };
+
+export function attempt<Value>(work: () => Value): Outcome<Value> {
+  try {
+    return { value: work() };
+  } catch (error) {
+    if (error instanceof Problem) return { problem: error.data };
+    throw error;
+  }
+}
+
+export function unwrap<Value>(outcome: Outcome<Value>): Value {
+  if ("problem" in outcome) throw Problem.from(outcome.problem);
+  return outcome.value;
+}

@@ -1,0 +1,91 @@
+/** The kinds of value that settings are made of. */
+import { z } from "zod";
+import { SETTING_CHARACTERS_MAX, SETTING_ITEMS_MAX } from "../limits.ts";
+import { boundedList } from "../validation.ts";
+
+const NAME_CHARACTERS_MAX = 255;
+const CLOCK = "([01]\\d|2[0-3]):[0-5]\\d";
+
+/** Stands for a stored secret in answers. Sent back, it means "keep that secret". */
+export const HIDDEN = "***";
+
+/** An object that refuses unknown keys, and in which `null` means the same as leaving a key out. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.preprocess((value) => {
+    if (!isObject(value)) return value;
+    // An unknown key stays even when null: `{"tokn": null}` must not look as if it removed the token.
+    return Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || !(key in shape)));
+  }, z.strictObject(shape));
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function listOf<Item extends z.ZodType>(item: Item) {
+  return boundedList(item, SETTING_ITEMS_MAX);
+}
+
+/** Trimmed, because pasted values often bring a space or a newline along. */
+function line(max: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .min(1)
+    .max(max)
+    .refine((text) => !/\p{Cc}/u.test(text), "must be one line, with no control character");
+}
+
+export const Name = line(NAME_CHARACTERS_MAX);
+
+export const Secret = line(SETTING_CHARACTERS_MAX).describe(`Write-only: reads back as ${HIDDEN}`);
+
+/** `fault` says what else is wrong with an http(s) URL, if anything. */
+function httpUrl(fault: (url: URL) => string | undefined): z.ZodString {
+  return line(SETTING_CHARACTERS_MAX).check((context) => {
+    const url = /^https?:\/\//i.test(context.value) ? URL.parse(context.value) : null;
+    const message = url ? fault(url) : "must be a URL that starts with https:// or http://";
+    if (message) context.issues.push({ code: "custom", input: context.value, message });
+  });
+}
+
+/** These URLs are shown in answers, so they may hold no part that could be a secret and is not hidden. */
+function shownUrlFault(url: URL): string | undefined {
+  if (url.search || url.hash) return "must have no ? or # part; in credentials, percent-encode those signs";
+  if (/[^/]@/.test(url.pathname)) return "has an @ after its host; in credentials, write / as %2F";
+  return undefined;
+}
+
+export const GitUrl = httpUrl(shownUrlFault).describe("The clone URL. SSH is not supported");
+
+export const ApiUrl = httpUrl((url) =>
+  url.username || url.password ? "must hold no credentials; they have a setting of their own" : shownUrlFault(url),
+);
+
+export const ChatUrl = z
+  .union([z.string().regex(/^\*{3}[0-9a-f]*$/), httpUrl(() => undefined)], {
+    error: "must be a URL that starts with https:// or http://",
+  })
+  .describe(`Write-only: reads back as ${HIDDEN} and a tag that tells the targets apart`);
+
+export const Folder = Name.refine(
+  (path) => !path.startsWith("/") && !path.includes("\\") && !path.split("/").includes(".."),
+  'must be a folder inside the repository, such as "tasks"',
+);
+
+export const Cron = Name.regex(/^([\w*,/#?-]+ +){4}[\w*,/#?-]+$/, 'must have five fields, such as "0 9 * * MON-FRI"');
+
+export const QuietHours = z
+  .string()
+  .regex(new RegExp(`^${CLOCK}-(${CLOCK}|24:00)$`), 'must be HH:MM-HH:MM, such as "22:00-07:00"');
+
+export const TimeZone = Name.refine(isTimeZone, 'must be an IANA time zone, such as "Europe/Berlin"');
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    new Intl.DateTimeFormat("en", { timeZone });
+    return true;
+  } catch {
+    return false;
+  }
+}

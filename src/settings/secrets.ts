@@ -1,0 +1,88 @@
+/** Which settings are secret: how they are hidden in answers, and kept when an answer is sent back. */
+import { Problem } from "../problem.ts";
+import { HIDDEN } from "./fields.ts";
+import { INVALID_SETTINGS, type Settings } from "./schema.ts";
+import type { Vault } from "./vault.ts";
+
+export function hideSecrets(settings: Settings, vault: Vault): Settings {
+  const { url, token, forge, chat, model } = settings;
+  const hide = (secret: string | undefined): string | undefined => secret && HIDDEN;
+  const { username, password } = new URL(url);
+  return {
+    ...settings,
+    url: username || password ? withCredentials(url, { username: HIDDEN, password: "" }) : url,
+    token: hide(token),
+    forge: { ...forge, secret: hide(forge.secret) },
+    // A place in the list would not do as a name: removing one target would hand its URL to the next.
+    chat: chat.map((target) => ({ ...target, url: HIDDEN + vault.label(target.url), secret: hide(target.secret) })),
+    model: model && { ...model, apiKey: hide(model.apiKey) },
+  };
+}
+
+/**
+ * Puts the stored secret in the place of each stand-in. A secret never follows its setting to another
+ * host: a slip in a URL would send it to a stranger.
+ *
+ * @param stored Called only when there is a stand-in, so that a full PUT can replace unreadable secrets.
+ */
+export function restoreSecrets(next: Settings, stored: () => Settings | undefined, vault: Vault): Settings {
+  function keep(
+    field: string,
+    secretOf: (settings: Settings) => string | undefined,
+    hostsOf: (settings: Settings) => readonly string[] = () => [],
+  ): string {
+    const before = stored();
+    const secret = before && secretOf(before);
+    if (!secret) {
+      const detail = `${field} stands for a stored secret, and there is no such secret. Send it in full, or leave it out.`;
+      throw new Problem(422, INVALID_SETTINGS, detail);
+    }
+    if (hostsOf(next).some((host) => !hostsOf(before).includes(host))) {
+      const detail = `The stored secret in ${field} would go to another host. Send it again in full, or remove it.`;
+      throw new Problem(422, "secret_host_changed", detail);
+    }
+    return secret;
+  }
+
+  const settings = structuredClone(next);
+  const { forge, model } = settings;
+  if (new URL(next.url).username === HIDDEN) {
+    const source = keep("url", urlWithCredentials, ({ url }) => origins(url));
+    settings.url = withCredentials(next.url, new URL(source));
+  }
+  if (next.token === HIDDEN) {
+    settings.token = keep("token", ({ token }) => token, ({ url, forge }) => origins(url, forge.api));
+  }
+  if (forge.secret === HIDDEN) forge.secret = keep("forge.secret", ({ forge }) => forge.secret);
+  if (model?.apiKey === HIDDEN) model.apiKey = keep("model.apiKey", ({ model }) => model?.apiKey, modelHosts);
+  for (const [index, target] of settings.chat.entries()) {
+    if (target.url.startsWith(HIDDEN)) {
+      const isMeant = ({ url }: { url: string }): boolean => HIDDEN + vault.label(url) === target.url;
+      target.url = keep(`chat[${index}].url`, ({ chat }) => chat.find(isMeant)?.url);
+    }
+    if (target.secret === HIDDEN) {
+      const { kind, url } = target;
+      target.secret = keep(`chat[${index}].secret`, ({ chat }) => chat.find((old) => old.kind === kind && old.url === url)?.secret);
+    }
+  }
+  return settings;
+}
+
+function urlWithCredentials({ url }: Settings): string | undefined {
+  const { username, password } = new URL(url);
+  return username || password ? url : undefined;
+}
+
+function withCredentials(url: string, { username, password }: Pick<URL, "username" | "password">): string {
+  return Object.assign(new URL(url), { username, password }).href;
+}
+
+function origins(...urls: readonly (string | undefined)[]): string[] {
+  return urls.flatMap((url) => (url ? [new URL(url).origin] : []));
+}
+
+/** Without a `baseUrl`, the provider decides the host. */
+function modelHosts({ model }: Settings): string[] {
+  if (!model) return [];
+  return model.baseUrl ? origins(model.baseUrl) : [model.provider];
+}

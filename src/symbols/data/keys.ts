@@ -1,0 +1,24 @@
+import type { Repeat } from "../facts.ts";
+
+/** The keys of one map in a data file. Maps are dropped as the reader leaves them, so none is built. */
+export class KeyMap {
+  readonly #lines = new Map<string, number>();
+  #last = "";
+
+  constructor(
+    private readonly repeats: Repeat[],
+    private readonly prefix = "",
+  ) {}
+
+  add(key: string, line: number): void {
+    const first = this.#lines.get(key);
+    if (first === undefined) this.#lines.set(key, line);
+    else this.repeats.push({ name: this.prefix + key, lines: [first, line] });
+    this.#last = key;
+  }
+
+  /** A map that is the value of the last key, or an item of that value. */
+  inner(): KeyMap {
+    return new KeyMap(this.repeats, this.#last ? `${this.prefix}${this.#last}.` : this.prefix);
+  }
+}

@@ -1,0 +1,104 @@
+/** The parts of `package.json`, `tsconfig.json` and `pnpm-workspace.yaml` that steer imports. */
+import { type Node, getNodeValue, type ParseError, parseTree } from "jsonc-parser";
+import { parse as parseYaml, YAMLError } from "yaml";
+import { DoesNotParse } from "../facts.ts";
+import type { Config, Reader } from "../language.ts";
+import { Lines } from "../lines.ts";
+import { fieldsOf, stringsIn } from "../loose.ts";
+
+/** Patterns, each with at most one `*`, and the paths that they stand for. */
+export type PathMap = readonly (readonly [pattern: string, targets: readonly string[]])[];
+
+export interface Package extends Config {
+  readonly name?: string;
+  /** From `source`, `types`, `module` and `main`. */
+  readonly entries: readonly string[];
+  /** `exports` and `imports`, with the targets of every condition. */
+  readonly subpaths: PathMap;
+  readonly workspaces: readonly string[];
+}
+
+export interface TsConfig extends Config {
+  readonly extends: readonly string[];
+  readonly references: readonly string[];
+  readonly baseUrl?: string;
+  readonly paths?: PathMap;
+}
+
+const DEPENDENCY_FIELD = /^(dependencies|(dev|peer|optional)Dependencies)$/;
+
+export const PACKAGE: Reader<Package> = {
+  id: "package.json",
+  read(text) {
+    const lines = new Lines(text);
+    const root = parseJson(lines);
+    const json = fieldsOf(root && getNodeValue(root));
+    const dependencies = (root?.children ?? [])
+      .filter((field) => DEPENDENCY_FIELD.test(field.children?.[0].value))
+      .flatMap((field) => (field.children?.[1]?.type === "object" ? (field.children[1].children ?? []) : []))
+      .map((entry) => [String(entry.children?.[0].value), lines.lineAt(entry.offset)] as const);
+    const hasSubpaths = Object.keys(fieldsOf(json.exports)).some((key) => key.startsWith("."));
+    return {
+      dependencies,
+      name: stringsIn(json.name)[0],
+      entries: stringsIn([json.source, json.types, json.module, json.main]),
+      subpaths: [...pathMap(hasSubpaths ? json.exports : { ".": json.exports }), ...pathMap(json.imports)],
+      workspaces: stringsIn(fieldsOf(json.workspaces).packages ?? json.workspaces),
+    };
+  },
+};
+
+export const TSCONFIG: Reader<TsConfig> = {
+  id: "tsconfig",
+  read(text) {
+    const root = parseJson(new Lines(text));
+    const json = fieldsOf(root && getNodeValue(root));
+    const { baseUrl, paths } = fieldsOf(json.compilerOptions);
+    return {
+      dependencies: [],
+      extends: stringsIn(json.extends),
+      references: stringsIn(json.references),
+      baseUrl: stringsIn(baseUrl)[0],
+      paths: paths ? pathMap(paths) : undefined,
+    };
+  },
+};
+
+export const PNPM_WORKSPACE: Reader<Config & Pick<Package, "workspaces">> = {
+  id: "pnpm-workspace",
+  read(text) {
+    try {
+      const { packages } = fieldsOf(parseYaml(text, { logLevel: "error" }));
+      return { dependencies: [], workspaces: stringsIn(packages) };
+    } catch (error) {
+      throw new DoesNotParse((error instanceof YAMLError && error.linePos?.[0].line) || 1);
+    }
+  },
+};
+
+function parseJson(lines: Lines): Node | undefined {
+  const errors: ParseError[] = [];
+  const root = parseTree(lines.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors.length > 0) throw new DoesNotParse(lines.lineAt(errors[0].offset));
+  return root;
+}
+
+function pathMap(value: unknown): PathMap {
+  return Object.entries(fieldsOf(value)).map(([pattern, targets]) => [pattern, stringsIn(targets)]);
+}
+
+/** The targets of the pattern that fits best: an exact one, or else the one with the longest prefix. */
+export function applyPathMap(map: PathMap, specifier: string): readonly string[] {
+  let best: readonly string[] = [];
+  let bestLength = -1;
+  for (const [pattern, targets] of map) {
+    if (pattern === specifier) return targets;
+    const [prefix, suffix] = pattern.split("*");
+    if (suffix === undefined || prefix.length <= bestLength) continue;
+    const rest = specifier.slice(prefix.length);
+    if (!specifier.startsWith(prefix) || !rest.endsWith(suffix)) continue;
+    best = targets.map((target) => target.replaceAll("*", () => rest.slice(0, rest.length - suffix.length)));
+    bestLength = prefix.length;
+  }
+  return best;
+}

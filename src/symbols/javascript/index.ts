@@ -1,0 +1,34 @@
+import { basename } from "../../git/path.ts";
+import type { Facts } from "../facts.ts";
+import type { Language, Reader } from "../language.ts";
+import { extensionOf } from "../paths.ts";
+import { PACKAGE, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
+import { extractJavaScript } from "./extract.ts";
+import type { Dialect } from "./parse.ts";
+import { resolveJavaScript } from "./resolve.ts";
+
+function reader(dialect: Dialect): Reader<Facts> {
+  return { id: dialect, read: (text) => extractJavaScript(text, dialect) };
+}
+
+const DECLARATION_FILES = reader("dts");
+const EXTRACTORS = new Map([
+  ...["js", "jsx", "mjs", "cjs"].map((extension) => [extension, reader("js")] as const),
+  ...["ts", "mts", "cts"].map((extension) => [extension, reader("ts")] as const),
+  ["tsx", reader("tsx")],
+]);
+
+/** TypeScript and JavaScript import each other, so they count as one language. */
+export const JAVASCRIPT: Language = {
+  name: "TypeScript/JavaScript",
+  extractor: (path) => (/\.d\.[cm]?ts$/.test(path) ? DECLARATION_FILES : EXTRACTORS.get(extensionOf(path))),
+  configReader(path) {
+    const name = basename(path);
+    if (name === "package.json") return PACKAGE;
+    if (name === "pnpm-workspace.yaml") return PNPM_WORKSPACE;
+    return /^[jt]sconfig.*\.json$/.test(name) ? TSCONFIG : undefined;
+  },
+  resolve: resolveJavaScript,
+  importText: (dependency) => dependency,
+  implementsText: " implements ",
+};

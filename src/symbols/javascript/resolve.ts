@@ -1,0 +1,121 @@
+/** Finds the file or package behind an import, as TypeScript and the bundlers do. */
+import { dirname, joinPath } from "../../git/path.ts";
+import { type Destination, type Files, OPAQUE } from "../language.ts";
+import { enclosingFolders, followPath } from "../paths.ts";
+import { wordSet } from "../recorder.ts";
+import { applyPathMap, PACKAGE, type Package } from "./configs.ts";
+import { aliasedPaths } from "./tsconfig.ts";
+import { findWorkspace } from "./workspaces.ts";
+
+const TYPED_FIRST = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json"];
+const PLAIN_FIRST = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".d.ts", ".mts", ".cts", ".json"];
+/** An import names the compiled file, and the repository holds its source. */
+const SOURCES_OF: Record<string, string[]> = {
+  ".js": [".ts", ".tsx", ".d.ts", ".jsx"],
+  ".jsx": [".tsx"],
+  ".mjs": [".mts", ".d.mts"],
+  ".cjs": [".cts", ".d.cts"],
+};
+const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:types|esm|cjs|src)\/)?/;
+const NODE_MODULES = wordSet(`
+  assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns
+  domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring
+  readline repl stream string_decoder timers tls tty url util v8 vm wasi worker_threads zlib
+`);
+
+export function resolveJavaScript(files: Files, from: string, written: string): Destination {
+  const specifier = written.replace(/\?.*/, "");
+  const search = new Search(files, /\.[cm]?tsx?$/.test(from));
+  if (/^\.\.?(\/|$)/.test(specifier)) {
+    const path = followPath(dirname(from), specifier);
+    if (path === undefined) return OPAQUE;
+    const onlyFolder = /(^|\/)\.{0,2}$/.test(specifier);
+    return (onlyFolder ? undefined : search.file(path)) ?? search.folder(path) ?? search.nowhere;
+  }
+  if (/^(\/|[a-z]+:)/.test(specifier)) return OPAQUE;
+
+  const folders = enclosingFolders(from);
+  const manifests = folders.map((folder) => joinPath(folder, "package.json"));
+  files.expect([...manifests, ...folders.map((folder) => joinPath(folder, "tsconfig.json"))]);
+  const aliases = aliasedPaths(files, from, specifier);
+  if (!aliases) return OPAQUE;
+  for (const path of aliases) {
+    const found = search.file(path) ?? search.folder(path);
+    if (found) return found;
+  }
+
+  const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+  if (NODE_MODULES.has(name)) return OPAQUE;
+  const subpath = specifier.startsWith("#") ? specifier : `.${specifier.slice(name.length)}`;
+  let declared: Destination | undefined;
+  for (const [index, folder] of folders.entries()) {
+    const manifest = files.config(manifests[index], PACKAGE);
+    if (manifest === null) return OPAQUE;
+    const line = manifest?.dependencies.find(([dependency]) => dependency === name)?.[1];
+    if (line) declared ??= { is: "dependency", manifest: manifests[index], name, line };
+    const isOwn = manifest && (specifier.startsWith("#") || (manifest.name === name && !declared));
+    const home = isOwn ? folder : findWorkspace(files, folder, name);
+    if (home !== undefined) return search.inPackage(home, subpath) ?? search.nowhere;
+  }
+  return declared ?? search.nowhere;
+}
+
+/** Tries paths in turn, and keeps the ones that it tried. */
+class Search {
+  readonly #tried: string[] = [];
+
+  constructor(
+    private readonly files: Files,
+    private readonly typed: boolean,
+  ) {}
+
+  get nowhere(): Destination {
+    return { is: "nowhere", candidates: this.#tried };
+  }
+
+  file(path: string): Destination | undefined {
+    const extension = /\.[cm]?jsx?$/.exec(path)?.[0] ?? "";
+    const sources = (SOURCES_OF[extension] ?? []).map((source) => path.slice(0, -extension.length) + source);
+    const exact = this.typed ? [...sources, path] : [path, ...sources];
+    return this.#first(exact) ?? (extension ? undefined : this.#withExtension(path));
+  }
+
+  folder(path: string): Destination | undefined {
+    const manifest = this.files.config(joinPath(path, "package.json"), PACKAGE);
+    return (manifest && this.#target(path, manifest.entries)) ?? this.#withExtension(joinPath(path, "index"));
+  }
+
+  inPackage(home: string, subpath: string): Destination | undefined {
+    const manifest = this.files.config(joinPath(home, "package.json"), PACKAGE) as Package;
+    const mapped = applyPathMap(manifest.subpaths, subpath);
+    // `imports` may send a name on to another package.
+    if (subpath.startsWith("#") && mapped.some((target) => !target.startsWith("."))) return OPAQUE;
+    if (mapped.length > 0) return this.#target(home, mapped);
+    const plain = subpath === "." ? manifest.entries : [subpath];
+    return this.#target(home, [...plain, `${subpath}/index`, `src/${subpath}`, `src/${subpath}/index`]);
+  }
+
+  /** A manifest names built files, which are seldom committed, so their sources are tried as well. */
+  #target(home: string, targets: readonly string[]): Destination | undefined {
+    const sources = targets
+      .filter((target) => BUILD_FOLDER.test(target))
+      .map((target) => target.replace(BUILD_FOLDER, "src/").replace(/(\.d)?\.[cm]?[jt]s$/, ""));
+    for (const target of [...targets, ...sources]) {
+      const path = followPath(home, target);
+      const found = path ? this.file(path) : undefined;
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  #withExtension(stem: string): Destination | undefined {
+    return this.#first((this.typed ? TYPED_FIRST : PLAIN_FIRST).map((extension) => stem + extension));
+  }
+
+  #first(paths: readonly string[]): Destination | undefined {
+    const path = paths.find((candidate) => this.files.isFile(candidate));
+    if (path !== undefined) return { is: "module", path, files: [path] };
+    this.#tried.push(...paths);
+    return undefined;
+  }
+}

@@ -1,0 +1,73 @@
+/** Small questions about Babel's nodes. */
+import type { Node } from "@babel/types";
+import { type Call, joinNames, type Reference } from "../facts.ts";
+
+export function startOf(node: Node): number {
+  return node.start ?? 0;
+}
+
+export function endOf(node: Node): number {
+  return node.end ?? 0;
+}
+
+/** The name that a key spells, unless it is computed. */
+export function keyName(key: Node, computed?: boolean | null): string | undefined {
+  if (key.type === "StringLiteral" || key.type === "NumericLiteral") return String(key.value);
+  if (key.type === "PrivateName") return `#${key.id.name}`;
+  return key.type === "Identifier" && !computed ? key.name : undefined;
+}
+
+/** `a.b.c` for a chain of plain names, in an expression, a type or a JSX tag. */
+export function dottedName(node: Node): string | undefined {
+  switch (node.type) {
+    case "Identifier":
+    case "JSXIdentifier":
+      return node.name;
+    case "MemberExpression":
+    case "OptionalMemberExpression":
+      return node.computed || node.property.type !== "Identifier"
+        ? undefined
+        : extend(node.object, node.property.name);
+    case "JSXMemberExpression":
+      return extend(node.object, node.property.name);
+    case "TSQualifiedName":
+      return extend(node.left, node.right.name);
+    default:
+      return undefined;
+  }
+}
+
+function extend(object: Node, property: string): string | undefined {
+  const head = dottedName(object);
+  return head && `${head}.${property}`;
+}
+
+export function stringValue(node: Node | undefined): string | undefined {
+  if (node?.type === "StringLiteral") return node.value;
+  const plain = node?.type === "TemplateLiteral" && node.expressions.length === 0;
+  return plain ? (node.quasis[0].value.cooked ?? undefined) : undefined;
+}
+
+/** What `require("m")`, `await import("m")` or a member of either stands for. */
+export function loadedBy(node: Node | null | undefined): Reference | undefined {
+  if (node?.type === "MemberExpression") {
+    const object = loadedBy(node.object);
+    const name = object && keyName(node.property, node.computed);
+    return object && name ? { module: object.module, name: joinNames(object.name, name) } : undefined;
+  }
+  let module: string | undefined;
+  if (node?.type === "AwaitExpression" && node.argument.type === "ImportExpression") {
+    module = stringValue(node.argument.source);
+  } else if (node?.type === "CallExpression" && node.callee.type === "Identifier") {
+    if (node.callee.name === "require") module = stringValue(node.arguments[0]);
+  }
+  return module === undefined ? undefined : { module, name: "" };
+}
+
+const CALLS: Call[] = [];
+
+export function callOf(values: readonly Node[]): Call | undefined {
+  for (const value of values) if (value.type === "SpreadElement") return undefined;
+  CALLS[values.length] ??= { count: values.length };
+  return CALLS[values.length];
+}

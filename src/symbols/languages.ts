@@ -1,0 +1,93 @@
+/** Sorts a path: source that is read, source that is not, data with keys, or none of these. */
+import { jsonRepeats } from "./data/json.ts";
+import { tomlRepeats } from "./data/toml.ts";
+import { yamlRepeats } from "./data/yaml.ts";
+import type { Facts, Repeat } from "./facts.ts";
+import { GO } from "./go/index.ts";
+import { JAVASCRIPT } from "./javascript/index.ts";
+import type { Language, Reader } from "./language.ts";
+import { extensionOf } from "./paths.ts";
+import { PYTHON } from "./python/index.ts";
+
+export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, GO];
+
+const OTHER_LANGUAGES = new Map(
+  Object.entries({
+    Assembly: "asm s",
+    Astro: "astro",
+    Batch: "bat cmd",
+    "C/C++": "c h cc cpp cxx hh hpp hxx cu m mm",
+    "C#": "cs",
+    Clojure: "clj cljs cljc",
+    CoffeeScript: "coffee",
+    Crystal: "cr",
+    Cython: "pyx pxd",
+    Dart: "dart",
+    Elixir: "ex exs",
+    Elm: "elm",
+    Erlang: "erl hrl",
+    "F#": "fs fsx",
+    Fortran: "f f90 f95",
+    Groovy: "groovy",
+    Haskell: "hs",
+    Java: "java",
+    Julia: "jl",
+    Kotlin: "kt kts",
+    Lisp: "lisp el scm rkt",
+    Lua: "lua",
+    Nim: "nim",
+    OCaml: "ml mli",
+    Pascal: "pas",
+    Perl: "pl pm",
+    PHP: "php",
+    PowerShell: "ps1 psm1",
+    R: "r",
+    Ruby: "rb rake",
+    Rust: "rs",
+    Scala: "scala",
+    Shell: "sh bash zsh fish ksh",
+    Solidity: "sol",
+    Svelte: "svelte",
+    Swift: "swift",
+    Tcl: "tcl",
+    Verilog: "v sv",
+    "Visual Basic": "vb",
+    Vue: "vue",
+    Zig: "zig",
+  }).flatMap(([language, extensions]) => extensions.split(" ").map((extension) => [extension, language])),
+);
+
+const JSON_KEYS = { id: "json", read: jsonRepeats };
+const YAML_KEYS = { id: "yaml", read: yamlRepeats };
+const KEY_READERS = new Map<string, Reader<readonly Repeat[]>>([
+  ["json", JSON_KEYS],
+  ["jsonc", JSON_KEYS],
+  ["yaml", YAML_KEYS],
+  ["yml", YAML_KEYS],
+  ["toml", { id: "toml", read: tomlRepeats }],
+]);
+
+export interface Source {
+  readonly language: Language;
+  readonly extractor: Reader<Facts>;
+}
+
+export function sourceAt(path: string): Source | undefined {
+  for (const language of LANGUAGES) {
+    const extractor = language.extractor(path);
+    if (extractor) return { language, extractor };
+  }
+  return undefined;
+}
+
+/** The name of the language that a path is source in, whether or not that language is read. */
+export function languageNameAt(path: string, executable: boolean): string | undefined {
+  const extension = extensionOf(path);
+  if (executable && !extension) return "Shell";
+  return sourceAt(path)?.language.name ?? OTHER_LANGUAGES.get(extension);
+}
+
+/** The reader of repeated keys for a JSON, YAML or TOML file. */
+export function keyReaderAt(path: string): Reader<readonly Repeat[]> | undefined {
+  return KEY_READERS.get(extensionOf(path));
+}

@@ -1,0 +1,59 @@
+import { LINE_HASHES, type Site } from "./facts.ts";
+
+const SPACE = 0x20;
+const CARRIAGE_RETURN = 0x0d;
+const FNV_OFFSET = 0x811c9dc5;
+const FNV_PRIME = 0x01000193;
+
+/** A 30-bit FNV-1a hash, which V8 holds without boxing. Line ends make no difference to it. */
+export function hashText(text: string, start = 0, end = text.length, seed = FNV_OFFSET): number {
+  let hash = seed;
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (code !== CARRIAGE_RETURN) hash = Math.imul(hash ^ code, FNV_PRIME);
+  }
+  return hash >>> 2;
+}
+
+/** Turns offsets in a text into lines. */
+export class Lines {
+  readonly #starts = [0];
+  readonly #hashes: Int32Array;
+
+  constructor(readonly text: string) {
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#starts.push(at + 1);
+    this.#hashes = new Int32Array(this.#starts.length).fill(-1);
+  }
+
+  get count(): number {
+    return this.#starts.length;
+  }
+
+  /** From 1. */
+  lineAt(offset: number): number {
+    let low = 1;
+    for (let high = this.#starts.length; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (this.#starts[middle] <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** A hash of the line without the white space around it, so that indenting a block changes nothing. */
+  hash(line: number): number {
+    if (this.#hashes[line - 1] < 0) {
+      let start = this.#starts[line - 1];
+      let end = this.#starts[line] ?? this.text.length;
+      while (start < end && this.text.charCodeAt(start) <= SPACE) start++;
+      while (start < end && this.text.charCodeAt(end - 1) <= SPACE) end--;
+      this.#hashes[line - 1] = hashText(this.text, start, end) % LINE_HASHES;
+    }
+    return this.#hashes[line - 1];
+  }
+
+  siteAt(offset: number): Site {
+    const line = this.lineAt(offset);
+    return line * LINE_HASHES + this.hash(line);
+  }
+}

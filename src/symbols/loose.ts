@@ -1,0 +1,10 @@
+/** Reads parsed configuration without trusting its shape. */
+
+export function fieldsOf(value: unknown): Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+}
+
+/** Every string in a value, at any depth. */
+export function stringsIn(value: unknown): string[] {
+  return typeof value === "string" ? [value] : Object.values(fieldsOf(value)).flatMap(stringsIn);
+}

@@ -1,0 +1,200 @@
+/** Scopes and uses, kept the same way for every language while its extractor walks a syntax tree. */
+import {
+  type Call,
+  type Declaration,
+  type Facts,
+  firstName,
+  type Implementer,
+  joinNames,
+  type Reference,
+  type Repeat,
+  type Site,
+  type Star,
+  type Use,
+  useIdentity,
+} from "./facts.ts";
+import { hashText, type Lines } from "./lines.ts";
+
+/** A definition repeats an earlier one when what that one `is` has a bit that this one `excludes`. */
+export interface Claim {
+  readonly is: number;
+  readonly excludes: number;
+}
+
+/** The name must be defined once. */
+export const SOLE: Claim = { is: 1, excludes: 1 };
+/** The name may be defined again. */
+export const SHARED: Claim = { is: 0, excludes: 0 };
+
+interface Binding {
+  is: number;
+  offset: number;
+  alias?: Reference;
+}
+
+/** A `class` scope is one whose names the scopes inside it do not see. */
+export type ScopeKind = "function" | "block" | "class";
+
+export class Scope {
+  bindings: Map<string, Binding> | undefined;
+
+  constructor(
+    readonly parent: Scope | undefined,
+    readonly kind: ScopeKind,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+}
+
+interface PendingUse extends Reference {
+  readonly scope: Scope;
+  readonly offset: number;
+  readonly call?: Call;
+  readonly implementer?: Implementer;
+}
+
+export interface Scoping {
+  /** Names that need no declaration. */
+  readonly globals: ReadonlySet<string>;
+  /** Whether a local also binds the uses that stand before it. */
+  readonly hoists: boolean;
+}
+
+export class Recorder {
+  readonly declarations: Declaration[] = [];
+  readonly stars: Star[] = [];
+  readonly top: Scope;
+  scope: Scope;
+  readonly #pending: PendingUse[] = [];
+  readonly #repeats: Repeat[] = [];
+  readonly #names: number[] = [];
+
+  constructor(
+    readonly lines: Lines,
+    private readonly scoping: Scoping,
+  ) {
+    this.top = new Scope(undefined, "function", 0, lines.text.length);
+    this.scope = this.top;
+  }
+
+  get atTop(): boolean {
+    return this.scope === this.top;
+  }
+
+  enter(kind: ScopeKind, start: number, end: number): void {
+    this.scope = new Scope(this.scope, kind, start, end);
+  }
+
+  leave(): void {
+    this.scope = this.scope.parent ?? this.top;
+  }
+
+  /** The nearest scope that is not a block. */
+  get functionScope(): Scope {
+    let scope = this.scope;
+    while (scope.kind === "block" && scope.parent) scope = scope.parent;
+    return scope;
+  }
+
+  /** A place for the members of a class or the keys of a literal, which no plain name refers to. */
+  members(start: number, end: number): Scope {
+    return new Scope(this.scope, "block", start, end);
+  }
+
+  /** Two branches cannot both edit one line cleanly, so what fits on one needs no watching. */
+  spansLines(start: number, end: number): boolean {
+    return this.lines.lineAt(start) !== this.lines.lineAt(end - 1);
+  }
+
+  /** Binds a name. With `alias`, uses of a local count as uses of what it stands for. */
+  define(name: string, offset: number, claim: Claim, scope = this.scope, alias?: Reference): void {
+    scope.bindings ??= new Map();
+    const earlier = scope.bindings.get(name);
+    if (!earlier) scope.bindings.set(name, { is: claim.is, offset, alias });
+    else {
+      if (earlier.is & claim.excludes) this.#repeat(name, earlier.offset, offset);
+      if (!earlier.is) earlier.offset = offset;
+      earlier.is |= claim.is;
+      if (earlier.alias?.module !== alias?.module || earlier.alias?.name !== alias?.name) {
+        earlier.alias = undefined;
+      }
+      if (!claim.is) return;
+    }
+    if (scope.parent && !this.spansLines(scope.start, scope.end)) return;
+    const opening = scope.parent ? this.lines.hash(this.lines.lineAt(scope.start)) : 0;
+    this.#names.push(hashText(name, 0, name.length, (opening << 8) + claim.is));
+  }
+
+  /** The parts that every declaration has, for one whose text runs from `start` to `end`. */
+  describe(name: string, offset: number, start: number, end: number): Declaration {
+    return { name, line: this.lines.lineAt(offset), digest: hashText(this.lines.text, start, end) };
+  }
+
+  /** Notes a use of a dotted name in the current scope. */
+  use(name: string, offset: number, call?: Call, implementer?: Implementer): void {
+    const local = this.#local(this.scope, firstName(name));
+    if (!local || local.alias) this.#pending.push({ name, scope: this.scope, offset, call, implementer });
+  }
+
+  /** Notes a use of a module, or of a name in one. */
+  useImport({ module, name }: Reference, offset: number, call?: Call): void {
+    this.#pending.push({ module, name, scope: this.top, offset, call });
+  }
+
+  /** What a dotted name in the current scope stands for; `undefined` for a local. */
+  reference(name: string): Reference | undefined {
+    return this.#outward(this.scope, name);
+  }
+
+  finish(): Facts {
+    const uses = new Map<string, Use & { sites: Site[] }>();
+    for (const pending of this.#pending) {
+      const reference = this.#settle(pending);
+      if (!reference) continue;
+      const { call, implementer } = pending;
+      const fresh = { module: reference.module, name: reference.name, call, implementer, sites: [] };
+      const identity = useIdentity(fresh);
+      const use: Use & { sites: Site[] } = uses.get(identity) ?? fresh;
+      uses.set(identity, use);
+      const site = this.lines.siteAt(pending.offset);
+      if (use.sites.at(-1) !== site) use.sites.push(site);
+    }
+    const { declarations, stars } = this;
+    return { declarations, stars, uses: [...uses.values()], repeats: this.#repeats, names: this.#names };
+  }
+
+  #settle(pending: PendingUse): Reference | undefined {
+    if (pending.module !== undefined) return pending;
+    const reference = this.scoping.hoists ? this.#outward(pending.scope, pending.name) : pending;
+    if (!reference || reference.module !== undefined) return reference;
+    const root = firstName(reference.name);
+    return this.scoping.globals.has(root) && !this.top.bindings?.has(root) ? undefined : reference;
+  }
+
+  #outward(scope: Scope, name: string): Reference | undefined {
+    const root = firstName(name);
+    const local = this.#local(scope, root);
+    if (!local) return { name };
+    return local.alias && { ...local.alias, name: joinNames(local.alias.name, name.slice(root.length + 1)) };
+  }
+
+  #local(from: Scope, name: string): Binding | undefined {
+    for (let scope = from; scope.parent; scope = scope.parent) {
+      const binding = scope.kind === "class" && scope !== from ? undefined : scope.bindings?.get(name);
+      if (binding) return binding;
+    }
+    return undefined;
+  }
+
+  #repeat(name: string, first: number, second: number): void {
+    const lines = [this.lines.lineAt(first), this.lines.lineAt(second)] as const;
+    // An exported declaration repeats both in its file and among the exports.
+    const last = this.#repeats.at(-1);
+    if (last?.name !== name || last.lines[1] !== lines[1]) this.#repeats.push({ name, lines });
+  }
+}
+
+/** The words of a text, as a set. */
+export function wordSet(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
+}
