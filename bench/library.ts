@@ -1,5 +1,5 @@
 /** `npm run bench -- library`: how the best merge library that we found fares against git. */
-import { rmSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
 import { mergeTrees } from "just-git/repo";
 import { loadObjects } from "./oracle/load.ts";
 import { judgeRandomMerges } from "./oracle/random-merges.ts";
@@ -18,7 +18,11 @@ export async function tryLibrary(count: number): Promise<void> {
     exists: async (oid: string) => objects.has(oid),
   };
   const repository = { objectStore } as unknown as Parameters<typeof mergeTrees>[0];
-  for (const { ours, theirs, labels, expected } of merges) {
+  // It reads every path as UTF-8, so histories with other names would count against it for that alone.
+  const fair = merges.filter(({ labels }) =>
+    isUtf8(git.bytes(["log", "-z", "-m", "--name-only", "--format=", ...labels])),
+  );
+  for (const { ours, theirs, labels, expected } of fair) {
     try {
       const result = await mergeTrees(repository, ours, theirs, { ours: labels[0], theirs: labels[1] });
       const paths = new Set(result.conflicts.map(({ path }) => Buffer.from(path).toString("latin1")));
@@ -29,6 +33,8 @@ export async function tryLibrary(count: number): Promise<void> {
       wrong.threw++;
     }
   }
-  rmSync(git.path, { recursive: true });
-  console.log(`just-git against git on ${merges.length} random histories:`, wrong);
+  console.log(
+    `just-git against git on the ${fair.length} of ${count} random histories whose paths are UTF-8:`,
+    wrong,
+  );
 }

@@ -4,6 +4,7 @@ import { Failure } from "./failure.ts";
 
 export interface GitOptions {
   readonly env?: NodeJS.ProcessEnv;
+  readonly input?: Uint8Array;
   /** `latin1` keeps bytes as they are, which ref names need. */
   readonly encoding?: "utf8" | "latin1";
 }
@@ -33,9 +34,10 @@ export function tryGit(
   return ok ? output : undefined;
 }
 
-function run(folder: string, args: readonly string[], { env, encoding = "utf8" }: GitOptions) {
+function run(folder: string, args: readonly string[], { env, input, encoding = "utf8" }: GitOptions) {
   const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...args], {
     env: { ...gitEnvironment(), LC_ALL: "C", ...env },
+    input,
     maxBuffer: Number.POSITIVE_INFINITY,
   });
   if (error) throw new Failure(`Cannot run git (${error.message}). Install git and put it on PATH.`);

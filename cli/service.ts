@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { Miniflare, type WorkerOptions } from "miniflare";
 import { parse } from "smol-toml";
 import { buildWorker, PROJECT_ROOT } from "./build.ts";
@@ -61,7 +61,12 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
   ) as unknown as WranglerConfig;
   const miniflare = new Miniflare({
     ...workerOptions(config, bundle),
-    bindings: { BRANCHYARD_TOKEN: token, BRANCHYARD_KEY: options.key ?? storedKey(state.path) },
+    bindings: {
+      BRANCHYARD_TOKEN: token,
+      BRANCHYARD_KEY: options.key ?? storedKey(state.path),
+      // A bundle's folder is named after a digest of its sources.
+      BUILD: { id: basename(dirname(bundle)) },
+    },
     durableObjectsPersist: join(state.path, "objects"),
     host,
     port,

@@ -26,7 +26,11 @@ export class Registry extends DurableObject<unknown> {
 
   list(after: string, count: number): string[] {
     return this.#sql
-      .exec<{ name: string }>("SELECT name FROM repositories WHERE name > ? ORDER BY name LIMIT ?", after, count)
+      .exec<{ name: string }>(
+        "SELECT name FROM repositories WHERE name > ? ORDER BY name LIMIT ?",
+        after,
+        count,
+      )
       .toArray()
       .map(({ name }) => name);
   }

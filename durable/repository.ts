@@ -35,7 +35,8 @@ interface Secrets {
 }
 
 export function notRegistered(): Problem {
-  const detail = 'No repository is registered under this name. Register it with a PUT of {"url": "https://…"}.';
+  const detail =
+    'No repository is registered under this name. Register it with a PUT of {"url": "https://…"}.';
   return new Problem(404, "repository_not_found", detail);
 }
 
@@ -66,7 +67,10 @@ export class Repository extends DurableObject<Secrets> {
   patch(patch: object): Outcome<Settings> {
     return attempt(() => {
       const { repository, shown } = this.#registered();
-      return this.#save(repository, validate(Settings, mergePatch(JSON.parse(shown), patch), INVALID_SETTINGS));
+      return this.#save(
+        repository,
+        validate(Settings, mergePatch(JSON.parse(shown), patch), INVALID_SETTINGS),
+      );
     });
   }
 
@@ -110,7 +114,11 @@ export class Repository extends DurableObject<Secrets> {
     return attempt(() => {
       this.#registered();
       if (this.#sql.exec("DELETE FROM tokens WHERE id = ? RETURNING id", id).toArray().length > 0) return;
-      throw new Problem(404, "token_not_found", "This repository has no token with that id. GET its tokens to see the ids.");
+      throw new Problem(
+        404,
+        "token_not_found",
+        "This repository has no token with that id. GET its tokens to see the ids.",
+      );
     });
   }
 

@@ -23,3 +23,8 @@ export function* batches<Item>(items: readonly Item[], size: number): Generator<
 export function sortedSet(strings: Iterable<string>): string[] {
   return [...new Set(strings)].sort();
 }
+
+/** By UTF-16 code unit, and so the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -9,11 +9,21 @@ export const EVIDENCE_BYTES_MAX = 16 * MIB;
 export const DOCUMENT_BRANCHES_MAX = 128;
 export const REPORT_BRANCHES_MAX = 1024;
 export const ASSERTION_CHANGES_MAX = 4096;
+/** The sum of all branches' changes in the evidence of one repository. */
+export const DOCUMENT_CHANGES_MAX = 50_000;
+/** The most changed files in one branch that are compared line by line, or parsed. */
+export const BRANCH_FILES_MAX = 4096;
+/** How many different questions may wait for one repository. */
+export const WAITING_QUESTIONS_MAX = 64;
 
 /** The largest file that is merged, compared or parsed. */
 export const FILE_BYTES_MAX = 8 * MIB;
 /** The most lines in a file that is merged or compared. Each line costs memory, however short. */
 export const FILE_LINES_MAX = 500_000;
+/** The most words and signs in a file that is parsed. A syntax tree takes about 200 bytes for each. */
+export const SOURCE_TOKENS_MAX = 250_000;
+/** How many findings one pair, or one branch against the base, reports. */
+export const FINDINGS_MAX = 100;
 /** How many pairs of files one search for renames may compare. */
 export const RENAME_COMPARISONS_MAX = 4_000_000;
 /** How many folders deep a tree may go. */

@@ -27,3 +27,10 @@ export class Problem extends Error {
     return { status: this.status, code: this.code, detail: this.message };
   }
 }
+
+/** What a caller hears of a bug. */
+export function internalError(): Problem {
+  const detail =
+    "Branchyard failed unexpectedly. Try again; if it fails again, the service's log says where.";
+  return new Problem(500, "internal_error", detail);
+}

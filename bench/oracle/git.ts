@@ -1,8 +1,10 @@
 /** Native git, as the judge of the engine. Nothing here shares code with it. */
-import { spawnSync } from "node:child_process";
-import { mkdtempSync } from "node:fs";
+import { execFile, spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
-import { join } from "node:path";
+import { promisify } from "node:util";
+import { Import } from "../../cli/fast-import.ts";
+import { scratchFolder } from "../../cli/scratch.ts";
 
 /** The oldest git whose merges the engine equals. Older ones differ in rare renames and diffs. */
 const ORACLE_MINOR_MIN = 56;
@@ -31,9 +33,20 @@ export class Git {
 
   /** A new bare repository in the system's temporary folder. */
   static create(...options: string[]): Git {
-    const git = new Git(mkdtempSync(join(tmpdir(), "branchyard-")));
+    const git = new Git(scratchFolder("git").path);
     git.run(["init", "--quiet", "--bare", "--initial-branch=main", ...options]);
     return git;
+  }
+
+  remove(): void {
+    rmSync(this.path, { recursive: true, force: true });
+  }
+
+  /** Adds the commits that `write` describes. */
+  import(write: (stream: Import) => void): void {
+    const stream = new Import();
+    write(stream);
+    this.run(["fast-import", "--quiet", "--force"], stream.bytes);
   }
 
   bytes(args: readonly string[], input?: string | Uint8Array, allowedStatus = 0): Buffer {
@@ -81,11 +94,36 @@ export class Git {
     }
   }
 
+  commitMerge(tree: string, ours: string, theirs: string): string {
+    return this.run(["commit-tree", "-m", `Merge ${theirs}`, "-p", ours, "-p", theirs, tree]);
+  }
+
+  /** One character for each byte. */
+  changedPaths(from: string, to: string): string[] {
+    return this.bytes(["diff-tree", "-r", "-z", "--name-only", from, to])
+      .toString("latin1")
+      .split("\0")
+      .slice(0, -1);
+  }
+
+  /** The patch id of each commit in a range. */
+  patchIdsOf(range: string): string[] {
+    const log = this.bytes(["log", "--no-merges", "--patch", "--full-index", "--format=commit %H", range]);
+    return this.run(["patch-id", "--stable"], log)
+      .split("\n")
+      .map((line) => line.split(" ")[0]);
+  }
+
   /** `git patch-id --stable` of the diff between two commits; `null` when it is empty. */
   patchId(from: string, to: string): string | null {
     const diff = this.bytes(["diff", "--full-index", from, to]);
     return this.run(["patch-id", "--stable"], diff).split(" ")[0] || null;
   }
+}
+
+/** For a git that talks to a server in this very process, which a synchronous call would starve. */
+export async function runGit(args: readonly string[]): Promise<void> {
+  await promisify(execFile)("git", args, { env: GIT_ENVIRONMENT });
 }
 
 export function gitVersion(): string {

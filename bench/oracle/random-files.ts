@@ -1,5 +1,5 @@
 /** Random trees and edits, drawn from few names and few lines so that two branches often meet. */
-import type { File } from "./import.ts";
+import type { File } from "../../cli/fast-import.ts";
 import type { Random } from "./random.ts";
 
 export type Files = Map<string, File>;

@@ -1,4 +1,4 @@
-import type { Import } from "./import.ts";
+import type { Import } from "../../cli/fast-import.ts";
 import { Random } from "./random.ts";
 import { FileEditor, type Files } from "./random-files.ts";
 

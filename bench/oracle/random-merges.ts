@@ -1,5 +1,4 @@
 import { Git, type GitMerge } from "./git.ts";
-import { Import } from "./import.ts";
 import { addRandomHistory } from "./random-history.ts";
 
 export interface JudgedMerge {
@@ -19,15 +18,12 @@ export interface Judged {
 
 /** One two-branch history for each seed, in one new repository, with what git makes of its merge. */
 export function judgeRandomMerges(firstSeed: number, count: number): Judged {
-  const stream = new Import();
-  const pairs = Array.from({ length: count }, (_, index) => {
-    const seed = firstSeed + index;
-    const pair = [`${seed}/ours`, `${seed}/theirs`] as const;
-    addRandomHistory(stream, seed, pair);
-    return pair;
-  });
+  const seeds = Array.from({ length: count }, (_, index) => firstSeed + index);
+  const pairs = seeds.map((seed) => [`${seed}/ours`, `${seed}/theirs`] as const);
   const git = Git.create();
-  git.run(["fast-import", "--quiet"], stream.bytes);
+  git.import((stream) => {
+    for (const [index, seed] of seeds.entries()) addRandomHistory(stream, seed, pairs[index]);
+  });
   return judgeMerges(git, pairs);
 }
 

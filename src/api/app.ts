@@ -60,7 +60,10 @@ async function serve(route: Route, context: Context): Promise<Response> {
   const query = route.query ? validate(route.query, readQuery(context), "invalid_query") : {};
   if (!route.body) return route.handle(context, { query, body: undefined });
   const { schema, code, bytesMax = REQUEST_BYTES_MAX } = route.body;
-  return route.handle(context, { query, body: validate(schema, await readJson(context.req.raw, bytesMax), code) });
+  return route.handle(context, {
+    query,
+    body: validate(schema, await readJson(context.req.raw, bytesMax), code),
+  });
 }
 
 /** A repeated parameter is a list. An empty one, as a form or a script sends it, is not there. */

@@ -22,7 +22,9 @@ export async function authorize(context: Context, access: Access): Promise<void>
 export async function authenticate({ env, req }: Context): Promise<Caller> {
   const adminToken = env.BRANCHYARD_TOKEN?.trim();
   if (!adminToken) {
-    throw unauthorized("The service has no admin token, so it refuses everything. Set the secret BRANCHYARD_TOKEN.");
+    throw unauthorized(
+      "The service has no admin token, so it refuses everything. Set the secret BRANCHYARD_TOKEN.",
+    );
   }
   const token = /^Bearer +(.+)$/i.exec(req.header("Authorization") ?? "")?.[1];
   if (!token) throw unauthorized("This route needs a token. Send the header Authorization: Bearer <token>.");

@@ -45,9 +45,17 @@ function whereIn(text: string, error: unknown): string {
 }
 
 function notJson(cause: string): Problem {
-  return new Problem(400, "invalid_json", `${cause} Send one JSON value, with no comments or trailing commas.`);
+  return new Problem(
+    400,
+    "invalid_json",
+    `${cause} Send one JSON value, with no comments or trailing commas.`,
+  );
 }
 
 function tooLarge(bytesMax: number): Problem {
-  return new Problem(413, "body_too_large", `The body is larger than ${bytesMax / MIB} MiB, this route's limit. Send less.`);
+  return new Problem(
+    413,
+    "body_too_large",
+    `The body is larger than ${bytesMax / MIB} MiB, this route's limit. Send less.`,
+  );
 }

@@ -1,6 +1,6 @@
 /** Every error leaves as `application/problem+json` (RFC 9457). */
 import { z } from "zod";
-import { Problem, type ProblemStatus } from "../problem.ts";
+import { internalError, Problem, type ProblemStatus } from "../problem.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
 
@@ -39,6 +39,5 @@ export function errorResponse(error: Error): Response {
   if (error instanceof Problem) return problemResponse(error);
   // The runtime's errors can quote a URL, credentials and all.
   console.error((error.stack ?? String(error)).replace(/(https?:\/\/)[^\s/]*@/gi, "$1***@"));
-  const detail = "Branchyard failed unexpectedly. Try again; if it fails again, the service's log says where.";
-  return problemResponse(new Problem(500, "internal_error", detail));
+  return problemResponse(internalError());
 }

@@ -9,7 +9,18 @@ const anyProblem = { description: "An error", content: { [PROBLEM_TYPE]: { schem
 export function describeRoutes(routes: readonly Route[]): object {
   const api = new OpenAPIHono();
   api.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
-  for (const { operationId, method, path, summary, access, params, query, headers, body, responses } of routes) {
+  for (const {
+    operationId,
+    method,
+    path,
+    summary,
+    access,
+    params,
+    query,
+    headers,
+    body,
+    responses,
+  } of routes) {
     api.openAPIRegistry.registerPath({
       operationId,
       method,
@@ -29,7 +40,7 @@ export function describeRoutes(routes: readonly Route[]): object {
   const { version, description, license } = manifest;
   return api.getOpenAPI31Document({
     openapi: "3.1.0",
-    info: { title: "Branchyard", version, description, license: { name: license, identifier: license } },
+    info: { title: "Branchyard", version, description, license: { name: license } },
   });
 }
 

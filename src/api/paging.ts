@@ -4,7 +4,12 @@ import { PAGE_ITEMS_MAX } from "../limits.ts";
 const LIMIT_RULE = `must be a whole number from 1 to ${PAGE_ITEMS_MAX}`;
 
 export const PageQuery = z.object({
-  limit: z.coerce.number(LIMIT_RULE).int(LIMIT_RULE).min(1, LIMIT_RULE).max(PAGE_ITEMS_MAX, LIMIT_RULE).default(100),
+  limit: z.coerce
+    .number(LIMIT_RULE)
+    .int(LIMIT_RULE)
+    .min(1, LIMIT_RULE)
+    .max(PAGE_ITEMS_MAX, LIMIT_RULE)
+    .default(100),
   cursor: z.string().default("").describe("The `cursor` of the page before"),
 });
 

@@ -33,7 +33,9 @@ const WaitHeader = z.object({
   Prefer: z
     .string()
     .optional()
-    .describe(`wait=N: answer 202 after N seconds, from 0 to ${WAIT_SECONDS_MAX}. Default: ${WAIT_SECONDS_DEFAULT}`),
+    .describe(
+      `wait=N: answer 202 after N seconds, from 0 to ${WAIT_SECONDS_MAX}. Default: ${WAIT_SECONDS_DEFAULT}`,
+    ),
 });
 
 const survey = { method: "get", params: RepositoryParams, access: "read", headers: WaitHeader } as const;
@@ -43,7 +45,9 @@ const omittedHeader = z.object({ "Branchyard-Omitted": Count.describe("How many 
 const stillWorking = {
   ...jsonContent(
     "Still working: ask again",
-    z.object({ stage: z.string(), done: Count, total: Count.describe("0 while it is not known") }).meta({ id: "Progress" }),
+    z
+      .object({ stage: z.string(), done: Count, total: Count.describe("0 while it is not known") })
+      .meta({ id: "Progress" }),
   ),
   headers: z.object({ "Retry-After": Count }),
 };
@@ -121,9 +125,15 @@ const report = route({
   handle: (context, { query }) =>
     whenSurveyed(context, { kind: "report", ...query }, (json) => {
       context.header("Vary", "Accept");
-      const type = accepts(context, { header: "Accept", supports: [JSON_TYPE, MARKDOWN_TYPE], default: JSON_TYPE });
+      const type = accepts(context, {
+        header: "Accept",
+        supports: [JSON_TYPE, MARKDOWN_TYPE],
+        default: JSON_TYPE,
+      });
       if (type === JSON_TYPE) return context.body(json, 200, AS_JSON);
-      return context.body(reportMarkdown(JSON.parse(json)), 200, { "Content-Type": `${MARKDOWN_TYPE}; charset=utf-8` });
+      return context.body(reportMarkdown(JSON.parse(json)), 200, {
+        "Content-Type": `${MARKDOWN_TYPE}; charset=utf-8`,
+      });
     }),
 });
 
@@ -150,7 +160,11 @@ const preview = route({
 export const portfolioRoutes = [projectEvidence, portfolio, evidence, report, preview];
 
 /** What `respond` makes of the mirror's answer, or 202 when that takes longer than the client will wait. */
-async function whenSurveyed(context: Context, question: Question, respond: (json: string) => Response): Promise<Response> {
+async function whenSurveyed(
+  context: Context,
+  question: Question,
+  respond: (json: string) => Response,
+): Promise<Response> {
   const answer = await askMirror(context, question, preferredWaitMs(context.req.header("Prefer")));
   context.header("Cache-Control", "private, no-cache");
   if (answer.state === "pending") return context.json(answer.progress, 202, { "Retry-After": "1" });

@@ -3,7 +3,15 @@ import { notRegistered } from "../../durable/repository.ts";
 import { unwrap } from "../outcome.ts";
 import { forgeKind, INVALID_SETTINGS, Settings } from "../settings/schema.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
-import { type Context, jsonContent, REPOSITORY_PATH, RepositoryParams, repositoryName, repositoryObject, route } from "./route.ts";
+import {
+  type Context,
+  jsonContent,
+  REPOSITORY_PATH,
+  RepositoryParams,
+  repositoryName,
+  repositoryObject,
+  route,
+} from "./route.ts";
 
 const atRepository = { path: REPOSITORY_PATH, params: RepositoryParams };
 const shownSettings = jsonContent("The settings, with defaults filled in and secrets hidden", Settings);
@@ -16,10 +24,17 @@ const list = route({
   access: "admin",
   query: PageQuery,
   responses: {
-    200: jsonContent("One page", z.object({ repos: z.array(z.object({ repository: z.string() })), cursor: Cursor })),
+    200: jsonContent(
+      "One page",
+      z.object({ repos: z.array(z.object({ repository: z.string() })), cursor: Cursor }),
+    ),
   },
   async handle(context, { query }) {
-    const { items, cursor } = await readPage<string>(query, (after, count) => registry(context).list(after, count), String);
+    const { items, cursor } = await readPage<string>(
+      query,
+      (after, count) => registry(context).list(after, count),
+      String,
+    );
     return context.json({ repos: items.map((repository) => ({ repository })), cursor });
   },
 });
@@ -84,7 +99,27 @@ const forget = route({
   },
 });
 
-export const repositoryRoutes = [list, read, replace, patch, forget];
+const usage = route({
+  ...atRepository,
+  operationId: "getUsage",
+  method: "get",
+  path: `${REPOSITORY_PATH}/usage`,
+  summary: "What the repository's mirror costs in storage",
+  access: "read",
+  responses: {
+    200: jsonContent(
+      "The usage",
+      z.object({ storedBytes: z.int(), rowsWritten: z.int().describe("Since the mirror was last woken") }),
+    ),
+  },
+  async handle(context) {
+    unwrap(await repositoryObject(context).settings());
+    const { storedBytes, rowsWritten } = await context.env.MIRROR.getByName(repositoryName(context)).usage();
+    return context.json({ storedBytes, rowsWritten });
+  },
+});
+
+export const repositoryRoutes = [list, read, replace, patch, forget, usage];
 
 function registry({ env }: Context) {
   return env.REGISTRY.getByName("registry");

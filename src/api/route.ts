@@ -29,11 +29,16 @@ export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.Z
   };
   /** The answers that are not errors. */
   readonly responses: RouteConfig["responses"];
-  handle(context: Context, input: { query: z.output<Query>; body: z.output<Body> }): Response | Promise<Response>;
+  handle(
+    context: Context,
+    input: { query: z.output<Query>; body: z.output<Body> },
+  ): Response | Promise<Response>;
 }
 
 /** Infers the handler's input from the schemas. */
-export function route<Query extends z.ZodObject, Body extends z.ZodType>(definition: Route<Query, Body>): Route {
+export function route<Query extends z.ZodObject, Body extends z.ZodType>(
+  definition: Route<Query, Body>,
+): Route {
   return definition;
 }
 

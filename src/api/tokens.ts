@@ -16,7 +16,9 @@ const issue = route({
   summary: "Make a token that is good for this repository alone",
   access: "admin",
   body: { schema: NewToken, code: "invalid_request" },
-  responses: { 201: jsonContent("The token, which is shown only here", ListedToken.extend({ token: z.string() })) },
+  responses: {
+    201: jsonContent("The token, which is shown only here", ListedToken.extend({ token: z.string() })),
+  },
   async handle(context, { body }) {
     const issued = unwrap(await repositoryObject(context).issueToken(body.name, body.scope));
     return context.json(issued, 201, { "Cache-Control": "no-store" });

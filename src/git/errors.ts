@@ -52,3 +52,19 @@ export function pastLimit(what: string): Problem {
     `${what} Leave out the branches concerned with branches.exclude.`,
   );
 }
+
+/** As `items.map(task)`, but it goes on past missing objects, so that one request can fetch them all. */
+export function mapAll<Item, Result>(items: Iterable<Item>, task: (item: Item) => Result): Result[] {
+  const results: Result[] = [];
+  const missing = new Set<Oid>();
+  for (const item of items) {
+    try {
+      results.push(task(item));
+    } catch (error) {
+      if (!(error instanceof MissingObjects)) throw error;
+      for (const oid of error.oids) missing.add(oid);
+    }
+  }
+  if (missing.size > 0) throw new MissingObjects([...missing]);
+  return results;
+}

@@ -119,7 +119,7 @@ export class CommitGraph {
 
     const bases: number[] = [];
     const counts = { ours: 0, theirs: 0 };
-    const newest = Math.max(...tips.flat());
+    const newest = tips.flat().reduce((a, b) => Math.max(a, b), 0);
     for (let position = newest; open > 0; position--) {
       let marking = marks[position];
       if (marking === 0) continue;

@@ -89,7 +89,8 @@ export class OidTable {
 
   #link(index: number): void {
     const at = index * this.recordBytes;
-    if (!sameBytes(this.#bytes, at, ZEROS, 0, OID_BYTES)) this.#slots[this.#slotOf(this.#bytes, at)] ||= index + 1;
+    if (!sameBytes(this.#bytes, at, ZEROS, 0, OID_BYTES))
+      this.#slots[this.#slotOf(this.#bytes, at)] ||= index + 1;
   }
 
   /** The slot that holds this id, or the free one where it belongs. An id is its own hash. */

@@ -26,8 +26,8 @@ export class WalkBudget {
   }
 }
 
-/** Every change from one tree to another, in git's order. Equal subtrees are never opened. */
-export function diffTrees(objects: Objects, before: Oid, after: Oid): Change[] {
+/** The changes from one tree to another, in git's order, up to `limit`. Equal subtrees are never opened. */
+export function diffTrees(objects: Objects, before: Oid, after: Oid, limit = Infinity): Change[] {
   const changes: Change[] = [];
   const budget = new WalkBudget();
   const walk = (folder: string, depth: number, from?: Oid, to?: Oid): void => {
@@ -35,6 +35,7 @@ export function diffTrees(objects: Objects, before: Oid, after: Oid): Change[] {
     const differences = objects.tree(from).differences(objects.tree(to));
     budget.spend(differences.length);
     for (const [a, b] of differences) {
+      if (changes.length === limit) return;
       const path = joinPath(folder, a?.name ?? b?.name ?? "");
       if (isTree(a ?? b)) walk(path, depth + 1, a?.oid, b?.oid);
       else changes.push({ path, before: a, after: b });

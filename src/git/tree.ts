@@ -90,7 +90,8 @@ export class Tree {
 
   /** Visits each entry without decoding it: its mode, and where its id starts in the tree's bytes. */
   eachId(visit: (mode: number, at: number) => void): void {
-    for (let index = 0; index < this.size; index++) visit(this.#mode(index), this.#starts[index + 1] - OID_BYTES);
+    for (let index = 0; index < this.size; index++)
+      visit(this.#mode(index), this.#starts[index + 1] - OID_BYTES);
   }
 
   find(name: string): NamedEntry | undefined {

@@ -29,10 +29,20 @@ export type Question =
   | ({ readonly kind: "report"; readonly prefer?: readonly string[] } & Scope)
   | { readonly kind: "preview"; readonly ours: string; readonly theirs: string };
 
-export type { Progress };
+export interface Done {
+  readonly state: "done";
+  /** The evidence, the report or the preview. */
+  readonly json: string;
+  /** How many branches were left out. */
+  readonly omitted: number;
+}
 
 export type Answer =
-  /** `json` is the evidence, the report or the preview. `omitted` counts the branches left out. */
-  | { readonly state: "done"; readonly json: string; readonly omitted: number }
+  | Done
   | { readonly state: "pending"; readonly progress: Progress }
   | { readonly state: "failed"; readonly problem: ProblemData };
+
+export interface Usage {
+  readonly storedBytes: number;
+  readonly rowsWritten: number;
+}

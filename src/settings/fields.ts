@@ -14,7 +14,9 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.preprocess((value) => {
     if (!isObject(value)) return value;
     // An unknown key stays even when null: `{"tokn": null}` must not look as if it removed the token.
-    return Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || !(key in shape)));
+    return Object.fromEntries(
+      Object.entries(value).filter(([key, item]) => item !== null || !(key in shape)),
+    );
   }, z.strictObject(shape));
 }
 
@@ -59,7 +61,9 @@ function shownUrlFault(url: URL): string | undefined {
 export const GitUrl = httpUrl(shownUrlFault).describe("The clone URL. SSH is not supported");
 
 export const ApiUrl = httpUrl((url) =>
-  url.username || url.password ? "must hold no credentials; they have a setting of their own" : shownUrlFault(url),
+  url.username || url.password
+    ? "must hold no credentials; they have a setting of their own"
+    : shownUrlFault(url),
 );
 
 export const ChatUrl = z
@@ -73,7 +77,10 @@ export const Folder = Name.refine(
   'must be a folder inside the repository, such as "tasks"',
 );
 
-export const Cron = Name.regex(/^([\w*,/#?-]+ +){4}[\w*,/#?-]+$/, 'must have five fields, such as "0 9 * * MON-FRI"');
+export const Cron = Name.regex(
+  /^([\w*,/#?-]+ +){4}[\w*,/#?-]+$/,
+  'must have five fields, such as "0 9 * * MON-FRI"',
+);
 
 export const QuietHours = z
   .string()

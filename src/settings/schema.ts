@@ -2,7 +2,19 @@
 import { z } from "zod";
 import { BranchName } from "../branch-name.ts";
 import { SETTING_CHARACTERS_MAX } from "../limits.ts";
-import { ApiUrl, ChatUrl, Cron, Folder, GitUrl, listOf, Name, QuietHours, Secret, section, TimeZone } from "./fields.ts";
+import {
+  ApiUrl,
+  ChatUrl,
+  Cron,
+  Folder,
+  GitUrl,
+  listOf,
+  Name,
+  QuietHours,
+  Secret,
+  section,
+  TimeZone,
+} from "./fields.ts";
 
 export const INVALID_SETTINGS = "invalid_settings";
 
@@ -61,7 +73,9 @@ export const Settings = section({
   url: GitUrl,
   token: Secret.optional(),
   base: Branch.optional().describe("Default: the remote's HEAD"),
-  branches: section({ include: listOf(Name).default(["**"]), exclude: listOf(Name).default([]) }).prefault({}),
+  branches: section({ include: listOf(Name).default(["**"]), exclude: listOf(Name).default([]) }).prefault(
+    {},
+  ),
   forge: section({
     kind: ForgeKind.optional().describe("Default: from the host, else none"),
     api: ApiUrl.optional(),
@@ -88,7 +102,10 @@ export const Settings = section({
   .refine(
     ({ budget, model }) =>
       !budget || (model?.usdPerMillionInput !== undefined && model.usdPerMillionOutput !== undefined),
-    { path: ["budget"], error: "needs model.usdPerMillionInput and model.usdPerMillionOutput, to count what is spent" },
+    {
+      path: ["budget"],
+      error: "needs model.usdPerMillionInput and model.usdPerMillionOutput, to count what is spent",
+    },
   )
   .meta({ id: "Settings" });
 

@@ -14,7 +14,11 @@ export function hideSecrets(settings: Settings, vault: Vault): Settings {
     token: hide(token),
     forge: { ...forge, secret: hide(forge.secret) },
     // A place in the list would not do as a name: removing one target would hand its URL to the next.
-    chat: chat.map((target) => ({ ...target, url: HIDDEN + vault.label(target.url), secret: hide(target.secret) })),
+    chat: chat.map((target) => ({
+      ...target,
+      url: HIDDEN + vault.label(target.url),
+      secret: hide(target.secret),
+    })),
     model: model && { ...model, apiKey: hide(model.apiKey) },
   };
 }
@@ -51,7 +55,11 @@ export function restoreSecrets(next: Settings, stored: () => Settings | undefine
     settings.url = withCredentials(next.url, new URL(source));
   }
   if (next.token === HIDDEN) {
-    settings.token = keep("token", ({ token }) => token, ({ url, forge }) => origins(url, forge.api));
+    settings.token = keep(
+      "token",
+      ({ token }) => token,
+      ({ url, forge }) => origins(url, forge.api),
+    );
   }
   if (forge.secret === HIDDEN) forge.secret = keep("forge.secret", ({ forge }) => forge.secret);
   if (model?.apiKey === HIDDEN) model.apiKey = keep("model.apiKey", ({ model }) => model?.apiKey, modelHosts);
@@ -62,7 +70,10 @@ export function restoreSecrets(next: Settings, stored: () => Settings | undefine
     }
     if (target.secret === HIDDEN) {
       const { kind, url } = target;
-      target.secret = keep(`chat[${index}].secret`, ({ chat }) => chat.find((old) => old.kind === kind && old.url === url)?.secret);
+      target.secret = keep(
+        `chat[${index}].secret`,
+        ({ chat }) => chat.find((old) => old.kind === kind && old.url === url)?.secret,
+      );
     }
   }
   return settings;

@@ -28,7 +28,10 @@ export class Vault {
     const decipher = createDecipheriv(CIPHER, this.#key("seal"), bytes.subarray(0, NONCE_BYTES));
     decipher.setAuthTag(bytes.subarray(-AUTH_TAG_BYTES));
     try {
-      return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -AUTH_TAG_BYTES)), decipher.final()]).toString();
+      return Buffer.concat([
+        decipher.update(bytes.subarray(NONCE_BYTES, -AUTH_TAG_BYTES)),
+        decipher.final(),
+      ]).toString();
     } catch {
       const detail = `The secrets of ${this.repository} were stored under another BRANCHYARD_KEY. Restore that key, or PUT the settings with every secret in full.`;
       throw new Problem(409, "secrets_unreadable", detail);
@@ -42,7 +45,8 @@ export class Vault {
 
   #key(purpose: string): Buffer {
     if (!this.masterKey) {
-      const detail = "Secrets are stored encrypted, and BRANCHYARD_KEY is not set. Set it with: npx wrangler secret put BRANCHYARD_KEY.";
+      const detail =
+        "Secrets are stored encrypted, and BRANCHYARD_KEY is not set. Set it with: npx wrangler secret put BRANCHYARD_KEY.";
       throw new Problem(409, "key_missing", detail);
     }
     return Buffer.from(hkdfSync("sha256", this.masterKey, this.repository, purpose, KEY_BYTES));

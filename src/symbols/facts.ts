@@ -45,6 +45,7 @@ export interface Shape {
 }
 
 export interface Declaration {
+  /** A member of a type is `Type:member`, here and in references. */
   readonly name: string;
   readonly line: number;
   /** Changes when its text does. */
@@ -53,6 +54,8 @@ export interface Declaration {
   readonly only?: "inside" | "outside";
   /** A star import leaves it out. */
   readonly unstarred?: true;
+  /** A member that a subtype must supply. */
+  readonly abstract?: true;
   /** For an import, a re-export or another name of something. */
   readonly alias?: Reference;
   /** Unset when they are not known. Empty when it has no say in calls, as with a type. */
@@ -117,13 +120,21 @@ export function siteHash(site: Site): number {
   return site % LINE_HASHES;
 }
 
+/** Follows a type's name to stand for a value of that type, such as `this`. */
+export const MEMBER = ":";
+
 export function firstName(dotted: string): string {
-  const dot = dotted.indexOf(".");
-  return dot < 0 ? dotted : dotted.slice(0, dot);
+  const end = dotted.search(/[.:]/);
+  return end < 0 ? dotted : dotted.slice(0, end);
 }
 
 export function joinNames(first: string, second: string): string {
-  return first && second ? `${first}.${second}` : first || second;
+  return first && second && !first.endsWith(MEMBER) ? `${first}.${second}` : first + second;
+}
+
+/** A name as a person writes it. */
+export function spelled(name: string): string {
+  return name.replace(MEMBER, ".");
 }
 
 /** Equal for two uses of the same thing in the same way, wherever they stand. */

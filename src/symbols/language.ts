@@ -32,6 +32,8 @@ export interface Module {
   /** Its file, or its folder when it has no one file. */
   readonly path: string;
   readonly files: readonly string[];
+  /** Where its members include the modules below it. */
+  submodule?(name: string): Destination;
 }
 
 /** Where an import leads. */
@@ -54,10 +56,10 @@ export interface Language {
   resolve(files: Files, from: string, specifier: string): Destination;
   /** Text that every import of a package holds. */
   importText(dependency: string): string;
+  /** Text that every import of the file at `path` holds. */
+  moduleText(path: string): string;
   /** Text that marks a file which may implement an interface without naming it. */
   readonly implementsText?: string;
-  /** Where a module's members include the modules below it. */
-  submodule?(files: Files, parent: Module, name: string): Destination;
   /** Where a folder is one scope. */
   readonly folderScope?: {
     /** The other files whose declarations `path` may see. */

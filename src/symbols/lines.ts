@@ -1,19 +1,7 @@
+import { hashText } from "../digest.ts";
 import { LINE_HASHES, type Site } from "./facts.ts";
 
 const SPACE = 0x20;
-const CARRIAGE_RETURN = 0x0d;
-const FNV_OFFSET = 0x811c9dc5;
-const FNV_PRIME = 0x01000193;
-
-/** A 30-bit FNV-1a hash, which V8 holds without boxing. Line ends make no difference to it. */
-export function hashText(text: string, start = 0, end = text.length, seed = FNV_OFFSET): number {
-  let hash = seed;
-  for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    if (code !== CARRIAGE_RETURN) hash = Math.imul(hash ^ code, FNV_PRIME);
-  }
-  return hash >>> 2;
-}
 
 /** Turns offsets in a text into lines. */
 export class Lines {

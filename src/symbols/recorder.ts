@@ -1,4 +1,5 @@
 /** Scopes and uses, kept the same way for every language while its extractor walks a syntax tree. */
+import { hashText } from "../digest.ts";
 import {
   type Call,
   type Declaration,
@@ -6,6 +7,7 @@ import {
   firstName,
   type Implementer,
   joinNames,
+  MEMBER,
   type Reference,
   type Repeat,
   type Site,
@@ -13,7 +15,7 @@ import {
   type Use,
   useIdentity,
 } from "./facts.ts";
-import { hashText, type Lines } from "./lines.ts";
+import type { Lines } from "./lines.ts";
 
 /** A definition repeats an earlier one when what that one `is` has a bit that this one `excludes`. */
 export interface Claim {
@@ -125,6 +127,12 @@ export class Recorder {
     this.#names.push(hashText(name, 0, name.length, (opening << 8) + claim.is));
   }
 
+  /** Binds a name that the language itself supplies, such as `this`. */
+  stand(name: string, alias?: Reference): void {
+    this.scope.bindings ??= new Map();
+    this.scope.bindings.set(name, { is: 0, offset: this.scope.start, alias });
+  }
+
   /** The parts that every declaration has, for one whose text runs from `start` to `end`. */
   describe(name: string, offset: number, start: number, end: number): Declaration {
     return { name, line: this.lines.lineAt(offset), digest: hashText(this.lines.text, start, end) };
@@ -132,8 +140,16 @@ export class Recorder {
 
   /** Notes a use of a dotted name in the current scope. */
   use(name: string, offset: number, call?: Call, implementer?: Implementer): void {
-    const local = this.#local(this.scope, firstName(name));
-    if (!local || local.alias) this.#pending.push({ name, scope: this.scope, offset, call, implementer });
+    const outward = this.#outward(this.scope, name);
+    // A binding that comes later may still catch it, so it is looked up again at the end.
+    if (outward)
+      this.#pending.push({
+        ...(this.scoping.hoists ? { name } : outward),
+        scope: this.scope,
+        offset,
+        call,
+        implementer,
+      });
   }
 
   /** Notes a use of a module, or of a name in one. */
@@ -167,6 +183,7 @@ export class Recorder {
     if (pending.module !== undefined) return pending;
     const reference = this.scoping.hoists ? this.#outward(pending.scope, pending.name) : pending;
     if (!reference || reference.module !== undefined) return reference;
+    if (reference.name.endsWith(MEMBER)) return undefined;
     const root = firstName(reference.name);
     return this.scoping.globals.has(root) && !this.top.bindings?.has(root) ? undefined : reference;
   }
@@ -175,7 +192,10 @@ export class Recorder {
     const root = firstName(name);
     const local = this.#local(scope, root);
     if (!local) return { name };
-    return local.alias && { ...local.alias, name: joinNames(local.alias.name, name.slice(root.length + 1)) };
+    if (!local.alias) return undefined;
+    const rest = name.slice(root.length);
+    const { module, name: meant } = local.alias;
+    return { module, name: rest.startsWith(MEMBER) ? meant + rest : joinNames(meant, rest.slice(1)) };
   }
 
   #local(from: Scope, name: string): Binding | undefined {

@@ -13,7 +13,8 @@ const CARD = /^(?:(.*)\/)?(?:backlog|to-do|in-progress|review|done|archive)\/(\d
 const BOARD_FOLDER = /(^|\/)(tasks|board|cards)$/;
 const MIGRATION_FOLDER = /(^|[/_.-])(migrat(e|ions?)|drizzle|evolutions)([/_.-]|$)/i;
 /** `0002_add`, `2-add`, Flyway's `V1_2__add`, and timestamps such as `2024_01_31_120000_add`. */
-const MIGRATION_NAME = /^(?:V(\d+(?:[._]\d+)*)__|((?:19|20)\d\d(?:[_-]\d\d){2}[\d_-]*\d|\d+)(?:[_-]|(?=\.)))(.*)$/;
+const MIGRATION_NAME =
+  /^(?:V(\d+(?:[._]\d+)*)__|((?:19|20)\d\d(?:[_-]\d\d){2}[\d_-]*\d|\d+)(?:[_-]|(?=\.)))(.*)$/;
 const NOT_A_MIGRATION = /\.(md|mdx|rst|txt|png|jpe?g|svg|snap)$/;
 
 export function numberedAt(path: string): Numbered | undefined {

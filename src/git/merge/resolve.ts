@@ -34,7 +34,8 @@ export class Resolver {
       const oid = node.children ? this.#folder(node) : EMPTY_TREE;
       const subfolder = oid === EMPTY_TREE ? undefined : { mode: Mode.tree, oid };
       edits.set(node.name, subfolder ?? node.settled?.entry);
-      if (!node.settled && node.hasFile) this.#file(folder, node, subfolder !== undefined && node.hasFolder, edits);
+      if (!node.settled && node.hasFile)
+        this.#file(folder, node, subfolder !== undefined && node.hasFolder, edits);
     }
     const ours = objects.tree(folder.folders[OURS]);
     for (const [name, entry] of edits) if (sameEntry(entry, ours.find(name))) edits.delete(name);

@@ -19,6 +19,8 @@ export interface Manifest {
   readonly tips: readonly Oid[];
   /** `packBytes` after the last sweep, or else after the first fetch. */
   readonly sweptBytes: number;
+  /** Since the last sweep, some commits have stopped being on any branch. */
+  readonly hasLitter: boolean;
   /** The host would not send files on their own, so fetches bring them all. */
   readonly unfiltered: boolean;
 }
@@ -29,7 +31,17 @@ export interface ArchiveStorage extends PageStore {
 }
 
 export function emptyManifest(origin: string, generation: number): Manifest {
-  return { origin, generation, packBytes: 0, objects: 0, commits: 0, tips: [], sweptBytes: 0, unfiltered: false };
+  return {
+    origin,
+    generation,
+    packBytes: 0,
+    objects: 0,
+    commits: 0,
+    tips: [],
+    sweptBytes: 0,
+    hasLitter: false,
+    unfiltered: false,
+  };
 }
 
 export class Archive {
@@ -49,13 +61,23 @@ export class Archive {
   }
 
   /** Makes all that was added count. Writes nothing when nothing has changed. */
-  commit(changes: Partial<Pick<Manifest, "tips" | "sweptBytes" | "unfiltered">> = {}): void {
+  commit(changes: Partial<Pick<Manifest, "tips" | "sweptBytes" | "hasLitter" | "unfiltered">> = {}): void {
     const { storage, packs, store, graph } = this;
     packs.flush();
     saveTable(storage, this.#file("index"), store.index, this.manifest.objects);
-    saveTable(storage, this.#file("graph"), graph.table, Math.min(this.manifest.commits, graph.takeFirstNoted()));
+    saveTable(
+      storage,
+      this.#file("graph"),
+      graph.table,
+      Math.min(this.manifest.commits, graph.takeFirstNoted()),
+    );
     const sizes = { packBytes: packs.length, objects: store.index.size, commits: graph.table.size };
-    const manifest = { ...this.manifest, sweptBytes: this.manifest.sweptBytes || packs.length, ...sizes, ...changes };
+    const manifest = {
+      ...this.manifest,
+      sweptBytes: this.manifest.sweptBytes || packs.length,
+      ...sizes,
+      ...changes,
+    };
     if (JSON.stringify(manifest) !== JSON.stringify(this.manifest)) storage.writeManifest(manifest);
     this.manifest = manifest;
   }

@@ -1,5 +1,5 @@
 /** A local copy of a remote repository: all its branches' commits and trees, and the files that were asked for. */
-import { batches } from "../../collections.ts";
+import { batches, sortedSet } from "../../collections.ts";
 import { sha256 } from "../../digest.ts";
 import { MIB, MIRROR_BYTES_MAX } from "../../limits.ts";
 import { Problem } from "../../problem.ts";
@@ -28,15 +28,8 @@ export class GitMirror {
   /** Files that the host sends in a form too large to identify. */
   readonly #tooLarge = new Set<Oid>();
 
-  /** What is stored from another address is dropped. */
-  constructor(
-    private readonly storage: ArchiveStorage,
-    readonly remote: Remote,
-  ) {
-    const stored = storage.readManifest();
-    const origin = sha256(remote.url);
-    if (stored && stored.origin !== origin) storage.writeManifest(emptyManifest(origin, stored.generation + 1));
-    this.#archive = this.#open(storage.readManifest() ?? emptyManifest(origin, 0));
+  constructor(private readonly storage: ArchiveStorage) {
+    this.#archive = this.#open(storage.readManifest() ?? emptyManifest("", 0));
     this.objects = new Objects({
       has: (oid) => this.#archive.store.has(oid) || this.#tooLarge.has(oid),
       read: (oid) => {
@@ -51,31 +44,35 @@ export class GitMirror {
   }
 
   /** Brings in the history of `commits`, as far as it is new. `listing` says which branches there are now. */
-  async *fetchHistory(listing: Listing, commits: readonly Oid[]): Work {
+  async *fetchHistory(remote: Remote, listing: Listing, commits: readonly Oid[]): Work {
+    this.#follow(remote);
     const wants = [...new Set(commits)].filter((oid) => !this.graph.has(oid));
     if (wants.length > 0) {
       const { tips, unfiltered } = this.#archive.manifest;
       try {
-        yield* this.#receive({ wants, haves: tips, blobless: !unfiltered }, wants);
+        yield* this.#receive(remote, { wants, haves: tips, blobless: !unfiltered }, wants);
       } catch (error) {
         // A host may advertise filters and still forbid this one.
         if (unfiltered || !(error instanceof HostRefusal)) throw error;
-        yield* this.#receive({ wants, haves: tips, blobless: false }, wants);
+        yield* this.#receive(remote, { wants, haves: tips, blobless: false }, wants);
       }
     }
-    const tips = [...new Set(listing.branches.values())].filter((oid) => this.graph.has(oid));
-    this.#archive.commit({ tips: tips.sort() });
+    const tips = sortedSet(listing.branches.values()).filter((oid) => this.graph.has(oid));
+    const present = new Set(tips);
+    const gone = [...this.#archive.manifest.tips, ...wants].filter((oid) => !present.has(oid));
+    const hasLitter = this.hasLitter || (gone.length > 0 && this.graph.diverge(gone, tips).ours > 0);
+    this.#archive.commit({ tips, hasLitter });
   }
 
   /** Brings in files by id, in as few requests as can be. */
-  async *fetchObjects(oids: readonly Oid[]): Work {
+  async *fetchObjects(remote: Remote, oids: readonly Oid[]): Work {
     try {
-      for (const batch of batches(oids, WANTS_MAX)) yield* this.#fetchBatch(batch);
+      for (const batch of batches(oids, WANTS_MAX)) yield* this.#fetchBatch(remote, batch);
     } catch (error) {
       const { tips, unfiltered } = this.#archive.manifest;
       if (unfiltered || !(error instanceof HostRefusal)) throw error;
       // This host leaves files out on request, yet will not send them on their own.
-      yield* this.#receive({ wants: tips, haves: [], blobless: false }, []);
+      yield* this.#receive(remote, { wants: tips, haves: [], blobless: false }, []);
       this.#archive.commit({ unfiltered: true });
     }
     const absent = oids.find((oid) => !this.objects.has(oid));
@@ -87,9 +84,15 @@ export class GitMirror {
     this.#archive.commit();
   }
 
+  /** Whether it holds commits that no branch reaches, as a deletion or a forced push leaves them. */
+  get hasLitter(): boolean {
+    return this.#archive.manifest.hasLitter;
+  }
+
+  /** Whether it has grown enough that a sweep should not wait. */
   get sweepDue(): boolean {
     const { packBytes, sweptBytes } = this.#archive.manifest;
-    return packBytes - sweptBytes > SWEEP_GROWTH.floor + SWEEP_GROWTH.share * sweptBytes;
+    return this.hasLitter && packBytes - sweptBytes > SWEEP_GROWTH.floor + SWEEP_GROWTH.share * sweptBytes;
   }
 
   /** Drops what no branch reaches any more. Until it ends, the archive as it was stays in force. */
@@ -97,7 +100,7 @@ export class GitMirror {
     const { store, manifest } = this.#archive;
     const needed = yield* markNeeded(store, manifest.tips);
     if (neededBytes(store, needed) > (1 - SWEEP_GAIN_MIN) * manifest.packBytes) {
-      this.#archive.commit({ sweptBytes: manifest.packBytes });
+      this.#archive.commit({ sweptBytes: manifest.packBytes, hasLitter: false });
       return;
     }
     const next = new Archive(this.storage, emptyManifest(manifest.origin, manifest.generation + 1));
@@ -108,30 +111,31 @@ export class GitMirror {
     this.#archive = next;
   }
 
-  async *#fetchBatch(oids: readonly Oid[]): Work {
+  async *#fetchBatch(remote: Remote, oids: readonly Oid[]): Work {
     const wants = oids.filter((oid) => !this.objects.has(oid));
     if (wants.length === 0) return;
     try {
-      const leftOut = yield* this.#receive({ wants, haves: [], blobless: false }, []);
+      const leftOut = yield* this.#receive(remote, { wants, haves: [], blobless: false }, []);
       this.#archive.commit();
       if (leftOut === 0) return;
       // A small file may have come as a delta of a large one. Without that one, it comes whole.
-      if (wants.some((oid) => this.objects.has(oid))) return yield* this.#fetchBatch(wants);
+      if (wants.some((oid) => this.objects.has(oid))) return yield* this.#fetchBatch(remote, wants);
     } catch (error) {
       if (!(error instanceof PackTooLarge) || error.mirrorFull) throw error;
     }
     // One outsize file must not fail the others, so narrow down which it is.
     if (wants.length === 1) this.#tooLarge.add(wants[0]);
-    else for (const half of batches(wants, Math.ceil(wants.length / 2))) yield* this.#fetchBatch(half);
+    else
+      for (const half of batches(wants, Math.ceil(wants.length / 2))) yield* this.#fetchBatch(remote, half);
   }
 
   /** Adds one pack, and the history of `commits`, or on any failure nothing. Returns `indexPack`'s count. */
-  async *#receive(request: PackRequest, commits: readonly Oid[]): Work<number> {
+  async *#receive(remote: Remote, request: PackRequest, commits: readonly Oid[]): Work<number> {
     const archive = this.#archive;
     const start = archive.packs.length;
     try {
       yield { stage: "fetching", done: 0, total: 0 };
-      for await (const chunk of this.remote.pack(request)) {
+      for await (const chunk of remote.pack(request)) {
         archive.packs.append(chunk);
         if (archive.packs.length > MIRROR_BYTES_MAX) {
           throw new PackTooLarge(`The pack would take the mirror past ${MIRROR_BYTES_MAX / MIB} MiB.`, true);
@@ -146,6 +150,17 @@ export class GitMirror {
       this.#archive = this.#open(archive.manifest);
       throw error instanceof MissingObjects ? incomplete(error.oids[0]) : error;
     }
+  }
+
+  /** Drops what is stored from another address: this one's token may have no right to read it. */
+  #follow(remote: Remote): void {
+    const origin = sha256(remote.url);
+    const { manifest } = this.#archive;
+    if (manifest.origin === origin) return;
+    const fresh = emptyManifest(origin, manifest.generation + 1);
+    this.storage.writeManifest(fresh);
+    this.#archive = this.#open(fresh);
+    this.#tooLarge.clear();
   }
 
   #open(manifest: Manifest): Archive {

@@ -54,14 +54,16 @@ export class PagedFile implements Pages {
       this.#tail.set(piece, used);
       taken += piece.length;
       this.length += piece.length;
-      if (used + piece.length === PAGE_BYTES) this.store.put(this.name, this.length / PAGE_BYTES - 1, this.#tail);
+      if (used + piece.length === PAGE_BYTES)
+        this.store.put(this.name, this.length / PAGE_BYTES - 1, this.#tail);
     }
   }
 
   /** Stores the last page, if it is partly filled. */
   flush(): void {
     const used = this.length % PAGE_BYTES;
-    if (this.#tail && used > 0) this.store.put(this.name, Math.floor(this.length / PAGE_BYTES), this.#tail.subarray(0, used));
+    if (this.#tail && used > 0)
+      this.store.put(this.name, Math.floor(this.length / PAGE_BYTES), this.#tail.subarray(0, used));
     this.#tail = undefined;
   }
 }
@@ -80,10 +82,15 @@ export function loadTable(store: PageStore, name: string, table: OidTable, count
 export function saveTable(store: PageStore, name: string, table: OidTable, firstChanged: number): void {
   const { bytes } = table;
   if (firstChanged >= table.size) return;
-  for (let index = Math.floor((firstChanged * table.recordBytes) / PAGE_BYTES); index < pageCount(bytes.length); index++) {
+  for (
+    let index = Math.floor((firstChanged * table.recordBytes) / PAGE_BYTES);
+    index < pageCount(bytes.length);
+    index++
+  ) {
     const page = bytes.subarray(index * PAGE_BYTES, (index + 1) * PAGE_BYTES);
     const stored = store.get(name, index);
-    if (stored?.length !== page.length || !sameBytes(stored, 0, page, 0, page.length)) store.put(name, index, page);
+    if (stored?.length !== page.length || !sameBytes(stored, 0, page, 0, page.length))
+      store.put(name, index, page);
   }
 }
 

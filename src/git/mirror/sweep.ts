@@ -26,7 +26,9 @@ export function* markNeeded(store: PackStore, tips: readonly Oid[]): Generator<P
       const { parents, tree } = parseCommit(object.bytes);
       for (const oid of [...parents, tree]) reach(store.index.indexOf(oid), true);
     } else if (object?.type === "tree") {
-      new Tree(object.bytes).eachId((mode, at) => reach(store.index.indexOfBytes(object.bytes, at), mode === Mode.tree));
+      new Tree(object.bytes).eachId((mode, at) =>
+        reach(store.index.indexOfBytes(object.bytes, at), mode === Mode.tree),
+      );
     }
     if (++done % STEP_OBJECTS === 0) yield { stage: STAGE, done, total: 0 };
   }
@@ -44,7 +46,10 @@ export function* markNeeded(store: PackStore, tips: readonly Oid[]): Generator<P
 
 /** The bytes that the marked entries take. */
 export function neededBytes(store: PackStore, needed: Uint8Array): number {
-  return needed.reduce((sum, mark, entry) => (mark ? sum + endOf(store, entry) - store.offsetOf(entry) : sum), 0);
+  return needed.reduce(
+    (sum, mark, entry) => (mark ? sum + endOf(store, entry) - store.offsetOf(entry) : sum),
+    0,
+  );
 }
 
 export function* copyNeeded(from: PackStore, needed: Uint8Array, to: Archive): Generator<Progress> {

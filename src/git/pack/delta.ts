@@ -37,7 +37,8 @@ export class Delta {
   /** A number whose bytes are present only where `flags` has a bit set. */
   #sparse(flags: number, bytes: number): number {
     let value = 0;
-    for (let index = 0; index < bytes; index++) if (flags & (1 << index)) value |= this.#byte() << (8 * index);
+    for (let index = 0; index < bytes; index++)
+      if (flags & (1 << index)) value |= this.#byte() << (8 * index);
     return value >>> 0;
   }
 

@@ -1,5 +1,5 @@
 /** The header before each compressed object in a pack. */
-import { OID_BYTES, type ObjectType, type Oid, readOid, writeOid } from "../object.ts";
+import { type ObjectType, OID_BYTES, type Oid, readOid, writeOid } from "../object.ts";
 import type { Cursor } from "./cursor.ts";
 import { corruptPack } from "./errors.ts";
 

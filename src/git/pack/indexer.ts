@@ -46,12 +46,17 @@ function readObjectCount({ cursor, index }: PackStore, start: number, end: numbe
   cursor.seek(start);
   const header = new DataView(Uint8Array.from({ length: HEADER_BYTES }, () => cursor.byte()).buffer);
   const signature = String.fromCharCode(...new Uint8Array(header.buffer, 0, 4));
-  if (signature !== "PACK" || ![2, 3].includes(header.getUint32(4))) throw corruptPack("it has no pack header");
+  if (signature !== "PACK" || ![2, 3].includes(header.getUint32(4)))
+    throw corruptPack("it has no pack header");
   const count = header.getUint32(8);
   if (index.size + count > MIRROR_OBJECTS_MAX) {
-    throw new PackTooLarge(`The pack would take the mirror past ${MIRROR_OBJECTS_MAX.toLocaleString("en")} objects.`, true);
+    throw new PackTooLarge(
+      `The pack would take the mirror past ${MIRROR_OBJECTS_MAX.toLocaleString("en")} objects.`,
+      true,
+    );
   }
-  if (count * ENTRY_BYTES_MIN > end - start) throw corruptPack("it is truncated, and too short for its objects");
+  if (count * ENTRY_BYTES_MIN > end - start)
+    throw corruptPack("it is truncated, and too short for its objects");
   return count;
 }
 
@@ -64,7 +69,8 @@ function* verifyChecksum({ cursor }: PackStore, start: number, end: number): Gen
   }
   cursor.seek(end);
   const stated = Uint8Array.from({ length: OID_BYTES }, () => cursor.byte());
-  if (checksum.digest("hex") !== readOid(stated, 0)) throw corruptPack("its checksum is wrong, so it is truncated or altered");
+  if (checksum.digest("hex") !== readOid(stated, 0))
+    throw corruptPack("its checksum is wrong, so it is truncated or altered");
 }
 
 class Indexer {
@@ -84,7 +90,9 @@ class Indexer {
       this.#handled[what] += bytes;
       const limit = limits[what].floor + limits[what].times * packBytes;
       if (this.#handled[what] <= limit) return;
-      throw new PackTooLarge(`A pack of ${packBytes} bytes inflates past its limit of ${Math.floor(limit / MIB)} MiB.`);
+      throw new PackTooLarge(
+        `A pack of ${packBytes} bytes inflates past its limit of ${Math.floor(limit / MIB)} MiB.`,
+      );
     };
   }
 
@@ -104,7 +112,8 @@ class Indexer {
     const next = store.cursor.offset;
     const entry = store.record(oid, offset);
     if (oid !== NO_OID) this.#release(entry);
-    else if (object === "base missing" && base !== undefined) obtain(this.#waiting, base, () => []).push(entry);
+    else if (object === "base missing" && base !== undefined)
+      obtain(this.#waiting, base, () => []).push(entry);
     else this.#tooLarge++;
     return next;
   }
@@ -120,7 +129,8 @@ class Indexer {
   /** Reads past an entry without holding it. A whole object still gets its id, so that it is not asked for again. */
   #passOver(offset: number): Oid {
     const { type, size } = readEntryHeader(this.store.cursor, offset);
-    if (type && type !== "blob") throw new PackTooLarge(`The pack holds a ${type} of ${Math.ceil(size / MIB)} MiB.`);
+    if (type && type !== "blob")
+      throw new PackTooLarge(`The pack holds a ${type} of ${Math.ceil(size / MIB)} MiB.`);
     this.store.meter?.("inflated", size);
     const id = createHash("sha1").update(`${type} ${size}\0`);
     this.#skipped ??= new Uint8Array(128 * KIB);

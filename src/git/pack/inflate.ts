@@ -1,4 +1,12 @@
-import { Z_BUF_ERROR, Z_FINISH, Z_STREAM_END, ZStream, zlibInflate, zlibInflateInit, zlibInflateReset } from "pako";
+import {
+  Z_BUF_ERROR,
+  Z_FINISH,
+  Z_STREAM_END,
+  ZStream,
+  zlibInflate,
+  zlibInflateInit,
+  zlibInflateReset,
+} from "pako";
 import type { Cursor } from "./cursor.ts";
 import { corruptPack } from "./errors.ts";
 
@@ -9,7 +17,12 @@ zlibInflateInit(stream);
  * Inflates `size` bytes from the cursor into `target`, and leaves the cursor after them. A target that is
  * too short for them all is handed to `drain` each time that it fills.
  */
-export function inflate(cursor: Cursor, size: number, target: Uint8Array, drain?: (filled: Uint8Array) => void): void {
+export function inflate(
+  cursor: Cursor,
+  size: number,
+  target: Uint8Array,
+  drain?: (filled: Uint8Array) => void,
+): void {
   zlibInflateReset(stream);
   stream.output = target as Uint8Array<ArrayBuffer>;
   stream.next_out = 0;

@@ -51,9 +51,13 @@ export class RecentObjects {
     const slot = slotOf(offset);
     const age = this.#head - this.#slots[slot + 1];
     // The next allocation may skip the ring's end and then take as much again.
-    if (this.#slots[slot] !== offset || age > RING_BYTES - 2 * (HEADROOM + OBJECT_BYTES_MAX)) return undefined;
+    if (this.#slots[slot] !== offset || age > RING_BYTES - 2 * (HEADROOM + OBJECT_BYTES_MAX))
+      return undefined;
     const start = this.#slots[slot + 1] % RING_BYTES;
-    return { type: OBJECT_TYPES[this.#slots[slot + 3]], bytes: this.#ring.subarray(start, start + this.#slots[slot + 2]) };
+    return {
+      type: OBJECT_TYPES[this.#slots[slot + 3]],
+      bytes: this.#ring.subarray(start, start + this.#slots[slot + 2]),
+    };
   }
 
   /** The same bytes, in memory that will not be reused. */

@@ -15,6 +15,10 @@ export function cutShort(): Problem {
 /** The host understood the request and said no, inside an HTTP 200. */
 export class HostRefusal extends Problem {
   constructor(words: string) {
-    super(502, "git_host_error", `The git host refused the request with ${JSON.stringify(words)}. Try again, or check the host.`);
+    super(
+      502,
+      "git_host_error",
+      `The git host refused the request with ${JSON.stringify(words)}. Try again, or check the host.`,
+    );
   }
 }

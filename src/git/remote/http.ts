@@ -62,7 +62,13 @@ export class GitHttp {
       if (body) headers.set("Content-Type", "application/x-git-upload-pack-request");
       if (this.#authorization && this.#trusts(url)) headers.set("Authorization", this.#authorization);
       const watchdog = new Watchdog(url.host);
-      const init = { method: body ? "POST" : "GET", headers, body, redirect: "manual", signal: watchdog.signal } as const;
+      const init = {
+        method: body ? "POST" : "GET",
+        headers,
+        body,
+        redirect: "manual",
+        signal: watchdog.signal,
+      } as const;
       const response = await watchdog.guard(fetch(url, init), () => unreachable(url.host));
 
       const type = response.headers.get("Content-Type")?.split(";")[0].trim().toLowerCase();
@@ -94,9 +100,14 @@ export class GitHttp {
     }
     if (status === 404 || status === 410) {
       const remedy = "Check url, and token if the repository is private.";
-      return new Problem(502, "git_repository_not_found", `${answered}: no repository was found there. ${remedy}`);
+      return new Problem(
+        502,
+        "git_repository_not_found",
+        `${answered}: no repository was found there. ${remedy}`,
+      );
     }
-    if (status >= 300) return new Problem(502, "git_host_error", `${answered}. Try again, or check the host.`);
+    if (status >= 300)
+      return new Problem(502, "git_host_error", `${answered}. Try again, or check the host.`);
     const content = type === "text/html" ? "an HTML page" : "something other than git's smart HTTP protocol";
     return notGit(`${url.host} answered with ${content}, so url does not lead to a git repository.`);
   }
@@ -104,11 +115,16 @@ export class GitHttp {
 
 function redirectTarget(from: URL, location: string, redirects: number): URL {
   const refuse = (what: string): Problem =>
-    new Problem(502, "git_bad_redirect", `${from.host} redirected ${what}. Set url to the repository's own address.`);
+    new Problem(
+      502,
+      "git_bad_redirect",
+      `${from.host} redirected ${what}. Set url to the repository's own address.`,
+    );
   if (redirects === REDIRECTS_MAX) throw refuse(`more than ${REDIRECTS_MAX} times`);
-  if (!URL.canParse(location, from.href)) throw refuse("to something that is not a URL");
-  const target = new URL(location, from);
-  if (target.protocol !== "https:" && target.protocol !== from.protocol) throw refuse("to an address that is not HTTPS");
+  const target = URL.parse(location, from.href);
+  if (!target) throw refuse("to something that is not a URL");
+  if (target.protocol !== "https:" && target.protocol !== from.protocol)
+    throw refuse("to an address that is not HTTPS");
   target.username = target.password = "";
   return target;
 }
@@ -122,7 +138,11 @@ function percentDecoded(text: string): string {
 }
 
 function unreachable(host: string): Problem {
-  return new Problem(502, "git_host_unreachable", `Could not connect to ${host}. Check url, and that the host is up.`);
+  return new Problem(
+    502,
+    "git_host_unreachable",
+    `Could not connect to ${host}. Check url, and that the host is up.`,
+  );
 }
 
 /** Abandons a request whose host falls silent. */

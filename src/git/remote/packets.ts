@@ -41,7 +41,8 @@ export class PacketReader {
     const header = String.fromCharCode(...(await this.#take(HEADER_BYTES)));
     if (header === FLUSH || header === DELIMITER) return header;
     const length = /^[0-9a-f]{4}$/i.test(header) ? Number.parseInt(header, 16) : 0;
-    if (length < HEADER_BYTES || length > PACKET_BYTES_MAX) throw notGit("The host's answer is not in git's protocol.");
+    if (length < HEADER_BYTES || length > PACKET_BYTES_MAX)
+      throw notGit("The host's answer is not in git's protocol.");
     return this.#take(length - HEADER_BYTES);
   }
 

@@ -106,7 +106,8 @@ export class Remote {
     const options = ["symrefs", "ref-prefix HEAD", `ref-prefix ${BRANCH_PREFIX}`];
     if (words.has("unborn")) options.push("unborn");
     const refs = new RefList();
-    for await (const line of this.#lines(await this.#http.post(commandV2("ls-refs", options), true))) refs.add(line);
+    for await (const line of this.#lines(await this.#http.post(commandV2("ls-refs", options), true)))
+      refs.add(line);
     return refs.listing();
   }
 
@@ -153,7 +154,11 @@ class RefList {
     this.#branches.set(name.slice(BRANCH_PREFIX.length), oid);
     if (this.#branches.size > REMOTE_BRANCHES_MAX) {
       const count = REMOTE_BRANCHES_MAX.toLocaleString("en");
-      throw new Problem(422, "repository_too_large", `The repository has more than ${count} branches. Delete old ones.`);
+      throw new Problem(
+        422,
+        "repository_too_large",
+        `The repository has more than ${count} branches. Delete old ones.`,
+      );
     }
   }
 
@@ -184,8 +189,14 @@ function fetchV0({ words }: Abilities, { wants, haves, blobless }: PackRequest):
   if (!band) throw notGit("The host offers no side-band, which git has had since 2006.");
   // Without leave to ask for objects by id, files that were left out could never be fetched.
   const filtered = blobless && words.has("filter") && words.has("allow-reachable-sha1-in-want");
-  const asked = [band, ...["ofs-delta", "no-progress"].filter((word) => words.has(word)), ...(filtered ? ["filter"] : [])];
+  const asked = [
+    band,
+    ...["ofs-delta", "no-progress"].filter((word) => words.has(word)),
+    ...(filtered ? ["filter"] : []),
+  ];
   const request = wants.map((oid, index) => (index === 0 ? `want ${oid} ${asked.join(" ")}` : `want ${oid}`));
   if (filtered) request.push("filter blob:none");
-  return request.map(packet).join("") + FLUSH + [...haves.map((oid) => `have ${oid}`), "done"].map(packet).join("");
+  return (
+    request.map(packet).join("") + FLUSH + [...haves.map((oid) => `have ${oid}`), "done"].map(packet).join("")
+  );
 }

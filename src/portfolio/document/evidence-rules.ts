@@ -1,10 +1,9 @@
-/** Checks evidence that came from outside: its shape, then the rules that span fields. */
+/** The rules that span fields, for evidence that came from outside and has the right shape. */
 import { Problem } from "../../problem.ts";
-import { validate } from "../../validation.ts";
 import { areTwins, isOrdered } from "./decisions.ts";
-import { type AssertionChange, type Candidate, type Citations, Evidence, type Pair } from "./evidence.ts";
+import type { AssertionChange, Candidate, Citations, Evidence, Pair } from "./evidence.ts";
 
-const CODE = "invalid_evidence";
+export const INVALID_EVIDENCE = "invalid_evidence";
 
 interface Side {
   readonly candidate: Candidate;
@@ -13,8 +12,7 @@ interface Side {
   readonly relationIds: ReadonlySet<string>;
 }
 
-export function parseEvidence(input: unknown): Evidence {
-  const evidence = validate(Evidence, input, CODE);
+export function checkEvidenceRules(evidence: Evidence): void {
   const sides = new Map<string, Side>();
   for (const [index, candidate] of evidence.candidates.entries()) {
     const field = `candidates[${index}]`;
@@ -43,7 +41,6 @@ export function parseEvidence(input: unknown): Evidence {
       }
     }
   }
-  return evidence;
 }
 
 function sideOf(candidate: Candidate, field: string): Side {
@@ -108,5 +105,5 @@ function pairLabel(a: string, b: string): string {
 }
 
 function refuse(fault: string): never {
-  throw new Problem(422, CODE, `${fault}.`);
+  throw new Problem(422, INVALID_EVIDENCE, `${fault}.`);
 }

@@ -85,7 +85,7 @@ export const Pair = z.strictObject({
   semanticConflict: Citations,
 });
 
-/** The rules that span fields are in `parse-evidence.ts`. */
+/** The rules that span fields are in `evidence-rules.ts`. */
 export const Evidence = z
   .strictObject({
     schemaVersion: z.literal(EVIDENCE_VERSION),

@@ -5,6 +5,7 @@
  * with its keys in that order, which makes the native `JSON.stringify` canonical. Keep it so.
  */
 import { createHash } from "node:crypto";
+import { compareText } from "../../collections.ts";
 import { sha256 } from "../../digest.ts";
 import { SHARED_ASSERTIONS_MAX } from "../../limits.ts";
 import { Problem } from "../../problem.ts";
@@ -42,21 +43,21 @@ interface Branch {
   orderedAfter: boolean;
 }
 
-/** `evidence` must be valid: pass what came from outside through `parseEvidence` first. */
+/** `evidence` must be valid: check what came from outside with `checkEvidenceRules` first. */
 export function project(evidence: Evidence, generatedAt: string): Portfolio {
   const { repository, toolVersion } = evidence;
   const { graphFingerprint, sha, treeSha, truthMapFingerprint } = evidence.base;
   const base = { graphFingerprint, sha, treeSha, truthMapFingerprint };
 
   const branches = evidence.candidates
-    .toSorted((a, b) => compare(a.name, b.name))
+    .toSorted((a, b) => compareText(a.name, b.name))
     .map((candidate): Branch => ({ candidate, shared: new Map(), pairs: new Set(), orderedAfter: false }));
   findSharedAssertions(branches);
 
   const byName = new Map(branches.map((branch) => [branch.candidate.name, branch]));
   const interactions = evidence.pairs
     .map((pair) => projectPair(pair, byName, sha))
-    .sort((a, b) => compare(a.id, b.id));
+    .sort((a, b) => compareText(a.id, b.id));
   const candidates = branches.map((branch) => projectCandidate(branch, repository, sha));
   const stats = {
     byClassification: tally(CLASSIFICATIONS, interactions, (pair) => pair.classification),
@@ -100,7 +101,7 @@ function findSharedAssertions(branches: readonly Branch[]): void {
     throw new Problem(422, "portfolio_too_large", detail);
   }
 
-  const contested = [...owners].filter(([, group]) => group.length > 1).sort(([a], [b]) => compare(a, b));
+  const contested = [...owners].filter(([, group]) => group.length > 1).sort(([a], [b]) => compareText(a, b));
   for (const [id, group] of contested) {
     for (const [index, { shared }] of group.entries()) {
       for (let later = index + 1; later < group.length; later++) {
@@ -227,9 +228,4 @@ function tally<Key extends string, Item>(
 
 function idOf(prefix: string, identity: Readonly<Record<string, string>>): string {
   return `${prefix}-${sha256(JSON.stringify(identity)).slice(0, ID_DIGITS)}`;
-}
-
-/** By UTF-16 code unit, as the format demands, and so the same in every locale. */
-function compare(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }

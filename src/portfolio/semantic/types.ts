@@ -44,26 +44,58 @@ export interface Gap {
   readonly language: string;
 }
 
-/** What one branch does to the tree that it starts from. */
-export interface Profile {
-  /** One for each key. Every changed file has one. */
-  readonly changes: readonly KeyChange[];
+/** The little of a profile that is held for every branch at once. Its numbers are hashes of topics. */
+export interface Summary {
+  readonly changeCount: number;
   readonly gaps: readonly Gap[];
   /** The languages in which it changes source. */
   readonly languages: readonly string[];
   /** Two branches can clash only when one `disturbs` a topic that the other `relies` on. */
-  readonly disturbs: readonly string[];
-  readonly relies: readonly string[];
-  /** Keys that it newly uses and its own tree lacks. A branch that adds one must land first. */
-  readonly lacks: readonly string[];
+  readonly disturbs: readonly number[];
+  readonly relies: readonly number[];
+  /** Its `offers`, and the options of its `wants`. */
+  readonly provides: readonly number[];
+  readonly lacks: readonly number[];
 }
 
-/** Two trees, the tree that they share, and their clean merge. */
+/** Something that a branch newly uses and its own tree lacks. A branch that offers one of the options must land first. */
+export interface Want {
+  /** The change that records the use. */
+  readonly key: string;
+  readonly options: readonly string[];
+}
+
+/** What one branch does to the tree that it starts from. */
+export interface Profile {
+  readonly summary: Summary;
+  /** One for each key. Every changed file has one. */
+  readonly changes: readonly KeyChange[];
+  readonly wants: readonly Want[];
+  readonly offers: readonly string[];
+  /** A file that uses something which this branch disturbs holds one of these. */
+  readonly words: readonly string[];
+}
+
+export interface Party {
+  /** What it brings to the merge. */
+  readonly tree: Oid;
+  /** The tree that a person sees on its branch, in which lines are given. */
+  readonly head: Oid;
+}
+
+/** Two sides and their clean merge. */
 export interface Meeting {
-  readonly ancestor: Oid;
-  readonly left: Oid;
-  readonly right: Oid;
+  readonly left: Party;
+  readonly right: Party;
   readonly merged: Oid;
+  /** For a left side that is too large to read whole: the right side's `words`. */
+  readonly words?: readonly string[];
+}
+
+/** One side's part in a clash. */
+export interface Deed extends Place {
+  /** What follows the side's name in a sentence, such as "adds a use of it". */
+  readonly did: string;
 }
 
 /** A break that each side avoids alone. */
@@ -71,13 +103,15 @@ export interface Clash {
   readonly kind: FindingKind;
   readonly key: string;
   readonly symbol: string;
-  /** One plain sentence, in which `{left}` and `{right}` stand for the two sides' names. */
-  readonly message: string;
-  readonly left: Place;
-  readonly right: Place;
+  readonly left: Deed;
+  readonly right: Deed;
+  /** The side that makes a new use, unless both declare something. */
+  readonly user?: "left" | "right";
 }
 
 export interface Clashes {
   readonly clashes: readonly Clash[];
   readonly gaps: readonly Gap[];
 }
+
+export const NO_CLASHES: Clashes = { clashes: [], gaps: [] };

@@ -1,7 +1,8 @@
 import type { Repeat } from "../facts.ts";
 import { Lines } from "../lines.ts";
 
-const TOKEN = /#.*|"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|[\w-]+|\n|\S/g;
+const TOKEN =
+  /#.*|"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|[\w-]+|\n|\S/g;
 
 /** The repeated keys and tables of TOML. A parser would stop at the first, and not say where its twin is. */
 export function tomlRepeats(text: string): Repeat[] {

@@ -11,7 +11,8 @@ export function yamlRepeats(text: string): Repeat[] {
   if (TEMPLATE_LINE.test(text)) return [];
   const repeats: Repeat[] = [];
   const open: { column: number; keys: KeyMap }[] = [];
-  const push = (column: number) => open.push({ column, keys: open.at(-1)?.keys.inner() ?? new KeyMap(repeats) });
+  const push = (column: number) =>
+    open.push({ column, keys: open.at(-1)?.keys.inner() ?? new KeyMap(repeats) });
   const closeDeeperThan = (column: number) => {
     while (open.length > 0 && open[open.length - 1].column > column) open.pop();
   };

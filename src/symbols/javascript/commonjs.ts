@@ -52,7 +52,11 @@ export function recordCommonJs(program: Program, recorder: Recorder): boolean {
   const recordStar = (value: Node): boolean => {
     const loaded = loadedBy(value);
     if (loaded?.module === undefined || loaded.name) return false;
-    recorder.stars.push({ module: loaded.module, line: recorder.lines.lineAt(startOf(value)), only: "outside" });
+    recorder.stars.push({
+      module: loaded.module,
+      line: recorder.lines.lineAt(startOf(value)),
+      only: "outside",
+    });
     return true;
   };
 
@@ -75,7 +79,9 @@ export function recordCommonJs(program: Program, recorder: Recorder): boolean {
       }
     }
   }
-  const isEsModule = program.body.some(({ type }) => type.startsWith("Export") || type === "ImportDeclaration");
+  const isEsModule = program.body.some(
+    ({ type }) => type.startsWith("Export") || type === "ImportDeclaration",
+  );
   if (isEsModule && understood === 0) return false;
   const code = text.replace(/^\s*(?:\/\/|\/?\*).*/gm, "");
   return open || (code.match(MENTION)?.length ?? 0) > understood;

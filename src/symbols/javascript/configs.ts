@@ -1,5 +1,5 @@
 /** The parts of `package.json`, `tsconfig.json` and `pnpm-workspace.yaml` that steer imports. */
-import { type Node, getNodeValue, type ParseError, parseTree } from "jsonc-parser";
+import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { parse as parseYaml, YAMLError } from "yaml";
 import { DoesNotParse } from "../facts.ts";
 import type { Config, Reader } from "../language.ts";

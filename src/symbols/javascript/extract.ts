@@ -1,12 +1,12 @@
 /** The facts of a TypeScript or JavaScript file. */
 import type * as Babel from "@babel/types";
-import { type Call, type Declaration, type Facts, joinNames, type Reference } from "../facts.ts";
+import { type Call, type Declaration, type Facts, joinNames, MEMBER, type Reference } from "../facts.ts";
 import { Lines } from "../lines.ts";
 import { type Claim, Recorder, type Scope, SHARED } from "../recorder.ts";
 import { CLAIMS } from "./claims.ts";
 import { recordCommonJs, WHOLE_MODULE } from "./commonjs.ts";
 import { GLOBALS } from "./globals.ts";
-import { type Callable, classShape, type Outline, outlineOf } from "./outline.ts";
+import { type Callable, classShape, membersOf, type Outline, outlineOf, typedLiteral } from "./outline.ts";
 import { type Dialect, parseProgram } from "./parse.ts";
 import { callOf, dottedName, endOf, keyName, loadedBy, startOf, stringValue } from "./syntax.ts";
 
@@ -47,7 +47,9 @@ class Extractor {
   }
 
   run(program: Babel.Program, declarationFile: boolean): Facts {
-    const listsExports = program.body.some((node) => node.type === "ExportNamedDeclaration" && !node.declaration);
+    const listsExports = program.body.some(
+      (node) => node.type === "ExportNamedDeclaration" && !node.declaration,
+    );
     this.#container = { ...this.#container, ambient: declarationFile && !listsExports };
     this.#all(program.body);
     const open = recordCommonJs(program, this.#recorder) || this.#open;
@@ -165,7 +167,8 @@ class Extractor {
         break;
       case "JSXOpeningElement":
         // A tag in lower case is an element of the platform, not a name.
-        if (node.name.type !== "JSXIdentifier" || !/^[a-z]|-/.test(node.name.name)) this.#reference(node.name);
+        if (node.name.type !== "JSXIdentifier" || !/^[a-z]|-/.test(node.name.name))
+          this.#reference(node.name);
         this.#visit(node.typeParameters);
         this.#all(node.attributes);
         break;
@@ -174,7 +177,11 @@ class Extractor {
         this.#children(node);
         break;
       case "TSImportType":
-        this.#useModule(stringValue(node.argument), (node.qualifier && dottedName(node.qualifier)) ?? "", node);
+        this.#useModule(
+          stringValue(node.argument),
+          (node.qualifier && dottedName(node.qualifier)) ?? "",
+          node,
+        );
         this.#visit(node.typeParameters);
         break;
       case "ImportDeclaration":
@@ -243,9 +250,12 @@ class Extractor {
     this.#visit(finalizer);
   }
 
-  #function(node: Callable): void {
+  /** `self` is what `this` stands for in it. */
+  #function(node: Callable, self?: Reference): void {
     this.#recorder.enter("function", startOf(node), endOf(node));
-    if (node.type === "FunctionExpression" && node.id) this.#recorder.define(node.id.name, startOf(node), SHARED);
+    if (node.type !== "ArrowFunctionExpression") this.#recorder.stand("this", self);
+    if (node.type === "FunctionExpression" && node.id)
+      this.#recorder.define(node.id.name, startOf(node), SHARED);
     this.#visit(node.typeParameters);
     this.#parameters(node.params);
     this.#visit(node.returnType);
@@ -316,7 +326,8 @@ class Extractor {
     const { scope } = this.#recorder;
     const exported = marked || this.#container.ambient;
     const bind = (id: Babel.Identifier | null | undefined, claim: Claim, given?: Outline): void => {
-      const outline = given ?? (scope === this.#container.scope ? outlineOf(node, this.#recorder) : undefined);
+      const outline =
+        given ?? (scope === this.#container.scope ? outlineOf(node, this.#recorder) : undefined);
       if (id) this.#bind(id, { claim, scope, node, exported }, outline);
     };
     switch (node.type) {
@@ -382,6 +393,8 @@ class Extractor {
     const outline = alias ? { alias } : plain ? outlineOf(node.init, this.#recorder) : undefined;
     this.#pattern(node.id, { claim: isVar ? CLAIMS.var : CLAIMS.value, scope, node, exported }, outline);
     this.#visit(node.init);
+    const typed = typedLiteral(node);
+    if (typed) this.#recorder.use(typed.type, startOf(node), undefined, typed.implementer);
   }
 
   #namespace(node: Babel.TSModuleDeclaration): Declaration[] {
@@ -394,7 +407,9 @@ class Extractor {
     this.#recorder.leave();
     this.#container = outer;
     // An alias in here would be looked up in the wrong scope.
-    return declarations.filter(({ only }) => only !== "inside").map((child) => ({ ...child, alias: undefined }));
+    return declarations
+      .filter(({ only }) => only !== "inside")
+      .map((child) => ({ ...child, alias: undefined }));
   }
 
   #class(node: Babel.Class): void {
@@ -420,12 +435,16 @@ class Extractor {
       this.#recorder.use(dottedName(clause.expression) ?? "", startOf(clause), undefined, implementer);
       this.#visit(clause.typeParameters);
     }
-    this.#members(node.body, node.body.body);
+    this.#recorder.stand("this");
+    this.#members(node.body, node.body.body, merged.length > 0 ? { name: name + MEMBER } : undefined);
     this.#recorder.leave();
+    for (const member of merged.length > 0 ? membersOf(node, this.#recorder) : []) {
+      this.#recorder.declarations.push({ ...member, name: name + MEMBER + member.name, only: "inside" });
+    }
   }
 
   /** The body of a class, an interface or an object literal. */
-  #members(body: Node, members: readonly Node[]): void {
+  #members(body: Node, members: readonly Node[], self?: Reference): void {
     const watched = members.length > 0 && this.#recorder.spansLines(startOf(body), endOf(body));
     const scope = watched ? this.#recorder.members(startOf(body), endOf(body)) : undefined;
     for (const member of members) {
@@ -435,9 +454,14 @@ class Extractor {
       }
       const computed = "computed" in member && member.computed;
       const name = scope && keyName(member.key, computed);
+      const isStatic = "static" in member && member.static;
       if (name !== undefined) {
-        const isStatic = "static" in member && member.static;
-        this.#recorder.define(isStatic ? `static ${name}` : name, startOf(member.key), claimOf(member), scope);
+        this.#recorder.define(
+          isStatic ? `static ${name}` : name,
+          startOf(member.key),
+          claimOf(member),
+          scope,
+        );
       }
       if (member.type === "ObjectProperty") {
         this.#visit(member);
@@ -446,14 +470,25 @@ class Extractor {
       if (computed) this.#visit(member.key);
       if ("params" in member) {
         this.#all(member.decorators);
-        this.#function(member);
+        this.#function(member, isStatic ? undefined : self);
       } else if (member.type === "TSMethodSignature") this.#visit(member);
-      else this.#children(member, member.key);
+      else {
+        this.#recorder.enter("block", startOf(member), endOf(member));
+        if (self && !isStatic) this.#recorder.stand("this", self);
+        this.#children(member, member.key);
+        this.#recorder.leave();
+      }
     }
   }
 
   #import(node: Babel.ImportDeclaration | Babel.TSImportEqualsDeclaration): void {
-    const bind = (local: Babel.Identifier, part: Node, alias: Reference, isType: boolean, exported: boolean) => {
+    const bind = (
+      local: Babel.Identifier,
+      part: Node,
+      alias: Reference,
+      isType: boolean,
+      exported: boolean,
+    ) => {
       if (alias.module === undefined) this.#recorder.use(alias.name, startOf(part));
       else this.#recorder.useImport(alias, startOf(part));
       const claim = isType ? CLAIMS.typeImport : CLAIMS.import;
@@ -483,7 +518,8 @@ class Extractor {
     if (node.source) this.#useModule(module, "", node.source);
     if (node.type === "ExportAllDeclaration") {
       const line = this.#recorder.lines.lineAt(startOf(node));
-      if (this.#recorder.atTop) this.#recorder.stars.push({ module: node.source.value, line, only: "outside" });
+      if (this.#recorder.atTop)
+        this.#recorder.stars.push({ module: node.source.value, line, only: "outside" });
       return;
     }
     if (node.declaration) this.#declaration(node.declaration, true);

@@ -30,5 +30,10 @@ export const JAVASCRIPT: Language = {
   },
   resolve: resolveJavaScript,
   importText: (dependency) => dependency,
+  // An index file can be imported as "." or "..", which any file may hold.
+  moduleText: (path) =>
+    basename(path)
+      .split(".")[0]
+      .replace(/^index$/, ""),
   implementsText: " implements ",
 };

@@ -1,6 +1,13 @@
 /** What other code can rely on in a declaration: its signatures, its members, what it holds. */
-import type { Class, Function as FunctionNode, Node, TSDeclareFunction, TSDeclareMethod } from "@babel/types";
-import type { Declaration, Reference, Shape, Signature } from "../facts.ts";
+import type {
+  Class,
+  Function as FunctionNode,
+  Node,
+  TSDeclareFunction,
+  TSDeclareMethod,
+  VariableDeclarator,
+} from "@babel/types";
+import type { Declaration, Implementer, Reference, Shape, Signature } from "../facts.ts";
 import type { Recorder } from "../recorder.ts";
 import { dottedName, endOf, keyName, startOf } from "./syntax.ts";
 
@@ -13,6 +20,9 @@ export function outlineOf(node: Node | null | undefined, recorder: Recorder): Ou
     case "FunctionExpression":
     case "ArrowFunctionExpression":
     case "ObjectMethod":
+    case "ClassMethod":
+    case "ClassPrivateMethod":
+    case "TSDeclareMethod":
     case "TSDeclareFunction":
       return { signatures: [signatureOf(node, recorder.lines.text)] };
     case "ClassDeclaration":
@@ -42,13 +52,14 @@ export function outlineOf(node: Node | null | undefined, recorder: Recorder): Ou
 function signatureOf(node: Callable, text: string): Signature {
   let required = 0;
   let positional = 0;
-  let rest = text.slice(startOf(node), endOf(node)).search(/\barguments\s*[[.,)]/) >= 0;
+  const body = "body" in node ? text.slice(startOf(node.body), endOf(node.body)) : "";
+  let rest = /\barguments\s*[[.,)]/.test(body);
   for (const wrapped of node.params) {
     const parameter = wrapped.type === "TSParameterProperty" ? wrapped.parameter : wrapped;
     if (parameter.type === "RestElement") rest = true;
     else if (parameter.type !== "Identifier" || parameter.name !== "this") {
       positional++;
-      if (!canBeLeftOut(parameter)) required = positional;
+      if (!canBeLeftOut(parameter) && !isTestedIn(body, parameter)) required = positional;
     }
   }
   return { required, positional, rest: rest || undefined };
@@ -60,6 +71,35 @@ function canBeLeftOut(parameter: Node): boolean {
   if (annotation?.type !== "TSTypeAnnotation") return false;
   const type = annotation.typeAnnotation;
   return (type.type === "TSUnionType" ? type.types : [type]).some((part) => part.type === "TSVoidKeyword");
+}
+
+/** Plain JavaScript marks no parameter as optional. One that the body checks for is taken to be. */
+function isTestedIn(body: string, parameter: Node): boolean {
+  if (parameter.type !== "Identifier" || parameter.typeAnnotation) return false;
+  const name = `(?<![\\w$.])${parameter.name.replaceAll("$", "\\$")}(?![\\w$])`;
+  const before = `(?:typeof |if ?\\(|!)${name}(?![.([])`;
+  return new RegExp(`${before}|${name} ?(?:\\|\\||&&|\\?|[!=]==? ?(?:undefined|null))`).test(body);
+}
+
+/** The members that `this` has in a class, named without it. */
+export function membersOf(node: Class, recorder: Recorder): Declaration[] {
+  const overloaded = new Set<string>();
+  return node.body.body.flatMap((member) => {
+    const name =
+      "key" in member && !member.static
+        ? keyName(member.key, "computed" in member && member.computed)
+        : undefined;
+    if (name === undefined) return [];
+    const isMethod = "kind" in member && member.kind === "method";
+    const value = "value" in member && !member.typeAnnotation ? member.value : undefined;
+    const hidden = member.type === "ClassMethod" && overloaded.has(name);
+    if (member.type === "TSDeclareMethod") overloaded.add(name);
+    const { signatures } = hidden ? { signatures: [] } : outlineOf(isMethod ? member : value, recorder);
+    const abstract = ("abstract" in member && member.abstract) || undefined;
+    return [
+      { ...recorder.describe(name, startOf(member), startOf(member), endOf(member)), signatures, abstract },
+    ];
+  });
 }
 
 function constructorsOf(node: Class, text: string): Signature[] | undefined {
@@ -88,7 +128,11 @@ export function classShape(node: Class, recorder: Recorder): Shape {
       provides.add(dottedName(inner.type === "AssignmentPattern" ? inner.left : inner) ?? "");
     }
   }
-  return { requires, provides: [...provides], ...basesOf(node.superClass ? [node.superClass] : [], recorder) };
+  return {
+    requires,
+    provides: [...provides],
+    ...basesOf(node.superClass ? [node.superClass] : [], recorder),
+  };
 }
 
 function interfaceShape(members: readonly Node[], bases: readonly Node[], recorder: Recorder): Shape {
@@ -110,4 +154,24 @@ function basesOf(nodes: readonly Node[], recorder: Recorder): Pick<Shape, "bases
     if (reference) bases.push(reference);
   }
   return { bases, open: bases.length < nodes.length || undefined };
+}
+
+/** `const name: Type = { … }`, which implements its type as a class would. */
+export function typedLiteral({
+  id,
+  init,
+}: VariableDeclarator): { type: string; implementer: Implementer } | undefined {
+  if (
+    id.type !== "Identifier" ||
+    id.typeAnnotation?.type !== "TSTypeAnnotation" ||
+    init?.type !== "ObjectExpression"
+  )
+    return undefined;
+  const annotation = id.typeAnnotation.typeAnnotation;
+  const type = annotation.type === "TSTypeReference" ? dottedName(annotation.typeName) : undefined;
+  const provides = init.properties.flatMap((property) =>
+    "key" in property ? (keyName(property.key, property.computed) ?? []) : [],
+  );
+  if (type === undefined || provides.length < init.properties.length) return undefined;
+  return { type, implementer: { name: id.name, requires: [], provides, bases: [] } };
 }

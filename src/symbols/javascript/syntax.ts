@@ -23,11 +23,13 @@ export function dottedName(node: Node): string | undefined {
     case "Identifier":
     case "JSXIdentifier":
       return node.name;
+    case "ThisExpression":
+      return "this";
     case "MemberExpression":
-    case "OptionalMemberExpression":
-      return node.computed || node.property.type !== "Identifier"
-        ? undefined
-        : extend(node.object, node.property.name);
+    case "OptionalMemberExpression": {
+      const property = node.computed ? undefined : keyName(node.property);
+      return property && extend(node.object, property);
+    }
     case "JSXMemberExpression":
       return extend(node.object, node.property.name);
     case "TSQualifiedName":

@@ -14,7 +14,9 @@ export function findWorkspace(files: Files, root: string, name: string): string 
   ];
   const expandAll = (list: string[]) => list.flatMap((glob) => expand(files, root, glob.split("/"), 0));
   const excluded = new Set(expandAll(globs.filter((glob) => glob[0] === "!").map((glob) => glob.slice(1))));
-  const folders = expandAll(globs.filter((glob) => glob[0] !== "!")).filter((folder) => !excluded.has(folder));
+  const folders = expandAll(globs.filter((glob) => glob[0] !== "!")).filter(
+    (folder) => !excluded.has(folder),
+  );
   files.expect(folders.map((folder) => joinPath(folder, "package.json")));
   return folders.find((folder) => files.config(joinPath(folder, "package.json"), PACKAGE)?.name === name);
 }
@@ -33,6 +35,8 @@ function expand(files: Files, folder: string, glob: readonly string[], depth: nu
   }
   const [prefix, suffix] = first.split("*");
   return children
-    .filter((name) => (suffix === undefined ? name === first : name.startsWith(prefix) && name.endsWith(suffix)))
+    .filter((name) =>
+      suffix === undefined ? name === first : name.startsWith(prefix) && name.endsWith(suffix),
+    )
     .flatMap((name) => expand(files, joinPath(folder, name), rest, depth));
 }

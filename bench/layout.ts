@@ -1,0 +1,39 @@
+/** Lays a repository's open work out as branches, in a bare copy that can be served and changed. */
+import { resolve } from "node:path";
+import { fromCaller } from "../cli/target.ts";
+import { Git } from "./oracle/git.ts";
+
+export const BASE = "main";
+
+export interface Layout {
+  readonly git: Git;
+  /** Without the base, which is always called `main`. */
+  readonly branches: readonly string[];
+}
+
+/** The `count` highest-numbered pull request heads that HEAD does not contain, or else its newest such branches. */
+export function layOut(path: string, count: number): Layout {
+  const source = new Git(resolve(fromCaller(path)));
+  const unmerged = (sort: string, ...patterns: string[]): string[] =>
+    source.lines([
+      "for-each-ref",
+      "--no-merged=HEAD",
+      `--sort=${sort}`,
+      `--count=${count}`,
+      "--format=%(refname)",
+      ...patterns,
+    ]);
+  const pulls = unmerged("-version:refname", "refs/pull/*/head");
+  const refs = pulls.length > 0 ? pulls : unmerged("-committerdate", "refs/heads/", "refs/remotes/");
+  const branches = refs.map((ref) =>
+    ref.replace(/^refs\/pull\/(\d+)\/head$/, "pr/$1").replace(/^refs\//, ""),
+  );
+  const git = Git.create();
+  const refspecs = [
+    `HEAD:refs/heads/${BASE}`,
+    ...refs.map((ref, index) => `${ref}:refs/heads/${branches[index]}`),
+  ];
+  git.run(["fetch", "--quiet", "--no-tags", "--stdin", source.path], refspecs.join("\n"));
+  git.run(["gc", "--quiet"]);
+  return { git, branches };
+}

@@ -1,0 +1,53 @@
+import { writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { fromCaller } from "../cli/target.ts";
+import { compareOpenWork, compareRandom, replayMerges } from "./exactness.ts";
+import { generate } from "./generate.ts";
+import { type Layout, layOut } from "./layout.ts";
+import { tryLibrary } from "./library.ts";
+import { requireCurrentGit } from "./oracle/git.ts";
+import { Rig } from "./rig.ts";
+import { measureScale } from "./scale.ts";
+import { measureSpeed } from "./speed.ts";
+
+const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
+
+  speed [repository]      time, memory and traffic beside native git (the default)
+  compare [repository]    every verdict on N open heads and their pairs, against git
+  scale [repository]      one cold report of N heads; without a repository, of generated ones
+  profile [repository]    write a CPU profile of a cold report
+  replay <repository>…    every past merge, against git
+  random                  N seeded random histories, against git
+  library                 the same histories, merged by just-git
+
+A repository is a local path. Without one, a small one is generated.`;
+
+const { values, positionals } = parseArgs({
+  options: { count: { type: "string" }, help: { type: "boolean" } },
+  allowPositionals: true,
+});
+const count = (usual: number): number => Number(values.count ?? usual);
+const subject = (path: string | undefined): Layout =>
+  path ? layOut(path, count(128)) : generate({ commits: 1000, files: 5000, branches: count(128) });
+
+const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
+  speed: ([path]) => measureSpeed(subject(path)),
+  compare: ([path]) => compareOpenWork(subject(path)),
+  scale: ([path]) => measureScale(path ? layOut(path, count(1024)) : undefined),
+  async profile([path]) {
+    const rig = await Rig.start(subject(path).git.path, true);
+    writeFileSync(fromCaller("report.cpuprofile"), JSON.stringify(await rig.profile("report")));
+    await rig.stop();
+    console.log("Wrote report.cpuprofile.");
+  },
+  replay: replayMerges,
+  random: () => compareRandom(count(10_000)),
+  library: () => tryLibrary(count(1000)),
+};
+
+const [command, ...paths] = Object.hasOwn(COMMANDS, positionals[0]) ? positionals : ["speed", ...positionals];
+if (values.help || !(count(1) >= 1) || (command === "replay" && paths.length === 0)) console.log(USAGE);
+else {
+  requireCurrentGit();
+  await COMMANDS[command](paths);
+}

@@ -1,0 +1,132 @@
+/** The real Worker in workerd, fetching from real git over HTTP, with meters on both. */
+import { once } from "node:events";
+import { WebSocket } from "ws";
+import { Client } from "../cli/client.ts";
+import { type GitServer, serveGit } from "../cli/git-server.ts";
+import { type Service, startService } from "../cli/service.ts";
+import type { Usage } from "../src/portfolio/question.ts";
+
+export interface Measured<Result> {
+  readonly result: Result;
+  readonly ms: number;
+  readonly subrequests: number;
+  readonly bytesFetched: number;
+  readonly rowsWritten: number;
+  /** Unset unless the rig watches memory. */
+  readonly peakBytes?: number;
+}
+
+export class Rig {
+  readonly client: Client;
+  /** The repository's route. */
+  readonly path = "/v1/repos/bench/subject";
+
+  private constructor(
+    private readonly service: Service,
+    readonly host: GitServer,
+    private readonly traffic: { requests: number; bytes: number },
+    private readonly inspector: Inspector | undefined,
+  ) {
+    this.client = new Client(service);
+  }
+
+  /** Watching slows the isolate, so a run is either timed or watched. */
+  static async start(repository: string, watched = false): Promise<Rig> {
+    const traffic = { requests: 0, bytes: 0 };
+    const host = await serveGit(repository, {
+      wrap: (handler) => (request, response) => {
+        const { socket } = request;
+        const sent = socket.bytesWritten;
+        traffic.requests++;
+        response.on("close", () => {
+          traffic.bytes += socket.bytesWritten - sent;
+        });
+        handler(request, response);
+      },
+    });
+    const service = await startService({ inspectorPort: watched ? 0 : undefined });
+    const rig = new Rig(
+      service,
+      host,
+      traffic,
+      service.inspectorUrl ? await Inspector.open(service.inspectorUrl) : undefined,
+    );
+    await rig.client.register("bench/subject", { url: host.url });
+    return rig;
+  }
+
+  get<Body>(route: string): Promise<Body> {
+    return this.client.get(`${this.path}/${route}`);
+  }
+
+  async measure<Body>(route: string): Promise<Measured<Body>> {
+    const before = { ...this.traffic, ...(await this.get<Usage>("usage")) };
+    const startMs = performance.now();
+    const answer = this.get<Body>(route).then((result) => ({ result, ms: performance.now() - startMs }));
+    const [timed, peakBytes] = await Promise.all([answer, this.inspector?.peakDuring(answer)]);
+    return {
+      ...timed,
+      peakBytes,
+      subrequests: this.traffic.requests - before.requests,
+      bytesFetched: this.traffic.bytes - before.bytes,
+      rowsWritten: (await this.get<Usage>("usage")).rowsWritten - before.rowsWritten,
+    };
+  }
+
+  /** A CPU profile of one request, for Chrome's developer tools. */
+  async profile(route: string): Promise<unknown> {
+    await this.inspector?.call("Profiler.enable");
+    await this.inspector?.call("Profiler.start");
+    await this.get(route);
+    return (await this.inspector?.call<{ profile: unknown }>("Profiler.stop"))?.profile;
+  }
+
+  async stop(): Promise<void> {
+    this.inspector?.close();
+    await Promise.all([this.service.stop(), this.host.close()]);
+  }
+}
+
+class Inspector {
+  readonly #waiting = new Map<number, (result: unknown) => void>();
+  #calls = 0;
+
+  private constructor(private readonly socket: WebSocket) {
+    socket.on("message", (data) => {
+      const { id, result } = JSON.parse(String(data));
+      this.#waiting.get(id)?.(result);
+      this.#waiting.delete(id);
+    });
+  }
+
+  static async open(url: string): Promise<Inspector> {
+    const socket = new WebSocket(url, { origin: "http://localhost", maxPayload: 0 });
+    await once(socket, "open");
+    return new Inspector(socket);
+  }
+
+  call<Result>(method: string): Promise<Result> {
+    const id = ++this.#calls;
+    this.socket.send(JSON.stringify({ id, method }));
+    return new Promise((resolve) => this.#waiting.set(id, resolve as (result: unknown) => void));
+  }
+
+  /** The most that the heap and its array buffers held, garbage included, sampled as fast as the isolate answers. */
+  async peakDuring(work: Promise<unknown>): Promise<number> {
+    let working = true;
+    const stop = (): void => {
+      working = false;
+    };
+    work.then(stop, stop);
+    let peak = 0;
+    do {
+      const usage = await this.call<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage");
+      peak = Math.max(peak, usage.usedSize + usage.backingStorageSize);
+    } while (working);
+    return peak;
+  }
+
+  close(): void {
+    this.socket.terminate();
+  }
+}

@@ -1,0 +1,47 @@
+/** Time and memory as the branches, and then the history, grow. */
+import type { Report } from "../src/portfolio/report/schema.ts";
+import { generate } from "./generate.ts";
+import type { Layout } from "./layout.ts";
+import { Rig } from "./rig.ts";
+import { megabytes, printTable, seconds } from "./table.ts";
+
+const SIZES = [
+  { commits: 1000, files: 5000, branches: 100 },
+  { commits: 1000, files: 5000, branches: 1000 },
+  { commits: 100_000, files: 100_000, branches: 128 },
+];
+
+export async function measureScale(layout?: Layout): Promise<void> {
+  const rows = [];
+  if (layout) rows.push(await measureCold("The given one", layout));
+  for (const size of layout ? [] : SIZES) {
+    const generated = generate(size);
+    rows.push(
+      await measureCold(
+        `${size.commits.toLocaleString("en")} commits, ${size.files.toLocaleString("en")} files`,
+        generated,
+      ),
+    );
+    generated.git.remove();
+  }
+  printTable(rows);
+}
+
+async function measureCold(name: string, { git }: Layout): Promise<Record<string, string | number>> {
+  const runs = [];
+  for (const watched of [false, true]) {
+    const rig = await Rig.start(git.path, watched);
+    runs.push(await rig.measure<Report>("report"));
+    await rig.stop();
+  }
+  const [{ result, ms, bytesFetched, subrequests, rowsWritten }, { peakBytes = 0 }] = runs;
+  return {
+    Repository: name,
+    Branches: result.branches.length,
+    "Cold report": seconds(ms),
+    "Peak memory": megabytes(peakBytes),
+    Fetched: megabytes(bytesFetched),
+    Subrequests: subrequests,
+    "Rows written": rowsWritten,
+  };
+}

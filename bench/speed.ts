@@ -1,0 +1,86 @@
+/** Branchyard beside native git, on the same repository in one run. */
+import { scratchFolder } from "../cli/scratch.ts";
+import type { Report } from "../src/portfolio/report/schema.ts";
+import { BASE, type Layout } from "./layout.ts";
+import { Git, gitVersion, runGit } from "./oracle/git.ts";
+import { type Measured, Rig } from "./rig.ts";
+import { megabytes, printTable, seconds } from "./table.ts";
+
+const RUNS = 3;
+const STAGES = ["Cold", "Nothing changed", "One branch moved", "The base moved"];
+
+export async function measureSpeed(layout: Layout): Promise<void> {
+  const native = await timeGit(layout);
+  const count = layout.branches.length;
+  console.log(
+    `git ${gitVersion()}, ${count} branches: clone ${seconds(native.cloneMs)}, every head and pair ${seconds(native.mergeMs)}`,
+  );
+  for (const route of ["report", "portfolio"]) {
+    const runs: Measured<unknown>[][] = [];
+    for (let run = 0; run < RUNS; run++) runs.push(await runStages(layout, route, false));
+    const watched = await runStages(layout, route, true);
+    console.log(`\nGET …/${route}, the median of ${RUNS} runs:`);
+    printTable(
+      STAGES.map((stage, index) => {
+        const median = runs.map((run) => run[index]).sort((a, b) => a.ms - b.ms)[RUNS >> 1];
+        return {
+          When: stage,
+          Time: seconds(median.ms),
+          "Against git": `${(median.ms / (native.cloneMs + native.mergeMs)).toFixed(3)}×`,
+          "Peak memory": megabytes(watched[index].peakBytes ?? 0),
+          Fetched: megabytes(median.bytesFetched),
+          Subrequests: median.subrequests,
+          "Rows written": median.rowsWritten,
+        };
+      }),
+    );
+  }
+}
+
+/** In a new workerd with empty storage, so that a cold run also pays for code that is not yet compiled. */
+async function runStages(
+  { git, branches }: Layout,
+  route: string,
+  watched: boolean,
+): Promise<Measured<unknown>[]> {
+  const rig = await Rig.start(git.path, watched);
+  const cold = await rig.measure(route);
+  const unchanged = await rig.measure(route);
+  // The first to land, so that all of the rehearsal is done again.
+  const moved = (await rig.get<Report>("report")).order.land[0] ?? branches[0];
+  const tips = git.lines(["rev-parse", moved, BASE]);
+  const results = [cold, unchanged];
+  for (const branch of [moved, BASE]) {
+    pushCommit(git, branch);
+    results.push(await rig.measure(route));
+  }
+  await rig.stop();
+  for (const [index, branch] of [moved, BASE].entries())
+    git.run(["update-ref", `refs/heads/${branch}`, tips[index]]);
+  return results;
+}
+
+/** Adds a line to the file that the branch's last commit changed. */
+function pushCommit(git: Git, branch: string): void {
+  const [path] = git.lines(["diff", "--name-only", "--diff-filter=AM", `${branch}^`, branch]);
+  const content = `${git.bytes(["show", `${branch}:${path}`]).toString("latin1")}\n`;
+  const parents = [git.run(["rev-parse", branch])];
+  git.import((stream) =>
+    stream.commit({ branch, parents, time: 2_000_000_000, files: [[path, { mode: "100644", content }]] }),
+  );
+}
+
+async function timeGit({ git, branches }: Layout): Promise<{ cloneMs: number; mergeMs: number }> {
+  const rig = await Rig.start(git.path);
+  const clone = new Git(scratchFolder("clone").path);
+  const startMs = performance.now();
+  await runGit(["clone", "--quiet", "--bare", rig.host.url, clone.path]);
+  const clonedMs = performance.now();
+  await rig.stop();
+  const pairs = branches.flatMap((left, index) =>
+    [BASE, ...branches.slice(index + 1)].map((right) => [left, right] as const),
+  );
+  const mergingMs = performance.now();
+  clone.mergeAll(pairs);
+  return { cloneMs: clonedMs - startMs, mergeMs: performance.now() - mergingMs };
+}

@@ -1,0 +1,24 @@
+import { MIB } from "../src/limits.ts";
+import type { Progress } from "../src/work.ts";
+
+/** Progress on standard error: one line that is rewritten on a terminal, and a line for each stage in a log. */
+export class StatusLine {
+  #stage = "";
+
+  show(text: string, stage = text): void {
+    if (process.stderr.isTTY)
+      process.stderr.write(`\r\x1b[K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
+    else if (stage !== this.#stage) process.stderr.write(`${text}\n`);
+    this.#stage = stage;
+  }
+
+  showProgress({ stage, done, total }: Progress): void {
+    const amount =
+      stage === "fetching" ? `${(done / MIB).toFixed(1)} MiB` : total > 0 ? `${done} of ${total}` : "";
+    this.show(`${stage[0].toUpperCase()}${stage.slice(1)}… ${amount}`.trim(), stage);
+  }
+
+  clear(): void {
+    if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+  }
+}

@@ -1,0 +1,50 @@
+/** Turns what follows `npm start --` into a repository that the Worker can fetch. */
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { createDemo } from "./demo/repository.ts";
+import { Failure } from "./failure.ts";
+import { serveGit } from "./git-server.ts";
+
+export interface Target {
+  /** `owner/name`. */
+  readonly name: string;
+  readonly settings: { readonly url: string; readonly token?: string };
+  close(): Promise<void>;
+}
+
+/** npm runs a script in the project's folder, and says here where it was called from. */
+export function fromCaller(path: string): string {
+  return resolve(process.env.INIT_CWD ?? ".", path);
+}
+
+export async function openTarget(given: string | undefined): Promise<Target> {
+  if (given === undefined) return served("demo/shop", createDemo());
+  if (/^https?:\/\//i.test(given)) return remote(given);
+  const path = given.startsWith("file://") ? fileURLToPath(given) : fromCaller(given);
+  if (!existsSync(path) && /^(\w[\w+]*:\/\/|[\w.-]+@[\w.-]+:)/.test(given) && !given.startsWith("file:")) {
+    throw new Failure(
+      "A Worker reaches git only over HTTP. Give the repository's https:// address, or the folder of a clone.",
+    );
+  }
+  return served(`local/${namePart(basename(path.replace(/[\\/]\.git$/, "")))}`, path);
+}
+
+function remote(url: string): Target {
+  if (!URL.canParse(url))
+    throw new Failure("That is not a valid URL. Give the address that git clone takes.");
+  const { hostname, pathname } = new URL(url);
+  const parts = ["remote", hostname, ...pathname.split("/").filter(Boolean)].slice(-2);
+  const token = process.env.BRANCHYARD_GIT_TOKEN || undefined;
+  return { name: parts.map(namePart).join("/"), settings: { url, token }, close: async () => {} };
+}
+
+async function served(name: string, path: string): Promise<Target> {
+  const { url, close } = await serveGit(path);
+  return { name, settings: { url }, close };
+}
+
+function namePart(text: string): string {
+  const safe = text.replace(/\.git$/, "").replace(/[^\w.-]+|\.{2,}/g, "-");
+  return safe.replace(/^[-.]+/, "").slice(0, 100) || "repository";
+}

@@ -1,0 +1,103 @@
+/** The report as a short text for a terminal. */
+import {
+  atOddsWithBase,
+  headline,
+  howLanded,
+  isConflict,
+  printable,
+} from "../src/portfolio/report/phrases.ts";
+import type { Finding, Report, ReportBranch } from "../src/portfolio/report/schema.ts";
+
+const ROWS_MAX = 40;
+const PATHS_MAX = 3;
+/** A longer cell runs over its column, so that one long name does not push every row out. */
+const COLUMN_WIDTH_MAX = 44;
+
+type Row = readonly string[];
+
+export function renderReport(report: Report): string {
+  const { repository, base, branches, pairs, order, omitted } = report;
+  const conflicts = [
+    ...atOddsWithBase(report).flatMap(({ name, baseConflicts, findings }) =>
+      conflictRows(name, base.name, baseConflicts, findings),
+    ),
+    ...pairs
+      .filter(isConflict)
+      .flatMap(({ left, right, paths, findings }) => conflictRows(left, right, paths, findings)),
+  ];
+  const landing = order.land.length > ROWS_MAX ? [...order.land.slice(0, ROWS_MAX), "…"] : order.land;
+  return [
+    printable(`${repository} at ${base.name} ${base.sha.slice(0, 7)}, ${headline(report)}`),
+    ...section("Conflicts", conflicts),
+    ...section(
+      "Branches",
+      branches
+        .filter(({ landed }) => !landed)
+        .map((branch) => [branch.name, branch.recommendation, noteOn(report, branch)]),
+    ),
+    ...section(
+      "Landed",
+      branches
+        .filter(({ landed }) => landed)
+        .map((branch) => [branch.name, branch.recommendation, howLanded(branch)]),
+    ),
+    ...section("Landing order, rehearsed", landing.length > 0 ? [[landing.join(", ")]] : []),
+    ...section(
+      "Omitted",
+      omitted.map(({ name, why }) => [name, why]),
+    ),
+  ].join("\n\n");
+}
+
+function conflictRows(a: string, b: string, paths: readonly string[], findings: readonly Finding[]): Row[] {
+  const sides = `${a} × ${b}`;
+  const more = paths.length > PATHS_MAX ? ` and ${paths.length - PATHS_MAX} more` : "";
+  if (paths.length > 0) return [[sides, paths.slice(0, PATHS_MAX).join(", ") + more]];
+  return findings.flatMap(({ kind, message, locations }) => [
+    [
+      sides,
+      `${locations.map(({ path, line }) => `${path}:${line}`).join(", ")} (${kind}; git merges it cleanly)`,
+    ],
+    [`  ${message}`],
+  ]);
+}
+
+function noteOn(
+  { base, pairs }: Report,
+  { name, recommendation, baseConflicts, findings, behindBy, unknown }: ReportBranch,
+): string {
+  const own = pairs.filter(({ left, right }) => left === name || right === name);
+  const others = (chosen: Report["pairs"]): string[] =>
+    chosen.map(({ left, right }) => (left === name ? right : left));
+  const few = (names: readonly string[]): string =>
+    names.slice(0, PATHS_MAX).join(", ") +
+    (names.length > PATHS_MAX ? ` and ${names.length - PATHS_MAX} more` : "");
+  switch (recommendation) {
+    case "conflict":
+      return `with ${few([...(baseConflicts.length + findings.length > 0 ? [base.name] : []), ...others(own.filter(isConflict))])}`;
+    case "duplicate":
+      return `of ${few(others(own.filter(({ classification }) => classification === "duplicate")))}`;
+    case "merge_after":
+      return few(others(own.filter(({ after }) => after === name)));
+    case "rebase_required":
+      return `${behindBy} behind ${base.name}`;
+    default:
+      return unknown.length > 0 ? `${unknown[0].path}: ${unknown[0].why}` : "";
+  }
+}
+
+function section(title: string, all: readonly Row[]): string[] {
+  if (all.length === 0) return [];
+  const rows = all.slice(0, ROWS_MAX).map((row) => row.map(printable));
+  const width = (column: number): number =>
+    Math.min(
+      COLUMN_WIDTH_MAX,
+      Math.max(...rows.map((row) => (column < row.length - 1 ? row[column].length : 0))),
+    );
+  const lines = rows.map((row) =>
+    `  ${row.map((cell, column) => cell.padEnd(width(column))).join("  ")}`.trimEnd(),
+  );
+  const rest =
+    all.length > rows.length ? [`  … and ${all.length - rows.length} more, in the full report`] : [];
+  return [[title, ...lines, ...rest].join("\n")];
+}

@@ -1,0 +1,88 @@
+import { WAITING_QUESTIONS_MAX } from "../src/limits.ts";
+import { Problem } from "../src/problem.ts";
+import type { Progress, Work } from "../src/work.ts";
+
+/** Well within one invocation's 30 seconds of CPU time. */
+const SLICE_MS = 10_000;
+/** Pausing lets other requests in, and is also what moves a Worker's clock. */
+const STEPS_BETWEEN_PAUSES = 32;
+
+export interface Job<Result> {
+  progress: Progress;
+  readonly result: Promise<Result>;
+}
+
+interface Queued<Result> extends Job<Result> {
+  readonly work: Work<Result>;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+/** Runs long work one job at a time, in slices. Those who ask under the same key share one job. */
+export class Jobs<Result> {
+  readonly #queue = new Map<string, Queued<Result>>();
+  #slice: Promise<void> | undefined;
+
+  get idle(): boolean {
+    return this.#queue.size === 0;
+  }
+
+  /** The job under `key`. If there is none, `start` makes it. */
+  join(key: string, start: () => Work<Result>): Job<Result> {
+    const known = this.#queue.get(key);
+    if (known) return known;
+    if (this.#queue.size >= WAITING_QUESTIONS_MAX) {
+      const detail = `${WAITING_QUESTIONS_MAX} different questions about this repository are waiting. Ask again when they are answered.`;
+      throw new Problem(429, "too_many_questions", detail);
+    }
+    const { promise: result, resolve, reject } = Promise.withResolvers<Result>();
+    // Everyone who asked may have left by the time that it fails.
+    result.catch(() => {});
+    const job = { progress: { stage: "waiting", done: 0, total: 0 }, work: start(), result, resolve, reject };
+    this.#queue.set(key, job);
+    return job;
+  }
+
+  /** Works until the queue is empty or the slice is used up. A call during a slice waits for that one. */
+  runSlice(): Promise<void> {
+    this.#slice ??= this.#run();
+    return this.#slice;
+  }
+
+  /** Fails every job, and waits for the step that is under way. */
+  async cancel(reason: Problem): Promise<void> {
+    const jobs = [...this.#queue.values()];
+    this.#queue.clear();
+    for (const job of jobs) job.reject(reason);
+    await this.#slice;
+    // Only the first can have begun, and it may hold a connection open.
+    await jobs[0]?.work.throw(reason).catch(() => {});
+  }
+
+  async #run(): Promise<void> {
+    const endMs = Date.now() + SLICE_MS;
+    let steps = 0;
+    do {
+      await this.#step();
+      if (++steps % STEPS_BETWEEN_PAUSES === 0) await scheduler.wait(0);
+    } while (!this.idle && Date.now() < endMs);
+    this.#slice = undefined;
+  }
+
+  async #step(): Promise<void> {
+    const [first] = this.#queue;
+    if (!first) return;
+    const [key, job] = first;
+    try {
+      const step = await job.work.next();
+      if (!step.done) {
+        job.progress = step.value;
+        return;
+      }
+      job.resolve(step.value);
+    } catch (error) {
+      job.reject(error);
+    }
+    this.#queue.delete(key);
+  }
+}

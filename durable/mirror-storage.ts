@@ -1,0 +1,116 @@
+/** A mirror's SQLite tables: the pages of its archive, and its remembered results. */
+import { sha256 } from "../src/digest.ts";
+import type { ArchiveStorage, Manifest } from "../src/git/mirror/archive.ts";
+import { MIB } from "../src/limits.ts";
+import type { MemoStore } from "../src/memo.ts";
+
+export const MIGRATIONS = [
+  `CREATE TABLE state (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+   CREATE TABLE pages (file TEXT NOT NULL, page INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (file, page));
+   CREATE TABLE memo (id INTEGER PRIMARY KEY, digest TEXT NOT NULL, json TEXT NOT NULL);`,
+];
+
+/** A row holds 2 MB, and a character takes up to three bytes. */
+const MEMO_ROW_CHARACTERS_MAX = 600_000;
+/** Past this the results are dropped together, which spares each one an index and a time of last use. */
+const MEMO_CHARACTERS_MAX = 128 * MIB;
+/** As many hex digits as a JavaScript number holds exactly. */
+const ROW_ID_DIGITS = 13;
+
+/** Counts the rows that its statements write, which is what storage is billed by. */
+export class Tables {
+  rowsWritten = 0;
+
+  constructor(private readonly sql: SqlStorage) {}
+
+  first<Row extends Record<string, SqlStorageValue>>(query: string, ...values: unknown[]): Row | undefined {
+    return this.sql.exec<Row>(query, ...values).toArray()[0];
+  }
+
+  write(query: string, ...values: unknown[]): void {
+    this.rowsWritten += this.sql.exec(query, ...values).rowsWritten;
+  }
+
+  state<Value>(name: string): Value | undefined {
+    const row = this.first<{ json: string }>("SELECT json FROM state WHERE name = ?", name);
+    return row && JSON.parse(row.json);
+  }
+
+  setState(name: string, value: unknown): void {
+    this.write("INSERT OR REPLACE INTO state VALUES (?, ?)", name, JSON.stringify(value));
+  }
+}
+
+export class SqlArchive implements ArchiveStorage {
+  constructor(private readonly tables: Tables) {}
+
+  readManifest(): Manifest | undefined {
+    return this.tables.state("manifest");
+  }
+
+  writeManifest(manifest: Manifest): void {
+    this.tables.setState("manifest", manifest);
+  }
+
+  get(file: string, page: number): Uint8Array | undefined {
+    const query = "SELECT bytes FROM pages WHERE file = ? AND page = ?";
+    const row = this.tables.first<{ bytes: ArrayBuffer }>(query, file, page);
+    return row && new Uint8Array(row.bytes);
+  }
+
+  put(file: string, page: number, bytes: Uint8Array): void {
+    const query = "INSERT INTO pages VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET bytes = excluded.bytes";
+    this.tables.write(query, file, page, bytes);
+  }
+
+  keepOnly(pageCounts: ReadonlyMap<string, number>): void {
+    const query =
+      "DELETE FROM pages WHERE page >= coalesce((SELECT value FROM json_each(?) WHERE key = file), 0)";
+    this.tables.write(query, JSON.stringify(Object.fromEntries(pageCounts)));
+  }
+}
+
+/** A key's digest gives its row id, so a result costs one row and no index. */
+export class SqlMemo implements MemoStore {
+  #characters: number | undefined;
+
+  /** Drops the results of any other `build`, whose rules may differ. */
+  constructor(
+    private readonly tables: Tables,
+    build: string,
+  ) {
+    if (tables.state("build") === build) return;
+    this.#clear();
+    tables.setState("build", build);
+  }
+
+  get(key: string): string | undefined {
+    const query = "SELECT json FROM memo WHERE id = ? AND digest = ?";
+    return this.tables.first<{ json: string }>(query, ...identify(key))?.json;
+  }
+
+  put(key: string, json: string): void {
+    if (json.length > MEMO_ROW_CHARACTERS_MAX) return;
+    this.#characters =
+      (this.#characters ?? this.tables.state<number>("memo") ?? 0) + key.length + json.length;
+    if (this.#characters > MEMO_CHARACTERS_MAX) this.#clear();
+    this.tables.write("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", ...identify(key), json);
+  }
+
+  /** Stores how full it is, if that has changed. */
+  save(): void {
+    if (this.#characters !== undefined) this.tables.setState("memo", this.#characters);
+    this.#characters = undefined;
+  }
+
+  #clear(): void {
+    this.tables.write("DELETE FROM memo");
+    this.#characters = 0;
+  }
+}
+
+function identify(key: string): [id: number, digest: string] {
+  // As JSON, since a path that is not UTF-8 holds lone surrogates, which would all encode alike.
+  const digest = sha256(JSON.stringify(key));
+  return [Number.parseInt(digest.slice(0, ROW_ID_DIGITS), 16), digest];
+}

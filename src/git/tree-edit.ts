@@ -1,0 +1,26 @@
+import { obtain } from "../collections.ts";
+import { EMPTY_TREE, type Oid } from "./object.ts";
+import type { Objects } from "./objects.ts";
+import { type Entry, isTree, Mode } from "./tree.ts";
+
+/** What to put at a path; `undefined` removes what is there. */
+export type PathEdit = readonly [path: string, entry: Entry | undefined];
+
+/** Writes the tree that `root` becomes. A folder that ends up empty goes, and one that is needed replaces a file. */
+export function editTree(objects: Objects, root: Oid, edits: readonly PathEdit[]): Oid {
+  const tree = objects.tree(root);
+  const here = new Map<string, Entry | undefined>();
+  const below = new Map<string, PathEdit[]>();
+  for (const [path, entry] of edits) {
+    const slash = path.indexOf("/");
+    if (slash < 0) here.set(path, entry);
+    else obtain(below, path.slice(0, slash), () => []).push([path.slice(slash + 1), entry]);
+  }
+  for (const [name, inner] of below) {
+    const old = tree.find(name);
+    const oid = editTree(objects, old && isTree(old) ? old.oid : EMPTY_TREE, inner);
+    if (oid !== EMPTY_TREE) here.set(name, { mode: Mode.tree, oid });
+    else if (isTree(old) && !here.has(name)) here.set(name, undefined);
+  }
+  return here.size > 0 ? objects.write("tree", tree.patched(here)) : root;
+}

@@ -1,0 +1,50 @@
+/** Why a branch stays out of the landing order, in words. */
+import { sortedSet } from "../../collections.ts";
+import { displayPath } from "../../git/path.ts";
+import type { Branch } from "../survey/branch.ts";
+import type { Head } from "../workshop.ts";
+import { type Classified, otherOf } from "./classify.ts";
+import type { Held } from "./schema.ts";
+
+const ITEMS_NAMED_MAX = 3;
+
+export function hold(branch: Head, why: Held["why"], detail: string, others: readonly Head[]): Held {
+  return { name: branch.name, why, detail, with: sortedSet(others.map(({ name }) => name)) };
+}
+
+/** `a, b and c`, or `a, b, c and 4 more`. */
+export function inWords(items: readonly string[]): string {
+  const all = sortedSet(items.map(displayPath));
+  const named = all.slice(0, ITEMS_NAMED_MAX);
+  const last = all.length > named.length ? `${all.length - named.length} more` : named.pop();
+  return named.length > 0 ? `${named.join(", ")} and ${last}` : (last ?? "");
+}
+
+export function namesOf(branches: readonly Head[]): string {
+  return inWords(branches.map(({ name }) => name));
+}
+
+export function rivalsOf(branch: Branch, pairs: readonly Classified[]): Branch[] {
+  return pairs
+    .filter(({ classification }) => classification.endsWith("_conflict"))
+    .map((pair) => otherOf(pair, branch));
+}
+
+/** What keeps a branch from landing even alone. It still names the branches that it conflicts with. */
+export function heldByBase(branch: Branch, base: Head, rivals: readonly Branch[]): Held | undefined {
+  const { merge, conflicts, unknown, withBase } = branch;
+  if (merge === "conflict")
+    return hold(branch, "base_conflict", `It conflicts with ${base.name} in ${inWords(conflicts)}.`, rivals);
+  if (unknown) {
+    const detail = `Its merge into ${base.name} cannot be decided at ${displayPath(unknown.path)}: ${unknown.why}.`;
+    return hold(branch, "unknown", detail, rivals);
+  }
+  if (withBase.clashes.length === 0) return undefined;
+  const symbols = inWords(withBase.clashes.map(({ symbol }) => symbol));
+  return hold(
+    branch,
+    "base_conflict",
+    `It merges into ${base.name} cleanly, yet the two clash over ${symbols}.`,
+    rivals,
+  );
+}

@@ -1,0 +1,35 @@
+/** Puts one branch to the semantic rules: what it changes, and what it breaks together with the base. */
+import { findClashes } from "../semantic/clashes.ts";
+import { EMPTY_PROFILE, profileChanges } from "../semantic/profile.ts";
+import { type Clashes, NO_CLASHES, type Profile } from "../semantic/types.ts";
+import type { Head, Workshop } from "../workshop.ts";
+import type { Branch, Placed } from "./branch.ts";
+import { Landing } from "./landing.ts";
+
+export function readBranch(workshop: Workshop, base: Head, branch: Placed): Branch {
+  const { summary, words } = profileOf(workshop, base, branch);
+  return { ...branch, summary, withBase: clashesWithBase(workshop, base, branch, words) };
+}
+
+export function profileOf(workshop: Workshop, base: Head, branch: Placed): Profile {
+  if (branch.landed) return EMPTY_PROFILE;
+  const [before, after] = branch.span;
+  return workshop.memo.remember(`profile ${before} ${after}`, () => {
+    const landing = new Landing(workshop, base);
+    if (branch.merge === "clean") landing.merge(base, branch);
+    return profileChanges(landing, before, after);
+  });
+}
+
+function clashesWithBase(workshop: Workshop, base: Head, branch: Placed, words: readonly string[]): Clashes {
+  if (branch.landed || branch.merge !== "clean" || branch.behindBy === 0) return NO_CLASHES;
+  return workshop.memo.remember(`clashes ${base.sha} ${branch.sha}`, () => {
+    const landing = new Landing(workshop, base);
+    return findClashes(landing, {
+      left: { tree: base.tree, head: base.tree },
+      right: { tree: branch.tree, head: branch.tree },
+      merged: landing.after(branch).tree,
+      words,
+    });
+  });
+}

@@ -1,0 +1,103 @@
+/** Which branch is the base, and which are compared with it. */
+import { globMatcher } from "../../git/glob.ts";
+import type { Oid } from "../../git/object.ts";
+import { displayPath } from "../../git/path.ts";
+import type { Listing } from "../../git/remote/remote.ts";
+import { Problem } from "../../problem.ts";
+import type { Work } from "../../work.ts";
+import type { Scope, Source } from "../question.ts";
+import type { Head, Workshop } from "../workshop.ts";
+
+const NAMES_SHOWN_MAX = 5;
+
+export interface Omission {
+  readonly name: string;
+  readonly why: string;
+}
+
+export interface Selection {
+  readonly base: Head;
+  /** Newest first. */
+  readonly heads: readonly Head[];
+  readonly omitted: readonly Omission[];
+}
+
+export async function* selectBranches(
+  workshop: Workshop,
+  source: Source,
+  scope: Scope,
+  limit: number,
+): Work<Selection> {
+  const { listing } = workshop;
+  const [baseName, baseSha] = findBase(listing, scope.base ?? source.base);
+  checkBranchesExist(listing, scope.branches ?? [], "branches");
+  const isCandidate = candidateTest(source, baseName);
+  const asked = scope.branches && new Set(scope.branches);
+  const omitted: Omission[] = [];
+  const listed: [string, Oid][] = [];
+  for (const [name, sha] of listing.branches) {
+    if (name === baseName || (asked && !asked.has(name))) continue;
+    if (!isCandidate(name)) {
+      if (asked) omitted.push({ name, why: "The repository's settings leave it out." });
+    } else if (displayPath(name) === name) listed.push([name, sha]);
+    else omitted.push({ name: displayPath(name), why: "Its name is not UTF-8." });
+  }
+
+  yield* workshop.fetchHistory([baseSha, ...listed.map(([, sha]) => sha)]);
+  const { graph } = workshop;
+  const newestFirst = listed
+    .map(([name, sha]) => ({ name, sha, time: graph.time(sha) }))
+    .sort((a, b) => b.time - a.time || (a.name < b.name ? -1 : 1));
+  const heads: Head[] = [];
+  for (const { name, sha } of newestFirst) {
+    if (heads.length === limit) {
+      omitted.push({
+        name,
+        why: `Only the ${limit.toLocaleString("en")} branches with the newest commits are compared.`,
+      });
+      continue;
+    }
+    if (graph.mergeBases([baseSha], [sha]).length > 0) heads.push(workshop.head(name, sha));
+    else omitted.push({ name, why: `It shares no history with ${baseName}.` });
+    yield { stage: "reading history", done: heads.length, total: Math.min(limit, listed.length) };
+  }
+  return { base: workshop.head(baseName, baseSha), heads, omitted };
+}
+
+export function checkBranchesExist(listing: Listing, names: readonly string[], parameter: string): void {
+  const absent = names.filter((name) => !listing.branches.has(name));
+  if (absent.length === 0) return;
+  const detail = `${parameter} names ${someOf(absent)}, which the remote does not have. Check the spelling, or push it first.`;
+  throw new Problem(422, "branch_not_found", detail);
+}
+
+function findBase({ head, branches }: Listing, given: string | undefined): [string, Oid] {
+  if (branches.size === 0) {
+    throw new Problem(
+      422,
+      "empty_repository",
+      "The repository is empty: it has no branches. Push one first.",
+    );
+  }
+  const name = given ?? head;
+  const sha = name === undefined ? undefined : branches.get(name);
+  if (name !== undefined && sha) return [name, sha];
+  const cause =
+    name === undefined
+      ? "The remote's HEAD names no branch, so the base is not known"
+      : `The base branch "${displayPath(name)}"${given ? "" : ", which the remote's HEAD names,"} does not exist`;
+  throw new Problem(422, "base_not_found", `${cause}. Set base to one of ${someOf([...branches.keys()])}.`);
+}
+
+function candidateTest({ include, exclude, boardBranch }: Source, base: string): (name: string) => boolean {
+  const included = include.map(globMatcher);
+  const excluded = [...exclude, "config/**"].map(globMatcher);
+  const board = boardBranch ?? base;
+  return (name) =>
+    name !== board && included.some((test) => test(name)) && !excluded.some((test) => test(name));
+}
+
+function someOf(names: readonly string[]): string {
+  const shown = names.slice(0, NAMES_SHOWN_MAX).map((name) => `"${displayPath(name)}"`);
+  return shown.join(", ") + (names.length > shown.length ? ` and ${names.length - shown.length} more` : "");
+}

@@ -1,0 +1,264 @@
+/** The facts of a Go file. */
+import { parser } from "@lezer/go";
+import { type Call, type Declaration, type Facts, MEMBER } from "../facts.ts";
+import { child, childrenOf, itemsOf, parseSyntax, type Syntax, splitAt } from "../lezer.ts";
+import { Lines } from "../lines.ts";
+import { type Claim, Recorder, SHARED, SOLE, wordSet } from "../recorder.ts";
+import { respellGo } from "./respell.ts";
+import { dottedName, namedType, outlineOf, signatureOf, textOf, typeOfValue } from "./types.ts";
+
+const PREDECLARED = wordSet(`
+  _ any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string
+  uint uint8 uint16 uint32 uint64 uintptr true false iota nil
+  append cap clear close complex copy delete imag len make max min new panic print println real recover
+`);
+
+export function extractGo(text: string): Facts {
+  const lines = new Lines(text);
+  const root = parseSyntax(parser, `${respellGo(text)}\n`, lines);
+  const recorder = new Recorder(lines, { globals: PREDECLARED, hoists: false });
+  new Extractor(recorder).all(root.children);
+  const clause = child(root, "PackageClause");
+  return {
+    ...recorder.finish(),
+    unit: clause && textOf(recorder, clause.children[1]),
+    condition: /^\/\/go:build (.*)/m.exec(text.slice(0, clause?.start))?.[1].trim(),
+  };
+}
+
+class Extractor {
+  constructor(private readonly recorder: Recorder) {}
+
+  all(nodes: readonly Syntax[]): void {
+    for (const node of nodes) this.#visit(node);
+  }
+
+  #visit(node: Syntax): void {
+    const { children } = node;
+    switch (node.type) {
+      case "VariableName":
+      case "TypeName":
+      case "SelectorExpr":
+      case "QualifiedType":
+        this.#reference(node);
+        break;
+      case "CallExpr":
+        this.#reference(children[0], callOf(children[1]));
+        this.all(children.slice(1));
+        break;
+      case "TypedLiteral":
+        this.#visit(children[0]);
+        this.#literal(children[1], children[0]);
+        break;
+      case "ImportSpec":
+        this.#import(node);
+        break;
+      case "FunctionDecl":
+      case "MethodDecl":
+      case "FunctionLiteral":
+        this.#function(node);
+        break;
+      case "TypeSpec":
+        this.#type(node);
+        break;
+      case "VarSpec":
+      case "ConstSpec":
+      case "VarDecl":
+      case "RangeClause":
+      case "ReceiveStatement":
+        this.#variables(node);
+        break;
+      case "TypeParam":
+        for (const name of children.slice(0, -1)) if (name.type !== ",") this.#bind(name, node, SHARED);
+        this.all(children.slice(-1));
+        break;
+      case "StructBody":
+      case "InterfaceBody":
+        this.#members(node);
+        break;
+      case "SwitchBlock":
+      case "SelectBlock":
+        this.#cases(node);
+        break;
+      case "TypeSwitchStatement":
+        this.#scoped(node, () => this.#variables(node));
+        break;
+      case "Block":
+      case "IfStatement":
+      case "ForStatement":
+      case "SwitchStatement":
+        this.#scoped(node, () => this.all(children));
+        break;
+      default:
+        this.all(children);
+    }
+  }
+
+  #scoped({ start, end }: Pick<Syntax, "start" | "end">, visit: () => void): void {
+    this.recorder.enter("block", start, end);
+    visit();
+    this.recorder.leave();
+  }
+
+  #reference(node: Syntax, call?: Call): void {
+    const name = dottedName(this.recorder, node);
+    if (name !== undefined) this.recorder.use(name, node.start, call);
+    if (name !== undefined) this.all(childrenOf(node, "TypeArgs"));
+    else if (node.type === "SelectorExpr") this.#visit(node.children[0]);
+    else this.#visit(node);
+  }
+
+  /** In a struct's literal a plain key is a field, and in a map's it is an expression. */
+  #literal(value: Syntax, type?: Syntax): void {
+    const named = namedType(this.recorder, type);
+    const inner = type && !named ? type.children.at(-1) : undefined;
+    const fields = this.recorder.members(value.start, value.end);
+    for (const element of childrenOf(value, "Element")) {
+      const [key] = child(element, "Key")?.children ?? [];
+      if (key?.type === "VariableName" && type?.type !== "MapType") {
+        this.recorder.define(textOf(this.recorder, key), key.start, SOLE, fields);
+        if (named) this.recorder.use(named + MEMBER + textOf(this.recorder, key), key.start);
+      } else if (key) {
+        if (key.type === "String") this.recorder.define(textOf(this.recorder, key), key.start, SOLE, fields);
+        if (key.type === "LiteralValue") this.#literal(key);
+        else this.#visit(key);
+      }
+      const item = element.children[element.children.length - 1];
+      if (item.type === "LiteralValue") this.#literal(item, inner);
+      else this.#visit(item);
+    }
+  }
+
+  #import(node: Syntax): void {
+    const { recorder } = this;
+    const [first] = node.children;
+    const module = textOf(recorder, node.children[node.children.length - 1]).slice(1, -1);
+    const alias = { module, name: "" };
+    recorder.useImport(alias, node.start);
+    if (first.type === ".") {
+      recorder.stars.push({ module, line: recorder.lines.lineAt(node.start), only: "inside" });
+      return;
+    }
+    const name = first.type === "DefName" ? textOf(recorder, first) : likelyPackageName(module);
+    if (name === "_") return;
+    recorder.define(name, node.start, SOLE);
+    recorder.declarations.push({
+      ...recorder.describe(name, node.start, node.start, node.end),
+      only: "inside",
+      alias,
+    });
+  }
+
+  #function(node: Syntax): void {
+    const { recorder } = this;
+    const lists = childrenOf(node, "Parameters");
+    const receiver = node.type === "MethodDecl" ? child(lists[0], "Parameter")?.children.at(-1) : undefined;
+    const id = child(node, receiver ? "FieldName" : "DefName");
+    const prefix = receiver ? namedType(recorder, receiver) + MEMBER : "";
+    // A package may have any number of `init` functions, and nothing can name one.
+    if (id && prefix + textOf(recorder, id) !== "init") {
+      this.#bind(id, node, SOLE, { signatures: [signatureOf(lists[receiver ? 1 : 0])] }, prefix);
+    }
+    recorder.enter("function", node.start, node.end);
+    const generic = receiver?.type === "PointerType" ? receiver.children[1] : receiver;
+    for (const name of childrenOf(child(generic, "TypeArgs"), "TypeName")) this.#bind(name, node, SHARED);
+    this.all(node.children.filter(({ type }) => type !== "Block"));
+    const parameters = lists.flatMap((list) => childrenOf(list, "Parameter"));
+    const types = parameters.map((parameter) =>
+      child(parameter, "...") ? undefined : this.#valueOf(namedType(recorder, parameter.children.at(-1))),
+    );
+    for (const [index, parameter] of parameters.entries()) {
+      for (const name of childrenOf(parameter, "DefName")) this.#bind(name, parameter, SOLE, types[index]);
+    }
+    this.all(child(node, "Block")?.children ?? []);
+    recorder.leave();
+  }
+
+  #type(node: Syntax): void {
+    const { recorder } = this;
+    const [id] = node.children;
+    const type = node.children[node.children.length - 1];
+    const other = child(node, "=") && dottedName(recorder, type);
+    const { shape, members } = outlineOf(recorder, type);
+    this.#bind(
+      id,
+      node,
+      SOLE,
+      !recorder.atTop ? {} : other ? { alias: { name: other } } : { signatures: [], shape },
+    );
+    const prefix = textOf(recorder, id) + MEMBER;
+    if (recorder.atTop)
+      recorder.declarations.push(...members.map((member) => ({ ...member, name: prefix + member.name })));
+    this.#scoped(node, () => this.all(node.children.slice(1)));
+  }
+
+  /** A name comes into scope after its value. */
+  #variables(node: Syntax): void {
+    const { recorder } = this;
+    const names = childrenOf(node, "DefName");
+    this.all(node.children.filter(({ type }) => type !== "SwitchBlock"));
+    const short = child(node, ":=") !== undefined;
+    const [declared = [], assigned = []] = splitAt(node.children, short ? ":=" : "=");
+    const stated = short ? undefined : namedType(recorder, declared.at(-1));
+    const made =
+      names.length === 1 && node.type !== "RangeClause" ? typeOfValue(recorder, assigned[0]) : undefined;
+    if (stated && made && made !== stated) {
+      const implementer = { name: made, requires: [], provides: [], bases: [{ name: made }] };
+      if (recorder.reference(made)) recorder.use(stated, node.start, undefined, implementer);
+    }
+    const outline = recorder.atTop ? {} : this.#valueOf(stated ?? made);
+    // `a, err :=` may repeat a name, so long as one is new.
+    for (const name of names) this.#bind(name, node, short && names.length > 1 ? SHARED : SOLE, outline);
+    this.all(childrenOf(node, "SwitchBlock"));
+  }
+
+  #members(body: Syntax): void {
+    const scope = this.recorder.members(body.start, body.end);
+    for (const name of body.children.flatMap((element) => childrenOf(element, "FieldName"))) {
+      const text = textOf(this.recorder, name);
+      if (text !== "_") this.recorder.define(text, name.start, SOLE, scope);
+    }
+    this.all(body.children);
+  }
+
+  /** Each case is a scope, and its statements follow it as siblings. */
+  #cases({ children }: Syntax): void {
+    const starts = children.flatMap(({ type }, index) => (type === "Case" ? [index] : []));
+    for (const [index, first] of starts.entries()) {
+      const clause = children.slice(first, starts[index + 1]);
+      this.#scoped({ start: clause[0].start, end: clause[clause.length - 1].end }, () => this.all(clause));
+    }
+  }
+
+  /** Makes a local stand for a value of its type, so that `local.name` is a use of that member. */
+  #valueOf(type: string | undefined): Partial<Declaration> {
+    const reference = type === undefined || PREDECLARED.has(type) ? undefined : this.recorder.reference(type);
+    return reference && !reference.name.includes(MEMBER) ? { alias: { name: reference.name + MEMBER } } : {};
+  }
+
+  #bind(id: Syntax, whole: Syntax, claim: Claim, outline: Partial<Declaration> = {}, prefix = ""): void {
+    const { recorder } = this;
+    const name = textOf(recorder, id);
+    if (name === "_") return;
+    recorder.define(prefix + name, id.start, claim, recorder.scope, outline.alias);
+    if (recorder.atTop)
+      recorder.declarations.push({
+        ...recorder.describe(prefix + name, id.start, whole.start, whole.end),
+        ...outline,
+      });
+  }
+}
+
+/** A lone call may give several values, and `list...` any number. */
+function callOf(list: Syntax): Call | undefined {
+  const items = itemsOf(list);
+  return child(list, "...") || (items.length === 1 && items[0][0].type === "CallExpr")
+    ? undefined
+    : { count: items.length };
+}
+
+/** By custom, the last part of its path, without a version or a `go` affix. */
+function likelyPackageName(module: string): string {
+  const last = module.replace(/[/.]v\d+$/, "").replace(/.*\//, "");
+  return last.replace(/^go-|[-.]go$/, "").replace(/\W/g, "");
+}

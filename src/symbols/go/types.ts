@@ -1,0 +1,79 @@
+/** What other code can rely on in Go's types and functions. */
+import type { Declaration, Reference, Shape, Signature } from "../facts.ts";
+import { child, childrenOf, type Syntax } from "../lezer.ts";
+import type { Recorder } from "../recorder.ts";
+
+export function textOf({ lines }: Recorder, { start, end }: Syntax): string {
+  return lines.text.slice(start, end);
+}
+
+/** `a.b.c` for a chain of plain names, in an expression or a type. Type arguments are passed over. */
+export function dottedName(recorder: Recorder, node: Syntax | undefined): string | undefined {
+  switch (node?.type) {
+    case "VariableName":
+    case "TypeName":
+      return textOf(recorder, node);
+    case "SelectorExpr":
+    case "QualifiedType": {
+      const head = /^Parameterized/.test(node.children[0].type)
+        ? undefined
+        : dottedName(recorder, node.children[0]);
+      return head && `${head}.${textOf(recorder, node.children[node.children.length - 1])}`;
+    }
+    case "ParameterizedType":
+    case "ParameterizedExpr":
+      return dottedName(recorder, node.children[0]);
+    default:
+      return undefined;
+  }
+}
+
+/** The named type that a type is, or points to. */
+export function namedType(recorder: Recorder, type: Syntax | undefined): string | undefined {
+  return dottedName(recorder, type?.type === "PointerType" ? type.children[1] : type);
+}
+
+/** The named type of `T{…}`, `&T{…}`, `new(T)` or `(*T)(nil)`. */
+export function typeOfValue(recorder: Recorder, value: Syntax | undefined): string | undefined {
+  const [first, second] = value?.children ?? [];
+  if (value?.type === "TypedLiteral") return dottedName(recorder, first);
+  if (value?.type === "UnaryExp")
+    return textOf(recorder, first) === "&" ? typeOfValue(recorder, second) : undefined;
+  if (value?.type !== "CallExpr" && value?.type !== "Conversion") return undefined;
+  if (textOf(recorder, first) === "new") return dottedName(recorder, second.children[1]);
+  const pointer = first.children[1];
+  return pointer && textOf(recorder, first).startsWith("(*")
+    ? dottedName(recorder, pointer.children[1])
+    : undefined;
+}
+
+export function signatureOf(parameters: Syntax | undefined): Signature {
+  const all = childrenOf(parameters, "Parameter");
+  const rest = all.some((parameter) => child(parameter, "...")) || undefined;
+  const count = all.reduce((sum, parameter) => sum + Math.max(1, childrenOf(parameter, "DefName").length), 0);
+  const positional = rest ? count - 1 : count;
+  return { required: positional, positional, rest };
+}
+
+/** A defined type's shape, and its fields or interface methods, named without the type. */
+export function outlineOf(recorder: Recorder, type: Syntax): { shape: Shape; members: Declaration[] } {
+  const members: Declaration[] = [];
+  const bases: Reference[] = [];
+  const isInterface = type.type === "InterfaceType";
+  const elements = child(type, isInterface ? "InterfaceBody" : "StructBody")?.children ?? [type];
+  for (const element of elements) {
+    const describe = (name: string, at: Syntax): Declaration =>
+      recorder.describe(name, at.start, element.start, element.end);
+    const names = /^(FieldDecl|MethodElem)$/.test(element.type) ? childrenOf(element, "FieldName") : [];
+    const signatures = isInterface ? [signatureOf(child(element, "Parameters"))] : undefined;
+    for (const name of names) members.push({ ...describe(textOf(recorder, name), name), signatures });
+    const embedded =
+      element.type === "FieldDecl" ? element.children.find((part) => part.type !== "*") : element;
+    const base = names.length > 0 ? undefined : dottedName(recorder, embedded);
+    if (base === undefined) continue;
+    bases.push({ name: base });
+    if (element.type === "FieldDecl") members.push(describe(base.slice(base.indexOf(".") + 1), element));
+  }
+  const requires = isInterface ? members.map(({ name, line }) => [name, line] as const) : [];
+  return { shape: { requires, provides: [], bases }, members };
+}

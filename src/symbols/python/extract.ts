@@ -1,0 +1,318 @@
+/** The facts of a Python file. */
+import { type Call, type Declaration, type Facts, MEMBER, type Reference } from "../facts.ts";
+import { child, childrenOf, itemsOf, type Syntax, splitAt } from "../lezer.ts";
+import { Lines } from "../lines.ts";
+import { type Claim, Recorder, type Scope, SHARED, SOLE } from "../recorder.ts";
+import { constructorsOf, heritageOf, isStub, keepsSignature, lastName, shapeOf } from "./classes.ts";
+import { BUILTINS } from "./names.ts";
+import { PythonSource } from "./parse.ts";
+
+const IMPORT_ERRORS = /\b(ImportError|ModuleNotFoundError|Exception|BaseException)\b/;
+/** A module that does any of these has names that its text does not show. */
+const DYNAMIC_NAMES = /^def __getattr__\b|\bglobals\(\)(\[|\.update)|\bsys\.modules\[__name__\]/m;
+
+/** The class whose body is being read. */
+interface Owner {
+  /** Unset unless it stands at the top level, where others can name it. */
+  readonly name?: string;
+  readonly scope: Scope;
+  readonly isProtocol: boolean;
+  readonly members: Declaration[];
+}
+
+type Outline = Partial<Declaration>;
+
+export function extractPython(text: string): Facts {
+  return new Extractor(new PythonSource(new Lines(text))).run();
+}
+
+class Extractor {
+  readonly #recorder: Recorder;
+  #owner: Owner | undefined;
+  /** The names that `global` or `nonlocal` hands to an outer scope. */
+  #outer = new Map<string, Scope | undefined>();
+  /** Under `if` or `try`, each arm may define the same name. */
+  #conditional = false;
+  /** Under `except ImportError`, a module is allowed to be absent. */
+  #guarded = false;
+  /** The names in `__all__`. */
+  #listed: Set<string> | undefined;
+
+  constructor(private readonly source: PythonSource) {
+    this.#recorder = new Recorder(source.lines, { globals: BUILTINS, hoists: true });
+  }
+
+  run(): Facts {
+    this.#all(this.source.root.children);
+    const facts = this.#recorder.finish();
+    const starred = (name: string): boolean => this.#listed?.has(name) ?? !name.startsWith("_");
+    const declarations = facts.declarations.map((declaration) =>
+      starred(declaration.name) ? declaration : { ...declaration, unstarred: true as const },
+    );
+    return { ...facts, declarations, open: DYNAMIC_NAMES.test(this.source.lines.text) || undefined };
+  }
+
+  #all(nodes: readonly Syntax[]): void {
+    // Comprehensions are runs of siblings, in brackets of any kind or in a call.
+    const comprehension = nodes.some(({ type }) => type === "for");
+    if (comprehension) this.#recorder.enter("block", nodes[0].start, nodes[nodes.length - 1].end);
+    this.#clauses(nodes);
+    if (comprehension) this.#recorder.leave();
+  }
+
+  /** Visits siblings, and binds those that follow `for` or `as`. */
+  #clauses(nodes: readonly Syntax[]): void {
+    let binding: "for" | "as" | undefined;
+    for (const [index, node] of nodes.entries()) {
+      if (node.type === "for" || node.type === "as") binding = node.type;
+      else if (node.type === "in") binding = this.source.text(node) === "as" ? "as" : undefined;
+      else if (binding) this.#target(node, node);
+      else if (!this.source.isKeyword([node, nodes[index + 1]])) this.#visit(node);
+      if (binding === "as" && node.type !== "as" && node.type !== "in") binding = undefined;
+    }
+  }
+
+  #visit(node: Syntax): void {
+    const { children } = node;
+    switch (node.type) {
+      case "VariableName":
+      case "MemberExpression":
+        this.#reference(node);
+        break;
+      case "CallExpression":
+        this.#reference(children[0], this.source.callOf(children[1]));
+        this.#all(children[1].children);
+        break;
+      case "AssignStatement":
+        this.#assignment(node);
+        break;
+      case "NamedExpression":
+        this.#bind(children[0], node, SHARED, {}, this.#recorder.functionScope);
+        this.#all(children.slice(1));
+        break;
+      case "ImportStatement":
+        this.#import(node);
+        break;
+      case "DecoratedStatement":
+      case "FunctionDefinition":
+      case "ClassDefinition":
+        this.#definition(node);
+        break;
+      case "LambdaExpression":
+        this.#function(node);
+        break;
+      case "ScopeStatement":
+        for (const name of childrenOf(node, "VariableName")) {
+          this.#outer.set(this.source.text(name), child(node, "global") && this.#recorder.top);
+        }
+        break;
+      case "IfStatement":
+      case "TryStatement":
+      case "ForStatement":
+      case "WhileStatement":
+      case "MatchStatement":
+        this.#branches(node);
+        break;
+      case "CapturePattern":
+      case "AttributePattern":
+      case "KeywordPattern":
+        this.#pattern(node);
+        break;
+      case "TypeDefinition":
+        this.#bind(children[1], node, SHARED);
+        this.#recorder.enter("block", node.start, node.end);
+        this.#all(children.slice(2));
+        this.#recorder.leave();
+        break;
+      case "TypeParam":
+        for (const name of childrenOf(node, "VariableName").slice(0, 1)) this.#bind(name, node, SHARED);
+        break;
+      default:
+        if (children.length > 0) this.#all(children);
+    }
+  }
+
+  #reference(node: Syntax, call?: Call): void {
+    const name = this.source.dotted(node);
+    if (name !== undefined) this.#recorder.use(name, node.start, call);
+    else if (node.type === "MemberExpression") this.#all(node.children);
+    else this.#visit(node);
+  }
+
+  #pattern(node: Syntax): void {
+    const [first, ...rest] = node.children;
+    if (node.type === "KeywordPattern") this.#all(rest);
+    else if (node.type === "CapturePattern") this.#bind(first, node, SHARED);
+    else this.#recorder.use(this.source.text(node).replace(/\s|\(\)$/g, ""), node.start);
+  }
+
+  #branches(node: Syntax): void {
+    const [conditional, guarded] = [this.#conditional, this.#guarded];
+    this.#conditional = true;
+    const handlers = node.type === "TryStatement" ? splitAt(node.children, "except").slice(1) : [];
+    this.#guarded ||= handlers.some(
+      ([first]) => first.type === "Body" || IMPORT_ERRORS.test(this.source.text(first)),
+    );
+    this.#clauses(node.children);
+    [this.#conditional, this.#guarded] = [conditional, guarded];
+  }
+
+  #assignment(node: Syntax): void {
+    const parts = splitAt(node.children, "AssignOp");
+    const value = parts.length > 1 ? (parts.pop() ?? []) : [];
+    for (const target of parts.flat()) this.#target(target, node);
+    this.#all(value);
+    if (this.#recorder.atTop && this.source.text(node.children[0]) === "__all__") {
+      this.#listed = new Set([...this.source.text(node).matchAll(/["'](\w+)["']/g)].map(([, name]) => name));
+    }
+  }
+
+  #target(node: Syntax, statement: Syntax): void {
+    if (node.type === "VariableName") {
+      this.#bind(node, statement, SHARED);
+      return;
+    }
+    if (/^(Tuple|Array|Parenthesized)Expression$/.test(node.type)) {
+      for (const part of node.children) this.#target(part, statement);
+      return;
+    }
+    const [object, member, deeper] = this.source.dotted(node)?.split(".") ?? [];
+    const owner = this.#owner;
+    if (owner?.name && member && !deeper && this.#recorder.reference(object)?.name === owner.name + MEMBER) {
+      owner.members.push(this.#recorder.describe(member, node.start, statement.start, statement.end));
+    } else this.#visit(node);
+  }
+
+  #bind(id: Syntax, whole: Syntax, claim: Claim, outline: Outline = {}, given = this.#recorder.scope): void {
+    const recorder = this.#recorder;
+    const name = this.source.text(id);
+    const scope = this.#outer.has(name) ? this.#outer.get(name) : given;
+    if (!scope) return;
+    recorder.define(name, id.start, claim, scope, outline.alias);
+    const list =
+      scope === recorder.top
+        ? recorder.declarations
+        : scope === this.#owner?.scope
+          ? this.#owner.members
+          : undefined;
+    list?.push({ ...recorder.describe(name, id.start, whole.start, whole.end), ...outline });
+  }
+
+  #import(node: Syntax): void {
+    const { source } = this;
+    const at = node.children.findIndex(({ type }) => type === "import");
+    const from = at > 0 ? source.joined(node.children.slice(1, at)) : undefined;
+    for (const item of itemsOf({ ...node, children: node.children.slice(at + 1) })) {
+      const [path, [renamed] = []] = splitAt(item, "as");
+      const name = source.joined(path);
+      const starred = from !== undefined && name === "*";
+      const imported: Reference =
+        from === undefined ? { module: name, name: "" } : { module: from, name: starred ? "" : name };
+      if (!this.#guarded) this.#recorder.useImport(imported, path[0].start);
+      if (starred) {
+        this.#recorder.stars.push({ module: from, line: source.lines.lineAt(node.start) });
+        continue;
+      }
+      // `import a.b` binds `a`.
+      const alias = from === undefined && !renamed ? { module: source.text(path[0]), name: "" } : imported;
+      const whole = { ...node, start: item[0].start, end: item[item.length - 1].end };
+      this.#bind(renamed ?? path[0], whole, SHARED, this.#guarded ? {} : { alias });
+    }
+  }
+
+  #definition(whole: Syntax): void {
+    const { source } = this;
+    const node = whole.type === "DecoratedStatement" ? whole.children[whole.children.length - 1] : whole;
+    const decorators = childrenOf(whole, "Decorator").map(({ children }) => {
+      const list = children.find(({ type }) => type === "ArgList");
+      const name = source.joined(children.filter(({ type }) => type === "VariableName" || type === "."));
+      this.#recorder.use(name, children[0].start, list && source.callOf(list));
+      this.#all(list?.children ?? []);
+      // Fields that must be passed by name are not followed.
+      return list && source.text(list).includes("kw_only") ? "" : lastName(name);
+    });
+    const id = child(node, "VariableName") as Syntax;
+    const repeatable =
+      this.#conditional ||
+      source.text(id) === "_" ||
+      decorators.some((name) => /^(overload|[gs]etter|deleter|register)$/.test(name));
+    const outline =
+      node.type === "ClassDefinition" ? this.#class(node, decorators) : this.#method(node, decorators);
+    this.#bind(id, whole, repeatable ? SHARED : SOLE, outline);
+  }
+
+  #method(node: Syntax, decorators: readonly string[]): Outline {
+    const owner = this.#owner?.scope === this.#recorder.scope ? this.#owner : undefined;
+    const bound = owner !== undefined && !decorators.includes("staticmethod");
+    this.#function(node, bound && owner.name ? { name: owner.name + MEMBER } : undefined);
+    const abstract =
+      decorators.includes("abstractmethod") || (owner?.isProtocol && isStub(child(node, "Body")));
+    return {
+      signatures: keepsSignature(decorators)
+        ? [this.source.signatureOf(child(node, "ParamList"), bound)]
+        : undefined,
+      abstract: abstract || undefined,
+    };
+  }
+
+  /** `self` is what the first parameter stands for. */
+  #function(node: Syntax, self?: Reference): void {
+    const recorder = this.#recorder;
+    const saved = [this.#outer, this.#conditional] as const;
+    const parameters = itemsOf(child(node, "ParamList")).map((item) => {
+      const at = item.findIndex(({ type }) => type === "VariableName");
+      return { name: item[at] as Syntax | undefined, rest: item.slice(at + 1), plain: at === 0 };
+    });
+    const generic = child(node, "TypeParamList");
+    // Defaults and annotations are read where the function is defined, unless they may name its type parameters.
+    const outside = [...parameters.flatMap(({ rest }) => rest), ...childrenOf(node, "TypeDef")];
+    if (!generic) for (const part of outside) this.#visit(part);
+    recorder.enter("function", node.start, node.end);
+    [this.#outer, this.#conditional] = [new Map(), false];
+    if (generic) for (const part of [generic, ...outside]) this.#visit(part);
+    for (const [index, { name, plain }] of parameters.entries()) {
+      if (name)
+        recorder.define(
+          this.source.text(name),
+          name.start,
+          SHARED,
+          recorder.scope,
+          index === 0 && plain ? self : undefined,
+        );
+    }
+    this.#visit(node.children[node.children.length - 1]);
+    [this.#outer, this.#conditional] = saved;
+    recorder.leave();
+  }
+
+  #class(node: Syntax, decorators: readonly string[]): Outline {
+    const recorder = this.#recorder;
+    const written = this.source.text(child(node, "VariableName") as Syntax);
+    const name = recorder.atTop ? written : undefined;
+    const heritage = heritageOf(this.source, node);
+    const saved = [this.#owner, this.#conditional] as const;
+    const members: Declaration[] = [];
+    recorder.enter("block", node.start, node.end);
+    this.#all([...childrenOf(node, "TypeParamList"), ...childrenOf(node, "ArgList")]);
+    recorder.enter("class", node.start, node.end);
+    [this.#owner, this.#conditional] = [
+      { name, scope: recorder.scope, isProtocol: heritage.isProtocol, members },
+      false,
+    ];
+    this.#visit(child(node, "Body") as Syntax);
+    [this.#owner, this.#conditional] = saved;
+    recorder.leave();
+    recorder.leave();
+
+    const shape = shapeOf(recorder, heritage, members);
+    if (shape.requires.length === 0 && !heritage.isProtocol) {
+      for (const base of heritage.bases)
+        recorder.use(base.name, base.node.start, undefined, { ...shape, name: written });
+    }
+    if (name)
+      recorder.declarations.push(
+        ...members.map((member) => ({ ...member, name: name + MEMBER + member.name })),
+      );
+    return { shape, signatures: constructorsOf(this.source, node, decorators, heritage, members) };
+  }
+}

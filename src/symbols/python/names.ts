@@ -1,0 +1,45 @@
+import { wordSet } from "../recorder.ts";
+
+export const BUILTINS = wordSet(`
+  ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError
+  BrokenPipeError BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError
+  ConnectionRefusedError ConnectionResetError DeprecationWarning EOFError Ellipsis EncodingWarning
+  EnvironmentError Exception ExceptionGroup FileExistsError FileNotFoundError FloatingPointError
+  FutureWarning GeneratorExit IOError ImportError ImportWarning IndentationError IndexError InterruptedError
+  IsADirectoryError KeyError KeyboardInterrupt LookupError MemoryError ModuleNotFoundError NameError
+  NotADirectoryError NotImplemented NotImplementedError OSError OverflowError PendingDeprecationWarning
+  PermissionError ProcessLookupError PythonFinalizationError RecursionError ReferenceError ResourceWarning
+  RuntimeError RuntimeWarning StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError
+  SystemExit TabError TimeoutError TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError
+  UnicodeError UnicodeTranslateError UnicodeWarning UserWarning ValueError Warning WindowsError
+  ZeroDivisionError __annotations__ __build_class__ __builtins__ __class__ __debug__ __doc__ __file__
+  __import__ __loader__ __module__ __name__ __package__ __path__ __qualname__ __spec__ abs aiter all anext
+  any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex copyright credits
+  delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr
+  hash help hex id input int isinstance issubclass iter len license list locals map max memoryview min next
+  object oct open ord pow print property quit range repr reveal_type reversed round set setattr slice sorted
+  staticmethod str sum super tuple type vars zip
+`);
+
+/** Packages whose module is not named after them, by that module. */
+export const PACKAGES_BY_MODULE = new Map(
+  Object.entries({
+    attr: "attrs",
+    bs4: "beautifulsoup4",
+    cv2: "opencv_python",
+    dateutil: "python_dateutil",
+    dotenv: "python_dotenv",
+    jwt: "pyjwt",
+    OpenSSL: "pyopenssl",
+    PIL: "pillow",
+    psycopg2: "psycopg2_binary",
+    rest_framework: "djangorestframework",
+    sklearn: "scikit_learn",
+    yaml: "pyyaml",
+  }),
+);
+
+/** Packages that bring a newer module of the standard library to an older Python. Without them, it is still there. */
+export const BACKPORTS = wordSet(
+  "argparse asyncio configparser contextvars dataclasses ipaddress pathlib statistics typing",
+);

@@ -1,0 +1,78 @@
+import { parser } from "@lezer/python";
+import type { Call, Signature } from "../facts.ts";
+import { child, itemsOf, parseSyntax, type Syntax } from "../lezer.ts";
+import type { Lines } from "../lines.ts";
+import { respellPython } from "./respell.ts";
+
+/** A Python file's syntax, and small questions about its nodes. */
+export class PythonSource {
+  readonly root: Syntax;
+
+  constructor(readonly lines: Lines) {
+    this.root = parseSyntax(parser, `${respellPython(lines.text)}\n`, lines);
+  }
+
+  text({ start, end }: Syntax): string {
+    return this.lines.text.slice(start, end);
+  }
+
+  /** The names and dots of an import or a decorator, without the space between them. */
+  joined(nodes: readonly Syntax[]): string {
+    return nodes.map((node) => this.text(node)).join("");
+  }
+
+  /** `a.b.c` for a chain of plain names. */
+  dotted(node: Syntax | undefined): string | undefined {
+    if (node?.type === "VariableName") return this.text(node);
+    const [object, dot, property] = node?.type === "MemberExpression" ? node.children : [];
+    const head = dot?.type === "." ? this.dotted(object) : undefined;
+    return head && `${head}.${this.text(property)}`;
+  }
+
+  /** The same, looking through a subscript, as in `Generic[T]`. */
+  baseName(node: Syntax): string | undefined {
+    return this.dotted(child(node, "Subscript") ? node.children[0] : node);
+  }
+
+  callOf(list: Syntax | undefined): Call | undefined {
+    if (child(list, "for")) return { count: 1 };
+    const items = itemsOf(list);
+    if (items.some(([first]) => first.type === "*" || first.type === "**")) return undefined;
+    const keywords = items.filter((item) => this.isKeyword(item)).map(([name]) => this.text(name));
+    return { count: items.length - keywords.length, keywords: keywords.length > 0 ? keywords : undefined };
+  }
+
+  isKeyword(item: readonly Syntax[]): boolean {
+    return item[1]?.type === "AssignOp" && this.text(item[1]) === "=";
+  }
+
+  /** `bound` leaves out the first parameter, which a method's caller does not pass. */
+  signatureOf(list: Syntax | undefined, bound: boolean): Signature {
+    const names: string[] = [];
+    const keywords: [string, boolean][] = [];
+    let required = 0;
+    let starred = false;
+    let rest: true | undefined;
+    let anyKeyword: true | undefined;
+    const items = itemsOf(list);
+    for (const [index, item] of items.entries()) {
+      const [first] = item;
+      // The grammar leaves no node for the slash.
+      const gap = this.lines.text.slice(items[index - 1]?.at(-1)?.end ?? first.start, first.start);
+      if (/^[^#]*\//m.test(gap)) names.fill("");
+      const hasDefault = item.some(({ type }) => type === "AssignOp");
+      if (first.type === "**") anyKeyword = true;
+      else if (first.type === "*") {
+        starred = true;
+        rest = item.length > 1 || undefined;
+      } else if (starred) keywords.push([this.text(first), !hasDefault]);
+      else if (!bound || index > 0) {
+        names.push(this.text(first));
+        if (!hasDefault) required = names.length;
+      }
+    }
+    if (list && /^[^#]*\//m.test(this.lines.text.slice(items.at(-1)?.at(-1)?.end ?? list.end, list.end)))
+      names.fill("");
+    return { required, positional: names.length, rest, names, keywords, anyKeyword };
+  }
+}

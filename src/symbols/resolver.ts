@@ -1,0 +1,279 @@
+/** Follows a name through scopes, imports, re-exports and base types, in one tree. */
+import { groupBy, obtain } from "../collections.ts";
+import { dirname } from "../git/path.ts";
+import { type Declaration, type Facts, firstName, joinNames, MEMBER, type Reference } from "./facts.ts";
+import { type Destination, type Module, OPAQUE, type SourceFile } from "./language.ts";
+import { sourceAt } from "./languages.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** Bounds a lookup, since re-exports and base types may form a cycle or a very long chain. */
+const STEPS_MAX = 512;
+
+export type View = "inside" | "outside";
+
+/** One declaration, or one star import, that a lookup went through. */
+export interface Hop {
+  readonly path: string;
+  readonly name: string;
+  readonly line: number;
+  readonly view: View;
+  /** The module of a star import. */
+  readonly star?: string;
+}
+
+export interface Declared {
+  readonly is: "declared";
+  readonly path: string;
+  /** All of that name: overloads, or a type and a value. */
+  readonly declarations: readonly Declaration[];
+  /** The name went on into something that has no declaration, such as a property of a constant. */
+  readonly partly?: true;
+}
+
+export type Target =
+  | Declared
+  | Exclude<Destination, { is: "nowhere" }>
+  | {
+      readonly is: "nowhere";
+      readonly candidates: readonly string[];
+      readonly from: string;
+      readonly specifier: string;
+    }
+  /** `scopes` are the files or folders in which a declaration would have been found. */
+  | {
+      readonly is: "undeclared";
+      readonly name: string;
+      readonly scopes: readonly string[];
+      readonly candidates?: readonly string[];
+    };
+
+export interface Resolution {
+  readonly target: Target;
+  readonly hops: readonly Hop[];
+}
+
+const byName = new WeakMap<Facts, Map<string, Declaration[]>>();
+
+export function declarationsNamed(facts: Facts, name: string, view: View): Declaration[] {
+  let index = byName.get(facts);
+  if (!index) {
+    index = groupBy(facts.declarations, (declaration) => declaration.name);
+    byName.set(facts, index);
+  }
+  return (index.get(name) ?? []).filter(({ only }) => (only ?? view) === view);
+}
+
+/** Where a file's top-level names live: in the file, or in its folder. */
+export function scopeOf(path: string): string {
+  return sourceAt(path)?.language.folderScope ? dirname(path) : path;
+}
+
+export class Resolver {
+  readonly #imports = new Map<string, Destination>();
+  #hops: Hop[] = [];
+  #steps = 0;
+
+  constructor(readonly files: Snapshot) {}
+
+  /** What `reference` means in the file at `path`. */
+  resolve(path: string, reference: Reference): Resolution {
+    return this.#trace(() => this.#reference(path, reference));
+  }
+
+  /** What calling a module calls, as with `require("./f")()`. */
+  wholeModule(module: Module): Target {
+    return this.#trace(() => this.#export(module, "default", "")).target;
+  }
+
+  /** The files that share the top-level scope of the one at `path`, without it. */
+  neighbours(path: string): SourceFile[] {
+    const paths = sourceAt(path)?.language.folderScope?.neighbours(this.files, path) ?? [];
+    const unit = this.files.facts(path)?.unit;
+    return this.#read(paths).filter((file): file is SourceFile => !!file.facts && file.facts.unit === unit);
+  }
+
+  destination(from: string, specifier: string): Destination {
+    const found = obtain(this.#imports, `${from}\0${specifier}`, () => {
+      return sourceAt(from)?.language.resolve(this.files, from, specifier) ?? OPAQUE;
+    });
+    if (found.is === "module") for (const file of found.files) this.files.consulted.add(file);
+    return found;
+  }
+
+  #trace(lookup: () => Target): Resolution {
+    this.#hops = [];
+    this.#steps = 0;
+    return { target: lookup(), hops: this.#hops };
+  }
+
+  #reference(path: string, { module, name }: Reference): Target {
+    if (++this.#steps > STEPS_MAX) return OPAQUE;
+    if (module !== undefined) return this.#into(this.#import(path, module), name);
+    const first = firstName(name);
+    return this.#inScope(path, first, name.slice(first.length));
+  }
+
+  #import(from: string, specifier: string): Target {
+    const found = this.destination(from, specifier);
+    return found.is === "nowhere" ? { ...found, from, specifier } : found;
+  }
+
+  /** `rest` is what follows `name`, with its leading dot or colon. */
+  #inScope(path: string, name: string, rest: string): Target {
+    const facts = this.files.facts(path);
+    if (!facts) return OPAQUE;
+    const own = this.#among([{ path, facts }], name, rest, "inside");
+    if (own) return own;
+    const paths = sourceAt(path)?.language.folderScope?.neighbours(this.files, path) ?? [];
+    const others = this.#read(paths).filter((file) => !file.facts || file.facts.unit === facts.unit);
+    return (
+      this.#among(others, name, rest, "outside") ??
+      this.#throughStars(
+        [{ path, facts }],
+        name,
+        rest,
+        "inside",
+        others.some((file) => !file.facts),
+      )
+    );
+  }
+
+  #into(target: Target, name: string): Target {
+    if (target.is !== "module" || !name) return target;
+    const first = firstName(name);
+    return this.#export(target, first, name.slice(first.length));
+  }
+
+  #export(module: Module, name: string, rest: string, starred = false): Target {
+    if (++this.#steps > STEPS_MAX) return OPAQUE;
+    const files = this.#read(module.files);
+    const submodule = starred ? undefined : module.submodule?.(name);
+    // `from . import x` in a package's own `__init__` names the module below it, and not itself.
+    const circular = this.#hops.some((hop) => hop.path === module.path && hop.name === name && !hop.star);
+    const declared =
+      circular && submodule?.is === "module" ? undefined : this.#among(files, name, rest, "outside", starred);
+    if (declared) return declared;
+    if (submodule?.is === "module") {
+      for (const file of submodule.files) this.files.consulted.add(file);
+      this.#hops.push({ path: submodule.path, name: "", line: 1, view: "outside" });
+      return this.#into(submodule, rest.slice(1));
+    }
+    const open = files.some(({ facts }) => !facts || facts.open);
+    const target = this.#throughStars(files, name, rest, "outside", open);
+    return target.is === "undeclared" && submodule?.is === "nowhere"
+      ? { ...target, candidates: submodule.candidates }
+      : target;
+  }
+
+  #among(
+    files: readonly ReadFile[],
+    name: string,
+    rest: string,
+    view: View,
+    starred = false,
+  ): Target | undefined {
+    const found = files.flatMap(({ path, facts }) => {
+      const declarations = (facts ? declarationsNamed(facts, name, view) : []).filter(
+        ({ unstarred }) => !(starred && unstarred),
+      );
+      return declarations.length > 0 ? [{ path, declarations }] : [];
+    });
+    if (found.length === 0) return undefined;
+    const { path } = found[0];
+    // Files for different platforms may each declare it, and a call need fit only one.
+    const declarations = found.flatMap((file) => file.declarations);
+    this.#hops.push({ path, name, line: declarations[0].line, view });
+    const { alias } = declarations[0];
+    if (!alias) return this.#within({ is: "declared", path, declarations }, rest);
+    const agreed = declarations.every(
+      (other) => other.alias?.module === alias.module && other.alias?.name === alias.name,
+    );
+    if (!agreed) return { is: "declared", path, declarations, partly: true };
+    return this.#reference(path, {
+      module: alias.module,
+      name: rest.startsWith(MEMBER) ? alias.name + rest : joinNames(alias.name, rest.slice(1)),
+    });
+  }
+
+  #throughStars(files: readonly ReadFile[], name: string, rest: string, view: View, open: boolean): Target {
+    const scopes = files.map(({ path }) => scopeOf(path));
+    let unsure = open;
+    for (const { path, facts } of files) {
+      const stars = (facts?.stars ?? []).filter(({ only }) => (only ?? view) === view);
+      const modules = stars.map(({ module }) => this.destination(path, module));
+      this.files.expect(modules.flatMap((module) => (module.is === "module" ? module.files : [])));
+      for (const [index, module] of modules.entries()) {
+        const mark = this.#hops.length;
+        if (
+          this.#hops.some((hop) => hop.star === stars[index].module && hop.path === path && hop.name === name)
+        )
+          continue;
+        this.#hops.push({ path, name, line: stars[index].line, view, star: stars[index].module });
+        const target = module.is === "module" ? this.#export(module, name, rest, true) : OPAQUE;
+        const reached = this.#hops.slice(mark).some((hop) => !hop.star);
+        if (reached) return target;
+        this.#hops.length = mark;
+        if (target.is === "undeclared") scopes.push(...target.scopes);
+        else unsure = true;
+      }
+    }
+    return unsure ? OPAQUE : { is: "undeclared", name, scopes };
+  }
+
+  /** Goes on from a declaration into its members, or into what a namespace or an enum holds. */
+  #within(declared: Declared, rest: string): Target {
+    if (!rest) return declared;
+    const name = firstName(rest.slice(1));
+    const further = rest.slice(1 + name.length);
+    if (rest.startsWith(MEMBER)) return this.#member(declared, name, further);
+    const { path, declarations } = declared;
+    const dotted = joinNames(declarations[0].name, name);
+    const children = declarations
+      .flatMap((parent) => parent.children ?? [])
+      .filter((child) => child.name === name);
+    if (children.length > 0) {
+      this.#hops.push({ path, name: dotted, line: children[0].line, view: "inside" });
+      return this.#within(
+        { is: "declared", path, declarations: children.map((child) => ({ ...child, name: dotted })) },
+        further,
+      );
+    }
+    const closed = declarations.every((parent) => parent.children);
+    return closed
+      ? { is: "undeclared", name: dotted, scopes: [scopeOf(path)] }
+      : { ...declared, partly: true };
+  }
+
+  #member(type: Declared, member: string, rest: string): Target {
+    const { path, declarations } = type;
+    const shapes = declarations.flatMap(({ shape }) => shape ?? []);
+    const facts = this.files.facts(path);
+    if (shapes.length === 0 || !facts) return { ...type, partly: true };
+    const name = declarations[0].name + MEMBER + member;
+    const own =
+      this.#among([{ path, facts }], name, rest, "inside") ??
+      this.#among(this.neighbours(path), name, rest, "outside");
+    if (own) return own;
+    if (shapes.some(({ provides }) => provides.includes(member))) return { ...type, partly: true };
+    let unsure = shapes.some(({ open }) => open);
+    for (const base of shapes.flatMap(({ bases }) => bases)) {
+      const mark = this.#hops.length;
+      const inherited = this.#reference(path, { ...base, name: base.name + MEMBER + member + rest });
+      if (inherited.is === "declared") return inherited;
+      this.#hops.length = mark;
+      unsure ||= inherited.is !== "undeclared" || !inherited.name.includes(MEMBER);
+    }
+    return unsure ? OPAQUE : { is: "undeclared", name, scopes: [scopeOf(path)] };
+  }
+
+  #read(paths: readonly string[]): ReadFile[] {
+    if (paths.length > 1) this.files.expect(paths);
+    return paths.map((path) => ({ path, facts: this.files.facts(path) }));
+  }
+}
+
+/** A file with no facts is unreadable, or is not source, and so may hold anything. */
+interface ReadFile {
+  readonly path: string;
+  readonly facts: Facts | null | undefined;
+}

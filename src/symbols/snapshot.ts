@@ -1,0 +1,97 @@
+/** One tree of a repository as the rules see it. Each file is parsed once, and remembered by its blob id. */
+import { ObjectTooLarge } from "../git/errors.ts";
+import type { Oid } from "../git/object.ts";
+import type { Objects } from "../git/objects.ts";
+import { basename, dirname } from "../git/path.ts";
+import { type Entry, isRegular, isTree, Mode } from "../git/tree.ts";
+import type { Memo } from "../memo.ts";
+import { DoesNotParse, type Facts } from "./facts.ts";
+import type { Config, Files, Reader } from "./language.ts";
+import { sourceAt } from "./languages.ts";
+import { checkTokenCount, decodeSource, TooManyTokens } from "./source-text.ts";
+
+type Reading<Value> = { readonly value: Value } | { readonly why: string };
+
+export class Snapshot implements Files {
+  /** The files whose content or presence an answer has rested on. */
+  readonly consulted = new Set<string>();
+  /** Those of them that could not be read, each with the reason. */
+  readonly unreadable = new Map<string, string>();
+  readonly #entries = new Map<string, Entry | undefined>();
+
+  constructor(
+    readonly objects: Objects,
+    private readonly memo: Memo,
+    readonly root: Oid,
+  ) {
+    this.#entries.set("", { mode: Mode.tree, oid: root });
+  }
+
+  entry(path: string): Entry | undefined {
+    if (!this.#entries.has(path)) {
+      const folder = this.entry(dirname(path));
+      this.#entries.set(
+        path,
+        folder && isTree(folder) ? this.objects.tree(folder.oid).find(basename(path)) : undefined,
+      );
+    }
+    return this.#entries.get(path);
+  }
+
+  isFile(path: string): boolean {
+    return isRegular(this.entry(path));
+  }
+
+  isFolder(path: string): boolean {
+    return isTree(this.entry(path));
+  }
+
+  list(folder: string): { files: string[]; folders: string[] } {
+    const entry = this.entry(folder);
+    const entries = entry && isTree(entry) ? this.objects.tree(entry.oid).entries() : [];
+    return {
+      files: entries.filter(isRegular).map(({ name }) => name),
+      folders: entries.filter(isTree).map(({ name }) => name),
+    };
+  }
+
+  expect(paths: readonly string[]): void {
+    this.objects.need(paths.flatMap((path) => (this.isFile(path) ? (this.entry(path)?.oid ?? []) : [])));
+  }
+
+  config<Value extends Config>(path: string, reader: Reader<Value>): Value | null | undefined {
+    return this.read(path, reader);
+  }
+
+  /** `undefined` when there is no source there, and `null` when it cannot be read. */
+  facts(path: string): Facts | null | undefined {
+    const extractor = sourceAt(path)?.extractor;
+    return extractor && this.read(path, extractor, checkTokenCount);
+  }
+
+  read<Value>(path: string, reader: Reader<Value>, check?: (text: string) => void): Value | null | undefined {
+    const entry = this.entry(path);
+    if (!entry || !isRegular(entry)) return undefined;
+    this.consulted.add(path);
+    const reading = this.memo.remember(`${reader.id} ${entry.oid}`, (): Reading<Value> => {
+      try {
+        const text = decodeSource(this.objects.blob(entry.oid));
+        check?.(text);
+        return { value: reader.read(text) };
+      } catch (error) {
+        return { why: whyUnreadable(error) };
+      }
+    });
+    if ("value" in reading) return reading.value;
+    this.unreadable.set(path, reading.why);
+    return null;
+  }
+}
+
+function whyUnreadable(error: unknown): string {
+  if (error instanceof DoesNotParse || error instanceof ObjectTooLarge || error instanceof TooManyTokens) {
+    return error.message;
+  }
+  if (error instanceof RangeError) return "it is nested too deeply to parse";
+  throw error;
+}

@@ -1,0 +1,25 @@
+import { decodeText } from "../git/bytes.ts";
+import { SOURCE_TOKENS_MAX } from "../limits.ts";
+
+/** A comment or a short string counts once, as a word or a sign does. Closing signs make no node. */
+const TOKEN = /(?:\/\/|# )[^\n]*|\/\*[^*]*|"[^"\n]*"|'[^'\n]*'|[\w$]+|[^\s)\]},;]/g;
+
+export class TooManyTokens extends Error {
+  constructor() {
+    super(`it has more than ${SOURCE_TOKENS_MAX.toLocaleString("en")} tokens, too many to parse`);
+  }
+}
+
+/** UTF-8, or the UTF-16 that some Windows editors save, with its byte order mark. */
+export function decodeSource(bytes: Uint8Array): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  return decodeText(bytes);
+}
+
+/** Refuses source whose syntax tree would not fit in a Worker's memory. */
+export function checkTokenCount(text: string): void {
+  if (text.length <= SOURCE_TOKENS_MAX) return;
+  let count = 0;
+  for (TOKEN.lastIndex = 0; TOKEN.test(text); ) if (++count > SOURCE_TOKENS_MAX) throw new TooManyTokens();
+}

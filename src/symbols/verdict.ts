@@ -1,0 +1,93 @@
+/** Whether one use holds in one tree. */
+import { type Call, type Implementer, MEMBER, type Reference, type Signature, type Use } from "./facts.ts";
+import type { Declared, Resolution, Resolver } from "./resolver.ts";
+
+export interface Requirement {
+  readonly member: string;
+  /** The type that asks for it, and where. */
+  readonly owner: string;
+  readonly path: string;
+  readonly line: number;
+}
+
+export type Fault =
+  | { readonly is: "unresolved" }
+  | { readonly is: "misfit"; readonly callee: Declared }
+  | { readonly is: "incomplete"; readonly lacking: Requirement };
+
+export interface Verdict extends Resolution {
+  readonly fault?: Fault;
+}
+
+export function judgeUse(resolver: Resolver, path: string, use: Use): Verdict {
+  const resolution = resolver.resolve(path, use);
+  const { target } = resolution;
+  if (target.is === "nowhere" || target.is === "undeclared")
+    return { ...resolution, fault: { is: "unresolved" } };
+  const { call, implementer } = use;
+  const callee = call && target.is === "module" ? resolver.wholeModule(target) : target;
+  if (callee.is !== "declared" || callee.partly) return resolution;
+  if (call && !accepts(callee, call)) return { ...resolution, fault: { is: "misfit", callee } };
+  const lacking =
+    implementer &&
+    requirementsOf(resolver, callee, new Set()).find(
+      ({ member }) => !supplies(resolver, path, implementer, member),
+    );
+  return lacking ? { ...resolution, fault: { is: "incomplete", lacking } } : resolution;
+}
+
+function accepts({ declarations }: Declared, call: Call): boolean {
+  if (declarations.some(({ signatures }) => !signatures)) return true;
+  const signatures = declarations.flatMap((declaration) => declaration.signatures ?? []);
+  return signatures.length === 0 || signatures.some((signature) => fits(signature, call));
+}
+
+function fits(signature: Signature, { count, keywords: given = [] }: Call): boolean {
+  const { required, positional, rest, names = [], keywords = [], anyKeyword } = signature;
+  if (count > positional && !rest) return false;
+  for (let index = count; index < required; index++) if (!given.includes(names[index])) return false;
+  const isTaken = (name: string): boolean =>
+    names.includes(name)
+      ? names.indexOf(name) >= count
+      : !!anyKeyword || keywords.some(([keyword]) => keyword === name);
+  return (
+    given.every(isTaken) && keywords.every(([keyword, isRequired]) => !isRequired || given.includes(keyword))
+  );
+}
+
+/** What a type asks of its implementers, with what its bases ask and it does not supply. */
+function requirementsOf(
+  resolver: Resolver,
+  { path, declarations }: Declared,
+  seen: Set<string>,
+): Requirement[] {
+  const owner = declarations[0].name;
+  if (seen.has(`${path}#${owner}`)) return [];
+  seen.add(`${path}#${owner}`);
+  return declarations.flatMap(({ shape }) => {
+    if (!shape) return [];
+    const inherited = shape.bases.flatMap((base) => {
+      const { target } = resolver.resolve(path, base);
+      return target.is === "declared" && !target.partly ? requirementsOf(resolver, target, seen) : [];
+    });
+    return [
+      ...shape.requires.map(([member, line]) => ({ member, owner, path, line })),
+      ...inherited.filter(({ member }) => !shape.provides.includes(member)),
+    ];
+  });
+}
+
+/** A base that cannot be seen into may supply anything. */
+function supplies(
+  resolver: Resolver,
+  path: string,
+  { provides, bases, open }: Implementer,
+  member: string,
+): boolean {
+  const gives = (base: Reference): boolean => {
+    const { target } = resolver.resolve(path, { ...base, name: base.name + MEMBER + member });
+    if (target.is === "declared") return !target.declarations.some((declaration) => declaration.abstract);
+    return target.is !== "undeclared" || !target.name.includes(MEMBER);
+  };
+  return !!open || provides.includes(member) || bases.some(gives);
+}
