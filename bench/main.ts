@@ -15,7 +15,7 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   speed [repository]      time, memory and traffic beside native git (the default)
   compare [repository]    every verdict on N open heads and their pairs, against git
   scale [repository]      one cold report of N heads; without a repository, of generated ones
-  profile [repository]    write a CPU profile of a cold report
+  profile [repository]    write a CPU profile of a cold report, or of the route that follows
   replay <repository>…    every past merge, against git
   random                  N seeded random histories, against git
   library                 the same histories, merged by just-git
@@ -34,9 +34,9 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   speed: ([path]) => measureSpeed(subject(path)),
   compare: ([path]) => compareOpenWork(subject(path)),
   scale: ([path]) => measureScale(path ? layOut(path, count(1024)) : undefined),
-  async profile([path]) {
+  async profile([path, route = "report"]) {
     const rig = await Rig.start(subject(path).git.path, true);
-    writeFileSync(fromCaller("report.cpuprofile"), JSON.stringify(await rig.profile("report")));
+    writeFileSync(fromCaller("report.cpuprofile"), JSON.stringify(await rig.profile(route)));
     await rig.stop();
     console.log("Wrote report.cpuprofile.");
   },

@@ -15,7 +15,7 @@ export async function measureSpeed(layout: Layout): Promise<void> {
   console.log(
     `git ${gitVersion()}, ${count} branches: clone ${seconds(native.cloneMs)}, every head and pair ${seconds(native.mergeMs)}`,
   );
-  for (const route of ["report", "portfolio"]) {
+  for (const route of ["report?semantic=false", "report", "portfolio"]) {
     const runs: Measured<unknown>[][] = [];
     for (let run = 0; run < RUNS; run++) runs.push(await runStages(layout, route, false));
     const watched = await runStages(layout, route, true);
@@ -47,7 +47,7 @@ async function runStages(
   const cold = await rig.measure(route);
   const unchanged = await rig.measure(route);
   // The first to land, so that all of the rehearsal is done again.
-  const moved = (await rig.get<Report>("report")).order.land[0] ?? branches[0];
+  const moved = (await rig.get<Report>(route.replace("portfolio", "report"))).order.land[0] ?? branches[0];
   const tips = git.lines(["rev-parse", moved, BASE]);
   const results = [cold, unchanged];
   for (const branch of [moved, BASE]) {

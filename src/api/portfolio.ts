@@ -27,6 +27,11 @@ const BranchList = z.preprocess(
 const ScopeQuery = z.object({
   base: BranchName.optional().describe("Compare with this branch instead of the usual base"),
   branches: BranchList.optional().describe("Only these branches: a,b or a repeated parameter"),
+  semantic: z
+    .enum(["true", "false"])
+    .transform((word) => word === "true")
+    .optional()
+    .describe("false turns the semantic rules off, which is quicker, and leaves that evidence unknown"),
 });
 
 const WaitHeader = z.object({

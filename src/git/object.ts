@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 
 /** A SHA-1 object id, as 40 lower-case hex digits. */
 export type Oid = string;
@@ -20,8 +20,16 @@ export function isOid(text: string): boolean {
   return /^[0-9a-f]{40}$/.test(text);
 }
 
+/** Copying a small object behind its header costs less than a hash that takes the two in turn. */
+const staging = new Uint8Array(32_768);
+
 export function hashObject(type: ObjectType, bytes: Uint8Array): Oid {
-  return createHash("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
+  const header = `${type} ${bytes.length}\0`;
+  if (header.length + bytes.length > staging.length)
+    return createHash("sha1").update(header).update(bytes).digest("hex");
+  for (let index = 0; index < header.length; index++) staging[index] = header.charCodeAt(index);
+  staging.set(bytes, header.length);
+  return hash("sha1", staging.subarray(0, header.length + bytes.length), "hex");
 }
 
 const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));

@@ -85,8 +85,7 @@ export class Objects implements ObjectSource {
     return entry;
   }
 
-  write(type: ObjectType, bytes: Uint8Array): Oid {
-    const oid = hashObject(type, bytes);
+  write(type: ObjectType, bytes: Uint8Array, oid = hashObject(type, bytes)): Oid {
     if (!this.#written.has(oid)) {
       this.#written.set(oid, { type, bytes });
       this.#weight += OBJECT_OVERHEAD + bytes.length;

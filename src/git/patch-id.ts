@@ -1,8 +1,9 @@
 /** `git diff --full-index A B | git patch-id --stable`, without printing the diff. */
 import { createHash, type Hash } from "node:crypto";
 import { encodeText, isBinary, NO_BYTES } from "./bytes.ts";
+import { cutLines } from "./diff/cut.ts";
 import { type Hunk, patchHunks } from "./diff/hunks.ts";
-import { cutLines, isSpace, type Lines } from "./diff/lines.ts";
+import { isSpace, type Lines } from "./diff/lines.ts";
 import { onFile } from "./errors.ts";
 import { NO_OID, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";

@@ -173,7 +173,7 @@ export class Tree {
   }
 
   #nameStart(index: number): number {
-    let at = this.#starts[index];
+    let at = this.#starts[index] + (this.#canonical ? 5 : 0);
     while (this.#bytes[at] !== SPACE) at++;
     return at + 1;
   }
@@ -210,7 +210,9 @@ export class Tree {
   #compare(index: number, key: string): number {
     const start = this.#nameStart(index);
     const nameLength = this.#starts[index + 1] - OID_BYTES - 1 - start;
-    const length = this.#mode(index) === Mode.tree ? nameLength + 1 : nameLength;
+    // Only a folder's mode has five digits, unless it is spelled the old way.
+    const isFolder = this.#canonical ? start - this.#starts[index] === 6 : this.#mode(index) === Mode.tree;
+    const length = isFolder ? nameLength + 1 : nameLength;
     for (let at = 0; at < length && at < key.length; at++) {
       const difference = (at < nameLength ? this.#bytes[start + at] : SLASH) - key.charCodeAt(at);
       if (difference !== 0) return difference;

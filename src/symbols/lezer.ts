@@ -2,6 +2,7 @@
 import type { Parser, TreeCursor } from "@lezer/common";
 import { DoesNotParse } from "./facts.ts";
 import type { Lines } from "./lines.ts";
+import { checkTokenCount } from "./source-text.ts";
 
 export interface Syntax {
   readonly type: string;
@@ -14,6 +15,7 @@ const LEAF: readonly Syntax[] = [];
 
 /** `respelled` is the text of `lines` with the same offsets, in a form that the grammar accepts. */
 export function parseSyntax(parser: Parser, respelled: string, lines: Lines): Syntax {
+  checkTokenCount(respelled);
   const build = (cursor: TreeCursor): Syntax => {
     const { type, from: start, to: end } = cursor;
     if (type.isError) throw new DoesNotParse(lines.lineAt(start));

@@ -3,7 +3,6 @@ import { hashText } from "../digest.ts";
 import {
   type Call,
   type Declaration,
-  type Facts,
   firstName,
   type Implementer,
   joinNames,
@@ -15,13 +14,8 @@ import {
   type Use,
   useIdentity,
 } from "./facts.ts";
+import { type Claim, type Definition, type Fragment, TOP_SCOPE } from "./fragment.ts";
 import type { Lines } from "./lines.ts";
-
-/** A definition repeats an earlier one when what that one `is` has a bit that this one `excludes`. */
-export interface Claim {
-  readonly is: number;
-  readonly excludes: number;
-}
 
 /** The name must be defined once. */
 export const SOLE: Claim = { is: 1, excludes: 1 };
@@ -45,6 +39,8 @@ export class Scope {
     readonly kind: ScopeKind,
     readonly start: number,
     readonly end: number,
+    /** Set when it spans the whole file, so that other fragments define names in it too. */
+    readonly name?: string,
   ) {}
 }
 
@@ -55,27 +51,22 @@ interface PendingUse extends Reference {
   readonly implementer?: Implementer;
 }
 
-export interface Scoping {
-  /** Names that need no declaration. */
-  readonly globals: ReadonlySet<string>;
-  /** Whether a local also binds the uses that stand before it. */
-  readonly hoists: boolean;
-}
-
 export class Recorder {
   readonly declarations: Declaration[] = [];
   readonly stars: Star[] = [];
   readonly top: Scope;
   scope: Scope;
   readonly #pending: PendingUse[] = [];
+  readonly #definitions: Definition[] = [];
   readonly #repeats: Repeat[] = [];
   readonly #names: number[] = [];
 
   constructor(
     readonly lines: Lines,
-    private readonly scoping: Scoping,
+    /** Whether a local also binds the uses that stand before it. */
+    private readonly hoists: boolean,
   ) {
-    this.top = new Scope(undefined, "function", 0, lines.text.length);
+    this.top = new Scope(undefined, "function", 0, lines.text.length, TOP_SCOPE);
     this.scope = this.top;
   }
 
@@ -103,6 +94,11 @@ export class Recorder {
     return new Scope(this.scope, "block", start, end);
   }
 
+  /** A place for names that belong to the whole file, such as its exports. */
+  fileScope(name: string): Scope {
+    return new Scope(undefined, "block", 0, this.lines.text.length, name);
+  }
+
   /** Two branches cannot both edit one line cleanly, so what fits on one needs no watching. */
   spansLines(start: number, end: number): boolean {
     return this.lines.lineAt(start) !== this.lines.lineAt(end - 1);
@@ -112,9 +108,13 @@ export class Recorder {
   define(name: string, offset: number, claim: Claim, scope = this.scope, alias?: Reference): void {
     scope.bindings ??= new Map();
     const earlier = scope.bindings.get(name);
+    if (scope.name)
+      this.#definitions.push({ ...claim, scope: scope.name, name, line: this.lines.lineAt(offset) });
     if (!earlier) scope.bindings.set(name, { is: claim.is, offset, alias });
     else {
-      if (earlier.is & claim.excludes) this.#repeat(name, earlier.offset, offset);
+      if (!scope.name && earlier.is & claim.excludes) {
+        this.#repeats.push({ name, lines: [this.lines.lineAt(earlier.offset), this.lines.lineAt(offset)] });
+      }
       if (!earlier.is) earlier.offset = offset;
       earlier.is |= claim.is;
       if (earlier.alias?.module !== alias?.module || earlier.alias?.name !== alias?.name) {
@@ -144,7 +144,7 @@ export class Recorder {
     // A binding that comes later may still catch it, so it is looked up again at the end.
     if (outward)
       this.#pending.push({
-        ...(this.scoping.hoists ? { name } : outward),
+        ...(this.hoists ? { name } : outward),
         scope: this.scope,
         offset,
         call,
@@ -162,7 +162,7 @@ export class Recorder {
     return this.#outward(this.scope, name);
   }
 
-  finish(): Facts {
+  finish(): Fragment {
     const uses = new Map<string, Use & { sites: Site[] }>();
     for (const pending of this.#pending) {
       const reference = this.#settle(pending);
@@ -176,16 +176,21 @@ export class Recorder {
       if (use.sites.at(-1) !== site) use.sites.push(site);
     }
     const { declarations, stars } = this;
-    return { declarations, stars, uses: [...uses.values()], repeats: this.#repeats, names: this.#names };
+    return {
+      declarations,
+      stars,
+      uses: [...uses.values()],
+      repeats: this.#repeats,
+      names: this.#names,
+      definitions: this.#definitions,
+      length: this.lines.count - 1,
+    };
   }
 
   #settle(pending: PendingUse): Reference | undefined {
     if (pending.module !== undefined) return pending;
-    const reference = this.scoping.hoists ? this.#outward(pending.scope, pending.name) : pending;
-    if (!reference || reference.module !== undefined) return reference;
-    if (reference.name.endsWith(MEMBER)) return undefined;
-    const root = firstName(reference.name);
-    return this.scoping.globals.has(root) && !this.top.bindings?.has(root) ? undefined : reference;
+    const reference = this.hoists ? this.#outward(pending.scope, pending.name) : pending;
+    return reference?.name.endsWith(MEMBER) ? undefined : reference;
   }
 
   #outward(scope: Scope, name: string): Reference | undefined {
@@ -204,13 +209,6 @@ export class Recorder {
       if (binding) return binding;
     }
     return undefined;
-  }
-
-  #repeat(name: string, first: number, second: number): void {
-    const lines = [this.lines.lineAt(first), this.lines.lineAt(second)] as const;
-    // An exported declaration repeats both in its file and among the exports.
-    const last = this.#repeats.at(-1);
-    if (last?.name !== name || last.lines[1] !== lines[1]) this.#repeats.push({ name, lines });
   }
 }
 

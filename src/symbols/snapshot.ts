@@ -8,7 +8,7 @@ import type { Memo } from "../memo.ts";
 import { DoesNotParse, type Facts } from "./facts.ts";
 import type { Config, Files, Reader } from "./language.ts";
 import { sourceAt } from "./languages.ts";
-import { checkTokenCount, decodeSource, TooManyTokens } from "./source-text.ts";
+import { decodeSource, TooManyTokens } from "./source-text.ts";
 
 type Reading<Value> = { readonly value: Value } | { readonly why: string };
 
@@ -66,18 +66,16 @@ export class Snapshot implements Files {
   /** `undefined` when there is no source there, and `null` when it cannot be read. */
   facts(path: string): Facts | null | undefined {
     const extractor = sourceAt(path)?.extractor;
-    return extractor && this.read(path, extractor, checkTokenCount);
+    return extractor && this.read(path, extractor);
   }
 
-  read<Value>(path: string, reader: Reader<Value>, check?: (text: string) => void): Value | null | undefined {
+  read<Value>(path: string, reader: Reader<Value>): Value | null | undefined {
     const entry = this.entry(path);
     if (!entry || !isRegular(entry)) return undefined;
     this.consulted.add(path);
     const reading = this.memo.remember(`${reader.id} ${entry.oid}`, (): Reading<Value> => {
       try {
-        const text = decodeSource(this.objects.blob(entry.oid));
-        check?.(text);
-        return { value: reader.read(text) };
+        return { value: reader.read(decodeSource(this.objects.blob(entry.oid))) };
       } catch (error) {
         return { why: whyUnreadable(error) };
       }

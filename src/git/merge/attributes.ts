@@ -3,8 +3,8 @@ import { decodeText } from "../bytes.ts";
 import { globMatcher } from "../glob.ts";
 import type { Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
-import { basename, foldersAbove, joinPath } from "../path.ts";
-import { isRegular } from "../tree.ts";
+import { basename } from "../path.ts";
+import { isRegular, isTree } from "../tree.ts";
 
 const MACRO_PREFIX = "[attr]";
 const PLAIN_MERGES = new Set(["merge", "merge=text", "!merge"]);
@@ -15,19 +15,31 @@ interface Rule {
   readonly attributes: readonly string[];
 }
 
-/** The attribute files that can speak of `path`, outermost first. */
-export function attributeFiles(objects: Objects, root: Oid, path: string): { folder: string; oid: Oid }[] {
-  return ["", ...[...foldersAbove(path)].reverse()].flatMap((folder) => {
-    const entry = objects.entry(root, joinPath(folder, ".gitattributes"));
-    return entry && isRegular(entry) ? [{ folder, oid: entry.oid }] : [];
-  });
+export interface AttributeFile {
+  readonly folder: string;
+  readonly oid: Oid;
 }
 
-/** The `merge` attribute that the tree gives `path`, such as `merge=union` or `-merge`, unless it is the usual. */
-export function mergeAttribute(objects: Objects, root: Oid, path: string): string | undefined {
-  const rules = attributeFiles(objects, root, path).flatMap(({ folder, oid }) =>
-    parseRules(folder, decodeText(objects.blob(oid))),
-  );
+/** The attribute files that can speak of `path`, outermost first. */
+export function attributeFiles(objects: Objects, root: Oid, path: string): AttributeFile[] {
+  const files: AttributeFile[] = [];
+  const names = path.split("/");
+  for (let depth = 0, tree = objects.tree(root); ; depth++) {
+    const entry = tree.find(".gitattributes");
+    if (entry && isRegular(entry)) files.push({ folder: names.slice(0, depth).join("/"), oid: entry.oid });
+    const next = depth < names.length - 1 ? tree.find(names[depth]) : undefined;
+    if (!next || !isTree(next)) return files;
+    tree = objects.tree(next.oid);
+  }
+}
+
+/** The `merge` attribute that these files give `path`, such as `merge=union` or `-merge`, unless it is the usual. */
+export function mergeAttribute(
+  objects: Objects,
+  files: readonly AttributeFile[],
+  path: string,
+): string | undefined {
+  const rules = files.flatMap(({ folder, oid }) => parseRules(folder, decodeText(objects.blob(oid))));
   const macros = new Map<string, readonly string[]>([["binary", ["-merge"]]]);
   for (const { pattern, attributes } of rules) {
     if (pattern.startsWith(MACRO_PREFIX)) macros.set(pattern.slice(MACRO_PREFIX.length), attributes);

@@ -1,10 +1,13 @@
 /** The merge of one file that both sides have: its mode, and its content. */
+
+import { obtain } from "../../collections.ts";
 import { isBinary } from "../bytes.ts";
 import { onFile, Undecidable } from "../errors.ts";
-import { EMPTY_BLOB, type Oid } from "../object.ts";
+import { EMPTY_BLOB, hashObject, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
+import { dirname } from "../path.ts";
 import { type Entry, isRegular } from "../tree.ts";
-import { attributeFiles, mergeAttribute } from "./attributes.ts";
+import { type AttributeFile, attributeFiles, mergeAttribute } from "./attributes.ts";
 import { OURS, type Side, THEIRS, type Three, three } from "./node.ts";
 import { mergeText } from "./text.ts";
 
@@ -31,6 +34,8 @@ export interface MergeSetting {
 }
 
 export class FileMerger {
+  readonly #attributeFiles = new Map<string, AttributeFile[][]>();
+
   constructor(private readonly setting: MergeSetting) {}
 
   /** The blobs that merging these versions will read. */
@@ -38,8 +43,7 @@ export class FileMerger {
     const [base, ours, theirs] = files;
     if (!ours || !theirs || !isRegular(ours) || !isRegular(theirs) || trivialOid(base, ours, theirs))
       return [];
-    const { objects, trees } = this.setting;
-    const attributes = trees.flatMap((root) => attributeFiles(objects, root, path));
+    const attributes = this.#attributesOver(path).flat();
     return [textBase(base), ours.oid, theirs.oid, ...attributes.map(({ oid }) => oid)];
   }
 
@@ -66,31 +70,46 @@ export class FileMerger {
     return { entry: base, clean: false };
   }
 
+  /** In each of the three trees. */
+  #attributesOver(path: string): AttributeFile[][] {
+    const { objects, trees } = this.setting;
+    return obtain(this.#attributeFiles, dirname(path), () =>
+      trees.map((root) => attributeFiles(objects, root, path)),
+    );
+  }
+
   #mergeContent(versions: Versions, longerMarkers: number): { oid: Oid; clean: boolean } {
-    const { objects, trees, labels, depth } = this.setting;
+    const { objects, labels, depth } = this.setting;
     const { path, origins } = versions;
     const inputs = this.inputs(versions);
     objects.need(inputs);
-    const [baseOid, ourOid] = inputs;
-    const contents = three([baseOid, ourOid, inputs[THEIRS]], (oid) => objects.blob(oid));
-    const binary = contents.some(isBinary);
-
-    for (const root of trees) {
-      const attribute = mergeAttribute(objects, root, path);
-      if (attribute && !(binary && /^(-merge|merge=binary)$/.test(attribute))) {
-        throw new Undecidable(
-          path,
-          `both sides changed it, and .gitattributes gives it the attribute ${attribute}`,
-        );
-      }
-    }
-    if (binary) return depth > 0 ? { oid: baseOid, clean: true } : { oid: ourOid, clean: false };
-
+    const [baseOid, ourOid, theirOid] = inputs;
     const renamed = origins.some((origin) => origin !== origins[OURS]);
     const label = (side: Side): string => (renamed ? `${labels[side]}:${origins[side]}` : labels[side]);
-    const size = MARKER_SIZE + 2 * depth + longerMarkers;
-    const { bytes, clean } = mergeText(...contents, { size, ours: label(OURS), theirs: label(THEIRS) });
-    return { oid: objects.write("blob", bytes), clean };
+    const markers = {
+      size: MARKER_SIZE + 2 * depth + longerMarkers,
+      ours: label(OURS),
+      theirs: label(THEIRS),
+    };
+    const attributes = this.#attributesOver(path)
+      .map((files) => mergeAttribute(objects, files, path))
+      .filter((setting) => setting !== undefined);
+    // A survey lands one branch again for each of its pairs.
+    const text = objects.cached(JSON.stringify([baseOid, ourOid, theirOid, markers]), () => {
+      const contents = three([baseOid, ourOid, theirOid], (oid) => objects.blob(oid));
+      if (contents.some(isBinary)) return { weight: 256 };
+      const { bytes, clean } = mergeText(...contents, markers);
+      return { weight: 256 + bytes.length, merged: { bytes, clean, oid: hashObject("blob", bytes) } };
+    }).merged;
+
+    const unusual = attributes.find((setting) => text || !/^(-merge|merge=binary)$/.test(setting));
+    if (unusual)
+      throw new Undecidable(
+        path,
+        `both sides changed it, and .gitattributes gives it the attribute ${unusual}`,
+      );
+    if (!text) return depth > 0 ? { oid: baseOid, clean: true } : { oid: ourOid, clean: false };
+    return { oid: objects.write("blob", text.bytes, text.oid), clean: text.clean };
   }
 }
 

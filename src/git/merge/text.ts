@@ -1,7 +1,8 @@
 /** The three-way merge of one text file. */
 import { concatBytes, encodeText, NO_BYTES } from "../bytes.ts";
+import { cutLines } from "../diff/cut.ts";
 import { type Hunk, mergeHunks } from "../diff/hunks.ts";
-import { CR, cutLines, LF, type Lines } from "../diff/lines.ts";
+import { CR, LF, type Lines } from "../diff/lines.ts";
 import { encodePath } from "../path.ts";
 
 /** Conflicts with at most this many lines between them are shown as one. */

@@ -1,9 +1,9 @@
 /** Checks a pack that has just been stored, and works out the id of each object in it. */
-import { createHash, hash } from "node:crypto";
+import { createHash } from "node:crypto";
 import { obtain } from "../../collections.ts";
 import { KIB, MIB, MIRROR_OBJECTS_MAX, PACK_DELTA_OUTPUT_MAX, PACK_INFLATION_MAX } from "../../limits.ts";
 import type { Progress } from "../../work.ts";
-import { type GitObject, NO_OID, OID_BYTES, type Oid, readOid } from "../object.ts";
+import { hashObject, NO_OID, OID_BYTES, type Oid, readOid } from "../object.ts";
 import { readEntryHeader } from "./entry.ts";
 import { corruptPack, PackTooLarge } from "./errors.ts";
 import { inflate } from "./inflate.ts";
@@ -108,7 +108,7 @@ class Indexer {
       throw corruptPack("a delta's base is not at the start of an object");
     }
     const object = store.load(offset);
-    const oid = typeof object === "string" ? this.#passOver(offset) : idOf(object);
+    const oid = typeof object === "string" ? this.#passOver(offset) : hashObject(object.type, object.bytes);
     const next = store.cursor.offset;
     const entry = store.record(oid, offset);
     if (oid !== NO_OID) this.#release(entry);
@@ -148,7 +148,7 @@ class Indexer {
           const object = store.load(store.offsetOf(entry));
           if (typeof object === "string") this.#tooLarge++;
           else {
-            store.index.identify(entry, idOf(object));
+            store.index.identify(entry, hashObject(object.type, object.bytes));
             ready.push(entry);
           }
         }
@@ -156,12 +156,4 @@ class Indexer {
       }
     }
   }
-}
-
-/** Writes the object's header into the headroom before it, so that hashing is a single native call. */
-function idOf({ type, bytes }: GitObject): Oid {
-  const header = `${type} ${bytes.length}\0`;
-  const whole = new Uint8Array(bytes.buffer, bytes.byteOffset - header.length, header.length + bytes.length);
-  for (let index = 0; index < header.length; index++) whole[index] = header.charCodeAt(index);
-  return hash("sha1", whole, "hex");
 }

@@ -6,9 +6,6 @@ const RING_BYTES = 5 * MIB;
 const OBJECT_BYTES_MAX = 512 * KIB;
 const SLOT_BITS = 13;
 
-/** Free bytes before every object, in which its `blob 12\0` header can be put to hash the two in one call. */
-export const HEADROOM = 16;
-
 /**
  * The objects that were read last, by their offset, since the next delta most likely builds on one of them.
  * They share one ring of memory: an array for each of a million objects would outrun the garbage collector.
@@ -24,11 +21,11 @@ export class RecentObjects {
 
   /** Room for an object. What `get` has just returned stays whole while this is filled. */
   allocate(size: number): Uint8Array {
-    if (size > OBJECT_BYTES_MAX) return new Uint8Array(HEADROOM + size).subarray(HEADROOM);
+    if (size > OBJECT_BYTES_MAX) return new Uint8Array(size);
     const left = RING_BYTES - (this.#head % RING_BYTES);
-    if (left <= HEADROOM + size) this.#head += left;
-    const start = (this.#head % RING_BYTES) + HEADROOM;
-    this.#head += HEADROOM + size;
+    if (left <= size) this.#head += left;
+    const start = this.#head % RING_BYTES;
+    this.#head += size;
     return this.#ring.subarray(start, start + size);
   }
 
@@ -51,8 +48,7 @@ export class RecentObjects {
     const slot = slotOf(offset);
     const age = this.#head - this.#slots[slot + 1];
     // The next allocation may skip the ring's end and then take as much again.
-    if (this.#slots[slot] !== offset || age > RING_BYTES - 2 * (HEADROOM + OBJECT_BYTES_MAX))
-      return undefined;
+    if (this.#slots[slot] !== offset || age > RING_BYTES - 2 * OBJECT_BYTES_MAX) return undefined;
     const start = this.#slots[slot + 1] % RING_BYTES;
     return {
       type: OBJECT_TYPES[this.#slots[slot + 3]],

@@ -1,7 +1,7 @@
 /** Finds a file or a line of one tree in another, across edits and renames. */
 import { obtain } from "../../collections.ts";
+import { cutLines } from "../../git/diff/cut.ts";
 import { type Hunk, patchHunks } from "../../git/diff/hunks.ts";
-import { cutLines } from "../../git/diff/lines.ts";
 import { ObjectTooLarge, Undecidable } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";

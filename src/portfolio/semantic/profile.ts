@@ -23,9 +23,9 @@ export const EMPTY_PROFILE: Profile = new Ledger().close();
 /** Any file may hold it. */
 const ANY_WORD = "";
 
-export function profileChanges({ objects, memo }: Context, before: Oid, after: Oid): Profile {
+export function profileChanges({ objects, memo }: Context, before: Oid, after: Oid, parse: boolean): Profile {
   const profiler = new Profiler(new Snapshot(objects, memo, before), new Snapshot(objects, memo, after));
-  return profiler.run(diffTrees(objects, before, after, BRANCH_FILES_MAX + 1));
+  return profiler.run(diffTrees(objects, before, after, BRANCH_FILES_MAX + 1), parse);
 }
 
 class Profiler {
@@ -39,7 +39,7 @@ class Profiler {
     this.#resolver = new Resolver(after);
   }
 
-  run(changes: readonly Change[]): Profile {
+  run(changes: readonly Change[], parse: boolean): Profile {
     const ledger = this.#ledger;
     for (const change of changes.slice(0, BRANCH_FILES_MAX)) this.#file(change);
     if (changes.length > BRANCH_FILES_MAX) {
@@ -47,7 +47,18 @@ class Profiler {
         ledger.gaps.set(gap.language, gap);
         ledger.languages.add(gap.language);
       }
-    } else mapAll(changes, (change) => this.#content(change));
+    } else if (parse) mapAll(changes, (change) => this.#content(change));
+    else {
+      // Data and migrations can clash too, so with the rules off no changed file is complete.
+      for (const { path } of changes)
+        ledger.gaps.set(path, {
+          path,
+          why: "the request turned the semantic rules off",
+          language: languageNameAt(path, false) ?? "",
+        });
+      for (const { language } of ledger.gaps.values()) if (language) ledger.languages.add(language);
+      ledger.disturbs.clear();
+    }
     for (const path of this.after.consulted) ledger.relies.add(fileKey(path));
     for (const gap of gapsIn(this.before, this.after)) ledger.gaps.set(gap.path, gap);
     return ledger.close();
@@ -72,17 +83,27 @@ class Profiler {
     }
   }
 
-  #content({ path, before, after }: Change): void {
+  /** Notes a gap if the file is source. */
+  #leaveUnread({ path, before, after }: Change): void {
+    const language = languageNameAt(
+      path,
+      before?.mode === Mode.executable || after?.mode === Mode.executable,
+    );
+    if (language === undefined) return;
+    this.#ledger.languages.add(language);
+    this.#ledger.gaps.set(path, { path, why: `${language} source is not read`, language });
+  }
+
+  #content(change: Change): void {
+    const { path, before, after } = change;
     if (!isRegular(before) && !isRegular(after)) return;
     for (const language of LANGUAGES) this.#config(path, language);
-    const name = languageNameAt(path, before?.mode === Mode.executable || after?.mode === Mode.executable);
-    if (name === undefined) return;
-    this.#ledger.languages.add(name);
     const language = sourceAt(path)?.language;
     if (!language) {
-      this.#ledger.gaps.set(path, { path, why: `${name} source is not read`, language: name });
+      this.#leaveUnread(change);
       return;
     }
+    this.#ledger.languages.add(language.name);
     const [old, facts] = mapAll([this.before, this.after], (snapshot) => snapshot.facts(path));
     if (old === null || facts === null) return;
     this.#declarations(path, language, old, facts);

@@ -12,6 +12,8 @@ export interface Placed extends Head, Standing {
 
 /** The same, with what the parsers say. */
 export interface Branch extends Placed {
+  /** Whether its source was parsed. */
+  readonly parsed: boolean;
   readonly summary: Summary;
   /** With what the base has gained, which is the `left` side. */
   readonly withBase: Clashes;

@@ -6,18 +6,23 @@ import type { Head, Workshop } from "../workshop.ts";
 import type { Branch, Placed } from "./branch.ts";
 import { Landing } from "./landing.ts";
 
-export function readBranch(workshop: Workshop, base: Head, branch: Placed): Branch {
-  const { summary, words } = profileOf(workshop, base, branch);
-  return { ...branch, summary, withBase: clashesWithBase(workshop, base, branch, words) };
+export function readBranch(workshop: Workshop, base: Head, branch: Placed, parsed: boolean): Branch {
+  const { summary, words } = profileOf(workshop, base, { ...branch, parsed });
+  return {
+    ...branch,
+    parsed,
+    summary,
+    withBase: parsed ? clashesWithBase(workshop, base, branch, words) : NO_CLASHES,
+  };
 }
 
-export function profileOf(workshop: Workshop, base: Head, branch: Placed): Profile {
+export function profileOf(workshop: Workshop, base: Head, branch: Placed & Pick<Branch, "parsed">): Profile {
   if (branch.landed) return EMPTY_PROFILE;
   const [before, after] = branch.span;
-  return workshop.memo.remember(`profile ${before} ${after}`, () => {
+  return workshop.memo.remember(`profile ${before} ${after} ${branch.parsed}`, () => {
     const landing = new Landing(workshop, base);
     if (branch.merge === "clean") landing.merge(base, branch);
-    return profileChanges(landing, before, after);
+    return profileChanges(landing, before, after, branch.parsed);
   });
 }
 

@@ -29,7 +29,7 @@ export async function* takeSurvey(
   const { base } = selection;
   const placed = yield* placeBranches(workshop, base, selection.heads);
   const branches = yield* workshop.each("reading source", placed, (branch) =>
-    readBranch(workshop, base, branch),
+    readBranch(workshop, base, branch, scope.semantic ?? true),
   );
   const { kept, related, omitted } = relate(branches);
   const inOrder = related.toSorted((a, b) => byName(a.left, b.left) || byName(a.right, b.right));

@@ -1,9 +1,10 @@
 /** The facts of a Go file. */
 import { parser } from "@lezer/go";
 import { type Call, type Declaration, type Facts, MEMBER } from "../facts.ts";
+import { type Claim, joinFragments } from "../fragment.ts";
 import { child, childrenOf, itemsOf, parseSyntax, type Syntax, splitAt } from "../lezer.ts";
 import { Lines } from "../lines.ts";
-import { type Claim, Recorder, SHARED, SOLE, wordSet } from "../recorder.ts";
+import { Recorder, SHARED, SOLE, wordSet } from "../recorder.ts";
 import { respellGo } from "./respell.ts";
 import { dottedName, namedType, outlineOf, signatureOf, textOf, typeOfValue } from "./types.ts";
 
@@ -16,11 +17,11 @@ const PREDECLARED = wordSet(`
 export function extractGo(text: string): Facts {
   const lines = new Lines(text);
   const root = parseSyntax(parser, `${respellGo(text)}\n`, lines);
-  const recorder = new Recorder(lines, { globals: PREDECLARED, hoists: false });
+  const recorder = new Recorder(lines, false);
   new Extractor(recorder).all(root.children);
   const clause = child(root, "PackageClause");
   return {
-    ...recorder.finish(),
+    ...joinFragments([recorder.finish()], PREDECLARED),
     unit: clause && textOf(recorder, clause.children[1]),
     condition: /^\/\/go:build (.*)/m.exec(text.slice(0, clause?.start))?.[1].trim(),
   };

@@ -1,5 +1,5 @@
 /** Which definitions of one name may stand together, as TypeScript's declaration merging has it. */
-import type { Claim } from "../recorder.ts";
+import type { Claim } from "../fragment.ts";
 
 const VALUE = 1;
 const VAR = 2;

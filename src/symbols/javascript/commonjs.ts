@@ -16,7 +16,7 @@ export const WHOLE_MODULE = "default";
 export function recordCommonJs(program: Program, recorder: Recorder): boolean {
   const { text } = recorder.lines;
   if (!text.includes("exports")) return false;
-  const assigned = recorder.members(0, text.length);
+  const assigned = recorder.fileScope("assigned");
   let understood = 0;
   let open = false;
 

@@ -1,11 +1,12 @@
 /** The facts of a TypeScript or JavaScript file. */
 import type * as Babel from "@babel/types";
-import { type Call, type Declaration, type Facts, joinNames, MEMBER, type Reference } from "../facts.ts";
+import { type Call, type Declaration, joinNames, MEMBER, type Reference } from "../facts.ts";
+import type { Claim, Fragment } from "../fragment.ts";
 import { Lines } from "../lines.ts";
-import { type Claim, Recorder, type Scope, SHARED } from "../recorder.ts";
+import { Recorder, type Scope, SHARED } from "../recorder.ts";
+import { checkTokenCount } from "../source-text.ts";
 import { CLAIMS } from "./claims.ts";
 import { recordCommonJs, WHOLE_MODULE } from "./commonjs.ts";
-import { GLOBALS } from "./globals.ts";
 import { type Callable, classShape, membersOf, type Outline, outlineOf, typedLiteral } from "./outline.ts";
 import { type Dialect, parseProgram } from "./parse.ts";
 import { callOf, dottedName, endOf, keyName, loadedBy, startOf, stringValue } from "./syntax.ts";
@@ -30,7 +31,8 @@ interface Binder {
   readonly exported?: boolean;
 }
 
-export function extractJavaScript(text: string, dialect: Dialect): Facts {
+export function extractFragment(text: string, dialect: Dialect): Fragment {
+  checkTokenCount(text);
   return new Extractor(text).run(parseProgram(text, dialect), dialect === "dts");
 }
 
@@ -42,11 +44,11 @@ class Extractor {
   #guarded = false;
 
   constructor(text: string) {
-    this.#recorder = new Recorder(new Lines(text), { globals: GLOBALS, hoists: true });
+    this.#recorder = new Recorder(new Lines(text), true);
     this.#container = this.#newContainer(this.#recorder.declarations, false);
   }
 
-  run(program: Babel.Program, declarationFile: boolean): Facts {
+  run(program: Babel.Program, declarationFile: boolean): Fragment {
     const listsExports = program.body.some(
       (node) => node.type === "ExportNamedDeclaration" && !node.declaration,
     );
@@ -58,7 +60,10 @@ class Extractor {
 
   #newContainer(declarations: Declaration[], ambient: boolean): Container {
     const { scope } = this.#recorder;
-    return { scope, exports: this.#recorder.members(scope.start, scope.end), declarations, ambient };
+    const exports = this.#recorder.atTop
+      ? this.#recorder.fileScope("exports")
+      : this.#recorder.members(scope.start, scope.end);
+    return { scope, exports, declarations, ambient };
   }
 
   #all(nodes: readonly (Node | null)[] | null | undefined): void {

@@ -3,8 +3,8 @@ import type { Facts } from "../facts.ts";
 import type { Language, Reader } from "../language.ts";
 import { extensionOf } from "../paths.ts";
 import { PACKAGE, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
-import { extractJavaScript } from "./extract.ts";
 import type { Dialect } from "./parse.ts";
+import { extractJavaScript } from "./pieces.ts";
 import { resolveJavaScript } from "./resolve.ts";
 
 function reader(dialect: Dialect): Reader<Facts> {

@@ -1,8 +1,9 @@
 /** The facts of a Python file. */
 import { type Call, type Declaration, type Facts, MEMBER, type Reference } from "../facts.ts";
+import { type Claim, joinFragments } from "../fragment.ts";
 import { child, childrenOf, itemsOf, type Syntax, splitAt } from "../lezer.ts";
 import { Lines } from "../lines.ts";
-import { type Claim, Recorder, type Scope, SHARED, SOLE } from "../recorder.ts";
+import { Recorder, type Scope, SHARED, SOLE } from "../recorder.ts";
 import { constructorsOf, heritageOf, isStub, keepsSignature, lastName, shapeOf } from "./classes.ts";
 import { BUILTINS } from "./names.ts";
 import { PythonSource } from "./parse.ts";
@@ -39,12 +40,12 @@ class Extractor {
   #listed: Set<string> | undefined;
 
   constructor(private readonly source: PythonSource) {
-    this.#recorder = new Recorder(source.lines, { globals: BUILTINS, hoists: true });
+    this.#recorder = new Recorder(source.lines, true);
   }
 
   run(): Facts {
     this.#all(this.source.root.children);
-    const facts = this.#recorder.finish();
+    const facts = joinFragments([this.#recorder.finish()], BUILTINS);
     const starred = (name: string): boolean => this.#listed?.has(name) ?? !name.startsWith("_");
     const declarations = facts.declarations.map((declaration) =>
       starred(declaration.name) ? declaration : { ...declaration, unstarred: true as const },
