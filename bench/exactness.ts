@@ -61,7 +61,7 @@ export async function replayMerges(paths: readonly string[]): Promise<void> {
       Unknown: unknown.length,
       Disagreements: disagreements.length,
     });
-    for (const line of unknown) console.log(line);
+    for (const why of new Set(unknown)) console.log(`Unknown: ${why}`);
     conclude(disagreements);
   }
   printTable(rows);
@@ -94,7 +94,7 @@ async function comparePreviews(rig: Rig, git: Git, pairs: readonly (readonly [st
         theirs: labels[1],
       });
       if (preview.result === "unknown") {
-        tally.unknown.push(`${labels.join(" ")}: ${preview.why}`);
+        tally.unknown.push(preview.why);
         continue;
       }
       tally[preview.result]++;

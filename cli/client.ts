@@ -34,7 +34,10 @@ export class Client {
 
   #send(method: string, path: string, body?: object, waitSeconds = 0): Promise<Response> {
     const headers = { Authorization: `Bearer ${this.service.token}`, Prefer: `wait=${waitSeconds}` };
-    return fetch(this.service.url + path, { method, headers, body: body && JSON.stringify(body) });
+    const send = () =>
+      fetch(this.service.url + path, { method, headers, body: body && JSON.stringify(body) });
+    // The service may just have closed an idle connection. No call made here does harm when repeated.
+    return send().catch(send).catch(send);
   }
 }
 

@@ -39,7 +39,8 @@ interface Stores {
 export class Mirror extends DurableObject<Bindings> {
   readonly #tables = new Tables(this.ctx.storage.sql);
   readonly #jobs = new Jobs<Answer | undefined>();
-  readonly #answers = new Lru<string, Answer>(ANSWER_CHARACTERS_KEPT);
+  /** Only for the refs that were last worked on: any other listing must reach the mirror, which may have litter now. */
+  #answers = { refs: "", byKey: new Lru<string, Answer>(ANSWER_CHARACTERS_KEPT) };
   #unreported: { key: string; answer: Answer; untilMs: number } | undefined;
   #connection: { address: string; remote: Remote } | undefined;
   #opened: Stores | undefined;
@@ -49,10 +50,11 @@ export class Mirror extends DurableObject<Bindings> {
     try {
       const remote = this.#remote(source);
       const listing = await remote.list();
-      const key = sha256(JSON.stringify([source, question, listing.head, [...listing.branches]]));
-      const known = this.#answers.get(key) ?? this.#recentFailure(key);
+      const refs = sha256(JSON.stringify([listing.head, [...listing.branches]]));
+      const key = sha256(JSON.stringify([source, question, refs]));
+      const known = this.#answers.byKey.get(key) ?? this.#recentFailure(key);
       if (known) return known;
-      const job = this.#jobs.join(key, () => this.#answer(key, { remote, listing, source, question }));
+      const job = this.#jobs.join(key, () => this.#answer(key, { remote, listing, refs, source, question }));
       this.ctx.waitUntil(this.#work());
       const answer = await within(waitMs, job);
       if (answer && this.#unreported?.key === key) this.#unreported = undefined;
@@ -70,6 +72,7 @@ export class Mirror extends DurableObject<Bindings> {
   async forget(): Promise<void> {
     await this.#jobs.cancel(notRegistered());
     this.#opened = undefined;
+    this.#answers = { refs: "", byKey: new Lru(ANSWER_CHARACTERS_KEPT) };
     await this.ctx.storage.deleteAlarm();
     await this.ctx.storage.deleteAll();
   }
@@ -92,14 +95,16 @@ export class Mirror extends DurableObject<Bindings> {
 
   async *#answer(
     key: string,
-    request: { remote: Remote; listing: Listing; source: Source; question: Question },
+    request: { remote: Remote; listing: Listing; refs: string; source: Source; question: Question },
   ): Work<Answer> {
     const { mirror, memo, results } = this.#stores;
+    const { refs } = request;
+    if (refs !== this.#answers.refs) this.#answers = { refs, byKey: new Lru(ANSWER_CHARACTERS_KEPT) };
     const workshop = new Workshop(mirror, request.remote, request.listing, memo);
     try {
       const done = yield* answer(workshop, request.source, request.question);
       mirror.save();
-      return this.#answers.set(key, done, done.json.length);
+      return this.#answers.byKey.set(key, done, done.json.length);
     } catch (error) {
       this.#unreported = { key, answer: failed(error), untilMs: Date.now() + FAILURE_KEPT_MS };
       return this.#unreported.answer;

@@ -1,0 +1,137 @@
+import { deflateSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { Random } from "../../bench/oracle/random.ts";
+import { CommitGraph } from "../../src/git/graph.ts";
+import { merge } from "../../src/git/merge/merge.ts";
+import { EMPTY_TREE } from "../../src/git/object.ts";
+import { Objects } from "../../src/git/objects.ts";
+import { diffTrees } from "../../src/git/tree-diff.ts";
+import { MIB } from "../../src/limits.ts";
+import { Problem } from "../../src/problem.ts";
+import { entry, idOf, memoryMirror, pack, sealed, treeOf, varint } from "../support/packs.ts";
+import { lines, TestRepository } from "../support/repository.ts";
+
+const commit = Buffer.from(`tree ${EMPTY_TREE}\ncommitter A <a@example.invalid> 1 +0000\n\n`);
+const COMMIT = idOf("commit", commit);
+const hello = Buffer.from("hello");
+const byId = (id) => ({ base: Buffer.from(id, "hex") });
+/** Copies all of a base of `size` bytes, and adds `text`. */
+const append = (size, text) =>
+  Buffer.from([size, size + text.length, 0x90, size, text.length, ...Buffer.from(text)]);
+
+test("a delta may come before its base", async () => {
+  const { mirror, receive } = memoryMirror();
+  await receive(
+    pack([
+      entry("idDelta", append(5, "!"), byId(idOf("blob", hello))),
+      entry("blob", hello),
+      entry("commit", commit),
+    ]),
+    COMMIT,
+  );
+  expect(Buffer.from(mirror.objects.blob(idOf("blob", "hello!"))).toString()).toBe("hello!");
+});
+
+const zeros = Buffer.alloc(8 * MIB);
+const squeezed = { deflated: deflateSync(zeros) };
+/** Builds 8 MiB from its base in a few bytes. */
+const copyAll = Buffer.from([...varint(zeros.length), ...varint(zeros.length), 0xc0, 0x80]);
+
+test.each([
+  ["inflates past its limit", "pack_too_large", () => Array(40).fill(entry("blob", zeros, squeezed))],
+  [
+    "inflates past its limit",
+    "pack_too_large",
+    () => [
+      entry("blob", zeros, squeezed),
+      ...Array(200).fill(entry("idDelta", copyAll, byId(idOf("blob", zeros)))),
+    ],
+  ],
+  ["inflates past its limit", "pack_too_large", () => [entry("blob", hello, { size: 2 ** 40 })]],
+  ["holds a tree of", "pack_too_large", () => [entry("tree", hello, { size: 9 * MIB })]],
+  ["not of the size that it states", "corrupt_pack", () => [entry("blob", zeros, { ...squeezed, size: 10 })]],
+  ["not of the size that it states", "corrupt_pack", () => [entry("blob", hello, { size: 10 })]],
+  ["cycle", "corrupt_pack", () => [entry("offsetDelta", append(5, "!"), { base: [0] })]],
+  [
+    "cycle",
+    "corrupt_pack",
+    () => [
+      entry("idDelta", append(5, "a"), byId("1".repeat(40))),
+      entry("idDelta", append(5, "b"), byId("2".repeat(40))),
+    ],
+  ],
+  [
+    "not at the start of an object",
+    "corrupt_pack",
+    () => [entry("offsetDelta", append(5, "!"), { base: [3] })],
+  ],
+  [
+    "does not fit its base",
+    "corrupt_pack",
+    () => [entry("blob", hello), entry("idDelta", append(6, "!"), byId(idOf("blob", hello)))],
+  ],
+])("a pack is refused with %j, and nothing of it stays (row %#)", async (words, code, entries) => {
+  const { mirror, pages, receive } = memoryMirror();
+  const refused = receive(pack([entry("commit", commit), ...entries()]), COMMIT);
+  await expect(refused).rejects.toMatchObject({ code, message: expect.stringContaining(words) });
+  expect([mirror.objects.has(COMMIT), pages.size]).toEqual([false, 0]);
+});
+
+test("a history with a hole is refused", async () => {
+  const orphan = Buffer.from(`tree ${EMPTY_TREE}\nparent ${COMMIT}\n\n`);
+  await expect(
+    memoryMirror().receive(pack([entry("commit", orphan)]), idOf("commit", orphan)),
+  ).rejects.toMatchObject({ code: "incomplete_history" });
+});
+
+test.each([
+  ["nested without end", 1000, ["a"], "folders deep"],
+  ["that stands for a billion files", 30, ["a", "b"], "differ in more than"],
+])("a tree %s is refused", (_, depth, names, words) => {
+  const objects = new Objects({ has: () => false, read: () => undefined });
+  const nest = (content) => {
+    let child = ["100644", objects.write("blob", Buffer.from(content))];
+    for (let level = 0; level < depth; level++)
+      child = ["40000", objects.write("tree", treeOf(names.map((name) => [child[0], name, child[1]])))];
+    return { name: content, tree: child[1], commits: [] };
+  };
+  const [ours, theirs] = [nest("ours"), nest("theirs")];
+  expect(() => diffTrees(objects, EMPTY_TREE, ours.tree)).toThrow(words);
+  expect(() => merge(objects, new CommitGraph(), ours, theirs)).toThrow(words);
+});
+
+test("whatever is done to a real pack, it is read right or refused with a reason", async () => {
+  const repository = new TestRepository();
+  for (let step = 1; step < 9; step++)
+    repository.commit("main", { "src/a": lines({ [step]: "edited" }, 80), [`f${step}`]: `${step}` });
+  const head = repository.sha("main");
+  const ids = repository.git.lines(["rev-list", "--objects", "--no-object-names", "main"]);
+  const random = new Random(7);
+  const { mirror, receive } = memoryMirror();
+  const packs = [[], ["--delta-base-offset"]].map((flags) =>
+    repository.git.bytes(["pack-objects", "--quiet", "--revs", "--stdout", ...flags], "main\n"),
+  );
+  await receive(packs[0], head);
+  expect(ids.filter((id) => !mirror.objects.has(id))).toEqual([]);
+
+  const codes = new Set();
+  for (let round = 0; round < 3000; round++) {
+    let body = Buffer.from(random.pick(packs).subarray(0, -20));
+    const at = random.below(body.length);
+    if (random.percent(70)) body[at] ^= 1 << random.below(8);
+    else body = Buffer.concat([body.subarray(0, at), body.subarray(random.below(body.length))]);
+    const fresh = memoryMirror();
+    // With a right checksum, so that the damage reaches the reader.
+    const error = await fresh.receive(sealed(body), head).catch((thrown) => thrown);
+    if (error) {
+      expect(error, `round ${round}`).toBeInstanceOf(Problem);
+      expect(fresh.pages.size).toBe(0);
+      codes.add(error.message);
+    }
+    for (const id of ids.filter((one) => fresh.mirror.objects.has(one))) {
+      const { type, bytes } = fresh.mirror.objects.read(id);
+      expect(idOf(type, bytes)).toBe(id);
+    }
+  }
+  expect(codes.size).toBeGreaterThan(5);
+});

@@ -1,0 +1,100 @@
+import { randomBytes } from "node:crypto";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { scratchFolder } from "../../cli/scratch.ts";
+import { lines, TestRepository } from "../support/repository.ts";
+import { TestService, useService } from "../support/service.ts";
+
+const service = useService();
+const BRANCHES = {
+  main: { "a.ts": "export const a = 1;\n" },
+  one: { "b.ts": 'import { a } from "./a";\n' },
+  two: { "a.ts": "" },
+};
+const AT_ONCE = { headers: { Prefer: "wait=0" } };
+const fetches = (requests) =>
+  requests.filter(({ body }) => body.includes("command=fetch")).map(({ body }) => body);
+
+/** A host that sends no pack until `open` is called. */
+function gated() {
+  let open = () => {};
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  const wrap = (handler) => (request, response) => {
+    const isFetch = Number(request.headers["content-length"]) > 150;
+    (isFetch ? opened : Promise.resolve()).then(() => handler(request, response));
+  };
+  return { open, host: { wrap } };
+}
+
+test("slow work answers 202 with its progress, and those who ask meanwhile share it", async () => {
+  const { open, host } = gated();
+  const remote = await TestRepository.of(BRANCHES).registerWith(service, { host });
+  const ask = () => service.request("GET", `${remote.path}/report`, AT_ONCE);
+  for (const { status, headers, body } of await Promise.all([ask(), ask(), ask()])) {
+    expect([status, headers.get("Retry-After")]).toEqual([202, "1"]);
+    expect(body).toEqual({ stage: expect.any(String), done: expect.any(Number), total: expect.any(Number) });
+  }
+  const waiting = [remote.report(), remote.report()];
+  open();
+  const [first, second] = await Promise.all(waiting);
+  expect(first.pairs).toMatchObject([{ classification: "semantic_conflict" }]);
+  expect(second).toEqual(first);
+  expect(fetches(remote.requests).filter((body) => body.includes("filter"))).toHaveLength(1);
+});
+
+test("a repository that is forgotten during its work is gone", async () => {
+  const { open, host } = gated();
+  const remote = await TestRepository.of(BRANCHES).registerWith(service, { host });
+  await service.request("GET", `${remote.path}/report`, AT_ONCE);
+  const forgetting = service.delete(remote.path);
+  open();
+  expect((await forgetting).status).toBe(204);
+  expect((await service.get(`${remote.path}/report`)).status).toBe(404);
+});
+
+test("a restart loses nothing that was fetched or computed, and changes no fingerprint", async () => {
+  const lasting = await new TestService({ data: scratchFolder("test").path }).start();
+  onTestFinished(() => lasting.stop());
+  const remote = await TestRepository.of(BRANCHES).registerWith(lasting);
+  const cold = await remote.get("portfolio");
+  await lasting.start();
+  remote.requests.length = 0;
+  expect((await remote.get("portfolio")).fingerprint).toBe(cold.fingerprint);
+  expect(fetches(remote.requests)).toEqual([]);
+  expect((await remote.get("usage")).rowsWritten).toBeLessThan(3);
+});
+
+test("a restart in the middle of a fetch is mended by asking again", async () => {
+  const lasting = await new TestService({ data: scratchFolder("test").path }).start();
+  onTestFinished(() => lasting.stop());
+  const { open, host } = gated();
+  const remote = await TestRepository.of(BRANCHES).registerWith(lasting, { host });
+  expect((await lasting.request("GET", `${remote.path}/report`, AT_ONCE)).status).toBe(202);
+  await lasting.start();
+  open();
+  expect((await remote.report()).pairs).toHaveLength(1);
+});
+
+test("the mirror drops what no branch needs any more", async () => {
+  const repository = TestRepository.of({
+    main: { "a.txt": lines() },
+    kept: { "a.txt": lines({ 1: "kept" }) },
+  });
+  const remote = await repository.registerWith(service);
+  const before = await remote.report();
+  repository.commit("large", { "large.bin": randomBytes(4_000_000) }, { from: "main" });
+  await remote.report();
+  expect((await remote.get("usage")).storedBytes).toBeGreaterThan(4_000_000);
+  repository.delete("large");
+  expect(await remote.report()).toEqual(before);
+  await vi.waitFor(
+    async () => expect((await remote.get("usage")).storedBytes).toBeLessThan(1_000_000),
+    30_000,
+  );
+
+  repository.commit("main", { "a.txt": lines({ 20: "main" }) });
+  remote.requests.length = 0;
+  expect((await remote.report()).order.land).toEqual(["kept"]);
+  expect(fetches(remote.requests).join()).not.toContain(`want ${repository.sha("kept:a.txt")}`);
+});

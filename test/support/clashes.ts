@@ -1,0 +1,42 @@
+/** Runs a table of two-branch stories through the service. */
+import { expect, test } from "vitest";
+import { TestRepository } from "./repository.ts";
+import { succeeded } from "./service.ts";
+
+/** A gap that keeps two edits of one file from touching. */
+export const GAP = "\n\n\n\n";
+
+/** An edit is a file's new text, `null`, `[old, new]`, or a function of its text. */
+function applied(main, edits) {
+  const apply = (text, edit) => {
+    if (!Array.isArray(edit)) return typeof edit === "function" ? edit(text) : edit;
+    if (!text.includes(edit[0])) throw new Error(`Nothing to replace: ${edit[0]}`);
+    return text.replaceAll(...edit);
+  };
+  return Object.fromEntries(Object.entries(edits).map(([path, edit]) => [path, apply(main[path], edit)]));
+}
+
+export const append = (more) => (text) => text + more;
+export const prepend = (more) => (text) => more + text;
+
+const summary = ({ kind, symbol }) => `${kind} ${symbol}`;
+
+/**
+ * Each row is a title, one side's edits, the other's, and the findings as `kind symbol`. They must be the
+ * same between two branches, and between either one and a base that has gained the other.
+ */
+export function testClashes(service, main, rows) {
+  test.each(rows)("%s", async (_, first, second, ...expected) => {
+    const repository = TestRepository.of({ main, a: applied(main, first), b: applied(main, second) });
+    const remote = await repository.registerWith(service);
+    const report = await remote.report();
+    expect(report.branches.flatMap(({ unknown }) => unknown)).toEqual([]);
+    expect(report.pairs.flatMap(({ paths }) => paths)).toEqual([]);
+    expect(report.pairs.flatMap(({ findings }) => findings.map(summary))).toEqual(expected);
+    const document = succeeded(await service.post("/v1/portfolios", await remote.get("evidence")));
+    expect(document.stats.byClassification.semantic_conflict).toBe(Math.sign(expected.length));
+    for (const query of ["?base=a&branches=b", "?base=b&branches=a"]) {
+      expect((await remote.report(query)).branches[0].findings.map(summary), query).toEqual(expected);
+    }
+  });
+}
