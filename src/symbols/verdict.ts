@@ -11,7 +11,9 @@ export interface Requirement {
 }
 
 export type Fault =
-  | { readonly is: "unresolved" }
+  /** An import that leads to nothing here, as those of the standard library may. */
+  | { readonly is: "nowhere" }
+  | { readonly is: "undeclared" }
   | { readonly is: "misfit"; readonly callee: Declared }
   | { readonly is: "incomplete"; readonly lacking: Requirement };
 
@@ -23,7 +25,7 @@ export function judgeUse(resolver: Resolver, path: string, use: Use): Verdict {
   const resolution = resolver.resolve(path, use);
   const { target } = resolution;
   if (target.is === "nowhere" || target.is === "undeclared")
-    return { ...resolution, fault: { is: "unresolved" } };
+    return { ...resolution, fault: { is: target.is } };
   const { call, implementer } = use;
   const callee = call && target.is === "module" ? resolver.wholeModule(target) : target;
   if (callee.is !== "declared" || callee.partly) return resolution;

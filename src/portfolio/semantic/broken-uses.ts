@@ -34,7 +34,7 @@ export function brokenUse(scene: Scene, user: Side, path: string, use: Use): Cla
       (other) => isAlike(other, use) && other.sites.some((at) => siteLine(at) === own.line),
     );
     const before = twin && judgeUse(scene[user], own.path, twin);
-    if (before?.fault) return undefined;
+    if (before?.fault && !lostItsImport(scene, before, verdict)) return undefined;
     const cause = before
       ? causeOf(scene, user, use, before, verdict, own.path)
       : lostLocal(scene, user, use, verdict, own);
@@ -51,6 +51,15 @@ function failsAlone(scene: Scene, side: Side, path: string, use: Use, { fault }:
   const identity = useIdentity(use);
   const same = facts?.uses.find((other) => other.name === use.name && useIdentity(other) === identity);
   return same !== undefined && judgeUse(scene[side], own, same).fault?.is === fault?.is;
+}
+
+/** The name came from an import that cannot be followed, and the merge has dropped that import. */
+function lostItsImport(scene: Scene, before: Verdict, after: Verdict): boolean {
+  return (
+    before.fault?.is === "nowhere" &&
+    after.fault?.is === "undeclared" &&
+    before.hops.some((hop) => !survives(scene, hop))
+  );
 }
 
 /** The same words in the source, though the class around them or their arguments may have changed. */
