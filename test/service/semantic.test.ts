@@ -78,6 +78,19 @@ test("a finding has one sentence, and the line on each branch", async () => {
   ]);
 });
 
+test("a branch that conflicts with the base answers for its own work, and not for its age", async () => {
+  const repository = TestRepository.of({
+    main,
+    old: { "a.ts": "export const zero = 1;\n" },
+    later: { "a.ts": `${code}export const one = 1;\n` },
+  });
+  repository.commit("uses-one", { "b.ts": 'import { one } from "./a";\n' }, { from: "main" });
+  repository.commit("uses-total", { "c.ts": 'import { total } from "./a";\n' }, { from: "main" });
+  const report = await (await repository.registerWith(service)).report();
+  expect(branchOf(report, "old").baseConflicts).toEqual(["a.ts"]);
+  expect(report.pairs).toMatchObject([{ right: "uses-total", findings: [{ symbol: "total" }] }]);
+});
+
 test("a stack does not clash with itself", async () => {
   const repository = TestRepository.of({
     main,

@@ -3,7 +3,7 @@
  * when neither side has it alone. So what the rules misread, they misread three times and keep quiet about.
  */
 import { Buffer } from "node:buffer";
-import { compareText } from "../../collections.ts";
+import { compareText, obtain } from "../../collections.ts";
 import { mapAll, ObjectTooLarge } from "../../git/errors.ts";
 import type { Objects } from "../../git/objects.ts";
 import { isRegular } from "../../git/tree.ts";
@@ -16,7 +16,7 @@ import { gapsIn, tooManyFiles } from "./gaps.ts";
 import { fewGaps } from "./ledger.ts";
 import { newUses } from "./new-uses.ts";
 import { opposite, Scene, type Side } from "./scene.ts";
-import type { Clash, Clashes, Context, Meeting } from "./types.ts";
+import type { Clash, Clashes, Context, Deed, Meeting } from "./types.ts";
 
 export function findClashes(context: Context, meeting: Meeting): Clashes {
   const { objects } = context;
@@ -90,14 +90,20 @@ function holdsAny(objects: Objects, { after }: Change, words: readonly string[])
   }
 }
 
-/** One for each break and file, at its first line: an import and the calls behind it fail for one reason. */
+/** Equal for one break in one file: an import and the calls behind it fail for one reason. */
+export function clashIdentity(clash: Clash): string {
+  return [clash.kind, clash.key, clash.user, useOf(clash).path].join("\0");
+}
+
+function useOf(clash: Clash): Deed {
+  return clash[clash.user ?? "right"];
+}
+
+/** Each at its first line. */
 function distinct(clashes: readonly Clash[]): Clash[] {
-  const useOf = (clash: Clash) => clash[clash.user ?? "right"];
   const first = new Map<string, Clash>();
-  for (const clash of clashes.toSorted((a, b) => useOf(a).line - useOf(b).line)) {
-    const identity = [clash.kind, clash.key, clash.user, useOf(clash).path].join("\0");
-    if (!first.has(identity)) first.set(identity, clash);
-  }
+  for (const clash of clashes.toSorted((a, b) => useOf(a).line - useOf(b).line))
+    obtain(first, clashIdentity(clash), () => clash);
   return [...first]
     .sort(([a], [b]) => compareText(a, b))
     .slice(0, FINDINGS_MAX)

@@ -28,9 +28,13 @@ export class Landing {
     return merge(this.objects, this.#graph, tip, branch);
   }
 
-  /** The base with this branch in it. Where the two conflict, the branch's own files stand. */
-  after(branch: Placed, tip: Tip = this.base): Tip {
-    return { name: tip.name, tree: this.#forced(tip, branch), commits: [...tip.commits, branch.sha] };
+  /** The base with this branch in it. Where the two conflict, the files of the tree `standIn` stand. */
+  after(branch: Placed, tip: Tip = this.base, standIn: Oid = branch.tree): Tip {
+    return {
+      name: tip.name,
+      tree: this.#forced(tip, branch, standIn),
+      commits: [...tip.commits, branch.sha],
+    };
   }
 
   /** The paths that landing this branch changes, or would if it did not conflict. */
@@ -40,16 +44,21 @@ export class Landing {
     return [...changed, ...branch.conflicts];
   }
 
-  #forced(tip: Tip, branch: Placed): Oid {
+  #forced(tip: Tip, branch: Placed, standIn: Oid): Oid {
     const { objects } = this;
     const merged = this.merge(tip, branch);
     if (merged.result === "clean") return merged.tree;
-    if (merged.result === "conflict") {
-      const own = merged.paths.map((path) => [path, objects.entry(branch.tree, path)] as const);
-      return editTree(objects, merged.tree, own);
-    }
+    const force = (tree: Oid, paths: readonly string[]): Oid =>
+      editTree(
+        objects,
+        tree,
+        paths.map((path) => [path, objects.entry(standIn, path)] as const),
+      );
+    if (merged.result === "conflict") return force(merged.tree, merged.paths);
     const changes = diffTrees(objects, objects.commit(branch.mergeBase).tree, branch.tree, BRANCH_FILES_MAX);
-    const own = changes.map(({ path, after }) => [path, after] as const);
-    return editTree(objects, tip.tree, own);
+    return force(
+      tip.tree,
+      changes.map(({ path }) => path),
+    );
   }
 }

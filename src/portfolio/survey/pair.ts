@@ -1,6 +1,8 @@
 /** All that is known of two branches together. */
+
+import type { Oid } from "../../git/object.ts";
 import type { Ordering, SemanticEvidence } from "../document/evidence.ts";
-import { findClashes } from "../semantic/clashes.ts";
+import { clashIdentity, findClashes } from "../semantic/clashes.ts";
 import { type Clashes, NO_CLASHES } from "../semantic/types.ts";
 import type { Head, Workshop } from "../workshop.ts";
 import { areTwinBranches, type Branch, gapsOf } from "./branch.ts";
@@ -69,12 +71,20 @@ export function isBlindTo(branch: Branch, other: Branch): boolean {
 function clashesOf(workshop: Workshop, base: Head, left: Branch, right: Branch): Clashes {
   return workshop.memo.remember(`clashes ${base.sha} ${left.sha} ${right.sha}`, () => {
     const landing = new Landing(workshop, base);
-    const first = landing.after(left);
-    return findClashes(landing, {
-      left: { tree: first.tree, head: left.tree },
-      right: { tree: landing.after(right).tree, head: right.tree },
-      merged: landing.after(right, first).tree,
-    });
+    const meet = (standIn: (branch: Branch) => Oid): Clashes => {
+      const first = landing.after(left, base, standIn(left));
+      return findClashes(landing, {
+        left: { tree: first.tree, head: left.tree },
+        right: { tree: landing.after(right, base, standIn(right)).tree, head: right.tree },
+        merged: landing.after(right, first, standIn(right)).tree,
+      });
+    };
+    const found = meet(({ tree }) => tree);
+    if (found.clashes.length === 0 || (left.merge === "clean" && right.merge === "clean")) return found;
+    // A file that conflicts with the base lacks what the base has gained there. A clash that the file
+    // has as it was at the merge base, too, comes of its age and not of the branch's work.
+    const ofAge = meet(({ mergeBase }) => landing.objects.commit(mergeBase).tree).clashes.map(clashIdentity);
+    return { ...found, clashes: found.clashes.filter((clash) => !ofAge.includes(clashIdentity(clash))) };
   });
 }
 
