@@ -1,0 +1,99 @@
+/** Random edits of a real project, from which the recipes are made. */
+import type { Random } from "../oracle/random.ts";
+import type { Dialect } from "./dialect.ts";
+import { addToList, append, type Block, blocksOf, editAll, type Files, replaceBlock, word } from "./files.ts";
+
+/** The project has no place for this edit. Another draw may find one. */
+export class NoPlace extends Error {}
+
+export class Editor {
+  constructor(
+    readonly files: Files,
+    /** The files that the compiler checks. New code goes only into these, or beside them. */
+    readonly checked: readonly string[],
+    readonly dialect: Dialect,
+    readonly random: Random,
+  ) {}
+
+  pick<Item>(items: readonly Item[]): Item {
+    if (items.length === 0) throw new NoPlace();
+    return this.random.pick(items);
+  }
+
+  blocks(files = this.files): Block[] {
+    return this.checked.flatMap((path) => blocksOf(files, path, this.dialect.header));
+  }
+
+  /** A declaration that stands on its own, unlike a Go method. */
+  symbol(wanted: (block: Block) => boolean = () => true): Block {
+    return this.pick(this.blocks().filter((block) => !block.keyword.includes("(") && wanted(block)));
+  }
+
+  function(): Block {
+    return this.symbol(
+      ({ keyword, text }) => /^(func|def)/.test(keyword) || /^.* = (async )?[(<]/.test(text),
+    );
+  }
+
+  /** Another declaration whose text holds `pattern`. */
+  holder(pattern: RegExp, except: string, files = this.files): Block {
+    return this.pick(
+      this.blocks(files).filter(({ name, text }) => name !== except && text.search(pattern) >= 0),
+    );
+  }
+
+  /** Adds real code once more: the declaration under a new name, or its whole file where that is a module. */
+  copy({ path, name, text }: Block, files = this.files): Files {
+    if (this.dialect.extension !== ".go" && this.random.percent(35))
+      return this.dialect.sibling(files, path, "copied", files.get(path) ?? "");
+    return append(files, path, text.replace(word(name), `${name}Copy`).trimEnd());
+  }
+
+  /** Adds a use of the declaration: a copy of code that mentions it, or a new file that imports it. */
+  use(block: Block): Files {
+    return this.random.percent(60)
+      ? this.copy(this.holder(word(block.name), block.name))
+      : this.dialect.importer(this.files, block, this.random);
+  }
+
+  call({ name }: Block, files = this.files): Files {
+    return this.copy(this.holder(callOf(name), name, files), files);
+  }
+
+  /** Everywhere, as an editor's search and replace does it. */
+  rename(name: string): Files {
+    return this.#inSource(this.files, (text) => text.replace(word(name), `${name}Renamed`));
+  }
+
+  /** With a required one, every call gains an argument. */
+  addParameter(block: Block, kind: "required" | "optional"): Files {
+    const place = kind === "required" && this.random.percent(30) ? "first" : "last";
+    const open = block.text.indexOf("(", block.text.search(word(block.name)));
+    const declared = replaceBlock(
+      this.files,
+      block,
+      addToList(block.text, open, this.dialect.parameter[kind], place),
+    );
+    if (kind === "optional") return declared;
+    return this.#inSource(declared, (text) =>
+      [...text.matchAll(callOf(block.name))].reduceRight(
+        (edited, call) => addToList(edited, call.index + call[0].length - 1, "0", place),
+        text,
+      ),
+    );
+  }
+
+  /** Adds code after a random declaration of a file. */
+  insert(path: string, code: string, files = this.files): Files {
+    const block = this.pick(blocksOf(files, path, this.dialect.header));
+    return replaceBlock(files, block, `${block.text}\n${code}\n\n`);
+  }
+
+  #inSource(files: Files, change: (text: string) => string): Files {
+    return editAll(files, (text, path) => (path === this.dialect.manifest ? text : change(text)));
+  }
+}
+
+function callOf(name: string): RegExp {
+  return new RegExp(`(?<!function |def |func |func \\(.*\\) )${word(name).source}(<[^()]*>)?\\(`, "g");
+}

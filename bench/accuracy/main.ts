@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { StatusLine } from "../../cli/status-line.ts";
+import { fromCaller } from "../../cli/target.ts";
+import type { Report } from "../../src/portfolio/report/schema.ts";
+import { BASE, layOut } from "../layout.ts";
+import { Git, requireCurrentGit } from "../oracle/git.ts";
+import { Rig } from "../rig.ts";
+import { GO } from "./go.ts";
+import { Judge } from "./judge.ts";
+import { checkOpenWork } from "./open-work.ts";
+import { drawPairs, type JudgedPair } from "./pairs.ts";
+import { PYTHON } from "./python.ts";
+import { score } from "./score.ts";
+import { typescript } from "./typescript.ts";
+
+const USAGE = `Usage: npm run bench:accuracy -- <clone> [options]
+
+The clone is a TypeScript, Python or Go project with its dependencies installed. mypy or go must be on PATH.
+
+  --count N          how many pairs of edits to judge, or open heads to take (default: 100)
+  --seed N           which ones (default: 1)
+  --open-work        check the findings on its real pull request heads or branches instead
+  --tsconfig <file>  what tsc checks (default: tsconfig.json)
+  --cache <file>     keep the compiler's verdicts there, for another run with the same options`;
+
+const { values, positionals } = parseArgs({
+  options: {
+    count: { type: "string", default: "100" },
+    seed: { type: "string", default: "1" },
+    "open-work": { type: "boolean" },
+    tsconfig: { type: "string", default: "tsconfig.json" },
+    cache: { type: "string" },
+  },
+  allowPositionals: true,
+});
+const clone = fromCaller(positionals[0] ?? "");
+const count = Number(values.count);
+const dialect = [GO, PYTHON, typescript(values.tsconfig)].find(({ manifest }) =>
+  existsSync(join(clone, manifest)),
+);
+if (positionals.length !== 1 || !dialect || !(count >= 1)) {
+  console.error(USAGE);
+  process.exit(2);
+}
+
+requireCurrentGit();
+const git = values["open-work"] ? layOut(clone, count).git : Git.create();
+git.run(["fetch", "--quiet", "--no-tags", clone, `HEAD:refs/heads/${BASE}`]);
+const judge = new Judge(git, { dialect, clone, cache: values.cache && fromCaller(values.cache) });
+
+const pairs: JudgedPair[] = [];
+if (!values["open-work"]) {
+  const status = new StatusLine();
+  for (const pair of drawPairs(git, judge, dialect, Number(values.seed))) {
+    status.showProgress({ stage: "judging", done: pairs.push(pair), total: count });
+    if (pairs.length === count) break;
+  }
+  status.clear();
+}
+const rig = await Rig.start(git.path);
+if (values["open-work"]) checkOpenWork(git, judge, await rig.get<Report>("report"));
+else await score(rig, pairs);
+await rig.stop();

@@ -1,0 +1,87 @@
+/** Draws pairs of edits that each pass alone and that git merges cleanly, and has the compiler judge each merge. */
+import type { File } from "../../cli/fast-import.ts";
+import { BASE } from "../layout.ts";
+import type { Git } from "../oracle/git.ts";
+import { Random } from "../oracle/random.ts";
+import type { Dialect } from "./dialect.ts";
+import { Editor, NoPlace } from "./editor.ts";
+import type { Files } from "./files.ts";
+import type { Judge } from "./judge.ts";
+import { BREAKING, HARMLESS, type Recipe } from "./recipes.ts";
+
+const DRAWS_MAX = 40;
+const COMMIT_TIME = 2_000_000_000;
+
+export interface JudgedPair {
+  /** Its branches are `<name>/base`, `<name>/left` and `<name>/right`. */
+  readonly name: string;
+  readonly recipe: Recipe;
+  /** What the compiler finds in the merge alone. */
+  readonly errors: readonly string[];
+}
+
+export function* drawPairs(git: Git, judge: Judge, dialect: Dialect, seed: number): Generator<JudgedPair> {
+  const files = readFiles(git, dialect);
+  const checked = judge
+    .checkedFiles(BASE)
+    .filter((path) => files.has(path) && path.endsWith(dialect.extension));
+  if (checked.length === 0)
+    throw new Error("The compiler checks no file of this project. Check its configuration.");
+  let harmless = 0;
+  for (let slot = 0, made = 0, turns = [0, 0]; ; slot++) {
+    // Some edits that are meant to be harmless do break, so the share is kept by the compiler's count.
+    const side = Number(harmless * 2 <= made);
+    const list = [BREAKING, HARMLESS][side];
+    const recipe = list[turns[side]++ % list.length];
+    const editor = new Editor(files, checked, dialect, new Random(seed * 100_000 + slot));
+    const name = `pair/${slot}`;
+    for (let draw = 0; draw < DRAWS_MAX; draw++) {
+      const errors = tryPair(git, judge, editor, recipe, name);
+      if (!errors) continue;
+      made++;
+      if (errors.length === 0) harmless++;
+      yield { name, recipe, errors };
+      break;
+    }
+  }
+}
+
+/** The merge's errors, or `undefined` when this draw gives no fair pair. */
+function tryPair(git: Git, judge: Judge, editor: Editor, recipe: Recipe, name: string): string[] | undefined {
+  try {
+    const { base = editor.files, left, right } = recipe.tell(editor);
+    const sides = Object.entries({ left, right }).map(([side, files]) => ({
+      branch: `${name}/${side}`,
+      files: changes(base, files),
+    }));
+    if (sides.some(({ files }) => files.length === 0)) return undefined;
+    const parents = [git.run(["rev-parse", BASE])];
+    git.import((stream) => {
+      const files = changes(editor.files, base);
+      const start = stream.commit({ branch: `${name}/base`, parents, time: COMMIT_TIME, files });
+      for (const side of sides) stream.commit({ ...side, parents: [start], time: COMMIT_TIME });
+    });
+    const [merge] = git.mergeAll([[sides[0].branch, sides[1].branch]]);
+    if (!merge.clean || sides.some(({ branch }) => judge.newErrors(branch, BASE).length > 0))
+      return undefined;
+    return judge.newErrors(merge.tree, BASE);
+  } catch (error) {
+    if (error instanceof NoPlace) return undefined;
+    throw error;
+  }
+}
+
+function readFiles(git: Git, { extension, manifest }: Dialect): Files {
+  const paths = git
+    .lines(["ls-tree", "-r", "--name-only", BASE])
+    .filter((path) => path === manifest || path.replace(/x$/, "").endsWith(extension));
+  return new Map(paths.map((path) => [path, git.bytes(["show", `${BASE}:${path}`]).toString("latin1")]));
+}
+
+function changes(before: Files, after: Files): [string, File | undefined][] {
+  return [...new Set([...before.keys(), ...after.keys()])].flatMap((path) => {
+    const content = after.get(path);
+    if (content === before.get(path)) return [];
+    return [[path, content === undefined ? undefined : { mode: "100644", content }]];
+  });
+}
