@@ -14,6 +14,8 @@ export interface Dialect {
   /** The first line of a method, with the group `name`. */
   readonly method: RegExp;
   readonly comment: string;
+  /** What tells the compiler to pass over a line. It is taken out, since it would hide a break from the judge. */
+  readonly suppression?: RegExp;
   readonly parameter: { readonly required: string; readonly optional: string };
 
   /** The files that the compiler checks in the work tree at `folder`. */

@@ -5,7 +5,7 @@ import type { Git } from "../oracle/git.ts";
 import { Random } from "../oracle/random.ts";
 import type { Dialect } from "./dialect.ts";
 import { Editor, NoPlace } from "./editor.ts";
-import type { Files } from "./files.ts";
+import { editAll, type Files } from "./files.ts";
 import type { Judge } from "./judge.ts";
 import { BREAKING, HARMLESS, type Recipe } from "./recipes.ts";
 
@@ -21,7 +21,7 @@ export interface JudgedPair {
 }
 
 export function* drawPairs(git: Git, judge: Judge, dialect: Dialect, seed: number): Generator<JudgedPair> {
-  const files = readFiles(git, dialect);
+  const files = withoutSuppressions(git, dialect);
   const checked = judge
     .checkedFiles(BASE)
     .filter((path) => files.has(path) && path.endsWith(dialect.extension));
@@ -69,6 +69,18 @@ function tryPair(git: Git, judge: Judge, editor: Editor, recipe: Recipe, name: s
     if (error instanceof NoPlace) return undefined;
     throw error;
   }
+}
+
+/** Commits that change to the base, too. */
+function withoutSuppressions(git: Git, dialect: Dialect): Files {
+  const { suppression } = dialect;
+  const before = readFiles(git, dialect);
+  const after = suppression ? editAll(before, (text) => text.replace(suppression, "")) : before;
+  const parents = [git.run(["rev-parse", BASE])];
+  git.import((stream) =>
+    stream.commit({ branch: BASE, parents, time: COMMIT_TIME, files: changes(before, after) }),
+  );
+  return after;
 }
 
 function readFiles(git: Git, { extension, manifest }: Dialect): Files {

@@ -16,6 +16,7 @@ export const PYTHON: Dialect = {
   header: /^(?:async )?(?<keyword>def |class |(?=\w+(?:: .*)? = ))(?<name>(?!__)\w+)/,
   method: /^ {4}def (?<name>(?!__)\w{5,})\(/gm,
   comment: "#",
+  suppression: / *# type: ignore$/gm,
   parameter: { required: "extra: int", optional: "extra: int = 0" },
 
   checkedFiles: (folder) =>

@@ -25,6 +25,7 @@ export function typescript(tsconfig: string): Dialect {
       /^(?:export )?(?:async |abstract )?(?<keyword>function|const|let|class|interface|type|enum) (?<name>[\w$]+)/,
     method: /^ {2}(?:async )?(?<name>(?!if|for|while|switch|constructor)\w{5,})\(.*\{$/gm,
     comment: "//",
+    suppression: /@ts-(ignore|expect-error)/g,
     parameter: { required: "extra: number", optional: "extra?: number" },
 
     checkedFiles: (folder) => tsc(folder, "--listFilesOnly").map((path) => relative(folder, path)),
