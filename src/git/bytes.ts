@@ -15,8 +15,11 @@ export function decodeText(bytes: Uint8Array): string {
   return decoder.decode(bytes);
 }
 
-export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+export function concatBytes(
+  parts: readonly Uint8Array[],
+  allocate = (length: number): Uint8Array => new Uint8Array(length),
+): Uint8Array {
+  const joined = allocate(parts.reduce((sum, part) => sum + part.length, 0));
   let offset = 0;
   for (const part of parts) {
     joined.set(part, offset);

@@ -4,10 +4,14 @@ import { NO_BYTES } from "./bytes.ts";
 import { type Commit, parseCommit } from "./commit.ts";
 import { corruptObject, MissingObjects } from "./errors.ts";
 import { EMPTY_BLOB, EMPTY_TREE, type GitObject, hashObject, type ObjectType, type Oid } from "./object.ts";
+import { scratchCopy, withScratch } from "./scratch.ts";
+import { joinPieces, type Splice } from "./splice.ts";
 import { type Entry, isTree, Mode, Tree } from "./tree.ts";
 
 const CACHE_BYTES = 4 * MIB;
 const OBJECT_OVERHEAD = 256;
+/** Enough for a pair on the base. A file that is merged again and again is built, so that reading stays quick. */
+const SPLICE_DEPTH_MAX = 2;
 
 interface Weighed {
   /** Roughly the memory that it holds, in bytes. */
@@ -16,13 +20,19 @@ interface Weighed {
 
 export interface ObjectSource {
   has(oid: Oid): boolean;
-  /** `undefined` for an object that is not there. Throws `ObjectTooLarge` for one past the size limit. */
+  /**
+   * The bytes are valid only until the next read. `undefined` for an object that is not there. Throws
+   * `ObjectTooLarge` for one past the size limit.
+   */
   read(oid: Oid): GitObject | undefined;
 }
+
+export type Trees = Pick<Objects, "tree">;
 
 /** Typed, synchronous reads over a source, with a layer in memory for the objects that merges make. */
 export class Objects implements ObjectSource {
   readonly #written = new Map<Oid, GitObject>();
+  readonly #spliced = new Map<Oid, Splice & { readonly depth: number }>();
   #weight = 0;
 
   constructor(
@@ -41,11 +51,19 @@ export class Objects implements ObjectSource {
   }
 
   has(oid: Oid): boolean {
-    return oid === EMPTY_BLOB || oid === EMPTY_TREE || this.#written.has(oid) || this.source.has(oid);
+    return oid === EMPTY_BLOB || oid === EMPTY_TREE || this.#holds(oid) || this.source.has(oid);
   }
 
   read(oid: Oid): GitObject | undefined {
-    return this.#written.get(oid) ?? this.source.read(oid);
+    const splice = this.#spliced.get(oid);
+    if (!splice) return this.#written.get(oid) ?? this.source.read(oid);
+    return {
+      type: "blob",
+      bytes: joinPieces(
+        splice.pieces,
+        splice.sources.map((source) => this.#copy(source)),
+      ),
+    };
   }
 
   /** Throws `MissingObjects` for all the absent ones at once, so that one request fetches them. */
@@ -54,8 +72,9 @@ export class Objects implements ObjectSource {
     if (missing.length > 0) throw new MissingObjects(missing);
   }
 
-  blob(oid: Oid): Uint8Array {
-    return oid === EMPTY_BLOB ? NO_BYTES : this.#bytes(oid, "blob");
+  /** Lends `use` the content of these files. It must keep neither them nor any scratch array. */
+  withBlobs<Result>(oids: readonly Oid[], use: (...contents: Uint8Array[]) => Result): Result {
+    return withScratch(() => use(...oids.map((oid) => this.#copy(oid))));
   }
 
   commit(oid: Oid): Commit {
@@ -63,7 +82,14 @@ export class Objects implements ObjectSource {
   }
 
   tree(oid: Oid = EMPTY_TREE): Tree {
-    return this.cached(oid, () => new Tree(oid === EMPTY_TREE ? NO_BYTES : this.#bytes(oid, "tree")));
+    return this.cached(oid, () => new Tree(this.#bytes(oid, "tree").slice()));
+  }
+
+  /** Lends `use` a reader of trees that keeps none, for a walk that will not come this way again. */
+  withPassingTrees<Result>(use: (trees: Trees) => Result): Result {
+    return withScratch(() =>
+      use({ tree: (oid = EMPTY_TREE) => new Tree(scratchCopy(this.#bytes(oid, "tree"))) }),
+    );
   }
 
   /** Keeps something that is derived from an object's content alone, for as long as there is room. */
@@ -93,14 +119,34 @@ export class Objects implements ObjectSource {
     return oid;
   }
 
+  /** Writes the blob `oid`, which `splice` builds. */
+  writeSplice(oid: Oid, splice: Splice): Oid {
+    // This also keeps two splices from being made of each other.
+    if (this.has(oid)) return oid;
+    const depth = 1 + Math.max(...splice.sources.map((source) => this.#spliced.get(source)?.depth ?? 0));
+    if (depth > SPLICE_DEPTH_MAX) {
+      const bytes = this.withBlobs(splice.sources, (...contents) =>
+        joinPieces(splice.pieces, contents).slice(),
+      );
+      return this.write("blob", bytes, oid);
+    }
+    this.#spliced.set(oid, { ...splice, depth });
+    return oid;
+  }
+
   /** Forgets this layer's writes, but for those that the tree `root` is made of. */
   keepOnly(root: Oid): void {
     const kept = new Set([root]);
     for (const oid of kept) {
-      const object = this.#written.get(oid);
-      if (object?.type !== "tree") continue;
-      for (const entry of this.tree(oid).entries()) if (this.#written.has(entry.oid)) kept.add(entry.oid);
+      const isFolder = this.#written.get(oid)?.type === "tree";
+      const parts = isFolder
+        ? this.tree(oid)
+            .entries()
+            .map((entry) => entry.oid)
+        : this.#spliced.get(oid)?.sources;
+      for (const part of parts ?? []) if (this.#holds(part)) kept.add(part);
     }
+    for (const oid of this.#spliced.keys()) if (!kept.has(oid)) this.#spliced.delete(oid);
     for (const [oid, { bytes }] of this.#written) {
       if (kept.has(oid)) continue;
       this.#written.delete(oid);
@@ -108,7 +154,17 @@ export class Objects implements ObjectSource {
     }
   }
 
+  #holds(oid: Oid): boolean {
+    return this.#written.has(oid) || this.#spliced.has(oid);
+  }
+
+  #copy(oid: Oid): Uint8Array {
+    const bytes = this.#bytes(oid, "blob");
+    return this.#holds(oid) ? bytes : scratchCopy(bytes);
+  }
+
   #bytes(oid: Oid, type: ObjectType): Uint8Array {
+    if (oid === (type === "tree" ? EMPTY_TREE : EMPTY_BLOB)) return NO_BYTES;
     const object = this.read(oid);
     if (!object) throw new MissingObjects([oid]);
     if (object.type !== type) throw corruptObject(`the ${object.type} ${oid} where a ${type} belongs`);

@@ -1,5 +1,6 @@
 import { sameBytes } from "./bytes.ts";
 import { OID_BYTES, type Oid, readOid, writeOid } from "./object.ts";
+import { free } from "./scratch.ts";
 
 const WORD_BYTES = 4;
 /** Growing holds the table twice for a moment, so it leaves room for what the next few fetches add. */
@@ -80,11 +81,13 @@ export class OidTable {
     if (this.#size + count <= capacity) return;
     const grown = Math.ceil((this.#size + count) * 1.125) + SPARE_RECORDS;
     const records = this.bytes;
+    free(this.#slots.buffer);
     this.#bytes = new Uint8Array(grown * this.recordBytes);
     this.#words = new Uint32Array(this.#bytes.buffer);
     this.#slots = new Uint32Array(Math.ceil(grown * 1.5));
     this.#size = 0;
     this.load(records.length / this.recordBytes, (room) => room.set(records));
+    free(records.buffer);
   }
 
   #link(index: number): void {

@@ -1,15 +1,17 @@
 /** `git diff --full-index A B | git patch-id --stable`, without printing the diff. */
+
 import { createHash, type Hash } from "node:crypto";
-import { encodeText, isBinary, NO_BYTES } from "./bytes.ts";
+import { encodeText, isBinary } from "./bytes.ts";
 import { cutLines } from "./diff/cut.ts";
 import { type Hunk, patchHunks } from "./diff/hunks.ts";
 import { isSpace, type Lines } from "./diff/lines.ts";
 import { onFile } from "./errors.ts";
-import { NO_OID, type Oid } from "./object.ts";
+import { EMPTY_BLOB, NO_OID, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";
 import { byteString, quotePath } from "./path.ts";
 import { Pairing, type PathEntry } from "./rename/pairing.ts";
 import { SCORE_MAX } from "./rename/similarity.ts";
+import { scratchBytes } from "./scratch.ts";
 import { type Entry, Mode, sameKind } from "./tree.ts";
 import type { Change } from "./tree-diff.ts";
 
@@ -91,7 +93,16 @@ class PatchDigest {
     this.#changedBytes.update(`${byteString(`${from?.path}\0${to?.path}`)}\0`);
     if (from?.entry.oid === to?.entry.oid) return;
 
-    const contents = [from, to].map((side) => this.#content(side?.entry));
+    const oids = [from, to].map((side) =>
+      side && side.entry.mode !== Mode.submodule ? side.entry.oid : EMPTY_BLOB,
+    );
+    const names = `--- ${from ? oldName : "/dev/null"} +++ ${to ? newName : "/dev/null"}`;
+    this.objects.withBlobs(oids, (before, after) =>
+      this.#contents(file, names, [asShown(from?.entry, before), asShown(to?.entry, after)]),
+    );
+  }
+
+  #contents({ from, to }: FilePatch, names: string, contents: readonly Uint8Array[]): void {
     if (contents.some(isBinary)) {
       const ids = (from?.entry.oid ?? NO_OID) + (to?.entry.oid ?? NO_OID);
       this.#text(ids);
@@ -99,7 +110,7 @@ class PatchDigest {
       this.#endSection();
       this.#previous = "binary";
     } else if (contents.some(({ length }) => length > 0)) {
-      this.#text(`--- ${from ? oldName : "/dev/null"} +++ ${to ? newName : "/dev/null"}`);
+      this.#text(names);
       const [before, after] = cutLines(...contents);
       this.#hunks(before, after, patchHunks(before, after));
       this.#previous = "hunks";
@@ -129,13 +140,6 @@ class PatchDigest {
     this.#section.update(text.bytes);
   }
 
-  #content(entry: Entry | undefined): Uint8Array {
-    if (!entry) return NO_BYTES;
-    return entry.mode === Mode.submodule
-      ? encodeText(`Subproject commit ${entry.oid}\n`)
-      : this.objects.blob(entry.oid);
-  }
-
   #text(text: string): void {
     this.#section.update(text.replaceAll(" ", ""));
   }
@@ -152,7 +156,7 @@ class Squeezed {
   #length = 0;
 
   constructor(capacity: number) {
-    this.#bytes = new Uint8Array(capacity);
+    this.#bytes = scratchBytes(capacity);
   }
 
   get bytes(): Uint8Array {
@@ -168,6 +172,11 @@ class Squeezed {
       }
     }
   }
+}
+
+/** A diff shows a submodule as one line. */
+function asShown(entry: Entry | undefined, content: Uint8Array): Uint8Array {
+  return entry?.mode === Mode.submodule ? encodeText(`Subproject commit ${entry.oid}\n`) : content;
 }
 
 function header({ from, to, score }: FilePatch): string {

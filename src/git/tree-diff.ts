@@ -1,7 +1,7 @@
 import { CHANGED_FILES_MAX } from "../limits.ts";
 import { pastLimit } from "./errors.ts";
 import type { Oid } from "./object.ts";
-import type { Objects } from "./objects.ts";
+import type { Trees } from "./objects.ts";
 import { joinPath } from "./path.ts";
 import { checkDepth, type Entry, isTree } from "./tree.ts";
 
@@ -27,7 +27,7 @@ export class WalkBudget {
 }
 
 /** The changes from one tree to another, in git's order, up to `limit`. Equal subtrees are never opened. */
-export function diffTrees(objects: Objects, before: Oid, after: Oid, limit = Infinity): Change[] {
+export function diffTrees(objects: Trees, before: Oid, after: Oid, limit = Infinity): Change[] {
   const changes: Change[] = [];
   const budget = new WalkBudget();
   const walk = (folder: string, depth: number, from?: Oid, to?: Oid): void => {

@@ -6,11 +6,11 @@ const SPACE = 0x20;
 /** Turns offsets in a text into lines. */
 export class Lines {
   readonly #starts = [0];
-  readonly #hashes: Int32Array;
+  readonly #hashes: number[];
 
   constructor(readonly text: string) {
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#starts.push(at + 1);
-    this.#hashes = new Int32Array(this.#starts.length).fill(-1);
+    this.#hashes = this.#starts.map(() => -1);
   }
 
   get count(): number {

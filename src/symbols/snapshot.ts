@@ -75,7 +75,7 @@ export class Snapshot implements Files {
     this.consulted.add(path);
     const reading = this.memo.remember(`${reader.id} ${entry.oid}`, (): Reading<Value> => {
       try {
-        return { value: reader.read(decodeSource(this.objects.blob(entry.oid))) };
+        return { value: reader.read(this.objects.withBlobs([entry.oid], decodeSource)) };
       } catch (error) {
         return { why: whyUnreadable(error) };
       }

@@ -29,7 +29,7 @@ test("a delta may come before its base", async () => {
     ]),
     COMMIT,
   );
-  expect(Buffer.from(mirror.objects.blob(idOf("blob", "hello!"))).toString()).toBe("hello!");
+  expect(Buffer.from(mirror.objects.read(idOf("blob", "hello!")).bytes).toString()).toBe("hello!");
 });
 
 const zeros = Buffer.alloc(8 * MIB);

@@ -1,6 +1,7 @@
 import { FILE_LINES_MAX } from "../../limits.ts";
 import { ObjectTooLarge } from "../errors.ts";
 import { hashObject } from "../object.ts";
+import { scratchIntegers } from "../scratch.ts";
 import { LF, Lines } from "./lines.ts";
 
 const INTEGERS_KEPT_MAX = 2 ** 18;
@@ -27,6 +28,13 @@ class Integers {
       this.values = grown;
     }
     return this.values;
+  }
+
+  /** The first so many, in scratch memory. */
+  copy(length: number): Int32Array {
+    const copy = scratchIntegers(length);
+    copy.set(this.values.subarray(0, length));
+    return copy;
   }
 
   /** Gives back what an outsize file made it take. */
@@ -83,7 +91,7 @@ class Numbering {
       throw new ObjectTooLarge(hashObject("blob", bytes), `${FILE_LINES_MAX.toLocaleString("en")} lines`);
     }
     newStarts.values[count] = bytes.length;
-    const lines = new Lines(bytes, newStarts.values.slice(0, count + 1), newIds.values.slice(0, count));
+    const lines = new Lines(bytes, newStarts.copy(count + 1), newIds.copy(count));
     this.#first ??= lines;
     return lines;
   }

@@ -2,6 +2,7 @@
  * The histogram diff, which git uses for merges: anchor on the longest common run that holds the rarest
  * line, then do the same before and after it.
  */
+import { scratchIntegers } from "../scratch.ts";
 import { markByMyers } from "./myers.ts";
 import { type Side, stretch } from "./side.ts";
 
@@ -42,9 +43,9 @@ class Histogram {
     private readonly b: Int32Array,
   ) {
     const distinct = 1 + Math.max(largest(a), largest(b));
-    this.#count = new Int32Array(distinct);
-    this.#first = new Int32Array(distinct);
-    this.#next = new Int32Array(a.length);
+    this.#count = scratchIntegers(distinct);
+    this.#first = scratchIntegers(distinct);
+    this.#next = scratchIntegers(a.length);
   }
 
   anchor(region: Region): Region | "nothing in common" | "only frequent lines" {

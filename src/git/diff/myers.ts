@@ -2,6 +2,7 @@
  * Myers' diff in linear space ("An O(ND) Difference Algorithm and Its Variations", 1986). Many diffs are
  * equally short, and a patch id depends on which one is chosen, so the ties and the cut-offs here are git's.
  */
+import { scratchIntegers } from "../scratch.ts";
 import type { Side } from "./side.ts";
 
 /** A run of equal lines longer than this is taken as a sign of the right path. */
@@ -101,7 +102,7 @@ class Front {
     private readonly shift: number,
     private readonly unreached: number,
   ) {
-    this.#reach = new Int32Array(diagonals);
+    this.#reach = scratchIntegers(diagonals);
   }
 
   at(diagonal: number): number {

@@ -1,3 +1,5 @@
+import { scratchBytes } from "../scratch.ts";
+
 /** One file of a comparison, or a stretch of one: its line numbers, and a 1 for each line not in the other. */
 export interface Side {
   readonly ids: Int32Array;
@@ -5,7 +7,7 @@ export interface Side {
 }
 
 export function sideOf(ids: Int32Array): Side {
-  return { ids, changed: new Uint8Array(ids.length) };
+  return { ids, changed: scratchBytes(ids.length) };
 }
 
 /** A view of some lines. Marking it marks the whole. */

@@ -39,7 +39,7 @@ export function mergeAttribute(
   files: readonly AttributeFile[],
   path: string,
 ): string | undefined {
-  const rules = files.flatMap(({ folder, oid }) => parseRules(folder, decodeText(objects.blob(oid))));
+  const rules = files.flatMap(({ folder, oid }) => parseRules(folder, objects.withBlobs([oid], decodeText)));
   const macros = new Map<string, readonly string[]>([["binary", ["-merge"]]]);
   for (const { pattern, attributes } of rules) {
     if (pattern.startsWith(MACRO_PREFIX)) macros.set(pattern.slice(MACRO_PREFIX.length), attributes);

@@ -6,10 +6,11 @@ import { onFile, Undecidable } from "../errors.ts";
 import { EMPTY_BLOB, hashObject, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { dirname } from "../path.ts";
+import { joinPieces, type Piece } from "../splice.ts";
 import { type Entry, isRegular } from "../tree.ts";
 import { type AttributeFile, attributeFiles, mergeAttribute } from "./attributes.ts";
-import { OURS, type Side, THEIRS, type Three, three } from "./node.ts";
-import { mergeText } from "./text.ts";
+import { OURS, type Side, THEIRS, type Three } from "./node.ts";
+import { type Markers, mergeText } from "./text.ts";
 
 const MARKER_SIZE = 7;
 
@@ -95,12 +96,9 @@ export class FileMerger {
       .map((files) => mergeAttribute(objects, files, path))
       .filter((setting) => setting !== undefined);
     // A survey lands one branch again for each of its pairs.
-    const text = objects.cached(JSON.stringify([baseOid, ourOid, theirOid, markers]), () => {
-      const contents = three([baseOid, ourOid, theirOid], (oid) => objects.blob(oid));
-      if (contents.some(isBinary)) return { weight: 256 };
-      const { bytes, clean } = mergeText(...contents, markers);
-      return { weight: 256 + bytes.length, merged: { bytes, clean, oid: hashObject("blob", bytes) } };
-    }).merged;
+    const { text } = objects.cached(JSON.stringify([...inputs, markers]), () =>
+      objects.withBlobs(inputs, (base, ours, theirs) => mergeContents(base, ours, theirs, markers)),
+    );
 
     const unusual = attributes.find((setting) => text || !/^(-merge|merge=binary)$/.test(setting));
     if (unusual)
@@ -109,8 +107,24 @@ export class FileMerger {
         `both sides changed it, and .gitattributes gives it the attribute ${unusual}`,
       );
     if (!text) return depth > 0 ? { oid: baseOid, clean: true } : { oid: ourOid, clean: false };
-    return { oid: objects.write("blob", text.bytes, text.oid), clean: text.clean };
+    return {
+      oid: objects.writeSplice(text.oid, { sources: [ourOid, theirOid], pieces: text.pieces }),
+      clean: text.clean,
+    };
   }
+}
+
+/** Binary files have no `text`. */
+function mergeContents(
+  base: Uint8Array,
+  ours: Uint8Array,
+  theirs: Uint8Array,
+  markers: Markers,
+): { weight: number; text?: { oid: Oid; pieces: readonly Piece[]; clean: boolean } } {
+  if ([base, ours, theirs].some(isBinary)) return { weight: 512 };
+  const { pieces, clean } = mergeText(base, ours, theirs, markers);
+  const oid = hashObject("blob", joinPieces(pieces, [ours, theirs]));
+  return { weight: 768 + 48 * pieces.length, text: { oid, pieces, clean } };
 }
 
 function trivialOid(base: Entry | undefined, ours: Entry, theirs: Entry): Oid | undefined {

@@ -1,9 +1,11 @@
 /** The three-way merge of one text file. */
-import { concatBytes, encodeText, NO_BYTES } from "../bytes.ts";
+
+import { encodeText, NO_BYTES } from "../bytes.ts";
 import { cutLines } from "../diff/cut.ts";
 import { type Hunk, mergeHunks } from "../diff/hunks.ts";
 import { CR, LF, type Lines } from "../diff/lines.ts";
 import { encodePath } from "../path.ts";
+import type { Piece } from "../splice.ts";
 
 /** Conflicts with at most this many lines between them are shown as one. */
 const CONFLICT_GAP_MAX = 3;
@@ -19,28 +21,35 @@ interface Region extends Hunk {
   readonly take: "ours" | "theirs" | "conflict";
 }
 
-/** A conflict is written with git's markers, because merging two merge bases keeps that text. */
+/**
+ * The result, as pieces of ours (source 0) and theirs (source 1). A conflict is written with git's markers,
+ * because merging two merge bases keeps that text.
+ */
 export function mergeText(
   baseBytes: Uint8Array,
   ourBytes: Uint8Array,
   theirBytes: Uint8Array,
   markers: Markers,
-): { bytes: Uint8Array; clean: boolean } {
+): { pieces: Piece[]; clean: boolean } {
   const [base, ours, theirs] = cutLines(baseBytes, ourBytes, theirBytes);
   const regions = joinNearConflicts(
     findRegions(base, ours, theirs).flatMap((region) => narrow(region, ours, theirs)),
   );
-  const parts: Uint8Array[] = [];
+  const pieces: Piece[] = [];
   let copied = 0;
   for (const region of regions) {
     if (region.take === "ours") continue;
-    parts.push(ours.slice(copied, region.a0));
-    if (region.take === "theirs") parts.push(theirs.slice(region.b0, region.b1));
-    else parts.push(...markedUp(region, base, ours, theirs, markers));
+    pieces.push(pieceOf(0, ours, copied, region.a0));
+    if (region.take === "theirs") pieces.push(pieceOf(1, theirs, region.b0, region.b1));
+    else pieces.push(...markedUp(region, base, ours, theirs, markers));
     copied = region.a1;
   }
-  parts.push(ours.slice(copied, ours.count));
-  return { bytes: concatBytes(parts), clean: regions.every(({ take }) => take !== "conflict") };
+  pieces.push(pieceOf(0, ours, copied, ours.count));
+  return { pieces, clean: regions.every(({ take }) => take !== "conflict") };
+}
+
+function pieceOf(source: number, { starts }: Lines, first: number, end: number): Piece {
+  return { source, start: starts[first], end: starts[end] };
 }
 
 /** Groups the two sides' hunks. Those that overlap or merely touch in the base make one region. */
@@ -103,7 +112,7 @@ function joinNearConflicts(regions: readonly Region[]): Region[] {
   return joined;
 }
 
-function markedUp(region: Region, base: Lines, ours: Lines, theirs: Lines, markers: Markers): Uint8Array[] {
+function markedUp(region: Region, base: Lines, ours: Lines, theirs: Lines, markers: Markers): Piece[] {
   const crlf =
     endsInCrlf(ours, Math.max(0, region.a0 - 1)) !== false &&
     endsInCrlf(theirs, Math.max(0, region.b0 - 1)) !== false &&
@@ -111,15 +120,15 @@ function markedUp(region: Region, base: Lines, ours: Lines, theirs: Lines, marke
   const lineEnd = crlf ? "\r\n" : "\n";
   const marker = (sign: string, label: string): Uint8Array =>
     encodePath(sign.repeat(markers.size) + label + lineEnd);
-  const ended = (text: Uint8Array): Uint8Array[] => [
-    text,
-    text.length === 0 || text.at(-1) === LF ? NO_BYTES : encodeText(lineEnd),
+  const ended = (source: number, lines: Lines, first: number, end: number): Piece[] => [
+    pieceOf(source, lines, first, end),
+    first === end || lines.slice(first, end).at(-1) === LF ? NO_BYTES : encodeText(lineEnd),
   ];
   return [
     marker("<", ` ${markers.ours}`),
-    ...ended(ours.slice(region.a0, region.a1)),
+    ...ended(0, ours, region.a0, region.a1),
     marker("=", ""),
-    ...ended(theirs.slice(region.b0, region.b1)),
+    ...ended(1, theirs, region.b0, region.b1),
     marker(">", ` ${markers.theirs}`),
   ];
 }

@@ -171,7 +171,7 @@ export class GitMirror {
 }
 
 async function* addToGraph({ store, graph }: Archive, tips: readonly Oid[]): Work {
-  const commits = new Objects({ has: (oid) => store.has(oid), read: (oid) => store.peek(oid) });
+  const commits = new Objects(store);
   let steps = 0;
   for (const tip of tips) {
     for (const _ of graph.extend(commits, tip)) {

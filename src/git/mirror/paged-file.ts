@@ -3,6 +3,7 @@ import { Lru } from "../../lru.ts";
 import { sameBytes } from "../bytes.ts";
 import type { OidTable } from "../oid-table.ts";
 import type { Pages } from "../pack/cursor.ts";
+import { free } from "../scratch.ts";
 
 /** Large, because storage is billed by the row; small enough that reading one object does not load megabytes. */
 const PAGE_BYTES = 128 * KIB;
@@ -10,6 +11,7 @@ const CACHE_BYTES = 4 * MIB;
 
 /** Synchronous storage for numbered pages of named files. */
 export interface PageStore {
+  /** A copy, which the caller may free. */
   get(file: string, page: number): Uint8Array | undefined;
   /** Must copy `bytes`. */
   put(file: string, page: number, bytes: Uint8Array): void;
@@ -24,7 +26,7 @@ export function pageCount(bytes: number): number {
 /** A file that only grows. Its length is kept elsewhere, so what was appended but never recorded is ignored. */
 export class PagedFile implements Pages {
   readonly pageBytes = PAGE_BYTES;
-  readonly #cache = new Lru<number, Uint8Array>(CACHE_BYTES);
+  readonly #cache = new Lru<number, Uint8Array>(CACHE_BYTES, (page) => free(page.buffer));
   /** The last page, once something is appended to it. */
   #tail: Uint8Array | undefined;
 
@@ -73,7 +75,9 @@ export function loadTable(store: PageStore, name: string, table: OidTable, count
   table.load(count, (records) => {
     for (let index = 0; index < pageCount(records.length); index++) {
       const start = index * PAGE_BYTES;
-      records.set(storedPage(store, name, index).subarray(0, records.length - start), start);
+      const page = storedPage(store, name, index);
+      records.set(page.subarray(0, records.length - start), start);
+      free(page.buffer);
     }
   });
 }
@@ -91,6 +95,7 @@ export function saveTable(store: PageStore, name: string, table: OidTable, first
     const stored = store.get(name, index);
     if (stored?.length !== page.length || !sameBytes(stored, 0, page, 0, page.length))
       store.put(name, index, page);
+    free(stored?.buffer);
   }
 }
 

@@ -21,7 +21,7 @@ export function* markNeeded(store: PackStore, tips: readonly Oid[]): Generator<P
   };
   for (const tip of tips) reach(store.index.indexOf(tip), true);
   for (let entry = unread.pop(), done = 0; entry !== undefined; entry = unread.pop()) {
-    const object = store.peek(store.index.oid(entry));
+    const object = store.read(store.index.oid(entry));
     if (object?.type === "commit") {
       const { parents, tree } = parseCommit(object.bytes);
       for (const oid of [...parents, tree]) reach(store.index.indexOf(oid), true);

@@ -6,6 +6,7 @@ export interface Pages {
   readonly length: number;
   /** The size of every page but the last. */
   readonly pageBytes: number;
+  /** It may be emptied once other pages have been read. */
   page(index: number): Uint8Array;
 }
 

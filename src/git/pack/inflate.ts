@@ -1,48 +1,163 @@
-import {
-  Z_BUF_ERROR,
-  Z_FINISH,
-  Z_STREAM_END,
-  ZStream,
-  zlibInflate,
-  zlibInflateInit,
-  zlibInflateReset,
-} from "pako";
+/**
+ * Reads a zlib stream (RFC 1950 and 1951) straight out of a pack's pages. Both `node:zlib` and pako allocate
+ * kilobytes for each stream, and a pack holds up to a million of them.
+ */
+import { KIB } from "../../limits.ts";
 import type { Cursor } from "./cursor.ts";
 import { corruptPack } from "./errors.ts";
+import { CODE_BITS_MAX, doesNotInflate, Huffman, LENGTH_BITS } from "./huffman.ts";
 
-const stream = new ZStream();
-zlibInflateInit(stream);
+const Block = { stored: 0, fixed: 1, dynamic: 2 } as const;
+const END_OF_BLOCK = 256;
+const LONGEST_MATCH = { symbol: 285, length: 258 };
+const DISTANCE_SYMBOLS = 30;
+/** How far back a match may reach. */
+const WINDOW_BYTES = 32 * KIB;
+const CHECKSUM_BYTES = 4;
+const CODE_LENGTH_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
+
+const lengths = new Uint8Array(288 + 32).fill(8).fill(9, 144, 256).fill(7, 256, 280).fill(5, 288);
+const FIXED = {
+  literals: new Huffman(9).fill(lengths, 0, 288),
+  distances: new Huffman(5).fill(lengths, 288, 320),
+};
+const DYNAMIC = { literals: new Huffman(10), distances: new Huffman(8) };
+const codeLengths = new Huffman(7);
+
+type Drain = (filled: Uint8Array) => void;
 
 /**
- * Inflates `size` bytes from the cursor into `target`, and leaves the cursor after them. A target that is
- * too short for them all is handed to `drain` each time that it fills.
+ * Inflates `size` bytes from the cursor into `target`, and leaves the cursor after them. With `drain`, the
+ * target may be shorter, though well over 32 KiB, and the bytes are handed over as it fills.
  */
-export function inflate(
-  cursor: Cursor,
-  size: number,
-  target: Uint8Array,
-  drain?: (filled: Uint8Array) => void,
-): void {
-  zlibInflateReset(stream);
-  stream.output = target as Uint8Array<ArrayBuffer>;
-  stream.next_out = 0;
-  stream.avail_out = target.length;
-  for (;;) {
-    cursor.seek(cursor.offset);
-    stream.input = cursor.page;
-    stream.next_in = cursor.at;
-    stream.avail_in = cursor.page.length - cursor.at;
-    const status = zlibInflate(stream, Z_FINISH);
-    cursor.at = stream.next_in;
-    if (status !== Z_STREAM_END && status !== Z_BUF_ERROR) throw corruptPack("an object does not inflate");
-    if (drain) {
-      drain(target.subarray(0, stream.next_out));
-      stream.next_out = 0;
-      stream.avail_out = target.length;
+export function inflate(cursor: Cursor, size: number, target: Uint8Array, drain?: Drain): void {
+  new Inflater(cursor, size, target, drain).run();
+}
+
+class Inflater {
+  /** Input that was read ahead, lowest bit first. It is at most two bytes, so never past the checksum. */
+  #bits = 0;
+  #count = 0;
+  #written = 0;
+  /** How many bytes have left the target's start. */
+  #drained = 0;
+
+  constructor(
+    private readonly cursor: Cursor,
+    private readonly size: number,
+    private readonly target: Uint8Array,
+    private readonly drain: Drain | undefined,
+  ) {}
+
+  run(): void {
+    const [method, flags] = [this.#take(8), this.#take(8)];
+    if ((method & 0x8f) !== 8 || flags & 0x20 || (method * 256 + flags) % 31 !== 0) throw doesNotInflate();
+    for (let last = 0; !last; ) {
+      last = this.#take(1);
+      const kind = this.#take(2);
+      if (kind === Block.stored) this.#stored();
+      else if (kind === Block.fixed) this.#coded(FIXED);
+      else if (kind === Block.dynamic) this.#coded(this.#readCodes());
+      else throw doesNotInflate();
     }
-    if (status === Z_STREAM_END && stream.total_out === size) return;
-    if (status === Z_STREAM_END || stream.total_out > size || (!drain && stream.avail_in > 0)) {
-      throw corruptPack("an object is not of the size that it states");
+    if (this.#drained + this.#written !== this.size) throw wrongSize();
+    this.drain?.(this.target.subarray(0, this.#written));
+    // The pack's own checksum and the object's id cover all that this one would.
+    for (let byte = this.#count >> 3; byte < CHECKSUM_BYTES; byte++) this.cursor.byte();
+  }
+
+  #stored(): void {
+    this.#take(this.#count & 7);
+    const length = this.#take(16);
+    if (this.#take(16) !== (length ^ 0xffff)) throw doesNotInflate();
+    for (let left = length; left > 0; left--) {
+      if (this.#written === this.target.length) this.#makeRoom();
+      this.target[this.#written++] = this.#take(8);
     }
   }
+
+  #readCodes(): typeof DYNAMIC {
+    const literals = 257 + this.#take(5);
+    const all = literals + 1 + this.#take(5);
+    const stated = 4 + this.#take(4);
+    for (let at = 0; at < CODE_LENGTH_ORDER.length; at++)
+      lengths[CODE_LENGTH_ORDER[at]] = at < stated ? this.#take(3) : 0;
+    codeLengths.fill(lengths, 0, CODE_LENGTH_ORDER.length);
+    for (let at = 0; at < all; ) {
+      const symbol = this.#symbol(codeLengths);
+      if (symbol < 16) {
+        lengths[at++] = symbol;
+        continue;
+      }
+      const end = at + (symbol === 18 ? 11 + this.#take(7) : 3 + this.#take(symbol - 14));
+      if (end > all || (symbol === 16 && at === 0)) throw doesNotInflate();
+      for (const length = symbol === 16 ? lengths[at - 1] : 0; at < end; at++) lengths[at] = length;
+    }
+    DYNAMIC.literals.fill(lengths, 0, literals);
+    DYNAMIC.distances.fill(lengths, literals, all);
+    return DYNAMIC;
+  }
+
+  #coded({ literals, distances }: typeof DYNAMIC): void {
+    const { target } = this;
+    for (let symbol = this.#symbol(literals); symbol !== END_OF_BLOCK; symbol = this.#symbol(literals)) {
+      if (symbol < END_OF_BLOCK) {
+        if (this.#written === target.length) this.#makeRoom();
+        target[this.#written++] = symbol;
+        continue;
+      }
+      if (symbol > LONGEST_MATCH.symbol) throw doesNotInflate();
+      const length =
+        symbol === LONGEST_MATCH.symbol ? LONGEST_MATCH.length : 3 + this.#amount(symbol - 257, 2);
+      const far = this.#symbol(distances);
+      if (far >= DISTANCE_SYMBOLS) throw doesNotInflate();
+      const distance = 1 + this.#amount(far, 1);
+      if (this.#written + length > target.length) this.#makeRoom();
+      if (distance > this.#written) throw doesNotInflate();
+      const end = this.#written + length;
+      for (let at = this.#written; at < end; at++) target[at] = target[at - distance];
+      this.#written = end;
+    }
+  }
+
+  /** Lengths and distances are like floating point: a symbol holds an exponent and the `top` leading bits. */
+  #amount(symbol: number, top: number): number {
+    const extra = (symbol >> top) - 1;
+    if (extra <= 0) return symbol;
+    return (((1 << top) | (symbol & ((1 << top) - 1))) << extra) + this.#take(extra);
+  }
+
+  #makeRoom(): void {
+    if (!this.drain || this.#drained + this.#written >= this.size) throw wrongSize();
+    const leaving = this.#written - WINDOW_BYTES;
+    this.drain(this.target.subarray(0, leaving));
+    this.target.copyWithin(0, leaving, this.#written);
+    this.#drained += leaving;
+    this.#written = WINDOW_BYTES;
+  }
+
+  #symbol(code: Huffman): number {
+    this.#fill(CODE_BITS_MAX);
+    const entry = code.decode(this.#bits);
+    const length = entry & ((1 << LENGTH_BITS) - 1);
+    this.#bits >>= length;
+    this.#count -= length;
+    return entry >> LENGTH_BITS;
+  }
+
+  #take(count: number): number {
+    this.#fill(count);
+    const value = this.#bits & ((1 << count) - 1);
+    this.#bits >>= count;
+    this.#count -= count;
+    return value;
+  }
+
+  #fill(count: number): void {
+    for (; this.#count < count; this.#count += 8) this.#bits |= this.cursor.byte() << this.#count;
+  }
+}
+
+function wrongSize(): Error {
+  return corruptPack("an object is not of the size that it states");
 }

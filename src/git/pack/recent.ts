@@ -55,11 +55,6 @@ export class RecentObjects {
       bytes: this.#ring.subarray(start, start + this.#slots[slot + 2]),
     };
   }
-
-  /** The same bytes, in memory that will not be reused. */
-  detach({ type, bytes }: GitObject): GitObject {
-    return { type, bytes: bytes.buffer === this.#ring.buffer ? bytes.slice() : bytes };
-  }
 }
 
 function slotOf(offset: number): number {

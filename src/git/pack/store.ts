@@ -34,12 +34,6 @@ export class PackStore implements ObjectSource {
   }
 
   read(oid: Oid): GitObject | undefined {
-    const object = this.peek(oid);
-    return object && this.#recent.detach(object);
-  }
-
-  /** As `read`, but the bytes are valid only until the next read. */
-  peek(oid: Oid): GitObject | undefined {
     const entry = this.index.indexOf(oid);
     if (entry < 0) return undefined;
     const object = this.load(this.offsetOf(entry));

@@ -24,9 +24,10 @@ export interface Sketch {
 export function sketch(objects: Objects, oid: Oid): Sketch {
   return objects.cached(`sketch ${oid}`, (): Sketch => {
     try {
-      const bytes = objects.blob(oid);
-      const pieces = cutPieces(bytes);
-      return { oid, size: bytes.length, pieces, weight: 384 + pieces.byteLength };
+      return objects.withBlobs([oid], (bytes) => {
+        const pieces = cutPieces(bytes);
+        return { oid, size: bytes.length, pieces, weight: 384 + pieces.byteLength };
+      });
     } catch (error) {
       if (error instanceof ObjectTooLarge) return { oid, size: FILE_BYTES_MAX + 1, weight: 128 };
       throw error;

@@ -135,7 +135,10 @@ async function* findHotFiles(workshop: Workshop, branches: readonly Branch[]): W
   const files = new Map<string, Report["hotFiles"][number]>();
   const open = branches.filter(({ landed }) => !landed);
   for (const [done, { mergeBase, tree }] of open.entries()) {
-    for (const { path } of diffTrees(objects, objects.commit(mergeBase).tree, tree, BRANCH_FILES_MAX)) {
+    const start = objects.commit(mergeBase).tree;
+    for (const { path } of objects.withPassingTrees((trees) =>
+      diffTrees(trees, start, tree, BRANCH_FILES_MAX),
+    )) {
       obtain(files, path, () => ({ path: displayPath(path), branches: 0 })).branches++;
     }
     yield { stage: "counting files", done, total: open.length };

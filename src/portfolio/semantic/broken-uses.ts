@@ -185,7 +185,7 @@ function lostLocal(scene: Scene, user: Side, use: Use, { target }: Verdict, own:
   )
     return undefined;
   const { objects } = scene[user].files;
-  const lines = decodeSource(objects.blob(scene[user].files.entry(own.path)?.oid ?? "")).split("\n");
+  const lines = objects.withBlobs([scene[user].files.entry(own.path)?.oid ?? ""], decodeSource).split("\n");
   const mentions = lines.flatMap((text, index) =>
     text.split(/[^\p{ID_Continue}$]+/u).includes(name) ? [index + 1] : [],
   );

@@ -80,10 +80,11 @@ function brokenUses(scene: Scene, user: Side, path: string): Clash[] {
 /** Reading bytes is far cheaper than parsing them. */
 function holdsAny(objects: Objects, { after }: Change, words: readonly string[]): boolean {
   try {
-    const bytes = objects.blob(after?.oid ?? "");
-    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    // A NUL means UTF-16, in which the words are spelled differently.
-    return text.includes(0) || words.some((word) => text.includes(word));
+    return objects.withBlobs([after?.oid ?? ""], (bytes) => {
+      const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+      // A NUL means UTF-16, in which the words are spelled differently.
+      return text.includes(0) || words.some((word) => text.includes(word));
+    });
   } catch (error) {
     if (error instanceof ObjectTooLarge) return true;
     throw error;

@@ -47,8 +47,10 @@ export class Atlas {
   #diff(before: Oid, after: Oid): { hunks: readonly Hunk[]; lines: number } {
     this.objects.need([before, after]);
     try {
-      const [a, b] = cutLines(this.objects.blob(before), this.objects.blob(after));
-      return { hunks: patchHunks(a, b), lines: b.count };
+      return this.objects.withBlobs([before, after], (...contents) => {
+        const [a, b] = cutLines(...contents);
+        return { hunks: patchHunks(a, b), lines: b.count };
+      });
     } catch (error) {
       if (error instanceof ObjectTooLarge)
         return { hunks: [{ a0: 0, a1: Infinity, b0: 0, b1: 1 }], lines: 1 };

@@ -65,7 +65,10 @@ function sign(workshop: Workshop, position: number): number {
   const { graph, objects } = workshop;
   if (graph.note(position) === 0 && graph.soleParent(position) >= 0) {
     const { before, after } = stepAt(workshop, position);
-    graph.setNote(position, pathSignature(diffTrees(objects, before, after, BRANCH_FILES_MAX + 1)));
+    const changes = objects.withPassingTrees((trees) =>
+      diffTrees(trees, before, after, BRANCH_FILES_MAX + 1),
+    );
+    graph.setNote(position, pathSignature(changes));
   }
   return graph.note(position);
 }
