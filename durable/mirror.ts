@@ -110,6 +110,7 @@ export class Mirror extends DurableObject<Bindings> {
       return this.#unreported.answer;
     } finally {
       results.save();
+      workshop.close();
     }
   }
 

@@ -1,8 +1,8 @@
+import { Cache } from "./cache.ts";
 import { MIB } from "./limits.ts";
-import { Lru } from "./lru.ts";
 
 /** In characters of JSON. Parsed, they take about three times as many bytes. */
-const RECENT_CHARACTERS = 2 * MIB;
+const RECENT_CHARACTERS = MIB;
 const ENTRY_OVERHEAD = 64;
 
 /** Where results outlive the process. It may forget any of them at any time. */
@@ -16,7 +16,7 @@ export interface MemoStore {
  * so an entry is never out of date and losing one costs only time.
  */
 export class Memo {
-  readonly #recent = new Lru<string, unknown>(RECENT_CHARACTERS);
+  readonly cache = new Cache<unknown>(RECENT_CHARACTERS);
 
   constructor(private readonly store?: MemoStore) {}
 
@@ -35,13 +35,13 @@ export class Memo {
   }
 
   #find(key: string): unknown {
-    const recent = this.#recent.get(key);
+    const recent = this.cache.get(key);
     if (recent !== undefined) return recent;
     const json = this.store?.get(key);
     return json === undefined ? undefined : this.#keep(key, json);
   }
 
   #keep(key: string, json: string): unknown {
-    return this.#recent.set(key, JSON.parse(json), ENTRY_OVERHEAD + key.length + json.length);
+    return this.cache.set(key, JSON.parse(json), ENTRY_OVERHEAD + key.length + json.length);
   }
 }

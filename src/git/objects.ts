@@ -1,22 +1,15 @@
-import { MIB } from "../limits.ts";
-import { Lru } from "../lru.ts";
 import { NO_BYTES } from "./bytes.ts";
 import { type Commit, parseCommit } from "./commit.ts";
+import { Derived } from "./derived.ts";
 import { corruptObject, MissingObjects } from "./errors.ts";
 import { EMPTY_BLOB, EMPTY_TREE, type GitObject, hashObject, type ObjectType, type Oid } from "./object.ts";
 import { scratchCopy, withScratch } from "./scratch.ts";
 import { joinPieces, type Splice } from "./splice.ts";
 import { type Entry, isTree, Mode, Tree } from "./tree.ts";
 
-const CACHE_BYTES = 4 * MIB;
 const OBJECT_OVERHEAD = 256;
 /** Enough for a pair on the base. A file that is merged again and again is built, so that reading stays quick. */
 const SPLICE_DEPTH_MAX = 2;
-
-interface Weighed {
-  /** Roughly the memory that it holds, in bytes. */
-  readonly weight: number;
-}
 
 export interface ObjectSource {
   has(oid: Oid): boolean;
@@ -37,12 +30,12 @@ export class Objects implements ObjectSource {
 
   constructor(
     private readonly source: ObjectSource,
-    private readonly cache = new Lru<string, Weighed>(CACHE_BYTES),
+    readonly derived = new Derived(),
   ) {}
 
   /** A view that reads all that this one does, and whose own writes are dropped with it. */
   scratch(): Objects {
-    return new Objects(this, this.cache);
+    return new Objects(this, this.derived);
   }
 
   /** Roughly the memory that this layer's writes hold, in bytes. */
@@ -82,7 +75,10 @@ export class Objects implements ObjectSource {
   }
 
   tree(oid: Oid = EMPTY_TREE): Tree {
-    return this.cached(oid, () => new Tree(this.#bytes(oid, "tree").slice()));
+    const known = this.derived.trees.get(oid);
+    if (known) return known;
+    const tree = new Tree(this.#bytes(oid, "tree").slice());
+    return this.derived.trees.set(oid, tree, tree.weight);
   }
 
   /** Lends `use` a reader of trees that keeps none, for a walk that will not come this way again. */
@@ -90,15 +86,6 @@ export class Objects implements ObjectSource {
     return withScratch(() =>
       use({ tree: (oid = EMPTY_TREE) => new Tree(scratchCopy(this.#bytes(oid, "tree"))) }),
     );
-  }
-
-  /** Keeps something that is derived from an object's content alone, for as long as there is room. */
-  cached<Value extends Weighed>(key: string, derive: () => Value): Value {
-    const known = this.cache.get(key);
-    if (known) return known as Value;
-    const value = derive();
-    this.cache.set(key, value, value.weight);
-    return value;
   }
 
   /** What stands at `path` under the tree `root`. The empty path is the root itself. */

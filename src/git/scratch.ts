@@ -4,7 +4,7 @@
  */
 import { MIB } from "../limits.ts";
 
-const block = new ArrayBuffer(2 * MIB);
+const block = new ArrayBuffer(MIB);
 let used = 0;
 let open = 0;
 /** What did not fit in the block. */

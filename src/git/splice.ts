@@ -1,9 +1,10 @@
 import { concatBytes } from "./bytes.ts";
 import type { Oid } from "./object.ts";
+import { encodePath } from "./path.ts";
 import { scratchBytes } from "./scratch.ts";
 
-/** Bytes `start` up to `end` of one of the sources, or bytes of its own. */
-export type Piece = { readonly source: number; readonly start: number; readonly end: number } | Uint8Array;
+/** Some bytes of one of the sources, or text of its own, which is encoded as a path is. */
+export type Piece = readonly [source: number, start: number, end: number] | string;
 
 /** A merged file, told as pieces of the files that it came from. Most are never read, and so are never built. */
 export interface Splice {
@@ -14,7 +15,7 @@ export interface Splice {
 /** In scratch memory. */
 export function joinPieces(pieces: readonly Piece[], sources: readonly Uint8Array[]): Uint8Array {
   const parts = pieces.map((piece) =>
-    piece instanceof Uint8Array ? piece : sources[piece.source].subarray(piece.start, piece.end),
+    typeof piece === "string" ? encodePath(piece) : sources[piece[0]].subarray(piece[1], piece[2]),
   );
   return concatBytes(parts, scratchBytes);
 }

@@ -96,7 +96,7 @@ export class FileMerger {
       .map((files) => mergeAttribute(objects, files, path))
       .filter((setting) => setting !== undefined);
     // A survey lands one branch again for each of its pairs.
-    const { text } = objects.cached(JSON.stringify([...inputs, markers]), () =>
+    const text = objects.derived.textMerges.remember(JSON.stringify([...inputs, markers]), () =>
       objects.withBlobs(inputs, (base, ours, theirs) => mergeContents(base, ours, theirs, markers)),
     );
 
@@ -114,17 +114,16 @@ export class FileMerger {
   }
 }
 
-/** Binary files have no `text`. */
+/** `null` for binary files. */
 function mergeContents(
   base: Uint8Array,
   ours: Uint8Array,
   theirs: Uint8Array,
   markers: Markers,
-): { weight: number; text?: { oid: Oid; pieces: readonly Piece[]; clean: boolean } } {
-  if ([base, ours, theirs].some(isBinary)) return { weight: 512 };
+): { oid: Oid; pieces: readonly Piece[]; clean: boolean } | null {
+  if ([base, ours, theirs].some(isBinary)) return null;
   const { pieces, clean } = mergeText(base, ours, theirs, markers);
-  const oid = hashObject("blob", joinPieces(pieces, [ours, theirs]));
-  return { weight: 768 + 48 * pieces.length, text: { oid, pieces, clean } };
+  return { oid: hashObject("blob", joinPieces(pieces, [ours, theirs])), pieces, clean };
 }
 
 function trivialOid(base: Entry | undefined, ours: Entry, theirs: Entry): Oid | undefined {

@@ -1,10 +1,8 @@
 /** The three-way merge of one text file. */
 
-import { encodeText, NO_BYTES } from "../bytes.ts";
 import { cutLines } from "../diff/cut.ts";
 import { type Hunk, mergeHunks } from "../diff/hunks.ts";
 import { CR, LF, type Lines } from "../diff/lines.ts";
-import { encodePath } from "../path.ts";
 import type { Piece } from "../splice.ts";
 
 /** Conflicts with at most this many lines between them are shown as one. */
@@ -49,7 +47,7 @@ export function mergeText(
 }
 
 function pieceOf(source: number, { starts }: Lines, first: number, end: number): Piece {
-  return { source, start: starts[first], end: starts[end] };
+  return [source, starts[first], starts[end]];
 }
 
 /** Groups the two sides' hunks. Those that overlap or merely touch in the base make one region. */
@@ -118,11 +116,10 @@ function markedUp(region: Region, base: Lines, ours: Lines, theirs: Lines, marke
     endsInCrlf(theirs, Math.max(0, region.b0 - 1)) !== false &&
     endsInCrlf(base, 0) === true;
   const lineEnd = crlf ? "\r\n" : "\n";
-  const marker = (sign: string, label: string): Uint8Array =>
-    encodePath(sign.repeat(markers.size) + label + lineEnd);
+  const marker = (sign: string, label: string): string => sign.repeat(markers.size) + label + lineEnd;
   const ended = (source: number, lines: Lines, first: number, end: number): Piece[] => [
     pieceOf(source, lines, first, end),
-    first === end || lines.slice(first, end).at(-1) === LF ? NO_BYTES : encodeText(lineEnd),
+    first === end || lines.slice(first, end).at(-1) === LF ? "" : lineEnd,
   ];
   return [
     marker("<", ` ${markers.ours}`),

@@ -7,7 +7,7 @@ import { free } from "../scratch.ts";
 
 /** Large, because storage is billed by the row; small enough that reading one object does not load megabytes. */
 const PAGE_BYTES = 128 * KIB;
-const CACHE_BYTES = 4 * MIB;
+const CACHE_BYTES = 2 * MIB;
 
 /** Synchronous storage for numbered pages of named files. */
 export interface PageStore {

@@ -2,7 +2,7 @@ import { KIB, MIB } from "../../limits.ts";
 import type { GitObject, ObjectType } from "../object.ts";
 import { OBJECT_TYPES } from "./entry.ts";
 
-const RING_BYTES = 5 * MIB;
+const RING_BYTES = 4 * MIB;
 const OBJECT_BYTES_MAX = 512 * KIB;
 const SLOT_BITS = 13;
 

@@ -10,6 +10,7 @@ import type { Objects } from "../objects.ts";
 export const SCORE_MAX = 60_000;
 
 const PIECE_BYTES_MAX = 64;
+const SKETCH_OVERHEAD = 384;
 const PIECE_HASHES = 107_927;
 
 /** A file as a bag of pieces, each a line or 64 bytes of one. */
@@ -18,21 +19,22 @@ export interface Sketch {
   readonly size: number;
   /** Ascending piece hashes, each followed by its total bytes. Absent for a file past the size limit. */
   readonly pieces?: Uint32Array;
-  readonly weight: number;
 }
 
 export function sketch(objects: Objects, oid: Oid): Sketch {
-  return objects.cached(`sketch ${oid}`, (): Sketch => {
-    try {
-      return objects.withBlobs([oid], (bytes) => {
+  const { sketches } = objects.derived;
+  try {
+    return (
+      sketches.get(oid) ??
+      objects.withBlobs([oid], (bytes) => {
         const pieces = cutPieces(bytes);
-        return { oid, size: bytes.length, pieces, weight: 384 + pieces.byteLength };
-      });
-    } catch (error) {
-      if (error instanceof ObjectTooLarge) return { oid, size: FILE_BYTES_MAX + 1, weight: 128 };
-      throw error;
-    }
-  });
+        return sketches.set(oid, { oid, size: bytes.length, pieces }, SKETCH_OVERHEAD + pieces.byteLength);
+      })
+    );
+  } catch (error) {
+    if (error instanceof ObjectTooLarge) return { oid, size: FILE_BYTES_MAX + 1 };
+    throw error;
+  }
 }
 
 /** A score up to `SCORE_MAX`, or 0 when the sizes alone rule out reaching `wanted`. */

@@ -2,11 +2,10 @@
  * Reads a file in pieces. A survey meets many versions of one file, which differ in a statement or two, so
  * most pieces are read only once. It also keeps a long file's syntax tree from being in memory all at once.
  */
-import { sha256 } from "../../digest.ts";
 import { MIB } from "../../limits.ts";
-import { Lru } from "../../lru.ts";
+import { ResultRing } from "../../result-ring.ts";
 import { DoesNotParse, type Facts } from "../facts.ts";
-import { type Fragment, joinFragments } from "../fragment.ts";
+import { joinFragments } from "../fragment.ts";
 import { extractFragment } from "./extract.ts";
 import { GLOBALS } from "./globals.ts";
 import type { Dialect } from "./parse.ts";
@@ -16,15 +15,14 @@ const LIKELY_END = /\n\}\)?;?\r?\n(?=\r?\n(?:[A-Za-z]|\/[/*]))/g;
 /** Starting the parser costs about as much as reading this many characters. */
 const PIECE_CHARACTERS_MIN = 400;
 
-/** As JSON, which holds no reference to the file that a piece came from. */
-const recent = new Lru<string, string>(3 * MIB);
+const recent = new ResultRing(2 * MIB);
 
 export function extractJavaScript(text: string, dialect: Dialect): Facts {
   // What these two kinds of file export depends on all of the file.
   const pieces = dialect === "dts" || /\bexports\b/.test(text) ? [text] : cut(text);
   try {
     return joinFragments(
-      pieces.map((piece) => readPiece(piece, dialect)),
+      pieces.map((piece) => recent.remember(`${dialect} ${piece}`, () => extractFragment(piece, dialect))),
       GLOBALS,
     );
   } catch (error) {
@@ -44,14 +42,4 @@ function cut(text: string): string[] {
     start = end;
   }
   return [...pieces, text.slice(start)];
-}
-
-function readPiece(piece: string, dialect: Dialect): Fragment {
-  const key = dialect + sha256(piece);
-  const known = recent.get(key);
-  if (known) return JSON.parse(known);
-  const fragment = extractFragment(piece, dialect);
-  const json = JSON.stringify(fragment);
-  recent.set(key, json, key.length + json.length);
-  return fragment;
 }
