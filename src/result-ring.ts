@@ -1,14 +1,16 @@
 import { sha256 } from "./digest.ts";
 
+const SLOTS = 2 ** 14;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
 /** The latest results, as JSON in one block of bytes, so that dropping one leaves no garbage. */
 export class ResultRing {
   readonly #ring: Uint8Array;
-  /** Oldest first. A start counts all the bytes that were ever stored. */
-  readonly #places = new Map<string, { start: number; length: number }>();
+  /** How many bytes have ever been stored or skipped. */
   #head = 0;
+  /** Two numbers a slot: `#head` at an entry's start, and its length. An entry is its input's digest, then JSON. */
+  readonly #slots = new Float64Array(2 * SLOTS);
 
   constructor(bytes: number) {
     this.#ring = new Uint8Array(bytes);
@@ -16,29 +18,29 @@ export class ResultRing {
 
   /** What `compute` gave for this input before, or else gives now. */
   remember<Value>(input: string, compute: () => Value): Value {
-    const key = sha256(input);
-    const place = this.#places.get(key);
-    if (place) {
-      const at = place.start % this.#ring.length;
-      return JSON.parse(decoder.decode(this.#ring.subarray(at, at + place.length)));
-    }
+    const digest = sha256(input);
+    const slot = 2 * (Number.parseInt(digest.slice(0, 6), 16) % SLOTS);
+    const known = this.#read(slot);
+    if (known.startsWith(digest)) return JSON.parse(known.slice(digest.length));
     const value = compute();
-    this.#add(key, JSON.stringify(value));
+    this.#write(slot, digest + JSON.stringify(value));
     return value;
   }
 
-  #add(key: string, text: string): void {
+  #read(slot: number): string {
+    const [start, size] = [this.#slots[slot], this.#ring.length];
+    if (start < this.#head - size) return "";
+    return decoder.decode(this.#ring.subarray(start % size, (start % size) + this.#slots[slot + 1]));
+  }
+
+  #write(slot: number, entry: string): void {
     const size = this.#ring.length;
-    const mostBytes = 3 * text.length;
+    const mostBytes = 3 * entry.length;
     if (mostBytes > size) return;
     const left = size - (this.#head % size);
     if (left < mostBytes) this.#head += left;
-    const { written } = encoder.encodeInto(text, this.#ring.subarray(this.#head % size));
-    this.#places.set(key, { start: this.#head, length: written });
+    const { written } = encoder.encodeInto(entry, this.#ring.subarray(this.#head % size));
+    this.#slots.set([this.#head, written], slot);
     this.#head += written;
-    for (const [oldest, { start }] of this.#places) {
-      if (start >= this.#head - size) break;
-      this.#places.delete(oldest);
-    }
   }
 }

@@ -13,8 +13,16 @@ export interface Syntax {
 
 const LEAF: readonly Syntax[] = [];
 
-/** `respelled` is the text of `lines` with the same offsets, in a form that the grammar accepts. */
-export function parseSyntax(parser: Parser, respelled: string, lines: Lines): Syntax {
+/**
+ * `respelled` is the text of `lines` with the same offsets, in a form that the grammar accepts. `mend` may
+ * correct each node, after its children.
+ */
+export function parseSyntax(
+  parser: Parser,
+  respelled: string,
+  lines: Lines,
+  mend = (node: Syntax): Syntax => node,
+): Syntax {
   checkTokenCount(respelled);
   const build = (cursor: TreeCursor): Syntax => {
     const { type, from: start, to: end } = cursor;
@@ -25,7 +33,7 @@ export function parseSyntax(parser: Parser, respelled: string, lines: Lines): Sy
       if (!cursor.type.name.endsWith("Comment")) children.push(build(cursor));
     } while (cursor.nextSibling());
     cursor.parent();
-    return { type: type.name, start, end, children };
+    return mend({ type: type.name, start, end, children });
   };
   return build(parser.parse(respelled).cursor());
 }

@@ -70,6 +70,18 @@ testClashes(useService(), main, [
   ],
 
   ["a new parameter", cart(["[]int)", "[]int, rate int)"]), call, "signature_changed Total"],
+  [
+    "the same, after an operator",
+    cart(["[]int)", "[]int, rate int)"]),
+    program('"example.com/shop/cart"', "_ = 1 + -cart.Total(nil)"),
+    "signature_changed Total",
+  ],
+  [
+    "the same, given a call's result",
+    cart(["[]int)", "[]int, rate int)"]),
+    beside("var n = Total(list())"),
+    "signature_changed Total",
+  ],
   ["not a variadic one", cart(["[]int)", "[]int, rates ...int)"]), call],
 
   [

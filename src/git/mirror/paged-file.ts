@@ -6,8 +6,8 @@ import type { Pages } from "../pack/cursor.ts";
 import { free } from "../scratch.ts";
 
 /** Large, because storage is billed by the row; small enough that reading one object does not load megabytes. */
-const PAGE_BYTES = 128 * KIB;
-const CACHE_BYTES = 2 * MIB;
+const PAGE_BYTES = 32 * KIB;
+const CACHE_BYTES = 3 * MIB;
 
 /** Synchronous storage for numbered pages of named files. */
 export interface PageStore {

@@ -5,6 +5,7 @@ import { type Claim, joinFragments } from "../fragment.ts";
 import { child, childrenOf, itemsOf, parseSyntax, type Syntax, splitAt } from "../lezer.ts";
 import { Lines } from "../lines.ts";
 import { Recorder, SHARED, SOLE, wordSet } from "../recorder.ts";
+import { bindSuffix } from "./rebind.ts";
 import { respellGo } from "./respell.ts";
 import { dottedName, namedType, outlineOf, signatureOf, textOf, typeOfValue } from "./types.ts";
 
@@ -16,7 +17,7 @@ const PREDECLARED = wordSet(`
 
 export function extractGo(text: string): Facts {
   const lines = new Lines(text);
-  const root = parseSyntax(parser, `${respellGo(text)}\n`, lines);
+  const root = parseSyntax(parser, `${respellGo(text)}\n`, lines, bindSuffix);
   const recorder = new Recorder(lines, false);
   new Extractor(recorder).all(root.children);
   const clause = child(root, "PackageClause");
@@ -44,7 +45,7 @@ class Extractor {
         this.#reference(node);
         break;
       case "CallExpr":
-        this.#reference(children[0], callOf(children[1]));
+        this.#reference(children[0], ...callsOf(children[1]));
         this.all(children.slice(1));
         break;
       case "TypedLiteral":
@@ -101,11 +102,12 @@ class Extractor {
     this.recorder.leave();
   }
 
-  #reference(node: Syntax, call?: Call): void {
+  #reference(node: Syntax, ...calls: (Call | undefined)[]): void {
     const name = dottedName(this.recorder, node);
-    if (name !== undefined) this.recorder.use(name, node.start, call);
-    if (name !== undefined) this.all(childrenOf(node, "TypeArgs"));
-    else if (node.type === "SelectorExpr") this.#visit(node.children[0]);
+    if (name !== undefined) {
+      for (const call of calls.length > 0 ? calls : [undefined]) this.recorder.use(name, node.start, call);
+      this.all(childrenOf(node, "TypeArgs"));
+    } else if (node.type === "SelectorExpr") this.#visit(node.children[0]);
     else this.#visit(node);
   }
 
@@ -250,12 +252,15 @@ class Extractor {
   }
 }
 
-/** A lone call may give several values, and `list...` any number. */
-function callOf(list: Syntax): Call | undefined {
+/**
+ * `list...` gives any number of values. A lone call mostly gives one. Where it gives more, that count fails on
+ * every side and so says nothing, which is why the name is noted without it as well.
+ */
+function callsOf(list: Syntax): (Call | undefined)[] {
+  if (child(list, "...")) return [];
   const items = itemsOf(list);
-  return child(list, "...") || (items.length === 1 && items[0][0].type === "CallExpr")
-    ? undefined
-    : { count: items.length };
+  const call = { count: items.length };
+  return items.length === 1 && items[0][0].type === "CallExpr" ? [call, undefined] : [call];
 }
 
 /** By custom, the last part of its path, without a version or a `go` affix. */
