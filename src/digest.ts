@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { input, SHORT_BYTES_MAX, shortSha256 } from "./short-sha.ts";
 
 const CARRIAGE_RETURN = 0x0d;
 const FNV_OFFSET = 0x811c9dc5;
@@ -6,7 +7,18 @@ const FNV_PRIME = 0x01000193;
 
 /** The hex SHA-256 of a text's UTF-8 bytes, or of bytes. */
 export function sha256(data: string | Uint8Array): string {
-  return hash("sha256", data, "hex");
+  return typeof data === "string" && stageAscii(data)
+    ? shortSha256(data.length)
+    : hash("sha256", data, "hex");
+}
+
+function stageAscii(text: string): boolean {
+  if (text.length > SHORT_BYTES_MAX) return false;
+  for (let at = 0; at < text.length; at++) {
+    if (text.charCodeAt(at) > 0x7f) return false;
+    input[at] = text.charCodeAt(at);
+  }
+  return true;
 }
 
 /** A 30-bit FNV-1a hash, which V8 holds without boxing. Line ends make no difference to it. */

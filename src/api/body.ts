@@ -3,6 +3,9 @@ import { Buffer } from "node:buffer";
 import { MIB } from "../limits.ts";
 import { Problem } from "../problem.ts";
 
+/** A client that is still sending may see a reset instead of the 413, so a body somewhat too large is read out. */
+const DISCARDED_TIMES_MAX = 4;
+
 export async function readJson(request: Request, bytesMax: number): Promise<unknown> {
   const text = await readText(request, bytesMax);
   try {
@@ -13,15 +16,16 @@ export async function readJson(request: Request, bytesMax: number): Promise<unkn
 }
 
 async function readText(request: Request, bytesMax: number): Promise<string> {
-  if (Number(request.headers.get("Content-Length")) > bytesMax) throw tooLarge(bytesMax);
+  const tolerated = DISCARDED_TIMES_MAX * bytesMax;
+  if (Number(request.headers.get("Content-Length")) > tolerated) throw tooLarge(bytesMax);
   const chunks: Uint8Array[] = [];
   let size = 0;
-  // A chunked body states no length, so it is counted as it comes.
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
-    if (size > bytesMax) throw tooLarge(bytesMax);
-    chunks.push(chunk);
+    if (size > tolerated) break;
+    if (size <= bytesMax) chunks.push(chunk);
   }
+  if (size > bytesMax) throw tooLarge(bytesMax);
   const bytes = Buffer.concat(chunks);
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: false }).decode(bytes);

@@ -1,4 +1,5 @@
-import { createHash, hash } from "node:crypto";
+import { createHash } from "node:crypto";
+import { input, SHORT_BYTES_MAX, shortSha1 } from "../short-sha.ts";
 
 /** A SHA-1 object id, as 40 lower-case hex digits. */
 export type Oid = string;
@@ -20,16 +21,13 @@ export function isOid(text: string): boolean {
   return /^[0-9a-f]{40}$/.test(text);
 }
 
-/** Copying a small object behind its header costs less than a hash that takes the two in turn. */
-const staging = new Uint8Array(32_768);
-
 export function hashObject(type: ObjectType, bytes: Uint8Array): Oid {
   const header = `${type} ${bytes.length}\0`;
-  if (header.length + bytes.length > staging.length)
+  if (header.length + bytes.length > SHORT_BYTES_MAX)
     return createHash("sha1").update(header).update(bytes).digest("hex");
-  for (let index = 0; index < header.length; index++) staging[index] = header.charCodeAt(index);
-  staging.set(bytes, header.length);
-  return hash("sha1", staging.subarray(0, header.length + bytes.length), "hex");
+  for (let index = 0; index < header.length; index++) input[index] = header.charCodeAt(index);
+  input.set(bytes, header.length);
+  return shortSha1(header.length + bytes.length);
 }
 
 const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));

@@ -1,0 +1,110 @@
+/**
+ * SHA-1 and SHA-256 (FIPS 180-4) of short input. In workerd each call of `node:crypto` sets up a stream, which
+ * takes longer than hashing a kilobyte here, and a survey hashes tens of thousands of ids, keys and trees.
+ */
+
+export const SHORT_BYTES_MAX = 1024;
+const BLOCK_BYTES = 64;
+
+/** Callers put their input at its start. The rest is room for the padding. */
+export const input = new Uint8Array(SHORT_BYTES_MAX + 2 * BLOCK_BYTES);
+const view = new DataView(input.buffer);
+const schedule = new Int32Array(80);
+const state = new Int32Array(8);
+
+const PRIMES = Array.from({ length: 310 }, (_, index) => index + 2).filter((number) => {
+  for (let divisor = 2; divisor < number; divisor++) if (number % divisor === 0) return false;
+  return true;
+});
+const fraction = (root: number): number => (root % 1) * 2 ** 32;
+const SHA256_START = Int32Array.from(PRIMES.slice(0, 8), (prime) => fraction(Math.sqrt(prime)));
+const SHA256_ROUNDS = Int32Array.from(PRIMES, (prime) => fraction(Math.cbrt(prime)));
+const SHA1_START = Int32Array.of(0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0);
+
+const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));
+
+/** Of the first `length` bytes of `input`, in hex. */
+export const shortSha1 = hasher(SHA1_START, compressSha1);
+export const shortSha256 = hasher(SHA256_START, compressSha256);
+
+function hasher(start: Int32Array, compress: () => void): (length: number) => string {
+  const digits = new Array<number>(8 * start.length).fill(0);
+  return (length) => {
+    const end = Math.ceil((length + 9) / BLOCK_BYTES) * BLOCK_BYTES;
+    input.fill(0, length, end)[length] = 0x80;
+    view.setUint32(end - 4, 8 * length);
+    state.set(start);
+    for (let block = 0; block < end; block += BLOCK_BYTES) {
+      for (let word = 0; word < 16; word++) schedule[word] = view.getInt32(block + 4 * word);
+      compress();
+    }
+    for (let at = 0; at < digits.length; at++)
+      digits[at] = HEX_DIGITS[(state[at >> 3] >>> (28 - 4 * (at & 7))) & 15];
+    return String.fromCharCode(...digits);
+  };
+}
+
+function compressSha1(): void {
+  const w = schedule;
+  for (let t = 16; t < 80; t++) w[t] = rotate(w[t - 3] ^ w[t - 8] ^ w[t - 14] ^ w[t - 16], 31);
+  let [a, b, c, d, e] = [state[0], state[1], state[2], state[3], state[4]];
+  for (let t = 0; t < 80; t++) {
+    let mix = (b ^ c ^ d) + (t < 40 ? 0x6ed9eba1 : 0xca62c1d6 | 0);
+    if (t < 20) mix = ((b & c) | (~b & d)) + 0x5a827999;
+    else if (t >= 40 && t < 60) mix = ((b & c) | (b & d) | (c & d)) + (0x8f1bbcdc | 0);
+    const next = (rotate(a, 27) + mix + e + w[t]) | 0;
+    e = d;
+    d = c;
+    c = rotate(b, 2);
+    b = a;
+    a = next;
+  }
+  addToState(a, b, c, d, e, 0, 0, 0);
+}
+
+function compressSha256(): void {
+  const w = schedule;
+  for (let t = 16; t < 64; t++) {
+    const early = w[t - 15];
+    const late = w[t - 2];
+    w[t] =
+      w[t - 16] +
+      w[t - 7] +
+      (rotate(early, 7) ^ rotate(early, 18) ^ (early >>> 3)) +
+      (rotate(late, 17) ^ rotate(late, 19) ^ (late >>> 10));
+  }
+  let [a, b, c, d, e, f, g, h] = [
+    state[0],
+    state[1],
+    state[2],
+    state[3],
+    state[4],
+    state[5],
+    state[6],
+    state[7],
+  ];
+  for (let t = 0; t < 64; t++) {
+    const first =
+      (h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + SHA256_ROUNDS[t] + w[t]) |
+      0;
+    const second = ((rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c))) | 0;
+    h = g;
+    g = f;
+    f = e;
+    e = (d + first) | 0;
+    d = c;
+    c = b;
+    b = a;
+    a = (first + second) | 0;
+  }
+  addToState(a, b, c, d, e, f, g, h);
+}
+
+function addToState(...words: number[]): void {
+  for (let at = 0; at < words.length; at++) state[at] += words[at];
+}
+
+/** To the right. */
+function rotate(word: number, bits: number): number {
+  return (word >>> bits) | (word << (32 - bits));
+}
