@@ -6,20 +6,24 @@ import { Git, gitVersion, runGit } from "./oracle/git.ts";
 import { type Measured, Rig } from "./rig.ts";
 import { megabytes, printTable, seconds } from "./table.ts";
 
-const RUNS = 3;
+const RUNS = 5;
 const STAGES = ["Cold", "Nothing changed", "One branch moved", "The base moved"];
 
 export async function measureSpeed(layout: Layout): Promise<void> {
-  const native = await timeGit(layout);
-  const count = layout.branches.length;
-  console.log(
-    `git ${gitVersion()}, ${count} branches: clone ${seconds(native.cloneMs)}, every head and pair ${seconds(native.mergeMs)}`,
-  );
   for (const route of ["report?semantic=false", "report", "portfolio"]) {
+    const natives = [];
     const runs: Measured<unknown>[][] = [];
-    for (let run = 0; run < RUNS; run++) runs.push(await runStages(layout, route, false));
+    // In turn, so that a spell in which the machine is slow falls on both.
+    for (let run = 0; run < RUNS; run++) {
+      natives.push(await timeGit(layout));
+      runs.push(await runStages(layout, route, false));
+    }
+    const native = natives.sort((a, b) => a.cloneMs + a.mergeMs - b.cloneMs - b.mergeMs)[RUNS >> 1];
     const watched = await runStages(layout, route, true);
-    console.log(`\nGET …/${route}, the median of ${RUNS} runs:`);
+    console.log(`\nGET …/${route} on ${layout.branches.length} branches, the median of ${RUNS} runs.`);
+    console.log(
+      `git ${gitVersion()}: clone ${seconds(native.cloneMs)}, every head and pair ${seconds(native.mergeMs)}`,
+    );
     printTable(
       STAGES.map((stage, index) => {
         const median = runs.map((run) => run[index]).sort((a, b) => a.ms - b.ms)[RUNS >> 1];
