@@ -19,8 +19,8 @@ interface Queued<Result> extends Job<Result> {
 }
 
 /** Runs long work one job at a time, in slices. Those who ask under the same key share one job. */
-export class Jobs<Result> {
-  readonly #queue = new Map<string, Queued<Result>>();
+export class Jobs {
+  readonly #queue = new Map<string, Queued<unknown>>();
   #slice: Promise<void> | undefined;
 
   get idle(): boolean {
@@ -28,9 +28,9 @@ export class Jobs<Result> {
   }
 
   /** The job under `key`. If there is none, `start` makes it. */
-  join(key: string, start: () => Work<Result>): Job<Result> {
+  join<Result>(key: string, start: () => Work<Result>): Job<Result> {
     const known = this.#queue.get(key);
-    if (known) return known;
+    if (known) return known as Job<Result>;
     if (this.#queue.size >= WAITING_QUESTIONS_MAX) {
       const detail = `${WAITING_QUESTIONS_MAX} different questions about this repository are waiting. Ask again when they are answered.`;
       throw new Problem(429, "too_many_questions", detail);

@@ -3,6 +3,7 @@ import { sha256 } from "../src/digest.ts";
 import type { ArchiveStorage, Manifest } from "../src/git/mirror/archive.ts";
 import { MIB } from "../src/limits.ts";
 import type { MemoStore } from "../src/memo.ts";
+import type { Tables } from "./tables.ts";
 
 export const MIGRATIONS = [
   `CREATE TABLE state (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
@@ -16,30 +17,6 @@ const MEMO_ROW_CHARACTERS_MAX = 600_000;
 const MEMO_CHARACTERS_MAX = 128 * MIB;
 /** As many hex digits as a JavaScript number holds exactly. */
 const ROW_ID_DIGITS = 13;
-
-/** Counts the rows that its statements write, which is what storage is billed by. */
-export class Tables {
-  rowsWritten = 0;
-
-  constructor(private readonly sql: SqlStorage) {}
-
-  first<Row extends Record<string, SqlStorageValue>>(query: string, ...values: unknown[]): Row | undefined {
-    return this.sql.exec<Row>(query, ...values).toArray()[0];
-  }
-
-  write(query: string, ...values: unknown[]): void {
-    this.rowsWritten += this.sql.exec(query, ...values).rowsWritten;
-  }
-
-  state<Value>(name: string): Value | undefined {
-    const row = this.first<{ json: string }>("SELECT json FROM state WHERE name = ?", name);
-    return row && JSON.parse(row.json);
-  }
-
-  setState(name: string, value: unknown): void {
-    this.write("INSERT OR REPLACE INTO state VALUES (?, ?)", name, JSON.stringify(value));
-  }
-}
 
 export class SqlArchive implements ArchiveStorage {
   constructor(private readonly tables: Tables) {}

@@ -74,6 +74,11 @@ export class Repository extends DurableObject<Secrets> {
     });
   }
 
+  /** With the secrets in the clear. Never for an answer. */
+  secretSettings(): Outcome<Settings> {
+    return attempt(() => this.#open(this.#registered()));
+  }
+
   source(): Outcome<Source> {
     return attempt(() => {
       const row = this.#registered();
@@ -122,11 +127,11 @@ export class Repository extends DurableObject<Secrets> {
     });
   }
 
-  /** The token's scope, or null when it is not one of this repository's. */
-  authenticate(id: string, token: string): Scope | null {
+  /** The token's name and scope, or null when it is not one of this repository's. */
+  authenticate(id: string, token: string): Pick<TokenInfo, "name" | "scope"> | null {
     if (!this.#row()) return null;
     const [row] = this.#sql.exec<TokenRow>("SELECT * FROM tokens WHERE id = ?", id).toArray();
-    return row && tokenMatches(token, row.digest) ? row.scope : null;
+    return row && tokenMatches(token, row.digest) ? { name: row.name, scope: row.scope } : null;
   }
 
   #save(repository: string, given: Settings): Settings {

@@ -43,6 +43,14 @@ export const PACK_DELTA_OUTPUT_MAX = { floor: 512 * MIB, times: 1024 };
 /** Git itself writes no deeper chain. */
 export const DELTA_DEPTH_MAX = 4095;
 
+export const BOARD_CARDS_MAX = 10_000;
+export const CARD_BYTES_MAX = 256 * KIB;
+/** How much of an agent's output goes on its card. */
+export const REPORT_CHARACTERS_MAX = 12_000;
+export const CHECKS_PER_COMMIT_MAX = 1000;
+/** How many of the newest events, inbox entries, ended runs and posted checks a repository keeps, of each. */
+export const RECORDS_KEPT = 10_000;
+
 export const CITED_IDS_MAX = 4096;
 export const PULL_REQUESTS_MAX = 1000;
 /** The sum of a document's `sharedAssertionIds`, which grows with the square of its branches. */

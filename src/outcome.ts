@@ -16,3 +16,15 @@ export function unwrap<Value>(outcome: Outcome<Value>): Value {
   if ("problem" in outcome) throw Problem.from(outcome.problem);
   return outcome.value;
 }
+
+export function attemptAsync<Value>(work: () => Promise<Value>): Promise<Outcome<Value>> {
+  return Promise.resolve()
+    .then(work)
+    .then(
+      (value) => ({ value }),
+      (error) =>
+        attempt<Value>(() => {
+          throw error;
+        }),
+    );
+}

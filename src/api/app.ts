@@ -5,13 +5,18 @@ import { REQUEST_BYTES_MAX } from "../limits.ts";
 import { Problem } from "../problem.ts";
 import { validate } from "../validation.ts";
 import { authenticate, authorize } from "./auth.ts";
+import { boardRoutes } from "./board.ts";
 import { readJson } from "./body.ts";
 import { errorResponse, problemResponse } from "./errors.ts";
+import { feedRoutes } from "./feed.ts";
 import { describeRoutes } from "./openapi.ts";
+import { phaseRoutes } from "./phases.ts";
 import { portfolioRoutes } from "./portfolio.ts";
 import { repositoryRoutes } from "./repositories.ts";
 import { type Context, jsonContent, type Route, route } from "./route.ts";
+import { runRoutes } from "./runs.ts";
 import { tokenRoutes } from "./tokens.ts";
+import { wakeRoutes } from "./wake.ts";
 
 const health = route({
   operationId: "getHealth",
@@ -39,7 +44,18 @@ const openApi = route({
   },
 });
 
-const ROUTES: readonly Route[] = [health, openApi, ...repositoryRoutes, ...tokenRoutes, ...portfolioRoutes];
+const ROUTES: readonly Route[] = [
+  health,
+  openApi,
+  ...repositoryRoutes,
+  ...tokenRoutes,
+  ...portfolioRoutes,
+  ...boardRoutes,
+  ...phaseRoutes,
+  ...runRoutes,
+  ...feedRoutes,
+  ...wakeRoutes,
+];
 
 export function createApp(): Hono<{ Bindings: Env }> {
   const app = new Hono<{ Bindings: Env }>({ strict: false });
@@ -55,14 +71,15 @@ export function createApp(): Hono<{ Bindings: Env }> {
 }
 
 async function serve(route: Route, context: Context): Promise<Response> {
-  await authorize(context, route.access);
+  const tokenName = await authorize(context, route.access);
   if (route.params) validate(route.params, context.req.param(), "invalid_path");
   const query = route.query ? validate(route.query, readQuery(context), "invalid_query") : {};
-  if (!route.body) return route.handle(context, { query, body: undefined });
-  const { schema, code, bytesMax = REQUEST_BYTES_MAX } = route.body;
+  if (!route.body) return route.handle(context, { query, body: undefined, tokenName });
+  const { schema, code, optional, bytesMax = REQUEST_BYTES_MAX } = route.body;
   return route.handle(context, {
     query,
-    body: validate(schema, await readJson(context.req.raw, bytesMax), code),
+    tokenName,
+    body: validate(schema, await readJson(context.req.raw, bytesMax, optional && {}), code),
   });
 }
 

@@ -6,8 +6,9 @@ import { Problem } from "../problem.ts";
 /** A client that is still sending may see a reset instead of the 413, so a body somewhat too large is read out. */
 const DISCARDED_TIMES_MAX = 4;
 
-export async function readJson(request: Request, bytesMax: number): Promise<unknown> {
-  const text = await readText(request, bytesMax);
+export async function readJson(request: Request, bytesMax: number, whenEmpty?: object): Promise<unknown> {
+  const text = decode(await readBytes(request, bytesMax));
+  if (whenEmpty && !text.trim()) return whenEmpty;
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -15,7 +16,7 @@ export async function readJson(request: Request, bytesMax: number): Promise<unkn
   }
 }
 
-async function readText(request: Request, bytesMax: number): Promise<string> {
+export async function readBytes(request: Request, bytesMax: number): Promise<Uint8Array> {
   const tolerated = DISCARDED_TIMES_MAX * bytesMax;
   if (Number(request.headers.get("Content-Length")) > tolerated) throw tooLarge(bytesMax);
   const chunks: Uint8Array[] = [];
@@ -26,7 +27,10 @@ async function readText(request: Request, bytesMax: number): Promise<string> {
     if (size <= bytesMax) chunks.push(chunk);
   }
   if (size > bytesMax) throw tooLarge(bytesMax);
-  const bytes = Buffer.concat(chunks);
+  return Buffer.concat(chunks);
+}
+
+function decode(bytes: Uint8Array): string {
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: false }).decode(bytes);
   } catch {

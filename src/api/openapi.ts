@@ -32,7 +32,7 @@ export function describeRoutes(routes: readonly Route[]): object {
         params,
         query,
         headers,
-        body: body && { required: true, content: { "application/json": { schema: body.schema } } },
+        body: body && { required: !body.optional, content: { "application/json": { schema: body.schema } } },
       },
       responses: { ...responses, default: anyProblem },
     });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { notRegistered } from "../../durable/repository.ts";
 import { unwrap } from "../outcome.ts";
 import { forgeKind, INVALID_SETTINGS, Settings } from "../settings/schema.ts";
+import { withWarnings } from "./forge.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import {
   type Context,
@@ -11,10 +12,12 @@ import {
   repositoryName,
   repositoryObject,
   route,
+  yardOf,
 } from "./route.ts";
 
 const atRepository = { path: REPOSITORY_PATH, params: RepositoryParams };
 const shownSettings = jsonContent("The settings, with defaults filled in and secrets hidden", Settings);
+const savedSettings = { ...shownSettings, description: "The same, and `warnings` if there are any" };
 
 const list = route({
   operationId: "listRepositories",
@@ -58,13 +61,13 @@ const replace = route({
   summary: "Register a repository, or replace its settings",
   access: "admin",
   body: { schema: Settings, code: INVALID_SETTINGS },
-  responses: { 200: shownSettings, 201: shownSettings },
+  responses: { 200: savedSettings, 201: savedSettings },
   async handle(context, { body }) {
     const name = repositoryName(context);
     const { settings, created } = unwrap(await repositoryObject(context).replace(name, body));
     // On every PUT, so that repeating one that was cut short here completes it.
     await registry(context).add(name);
-    return context.json(withForge(settings), created ? 201 : 200);
+    return context.json(await withWarnings(context, withForge(settings)), created ? 201 : 200);
   },
 });
 
@@ -77,7 +80,8 @@ const patch = route({
   body: { schema: z.looseObject({}).describe("A JSON Merge Patch of the settings"), code: INVALID_SETTINGS },
   responses: { 200: shownSettings },
   async handle(context, { body }) {
-    return context.json(withForge(unwrap(await repositoryObject(context).patch(body))));
+    const settings = withForge(unwrap(await repositoryObject(context).patch(body)));
+    return context.json(await withWarnings(context, settings));
   },
 });
 
@@ -85,7 +89,7 @@ const forget = route({
   ...atRepository,
   operationId: "forgetRepository",
   method: "delete",
-  summary: "Forget a repository's settings, tokens and mirror. The remote is not touched",
+  summary: "Forget a repository's settings, tokens, runs and mirror. The remote is not touched",
   access: "admin",
   responses: { 204: { description: "Forgotten" } },
   async handle(context) {
@@ -93,6 +97,8 @@ const forget = route({
     // Access ends first and the name goes last, so that repeating a DELETE that was cut short completes it.
     const known = (await repositoryObject(context).forget()) || (await registry(context).has(name));
     if (!known) throw notRegistered();
+    await context.env.YARD.getByName(name).forget(name);
+    await context.env.WORKBENCH.getByName(name).forget();
     await context.env.MIRROR.getByName(name).forget();
     await registry(context).remove(name);
     return context.body(null, 204);
@@ -104,18 +110,25 @@ const usage = route({
   operationId: "getUsage",
   method: "get",
   path: `${REPOSITORY_PATH}/usage`,
-  summary: "What the repository's mirror costs in storage",
+  summary: "What the repository costs in storage",
   access: "read",
   responses: {
     200: jsonContent(
       "The usage",
-      z.object({ storedBytes: z.int(), rowsWritten: z.int().describe("Since the mirror was last woken") }),
+      z.object({ storedBytes: z.int(), rowsWritten: z.int().describe("Since its objects were last woken") }),
     ),
   },
   async handle(context) {
-    unwrap(await repositoryObject(context).settings());
-    const { storedBytes, rowsWritten } = await context.env.MIRROR.getByName(repositoryName(context)).usage();
-    return context.json({ storedBytes, rowsWritten });
+    const { yard } = await yardOf(context);
+    const name = repositoryName(context);
+    const [mirror, bench] = await Promise.all([
+      context.env.MIRROR.getByName(name).usage(),
+      context.env.WORKBENCH.getByName(name).usage(),
+    ]);
+    return context.json({
+      storedBytes: mirror.storedBytes + bench.storedBytes,
+      rowsWritten: mirror.rowsWritten + bench.rowsWritten + (await yard.rowsWritten()),
+    });
   },
 });
 

@@ -3,6 +3,8 @@ import type { RouteConfig } from "@hono/zod-openapi";
 import type { Context as HonoContext } from "hono";
 import { z } from "zod";
 import type { Env } from "../env.ts";
+import { unwrap } from "../outcome.ts";
+import type { Settings } from "../settings/schema.ts";
 import type { Scope } from "../tokens.ts";
 
 export type Context = HonoContext<{ Bindings: Env }>;
@@ -26,12 +28,14 @@ export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.Z
     /** The `code` of the 422 for a body that does not fit. */
     readonly code: string;
     readonly bytesMax?: number;
+    /** No body at all reads as `{}`. */
+    readonly optional?: true;
   };
   /** The answers that are not errors. */
   readonly responses: RouteConfig["responses"];
   handle(
     context: Context,
-    input: { query: z.output<Query>; body: z.output<Body> },
+    input: { query: z.output<Query>; body: z.output<Body>; tokenName?: string },
   ): Response | Promise<Response>;
 }
 
@@ -61,4 +65,15 @@ export function repositoryName({ req }: Context): string {
 
 export function repositoryObject(context: Context) {
   return context.env.REPOSITORY.getByName(repositoryName(context));
+}
+
+/** The repository's settings, with their secrets hidden. Refuses one that is not registered. */
+export async function settingsOf(context: Context): Promise<Settings> {
+  return unwrap<Settings>(await repositoryObject(context).settings());
+}
+
+export async function yardOf(context: Context) {
+  const settings = await settingsOf(context);
+  // In an object, since awaiting a stub would take it for a promise.
+  return { settings, yard: context.env.YARD.getByName(repositoryName(context)) };
 }

@@ -121,24 +121,33 @@ export class Objects implements ObjectSource {
     return oid;
   }
 
-  /** Forgets this layer's writes, but for those that the tree `root` is made of. */
+  /** Those of this layer's writes that the commit or tree `root` is made of. */
+  writtenFor(root: Oid): Set<Oid> {
+    const found = new Set(this.#holds(root) ? [root] : []);
+    for (const oid of found) for (const part of this.#partsOf(oid)) if (this.#holds(part)) found.add(part);
+    return found;
+  }
+
+  /** Forgets this layer's other writes. */
   keepOnly(root: Oid): void {
-    const kept = new Set([root]);
-    for (const oid of kept) {
-      const isFolder = this.#written.get(oid)?.type === "tree";
-      const parts = isFolder
-        ? this.tree(oid)
-            .entries()
-            .map((entry) => entry.oid)
-        : this.#spliced.get(oid)?.sources;
-      for (const part of parts ?? []) if (this.#holds(part)) kept.add(part);
-    }
+    const kept = this.writtenFor(root);
     for (const oid of this.#spliced.keys()) if (!kept.has(oid)) this.#spliced.delete(oid);
     for (const [oid, { bytes }] of this.#written) {
       if (kept.has(oid)) continue;
       this.#written.delete(oid);
       this.#weight -= OBJECT_OVERHEAD + bytes.length;
     }
+  }
+
+  #partsOf(oid: Oid): readonly Oid[] {
+    const type = this.#written.get(oid)?.type;
+    if (type === "tree")
+      return this.tree(oid)
+        .entries()
+        .map((entry) => entry.oid);
+    if (type !== "commit") return this.#spliced.get(oid)?.sources ?? [];
+    const { tree, parents } = this.commit(oid);
+    return [tree, ...parents];
   }
 
   #holds(oid: Oid): boolean {

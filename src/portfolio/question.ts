@@ -13,6 +13,8 @@ export interface Source {
   readonly forge: "github" | "gitea" | "gitlab" | "none";
   /** Unset means the remote's HEAD. */
   readonly base?: string;
+  readonly forgeApi?: string;
+  readonly boardDir: string;
   readonly include: readonly string[];
   readonly exclude: readonly string[];
   readonly boardBranch?: string;

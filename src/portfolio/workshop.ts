@@ -1,4 +1,3 @@
-import type { Cache } from "../cache.ts";
 import { MissingObjects } from "../git/errors.ts";
 import type { CommitGraph } from "../git/graph.ts";
 import type { Tip } from "../git/merge/merge.ts";
@@ -62,7 +61,7 @@ export class Workshop {
           for (const oid of error.oids) missing.add(oid);
           waiting.push(index);
         }
-        for (const cache of this.#caches) cache.endTask();
+        for (const cache of [this.objects.derived.trees, this.memo.cache]) cache.endTask();
         yield { stage, done, total: items.length };
       }
       if (missing.size > 0) {
@@ -78,13 +77,5 @@ export class Workshop {
   async *one<Result>(stage: string, task: () => Result): Work<Result> {
     const [result] = yield* this.each(stage, [undefined], task);
     return result;
-  }
-
-  close(): void {
-    for (const cache of this.#caches) cache.endJob();
-  }
-
-  get #caches(): Cache<unknown>[] {
-    return [this.objects.derived.trees, this.memo.cache];
   }
 }

@@ -1,4 +1,5 @@
 /** The header before each compressed object in a pack. */
+import { concatBytes } from "../bytes.ts";
 import { type ObjectType, OID_BYTES, type Oid, readOid, writeOid } from "../object.ts";
 import type { Cursor } from "./cursor.ts";
 import { corruptPack } from "./errors.ts";
@@ -46,15 +47,18 @@ export function readEntryHeader(cursor: Cursor, offset: number): EntryHeader {
   return { size, type };
 }
 
-/** The header of a delta that names its base by id, and so can be stored anywhere. */
-export function deltaHeader(size: number, base: Oid): Uint8Array {
-  const head = [(DELTA_BY_ID << 4) | (size & 15)];
+/** `kind` is a type's number, or that of a delta. */
+export function entryHeader(kind: number, size: number): Uint8Array {
+  const head = [(kind << 4) | (size & 15)];
   for (let rest = size >>> 4; rest > 0; rest >>>= 7) {
     head[head.length - 1] |= MORE;
     head.push(rest & 127);
   }
-  const bytes = new Uint8Array(head.length + OID_BYTES);
-  bytes.set(head);
-  writeOid(base, bytes, head.length);
-  return bytes;
+  return Uint8Array.from(head);
+}
+
+/** The header of a delta that names its base by id, and so can be stored anywhere. */
+export function deltaHeader(size: number, base: Oid): Uint8Array {
+  writeOid(base, idBytes, 0);
+  return concatBytes([entryHeader(DELTA_BY_ID, size), idBytes]);
 }

@@ -8,6 +8,7 @@ const REDIRECTS_MAX = 5;
 const SILENCE_SECONDS_MAX = 60;
 const DISCOVERY = "/info/refs?service=git-upload-pack";
 const UPLOAD_PACK = "/git-upload-pack";
+const RECEIVE_PACK = "/git-receive-pack";
 
 export interface Address {
   /** May hold credentials. */
@@ -54,12 +55,21 @@ export class GitHttp {
     return this.#send(UPLOAD_PACK, "application/x-git-upload-pack-result", protocolV2, body);
   }
 
-  async #send(suffix: string, expectedType: string, protocolV2: boolean, body?: string): Promise<ByteStream> {
+  push(body: Uint8Array): Promise<ByteStream> {
+    return this.#send(RECEIVE_PACK, "application/x-git-receive-pack-result", false, body);
+  }
+
+  async #send(
+    suffix: string,
+    expectedType: string,
+    protocolV2: boolean,
+    body?: string | Uint8Array,
+  ): Promise<ByteStream> {
     let url = new URL(this.#location + suffix);
     for (let redirects = 0; ; redirects++) {
       const headers = new Headers({ Accept: expectedType, "User-Agent": "git/2.0 (Branchyard)" });
       if (protocolV2) headers.set("Git-Protocol", "version=2");
-      if (body) headers.set("Content-Type", "application/x-git-upload-pack-request");
+      if (body) headers.set("Content-Type", expectedType.replace(/result$/, "request"));
       if (this.#authorization && this.#trusts(url)) headers.set("Authorization", this.#authorization);
       const watchdog = new Watchdog(url.host);
       const init = {
@@ -78,7 +88,7 @@ export class GitHttp {
       }
       await response.body?.cancel();
       const target = response.status >= 300 && response.status < 400 && response.headers.get("Location");
-      if (!target) throw this.#refusal(url, response.status, type);
+      if (!target) throw this.#refusal(url, response, type);
       url = redirectTarget(url, target, redirects);
     }
   }
@@ -88,8 +98,16 @@ export class GitHttp {
     return url.origin === this.#given.origin || (url.host === this.#given.host && url.protocol === "https:");
   }
 
-  #refusal(url: URL, status: number, type: string | undefined): Problem {
+  #refusal(url: URL, { status, headers }: Response, type: string | undefined): Problem {
     const answered = `${url.host} answered HTTP ${status}`;
+    if (headers.has("Retry-After"))
+      return new Problem(502, "git_host_error", `${answered}, and asks for a pause. Try again later.`);
+    if (url.pathname.endsWith(RECEIVE_PACK) && [401, 403, 404].includes(status))
+      return new Problem(
+        502,
+        "git_auth_failed",
+        `${answered} to a push. Set token to one that can push to the repository.`,
+      );
     if (status === 401 || status === 403) {
       const remedy = !this.#authorization
         ? "it wants credentials. Set token to one that can read the repository."

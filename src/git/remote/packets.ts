@@ -1,4 +1,5 @@
 /** Git's framing: each packet starts with its length as four hex digits, themselves included. */
+import { Buffer } from "node:buffer";
 import { decodeName } from "../path.ts";
 import { cutShort, notGit } from "./errors.ts";
 
@@ -12,9 +13,9 @@ export const FLUSH = "0000";
 /** Separates the sections of a message. */
 export const DELIMITER = "0001";
 
-/** Frames one line of ASCII. */
+/** Frames one line. */
 export function packet(line: string): string {
-  return `${(HEADER_BYTES + line.length + 1).toString(16).padStart(HEADER_BYTES, "0")}${line}\n`;
+  return `${(HEADER_BYTES + Buffer.byteLength(line) + 1).toString(16).padStart(HEADER_BYTES, "0")}${line}\n`;
 }
 
 export function packetText(data: Uint8Array): string {

@@ -1,8 +1,9 @@
 /** A repository on a git host, read over smart HTTP: protocol v2, or the older one where that is all there is. */
 import { REMOTE_BRANCHES_MAX } from "../../limits.ts";
 import { Problem } from "../../problem.ts";
-import { isOid, type Oid } from "../object.ts";
-import { HostRefusal, notGit } from "./errors.ts";
+import { concatBytes, encodeText } from "../bytes.ts";
+import { isOid, NO_OID, type Oid } from "../object.ts";
+import { cutShort, HostRefusal, notGit } from "./errors.ts";
 import { type Address, GitHttp } from "./http.ts";
 import { type ByteStream, DELIMITER, FLUSH, PacketReader, packet, packetText } from "./packets.ts";
 
@@ -76,6 +77,23 @@ export class Remote {
     } finally {
       await reader.close();
     }
+  }
+
+  /**
+   * Moves a branch if it is still at `from`, or creates it. Gives the host's reason when it does not. The
+   * protocol would as soon move it backwards, so the caller must see that `to` descends from `from`.
+   */
+  async push(branch: string, from: Oid | undefined, to: Oid, pack: Uint8Array): Promise<string | undefined> {
+    const ref = BRANCH_PREFIX + branch;
+    const command = packet(`${from ?? NO_OID} ${to} ${ref}\0report-status`) + FLUSH;
+    let reason: string | undefined;
+    for await (const line of this.#lines(await this.#http.push(concatBytes([encodeText(command), pack])))) {
+      if (line === `ok ${ref}` && !reason) return undefined;
+      if (line.startsWith(`ng ${ref} `)) reason ??= line.slice(`ng ${ref} `.length);
+      else if (line !== "unpack ok") reason ??= line;
+    }
+    if (!reason) throw cutShort();
+    return this.#http.redact(reason).slice(0, HOST_WORDS_MAX);
   }
 
   async #discover(): Promise<{ abilities: Abilities; listing: Listing }> {

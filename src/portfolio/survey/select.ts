@@ -71,7 +71,7 @@ export function checkBranchesExist(listing: Listing, names: readonly string[], p
   throw new Problem(422, "branch_not_found", detail);
 }
 
-function findBase({ head, branches }: Listing, given: string | undefined): [string, Oid] {
+export function findBase({ head, branches }: Listing, given: string | undefined): [string, Oid] {
   if (branches.size === 0) {
     throw new Problem(
       422,

@@ -1,0 +1,209 @@
+import { DurableObject } from "cloudflare:workers";
+import { connectForge } from "../src/forge/connect.ts";
+import type { Pull } from "../src/forge/forge.ts";
+import type { Oid } from "../src/git/object.ts";
+import { attemptAsync, type Outcome, unwrap } from "../src/outcome.ts";
+import { type Command, isOurs } from "../src/phase/commands.ts";
+import { isUnderWay } from "../src/phase/decide.ts";
+import { standingsOf } from "../src/phase/members.ts";
+import { noticesOf } from "../src/phase/notices.ts";
+import { type Ending, Pass } from "../src/phase/pass.ts";
+import type { Ports } from "../src/phase/ports.ts";
+import { type PhaseView, phaseView } from "../src/phase/view.ts";
+import { Problem } from "../src/problem.ts";
+import { sourceOf } from "../src/settings/source.ts";
+import type { Bindings } from "./bindings.ts";
+import type { Fence } from "./lease.ts";
+import { migrate, schemaVersion } from "./schema.ts";
+
+const MIGRATIONS = ["CREATE TABLE state (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL)"];
+
+/** When a lease runs out unreleased, its pass has crashed, and the alarm takes another. */
+const LEASE_MS = 30_000;
+/** These end by themselves. Any other failure stays until a person acts. */
+const PASSING =
+  /^(git_host_(unreachable|timeout|error)|truncated_answer|not_a_git_host|corrupt_pack|forge_(unavailable|rate_limited)|too_many_questions|board_busy|pass_replaced)$/;
+/** The phase's card is gone, or is a phase no longer. */
+const GONE = ["card_not_found", "not_a_phase"];
+
+export interface PhaseName {
+  readonly repository: string;
+  readonly phase: string;
+}
+
+/** Nothing here decides a step: with all of it lost, the phase carries on from git. */
+interface State {
+  readonly name?: PhaseName;
+  readonly fence: number;
+  readonly leaseUntilMs?: number;
+  /** How many entries of the log are in the event feed. */
+  readonly told: number;
+  readonly lastTip?: Oid;
+  readonly pull?: Pull;
+  readonly trouble?: NonNullable<PhaseView["trouble"]> & { readonly sinceMs: number };
+}
+
+/** One phase's lock. Its passes run one at a time, and only one that has a step to take stores a lease. */
+export class Phase extends DurableObject<Bindings> {
+  #state: State = { fence: 0, told: 0 };
+  #last: Promise<unknown> = Promise.resolve();
+  /** A beat that has not begun yet, which all who ask for one share. */
+  #nextBeat: Promise<Outcome<PhaseView>> | undefined;
+
+  constructor(ctx: DurableObjectState, env: Bindings) {
+    super(ctx, env);
+    if (schemaVersion(ctx.storage) === 0) return;
+    migrate(ctx.storage, MIGRATIONS);
+    this.#state = JSON.parse(ctx.storage.sql.exec<{ json: string }>("SELECT json FROM state").one().json);
+  }
+
+  /** `listing` names a listing of refs that was just taken, which spares an idle pass its own. */
+  command(name: PhaseName, command: Command, listing?: string): Promise<Outcome<PhaseView>> {
+    const pass = (): Promise<Outcome<PhaseView>> => attemptAsync(() => this.#pass(name, command, listing));
+    if (command.kind === "view") return pass();
+    if (command.kind !== "beat") return this.#inTurn(pass);
+    // A listing may be older than what a later caller knows.
+    if (this.#nextBeat) this.#shared = true;
+    this.#nextBeat ??= this.#inTurn(() => {
+      if (this.#shared) listing = undefined;
+      [this.#nextBeat, this.#shared] = [undefined, false];
+      return pass();
+    });
+    return this.#nextBeat;
+  }
+
+  override async alarm(): Promise<void> {
+    if (this.#state.name) await this.command(this.#state.name, { kind: "beat" });
+  }
+
+  forget(): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#state = { fence: 0, told: 0 };
+      await this.ctx.storage.deleteAlarm();
+      await this.ctx.storage.deleteAll();
+    });
+  }
+
+  #shared = false;
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  async #pass(name: PhaseName, command: Command, listing: string | undefined): Promise<PhaseView> {
+    const ports = await this.#ports(name);
+    try {
+      const ending = await new Pass(ports, listing).take(command);
+      if (command.kind !== "view" && isOurs(ports.settings.board.actors, ending.snapshot.card.assignee))
+        await this.#conclude(name, ending);
+      const { pull = null, trouble } = this.#state;
+      const pullRequest =
+        ending.snapshot.history.state === "finished" ? (ending.snapshot.pull ?? pull) : null;
+      return phaseView(ending.snapshot, {
+        pullRequest,
+        trouble: trouble ? { code: trouble.code, detail: trouble.detail, lasting: trouble.lasting } : null,
+      });
+    } catch (error) {
+      if (error instanceof Problem && command.kind === "beat") {
+        if (GONE.includes(error.code)) await this.#yard(name).abandon(name.phase);
+        else if (this.#state.name) await this.#noteTrouble(name, error);
+      }
+      throw error;
+    } finally {
+      if (command.kind !== "view") this.#store({ leaseUntilMs: undefined });
+    }
+  }
+
+  async #conclude(name: PhaseName, { snapshot, failure, unfinished }: Ending): Promise<void> {
+    const { card, tip, pull, history } = snapshot;
+    const log = card.phase?.log ?? [];
+    const entries = log
+      .map(({ text }, index) => ({ text, index }))
+      .slice(Math.max(this.#state.told, history.runEntry));
+    await this.#yard(name).tell(name.phase, entries, noticesOf(snapshot));
+    if (history.state !== "idle")
+      this.#store({
+        name,
+        told: log.length,
+        lastTip: tip ?? this.#state.lastTip,
+        pull: pull === undefined ? this.#state.pull : (pull ?? undefined),
+      });
+    await this.#noteTrouble(name, failure);
+
+    const waits = isUnderWay(snapshot) ? standingsOf(snapshot).flatMap(({ untilMs }) => untilMs ?? []) : [];
+    const wakeMs = unfinished ? Date.now() + 1000 : waits.length > 0 ? Math.min(...waits) : null;
+    const { storage } = this.ctx;
+    if (wakeMs !== (await storage.getAlarm()))
+      await (wakeMs === null ? storage.deleteAlarm() : storage.setAlarm(wakeMs));
+  }
+
+  /** A refusal is filed once, however many beats meet it, and however many outages come in between. */
+  async #noteTrouble(name: PhaseName, problem: Problem | undefined): Promise<void> {
+    const old = this.#state.trouble;
+    const lasting = !!problem && !PASSING.test(problem.code);
+    if (problem && old && (old.code === problem.code || (old.lasting && !lasting))) problem = undefined;
+    else
+      this.#store({
+        trouble: problem && { code: problem.code, detail: problem.message, lasting, sinceMs: Date.now() },
+      });
+    const { trouble } = this.#state;
+    if (!trouble?.lasting) return;
+    const key = `refusal ${name.phase} ${trouble.sinceMs}`;
+    await this.#yard(name).tell(
+      name.phase,
+      [],
+      [{ key, kind: "refusal", title: `phase ${name.phase}: cannot go on`, body: trouble.detail }],
+    );
+  }
+
+  async #ports(name: PhaseName): Promise<Ports> {
+    const { repository, phase } = name;
+    const settings = unwrap(await this.env.REPOSITORY.getByName(repository).secretSettings());
+    const source = sourceOf(repository, settings);
+    const [yard, bench] = [this.#yard(name), this.env.WORKBENCH.getByName(repository)];
+    let fence: Fence = { phase, number: 0 };
+    return {
+      settings,
+      forge:
+        source.forge === "none"
+          ? undefined
+          : connectForge(source, { untilMs: await yard.forgePause(), pause: (ms) => yard.pauseForge(ms) }),
+      git: {
+        look: async (inquiry, listing) =>
+          unwrap(await bench.look(source, { ...inquiry, phase, lastTip: this.#state.lastTip }, listing)),
+        texts: async (blobs) => unwrap(await bench.texts(source, blobs)),
+        edit: async (...edit) => unwrap(await bench.edit(source, fence, ...edit)) !== undefined,
+        integrate: async (integration) => unwrap(await bench.integrate(source, fence, integration)),
+      },
+      yard: {
+        runs: () => yard.runsOf(phase),
+        change: async (change) => unwrap(await yard.change(fence, change)),
+        posted: (shas, runEntry) => yard.posted(phase, shas, runEntry),
+      },
+      lock: async () => {
+        // Only one instance of this object runs, so a lease that it finds stored is that of a pass which crashed.
+        if (fence.number === 0) fence = { phase, number: await yard.raiseFence(phase, this.#state.fence) };
+        const leaseUntilMs = Date.now() + LEASE_MS;
+        this.#store({ name, fence: fence.number, leaseUntilMs });
+        await this.ctx.storage.setAlarm(leaseUntilMs);
+      },
+    };
+  }
+
+  #yard({ repository }: PhaseName) {
+    return this.env.YARD.getByName(repository);
+  }
+
+  /** Writes nothing when nothing changes. */
+  #store(changes: Partial<State>): void {
+    const [before, after] = [this.#state, { ...this.#state, ...changes }].map((state) =>
+      JSON.stringify(state),
+    );
+    if (before === after) return;
+    migrate(this.ctx.storage, MIGRATIONS);
+    this.ctx.storage.sql.exec("INSERT OR REPLACE INTO state VALUES (1, ?)", after);
+    this.#state = JSON.parse(after);
+  }
+}

@@ -1,0 +1,27 @@
+/** Counts the rows that its statements write, which is what storage is billed by. */
+export class Tables {
+  rowsWritten = 0;
+
+  constructor(private readonly sql: SqlStorage) {}
+
+  first<Row extends Record<string, SqlStorageValue>>(query: string, ...values: unknown[]): Row | undefined {
+    return this.all<Row>(query, ...values)[0];
+  }
+
+  all<Row extends Record<string, SqlStorageValue>>(query: string, ...values: unknown[]): Row[] {
+    return this.sql.exec<Row>(query, ...values).toArray();
+  }
+
+  write(query: string, ...values: unknown[]): void {
+    this.rowsWritten += this.sql.exec(query, ...values).rowsWritten;
+  }
+
+  state<Value>(name: string): Value | undefined {
+    const row = this.first<{ json: string }>("SELECT json FROM state WHERE name = ?", name);
+    return row && JSON.parse(row.json);
+  }
+
+  setState(name: string, value: unknown): void {
+    this.write("INSERT OR REPLACE INTO state VALUES (?, ?)", name, JSON.stringify(value));
+  }
+}

@@ -1,0 +1,133 @@
+import { z } from "zod";
+import { compareNumbers, plainNumber, STAGES } from "../board/names.ts";
+import type { CardRequest } from "../board/requests.ts";
+import { BOARD_CARDS_MAX, CARD_BYTES_MAX } from "../limits.ts";
+import { unwrap } from "../outcome.ts";
+import { BoardView, CardView } from "../phase/view.ts";
+import type { Source } from "../portfolio/question.ts";
+import { Problem } from "../problem.ts";
+import { Name } from "../settings/fields.ts";
+import { actorOf } from "./auth.ts";
+import { Cursor, PageQuery, readPage } from "./paging.ts";
+import {
+  type Context,
+  jsonContent,
+  REPOSITORY_PATH,
+  RepositoryParams,
+  repositoryObject,
+  route,
+  yardOf,
+} from "./route.ts";
+
+const NUMBER_RULE = "must be a card's number, such as 12";
+const WrittenNumber = z.string().regex(/^#?\d{1,30}$/, NUMBER_RULE);
+const CardNumbers = z
+  .array(
+    z
+      .union([WrittenNumber, z.int().min(0)], { error: NUMBER_RULE })
+      .transform((number) => plainNumber(String(number))),
+  )
+  .max(BOARD_CARDS_MAX);
+
+export const CardParams = RepositoryParams.extend({ number: WrittenNumber });
+export const Actor = Name.optional().describe("For the admin: who to act as");
+
+export function cardNumber({ req }: Context): string {
+  return plainNumber(req.param("number") ?? "");
+}
+
+export async function workbenchOf(context: Context) {
+  const source = unwrap<Source>(await repositoryObject(context).source());
+  return { source, bench: context.env.WORKBENCH.getByName(source.repository) };
+}
+
+const board = route({
+  operationId: "getBoard",
+  method: "get",
+  path: `${REPOSITORY_PATH}/board`,
+  params: RepositoryParams,
+  summary: "The cards, by number, and the files that cannot be read",
+  access: "read",
+  query: PageQuery.extend({ limit: PageQuery.shape.limit.unwrap().optional().describe("Default: all") }),
+  responses: { 200: jsonContent("The board", BoardView.extend({ cursor: Cursor })) },
+  async handle(context, { query: { limit = Infinity, cursor } }) {
+    const { source, bench } = await workbenchOf(context);
+    const { cards, problems } = unwrap<BoardView>(await bench.board(source));
+    const page = await readPage(
+      { limit, cursor },
+      async (after) => cards.filter(({ number }) => compareNumbers(number, after) > 0),
+      ({ number }) => number,
+    );
+    return context.json({ cards: page.items, problems, cursor: page.cursor });
+  },
+});
+
+const create = route({
+  operationId: "createCard",
+  method: "post",
+  path: `${REPOSITORY_PATH}/cards`,
+  params: RepositoryParams,
+  summary: "Commit a new card with the next number",
+  access: "write",
+  body: {
+    schema: z.strictObject({
+      title: Name,
+      body: z
+        .string()
+        .max(CARD_BYTES_MAX)
+        .refine((text) => !text.includes("\0"), "must hold no NUL")
+        .default(""),
+      stage: z.enum(STAGES).default("backlog"),
+      type: Name.optional(),
+      assignee: Name.optional(),
+      dependsOn: CardNumbers.optional(),
+      members: CardNumbers.optional().describe("Makes it a phase of these cards, in this order"),
+      parallel: z.int().min(1).optional(),
+      actor: Actor,
+    }),
+    code: "invalid_request",
+  },
+  responses: { 201: jsonContent("The card", CardView) },
+  async handle(context, { body: { actor, ...card }, tokenName }) {
+    return context.json(await change(context, { create: card }, actorOf(tokenName, actor)), 201);
+  },
+});
+
+const move = route({
+  operationId: "moveCard",
+  method: "post",
+  path: `${REPOSITORY_PATH}/cards/{number}/move`,
+  params: CardParams,
+  summary: "Move a card to another stage, in one commit",
+  access: "write",
+  body: { schema: z.strictObject({ to: z.enum(STAGES), actor: Actor }), code: "invalid_request" },
+  responses: { 200: jsonContent("The card", CardView) },
+  async handle(context, { body: { to, actor }, tokenName }) {
+    const number = cardNumber(context);
+    const { yard } = await yardOf(context);
+    const run = (await yard.liveRuns()).find(({ phase }) => phase === number);
+    if (run)
+      throw new Problem(
+        409,
+        "phase_working",
+        `Phase ${number} cannot be moved while its member ${run.card} has a live run. Hold the phase first.`,
+      );
+    return context.json(await change(context, { move: number, to }, actorOf(tokenName, actor)));
+  },
+});
+
+export const boardRoutes = [board, create, move];
+
+async function change(context: Context, request: CardRequest, actor: string): Promise<CardView> {
+  const { source, bench } = await workbenchOf(context);
+  const card = unwrap<CardView>(await bench.request(source, request, actor));
+  const [type, deed] = "create" in request ? ["card.created", "created"] : ["card.moved", "moved"];
+  await context.env.YARD.getByName(source.repository).addEvent({
+    type,
+    card: card.number,
+    text: `${actor} ${deed} card ${card.number}: ${card.stage}`,
+  });
+  // A card that is done may be what a phase waits for. Other moves may be one of several, and wait for the next beat.
+  if (card.stage === "done") await context.env.YARD.getByName(source.repository).wake(source.repository);
+  return card;
+}

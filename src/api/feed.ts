@@ -1,0 +1,119 @@
+/** The event feed and the inbox. */
+import { streamSSE } from "hono/streaming";
+import { z } from "zod";
+import type { FeedEvent, InboxEntry } from "../../durable/feed.ts";
+import { PAGE_ITEMS_MAX } from "../limits.ts";
+import { unwrap } from "../outcome.ts";
+import { Cursor, PageQuery, readPage } from "./paging.ts";
+import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, yardOf } from "./route.ts";
+
+const STREAM_TYPE = "text/event-stream";
+/** A stream ends after a while, so that its token is checked again when the client reconnects. */
+const STREAM = { waitMs: 15_000, waitsMax: 40 };
+
+const IdQuery = PageQuery.extend({
+  cursor: z
+    .string()
+    .regex(/^\d{0,15}$/, "must be the cursor of the page before")
+    .default(""),
+});
+
+const Event = z.object({
+  id: z.string(),
+  at: z.iso.datetime(),
+  type: z.string(),
+  text: z.string(),
+  phase: z.string().optional(),
+  card: z.string().optional(),
+  run: z.string().optional(),
+});
+
+const Entry = z
+  .object({
+    id: z.string(),
+    kind: z.string(),
+    title: z.string(),
+    body: z.string(),
+    createdAt: z.iso.datetime(),
+    acked: z.boolean(),
+  })
+  .meta({ id: "InboxEntry" });
+
+const events = route({
+  operationId: "listEvents",
+  method: "get",
+  path: `${REPOSITORY_PATH}/events`,
+  params: RepositoryParams,
+  summary: "What has happened, oldest first; as a live stream when Accept asks for one",
+  access: "read",
+  query: IdQuery,
+  headers: z.object({ "Last-Event-ID": z.string().optional() }),
+  responses: {
+    200: {
+      description: "One page, or the stream",
+      content: {
+        "application/json": { schema: z.object({ events: z.array(Event), cursor: Cursor }) },
+        [STREAM_TYPE]: { schema: z.string() },
+      },
+    },
+  },
+  async handle(context, { query }) {
+    const { yard } = await yardOf(context);
+    if (!context.req.header("Accept")?.includes(STREAM_TYPE)) {
+      const { items, cursor } = await readPage<FeedEvent>(
+        query,
+        (after, count) => yard.events(Number(after), count),
+        ({ id }) => id,
+      );
+      return context.json({ events: items, cursor });
+    }
+    let last = Number(context.req.header("Last-Event-ID")) || Number(query.cursor);
+    // Compression would hold events back.
+    context.header("Content-Encoding", "identity");
+    return streamSSE(context, async (stream) => {
+      for (let waits = 0; waits < STREAM.waitsMax && !stream.aborted; waits++) {
+        await stream.write(": waiting\n\n");
+        for (const event of await yard.events(last, PAGE_ITEMS_MAX, STREAM.waitMs)) {
+          await stream.writeSSE({ id: event.id, data: JSON.stringify(event) });
+          last = Number(event.id);
+        }
+      }
+    });
+  },
+});
+
+const inbox = route({
+  operationId: "listInbox",
+  method: "get",
+  path: `${REPOSITORY_PATH}/inbox`,
+  params: RepositoryParams,
+  summary: "What needs a person, newest first",
+  access: "read",
+  query: IdQuery,
+  responses: { 200: jsonContent("One page", z.object({ entries: z.array(Entry), cursor: Cursor })) },
+  async handle(context, { query }) {
+    const { yard } = await yardOf(context);
+    const { items, cursor } = await readPage<InboxEntry>(
+      query,
+      (before, count) => yard.inbox(Number(before || Number.MAX_SAFE_INTEGER), count),
+      ({ id }) => id,
+    );
+    return context.json({ entries: items, cursor });
+  },
+});
+
+const acknowledge = route({
+  operationId: "acknowledgeEntry",
+  method: "post",
+  path: `${REPOSITORY_PATH}/inbox/{id}/ack`,
+  params: RepositoryParams.extend({ id: z.string() }),
+  summary: "Mark an inbox entry as seen",
+  access: "write",
+  responses: { 200: jsonContent("The entry", Entry) },
+  async handle(context) {
+    const { yard } = await yardOf(context);
+    return context.json(unwrap<InboxEntry>(await yard.acknowledge(context.req.param("id") ?? "")));
+  },
+});
+
+export const feedRoutes = [events, inbox, acknowledge];

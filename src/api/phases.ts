@@ -1,0 +1,114 @@
+import { z } from "zod";
+import { phaseObject } from "../../durable/bindings.ts";
+import type { PhaseList } from "../../durable/workbench.ts";
+import { compareNumbers } from "../board/names.ts";
+import { unwrap } from "../outcome.ts";
+import type { Command } from "../phase/commands.ts";
+import { PhaseView } from "../phase/view.ts";
+import { Problem } from "../problem.ts";
+import { actorOf } from "./auth.ts";
+import { Actor, CardParams, cardNumber, workbenchOf } from "./board.ts";
+import { Cursor, PageQuery, readPage } from "./paging.ts";
+import {
+  type Context,
+  jsonContent,
+  REPOSITORY_PATH,
+  RepositoryParams,
+  repositoryName,
+  route,
+} from "./route.ts";
+
+const PHASE_PATH = `${REPOSITORY_PATH}/phases/{number}`;
+const action = {
+  method: "post",
+  params: CardParams,
+  access: "write",
+  responses: { 200: jsonContent("The phase, after one pass", PhaseView) },
+} as const;
+const optional = { code: "invalid_request", optional: true } as const;
+
+const list = route({
+  operationId: "listPhases",
+  method: "get",
+  path: `${REPOSITORY_PATH}/phases`,
+  params: RepositoryParams,
+  summary: "The phases, by number",
+  access: "read",
+  query: PageQuery,
+  responses: { 200: jsonContent("One page", z.object({ phases: z.array(PhaseView), cursor: Cursor })) },
+  async handle(context, { query }) {
+    const { source, bench } = await workbenchOf(context);
+    const { listing, phases } = unwrap<PhaseList>(await bench.phases(source));
+    const numbers = [...new Set(phases.map(({ number }) => number))];
+    const { items, cursor } = await readPage(
+      query,
+      async (after) => numbers.filter((number) => compareNumbers(number, after) > 0),
+      String,
+    );
+    const views: PhaseView[] = [];
+    for (const number of items) views.push(await send(context, { kind: "view" }, number, listing));
+    return context.json({ phases: views, cursor });
+  },
+});
+
+const read = route({
+  operationId: "getPhase",
+  method: "get",
+  path: PHASE_PATH,
+  params: CardParams,
+  summary: "One phase, as git and the forge have it now",
+  access: "read",
+  responses: { 200: jsonContent("The phase", PhaseView) },
+  async handle(context) {
+    const view = await send(context, { kind: "view" }).catch((error) => {
+      throw error instanceof Problem && error.code === "not_a_phase"
+        ? Problem.from({ ...error.data, status: 404 })
+        : error;
+    });
+    return context.json(view);
+  },
+});
+
+const run = route({
+  ...action,
+  operationId: "runPhase",
+  path: `${PHASE_PATH}/run`,
+  summary: "Start a phase, or start it again after a halt or a hold",
+  body: { ...optional, schema: z.strictObject({ takeover: z.boolean().default(false), actor: Actor }) },
+  async handle(context, { body: { takeover, actor }, tokenName }) {
+    return context.json(await send(context, { kind: "run", takeover, actor: actorOf(tokenName, actor) }));
+  },
+});
+
+const hold = route({
+  ...action,
+  operationId: "holdPhase",
+  path: `${PHASE_PATH}/hold`,
+  summary: "Stop a phase and its live runs, and unwind nothing",
+  body: { ...optional, schema: z.strictObject({ actor: Actor }) },
+  async handle(context, { body, tokenName }) {
+    return context.json(await send(context, { kind: "hold", actor: actorOf(tokenName, body.actor) }));
+  },
+});
+
+const beat = route({
+  ...action,
+  operationId: "beatPhase",
+  path: `${PHASE_PATH}/beat`,
+  summary: "Take a pass now, as cron would",
+  handle: async (context) => context.json(await send(context, { kind: "beat" })),
+});
+
+export const phaseRoutes = [list, read, run, hold, beat];
+
+async function send(
+  context: Context,
+  command: Command,
+  phase = cardNumber(context),
+  listing?: string,
+): Promise<PhaseView> {
+  const repository = repositoryName(context);
+  return unwrap<PhaseView>(
+    await phaseObject(context.env, repository, phase).command({ repository, phase }, command, listing),
+  );
+}

@@ -1,0 +1,141 @@
+/** The routes of runners and of CI. */
+import { z } from "zod";
+import { CHECK_STATES } from "../forge/forge.ts";
+import { unwrap } from "../outcome.ts";
+import type { Run } from "../phase/run.ts";
+import { Claim, RunView, runView } from "../phase/view.ts";
+import { Name } from "../settings/fields.ts";
+import {
+  type Context,
+  jsonContent,
+  REPOSITORY_PATH,
+  RepositoryParams,
+  repositoryName,
+  route,
+  yardOf,
+} from "./route.ts";
+
+const RUN_PATH = `${REPOSITORY_PATH}/runs/{id}`;
+const atRun = {
+  params: RepositoryParams.extend({ id: z.string() }),
+  responses: { 200: jsonContent("The run", RunView) },
+};
+const PostedCheck = z.strictObject({
+  name: Name,
+  state: z.enum(CHECK_STATES),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .max(1000)
+    .optional(),
+});
+
+const list = route({
+  operationId: "listRuns",
+  method: "get",
+  path: `${REPOSITORY_PATH}/runs`,
+  params: RepositoryParams,
+  summary: "The live runs, oldest first",
+  access: "read",
+  responses: { 200: jsonContent("All of them", z.object({ runs: z.array(RunView) })) },
+  async handle(context) {
+    const { yard } = await yardOf(context);
+    return context.json({ runs: (await yard.liveRuns()).map(runView) });
+  },
+});
+
+const claim = route({
+  operationId: "claimRun",
+  method: "post",
+  path: `${REPOSITORY_PATH}/runs/claim`,
+  params: RepositoryParams,
+  summary: "Take the oldest queued run, and its lease",
+  access: "runner",
+  body: { schema: z.strictObject({ runner: Name }), code: "invalid_request" },
+  responses: { 200: jsonContent("The run", Claim), 204: { description: "None is queued" } },
+  async handle(context, { body }) {
+    const { yard, settings } = await yardOf(context);
+    const { leaseSeconds } = settings.runs;
+    const run = await yard.claim(body.runner, leaseSeconds);
+    if (!run) return context.body(null, 204);
+    // A runner brings its own credentials.
+    const url = Object.assign(new URL(settings.url), { username: "", password: "" }).href;
+    return context.json({
+      id: run.id,
+      kind: run.kind,
+      url,
+      branch: run.branch,
+      ...run.offer,
+      leaseSeconds,
+    } satisfies Claim);
+  },
+});
+
+const read = route({
+  ...atRun,
+  operationId: "getRun",
+  method: "get",
+  path: RUN_PATH,
+  summary: "One run",
+  access: "read",
+  async handle(context) {
+    const { yard } = await yardOf(context);
+    return context.json(runView(unwrap<Run>(await yard.run(runId(context)))));
+  },
+});
+
+const renew = route({
+  ...atRun,
+  operationId: "renewRun",
+  method: "post",
+  path: `${RUN_PATH}/renew`,
+  summary: "Renew a run's lease. 409 once it was stopped or its lease ran out",
+  access: "runner",
+  async handle(context) {
+    const { yard, settings } = await yardOf(context);
+    return context.json(runView(unwrap<Run>(await yard.renew(runId(context), settings.runs.leaseSeconds))));
+  },
+});
+
+const finish = route({
+  ...atRun,
+  operationId: "finishRun",
+  method: "post",
+  path: `${RUN_PATH}/finish`,
+  summary: "Report how a run ended, after pushing its work. Repeating it changes nothing",
+  access: "runner",
+  body: {
+    schema: z.strictObject({ exitCode: z.int(), output: z.string().default("") }),
+    code: "invalid_request",
+  },
+  async handle(context, { body }) {
+    const { yard } = await yardOf(context);
+    const run = unwrap<Run>(await yard.finish(runId(context), body.exitCode, body.output));
+    await yard.wake(repositoryName(context));
+    return context.json(runView(run));
+  },
+});
+
+const check = route({
+  operationId: "postCheck",
+  method: "post",
+  path: `${REPOSITORY_PATH}/checks/{sha}`,
+  params: RepositoryParams.extend({
+    sha: z.string().regex(/^[0-9a-f]{40}$/i, "must be all 40 digits of a commit id"),
+  }),
+  summary: "Report a check on a commit, for CI that has no forge",
+  access: "runner",
+  body: { schema: PostedCheck, code: "invalid_request" },
+  responses: { 200: jsonContent("The check", PostedCheck) },
+  async handle(context, { body }) {
+    const { yard } = await yardOf(context);
+    unwrap(await yard.postCheck(context.req.param("sha")?.toLowerCase() ?? "", body));
+    await yard.wake(repositoryName(context));
+    return context.json(body);
+  },
+});
+
+export const runRoutes = [list, claim, read, renew, finish, check];
+
+function runId({ req }: Context): string {
+  return req.param("id") ?? "";
+}

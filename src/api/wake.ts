@@ -1,0 +1,81 @@
+/** What wakes the phases from outside: the cron trigger, and a forge's webhook. */
+import { z } from "zod";
+import type { Yard } from "../../durable/yard.ts";
+import { batches } from "../collections.ts";
+import type { Env } from "../env.ts";
+import { isSigned } from "../forge/webhook.ts";
+import { PAGE_ITEMS_MAX, REQUEST_BYTES_MAX } from "../limits.ts";
+import { Problem } from "../problem.ts";
+import { readBytes } from "./body.ts";
+import {
+  jsonContent,
+  REPOSITORY_PATH,
+  RepositoryParams,
+  repositoryName,
+  repositoryObject,
+  route,
+} from "./route.ts";
+
+const AT_ONCE = 20;
+
+/** Gives how many there are. One that fails keeps none of the others from its turn. */
+export async function eachYard(
+  env: Env,
+  visit: (yard: DurableObjectStub<Yard>, repository: string) => Promise<void>,
+): Promise<number> {
+  const names: string[] = [];
+  for (let more = true; more; ) {
+    const page = await env.REGISTRY.getByName("registry").list(names.at(-1) ?? "", PAGE_ITEMS_MAX);
+    names.push(...page);
+    more = page.length === PAGE_ITEMS_MAX;
+  }
+  for (const batch of batches(names, AT_ONCE)) {
+    const failed = (name: string) => (error: unknown) => console.error(`The tick of ${name} failed.`, error);
+    await Promise.all(batch.map((name) => visit(env.YARD.getByName(name), name).catch(failed(name))));
+  }
+  return names.length;
+}
+
+const tick = route({
+  operationId: "tick",
+  method: "post",
+  path: "/v1/tick",
+  summary: "Do what the cron trigger does, and wait until it is done",
+  access: "admin",
+  responses: { 200: jsonContent("How many repositories it covered", z.object({ repositories: z.int() })) },
+  async handle(context) {
+    return context.json({
+      repositories: await eachYard(context.env, (yard, repository) => yard.tick(repository)),
+    });
+  },
+});
+
+const webhook = route({
+  operationId: "forgeWebhook",
+  method: "post",
+  path: `${REPOSITORY_PATH}/forge/webhook`,
+  params: RepositoryParams,
+  summary: "Take a forge's event, signed with forge.secret, and wake the phases",
+  access: "public",
+  responses: { 202: jsonContent("They are woken", z.object({ ok: z.literal(true) })) },
+  async handle(context) {
+    const { env, req } = context;
+    const body = await readBytes(req.raw, REQUEST_BYTES_MAX);
+    const settings = env.BRANCHYARD_TOKEN?.trim()
+      ? await repositoryObject(context).secretSettings()
+      : undefined;
+    const secret = settings && "value" in settings ? settings.value.forge.secret : undefined;
+    // One answer for all causes, so that it does not show which repositories exist.
+    if (!secret || !isSigned(req.raw.headers, body, secret))
+      throw new Problem(
+        401,
+        "bad_signature",
+        "The event is not signed with this repository's forge.secret. Set the same secret here and on the webhook.",
+      );
+    // An event only means "look again", so its content is not read, and a repeat does no harm.
+    await env.YARD.getByName(repositoryName(context)).wake(repositoryName(context));
+    return context.json({ ok: true }, 202);
+  },
+});
+
+export const wakeRoutes = [tick, webhook];

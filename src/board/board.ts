@@ -1,0 +1,123 @@
+/** A board's cards, with each phase's list resolved against them. */
+import { groupBy } from "../collections.ts";
+import type { Entry } from "../git/tree.ts";
+import type { CardContent } from "./card.ts";
+import { compareNumbers, type Stage } from "./names.ts";
+
+export interface CardFile extends Entry {
+  readonly number: string;
+  /** From the repository's root. */
+  readonly path: string;
+  readonly stem: string;
+  readonly stage: Stage;
+}
+
+export interface Card extends CardFile, CardContent {
+  readonly members: readonly string[];
+  /** Why its list, or its own number, does not resolve. Each is a clause with the remedy. */
+  readonly drift: readonly string[];
+}
+
+export interface Unreadable {
+  readonly path: string;
+  readonly number?: string;
+  readonly why: string;
+}
+
+export type ReadCard = CardFile & CardContent;
+
+export class Board {
+  /** By number. */
+  readonly cards: readonly Card[];
+  readonly #byNumber: ReadonlyMap<string, readonly Card[]>;
+
+  constructor(
+    readonly dir: string,
+    read: readonly ReadCard[],
+    readonly problems: readonly Unreadable[],
+  ) {
+    const cards = read
+      .map((card) => ({ ...card, members: membersOf(card), drift: [] as string[] }))
+      .sort((a, b) => compareNumbers(a.number, b.number));
+    this.cards = cards;
+    this.#byNumber = groupBy(cards, ({ number }) => number);
+    const listings = cards
+      .filter(({ stage }) => stage !== "archive")
+      .flatMap((phase) => phase.members.map((member) => ({ member, phase })));
+    const phasesOf = groupBy(listings, ({ member }) => member);
+    for (const card of cards) {
+      card.drift.push(...this.#twice(card.number), ...listDrift(card));
+      for (const member of card.members) {
+        const others = (phasesOf.get(member) ?? []).filter(
+          ({ phase }) => phase !== card && card.stage !== "archive",
+        );
+        card.drift.push(
+          ...this.#memberDrift(card, member),
+          ...others.map(
+            ({ phase }) => `card ${member} is in phase ${phase.number} too; take it off one list`,
+          ),
+        );
+      }
+    }
+  }
+
+  card(number: string): Card | undefined {
+    return this.withNumber(number)[0];
+  }
+
+  withNumber(number: string): readonly Card[] {
+    return this.#byNumber.get(number) ?? [];
+  }
+
+  #twice(number: string): string[] {
+    const paths = [...this.withNumber(number), ...this.problems.filter((file) => file.number === number)].map(
+      ({ path }) => path,
+    );
+    return paths.length > 1 ? [`${paths.join(" and ")} have one number; renumber one`] : [];
+  }
+
+  #memberDrift(phase: Card, number: string): string[] {
+    const member = this.card(number);
+    if (!member) {
+      const problem = this.problems.find((file) => file.number === number);
+      return [
+        problem
+          ? `card ${number} cannot be read: ${problem.why}`
+          : `there is no card ${number}; add it, or take it off the list`,
+      ];
+    }
+    if (member.phase) return [`card ${number} is a phase itself; list its cards instead`];
+    const later = member.dependsOn.filter(
+      (other) => other === phase.number || phase.members.indexOf(other) >= phase.members.indexOf(number),
+    );
+    return [
+      ...this.#twice(number),
+      ...later.map(
+        (other) =>
+          `card ${number} depends on ${other}, which cannot come before it; reorder the list, or drop that dependency`,
+      ),
+    ];
+  }
+}
+
+function numbersOf({ phase }: CardContent): string[] {
+  return phase?.items.filter((item) => typeof item === "string") ?? [];
+}
+
+function membersOf(card: CardContent): string[] {
+  return [...new Set(numbersOf(card))];
+}
+
+function listDrift(card: CardContent): string[] {
+  const { items = [], parallel } = card.phase ?? {};
+  const repeats = [...groupBy(numbersOf(card), String)].filter(([, all]) => all.length > 1);
+  return [
+    ...items.flatMap((item) =>
+      typeof item === "string" ? [] : `the item "${item.line}" has no number; start it with its card's`,
+    ),
+    ...repeats.map(([number]) => `card ${number} is listed twice; remove one`),
+    ...(parallel && !/^0*[1-9]\d*$/.test(parallel)
+      ? [`Parallel is "${parallel}"; make it a whole number from 1`]
+      : []),
+  ];
+}

@@ -1,0 +1,106 @@
+/** Changes to a board, as data, and the commits that they become. */
+import { encodeText } from "../git/bytes.ts";
+import { type Author, writeCommit } from "../git/commit.ts";
+import type { Oid } from "../git/object.ts";
+import type { Objects } from "../git/objects.ts";
+import { basename, joinPath } from "../git/path.ts";
+import { Mode } from "../git/tree.ts";
+import { editTree } from "../git/tree-edit.ts";
+import { CARD_BYTES_MAX, KIB } from "../limits.ts";
+import { Problem } from "../problem.ts";
+import type { Board, CardFile } from "./board.ts";
+import { readCard, reportMark } from "./card.ts";
+import { cardText, stageFolders } from "./load.ts";
+import { oneLine, STATUS, type Stage } from "./names.ts";
+import { appendLog, appendSection, quoted, removeField, setField } from "./rewrite.ts";
+
+/** Left free by a report, for the fields that later moves write. */
+const SPARE_BYTES = KIB;
+
+export type Edit = { readonly number: string } & (
+  | { readonly kind: "create"; readonly stage: Stage; readonly name: string; readonly text: string }
+  | { readonly kind: "move"; readonly to: Stage }
+  | { readonly kind: "claim" }
+  | { readonly kind: "log"; readonly entries: readonly string[] }
+  | { readonly kind: "report"; readonly runId: string; readonly heading: string; readonly output: string }
+);
+
+/** Writes one commit for each edit, on top of `parent`, whose board is `board`. Gives the last. */
+export function commitEdits(
+  objects: Objects,
+  board: Board,
+  parent: Oid,
+  edits: readonly Edit[],
+  author: Author,
+): Oid {
+  objects.need(edits.flatMap(({ number }) => board.card(number)?.oid ?? []));
+  const edited = new Map<string, Pick<CardFile, "path" | "mode" | "oid">>();
+  return edits.reduce((tip, edit) => {
+    const { tree } = objects.commit(tip);
+    const folder = (stage: Stage): string =>
+      stageFolders(objects, tree, board.dir).find((each) => each.stage === stage)?.path ??
+      joinPath(board.dir, stage);
+    const old = edited.get(edit.number) ?? board.card(edit.number);
+    const { text, deed } = rewritten(old ? cardText(objects, old.oid) : "", edit, author);
+    let path = old?.path ?? "";
+    if (edit.kind === "create") path = joinPath(folder(edit.stage), edit.name);
+    if (edit.kind === "move") path = joinPath(folder(edit.to), basename(path));
+    if (path !== old?.path && objects.entry(tree, path))
+      throw new Problem(409, "card_ambiguous", `${path} exists already. Rename or remove that file first.`);
+    const file = {
+      path,
+      mode: old?.mode ?? Mode.file,
+      oid: objects.write("blob", checkedBytes(text, edit.number)),
+    };
+    edited.set(edit.number, file);
+    const next = editTree(objects, tree, [
+      [old?.path ?? path, undefined],
+      [path, file],
+    ]);
+    return writeCommit(
+      objects,
+      next,
+      [tip],
+      `board: ${edit.number} ${deed} (${oneLine(author.name)})`,
+      author,
+    );
+  }, parent);
+}
+
+function rewritten(text: string, edit: Edit, { name, nowMs }: Author): { text: string; deed: string } {
+  switch (edit.kind) {
+    case "create":
+      return { text: edit.text, deed: "created" };
+    case "claim":
+      return { text: setField(text, "Assignee", name), deed: "claimed" };
+    case "log":
+      return { text: appendLog(text, edit.entries, nowMs), deed: "phase log" };
+    case "report":
+      return { text: withReport(text, edit), deed: "work report" };
+    case "move": {
+      let moved = setField(text, "Status", STATUS[edit.to]);
+      if (edit.to === "in-progress" && !readCard(moved).assignee) moved = setField(moved, "Assignee", name);
+      if (edit.to === "backlog") moved = removeField(moved, "Assignee");
+      return { text: moved, deed: `→ ${edit.to}` };
+    }
+  }
+}
+
+/** Shortened until the card stays readable. */
+function withReport(text: string, { runId, heading, output }: Extract<Edit, { kind: "report" }>): string {
+  for (let length = output.length; ; length >>= 1) {
+    const body = `${reportMark(runId)}\n\n${quoted(length < output.length ? `${output.slice(0, length)}…` : output)}`;
+    const whole = appendSection(text, oneLine(heading), body);
+    if (length === 0 || encodeText(whole).length <= CARD_BYTES_MAX - SPARE_BYTES) return whole;
+  }
+}
+
+function checkedBytes(text: string, number: string): Uint8Array {
+  const bytes = encodeText(text);
+  if (bytes.length <= CARD_BYTES_MAX) return bytes;
+  throw new Problem(
+    422,
+    "card_too_large",
+    `Card ${number} would be larger than ${CARD_BYTES_MAX / KIB} KiB. Shorten it.`,
+  );
+}

@@ -1,0 +1,123 @@
+/** Reads a board out of a git tree. */
+import { isUtf8 } from "node:buffer";
+import { ObjectTooLarge } from "../git/errors.ts";
+import type { Oid } from "../git/object.ts";
+import type { Objects } from "../git/objects.ts";
+import { displayPath, joinPath } from "../git/path.ts";
+import { isRegular, isTree, type NamedEntry } from "../git/tree.ts";
+import { BOARD_CARDS_MAX, CARD_BYTES_MAX, KIB } from "../limits.ts";
+import type { Memo } from "../memo.ts";
+import { Problem } from "../problem.ts";
+import type { Work } from "../work.ts";
+import { Board, type CardFile, type ReadCard, type Unreadable } from "./board.ts";
+import { type CardContent, readCard } from "./card.ts";
+import { plainNumber, STAGES, type Stage } from "./names.ts";
+
+const USUAL_DIR = "tasks";
+/** Where the bench project puts a board when it is installed into another. */
+const INSTALLED_DIR = ".task-manager/tasks";
+const CARD_NAME = /^(\d+)(?:[-_ ].*)?(?=\.md$)/is;
+
+const decoder = new TextDecoder("utf-8", { fatal: false, ignoreBOM: true });
+
+export interface Reader {
+  readonly objects: Objects;
+  readonly memo: Memo;
+  /** Runs a task for each item, and fetches the files that they lack. */
+  each<Item, Result>(stage: string, items: readonly Item[], task: (item: Item) => Result): Work<Result[]>;
+}
+
+export interface StageFolder {
+  readonly stage: Stage;
+  readonly path: string;
+  readonly oid: Oid;
+}
+
+export async function* loadBoard(reader: Reader, root: Oid, setting: string): Work<Board> {
+  const { objects, memo } = reader;
+  const dir = boardDir(objects, root, setting);
+  const folders = stageFolders(objects, root, dir);
+  if (folders.reduce((sum, { oid }) => sum + objects.tree(oid).size - 1, 0) > BOARD_CARDS_MAX) {
+    const detail = `${dir} holds more than ${BOARD_CARDS_MAX.toLocaleString("en")} cards. Move old ones out of it.`;
+    throw new Problem(422, "board_too_large", detail);
+  }
+  // A folder is remembered whole, so an idle board costs a few reads however many cards it has.
+  const keyOf = ({ path, oid }: StageFolder): string => `cards ${path} ${oid}`;
+  const unread = folders
+    .filter((folder) => !memo.has(keyOf(folder)))
+    .flatMap((folder) => filesIn(objects, folder));
+  yield* reader.each("reading cards", unread, (file) => "why" in file || void contentOf(reader, file.oid));
+  const files = yield* reader.each("reading cards", folders, (folder) =>
+    memo.remember(keyOf(folder), () =>
+      filesIn(objects, folder).map((file) =>
+        "why" in file ? file : { ...file, ...contentOf(reader, file.oid) },
+      ),
+    ),
+  );
+  const all: (ReadCard | Unreadable)[] = files.flat();
+  return new Board(
+    dir,
+    all.filter((file): file is ReadCard => !("why" in file)),
+    all.filter((file) => "why" in file),
+  );
+}
+
+export function boardDir(objects: Objects, root: Oid, setting: string): string {
+  const dir = setting
+    .split("/")
+    .filter((part) => part && part !== ".")
+    .join("/");
+  const has = (path: string): boolean => isTree(objects.entry(root, path));
+  return dir === USUAL_DIR && !has(USUAL_DIR) && has(INSTALLED_DIR) ? INSTALLED_DIR : dir;
+}
+
+export function stageFolders(objects: Objects, root: Oid, dir: string): StageFolder[] {
+  const entry = objects.entry(root, dir);
+  return (entry && isTree(entry) ? objects.tree(entry.oid).entries() : []).flatMap((folder) => {
+    const stage = STAGES.find((name) => name === folder.name.toLowerCase());
+    return stage && isTree(folder) ? [{ stage, path: joinPath(dir, folder.name), oid: folder.oid }] : [];
+  });
+}
+
+/** By their names alone. */
+export function filesIn(objects: Objects, folder: StageFolder): (CardFile | Unreadable)[] {
+  return objects
+    .tree(folder.oid)
+    .entries()
+    .filter(({ name }) => /^(?!\.|readme\.).*\.md$/is.test(name))
+    .map((entry) => fileOf(folder, entry));
+}
+
+/** With its byte order mark, so that it encodes to the same bytes. */
+export function cardText(objects: Objects, oid: Oid): string {
+  return objects.withBlobs([oid], (bytes) => decoder.decode(bytes));
+}
+
+function fileOf({ stage, path: folder }: StageFolder, entry: NamedEntry): CardFile | Unreadable {
+  const path = joinPath(folder, entry.name);
+  const [stem, digits] = CARD_NAME.exec(entry.name) ?? [];
+  if (!stem || !digits)
+    return { path: displayPath(path), why: "its name has no number; name it like 12-some-words.md" };
+  const number = plainNumber(digits);
+  if (displayPath(path) !== path)
+    return { path: displayPath(path), number, why: "its name is not UTF-8; rename it" };
+  if (!isRegular(entry)) return { path, number, why: "it is a link or a folder; make it a plain file" };
+  return { path, number, stem, stage, mode: entry.mode, oid: entry.oid };
+}
+
+function contentOf({ objects, memo }: Reader, oid: Oid): CardContent | { why: string } {
+  const tooLarge = { why: `it is larger than ${CARD_BYTES_MAX / KIB} KiB; shorten it` };
+  return memo.remember(`card ${oid}`, () => {
+    try {
+      return objects.withBlobs([oid], (bytes) => {
+        if (bytes.length > CARD_BYTES_MAX) return tooLarge;
+        if (!isUtf8(bytes) || bytes.includes(0)) return { why: "it is not UTF-8 text; save it as UTF-8" };
+        return readCard(decoder.decode(bytes));
+      });
+    } catch (error) {
+      if (error instanceof ObjectTooLarge) return tooLarge;
+      if (error instanceof RangeError) return { why: "its Markdown is nested too deeply; flatten it" };
+      throw error;
+    }
+  });
+}

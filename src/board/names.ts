@@ -1,0 +1,53 @@
+/** The words of a board: stages, card numbers, and the branches that go with cards. */
+
+export const STAGES = ["backlog", "to-do", "in-progress", "review", "done", "archive"] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+export const STATUS: Readonly<Record<Stage, string>> = {
+  backlog: "Backlog",
+  "to-do": "To Do",
+  "in-progress": "In Progress",
+  review: "Review",
+  done: "Done",
+  archive: "Archived",
+};
+
+/** `7`, `07` and `#007` are one number. */
+export function plainNumber(written: string): string {
+  return written.replace(/^#?0*(?=\d)/, "");
+}
+
+export function compareNumbers(a: string, b: string): number {
+  return a.length - b.length || (a < b ? -1 : Number(a > b));
+}
+
+export function taskBranch({ stem }: { readonly stem: string }): string {
+  return `task/${refPart(stem)}`;
+}
+
+export function phaseBranch({ stem }: { readonly stem: string }): string {
+  return `phase/${refPart(stem)}`;
+}
+
+/** A file's name may hold what a branch's may not, such as a space. */
+function refPart(stem: string): string {
+  return stem.replace(/(?:[\p{Cc}\p{Cs} ~^:?*[\\]|\.{2,}|@\{|\.(?=lock$|$))+/gu, "-");
+}
+
+/** Text from outside, as it may stand in a field, a log entry or a commit's subject. */
+export function oneLine(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .toWellFormed();
+}
+
+/** A spaced dash starts a note, which is no part of a field's value. */
+export const NOTE = /(?:^|\s)(?:[—–]|--?)(?:\s|$)/;
+
+/** Whether two names, as a token has one and as a card shows one, are one person. */
+export function samePerson(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((name) => oneLine(name).split(NOTE)[0].replace(/^@/, "").toLowerCase());
+  return first === second;
+}

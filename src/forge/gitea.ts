@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { type Check, choosePull, type Forge, type Proposal, type Pull, type Route } from "./forge.ts";
+import { ForgeRefusal } from "./http.ts";
+import { Hub, type HubPull, HubPulls, isOwn, pullOf } from "./hub.ts";
+
+/** For about two seconds after a repository's first push, Gitea answers 404 here. */
+const NOT_FOUND_RETRY = { times: 4, waitMs: 800 };
+
+/** Forgejo too. */
+export class Gitea extends Hub implements Forge {
+  protected readonly paging = { limit: "50" };
+
+  checks(sha: string): Promise<Check[]> {
+    return this.statuses(sha);
+  }
+
+  /** It cannot filter by head, so ended ones are read newest first, and only as far back as they can count. */
+  async findPull({ head, base }: Route, sinceMs: number): Promise<Pull | undefined> {
+    const isOld = ({ updated_at }: HubPull): boolean => Date.parse(updated_at ?? "") < sinceMs;
+    for (const state of sinceMs < Infinity ? ["open", "closed"] : ["open"]) {
+      const query = { state, base_branch: base, sort: "recentupdate", ...this.paging };
+      const pulls = await this.http.all("/pulls", query, HubPulls, state === "closed" ? isOld : undefined);
+      // Once the branch is deleted, only the label still names it.
+      const own = pulls.filter(
+        (pull) => isOwn(pull) && pull.base.ref === base && [pull.head.ref, pull.head.label].includes(head),
+      );
+      const pull = choosePull(own.map(pullOf), sinceMs);
+      if (pull) return pull;
+    }
+    return undefined;
+  }
+
+  override async createPull(proposal: Proposal): Promise<Pull> {
+    for (let tries = 0; ; tries++) {
+      try {
+        return await super.createPull(proposal);
+      } catch (error) {
+        if (!(error instanceof ForgeRefusal && error.httpStatus === 404) || tries === NOT_FOUND_RETRY.times)
+          throw error;
+        await new Promise((resolve) => setTimeout(resolve, NOT_FOUND_RETRY.waitMs));
+      }
+    }
+  }
+
+  async markMerged(route: Route): Promise<void> {
+    const pull = await this.findPull(route, Infinity);
+    if (pull) await this.http.send("PATCH", `/pulls/${pull.number}`, { state: "closed" }, z.unknown());
+  }
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { type Check, choosePull, type Forge, type Pull, type Route } from "./forge.ts";
+import type { ForgeHttp } from "./http.ts";
+import { Hub, HubPulls, pullOf } from "./hub.ts";
+
+const PASSING = ["success", "neutral", "skipped"];
+
+const CheckRuns = z
+  .object({
+    check_runs: z.array(
+      z.object({
+        name: z.string(),
+        status: z.string(),
+        conclusion: z.string().nullish(),
+        html_url: z.string().nullish(),
+      }),
+    ),
+  })
+  .transform((page) => page.check_runs);
+
+export class GitHub extends Hub implements Forge {
+  protected readonly paging = { per_page: "100" };
+
+  constructor(
+    http: ForgeHttp,
+    private readonly owner: string,
+  ) {
+    super(http);
+  }
+
+  /** Apps such as Actions report check runs, and other CI reports statuses. */
+  async checks(sha: string): Promise<Check[]> {
+    const [runs, statuses] = await Promise.all([
+      this.http.all(`/commits/${sha}/check-runs`, this.paging, CheckRuns),
+      this.statuses(sha),
+    ]);
+    const checks = runs.map(
+      ({ name, status, conclusion, html_url }): Check => ({
+        name,
+        state:
+          status !== "completed" ? "pending" : PASSING.includes(conclusion ?? "") ? "success" : "failure",
+        url: html_url ?? undefined,
+      }),
+    );
+    return [...checks, ...statuses];
+  }
+
+  async findPull({ head, base }: Route, sinceMs: number): Promise<Pull | undefined> {
+    const pulls = await this.http.all(
+      "/pulls",
+      { head: `${this.owner}:${head}`, base, state: "all", ...this.paging },
+      HubPulls,
+    );
+    return choosePull(
+      pulls.filter((pull) => pull.head.ref === head && pull.base.ref === base).map(pullOf),
+      sinceMs,
+    );
+  }
+
+  async dispatch(workflow: string, ref: string): Promise<void> {
+    await this.http.send(
+      "POST",
+      `/actions/workflows/${encodeURIComponent(workflow)}/dispatches`,
+      { ref },
+      z.unknown(),
+    );
+  }
+}

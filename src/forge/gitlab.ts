@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { groupBy } from "../collections.ts";
+import {
+  type Check,
+  choosePull,
+  type DatedPull,
+  type Forge,
+  type OpenPull,
+  type Proposal,
+  type Pull,
+  type Route,
+} from "./forge.ts";
+import type { ForgeHttp } from "./http.ts";
+
+const PAGING = { per_page: "100" };
+
+const Pipelines = z.array(
+  z.object({
+    status: z.string(),
+    name: z.string().nullish(),
+    ref: z.string().nullish(),
+    source: z.string().nullish(),
+    web_url: z.string().nullish(),
+  }),
+);
+
+const MergeRequest = z.object({
+  iid: z.int(),
+  web_url: z.string(),
+  state: z.string(),
+  sha: z.string().nullish(),
+  source_branch: z.string(),
+  source_project_id: z.int().nullish(),
+  target_project_id: z.int().nullish(),
+  merged_at: z.string().nullish(),
+  closed_at: z.string().nullish(),
+});
+
+type MergeRequest = z.infer<typeof MergeRequest>;
+
+export class GitLab implements Forge {
+  constructor(private readonly http: ForgeHttp) {}
+
+  /** A check is a pipeline. They come newest first, and a new one replaces those of its kind. */
+  async checks(sha: string): Promise<Check[]> {
+    const pipelines = await this.http.all("/pipelines", { sha, ...PAGING }, Pipelines);
+    const kinds = groupBy(pipelines, ({ name, ref, source }) =>
+      JSON.stringify([name, ref, source === "external"]),
+    );
+    return [...kinds.values()].map(([{ name, status, web_url }]) => ({
+      name: name ?? "pipeline",
+      state: ["success", "skipped"].includes(status)
+        ? "success"
+        : ["failed", "canceled"].includes(status)
+          ? "failure"
+          : "pending",
+      url: web_url ?? undefined,
+    }));
+  }
+
+  async findPull({ head, base }: Route, sinceMs: number): Promise<Pull | undefined> {
+    const requests = await this.#requests({ source_branch: head, target_branch: base });
+    return choosePull(requests.filter(isOwn).map(pullOf), sinceMs);
+  }
+
+  async createPull({ head, base, title, body }: Proposal): Promise<Pull> {
+    const request = { source_branch: head, target_branch: base, title, description: body };
+    const { number, url, state } = pullOf(
+      await this.http.send("POST", "/merge_requests", request, MergeRequest),
+    );
+    return { number, url, state };
+  }
+
+  async openPulls(): Promise<OpenPull[]> {
+    return (await this.#requests({ state: "opened" })).map((request) => ({
+      number: request.iid,
+      sha: request.sha ?? "",
+      branch: isOwn(request) ? request.source_branch : undefined,
+    }));
+  }
+
+  async defaultBranch(): Promise<string> {
+    return (await this.http.get("", z.object({ default_branch: z.string() }))).default_branch;
+  }
+
+  async isProtected(branch: string): Promise<boolean> {
+    const path = `/repository/branches/${encodeURIComponent(branch)}`;
+    return (await this.http.get(path, z.object({ protected: z.boolean() }))).protected;
+  }
+
+  #requests(query: Record<string, string>): Promise<MergeRequest[]> {
+    return this.http.all("/merge_requests", { ...query, ...PAGING }, z.array(MergeRequest));
+  }
+}
+
+function isOwn({ source_project_id, target_project_id }: MergeRequest): boolean {
+  return source_project_id === target_project_id;
+}
+
+function pullOf({ iid, web_url, state, merged_at, closed_at }: MergeRequest): DatedPull {
+  return {
+    number: iid,
+    url: web_url,
+    state: state === "merged" || state === "closed" ? state : "open",
+    endedAt: merged_at ?? closed_at,
+  };
+}

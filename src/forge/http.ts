@@ -1,0 +1,157 @@
+/** A forge's REST API: paging, rate limits, and failures put into words. */
+import type { z } from "zod";
+import { Problem } from "../problem.ts";
+
+const TIMEOUT_MS = 20_000;
+const PAGES_MAX = 100;
+const REDIRECTS_MAX = 3;
+const PAUSE_MS = { usual: 60_000, most: 3_600_000 };
+const WORDS_MAX = 200;
+
+/** Remembers a rate limit for all who call one repository's forge. */
+export interface Throttle {
+  untilMs: number;
+  pause(untilMs: number): Promise<void>;
+}
+
+export interface Endpoint {
+  /** The repository's own address in the API. */
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly token?: string;
+  readonly throttle: Throttle;
+  readonly timeoutMs?: number;
+}
+
+export type Query = Readonly<Record<string, string>>;
+
+/** The forge said no, and will again until a person acts. */
+export class ForgeRefusal extends Problem {
+  constructor(
+    readonly httpStatus: number,
+    detail: string,
+  ) {
+    super(502, "forge_refused", detail);
+  }
+}
+
+export class ForgeHttp {
+  readonly #host: string;
+
+  constructor(private readonly endpoint: Endpoint) {
+    this.#host = new URL(endpoint.url).host;
+  }
+
+  async get<Body>(path: string, schema: z.ZodType<Body>): Promise<Body> {
+    return this.#parse(await this.#request("GET", path), schema);
+  }
+
+  async send<Body>(method: string, path: string, body: object, schema: z.ZodType<Body>): Promise<Body> {
+    return this.#parse(await this.#request(method, path, body), schema);
+  }
+
+  /** The items of every page, or of those up to the first that holds one that is `enough`. */
+  async all<Item>(
+    path: string,
+    query: Query,
+    page: z.ZodType<Item[]>,
+    enough?: (item: Item) => boolean,
+  ): Promise<Item[]> {
+    const items: Item[] = [];
+    let search = new URLSearchParams(query);
+    for (let number = 1; number <= PAGES_MAX; number++) {
+      const answer = await this.#request("GET", `${path}?${search}`);
+      const found = this.#parse(answer, page);
+      items.push(...found);
+      // Only the link's query is taken: a forge may know itself by another address, and the token stays here.
+      const link = /<[^>?]*\?([^>]*)>\s*;\s*rel="?next/.exec(answer.headers.get("Link") ?? "")?.[1];
+      const more = found.length > 0 && Number(answer.headers.get("X-Total-Count")) > items.length;
+      if ((!link && !more) || (enough && found.some(enough))) return items;
+      search = new URLSearchParams(link ?? { ...query, page: String(number + 1) });
+    }
+    throw this.#outage(`has more than ${PAGES_MAX} pages at ${path}`);
+  }
+
+  async #request(method: string, path: string, body?: object): Promise<{ headers: Headers; text: string }> {
+    const { throttle, timeoutMs = TIMEOUT_MS } = this.endpoint;
+    if (Date.now() < throttle.untilMs) throw this.#rateLimited();
+    const headers = {
+      "User-Agent": "Branchyard",
+      Accept: "application/json",
+      "Content-Type": "application/json",
+      ...this.endpoint.headers,
+    };
+    let url = new URL(this.endpoint.url + path);
+    for (let redirects = 0; ; redirects++) {
+      const init = {
+        method,
+        headers,
+        body: body && JSON.stringify(body),
+        redirect: "manual",
+        signal: AbortSignal.timeout(timeoutMs),
+      } as const;
+      const [response, text] = await fetch(url, init)
+        .then(async (answer) => [answer, await answer.text()] as const)
+        .catch(() => Promise.reject(this.#outage("could not be reached")));
+      if (response.ok) return { headers: response.headers, text };
+      const location = response.headers.get("Location");
+      const target = location && response.status < 400 ? URL.parse(location, url.href) : null;
+      if (target?.origin !== url.origin || redirects === REDIRECTS_MAX)
+        throw await this.#failure(response, text, `${method} ${url.pathname}`);
+      url = target;
+    }
+  }
+
+  async #failure({ status, headers }: Response, text: string, request: string): Promise<Problem> {
+    const { throttle, token } = this.endpoint;
+    const spent = headers.get("X-RateLimit-Remaining") === "0";
+    if (
+      status === 429 ||
+      (status === 403 && (spent || headers.has("Retry-After") || /rate limit/i.test(text)))
+    ) {
+      const resetMs = spent ? Number(headers.get("X-RateLimit-Reset")) * 1000 - Date.now() : 0;
+      const waitMs = Number(headers.get("Retry-After")) * 1000 || (resetMs > 0 ? resetMs : PAUSE_MS.usual);
+      throttle.untilMs = Date.now() + Math.min(waitMs, PAUSE_MS.most);
+      await throttle.pause(throttle.untilMs);
+      return this.#rateLimited();
+    }
+    if (status >= 500 || status === 408) return this.#outage(`answered HTTP ${status}`);
+    const said = [...text.matchAll(/"(?:message|error)":\s*\[?"((?:[^"\\]|\\.)+)/g)]
+      .map(([, words]) => words)
+      .join(": ");
+    const words = (token ? said.replaceAll(token, "***") : said).slice(0, WORDS_MAX);
+    const remedy =
+      status === 401 || status === 403
+        ? "Set token to one that can read checks and write pull requests there."
+        : "Check url, forge.kind and forge.api, and that token can see the repository.";
+    return new ForgeRefusal(
+      status,
+      `${this.#host} answered ${request} with HTTP ${status}${words && ` (${words})`}. ${remedy}`,
+    );
+  }
+
+  #parse<Body>({ text }: { text: string }, schema: z.ZodType<Body>): Body {
+    try {
+      return schema.parse(text ? JSON.parse(text) : null);
+    } catch {
+      throw this.#outage("gave an answer that is not its API's; check forge.kind and forge.api");
+    }
+  }
+
+  #rateLimited(): Problem {
+    const until = new Date(this.endpoint.throttle.untilMs).toISOString();
+    return new Problem(
+      502,
+      "forge_rate_limited",
+      `${this.#host} is limiting requests. None is sent before ${until}.`,
+    );
+  }
+
+  #outage(what: string): Problem {
+    return new Problem(
+      502,
+      "forge_unavailable",
+      `The forge at ${this.#host} ${what}. It is asked again on the next beat.`,
+    );
+  }
+}

@@ -1,0 +1,98 @@
+/** What GitHub's API and Gitea's, which is modelled on it, have in common. */
+import { z } from "zod";
+import type { Check, DatedPull, OpenPull, Proposal, Pull } from "./forge.ts";
+import type { ForgeHttp } from "./http.ts";
+
+const End = z.object({
+  ref: z.string(),
+  label: z.string().nullish(),
+  sha: z.string().optional(),
+  repo: z.object({ full_name: z.string().optional() }).nullish(),
+});
+
+export const HubPull = z.object({
+  number: z.int(),
+  html_url: z.string(),
+  state: z.string(),
+  merged: z.boolean().optional(),
+  merged_at: z.string().nullish(),
+  closed_at: z.string().nullish(),
+  updated_at: z.string().nullish(),
+  head: End,
+  base: End,
+});
+
+export type HubPull = z.infer<typeof HubPull>;
+
+export const HubPulls = z.array(HubPull);
+
+export abstract class Hub {
+  /** Asks for the largest page. */
+  protected abstract readonly paging: Record<string, string>;
+
+  constructor(protected readonly http: ForgeHttp) {}
+
+  async createPull({ head, base, title, body }: Proposal): Promise<Pull> {
+    const { number, url, state } = pullOf(
+      await this.http.send("POST", "/pulls", { head, base, title, body }, HubPull),
+    );
+    return { number, url, state };
+  }
+
+  async openPulls(): Promise<OpenPull[]> {
+    const pulls = await this.http.all("/pulls", { state: "open", ...this.paging }, HubPulls);
+    return pulls.map((pull) => ({
+      number: pull.number,
+      sha: pull.head.sha ?? "",
+      branch: isOwn(pull) ? pull.head.ref : undefined,
+    }));
+  }
+
+  async defaultBranch(): Promise<string> {
+    return (await this.http.get("", z.object({ default_branch: z.string() }))).default_branch;
+  }
+
+  async isProtected(branch: string): Promise<boolean> {
+    const path = `/branches/${branch.split("/").map(encodeURIComponent).join("/")}`;
+    return (await this.http.get(path, z.object({ protected: z.boolean() }))).protected;
+  }
+
+  /** The latest status of each context. GitHub calls its result `state`, and Gitea `status`. */
+  protected async statuses(sha: string): Promise<Check[]> {
+    const Status = z.object({
+      context: z.string(),
+      state: z.string().optional(),
+      status: z.string().optional(),
+      target_url: z.string().nullish(),
+    });
+    const Page = z
+      .object({ statuses: z.array(Status).nullish() })
+      .nullable()
+      .transform((page) => page?.statuses ?? []);
+    const statuses = await this.http.all(`/commits/${sha}/status`, this.paging, Page);
+    return statuses.map(({ context, state, status = state ?? "", target_url }) => ({
+      name: context,
+      state:
+        status === "pending"
+          ? "pending"
+          : ["success", "warning", "skipped"].includes(status)
+            ? "success"
+            : "failure",
+      url: target_url || undefined,
+    }));
+  }
+}
+
+/** Not from a fork. */
+export function isOwn({ head, base }: HubPull): boolean {
+  return head.repo?.full_name === base.repo?.full_name;
+}
+
+export function pullOf({ number, html_url, state, merged, merged_at, closed_at }: HubPull): DatedPull {
+  return {
+    number,
+    url: html_url,
+    state: state === "open" ? "open" : merged || merged_at ? "merged" : "closed",
+    endedAt: merged_at ?? closed_at,
+  };
+}

@@ -1,0 +1,17 @@
+import { createHmac } from "node:crypto";
+import { sha256 } from "../digest.ts";
+import { tokenMatches } from "../tokens.ts";
+
+/** GitHub and Gitea sign the body. GitLab sends the secret itself. */
+export function isSigned(headers: Headers, body: Uint8Array, secret: string): boolean {
+  const signature = createHmac("sha256", secret).update(body).digest("hex");
+  const expected = {
+    "X-Hub-Signature-256": `sha256=${signature}`,
+    "X-Gitea-Signature": signature,
+    "X-Forgejo-Signature": signature,
+    "X-Gitlab-Token": secret,
+  };
+  return Object.entries(expected).some(([name, value]) =>
+    tokenMatches(headers.get(name) ?? "", sha256(value)),
+  );
+}

@@ -1,0 +1,176 @@
+/** The beat: from a snapshot to the one next step. It has no clock, network or storage. */
+import type { Edit } from "../board/edits.ts";
+import { samePerson } from "../board/names.ts";
+import { stamp } from "../board/rewrite.ts";
+import { judgeChecks } from "./checks.ts";
+import { entry, type Halt } from "./log.ts";
+import { nextInLine, type Standing, standingsOf, unmetOf } from "./members.ts";
+import { hasEnded, type Run } from "./run.ts";
+import { actorOf, type Member, mergeKey, type Ref, type Snapshot } from "./snapshot.ts";
+
+export type Action =
+  | { readonly kind: "rest" }
+  | { readonly kind: "edit"; readonly edits: readonly Edit[] }
+  /** Puts an ended run's outcome on its card. `reviewed` is set when that goes to review. */
+  | {
+      readonly kind: "record";
+      readonly run: Run;
+      readonly edits: readonly Edit[];
+      readonly reviewed?: Member;
+    }
+  | { readonly kind: "release"; readonly run: Run; readonly member: Member }
+  | { readonly kind: "stop" | "dispatch"; readonly run: Run }
+  | { readonly kind: "freshen" | "merge"; readonly into: Ref; readonly from: Ref }
+  | { readonly kind: "log-merge"; readonly member: Member; readonly edits: readonly Edit[] }
+  | { readonly kind: "launch"; readonly member: Member; readonly from: Ref; readonly edits: readonly Edit[] }
+  | { readonly kind: "propose" };
+
+const REST = { kind: "rest" } as const;
+
+export function decide(snapshot: Snapshot): Action {
+  const { history, card } = snapshot;
+  const tending = snapshot.runs.flatMap((run) => (run.live && tend(snapshot, run)) || []).at(0);
+  if (tending) return tending;
+  if (isUnderWay(snapshot)) return advance(snapshot) ?? dispatch(snapshot);
+  return history.state === "finished" && isOpen(card) ? deliver(snapshot) : REST;
+}
+
+export function isUnderWay({ history, card }: Pick<Snapshot, "history" | "card">): boolean {
+  return history.state === "running" && card.stage === "in-progress";
+}
+
+/** Whether a phase's card is where beats can matter to it. */
+export function isOpen({ stage }: Snapshot["card"]): boolean {
+  return stage === "in-progress" || stage === "review";
+}
+
+/** Runs that are live go on to their end, whatever the phase's state, unless a person held it. */
+function tend(snapshot: Snapshot, run: Run): Action | undefined {
+  const { history } = snapshot;
+  const member = [...snapshot.members, ...snapshot.strays].find(({ card }) => card.number === run.card);
+  if (hasEnded(run)) return record(snapshot, run, member);
+  if (history.state === "stopped") return { kind: "stop", run };
+  if (run.state !== "held") return undefined;
+  // A crash came in the middle of its launch. With the log line it goes ahead, and without it starts over.
+  const logged = history.launched.has(run.card) && member?.card.stage === "in-progress";
+  return logged ? { kind: "release", run, member } : { kind: "stop", run };
+}
+
+function record(snapshot: Snapshot, run: Run, member: Member | undefined): Action {
+  if (!member || member.card.reportedRuns.includes(run.id)) return { kind: "record", run, edits: [] };
+  const { number, stage } = member.card;
+  const heading = `Work report — ${stamp(run.endedMs ?? snapshot.nowMs)} (${run.runner})`;
+  const report = { kind: "report", number, runId: run.id, heading, output: reportOf(run) } as const;
+  const worked = run.exitCode === 0 && member.hasWork;
+  // A card that a person has moved meanwhile stays where they put it.
+  if (stage !== "in-progress" || !(run.declined || worked)) return { kind: "record", run, edits: [report] };
+  const edits = [report, { kind: "move", number, to: run.declined ? "to-do" : "review" } as const];
+  return { kind: "record", run, edits, reviewed: run.declined ? undefined : member };
+}
+
+function reportOf({ state, output = "", declined }: Run): string {
+  if (state === "expired") return "The run's lease ran out before it reported.";
+  // The reason may lie in the part of a long output that is cut off.
+  const reason = declined && !output.includes("NOT READY") ? `NOT READY: ${declined}\n\n` : "";
+  return reason + output || "The run reported nothing.";
+}
+
+function advance(snapshot: Snapshot): Action | undefined {
+  const { card, branch, tip, base, history } = snapshot;
+  const halt = (found: Halt): Action => ({ kind: "edit", edits: [log(snapshot, entry.halted(found))] });
+  if (card.drift.length > 0)
+    return halt({ why: `the list has drift: ${card.drift.join("; and ")}. Then run the phase again.` });
+  if (card.members.length === 0)
+    return halt({ why: "the list has no cards. Add some, then run the phase again." });
+  if (!tip)
+    return halt({
+      why: `its branch ${branch} is missing. Push it back, or run the phase again to cut a new one.`,
+    });
+  const into = { name: branch, sha: tip };
+
+  if (snapshot.stale) {
+    const obstacle = snapshot.obstacles[mergeKey(tip, base.sha)];
+    if (!obstacle) return { kind: "freshen", into, from: base };
+    return halt({
+      why: `merging ${base.name} into ${branch} ${obstacle}. Push a fix to ${branch}, then run the phase again.`,
+    });
+  }
+
+  const standings = standingsOf(snapshot);
+  const unlogged = standings.find(
+    (member) => member.state === "merged" && member.tip && !history.merged.has(member.card.number),
+  );
+  if (unlogged) return logMerge(snapshot, unlogged);
+  const front = standings.find(({ state }) => state !== "merged");
+  if (!front) return { kind: "edit", edits: [log(snapshot, entry.finished)] };
+  if (front.state === "ready" && front.tip)
+    return { kind: "merge", into, from: { name: front.branch, sha: front.tip } };
+
+  const failed = standings.find(({ state }) => state === "halt");
+  if (failed) return halt({ at: failed.card.number, why: failed.why ?? "" });
+
+  const next = nextInLine(snapshot, standings);
+  if (!next || unmetOf(snapshot, standings, next).length > 0) return undefined;
+  const { number, stage, assignee } = next.card;
+  const why = whyNotLaunch(snapshot, next);
+  if (why) return halt({ at: number, why });
+  const taking: Edit[] =
+    stage !== "in-progress"
+      ? [{ kind: "move", number, to: "in-progress" }]
+      : assignee
+        ? []
+        : [{ kind: "claim", number }];
+  return {
+    kind: "launch",
+    member: next,
+    from: into,
+    edits: [...taking, log(snapshot, entry.started(number))],
+  };
+}
+
+function whyNotLaunch(snapshot: Snapshot, { card }: Member): string | undefined {
+  if (card.assignee && !samePerson(card.assignee, actorOf(snapshot.card)))
+    return `${card.assignee} holds it. Have them hand it over, or move it to backlog; then run the phase again.`;
+  // Launching it would let work start that a person has asked to approve first.
+  if (card.needsPlan)
+    return "it requires a plan, and Branchyard has no plan gate. Remove its Plan field, then run the phase again.";
+  return undefined;
+}
+
+function logMerge(snapshot: Snapshot, member: Standing): Action {
+  const { number } = member.card;
+  const unchecked =
+    judgeChecks(snapshot, member.tip ?? "").is === "unchecked" ? [entry.unchecked(number)] : [];
+  return {
+    kind: "log-merge",
+    member,
+    edits: [log(snapshot, ...unchecked, entry.merged(number, snapshot.branch))],
+  };
+}
+
+function dispatch({ runs, forge, workflow }: Snapshot): Action {
+  const run = runs.find(({ state, dispatched }) => state === "queued" && !dispatched);
+  return run && workflow && forge === "dispatching" ? { kind: "dispatch", run } : REST;
+}
+
+/** From the last merge until a person has landed the phase. */
+function deliver(snapshot: Snapshot): Action {
+  const { card, branch, tip, base, pull, landed, forge } = snapshot;
+  const move = (number: string, to: "review" | "done"): Edit => ({ kind: "move", number, to });
+  if (card.stage !== "review") return { kind: "edit", edits: [move(card.number, "review")] };
+  if (pull?.state === "merged" || (forge === "none" ? landed : landed?.by === "ancestry")) {
+    const inReview = snapshot.members
+      .filter((member) => member.card.stage === "review")
+      .map((member) => member.card);
+    return { kind: "edit", edits: [...inReview, card].map(({ number }) => move(number, "done")) };
+  }
+  // While the forge cannot say, the pull request may have been merged, and then its branch is left alone.
+  if (!tip || pull?.state === "closed" || (forge !== "none" && pull === undefined)) return REST;
+  if (pull === null) return { kind: "propose" };
+  const canFreshen = snapshot.stale && !snapshot.obstacles[mergeKey(tip, base.sha)];
+  return canFreshen ? { kind: "freshen", into: { name: branch, sha: tip }, from: base } : REST;
+}
+
+export function log({ card }: Pick<Snapshot, "card">, ...entries: string[]): Edit {
+  return { kind: "log", number: card.number, entries };
+}

@@ -1,0 +1,165 @@
+/** One pass over a phase: look, decide, take that step, and look again. Every step can be repeated after a crash. */
+import type { Edit } from "../board/edits.ts";
+import { ensurePull } from "../forge/connect.ts";
+import { Problem } from "../problem.ts";
+import { type Command, holdEdits, isOurs, runEdits } from "./commands.ts";
+import { type Action, decide } from "./decide.ts";
+import { Observer } from "./observe.ts";
+import type { Ports } from "./ports.ts";
+import { actorOf, mergeKey, type Snapshot } from "./snapshot.ts";
+import { memberProposal, phaseProposal, promptFor } from "./wording.ts";
+
+/** Keeps one invocation within its subrequests. What is left falls to the next, at once. */
+const STEPS_MAX = 24;
+const RACES_MAX = 8;
+
+export interface Ending {
+  /** As it was last seen. */
+  readonly snapshot: Snapshot;
+  readonly failure?: Problem;
+  /** It ran out of steps. */
+  readonly unfinished?: boolean;
+}
+
+export class Pass {
+  readonly #observer: Observer;
+  readonly #obstacles: Record<string, string> = {};
+
+  constructor(
+    private readonly ports: Ports,
+    listing?: string,
+  ) {
+    this.#observer = new Observer(ports, listing);
+  }
+
+  /** Throws when the command is refused, or the phase cannot be seen at all. */
+  async take(command: Command): Promise<Ending> {
+    let snapshot = await this.#obey(command);
+    if (command.kind === "view" || !isOurs(this.ports.settings.board.actors, snapshot.card.assignee))
+      return { snapshot };
+    try {
+      for (let step = 0; step < STEPS_MAX; step++) {
+        const action = decide(snapshot);
+        if (action.kind === "rest") return { snapshot, failure: this.#observer.failure };
+        await this.ports.lock();
+        await this.#perform(action, snapshot);
+        snapshot = await this.#observe();
+      }
+      return { snapshot, unfinished: true };
+    } catch (error) {
+      if (error instanceof Problem) return { snapshot, failure: error };
+      throw error;
+    }
+  }
+
+  #observe(): Promise<Snapshot> {
+    return this.#observer.observe(this.#obstacles);
+  }
+
+  async #obey(command: Command): Promise<Snapshot> {
+    const { git, settings } = this.ports;
+    for (let races = 0; races < RACES_MAX; races++) {
+      const snapshot = await this.#observe();
+      if (command.kind !== "run" && command.kind !== "hold") return snapshot;
+      const { actor } = command;
+      const edits =
+        command.kind === "run"
+          ? runEdits(snapshot, snapshot.runs, command, settings.board.actors)
+          : holdEdits(snapshot, actor);
+      if (edits.length === 0) return snapshot;
+      await this.ports.lock();
+      if (command.kind === "run" && !snapshot.tip)
+        await git.integrate({
+          into: { name: snapshot.branch },
+          from: snapshot.base,
+          actor,
+          purpose: "catch-up",
+        });
+      if (await git.edit(snapshot.boardSha, edits, actor)) return this.#observe();
+    }
+    throw boardBusy();
+  }
+
+  /** A step that loses a race writes nothing, and the next look decides afresh. */
+  async #perform(action: Exclude<Action, { kind: "rest" }>, snapshot: Snapshot): Promise<unknown> {
+    const { git, yard, forge } = this.ports;
+    const actor = actorOf(snapshot.card);
+    const edit = async (edits: readonly Edit[]): Promise<boolean> =>
+      edits.length === 0 || git.edit(snapshot.boardSha, edits, actor);
+    switch (action.kind) {
+      case "edit":
+        return edit(action.edits);
+      case "record":
+        if (action.reviewed && forge && snapshot.tip)
+          await ensurePull(forge, memberProposal(snapshot, action.reviewed, action.run));
+        return (await edit(action.edits)) && yard.change({ kind: "recorded", id: action.run.id });
+      case "freshen":
+      case "merge": {
+        const { into, from } = action;
+        const result = await git.integrate({
+          into,
+          from,
+          actor,
+          purpose: action.kind === "merge" ? "deliver" : "catch-up",
+        });
+        if (typeof result === "object") this.#obstacles[mergeKey(into.sha, from.sha)] = result.obstacle;
+        return;
+      }
+      case "log-merge":
+        await forge?.markMerged?.({ head: action.member.branch, base: snapshot.branch });
+        return edit(action.edits);
+      case "launch": {
+        const { card, branch, tip } = action.member;
+        const result = await git.integrate({
+          into: { name: branch, sha: tip },
+          from: action.from,
+          actor,
+          purpose: "catch-up",
+        });
+        if (result === "raced") return;
+        const conflict = result === "pushed" ? undefined : result.obstacle;
+        await yard.change({ kind: "hold", run: { card: card.number, branch, conflict } });
+        return edit(action.edits);
+      }
+      case "release":
+        return this.#release(action, snapshot);
+      case "stop":
+        return yard.change({ kind: "stop", id: action.run.id });
+      case "dispatch":
+        await forge?.dispatch?.(snapshot.workflow ?? "", snapshot.base.name);
+        return yard.change({ kind: "dispatched", id: action.run.id });
+      case "propose":
+        return this.#propose(snapshot);
+    }
+  }
+
+  async #release({ run, member }: Action & { kind: "release" }, snapshot: Snapshot): Promise<void> {
+    const { number, path, title, oid } = member.card;
+    const [text] = await this.ports.git.texts([oid]);
+    const offer = {
+      card: { number, file: path, title, text },
+      baseBranch: snapshot.branch,
+      baseSha: snapshot.tip ?? snapshot.base.sha,
+      session: `card-${number}`,
+      mode: "default",
+      prompt: promptFor(snapshot, member, run, text),
+    } as const;
+    await this.ports.yard.change({ kind: "release", id: run.id, offer });
+  }
+
+  async #propose(snapshot: Snapshot): Promise<void> {
+    const { git, forge } = this.ports;
+    const texts = await git.texts(snapshot.members.map(({ card }) => card.oid));
+    const members = [];
+    for (const [index, member] of snapshot.members.entries()) {
+      const [found] = await this.#observer.checksOf(member.tip ? [member.tip] : []);
+      members.push({ ...member, text: texts[index], checks: found?.unreadable ? undefined : found?.checks });
+    }
+    if (this.#observer.failure) throw this.#observer.failure;
+    if (forge) await ensurePull(forge, phaseProposal(snapshot, members));
+  }
+}
+
+export function boardBusy(): Problem {
+  return new Problem(409, "board_busy", "The board's branch kept moving, so nothing was written. Try again.");
+}

@@ -1,0 +1,45 @@
+/** What a pass needs from the rest of the service, for one phase of one repository. Each may throw a `Problem`. */
+import type { Edit } from "../board/edits.ts";
+import type { Check, Forge } from "../forge/forge.ts";
+import type { Oid } from "../git/object.ts";
+import type { Settings } from "../settings/schema.ts";
+import type { Integrated, Integration } from "./git/integrate.ts";
+import type { Inquiry } from "./git/look.ts";
+import type { Offer, Run } from "./run.ts";
+import type { Sight } from "./snapshot.ts";
+
+export interface GitPort {
+  /** With `listing`, from that same listing of refs, unless there has been a push or a newer one. */
+  look(inquiry: Omit<Inquiry, "phase" | "lastTip">, listing?: string): Promise<Sight>;
+  texts(blobs: readonly Oid[]): Promise<string[]>;
+  /** Whether it was written, which it is only if the board is still at `sha`. */
+  edit(sha: Oid, edits: readonly Edit[], actor: string): Promise<boolean>;
+  integrate(integration: Integration): Promise<Integrated>;
+}
+
+export type RunChange =
+  | { readonly kind: "hold"; readonly run: Pick<Run, "card" | "branch" | "conflict"> }
+  | { readonly kind: "release"; readonly id: string; readonly offer: Offer }
+  | { readonly kind: "stop" | "recorded" | "dispatched"; readonly id: string };
+
+export interface Posted {
+  readonly checks: readonly Check[];
+  readonly seenMs: number;
+}
+
+export interface YardPort {
+  /** Each card's last run, which is its live one if it has one. */
+  runs(): Promise<Run[]>;
+  change(change: RunChange): Promise<void>;
+  /** With `runEntry`, it also starts the commits' clocks for that run of the phase. */
+  posted(shas: readonly Oid[], runEntry?: number): Promise<Posted[]>;
+}
+
+export interface Ports {
+  readonly settings: Settings;
+  readonly git: GitPort;
+  readonly yard: YardPort;
+  readonly forge: Forge | undefined;
+  /** Takes or renews the phase's lease. A pass calls it before each step that writes. */
+  lock(): Promise<void>;
+}
