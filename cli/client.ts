@@ -32,11 +32,15 @@ export class Client {
     return read(await this.#send("POST", path, body));
   }
 
+  async patch(path: string, body: object): Promise<void> {
+    await read(await this.#send("PATCH", path, body));
+  }
+
   #send(method: string, path: string, body?: object, waitSeconds = 0): Promise<Response> {
     const headers = { Authorization: `Bearer ${this.service.token}`, Prefer: `wait=${waitSeconds}` };
     const send = () =>
       fetch(this.service.url + path, { method, headers, body: body && JSON.stringify(body) });
-    // The service may just have closed an idle connection. No call made here does harm when repeated.
+    // The service may just have closed an idle connection. It has then not read the request.
     return send().catch(send).catch(send);
   }
 }

@@ -1,4 +1,4 @@
-/** Serves a local repository, read-only, over smart HTTP on loopback: a Worker cannot read files. */
+/** Serves a local repository over smart HTTP on loopback: a Worker cannot read files. */
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -15,11 +15,13 @@ export type RequestHandler = (request: IncomingMessage, response: ServerResponse
 export interface GitHandlerOptions {
   /** Git configuration that overrides the defaults, such as `{ "uploadpack.allowFilter": "false" }`. */
   readonly config?: Readonly<Record<string, string>>;
+  /** Takes pushes too. For a bare repository of our own making. */
+  readonly writable?: boolean;
   /** Runs before each listing of refs. */
   readonly beforeListing?: () => void;
 }
 
-export interface GitServerOptions extends Pick<GitHandlerOptions, "config"> {
+export interface GitServerOptions extends Pick<GitHandlerOptions, "config" | "writable"> {
   /** Stands between the server and git, to count, change or refuse requests. */
   readonly wrap?: (handler: RequestHandler) => RequestHandler;
 }
@@ -31,18 +33,20 @@ export interface GitServer {
 
 const DEFAULT_CONFIG = {
   "http.uploadpack": "true",
+  "http.receivepack": "true",
   "uploadpack.allowFilter": "true",
   "uploadpack.allowAnySHA1InWant": "true",
 };
 
 const LIST_REFS = "/info/refs?service=git-upload-pack";
-const UPLOAD_PACK = "/git-upload-pack";
+const FETCH_TARGETS = [LIST_REFS, "/git-upload-pack"];
+const PUSH_TARGETS = ["/info/refs?service=git-receive-pack", "/git-receive-pack"];
 
 /** `path` is a bare repository, a work tree (linked or not), or a folder in either. */
 export async function serveGit(path: string, options: GitServerOptions = {}): Promise<GitServer> {
   const repository = openLocalRepository(path);
   const handler = gitHandler(repository.gitDir, {
-    config: options.config,
+    ...options,
     beforeListing: repository.refresh,
   });
   const handle = options.wrap?.(handler) ?? handler;
@@ -65,14 +69,16 @@ export async function serveGit(path: string, options: GitServerOptions = {}): Pr
   };
 }
 
-/** Answers git's two fetch requests for the repository in `gitDir`, under any URL prefix. */
+/** Answers git's requests for the repository in `gitDir`, under any URL prefix. */
 export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): RequestHandler {
   const config = Object.entries({ ...DEFAULT_CONFIG, ...options.config });
   const args = [...config.flatMap(([key, value]) => ["-c", `${key}=${value}`]), "http-backend"];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const target = request.method === "POST" ? UPLOAD_PACK : LIST_REFS;
-    if (!request.url?.endsWith(target)) return refuse(response, 403, "This repository can only be fetched.");
+    const target = [...FETCH_TARGETS, ...(options.writable ? PUSH_TARGETS : [])].find((end) =>
+      request.url?.endsWith(end),
+    );
+    if (!target) return refuse(response, 403, "This repository can only be fetched.");
     const sent = await buffer(request);
     const body = /gzip/.test(request.headers["content-encoding"] ?? "") ? gunzipSync(sent) : sent;
     if (target === LIST_REFS || body.includes("command=ls-refs")) options.beforeListing?.();

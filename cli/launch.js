@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 // Runs `main.ts` in this very process, so that a signal reaches the service with nothing in between.
 import "./install.js";
 

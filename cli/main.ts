@@ -1,12 +1,12 @@
 import { constants } from "node:os";
 import { parseArgs } from "node:util";
 import { Failure } from "./failure.ts";
-import { serve, start } from "./start.ts";
 
 const USAGE = `Usage:
   npm start                     show the portfolio of a demo repository, and keep serving
   npm start -- <path or URL>    the same for your repository
   npm run serve                 the service alone
+  npx branchyard runner         take runs and give them to an agent; see runner --help
 
 Options of npm start, after the --:
   --base <branch>    compare with this branch instead of the repository's default
@@ -28,8 +28,11 @@ function readArguments() {
 }
 
 async function main(): Promise<void> {
+  if (process.argv[2] === "runner")
+    return (await import("./runner/main.ts")).runRunner(process.argv.slice(3));
   const { values, positionals } = readArguments();
   const [command, ...operands] = positionals;
+  const { serve, start } = await import("./start.ts");
   if (values.help) console.log(USAGE);
   else if (command === "start" && operands.length <= 1) await start({ target: operands[0], ...values });
   else if (command === "serve" && operands.length + Object.keys(values).length === 0) await serve();

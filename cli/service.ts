@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
+import { Cron } from "croner";
 import { Miniflare, type WorkerOptions } from "miniflare";
 import { parse } from "smol-toml";
 import { buildWorker, PROJECT_ROOT } from "./build.ts";
@@ -27,6 +28,8 @@ export interface ServiceOptions {
   readonly inspectorPort?: number;
   /** A bundle from `buildWorker`. Default: that of the sources as they are now. */
   readonly bundle?: string;
+  /** Fires the cron triggers: those of `wrangler.toml`, or else these. Miniflare fires none by itself. */
+  readonly crons?: true | readonly string[];
   /** Takes what the Worker logs. Default: standard error. */
   readonly onLog?: (text: string) => void;
 }
@@ -44,6 +47,7 @@ interface WranglerConfig {
   readonly name: string;
   readonly compatibility_date: string;
   readonly compatibility_flags: string[];
+  readonly triggers: { readonly crons: string[] };
   readonly durable_objects: { readonly bindings: { readonly name: string; readonly class_name: string }[] };
 }
 
@@ -77,7 +81,24 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
       for (const stream of streams) stream.setEncoding("utf8").on("data", onLog);
     },
   });
+  const fire = async (cron: string): Promise<void> => {
+    await (await miniflare.getWorker()).scheduled({ cron });
+  };
+  const schedules = (options.crons === true ? config.triggers.crons : (options.crons ?? [])).map(
+    (cron) =>
+      new Cron(
+        cron,
+        {
+          timezone: "UTC",
+          alternativeWeekdays: true,
+          protect: true,
+          catch: (error) => onLog(`The cron trigger failed: ${error}\n`),
+        },
+        () => fire(cron),
+      ),
+  );
   const stop = async (): Promise<void> => {
+    for (const schedule of schedules) schedule.stop();
     await miniflare.dispose();
     state.remove();
   };

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import type { Report } from "../src/portfolio/report/schema.ts";
 import { buildWorker, PROJECT_ROOT } from "./build.ts";
 import { Client } from "./client.ts";
+import { showPhase } from "./demo/phase.ts";
 import { Failure } from "./failure.ts";
-import { LOOPBACK, listeningObstacle, type Service, startService } from "./service.ts";
+import { LOOPBACK, listeningObstacle, type Service, type ServiceOptions, startService } from "./service.ts";
 import { StatusLine } from "./status-line.ts";
 import { fromCaller, openTarget } from "./target.ts";
 import { renderReport } from "./terminal.ts";
@@ -23,7 +24,11 @@ export async function start({ target: given, base, once }: StartOptions): Promis
   const target = await openTarget(given);
   // A look at a repository needs no particular port, so a taken one is no reason to fail.
   const free = !once && !(await listeningObstacle(process.env.HOST || LOOPBACK, USUAL_PORT));
-  const service = await launch(status, free ? USUAL_PORT : 0, undefined).finally(() => status.clear());
+  // A look at someone's repository must not drive its phases.
+  const service = await launch(status, {
+    port: free ? USUAL_PORT : 0,
+    crons: given === undefined || undefined,
+  }).finally(() => status.clear());
   const client = new Client(service);
   const path = await client.register(target.name, { ...target.settings, base });
   status.show(`Fetching ${target.name}…`);
@@ -31,6 +36,7 @@ export async function start({ target: given, base, once }: StartOptions): Promis
     .get<Report>(`${path}/report`, (progress) => status.showProgress(progress))
     .finally(() => status.clear());
   console.log(renderReport(report));
+  if (given === undefined) await showPhase(client, path, service);
   if (once) {
     await Promise.all([service.stop(), target.close()]);
     return;
@@ -41,16 +47,17 @@ export async function start({ target: given, base, once }: StartOptions): Promis
 
 export async function serve(): Promise<void> {
   const status = new StatusLine();
-  const service = await launch(status, USUAL_PORT, join(PROJECT_ROOT, ".branchyard")).finally(() =>
-    status.clear(),
-  );
+  const service = await launch(status, {
+    port: USUAL_PORT,
+    data: join(PROJECT_ROOT, ".branchyard"),
+    crons: true,
+  }).finally(() => status.clear());
   console.log(describe(service));
 }
 
 async function launch(
   status: StatusLine,
-  defaultPort: number,
-  defaultData: string | undefined,
+  usual: Pick<ServiceOptions, "port" | "data" | "crons">,
 ): Promise<Service> {
   const { PORT, HOST, BRANCHYARD_TOKEN, BRANCHYARD_KEY, BRANCHYARD_DATA } = process.env;
   if (PORT && !(/^\d+$/.test(PORT) && Number(PORT) <= 65_535)) {
@@ -59,10 +66,11 @@ async function launch(
   return startService({
     bundle: await buildWorker(() => status.show("Building the Worker…")),
     host: HOST || undefined,
-    port: PORT ? Number(PORT) : defaultPort,
+    port: PORT ? Number(PORT) : usual.port,
     token: BRANCHYARD_TOKEN?.trim() || undefined,
     key: BRANCHYARD_KEY || undefined,
-    data: BRANCHYARD_DATA ? fromCaller(BRANCHYARD_DATA) : defaultData,
+    data: BRANCHYARD_DATA ? fromCaller(BRANCHYARD_DATA) : usual.data,
+    crons: usual.crons,
   });
 }
 

@@ -19,7 +19,7 @@ export function fromCaller(path: string): string {
 }
 
 export async function openTarget(given: string | undefined): Promise<Target> {
-  if (given === undefined) return served("demo/shop", createDemo());
+  if (given === undefined) return served("demo/shop", createDemo(), true);
   if (/^https?:\/\//i.test(given)) return remote(given);
   const path = given.startsWith("file://") ? fileURLToPath(given) : fromCaller(given);
   if (!existsSync(path) && /^(\w[\w+]*:\/\/|[\w.-]+@[\w.-]+:)/.test(given) && !given.startsWith("file:")) {
@@ -39,8 +39,8 @@ function remote(url: string): Target {
   return { name: parts.map(namePart).join("/"), settings: { url, token }, close: async () => {} };
 }
 
-async function served(name: string, path: string): Promise<Target> {
-  const { url, close } = await serveGit(path);
+async function served(name: string, path: string, writable = false): Promise<Target> {
+  const { url, close } = await serveGit(path, { writable });
   return { name, settings: { url }, close };
 }
 

@@ -3,6 +3,7 @@ import { MIB } from "../src/limits.ts";
 import { Lru } from "../src/lru.ts";
 import { answer } from "../src/portfolio/answer.ts";
 import type { Answer, Done, Question, Source } from "../src/portfolio/question.ts";
+import { withForks } from "../src/portfolio/survey/pulls.ts";
 import { Workshop } from "../src/portfolio/workshop.ts";
 import { internalError, Problem } from "../src/problem.ts";
 import type { Work } from "../src/work.ts";
@@ -23,7 +24,7 @@ export class Mirror extends GitObject {
   async ask(source: Source, question: Question, waitMs: number): Promise<Answer> {
     try {
       const remote = this.remote(source);
-      const listing = await remote.list();
+      const listing = withForks(await remote.list(), source);
       const refs = sha256(JSON.stringify([listing.head, [...listing.branches]]));
       const key = sha256(JSON.stringify([source, question, refs]));
       const known = this.#answers.byKey.get(key) ?? this.#recentFailure(key);

@@ -48,7 +48,7 @@ export class Phase extends DurableObject<Bindings> {
   #state: State = { fence: 0, told: 0 };
   #last: Promise<unknown> = Promise.resolve();
   /** A beat that has not begun yet, which all who ask for one share. */
-  #nextBeat: Promise<Outcome<PhaseView>> | undefined;
+  #nextBeat: { listing?: string; readonly result: Promise<Outcome<PhaseView>> } | undefined;
 
   constructor(ctx: DurableObjectState, env: Bindings) {
     super(ctx, env);
@@ -59,17 +59,21 @@ export class Phase extends DurableObject<Bindings> {
 
   /** `listing` names a listing of refs that was just taken, which spares an idle pass its own. */
   command(name: PhaseName, command: Command, listing?: string): Promise<Outcome<PhaseView>> {
-    const pass = (): Promise<Outcome<PhaseView>> => attemptAsync(() => this.#pass(name, command, listing));
-    if (command.kind === "view") return pass();
+    const pass = (from?: string): Promise<Outcome<PhaseView>> =>
+      attemptAsync(() => this.#pass(name, command, from));
+    if (command.kind === "view") return pass(listing);
     if (command.kind !== "beat") return this.#inTurn(pass);
-    // A listing may be older than what a later caller knows.
-    if (this.#nextBeat) this.#shared = true;
-    this.#nextBeat ??= this.#inTurn(() => {
-      if (this.#shared) listing = undefined;
-      [this.#nextBeat, this.#shared] = [undefined, false];
-      return pass();
-    });
-    return this.#nextBeat;
+    // An earlier caller's listing may be older than what this one knows.
+    if (this.#nextBeat) this.#nextBeat.listing = listing;
+    this.#nextBeat ??= {
+      listing,
+      result: this.#inTurn(() => {
+        const latest = this.#nextBeat?.listing;
+        this.#nextBeat = undefined;
+        return pass(latest);
+      }),
+    };
+    return this.#nextBeat.result;
   }
 
   override async alarm(): Promise<void> {
@@ -84,10 +88,8 @@ export class Phase extends DurableObject<Bindings> {
     });
   }
 
-  #shared = false;
-
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#last.then(work);
+    const result = this.#last.then(() => work());
     this.#last = result.catch(() => {});
     return result;
   }
@@ -143,8 +145,8 @@ export class Phase extends DurableObject<Bindings> {
   async #noteTrouble(name: PhaseName, problem: Problem | undefined): Promise<void> {
     const old = this.#state.trouble;
     const lasting = !!problem && !PASSING.test(problem.code);
-    if (problem && old && (old.code === problem.code || (old.lasting && !lasting))) problem = undefined;
-    else
+    const isKnown = problem && old && (old.code === problem.code || (old.lasting && !lasting));
+    if (!isKnown)
       this.#store({
         trouble: problem && { code: problem.code, detail: problem.message, lasting, sinceMs: Date.now() },
       });

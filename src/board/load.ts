@@ -37,7 +37,11 @@ export async function* loadBoard(reader: Reader, root: Oid, setting: string): Wo
   const { objects, memo } = reader;
   const dir = boardDir(objects, root, setting);
   const folders = stageFolders(objects, root, dir);
-  if (folders.reduce((sum, { oid }) => sum + objects.tree(oid).size - 1, 0) > BOARD_CARDS_MAX) {
+  const entries = folders.reduce((sum, { oid }) => sum + objects.tree(oid).size, 0);
+  if (
+    entries > BOARD_CARDS_MAX &&
+    folders.flatMap((folder) => filesIn(objects, folder)).length > BOARD_CARDS_MAX
+  ) {
     const detail = `${dir} holds more than ${BOARD_CARDS_MAX.toLocaleString("en")} cards. Move old ones out of it.`;
     throw new Problem(422, "board_too_large", detail);
   }

@@ -148,10 +148,6 @@ export class ForgeHttp {
   }
 
   #outage(what: string): Problem {
-    return new Problem(
-      502,
-      "forge_unavailable",
-      `The forge at ${this.#host} ${what}. It is asked again on the next beat.`,
-    );
+    return new Problem(502, "forge_unavailable", `The forge at ${this.#host} ${what}. Try again later.`);
   }
 }

@@ -1,4 +1,5 @@
 /** What the API asks of a repository's mirror, and what it hears back. */
+import type { OpenPull } from "../forge/forge.ts";
 import type { ProblemData } from "../problem.ts";
 import type { Progress } from "../work.ts";
 
@@ -18,6 +19,8 @@ export interface Source {
   readonly include: readonly string[];
   readonly exclude: readonly string[];
   readonly boardBranch?: string;
+  /** The forge's open pull requests, or why they could not be listed. */
+  readonly pulls?: readonly OpenPull[] | string;
 }
 
 /** Narrows a question to another base, to some branches, or to what git alone can say. */

@@ -6,6 +6,7 @@ import {
   firstName,
   type Implementer,
   joinNames,
+  LINE_HASHES,
   MEMBER,
   type Reference,
   type Repeat,
@@ -47,6 +48,8 @@ export class Scope {
 interface PendingUse extends Reference {
   readonly scope: Scope;
   readonly offset: number;
+  /** Set when it comes from a graft, and so has no offset of its own. */
+  readonly sites?: readonly Site[];
   readonly call?: Call;
   readonly implementer?: Implementer;
 }
@@ -157,6 +160,21 @@ export class Recorder {
     this.#pending.push({ module, name, scope: this.top, offset, call });
   }
 
+  /** Takes in a statement that was read on its own, as if it stood at `offset` in the current scope. */
+  graft({ uses, repeats, names }: Fragment, offset: number): void {
+    const by = this.lines.lineAt(offset) - 1;
+    for (const use of uses)
+      this.#pending.push({
+        ...use,
+        scope: this.scope,
+        offset,
+        sites: use.sites.map((site) => site + by * LINE_HASHES),
+      });
+    for (const { name, lines } of repeats)
+      this.#repeats.push({ name, lines: [lines[0] + by, lines[1] + by] });
+    for (const name of names) this.#names.push(name);
+  }
+
   /** What a dotted name in the current scope stands for; `undefined` for a local. */
   reference(name: string): Reference | undefined {
     return this.#outward(this.scope, name);
@@ -172,8 +190,8 @@ export class Recorder {
       const identity = useIdentity(fresh);
       const use: Use & { sites: Site[] } = uses.get(identity) ?? fresh;
       uses.set(identity, use);
-      const site = this.lines.siteAt(pending.offset);
-      if (use.sites.at(-1) !== site) use.sites.push(site);
+      for (const site of pending.sites ?? [this.lines.siteAt(pending.offset)])
+        if (use.sites.at(-1) !== site) use.sites.push(site);
     }
     const { declarations, stars } = this;
     return {

@@ -9,6 +9,7 @@ import { CODE_BITS_MAX, doesNotInflate, Huffman, LENGTH_BITS } from "./huffman.t
 
 const Block = { stored: 0, fixed: 1, dynamic: 2 } as const;
 const END_OF_BLOCK = 256;
+const LENGTH_MASK = (1 << LENGTH_BITS) - 1;
 const LONGEST_MATCH = { symbol: 285, length: 258 };
 const DISTANCE_SYMBOLS = 30;
 /** How far back a match may reach. */
@@ -100,7 +101,10 @@ class Inflater {
 
   #coded({ literals, distances }: typeof DYNAMIC): void {
     const { target } = this;
-    for (let symbol = this.#symbol(literals); symbol !== END_OF_BLOCK; symbol = this.#symbol(literals)) {
+    for (;;) {
+      this.#plainBytes(literals);
+      const symbol = this.#symbol(literals);
+      if (symbol === END_OF_BLOCK) return;
       if (symbol < END_OF_BLOCK) {
         if (this.#written === target.length) this.#makeRoom();
         target[this.#written++] = symbol;
@@ -118,6 +122,28 @@ class Inflater {
       for (let at = this.#written; at < end; at++) target[at] = target[at - distance];
       this.#written = end;
     }
+  }
+
+  /** The usual case, with its state in locals: bytes as they are, up to a match or the end of a page. */
+  #plainBytes(literals: Huffman): void {
+    const { cursor, target } = this;
+    const { page } = cursor;
+    let { at } = cursor;
+    let bits = this.#bits;
+    let count = this.#count;
+    let written = this.#written;
+    while (at + 2 <= page.length && written < target.length) {
+      for (; count < CODE_BITS_MAX; count += 8) bits |= page[at++] << count;
+      const entry = literals.decode(bits);
+      if (entry >> LENGTH_BITS >= END_OF_BLOCK) break;
+      target[written++] = entry >> LENGTH_BITS;
+      bits >>= entry & LENGTH_MASK;
+      count -= entry & LENGTH_MASK;
+    }
+    cursor.at = at;
+    this.#bits = bits;
+    this.#count = count;
+    this.#written = written;
   }
 
   /** Lengths and distances are like floating point: a symbol holds an exponent and the `top` leading bits. */
@@ -139,7 +165,7 @@ class Inflater {
   #symbol(code: Huffman): number {
     this.#fill(CODE_BITS_MAX);
     const entry = code.decode(this.#bits);
-    const length = entry & ((1 << LENGTH_BITS) - 1);
+    const length = entry & LENGTH_MASK;
     this.#bits >>= length;
     this.#count -= length;
     return entry >> LENGTH_BITS;

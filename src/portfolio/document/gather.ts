@@ -85,7 +85,7 @@ function candidateOf(branch: Branch, assertions: Assertions, baseSemanticConflic
     mergeBaseSha: branch.mergeBase,
     aheadBy: branch.aheadBy,
     behindBy: branch.behindBy,
-    pullRequests: [],
+    pullRequests: [...(branch.pullRequests ?? [])],
     patchId: branch.patchId,
     baseTextualMerge: branch.merge,
     semanticEvidence: whole && gapsOf(branch).length === 0 ? "complete" : "unknown",
@@ -111,11 +111,12 @@ function pairEvidence(pair: Pair, sides: Sides): PairEvidence {
   };
 }
 
-function citeNeed({ later, earlier, stacked, keys }: Need, sides: Sides): Citations[] {
+function citeNeed({ later, earlier, stacked, card, keys }: Need, sides: Sides): Citations[] {
   const assertions = sides.get(later);
   if (!assertions) return [];
   return [
     ...(stacked ? [assertions.citeRelation(`stack:${earlier.sha}`)] : []),
+    ...(card ? [assertions.citeRelation(`card:${card.slice(0, 150)}`)] : []),
     ...keys.map((key) => assertions.citeUses(key)),
   ];
 }

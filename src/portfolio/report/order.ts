@@ -33,6 +33,9 @@ export async function* rehearseOrder(
   const obstacle = (branch: Branch): Held | undefined => {
     const pairs = pairsOf.get(branch) ?? [];
     const rivals = rivalsOf(branch, pairs);
+    const phase = branch.card?.phaseBranch;
+    if (phase)
+      return { name: branch.name, why: "phase_member", detail: `It lands through ${phase}.`, with: [phase] };
     const byBase = heldByBase(branch, base, rivals);
     if (byBase) return byBase;
     const winners = rivals.filter((rival) => landed.has(rival));
@@ -80,9 +83,11 @@ function twinsOf(branch: Branch, pairsOf: PairsOf): Branch[] {
 /** One of each group must land first: a branch or its twin, or any that adds a symbol. */
 function prerequisitesOf(branch: Branch, pairsOf: PairsOf): Branch[][] {
   const groups = new Map<string | Branch, Branch[]>();
-  for (const { later, earlier, stacked, keys } of (pairsOf.get(branch) ?? []).flatMap((pair) => pair.needs)) {
+  for (const { later, earlier, stacked, card, keys } of (pairsOf.get(branch) ?? []).flatMap(
+    (pair) => pair.needs,
+  )) {
     if (later !== branch) continue;
-    if (stacked)
+    if (stacked || card)
       groups.set(earlier, [earlier, ...twinsOf(earlier, pairsOf).filter((twin) => twin !== branch)]);
     for (const key of keys) obtain(groups, key, () => []).push(earlier);
   }

@@ -76,6 +76,7 @@ function describeBranch(
     mergeBaseSha: branch.mergeBase,
     treeSha: branch.tree,
     patchId: branch.patchId,
+    pullRequests: [...(branch.pullRequests ?? [])],
     aheadBy: branch.aheadBy,
     behindBy: branch.behindBy,
     recommendation: branch.landed ? "stale" : recommendation,

@@ -24,6 +24,7 @@ export const ReportBranch = z.object({
   mergeBaseSha: Sha,
   treeSha: Sha,
   patchId: PatchId,
+  pullRequests: z.array(z.int()),
   aheadBy: Count,
   behindBy: Count,
   recommendation: z.enum(RECOMMENDATIONS),
@@ -47,7 +48,15 @@ export const ReportPair = z.object({
 
 export const Held = z.object({
   name: z.string(),
-  why: z.enum(["base_conflict", "conflict", "duplicate", "waits_for", "unknown", "rehearsal_conflict"]),
+  why: z.enum([
+    "base_conflict",
+    "conflict",
+    "duplicate",
+    "waits_for",
+    "unknown",
+    "rehearsal_conflict",
+    "phase_member",
+  ]),
   detail: z.string().describe("One plain sentence"),
   with: Names,
 });

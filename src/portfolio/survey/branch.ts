@@ -2,6 +2,7 @@ import { areTwins } from "../document/decisions.ts";
 import type { Landed } from "../report/schema.ts";
 import type { Clashes, Gap, Summary } from "../semantic/types.ts";
 import type { Head } from "../workshop.ts";
+import type { BranchCard } from "./cards.ts";
 import type { Standing } from "./standing.ts";
 
 /** A branch with all that git says of it. */
@@ -17,6 +18,9 @@ export interface Branch extends Placed {
   readonly summary: Summary;
   /** With what the base has gained, which is the `left` side. */
   readonly withBase: Clashes;
+  readonly pullRequests?: readonly number[];
+  /** For a card's branch. */
+  readonly card?: BranchCard;
 }
 
 /** The files that keep its semantic evidence from being complete. */

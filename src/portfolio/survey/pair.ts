@@ -17,6 +17,8 @@ export interface Need {
   readonly earlier: Branch;
   /** The later one contains the other's head. */
   readonly stacked: boolean;
+  /** The earlier one's card, when the later one's depends on it. */
+  readonly card?: string;
   /** The keys that the later one uses, and only the other adds. */
   readonly keys: readonly string[];
 }
@@ -95,7 +97,8 @@ function needOf(workshop: Workshop, base: Head, later: Branch, earlier: Branch):
     later.roots.includes(earlier.roots[0]) &&
     workshop.graph.diverge([later.sha], [earlier.sha]).theirs === 0;
   const keys = lackedKeys(workshop, base, later, earlier);
-  return stacked || keys.length > 0 ? { later, earlier, stacked, keys } : undefined;
+  const card = later.card?.dependsOn.find((number) => number === earlier.card?.number);
+  return stacked || card || keys.length > 0 ? { later, earlier, stacked, card, keys } : undefined;
 }
 
 function lackedKeys(workshop: Workshop, base: Head, later: Branch, earlier: Branch): string[] {

@@ -51,11 +51,12 @@ export function relate(branches: readonly Branch[]): Relations {
   return { kept, related, omitted };
 }
 
-/** Twins meet here, and so do a branch that adds something and one that lacks it. */
-function kinship({ tree, patchId, summary }: Branch): Topics {
+/** Twins meet here, and so do a branch that adds something and one that lacks it, or whose card waits for it. */
+function kinship({ tree, patchId, summary, card }: Branch): Topics {
   const identities = [tree, patchId ?? tree].map((id) => hashText(id));
+  const cards = (numbers: readonly string[]): number[] => numbers.map((number) => hashText(`card:${number}`));
   return {
-    disturbs: [...identities, ...summary.provides],
-    relies: [...identities, ...summary.lacks],
+    disturbs: [...identities, ...summary.provides, ...cards(card ? [card.number] : [])],
+    relies: [...identities, ...summary.lacks, ...cards(card?.dependsOn ?? [])],
   };
 }

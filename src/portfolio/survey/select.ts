@@ -7,6 +7,7 @@ import { Problem } from "../../problem.ts";
 import type { Work } from "../../work.ts";
 import type { Scope, Source } from "../question.ts";
 import type { Head, Workshop } from "../workshop.ts";
+import { fetchForks, forksOf } from "./pulls.ts";
 
 const NAMES_SHOWN_MAX = 5;
 
@@ -34,6 +35,8 @@ export async function* selectBranches(
   const isCandidate = candidateTest(source, baseName);
   const asked = scope.branches && new Set(scope.branches);
   const omitted: Omission[] = [];
+  if (typeof source.pulls === "string")
+    omitted.push({ name: "pull/*", why: `Pull requests could not be listed. ${source.pulls}` });
   const listed: [string, Oid][] = [];
   for (const [name, sha] of listing.branches) {
     if (name === baseName || (asked && !asked.has(name))) continue;
@@ -43,9 +46,16 @@ export async function* selectBranches(
     else omitted.push({ name: displayPath(name), why: "Its name is not UTF-8." });
   }
 
-  yield* workshop.fetchHistory([baseSha, ...listed.map(([, sha]) => sha)]);
+  const forks = forksOf(source);
+  const shas = (fromForks: boolean): Oid[] =>
+    listed.filter(([name]) => forks.has(name) === fromForks).map(([, sha]) => sha);
+  yield* workshop.fetchHistory([baseSha, ...shas(false)]);
+  yield* fetchForks(workshop, shas(true));
   const { graph } = workshop;
+  for (const [name, sha] of listed)
+    if (!graph.has(sha)) omitted.push({ name, why: "The git host would not send its commit." });
   const newestFirst = listed
+    .filter(([, sha]) => graph.has(sha))
     .map(([name, sha]) => ({ name, sha, time: graph.time(sha) }))
     .sort((a, b) => b.time - a.time || (a.name < b.name ? -1 : 1));
   const heads: Head[] = [];

@@ -4,9 +4,11 @@ import type { Work } from "../../work.ts";
 import type { Scope, Source } from "../question.ts";
 import type { Head, Workshop } from "../workshop.ts";
 import type { Branch } from "./branch.ts";
+import { cardsOf } from "./cards.ts";
 import { examinePair, type Pair } from "./pair.ts";
 import { placeBranches } from "./place.ts";
 import { readBranch } from "./profile.ts";
+import { pullNumbersOf } from "./pulls.ts";
 import { relate } from "./relate.ts";
 import { type Omission, selectBranches } from "./select.ts";
 
@@ -28,9 +30,13 @@ export async function* takeSurvey(
   const selection = yield* selectBranches(workshop, source, scope, limit);
   const { base } = selection;
   const placed = yield* placeBranches(workshop, base, selection.heads);
-  const branches = yield* workshop.each("reading source", placed, (branch) =>
-    readBranch(workshop, base, branch, scope.semantic ?? true),
-  );
+  const cards = yield* cardsOf(workshop, source, placed);
+  const pulls = pullNumbersOf(source);
+  const branches = yield* workshop.each("reading source", placed, (branch) => ({
+    ...readBranch(workshop, base, branch, scope.semantic ?? true),
+    pullRequests: pulls.get(branch.name),
+    card: cards.get(branch.name),
+  }));
   const { kept, related, omitted } = relate(branches);
   const inOrder = related.toSorted((a, b) => byName(a.left, b.left) || byName(a.right, b.right));
   return {

@@ -1,12 +1,13 @@
 /** The facts of a TypeScript or JavaScript file. */
 import type * as Babel from "@babel/types";
-import { type Call, type Declaration, joinNames, MEMBER, type Reference } from "../facts.ts";
+import { type Call, type Declaration, DoesNotParse, joinNames, MEMBER, type Reference } from "../facts.ts";
 import type { Claim, Fragment } from "../fragment.ts";
 import { Lines } from "../lines.ts";
 import { Recorder, type Scope, SHARED } from "../recorder.ts";
 import { checkTokenCount } from "../source-text.ts";
 import { CLAIMS } from "./claims.ts";
 import { recordCommonJs, WHOLE_MODULE } from "./commonjs.ts";
+import type { Shell } from "./holes.ts";
 import { type Callable, classShape, membersOf, type Outline, outlineOf, typedLiteral } from "./outline.ts";
 import { type Dialect, parseProgram } from "./parse.ts";
 import { callOf, dottedName, endOf, keyName, loadedBy, startOf, stringValue } from "./syntax.ts";
@@ -31,9 +32,12 @@ interface Binder {
   readonly exported?: boolean;
 }
 
-export function extractFragment(text: string, dialect: Dialect): Fragment {
+export function extractFragment(text: string, dialect: Dialect, holes: Shell["holes"] = new Map()): Fragment {
   checkTokenCount(text);
-  return new Extractor(text).run(parseProgram(text, dialect), dialect === "dts");
+  const unmet = new Map(holes);
+  const fragment = new Extractor(text, unmet).run(parseProgram(text, dialect), dialect === "dts");
+  if (unmet.size > 0) throw new DoesNotParse(1);
+  return fragment;
 }
 
 class Extractor {
@@ -43,7 +47,10 @@ class Extractor {
   /** Inside `try`, a module that is loaded is allowed to be absent. */
   #guarded = false;
 
-  constructor(text: string) {
+  constructor(
+    text: string,
+    private readonly holes: Map<number, Fragment>,
+  ) {
     this.#recorder = new Recorder(new Lines(text), true);
     this.#container = this.#newContainer(this.#recorder.declarations, false);
   }
@@ -90,7 +97,7 @@ class Extractor {
         this.#all(node.arguments);
         break;
       case "ExpressionStatement":
-        this.#visit(node.expression);
+        if (!this.#fillHole(node.expression)) this.#visit(node.expression);
         break;
       case "StringLiteral":
       case "NumericLiteral":
@@ -229,6 +236,12 @@ class Extractor {
       this.#visit(node.object);
       if (node.computed) this.#visit(node.property);
     } else this.#visit(node);
+  }
+
+  #fillHole(node: Node): boolean {
+    const fragment = node.type === "Identifier" && !this.#guarded && this.holes.get(startOf(node));
+    if (fragment) this.#recorder.graft(fragment, startOf(node));
+    return !!fragment && this.holes.delete(startOf(node));
   }
 
   #load(node: Node, call?: Call): boolean {

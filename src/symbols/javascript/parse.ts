@@ -29,6 +29,9 @@ const TOLERATED =
   /^(VarRedeclaration|Duplicate|ParamDupe|Strict|InvalidPrivateFieldResolution|UnsupportedParameterDecorator)/;
 
 export function parseProgram(text: string, dialect: Dialect): Program {
+  // Babel tries one reading after another, and each that fails makes an error whose stack nobody reads.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     const { program, errors } = parse(text, { ...OPTIONS, plugins: PLUGINS[dialect] });
     const fatal = errors?.find((error) => !TOLERATED.test(error.reasonCode));
@@ -37,5 +40,7 @@ export function parseProgram(text: string, dialect: Dialect): Program {
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     throw new DoesNotParse((error as { loc?: { line: number } }).loc?.line ?? 1);
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }

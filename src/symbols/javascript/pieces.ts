@@ -5,9 +5,10 @@
 import { MIB } from "../../limits.ts";
 import { ResultRing } from "../../result-ring.ts";
 import { DoesNotParse, type Facts } from "../facts.ts";
-import { joinFragments } from "../fragment.ts";
+import { type Fragment, joinFragments } from "../fragment.ts";
 import { extractFragment } from "./extract.ts";
 import { GLOBALS } from "./globals.ts";
+import { punchHoles } from "./holes.ts";
 import type { Dialect } from "./parse.ts";
 
 /** A brace that closes in the first column, a blank line, and a word or a comment. */
@@ -19,17 +20,25 @@ const recent = new ResultRing(2 * MIB);
 
 export function extractJavaScript(text: string, dialect: Dialect): Facts {
   // What these two kinds of file export depends on all of the file.
-  const pieces = dialect === "dts" || /\bexports\b/.test(text) ? [text] : cut(text);
-  try {
-    return joinFragments(
-      pieces.map((piece) => recent.remember(`${dialect} ${piece}`, () => extractFragment(piece, dialect))),
-      GLOBALS,
-    );
-  } catch (error) {
-    if (!(error instanceof DoesNotParse) || pieces.length === 1) throw error;
-    // A cut inside a string, a comment or a statement leaves a piece that does not parse.
-    return joinFragments([extractFragment(text, dialect)], GLOBALS);
+  if (dialect !== "dts" && !/\bexports\b/.test(text)) {
+    try {
+      return joinFragments(
+        cut(text).map((piece) => readPiece(piece, dialect)),
+        GLOBALS,
+      );
+    } catch (error) {
+      // A cut inside a string, a comment or a statement leaves a piece that does not parse.
+      if (!(error instanceof DoesNotParse)) throw error;
+    }
   }
+  return joinFragments([extractFragment(text, dialect)], GLOBALS);
+}
+
+function readPiece(piece: string, dialect: Dialect): Fragment {
+  return recent.remember(`${dialect} ${piece}`, () => {
+    const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect));
+    return extractFragment(text, dialect, holes);
+  });
 }
 
 function cut(text: string): string[] {

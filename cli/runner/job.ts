@@ -1,0 +1,134 @@
+/** One run, from the checkout to the push. */
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Claim } from "../../src/phase/view.ts";
+import { Failure } from "../failure.ts";
+import { type Agent, type Ended, shellCommand } from "./agents.ts";
+import { type Exit, execute } from "./process.ts";
+
+const PUSHES_MAX = 3;
+const QUOTED_CHARACTERS_MAX = 2000;
+
+export interface Method {
+  readonly name: string;
+  readonly agent: Agent;
+  readonly setup?: string;
+}
+
+/** The folder stays only when it holds work that could not be pushed. */
+export async function carryOut(claim: Claim, method: Method, signal: AbortSignal): Promise<Ended> {
+  const checkout = new Checkout(claim, signal);
+  let ended: Ended | undefined;
+  let keep = false;
+  try {
+    await checkout.clone(method.name);
+    const setup = method.setup ? await checkout.run(shellCommand(method.setup)) : undefined;
+    if (setup?.exitCode)
+      return { exitCode: setup.exitCode, output: `The setup command failed.\n${wordsOf(setup)}` };
+    const messageFile = join(checkout.root, "message");
+    const exit = await checkout.run(method.agent.command(messageFile), claim.prompt);
+    const printed = { exitCode: exit.exitCode, output: exit.stdout };
+    ended = method.agent.read?.(printed, messageFile) ?? printed;
+    // A failed program says why on standard error. Its own message comes last, since a halt quotes the last line.
+    if (ended.exitCode !== 0)
+      ended = { ...ended, output: `${exit.stderr.slice(-QUOTED_CHARACTERS_MAX)}\n${ended.output}`.trim() };
+    await checkout.deliver();
+    return ended;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    keep = ended !== undefined;
+    const where = keep ? ` The work is in ${checkout.folder} on the runner.` : "";
+    return { exitCode: 1, output: `${ended?.output ?? ""}\n\n${error.message}${where}`.trim() };
+  } finally {
+    if (!keep) rmSync(checkout.root, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+class Checkout {
+  readonly root = mkdtempSync(join(tmpdir(), "branchyard-run-"));
+  readonly folder = join(this.root, "work");
+
+  constructor(
+    private readonly claim: Claim,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  run(command: readonly string[], input?: string): Promise<Exit> {
+    const { id, card, branch, baseBranch } = this.claim;
+    const env = {
+      BRANCHYARD_RUN: id,
+      BRANCHYARD_CARD: card.number,
+      BRANCHYARD_BRANCH: branch,
+      BRANCHYARD_BASE_BRANCH: baseBranch,
+    };
+    return execute(command, { folder: this.folder, signal: this.signal, input, env });
+  }
+
+  async clone(runner: string): Promise<void> {
+    const { url, branch } = this.claim;
+    const command = [
+      "git",
+      "clone",
+      "--quiet",
+      "--filter=blob:none",
+      "--origin=origin",
+      `--branch=${branch}`,
+      "--",
+      url,
+      this.folder,
+    ];
+    succeeded("clone", await execute(command, { folder: this.root, signal: this.signal }));
+    for (const [key, value] of Object.entries({
+      "user.name": runner,
+      "user.email": "branchyard@noreply.invalid",
+    }))
+      if (!(await this.#try("config", key))) await this.#git("config", key, value);
+  }
+
+  /** Commits what the agent left, and pushes. Someone else's push in the meantime is merged, never overwritten. */
+  async deliver(): Promise<void> {
+    const { card, branch } = this.claim;
+    const unresolved = (await this.run(["git", "diff", "--check", "--diff-filter=U"])).stdout.includes(
+      "conflict marker",
+    );
+    if (unresolved) throw new Failure("The agent left a merge with conflict markers in it.");
+    await this.#git("add", "--all");
+    const merging = await this.#try("rev-parse", "--quiet", "--verify", "MERGE_HEAD");
+    if (merging || !(await this.#try("diff", "--cached", "--quiet")))
+      await this.#git("commit", "--quiet", "--no-verify", "--message", `${card.number}: ${card.title}`);
+    for (let pushes = 1; ; pushes++) {
+      const push = await this.run(["git", "push", "--quiet", "origin", `HEAD:refs/heads/${branch}`]);
+      if (push.exitCode === 0 || pushes === PUSHES_MAX) return succeeded("push", push);
+      await this.#git(
+        "pull",
+        "--quiet",
+        "--no-rebase",
+        "--no-edit",
+        "--ff",
+        "origin",
+        `refs/heads/${branch}`,
+      );
+    }
+  }
+
+  async #git(...args: string[]): Promise<void> {
+    succeeded(args[0], await this.run(["git", ...args]));
+  }
+
+  async #try(...args: string[]): Promise<boolean> {
+    return (await this.run(["git", ...args])).exitCode === 0;
+  }
+}
+
+function succeeded(verb: string, exit: Exit): void {
+  if (exit.exitCode === 0) return;
+  const words = wordsOf(exit)
+    .replace(/(https?:\/\/)[^\s/]*@/g, "$1")
+    .replace(/\s+/g, " ");
+  throw new Failure(`The runner's git ${verb} failed: ${words}`);
+}
+
+function wordsOf({ stdout, stderr }: Exit): string {
+  return `${stdout}\n${stderr}`.trim().slice(-QUOTED_CHARACTERS_MAX);
+}

@@ -1,0 +1,102 @@
+/** Runs a program in a process group of its own, so that all that it starts can be ended with it. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import { gitEnvironment } from "../git.ts";
+
+/** Of each stream, its start and its end. Even escaped as JSON, that fits in a request. */
+const KEPT_CHARACTERS = 60_000;
+const PATIENCE_MS = { stop: 3000, pipes: 1000 };
+const SECRETS = ["BRANCHYARD_TOKEN", "BRANCHYARD_KEY", "BRANCHYARD_GIT_TOKEN"];
+const NOT_FOUND = 127;
+
+export interface Launch {
+  readonly folder: string;
+  readonly signal: AbortSignal;
+  readonly input?: string;
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+export interface Exit {
+  readonly exitCode: number;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+const groups = new Set<number>();
+
+process.on("exit", () => {
+  for (const group of groups) endGroup(group, "SIGKILL");
+});
+
+/** Throws the signal's reason once it is aborted. */
+export async function execute(
+  [program, ...args]: readonly string[],
+  { folder, signal, input = "", env }: Launch,
+): Promise<Exit> {
+  signal.throwIfAborted();
+  const child = spawn(program, args, {
+    cwd: folder,
+    detached: true,
+    env: { ...withoutSecrets(), GIT_TERMINAL_PROMPT: "0", ...env },
+  });
+  const printed = [child.stdout, child.stderr].map((stream) => {
+    const kept = { text: "" };
+    stream.setEncoding("utf8").on("data", (chunk: string) => {
+      const text = kept.text + chunk;
+      kept.text =
+        text.length > 2 * KEPT_CHARACTERS
+          ? text.slice(0, KEPT_CHARACTERS) + text.slice(-KEPT_CHARACTERS)
+          : text;
+    });
+    return kept;
+  });
+  child.stdin.on("error", () => {}).end(input);
+  const closed = once(child, "close").catch(() => {});
+  const group = child.pid;
+  if (group === undefined) {
+    await closed;
+    return {
+      exitCode: NOT_FOUND,
+      stdout: "",
+      stderr: `${program} could not be started. Install it, and put it on PATH.`,
+    };
+  }
+  groups.add(group);
+  let timer: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    endGroup(group, "SIGTERM");
+    timer = setTimeout(() => endGroup(group, "SIGKILL"), PATIENCE_MS.stop);
+  };
+  signal.addEventListener("abort", stop);
+  const [code, killer] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
+  signal.removeEventListener("abort", stop);
+  clearTimeout(timer);
+  // What it left running would go on changing the folder, and would hold its pipes open.
+  endGroup(group, "SIGKILL");
+  groups.delete(group);
+  await Promise.race([closed, sleep(PATIENCE_MS.pipes, undefined, { ref: false })]);
+  signal.throwIfAborted();
+  const [stdout, stderr] = printed.map(({ text }) => stripVTControlCharacters(text).trim());
+  return { exitCode: code ?? 128 + constants.signals[killer], stdout, stderr };
+}
+
+/** The token goes under any name, since a workflow may have passed it on as another. */
+function withoutSecrets(): NodeJS.ProcessEnv {
+  const token = process.env.BRANCHYARD_TOKEN?.trim();
+  return Object.fromEntries(
+    Object.entries(gitEnvironment()).filter(
+      ([name, value]) => !SECRETS.includes(name) && !(token && value?.trim() === token),
+    ),
+  );
+}
+
+function endGroup(group: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-group, signal);
+  } catch {
+    // It has ended already.
+  }
+}

@@ -1,0 +1,67 @@
+/**
+ * A test file is often one call that holds hundreds of others. Each inner call is read on its own, and a hole
+ * is left in its place, so that a new version of the file costs only the calls that changed.
+ */
+import type { Fragment } from "../fragment.ts";
+
+/** Below this, a statement is cheaper to read again than to look up. */
+const CHARACTERS_MIN = { outer: 6000, inner: 600 };
+const CALL_START = /^([ \t]*)[a-z][\w.]*\(.*\{\r?\n(?:\r?\n)*([ \t]+)/gm;
+const HOLE = "hole";
+
+export interface Shell {
+  /** Has as many lines as the text had. */
+  readonly text: string;
+  /** What was cut out, by the offset of the name that stands for it. */
+  readonly holes: ReadonlyMap<number, Fragment>;
+}
+
+/** It goes by layout alone. Whoever parses the shell must see that each hole is a whole statement. */
+export function punchHoles(text: string, read: (statement: string) => Fragment): Shell {
+  const holes = new Map<number, Fragment>();
+  let shell = "";
+  let copied = 0;
+  const indent = /^[ \t]*/.exec(text)?.[0] ?? "";
+  for (const outer of text.length < CHARACTERS_MIN.outer ? [] : callsIn(text, 0, text.length, indent)) {
+    if (outer.end - outer.start < CHARACTERS_MIN.outer) continue;
+    for (const { start, end } of callsIn(text, outer.start + 1, outer.end, outer.innerIndent)) {
+      const fragment = end - start < CHARACTERS_MIN.inner ? undefined : read(text.slice(start, end));
+      if (!fragment || !standsAlone(fragment)) continue;
+      shell += text.slice(copied, start) + outer.innerIndent;
+      holes.set(shell.length, fragment);
+      shell += HOLE + "\n".repeat(fragment.length);
+      copied = end;
+    }
+  }
+  return { text: shell + text.slice(copied), holes };
+}
+
+/** From a line such as `it("…", () => {` to the next `})` that is indented as far. */
+function callsIn(
+  text: string,
+  from: number,
+  to: number,
+  indent: string,
+): { start: number; end: number; innerIndent: string }[] {
+  const calls = [];
+  CALL_START.lastIndex = from;
+  for (let match = CALL_START.exec(text); match && match.index < to; match = CALL_START.exec(text)) {
+    CALL_START.lastIndex = match.index + 1;
+    if (match[1] !== indent) continue;
+    const close = text.indexOf(`\n${indent}}`, match.index);
+    if (close < 0 || close >= to) break;
+    const end = close + indent.length + "\n})".length;
+    if (text[end - 1] === ")" && match[2].length > indent.length)
+      calls.push({ start: match.index, end, innerIndent: match[2] });
+    CALL_START.lastIndex = end;
+  }
+  return calls;
+}
+
+/** It declares nothing around it, and the names that it uses can be looked up afterwards. */
+function standsAlone({ definitions, declarations, stars, uses }: Fragment): boolean {
+  return (
+    definitions.length + declarations.length + stars.length === 0 &&
+    !uses.some(({ implementer }) => implementer?.bases.length)
+  );
+}
