@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { fromCaller } from "../cli/target.ts";
+import { measureBeat } from "./beat.ts";
 import { compareOpenWork, compareRandom, replayMerges } from "./exactness.ts";
 import { generate } from "./generate.ts";
 import { type Layout, layOut } from "./layout.ts";
@@ -17,6 +18,7 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   scale [repository]      one cold report of N heads; without a repository, of generated ones
   profile [repository]    write a CPU profile of a cold report, or of the route that follows
   replay <repository>…    every past merge, against git
+  beat                    an idle beat, and the time to the next card, on a board of N cards
   random                  N seeded random histories, against git
   library                 the same histories, merged by just-git
 
@@ -40,6 +42,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
     await rig.stop();
     console.log("Wrote report.cpuprofile.");
   },
+  beat: () => measureBeat(count(1000)),
   replay: replayMerges,
   random: () => compareRandom(count(10_000)),
   library: () => tryLibrary(count(1000)),

@@ -31,9 +31,10 @@ export class Rig {
   }
 
   /** Watching slows the isolate, so a run is either timed or watched. */
-  static async start(repository: string, watched = false): Promise<Rig> {
+  static async start(repository: string, watched = false, writable = false): Promise<Rig> {
     const traffic = { requests: 0, bytes: 0 };
     const host = await serveGit(repository, {
+      writable,
       wrap: (handler) => (request, response) => {
         const { socket } = request;
         const sent = socket.bytesWritten;
@@ -59,10 +60,14 @@ export class Rig {
     return this.client.get(`${this.path}/${route}`);
   }
 
-  async measure<Body>(route: string): Promise<Measured<Body>> {
+  measure<Body>(route: string): Promise<Measured<Body>> {
+    return this.meter(() => this.get<Body>(route));
+  }
+
+  async meter<Result>(work: () => Promise<Result>): Promise<Measured<Result>> {
     const before = { ...this.traffic, ...(await this.get<Usage>("usage")) };
     const startMs = performance.now();
-    const answer = this.get<Body>(route).then((result) => ({ result, ms: performance.now() - startMs }));
+    const answer = work().then((result) => ({ result, ms: performance.now() - startMs }));
     const [timed, peakBytes] = await Promise.all([answer, this.inspector?.peakDuring(answer)]);
     return {
       ...timed,

@@ -46,6 +46,7 @@ export class Client {
 }
 
 async function read<Body>(response: Response): Promise<Body> {
+  if (response.status === 204) return undefined as Body;
   if (response.ok) return (await response.json()) as Body;
   const isProblem = response.headers.get("Content-Type")?.includes("json");
   throw new Failure(isProblem ? ((await response.json()) as ProblemData).detail : await response.text());

@@ -8,6 +8,8 @@ import { ForgeHttp, ForgeRefusal, type Throttle } from "./http.ts";
 export interface ForgeAddress {
   readonly forge: "github" | "gitea" | "gitlab" | "none";
   readonly forgeApi?: string;
+  /** `owner/name`, which serves when the clone URL does not end in both. */
+  readonly repository: string;
   /** The clone URL, whose password serves when there is no token. */
   readonly url: string;
   readonly token?: string;
@@ -19,10 +21,11 @@ export function connectForge(
   timeoutMs?: number,
 ): Forge | undefined {
   const { origin, hostname, pathname } = new URL(address.url);
-  const parts = pathname
+  const written = pathname
     .replace(/(\.git)?\/*$/, "")
     .split("/")
     .filter(Boolean);
+  const parts = written.length >= 2 ? written : address.repository.split("/");
   const token = forgeToken(address);
   const given = address.forgeApi?.replace(/\/+$/, "");
   const http = (url: string, header: string, value: string): ForgeHttp =>

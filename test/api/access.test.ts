@@ -28,8 +28,12 @@ async function statuses(target, repository, token) {
 
 const distinct = (found) => [...new Set(Object.values(found))];
 
-test("only the health check and the API's description are public", () => {
-  expect(routes.filter(({ open }) => open).map(({ path }) => path)).toEqual(["/healthz", "/openapi.json"]);
+test("only the health check, the API's description and the signed webhook need no token", () => {
+  expect(routes.filter(({ open }) => open).map(({ path }) => path)).toEqual([
+    "/healthz",
+    "/openapi.json",
+    "/v1/repos/{owner}/{name}/forge/webhook",
+  ]);
   expect(routes.length).toBeGreaterThan(14);
 });
 

@@ -1,4 +1,5 @@
 /** Drives a real Worker in workerd, over HTTP, as a user's program would. */
+import { execFileSync } from "node:child_process";
 import { afterAll, beforeAll, inject } from "vitest";
 import { type Service, type ServiceOptions, startService } from "../../cli/service.ts";
 import type { ProblemData } from "../../src/problem.ts";
@@ -47,6 +48,11 @@ export class TestService {
     };
     this.#service = await startService({ bundle: inject("bundle"), onLog, ...this.options, ...changes });
     return this;
+  }
+
+  /** `kill -9` of this process's workerd. */
+  kill(): void {
+    execFileSync("pkill", ["-KILL", "-P", String(process.pid), "workerd"]);
   }
 
   async stop(): Promise<void> {

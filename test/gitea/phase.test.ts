@@ -1,0 +1,138 @@
+/** Phases against a real Gitea, with the real runner. Once started, only cron and webhooks drive them. */
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { TestRepository } from "../support/repository.ts";
+import { startRunner } from "../support/runner.ts";
+import { succeeded, TestService } from "../support/service.ts";
+import { boardOf, PHASE_BRANCH, SHOP } from "../support/yard.ts";
+import { OWNER, startGitea } from "./server.ts";
+
+const PATIENT = { timeout: 150_000, interval: 500 };
+const LONG = { timeout: 400_000 };
+let gitea = {};
+
+beforeAll(async () => {
+  gitea = await startGitea();
+});
+afterAll(() => gitea.stop?.());
+
+async function openShop(name, { cards = 3, crons, settings = {}, protect = false }) {
+  const service = await new TestService({ crons }).start();
+  onTestFinished(() => service.stop());
+  const api = (method, path, body) => gitea.api(method, `/repos/${OWNER}/${name}${path}`, body);
+  await gitea.api("POST", "/user/repos", { name, private: true, default_branch: "main" });
+  const url = `${gitea.url}/${OWNER}/${name}.git`;
+  const login = url.replace("://", `://bot:${gitea.token}@`);
+  const { git } = TestRepository.of({ main: { ...SHOP, ...boardOf(cards) } });
+  git.run(["push", "--quiet", login, "main"]);
+  await vi.waitFor(() => api("GET", "/branches/main"), PATIENT);
+  if (protect) await api("POST", "/branch_protections", { rule_name: "main", enable_push: false });
+
+  const path = `/v1/repos/${OWNER}/${name}`;
+  const forge = { kind: "gitea", secret: "hook-secret" };
+  const registered = succeeded(
+    await service.put(path, { url, token: gitea.token, forge, checks: { required: ["ci"] }, ...settings }),
+  );
+  const config = { url: `${service.url}${path}/forge/webhook`, content_type: "json", secret: forge.secret };
+  if (!crons)
+    await api("POST", "/hooks", {
+      type: "gitea",
+      active: true,
+      events: ["push", "pull_request", "status"],
+      config,
+    });
+  // The runner's own git credentials.
+  const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: `url.${login}.insteadOf`, GIT_CONFIG_VALUE_0: url };
+  await startRunner(
+    service,
+    path,
+    ["--command", 'echo work > "card-$BRANCHYARD_CARD.txt"; echo "Added a file."'],
+    env,
+  );
+  const pulls = (state = "all") => api("GET", `/pulls?state=${state}`);
+  return {
+    service,
+    path,
+    api,
+    registered,
+    pulls,
+    get: async (route) => succeeded(await service.get(`${path}/${route}`)),
+    pullFrom: (branch) =>
+      vi.waitUntil(async () => (await pulls("open")).find(({ head }) => head.ref === branch), PATIENT),
+    subjects(branch) {
+      git.run(["fetch", "--quiet", login, branch]);
+      return git.lines(["log", "--format=%s", "main..FETCH_HEAD"]);
+    },
+  };
+}
+
+test.each([
+  ["webhooks, with the board on main", "open", {}],
+  ["cron, with main protected", "guarded", { crons: ["*/2 * * * * *"], protect: true }],
+])("a three-card phase ends in one pull request, driven by %s", LONG, async (_, name, options) => {
+  const shop = await openShop(name, options);
+  const { service, path, api } = shop;
+  if (options.protect) {
+    expect(shop.registered.warnings).toEqual([expect.stringContaining("main is protected")]);
+    expect((await service.post(`${path}/cards/1/move`, { to: "backlog" })).problem.detail).toContain(
+      "set board.branch",
+    );
+    succeeded(await service.patch(path, { board: { branch: "board" } }));
+  }
+  succeeded(await service.post(`${path}/phases/10/run`, {}));
+  for (const number of [1, 2, 3]) {
+    const { head, base } = await shop.pullFrom(`task/${number}-card`);
+    expect(base.ref).toBe(PHASE_BRANCH);
+    await api("POST", `/statuses/${head.sha}`, { context: "ci", state: "success" });
+  }
+
+  const pull = await shop.pullFrom(PHASE_BRANCH);
+  expect(pull.body).toMatch(/## Cards in this phase(.*`ci` success.*Added a file.){3}/s);
+  expect((await shop.pulls("open")).map(({ number }) => number)).toEqual([pull.number]);
+  const gained = shop.subjects("main");
+  expect([gained.length > 0, gained.filter((subject) => !subject.startsWith("board: "))]).toEqual([
+    !options.protect,
+    [],
+  ]);
+
+  const merge = { Do: options.protect ? "squash" : "merge", delete_branch_after_merge: true };
+  await vi.waitFor(() => api("POST", `/pulls/${pull.number}/merge`, merge), PATIENT);
+  await expect
+    .poll(async () => (await shop.get("board")).cards.map(({ stage }) => stage), PATIENT)
+    .toEqual(Array(4).fill("done"));
+  expect((await shop.pulls()).filter(({ base }) => base.ref === "main")).toMatchObject([{ merged: true }]);
+  expect((await shop.get("phases/10")).pullRequest).toMatchObject({ number: pull.number, state: "merged" });
+  expect((await api("GET", "/contents")).map((file) => file.name)).toEqual(
+    expect.arrayContaining([1, 2, 3].map((n) => `card-${n}.txt`)),
+  );
+  expect((await shop.get("inbox")).entries.map(({ kind }) => kind)).toEqual(["review"]);
+});
+
+test(
+  "a failure beyond the first page of statuses is red, and the portfolio knows the pull request",
+  LONG,
+  async () => {
+    const shop = await openShop("paged", {
+      cards: 1,
+      crons: [],
+      settings: { checks: { required: ["last"] } },
+    });
+    succeeded(await shop.service.post(`${shop.path}/phases/10/run`, {}));
+    const { head, number } = await shop.pullFrom("task/1-card");
+    for (const context of [
+      "oldest",
+      ...Array.from({ length: 54 }, (_, index) => `job ${index}`),
+      "newest",
+      "last",
+    ])
+      await shop.api("POST", `/statuses/${head.sha}`, {
+        context,
+        state: context.endsWith("est") ? "failure" : "success",
+      });
+    expect(succeeded(await shop.service.post(`${shop.path}/phases/10/beat`, {})).haltedWhy).toContain(
+      "newest and oldest",
+    );
+    expect((await shop.get("report?branches=task/1-card")).branches).toMatchObject([
+      { pullRequests: [number] },
+    ]);
+  },
+);

@@ -1,0 +1,96 @@
+/** A real Gitea, offline, on loopback and SQLite. */
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { vi } from "vitest";
+import { scratchFolder } from "../../cli/scratch.ts";
+
+export const OWNER = "acme";
+
+export async function startGitea() {
+  const home = scratchFolder("gitea");
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  const url = `http://127.0.0.1:${port}`;
+  const config = join(home.path, "app.ini");
+  writeFileSync(
+    config,
+    `WORK_PATH = ${home.path}
+I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = ${port}
+ROOT_URL = ${url}/
+OFFLINE_MODE = true
+DISABLE_SSH = true
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 20000
+[security]
+INSTALL_LOCK = true
+[webhook]
+ALLOWED_HOST_LIST = loopback
+[cron.update_checker]
+ENABLED = false
+[log]
+LEVEL = Error
+`,
+  );
+  const options = { env: { ...process.env, HOME: home.path }, encoding: "utf8" };
+  const gitea = (...args) => execFileSync("gitea", ["--config", config, ...args], options);
+  gitea("migrate");
+  gitea(
+    "admin",
+    "user",
+    "create",
+    "--username",
+    OWNER,
+    "--email",
+    "acme@example.invalid",
+    "--random-password",
+    "--must-change-password=false",
+  );
+  const token = gitea(
+    "admin",
+    "user",
+    "generate-access-token",
+    "--username",
+    OWNER,
+    "--scopes",
+    "all",
+    "--raw",
+  ).trim();
+  const server = spawn("gitea", ["--config", config, "web"], { ...options, stdio: "ignore" });
+
+  async function api(method, path, body) {
+    const headers = {
+      Authorization: `token ${token}`,
+      "Content-Type": "application/json",
+      Connection: "close",
+    };
+    const response = await fetch(`${url}/api/v1${path}`, {
+      method,
+      headers,
+      body: body && JSON.stringify(body),
+    });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
+    return text && JSON.parse(text);
+  }
+  await vi.waitFor(() => api("GET", "/version"), { timeout: 60_000, interval: 250 });
+  return {
+    url,
+    token,
+    api,
+    async stop() {
+      server.kill("SIGKILL");
+      await once(server, "exit");
+      home.remove();
+    },
+  };
+}

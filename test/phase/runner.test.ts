@@ -1,0 +1,114 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratchFolder } from "../../cli/scratch.ts";
+import { startRunner } from "../support/runner.ts";
+import { useService } from "../support/service.ts";
+import { boardOf, PHASE_BRANCH, TestYard } from "../support/yard.ts";
+
+const service = useService();
+const PATIENT = { timeout: 60_000 };
+
+async function started(args, { files = boardOf(1), settings, env } = {}) {
+  const yard = await TestYard.open(service, files, settings);
+  await yard.run();
+  return { yard, runner: await startRunner(service, yard.remote.path, args, env) };
+}
+
+test("it sets up, gives the prompt, commits what is left, and hides its token", async () => {
+  const { yard, runner } = await started([
+    "--once",
+    "--setup",
+    "echo ready > setup.txt",
+    "--command",
+    "cat > prompt.txt; env > env.txt; echo All done.",
+  ]);
+  expect([await runner.exit, (await yard.beat()).state]).toEqual([0, "finished"]);
+  expect([yard.show("setup.txt", PHASE_BRANCH), yard.show("prompt.txt", PHASE_BRANCH)]).toEqual([
+    "ready\n",
+    expect.stringContaining("Do it."),
+  ]);
+  expect(yard.show("env.txt", PHASE_BRANCH)).toContain("BRANCHYARD_CARD=1");
+  expect(yard.show("env.txt", PHASE_BRANCH).includes(runner.token)).toBe(false);
+  expect(yard.show("tasks/review/1-card.md")).toContain("> All done.");
+});
+
+test.each([
+  [["--command", "echo half > a.txt; echo No credit >&2; exit 4"], 'exit code 4: "No credit"'],
+  [["--command", "true", "--setup", "echo No lockfile; exit 2"], 'exit code 2: "No lockfile"'],
+])("%j halts the phase with its last words", async (args, words) => {
+  const { yard, runner } = await started(["--once", ...args]);
+  await runner.exit;
+  expect((await yard.beat()).haltedWhy).toContain(words);
+});
+
+test("a hold ends the agent and all that it started, and nothing is pushed", async () => {
+  const pidFile = join(scratchFolder("agent").path, "pid");
+  const command = `echo x > x.txt; sleep 600 & echo $! > ${pidFile}; wait`;
+  const { yard, runner } = await started(["--once", "--command", command], {
+    settings: { runs: { leaseSeconds: 8 } },
+  });
+  await expect.poll(() => existsSync(pidFile), PATIENT).toBe(true);
+  await yard.post("phases/10/hold");
+  await runner.exit;
+  expect(runner.output).toContain("the agent was ended");
+  await expect.poll(() => isRunning(Number(readFileSync(pidFile, "utf8"))), PATIENT).toBe(false);
+  expect(yard.repository.sha("task/1-card")).toBe(yard.repository.sha(PHASE_BRANCH));
+});
+
+function isRunning(pid) {
+  return /^[^Z]/.test(
+    spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim(),
+  );
+}
+
+test("--jobs takes runs side by side, and a person's push meanwhile is merged", async () => {
+  const { path } = scratchFolder("agents");
+  const command = `touch ${path}/$BRANCHYARD_CARD; until [ -e ${path}/go ]; do sleep 0.1; done; touch card-$BRANCHYARD_CARD`;
+  const { yard } = await started(["--jobs", "2", "--command", command], {
+    files: boardOf(2, { 10: "**Parallel:** 2\n" }),
+  });
+  await expect.poll(() => ["1", "2"].every((card) => existsSync(join(path, card))), PATIENT).toBe(true);
+  yard.repository.commit("task/1-card", { "by-hand": "" });
+  writeFileSync(join(path, "go"), "");
+  await expect.poll(async () => (await yard.get("phases/10")).state, PATIENT).toBe("finished");
+  expect(yard.git.lines(["ls-tree", "--name-only", PHASE_BRANCH])).toEqual(
+    expect.arrayContaining(["by-hand", "card-1", "card-2"]),
+  );
+});
+
+// The real agents need an account, so each is a script that answers in its format.
+test.each([
+  [
+    "claude",
+    `echo '{"result": "Said so.", "is_error": false}'`,
+    "--print --permission-mode acceptEdits --output-format json --model m",
+  ],
+  [
+    "codex",
+    'echo noise; echo "Said so." > "$7"',
+    "exec --sandbox workspace-write --color never --output-last-message",
+  ],
+  ["opencode", 'echo "Said so."', "run --agent build --model m"],
+])("the %s preset reports the final message", async (agent, script, flags) => {
+  const { path } = scratchFolder("bin");
+  writeFileSync(join(path, agent), `#!/bin/sh\necho "$@" > flags.txt\n${script}\n`, { mode: 0o755 });
+  const { yard, runner } = await started(["--once", "--agent", agent, "--", "--model", "m"], {
+    env: { PATH: `${path}:${process.env.PATH}` },
+  });
+  await runner.exit;
+  await yard.beat();
+  expect(yard.show("flags.txt", PHASE_BRANCH)).toContain(flags);
+  expect(yard.show("tasks/review/1-card.md")).toMatch(/-->\n\n> Said so\.\n$/);
+});
+
+test.each([
+  [["--agent", "other"], {}, "Use --command for it"],
+  [["--command", "true", "--jobs", "0"], {}, "--jobs takes a whole number"],
+  [["--command", "true", "--repo", "no/such"], {}, "This token is good for"],
+  [["--command", "true"], { BRANCHYARD_TOKEN: "" }, "Set BRANCHYARD_TOKEN"],
+])("%j fails with its cause", async (args, env, words) => {
+  const { runner } = await started(args, { env });
+  expect([await runner.exit, runner.output]).toEqual([1, expect.stringContaining(words)]);
+});

@@ -1,0 +1,101 @@
+/** Stand-ins for GitHub and GitLab, written from their API descriptions. Each page holds at most 30 items. */
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+const PAGE_ITEMS = 30;
+
+export async function startForge(kind) {
+  const forge = { pulls: [], checks: {}, statuses: {}, dispatches: [], requests: [], protected: [] };
+  const server = createServer(async (request, response) => {
+    const url = new URL(request.url, "http://forge");
+    const body = request.method === "POST" ? await json(request) : undefined;
+    const path = url.pathname.replace(/^\/(repos\/[^/]+\/[^/]+|api\/v4\/projects\/[^/]+)/, "");
+    const call = { method: request.method, path, query: url.searchParams, body, headers: request.headers };
+    forge.requests.push(call);
+    const page = (items, wrap = (some) => some) => {
+      const number = Number(url.searchParams.get("page") ?? 1);
+      const next = new URLSearchParams({ ...Object.fromEntries(url.searchParams), page: number + 1 });
+      const headers =
+        items.length > number * PAGE_ITEMS
+          ? { Link: `<${forge.api}${url.pathname}?${next}>; rel="next"` }
+          : {};
+      return [200, wrap(items.slice((number - 1) * PAGE_ITEMS, number * PAGE_ITEMS)), headers];
+    };
+    const [status, answer, headers] = (await forge.intercept?.(call)) ??
+      ANSWERS[kind](forge, call, page) ?? [404, { message: "Not Found" }];
+    await forge.beforeAnswer?.(call);
+    response
+      .writeHead(status, { "Content-Type": "application/json", ...headers })
+      .end(JSON.stringify(answer));
+  });
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  forge.api = `http://127.0.0.1:${server.address().port}`;
+  forge.settings = { token: "forge-token", forge: { kind, api: forge.api, secret: "hook-secret" } };
+  forge.into = (base) => forge.pulls.filter((pull) => pull.base === base);
+  return forge;
+}
+
+function open(forge, pull, show, whenExists) {
+  if (
+    forge.pulls.some(({ head, base, state }) => head === pull.head && base === pull.base && state === "open")
+  )
+    return [whenExists, { message: "It already exists" }];
+  forge.pulls.push({ ...pull, number: forge.pulls.length + 1, state: "open" });
+  return [201, show(forge.pulls.at(-1))];
+}
+
+const ANSWERS = {
+  github(forge, { method, path, query, body }, page) {
+    const show = ({ number, head, base, state, sha, fork }) => ({
+      number,
+      html_url: `${forge.api}/pull/${number}`,
+      state: state === "open" ? "open" : "closed",
+      merged_at: state === "merged" ? new Date().toISOString() : null,
+      head: { ref: head, sha, repo: { full_name: fork ? "else/shop" : "acme/shop" } },
+      base: { ref: base, repo: { full_name: "acme/shop" } },
+    });
+    const [, area, name, part] = path.split("/");
+    if (!area) return [200, { default_branch: "main" }];
+    if (area === "branches") return [200, { protected: forge.protected.includes(name) }];
+    if (part === "check-runs") return page(forge.checks[name] ?? [], (check_runs) => ({ check_runs }));
+    if (part === "status")
+      return page(forge.statuses[name] ?? [], (statuses) => ({ state: "pending", statuses }));
+    if (area === "actions") return forge.dispatches.push({ workflow: part, ...body }) && [204];
+    if (area !== "pulls") return undefined;
+    if (method === "POST") return open(forge, body, show, 422);
+    const wanted = ({ head, state }) =>
+      (query.get("head")?.split(":")[1] ?? head) === head && ["all", state].includes(query.get("state"));
+    return page(forge.pulls.filter(wanted).map(show));
+  },
+
+  gitlab(forge, { method, path, query, body }, page) {
+    const show = ({ number, head, state, sha, fork }) => ({
+      iid: number,
+      web_url: `${forge.api}/pull/${number}`,
+      state: state === "open" ? "opened" : state,
+      sha,
+      source_branch: head,
+      source_project_id: fork ? 2 : 1,
+      target_project_id: 1,
+    });
+    if (!path) return [200, { default_branch: "main" }];
+    if (path.startsWith("/repository/branches/"))
+      return [200, { protected: forge.protected.includes(path.split("/")[3]) }];
+    if (path === "/pipelines") return page(forge.checks[query.get("sha")] ?? []);
+    if (path !== "/merge_requests") return undefined;
+    if (method === "POST")
+      return open(
+        forge,
+        { head: body.source_branch, base: body.target_branch, body: body.description },
+        show,
+        409,
+      );
+    const wanted = ({ head, state }) =>
+      (query.get("source_branch") ?? head) === head && (!query.has("state") || state === "open");
+    return page(forge.pulls.filter(wanted).map(show));
+  },
+};

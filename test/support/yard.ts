@@ -1,0 +1,124 @@
+/** A repository with a board, driven as its people, runners and CI would drive it. */
+import { TestRepository } from "./repository.ts";
+import { succeeded } from "./service.ts";
+
+export const PHASE_BRANCH = "phase/10-checkout";
+export const PHASE_FILE = "tasks/in-progress/10-checkout.md";
+export const SHOP = { "a.ts": "export function total() {}\n", "notes.txt": "one\n" };
+
+export function card(number, fields = "") {
+  return `# ${number} — Card ${number}\n\n**Status:** To Do\n${fields}\nDo it.\n`;
+}
+
+/** Phase 10 with the members 1 to `count`. `fields` gives more field lines, by card number. */
+export function boardOf(count, fields = {}) {
+  const numbers = Array.from({ length: count }, (_, index) => index + 1);
+  const list = numbers.map((number) => `- ${number} — Card ${number}\n`).join("");
+  return {
+    [PHASE_FILE]: `# 10 — Checkout\n\n**Status:** In Progress\n**Type:** Phase\n${fields[10] ?? ""}\n## Cards\n\n${list}`,
+    ...Object.fromEntries(
+      numbers.map((number) => [`tasks/to-do/${number}-card.md`, card(number, fields[number])]),
+    ),
+  };
+}
+
+export class TestYard {
+  static async open(service, files = boardOf(2), { host, ...settings } = {}) {
+    const yard = new TestYard();
+    yard.service = service;
+    yard.repository = TestRepository.of({ main: { ...SHOP, ...files } });
+    yard.git = yard.repository.git;
+    yard.settings = { checks: { graceSeconds: 0 }, ...settings };
+    yard.remote = await yard.repository.registerWith(service, {
+      host: { writable: true, ...host },
+      ...yard.settings,
+    });
+    return yard;
+  }
+
+  /** The whole reply. */
+  call(route, body = {}, call = {}) {
+    return this.service.post(`${this.remote.path}/${route}`, body, call);
+  }
+
+  async post(route, body) {
+    return succeeded(await this.call(route, body));
+  }
+
+  get(route) {
+    return this.remote.get(route);
+  }
+
+  run(body) {
+    return this.post("phases/10/run", body);
+  }
+
+  beat() {
+    return this.post("phases/10/beat");
+  }
+
+  move(number, to, actor) {
+    return this.post(`cards/${number}/move`, { to, actor });
+  }
+
+  claim() {
+    return this.post("runs/claim", { runner: "test" });
+  }
+
+  async inbox(kind) {
+    return (await this.get("inbox")).entries.filter((entry) => entry.kind === kind);
+  }
+
+  check(branch, state, name = "ci") {
+    return this.post(`checks/${this.repository.sha(branch)}`, { name, state });
+  }
+
+  /** Takes the next run, commits for it, and reports. `before` comes just ahead of the report. Gives the phase after a beat. */
+  async work({ files, exitCode = 0, output = "Done.", before } = {}) {
+    const run = await this.claim();
+    if (!run) throw new Error(`No run is queued: ${JSON.stringify(await this.get("phases/10"))}`);
+    this.lastRun = run;
+    if (files !== null)
+      this.repository.commit(run.branch, files ?? { [`work-${run.card.number}.txt`]: run.id });
+    await before?.(run);
+    await this.post(`runs/${run.id}/finish`, { exitCode, output });
+    return this.beat();
+  }
+
+  /** Works until the phase is no longer running. */
+  async complete(how) {
+    let phase = await this.beat();
+    while (phase.state === "running") phase = await this.work(how);
+    return phase;
+  }
+
+  show(path, branch = "main") {
+    return this.git.bytes(["show", `${branch}:${path}`]).toString();
+  }
+
+  subjects(range) {
+    return this.git.lines(["log", "--reverse", "--format=%s", range]);
+  }
+
+  refs() {
+    return this.git.run(["for-each-ref"]);
+  }
+
+  async stages() {
+    return Object.fromEntries((await this.get("board")).cards.map(({ number, stage }) => [number, stage]));
+  }
+
+  /** Merges a branch into main, as a person would. */
+  land(branch = PHASE_BRANCH) {
+    const [{ tree }] = this.git.mergeAll([["main", branch]]);
+    this.git.run(["update-ref", "refs/heads/main", this.git.commitMerge(tree, "main", branch)]);
+  }
+}
+
+/** A `wrap` for the git host that runs `hook` before each push. If that gives `false`, git never sees the push. */
+export function onPush(hook) {
+  return (handler) => async (request, response) => {
+    if (!request.url.endsWith("git-receive-pack") || (await hook(request, response)) !== false)
+      handler(request, response);
+  };
+}
