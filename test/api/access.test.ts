@@ -79,6 +79,18 @@ describe.each(["read", "runner", "write"])("a %s token", (scope) => {
   });
 });
 
+test("a scope opens its own routes, and none above it", async () => {
+  const path = await service.register(SETTINGS);
+  const refused = async (scope) => {
+    const { token } = await service.issueToken(path, scope);
+    // Each body is invalid, so that nothing goes on to the git host.
+    const routes = ["runs/claim", "checks/0", "cards", "phases/x/run", "phases/x/hold", "cards/x/move"];
+    const replies = await Promise.all(routes.map((route) => service.post(`${path}/${route}`, {}, { token })));
+    return replies.filter(({ status }) => status === 403).length;
+  };
+  expect([await refused("read"), await refused("runner"), await refused("write")]).toEqual([6, 4, 0]);
+});
+
 test("a token is shown once, and stops working when it is revoked", async () => {
   const path = await service.register(SETTINGS);
   const { id, token } = await service.issueToken(path, "read");

@@ -64,7 +64,7 @@ LEVEL = Error
     "--scopes",
     "all",
     "--raw",
-  ).trim();
+  ).match(/[0-9a-f]{40}/)[0];
   const server = spawn("gitea", ["--config", config, "web"], { ...options, stdio: "ignore" });
 
   async function api(method, path, body) {
