@@ -168,6 +168,7 @@ export class Phase extends DurableObject<Bindings> {
     let fence: Fence = { phase, number: 0 };
     return {
       settings,
+      lastPull: this.#state.pull,
       forge:
         source.forge === "none"
           ? undefined

@@ -8,6 +8,7 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 const UNUSED = `attention autolink characterReference definition hardBreakEscape htmlText labelEnd labelStartImage
   labelStartLink setextUnderline`;
 const OPTIONS = { extensions: [{ disable: { null: UNUSED.split(/\s+/) } }] };
+const CONFLICT_MARKER = /^([<=>|])\1{6,}(?: .*)?$/gm;
 const FIELD = /^(\s*(?:\*\*([^*:]+):\s*\*\*|\*\*([^*:]+)\*\*:)[^\S\r\n]*)/;
 
 type Block = ReturnType<typeof fromMarkdown>["children"][number];
@@ -83,9 +84,15 @@ export function closerOf(text: string): string {
   return /^(`{3,}|~{3,})/.exec(opener)?.[0] ?? (tag ? `</${tag}>` : opener.startsWith("<?") ? "?>" : "-->");
 }
 
-/** The parser skips a byte order mark without counting it, so a line end stands in for it. */
+/**
+ * The parser skips a byte order mark without counting it, so a line end stands in for it. A conflict marker that
+ * was committed reads as a blank line: as a quote, it would swallow the fields below it.
+ */
 function parse(text: string): Block[] {
-  return fromMarkdown(text.replace(/^\ufeff/, "\n"), OPTIONS).children;
+  return fromMarkdown(
+    text.replace(/^\ufeff/, "\n").replace(CONFLICT_MARKER, (line) => " ".repeat(line.length)),
+    OPTIONS,
+  ).children;
 }
 
 function startsSection(block: Block): boolean {

@@ -11,11 +11,15 @@ import { type CommitChecks, isSettled, type Snapshot } from "./snapshot.ts";
 export class Observer {
   /** The forge's first failure. A forge that cannot be read leaves things unknown, and stops nothing else. */
   failure: Problem | undefined;
+  /** Once the phase is done, the forge is asked only until it has said how the pull request ended. */
+  #pullWasOpen: boolean;
 
   constructor(
     private readonly ports: Ports,
     private listing: string | undefined,
-  ) {}
+  ) {
+    this.#pullWasOpen = ports.lastPull?.state === "open";
+  }
 
   async observe(obstacles: Snapshot["obstacles"]): Promise<Snapshot> {
     const { git, yard, forge, settings } = this.ports;
@@ -44,6 +48,7 @@ export class Observer {
     const isBare = ({ checks, unreadable, seenMs }: CommitChecks): boolean =>
       checks.length === 0 && !unreadable && nowMs >= seenMs + 1000 * graceSeconds;
     const doubtful = !delivering && required.length === 0 && !allowNone && found.some(isBare);
+    this.#pullWasOpen ||= delivering;
     const route = { head: branch, base: base.name };
     return {
       ...sight,
@@ -56,7 +61,7 @@ export class Observer {
       baseHasChecks: doubtful ? await this.#hasChecks(sight.recentBase) : undefined,
       forge: !forge ? "none" : forge.dispatch ? "dispatching" : "plain",
       pull:
-        forge && delivering
+        forge && (delivering || (history.state === "finished" && this.#pullWasOpen))
           ? await this.#ask(async () => (await forge.findPull(route, history.runStartedMs)) ?? null)
           : undefined,
     };

@@ -1,6 +1,6 @@
 /** What a pass needs from the rest of the service, for one phase of one repository. Each may throw a `Problem`. */
 import type { Edit } from "../board/edits.ts";
-import type { Check, Forge } from "../forge/forge.ts";
+import type { Check, Forge, Pull } from "../forge/forge.ts";
 import type { Oid } from "../git/object.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Integrated, Integration } from "./git/integrate.ts";
@@ -40,6 +40,8 @@ export interface Ports {
   readonly git: GitPort;
   readonly yard: YardPort;
   readonly forge: Forge | undefined;
+  /** The phase's pull request, as an earlier pass saw it. */
+  readonly lastPull?: Pull;
   /** Takes or renews the phase's lease. A pass calls it before each step that writes. */
   lock(): Promise<void>;
 }

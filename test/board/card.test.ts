@@ -51,6 +51,7 @@ describe.each(
     "no blank lines": CLEAN.replaceAll("\n\n", "\n"),
     "colons outside the bold": CLEAN.replaceAll(":**", "**:"),
     "a rule below the fields": CLEAN.replace("more\n", "more\n---\n"),
+    "conflict markers": CLEAN.replace(/.*Progress\n/, "<<<<<<<< HEAD\n$&========\n>>>>>>>> main\n"),
     "a numbered list": CLEAN.replace("- 13", "1. 13").replace("- #14", "2. #14"),
     "check boxes and bold": CLEAN.replace("- 13", "* [x] **13**").replace("- #14", "* [ ] #14"),
     "no bullets": CLEAN.replace("- 13", "013").replace("- #14", "#14"),
