@@ -18,7 +18,7 @@ export async function measureBeat(cards: number): Promise<void> {
   git.import((stream) =>
     stream.commit({ branch: BASE, parents: [], time: 1_700_000_000, files: boardOf(cards) }),
   );
-  const rig = await Rig.start(git.path, false, true);
+  const rig = await Rig.start(git.path, { writable: true });
   const post = <Body>(route: string, body = {}): Promise<Body> =>
     rig.client.post(`${rig.path}/${route}`, body);
   const claim = async (): Promise<Claim> => {

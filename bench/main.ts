@@ -37,7 +37,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   compare: ([path]) => compareOpenWork(subject(path)),
   scale: ([path]) => measureScale(path ? layOut(path, count(1024)) : undefined),
   async profile([path, route = "report"]) {
-    const rig = await Rig.start(subject(path).git.path, true);
+    const rig = await Rig.start(subject(path).git.path, { watched: true, readable: true });
     writeFileSync(fromCaller("report.cpuprofile"), JSON.stringify(await rig.profile(route)));
     await rig.stop();
     console.log("Wrote report.cpuprofile.");

@@ -1,6 +1,7 @@
 /** The real Worker in workerd, fetching from real git over HTTP, with meters on both. */
 import { once } from "node:events";
 import { WebSocket } from "ws";
+import { buildWorker } from "../cli/build.ts";
 import { Client } from "../cli/client.ts";
 import { type GitServer, serveGit } from "../cli/git-server.ts";
 import { type Service, startService } from "../cli/service.ts";
@@ -31,7 +32,10 @@ export class Rig {
   }
 
   /** Watching slows the isolate, so a run is either timed or watched. */
-  static async start(repository: string, watched = false, writable = false): Promise<Rig> {
+  static async start(
+    repository: string,
+    { watched = false, writable = false, readable = false } = {},
+  ): Promise<Rig> {
     const traffic = { requests: 0, bytes: 0 };
     const host = await serveGit(repository, {
       writable,
@@ -45,7 +49,10 @@ export class Rig {
         handler(request, response);
       },
     });
-    const service = await startService({ inspectorPort: watched ? 0 : undefined });
+    const service = await startService({
+      inspectorPort: watched ? 0 : undefined,
+      bundle: await buildWorker(undefined, readable),
+    });
     const rig = new Rig(
       service,
       host,

@@ -30,7 +30,7 @@ export async function measureScale(layout?: Layout): Promise<void> {
 async function measureCold(name: string, { git }: Layout): Promise<Record<string, string | number>> {
   const runs = [];
   for (const watched of [false, true]) {
-    const rig = await Rig.start(git.path, watched);
+    const rig = await Rig.start(git.path, { watched });
     runs.push(await rig.measure<Report>("report"));
     await rig.stop();
   }

@@ -47,7 +47,7 @@ async function runStages(
   route: string,
   watched: boolean,
 ): Promise<Measured<unknown>[]> {
-  const rig = await Rig.start(git.path, watched);
+  const rig = await Rig.start(git.path, { watched });
   const cold = await rig.measure(route);
   const unchanged = await rig.measure(route);
   // The first to land, so that all of the rehearsal is done again.

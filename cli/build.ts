@@ -38,9 +38,9 @@ const OFFLINE = {
   CLOUDFLARE_CF_FETCH_ENABLED: "false",
 };
 
-/** Gives the path of the bundle. `onBuild` is called only when there is work to do. */
-export async function buildWorker(onBuild?: () => void): Promise<string> {
-  const folder = join(BUILDS, digestSources());
+/** Gives the path of the bundle. `onBuild` is called only when there is work to do. A profile needs it `readable`. */
+export async function buildWorker(onBuild?: () => void, readable = false): Promise<string> {
+  const folder = join(BUILDS, digestSources() + (readable ? "-readable" : ""));
   const bundle = join(folder, "index.js");
   if (existsSync(bundle)) return bundle;
 
@@ -51,10 +51,14 @@ export async function buildWorker(onBuild?: () => void): Promise<string> {
   const draft = mkdtempSync(join(BUILDS, "draft-"));
   const wrangler = join(PROJECT_ROOT, "node_modules/wrangler/bin/wrangler.js");
   try {
-    await promisify(execFile)(process.execPath, [wrangler, "deploy", "--dry-run", "--outdir", draft], {
-      cwd: PROJECT_ROOT,
-      env: { ...process.env, ...OFFLINE },
-    });
+    await promisify(execFile)(
+      process.execPath,
+      [wrangler, "deploy", "--dry-run", "--outdir", draft, `--minify=${!readable}`],
+      {
+        cwd: PROJECT_ROOT,
+        env: { ...process.env, ...OFFLINE },
+      },
+    );
     renameSync(draft, folder);
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });

@@ -10,9 +10,8 @@ const NOT_FOUND_RETRY = { times: 4, waitMs: 800 };
 export class Gitea extends Hub implements Forge {
   protected readonly paging = { limit: "50" };
 
-  /** Its total counts only the page in hand, and it sends no link to the next. */
   checks(sha: string): Promise<Check[]> {
-    return this.statuses(sha, true);
+    return this.statuses(sha);
   }
 
   /** It cannot filter by head, so ended ones are read newest first, and only as far back as they can count. */
@@ -20,12 +19,7 @@ export class Gitea extends Hub implements Forge {
     const isOld = ({ updated_at }: HubPull): boolean => Date.parse(updated_at ?? "") < sinceMs;
     for (const state of sinceMs < Infinity ? ["open", "closed"] : ["open"]) {
       const query = { state, base_branch: base, sort: "recentupdate", ...this.paging };
-      const pulls = await this.http.all(
-        "/pulls",
-        query,
-        HubPulls,
-        state === "closed" ? { enough: isOld } : {},
-      );
+      const pulls = await this.http.all("/pulls", query, HubPulls, state === "closed" ? isOld : undefined);
       // Once the branch is deleted, only the label still names it.
       const own = pulls.filter(
         (pull) => isOwn(pull) && pull.base.ref === base && [pull.head.ref, pull.head.label].includes(head),

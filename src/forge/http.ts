@@ -23,13 +23,6 @@ export interface Endpoint {
   readonly timeoutMs?: number;
 }
 
-export interface Paging<Item> {
-  /** Reading stops after a page that holds such an item. */
-  readonly enough?: (item: Item) => boolean;
-  /** Nothing says whether there is a further page, so it reads until one brings nothing new. */
-  readonly unlinked?: boolean;
-}
-
 export type Query = Readonly<Record<string, string>>;
 
 /** The forge said no, and will again until a person acts. */
@@ -57,25 +50,22 @@ export class ForgeHttp {
     return this.#parse(await this.#request(method, path, body), schema);
   }
 
-  /** The items of every page. */
+  /** The items of every page, or of those up to the first that holds one that is `enough`. */
   async all<Item>(
     path: string,
     query: Query,
     page: z.ZodType<Item[]>,
-    { enough, unlinked }: Paging<Item> = {},
+    enough?: (item: Item) => boolean,
   ): Promise<Item[]> {
     const items: Item[] = [];
     let search = new URLSearchParams(query);
-    for (let number = 1, previous = ""; number <= PAGES_MAX; number++) {
+    for (let number = 1; number <= PAGES_MAX; number++) {
       const answer = await this.#request("GET", `${path}?${search}`);
       const found = this.#parse(answer, page);
-      if (answer.text === previous) return items;
-      previous = answer.text;
       items.push(...found);
       // Only the link's query is taken: a forge may know itself by another address, and the token stays here.
       const link = /<[^>?]*\?([^>]*)>\s*;\s*rel="?next/.exec(answer.headers.get("Link") ?? "")?.[1];
-      const more =
-        found.length > 0 && (unlinked || Number(answer.headers.get("X-Total-Count")) > items.length);
+      const more = found.length > 0 && Number(answer.headers.get("X-Total-Count")) > items.length;
       if ((!link && !more) || (enough && found.some(enough))) return items;
       search = new URLSearchParams(link ?? { ...query, page: String(number + 1) });
     }

@@ -58,7 +58,7 @@ export abstract class Hub {
   }
 
   /** The latest status of each context. GitHub calls its result `state`, and Gitea `status`. */
-  protected async statuses(sha: string, unlinked = false): Promise<Check[]> {
+  protected async statuses(sha: string): Promise<Check[]> {
     const Status = z.object({
       context: z.string(),
       state: z.string().optional(),
@@ -69,7 +69,7 @@ export abstract class Hub {
       .object({ statuses: z.array(Status).nullish() })
       .nullable()
       .transform((page) => page?.statuses ?? []);
-    const statuses = await this.http.all(`/commits/${sha}/status`, this.paging, Page, { unlinked });
+    const statuses = await this.http.all(`/commits/${sha}/status`, this.paging, Page);
     return statuses.map(({ context, state, status = state ?? "", target_url }) => ({
       name: context,
       state:

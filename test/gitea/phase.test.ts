@@ -118,6 +118,9 @@ test(
     });
     succeeded(await shop.service.post(`${shop.path}/phases/10/run`, {}));
     const { head, number } = await shop.pullFrom("task/1-card");
+    // So that no beat halts at the first failure, before the last is there.
+    await shop.service.patch(shop.path, { board: { actors: ["nobody"] } });
+    await shop.service.post(`${shop.path}/phases/10/beat`, {});
     for (const context of [
       "oldest",
       ...Array.from({ length: 54 }, (_, index) => `job ${index}`),
@@ -128,6 +131,7 @@ test(
         context,
         state: context.endsWith("est") ? "failure" : "success",
       });
+    await shop.service.patch(shop.path, { board: null });
     expect(succeeded(await shop.service.post(`${shop.path}/phases/10/beat`, {})).haltedWhy).toContain(
       "newest and oldest",
     );
