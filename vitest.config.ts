@@ -1,9 +1,9 @@
 import { defineConfig } from "vitest/config";
 
 /** The folders whose tests start the Worker or a command. Everything else runs without a build. */
-const SERVICE_TESTS = ["test/{api,cli,phase,service}/**/*.test.ts"];
-/** The second suite, which needs `gitea` on PATH. */
-const GITEA_TESTS = ["test/gitea/**/*.test.ts"];
+const SERVICE_TESTS = ["test/{api,cli,phase,service,watch}/**/*.test.ts"];
+/** The second suite, which needs `gitea` and `ntfy` on PATH. */
+const SERVER_TESTS = ["test/servers/**/*.test.ts"];
 
 const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
 
@@ -15,13 +15,13 @@ export default defineConfig({
           ...timeouts,
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: [...SERVICE_TESTS, ...GITEA_TESTS],
+          exclude: [...SERVICE_TESTS, ...SERVER_TESTS],
         },
       },
       {
         test: { ...timeouts, name: "service", include: SERVICE_TESTS, globalSetup: "test/support/build.ts" },
       },
-      { test: { ...timeouts, name: "gitea", include: GITEA_TESTS, globalSetup: "test/support/build.ts" } },
+      { test: { ...timeouts, name: "servers", include: SERVER_TESTS, globalSetup: "test/support/build.ts" } },
     ],
   },
 });

@@ -12,32 +12,38 @@ const SIZES = [
 ];
 
 export async function measureScale(layout?: Layout): Promise<void> {
-  const rows = [];
-  if (layout) rows.push(await measureCold("The given one", layout));
+  const rows: Record<string, string | number>[] = [];
+  const measure = async (name: string, subject: Layout): Promise<void> => {
+    for (const semantic of [false, true]) rows.push(await measureCold(name, subject, semantic));
+  };
+  if (layout) await measure("The given one", layout);
   for (const size of layout ? [] : SIZES) {
     const generated = generate(size);
-    rows.push(
-      await measureCold(
-        `${size.commits.toLocaleString("en")} commits, ${size.files.toLocaleString("en")} files`,
-        generated,
-      ),
+    await measure(
+      `${size.commits.toLocaleString("en")} commits, ${size.files.toLocaleString("en")} files`,
+      generated,
     );
     generated.git.remove();
   }
   printTable(rows);
 }
 
-async function measureCold(name: string, { git }: Layout): Promise<Record<string, string | number>> {
+async function measureCold(
+  name: string,
+  { git }: Layout,
+  semantic: boolean,
+): Promise<Record<string, string | number>> {
   const runs = [];
   for (const watched of [false, true]) {
     const rig = await Rig.start(git.path, { watched });
-    runs.push(await rig.measure<Report>("report"));
+    runs.push(await rig.measure<Report>(`report?semantic=${semantic}`));
     await rig.stop();
   }
   const [{ result, ms, bytesFetched, subrequests, rowsWritten }, { peakBytes = 0 }] = runs;
   return {
     Repository: name,
     Branches: result.branches.length,
+    Semantic: semantic ? "on" : "off",
     "Cold report": seconds(ms),
     "Peak memory": megabytes(peakBytes),
     Fetched: megabytes(bytesFetched),

@@ -24,6 +24,8 @@ export interface ServiceOptions {
   readonly token?: string;
   /** Encrypts stored secrets. Default: the one in the state folder. Empty leaves it unset. */
   readonly key?: string;
+  /** Where people reach it, for the links in chat. */
+  readonly publicUrl?: string;
   /** Opens the V8 inspector; 0 picks a free port. */
   readonly inspectorPort?: number;
   /** A bundle from `buildWorker`. Default: that of the sources as they are now. */
@@ -67,6 +69,7 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
     ...workerOptions(config, bundle),
     bindings: {
       BRANCHYARD_TOKEN: token,
+      BRANCHYARD_URL: options.publicUrl ?? "",
       BRANCHYARD_KEY: options.key ?? storedKey(state.path),
       // A bundle's folder is named after a digest of its sources.
       BUILD: { id: basename(dirname(bundle)) },

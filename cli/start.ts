@@ -68,6 +68,7 @@ async function launch(
     host: HOST || undefined,
     port: PORT ? Number(PORT) : usual.port,
     token: BRANCHYARD_TOKEN?.trim() || undefined,
+    publicUrl: process.env.BRANCHYARD_URL,
     key: BRANCHYARD_KEY || undefined,
     data: BRANCHYARD_DATA ? fromCaller(BRANCHYARD_DATA) : usual.data,
     crons: usual.crons,

@@ -1,3 +1,5 @@
+import type { Heartbeat } from "./heartbeat.ts";
+import type { Inbox } from "./inbox.ts";
 import type { Mirror } from "./mirror.ts";
 import type { Phase } from "./phase.ts";
 import type { Registry } from "./registry.ts";
@@ -5,14 +7,20 @@ import type { Repository } from "./repository.ts";
 import type { Workbench } from "./workbench.ts";
 import type { Yard } from "./yard.ts";
 
-/** The Durable Objects of `wrangler.toml`. There is one registry, one of the next four for each `owner/name`, and one for each phase. */
+/** The bindings of `wrangler.toml`. There is one registry, one `PHASE` for each phase, and one of the others for each repository. */
 export interface Bindings {
   readonly REGISTRY: DurableObjectNamespace<Registry>;
   readonly REPOSITORY: DurableObjectNamespace<Repository>;
   readonly MIRROR: DurableObjectNamespace<Mirror>;
   readonly WORKBENCH: DurableObjectNamespace<Workbench>;
   readonly YARD: DurableObjectNamespace<Yard>;
+  readonly INBOX: DurableObjectNamespace<Inbox>;
+  readonly HEARTBEAT: DurableObjectNamespace<Heartbeat>;
   readonly PHASE: DurableObjectNamespace<Phase>;
+  /** Only on Cloudflare. */
+  readonly AI?: Ai;
+  /** The service's public address, for the links in chat. */
+  readonly BRANCHYARD_URL?: string;
 }
 
 export function phaseObject(env: Bindings, repository: string, phase: string): DurableObjectStub<Phase> {

@@ -8,7 +8,7 @@ import { Workshop } from "../src/portfolio/workshop.ts";
 import { internalError, Problem } from "../src/problem.ts";
 import type { Work } from "../src/work.ts";
 import { GitObject } from "./git-object.ts";
-import type { Job } from "./jobs.ts";
+import { within } from "./within.ts";
 
 const ANSWER_CHARACTERS_KEPT = 4 * MIB;
 /** A job that fails after its 202 is reported to whoever asks again this soon. */
@@ -32,7 +32,7 @@ export class Mirror extends GitObject {
       const job = this.enqueue(key, ({ mirror, memo }) =>
         this.#keeping(key, refs, answer(new Workshop(mirror, remote, listing, memo), source, question)),
       );
-      const ready = await within(waitMs, job);
+      const ready = await within(waitMs, job.result);
       if (ready && this.#unreported?.key === key) this.#unreported = undefined;
       return ready ?? { state: "pending", progress: job.progress };
     } catch (error) {
@@ -61,17 +61,6 @@ export class Mirror extends GitObject {
     if (failure?.key !== key) return undefined;
     this.#unreported = undefined;
     return Date.now() < failure.untilMs ? failure.answer : undefined;
-  }
-}
-
-/** The job's result, or `undefined` when it takes longer. */
-async function within<Result>(waitMs: number, job: Job<Result>): Promise<Result | undefined> {
-  const { promise: timeUp, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(resolve, waitMs);
-  try {
-    return await Promise.race([job.result, timeUp]);
-  } finally {
-    clearTimeout(timer);
   }
 }
 

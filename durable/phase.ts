@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import { connectForge } from "../src/forge/connect.ts";
+import type { Notice } from "../src/chat/message.ts";
 import type { Pull } from "../src/forge/forge.ts";
 import type { Oid } from "../src/git/object.ts";
 import { attemptAsync, type Outcome, unwrap } from "../src/outcome.ts";
@@ -12,6 +12,7 @@ import type { Ports } from "../src/phase/ports.ts";
 import { type PhaseView, phaseView } from "../src/phase/view.ts";
 import { Problem } from "../src/problem.ts";
 import { sourceOf } from "../src/settings/source.ts";
+import { forgeOf } from "./ask.ts";
 import type { Bindings } from "./bindings.ts";
 import type { Fence } from "./lease.ts";
 import { migrate, schemaVersion } from "./schema.ts";
@@ -124,7 +125,8 @@ export class Phase extends DurableObject<Bindings> {
     const entries = log
       .map(({ text }, index) => ({ text, index }))
       .slice(Math.max(this.#state.told, history.runEntry));
-    await this.#yard(name).tell(name.phase, entries, noticesOf(snapshot));
+    if (entries.length > 0) await this.#yard(name).tell(name.phase, entries);
+    await this.#file(name, noticesOf(snapshot));
     if (history.state !== "idle")
       this.#store({
         name,
@@ -153,11 +155,13 @@ export class Phase extends DurableObject<Bindings> {
     const { trouble } = this.#state;
     if (!trouble?.lasting) return;
     const key = `refusal ${name.phase} ${trouble.sinceMs}`;
-    await this.#yard(name).tell(
-      name.phase,
-      [],
-      [{ key, kind: "refusal", title: `phase ${name.phase}: cannot go on`, body: trouble.detail }],
-    );
+    await this.#file(name, [
+      { key, kind: "refusal", title: `phase ${name.phase}: cannot go on`, body: trouble.detail },
+    ]);
+  }
+
+  async #file({ repository }: PhaseName, notices: readonly Notice[]): Promise<void> {
+    if (notices.length > 0) await this.env.INBOX.getByName(repository).file(repository, notices);
   }
 
   async #ports(name: PhaseName): Promise<Ports> {
@@ -169,10 +173,7 @@ export class Phase extends DurableObject<Bindings> {
     return {
       settings,
       lastPull: this.#state.pull,
-      forge:
-        source.forge === "none"
-          ? undefined
-          : connectForge(source, { untilMs: await yard.forgePause(), pause: (ms) => yard.pauseForge(ms) }),
+      forge: await forgeOf(this.env, source),
       git: {
         look: async (inquiry, listing) =>
           unwrap(await bench.look(source, { ...inquiry, phase, lastTip: this.#state.lastTip }, listing)),

@@ -1,9 +1,11 @@
 import { DurableObject } from "cloudflare:workers";
+import type { Target } from "../src/chat/message.ts";
 import { sha256 } from "../src/digest.ts";
 import { TOKENS_PER_REPOSITORY_MAX } from "../src/limits.ts";
 import { attempt, type Outcome } from "../src/outcome.ts";
 import type { Source } from "../src/portfolio/question.ts";
 import { Problem } from "../src/problem.ts";
+import { checkChatTargets } from "../src/settings/chat.ts";
 import { mergePatch } from "../src/settings/merge-patch.ts";
 import { INVALID_SETTINGS, Settings } from "../src/settings/schema.ts";
 import { hideSecrets, restoreSecrets } from "../src/settings/secrets.ts";
@@ -79,6 +81,15 @@ export class Repository extends DurableObject<Secrets> {
     return attempt(() => this.#open(this.#registered()));
   }
 
+  /** The target that the settings show as `<kind> <url>`, with its secrets. */
+  chatTarget(tag: string): Outcome<Target | undefined> {
+    return attempt(() => {
+      const row = this.#registered();
+      const shown: Settings = JSON.parse(row.shown);
+      return this.#open(row).chat[shown.chat.findIndex(({ kind, url }) => `${kind} ${url}` === tag)];
+    });
+  }
+
   source(): Outcome<Source> {
     return attempt(() => {
       const row = this.#registered();
@@ -138,6 +149,7 @@ export class Repository extends DurableObject<Secrets> {
     const vault = new Vault(this.env.BRANCHYARD_KEY, repository);
     const row = this.#row();
     const settings = restoreSecrets(given, () => row && this.#open(row), vault);
+    checkChatTargets(settings);
     const whole = JSON.stringify(settings);
     const shown = JSON.stringify(hideSecrets(settings, vault));
     const sealed = whole === shown ? null : vault.seal(whole);

@@ -15,6 +15,8 @@ export const RUN_TABLES = `
   CREATE INDEX runs_by_card ON runs (phase, card);
   CREATE INDEX live_runs ON runs (position) WHERE live;`;
 
+const RECENT_RUNS = 50;
+
 export class RunTable {
   constructor(
     private readonly tables: Tables,
@@ -33,6 +35,14 @@ export class RunTable {
       phase,
     );
     return runs.map((run) => (run.live ? run : { ...run, output: undefined }));
+  }
+
+  /** The newest few, without their output. */
+  recent(): Run[] {
+    return this.#select("1 ORDER BY position DESC LIMIT ?", RECENT_RUNS).map((run) => ({
+      ...run,
+      output: undefined,
+    }));
   }
 
   get(id: string): Run {
@@ -62,13 +72,13 @@ export class RunTable {
     if (change.kind === "recorded") this.#save({ ...run, live: false });
     if (change.kind === "release" && run.state === "held") {
       this.tables.write("UPDATE runs SET offer = ? WHERE id = ?", JSON.stringify(change.offer), run.id);
-      this.#enter(run, "queued");
+      this.#enter({ ...run, queuedMs: Date.now() }, "queued");
     }
     // A run that was never released leaves no trace, and one that has ended keeps its outcome.
     if (change.kind === "stop" && run.state === "held")
       this.tables.write("DELETE FROM runs WHERE id = ?", run.id);
     if (change.kind === "stop" && (run.state === "queued" || run.state === "running"))
-      this.#enter({ ...run, live: false }, "stopped");
+      this.#enter({ ...run, live: false, endedMs: Date.now() }, "stopped");
   }
 
   claim(runner: string, leaseSeconds: number): (Run & { offer: Offer }) | undefined {

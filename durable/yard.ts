@@ -1,13 +1,15 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Check } from "../src/forge/forge.ts";
 import type { Oid } from "../src/git/object.ts";
+import type { World } from "../src/heartbeat/facts.ts";
 import { attempt, type Outcome } from "../src/outcome.ts";
-import type { Notice } from "../src/phase/notices.ts";
 import type { Posted, RunChange } from "../src/phase/ports.ts";
 import type { Offer, Run } from "../src/phase/run.ts";
+import type { Source } from "../src/portfolio/question.ts";
+import { sourceOf } from "../src/settings/source.ts";
 import { type Bindings, phaseObject } from "./bindings.ts";
 import { CHECK_TABLES, CheckTable } from "./check-table.ts";
-import { FEED_TABLES, Feed, type FeedEvent, type Happening, type InboxEntry } from "./feed.ts";
+import { FEED_TABLES, Feed, type FeedEvent, type Happening } from "./feed.ts";
 import { type Fence, fencedOut } from "./lease.ts";
 import { RUN_TABLES, RunTable } from "./run-table.ts";
 import { migrate } from "./schema.ts";
@@ -20,7 +22,7 @@ const MIGRATIONS = [
 ];
 
 /**
- * What git cannot hold for one repository: its runs, posted checks, events and inbox. It also wakes the phases.
+ * What git cannot hold for one repository: its runs, posted checks and events. It also wakes the other objects.
  * It does no git work itself, so nothing delays a claim or the renewal of a lease.
  */
 export class Yard extends DurableObject<Bindings> {
@@ -43,11 +45,11 @@ export class Yard extends DurableObject<Bindings> {
   /** It does not wait for the beats, so that a long one does not hold up the next alarm. */
   override async alarm(): Promise<void> {
     const repository = this.#tables.state<string>("repository");
-    if (repository) this.ctx.waitUntil(Promise.all(await this.#startBeats(repository)));
+    if (repository) this.ctx.waitUntil(Promise.all(await this.#startAll(repository)));
   }
 
   async tick(repository: string): Promise<void> {
-    await Promise.all(await this.#startBeats(repository));
+    await Promise.all(await this.#startAll(repository));
   }
 
   async forget(repository: string): Promise<void> {
@@ -121,11 +123,10 @@ export class Yard extends DurableObject<Bindings> {
     }));
   }
 
-  /** Each entry of the log and each notice is taken once, however often it is told. */
-  tell(phase: string, entries: readonly { text: string; index: number }[], notices: readonly Notice[]): void {
+  /** Each entry of the log is taken once, however often it is told. */
+  tell(phase: string, entries: readonly { text: string; index: number }[]): void {
     for (const { text, index } of entries)
       this.#feed.addEvent({ type: "phase.log", phase, text }, `log ${phase} ${index}`);
-    for (const notice of notices) this.#feed.file(notice, phase);
   }
 
   forgePause(): number {
@@ -146,35 +147,59 @@ export class Yard extends DurableObject<Bindings> {
     return this.#feed.events(after, count, waitMs);
   }
 
-  inbox(before: number, count: number): InboxEntry[] {
-    return this.#feed.inbox(before, count);
+  // For the heartbeat.
+
+  runsSince(sinceMs: number): Pick<World, "queued" | "ended" | "runnerSeen"> {
+    const queued = this.#runs.live().filter(({ state }) => state === "queued");
+    const recent = this.#runs.recent();
+    return {
+      queued,
+      ended: recent.filter(({ endedMs = -1 }) => endedMs >= sinceMs),
+      runnerSeen: recent.some(({ runner }) => runner),
+    };
   }
 
-  acknowledge(id: string): Outcome<InboxEntry> {
-    return attempt(() => this.#feed.acknowledge(id));
+  /** Events, each with its phase and, for a run's end, that run's output. */
+  async history(after: number, count: number): Promise<FeedEvent[]> {
+    return (await this.#feed.events(after, count, 0)).map((event) => {
+      const run = event.type === "run.finished" ? attempt(() => this.#runs.get(event.run ?? "")) : undefined;
+      const output = run && "value" in run ? `\n${run.value.output}` : "";
+      return { ...event, text: `${event.phase ? `phase ${event.phase}: ` : ""}${event.text}${output}` };
+    });
   }
 
-  async #startBeats(repository: string): Promise<Promise<unknown>[]> {
-    const source = await this.env.REPOSITORY.getByName(repository).source();
-    if ("problem" in source) return [];
-    const found = await this.env.WORKBENCH.getByName(repository).phases(source.value);
+  /** Starts all that is due, and gives what there is to wait for. None of it rejects. */
+  async #startAll(repository: string): Promise<Promise<unknown>[]> {
+    const settings = await this.env.REPOSITORY.getByName(repository).secretSettings();
+    if ("problem" in settings) return [];
+    const { heartbeat, chat } = settings.value;
+    const watches = heartbeat.enabled || chat.some(({ events }) => events?.length);
+    const work: Promise<unknown>[] = [
+      ...(watches ? [this.env.HEARTBEAT.getByName(repository).visit(repository)] : []),
+      ...(chat.length > 0 ? [this.env.INBOX.getByName(repository).resume()] : []),
+      this.#beatPhases(sourceOf(repository, settings.value)),
+    ];
+    return work.map((each) => each.catch((error) => console.error(`A tick of ${repository} failed.`, error)));
+  }
+
+  async #beatPhases(source: Source): Promise<void> {
+    const { repository } = source;
+    const found = await this.env.WORKBENCH.getByName(repository).phases(source);
     // With the host out of reach, the phases that were active meet that themselves, and say so if it lasts.
     const known = this.#tables.state<string[]>("active") ?? [];
     const list = "value" in found ? found.value : undefined;
     const active = list?.phases.filter((phase) => phase.active).map(({ number }) => number) ?? known;
     if (active.join() !== known.join()) this.#tables.setState("active", active);
     const phases = new Set([...active, ...this.#runs.live().map(({ phase }) => phase)]);
-    return [...phases].map(async (phase) => {
-      try {
-        await phaseObject(this.env, repository, phase).command(
+    await Promise.all(
+      [...phases].map((phase) =>
+        phaseObject(this.env, repository, phase).command(
           { repository, phase },
           { kind: "beat" },
           list?.listing,
-        );
-      } catch (error) {
-        console.error(`The beat of phase ${phase} in ${repository} failed.`, error);
-      }
-    });
+        ),
+      ),
+    );
   }
 
   #fenceOf(phase: string): number {

@@ -2,6 +2,8 @@ import { createApp } from "./api/app.ts";
 import { eachYard } from "./api/wake.ts";
 import type { Env } from "./env.ts";
 
+export { Heartbeat } from "../durable/heartbeat.ts";
+export { Inbox } from "../durable/inbox.ts";
 export { Mirror } from "../durable/mirror.ts";
 export { Phase } from "../durable/phase.ts";
 export { Registry } from "../durable/registry.ts";

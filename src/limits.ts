@@ -51,6 +51,11 @@ export const CHECKS_PER_COMMIT_MAX = 1000;
 /** How many of the newest events, inbox entries, ended runs and posted checks a repository keeps, of each. */
 export const RECORDS_KEPT = 10_000;
 
+export const HEARTBEAT_INTERVAL_SECONDS_MIN = 300;
+/** A model's turn is cancelled after the first, and has the second to hand over what it has. */
+export const TURN_TIME = { turnMs: 120_000, graceMs: 10_000 };
+export const FINDING_CHARACTERS_MAX = 60_000;
+
 export const CITED_IDS_MAX = 4096;
 export const PULL_REQUESTS_MAX = 1000;
 /** The sum of a document's `sharedAssertionIds`, which grows with the square of its branches. */

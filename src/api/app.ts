@@ -8,7 +8,9 @@ import { authenticate, authorize } from "./auth.ts";
 import { boardRoutes } from "./board.ts";
 import { readJson } from "./body.ts";
 import { errorResponse, problemResponse } from "./errors.ts";
-import { feedRoutes } from "./feed.ts";
+import { eventRoutes } from "./events.ts";
+import { heartbeatRoutes } from "./heartbeat.ts";
+import { inboxRoutes } from "./inbox.ts";
 import { describeRoutes } from "./openapi.ts";
 import { phaseRoutes } from "./phases.ts";
 import { portfolioRoutes } from "./portfolio.ts";
@@ -53,7 +55,9 @@ const ROUTES: readonly Route[] = [
   ...boardRoutes,
   ...phaseRoutes,
   ...runRoutes,
-  ...feedRoutes,
+  ...eventRoutes,
+  ...inboxRoutes,
+  ...heartbeatRoutes,
   ...wakeRoutes,
 ];
 

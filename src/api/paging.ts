@@ -25,3 +25,22 @@ export async function readPage<Item>(
   const items = await list(cursor, limit + 1);
   return { items: items.slice(0, limit), cursor: items.length > limit ? keyOf(items[limit - 1]) : null };
 }
+
+/** For a list whose ids count up. */
+export const IdQuery = PageQuery.extend({
+  cursor: z
+    .string()
+    .regex(/^\d{0,15}$/, "must be the cursor of the page before")
+    .default(""),
+});
+
+export function readNewestFirst<Item extends { readonly id: string }>(
+  query: z.output<typeof IdQuery>,
+  list: (before: number, count: number) => Promise<Item[]>,
+) {
+  return readPage<Item>(
+    query,
+    (before, count) => list(Number(before || Number.MAX_SAFE_INTEGER), count),
+    ({ id }) => id,
+  );
+}

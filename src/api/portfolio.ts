@@ -1,5 +1,6 @@
 import { accepts } from "hono/accepts";
 import { z } from "zod";
+import { askMirror } from "../../durable/ask.ts";
 import { BranchName } from "../branch-name.ts";
 import { EVIDENCE_BYTES_MAX, REPORT_BRANCHES_MAX } from "../limits.ts";
 import { Count, Evidence } from "../portfolio/document/evidence.ts";
@@ -11,8 +12,14 @@ import type { Question } from "../portfolio/question.ts";
 import { reportMarkdown } from "../portfolio/report/markdown.ts";
 import { Preview, Report } from "../portfolio/report/schema.ts";
 import { holdsTag, preferredWaitMs, WAIT_SECONDS_DEFAULT, WAIT_SECONDS_MAX } from "./headers.ts";
-import { askMirror } from "./mirror.ts";
-import { type Context, jsonContent, REPOSITORY_PATH, RepositoryParams, route } from "./route.ts";
+import {
+  type Context,
+  jsonContent,
+  REPOSITORY_PATH,
+  RepositoryParams,
+  repositoryName,
+  route,
+} from "./route.ts";
 
 const JSON_TYPE = "application/json";
 const MARKDOWN_TYPE = "text/markdown";
@@ -156,7 +163,12 @@ const preview = route({
   async handle(context, { body }) {
     // Clients do not repeat a POST by themselves, so this one waits for as long as the work takes.
     for (;;) {
-      const answer = await askMirror(context, { kind: "preview", ...body }, WAIT_SECONDS_DEFAULT * 1000);
+      const answer = await askMirror(
+        context.env,
+        repositoryName(context),
+        { kind: "preview", ...body },
+        WAIT_SECONDS_DEFAULT * 1000,
+      );
       if (answer.state === "done") return context.body(answer.json, 200, AS_JSON);
     }
   },
@@ -170,7 +182,12 @@ async function whenSurveyed(
   question: Question,
   respond: (json: string) => Response,
 ): Promise<Response> {
-  const answer = await askMirror(context, question, preferredWaitMs(context.req.header("Prefer")));
+  const answer = await askMirror(
+    context.env,
+    repositoryName(context),
+    question,
+    preferredWaitMs(context.req.header("Prefer")),
+  );
   context.header("Cache-Control", "private, no-cache");
   if (answer.state === "pending") return context.json(answer.progress, 202, { "Retry-After": "1" });
   context.header("Branchyard-Omitted", String(answer.omitted));

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { notRegistered } from "../../durable/repository.ts";
 import { unwrap } from "../outcome.ts";
 import { forgeKind, INVALID_SETTINGS, Settings } from "../settings/schema.ts";
-import { withWarnings } from "./forge.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import {
   type Context,
@@ -14,6 +13,7 @@ import {
   route,
   yardOf,
 } from "./route.ts";
+import { withWarnings } from "./warnings.ts";
 
 const atRepository = { path: REPOSITORY_PATH, params: RepositoryParams };
 const shownSettings = jsonContent("The settings, with defaults filled in and secrets hidden", Settings);
@@ -98,8 +98,8 @@ const forget = route({
     const known = (await repositoryObject(context).forget()) || (await registry(context).has(name));
     if (!known) throw notRegistered();
     await context.env.YARD.getByName(name).forget(name);
-    await context.env.WORKBENCH.getByName(name).forget();
-    await context.env.MIRROR.getByName(name).forget();
+    const { HEARTBEAT, INBOX, WORKBENCH, MIRROR } = context.env;
+    for (const objects of [HEARTBEAT, INBOX, WORKBENCH, MIRROR]) await objects.getByName(name).forget();
     await registry(context).remove(name);
     return context.body(null, 204);
   },

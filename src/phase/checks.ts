@@ -56,7 +56,7 @@ function judgeUnchecked({ history, settings, baseHasChecks, base }: Snapshot, sh
   return { is: "halt", why: `${missing}, though ${base.name} has some. ${remedy}` };
 }
 
-function namesOf(checks: readonly Check[], wanted: Check["state"]): string[] {
+export function namesOf(checks: readonly Check[], wanted: Check["state"]): string[] {
   return checks.filter(({ state }) => state === wanted).map(({ name }) => name);
 }
 

@@ -55,7 +55,7 @@ export function readLog(log: readonly LogEntry[]): History {
     const state = STATES.find(([pattern]) => pattern.test(text))?.[1];
     if (state) Object.assign(now, { state, stateEntry: index });
     if (state === "running") {
-      Object.assign(now, { runEntry: index, runStartedMs: Date.parse(`${at.replace(" ", "T")}Z`) || 0 });
+      Object.assign(now, { runEntry: index, runStartedMs: stampMs(at) });
       launched.clear();
     }
     if (state === "halted") {
@@ -80,4 +80,9 @@ export function readLog(log: readonly LogEntry[]): History {
     unchecked,
     halts,
   };
+}
+
+/** 0 for a date that does not exist. */
+export function stampMs(at: string): number {
+  return (at && Date.parse(`${at.replace(" ", "T")}Z`)) || 0;
 }

@@ -1,14 +1,8 @@
 /** What a snapshot has to tell a person. Each notice has a key, so telling it again changes nothing. */
+import type { Notice } from "../chat/message.ts";
 import { redChecks } from "./checks.ts";
 import { isOpen } from "./decide.ts";
 import { mergeKey, type Snapshot } from "./snapshot.ts";
-
-export interface Notice {
-  readonly key: string;
-  readonly kind: "halt" | "declined" | "review" | "conflict" | "checks" | "closed" | "refusal";
-  readonly title: string;
-  readonly body: string;
-}
 
 export function noticesOf(snapshot: Snapshot): Notice[] {
   const { card, history, runs } = snapshot;
@@ -18,10 +12,14 @@ export function noticesOf(snapshot: Snapshot): Notice[] {
     title: `phase ${card.number}: ${title}`,
     body,
   });
-  const notices = runs.flatMap(({ id, card: number, declined, live }) =>
-    declined && !live ? notice("declined", id, `card ${number} declined`, declined) : [],
-  );
   const { halt, state, stateEntry } = history;
+  const notices = runs.flatMap(({ id, card: number, declined, live }): Notice[] => {
+    // The halt that it causes takes the reason to chat.
+    const audience = halt?.at === number ? "none" : undefined;
+    return declined && !live
+      ? [{ ...notice("declined", id, `card ${number} declined`, declined), audience }]
+      : [];
+  });
   if (!isOpen(card)) return notices;
   if (halt) notices.push(notice("halt", stateEntry, halt.at ? `halted at ${halt.at}` : "halted", halt.why));
   if (state !== "finished" || card.stage !== "review") return notices;

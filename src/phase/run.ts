@@ -23,6 +23,7 @@ export interface Run {
   readonly conflict?: string;
   /** A workflow was started for it. */
   readonly dispatched?: boolean;
+  readonly queuedMs?: number;
   readonly runner?: string;
   readonly leaseUntilMs?: number;
   readonly endedMs?: number;

@@ -1,9 +1,11 @@
 /** The shapes in which the API shows cards, phases and runs. */
+
 import { z } from "zod";
 import type { Card } from "../board/board.ts";
 import { STAGES } from "../board/names.ts";
+import { namesOf } from "./checks.ts";
 import { isUnderWay } from "./decide.ts";
-import { PHASE_STATES } from "./log.ts";
+import { PHASE_STATES, stampMs } from "./log.ts";
 import { MEMBER_STATES, nextInLine, standingsOf, unmetOf } from "./members.ts";
 import { RUN_STATES, type Run } from "./run.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -42,10 +44,17 @@ export const PhaseView = z
     haltedWhy: z.string().nullable(),
     waitingOn: Numbers.describe("The cards that the next member depends on"),
     members: z.array(
-      z.object({ number: z.string(), state: z.enum(MEMBER_STATES), why: z.string().nullable() }),
+      z.object({
+        number: z.string(),
+        branch: z.string(),
+        state: z.enum(MEMBER_STATES),
+        why: z.string().nullable(),
+      }),
     ),
     drift: z.array(z.string()),
     log: z.array(z.string()),
+    loggedAt: z.iso.datetime().nullable().describe("The minute of the last entry"),
+    redChecks: z.array(z.object({ branch: z.string(), sha: z.string(), names: z.array(z.string()) })),
     pullRequest: z
       .object({ number: z.int(), url: z.string(), state: z.enum(["open", "merged", "closed"]) })
       .nullable(),
@@ -89,6 +98,7 @@ export function cardView({
 export function phaseView(snapshot: Snapshot, known: Pick<PhaseView, "pullRequest" | "trouble">): PhaseView {
   const { card, history, branch } = snapshot;
   const { number, title, stage, assignee, drift } = cardView(card);
+  const loggedMs = stampMs(card.phase?.log.at(-1)?.at ?? "");
   const standings = standingsOf(snapshot);
   const next = isUnderWay(snapshot) && nextInLine(snapshot, standings);
   return {
@@ -103,11 +113,17 @@ export function phaseView(snapshot: Snapshot, known: Pick<PhaseView, "pullReques
     waitingOn: next ? unmetOf(snapshot, standings, next) : [],
     members: standings.map((member) => ({
       number: member.card.number,
+      branch: member.branch,
       state: member.state,
       why: member.why ?? null,
     })),
     drift,
     log: card.phase?.log.map(({ text }) => text) ?? [],
+    loggedAt: loggedMs ? new Date(loggedMs).toISOString() : null,
+    redChecks: [snapshot, ...snapshot.members].flatMap(({ branch: name, tip: sha = "" }) => {
+      const names = namesOf(snapshot.checks[sha]?.checks ?? [], "failure");
+      return names.length > 0 ? { branch: name, sha, names } : [];
+    }),
     ...known,
   };
 }

@@ -1,5 +1,6 @@
 import { DOCUMENT_BRANCHES_MAX, REPORT_BRANCHES_MAX } from "../limits.ts";
 import type { Work } from "../work.ts";
+import { browse } from "./browse.ts";
 import { gatherEvidence } from "./document/gather.ts";
 import { previewMerge } from "./preview.ts";
 import type { Done, Question, Source } from "./question.ts";
@@ -12,6 +13,8 @@ import type { Workshop } from "./workshop.ts";
 export async function* answer(workshop: Workshop, source: Source, question: Question): Work<Done> {
   if (question.kind === "preview")
     return done(yield* previewMerge(workshop, question.ours, question.theirs), 0);
+  if (question.kind === "browse")
+    return done({ text: yield* browse(workshop, source.base, question.request) }, 0);
   if (question.kind === "evidence") {
     const survey = yield* takeSurvey(workshop, source, question, DOCUMENT_BRANCHES_MAX);
     return done(yield* gatherEvidence(workshop, source.repository, survey), survey.omitted.length);

@@ -1,7 +1,9 @@
 /** What the API asks of a repository's mirror, and what it hears back. */
+
 import type { OpenPull } from "../forge/forge.ts";
 import type { ProblemData } from "../problem.ts";
 import type { Progress } from "../work.ts";
+import type { Browse } from "./browse.ts";
 
 /** The settings that the mirror needs, with the secrets in the clear. It stores none of them. */
 export interface Source {
@@ -34,6 +36,7 @@ export interface Scope {
 export type Question =
   | ({ readonly kind: "evidence" } & Scope)
   | ({ readonly kind: "report"; readonly prefer?: readonly string[] } & Scope)
+  | { readonly kind: "browse"; readonly request: Browse }
   | { readonly kind: "preview"; readonly ours: string; readonly theirs: string };
 
 export interface Done {

@@ -11,6 +11,8 @@ import type { Work } from "../work.ts";
 /** A named commit. */
 export interface Head extends Tip {
   readonly sha: Oid;
+  /** In seconds since 1970. */
+  readonly time: number;
 }
 
 /** All that one question works with: the mirror, the remote as it was listed, and remembered results. */
@@ -35,7 +37,7 @@ export class Workshop {
   }
 
   head(name: string, sha: Oid): Head {
-    return { name, sha, tree: this.objects.commit(sha).tree, commits: [sha] };
+    return { name, sha, time: this.graph.time(sha), tree: this.objects.commit(sha).tree, commits: [sha] };
   }
 
   /**

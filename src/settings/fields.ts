@@ -1,4 +1,5 @@
 /** The kinds of value that settings are made of. */
+import { Cron as Schedule } from "croner";
 import { z } from "zod";
 import { SETTING_CHARACTERS_MAX, SETTING_ITEMS_MAX } from "../limits.ts";
 import { boundedList } from "../validation.ts";
@@ -80,11 +81,12 @@ export const Folder = Name.refine(
 export const Cron = Name.regex(
   /^([\w*,/#?-]+ +){4}[\w*,/#?-]+$/,
   'must have five fields, such as "0 9 * * MON-FRI"',
-);
+).refine(everOccurs, 'must be a cron expression that can occur, such as "0 9 * * MON-FRI"');
 
 export const QuietHours = z
   .string()
-  .regex(new RegExp(`^${CLOCK}-(${CLOCK}|24:00)$`), 'must be HH:MM-HH:MM, such as "22:00-07:00"');
+  .regex(new RegExp(`^${CLOCK}-(${CLOCK}|24:00)$`), 'must be HH:MM-HH:MM, such as "22:00-07:00"')
+  .refine((window) => window.slice(0, 5) !== window.slice(6), "must end at another time than it starts");
 
 export const TimeZone = Name.refine(isTimeZone, 'must be an IANA time zone, such as "Europe/Berlin"');
 
@@ -92,6 +94,14 @@ function isTimeZone(timeZone: string): boolean {
   try {
     new Intl.DateTimeFormat("en", { timeZone });
     return true;
+  } catch {
+    return false;
+  }
+}
+
+function everOccurs(cron: string): boolean {
+  try {
+    return new Schedule(cron, { timezone: "UTC" }).nextRun() !== null;
   } catch {
     return false;
   }

@@ -1,7 +1,10 @@
 /** A repository's settings: every key, its default, and the rules between keys. */
+
 import { z } from "zod";
 import { BranchName } from "../branch-name.ts";
-import { SETTING_CHARACTERS_MAX } from "../limits.ts";
+import { CHAT_KINDS } from "../chat/message.ts";
+import { HEARTBEAT_INTERVAL_SECONDS_MIN, SETTING_CHARACTERS_MAX } from "../limits.ts";
+import { chooseModel, PROVIDERS } from "../model/choice.ts";
 import {
   ApiUrl,
   ChatUrl,
@@ -18,8 +21,6 @@ import {
 
 export const INVALID_SETTINGS = "invalid_settings";
 
-const HEARTBEAT_INTERVAL_SECONDS_MIN = 300;
-
 const Branch = BranchName.max(SETTING_CHARACTERS_MAX);
 const Seconds = z.int().min(1);
 const Dollars = z.number().min(0);
@@ -27,8 +28,9 @@ const Dollars = z.number().min(0);
 const ForgeKind = z.enum(["github", "gitea", "gitlab", "none"]);
 
 const ChatTarget = section({
-  kind: z.enum(["slack", "discord", "teams", "google-chat", "telegram", "mattermost", "ntfy", "webhook"]),
+  kind: z.enum(CHAT_KINDS),
   url: ChatUrl,
+  events: z.array(z.literal("conflict")).max(1).optional().describe("What it hears of besides the inbox"),
   secret: Secret.optional(),
 });
 
@@ -43,7 +45,7 @@ const Heartbeat = section({
 });
 
 const Model = section({
-  provider: z.enum(["openai-compatible", "anthropic", "workers-ai"]),
+  provider: z.enum(PROVIDERS),
   baseUrl: ApiUrl.optional(),
   apiKey: Secret.optional(),
   name: Name,
@@ -107,6 +109,10 @@ export const Settings = section({
       error: "needs model.usdPerMillionInput and model.usdPerMillionOutput, to count what is spent",
     },
   )
+  .refine(({ heartbeat, model }) => !heartbeat.model || chooseModel(model, heartbeat.model), {
+    path: ["heartbeat", "model"],
+    error: "names no provider, and there is no model setting to take one from",
+  })
   .meta({ id: "Settings" });
 
 export type Settings = z.output<typeof Settings>;

@@ -58,6 +58,16 @@ test.each([
   [{ url, base: "two words" }, "base"],
   [{ url, board: { dir: "../outside" } }, "a folder inside the repository"],
   [{ url, heartbeat: { timezone: "Mars/Olympus" } }, "IANA time zone"],
+  [{ url, heartbeat: { cron: "61 * * * *" } }, "heartbeat.cron must be a cron expression"],
+  [{ url, heartbeat: { cron: "0 0 30 2 *" } }, "that can occur"],
+  [{ url, heartbeat: { quietHours: "22-7" } }, "heartbeat.quietHours"],
+  [{ url, heartbeat: { intervalSeconds: 299 } }, "heartbeat.intervalSeconds"],
+  [{ url, heartbeat: { model: "small" } }, "heartbeat.model names no provider"],
+  [{ url, budget: { maxDayUsd: 1 } }, "budget needs model.usdPerMillionInput"],
+  [{ url, chat: [{ kind: "slack", url: "hooks.example" }] }, "chat[0].url"],
+  [{ url, chat: [{ kind: "ntfy", url: "https://ntfy.example" }] }, "chat[0].url must end in its topic"],
+  [{ url, chat: [{ kind: "telegram", url: "https://chat.example/bot1" }] }, "chat[0].url must name its chat"],
+  [{ url, chat: [{ kind: "webhook", url, secret: "whsec_?" }] }, "chat[0].secret"],
   [{ url, token: "one\ntwo" }, "must be one line"],
 ])("%j is refused, and the settings stay", async (settings, words) => {
   const path = await service.register({ url, base: "trunk" });

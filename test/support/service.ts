@@ -50,9 +50,9 @@ export class TestService {
     return this;
   }
 
-  /** `kill -9` of this process's workerd. */
+  /** `kill -9` of the workerd that this process started last. */
   kill(): void {
-    execFileSync("pkill", ["-KILL", "-P", String(process.pid), "workerd"]);
+    execFileSync("pkill", ["-KILL", "-n", "-P", String(process.pid), "workerd"]);
   }
 
   async stop(): Promise<void> {

@@ -73,6 +73,7 @@ function describeBranch(
   return {
     name: branch.name,
     headSha: branch.sha,
+    committedAt: new Date(1000 * branch.time).toISOString(),
     mergeBaseSha: branch.mergeBase,
     treeSha: branch.tree,
     patchId: branch.patchId,

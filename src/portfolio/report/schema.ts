@@ -21,6 +21,7 @@ export const Landed = z.object({ by: z.enum(["ancestry", "same-tree", "patch-id"
 export const ReportBranch = z.object({
   name: z.string(),
   headSha: Sha,
+  committedAt: z.iso.datetime(),
   mergeBaseSha: Sha,
   treeSha: Sha,
   patchId: PatchId,

@@ -2,19 +2,16 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { scratchFolder } from "../../cli/scratch.ts";
+import { freePort } from "../support/listener.ts";
 
 export const OWNER = "acme";
 
 export async function startGitea() {
   const home = scratchFolder("gitea");
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
+  const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const config = join(home.path, "app.ini");
   writeFileSync(

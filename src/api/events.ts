@@ -1,22 +1,13 @@
-/** The event feed and the inbox. */
 import { streamSSE } from "hono/streaming";
 import { z } from "zod";
-import type { FeedEvent, InboxEntry } from "../../durable/feed.ts";
+import type { FeedEvent } from "../../durable/feed.ts";
 import { PAGE_ITEMS_MAX } from "../limits.ts";
-import { unwrap } from "../outcome.ts";
-import { Cursor, PageQuery, readPage } from "./paging.ts";
-import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, yardOf } from "./route.ts";
+import { Cursor, IdQuery, readPage } from "./paging.ts";
+import { REPOSITORY_PATH, RepositoryParams, route, yardOf } from "./route.ts";
 
 const STREAM_TYPE = "text/event-stream";
 /** A stream ends after a while, so that its token is checked again when the client reconnects. */
 const STREAM = { waitMs: 15_000, waitsMax: 40 };
-
-const IdQuery = PageQuery.extend({
-  cursor: z
-    .string()
-    .regex(/^\d{0,15}$/, "must be the cursor of the page before")
-    .default(""),
-});
 
 const Event = z.object({
   id: z.string(),
@@ -27,17 +18,6 @@ const Event = z.object({
   card: z.string().optional(),
   run: z.string().optional(),
 });
-
-const Entry = z
-  .object({
-    id: z.string(),
-    kind: z.string(),
-    title: z.string(),
-    body: z.string(),
-    createdAt: z.iso.datetime(),
-    acked: z.boolean(),
-  })
-  .meta({ id: "InboxEntry" });
 
 const events = route({
   operationId: "listEvents",
@@ -82,38 +62,4 @@ const events = route({
   },
 });
 
-const inbox = route({
-  operationId: "listInbox",
-  method: "get",
-  path: `${REPOSITORY_PATH}/inbox`,
-  params: RepositoryParams,
-  summary: "What needs a person, newest first",
-  access: "read",
-  query: IdQuery,
-  responses: { 200: jsonContent("One page", z.object({ entries: z.array(Entry), cursor: Cursor })) },
-  async handle(context, { query }) {
-    const { yard } = await yardOf(context);
-    const { items, cursor } = await readPage<InboxEntry>(
-      query,
-      (before, count) => yard.inbox(Number(before || Number.MAX_SAFE_INTEGER), count),
-      ({ id }) => id,
-    );
-    return context.json({ entries: items, cursor });
-  },
-});
-
-const acknowledge = route({
-  operationId: "acknowledgeEntry",
-  method: "post",
-  path: `${REPOSITORY_PATH}/inbox/{id}/ack`,
-  params: RepositoryParams.extend({ id: z.string() }),
-  summary: "Mark an inbox entry as seen",
-  access: "write",
-  responses: { 200: jsonContent("The entry", Entry) },
-  async handle(context) {
-    const { yard } = await yardOf(context);
-    return context.json(unwrap<InboxEntry>(await yard.acknowledge(context.req.param("id") ?? "")));
-  },
-});
-
-export const feedRoutes = [events, inbox, acknowledge];
+export const eventRoutes = [events];

@@ -4,7 +4,7 @@ import { TestRepository } from "../support/repository.ts";
 import { startRunner } from "../support/runner.ts";
 import { succeeded, TestService } from "../support/service.ts";
 import { boardOf, PHASE_BRANCH, SHOP } from "../support/yard.ts";
-import { OWNER, startGitea } from "./server.ts";
+import { OWNER, startGitea } from "./gitea.ts";
 
 const PATIENT = { timeout: 150_000, interval: 500 };
 const LONG = { timeout: 400_000 };

@@ -1,0 +1,56 @@
+/** Puts questions to a repository's forge, and to its mirror. */
+import { connectForge } from "../src/forge/connect.ts";
+import type { Forge } from "../src/forge/forge.ts";
+import { attemptAsync, type Outcome, unwrap } from "../src/outcome.ts";
+import type { Answer, Question, Source } from "../src/portfolio/question.ts";
+import { Problem } from "../src/problem.ts";
+import { HIDDEN } from "../src/settings/fields.ts";
+import type { Bindings } from "./bindings.ts";
+
+const FORGE_TIMEOUT_MS = 5000;
+/** A shorter secret would match ordinary words, and hiding those would give it away. */
+const SCRUBBED_CHARACTERS_MIN = 6;
+
+/** The repository's forge, which shares one rate limit with all who call it. */
+export async function forgeOf(env: Bindings, source: Source, timeoutMs?: number): Promise<Forge | undefined> {
+  if (source.forge === "none") return undefined;
+  const yard = env.YARD.getByName(source.repository);
+  return connectForge(
+    source,
+    { untilMs: await yard.forgePause(), pause: (ms) => yard.pauseForge(ms) },
+    timeoutMs,
+  );
+}
+
+/** For a caller that can do without the answer. `undefined` when there is no forge. */
+export async function askForge<Reply>(
+  env: Bindings,
+  source: Source,
+  question: (forge: Forge) => Promise<Reply>,
+): Promise<Outcome<Reply> | undefined> {
+  const forge = await forgeOf(env, source, FORGE_TIMEOUT_MS);
+  return forge && attemptAsync(() => question(forge));
+}
+
+export async function askMirror(
+  env: Bindings,
+  repository: string,
+  question: Question,
+  waitMs: number,
+): Promise<Exclude<Answer, { state: "failed" }>> {
+  const settings = unwrap<Source>(await env.REPOSITORY.getByName(repository).source());
+  const surveys = question.kind === "report" || question.kind === "evidence";
+  const pulls = surveys ? await askForge(env, settings, (forge) => forge.openPulls()) : undefined;
+  const source = { ...settings, pulls: pulls && ("value" in pulls ? pulls.value : pulls.problem.detail) };
+  const answer: Answer = await env.MIRROR.getByName(repository).ask(source, question, waitMs);
+  if (answer.state !== "failed") return answer;
+  throw Problem.from({ ...answer.problem, detail: scrub(answer.problem.detail, source) });
+}
+
+/** An error may quote the git host, and a host may quote what it was sent. */
+function scrub(detail: string, { token = "", url }: Source): string {
+  const { username, password } = new URL(url);
+  return [token, password || username]
+    .filter((secret) => secret.length >= SCRUBBED_CHARACTERS_MIN)
+    .reduce((text, secret) => text.replaceAll(secret, HIDDEN), detail);
+}

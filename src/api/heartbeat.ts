@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { OUTCOMES, type Result } from "../heartbeat/heartbeat.ts";
+import { unwrap } from "../outcome.ts";
+import {
+  jsonContent,
+  REPOSITORY_PATH,
+  RepositoryParams,
+  repositoryName,
+  route,
+  settingsOf,
+} from "./route.ts";
+
+const Time = z.iso.datetime();
+
+const status = route({
+  operationId: "getHeartbeat",
+  method: "get",
+  path: `${REPOSITORY_PATH}/heartbeat`,
+  params: RepositoryParams,
+  summary: "The last turn's outcome, when the next is due, and today's spend",
+  access: "read",
+  responses: {
+    200: jsonContent(
+      "The heartbeat",
+      z.object({
+        enabled: z.boolean(),
+        busy: z.boolean(),
+        lastOutcome: z.enum(OUTCOMES).nullable(),
+        lastError: z.string().nullable(),
+        lastRunAt: Time.nullable(),
+        nextDueAt: Time.nullable(),
+        spentTodayUsd: z.number(),
+        tokensToday: z.object({ input: z.int(), output: z.int() }),
+      }),
+    ),
+  },
+  async handle(context) {
+    const settings = await settingsOf(context);
+    return context.json(await context.env.HEARTBEAT.getByName(repositoryName(context)).status(settings));
+  },
+});
+
+const run = route({
+  operationId: "runHeartbeat",
+  method: "post",
+  path: `${REPOSITORY_PATH}/heartbeat/run`,
+  params: RepositoryParams,
+  summary: "Tick the heartbeat now, and wait for its turn",
+  access: "write",
+  body: {
+    schema: z.strictObject({
+      force: z.boolean().default(false).describe("Pass over the schedule, quiet hours and unchanged facts"),
+    }),
+    code: "invalid_request",
+    optional: true,
+  },
+  responses: {
+    200: jsonContent(
+      "How it ended",
+      z.object({
+        outcome: z.enum(OUTCOMES),
+        findings: z.array(z.string()),
+        urgent: z.boolean(),
+        error: z.string().optional(),
+      }),
+    ),
+  },
+  async handle(context, { body }) {
+    await settingsOf(context);
+    const name = repositoryName(context);
+    return context.json(unwrap<Result>(await context.env.HEARTBEAT.getByName(name).run(name, body.force)));
+  },
+});
+
+export const heartbeatRoutes = [status, run];

@@ -1,0 +1,130 @@
+/** The inbox, and its deliveries to chat. */
+import { z } from "zod";
+import type { InboxEntry } from "../../durable/inbox.ts";
+import { DELIVERY_STATES, type Delivery } from "../../durable/outbox.ts";
+import { unwrap } from "../outcome.ts";
+import { Cursor, IdQuery, readNewestFirst } from "./paging.ts";
+import {
+  type Context,
+  jsonContent,
+  REPOSITORY_PATH,
+  RepositoryParams,
+  repositoryName,
+  route,
+  settingsOf,
+} from "./route.ts";
+
+const listing = { method: "get", params: RepositoryParams, access: "read", query: IdQuery } as const;
+const onOne = {
+  method: "post",
+  params: RepositoryParams.extend({ id: z.string() }),
+  access: "write",
+} as const;
+
+const Entry = z
+  .object({
+    id: z.string(),
+    kind: z.string(),
+    title: z.string(),
+    body: z.string(),
+    createdAt: z.iso.datetime(),
+    acked: z.boolean(),
+  })
+  .meta({ id: "InboxEntry" });
+
+const ShownDelivery = z
+  .object({
+    id: z.string(),
+    kind: z.string().describe("The target's kind, or log"),
+    state: z.enum(DELIVERY_STATES),
+    attempts: z.int(),
+    lastError: z.string().nullable(),
+    title: z.string(),
+  })
+  .meta({ id: "Delivery" });
+
+const entries = route({
+  ...listing,
+  operationId: "listInbox",
+  path: `${REPOSITORY_PATH}/inbox`,
+  summary: "What needs a person, newest first",
+  responses: { 200: jsonContent("One page", z.object({ entries: z.array(Entry), cursor: Cursor })) },
+  async handle(context, { query }) {
+    const { inbox } = await inboxOf(context);
+    const { items, cursor } = await readNewestFirst<InboxEntry>(query, (before, count) =>
+      inbox.entries(before, count),
+    );
+    return context.json({ entries: items, cursor });
+  },
+});
+
+const acknowledge = route({
+  ...onOne,
+  operationId: "acknowledgeEntry",
+  path: `${REPOSITORY_PATH}/inbox/{id}/ack`,
+  summary: "Mark an inbox entry as seen",
+  responses: { 200: jsonContent("The entry", Entry) },
+  async handle(context) {
+    const { inbox } = await inboxOf(context);
+    return context.json(unwrap<InboxEntry>(await inbox.acknowledge(context.req.param("id") ?? "")));
+  },
+});
+
+const deliveries = route({
+  ...listing,
+  operationId: "listDeliveries",
+  path: `${REPOSITORY_PATH}/deliveries`,
+  summary: "Each message to each chat target, newest first",
+  responses: {
+    200: jsonContent("One page", z.object({ deliveries: z.array(ShownDelivery), cursor: Cursor })),
+  },
+  async handle(context, { query }) {
+    const { inbox } = await inboxOf(context);
+    const { items, cursor } = await readNewestFirst<Delivery>(query, (before, count) =>
+      inbox.deliveries(before, count),
+    );
+    return context.json({ deliveries: items, cursor });
+  },
+});
+
+const retry = route({
+  ...onOne,
+  operationId: "retryDelivery",
+  path: `${REPOSITORY_PATH}/deliveries/{id}/retry`,
+  summary: "Try a failed delivery again",
+  responses: { 200: jsonContent("That delivery", z.object({ deliveries: z.array(ShownDelivery) })) },
+  async handle(context) {
+    const { inbox } = await inboxOf(context);
+    return context.json({
+      deliveries: [
+        unwrap<Delivery>(await inbox.retry(repositoryName(context), context.req.param("id") ?? "")),
+      ],
+    });
+  },
+});
+
+const test = route({
+  operationId: "testChat",
+  method: "post",
+  path: `${REPOSITORY_PATH}/chat/test`,
+  params: RepositoryParams,
+  summary: "Send a test message to each chat target",
+  access: "write",
+  responses: {
+    200: jsonContent(
+      "Its deliveries, after the first attempt or five seconds",
+      z.object({ deliveries: z.array(ShownDelivery) }),
+    ),
+  },
+  async handle(context) {
+    const { inbox } = await inboxOf(context);
+    return context.json({ deliveries: await inbox.test(repositoryName(context)) });
+  },
+});
+
+export const inboxRoutes = [entries, acknowledge, deliveries, retry, test];
+
+async function inboxOf(context: Context) {
+  await settingsOf(context);
+  return { inbox: context.env.INBOX.getByName(repositoryName(context)) };
+}

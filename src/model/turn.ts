@@ -1,0 +1,130 @@
+/** One turn of a model with tools, bounded in time, steps and spend. It never throws. */
+import { type ModelMessage, stepCountIs, streamText, tool } from "ai";
+import type { z } from "zod";
+import type { ModelChoice, Tokens } from "./choice.ts";
+import { connectModel } from "./providers.ts";
+
+const STEPS_MAX = 8;
+const OUTPUT_TOKENS_MAX = 2048;
+const CHARACTERS_IN_A_TOKEN = 4;
+const ERROR_CHARACTERS_MAX = 300;
+
+export interface Tool<Input = never> {
+  readonly description: string;
+  readonly input: z.ZodType;
+  run(input: Input): Promise<string>;
+}
+
+export interface TurnRequest {
+  readonly model: ModelChoice;
+  readonly workersAi?: Ai;
+  readonly system: string;
+  readonly messages: readonly { readonly role: "user" | "assistant"; readonly content: string }[];
+  /** A call of any other tool is answered with an error. */
+  readonly tools: Readonly<Record<string, Tool>>;
+  /** After `turnMs` it is cancelled, and has `graceMs` more to hand over what it has. */
+  readonly time: { readonly turnMs: number; readonly graceMs: number };
+  /** Hears of each step's tokens, and says whether there may be another. */
+  spend(tokens: Tokens): boolean;
+}
+
+export type TurnResult = { readonly reply: string } | { readonly error: string };
+
+export async function takeTurn(request: TurnRequest): Promise<TurnResult> {
+  const { turnMs, graceMs } = request.time;
+  const turn = new Turn(request);
+  const cancel = new AbortController();
+  const timers = [setTimeout(() => cancel.abort(), turnMs)];
+  const givenUp = new Promise<void>((resolve) => timers.push(setTimeout(resolve, turnMs + graceMs)));
+  const failure = await Promise.race([turn.run(cancel.signal), givenUp]).then(
+    () => undefined,
+    (error) => describe(error, request.model),
+  );
+  for (const timer of timers) clearTimeout(timer);
+  const timedOut = cancel.signal.aborted;
+  cancel.abort();
+  turn.payForOpenStep(failure !== undefined && !timedOut);
+  if (timedOut) return wholeLines(turn.text, `The model did not answer in ${turnMs / 1000} s.`);
+  if (failure) return { error: failure };
+  if (turn.ending === "stop") return { reply: turn.text };
+  if (turn.ending === "length")
+    return wholeLines(turn.text, "The model ran out of tokens before it had a line.");
+  return {
+    error:
+      turn.ending === "tool-calls"
+        ? "The model ran out of steps or budget before it replied."
+        : "The model's answer was cut short.",
+  };
+}
+
+class Turn {
+  /** Of the latest step alone: what a model says on its way to a tool is no reply. */
+  text = "";
+  ending: string | undefined;
+  /** About how much has been sent, for a step whose tokens are not reported. */
+  #sentCharacters: number;
+  #open = true;
+  #mayGoOn = true;
+
+  constructor(private readonly request: TurnRequest) {
+    this.#sentCharacters = JSON.stringify([request.system, request.messages]).length;
+  }
+
+  async run(abortSignal: AbortSignal): Promise<void> {
+    const { model, workersAi, system, messages, tools } = this.request;
+    const { fullStream } = streamText({
+      model: connectModel(model, workersAi),
+      system,
+      messages: [...messages] as ModelMessage[],
+      tools: Object.fromEntries(Object.entries(tools).map(([name, each]) => [name, this.#offer(each)])),
+      stopWhen: [stepCountIs(STEPS_MAX), () => !this.#mayGoOn],
+      maxOutputTokens: OUTPUT_TOKENS_MAX,
+      maxRetries: 0,
+      abortSignal,
+      onError() {},
+      onStepFinish: ({ usage, text }) => this.#pay(usage.inputTokens, usage.outputTokens, text),
+    });
+    for await (const part of fullStream) {
+      if (part.type === "error") throw part.error;
+      if (part.type === "text-delta") this.text += part.text;
+      if (part.type === "tool-call") [this.text, this.ending] = ["", "tool-calls"];
+      if (part.type === "start-step") [this.text, this.ending, this.#open] = ["", undefined, true];
+      if (part.type === "finish-step") [this.ending, this.#open] = [this.ending ?? part.finishReason, false];
+    }
+  }
+
+  /** A provider bills for a step that is cancelled, though not for one that it refuses. */
+  payForOpenStep(refused: boolean): void {
+    if (this.#open && !(refused && !this.text)) this.#pay(undefined, undefined, this.text);
+  }
+
+  #offer({ description, input, run }: Tool) {
+    const execute = async (given: unknown): Promise<string> => {
+      const output = await run(given as never);
+      this.#sentCharacters += output.length;
+      return output;
+    };
+    return tool({ description, inputSchema: input, execute });
+  }
+
+  #pay(input: number | undefined, output: number | undefined, text: string): void {
+    const guess = (characters: number): number => Math.ceil(characters / CHARACTERS_IN_A_TOKEN);
+    this.#mayGoOn = this.request.spend({
+      input: input ?? guess(this.#sentCharacters),
+      output: output ?? guess(text.length),
+    });
+  }
+}
+
+function wholeLines(text: string, otherwise: string): TurnResult {
+  const reply = text.slice(0, text.lastIndexOf("\n") + 1);
+  return reply.trim() ? { reply } : { error: otherwise };
+}
+
+/** A provider may quote the key that it refuses. */
+function describe(error: unknown, { apiKey }: ModelChoice): string {
+  const { message, statusCode } = Object(error);
+  const words = String(message ?? "it gave no reason");
+  const safe = (apiKey ? words.replaceAll(apiKey, "***") : words).slice(0, ERROR_CHARACTERS_MAX);
+  return `The model failed${statusCode ? ` with HTTP ${statusCode}` : ""}: ${safe}`;
+}

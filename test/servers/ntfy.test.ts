@@ -1,0 +1,48 @@
+import { spawn } from "node:child_process";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { freePort } from "../support/listener.ts";
+import { useService } from "../support/service.ts";
+import { boardOf, TestYard } from "../support/yard.ts";
+
+const service = useService();
+const PATIENT = { timeout: 30_000, interval: 200 };
+
+test("a halted phase reaches a real ntfy subscriber exactly once", async () => {
+  const address = `127.0.0.1:${await freePort()}`;
+  const server = spawn("ntfy", ["serve", "--listen-http", address, "--base-url", `http://${address}`], {
+    stdio: "ignore",
+  });
+  onTestFinished(() => server.kill("SIGKILL"));
+  const subscription = await vi.waitFor(() => fetch(`http://${address}/shop/json`), PATIENT);
+  let stream = "";
+  const write = (chunk) => {
+    stream += chunk;
+  };
+  subscription.body
+    .pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({ write }))
+    .catch(() => {});
+  const messages = () =>
+    stream
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line))
+      .flatMap(({ message }) => message ?? []);
+
+  const yard = await TestYard.open(service, boardOf(1), {
+    chat: [{ kind: "ntfy", url: `http://${address}/shop` }],
+  });
+  await yard.run();
+  await yard.work({ files: null, output: "NOT READY: which currency?" });
+  await service.patch(yard.remote.path, { heartbeat: { enabled: true } });
+  await Promise.all(Array.from({ length: 5 }, () => service.post("/v1/tick", {})));
+  await expect.poll(() => yard.inbox("heartbeat"), PATIENT).toHaveLength(1);
+  // A target keeps its order, so once this has come, any repeat would have too.
+  await yard.post("chat/test");
+  await expect
+    .poll(messages, PATIENT)
+    .toEqual([
+      expect.stringMatching(/^phase 10: halted at 1\nit declined: "which currency\?"/),
+      expect.stringContaining("a test"),
+    ]);
+});

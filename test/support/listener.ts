@@ -1,0 +1,33 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+/** A server on loopback that records what it is sent, until the test ends. Without `answer`, it says 200. */
+export async function listen(answer = (_call, response) => response.end('{"ok": true}')) {
+  const calls = [];
+  const server = createServer(async (request, response) => {
+    const raw = await text(request);
+    const call = {
+      url: request.url,
+      headers: request.headers,
+      raw,
+      body: raw && JSON.parse(raw),
+      atMs: Date.now(),
+    };
+    calls.push(call);
+    answer(call, response, calls.length);
+  });
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, calls };
+}
+
+export async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}

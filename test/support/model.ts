@@ -1,0 +1,85 @@
+/** A stand-in for a model's API, which streams as its documentation says. */
+import { listen } from "./listener.ts";
+
+const TOKENS = { input: 1000, output: 100 };
+
+/**
+ * `script` gives each request's step: `{ say: [pieces] }`, `{ call: [name, input] }` or `{ status }`. With `hang`,
+ * the stream never ends, and with `drop`, it breaks off.
+ */
+export async function startModel(script, provider = "openai-compatible") {
+  const model = await listen(async (call, response, count) => {
+    const step = await script(call.body, count);
+    if (step.status)
+      return response.writeHead(step.status).end('{"error": {"message": "URGENT: bad model-key"}}');
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    const [body, end] = STREAMS[provider](step, `call_${count}`);
+    for (const event of step.hang || step.drop ? body : [...body, ...end])
+      response.write(`data: ${event === "[DONE]" ? event : JSON.stringify(event)}\n\n`);
+    if (!step.hang) response.end();
+  });
+  const prices = { usdPerMillionInput: 100, usdPerMillionOutput: 1000 };
+  return {
+    ...model,
+    choice: { provider, baseUrl: `${model.url}/v1`, apiKey: "model-key", name: "small", ...prices },
+  };
+}
+
+const STREAMS = {
+  "openai-compatible"({ say = [], call }, id) {
+    const chunk = (delta, finish_reason = null) => ({
+      id: "chat",
+      choices: [{ index: 0, delta, finish_reason }],
+    });
+    const calls = call
+      ? [
+          chunk({
+            tool_calls: [
+              {
+                index: 0,
+                id,
+                type: "function",
+                function: { name: call[0], arguments: JSON.stringify(call[1]) },
+              },
+            ],
+          }),
+        ]
+      : [];
+    const usage = { choices: [], usage: { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output } };
+    return [
+      [...say.map((content) => chunk({ content })), ...calls],
+      [chunk({}, call ? "tool_calls" : "stop"), usage, "[DONE]"],
+    ];
+  },
+
+  anthropic({ say = [], call }, id) {
+    const deltas = call
+      ? [{ type: "input_json_delta", partial_json: JSON.stringify(call[1]) }]
+      : say.map((text) => ({ type: "text_delta", text }));
+    return [
+      [
+        {
+          type: "message_start",
+          message: { id: "msg", model: "small", usage: { input_tokens: TOKENS.input } },
+        },
+        {
+          type: "content_block_start",
+          index: 0,
+          content_block: call
+            ? { type: "tool_use", id, name: call[0], input: {} }
+            : { type: "text", text: "" },
+        },
+        ...deltas.map((delta) => ({ type: "content_block_delta", index: 0, delta })),
+      ],
+      [
+        { type: "content_block_stop", index: 0 },
+        {
+          type: "message_delta",
+          delta: { stop_reason: call ? "tool_use" : "end_turn" },
+          usage: { output_tokens: TOKENS.output },
+        },
+        { type: "message_stop" },
+      ],
+    ];
+  },
+};

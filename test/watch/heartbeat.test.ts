@@ -1,0 +1,195 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { listen } from "../support/listener.ts";
+import { startModel } from "../support/model.ts";
+import { useService } from "../support/service.ts";
+import { boardOf, TestYard } from "../support/yard.ts";
+
+const service = useService();
+const PATIENT = { timeout: 30_000 };
+const heartbeat = { enabled: true };
+const force = (yard) => yard.post("heartbeat/run", { force: true });
+const counts = async (yard) => [
+  (await yard.inbox("heartbeat")).length,
+  (await yard.get("deliveries")).deliveries.length,
+];
+
+/** The heartbeat is switched on last, so that no beat's wake takes its first turn. */
+async function watched(settings, prepare) {
+  const yard = await TestYard.open(service, boardOf(1));
+  await prepare?.(yard);
+  await service.post("/v1/tick", {});
+  await service.patch(yard.remote.path, { heartbeat, ...settings });
+  onTestFinished(() => service.delete(yard.remote.path));
+  return yard;
+}
+
+test("with no model, the rules report a run that no runner takes, once", async () => {
+  const yard = await watched({}, (each) => each.run());
+  await service.post("/v1/tick", {});
+  await expect
+    .poll(() => yard.inbox("heartbeat"), PATIENT)
+    .toMatchObject([
+      {
+        title: "heartbeat: 1 finding",
+        body: expect.stringContaining("No runner has taken the run of card 1"),
+      },
+    ]);
+  expect([(await yard.post("heartbeat/run")).outcome, await counts(yard)]).toEqual(["not_due", [1, 0]]);
+  expect(await yard.get("heartbeat")).toMatchObject({ lastOutcome: "findings", spentTodayUsd: 0 });
+});
+
+test("the rules report conflicts, landed branches and a repository that cannot be read", async () => {
+  const yard = await watched({}, ({ repository }) => {
+    for (const branch of ["a", "b"]) repository.commit(branch, { "notes.txt": branch }, { from: "main" });
+    repository.commit("squashed", { "new.txt": "" }, { from: "main" });
+    repository.commit("main", { "new.txt": "" });
+  });
+  await service.patch(yard.remote.path, { heartbeat: { maxFindings: 9 } });
+  expect((await force(yard)).findings).toEqual(
+    expect.arrayContaining([
+      "a conflicts with b in notes.txt.",
+      "squashed has landed in main, and is still there.",
+      "a has had no commit for over 30 days.",
+    ]),
+  );
+  await service.patch(yard.remote.path, { base: "gone" });
+  expect((await force(yard)).findings).toEqual([expect.stringContaining("The repository cannot be read")]);
+});
+
+describe.each(["openai-compatible", "anthropic"])("%s", (provider) => {
+  test("nothing is silence, findings are one entry, and an urgent one reaches each target", async () => {
+    const replies = [["noth", "ing"], ["One.\n\nTwo.\nThree.\nURGENT: Four."], ["- **URGENT:** Fix main."]];
+    const [model, chat] = [
+      await startModel((_, count) => ({ say: replies[count - 1] }), provider),
+      await listen(),
+    ];
+    const yard = await watched({
+      model: model.choice,
+      heartbeat: { ...heartbeat, model: "org/pinned" },
+      chat: ["slack", "mattermost"].map((kind) => ({ kind, url: `${chat.url}/${kind}` })),
+    });
+    expect([await force(yard), await counts(yard)]).toEqual([
+      { outcome: "nothing", findings: [], urgent: false },
+      [0, 0],
+    ]);
+    expect([await force(yard), await counts(yard)]).toEqual([
+      { outcome: "findings", findings: ["One.", "Two.", "Three."], urgent: false },
+      [1, 0],
+    ]);
+    expect([await force(yard), await counts(yard)]).toEqual([
+      { outcome: "findings", findings: ["- Fix main."], urgent: true },
+      [2, 2],
+    ]);
+    await expect
+      .poll(() => chat.calls.map(({ url }) => url).sort(), PATIENT)
+      .toEqual(["/mattermost", "/slack"]);
+    expect(chat.calls.find(({ url }) => url === "/slack").body.text).toBe(
+      "heartbeat: 1 finding\n- Fix main.",
+    );
+    expect(model.calls[2].body.model).toBe("org/pinned");
+    expect(model.calls[2].raw).toContain("Three.");
+    expect((await yard.get("heartbeat")).spentTodayUsd).toBeCloseTo(0.6);
+  });
+
+  test("its tools read the repository and the session, and any other is denied", async () => {
+    const calls = [
+      ["write", { path: "notes.txt", text: "gone" }],
+      ["read", { path: "work-1.txt", branch: "no/such" }],
+      ["read", { path: "notes.txt" }],
+      ["glob", { pattern: "work-*", branch: "task/1-card" }],
+      ["grep", { pattern: "FUNCTION total(|zzz" }],
+      ["session_search", { query: 'flaky" (zebra' }],
+    ];
+    const model = await startModel(
+      (_, count) => (calls[count - 1] ? { call: calls[count - 1] } : { say: ["nothing"] }),
+      provider,
+    );
+    const yard = await watched({ model: model.choice }, async (each) => {
+      await each.run();
+      await each.work({ output: "The zebra test is flaky.\nDone." });
+    });
+    const refs = yard.refs();
+    expect([(await force(yard)).outcome, yard.refs()]).toEqual(["nothing", refs]);
+    expect(model.calls[0].body.tools.map((tool) => tool.name ?? tool.function.name)).toEqual([
+      "session_search",
+      "read",
+      "glob",
+      "grep",
+    ]);
+    expect(model.calls.slice(1).map(({ body }) => JSON.stringify(body.messages.at(-1)))).toEqual(
+      [
+        "unavailable tool",
+        "does not exist",
+        "1: one",
+        "work-1.txt",
+        "a.ts:1: export function total",
+        "The zebra test is flaky",
+      ].map((words) => expect.stringContaining(words)),
+    );
+  });
+});
+
+test("twenty ticks at once make one turn, and a model that hangs blocks no beat", async () => {
+  let release = () => {};
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  const model = await startModel(() => held.then(() => ({ say: ["nothing"] })));
+  const yard = await watched({ model: model.choice });
+  const ticks = Promise.all(Array.from({ length: 20 }, () => service.post("/v1/tick", {})));
+  await expect.poll(() => model.calls.length, PATIENT).toBe(1);
+  await yard.run();
+  expect([(await yard.work()).state, (await force(yard)).outcome]).toEqual(["finished", "busy"]);
+  release();
+  await ticks;
+  await expect.poll(async () => (await yard.get("heartbeat")).lastOutcome, PATIENT).toBe("nothing");
+  expect(model.calls).toHaveLength(1);
+});
+
+test("a model that loops is stopped by its steps, or sooner by the cap, and makes no finding", async () => {
+  const model = await startModel(() => ({ say: ["URGENT: thinking\n"], call: ["glob", { pattern: "*" }] }));
+  const yard = await watched({ model: model.choice });
+  expect([(await force(yard)).outcome, model.calls.length]).toEqual(["failed", 8]);
+  await service.patch(yard.remote.path, { budget: { maxDayUsd: 1.9 } });
+  expect([(await force(yard)).outcome, (await force(yard)).outcome, model.calls.length]).toEqual([
+    "failed",
+    "over_budget",
+    10,
+  ]);
+  expect(await counts(yard)).toEqual([0, 0]);
+});
+
+test("a halt that chat has had is not sent again by the heartbeat", async () => {
+  const model = await startModel(() => ({ say: ["URGENT: phase 10 is stuck"] }));
+  const yard = await watched({ model: model.choice }, async (each) => {
+    await each.run();
+    await each.work({ files: null, exitCode: 1 });
+  });
+  await yard.post("heartbeat/run");
+  await expect.poll(() => yard.inbox("heartbeat"), PATIENT).toHaveLength(1);
+  expect((await yard.get("deliveries")).deliveries).toMatchObject([
+    { kind: "log", state: "delivered", title: "phase 10: halted at 1" },
+  ]);
+  expect(model.calls[0].raw).toContain("Phase 10 is halted at card 1");
+});
+
+test("a target that opts in hears once of each new collision", async () => {
+  const chat = await listen();
+  const targets = [
+    { kind: "slack", url: `${chat.url}/all`, events: ["conflict"] },
+    { kind: "slack", url: `${chat.url}/quiet` },
+  ];
+  const yard = await watched({ heartbeat: {}, chat: targets });
+  for (const text of ["a", "b", "b again", "a", "c"]) {
+    yard.repository.commit(
+      text === "a" && !yard.repository.sha("a") ? "a" : "b",
+      { "notes.txt": text },
+      { from: "main" },
+    );
+    await service.post("/v1/tick", {});
+  }
+  await expect
+    .poll(() => chat.calls.map(({ url, body }) => `${url} ${body.text}`), PATIENT)
+    .toEqual(Array(2).fill("/all two branches collide\na conflicts with b in notes.txt."));
+  expect((await yard.get("deliveries")).deliveries).toHaveLength(2);
+});
