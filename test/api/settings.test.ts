@@ -9,7 +9,7 @@ const url = "https://git.example/acme/shop.git";
 const WITH_SECRETS = {
   url: "https://bot:s3cret-password@git.example/acme/shop.git",
   token: "s3cret-token",
-  forge: { kind: "gitea", secret: "s3cret-hook" },
+  forge: { secret: "s3cret-hook" },
   chat: [{ kind: "slack", url: "https://chat.example/s3cret-path", secret: "s3cret-signing" }],
   model: { provider: "anthropic", name: "small", apiKey: "s3cret-key" },
 };
