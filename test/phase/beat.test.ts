@@ -195,7 +195,8 @@ test("a person's push in the middle of any step is never overwritten", async () 
   const yard = await TestYard.open(service, boardOf(2), { host: { wrap } });
   await yard.run();
   for (const _ of [1, 2]) {
-    await expect.poll(async () => states(await yard.beat()), { timeout: 60_000 }).toContain("running");
+    const queued = async () => (await yard.beat()) && (await yard.get("runs")).runs.map(({ state }) => state);
+    await expect.poll(queued, { timeout: 60_000 }).toEqual(["queued"]);
     await yard.work();
   }
   await expect.poll(async () => (await yard.beat()).stage, { timeout: 60_000 }).toBe("review");

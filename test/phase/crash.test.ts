@@ -26,14 +26,20 @@ test("kill -9 before and after each write repeats no launch, merge or pull reque
   // Each write is first lost on its way, and then made with its answer lost.
   let pushes = 0;
   const wrap = onPush((_, response) => {
-    if (pushes++ % 2 === 0) return kill() ?? false;
-    const { write } = response;
-    response.write = () => true;
-    response.end = () => kill() ?? write;
+    const lose = () => {
+      kill();
+      response.destroy();
+      return false;
+    };
+    if (pushes++ % 2 === 0) return lose();
+    Object.assign(response, { write: () => true, end: lose });
   });
   const opened = new Set();
-  forge.beforeAnswer = ({ method, body }) =>
-    method === "POST" && !opened.has(body.head) && opened.add(body.head) && kill();
+  forge.beforeAnswer = ({ method, body }) => {
+    if (method !== "POST" || opened.has(body.head)) return;
+    opened.add(body.head);
+    kill();
+  };
   const yard = await TestYard.open(service, boardOf(2), { host: { wrap }, ...forge.settings });
 
   /** Asks until a living service has answered. */
@@ -54,6 +60,7 @@ test("kill -9 before and after each write repeats no launch, merge or pull reque
   const launched = [];
   while (!(await insist(() => yard.beat())).pullRequest) {
     const run = await insist(() => yard.claim());
+    if (!run) continue;
     launched.push(run.card.number);
     yard.repository.commit(run.branch, { [run.id]: "" });
     await insist(() => yard.post(`runs/${run.id}/finish`, { exitCode: 0, output: "Done." }));

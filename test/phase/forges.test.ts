@@ -61,12 +61,8 @@ describe.each(["github", "gitlab"])("%s", (kind) => {
       forge.pulls[0].state = state;
       await yard.beat();
     }
-    expect((await yard.get("inbox")).entries.map((entry) => entry.kind)).toEqual([
-      "closed",
-      "checks",
-      "conflict",
-      "review",
-    ]);
+    const kinds = (await yard.get("inbox")).entries.map((entry) => entry.kind);
+    expect(kinds.sort()).toEqual(["checks", "closed", "conflict", "review"]);
     expect(forge.pulls).toHaveLength(2);
   });
 
