@@ -6,7 +6,7 @@ import { Problem } from "../problem.ts";
 import { validate } from "../validation.ts";
 import { authenticate, authorize } from "./auth.ts";
 import { boardRoutes } from "./board.ts";
-import { readJson } from "./body.ts";
+import { readBytes, readJson } from "./body.ts";
 import { errorResponse, problemResponse } from "./errors.ts";
 import { eventRoutes } from "./events.ts";
 import { heartbeatRoutes } from "./heartbeat.ts";
@@ -63,6 +63,11 @@ const ROUTES: readonly Route[] = [
 
 export function createApp(): Hono<{ Bindings: Env }> {
   const app = new Hono<{ Bindings: Env }>({ strict: false });
+  // workerd closes a connection on which a body was left unread, and the client's next request on it would fail.
+  app.use(async ({ req }, next) => {
+    await next();
+    if (req.raw.body && !req.raw.bodyUsed) await readBytes(req.raw, REQUEST_BYTES_MAX).catch(() => {});
+  });
   for (const [path, routes] of Map.groupBy(ROUTES, ({ path }) => path.replace(/\{(\w+)\}/g, ":$1"))) {
     for (const route of routes) app.on(route.method, path, (context) => serve(route, context));
     app.all(path, (context) => refuseMethod(routes, context));

@@ -62,15 +62,20 @@ export class TestService {
 
   async request<Body = unknown>(method: string, path: string, call: Call = {}): Promise<Reply<Body>> {
     const { json, token = this.token } = call;
-    const response = await fetch(this.url + path, {
-      method,
-      body: json === undefined ? call.body : JSON.stringify(json),
-      headers: {
-        ...(token === null ? {} : { Authorization: `Bearer ${token}` }),
-        ...(json === undefined ? {} : { "Content-Type": "application/json" }),
-        ...call.headers,
-      },
-    });
+    const send = () =>
+      fetch(this.url + path, {
+        method,
+        body: json === undefined ? call.body : JSON.stringify(json),
+        headers: {
+          ...(token === null ? {} : { Authorization: `Bearer ${token}` }),
+          ...(json === undefined ? {} : { "Content-Type": "application/json" }),
+          ...call.headers,
+        },
+      });
+    // workerd closes a connection after five idle seconds, perhaps just as it is used again.
+    const response = await send().catch((error) =>
+      ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"].includes(error.cause?.code) ? send() : Promise.reject(error),
+    );
     const { status, headers } = response;
     const text = await response.text();
     const body = text && headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : undefined;
