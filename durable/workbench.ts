@@ -9,7 +9,7 @@ import { Desk } from "../src/phase/git/desk.ts";
 import { type Integrated, type Integration, integrate } from "../src/phase/git/integrate.ts";
 import { type Inquiry, look } from "../src/phase/git/look.ts";
 import { readLog } from "../src/phase/log.ts";
-import { boardBusy } from "../src/phase/pass.ts";
+import { boardBusy, RACES_MAX } from "../src/phase/pass.ts";
 import type { Sight } from "../src/phase/snapshot.ts";
 import { type BoardView, type CardView, cardView } from "../src/phase/view.ts";
 import type { Source } from "../src/portfolio/question.ts";
@@ -17,8 +17,6 @@ import { Workshop } from "../src/portfolio/workshop.ts";
 import type { Work } from "../src/work.ts";
 import { GitObject } from "./git-object.ts";
 import { type Fence, fencedOut } from "./lease.ts";
-
-const RACES_MAX = 8;
 
 export interface PhaseList {
   readonly listing: string;

@@ -7,8 +7,7 @@ export function attempt<Value>(work: () => Value): Outcome<Value> {
   try {
     return { value: work() };
   } catch (error) {
-    if (error instanceof Problem) return { problem: error.data };
-    throw error;
+    return refused(error);
   }
 }
 
@@ -20,11 +19,11 @@ export function unwrap<Value>(outcome: Outcome<Value>): Value {
 export function attemptAsync<Value>(work: () => Promise<Value>): Promise<Outcome<Value>> {
   return Promise.resolve()
     .then(work)
-    .then(
-      (value) => ({ value }),
-      (error) =>
-        attempt<Value>(() => {
-          throw error;
-        }),
-    );
+    .then((value) => ({ value }), refused);
+}
+
+/** Any other error is a bug, and is thrown on. */
+function refused(error: unknown): { readonly problem: ProblemData } {
+  if (error instanceof Problem) return { problem: error.data };
+  throw error;
 }

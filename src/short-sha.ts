@@ -21,7 +21,7 @@ const SHA256_START = Int32Array.from(PRIMES.slice(0, 8), (prime) => fraction(Mat
 const SHA256_ROUNDS = Int32Array.from(PRIMES, (prime) => fraction(Math.cbrt(prime)));
 const SHA1_START = Int32Array.of(0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0);
 
-const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));
+export const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));
 
 /** Of the first `length` bytes of `input`, in hex. */
 export const shortSha1 = hasher(SHA1_START, compressSha1);

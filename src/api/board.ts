@@ -122,12 +122,13 @@ async function change(context: Context, request: CardRequest, actor: string): Pr
   const { source, bench } = await workbenchOf(context);
   const card = unwrap<CardView>(await bench.request(source, request, actor));
   const [type, deed] = "create" in request ? ["card.created", "created"] : ["card.moved", "moved"];
-  await context.env.YARD.getByName(source.repository).addEvent({
+  const yard = context.env.YARD.getByName(source.repository);
+  await yard.addEvent({
     type,
     card: card.number,
     text: `${actor} ${deed} card ${card.number}: ${card.stage}`,
   });
   // A card that is done may be what a phase waits for. Other moves may be one of several, and wait for the next beat.
-  if (card.stage === "done") await context.env.YARD.getByName(source.repository).wake(source.repository);
+  if (card.stage === "done") await yard.wake(source.repository);
   return card;
 }

@@ -11,6 +11,7 @@ import {
   repositoryName,
   repositoryObject,
   route,
+  settingsOf,
   yardOf,
 } from "./route.ts";
 import { withWarnings } from "./warnings.ts";
@@ -50,7 +51,7 @@ const read = route({
   access: "read",
   responses: { 200: shownSettings },
   async handle(context) {
-    return context.json(withForge(unwrap(await repositoryObject(context).settings())));
+    return context.json(withForge(await settingsOf(context)));
   },
 });
 

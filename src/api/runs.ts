@@ -1,10 +1,12 @@
 /** The routes of runners and of CI. */
+
 import { z } from "zod";
 import { CHECK_STATES } from "../forge/forge.ts";
 import { unwrap } from "../outcome.ts";
 import type { Run } from "../phase/run.ts";
 import { Claim, RunView, runView } from "../phase/view.ts";
 import { Name } from "../settings/fields.ts";
+import { withCredentials } from "../settings/secrets.ts";
 import {
   type Context,
   jsonContent,
@@ -58,7 +60,7 @@ const claim = route({
     const run = await yard.claim(body.runner, leaseSeconds);
     if (!run) return context.body(null, 204);
     // A runner brings its own credentials.
-    const url = Object.assign(new URL(settings.url), { username: "", password: "" }).href;
+    const url = withCredentials(settings.url, { username: "", password: "" });
     return context.json({
       id: run.id,
       kind: run.kind,

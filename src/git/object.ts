@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { input, SHORT_BYTES_MAX, shortSha1 } from "../short-sha.ts";
+import { HEX_DIGITS, input, SHORT_BYTES_MAX, shortSha1 } from "../short-sha.ts";
 
 /** A SHA-1 object id, as 40 lower-case hex digits. */
 export type Oid = string;
@@ -30,7 +30,6 @@ export function hashObject(type: ObjectType, bytes: Uint8Array): Oid {
   return shortSha1(header.length + bytes.length);
 }
 
-const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));
 const digits = new Array<number>(2 * OID_BYTES).fill(0);
 
 /** The id whose 20 bytes start at `offset`. `Buffer` would cross into native code for each one. */

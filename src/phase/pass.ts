@@ -11,7 +11,8 @@ import { memberProposal, phaseProposal, promptFor } from "./wording.ts";
 
 /** Keeps one invocation within its subrequests. What is left falls to the next, at once. */
 const STEPS_MAX = 24;
-const RACES_MAX = 8;
+/** How often a write to the board is decided again after it loses a race. */
+export const RACES_MAX = 8;
 
 export interface Ending {
   /** As it was last seen. */

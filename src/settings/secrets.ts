@@ -84,7 +84,10 @@ function urlWithCredentials({ url }: Settings): string | undefined {
   return username || password ? url : undefined;
 }
 
-function withCredentials(url: string, { username, password }: Pick<URL, "username" | "password">): string {
+export function withCredentials(
+  url: string,
+  { username, password }: Pick<URL, "username" | "password">,
+): string {
   return Object.assign(new URL(url), { username, password }).href;
 }
 
