@@ -42,10 +42,17 @@ export class Yard extends RecordObject {
     await this.ctx.storage.setAlarm(Date.now());
   }
 
-  /** It does not wait for the beats, so that a long one does not hold up the next alarm. */
   override async alarm(): Promise<void> {
     const repository = this.tables.state<string>("repository");
-    if (repository) this.ctx.waitUntil(Promise.all(await this.#startAll(repository)));
+    if (repository) await this.startTick(repository);
+  }
+
+  /**
+   * It does not wait for the beats, so that a long one holds up neither cron nor the next alarm. Cron comes again
+   * by itself, so it needs no alarm, and an idle repository writes nothing.
+   */
+  async startTick(repository: string): Promise<void> {
+    this.ctx.waitUntil(Promise.all(await this.#startAll(repository)));
   }
 
   async tick(repository: string): Promise<void> {

@@ -14,7 +14,7 @@ const ENTRY = `
   import { eachYard } from "./src/api/wake.ts";
   export { createApp } from "./src/api/app.ts";
   export * as objects from "./durable/objects.ts";
-  export const cron = (env) => eachYard(env, (yard, repository) => yard.wake(repository));`;
+  export const cron = (env) => eachYard(env, (yard, repository) => yard.startTick(repository));`;
 
 /** Each request and each fetch allocates these, and at full size they keep the collector busy. */
 const SMALL_BUFFERS: readonly Patch[] = [
