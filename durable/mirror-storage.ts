@@ -1,7 +1,7 @@
 /** A mirror's SQLite tables: the pages of its archive, and its remembered results. */
 import { sha256 } from "../src/digest.ts";
 import type { ArchiveStorage, Manifest } from "../src/git/mirror/archive.ts";
-import { MIB } from "../src/limits.ts";
+import { KIB, MIB } from "../src/limits.ts";
 import type { MemoStore } from "../src/memo.ts";
 import type { Tables } from "./tables.ts";
 
@@ -9,6 +9,8 @@ import type { Tables } from "./tables.ts";
 const MEMO_ROW_CHARACTERS_MAX = 600_000;
 /** Past this the results are dropped together, which spares each one an index and a time of last use. */
 const MEMO_CHARACTERS_MAX = 128 * MIB;
+/** Each pause after a write waits for the disk, so results are written this many characters at a time. */
+const MEMO_BATCH_CHARACTERS = 128 * KIB;
 /** As many hex digits as a JavaScript number holds exactly. */
 const ROW_ID_DIGITS = 13;
 
@@ -43,7 +45,8 @@ export class SqlArchive implements ArchiveStorage {
 
 /** A key's digest gives its row id, so a result costs one row and no index. */
 export class SqlMemo implements MemoStore {
-  #characters: number | undefined;
+  readonly #unsaved = new Map<string, string>();
+  #unsavedCharacters = 0;
 
   /** Drops the results of any other `build`, whose rules may differ. */
   constructor(
@@ -57,26 +60,34 @@ export class SqlMemo implements MemoStore {
 
   get(key: string): string | undefined {
     const query = "SELECT json FROM memo WHERE id = ? AND digest = ?";
-    return this.tables.first<{ json: string }>(query, ...identify(key))?.json;
+    return this.#unsaved.get(key) ?? this.tables.first<{ json: string }>(query, ...identify(key))?.json;
   }
 
   put(key: string, json: string): void {
     if (json.length > MEMO_ROW_CHARACTERS_MAX) return;
-    this.#characters =
-      (this.#characters ?? this.tables.state<number>("memo") ?? 0) + key.length + json.length;
-    if (this.#characters > MEMO_CHARACTERS_MAX) this.#clear();
-    this.tables.write("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", ...identify(key), json);
+    this.#unsaved.set(key, json);
+    this.#unsavedCharacters += key.length + json.length;
+    if (this.#unsavedCharacters >= MEMO_BATCH_CHARACTERS) this.save();
   }
 
-  /** Stores how full it is, if that has changed. */
+  /** Stores the results that wait, and how full that makes it. */
   save(): void {
-    if (this.#characters !== undefined) this.tables.setState("memo", this.#characters);
-    this.#characters = undefined;
+    if (this.#unsaved.size === 0) return;
+    if (this.#storedCharacters() + this.#unsavedCharacters > MEMO_CHARACTERS_MAX) this.#clear();
+    for (const [key, json] of this.#unsaved)
+      this.tables.write("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", ...identify(key), json);
+    this.tables.setState("memo", this.#storedCharacters() + this.#unsavedCharacters);
+    this.#unsaved.clear();
+    this.#unsavedCharacters = 0;
+  }
+
+  #storedCharacters(): number {
+    return this.tables.state<number>("memo") ?? 0;
   }
 
   #clear(): void {
     this.tables.write("DELETE FROM memo");
-    this.#characters = 0;
+    this.tables.setState("memo", 0);
   }
 }
 
