@@ -32,6 +32,22 @@ test("a delta may come before its base", async () => {
   expect(Buffer.from(mirror.objects.read(idOf("blob", "hello!")).bytes).toString()).toBe("hello!");
 });
 
+test("a large index is stored over many steps, and counts only after the last", async () => {
+  const texts = Array.from({ length: 5000 }, (_, index) => String(index));
+  const later = Buffer.concat([commit, Buffer.from("later")]);
+  const large = pack([entry("commit", later), ...texts.map((text) => entry("blob", Buffer.from(text)))]);
+  const held = ({ objects }) => ["hello", ...texts].filter((text) => objects.has(idOf("blob", text))).length;
+  const fetchUntil = async (indexPages) => {
+    const { pages, receive, reopen } = memoryMirror();
+    await receive(pack([entry("commit", commit), entry("blob", hello)]), COMMIT);
+    await receive(large, idOf("commit", later), () => {
+      return [...pages.keys()].filter((key) => key.includes("index")).length === indexPages;
+    });
+    return held(reopen());
+  };
+  expect([await fetchUntil(2), await fetchUntil(3), await fetchUntil(Infinity)]).toEqual([1, 1, 5001]);
+});
+
 const zeros = Buffer.alloc(8 * MIB);
 const squeezed = { deflated: deflateSync(zeros) };
 /** Builds 8 MiB from its base in a few bytes. */

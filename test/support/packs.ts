@@ -39,7 +39,7 @@ export function treeOf(entries) {
 export function memoryMirror() {
   const pages = new Map();
   let manifest = null;
-  const mirror = new GitMirror({
+  const storage = {
     readManifest: () => manifest ?? undefined,
     writeManifest(next) {
       manifest = next;
@@ -52,11 +52,13 @@ export function memoryMirror() {
         if (Number(page) >= (counts.get(file) ?? 0)) pages.delete(key);
       }
     },
-  });
-  /** Has the mirror fetch `commit` from a host that answers with `bytes`. */
-  const receive = async (bytes, commit) => {
-    const remote = { url: "memory", pack: () => [bytes] };
-    for await (const _ of mirror.fetchHistory(remote, { branches: new Map([["main", commit]]) }, [commit]));
   };
-  return { mirror, pages, receive };
+  const mirror = new GitMirror(storage);
+  /** Has the mirror fetch `commit` from a host that answers with `bytes`. It is left where `stop` says so. */
+  const receive = async (bytes, commit, stop = () => false) => {
+    const remote = { url: "memory", pack: () => [bytes] };
+    for await (const _ of mirror.fetchHistory(remote, { branches: new Map([["main", commit]]) }, [commit]))
+      if (stop()) break;
+  };
+  return { mirror, pages, receive, reopen: () => new GitMirror(storage) };
 }

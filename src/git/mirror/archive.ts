@@ -5,7 +5,7 @@
 import { CommitGraph } from "../graph.ts";
 import type { Oid } from "../object.ts";
 import { PackStore } from "../pack/store.ts";
-import { loadTable, PagedFile, type PageStore, pageCount, saveTable } from "./paged-file.ts";
+import { loadTable, PagedFile, type PageStore, pageCount, saveFullPages, saveTable } from "./paged-file.ts";
 
 export interface Manifest {
   /** A digest of the address that the objects came from. */
@@ -48,28 +48,40 @@ export class Archive {
   readonly packs: PagedFile;
   readonly store: PackStore;
   readonly graph = new CommitGraph();
+  /** How many records are stored, whether they count yet or not. */
+  #saved: Pick<Manifest, "objects" | "commits">;
 
   constructor(
     private readonly storage: ArchiveStorage,
     public manifest: Manifest,
   ) {
     const { packBytes, objects, commits } = manifest;
+    this.#saved = { objects, commits };
     this.packs = new PagedFile(storage, this.#file("packs"), packBytes);
     this.store = new PackStore(this.packs);
     loadTable(storage, this.#file("index"), this.store.index, objects);
     loadTable(storage, this.#file("graph"), this.graph.table, commits);
   }
 
+  /** Stores most of the new records in short steps, so that the commit of a large fetch is short too. */
+  *saveAhead(): Generator<void> {
+    const { storage, store, graph } = this;
+    this.#saved = {
+      objects: yield* saveFullPages(storage, this.#file("index"), store.index, this.#saved.objects),
+      commits: yield* saveFullPages(storage, this.#file("graph"), graph.table, this.#saved.commits),
+    };
+  }
+
   /** Makes all that was added count. Writes nothing when nothing has changed. */
   commit(changes: Partial<Pick<Manifest, "tips" | "sweptBytes" | "hasLitter" | "unfiltered">> = {}): void {
     const { storage, packs, store, graph } = this;
     packs.flush();
-    saveTable(storage, this.#file("index"), store.index, this.manifest.objects);
+    saveTable(storage, this.#file("index"), store.index, this.#saved.objects);
     saveTable(
       storage,
       this.#file("graph"),
       graph.table,
-      Math.min(this.manifest.commits, graph.takeFirstNoted()),
+      Math.min(this.#saved.commits, graph.takeFirstNoted()),
     );
     const sizes = { packBytes: packs.length, objects: store.index.size, commits: graph.table.size };
     const manifest = {
@@ -79,7 +91,7 @@ export class Archive {
       ...changes,
     };
     if (JSON.stringify(manifest) !== JSON.stringify(this.manifest)) storage.writeManifest(manifest);
-    this.manifest = manifest;
+    this.manifest = this.#saved = manifest;
   }
 
   /** Deletes the pages that the manifest does not count: a failed fetch's, or another generation's. */

@@ -3,7 +3,7 @@ import { batches, sortedSet } from "../../collections.ts";
 import { sha256 } from "../../digest.ts";
 import { MIB, MIRROR_BYTES_MAX } from "../../limits.ts";
 import { Problem } from "../../problem.ts";
-import type { Work } from "../../work.ts";
+import type { Progress, Work } from "../../work.ts";
 import { MissingObjects, ObjectTooLarge } from "../errors.ts";
 import type { CommitGraph } from "../graph.ts";
 import type { Oid } from "../object.ts";
@@ -106,6 +106,7 @@ export class GitMirror {
     const next = new Archive(this.storage, emptyManifest(manifest.origin, manifest.generation + 1));
     yield* copyNeeded(store, needed, next);
     yield* addToGraph(next, manifest.tips);
+    yield* saveAhead(next);
     next.commit({ tips: manifest.tips, unfiltered: manifest.unfiltered });
     next.discardStrays();
     this.#archive = next;
@@ -151,6 +152,7 @@ export class GitMirror {
       archive.packs.flush();
       const leftOut = yield* indexPack(archive.store, start);
       yield* addToGraph(archive, commits);
+      yield* saveAhead(archive);
       return leftOut;
     } catch (error) {
       this.#archive = this.#open(archive.manifest);
@@ -184,6 +186,10 @@ async function* addToGraph({ store, graph }: Archive, tips: readonly Oid[]): Wor
       if (++steps % STEP_COMMITS === 0) yield { stage: "reading history", done: graph.table.size, total: 0 };
     }
   }
+}
+
+function* saveAhead(archive: Archive): Generator<Progress> {
+  for (const _ of archive.saveAhead()) yield { stage: "indexing", done: 0, total: 0 };
 }
 
 function incomplete(oid: Oid): Problem {

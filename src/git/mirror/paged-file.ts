@@ -99,6 +99,23 @@ export function saveTable(store: PageStore, name: string, table: OidTable, first
   }
 }
 
+/** Stores the full pages of records from `first` on, one in each step. Gives how many records need no saving now. */
+export function* saveFullPages(
+  store: PageStore,
+  name: string,
+  table: OidTable,
+  first: number,
+): Generator<void, number> {
+  const { bytes, recordBytes } = table;
+  const full = Math.floor(bytes.length / PAGE_BYTES);
+  if (first >= table.size) return first;
+  for (let index = Math.floor((first * recordBytes) / PAGE_BYTES); index < full; index++) {
+    store.put(name, index, bytes.subarray(index * PAGE_BYTES, (index + 1) * PAGE_BYTES));
+    yield;
+  }
+  return Math.max(first, Math.floor((full * PAGE_BYTES) / recordBytes));
+}
+
 function storedPage(store: PageStore, name: string, index: number): Uint8Array {
   const page = store.get(name, index);
   if (!page) throw new Error(`The mirror has lost page ${index} of ${name}`);
