@@ -1,11 +1,10 @@
 import { WAITING_QUESTIONS_MAX } from "../src/limits.ts";
+import { Pacer } from "../src/pace.ts";
 import { Problem } from "../src/problem.ts";
 import type { Progress, Work } from "../src/work.ts";
 
 /** Well within one invocation's 30 seconds of CPU time. */
 const SLICE_MS = 10_000;
-/** Pausing lets other requests in. On Cloudflare the clock stands still until then, so steps in which it does are counted. */
-const PAUSE_AFTER = { ms: 10, steps: 32 };
 
 export interface Job<Result> {
   progress: Progress;
@@ -61,15 +60,10 @@ export class Jobs {
 
   async #run(): Promise<void> {
     const endMs = Date.now() + SLICE_MS;
-    let burst = { startMs: Date.now(), stillSteps: 0 };
+    const pacer = new Pacer();
     do {
-      const beforeMs = Date.now();
       await this.#step();
-      burst.stillSteps = Date.now() === beforeMs ? burst.stillSteps + 1 : 0;
-      if (burst.stillSteps === PAUSE_AFTER.steps || Date.now() - burst.startMs >= PAUSE_AFTER.ms) {
-        await scheduler.wait(0);
-        burst = { startMs: Date.now(), stillSteps: 0 };
-      }
+      await pacer.afterStep();
     } while (!this.idle && Date.now() < endMs);
     this.#slice = undefined;
   }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { askMirror } from "../../durable/ask.ts";
 import { BranchName } from "../branch-name.ts";
 import { EVIDENCE_BYTES_MAX, REPORT_BRANCHES_MAX } from "../limits.ts";
+import { Pacer, paced } from "../pace.ts";
 import { Count, Evidence } from "../portfolio/document/evidence.ts";
 import { checkEvidenceRules, INVALID_EVIDENCE } from "../portfolio/document/evidence-rules.ts";
 import { jsonChunks } from "../portfolio/document/json-chunks.ts";
@@ -49,9 +50,9 @@ const projectEvidence = route({
   }),
   body: { schema: Evidence, code: INVALID_EVIDENCE, bytesMax: EVIDENCE_BYTES_MAX },
   responses: { 200: jsonContent("The document", Portfolio) },
-  handle(context, { query, body }) {
+  async handle(context, { query, body }) {
     checkEvidenceRules(body);
-    const portfolio = project(body, new Date(query.generatedAt ?? Date.now()).toISOString());
+    const portfolio = await paced(project(body, new Date(query.generatedAt ?? Date.now()).toISOString()));
     return context.body(streamOf(portfolio), 200, AS_JSON);
   },
 });
@@ -72,9 +73,9 @@ const portfolio = route({
     304: { description: "The fingerprint is the one in If-None-Match" },
   },
   handle: (context, { query }) =>
-    whenSurveyed(context, { kind: "evidence", ...query }, (json) => {
+    whenSurveyed(context, { kind: "evidence", ...query }, async (json) => {
       // The mirror's own evidence is valid by construction, and checking it would cost more than projecting.
-      const document = project(JSON.parse(json), new Date().toISOString());
+      const document = await paced(project(JSON.parse(json), new Date().toISOString()));
       context.header("ETag", `"${document.fingerprint}"`);
       if (holdsTag(context.req.header("If-None-Match"), document.fingerprint)) return context.body(null, 304);
       return context.body(streamOf(document), 200, AS_JSON);
@@ -150,8 +151,10 @@ export const portfolioRoutes = [projectEvidence, portfolio, evidence, report, pr
 function streamOf(document: Portfolio): ReadableStream<Uint8Array> {
   const chunks = jsonChunks(document);
   const encoder = new TextEncoder();
+  const pacer = new Pacer();
   return new ReadableStream({
-    pull(controller) {
+    async pull(controller) {
+      await pacer.afterStep();
       const chunk = chunks.next();
       if (chunk.done) controller.close();
       else controller.enqueue(encoder.encode(chunk.value));

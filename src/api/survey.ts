@@ -40,7 +40,7 @@ export const stillWorking = {
 export async function whenSurveyed(
   context: Context,
   question: Question,
-  respond = (json: string): Response => context.body(json, 200, AS_JSON),
+  respond = (json: string): Response | Promise<Response> => context.body(json, 200, AS_JSON),
 ): Promise<Response> {
   const answer = await askMirror(
     context.env,

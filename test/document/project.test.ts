@@ -25,7 +25,10 @@ const SEEDED = { seed: 20_260_131, numRuns: 200 };
 function checked(input, time = TIME) {
   const valid = Evidence.parse(input);
   checkEvidenceRules(valid);
-  return project(valid, time);
+  const steps = project(valid, time);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
 }
 
 function digest(value) {

@@ -5,7 +5,7 @@
  * with its keys in that order, which makes the native `JSON.stringify` canonical. Keep it so.
  */
 import { createHash } from "node:crypto";
-import { compareText, sortedSet } from "../../collections.ts";
+import { batches, compareText, sortedSet } from "../../collections.ts";
 import { sha256 } from "../../digest.ts";
 import { SHARED_ASSERTIONS_MAX } from "../../limits.ts";
 import { Problem } from "../../problem.ts";
@@ -22,6 +22,7 @@ import { jsonChunks } from "./json-chunks.ts";
 import { type Interaction, PORTFOLIO_VERSION, type Portfolio, type ProjectedCandidate } from "./portfolio.ts";
 
 const ID_DIGITS = 20;
+const STEP_PAIRS = 256;
 
 const TURNED: Readonly<Record<Ordering, Ordering>> = {
   independent: "independent",
@@ -43,8 +44,8 @@ interface Branch {
   orderedAfter: boolean;
 }
 
-/** `evidence` must be valid: check what came from outside with `checkEvidenceRules` first. */
-export function project(evidence: Evidence, generatedAt: string): Portfolio {
+/** It yields after each short step. `evidence` must be valid: check what came from outside with `checkEvidenceRules`. */
+export function* project(evidence: Evidence, generatedAt: string): Generator<void, Portfolio> {
   const { repository, toolVersion } = evidence;
   const { graphFingerprint, sha, treeSha, truthMapFingerprint } = evidence.base;
   const base = { graphFingerprint, sha, treeSha, truthMapFingerprint };
@@ -55,9 +56,12 @@ export function project(evidence: Evidence, generatedAt: string): Portfolio {
   findSharedAssertions(branches);
 
   const byName = new Map(branches.map((branch) => [branch.candidate.name, branch]));
-  const interactions = evidence.pairs
-    .map((pair) => projectPair(pair, byName, sha))
-    .sort((a, b) => compareText(a.id, b.id));
+  const interactions: Interaction[] = [];
+  for (const pairs of batches(evidence.pairs, STEP_PAIRS)) {
+    interactions.push(...pairs.map((pair) => projectPair(pair, byName, sha)));
+    yield;
+  }
+  interactions.sort((a, b) => compareText(a.id, b.id));
   const candidates = branches.map((branch) => projectCandidate(branch, repository, sha));
   const stats = {
     byClassification: tally(CLASSIFICATIONS, interactions, (pair) => pair.classification),
@@ -69,7 +73,10 @@ export function project(evidence: Evidence, generatedAt: string): Portfolio {
   const schemaVersion = PORTFOLIO_VERSION;
   const hash = createHash("sha256");
   const hashed = { base, candidates, interactions, repository, schemaVersion, stats, toolVersion };
-  for (const chunk of jsonChunks(hashed)) hash.update(chunk);
+  for (const chunk of jsonChunks(hashed)) {
+    hash.update(chunk);
+    yield;
+  }
   const fingerprint = hash.digest("hex");
   return {
     schemaVersion,

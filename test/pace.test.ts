@@ -1,0 +1,33 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { paced } from "../src/pace.ts";
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllGlobals();
+});
+
+/** For each turn that others got, how many steps had been taken. */
+async function turnsBetween(steps, stepMs) {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  const turns = [];
+  let taken = 0;
+  vi.stubGlobal("scheduler", { wait: async () => turns.push(taken) });
+  function* work() {
+    while (taken < steps) {
+      taken++;
+      vi.setSystemTime(Date.now() + stepMs);
+      yield;
+    }
+    return "done";
+  }
+  expect(await paced(work())).toBe("done");
+  return turns;
+}
+
+test("where the clock runs, others get several turns after each 10 ms of work", async () => {
+  expect(await turnsBetween(7, 4)).toEqual([...Array(8).fill(3), ...Array(8).fill(6)]);
+});
+
+test("where the clock stands still, others get a turn after each 32 steps", async () => {
+  expect(await turnsBetween(70, 0)).toEqual([32, 64]);
+});
