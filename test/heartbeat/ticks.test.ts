@@ -68,6 +68,14 @@ test("a run that ended is news once, and its going is no change", async () => {
   expect(sim.turns).toHaveLength(1);
 });
 
+test("a fact that is found twice is no change", async () => {
+  const sim = simulate();
+  const failed = { id: "1", kind: "slack" };
+  sim.world = { failedDeliveries: [failed, failed] };
+  await sim.pass(DAY);
+  expect(sim.turns).toHaveLength(1);
+});
+
 test("quiet hours follow the wall clock across both daylight-saving changes", async () => {
   const turnsFrom = async (start) => {
     const sim = simulate(

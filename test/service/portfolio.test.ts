@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { comparePortfolio, landInOrder } from "../../bench/oracle/compare-portfolio.ts";
 import { isCurrentGit } from "../../bench/oracle/git.ts";
 import { addRandomHistory } from "../../bench/oracle/random-history.ts";
+import { BRANCH_FILES_MAX } from "../../src/limits.ts";
 import { Report } from "../../src/portfolio/report/schema.ts";
 import { branchOf, lines, reportOn, TestRepository } from "../support/repository.ts";
 import { succeeded, useService } from "../support/service.ts";
@@ -227,6 +228,20 @@ test("with the semantic rules off, git's verdicts stand and nothing is ready", a
     recommendation: "manual_review",
     semanticEvidence: "unknown",
   });
+});
+
+test("with the semantic rules off, a branch of too many files has no conflict of meaning either", async () => {
+  const notes = Array.from({ length: BRANCH_FILES_MAX }, (_, index) => [`notes/${index}.txt`, "x"]);
+  const branches = {
+    main,
+    huge: { "db/migrations/0002_a.sql": "a", ...Object.fromEntries(notes) },
+    small: { "db/migrations/0002_b.sql": "b" },
+  };
+  const remote = await TestRepository.of(branches).registerWith(service);
+  const clashes = async (query) =>
+    (await remote.report(query)).pairs.filter(({ classification }) => classification === "semantic_conflict");
+  expect(await clashes("")).toHaveLength(1);
+  expect(await clashes("?semantic=false")).toEqual([]);
 });
 
 test("in Markdown, names and paths stay text", async () => {

@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { GIT_COPY_MIGRATIONS } from "../../durable/migrations.ts";
+import { SqlMemo } from "../../durable/mirror-storage.ts";
+import { migrate } from "../../durable/schema.ts";
+import { Tables } from "../../durable/tables.ts";
+import { Disk } from "../../sim/runtime/disk.ts";
+import { KIB } from "../../src/limits.ts";
+
+/** Each call of what it gives is a restart on the same storage. */
+function storedMemo() {
+  const storage = new Disk(() => {}).storage(() => {});
+  migrate(storage, GIT_COPY_MIGRATIONS);
+  return (build = "first") => new SqlMemo(new Tables(storage.sql), build);
+}
+
+test("a result can be read at once, and is stored with its batch or when the job ends", () => {
+  const open = storedMemo();
+  const memo = open();
+  memo.put("small", "1");
+  expect([memo.get("small"), open().get("small")]).toEqual(["1", undefined]);
+  memo.put("large", "2".repeat(128 * KIB));
+  memo.put("last", "3");
+  expect([open().get("small"), open().get("last")]).toEqual(["1", undefined]);
+  memo.save();
+  expect([open().get("last"), open("second").get("last")]).toEqual(["3", undefined]);
+});
+
+test("past 128 Mi characters the older results are dropped, however many restarts came between", () => {
+  const open = storedMemo();
+  const put = (index) => open().put(String(index), "1".repeat(512 * KIB));
+  const held = () => ["0", "254", "255"].map((key) => open().get(key) !== undefined);
+  for (let index = 0; index < 255; index++) put(index);
+  expect(held()).toEqual([true, true, false]);
+  put(255);
+  expect(held()).toEqual([false, false, true]);
+});
