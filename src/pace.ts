@@ -20,7 +20,8 @@ export class Pacer {
   }
 
   async #pause(turns: number): Promise<void> {
-    for (let turn = 0; turn < turns; turn++) await scheduler.wait(0);
+    // Each `scheduler.wait` would leave garbage that only a full collection frees.
+    for (let turn = 0; turn < turns; turn++) await new Promise((resolve) => setTimeout(resolve, 0));
     this.#resumedMs = this.#steppedMs = Date.now();
     this.#stillSteps = 0;
   }

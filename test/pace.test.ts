@@ -11,7 +11,7 @@ async function turnsBetween(steps, stepMs) {
   vi.useFakeTimers({ toFake: ["Date"] });
   const turns = [];
   let taken = 0;
-  vi.stubGlobal("scheduler", { wait: async () => turns.push(taken) });
+  vi.stubGlobal("setTimeout", (resume) => resume(turns.push(taken)));
   function* work() {
     while (taken < steps) {
       taken++;
