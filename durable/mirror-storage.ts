@@ -1,6 +1,7 @@
 /** A mirror's SQLite tables: the pages of its archive, and its remembered results. */
 import { sha256 } from "../src/digest.ts";
 import type { ArchiveStorage, Manifest } from "../src/git/mirror/archive.ts";
+import { free } from "../src/git/scratch.ts";
 import { KIB, MIB } from "../src/limits.ts";
 import type { MemoStore } from "../src/memo.ts";
 import type { Tables } from "./tables.ts";
@@ -13,6 +14,9 @@ const MEMO_CHARACTERS_MAX = 128 * MIB;
 const MEMO_BATCH_CHARACTERS = 128 * KIB;
 /** As many hex digits as a JavaScript number holds exactly. */
 const ROW_ID_DIGITS = 13;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 export class SqlArchive implements ArchiveStorage {
   constructor(private readonly tables: Tables) {}
@@ -45,7 +49,8 @@ export class SqlArchive implements ArchiveStorage {
 
 /** A key's digest gives its row id, so a result costs one row and no index. */
 export class SqlMemo implements MemoStore {
-  readonly #unsaved = new Map<string, string>();
+  /** By digest. Bytes can be freed once they are stored, where strings this old would wait for a full collection. */
+  readonly #unsaved = new Map<string, Uint8Array>();
   #unsavedCharacters = 0;
 
   /** Drops the results of any other `build`, whose rules may differ. */
@@ -59,13 +64,16 @@ export class SqlMemo implements MemoStore {
   }
 
   get(key: string): string | undefined {
+    const digest = digestOf(key);
+    const unsaved = this.#unsaved.get(digest);
+    if (unsaved) return decoder.decode(unsaved);
     const query = "SELECT json FROM memo WHERE id = ? AND digest = ?";
-    return this.#unsaved.get(key) ?? this.tables.first<{ json: string }>(query, ...identify(key))?.json;
+    return this.tables.first<{ json: string }>(query, rowId(digest), digest)?.json;
   }
 
   put(key: string, json: string): void {
     if (json.length > MEMO_ROW_CHARACTERS_MAX) return;
-    this.#unsaved.set(key, json);
+    this.#unsaved.set(digestOf(key), encoder.encode(json));
     this.#unsavedCharacters += key.length + json.length;
     if (this.#unsavedCharacters >= MEMO_BATCH_CHARACTERS) this.save();
   }
@@ -74,9 +82,15 @@ export class SqlMemo implements MemoStore {
   save(): void {
     if (this.#unsaved.size === 0) return;
     if (this.#storedCharacters() + this.#unsavedCharacters > MEMO_CHARACTERS_MAX) this.#clear();
-    for (const [key, json] of this.#unsaved)
-      this.tables.write("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", ...identify(key), json);
+    for (const [digest, bytes] of this.#unsaved)
+      this.tables.write(
+        "INSERT OR REPLACE INTO memo VALUES (?, ?, ?)",
+        rowId(digest),
+        digest,
+        decoder.decode(bytes),
+      );
     this.tables.setState("memo", this.#storedCharacters() + this.#unsavedCharacters);
+    for (const { buffer } of this.#unsaved.values()) free(buffer);
     this.#unsaved.clear();
     this.#unsavedCharacters = 0;
   }
@@ -91,8 +105,11 @@ export class SqlMemo implements MemoStore {
   }
 }
 
-function identify(key: string): [id: number, digest: string] {
+function digestOf(key: string): string {
   // As JSON, since a path that is not UTF-8 holds lone surrogates, which would all encode alike.
-  const digest = sha256(JSON.stringify(key));
-  return [Number.parseInt(digest.slice(0, ROW_ID_DIGITS), 16), digest];
+  return sha256(JSON.stringify(key));
+}
+
+function rowId(digest: string): number {
+  return Number.parseInt(digest.slice(0, ROW_ID_DIGITS), 16);
 }
