@@ -1,5 +1,6 @@
 /** A mirror's SQLite tables: the pages of its archive, and its remembered results. */
 import { sha256 } from "../src/digest.ts";
+import { decodeText, encodeText } from "../src/git/bytes.ts";
 import type { ArchiveStorage, Manifest } from "../src/git/mirror/archive.ts";
 import { free } from "../src/git/scratch.ts";
 import { KIB, MIB } from "../src/limits.ts";
@@ -14,9 +15,6 @@ const MEMO_CHARACTERS_MAX = 128 * MIB;
 const MEMO_BATCH_CHARACTERS = 128 * KIB;
 /** As many hex digits as a JavaScript number holds exactly. */
 const ROW_ID_DIGITS = 13;
-
-const encoder = new TextEncoder();
-const decoder = new TextDecoder();
 
 export class SqlArchive implements ArchiveStorage {
   constructor(private readonly tables: Tables) {}
@@ -66,14 +64,14 @@ export class SqlMemo implements MemoStore {
   get(key: string): string | undefined {
     const digest = digestOf(key);
     const unsaved = this.#unsaved.get(digest);
-    if (unsaved) return decoder.decode(unsaved);
+    if (unsaved) return decodeText(unsaved);
     const query = "SELECT json FROM memo WHERE id = ? AND digest = ?";
     return this.tables.first<{ json: string }>(query, rowId(digest), digest)?.json;
   }
 
   put(key: string, json: string): void {
     if (json.length > MEMO_ROW_CHARACTERS_MAX) return;
-    this.#unsaved.set(digestOf(key), encoder.encode(json));
+    this.#unsaved.set(digestOf(key), encodeText(json));
     this.#unsavedCharacters += key.length + json.length;
     if (this.#unsavedCharacters >= MEMO_BATCH_CHARACTERS) this.save();
   }
@@ -81,22 +79,16 @@ export class SqlMemo implements MemoStore {
   /** Stores the results that wait, and how full that makes it. */
   save(): void {
     if (this.#unsaved.size === 0) return;
-    if (this.#storedCharacters() + this.#unsavedCharacters > MEMO_CHARACTERS_MAX) this.#clear();
+    const total = (this.tables.state<number>("memo") ?? 0) + this.#unsavedCharacters;
+    const isFull = total > MEMO_CHARACTERS_MAX;
+    if (isFull) this.#clear();
+    const query = "INSERT OR REPLACE INTO memo VALUES (?, ?, ?)";
     for (const [digest, bytes] of this.#unsaved)
-      this.tables.write(
-        "INSERT OR REPLACE INTO memo VALUES (?, ?, ?)",
-        rowId(digest),
-        digest,
-        decoder.decode(bytes),
-      );
-    this.tables.setState("memo", this.#storedCharacters() + this.#unsavedCharacters);
+      this.tables.write(query, rowId(digest), digest, decodeText(bytes));
+    this.tables.setState("memo", isFull ? this.#unsavedCharacters : total);
     for (const { buffer } of this.#unsaved.values()) free(buffer);
     this.#unsaved.clear();
     this.#unsavedCharacters = 0;
-  }
-
-  #storedCharacters(): number {
-    return this.tables.state<number>("memo") ?? 0;
   }
 
   #clear(): void {

@@ -2,6 +2,7 @@ import { accepts } from "hono/accepts";
 import { z } from "zod";
 import { askMirror } from "../../durable/ask.ts";
 import { BranchName } from "../branch-name.ts";
+import { encodeText } from "../git/bytes.ts";
 import { EVIDENCE_BYTES_MAX, REPORT_BRANCHES_MAX } from "../limits.ts";
 import { Pacer, paced } from "../pace.ts";
 import { Count, Evidence } from "../portfolio/document/evidence.ts";
@@ -150,14 +151,13 @@ export const portfolioRoutes = [projectEvidence, portfolio, evidence, report, pr
 
 function streamOf(document: Portfolio): ReadableStream<Uint8Array> {
   const chunks = jsonChunks(document);
-  const encoder = new TextEncoder();
   const pacer = new Pacer();
   return new ReadableStream({
     async pull(controller) {
       await pacer.afterStep();
       const chunk = chunks.next();
       if (chunk.done) controller.close();
-      else controller.enqueue(encoder.encode(chunk.value));
+      else controller.enqueue(encodeText(chunk.value));
     },
   });
 }
