@@ -1,7 +1,7 @@
 /** The three comparisons with git: a repository's open work, its past merges, and random histories. */
 import { fromCaller } from "../cli/places.js";
-import type { Evidence } from "../src/portfolio/document/evidence.ts";
-import type { Preview, Report } from "../src/portfolio/report/schema.ts";
+import type { Preview, Report } from "../src/analysis/report/schema.ts";
+import type { Evidence } from "../src/t2c/evidence.ts";
 import { BASE, type Layout } from "./layout.ts";
 import { compareMerges } from "./oracle/compare-merges.ts";
 import { comparePortfolio } from "./oracle/compare-portfolio.ts";

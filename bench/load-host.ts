@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { gitHandler, type RequestHandler } from "../cli/git-server.ts";
-import { obtain } from "../src/collections.ts";
+import { obtain } from "../src/util/collections.ts";
 
 interface Recording {
   readonly status: number;

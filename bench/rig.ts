@@ -5,7 +5,7 @@ import { buildWorker } from "../cli/build.ts";
 import { type GitServer, serveGit } from "../cli/git-server.ts";
 import { type Service, startService } from "../cli/service.ts";
 import { Client } from "../client/generated/index.js";
-import type { Usage } from "../src/portfolio/question.ts";
+import type { StorageUsage } from "../src/features/portfolio/request.ts";
 
 export interface Measured<Result> {
   readonly result: Result;
@@ -74,7 +74,7 @@ export class Rig {
   }
 
   async meter<Result>(work: () => Promise<Result>): Promise<Measured<Result>> {
-    const before = { ...this.traffic, ...(await this.get<Usage>("usage")) };
+    const before = { ...this.traffic, ...(await this.get<StorageUsage>("usage")) };
     const startMs = performance.now();
     const answer = work().then((result) => ({ result, ms: performance.now() - startMs }));
     const [timed, peakBytes] = await Promise.all([answer, this.inspector?.peakDuring(answer)]);
@@ -83,7 +83,7 @@ export class Rig {
       peakBytes,
       subrequests: this.traffic.requests - before.requests,
       bytesFetched: this.traffic.bytes - before.bytes,
-      rowsWritten: (await this.get<Usage>("usage")).rowsWritten - before.rowsWritten,
+      rowsWritten: (await this.get<StorageUsage>("usage")).rowsWritten - before.rowsWritten,
     };
   }
 

@@ -1,5 +1,5 @@
 /** Time and memory as the branches, and then the history, grow. */
-import type { Report } from "../src/portfolio/report/schema.ts";
+import type { Report } from "../src/analysis/report/schema.ts";
 import { generate } from "./generate.ts";
 import type { Layout } from "./layout.ts";
 import { Rig } from "./rig.ts";

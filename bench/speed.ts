@@ -1,6 +1,6 @@
 /** Branchyard beside native git, on the same repository in one run. */
 import { scratchFolder } from "../cli/scratch.ts";
-import type { Report } from "../src/portfolio/report/schema.ts";
+import type { Report } from "../src/analysis/report/schema.ts";
 import { BASE, type Layout } from "./layout.ts";
 import { Git, gitVersion, runGit } from "./oracle/git.ts";
 import { type Measured, Rig } from "./rig.ts";

@@ -5,8 +5,8 @@ import {
   landmarkOf,
   usualAgent,
   usualBranch,
-} from "../src/checkpoint/subjects.ts";
-import type { BoundaryView } from "../src/checkpoint/view.ts";
+} from "../src/features/checkpoint/subjects.ts";
+import type { BoundaryView } from "../src/features/checkpoint/view.ts";
 import { Failure } from "./failure.ts";
 import { git, tryGit } from "./git.ts";
 

@@ -1,5 +1,5 @@
 /** All that the command prints goes through here, so that no one's text can drive the terminal. */
-import { escaped, printable } from "../src/words.ts";
+import { escaped, printable } from "../src/util/wording.ts";
 
 /** A longer cell runs over its column, so that one long name does not push every row out. */
 const COLUMN_WIDTH_MAX = 44;

@@ -7,7 +7,7 @@ import { fromCaller } from "./places.js";
 import { type Connected, isRegistered } from "./remote-service.ts";
 import { LOOPBACK, listeningObstacle, type Service, type ServiceOptions, startService } from "./service.ts";
 import { StatusLine } from "./status-line.ts";
-import type { Target } from "./target.ts";
+import type { FetchableRepository } from "./target.ts";
 
 /** The variables that the command reads itself. Every other `BRANCHYARD_*` goes to the Worker. */
 const OWN_VARIABLE = /^BRANCHYARD_(TOKEN|DATA|GIT_TOKEN|REPO)$/;
@@ -40,7 +40,7 @@ export async function isFree(port: number): Promise<boolean> {
 
 /** Runs `work` against a service that knows `target` alone, ignores the environment, and keeps nothing. */
 export async function withPassingService<Result>(
-  target: Target,
+  target: FetchableRepository,
   work: (connected: Connected) => Promise<Result>,
 ): Promise<Result> {
   const service = await buildAndStart({});
@@ -54,7 +54,7 @@ export async function withPassingService<Result>(
 /** A repository that the service knows already keeps its other settings. */
 export async function register(
   { url, token }: Service,
-  { name, settings }: Target,
+  { name, settings }: FetchableRepository,
   base?: string,
 ): Promise<Connected> {
   const client = new Client({ url, token });

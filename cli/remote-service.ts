@@ -1,7 +1,7 @@
 /** Which running service a command talks to, and about which repository. */
 import type { Command } from "commander";
 import { Client, ProblemError } from "../client/generated/index.js";
-import { readToken } from "../src/tokens.ts";
+import { readToken } from "../src/auth/tokens.ts";
 import { Failure } from "./failure.ts";
 import { type OutputOptions, printError } from "./output.ts";
 

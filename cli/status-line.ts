@@ -1,5 +1,5 @@
+import type { Progress } from "../src/jobs/work.ts";
 import { MIB } from "../src/limits.ts";
-import type { Progress } from "../src/work.ts";
 import { visible } from "./output.ts";
 
 /** Progress on standard error: one line that is rewritten on a terminal, and a line for each stage in a log. */

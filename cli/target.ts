@@ -7,7 +7,7 @@ import { Failure } from "./failure.ts";
 import { serveGit } from "./git-server.ts";
 import { fromCaller } from "./places.js";
 
-export interface Target {
+export interface FetchableRepository {
   /** `owner/name`. */
   readonly name: string;
   readonly settings: { readonly url: string; readonly token?: string };
@@ -18,7 +18,7 @@ export interface Target {
 export async function openTarget(
   given: string | undefined,
   present = (path: string) => path,
-): Promise<Target> {
+): Promise<FetchableRepository> {
   if (given === undefined) return served("demo/shop", createDemo(), true);
   if (/^https?:\/\//i.test(given)) return remote(given);
   const path = given.startsWith("file://") ? fileURLToPath(given) : fromCaller(given);
@@ -30,7 +30,7 @@ export async function openTarget(
   return served(`local/${namePart(basename(path.replace(/[\\/]\.git$/, "")))}`, present(path));
 }
 
-function remote(url: string): Target {
+function remote(url: string): FetchableRepository {
   if (!URL.canParse(url))
     throw new Failure("That is not a valid URL. Give the address that git clone takes.");
   const { hostname, pathname } = new URL(url);
@@ -39,7 +39,7 @@ function remote(url: string): Target {
   return { name: parts.map(namePart).join("/"), settings: { url, token }, close: async () => {} };
 }
 
-async function served(name: string, path: string, writable = false): Promise<Target> {
+async function served(name: string, path: string, writable = false): Promise<FetchableRepository> {
   const { url, close } = await serveGit(path, { writable });
   return { name, settings: { url }, close };
 }

@@ -1,6 +1,6 @@
 /** The report as a short text for a terminal. */
-import { atOddsWithBase, headline, howLanded, isConflict } from "../src/portfolio/report/phrases.ts";
-import type { Finding, Report, ReportBranch } from "../src/portfolio/report/schema.ts";
+import { conflictingWithBase, headline, howLanded, isConflict } from "../src/analysis/report/phrases.ts";
+import type { Finding, Report, ReportBranch } from "../src/analysis/report/schema.ts";
 import { bold, type Line, type Row, state, table } from "./output.ts";
 
 const ROWS_MAX = 40;
@@ -9,7 +9,7 @@ const PATHS_MAX = 3;
 export function renderReport(report: Report): Line[] {
   const { repository, base, branches, pairs, order, omitted } = report;
   const conflicts = [
-    ...atOddsWithBase(report).flatMap(({ name, baseConflicts, findings }) =>
+    ...conflictingWithBase(report).flatMap(({ name, baseConflicts, findings }) =>
       conflictRows(name, base.name, baseConflicts, findings),
     ),
     ...pairs

@@ -1,10 +1,10 @@
 /** What a report says of one branch: whether it is safe, for `branchyard check`. */
 
 import type { Finding, Report } from "../client/generated/index.js";
-import { isConflict } from "../src/portfolio/report/phrases.ts";
-import { mayHideConflict } from "../src/portfolio/survey/omission.ts";
+import { mayHideConflict } from "../src/analysis/omission.ts";
+import { isConflict } from "../src/analysis/report/phrases.ts";
 
-export interface Verdict {
+export interface CheckVerdict {
   /** `base` is for the base itself, which has nothing to be compared with. */
   readonly result: "clean" | "conflict" | "unknown" | "landed" | "base";
   readonly repository: string;
@@ -19,7 +19,7 @@ export interface Verdict {
   readonly unknown: readonly { about: string; why: string }[];
 }
 
-export function judge({ repository, base, branches, pairs, omitted }: Report, name: string): Verdict {
+export function judge({ repository, base, branches, pairs, omitted }: Report, name: string): CheckVerdict {
   const branch = branches.find((one) => one.name === name);
   const others = branches.filter((one) => one !== branch && !one.landed).length;
   const facts = {

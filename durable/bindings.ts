@@ -4,16 +4,16 @@ import type { Mirror } from "./mirror.ts";
 import type { Phase } from "./phase.ts";
 import type { Registry } from "./registry.ts";
 import type { Repository } from "./repository.ts";
-import type { Workbench } from "./workbench.ts";
-import type { Yard } from "./yard.ts";
+import type { RunStore } from "./run-store.ts";
+import type { WriteMirror } from "./write-mirror.ts";
 
 /** The bindings of `wrangler.toml`. There is one registry, one `PHASE` for each phase, and one of the others for each repository. */
 export interface Bindings {
   readonly REGISTRY: DurableObjectNamespace<Registry>;
   readonly REPOSITORY: DurableObjectNamespace<Repository>;
   readonly MIRROR: DurableObjectNamespace<Mirror>;
-  readonly WORKBENCH: DurableObjectNamespace<Workbench>;
-  readonly YARD: DurableObjectNamespace<Yard>;
+  readonly WORKBENCH: DurableObjectNamespace<WriteMirror>;
+  readonly YARD: DurableObjectNamespace<RunStore>;
   readonly INBOX: DurableObjectNamespace<Inbox>;
   readonly HEARTBEAT: DurableObjectNamespace<Heartbeat>;
   readonly PHASE: DurableObjectNamespace<Phase>;

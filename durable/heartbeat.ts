@@ -1,34 +1,34 @@
-import { updateComments } from "../src/comments/update.ts";
-import { apiRoot } from "../src/forge/connect.ts";
-import { type Collisions, newCollisions } from "../src/heartbeat/collisions.ts";
+import type { Report } from "../src/analysis/report/schema.ts";
+import { updateComments } from "../src/features/comments/update.ts";
+import { type Collisions, newCollisions } from "../src/features/conflict-alerts/notices.ts";
 import {
+  type HeartbeatMemory,
   type HeartbeatPorts,
+  type HeartbeatResult,
   isOverBudget,
-  type Memory,
   NO_MEMORY,
-  type Result,
   silent,
   tickHeartbeat,
-} from "../src/heartbeat/heartbeat.ts";
-import { instructionsFor } from "../src/heartbeat/reply.ts";
-import { nextDueMs } from "../src/heartbeat/schedule.ts";
-import { toolsOf } from "../src/heartbeat/tools.ts";
+} from "../src/features/heartbeat/heartbeat.ts";
+import { instructionsFor } from "../src/features/heartbeat/reply.ts";
+import { nextDueMs } from "../src/features/heartbeat/schedule.ts";
+import { toolsOf } from "../src/features/heartbeat/tools.ts";
+import { apiRoot } from "../src/forge/connect.ts";
 import { PAGE_ITEMS_MAX, TURN_TIME } from "../src/limits.ts";
 import { chooseModel, costUsd, type ModelChoice } from "../src/model/choice.ts";
 import type { TurnRequest, TurnResult } from "../src/model/turn.ts";
-import { attemptAsync, type Outcome, unwrap } from "../src/outcome.ts";
-import type { Browse } from "../src/portfolio/browse.ts";
-import type { Report } from "../src/portfolio/report/schema.ts";
+import type { BrowseRequest } from "../src/repo/browse.ts";
+import { type RepoConfig, repoConfigOf } from "../src/settings/repo-config.ts";
 import type { Settings } from "../src/settings/schema.ts";
-import { type Source, sourceOf } from "../src/settings/source.ts";
 import { tellsCollisions } from "../src/settings/watch.ts";
-import { askAbout, forgeOf, reportOf } from "./ask.ts";
+import { attemptAsync, type Outcome, unwrap } from "../src/util/outcome.ts";
+import { withTimeout } from "../src/util/timeout.ts";
+import { ExportedObject } from "./base/exported-object.ts";
 import type { Bindings } from "./bindings.ts";
-import { gatherWorld } from "./gather.ts";
-import { HEARTBEAT_MIGRATIONS } from "./migrations.ts";
-import { RecordObject } from "./record-object.ts";
-import { Session } from "./session.ts";
-import { within } from "./within.ts";
+import { askAbout, forgeOf, reportOf } from "./services/analysis.ts";
+import { gatherWorld } from "./services/gather.ts";
+import { HeartbeatSession } from "./stores/heartbeat-session.ts";
+import { HEARTBEAT_MIGRATIONS } from "./stores/migrations.ts";
 
 /** A tick waits this long for a turn, which then goes on without it. */
 const TICK_WAIT_MS = 10_000;
@@ -41,7 +41,7 @@ const TRIAL = {
 export interface HeartbeatStatus {
   readonly enabled: boolean;
   readonly busy: boolean;
-  readonly lastOutcome: Result["outcome"] | null;
+  readonly lastOutcome: HeartbeatResult["outcome"] | null;
   readonly lastError: string | null;
   readonly lastRunAt: string | null;
   readonly nextDueAt: string | null;
@@ -50,9 +50,9 @@ export interface HeartbeatStatus {
 }
 
 /** One repository's heartbeat. Being busy is known in memory only, so a crash cannot leave it so. */
-export class Heartbeat extends RecordObject {
-  readonly #session = new Session(this.tables);
-  #turn: Promise<Result> | undefined;
+export class Heartbeat extends ExportedObject {
+  readonly #session = new HeartbeatSession(this.tables);
+  #turn: Promise<HeartbeatResult> | undefined;
   #watch: Promise<unknown> | undefined;
 
   constructor(ctx: DurableObjectState, env: Bindings) {
@@ -66,10 +66,10 @@ export class Heartbeat extends RecordObject {
     });
     const work = Promise.all([attemptAsync(() => this.#tick(repository, settings, false)), this.#watch]);
     this.ctx.waitUntil(work);
-    await within(TICK_WAIT_MS, work);
+    await withTimeout(TICK_WAIT_MS, work);
   }
 
-  run(repository: string, force: boolean): Promise<Outcome<Result>> {
+  run(repository: string, force: boolean): Promise<Outcome<HeartbeatResult>> {
     return attemptAsync(async () => this.#tick(repository, await this.#settings(repository), force));
   }
 
@@ -107,7 +107,7 @@ export class Heartbeat extends RecordObject {
     return `${this.#recall().lastRunMs} ${this.tables.state("indexed")}`;
   }
 
-  async #tick(repository: string, settings: Settings, force: boolean): Promise<Result> {
+  async #tick(repository: string, settings: Settings, force: boolean): Promise<HeartbeatResult> {
     if (this.#turn) return silent(settings.heartbeat.enabled ? "busy" : "disabled");
     this.#turn = tickHeartbeat(this.#ports(repository, settings), force).finally(() => {
       this.#turn = undefined;
@@ -154,7 +154,7 @@ export class Heartbeat extends RecordObject {
       messages,
       tools: toolsOf(
         (query) => this.#search(repository, query),
-        (request) => this.#browse(sourceOf(repository, settings), request),
+        (request) => this.#browse(repoConfigOf(repository, settings), request),
       ),
       time,
       spend: (tokens) => {
@@ -178,18 +178,18 @@ export class Heartbeat extends RecordObject {
     return this.#session.search(query);
   }
 
-  async #browse(source: Source, request: Browse): Promise<string> {
-    const answer = await askAbout(this.env, source, { kind: "browse", request }, TOOL_WAIT_MS);
+  async #browse(config: RepoConfig, request: BrowseRequest): Promise<string> {
+    const answer = await askAbout(this.env, config, { kind: "browse", request }, TOOL_WAIT_MS);
     return answer.state === "done" ? JSON.parse(answer.json).text : "The repository is busy. Do without it.";
   }
 
   async #watchConflicts(repository: string, settings: Settings): Promise<void> {
-    const source = sourceOf(repository, settings);
+    const config = repoConfigOf(repository, settings);
     const [tells, comments] = [tellsCollisions(settings), settings.forge.comments];
-    const report = (tells || comments) && (await reportOf(this.env, source));
+    const report = (tells || comments) && (await reportOf(this.env, config));
     if (!report) return;
     if (tells) await this.#tellCollisions(repository, report);
-    if (comments) await this.#comment(source, report);
+    if (comments) await this.#comment(config, report);
   }
 
   async #tellCollisions(repository: string, report: Report): Promise<void> {
@@ -199,13 +199,13 @@ export class Heartbeat extends RecordObject {
     if (now !== known) this.tables.setState("collisions", now);
   }
 
-  async #comment(source: Source, report: Report): Promise<void> {
-    const { repository } = source;
-    const forge = await forgeOf(this.env, source);
+  async #comment(config: RepoConfig, report: Report): Promise<void> {
+    const { repository } = config;
+    const forge = await forgeOf(this.env, config);
     if (!forge) return;
     await updateComments(report, {
       forge,
-      place: apiRoot(source) + new URL(source.url).pathname,
+      place: apiRoot(config) + new URL(config.url).pathname,
       now: Date.now,
       recall: () => this.tables.state("comments") ?? {},
       remember: (ledger) => this.tables.setState("comments", ledger),
@@ -217,7 +217,7 @@ export class Heartbeat extends RecordObject {
     return isOverBudget({ settings, spentTodayUsd: () => this.#session.spentToday().usd });
   }
 
-  #recall(): Memory {
+  #recall(): HeartbeatMemory {
     return this.tables.state("memory") ?? NO_MEMORY;
   }
 

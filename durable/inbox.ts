@@ -1,16 +1,16 @@
-import { type Message, type Notice, type Target, TEST_MESSAGE, tagOf } from "../src/chat/message.ts";
-import { type Attempt, send } from "../src/chat/send.ts";
-import { obtain } from "../src/collections.ts";
+import { type ChatTarget, type Message, type Notice, TEST_MESSAGE, tagOf } from "../src/chat/message.ts";
+import { type SendResult, send } from "../src/chat/send.ts";
 import { RECORDS_KEPT } from "../src/limits.ts";
-import { logEvent } from "../src/log.ts";
-import { attempt, attemptAsync, type Outcome, unwrap } from "../src/outcome.ts";
-import { Problem } from "../src/problem.ts";
 import type { Settings } from "../src/settings/schema.ts";
+import { obtain } from "../src/util/collections.ts";
+import { logEvent } from "../src/util/log.ts";
+import { attempt, attemptAsync, type Outcome, unwrap } from "../src/util/outcome.ts";
+import { isProblem, Problem } from "../src/util/problem.ts";
+import { withTimeout } from "../src/util/timeout.ts";
+import { ExportedObject } from "./base/exported-object.ts";
 import type { Bindings } from "./bindings.ts";
-import { INBOX_MIGRATIONS } from "./migrations.ts";
-import { type Delivery, type Head, Outbox } from "./outbox.ts";
-import { RecordObject } from "./record-object.ts";
-import { within } from "./within.ts";
+import { INBOX_MIGRATIONS } from "./stores/migrations.ts";
+import { type Delivery, type NextDelivery, Outbox } from "./stores/outbox.ts";
 
 const BODY_CHARACTERS_MAX = 200_000;
 /** How long a test waits for its first attempts, so that its answer can say how they went. */
@@ -27,7 +27,7 @@ type EntryRow = { id: number; kind: string; title: string; body: string; created
 type Recipient = { kind: string; tag: string; events?: readonly string[] };
 
 /** What needs a person in one repository, and its way to chat. It stores no secret: a target is known by its tag. */
-export class Inbox extends RecordObject {
+export class Inbox extends ExportedObject {
   readonly #outbox = new Outbox(this.tables);
   /** The attempt under way for each target. */
   readonly #sending = new Map<string, Promise<void>>();
@@ -110,7 +110,7 @@ export class Inbox extends RecordObject {
   async test(repository: string): Promise<Delivery[]> {
     const ids = this.#queue(repository, TEST_MESSAGE, await this.#recipients(repository));
     await this.resume();
-    await within(TEST_WAIT_MS, Promise.all(this.#sending.values()));
+    await withTimeout(TEST_WAIT_MS, Promise.all(this.#sending.values()));
     return ids.map((id) => this.#outbox.get(id));
   }
 
@@ -177,13 +177,13 @@ export class Inbox extends RecordObject {
     return [this.#outbox.add("log", "log", message(), "delivered")];
   }
 
-  async #deliver(head: Head): Promise<void> {
+  async #deliver(head: NextDelivery): Promise<void> {
     const message = this.#outbox.begin(head);
     const result = await this.#attempt(head, message).catch(
-      (error): Attempt => ({
+      (error): SendResult => ({
         delivered: false,
         retry: true,
-        error: error instanceof Problem ? error.message : "Branchyard could not send it.",
+        error: isProblem(error) ? error.message : "Branchyard could not send it.",
       }),
     );
     this.#sending.delete(head.target);
@@ -191,8 +191,8 @@ export class Inbox extends RecordObject {
     await this.resume();
   }
 
-  async #attempt({ target: tag }: Head, message: Message): Promise<Attempt> {
-    const target = unwrap<Target | undefined>(
+  async #attempt({ target: tag }: NextDelivery, message: Message): Promise<SendResult> {
+    const target = unwrap<ChatTarget | undefined>(
       await this.env.REPOSITORY.getByName(message.repository).chatTarget(tag),
     );
     return target

@@ -5,5 +5,5 @@ export { Mirror } from "./mirror.ts";
 export { Phase } from "./phase.ts";
 export { Registry } from "./registry.ts";
 export { Repository } from "./repository.ts";
-export { Workbench } from "./workbench.ts";
-export { Yard } from "./yard.ts";
+export { RunStore as Yard } from "./run-store.ts";
+export { WriteMirror as Workbench } from "./write-mirror.ts";

@@ -1,23 +1,23 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Notice } from "../src/chat/message.ts";
+import { advancesPhasesOf, type PhaseCommand } from "../src/features/phase/commands.ts";
+import { isUnderWay } from "../src/features/phase/decide.ts";
+import { memberStatusesOf } from "../src/features/phase/members.ts";
+import { noticesOf } from "../src/features/phase/notices.ts";
+import type { PhasePorts } from "../src/features/phase/ports.ts";
+import { type PassResult, Reconciler } from "../src/features/phase/reconciler.ts";
+import type { PhaseSnapshot } from "../src/features/phase/snapshot.ts";
+import { type PhaseView, phaseView } from "../src/features/phase/view.ts";
 import type { Pull } from "../src/forge/forge.ts";
 import type { Oid } from "../src/git/object.ts";
-import { attemptAsync, type Outcome, unwrap } from "../src/outcome.ts";
-import { type Command, isOurs } from "../src/phase/commands.ts";
-import { isUnderWay } from "../src/phase/decide.ts";
-import { standingsOf } from "../src/phase/members.ts";
-import { noticesOf } from "../src/phase/notices.ts";
-import { type Ending, Pass } from "../src/phase/pass.ts";
-import type { Ports } from "../src/phase/ports.ts";
-import type { Snapshot } from "../src/phase/snapshot.ts";
-import { type PhaseView, phaseView } from "../src/phase/view.ts";
-import { Problem } from "../src/problem.ts";
-import { sourceOf } from "../src/settings/source.ts";
-import { forgeOf } from "./ask.ts";
+import { repoConfigOf } from "../src/settings/repo-config.ts";
+import { attemptAsync, type Outcome, unwrap } from "../src/util/outcome.ts";
+import { isProblem, type Problem } from "../src/util/problem.ts";
 import type { Bindings } from "./bindings.ts";
-import type { Fence } from "./lease.ts";
-import { PHASE_MIGRATIONS } from "./migrations.ts";
-import { migrate, schemaVersion } from "./schema.ts";
+import { forgeOf } from "./services/analysis.ts";
+import type { Fence } from "./stores/fences.ts";
+import { migrate, schemaVersion } from "./stores/migrate.ts";
+import { PHASE_MIGRATIONS } from "./stores/migrations.ts";
 
 /** When a lease runs out unreleased, its pass has crashed, and the alarm takes another. */
 const LEASE_MS = 30_000;
@@ -58,7 +58,7 @@ export class Phase extends DurableObject<Bindings> {
   }
 
   /** `listing` names a listing of refs that was just taken, which spares an idle pass its own. */
-  command(name: PhaseName, command: Command, listing?: string): Promise<Outcome<PhaseView>> {
+  command(name: PhaseName, command: PhaseCommand, listing?: string): Promise<Outcome<PhaseView>> {
     const pass = (from?: string): Promise<Outcome<PhaseView>> =>
       attemptAsync(() => this.#pass(name, command, from));
     if (command.kind === "view") return pass(listing);
@@ -93,11 +93,14 @@ export class Phase extends DurableObject<Bindings> {
     return result;
   }
 
-  async #pass(name: PhaseName, command: Command, listing: string | undefined): Promise<PhaseView> {
+  async #pass(name: PhaseName, command: PhaseCommand, listing: string | undefined): Promise<PhaseView> {
     const ports = await this.#ports(name);
     try {
-      const ending = await new Pass(ports, listing).take(command);
-      if (command.kind !== "view" && isOurs(ports.settings.board.actors, ending.snapshot.card.assignee))
+      const ending = await new Reconciler(ports, listing).run(command);
+      if (
+        command.kind !== "view" &&
+        advancesPhasesOf(ports.settings.board.actors, ending.snapshot.card.assignee)
+      )
         await this.#conclude(name, ending);
       const { pull = null, trouble } = this.#state;
       const pullRequest =
@@ -107,7 +110,7 @@ export class Phase extends DurableObject<Bindings> {
         trouble: trouble ? { code: trouble.code, detail: trouble.detail, lasting: trouble.lasting } : null,
       });
     } catch (error) {
-      if (error instanceof Problem && command.kind === "beat") {
+      if (isProblem(error) && command.kind === "beat") {
         if (GONE.includes(error.code)) await this.#yard(name).abandon(name.phase);
         else if (this.#state.name) await this.#noteTrouble(name, error);
       }
@@ -115,7 +118,7 @@ export class Phase extends DurableObject<Bindings> {
     }
   }
 
-  async #conclude(name: PhaseName, { snapshot, failure, unfinished }: Ending): Promise<void> {
+  async #conclude(name: PhaseName, { snapshot, failure, unfinished }: PassResult): Promise<void> {
     const { card, tip, pull, history } = snapshot;
     await this.#announce(name, snapshot);
     if (history.state !== "idle")
@@ -127,14 +130,16 @@ export class Phase extends DurableObject<Bindings> {
       });
     await this.#noteTrouble(name, failure);
 
-    const waits = isUnderWay(snapshot) ? standingsOf(snapshot).flatMap(({ untilMs }) => untilMs ?? []) : [];
+    const waits = isUnderWay(snapshot)
+      ? memberStatusesOf(snapshot).flatMap(({ untilMs }) => untilMs ?? [])
+      : [];
     const wakeMs = unfinished ? Date.now() + 1000 : waits.length > 0 ? Math.min(...waits) : null;
     const { storage } = this.ctx;
     if (wakeMs !== (await storage.getAlarm()))
       await (wakeMs === null ? storage.deleteAlarm() : storage.setAlarm(wakeMs));
   }
 
-  async #announce(name: PhaseName, snapshot: Snapshot): Promise<void> {
+  async #announce(name: PhaseName, snapshot: PhaseSnapshot): Promise<void> {
     const entries = (snapshot.card.phase?.log ?? [])
       .map(({ text }, index) => ({ text, index }))
       .slice(Math.max(this.#state.told, snapshot.history.runEntry));
@@ -163,32 +168,32 @@ export class Phase extends DurableObject<Bindings> {
     if (notices.length > 0) await this.env.INBOX.getByName(repository).file(repository, notices);
   }
 
-  async #ports(name: PhaseName): Promise<Ports> {
+  async #ports(name: PhaseName): Promise<PhasePorts> {
     const { repository, phase } = name;
     const settings = unwrap(await this.env.REPOSITORY.getByName(repository).secretSettings());
-    const source = sourceOf(repository, settings);
+    const config = repoConfigOf(repository, settings);
     const [yard, bench] = [this.#yard(name), this.env.WORKBENCH.getByName(repository)];
     let fence: Fence = { phase, number: 0 };
     return {
       settings,
       lastPull: this.#state.pull,
-      forge: await forgeOf(this.env, source),
+      forge: await forgeOf(this.env, config),
       git: {
-        look: async (inquiry, listing) =>
-          unwrap(await bench.look(source, { ...inquiry, phase, lastTip: this.#state.lastTip }, listing)),
-        texts: async (blobs) => unwrap(await bench.texts(source, blobs)),
-        edit: async (...edit) => unwrap(await bench.edit(source, fence, ...edit)) !== undefined,
-        integrate: async (integration) => unwrap(await bench.integrate(source, fence, integration)),
+        read: async (inquiry, listing) =>
+          unwrap(await bench.look(config, { ...inquiry, phase, lastTip: this.#state.lastTip }, listing)),
+        cardTexts: async (blobs) => unwrap(await bench.texts(config, blobs)),
+        editBoard: async (...edit) => unwrap(await bench.edit(config, fence, ...edit)) !== undefined,
+        merge: async (integration) => unwrap(await bench.integrate(config, fence, integration)),
       },
-      yard: {
+      store: {
         runs: () => yard.runsOf(phase),
         gates: async (sessions) =>
           (await yard.gates(sessions)).filter(({ last, pending }) => last || pending),
         plan: (session, position) => yard.plan(session, position),
-        change: async (change) => unwrap(await yard.change(fence, change)),
-        posted: (shas, runEntry) => yard.posted(phase, shas, runEntry),
+        changeRun: async (change) => unwrap(await yard.change(fence, change)),
+        postedChecks: (shas, runEntry) => yard.posted(phase, shas, runEntry),
       },
-      announce: (snapshot) => this.#announce(name, snapshot),
+      notify: (snapshot) => this.#announce(name, snapshot),
       lock: async () => {
         // Only one instance of this object runs, so a lease that it finds stored is that of a pass which crashed.
         if (fence.number === 0) fence = { phase, number: await yard.raiseFence(phase, this.#state.fence) };

@@ -1,6 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
-import { REGISTRY_MIGRATIONS } from "./migrations.ts";
-import { migrate } from "./schema.ts";
+import { migrate } from "./stores/migrate.ts";
+import { REGISTRY_MIGRATIONS } from "./stores/migrations.ts";
 
 /** The names of the registered repositories. There is one, so only registering and listing touch it. */
 export class Registry extends DurableObject<unknown> {

@@ -1,23 +1,23 @@
 import { DurableObject } from "cloudflare:workers";
 import { z } from "zod";
-import { type Target, tagOf } from "../src/chat/message.ts";
-import { sha256 } from "../src/digest.ts";
+import { mintToken, SCOPES, type Scope, type TokenInfo, tokenMatches } from "../src/auth/tokens.ts";
+import { type ChatTarget, tagOf } from "../src/chat/message.ts";
 import { TOKENS_PER_REPOSITORY_MAX } from "../src/limits.ts";
-import { attempt, type Outcome } from "../src/outcome.ts";
-import { Problem } from "../src/problem.ts";
 import { checkChatTargets } from "../src/settings/chat.ts";
 import { Name } from "../src/settings/fields.ts";
 import { requireHttps } from "../src/settings/https.ts";
 import { mergePatch } from "../src/settings/merge-patch.ts";
+import { type RepoConfig, repoConfigOf } from "../src/settings/repo-config.ts";
 import { INVALID_SETTINGS, Settings } from "../src/settings/schema.ts";
 import { hideSecrets, restoreSecrets } from "../src/settings/secrets.ts";
-import { type Source, sourceOf } from "../src/settings/source.ts";
 import { Vault } from "../src/settings/vault.ts";
-import { Throttle } from "../src/throttle.ts";
-import { mintToken, SCOPES, type Scope, type TokenInfo, tokenMatches } from "../src/tokens.ts";
-import { validate } from "../src/validation.ts";
-import { REPOSITORY_MIGRATIONS } from "./migrations.ts";
-import { migrate, schemaVersion } from "./schema.ts";
+import { sha256 } from "../src/util/hash.ts";
+import { attempt, type Outcome } from "../src/util/outcome.ts";
+import { Problem } from "../src/util/problem.ts";
+import { RateLimiter } from "../src/util/rate-limiter.ts";
+import { validate } from "../src/util/validation.ts";
+import { migrate, schemaVersion } from "./stores/migrate.ts";
+import { REPOSITORY_MIGRATIONS } from "./stores/migrations.ts";
 
 type SettingsRow = {
   repository: string;
@@ -55,7 +55,7 @@ export function notRegistered(): Problem {
  */
 export class Repository extends DurableObject<Variables> {
   readonly #sql = this.ctx.storage.sql;
-  readonly #requests = new Throttle();
+  readonly #requests = new RateLimiter();
 
   constructor(ctx: DurableObjectState, env: Variables) {
     super(ctx, env);
@@ -90,7 +90,7 @@ export class Repository extends DurableObject<Variables> {
   }
 
   /** The target that the settings show as `<kind> <url>`, with its secrets. */
-  chatTarget(tag: string): Outcome<Target | undefined> {
+  chatTarget(tag: string): Outcome<ChatTarget | undefined> {
     return attempt(() => {
       const row = this.#registered();
       const shown: Settings = JSON.parse(row.shown);
@@ -98,10 +98,10 @@ export class Repository extends DurableObject<Variables> {
     });
   }
 
-  source(): Outcome<Source> {
+  config(): Outcome<RepoConfig> {
     return attempt(() => {
       const row = this.#registered();
-      return sourceOf(row.repository, this.#open(row));
+      return repoConfigOf(row.repository, this.#open(row));
     });
   }
 

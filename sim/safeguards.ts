@@ -11,23 +11,23 @@ export const SAFEGUARDS: Readonly<Record<string, readonly Patch[]>> = {
   // A run can be claimed before the log has its launch.
   "record-before-act": [
     {
-      file: "src/phase/pass.ts",
+      file: "src/features/phase/reconciler.ts",
       find: "branch, conflict },",
       put: `branch, conflict } });
-        const run = (await yard.runs()).find((each) => each.card === action.member.card.number);
+        const run = (await store.runs()).find((each) => each.card === action.member.card.number);
         await this.#release({ run, member: action.member }, snapshot);
         void ({`,
     },
   ],
   // The writes of a pass that was replaced are taken.
   fencing: [
-    { file: "durable/yard.ts", find: "throw fencedOut();", put: ";" },
-    { file: "durable/workbench.ts", find: "throw fencedOut();", put: ";" },
+    { file: "durable/run-store.ts", find: "throw fencedOut();", put: ";" },
+    { file: "durable/write-mirror.ts", find: "throw fencedOut();", put: ";" },
   ],
   // A push names the branch's present tip as the old one, as a forced push does.
   "compare-and-swap": [
     {
-      file: "src/phase/git/desk.ts",
+      file: "src/repo/writer.ts",
       find: "const from = this.tipOf(branch);",
       put: "const from = (await this.remote.list()).branches.get(branch);",
     },

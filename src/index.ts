@@ -9,6 +9,6 @@ export default {
   fetch: withDashboard(createApp()).fetch,
   // It has 10 ms of CPU time on the free plan, so it only wakes each repository.
   async scheduled(_, env) {
-    await eachYard(env, (yard, repository) => yard.startTick(repository));
+    await eachYard(env, (store, repository) => store.startTick(repository));
   },
 } satisfies ExportedHandler<Env>;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { sha256 } from "../src/digest.ts";
+import { ResultRing } from "../src/cache/result-ring.ts";
 import { hashObject } from "../src/git/object.ts";
-import { ResultRing } from "../src/result-ring.ts";
+import { sha256 } from "../src/util/hash.ts";
 
 test("digests equal OpenSSL's at every length around the short limit", () => {
   for (let length = 0; length < 1200; length++) {

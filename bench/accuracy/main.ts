@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { fromCaller } from "../../cli/places.js";
 import { StatusLine } from "../../cli/status-line.ts";
-import type { Report } from "../../src/portfolio/report/schema.ts";
+import type { Report } from "../../src/analysis/report/schema.ts";
 import { BASE, layOut } from "../layout.ts";
 import { Git, requireCurrentGit } from "../oracle/git.ts";
 import { Rig } from "../rig.ts";

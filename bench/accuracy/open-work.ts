@@ -1,5 +1,5 @@
 /** Checks the findings on a repository's real open branches against the compiler, and looks for breaks that were missed. */
-import type { Finding, Report } from "../../src/portfolio/report/schema.ts";
+import type { Finding, Report } from "../../src/analysis/report/schema.ts";
 import { BASE } from "../layout.ts";
 import type { Git } from "../oracle/git.ts";
 import { conclude, printTable } from "../table.ts";

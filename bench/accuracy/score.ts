@@ -1,5 +1,5 @@
 /** Puts judged pairs to the service, and compares its findings with the compiler's errors. */
-import type { Finding, Report } from "../../src/portfolio/report/schema.ts";
+import type { Finding, Report } from "../../src/analysis/report/schema.ts";
 import type { Rig } from "../rig.ts";
 import { conclude, printTable } from "../table.ts";
 import type { JudgedPair } from "./pairs.ts";

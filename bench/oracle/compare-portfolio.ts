@@ -1,6 +1,7 @@
 /** Checks the service's evidence and report against what native git makes of the same branches. */
-import type { Candidate, Evidence, TextualMerge } from "../../src/portfolio/document/evidence.ts";
-import type { Report } from "../../src/portfolio/report/schema.ts";
+
+import type { Report } from "../../src/analysis/report/schema.ts";
+import type { Candidate, Evidence, TextualMerge } from "../../src/t2c/evidence.ts";
 import type { Git, GitMerge } from "./git.ts";
 
 interface Side {

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { count } from "../../src/words.ts";
+import { count } from "../../src/util/wording.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { tryGit } from "../git.ts";
 import { openLocalRepository, readBranchesToCheck } from "../local-repository.ts";
@@ -12,7 +12,7 @@ import { type Connected, repositoryCommand, type ServiceChoice } from "../remote
 import { StatusLine } from "../status-line.ts";
 import { asksService, withSubject } from "../subject.ts";
 import { conflictRows, section } from "../terminal.ts";
-import { judge, type Verdict } from "../verdict.ts";
+import { type CheckVerdict, judge } from "../verdict.ts";
 
 const HEADS = "refs/heads/";
 
@@ -65,9 +65,9 @@ function ask(
   { client, repository }: Connected,
   name: string,
   { base, baseOnly }: CheckOptions,
-): Promise<Verdict> {
+): Promise<CheckVerdict> {
   return new StatusLine().during(async (watch) => {
-    const among = async (branches?: string[]): Promise<Verdict> =>
+    const among = async (branches?: string[]): Promise<CheckVerdict> =>
       judge(await client.getReport(repository, { base, branches, ...watch }), name);
     const verdict = await among(baseOnly ? [name] : undefined);
     if (verdict.sha !== null || baseOnly) return verdict;
@@ -78,7 +78,7 @@ function ask(
 }
 
 /** A service sees what was pushed, and its verdict must not pass for one on newer commits of this checkout. */
-function refuseUnpushed(folder: string, { branch, sha, result }: Verdict, isCheckedOut: boolean): void {
+function refuseUnpushed(folder: string, { branch, sha, result }: CheckVerdict, isCheckedOut: boolean): void {
   if (sha === null || result === "base") return;
   const holds = (...args: string[]): boolean => tryGit(folder, args) !== undefined;
   // A branch that was named may be that of another repository, and then its commit is not here.
@@ -90,7 +90,7 @@ function refuseUnpushed(folder: string, { branch, sha, result }: Verdict, isChec
   );
 }
 
-function render({ result, branch, sha, base, others, conflicts, unknown }: Verdict): Line[] {
+function render({ result, branch, sha, base, others, conflicts, unknown }: CheckVerdict): Line[] {
   if (result === "base") return [`${branch} is the base, so there is nothing to check it against.`];
   const against = `${base.name} ${base.sha.slice(0, 7)} and ${count(others, "other branch", "other branches")}`;
   return [

@@ -1,6 +1,6 @@
 /** `branchyard repo tokens`. */
 import { type Command, Option } from "commander";
-import { SCOPES, type Scope } from "../../src/tokens.ts";
+import { SCOPES, type Scope } from "../../src/auth/tokens.ts";
 import { listing, printError, show } from "../output.ts";
 import { collect, connect, repositoryCommand, type ServiceChoice } from "../remote-service.ts";
 

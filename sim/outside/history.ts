@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { hash } from "node:crypto";
-import { groupBy } from "../../src/collections.ts";
+import { groupBy } from "../../src/util/collections.ts";
 
 export type Oid = string;
 export type ObjectType = "commit" | "tree" | "blob";

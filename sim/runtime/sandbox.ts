@@ -4,7 +4,7 @@ import * as crypto from "node:crypto";
 import { compileFunction } from "node:vm";
 import * as zlib from "node:zlib";
 import { fromMarkdown } from "mdast-util-from-markdown";
-import { obtain } from "../../src/collections.ts";
+import { obtain } from "../../src/util/collections.ts";
 import { type RequestOptions, type Signal, SimRequest, SimResponse } from "./http.ts";
 import type { Timer } from "./loop.ts";
 import type { ObjectClass } from "./objects.ts";

@@ -1,9 +1,9 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { groupBy } from "../collections.ts";
 import { REQUEST_BYTES_MAX } from "../limits.ts";
-import { Problem } from "../problem.ts";
-import { validate } from "../validation.ts";
+import { groupBy } from "../util/collections.ts";
+import { Problem } from "../util/problem.ts";
+import { validate } from "../util/validation.ts";
 import { authenticate, authorize } from "./auth.ts";
 import { readBytes, readJson } from "./body.ts";
 import type { Env } from "./env.ts";

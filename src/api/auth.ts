@@ -1,16 +1,16 @@
-import { sha256 } from "../digest.ts";
-import { currentRequest } from "../log.ts";
-import { Problem } from "../problem.ts";
-import { Throttle } from "../throttle.ts";
-import { readToken, SCOPES, tokenMatches } from "../tokens.ts";
+import { readToken, SCOPES, tokenMatches } from "../auth/tokens.ts";
+import { sha256 } from "../util/hash.ts";
+import { currentRequest } from "../util/log.ts";
+import { Problem } from "../util/problem.ts";
+import { RateLimiter } from "../util/rate-limiter.ts";
 import { clientAddress, perMinute, TooFast } from "./rates.ts";
 import { type Access, type Caller, type Context, repositoryName } from "./route.ts";
 
 const UNGUESSABLE_CHARACTERS = 32;
 
 /** Each isolate counts these for itself, so that nothing global is on a request's path. */
-const adminRequests = new Throttle();
-const failures = new Throttle();
+const adminRequests = new RateLimiter();
+const failures = new RateLimiter();
 
 /** Runs before anything else looks at a request, so a refusal shows nothing of what exists. */
 export async function authorize(context: Context, access: Access): Promise<Caller | undefined> {

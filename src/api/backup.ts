@@ -1,10 +1,11 @@
 /** Export and import of a repository's stored state. */
 import { Buffer } from "node:buffer";
 import { z } from "zod";
+import type { ExportedObject } from "../../durable/base/exported-object.ts";
 import { type Bindings, registryObject } from "../../durable/bindings.ts";
-import type { RecordObject } from "../../durable/record-object.ts";
 import { TokenRow } from "../../durable/repository.ts";
-import type { Room } from "../../durable/transfer.ts";
+import type { PageBudget } from "../../durable/stores/table-export.ts";
+import { tagOf } from "../chat/message.ts";
 import {
   Cell,
   digestOf,
@@ -12,10 +13,9 @@ import {
   EXPORTED,
   ExportState,
   INVALID_EXPORT,
-  type Share,
-} from "../backup/format.ts";
-import { withoutStandIns } from "../backup/missing-secrets.ts";
-import { tagOf } from "../chat/message.ts";
+  type ObjectExport,
+} from "../features/backup/format.ts";
+import { withoutHiddenSecrets } from "../features/backup/missing-secrets.ts";
 import {
   EXPORT_BYTES_MAX,
   EXPORT_ROWS_MAX,
@@ -25,10 +25,10 @@ import {
   SETTING_ITEMS_MAX,
   TOKENS_PER_REPOSITORY_MAX,
 } from "../limits.ts";
-import { type Outcome, unwrap } from "../outcome.ts";
-import { Problem } from "../problem.ts";
 import { Settings } from "../settings/schema.ts";
-import { boundedList } from "../validation.ts";
+import { type Outcome, unwrap } from "../util/outcome.ts";
+import { isProblem, Problem } from "../util/problem.ts";
+import { boundedList } from "../util/validation.ts";
 import {
   type Context,
   Flag,
@@ -42,7 +42,7 @@ import {
 } from "./route.ts";
 
 /** A character takes up to three bytes, and the last row and the settings come on top. */
-const PAGE: Room = { rows: EXPORT_ROWS_MAX, characters: 2 * MIB };
+const PAGE: PageBudget = { rows: EXPORT_ROWS_MAX, characters: 2 * MIB };
 
 const Text = z.string().max(PATH_CHARACTERS_MAX);
 
@@ -147,16 +147,16 @@ export const backupRoutes = [exportPage, importPage];
 
 function objectsOf({ YARD, INBOX, HEARTBEAT }: Bindings, repository: string) {
   const [yard, inbox, heartbeat] = [YARD, INBOX, HEARTBEAT].map((objects) =>
-    (objects as unknown as DurableObjectNamespace<RecordObject>).getByName(repository),
+    (objects as unknown as DurableObjectNamespace<ExportedObject>).getByName(repository),
   );
   return { yard, inbox, heartbeat };
 }
 
 async function readState(context: Context, mark: Bookmark): Promise<{ state: ExportState; next?: Bookmark }> {
   const objects = objectsOf(context.env, repositoryName(context));
-  const shares: Share[] = [];
+  const shares: ObjectExport[] = [];
   const editions: string[] = [];
-  let room: Room | undefined;
+  let room: PageBudget | undefined;
   let next: Pick<Bookmark, "object" | "after"> | undefined;
   for (const object of EXPORTED) {
     if (object === mark.object) room = PAGE;
@@ -224,7 +224,7 @@ async function register(
   const { env } = context;
   const repository = repositoryName(context);
   const objects = objectsOf(env, repository);
-  const { settings, missing } = withoutStandIns(registration.settings);
+  const { settings, missing } = withoutHiddenSecrets(registration.settings);
   try {
     for (const name of EXPORTED) unwrap(await objects[name].adopt(state[name].version));
     const saved: Outcome<{ settings: Settings }> = await repositoryObject(context).replace(
@@ -237,7 +237,7 @@ async function register(
     );
     await env.INBOX.getByName(repository).retarget(oldTags, unwrap(saved).settings.chat.map(tagOf));
   } catch (error) {
-    if (error instanceof Problem)
+    if (isProblem(error))
       await Promise.all([
         env.YARD.getByName(repository).forget(repository),
         env.INBOX.getByName(repository).forget(),

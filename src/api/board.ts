@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { compareNumbers, plainNumber, STAGES } from "../board/names.ts";
 import type { CardRequest } from "../board/requests.ts";
-import { groupBy } from "../collections.ts";
+import { BoardView, CardView } from "../features/phase/view.ts";
 import { BOARD_CARDS_MAX, CARD_BYTES_MAX } from "../limits.ts";
-import { unwrap } from "../outcome.ts";
-import { BoardView, CardView } from "../phase/view.ts";
-import { Problem } from "../problem.ts";
 import { Name } from "../settings/fields.ts";
-import type { Source } from "../settings/source.ts";
-import { boundedList } from "../validation.ts";
+import type { RepoConfig } from "../settings/repo-config.ts";
+import { groupBy } from "../util/collections.ts";
+import { unwrap } from "../util/outcome.ts";
+import { Problem } from "../util/problem.ts";
+import { boundedList } from "../util/validation.ts";
 import { actorOf } from "./auth.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import {
@@ -18,7 +18,7 @@ import {
   RepositoryParams,
   repositoryObject,
   route,
-  yardOf,
+  storeOf,
 } from "./route.ts";
 
 const NUMBER_RULE = "must be a card's number, such as 12";
@@ -38,8 +38,8 @@ export function cardNumber({ req }: Context): string {
 }
 
 export async function workbenchOf(context: Context) {
-  const source = unwrap<Source>(await repositoryObject(context).source());
-  return { source, bench: context.env.WORKBENCH.getByName(source.repository) };
+  const config = unwrap<RepoConfig>(await repositoryObject(context).config());
+  return { config, bench: context.env.WORKBENCH.getByName(config.repository) };
 }
 
 const board = route({
@@ -52,8 +52,8 @@ const board = route({
   query: PageQuery.extend({ limit: PageQuery.shape.limit.unwrap().optional().describe("Default: all") }),
   responses: { 200: jsonContent("The board", BoardView.extend({ cursor: Cursor })) },
   async handle(context, { query: { limit = Infinity, cursor } }) {
-    const { source, bench } = await workbenchOf(context);
-    const { cards, problems } = unwrap<BoardView>(await bench.board(source));
+    const { config, bench } = await workbenchOf(context);
+    const { cards, problems } = unwrap<BoardView>(await bench.board(config));
     // The cursor is a number, so cards that share one stay on one page.
     const groups = [...groupBy(cards, ({ number }) => number)];
     const page = await readPage(
@@ -107,8 +107,8 @@ const move = route({
   responses: { 200: jsonContent("The card", CardView) },
   async handle(context, { body: { to, actor }, tokenName }) {
     const number = cardNumber(context);
-    const { yard } = await yardOf(context);
-    const run = (await yard.liveRuns()).find((each) => "phase" in each && each.phase === number);
+    const { store } = await storeOf(context);
+    const run = (await store.liveRuns()).find((each) => "phase" in each && each.phase === number);
     if (run && "card" in run)
       throw new Problem(
         409,
@@ -122,16 +122,16 @@ const move = route({
 export const boardRoutes = [board, create, move];
 
 async function change(context: Context, request: CardRequest, actor: string): Promise<CardView> {
-  const { source, bench } = await workbenchOf(context);
-  const card = unwrap<CardView>(await bench.request(source, request, actor));
+  const { config, bench } = await workbenchOf(context);
+  const card = unwrap<CardView>(await bench.request(config, request, actor));
   const [type, deed] = "create" in request ? ["card.created", "created"] : ["card.moved", "moved"];
-  const yard = context.env.YARD.getByName(source.repository);
-  await yard.addEvent({
+  const store = context.env.YARD.getByName(config.repository);
+  await store.addEvent({
     type,
     card: card.number,
     text: `${actor} ${deed} card ${card.number}: ${card.stage}`,
   });
   // A card that is done may be what a phase waits for. Other moves may be one of several, and wait for the next beat.
-  if (card.stage === "done") await yard.wake(source.repository);
+  if (card.stage === "done") await store.wake(config.repository);
   return card;
 }

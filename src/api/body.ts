@@ -3,7 +3,7 @@
 import { Buffer } from "node:buffer";
 import { encodingOf } from "../git/bytes.ts";
 import { JSON_CONTAINERS_MAX, JSON_DEPTH_MAX, KIB, MIB } from "../limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../util/problem.ts";
 
 /** A client that is still sending would see a reset instead of the 413, so a body that is too large is read out. */
 const DISCARDED_TIMES_MAX = 16;

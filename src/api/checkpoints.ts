@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { Checkpoints } from "../../durable/checkpoints.ts";
-import { BranchName } from "../branch-name.ts";
-import type { Agent } from "../checkpoint/reading.ts";
-import { usualBranch } from "../checkpoint/subjects.ts";
-import { BoundaryView, CheckpointView } from "../checkpoint/view.ts";
+import { Checkpoints } from "../../durable/services/checkpoints.ts";
+import type { AgentRef } from "../features/checkpoint/agent-branch.ts";
+import { usualBranch } from "../features/checkpoint/subjects.ts";
+import { BoundaryView, CheckpointView } from "../features/checkpoint/view.ts";
+import { BranchName } from "../git/branch-name.ts";
 import { AGENT_ID_CHARACTERS_MAX } from "../limits.ts";
-import { unwrap } from "../outcome.ts";
 import type { Settings } from "../settings/schema.ts";
+import { unwrap } from "../util/outcome.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import {
   type Context,
@@ -91,7 +91,7 @@ async function checkpointsOf(context: Context): Promise<Checkpoints> {
   return new Checkpoints(context.env, repositoryName(context), settings);
 }
 
-function agentOf({ req }: Context, branch: string | undefined): Agent {
+function agentOf({ req }: Context, branch: string | undefined): AgentRef {
   const agentId = req.param("agentId") ?? "";
   return { agentId, branch: branch ?? usualBranch(agentId) };
 }

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { BranchName } from "../branch-name.ts";
-import { Conflict } from "../portfolio/conflict-schema.ts";
+import { Conflict } from "../features/portfolio/conflict-schema.ts";
+import { BranchName } from "../git/branch-name.ts";
+import { analysisRoute, OtherBase, respondWithAnalysis, stillWorking } from "./analysis.ts";
 import { jsonContent, REPOSITORY_PATH, route } from "./route.ts";
-import { OtherBase, stillWorking, survey, whenSurveyed } from "./survey.ts";
 
 const conflict = route({
-  ...survey,
+  ...analysisRoute,
   operationId: "getConflict",
   path: `${REPOSITORY_PATH}/conflict`,
   summary: "The source lines on both sides of each conflict between two branches, or one and the base",
@@ -20,7 +20,7 @@ const conflict = route({
       error: "must be another branch than left",
     }),
   responses: { 200: jsonContent("Empty lists when nothing was found", Conflict), 202: stillWorking },
-  handle: (context, { query }) => whenSurveyed(context, { kind: "conflict", ...query }),
+  handle: (context, { query }) => respondWithAnalysis(context, { kind: "conflict", ...query }),
 });
 
 export const conflictRoutes = [conflict];

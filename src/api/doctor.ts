@@ -1,20 +1,20 @@
 /** Tries each outside service that a repository's settings name, and says what to fix. */
 
 import { z } from "zod";
-import { forgeOf } from "../../durable/ask.ts";
-import { within } from "../../durable/within.ts";
-import { type Target, TEST_MESSAGE } from "../chat/message.ts";
+import { forgeOf } from "../../durable/services/analysis.ts";
+import { type ChatTarget, TEST_MESSAGE } from "../chat/message.ts";
 import { send } from "../chat/send.ts";
 import { forgeToken } from "../forge/connect.ts";
 import type { Forge } from "../forge/forge.ts";
 import { displayPath } from "../git/path.ts";
 import { addressOf, GitHttp } from "../git/remote/http.ts";
 import { type Listing, Remote } from "../git/remote/remote.ts";
-import { attempt, attemptAsync, unwrap } from "../outcome.ts";
-import { findBase } from "../portfolio/survey/select.ts";
+import { findBase } from "../repo/base.ts";
+import { type RepoConfig, repoConfigOf } from "../settings/repo-config.ts";
 import type { Settings } from "../settings/schema.ts";
-import { type Source, sourceOf } from "../settings/source.ts";
-import { count } from "../words.ts";
+import { attempt, attemptAsync, unwrap } from "../util/outcome.ts";
+import { withTimeout } from "../util/timeout.ts";
+import { count } from "../util/wording.ts";
 import {
   type Context,
   jsonContent,
@@ -53,10 +53,10 @@ const doctor = route({
   responses: { 200: jsonContent("How each went", z.object({ checks: z.array(Check) })) },
   async handle(context) {
     const settings = unwrap<Settings>(await repositoryObject(context).secretSettings());
-    const source = sourceOf(repositoryName(context), settings);
+    const config = repoConfigOf(repositoryName(context), settings);
     const [repository, chat, model] = await Promise.all([
-      checkRepository(context, settings, source),
-      checkChat(source.repository, settings.chat),
+      checkRepository(context, settings, config),
+      checkChat(config.repository, settings.chat),
       check("model", () => tryModel(context, settings)),
     ]);
     return context.json({ checks: [...repository, ...chat, model] });
@@ -66,7 +66,7 @@ const doctor = route({
 export const doctorRoutes = [doctor];
 
 async function check(name: string, trial: () => Verdict | Promise<Verdict>): Promise<Check> {
-  const outcome = await within(
+  const outcome = await withTimeout(
     CHECK_SECONDS_MAX * 1000,
     attemptAsync(async () => trial()),
   );
@@ -77,19 +77,19 @@ async function check(name: string, trial: () => Verdict | Promise<Verdict>): Pro
   };
 }
 
-async function checkRepository(context: Context, settings: Settings, source: Source): Promise<Check[]> {
-  const remote = new Remote(addressOf(source));
+async function checkRepository(context: Context, settings: Settings, config: RepoConfig): Promise<Check[]> {
+  const remote = new Remote(addressOf(config));
   let listing: Listing | undefined;
   const git = await check("git", async () => {
     listing = await remote.list();
     return ok(`Read ${count(listing.branches.size, "branch", "branches")} at ${new URL(remote.url).host}.`);
   });
   const unread = skipped("The repository could not be read.");
-  const base = attempt(() => listing && findBase(listing, source.base));
+  const base = attempt(() => listing && findBase(listing, config.base));
   const baseSha = "value" in base ? base.value?.[1] : undefined;
-  const forge = await forgeOf(context.env, source);
+  const forge = await forgeOf(context.env, config);
   const others = await Promise.all([
-    check("push", () => (listing ? tryPush(context, settings, source, forge) : unread)),
+    check("push", () => (listing ? tryPush(context, settings, config, forge) : unread)),
     check("base", () => {
       const found = unwrap(base);
       return found ? ok(`${displayPath(found[0])} is at ${found[1]}.`) : unread;
@@ -102,11 +102,11 @@ async function checkRepository(context: Context, settings: Settings, source: Sou
 async function tryPush(
   context: Context,
   settings: Settings,
-  source: Source,
+  config: RepoConfig,
   forge: Forge | undefined,
 ): Promise<Verdict> {
-  const offer = await attemptAsync(async () => (await new GitHttp(addressOf(source)).discoverPush()).close());
-  if ("problem" in offer && offer.problem.code === "git_auth_failed" && !forgeToken(source))
+  const offer = await attemptAsync(async () => (await new GitHttp(addressOf(config)).discoverPush()).close());
+  if ("problem" in offer && offer.problem.code === "git_auth_failed" && !forgeToken(config))
     return skipped(
       "There is no token. The portfolio needs none, but set one that can push to use the board and phases.",
     );
@@ -138,8 +138,8 @@ async function tryForge(
 }
 
 /** Past the outbox, so that a failure is not retried for a day. */
-function checkChat(repository: string, targets: readonly Target[]): Promise<Check[]> {
-  const tryTarget = async (target: Target): Promise<Verdict> => {
+function checkChat(repository: string, targets: readonly ChatTarget[]): Promise<Check[]> {
+  const tryTarget = async (target: ChatTarget): Promise<Verdict> => {
     const result = await send(target, {
       ...TEST_MESSAGE,
       id: `msg_${crypto.randomUUID()}`,

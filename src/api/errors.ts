@@ -1,8 +1,8 @@
 /** Every error leaves as `application/problem+json` (RFC 9457). */
 
 import { z } from "zod";
-import { currentRequest, logFailure } from "../log.ts";
-import { internalError, Problem, type ProblemStatus } from "../problem.ts";
+import { currentRequest, logFailure } from "../util/log.ts";
+import { internalError, isProblem, type Problem, type ProblemStatus, problemData } from "../util/problem.ts";
 import { TooFast } from "./rates.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
@@ -32,9 +32,9 @@ const TITLES: Readonly<Record<ProblemStatus, string>> = {
 };
 
 export function problemResponse(problem: Problem, headers: Record<string, string> = {}): Response {
-  const { status, data } = problem;
+  const { status } = problem;
   const requestId = status === 500 ? currentRequest.getStore()?.id : undefined;
-  return new Response(JSON.stringify({ title: TITLES[status], ...data, requestId }), {
+  return new Response(JSON.stringify({ title: TITLES[status], ...problemData(problem), requestId }), {
     status,
     headers: { "Content-Type": PROBLEM_TYPE, ...adviceOn(problem), ...headers },
   });
@@ -48,7 +48,7 @@ export function adviceOn(problem: Problem): Record<string, string> {
 }
 
 export function errorResponse(error: Error): Response {
-  if (error instanceof Problem) return problemResponse(error);
+  if (isProblem(error)) return problemResponse(error);
   logFailure("bug", error);
   return problemResponse(internalError());
 }

@@ -1,9 +1,9 @@
 import { streamSSE } from "hono/streaming";
 import { z } from "zod";
-import type { FeedEvent } from "../../durable/feed.ts";
+import type { LoggedEvent } from "../../durable/stores/event-log.ts";
 import { PAGE_ITEMS_MAX } from "../limits.ts";
 import { Cursor, IdQuery, readPage } from "./paging.ts";
-import { REPOSITORY_PATH, RepositoryParams, route, yardOf } from "./route.ts";
+import { REPOSITORY_PATH, RepositoryParams, route, storeOf } from "./route.ts";
 
 const STREAM_TYPE = "text/event-stream";
 /** A stream ends after a while, so that its token is checked again when the client reconnects. */
@@ -44,13 +44,13 @@ const events = route({
     },
   },
   async handle(context, { query }) {
-    const { yard } = await yardOf(context);
+    const { store } = await storeOf(context);
     if (!context.req.header("Accept")?.includes(STREAM_TYPE)) {
       // First, so that an event which comes in between is not missed.
-      const lastId = await yard.lastEventId();
-      const { items, cursor } = await readPage<FeedEvent>(
+      const lastId = await store.lastEventId();
+      const { items, cursor } = await readPage<LoggedEvent>(
         query,
-        (after, count) => yard.events(Number(after), count),
+        (after, count) => store.events(Number(after), count),
         ({ id }) => id,
       );
       return context.json({ events: items, cursor, lastId });
@@ -61,7 +61,7 @@ const events = route({
     return streamSSE(context, async (stream) => {
       for (let waits = 0; waits < STREAM.waitsMax && !stream.aborted; waits++) {
         await stream.write(": waiting\n\n");
-        for (const event of await yard.events(last, PAGE_ITEMS_MAX, STREAM.waitMs)) {
+        for (const event of await store.events(last, PAGE_ITEMS_MAX, STREAM.waitMs)) {
           await stream.writeSSE({ id: event.id, data: JSON.stringify(event) });
           last = Number(event.id);
         }

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { OUTCOMES, type Result } from "../heartbeat/heartbeat.ts";
-import { unwrap } from "../outcome.ts";
+import { type HeartbeatResult, OUTCOMES } from "../features/heartbeat/heartbeat.ts";
+import { unwrap } from "../util/outcome.ts";
 import {
   jsonContent,
   REPOSITORY_PATH,
@@ -68,7 +68,9 @@ const run = route({
   async handle(context, { body }) {
     await settingsOf(context);
     const name = repositoryName(context);
-    return context.json(unwrap<Result>(await context.env.HEARTBEAT.getByName(name).run(name, body.force)));
+    return context.json(
+      unwrap<HeartbeatResult>(await context.env.HEARTBEAT.getByName(name).run(name, body.force)),
+    );
   },
 });
 

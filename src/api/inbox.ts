@@ -1,8 +1,8 @@
 /** The inbox, and its deliveries to chat. */
 import { z } from "zod";
 import type { InboxEntry } from "../../durable/inbox.ts";
-import { DELIVERY_STATES, type Delivery } from "../../durable/outbox.ts";
-import { unwrap } from "../outcome.ts";
+import { DELIVERY_STATES, type Delivery } from "../../durable/stores/outbox.ts";
+import { unwrap } from "../util/outcome.ts";
 import { Cursor, IdQuery, readNewestFirst } from "./paging.ts";
 import {
   type Context,

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { phaseObject } from "../../durable/bindings.ts";
-import type { PhaseList } from "../../durable/workbench.ts";
+import type { PhaseList } from "../../durable/write-mirror.ts";
 import { compareNumbers } from "../board/names.ts";
-import { unwrap } from "../outcome.ts";
-import type { Command } from "../phase/commands.ts";
-import { PhaseView } from "../phase/view.ts";
-import { Problem } from "../problem.ts";
+import type { PhaseCommand } from "../features/phase/commands.ts";
+import { PhaseView } from "../features/phase/view.ts";
+import { unwrap } from "../util/outcome.ts";
+import { isProblem, problemData, problemFrom } from "../util/problem.ts";
 import { actorOf } from "./auth.ts";
 import { Actor, CardParams, cardNumber, workbenchOf } from "./board.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
@@ -37,8 +37,8 @@ const list = route({
   query: PageQuery,
   responses: { 200: jsonContent("One page", z.object({ phases: z.array(PhaseView), cursor: Cursor })) },
   async handle(context, { query }) {
-    const { source, bench } = await workbenchOf(context);
-    const { listing, phases } = unwrap<PhaseList>(await bench.phases(source));
+    const { config, bench } = await workbenchOf(context);
+    const { listing, phases } = unwrap<PhaseList>(await bench.phases(config));
     const numbers = [...new Set(phases.map(({ number }) => number))];
     const { items, cursor } = await readPage(
       query,
@@ -61,8 +61,8 @@ const read = route({
   responses: { 200: jsonContent("The phase", PhaseView) },
   async handle(context) {
     const view = await send(context, { kind: "view" }).catch((error) => {
-      throw error instanceof Problem && error.code === "not_a_phase"
-        ? Problem.from({ ...error.data, status: 404 })
+      throw isProblem(error) && error.code === "not_a_phase"
+        ? problemFrom({ ...problemData(error), status: 404 })
         : error;
     });
     return context.json(view);
@@ -103,7 +103,7 @@ export const phaseRoutes = [list, read, run, hold, beat];
 
 async function send(
   context: Context,
-  command: Command,
+  command: PhaseCommand,
   phase = cardNumber(context),
   listing?: string,
 ): Promise<PhaseView> {

@@ -1,9 +1,7 @@
 /** The plan gate's routes. Whoever may only propose a plan can never record a verdict. */
 import { z } from "zod";
-import type { PlanPage } from "../../durable/plan-table.ts";
-import { PAGE_ITEMS_MAX } from "../limits.ts";
-import { unwrap } from "../outcome.ts";
-import { type Gate, requestOf, restore } from "../plan/gate.ts";
+import type { PlanPage } from "../../durable/stores/plan-table.ts";
+import { type Gate, restore, verdictRequestNotice } from "../features/plan/gate.ts";
 import {
   AfterUserMessage,
   Comment,
@@ -14,7 +12,9 @@ import {
   SessionId,
   SessionView,
   Verdict,
-} from "../plan/schema.ts";
+} from "../features/plan/schema.ts";
+import { PAGE_ITEMS_MAX } from "../limits.ts";
+import { unwrap } from "../util/outcome.ts";
 import { actorOf } from "./auth.ts";
 import { Actor } from "./board.ts";
 import { Cursor, IdQuery, PageQuery, readPage } from "./paging.ts";
@@ -26,7 +26,7 @@ import {
   RepositoryParams,
   repositoryName,
   route,
-  yardOf,
+  storeOf,
 } from "./route.ts";
 
 const SESSION_PATH = `${REPOSITORY_PATH}/sessions/{id}`;
@@ -46,10 +46,10 @@ const sessions = route({
   }),
   responses: { 200: jsonContent("One page", z.object({ sessions: z.array(SessionView), cursor: Cursor })) },
   async handle(context, { query }) {
-    const { yard } = await yardOf(context);
+    const { store } = await storeOf(context);
     const { items, cursor } = await readPage<SessionView>(
       query,
-      (after, count) => yard.sessions(after, count, query.pending),
+      (after, count) => store.sessions(after, count, query.pending),
       ({ id }) => id,
     );
     return context.json({ sessions: items, cursor });
@@ -71,8 +71,8 @@ const list = route({
     ),
   },
   async handle(context, { query: { cursor, limit } }) {
-    const { yard } = await yardOf(context);
-    const page: PlanPage = await yard.plans(sessionId(context), Number(cursor), limit);
+    const { store } = await storeOf(context);
+    const page: PlanPage = await store.plans(sessionId(context), Number(cursor), limit);
     return context.json(page);
   },
 });
@@ -90,10 +90,10 @@ const append = route({
   },
   responses: { 201: jsonContent("The new entry", Plan) },
   async handle(context, { body: { text, afterUserMessage, verdict, comment, actor }, tokenName }) {
-    const { yard } = await yardOf(context);
+    const { store } = await storeOf(context);
     const said = { verdict, comment, actor: actorOf(tokenName, actor) };
-    const plan = unwrap<Plan>(await yard.appendPlan(sessionId(context), { text, afterUserMessage }, said));
-    await yard.wake(repositoryName(context));
+    const plan = unwrap<Plan>(await store.appendPlan(sessionId(context), { text, afterUserMessage }, said));
+    await store.wake(repositoryName(context));
     return context.json(plan, 201);
   },
 });
@@ -109,8 +109,8 @@ const resume = route({
     200: jsonContent("The gate", z.object({ planActive: z.boolean(), cliMode: z.enum(["plan", "default"]) })),
   },
   async handle(context) {
-    const { yard } = await yardOf(context);
-    const [gate] = await yard.gates([sessionId(context)]);
+    const { store } = await storeOf(context);
+    const [gate] = await store.gates([sessionId(context)]);
     return context.json(restore(gate));
   },
 });
@@ -131,10 +131,10 @@ const propose = route({
   },
   responses: { 200: jsonContent("What a verdict must name", z.object({ digest: Digest })) },
   async handle(context, { body }) {
-    const { yard } = await yardOf(context);
+    const { store } = await storeOf(context);
     const repository = repositoryName(context);
-    const gate = unwrap<Gate>(await yard.proposePlan(sessionId(context), body));
-    const request = requestOf(gate);
+    const gate = unwrap<Gate>(await store.proposePlan(sessionId(context), body));
+    const request = verdictRequestNotice(gate);
     if (request) await context.env.INBOX.getByName(repository).file(repository, [request]);
     return context.json({ digest: gate.pending?.digest });
   },
@@ -150,10 +150,10 @@ const resolve = route({
   body: { schema: z.strictObject({ digest: Digest.trim().toLowerCase().max(200), ...ruling }), code },
   responses: { 200: jsonContent("The new entry", Plan) },
   async handle(context, { body: { digest, verdict, comment, actor }, tokenName }) {
-    const { yard } = await yardOf(context);
+    const { store } = await storeOf(context);
     const said = { verdict, comment, actor: actorOf(tokenName, actor) };
-    const plan = unwrap<Plan>(await yard.resolvePlan(sessionId(context), digest, said));
-    await yard.wake(repositoryName(context));
+    const plan = unwrap<Plan>(await store.resolvePlan(sessionId(context), digest, said));
+    await store.wake(repositoryName(context));
     return context.json(plan);
   },
 });

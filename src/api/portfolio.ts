@@ -1,21 +1,28 @@
 import { accepts } from "hono/accepts";
 import { z } from "zod";
-import { askMirror } from "../../durable/ask.ts";
-import { BranchName } from "../branch-name.ts";
+import { askMirror } from "../../durable/services/analysis.ts";
+import { Preview, Report } from "../analysis/report/schema.ts";
+import { reportMarkdown } from "../features/portfolio/markdown.ts";
+import { BranchName } from "../git/branch-name.ts";
 import { encodeText } from "../git/bytes.ts";
+import { Pacer, paced } from "../jobs/pacer.ts";
 import { EVIDENCE_BYTES_MAX, REPORT_BRANCHES_MAX } from "../limits.ts";
-import { Pacer, paced } from "../pace.ts";
-import { Count, Evidence } from "../portfolio/document/evidence.ts";
-import { checkEvidenceRules, INVALID_EVIDENCE } from "../portfolio/document/evidence-rules.ts";
-import { jsonChunks } from "../portfolio/document/json-chunks.ts";
-import { Portfolio } from "../portfolio/document/portfolio.ts";
-import { project } from "../portfolio/document/project.ts";
-import { reportMarkdown } from "../portfolio/report/markdown.ts";
-import { Preview, Report } from "../portfolio/report/schema.ts";
-import { boundedList } from "../validation.ts";
+import { Count, Evidence } from "../t2c/evidence.ts";
+import { checkEvidenceRules, INVALID_EVIDENCE } from "../t2c/evidence-rules.ts";
+import { jsonChunks } from "../t2c/json-chunks.ts";
+import { Portfolio } from "../t2c/portfolio.ts";
+import { project } from "../t2c/project.ts";
+import { boundedList } from "../util/validation.ts";
+import {
+  AS_JSON,
+  analysisRoute,
+  OtherBase,
+  respondWithAnalysis,
+  stillWorking,
+  WaitHeader,
+} from "./analysis.ts";
 import { holdsTag, WAIT_SECONDS_DEFAULT } from "./headers.ts";
 import { Flag, jsonContent, REPOSITORY_PATH, RepositoryParams, repositoryName, route } from "./route.ts";
-import { AS_JSON, OtherBase, stillWorking, survey, WaitHeader, whenSurveyed } from "./survey.ts";
 
 const TIME_CHARACTERS_MAX = 40;
 const JSON_TYPE = "application/json";
@@ -59,7 +66,7 @@ const projectEvidence = route({
 });
 
 const portfolio = route({
-  ...survey,
+  ...analysisRoute,
   operationId: "getPortfolio",
   path: `${REPOSITORY_PATH}/portfolio`,
   summary: "The t2c.branch/v1 document for the remote's branches as they are now",
@@ -74,7 +81,7 @@ const portfolio = route({
     304: { description: "The fingerprint is the one in If-None-Match" },
   },
   handle: (context, { query }) =>
-    whenSurveyed(context, { kind: "evidence", ...query }, async (json) => {
+    respondWithAnalysis(context, { kind: "evidence", ...query }, async (json) => {
       // The mirror's own evidence is valid by construction, and checking it would cost more than projecting.
       const document = await paced(project(JSON.parse(json), new Date().toISOString()));
       context.header("ETag", `"${document.fingerprint}"`);
@@ -84,17 +91,17 @@ const portfolio = route({
 });
 
 const evidence = route({
-  ...survey,
+  ...analysisRoute,
   operationId: "getEvidence",
   path: `${REPOSITORY_PATH}/evidence`,
   summary: "The t2c.branch-evidence/v1 behind the portfolio",
   query: ScopeQuery,
   responses: { 200: { ...jsonContent("The evidence", Evidence), headers: omittedHeader }, 202: stillWorking },
-  handle: (context, { query }) => whenSurveyed(context, { kind: "evidence", ...query }),
+  handle: (context, { query }) => respondWithAnalysis(context, { kind: "evidence", ...query }),
 });
 
 const report = route({
-  ...survey,
+  ...analysisRoute,
   operationId: "getReport",
   path: `${REPOSITORY_PATH}/report`,
   summary: "What conflicts and where, what has landed, and a rehearsed landing order",
@@ -108,7 +115,7 @@ const report = route({
     202: stillWorking,
   },
   handle: (context, { query }) =>
-    whenSurveyed(context, { kind: "report", ...query }, (json) => {
+    respondWithAnalysis(context, { kind: "report", ...query }, (json) => {
       context.header("Vary", "Accept");
       const type = accepts(context, {
         header: "Accept",

@@ -1,8 +1,8 @@
 /** The rate limits: how they are set, whom they count, and how they refuse. */
 
 import { PER_MINUTE_MAX } from "../limits.ts";
-import { logEvent } from "../log.ts";
-import { Problem } from "../problem.ts";
+import { logEvent } from "../util/log.ts";
+import { Problem } from "../util/problem.ts";
 import type { Env } from "./env.ts";
 import type { Context } from "./route.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { registryObject } from "../../durable/bindings.ts";
 import { notRegistered } from "../../durable/repository.ts";
-import { unwrap } from "../outcome.ts";
 import { forgeKind, INVALID_SETTINGS, Settings } from "../settings/schema.ts";
+import { unwrap } from "../util/outcome.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import {
   jsonContent,
@@ -12,7 +12,7 @@ import {
   repositoryObject,
   route,
   settingsOf,
-  yardOf,
+  storeOf,
 } from "./route.ts";
 import { withWarnings } from "./warnings.ts";
 
@@ -120,7 +120,7 @@ const usage = route({
     ),
   },
   async handle(context) {
-    const { yard } = await yardOf(context);
+    const { store } = await storeOf(context);
     const name = repositoryName(context);
     const [mirror, bench] = await Promise.all([
       context.env.MIRROR.getByName(name).usage(),
@@ -128,7 +128,7 @@ const usage = route({
     ]);
     return context.json({
       storedBytes: mirror.storedBytes + bench.storedBytes,
-      rowsWritten: mirror.rowsWritten + bench.rowsWritten + (await yard.rowsWritten()),
+      rowsWritten: mirror.rowsWritten + bench.rowsWritten + (await store.rowsWritten()),
     });
   },
 });

@@ -2,10 +2,10 @@
 import type { RouteConfig } from "@hono/zod-openapi";
 import type { Context as HonoContext } from "hono";
 import { z } from "zod";
+import type { Scope } from "../auth/tokens.ts";
 import { ID_CHARACTERS_MAX } from "../limits.ts";
-import { unwrap } from "../outcome.ts";
 import type { Settings } from "../settings/schema.ts";
-import type { Scope } from "../tokens.ts";
+import { unwrap } from "../util/outcome.ts";
 import type { Env } from "./env.ts";
 
 export type Context = HonoContext<{ Bindings: Env }>;
@@ -80,8 +80,8 @@ export async function settingsOf(context: Context): Promise<Settings> {
   return unwrap<Settings>(await repositoryObject(context).settings());
 }
 
-export async function yardOf(context: Context) {
+export async function storeOf(context: Context) {
   const settings = await settingsOf(context);
   // In an object, since awaiting a stub would take it for a promise.
-  return { settings, yard: context.env.YARD.getByName(repositoryName(context)) };
+  return { settings, store: context.env.YARD.getByName(repositoryName(context)) };
 }

@@ -1,13 +1,13 @@
 /** The routes of runners and of CI. */
 
 import { z } from "zod";
+import { Claim, RunView, runView } from "../features/phase/view.ts";
 import { CHECK_STATES } from "../forge/forge.ts";
 import { REQUEST_BYTES_MAX } from "../limits.ts";
-import { unwrap } from "../outcome.ts";
-import type { AnyRun } from "../phase/run.ts";
-import { Claim, RunView, runView } from "../phase/view.ts";
+import type { Run } from "../runs/run.ts";
 import { Name } from "../settings/fields.ts";
 import { withCredentials } from "../settings/secrets.ts";
+import { unwrap } from "../util/outcome.ts";
 import {
   type Context,
   Id,
@@ -16,7 +16,7 @@ import {
   RepositoryParams,
   repositoryName,
   route,
-  yardOf,
+  storeOf,
 } from "./route.ts";
 
 const RUN_PATH = `${REPOSITORY_PATH}/runs/{id}`;
@@ -42,8 +42,8 @@ const list = route({
   access: "read",
   responses: { 200: jsonContent("All of them", z.object({ runs: z.array(RunView) })) },
   async handle(context) {
-    const { yard } = await yardOf(context);
-    return context.json({ runs: (await yard.liveRuns()).map(runView) });
+    const { store } = await storeOf(context);
+    return context.json({ runs: (await store.liveRuns()).map(runView) });
   },
 });
 
@@ -57,9 +57,9 @@ const claim = route({
   body: { schema: z.strictObject({ runner: Name }), code: "invalid_request" },
   responses: { 200: jsonContent("The run", Claim), 204: { description: "None is queued" } },
   async handle(context, { body }) {
-    const { yard, settings } = await yardOf(context);
+    const { store, settings } = await storeOf(context);
     const { leaseSeconds } = settings.runs;
-    const run = await yard.claim(body.runner, leaseSeconds);
+    const run = await store.claim(body.runner, leaseSeconds);
     if (!run) return context.body(null, 204);
     // A runner brings its own credentials.
     const url = withCredentials(settings.url, { username: "", password: "" });
@@ -82,8 +82,8 @@ const read = route({
   summary: "One run",
   access: "read",
   async handle(context) {
-    const { yard } = await yardOf(context);
-    return context.json(runView(unwrap<AnyRun>(await yard.run(runId(context)))));
+    const { store } = await storeOf(context);
+    return context.json(runView(unwrap<Run>(await store.run(runId(context)))));
   },
 });
 
@@ -95,10 +95,8 @@ const renew = route({
   summary: "Renew a run's lease. 409 once it was stopped or its lease ran out",
   access: "runner",
   async handle(context) {
-    const { yard, settings } = await yardOf(context);
-    return context.json(
-      runView(unwrap<AnyRun>(await yard.renew(runId(context), settings.runs.leaseSeconds))),
-    );
+    const { store, settings } = await storeOf(context);
+    return context.json(runView(unwrap<Run>(await store.renew(runId(context), settings.runs.leaseSeconds))));
   },
 });
 
@@ -114,9 +112,9 @@ const finish = route({
     code: "invalid_request",
   },
   async handle(context, { body }) {
-    const { yard } = await yardOf(context);
-    const run = unwrap<AnyRun>(await yard.finish(runId(context), body.exitCode, body.output));
-    await yard.wake(repositoryName(context));
+    const { store } = await storeOf(context);
+    const run = unwrap<Run>(await store.finish(runId(context), body.exitCode, body.output));
+    await store.wake(repositoryName(context));
     return context.json(runView(run));
   },
 });
@@ -133,9 +131,9 @@ const check = route({
   body: { schema: PostedCheck, code: "invalid_request" },
   responses: { 200: jsonContent("The check", PostedCheck) },
   async handle(context, { body }) {
-    const { yard } = await yardOf(context);
-    unwrap(await yard.postCheck(context.req.param("sha")?.toLowerCase() ?? "", body));
-    await yard.wake(repositoryName(context));
+    const { store } = await storeOf(context);
+    unwrap(await store.postCheck(context.req.param("sha")?.toLowerCase() ?? "", body));
+    await store.wake(repositoryName(context));
     return context.json(body);
   },
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { unwrap } from "../outcome.ts";
+import { SCOPES, type TokenInfo } from "../auth/tokens.ts";
 import { Name } from "../settings/fields.ts";
-import { SCOPES, type TokenInfo } from "../tokens.ts";
+import { unwrap } from "../util/outcome.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import { Id, jsonContent, REPOSITORY_PATH, RepositoryParams, repositoryObject, route } from "./route.ts";
 

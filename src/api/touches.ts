@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { Touches } from "../features/portfolio/touches.ts";
 import { ASKED_PATHS_MAX, PATH_CHARACTERS_MAX } from "../limits.ts";
-import { Touches } from "../portfolio/touches.ts";
+import { analysisRoute, OtherBase, respondWithAnalysis, stillWorking } from "./analysis.ts";
 import { jsonContent, REPOSITORY_PATH, route } from "./route.ts";
-import { OtherBase, stillWorking, survey, whenSurveyed } from "./survey.ts";
 
 /** `./src/`, `/src` and `src` are one folder, and `.` is the root. */
 const Path = z
@@ -17,7 +17,7 @@ const Path = z
   );
 
 const touches = route({
-  ...survey,
+  ...analysisRoute,
   operationId: "getTouches",
   path: `${REPOSITORY_PATH}/touches`,
   summary: "The open branches that change any of some files or folders",
@@ -32,7 +32,7 @@ const touches = route({
   }),
   responses: { 200: jsonContent("Those branches, by name", Touches), 202: stillWorking },
   handle: (context, { query: { paths, base } }) =>
-    whenSurveyed(context, { kind: "touches", paths: [...new Set(paths)], base }),
+    respondWithAnalysis(context, { kind: "touches", paths: [...new Set(paths)], base }),
 });
 
 export const touchRoutes = [touches];

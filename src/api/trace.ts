@@ -1,7 +1,7 @@
 /** Gives each request an id, and logs those that fail. */
 import type { MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
-import { currentRequest, logEvent } from "../log.ts";
+import { currentRequest, logEvent } from "../util/log.ts";
 import type { Env } from "./env.ts";
 import { clientAddress } from "./rates.ts";
 

@@ -2,11 +2,11 @@
 
 import { z } from "zod";
 import { registryObject } from "../../durable/bindings.ts";
-import type { Yard } from "../../durable/yard.ts";
+import type { RunStore } from "../../durable/run-store.ts";
 import { isSigned } from "../forge/webhook.ts";
 import { PAGE_ITEMS_MAX, REQUEST_BYTES_MAX } from "../limits.ts";
-import { logFailure } from "../log.ts";
-import { Problem } from "../problem.ts";
+import { logFailure } from "../util/log.ts";
+import { Problem } from "../util/problem.ts";
 import { readBytes } from "./body.ts";
 import type { Env } from "./env.ts";
 import {
@@ -26,7 +26,7 @@ const AT_ONCE = 4;
 /** Gives how many there are. None waits for another, so one that hangs or fails keeps no other from its turn. */
 export async function eachYard(
   env: Env,
-  visit: (yard: DurableObjectStub<Yard>, repository: string) => Promise<void>,
+  visit: (store: DurableObjectStub<RunStore>, repository: string) => Promise<void>,
   withinMs = SPREAD.withinMs,
 ): Promise<number> {
   const names: string[] = [];
@@ -57,7 +57,7 @@ const tick = route({
   responses: { 200: jsonContent("How many repositories it covered", z.object({ repositories: z.int() })) },
   async handle(context) {
     return context.json({
-      repositories: await eachYard(context.env, (yard, repository) => yard.tick(repository), 0),
+      repositories: await eachYard(context.env, (store, repository) => store.tick(repository), 0),
     });
   },
 });

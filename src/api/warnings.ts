@@ -1,8 +1,8 @@
-import { askForge } from "../../durable/ask.ts";
+import { askForge } from "../../durable/services/analysis.ts";
 import { forgeToken } from "../forge/connect.ts";
-import { unwrap } from "../outcome.ts";
+import type { RepoConfig } from "../settings/repo-config.ts";
 import type { Settings } from "../settings/schema.ts";
-import type { Source } from "../settings/source.ts";
+import { unwrap } from "../util/outcome.ts";
 import { type Context, repositoryObject } from "./route.ts";
 
 /** Adds what the forge says is likely to go wrong. A forge that cannot be read adds nothing. */
@@ -10,11 +10,11 @@ export async function withWarnings(
   context: Context,
   settings: Settings,
 ): Promise<Settings & { warnings?: string[] }> {
-  const source = unwrap<Source>(await repositoryObject(context).source());
+  const config = unwrap<RepoConfig>(await repositoryObject(context).config());
   // Without a token nothing is ever pushed.
-  if (!forgeToken(source)) return settings;
-  const answer = await askForge(context.env, source, async (forge) => {
-    const branch = source.boardBranch ?? source.base ?? (await forge.defaultBranch());
+  if (!forgeToken(config)) return settings;
+  const answer = await askForge(context.env, config, async (forge) => {
+    const branch = config.boardBranch ?? config.base ?? (await forge.defaultBranch());
     return (await forge.isProtected(branch)) && branch;
   });
   if (!answer || "problem" in answer || !answer.value) return settings;

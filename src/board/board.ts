@@ -1,6 +1,7 @@
 /** A board's cards, with each phase's list resolved against them. */
-import { groupBy } from "../collections.ts";
+
 import type { Entry } from "../git/tree.ts";
+import { groupBy } from "../util/collections.ts";
 import type { CardContent } from "./card.ts";
 import { compareNumbers, type Stage } from "./names.ts";
 
@@ -18,7 +19,7 @@ export interface Card extends CardFile, CardContent {
   readonly drift: readonly string[];
 }
 
-export interface Unreadable {
+export interface UnreadableCard {
   readonly path: string;
   readonly number?: string;
   readonly why: string;
@@ -34,7 +35,7 @@ export class Board {
   constructor(
     readonly dir: string,
     read: readonly ReadCard[],
-    readonly problems: readonly Unreadable[],
+    readonly problems: readonly UnreadableCard[],
   ) {
     const cards = read
       .map((card) => ({ ...card, members: membersOf(card), drift: [] as string[] }))

@@ -7,7 +7,7 @@ import { basename, joinPath } from "../git/path.ts";
 import { Mode } from "../git/tree.ts";
 import { editTree } from "../git/tree-edit.ts";
 import { CARD_BYTES_MAX, KIB } from "../limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../util/problem.ts";
 import type { Board, CardFile } from "./board.ts";
 import { readCard, reportMark } from "./card.ts";
 import { cardText, stageFolders } from "./load.ts";
@@ -17,7 +17,7 @@ import { appendLog, appendSection, quoted, removeField, setField } from "./rewri
 /** Left free by a report, for the fields that later moves write. */
 const SPARE_BYTES = KIB;
 
-export type Edit = { readonly number: string } & (
+export type BoardEdit = { readonly number: string } & (
   | { readonly kind: "create"; readonly stage: Stage; readonly name: string; readonly text: string }
   | { readonly kind: "move"; readonly to: Stage }
   | { readonly kind: "claim" }
@@ -31,7 +31,7 @@ export function commitEdits(
   objects: Objects,
   board: Board,
   parent: Oid,
-  edits: readonly Edit[],
+  edits: readonly BoardEdit[],
   author: Author,
 ): Oid {
   objects.need(edits.flatMap(({ number }) => board.card(number)?.oid ?? []));
@@ -68,7 +68,7 @@ export function commitEdits(
   }, parent);
 }
 
-function rewritten(text: string, edit: Edit, { name, nowMs }: Author): { text: string; deed: string } {
+function rewritten(text: string, edit: BoardEdit, { name, nowMs }: Author): { text: string; deed: string } {
   switch (edit.kind) {
     case "create":
       return { text: edit.text, deed: "created" };

@@ -1,15 +1,15 @@
 /** Reads a board out of a git tree. */
 import { isUtf8 } from "node:buffer";
+import type { Memo } from "../cache/memo.ts";
 import { ObjectTooLarge } from "../git/errors.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { displayPath, joinPath } from "../git/path.ts";
 import { isRegular, isTree, type NamedEntry } from "../git/tree.ts";
+import type { Work } from "../jobs/work.ts";
 import { BOARD_CARDS_MAX, CARD_BYTES_MAX, KIB } from "../limits.ts";
-import type { Memo } from "../memo.ts";
-import { Problem } from "../problem.ts";
-import type { Work } from "../work.ts";
-import { Board, type CardFile, type ReadCard, type Unreadable } from "./board.ts";
+import { Problem } from "../util/problem.ts";
+import { Board, type CardFile, type ReadCard, type UnreadableCard } from "./board.ts";
 import { type CardContent, readCard } from "./card.ts";
 import { plainNumber, STAGES, type Stage } from "./names.ts";
 
@@ -20,7 +20,7 @@ const CARD_NAME = /^(\d+)(?:[-_ ].*)?(?=\.md$)/is;
 
 const decoder = new TextDecoder("utf-8", { fatal: false, ignoreBOM: true });
 
-export interface Reader {
+export interface BoardReader {
   readonly objects: Objects;
   readonly memo: Memo;
   /** Runs a task for each item, and fetches the files that they lack. */
@@ -33,7 +33,7 @@ export interface StageFolder {
   readonly oid: Oid;
 }
 
-export async function* loadBoard(reader: Reader, root: Oid, setting: string): Work<Board> {
+export async function* loadBoard(reader: BoardReader, root: Oid, setting: string): Work<Board> {
   const { objects, memo } = reader;
   const dir = boardDir(objects, root, setting);
   const folders = stageFolders(objects, root, dir);
@@ -58,7 +58,7 @@ export async function* loadBoard(reader: Reader, root: Oid, setting: string): Wo
       ),
     ),
   );
-  const all: (ReadCard | Unreadable)[] = files.flat();
+  const all: (ReadCard | UnreadableCard)[] = files.flat();
   return new Board(
     dir,
     all.filter((file): file is ReadCard => !("why" in file)),
@@ -84,7 +84,7 @@ export function stageFolders(objects: Objects, root: Oid, dir: string): StageFol
 }
 
 /** By their names alone. */
-export function filesIn(objects: Objects, folder: StageFolder): (CardFile | Unreadable)[] {
+export function filesIn(objects: Objects, folder: StageFolder): (CardFile | UnreadableCard)[] {
   return objects
     .tree(folder.oid)
     .entries()
@@ -97,7 +97,7 @@ export function cardText(objects: Objects, oid: Oid): string {
   return objects.withBlobs([oid], (bytes) => decoder.decode(bytes));
 }
 
-function fileOf({ stage, path: folder }: StageFolder, entry: NamedEntry): CardFile | Unreadable {
+function fileOf({ stage, path: folder }: StageFolder, entry: NamedEntry): CardFile | UnreadableCard {
   const path = joinPath(folder, entry.name);
   const [stem, digits] = CARD_NAME.exec(entry.name) ?? [];
   if (!stem || !digits)
@@ -109,7 +109,7 @@ function fileOf({ stage, path: folder }: StageFolder, entry: NamedEntry): CardFi
   return { path, number, stem, stage, mode: entry.mode, oid: entry.oid };
 }
 
-function contentOf({ objects, memo }: Reader, oid: Oid): CardContent | { why: string } {
+function contentOf({ objects, memo }: BoardReader, oid: Oid): CardContent | { why: string } {
   const tooLarge = { why: `it is larger than ${CARD_BYTES_MAX / KIB} KiB; shorten it` };
   return memo.remember(`card ${oid}`, () => {
     try {

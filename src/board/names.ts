@@ -1,5 +1,5 @@
 /** The words of a board: stages, card numbers, and the branches that go with cards. */
-import { compareText } from "../collections.ts";
+import { compareText } from "../util/collections.ts";
 
 export const STAGES = ["backlog", "to-do", "in-progress", "review", "done", "archive"] as const;
 

@@ -19,7 +19,7 @@ export interface Span {
   readonly end: number;
 }
 
-export interface Line extends Span {
+export interface CardLine extends Span {
   readonly text: string;
 }
 
@@ -29,11 +29,11 @@ export interface Field {
   /** Where its first line starts. */
   readonly start: number;
   /** Its value, line by line. */
-  readonly lines: Line[];
+  readonly lines: CardLine[];
 }
 
-export interface Head {
-  readonly title?: Line;
+export interface CardHeader {
+  readonly title?: CardLine;
   readonly fields: readonly Field[];
 }
 
@@ -41,11 +41,11 @@ export interface Section extends Span {
   /** In lower case. */
   readonly name: string;
   /** Without those of headings, code and comments. */
-  readonly lines: readonly Line[];
+  readonly lines: readonly CardLine[];
 }
 
 /** What stands above the first `##`. Most cards are long, so it parses no further if it can. */
-export function readHead(text: string): Head {
+export function readHead(text: string): CardHeader {
   const heading = /^ {0,3}##[ \t].*/m.exec(text);
   let blocks = parse(heading ? text.slice(0, heading.index + heading[0].length) : text);
   if (heading && !blocks.some(startsSection)) blocks = parse(text);
@@ -59,7 +59,7 @@ export function readHead(text: string): Head {
 }
 
 export function readSections(text: string): Section[] {
-  const sections: (Section & { lines: Line[]; end: number })[] = [];
+  const sections: (Section & { lines: CardLine[]; end: number })[] = [];
   for (const block of parse(text)) {
     const span = spanOf(block);
     if (block.type === "heading" && block.depth <= 2) {
@@ -119,7 +119,7 @@ function paragraphsIn(block: Block): Block[] {
 }
 
 /** Whole lines, from the start of the first. */
-function linesOf(text: string, span: Span): Line[] {
+function linesOf(text: string, span: Span): CardLine[] {
   let start = span.start;
   while (start > 0 && !"\r\n\ufeff".includes(text[start - 1])) start--;
   return [...text.slice(start, span.end).matchAll(/[^\r\n]+/g)].map(({ 0: line, index }) => ({

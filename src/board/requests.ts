@@ -1,9 +1,9 @@
 /** What a person asks of a board, checked against it and turned into edits. */
 
 import { BOARD_CARDS_MAX } from "../limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../util/problem.ts";
 import type { Board, Card } from "./board.ts";
-import type { Edit } from "./edits.ts";
+import type { BoardEdit } from "./edits.ts";
 import { compareNumbers, oneLine, STATUS, type Stage } from "./names.ts";
 import { closerOf, readSections } from "./outline.ts";
 
@@ -24,7 +24,7 @@ export interface NewCard {
 export type CardRequest = { readonly create: NewCard } | { readonly move: string; readonly to: Stage };
 
 /** The card that a request is about, and no edit when it is as asked already. */
-export function editsFor(board: Board, request: CardRequest): { number: string; edits: Edit[] } {
+export function editsFor(board: Board, request: CardRequest): { number: string; edits: BoardEdit[] } {
   if ("create" in request) {
     const edit = creation(board, request.create);
     return { number: edit.number, edits: [edit] };
@@ -52,7 +52,7 @@ export function anyCard(board: Board, number: string): Card {
   );
 }
 
-function creation(board: Board, card: NewCard): Edit {
+function creation(board: Board, card: NewCard): BoardEdit {
   if (board.cards.length + board.problems.length >= BOARD_CARDS_MAX)
     throw new Problem(
       422,

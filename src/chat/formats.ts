@@ -1,7 +1,7 @@
 /** Each chat service's request. A message's text may come from a branch, a card or a model, so none of it is markup, and none pings. */
 import { Buffer } from "node:buffer";
 import { createHmac } from "node:crypto";
-import type { Message, Target } from "./message.ts";
+import type { ChatTarget, Message } from "./message.ts";
 
 /** A zero-width space, which breaks a mention up and cannot be seen. */
 const BREAK = "\u200b";
@@ -29,7 +29,7 @@ const backslashed = (character: string): string =>
   (MARKUP.test(character) ? "\\" : "") + unmentioned(character);
 const SLACK_ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
-const STYLES: Readonly<Record<Target["kind"], Style>> = {
+const STYLES: Readonly<Record<ChatTarget["kind"], Style>> = {
   slack: { bytes: 4000, escape: (character) => SLACK_ENTITIES[character] ?? unmentioned(character) },
   discord: { bytes: 2000, escape: backslashed },
   teams: { bytes: 16_000, escape: unmentioned },
@@ -44,7 +44,7 @@ const STYLES: Readonly<Record<Target["kind"], Style>> = {
   webhook: { bytes: 8000 },
 };
 
-export function requestFor(target: Target, message: Message, nowMs: number): ChatRequest {
+export function requestFor(target: ChatTarget, message: Message, nowMs: number): ChatRequest {
   const style = STYLES[target.kind];
   const link = message.link ? `\n${message.link}` : "";
   const text =

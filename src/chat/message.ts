@@ -11,7 +11,7 @@ export const CHAT_KINDS = [
   "webhook",
 ] as const;
 
-export interface Target {
+export interface ChatTarget {
   readonly kind: (typeof CHAT_KINDS)[number];
   readonly url: string;
   readonly secret?: string;
@@ -38,6 +38,6 @@ export interface Message extends Pick<Notice, "kind" | "title" | "body"> {
 export const TEST_MESSAGE = { kind: "test", title: "Branchyard: a test", body: "This target works." };
 
 /** How a delivery names its target, from the settings as they are shown. It holds no secret. */
-export function tagOf({ kind, url }: Target): string {
+export function tagOf({ kind, url }: ChatTarget): string {
   return `${kind} ${url}`;
 }

@@ -1,7 +1,7 @@
 /** One attempt to deliver a message, and when to make the next. */
-import { basicAuthorization, fetchOut, loginOf, readStart } from "../outbound.ts";
+import { basicAuthorization, fetchOut, loginOf, readStart } from "../util/outbound.ts";
 import { requestFor } from "./formats.ts";
-import type { Message, Target } from "./message.ts";
+import type { ChatTarget, Message } from "./message.ts";
 
 export const ATTEMPT_MS_MAX = 15_000;
 const BACKOFF_MS = { first: 2000, most: 3_600_000 };
@@ -9,11 +9,11 @@ const PATIENCE_MS = 24 * 3_600_000;
 const ANSWER_BYTES_MAX = 4096;
 
 /** An error never holds the URL, or words that could: for most services the URL is the secret. */
-export type Attempt =
+export type SendResult =
   | { readonly delivered: true }
   | { readonly delivered: false; readonly error: string; readonly retry: boolean; readonly afterMs?: number };
 
-export async function send(target: Target, message: Message): Promise<Attempt> {
+export async function send(target: ChatTarget, message: Message): Promise<SendResult> {
   const request = requestFor(target, message, Date.now());
   const login = basicAuthorization(loginOf(request.url));
   const signal = AbortSignal.timeout(ATTEMPT_MS_MAX);
@@ -64,7 +64,7 @@ export async function send(target: Target, message: Message): Promise<Attempt> {
 
 /** `undefined` when a delivery that has been tried since `sinceMs` is to be given up. */
 export function nextAttemptMs(
-  failure: Attempt & { delivered: false },
+  failure: SendResult & { delivered: false },
   attempts: number,
   sinceMs: number,
   nowMs: number,

@@ -1,10 +1,10 @@
 /** From a repository's address to its forge. */
-import { loginOf } from "../outbound.ts";
+import { loginOf } from "../util/outbound.ts";
 import type { Forge, Proposal, Pull } from "./forge.ts";
 import { Gitea } from "./gitea.ts";
 import { GitHub } from "./github.ts";
 import { GitLab } from "./gitlab.ts";
-import { ForgeHttp, ForgeRefusal, type Throttle } from "./http.ts";
+import { ForgeHttp, ForgeRefusal, type RateLimitPause } from "./http.ts";
 
 export const FORGE_KINDS = ["github", "gitea", "gitlab", "none"] as const;
 
@@ -21,7 +21,7 @@ export interface ForgeAddress {
 
 export function connectForge(
   address: ForgeAddress,
-  throttle: Throttle,
+  throttle: RateLimitPause,
   timeoutMs?: number,
 ): Forge | undefined {
   const root = apiRoot(address);

@@ -23,12 +23,12 @@ export interface OpenPull {
 }
 
 /** From one branch of the repository into another. */
-export interface Route {
+export interface PullBranches {
   readonly head: string;
   readonly base: string;
 }
 
-export interface Proposal extends Route {
+export interface Proposal extends PullBranches {
   readonly title: string;
   readonly body: string;
 }
@@ -47,7 +47,7 @@ export interface Forge {
   /** From every page. */
   checks(sha: Oid): Promise<Check[]>;
   /** The open one, or else the last that ended after `sinceMs`. */
-  findPull(route: Route, sinceMs: number): Promise<Pull | undefined>;
+  findPull(route: PullBranches, sinceMs: number): Promise<Pull | undefined>;
   createPull(proposal: Proposal): Promise<Pull>;
   openPulls(): Promise<OpenPull[]>;
   defaultBranch(): Promise<string>;
@@ -61,7 +61,7 @@ export interface Forge {
   /** For a forge that offers a push to everyone who can read, and refuses it only later. */
   mayPush?(): Promise<boolean>;
   /** For a forge that leaves a pull request open when its merge is pushed. */
-  markMerged?(route: Route): Promise<void>;
+  markMerged?(route: PullBranches): Promise<void>;
   /** Starts a workflow that takes one run. */
   dispatch?(workflow: string, ref: string): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Check, choosePull, type Forge, type Proposal, type Pull, type Route } from "./forge.ts";
+import { type Check, choosePull, type Forge, type Proposal, type Pull, type PullBranches } from "./forge.ts";
 import { ForgeRefusal } from "./http.ts";
 import { Hub, type HubPull, HubPulls, isOwn, pullOf } from "./hub.ts";
 
@@ -15,7 +15,7 @@ export class Gitea extends Hub implements Forge {
   }
 
   /** It cannot filter by head, so ended ones are read newest first, and only as far back as they can count. */
-  async findPull({ head, base }: Route, sinceMs: number): Promise<Pull | undefined> {
+  async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
     const isOld = ({ updated_at }: HubPull): boolean => Date.parse(updated_at ?? "") < sinceMs;
     for (const state of sinceMs < Infinity ? ["open", "closed"] : ["open"]) {
       const query = { state, base_branch: base, sort: "recentupdate", ...this.paging };
@@ -47,7 +47,7 @@ export class Gitea extends Hub implements Forge {
       .push;
   }
 
-  async markMerged(route: Route): Promise<void> {
+  async markMerged(route: PullBranches): Promise<void> {
     const pull = await this.findPull(route, Infinity);
     if (pull) await this.http.send("PATCH", `/pulls/${pull.number}`, { state: "closed" }, z.unknown());
   }

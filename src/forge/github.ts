@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Check, choosePull, type Forge, type Pull, type Route } from "./forge.ts";
+import { type Check, choosePull, type Forge, type Pull, type PullBranches } from "./forge.ts";
 import { type ForgeHttp, ForgeRefusal } from "./http.ts";
 import { Hub, HubPulls, pullOf } from "./hub.ts";
 
@@ -47,7 +47,7 @@ export class GitHub extends Hub implements Forge {
     return [...checks, ...statuses];
   }
 
-  async findPull({ head, base }: Route, sinceMs: number): Promise<Pull | undefined> {
+  async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
     const pulls = await this.http.all(
       "/pulls",
       { head: `${this.owner}:${head}`, base, state: "all", ...this.paging },

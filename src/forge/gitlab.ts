@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../util/collections.ts";
 import {
   type Check,
   type Comment,
@@ -9,7 +9,7 @@ import {
   type OpenPull,
   type Proposal,
   type Pull,
-  type Route,
+  type PullBranches,
 } from "./forge.ts";
 import type { ForgeHttp } from "./http.ts";
 
@@ -69,7 +69,7 @@ export class GitLab implements Forge {
     }));
   }
 
-  async findPull({ head, base }: Route, sinceMs: number): Promise<Pull | undefined> {
+  async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
     const requests = await this.#requests({ source_branch: head, target_branch: base });
     return choosePull(requests.filter(isOwn).map(pullOf), sinceMs);
   }

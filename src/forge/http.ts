@@ -1,8 +1,8 @@
 /** A forge's REST API: paging, rate limits, and failures put into words. */
 import type { z } from "zod";
 import { MIB } from "../limits.ts";
-import { fetchOut, readStart, redact } from "../outbound.ts";
-import { Problem } from "../problem.ts";
+import { fetchOut, readStart, redact } from "../util/outbound.ts";
+import { Problem } from "../util/problem.ts";
 
 const TIMEOUT_MS = 20_000;
 const PAGES_MAX = 100;
@@ -11,7 +11,7 @@ const PAUSE_MS = { usual: 60_000, most: 3_600_000 };
 const WORDS_MAX = 200;
 
 /** Remembers a rate limit for all who call one repository's forge. */
-export interface Throttle {
+export interface RateLimitPause {
   untilMs: number;
   pause(untilMs: number): Promise<void>;
 }
@@ -24,7 +24,7 @@ export interface Endpoint {
   /** What stands before the token in `Authorization`. */
   readonly scheme: string;
   readonly token?: string;
-  readonly throttle: Throttle;
+  readonly throttle: RateLimitPause;
   readonly timeoutMs?: number;
 }
 

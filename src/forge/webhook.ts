@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
-import { sha256 } from "../digest.ts";
-import { tokenMatches } from "../tokens.ts";
+import { tokenMatches } from "../auth/tokens.ts";
+import { sha256 } from "../util/hash.ts";
 
 /** GitHub and Gitea sign the body. GitLab sends the secret itself. */
 export function isSigned(headers: Headers, body: Uint8Array, secret: string): boolean {

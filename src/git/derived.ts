@@ -1,7 +1,7 @@
-import { Cache } from "../cache.ts";
+import { JobCache } from "../cache/job-cache.ts";
+import { Lru } from "../cache/lru.ts";
+import { ResultRing } from "../cache/result-ring.ts";
 import { MIB } from "../limits.ts";
-import { Lru } from "../lru.ts";
-import { ResultRing } from "../result-ring.ts";
 import type { Oid } from "./object.ts";
 import type { Tree } from "./tree.ts";
 
@@ -14,7 +14,7 @@ export interface Sketch {
 
 /** What is worked out from objects' content alone, kept for as long as there is room. */
 export class Derived {
-  readonly trees = new Cache<Tree>(2 * MIB);
+  readonly trees = new JobCache<Tree>(2 * MIB);
   readonly sketches = new Lru<Oid, Sketch>(2 * MIB);
   #textMerges: ResultRing | undefined;
 

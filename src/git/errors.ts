@@ -1,5 +1,5 @@
 import { FILE_BYTES_MAX, MIB } from "../limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../util/problem.ts";
 import type { Oid } from "./object.ts";
 
 /**

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { HEX_DIGITS, input, SHORT_BYTES_MAX, shortSha1 } from "../short-sha.ts";
+import { HEX_DIGITS, input, SHORT_BYTES_MAX, shortSha1 } from "../util/sha-of-short-input.ts";
 
 /** A SHA-1 object id, as 40 lower-case hex digits. */
 export type Oid = string;

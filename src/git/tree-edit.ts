@@ -1,4 +1,4 @@
-import { obtain } from "../collections.ts";
+import { obtain } from "../util/collections.ts";
 import { EMPTY_TREE, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";
 import { type Entry, isTree, Mode } from "./tree.ts";

@@ -2,7 +2,7 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModel } from "ai";
 import { createWorkersAI } from "workers-ai-provider";
-import { fetchOut } from "../outbound.ts";
+import { fetchOut } from "../util/outbound.ts";
 import { ANTHROPIC_URL, type ModelChoice } from "./choice.ts";
 
 export function connectModel(

@@ -1,7 +1,7 @@
 /** One turn of a model with tools, bounded in time, steps and spend. It never throws. */
 import { type ModelMessage, stepCountIs, streamText, tool } from "ai";
 import type { z } from "zod";
-import { redact, redactProse } from "../outbound.ts";
+import { redact, redactProse } from "../util/outbound.ts";
 import type { ModelChoice, Tokens } from "./choice.ts";
 import { connectModel } from "./providers.ts";
 

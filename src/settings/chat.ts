@@ -1,5 +1,5 @@
-import type { Target } from "../chat/message.ts";
-import { Problem } from "../problem.ts";
+import type { ChatTarget } from "../chat/message.ts";
+import { Problem } from "../util/problem.ts";
 import { INVALID_SETTINGS, type Settings } from "./schema.ts";
 
 const BASE64 = /^(whsec_)?(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}(?:==)?|[A-Za-z0-9+/]{3}=?)?$/;
@@ -12,7 +12,7 @@ export function checkChatTargets({ chat }: Settings): void {
   }
 }
 
-function faultOf({ kind, url, secret }: Target): string | undefined {
+function faultOf({ kind, url, secret }: ChatTarget): string | undefined {
   const { pathname, searchParams } = new URL(url);
   if (kind === "telegram" && !searchParams.get("chat_id"))
     return "url must name its chat, as in https://api.telegram.org/bot<token>/sendMessage?chat_id=<id>";

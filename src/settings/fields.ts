@@ -2,7 +2,7 @@
 import { Cron as Schedule } from "croner";
 import { z } from "zod";
 import { SETTING_CHARACTERS_MAX, SETTING_ITEMS_MAX } from "../limits.ts";
-import { boundedList } from "../validation.ts";
+import { boundedList } from "../util/validation.ts";
 
 const NAME_CHARACTERS_MAX = 255;
 const CLOCK = "([01]\\d|2[0-3]):[0-5]\\d";

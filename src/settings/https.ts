@@ -1,4 +1,4 @@
-import { Problem } from "../problem.ts";
+import { Problem } from "../util/problem.ts";
 import { INVALID_SETTINGS, type Settings } from "./schema.ts";
 
 /**

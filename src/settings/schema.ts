@@ -1,9 +1,9 @@
 /** A repository's settings: every key, its default, and the rules between keys. */
 
 import { z } from "zod";
-import { BranchName } from "../branch-name.ts";
 import { CHAT_KINDS } from "../chat/message.ts";
 import { FORGE_KINDS } from "../forge/connect.ts";
+import { BranchName } from "../git/branch-name.ts";
 import { HEARTBEAT_INTERVAL_SECONDS_MIN } from "../limits.ts";
 import { chooseModel, PROVIDERS } from "../model/choice.ts";
 import {

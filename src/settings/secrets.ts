@@ -1,8 +1,8 @@
 /** Which settings are secret: how they are hidden in answers, and kept when an answer is sent back. */
 import { apiRoot } from "../forge/connect.ts";
 import { ANTHROPIC_URL } from "../model/choice.ts";
-import { isSameHost } from "../outbound.ts";
-import { Problem } from "../problem.ts";
+import { isSameHost } from "../util/outbound.ts";
+import { Problem } from "../util/problem.ts";
 import { HIDDEN } from "./fields.ts";
 import { forgeKind, INVALID_SETTINGS, type Settings } from "./schema.ts";
 import type { Vault } from "./vault.ts";

@@ -1,7 +1,7 @@
 /** Encrypts one repository's secrets under `BRANCHYARD_KEY`. */
 import { Buffer } from "node:buffer";
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from "node:crypto";
-import { Problem } from "../problem.ts";
+import { Problem } from "../util/problem.ts";
 
 const CIPHER = "aes-256-gcm";
 const KEY_BYTES = 32;

@@ -1,5 +1,5 @@
 /** The facts of a run of whole top-level statements, and how those of one file add up. */
-import { obtain } from "../collections.ts";
+import { obtain } from "../util/collections.ts";
 import {
   type Declaration,
   type Facts,
@@ -12,13 +12,13 @@ import {
 } from "./facts.ts";
 
 /** A definition repeats an earlier one when what that one `is` has a bit that this one `excludes`. */
-export interface Claim {
+export interface NameClaim {
   readonly is: number;
   readonly excludes: number;
 }
 
 /** A name in one of the scopes that span the whole file. */
-export interface Definition extends Claim {
+export interface Definition extends NameClaim {
   readonly scope: string;
   readonly name: string;
   readonly line: number;

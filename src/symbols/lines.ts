@@ -1,4 +1,4 @@
-import { hashText } from "../digest.ts";
+import { hashText } from "../util/hash.ts";
 import { LINE_HASHES, type Site } from "./facts.ts";
 
 const SPACE = 0x20;

@@ -1,5 +1,5 @@
 /** Scopes and uses, kept the same way for every language while its extractor walks a syntax tree. */
-import { hashText } from "../digest.ts";
+import { hashText } from "../util/hash.ts";
 import {
   type Call,
   type Declaration,
@@ -15,13 +15,13 @@ import {
   useIdentity,
   withRest,
 } from "./facts.ts";
-import { type Claim, type Definition, type Fragment, TOP_SCOPE } from "./fragment.ts";
+import { type Definition, type Fragment, type NameClaim, TOP_SCOPE } from "./fragment.ts";
 import type { Lines } from "./lines.ts";
 
 /** The name must be defined once. */
-export const SOLE: Claim = { is: 1, excludes: 1 };
+export const SOLE: NameClaim = { is: 1, excludes: 1 };
 /** The name may be defined again. */
-export const SHARED: Claim = { is: 0, excludes: 0 };
+export const SHARED: NameClaim = { is: 0, excludes: 0 };
 
 interface Binding {
   is: number;
@@ -32,11 +32,11 @@ interface Binding {
 /** A `class` scope is one whose names the scopes inside it do not see. */
 export type ScopeKind = "function" | "block" | "class";
 
-export class Scope {
+export class LexicalScope {
   bindings: Map<string, Binding> | undefined;
 
   constructor(
-    readonly parent: Scope | undefined,
+    readonly parent: LexicalScope | undefined,
     readonly kind: ScopeKind,
     readonly start: number,
     readonly end: number,
@@ -46,7 +46,7 @@ export class Scope {
 }
 
 interface PendingUse extends Reference {
-  readonly scope: Scope;
+  readonly scope: LexicalScope;
   readonly offset: number;
   /** Set when it comes from a graft, and so has no offset of its own. */
   readonly sites?: readonly Site[];
@@ -57,8 +57,8 @@ interface PendingUse extends Reference {
 export class Recorder {
   readonly declarations: Declaration[] = [];
   readonly stars: Star[] = [];
-  readonly top: Scope;
-  scope: Scope;
+  readonly top: LexicalScope;
+  scope: LexicalScope;
   readonly #pending: PendingUse[] = [];
   readonly #definitions: Definition[] = [];
   readonly #repeats: Repeat[] = [];
@@ -69,7 +69,7 @@ export class Recorder {
     /** Whether a local also binds the uses that stand before it. */
     private readonly hoists: boolean,
   ) {
-    this.top = new Scope(undefined, "function", 0, lines.text.length, TOP_SCOPE);
+    this.top = new LexicalScope(undefined, "function", 0, lines.text.length, TOP_SCOPE);
     this.scope = this.top;
   }
 
@@ -78,7 +78,7 @@ export class Recorder {
   }
 
   enter(kind: ScopeKind, start: number, end: number): void {
-    this.scope = new Scope(this.scope, kind, start, end);
+    this.scope = new LexicalScope(this.scope, kind, start, end);
   }
 
   leave(): void {
@@ -86,20 +86,20 @@ export class Recorder {
   }
 
   /** The nearest scope that is not a block. */
-  get functionScope(): Scope {
+  get functionScope(): LexicalScope {
     let scope = this.scope;
     while (scope.kind === "block" && scope.parent) scope = scope.parent;
     return scope;
   }
 
   /** A place for the members of a class or the keys of a literal, which no plain name refers to. */
-  members(start: number, end: number): Scope {
-    return new Scope(this.scope, "block", start, end);
+  members(start: number, end: number): LexicalScope {
+    return new LexicalScope(this.scope, "block", start, end);
   }
 
   /** A place for names that belong to the whole file, such as its exports. */
-  fileScope(name: string): Scope {
-    return new Scope(undefined, "block", 0, this.lines.text.length, name);
+  fileScope(name: string): LexicalScope {
+    return new LexicalScope(undefined, "block", 0, this.lines.text.length, name);
   }
 
   /** Two branches cannot both edit one line cleanly, so what fits on one needs no watching. */
@@ -108,7 +108,7 @@ export class Recorder {
   }
 
   /** Binds a name. With `alias`, uses of a local count as uses of what it stands for. */
-  define(name: string, offset: number, claim: Claim, scope = this.scope, alias?: Reference): void {
+  define(name: string, offset: number, claim: NameClaim, scope = this.scope, alias?: Reference): void {
     scope.bindings ??= new Map();
     const earlier = scope.bindings.get(name);
     if (scope.name)
@@ -211,7 +211,7 @@ export class Recorder {
     return reference?.name.endsWith(MEMBER) ? undefined : reference;
   }
 
-  #outward(scope: Scope, name: string): Reference | undefined {
+  #outward(scope: LexicalScope, name: string): Reference | undefined {
     const root = firstName(name);
     const local = this.#local(scope, root);
     if (!local) return { name };
@@ -221,7 +221,7 @@ export class Recorder {
     return { module, name: withRest(meant, rest) };
   }
 
-  #local(from: Scope, name: string): Binding | undefined {
+  #local(from: LexicalScope, name: string): Binding | undefined {
     for (let scope = from; scope.parent; scope = scope.parent) {
       const binding = scope.kind === "class" && scope !== from ? undefined : scope.bindings?.get(name);
       if (binding) return binding;

@@ -1,6 +1,7 @@
 /** Follows a name through scopes, imports, re-exports and base types, in one tree. */
-import { groupBy, obtain } from "../collections.ts";
+
 import { dirname } from "../git/path.ts";
+import { groupBy, obtain } from "../util/collections.ts";
 import {
   type Declaration,
   type Facts,
@@ -12,7 +13,7 @@ import {
 } from "./facts.ts";
 import { type Destination, type Module, OPAQUE, type SourceFile } from "./language.ts";
 import { sourceAt } from "./languages.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { SourceTree } from "./snapshot.ts";
 
 /** Bounds a lookup, since re-exports and base types may form a cycle or a very long chain. */
 const STEPS_MAX = 512;
@@ -81,7 +82,7 @@ export class Resolver {
   #hops: Hop[] = [];
   #steps = 0;
 
-  constructor(readonly files: Snapshot) {}
+  constructor(readonly files: SourceTree) {}
 
   /** What `reference` means in the file at `path`. */
   resolve(path: string, reference: Reference): Resolution {

@@ -1,10 +1,11 @@
 /** One tree of a repository as the rules see it. Each file is parsed once, and remembered by its blob id. */
+
+import type { Memo } from "../cache/memo.ts";
 import { ObjectTooLarge } from "../git/errors.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { basename, dirname } from "../git/path.ts";
 import { type Entry, isRegular, isTree, Mode } from "../git/tree.ts";
-import type { Memo } from "../memo.ts";
 import { DoesNotParse, type Facts } from "./facts.ts";
 import type { Config, Files, Reader } from "./language.ts";
 import { sourceAt } from "./languages.ts";
@@ -12,7 +13,7 @@ import { decodeSource, TooManyTokens } from "./source-text.ts";
 
 type Reading<Value> = { readonly value: Value } | { readonly why: string };
 
-export class Snapshot implements Files {
+export class SourceTree implements Files {
   /** The files whose content or presence an answer has rested on. */
   readonly consulted = new Set<string>();
   /** Those of them that could not be read, each with the reason. */

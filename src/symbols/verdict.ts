@@ -17,11 +17,11 @@ export type Fault =
   | { readonly is: "misfit"; readonly callee: Declared }
   | { readonly is: "incomplete"; readonly lacking: Requirement };
 
-export interface Verdict extends Resolution {
+export interface UseVerdict extends Resolution {
   readonly fault?: Fault;
 }
 
-export function judgeUse(resolver: Resolver, path: string, use: Use): Verdict {
+export function judgeUse(resolver: Resolver, path: string, use: Use): UseVerdict {
   const resolution = resolver.resolve(path, use);
   const { target } = resolution;
   if (target.is === "nowhere" || target.is === "undeclared")

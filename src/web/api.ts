@@ -2,8 +2,8 @@
 import type { Hono } from "hono";
 import type { Env } from "../api/env.ts";
 import type { Context } from "../api/route.ts";
-import { Problem } from "../problem.ts";
-import type { Progress } from "../work.ts";
+import type { Progress } from "../jobs/work.ts";
+import { problemFrom } from "../util/problem.ts";
 
 export type App = Hono<{ Bindings: Env }>;
 
@@ -55,7 +55,7 @@ export class Api {
     const headers = { ...init.headers, Authorization: `Bearer ${this.token}` };
     const request = new Request(new URL(this.root + path, req.url), { ...init, headers });
     const response = await this.app.fetch(request, env, executionCtx);
-    if (!response.ok) throw Problem.from(await response.json());
+    if (!response.ok) throw problemFrom(await response.json());
     return response;
   }
 }

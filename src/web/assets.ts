@@ -1,6 +1,7 @@
 /** The dashboard's files, which the bundler puts inside the Worker. */
-import { sha256 } from "../digest.ts";
+
 import { concatBytes } from "../git/bytes.ts";
+import { sha256 } from "../util/hash.ts";
 import base from "./assets/base.css" with { type: "bytes" };
 import icon from "./assets/icon.svg" with { type: "bytes" };
 import script from "./assets/live.js" with { type: "bytes" };

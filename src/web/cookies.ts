@@ -2,8 +2,8 @@
 
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { Caller, Context } from "../api/route.ts";
-import { Problem } from "../problem.ts";
 import { Vault } from "../settings/vault.ts";
+import { Problem } from "../util/problem.ts";
 
 class SealedCookie<Value> {
   constructor(

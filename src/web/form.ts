@@ -2,7 +2,7 @@ import { readBytes } from "../api/body.ts";
 import type { Context } from "../api/route.ts";
 import { decodeText } from "../git/bytes.ts";
 import { REQUEST_BYTES_MAX } from "../limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../util/problem.ts";
 
 /** The fields of a form that was posted. */
 export class Form {

@@ -1,5 +1,5 @@
 /** Puts users' text into URLs. */
-import { Problem } from "../problem.ts";
+import { Problem } from "../util/problem.ts";
 
 type Parameters = Readonly<Record<string, string | readonly string[] | null | undefined>>;
 

@@ -2,7 +2,7 @@
 
 import type { Child } from "hono/jsx";
 import type { Caller } from "../api/route.ts";
-import type { Problem } from "../problem.ts";
+import type { Problem } from "../util/problem.ts";
 import type { Api } from "./api.ts";
 import type { Form } from "./form.ts";
 

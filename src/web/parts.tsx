@@ -1,7 +1,7 @@
 /** The pieces that pages are made of. */
 
 import type { Child, PropsWithChildren } from "hono/jsx";
-import type { Progress } from "../work.ts";
+import type { Progress } from "../jobs/work.ts";
 import { withQuery } from "./links.ts";
 
 /** Each has a sign as well as a colour. */

@@ -1,9 +1,9 @@
 /** Serves a page to someone who is signed in: its action if a form came, then its view, progress or error. */
 import type { Child } from "hono/jsx";
 import { type Context, RepositoryParams, repositoryName } from "../api/route.ts";
-import { logFailure } from "../log.ts";
-import { internalError, Problem, type ProblemStatus } from "../problem.ts";
-import { validate } from "../validation.ts";
+import { logFailure } from "../util/log.ts";
+import { internalError, isProblem, Problem, type ProblemStatus } from "../util/problem.ts";
+import { validate } from "../util/validation.ts";
 import { Api, type App, StillWorking } from "./api.ts";
 import { receipt, session } from "./cookies.ts";
 import { renderDocument } from "./document.tsx";
@@ -132,7 +132,7 @@ function takeReceipt(context: Context): Child {
 }
 
 function asProblem(error: unknown): Problem {
-  if (error instanceof Problem) return error;
+  if (isProblem(error)) return error;
   logFailure("page", error);
   return internalError();
 }

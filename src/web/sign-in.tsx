@@ -1,7 +1,7 @@
 import { authenticate } from "../api/auth.ts";
 import { adviceOn } from "../api/errors.ts";
 import type { Context } from "../api/route.ts";
-import { Problem } from "../problem.ts";
+import { isProblem, Problem } from "../util/problem.ts";
 import { session } from "./cookies.ts";
 import { renderDocument } from "./document.tsx";
 import type { Form } from "./form.ts";
@@ -47,7 +47,7 @@ export async function signIn(context: Context, form: Form): Promise<Response> {
     if (!token) throw new Problem(401, "unauthorized", "The token is empty. Paste one in.");
     session.write(context, { token, caller: await authenticate(context, token) });
   } catch (error) {
-    if (error instanceof Problem) return showSignIn(context, error);
+    if (isProblem(error)) return showSignIn(context, error);
     throw error;
   }
   return context.redirect(pageOfOurs(context.req.query("next")), 303);

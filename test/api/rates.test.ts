@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { Throttle } from "../../src/throttle.ts";
+import { RateLimiter } from "../../src/util/rate-limiter.ts";
 import { TestService } from "../support/service.ts";
 
 const SETTINGS = { url: "http://127.0.0.1:9/never-called.git" };
@@ -14,7 +14,7 @@ async function started(vars, token) {
 }
 
 test("a bucket gives a minute's allowance at once, and then refills evenly", () => {
-  const throttle = new Throttle();
+  const throttle = new RateLimiter();
   const take = (nowMs, key = "a") => throttle.take(key, 3, nowMs);
   expect([take(0), take(0), take(0), take(0), take(0, "b")]).toEqual([0, 0, 0, 20_000, 0]);
   expect([take(19_999), take(20_000), take(20_000)]).toEqual([1, 0, 20_000]);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
 import { scratchFolder } from "../../cli/scratch.ts";
-import { RECOMMENDATIONS } from "../../src/portfolio/document/decisions.ts";
+import { RECOMMENDATIONS } from "../../src/t2c/decisions.ts";
 import { lines, TestRepository } from "../support/repository.ts";
 
 function start(...args) {

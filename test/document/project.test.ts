@@ -3,10 +3,10 @@ import { existsSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../bench/oracle/random.ts";
-import { Evidence } from "../../src/portfolio/document/evidence.ts";
-import { checkEvidenceRules } from "../../src/portfolio/document/evidence-rules.ts";
-import { Portfolio } from "../../src/portfolio/document/portfolio.ts";
-import { project } from "../../src/portfolio/document/project.ts";
+import { Evidence } from "../../src/t2c/evidence.ts";
+import { checkEvidenceRules } from "../../src/t2c/evidence-rules.ts";
+import { Portfolio } from "../../src/t2c/portfolio.ts";
+import { project } from "../../src/t2c/project.ts";
 import {
   anyEvidence,
   candidate,

@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { GIT_COPY_MIGRATIONS } from "../../durable/migrations.ts";
-import { SqlMemo } from "../../durable/mirror-storage.ts";
-import { migrate } from "../../durable/schema.ts";
-import { Tables } from "../../durable/tables.ts";
+import { migrate } from "../../durable/stores/migrate.ts";
+import { MIRROR_MIGRATIONS } from "../../durable/stores/migrations.ts";
+import { SqlMemo } from "../../durable/stores/mirror-storage.ts";
+import { Tables } from "../../durable/stores/tables.ts";
 import { Disk } from "../../sim/runtime/disk.ts";
 import { KIB } from "../../src/limits.ts";
 
 /** Each call of what it gives is a restart on the same storage. */
 function storedMemo() {
   const storage = new Disk(() => {}).storage(() => {});
-  migrate(storage, GIT_COPY_MIGRATIONS);
+  migrate(storage, MIRROR_MIGRATIONS);
   return (build = "first") => new SqlMemo(new Tables(storage.sql), build);
 }
 

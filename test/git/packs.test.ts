@@ -7,7 +7,7 @@ import { EMPTY_TREE } from "../../src/git/object.ts";
 import { Objects } from "../../src/git/objects.ts";
 import { diffTrees } from "../../src/git/tree-diff.ts";
 import { MIB } from "../../src/limits.ts";
-import { Problem } from "../../src/problem.ts";
+import { Problem } from "../../src/util/problem.ts";
 import { entry, idOf, memoryMirror, pack, sealed, treeOf, varint } from "../support/packs.ts";
 import { lines, TestRepository } from "../support/repository.ts";
 

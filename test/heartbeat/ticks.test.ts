@@ -1,7 +1,7 @@
 /** The heartbeat's rules, on a simulated clock. */
 import { expect, test } from "vitest";
-import { NO_MEMORY, tickHeartbeat } from "../../src/heartbeat/heartbeat.ts";
-import { readReply } from "../../src/heartbeat/reply.ts";
+import { NO_MEMORY, tickHeartbeat } from "../../src/features/heartbeat/heartbeat.ts";
+import { readReply } from "../../src/features/heartbeat/reply.ts";
 import { chooseModel } from "../../src/model/choice.ts";
 import { Settings } from "../../src/settings/schema.ts";
 

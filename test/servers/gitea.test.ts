@@ -1,6 +1,6 @@
 /** Phases against a real Gitea, with the real runner. Once started, only cron and webhooks drive them. */
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { MARK } from "../../src/comments/wording.ts";
+import { MARK } from "../../src/features/comments/wording.ts";
 import { TestRepository } from "../support/repository.ts";
 import { startRunner } from "../support/runner.ts";
 import { succeeded, TestService } from "../support/service.ts";

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { comparePortfolio, landInOrder } from "../../bench/oracle/compare-portfolio.ts";
 import { isCurrentGit } from "../../bench/oracle/git.ts";
 import { addRandomHistory } from "../../bench/oracle/random-history.ts";
+import { Report } from "../../src/analysis/report/schema.ts";
 import { BRANCH_FILES_MAX } from "../../src/limits.ts";
-import { Report } from "../../src/portfolio/report/schema.ts";
 import { branchOf, lines, reportOn, TestRepository } from "../support/repository.ts";
 import { succeeded, useService } from "../support/service.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { digestOf } from "../../src/backup/format.ts";
+import { digestOf } from "../../src/features/backup/format.ts";
 import { answersOf, buildHistory, exportAll } from "../support/history.ts";
 import { succeeded, useService } from "../support/service.ts";
 import { TestYard } from "../support/yard.ts";

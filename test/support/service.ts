@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { afterAll, beforeAll, inject, onTestFinished } from "vitest";
 import { scratchFolder } from "../../cli/scratch.ts";
 import { type Service, type ServiceOptions, startService } from "../../cli/service.ts";
-import type { ProblemData } from "../../src/problem.ts";
+import type { ProblemData } from "../../src/util/problem.ts";
 
 export interface Call {
   /** Sent as JSON. */

@@ -1,8 +1,8 @@
 /** The comment on each pull request, against stand-ins for GitHub and GitLab. Gitea is tested with the other servers. */
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { describe, expect, test } from "vitest";
-import { updateComments } from "../../src/comments/update.ts";
-import { commentsFor, MARK } from "../../src/comments/wording.ts";
+import { updateComments } from "../../src/features/comments/update.ts";
+import { commentsFor, MARK } from "../../src/features/comments/wording.ts";
 import { connectForge } from "../../src/forge/connect.ts";
 import { OWN_ID, startForge } from "../support/forge.ts";
 import { succeeded, useService } from "../support/service.ts";

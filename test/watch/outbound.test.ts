@@ -1,10 +1,10 @@
 /** Credentials go only to the host that they were given for. Every host here is a listener on loopback. */
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { chooseModel } from "../../src/model/choice.ts";
-import { fetchOut, redact, redactProse } from "../../src/outbound.ts";
 import { requireHttps } from "../../src/settings/https.ts";
 import { Settings } from "../../src/settings/schema.ts";
 import { restoreSecrets } from "../../src/settings/secrets.ts";
+import { fetchOut, redact, redactProse } from "../../src/util/outbound.ts";
 import { startForge } from "../support/forge.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";

@@ -2,9 +2,9 @@
 import { type CallToolResult, createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import manifest from "../../../package.json";
-import type { ProblemData } from "../../problem.ts";
-import type { Progress } from "../../work.ts";
-import { TOOLS, type Tool } from "./tools.ts";
+import type { Progress } from "../../jobs/work.ts";
+import type { ProblemData } from "../../util/problem.ts";
+import { type McpTool, TOOLS } from "./tools.ts";
 
 type Api = (request: Request) => Promise<Response>;
 
@@ -51,7 +51,7 @@ export function serveMcp(
   return createMcpHandler(makeServer, { maxSubscriptions: 0 }).fetch(request, { parsedBody: message });
 }
 
-function requestOf({ method, path }: Tool, root: string, input: Record<string, unknown>, outer: Request) {
+function requestOf({ method, path }: McpTool, root: string, input: Record<string, unknown>, outer: Request) {
   const filled = path.replace(/\{(\w+)\}/g, (_, name) =>
     encodeURIComponent(String(input[name]).toWellFormed()),
   );
@@ -69,7 +69,7 @@ function requestOf({ method, path }: Tool, root: string, input: Record<string, u
   return new Request(url, { headers });
 }
 
-async function resultOf(tool: Tool, response: Response): Promise<CallToolResult> {
+async function resultOf(tool: McpTool, response: Response): Promise<CallToolResult> {
   if (response.status === 202) {
     const { stage, done, total } = await response.json<Progress>();
     return failure(

@@ -1,5 +1,7 @@
 /** Each tool is one route under a repository. None records a verdict: that is a person's to give. */
 import { z } from "zod";
+import type { Report } from "../../analysis/report/schema.ts";
+import { reportMarkdown } from "../../features/portfolio/markdown.ts";
 import {
   ASKED_PATHS_MAX,
   ID_CHARACTERS_MAX,
@@ -8,11 +10,9 @@ import {
   PLAN_BYTES_MAX,
   REPORT_BRANCHES_MAX,
 } from "../../limits.ts";
-import { reportMarkdown } from "../../portfolio/report/markdown.ts";
-import type { Report } from "../../portfolio/report/schema.ts";
-import { boundedList } from "../../validation.ts";
+import { boundedList } from "../../util/validation.ts";
 
-export interface Tool {
+export interface McpTool {
   readonly name: string;
   readonly title: string;
   readonly description: string;
@@ -48,7 +48,7 @@ const checkpoint = {
   flush: z.boolean().optional().describe("Asks for a checkpoint now, under the trigger on_flush"),
 };
 
-export const TOOLS: readonly Tool[] = [
+export const TOOLS: readonly McpTool[] = [
   {
     name: "who_touches",
     title: "Who else touches these paths?",

@@ -4,7 +4,7 @@
  */
 import { scratchIntegers } from "../scratch.ts";
 import { markByMyers } from "./myers.ts";
-import { type Side, stretch } from "./side.ts";
+import { type DiffSide, stretch } from "./side.ts";
 
 /** A line that occurs more often than this anchors nothing. */
 const OCCURRENCES_MAX = 64;
@@ -14,7 +14,7 @@ const NONE = -1;
 type Region = readonly [a0: number, a1: number, b0: number, b1: number];
 
 /** Marks the lines that are not common to the two sides. */
-export function markByHistogram(a: Side, b: Side): void {
+export function markByHistogram(a: DiffSide, b: DiffSide): void {
   const histogram = new Histogram(a.ids, b.ids);
   const regions: Region[] = [[0, a.ids.length, 0, b.ids.length]];
   for (let region = regions.pop(); region; region = regions.pop()) {

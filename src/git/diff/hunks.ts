@@ -2,7 +2,7 @@ import { markByHistogram } from "./histogram.ts";
 import { bestLookingEnd } from "./indent.ts";
 import type { Lines } from "./lines.ts";
 import { markByMyers } from "./myers.ts";
-import { type Side, sideOf } from "./side.ts";
+import { type DiffSide, sideOf } from "./side.ts";
 import { slideBlocks } from "./slide.ts";
 
 /** Lines `a0` to `a1` of the old file became lines `b0` to `b1` of the new. From 0, ends excluded. */
@@ -33,7 +33,7 @@ export function mergeHunks(before: Int32Array, after: Int32Array): Hunk[] {
   return collect(a, b);
 }
 
-function collect({ changed: a }: Side, { changed: b }: Side): Hunk[] {
+function collect({ changed: a }: DiffSide, { changed: b }: DiffSide): Hunk[] {
   const hunks: Hunk[] = [];
   for (let x = 0, y = 0; x < a.length || y < b.length; x++, y++) {
     const a0 = x;

@@ -3,7 +3,7 @@
  * equally short, and a patch id depends on which one is chosen, so the ties and the cut-offs here are git's.
  */
 import { scratchIntegers } from "../scratch.ts";
-import type { Side } from "./side.ts";
+import type { DiffSide } from "./side.ts";
 
 /** A run of equal lines longer than this is taken as a sign of the right path. */
 const LONG_RUN = 20;
@@ -27,7 +27,7 @@ interface Box {
 }
 
 /** Marks the lines that are not common to the two sides. */
-export function markByMyers(a: Side, b: Side): void {
+export function markByMyers(a: DiffSide, b: DiffSide): void {
   const shorter = Math.min(a.ids.length, b.ids.length);
   let head = 0;
   while (head < shorter && a.ids[head] === b.ids[head]) head++;
@@ -47,7 +47,7 @@ export function markByMyers(a: Side, b: Side): void {
 }
 
 /** Marks the lines that cannot match, and common ones such as blanks among them. Returns the rest. */
-function worthMatching(side: Side, other: Side, head: number, tail: number): Int32Array {
+function worthMatching(side: DiffSide, other: DiffSide, head: number, tail: number): Int32Array {
   const middle = side.ids.subarray(head, side.ids.length - tail);
   const counts = new Map<number, number>();
   for (const id of middle) counts.set(id, 0);

@@ -3,7 +3,7 @@
  * well start at the first one's closing brace. This moves each block to the place that git gives it.
  */
 import { markByMyers } from "./myers.ts";
-import { type Side, stretch } from "./side.ts";
+import { type DiffSide, stretch } from "./side.ts";
 
 export interface SlideOptions {
   /** Chooses where a free block of `size` lines ends, from `first` to `last`. The default is `last`. */
@@ -17,7 +17,7 @@ class Block {
   start = 0;
   end = 0;
 
-  constructor(private readonly side: Side) {
+  constructor(private readonly side: DiffSide) {
     this.#growDown();
   }
 
@@ -64,7 +64,7 @@ class Block {
   }
 }
 
-export function slideBlocks(side: Side, other: Side, { chooseEnd, rematch }: SlideOptions): void {
+export function slideBlocks(side: DiffSide, other: DiffSide, { chooseEnd, rematch }: SlideOptions): void {
   const block = new Block(side);
   const facing = new Block(other);
   do {

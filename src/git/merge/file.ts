@@ -1,6 +1,6 @@
 /** The merge of one file that both sides have: its mode, and its content. */
 
-import { obtain } from "../../collections.ts";
+import { obtain } from "../../util/collections.ts";
 import { isBinary } from "../bytes.ts";
 import { onFile, Undecidable } from "../errors.ts";
 import { EMPTY_BLOB, hashObject, type Oid } from "../object.ts";

@@ -1,15 +1,15 @@
 /** The third step of a merge: bring the three versions of each renamed file together under its new name. */
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../util/collections.ts";
 import { comparePaths } from "../path.ts";
 import { isRegular, sameEntry } from "../tree.ts";
 import type { FileMerger, Versions } from "./file.ts";
 import type { FileRename } from "./follow-folders.ts";
 import { BASE, type Node, OURS, opposite, type Side, THEIRS } from "./node.ts";
-import type { Outline } from "./outline.ts";
+import type { MergeOutline } from "./outline.ts";
 
 const GONE = { entry: undefined };
 
-export function followFiles(outline: Outline, renames: readonly FileRename[], merger: FileMerger): void {
+export function followFiles(outline: MergeOutline, renames: readonly FileRename[], merger: FileMerger): void {
   const byOldPath = [...groupBy(renames, ({ from }) => from)].sort(([a], [b]) => comparePaths(a, b));
   for (const [from, sameOrigin] of byOldPath) {
     const old = outline.make(from);

@@ -2,11 +2,11 @@
  * Files that one side added to a folder which the other side moved. Git takes each to the new folder and
  * reports a conflict there, so that a person confirms it.
  */
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../util/collections.ts";
 import { foldersAbove, joinPath } from "../path.ts";
 import type { SideRenames } from "./find-renames.ts";
 import { BASE, type Node, OURS, opposite, SIDES, type Side, THEIRS } from "./node.ts";
-import type { Outline } from "./outline.ts";
+import type { MergeOutline } from "./outline.ts";
 
 export interface FileRename {
   readonly side: Side;
@@ -21,7 +21,7 @@ export interface Followed {
   readonly unplaced: string[];
 }
 
-export function followFolders(outline: Outline, found: Readonly<Record<Side, SideRenames>>): Followed {
+export function followFolders(outline: MergeOutline, found: Readonly<Record<Side, SideRenames>>): Followed {
   const followed: Followed = { renames: [], unplaced: SIDES.flatMap((side) => found[side].split) };
   for (const folder of found[OURS].moved.keys())
     if (found[THEIRS].moved.delete(folder)) found[OURS].moved.delete(folder);

@@ -9,8 +9,8 @@ import { findRenames } from "./find-renames.ts";
 import { followFiles } from "./follow-files.ts";
 import { followFolders } from "./follow-folders.ts";
 import { OURS, THEIRS } from "./node.ts";
-import { Outline } from "./outline.ts";
-import { Resolver } from "./resolve.ts";
+import { MergeOutline } from "./outline.ts";
+import { PathResolver } from "./resolve.ts";
 
 const BASE_LABELS = { [OURS]: "Temporary merge branch 1", [THEIRS]: "Temporary merge branch 2" };
 
@@ -76,7 +76,7 @@ function ancestorTree(
 
 function mergeTrees(setting: MergeSetting): Merged {
   const { objects, trees, depth } = setting;
-  const outline = new Outline(objects, trees);
+  const outline = new MergeOutline(objects, trees);
   const [ourRenames, theirRenames] = [outline.changes[OURS], outline.changes[THEIRS]].map((changes) => {
     const renames = findRenames(objects, changes);
     // Nobody can confirm a moved folder in a merge of merge bases, so there git follows only files.
@@ -85,7 +85,7 @@ function mergeTrees(setting: MergeSetting): Merged {
   const { renames, unplaced } = followFolders(outline, { [OURS]: ourRenames, [THEIRS]: theirRenames });
   const merger = new FileMerger(setting);
   followFiles(outline, renames, merger);
-  const resolver = new Resolver(setting, merger);
+  const resolver = new PathResolver(setting, merger);
   const tree = resolver.resolve(outline.root);
   return {
     result: resolver.conflicts.length + unplaced.length > 0 ? "conflict" : "clean",

@@ -37,7 +37,7 @@ export class SideChanges {
 /** Within a folder that one side removed: the side that kept it, or `added` once that side put files in it. */
 type Orphanage = undefined | Side | "added";
 
-export class Outline {
+export class MergeOutline {
   readonly root = new Node("");
   readonly changes = { [OURS]: new SideChanges(), [THEIRS]: new SideChanges() };
   readonly #budget = new WalkBudget();

@@ -7,7 +7,7 @@ import { BASE, type Node, OURS, SIDES, type Side, THEIRS } from "./node.ts";
 
 type Edits = Map<string, Entry | undefined>;
 
-export class Resolver {
+export class PathResolver {
   /** The paths that git would leave unmerged. */
   readonly conflicts: string[] = [];
 

@@ -1,9 +1,10 @@
 /** A local copy of a remote repository: all its branches' commits and trees, and the files that were asked for. */
-import { batches, sortedSet } from "../../collections.ts";
-import { sha256 } from "../../digest.ts";
+
+import type { Progress, Work } from "../../jobs/work.ts";
 import { MIB, MIRROR_BYTES_MAX } from "../../limits.ts";
-import { Problem } from "../../problem.ts";
-import type { Progress, Work } from "../../work.ts";
+import { batches, sortedSet } from "../../util/collections.ts";
+import { sha256 } from "../../util/hash.ts";
+import { Problem } from "../../util/problem.ts";
 import { MissingObjects, ObjectTooLarge } from "../errors.ts";
 import type { CommitGraph } from "../graph.ts";
 import type { Oid } from "../object.ts";

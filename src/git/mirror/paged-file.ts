@@ -1,8 +1,8 @@
+import { Lru } from "../../cache/lru.ts";
 import { KIB, MIB } from "../../limits.ts";
-import { Lru } from "../../lru.ts";
 import { sameBytes } from "../bytes.ts";
 import type { OidTable } from "../oid-table.ts";
-import type { Pages } from "../pack/cursor.ts";
+import type { PagedBytes } from "../pack/cursor.ts";
 import { free } from "../scratch.ts";
 
 /** Large, because storage is billed by the row; small enough that reading one object does not load megabytes. */
@@ -24,7 +24,7 @@ export function pageCount(bytes: number): number {
 }
 
 /** A file that only grows. Its length is kept elsewhere, so what was appended but never recorded is ignored. */
-export class PagedFile implements Pages {
+export class PagedFile implements PagedBytes {
   readonly pageBytes = PAGE_BYTES;
   readonly #cache = new Lru<number, Uint8Array>(CACHE_BYTES, (page) => free(page.buffer));
   /** The last page, once something is appended to it. */

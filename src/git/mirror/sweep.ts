@@ -1,5 +1,5 @@
 /** Copies what the branches still reach into a new archive. Entries move as they are, still compressed. */
-import type { Progress } from "../../work.ts";
+import type { Progress } from "../../jobs/work.ts";
 import { parseCommit } from "../commit.ts";
 import type { Oid } from "../object.ts";
 import { deltaHeader, readEntryHeader } from "../pack/entry.ts";

@@ -2,7 +2,7 @@ import { NO_BYTES } from "../bytes.ts";
 import { corruptPack } from "./errors.ts";
 
 /** Bytes that are stored in pieces. */
-export interface Pages {
+export interface PagedBytes {
   readonly length: number;
   /** The size of every page but the last. */
   readonly pageBytes: number;
@@ -16,7 +16,7 @@ export class Cursor {
   at = 0;
   #pageStart = 0;
 
-  constructor(private readonly pages: Pages) {}
+  constructor(private readonly pages: PagedBytes) {}
 
   get offset(): number {
     return this.#pageStart + this.at;

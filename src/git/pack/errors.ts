@@ -1,4 +1,4 @@
-import { Problem } from "../../problem.ts";
+import { Problem } from "../../util/problem.ts";
 
 export function corruptPack(what: string): Problem {
   return new Problem(

@@ -1,7 +1,7 @@
 /** Checks a pack that has just been stored, and works out the id of each object in it. */
 
 import { createHash } from "node:crypto";
-import { obtain } from "../../collections.ts";
+import type { Progress } from "../../jobs/work.ts";
 import {
   FILE_BYTES_MAX,
   KIB,
@@ -10,7 +10,7 @@ import {
   PACK_DELTA_OUTPUT_MAX,
   PACK_INFLATION_MAX,
 } from "../../limits.ts";
-import type { Progress } from "../../work.ts";
+import { obtain } from "../../util/collections.ts";
 import { hashObject, NO_OID, OID_BYTES, type Oid, readOid } from "../object.ts";
 import { Delta } from "./delta.ts";
 import { readEntryHeader } from "./entry.ts";

@@ -4,7 +4,7 @@ import { ObjectTooLarge } from "../errors.ts";
 import type { GitObject, Oid } from "../object.ts";
 import type { ObjectSource } from "../objects.ts";
 import { OidTable } from "../oid-table.ts";
-import { Cursor, type Pages } from "./cursor.ts";
+import { Cursor, type PagedBytes } from "./cursor.ts";
 import { Delta } from "./delta.ts";
 import { readEntryHeader } from "./entry.ts";
 import { corruptPack } from "./errors.ts";
@@ -25,7 +25,7 @@ export class PackStore implements ObjectSource {
   readonly #recent = new RecentObjects();
   #deltaBytes = new Uint8Array(64 * KIB);
 
-  constructor(readonly pages: Pages) {
+  constructor(readonly pages: PagedBytes) {
     this.cursor = new Cursor(pages);
   }
 

@@ -1,4 +1,4 @@
-import { Problem } from "../../problem.ts";
+import { Problem } from "../../util/problem.ts";
 
 export function notGit(what: string): Problem {
   return new Problem(502, "not_a_git_host", `${what} Set url to the address that git clone takes.`);

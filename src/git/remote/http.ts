@@ -1,6 +1,13 @@
 /** The HTTP under git's protocol: credentials, redirects, time-outs, and failures put into words. */
-import { basicAuthorization, fetchOut, isSameHost, loginOf, redact, Unreachable } from "../../outbound.ts";
-import { Problem } from "../../problem.ts";
+import {
+  basicAuthorization,
+  fetchOut,
+  isSameHost,
+  loginOf,
+  redact,
+  Unreachable,
+} from "../../util/outbound.ts";
+import { Problem } from "../../util/problem.ts";
 import { cutShort, notGit } from "./errors.ts";
 import type { ByteStream } from "./packets.ts";
 

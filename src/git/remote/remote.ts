@@ -1,6 +1,6 @@
 /** A repository on a git host, read and pushed to over smart HTTP: protocol v2, or the older one where that is all there is. */
 import { REMOTE_BRANCHES_MAX } from "../../limits.ts";
-import { Problem } from "../../problem.ts";
+import { isProblem, Problem } from "../../util/problem.ts";
 import { concatBytes, encodeText } from "../bytes.ts";
 import { isOid, NO_OID, type Oid } from "../object.ts";
 import { cutShort, HostRefusal, notGit } from "./errors.ts";
@@ -64,7 +64,7 @@ export class Remote {
         return await this.#listV2(this.#abilities);
       } catch (error) {
         // The host may have moved or changed since it was last asked what it can do.
-        if (!(error instanceof Problem) || error.code === "git_host_timeout") throw error;
+        if (!isProblem(error) || error.code === "git_host_timeout") throw error;
       }
     }
     const { abilities, listing } = await this.#discover();

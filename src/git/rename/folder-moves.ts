@@ -1,5 +1,5 @@
 /** A removed folder has moved to wherever most of its files went. This counts those votes. */
-import { obtain } from "../../collections.ts";
+import { obtain } from "../../util/collections.ts";
 import { basename, dirname, foldersAbove } from "../path.ts";
 import { inTableOrder } from "./table-order.ts";
 

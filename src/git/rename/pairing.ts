@@ -1,6 +1,7 @@
 /** Pairs deleted files with added ones. Each method is one of git's passes, from the cheapest to the dearest. */
-import { groupBy } from "../../collections.ts";
+
 import { RENAME_COMPARISONS_MAX } from "../../limits.ts";
+import { groupBy } from "../../util/collections.ts";
 import { onFile, Undecidable } from "../errors.ts";
 import type { Objects } from "../objects.ts";
 import { basename } from "../path.ts";

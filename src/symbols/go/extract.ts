@@ -1,7 +1,7 @@
 /** The facts of a Go file. */
 import { parser } from "@lezer/go";
 import { type Call, type Declaration, type Facts, MEMBER } from "../facts.ts";
-import { type Claim, joinFragments } from "../fragment.ts";
+import { joinFragments, type NameClaim } from "../fragment.ts";
 import { child, childrenOf, itemsOf, parseSyntax, type Syntax, splitAt } from "../lezer.ts";
 import { Lines } from "../lines.ts";
 import { Recorder, SHARED, SOLE, wordSet } from "../recorder.ts";
@@ -239,7 +239,7 @@ class Extractor {
     return reference && !reference.name.includes(MEMBER) ? { alias: { name: reference.name + MEMBER } } : {};
   }
 
-  #bind(id: Syntax, whole: Syntax, claim: Claim, outline: Partial<Declaration> = {}, prefix = ""): void {
+  #bind(id: Syntax, whole: Syntax, claim: NameClaim, outline: Partial<Declaration> = {}, prefix = ""): void {
     const { recorder } = this;
     const name = textOf(recorder, id);
     if (name === "_") return;

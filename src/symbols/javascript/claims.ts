@@ -1,5 +1,5 @@
 /** Which definitions of one name may stand together, as TypeScript's declaration merging has it. */
-import type { Claim } from "../fragment.ts";
+import type { NameClaim } from "../fragment.ts";
 
 const VALUE = 1;
 const VAR = 2;
@@ -26,4 +26,4 @@ export const CLAIMS = {
   member: { is: VALUE, excludes: VALUE | GETTER | SETTER },
   get: { is: GETTER, excludes: VALUE | GETTER },
   set: { is: SETTER, excludes: VALUE | SETTER },
-} as const satisfies Record<string, Claim>;
+} as const satisfies Record<string, NameClaim>;

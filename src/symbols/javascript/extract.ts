@@ -1,9 +1,9 @@
 /** The facts of a TypeScript or JavaScript file. */
 import type * as Babel from "@babel/types";
 import { type Call, type Declaration, DoesNotParse, joinNames, MEMBER, type Reference } from "../facts.ts";
-import type { Claim, Fragment } from "../fragment.ts";
+import type { Fragment, NameClaim } from "../fragment.ts";
 import { Lines } from "../lines.ts";
-import { Recorder, type Scope, SHARED } from "../recorder.ts";
+import { type LexicalScope, Recorder, SHARED } from "../recorder.ts";
 import { checkTokenCount } from "../source-text.ts";
 import { CLAIMS } from "./claims.ts";
 import { recordCommonJs, WHOLE_MODULE } from "./commonjs.ts";
@@ -16,8 +16,8 @@ type Node = Babel.Node;
 
 /** The top level or the body of a namespace: a scope whose declarations others can name. */
 interface Container {
-  readonly scope: Scope;
-  readonly exports: Scope;
+  readonly scope: LexicalScope;
+  readonly exports: LexicalScope;
   readonly declarations: Declaration[];
   /** In ambient code everything is exported. */
   readonly ambient: boolean;
@@ -25,8 +25,8 @@ interface Container {
 
 /** What a pattern's names are bound as. */
 interface Binder {
-  readonly claim: Claim;
-  readonly scope: Scope;
+  readonly claim: NameClaim;
+  readonly scope: LexicalScope;
   /** The whole declaration, when the names are declarations of a container. */
   readonly node?: Node;
   readonly exported?: boolean;
@@ -343,7 +343,7 @@ class Extractor {
   #declaration(node: Node, marked: boolean): void {
     const { scope } = this.#recorder;
     const exported = marked || this.#container.ambient;
-    const bind = (id: Babel.Identifier | null | undefined, claim: Claim, given?: Outline): void => {
+    const bind = (id: Babel.Identifier | null | undefined, claim: NameClaim, given?: Outline): void => {
       const outline =
         given ?? (scope === this.#container.scope ? outlineOf(node, this.#recorder) : undefined);
       if (id) this.#bind(id, { claim, scope, node, exported }, outline);
@@ -561,7 +561,7 @@ class Extractor {
     this.#visit(value);
   }
 
-  #exportAs(name: string, node: Node, claim: Claim, outline: Outline): void {
+  #exportAs(name: string, node: Node, claim: NameClaim, outline: Outline): void {
     this.#recorder.define(name, startOf(node), claim, this.#container.exports);
     this.#container.declarations.push({
       ...this.#recorder.describe(name, startOf(node), startOf(node), endOf(node)),
@@ -572,7 +572,7 @@ class Extractor {
   }
 }
 
-function claimOf(member: Node): Claim {
+function claimOf(member: Node): NameClaim {
   const kind = "kind" in member ? member.kind : undefined;
   if (kind === "get" || kind === "set") return CLAIMS[kind];
   const isOverload = member.type === "TSDeclareMethod" || member.type === "TSMethodSignature";

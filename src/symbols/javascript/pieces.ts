@@ -2,8 +2,9 @@
  * Reads a file in pieces. A survey meets many versions of one file, which differ in a statement or two, so
  * most pieces are read only once. It also keeps a long file's syntax tree from being in memory all at once.
  */
+
+import { ResultRing } from "../../cache/result-ring.ts";
 import { MIB } from "../../limits.ts";
-import { ResultRing } from "../../result-ring.ts";
 import { DoesNotParse, type Facts } from "../facts.ts";
 import { type Fragment, joinFragments } from "../fragment.ts";
 import { extractFragment } from "./extract.ts";

@@ -1,9 +1,9 @@
 /** The facts of a Python file. */
 import { type Call, type Declaration, type Facts, MEMBER, type Reference } from "../facts.ts";
-import { type Claim, joinFragments } from "../fragment.ts";
+import { joinFragments, type NameClaim } from "../fragment.ts";
 import { child, childrenOf, itemsOf, type Syntax, splitAt } from "../lezer.ts";
 import { Lines } from "../lines.ts";
-import { Recorder, type Scope, SHARED, SOLE } from "../recorder.ts";
+import { type LexicalScope, Recorder, SHARED, SOLE } from "../recorder.ts";
 import { constructorsOf, heritageOf, isStub, keepsSignature, lastName, shapeOf } from "./classes.ts";
 import { BUILTINS } from "./names.ts";
 import { PythonSource } from "./parse.ts";
@@ -16,7 +16,7 @@ const DYNAMIC_NAMES = /^def __getattr__\b|\bglobals\(\)(\[|\.update)|\bsys\.modu
 interface Owner {
   /** Unset unless it stands at the top level, where others can name it. */
   readonly name?: string;
-  readonly scope: Scope;
+  readonly scope: LexicalScope;
   readonly isProtocol: boolean;
   readonly members: Declaration[];
 }
@@ -31,7 +31,7 @@ class Extractor {
   readonly #recorder: Recorder;
   #owner: Owner | undefined;
   /** The names that `global` or `nonlocal` hands to an outer scope. */
-  #outer = new Map<string, Scope | undefined>();
+  #outer = new Map<string, LexicalScope | undefined>();
   /** Under `if` or `try`, each arm may define the same name. */
   #conditional = false;
   /** Under `except ImportError`, a module is allowed to be absent. */
@@ -201,7 +201,13 @@ class Extractor {
     } else this.#visit(node);
   }
 
-  #bind(id: Syntax, whole: Syntax, claim: Claim, outline: Outline = {}, given = this.#recorder.scope): void {
+  #bind(
+    id: Syntax,
+    whole: Syntax,
+    claim: NameClaim,
+    outline: Outline = {},
+    given = this.#recorder.scope,
+  ): void {
     const recorder = this.#recorder;
     const name = this.source.text(id);
     const scope = this.#outer.has(name) ? this.#outer.get(name) : given;

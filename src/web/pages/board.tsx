@@ -1,9 +1,9 @@
 /** The cards by stage, with forms to make and move them. */
 
 import { STAGES, STATUS, type Stage } from "../../board/names.ts";
-import { groupBy } from "../../collections.ts";
-import type { BoardView, CardView } from "../../phase/view.ts";
-import { count } from "../../words.ts";
+import type { BoardView, CardView } from "../../features/phase/view.ts";
+import { groupBy } from "../../util/collections.ts";
+import { count } from "../../util/wording.ts";
 import type { Form } from "../form.ts";
 import { segment, withQuery } from "../links.ts";
 import type { Page, Visit } from "../page.ts";

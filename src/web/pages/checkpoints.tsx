@@ -1,7 +1,7 @@
 /** Each agent's checkpoint clock. */
 
-import type { CheckpointView } from "../../checkpoint/view.ts";
-import { count } from "../../words.ts";
+import type { CheckpointView } from "../../features/checkpoint/view.ts";
+import { count } from "../../util/wording.ts";
 import { withQuery } from "../links.ts";
 import type { Page } from "../page.ts";
 import { Badge, CursorPager, duration, Empty, Heading, Name } from "../parts.tsx";

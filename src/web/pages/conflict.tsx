@@ -1,7 +1,7 @@
 /** One conflict, with the source of its two sides next to each other. */
 
-import type { Conflict, Excerpt } from "../../portfolio/conflict-schema.ts";
-import { count } from "../../words.ts";
+import type { Conflict, Excerpt } from "../../features/portfolio/conflict-schema.ts";
+import { count } from "../../util/wording.ts";
 import { withQuery } from "../links.ts";
 import type { Page, Visit } from "../page.ts";
 import { Empty, Heading, inPlainWords, Name, Notice, Panel } from "../parts.tsx";

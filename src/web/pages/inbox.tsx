@@ -1,8 +1,8 @@
 /** What needs a person, its way to chat, and the heartbeat that adds to it. */
 
 import type { InboxEntry } from "../../../durable/inbox.ts";
-import type { Delivery } from "../../../durable/outbox.ts";
-import { count } from "../../words.ts";
+import type { Delivery } from "../../../durable/stores/outbox.ts";
+import { count } from "../../util/wording.ts";
 import { segment, withQuery } from "../links.ts";
 import type { Page, Visit } from "../page.ts";
 import {

@@ -1,9 +1,9 @@
 /** The portfolio's lists of branches: those that can land, those that are held, and the rest. */
 
 import type { Child, PropsWithChildren } from "hono/jsx";
-import { howLanded, inWords } from "../../portfolio/report/phrases.ts";
-import type { Held, ReportBranch } from "../../portfolio/report/schema.ts";
-import { count } from "../../words.ts";
+import { howLanded, inWords } from "../../analysis/report/phrases.ts";
+import type { Held, ReportBranch } from "../../analysis/report/schema.ts";
+import { count } from "../../util/wording.ts";
 import { Badge, capitalised, Empty, Folded, Name, Panel, type Tone } from "../parts.tsx";
 import type { Scene } from "./matrix.tsx";
 

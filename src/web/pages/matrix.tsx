@@ -1,8 +1,8 @@
 /** The conflict matrix, drawn as a triangle. Each name ends its row, and heads the column below it. */
 
-import { isConflict } from "../../portfolio/report/phrases.ts";
-import type { Report, ReportBranch, ReportPair } from "../../portfolio/report/schema.ts";
-import { count } from "../../words.ts";
+import { isConflict } from "../../analysis/report/phrases.ts";
+import type { Report, ReportBranch, ReportPair } from "../../analysis/report/schema.ts";
+import { count } from "../../util/wording.ts";
 import { Empty, Panel } from "../parts.tsx";
 import type { Relations } from "./relations.ts";
 

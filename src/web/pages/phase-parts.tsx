@@ -1,6 +1,6 @@
 /** What the list of phases and the page of one both show, and both do. */
 import { STATUS, samePerson } from "../../board/names.ts";
-import type { PhaseView } from "../../phase/view.ts";
+import type { PhaseView } from "../../features/phase/view.ts";
 import { segment } from "../links.ts";
 import type { Page, Visit } from "../page.ts";
 import { ActionForm, Badge, Name, type Tone } from "../parts.tsx";

@@ -1,8 +1,8 @@
 /** One phase, as a timeline beside its log. */
 
+import type { BoardView, PhaseView } from "../../features/phase/view.ts";
+import { cardSession } from "../../features/plan/gate.ts";
 import { PAGE_ITEMS_MAX } from "../../limits.ts";
-import type { BoardView, PhaseView } from "../../phase/view.ts";
-import { cardSession } from "../../plan/gate.ts";
 import { segment } from "../links.ts";
 import type { Page } from "../page.ts";
 import {

@@ -1,6 +1,6 @@
 /** The list of phases. */
 
-import type { PhaseView } from "../../phase/view.ts";
+import type { PhaseView } from "../../features/phase/view.ts";
 import { withQuery } from "../links.ts";
 import type { Page, Visit } from "../page.ts";
 import { CursorPager, capitalised, Empty, Heading } from "../parts.tsx";

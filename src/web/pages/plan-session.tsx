@@ -1,7 +1,8 @@
 /** One session, with each plan at its place, and the form for a verdict. */
-import { groupBy } from "../../collections.ts";
-import type { Verdict } from "../../plan/gate.ts";
-import type { PendingPlan, Plan } from "../../plan/schema.ts";
+
+import type { Verdict } from "../../features/plan/gate.ts";
+import type { PendingPlan, Plan } from "../../features/plan/schema.ts";
+import { groupBy } from "../../util/collections.ts";
 import { segment, withQuery } from "../links.ts";
 import type { Page, Visit } from "../page.ts";
 import {

@@ -1,7 +1,7 @@
 /** The sessions that have plans. */
 
-import type { SessionView } from "../../plan/schema.ts";
-import { count } from "../../words.ts";
+import type { SessionView } from "../../features/plan/schema.ts";
+import { count } from "../../util/wording.ts";
 import { withQuery } from "../links.ts";
 import type { Page } from "../page.ts";
 import { Badge, CursorPager, capitalised, Empty, Heading, Pager, Panel, Time } from "../parts.tsx";

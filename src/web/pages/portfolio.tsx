@@ -1,7 +1,7 @@
 /** The report: what collides, and what can land. */
-import { inWords } from "../../portfolio/report/phrases.ts";
-import type { Report, ReportPair } from "../../portfolio/report/schema.ts";
-import { count } from "../../words.ts";
+import { inWords } from "../../analysis/report/phrases.ts";
+import type { Report, ReportPair } from "../../analysis/report/schema.ts";
+import { count } from "../../util/wording.ts";
 import { withQuery } from "../links.ts";
 import type { Page, Visit } from "../page.ts";
 import {

@@ -1,7 +1,8 @@
 /** Who collides with whom, and how that is cut into matrices that can be read. */
-import { compareText, obtain } from "../../collections.ts";
-import { atOddsWithBase, isConflict } from "../../portfolio/report/phrases.ts";
-import type { Report, ReportPair } from "../../portfolio/report/schema.ts";
+
+import { conflictingWithBase, isConflict } from "../../analysis/report/phrases.ts";
+import type { Report, ReportPair } from "../../analysis/report/schema.ts";
+import { compareText, obtain } from "../../util/collections.ts";
 
 /** Up to this many open branches, one matrix holds them all. */
 const WHOLE_MAX = 16;
@@ -16,7 +17,7 @@ export class Relations {
   readonly #pairs = new Map<string, Map<string, ReportPair>>();
 
   constructor(private readonly report: Report) {
-    const withBase = atOddsWithBase(report).map(
+    const withBase = conflictingWithBase(report).map(
       ({ name, baseConflicts: paths, findings }): ReportPair => ({
         left: report.base.name,
         right: name,

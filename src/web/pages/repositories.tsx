@@ -1,8 +1,8 @@
 /** The repositories that a token may see, and the form that adds one. */
 import { RepositoryParams } from "../../api/route.ts";
-import { Problem } from "../../problem.ts";
 import type { Settings } from "../../settings/schema.ts";
-import { validate } from "../../validation.ts";
+import { isProblem, Problem } from "../../util/problem.ts";
+import { validate } from "../../util/validation.ts";
 import type { Api } from "../api.ts";
 import type { Form } from "../form.ts";
 import { homeOf, segment, withQuery } from "../links.ts";
@@ -116,7 +116,7 @@ async function rowOf(api: Api, repository: string) {
     api.get<Pick<Settings, "url">>(""),
     api.get<{ unacked: number }>("/inbox?limit=1"),
   ]).catch((error) => {
-    if (!(error instanceof Problem) || error.status === 401) throw error;
+    if (!isProblem(error) || error.status === 401) throw error;
     return [{ url: error.message }, { unacked: 0 }] as const;
   });
   return (
@@ -156,6 +156,6 @@ function nameIn(form: Form): string {
 function isRegistered(api: Api): Promise<boolean> {
   return api.get("").then(
     () => true,
-    (error) => (error instanceof Problem && error.status === 404 ? false : Promise.reject(error)),
+    (error) => (isProblem(error) && error.status === 404 ? false : Promise.reject(error)),
   );
 }

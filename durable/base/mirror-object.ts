@@ -1,0 +1,118 @@
+import { DurableObject } from "cloudflare:workers";
+import { Memo } from "../../src/cache/memo.ts";
+import type { StorageUsage } from "../../src/features/portfolio/request.ts";
+import { GitMirror } from "../../src/git/mirror/mirror.ts";
+import { addressOf } from "../../src/git/remote/http.ts";
+import { Remote } from "../../src/git/remote/remote.ts";
+import { type Job, JobQueue } from "../../src/jobs/job-queue.ts";
+import type { Work } from "../../src/jobs/work.ts";
+import type { RepoConfig } from "../../src/settings/repo-config.ts";
+import { logFailure } from "../../src/util/log.ts";
+import { notRegistered } from "../repository.ts";
+import { migrate } from "../stores/migrate.ts";
+import { MIRROR_MIGRATIONS } from "../stores/migrations.ts";
+import { SqlArchive, SqlMemo } from "../stores/mirror-storage.ts";
+import { Tables } from "../stores/tables.ts";
+
+/** Agents force-push often, so one sweep waits for all that an hour leaves behind. */
+const SWEEP_DELAY_MS = 3_600_000;
+
+interface Bindings {
+  readonly BUILD: { readonly id: string };
+}
+
+interface Stores {
+  readonly mirror: GitMirror;
+  readonly memo: Memo;
+  readonly results: SqlMemo;
+}
+
+/**
+ * A copy of one repository's remote, and a queue of work on it. Jobs live in memory only, so no secret is
+ * stored here: after a restart, asking again resumes from the objects and results that were kept.
+ */
+export abstract class MirrorObject extends DurableObject<Bindings> {
+  readonly #tables = new Tables(this.ctx.storage.sql);
+  readonly #jobs = new JobQueue();
+  #connection: { address: string; remote: Remote } | undefined;
+  #opened: Stores | undefined;
+
+  /** What it stores, and what it has written since it was last woken. */
+  usage(): StorageUsage {
+    return { storedBytes: this.ctx.storage.sql.databaseSize, rowsWritten: this.#tables.rowsWritten };
+  }
+
+  async forget(): Promise<void> {
+    await this.#jobs.cancel(notRegistered());
+    this.#opened = undefined;
+    await this.ctx.storage.deleteAlarm();
+    await this.ctx.storage.deleteAll();
+  }
+
+  /** Each slice of long work gets an invocation of its own, and so its own CPU time and subrequests. */
+  override async alarm(): Promise<void> {
+    if (this.#jobs.idle && this.#stores.mirror.hasLitter) this.#jobs.join("sweep", () => this.#sweep());
+    await this.#work();
+  }
+
+  /** The job under `key`. If there is none, `start` makes it, and what it learns is stored when it ends. */
+  protected enqueue<Result>(key: string, start: (stores: Stores) => Work<Result>): Job<Result> {
+    const job = this.#jobs.join(key, () => this.#saving(start));
+    this.ctx.waitUntil(this.#work());
+    return job;
+  }
+
+  /** Kept between questions, since it knows what the host can do. */
+  protected remote(config: RepoConfig): Remote {
+    const given = addressOf(config);
+    const address = JSON.stringify(given);
+    if (this.#connection?.address !== address) this.#connection = { address, remote: new Remote(given) };
+    return this.#connection.remote;
+  }
+
+  async *#saving<Result>(start: (stores: Stores) => Work<Result>): Work<Result> {
+    const stores = this.#stores;
+    const { mirror, memo, results } = stores;
+    try {
+      const result = yield* start(stores);
+      mirror.save();
+      return result;
+    } finally {
+      results.save();
+      for (const cache of [mirror.objects.derived.trees, memo.cache]) cache.endJob();
+    }
+  }
+
+  async #work(): Promise<void> {
+    await this.#jobs.runSlice();
+    const { storage } = this.ctx;
+    const mirror = this.#opened?.mirror;
+    if (!this.#jobs.idle || mirror?.sweepDue) await storage.setAlarm(Date.now());
+    else if (mirror?.hasLitter && (await storage.getAlarm()) === null) {
+      await storage.setAlarm(Date.now() + SWEEP_DELAY_MS);
+    }
+  }
+
+  async *#sweep(): Work {
+    try {
+      yield* this.#stores.mirror.sweep();
+    } catch (error) {
+      // Closed, so that it is tried again only after the next question. Opening drops the half-made copy.
+      this.#opened = undefined;
+      logFailure("sweep", error);
+    }
+  }
+
+  get #stores(): Stores {
+    if (!this.#opened) {
+      migrate(this.ctx.storage, MIRROR_MIGRATIONS);
+      const results = new SqlMemo(this.#tables, this.env.BUILD.id);
+      this.#opened = {
+        mirror: new GitMirror(new SqlArchive(this.#tables)),
+        memo: new Memo(results),
+        results,
+      };
+    }
+    return this.#opened;
+  }
+}

@@ -1,0 +1,108 @@
+/** A mirror's SQLite tables: the pages of its archive, and its remembered results. */
+
+import type { MemoStore } from "../../src/cache/memo.ts";
+import { decodeText, encodeText } from "../../src/git/bytes.ts";
+import type { ArchiveStorage, Manifest } from "../../src/git/mirror/archive.ts";
+import { free } from "../../src/git/scratch.ts";
+import { KIB, MIB } from "../../src/limits.ts";
+import { sha256 } from "../../src/util/hash.ts";
+import type { Tables } from "./tables.ts";
+
+/** A row holds 2 MB, and a character takes up to three bytes. */
+const MEMO_ROW_CHARACTERS_MAX = 600_000;
+/** Past this the results are dropped together, which spares each one an index and a time of last use. */
+const MEMO_CHARACTERS_MAX = 128 * MIB;
+/** Each pause after a write waits for the disk, so results are written this many characters at a time. */
+const MEMO_BATCH_CHARACTERS = 128 * KIB;
+/** As many hex digits as a JavaScript number holds exactly. */
+const ROW_ID_DIGITS = 13;
+
+export class SqlArchive implements ArchiveStorage {
+  constructor(private readonly tables: Tables) {}
+
+  readManifest(): Manifest | undefined {
+    return this.tables.state("manifest");
+  }
+
+  writeManifest(manifest: Manifest): void {
+    this.tables.setState("manifest", manifest);
+  }
+
+  get(file: string, page: number): Uint8Array | undefined {
+    const query = "SELECT bytes FROM pages WHERE file = ? AND page = ?";
+    const row = this.tables.first<{ bytes: ArrayBuffer }>(query, file, page);
+    return row && new Uint8Array(row.bytes);
+  }
+
+  put(file: string, page: number, bytes: Uint8Array): void {
+    const query = "INSERT INTO pages VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET bytes = excluded.bytes";
+    this.tables.write(query, file, page, bytes);
+  }
+
+  keepOnly(pageCounts: ReadonlyMap<string, number>): void {
+    const query =
+      "DELETE FROM pages WHERE page >= coalesce((SELECT value FROM json_each(?) WHERE key = file), 0)";
+    this.tables.write(query, JSON.stringify(Object.fromEntries(pageCounts)));
+  }
+}
+
+/** A key's digest gives its row id, so a result costs one row and no index. */
+export class SqlMemo implements MemoStore {
+  /** By digest. Bytes can be freed once they are stored, where strings this old would wait for a full collection. */
+  readonly #unsaved = new Map<string, Uint8Array>();
+  #unsavedCharacters = 0;
+
+  /** Drops the results of any other `build`, whose rules may differ. */
+  constructor(
+    private readonly tables: Tables,
+    build: string,
+  ) {
+    if (tables.state("build") === build) return;
+    this.#clear();
+    tables.setState("build", build);
+  }
+
+  get(key: string): string | undefined {
+    const digest = digestOf(key);
+    const unsaved = this.#unsaved.get(digest);
+    if (unsaved) return decodeText(unsaved);
+    const query = "SELECT json FROM memo WHERE id = ? AND digest = ?";
+    return this.tables.first<{ json: string }>(query, rowId(digest), digest)?.json;
+  }
+
+  put(key: string, json: string): void {
+    if (json.length > MEMO_ROW_CHARACTERS_MAX) return;
+    this.#unsaved.set(digestOf(key), encodeText(json));
+    this.#unsavedCharacters += key.length + json.length;
+    if (this.#unsavedCharacters >= MEMO_BATCH_CHARACTERS) this.save();
+  }
+
+  /** Stores the results that wait, and how full that makes it. */
+  save(): void {
+    if (this.#unsaved.size === 0) return;
+    const total = (this.tables.state<number>("memo") ?? 0) + this.#unsavedCharacters;
+    const isFull = total > MEMO_CHARACTERS_MAX;
+    if (isFull) this.#clear();
+    const query = "INSERT OR REPLACE INTO memo VALUES (?, ?, ?)";
+    for (const [digest, bytes] of this.#unsaved)
+      this.tables.write(query, rowId(digest), digest, decodeText(bytes));
+    this.tables.setState("memo", isFull ? this.#unsavedCharacters : total);
+    for (const { buffer } of this.#unsaved.values()) free(buffer);
+    this.#unsaved.clear();
+    this.#unsavedCharacters = 0;
+  }
+
+  #clear(): void {
+    this.tables.write("DELETE FROM memo");
+    this.tables.setState("memo", 0);
+  }
+}
+
+function digestOf(key: string): string {
+  // As JSON, since a path that is not UTF-8 holds lone surrogates, which would all encode alike.
+  return sha256(JSON.stringify(key));
+}
+
+function rowId(digest: string): number {
+  return Number.parseInt(digest.slice(0, ROW_ID_DIGITS), 16);
+}

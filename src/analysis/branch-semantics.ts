@@ -1,0 +1,56 @@
+/** Puts one branch to the semantic rules: what it changes, and what it breaks together with the base. */
+
+import type { BranchHead, RepoReader } from "../repo/reader.ts";
+import type { AnalyzedBranch, ComparedBranch } from "./branch.ts";
+import { TrialMerges } from "./landing.ts";
+import { EMPTY_CHANGE_SET, readChangeSet } from "./semantic/change-set.ts";
+import { findClashes } from "./semantic/clashes.ts";
+import { type ChangeSet, type Clashes, NO_CLASHES } from "./semantic/types.ts";
+
+export function analyzeSemantics(
+  repo: RepoReader,
+  base: BranchHead,
+  branch: ComparedBranch,
+  parsed: boolean,
+): AnalyzedBranch {
+  const { summary, words } = changeSetOf(repo, base, { ...branch, parsed });
+  return {
+    ...branch,
+    parsed,
+    summary,
+    withBase: parsed ? clashesWithBase(repo, base, branch, words) : NO_CLASHES,
+  };
+}
+
+export function changeSetOf(
+  repo: RepoReader,
+  base: BranchHead,
+  branch: ComparedBranch & Pick<AnalyzedBranch, "parsed">,
+): ChangeSet {
+  if (branch.landed) return EMPTY_CHANGE_SET;
+  const [before, after] = branch.span;
+  return repo.memo.remember(`profile ${before} ${after} ${branch.parsed}`, () => {
+    const landing = new TrialMerges(repo, base);
+    // The span ends at the merge's tree, which exists only once it is made again.
+    if (branch.merge === "clean") landing.merge(base, branch);
+    return readChangeSet(landing, before, after, branch.parsed);
+  });
+}
+
+function clashesWithBase(
+  repo: RepoReader,
+  base: BranchHead,
+  branch: ComparedBranch,
+  words: readonly string[],
+): Clashes {
+  if (branch.landed || branch.merge !== "clean" || branch.behindBy === 0) return NO_CLASHES;
+  return repo.memo.remember(`clashes ${base.sha} ${branch.sha}`, () => {
+    const landing = new TrialMerges(repo, base);
+    return findClashes(landing, {
+      left: { tree: base.tree, head: base.tree },
+      right: { tree: branch.tree, head: branch.tree },
+      merged: landing.after(branch).tree,
+      words,
+    });
+  });
+}

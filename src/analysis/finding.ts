@@ -1,0 +1,22 @@
+import { displayPath } from "../git/path.ts";
+import type { Finding } from "./report/schema.ts";
+import type { Clash } from "./semantic/types.ts";
+
+/** The side that breaks comes first, in the sentence and in the locations. */
+export function findingOf(
+  { kind, symbol, left, right, user }: Clash,
+  leftName: string,
+  rightName: string,
+): Finding {
+  const sides = [
+    { branch: leftName, ...left },
+    { branch: rightName, ...right },
+  ];
+  if (user === "left") sides.reverse();
+  return {
+    kind,
+    symbol: displayPath(symbol),
+    message: `${sides.map(({ branch, did }) => `${branch} ${did.toWellFormed()}`).join(", and ")}.`,
+    locations: sides.map(({ branch, path, line }) => ({ branch, path: displayPath(path), line })),
+  };
+}

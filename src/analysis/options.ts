@@ -1,0 +1,7 @@
+/** Narrows a question to another base, to some branches, or to what git alone can say. */
+export interface AnalysisOptions {
+  readonly base?: string;
+  readonly branches?: readonly string[];
+  /** `false` turns the semantic rules off, and leaves that evidence `unknown`. */
+  readonly semantic?: boolean;
+}

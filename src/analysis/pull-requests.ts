@@ -1,0 +1,54 @@
+/** What a forge adds to the branches: their pull requests' numbers, and the heads of those from forks. */
+
+import type { OpenPull } from "../forge/forge.ts";
+import { isOid, type Oid } from "../git/object.ts";
+import { HostRefusal } from "../git/remote/errors.ts";
+import type { Listing } from "../git/remote/remote.ts";
+import type { Work } from "../jobs/work.ts";
+import { PULL_REQUESTS_MAX } from "../limits.ts";
+import type { RepoReader } from "../repo/reader.ts";
+import type { RepoConfig } from "../settings/repo-config.ts";
+import { groupBy } from "../util/collections.ts";
+
+/** How many fetches may be spent on finding the heads that a host will not send. */
+const REFUSALS_MAX = 12;
+
+/** By the name `pull/<n>`. */
+export function forksOf(config: RepoConfig): Map<string, Oid> {
+  return new Map(
+    pullsOf(config).flatMap((pull) => (!pull.branch && isOid(pull.sha) ? [[nameOf(pull), pull.sha]] : [])),
+  );
+}
+
+/** A real branch of such a name wins. */
+export function withForks(listing: Listing, config: RepoConfig): Listing {
+  return { ...listing, branches: new Map([...forksOf(config), ...listing.branches]) };
+}
+
+export function pullNumbersOf(config: RepoConfig): Map<string, number[]> {
+  const numbers = (pulls: OpenPull[]): number[] =>
+    [...new Set(pulls.map(({ number }) => number))].sort((a, b) => a - b).slice(0, PULL_REQUESTS_MAX);
+  return new Map([...groupBy(pullsOf(config), nameOf)].map(([name, pulls]) => [name, numbers(pulls)]));
+}
+
+/** No branch reaches them, so a host may refuse one. That must not cost the others. */
+export async function* fetchForks(repo: RepoReader, shas: readonly Oid[]): Work {
+  const groups = shas.length > 0 ? [shas] : [];
+  for (let group = groups.pop(), refusals = 0; group && refusals < REFUSALS_MAX; group = groups.pop()) {
+    try {
+      yield* repo.fetchHistory(group);
+    } catch (error) {
+      if (!(error instanceof HostRefusal)) throw error;
+      refusals++;
+      if (group.length > 1) groups.push(group.slice(0, group.length >> 1), group.slice(group.length >> 1));
+    }
+  }
+}
+
+function pullsOf({ pulls }: RepoConfig): readonly OpenPull[] {
+  return typeof pulls === "object" ? pulls : [];
+}
+
+function nameOf({ branch, number }: OpenPull): string {
+  return branch ?? `pull/${number}`;
+}

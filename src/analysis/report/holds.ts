@@ -1,0 +1,49 @@
+/** Why a branch stays out of the landing order, in words. */
+
+import { displayPath } from "../../git/path.ts";
+import type { BranchHead } from "../../repo/reader.ts";
+import { sortedSet } from "../../util/collections.ts";
+import type { AnalyzedBranch } from "../branch.ts";
+import { type Classified, otherOf } from "./classify.ts";
+import { inWords, isConflict } from "./phrases.ts";
+import type { Held } from "./schema.ts";
+
+export function hold(
+  branch: BranchHead,
+  why: Held["why"],
+  detail: string,
+  others: readonly BranchHead[],
+): Held {
+  return { name: branch.name, why, detail, with: sortedSet(others.map(({ name }) => name)) };
+}
+
+export function namesOf(branches: readonly BranchHead[]): string {
+  return inWords(branches.map(({ name }) => name));
+}
+
+export function rivalsOf(branch: AnalyzedBranch, pairs: readonly Classified[]): AnalyzedBranch[] {
+  return pairs.filter(isConflict).map((pair) => otherOf(pair, branch));
+}
+
+/** What keeps a branch from landing even alone. It still names the branches that it conflicts with. */
+export function heldByBase(
+  branch: AnalyzedBranch,
+  base: BranchHead,
+  rivals: readonly AnalyzedBranch[],
+): Held | undefined {
+  const { merge, conflicts, unknown, withBase } = branch;
+  if (merge === "conflict")
+    return hold(branch, "base_conflict", `It conflicts with ${base.name} in ${inWords(conflicts)}.`, rivals);
+  if (unknown) {
+    const detail = `Its merge into ${base.name} cannot be decided at ${displayPath(unknown.path)}: ${unknown.why}.`;
+    return hold(branch, "unknown", detail, rivals);
+  }
+  if (withBase.clashes.length === 0) return undefined;
+  const symbols = inWords(withBase.clashes.map(({ symbol }) => symbol));
+  return hold(
+    branch,
+    "base_conflict",
+    `It merges into ${base.name} cleanly, yet the two clash over ${symbols}.`,
+    rivals,
+  );
+}

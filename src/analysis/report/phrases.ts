@@ -1,0 +1,49 @@
+/** The words about a report that its Markdown, the dashboard and the terminal share. */
+
+import { displayPath } from "../../git/path.ts";
+import { sortedSet } from "../../util/collections.ts";
+import { count } from "../../util/wording.ts";
+import type { Report, ReportBranch, ReportPair } from "./schema.ts";
+
+const ITEMS_NAMED_MAX = 3;
+
+const LANDED_BY = {
+  ancestry: "the base contains its commits",
+  "same-tree": "merging it changes nothing",
+  "patch-id": "a commit of the base has its patch",
+} as const;
+
+export function howLanded({ landed }: ReportBranch): string {
+  return landed ? LANDED_BY[landed.by] : "";
+}
+
+export function isConflict({ classification }: Pick<ReportPair, "classification">): boolean {
+  return classification === "textual_conflict" || classification === "semantic_conflict";
+}
+
+/** The branches that conflict with the base and have not landed. */
+export function conflictingWithBase({ branches }: Report): ReportBranch[] {
+  return branches.filter(
+    ({ landed, baseConflicts, findings }) => !landed && baseConflicts.length + findings.length > 0,
+  );
+}
+
+/** Such as `12 branches: 5 can land, 4 held, 3 landed`. */
+export function headline({ branches, order, omitted }: Report): string {
+  const parts = [
+    [order.land.length, "can land"],
+    [order.held.length, "held"],
+    [branches.filter(({ landed }) => landed).length, "landed"],
+    [omitted.length, "more omitted"],
+  ].filter(([number]) => number !== 0);
+  const total = count(branches.length, "branch", "branches");
+  return parts.length > 0 ? `${total}: ${parts.map((part) => part.join(" ")).join(", ")}` : total;
+}
+
+/** `a, b and c`, or `a, b, c and 4 more`. */
+export function inWords(items: readonly string[]): string {
+  const all = sortedSet(items.map(displayPath));
+  const named = all.slice(0, ITEMS_NAMED_MAX);
+  const last = all.length > named.length ? `${all.length - named.length} more` : named.pop();
+  return named.length > 0 ? `${named.join(", ")} and ${last}` : (last ?? "");
+}

@@ -1,0 +1,95 @@
+/** The shapes of the report and of a merge preview. */
+import { z } from "zod";
+import { CLASSIFICATIONS, REASONS, RECOMMENDATIONS } from "../../t2c/decisions.ts";
+import { Count, PatchId, SemanticEvidence, Sha, TextualMerge } from "../../t2c/evidence.ts";
+import { FINDING_KINDS } from "../semantic/types.ts";
+
+const Names = z.array(z.string());
+const Paths = z.array(z.string());
+
+export const Finding = z
+  .object({
+    kind: z.enum(FINDING_KINDS),
+    symbol: z.string(),
+    message: z.string(),
+    locations: z.array(z.object({ branch: z.string(), path: z.string(), line: z.int().min(1) })),
+  })
+  .meta({ id: "Finding", description: "A break that git merges cleanly" });
+
+export const Landed = z.object({ by: z.enum(["ancestry", "same-tree", "patch-id"]) });
+
+export const ReportBranch = z.object({
+  name: z.string(),
+  headSha: Sha,
+  committedAt: z.iso.datetime(),
+  mergeBaseSha: Sha,
+  treeSha: Sha,
+  patchId: PatchId,
+  pullRequests: z.array(z.int()),
+  aheadBy: Count,
+  behindBy: Count,
+  recommendation: z.enum(RECOMMENDATIONS),
+  reasons: z.array(z.enum(REASONS)),
+  baseMerge: TextualMerge,
+  baseConflicts: Paths,
+  semanticEvidence: SemanticEvidence,
+  findings: z.array(Finding).describe("Breaks between this branch and what the base has gained"),
+  landed: Landed.nullable().describe("How its work is already in the base"),
+  unknown: z.array(z.object({ path: z.string(), why: z.string() })),
+});
+
+export const ReportPair = z.object({
+  left: z.string(),
+  right: z.string(),
+  classification: z.enum(CLASSIFICATIONS),
+  after: z.string().nullable().describe("The one of the two that must land later"),
+  paths: Paths.describe("Textual conflicts"),
+  findings: z.array(Finding),
+});
+
+export const Held = z.object({
+  name: z.string(),
+  why: z.enum([
+    "base_conflict",
+    "conflict",
+    "duplicate",
+    "waits_for",
+    "unknown",
+    "rehearsal_conflict",
+    "phase_member",
+  ]),
+  detail: z.string().describe("One plain sentence"),
+  with: Names,
+});
+
+export const Report = z
+  .object({
+    repository: z.string(),
+    base: z.object({ name: z.string(), sha: Sha }),
+    branches: z.array(ReportBranch),
+    pairs: z.array(ReportPair).describe("Only those that conflict, are duplicates or are ordered"),
+    order: z.object({
+      land: Names.describe("Rehearsed: each was merged onto the result of those before it"),
+      treeSha: Sha.describe("The final tree, which is the base's when nothing lands"),
+      held: z.array(Held),
+    }),
+    hotFiles: z.array(z.object({ path: z.string(), branches: Count })),
+    omitted: z.array(z.object({ name: z.string(), why: z.string() })),
+  })
+  .meta({ id: "Report" });
+
+export const Preview = z
+  .discriminatedUnion("result", [
+    z.object({ result: z.literal("clean"), treeSha: Sha }),
+    z.object({ result: z.literal("conflict"), paths: Paths }),
+    z.object({ result: z.literal("unknown"), why: z.string() }),
+  ])
+  .meta({ id: "Preview" });
+
+export type Finding = z.infer<typeof Finding>;
+export type Landed = z.infer<typeof Landed>;
+export type ReportBranch = z.infer<typeof ReportBranch>;
+export type ReportPair = z.infer<typeof ReportPair>;
+export type Held = z.infer<typeof Held>;
+export type Report = z.infer<typeof Report>;
+export type Preview = z.infer<typeof Preview>;

@@ -1,0 +1,78 @@
+/** Finds a file or a line of one tree in another, across edits and renames. */
+
+import { cutLines } from "../../git/diff/cut.ts";
+import { type Hunk, patchHunks } from "../../git/diff/hunks.ts";
+import { ObjectTooLarge, Undecidable } from "../../git/errors.ts";
+import type { Oid } from "../../git/object.ts";
+import type { Objects } from "../../git/objects.ts";
+import { Pairing } from "../../git/rename/pairing.ts";
+import { isRegular } from "../../git/tree.ts";
+import { diffTrees } from "../../git/tree-diff.ts";
+import { BRANCH_FILES_MAX } from "../../limits.ts";
+import { obtain } from "../../util/collections.ts";
+import type { Place } from "./types.ts";
+
+export interface Located extends Place {
+  /** The line itself is there. If not, this is where it would stand. */
+  readonly kept: boolean;
+}
+
+export class Atlas {
+  readonly #origins = new Map<string, string | undefined>();
+  readonly #diffs = new Map<string, { hunks: readonly Hunk[]; lines: number }>();
+
+  constructor(private readonly objects: Objects) {}
+
+  /** The name that the file at `path` in the tree `from` has in the tree `to`. */
+  pathIn(from: Oid, path: string, to: Oid): string | undefined {
+    if (isRegular(this.objects.entry(to, path))) return path;
+    const key = `${from} ${to} ${path}`;
+    if (!this.#origins.has(key)) this.#origins.set(key, this.#renamed(from, path, to));
+    return this.#origins.get(key);
+  }
+
+  placeIn(from: Oid, { path, line }: Place, to: Oid): Located | undefined {
+    const there = this.pathIn(from, path, to);
+    const before = this.objects.entry(from, path)?.oid;
+    const after = there === undefined ? undefined : this.objects.entry(to, there)?.oid;
+    if (there === undefined || !before || !after) return undefined;
+    if (before === after) return { path: there, line, kept: true };
+    const { hunks, lines } = obtain(this.#diffs, before + after, () => this.#diff(before, after));
+    const hunk = hunks.findLast(({ a0 }) => a0 < line);
+    if (!hunk || line > hunk.a1)
+      return { path: there, line: line + (hunk ? hunk.b1 - hunk.a1 : 0), kept: true };
+    const nearest = hunk.b0 + Math.max(1, Math.min(line - hunk.a0, hunk.b1 - hunk.b0));
+    return { path: there, line: Math.max(1, Math.min(nearest, lines)), kept: false };
+  }
+
+  #diff(before: Oid, after: Oid): { hunks: readonly Hunk[]; lines: number } {
+    this.objects.need([before, after]);
+    try {
+      return this.objects.withBlobs([before, after], (...contents) => {
+        const [a, b] = cutLines(...contents);
+        return { hunks: patchHunks(a, b), lines: b.count };
+      });
+    } catch (error) {
+      if (error instanceof ObjectTooLarge)
+        return { hunks: [{ a0: 0, a1: Infinity, b0: 0, b1: 1 }], lines: 1 };
+      throw error;
+    }
+  }
+
+  #renamed(from: Oid, path: string, to: Oid): string | undefined {
+    const entry = this.objects.entry(from, path);
+    if (!entry) return undefined;
+    const gone = diffTrees(this.objects, to, from, BRANCH_FILES_MAX).flatMap((change) =>
+      change.before && !change.after ? [{ path: change.path, entry: change.before }] : [],
+    );
+    const pairing = new Pairing(this.objects, gone, [{ path, entry }]);
+    try {
+      pairing.pairIdentical();
+      pairing.pairNamesakes(() => true);
+      pairing.pairSimilar(BRANCH_FILES_MAX);
+    } catch (error) {
+      if (!(error instanceof Undecidable)) throw error;
+    }
+    return pairing.renames[0]?.from.path;
+  }
+}

@@ -1,0 +1,47 @@
+import { MIB } from "../limits.ts";
+import { JobCache } from "./job-cache.ts";
+
+/** In characters of JSON. Parsed, they take about three times as many bytes. */
+const RECENT_CHARACTERS = MIB;
+const ENTRY_OVERHEAD = 64;
+
+/** Where results outlive the process. It may forget any of them at any time. */
+export interface MemoStore {
+  get(key: string): string | undefined;
+  put(key: string, json: string): void;
+}
+
+/**
+ * Results remembered by what they were computed from. A key names every input, mostly by object id,
+ * so an entry is never out of date and losing one costs only time.
+ */
+export class Memo {
+  readonly cache = new JobCache<unknown>(RECENT_CHARACTERS);
+
+  constructor(private readonly store?: MemoStore) {}
+
+  has(key: string): boolean {
+    return this.#find(key) !== undefined;
+  }
+
+  /** The value stored under `key`, or else `compute()`, stored. Values are JSON, and never changed. */
+  remember<Value>(key: string, compute: () => Value): Value {
+    const known = this.#find(key);
+    if (known !== undefined) return known as Value;
+    const json = JSON.stringify(compute());
+    this.store?.put(key, json);
+    // Parsing again gives what a later reader would get, and cuts its strings loose from the file they came from.
+    return this.#keep(key, json) as Value;
+  }
+
+  #find(key: string): unknown {
+    const recent = this.cache.get(key);
+    if (recent !== undefined) return recent;
+    const json = this.store?.get(key);
+    return json === undefined ? undefined : this.#keep(key, json);
+  }
+
+  #keep(key: string, json: string): unknown {
+    return this.cache.set(key, JSON.parse(json), ENTRY_OVERHEAD + key.length + json.length);
+  }
+}

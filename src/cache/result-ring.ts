@@ -1,0 +1,46 @@
+import { sha256 } from "../util/hash.ts";
+
+const SLOTS = 2 ** 14;
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** The latest results, as JSON in one block of bytes, so that dropping one leaves no garbage. */
+export class ResultRing {
+  readonly #ring: Uint8Array;
+  /** How many bytes have ever been stored or skipped. */
+  #head = 0;
+  /** Two numbers a slot: `#head` at an entry's start, and its length. An entry is its input's digest, then JSON. */
+  readonly #slots = new Float64Array(2 * SLOTS);
+
+  constructor(bytes: number) {
+    this.#ring = new Uint8Array(bytes);
+  }
+
+  /** What `compute` gave for this input before, or else gives now. */
+  remember<Value>(input: string, compute: () => Value): Value {
+    const digest = sha256(input);
+    const slot = 2 * (Number.parseInt(digest.slice(0, 6), 16) % SLOTS);
+    const known = this.#read(slot);
+    if (known.startsWith(digest)) return JSON.parse(known.slice(digest.length));
+    const value = compute();
+    this.#write(slot, digest + JSON.stringify(value));
+    return value;
+  }
+
+  #read(slot: number): string {
+    const [start, size] = [this.#slots[slot], this.#ring.length];
+    if (start < this.#head - size) return "";
+    return decoder.decode(this.#ring.subarray(start % size, (start % size) + this.#slots[slot + 1]));
+  }
+
+  #write(slot: number, entry: string): void {
+    const size = this.#ring.length;
+    const mostBytes = 3 * entry.length;
+    if (mostBytes > size) return;
+    const left = size - (this.#head % size);
+    if (left < mostBytes) this.#head += left;
+    const { written } = encoder.encodeInto(entry, this.#ring.subarray(this.#head % size));
+    this.#slots.set([this.#head, written], slot);
+    this.#head += written;
+  }
+}

@@ -1,0 +1,51 @@
+/** The export of a repository: a series of pages, each of which fits in a request. */
+import { z } from "zod";
+import { EXPORT_BYTES_MAX, EXPORT_ROWS_MAX, ID_CHARACTERS_MAX } from "../../limits.ts";
+import { sha256 } from "../../util/hash.ts";
+import { boundedList } from "../../util/validation.ts";
+
+export const EXPORT_FORMAT = "branchyard.export/v1";
+export const INVALID_EXPORT = "invalid_export";
+
+/** The objects whose tables are exported. What the others hold is made again from git. */
+export const EXPORTED = ["yard", "inbox", "heartbeat"] as const;
+
+const NAMES_MAX = 64;
+
+const SqlName = z.string().regex(/^[a-z]\w{0,63}$/i, "must be a name of letters and digits");
+
+export const Cell = z.union([z.string().max(EXPORT_BYTES_MAX), z.number(), z.null()]);
+
+const TableRows = z.strictObject({
+  table: SqlName,
+  columns: boundedList(SqlName, NAMES_MAX),
+  rows: boundedList(boundedList(Cell, NAMES_MAX), EXPORT_ROWS_MAX),
+});
+
+/** One object's share of a page. */
+const ObjectExport = z.strictObject({
+  version: z.int().min(1).describe("Of its schema"),
+  slices: boundedList(TableRows, NAMES_MAX),
+});
+
+export const ExportState = z.strictObject({
+  id: z.string().max(ID_CHARACTERS_MAX).describe("The same on every page of one export"),
+  part: z.int().min(1),
+  yard: ObjectExport,
+  inbox: ObjectExport,
+  heartbeat: ObjectExport,
+});
+
+export type Cell = z.infer<typeof Cell>;
+export type TableRows = z.infer<typeof TableRows>;
+export type ObjectExport = z.infer<typeof ObjectExport>;
+export type ExportState = z.infer<typeof ExportState>;
+
+/** Of lists only, so that a tool which sorts keys or indents does not change it. */
+export function digestOf(repository: string, state: ExportState, isLast: boolean): string {
+  const shares = EXPORTED.map((name) => [
+    state[name].version,
+    state[name].slices.map(({ table, columns, rows }) => [table, columns, rows]),
+  ]);
+  return sha256(JSON.stringify([repository, state.id, state.part, isLast, shares]));
+}

@@ -1,0 +1,144 @@
+/** All that git and the settings say of an agent's branch. */
+import { COMPACTOR_BRANCHES } from "../../git/branch-name.ts";
+import { globMatcher } from "../../git/glob.ts";
+import type { Oid } from "../../git/object.ts";
+import { displayPath } from "../../git/path.ts";
+import type { Work } from "../../jobs/work.ts";
+import type { RepoWriter } from "../../repo/writer.ts";
+import type { Settings } from "../../settings/schema.ts";
+import { Problem, type ProblemData, problemData } from "../../util/problem.ts";
+import { type Clock, readClock } from "./clock.ts";
+import { Landmarks } from "./landmarks.ts";
+import { usualAgent } from "./subjects.ts";
+import { type Configured, configuredPolicy } from "./workflow.ts";
+
+export type CompactionSettings = Settings["compaction"];
+
+export interface AgentRef {
+  readonly agentId: string;
+  readonly branch: string;
+}
+
+export interface AgentBranch extends AgentRef, Clock {
+  readonly tip: Oid;
+  readonly policy: Configured;
+  /** Why the branch may not be rewritten. */
+  readonly refusal?: ProblemData;
+  /** The commit up to which it would be compacted, if that is past the origin. */
+  readonly point?: Oid;
+  /** The workflow that takes runs, and the branch that has it. */
+  readonly workflow?: { readonly file: string; readonly branch: string };
+}
+
+export async function* readAgentBranch(
+  writer: RepoWriter,
+  setting: CompactionSettings,
+  agent: AgentRef,
+  landmarks = new Landmarks(writer.repo),
+): Work<AgentBranch> {
+  const { repo, base } = writer;
+  const tip = writer.tipOf(agent.branch);
+  if (!tip)
+    throw new Problem(
+      404,
+      "branch_not_found",
+      `The remote has no branch ${agent.branch}. Push it first, or name the agent's branch with branch.`,
+    );
+  yield* repo.fetchHistory([base.sha, tip]);
+  const clock = yield* readClock(repo, landmarks, agent.agentId, tip);
+  const { trigger, n, keepRecent } = setting ?? {};
+  const policy = trigger ? { trigger, n, keepRecent } : yield* configuredPolicy(repo, tip);
+  const file = writer.runnerWorkflow();
+  const refusal = branchRefusal(writer, setting, agent.branch) ?? originRefusal(writer, agent, clock.origin);
+  return {
+    ...agent,
+    ...clock,
+    tip,
+    policy,
+    refusal: refusal && problemData(refusal),
+    point: pointOf(writer, tip, clock, policy.keepRecent ?? keepRecent ?? 0),
+    workflow: file ? { file, branch: base.name } : undefined,
+  };
+}
+
+/** Up to `count` of the branches that opted in, by name. */
+export async function* readAgentBranches(
+  writer: RepoWriter,
+  setting: CompactionSettings,
+  after: string,
+  count: number,
+): Work<AgentBranch[]> {
+  const { repo, base } = writer;
+  const isCompactors = globMatcher(COMPACTOR_BRANCHES);
+  const branches = [...repo.listing.branches]
+    .filter(
+      ([name]) =>
+        name > after &&
+        displayPath(name) === name &&
+        !isCompactors(name) &&
+        !branchRefusal(writer, setting, name),
+    )
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .slice(0, count);
+  if (branches.length > 0) yield* repo.fetchHistory([base.sha, ...branches.map(([, tip]) => tip)]);
+  const landmarks = new Landmarks(repo);
+  const readings: AgentBranch[] = [];
+  for (const [branch, tip] of branches) {
+    const agentId = usualAgent(branch) ?? (yield* newestAgent(landmarks, tip)) ?? branch;
+    readings.push(yield* readAgentBranch(writer, setting, { agentId, branch }, landmarks));
+  }
+  return readings;
+}
+
+async function* newestAgent(landmarks: Landmarks, tip: Oid): Work<string | undefined> {
+  const found = yield* landmarks.newest(tip, (landmark) => landmark !== "compaction");
+  return typeof found?.landmark === "object" ? found.landmark.agentId : undefined;
+}
+
+function branchRefusal(
+  { base, boardRef }: RepoWriter,
+  setting: CompactionSettings,
+  branch: string,
+): Problem | undefined {
+  if (branch === base.name || branch === boardRef.name || branch.startsWith("phase/"))
+    return new Problem(
+      409,
+      "branch_reserved",
+      `${branch} is the base, the board's branch or a phase's, and is never rewritten. Give the agent a branch of its own.`,
+    );
+  if (setting?.branches.some((pattern) => globMatcher(pattern)(branch))) return undefined;
+  return new Problem(
+    409,
+    "not_opted_in",
+    `${branch} matches nothing in compaction.branches, so it is never rewritten. Add a pattern for it there.`,
+  );
+}
+
+/** Compacting from such an origin would take in the base's history. */
+function originRefusal(
+  { repo, base }: RepoWriter,
+  { agentId, branch }: AgentRef,
+  origin: Oid | null,
+): Problem | undefined {
+  if (origin && !repo.graph.contains(base.sha, origin)) return undefined;
+  const cause = origin
+    ? `${base.name} contains the origin of ${branch}`
+    : `${branch} has no founding commit for the agent ${agentId}`;
+  return new Problem(
+    409,
+    "no_origin",
+    `${cause}. Write a founding commit with: branchyard checkpoint --init`,
+  );
+}
+
+function pointOf(
+  { repo: { objects, graph } }: RepoWriter,
+  tip: Oid,
+  { origin, commits }: Clock,
+  keepRecent: number,
+): Oid | undefined {
+  if (!origin || keepRecent >= commits) return undefined;
+  let point: Oid | undefined = tip;
+  for (let kept = 0; point && kept < keepRecent; kept++) [point] = objects.commit(point).parents;
+  return point && point !== origin && graph.contains(point, origin) ? point : undefined;
+}

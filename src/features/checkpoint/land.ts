@@ -1,0 +1,106 @@
+/** The two writes of a compaction: cutting the compactor's branch, and landing its product. Each can be repeated. */
+import { subjectOf, writeCommit } from "../../git/commit.ts";
+import type { Oid } from "../../git/object.ts";
+import { displayPath } from "../../git/path.ts";
+import type { Work } from "../../jobs/work.ts";
+import type { PushResult, RepoWriter } from "../../repo/writer.ts";
+import type { CompactionRun } from "../../runs/run.ts";
+import { problemFrom } from "../../util/problem.ts";
+import { type CompactionSettings, readAgentBranch } from "./agent-branch.ts";
+import { applyChanges, productOf, Replay, SUMMARY_FOLDER } from "./replay.ts";
+import { backupFolder, baseSubject, COMPACTOR_ROLE, foundingSubject } from "./subjects.ts";
+
+export interface CompactionLanding {
+  /** `raced` when the agent pushed meanwhile, so that nothing was written. */
+  readonly action: "landed" | "superseded" | "conflicted" | "failed" | "raced";
+  readonly tip: Oid;
+  readonly why?: string;
+  /** The next compaction would end the same way. */
+  readonly lasting?: boolean;
+}
+
+/** `superseded` when a crash came after the run was recorded, and the agent has dropped the point since. */
+export type CompactorStart = PushResult | "superseded";
+
+export async function* createCompactorBranch(writer: RepoWriter, run: CompactionRun): Work<CompactorStart> {
+  const { repo } = writer;
+  const { branch, agentBranch, compactor, point } = run;
+  if (writer.tipOf(branch)) return "pushed";
+  const tip = writer.tipOf(agentBranch);
+  if (tip) yield* repo.fetchHistory([tip]);
+  if (!tip || !repo.graph.contains(tip, point)) return "superseded";
+  const objects = repo.objects.scratch();
+  const subject = foundingSubject(compactor, COMPACTOR_ROLE);
+  const commit = writeCommit(objects, objects.commit(point).tree, [point], subject, {
+    name: compactor,
+    nowMs: Date.now(),
+  });
+  return await writer.advance(branch, objects, commit);
+}
+
+export async function* landCompaction(
+  writer: RepoWriter,
+  setting: CompactionSettings,
+  run: CompactionRun,
+): Work<CompactionLanding> {
+  const { repo } = writer;
+  const { agentId, agentBranch: branch, compactor, point } = run;
+  const { tip, origin, refusal } = yield* readAgentBranch(writer, setting, { agentId, branch });
+  if (refusal) throw problemFrom(refusal);
+  const { graph } = repo;
+  const objects = repo.objects.scratch();
+  // A crash, or another call, may have come between the push and its record.
+  if (origin && subjectOf(objects.commitBytes(origin)) === baseSubject(compactor))
+    return { action: "landed", tip };
+  if (!graph.contains(tip, point))
+    return {
+      action: "superseded",
+      tip,
+      why: `${branch} no longer holds the commit that the compactor read.`,
+    };
+  if (origin !== run.origin)
+    return {
+      action: "superseded",
+      tip,
+      why: `${branch} has had a new checkpoint since the compactor began.`,
+    };
+
+  const work = writer.tipOf(run.branch);
+  if (work) yield* repo.fetchHistory([work]);
+  if (!work || !graph.contains(work, point))
+    return { action: "failed", tip, why: `${run.branch} was deleted or rewritten.` };
+  const product = productOf(objects, point, work);
+  if (!product.some(({ after }) => after))
+    return { action: "failed", tip, why: `The compactor wrote no new file under ${SUMMARY_FOLDER}.` };
+
+  const span: number[] = [];
+  graph.diverge([tip], [origin], (position) => span.push(position));
+  const merge = span.find((position) => graph.soleParent(position) < 0);
+  if (merge !== undefined) {
+    const why = `The merge commit ${graph.table.oid(merge).slice(0, 12)} lies after the origin, and cannot be replayed. Rebase it away, or start the clock again with: branchyard checkpoint --init`;
+    return { action: "conflicted", tip, why, lasting: true };
+  }
+
+  const nowMs = Date.now();
+  const tree = applyChanges(objects, objects.commit(point).tree, product);
+  const replay = new Replay(
+    objects,
+    product,
+    writeCommit(objects, tree, [origin], baseSubject(compactor), { name: compactor, nowMs }),
+  );
+  const later = span.slice(0, span.indexOf(graph.table.indexOf(point))).reverse();
+  for (const [done, position] of later.entries()) {
+    const path = replay.add(graph.table.oid(position), nowMs);
+    if (path !== undefined)
+      return {
+        action: "conflicted",
+        tip,
+        why: `The agent and the compactor both wrote ${displayPath(path)}. The next boundary starts another compaction.`,
+      };
+    yield { stage: "replaying", done, total: later.length };
+  }
+  const stamp = new Date(nowMs).toISOString().replace(/[-:]|\.\d+/g, "");
+  const backup = `${backupFolder(branch)}${stamp}-${replay.tip.slice(0, 12)}`;
+  const pushed = await writer.rewrite(branch, objects, replay.tip, backup);
+  return pushed === "pushed" ? { action: "landed", tip: replay.tip } : { action: "raced", tip };
+}

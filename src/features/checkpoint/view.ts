@@ -1,0 +1,90 @@
+/** The shapes in which the API shows checkpoints. */
+import { z } from "zod";
+import { type CompactionRun, hasEnded, RUN_STATES } from "../../runs/run.ts";
+import type { AgentBranch } from "./agent-branch.ts";
+import { type CheckpointState, due, TRIGGERS } from "./due.ts";
+
+export const CheckpointView = z
+  .object({
+    agentId: z.string(),
+    branch: z.string(),
+    due: z.boolean(),
+    commitsSinceCheckpoint: z.int(),
+    secondsSinceCheckpoint: z.int(),
+    flushRequested: z.boolean(),
+    isCompactor: z.boolean(),
+    origin: z.string().nullable().describe("The commit that the clock runs from"),
+    tip: z.string(),
+    trigger: z.enum(TRIGGERS).nullable(),
+    n: z.int().nullable(),
+    problem: z.string().nullable().describe("Why a boundary cannot compact this branch"),
+    overdue: z.string().nullable().describe("When it is due and no compactor is at work: what it waits for"),
+    compaction: z
+      .object({ compactor: z.string(), state: z.enum(RUN_STATES) })
+      .nullable()
+      .describe("The one in flight"),
+  })
+  .meta({ id: "Checkpoint" });
+
+export const BoundaryView = z
+  .object({
+    action: z.enum(["none", "dispatched", "waiting", "landed", "superseded", "conflicted", "failed"]),
+    tip: z.string().describe("Where the branch stands now. After `landed`, the agent must reset to it"),
+    compactor: z.string().optional(),
+    why: z.string().optional(),
+  })
+  .meta({ id: "Boundary" });
+
+export type CheckpointView = z.infer<typeof CheckpointView>;
+export type BoundaryView = z.infer<typeof BoundaryView>;
+
+export function stateOf(
+  { commits, since, isCompactor }: AgentBranch,
+  flushRequested: boolean,
+  nowMs: number,
+): CheckpointState {
+  return {
+    commitsSinceCheckpoint: commits,
+    secondsSinceCheckpoint: Math.max(0, Math.floor(nowMs / 1000) - since),
+    flushRequested,
+    isCompactor,
+  };
+}
+
+/** `last` is the branch's newest compaction. */
+export function checkpointView(
+  reading: AgentBranch,
+  last: CompactionRun | undefined,
+  flush: boolean,
+  nowMs: number,
+): CheckpointView {
+  const { agentId, branch, origin, tip, policy, refusal } = reading;
+  const state = stateOf(reading, flush, nowMs);
+  const isDue = due(policy, state);
+  return {
+    agentId,
+    branch,
+    due: isDue,
+    ...state,
+    origin,
+    tip,
+    trigger: policy.trigger ?? null,
+    n: policy.n ?? null,
+    problem: refusal?.detail ?? policy.problem ?? null,
+    overdue: isDue ? obstacleOf(reading, last) : null,
+    compaction: last?.live ? { compactor: last.compactor, state: last.state } : null,
+  };
+}
+
+function obstacleOf({ origin, point, refusal }: AgentBranch, last: CompactionRun | undefined): string | null {
+  // With its origin in the base, the branch has landed, and needs nothing.
+  if (refusal) return refusal.code === "no_origin" && !origin ? refusal.detail : null;
+  if (last?.live)
+    return hasEnded(last) || last.state === "held"
+      ? "Its compaction waits for the agent to call branchyard checkpoint."
+      : null;
+  if (!point) return null;
+  return last?.failures
+    ? "Its last compaction did not land: see its run."
+    : "Have the agent call branchyard checkpoint between its steps.";
+}

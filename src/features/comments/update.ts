@@ -1,0 +1,91 @@
+/**
+ * Brings the comments on pull requests up to date. The forge is the record: nothing is posted before its comments
+ * have been read, so losing the ledger costs only that reading.
+ */
+
+import type { Report } from "../../analysis/report/schema.ts";
+import type { Notice } from "../../chat/message.ts";
+import type { Forge } from "../../forge/forge.ts";
+import { ForgeRefusal } from "../../forge/http.ts";
+import { sha256 } from "../../util/hash.ts";
+import { commentsFor, MARK, type Wanted } from "./wording.ts";
+
+/** Each takes about two requests, and Cloudflare's free plan allows 50. */
+const PULLS_AT_ONCE = 10;
+/** A write whose reply never came may still be on its way, where no listing shows it yet. */
+const UNANSWERED_WAIT_MS = 2 * 60_000;
+const REFUSED_WAIT_MS = 15 * 60_000;
+const DIGEST_DIGITS = 16;
+
+/** By pull request: the digest of what the forge is known to need no write for, or when to look again. */
+export type CommentRecords = Readonly<Record<number, { readonly digest?: string; readonly dueMs?: number }>>;
+
+export interface CommentPorts {
+  readonly forge: Forge;
+  /** Tells this repository from the one that the settings named before. */
+  readonly place: string;
+  now(): number;
+  recall(): CommentRecords;
+  remember(ledger: CommentRecords): void;
+  file(notice: Notice): Promise<void>;
+}
+
+/** Throws the forge's outages, which the next call makes up for. */
+export async function updateComments(report: Report, ports: CommentPorts): Promise<void> {
+  const { forge, place, now, recall, remember } = ports;
+  const known = recall();
+  const all = commentsFor(report, forge.pullSign).map((wanted) => ({
+    ...wanted,
+    digest: sha256(place + wanted.body()).slice(0, DIGEST_DIGITS),
+    dueMs: known[wanted.pull]?.dueMs ?? 0,
+  }));
+  // Those that have failed go last, so that they cannot crowd the others out.
+  const due = all
+    .filter(({ pull, digest, dueMs }) => known[pull]?.digest !== digest && dueMs <= now())
+    .sort((a, b) => a.dueMs - b.dueMs || Number(b.hasConflicts) - Number(a.hasConflicts))
+    .slice(0, PULLS_AT_ONCE);
+  if (due.length === 0) return;
+
+  const open = new Set(all.map(({ pull }) => String(pull)));
+  let ledger: CommentRecords = Object.fromEntries(
+    Object.entries(known).filter(([pull, { dueMs = 0 }]) => open.has(pull) || dueMs > now()),
+  );
+  const note = (pull: number, entry: CommentRecords[number]): void => {
+    ledger = { ...ledger, [pull]: entry };
+    remember(ledger);
+  };
+  let ownId: Promise<number> | undefined;
+  for (const wanted of due) {
+    const { pull, digest } = wanted;
+    try {
+      ownId ??= forge.ownId();
+      await update(forge, await ownId, wanted, () => note(pull, { dueMs: now() + UNANSWERED_WAIT_MS }));
+      note(pull, { digest });
+    } catch (error) {
+      if (!(error instanceof ForgeRefusal)) throw error;
+      note(pull, { dueMs: now() + REFUSED_WAIT_MS });
+      await ports.file(refusalNotice(error, now()));
+    }
+  }
+}
+
+async function update(forge: Forge, ownId: number, wanted: Wanted, beforeWrite: () => void): Promise<void> {
+  const { pull, hasConflicts } = wanted;
+  const body = wanted.body();
+  const own = (await forge.comments(pull)).find(
+    (comment) => comment.authorId === ownId && comment.body.startsWith(MARK),
+  );
+  if (own ? own.body.replaceAll("\r", "").trim() === body : !hasConflicts) return;
+  beforeWrite();
+  await (own ? forge.editComment(pull, own.id, body) : forge.postComment(pull, body));
+}
+
+/** Its key lets one through in a day. */
+function refusalNotice({ message }: ForgeRefusal, nowMs: number): Notice {
+  return {
+    key: `comments ${new Date(nowMs).toDateString()}`,
+    kind: "refusal",
+    title: "a pull request's comment cannot be written",
+    body: message,
+  };
+}

@@ -1,0 +1,109 @@
+/** What the comment on each pull request says. Whatever comes from a branch stands in code, and nowhere else. */
+
+import { mayHideConflict } from "../../analysis/omission.ts";
+import { conflictingWithBase, isConflict } from "../../analysis/report/phrases.ts";
+import type { Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
+import { groupBy } from "../../util/collections.ts";
+import { count, printable } from "../../util/wording.ts";
+
+/** Opens the comment, unseen. Comments that exist are found by it, so it never changes. */
+export const MARK = "<!-- branchyard: conflicts -->";
+
+/** GitHub refuses a body of more than 65,536 characters, and nobody reads half of that. */
+const LIST_CHARACTERS_MAX = 30_000;
+const DETAILS_MAX = 10;
+const QUOTED_CHARACTERS_MAX = 300;
+const FOOT = "Branchyard edits this comment as the branches change.";
+
+export interface Wanted {
+  readonly pull: number;
+  /** Without any, a comment is only ever edited. */
+  readonly hasConflicts: boolean;
+  /** Made when it is asked for, since those of all pull requests may not fit in memory. */
+  body(): string;
+}
+
+interface Conflict {
+  readonly branch: string;
+  readonly other: string;
+  readonly paths: readonly string[];
+  readonly findings: readonly Finding[];
+}
+
+/** One for each pull request whose branch was compared. `sign` is what the forge writes before its number. */
+export function commentsFor(report: Report, sign: string): Wanted[] {
+  const { base, branches, pairs, omitted } = report;
+  const conflictsOf = groupBy<Conflict, string>(
+    [
+      ...conflictingWithBase(report).map(({ name, baseConflicts, findings }) => ({
+        branch: name,
+        other: base.name,
+        paths: baseConflicts,
+        findings,
+      })),
+      ...pairs.filter(isConflict).flatMap(({ left, right, paths, findings }) => [
+        { branch: left, other: right, paths, findings },
+        { branch: right, other: left, paths, findings },
+      ]),
+    ],
+    ({ branch }) => branch,
+  );
+  const pullsOf = new Map(branches.map(({ name, pullRequests }) => [name, pullRequests]));
+  const label = (name: string): string => {
+    const [pull] = pullsOf.get(name) ?? [];
+    return name === base.name
+      ? `The base, ${quoted(name)}`
+      : `${pull ? `${sign}${pull}, ` : ""}${quoted(name)}`;
+  };
+  const allCompared = !omitted.some(mayHideConflict);
+  return branches.flatMap((branch) => {
+    const conflicts = conflictsOf.get(branch.name) ?? [];
+    const body = (): string => {
+      const parts = conflicts.length > 0 ? listed(conflicts, label) : [noConflict(branch, allCompared)];
+      return [MARK, ...parts, FOOT].join("\n\n");
+    };
+    return branch.pullRequests.map((pull) => ({ pull, hasConflicts: conflicts.length > 0, body }));
+  });
+}
+
+function listed(conflicts: readonly Conflict[], label: (name: string) => string): string[] {
+  let list = "";
+  for (const [index, { other, paths, findings }] of conflicts.entries()) {
+    const details = [
+      ...paths.slice(0, DETAILS_MAX).map((path) => `Git cannot merge ${quoted(path)}.`),
+      ...findings.slice(0, DETAILS_MAX).map(broken),
+    ].slice(0, DETAILS_MAX);
+    const more = paths.length + findings.length - details.length;
+    const entry = [`- ${label(other)}`, ...details, ...(more > 0 ? [`And ${more} more.`] : [])].join(
+      "\n  - ",
+    );
+    if (list.length + entry.length > LIST_CHARACTERS_MAX) {
+      list += `- And ${conflicts.length - index} more.`;
+      break;
+    }
+    list += `${entry}\n`;
+  }
+  return [`**This branch conflicts with ${count(conflicts.length, "other")}.**`, list.trimEnd()];
+}
+
+function broken({ message, locations }: Finding): string {
+  const places = locations.map(({ path, line }) => quoted(`${path}:${line}`));
+  return `The merge is clean, but breaks: ${quoted(message)} See ${places.join(" and ")}.`;
+}
+
+function noConflict({ reasons, unknown }: ReportBranch, allCompared: boolean): string {
+  const isRead = unknown.length === 0 && !reasons.some((reason) => reason.endsWith("_UNKNOWN"));
+  if (isRead && allCompared) return "**The conflicts of this branch are gone.**";
+  const cause = isRead ? "some branches could not be compared" : "some changes could not be checked";
+  return `**Whether this branch still conflicts is not known.** No conflict was found, but ${cause}. Branchyard's report says which.`;
+}
+
+/**
+ * A forge finds no mention or reference in code. Bots read the raw text, so a zero-width space breaks those up too.
+ * Backticks are replaced, since a parser may give up on a long fence.
+ */
+function quoted(text: string): string {
+  const cut =
+    text.length > QUOTED_CHARACTERS_MAX ? `${text.slice(0, QUOTED_CHARACTERS_MAX).toWellFormed()}…` : text;
+  return `\`${printable(cut).replaceAll("`", "'").replace(/[@#]/g, "$&\u200b")}\``;
+}

@@ -1,0 +1,107 @@
+/** One conflict of the report, with the source lines of both sides. */
+
+import { type Analysis, analyzeBranches } from "../../analysis/analyze.ts";
+import type { Unknown } from "../../analysis/base-status.ts";
+import { type AnalyzedBranch, gapsOf } from "../../analysis/branch.ts";
+import { findingOf } from "../../analysis/finding.ts";
+import { TrialMerges } from "../../analysis/landing.ts";
+import { checkBranchesExist } from "../../analysis/select-branches.ts";
+import type { Clash } from "../../analysis/semantic/types.ts";
+import { displayPath } from "../../git/path.ts";
+import type { Work } from "../../jobs/work.ts";
+import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import type { RepoConfig } from "../../settings/repo-config.ts";
+import { Problem } from "../../util/problem.ts";
+import { Quoter } from "./conflict-lines.ts";
+import type { Conflict } from "./conflict-schema.ts";
+import type { AnalysisRequest } from "./request.ts";
+
+const FILES_QUOTED_MAX = 20;
+
+/** What the survey found between two branches, or between the base and one. */
+interface Quarrel {
+  /** The left side of the clashes, then the right. */
+  readonly heads: readonly [BranchHead, BranchHead];
+  /** The branch that is merged into the base first, unless the base itself is a side. */
+  readonly first?: AnalyzedBranch;
+  readonly second: AnalyzedBranch;
+  readonly paths: readonly string[];
+  readonly clashes: readonly Clash[];
+  readonly unknown: readonly (Unknown | undefined)[];
+}
+
+export async function* explainConflict(
+  repo: RepoReader,
+  config: RepoConfig,
+  { left, right, base }: AnalysisRequest & { kind: "conflict" },
+): Work<Conflict> {
+  checkBranchesExist(repo.listing, [left], "left");
+  checkBranchesExist(repo.listing, [right], "right");
+  const survey = yield* analyzeBranches(repo, config, { base, branches: [left, right] }, 2);
+  const omission = survey.omitted.find(({ name }) => name === left || name === right);
+  if (omission) throw new Problem(422, "branch_omitted", `${omission.name} is not compared. ${omission.why}`);
+  const quarrel = quarrelIn(survey);
+  const { heads, paths, clashes } = quarrel;
+  const sides = heads[0].name === left ? heads : heads.toReversed();
+
+  const quoted = yield* repo.each("quoting conflicts", paths.slice(0, FILES_QUOTED_MAX), (path) =>
+    quoteFile(new TrialMerges(repo, survey.base), quarrel, sides, path),
+  );
+  const findings = yield* repo.each("quoting findings", clashes, (clash) => ({
+    ...findingOf(clash, heads[0].name, heads[1].name),
+    sides: sides.map((head) =>
+      new Quoter(repo.objects).around(head, head === heads[0] ? clash.left : clash.right),
+    ),
+  }));
+  const doubts = quarrel.unknown.flatMap((doubt) =>
+    doubt ? { path: displayPath(doubt.path), why: doubt.why } : [],
+  );
+  return {
+    base: survey.base.name,
+    left: { name: left, sha: sides[0].sha },
+    right: { name: right, sha: sides[1].sha },
+    files: paths.map((path, index) => ({
+      path: displayPath(path),
+      ...(quoted[index] ?? { places: [], placesOmitted: 0 }),
+    })),
+    findings,
+    unknown: [...new Map(doubts.map((doubt) => [JSON.stringify(doubt), doubt])).values()],
+  };
+}
+
+function quarrelIn({ base, branches, pairs: [pair] }: Analysis): Quarrel {
+  const [left, right] = pair ? [pair.left, pair.right] : branches;
+  if (!right) {
+    const { conflicts: paths, withBase, unknown } = left;
+    return {
+      heads: [base, left],
+      second: left,
+      paths,
+      clashes: withBase.clashes,
+      unknown: [unknown, ...gapsOf(left)],
+    };
+  }
+  const [first, second] = left.merge === "clean" ? [left, right] : [right, left];
+  return {
+    heads: [left, right],
+    first,
+    second,
+    paths: pair?.merge.paths ?? [],
+    clashes: pair?.clashes ?? [],
+    unknown: [pair?.merge.unknown, ...(pair?.gaps ?? []), ...gapsOf(left), ...gapsOf(right)],
+  };
+}
+
+/** Repeats the merge that found the conflict, to learn which three trees met in it. */
+function quoteFile(
+  landing: TrialMerges,
+  { first, second }: Quarrel,
+  sides: readonly BranchHead[],
+  path: string,
+) {
+  const tip = first ? landing.after(first) : landing.base;
+  const merged = landing.merge(tip, second);
+  if (merged.result === "unknown") return undefined;
+  const parties = sides.map((head) => ({ head, tree: head === second ? second.tree : tip.tree }));
+  return new Quoter(landing.objects).conflictsIn(path, merged.ancestor, parties);
+}

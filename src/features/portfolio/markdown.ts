@@ -1,0 +1,103 @@
+/** The report as Markdown. Names and paths come from the repository, so each is shown as text and never as markup. */
+
+import { conflictingWithBase, headline, howLanded, isConflict } from "../../analysis/report/phrases.ts";
+import type { Finding, Report } from "../../analysis/report/schema.ts";
+import { codeSpan, printable } from "../../util/wording.ts";
+
+export function reportMarkdown(report: Report): string {
+  const { repository, base, branches, pairs, order, hotFiles, omitted } = report;
+  const conflicts = [
+    ...conflictingWithBase(report).map(({ name, baseConflicts, findings }) =>
+      conflict(name, base.name, baseConflicts, findings),
+    ),
+    ...pairs
+      .filter(isConflict)
+      .map(({ left, right, paths, findings }) => conflict(left, right, paths, findings)),
+  ];
+  const relations = pairs.flatMap(({ left, right, classification, after }) => {
+    if (classification === "duplicate") return `- ${code(left)} and ${code(right)} make the same change.`;
+    return after ? `- ${code(after)} lands after ${code(after === left ? right : left)}.` : [];
+  });
+  const rows = branches.map(({ name, recommendation, aheadBy, behindBy }) => [
+    cell(name),
+    recommendation,
+    aheadBy,
+    behindBy,
+  ]);
+  const landing = order.land.map((name, index) => `${index + 1}. ${code(name)}`);
+  const parts = [
+    `# Branches of ${text(repository)}`,
+    `${headline(report)}. The base is ${code(base.name)} at ${code(base.sha)}.`,
+    ...section("Conflicts", conflicts),
+    ...section(
+      "Landing order",
+      landing.length > 0
+        ? [...landing, "", `Merged in this order, they give the tree ${code(order.treeSha)}.`]
+        : [],
+    ),
+    ...section(
+      "Held",
+      order.held.map(({ name, detail }) => `- ${code(name)}: ${text(detail)}`),
+    ),
+    ...section("Duplicates and stacks", relations),
+    ...section(
+      "Landed",
+      branches
+        .filter(({ landed }) => landed)
+        .map((branch) => `- ${code(branch.name)}: ${howLanded(branch)}.`),
+    ),
+    ...section(
+      "Not known",
+      branches.flatMap(({ name, unknown }) =>
+        unknown.map(({ path, why }) => `- ${code(name)}, ${code(path)}: ${text(why)}.`),
+      ),
+    ),
+    ...section(
+      "Hot files",
+      table(
+        ["File", "Branches"],
+        hotFiles.map((file) => [cell(file.path), file.branches]),
+      ),
+    ),
+    ...section("All branches", table(["Branch", "Recommendation", "Ahead", "Behind"], rows)),
+    ...section(
+      "Omitted",
+      omitted.map(({ name, why }) => `- ${code(name)}: ${text(why)}`),
+    ),
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
+function conflict(a: string, b: string, paths: readonly string[], findings: readonly Finding[]): string {
+  const details = findings.map(({ message, locations }) => {
+    const places = locations.map(({ branch, path, line }) => `${code(`${path}:${line}`)} on ${code(branch)}`);
+    return `\n  - ${text(message)} See ${places.join(" and ")}.`;
+  });
+  const where = paths.length > 0 ? ` in ${paths.map(code).join(", ")}` : ", though git merges them cleanly:";
+  return `- ${code(a)} and ${code(b)}${where}${details.join("")}`;
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [`## ${title}`, lines.join("\n")] : [];
+}
+
+function table(titles: readonly string[], rows: readonly (readonly (string | number)[])[]): string[] {
+  return rows.length > 0
+    ? [titles, titles.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`)
+    : [];
+}
+
+/** A table's rows are cut at bars before code spans are read. */
+function cell(value: string): string {
+  return /[|\\]/.test(value) ? text(value) : code(value);
+}
+
+function text(value: string): string {
+  return printable(value)
+    .replace(/[\\`*[\]<>|~&$!#@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi, "\\$&")
+    .replace(/^(\d*)([-+.)])/, "$1\\$2");
+}
+
+function code(value: string): string {
+  return codeSpan(printable(value));
+}

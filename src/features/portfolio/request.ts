@@ -1,0 +1,33 @@
+/** What the API asks of a repository's mirror, and what it hears back. */
+
+import type { AnalysisOptions } from "../../analysis/options.ts";
+import type { Progress } from "../../jobs/work.ts";
+import type { BrowseRequest } from "../../repo/browse.ts";
+import type { ProblemData } from "../../util/problem.ts";
+import type { TouchesRequest } from "./touches.ts";
+
+export type AnalysisRequest =
+  | ({ readonly kind: "evidence" } & AnalysisOptions)
+  | ({ readonly kind: "report"; readonly prefer?: readonly string[] } & AnalysisOptions)
+  | { readonly kind: "conflict"; readonly left: string; readonly right: string; readonly base?: string }
+  | TouchesRequest
+  | { readonly kind: "browse"; readonly request: BrowseRequest }
+  | { readonly kind: "preview"; readonly ours: string; readonly theirs: string };
+
+export interface FinishedAnalysis {
+  readonly state: "done";
+  /** What was asked for. */
+  readonly json: string;
+  /** How many branches were left out. */
+  readonly omitted: number;
+}
+
+export type AnalysisResult =
+  | FinishedAnalysis
+  | { readonly state: "pending"; readonly progress: Progress }
+  | { readonly state: "failed"; readonly problem: ProblemData };
+
+export interface StorageUsage {
+  readonly storedBytes: number;
+  readonly rowsWritten: number;
+}

@@ -1,0 +1,117 @@
+/** Which open branches change some files or folders. */
+import { z } from "zod";
+import { byName } from "../../analysis/analyze.ts";
+import type { ComparedBranch } from "../../analysis/branch.ts";
+import { compareWithBase } from "../../analysis/compare-with-base.ts";
+import { TrialMerges } from "../../analysis/landing.ts";
+import { pullNumbersOf } from "../../analysis/pull-requests.ts";
+import { selectBranches } from "../../analysis/select-branches.ts";
+import { EMPTY_TREE, type Oid } from "../../git/object.ts";
+import type { Objects } from "../../git/objects.ts";
+import { comparePaths, displayPath, joinPath } from "../../git/path.ts";
+import { type Entry, isTree } from "../../git/tree.ts";
+import { type Change, diffTrees } from "../../git/tree-diff.ts";
+import type { Work } from "../../jobs/work.ts";
+import { REPORT_BRANCHES_MAX, TOUCHED_FILES_MAX } from "../../limits.ts";
+import type { RepoReader } from "../../repo/reader.ts";
+import type { RepoConfig } from "../../settings/repo-config.ts";
+import { Count, Sha } from "../../t2c/evidence.ts";
+
+const TouchedFile = z.object({ path: z.string(), change: z.enum(["added", "modified", "deleted"]) });
+
+export const Touches = z
+  .object({
+    base: z.object({ name: z.string(), sha: Sha }),
+    branches: z.array(
+      z.object({
+        name: z.string(),
+        headSha: Sha,
+        committedAt: z.iso.datetime(),
+        pullRequests: z.array(z.int()),
+        fileCount: Count,
+        files: z.array(TouchedFile).describe(`The first ${TOUCHED_FILES_MAX}`),
+      }),
+    ),
+    unknown: z
+      .array(z.object({ name: z.string(), why: z.string() }))
+      .describe("Branches of which it is not known whether they do"),
+    notInBase: z.array(z.string()).describe("The given paths that the base lacks: new, or misspelt"),
+  })
+  .meta({ id: "Touches" });
+
+export type Touches = z.infer<typeof Touches>;
+type TouchedFile = z.infer<typeof TouchedFile>;
+
+export interface TouchesRequest {
+  readonly kind: "touches";
+  /** From the root, with no slash at either end. The empty path is the root. */
+  readonly paths: readonly string[];
+  readonly base?: string;
+}
+
+export async function* findTouches(
+  repo: RepoReader,
+  config: RepoConfig,
+  question: TouchesRequest,
+): Work<Touches> {
+  const { paths } = question;
+  const { base, heads, omitted } = yield* selectBranches(repo, config, question, REPORT_BRANCHES_MAX);
+  const placed = yield* compareWithBase(repo, base, heads);
+  const open = placed.filter(({ landed }) => !landed).sort(byName);
+  const pulls = pullNumbersOf(config);
+  const found = yield* repo.each("comparing paths", open, (branch) => {
+    const files = touchedFiles(new TrialMerges(repo, base), branch, paths);
+    return {
+      name: branch.name,
+      headSha: branch.sha,
+      committedAt: new Date(branch.time * 1000).toISOString(),
+      pullRequests: pulls.get(branch.name) ?? [],
+      fileCount: files.length,
+      files: files.slice(0, TOUCHED_FILES_MAX),
+    };
+  });
+  const unmerged = open.flatMap(({ name, unknown }, index) =>
+    unknown && found[index].fileCount === 0
+      ? {
+          name,
+          why: `It may change them under older names, since it could not be merged. ${displayPath(unknown.path)}: ${unknown.why}.`,
+        }
+      : [],
+  );
+  return {
+    base: { name: base.name, sha: base.sha },
+    branches: found.filter(({ fileCount }) => fileCount > 0),
+    unknown: [...omitted, ...unmerged].sort(byName),
+    notInBase: paths.filter((path) => !repo.objects.entry(base.tree, path)),
+  };
+}
+
+/** What it changed since it forked, and what landing it would change: the base may have moved a file since. */
+function touchedFiles(landing: TrialMerges, branch: ComparedBranch, paths: readonly string[]): TouchedFile[] {
+  const { objects, base } = landing;
+  const spans = [[objects.commit(branch.mergeBase).tree, branch.tree]];
+  const merged = branch.behindBy > 0 ? landing.merge(base, branch) : undefined;
+  if (merged && merged.result !== "unknown") spans.unshift([base.tree, merged.tree]);
+  const changes = spans.flatMap(([before, after]) =>
+    paths.flatMap((path) => changesAt(objects, before, after, path)),
+  );
+  return [...new Map(changes.map((change) => [change.path, change])).values()]
+    .sort((a, b) => comparePaths(a.path, b.path))
+    .map(({ path, before, after }) => ({
+      path: displayPath(path),
+      change: before && after ? "modified" : after ? "added" : "deleted",
+    }));
+}
+
+/** Either side may hold a file at `path`, or a folder, or nothing. */
+function changesAt(objects: Objects, beforeRoot: Oid, afterRoot: Oid, path: string): Change[] {
+  const entries = [objects.entry(beforeRoot, path), objects.entry(afterRoot, path)];
+  const [from, to] = entries.map((entry) => (entry && isTree(entry) ? entry.oid : EMPTY_TREE));
+  const within = diffTrees(objects, from, to).map((change) => ({
+    ...change,
+    path: joinPath(path, change.path),
+  }));
+  const [before, after] = entries.map((entry): Entry | undefined => (isTree(entry) ? undefined : entry));
+  const same = before?.oid === after?.oid && before?.mode === after?.mode;
+  return same ? within : [{ path, before, after }, ...within];
+}

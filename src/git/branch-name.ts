@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { PATH_CHARACTERS_MAX } from "../limits.ts";
+
+/** The branches that hold agents' configuration, as a pattern. */
+export const CONFIG_BRANCHES = "config/**";
+/** The branches that Branchyard cuts for compactors. */
+export const COMPACTOR_BRANCHES = `agents/compactor-${"[0-9a-f]".repeat(12)}`;
+
+/** The rules of `git check-ref-format` for what follows `refs/heads/`, each with its cause in words. */
+const FAULTS: readonly (readonly [RegExp, string])[] = [
+  [/^$/, "is empty"],
+  [/[^!-~\u0080-\uffff]/, "holds a space or a control character"],
+  [/[~^:?*[\\]/, "holds one of ~ ^ : ? * [ \\"],
+  [/\.\./, 'holds ".."'],
+  [/@\{/, 'holds "@{"'],
+  [/^\/|\/\/|\/$/, "has a slash at one end, or two in a row"],
+  [/(^|\/)\./, "has a part that starts with a dot"],
+  [/\.lock(\/|$)/, 'has a part that ends with ".lock"'],
+  [/\.$/, "ends with a dot"],
+];
+
+export const BranchName = z
+  .string()
+  .max(PATH_CHARACTERS_MAX)
+  .check((context) => {
+    const fault = FAULTS.find(([pattern]) => pattern.test(context.value));
+    if (!fault) return;
+    const message = `is not a branch name that git accepts: it ${fault[1]}`;
+    context.issues.push({ code: "custom", input: context.value, message });
+  });

@@ -1,0 +1,87 @@
+import { WAITING_QUESTIONS_MAX } from "../limits.ts";
+import { Problem } from "../util/problem.ts";
+import { Pacer } from "./pacer.ts";
+import type { Progress, Work } from "./work.ts";
+
+/** Well within one invocation's 30 seconds of CPU time. */
+const SLICE_MS = 10_000;
+
+export interface Job<Result> {
+  progress: Progress;
+  readonly result: Promise<Result>;
+}
+
+interface Queued<Result> extends Job<Result> {
+  readonly work: Work<Result>;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+/** Runs long work one job at a time, in slices. Those who ask under the same key share one job. */
+export class JobQueue {
+  readonly #queue = new Map<string, Queued<unknown>>();
+  #slice: Promise<void> | undefined;
+
+  get idle(): boolean {
+    return this.#queue.size === 0;
+  }
+
+  /** The job under `key`. If there is none, `start` makes it. */
+  join<Result>(key: string, start: () => Work<Result>): Job<Result> {
+    const known = this.#queue.get(key);
+    if (known) return known as Job<Result>;
+    if (this.#queue.size >= WAITING_QUESTIONS_MAX) {
+      const detail = `${WAITING_QUESTIONS_MAX} different questions about this repository are waiting. Ask again when they are answered.`;
+      throw new Problem(429, "too_many_questions", detail);
+    }
+    const { promise: result, resolve, reject } = Promise.withResolvers<Result>();
+    // Everyone who asked may have left by the time that it fails.
+    result.catch(() => {});
+    const job = { progress: { stage: "waiting", done: 0, total: 0 }, work: start(), result, resolve, reject };
+    this.#queue.set(key, job);
+    return job;
+  }
+
+  /** Works until the queue is empty or the slice is used up. A call during a slice waits for that one. */
+  runSlice(): Promise<void> {
+    this.#slice ??= this.#run();
+    return this.#slice;
+  }
+
+  /** Fails every job, and waits for the step that is under way. */
+  async cancel(reason: Problem): Promise<void> {
+    const jobs = [...this.#queue.values()];
+    this.#queue.clear();
+    for (const job of jobs) job.reject(reason);
+    await this.#slice;
+    // Only the first can have begun, and it may hold a connection open.
+    await jobs[0]?.work.throw(reason).catch(() => {});
+  }
+
+  async #run(): Promise<void> {
+    const endMs = Date.now() + SLICE_MS;
+    const pacer = new Pacer();
+    do {
+      await this.#step();
+      await pacer.afterStep();
+    } while (!this.idle && Date.now() < endMs);
+    this.#slice = undefined;
+  }
+
+  async #step(): Promise<void> {
+    const [first] = this.#queue;
+    if (!first) return;
+    const [key, job] = first;
+    try {
+      const step = await job.work.next();
+      if (!step.done) {
+        job.progress = step.value;
+        return;
+      }
+      job.resolve(step.value);
+    } catch (error) {
+      job.reject(error);
+    }
+    this.#queue.delete(key);
+  }
+}

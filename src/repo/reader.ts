@@ -1,0 +1,83 @@
+import type { Memo } from "../cache/memo.ts";
+import { MissingObjects } from "../git/errors.ts";
+import type { CommitGraph } from "../git/graph.ts";
+import type { Tip } from "../git/merge/merge.ts";
+import type { GitMirror } from "../git/mirror/mirror.ts";
+import type { Oid } from "../git/object.ts";
+import type { Objects } from "../git/objects.ts";
+import type { Listing, Remote } from "../git/remote/remote.ts";
+import type { Work } from "../jobs/work.ts";
+
+/** A named commit. */
+export interface BranchHead extends Tip {
+  readonly sha: Oid;
+  /** In seconds since 1970. */
+  readonly time: number;
+}
+
+/** All that one question works with: the mirror, the remote as it was listed, and remembered results. */
+export class RepoReader {
+  constructor(
+    private readonly mirror: GitMirror,
+    private readonly remote: Remote,
+    readonly listing: Listing,
+    readonly memo: Memo,
+  ) {}
+
+  get objects(): Objects {
+    return this.mirror.objects;
+  }
+
+  get graph(): CommitGraph {
+    return this.mirror.graph;
+  }
+
+  fetchHistory(commits: readonly Oid[]): Work {
+    return this.mirror.fetchHistory(this.remote, this.listing, commits);
+  }
+
+  head(name: string, sha: Oid): BranchHead {
+    return { name, sha, time: this.graph.time(sha), tree: this.objects.commit(sha).tree, commits: [sha] };
+  }
+
+  /**
+   * Runs `task` for each item, and gives the results in order. Those that lack files are run again
+   * after one fetch for all of them, so a task must have no effect until it has read all that it needs.
+   */
+  async *each<Item, Result>(
+    stage: string,
+    items: readonly Item[],
+    task: (item: Item) => Result,
+  ): Work<Result[]> {
+    const results = new Array<Result>(items.length);
+    let done = 0;
+    for (let open = [...items.keys()]; open.length > 0; ) {
+      const waiting: number[] = [];
+      const missing = new Set<Oid>();
+      for (const index of open) {
+        try {
+          results[index] = task(items[index]);
+          done++;
+        } catch (error) {
+          if (!(error instanceof MissingObjects)) throw error;
+          for (const oid of error.oids) missing.add(oid);
+          waiting.push(index);
+        }
+        for (const cache of [this.objects.derived.trees, this.memo.cache]) cache.endTask();
+        yield { stage, done, total: items.length };
+      }
+      if (missing.size > 0) {
+        for await (const _ of this.mirror.fetchObjects(this.remote, [...missing])) {
+          yield { stage, done, total: items.length };
+        }
+      }
+      open = waiting;
+    }
+    return results;
+  }
+
+  async *one<Result>(stage: string, task: () => Result): Work<Result> {
+    const [result] = yield* this.each(stage, [undefined], task);
+    return result;
+  }
+}

@@ -1,0 +1,116 @@
+/** A repository as phases work on it: its board read from one listing of refs, and its branches moved forward. */
+
+import type { Board } from "../board/board.ts";
+import { type BoardEdit, commitEdits } from "../board/edits.ts";
+import { loadBoard } from "../board/load.ts";
+import type { Oid } from "../git/object.ts";
+import type { Objects } from "../git/objects.ts";
+import { writePack } from "../git/pack/write.ts";
+import { BRANCH_PREFIX, type Remote } from "../git/remote/remote.ts";
+import type { Work } from "../jobs/work.ts";
+import type { RepoConfig } from "../settings/repo-config.ts";
+import { Problem } from "../util/problem.ts";
+import { findBase } from "./base.ts";
+import type { RepoReader } from "./reader.ts";
+
+const RUNNER_WORKFLOW = "branchyard-runner.yml";
+
+/** `raced` when the branch was no longer where it was seen, so that nothing was written. */
+export type PushResult = "pushed" | "raced";
+
+/** A branch, and the commit at its tip. */
+export interface Ref {
+  readonly name: string;
+  readonly sha: Oid;
+}
+
+export class RepoWriter {
+  readonly base: Ref;
+  /** Until the board's branch exists, its cards are the base's. */
+  readonly boardRef: Ref;
+
+  constructor(
+    readonly repo: RepoReader,
+    readonly config: RepoConfig,
+    private readonly remote: Remote,
+    /** Hears of a push before it is sent, and may throw to stop it. */
+    private readonly beforePush: () => void,
+  ) {
+    const [name, sha] = findBase(repo.listing, config.base);
+    const boardBranch = config.boardBranch ?? name;
+    this.base = { name, sha };
+    this.boardRef = { name: boardBranch, sha: this.tipOf(boardBranch) ?? sha };
+  }
+
+  tipOf(branch: string): Oid | undefined {
+    return this.repo.listing.branches.get(branch);
+  }
+
+  /** The workflow that takes runs, if the base has it. */
+  runnerWorkflow(): string | undefined {
+    const { objects } = this.repo;
+    return (
+      objects.entry(objects.commit(this.base.sha).tree, `.github/workflows/${RUNNER_WORKFLOW}`) &&
+      RUNNER_WORKFLOW
+    );
+  }
+
+  async *board(sha = this.boardRef.sha): Work<Board> {
+    const { repo } = this;
+    yield* repo.fetchHistory([sha]);
+    return yield* loadBoard(repo, repo.objects.commit(sha).tree, this.config.boardDir);
+  }
+
+  /** Edits the board as it was at `sha`, in one push. Gives the new commit, unless the board has moved on. */
+  async *edit(sha: Oid, edits: readonly BoardEdit[], actor: string): Work<Oid | undefined> {
+    if (sha !== this.boardRef.sha) return undefined;
+    const board = yield* this.board();
+    const objects = this.repo.objects.scratch();
+    const author = { name: actor, nowMs: Date.now() };
+    const tip = yield* this.repo.one("writing cards", () => commitEdits(objects, board, sha, edits, author));
+    return (await this.#push(this.boardRef.name, objects, tip)) === "pushed" ? tip : undefined;
+  }
+
+  /** Moves a phase's or a card's branch to `to`, which descends from its tip. `objects` holds what is new. */
+  advance(branch: string, objects: Objects, to: Oid): Promise<PushResult> {
+    if (branch !== this.base.name && branch !== this.boardRef.name) return this.#push(branch, objects, to);
+    throw new Problem(
+      409,
+      "branch_reserved",
+      `${branch} is the base or the board's branch, so it cannot take a card's work. Rename the card.`,
+    );
+  }
+
+  /** The one way in which a branch does not move forward. Its old tip goes to the ref `backup`, in the same push. */
+  async rewrite(branch: string, objects: Objects, to: Oid, backup: string): Promise<PushResult> {
+    if ((await this.remote.pushAbilities()).has("atomic")) return this.#push(branch, objects, to, backup);
+    const detail = `The git host takes no atomic pushes, so ${branch} cannot be rewritten together with its backup. Turn on receive.advertiseAtomic there.`;
+    throw new Problem(502, "atomic_push_unsupported", detail);
+  }
+
+  async #push(branch: string, objects: Objects, to: Oid, backup?: string): Promise<PushResult> {
+    const from = this.tipOf(branch);
+    const ref = BRANCH_PREFIX + branch;
+    const updates = [{ ref, from, to }, ...(backup && from ? [{ ref: backup, to: from }] : [])];
+    this.beforePush();
+    const refusal = await this.remote.push(updates, writePack(objects, [...objects.writtenFor(to)]));
+    if (!refusal) return "pushed";
+    const { reason, moved } = refusal;
+    // The old tip has no backup, so it goes back on its branch.
+    if (from && moved.includes(ref))
+      await this.remote.push([{ ref, from: to, to: from }], writePack(objects, []));
+    // Hosts word a lost race as they like, and the branch itself says whether it was one.
+    else if ((await this.remote.list()).branches.get(branch) !== from) return "raced";
+    const remedy =
+      branch === this.boardRef.name
+        ? "If it is protected, set board.branch to a branch that the token may push to."
+        : backup
+          ? "Let the token force-push to it, and write under refs/branchyard/backup/."
+          : `Let the token push to ${branch.split("/")[0]}/**.`;
+    throw new Problem(
+      502,
+      "push_rejected",
+      `The git host refused a push to ${branch} with ${JSON.stringify(reason)}. ${remedy}`,
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import type { ForgeAddress } from "../forge/connect.ts";
+import type { OpenPull } from "../forge/forge.ts";
+import { forgeKind, type Settings } from "./schema.ts";
+
+/** The settings that the mirror needs, with the secrets in the clear. It stores none of them. */
+export interface RepoConfig extends ForgeAddress {
+  /** Unset means the remote's HEAD. */
+  readonly base?: string;
+  readonly boardDir: string;
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly boardBranch?: string;
+  /** The forge's open pull requests, or why they could not be listed. */
+  readonly pulls?: readonly OpenPull[] | string;
+}
+
+/** `settings` holds its secrets in the clear. */
+export function repoConfigOf(repository: string, settings: Settings): RepoConfig {
+  const { url, token, base, branches, board } = settings;
+  return {
+    repository,
+    url,
+    token,
+    forge: forgeKind(settings),
+    base,
+    ...branches,
+    boardBranch: board.branch,
+    boardDir: board.dir,
+    forgeApi: settings.forge.api,
+  };
+}

@@ -1,0 +1,36 @@
+import { hash } from "node:crypto";
+import { input, SHORT_BYTES_MAX, shortSha256 } from "./sha-of-short-input.ts";
+
+const CARRIAGE_RETURN = 0x0d;
+const FNV_OFFSET = 0x811c9dc5;
+const FNV_PRIME = 0x01000193;
+
+/** The hex SHA-256 of a text's UTF-8 bytes, or of bytes. */
+export function sha256(data: string | Uint8Array): string {
+  return typeof data === "string" && stageAscii(data)
+    ? shortSha256(data.length)
+    : hash("sha256", data, "hex");
+}
+
+function stageAscii(text: string): boolean {
+  if (text.length > SHORT_BYTES_MAX) return false;
+  for (let at = 0; at < text.length; at++) {
+    if (text.charCodeAt(at) > 0x7f) return false;
+    input[at] = text.charCodeAt(at);
+  }
+  return true;
+}
+
+/** A 30-bit FNV-1a hash, which V8 holds without boxing. Line ends make no difference to it. */
+export function hashText(text: string, start = 0, end = text.length, seed = FNV_OFFSET): number {
+  let hash = seed;
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (code !== CARRIAGE_RETURN) hash = Math.imul(hash ^ code, FNV_PRIME);
+  }
+  return hash >>> 2;
+}
+
+export function distinctHashes(texts: Iterable<string>): number[] {
+  return [...new Set([...texts].map((text) => hashText(text)))];
+}

@@ -1,0 +1,13 @@
+/** The result, or `undefined` when it takes longer. */
+export async function withTimeout<Result>(
+  waitMs: number,
+  result: Promise<Result>,
+): Promise<Result | undefined> {
+  const { promise: timeUp, resolve } = Promise.withResolvers<undefined>();
+  const timer = setTimeout(resolve, waitMs);
+  try {
+    return await Promise.race([result, timeUp]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
