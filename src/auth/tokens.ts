@@ -1,14 +1,13 @@
-/** Scoped tokens: what they look like, and how any token is compared. */
+/** Makes, parses, hashes and compares access tokens. */
 import { Buffer } from "node:buffer";
-import { randomBytes, timingSafeEqual } from "node:crypto";
-import { sha256 } from "../util/hash.ts";
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 
-/** Each may do all that those before it may. */
+/** Each scope allows everything that the scopes before it allow. */
 export const SCOPES = ["read", "runner", "write"] as const;
 
 export type Scope = (typeof SCOPES)[number];
 
-/** All that is known of a token once it has been handed out. */
+/** What can be shown of a token after it has been handed out. The secret itself is never stored. */
 export interface TokenInfo {
   readonly id: string;
   readonly name: string;
@@ -18,11 +17,11 @@ export interface TokenInfo {
 
 const ID_BYTES = 8;
 const SECRET_BYTES = 32;
-const FORM = /^byt\.([\w-]{1,280})\.([0-9a-f]{16})\.[0-9a-f]{64}$/;
+const TOKEN_PATTERN = /^byt\.([\w-]{1,280})\.([0-9a-f]{16})\.[0-9a-f]{64}$/;
 
 /**
- * A token carries its repository's name. So it is checked by that repository's own object, with no
- * global table, and its holder can learn nothing about any other repository.
+ * Makes a token that carries its repository's name. That repository's own Durable Object can then check
+ * it with no global table, and its holder can learn nothing about any other repository.
  */
 export function mintToken(repository: string): { id: string; token: string } {
   const id = randomBytes(ID_BYTES).toString("hex");
@@ -30,13 +29,18 @@ export function mintToken(repository: string): { id: string; token: string } {
   return { id, token: `byt.${Buffer.from(repository).toString("base64url")}.${id}.${secret}` };
 }
 
-/** What a token claims to be, which proves nothing yet. */
+/** Returns the repository and id that a token claims. It does not verify them. */
 export function readToken(token: string): { repository: string; id: string } | undefined {
-  const match = FORM.exec(token);
+  const match = TOKEN_PATTERN.exec(token);
   return match ? { repository: Buffer.from(match[1], "base64url").toString(), id: match[2] } : undefined;
+}
+
+/** Returns the hex SHA-256 digest that is stored in place of a token. */
+export function hashToken(token: string): string {
+  return hash("sha256", token, "hex");
 }
 
 /** Compares digests, so the time taken shows neither the content nor the length of the real token. */
 export function tokenMatches(token: string, digest: string): boolean {
-  return timingSafeEqual(Buffer.from(sha256(token)), Buffer.from(digest));
+  return timingSafeEqual(Buffer.from(hashToken(token)), Buffer.from(digest));
 }
