@@ -16,7 +16,7 @@ import { GONE } from "./phase.ts";
 import { CheckTable } from "./stores/check-table.ts";
 import { EventLog, type LoggedEvent, type NewEvent } from "./stores/event-log.ts";
 import { type Fence, fencedOut } from "./stores/fences.ts";
-import { RUN_STORE_MIGRATIONS } from "./stores/migrations.ts";
+import { YARD_MIGRATIONS } from "./stores/migrations.ts";
 import { type PlanPage, PlanTable } from "./stores/plan-table.ts";
 import { RunTable } from "./stores/run-table.ts";
 
@@ -33,7 +33,7 @@ export class RunStore extends ExportedObject {
   readonly #checks = new CheckTable(this.tables);
 
   constructor(ctx: DurableObjectState, env: Bindings) {
-    super(ctx, env, RUN_STORE_MIGRATIONS);
+    super(ctx, env, YARD_MIGRATIONS);
   }
 
   /** Something may matter to a phase. The alarm looks, so the caller need not wait. */

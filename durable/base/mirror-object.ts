@@ -10,7 +10,7 @@ import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import { logFailure } from "../../src/util/log.ts";
 import { notRegistered } from "../repository.ts";
 import { migrate } from "../stores/migrate.ts";
-import { MIRROR_MIGRATIONS } from "../stores/migrations.ts";
+import { GIT_COPY_MIGRATIONS } from "../stores/migrations.ts";
 import { SqlArchive, SqlMemo } from "../stores/mirror-storage.ts";
 import { Tables } from "../stores/tables.ts";
 
@@ -105,7 +105,7 @@ export abstract class MirrorObject extends DurableObject<Bindings> {
 
   get #stores(): Stores {
     if (!this.#opened) {
-      migrate(this.ctx.storage, MIRROR_MIGRATIONS);
+      migrate(this.ctx.storage, GIT_COPY_MIGRATIONS);
       const results = new SqlMemo(this.#tables, this.env.BUILD.id);
       this.#opened = {
         mirror: new GitMirror(new SqlArchive(this.#tables)),

@@ -14,7 +14,7 @@ export const REPOSITORY_MIGRATIONS = [
 ];
 
 /** Of `Mirror` and `Workbench`. */
-export const MIRROR_MIGRATIONS = [
+export const GIT_COPY_MIGRATIONS = [
   `CREATE TABLE state (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
    CREATE TABLE pages (
      file TEXT NOT NULL, page INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (file, page)
@@ -22,7 +22,7 @@ export const MIRROR_MIGRATIONS = [
    CREATE TABLE memo (id INTEGER PRIMARY KEY, digest TEXT NOT NULL, json TEXT NOT NULL);`,
 ];
 
-export const RUN_STORE_MIGRATIONS = [
+export const YARD_MIGRATIONS = [
   `CREATE TABLE state (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
    CREATE TABLE fences (phase TEXT PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID;
    CREATE TABLE runs (

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { migrate } from "../../durable/stores/migrate.ts";
-import { MIRROR_MIGRATIONS } from "../../durable/stores/migrations.ts";
+import { GIT_COPY_MIGRATIONS } from "../../durable/stores/migrations.ts";
 import { SqlMemo } from "../../durable/stores/mirror-storage.ts";
 import { Tables } from "../../durable/stores/tables.ts";
 import { Disk } from "../../sim/runtime/disk.ts";
@@ -9,7 +9,7 @@ import { KIB } from "../../src/limits.ts";
 /** Each call of what it gives is a restart on the same storage. */
 function storedMemo() {
   const storage = new Disk(() => {}).storage(() => {});
-  migrate(storage, MIRROR_MIGRATIONS);
+  migrate(storage, GIT_COPY_MIGRATIONS);
   return (build = "first") => new SqlMemo(new Tables(storage.sql), build);
 }
 
