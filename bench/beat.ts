@@ -1,7 +1,7 @@
 /** What a phase costs on a large board: idle, and from one card's check to the next card's run. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { File } from "../cli/fast-import.ts";
-import type { Claim } from "../src/features/phase/view.ts";
+import type { Claim } from "../src/runs/view.ts";
 import { BASE } from "./layout.ts";
 import { Git } from "./oracle/git.ts";
 import { type Measured, Rig } from "./rig.ts";

@@ -5,7 +5,7 @@ import { gitHandler, type RequestHandler } from "../cli/git-server.ts";
 import { scratchFolder } from "../cli/scratch.ts";
 import type { Service } from "../cli/service.ts";
 import { Client } from "../client/generated/index.js";
-import type { Claim } from "../src/features/phase/view.ts";
+import type { Claim } from "../src/runs/view.ts";
 import { batches } from "../src/util/collections.ts";
 import { generate } from "./generate.ts";
 import { BASE, type Layout } from "./layout.ts";

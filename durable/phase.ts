@@ -1,13 +1,13 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Notice } from "../src/chat/message.ts";
 import { advancesPhasesOf, type PhaseCommand } from "../src/features/phase/commands.ts";
-import { isUnderWay } from "../src/features/phase/decide.ts";
 import { memberStatusesOf } from "../src/features/phase/members.ts";
-import { noticesOf } from "../src/features/phase/notices.ts";
-import type { PhasePorts } from "../src/features/phase/ports.ts";
+import { announcementOf } from "../src/features/phase/notices.ts";
+import type { Announcement, PhasePorts } from "../src/features/phase/ports.ts";
 import { type PassResult, Reconciler } from "../src/features/phase/reconciler.ts";
-import type { PhaseSnapshot } from "../src/features/phase/snapshot.ts";
+import { isUnderWay } from "../src/features/phase/snapshot.ts";
 import { type PhaseView, phaseView } from "../src/features/phase/view.ts";
+import { verdictRequestNotice } from "../src/features/plan/gate.ts";
 import type { Pull } from "../src/forge/forge.ts";
 import type { Oid } from "../src/git/object.ts";
 import { repoConfigOf } from "../src/settings/repo-config.ts";
@@ -120,7 +120,7 @@ export class Phase extends DurableObject<Bindings> {
 
   async #conclude(name: PhaseName, { snapshot, failure, unfinished }: PassResult): Promise<void> {
     const { card, tip, pull, history } = snapshot;
-    await this.#announce(name, snapshot);
+    await this.#announce(name, announcementOf(snapshot, { verdictRequestNotice }));
     if (history.state !== "idle")
       this.#store({
         name,
@@ -139,12 +139,10 @@ export class Phase extends DurableObject<Bindings> {
       await (wakeMs === null ? storage.deleteAlarm() : storage.setAlarm(wakeMs));
   }
 
-  async #announce(name: PhaseName, snapshot: PhaseSnapshot): Promise<void> {
-    const entries = (snapshot.card.phase?.log ?? [])
-      .map(({ text }, index) => ({ text, index }))
-      .slice(Math.max(this.#state.told, snapshot.history.runEntry));
-    if (entries.length > 0) await this.#yard(name).tell(name.phase, entries);
-    await this.#file(name, noticesOf(snapshot));
+  async #announce(name: PhaseName, { entries, notices }: Announcement): Promise<void> {
+    const untold = entries.filter(({ index }) => index >= this.#state.told);
+    if (untold.length > 0) await this.#yard(name).tell(name.phase, untold);
+    await this.#file(name, notices);
   }
 
   /** A refusal is filed once, however many beats meet it, and however many outages come in between. */
@@ -193,7 +191,8 @@ export class Phase extends DurableObject<Bindings> {
         changeRun: async (change) => unwrap(await yard.change(fence, change)),
         postedChecks: (shas, runEntry) => yard.posted(phase, shas, runEntry),
       },
-      notify: (snapshot) => this.#announce(name, snapshot),
+      announce: (announcement) => this.#announce(name, announcement),
+      verdictRequestNotice,
       lock: async () => {
         // Only one instance of this object runs, so a lease that it finds stored is that of a pass which crashed.
         if (fence.number === 0) fence = { phase, number: await yard.raiseFence(phase, this.#state.fence) };

@@ -1,11 +1,11 @@
-import type { CompactionChange, PlannedCompaction } from "../src/features/checkpoint/boundary.ts";
+import type { PostedChecks } from "../src/checks/read.ts";
 import type { RepositoryState } from "../src/features/heartbeat/facts.ts";
-import type { PostedChecks, RunChange } from "../src/features/phase/ports.ts";
 import type { Gate } from "../src/features/plan/gate.ts";
 import type { Plan, PlanDecision, PlanDraft, SessionView } from "../src/features/plan/schema.ts";
 import type { Check } from "../src/forge/forge.ts";
 import type { Oid } from "../src/git/object.ts";
-import type { CardRun, CompactionRun, Run, RunInstructions } from "../src/runs/run.ts";
+import type { CardRunChange, CompactionChange } from "../src/runs/changes.ts";
+import type { CardRun, ClaimedRun, CompactionRun, Run } from "../src/runs/run.ts";
 import { type RepoConfig, repoConfigOf } from "../src/settings/repo-config.ts";
 import { isWatched } from "../src/settings/watch.ts";
 import { logFailure } from "../src/util/log.ts";
@@ -75,7 +75,7 @@ export class RunStore extends ExportedObject {
 
   // For runners and CI.
 
-  claim(runner: string, leaseSeconds: number): (Run & { offer: RunInstructions }) | undefined {
+  claim(runner: string, leaseSeconds: number): ClaimedRun | undefined {
     return this.#runs.claim(runner, leaseSeconds);
   }
 
@@ -109,27 +109,23 @@ export class RunStore extends ExportedObject {
   }
 
   runsOf(phase: string): CardRun[] {
-    return this.#runs.lastOf(phase);
+    return this.#runs.lastInPhase(phase);
   }
 
-  change({ phase, number }: Fence, change: RunChange): Outcome<void> {
+  change({ phase, number }: Fence, change: CardRunChange): Outcome<void> {
     return attempt(() => {
       if (number !== this.#fenceOf(phase)) throw fencedOut();
-      this.#runs.change(phase, change);
+      this.#runs.changeCardRun(phase, change);
     });
   }
 
   /** Ends the runs of a phase whose card is gone. */
   abandon(phase: string): void {
-    for (const { id } of this.#runs.liveInPhases().filter((run) => run.phase === phase))
-      for (const kind of ["recorded", "stop"] as const) this.#runs.change(phase, { kind, id });
+    this.#runs.abandonPhase(phase);
   }
 
   posted(phase: string, shas: readonly Oid[], runEntry?: number): PostedChecks[] {
-    return shas.map((sha) => ({
-      checks: this.#checks.of(sha),
-      seenMs: runEntry === undefined ? Date.now() : this.#checks.seen(phase, runEntry, sha),
-    }));
+    return this.#checks.posted(phase, shas, runEntry);
   }
 
   /** Each entry of the log is taken once, however often it is told. */
@@ -180,11 +176,11 @@ export class RunStore extends ExportedObject {
 
   /** Each branch's newest. */
   compactions(branches: readonly string[]): (CompactionRun | undefined)[] {
-    return branches.map((branch) => this.#runs.lastCompaction(branch));
+    return this.#runs.lastCompactions(branches);
   }
 
-  holdCompaction(planned: PlannedCompaction, last: string | undefined): CompactionRun | undefined {
-    return this.#runs.holdCompaction(planned, last);
+  holdCompaction(run: CompactionRun, last: string | undefined): boolean {
+    return this.#runs.holdCompaction(run, last);
   }
 
   changeCompaction(id: string, change: CompactionChange): boolean {
@@ -208,14 +204,7 @@ export class RunStore extends ExportedObject {
   // For the heartbeat.
 
   since(sinceMs: number): Pick<RepositoryState, "queued" | "ended" | "runnerSeen" | "plans"> {
-    const queued = this.#runs.live().filter(({ state }) => state === "queued");
-    const recent = this.#runs.recent();
-    return {
-      queued,
-      ended: recent.filter(({ endedMs = -1 }) => endedMs >= sinceMs),
-      plans: this.#plans.awaiting(AWAITING_LISTED_MAX),
-      runnerSeen: recent.some(({ runner }) => runner),
-    };
+    return { ...this.#runs.activity(sinceMs), plans: this.#plans.awaiting(AWAITING_LISTED_MAX) };
   }
 
   /** Events, each with its phase and, for a run's end, that run's output. */
@@ -250,7 +239,7 @@ export class RunStore extends ExportedObject {
     // With the host out of reach, the phases that were active meet that themselves, and say so if it lasts.
     const active = list?.phases.filter((phase) => phase.active).map(({ number }) => number) ?? known;
     this.#setActive([...known, ...active]);
-    const phases = new Set([...known, ...active, ...this.#runs.liveInPhases().map(({ phase }) => phase)]);
+    const phases = new Set([...known, ...active, ...this.#runs.liveCardRuns().map(({ phase }) => phase)]);
     await Promise.all(
       [...phases].map(async (phase) => {
         const beat: Outcome<unknown> = await phaseObject(this.env, repository, phase).command(

@@ -1,6 +1,8 @@
 import type { BoardEdit } from "../src/board/edits.ts";
 import { cardText } from "../src/board/load.ts";
+import { boardBusy, RACES_MAX } from "../src/board/races.ts";
 import { anyCard, type CardRequest, editsFor } from "../src/board/requests.ts";
+import { type BoardView, boardView, type CardView, cardView } from "../src/board/view.ts";
 import {
   type AgentBranch,
   type AgentRef,
@@ -14,13 +16,11 @@ import {
   createCompactorBranch,
   landCompaction,
 } from "../src/features/checkpoint/land.ts";
-import { isOpen } from "../src/features/phase/decide.ts";
-import { type GitStateRequest, readGitState } from "../src/features/phase/git-state.ts";
+import type { GitState } from "../src/features/phase/git-state.ts";
+import { type GitStateRequest, isOpen } from "../src/features/phase/git-state.ts";
 import { readLog } from "../src/features/phase/log.ts";
 import { type BranchMerge, type BranchMergeResult, mergeBranch } from "../src/features/phase/merge-branch.ts";
-import { boardBusy, RACES_MAX } from "../src/features/phase/reconciler.ts";
-import type { GitState } from "../src/features/phase/snapshot.ts";
-import { type BoardView, type CardView, cardView } from "../src/features/phase/view.ts";
+import { readGitState } from "../src/features/phase/read-git-state.ts";
 import type { Oid } from "../src/git/object.ts";
 import type { Listing } from "../src/git/remote/remote.ts";
 import type { Work } from "../src/jobs/work.ts";
@@ -55,8 +55,7 @@ export class WriteMirror extends MirrorObject {
 
   board(config: RepoConfig): Promise<Outcome<BoardView>> {
     return this.#atDesk(config, {}, async function* (writer) {
-      const { cards, problems } = yield* writer.board();
-      return { cards: cards.map(cardView), problems: problems.map(({ path, why }) => ({ file: path, why })) };
+      return boardView(yield* writer.board());
     });
   }
 

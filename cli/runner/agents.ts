@@ -1,6 +1,6 @@
 /** How each agent is started. Every one reads its prompt on standard input. */
 import { existsSync, readFileSync } from "node:fs";
-import type { Claim } from "../../src/features/phase/view.ts";
+import type { Claim } from "../../src/runs/view.ts";
 
 /** In mode `plan`, an agent must only read. */
 type Mode = Claim["mode"];

@@ -3,8 +3,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Claim } from "../../src/features/phase/view.ts";
 import { KIB, PLAN_BYTES_MAX } from "../../src/limits.ts";
+import type { Claim } from "../../src/runs/view.ts";
 import { Failure } from "../failure.ts";
 import { type Agent, type Ended, shellCommand } from "./agents.ts";
 import { type Exit, execute, withoutMiddle } from "./process.ts";

@@ -1,6 +1,6 @@
 /** Claims runs, keeps their leases, and reports how they ended. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Claim } from "../../src/features/phase/view.ts";
+import type { Claim } from "../../src/runs/view.ts";
 import { Failure } from "../failure.ts";
 import { carryOut, type Method } from "./job.ts";
 

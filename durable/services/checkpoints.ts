@@ -55,7 +55,7 @@ export class Checkpoints {
         land: async (run) =>
           unwrap<CompactionLanding>(await this.#bench.land(this.#config, this.#setting, run)),
         last: async () => (await this.#yard.compactions([agent.branch]))[0],
-        hold: (planned, last) => this.#yard.holdCompaction(planned, last),
+        hold: (run, last) => this.#yard.holdCompaction(run, last),
         change: ({ id }, change) => this.#yard.changeCompaction(id, change),
         file: (notice) => env.INBOX.getByName(repository).file(repository, [notice]),
         forge: () => forgeOf(env, this.#config),

@@ -1,22 +1,20 @@
-/** The checks that CI posts, and when each phase first saw a commit. */
+import { RpcTarget } from "cloudflare:workers";
+import type { PostedChecks } from "../../src/checks/read.ts";
 import type { Check } from "../../src/forge/forge.ts";
 import type { Oid } from "../../src/git/object.ts";
 import { CHECKS_PER_COMMIT_MAX, RECORDS_KEPT } from "../../src/limits.ts";
 import { Problem } from "../../src/util/problem.ts";
 import type { Tables } from "./tables.ts";
 
-export class CheckTable {
-  constructor(private readonly tables: Tables) {}
-
-  of(sha: Oid): Check[] {
-    return JSON.parse(
-      this.tables.first<{ json: string }>("SELECT json FROM checks WHERE sha = ?", sha)?.json ?? "[]",
-    );
+/** The checks that CI posts to the service, and the time at which each phase first saw a commit. */
+export class CheckTable extends RpcTarget {
+  constructor(private readonly tables: Tables) {
+    super();
   }
 
-  /** Replaces the check of that name. A commit's checks are one row, so that they are only ever dropped together. */
+  /** Adds a check, or replaces the one of that name. A commit's checks are one row, so they are dropped together. */
   post(sha: Oid, check: Check): void {
-    const checks = [...this.of(sha).filter(({ name }) => name !== check.name), check];
+    const checks = [...this.#checksOf(sha).filter(({ name }) => name !== check.name), check];
     if (checks.length > CHECKS_PER_COMMIT_MAX)
       throw new Problem(
         422,
@@ -27,8 +25,24 @@ export class CheckTable {
     this.tables.write("DELETE FROM checks WHERE id <= last_insert_rowid() - ?", RECORDS_KEPT);
   }
 
-  /** When the run of the phase that began at `runEntry` first saw the commit, which may be now. */
-  seen(phase: string, runEntry: number, sha: Oid): number {
+  /**
+   * Returns the checks posted for each commit. `runEntry` is the log entry at which the phase's present run began.
+   * With it, the time at which that run first saw each commit is stored. Without it, that time is now.
+   */
+  posted(phase: string, shas: readonly Oid[], runEntry?: number): PostedChecks[] {
+    return shas.map((sha) => ({
+      checks: this.#checksOf(sha),
+      seenMs: runEntry === undefined ? Date.now() : this.#firstSeenMs(phase, runEntry, sha),
+    }));
+  }
+
+  #checksOf(sha: Oid): Check[] {
+    return JSON.parse(
+      this.tables.first<{ json: string }>("SELECT json FROM checks WHERE sha = ?", sha)?.json ?? "[]",
+    );
+  }
+
+  #firstSeenMs(phase: string, runEntry: number, sha: Oid): number {
     const query = "SELECT seenMs FROM sightings WHERE phase = ? AND runEntry = ? AND sha = ?";
     const known = this.tables.first<{ seenMs: number }>(query, phase, runEntry, sha);
     if (known) return known.seenMs;

@@ -1,18 +1,20 @@
-/** A repository's runs. No method awaits, so each is one transaction. */
-import { randomBytes } from "node:crypto";
-import type { CompactionChange, PlannedCompaction } from "../../src/features/checkpoint/boundary.ts";
-import { usualBranch } from "../../src/features/checkpoint/subjects.ts";
-import type { RunChange } from "../../src/features/phase/ports.ts";
-import { cardSession } from "../../src/features/plan/gate.ts";
+import { RpcTarget } from "cloudflare:workers";
 import { fitsAsPlan } from "../../src/features/plan/schema.ts";
 import { PRODUCT_KEPT_MS, RECORDS_KEPT } from "../../src/limits.ts";
+import type { CardRunChange, CompactionChange, NewCardRun } from "../../src/runs/changes.ts";
+import { readOutput } from "../../src/runs/output.ts";
 import {
   type CardRun,
+  type ClaimedRun,
   type CompactionRun,
+  newHeldRun,
   type Run,
+  type RunActivity,
   type RunInstructions,
-  readOutput,
+  type RunState,
+  type RunSubject,
   runName,
+  runSubject,
 } from "../../src/runs/run.ts";
 import { Problem } from "../../src/util/problem.ts";
 import type { EventLog } from "./event-log.ts";
@@ -20,174 +22,206 @@ import type { PlanTable } from "./plan-table.ts";
 import type { Tables } from "./tables.ts";
 
 const RECENT_RUNS = 50;
-/** A compaction is stored under this phase, with its agent's branch in the place of a card. */
-const NO_PHASE = "";
 
-export class RunTable {
+/**
+ * A repository's runs. No method awaits, so each is one transaction.
+ *
+ * Besides a run's JSON, its row holds two long texts for as long as they are needed: `offer` is the instructions
+ * for the runner that will claim it, and `plan` is the whole output of a plan run.
+ */
+export class RunTable extends RpcTarget {
   constructor(
     private readonly tables: Tables,
-    private readonly feed: EventLog,
-    private readonly plans: PlanTable,
-  ) {}
+    private readonly events: EventLog,
+    private readonly plans: Pick<PlanTable, "propose">,
+  ) {
+    super();
+  }
 
-  /** Oldest first. */
+  // Reading.
+
+  get(id: string): Run {
+    return this.#get(id);
+  }
+
+  /** Returns the live runs, oldest first. */
   live(): Run[] {
+    // Reading a run can end it, so the rows are filtered once more.
     return this.#select("live ORDER BY position").filter(({ live }) => live);
   }
 
-  liveInPhases(): CardRun[] {
+  liveCardRuns(): CardRun[] {
     return this.live().filter((run) => run.kind !== "compact");
   }
 
-  /** Each card's last. Only one that has yet to reach its card still needs its output. */
-  lastOf(phase: string): CardRun[] {
-    const runs = this.#select<CardRun>(
+  /** Returns the newest run of each card in a phase. Only live runs come with their output. */
+  lastInPhase(phase: string): CardRun[] {
+    return this.#select<CardRun>(
       "position IN (SELECT max(position) FROM runs WHERE phase = ? GROUP BY card)",
       phase,
-    );
-    return runs.map((run) => (run.live ? run : { ...run, output: undefined }));
+    ).map((run) => (run.live ? run : { ...run, output: undefined }));
   }
 
-  lastCompaction(branch: string): CompactionRun | undefined {
-    return this.#select<CompactionRun>(
-      "phase = ? AND card = ? ORDER BY position DESC LIMIT 1",
-      NO_PHASE,
-      branch,
-    )[0];
-  }
-
-  /** The newest few, without their output. */
-  recent(): Run[] {
-    return this.#select("1 ORDER BY position DESC LIMIT ?", RECENT_RUNS).map((run) => ({
-      ...run,
-      output: undefined,
-    }));
-  }
-
-  get<Kind extends Run>(id: string): Kind {
-    const [run] = this.#select<Kind>("id = ?", id);
-    if (run) return run;
-    throw new Problem(
-      404,
-      "run_not_found",
-      "There is no such run. Claim one, and use the id that comes with it.",
+  /** Returns the newest compaction run of each branch, in the order of `branches`. */
+  lastCompactions(branches: readonly string[]): (CompactionRun | undefined)[] {
+    return branches.map(
+      (branch) =>
+        this.#select<CompactionRun>(
+          "phase = ? AND card = ? ORDER BY position DESC LIMIT 1",
+          ...subjectColumns({ kind: "branch", branch }),
+        )[0],
     );
   }
 
-  change(phase: string, change: RunChange): void {
-    if (change.kind === "hold") {
-      const { card } = change.run;
-      const other = this.liveInPhases().find((run) => run.card === card);
-      if (other?.phase === phase && other.state === "held")
-        this.change(phase, { kind: "discard", id: other.id });
-      else if (other)
-        throw new Problem(
-          409,
-          "card_running",
-          `Card ${card} has a live run in phase ${other.phase}. Hold that phase, or let the run end.`,
-        );
-      this.#add({ ...change.run, ...held(), phase }, phase, card);
-      return;
-    }
-    const run = this.get<CardRun>(change.id);
-    if (change.kind === "dispatched") this.#save({ ...run, dispatched: true });
-    if (change.kind === "recorded") this.#save({ ...run, live: false, fault: change.fault });
-    if (change.kind === "planned" && run.live) {
-      const row = this.tables.first<{ plan: string }>("SELECT plan FROM runs WHERE id = ?", run.id);
-      this.plans.propose(cardSession(run.card), { text: row?.plan ?? "" });
-      this.#save({ ...run, live: false });
-    }
-    if (change.kind === "release") this.#release({ ...run, startSha: change.startSha }, change.offer);
-    if (change.kind === "discard" && run.state === "held")
-      this.tables.write("DELETE FROM runs WHERE id = ?", run.id);
-    // One that has ended keeps its outcome.
-    if (change.kind === "stop" && ["held", "queued", "running"].includes(run.state))
-      this.#enter({ ...run, live: false, endedMs: Date.now() }, "stopped");
+  activity(sinceMs: number): RunActivity {
+    const queued = this.live().filter(({ state }) => state === "queued");
+    const recent = this.#select("1 ORDER BY position DESC LIMIT ?", RECENT_RUNS);
+    return {
+      queued,
+      ended: recent
+        .filter(({ endedMs = -1 }) => endedMs >= sinceMs)
+        .map((run) => ({ ...run, output: undefined })),
+      runnerSeen: recent.some(({ runner }) => runner),
+    };
   }
 
-  /** Refused if the branch's last compaction is not the one that the caller saw. */
-  holdCompaction(planned: PlannedCompaction, last: string | undefined): CompactionRun | undefined {
-    if (this.lastCompaction(planned.agentBranch)?.id !== last) return undefined;
-    const start = held();
-    const compactor = `compactor-${start.id.slice(0, 12)}`;
-    const run = { ...planned, ...start, kind: "compact", compactor, branch: usualBranch(compactor) } as const;
-    this.#add(run, NO_PHASE, planned.agentBranch);
-    return run;
-  }
+  // What a runner does.
 
-  /** Says whether it changed anything. */
-  changeCompaction(id: string, change: CompactionChange): boolean {
-    const [run] = this.#select<CompactionRun>("id = ?", id);
-    if (!run?.live) return false;
-    if (change.kind === "release") return this.#release(run, change.offer);
-    if (change.kind === "dispatched") this.#save({ ...run, dispatched: true });
-    else {
-      const { action, failures, retryMs } = change;
-      this.#save({ ...run, live: false, failures, retryMs });
-      this.#announce(run, `compaction.${action}`, `the ${runName(run)} ended as ${action}`);
-    }
-    return true;
-  }
-
-  claim(runner: string, leaseSeconds: number): (Run & { offer: RunInstructions }) | undefined {
+  /** Gives the oldest queued run to `runner`, with a lease. */
+  claim(runner: string, leaseSeconds: number): ClaimedRun | undefined {
     const run = this.live().find(({ state }) => state === "queued");
     const row = run && this.tables.first<{ offer: string }>("SELECT offer FROM runs WHERE id = ?", run.id);
     if (!run || !row) return undefined;
     this.tables.write("UPDATE runs SET offer = NULL WHERE id = ?", run.id);
     return {
-      ...this.#enter({ ...run, runner, leaseUntilMs: Date.now() + 1000 * leaseSeconds }, "running"),
-      offer: JSON.parse(row.offer),
+      run: this.#enterState({ ...run, runner, leaseUntilMs: Date.now() + 1000 * leaseSeconds }, "running"),
+      instructions: JSON.parse(row.offer),
     };
   }
 
   renew(id: string, leaseSeconds: number): Run {
-    return this.#save({ ...this.#running(this.get(id)), leaseUntilMs: Date.now() + 1000 * leaseSeconds });
+    const run = this.#get(id);
+    assertRunning(run);
+    return this.#save({ ...run, leaseUntilMs: Date.now() + 1000 * leaseSeconds });
   }
 
+  /** Stores a runner's report. Repeating the report changes nothing. */
   finish(id: string, exitCode: number, output: string): Run {
-    const run = this.get(id);
+    const run = this.#get(id);
     if (run.state === "finished") return run;
-    const ended = { ...this.#running(run), ...readOutput(output), exitCode, endedMs: Date.now() };
-    if (ended.kind !== "plan") return this.#enter(ended, "finished");
+    assertRunning(run);
+    const ended = { ...run, ...readOutput(output), exitCode, endedMs: Date.now() };
+    if (ended.kind !== "plan") return this.#enterState(ended, "finished");
     const oversize = !fitsAsPlan(output);
     if (!oversize) this.tables.write("UPDATE runs SET plan = ? WHERE id = ?", output.toWellFormed(), id);
-    return this.#enter({ ...ended, oversize }, "finished");
+    return this.#enterState({ ...ended, oversize }, "finished");
   }
 
-  #running(run: Run): Run {
-    if (run.state === "running") return run;
-    const why = run.state === "expired" ? "Its lease ran out" : `It is ${run.state}`;
-    throw new Problem(
-      409,
-      "run_not_running",
-      `${why}, so this run is not yours. End the agent, and claim another.`,
-    );
+  // What the feature that launches a run does.
+
+  changeCardRun(phase: string, change: CardRunChange): void {
+    if (change.kind === "hold") {
+      this.#holdCardRun(phase, change.run);
+      return;
+    }
+    const run = this.#get<CardRun>(change.id);
+    switch (change.kind) {
+      case "release":
+        this.#release({ ...run, startSha: change.startSha }, change.instructions);
+        break;
+      case "discard":
+        if (run.state === "held") this.#delete(run);
+        break;
+      case "dispatched":
+        this.#save({ ...run, dispatched: true });
+        break;
+      case "stop":
+        if (["held", "queued", "running"].includes(run.state))
+          this.#enterState({ ...run, live: false, endedMs: Date.now() }, "stopped");
+        break;
+      case "recorded":
+        this.#save({ ...run, live: false, fault: change.fault });
+        break;
+      case "planned":
+        if (run.live) this.#proposePlan(run, change.session);
+        break;
+    }
   }
 
-  #add(run: Run, phase: string, card: string): void {
+  /** Ends the live runs of a phase whose card is gone. */
+  abandonPhase(phase: string): void {
+    for (const { id } of this.liveCardRuns().filter((run) => run.phase === phase)) {
+      this.changeCardRun(phase, { kind: "recorded", id });
+      this.changeCardRun(phase, { kind: "stop", id });
+    }
+  }
+
+  /** Stores a held compaction. Returns false, and stores nothing, if the branch's newest one is not `lastId`. */
+  holdCompaction(run: CompactionRun, lastId: string | undefined): boolean {
+    const [last] = this.lastCompactions([run.agentBranch]);
+    if (last?.id !== lastId) return false;
+    this.#insert(run);
+    return true;
+  }
+
+  /** Returns whether this call made the change. */
+  changeCompaction(id: string, change: CompactionChange): boolean {
+    const [run] = this.#select<CompactionRun>("id = ?", id);
+    if (!run?.live) return false;
+    if (change.kind === "release") return this.#release(run, change.instructions);
+    if (change.kind === "dispatched") this.#save({ ...run, dispatched: true });
+    else {
+      const { outcome, failures, retryMs } = change;
+      this.#save({ ...run, live: false, failures, retryMs });
+      this.#addEvent(run, `compaction.${outcome}`, `the ${runName(run)} ended as ${outcome}`);
+    }
+    return true;
+  }
+
+  #holdCardRun(phase: string, run: NewCardRun): void {
+    const other = this.liveCardRuns().find(({ card }) => card === run.card);
+    if (other?.phase === phase && other.state === "held") this.#delete(other);
+    else if (other)
+      throw new Problem(
+        409,
+        "card_running",
+        `Card ${run.card} has a live run in phase ${other.phase}. Hold that phase, or let the run end.`,
+      );
+    this.#insert({ ...run, ...newHeldRun(), phase });
+  }
+
+  /** Queues a run if it is held, and returns whether it was. */
+  #release(run: Run, instructions: RunInstructions): boolean {
+    if (run.state !== "held") return false;
+    this.tables.write("UPDATE runs SET offer = ? WHERE id = ?", JSON.stringify(instructions), run.id);
+    this.#enterState({ ...run, queuedMs: Date.now() }, "queued");
+    return true;
+  }
+
+  #proposePlan(run: CardRun, session: string): void {
+    const row = this.tables.first<{ plan: string }>("SELECT plan FROM runs WHERE id = ?", run.id);
+    this.plans.propose(session, { text: row?.plan ?? "" });
+    this.#save({ ...run, live: false });
+  }
+
+  #enterState<Kind extends Run>(run: Kind, state: RunState): Kind {
+    this.#addEvent(run, `run.${state}`, `the ${runName(run)} is ${state}`);
+    return this.#save({ ...run, state });
+  }
+
+  #addEvent(run: Run, type: string, text: string): void {
+    const { kind: _, ...subject } = runSubject(run);
+    this.events.addEvent({ type, ...subject, run: run.id, text });
+  }
+
+  /** Adds a row, and drops the oldest runs that are no longer live. */
+  #insert(run: Run): void {
     const query = "INSERT INTO runs (id, phase, card, live, json) VALUES (?, ?, ?, 1, ?)";
-    this.tables.write(query, run.id, phase, card, JSON.stringify(run));
+    this.tables.write(query, run.id, ...subjectColumns(runSubject(run)), JSON.stringify(run));
     this.tables.write(
       "DELETE FROM runs WHERE NOT live AND position <= last_insert_rowid() - ?",
       RECORDS_KEPT,
     );
-  }
-
-  #release(run: Run, offer: RunInstructions): boolean {
-    if (run.state !== "held") return false;
-    this.tables.write("UPDATE runs SET offer = ? WHERE id = ?", JSON.stringify(offer), run.id);
-    this.#enter({ ...run, queuedMs: Date.now() }, "queued");
-    return true;
-  }
-
-  #enter<Kind extends Run>(run: Kind, state: CardRun["state"]): Kind {
-    this.#announce(run, `run.${state}`, `the ${runName(run)} is ${state}`);
-    return this.#save({ ...run, state });
-  }
-
-  #announce(run: Run, type: string, text: string): void {
-    const about = run.kind === "compact" ? { branch: run.agentBranch } : { phase: run.phase, card: run.card };
-    this.feed.addEvent({ type, ...about, run: run.id, text });
   }
 
   #save<Kind extends Run>(run: Kind): Kind {
@@ -197,22 +231,52 @@ export class RunTable {
     return run;
   }
 
+  #delete({ id }: Run): void {
+    this.tables.write("DELETE FROM runs WHERE id = ?", id);
+  }
+
+  #get<Kind extends Run>(id: string): Kind {
+    const [run] = this.#select<Kind>("id = ?", id);
+    if (run) return run;
+    throw new Problem(
+      404,
+      "run_not_found",
+      "There is no such run. Claim one, and use the id that comes with it.",
+    );
+  }
+
   #select<Kind extends Run>(condition: string, ...values: unknown[]): Kind[] {
     return this.tables
       .all<{ json: string }>(`SELECT json FROM runs WHERE ${condition}`, ...values)
-      .map(({ json }) => this.#aged<Kind>(JSON.parse(json)));
+      .map(({ json }) => this.#endIfOverdue<Kind>(JSON.parse(json)));
   }
 
-  /** What time alone ends is ended the moment that anyone looks: a lease, or a compaction whose agent is gone. */
-  #aged<Kind extends Run>(run: Kind): Kind {
+  /**
+   * Ends a run whose lease has run out, or a compaction that its agent never came back for. This happens whenever
+   * a run is read, so it needs no timer.
+   */
+  #endIfOverdue<Kind extends Run>(run: Kind): Kind {
     const { kind, state, live, leaseUntilMs = 0, heldMs = 0, endedMs = heldMs } = run;
     if (state === "running")
-      return leaseUntilMs <= Date.now() ? this.#enter({ ...run, endedMs: leaseUntilMs }, "expired") : run;
-    const isForgotten = kind === "compact" && live && endedMs + PRODUCT_KEPT_MS <= Date.now();
-    return isForgotten ? this.#enter({ ...run, live: false }, "stopped") : run;
+      return leaseUntilMs <= Date.now()
+        ? this.#enterState({ ...run, endedMs: leaseUntilMs }, "expired")
+        : run;
+    const isAbandoned = kind === "compact" && live && endedMs + PRODUCT_KEPT_MS <= Date.now();
+    return isAbandoned ? this.#enterState({ ...run, live: false }, "stopped") : run;
   }
 }
 
-function held() {
-  return { id: randomBytes(12).toString("hex"), state: "held", live: true, heldMs: Date.now() } as const;
+/** Returns the `phase` and `card` columns of a subject. A branch is stored in `card`, under an empty phase. */
+function subjectColumns(subject: RunSubject): [phase: string, card: string] {
+  return subject.kind === "card" ? [subject.phase, subject.card] : ["", subject.branch];
+}
+
+function assertRunning({ state }: Run): void {
+  if (state === "running") return;
+  const why = state === "expired" ? "Its lease ran out" : `It is ${state}`;
+  throw new Problem(
+    409,
+    "run_not_running",
+    `${why}, so this run is not yours. End the agent, and claim another.`,
+  );
 }

@@ -42,7 +42,7 @@ export class Sandbox {
     };
     const globals = globalsOf(here);
     const modules: Record<string, object> = {
-      "cloudflare:workers": { DurableObject },
+      "cloudflare:workers": { DurableObject, RpcTarget: class {} },
       "node:async_hooks": { AsyncLocalStorage },
       "node:buffer": buffer,
       "node:crypto": {

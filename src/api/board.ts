@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { compareNumbers, plainNumber, STAGES } from "../board/names.ts";
 import type { CardRequest } from "../board/requests.ts";
-import { BoardView, CardView } from "../features/phase/view.ts";
+import { BoardView, CardView } from "../board/view.ts";
 import { BOARD_CARDS_MAX, CARD_BYTES_MAX } from "../limits.ts";
 import { Name } from "../settings/fields.ts";
 import type { RepoConfig } from "../settings/repo-config.ts";

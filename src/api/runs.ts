@@ -1,10 +1,10 @@
 /** The routes of runners and of CI. */
 
 import { z } from "zod";
-import { Claim, RunView, runView } from "../features/phase/view.ts";
 import { CHECK_STATES } from "../forge/forge.ts";
 import { REQUEST_BYTES_MAX } from "../limits.ts";
 import type { Run } from "../runs/run.ts";
+import { Claim, RunView, runView } from "../runs/view.ts";
 import { Name } from "../settings/fields.ts";
 import { withCredentials } from "../settings/secrets.ts";
 import { unwrap } from "../util/outcome.ts";
@@ -59,8 +59,9 @@ const claim = route({
   async handle(context, { body }) {
     const { store, settings } = await storeOf(context);
     const { leaseSeconds } = settings.runs;
-    const run = await store.claim(body.runner, leaseSeconds);
-    if (!run) return context.body(null, 204);
+    const claimed = await store.claim(body.runner, leaseSeconds);
+    if (!claimed) return context.body(null, 204);
+    const { run, instructions } = claimed;
     // A runner brings its own credentials.
     const url = withCredentials(settings.url, { username: "", password: "" });
     return context.json({
@@ -68,7 +69,7 @@ const claim = route({
       kind: run.kind,
       url,
       branch: run.branch,
-      ...run.offer,
+      ...instructions,
       leaseSeconds,
     } satisfies Claim);
   },

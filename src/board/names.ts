@@ -31,6 +31,11 @@ export function phaseBranch({ stem }: { readonly stem: string }): string {
   return `phase/${refPart(stem)}`;
 }
 
+/** Returns the id of the session that holds a card's plans. */
+export function cardSession(card: string): string {
+  return `card-${card}`;
+}
+
 /** A file's name may hold what a branch's may not, such as a space. */
 function refPart(stem: string): string {
   return stem.replace(/(?:[\p{Cc}\p{Cs} ~^:?*[\\]|\.{2,}|@\{|\.(?=lock$|$))+/gu, "-");

@@ -1,24 +1,34 @@
-/** One launch of an agent: for a card, or to compact a branch. */
+/** A run is one launch of an agent. The service queues it, and a runner claims it, does the work and reports. */
+import { randomBytes } from "node:crypto";
 import type { Oid } from "../git/object.ts";
-import { REPORT_CHARACTERS_MAX } from "../limits.ts";
-
-const QUOTE_CHARACTERS_MAX = 300;
+import type { RunOutput } from "./output.ts";
 
 /**
- * `held` is stored and cannot be claimed until the log has its launch. `expired` lost its lease, and
- * `stopped` was ended by a hold, or by a move of its card before any runner could take it.
+ * - `held`: stored, but no runner can claim it until its launch is recorded in git.
+ * - `queued`, `running`, `finished`: waiting for a runner, claimed by one, and reported by it.
+ * - `expired`: the runner's lease ran out.
+ * - `stopped`: a person held its phase, its card moved before it was queued, or its owner is gone.
  */
 export const RUN_STATES = ["held", "queued", "running", "finished", "expired", "stopped"] as const;
 
 export const RUN_KINDS = ["work", "plan", "compact"] as const;
 
-interface Launch {
+export type RunState = (typeof RUN_STATES)[number];
+
+/** What a run works on. A subject has at most one live run. */
+export type RunSubject =
+  | { readonly kind: "card"; readonly phase: string; readonly card: string }
+  | { readonly kind: "branch"; readonly branch: string };
+
+/** The fields of every run. Runs are stored as JSON, so renaming a field changes the stored format. */
+interface RunBase extends Partial<RunOutput> {
   readonly id: string;
+  /** The branch that the runner checks out and pushes. */
   readonly branch: string;
-  readonly state: (typeof RUN_STATES)[number];
-  /** Until its outcome is on the card, or a boundary has given it. */
+  readonly state: RunState;
+  /** A run stays live after it ends, until the feature that launched it has dealt with its outcome. */
   readonly live: boolean;
-  /** A workflow was started for it. */
+  /** Whether a CI workflow has been started to claim this run. */
   readonly dispatched?: boolean;
   readonly heldMs?: number;
   readonly queuedMs?: number;
@@ -26,48 +36,46 @@ interface Launch {
   readonly leaseUntilMs?: number;
   readonly endedMs?: number;
   readonly exitCode?: number;
-  /** Its start, as far as it goes on the card. */
-  readonly output?: string;
-  readonly lastLine?: string;
-  /** The reason after `NOT READY:`. */
-  readonly declined?: string;
 }
 
-export interface CardRun extends Launch {
+/** A run that does a card's work, or writes its plan. */
+export interface CardRun extends RunBase {
   readonly kind: "work" | "plan";
   readonly phase: string;
   readonly card: string;
-  /** Why its branch could not take the phase branch's tip. */
+  /** Why the phase branch could not be merged into the run's branch, as worded for the agent's prompt. */
   readonly conflict?: string;
-  /** How many verdicts the card's session held at its launch. */
+  /** How many verdicts the card's plan session held when the run was launched. */
   readonly verdicts?: number;
-  /** The commit of the board on top of which its launch is logged. */
+  /** The board commit on top of which the run's launch is logged. */
   readonly boardSha?: Oid;
-  /** Where its branch stood when a runner could first take it. */
+  /** The tip of the run's branch when the run was queued. */
   readonly startSha?: Oid;
-  /** Its output is too long for a plan. */
+  /** Whether a plan run's output is too long to be a plan. */
   readonly oversize?: boolean;
-  /** Why a plan run left no plan, and the remedy. */
+  /** Why a plan run left no plan, and the remedy, as worded for the halt. */
   readonly fault?: string;
 }
 
-/** Its `branch` is the compactor's. */
-export interface CompactionRun extends Launch {
+/** A run that compacts `agentBranch`. It works on the compactor's own branch, which is `branch`. */
+export interface CompactionRun extends RunBase {
   readonly kind: "compact";
+  /** The agent id of the compactor. */
   readonly compactor: string;
   readonly agentId: string;
   readonly agentBranch: string;
-  /** The commit up to which it compacts, and the origin as seen from there. */
+  /** The commits after `origin`, up to and including `point`, are compacted. */
   readonly point: Oid;
   readonly origin: Oid;
-  /** How many compactions of this branch have failed in a row, and when the next may start. */
+  /** How many compactions of this branch have failed in a row. */
   readonly failures: number;
+  /** The earliest time at which the next compaction may start. */
   readonly retryMs?: number;
 }
 
 export type Run = CardRun | CompactionRun;
 
-/** What a runner is handed with a run. */
+/** What a runner is told when it claims a run. */
 export interface RunInstructions {
   readonly card: {
     readonly number: string;
@@ -82,24 +90,38 @@ export interface RunInstructions {
   readonly prompt: string;
 }
 
+export interface ClaimedRun {
+  readonly run: Run;
+  readonly instructions: RunInstructions;
+}
+
+/** A summary of what the runners have done lately. */
+export interface RunActivity {
+  readonly queued: readonly Run[];
+  /** The recent runs that ended in the period that was asked for, without their output. */
+  readonly ended: readonly Run[];
+  /** Whether any recent run was claimed. */
+  readonly runnerSeen: boolean;
+}
+
+/** Returns the fields with which every run begins. */
+export function newHeldRun(): Pick<RunBase, "id" | "state" | "live" | "heldMs"> {
+  return { id: randomBytes(12).toString("hex"), state: "held", live: true, heldMs: Date.now() };
+}
+
+export function runSubject(run: Run): RunSubject {
+  return run.kind === "compact"
+    ? { kind: "branch", branch: run.agentBranch }
+    : { kind: "card", phase: run.phase, card: run.card };
+}
+
+/** Whether the run's runner has reported or lost its lease. A stopped run has no outcome, so it does not count. */
 export function hasEnded({ state }: Run): boolean {
   return state === "finished" || state === "expired";
 }
 
-/** How a sentence names it. */
+/** Names a run in a sentence, as in "the plan run of card 12". */
 export function runName(run: Run): string {
   if (run.kind === "compact") return `compaction of ${run.agentBranch}`;
   return `${run.kind === "plan" ? "plan run" : "run"} of card ${run.card}`;
-}
-
-export function readOutput(output: string): Pick<CardRun, "output" | "lastLine" | "declined"> {
-  const cut = (text: string, most: number): string =>
-    (text.length > most ? `${text.slice(0, most - 1)}…` : text).toWellFormed();
-  const text = output.trim();
-  const refusal = /^[ \t]*\**NOT READY\**:\**\s*(.*)/m.exec(text);
-  return {
-    output: cut(text, REPORT_CHARACTERS_MAX),
-    lastLine: cut(text.slice(text.lastIndexOf("\n") + 1).trim(), QUOTE_CHARACTERS_MAX),
-    declined: refusal ? cut(refusal[1].trim(), QUOTE_CHARACTERS_MAX) || "it gave no reason" : undefined,
-  };
 }

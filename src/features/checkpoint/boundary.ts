@@ -2,48 +2,20 @@
  * What happens when an agent stands between two steps. It takes no lock: a branch has at most one live compaction,
  * which is recorded before anything is pushed, and each push is a compare-and-swap. So calls may overlap or be cut short.
  */
-import type { Notice } from "../../chat/message.ts";
-import type { Forge } from "../../forge/forge.ts";
-import { type CompactionRun, hasEnded, type RunInstructions } from "../../runs/run.ts";
+
+import { type CompactionRun, hasEnded, newHeldRun } from "../../runs/run.ts";
 import { isProblem, problemFrom } from "../../util/problem.ts";
 import type { AgentBranch } from "./agent-branch.ts";
 import { due } from "./due.ts";
-import type { CompactionLanding, CompactorStart } from "./land.ts";
+import type { CompactionLanding } from "./land.ts";
+import type { BoundaryPorts } from "./ports.ts";
 import { compactorPrompt } from "./prompt.ts";
+import { usualBranch } from "./subjects.ts";
 import { type BoundaryView, stateOf } from "./view.ts";
 
 /** How often one boundary lands again after the agent has pushed. */
 const LANDINGS_MAX = 8;
 const BACKOFF_MS = { first: 60_000, most: 6 * 3_600_000 };
-
-export type PlannedCompaction = Pick<
-  CompactionRun,
-  "agentId" | "agentBranch" | "point" | "origin" | "failures"
->;
-
-export type CompactionChange =
-  | { readonly kind: "release"; readonly offer: RunInstructions }
-  | { readonly kind: "dispatched" }
-  | {
-      readonly kind: "close";
-      readonly action: BoundaryView["action"];
-      readonly failures: number;
-      readonly retryMs?: number;
-    };
-
-export interface BoundaryPorts {
-  read(): Promise<AgentBranch>;
-  cut(run: CompactionRun): Promise<CompactorStart>;
-  land(run: CompactionRun): Promise<CompactionLanding>;
-  /** The branch's newest compaction. */
-  last(): Promise<CompactionRun | undefined>;
-  /** Stores a run that cannot be claimed yet, unless the branch has had another since `last`. */
-  hold(planned: PlannedCompaction, last: string | undefined): Promise<CompactionRun | undefined>;
-  /** Whether this call was the one to make the change. */
-  change(run: CompactionRun, change: CompactionChange): Promise<boolean>;
-  file(notice: Notice): Promise<void>;
-  forge(): Promise<Forge | undefined>;
-}
 
 export async function takeBoundary(ports: BoundaryPorts, flush: boolean): Promise<BoundaryView> {
   // The run first: refs that are listed afterwards hold all that it pushed.
@@ -62,8 +34,16 @@ export async function takeBoundary(ports: BoundaryPorts, flush: boolean): Promis
       tip,
       why: `The last compaction did not land, so the next waits until ${new Date(retryMs).toISOString()}.`,
     };
-  const run = await ports.hold({ agentId, agentBranch: branch, point, origin, failures }, last?.id);
-  return run ? carryOn(ports, run, reading) : { action: "waiting", tip };
+  const run = newCompaction({ agentId, agentBranch: branch, point, origin, failures });
+  return (await ports.hold(run, last?.id)) ? carryOn(ports, run, reading) : { action: "waiting", tip };
+}
+
+function newCompaction(
+  fields: Pick<CompactionRun, "agentId" | "agentBranch" | "point" | "origin" | "failures">,
+): CompactionRun {
+  const held = newHeldRun();
+  const compactor = `compactor-${held.id.slice(0, 12)}`;
+  return { ...fields, ...held, kind: "compact", compactor, branch: usualBranch(compactor) };
 }
 
 /** Also completes a dispatch that a crash interrupted. */
@@ -73,7 +53,7 @@ async function carryOn(
   { tip, workflow }: AgentBranch,
 ): Promise<BoundaryView> {
   const { compactor, agentBranch, point } = run;
-  const offer = {
+  const instructions = {
     card: null,
     baseBranch: agentBranch,
     baseSha: point,
@@ -83,10 +63,10 @@ async function carryOn(
   } as const;
   const cut = run.state === "held" && (await ports.cut(run));
   if (cut === "superseded") {
-    await ports.change(run, { kind: "close", action: cut, failures: 0 });
+    await ports.change(run, { kind: "close", outcome: cut, failures: 0 });
     return { action: cut, tip, compactor };
   }
-  const released = cut === "pushed" && (await ports.change(run, { kind: "release", offer }));
+  const released = cut === "pushed" && (await ports.change(run, { kind: "release", instructions }));
   const why =
     workflow && (released || (run.state === "queued" && !run.dispatched))
       ? await startWorkflow(ports, run, workflow)
@@ -138,7 +118,7 @@ async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: strin
   const failures = action === "failed" || lasting ? run.failures + 1 : 0;
   const retryMs =
     failures > 0 ? Date.now() + Math.min(BACKOFF_MS.first * 2 ** (failures - 1), BACKOFF_MS.most) : undefined;
-  await ports.change(run, { kind: "close", action, failures, retryMs });
+  await ports.change(run, { kind: "close", outcome: action, failures, retryMs });
   return { action, tip, compactor, why };
 }
 

@@ -4,8 +4,8 @@ import { samePerson } from "../../board/names.ts";
 import type { CardRun } from "../../runs/run.ts";
 import { Problem } from "../../util/problem.ts";
 import { log } from "./decide.ts";
+import type { GitState } from "./git-state.ts";
 import { entry, launchEntry, readLog } from "./log.ts";
-import type { GitState } from "./snapshot.ts";
 
 export type PhaseCommand =
   | { readonly kind: "beat" | "view" }

@@ -6,10 +6,11 @@ import { stamp } from "../../board/rewrite.ts";
 import { judgeChecks } from "../../checks/judge.ts";
 import type { Ref } from "../../repo/writer.ts";
 import { type CardRun, hasEnded } from "../../runs/run.ts";
+import { isOpen, type Member } from "./git-state.ts";
 import { entry, type Halt, hasLaunched, launchEntry } from "./log.ts";
 import { type MemberStatus, memberStatusesOf, nextInLine, unmetOf } from "./members.ts";
 import { hasUnloggedVerdict, isProposed, nextKind, planFault } from "./planning.ts";
-import { actorOf, type Member, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
+import { actorOf, isUnderWay, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
 
 export type Action =
   | { readonly kind: "rest" }
@@ -47,19 +48,12 @@ export function decide(snapshot: PhaseSnapshot): Action {
   return history.state === "finished" && isOpen(card) ? deliver(snapshot) : REST;
 }
 
-export function isUnderWay({ history, card }: Pick<PhaseSnapshot, "history" | "card">): boolean {
-  return history.state === "running" && card.stage === "in-progress";
-}
-
-/** Whether a phase's card is where beats can matter to it. */
-export function isOpen({ stage }: PhaseSnapshot["card"]): boolean {
-  return stage === "in-progress" || stage === "review";
-}
-
 /** Runs that are live go on to their end, whatever the phase's state, unless a person held it. */
 function tend(snapshot: PhaseSnapshot, run: CardRun): Action | undefined {
   const { history } = snapshot;
-  const member = [...snapshot.members, ...snapshot.strays].find(({ card }) => card.number === run.card);
+  const member = [...snapshot.members, ...snapshot.formerMembers].find(
+    ({ card }) => card.number === run.card,
+  );
   if (hasEnded(run)) return record(snapshot, run, member);
   const isOnHold = history.state === "stopped";
   if (run.state !== "held") return isOnHold ? { kind: "stop", run } : undefined;

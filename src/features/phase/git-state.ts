@@ -1,166 +1,64 @@
-/** Reads what git says of one phase. */
-
-import { baseStatusOf } from "../../analysis/base-status.ts";
-import { compareWithBase } from "../../analysis/compare-with-base.ts";
-import type { Board, Card } from "../../board/board.ts";
-import { filesIn, stageFolders } from "../../board/load.ts";
-import { phaseBranch, type Stage, taskBranch } from "../../board/names.ts";
-import { anyCard } from "../../board/requests.ts";
-import { decodeText, NO_BYTES } from "../../git/bytes.ts";
+/** What git says about one phase: its card, its members and their branches. */
+import type { Landed } from "../../analysis/report/schema.ts";
+import type { Card } from "../../board/board.ts";
 import type { Oid } from "../../git/object.ts";
-import { diffTrees } from "../../git/tree-diff.ts";
-import type { Work } from "../../jobs/work.ts";
-import { BOARD_CARDS_MAX } from "../../limits.ts";
-import type { RepoReader } from "../../repo/reader.ts";
-import type { RepoWriter } from "../../repo/writer.ts";
-import { Problem } from "../../util/problem.ts";
-import { isOpen } from "./decide.ts";
-import { readLog } from "./log.ts";
-import type { GitState, Member } from "./snapshot.ts";
-
-const RECENT_COMMITS = 5;
-/** How far back the board's history is searched, for a commit that is not its own or for an archiving. */
-const SEARCHED_COMMITS_MAX = 20_000;
+import type { Ref } from "../../repo/writer.ts";
 
 export interface GitStateRequest {
   readonly phase: string;
-  /** The cards with a live run, and those of them whose run has ended. */
+  /** The cards that have a live run. */
   readonly live: readonly string[];
+  /** The cards whose live run has ended. */
   readonly ended: readonly string[];
-  /** Where the phase's branch was last seen, in case it has been merged and deleted since. */
+  /** Where the phase branch was last seen, in case it has been merged and deleted since. */
   readonly lastTip?: Oid;
 }
 
-export async function* readGitState(
-  writer: RepoWriter,
-  { phase, live, ended, lastTip }: GitStateRequest,
-): Work<Omit<GitState, "listing">> {
-  const { repo, base } = writer;
-  const board = yield* writer.board();
-  const card = anyCard(board, phase);
-  if (!card.phase)
-    throw new Problem(
-      409,
-      "not_a_phase",
-      `Card ${phase} is not a phase. Give it **Type:** Phase and a ## Cards list.`,
-    );
-  const branch = phaseBranch(card);
-  const tip = writer.tipOf(branch);
-  const cards = [...new Set([...card.members, ...live])].flatMap((number) => board.card(number) ?? []);
-  yield* repo.fetchHistory(
-    [base.sha, tip, ...cards.map((each) => writer.tipOf(taskBranch(each)))].flatMap((sha) => sha ?? []),
-  );
-
-  const all = yield* repo.each("reading branches", cards, (each) =>
-    memberOf(writer, each, { name: branch, sha: tip }, ended.includes(each.number)),
-  );
-  const members = all.filter((member) => card.members.includes(member.card.number));
-  const outside = new Set(
-    members.flatMap((member) => member.card.dependsOn).filter((number) => !card.members.includes(number)),
-  );
-  const delivering = isOpen(card) && readLog(card.phase.log).state === "finished";
-  return {
-    base,
-    boardSha: writer.boardRef.sha,
-    boardDir: board.dir,
-    card,
-    branch,
-    tip,
-    stale: !!tip && isOpen(card) && isStale(writer, board, tip),
-    landed: delivering ? yield* howLanded(writer, branch, tip ?? lastTip) : null,
-    members,
-    strays: all.filter((member) => !members.includes(member)),
-    met: [...outside].filter((number) => isDone(writer, board, number)),
-    recentBase: recentCommits(repo, base.sha),
-    workflow: writer.runnerWorkflow(),
-  };
+/** A card that a phase lists, with its task branch. */
+export interface Member {
+  readonly card: Card;
+  readonly branch: string;
+  /** Unset if the branch does not exist. */
+  readonly tip?: Oid;
+  /** Whether the phase branch contains `tip`. */
+  readonly contained: boolean;
+  /** Whether merging the member would change the phase branch. It is worked out only when its run has ended. */
+  readonly hasWork?: boolean;
 }
 
-function memberOf(
-  writer: RepoWriter,
-  card: Card,
-  phase: { name: string; sha?: Oid },
-  hasEnded: boolean,
-): Member {
-  const { repo } = writer;
-  const branch = taskBranch(card);
-  const tip = writer.tipOf(branch);
-  if (!tip) return { card, branch, contained: false };
-  const { theirs, mergeBases } = repo.graph.diverge([phase.sha ?? writer.base.sha], [tip]);
-  const member = { card, branch, tip, contained: !!phase.sha && theirs === 0 };
-  if (!hasEnded || theirs === 0) return member;
-  if (mergeBases.length === 0) return { ...member, hasWork: true };
-  const { merge, span } = baseStatusOf(
-    repo,
-    repo.head(phase.name, phase.sha ?? writer.base.sha),
-    repo.head(branch, tip),
-  );
-  return { ...member, hasWork: merge !== "clean" || span[0] !== span[1] };
+export interface GitState {
+  /** The id of the listing of refs that this state was read from. */
+  readonly listing: string;
+  readonly base: Ref;
+  /** The commit that the cards were read from. */
+  readonly boardSha: Oid;
+  readonly boardDir: string;
+  /** The phase's own card, its branch, and that branch's tip if it exists. */
+  readonly card: Card;
+  readonly branch: string;
+  readonly tip?: Oid;
+  /** Whether the base has changes, other than to the board, that the phase branch lacks. */
+  readonly stale: boolean;
+  /** How the branch of a finished phase has landed in the base, if it has. */
+  readonly landed: Landed | null;
+  /** The members in running order, without the numbers that name no card. */
+  readonly members: readonly Member[];
+  /** The cards that have left the list but still have a live run. */
+  readonly formerMembers: readonly Member[];
+  /** The members' dependencies that lie outside the phase and are done. */
+  readonly metDependencies: readonly string[];
+  /** The base's newest commits, whose checks show whether the project has CI. */
+  readonly recentBase: readonly Oid[];
+  /** The file of the CI workflow that claims runs, if the base has it. */
+  readonly workflow?: string;
 }
 
-function isStale({ repo: { graph, objects }, base }: RepoWriter, { dir }: Board, tip: Oid): boolean {
-  const [start] = graph.mergeBases([tip], [base.sha]);
-  if (!start) return true;
-  const [before, after] = [start, base.sha].map((sha) => objects.commit(sha).tree);
-  const changes = diffTrees(objects, before, after, 2 * BOARD_CARDS_MAX + 1);
-  return changes.length > 2 * BOARD_CARDS_MAX || changes.some(({ path }) => !path.startsWith(`${dir}/`));
+/** Whether a phase's card is in a stage in which a pass can have something to do. */
+export function isOpen({ stage }: Card): boolean {
+  return stage === "in-progress" || stage === "review";
 }
 
-async function* howLanded(
-  { repo, base }: RepoWriter,
-  branch: string,
-  tip: Oid | undefined,
-): Work<GitState["landed"]> {
-  if (!tip || !repo.graph.has(tip) || repo.graph.mergeBases([tip], [base.sha]).length === 0) return null;
-  const [placed] = yield* compareWithBase(repo, repo.head(base.name, base.sha), [repo.head(branch, tip)]);
-  return placed.landed;
-}
-
-/** In `done`, or archived from there. */
-function isDone(writer: RepoWriter, board: Board, number: string): boolean {
-  const cards = board.withNumber(number);
-  return (
-    cards.length > 0 &&
-    cards.every(
-      (card) => (card.stage === "archive" ? stageBeforeArchive(writer, board, card) : card.stage) === "done",
-    )
-  );
-}
-
-function stageBeforeArchive(
-  { repo, boardRef }: RepoWriter,
-  { dir }: Board,
-  { number, path }: Card,
-): Stage | null {
-  const { objects, memo } = repo;
-  return memo.remember(`archived ${boardRef.sha} ${path}`, () => {
-    for (const sha of firstParents(repo, boardRef.sha)) {
-      const { tree } = objects.commit(sha);
-      if (objects.entry(tree, path)) continue;
-      const holder = stageFolders(objects, tree, dir).find((folder) =>
-        filesIn(objects, folder).some((file) => file.number === number),
-      );
-      if (holder?.stage !== "archive") return holder?.stage ?? null;
-    }
-    return null;
-  });
-}
-
-/** Many projects run no CI for a commit that only moves a card, so those are passed over. */
-function recentCommits(repo: RepoReader, tip: Oid): Oid[] {
-  return repo.memo.remember(`recent ${tip}`, () => {
-    const found: Oid[] = [];
-    for (const sha of firstParents(repo, tip)) {
-      const isOwn = decodeText(repo.objects.read(sha)?.bytes ?? NO_BYTES).includes("\n\nboard: ");
-      if ((sha === tip || !isOwn) && found.push(sha) === RECENT_COMMITS) break;
-    }
-    return found;
-  });
-}
-
-function* firstParents({ objects }: RepoReader, tip: Oid): Generator<Oid> {
-  for (let sha = tip, count = 0; sha && count < SEARCHED_COMMITS_MAX; count++) {
-    yield sha;
-    [sha] = objects.commit(sha).parents;
-  }
+/** Whether a member's work has been handed in. */
+export function isSettled({ stage }: Card): boolean {
+  return stage === "review" || stage === "done";
 }

@@ -3,7 +3,7 @@
 import type { LogEntry } from "../../board/card.ts";
 import { plainNumber } from "../../board/names.ts";
 import type { CardRun } from "../../runs/run.ts";
-import type { Verdict } from "../plan/gate.ts";
+import type { Verdict } from "./ports.ts";
 
 export const PHASE_STATES = ["idle", "running", "halted", "stopped", "finished"] as const;
 

@@ -2,9 +2,10 @@
 
 import { FIX_OR_REDO, judgeChecks } from "../../checks/judge.ts";
 import type { CardRun } from "../../runs/run.ts";
+import { isSettled, type Member } from "./git-state.ts";
 import { hasLaunched, planStepOf } from "./log.ts";
 import { hasUnloggedVerdict, isProposed } from "./planning.ts";
-import { isSettled, type Member, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
+import { mergeKey, type PhaseSnapshot } from "./snapshot.ts";
 
 export const MEMBER_STATES = ["pending", "running", "waiting", "ready", "merged", "halt"] as const;
 
@@ -25,13 +26,13 @@ export function memberStatusesOf(snapshot: PhaseSnapshot): MemberStatus[] {
 
 /** The dependencies of a member that are not met. */
 export function unmetOf(
-  { met }: PhaseSnapshot,
+  { metDependencies }: PhaseSnapshot,
   standings: readonly MemberStatus[],
   { card }: Member,
 ): string[] {
   const isMet = (number: string): boolean => {
     const inside = standings.find((other) => other.card.number === number);
-    return inside ? inside.state === "merged" : met.includes(number);
+    return inside ? inside.state === "merged" : metDependencies.includes(number);
   };
   return card.dependsOn.filter((number) => !isMet(number));
 }

@@ -2,10 +2,20 @@
 
 import type { Notice } from "../../chat/message.ts";
 import { redChecks } from "../../checks/judge.ts";
-import { verdictRequestNotice } from "../plan/gate.ts";
+import type { Announcement, PhasePorts } from "./ports.ts";
 import { mergeKey, type PhaseSnapshot } from "./snapshot.ts";
 
-export function noticesOf(snapshot: PhaseSnapshot): Notice[] {
+type PlanWording = Pick<PhasePorts, "verdictRequestNotice">;
+
+export function announcementOf(snapshot: PhaseSnapshot, plans: PlanWording): Announcement {
+  const entries = (snapshot.card.phase?.log ?? []).map(({ text }, index) => ({ text, index }));
+  return {
+    entries: entries.slice(Math.max(0, snapshot.history.runEntry)),
+    notices: noticesOf(snapshot, plans),
+  };
+}
+
+function noticesOf(snapshot: PhaseSnapshot, plans: PlanWording): Notice[] {
   const { card, history, runs } = snapshot;
   const notice = (kind: Notice["kind"], about: string | number, title: string, body: string): Notice => ({
     key: `${kind} ${card.number} ${about}`,
@@ -22,7 +32,7 @@ export function noticesOf(snapshot: PhaseSnapshot): Notice[] {
       : [];
   });
   notices.push(
-    ...Object.values(snapshot.gates).flatMap((gate) => (gate && verdictRequestNotice(gate)) ?? []),
+    ...Object.values(snapshot.gates).flatMap((gate) => (gate && plans.verdictRequestNotice(gate)) ?? []),
   );
   if (halt) notices.push(notice("halt", stateEntry, halt.at ? `halted at ${halt.at}` : "halted", halt.why));
   if (state !== "finished" || card.stage !== "review") return notices;

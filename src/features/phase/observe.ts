@@ -1,14 +1,15 @@
 /** Gathers a snapshot from the runs, git and the forge. */
 
+import { cardSession } from "../../board/names.ts";
+import type { CommitChecks } from "../../checks/read.ts";
 import type { Check } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import { hasEnded } from "../../runs/run.ts";
 import { isProblem, type Problem } from "../../util/problem.ts";
-import { cardSession } from "../plan/gate.ts";
-import { isOpen, isUnderWay } from "./decide.ts";
+import { isOpen, isSettled, type Member } from "./git-state.ts";
 import { readLog } from "./log.ts";
 import type { PhasePorts } from "./ports.ts";
-import { type CommitChecks, isSettled, type Member, type PhaseSnapshot } from "./snapshot.ts";
+import { isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
 
 export class Observer {
   /** The forge's first failure. A forge that cannot be read leaves things unknown, and stops nothing else. */

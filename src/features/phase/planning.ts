@@ -3,9 +3,10 @@ import type { BoardEdit } from "../../board/edits.ts";
 import { stamp } from "../../board/rewrite.ts";
 import { KIB, PLAN_BYTES_MAX } from "../../limits.ts";
 import type { CardRun } from "../../runs/run.ts";
-import type { Plan } from "../plan/schema.ts";
+import { isSettled, type Member } from "./git-state.ts";
 import { entry } from "./log.ts";
-import { isSettled, type Member, type PhaseSnapshot } from "./snapshot.ts";
+import type { Plan } from "./ports.ts";
+import type { PhaseSnapshot } from "./snapshot.ts";
 
 /** Only the service's own record approves. Whoever can push to the board could write a log entry. */
 export function nextKind({ gates }: PhaseSnapshot, { card }: Member): CardRun["kind"] {

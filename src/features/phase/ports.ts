@@ -1,58 +1,49 @@
-/** What a pass needs from the rest of the service, for one phase of one repository. Each may throw a `Problem`. */
-
+/**
+ * What a pass over one phase needs from the rest of the service. Every call may throw a `Problem`.
+ * This is also the only file through which the phase knows the plan feature.
+ */
 import type { BoardEdit } from "../../board/edits.ts";
-import type { Check, Forge, Pull } from "../../forge/forge.ts";
+import type { Notice } from "../../chat/message.ts";
+import type { PostedChecks } from "../../checks/read.ts";
+import type { Forge, Pull } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
-import type { CardRun, RunInstructions } from "../../runs/run.ts";
+import type { CardRunChange } from "../../runs/changes.ts";
+import type { CardRun } from "../../runs/run.ts";
 import type { Settings } from "../../settings/schema.ts";
-import type { Gate } from "../plan/gate.ts";
+import type { Gate, Verdict } from "../plan/gate.ts";
 import type { Plan } from "../plan/schema.ts";
-import type { GitStateRequest } from "./git-state.ts";
+import type { GitState, GitStateRequest } from "./git-state.ts";
 import type { BranchMerge, BranchMergeResult } from "./merge-branch.ts";
-import type { GitState, PhaseSnapshot } from "./snapshot.ts";
+
+export type { Gate, Plan, Verdict };
 
 export interface GitPort {
-  /** With `listing`, from that same listing of refs, unless there has been a push or a newer one. */
-  read(inquiry: Omit<GitStateRequest, "phase" | "lastTip">, listing?: string): Promise<GitState>;
+  /** Reads the phase. `listing` names a listing of refs to reuse, unless there has been a push or a newer listing. */
+  read(request: Omit<GitStateRequest, "phase" | "lastTip">, listing?: string): Promise<GitState>;
   cardTexts(blobs: readonly Oid[]): Promise<string[]>;
-  /** Whether it was written, which it is only if the board is still at `sha`. */
+  /** Pushes the edits if the board is still at `sha`. Returns whether it did. */
   editBoard(sha: Oid, edits: readonly BoardEdit[], actor: string): Promise<boolean>;
-  merge(integration: BranchMerge): Promise<BranchMergeResult>;
-}
-
-export type RunChange =
-  /** It takes the place of a run that the phase holds for that card. */
-  | {
-      readonly kind: "hold";
-      readonly run: Pick<CardRun, "kind" | "card" | "branch" | "conflict" | "verdicts" | "boardSha">;
-    }
-  | {
-      readonly kind: "release";
-      readonly id: string;
-      readonly offer: RunInstructions;
-      readonly startSha?: Oid;
-    }
-  | { readonly kind: "recorded"; readonly id: string; readonly fault?: string }
-  /** As `recorded`, and with it the run's output becomes the card's pending plan. */
-  | { readonly kind: "planned"; readonly id: string }
-  /** `discard` removes a held run without a trace. */
-  | { readonly kind: "stop" | "discard" | "dispatched"; readonly id: string };
-
-export interface PostedChecks {
-  readonly checks: readonly Check[];
-  readonly seenMs: number;
+  merge(merge: BranchMerge): Promise<BranchMergeResult>;
 }
 
 export interface StorePort {
-  /** Each card's last run, which is its live one if it has one. */
+  /** Returns each card's newest run. A live run is always the newest. */
   runs(): Promise<CardRun[]>;
-  /** Those of these sessions that have a plan. */
+  /** Returns the gates of those sessions that have a plan. */
   gates(sessions: readonly string[]): Promise<Gate[]>;
-  /** The entry at this position of a session's log, from 1. */
+  /** Returns the plan at this position of a session's log, counting from 1. */
   plan(session: string, position: number): Promise<Plan | undefined>;
-  changeRun(change: RunChange): Promise<void>;
-  /** With `runEntry`, it also starts the commits' clocks for that run of the phase. */
+  changeRun(change: CardRunChange): Promise<void>;
+  /** Returns each commit's posted checks. With `runEntry`, it also starts their clocks for that run of the phase. */
   postedChecks(shas: readonly Oid[], runEntry?: number): Promise<PostedChecks[]>;
+}
+
+/** What a phase has to tell people. Announcing the same thing twice changes nothing. */
+export interface Announcement {
+  /** For the event log: the log entries of the phase's present run, each with its index in the whole log. */
+  readonly entries: readonly { readonly text: string; readonly index: number }[];
+  /** For the inbox. */
+  readonly notices: readonly Notice[];
 }
 
 export interface PhasePorts {
@@ -64,6 +55,7 @@ export interface PhasePorts {
   readonly lastPull?: Pull;
   /** Takes or renews the phase's lease. A pass calls it before each step that writes. */
   lock(): Promise<void>;
-  /** Brings the inbox and the event feed up to this snapshot. */
-  notify(snapshot: PhaseSnapshot): Promise<void>;
+  announce(announcement: Announcement): Promise<void>;
+  /** Words the request for a verdict, if a plan awaits one at this gate. */
+  verdictRequestNotice(gate: Gate): Notice | undefined;
 }

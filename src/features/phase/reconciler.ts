@@ -1,21 +1,22 @@
 /** One pass over a phase: look, decide, take that step, and look again. Every step can be repeated after a crash. */
 
 import type { BoardEdit } from "../../board/edits.ts";
+import { cardSession } from "../../board/names.ts";
+import { boardBusy, RACES_MAX } from "../../board/races.ts";
 import { ensurePull } from "../../forge/connect.ts";
-import { isProblem, Problem } from "../../util/problem.ts";
-import { cardSession } from "../plan/gate.ts";
+import { isProblem, type Problem } from "../../util/problem.ts";
 import { advancesPhasesOf, holdEdits, type PhaseCommand, runEdits } from "./commands.ts";
 import { type Action, decide } from "./decide.ts";
+import type { Member } from "./git-state.ts";
+import { announcementOf } from "./notices.ts";
 import { Observer } from "./observe.ts";
 import { hasUnloggedVerdict, verdictEdits } from "./planning.ts";
 import type { PhasePorts } from "./ports.ts";
-import { actorOf, type Member, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
+import { actorOf, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
 import { memberProposal, phaseProposal, promptFor } from "./wording.ts";
 
 /** Keeps one invocation within its subrequests. What is left falls to the next, at once. */
 const STEPS_MAX = 24;
-/** How often a write to the board is decided again after it loses a race. */
-export const RACES_MAX = 8;
 
 export interface PassResult {
   /** As it was last seen. */
@@ -75,7 +76,8 @@ export class Reconciler {
           : holdEdits(snapshot, actor);
       if (edits.length === 0) return snapshot;
       // A crash may have kept a halt from the inbox, and after this write no snapshot shows it.
-      if (advancesPhasesOf(settings.board.actors, snapshot.card.assignee)) await this.ports.notify(snapshot);
+      if (advancesPhasesOf(settings.board.actors, snapshot.card.assignee))
+        await this.ports.announce(announcementOf(snapshot, this.ports));
       await this.ports.lock();
       // A verdict that came while the phase stood still belongs to the run before, so that it cannot halt this one.
       if (command.kind === "run" && snapshot.history.state !== "running")
@@ -110,7 +112,7 @@ export class Reconciler {
           store.changeRun({ kind: "recorded", id: action.run.id, fault: action.fault })
         );
       case "request-verdict":
-        return store.changeRun({ kind: "planned", id: action.run.id });
+        return store.changeRun({ kind: "planned", id: action.run.id, session: cardSession(action.run.card) });
       case "log-verdict":
         return edit(await this.#verdictEdits(snapshot, action.member));
       case "freshen":
@@ -163,7 +165,7 @@ export class Reconciler {
     const session = cardSession(number);
     const [text] = await git.cardTexts([oid]);
     const plan = needsPlan && run.verdicts ? await store.plan(session, run.verdicts) : undefined;
-    const offer = {
+    const instructions = {
       card: { number, file: path, title, text },
       baseBranch: snapshot.branch,
       baseSha: snapshot.tip ?? snapshot.base.sha,
@@ -171,7 +173,7 @@ export class Reconciler {
       mode: run.kind === "plan" ? "plan" : "default",
       prompt: promptFor(snapshot, member, run, text, plan),
     } as const;
-    await store.changeRun({ kind: "release", id: run.id, offer, startSha: member.tip });
+    await store.changeRun({ kind: "release", id: run.id, instructions, startSha: member.tip });
   }
 
   async #verdictEdits(snapshot: PhaseSnapshot, member: Member): Promise<BoardEdit[]> {
@@ -191,8 +193,4 @@ export class Reconciler {
     if (this.#observer.failure) throw this.#observer.failure;
     if (forge) await ensurePull(forge, phaseProposal(snapshot, members));
   }
-}
-
-export function boardBusy(): Problem {
-  return new Problem(409, "board_busy", "The board's branch kept moving, so nothing was written. Try again.");
 }

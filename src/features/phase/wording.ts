@@ -4,8 +4,9 @@ import { oneLine } from "../../board/names.ts";
 import type { Check, Proposal } from "../../forge/forge.ts";
 import type { CardRun } from "../../runs/run.ts";
 import { codeSpan, ticksAround } from "../../util/wording.ts";
-import type { Plan } from "../plan/schema.ts";
-import type { Member, PhaseSnapshot } from "./snapshot.ts";
+import type { Member } from "./git-state.ts";
+import type { Plan } from "./ports.ts";
+import type { PhaseSnapshot } from "./snapshot.ts";
 
 /** GitHub refuses a body of more than 65,536 characters. */
 const BODY_CHARACTERS_MAX = 60_000;

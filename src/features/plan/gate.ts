@@ -25,10 +25,6 @@ export function restore({ last, pending }: Pick<Gate, "last" | "pending">): Rest
   return { planActive, cliMode: planActive ? "plan" : "default" };
 }
 
-export function cardSession(card: string): string {
-  return `card-${card}`;
-}
-
 /** The request for a verdict, if a plan awaits one. The same plan, proposed again after a verdict, asks again. */
 export function verdictRequestNotice({ session, verdicts, pending }: Gate): Notice | undefined {
   return (

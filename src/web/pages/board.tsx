@@ -1,7 +1,7 @@
 /** The cards by stage, with forms to make and move them. */
 
 import { STAGES, STATUS, type Stage } from "../../board/names.ts";
-import type { BoardView, CardView } from "../../features/phase/view.ts";
+import type { BoardView, CardView } from "../../board/view.ts";
 import { groupBy } from "../../util/collections.ts";
 import { count } from "../../util/wording.ts";
 import type { Form } from "../form.ts";

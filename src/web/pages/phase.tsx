@@ -1,7 +1,8 @@
 /** One phase, as a timeline beside its log. */
 
-import type { BoardView, PhaseView } from "../../features/phase/view.ts";
-import { cardSession } from "../../features/plan/gate.ts";
+import { cardSession } from "../../board/names.ts";
+import type { BoardView } from "../../board/view.ts";
+import type { PhaseView } from "../../features/phase/view.ts";
 import { PAGE_ITEMS_MAX } from "../../limits.ts";
 import { segment } from "../links.ts";
 import type { Page } from "../page.ts";

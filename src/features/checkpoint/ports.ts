@@ -1,0 +1,23 @@
+import type { Notice } from "../../chat/message.ts";
+import type { Forge } from "../../forge/forge.ts";
+import type { CompactionChange } from "../../runs/changes.ts";
+import type { CompactionRun } from "../../runs/run.ts";
+import type { AgentBranch } from "./agent-branch.ts";
+import type { CompactionLanding, CompactorStart } from "./land.ts";
+
+/** What a boundary of one agent's branch needs from the rest of the service. */
+export interface BoundaryPorts {
+  read(): Promise<AgentBranch>;
+  /** Creates the compactor's branch. */
+  cut(run: CompactionRun): Promise<CompactorStart>;
+  land(run: CompactionRun): Promise<CompactionLanding>;
+  /** Returns the branch's newest compaction run. */
+  last(): Promise<CompactionRun | undefined>;
+  /** Stores a held run. Returns false if the branch has had another compaction since `lastId`. */
+  hold(run: CompactionRun, lastId: string | undefined): Promise<boolean>;
+  /** Returns whether this call made the change. */
+  change(run: CompactionRun, change: CompactionChange): Promise<boolean>;
+  /** Files a notice in the inbox. */
+  file(notice: Notice): Promise<void>;
+  forge(): Promise<Forge | undefined>;
+}
