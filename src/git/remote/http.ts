@@ -1,4 +1,4 @@
-/** The HTTP under git's protocol: credentials, redirects, time-outs, and failures put into words. */
+/** The HTTP requests of git's protocol, with their credentials, redirects, time-outs and error messages. */
 import {
   basicAuthorization,
   fetchOut,
@@ -26,7 +26,10 @@ export interface Address {
   readonly user: string;
 }
 
-/** Bitbucket's access tokens, GitLab's OAuth tokens and GitHub's app tokens each go with a user name of their own. Other tokens take any. */
+/**
+ * Chooses the user name to send with the token. Bitbucket's access tokens, GitLab's OAuth tokens and GitHub's
+ * app tokens each need a particular one. Other tokens work with any.
+ */
 export function addressOf({
   url,
   token,
@@ -58,7 +61,7 @@ export class GitHttp {
     return this.#given.origin + this.#given.pathname.replace(/\/+$/, "");
   }
 
-  /** Text from the host, which could echo what it was sent, made safe to show. */
+  /** Removes the credentials from text that came from the host, which could echo what it was sent. */
   redact(text: string): string {
     return redact(text, this.#secrets);
   }
@@ -68,7 +71,7 @@ export class GitHttp {
     return this.#send(DISCOVERY, "application/x-git-upload-pack-advertisement", true);
   }
 
-  /** What the host offers for a push. Asking changes nothing, and needs the leave that a push does. */
+  /** Asks what the host offers for a push. This changes nothing, but needs the same permission as a push. */
   discoverPush(): Promise<ByteStream> {
     return this.#send(PUSH_DISCOVERY, "application/x-git-receive-pack-advertisement", false);
   }
@@ -181,7 +184,7 @@ function byteStream(body: ReadableStream, watchdog: Watchdog): ByteStream {
   const reader = body.getReader({ mode: "byob" });
   return {
     read: async (buffer) => (await watchdog.guard(reader.read(buffer), cutShort)).value ?? new Uint8Array(0),
-    // A stream that has failed repeats its error here, and that one has been reported already.
+    // Cancelling a failed stream throws its error again, and that error has been reported already.
     close: () => reader.cancel().catch(() => {}),
   };
 }

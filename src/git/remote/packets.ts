@@ -1,7 +1,7 @@
-/** Git's framing: each packet starts with its length as four hex digits, themselves included. */
+/** Git's pkt-line framing. Each packet starts with four hex digits that give its length, those digits included. */
 import { Buffer } from "node:buffer";
 import { decodeName } from "../path.ts";
-import { cutShort, notGit } from "./errors.ts";
+import { cutShort, notGitProtocol } from "./errors.ts";
 
 const HEADER_BYTES = 4;
 const PACKET_BYTES_MAX = 65_520;
@@ -15,7 +15,16 @@ export const DELIMITER = "0001";
 
 /** Frames one line. */
 export function packet(line: string): string {
-  return `${(HEADER_BYTES + Buffer.byteLength(line) + 1).toString(16).padStart(HEADER_BYTES, "0")}${line}\n`;
+  return frame(line, Buffer.byteLength(line));
+}
+
+/** Frames one line of ASCII, without the native call that counts its bytes. */
+export function asciiPacket(line: string): string {
+  return frame(line, line.length);
+}
+
+function frame(line: string, bytes: number): string {
+  return `${(HEADER_BYTES + bytes + 1).toString(16).padStart(HEADER_BYTES, "0")}${line}\n`;
 }
 
 export function packetText(data: Uint8Array): string {
@@ -23,12 +32,15 @@ export function packetText(data: Uint8Array): string {
 }
 
 export interface ByteStream {
-  /** Reads into `buffer`, and returns the filled part, whose memory replaces the one given. Empty at the end. */
+  /**
+   * Reads into `buffer` and returns the filled part, which is empty at the end of the stream. The call takes
+   * over the memory of `buffer`, so pass the result's memory to the next call.
+   */
   read(buffer: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>>;
   close(): Promise<void>;
 }
 
-/** Reads through two fixed buffers, so that a pack of any size leaves no garbage behind. */
+/** Splits a stream into packets. It reuses two fixed buffers, so that a pack of any size leaves no garbage. */
 export class PacketReader {
   #incoming = new Uint8Array(READ_BYTES);
   readonly #held = new Uint8Array(PACKET_BYTES_MAX + READ_BYTES);
@@ -37,21 +49,27 @@ export class PacketReader {
 
   constructor(private readonly stream: ByteStream) {}
 
-  /** The next packet's data, which is valid until the next call, or the marker that stands in its place. */
+  /** Returns the next packet's data, which is valid until the next call, or else a flush or delimiter marker. */
   async next(): Promise<Uint8Array | typeof FLUSH | typeof DELIMITER> {
-    const header = String.fromCharCode(...(await this.#take(HEADER_BYTES)));
+    // A listing has thousands of short packets, so nothing is awaited while the bytes are at hand.
+    if (this.#end - this.#start < HEADER_BYTES) await this.#fill(HEADER_BYTES);
+    let header = "";
+    while (header.length < HEADER_BYTES) header += String.fromCharCode(this.#held[this.#start++]);
     if (header === FLUSH || header === DELIMITER) return header;
     const length = /^[0-9a-f]{4}$/i.test(header) ? Number.parseInt(header, 16) : 0;
-    if (length < HEADER_BYTES || length > PACKET_BYTES_MAX)
-      throw notGit("The host's answer is not in git's protocol.");
-    return this.#take(length - HEADER_BYTES);
+    if (length < HEADER_BYTES || length > PACKET_BYTES_MAX) throw notGitProtocol();
+    const count = length - HEADER_BYTES;
+    if (this.#end - this.#start < count) await this.#fill(count);
+    this.#start += count;
+    return this.#held.subarray(this.#start - count, this.#start);
   }
 
   close(): Promise<void> {
     return this.stream.close();
   }
 
-  async #take(count: number): Promise<Uint8Array> {
+  /** Reads from the stream until at least `count` unread bytes are held. */
+  async #fill(count: number): Promise<void> {
     while (this.#end - this.#start < count) {
       this.#held.copyWithin(0, this.#start, this.#end);
       this.#end -= this.#start;
@@ -62,7 +80,5 @@ export class PacketReader {
       this.#end += chunk.length;
       this.#incoming = new Uint8Array(chunk.buffer);
     }
-    this.#start += count;
-    return this.#held.subarray(this.#start - count, this.#start);
   }
 }
