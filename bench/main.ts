@@ -5,17 +5,18 @@ import { measureBeat } from "./beat.ts";
 import { compareOpenWork, compareRandom, replayMerges } from "./exactness.ts";
 import { generate } from "./generate.ts";
 import { type Layout, layOut } from "./layout.ts";
-import { tryLibrary } from "./library.ts";
+import { compareLibraries } from "./library.ts";
 import { measureLimits } from "./limits.ts";
 import { measureLoad } from "./load.ts";
 import { requireCurrentGit } from "./oracle/git.ts";
 import { Rig } from "./rig.ts";
 import { measureScale } from "./scale.ts";
-import { measureSpeed } from "./speed.ts";
+import { measureIsomorphicGit, measureSpeed } from "./speed.ts";
 
 const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
 
   speed [repository]      time, memory and traffic beside native git (the default)
+  isomorphic [repository] only the last table of speed: git's job, done by isomorphic-git
   compare [repository]    every verdict on N open heads and their pairs, against git
   scale [repository]      one cold report of N heads; without a repository, of generated ones
   profile [repository]    write a CPU profile of a cold report, or of the route that follows
@@ -24,7 +25,7 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   load [repository]       a tick over N repositories, and renewals beside a cold portfolio
   limits                  input at ten times each limit: the time to refusal, and memory
   random                  N seeded random histories, against git
-  library                 the same histories, merged by just-git
+  library                 the same histories, merged by just-git and by isomorphic-git
 
 A repository is a local path. Without one, a small one is generated.`;
 
@@ -38,6 +39,7 @@ const subject = (path: string | undefined): Layout =>
 
 const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   speed: ([path]) => measureSpeed(subject(path)),
+  isomorphic: ([path]) => measureIsomorphicGit(subject(path)),
   compare: ([path]) => compareOpenWork(subject(path)),
   scale: ([path]) => measureScale(path ? layOut(path, count(1024)) : undefined),
   async profile([path, route = "report"]) {
@@ -51,7 +53,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   limits: measureLimits,
   replay: replayMerges,
   random: () => compareRandom(count(10_000)),
-  library: () => tryLibrary(count(1000)),
+  library: () => compareLibraries(count(1000)),
 };
 
 const [command, ...paths] = Object.hasOwn(COMMANDS, positionals[0]) ? positionals : ["speed", ...positionals];

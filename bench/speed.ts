@@ -1,12 +1,15 @@
 /** Branchyard beside native git, on the same repository in one run. */
+import { serveGit } from "../cli/git-server.ts";
 import { scratchFolder } from "../cli/scratch.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
+import { IsomorphicGit } from "./isomorphic-git.ts";
 import { BASE, type Layout } from "./layout.ts";
-import { Git, gitVersion, runGit } from "./oracle/git.ts";
+import { disagreement, Git, gitVersion, runGit } from "./oracle/git.ts";
 import { type Measured, Rig } from "./rig.ts";
 import { megabytes, printTable, seconds } from "./table.ts";
 
 const RUNS = 5;
+const SAMPLED_MERGES = 32;
 const STAGES = ["Cold", "Nothing changed", "One branch moved", "The base moved"];
 
 export async function measureSpeed(layout: Layout): Promise<void> {
@@ -39,6 +42,45 @@ export async function measureSpeed(layout: Layout): Promise<void> {
       }),
     );
   }
+  await measureIsomorphicGit(layout);
+}
+
+/** Times git's job as isomorphic-git does it. Its merges are too slow to run them all, so a sample is scaled up. */
+export async function measureIsomorphicGit({ git, branches }: Layout): Promise<void> {
+  const library = new IsomorphicGit(Git.create().path);
+  const host = await serveGit(git.path);
+  const startMs = performance.now();
+  await library.fetchAll(host.url);
+  const cloneMs = performance.now() - startMs;
+  await host.close();
+
+  const pairs = headsAndPairs(branches);
+  const sample = pairs.filter((_, index) => index % Math.ceil(pairs.length / SAMPLED_MERGES) === 0);
+  const expected = git.mergeAll(sample);
+  let agreed = 0;
+  const mergingMs = performance.now();
+  for (const [index, [left, right]] of sample.entries()) {
+    const actual = await library.merge(`origin/${left}`, `origin/${right}`).catch(() => undefined);
+    if (actual && !disagreement(actual, expected[index])) agreed++;
+  }
+  const mergeMs = (performance.now() - mergingMs) / sample.length;
+  console.log(`\nThe same job as git's, from a sample of ${sample.length} of its ${pairs.length} merges.`);
+  printTable([
+    {
+      Library: "isomorphic-git",
+      Clone: seconds(cloneMs),
+      "One merge": seconds(mergeMs),
+      "Every head and pair, estimated": seconds(mergeMs * pairs.length),
+      "Agree with git": `${agreed} of ${sample.length}`,
+    },
+  ]);
+}
+
+/** Pairs each branch with the base, and with each later branch. */
+function headsAndPairs(branches: readonly string[]): (readonly [string, string])[] {
+  return branches.flatMap((left, index) =>
+    [BASE, ...branches.slice(index + 1)].map((right) => [left, right] as const),
+  );
 }
 
 /** In a new workerd with empty storage, so that a cold run also pays for code that is not yet compiled. */
@@ -81,9 +123,7 @@ async function timeGit({ git, branches }: Layout): Promise<{ cloneMs: number; me
   await runGit(["clone", "--quiet", "--bare", rig.host.url, clone.path]);
   const clonedMs = performance.now();
   await rig.stop();
-  const pairs = branches.flatMap((left, index) =>
-    [BASE, ...branches.slice(index + 1)].map((right) => [left, right] as const),
-  );
+  const pairs = headsAndPairs(branches);
   const mergingMs = performance.now();
   clone.mergeAll(pairs);
   return { cloneMs: clonedMs - startMs, mergeMs: performance.now() - mergingMs };

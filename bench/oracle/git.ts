@@ -139,3 +139,15 @@ export function requireCurrentGit(): void {
   if (isCurrentGit()) return;
   throw new Error(`This needs git 2.${ORACLE_MINOR_MIN} or later first on PATH, and found ${gitVersion()}.`);
 }
+
+/** Returns the paths as `GitMerge` holds them: distinct, sorted, and with one character for each byte. */
+export function toMergePaths(paths: readonly string[]): string[] {
+  return [...new Set(paths.map((path) => Buffer.from(path).toString("latin1")))].sort();
+}
+
+/** Says in what a merge differs from git's, if it does. The tree of a conflicted merge is not compared. */
+export function disagreement(actual: GitMerge, expected: GitMerge): "verdict" | "tree" | "paths" | undefined {
+  if (actual.clean !== expected.clean) return "verdict";
+  if (actual.clean && actual.tree !== expected.tree) return "tree";
+  return actual.paths.join("\0") === expected.paths.join("\0") ? undefined : "paths";
+}
