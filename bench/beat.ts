@@ -1,4 +1,7 @@
-/** What a phase costs on a large board: idle, and from one card's check to the next card's run. */
+/**
+ * Measures what a phase costs on a large board: an idle beat, and the time from one card's check to the next
+ * card's run.
+ */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { File } from "../cli/fast-import.ts";
 import type { Claim } from "../src/runs/view.ts";
@@ -9,7 +12,7 @@ import { printTable, seconds } from "./table.ts";
 
 const MEMBERS = 8;
 const POLL_MS = 10;
-/** Lets a beat that was woken come to rest, so that it is not counted with the next thing. */
+/** Lets a beat that was woken finish, so that it is not counted in the next measurement. */
 const SETTLE_MS = 500;
 const PROSE = "Some prose about the work, with `code` and **emphasis** in it.\n".repeat(20);
 
@@ -72,7 +75,7 @@ export async function measureBeat(cards: number): Promise<void> {
   );
 }
 
-/** The last card is the phase, and the first few are its members. */
+/** Makes the files of a board. The last card is the phase, and the first few are its members. */
 function boardOf(cards: number): [string, File][] {
   const list = Array.from({ length: MEMBERS }, (_, index) => `- ${index + 1}\n`).join("");
   const others = Array.from({ length: cards - 1 }, (_, index) =>

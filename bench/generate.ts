@@ -1,4 +1,4 @@
-/** A made-up TypeScript repository of any size. */
+/** Generates a TypeScript repository of any size. */
 import type { File, Import } from "../cli/fast-import.ts";
 import { BASE, type Layout } from "./layout.ts";
 import { Git } from "./oracle/git.ts";
@@ -49,7 +49,10 @@ export function generate({ commits, files, branches }: Size): Layout {
   return { git, branches: names };
 }
 
-/** File `index`, in which function `edited` passes on `value`. Each imports the first file of its folder. */
+/**
+ * Makes file number `index`, in which function number `edited` uses `value`. Each file imports the first file of
+ * its folder.
+ */
 function source(index: number, edited = -1, value = 0): readonly [string, File] {
   const folder = Math.floor(index / FILES_IN_A_FOLDER);
   const path = `src/p${Math.floor(folder / FILES_IN_A_FOLDER)}/m${folder}/f${index}.ts`;

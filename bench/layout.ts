@@ -8,11 +8,14 @@ export const BASE = "main";
 
 export interface Layout {
   readonly git: Git;
-  /** Without the base, which is always called `main`. */
+  /** The branches other than the base, which is always called `main`. */
   readonly branches: readonly string[];
 }
 
-/** The `count` highest-numbered pull request heads that HEAD does not contain, or else its newest such branches. */
+/**
+ * Copies the `count` highest-numbered pull request heads that HEAD does not contain. If there are none, it
+ * copies the newest such branches.
+ */
 export function layOut(path: string, count: number): Layout {
   const source = new Git(resolve(fromCaller(path)));
   const unmerged = (sort: string, ...patterns: string[]): string[] =>

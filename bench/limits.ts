@@ -1,4 +1,4 @@
-/** Input at ten times each limit: how soon it is turned away, and what it costs in memory. */
+/** Sends input at ten times each limit, and measures how soon it is refused and what it costs in memory. */
 import type { File, Import } from "../cli/fast-import.ts";
 import {
   BOARD_CARDS_MAX,
@@ -14,12 +14,12 @@ import { OVERSIZED, type Oversized, send, TIMES } from "./oversized.ts";
 import { Rig } from "./rig.ts";
 import { conclude, megabytes, printTable, seconds } from "./table.ts";
 
-const AIM = { ms: 1000, bytes: 128e6 };
+const TARGET = { ms: 1000, bytes: 128e6 };
 
 interface Trial extends Oversized {
   /** Writes the repository, on top of a first commit of `main`. */
   build?(stream: Import, root: string): void;
-  /** It is not refused but answered in part, which takes as long as that part does. */
+  /** Set when the input is answered in part instead of refused, which takes as long as that part does. */
   readonly partly?: true;
 }
 
@@ -119,23 +119,23 @@ export async function measureLimits(): Promise<void> {
       const root = stream.commit({ branch: "main", parents: [], time: 1, files: [["a", file("a")]] });
       trial.build?.(stream, root);
     });
-    // As a forge keeps it, so that the time is not the host's.
+    // The repository is packed as a forge would keep it, so that the host adds little to the time.
     git.run(["repack", "-adbq"]);
     git.run(["pack-refs", "--all"]);
-    const { result, ms } = await attempt(git, trial, false);
-    const { peakBytes = 0 } = await attempt(git, trial, true);
+    const { result, ms } = await runTrial(git, trial, false);
+    const { peakBytes = 0 } = await runTrial(git, trial, true);
     git.remove();
     rows.push({ Input: trial.input, Status: result.status, Time: seconds(ms), Memory: megabytes(peakBytes) });
     if (!trial.expected.test(result.text)) failures.push(`${trial.input} got ${result.text.slice(0, 200)}`);
-    if (ms > AIM.ms && !trial.partly) failures.push(`${trial.input} took over ${seconds(AIM.ms)}.`);
-    if (peakBytes > AIM.bytes) failures.push(`${trial.input} took over ${megabytes(AIM.bytes)}.`);
+    if (ms > TARGET.ms && !trial.partly) failures.push(`${trial.input} took over ${seconds(TARGET.ms)}.`);
+    if (peakBytes > TARGET.bytes) failures.push(`${trial.input} took over ${megabytes(TARGET.bytes)}.`);
   }
   printTable(rows);
   conclude(failures);
 }
 
-/** In a Worker of its own, so that nothing is remembered and no other trial's garbage counts. */
-async function attempt(git: Git, trial: Trial, watched: boolean) {
+/** Runs one trial in a Worker of its own, so that nothing is cached and no other trial's garbage counts. */
+async function runTrial(git: Git, trial: Trial, watched: boolean) {
   const rig = await Rig.start(git.path, { watched });
   try {
     const body = trial.body && Buffer.from(trial.body());

@@ -1,4 +1,4 @@
-/** The repositories of the load benchmark, registered and under way. */
+/** Registers the repositories of the load benchmark, and starts their phases. */
 import { cpSync } from "node:fs";
 import type { File } from "../cli/fast-import.ts";
 import { gitHandler, type RequestHandler } from "../cli/git-server.ts";
@@ -15,22 +15,22 @@ const CARDS = 20;
 const ONE_PHASE_IN = 10;
 const ONE_READER_IN = 20;
 const SET_UP_AT_ONCE = 8;
-/** Longer than the set-up takes, during which nothing renews. */
+/** The lease outlasts the set-up, during which nothing renews it. */
 const LEASE_SECONDS = 3600;
 
 /** A request that is made again and again. */
-export interface Errand {
+export interface RepeatedRequest {
   readonly method: "GET" | "POST";
   readonly path: string;
   readonly token: string;
 }
 
 export interface Fleet {
-  /** The repositories that nothing but the tick takes to their host, so that a request there shows the tick. */
+  /** The repositories whose host only the tick contacts, so that a request there shows that the tick has arrived. */
   readonly quiet: readonly string[];
-  readonly renewals: readonly Errand[];
-  readonly reports: readonly Errand[];
-  readonly portfolio: Errand;
+  readonly renewals: readonly RepeatedRequest[];
+  readonly reports: readonly RepeatedRequest[];
+  readonly portfolio: RepeatedRequest;
 }
 
 export async function registerFleet(
@@ -51,12 +51,12 @@ export async function registerFleet(
     await client.putSettings(`load/${name}`, settings);
     return `/v1/repos/load/${name}`;
   };
-  const errand = async (
+  const repeatedRequest = async (
     repository: string,
     scope: string,
-    method: Errand["method"],
+    method: RepeatedRequest["method"],
     route: string,
-  ): Promise<Errand> => {
+  ): Promise<RepeatedRequest> => {
     const { token } = await post<{ token: string }>(`${repository}/tokens`, { name: "bench", scope });
     return { method, path: `${repository}/${route}`, token };
   };
@@ -67,7 +67,7 @@ export async function registerFleet(
   await register("a-broken", (_, response) => response.writeHead(500).end());
   await register("a-hanging", () => {});
   const names = Array.from({ length: Math.max(count - 2, 1) }, (_, index) => `r${index}`);
-  const renewals: Errand[] = [];
+  const renewals: RepeatedRequest[] = [];
   await inBatches([...names.entries()], async ([index, name]) => {
     if (index % ONE_PHASE_IN !== 0) return register(name, unchanging);
     const copy = scratchFolder("git").path;
@@ -75,16 +75,16 @@ export async function registerFleet(
     const repository = await register(name, host.replaying(copy));
     await post(`${repository}/phases/${CARDS}/run`);
     const { id } = await post<Claim>(`${repository}/runs/claim`, { runner: "bench" });
-    renewals.push(await errand(repository, "runner", "POST", `runs/${id}/renew`));
+    renewals.push(await repeatedRequest(repository, "runner", "POST", `runs/${id}/renew`));
   });
 
-  const reports: Errand[] = [];
+  const reports: RepeatedRequest[] = [];
   await inBatches(names.slice(0, Math.ceil(count / ONE_READER_IN)), async (name) => {
     const repository = await register(`${name}-read`, unchanging);
     await client.request("GET", `${repository}/report`);
-    reports.push(await errand(repository, "read", "GET", "report"));
+    reports.push(await repeatedRequest(repository, "read", "GET", "report"));
   });
-  const portfolio = await errand(
+  const portfolio = await repeatedRequest(
     await register("large", gitHandler(large.git.path)),
     "read",
     "GET",
@@ -93,7 +93,7 @@ export async function registerFleet(
   return { quiet: ["a-broken", "a-hanging", ...names], renewals, reports, portfolio };
 }
 
-/** Source, a few open branches, and a board whose last card is a phase. */
+/** Makes a repository with source files, a few open branches, and a board whose last card is a phase. */
 function smallRepository(): string {
   const { git } = generate({ commits: 50, files: 100, branches: 8 });
   const card = (path: string, content: string): [string, File] => [

@@ -13,7 +13,7 @@ interface Recording {
 }
 
 export class LoadHost {
-  /** By repository, the time of each request. */
+  /** The time of each request, by repository. */
   readonly asked = new Map<string, number[]>();
   readonly #handlers = new Map<string, RequestHandler>();
   readonly #server: Server = createServer((request, response) => {
@@ -29,7 +29,7 @@ export class LoadHost {
     return host;
   }
 
-  /** Gives its clone URL. */
+  /** Serves a repository, and returns its clone URL. */
   serve(name: string, handler: RequestHandler): string {
     this.#handlers.set(name, handler);
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/${name}`;

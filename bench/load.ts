@@ -1,19 +1,22 @@
-/** Many repositories in one service: how soon a tick reaches them all, and what a lease's renewal waits for. */
+/**
+ * Measures one service with many repositories: how soon a tick reaches them all, and how long a lease's renewal
+ * waits.
+ */
 import { setTimeout as sleep } from "node:timers/promises";
 import { scratchFolder } from "../cli/scratch.ts";
 import { type Service, startService } from "../cli/service.ts";
 import { generate } from "./generate.ts";
 import type { Layout } from "./layout.ts";
-import { type Errand, type Fleet, registerFleet } from "./load-fleet.ts";
+import { type Fleet, type RepeatedRequest, registerFleet } from "./load-fleet.ts";
 import { LoadHost } from "./load-host.ts";
 import { conclude, printTable, seconds } from "./table.ts";
 
 const MINUTE_MS = 60_000;
 const RENEWAL_P99_MS_MAX = 250;
-/** Far more often than a runner renews, so that there are enough for a 99th percentile. */
+/** This is far more often than a runner renews, so that there are enough samples for a 99th percentile. */
 const RENEW_EVERY_MS = 5000;
 const REPORT_EVERY_MS = 2000;
-/** From the start of the service to its first tick. */
+/** The time from the start of the service to its first tick. */
 const WARM_UP_MS = 15_000;
 /** The large repository has this many commits, and as many files, for each repository of the fleet. */
 const LARGE_PER_REPOSITORY = 100;
@@ -21,7 +24,7 @@ const LARGE_PER_REPOSITORY = 100;
 interface Sample {
   readonly atMs: number;
   readonly ms: number;
-  /** 0 when no answer came. */
+  /** The HTTP status, or 0 when no answer came. */
   readonly status: number;
 }
 
@@ -60,15 +63,19 @@ export async function measureLoad(count: number, given?: Layout): Promise<void> 
   conclude([...printTicks(host, fleet, measures), ...printRequests(measures), ...logged]);
 }
 
-/** The portfolio is asked for as the second tick fires, and the run ends with the minute in which it is done. */
+/**
+ * Sends the load. The portfolio is requested as the second tick fires, and the run ends with the minute in which
+ * it is done.
+ */
 async function drive(service: Service, fleet: Fleet, firstTickMs: number): Promise<Measures> {
   let endMs = Infinity;
-  // By the clock, and not after each answer, so that a stall counts against every request that it would have met.
-  const repeat = async (errands: readonly Errand[], everyMs: number): Promise<Sample[]> => {
+  // Requests go out by the clock, and not after each answer, so that a stall counts against every request that it
+  // would delay.
+  const repeat = async (requests: readonly RepeatedRequest[], everyMs: number): Promise<Sample[]> => {
     const samples: Promise<Sample>[] = [];
-    for (let dueMs = Date.now(); dueMs < endMs; dueMs += everyMs / errands.length) {
+    for (let dueMs = Date.now(); dueMs < endMs; dueMs += everyMs / requests.length) {
       await until(dueMs);
-      samples.push(perform(service, errands[samples.length % errands.length], dueMs));
+      samples.push(perform(service, requests[samples.length % requests.length], dueMs));
     }
     return Promise.all(samples);
   };
@@ -84,7 +91,11 @@ async function drive(service: Service, fleet: Fleet, firstTickMs: number): Promi
   return { firstTickMs, ticks, portfolio, renewals, reports };
 }
 
-async function perform({ url }: Service, { method, path, token }: Errand, atMs: number): Promise<Sample> {
+async function perform(
+  { url }: Service,
+  { method, path, token }: RepeatedRequest,
+  atMs: number,
+): Promise<Sample> {
   const ask = async (): Promise<number> => {
     const response = await fetch(url + path, { method, headers: { Authorization: `Bearer ${token}` } });
     await response.arrayBuffer();
@@ -101,7 +112,7 @@ function until(atMs: number): Promise<void> {
   return sleep(Math.max(0, atMs - Date.now()));
 }
 
-/** Gives the targets that were missed, as `printRequests` does. */
+/** Prints a table, and returns the targets that were missed. So does `printRequests`. */
 function printTicks({ asked }: LoadHost, { quiet }: Fleet, { firstTickMs, ticks }: Measures): string[] {
   const rows = Array.from({ length: ticks }, (_, tick) => {
     const firedMs = firstTickMs + tick * MINUTE_MS;

@@ -1,3 +1,4 @@
+/** The command line of `npm run bench`. */
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { fromCaller } from "../cli/places.js";

@@ -17,12 +17,12 @@ export interface Oversized {
   readonly input: string;
   /** Default: `GET`. */
   readonly method?: string;
-  /** Below the repository, unless it starts with a slash. */
+  /** The route below the repository's, unless it starts with a slash. */
   readonly route: string;
   body?(): string;
-  /** Sent with no `Content-Length`. */
+  /** Set to send the body with no `Content-Length`. */
   readonly chunked?: true;
-  /** Matches the answer. */
+  /** A pattern that the response's text must match. */
   readonly expected: RegExp;
 }
 
@@ -96,7 +96,10 @@ export const OVERSIZED: readonly Oversized[] = [
   },
 ];
 
-/** Asks again while the answer is 202. The text starts with the count of omitted branches, if there are any. */
+/**
+ * Sends the request, and repeats it while the status is 202. The text starts with the count of omitted branches,
+ * if any.
+ */
 export async function send(
   { url, token }: { readonly url: string; readonly token: string },
   repository: string,

@@ -1,4 +1,4 @@
-/** The real Worker in workerd, fetching from real git over HTTP, with meters on both. */
+/** Runs the real Worker in workerd against real git over HTTP, and measures time, traffic and memory. */
 import { once } from "node:events";
 import { WebSocket } from "ws";
 import { buildWorker } from "../cli/build.ts";
@@ -33,7 +33,7 @@ export class Rig {
     this.client = new Client({ ...service, fetch: again });
   }
 
-  /** Watching slows the isolate, so a run is either timed or watched. */
+  /** Starts the host and the service. Watching memory slows the isolate, so a run is either timed or `watched`. */
   static async start(
     repository: string,
     { watched = false, writable = false, readable = false } = {},
@@ -87,7 +87,7 @@ export class Rig {
     };
   }
 
-  /** A CPU profile of one request, for Chrome's developer tools. */
+  /** Returns a CPU profile of one request, for Chrome's developer tools. */
   async profile(route: string): Promise<unknown> {
     await this.inspector?.call("Profiler.enable");
     await this.inspector?.call("Profiler.start");
@@ -125,7 +125,10 @@ class Inspector {
     return new Promise((resolve) => this.#waiting.set(id, resolve as (result: unknown) => void));
   }
 
-  /** The most that the heap and its array buffers held, garbage included, sampled as fast as the isolate answers. */
+  /**
+   * Returns the most that the heap and its array buffers held, garbage included. It samples as fast as the
+   * isolate answers.
+   */
   async peakDuring(work: Promise<unknown>): Promise<number> {
     let working = true;
     const stop = (): void => {

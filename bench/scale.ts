@@ -1,4 +1,4 @@
-/** Time and memory as the branches, and then the history, grow. */
+/** Measures time and memory as the branches, and then the history, grow. */
 import type { Report } from "../src/analysis/report/schema.ts";
 import { generate } from "./generate.ts";
 import type { Layout } from "./layout.ts";

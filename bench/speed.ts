@@ -1,4 +1,4 @@
-/** Branchyard beside native git, on the same repository in one run. */
+/** Times Branchyard beside native git and isomorphic-git, on the same repository in one run. */
 import { serveGit } from "../cli/git-server.ts";
 import { scratchFolder } from "../cli/scratch.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
@@ -16,7 +16,7 @@ export async function measureSpeed(layout: Layout): Promise<void> {
   for (const route of ["report?semantic=false", "report", "portfolio"]) {
     const natives = [];
     const runs: Measured<unknown>[][] = [];
-    // In turn, so that a spell in which the machine is slow falls on both.
+    // Git and Branchyard take turns, so that a spell in which the machine is slow affects both.
     for (let run = 0; run < RUNS; run++) {
       natives.push(await timeGit(layout));
       runs.push(await runStages(layout, route, false));
@@ -83,7 +83,10 @@ function headsAndPairs(branches: readonly string[]): (readonly [string, string])
   );
 }
 
-/** In a new workerd with empty storage, so that a cold run also pays for code that is not yet compiled. */
+/**
+ * Measures each stage in a new workerd with empty storage, so that a cold run also pays for code that is not yet
+ * compiled.
+ */
 async function runStages(
   { git, branches }: Layout,
   route: string,
@@ -92,7 +95,7 @@ async function runStages(
   const rig = await Rig.start(git.path, { watched });
   const cold = await rig.measure(route);
   const unchanged = await rig.measure(route);
-  // The first to land, so that all of the rehearsal is done again.
+  // The branch that lands first is the one to move, so that all of the rehearsal is done again.
   const moved = (await rig.get<Report>(route.replace("portfolio", "report"))).order.land[0] ?? branches[0];
   const tips = git.lines(["rev-parse", moved, BASE]);
   const results = [cold, unchanged];

@@ -1,3 +1,5 @@
+/** Formats and prints the benchmark's results. */
+
 /** Prints rows under their keys, as a Markdown table that the docs can take as it is. */
 export function printTable(rows: readonly Readonly<Record<string, string | number>>[]): void {
   const titles = Object.keys(rows[0]);

@@ -5,10 +5,10 @@ export const MIB = 1024 * KIB;
 
 export const REQUEST_BYTES_MAX = MIB;
 export const EVIDENCE_BYTES_MAX = 16 * MIB;
-/** One page of an export. */
+/** These two bound one page of an export. */
 export const EXPORT_BYTES_MAX = 16 * MIB;
 export const EXPORT_ROWS_MAX = 20_000;
-/** A body's objects and lists: how many there are, and how deep. An empty one takes 3 bytes to send and 60 to hold. */
+/** How many objects and lists a body may hold, and how deep. An empty one takes 3 bytes to send and 60 to hold. */
 export const JSON_CONTAINERS_MAX = 750_000;
 export const JSON_DEPTH_MAX = 64;
 
@@ -19,14 +19,14 @@ export const ASSERTION_CHANGES_MAX = 4096;
 export const DOCUMENT_CHANGES_MAX = 50_000;
 /** The most changed files in one branch that are compared line by line, or parsed. */
 export const BRANCH_FILES_MAX = 4096;
-/** How many different questions may wait for one repository. */
+/** How many different jobs may be queued for one repository. */
 export const WAITING_QUESTIONS_MAX = 64;
 
 /** The largest file that is merged, compared or parsed. */
 export const FILE_BYTES_MAX = 8 * MIB;
 /** The most lines in a file that is merged or compared. Each line costs memory, however short. */
 export const FILE_LINES_MAX = 500_000;
-/** The most words and signs in a file that is parsed. A syntax tree takes about 200 bytes for each. */
+/** The most tokens in a file that is parsed. A syntax tree takes about 200 bytes for each. */
 export const SOURCE_TOKENS_MAX = 250_000;
 /** How many findings one pair, or one branch against the base, reports. */
 export const FINDINGS_MAX = 100;
@@ -36,13 +36,13 @@ export const RENAME_COMPARISONS_MAX = 4_000_000;
 export const TREE_DEPTH_MAX = 256;
 /** How many files two trees may differ in: every file of the largest repository, moved. */
 export const CHANGED_FILES_MAX = 200_000;
-/** How many pairs in one answer may need a merge or a listing. Older branches are omitted to stay within it. */
+/** How many pairs in one report may have to be merged or listed. Older branches are omitted to stay within it. */
 export const RELATED_PAIRS_MAX = 50_000;
 
-/** Of the base of a survey. */
+/** These two bound the base branch of an analysis. */
 export const HISTORY_COMMITS_MAX = 100_000;
 export const HISTORY_FILES_MAX = 100_000;
-/** Each may be passed by this share, so that the next commit does not shut out a repository of just that size. */
+/** Both may be exceeded by this share, so that one more commit does not shut out a repository of exactly that size. */
 export const HISTORY_GRACE = 0.1;
 
 export const REMOTE_BRANCHES_MAX = 50_000;
@@ -52,7 +52,7 @@ export const MIRROR_BYTES_MAX = 2048 * MIB;
 /** What a pack may inflate to, and what its deltas may build: a floor, plus a multiple of its size. */
 export const PACK_INFLATION_MAX = { floor: 128 * MIB, times: 32 };
 export const PACK_DELTA_OUTPUT_MAX = { floor: 512 * MIB, times: 1024 };
-/** Git itself writes no deeper chain. */
+/** Git itself writes no deeper chain of deltas. */
 export const DELTA_DEPTH_MAX = 4095;
 
 export const BOARD_CARDS_MAX = 10_000;
@@ -60,7 +60,7 @@ export const CARD_BYTES_MAX = 256 * KIB;
 /** How much of an agent's output goes on its card. */
 export const REPORT_CHARACTERS_MAX = 12_000;
 export const PLAN_BYTES_MAX = 256 * KIB;
-/** Of the comment that goes with a verdict. */
+/** The longest comment that may go with a verdict on a plan. */
 export const COMMENT_CHARACTERS_MAX = 12_000;
 export const PLANS_PER_SESSION_MAX = 1000;
 export const SESSION_CHARACTERS_MAX = 200;
@@ -72,12 +72,15 @@ export const WORKFLOW_BYTES_MAX = 256 * KIB;
 /** How long a compactor's product waits for its agent's next boundary. */
 export const PRODUCT_KEPT_MS = 30 * 24 * 3_600_000;
 export const CHECKS_PER_COMMIT_MAX = 1000;
-/** How many of the newest events, inbox entries, ended runs, posted checks and heartbeat turns a repository keeps, of each. */
+/**
+ * How many records of each kind a repository keeps: events, inbox entries, ended runs, posted checks and
+ * heartbeat turns.
+ */
 export const RECORDS_KEPT = 10_000;
 
 export const SPEND_DAYS_KEPT = 400;
 export const HEARTBEAT_INTERVAL_SECONDS_MIN = 300;
-/** A model's turn is cancelled after the first, and has the second to hand over what it has. */
+/** A model's turn is cancelled after `turnMs`, and then has `graceMs` to hand over what it has. */
 export const TURN_TIME = { turnMs: 120_000, graceMs: 10_000 };
 export const FINDING_CHARACTERS_MAX = 60_000;
 
@@ -86,13 +89,16 @@ export const PULL_REQUESTS_MAX = 1000;
 /** The sum of a document's `sharedAssertionIds`, which grows with the square of its branches. */
 export const SHARED_ASSERTIONS_MAX = 4_000_000;
 
-/** Requests with one token, and wrong tokens from one address. Variables can change them. */
+/**
+ * Bounds the requests with one token, and the wrong tokens from one address. Environment variables can change
+ * these.
+ */
 export const PER_MINUTE_MAX = { admin: 30_000, token: 6000, signIn: 300 };
-/** Of a branch's name, a path or a cursor in a request. Linux opens no longer path. */
+/** The longest branch name, path or cursor in a request. Linux opens no longer path. */
 export const PATH_CHARACTERS_MAX = 4096;
-/** Of the id of a token, a run, an inbox entry or a delivery. */
+/** The longest id of a token, a run, an inbox entry or a delivery. */
 export const ID_CHARACTERS_MAX = 255;
-/** How many paths one question may name, and how many files its answer lists for each branch. */
+/** How many paths one request may name, and how many files its answer lists for each branch. */
 export const ASKED_PATHS_MAX = 100;
 export const TOUCHED_FILES_MAX = 100;
 

@@ -1,4 +1,4 @@
-/** The engine's side of a comparison with git. */
+/** Runs the engine on merges that git has judged, and lists where the two disagree. */
 import { CommitGraph } from "../../src/git/graph.ts";
 import { merge } from "../../src/git/merge/merge.ts";
 import { patchOf } from "../../src/git/patch-id.ts";

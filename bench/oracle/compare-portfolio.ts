@@ -16,7 +16,7 @@ interface Side {
 
 export interface Comparison {
   readonly disagreements: string[];
-  /** Verdicts that the service gave as `unknown` for a stated reason, where git has one. */
+  /** The branches for which the service said `unknown`, with a reason, where git has a verdict. */
   readonly withheld: string[];
   readonly counts: Record<string, number>;
 }
@@ -110,7 +110,10 @@ export function comparePortfolio(git: Git, evidence: Evidence, report: Report): 
   return result;
 }
 
-/** The table of the portfolio's specification, over git's merges in both orders. Unset where git crashed. */
+/**
+ * Returns the verdict that the portfolio's specification gives for git's merges in both orders, or `undefined`
+ * if git crashed.
+ */
 function expectedPair(
   left: Side,
   right: Side,
@@ -139,7 +142,7 @@ function overlap(some: readonly string[], others: readonly string[]): boolean {
   return some.some((a) => others.some((b) => a === b || a.startsWith(`${b}/`) || b.startsWith(`${a}/`)));
 }
 
-/** The final tree, or the name of the first branch that does not merge. */
+/** Merges the branches in order. Returns the final tree, or words that name the first branch that conflicts. */
 export function landInOrder(git: Git, base: string, names: readonly string[]): string {
   let tip = base;
   for (const name of names) {
@@ -150,7 +153,7 @@ export function landInOrder(git: Git, base: string, names: readonly string[]): s
   return git.run(["rev-parse", `${tip}^{tree}`]);
 }
 
-/** A path from an answer, as one character for each byte. One that is not UTF-8 comes in git's quotes. */
+/** Converts a path from the API to one character for each byte. A path that is not UTF-8 comes in git's quotes. */
 function asBytes(path: string): string {
   if (!/^".*\\[23][0-7]{2}.*"$/s.test(path)) return Buffer.from(path).toString("latin1");
   const unescaped = (_: string, code: string): string =>

@@ -1,4 +1,4 @@
-/** Native git, as the judge of the engine. Nothing here shares code with it. */
+/** Runs native git, which is the reference for the engine. Nothing here shares code with the engine. */
 import { execFile, spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
@@ -22,7 +22,7 @@ export const GIT_ENVIRONMENT: NodeJS.ProcessEnv = {
 export interface GitMerge {
   readonly clean: boolean;
   readonly tree: string;
-  /** One character for each byte. */
+  /** The conflicted paths, with one character for each byte. */
   readonly paths: readonly string[];
 }
 
@@ -31,7 +31,7 @@ class GitCrash extends Error {}
 export class Git {
   constructor(readonly path: string) {}
 
-  /** A new bare repository in the system's temporary folder. */
+  /** Creates a bare repository in the system's temporary folder. */
   static create(...options: string[]): Git {
     const git = new Git(scratchFolder("git").path);
     git.run(["init", "--quiet", "--bare", "--initial-branch=main", ...options]);
@@ -66,7 +66,7 @@ export class Git {
     return this.run(args, input, allowedStatus).split("\n").filter(Boolean);
   }
 
-  /** `git merge-tree --write-tree` of each pair, in one process. */
+  /** Runs `git merge-tree --write-tree` on each pair, in one process. */
   mergeAll(pairs: readonly (readonly [string, string])[]): GitMerge[] {
     if (pairs.length === 0) return [];
     const input = pairs.map((pair) => `${pair.join(" ")}\n`).join("");
@@ -82,7 +82,7 @@ export class Git {
     });
   }
 
-  /** As `mergeAll`, but a merge that trips one of git's own assertions gives `undefined`. */
+  /** Works like `mergeAll`, but returns `undefined` for a merge that trips one of git's own assertions. */
   mergeEach(pairs: readonly (readonly [string, string])[]): (GitMerge | undefined)[] {
     try {
       return this.mergeAll(pairs);
@@ -98,7 +98,7 @@ export class Git {
     return this.run(["commit-tree", "-m", `Merge ${theirs}`, "-p", ours, "-p", theirs, tree]);
   }
 
-  /** One character for each byte. */
+  /** Returns the paths that differ, with one character for each byte. */
   changedPaths(from: string, to: string): string[] {
     return this.bytes(["diff-tree", "-r", "-z", "--name-only", from, to])
       .toString("latin1")
@@ -106,7 +106,7 @@ export class Git {
       .slice(0, -1);
   }
 
-  /** The patch id of each commit in a range. */
+  /** Returns the patch id of each commit in a range. */
   patchIdsOf(range: string): string[] {
     const log = this.bytes(["log", "--no-merges", "--patch", "--full-index", "--format=commit %H", range]);
     return this.run(["patch-id", "--stable"], log)
@@ -114,14 +114,14 @@ export class Git {
       .map((line) => line.split(" ")[0]);
   }
 
-  /** `git patch-id --stable` of the diff between two commits; `null` when it is empty. */
+  /** Returns `git patch-id --stable` of the diff between two commits, or `null` when the diff is empty. */
   patchId(from: string, to: string): string | null {
     const diff = this.bytes(["diff", "--full-index", from, to]);
     return this.run(["patch-id", "--stable"], diff).split(" ")[0] || null;
   }
 }
 
-/** For a git that talks to a server in this very process, which a synchronous call would starve. */
+/** Runs git asynchronously. A synchronous call would block a server in this process that git talks to. */
 export async function runGit(args: readonly string[]): Promise<void> {
   await promisify(execFile)("git", args, { env: GIT_ENVIRONMENT });
 }

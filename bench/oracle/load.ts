@@ -2,7 +2,7 @@ import type { GitObject, ObjectType } from "../../src/git/object.ts";
 import { Objects } from "../../src/git/objects.ts";
 import type { Git } from "./git.ts";
 
-/** All of a repository's objects, in memory, for running the engine without a mirror. */
+/** Loads all of a repository's objects into memory, for running the engine without a mirror. */
 export function loadObjects(git: Git): Objects {
   const dump = git.bytes(["cat-file", "--batch", "--batch-all-objects", "--unordered"]);
   const all = new Map<string, GitObject>();

@@ -1,4 +1,4 @@
-/** Random trees and edits, drawn from few names and few lines so that two branches often meet. */
+/** Makes random trees and edits, from so few names and lines that two branches often collide. */
 import type { File } from "../../cli/fast-import.ts";
 import type { Random } from "./random.ts";
 
@@ -66,7 +66,7 @@ export class FileEditor {
     return files;
   }
 
-  /** What a person might commit as a merge: each path from one side or the other. */
+  /** Returns what a person might commit as a merge: each path from one side or the other. */
   blended(ours: Files, theirs: Files): Files {
     const files = new Map(ours);
     for (const path of ours.keys()) if (!theirs.has(path) && this.random.percent(50)) files.delete(path);

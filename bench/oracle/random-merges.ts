@@ -1,3 +1,4 @@
+/** Has git merge pairs of commits, to give the results that the engine must match. */
 import { Git, type GitMerge } from "./git.ts";
 import { addRandomHistory } from "./random-history.ts";
 
@@ -16,7 +17,7 @@ export interface Judged {
   readonly unjudged: readonly string[];
 }
 
-/** One two-branch history for each seed, in one new repository, with what git makes of its merge. */
+/** Makes a two-branch history for each seed, all in one new repository, and has git merge each. */
 export function judgeRandomMerges(firstSeed: number, count: number): Judged {
   const seeds = Array.from({ length: count }, (_, index) => firstSeed + index);
   const pairs = seeds.map((seed) => [`${seed}/ours`, `${seed}/theirs`] as const);

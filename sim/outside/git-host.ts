@@ -1,4 +1,7 @@
-/** A git host that speaks smart HTTP. Like git's own, it takes any push whose old id is right, forward or not. */
+/**
+ * A simulated git host that speaks smart HTTP. Like git's own, it takes any push whose old id is right,
+ * fast-forward or not.
+ */
 import { Buffer } from "node:buffer";
 import type { Journal } from "../journal.ts";
 import { type SimRequest, SimResponse } from "../runtime/http.ts";
@@ -12,7 +15,7 @@ export const BASE = "main";
 export const SERVICE = "Branchyard";
 
 const NO_OID = "0".repeat(40);
-/** As with git's plain `side-band`. */
+/** The most data in one packet, as with git's plain `side-band`. */
 const BAND_BYTES = 995;
 
 export interface Update {
@@ -24,15 +27,18 @@ export interface Update {
 export class GitHost implements Server {
   readonly history = new History();
   readonly refs = new Map<string, Oid>();
-  /** Each hears of the refs that one push has moved. */
+  /** Each is called with the refs that one push has moved. */
   readonly watchers: ((updates: readonly Update[], who: string) => void)[] = [];
-  /** Each hears of every listing, and of every push before it is judged, which is when a race is won. */
+  /**
+   * Each is called on every listing, and on every push before its old ids are checked, which is the moment to
+   * win a race.
+   */
   readonly onRequest: ((kind: "list" | "push", ref?: string) => void)[] = [];
 
   constructor(
     private readonly loop: Loop,
     private readonly journal: Journal,
-    /** Whether it can leave files out of a pack. */
+    /** Whether the host can leave blobs out of a pack. */
     private readonly filters: boolean,
   ) {}
 
@@ -51,14 +57,14 @@ export class GitHost implements Server {
     return tip ? this.history.files(tip) : new Map();
   }
 
-  /** Somebody pulls, commits and pushes. */
+  /** Acts as a person who pulls, commits and pushes. */
   commit(who: string, branch: string, subject: string, changes: Changes): Oid {
     const tip = this.tip(branch);
     const files = this.history.withChanges(this.filesOf(branch), changes);
     return this.move(who, branch, this.history.write(files, tip ? [tip] : [], subject, who, this.loop.nowMs));
   }
 
-  /** Somebody merges a commit into a branch, or squashes it. */
+  /** Acts as a person who merges a commit into a branch, or squashes it. */
   merge(who: string, branch: string, theirs: Oid, squash = false): void {
     const ours = this.tip(branch);
     if (!ours || this.history.contains(ours, theirs)) return;
@@ -105,7 +111,7 @@ export class GitHost implements Server {
     const lines = [`${this.tip(BASE)} HEAD symref-target:${HEADS}${BASE}`];
     for (const ref of [...this.refs.keys()].sort())
       if (prefixes.some((prefix) => ref.startsWith(prefix))) lines.push(`${this.refs.get(ref)} ${ref}`);
-    for (const hear of this.onRequest) hear("list");
+    for (const listener of this.onRequest) listener("list");
     return lines;
   }
 
@@ -133,7 +139,7 @@ export class GitHost implements Server {
       const [from, to, ref] = command.split(/[ \0]/);
       return { ref, from: from === NO_OID ? undefined : from, to: to === NO_OID ? undefined : to };
     });
-    for (const { ref } of updates) for (const hear of this.onRequest) hear("push", ref);
+    for (const { ref } of updates) for (const listener of this.onRequest) listener("push", ref);
     const current = updates.filter(({ ref, from }) => this.refs.get(ref) === from);
     const taken = current.length < updates.length && /\0.*\batomic\b/.test(commands[0]) ? [] : current;
     if (taken.length < updates.length) {
@@ -176,7 +182,7 @@ function packet(data: string | Buffer): Buffer {
     : Buffer.concat([Buffer.from(head), data]);
 }
 
-/** The lines up to the first flush, and the bytes after it. */
+/** Returns the lines up to the first flush, and the bytes after it. */
 function readPackets(body: Buffer): { lines: string[]; rest: Buffer } {
   const lines: string[] = [];
   let at = 0;

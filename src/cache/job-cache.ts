@@ -1,18 +1,18 @@
 /**
- * A cache that never evicts in the middle of a job. What V8 has seen live for a while it collects only rarely,
- * so a cache that keeps turning over fills the heap with garbage several times its own size. Here the first
- * entries stay, and those past the budget last only for the task that made them.
+ * A cache that evicts nothing it has kept until the job ends. V8 rarely collects objects that have lived for a
+ * while, so a cache that keeps turning over fills the heap with garbage several times its own size. Here the
+ * first entries stay, and those past the budget last only for the task that made them.
  */
 export class JobCache<Value> {
   #kept = new Map<string, Value>();
-  #passing = new Map<string, Value>();
+  #overflow = new Map<string, Value>();
   #keptWeight = 0;
-  #passingWeight = 0;
+  #overflowWeight = 0;
 
   constructor(private readonly budget: number) {}
 
   get(key: string): Value | undefined {
-    return this.#kept.get(key) ?? this.#passing.get(key);
+    return this.#kept.get(key) ?? this.#overflow.get(key);
   }
 
   set(key: string, value: Value, weight: number): Value {
@@ -21,18 +21,19 @@ export class JobCache<Value> {
       this.#kept.set(key, value);
       return value;
     }
-    if (this.#passingWeight + weight > this.budget) this.endTask();
-    this.#passingWeight += weight;
-    this.#passing.set(key, value);
+    if (this.#overflowWeight + weight > this.budget) this.endTask();
+    this.#overflowWeight += weight;
+    this.#overflow.set(key, value);
     return value;
   }
 
+  /** Drops the entries that were past the budget. */
   endTask(): void {
-    if (this.#passing.size > 0) this.#passing = new Map();
-    this.#passingWeight = 0;
+    if (this.#overflow.size > 0) this.#overflow = new Map();
+    this.#overflowWeight = 0;
   }
 
-  /** Makes room for what the next job needs, if there is little left. */
+  /** Empties the cache if it is nearly full, to make room for what the next job needs. */
   endJob(): void {
     this.endTask();
     if (this.#keptWeight < 0.9 * this.budget) return;

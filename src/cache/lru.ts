@@ -15,15 +15,15 @@ interface Entry<Key, Value> extends Link {
  */
 export class Lru<Key, Value> {
   readonly #entries = new Map<Key, Entry<Key, Value>>();
-  /** Stands between the newest entry and the oldest. */
-  readonly #seam = {} as Link;
+  /** Closes the ring, between the newest entry and the oldest. */
+  readonly #sentinel = {} as Link;
   #weight = 0;
 
   constructor(
     private readonly budget: number,
     private readonly onDrop?: (value: Value) => void,
   ) {
-    join(this.#seam, this.#seam);
+    join(this.#sentinel, this.#sentinel);
   }
 
   get(key: Key): Value | undefined {
@@ -36,12 +36,12 @@ export class Lru<Key, Value> {
 
   /** Stores and returns `value`. The newest entry always stays, however heavy. */
   set(key: Key, value: Value, weight: number): Value {
-    const seam = this.#seam;
+    const sentinel = this.#sentinel;
     const replaced = this.#entries.get(key);
     if (replaced) this.#drop(replaced);
-    while (this.#weight + weight > this.budget && seam.newer !== seam)
-      this.#drop(seam.newer as Entry<Key, Value>);
-    const entry = { key, value, weight, older: seam, newer: seam };
+    while (this.#weight + weight > this.budget && sentinel.newer !== sentinel)
+      this.#drop(sentinel.newer as Entry<Key, Value>);
+    const entry = { key, value, weight, older: sentinel, newer: sentinel };
     this.#addNewest(entry);
     this.#entries.set(key, entry);
     this.#weight += weight;
@@ -49,13 +49,14 @@ export class Lru<Key, Value> {
   }
 
   #addNewest(entry: Link): void {
-    join(this.#seam.older, entry);
-    join(entry, this.#seam);
+    join(this.#sentinel.older, entry);
+    join(entry, this.#sentinel);
   }
 
   #drop(entry: Entry<Key, Value>): void {
     join(entry.older, entry.newer);
-    // Or else a dead entry that has grown old would keep the younger ones from being collected.
+    // Unlinks the entry fully. A dead entry in V8's old generation would otherwise keep younger ones from being
+    // collected.
     join(entry, entry);
     this.#entries.delete(entry.key);
     this.#weight -= entry.weight;

@@ -1,11 +1,11 @@
 import { MIB } from "../limits.ts";
 import { JobCache } from "./job-cache.ts";
 
-/** In characters of JSON. Parsed, they take about three times as many bytes. */
+/** The size of the in-memory cache, in characters of JSON. Parsed values take about three times as many bytes. */
 const RECENT_CHARACTERS = MIB;
 const ENTRY_OVERHEAD = 64;
 
-/** Where results outlive the process. It may forget any of them at any time. */
+/** Keeps results beyond the life of the process. It may forget any of them at any time. */
 export interface MemoStore {
   get(key: string): string | undefined;
   put(key: string, json: string): void;
@@ -24,13 +24,14 @@ export class Memo {
     return this.#find(key) !== undefined;
   }
 
-  /** The value stored under `key`, or else `compute()`, stored. Values are JSON, and never changed. */
+  /** Returns the value under `key`, or else computes and stores it. Values must be JSON, and must never be changed. */
   remember<Value>(key: string, compute: () => Value): Value {
     const known = this.#find(key);
     if (known !== undefined) return known as Value;
     const json = JSON.stringify(compute());
     this.store?.put(key, json);
-    // Parsing again gives what a later reader would get, and cuts its strings loose from the file they came from.
+    // Parsing the JSON returns what a later reader would get. It also copies strings that were slices of a whole
+    // file.
     return this.#keep(key, json) as Value;
   }
 

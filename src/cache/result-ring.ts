@@ -4,19 +4,22 @@ const SLOTS = 2 ** 14;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-/** The latest results, as JSON in one block of bytes, so that dropping one leaves no garbage. */
+/** Caches the latest results as JSON in one ring buffer, so that dropping a result leaves no garbage. */
 export class ResultRing {
   readonly #ring: Uint8Array;
   /** How many bytes have ever been stored or skipped. */
   #head = 0;
-  /** Two numbers a slot: `#head` at an entry's start, and its length. An entry is its input's digest, then JSON. */
+  /**
+   * Each slot has two numbers: `#head` at an entry's start, and the entry's length. An entry is its input's
+   * digest, then JSON.
+   */
   readonly #slots = new Float64Array(2 * SLOTS);
 
   constructor(bytes: number) {
     this.#ring = new Uint8Array(bytes);
   }
 
-  /** What `compute` gave for this input before, or else gives now. */
+  /** Returns the cached result for this input, or else computes and caches it. */
   remember<Value>(input: string, compute: () => Value): Value {
     const digest = sha256(input);
     const slot = 2 * (Number.parseInt(digest.slice(0, 6), 16) % SLOTS);

@@ -1,12 +1,13 @@
+/** The branch names that git accepts, and the patterns of those that have a special meaning here. */
 import { z } from "zod";
 import { PATH_CHARACTERS_MAX } from "../limits.ts";
 
-/** The branches that hold agents' configuration, as a pattern. */
+/** Matches the branches that hold agents' configuration. */
 export const CONFIG_BRANCHES = "config/**";
-/** The branches that Branchyard cuts for compactors. */
+/** Matches the branches that Branchyard creates for compactors. */
 export const COMPACTOR_BRANCHES = `agents/compactor-${"[0-9a-f]".repeat(12)}`;
 
-/** The rules of `git check-ref-format` for what follows `refs/heads/`, each with its cause in words. */
+/** The rules of `git check-ref-format` for what follows `refs/heads/`. Each pattern has the words for its fault. */
 const FAULTS: readonly (readonly [RegExp, string])[] = [
   [/^$/, "is empty"],
   [/[^!-~\u0080-\uffff]/, "holds a space or a control character"],

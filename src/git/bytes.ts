@@ -1,3 +1,5 @@
+/** Helpers for byte arrays and the text in them. */
+
 /** How far git looks for a NUL before it calls a file text. */
 const BINARY_SNIFF_BYTES = 8000;
 
@@ -43,7 +45,7 @@ export function isBinary(bytes: Uint8Array): boolean {
   return bytes.subarray(0, BINARY_SNIFF_BYTES).includes(0);
 }
 
-/** PowerShell and some Windows editors save UTF-16, with a byte order mark. */
+/** Returns a file's encoding, judged by its byte order mark. PowerShell and some Windows editors save UTF-16. */
 export function encodingOf([first, second]: Uint8Array): string {
   if (first === 0xff && second === 0xfe) return "utf-16le";
   return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";

@@ -1,3 +1,4 @@
+/** Parses and writes commit objects. */
 import { Buffer } from "node:buffer";
 import { decodeText, encodeText } from "./bytes.ts";
 import { corruptObject } from "./errors.ts";
@@ -6,7 +7,7 @@ import type { Oid } from "./object.ts";
 export interface Commit {
   readonly tree: Oid;
   readonly parents: readonly Oid[];
-  /** The committer's time, in seconds since 1970; 0 when it cannot be read, as in git. */
+  /** The committer's time, in seconds since 1970. As in git, it is 0 when it cannot be read. */
   readonly time: number;
 }
 
@@ -35,7 +36,7 @@ export function parseCommit(bytes: Uint8Array): Commit {
   };
 }
 
-/** As git has it: the message's first paragraph, on one line. */
+/** Returns the subject as git defines it: the message's first paragraph, on one line. */
 export function subjectOf(bytes: Uint8Array): string {
   const text = decodeText(bytes);
   const start = text.indexOf("\n\n");
@@ -63,7 +64,10 @@ export function writeCommit(
   return objects.write("commit", encodeText(`${lines.join("\n")}\n\n${subject}\n`));
 }
 
-/** Writes a commit again on another parent. Its author and message keep their bytes; its signature would no longer hold. */
+/**
+ * Writes a commit again on another parent. Its author and message keep their bytes. A signature is dropped,
+ * since it would no longer be valid.
+ */
 export function replayCommit(
   objects: CommitWriter,
   original: Uint8Array,

@@ -1,10 +1,11 @@
+/** The errors of the git engine, and two helpers that handle them. */
 import { FILE_BYTES_MAX, MIB } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
 import type { Oid } from "./object.ts";
 
 /**
- * Objects that the mirror has not fetched yet. The engine is synchronous: it throws this, and its
- * caller fetches what every waiting task lacks in one batch and runs those tasks again.
+ * Thrown for objects that the mirror has not fetched yet. The engine is synchronous, so its caller fetches what
+ * all waiting tasks lack in one batch, and then runs those tasks again.
  */
 export class MissingObjects extends Error {
   constructor(readonly oids: readonly Oid[]) {
@@ -12,14 +13,17 @@ export class MissingObjects extends Error {
   }
 }
 
-/** A file past the size limit. Whatever needed it becomes `unknown`, with this message as the reason. */
+/**
+ * Thrown for a file past a size limit. The result that needed the file becomes `unknown`, with this message as
+ * the reason.
+ */
 export class ObjectTooLarge extends Error {
   constructor(limit = `${FILE_BYTES_MAX / MIB} MiB`) {
     super(`the file is larger than ${limit}`);
   }
 }
 
-/** Something that git would decide and the engine cannot. The result is `unknown`, with this reason. */
+/** Thrown for a case that git would decide and the engine cannot. The result becomes `unknown`, with this reason. */
 export class Undecidable extends Error {
   constructor(
     readonly path: string,
@@ -29,7 +33,7 @@ export class Undecidable extends Error {
   }
 }
 
-/** Runs `work` on the file at `path`, and names that path if the file turns out too large. */
+/** Runs `work` on the file at `path`. If the file is too large, it throws an `Undecidable` that names the path. */
 export function onFile<Result>(path: string, work: () => Result): Result {
   try {
     return work();
@@ -50,7 +54,7 @@ export function pastLimit(what: string): Problem {
   );
 }
 
-/** As `items.map(task)`, but it goes on past missing objects, so that one request can fetch them all. */
+/** Works like `items.map(task)`, but collects the missing objects of all items, so that one request can fetch them. */
 export function mapAll<Item, Result>(items: Iterable<Item>, task: (item: Item) => Result): Result[] {
   const results: Result[] = [];
   const missing = new Set<Oid>();

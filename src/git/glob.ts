@@ -1,7 +1,7 @@
 /**
- * Git's patterns: `*`, `?` and `[a-z]` stay within a path segment, `**` as a whole segment spans any
- * number of them, and a backslash quotes. Patterns come from users and repositories, so matching takes
- * time in proportion to the two lengths, which a regular expression would not promise.
+ * Returns a test for one of git's glob patterns. `*`, `?` and `[a-z]` stay within a path segment, `**` as a
+ * whole segment spans any number of them, and a backslash quotes. Patterns come from users and repositories, so
+ * matching takes time in proportion to the two lengths, which a regular expression would not promise.
  */
 export function globMatcher(pattern: string): (path: string) => boolean {
   const segments = pattern
@@ -53,7 +53,10 @@ function classMatcher(body: string): Step {
     );
 }
 
-/** On a mismatch only the latest run needs to take one more item, so there is no deeper backtracking. */
+/**
+ * Matches steps against items. On a mismatch, only the latest wildcard takes one more item, so backtracking
+ * stays shallow.
+ */
 function matchSequence(steps: readonly Step[], items: readonly string[]): boolean {
   let step = 0;
   let run: { step: number; item: number } | undefined;

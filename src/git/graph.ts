@@ -1,25 +1,28 @@
 /**
- * The commits and their parents. A commit is added after its parents, so its position orders history
- * without trusting dates, and every question is one backward scan over an array.
+ * The commit graph. A commit is added after its parents, so its position orders history without trusting dates,
+ * and every query is one backward scan over an array.
  */
 import { NO_OID, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";
 import { OidTable } from "./oid-table.ts";
 
-/** Parents are stored as their position plus one, so that 0 is none. */
+/** Parents are stored as their position plus one, so that 0 means no parent. */
 const Field = { firstParent: 0, secondParent: 1, time: 2, note: 3 } as const;
 const FIELDS = 4;
 const TIME_MAX = 0xffffffff;
-/** Marks a record that only joins parents, which is how a commit has more than two. */
+/**
+ * A record holds two parents. A commit with more has extra records that only join parents, and this note marks
+ * them.
+ */
 const JOINT_NOTE = 0xffffffff;
 
 const Mark = { ours: 1, theirs: 2, both: 3, behindCommon: 4 } as const;
 
 /** How two lines of history stand to each other. */
 export interface Divergence {
-  /** Newest first, as `git merge-base --all` gives them. */
+  /** The merge bases, newest first, as `git merge-base --all` lists them. */
   readonly mergeBases: Oid[];
-  /** How many commits each has that the other lacks. */
+  /** `ours` and `theirs` count the commits that each side has and the other lacks. */
   readonly ours: number;
   readonly theirs: number;
 }
@@ -27,7 +30,7 @@ export interface Divergence {
 export class CommitGraph {
   readonly table = new OidTable(FIELDS);
   #firstNoted = Infinity;
-  /** Reused by every scan, and all zeros between them. */
+  /** Every scan reuses these marks, and leaves them all zero. */
   #marks = new Uint8Array(0);
 
   has(commit: Oid): boolean {
@@ -60,7 +63,7 @@ export class CommitGraph {
     return this.table.get(this.#position(commit), Field.time);
   }
 
-  /** A number that a caller keeps with a commit, 0 until set. It must depend on the commit alone. */
+  /** Returns the number that a caller has stored with a commit, or 0. A note must depend on the commit alone. */
   note(position: number): number {
     return this.table.get(position, Field.note);
   }
@@ -70,14 +73,14 @@ export class CommitGraph {
     this.#firstNoted = Math.min(this.#firstNoted, position);
   }
 
-  /** The lowest position whose note was set since the last call. */
+  /** Returns the lowest position whose note was set since the last call. */
   takeFirstNoted(): number {
     const first = this.#firstNoted;
     this.#firstNoted = Infinity;
     return first;
   }
 
-  /** The parent's position for a commit that has exactly one, and otherwise -1. */
+  /** Returns the parent's position if the commit has exactly one parent, and otherwise -1. */
   soleParent(position: number): number {
     return this.table.get(position, Field.secondParent) === 0
       ? this.table.get(position, Field.firstParent) - 1
@@ -100,7 +103,7 @@ export class CommitGraph {
     return this.diverge(ours, theirs).mergeBases;
   }
 
-  /** `visit` hears of each commit that only one side has, children before parents. */
+  /** Compares two sets of tips. It calls `visit` for each commit that only one side has, children before parents. */
   diverge(
     ours: readonly Oid[],
     theirs: readonly Oid[],
@@ -145,7 +148,10 @@ export class CommitGraph {
     return { mergeBases: ordered.map((position) => table.oid(position)), ...counts };
   }
 
-  /** Newest first. Git leaves bases of one date in the order in which its walk by date finds them. */
+  /**
+   * Sorts merge bases newest first. Git leaves bases of the same date in the order in which its walk by date
+   * finds them.
+   */
   #inGitOrder(bases: readonly number[], ours: readonly number[], theirs: readonly number[]): number[] {
     const time = (position: number): number => this.table.get(position, Field.time);
     const newestFirst = (a: number, b: number): number => time(b) - time(a);
@@ -159,7 +165,7 @@ export class CommitGraph {
       marks.set(position, before | marking);
       queue.splice(queue.findLastIndex((queued) => time(queued) >= time(position)) + 1, 0, position);
     };
-    // Several commits stand for a merge of them that has no date, and so is reached last.
+    // A side with several tips stands for a merge of them. That merge has no date, so git reaches it last.
     const starts = [
       { tips: ours, marking: Mark.ours },
       { tips: theirs, marking: Mark.theirs },

@@ -1,3 +1,4 @@
+/** Git objects and their ids. */
 import { createHash } from "node:crypto";
 import { HEX_DIGITS, input, SHORT_BYTES_MAX, shortSha1 } from "../util/sha-of-short-input.ts";
 
@@ -12,7 +13,7 @@ export interface GitObject {
 }
 
 export const OID_BYTES = 20;
-/** The id of no object. */
+/** The all-zero id, which git uses for "no object". */
 export const NO_OID: Oid = "0".repeat(2 * OID_BYTES);
 export const EMPTY_TREE: Oid = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 export const EMPTY_BLOB: Oid = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
@@ -32,7 +33,7 @@ export function hashObject(type: ObjectType, bytes: Uint8Array): Oid {
 
 const digits = new Array<number>(2 * OID_BYTES).fill(0);
 
-/** The id whose 20 bytes start at `offset`. `Buffer` would cross into native code for each one. */
+/** Reads the id whose 20 bytes start at `offset`. `Buffer` would be slower, with a native call for each id. */
 export function readOid(bytes: Uint8Array, offset: number): Oid {
   for (let index = 0; index < OID_BYTES; index++) {
     digits[2 * index] = HEX_DIGITS[bytes[offset + index] >> 4];

@@ -1,6 +1,7 @@
+/** The object database that the engine reads from and writes to. */
 import { NO_BYTES } from "./bytes.ts";
 import { type Commit, parseCommit } from "./commit.ts";
-import { Derived } from "./derived.ts";
+import { DerivedCache } from "./derived-cache.ts";
 import { corruptObject, MissingObjects } from "./errors.ts";
 import { EMPTY_BLOB, EMPTY_TREE, type GitObject, hashObject, type ObjectType, type Oid } from "./object.ts";
 import { scratchCopy, withScratch } from "./scratch.ts";
@@ -8,19 +9,22 @@ import { joinPieces, type Splice } from "./splice.ts";
 import { type Entry, isTree, Mode, Tree } from "./tree.ts";
 
 const OBJECT_OVERHEAD = 256;
-/** Enough for a pair on the base. A file that is merged again and again is built, so that reading stays quick. */
+/**
+ * How deeply splices may nest. Two is enough to merge a pair onto the base. A file that is merged more often is
+ * built in full, so that reading it stays quick.
+ */
 const SPLICE_DEPTH_MAX = 2;
 
 export interface ObjectSource {
   has(oid: Oid): boolean;
   /**
-   * The bytes are valid only until the next read. `undefined` for an object that is not there. Throws
-   * `ObjectTooLarge` for one past the size limit.
+   * Returns the object, or `undefined` if it is absent. Its bytes are valid only until the next read. Throws
+   * `ObjectTooLarge` for an object past the size limit.
    */
   read(oid: Oid): GitObject | undefined;
 }
 
-export type Trees = Pick<Objects, "tree">;
+export type TreeReader = Pick<Objects, "tree">;
 
 /** Typed, synchronous reads over a source, with a layer in memory for the objects that merges make. */
 export class Objects implements ObjectSource {
@@ -30,10 +34,10 @@ export class Objects implements ObjectSource {
 
   constructor(
     private readonly source: ObjectSource,
-    readonly derived = new Derived(),
+    readonly derived = new DerivedCache(),
   ) {}
 
-  /** A view that reads all that this one does, and whose own writes are dropped with it. */
+  /** Returns a new layer over this one. It reads all that this one does, and its own writes are dropped with it. */
   scratch(): Objects {
     return new Objects(this, this.derived);
   }
@@ -59,13 +63,13 @@ export class Objects implements ObjectSource {
     };
   }
 
-  /** Throws `MissingObjects` for all the absent ones at once, so that one request fetches them. */
+  /** Throws one `MissingObjects` for all the ids that are absent, so that one request can fetch them. */
   need(oids: Iterable<Oid>): void {
     const missing = [...oids].filter((oid) => !this.has(oid));
     if (missing.length > 0) throw new MissingObjects(missing);
   }
 
-  /** Lends `use` the content of these files. It must keep neither them nor any scratch array. */
+  /** Calls `use` with the content of these blobs. `use` must not keep that content, or any scratch array. */
   withBlobs<Result>(oids: readonly Oid[], use: (...contents: Uint8Array[]) => Result): Result {
     return withScratch(() => use(...oids.map((oid) => this.#copy(oid))));
   }
@@ -74,7 +78,7 @@ export class Objects implements ObjectSource {
     return parseCommit(this.commitBytes(oid));
   }
 
-  /** Valid only until the next read. */
+  /** Returns a commit's raw bytes, which are valid only until the next read. */
   commitBytes(oid: Oid): Uint8Array {
     return this.#bytes(oid, "commit");
   }
@@ -86,14 +90,14 @@ export class Objects implements ObjectSource {
     return this.derived.trees.set(oid, tree, tree.weight);
   }
 
-  /** Lends `use` a reader of trees that keeps none, for a walk that will not come this way again. */
-  withPassingTrees<Result>(use: (trees: Trees) => Result): Result {
+  /** Calls `use` with a tree reader that caches nothing, for a walk that reads each tree only once. */
+  withPassingTrees<Result>(use: (trees: TreeReader) => Result): Result {
     return withScratch(() =>
       use({ tree: (oid = EMPTY_TREE) => new Tree(scratchCopy(this.#bytes(oid, "tree"))) }),
     );
   }
 
-  /** What stands at `path` under the tree `root`. The empty path is the root itself. */
+  /** Returns the entry at `path` under the tree `root`. The empty path is the root itself. */
   entry(root: Oid, path: string): Entry | undefined {
     let entry: Entry | undefined = { mode: Mode.tree, oid: root };
     for (const name of path ? path.split("/") : []) {
@@ -113,7 +117,7 @@ export class Objects implements ObjectSource {
 
   /** Writes the blob `oid`, which `splice` builds. */
   writeSplice(oid: Oid, splice: Splice): Oid {
-    // This also keeps two splices from being made of each other.
+    // Skipping a known blob also keeps two splices from being made of each other.
     if (this.has(oid)) return oid;
     const depth = 1 + Math.max(...splice.sources.map((source) => this.#spliced.get(source)?.depth ?? 0));
     if (depth > SPLICE_DEPTH_MAX) {
@@ -126,14 +130,14 @@ export class Objects implements ObjectSource {
     return oid;
   }
 
-  /** Those of this layer's writes that the commit or tree `root` is made of. */
+  /** Returns the objects written to this layer that the commit or tree `root` reaches. */
   writtenFor(root: Oid): Set<Oid> {
     const found = new Set(this.#holds(root) ? [root] : []);
     for (const oid of found) for (const part of this.#partsOf(oid)) if (this.#holds(part)) found.add(part);
     return found;
   }
 
-  /** Forgets this layer's other writes. */
+  /** Drops the objects written to this layer that `root` does not reach. */
   keepOnly(root: Oid): void {
     const kept = this.writtenFor(root);
     for (const oid of this.#spliced.keys()) if (!kept.has(oid)) this.#spliced.delete(oid);

@@ -3,7 +3,7 @@ import { OID_BYTES, type Oid, readOid, writeOid } from "./object.ts";
 import { free } from "./scratch.ts";
 
 const WORD_BYTES = 4;
-/** Growing holds the table twice for a moment, so it leaves room for what the next few fetches add. */
+/** Growing holds the table twice for a moment, so each growth leaves room for what the next few fetches add. */
 const SPARE_RECORDS = { least: 256, most: 8192 };
 const ZEROS = new Uint8Array(OID_BYTES);
 const probe = new Uint8Array(OID_BYTES);
@@ -16,7 +16,7 @@ export class OidTable {
   readonly recordBytes: number;
   #bytes = new Uint8Array(0);
   #words = new Uint32Array(0);
-  /** Open addressing. Each slot holds a record's index plus one. */
+  /** A hash table with open addressing. Each slot holds a record's index plus one. */
   #slots = new Uint32Array(1);
   #size = 0;
 
@@ -40,20 +40,20 @@ export class OidTable {
     for (let added = 0; added < count; added++) this.#link(this.#size++);
   }
 
-  /** Appends a record whose fields are zero, and returns its index. Lookups find the first with an id. */
+  /** Appends a record whose fields are zero, and returns its index. If an id is added twice, lookups find the first. */
   add(oid: Oid): number {
     this.reserve(1);
     this.identify(this.#size, oid);
     return this.#size++;
   }
 
-  /** Gives its id to a record that was added as `NO_OID`, which no lookup finds. */
+  /** Sets the id of a record that was added as `NO_OID`. Until then, no lookup finds that record. */
   identify(index: number, oid: Oid): void {
     writeOid(oid, this.#bytes, index * this.recordBytes);
     this.#link(index);
   }
 
-  /** The record's index, or -1. */
+  /** Returns the index of the record with this id, or -1. */
   indexOf(oid: Oid): number {
     writeOid(oid, probe, 0);
     return this.indexOfBytes(probe, 0);
@@ -97,7 +97,7 @@ export class OidTable {
       this.#slots[this.#slotOf(this.#bytes, at)] ||= index + 1;
   }
 
-  /** The slot that holds this id, or the free one where it belongs. An id is its own hash. */
+  /** Returns the slot that holds this id, or the free slot where it belongs. An id's first bytes serve as its hash. */
   #slotOf(id: Uint8Array, at: number): number {
     const slots = this.#slots;
     let slot = ((id[at] << 22) ^ (id[at + 1] << 16) ^ (id[at + 2] << 8) ^ id[at + 3]) % slots.length;

@@ -1,4 +1,4 @@
-/** `git diff --full-index A B | git patch-id --stable`, without printing the diff. */
+/** Computes what `git diff --full-index A B | git patch-id --stable` prints, without making the diff's text. */
 
 import { createHash, type Hash } from "node:crypto";
 import { encodeText, isBinary } from "./bytes.ts";
@@ -22,25 +22,31 @@ const ID_MODULUS = 2n ** 160n;
 
 export interface Patch {
   readonly id: string;
-  /** A digest of the added and removed lines and the binary files, byte for byte. The id ignores white space. */
+  /**
+   * A digest of the added and removed lines and the binary files, byte for byte. Unlike `id`, it includes white
+   * space.
+   */
   readonly changedBytes: string;
 }
 
 interface FilePatch {
   readonly from?: PathEntry;
   readonly to?: PathEntry;
-  /** Set for a rename. */
+  /** The similarity score, which only a rename has. */
   readonly score?: number;
 }
 
-/** The blobs on either side of these changes. */
+/** Returns the blobs on both sides of these changes. */
 export function blobsOf(changes: readonly Change[]): Oid[] {
   return changes.flatMap(({ before, after }) =>
     [before, after].flatMap((entry) => (entry && entry.mode !== Mode.submodule ? [entry.oid] : [])),
   );
 }
 
-/** `null` when nothing changes. Throws `Undecidable` for a file that is too large to compare. */
+/**
+ * Returns the patch's id and digest, or `null` when nothing changes. Throws `Undecidable` for a file that is too
+ * large to compare.
+ */
 export function patchOf(objects: Objects, changes: readonly Change[]): Patch | null {
   if (changes.length === 0) return null;
   objects.need(blobsOf(changes));
@@ -50,7 +56,10 @@ export function patchOf(objects: Objects, changes: readonly Change[]): Patch | n
   return digest.finish();
 }
 
-/** The changes as `git diff` lists them: a rename stands at its new path, and a change of kind is two. */
+/**
+ * Lists the changes as `git diff` does. A rename stands at its new path, and a change of kind is a deletion and
+ * an addition.
+ */
 function filePatches(objects: Objects, changes: readonly Change[]): FilePatch[] {
   const files = changes.map(({ path, before, after }) => ({
     from: before && { path, entry: before },
@@ -124,7 +133,7 @@ class PatchDigest {
   }
 
   #hunks(before: Lines, after: Lines, hunks: readonly Hunk[]): void {
-    const text = new Squeezed(before.bytes.length + after.bytes.length + before.count + after.count);
+    const text = new StrippedLines(before.bytes.length + after.bytes.length + before.count + after.count);
     let shown = 0;
     for (const [index, { a0, a1, b0, b1 }] of hunks.entries()) {
       text.addLines("", before, Math.max(shown, a0 - CONTEXT_LINES), a0);
@@ -150,8 +159,8 @@ class PatchDigest {
   }
 }
 
-/** Diff lines without their white space. */
-class Squeezed {
+/** Collects diff lines without their white space. */
+class StrippedLines {
   readonly #bytes: Uint8Array;
   #length = 0;
 

@@ -34,7 +34,7 @@ export function encodePath(path: string): Uint8Array {
   );
 }
 
-/** The path as a string of one character for each byte, which compares as git compares paths. */
+/** Returns the path with one character for each byte. Such strings compare as git compares paths. */
 export function byteString(path: string): string {
   return /^[ -~]*$/.test(path)
     ? path
@@ -46,7 +46,7 @@ export function comparePaths(a: string, b: string): number {
   return byteString(a) < byteString(b) ? -1 : 1;
 }
 
-/** The path as git prints it: in quotes, with C escapes, when it holds anything but plain ASCII. */
+/** Returns the path as git prints it: in quotes and with C escapes, if it holds anything but plain ASCII. */
 export function quotePath(path: string): string {
   if (/^[ !#-[\]-~]*$/.test(path)) return path;
   const escaped = Array.from(encodePath(path), (byte) => {
@@ -56,12 +56,12 @@ export function quotePath(path: string): string {
   return `"${escaped.join("")}"`;
 }
 
-/** The path for an answer: itself, or git's quoted form when it is not UTF-8. */
+/** Returns the path as the API shows it: unchanged if it is UTF-8, and otherwise in git's quoted form. */
 export function displayPath(path: string): string {
   return RAW_BYTE.test(path) ? quotePath(path) : path;
 }
 
-/** The folder that holds `path`; the root is the empty string. */
+/** Returns the folder that holds `path`. The root is the empty string. */
 export function dirname(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
@@ -74,7 +74,7 @@ export function joinPath(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }
 
-/** The folders above `path`, nearest first, without the root. */
+/** Yields the folders above `path`, nearest first, without the root. */
 export function* foldersAbove(path: string): Generator<string> {
   for (let folder = dirname(path); folder; folder = dirname(folder)) yield folder;
 }

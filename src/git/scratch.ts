@@ -7,7 +7,7 @@ import { MIB } from "../limits.ts";
 const block = new ArrayBuffer(MIB);
 let used = 0;
 let open = 0;
-/** What did not fit in the block. */
+/** The buffers of scratch arrays that did not fit in the block. */
 const overflow: ArrayBuffer[] = [];
 
 /** Runs synchronous `work`. Scratch arrays that are made in it must not outlive it. */
@@ -23,7 +23,7 @@ export function withScratch<Result>(work: () => Result): Result {
   }
 }
 
-/** All zeros. Outside `withScratch`, it is an ordinary array. */
+/** Returns a zero-filled scratch array. Outside `withScratch`, it is an ordinary array. */
 export function scratchBytes(length: number): Uint8Array {
   if (open > 0 && used + length <= block.byteLength) {
     const bytes = new Uint8Array(block, used, length).fill(0);
@@ -46,7 +46,10 @@ export function scratchCopy(source: Uint8Array): Uint8Array {
   return copy;
 }
 
-/** Gives a buffer's memory back at once, and leaves every view of it empty. Node 20 cannot, and need not. */
+/**
+ * Releases a buffer's memory at once, which leaves every view of it empty. On Node 20 it does nothing, and need
+ * not.
+ */
 export function free(buffer: ArrayBufferLike | undefined): void {
   if (buffer instanceof ArrayBuffer) buffer.transfer?.(0);
 }

@@ -1,7 +1,8 @@
+/** Lists the files that differ between two trees. */
 import { CHANGED_FILES_MAX } from "../limits.ts";
 import { pastLimit } from "./errors.ts";
 import type { Oid } from "./object.ts";
-import type { Trees } from "./objects.ts";
+import type { TreeReader } from "./objects.ts";
 import { joinPath } from "./path.ts";
 import { checkDepth, type Entry, isTree } from "./tree.ts";
 
@@ -12,7 +13,7 @@ export interface Change {
   readonly after?: Entry;
 }
 
-/** Bounds a walk. A few small trees that name each other many times can stand for billions of files. */
+/** Bounds a walk over trees. A few small trees that name each other many times can stand for billions of files. */
 export class WalkBudget {
   #left = 2 * CHANGED_FILES_MAX;
 
@@ -26,8 +27,8 @@ export class WalkBudget {
   }
 }
 
-/** The changes from one tree to another, in git's order, up to `limit`. Equal subtrees are never opened. */
-export function diffTrees(objects: Trees, before: Oid, after: Oid, limit = Infinity): Change[] {
+/** Returns up to `limit` changes from one tree to another, in git's order. Equal subtrees are never opened. */
+export function diffTrees(objects: TreeReader, before: Oid, after: Oid, limit = Infinity): Change[] {
   const changes: Change[] = [];
   const budget = new WalkBudget();
   const walk = (folder: string, depth: number, from?: Oid, to?: Oid): void => {

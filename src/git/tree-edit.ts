@@ -1,12 +1,16 @@
+/** Writes a new tree from an old one and a list of edits. */
 import { obtain } from "../util/collections.ts";
 import { EMPTY_TREE, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";
 import { type Entry, isTree, Mode } from "./tree.ts";
 
-/** What to put at a path; `undefined` removes what is there. */
+/** A path and the entry to put there. An `undefined` entry removes the path. */
 export type PathEdit = readonly [path: string, entry: Entry | undefined];
 
-/** Writes the tree that `root` becomes. A folder that ends up empty goes, and one that is needed replaces a file. */
+/**
+ * Applies the edits to `root`, and returns the new tree. A folder that ends up empty is removed, and a new
+ * folder replaces a file of the same name.
+ */
 export function editTree(objects: Objects, root: Oid, edits: readonly PathEdit[]): Oid {
   const tree = objects.tree(root);
   const here = new Map<string, Entry | undefined>();

@@ -1,3 +1,4 @@
+/** Parses, compares and patches tree objects. */
 import { TREE_DEPTH_MAX } from "../limits.ts";
 import { concatBytes, sameBytes } from "./bytes.ts";
 import { corruptObject, pastLimit } from "./errors.ts";
@@ -31,7 +32,7 @@ export function isTree(entry: Entry | undefined): boolean {
   return entry?.mode === Mode.tree;
 }
 
-/** A plain or executable file, as against a folder, symlink or submodule. */
+/** Whether the entry is a plain or executable file, and not a folder, symlink or submodule. */
 export function isRegular(entry: Entry | undefined): boolean {
   return entry?.mode === Mode.file || entry?.mode === Mode.executable;
 }
@@ -49,7 +50,7 @@ export function checkDepth(depth: number): void {
   if (depth > TREE_DEPTH_MAX) throw pastLimit(`A tree is nested more than ${TREE_DEPTH_MAX} folders deep.`);
 }
 
-/** One folder. It stays as git's bytes, so that comparing and patching touch only the entries that differ. */
+/** One tree object. It stays as git's bytes, so that comparing and patching touch only the entries that differ. */
 export class Tree {
   readonly #bytes: Uint8Array;
   /** Where each entry starts, then where the last one ends. */
@@ -79,7 +80,7 @@ export class Tree {
     return this.#starts.length - 1;
   }
 
-  /** Roughly the memory that it holds, in bytes. */
+  /** Roughly the memory that the tree holds, in bytes. */
   get weight(): number {
     return 256 + this.#bytes.length + 8 * this.size;
   }
@@ -88,13 +89,13 @@ export class Tree {
     return Array.from({ length: this.size }, (_, index) => this.#entry(index));
   }
 
-  /** Visits each entry without decoding it: its mode, and where its id starts in the tree's bytes. */
+  /** Calls `visit` with each entry's mode and the offset of its id in the tree's bytes, without decoding the entry. */
   eachId(visit: (mode: number, at: number) => void): void {
     for (let index = 0; index < this.size; index++)
       visit(this.#mode(index), this.#starts[index + 1] - OID_BYTES);
   }
 
-  /** The ids of the folders in it. */
+  /** Returns the ids of the subtrees. */
   folders(): Oid[] {
     const found: Oid[] = [];
     this.eachId((mode, at) => {
@@ -109,7 +110,7 @@ export class Tree {
   }
 
   /**
-   * The entries that differ from `other`'s, as `[mine, theirs]`, in git's order. A file that became a
+   * Returns the entries that differ from `other`'s, as `[mine, theirs]`, in git's order. A file that became a
    * folder is two differences, since git sorts the two apart.
    */
   differences(other: Tree): [NamedEntry | undefined, NamedEntry | undefined][] {
@@ -137,7 +138,7 @@ export class Tree {
     return found;
   }
 
-  /** The bytes of this tree with each named entry replaced, added, or for `undefined` removed. */
+  /** Returns the bytes of this tree with each named entry replaced or added. An `undefined` entry is removed. */
   patched(edits: ReadonlyMap<string, Entry | undefined>): Uint8Array {
     if (!this.#canonical) return new Tree(concatBytes(this.entries().map(formatEntry))).patched(edits);
     const splices: { index: number; key: string; insert?: Uint8Array }[] = [];
@@ -205,7 +206,7 @@ export class Tree {
     return -1;
   }
 
-  /** The first index whose entry does not sort before `key`. */
+  /** Returns the first index whose entry does not sort before `key`. */
   #lowerBound(key: string): number {
     let low = 0;
     for (let high = this.size; low < high; ) {

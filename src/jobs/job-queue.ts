@@ -3,7 +3,7 @@ import { Problem } from "../util/problem.ts";
 import { Pacer } from "./pacer.ts";
 import type { Progress, Work } from "./work.ts";
 
-/** Well within one invocation's 30 seconds of CPU time. */
+/** How long one slice runs. This is well within one invocation's 30 seconds of CPU time. */
 const SLICE_MS = 10_000;
 
 export interface Job<Result> {
@@ -17,7 +17,7 @@ interface Queued<Result> extends Job<Result> {
   reject(error: unknown): void;
 }
 
-/** Runs long work one job at a time, in slices. Those who ask under the same key share one job. */
+/** Runs long work one job at a time, in slices. Callers that use the same key share one job. */
 export class JobQueue {
   readonly #queue = new Map<string, Queued<unknown>>();
   #slice: Promise<void> | undefined;
@@ -26,7 +26,7 @@ export class JobQueue {
     return this.#queue.size === 0;
   }
 
-  /** The job under `key`. If there is none, `start` makes it. */
+  /** Returns the job under `key`. If there is none, it queues the work that `start` returns. */
   join<Result>(key: string, start: () => Work<Result>): Job<Result> {
     const known = this.#queue.get(key);
     if (known) return known as Job<Result>;
@@ -35,7 +35,7 @@ export class JobQueue {
       throw new Problem(429, "too_many_questions", detail);
     }
     const { promise: result, resolve, reject } = Promise.withResolvers<Result>();
-    // Everyone who asked may have left by the time that it fails.
+    // Every caller may have left by the time the job fails, and that must not be an unhandled rejection.
     result.catch(() => {});
     const job = { progress: { stage: "waiting", done: 0, total: 0 }, work: start(), result, resolve, reject };
     this.#queue.set(key, job);
@@ -54,7 +54,7 @@ export class JobQueue {
     this.#queue.clear();
     for (const job of jobs) job.reject(reason);
     await this.#slice;
-    // Only the first can have begun, and it may hold a connection open.
+    // Only the first job can have begun, and it may hold a connection open.
     await jobs[0]?.work.throw(reason).catch(() => {});
   }
 

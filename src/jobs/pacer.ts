@@ -1,8 +1,11 @@
 /** Lets other requests in between the steps of long work. */
 
-/** On Cloudflare the clock stands still until a pause, so steps in which it does are counted. */
+/** On Cloudflare the clock stands still until the code pauses, so steps that seem to take no time are counted too. */
 const PAUSE_AFTER = { ms: 10, steps: 32 };
-/** A local workerd has one thread for all objects, and a request needs a turn of it for each object that it calls. */
+/**
+ * How many turns of the event loop a pause lasts. A local workerd has one thread for all Durable Objects, and a
+ * request needs one turn for each object that it calls.
+ */
 const LOCAL_TURNS = 8;
 
 export class Pacer {
@@ -10,7 +13,7 @@ export class Pacer {
   #steppedMs = this.#resumedMs;
   #stillSteps = 0;
 
-  /** Pauses, if enough has been done since the last pause. */
+  /** Pauses if enough work has been done since the last pause. */
   async afterStep(): Promise<void> {
     const nowMs = Date.now();
     this.#stillSteps = nowMs === this.#steppedMs ? this.#stillSteps + 1 : 0;
@@ -27,7 +30,7 @@ export class Pacer {
   }
 }
 
-/** Takes all the steps, and gives what they return. */
+/** Runs all the steps, with pauses between them, and returns their result. */
 export async function paced<Result>(steps: Iterator<unknown, Result>): Promise<Result> {
   const pacer = new Pacer();
   for (;;) {

@@ -37,7 +37,7 @@ export async function* browse(
     const lines = yield* repo.one("reading", () => linesOf(repo, entry.oid));
     const from = request.line ?? 1;
     return lines
-      ? bounded(
+      ? joinWithinLimit(
           lines
             .slice(from - 1, from + OUTPUT_CHARACTERS_MAX)
             .map((line, index) => `${from + index}: ${line}`),
@@ -48,9 +48,9 @@ export async function* browse(
   const files = diffTrees(objects, EMPTY_TREE, tree, FILES_MAX.listed).flatMap(({ path, after }) =>
     after && isRegular(after) && matches(path) ? { path: displayPath(path), oid: after.oid } : [],
   );
-  if (request.tool === "glob") return bounded(files.map(({ path }) => path));
+  if (request.tool === "glob") return joinWithinLimit(files.map(({ path }) => path));
 
-  // Plain text, since a regular expression from a model could run without end.
+  // The pattern is matched as plain text, since a regular expression from a model could run without end.
   const wanted = request.pattern.toLowerCase().split("|").filter(Boolean);
   const found = yield* repo.each("searching", files.slice(0, FILES_MAX.searched), ({ path, oid }) =>
     (linesOf(repo, oid) ?? [])
@@ -60,20 +60,21 @@ export async function* browse(
           : [],
       )
       .slice(0, MATCHES_IN_A_FILE_MAX)
-      // A copy, since a slice would keep its whole file in memory.
+      // Each match is copied, since a slice of a string would keep its whole file in memory.
       .map((match) => structuredClone(match)),
   );
   const unsearched =
     files.length > FILES_MAX.searched
       ? `Only the first ${FILES_MAX.searched} of ${files.length} files were searched. Narrow it with glob.\n`
       : "";
-  return unsearched + bounded(found.flat());
+  return unsearched + joinWithinLimit(found.flat());
 }
 
 function fromRoot(path: string): string {
   return path.replace(/^\.?\/+/, "");
 }
 
+/** Returns the file's lines, or `undefined` if it is binary or too large. */
 function linesOf({ objects }: RepoReader, oid: Oid): string[] | undefined {
   try {
     return objects.withBlobs([oid], (bytes) =>
@@ -85,7 +86,7 @@ function linesOf({ objects }: RepoReader, oid: Oid): string[] | undefined {
   }
 }
 
-function bounded(lines: readonly string[]): string {
+function joinWithinLimit(lines: readonly string[]): string {
   let text = "";
   for (const line of lines) {
     if (text.length > OUTPUT_CHARACTERS_MAX) return `${text}(Cut here. There is more.)`;

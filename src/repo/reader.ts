@@ -1,3 +1,4 @@
+/** Read access to one repository, through its mirror. */
 import type { Memo } from "../cache/memo.ts";
 import { MissingObjects } from "../git/errors.ts";
 import type { CommitGraph } from "../git/graph.ts";
@@ -8,14 +9,14 @@ import type { Objects } from "../git/objects.ts";
 import type { Listing, Remote } from "../git/remote/remote.ts";
 import type { Work } from "../jobs/work.ts";
 
-/** A named commit. */
+/** A branch's name, with the commit at its tip. */
 export interface BranchHead extends Tip {
   readonly sha: Oid;
-  /** In seconds since 1970. */
+  /** The commit's time, in seconds since 1970. */
   readonly time: number;
 }
 
-/** All that one question works with: the mirror, the remote as it was listed, and remembered results. */
+/** Holds what one job reads from: the mirror, one listing of the remote's refs, and the memo. */
 export class RepoReader {
   constructor(
     private readonly mirror: GitMirror,
@@ -41,8 +42,8 @@ export class RepoReader {
   }
 
   /**
-   * Runs `task` for each item, and gives the results in order. Those that lack files are run again
-   * after one fetch for all of them, so a task must have no effect until it has read all that it needs.
+   * Runs `task` for each item, and returns the results in order. Tasks that lack objects run again after one
+   * fetch for all of them, so a task must have no effect until it has read all that it needs.
    */
   async *each<Item, Result>(
     stage: string,
@@ -76,6 +77,7 @@ export class RepoReader {
     return results;
   }
 
+  /** Runs one task, and runs it again after fetching any objects that it lacks. */
   async *one<Result>(stage: string, task: () => Result): Work<Result> {
     const [result] = yield* this.each(stage, [undefined], task);
     return result;

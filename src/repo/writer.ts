@@ -1,4 +1,7 @@
-/** A repository as phases work on it: its board read from one listing of refs, and its branches moved forward. */
+/**
+ * Write access to one repository. It reads the board as of one listing of refs, and moves branches by
+ * compare-and-swap.
+ */
 
 import type { Board } from "../board/board.ts";
 import { type BoardEdit, commitEdits } from "../board/edits.ts";
@@ -15,7 +18,7 @@ import type { RepoReader } from "./reader.ts";
 
 const RUNNER_WORKFLOW = "branchyard-runner.yml";
 
-/** `raced` when the branch was no longer where it was seen, so that nothing was written. */
+/** `raced` means that the branch had moved since it was listed, so nothing was written. */
 export type PushResult = "pushed" | "raced";
 
 /** A branch, and the commit at its tip. */
@@ -26,14 +29,14 @@ export interface Ref {
 
 export class RepoWriter {
   readonly base: Ref;
-  /** Until the board's branch exists, its cards are the base's. */
+  /** The board's branch. Until that branch exists, its commit is the base's. */
   readonly boardRef: Ref;
 
   constructor(
     readonly repo: RepoReader,
     readonly config: RepoConfig,
     private readonly remote: Remote,
-    /** Hears of a push before it is sent, and may throw to stop it. */
+    /** Called before each push is sent. It may throw to stop the push. */
     private readonly beforePush: () => void,
   ) {
     const [name, sha] = findBase(repo.listing, config.base);
@@ -46,7 +49,7 @@ export class RepoWriter {
     return this.repo.listing.branches.get(branch);
   }
 
-  /** The workflow that takes runs, if the base has it. */
+  /** Returns the file name of the GitHub workflow that takes runs, if the base has it. */
   runnerWorkflow(): string | undefined {
     const { objects } = this.repo;
     return (
@@ -61,7 +64,10 @@ export class RepoWriter {
     return yield* loadBoard(repo, repo.objects.commit(sha).tree, this.config.boardDir);
   }
 
-  /** Edits the board as it was at `sha`, in one push. Gives the new commit, unless the board has moved on. */
+  /**
+   * Edits the board as it was at `sha`, in one push. Returns the new commit, or `undefined` if the board has
+   * moved on.
+   */
   async *edit(sha: Oid, edits: readonly BoardEdit[], actor: string): Work<Oid | undefined> {
     if (sha !== this.boardRef.sha) return undefined;
     const board = yield* this.board();
@@ -71,7 +77,7 @@ export class RepoWriter {
     return (await this.#push(this.boardRef.name, objects, tip)) === "pushed" ? tip : undefined;
   }
 
-  /** Moves a phase's or a card's branch to `to`, which descends from its tip. `objects` holds what is new. */
+  /** Moves a phase's or a card's branch to `to`, which must descend from its tip. `objects` holds the new objects. */
   advance(branch: string, objects: Objects, to: Oid): Promise<PushResult> {
     if (branch !== this.base.name && branch !== this.boardRef.name) return this.#push(branch, objects, to);
     throw new Problem(
@@ -81,7 +87,7 @@ export class RepoWriter {
     );
   }
 
-  /** The one way in which a branch does not move forward. Its old tip goes to the ref `backup`, in the same push. */
+  /** Force-pushes a branch, which nothing else does. The same atomic push saves its old tip as the ref `backup`. */
   async rewrite(branch: string, objects: Objects, to: Oid, backup: string): Promise<PushResult> {
     if ((await this.remote.pushAbilities()).has("atomic")) return this.#push(branch, objects, to, backup);
     const detail = `The git host takes no atomic pushes, so ${branch} cannot be rewritten together with its backup. Turn on receive.advertiseAtomic there.`;
@@ -96,10 +102,10 @@ export class RepoWriter {
     const refusal = await this.remote.push(updates, writePack(objects, [...objects.writtenFor(to)]));
     if (!refusal) return "pushed";
     const { reason, moved } = refusal;
-    // The old tip has no backup, so it goes back on its branch.
+    // The host moved the branch but refused the backup, so the branch goes back to its old tip.
     if (from && moved.includes(ref))
       await this.remote.push([{ ref, from: to, to: from }], writePack(objects, []));
-    // Hosts word a lost race as they like, and the branch itself says whether it was one.
+    // Each host words a lost race differently, so a new listing shows whether this was one.
     else if ((await this.remote.list()).branches.get(branch) !== from) return "raced";
     const remedy =
       branch === this.boardRef.name

@@ -1,4 +1,6 @@
-/** The value under `key`, which `make` supplies the first time. */
+/** Small helpers for maps, arrays and sorting. */
+
+/** Returns the value under `key`. If there is none, it first stores the result of `make` there. */
 export function obtain<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
   let value = map.get(key);
   if (value === undefined) {
@@ -8,7 +10,7 @@ export function obtain<Key, Value>(map: Map<Key, Value>, key: Key, make: () => V
   return value;
 }
 
-/** `Map.groupBy`, which Node 20 lacks. */
+/** Does what `Map.groupBy` does, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) obtain(groups, keyOf(item), () => []).push(item);
@@ -19,12 +21,12 @@ export function* batches<Item>(items: readonly Item[], size: number): Generator<
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
-/** Distinct strings, by UTF-16 code unit. */
+/** Returns the distinct strings, sorted by UTF-16 code unit. */
 export function sortedSet(strings: Iterable<string>): string[] {
   return [...new Set(strings)].sort();
 }
 
-/** By UTF-16 code unit, and so the same in every locale. */
+/** Compares by UTF-16 code unit, so that the order is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

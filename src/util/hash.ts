@@ -1,3 +1,4 @@
+/** Hashes for ids, cache keys and quick comparisons. Tokens are hashed in `auth/tokens.ts` instead. */
 import { hash } from "node:crypto";
 import { input, SHORT_BYTES_MAX, shortSha256 } from "./sha-of-short-input.ts";
 
@@ -5,13 +6,14 @@ const CARRIAGE_RETURN = 0x0d;
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 
-/** The hex SHA-256 of a text's UTF-8 bytes, or of bytes. */
+/** Returns the hex SHA-256 of bytes, or of a text's UTF-8 bytes. */
 export function sha256(data: string | Uint8Array): string {
   return typeof data === "string" && stageAscii(data)
     ? shortSha256(data.length)
     : hash("sha256", data, "hex");
 }
 
+/** Copies the text into the input buffer of `shortSha256`. Returns false if it is too long, or not ASCII. */
 function stageAscii(text: string): boolean {
   if (text.length > SHORT_BYTES_MAX) return false;
   for (let at = 0; at < text.length; at++) {
@@ -21,7 +23,7 @@ function stageAscii(text: string): boolean {
   return true;
 }
 
-/** A 30-bit FNV-1a hash, which V8 holds without boxing. Line ends make no difference to it. */
+/** Returns an FNV-1a hash of 30 bits, which V8 holds without boxing. It ignores carriage returns, so CRLF equals LF. */
 export function hashText(text: string, start = 0, end = text.length, seed = FNV_OFFSET): number {
   let hash = seed;
   for (let at = start; at < end; at++) {

@@ -1,4 +1,7 @@
-/** Every request that leaves the service: where its credentials may go, and which redirects it follows. */
+/**
+ * Every request that leaves the service goes through here. This decides where its credentials may go, and which
+ * redirects it follows.
+ */
 import { Buffer } from "node:buffer";
 
 const REDIRECTS_MAX = 5;
@@ -10,30 +13,39 @@ export interface Login {
   readonly password: string;
 }
 
-export interface Outbound extends Pick<RequestInit, "method" | "headers" | "body" | "signal"> {
-  /** Which redirects are followed. None ever leads from HTTPS to HTTP. */
+export interface OutboundRequest extends Pick<RequestInit, "method" | "headers" | "body" | "signal"> {
+  /** Which redirects are followed. A redirect from HTTPS to HTTP never is. */
   readonly follow: "none" | "same-host" | "any-host";
-  /** With `any-host`, every other header goes along, so a secret belongs here. */
+  /**
+   * The `Authorization` header, which is sent only to the host that it was given for. With `any-host`, all other
+   * headers follow a redirect, so a secret belongs here.
+   */
   readonly authorization?: { readonly value: string; readonly givenFor: URL };
 }
 
-export interface Reached {
+export interface OutboundResponse {
   readonly response: Response;
   /** Where the response came from. */
   readonly url: URL;
-  /** For a redirect that was not followed, words that go on from "It redirected". They quote no path. */
+  /** Set when a redirect was not followed. It completes the sentence "It redirected …", and quotes no path. */
   readonly unfollowed?: string;
 }
 
-/** Stands for the runtime's own error, which can quote the URL. */
+/** Replaces the runtime's own network error, which can quote the URL. */
 export class Unreachable extends Error {
   constructor(readonly host: string) {
     super(`${host} could not be reached.`);
   }
 }
 
-/** Left to itself, `fetch` would take a header such as `PRIVATE-TOKEN` or `x-api-key` wherever it is redirected. */
-export async function fetchOut(first: URL, { follow, authorization, ...init }: Outbound): Promise<Reached> {
+/**
+ * Sends a request and follows its redirects by hand. `fetch` itself would carry a header such as `PRIVATE-TOKEN`
+ * or `x-api-key` to any host that it is redirected to.
+ */
+export async function fetchOut(
+  first: URL,
+  { follow, authorization, ...init }: OutboundRequest,
+): Promise<OutboundResponse> {
   let url = first;
   for (let redirects = 0; ; redirects++) {
     url = Object.assign(new URL(url), { username: "", password: "" });
@@ -41,13 +53,13 @@ export async function fetchOut(first: URL, { follow, authorization, ...init }: O
     const location = REDIRECTS.includes(response.status) && response.headers.get("Location");
     if (!location) return { response, url };
 
-    const stop = (unfollowed: string): Reached => ({ response, url, unfollowed });
+    const stop = (unfollowed: string): OutboundResponse => ({ response, url, unfollowed });
     const target = URL.parse(location, url.href);
     if (!target) return stop("to something that is not a URL");
     if (target.protocol !== "https:" && target.protocol !== url.protocol)
       return stop("to an address that is not HTTPS");
     if (follow !== "any-host" && !isSameHost(url, target)) return stop("to another host");
-    // A 303 says that the write was taken, so sending it on would make it twice.
+    // A 303 says that the write was accepted, so sending the body again would write twice.
     if (follow === "none" || (response.status === 303 && init.body)) return stop("to another path");
     if (redirects === REDIRECTS_MAX) return stop(`more than ${REDIRECTS_MAX} times`);
     await response.body?.cancel().catch(() => {});
@@ -58,7 +70,7 @@ export async function fetchOut(first: URL, { follow, authorization, ...init }: O
 async function fetchOnce(
   url: URL,
   init: RequestInit,
-  authorization: Outbound["authorization"],
+  authorization: OutboundRequest["authorization"],
 ): Promise<Response> {
   try {
     const headers = new Headers(init.headers);
@@ -71,12 +83,15 @@ async function fetchOnce(
   }
 }
 
-/** Whether what was given for one address may go to another: the same host and port, which may upgrade to HTTPS. */
+/**
+ * Whether credentials for `given` may be sent to `other`. The host and port must match, and HTTP may upgrade to
+ * HTTPS.
+ */
 export function isSameHost(given: URL, other: URL): boolean {
   return other.host === given.host && [given.protocol, "https:"].includes(other.protocol);
 }
 
-/** The credentials in a URL. As in git, a `%` that starts no escape stands for itself. */
+/** Returns the credentials in a URL. As in git, a `%` that starts no escape stands for itself. */
 export function loginOf(url: string): Login {
   const decoded = (text: string): string =>
     text.replace(/(%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
@@ -84,12 +99,12 @@ export function loginOf(url: string): Login {
   return { name: decoded(username), password: decoded(password) };
 }
 
-/** The value of an `Authorization` header, unless the login is empty. */
+/** Returns the value of an `Authorization` header, or `undefined` for an empty login. */
 export function basicAuthorization({ name, password }: Login): string | undefined {
   return name || password ? `Basic ${Buffer.from(`${name}:${password}`).toString("base64")}` : undefined;
 }
 
-/** A host may quote what it was sent, as it was or encoded. */
+/** Replaces each secret with `***`, also in its URL-encoded and base64 forms, since a host may echo any of them. */
 export function redact(text: string, secrets: readonly (string | undefined)[]): string {
   const base64 = (secret: string): string => Buffer.from(secret).toString("base64").replace(/=+$/, "");
   return secrets
@@ -98,7 +113,10 @@ export function redact(text: string, secrets: readonly (string | undefined)[]): 
     .reduce((safe, form) => safe.replaceAll(form, "***"), text);
 }
 
-/** For text that is mostly our own or the user's. A short secret would match its words, and hiding those would give it away. */
+/**
+ * Redacts text that is mostly our own or the user's. Short secrets are left alone: they would match ordinary
+ * words, and hiding those words would give the secret away.
+ */
 export function redactProse(text: string, secrets: readonly (string | undefined)[]): string {
   return redact(
     text,
@@ -106,7 +124,7 @@ export function redactProse(text: string, secrets: readonly (string | undefined)
   );
 }
 
-/** The body as text. Reading stops once it has passed `bytesMax`. */
+/** Returns the body as text, and stops reading once it has more than `bytesMax` bytes. */
 export async function readStart({ body }: Response, bytesMax: number): Promise<string> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;

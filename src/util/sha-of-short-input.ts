@@ -1,12 +1,13 @@
 /**
- * SHA-1 and SHA-256 (FIPS 180-4) of short input. In workerd each call of `node:crypto` sets up a stream, which
- * takes longer than hashing a kilobyte here, and a survey hashes tens of thousands of ids, keys and trees.
+ * SHA-1 and SHA-256 (FIPS 180-4) of short input that is no secret. In workerd each call of `node:crypto` sets up
+ * a stream, which takes longer than hashing a kilobyte here, and one analysis hashes tens of thousands of ids,
+ * keys and trees.
  */
 
 export const SHORT_BYTES_MAX = 1024;
 const BLOCK_BYTES = 64;
 
-/** Callers put their input at its start. The rest is room for the padding. */
+/** Callers write their input at the start of this buffer. The rest is room for the padding. */
 export const input = new Uint8Array(SHORT_BYTES_MAX + 2 * BLOCK_BYTES);
 const view = new DataView(input.buffer);
 const schedule = new Int32Array(80);
@@ -23,7 +24,7 @@ const SHA1_START = Int32Array.of(0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476,
 
 export const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));
 
-/** Of the first `length` bytes of `input`, in hex. */
+/** Each returns the hex digest of the first `length` bytes of `input`. */
 export const shortSha1 = hasher(SHA1_START, compressSha1);
 export const shortSha256 = hasher(SHA256_START, compressSha256);
 
@@ -46,16 +47,16 @@ function hasher(start: Int32Array, compress: () => void): (length: number) => st
 
 function compressSha1(): void {
   const w = schedule;
-  for (let t = 16; t < 80; t++) w[t] = rotate(w[t - 3] ^ w[t - 8] ^ w[t - 14] ^ w[t - 16], 31);
+  for (let t = 16; t < 80; t++) w[t] = rotateRight(w[t - 3] ^ w[t - 8] ^ w[t - 14] ^ w[t - 16], 31);
   let [a, b, c, d, e] = [state[0], state[1], state[2], state[3], state[4]];
   for (let t = 0; t < 80; t++) {
     let mix = (b ^ c ^ d) + (t < 40 ? 0x6ed9eba1 : 0xca62c1d6 | 0);
     if (t < 20) mix = ((b & c) | (~b & d)) + 0x5a827999;
     else if (t >= 40 && t < 60) mix = ((b & c) | (b & d) | (c & d)) + (0x8f1bbcdc | 0);
-    const next = (rotate(a, 27) + mix + e + w[t]) | 0;
+    const next = (rotateRight(a, 27) + mix + e + w[t]) | 0;
     e = d;
     d = c;
-    c = rotate(b, 2);
+    c = rotateRight(b, 2);
     b = a;
     a = next;
   }
@@ -70,8 +71,8 @@ function compressSha256(): void {
     w[t] =
       w[t - 16] +
       w[t - 7] +
-      (rotate(early, 7) ^ rotate(early, 18) ^ (early >>> 3)) +
-      (rotate(late, 17) ^ rotate(late, 19) ^ (late >>> 10));
+      (rotateRight(early, 7) ^ rotateRight(early, 18) ^ (early >>> 3)) +
+      (rotateRight(late, 17) ^ rotateRight(late, 19) ^ (late >>> 10));
   }
   let [a, b, c, d, e, f, g, h] = [
     state[0],
@@ -85,9 +86,14 @@ function compressSha256(): void {
   ];
   for (let t = 0; t < 64; t++) {
     const first =
-      (h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + SHA256_ROUNDS[t] + w[t]) |
+      (h +
+        (rotateRight(e, 6) ^ rotateRight(e, 11) ^ rotateRight(e, 25)) +
+        ((e & f) ^ (~e & g)) +
+        SHA256_ROUNDS[t] +
+        w[t]) |
       0;
-    const second = ((rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c))) | 0;
+    const second =
+      ((rotateRight(a, 2) ^ rotateRight(a, 13) ^ rotateRight(a, 22)) + ((a & b) ^ (a & c) ^ (b & c))) | 0;
     h = g;
     g = f;
     f = e;
@@ -104,7 +110,6 @@ function addToState(...words: number[]): void {
   for (let at = 0; at < words.length; at++) state[at] += words[at];
 }
 
-/** To the right. */
-function rotate(word: number, bits: number): number {
+function rotateRight(word: number, bits: number): number {
   return (word >>> bits) | (word << (32 - bits));
 }

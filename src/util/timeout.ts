@@ -1,4 +1,4 @@
-/** The result, or `undefined` when it takes longer. */
+/** Returns the result, or `undefined` if it takes longer than `waitMs`. */
 export async function withTimeout<Result>(
   waitMs: number,
   result: Promise<Result>,

@@ -16,20 +16,23 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   string: "a string",
 };
 
-/** Zod keeps every fault that it meets, and a long list can hold millions. Unset outside `validate`. */
+/**
+ * How many more faults the current parse may find. Zod keeps every fault, and a long list can hold millions.
+ * This is unset outside `validate`.
+ */
 let faultsLeft: number | undefined;
 
 class TooManyFaults extends Error {}
 
-/** @param code The `code` of the 422 that refuses `input`. */
+/** Returns the parsed input, or throws a 422 `Problem` with this `code` that lists the first few faults. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
   code: string,
 ): z.output<Schema> {
-  const result = parseWithinReason(schema, input);
+  const result = parseWithFaultLimit(schema, input);
   if (result?.success) return result.data;
-  const issues = (result ?? parseWithinReason(schema, withShortLists(input)))?.error?.issues ?? [];
+  const issues = (result ?? parseWithFaultLimit(schema, withShortLists(input)))?.error?.issues ?? [];
   const sentences = issues
     .slice(0, FAULTS_SHOWN_MAX)
     .map(({ path, message }) => `${z.core.toDotPath(path) || "The body"} ${message}.`);
@@ -51,7 +54,10 @@ export function boundedList<Item extends z.ZodType>(item: Item, max: number) {
   );
 }
 
-/** A refinement could not count them, since zod passes over refinements after some faults. */
+/**
+ * Wraps a schema so that its faults count against `faultsLeft`. A refinement could not count them, since zod
+ * skips refinements after some faults.
+ */
 function countingFaults<Item extends z.ZodType>(item: Item): Item {
   const counting = item.clone();
   counting._zod.run = (payload, context) => {
@@ -64,7 +70,8 @@ function countingFaults<Item extends z.ZodType>(item: Item): Item {
   return counting;
 }
 
-function parseWithinReason<Schema extends z.ZodType>(schema: Schema, input: unknown) {
+/** Parses the input. Returns `undefined` if it has too many faults to collect. */
+function parseWithFaultLimit<Schema extends z.ZodType>(schema: Schema, input: unknown) {
   faultsLeft = FAULTS_COUNTED_MAX;
   try {
     return schema.safeParse(input, { error: explain });
@@ -76,13 +83,14 @@ function parseWithinReason<Schema extends z.ZodType>(schema: Schema, input: unkn
   }
 }
 
+/** Cuts every list to two items, so that input with too many faults can still be parsed for examples of them. */
 function withShortLists(value: unknown): unknown {
   if (Array.isArray(value)) return value.slice(0, 2).map(withShortLists);
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, withShortLists(field)]));
 }
 
-/** Never quotes a value, because any value may be a secret that was put in the wrong field. */
+/** Words one fault. It never quotes a value, because any value may be a secret that was put in the wrong field. */
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "invalid_type":

@@ -4,30 +4,30 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }
 
-/** `a, b, c`, or `a, b, c and 4 more`. */
+/** Lists up to `most` items: `a, b, c`, or `a, b, c and 4 more`. */
 export function firstFew(items: readonly string[], most: number, separator = ", "): string {
   const rest = items.length > most ? ` and ${items.length - most} more` : "";
   return items.slice(0, most).join(separator) + rest;
 }
 
-/** Control characters, line ends among them, are written as escapes. */
+/** Escapes control characters, line ends and the characters that change the direction of text. */
 export function printable(value: string): string {
   return value.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069\u2028\u2029]/gu, escaped);
 }
 
-/** As JSON would write it with `\u`. */
+/** Writes every UTF-16 code unit as a `\u` escape, as in JSON. */
 export function escaped(text: string): string {
   return text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** One line as Markdown code, whatever it holds. */
+/** Wraps one line in a Markdown code span, whatever characters it holds. */
 export function codeSpan(line: string): string {
   const ticks = ticksAround(line, 1);
   const padding = ticks.length > 1 || /^ | $/.test(line) ? " " : "";
   return ticks + padding + (line || " ") + padding + ticks;
 }
 
-/** More backticks in a row than `text` has, and at least `least`. */
+/** Returns a run of backticks that is longer than any in `text`, and at least `least` long. */
 export function ticksAround(text: string, least: number): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }

@@ -1,3 +1,4 @@
+/** Splits files into lines, and gives equal lines the same integer id. */
 import { FILE_LINES_MAX } from "../../limits.ts";
 import { ObjectTooLarge } from "../errors.ts";
 import { scratchIntegers } from "../scratch.ts";
@@ -5,17 +6,17 @@ import { LF, Lines } from "./lines.ts";
 
 const INTEGERS_KEPT_MAX = 2 ** 18;
 
-/** Cuts files into lines and numbers the distinct ones from 0, so that a diff compares only integers. */
+/** Splits files into lines. Distinct lines get ids from 0 up, so that a diff compares only integers. */
 export function cutLines(...files: Uint8Array[]): Lines[] {
-  const numbering = new Numbering();
+  const interner = new LineInterner();
   try {
-    return files.map((bytes) => numbering.cut(bytes));
+    return files.map((bytes) => interner.split(bytes));
   } finally {
     for (const list of [newStarts, newIds, known, slots]) list.release();
   }
 }
 
-/** A list of integers that grows. The four below are reused, so that a merge leaves little garbage. */
+/** A growable list of integers. Its four instances are reused, so that a merge leaves little garbage. */
 class Integers {
   values = new Int32Array(4096);
 
@@ -29,14 +30,14 @@ class Integers {
     return this.values;
   }
 
-  /** The first so many, in scratch memory. */
+  /** Returns a copy of the first `length` values, in scratch memory. */
   copy(length: number): Int32Array {
     const copy = scratchIntegers(length);
     copy.set(this.values.subarray(0, length));
     return copy;
   }
 
-  /** Gives back what an outsize file made it take. */
+  /** Shrinks the list again if a very large file made it grow. */
   release(): void {
     if (this.values.length > INTEGERS_KEPT_MAX) this.values = new Int32Array(4096);
   }
@@ -47,17 +48,20 @@ const newIds = new Integers();
 /** For each distinct line: its hash, and the file, start, length and index at which it was first seen. */
 const known = new Integers();
 const Known = { hash: 0, file: 1, start: 2, length: 3, line: 4, fields: 5 } as const;
-/** Open addressing. Each slot holds a line's number plus one. */
+/** A hash table with open addressing. Each slot holds a line's id plus one. */
 const slots = new Integers();
 
-class Numbering {
+class LineInterner {
   readonly #views: DataView[] = [];
   #first: Lines | undefined;
   #distinct = 0;
   #mask = 0;
 
-  /** Versions of one file mostly agree, so runs that the first file also has take its numbers unhashed. */
-  cut(bytes: Uint8Array): Lines {
+  /**
+   * Splits one file. Versions of a file mostly agree, so runs of lines that the first file also has take its ids
+   * without hashing.
+   */
+  split(bytes: Uint8Array): Lines {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const file = this.#views.push(view) - 1;
     const first = this.#first;
@@ -78,7 +82,7 @@ class Numbering {
         if (at === bytes.length) break;
       }
       if (count > FILE_LINES_MAX) break;
-      const id = this.#number(view, file, at, count);
+      const id = this.#idOf(view, file, at, count);
       newStarts.fit(count + 2)[count] = at;
       newIds.fit(count + 1)[count++] = id;
       const record = id * Known.fields;
@@ -95,8 +99,8 @@ class Numbering {
     return lines;
   }
 
-  /** The number of the line that begins at `start`. */
-  #number(view: DataView, file: number, start: number, line: number): number {
+  /** Returns the id of the line that begins at `start`, and assigns one if the line is new. */
+  #idOf(view: DataView, file: number, start: number, line: number): number {
     const size = view.byteLength;
     let hash = 0;
     let end = start;
@@ -145,7 +149,7 @@ class Numbering {
   }
 }
 
-/** How many bytes agree from the two offsets on, up to `limit`. */
+/** Returns how many bytes agree from the two offsets on, up to `limit`. */
 function commonLength(a: DataView, aStart: number, b: DataView, bStart: number, limit = 0x7fffffff): number {
   const most = Math.min(limit, a.byteLength - aStart, b.byteLength - bStart);
   let length = 0;

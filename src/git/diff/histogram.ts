@@ -4,9 +4,9 @@
  */
 import { scratchIntegers } from "../scratch.ts";
 import { markByMyers } from "./myers.ts";
-import { type DiffSide, stretch } from "./side.ts";
+import { type DiffSide, sliceSide } from "./side.ts";
 
-/** A line that occurs more often than this anchors nothing. */
+/** A line that occurs more often than this is never used as an anchor. */
 const OCCURRENCES_MAX = 64;
 const NONE = -1;
 
@@ -21,7 +21,7 @@ export function markByHistogram(a: DiffSide, b: DiffSide): void {
     const [a0, a1, b0, b1] = region;
     const anchor = a0 < a1 && b0 < b1 ? histogram.anchor(region) : "nothing in common";
     if (anchor === "only frequent lines") {
-      markByMyers(stretch(a, a0, a1), stretch(b, b0, b1));
+      markByMyers(sliceSide(a, a0, a1), sliceSide(b, b0, b1));
     } else if (anchor === "nothing in common") {
       a.changed.fill(1, a0, a1);
       b.changed.fill(1, b0, b1);
@@ -32,10 +32,10 @@ export function markByHistogram(a: DiffSide, b: DiffSide): void {
 }
 
 class Histogram {
-  /** By line number: how often it occurs in the region of `a`, and where first. */
+  /** For each line id: how often the line occurs in the region of `a`, and where it first does. */
   readonly #count: Int32Array;
   readonly #first: Int32Array;
-  /** By position in `a`: the next occurrence of the same line. */
+  /** For each position in `a`: the next occurrence of the same line. */
   readonly #next: Int32Array;
 
   constructor(

@@ -1,3 +1,4 @@
+/** Diffs two files into hunks, in the two ways that git does: for a patch, and for a merge. */
 import { markByHistogram } from "./histogram.ts";
 import { bestLookingEnd } from "./indent.ts";
 import type { Lines } from "./lines.ts";
@@ -5,7 +6,10 @@ import { markByMyers } from "./myers.ts";
 import { type DiffSide, sideOf } from "./side.ts";
 import { slideBlocks } from "./slide.ts";
 
-/** Lines `a0` to `a1` of the old file became lines `b0` to `b1` of the new. From 0, ends excluded. */
+/**
+ * Lines `a0` to `a1` of the old file became lines `b0` to `b1` of the new. Lines count from 0, and ends are
+ * excluded.
+ */
 export interface Hunk {
   readonly a0: number;
   readonly a1: number;
@@ -13,17 +17,17 @@ export interface Hunk {
   readonly b1: number;
 }
 
-/** The changes as `git diff` shows them. */
+/** Returns the hunks that `git diff` shows. */
 export function patchHunks(before: Lines, after: Lines): Hunk[] {
   const a = sideOf(before.ids);
   const b = sideOf(after.ids);
   markByMyers(a, b);
-  slideBlocks(a, b, { chooseEnd: (...room) => bestLookingEnd(before, ...room) });
-  slideBlocks(b, a, { chooseEnd: (...room) => bestLookingEnd(after, ...room) });
+  slideBlocks(a, b, { chooseEnd: (...range) => bestLookingEnd(before, ...range) });
+  slideBlocks(b, a, { chooseEnd: (...range) => bestLookingEnd(after, ...range) });
   return collect(a, b);
 }
 
-/** The changes as git's merge sees them. */
+/** Returns the hunks that git's merge works with. */
 export function mergeHunks(before: Int32Array, after: Int32Array): Hunk[] {
   const a = sideOf(before);
   const b = sideOf(after);

@@ -1,4 +1,7 @@
-/** Where `git diff` puts a block that could slide: at the edges that look best by indentation and blanks. */
+/**
+ * Git's indent heuristic. Where a block of changed lines could slide, it picks the edges that look best by
+ * indentation and blank lines.
+ */
 import { isSpace, type Lines } from "./lines.ts";
 
 const SLIDE_MAX = 100;
@@ -7,7 +10,7 @@ const BLANKS_MAX = 20;
 const TAB_WIDTH = 8;
 const BLANK = -1;
 
-/** Git's weights. Lower is better. */
+/** Git's weights. A lower score is better. */
 const PENALTY = {
   fileStart: 1,
   fileEnd: 21,

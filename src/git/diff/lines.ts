@@ -1,13 +1,15 @@
+/** A file as a list of lines, which is the input of every diff. */
+
 export const LF = 0x0a;
 export const CR = 0x0d;
 
-/** A file cut into lines. A line includes its line end, so a missing final newline makes it differ. */
+/** A file split into lines. A line includes its line end, so a missing final newline makes the last line differ. */
 export class Lines {
   constructor(
     readonly bytes: Uint8Array,
     /** Where each line starts, then where the last one ends. */
     readonly starts: Int32Array,
-    /** Equal lines have equal numbers, across all the files that were cut together. */
+    /** Equal lines have equal ids, across all the files that were split together. */
     readonly ids: Int32Array,
   ) {}
 
@@ -15,7 +17,7 @@ export class Lines {
     return this.ids.length;
   }
 
-  /** The bytes of the lines from `start` up to, and without, `end`. */
+  /** Returns the bytes of the lines from `start` to `end`, with `end` excluded. */
   slice(start: number, end: number): Uint8Array {
     return this.bytes.subarray(this.starts[start], this.starts[end]);
   }

@@ -8,7 +8,7 @@ import type { DiffSide } from "./side.ts";
 /** A run of equal lines longer than this is taken as a sign of the right path. */
 const LONG_RUN = 20;
 /** The edit cost from which a search settles for a good split instead of the best. */
-const IMPATIENT_COST = 256;
+const HEURISTIC_COST_MIN = 256;
 const PROGRESS_PER_COST = 4;
 const COMMON_COUNT_MAX = 1024;
 const NEIGHBOURHOOD = 100;
@@ -46,7 +46,10 @@ export function markByMyers(a: DiffSide, b: DiffSide): void {
   }
 }
 
-/** Marks the lines that cannot match, and common ones such as blanks among them. Returns the rest. */
+/**
+ * Marks as changed the lines that cannot match, and frequent lines, such as blanks, that lie among them. Returns
+ * the positions of the other lines.
+ */
 function worthMatching(side: DiffSide, other: DiffSide, head: number, tail: number): Int32Array {
   const middle = side.ids.subarray(head, side.ids.length - tail);
   const counts = new Map<number, number>();
@@ -85,7 +88,7 @@ function amidAbsent(rarities: Int32Array, index: number): boolean {
   return absent > 3 * common;
 }
 
-/** The first power of two above the square root. */
+/** Returns the first power of two above the square root. */
 function roughRoot(count: number): number {
   return 2 ** Math.ceil((32 - Math.clz32(count)) / 2);
 }
@@ -118,7 +121,10 @@ class Front {
     this.set(this.start, x);
   }
 
-  /** Takes in one more edit. At an edge of the box it steps back instead, which keeps the parity. */
+  /**
+   * Extends the range of diagonals by one more edit. At an edge of the box it steps back instead, which keeps
+   * the parity.
+   */
   widen({ a0, a1, b0, b1 }: Box): void {
     if (this.low > a0 - b1) this.set(--this.low - 1, this.unreached);
     else this.low++;
@@ -150,10 +156,10 @@ class Search {
     const diagonals = a.length + b.length + 3;
     this.#forward = new Front(diagonals, b.length + 1, -1);
     this.#backward = new Front(diagonals, b.length + 1, FAR);
-    this.#costMax = Math.max(roughRoot(diagonals), IMPATIENT_COST);
+    this.#costMax = Math.max(roughRoot(diagonals), HEURISTIC_COST_MIN);
   }
 
-  /** Boxes that are pure insertions or deletions. */
+  /** Yields the boxes that are pure insertions or deletions. */
   *edits(): Generator<Box> {
     const { a, b } = this;
     const boxes: Box[] = [{ a0: 0, a1: a.length, b0: 0, b1: b.length, exact: false }];
@@ -205,7 +211,7 @@ class Search {
         }
       }
       if (box.exact) continue;
-      if (longestRun > LONG_RUN && cost > IMPATIENT_COST) {
+      if (longestRun > LONG_RUN && cost > HEURISTIC_COST_MIN) {
         const cut = this.#cutAtLongRun(box, cost, "first") ?? this.#cutAtLongRun(box, cost, "second");
         if (cut) return cut;
       }
@@ -213,7 +219,7 @@ class Search {
     }
   }
 
-  /** The point that has come furthest for its cost at the end of a long run of equal lines, if one has. */
+  /** Returns the point at the end of a long run of equal lines that has come furthest for its cost, if there is one. */
   #cutAtLongRun(box: Box, cost: number, cheap: "first" | "second"): Cut | undefined {
     const front = cheap === "first" ? this.#forward : this.#backward;
     let best = PROGRESS_PER_COST * cost;

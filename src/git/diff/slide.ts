@@ -3,12 +3,15 @@
  * well start at the first one's closing brace. This moves each block to the place that git gives it.
  */
 import { markByMyers } from "./myers.ts";
-import { type DiffSide, stretch } from "./side.ts";
+import { type DiffSide, sliceSide } from "./side.ts";
 
 export interface SlideOptions {
-  /** Chooses where a free block of `size` lines ends, from `first` to `last`. The default is `last`. */
+  /**
+   * Chooses where a block of `size` lines ends, from `first` to `last`, if it faces no change. The default is
+   * `last`.
+   */
   readonly chooseEnd?: (size: number, first: number, last: number) => number;
-  /** Compare a block that moved with the one that it now faces, and unmark what they share. */
+  /** Whether to compare a block that moved with the one that it now faces, and unmark the lines that they share. */
   readonly rematch?: boolean;
 }
 
@@ -72,8 +75,8 @@ export function slideBlocks(side: DiffSide, other: DiffSide, { chooseEnd, rematc
     const { start, end } = block;
     settle(block, facing, chooseEnd);
     if (rematch && facing.size > 0 && (block.start !== start || block.end !== end)) {
-      const mine = stretch(side, block.start, block.end);
-      const theirs = stretch(other, facing.start, facing.end);
+      const mine = sliceSide(side, block.start, block.end);
+      const theirs = sliceSide(other, facing.start, facing.end);
       mine.changed.fill(0);
       theirs.changed.fill(0);
       markByMyers(mine, theirs);
@@ -98,7 +101,7 @@ function settle(block: Block, facing: Block, chooseEnd: SlideOptions["chooseEnd"
   } while (size !== block.size);
 
   if (block.end === highestEnd) return;
-  // Opposite a change in the other file, the two read as one replacement.
+  // A block that faces a change in the other file stays there, so that the two read as one replacement.
   const end = facedEnd ?? chooseEnd?.(size, highestEnd, block.end) ?? block.end;
   while (block.end > end && block.slideUp()) facing.previous();
 }

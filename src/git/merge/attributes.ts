@@ -20,7 +20,7 @@ export interface AttributeFile {
   readonly oid: Oid;
 }
 
-/** The attribute files that can speak of `path`, outermost first. */
+/** Returns the attribute files that can apply to `path`, outermost first. */
 export function attributeFiles(objects: Objects, root: Oid, path: string): AttributeFile[] {
   const files: AttributeFile[] = [];
   const names = path.split("/");
@@ -33,7 +33,10 @@ export function attributeFiles(objects: Objects, root: Oid, path: string): Attri
   }
 }
 
-/** The `merge` attribute that these files give `path`, such as `merge=union` or `-merge`, unless it is the usual. */
+/**
+ * Returns the `merge` attribute that these files give `path`, such as `merge=union` or `-merge`. For an ordinary
+ * text merge it returns `undefined`.
+ */
 export function mergeAttribute(
   objects: Objects,
   files: readonly AttributeFile[],
@@ -51,7 +54,7 @@ export function mergeAttribute(
   return undefined;
 }
 
-/** Later attributes win, and a macro stands for its own list, once. */
+/** Returns the last `merge` attribute in a list. A macro stands for its own list, and is expanded only once. */
 function lastSetting(
   attributes: readonly string[],
   macros: ReadonlyMap<string, readonly string[]>,

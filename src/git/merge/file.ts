@@ -1,4 +1,4 @@
-/** The merge of one file that both sides have: its mode, and its content. */
+/** Merges the mode and the content of one file that both sides have. */
 
 import { obtain } from "../../util/collections.ts";
 import { isBinary } from "../bytes.ts";
@@ -9,15 +9,15 @@ import { dirname } from "../path.ts";
 import { joinPieces, type Piece } from "../splice.ts";
 import { type Entry, isRegular } from "../tree.ts";
 import { type AttributeFile, attributeFiles, mergeAttribute } from "./attributes.ts";
-import { OURS, type Side, THEIRS, type Three } from "./node.ts";
+import { OURS, type Side, THEIRS, type ThreeWay } from "./node.ts";
 import { type Markers, mergeText } from "./text.ts";
 
 const MARKER_SIZE = 7;
 
-export interface Versions {
+export interface FileVersions {
   readonly path: string;
-  readonly files: Three<Entry | undefined>;
-  readonly origins: Three<string>;
+  readonly files: ThreeWay<Entry | undefined>;
+  readonly origins: ThreeWay<string>;
 }
 
 export interface MergedFile {
@@ -25,22 +25,25 @@ export interface MergedFile {
   readonly clean: boolean;
 }
 
-export interface MergeSetting {
+export interface MergeContext {
   readonly objects: Objects;
-  readonly trees: Readonly<Three<Oid>>;
+  readonly trees: Readonly<ThreeWay<Oid>>;
   /** The sides' names, for conflict markers and for files that are moved aside. */
   readonly labels: Readonly<Record<Side, string>>;
-  /** 0 for the merge that was asked for; more for a merge of its merge bases, where conflicts are kept. */
+  /**
+   * This is 0 for the merge that was asked for, and more for a merge of its merge bases, where conflicts stay in
+   * the result.
+   */
   readonly depth: number;
 }
 
 export class FileMerger {
   readonly #attributeFiles = new Map<string, AttributeFile[][]>();
 
-  constructor(private readonly setting: MergeSetting) {}
+  constructor(private readonly context: MergeContext) {}
 
-  /** The blobs that merging these versions will read. */
-  inputs({ path, files }: Versions): Oid[] {
+  /** Returns the blobs that merging these versions will read. */
+  inputs({ path, files }: FileVersions): Oid[] {
     const [base, ours, theirs] = files;
     if (!ours || !theirs || !isRegular(ours) || !isRegular(theirs) || trivialOid(base, ours, theirs))
       return [];
@@ -48,12 +51,15 @@ export class FileMerger {
     return [textBase(base), ours.oid, theirs.oid, ...attributes.map(({ oid }) => oid)];
   }
 
-  /** For a result that is merged again at its new path. Its markers are longer, to tell the two apart. */
-  mergeEarly(versions: Versions): MergedFile {
+  /**
+   * Merges a file whose result is merged again at its new path. Its conflict markers are longer, to tell the two
+   * merges apart.
+   */
+  mergeBeforeMove(versions: FileVersions): MergedFile {
     return this.merge(versions, 1);
   }
 
-  merge(versions: Versions, longerMarkers = 0): MergedFile {
+  merge(versions: FileVersions, longerMarkers = 0): MergedFile {
     const [base, ours, theirs] = versions.files;
     if (!ours || !theirs) return { entry: ours ?? theirs, clean: false };
     const oursKeptMode = ours.mode === theirs.mode || ours.mode === base?.mode;
@@ -66,21 +72,22 @@ export class FileMerger {
       const { oid, clean } = onFile(versions.path, () => this.#mergeContent(versions, longerMarkers));
       return { entry: { mode, oid }, clean: clean && modeClean };
     }
-    // Symlinks have no lines. Nor can a submodule be fast-forwarded without its own history, as in any bare clone.
-    if (this.setting.depth === 0) return { entry: { mode, oid: ours.oid }, clean: false };
+    // A symlink has no lines to merge. A submodule cannot be fast-forwarded without its own history, as in any bare
+    // clone.
+    if (this.context.depth === 0) return { entry: { mode, oid: ours.oid }, clean: false };
     return { entry: base, clean: false };
   }
 
-  /** In each of the three trees. */
+  /** Returns the attribute files that apply to `path`, in each of the three trees. */
   #attributesOver(path: string): AttributeFile[][] {
-    const { objects, trees } = this.setting;
+    const { objects, trees } = this.context;
     return obtain(this.#attributeFiles, dirname(path), () =>
       trees.map((root) => attributeFiles(objects, root, path)),
     );
   }
 
-  #mergeContent(versions: Versions, longerMarkers: number): { oid: Oid; clean: boolean } {
-    const { objects, labels, depth } = this.setting;
+  #mergeContent(versions: FileVersions, longerMarkers: number): { oid: Oid; clean: boolean } {
+    const { objects, labels, depth } = this.context;
     const { path, origins } = versions;
     const inputs = this.inputs(versions);
     objects.need(inputs);
@@ -95,7 +102,7 @@ export class FileMerger {
     const attributes = this.#attributesOver(path)
       .map((files) => mergeAttribute(objects, files, path))
       .filter((setting) => setting !== undefined);
-    // A survey lands one branch again for each of its pairs.
+    // The result is cached, because an analysis merges the same branch again for each of its pairs.
     const text = objects.derived.textMerges.remember(JSON.stringify([...inputs, markers]), () =>
       objects.withBlobs(inputs, (base, ours, theirs) => mergeContents(base, ours, theirs, markers)),
     );
@@ -114,7 +121,7 @@ export class FileMerger {
   }
 }
 
-/** `null` for binary files. */
+/** Merges three texts. Returns `null` if any of them is binary. */
 function mergeContents(
   base: Uint8Array,
   ours: Uint8Array,
@@ -131,7 +138,7 @@ function trivialOid(base: Entry | undefined, ours: Entry, theirs: Entry): Oid | 
   return theirs.oid === base?.oid ? ours.oid : undefined;
 }
 
-/** A base that is absent, or no regular file, gives the two sides nothing to start from. */
+/** Returns the blob to merge from. A base that is absent, or is not a regular file, counts as empty. */
 function textBase(base: Entry | undefined): Oid {
   return base && isRegular(base) ? base.oid : EMPTY_BLOB;
 }

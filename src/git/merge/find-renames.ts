@@ -10,9 +10,9 @@ import type { Deletion, SideChanges } from "./outline.ts";
 const RENAME_LIMIT = 7000;
 
 export interface SideRenames {
-  /** Old paths, by new path. */
+  /** The old path of each renamed file, by its new path. */
   readonly files: ReadonlyMap<string, string>;
-  /** New folders, by old folder. */
+  /** The new path of each moved folder, by its old path. */
   readonly moved: Map<string, string>;
   /** Folders that went to two places in equal parts. */
   readonly split: readonly string[];
@@ -21,7 +21,7 @@ export interface SideRenames {
 export function findRenames(objects: Objects, changes: SideChanges): SideRenames {
   if (!changes.needsRenames) return { files: new Map(), moved: new Map(), split: [] };
   const moves = new FolderMoves(changes.removedFolders);
-  // One empty file is as like another as can be, which says nothing of where it came from.
+  // All empty files are identical, so an empty file's content says nothing about where it came from.
   const hasContent = ({ entry }: PathEntry): boolean => entry.oid !== EMPTY_BLOB;
   const pairing = new Pairing<Deletion>(
     objects,

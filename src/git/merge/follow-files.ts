@@ -2,9 +2,9 @@
 import { groupBy } from "../../util/collections.ts";
 import { comparePaths } from "../path.ts";
 import { isRegular, sameEntry } from "../tree.ts";
-import type { FileMerger, Versions } from "./file.ts";
+import type { FileMerger, FileVersions } from "./file.ts";
 import type { FileRename } from "./follow-folders.ts";
-import { BASE, type Node, OURS, opposite, type Side, THEIRS } from "./node.ts";
+import { BASE, OURS, opposite, type PathNode, type Side, THEIRS } from "./node.ts";
 import type { MergeOutline } from "./outline.ts";
 
 const GONE = { entry: undefined };
@@ -22,14 +22,14 @@ export function followFiles(outline: MergeOutline, renames: readonly FileRename[
   }
 }
 
-function renamedByBoth(old: Node, ours: Node, theirs: Node, merger: FileMerger): void {
+function renamedByBoth(old: PathNode, ours: PathNode, theirs: PathNode, merger: FileMerger): void {
   if (ours === theirs) {
     carry(old, ours, BASE);
     old.settled = GONE;
     return;
   }
   // Both new names get the merged content, except that a binary file that cannot merge stays as each had it.
-  const { entry, clean } = merger.mergeEarly({
+  const { entry, clean } = merger.mergeBeforeMove({
     path: old.path,
     files: [old.files[BASE], ours.files[OURS], theirs.files[THEIRS]],
     origins: [old.path, ours.path, theirs.path],
@@ -39,7 +39,7 @@ function renamedByBoth(old: Node, ours: Node, theirs: Node, merger: FileMerger):
   for (const node of [old, ours, theirs]) node.disputed = true;
 }
 
-function renamedByOne(old: Node, target: Node, side: Side, merger: FileMerger): void {
+function renamedByOne(old: PathNode, target: PathNode, side: Side, merger: FileMerger): void {
   const other = opposite(side);
   const counterpart = old.files[other];
   const deleted = !counterpart && !old.files[side];
@@ -54,16 +54,17 @@ function renamedByOne(old: Node, target: Node, side: Side, merger: FileMerger): 
     carry(old, target, BASE);
     if (counterpart) carry(old, target, other);
   } else if (counterpart) {
-    // The new name is taken. Merge the renamed file first; the result then meets the occupant.
-    const versions: Versions = { path: old.path, files: [...old.files], origins: [...old.origins] };
+    // The new name is taken. The renamed file is merged first, and the result is later merged with the file that is
+    // there.
+    const versions: FileVersions = { path: old.path, files: [...old.files], origins: [...old.origins] };
     versions.files[side] = target.files[side];
     versions.origins[side] = target.path;
-    target.files[side] = merger.mergeEarly(versions).entry;
+    target.files[side] = merger.mergeBeforeMove(versions).entry;
   }
   old.settled = GONE;
 }
 
-function carry(from: Node, to: Node, version: typeof BASE | Side): void {
+function carry(from: PathNode, to: PathNode, version: typeof BASE | Side): void {
   to.files[version] = from.files[version];
   to.origins[version] = from.path;
 }

@@ -1,11 +1,11 @@
 /**
- * Files that one side added to a folder which the other side moved. Git takes each to the new folder and
+ * Handles files that one side added to a folder which the other side moved. Git takes each to the new folder and
  * reports a conflict there, so that a person confirms it.
  */
 import { groupBy } from "../../util/collections.ts";
 import { foldersAbove, joinPath } from "../path.ts";
 import type { SideRenames } from "./find-renames.ts";
-import { BASE, type Node, OURS, opposite, SIDES, type Side, THEIRS } from "./node.ts";
+import { BASE, OURS, opposite, type PathNode, SIDES, type Side, THEIRS } from "./node.ts";
 import type { MergeOutline } from "./outline.ts";
 
 export interface FileRename {
@@ -14,15 +14,18 @@ export interface FileRename {
   readonly to: string;
 }
 
-export interface Followed {
+export interface FollowedFolders {
   /** Both sides' file renames, each leading to where its file now stands. */
   readonly renames: FileRename[];
   /** Folders and files that could not be placed. Git fails the merge for these, yet lists no path. */
   readonly unplaced: string[];
 }
 
-export function followFolders(outline: MergeOutline, found: Readonly<Record<Side, SideRenames>>): Followed {
-  const followed: Followed = { renames: [], unplaced: SIDES.flatMap((side) => found[side].split) };
+export function followFolders(
+  outline: MergeOutline,
+  found: Readonly<Record<Side, SideRenames>>,
+): FollowedFolders {
+  const followed: FollowedFolders = { renames: [], unplaced: SIDES.flatMap((side) => found[side].split) };
   for (const folder of found[OURS].moved.keys())
     if (found[THEIRS].moved.delete(folder)) found[OURS].moved.delete(folder);
 
@@ -54,7 +57,7 @@ export function followFolders(outline: MergeOutline, found: Readonly<Record<Side
   return followed;
 }
 
-/** Where `path` goes under the nearest moved folder above it. */
+/** Returns where `path` goes under the nearest moved folder above it. */
 function destination(
   moved: ReadonlyMap<string, string>,
   path: string,
@@ -67,13 +70,13 @@ function destination(
   return undefined;
 }
 
-function isInTheWay(node: Node | undefined, side: Side, origin: string): boolean {
+function isInTheWay(node: PathNode | undefined, side: Side, origin: string): boolean {
   if (!node) return false;
   if (node.settled || node.folders[side] || node.files[side]) return true;
   return node.files[BASE] !== undefined && node.path !== origin;
 }
 
-function moveFile(from: Node, to: Node, side: Side): void {
+function moveFile(from: PathNode, to: PathNode, side: Side): void {
   to.files[side] = from.files[side];
   to.origins[side] = from.origins[side];
   to.disputed = true;

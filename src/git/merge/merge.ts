@@ -4,7 +4,7 @@ import type { CommitGraph } from "../graph.ts";
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { comparePaths } from "../path.ts";
-import { FileMerger, type MergeSetting } from "./file.ts";
+import { FileMerger, type MergeContext } from "./file.ts";
 import { findRenames } from "./find-renames.ts";
 import { followFiles } from "./follow-files.ts";
 import { followFolders } from "./follow-folders.ts";
@@ -23,7 +23,7 @@ export interface Tip {
 
 export interface Merged {
   readonly result: "clean" | "conflict";
-  /** For a conflict it holds markers, and may differ from git's. */
+  /** The merged tree. After a conflict it holds conflict markers, and may differ from git's. */
   readonly tree: Oid;
   /** The merge base's tree, or the merge of several. */
   readonly ancestor: Oid;
@@ -31,7 +31,7 @@ export interface Merged {
   readonly paths: readonly string[];
   /** Moved folders, and files in them, that git finds no place for. It fails the merge without listing them. */
   readonly unplaced: readonly string[];
-  /** The result depends on where our side's deleted files went, and so on every file that our side added. */
+  /** Whether the result depends on where our side's deleted files went, and so on every file that our side added. */
   readonly followedOurRenames: boolean;
 }
 
@@ -41,7 +41,7 @@ export interface Undecided {
   readonly why: string;
 }
 
-/** New trees and blobs go to `objects`. With no merge base, the two are merged as if both were all new. */
+/** Merges two tips, and writes new trees and blobs to `objects`. With no merge base, the empty tree serves as one. */
 export function merge(objects: Objects, graph: CommitGraph, ours: Tip, theirs: Tip): Merged | Undecided {
   try {
     const ancestor = ancestorTree(objects, graph, ours.commits, theirs.commits, 0);
@@ -53,7 +53,7 @@ export function merge(objects: Objects, graph: CommitGraph, ours: Tip, theirs: T
   }
 }
 
-/** Several merge bases are merged into one, oldest first. */
+/** Returns the tree of the merge base. Several merge bases are merged into one, oldest first. */
 function ancestorTree(
   objects: Objects,
   graph: CommitGraph,
@@ -74,8 +74,8 @@ function ancestorTree(
   return tree;
 }
 
-function mergeTrees(setting: MergeSetting): Merged {
-  const { objects, trees, depth } = setting;
+function mergeTrees(context: MergeContext): Merged {
+  const { objects, trees, depth } = context;
   const outline = new MergeOutline(objects, trees);
   const [ourRenames, theirRenames] = [outline.changes[OURS], outline.changes[THEIRS]].map((changes) => {
     const renames = findRenames(objects, changes);
@@ -83,9 +83,9 @@ function mergeTrees(setting: MergeSetting): Merged {
     return depth === 0 ? renames : { ...renames, moved: new Map<string, string>(), split: [] };
   });
   const { renames, unplaced } = followFolders(outline, { [OURS]: ourRenames, [THEIRS]: theirRenames });
-  const merger = new FileMerger(setting);
+  const merger = new FileMerger(context);
   followFiles(outline, renames, merger);
-  const resolver = new PathResolver(setting, merger);
+  const resolver = new PathResolver(context, merger);
   const tree = resolver.resolve(outline.root);
   return {
     result: resolver.conflicts.length + unplaced.length > 0 ? "conflict" : "clean",

@@ -1,3 +1,4 @@
+/** The state of one path during a merge, and the names of a merge's three versions. */
 import type { Oid } from "../object.ts";
 import { joinPath } from "../path.ts";
 import type { Entry } from "../tree.ts";
@@ -10,38 +11,38 @@ export type Side = typeof OURS | typeof THEIRS;
 export const SIDES: readonly Side[] = [OURS, THEIRS];
 
 /** A value for each of `BASE`, `OURS` and `THEIRS`. */
-export type Three<Value> = [Value, Value, Value];
+export type ThreeWay<Value> = [Value, Value, Value];
 
 export function opposite(side: Side): Side {
   return side === OURS ? THEIRS : OURS;
 }
 
 export function three<Value, Result>(
-  values: Readonly<Three<Value>>,
+  values: Readonly<ThreeWay<Value>>,
   map: (value: Value) => Result,
-): Three<Result> {
+): ThreeWay<Result> {
   return [map(values[BASE]), map(values[OURS]), map(values[THEIRS])];
 }
 
 /** One path of a merge. It can be a file in some of the three trees and a folder in others. */
-export class Node {
+export class PathNode {
   readonly path: string;
-  readonly files: Three<Entry | undefined> = [undefined, undefined, undefined];
-  readonly folders: Three<Oid | undefined> = [undefined, undefined, undefined];
+  readonly files: ThreeWay<Entry | undefined> = [undefined, undefined, undefined];
+  readonly folders: ThreeWay<Oid | undefined> = [undefined, undefined, undefined];
   /** Where each version of the file stood before renames brought it here. */
-  readonly origins: Three<string>;
+  readonly origins: ThreeWay<string>;
   /** The entries that differ between the trees, once this folder has been opened. */
-  children?: Map<string, Node>;
+  children?: Map<string, PathNode>;
   /** The side whose file wins without a merge, because the other agrees with it or with the base. */
   winner?: Side;
-  /** Set when nothing is left to decide here. `entry` may be a whole folder. */
+  /** Set when nothing is left to decide at this path. `entry` may be a whole folder. */
   settled?: { readonly entry: Entry | undefined };
-  /** The path itself is in dispute, whatever becomes of the content. */
+  /** Whether the path itself is in conflict, however its content merges. */
   disputed = false;
 
   constructor(
     readonly name: string,
-    parent?: Node,
+    parent?: PathNode,
   ) {
     this.path = parent ? joinPath(parent.path, name) : name;
     this.origins = [this.path, this.path, this.path];

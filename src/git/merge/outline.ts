@@ -5,17 +5,17 @@
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { basename, byteString, dirname } from "../path.ts";
-import { Need } from "../rename/folder-moves.ts";
+import { FolderRelevance } from "../rename/folder-moves.ts";
 import type { PathEntry } from "../rename/pairing.ts";
 import { inTableOrder } from "../rename/table-order.ts";
 import { checkDepth, type Entry, isTree, sameEntry, type Tree } from "../tree.ts";
 import { WalkBudget } from "../tree-diff.ts";
-import { BASE, Node, OURS, opposite, SIDES, type Side, THEIRS, type Three, three } from "./node.ts";
+import { BASE, OURS, opposite, PathNode, SIDES, type Side, THEIRS, type ThreeWay, three } from "./node.ts";
 
 export interface Deletion extends PathEntry {
   /**
-   * Why its new name matters, if it has one: the other side changed its `content`, or added files
-   * beside it, which must follow if the whole folder has a new `location`.
+   * Why it matters whether this file was renamed. With `content`, the other side changed it. With `location`,
+   * the other side added files beside it, which must follow if the whole folder moved.
    */
   readonly matters?: "content" | "location";
 }
@@ -24,9 +24,9 @@ export interface Deletion extends PathEntry {
 export class SideChanges {
   readonly added: PathEntry[] = [];
   readonly deleted: Deletion[] = [];
-  readonly removedFolders = new Map<string, Need>();
-  /** Folders that only this side changed, waiting to see whether a rename makes them worth opening. */
-  readonly unopened: { node: Node; entry: Entry | undefined; open: () => void }[] = [];
+  readonly removedFolders = new Map<string, FolderRelevance>();
+  /** Folders that only this side changed. They are opened only if a rename could lead into them. */
+  readonly unopened: { node: PathNode; entry: Entry | undefined; open: () => void }[] = [];
   openEverything = false;
 
   get needsRenames(): boolean {
@@ -34,17 +34,20 @@ export class SideChanges {
   }
 }
 
-/** Within a folder that one side removed: the side that kept it, or `added` once that side put files in it. */
-type Orphanage = undefined | Side | "added";
+/**
+ * Set inside a folder that one side removed. It is the side that kept the folder, or `added` once that side has
+ * put files in it.
+ */
+type RemovedFolderState = undefined | Side | "added";
 
 export class MergeOutline {
-  readonly root = new Node("");
+  readonly root = new PathNode("");
   readonly changes = { [OURS]: new SideChanges(), [THEIRS]: new SideChanges() };
   readonly #budget = new WalkBudget();
 
   constructor(
     private readonly objects: Objects,
-    trees: Readonly<Three<Oid>>,
+    trees: Readonly<ThreeWay<Oid>>,
   ) {
     this.root.folders.splice(0, 3, ...trees);
     this.#open(this.root, 0, undefined);
@@ -57,8 +60,8 @@ export class MergeOutline {
     }
   }
 
-  /** The node at `path`, if its folder was opened and any tree has it. */
-  find(path: string): Node | undefined {
+  /** Returns the node at `path`, if its folder was opened and any tree has it. */
+  find(path: string): PathNode | undefined {
     if (!path) return this.root;
     const parent = this.find(dirname(path));
     if (!parent?.children) return undefined;
@@ -66,19 +69,19 @@ export class MergeOutline {
     const known = parent.children.get(name);
     if (known || parent.settled?.entry) return known;
     const unchanged = this.objects.tree(parent.folders[OURS]).find(name);
-    return unchanged && Object.assign(new Node(name, parent), { settled: { entry: unchanged } });
+    return unchanged && Object.assign(new PathNode(name, parent), { settled: { entry: unchanged } });
   }
 
-  /** The node at `path`. If it is new, so may its folders be, and they count as `side`'s. */
-  make(path: string, side: Side = OURS): Node {
+  /** Returns the node at `path`, and creates it if need be. Any folders that it creates count as `side`'s. */
+  make(path: string, side: Side = OURS): PathNode {
     const known = this.find(path);
     if (known) return known;
     const parent = this.make(dirname(path), side);
     if (!parent.hasFile && !parent.hasFolder) parent.folders[side] = EMPTY_TREE;
-    return new Node(basename(path), parent);
+    return new PathNode(basename(path), parent);
   }
 
-  #open(folder: Node, depth: number, inherited: Orphanage): void {
+  #open(folder: PathNode, depth: number, inherited: RemovedFolderState): void {
     checkDepth(depth);
     folder.children = new Map();
     const trees = three(folder.folders, (oid) => this.objects.tree(oid));
@@ -91,18 +94,23 @@ export class MergeOutline {
       rows.some(({ entries }) =>
         entries.every((entry, index) => (index === side) === (!!entry && !isTree(entry))),
       );
-    const orphanage = typeof inherited === "number" && gainsFile(inherited) ? "added" : inherited;
-    for (const { name, entries } of rows) this.#visit(new Node(name, folder), entries, depth, orphanage);
+    const removal = typeof inherited === "number" && gainsFile(inherited) ? "added" : inherited;
+    for (const { name, entries } of rows) this.#visit(new PathNode(name, folder), entries, depth, removal);
   }
 
-  #visit(node: Node, entries: Three<Entry | undefined>, depth: number, inherited: Orphanage): void {
+  #visit(
+    node: PathNode,
+    entries: ThreeWay<Entry | undefined>,
+    depth: number,
+    inherited: RemovedFolderState,
+  ): void {
     entries.forEach((entry, index) => {
       if (isTree(entry)) node.folders[index] = entry?.oid;
       else node.files[index] = entry;
     });
     const [base, ours, theirs] = entries;
-    const onlyChanger = base && SIDES.find((side) => sameEntry(base, entries[opposite(side)]));
-    const agreed = onlyChanger ?? (ours && sameEntry(ours, theirs) ? OURS : undefined);
+    const changedBy = base && SIDES.find((side) => sameEntry(base, entries[opposite(side)]));
+    const agreed = changedBy ?? (ours && sameEntry(ours, theirs) ? OURS : undefined);
     if (agreed && node.files.every(Boolean)) {
       node.settled = { entry: entries[agreed] };
       return;
@@ -110,42 +118,42 @@ export class MergeOutline {
     if (agreed && node.files[opposite(agreed)]) node.winner = agreed;
 
     const keepers = SIDES.filter((side) => node.folders[side]);
-    const orphanage =
+    const removal =
       inherited !== "added" && node.folders[BASE] && keepers.length === 1 ? keepers[0] : inherited;
-    this.#record(node, orphanage === "added");
+    this.#record(node, removal === "added");
     if (!node.hasFolder) return;
 
     const isNewFolder = !node.hasFile && !node.folders[BASE] && keepers.length === 1;
-    const changer = isNewFolder ? keepers[0] : onlyChanger;
-    const open = (): void => this.#open(node, depth + 1, orphanage);
-    if (!changer || orphanage === "added" || this.changes[changer].openEverything) open();
+    const changer = isNewFolder ? keepers[0] : changedBy;
+    const open = (): void => this.#open(node, depth + 1, removal);
+    if (!changer || removal === "added" || this.changes[changer].openEverything) open();
     else this.changes[changer].unopened.push({ node, entry: entries[changer], open });
   }
 
-  #record({ path, files, folders, winner }: Node, amongOrphans: boolean): void {
+  #record({ path, files, folders, winner }: PathNode, mayFollowFolder: boolean): void {
     for (const side of SIDES) {
       const { added, deleted, removedFolders } = this.changes[side];
       const [before, after] = [files[BASE], files[side]];
       if (folders[BASE] && !folders[side])
-        removedFolders.set(path, amongOrphans ? Need.forAncestor : Need.none);
+        removedFolders.set(path, mayFollowFolder ? FolderRelevance.forAncestor : FolderRelevance.none);
       if (before && !after) {
         deleted.push({
           path,
           entry: before,
-          matters: !winner ? "content" : amongOrphans ? "location" : undefined,
+          matters: !winner ? "content" : mayFollowFolder ? "location" : undefined,
         });
       }
       if (before || !after) continue;
       added.push({ path, entry: after });
-      if (amongOrphans && !files[opposite(side)]) {
-        this.changes[opposite(side)].removedFolders.set(dirname(path), Need.forItself);
+      if (mayFollowFolder && !files[opposite(side)]) {
+        this.changes[opposite(side)].removedFolders.set(dirname(path), FolderRelevance.forItself);
       }
     }
   }
 }
 
-/** The names that are not the same in all three trees, in the order in which git visits them. */
-function differingNames(trees: Readonly<Three<Tree>>): string[] {
+/** Returns the names that are not the same in all three trees, in the order in which git visits them. */
+function differingNames(trees: Readonly<ThreeWay<Tree>>): string[] {
   const names = new Map<string, string>();
   for (const side of SIDES) {
     for (const [before, after] of trees[BASE].differences(trees[side])) {
@@ -155,12 +163,15 @@ function differingNames(trees: Readonly<Three<Tree>>): string[] {
   }
   const keys = [...names.keys()].sort();
   // Only when one name starts another, as `a` and `a.b` do, can git's order differ from the plain one.
-  const tangled = keys.some((key, index) => keys[index + 1]?.startsWith(key));
-  return (tangled ? visitingOrder(trees) : keys).flatMap((key) => names.get(key) ?? []);
+  const hasPrefixPair = keys.some((key, index) => keys[index + 1]?.startsWith(key));
+  return (hasPrefixPair ? visitingOrder(trees) : keys).flatMap((key) => names.get(key) ?? []);
 }
 
-/** Git takes the least of the three trees' next names, and looks ahead for that name in the others. */
-function visitingOrder(trees: Readonly<Three<Tree>>): string[] {
+/**
+ * Returns all names in git's order. Git takes the least of the three trees' next names, and looks ahead for that
+ * name in the others.
+ */
+function visitingOrder(trees: Readonly<ThreeWay<Tree>>): string[] {
   const queues = trees.map((tree) =>
     tree
       .entries()

@@ -2,8 +2,8 @@
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import { joinPath } from "../path.ts";
 import { type Entry, isRegular, Mode, sameEntry, sameKind } from "../tree.ts";
-import type { FileMerger, MergedFile, MergeSetting } from "./file.ts";
-import { BASE, type Node, OURS, SIDES, type Side, THEIRS } from "./node.ts";
+import type { FileMerger, MergeContext, MergedFile } from "./file.ts";
+import { BASE, OURS, type PathNode, SIDES, type Side, THEIRS } from "./node.ts";
 
 type Edits = Map<string, Entry | undefined>;
 
@@ -12,23 +12,23 @@ export class PathResolver {
   readonly conflicts: string[] = [];
 
   constructor(
-    private readonly setting: MergeSetting,
+    private readonly context: MergeContext,
     private readonly merger: FileMerger,
   ) {}
 
-  /** The merged tree of the folder at `root`. */
-  resolve(root: Node): Oid {
-    this.setting.objects.need(this.#inputs(root));
+  /** Returns the merged tree of the folder at `root`. */
+  resolve(root: PathNode): Oid {
+    this.context.objects.need(this.#inputs(root));
     return this.#folder(root);
   }
 
-  *#inputs(node: Node): Generator<Oid> {
+  *#inputs(node: PathNode): Generator<Oid> {
     if (!node.settled && !node.winner) yield* this.merger.inputs(node);
     for (const child of node.children?.values() ?? []) yield* this.#inputs(child);
   }
 
-  #folder(folder: Node): Oid {
-    const { objects } = this.setting;
+  #folder(folder: PathNode): Oid {
+    const { objects } = this.context;
     const edits: Edits = new Map();
     for (const node of folder.children?.values() ?? []) {
       const oid = node.children ? this.#folder(node) : EMPTY_TREE;
@@ -42,7 +42,7 @@ export class PathResolver {
     return edits.size > 0 ? objects.write("tree", ours.patched(edits)) : (folder.folders[OURS] ?? EMPTY_TREE);
   }
 
-  #file(folder: Node, node: Node, folderInTheWay: boolean, edits: Edits): void {
+  #file(folder: PathNode, node: PathNode, folderInTheWay: boolean, edits: Edits): void {
     const [base, ours, theirs] = node.files;
     if (folderInTheWay && !ours && !theirs) return;
     const aside = (name: string, side: Side): string => this.#nameAside(folder, name, side, edits);
@@ -59,11 +59,12 @@ export class PathResolver {
     } else if (ours && theirs && sameKind(ours, theirs)) {
       const { entry, clean } = this.merger.merge({ ...node, path: joinPath(folder.path, name) });
       place(name, { entry, clean: clean && undisputed });
-    } else if (this.setting.depth > 0 && (ours && theirs ? true : base && (ours ?? theirs))) {
+    } else if (this.context.depth > 0 && (ours && theirs ? true : base && (ours ?? theirs))) {
       // Between merge bases, what cannot be combined goes back to how it was, so both sides show as changed.
       place(name, { entry: base, clean: false });
     } else if (ours && theirs) {
-      // Two kinds of file. A regular one gives way; of a symlink and a submodule, both do.
+      // The sides have different kinds of file. A regular file is moved aside. Of a symlink and a submodule, both
+      // are.
       const yielding = SIDES.find((side) => isRegular(node.files[side]));
       for (const side of SIDES) {
         place((yielding ?? side) === side ? aside(name, side) : name, {
@@ -78,9 +79,9 @@ export class PathResolver {
     }
   }
 
-  /** `name~branch`, with a number after it if that is taken too. */
-  #nameAside(folder: Node, name: string, side: Side, edits: Edits): string {
-    const { objects, labels } = this.setting;
+  /** Returns the name for a file that is moved aside: `name~branch`, with a number after it if that is taken too. */
+  #nameAside(folder: PathNode, name: string, side: Side, edits: Edits): string {
+    const { objects, labels } = this.context;
     const stem = `${name}~${labels[side].replaceAll("/", "_")}`;
     const taken = (candidate: string): boolean =>
       edits.has(candidate) || folder.folders.some((oid) => objects.tree(oid).find(candidate));

@@ -20,8 +20,8 @@ interface Region extends Hunk {
 }
 
 /**
- * The result, as pieces of ours (source 0) and theirs (source 1). A conflict is written with git's markers,
- * because merging two merge bases keeps that text.
+ * Returns the merged file as pieces of ours (source 0) and theirs (source 1). A conflict is written with git's
+ * markers, because a merge of two merge bases keeps that text.
  */
 export function mergeText(
   baseBytes: Uint8Array,
@@ -39,7 +39,7 @@ export function mergeText(
     if (region.take === "ours") continue;
     pieces.push(pieceOf(0, ours, copied, region.a0));
     if (region.take === "theirs") pieces.push(pieceOf(1, theirs, region.b0, region.b1));
-    else pieces.push(...markedUp(region, base, ours, theirs, markers));
+    else pieces.push(...withConflictMarkers(region, base, ours, theirs, markers));
     copied = region.a1;
   }
   pieces.push(pieceOf(0, ours, copied, ours.count));
@@ -110,7 +110,13 @@ function joinNearConflicts(regions: readonly Region[]): Region[] {
   return joined;
 }
 
-function markedUp(region: Region, base: Lines, ours: Lines, theirs: Lines, markers: Markers): Piece[] {
+function withConflictMarkers(
+  region: Region,
+  base: Lines,
+  ours: Lines,
+  theirs: Lines,
+  markers: Markers,
+): Piece[] {
   const crlf =
     endsInCrlf(ours, Math.max(0, region.a0 - 1)) !== false &&
     endsInCrlf(theirs, Math.max(0, region.b0 - 1)) !== false &&
@@ -130,7 +136,10 @@ function markedUp(region: Region, base: Lines, ours: Lines, theirs: Lines, marke
   ];
 }
 
-/** A last line with no line end answers as the one before it does; with none before it, nobody can tell. */
+/**
+ * Whether a line ends in CRLF. A last line with no line end takes the answer of the line before it. If there is
+ * none, the answer is `undefined`.
+ */
 function endsInCrlf(lines: Lines, line: number): boolean | undefined {
   if (line < 0 || line >= lines.count) return undefined;
   const text = lines.slice(line, line + 1);

@@ -1,6 +1,6 @@
 /**
- * What a mirror keeps: packs end to end, an index of their objects, and the commit graph. All three only
- * grow, and a manifest says how much of each counts. Writing the manifest is what commits a fetch.
+ * The stored form of a mirror: packs end to end, an index of their objects, and the commit graph. All three only
+ * grow, and a manifest says how much of each is valid. Writing the manifest is what commits a fetch.
  */
 import { CommitGraph } from "../graph.ts";
 import type { Oid } from "../object.ts";
@@ -10,18 +10,18 @@ import { loadTable, PagedFile, type PageStore, pageCount, saveFullPages, saveTab
 export interface Manifest {
   /** A digest of the address that the objects came from. */
   readonly origin: string;
-  /** Names the files. A sweep writes the next generation beside the present one. */
+  /** The prefix of the files' names. A sweep writes the next generation beside the present one. */
   readonly generation: number;
   readonly packBytes: number;
   readonly objects: number;
   readonly commits: number;
   /** Branch heads whose whole history is here, as of the last fetch. */
   readonly tips: readonly Oid[];
-  /** `packBytes` after the last sweep, or else after the first fetch. */
+  /** The value of `packBytes` after the last sweep, or else after the first fetch. */
   readonly sweptBytes: number;
-  /** Since the last sweep, some commits have stopped being on any branch. */
+  /** Whether some commits have become unreachable since the last sweep. Stored manifests fix this key's name. */
   readonly hasLitter: boolean;
-  /** The host would not send files on their own, so fetches bring them all. */
+  /** Whether fetches bring all blobs, because the host would not send them on their own. */
   readonly unfiltered: boolean;
 }
 
@@ -48,7 +48,7 @@ export class Archive {
   readonly packs: PagedFile;
   readonly store: PackStore;
   readonly graph = new CommitGraph();
-  /** How many records are stored, whether they count yet or not. */
+  /** How many records are stored, including those that the manifest does not count yet. */
   #saved: Pick<Manifest, "objects" | "commits">;
 
   constructor(
@@ -72,7 +72,7 @@ export class Archive {
     };
   }
 
-  /** Makes all that was added count. Writes nothing when nothing has changed. */
+  /** Stores all that was added, and then the manifest. Writes nothing when nothing has changed. */
   commit(changes: Partial<Pick<Manifest, "tips" | "sweptBytes" | "hasLitter" | "unfiltered">> = {}): void {
     const { storage, packs, store, graph } = this;
     packs.flush();

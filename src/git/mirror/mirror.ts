@@ -10,7 +10,7 @@ import type { CommitGraph } from "../graph.ts";
 import type { Oid } from "../object.ts";
 import { Objects } from "../objects.ts";
 import { PackTooLarge } from "../pack/errors.ts";
-import { indexPack, type LeftOut, previewPack } from "../pack/indexer.ts";
+import { checkObjectCount, indexPack, type SkippedDeltas } from "../pack/indexer.ts";
 import { HostRefusal } from "../remote/errors.ts";
 import type { Listing, PackRequest, Remote } from "../remote/remote.ts";
 import { Archive, type ArchiveStorage, emptyManifest, type Manifest } from "./archive.ts";
@@ -26,7 +26,7 @@ const SWEEP_GAIN_MIN = 0.1;
 export class GitMirror {
   readonly objects: Objects;
   #archive: Archive;
-  /** Files that the host sends in a form too large to identify. */
+  /** Blobs that the host sends as deltas too large to rebuild, so that the index cannot hold their ids. */
   readonly #tooLarge = new Set<Oid>();
 
   constructor(private readonly storage: ArchiveStorage) {
@@ -44,9 +44,9 @@ export class GitMirror {
     return this.#archive.graph;
   }
 
-  /** Brings in the history of `commits`, as far as it is new. `listing` says which branches there are now. */
+  /** Fetches the history of `commits`, as far as it is new. `listing` says which branches there are now. */
   async *fetchHistory(remote: Remote, listing: Listing, commits: readonly Oid[]): Work {
-    this.#follow(remote);
+    this.#resetIfMoved(remote);
     const wants = [...new Set(commits)].filter((oid) => !this.graph.has(oid));
     if (wants.length > 0) {
       const { tips, unfiltered } = this.#archive.manifest;
@@ -61,11 +61,11 @@ export class GitMirror {
     const tips = sortedSet(listing.branches.values()).filter((oid) => this.graph.has(oid));
     const present = new Set(tips);
     const gone = [...this.#archive.manifest.tips, ...wants].filter((oid) => !present.has(oid));
-    const hasLitter = this.hasLitter || (gone.length > 0 && this.graph.diverge(gone, tips).ours > 0);
-    this.#archive.commit({ tips, hasLitter });
+    const hasUnreachable = this.hasLitter || (gone.length > 0 && this.graph.diverge(gone, tips).ours > 0);
+    this.#archive.commit({ tips, hasLitter: hasUnreachable });
   }
 
-  /** Brings in files by id, in as few requests as can be. */
+  /** Fetches blobs by id, in as few requests as possible. */
   async *fetchObjects(remote: Remote, oids: readonly Oid[]): Work {
     try {
       for (const batch of batches(oids, WANTS_MAX)) yield* this.#fetchBatch(remote, batch);
@@ -85,18 +85,18 @@ export class GitMirror {
     this.#archive.commit();
   }
 
-  /** Whether it holds commits that no branch reaches, as a deletion or a forced push leaves them. */
+  /** Whether the mirror holds commits that no branch reaches, as after a deletion or a forced push. */
   get hasLitter(): boolean {
     return this.#archive.manifest.hasLitter;
   }
 
-  /** Whether it has grown enough that a sweep should not wait. */
+  /** Whether the mirror has grown so much that a sweep should not wait. */
   get sweepDue(): boolean {
     const { packBytes, sweptBytes } = this.#archive.manifest;
     return this.hasLitter && packBytes - sweptBytes > SWEEP_GROWTH.floor + SWEEP_GROWTH.share * sweptBytes;
   }
 
-  /** Drops what no branch reaches any more. Until it ends, the archive as it was stays in force. */
+  /** Drops the objects that no branch reaches any more. The old archive stays in use until the sweep ends. */
   async *sweep(): Work {
     const { store, manifest } = this.#archive;
     const needed = yield* markNeeded(store, manifest.tips);
@@ -117,33 +117,33 @@ export class GitMirror {
     const wants = oids.filter((oid) => !this.objects.has(oid));
     if (wants.length === 0) return;
     try {
-      const leftOut = yield* this.#receive(remote, { wants, haves: [], blobless: false }, []);
+      const skipped = yield* this.#receive(remote, { wants, haves: [], blobless: false }, []);
       this.#archive.commit();
-      if (leftOut.count === 0) return;
+      if (skipped.count === 0) return;
       const absent = wants.filter((oid) => !this.objects.has(oid));
-      if (absent.length === leftOut.outsize) {
+      if (absent.length === skipped.oversized) {
         for (const oid of absent) this.#tooLarge.add(oid);
         return;
       }
-      // A small file may have come as a delta of a large one. Without that one, it comes whole.
+      // A small file may have come as a delta of a large one. When it is asked for without that one, it comes whole.
       if (absent.length < wants.length) return yield* this.#fetchBatch(remote, absent);
     } catch (error) {
       if (!(error instanceof PackTooLarge) || error.mirrorFull) throw error;
     }
-    // One outsize file must not fail the others, so narrow down which it is.
+    // One oversized file must not fail the others, so the batch is halved until that file is found.
     if (wants.length === 1) this.#tooLarge.add(wants[0]);
     else
       for (const half of batches(wants, Math.ceil(wants.length / 2))) yield* this.#fetchBatch(remote, half);
   }
 
-  /** Adds one pack, and the history of `commits`, or on any failure nothing. */
-  async *#receive(remote: Remote, request: PackRequest, commits: readonly Oid[]): Work<LeftOut> {
+  /** Fetches and stores one pack, and adds the history of `commits` to the graph. On any failure it keeps nothing. */
+  async *#receive(remote: Remote, request: PackRequest, commits: readonly Oid[]): Work<SkippedDeltas> {
     const archive = this.#archive;
     const start = archive.packs.length;
     try {
       yield { stage: "fetching", done: 0, total: 0 };
       for await (const chunk of remote.pack(request)) {
-        if (archive.packs.length === start) previewPack(archive.store, chunk);
+        if (archive.packs.length === start) checkObjectCount(archive.store, chunk);
         archive.packs.append(chunk);
         if (archive.packs.length > MIRROR_BYTES_MAX) {
           throw new PackTooLarge(`The pack would take the mirror past ${MIRROR_BYTES_MAX / MIB} MiB.`, true);
@@ -151,18 +151,21 @@ export class GitMirror {
         yield { stage: "fetching", done: archive.packs.length - start, total: 0 };
       }
       archive.packs.flush();
-      const leftOut = yield* indexPack(archive.store, start);
+      const skipped = yield* indexPack(archive.store, start);
       yield* addToGraph(archive, commits);
       yield* saveAhead(archive);
-      return leftOut;
+      return skipped;
     } catch (error) {
       this.#archive = this.#open(archive.manifest);
       throw error instanceof MissingObjects ? incomplete(error.oids[0]) : error;
     }
   }
 
-  /** Drops what is stored from another address: this one's token may have no right to read it. */
-  #follow(remote: Remote): void {
+  /**
+   * Empties the mirror if it was fetched from another address, since the new address's token may have no right
+   * to read it.
+   */
+  #resetIfMoved(remote: Remote): void {
     const origin = sha256(remote.url);
     const { manifest } = this.#archive;
     if (manifest.origin === origin) return;

@@ -1,3 +1,4 @@
+/** Stores a mirror's packs and tables as files made of fixed-size pages. */
 import { Lru } from "../../cache/lru.ts";
 import { KIB, MIB } from "../../limits.ts";
 import { sameBytes } from "../bytes.ts";
@@ -5,17 +6,20 @@ import type { OidTable } from "../oid-table.ts";
 import type { PagedBytes } from "../pack/cursor.ts";
 import { free } from "../scratch.ts";
 
-/** Large, because storage is billed by the row; small enough that reading one object does not load megabytes. */
+/**
+ * Pages are large because storage is billed by the row, yet small enough that reading one object does not load
+ * megabytes.
+ */
 const PAGE_BYTES = 32 * KIB;
 const CACHE_BYTES = 3 * MIB;
 
 /** Synchronous storage for numbered pages of named files. */
 export interface PageStore {
-  /** A copy, which the caller may free. */
+  /** Returns a copy of the page, which the caller may free. */
   get(file: string, page: number): Uint8Array | undefined;
-  /** Must copy `bytes`. */
+  /** Stores a page. It must copy `bytes`, which the caller reuses. */
   put(file: string, page: number, bytes: Uint8Array): void;
-  /** Deletes every page but the first so many of each file named. */
+  /** Deletes every page, except that each file in `pageCounts` keeps that many of its first pages. */
   keepOnly(pageCounts: ReadonlyMap<string, number>): void;
 }
 
@@ -99,7 +103,7 @@ export function saveTable(store: PageStore, name: string, table: OidTable, first
   }
 }
 
-/** Stores the full pages of records from `first` on, one in each step. Gives how many records need no saving now. */
+/** Stores the full pages of records from `first` on, one page in each step. Returns how many records are now stored. */
 export function* saveFullPages(
   store: PageStore,
   name: string,

@@ -10,7 +10,7 @@ import type { Archive } from "./archive.ts";
 const STEP_OBJECTS = 256;
 const STAGE = "sweeping";
 
-/** A 1 for each entry that the tips reach, or that such an entry is a delta of. */
+/** Returns a 1 for each entry that the tips reach, and for each delta base that such an entry needs. */
 export function* markNeeded(store: PackStore, tips: readonly Oid[]): Generator<Progress, Uint8Array> {
   const needed = new Uint8Array(store.index.size);
   const unread: number[] = [];
@@ -44,7 +44,7 @@ export function* markNeeded(store: PackStore, tips: readonly Oid[]): Generator<P
   return needed;
 }
 
-/** The bytes that the marked entries take. */
+/** Returns how many bytes the marked entries take. */
 export function neededBytes(store: PackStore, needed: Uint8Array): number {
   return needed.reduce(
     (sum, mark, entry) => (mark ? sum + endOf(store, entry) - store.offsetOf(entry) : sum),
@@ -65,12 +65,12 @@ export function* copyNeeded(from: PackStore, needed: Uint8Array, to: Archive): G
   }
 }
 
-/** Offsets change in the copy, and ids do not. */
+/** Returns the id of a delta's base. The copy names bases by id, because offsets change in it. */
 function baseId(store: PackStore, base: number | Oid): Oid {
   return store.index.oid(store.baseEntry(base));
 }
 
-/** An entry's end, or for a pack's last a few bytes beyond, which nothing reads. */
+/** Returns where an entry ends. For a pack's last entry this is a few bytes too far, and nothing reads those. */
 function endOf(store: PackStore, entry: number): number {
   return entry + 1 < store.index.size ? store.offsetOf(entry + 1) : store.pages.length;
 }

@@ -1,16 +1,17 @@
+/** Reads bytes in sequence from paged storage. */
 import { NO_BYTES } from "../bytes.ts";
 import { corruptPack } from "./errors.ts";
 
-/** Bytes that are stored in pieces. */
+/** Bytes that are stored in pages. */
 export interface PagedBytes {
   readonly length: number;
   /** The size of every page but the last. */
   readonly pageBytes: number;
-  /** It may be emptied once other pages have been read. */
+  /** Returns one page. Its memory may be freed once other pages have been read. */
   page(index: number): Uint8Array;
 }
 
-/** Reads forward across pages. `page` and `at` are open, so that hot loops can take bytes without a call. */
+/** Reads forward across pages. `page` and `at` are public, so that hot loops can take bytes without a call. */
 export class Cursor {
   page = NO_BYTES;
   at = 0;
@@ -37,7 +38,7 @@ export class Cursor {
     return this.page[this.at++];
   }
 
-  /** The bytes from here up to `end`, a piece of a page at a time. */
+  /** Yields the bytes from here up to `end`, at most one page at a time. */
   *chunks(end: number): Generator<Uint8Array> {
     for (let offset = this.offset; offset < end; ) {
       this.seek(offset);

@@ -3,7 +3,7 @@ import { corruptPack } from "./errors.ts";
 const COPY = 0x80;
 const COPY_DEFAULT_BYTES = 0x10000;
 
-/** Instructions that build an object from pieces of another and from literal bytes. */
+/** A pack's delta: instructions that build an object from ranges of a base object and from literal bytes. */
 export class Delta {
   readonly baseSize: number;
   readonly size: number;
@@ -14,7 +14,7 @@ export class Delta {
     this.size = this.#number();
   }
 
-  /** Fills `target`, which has `size` bytes. */
+  /** Builds the object in `target`, which must have `size` bytes. */
   apply(base: Uint8Array, target: Uint8Array): void {
     if (base.length !== this.baseSize) throw corruptPack("a delta does not fit its base");
     let written = 0;
@@ -34,7 +34,7 @@ export class Delta {
     if (written !== target.length) throw corruptPack("a delta builds less than it promises");
   }
 
-  /** A number whose bytes are present only where `flags` has a bit set. */
+  /** Reads a number whose bytes are present only where `flags` has a bit set. */
   #sparse(flags: number, bytes: number): number {
     let value = 0;
     for (let index = 0; index < bytes; index++)

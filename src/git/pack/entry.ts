@@ -1,10 +1,10 @@
-/** The header before each compressed object in a pack. */
+/** Reads and writes the header that stands before each compressed object in a pack. */
 import { concatBytes } from "../bytes.ts";
 import { type ObjectType, OID_BYTES, type Oid, readOid, writeOid } from "../object.ts";
 import type { Cursor } from "./cursor.ts";
 import { corruptPack } from "./errors.ts";
 
-/** By their number in a header, less one. */
+/** The object types. A type's number in a header is its index here plus one. */
 export const OBJECT_TYPES: readonly ObjectType[] = ["commit", "tree", "blob", "tag"];
 const DELTA_BY_OFFSET = 6;
 const DELTA_BY_ID = 7;
@@ -17,7 +17,7 @@ export type EntryHeader =
 
 const idBytes = new Uint8Array(OID_BYTES);
 
-/** Leaves the cursor at the compressed data, which inflates to `size` bytes. */
+/** Reads the header at `offset`, and leaves the cursor at the compressed data, which inflates to `size` bytes. */
 export function readEntryHeader(cursor: Cursor, offset: number): EntryHeader {
   cursor.seek(offset);
   let byte = cursor.byte();
@@ -47,7 +47,7 @@ export function readEntryHeader(cursor: Cursor, offset: number): EntryHeader {
   return { size, type };
 }
 
-/** `kind` is a type's number, or that of a delta. */
+/** Encodes a header. `kind` is the number of an object type, or of a kind of delta. */
 export function entryHeader(kind: number, size: number): Uint8Array {
   const head = [(kind << 4) | (size & 15)];
   for (let rest = size >>> 4; rest > 0; rest >>>= 7) {
@@ -57,7 +57,7 @@ export function entryHeader(kind: number, size: number): Uint8Array {
   return Uint8Array.from(head);
 }
 
-/** The header of a delta that names its base by id, and so can be stored anywhere. */
+/** Encodes the header of a delta that names its base by id, and so can be stored at any offset. */
 export function deltaHeader(size: number, base: Oid): Uint8Array {
   writeOid(base, idBytes, 0);
   return concatBytes([entryHeader(DELTA_BY_ID, size), idBytes]);

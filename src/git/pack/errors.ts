@@ -1,3 +1,4 @@
+/** The errors for a pack that is damaged or too large. */
 import { Problem } from "../../util/problem.ts";
 
 export function corruptPack(what: string): Problem {
@@ -11,7 +12,7 @@ export function corruptPack(what: string): Problem {
 export class PackTooLarge extends Problem {
   constructor(
     what: string,
-    /** The fault is the sum of what is stored, and no one object. */
+    /** Whether the mirror as a whole is past its limit, so that no single object is at fault. */
     readonly mirrorFull = false,
   ) {
     super(422, "pack_too_large", `${what} Nothing of it was kept. Leave out branches with branches.exclude.`);

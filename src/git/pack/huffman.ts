@@ -1,12 +1,13 @@
+/** Decodes the Huffman codes of a deflate stream. */
 import { corruptPack } from "./errors.ts";
 
 export const CODE_BITS_MAX = 15;
-/** `decode` gives a symbol and the length of its code in one integer. */
+/** `decode` returns a symbol and the length of its code in one integer. The length takes this many low bits. */
 export const LENGTH_BITS = 4;
 
 /** A canonical Huffman code as RFC 1951 defines it. It is refilled for each block, and allocates nothing. */
 export class Huffman {
-  /** By the next few bits of input, for codes that are no longer. */
+  /** A lookup table for short codes, indexed by the next few bits of input. */
   readonly #short: Uint16Array;
   #mask = 0;
   /** How many codes there are of each length, and the symbols in the order of their codes. */
@@ -18,7 +19,10 @@ export class Huffman {
     this.#short = new Uint16Array(1 << shortBits);
   }
 
-  /** Takes each symbol's code length from `lengths`, from `start` up to `end`. 0 leaves a symbol out. */
+  /**
+   * Builds the code from the symbols' code lengths, which lie from `start` up to `end`. A length of 0 leaves a
+   * symbol out.
+   */
   fill(lengths: Uint8Array, start: number, end: number): this {
     const counts = this.#counts.fill(0);
     const next = this.#next;
@@ -36,7 +40,7 @@ export class Huffman {
     return this;
   }
 
-  /** The symbol whose code starts `bits`, lowest bit first. */
+  /** Decodes the code at the start of `bits`, which are read lowest bit first. */
   decode(bits: number): number {
     return this.#short[bits & this.#mask] || this.#decodeLong(bits);
   }

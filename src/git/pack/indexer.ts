@@ -25,14 +25,14 @@ const STEP = { objects: 512, bytes: 4 * MIB };
 const STAGE = "indexing";
 
 /** The deltas that could not be rebuilt, and so have no known id. */
-export interface LeftOut {
+export interface SkippedDeltas {
   readonly count: number;
-  /** How many are too large themselves. The others may be small, and only lean on a large one. */
-  readonly outsize: number;
+  /** How many of them are too large themselves. The others may be small, and only have a large base. */
+  readonly oversized: number;
 }
 
 /** Indexes the pack that runs from `start` to the end of the store's pages. */
-export function* indexPack(store: PackStore, start: number): Generator<Progress, LeftOut> {
+export function* indexPack(store: PackStore, start: number): Generator<Progress, SkippedDeltas> {
   const end = store.pages.length - OID_BYTES;
   const count = readObjectCount(store, start, end);
   yield* verifyChecksum(store, start, end);
@@ -55,7 +55,7 @@ export function* indexPack(store: PackStore, start: number): Generator<Progress,
 }
 
 /** Refuses a pack of too many objects by its first bytes, before the rest is fetched. */
-export function previewPack(store: PackStore, first: Uint8Array): void {
+export function checkObjectCount(store: PackStore, first: Uint8Array): void {
   const count = first.length < HEADER_BYTES ? undefined : statedCount(first);
   if (count !== undefined) checkRoom(store, count);
 }
@@ -100,11 +100,11 @@ function* verifyChecksum({ cursor }: PackStore, start: number, end: number): Gen
 
 class Indexer {
   readonly #handled = { inflated: 0, built: 0 };
-  /** Entries that cannot be read yet, by the id or the offset of the base that they wait for. */
+  /** Deltas that cannot be rebuilt yet, by the id or the offset of the base that they wait for. */
   readonly #waiting = new Map<Oid | number, number[]>();
   #tooLarge = 0;
-  #outsize = 0;
-  #skipped: Uint8Array | undefined;
+  #oversized = 0;
+  #skipBuffer: Uint8Array | undefined;
 
   constructor(
     private readonly store: PackStore,
@@ -134,46 +134,49 @@ class Indexer {
       throw corruptPack("a delta's base is not at the start of an object");
     }
     const object = store.load(offset);
-    const oid = typeof object === "string" ? this.#passOver(offset) : hashObject(object.type, object.bytes);
+    const oid = typeof object === "string" ? this.#skip(offset) : hashObject(object.type, object.bytes);
     const next = store.cursor.offset;
     const entry = store.record(oid, offset);
-    if (oid !== NO_OID) this.#release(entry);
+    if (oid !== NO_OID) this.#indexWaiting(entry);
     else if (object === "base missing" && base !== undefined)
       obtain(this.#waiting, base, () => []).push(entry);
     else this.#tooLarge++;
     return next;
   }
 
-  finish(): LeftOut {
-    // An object that was too large has no known id, so what waits may be waiting for it.
+  finish(): SkippedDeltas {
+    // An object that was too large has no known id, so the deltas that still wait may be waiting for it.
     if (this.#waiting.size > 0 && this.#tooLarge === 0) {
       throw corruptPack("some deltas have no base in it, or are each other's base in a cycle");
     }
-    return { count: this.#tooLarge, outsize: this.#outsize };
+    return { count: this.#tooLarge, oversized: this.#oversized };
   }
 
-  /** Reads past an entry without holding it. A whole object still gets its id, so that it is not asked for again. */
-  #passOver(offset: number): Oid {
+  /**
+   * Reads past an entry without holding it in memory. An entry that is not a delta still gets its id, so that it
+   * is not fetched again.
+   */
+  #skip(offset: number): Oid {
     const { type, size } = readEntryHeader(this.store.cursor, offset);
     if (type && type !== "blob")
       throw new PackTooLarge(`The pack holds a ${type} of ${Math.ceil(size / MIB)} MiB.`);
     this.store.meter?.("inflated", size);
-    this.#skipped ??= new Uint8Array(128 * KIB);
+    this.#skipBuffer ??= new Uint8Array(128 * KIB);
     if (type) {
       const id = createHash("sha1").update(`${type} ${size}\0`);
-      inflate(this.store.cursor, size, this.#skipped, (filled) => id.update(filled));
+      inflate(this.store.cursor, size, this.#skipBuffer, (filled) => id.update(filled));
       return id.digest("hex");
     }
     let builds: number | undefined;
-    inflate(this.store.cursor, size, this.#skipped, (filled) => {
+    inflate(this.store.cursor, size, this.#skipBuffer, (filled) => {
       builds ??= new Delta(filled).size;
     });
-    if ((builds ?? 0) > FILE_BYTES_MAX) this.#outsize++;
+    if ((builds ?? 0) > FILE_BYTES_MAX) this.#oversized++;
     return NO_OID;
   }
 
   /** Indexes the deltas that waited for this entry, and those that waited for them. */
-  #release(first: number): void {
+  #indexWaiting(first: number): void {
     const { store } = this;
     const ready = [first];
     for (let base = ready.pop(); base !== undefined && this.#waiting.size > 0; base = ready.pop()) {

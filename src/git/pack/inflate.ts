@@ -36,11 +36,11 @@ export function inflate(cursor: Cursor, size: number, target: Uint8Array, drain?
 }
 
 class Inflater {
-  /** Input that was read ahead, lowest bit first. It is at most two bytes, so never past the checksum. */
+  /** Input that was read ahead, lowest bit first. It is at most two bytes, so it never reaches past the checksum. */
   #bits = 0;
   #count = 0;
   #written = 0;
-  /** How many bytes have left the target's start. */
+  /** How many bytes have been handed to `drain` and dropped from the start of the target. */
   #drained = 0;
 
   constructor(
@@ -63,7 +63,7 @@ class Inflater {
     }
     if (this.#drained + this.#written !== this.size) throw wrongSize();
     this.drain?.(this.target.subarray(0, this.#written));
-    // The pack's own checksum and the object's id cover all that this one would.
+    // The stream's checksum is skipped, since the pack's checksum and the object's id cover the same bytes.
     for (let byte = this.#count >> 3; byte < CHECKSUM_BYTES; byte++) this.cursor.byte();
   }
 
@@ -124,7 +124,7 @@ class Inflater {
     }
   }
 
-  /** The usual case, with its state in locals: bytes as they are, up to a match or the end of a page. */
+  /** The fast path, with its state in locals. It decodes literal bytes up to the next match or the end of the page. */
   #plainBytes(literals: Huffman): void {
     const { cursor, target } = this;
     const { page } = cursor;
@@ -146,7 +146,10 @@ class Inflater {
     this.#written = written;
   }
 
-  /** Lengths and distances are like floating point: a symbol holds an exponent and the `top` leading bits. */
+  /**
+   * Decodes a length or a distance. Like a floating-point number, its symbol holds an exponent and the `top`
+   * leading bits.
+   */
   #amount(symbol: number, top: number): number {
     const extra = (symbol >> top) - 1;
     if (extra <= 0) return symbol;

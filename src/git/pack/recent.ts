@@ -9,21 +9,22 @@ const GROWTH = { first: 64 * KIB, times: 8 };
 const BYTES_FOR_A_SLOT = 512;
 
 /**
- * The objects that were read last, by their offset, since the next delta most likely builds on one of them.
- * They share one ring of memory: an array for each of a million objects would outrun the garbage collector.
+ * Caches the objects that were read last, by their offset, since the next delta most likely builds on one of
+ * them. They share one ring buffer, because an array for each of a million objects would outrun the garbage
+ * collector.
  */
 export class RecentObjects {
   #ring = new Uint8Array(0);
   /** How many bytes have ever been handed out. */
   #head = 0;
-  /** Four numbers a slot: offset, `#head` at its start, length and type. */
+  /** Each slot has four numbers: the object's offset, `#head` at its start, its length and its type. */
   #slots = new Float64Array(8).fill(-1);
-  /** Takes a hash down to the number of a slot. */
+  /** The right shift that turns a hash into the number of a slot. */
   #shift = 31;
   /** The last object that was too large for the ring. */
   #large: { offset: number; object: GitObject } | undefined;
 
-  /** Room for an object. What `get` has just returned stays whole while this is filled. */
+  /** Returns room for an object. The object that `get` has just returned stays intact while this room is filled. */
   allocate(size: number): Uint8Array {
     if (size > OBJECT_BYTES_MAX) return new Uint8Array(size);
     if (this.#ring.length < RING_BYTES && this.#head + size >= this.#ring.length) this.#grow(size);
@@ -34,7 +35,7 @@ export class RecentObjects {
     return this.#ring.subarray(start, start + size);
   }
 
-  /** Keeps the bytes that `allocate` gave last, now that they are filled. */
+  /** Caches the bytes that `allocate` returned last, now that they are filled. */
   keep(offset: number, type: ObjectType, bytes: Uint8Array): GitObject {
     const object = { type, bytes };
     if (bytes.length > OBJECT_BYTES_MAX) this.#large = { offset, object };
@@ -61,7 +62,7 @@ export class RecentObjects {
     };
   }
 
-  /** Starts afresh in a larger ring. Only the largest ever wraps. */
+  /** Starts afresh in a larger ring. Only the largest ring ever wraps around. */
   #grow(size: number): void {
     let bytes = Math.max(GROWTH.first, GROWTH.times * this.#ring.length);
     while (bytes <= size) bytes *= GROWTH.times;

@@ -13,14 +13,14 @@ import { RecentObjects } from "./recent.ts";
 
 const OFFSET = 0;
 
-/** Why an entry gives no object. */
+/** Why an entry's object cannot be read. */
 export type Unreadable = "too large" | "base missing";
 
 export class PackStore implements ObjectSource {
   /** One record for each entry, in the order of their offsets. */
   readonly index = new OidTable(1);
   readonly cursor: Cursor;
-  /** Hears of the work that each object takes, before it is done, and may throw to stop it. */
+  /** Called with the bytes that each object will take to inflate or build. It may throw to stop that work. */
   meter: ((what: "inflated" | "built", bytes: number) => void) | undefined;
   readonly #recent = new RecentObjects();
   #deltaBytes = new Uint8Array(64 * KIB);
@@ -51,7 +51,7 @@ export class PackStore implements ObjectSource {
     return this.index.get(entry, OFFSET);
   }
 
-  /** The entry that a delta builds on, or -1. */
+  /** Returns the entry that a delta builds on, or -1. */
   baseEntry(base: number | Oid): number {
     if (typeof base === "string") return this.index.indexOf(base);
     let low = 0;
@@ -63,7 +63,10 @@ export class PackStore implements ObjectSource {
     return low < this.index.size && this.offsetOf(low) === base ? low : -1;
   }
 
-  /** The object at `offset`, valid until the next read. Unless it was just read, the cursor ends after its entry. */
+  /**
+   * Returns the object at `offset`, which is valid until the next read. Unless it was cached, the cursor ends
+   * after its entry.
+   */
   load(offset: number): GitObject | Unreadable {
     const deltas: number[] = [];
     let at = offset;

@@ -8,7 +8,7 @@ import { entryHeader, OBJECT_TYPES } from "./entry.ts";
 
 const VERSION = 2;
 
-/** A pack of these objects, each whole. */
+/** Returns a pack of these objects, with no deltas. */
 export function writePack(objects: Objects, oids: readonly Oid[]): Uint8Array {
   const header = new DataView(new ArrayBuffer(8));
   header.setUint32(0, VERSION);

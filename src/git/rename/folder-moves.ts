@@ -1,46 +1,49 @@
-/** A removed folder has moved to wherever most of its files went. This counts those votes. */
+/**
+ * Detects moved folders. Each renamed file is a vote, and a removed folder has moved to where most of its files
+ * went.
+ */
 import { obtain } from "../../util/collections.ts";
 import { basename, dirname, foldersAbove } from "../path.ts";
 import { inTableOrder } from "./table-order.ts";
 
 /** Whether a merge must know where a removed folder went. */
-export const Need = {
+export const FolderRelevance = {
   none: 0,
-  /** Its files' moves count towards a folder above it. */
+  /** The moves of its files count as votes for a folder above it. */
   forAncestor: 1,
-  /** The other side added files to it. */
+  /** The other side added files to the folder, and they must follow it. */
   forItself: 2,
 } as const;
 
-export type Need = (typeof Need)[keyof typeof Need];
+export type FolderRelevance = (typeof FolderRelevance)[keyof typeof FolderRelevance];
 
 export class FolderMoves {
-  /** By old folder, the number of files that went to each new one. */
+  /** For each old folder, the number of files that went to each new one. */
   readonly #votes = new Map<string, Map<string, number>>();
 
-  constructor(private readonly removed: ReadonlyMap<string, Need>) {}
+  constructor(private readonly removed: ReadonlyMap<string, FolderRelevance>) {}
 
-  /** A file that went from `a/x/f` to `b/x/f` speaks for `a/x` → `b/x`, and also for `a` → `b`. */
+  /** Counts one rename. A file that went from `a/x/f` to `b/x/f` votes for `a/x` → `b/x`, and also for `a` → `b`. */
   count(fromPath: string, toPath: string): void {
     let [from, to] = [dirname(fromPath), dirname(toPath)];
     for (let direct = true; ; direct = false) {
-      const need = this.removed.get(from);
-      if (need === undefined) return;
-      if (direct || need === Need.forItself) {
+      const relevance = this.removed.get(from);
+      if (relevance === undefined) return;
+      if (direct || relevance === FolderRelevance.forItself) {
         const votes = obtain(this.#votes, from, () => new Map<string, number>());
         votes.set(to, (votes.get(to) ?? 0) + 1);
       }
-      if (need === Need.none || !to || basename(from) !== basename(to)) return;
+      if (relevance === FolderRelevance.none || !to || basename(from) !== basename(to)) return;
       [from, to] = [dirname(from), dirname(to)];
     }
   }
 
-  /** The folder with the most votes so far. */
+  /** Returns the new folder that has the most votes so far. */
   leader(folder: string): string | undefined {
     return this.#ranking(folder).at(0)?.[0];
   }
 
-  /** Of files whose new names matter only as votes, those that could still change an outcome. */
+  /** Returns a test for whether an unpaired file's vote could still change where a folder goes. */
   stillDeciding(unpaired: readonly string[]): (path: string) => boolean {
     const outstanding = new Map<string, number>();
     for (const folder of unpaired.flatMap((path) => this.#neededAbove(path))) {
@@ -49,12 +52,12 @@ export class FolderMoves {
     const open = new Set<string>();
     for (const [folder, count] of outstanding) {
       const [first = 0, second = 0] = this.#ranking(folder).map(([, votes]) => votes);
-      if (this.removed.get(folder) === Need.forItself && first <= second + count) open.add(folder);
+      if (this.removed.get(folder) === FolderRelevance.forItself && first <= second + count) open.add(folder);
     }
     return (path) => this.#neededAbove(path).some((folder) => open.has(folder));
   }
 
-  /** Where the folders that matter went, and those whose files split evenly between two places. */
+  /** Returns where the folders that matter went, and which ones split evenly between two places. */
   outcome(): { moved: Map<string, string>; split: string[] } {
     const moved = new Map<string, string>();
     const split: string[] = [];

@@ -1,4 +1,4 @@
-/** Pairs deleted files with added ones. Each method is one of git's passes, from the cheapest to the dearest. */
+/** Detects renames by pairing deleted files with added ones. Each method is one of git's passes, cheapest first. */
 
 import { RENAME_COMPARISONS_MAX } from "../../limits.ts";
 import { groupBy } from "../../util/collections.ts";
@@ -9,7 +9,7 @@ import { type Entry, isRegular } from "../tree.ts";
 import { SCORE_MAX, similarity, sketch } from "./similarity.ts";
 
 const RENAME_SCORE = SCORE_MAX / 2;
-const NAMESAKE_SCORE = (SCORE_MAX * 3) / 4;
+const SAME_NAME_SCORE = (SCORE_MAX * 3) / 4;
 const IDENTICAL_TRIED_MAX = 100;
 const CANDIDATES_KEPT = 4;
 
@@ -30,7 +30,7 @@ interface Candidate<File extends PathEntry> extends Rename<File> {
 
 export class Pairing<File extends PathEntry> {
   readonly renames: Rename<File>[] = [];
-  /** The files that are still unpaired, in their first order. */
+  /** The files that are still unpaired, in their original order. */
   readonly deleted: Set<File>;
   readonly added: Set<File>;
 
@@ -44,7 +44,7 @@ export class Pairing<File extends PathEntry> {
     this.added = new Set(added);
   }
 
-  /** Files with the same content. One that kept its name is preferred. */
+  /** Pairs files with identical content, and prefers one that kept its base name. */
   pairIdentical(): void {
     const byContent = groupBy(this.deleted, ({ entry }) =>
       isRegular(entry) ? entry.oid : entry.oid + entry.mode,
@@ -53,32 +53,35 @@ export class Pairing<File extends PathEntry> {
       const sources = byContent.get(isRegular(to.entry) ? to.entry.oid : to.entry.oid + to.entry.mode);
       if (!sources?.length) continue;
       const name = basename(to.path);
-      const namesake = sources.slice(0, IDENTICAL_TRIED_MAX).findIndex(({ path }) => basename(path) === name);
-      this.#pair({ from: sources.splice(Math.max(0, namesake), 1)[0], to, score: SCORE_MAX });
+      const sameName = sources.slice(0, IDENTICAL_TRIED_MAX).findIndex(({ path }) => basename(path) === name);
+      this.#pair({ from: sources.splice(Math.max(0, sameName), 1)[0], to, score: SCORE_MAX });
     }
   }
 
-  /** Files that moved and kept their name. Where several have that name, `guess` may say where one went. */
+  /** Pairs similar files that kept their base name. Where several have that name, `guess` may say where one went. */
   pairNamesakes(matters: (file: File) => boolean, guess?: (path: string) => string | undefined): void {
     const sources = groupBy(this.deleted, ({ path }) => basename(path));
     const targets = groupBy(this.added, ({ path }) => basename(path));
     const tries = [...this.deleted].filter(matters).flatMap((from) => {
-      const namesakes = targets.get(basename(from.path)) ?? [];
-      const unique = namesakes.length === 1 && sources.get(basename(from.path))?.length === 1;
+      const sameNamed = targets.get(basename(from.path)) ?? [];
+      const unique = sameNamed.length === 1 && sources.get(basename(from.path))?.length === 1;
       const guessed = unique ? undefined : guess?.(from.path);
-      const to = unique ? namesakes[0] : namesakes.find(({ path }) => path === guessed);
+      const to = unique ? sameNamed[0] : sameNamed.find(({ path }) => path === guessed);
       return to && isRegular(from.entry) && isRegular(to.entry) ? [{ from, to }] : [];
     });
     this.objects.need(tries.flatMap(({ from, to }) => [from.entry.oid, to.entry.oid]));
     for (const { from, to } of tries) {
       if (!this.added.has(to)) continue;
       const [a, b] = [from, to].map(({ entry }) => sketch(this.objects, entry.oid));
-      const score = onFile(to.path, () => similarity(a, b, NAMESAKE_SCORE));
-      if (score >= NAMESAKE_SCORE) this.#pair({ from, to, score });
+      const score = onFile(to.path, () => similarity(a, b, SAME_NAME_SCORE));
+      if (score >= SAME_NAME_SCORE) this.#pair({ from, to, score });
     }
   }
 
-  /** Compares every file that is left with every other, unless there are more than `limit` squared pairs. */
+  /**
+   * Compares each remaining deleted file with each remaining added one, unless there are more than `limit`
+   * squared pairs.
+   */
   pairSimilar(limit: number): void {
     const comparisons = this.deleted.size * this.added.size;
     const regular = (files: Set<File>): File[] => [...files].filter(({ entry }) => isRegular(entry));
@@ -92,15 +95,15 @@ export class Pairing<File extends PathEntry> {
     const sketched = [...this.deleted].map((from) => ({
       from,
       name: basename(from.path),
-      shape: isRegular(from.entry) ? sketch(this.objects, from.entry.oid) : undefined,
+      source: isRegular(from.entry) ? sketch(this.objects, from.entry.oid) : undefined,
     }));
     const candidates = targets.flatMap((to) => {
       const target = sketch(this.objects, to.entry.oid);
       const targetName = basename(to.path);
       const kept: Candidate<File>[] = [];
       onFile(to.path, () => {
-        for (const { from, name, shape } of sketched) {
-          const score = shape ? similarity(shape, target, RENAME_SCORE) : 0;
+        for (const { from, name, source } of sketched) {
+          const score = source ? similarity(source, target, RENAME_SCORE) : 0;
           keepIfBetter(kept, { from, to, score, sameName: name === targetName });
         }
       });
@@ -123,7 +126,10 @@ function betterFirst(a: Candidate<PathEntry>, b: Candidate<PathEntry>): number {
   return b.score - a.score || Number(b.sameName) - Number(a.sameName);
 }
 
-/** A newcomer takes the place of the first worst one. That place decides ties later. */
+/**
+ * Keeps the best few candidates. A better one takes the place of the first of the worst, and that place decides
+ * ties later.
+ */
 function keepIfBetter<File extends PathEntry>(kept: Candidate<File>[], candidate: Candidate<File>): void {
   if (kept.length < CANDIDATES_KEPT) {
     kept.push(candidate);

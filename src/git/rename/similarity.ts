@@ -1,7 +1,10 @@
-/** How alike two files are, by git's measure: the share of the larger one made of pieces that both hold. */
+/**
+ * Scores how alike two files are, by git's measure: the share of the larger one that is made of pieces which
+ * both hold.
+ */
 import { FILE_BYTES_MAX } from "../../limits.ts";
 import { isBinary } from "../bytes.ts";
-import type { Sketch } from "../derived.ts";
+import type { Sketch } from "../derived-cache.ts";
 import { CR, LF } from "../diff/lines.ts";
 import { ObjectTooLarge } from "../errors.ts";
 import type { Oid } from "../object.ts";
@@ -30,7 +33,7 @@ export function sketch(objects: Objects, oid: Oid): Sketch {
   }
 }
 
-/** A score up to `SCORE_MAX`, or 0 when the sizes alone rule out reaching `wanted`. */
+/** Returns a score up to `SCORE_MAX`, or 0 when the sizes alone rule out reaching `wanted`. */
 export function similarity(a: Sketch, b: Sketch, wanted: number): number {
   const larger = Math.max(a.size, b.size);
   if (larger === 0 || Math.min(a.size, b.size) * SCORE_MAX < larger * wanted) return 0;
@@ -45,7 +48,7 @@ export function similarity(a: Sketch, b: Sketch, wanted: number): number {
   return Math.floor((shared * SCORE_MAX) / larger);
 }
 
-/** Bytes for each piece hash. It is all zeros between calls. */
+/** Counts the bytes for each piece hash. It is all zeros between calls. */
 let tally: Uint32Array | undefined;
 
 function cutPieces(bytes: Uint8Array): Uint32Array {

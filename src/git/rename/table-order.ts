@@ -5,12 +5,12 @@ const GROWTH = 4;
 const LOAD_PERCENT_MAX = 80;
 
 /**
- * The order in which git would list these paths from one of its hash tables. When a file has two equally
- * good new names, git takes the first that it meets, so its answer depends on this order, and ours must.
+ * Sorts items as git would list their paths from one of its hash tables. When a file has two equally good new
+ * names, git takes the first that it meets, so its result depends on this order, and ours must too.
  */
 export function inTableOrder<Item>(items: readonly Item[], pathOf: (item: Item) => string): Item[] {
   let buckets = FIRST_BUCKETS;
-  // Oldest first. A bucket lists its newest entry first.
+  // Entries are held oldest first, and a bucket lists its newest entry first.
   let entries: { item: Item; hash: number }[] = [];
   const listed = (): typeof entries =>
     entries.toReversed().sort((a, b) => (a.hash % buckets) - (b.hash % buckets));

@@ -5,20 +5,20 @@ import { MIB } from "../limits.ts";
 import type { Oid } from "./object.ts";
 import type { Tree } from "./tree.ts";
 
-/** For finding renames: a file as a bag of pieces, each a line or 64 bytes of one. */
+/** A summary of a file for rename detection. The file is cut into pieces, each a line or 64 bytes of one. */
 export interface Sketch {
   readonly size: number;
-  /** Ascending piece hashes, each followed by its total bytes. Absent for a file past the size limit. */
+  /** The pieces' hashes in ascending order, each followed by its total bytes. A file past the size limit has none. */
   readonly pieces?: Uint32Array;
 }
 
-/** What is worked out from objects' content alone, kept for as long as there is room. */
-export class Derived {
+/** Caches what is computed from objects' content alone, for as long as there is room. */
+export class DerivedCache {
   readonly trees = new JobCache<Tree>(2 * MIB);
   readonly sketches = new Lru<Oid, Sketch>(2 * MIB);
   #textMerges: ResultRing | undefined;
 
-  /** Made on first use, since it takes all its memory at once. */
+  /** The results of text merges. The cache is made on first use, since it takes all its memory at once. */
   get textMerges(): ResultRing {
     this.#textMerges ??= new ResultRing(MIB);
     return this.#textMerges;
