@@ -1,9 +1,9 @@
-/** Random edits of a real project, from which the recipes are made. */
+/** Random edits of a real project. The recipes are built from these. */
 import type { Random } from "../oracle/random.ts";
 import type { Dialect } from "./dialect.ts";
 import { addToList, append, type Block, blocksOf, editAll, type Files, replaceBlock, word } from "./files.ts";
 
-/** The project has no place for this edit. Another draw may find one. */
+/** Thrown when the project has no place for an edit. Another random draw may find one. */
 export class NoPlace extends Error {}
 
 export class Editor {
@@ -24,7 +24,7 @@ export class Editor {
     return this.checked.flatMap((path) => blocksOf(files, path, this.dialect.header));
   }
 
-  /** A declaration that stands on its own, unlike a Go method. */
+  /** Picks a declaration that stands on its own, which a Go method does not. */
   symbol(wanted: (block: Block) => boolean = () => true): Block {
     return this.pick(this.blocks().filter((block) => !block.keyword.includes("(") && wanted(block)));
   }
@@ -35,14 +35,14 @@ export class Editor {
     );
   }
 
-  /** Another declaration whose text holds `pattern`. */
+  /** Picks a declaration whose text matches `pattern`, other than the one named `except`. */
   holder(pattern: RegExp, except: string, files = this.files): Block {
     return this.pick(
       this.blocks(files).filter(({ name, text }) => name !== except && text.search(pattern) >= 0),
     );
   }
 
-  /** Adds real code once more: the declaration under a new name, or its whole file where that is a module. */
+  /** Duplicates real code: the declaration under a new name, or its whole file where a file is a module. */
   copy({ path, name, text }: Block, files = this.files): Files {
     if (this.dialect.extension !== ".go" && this.random.percent(35))
       return this.dialect.sibling(files, path, "copied", files.get(path) ?? "");
@@ -56,16 +56,17 @@ export class Editor {
       : this.dialect.importer(this.files, block, this.random);
   }
 
+  /** Adds a call of the function, by copying code that calls it. */
   call({ name }: Block, files = this.files): Files {
     return this.copy(this.holder(callOf(name), name, files), files);
   }
 
-  /** Everywhere, as an editor's search and replace does it. */
+  /** Renames a word in every source file, as an editor's search and replace would. */
   rename(name: string): Files {
     return this.#inSource(this.files, (text) => text.replace(word(name), `${name}Renamed`));
   }
 
-  /** With a required one, every call gains an argument. */
+  /** Adds a parameter to a function. For a required one, every call gains an argument too. */
   addParameter(block: Block, kind: "required" | "optional"): Files {
     const place = kind === "required" && this.random.percent(30) ? "first" : "last";
     const open = block.text.indexOf("(", block.text.search(word(block.name)));

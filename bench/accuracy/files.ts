@@ -1,23 +1,25 @@
-/** A project's files as text, and plain edits of them. Nothing here parses: the compiler weeds out bad edits. */
+/**
+ * A project's files as text, and plain edits of them. Nothing here parses: the compiler rejects bad edits.
+ */
 
-/** By path, with one character for each byte. */
+/** The files' contents by path, with one character for each byte. */
 export type Files = ReadonlyMap<string, string>;
 
 /** A top-level declaration, found by its first line. */
 export interface Block {
   readonly path: string;
   readonly name: string;
-  /** The keyword that opens it. */
+  /** The keyword that opens the declaration. */
   readonly keyword: string;
   readonly start: number;
   readonly end: number;
   readonly text: string;
 }
 
-/** A line in the first column that opens something, with no decorator above it. */
+/** Matches where a block starts: a line that begins in the first column and has no decorator above it. */
 const OPENING = /^(?<!^@.*\n)(?=[A-Za-z_@/#])/gm;
 
-/** `header` has the groups `keyword` and `name`. */
+/** Returns a file's top-level declarations. `header` must have the groups `keyword` and `name`. */
 export function blocksOf(files: Files, path: string, header: RegExp): Block[] {
   const source = files.get(path) ?? "";
   const starts = [...source.matchAll(OPENING)].map(({ index }) => index);

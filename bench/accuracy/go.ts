@@ -1,3 +1,4 @@
+/** Go for the accuracy benchmark. `go vet` is its compiler. */
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, posix, relative } from "node:path";
 import { type Dialect, runTool, SPARE } from "./dialect.ts";

@@ -1,4 +1,4 @@
-/** Asks the compiler about git trees. It shares no code with the service. */
+/** Runs the compiler on git trees. It shares no code with the service, so it is an independent reference. */
 import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "../../cli/scratch.ts";
@@ -21,19 +21,19 @@ export class Judge {
 
   constructor(
     private readonly git: Git,
-    private readonly court: Court,
+    private readonly options: Court,
   ) {
     mkdirSync(this.#folder);
-    const modules = join(court.clone, "node_modules");
+    const modules = join(options.clone, "node_modules");
     if (existsSync(modules)) symlinkSync(modules, join(this.#folder, "../node_modules"));
-    const kept = court.cache && existsSync(court.cache) ? readFileSync(court.cache, "utf8") : "";
+    const kept = options.cache && existsSync(options.cache) ? readFileSync(options.cache, "utf8") : "";
     for (const line of kept.split("\n").filter(Boolean))
       this.#verdicts.set(...(JSON.parse(line) as [string, string[]]));
   }
 
   checkedFiles(revision: string): string[] {
     this.#checkOut(this.#treeOf(revision));
-    return this.court.dialect.checkedFiles(this.#folder);
+    return this.options.dialect.checkedFiles(this.#folder);
   }
 
   /** The errors of `revision` that none of the `others` has. A real project may have some to begin with. */
@@ -47,14 +47,14 @@ export class Judge {
     let errors = this.#verdicts.get(tree);
     if (!errors) {
       this.#checkOut(tree);
-      errors = [...this.court.dialect.compile(this.#folder), ...this.#repeatedMigrations(tree)];
+      errors = [...this.options.dialect.compile(this.#folder), ...this.#repeatedMigrations(tree)];
       this.#verdicts.set(tree, errors);
-      if (this.court.cache) appendFileSync(this.court.cache, `${JSON.stringify([tree, errors])}\n`);
+      if (this.options.cache) appendFileSync(this.options.cache, `${JSON.stringify([tree, errors])}\n`);
     }
     return errors;
   }
 
-  /** No compiler reads migrations, so this does what a migration tool would. */
+  /** No compiler reads migrations, so this checks their numbers as a migration tool would. */
   #repeatedMigrations(tree: string): string[] {
     const paths = this.git.lines(["ls-tree", "--name-only", tree, "migrations/"]);
     const numbers = paths.map((path) => Number.parseInt(path.slice("migrations/".length), 10));
@@ -69,7 +69,8 @@ export class Judge {
 
   #checkOut(tree: string): void {
     this.git.run([`--work-tree=${this.#folder}`, "read-tree", "--reset", "-u", tree]);
-    // mypy trusts a file whose size and time, in whole seconds, are as they were.
+    // mypy skips a file whose size and time in whole seconds are unchanged, so give each changed file a new
+    // time.
     for (const path of this.#checkedOut ? this.git.changedPaths(this.#checkedOut, tree) : []) {
       const file = join(this.#folder, path);
       if (existsSync(file)) utimesSync(file, ++this.#clock, this.#clock);

@@ -1,3 +1,4 @@
+/** `npm run bench:accuracy`: measures the semantic findings against a compiler, on a real project. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";

@@ -1,4 +1,4 @@
-/** Checks the findings on a repository's real open branches against the compiler, and looks for breaks that were missed. */
+/** Checks the findings on a repository's real branches against the compiler, and looks for missed breaks. */
 import type { Finding, Report } from "../../src/analysis/report/schema.ts";
 import { BASE } from "../layout.ts";
 import type { Git } from "../oracle/git.ts";
@@ -10,13 +10,13 @@ export function checkOpenWork(git: Git, judge: Judge, report: Report): void {
     const [{ clean, tree }] = git.mergeAll([[onto, branch]]);
     return clean ? git.commitMerge(tree, onto, branch) : undefined;
   };
-  /** The errors that the two cause together, or `undefined` when git gives no merged tree. */
+  /** Returns the errors that the two cause together, or `undefined` when git cannot merge them. */
   const errorsOf = (first: string | undefined, second: string | undefined): string[] | undefined => {
     const merged = first && second && land(first, second);
     return merged ? judge.newErrors(merged, first, second) : undefined;
   };
   const open = report.branches.filter(({ landed }) => !landed);
-  const meetings = [
+  const merges = [
     ...open.map(({ name, findings }) => ({ name, findings, errors: errorsOf(BASE, name) })),
     ...report.pairs
       .filter(({ findings }) => findings.length > 0)
@@ -26,26 +26,26 @@ export function checkOpenWork(git: Git, judge: Judge, report: Report): void {
         errors: errorsOf(land(BASE, left), land(BASE, right)),
       })),
   ];
-  const unconfirmed = meetings.flatMap(({ name, findings, errors = [] }) =>
+  const unconfirmed = merges.flatMap(({ name, findings, errors = [] }) =>
     findings
       .filter((finding) => !confirms(errors, finding))
       .map(({ message }) => `Not confirmed, ${name}: ${message}`),
   );
-  for (const { findings } of meetings) for (const { message } of findings) console.log(message);
-  const missed = meetings.filter(({ findings, errors }) => errors?.length && findings.length === 0);
+  for (const { findings } of merges) for (const { message } of findings) console.log(message);
+  const missed = merges.filter(({ findings, errors }) => errors?.length && findings.length === 0);
   for (const { name, errors } of missed) console.log(`No finding, ${name}: ${errors?.[0]}`);
   const order = report.order.land.reduce<string | undefined>((onto, name) => onto && land(onto, name), BASE);
-  const ofOrder = order ? judge.newErrors(order, BASE, ...report.order.land) : ["git does not merge it"];
-  for (const error of ofOrder) console.log(`In the landing order: ${error}`);
+  const orderErrors = order ? judge.newErrors(order, BASE, ...report.order.land) : ["git does not merge it"];
+  for (const error of orderErrors) console.log(`In the landing order: ${error}`);
   printTable([
     {
       Branches: report.branches.length,
       Complete: report.branches.filter(({ semanticEvidence }) => semanticEvidence === "complete").length,
-      Findings: meetings.flatMap(({ findings }) => findings).length,
+      Findings: merges.flatMap(({ findings }) => findings).length,
       "Not confirmed": unconfirmed.length,
-      "Merges compiled": meetings.filter(({ errors }) => errors).length,
+      "Merges compiled": merges.filter(({ errors }) => errors).length,
       "Broken with no finding": missed.length,
-      "New errors in the order": ofOrder.length,
+      "New errors in the order": orderErrors.length,
     },
   ]);
   conclude(unconfirmed);

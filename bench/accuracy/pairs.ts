@@ -1,4 +1,4 @@
-/** Draws pairs of edits that each pass alone and that git merges cleanly, and has the compiler judge each merge. */
+/** Draws pairs of edits that each compile alone and that git merges cleanly, and compiles each merge. */
 import type { File } from "../../cli/fast-import.ts";
 import { BASE } from "../layout.ts";
 import type { Git } from "../oracle/git.ts";
@@ -13,10 +13,10 @@ const DRAWS_MAX = 40;
 const COMMIT_TIME = 2_000_000_000;
 
 export interface JudgedPair {
-  /** Its branches are `<name>/base`, `<name>/left` and `<name>/right`. */
+  /** The pair's branches are `<name>/base`, `<name>/left` and `<name>/right`. */
   readonly name: string;
   readonly recipe: Recipe;
-  /** What the compiler finds in the merge alone. */
+  /** The compiler's errors that only the merge has. */
   readonly errors: readonly string[];
 }
 
@@ -29,7 +29,7 @@ export function* drawPairs(git: Git, judge: Judge, dialect: Dialect, seed: numbe
     throw new Error("The compiler checks no file of this project. Check its configuration.");
   let harmless = 0;
   for (let slot = 0, made = 0, turns = [0, 0]; ; slot++) {
-    // Some edits that are meant to be harmless do break, so the share is kept by the compiler's count.
+    // Some edits that are meant to be harmless do break, so the compiler's verdicts keep the halves even.
     const side = Number(harmless * 2 <= made);
     const list = [BREAKING, HARMLESS][side];
     const recipe = list[turns[side]++ % list.length];
@@ -46,7 +46,7 @@ export function* drawPairs(git: Git, judge: Judge, dialect: Dialect, seed: numbe
   }
 }
 
-/** The merge's errors, or `undefined` when this draw gives no fair pair. */
+/** Returns the merge's errors, or `undefined` when a side is empty, fails to compile alone, or conflicts. */
 function tryPair(git: Git, judge: Judge, editor: Editor, recipe: Recipe, name: string): string[] | undefined {
   try {
     const { base = editor.files, left, right } = recipe.tell(editor);
@@ -71,7 +71,7 @@ function tryPair(git: Git, judge: Judge, editor: Editor, recipe: Recipe, name: s
   }
 }
 
-/** Commits that change to the base, too. */
+/** Removes the comments that silence the compiler, commits that to the base, and returns the files. */
 function withoutSuppressions(git: Git, dialect: Dialect): Files {
   const { suppression } = dialect;
   const before = readFiles(git, dialect);

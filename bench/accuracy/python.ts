@@ -1,3 +1,7 @@
+/**
+ * Python for the accuracy benchmark. mypy is its compiler, and takes its files from the project's
+ * configuration.
+ */
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type Dialect, runTool, SPARE } from "./dialect.ts";
@@ -9,7 +13,6 @@ function sibling(files: Files, path: string, name: string, code: string): Files 
   return write(files, posix.join(posix.dirname(path), `${name}.py`), `${code}\n`);
 }
 
-/** mypy takes its files from the project's own configuration. */
 export const PYTHON: Dialect = {
   manifest: "pyproject.toml",
   extension: ".py",

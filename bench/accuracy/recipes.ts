@@ -1,9 +1,11 @@
-/** Pairs of edits. A recipe says only what it is after: whether a pair breaks is for the compiler to say. */
+/**
+ * Recipes for pairs of edits. A recipe only aims to break or not to: the compiler decides whether it does.
+ */
 import type { Editor } from "./editor.ts";
 import { append, edit, type Files, replaceBlock, word, write } from "./files.ts";
 
 export interface Story {
-  /** What the project gains before the two part. */
+  /** The project with whatever it gains before the two sides fork. */
   readonly base?: Files;
   readonly left: Files;
   readonly right: Files;
@@ -11,7 +13,7 @@ export interface Story {
 
 export interface Recipe {
   readonly title: string;
-  /** The finding that its breaks call for. A break without one lies beyond the seven kinds. */
+  /** The kind of finding that the recipe's breaks call for. It is unset when no kind covers them. */
   readonly kind?: string;
   tell(editor: Editor): Story;
 }

@@ -1,4 +1,4 @@
-/** Puts judged pairs to the service, and compares its findings with the compiler's errors. */
+/** Asks the service about the judged pairs, and compares its findings with the compiler's errors. */
 import type { Finding, Report } from "../../src/analysis/report/schema.ts";
 import type { Rig } from "../rig.ts";
 import { conclude, printTable } from "../table.ts";
@@ -17,10 +17,10 @@ export async function score(rig: Rig, pairs: readonly JudgedPair[]): Promise<voi
     all.push({ ...pair, findings: await findingsOn(rig, pair, index) });
   const flagged = all.filter(isFlagged);
   const breaks = all.filter(isBroken);
-  const ofKind = breaks.filter(({ recipe }) => recipe.kind);
+  const coveredBreaks = breaks.filter(({ recipe }) => recipe.kind);
 
   for (const pair of all.filter((pair) =>
-    pair.recipe.kind && isBroken(pair) ? !isNamed(pair) : isBroken(pair) !== isFlagged(pair),
+    pair.recipe.kind && isBroken(pair) ? !hasRightKind(pair) : isBroken(pair) !== isFlagged(pair),
   ))
     console.log(
       `${pair.name}, ${pair.recipe.title}\n  compiler: ${pair.errors[0] ?? "no error"}\n  service:  ${pair.findings[0]?.message ?? "no finding"}`,
@@ -43,7 +43,7 @@ export async function score(rig: Rig, pairs: readonly JudgedPair[]): Promise<voi
       Pairs: all.length,
       Harmless: all.length - breaks.length,
       Precision: share(flagged, isBroken),
-      "Recall, seven kinds": share(ofKind, isNamed),
+      "Recall, seven kinds": share(coveredBreaks, hasRightKind),
       "Recall, all breaks": share(breaks, isFlagged),
     },
   ]);
@@ -51,11 +51,16 @@ export async function score(rig: Rig, pairs: readonly JudgedPair[]): Promise<voi
     ...(flagged.filter(isBroken).length < PRECISION_MIN * flagged.length
       ? ["Precision is below its target."]
       : []),
-    ...(ofKind.filter(isNamed).length < RECALL_MIN * ofKind.length ? ["Recall is below its target."] : []),
+    ...(coveredBreaks.filter(hasRightKind).length < RECALL_MIN * coveredBreaks.length
+      ? ["Recall is below its target."]
+      : []),
   ]);
 }
 
-/** In turn as two branches, and as one branch against a base that has gained the other. */
+/**
+ * Returns the service's findings. Pairs take turns as two branches, and as either side against the other as
+ * base.
+ */
 async function findingsOn(rig: Rig, { name }: JudgedPair, index: number): Promise<Finding[]> {
   const [base, ...branches] = [
     ["base", "left", "right"],
@@ -74,8 +79,7 @@ function isFlagged({ findings }: Scored): boolean {
   return findings.length > 0;
 }
 
-/** Flagged, and with the right kind. */
-function isNamed({ findings, recipe }: Scored): boolean {
+function hasRightKind({ findings, recipe }: Scored): boolean {
   return findings.some(({ kind }) => kind === recipe.kind);
 }
 

@@ -1,3 +1,4 @@
+/** TypeScript for the accuracy benchmark. tsc is its compiler. */
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, posix, relative } from "node:path";
 import { PROJECT_ROOT } from "../../cli/places.js";
@@ -5,7 +6,7 @@ import { type Dialect, runTool, SPARE } from "./dialect.ts";
 import { editAll, type Files, moveAll, word, write } from "./files.ts";
 
 const TSC = join(PROJECT_ROOT, "node_modules/.bin/tsc");
-/** An unused name is a matter of style, and no break. */
+/** The checks for unused names are off, because an unused name is a matter of style and not a break. */
 const FLAGS = ["--noEmit", "--pretty", "false"].concat(
   ["composite", "incremental", "noUnusedLocals", "noUnusedParameters"].flatMap((name) => [
     `--${name}`,

@@ -1,4 +1,10 @@
-/** Gathers what git and the parsers know of a repository's branches. The evidence and the report both read it. */
+/**
+ * Gathers what git and the parsers know about a repository's branches. The report and the evidence document
+ * are both written from this analysis.
+ *
+ * Each step has a folder: `branches/` selects the branches, `base/` compares each with the base, `semantic/`
+ * finds the breaks that git cannot see, and `pairs/` compares the branches with each other.
+ */
 
 import type { Work } from "../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
@@ -17,26 +23,27 @@ import { selectBranches } from "./select-branches.ts";
 
 export interface Analysis {
   readonly base: BranchHead;
-  /** By name, as the other lists are. */
+  /** Sorted by name, as are `pairs` and `omitted`. */
   readonly branches: readonly AnalyzedBranch[];
-  /** Only those that needed a look. */
+  /** Only the pairs that may interact. Every other pair is independent. */
   readonly pairs: readonly AnalyzedPair[];
   readonly omitted: readonly Omission[];
 }
 
+/** Analyzes at most `limit` branches, preferring those with the newest commits. */
 export async function* analyzeBranches(
   repo: RepoReader,
   config: RepoConfig,
-  scope: AnalysisOptions,
+  options: AnalysisOptions,
   limit: number,
 ): Work<Analysis> {
-  const selection = yield* selectBranches(repo, config, scope, limit);
+  const selection = yield* selectBranches(repo, config, options, limit);
   const { base } = selection;
-  const placed = yield* compareWithBase(repo, base, selection.heads);
-  const cards = yield* cardsOf(repo, config, placed);
+  const compared = yield* compareWithBase(repo, base, selection.heads);
+  const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
-  const branches = yield* repo.each("reading source", placed, (branch) => ({
-    ...analyzeSemantics(repo, base, branch, scope.semantic ?? true),
+  const branches = yield* repo.each("reading source", compared, (branch) => ({
+    ...analyzeSemantics(repo, base, branch, options.semantic ?? true),
     pullRequests: pulls.get(branch.name),
     card: cards.get(branch.name),
   }));

@@ -1,4 +1,4 @@
-/** How one branch stands to the base, in git's terms. */
+/** Compares one branch with the base, using git alone. */
 import { type Merged, merge } from "../git/merge/merge.ts";
 import type { Oid } from "../git/object.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
@@ -7,6 +7,7 @@ import { footprintOf } from "./footprint.ts";
 import { patchBetween, type SignedPatch } from "./patch.ts";
 import type { TouchHashes } from "./touch-index.ts";
 
+/** The path at which a merge could not be decided, and the reason. */
 export interface Unknown {
   readonly path: string;
   readonly why: string;
@@ -16,13 +17,17 @@ export interface BaseStatus {
   readonly mergeBase: Oid;
   readonly aheadBy: number;
   readonly behindBy: number;
-  /** Its first commits that the base lacks. */
+  /** The oldest of the branch's own commits: those whose parents are all in the base. */
   readonly roots: readonly Oid[];
+  /** The whole change since the merge base. It is `null` when that is empty or too large to compare. */
   readonly patch: SignedPatch | null;
   readonly merge: TextualMerge;
   readonly conflicts: readonly string[];
   readonly unknown?: Unknown;
-  /** Its changes run between these trees: the base and their merge, or else the merge base and the head. */
+  /**
+   * The branch's changes are the difference between these two trees: the base and the merge when that is
+   * clean, and otherwise the merge base and the head.
+   */
   readonly span: readonly [before: Oid, after: Oid];
   readonly footprint: TouchHashes;
 }
@@ -60,7 +65,10 @@ export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHea
   });
 }
 
-/** Git's own list. When git fails a merge and lists nothing, the moved folders that it could not place. */
+/**
+ * Returns the conflicted paths as git lists them. When git fails a merge without listing any, returns the
+ * renamed folders that it could not place.
+ */
 export function conflictsOf({ paths, unplaced }: Merged): readonly string[] {
   return paths.length > 0 ? paths : unplaced;
 }

@@ -1,11 +1,12 @@
-/** Puts one branch to the semantic rules: what it changes, and what it breaks together with the base. */
+/** Applies the semantic rules to one branch: what it changes, and what it breaks together with the base. */
 
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { AnalyzedBranch, ComparedBranch } from "./branch.ts";
 import { TrialMerges } from "./landing.ts";
 import { EMPTY_CHANGE_SET, readChangeSet } from "./semantic/change-set.ts";
+import type { ChangeSet } from "./semantic/change-set-types.ts";
+import { type Clashes, NO_CLASHES } from "./semantic/clash.ts";
 import { findClashes } from "./semantic/clashes.ts";
-import { type ChangeSet, type Clashes, NO_CLASHES } from "./semantic/types.ts";
 
 export function analyzeSemantics(
   repo: RepoReader,
@@ -22,6 +23,7 @@ export function analyzeSemantics(
   };
 }
 
+/** Returns the branch's change set. Only its summary stays in memory, so the rest is read from the memo. */
 export function changeSetOf(
   repo: RepoReader,
   base: BranchHead,
@@ -30,10 +32,10 @@ export function changeSetOf(
   if (branch.landed) return EMPTY_CHANGE_SET;
   const [before, after] = branch.span;
   return repo.memo.remember(`profile ${before} ${after} ${branch.parsed}`, () => {
-    const landing = new TrialMerges(repo, base);
-    // The span ends at the merge's tree, which exists only once it is made again.
-    if (branch.merge === "clean") landing.merge(base, branch);
-    return readChangeSet(landing, before, after, branch.parsed);
+    const trial = new TrialMerges(repo, base);
+    // The span ends at the merge's tree, which is not stored, so repeat the merge to create it.
+    if (branch.merge === "clean") trial.merge(base, branch);
+    return readChangeSet(trial, before, after, branch.parsed);
   });
 }
 
@@ -45,11 +47,11 @@ function clashesWithBase(
 ): Clashes {
   if (branch.landed || branch.merge !== "clean" || branch.behindBy === 0) return NO_CLASHES;
   return repo.memo.remember(`clashes ${base.sha} ${branch.sha}`, () => {
-    const landing = new TrialMerges(repo, base);
-    return findClashes(landing, {
+    const trial = new TrialMerges(repo, base);
+    return findClashes(trial, {
       left: { tree: base.tree, head: base.tree },
       right: { tree: branch.tree, head: branch.tree },
-      merged: landing.after(branch).tree,
+      merged: trial.after(branch).tree,
       words,
     });
   });

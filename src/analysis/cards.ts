@@ -1,4 +1,4 @@
-/** What the board adds to the branches of its cards. */
+/** Finds the board's card for each task or phase branch. */
 import { loadBoard } from "../board/load.ts";
 import { phaseBranch, taskBranch } from "../board/names.ts";
 import type { Work } from "../jobs/work.ts";
@@ -9,11 +9,13 @@ import type { RepoConfig } from "../settings/repo-config.ts";
 export interface BranchCard {
   readonly number: string;
   readonly dependsOn: readonly string[];
-  /** Set when it is a member of an open phase: one that has a branch, and is neither done nor archived. */
+  /**
+   * Set when the card is a member of an open phase: one that has a branch, and is neither done nor archived.
+   */
   readonly phaseBranch?: string;
 }
 
-/** By branch name. A repository with no card's branch pays nothing for this. */
+/** Returns the cards by branch name. The board is read only if some branch is named like a card's. */
 export async function* cardsOf(
   repo: RepoReader,
   config: RepoConfig,
@@ -27,7 +29,7 @@ export async function* cardsOf(
   const open = cards.filter(
     (card) => card.stage !== "done" && card.stage !== "archive" && listing.branches.has(phaseBranch(card)),
   );
-  const through = new Map(
+  const phaseBranches = new Map(
     open.flatMap((phase) => phase.members.map((member) => [member, phaseBranch(phase)])),
   );
   return new Map(
@@ -35,7 +37,7 @@ export async function* cardsOf(
       const { number, dependsOn, phase } = card;
       return [
         phase ? phaseBranch(card) : taskBranch(card),
-        { number, dependsOn, phaseBranch: through.get(number) },
+        { number, dependsOn, phaseBranch: phaseBranches.get(number) },
       ];
     }),
   );

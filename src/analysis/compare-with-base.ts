@@ -6,36 +6,40 @@ import type { ComparedBranch } from "./branch.ts";
 import { findPicked } from "./picks.ts";
 import type { Landed } from "./report/schema.ts";
 
-/** Compares each branch with the base. */
+/** Compares each branch with the base, and finds out whether its work has already landed there. */
 export async function* compareWithBase(
   repo: RepoReader,
   base: BranchHead,
   heads: readonly BranchHead[],
 ): Work<ComparedBranch[]> {
-  const standings = yield* repo.each("merging branches", heads, (head) => baseStatusOf(repo, base, head));
-  const claimants = standings.flatMap((standing, index) =>
-    standing.patch && standing.behindBy > 0 && !plainlyLanded(standing)
-      ? [{ head: heads[index], patch: standing.patch }]
+  const statuses = yield* repo.each("merging branches", heads, (head) => baseStatusOf(repo, base, head));
+  const candidates = statuses.flatMap((status, index) =>
+    status.patch && status.behindBy > 0 && !landedByMerge(status)
+      ? [{ head: heads[index], patch: status.patch }]
       : [],
   );
-  const picked = yield* findPicked(repo, base, claimants);
-  const ambiguous = ambiguousPatchIds(standings);
-  return standings.map((standing, index) => ({
+  const picked = yield* findPicked(repo, base, candidates);
+  const ambiguous = ambiguousPatchIds(statuses);
+  return statuses.map((status, index) => ({
     ...heads[index],
-    ...standing,
-    patchId: standing.patch && !ambiguous.has(standing.patch.id) ? standing.patch.id : null,
-    landed: plainlyLanded(standing) ?? (picked.has(heads[index]) ? { by: "patch-id" } : null),
+    ...status,
+    patchId: status.patch && !ambiguous.has(status.patch.id) ? status.patch.id : null,
+    landed: landedByMerge(status) ?? (picked.has(heads[index]) ? { by: "patch-id" } : null),
   }));
 }
 
-function plainlyLanded({ aheadBy, merge, span }: BaseStatus): Landed | undefined {
+/** Recognizes the two ways of having landed that need no search of the base's commits. */
+function landedByMerge({ aheadBy, merge, span }: BaseStatus): Landed | undefined {
   if (aheadBy === 0) return { by: "ancestry" };
   return merge === "clean" && span[0] === span[1] ? { by: "same-tree" } : undefined;
 }
 
-/** A patch id ignores white space, which in Python or YAML is meaning. */
-function ambiguousPatchIds(standings: readonly BaseStatus[]): Set<string> {
-  const patches = standings.flatMap(({ patch }) => patch ?? []);
+/**
+ * Returns the patch ids that stand for more than one change. A patch id ignores white space, which has
+ * meaning in Python and YAML.
+ */
+function ambiguousPatchIds(statuses: readonly BaseStatus[]): Set<string> {
+  const patches = statuses.flatMap(({ patch }) => patch ?? []);
   const mixed = [...groupBy(patches, ({ id }) => id)].filter(([, group]) =>
     group.some(({ changedBytes }) => changedBytes !== group[0].changedBytes),
   );

@@ -1,8 +1,10 @@
 import { displayPath } from "../git/path.ts";
 import type { Finding } from "./report/schema.ts";
-import type { Clash } from "./semantic/types.ts";
+import type { Clash } from "./semantic/clash.ts";
 
-/** The side that breaks comes first, in the sentence and in the locations. */
+/**
+ * Words a clash as a finding. The side that causes the break comes first, in the message and the locations.
+ */
 export function findingOf(
   { kind, symbol, left, right, user }: Clash,
   leftName: string,

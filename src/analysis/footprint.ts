@@ -1,7 +1,7 @@
 /**
- * Where a branch can meet another in a merge. Two branches whose footprints do not meet merge as each
- * does alone, so their pair is never merged. A footprint may say too much, which costs a merge; it must
- * never say too little.
+ * A branch's footprint is the set of places where it can affect another branch in a merge. Two branches whose
+ * footprints do not overlap merge as each does alone, so their pair is never merged. A footprint may include
+ * too much, which only costs a merge, but it must never include too little.
  */
 
 import type { Merged, Undecided } from "../git/merge/merge.ts";
@@ -15,34 +15,34 @@ import { distinctHashes } from "../util/hash.ts";
 import type { TouchHashes } from "./touch-index.ts";
 
 const ROOT = "";
-/** Stands for the set of files that exist, on which the search for a renamed file's new name depends. */
+/** Stands for the set of files that exist. Git's search for a renamed file's new name depends on that set. */
 const LAYOUT = "\0layout";
 
 export interface Reach {
-  /** From the merge base to the head, and from the base to the merge. */
+  /** The pairs of trees to compare: the merge base with the head, and the base with the merge. */
   readonly spans: readonly (readonly [before: Oid, after: Oid])[];
   readonly merged: Merged | Undecided;
-  /** Its first commits that the base lacks. Branches that share one have a merge base of their own. */
+  /** The oldest of the branch's own commits. Two branches that share one have a merge base of their own. */
   readonly roots: readonly Oid[];
 }
 
 export function footprintOf(objects: Objects, { spans, merged, roots }: Reach): TouchHashes {
   const claims = new Set(roots.map((root) => `\0${root}`));
-  const passed = new Set([ROOT]);
+  const reliedOn = new Set([ROOT]);
   const claim = (path: string): void => {
     claims.add(path);
-    for (const folder of foldersAbove(path)) passed.add(folder);
+    for (const folder of foldersAbove(path)) reliedOn.add(folder);
   };
 
   for (const [before, after] of spans) {
     const changes = diffTrees(objects, before, after, BRANCH_FILES_MAX + 1);
-    if (changes.length > BRANCH_FILES_MAX) return topics([ROOT], [ROOT]);
+    if (changes.length > BRANCH_FILES_MAX) return touchHashes([ROOT], [ROOT]);
     for (const change of changes) {
       claim(change.path);
-      if (!change.before || !change.after) passed.add(LAYOUT);
+      if (!change.before || !change.after) reliedOn.add(LAYOUT);
       if (basename(change.path) === ".gitattributes") claims.add(dirname(change.path));
       if (change.after) continue;
-      // A folder that has gone may have moved, and then git takes the other side's new files along.
+      // A folder that is gone may have been renamed, and then git moves the other side's new files too.
       for (const folder of foldersAbove(change.path)) {
         if (claims.has(folder) || isTree(objects.entry(after, folder))) break;
         claims.add(folder);
@@ -54,9 +54,9 @@ export function footprintOf(objects: Objects, { spans, merged, roots }: Reach): 
     for (const path of [...merged.paths, ...merged.unplaced]) claim(path);
     if (merged.followedOurRenames) claims.add(LAYOUT);
   }
-  return topics(claims, [...claims, ...passed]);
+  return touchHashes(claims, [...claims, ...reliedOn]);
 }
 
-function topics(claims: Iterable<string>, passed: Iterable<string>): TouchHashes {
-  return { disturbs: distinctHashes(claims), relies: distinctHashes(passed) };
+function touchHashes(claims: Iterable<string>, reliedOn: Iterable<string>): TouchHashes {
+  return { disturbs: distinctHashes(claims), relies: distinctHashes(reliedOn) };
 }

@@ -9,7 +9,10 @@ import { BRANCH_FILES_MAX } from "../limits.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { ComparedBranch } from "./branch.ts";
 
-/** Lands branches on the base in memory. Its trees go when it does, so each task makes its own. */
+/**
+ * Merges branches into the base in memory. The merged trees live only as long as this object, so each task
+ * creates its own.
+ */
 export class TrialMerges {
   readonly objects: Objects;
   readonly memo: Memo;
@@ -28,24 +31,24 @@ export class TrialMerges {
     return merge(this.objects, this.#graph, tip, branch);
   }
 
-  /** The base with this branch in it. Where the two conflict, the files of the tree `standIn` stand. */
-  after(branch: ComparedBranch, tip: Tip = this.base, standIn: Oid = branch.tree): Tip {
+  /** Returns `tip` with the branch merged in. Where the two conflict, the files are taken from `fallback`. */
+  after(branch: ComparedBranch, tip: Tip = this.base, fallback: Oid = branch.tree): Tip {
     return {
       name: tip.name,
-      tree: this.#forced(tip, branch, standIn),
+      tree: this.#mergeOverConflicts(tip, branch, fallback),
       commits: [...tip.commits, branch.sha],
     };
   }
 
-  /** The paths that landing this branch changes, or would if it did not conflict. */
+  /** Returns the paths that landing the branch changes, or would change if it did not conflict. */
   touchedPaths(branch: ComparedBranch): string[] {
-    // The span ends at the merge's tree, which exists only once it is made again.
+    // The span ends at the merge's tree, which is not stored, so repeat the merge to create it.
     if (branch.merge === "clean") this.merge(this.base, branch);
     const changed = diffTrees(this.objects, ...branch.span).map(({ path }) => path);
     return [...changed, ...branch.conflicts];
   }
 
-  #forced(tip: Tip, branch: ComparedBranch, standIn: Oid): Oid {
+  #mergeOverConflicts(tip: Tip, branch: ComparedBranch, fallback: Oid): Oid {
     const { objects } = this;
     const merged = this.merge(tip, branch);
     if (merged.result === "clean") return merged.tree;
@@ -53,7 +56,7 @@ export class TrialMerges {
       editTree(
         objects,
         tree,
-        paths.map((path) => [path, objects.entry(standIn, path)] as const),
+        paths.map((path) => [path, objects.entry(fallback, path)] as const),
       );
     if (merged.result === "conflict") return force(merged.tree, merged.paths);
     const changes = diffTrees(objects, objects.commit(branch.mergeBase).tree, branch.tree, BRANCH_FILES_MAX);

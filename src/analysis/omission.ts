@@ -1,4 +1,4 @@
-/** A branch that is not compared, and the reason. */
+/** A branch that is left out of the analysis, and the reason. */
 export interface Omission {
   readonly name: string;
   readonly why: string;
@@ -6,11 +6,15 @@ export interface Omission {
 
 const UNRELATED = "It shares no history with";
 
+/** Returns the omission of a branch that shares no history with the base. */
 export function unrelated(name: string, base: string): Omission {
   return { name, why: `${UNRELATED} ${base}.` };
 }
 
-/** A branch with a history of its own, such as gh-pages, can never be merged. Leaving out any other may hide a conflict. */
+/**
+ * Whether leaving this branch out may hide a conflict. That is so for every branch except one with a history
+ * of its own, such as gh-pages, which can never be merged.
+ */
 export function mayHideConflict({ why }: Omission): boolean {
   return !why.startsWith(UNRELATED);
 }

@@ -1,4 +1,4 @@
-/** Narrows a question to another base, to some branches, or to what git alone can say. */
+/** Narrows an analysis to another base, to some branches, or to what git alone can tell. */
 export interface AnalysisOptions {
   readonly base?: string;
   readonly branches?: readonly string[];

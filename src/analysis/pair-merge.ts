@@ -1,4 +1,4 @@
-/** The textual question of a pair: does landing one stop the other from landing? */
+/** Finds the textual conflicts of a pair: whether landing one branch stops the other from landing. */
 
 import type { Merged, Undecided } from "../git/merge/merge.ts";
 import { foldersAbove } from "../git/path.ts";
@@ -17,7 +17,7 @@ export interface PairMerge {
 
 export const CLEAN: PairMerge = { result: "clean", paths: [] };
 
-/** Neither branch has landed. */
+/** Merges two branches into the base together. Neither may have landed already. */
 export function mergePair(
   repo: RepoReader,
   base: BranchHead,
@@ -26,43 +26,46 @@ export function mergePair(
 ): PairMerge {
   const key = `pair ${base.name} ${base.sha} ${left.name} ${left.sha} ${right.name} ${right.sha}`;
   return repo.memo.remember(key, () => {
-    const landing = new TrialMerges(repo, base);
+    const trial = new TrialMerges(repo, base);
     const merges = [left.merge, right.merge];
-    if (merges.includes("unknown") || !merges.includes("clean")) return byPaths(landing, left, right);
-    if (left.merge === "conflict") return oneAfterTheOther(landing, right, left);
-    if (right.merge === "conflict") return oneAfterTheOther(landing, left, right);
-    return inBothOrders(landing, left, right);
+    if (merges.includes("unknown") || !merges.includes("clean")) return compareByPaths(trial, left, right);
+    if (left.merge === "conflict") return mergeInOrder(trial, right, left);
+    if (right.merge === "conflict") return mergeInOrder(trial, left, right);
+    return mergeInBothOrders(trial, left, right);
   });
 }
 
-function inBothOrders(landing: TrialMerges, left: ComparedBranch, right: ComparedBranch): PairMerge {
-  const merges = [landing.merge(landing.after(left), right), landing.merge(landing.after(right), left)];
+function mergeInBothOrders(trial: TrialMerges, left: ComparedBranch, right: ComparedBranch): PairMerge {
+  const merges = [trial.merge(trial.after(left), right), trial.merge(trial.after(right), left)];
   const conflicts = merges.filter((merged): merged is Merged => merged.result === "conflict");
   if (conflicts.length > 0) return { result: "conflict", paths: sortedSet(conflicts.flatMap(conflictsOf)) };
   const undecided = merges.find((merged): merged is Undecided => merged.result === "unknown");
   return undecided ? unknown(undecided) : CLEAN;
 }
 
-/** `second` conflicts with the base, and only what `first` adds to that counts. */
-function oneAfterTheOther(landing: TrialMerges, first: ComparedBranch, second: ComparedBranch): PairMerge {
-  const merged = landing.merge(landing.after(first), second);
+/**
+ * Merges a pair whose `second` branch conflicts with the base. Only the conflicts that `first` adds count.
+ */
+function mergeInOrder(trial: TrialMerges, first: ComparedBranch, second: ComparedBranch): PairMerge {
+  const merged = trial.merge(trial.after(first), second);
   if (merged.result === "unknown") return unknown(merged);
   const further = conflictsOf(merged).filter((path) => !second.conflicts.includes(path));
   if (further.length > 0) return { result: "conflict", paths: further };
-  const path = commonPath(landing.touchedPaths(first), second.conflicts);
+  const path = commonPath(trial.touchedPaths(first), second.conflicts);
   return path === undefined
     ? CLEAN
     : unknown({ path, why: "one changes it, and the other conflicts with the base there" });
 }
 
-function byPaths(landing: TrialMerges, left: ComparedBranch, right: ComparedBranch): PairMerge {
-  const path = commonPath(landing.touchedPaths(left), landing.touchedPaths(right));
+/** For a pair that cannot be merged into the base: it is clean only if the two change no path in common. */
+function compareByPaths(trial: TrialMerges, left: ComparedBranch, right: ComparedBranch): PairMerge {
+  const path = commonPath(trial.touchedPaths(left), trial.touchedPaths(right));
   return path === undefined
     ? CLEAN
     : unknown({ path, why: "both change it, and they cannot be merged into the base to compare" });
 }
 
-/** A path in both lists, or a file of one that stands where the other has a folder. */
+/** Returns a path that is in both lists, or that lies in a folder where the other list has a file. */
 function commonPath(a: readonly string[], b: readonly string[]): string | undefined {
   const under = (paths: readonly string[], others: ReadonlySet<string>): string | undefined =>
     paths.find((path) => others.has(path) || [...foldersAbove(path)].some((folder) => others.has(folder)));

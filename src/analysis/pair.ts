@@ -1,34 +1,22 @@
-/** All that is known of two branches together. */
+/** Compares two branches with each other: their merge, their clashes, and which must land first. */
 
 import type { Oid } from "../git/object.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { Ordering, SemanticEvidence } from "../t2c/evidence.ts";
 import { type AnalyzedBranch, areTwinBranches, gapsOf } from "./branch.ts";
-import { changeSetOf } from "./branch-semantics.ts";
+import { dependencyOf, type Need } from "./dependency.ts";
 import { TrialMerges } from "./landing.ts";
 import { CLEAN, mergePair, type PairMerge } from "./pair-merge.ts";
 import type { Related } from "./relate.ts";
+import { type Clashes, NO_CLASHES } from "./semantic/clash.ts";
 import { clashIdentity, findClashes } from "./semantic/clashes.ts";
-import { type Clashes, NO_CLASHES } from "./semantic/types.ts";
-
-/** Why one branch must land after another. */
-export interface Need {
-  readonly later: AnalyzedBranch;
-  readonly earlier: AnalyzedBranch;
-  /** The later one contains the other's head. */
-  readonly stacked: boolean;
-  /** The earlier one's card, when the later one's depends on it. */
-  readonly card?: string;
-  /** The keys that the later one uses, and only the other adds. */
-  readonly keys: readonly string[];
-}
 
 export interface AnalyzedPair extends Clashes {
   readonly left: AnalyzedBranch;
   readonly right: AnalyzedBranch;
   readonly merge: PairMerge;
-  /** None, one, or one each way. */
-  readonly needs: readonly Need[];
+  /** Holds at most one dependency in each direction. */
+  readonly dependencies: readonly Need[];
 }
 
 export function examinePair(repo: RepoReader, base: BranchHead, related: Related): AnalyzedPair {
@@ -41,21 +29,22 @@ export function examinePair(repo: RepoReader, base: BranchHead, related: Related
   }
   const clashes =
     semantically && !twins && merge.result === "clean" ? clashesOf(repo, base, left, right) : NO_CLASHES;
-  const needs = [needOf(repo, base, left, right), needOf(repo, base, right, left)].flatMap(
-    (need) => need ?? [],
+  const dependencies = [dependencyOf(repo, base, left, right), dependencyOf(repo, base, right, left)].flatMap(
+    (dependency) => dependency ?? [],
   );
-  return { left, right, merge, needs, ...clashes };
+  return { left, right, merge, dependencies, ...clashes };
 }
 
+/** Returns the analysis of two branches that do not overlap at all. */
 export function independentPair(left: AnalyzedBranch, right: AnalyzedBranch): AnalyzedPair {
-  return { left, right, merge: CLEAN, needs: [], ...NO_CLASHES };
+  return { left, right, merge: CLEAN, dependencies: [], ...NO_CLASHES };
 }
 
-export function orderingOf({ left, right, needs }: AnalyzedPair): Ordering {
+export function orderingOf({ left, right, dependencies }: AnalyzedPair): Ordering {
   if (left.landed || right.landed) return "independent";
-  if (left.sha === right.sha || needs.length > 1) return "unknown";
-  if (needs.length === 0) return "independent";
-  return needs[0].later === left ? "left_after_right" : "right_after_left";
+  if (left.sha === right.sha || dependencies.length > 1) return "unknown";
+  if (dependencies.length === 0) return "independent";
+  return dependencies[0].later === left ? "left_after_right" : "right_after_left";
 }
 
 export function semanticEvidenceOf({ left, right, merge, gaps }: AnalyzedPair): SemanticEvidence {
@@ -63,7 +52,7 @@ export function semanticEvidenceOf({ left, right, merge, gaps }: AnalyzedPair): 
   return merge.result === "unknown" || gaps.length > 0 || unread ? "unknown" : "complete";
 }
 
-/** Whether both change source in a language that `branch` could not be read in. */
+/** Whether both branches change source in a language in which some file of `branch` could not be read. */
 export function isBlindTo(branch: AnalyzedBranch, other: AnalyzedBranch): boolean {
   return gapsOf(branch).some(({ language }) =>
     [branch, other].every(({ summary }) => summary.languages.includes(language)),
@@ -72,50 +61,25 @@ export function isBlindTo(branch: AnalyzedBranch, other: AnalyzedBranch): boolea
 
 function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, right: AnalyzedBranch): Clashes {
   return repo.memo.remember(`clashes ${base.sha} ${left.sha} ${right.sha}`, () => {
-    const landing = new TrialMerges(repo, base);
-    const meet = (standIn: (branch: AnalyzedBranch) => Oid): Clashes => {
-      const first = landing.after(left, base, standIn(left));
-      return findClashes(landing, {
+    const trial = new TrialMerges(repo, base);
+    const clashesUsing = (fallback: (branch: AnalyzedBranch) => Oid): Clashes => {
+      const first = trial.after(left, base, fallback(left));
+      return findClashes(trial, {
         left: { tree: first.tree, head: left.tree },
-        right: { tree: landing.after(right, base, standIn(right)).tree, head: right.tree },
-        merged: landing.after(right, first, standIn(right)).tree,
+        right: { tree: trial.after(right, base, fallback(right)).tree, head: right.tree },
+        merged: trial.after(right, first, fallback(right)).tree,
       });
     };
-    const found = meet(({ tree }) => tree);
+    const found = clashesUsing(({ tree }) => tree);
     if (found.clashes.length === 0 || (left.merge === "clean" && right.merge === "clean")) return found;
-    // A file that conflicts with the base lacks what the base has gained there. A clash that the file
-    // has as it was at the merge base, too, comes of its age and not of the branch's work.
-    const ofAge = meet(({ mergeBase }) => landing.objects.commit(mergeBase).tree).clashes.map(clashIdentity);
-    return { ...found, clashes: found.clashes.filter((clash) => !ofAge.includes(clashIdentity(clash))) };
+    // A file that conflicts with the base lacks what the base has gained there. If a clash also appears with
+    // the file as it was at the merge base, the cause is the file's age and not the branch's work.
+    const preexisting = clashesUsing(({ mergeBase }) => trial.objects.commit(mergeBase).tree).clashes.map(
+      clashIdentity,
+    );
+    return {
+      ...found,
+      clashes: found.clashes.filter((clash) => !preexisting.includes(clashIdentity(clash))),
+    };
   });
-}
-
-function needOf(
-  repo: RepoReader,
-  base: BranchHead,
-  later: AnalyzedBranch,
-  earlier: AnalyzedBranch,
-): Need | undefined {
-  if (later.sha === earlier.sha) return undefined;
-  const stacked =
-    later.aheadBy > earlier.aheadBy &&
-    later.roots.includes(earlier.roots[0]) &&
-    repo.graph.diverge([later.sha], [earlier.sha]).theirs === 0;
-  const keys = lackedKeys(repo, base, later, earlier);
-  const card = later.card?.dependsOn.find((number) => number === earlier.card?.number);
-  return stacked || card || keys.length > 0 ? { later, earlier, stacked, card, keys } : undefined;
-}
-
-function lackedKeys(
-  repo: RepoReader,
-  base: BranchHead,
-  later: AnalyzedBranch,
-  earlier: AnalyzedBranch,
-): string[] {
-  const provided = new Set(earlier.summary.provides);
-  if (!later.summary.lacks.some((topic) => provided.has(topic))) return [];
-  const offers = new Set(changeSetOf(repo, base, earlier).offers);
-  return changeSetOf(repo, base, later).wants.flatMap(({ key, options }) =>
-    options.some((option) => offers.has(option)) ? [key] : [],
-  );
 }

@@ -1,3 +1,4 @@
+/** Patch ids, with a cheap signature that rules out most commits before their files are fetched. */
 import { Undecidable } from "../git/errors.ts";
 import type { Oid } from "../git/object.ts";
 import { type Patch, patchOf } from "../git/patch-id.ts";
@@ -10,12 +11,12 @@ export interface SignedPatch extends Patch {
   readonly signature: number;
 }
 
-/** A hash of the changed paths, and never 0. It needs no file, so most commits are ruled out with no fetch. */
+/** Hashes the changed paths. The result is never 0, which the commit graph uses for "not computed yet". */
 export function pathSignature(changes: readonly Change[]): number {
   return 1 + hashText(changes.map(({ path }) => path).join("\0"));
 }
 
-/** `null` when nothing changes, or too much to compare. */
+/** Returns the patch between two trees, or `null` when nothing changes or there is too much to compare. */
 export function patchBetween(
   { objects, memo }: Pick<RepoReader, "objects" | "memo">,
   before: Oid,

@@ -1,4 +1,4 @@
-/** Whether a branch's work reached the base as a commit of its own, by a squash or a cherry-pick, and stayed. */
+/** Finds the branches whose work reached the base by a squash or a cherry-pick, and was not reverted. */
 import { merge } from "../git/merge/merge.ts";
 import type { Oid } from "../git/object.ts";
 import { blobsOf, type Patch } from "../git/patch-id.ts";
@@ -16,8 +16,8 @@ export interface Claimant {
   readonly patch: SignedPatch;
 }
 
-/** A commit with one parent. */
-interface Step {
+/** The parent of a commit that has only one, and the trees before and after that commit. */
+interface CommitChange {
   readonly parent: Oid;
   readonly before: Oid;
   readonly after: Oid;
@@ -26,19 +26,21 @@ interface Step {
 export async function* findPicked(
   repo: RepoReader,
   base: BranchHead,
-  claimants: readonly Claimant[],
+  candidates: readonly Claimant[],
 ): Work<Set<BranchHead>> {
   const keyOf = ({ head }: Claimant): string => `picked ${base.sha} ${head.sha}`;
-  for (const claimant of claimants) {
-    if (!repo.memo.has(keyOf(claimant))) yield* signCommits(repo, base, claimant.head);
+  for (const candidate of candidates) {
+    if (!repo.memo.has(keyOf(candidate))) yield* signCommits(repo, base, candidate.head);
   }
-  const picked = yield* repo.each(STAGE, claimants, (claimant) =>
-    repo.memo.remember(keyOf(claimant), () => wasPicked(repo, base, claimant)),
+  const picked = yield* repo.each(STAGE, candidates, (candidate) =>
+    repo.memo.remember(keyOf(candidate), () => wasPicked(repo, base, candidate)),
   );
-  return new Set(claimants.filter((_, index) => picked[index]).map(({ head }) => head));
+  return new Set(candidates.filter((_, index) => picked[index]).map(({ head }) => head));
 }
 
-/** The positions of the commits that the base gained, without merges, newest first. */
+/**
+ * Returns the graph positions of the base's commits since the branch forked, newest first, without merges.
+ */
 function gainedCommits(
   { graph }: RepoReader,
   base: BranchHead,
@@ -52,19 +54,19 @@ function gainedCommits(
   return positions;
 }
 
-/** Notes each commit's path signature in the graph, where it stays for good. */
+/** Stores each commit's path signature in the commit graph, so that it is computed only once. */
 async function* signCommits(repo: RepoReader, base: BranchHead, head: BranchHead): Work {
   const unsigned = gainedCommits(repo, base, head, (position) => repo.graph.note(position) === 0);
   for (const [done, position] of unsigned.entries()) {
     if (done % STEP_COMMITS === 0) yield { stage: STAGE, done, total: unsigned.length };
-    sign(repo, position);
+    signatureAt(repo, position);
   }
 }
 
-function sign(repo: RepoReader, position: number): number {
+function signatureAt(repo: RepoReader, position: number): number {
   const { graph, objects } = repo;
   if (graph.note(position) === 0 && graph.soleParent(position) >= 0) {
-    const { before, after } = stepAt(repo, position);
+    const { before, after } = changeAt(repo, position);
     const changes = objects.withPassingTrees((trees) =>
       diffTrees(trees, before, after, BRANCH_FILES_MAX + 1),
     );
@@ -73,27 +75,39 @@ function sign(repo: RepoReader, position: number): number {
   return graph.note(position);
 }
 
-function stepAt({ graph, objects }: RepoReader, position: number): Step {
+function changeAt({ graph, objects }: RepoReader, position: number): CommitChange {
   const { tree, parents } = objects.commit(graph.table.oid(position));
   return { parent: parents[0], before: objects.commit(parents[0]).tree, after: tree };
 }
 
 function wasPicked(repo: RepoReader, base: BranchHead, { head, patch }: Claimant): boolean {
   const { objects } = repo;
-  const alike = gainedCommits(repo, base, head, (position) => sign(repo, position) === patch.signature);
-  const steps = alike.map((position) => stepAt(repo, position));
-  objects.need(
-    steps.flatMap(({ before, after }) => blobsOf(diffTrees(objects, before, after, BRANCH_FILES_MAX))),
+  const alike = gainedCommits(
+    repo,
+    base,
+    head,
+    (position) => signatureAt(repo, position) === patch.signature,
   );
-  const pick = steps.findIndex(({ before, after }) => samePatch(patchBetween(repo, before, after), patch));
+  const changes = alike.map((position) => changeAt(repo, position));
+  objects.need(
+    changes.flatMap(({ before, after }) => blobsOf(diffTrees(objects, before, after, BRANCH_FILES_MAX))),
+  );
+  const pick = changes.findIndex(({ before, after }) => samePatch(patchBetween(repo, before, after), patch));
   if (pick < 0) return false;
-  const undoes = ({ before, after }: Step): boolean =>
+  const undoes = ({ before, after }: CommitChange): boolean =>
     patchBetween(repo, after, before)?.changedBytes === patch.changedBytes;
-  return !steps.slice(0, pick).some(undoes) && !appliesAgain(repo, base, steps[pick], patch);
+  return !changes.slice(0, pick).some(undoes) && !appliesAgain(repo, base, changes[pick], patch);
 }
 
-/** A revert may hide in a larger commit. Then the whole patch can be picked onto the base once more. */
-function appliesAgain(repo: RepoReader, base: BranchHead, { parent, after }: Step, patch: Patch): boolean {
+/**
+ * Whether the whole patch can be picked onto the base again. That reveals a revert hidden in a larger commit.
+ */
+function appliesAgain(
+  repo: RepoReader,
+  base: BranchHead,
+  { parent, after }: CommitChange,
+  patch: Patch,
+): boolean {
   const objects = repo.objects.scratch();
   const commits = [parent];
   const again = merge(objects, repo.graph, { ...base, commits }, { name: "pick", tree: after, commits });

@@ -1,4 +1,6 @@
-/** What a forge adds to the branches: their pull requests' numbers, and the heads of those from forks. */
+/**
+ * What a forge adds to the branches: the numbers of their pull requests, and the heads that come from forks.
+ */
 
 import type { OpenPull } from "../forge/forge.ts";
 import { isOid, type Oid } from "../git/object.ts";
@@ -10,28 +12,32 @@ import type { RepoReader } from "../repo/reader.ts";
 import type { RepoConfig } from "../settings/repo-config.ts";
 import { groupBy } from "../util/collections.ts";
 
-/** How many fetches may be spent on finding the heads that a host will not send. */
+/** How many refused fetches may be spent on isolating the heads that a host will not send. */
 const REFUSALS_MAX = 12;
 
-/** By the name `pull/<n>`. */
+/** Returns the heads of the pull requests from forks, each under the name `pull/<n>`. */
 export function forksOf(config: RepoConfig): Map<string, Oid> {
   return new Map(
     pullsOf(config).flatMap((pull) => (!pull.branch && isOid(pull.sha) ? [[nameOf(pull), pull.sha]] : [])),
   );
 }
 
-/** A real branch of such a name wins. */
+/** Lists the heads from forks as branches. A real branch of the same name takes precedence. */
 export function withForks(listing: Listing, config: RepoConfig): Listing {
   return { ...listing, branches: new Map([...forksOf(config), ...listing.branches]) };
 }
 
+/** Returns the numbers of the open pull requests, by branch name. */
 export function pullNumbersOf(config: RepoConfig): Map<string, number[]> {
   const numbers = (pulls: OpenPull[]): number[] =>
     [...new Set(pulls.map(({ number }) => number))].sort((a, b) => a - b).slice(0, PULL_REQUESTS_MAX);
   return new Map([...groupBy(pullsOf(config), nameOf)].map(([name, pulls]) => [name, numbers(pulls)]));
 }
 
-/** No branch reaches them, so a host may refuse one. That must not cost the others. */
+/**
+ * Fetches the heads from forks. No branch reaches them, so a host may refuse one. A refused group is halved
+ * and tried again, so that the others still arrive.
+ */
 export async function* fetchForks(repo: RepoReader, shas: readonly Oid[]): Work {
   const groups = shas.length > 0 ? [shas] : [];
   for (let group = groups.pop(), refusals = 0; group && refusals < REFUSALS_MAX; group = groups.pop()) {

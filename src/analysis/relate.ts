@@ -1,4 +1,4 @@
-/** Finds the few pairs that need a closer look. All others are independent, and cost nothing. */
+/** Finds the few pairs of branches that may interact. All other pairs are independent, and cost nothing. */
 
 import { RELATED_PAIRS_MAX } from "../limits.ts";
 import { hashText } from "../util/hash.ts";
@@ -7,12 +7,12 @@ import type { Omission } from "./omission.ts";
 import { type TouchHashes, TouchIndex } from "./touch-index.ts";
 
 export interface Related {
-  /** Its name sorts first. */
+  /** The branch whose name sorts first. */
   readonly left: AnalyzedBranch;
   readonly right: AnalyzedBranch;
-  /** Their merge may differ from the two alone. */
+  /** Whether their footprints overlap, so that they may conflict in a merge. */
   readonly textually: boolean;
-  /** One may break what the other uses. */
+  /** Whether one may break what the other uses. */
   readonly semantically: boolean;
 }
 
@@ -22,7 +22,7 @@ export interface Relations {
   readonly omitted: readonly Omission[];
 }
 
-/** `branches` come newest first, which is the order in which they are kept. */
+/** `branches` must be sorted newest first. When too many pairs overlap, the older branches are omitted. */
 export function relate(branches: readonly AnalyzedBranch[]): Relations {
   const indexes = [
     new TouchIndex<AnalyzedBranch>(),
@@ -34,9 +34,9 @@ export function relate(branches: readonly AnalyzedBranch[]): Relations {
   const omitted: Omission[] = [];
   for (const branch of branches) {
     if (!branch.landed) {
-      const topics = [branch.footprint, branch.summary, kinship(branch)];
-      const [textual, semantic, kin] = indexes.map((index, at) => index.meeting(topics[at]));
-      const others = new Set([...textual, ...semantic, ...kin]);
+      const touches = [branch.footprint, branch.summary, orderingTouches(branch)];
+      const [textual, semantic, ordering] = indexes.map((index, at) => index.meeting(touches[at]));
+      const others = new Set([...textual, ...semantic, ...ordering]);
       if (related.length + others.size > RELATED_PAIRS_MAX) {
         const count = RELATED_PAIRS_MAX.toLocaleString("en");
         omitted.push({
@@ -49,15 +49,18 @@ export function relate(branches: readonly AnalyzedBranch[]): Relations {
         const [left, right] = branch.name < other.name ? [branch, other] : [other, branch];
         related.push({ left, right, textually: textual.has(other), semantically: semantic.has(other) });
       }
-      for (const [at, index] of indexes.entries()) index.add(branch, topics[at]);
+      for (const [at, index] of indexes.entries()) index.add(branch, touches[at]);
     }
     kept.push(branch);
   }
   return { kept, related, omitted };
 }
 
-/** Twins meet here, and so do a branch that adds something and one that lacks it, or whose card waits for it. */
-function kinship({ tree, patchId, summary, card }: AnalyzedBranch): TouchHashes {
+/**
+ * Returns hashes that overlap for two branches that make the same change, for a branch that adds what another
+ * lacks, and for a branch whose card another's card depends on.
+ */
+function orderingTouches({ tree, patchId, summary, card }: AnalyzedBranch): TouchHashes {
   const identities = [tree, patchId ?? tree].map((id) => hashText(id));
   const cards = (numbers: readonly string[]): number[] => numbers.map((number) => hashText(`card:${number}`));
   return {

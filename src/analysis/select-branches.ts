@@ -1,4 +1,4 @@
-/** Which branch is the base, and which are compared with it. */
+/** Chooses the base and the branches to compare with it, and fetches their history. */
 
 import { COMPACTOR_BRANCHES, CONFIG_BRANCHES } from "../git/branch-name.ts";
 import { globMatcher } from "../git/glob.ts";
@@ -18,7 +18,7 @@ import { checkSize } from "./size.ts";
 
 export interface Selection {
   readonly base: BranchHead;
-  /** Newest first. */
+  /** The branch with the newest commit comes first. */
   readonly heads: readonly BranchHead[];
   readonly omitted: readonly Omission[];
 }
@@ -26,14 +26,14 @@ export interface Selection {
 export async function* selectBranches(
   repo: RepoReader,
   config: RepoConfig,
-  scope: AnalysisOptions,
+  options: AnalysisOptions,
   limit: number,
 ): Work<Selection> {
   const { listing } = repo;
-  const [baseName, baseSha] = findBase(listing, scope.base ?? config.base);
-  checkBranchesExist(listing, scope.branches ?? [], "branches");
+  const [baseName, baseSha] = findBase(listing, options.base ?? config.base);
+  checkBranchesExist(listing, options.branches ?? [], "branches");
   const isCandidate = candidateTest(config, baseName);
-  const asked = scope.branches && new Set(scope.branches);
+  const asked = options.branches && new Set(options.branches);
   const omitted: Omission[] = [];
   if (typeof config.pulls === "string")
     omitted.push({ name: "pull/*", why: `Pull requests could not be listed. ${config.pulls}` });
@@ -76,6 +76,7 @@ export async function* selectBranches(
   return { base, heads, omitted };
 }
 
+/** Refuses names that the remote does not have. `parameter` is the request's name for the list. */
 export function checkBranchesExist(listing: Listing, names: readonly string[], parameter: string): void {
   const absent = names.filter((name) => !listing.branches.has(name));
   if (absent.length === 0) return;
@@ -83,6 +84,7 @@ export function checkBranchesExist(listing: Listing, names: readonly string[], p
   throw new Problem(422, "branch_not_found", detail);
 }
 
+/** Returns a test of whether the repository's settings let a branch be compared. */
 function candidateTest(
   { include, exclude, boardBranch }: RepoConfig,
   base: string,

@@ -1,4 +1,4 @@
-/** Refuses a base whose history or tree is too large to survey within a Worker's memory. */
+/** Refuses a base whose history or tree is too large to analyze within a Worker's memory. */
 
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
@@ -18,18 +18,18 @@ export async function* checkSize({ graph, objects, memo }: RepoReader, base: Bra
       `${base.name} has more than ${limit.toLocaleString("en")} ${things}, which is the most that can be compared. Register a smaller repository, such as one part of this one.`,
     );
   };
-  const [commitsMost, filesMost] = [HISTORY_COMMITS_MAX, HISTORY_FILES_MAX].map(
+  const [commitsMax, filesMax] = [HISTORY_COMMITS_MAX, HISTORY_FILES_MAX].map(
     (limit) => limit + limit * HISTORY_GRACE,
   );
-  if (graph.table.size > commitsMost && graph.diverge([base.sha], []).ours > commitsMost)
+  if (graph.table.size > commitsMax && graph.diverge([base.sha], []).ours > commitsMax)
     refuse(HISTORY_COMMITS_MAX, "commits");
   const key = `files ${base.tree}`;
-  const counted = memo.has(key) ? 0 : yield* countFiles(objects, base.tree, filesMost);
-  if (memo.remember(key, () => counted) > filesMost) refuse(HISTORY_FILES_MAX, "files");
+  const counted = memo.has(key) ? 0 : yield* countFiles(objects, base.tree, filesMax);
+  if (memo.remember(key, () => counted) > filesMax) refuse(HISTORY_FILES_MAX, "files");
 }
 
-/** It stops once it is past `most`. A folder that stands in many places is read once. */
-function countFiles(objects: Objects, root: Oid, most: number): Generator<Progress, number> {
+/** Counts a tree's files, and stops once past `max`. A folder that occurs in many places is read once. */
+function countFiles(objects: Objects, root: Oid, max: number): Generator<Progress, number> {
   const counts = new Map<Oid, number>();
   function* countIn(oid: Oid, depth: number): Generator<Progress, number> {
     checkDepth(depth);
@@ -39,7 +39,7 @@ function countFiles(objects: Objects, root: Oid, most: number): Generator<Progre
     });
     let files = size - folders.length;
     for (const folder of folders)
-      if (files <= most) files += counts.get(folder) ?? (yield* countIn(folder, depth + 1));
+      if (files <= max) files += counts.get(folder) ?? (yield* countIn(folder, depth + 1));
     if (counts.set(oid, files).size % STEP_FOLDERS === 0)
       yield { stage: "reading history", done: 0, total: 0 };
     return files;

@@ -3,11 +3,11 @@
  * on the file's bytes alone and are JSON, so they are remembered by blob id.
  */
 
-/** Something that code names. */
+/** A name that code refers to. */
 export interface Reference {
-  /** The module as an import spells it. Without one, `name` is looked up in the file's own scope. */
+  /** The module as the import spells it. When it is unset, `name` is looked up in the file's own scope. */
   readonly module?: string;
-  /** A dotted path such as `shapes.Circle`. Empty for the module itself. */
+  /** A dotted path such as `shapes.Circle`. It is empty for a reference to the module itself. */
   readonly name: string;
 }
 
@@ -17,17 +17,17 @@ export interface Signature {
   readonly required: number;
   /** How many positional parameters there are. */
   readonly positional: number;
-  /** It takes any further positional arguments. */
+  /** Set when the function takes any number of further positional arguments. */
   readonly rest?: true;
-  /** Where arguments can be passed by name: each positional parameter's name, or "" if it has none. */
+  /** In a language that passes arguments by name: each positional parameter's name, or "" if it has none. */
   readonly names?: readonly string[];
   /** The keyword-only parameters, each with whether it is required. */
   readonly keywords?: readonly (readonly [name: string, required: boolean])[];
-  /** It takes any further keyword arguments. */
+  /** Set when the function takes any further keyword arguments. */
   readonly anyKeyword?: true;
 }
 
-/** The arguments of a call. A call that spreads a list has none that can be counted. */
+/** The arguments of a call. A call that spreads a list cannot be counted, and is recorded as a plain use. */
 export interface Call {
   readonly count: number;
   readonly keywords?: readonly string[];
@@ -35,36 +35,39 @@ export interface Call {
 
 /** The members of an interface or class. */
 export interface Shape {
-  /** What an implementer must have, each with its line. */
+  /** The members that an implementer must have, each with its line. */
   readonly requires: readonly (readonly [name: string, line: number])[];
-  /** What a type that builds on this one gets from it. */
+  /** The members that a subtype inherits from this type. */
   readonly provides: readonly string[];
   readonly bases: readonly Reference[];
-  /** It may provide more than can be seen. */
+  /** Set when the type may provide more members than its source shows. */
   readonly open?: true;
 }
 
 export interface Declaration {
-  /** A member of a type is `Type:member`, here and in references. */
+  /** A member of a type is named `Type:member`, both here and in references. */
   readonly name: string;
   readonly line: number;
-  /** Changes when its text does. */
+  /** A hash of the declaration's text. */
   readonly digest: number;
-  /** Whether it is seen only in its file, or only from other files. Unset means both. */
+  /** Whether the name is visible only inside its file, or only to other files. Unset means both. */
   readonly only?: "inside" | "outside";
-  /** A star import leaves it out. */
+  /** Set when a star import leaves this name out. */
   readonly unstarred?: true;
-  /** A member that a subtype must supply. */
+  /** Set for a member that a subtype must supply. */
   readonly abstract?: true;
-  /** For an import, a re-export or another name of something. */
+  /** What the name stands for, when it is an import, a re-export or another name for something. */
   readonly alias?: Reference;
-  /** Unset when they are not known. Empty when it has no say in calls, as with a type. */
+  /**
+   * Unset when the signatures are not known. Empty for a declaration that is never called, such as a type.
+   */
   readonly signatures?: readonly Signature[];
   readonly shape?: Shape;
   /** Everything that a namespace or enum holds. */
   readonly children?: readonly Declaration[];
 }
 
+/** A class or value that claims to implement a type. */
 export interface Implementer extends Shape {
   readonly name: string;
 }
@@ -72,12 +75,12 @@ export interface Implementer extends Shape {
 /** All the places where a file uses one thing in one way. */
 export interface Use extends Reference {
   readonly call?: Call;
-  /** The class that claims to implement it. */
+  /** Set when the use is a claim to implement the named type. */
   readonly implementer?: Implementer;
   readonly sites: readonly Site[];
 }
 
-/** `export * from`, `from … import *` or a dot import. */
+/** An import of all of a module's names: `export * from`, `from … import *` or Go's dot import. */
 export interface Star {
   readonly module: string;
   readonly line: number;
@@ -91,25 +94,26 @@ export interface Repeat {
 }
 
 export interface Facts {
-  /** The top-level ones. */
+  /** The top-level declarations, and the members of top-level types. */
   readonly declarations: readonly Declaration[];
   readonly stars: readonly Star[];
-  /** Without the uses of locals and of the language's own globals. */
+  /** Leaves out the uses of locals and of the language's own globals. */
   readonly uses: readonly Use[];
   readonly repeats: readonly Repeat[];
-  /** A hash of each name in each scope, to notice that a local or a member came or went. */
+  /** A hash of each name in each scope, used to notice that a local or a member was added or removed. */
   readonly names: readonly number[];
-  /** It may export more than can be seen. */
+  /** Set when the file may export more names than its source shows. */
   readonly open?: true;
-  /** The files of a folder that name one unit share their top-level scope. */
+  /** Go's package name. The files of a folder that have the same unit share their top-level scope. */
   readonly unit?: string;
-  /** The build constraint under which the file counts. */
+  /** The build constraint under which the file is compiled. */
   readonly condition?: string;
 }
 
 /** A line's number and a hash of its text in one integer. The hash finds the line in other versions. */
 export type Site = number;
 
+/** How many different hashes a line can have. */
 export const LINE_HASHES = 2 ** 20;
 
 export function siteLine(site: Site): number {
@@ -120,7 +124,7 @@ export function siteHash(site: Site): number {
   return site % LINE_HASHES;
 }
 
-/** Follows a type's name to stand for a value of that type, such as `this`. */
+/** Separates a type from its member. `Type:` alone stands for a value of that type, such as `this`. */
 export const MEMBER = ":";
 
 export function firstName(dotted: string): string {
@@ -132,23 +136,23 @@ export function joinNames(first: string, second: string): string {
   return first && second && !first.endsWith(MEMBER) ? `${first}.${second}` : first + second;
 }
 
-/** `rest` is what followed another name, with its separator. */
+/** Appends `rest`, the tail of another dotted name with its leading separator, to `name`. */
 export function withRest(name: string, rest: string): string {
   return rest.startsWith(MEMBER) ? name + rest : joinNames(name, rest.slice(1));
 }
 
-/** A name as a person writes it. */
+/** Returns a name as a person writes it: `Type.member` for `Type:member`. */
 export function spelled(name: string): string {
   return name.replace(MEMBER, ".");
 }
 
-/** Equal for two uses of the same thing in the same way, wherever they stand. */
+/** Returns a key that is equal for two uses of the same thing in the same way, wherever they stand. */
 export function useIdentity({ module, name, call, implementer }: Omit<Use, "sites">): string {
   const how = implementer ? JSON.stringify(implementer) : call ? `${call.count} ${call.keywords ?? ""}` : "";
   return `${module ?? ""}\n${name}\n${how}`;
 }
 
-/** Source that its grammar does not accept. */
+/** Thrown for source that its language's grammar does not accept. */
 export class DoesNotParse extends Error {
   constructor(line: number) {
     super(`it does not parse at line ${line}`);

@@ -1,4 +1,4 @@
-/** The facts of a run of whole top-level statements, and how those of one file add up. */
+/** A fragment holds the facts of a run of whole top-level statements. A file's facts join its fragments. */
 import { obtain } from "../util/collections.ts";
 import {
   type Declaration,
@@ -11,23 +11,25 @@ import {
   useIdentity,
 } from "./facts.ts";
 
-/** A definition repeats an earlier one when what that one `is` has a bit that this one `excludes`. */
+/**
+ * Two bit sets. A definition is a repeat when its `excludes` shares a bit with an earlier definition's `is`.
+ */
 export interface NameClaim {
   readonly is: number;
   readonly excludes: number;
 }
 
-/** A name in one of the scopes that span the whole file. */
+/** A name that is defined in one of the scopes that span the whole file. */
 export interface Definition extends NameClaim {
   readonly scope: string;
   readonly name: string;
   readonly line: number;
 }
 
-/** Its uses still include the language's globals, since another fragment may declare one. */
+/** A fragment's uses still include the language's globals, since another fragment may declare such a name. */
 export interface Fragment extends Facts {
   readonly definitions: readonly Definition[];
-  /** How many line ends it holds. */
+  /** The number of line ends in the fragment's text. */
   readonly length: number;
 }
 
@@ -37,10 +39,10 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
   let lines = 0;
   const placed = fragments.map((fragment) => {
     lines += fragment.length;
-    return { ...fragment, by: lines - fragment.length };
+    return { ...fragment, lineOffset: lines - fragment.length };
   });
-  const definitions = placed.flatMap(({ definitions, by }) =>
-    definitions.map((item) => ({ ...item, line: item.line + by })),
+  const definitions = placed.flatMap(({ definitions, lineOffset }) =>
+    definitions.map((item) => ({ ...item, line: item.line + lineOffset })),
   );
   const declared = new Set(definitions.filter(({ scope }) => scope === TOP_SCOPE).map(({ name }) => name));
   const uses = new Map<string, Use & { sites: Site[] }>();
@@ -49,17 +51,21 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
       const root = firstName(use.name);
       if (use.module === undefined && globals.has(root) && !declared.has(root)) continue;
       const { sites } = obtain(uses, useIdentity(use), () => ({ ...use, sites: [] }));
-      for (const site of use.sites) sites.push(site + fragment.by * LINE_HASHES);
+      for (const site of use.sites) sites.push(site + fragment.lineOffset * LINE_HASHES);
     }
   }
-  const inner = placed.flatMap(({ repeats, by }) =>
-    repeats.map(({ name, lines }): Repeat => ({ name, lines: [lines[0] + by, lines[1] + by] })),
+  const inner = placed.flatMap(({ repeats, lineOffset }) =>
+    repeats.map(
+      ({ name, lines }): Repeat => ({ name, lines: [lines[0] + lineOffset, lines[1] + lineOffset] }),
+    ),
   );
   return {
-    declarations: placed.flatMap(({ declarations, by }) =>
-      declarations.map((declaration) => moved(declaration, by)),
+    declarations: placed.flatMap(({ declarations, lineOffset }) =>
+      declarations.map((declaration) => shiftLines(declaration, lineOffset)),
     ),
-    stars: placed.flatMap(({ stars, by }) => stars.map((star) => ({ ...star, line: star.line + by }))),
+    stars: placed.flatMap(({ stars, lineOffset }) =>
+      stars.map((star) => ({ ...star, line: star.line + lineOffset })),
+    ),
     uses: [...uses.values()],
     repeats: distinct([...repeatsAmong(definitions), ...inner]),
     names: fragments.flatMap(({ names }) => names),
@@ -78,18 +84,18 @@ function repeatsAmong(definitions: readonly Definition[]): Repeat[] {
   });
 }
 
-/** An exported declaration repeats both in its file and among the exports. */
+/** Drops doubles, because a repeated export is found both in the file's scope and among its exports. */
 function distinct(repeats: readonly Repeat[]): Repeat[] {
   return [...new Map(repeats.map((repeat) => [`${repeat.lines[1]} ${repeat.name}`, repeat])).values()];
 }
 
-function moved(declaration: Declaration, by: number): Declaration {
-  if (by === 0) return declaration;
+function shiftLines(declaration: Declaration, lineOffset: number): Declaration {
+  if (lineOffset === 0) return declaration;
   const { line, shape, children } = declaration;
   return {
     ...declaration,
-    line: line + by,
-    shape: shape && { ...shape, requires: shape.requires.map(([name, at]) => [name, at + by]) },
-    children: children?.map((child) => moved(child, by)),
+    line: line + lineOffset,
+    shape: shape && { ...shape, requires: shape.requires.map(([name, at]) => [name, at + lineOffset]) },
+    children: children?.map((child) => shiftLines(child, lineOffset)),
   };
 }

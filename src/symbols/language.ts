@@ -1,15 +1,15 @@
-/** What a language gives the shared rules: an extractor, and the way its imports find their files. */
+/** What a language must supply to the shared rules: an extractor, and a way to resolve its imports. */
 import type { Facts } from "./facts.ts";
 
-/** Turns a file's text into JSON. The result is remembered under `id` and the file's blob id. */
+/** Turns a file's text into JSON. The result is kept in the memo under `id` and the file's blob id. */
 export interface Reader<Value> {
   readonly id: string;
   read(text: string): Value;
 }
 
-/** A file that steers imports: a manifest, a `tsconfig.json`, a list of workspaces. */
+/** A file that affects how imports resolve: a manifest, a `tsconfig.json` or a list of workspaces. */
 export interface Config {
-  /** The packages that it declares, each with its line. */
+  /** The packages that the file declares, each with its line. */
   readonly dependencies: readonly (readonly [name: string, line: number])[];
 }
 
@@ -18,21 +18,23 @@ export interface Files {
   /** Symlinks and submodules are not files. */
   isFile(path: string): boolean;
   isFolder(path: string): boolean;
-  /** The names directly in a folder. */
+  /** Returns the names of the files and folders directly inside a folder. */
   list(folder: string): { readonly files: readonly string[]; readonly folders: readonly string[] };
-  /** `undefined` when there is no such file, and `null` when it cannot be read. */
+  /**
+   * Reads a config file. Returns `undefined` when there is no such file, and `null` when it cannot be read.
+   */
   config<Value extends Config>(path: string, reader: Reader<Value>): Value | null | undefined;
-  /** Says that these are about to be read, so that the absent ones are fetched together. */
+  /** Announces that these files are about to be read, so that the missing ones are fetched together. */
   expect(paths: readonly string[]): void;
 }
 
 /** A module of the repository. */
 export interface Module {
   readonly is: "module";
-  /** Its file, or its folder when it has no one file. */
+  /** The module's file, or its folder when it has no single file. */
   readonly path: string;
   readonly files: readonly string[];
-  /** Where its members include the modules below it. */
+  /** Finds a module below this one. It is set where such modules count as members, as in a Python package. */
   submodule?(name: string): Destination;
 }
 
@@ -40,31 +42,32 @@ export interface Module {
 export type Destination =
   | Module
   | { readonly is: "dependency"; readonly manifest: string; readonly name: string; readonly line: number }
-  /** The standard library, or something that cannot be told. */
+  /** The standard library, or a target that cannot be determined. Nothing is reported about it. */
   | { readonly is: "opaque" }
-  /** `candidates` are the paths at which it would have been found. */
+  /** The import finds nothing. `candidates` are the paths at which it would have found a module. */
   | { readonly is: "nowhere"; readonly candidates: readonly string[] };
 
 export const OPAQUE = { is: "opaque" } as const;
 
 export interface Language {
   readonly name: string;
-  /** The extractor for a path, if the path is source in this language. */
+  /** Returns the extractor for a path, if the path is source in this language. */
   extractor(path: string): Reader<Facts> | undefined;
-  /** The reader for a path, if the path steers this language's imports. */
+  /** Returns the reader for a path, if that file affects how this language's imports resolve. */
   configReader(path: string): Reader<Config> | undefined;
+  /** Finds where an import in the file `from` leads. */
   resolve(files: Files, from: string, specifier: string): Destination;
-  /** Text that every import of a package holds. */
+  /** Returns text that every import of the package contains. Files without that text need not be parsed. */
   importText(dependency: string): string;
-  /** Text that every import of the file at `path` holds. */
+  /** Returns text that every import of the file at `path` contains. */
   moduleText(path: string): string;
   /** Text that marks a file which may implement an interface without naming it. */
   readonly implementsText?: string;
-  /** Where a folder is one scope. */
+  /** Set for a language in which all the files of a folder share one scope. */
   readonly folderScope?: {
-    /** The other files whose declarations `path` may see. */
+    /** Returns the other files whose declarations the file at `path` may see. */
     neighbours(files: Files, path: string): string[];
-    /** Whether some build is sure to hold both files. */
+    /** Whether some build is sure to include both files. */
     builtTogether(first: SourceFile, second: SourceFile): boolean;
   };
 }

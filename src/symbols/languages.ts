@@ -1,4 +1,9 @@
-/** Sorts a path: source that is read, source that is not, data with keys, or none of these. */
+/**
+ * Tells from a path how to read a file: as source in a known language, as a data file, or not at all.
+ *
+ * To add a language, implement `Language` in a folder beside this file, list it in `LANGUAGES`, and remove it
+ * from `UNREAD_LANGUAGES`.
+ */
 import { jsonRepeats } from "./data/json.ts";
 import { tomlRepeats } from "./data/toml.ts";
 import { yamlRepeats } from "./data/yaml.ts";
@@ -11,7 +16,11 @@ import { PYTHON } from "./python/index.ts";
 
 export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, GO];
 
-const OTHER_LANGUAGES = new Map(
+/**
+ * The languages that have no extractor, by file extension. Changes to their files leave a gap in the
+ * evidence.
+ */
+const UNREAD_LANGUAGES = new Map(
   Object.entries({
     Assembly: "asm s",
     Astro: "astro",
@@ -72,6 +81,7 @@ export interface Source {
   readonly extractor: Reader<Facts>;
 }
 
+/** Returns the language and the extractor for a path, if it is source that can be read. */
 export function sourceAt(path: string): Source | undefined {
   for (const language of LANGUAGES) {
     const extractor = language.extractor(path);
@@ -80,14 +90,16 @@ export function sourceAt(path: string): Source | undefined {
   return undefined;
 }
 
-/** The name of the language that a path is source in, whether or not that language is read. */
+/**
+ * Returns the name of the language that a path is source in, whether or not that language has an extractor.
+ */
 export function languageNameAt(path: string, executable: boolean): string | undefined {
   const extension = extensionOf(path);
   if (executable && !extension) return "Shell";
-  return sourceAt(path)?.language.name ?? OTHER_LANGUAGES.get(extension);
+  return sourceAt(path)?.language.name ?? UNREAD_LANGUAGES.get(extension);
 }
 
-/** The reader of repeated keys for a JSON, YAML or TOML file. */
+/** Returns the reader of repeated keys for a JSON, YAML or TOML file. */
 export function keyReaderAt(path: string): Reader<readonly Repeat[]> | undefined {
   return KEY_READERS.get(extensionOf(path));
 }

@@ -1,4 +1,4 @@
-/** Lezer's syntax trees, as plain nodes that are quick to walk more than once. */
+/** Converts Lezer's syntax trees to plain nodes, which are quick to walk more than once. */
 import type { Parser, TreeCursor } from "@lezer/common";
 import { DoesNotParse } from "./facts.ts";
 import type { Lines } from "./lines.ts";
@@ -14,14 +14,14 @@ export interface Syntax {
 const LEAF: readonly Syntax[] = [];
 
 /**
- * `respelled` is the text of `lines` with the same offsets, in a form that the grammar accepts. `mend` may
- * correct each node, after its children.
+ * Parses `respelled`, which is the text of `lines` rewritten at the same offsets into a form that the grammar
+ * accepts. `fixNode` may correct each node, and sees the children before their parent.
  */
 export function parseSyntax(
   parser: Parser,
   respelled: string,
   lines: Lines,
-  mend = (node: Syntax): Syntax => node,
+  fixNode = (node: Syntax): Syntax => node,
 ): Syntax {
   checkTokenCount(respelled);
   const build = (cursor: TreeCursor): Syntax => {
@@ -33,7 +33,7 @@ export function parseSyntax(
       if (!cursor.type.name.endsWith("Comment")) children.push(build(cursor));
     } while (cursor.nextSibling());
     cursor.parent();
-    return mend({ type: type.name, start, end, children });
+    return fixNode({ type: type.name, start, end, children });
   };
   return build(parser.parse(respelled).cursor());
 }
@@ -46,7 +46,7 @@ export function childrenOf(node: Syntax | undefined, type: string): Syntax[] {
   return node?.children.filter((candidate) => candidate.type === type) ?? [];
 }
 
-/** The runs of nodes between separators, without empty ones. */
+/** Splits nodes into the runs between separators, and drops the empty runs. */
 export function splitAt(nodes: readonly Syntax[], separator: string): Syntax[][] {
   const runs: Syntax[][] = [[]];
   for (const node of nodes) {
@@ -56,13 +56,13 @@ export function splitAt(nodes: readonly Syntax[], separator: string): Syntax[][]
   return runs.filter((run) => run.length > 0);
 }
 
-/** The items of a bracketed list. */
+/** Returns the comma-separated items of a list, without its parentheses. */
 export function itemsOf(list: Syntax | undefined): Syntax[][] {
   const nodes = list?.children ?? [];
   return splitAt(nodes[0]?.type === "(" ? nodes.slice(1, -1) : nodes, ",");
 }
 
-/** Spaces in the place of all but line ends. */
+/** Replaces every character but the line ends with a space. */
 export function blank(text: string): string {
   return text.replace(/[^\n]/g, " ");
 }

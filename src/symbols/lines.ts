@@ -3,7 +3,7 @@ import { LINE_HASHES, type Site } from "./facts.ts";
 
 const SPACE = 0x20;
 
-/** Turns offsets in a text into lines. */
+/** Maps offsets in a text to line numbers and line hashes. */
 export class Lines {
   readonly #starts = [0];
   readonly #hashes: number[];
@@ -17,7 +17,7 @@ export class Lines {
     return this.#starts.length;
   }
 
-  /** From 1. */
+  /** Returns the number of the line that holds `offset`, counted from 1. */
   lineAt(offset: number): number {
     let low = 1;
     for (let high = this.#starts.length; low < high; ) {
@@ -28,7 +28,7 @@ export class Lines {
     return low;
   }
 
-  /** A hash of the line without the white space around it, so that indenting a block changes nothing. */
+  /** Hashes a line without the white space around it, so that indenting a block changes nothing. */
   hash(line: number): number {
     if (this.#hashes[line - 1] < 0) {
       let start = this.#starts[line - 1];

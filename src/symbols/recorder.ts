@@ -1,4 +1,4 @@
-/** Scopes and uses, kept the same way for every language while its extractor walks a syntax tree. */
+/** Records scopes, definitions and uses, in the same way for every language, as an extractor walks a file. */
 import { hashText } from "../util/hash.ts";
 import {
   type Call,
@@ -18,9 +18,9 @@ import {
 import { type Definition, type Fragment, type NameClaim, TOP_SCOPE } from "./fragment.ts";
 import type { Lines } from "./lines.ts";
 
-/** The name must be defined once. */
+/** The claim of a name that may be defined only once in its scope. */
 export const SOLE: NameClaim = { is: 1, excludes: 1 };
-/** The name may be defined again. */
+/** The claim of a name that may be defined again. */
 export const SHARED: NameClaim = { is: 0, excludes: 0 };
 
 interface Binding {
@@ -29,7 +29,7 @@ interface Binding {
   alias?: Reference;
 }
 
-/** A `class` scope is one whose names the scopes inside it do not see. */
+/** The names of a `class` scope are not visible in the scopes inside it. */
 export type ScopeKind = "function" | "block" | "class";
 
 export class LexicalScope {
@@ -40,7 +40,7 @@ export class LexicalScope {
     readonly kind: ScopeKind,
     readonly start: number,
     readonly end: number,
-    /** Set when it spans the whole file, so that other fragments define names in it too. */
+    /** Set when the scope spans the whole file, so that other fragments define names in it too. */
     readonly name?: string,
   ) {}
 }
@@ -48,7 +48,7 @@ export class LexicalScope {
 interface PendingUse extends Reference {
   readonly scope: LexicalScope;
   readonly offset: number;
-  /** Set when it comes from a graft, and so has no offset of its own. */
+  /** Set when the use comes from a grafted fragment, and so has no offset of its own. */
   readonly sites?: readonly Site[];
   readonly call?: Call;
   readonly implementer?: Implementer;
@@ -66,7 +66,7 @@ export class Recorder {
 
   constructor(
     readonly lines: Lines,
-    /** Whether a local also binds the uses that stand before it. */
+    /** Whether a local also binds the uses that stand before its definition. */
     private readonly hoists: boolean,
   ) {
     this.top = new LexicalScope(undefined, "function", 0, lines.text.length, TOP_SCOPE);
@@ -92,22 +92,24 @@ export class Recorder {
     return scope;
   }
 
-  /** A place for the members of a class or the keys of a literal, which no plain name refers to. */
+  /** Creates a scope for the members of a class or the keys of a literal. No plain name resolves in it. */
   members(start: number, end: number): LexicalScope {
     return new LexicalScope(this.scope, "block", start, end);
   }
 
-  /** A place for names that belong to the whole file, such as its exports. */
+  /** Creates a scope for names that belong to the whole file, such as its exports. */
   fileScope(name: string): LexicalScope {
     return new LexicalScope(undefined, "block", 0, this.lines.text.length, name);
   }
 
-  /** Two branches cannot both edit one line cleanly, so what fits on one needs no watching. */
+  /**
+   * Two branches cannot both edit one line without a conflict, so only ranges of several lines are tracked.
+   */
   spansLines(start: number, end: number): boolean {
     return this.lines.lineAt(start) !== this.lines.lineAt(end - 1);
   }
 
-  /** Binds a name. With `alias`, uses of a local count as uses of what it stands for. */
+  /** Binds a name. With `alias`, a use of the local counts as a use of what it stands for. */
   define(name: string, offset: number, claim: NameClaim, scope = this.scope, alias?: Reference): void {
     scope.bindings ??= new Map();
     const earlier = scope.bindings.get(name);
@@ -136,18 +138,21 @@ export class Recorder {
     this.scope.bindings.set(name, { is: 0, offset: this.scope.start, alias });
   }
 
-  /** The parts that every declaration has, for one whose text runs from `start` to `end`. */
+  /**
+   * Returns the fields that every declaration has. Its name is at `offset`, and its text runs from `start` to
+   * `end`.
+   */
   describe(name: string, offset: number, start: number, end: number): Declaration {
     return { name, line: this.lines.lineAt(offset), digest: hashText(this.lines.text, start, end) };
   }
 
-  /** Notes a use of a dotted name in the current scope. */
+  /** Records a use of a dotted name in the current scope. */
   use(name: string, offset: number, call?: Call, implementer?: Implementer): void {
-    const outward = this.#outward(this.scope, name);
-    // A binding that comes later may still catch it, so it is looked up again at the end.
-    if (outward)
+    const resolved = this.#resolveLocals(this.scope, name);
+    // Where locals are hoisted, a later definition may still bind the name, so `finish` looks it up again.
+    if (resolved)
       this.#pending.push({
-        ...(this.hoists ? { name } : outward),
+        ...(this.hoists ? { name } : resolved),
         scope: this.scope,
         offset,
         call,
@@ -155,35 +160,35 @@ export class Recorder {
       });
   }
 
-  /** Notes a use of a module, or of a name in one. */
+  /** Records a use of a module, or of a name in a module. */
   useImport({ module, name }: Reference, offset: number, call?: Call): void {
     this.#pending.push({ module, name, scope: this.top, offset, call });
   }
 
-  /** Takes in a statement that was read on its own, as if it stood at `offset` in the current scope. */
+  /** Adds a statement that was extracted on its own, as if it stood at `offset` in the current scope. */
   graft({ uses, repeats, names }: Fragment, offset: number): void {
-    const by = this.lines.lineAt(offset) - 1;
+    const lineOffset = this.lines.lineAt(offset) - 1;
     for (const use of uses)
       this.#pending.push({
         ...use,
         scope: this.scope,
         offset,
-        sites: use.sites.map((site) => site + by * LINE_HASHES),
+        sites: use.sites.map((site) => site + lineOffset * LINE_HASHES),
       });
     for (const { name, lines } of repeats)
-      this.#repeats.push({ name, lines: [lines[0] + by, lines[1] + by] });
+      this.#repeats.push({ name, lines: [lines[0] + lineOffset, lines[1] + lineOffset] });
     for (const name of names) this.#names.push(name);
   }
 
-  /** What a dotted name in the current scope stands for; `undefined` for a local. */
+  /** Returns what a dotted name stands for in the current scope, or `undefined` for a plain local. */
   reference(name: string): Reference | undefined {
-    return this.#outward(this.scope, name);
+    return this.#resolveLocals(this.scope, name);
   }
 
   finish(): Fragment {
     const uses = new Map<string, Use & { sites: Site[] }>();
     for (const pending of this.#pending) {
-      const reference = this.#settle(pending);
+      const reference = this.#resolvePending(pending);
       if (!reference) continue;
       const { call, implementer } = pending;
       const fresh = { module: reference.module, name: reference.name, call, implementer, sites: [] };
@@ -205,15 +210,15 @@ export class Recorder {
     };
   }
 
-  #settle(pending: PendingUse): Reference | undefined {
+  #resolvePending(pending: PendingUse): Reference | undefined {
     if (pending.module !== undefined) return pending;
-    const reference = this.hoists ? this.#outward(pending.scope, pending.name) : pending;
+    const reference = this.hoists ? this.#resolveLocals(pending.scope, pending.name) : pending;
     return reference?.name.endsWith(MEMBER) ? undefined : reference;
   }
 
-  #outward(scope: LexicalScope, name: string): Reference | undefined {
+  #resolveLocals(scope: LexicalScope, name: string): Reference | undefined {
     const root = firstName(name);
-    const local = this.#local(scope, root);
+    const local = this.#findLocal(scope, root);
     if (!local) return { name };
     if (!local.alias) return undefined;
     const rest = name.slice(root.length);
@@ -221,16 +226,11 @@ export class Recorder {
     return { module, name: withRest(meant, rest) };
   }
 
-  #local(from: LexicalScope, name: string): Binding | undefined {
+  #findLocal(from: LexicalScope, name: string): Binding | undefined {
     for (let scope = from; scope.parent; scope = scope.parent) {
       const binding = scope.kind === "class" && scope !== from ? undefined : scope.bindings?.get(name);
       if (binding) return binding;
     }
     return undefined;
   }
-}
-
-/** The words of a text, as a set. */
-export function wordSet(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
 }

@@ -18,6 +18,7 @@ import type { SourceTree } from "./snapshot.ts";
 /** Bounds a lookup, since re-exports and base types may form a cycle or a very long chain. */
 const STEPS_MAX = 512;
 
+/** Whether a file's names are looked up from inside that file or from another one. */
 export type View = "inside" | "outside";
 
 /** One declaration, or one star import, that a lookup went through. */
@@ -26,19 +27,20 @@ export interface Hop {
   readonly name: string;
   readonly line: number;
   readonly view: View;
-  /** The module of a star import. */
+  /** Set for a star import: the module that it names. */
   readonly star?: string;
 }
 
 export interface Declared {
   readonly is: "declared";
   readonly path: string;
-  /** All of that name: overloads, or a type and a value. */
+  /** All the declarations of that name, such as overloads, or a type and a value. */
   readonly declarations: readonly Declaration[];
-  /** The name went on into something that has no declaration, such as a property of a constant. */
+  /** Set when the dotted name continues into something undeclared, such as a property of a constant. */
   readonly partly?: true;
 }
 
+/** What a reference resolves to. */
 export type Target =
   | Declared
   | Exclude<Destination, { is: "nowhere" }>
@@ -61,18 +63,18 @@ export interface Resolution {
   readonly hops: readonly Hop[];
 }
 
-const byName = new WeakMap<Facts, Map<string, Declaration[]>>();
+const declarationIndexes = new WeakMap<Facts, Map<string, Declaration[]>>();
 
 export function declarationsNamed(facts: Facts, name: string, view: View): Declaration[] {
-  let index = byName.get(facts);
+  let index = declarationIndexes.get(facts);
   if (!index) {
     index = groupBy(facts.declarations, (declaration) => declaration.name);
-    byName.set(facts, index);
+    declarationIndexes.set(facts, index);
   }
   return (index.get(name) ?? []).filter(({ only }) => (only ?? view) === view);
 }
 
-/** Where a file's top-level names live: in the file, or in its folder. */
+/** Returns the scope of a file's top-level names: the file's own path, or its folder. */
 export function scopeOf(path: string): string {
   return sourceAt(path)?.language.folderScope ? dirname(path) : path;
 }
@@ -84,23 +86,24 @@ export class Resolver {
 
   constructor(readonly files: SourceTree) {}
 
-  /** What `reference` means in the file at `path`. */
+  /** Returns what `reference` means in the file at `path`, and the hops that led there. */
   resolve(path: string, reference: Reference): Resolution {
     return this.#trace(() => this.#reference(path, reference));
   }
 
-  /** What calling a module calls, as with `require("./f")()`. */
+  /** Returns what is called when a module itself is called, as in `require("./f")()`. */
   wholeModule(module: Module): Target {
     return this.#trace(() => this.#export(module, "default", "")).target;
   }
 
-  /** The files that share the top-level scope of the one at `path`, without it. */
+  /** Returns the other files that share a top-level scope with the file at `path`. */
   neighbours(path: string): SourceFile[] {
     const paths = sourceAt(path)?.language.folderScope?.neighbours(this.files, path) ?? [];
     const unit = this.files.facts(path)?.unit;
     return this.#read(paths).filter((file): file is SourceFile => !!file.facts && file.facts.unit === unit);
   }
 
+  /** Returns where an import in the file `from` leads. */
   destination(from: string, specifier: string): Destination {
     const found = obtain(this.#imports, `${from}\0${specifier}`, () => {
       return sourceAt(from)?.language.resolve(this.files, from, specifier) ?? OPAQUE;
@@ -117,7 +120,7 @@ export class Resolver {
 
   #reference(path: string, { module, name }: Reference): Target {
     if (++this.#steps > STEPS_MAX) return OPAQUE;
-    if (module !== undefined) return this.#into(this.#import(path, module), name);
+    if (module !== undefined) return this.#inModule(this.#import(path, module), name);
     const first = firstName(name);
     return this.#inScope(path, first, name.slice(first.length));
   }
@@ -127,16 +130,19 @@ export class Resolver {
     return found.is === "nowhere" ? { ...found, from, specifier } : found;
   }
 
-  /** `rest` is what follows `name`, with its leading dot or colon. */
+  /**
+   * Looks a name up in a file's top-level scope. `rest` is what follows `name`, with its leading dot or
+   * colon.
+   */
   #inScope(path: string, name: string, rest: string): Target {
     const facts = this.files.facts(path);
     if (!facts) return OPAQUE;
-    const own = this.#among([{ path, facts }], name, rest, "inside");
+    const own = this.#findDeclared([{ path, facts }], name, rest, "inside");
     if (own) return own;
     const paths = sourceAt(path)?.language.folderScope?.neighbours(this.files, path) ?? [];
     const others = this.#read(paths).filter((file) => !file.facts || file.facts.unit === facts.unit);
     return (
-      this.#among(others, name, rest, "outside") ??
+      this.#findDeclared(others, name, rest, "outside") ??
       this.#throughStars(
         [{ path, facts }],
         name,
@@ -147,7 +153,7 @@ export class Resolver {
     );
   }
 
-  #into(target: Target, name: string): Target {
+  #inModule(target: Target, name: string): Target {
     if (target.is !== "module" || !name) return target;
     const first = firstName(name);
     return this.#export(target, first, name.slice(first.length));
@@ -157,15 +163,17 @@ export class Resolver {
     if (++this.#steps > STEPS_MAX) return OPAQUE;
     const files = this.#read(module.files);
     const submodule = starred ? undefined : module.submodule?.(name);
-    // `from . import x` in a package's own `__init__` names the module below it, and not itself.
+    // In a package's own `__init__`, `from . import x` names the submodule and not the import itself.
     const circular = this.#hops.some((hop) => hop.path === module.path && hop.name === name && !hop.star);
     const declared =
-      circular && submodule?.is === "module" ? undefined : this.#among(files, name, rest, "outside", starred);
+      circular && submodule?.is === "module"
+        ? undefined
+        : this.#findDeclared(files, name, rest, "outside", starred);
     if (declared) return declared;
     if (submodule?.is === "module") {
       for (const file of submodule.files) this.files.consulted.add(file);
       this.#hops.push({ path: submodule.path, name: "", line: 1, view: "outside" });
-      return this.#into(submodule, rest.slice(1));
+      return this.#inModule(submodule, rest.slice(1));
     }
     const open = files.some(({ facts }) => !facts || facts.open);
     const target = this.#throughStars(files, name, rest, "outside", open);
@@ -174,8 +182,8 @@ export class Resolver {
       : target;
   }
 
-  #among(
-    files: readonly ReadFile[],
+  #findDeclared(
+    files: readonly MaybeSourceFile[],
     name: string,
     rest: string,
     view: View,
@@ -189,11 +197,11 @@ export class Resolver {
     });
     if (found.length === 0) return undefined;
     const { path } = found[0];
-    // Files for different platforms may each declare it, and a call need fit only one.
+    // Files for different platforms may each declare the name, and a call needs to fit only one of them.
     const declarations = found.flatMap((file) => file.declarations);
     this.#hops.push({ path, name, line: declarations[0].line, view });
     const { alias } = declarations[0];
-    if (!alias) return this.#within({ is: "declared", path, declarations }, rest);
+    if (!alias) return this.#inDeclaration({ is: "declared", path, declarations }, rest);
     const agreed = declarations.every(
       (other) => other.alias?.module === alias.module && other.alias?.name === alias.name,
     );
@@ -204,7 +212,16 @@ export class Resolver {
     });
   }
 
-  #throughStars(files: readonly ReadFile[], name: string, rest: string, view: View, open: boolean): Target {
+  /**
+   * Looks a name up through the files' star imports. With `open`, a name that is not found may still exist.
+   */
+  #throughStars(
+    files: readonly MaybeSourceFile[],
+    name: string,
+    rest: string,
+    view: View,
+    open: boolean,
+  ): Target {
     const scopes = files.map(({ path }) => scopeOf(path));
     let unsure = open;
     for (const { path, facts } of files) {
@@ -229,8 +246,8 @@ export class Resolver {
     return unsure ? OPAQUE : { is: "undeclared", name, scopes };
   }
 
-  /** Goes on from a declaration into its members, or into what a namespace or an enum holds. */
-  #within(declared: Declared, rest: string): Target {
+  /** Follows `rest` from a declaration into its members, or into what a namespace or an enum holds. */
+  #inDeclaration(declared: Declared, rest: string): Target {
     if (!rest) return declared;
     const name = firstName(rest.slice(1));
     const further = rest.slice(1 + name.length);
@@ -242,7 +259,7 @@ export class Resolver {
       .filter((child) => child.name === name);
     if (children.length > 0) {
       this.#hops.push({ path, name: dotted, line: children[0].line, view: "inside" });
-      return this.#within(
+      return this.#inDeclaration(
         { is: "declared", path, declarations: children.map((child) => ({ ...child, name: dotted })) },
         further,
       );
@@ -260,8 +277,8 @@ export class Resolver {
     if (shapes.length === 0 || !facts) return { ...type, partly: true };
     const name = declarations[0].name + MEMBER + member;
     const own =
-      this.#among([{ path, facts }], name, rest, "inside") ??
-      this.#among(this.neighbours(path), name, rest, "outside");
+      this.#findDeclared([{ path, facts }], name, rest, "inside") ??
+      this.#findDeclared(this.neighbours(path), name, rest, "outside");
     if (own) return own;
     if (shapes.some(({ provides }) => provides.includes(member))) return { ...type, partly: true };
     let unsure = shapes.some(({ open }) => open);
@@ -275,14 +292,14 @@ export class Resolver {
     return unsure ? OPAQUE : { is: "undeclared", name, scopes: [scopeOf(path)] };
   }
 
-  #read(paths: readonly string[]): ReadFile[] {
+  #read(paths: readonly string[]): MaybeSourceFile[] {
     if (paths.length > 1) this.files.expect(paths);
     return paths.map((path) => ({ path, facts: this.files.facts(path) }));
   }
 }
 
-/** A file with no facts is unreadable, or is not source, and so may hold anything. */
-interface ReadFile {
+/** A file without facts is unreadable or is not source, and so may declare anything. */
+interface MaybeSourceFile {
   readonly path: string;
   readonly facts: Facts | null | undefined;
 }

@@ -1,4 +1,4 @@
-/** One tree of a repository as the rules see it. Each file is parsed once, and remembered by its blob id. */
+/** Reads the facts of the files in one git tree. Each file is parsed once, and remembered by its blob id. */
 
 import type { Memo } from "../cache/memo.ts";
 import { ObjectTooLarge } from "../git/errors.ts";
@@ -11,12 +11,12 @@ import type { Config, Files, Reader } from "./language.ts";
 import { sourceAt } from "./languages.ts";
 import { decodeSource, TooManyTokens } from "./source-text.ts";
 
-type Reading<Value> = { readonly value: Value } | { readonly why: string };
+type ReadResult<Value> = { readonly value: Value } | { readonly why: string };
 
 export class SourceTree implements Files {
-  /** The files whose content or presence an answer has rested on. */
+  /** The files whose content or presence some lookup has depended on. */
   readonly consulted = new Set<string>();
-  /** Those of them that could not be read, each with the reason. */
+  /** The consulted files that could not be read, each with the reason. */
   readonly unreadable = new Map<string, string>();
   readonly #entries = new Map<string, Entry | undefined>();
 
@@ -64,7 +64,9 @@ export class SourceTree implements Files {
     return this.read(path, reader);
   }
 
-  /** `undefined` when there is no source there, and `null` when it cannot be read. */
+  /**
+   * Returns a file's facts: `undefined` when there is no source at `path`, and `null` when it cannot be read.
+   */
   facts(path: string): Facts | null | undefined {
     const extractor = sourceAt(path)?.extractor;
     return extractor && this.read(path, extractor);
@@ -74,15 +76,15 @@ export class SourceTree implements Files {
     const entry = this.entry(path);
     if (!entry || !isRegular(entry)) return undefined;
     this.consulted.add(path);
-    const reading = this.memo.remember(`${reader.id} ${entry.oid}`, (): Reading<Value> => {
+    const result = this.memo.remember(`${reader.id} ${entry.oid}`, (): ReadResult<Value> => {
       try {
         return { value: reader.read(this.objects.withBlobs([entry.oid], decodeSource)) };
       } catch (error) {
         return { why: whyUnreadable(error) };
       }
     });
-    if ("value" in reading) return reading.value;
-    this.unreadable.set(path, reading.why);
+    if ("value" in result) return result.value;
+    this.unreadable.set(path, result.why);
     return null;
   }
 }

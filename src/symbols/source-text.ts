@@ -1,7 +1,11 @@
+/** Decodes source files, and refuses those that are too large to parse. */
 import { decodeText, encodingOf } from "../git/bytes.ts";
 import { SOURCE_TOKENS_MAX } from "../limits.ts";
 
-/** A comment or a short string counts once, as a word or a sign does. Closing signs make no node. */
+/**
+ * Matches roughly one syntax node: a word, an operator, a comment or a short string. Closing marks are
+ * skipped.
+ */
 const TOKEN = /(?:\/\/|# )[^\n]*|\/\*[^*]*|"[^"\n]*"|'[^'\n]*'|[\w$]+|[^\s)\]},;]/g;
 
 export class TooManyTokens extends Error {
@@ -10,7 +14,7 @@ export class TooManyTokens extends Error {
   }
 }
 
-/** UTF-8, or the UTF-16 that some Windows editors save, with its byte order mark. */
+/** Decodes UTF-8, or the UTF-16 with a byte order mark that some Windows editors save. */
 export function decodeSource(bytes: Uint8Array): string {
   const encoding = encodingOf(bytes);
   return encoding === "utf-8" ? decodeText(bytes) : new TextDecoder(encoding).decode(bytes);

@@ -1,20 +1,25 @@
-/** Whether one use holds in one tree. */
+/**
+ * Judges whether one use works in one tree: its name resolves, its call fits, its implementation is complete.
+ */
 import { type Call, type Implementer, MEMBER, type Reference, type Signature, type Use } from "./facts.ts";
 import type { Declared, Resolution, Resolver } from "./resolver.ts";
 
+/** A member that a type requires of its implementers. */
 export interface Requirement {
   readonly member: string;
-  /** The type that asks for it, and where. */
+  /** The type that requires the member. `path` and `line` say where. */
   readonly owner: string;
   readonly path: string;
   readonly line: number;
 }
 
 export type Fault =
-  /** An import that leads to nothing here, as those of the standard library may. */
+  /** The import leads to nothing in this tree, which may also be so for the standard library. */
   | { readonly is: "nowhere" }
   | { readonly is: "undeclared" }
+  /** The call fits none of the callee's signatures. */
   | { readonly is: "misfit"; readonly callee: Declared }
+  /** The implementer lacks a required member. */
   | { readonly is: "incomplete"; readonly lacking: Requirement };
 
 export interface UseVerdict extends Resolution {
@@ -57,7 +62,9 @@ function fits(signature: Signature, { count, keywords: given = [] }: Call): bool
   );
 }
 
-/** What a type asks of its implementers, with what its bases ask and it does not supply. */
+/**
+ * Returns the members that a type requires, including those that its bases require and it does not supply.
+ */
 function requirementsOf(
   resolver: Resolver,
   { path, declarations }: Declared,
@@ -79,7 +86,7 @@ function requirementsOf(
   });
 }
 
-/** A base that cannot be seen into may supply anything. */
+/** Whether an implementer has a member. A base whose members are not known counts as supplying it. */
 function supplies(
   resolver: Resolver,
   path: string,

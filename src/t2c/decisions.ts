@@ -1,4 +1,4 @@
-/** The format's two decision tables, over plain facts. In each, the first matching row wins. */
+/** The two decision tables of the `t2c.branch/v1` format. In each, the first matching row wins. */
 import type { Ordering, SemanticEvidence, TextualMerge } from "./evidence.ts";
 
 export const CLASSIFICATIONS = [
@@ -31,7 +31,7 @@ export interface PairFacts {
   readonly twins: boolean;
   readonly ordering: Ordering;
   readonly semanticEvidence: SemanticEvidence;
-  /** Whether both changed some assertion. */
+  /** Whether some assertion is changed by both branches. */
   readonly sharesAssertion: boolean;
 }
 
@@ -42,26 +42,27 @@ export interface BranchFacts {
   /** Whether `baseSemanticConflict` cites an assertion. */
   readonly baseSemanticConflict: boolean;
   readonly semanticEvidence: SemanticEvidence;
-  /** Whether it changes any assertion. */
+  /** Whether the branch changes any assertion. */
   readonly hasChanges: boolean;
-  /** The classifications of its pairs. `disjoint`, `overlap` and `ordered_after` may be left out. */
+  /** The classifications of the branch's pairs. `disjoint`, `overlap` and `ordered_after` may be left out. */
   readonly pairs: ReadonlySet<Classification>;
-  /** Whether some pair's ordering puts it after the other, however that pair is classified. */
+  /** Whether some pair orders this branch after the other one, however that pair is classified. */
   readonly orderedAfter: boolean;
 }
 
 export interface Advice {
   readonly recommendation: Recommendation;
-  /** All that apply, whichever row won, sorted. */
+  /** The reasons of all the matching rows, sorted. */
   readonly reasons: Reason[];
 }
 
-interface Trees {
+interface ChangeIdentity {
   readonly treeSha: string;
   readonly patchId: string | null;
 }
 
-export function areTwins(a: Trees, b: Trees): boolean {
+/** Two branches are twins when they make the same change: they have the same tree or the same patch id. */
+export function areTwins(a: ChangeIdentity, b: ChangeIdentity): boolean {
   return a.treeSha === b.treeSha || (a.patchId !== null && a.patchId === b.patchId);
 }
 
@@ -81,7 +82,7 @@ export function classifyPair(facts: PairFacts): Classification {
 
 type Row = readonly [Recommendation, string, (facts: BranchFacts) => boolean];
 
-const ROWS = [
+const RECOMMENDATION_ROWS = [
   ["conflict", "BASE_TEXTUAL_CONFLICT", (facts) => facts.baseTextualMerge === "conflict"],
   ["conflict", "BASE_SEMANTIC_CONFLICT", (facts) => facts.baseSemanticConflict],
   ["conflict", "PAIR_TEXTUAL_CONFLICT", (facts) => facts.pairs.has("textual_conflict")],
@@ -96,12 +97,15 @@ const ROWS = [
   ["manual_review", "PAIR_EVIDENCE_UNKNOWN", (facts) => facts.pairs.has("unknown")],
 ] as const satisfies readonly Row[];
 
-export const REASONS = [...ROWS.map(([, reason]) => reason), "COMPLETE_DISJOINT_EVIDENCE"] as const;
+export const REASONS = [
+  ...RECOMMENDATION_ROWS.map(([, reason]) => reason),
+  "COMPLETE_DISJOINT_EVIDENCE",
+] as const;
 
 export type Reason = (typeof REASONS)[number];
 
 export function recommend(facts: BranchFacts): Advice {
-  const rows = ROWS.filter(([, , applies]) => applies(facts));
+  const rows = RECOMMENDATION_ROWS.filter(([, , applies]) => applies(facts));
   if (rows.length === 0) return { recommendation: "merge_ready", reasons: ["COMPLETE_DISJOINT_EVIDENCE"] };
   return { recommendation: rows[0][0], reasons: rows.map(([, reason]) => reason).sort() };
 }

@@ -1,10 +1,11 @@
-/** The rules that span fields, for evidence that came from outside and has the right shape. */
+/** Checks the rules that span several fields, in submitted evidence that already fits the schema. */
 import { Problem } from "../util/problem.ts";
 import { areTwins, isOrdered } from "./decisions.ts";
 import type { AssertionChange, Candidate, Citations, Evidence, Pair } from "./evidence.ts";
 
 export const INVALID_EVIDENCE = "invalid_evidence";
 
+/** A candidate, with its changes indexed for the checks. */
 interface Side {
   readonly candidate: Candidate;
   readonly changes: ReadonlyMap<string, AssertionChange>;
@@ -68,7 +69,7 @@ function checkPair(pair: Pair, left: Side, right: Side, field: string): void {
   }
 }
 
-/** A conflict cites assertions that every side changed, and the records and relations of those changes. */
+/** A conflict may cite only assertions that every side changed, and those changes' records and relations. */
 function checkConflict(conflict: Citations, sides: readonly Side[], field: string): void {
   const cited = conflict.assertionIds.flatMap((id) =>
     sides.map(
@@ -99,7 +100,7 @@ function checkOrdering({ ordering, orderingEvidence }: Pair, left: Side, right: 
   refuse(`${field}.orderingEvidence.relationIds must ${rule} when ordering is ${ordering}`);
 }
 
-/** The same for either order, and unambiguous because no branch name holds a space. */
+/** Names a pair, the same way in either order. It is unambiguous because no branch name holds a space. */
 function pairLabel(a: string, b: string): string {
   return a < b ? `"${a}" and "${b}"` : `"${b}" and "${a}"`;
 }

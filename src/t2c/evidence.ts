@@ -1,4 +1,4 @@
-/** The shape of `t2c.branch-evidence/v1`, a format of the todo2code project. */
+/** The schema of `t2c.branch-evidence/v1`, a format of the todo2code project. */
 import { z } from "zod";
 import { BranchName } from "../git/branch-name.ts";
 import {

@@ -1,7 +1,9 @@
-/** Short enough that each chunk dies young, long enough that hashing or sending it is worth the call. */
+/**
+ * Short enough for each chunk to be garbage-collected early, and long enough to be worth a call to send it.
+ */
 const CHUNK_CHARACTERS = 32_768;
 
-/** `JSON.stringify(document)` in pieces, so that a document of many megabytes is never one string. */
+/** Yields `JSON.stringify(document)` in pieces, so that a document of many megabytes is never one string. */
 export function* jsonChunks(document: object): Generator<string> {
   let chunk = "{";
   for (const [position, [key, value]] of Object.entries(document).entries()) {

@@ -1,4 +1,4 @@
-/** The shape of `t2c.branch/v1`, a format of the todo2code project. */
+/** The schema of `t2c.branch/v1`, the portfolio document, a format of the todo2code project. */
 import { z } from "zod";
 import { CLASSIFICATIONS, REASONS, RECOMMENDATIONS } from "./decisions.ts";
 import { Base, Candidate, Count, Fingerprint, Pair, Sha } from "./evidence.ts";

@@ -1,8 +1,9 @@
 /**
- * The projector: evidence in, document out, with no I/O and no clock.
+ * Projects evidence into a portfolio document, with no I/O and no clock.
  *
- * Ids and the fingerprint hash JSON whose keys are sorted at every depth. So every object here is written
- * with its keys in that order, which makes the native `JSON.stringify` canonical. Keep it so.
+ * The ids and the fingerprint are hashes of JSON whose keys are sorted at every depth. Every hashed object in
+ * this file must therefore be written with its keys in sorted order, which makes the native `JSON.stringify`
+ * canonical.
  */
 import { createHash } from "node:crypto";
 import { SHARED_ASSERTIONS_MAX } from "../limits.ts";
@@ -24,27 +25,30 @@ import { type Interaction, PORTFOLIO_VERSION, type Portfolio, type ProjectedCand
 const ID_DIGITS = 20;
 const STEP_PAIRS = 256;
 
-const TURNED: Readonly<Record<Ordering, Ordering>> = {
+const SWAPPED_ORDERING: Readonly<Record<Ordering, Ordering>> = {
   independent: "independent",
   left_after_right: "right_after_left",
   right_after_left: "left_after_right",
   unknown: "unknown",
 };
 
-// Nearly every pair cites and shares nothing, so all of them point at these.
+// Nearly every pair cites and shares nothing, so all such pairs share these values to save memory.
 const NO_IDS: string[] = [];
 const NO_CITATIONS: Citations = { assertionIds: NO_IDS, recordIds: NO_IDS, relationIds: NO_IDS };
 
 /** A candidate, and what its pairs say about it. */
 interface Branch {
   readonly candidate: Candidate;
-  /** The assertions that it shares with each branch that sorts after it. */
+  /** The assertions that this branch shares with each branch that sorts after it. */
   readonly shared: Map<Branch, string[]>;
   readonly pairs: Set<Classification>;
   orderedAfter: boolean;
 }
 
-/** It yields after each short step. `evidence` must be valid: check what came from outside with `checkEvidenceRules`. */
+/**
+ * Builds the document, and yields after each short step. `evidence` must be valid, so check submitted
+ * evidence with `checkEvidenceRules` first.
+ */
 export function* project(evidence: Evidence, generatedAt: string): Generator<void, Portfolio> {
   const { repository, toolVersion } = evidence;
   const { graphFingerprint, sha, treeSha, truthMapFingerprint } = evidence.base;
@@ -91,7 +95,7 @@ export function* project(evidence: Evidence, generatedAt: string): Generator<voi
   };
 }
 
-/** Goes by assertion, not by pair, so the cost follows what is shared and most pairs cost nothing. */
+/** Fills in each branch's `shared`. It loops over assertions, so pairs that share nothing cost nothing. */
 function findSharedAssertions(branches: readonly Branch[]): void {
   const owners = new Map<string, Branch[]>();
   let total = 0;
@@ -120,12 +124,12 @@ function findSharedAssertions(branches: readonly Branch[]): void {
   }
 }
 
-/** Also notes on both branches what the pair means for them. */
+/** Projects one pair, and records its classification and ordering on both of its branches. */
 function projectPair(pair: Pair, branches: ReadonlyMap<string, Branch>, baseSha: string): Interaction {
-  const turn = pair.left > pair.right;
-  const left = turn ? pair.right : pair.left;
-  const right = turn ? pair.left : pair.right;
-  const ordering = turn ? TURNED[pair.ordering] : pair.ordering;
+  const swap = pair.left > pair.right;
+  const left = swap ? pair.right : pair.left;
+  const right = swap ? pair.left : pair.right;
+  const ordering = swap ? SWAPPED_ORDERING[pair.ordering] : pair.ordering;
   const first = branches.get(left);
   const second = branches.get(right);
   if (!first || !second) throw new Error(`The pair of ${left} and ${right} names no candidate`);

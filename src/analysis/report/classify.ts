@@ -1,13 +1,14 @@
+/** Classifies the analyzed pairs for the report. */
 import type { Work } from "../../jobs/work.ts";
 import type { RepoReader } from "../../repo/reader.ts";
-import { type Classification, classifyPair } from "../../t2c/decisions.ts";
+import { type Classification, classifyPair, isOrdered } from "../../t2c/decisions.ts";
 import type { Analysis } from "../analyze.ts";
 import { type AnalyzedBranch, areTwinBranches } from "../branch.ts";
 import { changeSetOf } from "../branch-semantics.ts";
 import { type AnalyzedPair, orderingOf, semanticEvidenceOf } from "../pair.ts";
 
 export interface Classified extends AnalyzedPair {
-  /** As in the document, except that an `overlap` may read `disjoint`: the report tells neither. */
+  /** As in the portfolio document, except that an `overlap` may read `disjoint`. The report lists neither. */
   readonly classification: Classification;
 }
 
@@ -26,11 +27,17 @@ export function classifyPairs(repo: RepoReader, { base, pairs }: Analysis): Work
       twins: areTwinBranches(pair.left, pair.right),
       ordering: orderingOf(pair),
       semanticEvidence: semanticEvidenceOf(pair),
-      sharesAssertion: pair.needs.length > 1 && shareKey(pair),
+      sharesAssertion: pair.dependencies.length > 1 && shareKey(pair),
     }),
   }));
 }
 
+/** Returns the pair's other branch. */
 export function otherOf({ left, right }: AnalyzedPair, branch: AnalyzedBranch): AnalyzedBranch {
   return left === branch ? right : left;
+}
+
+/** Returns the branch of the pair that must land later, if the pair is ordered. */
+export function laterOf(pair: Classified): AnalyzedBranch | undefined {
+  return isOrdered(orderingOf(pair)) ? pair.dependencies[0].later : undefined;
 }

@@ -1,4 +1,4 @@
-/** Why a branch stays out of the landing order, in words. */
+/** Words the reasons why a branch is held out of the landing order. */
 
 import { displayPath } from "../../git/path.ts";
 import type { BranchHead } from "../../repo/reader.ts";
@@ -21,11 +21,12 @@ export function namesOf(branches: readonly BranchHead[]): string {
   return inWords(branches.map(({ name }) => name));
 }
 
+/** Returns the branches that conflict with `branch`, given its pairs. */
 export function rivalsOf(branch: AnalyzedBranch, pairs: readonly Classified[]): AnalyzedBranch[] {
   return pairs.filter(isConflict).map((pair) => otherOf(pair, branch));
 }
 
-/** What keeps a branch from landing even alone. It still names the branches that it conflicts with. */
+/** Returns what keeps a branch from landing even alone, if anything. The result still names its rivals. */
 export function heldByBase(
   branch: AnalyzedBranch,
   base: BranchHead,

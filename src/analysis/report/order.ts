@@ -11,7 +11,10 @@ import type { Held, Report } from "./schema.ts";
 
 type PairsOf = ReadonlyMap<AnalyzedBranch, readonly Classified[]>;
 
-/** `pairsOf` has every branch, by name. Earlier names in `prefer` win over later ones. */
+/**
+ * Rehearses a landing order. `pairsOf` must hold every branch, sorted by name. Earlier names in `prefer` win
+ * over later ones.
+ */
 export async function* rehearseOrder(
   repo: RepoReader,
   base: BranchHead,
@@ -20,11 +23,11 @@ export async function* rehearseOrder(
 ): Work<Report["order"]> {
   const open = [...pairsOf.keys()].filter(({ landed }) => !landed);
   const byName = new Map(open.map((branch) => [branch.name, branch]));
-  const needs = new Map(open.map((branch) => [branch, prerequisitesOf(branch, pairsOf)]));
-  // To prefer a branch is to prefer what it builds on.
+  const prerequisites = new Map(open.map((branch) => [branch, prerequisitesOf(branch, pairsOf)]));
+  // Preferring a branch also prefers the branches that it builds on.
   const preferred = withPrerequisites(
     prefer.flatMap((name) => byName.get(name) ?? []),
-    needs,
+    prerequisites,
   );
   const favoured = new Set(preferred);
   const rehearsal = new Rehearsal(repo, base);
@@ -53,7 +56,7 @@ export async function* rehearseOrder(
     const twins = twinsOf(branch, pairsOf).filter((twin) => landed.has(twin));
     if (twins.length > 0)
       return hold(branch, "duplicate", `It makes the same change as ${namesOf(twins)}.`, twins);
-    const awaited = (needs.get(branch) ?? [])
+    const awaited = (prerequisites.get(branch) ?? [])
       .filter((group) => !group.some((other) => landed.has(other)))
       .flat();
     return awaited.length > 0
@@ -61,7 +64,7 @@ export async function* rehearseOrder(
       : undefined;
   };
 
-  for (const [done, branch] of withPrerequisites([...preferred, ...open], needs).entries()) {
+  for (const [done, branch] of withPrerequisites([...preferred, ...open], prerequisites).entries()) {
     const reason = obstacle(branch) ?? (yield* rehearsal.land(branch));
     if (reason) held.push(reason);
     else landed.add(branch);
@@ -81,11 +84,14 @@ function twinsOf(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBranch[] {
     .map((pair) => otherOf(pair, branch));
 }
 
-/** One of each group must land first: a branch or its twin, or any that adds a symbol. */
+/**
+ * Returns groups of branches, and one of each group must land before `branch`. A group is a branch with its
+ * twins, or all the branches that add a needed symbol.
+ */
 function prerequisitesOf(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBranch[][] {
   const groups = new Map<string | AnalyzedBranch, AnalyzedBranch[]>();
   for (const { later, earlier, stacked, card, keys } of (pairsOf.get(branch) ?? []).flatMap(
-    (pair) => pair.needs,
+    (pair) => pair.dependencies,
   )) {
     if (later !== branch) continue;
     if (stacked || card)
@@ -95,17 +101,17 @@ function prerequisitesOf(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBran
   return [...groups.values()];
 }
 
-/** Each branch once, after all that it may need. In a cycle, the first to be reached comes last. */
+/** Lists each branch once, after all that it may need. In a cycle, the first to be reached comes last. */
 function withPrerequisites(
   branches: readonly AnalyzedBranch[],
-  needs: ReadonlyMap<AnalyzedBranch, readonly AnalyzedBranch[][]>,
+  prerequisites: ReadonlyMap<AnalyzedBranch, readonly AnalyzedBranch[][]>,
 ): AnalyzedBranch[] {
   const seen = new Set<AnalyzedBranch>();
   const ordered: AnalyzedBranch[] = [];
   const visit = (branch: AnalyzedBranch): void => {
     if (seen.has(branch)) return;
     seen.add(branch);
-    for (const other of (needs.get(branch) ?? []).flat()) visit(other);
+    for (const other of (prerequisites.get(branch) ?? []).flat()) visit(other);
     ordered.push(branch);
   };
   for (const branch of branches) visit(branch);

@@ -1,4 +1,4 @@
-/** The words about a report that its Markdown, the dashboard and the terminal share. */
+/** Wording about a report that the Markdown, the dashboard and the terminal share. */
 
 import { displayPath } from "../../git/path.ts";
 import { sortedSet } from "../../util/collections.ts";
@@ -21,14 +21,14 @@ export function isConflict({ classification }: Pick<ReportPair, "classification"
   return classification === "textual_conflict" || classification === "semantic_conflict";
 }
 
-/** The branches that conflict with the base and have not landed. */
+/** Returns the branches that conflict with the base and have not landed. */
 export function conflictingWithBase({ branches }: Report): ReportBranch[] {
   return branches.filter(
     ({ landed, baseConflicts, findings }) => !landed && baseConflicts.length + findings.length > 0,
   );
 }
 
-/** Such as `12 branches: 5 can land, 4 held, 3 landed`. */
+/** Sums up a report, as in `12 branches: 5 can land, 4 held, 3 landed`. */
 export function headline({ branches, order, omitted }: Report): string {
   const parts = [
     [order.land.length, "can land"],
@@ -40,7 +40,7 @@ export function headline({ branches, order, omitted }: Report): string {
   return parts.length > 0 ? `${total}: ${parts.map((part) => part.join(" ")).join(", ")}` : total;
 }
 
-/** `a, b and c`, or `a, b, c and 4 more`. */
+/** Lists names in sorted order, as in `a, b and c` or `a, b, c and 4 more`. */
 export function inWords(items: readonly string[]): string {
   const all = sortedSet(items.map(displayPath));
   const named = all.slice(0, ITEMS_NAMED_MAX);

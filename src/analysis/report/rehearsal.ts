@@ -13,13 +13,14 @@ import { hold } from "./holds.ts";
 import { inWords } from "./phrases.ts";
 import type { Held } from "./schema.ts";
 
-/** How much may pile up in the trees of earlier steps before they are dropped. */
-const LITTER_BYTES_MAX = 4 * MIB;
+/** How many bytes the trees of earlier steps may take up before they are dropped. */
+const GARBAGE_BYTES_MAX = 4 * MIB;
 
 /** Merges branches one onto another, in memory, as a person would land them. */
 export class Rehearsal {
+  /** The tree of the base with all the branches landed so far. */
   tree: Oid;
-  readonly #landing: TrialMerges;
+  readonly #trial: TrialMerges;
   readonly #textual = new TouchIndex<AnalyzedBranch>();
   readonly #semantic = new TouchIndex<AnalyzedBranch>();
   #keptBytes = 0;
@@ -29,31 +30,33 @@ export class Rehearsal {
     private readonly base: BranchHead,
   ) {
     this.tree = base.tree;
-    this.#landing = new TrialMerges(repo, base);
+    this.#trial = new TrialMerges(repo, base);
   }
 
-  /** Lands the branch on what has landed so far, or says why it cannot. */
+  /** Lands the branch on top of those before it. Returns the reason if it cannot land. */
   async *land(branch: AnalyzedBranch): Work<Held | undefined> {
-    const result = yield* this.repo.one("rehearsing", () => this.#try(branch));
+    const result = yield* this.repo.one("rehearsing", () => this.#tryMerge(branch));
     if (typeof result !== "string") return result;
     this.tree = result;
     this.#textual.add(branch, branch.footprint);
     this.#semantic.add(branch, branch.summary);
-    const { objects } = this.#landing;
-    if (objects.weight > this.#keptBytes + LITTER_BYTES_MAX) {
+    const { objects } = this.#trial;
+    if (objects.weight > this.#keptBytes + GARBAGE_BYTES_MAX) {
       objects.keepOnly(this.tree);
       this.#keptBytes = objects.weight;
     }
     return undefined;
   }
 
-  #try(branch: AnalyzedBranch): Oid | Held {
+  #tryMerge(branch: AnalyzedBranch): Oid | Held {
     const { base, tree } = this;
-    const met = [...this.#textual.meeting(branch.footprint)];
+    const overlapping = [...this.#textual.meeting(branch.footprint)];
     // Only a branch that shares commits with this one can change their merge base.
-    const kin = met.filter(({ roots }) => roots.some((root) => branch.roots.includes(root)));
-    const merged = this.#landing.merge(
-      { name: base.name, tree, commits: [base.sha, ...kin.map(({ sha }) => sha)] },
+    const sharingCommits = overlapping.filter(({ roots }) =>
+      roots.some((root) => branch.roots.includes(root)),
+    );
+    const merged = this.#trial.merge(
+      { name: base.name, tree, commits: [base.sha, ...sharingCommits.map(({ sha }) => sha)] },
       branch,
     );
     const after = "After the branches before it";
@@ -62,7 +65,7 @@ export class Rehearsal {
         branch,
         "unknown",
         `${after}, its merge cannot be decided at ${displayPath(merged.path)}: ${merged.why}.`,
-        met,
+        overlapping,
       );
     }
     if (merged.result === "conflict") {
@@ -70,7 +73,7 @@ export class Rehearsal {
         branch,
         "rehearsal_conflict",
         `${after}, it conflicts in ${inWords(conflictsOf(merged))}.`,
-        met,
+        overlapping,
       );
     }
     const suspects = [...this.#semantic.meeting(branch.summary)];
@@ -84,13 +87,15 @@ export class Rehearsal {
     );
   }
 
-  /** Three branches can break together what no two of them do. */
+  /**
+   * Checks the branch against all that has landed, because three branches can break what no two of them do.
+   */
   #clashingSymbols(branch: AnalyzedBranch, merged: Oid): readonly string[] {
     const { repo, base, tree } = this;
     return repo.memo.remember(`rehearsed ${base.sha} ${tree} ${branch.sha} ${merged}`, () => {
-      const { clashes } = findClashes(this.#landing, {
+      const { clashes } = findClashes(this.#trial, {
         left: { tree, head: tree },
-        right: { tree: this.#landing.after(branch).tree, head: branch.tree },
+        right: { tree: this.#trial.after(branch).tree, head: branch.tree },
         merged,
         words: changeSetOf(repo, base, branch).words,
       });

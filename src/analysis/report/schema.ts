@@ -1,8 +1,8 @@
-/** The shapes of the report and of a merge preview. */
+/** The schemas of the report and of a merge preview. */
 import { z } from "zod";
 import { CLASSIFICATIONS, REASONS, RECOMMENDATIONS } from "../../t2c/decisions.ts";
 import { Count, PatchId, SemanticEvidence, Sha, TextualMerge } from "../../t2c/evidence.ts";
-import { FINDING_KINDS } from "../semantic/types.ts";
+import { FINDING_KINDS } from "../semantic/finding-kinds.ts";
 
 const Names = z.array(z.string());
 const Paths = z.array(z.string());

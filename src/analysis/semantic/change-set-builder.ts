@@ -1,21 +1,22 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
 import { obtain, sortedSet } from "../../util/collections.ts";
 import { distinctHashes } from "../../util/hash.ts";
-import type { ChangeSet, Gap, KeyChange, Place, Want } from "./types.ts";
+import type { ChangeSet, KeyChange, UnmetUse } from "./change-set-types.ts";
+import { type Gap, limitGaps } from "./gaps.ts";
+import type { Place } from "./places.ts";
 
-/** Enough to cite. A generated file may use one name on every line. */
+/** How many places are cited for one key. A generated file may use one name on every line. */
 const PLACES_MAX = 16;
-const GAPS_MAX = 100;
-/** More words than this would be slower to look for than the files are to parse. */
+/** Searching for more words than this would be slower than parsing the files. */
 const WORDS_MAX = 256;
 
-interface OpenChange extends KeyChange {
+interface MutableChange extends KeyChange {
   kind: KeyChange["kind"];
   readonly places: Place[];
   readonly uses: Place[];
 }
 
-/** A profile while it is being gathered. */
+/** Collects the parts of a `ChangeSet`, and applies its size limits. */
 export class ChangeSetBuilder {
   readonly disturbs = new Set<string>();
   readonly relies = new Set<string>();
@@ -23,34 +24,39 @@ export class ChangeSetBuilder {
   readonly offers = new Set<string>();
   readonly languages = new Set<string>();
   readonly gaps = new Map<string, Gap>();
-  readonly #changes = new Map<string, OpenChange>();
-  readonly #wants = new Map<string, Want>();
+  readonly #changes = new Map<string, MutableChange>();
+  readonly #wants = new Map<string, UnmetUse>();
 
+  /** Records that the branch adds, modifies or removes the thing that `key` names. */
   change(key: string, kind: KeyChange["kind"], place: Place): void {
-    const change = this.#open(key);
+    const change = this.#changeFor(key);
     change.kind = kind;
     if (change.places.length < PLACES_MAX) change.places.push(place);
   }
 
+  /** Records new uses of the thing that `key` names. */
   use(key: string, places: readonly Place[]): void {
-    const { uses } = this.#open(key);
+    const { uses } = this.#changeFor(key);
     uses.push(...places.slice(0, PLACES_MAX - uses.length));
   }
 
-  /** A use that finds nothing. `key` is the likeliest of the `options`, any of which would give it a meaning. */
+  /**
+   * Records a use that resolves to nothing. Adding any key in `options` would resolve it, and `key` is the
+   * likeliest of them.
+   */
   want(key: string, options: readonly string[], places: readonly Place[]): void {
     this.use(key, places);
     this.#wants.set(key, { key, options: sortedSet([...options, ...(this.#wants.get(key)?.options ?? [])]) });
   }
 
-  /** A topic on which any two branches clash, such as a name that both add. */
-  contest(topic: string): void {
-    this.disturbs.add(topic);
-    this.relies.add(topic);
+  /** Records something over which any two branches can clash, such as a name that both add. */
+  contest(subject: string): void {
+    this.disturbs.add(subject);
+    this.relies.add(subject);
   }
 
-  /** Past the limit, only files and what may be cited stay. */
-  close(): ChangeSet {
+  /** Past the limit on changes, unmet uses are kept first, then files, then declarations. */
+  build(): ChangeSet {
     const all = [...this.#changes.values()];
     const rank = ({ key }: KeyChange): number => (this.#wants.has(key) ? 0 : key.startsWith("file:") ? 1 : 2);
     const changes =
@@ -66,7 +72,7 @@ export class ChangeSetBuilder {
     return {
       summary: {
         changeCount: changes.length,
-        gaps: fewGaps(gaps),
+        gaps: limitGaps(gaps),
         languages: sortedSet(this.languages),
         disturbs: distinctHashes(this.disturbs),
         relies: distinctHashes(this.relies),
@@ -80,17 +86,7 @@ export class ChangeSetBuilder {
     };
   }
 
-  #open(key: string): OpenChange {
+  #changeFor(key: string): MutableChange {
     return obtain(this.#changes, key, () => ({ key, kind: "modified", places: [], uses: [] }));
   }
-}
-
-/** The first so many, and one for each language beyond them. */
-export function fewGaps(gaps: readonly Gap[]): Gap[] {
-  const seen = new Set<string>();
-  return gaps.filter(({ language }, index) => {
-    const isNew = !seen.has(language);
-    seen.add(language);
-    return isNew || index < GAPS_MAX;
-  });
 }

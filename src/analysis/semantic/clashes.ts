@@ -1,6 +1,7 @@
 /**
- * Finds the breaks that two sides cause together. Each rule looks for a fault in the merge, and speaks only
- * when neither side has it alone. So what the rules misread, they misread three times and keep quiet about.
+ * Runs the rules in `rules/` to find the breaks that two sides cause together. Each rule looks for a fault in
+ * the merge, and reports it only when neither side has it alone. Code that a rule misreads is misread in all
+ * three trees, and so causes no false finding.
  */
 import { Buffer } from "node:buffer";
 import { mapAll, ObjectTooLarge } from "../../git/errors.ts";
@@ -11,78 +12,70 @@ import { BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages.ts";
 import { compareText, obtain } from "../../util/collections.ts";
 import { brokenUse } from "./broken-uses.ts";
-import { fewGaps } from "./change-set-builder.ts";
-import { repeatedNumbers, repeatsInFile, repeatsInFolder } from "./duplicates.ts";
-import { gapsIn, tooManyFiles } from "./gaps.ts";
-import { MergeTrees, opposite, type Side } from "./merge-trees.ts";
+import type { Clash, Clashes, Deed } from "./clash.ts";
+import type { Context } from "./context.ts";
+import { repeatsInFile, repeatsInFolder } from "./duplicates.ts";
+import { gapsIn, limitGaps, tooManyFiles } from "./gaps.ts";
+import { type CleanMerge, MergeTrees, opposite, type Side } from "./merge-trees.ts";
 import { newUses } from "./new-uses.ts";
-import type { Clash, Clashes, CleanMerge, Context, Deed } from "./types.ts";
+import { repeatedNumbers } from "./sequence-clashes.ts";
 
-export function findClashes(context: Context, meeting: CleanMerge): Clashes {
+export function findClashes(context: Context, merge: CleanMerge): Clashes {
   const { objects } = context;
-  const { left, right, merged, words } = meeting;
-  const scene = new MergeTrees(context, meeting);
-  // What a side brings is what the merge has and the other side has not.
+  const { left, right, merged, words } = merge;
+  const trees = new MergeTrees(context, merge);
+  // A side's contribution is what the merge has and the other side lacks.
   const fromRight = diffTrees(objects, left.tree, merged, BRANCH_FILES_MAX + 1);
-  const shared = fromRight.filter(
-    ({ path, after }) => isRegular(after) && scene.right.files.entry(path)?.oid !== after?.oid,
+  const changedByBoth = fromRight.filter(
+    ({ path, after }) => isRegular(after) && trees.right.files.entry(path)?.oid !== after?.oid,
   );
   const fromLeft = words?.length === 0 ? [] : diffTrees(objects, right.tree, merged, BRANCH_FILES_MAX + 1);
   const tooLarge = [fromRight, fromLeft].some(({ length }) => length > BRANCH_FILES_MAX);
   if (fromRight.length > BRANCH_FILES_MAX) return { clashes: [], gaps: tooManyFiles("one side") };
 
-  const searches: (() => Clash[])[] = [
-    ...fromRight.filter(isSource).map(({ path }) => () => [
-      ...brokenUses(scene, "right", path),
-      ...repeatsInFolder(scene, path),
+  const searchEach = (changes: readonly Change[], search: (change: Change) => Clash[]) =>
+    changes.map((change) => () => search(change));
+  const searches = [
+    ...searchEach(fromRight.filter(isSource), ({ path }) => [
+      ...brokenUses(trees, "right", path),
+      ...repeatsInFolder(trees, path),
     ]),
-    ...fromRight
-      .filter(({ before }) => !before)
-      .map(
-        ({ path }) =>
-          () =>
-            repeatedNumbers(scene, path),
-      ),
-    ...shared
-      .filter((change) => isSource(change) || keyReaderAt(change.path))
-      .map(
-        ({ path }) =>
-          () =>
-            repeatsInFile(scene, path),
-      ),
-    ...shared.filter(isSource).map(
-      ({ path }) =>
-        () =>
-          brokenUses(scene, "left", path),
+    ...searchEach(fromRight.filter(isAdded), ({ path }) => repeatedNumbers(trees, path)),
+    ...searchEach(changedByBoth.filter(isSourceOrData), ({ path }) => repeatsInFile(trees, path)),
+    ...searchEach(changedByBoth.filter(isSource), ({ path }) => brokenUses(trees, "left", path)),
+    ...searchEach(tooLarge ? [] : fromLeft.filter(isSource), (change) =>
+      !words || containsAnyWord(objects, change, words) ? brokenUses(trees, "left", change.path) : [],
     ),
-    ...(tooLarge ? [] : fromLeft)
-      .filter(isSource)
-      .map(
-        (change) => () =>
-          !words || holdsAny(objects, change, words) ? brokenUses(scene, "left", change.path) : [],
-      ),
   ];
   const clashes = distinct(mapAll(searches, (search) => search()).flat());
-  const gaps = gapsIn(scene.left.files, scene.right.files, scene.merged.files);
-  return { clashes, gaps: fewGaps(tooLarge ? [...gaps, ...tooManyFiles("the other side")] : gaps) };
+  const gaps = gapsIn(trees.left.files, trees.right.files, trees.merged.files);
+  return { clashes, gaps: limitGaps(tooLarge ? [...gaps, ...tooManyFiles("the other side")] : gaps) };
 }
 
 function isSource({ path, after }: Change): boolean {
   return isRegular(after) && sourceAt(path) !== undefined;
 }
 
-function brokenUses(scene: MergeTrees, user: Side, path: string): Clash[] {
-  const [without, facts] = mapAll([scene[opposite(user)], scene.merged], ({ files }) => files.facts(path));
-  if (!facts) return [];
-  return mapAll(newUses(without, facts), (use) => brokenUse(scene, user, path, use) ?? []).flat();
+function isSourceOrData(change: Change): boolean {
+  return isSource(change) || keyReaderAt(change.path) !== undefined;
 }
 
-/** Reading bytes is far cheaper than parsing them. */
-function holdsAny(objects: Objects, { after }: Change, words: readonly string[]): boolean {
+function isAdded({ before }: Change): boolean {
+  return !before;
+}
+
+function brokenUses(trees: MergeTrees, user: Side, path: string): Clash[] {
+  const [without, facts] = mapAll([trees[opposite(user)], trees.merged], ({ files }) => files.facts(path));
+  if (!facts) return [];
+  return mapAll(newUses(without, facts), (use) => brokenUse(trees, user, path, use) ?? []).flat();
+}
+
+/** Searches the file's bytes for the words, which is far cheaper than parsing it. */
+function containsAnyWord(objects: Objects, { after }: Change, words: readonly string[]): boolean {
   try {
     return objects.withBlobs([after?.oid ?? ""], (bytes) => {
       const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-      // A NUL means UTF-16, in which the words are spelled differently.
+      // A NUL byte suggests UTF-16, in which the words are encoded differently.
       return text.includes(0) || words.some((word) => text.includes(word));
     });
   } catch (error) {
@@ -91,19 +84,19 @@ function holdsAny(objects: Objects, { after }: Change, words: readonly string[])
   }
 }
 
-/** Equal for one break in one file: an import and the calls behind it fail for one reason. */
+/** Returns a key that is equal for one break in one file. An import and the calls through it count as one. */
 export function clashIdentity(clash: Clash): string {
-  return [clash.kind, clash.key, clash.user, useOf(clash).path].join("\0");
+  return [clash.kind, clash.key, clash.user, usingSideOf(clash).path].join("\0");
 }
 
-function useOf(clash: Clash): Deed {
+function usingSideOf(clash: Clash): Deed {
   return clash[clash.user ?? "right"];
 }
 
-/** Each at its first line. */
+/** Keeps one clash for each break, the one on the first line, up to the limit on findings. */
 function distinct(clashes: readonly Clash[]): Clash[] {
   const first = new Map<string, Clash>();
-  for (const clash of clashes.toSorted((a, b) => useOf(a).line - useOf(b).line))
+  for (const clash of clashes.toSorted((a, b) => usingSideOf(a).line - usingSideOf(b).line))
     obtain(first, clashIdentity(clash), () => clash);
   return [...first]
     .sort(([a], [b]) => compareText(a, b))

@@ -1,19 +1,38 @@
+/** Gaps are the files that the semantic rules needed and could not read. They make the evidence `unknown`. */
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { LANGUAGES, languageNameAt } from "../../symbols/languages.ts";
 import type { SourceTree } from "../../symbols/snapshot.ts";
-import type { Gap } from "./types.ts";
 
-/** The files that an answer needed and could not read, each named once. */
-export function gapsIn(...snapshots: readonly SourceTree[]): Gap[] {
-  const reasons = new Map(snapshots.flatMap(({ unreadable }) => [...unreadable]));
+const GAPS_MAX = 100;
+
+export interface Gap {
+  readonly path: string;
+  readonly why: string;
+  /** The name of the file's language, or empty when the file is not source. */
+  readonly language: string;
+}
+
+/** Returns the files that could not be read in these trees, each named once. */
+export function gapsIn(...trees: readonly SourceTree[]): Gap[] {
+  const reasons = new Map(trees.flatMap(({ unreadable }) => [...unreadable]));
   return [...reasons].map(([path, why]) => {
-    const steered = LANGUAGES.find((language) => language.configReader(path));
-    return { path, why, language: steered?.name ?? languageNameAt(path, false) ?? "" };
+    const configured = LANGUAGES.find((language) => language.configReader(path));
+    return { path, why, language: configured?.name ?? languageNameAt(path, false) ?? "" };
   });
 }
 
-/** Nothing is known of any language in a change that is too large to read. */
+/** Returns a gap for every language, because nothing is known about a change that is too large to read. */
 export function tooManyFiles(who: string): Gap[] {
   const why = `${who} changes more than ${BRANCH_FILES_MAX.toLocaleString("en")} files`;
   return LANGUAGES.map(({ name }) => ({ path: ".", why, language: name }));
+}
+
+/** Keeps the first `GAPS_MAX` gaps, and after those the first gap of each further language. */
+export function limitGaps(gaps: readonly Gap[]): Gap[] {
+  const seen = new Set<string>();
+  return gaps.filter(({ language }, index) => {
+    const isNew = !seen.has(language);
+    seen.add(language);
+    return isNew || index < GAPS_MAX;
+  });
 }

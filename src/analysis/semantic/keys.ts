@@ -1,4 +1,7 @@
-/** The keys of assertions. Both sides of a finding record the same one. */
+/**
+ * The keys of assertions, which name what a branch changes or uses. Both sides of a finding record the same
+ * key.
+ */
 import { spelled } from "../../symbols/facts.ts";
 import type { Numbered } from "../../symbols/sequence.ts";
 

@@ -1,7 +1,24 @@
+import type { Oid } from "../../git/object.ts";
 import { Resolver } from "../../symbols/resolver.ts";
 import { SourceTree } from "../../symbols/snapshot.ts";
-import { Atlas, type Located } from "./places.ts";
-import type { CleanMerge, Context, Place } from "./types.ts";
+import type { Context } from "./context.ts";
+import { Atlas, type Located, type Place } from "./places.ts";
+
+interface MergeSide {
+  /** The tree that this side brings to the merge. */
+  readonly tree: Oid;
+  /** The tree that a person sees on the branch. Findings give their line numbers in this tree. */
+  readonly head: Oid;
+}
+
+/** Two sides and the tree of their clean merge. */
+export interface CleanMerge {
+  readonly left: MergeSide;
+  readonly right: MergeSide;
+  readonly merged: Oid;
+  /** The right side's `ChangeSet.words`, given when the left side is too large to parse whole. */
+  readonly words?: readonly string[];
+}
 
 export type Side = "left" | "right";
 
@@ -11,42 +28,44 @@ export function opposite(side: Side): Side {
   return side === "left" ? "right" : "left";
 }
 
-/** The three trees of a meeting, open for reading. */
+/** Read access to the left, right and merged trees of one merge. */
 export class MergeTrees {
   readonly left: Resolver;
   readonly right: Resolver;
   readonly merged: Resolver;
-  readonly #atlas: Atlas;
+  readonly #mapper: Atlas;
 
   constructor(
     { objects, memo }: Context,
-    private readonly meeting: CleanMerge,
+    private readonly merge: CleanMerge,
   ) {
-    this.left = new Resolver(new SourceTree(objects, memo, meeting.left.tree));
-    this.right = new Resolver(new SourceTree(objects, memo, meeting.right.tree));
-    this.merged = new Resolver(new SourceTree(objects, memo, meeting.merged));
-    this.#atlas = new Atlas(objects);
+    this.left = new Resolver(new SourceTree(objects, memo, merge.left.tree));
+    this.right = new Resolver(new SourceTree(objects, memo, merge.right.tree));
+    this.merged = new Resolver(new SourceTree(objects, memo, merge.merged));
+    this.#mapper = new Atlas(objects);
   }
 
-  /** What a side calls a file of the merge. */
+  /** Returns the path that a file of the merge has on one side. */
   pathOn(side: Side, path: string): string | undefined {
-    return this.#atlas.pathIn(this.meeting.merged, path, this.meeting[side].tree);
+    return this.#mapper.pathIn(this.merge.merged, path, this.merge[side].tree);
   }
 
-  /** Where a side has a line of the merge. */
+  /** Returns the place that a line of the merge has on one side. */
   placeOn(side: Side, place: Place): Located | undefined {
-    return this.#atlas.placeIn(this.meeting.merged, place, this.meeting[side].tree);
+    return this.#mapper.placeIn(this.merge.merged, place, this.merge[side].tree);
   }
 
   /** Whether a side's line is still there in the merge. */
   crosses(side: Side, place: Place): boolean {
-    return this.#atlas.placeIn(this.meeting[side].tree, place, this.meeting.merged)?.kept === true;
+    return this.#mapper.placeIn(this.merge[side].tree, place, this.merge.merged)?.kept === true;
   }
 
-  /** Where a person finds a place of one of the three trees on `side`'s branch, or would before its removal. */
+  /**
+   * Translates a place in the tree `from` to the head of `side`'s branch, where a person will look for it.
+   * For a line that the branch removed, returns where the line was.
+   */
   shown(side: Side, place: Place, from: Side | "merged"): Place {
-    const { path, line } =
-      this.#atlas.placeIn(this[from].files.root, place, this.meeting[side].head) ?? place;
+    const { path, line } = this.#mapper.placeIn(this[from].files.root, place, this.merge[side].head) ?? place;
     return { path, line };
   }
 }

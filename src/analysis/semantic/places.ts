@@ -1,4 +1,4 @@
-/** Finds a file or a line of one tree in another, across edits and renames. */
+/** Finds a file or a line of one tree in another tree, across edits and renames. */
 
 import { cutLines } from "../../git/diff/cut.ts";
 import { type Hunk, patchHunks } from "../../git/diff/hunks.ts";
@@ -10,27 +10,34 @@ import { isRegular } from "../../git/tree.ts";
 import { diffTrees } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { obtain } from "../../util/collections.ts";
-import type { Place } from "./types.ts";
+
+/** One line of one file. */
+export interface Place {
+  readonly path: string;
+  /** Counted from 1. */
+  readonly line: number;
+}
 
 export interface Located extends Place {
-  /** The line itself is there. If not, this is where it would stand. */
+  /** Whether the line itself is in the other tree. If not, this is the place where it would stand. */
   readonly kept: boolean;
 }
 
 export class Atlas {
-  readonly #origins = new Map<string, string | undefined>();
+  readonly #renames = new Map<string, string | undefined>();
   readonly #diffs = new Map<string, { hunks: readonly Hunk[]; lines: number }>();
 
   constructor(private readonly objects: Objects) {}
 
-  /** The name that the file at `path` in the tree `from` has in the tree `to`. */
+  /** Returns the path in the tree `to` of the file that is at `path` in the tree `from`. */
   pathIn(from: Oid, path: string, to: Oid): string | undefined {
     if (isRegular(this.objects.entry(to, path))) return path;
     const key = `${from} ${to} ${path}`;
-    if (!this.#origins.has(key)) this.#origins.set(key, this.#renamed(from, path, to));
-    return this.#origins.get(key);
+    if (!this.#renames.has(key)) this.#renames.set(key, this.#findRename(from, path, to));
+    return this.#renames.get(key);
   }
 
+  /** Returns the place in the tree `to` of a line of the tree `from`, unless its file is gone. */
   placeIn(from: Oid, { path, line }: Place, to: Oid): Located | undefined {
     const there = this.pathIn(from, path, to);
     const before = this.objects.entry(from, path)?.oid;
@@ -59,7 +66,7 @@ export class Atlas {
     }
   }
 
-  #renamed(from: Oid, path: string, to: Oid): string | undefined {
+  #findRename(from: Oid, path: string, to: Oid): string | undefined {
     const entry = this.objects.entry(from, path);
     if (!entry) return undefined;
     const gone = diffTrees(this.objects, to, from, BRANCH_FILES_MAX).flatMap((change) =>

@@ -1,6 +1,10 @@
-/** One branch's changes as the format cites them: assertions, with records for places and relations for uses. */
+/**
+ * One branch's changes as the evidence document cites them: assertions, with records for the places of
+ * declarations and relations for uses.
+ */
 
-import type { KeyChange, Place } from "../../analysis/semantic/types.ts";
+import type { KeyChange } from "../../analysis/semantic/change-set-types.ts";
+import type { Place } from "../../analysis/semantic/places.ts";
 import { displayPath } from "../../git/path.ts";
 import { ASSERTION_CHANGES_MAX, CITED_IDS_MAX } from "../../limits.ts";
 import type { AssertionChange, Citations } from "../../t2c/evidence.ts";
@@ -8,8 +12,8 @@ import { compareText, obtain, sortedSet } from "../../util/collections.ts";
 import { sha256 } from "../../util/hash.ts";
 
 const ID_DIGITS = 20;
-const NOTHING: Citations = { assertionIds: [], recordIds: [], relationIds: [] };
-/** Stands for the whole tree, in the rare branch whose changes have no file of their own. */
+const NO_CITATIONS: Citations = { assertionIds: [], recordIds: [], relationIds: [] };
+/** Stands for the whole tree, in the rare branch that changes no file. */
 const ROOT_KEY = "file:.";
 
 export class Assertions {
@@ -27,22 +31,24 @@ export class Assertions {
     }
   }
 
+  /** Cites one side's place in a clash. */
   citePlace(key: string, place: Place, isUse: boolean): Citations {
     return this.#cite(key, [placeId("REC", key, place)], isUse ? [placeId("REL", key, place)] : []);
   }
 
+  /** Cites all of the branch's uses of `key`. */
   citeUses(key: string): Citations {
     const known = this.#changes.get(key)?.relationIds ?? [];
     return this.#cite(key, [], known.length > 0 ? known : [idOf("REL", key)]);
   }
 
-  /** Puts a relation on the branch's first change. */
+  /** Cites a relation that belongs to no one change, by attaching it to the branch's first change. */
   citeRelation(id: string): Citations {
     const [first = ROOT_KEY] = this.#changes.keys();
     return this.#cite(first, [], [id]);
   }
 
-  /** Past the limit, what is cited stays, and the list is not `whole`. */
+  /** Lists the changes. Past the limit, the cited changes are kept first, and `whole` is false. */
   list(): { changes: AssertionChange[]; whole: boolean } {
     const all = [...new Set([...this.#cited, ...this.#changes.values()])];
     const changes = all
@@ -53,11 +59,11 @@ export class Assertions {
 
   #cite(key: string, recordIds: string[], relationIds: string[]): Citations {
     const change = obtain(this.#changes, key, () => ({
-      ...NOTHING,
+      ...NO_CITATIONS,
       assertionIds: [idOf("TRUTH", key)],
       kind: "modified" as const,
     }));
-    if (!this.#cited.has(change) && this.#cited.size === ASSERTION_CHANGES_MAX) return NOTHING;
+    if (!this.#cited.has(change) && this.#cited.size === ASSERTION_CHANGES_MAX) return NO_CITATIONS;
     this.#cited.add(change);
     change.recordIds = sortedSet([...change.recordIds, ...recordIds]);
     change.relationIds = sortedSet([...change.relationIds, ...relationIds]);
@@ -66,7 +72,7 @@ export class Assertions {
 }
 
 export function joinCitations(parts: readonly Citations[]): Citations {
-  if (parts.length === 0) return NOTHING;
+  if (parts.length === 0) return NO_CITATIONS;
   const joined = (list: keyof Citations): string[] =>
     sortedSet(parts.flatMap((part) => part[list])).slice(0, CITED_IDS_MAX);
   return {
@@ -80,7 +86,7 @@ function placeId(prefix: string, key: string, { path, line }: Place): string {
   return idOf(prefix, `${key} ${path}:${line}`);
 }
 
-/** A key with a path that is not UTF-8 is hashed in git's quoted form. */
+/** Hashes text into an id. A path that is not UTF-8 is hashed in git's quoted form. */
 function idOf(prefix: string, text: string): string {
   return `${prefix}-${sha256(displayPath(text)).slice(0, ID_DIGITS)}`;
 }

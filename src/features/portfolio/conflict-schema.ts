@@ -1,4 +1,4 @@
-/** The shape of one conflict, with the source lines of both sides. */
+/** The schema of one conflict, with the source lines of both sides. */
 import { z } from "zod";
 import { Finding } from "../../analysis/report/schema.ts";
 import { Count, Sha } from "../../t2c/evidence.ts";

@@ -1,4 +1,4 @@
-/** One conflict of the report, with the source lines of both sides. */
+/** Explains one conflict of the report, with the source lines of both sides. */
 
 import { type Analysis, analyzeBranches } from "../../analysis/analyze.ts";
 import type { Unknown } from "../../analysis/base-status.ts";
@@ -6,7 +6,7 @@ import { type AnalyzedBranch, gapsOf } from "../../analysis/branch.ts";
 import { findingOf } from "../../analysis/finding.ts";
 import { TrialMerges } from "../../analysis/landing.ts";
 import { checkBranchesExist } from "../../analysis/select-branches.ts";
-import type { Clash } from "../../analysis/semantic/types.ts";
+import type { Clash } from "../../analysis/semantic/clash.ts";
 import { displayPath } from "../../git/path.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
@@ -18,8 +18,8 @@ import type { AnalysisRequest } from "./request.ts";
 
 const FILES_QUOTED_MAX = 20;
 
-/** What the survey found between two branches, or between the base and one. */
-interface Quarrel {
+/** What the analysis found between two branches, or between the base and one branch. */
+interface FoundConflict {
   /** The left side of the clashes, then the right. */
   readonly heads: readonly [BranchHead, BranchHead];
   /** The branch that is merged into the base first, unless the base itself is a side. */
@@ -37,15 +37,15 @@ export async function* explainConflict(
 ): Work<Conflict> {
   checkBranchesExist(repo.listing, [left], "left");
   checkBranchesExist(repo.listing, [right], "right");
-  const survey = yield* analyzeBranches(repo, config, { base, branches: [left, right] }, 2);
-  const omission = survey.omitted.find(({ name }) => name === left || name === right);
+  const analysis = yield* analyzeBranches(repo, config, { base, branches: [left, right] }, 2);
+  const omission = analysis.omitted.find(({ name }) => name === left || name === right);
   if (omission) throw new Problem(422, "branch_omitted", `${omission.name} is not compared. ${omission.why}`);
-  const quarrel = quarrelIn(survey);
-  const { heads, paths, clashes } = quarrel;
+  const conflict = conflictIn(analysis);
+  const { heads, paths, clashes } = conflict;
   const sides = heads[0].name === left ? heads : heads.toReversed();
 
   const quoted = yield* repo.each("quoting conflicts", paths.slice(0, FILES_QUOTED_MAX), (path) =>
-    quoteFile(new TrialMerges(repo, survey.base), quarrel, sides, path),
+    quoteFile(new TrialMerges(repo, analysis.base), conflict, sides, path),
   );
   const findings = yield* repo.each("quoting findings", clashes, (clash) => ({
     ...findingOf(clash, heads[0].name, heads[1].name),
@@ -53,11 +53,11 @@ export async function* explainConflict(
       new Quoter(repo.objects).around(head, head === heads[0] ? clash.left : clash.right),
     ),
   }));
-  const doubts = quarrel.unknown.flatMap((doubt) =>
-    doubt ? { path: displayPath(doubt.path), why: doubt.why } : [],
+  const unknowns = conflict.unknown.flatMap((unknown) =>
+    unknown ? { path: displayPath(unknown.path), why: unknown.why } : [],
   );
   return {
-    base: survey.base.name,
+    base: analysis.base.name,
     left: { name: left, sha: sides[0].sha },
     right: { name: right, sha: sides[1].sha },
     files: paths.map((path, index) => ({
@@ -65,11 +65,11 @@ export async function* explainConflict(
       ...(quoted[index] ?? { places: [], placesOmitted: 0 }),
     })),
     findings,
-    unknown: [...new Map(doubts.map((doubt) => [JSON.stringify(doubt), doubt])).values()],
+    unknown: [...new Map(unknowns.map((unknown) => [JSON.stringify(unknown), unknown])).values()],
   };
 }
 
-function quarrelIn({ base, branches, pairs: [pair] }: Analysis): Quarrel {
+function conflictIn({ base, branches, pairs: [pair] }: Analysis): FoundConflict {
   const [left, right] = pair ? [pair.left, pair.right] : branches;
   if (!right) {
     const { conflicts: paths, withBase, unknown } = left;
@@ -92,16 +92,18 @@ function quarrelIn({ base, branches, pairs: [pair] }: Analysis): Quarrel {
   };
 }
 
-/** Repeats the merge that found the conflict, to learn which three trees met in it. */
+/**
+ * Quotes a file's conflicts. It repeats the merge that found them, to learn which three trees were merged.
+ */
 function quoteFile(
-  landing: TrialMerges,
-  { first, second }: Quarrel,
+  trial: TrialMerges,
+  { first, second }: FoundConflict,
   sides: readonly BranchHead[],
   path: string,
 ) {
-  const tip = first ? landing.after(first) : landing.base;
-  const merged = landing.merge(tip, second);
+  const tip = first ? trial.after(first) : trial.base;
+  const merged = trial.merge(tip, second);
   if (merged.result === "unknown") return undefined;
-  const parties = sides.map((head) => ({ head, tree: head === second ? second.tree : tip.tree }));
-  return new Quoter(landing.objects).conflictsIn(path, merged.ancestor, parties);
+  const mergeSides = sides.map((head) => ({ head, tree: head === second ? second.tree : tip.tree }));
+  return new Quoter(trial.objects).conflictsIn(path, merged.ancestor, mergeSides);
 }

@@ -1,16 +1,12 @@
-/** Writes a survey down as `t2c.branch-evidence/v1`. */
+/** Writes an analysis as a `t2c.branch-evidence/v1` document. */
+
 import manifest from "../../../package.json";
 import type { Analysis } from "../../analysis/analyze.ts";
 import { type AnalyzedBranch, gapsOf } from "../../analysis/branch.ts";
 import { changeSetOf } from "../../analysis/branch-semantics.ts";
-import {
-  type AnalyzedPair,
-  independentPair,
-  type Need,
-  orderingOf,
-  semanticEvidenceOf,
-} from "../../analysis/pair.ts";
-import type { Clash } from "../../analysis/semantic/types.ts";
+import type { Need } from "../../analysis/dependency.ts";
+import { type AnalyzedPair, independentPair, orderingOf, semanticEvidenceOf } from "../../analysis/pair.ts";
+import type { Clash } from "../../analysis/semantic/clash.ts";
 import type { Work } from "../../jobs/work.ts";
 import { DOCUMENT_CHANGES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
@@ -26,35 +22,38 @@ import { sha256 } from "../../util/hash.ts";
 import { Problem } from "../../util/problem.ts";
 import { Assertions, joinCitations } from "./assertions.ts";
 
-type Sides = ReadonlyMap<AnalyzedBranch, Assertions>;
+type AssertionsByBranch = ReadonlyMap<AnalyzedBranch, Assertions>;
 
 export async function* gatherEvidence(
   repo: RepoReader,
   repository: string,
-  survey: Analysis,
+  analysis: Analysis,
 ): Work<Evidence> {
-  const { base, branches } = survey;
+  const { base, branches } = analysis;
   checkSize(branches);
-  const sides: Sides = new Map(
+  const assertionsOf: AssertionsByBranch = new Map(
     yield* repo.each(
       "citing",
       branches,
       (branch) => [branch, new Assertions(changeSetOf(repo, base, branch).changes)] as const,
     ),
   );
-  // Citing adds to the branches' changes, so it all comes before they are listed.
+  // Citing can add to a branch's changes, so everything is cited before the changes are listed.
   const baseConflicts = branches.map((branch) =>
-    citeClashes(branch.withBase.clashes, undefined, sides.get(branch)),
+    citeClashes(branch.withBase.clashes, undefined, assertionsOf.get(branch)),
   );
-  const examined = new Map(survey.pairs.map((pair) => [`${pair.left.name} ${pair.right.name}`, pair]));
+  const examined = new Map(analysis.pairs.map((pair) => [`${pair.left.name} ${pair.right.name}`, pair]));
   const pairs = branches.flatMap((left, index) =>
     branches
       .slice(index + 1)
       .map((right) =>
-        pairEvidence(examined.get(`${left.name} ${right.name}`) ?? independentPair(left, right), sides),
+        pairEvidence(
+          examined.get(`${left.name} ${right.name}`) ?? independentPair(left, right),
+          assertionsOf,
+        ),
       ),
   );
-  const candidates = [...sides].map(([branch, assertions], index) =>
+  const candidates = [...assertionsOf].map(([branch, assertions], index) =>
     candidateOf(branch, assertions, baseConflicts[index]),
   );
   const digest = (field: "graphFingerprint" | "truthMapFingerprint"): string =>
@@ -108,7 +107,7 @@ function candidateOf(
   };
 }
 
-function pairEvidence(pair: AnalyzedPair, sides: Sides): PairEvidence {
+function pairEvidence(pair: AnalyzedPair, assertionsOf: AssertionsByBranch): PairEvidence {
   const ordering = orderingOf(pair);
   return {
     left: pair.left.name,
@@ -116,13 +115,18 @@ function pairEvidence(pair: AnalyzedPair, sides: Sides): PairEvidence {
     textualMerge: pair.merge.result,
     semanticEvidence: semanticEvidenceOf(pair),
     ordering,
-    orderingEvidence: joinCitations(isOrdered(ordering) ? citeNeed(pair.needs[0], sides) : []),
-    semanticConflict: citeClashes(pair.clashes, sides.get(pair.left), sides.get(pair.right)),
+    orderingEvidence: joinCitations(
+      isOrdered(ordering) ? citeDependency(pair.dependencies[0], assertionsOf) : [],
+    ),
+    semanticConflict: citeClashes(pair.clashes, assertionsOf.get(pair.left), assertionsOf.get(pair.right)),
   };
 }
 
-function citeNeed({ later, earlier, stacked, card, keys }: Need, sides: Sides): Citations[] {
-  const assertions = sides.get(later);
+function citeDependency(
+  { later, earlier, stacked, card, keys }: Need,
+  assertionsOf: AssertionsByBranch,
+): Citations[] {
+  const assertions = assertionsOf.get(later);
   if (!assertions) return [];
   return [
     ...(stacked ? [assertions.citeRelation(`stack:${earlier.sha}`)] : []),
@@ -131,7 +135,9 @@ function citeNeed({ later, earlier, stacked, card, keys }: Need, sides: Sides): 
   ];
 }
 
-/** Against the base, the left side has no changes to cite. */
+/**
+ * Cites both sides of each clash. `left` is unset for clashes with the base, which has no changes to cite.
+ */
 function citeClashes(
   clashes: readonly Clash[],
   left: Assertions | undefined,

@@ -12,27 +12,27 @@ import { previewMerge } from "./preview.ts";
 import type { AnalysisRequest, FinishedAnalysis } from "./request.ts";
 import { findTouches } from "./touches.ts";
 
-/** The one way into the portfolio's rules. */
+/** Answers a request to the portfolio. This is the feature's only entry point. */
 export async function* handleRequest(
   repo: RepoReader,
   config: RepoConfig,
-  question: AnalysisRequest,
+  request: AnalysisRequest,
 ): Work<FinishedAnalysis> {
-  if (question.kind === "preview") return done(yield* previewMerge(repo, question.ours, question.theirs), 0);
-  if (question.kind === "browse")
-    return done({ text: yield* browse(repo, config.base, question.request) }, 0);
-  if (question.kind === "conflict") return done(yield* explainConflict(repo, config, question), 0);
-  if (question.kind === "touches") return done(yield* findTouches(repo, config, question), 0);
-  if (question.kind === "evidence") {
-    const survey = yield* analyzeBranches(repo, config, question, DOCUMENT_BRANCHES_MAX);
-    return done(yield* gatherEvidence(repo, config.repository, survey), survey.omitted.length);
+  if (request.kind === "preview") return finished(yield* previewMerge(repo, request.ours, request.theirs), 0);
+  if (request.kind === "browse")
+    return finished({ text: yield* browse(repo, config.base, request.request) }, 0);
+  if (request.kind === "conflict") return finished(yield* explainConflict(repo, config, request), 0);
+  if (request.kind === "touches") return finished(yield* findTouches(repo, config, request), 0);
+  if (request.kind === "evidence") {
+    const analysis = yield* analyzeBranches(repo, config, request, DOCUMENT_BRANCHES_MAX);
+    return finished(yield* gatherEvidence(repo, config.repository, analysis), analysis.omitted.length);
   }
-  const { prefer = [] } = question;
+  const { prefer = [] } = request;
   checkBranchesExist(repo.listing, prefer, "prefer");
-  const survey = yield* analyzeBranches(repo, config, question, REPORT_BRANCHES_MAX);
-  return done(yield* writeReport(repo, config.repository, survey, prefer), survey.omitted.length);
+  const analysis = yield* analyzeBranches(repo, config, request, REPORT_BRANCHES_MAX);
+  return finished(yield* writeReport(repo, config.repository, analysis, prefer), analysis.omitted.length);
 }
 
-function done(result: object, omitted: number): FinishedAnalysis {
+function finished(result: object, omitted: number): FinishedAnalysis {
   return { state: "done", json: JSON.stringify(result), omitted };
 }

@@ -1,4 +1,4 @@
-/** The report as Markdown. Names and paths come from the repository, so each is shown as text and never as markup. */
+/** Renders the report as Markdown. Names and paths come from the repository, so they are always escaped. */
 
 import { conflictingWithBase, headline, howLanded, isConflict } from "../../analysis/report/phrases.ts";
 import type { Finding, Report } from "../../analysis/report/schema.ts";
@@ -8,25 +8,25 @@ export function reportMarkdown(report: Report): string {
   const { repository, base, branches, pairs, order, hotFiles, omitted } = report;
   const conflicts = [
     ...conflictingWithBase(report).map(({ name, baseConflicts, findings }) =>
-      conflict(name, base.name, baseConflicts, findings),
+      conflictItem(name, base.name, baseConflicts, findings),
     ),
     ...pairs
       .filter(isConflict)
-      .map(({ left, right, paths, findings }) => conflict(left, right, paths, findings)),
+      .map(({ left, right, paths, findings }) => conflictItem(left, right, paths, findings)),
   ];
   const relations = pairs.flatMap(({ left, right, classification, after }) => {
     if (classification === "duplicate") return `- ${code(left)} and ${code(right)} make the same change.`;
     return after ? `- ${code(after)} lands after ${code(after === left ? right : left)}.` : [];
   });
   const rows = branches.map(({ name, recommendation, aheadBy, behindBy }) => [
-    cell(name),
+    tableCell(name),
     recommendation,
     aheadBy,
     behindBy,
   ]);
   const landing = order.land.map((name, index) => `${index + 1}. ${code(name)}`);
   const parts = [
-    `# Branches of ${text(repository)}`,
+    `# Branches of ${escapeText(repository)}`,
     `${headline(report)}. The base is ${code(base.name)} at ${code(base.sha)}.`,
     ...section("Conflicts", conflicts),
     ...section(
@@ -37,7 +37,7 @@ export function reportMarkdown(report: Report): string {
     ),
     ...section(
       "Held",
-      order.held.map(({ name, detail }) => `- ${code(name)}: ${text(detail)}`),
+      order.held.map(({ name, detail }) => `- ${code(name)}: ${escapeText(detail)}`),
     ),
     ...section("Duplicates and stacks", relations),
     ...section(
@@ -49,29 +49,29 @@ export function reportMarkdown(report: Report): string {
     ...section(
       "Not known",
       branches.flatMap(({ name, unknown }) =>
-        unknown.map(({ path, why }) => `- ${code(name)}, ${code(path)}: ${text(why)}.`),
+        unknown.map(({ path, why }) => `- ${code(name)}, ${code(path)}: ${escapeText(why)}.`),
       ),
     ),
     ...section(
       "Hot files",
       table(
         ["File", "Branches"],
-        hotFiles.map((file) => [cell(file.path), file.branches]),
+        hotFiles.map((file) => [tableCell(file.path), file.branches]),
       ),
     ),
     ...section("All branches", table(["Branch", "Recommendation", "Ahead", "Behind"], rows)),
     ...section(
       "Omitted",
-      omitted.map(({ name, why }) => `- ${code(name)}: ${text(why)}`),
+      omitted.map(({ name, why }) => `- ${code(name)}: ${escapeText(why)}`),
     ),
   ];
   return `${parts.join("\n\n")}\n`;
 }
 
-function conflict(a: string, b: string, paths: readonly string[], findings: readonly Finding[]): string {
+function conflictItem(a: string, b: string, paths: readonly string[], findings: readonly Finding[]): string {
   const details = findings.map(({ message, locations }) => {
     const places = locations.map(({ branch, path, line }) => `${code(`${path}:${line}`)} on ${code(branch)}`);
-    return `\n  - ${text(message)} See ${places.join(" and ")}.`;
+    return `\n  - ${escapeText(message)} See ${places.join(" and ")}.`;
   });
   const where = paths.length > 0 ? ` in ${paths.map(code).join(", ")}` : ", though git merges them cleanly:";
   return `- ${code(a)} and ${code(b)}${where}${details.join("")}`;
@@ -87,12 +87,12 @@ function table(titles: readonly string[], rows: readonly (readonly (string | num
     : [];
 }
 
-/** A table's rows are cut at bars before code spans are read. */
-function cell(value: string): string {
-  return /[|\\]/.test(value) ? text(value) : code(value);
+/** Markdown splits a table row at its bars before it reads code spans, so a bar must be escaped as text. */
+function tableCell(value: string): string {
+  return /[|\\]/.test(value) ? escapeText(value) : code(value);
 }
 
-function text(value: string): string {
+function escapeText(value: string): string {
   return printable(value)
     .replace(/[\\`*[\]<>|~&$!#@]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi, "\\$&")
     .replace(/^(\d*)([-+.)])/, "$1\\$2");

@@ -7,10 +7,10 @@ import type { Work } from "../../jobs/work.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import { isProblem, Problem } from "../../util/problem.ts";
 
-/** Merges two branches or commits, and keeps nothing of the result. */
+/** Merges two branches or commits in memory, and reports the outcome without storing anything. */
 export async function* previewMerge(repo: RepoReader, ours: string, theirs: string): Work<Preview> {
-  const ourSha = resolve(repo, "ours", ours);
-  const theirSha = resolve(repo, "theirs", theirs);
+  const ourSha = resolveRevision(repo, "ours", ours);
+  const theirSha = resolveRevision(repo, "theirs", theirs);
   yield* fetchCommits(repo, [ourSha, theirSha]);
   const { objects, graph } = repo;
   if (graph.mergeBases([ourSha], [theirSha]).length === 0) {
@@ -25,7 +25,7 @@ export async function* previewMerge(repo: RepoReader, ours: string, theirs: stri
   return { result: "conflict", paths: merged.paths.map(displayPath) };
 }
 
-function resolve({ listing }: RepoReader, field: string, revision: string): Oid {
+function resolveRevision({ listing }: RepoReader, field: string, revision: string): Oid {
   const sha = listing.branches.get(revision) ?? listing.branches.get(revision.replace(/^refs\/heads\//, ""));
   if (sha) return sha;
   if (isOid(revision.toLowerCase())) return revision.toLowerCase();
@@ -37,7 +37,7 @@ async function* fetchCommits(repo: RepoReader, commits: readonly Oid[]): Work {
   const heads = new Set(repo.listing.branches.values());
   yield* repo.fetchHistory(commits.filter((sha) => heads.has(sha)));
   for (const sha of commits.filter((commit) => !repo.graph.has(commit))) {
-    // Some hosts send only what a branch reaches, and only when asked for that branch.
+    // Some hosts send a commit only as part of a branch that reaches it, so fall back to fetching them all.
     if (!(yield* tryFetch(repo, sha))) yield* repo.fetchHistory([...heads]);
     if (repo.graph.has(sha)) continue;
     throw new Problem(
@@ -53,7 +53,7 @@ async function* tryFetch(repo: RepoReader, sha: Oid): Work<boolean> {
     yield* repo.fetchHistory([sha]);
     return true;
   } catch (error) {
-    // The id of a tree or a file is fetched, and then found not to be a commit.
+    // The id of a tree or a blob is fetched successfully, and then turns out not to be a commit.
     if (error instanceof HostRefusal || (isProblem(error) && error.code === "corrupt_object")) return false;
     throw error;
   }

@@ -1,4 +1,4 @@
-/** Which open branches change some files or folders. */
+/** Finds the open branches that change the given files or folders. */
 import { z } from "zod";
 import { byName } from "../../analysis/analyze.ts";
 import type { ComparedBranch } from "../../analysis/branch.ts";
@@ -44,7 +44,7 @@ type TouchedFile = z.infer<typeof TouchedFile>;
 
 export interface TouchesRequest {
   readonly kind: "touches";
-  /** From the root, with no slash at either end. The empty path is the root. */
+  /** Paths from the root, with no slash at either end. The empty path is the root. */
   readonly paths: readonly string[];
   readonly base?: string;
 }
@@ -52,12 +52,12 @@ export interface TouchesRequest {
 export async function* findTouches(
   repo: RepoReader,
   config: RepoConfig,
-  question: TouchesRequest,
+  request: TouchesRequest,
 ): Work<Touches> {
-  const { paths } = question;
-  const { base, heads, omitted } = yield* selectBranches(repo, config, question, REPORT_BRANCHES_MAX);
-  const placed = yield* compareWithBase(repo, base, heads);
-  const open = placed.filter(({ landed }) => !landed).sort(byName);
+  const { paths } = request;
+  const { base, heads, omitted } = yield* selectBranches(repo, config, request, REPORT_BRANCHES_MAX);
+  const compared = yield* compareWithBase(repo, base, heads);
+  const open = compared.filter(({ landed }) => !landed).sort(byName);
   const pulls = pullNumbersOf(config);
   const found = yield* repo.each("comparing paths", open, (branch) => {
     const files = touchedFiles(new TrialMerges(repo, base), branch, paths);
@@ -86,11 +86,14 @@ export async function* findTouches(
   };
 }
 
-/** What it changed since it forked, and what landing it would change: the base may have moved a file since. */
-function touchedFiles(landing: TrialMerges, branch: ComparedBranch, paths: readonly string[]): TouchedFile[] {
-  const { objects, base } = landing;
+/**
+ * Returns the files under `paths` that the branch changed since it forked, or that landing it would change.
+ * The two differ when the base has since moved a file.
+ */
+function touchedFiles(trial: TrialMerges, branch: ComparedBranch, paths: readonly string[]): TouchedFile[] {
+  const { objects, base } = trial;
   const spans = [[objects.commit(branch.mergeBase).tree, branch.tree]];
-  const merged = branch.behindBy > 0 ? landing.merge(base, branch) : undefined;
+  const merged = branch.behindBy > 0 ? trial.merge(base, branch) : undefined;
   if (merged && merged.result !== "unknown") spans.unshift([base.tree, merged.tree]);
   const changes = spans.flatMap(([before, after]) =>
     paths.flatMap((path) => changesAt(objects, before, after, path)),
@@ -103,7 +106,7 @@ function touchedFiles(landing: TrialMerges, branch: ComparedBranch, paths: reado
     }));
 }
 
-/** Either side may hold a file at `path`, or a folder, or nothing. */
+/** Returns the changes at or under `path`, where either tree may have a file, a folder or nothing. */
 function changesAt(objects: Objects, beforeRoot: Oid, afterRoot: Oid, path: string): Change[] {
   const entries = [objects.entry(beforeRoot, path), objects.entry(afterRoot, path)];
   const [from, to] = entries.map((entry) => (entry && isTree(entry) ? entry.oid : EMPTY_TREE));

@@ -1,6 +1,6 @@
 import type { Repeat } from "../facts.ts";
 
-/** The keys of one map in a data file. Maps are dropped as the reader leaves them, so none is built. */
+/** Notices repeated keys in one map of a data file. It holds no values, so the document is never built. */
 export class KeyMap {
   readonly #lines = new Map<string, number>();
   #last = "";
@@ -17,7 +17,7 @@ export class KeyMap {
     this.#last = key;
   }
 
-  /** A map that is the value of the last key, or an item of that value. */
+  /** Starts a nested map: the value of the last key, or an item of that value. */
   inner(): KeyMap {
     return new KeyMap(this.repeats, this.#last ? `${this.prefix}${this.#last}.` : this.prefix);
   }

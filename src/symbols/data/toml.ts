@@ -4,7 +4,10 @@ import { Lines } from "../lines.ts";
 const TOKEN =
   /#.*|"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|[\w-]+|\n|\S/g;
 
-/** The repeated keys and tables of TOML. A parser would stop at the first, and not say where its twin is. */
+/**
+ * Returns the repeated keys and tables of a TOML file. It scans tokens, because a parser would stop at the
+ * first repeat and not say where the earlier definition is.
+ */
 export function tomlRepeats(text: string): Repeat[] {
   const lines = new Lines(text);
   const repeats: Repeat[] = [];
@@ -35,7 +38,7 @@ export function tomlRepeats(text: string): Repeat[] {
       else items.set(identify(keys), (items.get(identify(keys)) ?? 0) + 1);
       if (token === "]") table = keys;
       keys = [];
-      // The second bracket of `[[table]]` is passed over as the end of a value.
+      // The second closing bracket of `[[table]]` is skipped as if it ended a value.
       brackets = Math.max(0, brackets - 1);
       inValue = true;
     } else if (/^["']/.test(token)) keys.push(token.slice(1, -1));

@@ -2,11 +2,14 @@ import { CST, Lexer } from "yaml";
 import type { Repeat } from "../facts.ts";
 import { KeyMap } from "./keys.ts";
 
-/** A line of Helm or Jinja, whose branches may each hold the same key. */
+/** Matches a line of a Helm or Jinja template, where each arm of a condition may hold the same key. */
 const TEMPLATE_LINE = /^[ \t]*\{[{%]/m;
+/** Stands for the column of a flow collection, such as `{ a: 1 }`, in which indentation has no meaning. */
 const FLOW = -1;
 
-/** The repeated keys of YAML. It follows tokens, since the tree of a lock file would not fit in memory. */
+/**
+ * Returns the repeated keys of a YAML file. It scans tokens, as a lock file's tree would not fit in memory.
+ */
 export function yamlRepeats(text: string): Repeat[] {
   if (TEMPLATE_LINE.test(text)) return [];
   const repeats: Repeat[] = [];
@@ -19,7 +22,10 @@ export function yamlRepeats(text: string): Repeat[] {
   let line = 1;
   let column = 0;
   let plain = false;
-  /** The scalar that a colon would make a key, and the column at which its anchor or tag began. */
+  /**
+   * The scalar that becomes a key if a colon follows, and the column at which it, its anchor or its tag
+   * began.
+   */
   let key: string | undefined;
   let keyColumn: number | undefined;
 

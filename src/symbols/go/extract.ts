@@ -1,10 +1,11 @@
-/** The facts of a Go file. */
+/** Extracts the facts of a Go file. */
 import { parser } from "@lezer/go";
 import { type Call, type Declaration, type Facts, MEMBER } from "../facts.ts";
 import { joinFragments, type NameClaim } from "../fragment.ts";
 import { child, childrenOf, itemsOf, parseSyntax, type Syntax, splitAt } from "../lezer.ts";
 import { Lines } from "../lines.ts";
-import { Recorder, SHARED, SOLE, wordSet } from "../recorder.ts";
+import { Recorder, SHARED, SOLE } from "../recorder.ts";
+import { wordSet } from "../word-set.ts";
 import { bindSuffix } from "./rebind.ts";
 import { respellGo } from "./respell.ts";
 import { dottedName, namedType, outlineOf, signatureOf, textOf, typeOfValue } from "./types.ts";
@@ -19,7 +20,7 @@ export function extractGo(text: string): Facts {
   const lines = new Lines(text);
   const root = parseSyntax(parser, `${respellGo(text)}\n`, lines, bindSuffix);
   const recorder = new Recorder(lines, false);
-  new Extractor(recorder).all(root.children);
+  new Extractor(recorder).visitAll(root.children);
   const clause = child(root, "PackageClause");
   return {
     ...joinFragments([recorder.finish()], PREDECLARED),
@@ -31,7 +32,7 @@ export function extractGo(text: string): Facts {
 class Extractor {
   constructor(private readonly recorder: Recorder) {}
 
-  all(nodes: readonly Syntax[]): void {
+  visitAll(nodes: readonly Syntax[]): void {
     for (const node of nodes) this.#visit(node);
   }
 
@@ -46,7 +47,7 @@ class Extractor {
         break;
       case "CallExpr":
         this.#reference(children[0], ...callsOf(children[1]));
-        this.all(children.slice(1));
+        this.visitAll(children.slice(1));
         break;
       case "TypedLiteral":
         this.#visit(children[0]);
@@ -72,7 +73,7 @@ class Extractor {
         break;
       case "TypeParam":
         for (const name of children.slice(0, -1)) if (name.type !== ",") this.#bind(name, node, SHARED);
-        this.all(children.slice(-1));
+        this.visitAll(children.slice(-1));
         break;
       case "StructBody":
       case "InterfaceBody":
@@ -89,10 +90,10 @@ class Extractor {
       case "IfStatement":
       case "ForStatement":
       case "SwitchStatement":
-        this.#scoped(node, () => this.all(children));
+        this.#scoped(node, () => this.visitAll(children));
         break;
       default:
-        this.all(children);
+        this.visitAll(children);
     }
   }
 
@@ -106,12 +107,14 @@ class Extractor {
     const name = dottedName(this.recorder, node);
     if (name !== undefined) {
       for (const call of calls.length > 0 ? calls : [undefined]) this.recorder.use(name, node.start, call);
-      this.all(childrenOf(node, "TypeArgs"));
+      this.visitAll(childrenOf(node, "TypeArgs"));
     } else if (node.type === "SelectorExpr") this.#visit(node.children[0]);
     else this.#visit(node);
   }
 
-  /** In a struct's literal a plain key is a field, and in a map's it is an expression. */
+  /**
+   * Visits a composite literal. A plain key is a field in a struct's literal, and an expression in a map's.
+   */
   #literal(value: Syntax, type?: Syntax): void {
     const named = namedType(this.recorder, type);
     const inner = type && !named ? type.children.at(-1) : undefined;
@@ -165,15 +168,17 @@ class Extractor {
     recorder.enter("function", node.start, node.end);
     const generic = receiver?.type === "PointerType" ? receiver.children[1] : receiver;
     for (const name of childrenOf(child(generic, "TypeArgs"), "TypeName")) this.#bind(name, node, SHARED);
-    this.all(node.children.filter(({ type }) => type !== "Block"));
+    this.visitAll(node.children.filter(({ type }) => type !== "Block"));
     const parameters = lists.flatMap((list) => childrenOf(list, "Parameter"));
     const types = parameters.map((parameter) =>
-      child(parameter, "...") ? undefined : this.#valueOf(namedType(recorder, parameter.children.at(-1))),
+      child(parameter, "...")
+        ? undefined
+        : this.#aliasForValueOf(namedType(recorder, parameter.children.at(-1))),
     );
     for (const [index, parameter] of parameters.entries()) {
       for (const name of childrenOf(parameter, "DefName")) this.#bind(name, parameter, SOLE, types[index]);
     }
-    this.all(child(node, "Block")?.children ?? []);
+    this.visitAll(child(node, "Block")?.children ?? []);
     recorder.leave();
   }
 
@@ -192,14 +197,14 @@ class Extractor {
     const prefix = textOf(recorder, id) + MEMBER;
     if (recorder.atTop)
       recorder.declarations.push(...members.map((member) => ({ ...member, name: prefix + member.name })));
-    this.#scoped(node, () => this.all(node.children.slice(1)));
+    this.#scoped(node, () => this.visitAll(node.children.slice(1)));
   }
 
-  /** A name comes into scope after its value. */
+  /** Visits the values first, because a name comes into scope only after its value. */
   #variables(node: Syntax): void {
     const { recorder } = this;
     const names = childrenOf(node, "DefName");
-    this.all(node.children.filter(({ type }) => type !== "SwitchBlock"));
+    this.visitAll(node.children.filter(({ type }) => type !== "SwitchBlock"));
     const short = child(node, ":=") !== undefined;
     const [declared = [], assigned = []] = splitAt(node.children, short ? ":=" : "=");
     const stated = short ? undefined : namedType(recorder, declared.at(-1));
@@ -209,10 +214,10 @@ class Extractor {
       const implementer = { name: made, requires: [], provides: [], bases: [{ name: made }] };
       if (recorder.reference(made)) recorder.use(stated, node.start, undefined, implementer);
     }
-    const outline = recorder.atTop ? {} : this.#valueOf(stated ?? made);
-    // `a, err :=` may repeat a name, so long as one is new.
+    const outline = recorder.atTop ? {} : this.#aliasForValueOf(stated ?? made);
+    // `a, err :=` may repeat a name, as long as one of its names is new.
     for (const name of names) this.#bind(name, node, short && names.length > 1 ? SHARED : SOLE, outline);
-    this.all(childrenOf(node, "SwitchBlock"));
+    this.visitAll(childrenOf(node, "SwitchBlock"));
   }
 
   #members(body: Syntax): void {
@@ -221,24 +226,29 @@ class Extractor {
       const text = textOf(this.recorder, name);
       if (text !== "_") this.recorder.define(text, name.start, SOLE, scope);
     }
-    this.all(body.children);
+    this.visitAll(body.children);
   }
 
-  /** Each case is a scope, and its statements follow it as siblings. */
+  /**
+   * Visits the cases of a `switch` or `select`. Each is a scope, and its statements follow it as siblings.
+   */
   #cases({ children }: Syntax): void {
     const starts = children.flatMap(({ type }, index) => (type === "Case" ? [index] : []));
     for (const [index, first] of starts.entries()) {
       const clause = children.slice(first, starts[index + 1]);
-      this.#scoped({ start: clause[0].start, end: clause[clause.length - 1].end }, () => this.all(clause));
+      this.#scoped({ start: clause[0].start, end: clause[clause.length - 1].end }, () =>
+        this.visitAll(clause),
+      );
     }
   }
 
   /** Makes a local stand for a value of its type, so that `local.name` is a use of that member. */
-  #valueOf(type: string | undefined): Partial<Declaration> {
+  #aliasForValueOf(type: string | undefined): Partial<Declaration> {
     const reference = type === undefined || PREDECLARED.has(type) ? undefined : this.recorder.reference(type);
     return reference && !reference.name.includes(MEMBER) ? { alias: { name: reference.name + MEMBER } } : {};
   }
 
+  /** Defines the name `id`. At the top level it also declares it, with `whole` as its text. */
   #bind(id: Syntax, whole: Syntax, claim: NameClaim, outline: Partial<Declaration> = {}, prefix = ""): void {
     const { recorder } = this;
     const name = textOf(recorder, id);
@@ -253,8 +263,9 @@ class Extractor {
 }
 
 /**
- * `list...` gives any number of values. A lone call mostly gives one. Where it gives more, that count fails on
- * every side and so says nothing, which is why the name is noted without it as well.
+ * Returns the ways to record a call with this argument list. A spread `list...` cannot be counted. A call as
+ * the only argument usually yields one value. If it yields more, the count is wrong on every side and the use
+ * is ignored, so the name is also recorded without a count.
  */
 function callsOf(list: Syntax): (Call | undefined)[] {
   if (child(list, "...")) return [];
@@ -263,7 +274,7 @@ function callsOf(list: Syntax): (Call | undefined)[] {
   return items.length === 1 && items[0][0].type === "CallExpr" ? [call, undefined] : [call];
 }
 
-/** By custom, the last part of its path, without a version or a `go` affix. */
+/** Guesses a package's name by convention: the last part of its path, without a version or a `go` affix. */
 function likelyPackageName(module: string): string {
   const last = module.replace(/[/.]v\d+$/, "").replace(/.*\//, "");
   return last.replace(/^go-|[-.]go$/, "").replace(/\W/g, "");

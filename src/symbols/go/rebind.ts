@@ -2,7 +2,10 @@ import type { Syntax } from "../lezer.ts";
 
 const SUFFIXED = new Set(["CallExpr", "SelectorExpr", "IndexExpr", "SliceExpr", "TypeAssertion"]);
 
-/** Lezer's grammar reads `a + b.c(d)` as `((a + b).c)(d)`. This gives a suffix back to the last operand. */
+/**
+ * Corrects Lezer's grammar, which reads `a + b.c(d)` as `((a + b).c)(d)`, by moving the suffix to the last
+ * operand.
+ */
 export function bindSuffix(node: Syntax): Syntax {
   const [head] = node.children;
   if (!SUFFIXED.has(node.type) || (head.type !== "UnaryExp" && head.type !== "BinaryExp")) return node;

@@ -4,8 +4,9 @@ const PIECE =
   /\/\/.*|\/\*[\s\S]*?\*\/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\bfor\s+range\b|\b(?:true|false|nil)\b|\b(?:make|new)\b(?!\()|\b_\d|\r/g;
 
 /**
- * Rewrites valid Go that Lezer's grammar refuses, and moves no offset. The grammar ends no statement at
- * `true` or at a block comment, has no `for range` without variables, and reserves some built-in names.
+ * Rewrites valid Go that Lezer's grammar refuses, without moving any offset. The grammar does not end a
+ * statement at `true` or at a block comment, has no `for range` without variables, and reserves some built-in
+ * names.
  */
 export function respellGo(text: string): string {
   return text.replace(PIECE, (piece) => {

@@ -7,7 +7,7 @@ export function textOf({ lines }: Recorder, { start, end }: Syntax): string {
   return lines.text.slice(start, end);
 }
 
-/** `a.b.c` for a chain of plain names, in an expression or a type. Type arguments are passed over. */
+/** Returns `a.b.c` for a chain of plain names, in an expression or a type. Type arguments are ignored. */
 export function dottedName(recorder: Recorder, node: Syntax | undefined): string | undefined {
   switch (node?.type) {
     case "VariableName":
@@ -28,12 +28,12 @@ export function dottedName(recorder: Recorder, node: Syntax | undefined): string
   }
 }
 
-/** The named type that a type is, or points to. */
+/** Returns the name of the type that a type node is, or points to. */
 export function namedType(recorder: Recorder, type: Syntax | undefined): string | undefined {
   return dottedName(recorder, type?.type === "PointerType" ? type.children[1] : type);
 }
 
-/** The named type of `T{…}`, `&T{…}`, `new(T)` or `(*T)(nil)`. */
+/** Returns the name `T` for the values `T{…}`, `&T{…}`, `new(T)` and `(*T)(nil)`. */
 export function typeOfValue(recorder: Recorder, value: Syntax | undefined): string | undefined {
   const [first, second] = value?.children ?? [];
   if (value?.type === "TypedLiteral") return dottedName(recorder, first);
@@ -55,7 +55,9 @@ export function signatureOf(parameters: Syntax | undefined): Signature {
   return { required: positional, positional, rest };
 }
 
-/** A defined type's shape, and its fields or interface methods, named without the type. */
+/**
+ * Returns a defined type's shape, and its fields or interface methods. Their names do not include the type.
+ */
 export function outlineOf(recorder: Recorder, type: Syntax): { shape: Shape; members: Declaration[] } {
   const members: Declaration[] = [];
   const bases: Reference[] = [];

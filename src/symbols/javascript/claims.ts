@@ -1,4 +1,4 @@
-/** Which definitions of one name may stand together, as TypeScript's declaration merging has it. */
+/** Which definitions of one name may stand together, following TypeScript's rules for declaration merging. */
 import type { NameClaim } from "../fragment.ts";
 
 const VALUE = 1;
@@ -8,6 +8,7 @@ const INTERFACE = 8;
 const TYPE = 16;
 const ENUM = 32;
 const IMPORT = 64;
+// Members have scopes of their own, so they can reuse the bits above.
 const GETTER = 2;
 const SETTER = 4;
 

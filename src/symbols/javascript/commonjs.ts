@@ -1,4 +1,4 @@
-/** The exports of a CommonJS module, read from its top-level assignments. */
+/** Reads the exports of a CommonJS module from its top-level assignments. */
 import type { Node, Program } from "@babel/types";
 import type { Declaration } from "../facts.ts";
 import { type Recorder, SHARED, SOLE } from "../recorder.ts";
@@ -6,13 +6,13 @@ import { outlineOf } from "./outline.ts";
 import { dottedName, endOf, keyName, loadedBy, startOf } from "./syntax.ts";
 
 const EXPORT_TARGET = /^(?:module\.)?exports(?:\.([^.]+))?$/;
-/** The exports object, other than in a read of one member. */
+/** Matches every mention of the exports object, except one that only reads a member. */
 const MENTION = /(?<![\w$.])(?:module\.)?exports\b(?!\.[\w$]+\b(?!\s*=[^=]))/g;
 
 /** The export that stands for the module as a whole, after `module.exports = value`. */
 export const WHOLE_MODULE = "default";
 
-/** Records the exports, and returns whether the module may have others that it makes some other way. */
+/** Records the exports. Returns whether the module may also export names in ways that are not understood. */
 export function recordCommonJs(program: Program, recorder: Recorder): boolean {
   const { text } = recorder.lines;
   if (!text.includes("exports")) return false;

@@ -1,4 +1,4 @@
-/** The parts of `package.json`, `tsconfig.json` and `pnpm-workspace.yaml` that steer imports. */
+/** Reads the parts of `package.json`, `tsconfig.json` and `pnpm-workspace.yaml` that affect imports. */
 import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { parse as parseYaml, YAMLError } from "yaml";
 import { DoesNotParse } from "../facts.ts";
@@ -11,9 +11,9 @@ export type PathMap = readonly (readonly [pattern: string, targets: readonly str
 
 export interface Package extends Config {
   readonly name?: string;
-  /** From `source`, `types`, `module` and `main`. */
+  /** The entry points in the fields `source`, `types`, `module` and `main`. */
   readonly entries: readonly string[];
-  /** `exports` and `imports`, with the targets of every condition. */
+  /** The fields `exports` and `imports`, with the targets of every condition. */
   readonly subpaths: PathMap;
   readonly workspaces: readonly string[];
 }
@@ -87,7 +87,9 @@ function pathMap(value: unknown): PathMap {
   return Object.entries(fieldsOf(value)).map(([pattern, targets]) => [pattern, stringsIn(targets)]);
 }
 
-/** The targets of the pattern that fits best: an exact one, or else the one with the longest prefix. */
+/**
+ * Returns the targets of the pattern that fits best: an exact one, or else the one with the longest prefix.
+ */
 export function applyPathMap(map: PathMap, specifier: string): readonly string[] {
   let best: readonly string[] = [];
   let bestLength = -1;

@@ -1,8 +1,8 @@
-import { wordSet } from "../recorder.ts";
+import { wordSet } from "../word-set.ts";
 
 /**
- * What the language, TypeScript, the web, Node and the common test runners supply. Dropping an import
- * of one of these names leaves its uses with a meaning, so it is never reported.
+ * The names that the language, TypeScript, the web, Node and the common test runners supply. When an import
+ * of such a name is dropped, its uses still have a meaning, so that is never reported.
  */
 export const GLOBALS = wordSet(`
   undefined NaN Infinity globalThis arguments this const eval isFinite isNaN parseFloat parseInt

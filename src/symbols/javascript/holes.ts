@@ -1,25 +1,28 @@
 /**
- * A test file is often one call that holds hundreds of others. Each inner call is read on its own, and a hole
- * is left in its place, so that a new version of the file costs only the calls that changed.
+ * A test file is often one call that holds hundreds of others. Each inner call is extracted on its own and
+ * replaced by a placeholder, a hole, so that a new version of the file costs only the calls that changed.
  */
 import type { Fragment } from "../fragment.ts";
 
-/** Below this, a statement is cheaper to read again than to look up. */
+/** Below these lengths, a statement is cheaper to parse again than to look up. */
 const CHARACTERS_MIN = { outer: 6000, inner: 600 };
 const CALL_START = /^([ \t]*)[a-z][\w.]*\(.*\{\r?\n(?:\r?\n)*([ \t]+)/gm;
 const HOLE = "hole";
 
 export interface Shell {
-  /** Has as many lines as the text had. */
+  /** The text with the placeholders. It has as many lines as the original. */
   readonly text: string;
-  /** What was cut out, by the offset of the name that stands for it. */
+  /** The fragments that were cut out, by the offset of their placeholder. */
   readonly holes: ReadonlyMap<number, Fragment>;
 }
 
-/** It goes by layout alone. Whoever parses the shell must see that each hole is a whole statement. */
+/**
+ * Cuts the inner calls out. It goes by indentation alone, so the caller must check, when it parses the
+ * result, that each placeholder is a whole statement.
+ */
 export function punchHoles(text: string, read: (statement: string) => Fragment): Shell {
   const holes = new Map<number, Fragment>();
-  let shell = "";
+  let remainder = "";
   let copied = 0;
   const indent = /^[ \t]*/.exec(text)?.[0] ?? "";
   for (const outer of text.length < CHARACTERS_MIN.outer ? [] : callsIn(text, 0, text.length, indent)) {
@@ -27,16 +30,18 @@ export function punchHoles(text: string, read: (statement: string) => Fragment):
     for (const { start, end } of callsIn(text, outer.start + 1, outer.end, outer.innerIndent)) {
       const fragment = end - start < CHARACTERS_MIN.inner ? undefined : read(text.slice(start, end));
       if (!fragment || !standsAlone(fragment)) continue;
-      shell += text.slice(copied, start) + outer.innerIndent;
-      holes.set(shell.length, fragment);
-      shell += HOLE + "\n".repeat(fragment.length);
+      remainder += text.slice(copied, start) + outer.innerIndent;
+      holes.set(remainder.length, fragment);
+      remainder += HOLE + "\n".repeat(fragment.length);
       copied = end;
     }
   }
-  return { text: shell + text.slice(copied), holes };
+  return { text: remainder + text.slice(copied), holes };
 }
 
-/** From a line such as `it("…", () => {` to the next `})` that is indented as far. */
+/**
+ * Finds the calls that run from a line such as `it("…", () => {` to the next `})` at the same indentation.
+ */
 function callsIn(
   text: string,
   from: number,
@@ -58,7 +63,7 @@ function callsIn(
   return calls;
 }
 
-/** It declares nothing around it, and the names that it uses can be looked up afterwards. */
+/** Whether a fragment declares nothing in the scope around it, and its uses can be resolved afterwards. */
 function standsAlone({ definitions, declarations, stars, uses }: Fragment): boolean {
   return (
     definitions.length + declarations.length + stars.length === 0 &&

@@ -7,15 +7,15 @@ import type { Dialect } from "./parse.ts";
 import { extractJavaScript } from "./pieces.ts";
 import { resolveJavaScript } from "./resolve.ts";
 
-function reader(dialect: Dialect): Reader<Facts> {
+function extractorFor(dialect: Dialect): Reader<Facts> {
   return { id: dialect, read: (text) => extractJavaScript(text, dialect) };
 }
 
-const DECLARATION_FILES = reader("dts");
+const DECLARATION_FILES = extractorFor("dts");
 const EXTRACTORS = new Map([
-  ...["js", "jsx", "mjs", "cjs"].map((extension) => [extension, reader("js")] as const),
-  ...["ts", "mts", "cts"].map((extension) => [extension, reader("ts")] as const),
-  ["tsx", reader("tsx")],
+  ...["js", "jsx", "mjs", "cjs"].map((extension) => [extension, extractorFor("js")] as const),
+  ...["ts", "mts", "cts"].map((extension) => [extension, extractorFor("ts")] as const),
+  ["tsx", extractorFor("tsx")],
 ]);
 
 /** TypeScript and JavaScript import each other, so they count as one language. */
@@ -30,7 +30,7 @@ export const JAVASCRIPT: Language = {
   },
   resolve: resolveJavaScript,
   importText: (dependency) => dependency,
-  // An index file can be imported as "." or "..", which any file may hold.
+  // An index file can be imported as "." or "..", so its text is empty and matches any file.
   moduleText: (path) =>
     basename(path)
       .split(".")[0]

@@ -1,4 +1,4 @@
-/** What other code can rely on in a declaration: its signatures, its members, what it holds. */
+/** A declaration's outline is what other code can rely on: its signatures, its members and its children. */
 import type {
   Class,
   Function as FunctionNode,
@@ -73,7 +73,10 @@ function canBeLeftOut(parameter: Node): boolean {
   return (type.type === "TSUnionType" ? type.types : [type]).some((part) => part.type === "TSVoidKeyword");
 }
 
-/** Plain JavaScript marks no parameter as optional. One that the body checks for is taken to be. */
+/**
+ * Whether the body tests a parameter. Plain JavaScript cannot mark one as optional, so a tested one counts as
+ * such.
+ */
 function isTestedIn(body: string, parameter: Node): boolean {
   if (parameter.type !== "Identifier" || parameter.typeAnnotation) return false;
   const name = `(?<![\\w$.])${parameter.name.replaceAll("$", "\\$")}(?![\\w$])`;
@@ -81,7 +84,7 @@ function isTestedIn(body: string, parameter: Node): boolean {
   return new RegExp(`${before}|${name} ?(?:\\|\\||&&|\\?|[!=]==? ?(?:undefined|null))`).test(body);
 }
 
-/** The members that `this` has in a class, named without it. */
+/** Returns the instance members of a class. Their names do not include the class. */
 export function membersOf(node: Class, recorder: Recorder): Declaration[] {
   const overloaded = new Set<string>();
   return node.body.body.flatMap((member) => {
@@ -156,7 +159,7 @@ function basesOf(nodes: readonly Node[], recorder: Recorder): Pick<Shape, "bases
   return { bases, open: bases.length < nodes.length || undefined };
 }
 
-/** `const name: Type = { … }`, which implements its type as a class would. */
+/** Recognizes `const name: Type = { … }`, which implements its type as a class would. */
 export function typedLiteral({
   id,
   init,

@@ -1,3 +1,4 @@
+/** Parses TypeScript and JavaScript with Babel. */
 import { type ParserOptions, type ParserPlugin, parse } from "@babel/parser";
 import type { Program } from "@babel/types";
 import { DoesNotParse } from "../facts.ts";
@@ -12,7 +13,7 @@ const PLUGINS: Record<Dialect, ParserPlugin[]> = {
   dts: [["typescript", { dts: true }], ...COMMON],
 };
 
-/** One pass reads both modules and scripts, since nothing here turns on the difference. */
+/** These options accept both modules and scripts, since no fact depends on the difference. */
 const OPTIONS: ParserOptions = {
   sourceType: "module",
   strictMode: false,
@@ -24,12 +25,14 @@ const OPTIONS: ParserOptions = {
   allowNewTargetOutsideFunction: true,
 };
 
-/** Complaints about well-formed code. Repeats in particular are what the rules look for. */
+/**
+ * Babel's errors about code that is still well formed. The rules need to see repeated names in particular.
+ */
 const TOLERATED =
   /^(VarRedeclaration|Duplicate|ParamDupe|Strict|InvalidPrivateFieldResolution|UnsupportedParameterDecorator)/;
 
 export function parseProgram(text: string, dialect: Dialect): Program {
-  // Babel tries one reading after another, and each that fails makes an error whose stack nobody reads.
+  // Babel backtracks by throwing errors, and capturing their stacks would waste time.
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {

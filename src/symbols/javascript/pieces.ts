@@ -1,6 +1,6 @@
 /**
- * Reads a file in pieces. A survey meets many versions of one file, which differ in a statement or two, so
- * most pieces are read only once. It also keeps a long file's syntax tree from being in memory all at once.
+ * Extracts a file in pieces. An analysis reads many versions of one file that differ in a statement or two,
+ * so most pieces are parsed only once. A long file's syntax tree is also never in memory all at once.
  */
 
 import { ResultRing } from "../../cache/result-ring.ts";
@@ -12,23 +12,26 @@ import { GLOBALS } from "./globals.ts";
 import { punchHoles } from "./holes.ts";
 import type { Dialect } from "./parse.ts";
 
-/** A brace that closes in the first column, a blank line, and a word or a comment. */
+/**
+ * Matches the likely end of a statement: a brace in the first column, a blank line, then a word or a comment.
+ */
 const LIKELY_END = /\n\}\)?;?\r?\n(?=\r?\n(?:[A-Za-z]|\/[/*]))/g;
 /** Starting the parser costs about as much as reading this many characters. */
 const PIECE_CHARACTERS_MIN = 400;
 
-const recent = new ResultRing(2 * MIB);
+const recentPieces = new ResultRing(2 * MIB);
 
 export function extractJavaScript(text: string, dialect: Dialect): Facts {
-  // What these two kinds of file export depends on all of the file.
+  // A declaration file or a CommonJS module is read whole, because its exports depend on all of its text.
   if (dialect !== "dts" && !/\bexports\b/.test(text)) {
     try {
       return joinFragments(
-        cut(text).map((piece) => readPiece(piece, dialect)),
+        cutIntoPieces(text).map((piece) => readPiece(piece, dialect)),
         GLOBALS,
       );
     } catch (error) {
-      // A cut inside a string, a comment or a statement leaves a piece that does not parse.
+      // A cut inside a string, a comment or a statement leaves a piece that does not parse, so read the file
+      // whole.
       if (!(error instanceof DoesNotParse)) throw error;
     }
   }
@@ -36,13 +39,13 @@ export function extractJavaScript(text: string, dialect: Dialect): Facts {
 }
 
 function readPiece(piece: string, dialect: Dialect): Fragment {
-  return recent.remember(`${dialect} ${piece}`, () => {
+  return recentPieces.remember(`${dialect} ${piece}`, () => {
     const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect));
     return extractFragment(text, dialect, holes);
   });
 }
 
-function cut(text: string): string[] {
+function cutIntoPieces(text: string): string[] {
   const pieces: string[] = [];
   let start = 0;
   for (const match of text.matchAll(LIKELY_END)) {

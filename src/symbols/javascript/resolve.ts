@@ -2,14 +2,16 @@
 import { dirname, joinPath } from "../../git/path.ts";
 import { type Destination, type Files, OPAQUE } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
-import { wordSet } from "../recorder.ts";
+import { wordSet } from "../word-set.ts";
 import { applyPathMap, PACKAGE, type Package } from "./configs.ts";
 import { aliasedPaths } from "./tsconfig.ts";
 import { findWorkspace } from "./workspaces.ts";
 
 const TYPED_FIRST = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json"];
 const PLAIN_FIRST = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".d.ts", ".mts", ".cts", ".json"];
-/** An import names the compiled file, and the repository holds its source. */
+/**
+ * An import may name the compiled file while the repository holds its source. These are the sources to try.
+ */
 const SOURCES_OF: Record<string, string[]> = {
   ".js": [".ts", ".tsx", ".d.ts", ".jsx"],
   ".jsx": [".tsx"],
@@ -17,7 +19,7 @@ const SOURCES_OF: Record<string, string[]> = {
   ".cjs": [".cts", ".d.cts"],
 };
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:types|esm|cjs|src)\/)?/;
-const NODE_MODULES = wordSet(`
+const NODE_BUILTINS = wordSet(`
   assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns
   domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring
   readline repl stream string_decoder timers tls tty url util v8 vm wasi worker_threads zlib
@@ -25,7 +27,7 @@ const NODE_MODULES = wordSet(`
 
 export function resolveJavaScript(files: Files, from: string, written: string): Destination {
   const specifier = written.replace(/\?.*/, "");
-  const search = new Search(files, /\.[cm]?tsx?$/.test(from));
+  const search = new ModuleSearch(files, /\.[cm]?tsx?$/.test(from));
   if (/^\.\.?(\/|$)/.test(specifier)) {
     const path = followPath(dirname(from), specifier);
     if (path === undefined) return OPAQUE;
@@ -45,7 +47,7 @@ export function resolveJavaScript(files: Files, from: string, written: string): 
   }
 
   const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
-  if (NODE_MODULES.has(name)) return OPAQUE;
+  if (NODE_BUILTINS.has(name)) return OPAQUE;
   const subpath = specifier.startsWith("#") ? specifier : `.${specifier.slice(name.length)}`;
   let declared: Destination | undefined;
   for (const [index, folder] of folders.entries()) {
@@ -60,8 +62,8 @@ export function resolveJavaScript(files: Files, from: string, written: string): 
   return declared ?? search.nowhere;
 }
 
-/** Tries paths in turn, and keeps the ones that it tried. */
-class Search {
+/** Tries paths in turn, and remembers the ones that it tried. */
+class ModuleSearch {
   readonly #tried: string[] = [];
 
   constructor(
@@ -77,26 +79,28 @@ class Search {
     const extension = /\.[cm]?jsx?$/.exec(path)?.[0] ?? "";
     const sources = (SOURCES_OF[extension] ?? []).map((source) => path.slice(0, -extension.length) + source);
     const exact = this.typed ? [...sources, path] : [path, ...sources];
-    return this.#first(exact) ?? (extension ? undefined : this.#withExtension(path));
+    return this.#firstFile(exact) ?? (extension ? undefined : this.#withExtension(path));
   }
 
   folder(path: string): Destination | undefined {
     const manifest = this.files.config(joinPath(path, "package.json"), PACKAGE);
-    return (manifest && this.#target(path, manifest.entries)) ?? this.#withExtension(joinPath(path, "index"));
+    return (
+      (manifest && this.#firstTarget(path, manifest.entries)) ?? this.#withExtension(joinPath(path, "index"))
+    );
   }
 
   inPackage(home: string, subpath: string): Destination | undefined {
     const manifest = this.files.config(joinPath(home, "package.json"), PACKAGE) as Package;
     const mapped = applyPathMap(manifest.subpaths, subpath);
-    // `imports` may send a name on to another package.
+    // The `imports` field may redirect a name to another package.
     if (subpath.startsWith("#") && mapped.some((target) => !target.startsWith("."))) return OPAQUE;
-    if (mapped.length > 0) return this.#target(home, mapped);
+    if (mapped.length > 0) return this.#firstTarget(home, mapped);
     const plain = subpath === "." ? manifest.entries : [subpath];
-    return this.#target(home, [...plain, `${subpath}/index`, `src/${subpath}`, `src/${subpath}/index`]);
+    return this.#firstTarget(home, [...plain, `${subpath}/index`, `src/${subpath}`, `src/${subpath}/index`]);
   }
 
-  /** A manifest names built files, which are seldom committed, so their sources are tried as well. */
-  #target(home: string, targets: readonly string[]): Destination | undefined {
+  /** A manifest names built files, which are seldom committed, so their likely sources are tried as well. */
+  #firstTarget(home: string, targets: readonly string[]): Destination | undefined {
     const sources = targets
       .filter((target) => BUILD_FOLDER.test(target))
       .map((target) => target.replace(BUILD_FOLDER, "src/").replace(/(\.d)?\.[cm]?[jt]s$/, ""));
@@ -109,10 +113,10 @@ class Search {
   }
 
   #withExtension(stem: string): Destination | undefined {
-    return this.#first((this.typed ? TYPED_FIRST : PLAIN_FIRST).map((extension) => stem + extension));
+    return this.#firstFile((this.typed ? TYPED_FIRST : PLAIN_FIRST).map((extension) => stem + extension));
   }
 
-  #first(paths: readonly string[]): Destination | undefined {
+  #firstFile(paths: readonly string[]): Destination | undefined {
     const path = paths.find((candidate) => this.files.isFile(candidate));
     if (path !== undefined) return { is: "module", path, files: [path] };
     this.#tried.push(...paths);

@@ -1,4 +1,4 @@
-/** Small questions about Babel's nodes. */
+/** Helpers for reading Babel's nodes. */
 import type { Node } from "@babel/types";
 import { type Call, joinNames, type Reference } from "../facts.ts";
 
@@ -10,14 +10,14 @@ export function endOf(node: Node): number {
   return node.end ?? 0;
 }
 
-/** The name that a key spells, unless it is computed. */
+/** Returns the name that a property key spells, or `undefined` when it is computed. */
 export function keyName(key: Node, computed?: boolean | null): string | undefined {
   if (key.type === "StringLiteral" || key.type === "NumericLiteral") return String(key.value);
   if (key.type === "PrivateName") return `#${key.id.name}`;
   return key.type === "Identifier" && !computed ? key.name : undefined;
 }
 
-/** `a.b.c` for a chain of plain names, in an expression, a type or a JSX tag. */
+/** Returns `a.b.c` for a chain of plain names, in an expression, a type or a JSX tag. */
 export function dottedName(node: Node): string | undefined {
   switch (node.type) {
     case "Identifier":
@@ -50,7 +50,7 @@ export function stringValue(node: Node | undefined): string | undefined {
   return plain ? (node.quasis[0].value.cooked ?? undefined) : undefined;
 }
 
-/** What `require("m")`, `await import("m")` or a member of either stands for. */
+/** Returns the reference that `require("m")`, `await import("m")` or a member of either stands for. */
 export function loadedBy(node: Node | null | undefined): Reference | undefined {
   if (node?.type === "MemberExpression") {
     const object = loadedBy(node.object);
@@ -66,6 +66,7 @@ export function loadedBy(node: Node | null | undefined): Reference | undefined {
   return module === undefined ? undefined : { module, name: "" };
 }
 
+/** One shared `CallArguments` for each count, so that a call allocates nothing. */
 const CALLS: Call[] = [];
 
 export function callOf(values: readonly Node[]): Call | undefined {

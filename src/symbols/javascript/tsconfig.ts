@@ -1,26 +1,26 @@
-/** Where `paths` and `baseUrl` send an import. */
+/** Applies the `paths` and `baseUrl` of a `tsconfig.json` to an import. */
 import { dirname, joinPath } from "../../git/path.ts";
 import type { Files } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
 import { applyPathMap, type PathMap, TSCONFIG } from "./configs.ts";
 
-/** Stands for the folder of the outermost config. */
+/** Matches the variable that stands for the folder of the config at which the `extends` chain starts. */
 const CONFIG_DIR = /^\$\{configDir\}\/?/;
 
 interface Options {
   readonly baseUrl?: string;
   readonly paths?: { readonly map: PathMap; readonly folder: string };
-  /** Some config in the chain could not be read. */
+  /** Set when some config in the `extends` chain could not be read. */
   readonly unreadable?: true;
 }
 
-/** The paths to try for a bare specifier, or `undefined` when a config cannot be read. */
+/** Returns the paths to try for a bare specifier, or `undefined` when a config cannot be read. */
 export function aliasedPaths(files: Files, from: string, specifier: string): string[] | undefined {
   const path = nearestConfig(files, from);
   if (!path) return [];
   const home = dirname(path);
   let options = optionsOf(files, path, home, new Set());
-  // A config that only lists others, as Vite's does, leaves the aliases to the ones beside it.
+  // A config that only lists references, as Vite's does, takes its aliases from the configs beside it.
   for (const reference of files.config(path, TSCONFIG)?.references ?? []) {
     const target = followPath(home, reference);
     if (options.paths || !target?.endsWith(".json") || dirname(target) !== home) continue;

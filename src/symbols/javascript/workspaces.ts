@@ -1,4 +1,4 @@
-/** The packages of a monorepo. */
+/** Finds the packages of a monorepo. */
 import { joinPath } from "../../git/path.ts";
 import type { Files } from "../language.ts";
 import { PACKAGE, PNPM_WORKSPACE } from "./configs.ts";
@@ -6,7 +6,7 @@ import { PACKAGE, PNPM_WORKSPACE } from "./configs.ts";
 /** How many folders `**` may stand for. */
 const GLOB_DEPTH_MAX = 3;
 
-/** The folder of the package called `name`, among the workspaces that `root` lists. */
+/** Returns the folder of the package called `name`, among the workspaces that the folder `root` lists. */
 export function findWorkspace(files: Files, root: string, name: string): string | undefined {
   const globs = [
     ...(files.config(joinPath(root, "package.json"), PACKAGE)?.workspaces ?? []),

@@ -1,13 +1,14 @@
 /** What other code can rely on in a Python class: its bases, its abstract methods and its constructor. */
 import type { Declaration, Reference, Shape, Signature } from "../facts.ts";
 import { child, childrenOf, itemsOf, type Syntax } from "../lezer.ts";
-import { type Recorder, wordSet } from "../recorder.ts";
+import type { Recorder } from "../recorder.ts";
+import { wordSet } from "../word-set.ts";
 import type { PythonSource } from "./parse.ts";
 
-/** Bases that bring no member of their own. */
+/** Base classes that contribute no members. */
 const EMPTY_BASES = wordSet("object ABC Generic Protocol");
-/** Decorators after which a function is still called as it is written. */
-const TRANSPARENT = wordSet(`
+/** Decorators that leave a function's signature as it is written. */
+const TRANSPARENT_DECORATORS = wordSet(`
   staticmethod classmethod abstractmethod overload override final deprecated
   cache lru_cache contextmanager asynccontextmanager total_ordering runtime_checkable
 `);
@@ -17,13 +18,14 @@ export function lastName(dotted: string): string {
 }
 
 export function keepsSignature(decorators: readonly string[]): boolean {
-  return decorators.every((decorator) => TRANSPARENT.has(decorator));
+  return decorators.every((decorator) => TRANSPARENT_DECORATORS.has(decorator));
 }
 
+/** What a class inherits from. */
 export interface Heritage {
   readonly bases: readonly { readonly name: string; readonly node: Syntax }[];
   readonly isProtocol: boolean;
-  /** A base or a metaclass that cannot be followed. */
+  /** Whether the class has a base or a metaclass that cannot be followed. */
   readonly open: boolean;
 }
 
@@ -42,7 +44,7 @@ export function heritageOf(source: PythonSource, definition: Syntax): Heritage {
   return { bases, isProtocol, open };
 }
 
-/** `members` are named without their class. */
+/** Returns a class's shape. The names in `members` must not include the class. */
 export function shapeOf(recorder: Recorder, heritage: Heritage, members: readonly Declaration[]): Shape {
   const bases = heritage.bases.flatMap(({ name }): Reference | never[] => recorder.reference(name) ?? []);
   const dynamic = members.some(({ name }) => name === "__getattr__" || name === "__getattribute__");
@@ -54,6 +56,7 @@ export function shapeOf(recorder: Recorder, heritage: Heritage, members: readonl
   };
 }
 
+/** Returns the signatures with which a class can be called, or `undefined` when they are not known. */
 export function constructorsOf(
   source: PythonSource,
   definition: Syntax,
@@ -75,7 +78,9 @@ export function constructorsOf(
     : [{ required: 0, positional: 0 }];
 }
 
-/** A dataclass's fields as parameters. Those that `field(…)` or `KW_ONLY` rearrange are not followed. */
+/**
+ * Returns a dataclass's fields as parameters, or `undefined` when `field(…)` or `KW_ONLY` rearranges them.
+ */
 function fieldsOf(source: PythonSource, definition: Syntax): Signature[] | undefined {
   const annotated = childrenOf(child(definition, "Body"), "AssignStatement").filter((statement) =>
     child(statement, "TypeDef"),
@@ -88,7 +93,7 @@ function fieldsOf(source: PythonSource, definition: Syntax): Signature[] | undef
   ];
 }
 
-/** Whether a body holds nothing but a docstring, `...` or `pass`, which in a protocol asks for an implementation. */
+/** Whether a body is only a docstring, `...` or `pass`. In a protocol, such a method must be implemented. */
 export function isStub(body: Syntax | undefined): boolean {
   const isFiller = ({ type, children }: Syntax): boolean =>
     type === ":" ||

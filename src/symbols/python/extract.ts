@@ -1,4 +1,4 @@
-/** The facts of a Python file. */
+/** Extracts the facts of a Python file. */
 import { type Call, type Declaration, type Facts, MEMBER, type Reference } from "../facts.ts";
 import { joinFragments, type NameClaim } from "../fragment.ts";
 import { child, childrenOf, itemsOf, type Syntax, splitAt } from "../lezer.ts";
@@ -9,12 +9,12 @@ import { BUILTINS } from "./names.ts";
 import { PythonSource } from "./parse.ts";
 
 const IMPORT_ERRORS = /\b(ImportError|ModuleNotFoundError|Exception|BaseException)\b/;
-/** A module that does any of these has names that its text does not show. */
+/** Matches code that gives a module names which its source does not show. */
 const DYNAMIC_NAMES = /^def __getattr__\b|\bglobals\(\)(\[|\.update)|\bsys\.modules\[__name__\]/m;
 
 /** The class whose body is being read. */
-interface Owner {
-  /** Unset unless it stands at the top level, where others can name it. */
+interface OwnerClass {
+  /** Set only for a top-level class, since other code cannot name a nested one. */
   readonly name?: string;
   readonly scope: LexicalScope;
   readonly isProtocol: boolean;
@@ -29,41 +29,41 @@ export function extractPython(text: string): Facts {
 
 class Extractor {
   readonly #recorder: Recorder;
-  #owner: Owner | undefined;
-  /** The names that `global` or `nonlocal` hands to an outer scope. */
-  #outer = new Map<string, LexicalScope | undefined>();
-  /** Under `if` or `try`, each arm may define the same name. */
+  #owner: OwnerClass | undefined;
+  /** The names that `global` or `nonlocal` assigns to an outer scope. The scope is unset for `nonlocal`. */
+  #outerScopes = new Map<string, LexicalScope | undefined>();
+  /** Whether the walk is under `if` or `try`, where each arm may define the same name. */
   #conditional = false;
-  /** Under `except ImportError`, a module is allowed to be absent. */
+  /** Whether the walk is in a `try` that catches `ImportError`, where a module is allowed to be absent. */
   #guarded = false;
   /** The names in `__all__`. It is `computed` when it may also hold names that its text does not show. */
-  #listed: { readonly names: Set<string>; computed: boolean } | undefined;
+  #allNames: { readonly names: Set<string>; computed: boolean } | undefined;
 
   constructor(private readonly source: PythonSource) {
     this.#recorder = new Recorder(source.lines, true);
   }
 
   run(): Facts {
-    this.#all(this.source.root.children);
+    this.#visitAll(this.source.root.children);
     const facts = joinFragments([this.#recorder.finish()], BUILTINS);
     const starred = (name: string): boolean =>
-      this.#listed?.names.has(name) || ((this.#listed?.computed ?? true) && !name.startsWith("_"));
+      this.#allNames?.names.has(name) || ((this.#allNames?.computed ?? true) && !name.startsWith("_"));
     const declarations = facts.declarations.map((declaration) =>
       starred(declaration.name) ? declaration : { ...declaration, unstarred: true as const },
     );
     return { ...facts, declarations, open: DYNAMIC_NAMES.test(this.source.lines.text) || undefined };
   }
 
-  #all(nodes: readonly Syntax[]): void {
-    // Comprehensions are runs of siblings, in brackets of any kind or in a call.
+  #visitAll(nodes: readonly Syntax[]): void {
+    // A comprehension has no node of its own. It is a run of siblings, in brackets of any kind or in a call.
     const comprehension = nodes.some(({ type }) => type === "for");
     if (comprehension) this.#recorder.enter("block", nodes[0].start, nodes[nodes.length - 1].end);
-    this.#clauses(nodes);
+    this.#visitClauses(nodes);
     if (comprehension) this.#recorder.leave();
   }
 
-  /** Visits siblings, and binds those that follow `for` or `as`. */
-  #clauses(nodes: readonly Syntax[]): void {
+  /** Visits sibling nodes, and binds the names that follow `for` or `as`. */
+  #visitClauses(nodes: readonly Syntax[]): void {
     let binding: "for" | "as" | undefined;
     for (const [index, node] of nodes.entries()) {
       if (node.type === "for" || node.type === "as") binding = node.type;
@@ -83,20 +83,20 @@ class Extractor {
         break;
       case "CallExpression":
         this.#reference(children[0], this.source.callOf(children[1]));
-        this.#all(children[1].children);
+        this.#visitAll(children[1].children);
         if (/^__all__\.(append|extend)$/.test(this.source.dotted(children[0]) ?? ""))
-          this.#list([children[1]]);
+          this.#addToAll([children[1]]);
         break;
       case "UpdateStatement":
-        this.#all(children);
-        if (this.source.text(children[0]) === "__all__") this.#list(children.slice(2));
+        this.#visitAll(children);
+        if (this.source.text(children[0]) === "__all__") this.#addToAll(children.slice(2));
         break;
       case "AssignStatement":
         this.#assignment(node);
         break;
       case "NamedExpression":
         this.#bind(children[0], node, SHARED, {}, this.#recorder.functionScope);
-        this.#all(children.slice(1));
+        this.#visitAll(children.slice(1));
         break;
       case "ImportStatement":
         this.#import(node);
@@ -111,7 +111,7 @@ class Extractor {
         break;
       case "ScopeStatement":
         for (const name of childrenOf(node, "VariableName")) {
-          this.#outer.set(this.source.text(name), child(node, "global") && this.#recorder.top);
+          this.#outerScopes.set(this.source.text(name), child(node, "global") && this.#recorder.top);
         }
         break;
       case "IfStatement":
@@ -119,7 +119,7 @@ class Extractor {
       case "ForStatement":
       case "WhileStatement":
       case "MatchStatement":
-        this.#branches(node);
+        this.#conditionalStatement(node);
         break;
       case "CapturePattern":
       case "AttributePattern":
@@ -129,39 +129,39 @@ class Extractor {
       case "TypeDefinition":
         this.#bind(children[1], node, SHARED);
         this.#recorder.enter("block", node.start, node.end);
-        this.#all(children.slice(2));
+        this.#visitAll(children.slice(2));
         this.#recorder.leave();
         break;
       case "TypeParam":
         for (const name of childrenOf(node, "VariableName").slice(0, 1)) this.#bind(name, node, SHARED);
         break;
       default:
-        if (children.length > 0) this.#all(children);
+        if (children.length > 0) this.#visitAll(children);
     }
   }
 
   #reference(node: Syntax, call?: Call): void {
     const name = this.source.dotted(node);
     if (name !== undefined) this.#recorder.use(name, node.start, call);
-    else if (node.type === "MemberExpression") this.#all(node.children);
+    else if (node.type === "MemberExpression") this.#visitAll(node.children);
     else this.#visit(node);
   }
 
   #pattern(node: Syntax): void {
     const [first, ...rest] = node.children;
-    if (node.type === "KeywordPattern") this.#all(rest);
+    if (node.type === "KeywordPattern") this.#visitAll(rest);
     else if (node.type === "CapturePattern") this.#bind(first, node, SHARED);
     else this.#recorder.use(this.source.text(node).replace(/\s|\(\)$/g, ""), node.start);
   }
 
-  #branches(node: Syntax): void {
+  #conditionalStatement(node: Syntax): void {
     const [conditional, guarded] = [this.#conditional, this.#guarded];
     this.#conditional = true;
     const handlers = node.type === "TryStatement" ? splitAt(node.children, "except").slice(1) : [];
     this.#guarded ||= handlers.some(
       ([first]) => first.type === "Body" || IMPORT_ERRORS.test(this.source.text(first)),
     );
-    this.#clauses(node.children);
+    this.#visitClauses(node.children);
     [this.#conditional, this.#guarded] = [conditional, guarded];
   }
 
@@ -169,22 +169,23 @@ class Extractor {
     const parts = splitAt(node.children, "AssignOp");
     const value = parts.length > 1 ? (parts.pop() ?? []) : [];
     for (const target of parts.flat()) this.#target(target, node);
-    this.#all(value);
-    if (this.source.text(node.children[0]) === "__all__") this.#list(value);
+    this.#visitAll(value);
+    if (this.source.text(node.children[0]) === "__all__") this.#addToAll(value);
   }
 
-  /** Adds to `__all__`. Each assignment adds too, since it may stand in one arm of an `if`. */
-  #list(nodes: readonly Syntax[]): void {
+  /** Adds names to `__all__`. An assignment also only adds, since it may stand in one arm of an `if`. */
+  #addToAll(nodes: readonly Syntax[]): void {
     if (!this.#recorder.atTop) return;
-    this.#listed ??= { names: new Set(), computed: false };
+    this.#allNames ??= { names: new Set(), computed: false };
     for (const node of nodes) {
       if (node.type === "String")
-        this.#listed.names.add(this.source.text(node).replace(/^\w*["']+|["']+$/g, ""));
-      else if (node.type === "VariableName") this.#listed.computed = true;
-      else this.#list(node.children);
+        this.#allNames.names.add(this.source.text(node).replace(/^\w*["']+|["']+$/g, ""));
+      else if (node.type === "VariableName") this.#allNames.computed = true;
+      else this.#addToAll(node.children);
     }
   }
 
+  /** Binds the target of an assignment. Assigning to `self.name` declares a member of the class. */
   #target(node: Syntax, statement: Syntax): void {
     if (node.type === "VariableName") {
       this.#bind(node, statement, SHARED);
@@ -201,6 +202,7 @@ class Extractor {
     } else this.#visit(node);
   }
 
+  /** Defines the name `id`. At the top level or in a class, it also declares it, with `whole` as its text. */
   #bind(
     id: Syntax,
     whole: Syntax,
@@ -210,7 +212,7 @@ class Extractor {
   ): void {
     const recorder = this.#recorder;
     const name = this.source.text(id);
-    const scope = this.#outer.has(name) ? this.#outer.get(name) : given;
+    const scope = this.#outerScopes.has(name) ? this.#outerScopes.get(name) : given;
     if (!scope) return;
     recorder.define(name, id.start, claim, scope, outline.alias);
     const list =
@@ -251,8 +253,8 @@ class Extractor {
       const list = children.find(({ type }) => type === "ArgList");
       const name = source.joined(children.filter(({ type }) => type === "VariableName" || type === "."));
       this.#recorder.use(name, children[0].start, list && source.callOf(list));
-      this.#all(list?.children ?? []);
-      // Fields that must be passed by name are not followed.
+      this.#visitAll(list?.children ?? []);
+      // `kw_only` changes the signature in a way that is not followed, so the decorator counts as unknown.
       return list && source.text(list).includes("kw_only") ? "" : lastName(name);
     });
     const id = child(node, "VariableName") as Syntax;
@@ -279,10 +281,10 @@ class Extractor {
     };
   }
 
-  /** `self` is what the first parameter stands for. */
+  /** Visits a function or a lambda. `self` is what its first parameter stands for. */
   #function(node: Syntax, self?: Reference): void {
     const recorder = this.#recorder;
-    const saved = [this.#outer, this.#conditional] as const;
+    const saved = [this.#outerScopes, this.#conditional] as const;
     const parameters = itemsOf(child(node, "ParamList")).map((item) => {
       const at = item.findIndex(({ type }) => type === "VariableName");
       return { name: item[at] as Syntax | undefined, rest: item.slice(at + 1), plain: at === 0 };
@@ -292,7 +294,7 @@ class Extractor {
     const outside = [...parameters.flatMap(({ rest }) => rest), ...childrenOf(node, "TypeDef")];
     if (!generic) for (const part of outside) this.#visit(part);
     recorder.enter("function", node.start, node.end);
-    [this.#outer, this.#conditional] = [new Map(), false];
+    [this.#outerScopes, this.#conditional] = [new Map(), false];
     if (generic) for (const part of [generic, ...outside]) this.#visit(part);
     for (const [index, { name, plain }] of parameters.entries()) {
       if (name)
@@ -305,7 +307,7 @@ class Extractor {
         );
     }
     this.#visit(node.children[node.children.length - 1]);
-    [this.#outer, this.#conditional] = saved;
+    [this.#outerScopes, this.#conditional] = saved;
     recorder.leave();
   }
 
@@ -317,7 +319,7 @@ class Extractor {
     const saved = [this.#owner, this.#conditional] as const;
     const members: Declaration[] = [];
     recorder.enter("block", node.start, node.end);
-    this.#all([...childrenOf(node, "TypeParamList"), ...childrenOf(node, "ArgList")]);
+    this.#visitAll([...childrenOf(node, "TypeParamList"), ...childrenOf(node, "ArgList")]);
     recorder.enter("class", node.start, node.end);
     [this.#owner, this.#conditional] = [
       { name, scope: recorder.scope, isProtocol: heritage.isProtocol, members },

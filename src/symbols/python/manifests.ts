@@ -1,12 +1,14 @@
-/** The packages that `pyproject.toml` and `requirements.txt` declare. */
+/** Reads the packages that `pyproject.toml` and `requirements.txt` declare. */
+
 import { parse, TomlError } from "smol-toml";
+import { basename } from "../../git/path.ts";
 import { DoesNotParse } from "../facts.ts";
 import type { Config, Reader } from "../language.ts";
 import { fieldsOf, stringsIn } from "../loose.ts";
 
 const REQUIREMENT = /^\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[[(<>=!~;@#\\])/;
 
-/** Python treats `-`, `_` and `.` in a package's name alike, and ignores case. */
+/** Normalizes a package's name. Python treats `-`, `_` and `.` alike there, and ignores case. */
 export function normalName(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, "_");
 }
@@ -21,7 +23,7 @@ export const REQUIREMENTS: Reader<Config> = {
   }),
 };
 
-export const PYPROJECT: Reader<Config> = {
+const PYPROJECT: Reader<Config> = {
   id: "pyproject",
   read(text) {
     const toml = parseToml(text);
@@ -47,6 +49,14 @@ export const PYPROJECT: Reader<Config> = {
     return { dependencies: [...new Set(names)].map((name) => [name, lineOf(name)]) };
   },
 };
+
+/** Returns the reader for a path, if the file there declares packages. */
+export function manifestReader(path: string): Reader<Config> | undefined {
+  if (basename(path) === "pyproject.toml") return PYPROJECT;
+  return /(^|\/)([\w-]*requirements[\w.-]*|requirements\/[^/]+)\.(txt|in)$/.test(path)
+    ? REQUIREMENTS
+    : undefined;
+}
 
 function parseToml(text: string): Readonly<Record<string, unknown>> {
   try {

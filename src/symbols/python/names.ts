@@ -1,4 +1,5 @@
-import { wordSet } from "../recorder.ts";
+/** Well-known names of Python's built-ins and packages. */
+import { wordSet } from "../word-set.ts";
 
 export const BUILTINS = wordSet(`
   ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError
@@ -21,7 +22,7 @@ export const BUILTINS = wordSet(`
   staticmethod str sum super tuple type vars zip
 `);
 
-/** Packages whose module is not named after them, by that module. */
+/** Maps a module to its package, for the packages whose module has another name. */
 export const PACKAGES_BY_MODULE = new Map(
   Object.entries({
     attr: "attrs",
@@ -39,7 +40,7 @@ export const PACKAGES_BY_MODULE = new Map(
   }),
 );
 
-/** Packages that bring a newer module of the standard library to an older Python. Without them, it is still there. */
+/** Packages that backport a module of the standard library. Removing one leaves the module importable. */
 export const BACKPORTS = wordSet(
   "argparse asyncio configparser contextvars dataclasses ipaddress pathlib statistics typing",
 );

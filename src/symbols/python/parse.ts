@@ -4,7 +4,7 @@ import { child, itemsOf, parseSyntax, type Syntax } from "../lezer.ts";
 import type { Lines } from "../lines.ts";
 import { respellPython } from "./respell.ts";
 
-/** A Python file's syntax, and small questions about its nodes. */
+/** A parsed Python file, with helpers for reading its nodes. */
 export class PythonSource {
   readonly root: Syntax;
 
@@ -16,12 +16,12 @@ export class PythonSource {
     return this.lines.text.slice(start, end);
   }
 
-  /** The names and dots of an import or a decorator, without the space between them. */
+  /** Joins the names and dots of an import or a decorator, without the space between them. */
   joined(nodes: readonly Syntax[]): string {
     return nodes.map((node) => this.text(node)).join("");
   }
 
-  /** `a.b.c` for a chain of plain names. */
+  /** Returns `a.b.c` for a chain of plain names, and `undefined` for any other node. */
   dotted(node: Syntax | undefined): string | undefined {
     if (node?.type === "VariableName") return this.text(node);
     const [object, dot, property] = node?.type === "MemberExpression" ? node.children : [];
@@ -29,7 +29,7 @@ export class PythonSource {
     return head && `${head}.${this.text(property)}`;
   }
 
-  /** The same, looking through a subscript, as in `Generic[T]`. */
+  /** Returns the dotted name of a base class, ignoring a subscript such as the one in `Generic[T]`. */
   baseName(node: Syntax): string | undefined {
     return this.dotted(child(node, "Subscript") ? node.children[0] : node);
   }
@@ -42,11 +42,14 @@ export class PythonSource {
     return { count: items.length - keywords.length, keywords: keywords.length > 0 ? keywords : undefined };
   }
 
+  /** Whether an item of an argument list has the form `name=value`. */
   isKeyword(item: readonly Syntax[]): boolean {
     return item[1]?.type === "AssignOp" && this.text(item[1]) === "=";
   }
 
-  /** `bound` leaves out the first parameter, which a method's caller does not pass. */
+  /**
+   * Reads a parameter list. `bound` leaves out the first parameter, which a method's caller does not pass.
+   */
   signatureOf(list: Syntax | undefined, bound: boolean): Signature {
     const names: string[] = [];
     const keywords: [string, boolean][] = [];
@@ -57,7 +60,7 @@ export class PythonSource {
     const items = itemsOf(list);
     for (const [index, item] of items.entries()) {
       const [first] = item;
-      // The grammar leaves no node for the slash.
+      // The grammar has no node for the `/` that ends the positional-only parameters, so search the text.
       const gap = this.lines.text.slice(items[index - 1]?.at(-1)?.end ?? first.start, first.start);
       if (/^[^#]*\//m.test(gap)) names.fill("");
       const hasDefault = item.some(({ type }) => type === "AssignOp");

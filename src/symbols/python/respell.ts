@@ -8,9 +8,9 @@ const PIECES = [
 const PIECE = new RegExp(PIECES.map(({ source }) => source).join("|"), "gm");
 
 /**
- * Rewrites valid Python that Lezer's grammar refuses, and moves no offset. The grammar has no bare `yield`,
- * no `1.`, no `/` among a lambda's parameters, no empty class pattern, and few forms of `with`. So
- * `with a as b, c:` becomes `if a in b < c:`, and the extractor knows that `in` by the file's own text.
+ * Rewrites valid Python that Lezer's grammar refuses, without moving any offset. The grammar has no bare
+ * `yield`, no `1.`, no `/` among a lambda's parameters, no empty class pattern, and few forms of `with`. So
+ * `with a as b, c:` becomes `if a in b < c:`, and the extractor recognizes that `in` from the original text.
  */
 export function respellPython(text: string): string {
   let depth = 0;

@@ -1,0 +1,83 @@
+/** Writes one branch's entry in the report: its recommendation, its findings, and what is unknown about it. */
+import { displayPath } from "../../git/path.ts";
+import { recommend } from "../../t2c/decisions.ts";
+import type { Analysis } from "../analyze.ts";
+import { type AnalyzedBranch, gapsOf } from "../branch.ts";
+import { findingOf } from "../finding.ts";
+import { isBlindTo } from "../pair.ts";
+import { type Classified, laterOf, otherOf } from "./classify.ts";
+import type { ReportBranch } from "./schema.ts";
+
+/**
+ * `gapCandidates` must hold every branch whose pair with this one may be unknown because of an unread file.
+ */
+export function describeBranch(
+  { base }: Analysis,
+  branch: AnalyzedBranch,
+  pairs: readonly Classified[],
+  gapCandidates: readonly AnalyzedBranch[],
+): ReportBranch {
+  const classes = new Set(pairs.map(({ classification }) => classification));
+  const examined = new Set([branch, ...pairs.map((pair) => otherOf(pair, branch))]);
+  const semanticEvidence = gapsOf(branch).length > 0 ? "unknown" : "complete";
+  const unread = gapCandidates.find(
+    (other) => !examined.has(other) && (isBlindTo(other, branch) || isBlindTo(branch, other)),
+  );
+  if (unread) classes.add("unknown");
+  const { recommendation, reasons } = recommend({
+    aheadBy: branch.aheadBy,
+    behindBy: branch.behindBy,
+    baseTextualMerge: branch.merge,
+    baseSemanticConflict: branch.withBase.clashes.length > 0,
+    semanticEvidence,
+    hasChanges: branch.summary.changeCount > 0,
+    pairs: classes,
+    orderedAfter: pairs.some((pair) => laterOf(pair) === branch),
+  });
+  return {
+    name: branch.name,
+    headSha: branch.sha,
+    committedAt: new Date(1000 * branch.time).toISOString(),
+    mergeBaseSha: branch.mergeBase,
+    treeSha: branch.tree,
+    patchId: branch.patchId,
+    pullRequests: [...(branch.pullRequests ?? [])],
+    aheadBy: branch.aheadBy,
+    behindBy: branch.behindBy,
+    recommendation: branch.landed ? "stale" : recommendation,
+    reasons,
+    baseMerge: branch.merge,
+    baseConflicts: branch.conflicts.map(displayPath),
+    semanticEvidence,
+    findings: branch.withBase.clashes.map((clash) => findingOf(clash, base.name, branch.name)),
+    landed: branch.landed,
+    unknown: unknownsOf(branch, pairs, unread),
+  };
+}
+
+/**
+ * Lists what is unknown about the branch itself, and then one cause for each of its unknown pairs, since a
+ * pair may be all that keeps the branch from being ready.
+ */
+function unknownsOf(
+  branch: AnalyzedBranch,
+  pairs: readonly Classified[],
+  unread: AnalyzedBranch | undefined,
+): ReportBranch["unknown"] {
+  const own = [...(branch.unknown ? [branch.unknown] : []), ...gapsOf(branch)];
+  const sharedGap = (other: AnalyzedBranch) =>
+    gapsOf(branch).length > 0
+      ? undefined
+      : gapsOf(other).find(({ language }) => branch.summary.languages.includes(language));
+  const unknownPairs = pairs
+    .filter(({ classification }) => classification === "unknown")
+    .map((pair) => ({ other: otherOf(pair, branch), unknown: pair.merge.unknown ?? pair.gaps.at(0) }));
+  const shared = [...unknownPairs, ...(unread ? [{ other: unread, unknown: undefined }] : [])].flatMap(
+    ({ other, unknown = sharedGap(other) }) =>
+      unknown ? [{ path: unknown.path, why: `with ${other.name}: ${unknown.why}` }] : [],
+  );
+  const distinct = new Map(
+    [...own, ...shared].map(({ path, why }) => [`${path}\0${why}`, { path: displayPath(path), why }]),
+  );
+  return [...distinct.values()];
+}

@@ -1,0 +1,52 @@
+/** What one branch changes and uses. A change set is kept in the memo, so all of it is JSON. */
+import type { Gap } from "./gaps.ts";
+import type { Place } from "./places.ts";
+
+/** One file, declaration, package or sequence number that a branch changes or newly uses. */
+export interface KeyChange {
+  /** `file:<path>`, `symbol:<path>#<name>`, `package:<manifest>#<name>` or `sequence:<folder>#<n>`. */
+  readonly key: string;
+  readonly kind: "added" | "modified" | "removed";
+  /** Where the thing is declared. The evidence document cites these as records. */
+  readonly places: readonly Place[];
+  /** Where the thing is newly used. The evidence document cites these as relations. */
+  readonly uses: readonly Place[];
+}
+
+/** The small part of a change set that is held in memory for all branches at once. Its lists hold hashes. */
+export interface Summary {
+  readonly changeCount: number;
+  readonly gaps: readonly Gap[];
+  /** The languages in which the branch changes source. */
+  readonly languages: readonly string[];
+  /** Two branches can clash only when one `disturbs` something that the other `relies` on. */
+  readonly disturbs: readonly number[];
+  readonly relies: readonly number[];
+  /** Hashes of the change set's `offers`. */
+  readonly provides: readonly number[];
+  /** Hashes of the options of the change set's `wants`. */
+  readonly lacks: readonly number[];
+}
+
+/**
+ * A new use that the branch's own tree cannot resolve. A branch that offers one of the options must land
+ * first.
+ */
+export interface UnmetUse {
+  /** The key of the change that records the use. */
+  readonly key: string;
+  /** The keys that would each resolve the use. */
+  readonly options: readonly string[];
+}
+
+/** What one branch does to the tree that it starts from. */
+export interface ChangeSet {
+  readonly summary: Summary;
+  /** Holds one change for each key, and every changed file has a key. */
+  readonly changes: readonly KeyChange[];
+  readonly wants: readonly UnmetUse[];
+  /** The keys of the files and declarations that the branch adds, and that other branches could use. */
+  readonly offers: readonly string[];
+  /** Every file that uses something which this branch disturbs contains one of these words. */
+  readonly words: readonly string[];
+}

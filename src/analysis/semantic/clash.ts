@@ -1,0 +1,30 @@
+/** What the semantic rules return. Clashes are kept in the memo, so they are JSON. */
+import type { FindingKind } from "./finding-kinds.ts";
+import type { Gap } from "./gaps.ts";
+import type { Place } from "./places.ts";
+
+/** What one side did to cause a clash, and where. */
+export interface Deed extends Place {
+  /** The words that follow the branch's name in a sentence, such as "adds a use of it". */
+  readonly did: string;
+}
+
+/** A break that the merge has and neither side has alone. With the branches' names, it becomes a finding. */
+export interface Clash {
+  readonly kind: FindingKind;
+  /** The key of the assertion that both sides cite. */
+  readonly key: string;
+  readonly symbol: string;
+  readonly left: Deed;
+  readonly right: Deed;
+  /** The side that adds the broken use. It is unset when both sides declare something. */
+  readonly user?: "left" | "right";
+}
+
+/** The clashes of one merge, and the unread files that may hide others. */
+export interface Clashes {
+  readonly clashes: readonly Clash[];
+  readonly gaps: readonly Gap[];
+}
+
+export const NO_CLASHES: Clashes = { clashes: [], gaps: [] };
