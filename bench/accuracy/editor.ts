@@ -1,6 +1,6 @@
 /** Random edits of a real project. The recipes are built from these. */
 import type { Random } from "../oracle/random.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect } from "./dialects/dialect.ts";
 import { addToList, append, type Block, blocksOf, editAll, type Files, replaceBlock, word } from "./files.ts";
 
 /** Thrown when the project has no place for an edit. Another random draw may find one. */
@@ -36,7 +36,7 @@ export class Editor {
   }
 
   /** Picks a declaration whose text matches `pattern`, other than the one named `except`. */
-  holder(pattern: RegExp, except: string, files = this.files): Block {
+  declarationWith(pattern: RegExp, except: string, files = this.files): Block {
     return this.pick(
       this.blocks(files).filter(({ name, text }) => name !== except && text.search(pattern) >= 0),
     );
@@ -52,13 +52,13 @@ export class Editor {
   /** Adds a use of the declaration: a copy of code that mentions it, or a new file that imports it. */
   use(block: Block): Files {
     return this.random.percent(60)
-      ? this.copy(this.holder(word(block.name), block.name))
+      ? this.copy(this.declarationWith(word(block.name), block.name))
       : this.dialect.importer(this.files, block, this.random);
   }
 
   /** Adds a call of the function, by copying code that calls it. */
   call({ name }: Block, files = this.files): Files {
-    return this.copy(this.holder(callOf(name), name, files), files);
+    return this.copy(this.declarationWith(callOf(name), name, files), files);
   }
 
   /** Renames a word in every source file, as an editor's search and replace would. */

@@ -3,9 +3,9 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, utime
 import { join } from "node:path";
 import { scratchFolder } from "../../cli/scratch.ts";
 import type { Git } from "../oracle/git.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect } from "./dialects/dialect.ts";
 
-export interface Court {
+export interface JudgeOptions {
   readonly dialect: Dialect;
   /** The clone whose `node_modules` the compiler may use. */
   readonly clone: string;
@@ -21,7 +21,7 @@ export class Judge {
 
   constructor(
     private readonly git: Git,
-    private readonly options: Court,
+    private readonly options: JudgeOptions,
   ) {
     mkdirSync(this.#folder);
     const modules = join(options.clone, "node_modules");
@@ -36,7 +36,7 @@ export class Judge {
     return this.options.dialect.checkedFiles(this.#folder);
   }
 
-  /** The errors of `revision` that none of the `others` has. A real project may have some to begin with. */
+  /** Returns the errors of `revision` that none of the `others` has. A project may start with some. */
   newErrors(revision: string, ...others: string[]): string[] {
     const known = new Set(others.flatMap((other) => this.#errors(other)));
     return this.#errors(revision).filter((error) => !known.has(error));

@@ -8,13 +8,13 @@ import type { Report } from "../../src/analysis/report/schema.ts";
 import { BASE, layOut } from "../layout.ts";
 import { Git, requireCurrentGit } from "../oracle/git.ts";
 import { Rig } from "../rig.ts";
-import { GO } from "./go.ts";
+import { GO } from "./dialects/go.ts";
+import { PYTHON } from "./dialects/python.ts";
+import { typescript } from "./dialects/typescript.ts";
 import { Judge } from "./judge.ts";
 import { checkOpenWork } from "./open-work.ts";
 import { drawPairs, type JudgedPair } from "./pairs.ts";
-import { PYTHON } from "./python.ts";
 import { score } from "./score.ts";
-import { typescript } from "./typescript.ts";
 
 const USAGE = `Usage: npm run bench:accuracy -- <clone> [options]
 

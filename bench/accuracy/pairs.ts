@@ -3,7 +3,7 @@ import type { File } from "../../cli/fast-import.ts";
 import { BASE } from "../layout.ts";
 import type { Git } from "../oracle/git.ts";
 import { Random } from "../oracle/random.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect } from "./dialects/dialect.ts";
 import { Editor, NoPlace } from "./editor.ts";
 import { editAll, type Files } from "./files.ts";
 import type { Judge } from "./judge.ts";
@@ -49,7 +49,7 @@ export function* drawPairs(git: Git, judge: Judge, dialect: Dialect, seed: numbe
 /** Returns the merge's errors, or `undefined` when a side is empty, fails to compile alone, or conflicts. */
 function tryPair(git: Git, judge: Judge, editor: Editor, recipe: Recipe, name: string): string[] | undefined {
   try {
-    const { base = editor.files, left, right } = recipe.tell(editor);
+    const { base = editor.files, left, right } = recipe.build(editor);
     const sides = Object.entries({ left, right }).map(([side, files]) => ({
       branch: `${name}/${side}`,
       files: changes(base, files),

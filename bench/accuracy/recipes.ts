@@ -4,7 +4,7 @@
 import type { Editor } from "./editor.ts";
 import { append, edit, type Files, replaceBlock, word, write } from "./files.ts";
 
-export interface Story {
+export interface EditPair {
   /** The project with whatever it gains before the two sides fork. */
   readonly base?: Files;
   readonly left: Files;
@@ -15,11 +15,11 @@ export interface Recipe {
   readonly title: string;
   /** The kind of finding that the recipe's breaks call for. It is unset when no kind covers them. */
   readonly kind?: string;
-  tell(editor: Editor): Story;
+  build(editor: Editor): EditPair;
 }
 
-function recipes(rows: readonly (readonly [string, Recipe["tell"], string?])[]): Recipe[] {
-  return rows.map(([title, tell, kind]) => ({ title, tell, kind }));
+function recipes(rows: readonly (readonly [string, Recipe["build"], string?])[]): Recipe[] {
+  return rows.map(([title, build, kind]) => ({ title, build, kind }));
 }
 
 export const BREAKING = recipes([
@@ -42,7 +42,7 @@ export const HARMLESS = recipes([
   ["add an optional parameter, and call", (editor) => parameterAndCall(editor, "optional")],
   ["rename but keep the old name, and use", renameWithAlias],
   ["move a module but keep it reachable, and import it", (editor) => moveAndImport(editor, true)],
-  ["rename, and declare the name in another module", renameAndStranger],
+  ["rename, and declare the name in another module", renameAndUnrelated],
   ["add two names to one file", (editor) => twoNames(editor, "otherProbe")],
   ["add an optional member, and implement", (editor) => memberAndImplementer(editor, false)],
   ["rename, and copy a neighbour", renameAndNeighbour],
@@ -53,12 +53,12 @@ export const HARMLESS = recipes([
   ["number two migrations apart", (editor) => twoMigrations(editor, 3)],
 ]);
 
-function renameAndUse(editor: Editor): Story {
+function renameAndUse(editor: Editor): EditPair {
   const block = editor.symbol();
   return { left: editor.rename(block.name), right: editor.use(block) };
 }
 
-function hideAndUse(editor: Editor): Story {
+function hideAndUse(editor: Editor): EditPair {
   const { files, dialect, random } = editor;
   const original = editor.symbol();
   const base = editor.insert(
@@ -71,7 +71,7 @@ function hideAndUse(editor: Editor): Story {
   return { base, left, right: dialect.importer(base, block, random) };
 }
 
-function dropImport(editor: Editor): Story {
+function dropImport(editor: Editor): EditPair {
   const { files, dialect } = editor;
   const { path } = editor.symbol();
   const user = (name: string): string => dialect.define(name, "n", dialect.standard.use);
@@ -79,30 +79,30 @@ function dropImport(editor: Editor): Story {
   return { base, left: files, right: append(base, path, user("probe")) };
 }
 
-function parameterAndCall(editor: Editor, kind: "required" | "optional"): Story {
+function parameterAndCall(editor: Editor, kind: "required" | "optional"): EditPair {
   const block = editor.function();
   return { left: editor.addParameter(block, kind), right: editor.call(block) };
 }
 
-function removeParameter(editor: Editor): Story {
+function removeParameter(editor: Editor): EditPair {
   const block = editor.function();
   const base = editor.addParameter(block, "required");
   return { base, left: editor.files, right: editor.call(block, base) };
 }
 
-function sameParameter(editor: Editor): Story {
+function sameParameter(editor: Editor): EditPair {
   const block = editor.function();
   const left = editor.addParameter(block, "required");
   return { left, right: editor.call(block, left) };
 }
 
-function moveAndImport(editor: Editor, forward: boolean): Story {
+function moveAndImport(editor: Editor, forward: boolean): EditPair {
   const { files, dialect, random } = editor;
   const block = editor.symbol();
   return { left: dialect.move(files, block.path, forward), right: dialect.importer(files, block, random) };
 }
 
-function twoNames(editor: Editor, second: string): Story {
+function twoNames(editor: Editor, second: string): EditPair {
   const { files, dialect, random } = editor;
   const { path } = editor.symbol();
   const code = dialect.define(second, "n", "n + 2");
@@ -113,7 +113,7 @@ function twoNames(editor: Editor, second: string): Story {
   };
 }
 
-function memberAndImplementer(editor: Editor, required: boolean): Story {
+function memberAndImplementer(editor: Editor, required: boolean): EditPair {
   const { files, dialect, random } = editor;
   const claim = /^[^{]*class [^{]* implements (\w+)/;
   const real = editor.blocks().filter(({ text }) => claim.test(text));
@@ -130,14 +130,14 @@ function memberAndImplementer(editor: Editor, required: boolean): Story {
   return { base, left, right: append(base, path, dialect.implementer("Contract")) };
 }
 
-function removePackage(editor: Editor, imported: boolean): Story {
+function removePackage(editor: Editor, imported: boolean): EditPair {
   const { files, dialect } = editor;
   const base = edit(files, dialect.manifest, dialect.addSpare);
   const code = imported ? dialect.importSpare : dialect.importSpare.replace(/^/gm, `${dialect.comment} `);
   return { base, left: files, right: dialect.sibling(base, editor.symbol().path, "probe", code) };
 }
 
-function twoMigrations({ files, random }: Editor, second: number): Story {
+function twoMigrations({ files, random }: Editor, second: number): EditPair {
   const digits = random.between(1, 4);
   const add = (to: Files, number: number, name: string): Files =>
     write(
@@ -149,13 +149,16 @@ function twoMigrations({ files, random }: Editor, second: number): Story {
   return { base, left: add(base, 2, "orders"), right: add(base, second, "invoices") };
 }
 
-function renameMethod(editor: Editor): Story {
+function renameMethod(editor: Editor): EditPair {
   const text = editor.checked.map((path) => editor.files.get(path)).join("\n");
   const name = editor.pick([...text.matchAll(editor.dialect.method)]).groups?.name ?? "";
-  return { left: editor.rename(name), right: editor.copy(editor.holder(new RegExp(`\\.${name}\\(`), name)) };
+  return {
+    left: editor.rename(name),
+    right: editor.copy(editor.declarationWith(new RegExp(`\\.${name}\\(`), name)),
+  };
 }
 
-function changeType(editor: Editor): Story {
+function changeType(editor: Editor): EditPair {
   const { dialect } = editor;
   const { path } = editor.symbol();
   const before = dialect.define("measure", "n", "n");
@@ -164,7 +167,7 @@ function changeType(editor: Editor): Story {
   return { base, left, right: append(base, path, dialect.define("probe", "n", "measure(n)")) };
 }
 
-function renameAndHomonym(editor: Editor): Story {
+function renameAndHomonym(editor: Editor): EditPair {
   const { path, name } = editor.symbol();
   return {
     left: editor.rename(name),
@@ -172,7 +175,7 @@ function renameAndHomonym(editor: Editor): Story {
   };
 }
 
-function renameAndComment(editor: Editor): Story {
+function renameAndComment(editor: Editor): EditPair {
   const { path, name } = editor.symbol();
   return {
     left: editor.rename(name),
@@ -180,14 +183,14 @@ function renameAndComment(editor: Editor): Story {
   };
 }
 
-function renameAndStranger(editor: Editor): Story {
+function renameAndUnrelated(editor: Editor): EditPair {
   const { files, dialect } = editor;
   const { path, name } = editor.symbol();
   const code = `${dialect.define(name, "n", "n")}\n\n${dialect.define("probe", "n", `${name}(n)`)}`;
-  return { left: editor.rename(name), right: dialect.stranger(files, path, code) };
+  return { left: editor.rename(name), right: dialect.unrelatedFile(files, path, code) };
 }
 
-function renameWithAlias(editor: Editor): Story {
+function renameWithAlias(editor: Editor): EditPair {
   const block = editor.symbol();
   const renamed = editor.rename(block.name);
   const moved = editor.pick(editor.blocks(renamed).filter(({ name }) => name === `${block.name}Renamed`));
@@ -195,13 +198,13 @@ function renameWithAlias(editor: Editor): Story {
   return { left, right: editor.dialect.importer(editor.files, block, editor.random) };
 }
 
-function renameAndNeighbour(editor: Editor): Story {
+function renameAndNeighbour(editor: Editor): EditPair {
   const { path, name } = editor.symbol();
   const neighbour = editor.symbol((block) => block.path === path && !word(name).test(block.text));
   return { left: editor.rename(name), right: editor.copy(neighbour) };
 }
 
-function editAndCall(editor: Editor): Story {
+function editAndCall(editor: Editor): EditPair {
   const block = editor.function();
   const edited = block.text.replace(/\n\s+(?=return )/, `$&${editor.dialect.comment} The result.$&`);
   return { left: replaceBlock(editor.files, block, edited), right: editor.call(block) };

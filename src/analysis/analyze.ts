@@ -10,16 +10,16 @@ import type { Work } from "../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { RepoConfig } from "../settings/repo-config.ts";
 import { compareText } from "../util/collections.ts";
-import type { AnalyzedBranch } from "./branch.ts";
+import type { AnalyzedBranch } from "./analyzed-branch.ts";
 import { analyzeSemantics } from "./branch-semantics.ts";
-import { cardsOf } from "./cards.ts";
+import { cardsOf } from "./branches/cards.ts";
+import { selectBranches } from "./branches/select-branches.ts";
 import { compareWithBase } from "./compare-with-base.ts";
 import type { Omission } from "./omission.ts";
 import type { AnalysisOptions } from "./options.ts";
-import { type AnalyzedPair, examinePair } from "./pair.ts";
+import { type AnalyzedPair, analyzePair } from "./pairs/analyze-pair.ts";
+import { findRelatedPairs } from "./pairs/related-pairs.ts";
 import { pullNumbersOf } from "./pull-requests.ts";
-import { relate } from "./relate.ts";
-import { selectBranches } from "./select-branches.ts";
 
 export interface Analysis {
   readonly base: BranchHead;
@@ -47,12 +47,12 @@ export async function* analyzeBranches(
     pullRequests: pulls.get(branch.name),
     card: cards.get(branch.name),
   }));
-  const { kept, related, omitted } = relate(branches);
+  const { kept, related, omitted } = findRelatedPairs(branches);
   const inOrder = related.toSorted((a, b) => byName(a.left, b.left) || byName(a.right, b.right));
   return {
     base,
     branches: kept.toSorted(byName),
-    pairs: yield* repo.each("merging pairs", inOrder, (pair) => examinePair(repo, base, pair)),
+    pairs: yield* repo.each("merging pairs", inOrder, (pair) => analyzePair(repo, base, pair)),
     omitted: [...selection.omitted, ...omitted].sort(byName),
   };
 }

@@ -3,12 +3,12 @@ import { type Merged, merge } from "../git/merge/merge.ts";
 import type { Oid } from "../git/object.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { TextualMerge } from "../t2c/evidence.ts";
-import { footprintOf } from "./footprint.ts";
-import { patchBetween, type SignedPatch } from "./patch.ts";
+import { footprintOf } from "./base/merge-footprint.ts";
+import { patchBetween, type SignedPatch } from "./base/signed-patch.ts";
 import type { TouchHashes } from "./touch-index.ts";
 
 /** The path at which a merge could not be decided, and the reason. */
-export interface Unknown {
+export interface UndecidedPath {
   readonly path: string;
   readonly why: string;
 }
@@ -23,7 +23,7 @@ export interface BaseStatus {
   readonly patch: SignedPatch | null;
   readonly merge: TextualMerge;
   readonly conflicts: readonly string[];
-  readonly unknown?: Unknown;
+  readonly unknown?: UndecidedPath;
   /**
    * The branch's changes are the difference between these two trees: the base and the merge when that is
    * clean, and otherwise the merge base and the head.

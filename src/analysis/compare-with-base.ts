@@ -1,9 +1,9 @@
 import type { Work } from "../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import { groupBy } from "../util/collections.ts";
+import type { ComparedBranch } from "./analyzed-branch.ts";
+import { findCherryPicked } from "./base/cherry-picks.ts";
 import { type BaseStatus, baseStatusOf } from "./base-status.ts";
-import type { ComparedBranch } from "./branch.ts";
-import { findPicked } from "./picks.ts";
 import type { Landed } from "./report/schema.ts";
 
 /** Compares each branch with the base, and finds out whether its work has already landed there. */
@@ -18,7 +18,7 @@ export async function* compareWithBase(
       ? [{ head: heads[index], patch: status.patch }]
       : [],
   );
-  const picked = yield* findPicked(repo, base, candidates);
+  const picked = yield* findCherryPicked(repo, base, candidates);
   const ambiguous = ambiguousPatchIds(statuses);
   return statuses.map((status, index) => ({
     ...heads[index],

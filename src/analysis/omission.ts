@@ -7,7 +7,7 @@ export interface Omission {
 const UNRELATED = "It shares no history with";
 
 /** Returns the omission of a branch that shares no history with the base. */
-export function unrelated(name: string, base: string): Omission {
+export function unrelatedOmission(name: string, base: string): Omission {
   return { name, why: `${UNRELATED} ${base}.` };
 }
 

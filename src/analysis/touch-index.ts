@@ -1,3 +1,4 @@
+/** Finds the branches that touch the same things, without comparing every pair. */
 import { obtain } from "../util/collections.ts";
 
 /**
@@ -19,7 +20,7 @@ export class TouchIndex<Item> {
     for (const hash of relies) obtain(this.#relying, hash, () => []).push(item);
   }
 
-  meeting({ disturbs, relies }: TouchHashes): Set<Item> {
+  overlapping({ disturbs, relies }: TouchHashes): Set<Item> {
     const found = new Set<Item>();
     for (const hash of disturbs) for (const item of this.#relying.get(hash) ?? []) found.add(item);
     for (const hash of relies) for (const item of this.#disturbing.get(hash) ?? []) found.add(item);

@@ -28,13 +28,13 @@ export interface Signature {
 }
 
 /** The arguments of a call. A call that spreads a list cannot be counted, and is recorded as a plain use. */
-export interface Call {
+export interface CallArguments {
   readonly count: number;
   readonly keywords?: readonly string[];
 }
 
 /** The members of an interface or class. */
-export interface Shape {
+export interface TypeShape {
   /** The members that an implementer must have, each with its line. */
   readonly requires: readonly (readonly [name: string, line: number])[];
   /** The members that a subtype inherits from this type. */
@@ -62,44 +62,44 @@ export interface Declaration {
    * Unset when the signatures are not known. Empty for a declaration that is never called, such as a type.
    */
   readonly signatures?: readonly Signature[];
-  readonly shape?: Shape;
+  readonly shape?: TypeShape;
   /** Everything that a namespace or enum holds. */
   readonly children?: readonly Declaration[];
 }
 
 /** A class or value that claims to implement a type. */
-export interface Implementer extends Shape {
+export interface Implementer extends TypeShape {
   readonly name: string;
 }
 
 /** All the places where a file uses one thing in one way. */
 export interface Use extends Reference {
-  readonly call?: Call;
+  readonly call?: CallArguments;
   /** Set when the use is a claim to implement the named type. */
   readonly implementer?: Implementer;
   readonly sites: readonly Site[];
 }
 
 /** An import of all of a module's names: `export * from`, `from … import *` or Go's dot import. */
-export interface Star {
+export interface StarImport {
   readonly module: string;
   readonly line: number;
   readonly only?: "inside" | "outside";
 }
 
 /** A name defined twice in one scope, class or map, where that is a mistake. */
-export interface Repeat {
+export interface RepeatedName {
   readonly name: string;
   readonly lines: readonly [first: number, second: number];
 }
 
-export interface Facts {
+export interface FileFacts {
   /** The top-level declarations, and the members of top-level types. */
   readonly declarations: readonly Declaration[];
-  readonly stars: readonly Star[];
+  readonly stars: readonly StarImport[];
   /** Leaves out the uses of locals and of the language's own globals. */
   readonly uses: readonly Use[];
-  readonly repeats: readonly Repeat[];
+  readonly repeats: readonly RepeatedName[];
   /** A hash of each name in each scope, used to notice that a local or a member was added or removed. */
   readonly names: readonly number[];
   /** Set when the file may export more names than its source shows. */
@@ -125,7 +125,7 @@ export function siteHash(site: Site): number {
 }
 
 /** Separates a type from its member. `Type:` alone stands for a value of that type, such as `this`. */
-export const MEMBER = ":";
+export const MEMBER_SEPARATOR = ":";
 
 export function firstName(dotted: string): string {
   const end = dotted.search(/[.:]/);
@@ -133,17 +133,17 @@ export function firstName(dotted: string): string {
 }
 
 export function joinNames(first: string, second: string): string {
-  return first && second && !first.endsWith(MEMBER) ? `${first}.${second}` : first + second;
+  return first && second && !first.endsWith(MEMBER_SEPARATOR) ? `${first}.${second}` : first + second;
 }
 
 /** Appends `rest`, the tail of another dotted name with its leading separator, to `name`. */
 export function withRest(name: string, rest: string): string {
-  return rest.startsWith(MEMBER) ? name + rest : joinNames(name, rest.slice(1));
+  return rest.startsWith(MEMBER_SEPARATOR) ? name + rest : joinNames(name, rest.slice(1));
 }
 
 /** Returns a name as a person writes it: `Type.member` for `Type:member`. */
-export function spelled(name: string): string {
-  return name.replace(MEMBER, ".");
+export function displayName(name: string): string {
+  return name.replace(MEMBER_SEPARATOR, ".");
 }
 
 /** Returns a key that is equal for two uses of the same thing in the same way, wherever they stand. */

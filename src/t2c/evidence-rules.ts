@@ -1,7 +1,7 @@
 /** Checks the rules that span several fields, in submitted evidence that already fits the schema. */
 import { Problem } from "../util/problem.ts";
 import { areTwins, isOrdered } from "./decisions.ts";
-import type { AssertionChange, Candidate, Citations, Evidence, Pair } from "./evidence.ts";
+import type { AssertionChange, Candidate, Citations, Evidence, EvidencePair } from "./evidence.ts";
 
 export const INVALID_EVIDENCE = "invalid_evidence";
 
@@ -60,7 +60,7 @@ function sideOf(candidate: Candidate, field: string): Side {
   };
 }
 
-function checkPair(pair: Pair, left: Side, right: Side, field: string): void {
+function checkPair(pair: EvidencePair, left: Side, right: Side, field: string): void {
   checkConflict(pair.semanticConflict, [left, right], `${field}.semanticConflict`);
   checkOrdering(pair, left, right, field);
   const conflicts = pair.textualMerge === "conflict" || pair.semanticConflict.assertionIds.length > 0;
@@ -86,7 +86,12 @@ function checkConflict(conflict: Citations, sides: readonly Side[], field: strin
   }
 }
 
-function checkOrdering({ ordering, orderingEvidence }: Pair, left: Side, right: Side, field: string): void {
+function checkOrdering(
+  { ordering, orderingEvidence }: EvidencePair,
+  left: Side,
+  right: Side,
+  field: string,
+): void {
   for (const [list, known] of [
     ["assertionIds", "changes"],
     ["recordIds", "recordIds"],

@@ -79,7 +79,7 @@ export const Candidate = z.strictObject({
   baseSemanticConflict: Citations,
 });
 
-export const Pair = z.strictObject({
+export const EvidencePair = z.strictObject({
   left: z.string().max(PATH_CHARACTERS_MAX),
   right: z.string().max(PATH_CHARACTERS_MAX),
   textualMerge: TextualMerge,
@@ -105,7 +105,7 @@ export const Evidence = z
       .refine((version) => version === version.trim(), "must not start or end with white space"),
     base: Base,
     candidates: boundedList(Candidate, DOCUMENT_BRANCHES_MAX),
-    pairs: boundedList(Pair, PAIRS_MAX),
+    pairs: boundedList(EvidencePair, PAIRS_MAX),
   })
   .meta({ id: "Evidence" });
 
@@ -115,5 +115,5 @@ export type Ordering = z.infer<typeof Ordering>;
 export type Citations = z.infer<typeof Citations>;
 export type AssertionChange = z.infer<typeof AssertionChange>;
 export type Candidate = z.infer<typeof Candidate>;
-export type Pair = z.infer<typeof Pair>;
+export type EvidencePair = z.infer<typeof EvidencePair>;
 export type Evidence = z.infer<typeof Evidence>;

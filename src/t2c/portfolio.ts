@@ -1,7 +1,7 @@
 /** The schema of `t2c.branch/v1`, the portfolio document, a format of the todo2code project. */
 import { z } from "zod";
 import { CLASSIFICATIONS, REASONS, RECOMMENDATIONS } from "./decisions.ts";
-import { Base, Candidate, Count, Fingerprint, Pair, Sha } from "./evidence.ts";
+import { Base, Candidate, Count, EvidencePair, Fingerprint, Sha } from "./evidence.ts";
 
 export const PORTFOLIO_VERSION = "t2c.branch/v1";
 
@@ -17,7 +17,7 @@ export const ProjectedCandidate = Candidate.omit({ assertionChanges: true }).ext
   reasons: z.array(z.enum(REASONS)),
 });
 
-export const Interaction = Pair.extend({
+export const Interaction = EvidencePair.extend({
   id: z.string(),
   baseSha: Sha,
   leftHeadSha: Sha,

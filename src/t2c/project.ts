@@ -18,7 +18,7 @@ import {
   RECOMMENDATIONS,
   recommend,
 } from "./decisions.ts";
-import type { Candidate, Citations, Evidence, Ordering, Pair } from "./evidence.ts";
+import type { Candidate, Citations, Evidence, EvidencePair, Ordering } from "./evidence.ts";
 import { jsonChunks } from "./json-chunks.ts";
 import { type Interaction, PORTFOLIO_VERSION, type Portfolio, type ProjectedCandidate } from "./portfolio.ts";
 
@@ -125,7 +125,11 @@ function findSharedAssertions(branches: readonly Branch[]): void {
 }
 
 /** Projects one pair, and records its classification and ordering on both of its branches. */
-function projectPair(pair: Pair, branches: ReadonlyMap<string, Branch>, baseSha: string): Interaction {
+function projectPair(
+  pair: EvidencePair,
+  branches: ReadonlyMap<string, Branch>,
+  baseSha: string,
+): Interaction {
   const swap = pair.left > pair.right;
   const left = swap ? pair.right : pair.left;
   const right = swap ? pair.left : pair.right;

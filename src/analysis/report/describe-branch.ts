@@ -2,26 +2,29 @@
 import { displayPath } from "../../git/path.ts";
 import { recommend } from "../../t2c/decisions.ts";
 import type { Analysis } from "../analyze.ts";
-import { type AnalyzedBranch, gapsOf } from "../branch.ts";
+import { type AnalyzedBranch, gapsOf } from "../analyzed-branch.ts";
 import { findingOf } from "../finding.ts";
-import { isBlindTo } from "../pair.ts";
-import { type Classified, laterOf, otherOf } from "./classify.ts";
+import { hasGapInSharedLanguage } from "../pairs/analyze-pair.ts";
+import { type ClassifiedPair, laterOf, otherOf } from "./classify-pairs.ts";
 import type { ReportBranch } from "./schema.ts";
 
 /**
+ * Describes a branch, given its analyzed pairs.
  * `gapCandidates` must hold every branch whose pair with this one may be unknown because of an unread file.
  */
 export function describeBranch(
   { base }: Analysis,
   branch: AnalyzedBranch,
-  pairs: readonly Classified[],
+  pairs: readonly ClassifiedPair[],
   gapCandidates: readonly AnalyzedBranch[],
 ): ReportBranch {
   const classes = new Set(pairs.map(({ classification }) => classification));
   const examined = new Set([branch, ...pairs.map((pair) => otherOf(pair, branch))]);
   const semanticEvidence = gapsOf(branch).length > 0 ? "unknown" : "complete";
   const unread = gapCandidates.find(
-    (other) => !examined.has(other) && (isBlindTo(other, branch) || isBlindTo(branch, other)),
+    (other) =>
+      !examined.has(other) &&
+      (hasGapInSharedLanguage(other, branch) || hasGapInSharedLanguage(branch, other)),
   );
   if (unread) classes.add("unknown");
   const { recommendation, reasons } = recommend({
@@ -61,7 +64,7 @@ export function describeBranch(
  */
 function unknownsOf(
   branch: AnalyzedBranch,
-  pairs: readonly Classified[],
+  pairs: readonly ClassifiedPair[],
   unread: AnalyzedBranch | undefined,
 ): ReportBranch["unknown"] {
   const own = [...(branch.unknown ? [branch.unknown] : []), ...gapsOf(branch)];

@@ -4,7 +4,7 @@ import type { Work } from "../../jobs/work.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import { compareText, obtain } from "../../util/collections.ts";
-import type { AnalyzedBranch } from "../branch.ts";
+import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import type { Report } from "./schema.ts";
 
 const HOT_FILES_MAX = 20;

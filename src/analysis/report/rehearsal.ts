@@ -3,13 +3,13 @@ import { displayPath } from "../../git/path.ts";
 import type { Work } from "../../jobs/work.ts";
 import { MIB } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { conflictsOf } from "../base-status.ts";
-import type { AnalyzedBranch } from "../branch.ts";
 import { changeSetOf } from "../branch-semantics.ts";
-import { TrialMerges } from "../landing.ts";
-import { findClashes } from "../semantic/clashes.ts";
+import { findClashes } from "../semantic/find-clashes.ts";
 import { TouchIndex } from "../touch-index.ts";
-import { hold } from "./holds.ts";
+import { TrialMerges } from "../trial-merges.ts";
+import { hold } from "./hold-reasons.ts";
 import { inWords } from "./phrases.ts";
 import type { Held } from "./schema.ts";
 
@@ -50,7 +50,7 @@ export class Rehearsal {
 
   #tryMerge(branch: AnalyzedBranch): Oid | Held {
     const { base, tree } = this;
-    const overlapping = [...this.#textual.meeting(branch.footprint)];
+    const overlapping = [...this.#textual.overlapping(branch.footprint)];
     // Only a branch that shares commits with this one can change their merge base.
     const sharingCommits = overlapping.filter(({ roots }) =>
       roots.some((root) => branch.roots.includes(root)),
@@ -76,7 +76,7 @@ export class Rehearsal {
         overlapping,
       );
     }
-    const suspects = [...this.#semantic.meeting(branch.summary)];
+    const suspects = [...this.#semantic.overlapping(branch.summary)];
     const symbols = suspects.length > 0 ? this.#clashingSymbols(branch, merged.tree) : [];
     if (symbols.length === 0) return merged.tree;
     return hold(

@@ -1,9 +1,9 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
 import { obtain, sortedSet } from "../../util/collections.ts";
 import { distinctHashes } from "../../util/hash.ts";
-import type { ChangeSet, KeyChange, UnmetUse } from "./change-set-types.ts";
-import { type Gap, limitGaps } from "./gaps.ts";
-import type { Place } from "./places.ts";
+import type { ChangeSet, KeyChange, UnmetUse } from "./change-set.ts";
+import { type EvidenceGap, limitGaps } from "./gaps.ts";
+import type { SourcePlace } from "./places.ts";
 
 /** How many places are cited for one key. A generated file may use one name on every line. */
 const PLACES_MAX = 16;
@@ -12,30 +12,31 @@ const WORDS_MAX = 256;
 
 interface MutableChange extends KeyChange {
   kind: KeyChange["kind"];
-  readonly places: Place[];
-  readonly uses: Place[];
+  readonly places: SourcePlace[];
+  readonly uses: SourcePlace[];
 }
 
 /** Collects the parts of a `ChangeSet`, and applies its size limits. */
 export class ChangeSetBuilder {
+  /** What the branch may break for others. These fields become those of `ChangeSet` and its summary. */
   readonly disturbs = new Set<string>();
   readonly relies = new Set<string>();
   readonly words = new Set<string>();
   readonly offers = new Set<string>();
   readonly languages = new Set<string>();
-  readonly gaps = new Map<string, Gap>();
+  readonly gaps = new Map<string, EvidenceGap>();
   readonly #changes = new Map<string, MutableChange>();
   readonly #wants = new Map<string, UnmetUse>();
 
   /** Records that the branch adds, modifies or removes the thing that `key` names. */
-  change(key: string, kind: KeyChange["kind"], place: Place): void {
+  addChange(key: string, kind: KeyChange["kind"], place: SourcePlace): void {
     const change = this.#changeFor(key);
     change.kind = kind;
     if (change.places.length < PLACES_MAX) change.places.push(place);
   }
 
   /** Records new uses of the thing that `key` names. */
-  use(key: string, places: readonly Place[]): void {
+  addUse(key: string, places: readonly SourcePlace[]): void {
     const { uses } = this.#changeFor(key);
     uses.push(...places.slice(0, PLACES_MAX - uses.length));
   }
@@ -44,13 +45,13 @@ export class ChangeSetBuilder {
    * Records a use that resolves to nothing. Adding any key in `options` would resolve it, and `key` is the
    * likeliest of them.
    */
-  want(key: string, options: readonly string[], places: readonly Place[]): void {
-    this.use(key, places);
+  addUnmetUse(key: string, options: readonly string[], places: readonly SourcePlace[]): void {
+    this.addUse(key, places);
     this.#wants.set(key, { key, options: sortedSet([...options, ...(this.#wants.get(key)?.options ?? [])]) });
   }
 
   /** Records something over which any two branches can clash, such as a name that both add. */
-  contest(subject: string): void {
+  addContested(subject: string): void {
     this.disturbs.add(subject);
     this.relies.add(subject);
   }

@@ -1,237 +1,52 @@
-/** Reads what a change from one tree to another declares, removes and newly uses. */
+/** What one branch changes and uses. A change set is kept in the memo, so all of it is JSON. */
+import type { EvidenceGap } from "./gaps.ts";
+import type { SourcePlace } from "./places.ts";
 
-import { mapAll } from "../../git/errors.ts";
-import type { Oid } from "../../git/object.ts";
-import { isRegular, Mode } from "../../git/tree.ts";
-import { type Change, diffTrees } from "../../git/tree-diff.ts";
-import { BRANCH_FILES_MAX } from "../../limits.ts";
-import { type Declaration, type Facts, MEMBER, siteLine, type Use } from "../../symbols/facts.ts";
-import type { Language } from "../../symbols/language.ts";
-import { keyReaderAt, LANGUAGES, languageNameAt, sourceAt } from "../../symbols/languages.ts";
-import { Resolver, scopeOf } from "../../symbols/resolver.ts";
-import { numberedAt } from "../../symbols/sequence.ts";
-import { SourceTree } from "../../symbols/snapshot.ts";
-import { judgeUse } from "../../symbols/verdict.ts";
-import { groupBy } from "../../util/collections.ts";
-import { ChangeSetBuilder } from "./change-set-builder.ts";
-import type { ChangeSet, KeyChange } from "./change-set-types.ts";
-import type { Context } from "./context.ts";
-import { gapsIn, tooManyFiles } from "./gaps.ts";
-import { fileKey, packageKey, sequenceKey, symbolKey } from "./keys.ts";
-import { newUses } from "./new-uses.ts";
-
-export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
-
-/** Every file contains the empty word, so with this one no file is skipped. */
-const ANY_WORD = "";
-
-export function readChangeSet(
-  { objects, memo }: Context,
-  before: Oid,
-  after: Oid,
-  parse: boolean,
-): ChangeSet {
-  const reader = new ChangeSetReader(
-    new SourceTree(objects, memo, before),
-    new SourceTree(objects, memo, after),
-  );
-  return reader.run(diffTrees(objects, before, after, BRANCH_FILES_MAX + 1), parse);
+/** One file, declaration, package or sequence number that a branch changes or newly uses. */
+export interface KeyChange {
+  /** `file:<path>`, `symbol:<path>#<name>`, `package:<manifest>#<name>` or `sequence:<folder>#<n>`. */
+  readonly key: string;
+  readonly kind: "added" | "modified" | "removed";
+  /** Where the thing is declared. The evidence document cites these as records. */
+  readonly places: readonly SourcePlace[];
+  /** Where the thing is newly used. The evidence document cites these as relations. */
+  readonly uses: readonly SourcePlace[];
 }
 
-class ChangeSetReader {
-  readonly #builder = new ChangeSetBuilder();
-  readonly #resolver: Resolver;
-
-  constructor(
-    private readonly before: SourceTree,
-    private readonly after: SourceTree,
-  ) {
-    this.#resolver = new Resolver(after);
-  }
-
-  run(changes: readonly Change[], parse: boolean): ChangeSet {
-    const builder = this.#builder;
-    for (const change of changes.slice(0, BRANCH_FILES_MAX)) this.#readPath(change);
-    if (changes.length > BRANCH_FILES_MAX) {
-      for (const gap of tooManyFiles("the branch")) {
-        builder.gaps.set(gap.language, gap);
-        builder.languages.add(gap.language);
-      }
-    } else if (parse) mapAll(changes, (change) => this.#readContent(change));
-    else {
-      // Data files and migrations can clash too, so with the rules off every changed file is a gap.
-      for (const { path } of changes)
-        builder.gaps.set(path, {
-          path,
-          why: "the request turned the semantic rules off",
-          language: languageNameAt(path, false) ?? "",
-        });
-      for (const { language } of builder.gaps.values()) if (language) builder.languages.add(language);
-    }
-    if (!parse) builder.disturbs.clear();
-    for (const path of this.after.consulted) builder.relies.add(fileKey(path));
-    for (const gap of gapsIn(this.before, this.after)) builder.gaps.set(gap.path, gap);
-    return builder.build();
-  }
-
-  /** Records what the path alone tells, without reading the file. */
-  #readPath({ path, before, after }: Change): void {
-    const builder = this.#builder;
-    const key = fileKey(path);
-    builder.change(key, kindOf(before, after), { path, line: 1 });
-    builder.relies.add(key).add(`local:${path}`);
-    if (!before) builder.offers.add(key).add(fileKey(scopeOf(path)));
-    if (isRegular(before) && !isRegular(after)) {
-      builder.disturbs.add(key);
-      // A file that is not source may still be imported by JavaScript, as data or as an asset.
-      builder.words.add((sourceAt(path)?.language ?? LANGUAGES[0]).moduleText(path));
-    }
-    if (before && after && keyReaderAt(path)) builder.contest(`keys:${path}`);
-    const numbered = before ? undefined : numberedAt(path);
-    if (numbered) {
-      builder.change(sequenceKey(numbered), "added", { path, line: 1 });
-      builder.contest(sequenceKey(numbered));
-    }
-  }
-
-  /** Records a gap if the file is source in a language that has no extractor. */
-  #leaveUnread({ path, before, after }: Change): void {
-    const language = languageNameAt(
-      path,
-      before?.mode === Mode.executable || after?.mode === Mode.executable,
-    );
-    if (language === undefined) return;
-    this.#builder.languages.add(language);
-    this.#builder.gaps.set(path, { path, why: `${language} source is not read`, language });
-  }
-
-  #readContent(change: Change): void {
-    const { path, before, after } = change;
-    if (!isRegular(before) && !isRegular(after)) return;
-    for (const language of LANGUAGES) this.#readConfig(path, language);
-    const language = sourceAt(path)?.language;
-    if (!language) {
-      this.#leaveUnread(change);
-      return;
-    }
-    this.#builder.languages.add(language.name);
-    const [old, facts] = mapAll([this.before, this.after], (tree) => tree.facts(path));
-    if (old === null || facts === null) return;
-    this.#compareDeclarations(path, language, old, facts);
-    if (facts) mapAll(newUses(old, facts), (use) => this.#recordUse(path, use));
-  }
-
-  /** Records the packages that a manifest gains and loses, and any other change to how imports resolve. */
-  #readConfig(path: string, language: Language): void {
-    const reader = language.configReader(path);
-    if (!reader) return;
-    const builder = this.#builder;
-    const [old, config] = mapAll([this.before, this.after], (tree) => tree.config(path, reader));
-    if (old === null || config === null) return;
-    const [had, has] = [new Map(old?.dependencies), new Map(config?.dependencies)];
-    for (const [name, line] of has)
-      if (!had.has(name)) builder.change(packageKey(path, name), "added", { path, line });
-    for (const [name, line] of had) {
-      if (has.has(name)) continue;
-      builder.change(packageKey(path, name), "removed", { path, line });
-      builder.disturbs.add(packageKey(path, name));
-      builder.words.add(language.importText(name));
-    }
-    if (
-      old &&
-      JSON.stringify({ ...old, dependencies: [] }) !== JSON.stringify({ ...config, dependencies: [] })
-    ) {
-      builder.disturbs.add(fileKey(path));
-      builder.words.add(ANY_WORD);
-    }
-  }
-
-  #compareDeclarations(
-    path: string,
-    language: Language,
-    old: Facts | undefined,
-    facts: Facts | undefined,
-  ): void {
-    const builder = this.#builder;
-    const [had, has] = [old, facts].map((side) => groupBy(side?.declarations ?? [], ({ name }) => name));
-    for (const name of new Set([...had.keys(), ...has.keys()])) {
-      const [was, is] = [had.get(name), has.get(name)];
-      const isImport = [...(was ?? []), ...(is ?? [])].every(({ only, alias }) => only === "inside" && alias);
-      const differs = (view: (group: Declaration[]) => unknown): boolean =>
-        JSON.stringify(was && view(was)) !== JSON.stringify(is && view(is));
-      if (!isImport && (differs(digestsOf) || differs(outlineOf))) {
-        builder.change(symbolKey(path, name), kindOf(was, is), { path, line: (is ?? was)?.[0].line ?? 1 });
-      }
-      if (is && !isImport && (!was || (!was.some(isVisible) && is.some(isVisible)))) {
-        builder.offers.add(symbolKey(scopeOf(path), name));
-        if (language.folderScope) builder.contest(symbolKey(scopeOf(path), name));
-      }
-      if (!was || !differs(outlineOf)) continue;
-      builder.disturbs.add(isImport ? `local:${path}` : fileKey(path));
-      if (isImport) continue;
-      builder.words.add(
-        name === "default" ? language.moduleText(path) : name.slice(name.indexOf(MEMBER) + 1),
-      );
-      if (was.some(({ shape }) => shape) && language.implementsText)
-        builder.words.add(language.implementsText);
-    }
-    if (old && facts) this.#compareScopes(path, old, facts);
-  }
-
-  /** Compares star imports, locals and members, which have no assertions of their own. */
-  #compareScopes(path: string, old: Facts, facts: Facts): void {
-    const builder = this.#builder;
-    if (
-      old.stars.some((star) => !facts.stars.some(({ module }) => module === star.module)) ||
-      old.unit !== facts.unit
-    ) {
-      builder.disturbs.add(fileKey(path));
-      builder.words.add(ANY_WORD);
-    }
-    const surplus = new Map<number, number>();
-    for (const name of facts.names) surplus.set(name, (surplus.get(name) ?? 0) + 1);
-    for (const name of old.names) surplus.set(name, (surplus.get(name) ?? 0) - 1);
-    for (const [name, count] of surplus) {
-      if (count > 0) builder.contest(`name:${path}#${name}`);
-      if (count < 0) builder.disturbs.add(`local:${path}`);
-    }
-  }
-
-  #recordUse(path: string, use: Use): void {
-    const builder = this.#builder;
-    const places = use.sites.map((site) => ({ path, line: siteLine(site) }));
-    const { target } = judgeUse(this.#resolver, path, use);
-    if (target.is === "declared") builder.use(symbolKey(target.path, target.declarations[0].name), places);
-    else if (target.is === "module") builder.use(fileKey(target.path), places);
-    else if (target.is === "dependency") {
-      builder.use(packageKey(target.manifest, target.name), places);
-      builder.relies.add(packageKey(target.manifest, target.name));
-    } else if (target.is !== "opaque") {
-      const symbols =
-        target.is === "undeclared" ? target.scopes.map((scope) => symbolKey(scope, target.name)) : [];
-      const options = [...symbols, ...(target.candidates ?? []).map(fileKey)];
-      if (options.length > 0) builder.want(options[0], options, places);
-    }
-  }
+/** The small part of a change set that is held in memory for all branches at once. Its lists hold hashes. */
+export interface ChangeSummary {
+  readonly changeCount: number;
+  readonly gaps: readonly EvidenceGap[];
+  /** The languages in which the branch changes source. */
+  readonly languages: readonly string[];
+  /** Two branches can clash only when one `disturbs` something that the other `relies` on. */
+  readonly disturbs: readonly number[];
+  readonly relies: readonly number[];
+  /** Hashes of the change set's `offers`. */
+  readonly provides: readonly number[];
+  /** Hashes of the options of the change set's `wants`. */
+  readonly lacks: readonly number[];
 }
 
-function kindOf(before: unknown, after: unknown): KeyChange["kind"] {
-  return before ? (after ? "modified" : "removed") : "added";
+/**
+ * A new use that the branch's own tree cannot resolve. A branch that offers one of the options must land
+ * first.
+ */
+export interface UnmetUse {
+  /** The key of the change that records the use. */
+  readonly key: string;
+  /** The keys that would each resolve the use. */
+  readonly options: readonly string[];
 }
 
-function isVisible({ only }: Declaration): boolean {
-  return only !== "inside";
-}
-
-function digestsOf(group: readonly Declaration[]): unknown {
-  return group.map(({ digest }) => digest);
-}
-
-/** Returns everything in the declarations that other code can depend on, without line numbers or bodies. */
-function outlineOf(group: readonly Declaration[]): unknown {
-  return group.map(({ name, only, unstarred, abstract, alias, signatures, shape, children }) => [
-    [name, only, unstarred, abstract, alias, signatures],
-    shape && [shape.requires.map(([member]) => member), shape.bases, shape.open],
-    children && outlineOf(children),
-  ]);
+/** What one branch does to the tree that it starts from. */
+export interface ChangeSet {
+  readonly summary: ChangeSummary;
+  /** Holds one change for each key, and every changed file has a key. */
+  readonly changes: readonly KeyChange[];
+  readonly wants: readonly UnmetUse[];
+  /** The keys of the files and declarations that the branch adds, and that other branches could use. */
+  readonly offers: readonly string[];
+  /** Every file that uses something which this branch disturbs contains one of these words. */
+  readonly words: readonly string[];
 }

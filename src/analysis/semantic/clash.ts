@@ -1,10 +1,10 @@
 /** What the semantic rules return. Clashes are kept in the memo, so they are JSON. */
 import type { FindingKind } from "./finding-kinds.ts";
-import type { Gap } from "./gaps.ts";
-import type { Place } from "./places.ts";
+import type { EvidenceGap } from "./gaps.ts";
+import type { SourcePlace } from "./places.ts";
 
 /** What one side did to cause a clash, and where. */
-export interface Deed extends Place {
+export interface ClashSide extends SourcePlace {
   /** The words that follow the branch's name in a sentence, such as "adds a use of it". */
   readonly did: string;
 }
@@ -15,8 +15,8 @@ export interface Clash {
   /** The key of the assertion that both sides cite. */
   readonly key: string;
   readonly symbol: string;
-  readonly left: Deed;
-  readonly right: Deed;
+  readonly left: ClashSide;
+  readonly right: ClashSide;
   /** The side that adds the broken use. It is unset when both sides declare something. */
   readonly user?: "left" | "right";
 }
@@ -24,7 +24,7 @@ export interface Clash {
 /** The clashes of one merge, and the unread files that may hide others. */
 export interface Clashes {
   readonly clashes: readonly Clash[];
-  readonly gaps: readonly Gap[];
+  readonly gaps: readonly EvidenceGap[];
 }
 
 export const NO_CLASHES: Clashes = { clashes: [], gaps: [] };

@@ -1,11 +1,11 @@
 /** Gaps are the files that the semantic rules needed and could not read. They make the evidence `unknown`. */
 import { BRANCH_FILES_MAX } from "../../limits.ts";
-import { LANGUAGES, languageNameAt } from "../../symbols/languages.ts";
-import type { SourceTree } from "../../symbols/snapshot.ts";
+import { LANGUAGES, languageNameAt } from "../../symbols/languages/registry.ts";
+import type { SourceTree } from "../../symbols/source-tree.ts";
 
 const GAPS_MAX = 100;
 
-export interface Gap {
+export interface EvidenceGap {
   readonly path: string;
   readonly why: string;
   /** The name of the file's language, or empty when the file is not source. */
@@ -13,7 +13,7 @@ export interface Gap {
 }
 
 /** Returns the files that could not be read in these trees, each named once. */
-export function gapsIn(...trees: readonly SourceTree[]): Gap[] {
+export function gapsIn(...trees: readonly SourceTree[]): EvidenceGap[] {
   const reasons = new Map(trees.flatMap(({ unreadable }) => [...unreadable]));
   return [...reasons].map(([path, why]) => {
     const configured = LANGUAGES.find((language) => language.configReader(path));
@@ -22,13 +22,13 @@ export function gapsIn(...trees: readonly SourceTree[]): Gap[] {
 }
 
 /** Returns a gap for every language, because nothing is known about a change that is too large to read. */
-export function tooManyFiles(who: string): Gap[] {
+export function tooManyFiles(who: string): EvidenceGap[] {
   const why = `${who} changes more than ${BRANCH_FILES_MAX.toLocaleString("en")} files`;
   return LANGUAGES.map(({ name }) => ({ path: ".", why, language: name }));
 }
 
 /** Keeps the first `GAPS_MAX` gaps, and after those the first gap of each further language. */
-export function limitGaps(gaps: readonly Gap[]): Gap[] {
+export function limitGaps(gaps: readonly EvidenceGap[]): EvidenceGap[] {
   const seen = new Set<string>();
   return gaps.filter(({ language }, index) => {
     const isNew = !seen.has(language);

@@ -1,8 +1,9 @@
+/** The two sides of a merge and its result, as the semantic rules read them. */
 import type { Oid } from "../../git/object.ts";
-import { Resolver } from "../../symbols/resolver.ts";
-import { SourceTree } from "../../symbols/snapshot.ts";
-import type { Context } from "./context.ts";
-import { Atlas, type Located, type Place } from "./places.ts";
+import { NameResolver } from "../../symbols/name-resolver.ts";
+import { SourceTree } from "../../symbols/source-tree.ts";
+import type { SemanticContext } from "./context.ts";
+import { type MappedPlace, PlaceMapper, type SourcePlace } from "./places.ts";
 
 interface MergeSide {
   /** The tree that this side brings to the merge. */
@@ -20,43 +21,43 @@ export interface CleanMerge {
   readonly words?: readonly string[];
 }
 
-export type Side = "left" | "right";
+export type SideName = "left" | "right";
 
-export const SIDES: readonly Side[] = ["left", "right"];
+export const SIDES: readonly SideName[] = ["left", "right"];
 
-export function opposite(side: Side): Side {
+export function opposite(side: SideName): SideName {
   return side === "left" ? "right" : "left";
 }
 
 /** Read access to the left, right and merged trees of one merge. */
 export class MergeTrees {
-  readonly left: Resolver;
-  readonly right: Resolver;
-  readonly merged: Resolver;
-  readonly #mapper: Atlas;
+  readonly left: NameResolver;
+  readonly right: NameResolver;
+  readonly merged: NameResolver;
+  readonly #mapper: PlaceMapper;
 
   constructor(
-    { objects, memo }: Context,
+    { objects, memo }: SemanticContext,
     private readonly merge: CleanMerge,
   ) {
-    this.left = new Resolver(new SourceTree(objects, memo, merge.left.tree));
-    this.right = new Resolver(new SourceTree(objects, memo, merge.right.tree));
-    this.merged = new Resolver(new SourceTree(objects, memo, merge.merged));
-    this.#mapper = new Atlas(objects);
+    this.left = new NameResolver(new SourceTree(objects, memo, merge.left.tree));
+    this.right = new NameResolver(new SourceTree(objects, memo, merge.right.tree));
+    this.merged = new NameResolver(new SourceTree(objects, memo, merge.merged));
+    this.#mapper = new PlaceMapper(objects);
   }
 
   /** Returns the path that a file of the merge has on one side. */
-  pathOn(side: Side, path: string): string | undefined {
+  pathOn(side: SideName, path: string): string | undefined {
     return this.#mapper.pathIn(this.merge.merged, path, this.merge[side].tree);
   }
 
   /** Returns the place that a line of the merge has on one side. */
-  placeOn(side: Side, place: Place): Located | undefined {
+  placeOn(side: SideName, place: SourcePlace): MappedPlace | undefined {
     return this.#mapper.placeIn(this.merge.merged, place, this.merge[side].tree);
   }
 
   /** Whether a side's line is still there in the merge. */
-  crosses(side: Side, place: Place): boolean {
+  keepsLine(side: SideName, place: SourcePlace): boolean {
     return this.#mapper.placeIn(this.merge[side].tree, place, this.merge.merged)?.kept === true;
   }
 
@@ -64,7 +65,7 @@ export class MergeTrees {
    * Translates a place in the tree `from` to the head of `side`'s branch, where a person will look for it.
    * For a line that the branch removed, returns where the line was.
    */
-  shown(side: Side, place: Place, from: Side | "merged"): Place {
+  placeOnBranch(side: SideName, place: SourcePlace, from: SideName | "merged"): SourcePlace {
     const { path, line } = this.#mapper.placeIn(this[from].files.root, place, this.merge[side].head) ?? place;
     return { path, line };
   }

@@ -1,9 +1,9 @@
-import { type Facts, siteHash, type Use, useIdentity } from "../../symbols/facts.ts";
+import { type FileFacts, siteHash, type Use, useIdentity } from "../../symbols/facts.ts";
 
 /**
  * Returns the uses that a file has gained, each with only its new sites. A use that merely moved is not new.
  */
-export function newUses(before: Facts | null | undefined, after: Facts): Use[] {
+export function newUses(before: FileFacts | null | undefined, after: FileFacts): Use[] {
   if (!before) return [...after.uses];
   const known = new Map(before.uses.map((use) => [useIdentity(use), use.sites]));
   return after.uses.flatMap((use) => {

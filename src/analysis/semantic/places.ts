@@ -12,18 +12,18 @@ import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { obtain } from "../../util/collections.ts";
 
 /** One line of one file. */
-export interface Place {
+export interface SourcePlace {
   readonly path: string;
   /** Counted from 1. */
   readonly line: number;
 }
 
-export interface Located extends Place {
+export interface MappedPlace extends SourcePlace {
   /** Whether the line itself is in the other tree. If not, this is the place where it would stand. */
   readonly kept: boolean;
 }
 
-export class Atlas {
+export class PlaceMapper {
   readonly #renames = new Map<string, string | undefined>();
   readonly #diffs = new Map<string, { hunks: readonly Hunk[]; lines: number }>();
 
@@ -38,7 +38,7 @@ export class Atlas {
   }
 
   /** Returns the place in the tree `to` of a line of the tree `from`, unless its file is gone. */
-  placeIn(from: Oid, { path, line }: Place, to: Oid): Located | undefined {
+  placeIn(from: Oid, { path, line }: SourcePlace, to: Oid): MappedPlace | undefined {
     const there = this.pathIn(from, path, to);
     const before = this.objects.entry(from, path)?.oid;
     const after = there === undefined ? undefined : this.objects.entry(to, there)?.oid;

@@ -3,8 +3,8 @@
  * declarations and relations for uses.
  */
 
-import type { KeyChange } from "../../analysis/semantic/change-set-types.ts";
-import type { Place } from "../../analysis/semantic/places.ts";
+import type { KeyChange } from "../../analysis/semantic/change-set.ts";
+import type { SourcePlace } from "../../analysis/semantic/places.ts";
 import { displayPath } from "../../git/path.ts";
 import { ASSERTION_CHANGES_MAX, CITED_IDS_MAX } from "../../limits.ts";
 import type { AssertionChange, Citations } from "../../t2c/evidence.ts";
@@ -16,7 +16,7 @@ const NO_CITATIONS: Citations = { assertionIds: [], recordIds: [], relationIds: 
 /** Stands for the whole tree, in the rare branch that changes no file. */
 const ROOT_KEY = "file:.";
 
-export class Assertions {
+export class BranchAssertions {
   readonly #changes = new Map<string, AssertionChange>();
   readonly #cited = new Set<AssertionChange>();
 
@@ -32,7 +32,7 @@ export class Assertions {
   }
 
   /** Cites one side's place in a clash. */
-  citePlace(key: string, place: Place, isUse: boolean): Citations {
+  citePlace(key: string, place: SourcePlace, isUse: boolean): Citations {
     return this.#cite(key, [placeId("REC", key, place)], isUse ? [placeId("REL", key, place)] : []);
   }
 
@@ -82,7 +82,7 @@ export function joinCitations(parts: readonly Citations[]): Citations {
   };
 }
 
-function placeId(prefix: string, key: string, { path, line }: Place): string {
+function placeId(prefix: string, key: string, { path, line }: SourcePlace): string {
   return idOf(prefix, `${key} ${path}:${line}`);
 }
 

@@ -2,10 +2,15 @@
 
 import manifest from "../../../package.json";
 import type { Analysis } from "../../analysis/analyze.ts";
-import { type AnalyzedBranch, gapsOf } from "../../analysis/branch.ts";
+import { type AnalyzedBranch, gapsOf } from "../../analysis/analyzed-branch.ts";
 import { changeSetOf } from "../../analysis/branch-semantics.ts";
-import type { Need } from "../../analysis/dependency.ts";
-import { type AnalyzedPair, independentPair, orderingOf, semanticEvidenceOf } from "../../analysis/pair.ts";
+import {
+  type AnalyzedPair,
+  independentPair,
+  orderingOf,
+  semanticEvidenceOf,
+} from "../../analysis/pairs/analyze-pair.ts";
+import type { BranchDependency } from "../../analysis/pairs/dependency.ts";
 import type { Clash } from "../../analysis/semantic/clash.ts";
 import type { Work } from "../../jobs/work.ts";
 import { DOCUMENT_CHANGES_MAX } from "../../limits.ts";
@@ -16,13 +21,13 @@ import {
   type Citations,
   EVIDENCE_VERSION,
   type Evidence,
-  type Pair as PairEvidence,
+  type EvidencePair,
 } from "../../t2c/evidence.ts";
 import { sha256 } from "../../util/hash.ts";
 import { Problem } from "../../util/problem.ts";
-import { Assertions, joinCitations } from "./assertions.ts";
+import { BranchAssertions, joinCitations } from "./assertions.ts";
 
-type AssertionsByBranch = ReadonlyMap<AnalyzedBranch, Assertions>;
+type AssertionsByBranch = ReadonlyMap<AnalyzedBranch, BranchAssertions>;
 
 export async function* gatherEvidence(
   repo: RepoReader,
@@ -35,7 +40,7 @@ export async function* gatherEvidence(
     yield* repo.each(
       "citing",
       branches,
-      (branch) => [branch, new Assertions(changeSetOf(repo, base, branch).changes)] as const,
+      (branch) => [branch, new BranchAssertions(changeSetOf(repo, base, branch).changes)] as const,
     ),
   );
   // Citing can add to a branch's changes, so everything is cited before the changes are listed.
@@ -83,7 +88,7 @@ function checkSize(branches: readonly AnalyzedBranch[]): void {
 
 function candidateOf(
   branch: AnalyzedBranch,
-  assertions: Assertions,
+  assertions: BranchAssertions,
   baseSemanticConflict: Citations,
 ): Candidate {
   const { changes, whole } = assertions.list();
@@ -107,7 +112,7 @@ function candidateOf(
   };
 }
 
-function pairEvidence(pair: AnalyzedPair, assertionsOf: AssertionsByBranch): PairEvidence {
+function pairEvidence(pair: AnalyzedPair, assertionsOf: AssertionsByBranch): EvidencePair {
   const ordering = orderingOf(pair);
   return {
     left: pair.left.name,
@@ -123,7 +128,7 @@ function pairEvidence(pair: AnalyzedPair, assertionsOf: AssertionsByBranch): Pai
 }
 
 function citeDependency(
-  { later, earlier, stacked, card, keys }: Need,
+  { later, earlier, stacked, card, keys }: BranchDependency,
   assertionsOf: AssertionsByBranch,
 ): Citations[] {
   const assertions = assertionsOf.get(later);
@@ -140,8 +145,8 @@ function citeDependency(
  */
 function citeClashes(
   clashes: readonly Clash[],
-  left: Assertions | undefined,
-  right: Assertions | undefined,
+  left: BranchAssertions | undefined,
+  right: BranchAssertions | undefined,
 ): Citations {
   return joinCitations(
     clashes

@@ -1,14 +1,14 @@
 import { analyzeBranches } from "../../analysis/analyze.ts";
-import { writeReport } from "../../analysis/report/report.ts";
-import { checkBranchesExist } from "../../analysis/select-branches.ts";
+import { checkBranchesExist } from "../../analysis/branches/select-branches.ts";
+import { writeReport } from "../../analysis/report/write-report.ts";
 import type { Work } from "../../jobs/work.ts";
 import { DOCUMENT_BRANCHES_MAX, REPORT_BRANCHES_MAX } from "../../limits.ts";
 import { browse } from "../../repo/browse.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { RepoConfig } from "../../settings/repo-config.ts";
-import { explainConflict } from "./conflict.ts";
 import { gatherEvidence } from "./evidence.ts";
-import { previewMerge } from "./preview.ts";
+import { explainConflict } from "./explain-conflict.ts";
+import { previewMerge } from "./merge-preview.ts";
 import type { AnalysisRequest, FinishedAnalysis } from "./request.ts";
 import { findTouches } from "./touches.ts";
 

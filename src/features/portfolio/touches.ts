@@ -1,11 +1,11 @@
 /** Finds the open branches that change the given files or folders. */
 import { z } from "zod";
 import { byName } from "../../analysis/analyze.ts";
-import type { ComparedBranch } from "../../analysis/branch.ts";
+import type { ComparedBranch } from "../../analysis/analyzed-branch.ts";
+import { selectBranches } from "../../analysis/branches/select-branches.ts";
 import { compareWithBase } from "../../analysis/compare-with-base.ts";
-import { TrialMerges } from "../../analysis/landing.ts";
 import { pullNumbersOf } from "../../analysis/pull-requests.ts";
-import { selectBranches } from "../../analysis/select-branches.ts";
+import { TrialMerges } from "../../analysis/trial-merges.ts";
 import { EMPTY_TREE, type Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
 import { comparePaths, displayPath, joinPath } from "../../git/path.ts";

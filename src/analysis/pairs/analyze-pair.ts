@@ -1,0 +1,85 @@
+/** Compares two branches with each other: their merge, their clashes, and which must land first. */
+
+import type { Oid } from "../../git/object.ts";
+import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import type { Ordering, SemanticEvidence } from "../../t2c/evidence.ts";
+import { type AnalyzedBranch, areTwinBranches, gapsOf } from "../analyzed-branch.ts";
+import { type Clashes, NO_CLASHES } from "../semantic/clash.ts";
+import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
+import { TrialMerges } from "../trial-merges.ts";
+import { type BranchDependency, dependencyOf } from "./dependency.ts";
+import { CLEAN_PAIR_MERGE, mergePair, type PairMerge } from "./merge-pair.ts";
+import type { RelatedPair } from "./related-pairs.ts";
+
+export interface AnalyzedPair extends Clashes {
+  readonly left: AnalyzedBranch;
+  readonly right: AnalyzedBranch;
+  readonly merge: PairMerge;
+  /** Holds at most one dependency in each direction. */
+  readonly dependencies: readonly BranchDependency[];
+}
+
+export function analyzePair(repo: RepoReader, base: BranchHead, related: RelatedPair): AnalyzedPair {
+  const { left, right, textually, semantically } = related;
+  const twins = areTwinBranches(left, right);
+  let merge = textually ? mergePair(repo, base, left, right) : CLEAN_PAIR_MERGE;
+  if (twins && merge.result === "conflict") {
+    const unknown = { path: merge.paths[0], why: "the two make the same change, yet would conflict there" };
+    merge = { result: "unknown", paths: [], unknown };
+  }
+  const clashes =
+    semantically && !twins && merge.result === "clean" ? clashesOf(repo, base, left, right) : NO_CLASHES;
+  const dependencies = [dependencyOf(repo, base, left, right), dependencyOf(repo, base, right, left)].flatMap(
+    (dependency) => dependency ?? [],
+  );
+  return { left, right, merge, dependencies, ...clashes };
+}
+
+/** Returns the analysis of two branches that do not overlap at all. */
+export function independentPair(left: AnalyzedBranch, right: AnalyzedBranch): AnalyzedPair {
+  return { left, right, merge: CLEAN_PAIR_MERGE, dependencies: [], ...NO_CLASHES };
+}
+
+export function orderingOf({ left, right, dependencies }: AnalyzedPair): Ordering {
+  if (left.landed || right.landed) return "independent";
+  if (left.sha === right.sha || dependencies.length > 1) return "unknown";
+  if (dependencies.length === 0) return "independent";
+  return dependencies[0].later === left ? "left_after_right" : "right_after_left";
+}
+
+export function semanticEvidenceOf({ left, right, merge, gaps }: AnalyzedPair): SemanticEvidence {
+  const unread = hasGapInSharedLanguage(left, right) || hasGapInSharedLanguage(right, left);
+  return merge.result === "unknown" || gaps.length > 0 || unread ? "unknown" : "complete";
+}
+
+/** Whether both branches change source in a language in which some file of `branch` could not be read. */
+export function hasGapInSharedLanguage(branch: AnalyzedBranch, other: AnalyzedBranch): boolean {
+  return gapsOf(branch).some(({ language }) =>
+    [branch, other].every(({ summary }) => summary.languages.includes(language)),
+  );
+}
+
+function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, right: AnalyzedBranch): Clashes {
+  return repo.memo.remember(`clashes ${base.sha} ${left.sha} ${right.sha}`, () => {
+    const trial = new TrialMerges(repo, base);
+    const clashesUsing = (fallback: (branch: AnalyzedBranch) => Oid): Clashes => {
+      const first = trial.after(left, base, fallback(left));
+      return findClashes(trial, {
+        left: { tree: first.tree, head: left.tree },
+        right: { tree: trial.after(right, base, fallback(right)).tree, head: right.tree },
+        merged: trial.after(right, first, fallback(right)).tree,
+      });
+    };
+    const found = clashesUsing(({ tree }) => tree);
+    if (found.clashes.length === 0 || (left.merge === "clean" && right.merge === "clean")) return found;
+    // A file that conflicts with the base lacks what the base has gained there. If a clash also appears with
+    // the file as it was at the merge base, the cause is the file's age and not the branch's work.
+    const preexisting = clashesUsing(({ mergeBase }) => trial.objects.commit(mergeBase).tree).clashes.map(
+      clashIdentity,
+    );
+    return {
+      ...found,
+      clashes: found.clashes.filter((clash) => !preexisting.includes(clashIdentity(clash))),
+    };
+  });
+}

@@ -1,0 +1,57 @@
+/** Turns an analysis into the report that people read. */
+
+import { displayPath } from "../../git/path.ts";
+import type { Work } from "../../jobs/work.ts";
+import type { RepoReader } from "../../repo/reader.ts";
+import type { Classification } from "../../t2c/decisions.ts";
+import type { Analysis } from "../analyze.ts";
+import { gapsOf } from "../analyzed-branch.ts";
+import { findingOf } from "../finding.ts";
+import { type ClassifiedPair, classifyPairs, laterOf } from "./classify-pairs.ts";
+import { describeBranch } from "./describe-branch.ts";
+import { findHotFiles } from "./hot-files.ts";
+import { rehearseOrder } from "./landing-order.ts";
+import type { Report, ReportPair } from "./schema.ts";
+
+const LISTED_CLASSIFICATIONS = new Set<Classification>([
+  "semantic_conflict",
+  "textual_conflict",
+  "duplicate",
+  "ordered_after",
+]);
+
+export async function* writeReport(
+  repo: RepoReader,
+  repository: string,
+  analysis: Analysis,
+  prefer: readonly string[],
+): Work<Report> {
+  const { base, branches, omitted } = analysis;
+  const pairs = yield* classifyPairs(repo, analysis);
+  const pairsOf = new Map(branches.map((branch) => [branch, [] as ClassifiedPair[]]));
+  for (const pair of pairs) for (const branch of [pair.left, pair.right]) pairsOf.get(branch)?.push(pair);
+  const withGaps = branches.filter((branch) => gapsOf(branch).length > 0);
+  return {
+    repository,
+    base: { name: base.name, sha: base.sha },
+    branches: [...pairsOf].map(([branch, own]) =>
+      describeBranch(analysis, branch, own, gapsOf(branch).length > 0 ? branches : withGaps),
+    ),
+    pairs: pairs.filter(({ classification }) => LISTED_CLASSIFICATIONS.has(classification)).map(describePair),
+    order: yield* rehearseOrder(repo, base, pairsOf, prefer),
+    hotFiles: yield* findHotFiles(repo, branches),
+    omitted: [...omitted],
+  };
+}
+
+function describePair(pair: ClassifiedPair): ReportPair {
+  const { left, right, classification, merge, clashes } = pair;
+  return {
+    left: left.name,
+    right: right.name,
+    classification,
+    after: laterOf(pair)?.name ?? null,
+    paths: merge.paths.map(displayPath),
+    findings: clashes.map((clash) => findingOf(clash, left.name, right.name)),
+  };
+}

@@ -1,0 +1,22 @@
+/**
+ * The keys of assertions, which name what a branch changes or uses. Both sides of a finding record the same
+ * key.
+ */
+import { displayName } from "../../symbols/facts.ts";
+import type { NumberedFile } from "../../symbols/numbered-files.ts";
+
+export function fileKey(path: string): string {
+  return `file:${path}`;
+}
+
+export function symbolKey(path: string, name: string): string {
+  return `symbol:${path}#${displayName(name)}`;
+}
+
+export function packageKey(manifest: string, name: string): string {
+  return `package:${manifest}#${name}`;
+}
+
+export function sequenceKey({ folder, number }: NumberedFile): string {
+  return `sequence:${folder}#${number}`;
+}

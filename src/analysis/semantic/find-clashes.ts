@@ -1,0 +1,105 @@
+/**
+ * Runs the rules in `rules/` to find the breaks that two sides cause together. Each rule looks for a fault in
+ * the merge, and reports it only when neither side has it alone. Code that a rule misreads is misread in all
+ * three trees, and so causes no false finding.
+ */
+import { Buffer } from "node:buffer";
+import { mapAll, ObjectTooLarge } from "../../git/errors.ts";
+import type { Objects } from "../../git/objects.ts";
+import { isRegular } from "../../git/tree.ts";
+import { type Change, diffTrees } from "../../git/tree-diff.ts";
+import { BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
+import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
+import { compareText, obtain } from "../../util/collections.ts";
+import type { Clash, Clashes, ClashSide } from "./clash.ts";
+import type { SemanticContext } from "./context.ts";
+import { gapsIn, limitGaps, tooManyFiles } from "./gaps.ts";
+import { type CleanMerge, MergeTrees, opposite, type SideName } from "./merge-trees.ts";
+import { newUses } from "./new-uses.ts";
+import { findBrokenUse } from "./rules/broken-uses.ts";
+import { findDuplicatesInFile, findDuplicatesInFolder } from "./rules/duplicate-definitions.ts";
+import { findSequenceClashes } from "./rules/sequence-clashes.ts";
+
+export function findClashes(context: SemanticContext, merge: CleanMerge): Clashes {
+  const { objects } = context;
+  const { left, right, merged, words } = merge;
+  const trees = new MergeTrees(context, merge);
+  // A side's contribution is what the merge has and the other side lacks.
+  const fromRight = diffTrees(objects, left.tree, merged, BRANCH_FILES_MAX + 1);
+  const changedByBoth = fromRight.filter(
+    ({ path, after }) => isRegular(after) && trees.right.files.entry(path)?.oid !== after?.oid,
+  );
+  const fromLeft = words?.length === 0 ? [] : diffTrees(objects, right.tree, merged, BRANCH_FILES_MAX + 1);
+  const tooLarge = [fromRight, fromLeft].some(({ length }) => length > BRANCH_FILES_MAX);
+  if (fromRight.length > BRANCH_FILES_MAX) return { clashes: [], gaps: tooManyFiles("one side") };
+
+  const searchEach = (changes: readonly Change[], search: (change: Change) => Clash[]) =>
+    changes.map((change) => () => search(change));
+  const searches = [
+    ...searchEach(fromRight.filter(isSource), ({ path }) => [
+      ...brokenUses(trees, "right", path),
+      ...findDuplicatesInFolder(trees, path),
+    ]),
+    ...searchEach(fromRight.filter(isAdded), ({ path }) => findSequenceClashes(trees, path)),
+    ...searchEach(changedByBoth.filter(isSourceOrData), ({ path }) => findDuplicatesInFile(trees, path)),
+    ...searchEach(changedByBoth.filter(isSource), ({ path }) => brokenUses(trees, "left", path)),
+    ...searchEach(tooLarge ? [] : fromLeft.filter(isSource), (change) =>
+      !words || containsAnyWord(objects, change, words) ? brokenUses(trees, "left", change.path) : [],
+    ),
+  ];
+  const clashes = distinct(mapAll(searches, (search) => search()).flat());
+  const gaps = gapsIn(trees.left.files, trees.right.files, trees.merged.files);
+  return { clashes, gaps: limitGaps(tooLarge ? [...gaps, ...tooManyFiles("the other side")] : gaps) };
+}
+
+function isSource({ path, after }: Change): boolean {
+  return isRegular(after) && sourceAt(path) !== undefined;
+}
+
+function isSourceOrData(change: Change): boolean {
+  return isSource(change) || keyReaderAt(change.path) !== undefined;
+}
+
+function isAdded({ before }: Change): boolean {
+  return !before;
+}
+
+function brokenUses(trees: MergeTrees, user: SideName, path: string): Clash[] {
+  const [without, facts] = mapAll([trees[opposite(user)], trees.merged], ({ files }) => files.facts(path));
+  if (!facts) return [];
+  return mapAll(newUses(without, facts), (use) => findBrokenUse(trees, user, path, use) ?? []).flat();
+}
+
+/** Searches the file's bytes for the words, which is far cheaper than parsing it. */
+function containsAnyWord(objects: Objects, { after }: Change, words: readonly string[]): boolean {
+  try {
+    return objects.withBlobs([after?.oid ?? ""], (bytes) => {
+      const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+      // A NUL byte suggests UTF-16, in which the words are encoded differently.
+      return text.includes(0) || words.some((word) => text.includes(word));
+    });
+  } catch (error) {
+    if (error instanceof ObjectTooLarge) return true;
+    throw error;
+  }
+}
+
+/** Returns a key that is equal for one break in one file. An import and the calls through it count as one. */
+export function clashIdentity(clash: Clash): string {
+  return [clash.kind, clash.key, clash.user, usingSideOf(clash).path].join("\0");
+}
+
+function usingSideOf(clash: Clash): ClashSide {
+  return clash[clash.user ?? "right"];
+}
+
+/** Keeps one clash for each break, the one on the first line, up to the limit on findings. */
+function distinct(clashes: readonly Clash[]): Clash[] {
+  const first = new Map<string, Clash>();
+  for (const clash of clashes.toSorted((a, b) => usingSideOf(a).line - usingSideOf(b).line))
+    obtain(first, clashIdentity(clash), () => clash);
+  return [...first]
+    .sort(([a], [b]) => compareText(a, b))
+    .slice(0, FINDINGS_MAX)
+    .map(([, clash]) => clash);
+}

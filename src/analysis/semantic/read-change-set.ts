@@ -1,0 +1,244 @@
+/** Reads what a change from one tree to another declares, removes and newly uses. */
+
+import { mapAll } from "../../git/errors.ts";
+import type { Oid } from "../../git/object.ts";
+import { isRegular, Mode } from "../../git/tree.ts";
+import { type Change, diffTrees } from "../../git/tree-diff.ts";
+import { BRANCH_FILES_MAX } from "../../limits.ts";
+import {
+  type Declaration,
+  type FileFacts,
+  MEMBER_SEPARATOR,
+  siteLine,
+  type Use,
+} from "../../symbols/facts.ts";
+import { judgeUse } from "../../symbols/judge-use.ts";
+import type { Language } from "../../symbols/languages/language.ts";
+import { keyReaderAt, LANGUAGES, languageNameAt, sourceAt } from "../../symbols/languages/registry.ts";
+import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
+import { numberedAt } from "../../symbols/numbered-files.ts";
+import { SourceTree } from "../../symbols/source-tree.ts";
+import { groupBy } from "../../util/collections.ts";
+import { fileKey, packageKey, sequenceKey, symbolKey } from "./assertion-keys.ts";
+import type { ChangeSet, KeyChange } from "./change-set.ts";
+import { ChangeSetBuilder } from "./change-set-builder.ts";
+import type { SemanticContext } from "./context.ts";
+import { gapsIn, tooManyFiles } from "./gaps.ts";
+import { newUses } from "./new-uses.ts";
+
+export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
+
+/** Every file contains the empty word, so with this one no file is skipped. */
+const ANY_WORD = "";
+
+export function readChangeSet(
+  { objects, memo }: SemanticContext,
+  before: Oid,
+  after: Oid,
+  parse: boolean,
+): ChangeSet {
+  const reader = new ChangeSetReader(
+    new SourceTree(objects, memo, before),
+    new SourceTree(objects, memo, after),
+  );
+  return reader.run(diffTrees(objects, before, after, BRANCH_FILES_MAX + 1), parse);
+}
+
+class ChangeSetReader {
+  readonly #builder = new ChangeSetBuilder();
+  readonly #resolver: NameResolver;
+
+  constructor(
+    private readonly before: SourceTree,
+    private readonly after: SourceTree,
+  ) {
+    this.#resolver = new NameResolver(after);
+  }
+
+  run(changes: readonly Change[], parse: boolean): ChangeSet {
+    const builder = this.#builder;
+    for (const change of changes.slice(0, BRANCH_FILES_MAX)) this.#readPath(change);
+    if (changes.length > BRANCH_FILES_MAX) {
+      for (const gap of tooManyFiles("the branch")) {
+        builder.gaps.set(gap.language, gap);
+        builder.languages.add(gap.language);
+      }
+    } else if (parse) mapAll(changes, (change) => this.#readContent(change));
+    else {
+      // Data files and migrations can clash too, so with the rules off every changed file is a gap.
+      for (const { path } of changes)
+        builder.gaps.set(path, {
+          path,
+          why: "the request turned the semantic rules off",
+          language: languageNameAt(path, false) ?? "",
+        });
+      for (const { language } of builder.gaps.values()) if (language) builder.languages.add(language);
+    }
+    if (!parse) builder.disturbs.clear();
+    for (const path of this.after.consulted) builder.relies.add(fileKey(path));
+    for (const gap of gapsIn(this.before, this.after)) builder.gaps.set(gap.path, gap);
+    return builder.build();
+  }
+
+  /** Records what the path alone tells, without reading the file. */
+  #readPath({ path, before, after }: Change): void {
+    const builder = this.#builder;
+    const key = fileKey(path);
+    builder.addChange(key, kindOf(before, after), { path, line: 1 });
+    // A change to a file relies on the file itself, and on the locals and imports that it has.
+    builder.relies.add(key).add(`local:${path}`);
+    if (!before) builder.offers.add(key).add(fileKey(scopeOf(path)));
+    if (isRegular(before) && !isRegular(after)) {
+      builder.disturbs.add(key);
+      // A file that is not source may still be imported by JavaScript, as data or as an asset.
+      builder.words.add((sourceAt(path)?.language ?? LANGUAGES[0]).moduleText(path));
+    }
+    if (before && after && keyReaderAt(path)) builder.addContested(`keys:${path}`);
+    const numbered = before ? undefined : numberedAt(path);
+    if (numbered) {
+      builder.addChange(sequenceKey(numbered), "added", { path, line: 1 });
+      builder.addContested(sequenceKey(numbered));
+    }
+  }
+
+  /** Records a gap if the file is source in a language that has no extractor. */
+  #leaveUnread({ path, before, after }: Change): void {
+    const language = languageNameAt(
+      path,
+      before?.mode === Mode.executable || after?.mode === Mode.executable,
+    );
+    if (language === undefined) return;
+    this.#builder.languages.add(language);
+    this.#builder.gaps.set(path, { path, why: `${language} source is not read`, language });
+  }
+
+  #readContent(change: Change): void {
+    const { path, before, after } = change;
+    if (!isRegular(before) && !isRegular(after)) return;
+    for (const language of LANGUAGES) this.#readConfig(path, language);
+    const language = sourceAt(path)?.language;
+    if (!language) {
+      this.#leaveUnread(change);
+      return;
+    }
+    this.#builder.languages.add(language.name);
+    const [old, facts] = mapAll([this.before, this.after], (tree) => tree.facts(path));
+    if (old === null || facts === null) return;
+    this.#compareDeclarations(path, language, old, facts);
+    if (facts) mapAll(newUses(old, facts), (use) => this.#recordUse(path, use));
+  }
+
+  /** Records the packages that a manifest gains and loses, and any other change to how imports resolve. */
+  #readConfig(path: string, language: Language): void {
+    const reader = language.configReader(path);
+    if (!reader) return;
+    const builder = this.#builder;
+    const [old, config] = mapAll([this.before, this.after], (tree) => tree.config(path, reader));
+    if (old === null || config === null) return;
+    const [had, has] = [new Map(old?.dependencies), new Map(config?.dependencies)];
+    for (const [name, line] of has)
+      if (!had.has(name)) builder.addChange(packageKey(path, name), "added", { path, line });
+    for (const [name, line] of had) {
+      if (has.has(name)) continue;
+      builder.addChange(packageKey(path, name), "removed", { path, line });
+      builder.disturbs.add(packageKey(path, name));
+      builder.words.add(language.importText(name));
+    }
+    if (
+      old &&
+      JSON.stringify({ ...old, dependencies: [] }) !== JSON.stringify({ ...config, dependencies: [] })
+    ) {
+      builder.disturbs.add(fileKey(path));
+      builder.words.add(ANY_WORD);
+    }
+  }
+
+  #compareDeclarations(
+    path: string,
+    language: Language,
+    old: FileFacts | undefined,
+    facts: FileFacts | undefined,
+  ): void {
+    const builder = this.#builder;
+    const [had, has] = [old, facts].map((side) => groupBy(side?.declarations ?? [], ({ name }) => name));
+    for (const name of new Set([...had.keys(), ...has.keys()])) {
+      const [was, is] = [had.get(name), has.get(name)];
+      const isImport = [...(was ?? []), ...(is ?? [])].every(({ only, alias }) => only === "inside" && alias);
+      const differs = (view: (group: Declaration[]) => unknown): boolean =>
+        JSON.stringify(was && view(was)) !== JSON.stringify(is && view(is));
+      if (!isImport && (differs(digestsOf) || differs(outlineOf))) {
+        builder.addChange(symbolKey(path, name), kindOf(was, is), { path, line: (is ?? was)?.[0].line ?? 1 });
+      }
+      if (is && !isImport && (!was || (!was.some(isVisible) && is.some(isVisible)))) {
+        builder.offers.add(symbolKey(scopeOf(path), name));
+        if (language.folderScope) builder.addContested(symbolKey(scopeOf(path), name));
+      }
+      if (!was || !differs(outlineOf)) continue;
+      builder.disturbs.add(isImport ? `local:${path}` : fileKey(path));
+      if (isImport) continue;
+      builder.words.add(
+        name === "default" ? language.moduleText(path) : name.slice(name.indexOf(MEMBER_SEPARATOR) + 1),
+      );
+      if (was.some(({ shape }) => shape) && language.implementsText)
+        builder.words.add(language.implementsText);
+    }
+    if (old && facts) this.#compareScopes(path, old, facts);
+  }
+
+  /** Compares star imports, locals and members, which have no assertions of their own. */
+  #compareScopes(path: string, old: FileFacts, facts: FileFacts): void {
+    const builder = this.#builder;
+    if (
+      old.stars.some((star) => !facts.stars.some(({ module }) => module === star.module)) ||
+      old.unit !== facts.unit
+    ) {
+      builder.disturbs.add(fileKey(path));
+      builder.words.add(ANY_WORD);
+    }
+    const surplus = new Map<number, number>();
+    for (const name of facts.names) surplus.set(name, (surplus.get(name) ?? 0) + 1);
+    for (const name of old.names) surplus.set(name, (surplus.get(name) ?? 0) - 1);
+    for (const [name, count] of surplus) {
+      if (count > 0) builder.addContested(`name:${path}#${name}`);
+      if (count < 0) builder.disturbs.add(`local:${path}`);
+    }
+  }
+
+  #recordUse(path: string, use: Use): void {
+    const builder = this.#builder;
+    const places = use.sites.map((site) => ({ path, line: siteLine(site) }));
+    const { target } = judgeUse(this.#resolver, path, use);
+    if (target.is === "declared") builder.addUse(symbolKey(target.path, target.declarations[0].name), places);
+    else if (target.is === "module") builder.addUse(fileKey(target.path), places);
+    else if (target.is === "dependency") {
+      builder.addUse(packageKey(target.manifest, target.name), places);
+      builder.relies.add(packageKey(target.manifest, target.name));
+    } else if (target.is !== "opaque") {
+      const symbols =
+        target.is === "undeclared" ? target.scopes.map((scope) => symbolKey(scope, target.name)) : [];
+      const options = [...symbols, ...(target.candidates ?? []).map(fileKey)];
+      if (options.length > 0) builder.addUnmetUse(options[0], options, places);
+    }
+  }
+}
+
+function kindOf(before: unknown, after: unknown): KeyChange["kind"] {
+  return before ? (after ? "modified" : "removed") : "added";
+}
+
+function isVisible({ only }: Declaration): boolean {
+  return only !== "inside";
+}
+
+function digestsOf(group: readonly Declaration[]): unknown {
+  return group.map(({ digest }) => digest);
+}
+
+/** Returns everything in the declarations that other code can depend on, without line numbers or bodies. */
+function outlineOf(group: readonly Declaration[]): unknown {
+  return group.map(({ name, only, unstarred, abstract, alias, signatures, shape, children }) => [
+    [name, only, unstarred, abstract, alias, signatures],
+    shape && [shape.requires.map(([member]) => member), shape.bases, shape.open],
+    children && outlineOf(children),
+  ]);
+}

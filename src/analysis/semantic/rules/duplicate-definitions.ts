@@ -1,0 +1,71 @@
+/** The rule for `duplicate_definition`: names and keys that each side adds once, and the merge has twice. */
+import { displayName, type RepeatedName } from "../../../symbols/facts.ts";
+import { keyReaderAt, sourceAt } from "../../../symbols/languages/registry.ts";
+import { declarationsNamed, type NameResolver } from "../../../symbols/name-resolver.ts";
+import { symbolKey } from "../assertion-keys.ts";
+import type { Clash } from "../clash.ts";
+import { type MergeTrees, SIDES } from "../merge-trees.ts";
+import type { SourcePlace } from "../places.ts";
+
+/** Finds duplicates within one file of the merge that both sides have changed. */
+export function findDuplicatesInFile(trees: MergeTrees, path: string): Clash[] {
+  const repeats = repeatsAt(trees.merged, path) ?? [];
+  if (repeats.length === 0) return [];
+  const alone = SIDES.map((side) => repeatsAt(trees[side], trees.pathOn(side, path) ?? path));
+  const count = (list: readonly RepeatedName[], name: string): number =>
+    list.filter((repeat) => repeat.name === name).length;
+  return repeats.flatMap(({ name, lines }) => {
+    if (alone.some((list) => !list || count(list, name) >= count(repeats, name))) return [];
+    const [first, second] = lines.map((line) => ({ path, line }));
+    const comesFromEachSide = (left: SourcePlace, right: SourcePlace): boolean =>
+      !!trees.placeOn("left", left)?.kept &&
+      !!trees.placeOn("right", right)?.kept &&
+      !trees.placeOn("right", left)?.kept;
+    if (comesFromEachSide(first, second)) return [duplicate(trees, name, first, second)];
+    return comesFromEachSide(second, first) ? [duplicate(trees, name, second, first)] : [];
+  });
+}
+
+/**
+ * Finds duplicates between a file that the right side changed and the rest of its folder, in a language where
+ * a folder is one scope.
+ */
+export function findDuplicatesInFolder(trees: MergeTrees, path: string): Clash[] {
+  const scope = sourceAt(path)?.language.folderScope;
+  const facts = scope && trees.merged.files.facts(path);
+  if (!facts) return [];
+  const declares = ({ files }: NameResolver, file: string | undefined, name: string): boolean => {
+    const known = file === undefined ? undefined : files.facts(file);
+    return known === null || (!!known && declarationsNamed(known, name, "outside").length > 0);
+  };
+  const added = facts.declarations.filter(({ name, only }) => !only && !declares(trees.left, path, name));
+  if (added.length === 0) return [];
+  const others = trees.merged.neighbours(path).filter((other) => scope.builtTogether({ path, facts }, other));
+  return added.flatMap(({ name, line }) =>
+    others.flatMap((other) => {
+      const [rival] = declarationsNamed(other.facts, name, "outside");
+      if (!rival || declares(trees.right, other.path, name)) return [];
+      return [duplicate(trees, name, { path: other.path, line: rival.line }, { path, line })];
+    }),
+  );
+}
+
+/** Returns the repeated names or keys of a file, or `null` when it is source that cannot be read. */
+function repeatsAt({ files }: NameResolver, path: string): readonly RepeatedName[] | null {
+  const reader = keyReaderAt(path);
+  if (reader) return files.read(path, reader) ?? [];
+  const facts = files.facts(path);
+  return facts === null ? null : (facts?.repeats ?? []);
+}
+
+function duplicate(trees: MergeTrees, name: string, left: SourcePlace, right: SourcePlace): Clash {
+  const symbol = keyReaderAt(left.path) ? name : displayName(name);
+  const where = left.path === right.path ? "at another place there" : `to ${right.path}, in the same scope`;
+  return {
+    kind: "duplicate_definition",
+    key: symbolKey([left.path, right.path].sort()[0], name),
+    symbol,
+    left: { ...trees.placeOnBranch("left", left, "merged"), did: `adds ${symbol} to ${left.path}` },
+    right: { ...trees.placeOnBranch("right", right, "merged"), did: `adds another ${symbol} ${where}` },
+  };
+}

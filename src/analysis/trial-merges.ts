@@ -1,0 +1,68 @@
+import type { Memo } from "../cache/memo.ts";
+import type { CommitGraph } from "../git/graph.ts";
+import { type Merged, merge, type Tip, type Undecided } from "../git/merge/merge.ts";
+import type { Oid } from "../git/object.ts";
+import type { Objects } from "../git/objects.ts";
+import { diffTrees } from "../git/tree-diff.ts";
+import { editTree } from "../git/tree-edit.ts";
+import { BRANCH_FILES_MAX } from "../limits.ts";
+import type { BranchHead, RepoReader } from "../repo/reader.ts";
+import type { ComparedBranch } from "./analyzed-branch.ts";
+
+/**
+ * Merges branches into the base in memory. The merged trees live only as long as this object, so each task
+ * creates its own.
+ */
+export class TrialMerges {
+  readonly objects: Objects;
+  readonly memo: Memo;
+  readonly #graph: CommitGraph;
+
+  constructor(
+    repo: RepoReader,
+    readonly base: BranchHead,
+  ) {
+    this.objects = repo.objects.scratch();
+    this.memo = repo.memo;
+    this.#graph = repo.graph;
+  }
+
+  merge(tip: Tip, branch: BranchHead): Merged | Undecided {
+    return merge(this.objects, this.#graph, tip, branch);
+  }
+
+  /** Returns `tip` with the branch merged in. Where the two conflict, the files are taken from `fallback`. */
+  after(branch: ComparedBranch, tip: Tip = this.base, fallback: Oid = branch.tree): Tip {
+    return {
+      name: tip.name,
+      tree: this.#mergeOverConflicts(tip, branch, fallback),
+      commits: [...tip.commits, branch.sha],
+    };
+  }
+
+  /** Returns the paths that landing the branch changes, or would change if it did not conflict. */
+  touchedPaths(branch: ComparedBranch): string[] {
+    // The span ends at the merge's tree, which is not stored, so repeat the merge to create it.
+    if (branch.merge === "clean") this.merge(this.base, branch);
+    const changed = diffTrees(this.objects, ...branch.span).map(({ path }) => path);
+    return [...changed, ...branch.conflicts];
+  }
+
+  #mergeOverConflicts(tip: Tip, branch: ComparedBranch, fallback: Oid): Oid {
+    const { objects } = this;
+    const merged = this.merge(tip, branch);
+    if (merged.result === "clean") return merged.tree;
+    const force = (tree: Oid, paths: readonly string[]): Oid =>
+      editTree(
+        objects,
+        tree,
+        paths.map((path) => [path, objects.entry(fallback, path)] as const),
+      );
+    if (merged.result === "conflict") return force(merged.tree, merged.paths);
+    const changes = diffTrees(objects, objects.commit(branch.mergeBase).tree, branch.tree, BRANCH_FILES_MAX);
+    return force(
+      tip.tree,
+      changes.map(({ path }) => path),
+    );
+  }
+}

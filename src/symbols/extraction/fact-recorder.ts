@@ -1,0 +1,236 @@
+/** Records scopes, definitions and uses, in the same way for every language, as an extractor walks a file. */
+import { hashText } from "../../util/hash.ts";
+import {
+  type CallArguments,
+  type Declaration,
+  firstName,
+  type Implementer,
+  LINE_HASHES,
+  MEMBER_SEPARATOR,
+  type Reference,
+  type RepeatedName,
+  type Site,
+  type StarImport,
+  type Use,
+  useIdentity,
+  withRest,
+} from "../facts.ts";
+import { type Fragment, type NameClaim, type NameDefinition, TOP_SCOPE } from "./fragment.ts";
+import type { LineIndex } from "./line-index.ts";
+
+/** The claim of a name that may be defined only once in its scope. */
+export const UNIQUE: NameClaim = { is: 1, excludes: 1 };
+/** The claim of a name that may be defined again. */
+export const REPEATABLE: NameClaim = { is: 0, excludes: 0 };
+
+interface Binding {
+  is: number;
+  offset: number;
+  alias?: Reference;
+}
+
+/** The names of a `class` scope are not visible in the scopes inside it. */
+export type ScopeKind = "function" | "block" | "class";
+
+export class LexicalScope {
+  bindings: Map<string, Binding> | undefined;
+
+  constructor(
+    readonly parent: LexicalScope | undefined,
+    readonly kind: ScopeKind,
+    readonly start: number,
+    readonly end: number,
+    /** Set when the scope spans the whole file, so that other fragments define names in it too. */
+    readonly name?: string,
+  ) {}
+}
+
+interface PendingUse extends Reference {
+  readonly scope: LexicalScope;
+  readonly offset: number;
+  /** Set when the use comes from a grafted fragment, and so has no offset of its own. */
+  readonly sites?: readonly Site[];
+  readonly call?: CallArguments;
+  readonly implementer?: Implementer;
+}
+
+export class FactRecorder {
+  readonly declarations: Declaration[] = [];
+  readonly stars: StarImport[] = [];
+  readonly top: LexicalScope;
+  scope: LexicalScope;
+  readonly #pending: PendingUse[] = [];
+  readonly #definitions: NameDefinition[] = [];
+  readonly #repeats: RepeatedName[] = [];
+  readonly #names: number[] = [];
+
+  constructor(
+    readonly lines: LineIndex,
+    /** Whether a local also binds the uses that stand before its definition. */
+    private readonly hoists: boolean,
+  ) {
+    this.top = new LexicalScope(undefined, "function", 0, lines.text.length, TOP_SCOPE);
+    this.scope = this.top;
+  }
+
+  get atTop(): boolean {
+    return this.scope === this.top;
+  }
+
+  enter(kind: ScopeKind, start: number, end: number): void {
+    this.scope = new LexicalScope(this.scope, kind, start, end);
+  }
+
+  leave(): void {
+    this.scope = this.scope.parent ?? this.top;
+  }
+
+  /** The nearest scope that is not a block. */
+  get functionScope(): LexicalScope {
+    let scope = this.scope;
+    while (scope.kind === "block" && scope.parent) scope = scope.parent;
+    return scope;
+  }
+
+  /** Creates a scope for the members of a class or the keys of a literal. No plain name resolves in it. */
+  memberScope(start: number, end: number): LexicalScope {
+    return new LexicalScope(this.scope, "block", start, end);
+  }
+
+  /** Creates a scope for names that belong to the whole file, such as its exports. */
+  fileScope(name: string): LexicalScope {
+    return new LexicalScope(undefined, "block", 0, this.lines.text.length, name);
+  }
+
+  /**
+   * Two branches cannot both edit one line without a conflict, so only ranges of several lines are tracked.
+   */
+  spansLines(start: number, end: number): boolean {
+    return this.lines.lineAt(start) !== this.lines.lineAt(end - 1);
+  }
+
+  /** Binds a name. With `alias`, a use of the local counts as a use of what it stands for. */
+  define(name: string, offset: number, claim: NameClaim, scope = this.scope, alias?: Reference): void {
+    scope.bindings ??= new Map();
+    const earlier = scope.bindings.get(name);
+    if (scope.name)
+      this.#definitions.push({ ...claim, scope: scope.name, name, line: this.lines.lineAt(offset) });
+    if (!earlier) scope.bindings.set(name, { is: claim.is, offset, alias });
+    else {
+      if (!scope.name && earlier.is & claim.excludes) {
+        this.#repeats.push({ name, lines: [this.lines.lineAt(earlier.offset), this.lines.lineAt(offset)] });
+      }
+      if (!earlier.is) earlier.offset = offset;
+      earlier.is |= claim.is;
+      if (earlier.alias?.module !== alias?.module || earlier.alias?.name !== alias?.name) {
+        earlier.alias = undefined;
+      }
+      if (!claim.is) return;
+    }
+    if (scope.parent && !this.spansLines(scope.start, scope.end)) return;
+    const opening = scope.parent ? this.lines.hash(this.lines.lineAt(scope.start)) : 0;
+    this.#names.push(hashText(name, 0, name.length, (opening << 8) + claim.is));
+  }
+
+  /** Binds a name that the language itself supplies, such as `this`. */
+  defineImplicit(name: string, alias?: Reference): void {
+    this.scope.bindings ??= new Map();
+    this.scope.bindings.set(name, { is: 0, offset: this.scope.start, alias });
+  }
+
+  /**
+   * Returns the fields that every declaration has. Its name is at `offset`, and its text runs from `start` to
+   * `end`.
+   */
+  describe(name: string, offset: number, start: number, end: number): Declaration {
+    return { name, line: this.lines.lineAt(offset), digest: hashText(this.lines.text, start, end) };
+  }
+
+  /** Records a use of a dotted name in the current scope. */
+  use(name: string, offset: number, call?: CallArguments, implementer?: Implementer): void {
+    const resolved = this.#resolveLocals(this.scope, name);
+    // Where locals are hoisted, a later definition may still bind the name, so `finish` looks it up again.
+    if (resolved)
+      this.#pending.push({
+        ...(this.hoists ? { name } : resolved),
+        scope: this.scope,
+        offset,
+        call,
+        implementer,
+      });
+  }
+
+  /** Records a use of a module, or of a name in a module. */
+  useImport({ module, name }: Reference, offset: number, call?: CallArguments): void {
+    this.#pending.push({ module, name, scope: this.top, offset, call });
+  }
+
+  /** Adds a statement that was extracted on its own, as if it stood at `offset` in the current scope. */
+  graft({ uses, repeats, names }: Fragment, offset: number): void {
+    const lineOffset = this.lines.lineAt(offset) - 1;
+    for (const use of uses)
+      this.#pending.push({
+        ...use,
+        scope: this.scope,
+        offset,
+        sites: use.sites.map((site) => site + lineOffset * LINE_HASHES),
+      });
+    for (const { name, lines } of repeats)
+      this.#repeats.push({ name, lines: [lines[0] + lineOffset, lines[1] + lineOffset] });
+    for (const name of names) this.#names.push(name);
+  }
+
+  /** Returns what a dotted name stands for in the current scope, or `undefined` for a plain local. */
+  reference(name: string): Reference | undefined {
+    return this.#resolveLocals(this.scope, name);
+  }
+
+  finish(): Fragment {
+    const uses = new Map<string, Use & { sites: Site[] }>();
+    for (const pending of this.#pending) {
+      const reference = this.#resolvePending(pending);
+      if (!reference) continue;
+      const { call, implementer } = pending;
+      const fresh = { module: reference.module, name: reference.name, call, implementer, sites: [] };
+      const identity = useIdentity(fresh);
+      const use: Use & { sites: Site[] } = uses.get(identity) ?? fresh;
+      uses.set(identity, use);
+      for (const site of pending.sites ?? [this.lines.siteAt(pending.offset)])
+        if (use.sites.at(-1) !== site) use.sites.push(site);
+    }
+    const { declarations, stars } = this;
+    return {
+      declarations,
+      stars,
+      uses: [...uses.values()],
+      repeats: this.#repeats,
+      names: this.#names,
+      definitions: this.#definitions,
+      length: this.lines.count - 1,
+    };
+  }
+
+  #resolvePending(pending: PendingUse): Reference | undefined {
+    if (pending.module !== undefined) return pending;
+    const reference = this.hoists ? this.#resolveLocals(pending.scope, pending.name) : pending;
+    return reference?.name.endsWith(MEMBER_SEPARATOR) ? undefined : reference;
+  }
+
+  #resolveLocals(scope: LexicalScope, name: string): Reference | undefined {
+    const root = firstName(name);
+    const local = this.#findLocal(scope, root);
+    if (!local) return { name };
+    if (!local.alias) return undefined;
+    const rest = name.slice(root.length);
+    const { module, name: meant } = local.alias;
+    return { module, name: withRest(meant, rest) };
+  }
+
+  #findLocal(from: LexicalScope, name: string): Binding | undefined {
+    for (let scope = from; scope.parent; scope = scope.parent) {
+      const binding = scope.kind === "class" && scope !== from ? undefined : scope.bindings?.get(name);
+      if (binding) return binding;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,27 @@
+/** Reads the parts of `go.mod` that affect imports. */
+import type { ContentReader, ImportConfig } from "../language.ts";
+
+interface GoModule extends ImportConfig {
+  readonly module?: string;
+  /** The modules that a `replace` directive points to a folder of the repository. */
+  readonly local: readonly (readonly [module: string, folder: string])[];
+}
+
+export const GO_MOD: ContentReader<GoModule> = {
+  id: "go.mod",
+  read(text) {
+    const dependencies: [string, number][] = [];
+    const local: [string, string][] = [];
+    let module: string | undefined;
+    let block: string | undefined;
+    for (const [index, line] of text.split("\n").entries()) {
+      const words: string[] = line.replace(/\/\/.*/, "").match(/[()]|[^\s()"]+/g) ?? [];
+      const [verb, name, ...rest] = block ? [block, ...words] : words;
+      if (name === "(" || name === ")") block = name === "(" && rest.length === 0 ? verb : undefined;
+      else if (verb === "module") module = name;
+      else if (verb === "require" && name) dependencies.push([name, index + 1]);
+      else if (verb === "replace" && rest.at(-1)?.startsWith(".")) local.push([name, rest[rest.length - 1]]);
+    }
+    return { module, dependencies, local };
+  },
+};

@@ -1,0 +1,39 @@
+import { basename } from "../../../git/path.ts";
+import type { FileFacts } from "../../facts.ts";
+import type { ContentReader, Language } from "../language.ts";
+import { extensionOf } from "../paths.ts";
+import { PACKAGE_JSON, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
+import { extractJavaScript } from "./extract-in-pieces.ts";
+import type { JavaScriptDialect } from "./parse.ts";
+import { resolveJavaScript } from "./resolve.ts";
+
+function extractorFor(dialect: JavaScriptDialect): ContentReader<FileFacts> {
+  return { id: dialect, read: (text) => extractJavaScript(text, dialect) };
+}
+
+const DECLARATION_FILES = extractorFor("dts");
+const EXTRACTORS = new Map([
+  ...["js", "jsx", "mjs", "cjs"].map((extension) => [extension, extractorFor("js")] as const),
+  ...["ts", "mts", "cts"].map((extension) => [extension, extractorFor("ts")] as const),
+  ["tsx", extractorFor("tsx")],
+]);
+
+/** TypeScript and JavaScript import each other, so they count as one language. */
+export const JAVASCRIPT: Language = {
+  name: "TypeScript/JavaScript",
+  extractor: (path) => (/\.d\.[cm]?ts$/.test(path) ? DECLARATION_FILES : EXTRACTORS.get(extensionOf(path))),
+  configReader(path) {
+    const name = basename(path);
+    if (name === "package.json") return PACKAGE_JSON;
+    if (name === "pnpm-workspace.yaml") return PNPM_WORKSPACE;
+    return /^[jt]sconfig.*\.json$/.test(name) ? TSCONFIG : undefined;
+  },
+  resolve: resolveJavaScript,
+  importText: (dependency) => dependency,
+  // An index file can be imported as "." or "..", so its text is empty and matches any file.
+  moduleText: (path) =>
+    basename(path)
+      .split(".")[0]
+      .replace(/^index$/, ""),
+  implementsText: " implements ",
+};

@@ -1,0 +1,49 @@
+/** Parses TypeScript and JavaScript with Babel. */
+import { type ParserOptions, type ParserPlugin, parse } from "@babel/parser";
+import type { Program } from "@babel/types";
+import { DoesNotParse } from "../../facts.ts";
+
+export type JavaScriptDialect = "js" | "ts" | "tsx" | "dts";
+
+const COMMON: ParserPlugin[] = ["decorators", "decoratorAutoAccessors", "deprecatedImportAssert"];
+const PLUGINS: Record<JavaScriptDialect, ParserPlugin[]> = {
+  js: ["jsx", ...COMMON],
+  ts: ["typescript", ...COMMON],
+  tsx: ["typescript", "jsx", ...COMMON],
+  dts: [["typescript", { dts: true }], ...COMMON],
+};
+
+/** These options accept both modules and scripts, since no fact depends on the difference. */
+const OPTIONS: ParserOptions = {
+  sourceType: "module",
+  strictMode: false,
+  attachComment: false,
+  errorRecovery: true,
+  createImportExpressions: true,
+  allowReturnOutsideFunction: true,
+  allowUndeclaredExports: true,
+  allowNewTargetOutsideFunction: true,
+};
+
+/**
+ * Babel's errors about code that is still well formed. The rules need to see repeated names in particular.
+ */
+const TOLERATED =
+  /^(VarRedeclaration|Duplicate|ParamDupe|Strict|InvalidPrivateFieldResolution|UnsupportedParameterDecorator)/;
+
+export function parseProgram(text: string, dialect: JavaScriptDialect): Program {
+  // Babel backtracks by throwing errors, and capturing their stacks would waste time.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    const { program, errors } = parse(text, { ...OPTIONS, plugins: PLUGINS[dialect] });
+    const fatal = errors?.find((error) => !TOLERATED.test(error.reasonCode));
+    if (fatal) throw fatal;
+    return program;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new DoesNotParse((error as { loc?: { line: number } }).loc?.line ?? 1);
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}

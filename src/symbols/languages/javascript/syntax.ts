@@ -1,0 +1,76 @@
+/** Helpers for reading Babel's nodes. */
+import type { Node } from "@babel/types";
+import { type CallArguments, joinNames, type Reference } from "../../facts.ts";
+
+export function startOf(node: Node): number {
+  return node.start ?? 0;
+}
+
+export function endOf(node: Node): number {
+  return node.end ?? 0;
+}
+
+/** Returns the name that a property key spells, or `undefined` when it is computed. */
+export function keyName(key: Node, computed?: boolean | null): string | undefined {
+  if (key.type === "StringLiteral" || key.type === "NumericLiteral") return String(key.value);
+  if (key.type === "PrivateName") return `#${key.id.name}`;
+  return key.type === "Identifier" && !computed ? key.name : undefined;
+}
+
+/** Returns `a.b.c` for a chain of plain names, in an expression, a type or a JSX tag. */
+export function dottedName(node: Node): string | undefined {
+  switch (node.type) {
+    case "Identifier":
+    case "JSXIdentifier":
+      return node.name;
+    case "ThisExpression":
+      return "this";
+    case "MemberExpression":
+    case "OptionalMemberExpression": {
+      const property = node.computed ? undefined : keyName(node.property);
+      return property && extend(node.object, property);
+    }
+    case "JSXMemberExpression":
+      return extend(node.object, node.property.name);
+    case "TSQualifiedName":
+      return extend(node.left, node.right.name);
+    default:
+      return undefined;
+  }
+}
+
+function extend(object: Node, property: string): string | undefined {
+  const head = dottedName(object);
+  return head && `${head}.${property}`;
+}
+
+export function stringValue(node: Node | undefined): string | undefined {
+  if (node?.type === "StringLiteral") return node.value;
+  const plain = node?.type === "TemplateLiteral" && node.expressions.length === 0;
+  return plain ? (node.quasis[0].value.cooked ?? undefined) : undefined;
+}
+
+/** Returns the reference that `require("m")`, `await import("m")` or a member of either stands for. */
+export function loadedBy(node: Node | null | undefined): Reference | undefined {
+  if (node?.type === "MemberExpression") {
+    const object = loadedBy(node.object);
+    const name = object && keyName(node.property, node.computed);
+    return object && name ? { module: object.module, name: joinNames(object.name, name) } : undefined;
+  }
+  let module: string | undefined;
+  if (node?.type === "AwaitExpression" && node.argument.type === "ImportExpression") {
+    module = stringValue(node.argument.source);
+  } else if (node?.type === "CallExpression" && node.callee.type === "Identifier") {
+    if (node.callee.name === "require") module = stringValue(node.arguments[0]);
+  }
+  return module === undefined ? undefined : { module, name: "" };
+}
+
+/** One shared `CallArguments` for each count, so that a call allocates nothing. */
+const CALLS: CallArguments[] = [];
+
+export function callOf(values: readonly Node[]): CallArguments | undefined {
+  for (const value of values) if (value.type === "SpreadElement") return undefined;
+  CALLS[values.length] ??= { count: values.length };
+  return CALLS[values.length];
+}

@@ -1,0 +1,78 @@
+/** What a language must supply to the shared rules: an extractor, and a way to resolve its imports. */
+import type { FileFacts } from "../facts.ts";
+
+/** Turns a file's text into JSON. The result is kept in the memo under `id` and the file's blob id. */
+export interface ContentReader<Value> {
+  readonly id: string;
+  read(text: string): Value;
+}
+
+/** A file that affects how imports resolve: a manifest, a `tsconfig.json` or a list of workspaces. */
+export interface ImportConfig {
+  /** The packages that the file declares, each with its line. */
+  readonly dependencies: readonly (readonly [name: string, line: number])[];
+}
+
+/** One tree of a repository. Paths start at its root, which is the empty path. */
+export interface FileTree {
+  /** Symlinks and submodules are not files. */
+  isFile(path: string): boolean;
+  isFolder(path: string): boolean;
+  /** Returns the names of the files and folders directly inside a folder. */
+  list(folder: string): { readonly files: readonly string[]; readonly folders: readonly string[] };
+  /**
+   * Reads a config file. Returns `undefined` when there is no such file, and `null` when it cannot be read.
+   */
+  config<Value extends ImportConfig>(path: string, reader: ContentReader<Value>): Value | null | undefined;
+  /** Announces that these files are about to be read, so that the missing ones are fetched together. */
+  prefetch(paths: readonly string[]): void;
+}
+
+/** A module of the repository. */
+export interface RepoModule {
+  readonly is: "module";
+  /** The module's file, or its folder when it has no single file. */
+  readonly path: string;
+  readonly files: readonly string[];
+  /** Finds a module below this one. It is set where such modules count as members, as in a Python package. */
+  submodule?(name: string): ImportDestination;
+}
+
+/** Where an import leads. */
+export type ImportDestination =
+  | RepoModule
+  | { readonly is: "dependency"; readonly manifest: string; readonly name: string; readonly line: number }
+  /** The standard library, or a target that cannot be determined. Nothing is reported about it. */
+  | { readonly is: "opaque" }
+  /** The import finds nothing. `candidates` are the paths at which it would have found a module. */
+  | { readonly is: "nowhere"; readonly candidates: readonly string[] };
+
+export const OPAQUE = { is: "opaque" } as const;
+
+export interface Language {
+  readonly name: string;
+  /** Returns the extractor for a path, if the path is source in this language. */
+  extractor(path: string): ContentReader<FileFacts> | undefined;
+  /** Returns the reader for a path, if that file affects how this language's imports resolve. */
+  configReader(path: string): ContentReader<ImportConfig> | undefined;
+  /** Finds where an import in the file `from` leads. */
+  resolve(files: FileTree, from: string, specifier: string): ImportDestination;
+  /** Returns text that every import of the package contains. Files without that text need not be parsed. */
+  importText(dependency: string): string;
+  /** Returns text that every import of the file at `path` contains. */
+  moduleText(path: string): string;
+  /** Text that marks a file which may implement an interface without naming it. */
+  readonly implementsText?: string;
+  /** Set for a language in which all the files of a folder share one scope. */
+  readonly folderScope?: {
+    /** Returns the other files whose declarations the file at `path` may see. */
+    neighbours(files: FileTree, path: string): string[];
+    /** Whether some build is sure to include both files. */
+    builtTogether(first: SourceFile, second: SourceFile): boolean;
+  };
+}
+
+export interface SourceFile {
+  readonly path: string;
+  readonly facts: FileFacts;
+}

@@ -1,0 +1,71 @@
+/** Finds the module or package behind a Python import. */
+import { dirname, joinPath } from "../../../git/path.ts";
+import { type FileTree, type ImportDestination, OPAQUE } from "../language.ts";
+import { enclosingFolders, followPath } from "../paths.ts";
+import { BACKPORTS, PACKAGES_BY_MODULE } from "./known-names.ts";
+import { manifestReader, normalName, REQUIREMENTS } from "./manifests.ts";
+
+const SOURCE_FOLDERS = ["", "src", "lib"];
+
+export function resolvePython(files: FileTree, from: string, specifier: string): ImportDestination {
+  const dotted = specifier.replace(/^\.+/, "");
+  const levels = specifier.length - dotted.length;
+  const relative = dotted.replaceAll(".", "/");
+  if (levels > 0) {
+    const path = followPath(dirname(from), `${"../".repeat(levels - 1)}${relative}`);
+    return path === undefined ? OPAQUE : moduleAt(files, path);
+  }
+  const [top] = dotted.split(".");
+  // Imports start from a folder that is not itself a package: the script's own, or a project's root above it.
+  const roots = enclosingFolders(from)
+    .filter((folder) => !folder || !files.isFile(joinPath(folder, "__init__.py")))
+    .flatMap((folder) => SOURCE_FOLDERS.map((name) => (name ? joinPath(folder, name) : folder)));
+  const homes = roots.map((root) => ({ root, module: moduleAt(files, joinPath(root, top)) }));
+  const home = homes.find(({ module }) => module.is === "module" && module.files.length > 0);
+  if (home) return moduleAt(files, joinPath(home.root, relative));
+  const dependency = findDependency(files, from, top);
+  if (dependency) return dependency;
+  // A folder without `__init__.py` is a namespace package, but only when nothing else has its name.
+  const namespace = homes.find(({ module }) => module.is === "module");
+  if (namespace) return moduleAt(files, joinPath(namespace.root, relative));
+  return { is: "nowhere", candidates: roots.flatMap((root) => filesOf(joinPath(root, relative))) };
+}
+
+function filesOf(path: string): string[] {
+  return [`${path}.py`, joinPath(path, "__init__.py"), `${path}.pyi`, joinPath(path, "__init__.pyi")];
+}
+
+function moduleAt(files: FileTree, path: string): ImportDestination {
+  const candidates = filesOf(path);
+  const file = candidates.find((candidate) => files.isFile(candidate));
+  const submodule = (name: string): ImportDestination => moduleAt(files, joinPath(path, name));
+  if (file)
+    return {
+      is: "module",
+      path: file,
+      files: [file],
+      submodule: dirname(file) === path ? submodule : undefined,
+    };
+  if (files.isFolder(path)) return { is: "module", path, files: [], submodule };
+  return ["pyx", "c", "so"].some((extension) => files.isFile(`${path}.${extension}`))
+    ? OPAQUE
+    : { is: "nowhere", candidates };
+}
+
+function findDependency(files: FileTree, from: string, module: string): ImportDestination | undefined {
+  if (BACKPORTS.has(module)) return OPAQUE;
+  const wanted = [normalName(module), PACKAGES_BY_MODULE.get(module)];
+  const manifests = enclosingFolders(from)
+    .flatMap((folder) => [folder, joinPath(folder, "requirements")])
+    .flatMap((folder) => files.list(folder).files.map((name) => joinPath(folder, name)))
+    .filter((path) => manifestReader(path));
+  files.prefetch(manifests);
+  for (const manifest of manifests) {
+    const config = files.config(manifest, manifestReader(manifest) ?? REQUIREMENTS);
+    if (config === null) return OPAQUE;
+    const [name, line] =
+      config?.dependencies.find(([declared]) => wanted.includes(normalName(declared))) ?? [];
+    if (name && line) return { is: "dependency", manifest, name, line };
+  }
+  return undefined;
+}

@@ -1,0 +1,98 @@
+/** Reads the facts of the files in one git tree. Each file is parsed once, and remembered by its blob id. */
+
+import type { Memo } from "../cache/memo.ts";
+import { ObjectTooLarge } from "../git/errors.ts";
+import type { Oid } from "../git/object.ts";
+import type { Objects } from "../git/objects.ts";
+import { basename, dirname } from "../git/path.ts";
+import { type Entry, isRegular, isTree, Mode } from "../git/tree.ts";
+import { DoesNotParse, type FileFacts } from "./facts.ts";
+import type { ContentReader, FileTree, ImportConfig } from "./languages/language.ts";
+import { sourceAt } from "./languages/registry.ts";
+import { decodeSource, TooManyTokens } from "./source-text.ts";
+
+type ReadResult<Value> = { readonly value: Value } | { readonly why: string };
+
+export class SourceTree implements FileTree {
+  /** The files whose content or presence some lookup has depended on. */
+  readonly consulted = new Set<string>();
+  /** The consulted files that could not be read, each with the reason. */
+  readonly unreadable = new Map<string, string>();
+  readonly #entries = new Map<string, Entry | undefined>();
+
+  constructor(
+    readonly objects: Objects,
+    private readonly memo: Memo,
+    readonly root: Oid,
+  ) {
+    this.#entries.set("", { mode: Mode.tree, oid: root });
+  }
+
+  entry(path: string): Entry | undefined {
+    if (!this.#entries.has(path)) {
+      const folder = this.entry(dirname(path));
+      this.#entries.set(
+        path,
+        folder && isTree(folder) ? this.objects.tree(folder.oid).find(basename(path)) : undefined,
+      );
+    }
+    return this.#entries.get(path);
+  }
+
+  isFile(path: string): boolean {
+    return isRegular(this.entry(path));
+  }
+
+  isFolder(path: string): boolean {
+    return isTree(this.entry(path));
+  }
+
+  list(folder: string): { files: string[]; folders: string[] } {
+    const entry = this.entry(folder);
+    const entries = entry && isTree(entry) ? this.objects.tree(entry.oid).entries() : [];
+    return {
+      files: entries.filter(isRegular).map(({ name }) => name),
+      folders: entries.filter(isTree).map(({ name }) => name),
+    };
+  }
+
+  prefetch(paths: readonly string[]): void {
+    this.objects.need(paths.flatMap((path) => (this.isFile(path) ? (this.entry(path)?.oid ?? []) : [])));
+  }
+
+  config<Value extends ImportConfig>(path: string, reader: ContentReader<Value>): Value | null | undefined {
+    return this.read(path, reader);
+  }
+
+  /**
+   * Returns a file's facts: `undefined` when there is no source at `path`, and `null` when it cannot be read.
+   */
+  facts(path: string): FileFacts | null | undefined {
+    const extractor = sourceAt(path)?.extractor;
+    return extractor && this.read(path, extractor);
+  }
+
+  read<Value>(path: string, reader: ContentReader<Value>): Value | null | undefined {
+    const entry = this.entry(path);
+    if (!entry || !isRegular(entry)) return undefined;
+    this.consulted.add(path);
+    const result = this.memo.remember(`${reader.id} ${entry.oid}`, (): ReadResult<Value> => {
+      try {
+        return { value: reader.read(this.objects.withBlobs([entry.oid], decodeSource)) };
+      } catch (error) {
+        return { why: whyUnreadable(error) };
+      }
+    });
+    if ("value" in result) return result.value;
+    this.unreadable.set(path, result.why);
+    return null;
+  }
+}
+
+function whyUnreadable(error: unknown): string {
+  if (error instanceof DoesNotParse || error instanceof ObjectTooLarge || error instanceof TooManyTokens) {
+    return error.message;
+  }
+  if (error instanceof RangeError) return "it is nested too deeply to parse";
+  throw error;
+}
