@@ -1,27 +1,42 @@
+import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** The folders whose tests start the Worker or a command. Everything else runs without a build. */
 const SERVICE_TESTS = ["test/{api,checkpoint,cli,phase,plan,service,storage,watch}/**/*.test.ts"];
 /** The second suite, which needs `gitea`, `ntfy` and `chromium` on PATH. */
 const SERVER_TESTS = ["test/{browser,servers}/**/*.test.ts"];
+/** A long file that started last would keep one core busy while the others stood idle, so these start first. */
+const LONG_TESTS = /\/test\/(simulation|servers|browser|checkpoint)\//;
 
-const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+class LongTestsFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification) => (LONG_TESTS.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
+/** The files of such a project take turns in the same processes, which load Miniflare only once. */
+const withWorker = { globalSetup: "test/support/build.ts", isolate: false };
 
 export default defineConfig({
   test: {
+    maxWorkers: availableParallelism(),
+    sequence: { sequencer: LongTestsFirst },
+    setupFiles: "test/support/setup.ts",
+    env: { GIT_TEMPLATE_DIR: fileURLToPath(new URL("test/support/git-template", import.meta.url)) },
+    // Time limits only end a test that hangs. They must never fail one on a slow or busy machine.
+    testTimeout: 300_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
     projects: [
       {
-        test: {
-          ...timeouts,
-          name: "unit",
-          include: ["test/**/*.test.ts"],
-          exclude: [...SERVICE_TESTS, ...SERVER_TESTS],
-        },
+        extends: true,
+        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [...SERVICE_TESTS, ...SERVER_TESTS] },
       },
-      {
-        test: { ...timeouts, name: "service", include: SERVICE_TESTS, globalSetup: "test/support/build.ts" },
-      },
-      { test: { ...timeouts, name: "servers", include: SERVER_TESTS, globalSetup: "test/support/build.ts" } },
+      { extends: true, test: { ...withWorker, name: "service", include: SERVICE_TESTS } },
+      { extends: true, test: { ...withWorker, name: "servers", include: SERVER_TESTS } },
     ],
   },
 });

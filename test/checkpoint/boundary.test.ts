@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { BRANCH, EVERY_FOUR, messageFile, openAgent } from "../support/agent.ts";
 import { startForge } from "../support/forge.ts";
+import { onPush } from "../support/git-host.ts";
 import { lastingService, useService } from "../support/service.ts";
-import { onPush } from "../support/yard.ts";
 
 const service = useService();
 const SUMMARY = "summary/001.md";

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { onPush } from "../support/git-host.ts";
 import { useService } from "../support/service.ts";
-import { boardOf, card, onPush, PHASE_BRANCH, PHASE_FILE, TestYard } from "../support/yard.ts";
+import { boardOf, card, PHASE_BRANCH, PHASE_FILE, TestYard } from "../support/yard.ts";
 
 const service = useService();
 const states = ({ members }) => members.map(({ state }) => state);

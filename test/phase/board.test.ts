@@ -1,8 +1,9 @@
-import { chmodSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { onPush } from "../support/git-host.ts";
 import { useService } from "../support/service.ts";
-import { boardOf, card, onPush, PHASE_FILE, TestYard } from "../support/yard.ts";
+import { boardOf, card, PHASE_FILE, TestYard } from "../support/yard.ts";
 
 const service = useService();
 
@@ -126,6 +127,7 @@ test("a wrong card, stage or holder is refused with the remedy", async () => {
 test("a protected base says to set board.branch, and a token that cannot push says so", async () => {
   const yard = await TestYard.open(service, boardOf(1));
   const hook = join(yard.git.path, "hooks/pre-receive");
+  mkdirSync(dirname(hook), { recursive: true });
   writeFileSync(hook, "#!/bin/sh\nexit 1\n");
   chmodSync(hook, 0o755);
   expect((await yard.call("cards/1/move", { to: "done" })).problem).toMatchObject({

@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startForge } from "../support/forge.ts";
+import { onPush } from "../support/git-host.ts";
 import { lastingService } from "../support/service.ts";
-import { boardOf, onPush, PHASE_BRANCH, TestYard } from "../support/yard.ts";
+import { boardOf, PHASE_BRANCH, TestYard } from "../support/yard.ts";
 
 test("kill -9 before and after each write repeats no launch, merge or pull request", {
   timeout: 600_000,

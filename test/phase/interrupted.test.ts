@@ -1,8 +1,9 @@
 /** A crash cuts a step short, and something else happens before the next beat. The simulation found each of these. */
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { onPush } from "../support/git-host.ts";
 import { useService } from "../support/service.ts";
-import { boardOf, onPush, PHASE_FILE, TestYard } from "../support/yard.ts";
+import { boardOf, PHASE_FILE, TestYard } from "../support/yard.ts";
 
 const service = useService();
 

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../../cli/scratch.ts";
 import { lines, TestRepository } from "../support/repository.ts";
@@ -83,7 +83,8 @@ test("the mirror drops what no branch needs any more", async () => {
   });
   const remote = await repository.registerWith(service);
   const before = await remote.report();
-  repository.commit("large", { "large.bin": randomBytes(4_000_000) }, { from: "main" });
+  const incompressible = createHash("shake256", { outputLength: 4_000_000 }).digest();
+  repository.commit("large", { "large.bin": incompressible }, { from: "main" });
   await remote.report();
   expect((await remote.get("usage")).storedBytes).toBeGreaterThan(4_000_000);
   repository.delete("large");

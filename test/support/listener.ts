@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { LOOPBACK, listeningObstacle } from "../../cli/service.ts";
 
 /** A server on loopback that records what it is sent, until the test ends. Without `answer`, it says 200. */
 export async function listen(answer = (_call, response) => response.end('{"ok": true}')) {
@@ -24,10 +25,13 @@ export async function listen(answer = (_call, response) => response.end('{"ok": 
   return { url: `http://127.0.0.1:${server.address().port}`, calls };
 }
 
+let nextPort = 10_000 + (process.pid % 2000) * 10;
+
+/**
+ * Returns a free port for a program that cannot pick its own. The port lies below the range that the system
+ * hands out, so that no other test's server can take it before the program has started.
+ */
 export async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
+  const port = nextPort++;
+  return (await listeningObstacle(LOOPBACK, port)) ? freePort() : port;
 }

@@ -1,7 +1,8 @@
 /** A real git repository, built commit by commit, served over HTTP and registered with the service. */
-import { onTestFinished } from "vitest";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Git } from "../../bench/oracle/git.ts";
-import { serveGit } from "../../cli/git-server.ts";
+import { startGitHost } from "./git-host.ts";
 import { succeeded } from "./service.ts";
 
 export class TestRepository {
@@ -12,65 +13,60 @@ export class TestRepository {
     this.git = Git.create(...initOptions);
   }
 
-  /** `main`, and one commit on top of it for each other key. A second commit on main is `later`. */
+  /** Builds `main`, and a branch of one commit on top of it for each other key. `later` is a second commit on main. */
   static of({ main, later, ...branches }) {
     const repository = new TestRepository();
-    repository.commit("main", main);
-    for (const [name, files] of Object.entries(branches)) repository.commit(name, files, { from: "main" });
-    if (later) repository.commit("main", later);
+    const children = [...Object.entries(branches), ...(later ? [["main", later]] : [])];
+    repository.git.import((stream) => {
+      const root = repository.#write(stream, "main", main, []);
+      for (const [branch, files] of children) repository.#write(stream, branch, files, [root]);
+    });
     return repository;
   }
 
-  /** A file is text, a Buffer, `{ mode, content }`, or `null` to delete it. `from: null` starts a new history. */
-  commit(branch, files, { from = branch, merge, message, time = this.#time++ } = {}) {
+  /**
+   * Adds a commit, and returns its id. A file is text, a Buffer, `{ mode, content }`, or `null` to delete it.
+   * `from: null` starts a new history.
+   */
+  commit(branch, files, { from = branch, merge, ...details } = {}) {
     const parents = [from, merge].flatMap((name) => (name && this.sha(name)) || []);
-    const entries = Object.entries(files).map(([path, file]) => [asBytes(path), fileOf(file)]);
-    this.git.import((stream) =>
-      stream.commit({
-        branch: asBytes(branch),
-        parents,
-        time,
-        message: message && asBytes(message),
-        files: entries,
-      }),
-    );
+    this.git.import((stream) => this.#write(stream, branch, files, parents, details));
     return this.sha(branch);
   }
 
+  #write(stream, branch, files, parents, { message = `${branch} :1`, time = this.#time++ } = {}) {
+    const entries = Object.entries(files).map(([path, file]) => [asBytes(path), fileOf(file)]);
+    return stream.commit({
+      branch: asBytes(branch),
+      parents,
+      time,
+      message: asBytes(message),
+      files: entries,
+    });
+  }
+
+  /** Returns the id that `revision` names, or "" if there is none. */
   sha(revision) {
-    return this.git.run(["rev-parse", "--verify", "--quiet", revision], undefined, 1);
+    try {
+      // Most revisions are branches, and reading a branch's file is far cheaper than starting git.
+      return readFileSync(join(this.git.path, "refs/heads", revision), "utf8").trim();
+    } catch {
+      return this.git.run(["rev-parse", "--verify", "--quiet", revision], undefined, 1);
+    }
   }
 
   delete(branch) {
     this.git.run(["update-ref", "-d", `refs/heads/${branch}`]);
   }
 
-  /** Serves it until the test ends. `host` is as for `serveGit`, and `requests` lists what it was asked. */
-  async registerWith(service, { host = {}, ...settings } = {}) {
-    const requests = [];
-    const record = (handler) => (request, response) => {
-      const chunks = [];
-      const entry = {
-        headers: request.headers,
-        get body() {
-          return Buffer.concat(chunks).toString();
-        },
-      };
-      requests.push(entry);
-      const { push } = request;
-      request.push = (chunk) => {
-        if (chunk) chunks.push(chunk);
-        return push.call(request, chunk);
-      };
-      (host.wrap?.(handler) ?? handler)(request, response);
-    };
-    const server = await serveGit(this.git.path, { ...host, wrap: record });
-    onTestFinished(() => server.close());
-    const path = await service.register({ url: server.url, ...settings });
+  /** Serves the repository until the test ends, and registers it. `host` holds the options of `startGitHost`. */
+  async registerWith(service, { host, ...settings } = {}) {
+    const { url, requests } = await startGitHost(this.git.path, host);
+    const path = await service.register({ url, ...settings });
     const get = async (route) => succeeded(await service.get(`${path}/${route}`));
     return {
       path,
-      url: server.url,
+      url,
       requests,
       get,
       report: (query = "") => get(`report${query}`),

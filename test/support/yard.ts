@@ -114,11 +114,3 @@ export class TestYard {
     this.git.run(["update-ref", "refs/heads/main", this.git.commitMerge(tree, "main", branch)]);
   }
 }
-
-/** A `wrap` for the git host that runs `hook` before each push. If that gives `false`, git never sees the push. */
-export function onPush(hook) {
-  return (handler) => async (request, response) => {
-    if (!request.url.endsWith("/git-receive-pack") || (await hook(request, response)) !== false)
-      handler(request, response);
-  };
-}

@@ -1,0 +1,81 @@
+/** Serves a test's bare repository over smart HTTP on loopback. Real git answers every request. */
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { GIT_ENVIRONMENT } from "../../bench/oracle/git.ts";
+import { gitHandler } from "../../cli/git-server.ts";
+
+const ALLOW_PARTIAL_FETCH = ["-c", "uploadpack.allowFilter=true", "-c", "uploadpack.allowAnySHA1InWant=true"];
+
+/**
+ * Serves the repository until the test ends. Returns its URL, and the requests that it receives.
+ * `config`, `writable` and `wrap` are the options of `serveGit`.
+ */
+export async function startGitHost(gitDir, { wrap = (handler) => handler, ...options } = {}) {
+  const requests = [];
+  const handle = wrap(options.config ? gitHandler(gitDir, options) : directHandler(gitDir, options));
+  // A later test may get the same port. The unique path keeps out the requests for an earlier repository.
+  const root = `/${randomUUID().replaceAll("-", "")}.git`;
+  const server = createServer((request, response) => {
+    if (!request.url.startsWith(`${root}/`)) return response.writeHead(404).end();
+    requests.push(record(request));
+    handle(request, response);
+  });
+  // Closing an idle connection would race with the Worker's next request on it.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}${root}`, requests };
+}
+
+/** Returns a `wrap` that runs `hook` before each push. If the hook returns `false`, git never sees the push. */
+export function onPush(hook) {
+  return (handler) => async (request, response) => {
+    if (!request.url.endsWith("/git-receive-pack") || (await hook(request, response)) !== false)
+      handler(request, response);
+  };
+}
+
+/**
+ * Pipes each fetch and push through `git upload-pack` or `git receive-pack`, as a forge does. `git http-backend`
+ * would start two more processes for each, and starting processes is most of what these tests cost.
+ * It still answers all other requests, and every request to a host with a `config`.
+ */
+function directHandler(gitDir, { writable }) {
+  const backend = gitHandler(gitDir, { writable });
+  return async (request, response) => {
+    const program = /\/git-(upload-pack|receive-pack)$/.exec(request.url)?.[1];
+    if (!program || (program === "receive-pack" && !writable) || request.headers["content-encoding"])
+      return backend(request, response);
+    const body = await buffer(request).catch(() => undefined);
+    if (!body) return response.destroy();
+    const git = spawn("git", [...ALLOW_PARTIAL_FETCH, program, "--stateless-rpc", gitDir], {
+      stdio: ["pipe", "pipe", "ignore"],
+      env: { ...GIT_ENVIRONMENT, GIT_PROTOCOL: request.headers["git-protocol"] },
+    });
+    // When the client leaves, the broken pipe ends git.
+    response.on("close", () => git.stdout.destroy());
+    git.stdin.on("error", () => {}).end(body);
+    response.setHeader("Content-Type", `application/x-git-${program}-result`);
+    git.stdout.pipe(response);
+  };
+}
+
+/** Copies a request's body as it arrives, and leaves the stream unread for the handler. */
+function record(request) {
+  const chunks = [];
+  const { push } = request;
+  request.push = (chunk) => {
+    if (chunk) chunks.push(chunk);
+    return push.call(request, chunk);
+  };
+  return {
+    headers: request.headers,
+    get body() {
+      return Buffer.concat(chunks).toString();
+    },
+  };
+}
