@@ -29,7 +29,7 @@ export default defineConfig({
     // Time limits only end a test that hangs. They must never fail one on a slow or busy machine.
     testTimeout: 300_000,
     hookTimeout: 120_000,
-    expect: { poll: { timeout: 60_000 } },
+    expect: { poll: { timeout: 60_000, interval: 100 } },
     projects: [
       {
         extends: true,

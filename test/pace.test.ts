@@ -6,7 +6,7 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
-/** For each turn that others got, how many steps had been taken. */
+/** Returns how many steps had been taken at each pause for other work. */
 async function turnsBetween(steps, stepMs) {
   vi.useFakeTimers({ toFake: ["Date"] });
   const turns = [];

@@ -1,4 +1,4 @@
-/** After an addition: `npx vitest run test/api/contract.test.ts --update`. That records no break. */
+/** After adding to the API, run `npx vitest run test/api/contract.test.ts --update`. A breaking change still fails. */
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { useService } from "../support/service.ts";

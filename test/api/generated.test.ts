@@ -65,7 +65,7 @@ async function openYard() {
   return Object.assign(yard, { pin, restore });
 }
 
-/** For the routes that need something to be there: makes it, and gives the values that lead to it. */
+/** For each route that needs something to exist, a function that creates it and returns the values that name it. */
 function preparations(yard) {
   const { path } = yard.remote;
   const firstBoard = yard.repository.sha("main");
@@ -132,7 +132,7 @@ test("generated requests get no 500, answers fit their schemas, and a refusal ch
     const tables = JSON.stringify([state.yard, state.inbox, state.heartbeat]);
     return [yard.refs(), tables, ...replies.map(({ text }) => text)].join("\n");
   };
-  /** What an accepted request set going must have ended, or it would be laid at the next one's door. */
+  /** Waits for the work that an accepted request started, so that its changes are not blamed on the next request. */
   const settledState = async () => {
     for (let before = await stateNow(); ; ) {
       succeeded(await service.post("/v1/tick", {}));

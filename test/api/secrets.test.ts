@@ -32,7 +32,7 @@ function echoOf(url, headers) {
   return `sent ${encodeURIComponent(plain)} ${btoa(plain)} ${plain} ${authorization} ${url.slice(-60)}`;
 }
 
-/** How the git host fails. Each gives `false` for a request that it leaves to git. */
+/** The ways in which the git host fails. Each returns `false` for a request that it leaves to git. */
 const GIT_FAILURES = {
   refuses: (echo, _, response) => response.writeHead(401, { "WWW-Authenticate": echo }).end(echo),
   redirects: (echo, _, response) => response.writeHead(302, { Location: `/${encodeURI(echo)}` }).end(),
@@ -97,7 +97,7 @@ async function startService(options) {
   return { service, files };
 }
 
-/** Calls every `GET`, and does all that there is to do, whether or not it works. */
+/** Calls every `GET` route and takes every action, whether or not it succeeds. */
 async function useEverything(yard, token) {
   const { service, remote } = yard;
   await yard.call("phases/10/run", { takeover: true }, { token });

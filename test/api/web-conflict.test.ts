@@ -9,7 +9,7 @@ async function conflictOf(branches, left = "a", right = "b") {
   return remote.get(`conflict?left=${left}&right=${right}`);
 }
 
-/** Each side of each place, as its marked lines or else its note. */
+/** Returns each side of each conflict on the page: its marked lines, or else its note. */
 function marks({ places }) {
   return places.map((sides) =>
     sides.map(({ path, lines, note }) => {

@@ -19,7 +19,7 @@ function launchChromium() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Gives a function that opens a tab with cookies of its own. */
+/** Returns a function that opens a tab with cookies of its own. */
 export function useBrowser(service) {
   let browser: Browser;
   beforeAll(async () => {
@@ -51,7 +51,7 @@ export async function signIn(page, token, path = "/") {
   await page.getByRole("button", { name: "Sign out" }).waitFor();
 }
 
-/** It is judged wide and light, then narrow and dark, where nothing may stick out of the screen either. */
+/** Checks for axe's violations and for horizontal overflow, on a narrow dark screen and on a wide light one. */
 export async function expectAccessible(page) {
   await page.waitForLoadState();
   await page.evaluate(axe.source);
@@ -62,7 +62,7 @@ export async function expectAccessible(page) {
     await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme });
     const found = await page.evaluate(async () => {
-      // Preloading would fetch the styles from a script, which no rule that is on needs.
+      // Preloading would fetch the styles from a script, and no enabled rule needs them.
       const { violations } = await window.axe.run({ preload: false, resultTypes: ["violations"] });
       const { scrollWidth, clientWidth } = document.documentElement;
       return {

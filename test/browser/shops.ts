@@ -6,7 +6,7 @@ import { boardOf } from "../support/yard.ts";
 
 const FIVE = ["shipping/free", "shipping/raise", "agent/rename-total", "agent/receipts", "agent/search"];
 const AREAS = ["cart", "checkout", "search", "invoice", "login", "stock", "mail", "tax"];
-const DEEDS = ["cache", "retry", "cleanup", "types", "paging", "errors", "limits"];
+const TASKS = ["cache", "retry", "cleanup", "types", "paging", "errors", "limits"];
 
 /** Five branches of the demo: one conflict in text, and one in meaning. Phase 10 has two cards, and the first is gated. */
 export function shop(board = boardOf(2, { 1: "**Plan:** required\n" })) {
@@ -23,7 +23,7 @@ export function shop(board = boardOf(2, { 1: "**Plan:** required\n" })) {
   return TestRepository.of({ main: { ...files, ...board }, ...Object.fromEntries(branches) });
 }
 
-/** Each branch changes `edits` of `files` files, in one line. So the fewer files, the more conflicts. */
+/** Builds many branches, each of which changes the same line in `edits` of the `files` files. Fewer files mean more conflicts. */
 export function crowd(branches, { files = branches, edits = 1 } = {}) {
   const random = new Random(branches);
   const repository = new TestRepository();
@@ -35,7 +35,7 @@ export function crowd(branches, { files = branches, edits = 1 } = {}) {
     const all = Array.from({ length: files }, (_, index) => file(index));
     const root = stream.commit({ branch: "main", parents: [], time: 1, files: all });
     for (let index = 1; index <= branches; index++) {
-      const branch = `${random.pick(["agent", "agent", "fix", "feature"])}/${random.pick(AREAS)}-${random.pick(DEEDS)}-${index}`;
+      const branch = `${random.pick(["agent", "agent", "fix", "feature"])}/${random.pick(AREAS)}-${random.pick(TASKS)}-${index}`;
       const changed = Array.from({ length: edits }, () => file(random.below(files), { 10: branch }));
       stream.commit({ branch, parents: [root], time: 1 + index, files: changed });
     }

@@ -7,7 +7,7 @@ import { lastingService, useService } from "../support/service.ts";
 const service = useService();
 const SUMMARY = "summary/001.md";
 
-/** With a compactor dispatched. */
+/** Returns an agent whose compactor has been dispatched. */
 async function dispatched(settings) {
   const agent = await openAgent(service, settings);
   expect((await agent.boundary()).action).toBe("dispatched");

@@ -35,7 +35,7 @@ test.each([
 
 const isSkewed = (seed) => seed % 4 === 0;
 
-/** One agent's history with side branches, decoys and wrong dates. It knows the origin because it wrote it. */
+/** Writes one agent's history with side branches, decoys and wrong dates. Returns what its clock should find. */
 function randomHistory(stream, seed) {
   const random = new Random(seed);
   const [id, branch] = [random.pick(IDS), `seed/${seed}`];
@@ -92,6 +92,8 @@ test("on 200 random histories, the clock agrees with git rev-list --count", asyn
   repository.git.import((stream) => {
     histories = Array.from({ length: 200 }, (_, seed) => randomHistory(stream, seed));
   });
+  // Each request lists some 400 branches, which is far cheaper from one file.
+  repository.git.run(["pack-refs", "--all"]);
   const remote = await repository.registerWith(service);
   for (const { seed, id, branch, origin, isCompactor } of histories) {
     const { git } = repository;

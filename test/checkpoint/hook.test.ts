@@ -58,7 +58,7 @@ test("an agent that commits 200 steps is compacted again and again, one compacto
     const old = work.run(["rev-parse", "HEAD"]);
     const { action, tip, compactor } = await work.hook();
     actions.push(action);
-    // The agent takes three steps beside its compactor, and then is slower than it.
+    // The agent takes three steps while its compactor runs, and then waits for it.
     if (actions.at(-4) === "dispatched")
       await expect
         .poll(async () => (await yard.get("runs")).runs.every(({ state }) => state === "finished"), {

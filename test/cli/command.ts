@@ -9,7 +9,7 @@ import { PROJECT_ROOT } from "../../cli/places.js";
 
 export const LAUNCH = join(PROJECT_ROOT, "cli/launch.js");
 
-/** Without what the developer's shell, or npm, may have set. */
+/** The environment, without the variables that the developer's shell or npm may have set. */
 export const CLEAN_ENVIRONMENT = Object.fromEntries(
   Object.entries(GIT_ENVIRONMENT).filter(
     ([name]) => !/^(BRANCHYARD_|(PORT|HOST|INIT_CWD|NO_COLOR|FORCE_COLOR)$)/.test(name),
@@ -32,7 +32,7 @@ export function branchyard(args, options) {
   return runProgram(process.execPath, [LAUNCH, ...args], options);
 }
 
-/** The command as the admin of `service` would run it, for the repository at `path`. */
+/** Returns ways to run the command as the admin of `service`, on the repository at `path`. */
 export function commandFor(service, path = "") {
   const env = {
     BRANCHYARD_URL: service.url,
@@ -40,7 +40,7 @@ export function commandFor(service, path = "") {
     BRANCHYARD_REPO: path.replace("/v1/repos/", ""),
   };
   const run = (args, options = {}) => branchyard(args, { ...options, env: { ...env, ...options.env } });
-  /** What a command that must succeed prints with `--json`. */
+  /** Runs a command with `--json` and returns its parsed output, or throws if it fails. */
   const json = async (args, options) => {
     const { status, stdout, stderr } = await run([...args, "--json"], options);
     if (status !== 0) throw new Error(`Exit code ${status}: ${stderr}`);

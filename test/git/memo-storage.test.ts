@@ -6,7 +6,7 @@ import { Tables } from "../../durable/stores/tables.ts";
 import { Disk } from "../../sim/runtime/disk.ts";
 import { KIB } from "../../src/limits.ts";
 
-/** Each call of what it gives is a restart on the same storage. */
+/** Returns a function that opens the memo on the same storage each time, as after a restart. */
 function storedMemo() {
   const storage = new Disk(() => {}).storage(() => {});
   migrate(storage, GIT_COPY_MIGRATIONS);

@@ -11,7 +11,7 @@ const DAY = 24 * HOUR;
 const START = Date.UTC(2026, 2, 27);
 
 function simulate(heartbeat = {}, { start = START, reply = () => ({ reply: "nothing" }) } = {}) {
-  const sim = { nowMs: start, memory: NO_MEMORY, turns: [], notices: [], usd: 0, world: {} };
+  const sim = { nowMs: start, memory: NO_MEMORY, turns: [], notices: [], usd: 0, facts: {} };
   const ports = {
     settings: {
       ...Settings.parse({ url: "https://git.example/a/b", heartbeat: { enabled: true, ...heartbeat } }),
@@ -27,7 +27,7 @@ function simulate(heartbeat = {}, { start = START, reply = () => ({ reply: "noth
       ended: [],
       runnerSeen: true,
       failedDeliveries: [],
-      ...sim.world,
+      ...sim.facts,
       ...sim.changing?.(),
     }),
     filed: async () => [],
@@ -39,7 +39,7 @@ function simulate(heartbeat = {}, { start = START, reply = () => ({ reply: "noth
   sim.pass = async (ms) => {
     for (const end = sim.nowMs + ms; sim.nowMs < end; sim.nowMs += MINUTE) await sim.tick();
   };
-  /** So that no tick is `unchanged`. */
+  /** Changes the facts before each tick, so that no tick is `unchanged`. */
   sim.restless = () =>
     Object.assign(sim, { changing: () => ({ failedDeliveries: [{ id: sim.nowMs, kind: "slack" }] }) });
   sim.clocks = () => sim.turns.map((ms) => new Date(ms).toISOString().slice(5, 16));
@@ -54,16 +54,16 @@ test("an idle week takes one turn", async () => {
 
 test("and one more for each age threshold that is crossed", async () => {
   const sim = simulate({ intervalSeconds: 300 });
-  sim.world = { queued: [{ id: "r", card: "1", queuedMs: START }] };
+  sim.facts = { queued: [{ id: "r", card: "1", queuedMs: START }] };
   await sim.pass(7 * DAY);
   expect(sim.turns.map((ms) => ms - START)).toEqual([0, 5 * MINUTE, HOUR, DAY]);
 });
 
 test("a run that ended is news once, and its going is no change", async () => {
   const sim = simulate();
-  sim.world = { ended: [{ id: "r", card: "1", state: "finished", exitCode: 0 }] };
+  sim.facts = { ended: [{ id: "r", card: "1", state: "finished", exitCode: 0 }] };
   await sim.tick();
-  sim.world = {};
+  sim.facts = {};
   await sim.pass(DAY);
   expect(sim.turns).toHaveLength(1);
 });
@@ -71,7 +71,7 @@ test("a run that ended is news once, and its going is no change", async () => {
 test("a fact that is found twice is no change", async () => {
   const sim = simulate();
   const failed = { id: "1", kind: "slack" };
-  sim.world = { failedDeliveries: [failed, failed] };
+  sim.facts = { failedDeliveries: [failed, failed] };
   await sim.pass(DAY);
   expect(sim.turns).toHaveLength(1);
 });
@@ -140,7 +140,7 @@ test("one fact, worded anew in each turn, goes to chat once a day, and always wh
   const sim = simulate({}, { reply: (turn) => ({ reply: `URGENT: wording ${turn}` }) });
   const [red, other] = ["red", "other"].map((id) => ({ id, kind: "slack" }));
   const turn = async (failedDeliveries, afterMs, force) => {
-    sim.world = { failedDeliveries };
+    sim.facts = { failedDeliveries };
     sim.nowMs += afterMs;
     await sim.tick(force);
   };

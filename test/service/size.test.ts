@@ -4,7 +4,7 @@ import { useService } from "../support/service.ts";
 
 const service = useService();
 
-/** The limit of 100,000, and its tenth of grace. */
+/** The limit of 100,000, plus the tenth by which it may be exceeded. */
 const MOST = 110_000;
 
 async function expectRefusal({ path }, things) {

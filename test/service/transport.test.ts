@@ -29,7 +29,7 @@ async function refusal(path) {
   return { status, code: problem.code, detail: problem.detail };
 }
 
-/** A host whose answers pass through `alter`, whole. */
+/** A host that passes each complete answer through `alter`. */
 function altering(alter) {
   return (handler) => (request, response) => {
     const chunks = [];

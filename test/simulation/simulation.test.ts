@@ -3,16 +3,18 @@ import { expect, test } from "vitest";
 import { bundleService } from "../../sim/bundle.ts";
 
 const SEEDS = 300;
-/** The search ends at the first that fails. Without fencing, that is about one in 150. */
+/** The search ends at the first seed that fails. Without fencing, about one in 150 does. */
 const SEARCHED_SEEDS_MAX = 1500;
+/** The simulation makes much short-lived garbage, and other tests need the other cores. */
+const GC_FLAGS = ["--min-semi-space-size=64", "--max-semi-space-size=64", "--single-threaded-gc"];
 const SLOW = { timeout: 900_000 };
 
-/** In a process of its own, since it takes over the event loop. */
+/** Runs the simulation in a process of its own, since it takes over the event loop. */
 function simulate(...options) {
   return new Promise((resolve) =>
     execFile(
       process.execPath,
-      ["--import", "tsx", "sim/main.ts", ...options.map(String)],
+      [...GC_FLAGS, "--import", "tsx", "sim/main.ts", ...options.map(String)],
       { maxBuffer: 2 ** 26 },
       (error, stdout, stderr) => resolve({ code: error?.code ?? 0, output: stdout + stderr }),
     ),

@@ -1,4 +1,4 @@
-/** An agent's branch, with the calls of its agent and its compactors. */
+/** A repository with an agent's branch, and the actions of that agent and its compactors. */
 import { TestYard } from "./yard.ts";
 
 export const BRANCH = "agents/a";
@@ -8,7 +8,7 @@ export function messageFile(step) {
   return `messages/${String(step).padStart(3, "0")}-step.md`;
 }
 
-/** The agent `a`, founded and four steps in. */
+/** Returns a repository in which the agent `a` has founded its branch and committed four steps. */
 export async function openAgent(service, settings = {}, files = {}) {
   const yard = await TestYard.open(service, files, { compaction: EVERY_FOUR, ...settings });
   const { repository } = yard;
@@ -18,7 +18,7 @@ export async function openAgent(service, settings = {}, files = {}) {
     boundary: (body) => yard.post("checkpoints/a/boundary", body),
     files: (revision = BRANCH) => yard.git.lines(["ls-tree", "-r", "--name-only", revision]),
     backups: () => yard.git.lines(["for-each-ref", "--format=%(objectname)", "refs/branchyard/backup/"]),
-    /** Takes the compactor's run, and by default replaces the second and third message. */
+    /** Claims and finishes the compactor's run. By default, a summary replaces the second and third message. */
     async compact({
       changes = { "summary/001.md": "So far.\n", [messageFile(2)]: null, [messageFile(3)]: null },
       exitCode = 0,

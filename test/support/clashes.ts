@@ -1,13 +1,13 @@
-/** Runs a table of two-branch stories through the service. */
+/** Table-driven tests of the semantic conflicts that the service finds between two branches. */
 import { expect, test } from "vitest";
 import { TestRepository } from "./repository.ts";
 import { succeeded } from "./service.ts";
 
-/** A gap that keeps two edits of one file from touching. */
+/** Blank lines that keep two edits of one file far enough apart for git to merge them. */
 export const GAP = "\n\n\n\n";
 
-/** An edit is a file's new text, `null`, `[old, new]`, or a function of its text. */
-function applied(main, edits) {
+/** Returns the edited files. An edit is a file's new text, `null` to delete it, `[old, new]`, or a function of its text. */
+function applyEdits(main, edits) {
   const apply = (text, edit) => {
     if (!Array.isArray(edit)) return typeof edit === "function" ? edit(text) : edit;
     if (!text.includes(edit[0])) throw new Error(`Nothing to replace: ${edit[0]}`);
@@ -22,12 +22,12 @@ export const prepend = (more) => (text) => more + text;
 const summary = ({ kind, symbol }) => `${kind} ${symbol}`;
 
 /**
- * Each row is a title, one side's edits, the other's, and the findings as `kind symbol`. They must be the
- * same between two branches, and between either one and a base that has gained the other.
+ * Declares a test for each row: a title, one branch's edits, the other's, and the expected findings as `kind symbol`.
+ * The findings must be the same between the two branches, and between either branch and a base that has the other.
  */
 export function testClashes(service, main, rows) {
   test.each(rows)("%s", async (_, first, second, ...expected) => {
-    const repository = TestRepository.of({ main, a: applied(main, first), b: applied(main, second) });
+    const repository = TestRepository.of({ main, a: applyEdits(main, first), b: applyEdits(main, second) });
     const remote = await repository.registerWith(service);
     const report = await remote.report();
     expect(report.branches.flatMap(({ unknown }) => unknown)).toEqual([]);

@@ -1,4 +1,4 @@
-/** Evidence for the projector's tests: one small valid example, and a generator of any. */
+/** Evidence for the projector's tests: a small valid example, and a generator of arbitrary valid evidence. */
 import fc from "fast-check";
 
 export const TIME = "2026-01-31T09:00:00.000Z";

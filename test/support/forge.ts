@@ -5,9 +5,13 @@ import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
 const PAGE_ITEMS = 30;
-/** The user that the token acts as. */
+/** The id of the user that the token belongs to. */
 export const OWN_ID = 7;
 
+/**
+ * Starts a forge that runs until the test ends. A test reads and changes its state through the returned object,
+ * where it may also set `intercept` to answer a call itself, or `beforeAnswer` to act before the answer is sent.
+ */
 export async function startForge(kind) {
   const forge = {
     pulls: [],
@@ -49,16 +53,16 @@ export async function startForge(kind) {
   return forge;
 }
 
-function open(forge, pull, show, whenExists) {
+function openPull(forge, pull, show, duplicateStatus) {
   if (
     forge.pulls.some(({ head, base, state }) => head === pull.head && base === pull.base && state === "open")
   )
-    return [whenExists, { message: "It already exists" }];
+    return [duplicateStatus, { message: "It already exists" }];
   forge.pulls.push({ ...pull, number: forge.pulls.length + 1, state: "open" });
   return [201, show(forge.pulls.at(-1))];
 }
 
-/** Lists a pull request's comments, posts one, or with `id` edits one. `author` is the field that names its user. */
+/** Lists a pull request's comments, posts one, or edits comment `id`. `author` is the forge's name for the user field. */
 function comments(forge, { method, body }, page, author, pull, id) {
   const show = ({ id, body, by }) => ({ id, body, [author]: { id: by } });
   if (method === "GET")
@@ -91,7 +95,7 @@ const ANSWERS = {
       return page(forge.statuses[name] ?? [], (statuses) => ({ state: "pending", statuses }));
     if (area === "actions") return forge.dispatches.push({ workflow: part, ...body }) && [204];
     if (area !== "pulls") return undefined;
-    if (method === "POST") return open(forge, body, show, 422);
+    if (method === "POST") return openPull(forge, body, show, 422);
     const wanted = ({ head, state }) =>
       (query.get("head")?.split(":")[1] ?? head) === head && ["all", state].includes(query.get("state"));
     return page(forge.pulls.filter(wanted).map(show));
@@ -117,7 +121,7 @@ const ANSWERS = {
     if (path === "/pipelines") return page(forge.checks[query.get("sha")] ?? []);
     if (path !== "/merge_requests") return undefined;
     if (method === "POST")
-      return open(
+      return openPull(
         forge,
         { head: body.source_branch, base: body.target_branch, body: body.description },
         show,

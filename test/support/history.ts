@@ -1,4 +1,4 @@
-/** A repository that has something in every table, and the answers that show it. */
+/** For tests of backups and upgrades: fills every stored table of a repository, and reads the contents back. */
 import { expect } from "vitest";
 import { listen } from "./listener.ts";
 import { succeeded } from "./service.ts";
@@ -15,7 +15,7 @@ const ROUTES = [
   "sessions/notes/plans",
 ];
 
-/** Its phase is halted at card 2, while a run of card 3 is queued. Its one chat target refuses everything. */
+/** Builds a repository whose phase is halted at card 2, with a run of card 3 queued and a chat target that refuses everything. */
 export async function buildHistory(service) {
   const chat = await listen((_, response) => response.writeHead(404).end());
   const yard = await TestYard.open(service, boardOf(3, { 10: "**Parallel:** 2\n" }), {
@@ -45,7 +45,7 @@ export async function buildHistory(service) {
   return { yard, chat, token };
 }
 
-/** What is stored, as far as it can be seen without the git host. */
+/** Returns the answers of the routes that show stored state and need no git host. */
 export async function answersOf(service, path, token) {
   const answers = {};
   for (const route of ROUTES)
@@ -54,6 +54,7 @@ export async function answersOf(service, path, token) {
   return { ...answers, heartbeat: { lastOutcome, lastRunAt } };
 }
 
+/** Returns every page of the repository's export. */
 export async function exportAll(service, path, secrets = false) {
   const pages = [];
   do

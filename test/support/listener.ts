@@ -1,10 +1,11 @@
+/** Stand-in HTTP servers on loopback, and ports for real ones. */
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { LOOPBACK, listeningObstacle } from "../../cli/service.ts";
 
-/** A server on loopback that records what it is sent, until the test ends. Without `answer`, it says 200. */
+/** Starts a server that records each request until the test ends. By default it answers 200. */
 export async function listen(answer = (_call, response) => response.end('{"ok": true}')) {
   const calls = [];
   const server = createServer(async (request, response) => {

@@ -1,11 +1,12 @@
-/** A stand-in for a model's API, which streams as its documentation says. */
+/** A stand-in for a model's API, which streams answers in the provider's documented format. */
 import { listen } from "./listener.ts";
 
 const TOKENS = { input: 1000, output: 100 };
 
 /**
- * `script` gives each request's step: `{ say: [pieces] }`, `{ call: [name, input] }` or `{ status, message? }`. With `hang`,
- * the stream never ends, and with `drop`, it breaks off.
+ * Starts a model whose answer to each request is what `script` returns: text as `{ say: [pieces] }`, a tool call as
+ * `{ call: [name, input] }`, or an error as `{ status, message? }`. With `hang` the stream never ends, and with `drop`
+ * it ends early.
  */
 export async function startModel(script, provider = "openai-compatible") {
   const model = await listen(async (call, response, count) => {

@@ -1,4 +1,4 @@
-/** Packs made by hand, and a mirror in memory to give them to. */
+/** Builds git packs byte by byte, valid or not, and an in-memory mirror that receives them. */
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { GitMirror } from "../../src/git/mirror/mirror.ts";
@@ -13,7 +13,7 @@ export function varint(value) {
   return value < 128 ? [value] : [128 | (value % 128), ...varint(Math.floor(value / 128))];
 }
 
-/** `base` is the bytes that name a delta's base. `size` may lie. */
+/** Encodes one pack entry. `base` is the encoded offset or id of a delta's base. A test may state a wrong `size`. */
 export function entry(kind, bytes, { base = [], size = bytes.length, deflated = deflateSync(bytes) } = {}) {
   const first = (KINDS[kind] << 4) | (size % 16);
   const header = size < 16 ? [first] : [128 | first, ...varint(Math.floor(size / 16))];
@@ -26,6 +26,7 @@ export function pack(entries) {
   return sealed(Buffer.concat([header, ...entries]));
 }
 
+/** Appends the checksum that ends a pack. */
 export function sealed(body) {
   return Buffer.concat([body, createHash("sha1").update(body).digest()]);
 }
@@ -54,7 +55,7 @@ export function memoryMirror() {
     },
   };
   const mirror = new GitMirror(storage);
-  /** Has the mirror fetch `commit` from a host that answers with `bytes`. It is left where `stop` says so. */
+  /** Makes the mirror fetch `commit` from a host that answers with `bytes`. The fetch is abandoned once `stop` returns true. */
   const receive = async (bytes, commit, stop = () => false) => {
     const remote = { url: "memory", pack: () => [bytes] };
     for await (const _ of mirror.fetchHistory(remote, { branches: new Map([["main", commit]]) }, [commit]))

@@ -76,7 +76,7 @@ export class TestRepository {
   }
 }
 
-/** The report on `TestRepository.of(branches)`. */
+/** Returns the report on `TestRepository.of(branches)`. */
 export async function reportOn(service, branches, query) {
   return (await TestRepository.of(branches).registerWith(service)).report(query);
 }
@@ -85,7 +85,7 @@ export function branchOf(report, name) {
   return report.branches.find((branch) => branch.name === name);
 }
 
-/** Numbered lines, long enough for two edits not to touch. `edits` replaces some, by number. */
+/** Returns numbered lines, enough for two edits to merge cleanly. `edits` replaces lines by their number. */
 export function lines(edits = {}, count = 20) {
   return Array.from({ length: count }, (_, index) => `${edits[index + 1] ?? `line ${index + 1}`}\n`).join("");
 }

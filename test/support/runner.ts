@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import { GIT_ENVIRONMENT } from "../../bench/oracle/git.ts";
 import { PROJECT_ROOT } from "../../cli/places.js";
 
-/** The real `branchyard runner`, with a token for the repository at `path`, until the test ends. */
+/** Runs the real `branchyard runner` until the test ends, with a token for the repository at `path`. */
 export async function startRunner(service, path, args, env = {}) {
   const { token } = await service.issueToken(path, "runner");
   const child = spawn(

@@ -11,7 +11,7 @@ export interface Call {
   readonly json?: unknown;
   /** Sent as it is, with no content type unless `headers` gives one. */
   readonly body?: string | Uint8Array;
-  /** Default: the admin's. `null` sends none. */
+  /** Defaults to the admin token. `null` sends no token. */
   readonly token?: string | null;
   readonly headers?: Readonly<Record<string, string>>;
 }
@@ -22,7 +22,7 @@ export interface Reply<Body = unknown> {
   readonly text: string;
   /** The parsed text, when it is JSON. */
   readonly body: Body;
-  /** The same, typed as an error. */
+  /** The body, typed as an error. */
   readonly problem: ProblemData;
 }
 
@@ -42,7 +42,7 @@ export class TestService {
     return this.#running.token;
   }
 
-  /** Starts it, or restarts it. State outlives a restart only when `data` was given. */
+  /** Starts or restarts the service. State outlives a restart only when the option `data` was given. */
   async start(changes: ServiceOptions = {}): Promise<this> {
     await this.stop();
     const onLog = (text: string): void => {
@@ -52,7 +52,7 @@ export class TestService {
     return this;
   }
 
-  /** `kill -9` of the workerd that this process started last. */
+  /** Sends `kill -9` to the workerd that this process started last. */
   kill(): void {
     execFileSync("pkill", ["-KILL", "-n", "-P", String(process.pid), "workerd"]);
   }
@@ -85,7 +85,7 @@ export class TestService {
     return { status, headers, text, body, problem: body };
   }
 
-  /** Asks again while the answer is 202. */
+  /** Repeats the request while the answer is 202. */
   async get<Body = unknown>(path: string, call: Call = {}): Promise<Reply<Body>> {
     for (;;) {
       const reply = await this.request<Body>("GET", path, call);
@@ -109,7 +109,7 @@ export class TestService {
     return this.request("DELETE", path, call);
   }
 
-  /** Registers a repository, by default under a new name, and gives its path: `/v1/repos/<owner>/<name>`. */
+  /** Registers a repository, by default under a new name, and returns its path: `/v1/repos/<owner>/<name>`. */
   async register(settings: object, name = `acme/shop-${++this.#repositories}`): Promise<string> {
     const path = `/v1/repos/${name}`;
     succeeded(await this.put(path, settings));
@@ -126,7 +126,7 @@ export class TestService {
   }
 }
 
-/** A service that runs for the tests of the enclosing file or `describe`. */
+/** Returns a service that runs for the tests of the enclosing file or `describe`. */
 export function useService(options: ServiceOptions = {}): TestService {
   const service = new TestService(options);
   beforeAll(async () => {
@@ -136,13 +136,13 @@ export function useService(options: ServiceOptions = {}): TestService {
   return service;
 }
 
-/** The body of a reply that must be a success. */
+/** Returns the reply's body, or throws if the request failed. */
 export function succeeded<Body>({ status, text, body }: Reply<Body>): Body {
   if (status >= 300) throw new Error(`Expected success, got ${status}: ${text}`);
   return body;
 }
 
-/** A service whose state outlives `kill` and `start`, until the test ends. */
+/** Starts a service whose state outlives `kill` and `start`. It runs until the test ends. */
 export async function lastingService(): Promise<{ service: TestService; data: string }> {
   const data = scratchFolder("lasting");
   const service = await new TestService({ data: data.path, token: "admin-token" }).start();

@@ -1,4 +1,4 @@
-/** A repository with a board, driven as its people, runners and CI would drive it. */
+/** A registered repository with a board, and the actions that people, runners and CI take on it. */
 import { TestRepository } from "./repository.ts";
 import { succeeded } from "./service.ts";
 
@@ -10,7 +10,7 @@ export function card(number, fields = "") {
   return `# ${number} — Card ${number}\n\n**Status:** To Do\n${fields}\nDo it.\n`;
 }
 
-/** Phase 10 with the members 1 to `count`. `fields` gives more field lines, by card number. */
+/** Returns the card files of phase 10 and its members, 1 to `count`. `fields` holds extra field lines by card number. */
 export function boardOf(count, fields = {}) {
   const numbers = Array.from({ length: count }, (_, index) => index + 1);
   const list = numbers.map((number) => `- ${number} — Card ${number}\n`).join("");
@@ -36,7 +36,7 @@ export class TestYard {
     return yard;
   }
 
-  /** The whole reply. */
+  /** Posts to one of the repository's routes, and returns the whole reply even if it is an error. */
   call(route, body = {}, call = {}) {
     return this.service.post(`${this.remote.path}/${route}`, body, call);
   }
@@ -73,7 +73,10 @@ export class TestYard {
     return this.post(`checks/${this.repository.sha(branch)}`, { name, state });
   }
 
-  /** Takes the next run, commits for it, and reports. `before` comes just ahead of the report. Gives the phase after a beat. */
+  /**
+   * Acts as a runner: claims the next run, commits `files` (nothing if `null`), calls `before`, and finishes the run.
+   * Returns the phase after the next beat.
+   */
   async work({ files, exitCode = 0, output = "Done.", before } = {}) {
     const run = await this.claim();
     if (!run) throw new Error(`No run is queued: ${JSON.stringify(await this.get("phases/10"))}`);
@@ -85,10 +88,10 @@ export class TestYard {
     return this.beat();
   }
 
-  /** Works until the phase is no longer running. */
-  async complete(how) {
+  /** Calls `work(options)` until the phase is no longer running. */
+  async complete(options) {
     let phase = await this.beat();
-    while (phase.state === "running") phase = await this.work(how);
+    while (phase.state === "running") phase = await this.work(options);
     return phase;
   }
 

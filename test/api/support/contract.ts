@@ -1,9 +1,9 @@
-/** What users' programs can rely on, drawn from an OpenAPI document, and what breaks it. */
+/** Extracts from an OpenAPI document what users' programs can rely on, and finds the changes that break it. */
 import { fieldsOf, operationsOf } from "./openapi.ts";
 
 const OPTIONAL = "optional";
 
-/** For each route, each field's place with its types or values. A place that starts with a status is an answer's. */
+/** Maps each route to its fields' paths, with their types or values. A path that starts with a status is in a response. */
 export function contractOf(document) {
   const routes = operationsOf(document).map(({ name, operationId, inputs, responses }) => {
     const words = new Map([["operationId", new Set([operationId])]]);
@@ -44,7 +44,7 @@ function breakAt(at, before, now) {
   const [was, is] = [before[at]?.split(" "), now[at]?.split(" ")];
   const isAnswer = /^\d/.test(at);
   if (!is) return "is gone";
-  // What is new may be required within something that is new itself.
+  // A new field may be required if the object that holds it is new too.
   const holder = at.replace(/(\.[^.]+|\[\])$/, "");
   if (!was)
     return !isAnswer && !is.includes(OPTIONAL) && (holder === at || before[holder]) && "is new and required";

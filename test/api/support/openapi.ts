@@ -1,6 +1,6 @@
 /** Reads an OpenAPI document. */
 
-/** `inputs` are an operation's parameters and its body, in one shape. */
+/** Lists the document's operations. `inputs` holds an operation's parameters and its body, in one shape. */
 export function operationsOf(document) {
   return Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([verb, operation]) => {
@@ -18,7 +18,7 @@ export function operationsOf(document) {
   );
 }
 
-/** The schema itself, where it is a reference, with the parts of an `allOf` put together. */
+/** Returns the schema with its `$ref` followed and the parts of its `allOf` merged. */
 export function resolve(document, { $ref, allOf, ...own }) {
   const parts = $ref ? [document.components.schemas[$ref.split("/").at(-1)]] : (allOf ?? []);
   const all = [...parts.map((part) => resolve(document, part)), own];
@@ -28,7 +28,7 @@ export function resolve(document, { $ref, allOf, ...own }) {
   return { ...whole, properties, required: all.flatMap((part) => part.required ?? []) };
 }
 
-/** A schema and all that it holds, each with its place. The choices of a union share one place. */
+/** Yields a schema and every schema in it, each with its path. The choices of a union share one path. */
 export function* fieldsOf(document, given, at, required = true) {
   const schema = resolve(document, given);
   const choices = schema.anyOf ?? schema.oneOf;

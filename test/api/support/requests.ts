@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { resolve } from "./openapi.ts";
 
-/** None is a URL or names a host. */
+/** None of these is a URL or names a host. */
 const AWKWARD_TEXTS = [
   ...["x", "", " ", "a b", "a/b", "a,b", "..", "%", "%zz", "?#", "*", "[", "(a+)+$", "\\", "-x", "***"],
   ...["\0", "a\nb", "\r\n", "\u001b[31m", "\ud800", "é𝒳", "<b>", "'; --", "# A\n**Status:** Done"],
@@ -15,13 +15,13 @@ const NESTED = `${'{"a":'.repeat(20_000)}1${"}".repeat(20_000)}`;
 export class Requests {
   /**
    * @param known Values that exist, by the name of their field. A valid request is mostly made of these.
-   * @param pin Has the last word on each body.
+   * @param pin Rewrites each body just before it is sent.
    */
   constructor(document, random, known, pin) {
     Object.assign(this, { document, random, known, pin });
   }
 
-  /** `given` holds this operation's own known values. A `body` among them is a whole example. */
+  /** Makes one request. `given` holds known values for this operation alone, where `body` is a whole example body. */
   make({ path, inputs }, broken, given = {}) {
     const { random } = this;
     const known = { ...this.known, ...given };
@@ -47,7 +47,7 @@ export class Requests {
     return { ...request, path: query.size > 0 ? `${request.path}?${query}` : request.path };
   }
 
-  /** Seldom the repository's name, which all routes check alike. */
+  /** Picks the input to break. It is seldom the repository's name, which all routes check alike. */
   #chooseFaulty(inputs) {
     const own = inputs.filter((input) => input.in !== "path" || !["owner", "name"].includes(input.name));
     return this.random.pick(own.length > 0 && this.random.percent(90) ? own : inputs);
@@ -88,7 +88,7 @@ export class Requests {
   #text({ pattern, format, minLength = 0, maxLength = 10_000 }) {
     if (format === "date-time") return "2026-01-31T09:00:00Z";
     const seed = this.random.below(2 ** 30);
-    // The library takes no lookaheads.
+    // fast-check does not support lookaheads.
     if (pattern && !pattern.includes("(?"))
       return fc.sample(fc.stringMatching(new RegExp(pattern.replace(/\/i$/, ""))), { seed, numRuns: 1 })[0];
     if (this.random.percent(50)) return "word";
@@ -96,7 +96,7 @@ export class Requests {
     return this.random.pick(texts.filter(({ length }) => length >= minLength && length <= maxLength));
   }
 
-  /** The same value with one fault, at any depth. */
+  /** Returns the value with one fault, at any depth. */
   #broken(value) {
     const { random } = this;
     const keys = typeof value === "object" && value ? Object.keys(value) : [];
