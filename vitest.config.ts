@@ -3,8 +3,11 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-/** The folders whose tests start the Worker or a command. Everything else runs without a build. */
-const SERVICE_TESTS = ["test/{api,checkpoint,cli,phase,plan,service,storage,watch}/**/*.test.ts"];
+/** The folders in which some test starts the Worker or a command. Everything else runs without a build. */
+const SERVICE_TESTS = [
+  "test/{analysis,api,board,chat,cli,outbound,repo,storage,web}/**/*.test.ts",
+  "test/{checkpoint,comments,heartbeat,phase,plan,portfolio}/**/*.test.ts",
+];
 /** The second suite, which needs `gitea`, `ntfy` and `chromium` on PATH. */
 const SERVER_TESTS = ["test/{browser,servers}/**/*.test.ts"];
 /** A long file that started last would keep one core busy while the others stood idle, so these start first. */

@@ -2,8 +2,8 @@ import { Hono } from "hono";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { errorResponse } from "../../src/api/errors.ts";
 import { trace } from "../../src/api/trace.ts";
+import { BoardRepo } from "../support/board-repo.ts";
 import { TestService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
 
 async function started(vars) {
   const service = await new TestService({ vars }).start();
@@ -13,16 +13,16 @@ async function started(vars) {
 
 test("every answer has an id of its own, and polls and idle passes log nothing", async () => {
   const service = await started();
-  const yard = await TestYard.open(service);
-  await yard.run();
-  const { path } = yard.remote;
+  const repo = await BoardRepo.open(service);
+  await repo.run();
+  const { path } = repo.remote;
   const replies = [
     await service.get("/healthz", { headers: { "X-Request-Id": "mine" } }),
     await service.get("/v1/nothing"),
     await service.get(path, { token: "wrong" }),
     await service.get(`${path}/report`),
     await service.get(`${path}/portfolio`),
-    await yard.call("phases/10/beat"),
+    await repo.call("phases/10/beat"),
     await service.post("/v1/tick", {}),
     await service.delete(path),
   ];

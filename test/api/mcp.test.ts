@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { BoardRepo } from "../support/board-repo.ts";
 import { useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
 
 const service = useService();
 
@@ -31,22 +31,22 @@ async function connect(token, mode = "legacy") {
   };
 }
 
-async function openYard() {
+async function openRepo() {
   const compaction = { branches: ["agents/*"], trigger: "on_flush", keepRecent: 0 };
-  const yard = await TestYard.open(service, undefined, { compaction });
-  yard.repository.commit("one,two", { "notes.txt": "ours\n" }, { from: "main" });
-  yard.repository.commit("other", { "notes.txt": "theirs\n" }, { from: "main" });
-  const tokenFor = async (scope) => (await service.issueToken(yard.remote.path, scope)).token;
-  return Object.assign(yard, { tokenFor, name: yard.remote.path.replace("/v1/repos/", "") });
+  const repo = await BoardRepo.open(service, undefined, { compaction });
+  repo.repository.commit("one,two", { "notes.txt": "ours\n" }, { from: "main" });
+  repo.repository.commit("other", { "notes.txt": "theirs\n" }, { from: "main" });
+  const tokenFor = async (scope) => (await service.issueToken(repo.remote.path, scope)).token;
+  return Object.assign(repo, { tokenFor, name: repo.remote.path.replace("/v1/repos/", "") });
 }
 
 describe.each(["legacy", { pin: "2026-07-28" }])("the official client, negotiating %j", (mode) => {
   test("lists and calls every tool", async () => {
-    const yard = await openYard();
-    const { client, called, call, answer } = await connect(await yard.tokenFor("runner"), mode);
+    const repo = await openRepo();
+    const { client, called, call, answer } = await connect(await repo.tokenFor("runner"), mode);
 
     const report = await call("get_report");
-    expect(report.structuredContent).toEqual(await yard.get("report"));
+    expect(report.structuredContent).toEqual(await repo.get("report"));
     expect(report.content[0].text).toMatch(/^# .*notes\.txt/s);
     expect((await answer("get_report", { branches: ["one,two"] })).order.land).toEqual(["one,two"]);
     expect((await answer("who_touches", { paths: ["notes.txt"] })).branches).toMatchObject([
@@ -63,15 +63,15 @@ describe.each(["legacy", { pin: "2026-07-28" }])("the official client, negotiati
     const session = "chat-1";
     const { digest } = await answer("propose_plan", { session, text: "# Plan\n" });
     expect(await answer("get_plans", { session })).toMatchObject({ plans: [], pending: { digest } });
-    await yard.post(`sessions/${session}/pending/resolve`, { digest, verdict: "rejected", comment: "No." });
+    await repo.post(`sessions/${session}/pending/resolve`, { digest, verdict: "rejected", comment: "No." });
     expect(await answer("get_plans", { session })).toMatchObject({
       plans: [{ digest, verdict: "rejected", comment: "No." }],
       pending: null,
     });
 
-    const founding = yard.git.run(["commit-tree", "-p", "main", "-m", "step 001: dispatch [a]", "main:"]);
-    yard.git.run(["update-ref", "refs/heads/agents/a", founding]);
-    const tip = yard.repository.commit("agents/a", { "messages/002.md": "Hello" });
+    const founding = repo.git.run(["commit-tree", "-p", "main", "-m", "step 001: dispatch [a]", "main:"]);
+    repo.git.run(["update-ref", "refs/heads/agents/a", founding]);
+    const tip = repo.repository.commit("agents/a", { "messages/002.md": "Hello" });
     expect(await answer("get_checkpoint", { agentId: "a", flush: true })).toMatchObject({ due: true, tip });
     expect(await answer("checkpoint_boundary", { agentId: "a" })).toMatchObject({ action: "none", tip });
     expect(await answer("checkpoint_boundary", { agentId: "a", flush: true })).toMatchObject({
@@ -88,9 +88,9 @@ describe.each(["legacy", { pin: "2026-07-28" }])("the official client, negotiati
 });
 
 test("a tool has its route's scope and repository", async () => {
-  const [yard, other] = [await openYard(), await openYard()];
-  const { answer, refusal } = await connect(await yard.tokenFor("read"));
-  expect((await answer("get_board", { repository: yard.name })).cards).toHaveLength(3);
+  const [repo, other] = [await openRepo(), await openRepo()];
+  const { answer, refusal } = await connect(await repo.tokenFor("read"));
+  expect((await answer("get_board", { repository: repo.name })).cards).toHaveLength(3);
   expect(await refusal("get_board", { repository: other.name })).toMatch(/^forbidden: /);
   expect(await refusal("propose_plan", { session: "s", text: "Plan" })).toMatch(/^forbidden: .*runner/);
   expect(await refusal("checkpoint_boundary", { agentId: "a" })).toMatch(/^forbidden: .*runner/);
@@ -99,19 +99,19 @@ test("a tool has its route's scope and repository", async () => {
 });
 
 test("the admin names the repository, and cannot give a verdict either", async () => {
-  const yard = await openYard();
+  const repo = await openRepo();
   const { answer, refusal } = await connect(service.token);
   expect(await refusal("get_board")).toContain("repository");
-  const plan = { repository: yard.name, session: "s", text: "Plan" };
+  const plan = { repository: repo.name, session: "s", text: "Plan" };
   const { digest } = await answer("propose_plan", plan);
   for (const change of [
     { verdict: "approved" },
     { session: "..", text: "Other" },
-    { repository: `${yard.name}/sessions/s/plans?` },
+    { repository: `${repo.name}/sessions/s/plans?` },
   ])
     expect(await refusal("propose_plan", { ...plan, ...change })).toBeTruthy();
   await answer("propose_plan", { ...plan, session: "s/plans?", text: "Other" }).catch(() => {});
-  expect(await yard.get("sessions/s/plans")).toMatchObject({ plans: [], pending: { digest } });
+  expect(await repo.get("sessions/s/plans")).toMatchObject({ plans: [], pending: { digest } });
 });
 
 test("it takes one message at a time, by POST", async () => {

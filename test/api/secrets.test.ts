@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../../cli/scratch.ts";
 import { packet } from "../../src/git/remote/packets.ts";
+import { BoardRepo, boardOf } from "../support/board-repo.ts";
 import { startForge } from "../support/forge.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";
 import { succeeded, TestService } from "../support/service.ts";
-import { boardOf, TestYard } from "../support/yard.ts";
 import { operationsOf } from "./support/openapi.ts";
 
 /** Letters and digits, so that it stays as it is when a secret is percent-encoded or escaped. */
@@ -98,20 +98,20 @@ async function startService(options) {
 }
 
 /** Calls every `GET` route and takes every action, whether or not it succeeds. */
-async function useEverything(yard, token) {
-  const { service, remote } = yard;
-  await yard.call("phases/10/run", { takeover: true }, { token });
-  const { body: run } = await yard.call("runs/claim", { runner: "test" }, { token });
+async function useEverything(repo, token) {
+  const { service, remote } = repo;
+  await repo.call("phases/10/run", { takeover: true }, { token });
+  const { body: run } = await repo.call("runs/claim", { runner: "test" }, { token });
   if (run?.id) {
-    yard.repository.commit(run.branch, { [`${run.id}.txt`]: "work" });
-    await yard.call(`runs/${run.id}/finish`, { exitCode: 0, output: "Done." }, { token });
+    repo.repository.commit(run.branch, { [`${run.id}.txt`]: "work" });
+    await repo.call(`runs/${run.id}/finish`, { exitCode: 0, output: "Done." }, { token });
   }
-  await yard.call("phases/10/beat");
-  await yard.call("cards", { title: "Another" }, { token });
-  await yard.call("merges/preview", { ours: "left", theirs: "right" });
-  await yard.call("heartbeat/run", { force: true });
-  for (const route of ["doctor", "chat/test", "checkpoints/a/boundary"]) await yard.call(route);
-  await yard.call("forge/webhook", {}, { token: null, headers: { "X-Gitlab-Token": secret("hook") } });
+  await repo.call("phases/10/beat");
+  await repo.call("cards", { title: "Another" }, { token });
+  await repo.call("merges/preview", { ours: "left", theirs: "right" });
+  await repo.call("heartbeat/run", { force: true });
+  for (const route of ["doctor", "chat/test", "checkpoints/a/boundary"]) await repo.call(route);
+  await repo.call("forge/webhook", {}, { token: null, headers: { "X-Gitlab-Token": secret("hook") } });
   const params = { name: "get_report", arguments: {} };
   const headers = { Accept: "application/json, text/event-stream" };
   await service.post("/mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params }, { token, headers });
@@ -130,10 +130,10 @@ test.each(["token", "url"])("no secret shows anywhere, with git's in the setting
     vars: { BRANCHYARD_LOG: "requests" },
   });
   const servers = await startServers();
-  const yard = await TestYard.open(service, boardOf(2), { host: { wrap: servers.wrap } });
-  const { path, url } = yard.remote;
-  yard.repository.commit("left", { "notes.txt": "left\n" }, { from: "main" });
-  yard.repository.commit("right", { "notes.txt": "right\n" }, { from: "main" });
+  const repo = await BoardRepo.open(service, boardOf(2), { host: { wrap: servers.wrap } });
+  const { path, url } = repo.remote;
+  repo.repository.commit("left", { "notes.txt": "left\n" }, { from: "main" });
+  repo.repository.commit("right", { "notes.txt": "right\n" }, { from: "main" });
   servers.forge.pulls.push({ number: 1, head: "left", base: "main", state: "open" });
   const { token } = await service.issueToken(path, "write");
 
@@ -145,14 +145,14 @@ test.each(["token", "url"])("no secret shows anywhere, with git's in the setting
     return reply;
   };
   const settings = {
-    ...yard.settings,
+    ...repo.settings,
     ...servers.settings,
     ...(place === "token"
       ? { url, token: secret("git") }
       : { url: url.replace("//", `//me:${encodeURIComponent(secret("git"))}@`) }),
   };
   succeeded(await service.put(path, settings));
-  await useEverything(yard, token);
+  await useEverything(repo, token);
 
   // Secrets in the wrong place, and with a fault beside them.
   for (const change of [{ base: `${secret("git")}~` }, { url: secret("git") }, { chat: secret("chat") }])
@@ -166,7 +166,7 @@ test.each(["token", "url"])("no secret shows anywhere, with git's in the setting
   );
   for (const failure of [undefined, ...Object.keys(GIT_FAILURES)]) {
     servers.failing.git = failure;
-    await useEverything(yard, token);
+    await useEverything(repo, token);
   }
   await service.stop();
 
@@ -174,7 +174,7 @@ test.each(["token", "url"])("no secret shows anywhere, with git's in the setting
     ...servers.bodies(),
     answers: answers.join("\n"),
     log: service.log,
-    commits: yard.git.bytes(["cat-file", "--batch-all-objects", "--batch"]).toString("latin1"),
+    commits: repo.git.bytes(["cat-file", "--batch-all-objects", "--batch"]).toString("latin1"),
     files: files(),
   };
   const forms = [MARKER, token.split(".").at(-1)].flatMap(formsOf);
@@ -195,7 +195,7 @@ test.each(["token", "url"])("no secret shows anywhere, with git's in the setting
 test("a new admin token loses no stored secret, and a new key says what it cannot read", async () => {
   const { service } = await startService({ token: "before", key: "one" });
   const chat = await listen();
-  const yard = await TestYard.open(
+  const repo = await BoardRepo.open(
     service,
     {},
     {
@@ -203,17 +203,17 @@ test("a new admin token loses no stored secret, and a new key says what it canno
       chat: [{ kind: "slack", url: `${chat.url}/${MARKER}` }],
     },
   );
-  const { token } = await service.issueToken(yard.remote.path, "write");
+  const { token } = await service.issueToken(repo.remote.path, "write");
 
   await service.start({ token: "after" });
-  expect((await service.get(yard.remote.path, { token: "before" })).status).toBe(401);
-  succeeded(await service.get(`${yard.remote.path}/report`, { token }));
-  expect(yard.remote.requests.at(-1).headers.authorization).toBe(
+  expect((await service.get(repo.remote.path, { token: "before" })).status).toBe(401);
+  succeeded(await service.get(`${repo.remote.path}/report`, { token }));
+  expect(repo.remote.requests.at(-1).headers.authorization).toBe(
     `Basic ${btoa(`x-access-token:${secret("git")}`)}`,
   );
-  await yard.post("chat/test");
+  await repo.post("chat/test");
   await expect.poll(() => chat.calls).toMatchObject([{ url: `/${MARKER}` }]);
 
   await service.start({ token: "after", key: "two" });
-  expect((await service.get(`${yard.remote.path}/report`)).problem.code).toBe("secrets_unreadable");
+  expect((await service.get(`${repo.remote.path}/report`)).problem.code).toBe("secrets_unreadable");
 });

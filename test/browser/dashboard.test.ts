@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { serveGit } from "../../cli/git-server.ts";
+import { BoardRepo, boardOf } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";
 import { TestRepository } from "../support/repository.ts";
+import { crowd, shop } from "../support/sample-repositories.ts";
 import { succeeded, useService } from "../support/service.ts";
-import { boardOf, TestYard } from "../support/yard.ts";
 import { expectAccessible, signIn, useBrowser } from "./browser.ts";
-import { crowd, shop } from "./shops.ts";
 
 const service = useService();
 const open = useBrowser(service);
@@ -207,21 +207,21 @@ test("a halt, a failed delivery and an outage are each shown, with what puts the
   let down = false;
   const wrap = (handler) => (request, response) =>
     down ? response.writeHead(503).end() : handler(request, response);
-  const yard = await TestYard.open(service, boardOf(2), {
+  const repo = await BoardRepo.open(service, boardOf(2), {
     host: { wrap },
     chat: [{ kind: "slack", url: chat.url }],
     compaction: { branches: ["agents/*"], trigger: "every_n_commits", n: 2 },
   });
-  yard.repository.commit(long, { "notes.txt": "x".repeat(500), "run.sh": "true\n" }, { from: "main" });
-  yard.repository.commit("main", { "notes.txt": "two\n" });
-  await yard.run({ actor: "dana" });
-  await yard.work({ files: null, exitCode: 1, output: "3 tests fail" });
+  repo.repository.commit(long, { "notes.txt": "x".repeat(500), "run.sh": "true\n" }, { from: "main" });
+  repo.repository.commit("main", { "notes.txt": "two\n" });
+  await repo.run({ actor: "dana" });
+  await repo.work({ files: null, exitCode: 1, output: "3 tests fail" });
   await expect
-    .poll(async () => (await yard.get("deliveries")).deliveries[0]?.state, { timeout: 60_000 })
+    .poll(async () => (await repo.get("deliveries")).deliveries[0]?.state, { timeout: 60_000 })
     .toBe("failed");
   const { page, errors } = await open();
 
-  await signIn(page, service.token, `${pageOf(yard.remote)}/inbox`);
+  await signIn(page, service.token, `${pageOf(repo.remote)}/inbox`);
   await shown(page, "Deliveries to chat");
   await press(page, "Retry");
   await expect.poll(() => chat.calls.length, { timeout: 60_000 }).toBe(2);
@@ -230,7 +230,7 @@ test("a halt, a failed delivery and an outage are each shown, with what puts the
   await expectAccessible(page);
   await press(page, "Take over and run");
   await page.getByText("Waiting for a runner").waitFor();
-  expect(await yard.get("phases/10")).toMatchObject({ state: "running", assignee: "admin" });
+  expect(await repo.get("phases/10")).toMatchObject({ state: "running", assignee: "admin" });
   await tab(page, "Checkpoints");
   await page.getByText("Every 2 commits").waitFor();
   await expectAccessible(page);

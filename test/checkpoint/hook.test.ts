@@ -6,15 +6,15 @@ import { Git } from "../../bench/oracle/git.ts";
 import { checkpoint } from "../../cli/checkpoint.ts";
 import { scratchFolder } from "../../cli/scratch.ts";
 import { BRANCH, EVERY_FOUR, messageFile, openAgent } from "../support/agent.ts";
+import { BoardRepo } from "../support/board-repo.ts";
 import { startRunner } from "../support/runner.ts";
 import { useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
 
 const service = useService();
 const COMPACTOR =
   "mkdir -p summary; ls messages > summary/$(printf %03d $(($(ls summary | wc -l) + 1))).md; rm messages/*; echo x > meddled.txt";
 
-function checkOut(yard, branch) {
+function checkOut(repo, branch) {
   const work = new Git(scratchFolder("agent").path);
   work.run([
     "clone",
@@ -25,10 +25,10 @@ function checkOut(yard, branch) {
     "user.name=Agent",
     "-c",
     "user.email=a@example.invalid",
-    yard.git.path,
+    repo.git.path,
     ".",
   ]);
-  const boundary = (id, body) => yard.post(`checkpoints/${id}/boundary`, body);
+  const boundary = (id, body) => repo.post(`checkpoints/${id}/boundary`, body);
   return Object.assign(work, {
     hook: (options) => checkpoint({ folder: work.path, boundary, ...options }),
     write(path, text) {
@@ -46,11 +46,11 @@ function checkOut(yard, branch) {
 test("an agent that commits 200 steps is compacted again and again, one compactor at a time", {
   timeout: 600_000,
 }, async () => {
-  const yard = await TestYard.open(service, {}, { compaction: { ...EVERY_FOUR, n: 20, keepRecent: 5 } });
-  const { git } = yard;
-  const work = checkOut(yard, "main");
+  const repo = await BoardRepo.open(service, {}, { compaction: { ...EVERY_FOUR, n: 20, keepRecent: 5 } });
+  const { git } = repo;
+  const work = checkOut(repo, "main");
   expect(await work.hook({ init: true, agentId: "a" })).toMatchObject({ action: "founded", branch: BRANCH });
-  await startRunner(service, yard.remote.path, ["--jobs", "2", "--command", COMPACTOR]);
+  await startRunner(service, repo.remote.path, ["--jobs", "2", "--command", COMPACTOR]);
   const entries = (revision) => git.lines(["ls-tree", "-r", revision]);
   const actions = [];
   for (let step = 1; step <= 200; step++) {
@@ -61,7 +61,7 @@ test("an agent that commits 200 steps is compacted again and again, one compacto
     // The agent takes three steps while its compactor runs, and then waits for it.
     if (actions.at(-4) === "dispatched")
       await expect
-        .poll(async () => (await yard.get("runs")).runs.every(({ state }) => state === "finished"), {
+        .poll(async () => (await repo.get("runs")).runs.every(({ state }) => state === "finished"), {
           timeout: 60_000,
         })
         .toBe(true);

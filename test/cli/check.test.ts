@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
 import { scratchFolder } from "../../cli/scratch.ts";
 import { judge } from "../../cli/verdict.ts";
+import { branchyard, commandFor } from "../support/command.ts";
 import { lines, TestRepository } from "../support/repository.ts";
 import { useService } from "../support/service.ts";
-import { branchyard, commandFor } from "./command.ts";
 
 const service = useService();
 

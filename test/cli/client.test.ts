@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { collect } from "../../cli/remote-service.ts";
 import { ArgumentError, Client, ConnectionError, ProblemError } from "../../client/generated/index.js";
+import { BoardRepo } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";
 import { lines, TestRepository } from "../support/repository.ts";
 import { useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
 
 const service = useService();
 const admin = (options = {}) => new Client({ url: service.url, token: service.token, ...options });
@@ -59,7 +59,7 @@ test("a report outlasts its 202s, comes as Markdown too, and takes a name with a
 });
 
 test("a list gives one page when awaited and all of them in a loop, and events stream", async () => {
-  const repository = nameOf((await TestYard.open(service)).remote);
+  const repository = nameOf((await BoardRepo.open(service)).remote);
   const client = admin();
   for (const name of "abcde") await client.issueToken(repository, { name, scope: "read" });
   expect((await client.listTokens(repository, { limit: 2 })).tokens).toHaveLength(2);

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createProgram } from "../../cli/program.ts";
 import { scratchFolder } from "../../cli/scratch.ts";
+import { BoardRepo } from "../support/board-repo.ts";
+import { branchyard, commandFor } from "../support/command.ts";
 import { listen } from "../support/listener.ts";
 import { TestRepository } from "../support/repository.ts";
 import { useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
-import { branchyard, commandFor } from "./command.ts";
 
 const service = useService();
 
@@ -119,7 +119,7 @@ test("repo adds, changes, shows and removes, with secrets from the environment a
 });
 
 test("a token that it makes names its own repository, until it is revoked", async () => {
-  const { run, json } = commandFor(service, (await TestYard.open(service)).remote.path);
+  const { run, json } = commandFor(service, (await BoardRepo.open(service)).remote.path);
   const token = (await run(["repo", "tokens", "add", "ci"])).stdout;
   const env = { BRANCHYARD_TOKEN: token, BRANCHYARD_REPO: "" };
   expect(await run(["doctor"], { env })).toMatchObject({
@@ -134,15 +134,15 @@ test("a token that it makes names its own repository, until it is revoked", asyn
 });
 
 test("cards become a phase, which halts and reaches the inbox, and no one's text drives the terminal", async () => {
-  const yard = await TestYard.open(service, { "tasks/to-do/1-card.md": "# 1 — Red \x1b[31m\u200f card\n" });
-  const { run, json } = commandFor(service, yard.remote.path);
+  const repo = await BoardRepo.open(service, { "tasks/to-do/1-card.md": "# 1 — Red \x1b[31m\u200f card\n" });
+  const { run, json } = commandFor(service, repo.remote.path);
   await json(["card", "add", "Second", "--file", "-"], { input: "Do it.\n" });
   await json(["phase", "add", "Checkout \u202e", "1", "2"]);
   expect(await json(["phase", "run", "3", "--actor", "ada"])).toMatchObject({
     state: "running",
     assignee: "ada",
   });
-  await yard.post(`runs/${(await yard.claim()).id}/finish`, {
+  await repo.post(`runs/${(await repo.claim()).id}/finish`, {
     exitCode: 1,
     output: "\x1b]0;title\x07 \u2066no",
   });
@@ -163,17 +163,17 @@ test("cards become a phase, which halts and reaches the inbox, and no one's text
 });
 
 test("an export restores a removed repository, even indented, and half of one is refused", async () => {
-  const yard = await TestYard.open(service, undefined, { token: "git-secret" });
-  const name = yard.remote.path.replace("/v1/repos/", "");
+  const repo = await BoardRepo.open(service, undefined, { token: "git-secret" });
+  const name = repo.remote.path.replace("/v1/repos/", "");
   const { run, json } = commandFor(service);
   // Enough for a second page.
   const plan = { text: "\u202e\u{e0041}".padEnd(250_000, "x"), verdict: "rejected" };
-  for (let count = 0; count < 10; count++) await yard.post("sessions/long/plans", plan);
-  const before = await yard.get("sessions/long/plans");
+  for (let count = 0; count < 10; count++) await repo.post("sessions/long/plans", plan);
+  const before = await repo.get("sessions/long/plans");
   const pages = (await run(["repo", "export", name])).stdout.trim().split("\n");
   expect(pages.length).toBeGreaterThan(1);
   expect(pages.join()).not.toContain("git-secret");
-  await service.delete(yard.remote.path);
+  await service.delete(repo.remote.path);
 
   expect(await run(["repo", "import", "-"], { input: pages[0] })).toMatchObject(failure("cut short"));
   const input = pages.map((page) => JSON.stringify(JSON.parse(page), null, 2)).join("\r\n");
@@ -181,7 +181,7 @@ test("an export restores a removed repository, even indented, and half of one is
     repository: name,
     missingSecrets: ["token"],
   });
-  expect(await yard.get("sessions/long/plans")).toEqual(before);
+  expect(await repo.get("sessions/long/plans")).toEqual(before);
 });
 
 test("a server that is not the service is named as such, and its words are text too", async () => {

@@ -1,34 +1,34 @@
 /** A crash cuts a step short, and something else happens before the next beat. The simulation found each of these. */
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { BoardRepo, boardOf, PHASE_FILE } from "../support/board-repo.ts";
 import { onPush } from "../support/git-host.ts";
 import { useService } from "../support/service.ts";
-import { boardOf, PHASE_FILE, TestYard } from "../support/yard.ts";
 
 const service = useService();
 
 test.for([
-  ["runs the phase again", (yard) => yard.run()],
-  ["holds the phase", (yard) => yard.post("phases/10/hold")],
+  ["runs the phase again", (repo) => repo.run()],
+  ["holds the phase", (repo) => repo.post("phases/10/hold")],
   [
     "moves the phase's card",
-    async (yard) => {
-      yard.repository.commit("main", {
+    async (repo) => {
+      repo.repository.commit("main", {
         [PHASE_FILE]: null,
-        [PHASE_FILE.replace("in-progress", "to-do")]: yard.show(PHASE_FILE),
+        [PHASE_FILE.replace("in-progress", "to-do")]: repo.show(PHASE_FILE),
       });
     },
   ],
 ])("a halt that was logged and not filed is announced though a person %s", async ([, act]) => {
-  const yard = await TestYard.open(service, boardOf(1, { 1: "**Depends on:** 99\n" }));
-  await yard.run();
+  const repo = await BoardRepo.open(service, boardOf(1, { 1: "**Depends on:** 99\n" }));
+  await repo.run();
   await service.post("/v1/tick", {});
   const halt = "- 2027-01-04 09:00 · halted at 1 — it went wrong.\n";
-  yard.repository.commit("main", { [PHASE_FILE]: yard.show(PHASE_FILE) + halt });
+  repo.repository.commit("main", { [PHASE_FILE]: repo.show(PHASE_FILE) + halt });
 
-  await act(yard);
+  await act(repo);
   await service.post("/v1/tick", {});
-  expect(await yard.inbox("halt")).toMatchObject([
+  expect(await repo.inbox("halt")).toMatchObject([
     { title: "phase 10: halted at 1", body: "it went wrong." },
   ]);
 });
@@ -43,27 +43,27 @@ test("a launch whose log line arrives after a later pass has looked goes ahead",
     response.writeHead(503).end();
     return false;
   });
-  const yard = await TestYard.open(service, boardOf(1, { 1: "**Depends on:** 99\n" }), { host: { wrap } });
-  await yard.run();
-  yard.repository.commit("main", { "tasks/done/99-card.md": "# 99 — Card\n" });
-  yard.git.run(["branch", "task/1-card", "phase/10-checkout"]);
+  const repo = await BoardRepo.open(service, boardOf(1, { 1: "**Depends on:** 99\n" }), { host: { wrap } });
+  await repo.run();
+  repo.repository.commit("main", { "tasks/done/99-card.md": "# 99 — Card\n" });
+  repo.git.run(["branch", "task/1-card", "phase/10-checkout"]);
   isCutOff = true;
-  await yard.beat();
+  await repo.beat();
   // Without the branch, the next pass fails before it has stored a run of its own.
-  yard.git.run(["branch", "--delete", "--force", "task/1-card"]);
-  await yard.beat();
+  repo.git.run(["branch", "--delete", "--force", "task/1-card"]);
+  await repo.beat();
   isCutOff = false;
 
-  yard.git.run(["branch", "task/1-card", "phase/10-checkout"]);
+  repo.git.run(["branch", "task/1-card", "phase/10-checkout"]);
   const headers = { "Content-Type": "application/x-git-receive-pack-request" };
-  const pushed = await fetch(`${yard.remote.url}/git-receive-pack`, {
+  const pushed = await fetch(`${repo.remote.url}/git-receive-pack`, {
     method: "POST",
     headers,
     body: late[0],
   });
   expect(await pushed.text()).toContain("ok refs/heads/main");
-  expect(await yard.beat()).toMatchObject({ state: "running", members: [{ state: "running" }] });
-  expect((await yard.complete()).log.filter((entry) => entry === "1 started")).toHaveLength(1);
+  expect(await repo.beat()).toMatchObject({ state: "running", members: [{ state: "running" }] });
+  expect((await repo.complete()).log.filter((entry) => entry === "1 started")).toHaveLength(1);
 });
 
 test.for([
@@ -74,15 +74,15 @@ test.for([
   async ([, fields]) => {
     const taken = "tasks/in-progress/1-card.md";
     const wrap = (handler) => (request, response) => {
-      if (yard.repository.sha(`main:${taken}`))
-        yard.repository.commit("main", { [taken]: null, "tasks/backlog/1-card.md": yard.show(taken) });
+      if (repo.repository.sha(`main:${taken}`))
+        repo.repository.commit("main", { [taken]: null, "tasks/backlog/1-card.md": repo.show(taken) });
       handler(request, response);
     };
-    const yard = await TestYard.open(service, boardOf(1, { 1: fields }), { host: { wrap } });
-    expect(await yard.run()).toMatchObject({
+    const repo = await BoardRepo.open(service, boardOf(1, { 1: fields }), { host: { wrap } });
+    expect(await repo.run()).toMatchObject({
       state: "halted",
       haltedWhy: expect.stringContaining("it was moved back to backlog"),
     });
-    expect(await yard.claim()).toBeFalsy();
+    expect(await repo.claim()).toBeFalsy();
   },
 );

@@ -1,54 +1,54 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { BoardRepo, boardOf, PHASE_BRANCH, PHASE_FILE } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";
 import { lastingService, useService } from "../support/service.ts";
-import { boardOf, PHASE_BRANCH, PHASE_FILE, TestYard } from "../support/yard.ts";
 
 const service = useService();
 const GATED = boardOf(1, { 1: "**Plan:** required\n" });
 
-const plan = (yard, output = "The plan.") => yard.work({ files: null, output });
+const plan = (repo, output = "The plan.") => repo.work({ files: null, output });
 
-async function answer(yard, verdict, comment) {
-  const { digest } = (await yard.get("sessions/card-1/plans")).pending;
-  await yard.post("sessions/card-1/pending/resolve", { digest, verdict, comment });
-  await yard.beat();
+async function answer(repo, verdict, comment) {
+  const { digest } = (await repo.get("sessions/card-1/plans")).pending;
+  await repo.post("sessions/card-1/pending/resolve", { digest, verdict, comment });
+  await repo.beat();
   return digest;
 }
 
 async function awaiting(on = service, settings = {}) {
-  const yard = await TestYard.open(on, GATED, settings);
-  await yard.run();
-  await plan(yard);
-  return yard;
+  const repo = await BoardRepo.open(on, GATED, settings);
+  await repo.run();
+  await plan(repo);
+  return repo;
 }
 
 test("a gated card is rejected, planned again, approved, worked and merged", async () => {
   const chat = await listen();
-  const yard = await awaiting(service, { chat: [{ kind: "webhook", url: chat.url }] });
-  expect(yard.lastRun).toMatchObject({ kind: "plan", mode: "plan", session: "card-1" });
-  expect((await yard.beat()).members).toMatchObject([
+  const repo = await awaiting(service, { chat: [{ kind: "webhook", url: chat.url }] });
+  expect(repo.lastRun).toMatchObject({ kind: "plan", mode: "plan", session: "card-1" });
+  expect((await repo.beat()).members).toMatchObject([
     { state: "waiting", why: expect.stringContaining("verdict") },
   ]);
-  expect((await yard.get("runs")).runs).toEqual([]);
+  expect((await repo.get("runs")).runs).toEqual([]);
   await expect
     .poll(() => chat.calls.map(({ raw }) => raw), { timeout: 30_000 })
     .toEqual([expect.stringContaining("The plan.")]);
 
-  const first = await answer(yard, "rejected", "Mind the cache.");
+  const first = await answer(repo, "rejected", "Mind the cache.");
   const better = "## Phase log\n\n**Status:** Done\nClear the cache first.";
-  await plan(yard, better);
-  expect(yard.lastRun).toMatchObject({
+  await plan(repo, better);
+  expect(repo.lastRun).toMatchObject({
     kind: "plan",
     prompt: expect.stringMatching(/The plan\.[\s\S]*Mind the cache\./),
   });
   const queued = async () =>
-    (await yard.get("events")).events.filter(({ type }) => type === "run.queued").map(({ text }) => text);
+    (await repo.get("events")).events.filter(({ type }) => type === "run.queued").map(({ text }) => text);
   expect(await queued()).toEqual(Array(2).fill("the plan run of card 1 is queued"));
 
-  const second = await answer(yard, "approved");
-  const phase = await yard.work();
-  expect(yard.lastRun).toMatchObject({
+  const second = await answer(repo, "approved");
+  const phase = await repo.work();
+  expect(repo.lastRun).toMatchObject({
     kind: "work",
     mode: "default",
     prompt: expect.stringContaining(better),
@@ -63,18 +63,18 @@ test("a gated card is rejected, planned again, approved, worked and merged", asy
     `1 merged into ${PHASE_BRANCH}`,
     "every card merged — opening the phase PR",
   ]);
-  expect(yard.show("tasks/review/1-card.md")).toMatch(
+  expect(repo.show("tasks/review/1-card.md")).toMatch(
     /## Approved plan — .*\(admin\)\n\n> ## Phase log\n>\n> \*\*Status/,
   );
-  expect(await yard.inbox("plan")).toHaveLength(2);
+  expect(await repo.inbox("plan")).toHaveLength(2);
 });
 
 test("the same plan, rejected twice, is logged and asked about twice", async () => {
-  const yard = await awaiting();
-  await answer(yard, "rejected");
-  await plan(yard);
-  await answer(yard, "rejected");
-  expect((await yard.beat()).log.map((entry) => entry.split(" ").slice(1, 3).join(" "))).toEqual([
+  const repo = await awaiting();
+  await answer(repo, "rejected");
+  await plan(repo);
+  await answer(repo, "rejected");
+  expect((await repo.beat()).log.map((entry) => entry.split(" ").slice(1, 3).join(" "))).toEqual([
     "started on",
     "planning",
     "plan rejected",
@@ -82,7 +82,7 @@ test("the same plan, rejected twice, is logged and asked about twice", async () 
     "plan rejected",
     "planning",
   ]);
-  expect(await yard.inbox("plan")).toHaveLength(2);
+  expect(await repo.inbox("plan")).toHaveLength(2);
 });
 
 test.each([
@@ -92,28 +92,28 @@ test.each([
   ["declines", { files: null, output: "NOT READY: which API?" }, 'it declined: "which API?"'],
   ["writes too much", { files: null, output: "x".repeat(262_145) }, "larger than 256 KiB"],
 ])("a plan run that %s halts the phase, and leaves no plan", async (_, how, why) => {
-  const yard = await TestYard.open(service, GATED);
-  await yard.run();
-  expect(await yard.work(how)).toMatchObject({
+  const repo = await BoardRepo.open(service, GATED);
+  await repo.run();
+  expect(await repo.work(how)).toMatchObject({
     state: "halted",
     haltedAt: "1",
     haltedWhy: expect.stringContaining(why),
   });
-  expect((await yard.get("sessions/card-1/plans")).pending).toBe(null);
-  await yard.run();
-  expect((await yard.claim()).kind).toBe("plan");
+  expect((await repo.get("sessions/card-1/plans")).pending).toBe(null);
+  await repo.run();
+  expect((await repo.claim()).kind).toBe("plan");
 });
 
 test("an abandoned plan sends the card back and halts, and a rerun plans again", async () => {
-  const yard = await awaiting();
-  await answer(yard, "abandoned");
-  expect(await yard.beat()).toMatchObject({
+  const repo = await awaiting();
+  await answer(repo, "abandoned");
+  expect(await repo.beat()).toMatchObject({
     state: "halted",
     haltedWhy: expect.stringContaining("abandoned"),
   });
-  expect([(await yard.stages())[1], await yard.claim()]).toEqual(["to-do", undefined]);
-  await yard.run();
-  expect((await yard.claim()).kind).toBe("plan");
+  expect([(await repo.stages())[1], await repo.claim()]).toEqual(["to-do", undefined]);
+  await repo.run();
+  expect((await repo.claim()).kind).toBe("plan");
 });
 
 test.each([
@@ -121,12 +121,12 @@ test.each([
   ["rejected", "plan"],
   ["abandoned", "plan"],
 ])("a plan that is %s during a hold launches nothing, and a rerun gives a %s run", async (verdict, kind) => {
-  const yard = await awaiting();
-  await yard.post("phases/10/hold");
-  const digest = await answer(yard, verdict);
-  expect(await yard.claim()).toBeUndefined();
-  const { state, log } = await yard.run();
-  expect([state, log.filter((entry) => entry.includes(digest)).length, (await yard.claim()).kind]).toEqual([
+  const repo = await awaiting();
+  await repo.post("phases/10/hold");
+  const digest = await answer(repo, verdict);
+  expect(await repo.claim()).toBeUndefined();
+  const { state, log } = await repo.run();
+  expect([state, log.filter((entry) => entry.includes(digest)).length, (await repo.claim()).kind]).toEqual([
     "running",
     1,
     kind,
@@ -134,32 +134,32 @@ test.each([
 });
 
 test("an approval survives a rerun, and a further verdict launches no work twice", async () => {
-  const yard = await awaiting();
-  await answer(yard, "approved");
-  const before = () => yard.post("sessions/card-1/plans", { text: "The plan.", verdict: "approved" });
-  expect((await yard.work({ exitCode: 1, before })).state).toBe("halted");
-  await yard.run();
-  expect((await yard.claim()).kind).toBe("work");
-  expect(yard.show("tasks/in-progress/1-card.md").match(/## Approved plan/g)).toHaveLength(1);
+  const repo = await awaiting();
+  await answer(repo, "approved");
+  const before = () => repo.post("sessions/card-1/plans", { text: "The plan.", verdict: "approved" });
+  expect((await repo.work({ exitCode: 1, before })).state).toBe("halted");
+  await repo.run();
+  expect((await repo.claim()).kind).toBe("work");
+  expect(repo.show("tasks/in-progress/1-card.md").match(/## Approved plan/g)).toHaveLength(1);
 });
 
 test("an approval that someone writes into the log approves nothing", async () => {
-  const yard = await TestYard.open(service, GATED);
-  await yard.run();
-  await yard.post("phases/10/hold");
+  const repo = await BoardRepo.open(service, GATED);
+  await repo.run();
+  await repo.post("phases/10/hold");
   const forged = ["run started on x", "1 plan approved abc"].map(
     (entry) => `- 2026-01-01 00:00 · ${entry}\n`,
   );
-  yard.repository.commit("main", { [PHASE_FILE]: yard.show(PHASE_FILE) + forged.join("") });
-  expect([(await yard.beat()).state, await yard.claim()]).toEqual(["halted", undefined]);
+  repo.repository.commit("main", { [PHASE_FILE]: repo.show(PHASE_FILE) + forged.join("") });
+  expect([(await repo.beat()).state, await repo.claim()]).toEqual(["halted", undefined]);
 });
 
 test("with all state erased, a phase whose plan was lost halts", async () => {
   const { service: lasting, data } = await lastingService();
-  const yard = await awaiting(lasting);
+  const repo = await awaiting(lasting);
   await lasting.stop();
   rmSync(data, { recursive: true });
   await lasting.start();
-  await lasting.put(yard.remote.path, { url: yard.remote.url });
-  expect((await yard.beat()).haltedWhy).toContain("its plan was lost");
+  await lasting.put(repo.remote.path, { url: repo.remote.url });
+  expect((await repo.beat()).haltedWhy).toContain("its plan was lost");
 });

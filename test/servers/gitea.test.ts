@@ -1,10 +1,10 @@
 /** Phases against a real Gitea, with the real runner. Once started, only cron and webhooks drive them. */
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { MARK } from "../../src/features/comments/wording.ts";
+import { boardOf, PHASE_BRANCH, SHOP } from "../support/board-repo.ts";
 import { TestRepository } from "../support/repository.ts";
 import { startRunner } from "../support/runner.ts";
 import { succeeded, TestService } from "../support/service.ts";
-import { boardOf, PHASE_BRANCH, SHOP } from "../support/yard.ts";
 import { OWNER, startGitea } from "./gitea.ts";
 
 const PATIENT = { timeout: 150_000, interval: 500 };

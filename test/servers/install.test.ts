@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
 import { PROJECT_ROOT } from "../../cli/places.js";
 import { scratchFolder } from "../../cli/scratch.ts";
-import { CLEAN_ENVIRONMENT, runProgram } from "../cli/command.ts";
+import { CLEAN_ENVIRONMENT, runProgram } from "../support/command.ts";
 import { TestRepository } from "../support/repository.ts";
 
 const CONSUMER = `import { Client, ProblemError, type Report } from "branchyard";

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { BoardRepo, boardOf } from "../support/board-repo.ts";
 import { freePort } from "../support/listener.ts";
 import { useService } from "../support/service.ts";
-import { boardOf, TestYard } from "../support/yard.ts";
 
 const service = useService();
 const PATIENT = { timeout: 30_000, interval: 200 };
@@ -29,16 +29,16 @@ test("a halted phase reaches a real ntfy subscriber exactly once", async () => {
       .map((line) => JSON.parse(line))
       .flatMap(({ message }) => message ?? []);
 
-  const yard = await TestYard.open(service, boardOf(1), {
+  const repo = await BoardRepo.open(service, boardOf(1), {
     chat: [{ kind: "ntfy", url: `http://${address}/shop` }],
   });
-  await yard.run();
-  await yard.work({ files: null, output: "NOT READY: which currency?" });
-  await service.patch(yard.remote.path, { heartbeat: { enabled: true } });
+  await repo.run();
+  await repo.work({ files: null, output: "NOT READY: which currency?" });
+  await service.patch(repo.remote.path, { heartbeat: { enabled: true } });
   await Promise.all(Array.from({ length: 5 }, () => service.post("/v1/tick", {})));
-  await expect.poll(() => yard.inbox("heartbeat"), PATIENT).toHaveLength(1);
+  await expect.poll(() => repo.inbox("heartbeat"), PATIENT).toHaveLength(1);
   // A target keeps its order, so once this has come, any repeat would have too.
-  await yard.post("chat/test");
+  await repo.post("chat/test");
   await expect
     .poll(messages, PATIENT)
     .toEqual([

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { digestOf } from "../../src/features/backup/format.ts";
-import { answersOf, buildHistory, exportAll } from "../support/history.ts";
+import { BoardRepo } from "../support/board-repo.ts";
 import { succeeded, useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
+import { answersOf, buildHistory, exportAll } from "../support/stored-state.ts";
 
 const [old, fresh] = [useService(), useService()];
 
 test("a repository moves whole to a service with another key, and its phase carries on", async () => {
-  const { yard, chat, token } = await buildHistory(old);
-  const { path } = yard.remote;
+  const { repo, chat, token } = await buildHistory(old);
+  const { path } = repo.remote;
   const [before, [page]] = [await answersOf(old, path, token), await exportAll(old, path, true)];
   await old.delete(path);
   expect(succeeded(await fresh.post(`${path}/import`, page))).toEqual({ done: true, missingSecrets: [] });
@@ -20,18 +20,18 @@ test("a repository moves whole to a service with another key, and its phase carr
     page.registration.settings,
   ]);
 
-  yard.service = fresh;
-  expect([(await yard.beat()).state, (await yard.claim()).card.number]).toEqual(["halted", "3"]);
+  repo.service = fresh;
+  expect([(await repo.beat()).state, (await repo.claim()).card.number]).toEqual(["halted", "3"]);
   const calls = chat.calls.length;
-  await yard.post("deliveries/1/retry");
+  await repo.post("deliveries/1/retry");
   await expect.poll(() => chat.calls.length, { timeout: 30_000 }).toBe(calls + 1);
   expect(succeeded(await fresh.get(`${path}/inbox`))).toEqual(before.inbox);
 });
 
 test("without secrets it holds none, and the import names those to put back", async () => {
-  const yard = await TestYard.open(old, {}, { token: "git-secret", forge: { secret: "forge-secret" } });
-  const { path } = yard.remote;
-  await old.patch(path, { chat: [{ kind: "slack", url: `${yard.remote.url}/chat-secret` }] });
+  const repo = await BoardRepo.open(old, {}, { token: "git-secret", forge: { secret: "forge-secret" } });
+  const { path } = repo.remote;
+  await old.patch(path, { chat: [{ kind: "slack", url: `${repo.remote.url}/chat-secret` }] });
   const [page] = await exportAll(old, path);
   expect(JSON.stringify(page)).not.toContain("-secret");
   expect(succeeded(await fresh.post(`${path}/import`, page)).missingSecrets).toEqual([
@@ -42,10 +42,10 @@ test("without secrets it holds none, and the import names those to put back", as
 });
 
 test("a large state goes in pages, in order, and shows only with the last", async () => {
-  const yard = await TestYard.open(old, {});
-  const { path } = yard.remote;
+  const repo = await BoardRepo.open(old, {});
+  const { path } = repo.remote;
   const append = (n) =>
-    yard.post(`sessions/s${n % 2}/plans`, {
+    repo.post(`sessions/s${n % 2}/plans`, {
       text: `${n} ${"€".repeat(80_000)}`.padEnd(100_000, '"'),
       verdict: "approved",
     });
@@ -68,12 +68,12 @@ test("a large state goes in pages, in order, and shows only with the last", asyn
 });
 
 test("a page that is changed, misplaced or from a newer release is refused, and leaves nothing", async () => {
-  const yard = await TestYard.open(old, {});
-  const { path } = yard.remote;
-  await yard.post("sessions/s/plans", { text: "Kept.", verdict: "rejected" });
+  const repo = await BoardRepo.open(old, {});
+  const { path } = repo.remote;
+  await repo.post("sessions/s/plans", { text: "Kept.", verdict: "rejected" });
   const [page] = await exportAll(old, path);
-  const resealed = (yardShare) => {
-    const state = { ...page.state, yard: { ...page.state.yard, ...yardShare } };
+  const resealed = (runStoreShare) => {
+    const state = { ...page.state, yard: { ...page.state.yard, ...runStoreShare } };
     return { ...page, state, digest: digestOf(page.repository, state, true) };
   };
   const { registration } = page;
@@ -102,6 +102,6 @@ test("a page that is changed, misplaced or from a newer release is refused, and 
     ],
   ])
     expect((await service.post(`${to}/import`, sent)).problem.detail).toContain(words);
-  await fresh.put(path, { url: yard.remote.url });
+  await fresh.put(path, { url: repo.remote.url });
   expect(succeeded(await fresh.get(`${path}/sessions`)).sessions).toEqual([]);
 });

@@ -8,9 +8,9 @@ import { serveGit } from "../../cli/git-server.ts";
 import { scratchFolder } from "../../cli/scratch.ts";
 import * as MIGRATIONS from "../../durable/stores/migrations.ts";
 import { sha256 } from "../../src/util/hash.ts";
-import { answersOf, buildHistory, exportAll } from "../support/history.ts";
 import { TestRepository } from "../support/repository.ts";
 import { lastingService, succeeded, TestService } from "../support/service.ts";
+import { answersOf, buildHistory, exportAll } from "../support/stored-state.ts";
 
 const FOLDER = fileURLToPath(new URL("fixtures", import.meta.url));
 /** Nothing can listen there, so a fixture calls nobody until it is given a git host. */
@@ -75,8 +75,8 @@ test.each(NAMES)("%s opens whole, and its phase carries on", async (name) => {
 
 test.runIf(process.env.WRITE_FIXTURE)("a new fixture is written", async () => {
   const { service, data } = await lastingService();
-  const { yard, token } = await buildHistory(service);
-  const { path } = yard.remote;
+  const { repo, token } = await buildHistory(service);
+  const { path } = repo.remote;
   succeeded(
     await service.patch(path, {
       url: `${NOWHERE}/shop.git`,
@@ -93,7 +93,7 @@ test.runIf(process.env.WRITE_FIXTURE)("a new fixture is written", async () => {
   };
   await service.stop();
   writeFileSync(join(data, "known.json"), JSON.stringify(known));
-  yard.git.run(["bundle", "create", "--quiet", join(data, "git.bundle"), "--branches"]);
+  repo.git.run(["bundle", "create", "--quiet", join(data, "git.bundle"), "--branches"]);
   const name = `${NAMES.length + 1}.tar.gz`;
   execFileSync("tar", ["-czf", join(FOLDER, name), "-C", data, "key", "objects", "git.bundle", "known.json"]);
   expect(unpack(name).answers).toEqual(known.answers);

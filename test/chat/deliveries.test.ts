@@ -4,16 +4,16 @@ import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../../cli/scratch.ts";
 import { CHAT_KINDS } from "../../src/chat/message.ts";
 import { nextAttemptMs } from "../../src/chat/send.ts";
+import { BoardRepo } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";
 import { TestService, useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
 
 const LINK = "https://yard.example";
 const service = useService({ publicUrl: LINK });
 const PATIENT = { timeout: 90_000, interval: 200 };
 const SECRET = `whsec_${Buffer.from("a secret of some length").toString("base64")}`;
-const deliveriesOf = async (yard) => (await yard.get("deliveries")).deliveries;
+const deliveriesOf = async (repo) => (await repo.get("deliveries")).deliveries;
 
 test("a message outlasts a 500, a 429 and kill -9, keeps its order, and no dead target delays it", async () => {
   const own = await new TestService({
@@ -32,11 +32,11 @@ test("a message outlasts a 500, a 429 and kill -9, keeps its order, and no dead 
     { kind: "webhook", url: flaky.url, secret: SECRET },
     { kind: "discord", url: well.url },
   ];
-  const yard = await TestYard.open(own, {}, { chat });
-  await Promise.all([yard.post("chat/test"), yard.post("chat/test")]);
+  const repo = await BoardRepo.open(own, {}, { chat });
+  await Promise.all([repo.post("chat/test"), repo.post("chat/test")]);
   expect([dead.calls.length, well.calls.length]).toEqual([1, 2]);
   await expect
-    .poll(async () => (await deliveriesOf(yard)).map(({ lastError }) => lastError), PATIENT)
+    .poll(async () => (await deliveriesOf(repo)).map(({ lastError }) => lastError), PATIENT)
     .toContain("The target answered HTTP 429.");
   own.kill();
   await own.start();
@@ -48,7 +48,7 @@ test("a message outlasts a 500, a 429 and kill -9, keeps its order, and no dead 
   for (const { raw, headers } of flaky.calls)
     expect(new Webhook(SECRET).verify(raw, headers)).toMatchObject({ type: "branchyard.test" });
   await expect
-    .poll(async () => (await deliveriesOf(yard)).filter(({ kind }) => kind === "webhook"), PATIENT)
+    .poll(async () => (await deliveriesOf(repo)).filter(({ kind }) => kind === "webhook"), PATIENT)
     .toMatchObject([
       { state: "delivered", attempts: 1 },
       { state: "delivered", attempts: 3 },
@@ -59,31 +59,31 @@ test("a refusal fails the delivery in plain sight, follows no redirect, and can 
   const chat = await listen(({ url }, response) =>
     response.writeHead(url === "/old-s3cret" ? 302 : 200, { Location: "/new" }).end(url),
   );
-  const yard = await TestYard.open(
+  const repo = await BoardRepo.open(
     service,
     {},
     { chat: [{ kind: "slack", url: `${chat.url}/old-s3cret` }], heartbeat: { enabled: true } },
   );
-  const [failed] = (await yard.post("chat/test")).deliveries;
+  const [failed] = (await repo.post("chat/test")).deliveries;
   expect([failed, chat.calls.length]).toMatchObject([
     { state: "failed", attempts: 1, lastError: expect.stringContaining("No redirect is followed") },
     1,
   ]);
   expect(JSON.stringify(failed)).not.toContain("s3cret");
-  expect((await yard.post("heartbeat/run")).findings).toEqual([
+  expect((await repo.post("heartbeat/run")).findings).toEqual([
     expect.stringContaining(`Delivery ${failed.id} to slack failed`),
   ]);
-  await service.patch(yard.remote.path, { chat: [{ kind: "slack", url: `${chat.url}/new` }] });
-  await yard.post(`deliveries/${failed.id}/retry`);
+  await service.patch(repo.remote.path, { chat: [{ kind: "slack", url: `${chat.url}/new` }] });
+  await repo.post(`deliveries/${failed.id}/retry`);
   await expect
-    .poll(() => deliveriesOf(yard), PATIENT)
+    .poll(() => deliveriesOf(repo), PATIENT)
     .toMatchObject([{ state: "delivered", lastError: null }]);
   expect([
-    (await yard.call(`deliveries/${failed.id}/retry`)).status,
-    (await yard.call("deliveries/9/retry")).status,
+    (await repo.call(`deliveries/${failed.id}/retry`)).status,
+    (await repo.call("deliveries/9/retry")).status,
   ]).toEqual([409, 404]);
-  const [entry] = await yard.inbox("heartbeat");
-  expect(await yard.post(`inbox/${entry.id}/ack`)).toEqual({ ...entry, acked: true });
+  const [entry] = await repo.inbox("heartbeat");
+  expect(await repo.post(`inbox/${entry.id}/ack`)).toEqual({ ...entry, acked: true });
 });
 
 test("retries back off from 2 s, and end after a day", () => {
@@ -115,12 +115,12 @@ test.each(["😀", "&", '"', "*"])(
       kind,
       url: `${chat.url}/${kind}/topic${kind === "telegram" ? "?chat_id=-7&message_thread_id=3" : ""}`,
     }));
-    const yard = await TestYard.open(
+    const repo = await BoardRepo.open(
       service,
       {},
       { chat: targets, model: model.choice, heartbeat: { enabled: true } },
     );
-    await yard.post("heartbeat/run");
+    await repo.post("heartbeat/run");
     await expect.poll(() => chat.calls.length, PATIENT).toBe(8);
 
     const sent = Object.fromEntries(chat.calls.map((call) => [call.url.split("/")[1], call]));

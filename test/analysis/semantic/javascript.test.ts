@@ -1,6 +1,6 @@
 import { describe } from "vitest";
-import { append, GAP, prepend, testClashes } from "../support/clashes.ts";
-import { useService } from "../support/service.ts";
+import { append, GAP, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
 
 const service = useService();
 const uses = (text) => ({ "src/use.ts": text });
@@ -24,7 +24,7 @@ describe("TypeScript", () => {
     'import type { Store } from "./store";\nclass Memory implements Store {\n  get() {}\n}\n',
   );
 
-  testClashes(service, main, [
+  testSemanticConflicts(service, main, [
     ["a renamed function, imported", rename, call, "missing_symbol total"],
     ["the same, in its own file", rename, { "src/cart.ts": append("total([]);\n") }, "missing_symbol total"],
     [
@@ -222,7 +222,7 @@ describe("CommonJS", () => {
     "a.js": "function one(x) { return x; }\nmodule.exports = { one };\n",
     "b.js": "exports.two = function (x) { return x; };\n",
   };
-  testClashes(service, main, [
+  testSemanticConflicts(service, main, [
     [
       "a renamed export",
       { "a.js": ["one", "uno"] },
@@ -246,7 +246,7 @@ describe("workspaces", () => {
     "packages/core/package.json": '{ "name": "@shop/core", "main": "dist/index.js" }',
     "packages/core/src/index.ts": "export const core = 1;\n",
   };
-  testClashes(service, main, [
+  testSemanticConflicts(service, main, [
     [
       "a name in a sibling package",
       { "packages/core/src/index.ts": ["core", "kernel"] },

@@ -22,18 +22,18 @@ export function boardOf(count, fields = {}) {
   };
 }
 
-export class TestYard {
+export class BoardRepo {
   static async open(service, files = boardOf(2), { host, ...settings } = {}) {
-    const yard = new TestYard();
-    yard.service = service;
-    yard.repository = TestRepository.of({ main: { ...SHOP, ...files } });
-    yard.git = yard.repository.git;
-    yard.settings = { checks: { graceSeconds: 0 }, ...settings };
-    yard.remote = await yard.repository.registerWith(service, {
+    const repo = new BoardRepo();
+    repo.service = service;
+    repo.repository = TestRepository.of({ main: { ...SHOP, ...files } });
+    repo.git = repo.repository.git;
+    repo.settings = { checks: { graceSeconds: 0 }, ...settings };
+    repo.remote = await repo.repository.registerWith(service, {
       host: { writable: true, ...host },
-      ...yard.settings,
+      ...repo.settings,
     });
-    return yard;
+    return repo;
   }
 
   /** Posts to one of the repository's routes, and returns the whole reply even if it is an error. */

@@ -2,11 +2,11 @@
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/server/validators/ajv";
 import { expect, test } from "vitest";
 import { Random } from "../../bench/oracle/random.ts";
+import { BoardRepo, boardOf, card } from "../support/board-repo.ts";
 import { evidence } from "../support/evidence.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";
 import { succeeded, useService } from "../support/service.ts";
-import { boardOf, card, TestYard } from "../support/yard.ts";
 import { operationsOf } from "./support/openapi.ts";
 import { Requests } from "./support/requests.ts";
 
@@ -42,10 +42,10 @@ function pinnedTo({ git, chat, model }) {
 }
 
 /** A repository with something for every route to find. */
-async function openYard() {
+async function openRepo() {
   const chat = await listen((_, response) => response.writeHead(400).end());
   const model = await startModel(() => ({ say: ["Card 1 is late."] }));
-  const yard = await TestYard.open(
+  const repo = await BoardRepo.open(
     service,
     { ...boardOf(3), "tasks/to-do/4-card.md": card(4) },
     {
@@ -55,31 +55,31 @@ async function openYard() {
       compaction: { branches: ["agents/*"], trigger: "on_flush" },
     },
   );
-  const { repository, remote, git } = yard;
+  const { repository, remote, git } = repo;
   repository.commit("left", { "notes.txt": "left\n" }, { from: "main" });
   repository.commit("right", { "notes.txt": "right\n" }, { from: "main" });
   const founding = git.run(["commit-tree", "-p", "main", "-m", "step 001: dispatch [a]", "main:"]);
   git.run(["update-ref", "refs/heads/agents/a", founding]);
   const pin = pinnedTo({ git: remote.url, chat: chat.url, model: model.choice.baseUrl });
-  const restore = () => service.put(remote.path, { url: remote.url, ...yard.settings });
-  return Object.assign(yard, { pin, restore });
+  const restore = () => service.put(remote.path, { url: remote.url, ...repo.settings });
+  return Object.assign(repo, { pin, restore });
 }
 
 /** For each route that needs something to exist, a function that creates it and returns the values that name it. */
-function preparations(yard) {
-  const { path } = yard.remote;
-  const firstBoard = yard.repository.sha("main");
+function preparations(repo) {
+  const { path } = repo.remote;
+  const firstBoard = repo.repository.sha("main");
   const running = async () => {
-    await yard.call("phases/10/run", { takeover: true });
-    while (await yard.claim());
-    return { id: (await yard.get("runs")).runs.map(({ id }) => id) };
+    await repo.call("phases/10/run", { takeover: true });
+    while (await repo.claim());
+    return { id: (await repo.get("runs")).runs.map(({ id }) => id) };
   };
   return {
     "/tokens/{id}": async () => ({ id: [(await service.issueToken(path, "read")).id] }),
     "/v1/portfolios": () => ({ body: evidence() }),
     "/mcp": () => ({ body: { jsonrpc: "2.0", id: 1, method: "tools/list", params: {} } }),
     "/import": async () => {
-      succeeded(await service.put(MOVED, { url: yard.remote.url }));
+      succeeded(await service.put(MOVED, { url: repo.remote.url }));
       succeeded(await service.put(`${MOVED}/sessions/s/pending`, { text: "A plan" }));
       const body = succeeded(await service.get(`${MOVED}/export?secrets=true`));
       await service.delete(MOVED);
@@ -91,34 +91,34 @@ function preparations(yard) {
     },
     "/cards/{number}/move": () => ({ number: ["4"] }),
     // A generated card may list this phase's members too, and then it would not run.
-    "/phases/{number}/run": () => void yard.git.run(["update-ref", "refs/heads/main", firstBoard]),
+    "/phases/{number}/run": () => void repo.git.run(["update-ref", "refs/heads/main", firstBoard]),
     "/runs/{id}": running,
     "/runs/{id}/renew": running,
     "/runs/{id}/finish": running,
     "/inbox/{id}/ack": async () => {
       succeeded(await service.put(`${path}/sessions/t/pending`, { text: "A plan" }));
-      return { id: (await yard.get("inbox")).entries.map(({ id }) => id) };
+      return { id: (await repo.get("inbox")).entries.map(({ id }) => id) };
     },
-    "/deliveries/{id}/retry": async () => ({ id: [(await yard.post("chat/test")).deliveries[0].id] }),
+    "/deliveries/{id}/retry": async () => ({ id: [(await repo.post("chat/test")).deliveries[0].id] }),
   };
 }
 
 test("generated requests get no 500, answers fit their schemas, and a refusal changes nothing", {
   timeout: 60_000 * ROUNDS,
 }, async () => {
-  const yard = await openYard();
-  const { path: root } = yard.remote;
+  const repo = await openRepo();
+  const { path: root } = repo.remote;
   const document = (await service.get("/openapi.json")).body;
   const [owner, name] = root.split("/").slice(-2);
   const branches = ["main", "left", "right"];
   const known = {
     ...Object.fromEntries(["base", "branches", "prefer", "ours", "theirs"].map((key) => [key, branches])),
     ...{ owner: [owner], name: [name], number: ["10", "10", "1"], left: ["left"], right: ["right"] },
-    ...{ sha: [yard.repository.sha("left")], paths: ["notes.txt", "."], agentId: ["a"], cursor: ["1"] },
+    ...{ sha: [repo.repository.sha("left")], paths: ["notes.txt", "."], agentId: ["a"], cursor: ["1"] },
     ...{ branch: ["agents/a"], timezone: ["Asia/Tokyo"], cron: ["0 9 * * *"], Prefer: ["wait=0", "wait=9"] },
   };
-  const requests = new Requests(document, new Random(SEED), known, yard.pin);
-  const prepare = preparations(yard);
+  const requests = new Requests(document, new Random(SEED), known, repo.pin);
+  const prepare = preparations(repo);
   const validator = new AjvJsonSchemaValidator();
   const checkers = new Map();
   const faults = [];
@@ -130,7 +130,7 @@ test("generated requests get no 500, answers fit their schemas, and a refusal ch
     );
     const { state } = succeeded(await service.get(`${root}/export`));
     const tables = JSON.stringify([state.yard, state.inbox, state.heartbeat]);
-    return [yard.refs(), tables, ...replies.map(({ text }) => text)].join("\n");
+    return [repo.refs(), tables, ...replies.map(({ text }) => text)].join("\n");
   };
   /** Waits for the work that an accepted request started, so that its changes are not blamed on the next request. */
   const settledState = async () => {
@@ -188,7 +188,7 @@ test("generated requests get no 500, answers fit their schemas, and a refusal ch
         for (const route of ["report", "board", "phases", "heartbeat"])
           if ((await service.get(`${root}/${route}`)).status === 500) fault(`then ${route} failed`);
         if (url !== root) await service.delete(url);
-        succeeded(await yard.restore());
+        succeeded(await repo.restore());
       }
       if (path.endsWith("/import")) await service.delete(MOVED);
       state = await settledState();

@@ -1,8 +1,8 @@
 /** Repositories for the dashboard to show. */
 import { Random } from "../../bench/oracle/random.ts";
 import { STEPS } from "../../cli/demo/shop.ts";
-import { lines, TestRepository } from "../support/repository.ts";
-import { boardOf } from "../support/yard.ts";
+import { boardOf } from "./board-repo.ts";
+import { lines, TestRepository } from "./repository.ts";
 
 const FIVE = ["shipping/free", "shipping/raise", "agent/rename-total", "agent/receipts", "agent/search"];
 const AREAS = ["cart", "checkout", "search", "invoice", "login", "stock", "mail", "tax"];

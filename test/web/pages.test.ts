@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { crowd, shop } from "../browser/shops.ts";
 import { TestRepository } from "../support/repository.ts";
+import { crowd, shop } from "../support/sample-repositories.ts";
 import { TestService, useService } from "../support/service.ts";
 
 const service = useService();

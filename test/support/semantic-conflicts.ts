@@ -25,7 +25,7 @@ const summary = ({ kind, symbol }) => `${kind} ${symbol}`;
  * Declares a test for each row: a title, one branch's edits, the other's, and the expected findings as `kind symbol`.
  * The findings must be the same between the two branches, and between either branch and a base that has the other.
  */
-export function testClashes(service, main, rows) {
+export function testSemanticConflicts(service, main, rows) {
   test.each(rows)("%s", async (_, first, second, ...expected) => {
     const repository = TestRepository.of({ main, a: applyEdits(main, first), b: applyEdits(main, second) });
     const remote = await repository.registerWith(service);

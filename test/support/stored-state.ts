@@ -1,8 +1,8 @@
 /** For tests of backups and upgrades: fills every stored table of a repository, and reads the contents back. */
 import { expect } from "vitest";
+import { BoardRepo, boardOf } from "./board-repo.ts";
 import { listen } from "./listener.ts";
 import { succeeded } from "./service.ts";
-import { boardOf, TestYard } from "./yard.ts";
 
 const PATIENT = { timeout: 60_000 };
 const ROUTES = [
@@ -18,31 +18,31 @@ const ROUTES = [
 /** Builds a repository whose phase is halted at card 2, with a run of card 3 queued and a chat target that refuses everything. */
 export async function buildHistory(service) {
   const chat = await listen((_, response) => response.writeHead(404).end());
-  const yard = await TestYard.open(service, boardOf(3, { 10: "**Parallel:** 2\n" }), {
+  const repo = await BoardRepo.open(service, boardOf(3, { 10: "**Parallel:** 2\n" }), {
     token: "git-secret",
     chat: [{ kind: "webhook", url: `${chat.url}/chat-secret` }],
     checks: { required: ["ci"] },
   });
-  const { token } = await service.issueToken(yard.remote.path, "write");
-  await yard.run();
-  await yard.work({ before: ({ branch }) => yard.check(branch, "success") });
-  await yard.work({ exitCode: 1, output: "Ünlucky \u{1f4a5}" });
-  await yard.post("sessions/notes/plans", { text: "First.", verdict: "rejected", comment: "No." });
-  await service.put(`${yard.remote.path}/sessions/notes/pending`, { text: "Second." });
-  await yard.remote.report();
-  await service.patch(yard.remote.path, { heartbeat: { enabled: true } });
+  const { token } = await service.issueToken(repo.remote.path, "write");
+  await repo.run();
+  await repo.work({ before: ({ branch }) => repo.check(branch, "success") });
+  await repo.work({ exitCode: 1, output: "Ünlucky \u{1f4a5}" });
+  await repo.post("sessions/notes/plans", { text: "First.", verdict: "rejected", comment: "No." });
+  await service.put(`${repo.remote.path}/sessions/notes/pending`, { text: "Second." });
+  await repo.remote.report();
+  await service.patch(repo.remote.path, { heartbeat: { enabled: true } });
   await expect
-    .poll(async () => (await yard.post("heartbeat/run", { force: true })).outcome, PATIENT)
+    .poll(async () => (await repo.post("heartbeat/run", { force: true })).outcome, PATIENT)
     .toBe("findings");
-  await service.patch(yard.remote.path, { heartbeat: { enabled: false } });
+  await service.patch(repo.remote.path, { heartbeat: { enabled: false } });
   await service.post("/v1/tick", {});
   await expect
     .poll(
-      async () => (await yard.get("deliveries")).deliveries.every(({ state }) => state === "failed"),
+      async () => (await repo.get("deliveries")).deliveries.every(({ state }) => state === "failed"),
       PATIENT,
     )
     .toBe(true);
-  return { yard, chat, token };
+  return { repo, chat, token };
 }
 
 /** Returns the answers of the routes that show stored state and need no git host. */

@@ -1,5 +1,5 @@
-import { append, GAP, prepend, testClashes } from "../support/clashes.ts";
-import { useService } from "../support/service.ts";
+import { append, GAP, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
 
 const main = {
   "pyproject.toml": '[project]\ndependencies = [\n  "PyYAML>=6",\n  "requests",\n]\n',
@@ -19,7 +19,7 @@ const starred = uses("from .money import *\nprint(euros)\n");
 const subclass = (body) =>
   uses(`from shop.store import Store\nclass Memory(Store):\n    def get(self):\n        ${body}\n`);
 
-testClashes(useService(), main, [
+testSemanticConflicts(useService(), main, [
   ["a renamed function, imported", rename, call, "missing_symbol total"],
   ["the same, in its own file", rename, cart(append("total([])\n")), "missing_symbol total"],
   [

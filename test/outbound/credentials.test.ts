@@ -5,11 +5,11 @@ import { requireHttps } from "../../src/settings/https.ts";
 import { Settings } from "../../src/settings/schema.ts";
 import { restoreSecrets } from "../../src/settings/secrets.ts";
 import { fetchOut, redact, redactProse } from "../../src/util/outbound.ts";
+import { BoardRepo } from "../support/board-repo.ts";
 import { startForge } from "../support/forge.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";
 import { useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
 
 const service = useService();
 const redirectingTo = (target) =>
@@ -17,12 +17,12 @@ const redirectingTo = (target) =>
 
 test.each(["github", "gitlab"])("%s's token follows no redirect or link to another host", async (kind) => {
   const [forge, stranger] = [await startForge(kind), await listen()];
-  const yard = await TestYard.open(service, {}, forge.settings);
+  const repo = await BoardRepo.open(service, {}, forge.settings);
   forge.intercept = () => [307, {}, { Location: stranger.url }];
-  expect((await yard.remote.report()).omitted[0].why).toContain("redirected to another host");
+  expect((await repo.remote.report()).omitted[0].why).toContain("redirected to another host");
   forge.intercept = ({ query }) =>
     query.has("page") ? undefined : [200, [], { Link: `<${stranger.url}/pulls?page=2>; rel="next"` }];
-  expect((await yard.remote.report()).omitted).toEqual([]);
+  expect((await repo.remote.report()).omitted).toEqual([]);
   expect([forge.requests.at(-1).query.get("page"), stranger.calls]).toEqual(["2", []]);
 });
 
@@ -31,8 +31,8 @@ test.each(["openai-compatible", "anthropic"])(
   async (provider) => {
     const stranger = await startModel(() => ({ say: ["nothing"] }), provider);
     const model = { ...stranger.choice, baseUrl: (await redirectingTo(stranger.url)).url };
-    const yard = await TestYard.open(service, {}, { model, heartbeat: { enabled: true } });
-    expect([(await yard.post("heartbeat/run")).error, stranger.calls]).toEqual([
+    const repo = await BoardRepo.open(service, {}, { model, heartbeat: { enabled: true } });
+    expect([(await repo.post("heartbeat/run")).error, stranger.calls]).toEqual([
       expect.stringContaining("redirected to another host"),
       [],
     ]);
@@ -41,18 +41,18 @@ test.each(["openai-compatible", "anthropic"])(
 
 test("git, the forge and chat read a URL's credentials alike, a stray % too", async () => {
   const [forge, chat] = [await startForge("github"), await listen()];
-  const yard = await TestYard.open(service, {});
+  const repo = await BoardRepo.open(service, {});
   const withLogin = (url) => url.replace("://", "://a%40b:100%+%2F%zz@");
-  await service.patch(yard.remote.path, {
-    url: withLogin(yard.remote.url),
+  await service.patch(repo.remote.path, {
+    url: withLogin(repo.remote.url),
     forge: forge.settings.forge,
     chat: [{ kind: "slack", url: withLogin(chat.url) }],
   });
-  await yard.remote.report();
-  expect((await yard.post("chat/test")).deliveries).toMatchObject([{ state: "delivered" }]);
+  await repo.remote.report();
+  expect((await repo.post("chat/test")).deliveries).toMatchObject([{ state: "delivered" }]);
   const basic = `Basic ${btoa("a@b:100%+/%zz")}`;
   expect(
-    [yard.remote.requests, chat.calls, forge.requests].map((calls) => calls.at(-1).headers.authorization),
+    [repo.remote.requests, chat.calls, forge.requests].map((calls) => calls.at(-1).headers.authorization),
   ).toEqual([basic, basic, "Bearer 100%+/%zz"]);
 });
 

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
+import { BoardRepo } from "../support/board-repo.ts";
 import { startForge } from "../support/forge.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";
 import { useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
 
 const service = useService();
-const checksOf = async (yard) =>
+const checksOf = async (repo) =>
   Object.fromEntries(
-    (await yard.post("doctor")).checks.map(({ name, state, detail }) => [name, `${state}: ${detail}`]),
+    (await repo.post("doctor")).checks.map(({ name, state, detail }) => [name, `${state}: ${detail}`]),
   );
 const like = (pattern) => expect.stringMatching(pattern);
 
@@ -19,7 +19,7 @@ test("it tries each service, pays for the model, and changes no ref", async () =
     await startModel(() => ({ say: ["nothing"] })),
   ];
   forge.protected.push("main");
-  const yard = await TestYard.open(
+  const repo = await BoardRepo.open(
     service,
     {},
     {
@@ -29,26 +29,26 @@ test("it tries each service, pays for the model, and changes no ref", async () =
       budget: { maxDayUsd: 0.1 },
     },
   );
-  const refs = yard.refs();
-  expect(await checksOf(yard)).toEqual({
+  const refs = repo.refs();
+  expect(await checksOf(repo)).toEqual({
     git: like(/^ok: Read 1 branch at 127/),
     push: like(/^ok: .* main is protected/),
-    base: `ok: main is at ${yard.repository.sha("main")}.`,
+    base: `ok: main is at ${repo.repository.sha("main")}.`,
     forge: like(/^ok: Read 0 open pull requests and 0 checks/),
     "chat[0]": like(/^ok/),
     model: like(/^ok/),
   });
-  expect((await checksOf(yard)).model).toMatch(/^skipped: .*budget.maxDayUsd/);
-  expect([yard.refs(), chat.calls.length, model.calls.length]).toEqual([refs, 2, 1]);
+  expect((await checksOf(repo)).model).toMatch(/^skipped: .*budget.maxDayUsd/);
+  expect([repo.refs(), chat.calls.length, model.calls.length]).toEqual([refs, 2, 1]);
   expect(forge.requests.filter(({ method }) => method !== "GET")).toEqual([]);
-  const { token } = await service.issueToken(yard.remote.path, "write");
-  expect((await yard.call("doctor", {}, { token })).status).toBe(403);
+  const { token } = await service.issueToken(repo.remote.path, "write");
+  expect((await repo.call("doctor", {}, { token })).status).toBe(403);
 });
 
 test("each failure says what to fix, and holds no secret", async () => {
   const [forge, model] = [await startForge("gitlab"), await startModel(() => ({ status: 401 }))];
   const chat = await listen(({ url }, response) => response.writeHead(Number(url.slice(-3))).end(url));
-  const yard = await TestYard.open(
+  const repo = await BoardRepo.open(
     service,
     {},
     {
@@ -60,7 +60,7 @@ test("each failure says what to fix, and holds no secret", async () => {
     },
   );
   forge.intercept = () => [401, { message: "Bad forge-token" }];
-  const checks = await checksOf(yard);
+  const checks = await checksOf(repo);
   expect(checks).toEqual({
     git: like(/^ok/),
     push: like(/^failed: .*Set token to one that can push/),
@@ -71,13 +71,13 @@ test("each failure says what to fix, and holds no secret", async () => {
     model: like(/^failed: .*HTTP 401.*Set model.apiKey/),
   });
   expect(JSON.stringify(checks)).not.toMatch(/forge-token|chat-path|model-key/);
-  expect((await yard.get("deliveries")).deliveries).toEqual([]);
+  expect((await repo.get("deliveries")).deliveries).toEqual([]);
 });
 
 test("what is not set up, or rests on a failure, is skipped", async () => {
-  const yard = await TestYard.open(service, {}, { host: { writable: false } });
-  const states = async () => (await yard.post("doctor")).checks.map(({ state }) => state).join(" ");
+  const repo = await BoardRepo.open(service, {}, { host: { writable: false } });
+  const states = async () => (await repo.post("doctor")).checks.map(({ state }) => state).join(" ");
   expect(await states()).toBe("ok skipped ok skipped skipped skipped");
-  await service.patch(yard.remote.path, { url: new URL("/gone.git", yard.remote.url).href });
+  await service.patch(repo.remote.path, { url: new URL("/gone.git", repo.remote.url).href });
   expect(await states()).toBe("failed skipped skipped skipped skipped skipped");
 });

@@ -1,5 +1,5 @@
-import { append, GAP, testClashes } from "../support/clashes.ts";
-import { useService } from "../support/service.ts";
+import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
 
 const main = {
   "go.mod": "module example.com/shop\n\nrequire (\n\texample.com/pad v1.0.0\n)\n",
@@ -17,7 +17,7 @@ const call = program('"example.com/shop/cart"', "cart.Total(nil)");
 const required = { "cart/store.go": ["Get() int", "Get() int\n\tSet(int)"] };
 const memory = "type memory struct{}\n\nfunc (memory) Get() int { return 0 }\n\nvar _ Store = (*memory)(nil)";
 
-testClashes(useService(), main, [
+testSemanticConflicts(useService(), main, [
   ["a renamed function, imported", rename, call, "missing_symbol Total"],
   [
     "the same, under another name",

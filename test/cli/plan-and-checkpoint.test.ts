@@ -5,17 +5,17 @@ import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
 import { scratchFolder } from "../../cli/scratch.ts";
+import { BoardRepo } from "../support/board-repo.ts";
+import { branchyard, CLEAN_ENVIRONMENT, commandFor, LAUNCH } from "../support/command.ts";
 import { useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
-import { branchyard, CLEAN_ENVIRONMENT, commandFor, LAUNCH } from "./command.ts";
 
 const service = useService();
 
 async function proposed(text) {
-  const yard = await TestYard.open(service);
-  const propose = (text) => service.put(`${yard.remote.path}/sessions/s/pending`, { text });
+  const repo = await BoardRepo.open(service);
+  const propose = (text) => service.put(`${repo.remote.path}/sessions/s/pending`, { text });
   await propose(text);
-  return { yard, propose, ...commandFor(service, yard.remote.path) };
+  return { repo, propose, ...commandFor(service, repo.remote.path) };
 }
 
 test("a plan shows as text, and a verdict needs the digest of the text that is pending", async () => {
@@ -39,7 +39,7 @@ test("a plan shows as text, and a verdict needs the digest of the text that is p
 });
 
 test("on a terminal, a yes is for the plan that was shown, even if another has replaced it", async () => {
-  const { yard, env, propose } = await proposed("The first plan");
+  const { repo, env, propose } = await proposed("The first plan");
   const approve = async (answer, meanwhile = () => {}) => {
     const script = `process.stdin.isTTY = process.stdout.isTTY = true; import("${pathToFileURL(LAUNCH)}")`;
     const child = spawn(process.execPath, ["--eval", script, "branchyard", "plan", "approve", "s"], {
@@ -52,22 +52,22 @@ test("on a terminal, a yes is for the plan that was shown, even if another has r
     return (await once(child, "exit"))[0];
   };
   expect([await approve("\n"), await approve("y\n", () => propose("The second plan"))]).toEqual([1, 1]);
-  expect((await yard.get("sessions/s/plans")).plans).toEqual([]);
+  expect((await repo.get("sessions/s/plans")).plans).toEqual([]);
   expect(await approve("y\n")).toBe(0);
-  expect((await yard.get("sessions/s/plans")).plans).toMatchObject([
+  expect((await repo.get("sessions/s/plans")).plans).toMatchObject([
     { text: "The second plan", verdict: "approved" },
   ]);
 });
 
 test("checkpoint founds a branch with no service, and then pushes and calls the boundary", async () => {
-  const yard = await TestYard.open(
+  const repo = await BoardRepo.open(
     service,
     {},
     { compaction: { branches: ["agents/*"], trigger: "on_flush" } },
   );
-  const { run, json } = commandFor(service, yard.remote.path);
+  const { run, json } = commandFor(service, repo.remote.path);
   const clone = new Git(scratchFolder("test").path);
-  clone.run(["clone", "--quiet", "--origin", "host", yard.git.path, "."]);
+  clone.run(["clone", "--quiet", "--origin", "host", repo.git.path, "."]);
   const [cwd, checkpoint] = [clone.path, ["checkpoint", "--remote", "host"]];
   expect((await branchyard([...checkpoint, "ada", "--init"], { cwd })).stdout).toMatch(
     /^founded: agents\/ada is at /,

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { paced } from "../src/jobs/pacer.ts";
+import { paced } from "../../src/jobs/pacer.ts";
 
 afterEach(() => {
   vi.useRealTimers();

@@ -1,8 +1,8 @@
 /** What the semantic rules do in any language, and with data. */
 import { describe, expect, test } from "vitest";
-import { append, GAP, prepend, testClashes } from "../support/clashes.ts";
-import { branchOf, reportOn, TestRepository } from "../support/repository.ts";
-import { useService } from "../support/service.ts";
+import { branchOf, reportOn, TestRepository } from "../../support/repository.ts";
+import { append, GAP, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
 
 const service = useService();
 const code = `export function total() {}${GAP}export const zero = 0;\n`;
@@ -17,7 +17,7 @@ describe("data and numbered files", () => {
     "tasks/to-do/7-old.md": "# Old\n",
   };
   const first = { "a.json": ['  "one"', '  "key": 1,\n  "one"'] };
-  testClashes(service, data, [
+  testSemanticConflicts(service, data, [
     ["a JSON key twice", first, { "a.json": ["  }\n}", '  },\n  "key": 2\n}'] }, "duplicate_definition key"],
     ["not at two depths", first, { "a.json": ['"y": 2', '"y": 2, "key": 2'] }],
     [

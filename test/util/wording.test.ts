@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { count } from "../src/util/wording.ts";
+import { count } from "../../src/util/wording.ts";
 
 test("only one of a thing is singular", () => {
   expect([0, 1, 1024].map((number) => count(number, "commit"))).toEqual([

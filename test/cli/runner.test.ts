@@ -3,58 +3,58 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../cli/scratch.ts";
+import { BoardRepo, boardOf, PHASE_BRANCH } from "../support/board-repo.ts";
 import { startRunner } from "../support/runner.ts";
 import { useService } from "../support/service.ts";
-import { boardOf, PHASE_BRANCH, TestYard } from "../support/yard.ts";
 
 const service = useService();
 const PATIENT = { timeout: 60_000 };
 
 async function started(args, { files = boardOf(1), settings, env } = {}) {
-  const yard = await TestYard.open(service, files, settings);
-  await yard.run();
-  return { yard, runner: await startRunner(service, yard.remote.path, args, env) };
+  const repo = await BoardRepo.open(service, files, settings);
+  await repo.run();
+  return { repo, runner: await startRunner(service, repo.remote.path, args, env) };
 }
 
 test("it sets up, gives the prompt, commits what is left, and hides its token", async () => {
-  const { yard, runner } = await started([
+  const { repo, runner } = await started([
     "--once",
     "--setup",
     "echo ready > setup.txt",
     "--command",
     "cat > prompt.txt; env > env.txt; echo All done.",
   ]);
-  expect([await runner.exit, (await yard.beat()).state]).toEqual([0, "finished"]);
-  expect([yard.show("setup.txt", PHASE_BRANCH), yard.show("prompt.txt", PHASE_BRANCH)]).toEqual([
+  expect([await runner.exit, (await repo.beat()).state]).toEqual([0, "finished"]);
+  expect([repo.show("setup.txt", PHASE_BRANCH), repo.show("prompt.txt", PHASE_BRANCH)]).toEqual([
     "ready\n",
     expect.stringContaining("Do it."),
   ]);
-  expect(yard.show("env.txt", PHASE_BRANCH)).toContain("BRANCHYARD_CARD=1");
-  expect(yard.show("env.txt", PHASE_BRANCH).includes(runner.token)).toBe(false);
-  expect(yard.show("tasks/review/1-card.md")).toContain("> All done.");
+  expect(repo.show("env.txt", PHASE_BRANCH)).toContain("BRANCHYARD_CARD=1");
+  expect(repo.show("env.txt", PHASE_BRANCH).includes(runner.token)).toBe(false);
+  expect(repo.show("tasks/review/1-card.md")).toContain("> All done.");
 });
 
 test.each([
   [["--command", "echo half > a.txt; echo No credit >&2; exit 4"], 'exit code 4: "No credit"'],
   [["--command", "true", "--setup", "echo No lockfile; exit 2"], 'exit code 2: "No lockfile"'],
 ])("%j halts the phase with its last words", async (args, words) => {
-  const { yard, runner } = await started(["--once", ...args]);
+  const { repo, runner } = await started(["--once", ...args]);
   await runner.exit;
-  expect((await yard.beat()).haltedWhy).toContain(words);
+  expect((await repo.beat()).haltedWhy).toContain(words);
 });
 
 test("a hold ends the agent and all that it started, and nothing is pushed", async () => {
   const pidFile = join(scratchFolder("agent").path, "pid");
   const command = `echo x > x.txt; sleep 600 & echo $! > ${pidFile}; wait`;
-  const { yard, runner } = await started(["--once", "--command", command], {
+  const { repo, runner } = await started(["--once", "--command", command], {
     settings: { runs: { leaseSeconds: 8 } },
   });
   await expect.poll(() => existsSync(pidFile), PATIENT).toBe(true);
-  await yard.post("phases/10/hold");
+  await repo.post("phases/10/hold");
   await runner.exit;
   expect(runner.output).toContain("the agent was ended");
   await expect.poll(() => isRunning(Number(readFileSync(pidFile, "utf8"))), PATIENT).toBe(false);
-  expect(yard.repository.sha("task/1-card")).toBe(yard.repository.sha(PHASE_BRANCH));
+  expect(repo.repository.sha("task/1-card")).toBe(repo.repository.sha(PHASE_BRANCH));
 });
 
 function isRunning(pid) {
@@ -66,14 +66,14 @@ function isRunning(pid) {
 test("--jobs takes runs side by side, and a person's push meanwhile is merged", async () => {
   const { path } = scratchFolder("agents");
   const command = `touch ${path}/$BRANCHYARD_CARD; until [ -e ${path}/go ]; do sleep 0.1; done; touch card-$BRANCHYARD_CARD`;
-  const { yard } = await started(["--jobs", "2", "--command", command], {
+  const { repo } = await started(["--jobs", "2", "--command", command], {
     files: boardOf(2, { 10: "**Parallel:** 2\n" }),
   });
   await expect.poll(() => ["1", "2"].every((card) => existsSync(join(path, card))), PATIENT).toBe(true);
-  yard.repository.commit("task/1-card", { "by-hand": "" });
+  repo.repository.commit("task/1-card", { "by-hand": "" });
   writeFileSync(join(path, "go"), "");
-  await expect.poll(async () => (await yard.get("phases/10")).state, PATIENT).toBe("finished");
-  expect(yard.git.lines(["ls-tree", "--name-only", PHASE_BRANCH])).toEqual(
+  await expect.poll(async () => (await repo.get("phases/10")).state, PATIENT).toBe("finished");
+  expect(repo.git.lines(["ls-tree", "--name-only", PHASE_BRANCH])).toEqual(
     expect.arrayContaining(["by-hand", "card-1", "card-2"]),
   );
 });
@@ -94,13 +94,13 @@ test.each([
 ])("the %s preset reports the final message", async (agent, script, flags) => {
   const { path } = scratchFolder("bin");
   writeFileSync(join(path, agent), `#!/bin/sh\necho "$@" > flags.txt\n${script}\n`, { mode: 0o755 });
-  const { yard, runner } = await started(["--once", "--agent", agent, "--", "--model", "m"], {
+  const { repo, runner } = await started(["--once", "--agent", agent, "--", "--model", "m"], {
     env: { PATH: `${path}:${process.env.PATH}` },
   });
   await runner.exit;
-  await yard.beat();
-  expect(yard.show("flags.txt", PHASE_BRANCH)).toContain(flags);
-  expect(yard.show("tasks/review/1-card.md")).toMatch(/-->\n\n> Said so\.\n$/);
+  await repo.beat();
+  expect(repo.show("flags.txt", PHASE_BRANCH)).toContain(flags);
+  expect(repo.show("tasks/review/1-card.md")).toMatch(/-->\n\n> Said so\.\n$/);
 });
 
 test.each([
@@ -112,27 +112,27 @@ test.each([
   async (agent, script, flags) => {
     const { path } = scratchFolder("bin");
     writeFileSync(join(path, agent), `#!/bin/sh\ntouch left.txt\n${script}\n`, { mode: 0o755 });
-    const { yard, runner } = await started(["--once", "--agent", agent], {
+    const { repo, runner } = await started(["--once", "--agent", agent], {
       files: boardOf(1, { 1: "**Plan:** required\n" }),
       env: { PATH: `${path}:${process.env.PATH}` },
     });
     await runner.exit;
-    expect((await yard.beat()).members).toMatchObject([{ state: "waiting" }]);
-    expect((await yard.get("sessions/card-1/plans")).pending.text).toContain(flags);
+    expect((await repo.beat()).members).toMatchObject([{ state: "waiting" }]);
+    expect((await repo.get("sessions/card-1/plans")).pending.text).toContain(flags);
   },
 );
 
 test("a plan of 256 KiB arrives whole", async () => {
-  const { yard, runner } = await started(
+  const { repo, runner } = await started(
     ["--once", "--command", "seq 100000 199999 | tr '\\n' , | head -c 262144"],
     {
       files: boardOf(1, { 1: "**Plan:** required\n" }),
     },
   );
   await runner.exit;
-  await yard.beat();
+  await repo.beat();
   const whole = Array.from({ length: 100_000 }, (_, index) => 100_000 + index).join(",");
-  expect((await yard.get("sessions/card-1/plans")).pending.text === whole.slice(0, 262_144)).toBe(true);
+  expect((await repo.get("sessions/card-1/plans")).pending.text === whole.slice(0, 262_144)).toBe(true);
 });
 
 test.each([

@@ -4,9 +4,9 @@ import { describe, expect, test } from "vitest";
 import { updateComments } from "../../src/features/comments/update.ts";
 import { commentsFor, MARK } from "../../src/features/comments/wording.ts";
 import { connectForge } from "../../src/forge/connect.ts";
+import { BoardRepo } from "../support/board-repo.ts";
 import { OWN_ID, startForge } from "../support/forge.ts";
 import { succeeded, useService } from "../support/service.ts";
-import { TestYard } from "../support/yard.ts";
 
 const service = useService();
 const MINUTE = 60_000;
@@ -18,8 +18,8 @@ test.each([
 ])("on %s, cron posts one comment, edits it, and finds it again in erased storage", async (kind, sign) => {
   const forge = await startForge(kind);
   const settings = { ...forge.settings, forge: { ...forge.settings.forge, comments: true } };
-  const yard = await TestYard.open(service, {}, forge.settings);
-  const { repository, remote } = yard;
+  const repo = await BoardRepo.open(service, {}, forge.settings);
+  const { repository, remote } = repo;
   const tick = () => service.post("/v1/tick", {});
   const own = (pull) =>
     forge.comments
@@ -93,13 +93,13 @@ describe("with a clock of its own", () => {
       url: `${forge.api}/acme/shop.git`,
       token: "token",
     };
-    const state = { nowMs: 0, ledger: {}, notices: [] };
+    const state = { nowMs: 0, memory: {}, notices: [] };
     const ports = {
       forge: connectForge(address, { untilMs: 0 }),
       place: "here",
       now: () => state.nowMs,
-      recall: () => state.ledger,
-      remember: (ledger) => Object.assign(state, { ledger }),
+      recall: () => state.memory,
+      remember: (memory) => Object.assign(state, { memory }),
       file: (notice) => state.notices.push(notice),
     };
     const update = (report, minutes = 0) => {

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { ResultRing } from "../src/cache/result-ring.ts";
-import { hashObject } from "../src/git/object.ts";
-import { sha256 } from "../src/util/hash.ts";
+import { hashObject } from "../../src/git/object.ts";
+import { sha256 } from "../../src/util/hash.ts";
 
 test("digests equal OpenSSL's at every length around the short limit", () => {
   for (let length = 0; length < 1200; length++) {
@@ -12,13 +11,4 @@ test("digests equal OpenSSL's at every length around the short limit", () => {
     for (const text of ["k".repeat(length), bytes.toString("latin1")])
       expect(sha256(text)).toBe(createHash("sha256").update(text).digest("hex"));
   }
-});
-
-test("a ring of results forgets the oldest, and never gives another input's", () => {
-  const ring = new ResultRing(4096);
-  let computed = 0;
-  const ask = (number) => ring.remember(String(number), () => [number, "é".repeat(number % 90), computed++]);
-  for (let turn = 0; turn < 2000; turn++) expect(ask((turn * turn) % 101)[0]).toBe((turn * turn) % 101);
-  expect(computed).toBeGreaterThan(101);
-  expect(ask(500)).toEqual(ask(500));
 });

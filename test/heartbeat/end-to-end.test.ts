@@ -1,59 +1,59 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { BoardRepo, boardOf } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";
 import { useService } from "../support/service.ts";
-import { boardOf, TestYard } from "../support/yard.ts";
 
 const service = useService();
 const PATIENT = { timeout: 30_000 };
 const heartbeat = { enabled: true };
-const force = (yard) => yard.post("heartbeat/run", { force: true });
-const counts = async (yard) => [
-  (await yard.inbox("heartbeat")).length,
-  (await yard.get("deliveries")).deliveries.length,
+const force = (repo) => repo.post("heartbeat/run", { force: true });
+const counts = async (repo) => [
+  (await repo.inbox("heartbeat")).length,
+  (await repo.get("deliveries")).deliveries.length,
 ];
 
 /** The heartbeat is switched on last, so that no beat's wake takes its first turn. */
 async function watched(settings, prepare) {
-  const yard = await TestYard.open(service, boardOf(1));
-  await prepare?.(yard);
+  const repo = await BoardRepo.open(service, boardOf(1));
+  await prepare?.(repo);
   await service.post("/v1/tick", {});
-  await service.patch(yard.remote.path, { heartbeat, ...settings });
-  onTestFinished(() => service.delete(yard.remote.path));
-  return yard;
+  await service.patch(repo.remote.path, { heartbeat, ...settings });
+  onTestFinished(() => service.delete(repo.remote.path));
+  return repo;
 }
 
 test("with no model, the rules report a run that no runner takes, once", async () => {
-  const yard = await watched({}, (each) => each.run());
+  const repo = await watched({}, (each) => each.run());
   await service.post("/v1/tick", {});
   await expect
-    .poll(() => yard.inbox("heartbeat"), PATIENT)
+    .poll(() => repo.inbox("heartbeat"), PATIENT)
     .toMatchObject([
       {
         title: "heartbeat: 1 finding",
         body: expect.stringContaining("No runner has taken the run of card 1"),
       },
     ]);
-  expect([(await yard.post("heartbeat/run")).outcome, await counts(yard)]).toEqual(["not_due", [1, 0]]);
-  expect(await yard.get("heartbeat")).toMatchObject({ lastOutcome: "findings", spentTodayUsd: 0 });
+  expect([(await repo.post("heartbeat/run")).outcome, await counts(repo)]).toEqual(["not_due", [1, 0]]);
+  expect(await repo.get("heartbeat")).toMatchObject({ lastOutcome: "findings", spentTodayUsd: 0 });
 });
 
 test("the rules report conflicts, landed branches and a repository that cannot be read", async () => {
-  const yard = await watched({}, ({ repository }) => {
+  const repo = await watched({}, ({ repository }) => {
     for (const branch of ["a", "b"]) repository.commit(branch, { "notes.txt": branch }, { from: "main" });
     repository.commit("squashed", { "new.txt": "" }, { from: "main" });
     repository.commit("main", { "new.txt": "" });
   });
-  await service.patch(yard.remote.path, { heartbeat: { maxFindings: 9 } });
-  expect((await force(yard)).findings).toEqual(
+  await service.patch(repo.remote.path, { heartbeat: { maxFindings: 9 } });
+  expect((await force(repo)).findings).toEqual(
     expect.arrayContaining([
       "a conflicts with b in notes.txt.",
       "squashed has landed in main, and is still there.",
       "a has had no commit for over 30 days.",
     ]),
   );
-  await service.patch(yard.remote.path, { base: "gone" });
-  expect((await force(yard)).findings).toEqual([expect.stringContaining("The repository cannot be read")]);
+  await service.patch(repo.remote.path, { base: "gone" });
+  expect((await force(repo)).findings).toEqual([expect.stringContaining("The repository cannot be read")]);
 });
 
 describe.each(["openai-compatible", "anthropic"])("%s", (provider) => {
@@ -63,20 +63,20 @@ describe.each(["openai-compatible", "anthropic"])("%s", (provider) => {
       await startModel((_, count) => ({ say: replies[count - 1] }), provider),
       await listen(),
     ];
-    const yard = await watched({
+    const repo = await watched({
       model: model.choice,
       heartbeat: { ...heartbeat, model: "org/pinned" },
       chat: ["slack", "mattermost"].map((kind) => ({ kind, url: `${chat.url}/${kind}` })),
     });
-    expect([await force(yard), await counts(yard)]).toEqual([
+    expect([await force(repo), await counts(repo)]).toEqual([
       { outcome: "nothing", findings: [], urgent: false },
       [0, 0],
     ]);
-    expect([await force(yard), await counts(yard)]).toEqual([
+    expect([await force(repo), await counts(repo)]).toEqual([
       { outcome: "findings", findings: ["One.", "Two.", "Three."], urgent: false },
       [1, 0],
     ]);
-    expect([await force(yard), await counts(yard)]).toEqual([
+    expect([await force(repo), await counts(repo)]).toEqual([
       { outcome: "findings", findings: ["- Fix main."], urgent: true },
       [2, 2],
     ]);
@@ -88,7 +88,7 @@ describe.each(["openai-compatible", "anthropic"])("%s", (provider) => {
     );
     expect(model.calls[2].body.model).toBe("org/pinned");
     expect(model.calls[2].raw).toContain("Three.");
-    expect((await yard.get("heartbeat")).spentTodayUsd).toBeCloseTo(0.6);
+    expect((await repo.get("heartbeat")).spentTodayUsd).toBeCloseTo(0.6);
   });
 
   test("its tools read the repository and the session, and any other is denied", async () => {
@@ -104,12 +104,12 @@ describe.each(["openai-compatible", "anthropic"])("%s", (provider) => {
       (_, count) => (calls[count - 1] ? { call: calls[count - 1] } : { say: ["nothing"] }),
       provider,
     );
-    const yard = await watched({ model: model.choice }, async (each) => {
+    const repo = await watched({ model: model.choice }, async (each) => {
       await each.run();
       await each.work({ output: "The zebra test is flaky.\nDone." });
     });
-    const refs = yard.refs();
-    expect([(await force(yard)).outcome, yard.refs()]).toEqual(["nothing", refs]);
+    const refs = repo.refs();
+    expect([(await force(repo)).outcome, repo.refs()]).toEqual(["nothing", refs]);
     expect(model.calls[0].body.tools.map((tool) => tool.name ?? tool.function.name)).toEqual([
       "session_search",
       "read",
@@ -135,39 +135,39 @@ test("twenty ticks at once make one turn, and a model that hangs blocks no beat"
     release = resolve;
   });
   const model = await startModel(() => held.then(() => ({ say: ["nothing"] })));
-  const yard = await watched({ model: model.choice });
+  const repo = await watched({ model: model.choice });
   const ticks = Promise.all(Array.from({ length: 20 }, () => service.post("/v1/tick", {})));
   await expect.poll(() => model.calls.length, PATIENT).toBe(1);
-  await yard.run();
-  expect([(await yard.work()).state, (await force(yard)).outcome]).toEqual(["finished", "busy"]);
+  await repo.run();
+  expect([(await repo.work()).state, (await force(repo)).outcome]).toEqual(["finished", "busy"]);
   release();
   await ticks;
-  await expect.poll(async () => (await yard.get("heartbeat")).lastOutcome, PATIENT).toBe("nothing");
+  await expect.poll(async () => (await repo.get("heartbeat")).lastOutcome, PATIENT).toBe("nothing");
   expect(model.calls).toHaveLength(1);
 });
 
 test("a model that loops is stopped by its steps, or sooner by the cap, and makes no finding", async () => {
   const model = await startModel(() => ({ say: ["URGENT: thinking\n"], call: ["glob", { pattern: "*" }] }));
-  const yard = await watched({ model: model.choice });
-  expect([(await force(yard)).outcome, model.calls.length]).toEqual(["failed", 8]);
-  await service.patch(yard.remote.path, { budget: { maxDayUsd: 1.9 } });
-  expect([(await force(yard)).outcome, (await force(yard)).outcome, model.calls.length]).toEqual([
+  const repo = await watched({ model: model.choice });
+  expect([(await force(repo)).outcome, model.calls.length]).toEqual(["failed", 8]);
+  await service.patch(repo.remote.path, { budget: { maxDayUsd: 1.9 } });
+  expect([(await force(repo)).outcome, (await force(repo)).outcome, model.calls.length]).toEqual([
     "failed",
     "over_budget",
     10,
   ]);
-  expect(await counts(yard)).toEqual([0, 0]);
+  expect(await counts(repo)).toEqual([0, 0]);
 });
 
 test("a halt that chat has had is not sent again by the heartbeat", async () => {
   const model = await startModel(() => ({ say: ["URGENT: phase 10 is stuck"] }));
-  const yard = await watched({ model: model.choice }, async (each) => {
+  const repo = await watched({ model: model.choice }, async (each) => {
     await each.run();
     await each.work({ files: null, exitCode: 1 });
   });
-  await yard.post("heartbeat/run");
-  await expect.poll(() => yard.inbox("heartbeat"), PATIENT).toHaveLength(1);
-  expect((await yard.get("deliveries")).deliveries).toMatchObject([
+  await repo.post("heartbeat/run");
+  await expect.poll(() => repo.inbox("heartbeat"), PATIENT).toHaveLength(1);
+  expect((await repo.get("deliveries")).deliveries).toMatchObject([
     { kind: "log", state: "delivered", title: "phase 10: halted at 1" },
   ]);
   expect(model.calls[0].raw).toContain("Phase 10 is halted at card 1");
@@ -179,10 +179,10 @@ test("a target that opts in hears once of each new collision", async () => {
     { kind: "slack", url: `${chat.url}/all`, events: ["conflict"] },
     { kind: "slack", url: `${chat.url}/quiet` },
   ];
-  const yard = await watched({ heartbeat: {}, chat: targets });
+  const repo = await watched({ heartbeat: {}, chat: targets });
   for (const text of ["a", "b", "b again", "a", "c"]) {
-    yard.repository.commit(
-      text === "a" && !yard.repository.sha("a") ? "a" : "b",
+    repo.repository.commit(
+      text === "a" && !repo.repository.sha("a") ? "a" : "b",
       { "notes.txt": text },
       { from: "main" },
     );
@@ -191,5 +191,5 @@ test("a target that opts in hears once of each new collision", async () => {
   await expect
     .poll(() => chat.calls.map(({ url, body }) => `${url} ${body.text}`), PATIENT)
     .toEqual(Array(2).fill("/all two branches collide\na conflicts with b in notes.txt."));
-  expect((await yard.get("deliveries")).deliveries).toHaveLength(2);
+  expect((await repo.get("deliveries")).deliveries).toHaveLength(2);
 });
