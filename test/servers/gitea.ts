@@ -38,7 +38,9 @@ ENABLED = false
 LEVEL = Error
 `,
   );
-  const options = { env: { ...process.env, HOME: home.path }, encoding: "utf8" };
+  // Gitea starts itself again for each hook of each push, and starts sooner when it collects no garbage.
+  const env = { ...process.env, HOME: home.path, GOGC: "off", GOMEMLIMIT: "512MiB" };
+  const options = { env, encoding: "utf8" };
   const gitea = (...args) => execFileSync("gitea", ["--config", config, ...args], options);
   gitea("migrate");
   const user = (name, command, ...args) => gitea("admin", "user", command, "--username", name, ...args);
