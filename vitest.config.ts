@@ -20,26 +20,33 @@ class LongTestsFirst extends BaseSequencer {
   }
 }
 
+const common = {
+  setupFiles: "test/support/setup.ts",
+  env: { GIT_TEMPLATE_DIR: fileURLToPath(new URL("test/support/git-template", import.meta.url)) },
+  // Time limits only end a test that hangs. They must never fail one on a slow or busy machine.
+  testTimeout: 300_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000, interval: 100 } },
+};
+
 /** The files of such a project take turns in the same processes, which load Miniflare only once. */
-const withWorker = { globalSetup: "test/support/build.ts", isolate: false };
+const withWorker = { ...common, globalSetup: "test/support/build.ts", isolate: false };
 
 export default defineConfig({
   test: {
     maxWorkers: availableParallelism(),
     sequence: { sequencer: LongTestsFirst },
-    setupFiles: "test/support/setup.ts",
-    env: { GIT_TEMPLATE_DIR: fileURLToPath(new URL("test/support/git-template", import.meta.url)) },
-    // Time limits only end a test that hangs. They must never fail one on a slow or busy machine.
-    testTimeout: 300_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 60_000, interval: 100 } },
     projects: [
       {
-        extends: true,
-        test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [...SERVICE_TESTS, ...SERVER_TESTS] },
+        test: {
+          ...common,
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: [...SERVICE_TESTS, ...SERVER_TESTS],
+        },
       },
-      { extends: true, test: { ...withWorker, name: "service", include: SERVICE_TESTS } },
-      { extends: true, test: { ...withWorker, name: "servers", include: SERVER_TESTS } },
+      { test: { ...withWorker, name: "service", include: SERVICE_TESTS } },
+      { test: { ...withWorker, name: "servers", include: SERVER_TESTS } },
     ],
   },
 });
