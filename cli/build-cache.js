@@ -1,4 +1,5 @@
-// Keeps a build for each state of its sources. Plain JavaScript, since it also builds the command itself.
+// Caches builds by a digest of their sources. Plain JavaScript, since it is needed to build the command
+// itself.
 import { createHash } from "node:crypto";
 import {
   accessSync,
@@ -15,11 +16,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildsFolder, PROJECT_ROOT } from "./places.js";
 
-/** An older build stays this long, because another process may be about to start it. */
+/** An older build is kept this long, because another process may be about to start it. */
 const BUILD_KEPT_MS = 10 * 60_000;
 
 /**
- * A digest of the files at or under `paths`, which are relative to the project.
+ * Returns a digest of the files at or under `paths`, which are relative to the project's root.
  * @param {readonly string[]} paths
  * @param {(file: string, stats: import("node:fs").Stats) => string | Buffer} identify
  */
@@ -37,7 +38,7 @@ export function digestSources(paths, identify) {
 }
 
 /**
- * Gives the folder of the build of this `kind` and `digest`. If there is none, `build` fills one.
+ * Returns the folder of the build of this `kind` and `digest`. If there is none yet, `build` fills one.
  * @param {string} kind
  * @param {string} digest
  * @param {(folder: string) => Promise<void>} build
@@ -51,21 +52,22 @@ export async function cachedBuild(kind, digest, build) {
     const builtAtMs = statSync(join(builds, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Date.now() - builtAtMs > BUILD_KEPT_MS) remove(join(builds, name));
   }
-  // Built aside and then renamed, so that no process ever starts half a build.
+  // Build in a draft folder and then rename it, so that no process ever starts half a build.
   const draft = mkdtempSync(join(builds, "draft-"));
   try {
     await build(draft);
     renameSync(draft, folder);
   } catch (error) {
     remove(draft);
-    // Another process that built the same sources first is no failure.
+    // The rename fails if another process built the same sources first, and then its build serves.
     if (!existsSync(folder)) throw error;
   }
   return folder;
 }
 
 /**
- * A container may have no home to write to. A build then lasts as long as its process.
+ * Returns `folder` if it can be written, and otherwise a temporary folder that is removed at exit. A
+ * container may have no writable home.
  * @param {string} folder
  */
 function writable(folder) {

@@ -1,4 +1,4 @@
-/** Bundles the Worker exactly as a deploy would, once for each state of the sources. */
+/** Bundles the Worker exactly as a deploy would, and caches the bundle until the sources change. */
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -21,7 +21,10 @@ const QUIET = {
   CLOUDFLARE_CF_FETCH_ENABLED: "false",
 };
 
-/** Gives the path of the bundle. `onBuild` is called only when there is work to do. A profile needs it `readable`. */
+/**
+ * Returns the path of the bundle. `onBuild` is called only when there is no cached one. `readable` turns
+ * minifying off, for profiling.
+ */
 export async function buildWorker(onBuild?: () => void, readable = false): Promise<string> {
   const digest = digestSources([...SOURCES, "package-lock.json"], (path) => readFileSync(path));
   const folder = await cachedBuild("worker", digest + (readable ? "-readable" : ""), async (outdir) => {
@@ -43,7 +46,10 @@ export async function buildWorker(onBuild?: () => void, readable = false): Promi
   return join(folder, "index.js");
 }
 
-/** Wrangler writes beside the sources that it builds, and passes over a `tsconfig.json` under `node_modules`. */
+/**
+ * Copies an installed package's sources to a temporary folder. They cannot be built in place: Wrangler writes
+ * beside the sources, and ignores a `tsconfig.json` under `node_modules`.
+ */
 function copyOfProject(): Scratch {
   const copy = scratchFolder("sources");
   for (const name of SOURCES) cpSync(join(PROJECT_ROOT, name), join(copy.path, name), { recursive: true });
@@ -55,7 +61,7 @@ function copyOfProject(): Scratch {
   return copy;
 }
 
-/** npm may have hoisted it, and its `exports` may hide its manifest from `resolve`. */
+/** Finds a dependency's folder. npm may have hoisted it, and its `exports` may hide its manifest from `resolve`. */
 function packageFolder(name: string): string {
   const places = createRequire(join(PROJECT_ROOT, "package.json")).resolve.paths(name) ?? [];
   const folder = places.map((place) => join(place, name)).find((path) => existsSync(path));

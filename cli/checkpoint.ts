@@ -1,4 +1,7 @@
-/** `branchyard checkpoint`, which an agent's hook calls between steps. It never discards a commit or a change. */
+/**
+ * The git side of `branchyard checkpoint`, which an agent's hook calls between steps. It never discards a
+ * commit or a change.
+ */
 import {
   backupFolder,
   foundingSubject,
@@ -14,14 +17,15 @@ export interface CheckpointOptions {
   readonly folder: string;
   /** Default: what follows `agents/` in the branch's name. */
   readonly agentId?: string;
-  /** Default: `agents/<agentId>`, or without an id the one that is checked out. */
+  /** Default: `agents/<agentId>`, or without an id the branch that is checked out. */
   readonly branch?: string;
   readonly flush?: boolean;
-  /** Writes the founding commit, and calls no boundary. */
+  /** Writes the founding commit, and does not call the service. */
   readonly init?: boolean;
-  /** For the founding commit of an agent that has a parent. */
+  /** The role to name in the founding commit of an agent that has a parent. */
   readonly role?: string;
   readonly remote?: string;
+  /** Tells the service that the agent has reached a boundary between steps. */
   boundary(agentId: string, request: { flush: boolean; branch: string }): Promise<BoundaryView>;
 }
 
@@ -76,7 +80,7 @@ class WorkTree {
       );
   }
 
-  /** The commit is empty, whatever is staged. */
+  /** Writes the founding commit, unless it is the tip already. The commit is empty, whatever is staged. */
   found(agentId: string, role: string | undefined, isCheckedOut: boolean): void {
     const subject = foundingSubject(agentId, role);
     const read = landmarkOf(subject);
@@ -90,7 +94,10 @@ class WorkTree {
       this.#git("commit", "--quiet", "--allow-empty", "--only", "--no-verify", "--message", subject);
   }
 
-  /** A refusal may mean that a compaction landed, and that its answer was lost. */
+  /**
+   * Pushes the branch. A refusal may mean that a compaction landed and its response was lost, so this then
+   * follows the remote and pushes again.
+   */
   push(): void {
     const args = ["push", "--quiet", "--", this.remote, `HEAD:refs/heads/${this.branch}`];
     if (tryGit(this.folder, args) !== undefined) return;
@@ -98,7 +105,7 @@ class WorkTree {
     this.#git(...args);
   }
 
-  /** Moves to the remote's tip, and takes along the commits that the remote has never had. */
+  /** Moves to the remote's tip, and rebases onto it the commits that were never pushed. */
   follow(): void {
     this.#git("fetch", "--quiet", "--", this.remote, `refs/heads/${this.branch}`);
     const tip = this.#git("rev-parse", "FETCH_HEAD");

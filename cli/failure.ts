@@ -1,4 +1,4 @@
-/** Something that the user can put right. It prints as its message alone, with no stack. */
+/** An error that the user can put right. Only its message is printed, with no stack. */
 export class Failure extends Error {}
 
 /** The exit codes besides 0. */

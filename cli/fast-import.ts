@@ -1,8 +1,8 @@
-/** Writes made-up commits through `git fast-import`. Paths and contents hold one character for each byte. */
+/** Builds the input of `git fast-import`. Paths and contents are latin1 strings: one character for each byte. */
 
 export interface File {
   readonly mode: "100644" | "100755" | "120000" | "160000";
-  /** For a submodule, its commit id. */
+  /** For a submodule, this is its commit id. */
   readonly content: string;
 }
 
@@ -10,9 +10,10 @@ export interface NewCommit {
   readonly branch: string;
   /** Marks from earlier calls, or commit ids. */
   readonly parents: readonly string[];
+  /** Seconds since the epoch. */
   readonly time: number;
   readonly message?: string;
-  /** `undefined` deletes. */
+  /** The files by path. `undefined` deletes one. */
   readonly files: Iterable<readonly [string, File | undefined]>;
   /** Whether `files` is the whole tree, rather than changes to the first parent's. */
   readonly whole?: boolean;

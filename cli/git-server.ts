@@ -1,4 +1,4 @@
-/** Serves a local repository over smart HTTP on loopback: a Worker cannot read files. */
+/** Serves a local repository over git's smart HTTP on loopback, because a Worker cannot read files. */
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -15,14 +15,14 @@ export type RequestHandler = (request: IncomingMessage, response: ServerResponse
 export interface GitHandlerOptions {
   /** Git configuration that overrides the defaults, such as `{ "uploadpack.allowFilter": "false" }`. */
   readonly config?: Readonly<Record<string, string>>;
-  /** Takes pushes too. For a bare repository of our own making. */
+  /** Accepts pushes too. Use it only for a bare repository that Branchyard made. */
   readonly writable?: boolean;
   /** Runs before each listing of refs. */
   readonly beforeListing?: () => void;
 }
 
 export interface GitServerOptions extends Pick<GitHandlerOptions, "config" | "writable"> {
-  /** Stands between the server and git, to count, change or refuse requests. */
+  /** Wraps the handler, so that a caller can count, change or refuse requests. */
   readonly wrap?: (handler: RequestHandler) => RequestHandler;
 }
 
@@ -50,7 +50,7 @@ export async function serveGit(path: string, options: GitServerOptions = {}): Pr
     beforeListing: repository.refresh,
   });
   const handle = options.wrap?.(handler) ?? handler;
-  // Other users of this computer can reach loopback too, so the path is the password.
+  // Other users of this computer can reach loopback too, so a random path acts as the password.
   const root = `/${randomBytes(16).toString("hex")}.git`;
   const server = createServer((request, response) => {
     if (request.url?.startsWith(`${root}/`)) handle(request, response);
@@ -98,9 +98,9 @@ export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): Req
         CONTENT_LENGTH: String(body.length),
       },
     });
-    // When the client leaves, the broken pipe ends git and its children.
+    // When the client disconnects, the broken pipe ends git and its children.
     response.on("close", () => backend.stdout.destroy());
-    // Git may answer without reading the whole request, and then its answer says why.
+    // Git may respond without reading the whole request, and then its response says why.
     backend.stdin.on("error", () => {}).end(body);
     await once(backend, "spawn");
     relay(backend.stdout, response);

@@ -5,11 +5,14 @@ import { Failure } from "./failure.ts";
 export interface GitOptions {
   readonly env?: NodeJS.ProcessEnv;
   readonly input?: Uint8Array;
-  /** `latin1` keeps bytes as they are, which ref names need. */
+  /** `latin1` keeps bytes as they are. Ref names need that, since they may not be UTF-8. */
   readonly encoding?: "utf8" | "latin1";
 }
 
-/** Inside a hook or an alias git sets these, and they would point our git at another repository. */
+/**
+ * Git sets these variables inside a hook or an alias. They would point our git commands at the wrong
+ * repository.
+ */
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|PREFIX|PROTOCOL|\w*OBJECT_DIRECTOR\w+)$/;
 
@@ -17,14 +20,14 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
 }
 
-/** Git's output without the final newline. */
+/** Runs git and returns its output without the final newline. Throws if git fails. */
 export function git(folder: string, args: readonly string[], options: GitOptions = {}): string {
   const { ok, output, errors } = run(folder, args, options);
   if (!ok) throw new Failure(`git ${args[0]} failed in ${folder}: ${errors}`);
   return output;
 }
 
-/** For questions to which git says no by its exit code. */
+/** Like `git`, but returns `undefined` if git fails. For commands that say "no" by their exit code. */
 export function tryGit(
   folder: string,
   args: readonly string[],

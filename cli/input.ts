@@ -1,4 +1,4 @@
-/** What the user gives besides arguments: a file, standard input, or an answer to a question. */
+/** Reads the user's input: files, standard input, answers to questions, and the values of options. */
 
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
@@ -8,7 +8,7 @@ import { encodingOf } from "../src/git/bytes.ts";
 import { Failure } from "./failure.ts";
 import { fromCaller } from "./places.js";
 
-/** `-` is standard input. A byte order mark is dropped, and decides the encoding. */
+/** Reads a file, or standard input for `-`. A byte order mark decides the encoding, and is dropped. */
 export async function readText(path: string): Promise<string> {
   const bytes = await (path === "-" ? buffer(process.stdin) : readFile(fromCaller(path))).catch((error) => {
     throw new Failure(`Cannot read ${path} (${error.code}).`);
@@ -27,7 +27,7 @@ export async function readJsonObject(path: string): Promise<Record<string, unkno
   throw new Failure(`${nameOf(path)} must hold one JSON object.`);
 }
 
-/** The parser's own message may quote the text, which may hold a secret. */
+/** Parses JSON. The parser's own error is not shown, since it may quote text that holds a secret. */
 export function parseJson(text: string, what: string): unknown {
   try {
     return JSON.parse(text);
@@ -41,7 +41,7 @@ export function canAsk(): boolean {
   return !!process.stdin.isTTY && !!process.stdout.isTTY;
 }
 
-/** Anything but a yes is a no, and so is the end of input. */
+/** Asks a yes-or-no question. Anything but a yes counts as no, and so does the end of input. */
 export function confirm(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise<boolean>((resolve) => {
@@ -50,7 +50,7 @@ export function confirm(question: string): Promise<boolean> {
   }).finally(() => terminal.close());
 }
 
-/** Reads an option's value. */
+/** Returns a parser for an option whose value is a whole number from 1 to `max`. */
 export function wholeNumber(flag: string, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
     if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
@@ -60,7 +60,7 @@ export function wholeNumber(flag: string, most = Number.MAX_SAFE_INTEGER): (text
   };
 }
 
-/** Reads an option that may be repeated. */
+/** Collects the values of an option that may be repeated. */
 export function repeated(value: string, before: string[] = []): string[] {
   return [...before, value];
 }

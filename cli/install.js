@@ -1,5 +1,5 @@
-// In a clone, installs the packages when they are missing or out of date, so that it needs one command.
-// Plain JavaScript with no dependency, because nothing can run TypeScript yet.
+// In a clone, installs the packages when they are missing or out of date, so that one command is enough to
+// start. Plain JavaScript with no dependency, because nothing can run TypeScript yet.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";

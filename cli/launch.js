@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// Runs `main.ts` in this very process, so that a signal reaches the service with nothing in between.
-// Hooks call it often, so it is compiled once for each state of the sources, and not on each start.
+// The entry point of the command. It runs `main.ts` in this process, so that signals reach the service
+// directly. Hooks call the command often, so the compiled code is cached until the sources change.
 import "./install.js";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -28,7 +28,8 @@ const folder = await cachedBuild("command", digest, async (outdir) => {
 await import(pathToFileURL(join(folder, "main.mjs")).href);
 
 /**
- * Packages, and the file that knows where the project lies, are imported from where they are.
+ * Keeps packages and `paths.js` out of the bundle. `paths.js` finds the project's root from its own location,
+ * so it must be imported from where it lies.
  * @param {import("esbuild").PluginBuild} build
  */
 function stayInPlace(build) {

@@ -1,4 +1,4 @@
-/** Finds the repository at a path, and presents it as a git host would. Nothing here writes to it. */
+/** Finds the repository at a path, and presents it as a git host would. Nothing here writes to that repository. */
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "./failure.ts";
@@ -8,7 +8,7 @@ import { scratchFolder } from "./scratch.ts";
 const LOCAL = "refs/heads/";
 const ORIGIN = "refs/remotes/origin/";
 const USUAL_BASES = ["main", "master", "trunk", "develop"];
-/** Stands for a detached HEAD when no branch can be the base. */
+/** The name of the branch that stands for a detached HEAD when no real branch can be the base. */
 const DETACHED = "detached-head";
 
 const BYTES = { encoding: "latin1" } as const;
@@ -16,12 +16,12 @@ const BYTES = { encoding: "latin1" } as const;
 export interface LocalRepository {
   /** A bare repository to serve. */
   readonly gitDir: string;
-  /** Brings its refs up to date. */
+  /** Brings the refs in `gitDir` up to date. */
   refresh(): void;
   close(): void;
 }
 
-/** A clone's branches by name, with the one that its view has as `HEAD`. */
+/** The branches to serve, as commit ids by name, and the one to serve as `HEAD`. */
 interface Branches {
   readonly branches: Map<string, string>;
   readonly base: string;
@@ -54,18 +54,18 @@ function findRepository(path: string): string {
 }
 
 /**
- * In a clone most branches exist only as `origin/*`, which git does not offer as branches. So we serve a
+ * In a clone most branches exist only as `origin/*`, which git does not serve as branches. So this makes a
  * temporary bare repository that borrows the clone's objects and has refs of its own.
  */
 function viewOfClone(path: string, commonDir: string, read: typeof readBranches): LocalRepository {
   const format = git(path, ["rev-parse", "--show-object-format"]);
   const view = scratchFolder("view");
   const write = (name: string, content: string | Buffer): void => {
-    // By rename, so that a request in flight reads the old file or the new one.
+    // Write and then rename, so that a request in flight reads either the old file or the new one.
     writeFileSync(join(view.path, "next"), content);
     renameSync(join(view.path, "next"), join(view.path, name));
   };
-  // Made by hand, because `git init` follows the user's templates and choice of ref storage.
+  // `git init` is not used, because it follows the user's templates and choice of ref storage.
   mkdirSync(join(view.path, "refs"));
   mkdirSync(join(view.path, "objects/info"), { recursive: true });
   write("objects/info/alternates", `${join(commonDir, "objects")}\n`);
@@ -84,7 +84,7 @@ function viewOfClone(path: string, commonDir: string, read: typeof readBranches)
   return { gitDir: view.path, refresh, close: view.remove };
 }
 
-/** The base is origin's default branch, or else the one that is checked out. */
+/** Reads a clone's branches. The base is origin's default branch, or else the branch that is checked out. */
 function readBranches(path: string): Branches {
   const { branches, originHead } = listBranches(path);
   const checkedOut = tryGit(path, ["symbolic-ref", "--quiet", "HEAD"], BYTES)?.slice(LOCAL.length);
@@ -94,8 +94,9 @@ function readBranches(path: string): Branches {
 }
 
 /**
- * For a check, which mostly runs on the very branch that it checks, so that one cannot be the base. Of every other
- * branch it needs the newest state, so a local one that is merely behind origin's gives way.
+ * Reads a clone's branches for `branchyard check`. A check usually runs on the branch that it checks, so the
+ * checked-out branch is not taken as the base. For every other branch, a local one that is merely behind
+ * origin's is replaced by origin's.
  */
 export function readBranchesToCheck(path: string, checked: string, given: string | undefined): Branches {
   const { branches, hidden, originHead } = listBranches(path);
@@ -113,7 +114,7 @@ export function readBranchesToCheck(path: string, checked: string, given: string
   return { branches, base };
 }
 
-/** `hidden` holds origin's branches that have a local one of the same name. */
+/** Lists the local branches and origin's. `shadowed` holds origin's branches that have a local namesake. */
 function listBranches(path: string) {
   const listing = git(
     path,

@@ -9,11 +9,11 @@ import { run } from "./program.ts";
 
 const args = process.argv.slice(2);
 
-// Leaving by `exit` runs the hooks that stop workerd and remove temporary folders.
+// Leaving through `process.exit` runs the hooks that stop workerd and remove temporary folders.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }
-// A reader such as `head` may leave before the report ends.
+// A reader such as `head` may close the pipe before the output ends.
 process.stdout.on("error", () => process.exit());
 
 try {
@@ -22,7 +22,7 @@ try {
   if (error instanceof CommanderError && error.exitCode === 0) process.exit();
   process.exitCode = EXIT.failure;
   const problem = describe(error);
-  // Commander has printed its own.
+  // Commander has already printed its own errors.
   if (!(error instanceof CommanderError)) printError(`${problem.detail}\n`);
   if (args.includes("--json")) show({ json: true }, { error: problem }, []);
   process.exit();

@@ -1,7 +1,7 @@
-/** All that the command prints goes through here, so that no one's text can drive the terminal. */
+/** Everything that the command prints goes through here, so that untrusted text cannot control the terminal. */
 import { escaped, printable } from "../src/util/wording.ts";
 
-/** A longer cell runs over its column, so that one long name does not push every row out. */
+/** A longer cell overflows its column, so that one long name does not widen every row. */
 const COLUMN_WIDTH_MAX = 44;
 
 const STYLES = { bold: 1, red: 31, green: 32, yellow: 33 } as const;
@@ -12,7 +12,7 @@ const STATE_COLOURS = [
 ] as const;
 
 type Piece = string | { readonly text: string; readonly style?: keyof typeof STYLES };
-/** A line break inside it is shown as an escape, like any other control. */
+/** One line of output. A line break inside it is shown as an escape, like any other control character. */
 export type Line = Piece | readonly Piece[];
 export type Row = readonly Piece[];
 
@@ -24,22 +24,25 @@ export function bold(text: string): Piece {
   return { text, style: "bold" };
 }
 
-/** A word for how something stands. Its colour only repeats it. */
+/** Colours a word such as `merged` or `failed`. The colour adds nothing that the word does not say. */
 export function state(text: string): Piece {
   return { text, style: STATE_COLOURS.find(([, words]) => words.test(text))?.[0] };
 }
 
-/** Controls and invisible characters as escapes. The two joiners stay, since scripts and emoji need them. */
+/**
+ * Escapes control and invisible characters. The two zero-width joiners stay, since some scripts and emoji
+ * need them.
+ */
 export function visible(text: string): string {
   return printable(text).replace(/(?!\u200c|\u200d)\p{Cf}/gu, escaped);
 }
 
-/** The same, for a text whose line breaks and tabs are meant. */
+/** Like `visible`, but keeps line breaks and tabs. */
 export function visibleLines(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\n\t]+/g, visible);
 }
 
-/** Someone's text, behind a margin, so that none of its lines can pass for one of ours. */
+/** Puts untrusted text behind a margin, so that none of its lines can pass for the command's own output. */
 export function quoted(text: string): string[] {
   const lines = text.replace(/[\r\n]+$/, "").split(/\r?\n/);
   return lines.map((line) => `  │ ${line.replaceAll("\t", "    ")}`.trimEnd());
@@ -58,7 +61,7 @@ export function table(rows: readonly Row[], indent = ""): Line[] {
   return rows.map((row) => [indent, ...row.flatMap((cell, column) => [cell, gap(cell, column)])]);
 }
 
-/** A table under its headings, or what to say when it has no rows. */
+/** Returns a table with headings, or the line `empty` when there are no rows. */
 export function listing(headings: readonly string[], rows: readonly Row[], empty: string): Line[] {
   return rows.length > 0 ? table([headings.map(bold), ...rows]) : [empty];
 }
@@ -75,9 +78,9 @@ export function print(lines: readonly Line[]): void {
   process.stdout.write(lines.map((line) => `${[line].flat().map(write).join("").trimEnd()}\n`).join(""));
 }
 
-/** A command's result: with `--json` the value, on one line, and otherwise the lines. */
+/** Prints a command's result: `value` as one line of JSON with `--json`, and otherwise `lines`. */
 export function show({ json }: OutputOptions, value: unknown, lines: readonly Line[]): void {
-  // What `visible` writes in a string is also JSON's escape for it.
+  // The escapes that `visible` adds are valid in JSON strings, so the output still parses.
   print(json ? [JSON.stringify(value)] : lines);
 }
 

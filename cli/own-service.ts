@@ -1,4 +1,4 @@
-/** A service that the command starts for itself. Importing this loads Miniflare, which is slow. */
+/** Starts a local service on behalf of a command. Importing this file loads Miniflare, which is slow. */
 import { Client } from "../client/generated/index.js";
 import { buildWorker } from "./build.ts";
 import { Failure } from "./failure.ts";
@@ -12,7 +12,7 @@ import type { FetchableRepository } from "./target.ts";
 /** The variables that the command reads itself. Every other `BRANCHYARD_*` goes to the Worker. */
 const OWN_VARIABLE = /^BRANCHYARD_(TOKEN|DATA|GIT_TOKEN|REPO)$/;
 
-/** As the environment describes it, and as `usual` where that says nothing. */
+/** Starts a service as the environment variables describe it, with `defaults` for those that are unset. */
 export function startAsConfigured(
   usual: Pick<ServiceOptions, "port" | "data" | "crons" | "onLog">,
 ): Promise<Service> {
@@ -38,7 +38,7 @@ export async function isFree(port: number): Promise<boolean> {
   return !(await listeningObstacle(process.env.HOST || LOOPBACK, port));
 }
 
-/** Runs `work` against a service that knows `target` alone, ignores the environment, and keeps nothing. */
+/** Runs `work` against a service that has only `target` registered, ignores the environment, and stores nothing. */
 export async function withPassingService<Result>(
   target: FetchableRepository,
   work: (connected: Connected) => Promise<Result>,
@@ -51,7 +51,7 @@ export async function withPassingService<Result>(
   }
 }
 
-/** A repository that the service knows already keeps its other settings. */
+/** Registers the repository. If it is registered already, its other settings are kept. */
 export async function register(
   { url, token }: Service,
   { name, settings }: FetchableRepository,

@@ -1,4 +1,5 @@
-// Where this copy of Branchyard lies, and where it may write. Plain JavaScript, since it runs before any build.
+// Where this copy of Branchyard is installed, and where it may write. Plain JavaScript, since it runs before
+// any build. It must stay directly in `cli/`, and `launch.js` matches its file name.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
@@ -7,23 +8,24 @@ import { fileURLToPath } from "node:url";
 
 export const PROJECT_ROOT = fileURLToPath(new URL("..", import.meta.url));
 
-/** A clone, and no installed package: npm packs no lock file. Only a clone is ever written to. */
+/** Whether this is a git clone and not an installed package, which has no lock file. Only a clone is written to. */
 export const IS_CLONE = existsSync(join(PROJECT_ROOT, "package-lock.json"));
 
-/** Where builds are kept. Each installed copy has a folder of its own, so that none clears another's. */
+/** Returns the folder for builds. Each installed copy has its own, so that none deletes another's builds. */
 export function buildsFolder() {
   if (IS_CLONE) return join(PROJECT_ROOT, "dist");
   const copy = createHash("sha256").update(PROJECT_ROOT).digest("hex").slice(0, 16);
   return join(userFolder("XDG_CACHE_HOME", ".cache"), copy);
 }
 
-/** Where `serve` keeps its state, unless told otherwise. */
+/** Returns the folder in which `serve` keeps its state by default. */
 export function stateFolder() {
   return IS_CLONE ? join(PROJECT_ROOT, ".branchyard") : userFolder("XDG_STATE_HOME", ".local/state");
 }
 
 /**
- * npm runs our own scripts in the project's folder, and says in `INIT_CWD` where it was called from.
+ * Resolves a path that the user typed. npm runs the project's scripts in the project's folder, and says in
+ * `INIT_CWD` where the user was.
  * @param {string} path
  */
 export function fromCaller(path) {

@@ -1,4 +1,4 @@
-/** The tree of commands. Each loads what is slow to load only when it runs. */
+/** The tree of commands. Modules that are slow to load are imported only by the command that runs. */
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addCard } from "./commands/card.ts";
@@ -59,7 +59,10 @@ export async function run(args: readonly string[]): Promise<void> {
   await program.parseAsync(args.length > 0 ? withList(program, args) : ["--help"], { from: "user" });
 }
 
-/** A group alone lists. As commander's default command, `list` would also swallow a mistyped one. */
+/**
+ * Inserts `list` when a group such as `card` has no subcommand. Commander's default command is not used,
+ * because it would also swallow a mistyped subcommand.
+ */
 function withList(group: Command, args: readonly string[]): readonly string[] {
   const named = (name: string) => group.commands.find((command) => command.name() === name);
   const [first, ...rest] = args;
@@ -68,7 +71,7 @@ function withList(group: Command, args: readonly string[]): readonly string[] {
   return named("list") && (first === undefined || /^--(?!help$)/.test(first)) ? ["list", ...args] : args;
 }
 
-/** What all commands have in common. */
+/** Adds what all commands share: `--json`, and a usage hint after an error. */
 function complete(command: Command, words: string): void {
   if (command.commands.length === 0) command.option("--json", "print JSON");
   command.showHelpAfterError(`Usage: ${words} ${command.usage()}\nMore: ${words} --help`);

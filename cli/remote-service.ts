@@ -1,4 +1,4 @@
-/** Which running service a command talks to, and about which repository. */
+/** Connects a command to a running service, and chooses the repository, from flags and the environment. */
 import type { Command } from "commander";
 import { Client, ProblemError } from "../client/generated/index.js";
 import { readToken } from "../src/auth/tokens.ts";
@@ -19,7 +19,7 @@ export interface Connected {
   readonly repository: string;
 }
 
-/** A subcommand that talks to a service. */
+/** Adds a subcommand that talks to a service. */
 export function serviceCommand(parent: Command, name: string, description: string): Command {
   return parent
     .command(name)
@@ -27,7 +27,7 @@ export function serviceCommand(parent: Command, name: string, description: strin
     .option("--url <URL>", `the service (default: BRANCHYARD_URL, or ${USUAL_URL})`);
 }
 
-/** The same, about one repository. */
+/** Adds a subcommand that talks to a service about one repository. */
 export function repositoryCommand(parent: Command, name: string, description: string): Command {
   return serviceCommand(parent, name, description).option(
     "--repo <owner/name>",
@@ -39,7 +39,7 @@ export function serviceUrl({ url }: ServiceChoice): string {
   return url ?? (process.env.BRANCHYARD_URL?.trim() || USUAL_URL);
 }
 
-/** Never an argument, which other users and the shell's history can read. */
+/** The token is never taken from an argument, which other users and the shell's history could read. */
 export function serviceToken(): string {
   const token = process.env.BRANCHYARD_TOKEN?.trim();
   if (!token)
@@ -77,7 +77,7 @@ export async function isRegistered(client: Client, repository: string): Promise<
   }
 }
 
-/** The items of all pages, or the first `limit` of them. */
+/** Returns the items of all pages, or the first `limit` of them. */
 export async function collect<Item>(
   items: AsyncIterable<Item>,
   limit = Number.POSITIVE_INFINITY,

@@ -9,12 +9,12 @@ export interface Scratch {
 
 const live = new Set<Scratch>();
 
-// Synchronous, because a signal ends the process with no time for anything else.
+// The removal is synchronous, because nothing asynchronous runs once the process is exiting.
 process.on("exit", () => {
   for (const folder of live) folder.remove();
 });
 
-/** A temporary folder that goes when the process ends, at the latest. */
+/** Makes a temporary folder, which is removed when the process exits, at the latest. */
 export function scratchFolder(purpose: string): Scratch {
   const folder: Scratch = {
     path: mkdtempSync(join(tmpdir(), `branchyard-${purpose}-`)),

@@ -23,24 +23,24 @@ export interface ServiceOptions {
   readonly data?: string;
   /** The admin token. Default: a random one. Empty leaves it unset. */
   readonly token?: string;
-  /** Encrypts stored secrets. Default: the one in the state folder. Empty leaves it unset. */
+  /** The key that encrypts stored secrets. Default: the one in the state folder. Empty leaves it unset. */
   readonly key?: string;
-  /** Where people reach it, for the links in chat. */
+  /** The address at which people reach the service, for the links in chat messages. */
   readonly publicUrl?: string;
   /** More variables for the Worker. They override the options above, and the defaults. */
   readonly vars?: Readonly<Record<string, string>>;
   /** Opens the V8 inspector; 0 picks a free port. */
   readonly inspectorPort?: number;
-  /** A bundle from `buildWorker`. Default: that of the sources as they are now. */
+  /** A bundle from `buildWorker`. Default: a bundle of the current sources. */
   readonly bundle?: string;
-  /** Fires the cron triggers: those of `wrangler.toml`, or else these. Miniflare fires none by itself. */
+  /** The cron triggers to fire, where `true` means those of `wrangler.toml`. Miniflare fires none by itself. */
   readonly crons?: true | readonly string[];
-  /** Takes what the Worker logs. Default: standard error. */
+  /** Receives what the Worker logs. Default: standard error. */
   readonly onLog?: (text: string) => void;
 }
 
 export interface Service {
-  /** Without a closing slash. */
+  /** Has no trailing slash. */
   readonly url: string;
   readonly token: string;
   /** The WebSocket address of the Worker's isolate, when `inspectorPort` was given. */
@@ -84,7 +84,7 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
     host,
     port,
     inspectorPort,
-    // Or else Miniflare downloads sample request metadata from Cloudflare.
+    // Otherwise Miniflare downloads sample request metadata from Cloudflare.
     cf: false,
     handleRuntimeStdio(...streams: NodeJS.ReadableStream[]) {
       for (const stream of streams) stream.setEncoding("utf8").on("data", onLog);
@@ -117,13 +117,13 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
     const inspector = inspectorPort === undefined ? undefined : await miniflare.getInspectorURL();
     return { url, token, inspectorUrl: inspector && `ws://${inspector.host}/core:user:${config.name}`, stop };
   } catch (error) {
-    // Disposing repeats the error of a failed start.
+    // After a failed start, `dispose` throws the same error again.
     await stop().catch(() => {});
     throw error;
   }
 }
 
-/** Why nothing can listen there, with the remedy; `undefined` when it can. */
+/** Returns why nothing can listen at this address, with the remedy, or `undefined` if it is free. */
 export async function listeningObstacle(host: string, port: number): Promise<string | undefined> {
   const probe = createServer();
   try {

@@ -1,4 +1,7 @@
-/** Settings as a command line gives them: by key, from the environment, from standard input, or as a file. */
+/**
+ * Reads settings from the command line: as key=value, from the environment, from standard input, or from a
+ * file.
+ */
 import type { Command } from "commander";
 import type { Client } from "../client/generated/index.js";
 import { Failure } from "./failure.ts";
@@ -11,7 +14,7 @@ export interface SettingsOptions {
   readonly unset?: string[];
 }
 
-/** As much of a JSON Schema as says how to read a value. */
+/** The part of a JSON Schema that says how to parse a value. */
 interface Shape {
   readonly type?: string | string[];
   readonly items?: Shape;
@@ -28,7 +31,7 @@ export function takeSettings(command: Command): Command {
     .option("--file <path>", "start from this JSON file; - is standard input");
 }
 
-/** All of them as one object, in which `null` unsets a key. */
+/** Returns the settings from all sources as one object, in which `null` unsets a key. */
 export async function readSettings(
   client: Client,
   pairs: readonly string[],
@@ -42,7 +45,7 @@ export async function readSettings(
   if (stdin) texts.push([stdin, (await readText("-")).trim()]);
   if (texts.length + unset.length === 0) return settings;
 
-  // The service's own schema, so that a newer service's keys work too.
+  // Use the service's own schema, so that the keys of a newer service work too.
   const { components } = await client.getOpenApi();
   const root = (components as { schemas: { Settings: Shape } }).schemas.Settings;
   const changes: (readonly string[])[] = [...texts, ...unset.map((key) => [key])];
@@ -52,7 +55,7 @@ export async function readSettings(
   );
 }
 
-/** Each setting as its key and the text that would set it. */
+/** Returns each setting as its dotted key and the text that would set it. */
 export function flatten(value: unknown, key = ""): [string, string][] {
   if (typeof value === "string") return [[key, value]];
   if (typeof value !== "object" || value === null || Array.isArray(value))
@@ -60,7 +63,7 @@ export function flatten(value: unknown, key = ""): [string, string][] {
   return Object.entries(value).flatMap(([name, item]) => flatten(item, key ? `${key}.${name}` : name));
 }
 
-/** The error does not quote it, since a slip may have put a secret there. */
+/** Splits `key=value`. The error does not quote the argument, which may be a secret typed in the wrong place. */
 function split(pair: string): [string, string] {
   const at = pair.indexOf("=");
   if (at < 1) throw new Failure("Write each setting as key=value, such as base=main.");
@@ -90,7 +93,7 @@ function readValue(text: string | undefined, key: string, { type, items }: Shape
   if (text === undefined) return null;
   if ([type].flat().includes("string")) return text;
   if (items?.type === "string" && !text.startsWith("[")) return text.split(/ *, */).filter(Boolean);
-  // The service says what a number or a boolean must be.
+  // A malformed number or boolean is sent as text, so that the service's error explains it.
   if (type !== "array" && type !== "object" && !/^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text))
     return text;
   return parseJson(text, `The value of ${key}`);

@@ -1,4 +1,7 @@
-/** The state folder of a local service: its Durable Objects, its encryption key, and who is using it. */
+/**
+ * The state folder of a local service. It holds the Durable Objects, the encryption key, and a record of the
+ * process that is using it.
+ */
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,7 +13,7 @@ export function randomSecret(): string {
   return randomBytes(32).toString("hex");
 }
 
-/** Makes the folder, and refuses one that a running service uses: two would corrupt each other's objects. */
+/** Makes the folder. Refuses one that a running service uses, since two would corrupt each other's objects. */
 export async function prepareState(folder: string): Promise<void> {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -31,14 +34,17 @@ export function recordOwner(folder: string, url: string): void {
   writeFileSync(join(folder, "owner"), `${process.pid} ${url}\n`);
 }
 
-/** The key that encrypts stored secrets, made on first use and readable by this user alone. */
+/** Returns the key that encrypts stored secrets. It is made on first use, and only this user can read it. */
 export function storedKey(folder: string): string {
   const path = join(folder, "key");
   if (!existsSync(path)) writeFileSync(path, `${randomSecret()}\n`, { mode: 0o600, flag: "wx" });
   return readFileSync(path, "utf8").trim();
 }
 
-/** The record outlives its service, and both ids and ports are reused. So it counts only when both live. */
+/**
+ * Returns the URL of the running service that uses the folder, if any. The record outlives its service, and
+ * both process ids and ports are reused, so it counts only if the process exists and the URL answers.
+ */
 async function runningOwner(folder: string): Promise<string | undefined> {
   try {
     const [pid, url] = readFileSync(join(folder, "owner"), "utf8").trim().split(" ");

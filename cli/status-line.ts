@@ -2,7 +2,7 @@ import type { Progress } from "../src/jobs/work.ts";
 import { MIB } from "../src/limits.ts";
 import { visible } from "./output.ts";
 
-/** Progress on standard error: one line that is rewritten on a terminal, and a line for each stage in a log. */
+/** Shows progress on standard error: one rewritten line on a terminal, and otherwise a line for each stage. */
 export class StatusLine {
   #stage = "";
 

@@ -1,15 +1,18 @@
-/** What `report` and `check` look at: a repository of a running service, or one that needs no service. */
+/** Decides whether `report` and `check` ask a running service, or start a temporary one for a path or a URL. */
 import { Failure } from "./failure.ts";
 import { type Connected, chosenRepository, connect, type ServiceChoice } from "./remote-service.ts";
 
-/** Without a path or a URL, a repository that is named for a service wins over the current folder. */
+/**
+ * Without a path or a URL, a service or repository that flags or the environment name wins over the current
+ * folder.
+ */
 export function asksService(given: string | undefined, choice: ServiceChoice): boolean {
   if (given === undefined) return choice.url !== undefined || chosenRepository(choice) !== undefined;
   if ((choice.url ?? choice.repo) === undefined) return false;
   throw new Failure("A path or a URL is read with no service. Give either that, or --url and --repo.");
 }
 
-/** `present` is as for `openTarget`. */
+/** `substitute` is passed on to `makeFetchable`. */
 export async function withSubject<Result>(
   given: string | undefined,
   choice: ServiceChoice,

@@ -14,7 +14,10 @@ export interface FetchableRepository {
   close(): Promise<void>;
 }
 
-/** Without `given`, the demo. `present` may put another repository in the place of a local one. */
+/**
+ * Without a location, returns the demo. `substitute` may return the path of a repository to serve in place of
+ * a local one.
+ */
 export async function openTarget(
   given: string | undefined,
   present = (path: string) => path,

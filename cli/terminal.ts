@@ -1,4 +1,4 @@
-/** The report as a short text for a terminal. */
+/** Renders the report as a short text for a terminal. */
 import { conflictingWithBase, headline, howLanded, isConflict } from "../src/analysis/report/phrases.ts";
 import type { Finding, Report, ReportBranch } from "../src/analysis/report/schema.ts";
 import { bold, type Line, type Row, state, table } from "./output.ts";

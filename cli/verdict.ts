@@ -1,21 +1,21 @@
-/** What a report says of one branch: whether it is safe, for `branchyard check`. */
+/** Reads from a report whether one branch is safe to merge, for `branchyard check`. */
 
 import type { Finding, Report } from "../client/generated/index.js";
 import { mayHideConflict } from "../src/analysis/omission.ts";
 import { isConflict } from "../src/analysis/report/phrases.ts";
 
 export interface CheckVerdict {
-  /** `base` is for the base itself, which has nothing to be compared with. */
+  /** `base` means that the branch is the base itself, which has nothing to be compared with. */
   readonly result: "clean" | "conflict" | "unknown" | "landed" | "base";
   readonly repository: string;
   readonly branch: string;
-  /** The commit that was judged. `null` if none was. */
+  /** The commit that was judged, or `null` if the branch was not compared. */
   readonly sha: string | null;
   readonly base: Report["base"];
-  /** How many other open branches it was compared with. */
+  /** The number of other open branches that it was compared with. */
   readonly others: number;
   readonly conflicts: readonly { with: string; paths: string[]; findings: Finding[] }[];
-  /** Each `about` is a path or a branch. */
+  /** What could not be judged. Each `about` is a path or a branch. */
   readonly unknown: readonly { about: string; why: string }[];
 }
 

@@ -1,23 +1,23 @@
-/** What the generated methods are made of: a call that outlasts 202s, a list in pages, and a stream. */
+/** The base of the generated client: requests that poll through 202 responses, paged lists, and event streams. */
 import { type ClientOptions, Connection, pause, retryAfterSeconds } from "./connection.js";
 import { ArgumentError, ConnectionError } from "./errors.js";
 import { readEventStream } from "./event-stream.js";
 
-/** How long the service may hold a request: briefly when someone is watching its progress. */
+/** How long the service may hold a request open. The wait is short when the caller wants progress reports. */
 const WAIT_SECONDS = { watched: 1, unwatched: 60 };
 const RECONNECT_SECONDS = 1;
 
 export interface CallOptions {
   readonly signal?: AbortSignal;
   readonly headers?: Readonly<Record<string, string>>;
-  /** Called about once a second while a long answer is worked out. `total` is 0 while it is not known. */
+  /** Called about once a second while the service works on a slow request. `total` is 0 while it is not known. */
   readonly onProgress?: (progress: { stage: string; done: number; total: number }) => void;
 }
 
 /** Await it for one page, or loop over it with `for await` for the items of all pages. */
 export type Pages<Page, Item> = Promise<Page> & AsyncIterable<Item>;
 
-/** Any key that is not an option is a parameter of the query. */
+/** Any key that is not in `CallOptions` is sent as a query parameter. */
 type Options = CallOptions & Readonly<Record<string, unknown>>;
 
 export class BaseClient {
@@ -27,7 +27,7 @@ export class BaseClient {
     this.#connection = new Connection(options);
   }
 
-  /** The service's address, without a closing slash. */
+  /** The service's address, without a trailing slash. */
   get url(): string {
     return this.#connection.url;
   }
@@ -63,7 +63,7 @@ export class BaseClient {
     }
   }
 
-  /** `key` names the list in a page. */
+  /** Requests a paged list. `key` is the property of a page that holds its items. */
   protected pages(path: string, key: string, options: Options = {}): Pages<unknown, unknown> {
     const read = (cursor: unknown) =>
       this.request<Record<string, unknown>>("GET", path, undefined, { ...options, cursor });
@@ -78,7 +78,10 @@ export class BaseClient {
     });
   }
 
-  /** The service ends a stream now and then, so this takes it up again after the last event. */
+  /**
+   * Yields the events of a stream. The service ends a stream now and then, so this reconnects after the last
+   * event.
+   */
   protected async *stream(path: string, options: Options = {}): AsyncGenerator<unknown> {
     const { signal } = options;
     const headers = { ...options.headers, Accept: "text/event-stream" };
@@ -105,7 +108,7 @@ export class BaseClient {
   }
 }
 
-/** One part of a path. A URL would drop `.` and `..`, and the call would then reach another route. */
+/** Encodes one segment of a path. `.` and `..` are refused: a URL would resolve them, and reach another route. */
 export function part(value: string | number): string {
   const text = String(value ?? "");
   if (/^\.{0,2}$/.test(text)) throw new ArgumentError(`"${text}" cannot be a name or an id.`);
@@ -123,7 +126,7 @@ function queryOf({ signal, headers, onProgress, ...parameters }: Options): strin
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(parameters)) {
     const values = [value ?? []].flat().map(String);
-    // The service splits a list at its commas, unless the parameter is repeated.
+    // The service splits a single value at its commas, but not the values of a repeated parameter.
     if (Array.isArray(value) && values.length === 1 && values[0].includes(",")) values.push(values[0]);
     for (const text of values) query.append(name, text);
   }

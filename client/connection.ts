@@ -1,25 +1,25 @@
-/** One exchange with the service: the token, the retries, and typed errors. */
+/** Sends one request to the service, with the token, retries, and typed errors. */
 import { ArgumentError, ConnectionError, ProblemError } from "./errors.js";
 
 const PATIENCE_SECONDS = 120;
 const RETRIES_MAX = 2;
-/** The service closes idle connections, perhaps just as one is used again. */
+/** The errors of a dropped connection. The service may close an idle one just as it is reused. */
 const DROPPED = ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"];
 
 export interface ClientOptions {
   /** The service's address, such as `https://branchyard.example.workers.dev`. */
   readonly url: string;
   readonly token?: string;
-  /** How long one request may wait in all because of 429s. Default: 120. */
+  /** How long one request may wait in total after 429 responses. Default: 120. */
   readonly patienceSeconds?: number;
-  /** Called before each such wait. */
+  /** Called before each wait after a 429 response. */
   readonly onThrottle?: (seconds: number) => void;
-  /** Default: the global one. */
+  /** Default: the global `fetch`. */
   readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
 export class Connection {
-  /** Without a closing slash. */
+  /** Has no trailing slash. */
   readonly url: string;
   readonly #options: ClientOptions;
 
@@ -30,13 +30,13 @@ export class Connection {
       );
     }
     const token = options.token?.trim();
-    // Refused here, because the error of `fetch` would quote it.
+    // Refused here, because the error that `fetch` would throw quotes the token.
     if (token && /[^ -~]/.test(token)) throw new ArgumentError("The token must be one line of ASCII.");
     this.url = options.url.replace(/\/+$/, "");
     this.#options = { ...options, token };
   }
 
-  /** Gives a success or a 304, and throws anything else. */
+  /** Returns a 2xx or 304 response, and throws for any other. */
   async send(path: string, init: RequestInit): Promise<Response> {
     const { patienceSeconds = PATIENCE_SECONDS, onThrottle } = this.#options;
     for (let waitedSeconds = 0; ; ) {
@@ -53,7 +53,7 @@ export class Connection {
     }
   }
 
-  /** The body: parsed if it is JSON, and as text if it has the type `accept`. */
+  /** Returns the body: as text if it has the type `accept`, and otherwise parsed as JSON. */
   async read(response: Response, accept?: string, signal?: AbortSignal): Promise<unknown> {
     if (response.status === 204 || response.status === 304) return undefined;
     const type = response.headers.get("Content-Type") ?? "";
@@ -76,7 +76,7 @@ export class Connection {
         // A redirect could take the token elsewhere, or turn a POST into a GET.
         return await send(this.url + path, { ...init, headers, redirect: "manual" });
       } catch (error) {
-        // A POST that did arrive would take effect twice.
+        // A POST is never repeated: if the first one did arrive, it would take effect twice.
         const repeatable = init.method !== "POST" && DROPPED.includes(causeOf(error));
         if (!repeatable || retries === RETRIES_MAX) throw this.#broken(error, init.signal);
       }
@@ -113,7 +113,7 @@ export class Connection {
   }
 }
 
-/** `Retry-After` is a number of seconds or a date. At least 1, so that no loop spins. */
+/** Reads `Retry-After`, which holds seconds or a date. Returns at least 1, so that no loop spins. */
 export function retryAfterSeconds({ headers }: Response): number {
   const text = headers.get("Retry-After") ?? "";
   const seconds = /^\d+$/.test(text) ? Number(text) : Math.ceil((Date.parse(text) - Date.now()) / 1000);

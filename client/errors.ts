@@ -6,20 +6,20 @@ export class ProblemError extends Error {
 
   constructor(
     readonly status: number,
-    /** Stable, for programs. */
+    /** A stable code, for programs. */
     readonly code: string,
     /** The cause and the remedy, for people. It is also the `message`. */
     readonly detail: string,
-    /** Finds the request in the service's log. */
+    /** Identifies the request in the service's log. */
     readonly requestId?: string,
-    /** With a 429 that the client did not wait out. */
+    /** Set for a 429 that the client did not wait out. */
     readonly retryAfterSeconds?: number,
   ) {
     super(detail);
   }
 }
 
-/** No whole answer came, or one that is not Branchyard's. The request may or may not have taken effect. */
+/** No complete response came, or it was not Branchyard's. The request may or may not have taken effect. */
 export class ConnectionError extends Error {
   override readonly name = "ConnectionError";
 }

@@ -1,6 +1,6 @@
 /** Reads `text/event-stream`, as far as the service uses it. */
 
-/** The data of each whole event. Comments, and an event that the stream's end cut short, give nothing. */
+/** Yields the data of each event. Skips comments, and an event that the end of the stream cut short. */
 export async function* readEventStream(response: Response): AsyncGenerator<string> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   if (!reader) return;

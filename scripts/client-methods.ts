@@ -23,14 +23,14 @@ export interface OpenApi {
 interface Method {
   readonly name: string;
   readonly comment: string;
-  /** Each as TypeScript declares it. */
+  /** Each parameter as TypeScript declares it, such as `id: string`. */
   readonly parameters: readonly string[];
   readonly returns: string;
-  /** The expression that it returns. Without one, it is an overload of the next. */
+  /** The expression that the method returns. Without one, this is an overload of the next method. */
   readonly body?: string;
 }
 
-/** The contents of `index.js`, `index.d.ts` and `types.d.ts`, unformatted. */
+/** Returns the contents of `index.js`, `index.d.ts` and `types.d.ts`, unformatted. */
 export function writeClient(api: OpenApi): Record<string, string> {
   const types = new Types(api.components.schemas);
   const methods = Object.entries(api.paths).flatMap(([path, operations]) =>
@@ -137,7 +137,7 @@ function methodsOf(verb: string, path: string, operation: Operation, types: Type
 function querySchema({ parameters = [] }: Operation): Schema | undefined {
   const query = parameters.filter((parameter) => parameter.in === "query");
   if (query.length === 0) return undefined;
-  // A query has only text, so the document gives a boolean as text.
+  // A query holds only text, so the document describes a boolean as a string.
   const plain = (schema: Schema): Schema =>
     typeof schema.default === "boolean" || schema.enum?.toSorted().join() === "false,true"
       ? { type: "boolean", description: schema.description }
@@ -149,7 +149,7 @@ function querySchema({ parameters = [] }: Operation): Schema | undefined {
   };
 }
 
-/** The declarations that the methods need, each once. */
+/** Collects the type declarations that the methods need, each once. */
 class Types {
   readonly #declarations = new Map<string, string>();
 
@@ -164,12 +164,12 @@ class Types {
       .join("\n\n");
   }
 
-  /** Declares `schema` under `name`, unless it has a name already. */
+  /** Returns the type's name. Declares `schema` under `name`, unless it refers to a named schema. */
   name(name: string, schema: Schema, isRequest: boolean): string {
     return `Api.${schema.$ref ? typeOf(schema, this.#side(isRequest)) : this.#declare(name, schema, isRequest)}`;
   }
 
-  /** The key of a page's items. */
+  /** Returns the property that holds the items, if the schema is that of a page of a list. */
   listIn(schema: Schema): string | undefined {
     const { properties = {} } = schema.$ref ? this.named[nameIn(schema.$ref)] : schema;
     return properties.cursor && Object.keys(properties).find((key) => properties[key].type === "array");

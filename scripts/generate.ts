@@ -1,4 +1,4 @@
-/** `npm run generate`. */
+/** `npm run generate`: rewrites the typed client and the tables of `docs/settings.md`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PROJECT_ROOT } from "../cli/places.js";

@@ -1,4 +1,4 @@
-/** The committed files that are made from other sources. */
+/** Computes the committed files that are generated from other sources. */
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,7 +11,7 @@ const CLIENT = "client/generated";
 const SETTINGS_PAGE = "docs/settings.md";
 const NOTICE = "// Written by `npm run generate`. Do not edit.\n\n";
 
-/** What each should hold, by its path in the project, for the service that runs at `url`. */
+/** Returns the content of each generated file by its path, from the API of the service at `url`. */
 export async function generatedFiles(url: string): Promise<Record<string, string>> {
   const api = (await (await fetch(`${url}/openapi.json`)).json()) as OpenApi;
   const page = readFileSync(join(PROJECT_ROOT, SETTINGS_PAGE), "utf8");
@@ -25,7 +25,7 @@ function clientFiles(api: OpenApi): Record<string, string> {
   runTool("typescript/bin/tsc", ["--project", "client", "--outDir", path]);
   const compiled = Object.fromEntries(readdirSync(path).map((name) => [name, read(name)]));
   for (const [name, text] of Object.entries({ ...compiled, ...writeClient(api) })) {
-    // The linter takes the marker of private members for dead code.
+    // The linter takes the `#private` marker in a declaration file for dead code.
     writeFileSync(join(path, name), NOTICE + text.replace(/^ *#private;\n/gm, ""));
   }
   runTool("@biomejs/biome/bin/biome", [

@@ -1,4 +1,4 @@
-/** Writes a JSON Schema as a TypeScript type, for the keywords that zod's schemas come to. */
+/** Writes a JSON Schema as a TypeScript type. It covers only the keywords that zod emits. */
 
 export interface Schema {
   readonly $ref?: string;
@@ -19,9 +19,9 @@ export interface Schema {
 }
 
 export interface Side {
-  /** A request may leave out a key that has a default. An answer always has it. */
+  /** A request may leave out a key that has a default. A response always has it. */
   readonly isRequest: boolean;
-  /** The type that stands for a named schema. */
+  /** Returns the name of the type that stands for a named schema. */
   refer(name: string): string;
 }
 

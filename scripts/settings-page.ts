@@ -9,7 +9,7 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
   boolean: "`true`, `false`",
 };
 
-/** `page` with the part between its two markers written anew. */
+/** Returns `page` with the part between its two markers regenerated. */
 export function writeSettingsPage(page: string, settings: Schema): string {
   if (!GENERATED.test(page)) throw new Error("docs/settings.md has lost the markers of its generated part.");
   const groups = Object.entries(settings.properties ?? {}).flatMap(([key, schema]) => {

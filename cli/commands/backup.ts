@@ -1,4 +1,4 @@
-/** `branchyard repo export` and `branchyard repo import`. A file holds one page of JSON on each line. */
+/** `branchyard repo export` and `branchyard repo import`. An export file holds one JSON page on each line. */
 import type { Command } from "commander";
 import { type ExportPage, ProblemError } from "../../client/generated/index.js";
 import { Failure } from "../failure.ts";
@@ -13,7 +13,7 @@ import {
   serviceCommand,
 } from "../remote-service.ts";
 
-/** An export of several pages starts again when the repository changes under it. */
+/** An export of several pages starts again when the repository's state changes while it is read. */
 const ATTEMPTS_MAX = 5;
 
 export function addBackup(repo: Command): void {
@@ -31,7 +31,7 @@ async function exportState(
   options: ServiceChoice & { secrets?: boolean },
 ): Promise<void> {
   const connected = connect({ ...options, repo: name ?? options.repo });
-  // Nothing is printed until all is there, so that no file holds parts of two attempts.
+  // Nothing is printed until all pages are read, so that no file mixes the pages of two attempts.
   for (const page of await readPages(connected, options.secrets)) show({ json: true }, page, []);
 }
 
@@ -69,7 +69,7 @@ async function importState(file: string, options: ServiceChoice): Promise<void> 
   ]);
 }
 
-/** A page starts at a `{` in the first column, so a file that an editor or `jq` has indented reads the same. */
+/** A page starts at a `{` in the first column, so a file that an editor or `jq` has indented still parses. */
 function parsePages(text: string): ExportPage[] {
   const pages: ExportPage[] = text
     .trim()

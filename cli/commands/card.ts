@@ -1,4 +1,4 @@
-/** `branchyard card`. */
+/** `branchyard card`: lists, adds and moves the board's cards. */
 import { Argument, type Command, Option } from "commander";
 import type { Card } from "../../client/generated/index.js";
 import { STAGES, type Stage } from "../../src/board/names.ts";

@@ -1,4 +1,4 @@
-/** `branchyard check`. */
+/** `branchyard check`: exits with an error if a branch conflicts with the base or another branch. */
 
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
@@ -48,7 +48,7 @@ async function check(given: string | undefined, options: CheckOptions): Promise<
   const verdict = await withSubject(options.in, options, (connected) => ask(connected, name, options), view);
   if (asksService(options.in, options)) refuseUnpushed(folder, verdict, given === undefined);
 
-  // Where nothing was judged, there is nothing to allow.
+  // `--allow-unknown` does not cover a branch that was never compared.
   const allowed = options.allowUnknown && verdict.sha !== null;
   if (verdict.result === "conflict") process.exitCode = EXIT.conflict;
   else if (verdict.result === "unknown" && !allowed) process.exitCode = EXIT.unknown;
@@ -71,17 +71,20 @@ function ask(
       judge(await client.getReport(repository, { base, branches, ...watch }), name);
     const verdict = await among(baseOnly ? [name] : undefined);
     if (verdict.sha !== null || baseOnly) return verdict;
-    // Only when asked for it by name does the service say why a branch is missing.
+    // The service says why a branch is missing only when it is asked for that branch by name.
     const alone = await among([name]);
     return alone.sha === null ? alone : verdict;
   });
 }
 
-/** A service sees what was pushed, and its verdict must not pass for one on newer commits of this checkout. */
+/**
+ * Throws if the checkout has commits that the service did not see. Its verdict must not pass for a verdict on
+ * those.
+ */
 function refuseUnpushed(folder: string, { branch, sha, result }: CheckVerdict, isCheckedOut: boolean): void {
   if (sha === null || result === "base") return;
   const holds = (...args: string[]): boolean => tryGit(folder, args) !== undefined;
-  // A branch that was named may be that of another repository, and then its commit is not here.
+  // A branch given by name may belong to another repository. Then the folder does not have its commit.
   if (!isCheckedOut && !(holds("cat-file", "-e", sha) && holds("show-ref", "--verify", HEADS + branch)))
     return;
   if (holds("merge-base", "--is-ancestor", HEADS + branch, sha)) return;

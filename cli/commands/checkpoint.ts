@@ -1,4 +1,4 @@
-/** `branchyard checkpoint`. */
+/** `branchyard checkpoint`: its flags and output. The git work is in `checkpoint-hook.ts`. */
 import type { Command } from "commander";
 import { type CheckpointOptions, checkpoint } from "../checkpoint.ts";
 import { show, state } from "../output.ts";
@@ -19,7 +19,7 @@ export function addCheckpoint(program: Command): void {
 }
 
 async function run(agentId: string | undefined, options: Options): Promise<void> {
-  // A missing token is told before anything is pushed.
+  // Report a missing token before anything is pushed.
   if (!options.init) connect(options);
   const result = await checkpoint({
     ...options,

@@ -1,4 +1,4 @@
-/** `branchyard doctor`. */
+/** `branchyard doctor`: tests this computer, the service, and the outside services of a repository. */
 import type { Command } from "commander";
 import {
   ArgumentError,
@@ -19,7 +19,7 @@ import {
 } from "../remote-service.ts";
 import { StatusLine } from "../status-line.ts";
 
-/** The first to have `rev-parse --path-format`. */
+/** The first version that has `rev-parse --path-format`. */
 const OLDEST_GIT = "2.31";
 const ANSWER_SECONDS_MAX = 10;
 
@@ -42,7 +42,7 @@ async function doctor(options: ServiceChoice): Promise<void> {
 }
 
 async function* examine(options: ServiceChoice, status: StatusLine): AsyncGenerator<DoctorCheck> {
-  // The command does not start on a Node that is too old, and says so then.
+  // The command refuses to start on a Node that is too old, so this check cannot fail.
   yield { name: "node", state: "ok", detail: `Node ${process.versions.node}.` };
   yield await attempt("local git", tryLocalGit);
   const service = await attempt("service", () => tryService(serviceUrl(options)));
@@ -100,7 +100,7 @@ async function attempt(name: string, trial: () => string | Promise<string>): Pro
   }
 }
 
-/** A bug is no finding, and is thrown on. */
+/** Turns an expected error into a failed check. Any other error is a bug, and is rethrown. */
 function failed(name: string, error: unknown): DoctorCheck {
   if (![Failure, ArgumentError, ConnectionError, ProblemError].some((kind) => error instanceof kind))
     throw error;

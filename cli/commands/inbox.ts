@@ -1,4 +1,4 @@
-/** `branchyard inbox`. */
+/** `branchyard inbox`: lists and acknowledges inbox entries, and shows and retries deliveries to chat. */
 import type { Command } from "commander";
 import type { Delivery, InboxEntry } from "../../client/generated/index.js";
 import { wholeNumber } from "../input.ts";

@@ -1,4 +1,4 @@
-/** `branchyard phase`. */
+/** `branchyard phase`: lists, adds, shows, runs and holds phases. */
 import type { Command } from "commander";
 import type { Phase } from "../../client/generated/index.js";
 import { wholeNumber } from "../input.ts";

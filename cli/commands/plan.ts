@@ -1,4 +1,4 @@
-/** `branchyard plan`. */
+/** `branchyard plan`: shows plans, and records a verdict on one. */
 import type { Command } from "commander";
 import type { PendingPlan, Plan } from "../../client/generated/index.js";
 import { Failure } from "../failure.ts";
@@ -91,7 +91,10 @@ async function resolve(session: string, verdict: Plan["verdict"], options: Verdi
   show(options, plan, [[`The plan of ${session} is `, state(plan.verdict), "."]]);
 }
 
-/** Gives the digest of the very text that the person was shown, whatever is pending by the time they answer. */
+/**
+ * Shows the pending plan and asks for confirmation. Returns the digest of the text that was shown, even if
+ * another plan is pending by the time of the answer.
+ */
 async function askAbout(
   connected: Connected,
   session: string,

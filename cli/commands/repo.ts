@@ -1,4 +1,4 @@
-/** `branchyard repo`. */
+/** `branchyard repo`: registers repositories, and manages their settings. */
 import type { Command } from "commander";
 import type { Settings, SettingsInput } from "../../client/generated/index.js";
 import { Failure } from "../failure.ts";

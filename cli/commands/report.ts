@@ -1,4 +1,4 @@
-/** `branchyard report`. */
+/** `branchyard report`: prints which branches conflict, and the order in which they can land. */
 import { type Command, Option } from "commander";
 import { show, visibleLines } from "../output.ts";
 import { repositoryCommand, type ServiceChoice } from "../remote-service.ts";

@@ -1,4 +1,4 @@
-/** `branchyard serve` and `branchyard start`. */
+/** `branchyard serve` and `branchyard start`: run the service on this computer. */
 import type { Command } from "commander";
 import { type OutputOptions, print, printError, show } from "../output.ts";
 import { stateFolder } from "../places.js";
@@ -41,11 +41,11 @@ async function start(given: string | undefined, options: StartOptions): Promise<
   const target = await openTarget(given);
   const isDemo = given === undefined;
   const service = await startAsConfigured({
-    // A look at a repository needs no particular port, so a taken one is no reason to fail.
+    // `start` needs no particular port, so it takes any free one if the default is in use.
     port: !once && !process.env.PORT && (await isFree(USUAL_PORT)) ? USUAL_PORT : 0,
-    // A look at someone's repository must not drive its phases.
+    // Only the demo gets cron: a report on a real repository must not advance its phases.
     crons: isDemo || undefined,
-    // The demo tells of its phase in its own words.
+    // The demo prints its phase's progress itself, so the service's notices are dropped.
     onLog: isDemo ? (text) => printError(text.replace(/^.*"event":"notice".*\n?/gm, "")) : undefined,
   });
   const { client, repository } = await register(service, target, base);
@@ -81,7 +81,7 @@ async function serve(options: OutputOptions): Promise<void> {
 }
 
 function describe({ url, token }: Service) {
-  // A token that the user set is theirs to keep out of logs.
+  // A token that the user set is not printed, since the output may end up in a log.
   const address = {
     url,
     dashboard: `${url}/`,

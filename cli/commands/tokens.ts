@@ -1,4 +1,4 @@
-/** `branchyard repo tokens`. */
+/** `branchyard repo tokens`: issues, lists and revokes a repository's tokens. */
 import { type Command, Option } from "commander";
 import { SCOPES, type Scope } from "../../src/auth/tokens.ts";
 import { listing, printError, show } from "../output.ts";
@@ -25,7 +25,7 @@ async function list(options: ServiceChoice): Promise<void> {
 async function add(name: string, options: ServiceChoice & { scope: Scope }): Promise<void> {
   const { client, repository } = connect(options);
   const issued = await client.issueToken(repository, { name, scope: options.scope });
-  // Standard output holds the token alone, for a script to take.
+  // Standard output holds only the token, so that a script can capture it.
   if (!options.json) printError(`Token ${issued.id}, of scope ${issued.scope}. It is shown only now:\n`);
   show(options, issued, [issued.token]);
 }

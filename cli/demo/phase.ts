@@ -9,13 +9,14 @@ const RUNNER = "scripted runner, not an agent";
 const CARDS = ["Gift card codes", "Gift card balance", "Pay with a gift card"];
 const SCRIPT = `echo "Written by the demo's script." > "gift-cards-$BRANCHYARD_CARD.md" && echo "Added one note."`;
 
-/** Gives the lines to print, as they come. */
+/** Runs the phase to its end, and yields the lines to print as it goes. */
 export async function* carryPhase(
   client: Client,
   repository: string,
   { url, token }: Service,
 ): AsyncGenerator<string> {
-  // The demo has no CI to wait for. With the board on a branch of its own, main stays as the report showed it.
+  // The demo has no CI to wait for. The board gets a branch of its own, so that main stays as the report
+  // showed it.
   await client.patchSettings(repository, { board: { branch: "board" }, checks: { graceSeconds: 0 } });
   const create = async (card: CreateCardBody): Promise<string> =>
     (await client.createCard(repository, card)).number;

@@ -6,7 +6,7 @@ import { STEPS } from "./shop.ts";
 /** Fixed, so that the demo's commit ids are the same everywhere. */
 const FIRST_TIME = Date.UTC(2026, 0, 5, 9) / 1000;
 
-/** Makes the demo's bare repository in a temporary folder, and gives its path. */
+/** Makes the demo's bare repository in a temporary folder, and returns its path. */
 export function createDemo(): string {
   const stream = new Import();
   const tips = new Map<string, { mark: string; texts: ReadonlyMap<string, string> }>();

@@ -1,11 +1,11 @@
-/** A small web shop, and what a week of work by agents did to it. The verdicts are computed, not written here. */
+/** The demo's history: a small web shop after a week of work by agents. Its report is computed like any other. */
 
-/** A file's new text, or a replacement of one piece of it. */
+/** For each path, the file's new text, or a piece of text to replace in it. */
 export type Edits = Readonly<Record<string, string | readonly [from: string, to: string]>>;
 
 export interface Step {
   readonly branch: string;
-  /** The branch that it starts from, if it is new. */
+  /** The branch to start from, when `branch` is new. */
   readonly from?: string;
   readonly edits: Edits;
 }

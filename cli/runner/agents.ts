@@ -1,4 +1,4 @@
-/** How each agent is started. Every one reads its prompt on standard input. */
+/** How each coding agent is started. All of them read their prompt on standard input. */
 import { existsSync, readFileSync } from "node:fs";
 import type { Claim } from "../../src/runs/view.ts";
 
@@ -12,11 +12,11 @@ export interface Ended {
 }
 
 export interface Agent {
-  /** `messageFile` lies outside the checkout. */
+  /** Returns the program and its arguments. `messageFile` is a path outside the checkout, for the final message. */
   command(messageFile: string, mode: Mode): readonly string[];
-  /** More variables for its environment. */
+  /** Returns extra environment variables. */
   env?(mode: Mode): NodeJS.ProcessEnv;
-  /** Picks the final message out of what it printed. */
+  /** Extracts the final message from the agent's output. Default: all of its standard output. */
   read?(printed: Ended, messageFile: string): Ended;
 }
 
@@ -55,7 +55,7 @@ const PRESETS: Readonly<Record<string, Agent>> = {
   },
   opencode: {
     command: (_, mode) => ["opencode", "run", "--agent", mode === "plan" ? "plan" : "build"],
-    // Its plan agent may still use the shell.
+    // OpenCode's plan agent may still use the shell unless that is denied.
     env: (mode) =>
       mode === "plan" ? { OPENCODE_PERMISSION: JSON.stringify({ bash: "deny", edit: "deny" }) } : {},
   },
@@ -63,13 +63,13 @@ const PRESETS: Readonly<Record<string, Agent>> = {
 
 export const AGENT_NAMES = Object.keys(PRESETS);
 
-/** `extra` follows the preset's own arguments. */
+/** Returns a preset agent, with `extra` after the preset's own arguments. */
 export function presetAgent(name: string, extra: readonly string[]): Agent {
   const preset = PRESETS[name];
   return { ...preset, command: (file, mode) => [...preset.command(file, mode), ...extra] };
 }
 
-/** A command line of the user's own. No text from a card is ever part of it. */
+/** Wraps a command line that the user gave. No text from a card is ever part of it. */
 export function shellCommand(line: string): readonly string[] {
   return ["sh", "-c", line];
 }

@@ -1,4 +1,4 @@
-/** One run, from the checkout to the push. */
+/** Performs one run: clones the branch, runs the agent, and pushes its work. */
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,16 +11,21 @@ import { type Exit, execute, withoutMiddle } from "./process.ts";
 
 const PUSHES_MAX = 3;
 const QUOTED_CHARACTERS_MAX = 2000;
-/** Of a report, its start and its end. Even escaped as JSON, that fits in a request. */
+/**
+ * This much of the start and of the end of the output is reported. Even escaped as JSON, that fits in a
+ * request.
+ */
 const REPORTED_CHARACTERS = 60_000;
 
 export interface Method {
+  /** The runner's name, which is also the author of its commits if git has none configured. */
   readonly name: string;
   readonly agent: Agent;
+  /** A shell command to run in the checkout before the agent. */
   readonly setup?: string;
 }
 
-/** The folder stays only when it holds work that could not be pushed. */
+/** The checkout is removed afterwards, unless it holds work that could not be pushed. */
 export async function carryOut(claim: Claim, method: Method, signal: AbortSignal): Promise<Ended> {
   const checkout = new Checkout(claim, signal);
   let ended: Ended | undefined;
@@ -39,7 +44,8 @@ export async function carryOut(claim: Claim, method: Method, signal: AbortSignal
     );
     const printed = { exitCode: exit.exitCode, output: exit.stdout };
     ended = agent.read?.(printed, messageFile) ?? printed;
-    // A failed program says why on standard error. Its own message comes last, since a halt quotes the last line.
+    // A failed agent says why on standard error. Its final message goes last, since a halt quotes the last
+    // line.
     if (ended.exitCode !== 0)
       ended = { ...ended, output: `${exit.stderr.slice(-QUOTED_CHARACTERS_MAX)}\n${ended.output}`.trim() };
     if (claim.mode === "plan") return asPlan(ended);
@@ -114,7 +120,10 @@ class Checkout {
       if (!(await this.#try("config", key))) await this.#git("config", key, value);
   }
 
-  /** Commits what the agent left, and pushes. Someone else's push in the meantime is merged, never overwritten. */
+  /**
+   * Commits what the agent left, and pushes. If someone else pushed meanwhile, that is merged, never
+   * overwritten.
+   */
   async deliver(): Promise<void> {
     const { card, branch } = this.claim;
     const unresolved = (await this.run(["git", "diff", "--check", "--diff-filter=U"])).stdout.includes(

@@ -1,4 +1,4 @@
-/** `branchyard runner`. */
+/** `branchyard runner`: polls for runs and hands them to an agent. The work is done in `../runner/`. */
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
@@ -10,7 +10,7 @@ import { AGENT_NAMES, presetAgent, shellCommand } from "./agents.ts";
 import { Runner } from "./runner.ts";
 
 const JOBS_MAX = 64;
-/** It asks often just after a run, when the next is likely, and seldom when all is quiet. */
+/** The runner polls often just after a run, when the next is likely, and less often while there is none. */
 const POLL_MS = { least: 250, most: 5000 };
 
 interface Options extends ServiceChoice {

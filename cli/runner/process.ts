@@ -1,4 +1,4 @@
-/** Runs a program in a process group of its own, so that all that it starts can be ended with it. */
+/** Runs a program in a process group of its own, so that everything it starts can be ended with it. */
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -8,7 +8,7 @@ import { stripVTControlCharacters } from "node:util";
 import { PLAN_BYTES_MAX } from "../../src/limits.ts";
 import { gitEnvironment } from "../git.ts";
 
-/** Of each stream, its start and its end. That leaves the longest plan whole, even escaped as JSON. */
+/** This much of the start and of the end of each stream is kept. The longest plan fits, even escaped as JSON. */
 const KEPT_CHARACTERS = 4 * PLAN_BYTES_MAX;
 const PATIENCE_MS = { stop: 3000, pipes: 1000 };
 const SECRETS = ["BRANCHYARD_TOKEN", "BRANCHYARD_KEY", "BRANCHYARD_GIT_TOKEN"];
@@ -33,7 +33,7 @@ process.on("exit", () => {
   for (const group of groups) endGroup(group, "SIGKILL");
 });
 
-/** Throws the signal's reason once it is aborted. */
+/** Runs a program to its end. If the signal aborts, ends the program and throws the signal's reason. */
 export async function execute(
   [program, ...args]: readonly string[],
   { folder, signal, input = "", env }: Launch,
@@ -73,7 +73,7 @@ export async function execute(
   const [code, killer] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
   signal.removeEventListener("abort", stop);
   clearTimeout(timer);
-  // What it left running would go on changing the folder, and would hold its pipes open.
+  // Processes that the program left running would go on changing the folder, and would hold its pipes open.
   endGroup(group, "SIGKILL");
   groups.delete(group);
   await Promise.race([closed, sleep(PATIENCE_MS.pipes, undefined, { ref: false })]);
@@ -82,12 +82,15 @@ export async function execute(
   return { exitCode: code ?? 128 + constants.signals[killer], stdout, stderr };
 }
 
-/** Keeps this many characters at each end. */
+/** Shortens a long text to `kept` characters at each end. */
 export function withoutMiddle(text: string, kept: number): string {
   return text.length > 2 * kept ? text.slice(0, kept) + text.slice(-kept) : text;
 }
 
-/** The token goes under any name, since a workflow may have passed it on as another. */
+/**
+ * Returns the environment without secrets. The token is removed under any name, since a CI workflow may have
+ * copied it to another variable.
+ */
 function withoutSecrets(): NodeJS.ProcessEnv {
   const token = process.env.BRANCHYARD_TOKEN?.trim();
   return Object.fromEntries(
@@ -101,6 +104,6 @@ function endGroup(group: number, signal: NodeJS.Signals): void {
   try {
     process.kill(-group, signal);
   } catch {
-    // It has ended already.
+    // The group has ended already.
   }
 }

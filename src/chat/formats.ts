@@ -1,12 +1,15 @@
-/** Each chat service's request. A message's text may come from a branch, a card or a model, so none of it is markup, and none pings. */
+/**
+ * Builds the HTTP request for each kind of chat service. A message's text may come from a branch, a card or a
+ * model, so it is escaped: no part of it may be read as markup, or notify anyone as a mention.
+ */
 import { Buffer } from "node:buffer";
 import { createHmac } from "node:crypto";
 import type { ChatTarget, Message } from "./message.ts";
 
-/** A zero-width space, which breaks a mention up and cannot be seen. */
+/** An invisible character that breaks up a mention or a piece of markup. */
 const BREAK = "\u200b";
 const CUT = "…";
-/** Discord may block a client whose name has another form. */
+/** Discord may block a client whose `User-Agent` does not have this form. */
 const DISCORD = { agent: "DiscordBot (Branchyard, 1)", noEmbeds: 4 };
 const MARKUP = /[\\`*_~|[\]()<>#!-]/;
 
@@ -17,9 +20,9 @@ export interface ChatRequest {
 }
 
 interface Style {
-  /** The most bytes that the text may take in JSON. No service counts a character as more. */
+  /** The most bytes that the text may take as JSON. No service counts a character as more than its bytes. */
   readonly bytes: number;
-  /** Takes one character. */
+  /** Escapes one character. */
   readonly escape?: (character: string) => string;
 }
 
@@ -33,7 +36,7 @@ const STYLES: Readonly<Record<ChatTarget["kind"], Style>> = {
   slack: { bytes: 4000, escape: (character) => SLACK_ENTITIES[character] ?? unmentioned(character) },
   discord: { bytes: 2000, escape: backslashed },
   teams: { bytes: 16_000, escape: unmentioned },
-  // It has no escapes, and takes a sign as markup only right beside a word.
+  // Google Chat has no escapes. It reads a sign as markup only when the sign touches a word.
   "google-chat": {
     bytes: 4000,
     escape: (character) => (/[*_~`]/.test(character) ? BREAK + character + BREAK : unmentioned(character)),
@@ -59,7 +62,7 @@ export function requestFor(target: ChatTarget, message: Message, nowMs: number):
     case "slack":
       return json({ text, mrkdwn: false, unfurl_links: false, unfurl_media: false });
     case "discord":
-      // Without it, Discord answers before it knows whether the message was taken.
+      // Without `wait`, Discord responds before it knows whether the message was accepted.
       url.searchParams.set("wait", "true");
       return json(
         { content: text, allowed_mentions: { parse: [] }, flags: DISCORD.noEmbeds },
@@ -71,7 +74,7 @@ export function requestFor(target: ChatTarget, message: Message, nowMs: number):
       const content = { type: "AdaptiveCard", version: "1.2", body };
       return json({
         type: "message",
-        // A workflow refuses an attachment that leaves contentUrl out.
+        // A Teams workflow refuses an attachment that has no `contentUrl`.
         attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", contentUrl: null, content }],
       });
     }
@@ -114,7 +117,7 @@ export function requestFor(target: ChatTarget, message: Message, nowMs: number):
   }
 }
 
-/** As Standard Webhooks has it. */
+/** Adds the headers of the Standard Webhooks specification, with a signature if there is a secret. */
 function signed(request: ChatRequest, id: string, secret: string | undefined, nowMs: number): ChatRequest {
   const timestamp = String(Math.floor(nowMs / 1000));
   const headers = { "webhook-id": id, "webhook-timestamp": timestamp };
@@ -124,7 +127,7 @@ function signed(request: ChatRequest, id: string, secret: string | undefined, no
   return { ...request, headers: { ...headers, "webhook-signature": `v1,${signature}` } };
 }
 
-/** It is cut between characters, and so never inside one, or inside an escape. */
+/** Escapes the text and truncates it to fit. The cut never falls inside a character or an escape. */
 function fitted(text: string, { bytes, escape: escaped = String }: Style): string {
   let whole = "";
   let left = bytes - jsonBytes(CUT);

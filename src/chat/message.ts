@@ -1,4 +1,4 @@
-/** What Branchyard has to tell a person, before it takes any chat service's shape. */
+/** What Branchyard has to tell a person, in a form that is independent of any chat service. */
 
 export const CHAT_KINDS = [
   "slack",
@@ -17,18 +17,23 @@ export interface ChatTarget {
   readonly secret?: string;
 }
 
+/** Something that needs a person. It is filed in the inbox, and from there sent to chat. */
 export interface Notice {
   /** Filing a notice again under the same key changes nothing. */
   readonly key: string;
   readonly kind: string;
   readonly title: string;
   readonly body: string;
-  /** Which chat targets hear of it: all of them unless this says none, or only those that opted in to conflicts. */
+  /**
+   * Which chat targets receive the notice. Default: all. `conflict` means only the targets that opted in to
+   * conflict alerts.
+   */
   readonly audience?: "none" | "conflict";
 }
 
+/** A notice on its way to a chat target. */
 export interface Message extends Pick<Notice, "kind" | "title" | "body"> {
-  /** The same on every attempt. */
+  /** Stays the same on every attempt, so that a receiver can drop duplicates. */
   readonly id: string;
   readonly repository: string;
   readonly createdAt: string;
@@ -37,7 +42,10 @@ export interface Message extends Pick<Notice, "kind" | "title" | "body"> {
 
 export const TEST_MESSAGE = { kind: "test", title: "Branchyard: a test", body: "This target works." };
 
-/** How a delivery names its target, from the settings as they are shown. It holds no secret. */
+/**
+ * Returns the name by which a delivery refers to its target. Pass the target with its secrets hidden, so that
+ * the name holds no secret.
+ */
 export function tagOf({ kind, url }: ChatTarget): string {
   return `${kind} ${url}`;
 }

@@ -1,4 +1,4 @@
-/** One attempt to deliver a message, and when to make the next. */
+/** Makes one attempt to deliver a message, and schedules the retry. */
 import { basicAuthorization, fetchOut, loginOf, readStart } from "../util/outbound.ts";
 import { requestFor } from "./formats.ts";
 import type { ChatTarget, Message } from "./message.ts";
@@ -8,7 +8,7 @@ const BACKOFF_MS = { first: 2000, most: 3_600_000 };
 const PATIENCE_MS = 24 * 3_600_000;
 const ANSWER_BYTES_MAX = 4096;
 
-/** An error never holds the URL, or words that could: for most services the URL is the secret. */
+/** `error` never holds the URL, or text that could quote it, because for most services the URL is the secret. */
 export type SendResult =
   | { readonly delivered: true }
   | { readonly delivered: false; readonly error: string; readonly retry: boolean; readonly afterMs?: number };
@@ -40,7 +40,7 @@ export async function send(target: ChatTarget, message: Message): Promise<SendRe
         : "The target could not be reached.",
     };
   const { status } = response;
-  // The status has come, and it is what counts.
+  // The status decides the result, so a body that cannot be read is no failure.
   const answer = await readStart(response, ANSWER_BYTES_MAX).catch(() => "");
   if (response.ok && !(target.kind === "telegram" && /"ok":\s*false/.test(answer)))
     return { delivered: true };
@@ -62,7 +62,7 @@ export async function send(target: ChatTarget, message: Message): Promise<SendRe
   };
 }
 
-/** `undefined` when a delivery that has been tried since `sinceMs` is to be given up. */
+/** Returns when to retry a delivery that was first tried at `sinceMs`, or `undefined` to give it up. */
 export function nextAttemptMs(
   failure: SendResult & { delivered: false },
   attempts: number,
@@ -74,7 +74,10 @@ export function nextAttemptMs(
   return failure.retry && nextMs <= sinceMs + PATIENCE_MS ? nextMs : undefined;
 }
 
-/** The header holds seconds or a date. Discord and Telegram also say it in the body. */
+/**
+ * Returns the wait that the service asks for. `Retry-After` holds seconds or a date, and Discord and Telegram
+ * also state the wait in the body.
+ */
 function retryAfterMs(headers: Headers, answer: string): number {
   const header = headers.get("Retry-After") ?? "";
   const stated = [

@@ -1,4 +1,10 @@
-/** From a repository's address to its forge. */
+/**
+ * The kinds of forge, and how to connect to a repository's forge.
+ *
+ * To add a kind, implement `Forge` in a new file in this folder, list it in `FORGE_KINDS`, and handle it in
+ * `connectForge` and `apiRoot`. If it sends webhooks, add its header to `../webhook.ts`. Then run `npm run
+ * generate`.
+ */
 import { loginOf } from "../util/outbound.ts";
 import type { Forge, Proposal, Pull } from "./forge.ts";
 import { Gitea } from "./gitea.ts";
@@ -9,16 +15,17 @@ import { ForgeHttp, ForgeRefusal, type RateLimitPause } from "./http.ts";
 export const FORGE_KINDS = ["github", "gitea", "gitlab", "none"] as const;
 
 export interface ForgeAddress {
-  /** It also decides the user name that goes with `token` to git. */
+  /** The kind of forge. It also decides which user name is sent to git with `token`. */
   readonly forge: (typeof FORGE_KINDS)[number];
   readonly forgeApi?: string;
-  /** `owner/name`, which serves when the clone URL does not end in both. */
+  /** `owner/name`. It is used when the clone URL's path has fewer than two parts. */
   readonly repository: string;
-  /** The clone URL, whose password serves when there is no token. */
+  /** The clone URL. Its password is used when there is no token. */
   readonly url: string;
   readonly token?: string;
 }
 
+/** Returns a client for the repository's forge, or `undefined` for the kind `none`. */
 export function connectForge(
   address: ForgeAddress,
   throttle: RateLimitPause,
@@ -37,7 +44,7 @@ export function connectForge(
   return new GitLab(http(`/projects/${parts.join("%2F")}`));
 }
 
-/** Where the forge's requests go, and its token with them. */
+/** Returns the base URL of the forge's API, which is where the token is sent. */
 export function apiRoot({ forge, forgeApi, url }: Omit<ForgeAddress, "repository">): string | undefined {
   const { origin, hostname } = new URL(url);
   const given = forgeApi?.replace(/\/+$/, "");
@@ -57,6 +64,7 @@ export function apiRoot({ forge, forgeApi, url }: Omit<ForgeAddress, "repository
   }
 }
 
+/** Returns the token for the forge's API: the configured one, or else the credentials in the clone URL. */
 export function forgeToken({ url, token }: Pick<ForgeAddress, "url" | "token">): string | undefined {
   const { name, password } = loginOf(url);
   return token ?? (password || name || undefined);
@@ -69,7 +77,7 @@ function pathParts(url: string): string[] {
     .filter(Boolean);
 }
 
-/** Opens the pull request, or adopts the one that is open. */
+/** Opens the pull request, or returns the one that is already open for the same branches. */
 export async function ensurePull(forge: Forge, proposal: Proposal): Promise<Pull> {
   try {
     return await forge.createPull(proposal);

@@ -1,4 +1,4 @@
-/** What Branchyard asks of the service that hosts a repository's pull requests and checks. */
+/** The interface to a forge: the service that hosts a repository's pull requests and checks. */
 import type { Oid } from "../git/object.ts";
 
 export const CHECK_STATES = ["pending", "success", "failure"] as const;
@@ -18,11 +18,11 @@ export interface Pull {
 export interface OpenPull {
   readonly number: number;
   readonly sha: Oid;
-  /** Unset when it comes from a fork. */
+  /** Unset when the pull request comes from a fork. */
   readonly branch?: string;
 }
 
-/** From one branch of the repository into another. */
+/** The branches of a pull request from `head` into `base`, both in the same repository. */
 export interface PullBranches {
   readonly head: string;
   readonly base: string;
@@ -33,36 +33,36 @@ export interface Proposal extends PullBranches {
   readonly body: string;
 }
 
-/** On a pull request as a whole, not on a line. */
+/** A comment on a pull request as a whole, not on a line of its diff. */
 export interface Comment {
   readonly id: number;
-  /** Unset once its author is deleted. */
+  /** Unset when the author's account was deleted. */
   readonly authorId?: number;
   readonly body: string;
 }
 
 export interface Forge {
-  /** What stands before a pull request's number in a link to it. */
+  /** What stands before a pull request's number in a reference to it, such as `#`. */
   readonly pullSign: string;
-  /** From every page. */
+  /** Returns all checks of a commit. */
   checks(sha: Oid): Promise<Check[]>;
-  /** The open one, or else the last that ended after `sinceMs`. */
+  /** Returns the open pull request between these branches, or else the newest that ended after `sinceMs`. */
   findPull(route: PullBranches, sinceMs: number): Promise<Pull | undefined>;
   createPull(proposal: Proposal): Promise<Pull>;
   openPulls(): Promise<OpenPull[]>;
   defaultBranch(): Promise<string>;
   isProtected(branch: string): Promise<boolean>;
-  /** The id of the user that the token acts as. */
+  /** Returns the id of the user that the token acts as. */
   ownId(): Promise<number>;
-  /** Oldest first, from every page. */
+  /** Returns all comments on a pull request, oldest first. */
   comments(pull: number): Promise<Comment[]>;
   postComment(pull: number, body: string): Promise<void>;
   editComment(pull: number, id: number, body: string): Promise<void>;
-  /** For a forge that offers a push to everyone who can read, and refuses it only later. */
+  /** Whether the token may push. Only for a forge that offers a push to every reader, and refuses it later. */
   mayPush?(): Promise<boolean>;
-  /** For a forge that leaves a pull request open when its merge is pushed. */
+  /** Closes the pull request. Only for a forge that leaves it open when its merge is pushed. */
   markMerged?(route: PullBranches): Promise<void>;
-  /** Starts a workflow that takes one run. */
+  /** Starts a CI workflow whose runner takes one run. */
   dispatch?(workflow: string, ref: string): Promise<void>;
 }
 
@@ -70,6 +70,7 @@ export interface DatedPull extends Pull {
   readonly endedAt?: string | null;
 }
 
+/** Picks the result of `Forge.findPull` from the pull requests between two branches. */
 export function choosePull(pulls: readonly DatedPull[], sinceMs: number): Pull | undefined {
   const endedMs = ({ state, endedAt }: DatedPull): number =>
     state === "open" || !endedAt ? Infinity : Date.parse(endedAt);

@@ -3,10 +3,10 @@ import { type Check, choosePull, type Forge, type Proposal, type Pull, type Pull
 import { ForgeRefusal } from "./http.ts";
 import { Hub, type HubPull, HubPulls, isOwn, pullOf } from "./hub.ts";
 
-/** For about two seconds after a repository's first push, Gitea answers 404 here. */
+/** For about two seconds after a repository's first push, Gitea refuses a new pull request with 404. */
 const NOT_FOUND_RETRY = { times: 4, waitMs: 800 };
 
-/** Forgejo too. */
+/** The client for Gitea and Forgejo. */
 export class Gitea extends Hub implements Forge {
   protected readonly paging = { limit: "50" };
 
@@ -14,13 +14,13 @@ export class Gitea extends Hub implements Forge {
     return this.statuses(sha);
   }
 
-  /** It cannot filter by head, so ended ones are read newest first, and only as far back as they can count. */
+  /** Gitea cannot filter by head branch, so closed pull requests are read newest first, back to `sinceMs`. */
   async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
     const isOld = ({ updated_at }: HubPull): boolean => Date.parse(updated_at ?? "") < sinceMs;
     for (const state of sinceMs < Infinity ? ["open", "closed"] : ["open"]) {
       const query = { state, base_branch: base, sort: "recentupdate", ...this.paging };
       const pulls = await this.http.all("/pulls", query, HubPulls, state === "closed" ? isOld : undefined);
-      // Once the branch is deleted, only the label still names it.
+      // Once the branch is deleted, only the label still holds its name.
       const own = pulls.filter(
         (pull) => isOwn(pull) && pull.base.ref === base && [pull.head.ref, pull.head.label].includes(head),
       );

@@ -20,6 +20,7 @@ const CheckRuns = z
 
 const Viewer = z.object({ data: z.object({ viewer: z.object({ databaseId: z.int() }) }) });
 
+/** The client for github.com and GitHub Enterprise. */
 export class GitHub extends Hub implements Forge {
   protected readonly paging = { per_page: "100" };
 
@@ -59,13 +60,13 @@ export class GitHub extends Hub implements Forge {
     );
   }
 
-  /** An app's token is refused at `/user`, and only GraphQL says whom it acts as. */
+  /** An app's token is refused at `/user`. Only the GraphQL API says which user it acts as. */
   override async ownId(): Promise<number> {
     try {
       return await super.ownId();
     } catch (error) {
       if (!(error instanceof ForgeRefusal && error.httpStatus === 403)) throw error;
-      // On a server of one's own, it lies beside /api/v3. At api.github.com, the dots change nothing.
+      // GitHub Enterprise Server has GraphQL beside /api/v3. At api.github.com, the `..` has no effect.
       const query = "{ viewer { databaseId } }";
       return (await this.http.root.send("POST", "/../graphql", { query }, Viewer)).data.viewer.databaseId;
     }

@@ -47,12 +47,13 @@ const Notes = z.array(
     .transform(({ id, body, author }): Comment => ({ id, body: body ?? "", authorId: author?.id })),
 );
 
+/** The client for GitLab, where a pull request is called a merge request. */
 export class GitLab implements Forge {
   readonly pullSign = "!";
 
   constructor(private readonly http: ForgeHttp) {}
 
-  /** A check is a pipeline. They come newest first, and a new one replaces those of its kind. */
+  /** Each pipeline is a check. GitLab lists them newest first, and only the newest of each kind counts. */
   async checks(sha: string): Promise<Check[]> {
     const pipelines = await this.http.all("/pipelines", { sha, ...PAGING }, Pipelines);
     const kinds = groupBy(pipelines, ({ name, ref, source }) =>

@@ -1,4 +1,4 @@
-/** A forge's REST API: paging, rate limits, and failures put into words. */
+/** HTTP access to a forge's REST API: paging, rate limits, and error messages. */
 import type { z } from "zod";
 import { MIB } from "../limits.ts";
 import { fetchOut, readStart, redact } from "../util/outbound.ts";
@@ -10,18 +10,19 @@ const ANSWER_BYTES_MAX = 16 * MIB;
 const PAUSE_MS = { usual: 60_000, most: 3_600_000 };
 const WORDS_MAX = 200;
 
-/** Remembers a rate limit for all who call one repository's forge. */
+/** The pause that a forge's rate limit imposed. All callers of one repository's forge share it. */
 export interface RateLimitPause {
   untilMs: number;
+  /** Stores the end of a new pause. */
   pause(untilMs: number): Promise<void>;
 }
 
 export interface Endpoint {
-  /** The API's address. */
+  /** The API's base URL. */
   readonly root: string;
-  /** The repository's path below it. */
+  /** The repository's path below `root`. */
   readonly path: string;
-  /** What stands before the token in `Authorization`. */
+  /** The scheme of the `Authorization` header, such as `Bearer`. */
   readonly scheme: string;
   readonly token?: string;
   readonly throttle: RateLimitPause;
@@ -30,7 +31,7 @@ export interface Endpoint {
 
 export type Query = Readonly<Record<string, string>>;
 
-/** The forge said no, and will again until a person acts. */
+/** The forge refused a request, and will keep refusing it until a person acts. */
 export class ForgeRefusal extends Problem {
   constructor(
     readonly httpStatus: number,
@@ -47,7 +48,7 @@ export class ForgeHttp {
     this.#host = new URL(endpoint.root).host;
   }
 
-  /** The same API, for paths that are not the repository's. */
+  /** The same API, for paths outside the repository, such as `/user`. */
   get root(): ForgeHttp {
     return new ForgeHttp({ ...this.endpoint, path: "" });
   }
@@ -60,7 +61,7 @@ export class ForgeHttp {
     return this.#parse(await this.#request(method, path, body), schema);
   }
 
-  /** The items of every page, or of those up to the first that holds one that is `enough`. */
+  /** Returns the items of all pages. Stops after the first page with an item for which `stopAt` is true. */
   async all<Item>(
     path: string,
     query: Query,
@@ -73,7 +74,8 @@ export class ForgeHttp {
       const answer = await this.#request("GET", `${path}?${search}`);
       const found = this.#parse(answer, page);
       items.push(...found);
-      // Only the link's query is taken: a forge may know itself by another address, and the token stays here.
+      // Only the link's query is used. A forge may know itself by another address, which must not get the
+      // token.
       const link = /<[^>?]*\?([^>]*)>\s*;\s*rel="?next/.exec(answer.headers.get("Link") ?? "")?.[1];
       const more = found.length > 0 && Number(answer.headers.get("X-Total-Count")) > items.length;
       if ((!link && !more) || (enough && found.some(enough))) return items;

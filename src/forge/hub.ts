@@ -1,4 +1,4 @@
-/** What GitHub's API and Gitea's, which is modelled on it, have in common. */
+/** The part of the client that GitHub and Gitea share, since Gitea's API is modelled on GitHub's. */
 import { z } from "zod";
 import type { Check, Comment, DatedPull, OpenPull, Proposal, Pull } from "./forge.ts";
 import type { ForgeHttp } from "./http.ts";
@@ -36,7 +36,7 @@ const Comments = z.array(
 
 export abstract class Hub {
   readonly pullSign = "#";
-  /** Asks for the largest page. */
+  /** The query that asks for the largest page size. */
   protected abstract readonly paging: Record<string, string>;
 
   constructor(protected readonly http: ForgeHttp) {}
@@ -82,7 +82,7 @@ export abstract class Hub {
     await this.http.send("PATCH", `/issues/comments/${id}`, { body }, z.unknown());
   }
 
-  /** The latest status of each context. GitHub calls its result `state`, and Gitea `status`. */
+  /** Returns the latest commit status of each context. GitHub calls the result `state`, and Gitea `status`. */
   protected async statuses(sha: string): Promise<Check[]> {
     const Status = z.object({
       context: z.string(),
@@ -108,7 +108,7 @@ export abstract class Hub {
   }
 }
 
-/** Not from a fork. */
+/** Whether the pull request comes from the repository itself, and not from a fork. */
 export function isOwn({ head, base }: HubPull): boolean {
   return head.repo?.full_name === base.repo?.full_name;
 }

@@ -2,7 +2,10 @@ import { createHmac } from "node:crypto";
 import { tokenMatches } from "../auth/tokens.ts";
 import { sha256 } from "../util/hash.ts";
 
-/** GitHub and Gitea sign the body. GitLab sends the secret itself. */
+/**
+ * Whether a webhook request proves that its sender knows the secret. GitHub and Gitea sign the body, and
+ * GitLab sends the secret itself.
+ */
 export function isSigned(headers: Headers, body: Uint8Array, secret: string): boolean {
   const signature = createHmac("sha256", secret).update(body).digest("hex");
   const expected = {

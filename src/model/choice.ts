@@ -1,4 +1,4 @@
-/** Which model is asked, and what it costs. */
+/** Which model is called, and what its tokens cost. */
 
 export const PROVIDERS = ["openai-compatible", "anthropic", "workers-ai"] as const;
 
@@ -19,14 +19,15 @@ export interface Tokens {
 }
 
 /**
- * `pin` is `name` or `provider/name`. Names such as `@cf/meta/llama` hold slashes, so only a known provider is
- * split off. `undefined` when that leaves no provider.
+ * Applies `override`, which is `name` or `provider/name`, to the configured model. Names such as
+ * `@cf/meta/llama` hold slashes, so only a known provider is split off. Returns `undefined` when neither
+ * names a provider.
  */
 export function chooseModel(model: ModelChoice | undefined, pin: string | null): ModelChoice | undefined {
   if (!pin) return model;
   const provider = PROVIDERS.find((known) => pin.startsWith(`${known}/`));
   if (!provider) return model && { ...model, name: pin };
-  // A key goes only where it was meant to: to its base URL, or else to its own provider.
+  // A key is sent only where it was meant to go: to the configured base URL, or else to its own provider.
   const apiKey = model?.baseUrl || model?.provider === provider ? model.apiKey : undefined;
   return { ...model, provider, apiKey, name: pin.slice(provider.length + 1) };
 }

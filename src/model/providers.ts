@@ -1,3 +1,4 @@
+/** Connects to each model provider through the AI SDK. */
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModel } from "ai";
@@ -33,7 +34,7 @@ export function connectModel(
   }
 }
 
-/** Neither the key nor the prompt follows a redirect to another host. */
+/** Follows no redirect to another host, which would be sent the key and the prompt. */
 async function fetchAtProvider(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
   const { response, url, unfollowed } = await fetchOut(new URL(String(input)), {
     ...init,
@@ -46,7 +47,10 @@ async function fetchAtProvider(input: RequestInfo | URL, init?: RequestInit): Pr
   throw new Error(`${url.host} redirected ${unfollowed}. Set model.baseUrl to the API's own address.`);
 }
 
-/** OpenAI's reasoning models refuse `max_tokens`, and many other servers know the limit by no other name. */
+/**
+ * Retries with `max_completion_tokens` when `max_tokens` is refused. OpenAI's reasoning models take only the
+ * former, and many other servers only the latter.
+ */
 async function fetchCompletion(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
   const response = await fetchAtProvider(input, init);
   if (response.status !== 400) return response;

@@ -21,11 +21,11 @@ export interface TurnRequest {
   readonly workersAi?: Ai;
   readonly system: string;
   readonly messages: readonly { readonly role: "user" | "assistant"; readonly content: string }[];
-  /** A call of any other tool is answered with an error. */
+  /** If the model calls any other tool, it gets an error in reply. */
   readonly tools: Readonly<Record<string, Tool>>;
-  /** After `turnMs` it is cancelled, and has `graceMs` more to hand over what it has. */
+  /** After `turnMs` the turn is cancelled, and has `graceMs` more to return its partial reply. */
   readonly time: { readonly turnMs: number; readonly graceMs: number };
-  /** Hears of each step's tokens, and says whether there may be another. */
+  /** Records the tokens of one step. Returns whether the budget allows another step. */
   spend(tokens: Tokens): boolean;
 }
 
@@ -59,10 +59,10 @@ export async function takeTurn(request: TurnRequest): Promise<TurnResult> {
 }
 
 class Turn {
-  /** Of the latest step alone: what a model says on its way to a tool is no reply. */
+  /** The text of the latest step only: what a model says before it calls a tool is not its reply. */
   text = "";
   ending: string | undefined;
-  /** About how much has been sent, for a step whose tokens are not reported. */
+  /** Roughly how much has been sent, to estimate the tokens of a step for which the provider reports none. */
   #sentCharacters: number;
   #open = true;
   #mayGoOn = true;
@@ -94,7 +94,7 @@ class Turn {
     }
   }
 
-  /** A provider bills for a step that is cancelled, though not for one that it refuses. */
+  /** Records the cost of an unfinished step. A provider bills for a cancelled step, but not for a refused one. */
   payForOpenStep(refused: boolean): void {
     if (this.#open && !(refused && !this.text)) this.#pay(undefined, undefined, this.text);
   }
@@ -117,12 +117,13 @@ class Turn {
   }
 }
 
+/** Returns the complete lines of a reply that was cut short, or the error if there are none. */
 function wholeLines(text: string, otherwise: string): TurnResult {
   const reply = text.slice(0, text.lastIndexOf("\n") + 1);
   return reply.trim() ? { reply } : { error: otherwise };
 }
 
-/** A provider may quote the key that it refuses. */
+/** Words a provider's error. The key is redacted, since a provider may quote a key that it refuses. */
 function describe(error: unknown, { apiKey }: ModelChoice): string {
   const { message, statusCode } = Object(error);
   const words = String(message ?? "it gave no reason");

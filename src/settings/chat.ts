@@ -4,7 +4,10 @@ import { INVALID_SETTINGS, type Settings } from "./schema.ts";
 
 const BASE64 = /^(whsec_)?(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}(?:==)?|[A-Za-z0-9+/]{3}=?)?$/;
 
-/** The rules of each kind. They need the secrets in the clear, so they come after the schema's. */
+/**
+ * Refuses a chat target that breaks a rule of its kind. These rules need the secrets in the clear, so they
+ * cannot be part of the schema.
+ */
 export function checkChatTargets({ chat }: Settings): void {
   for (const [index, target] of chat.entries()) {
     const fault = faultOf(target);

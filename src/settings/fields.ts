@@ -1,4 +1,4 @@
-/** The kinds of value that settings are made of. */
+/** The zod building blocks of the settings schema. */
 import { Cron as Schedule } from "croner";
 import { z } from "zod";
 import { SETTING_CHARACTERS_MAX, SETTING_ITEMS_MAX } from "../limits.ts";
@@ -7,7 +7,7 @@ import { boundedList } from "../util/validation.ts";
 const NAME_CHARACTERS_MAX = 255;
 const CLOCK = "([01]\\d|2[0-3]):[0-5]\\d";
 
-/** Stands for a stored secret in answers. Sent back, it means "keep that secret". */
+/** The placeholder for a stored secret in responses. Sent back in a request, it means "keep that secret". */
 export const HIDDEN = "***";
 
 /** An object that refuses unknown keys, and in which `null` means the same as leaving a key out. */
@@ -29,7 +29,7 @@ export function listOf<Item extends z.ZodType>(item: Item) {
   return boundedList(item, SETTING_ITEMS_MAX);
 }
 
-/** Trimmed, because pasted values often bring a space or a newline along. */
+/** One line of text. It is trimmed, because pasted values often bring a space or a newline along. */
 function line(max: number): z.ZodString {
   return z
     .string()
@@ -45,7 +45,7 @@ export function secret(meaning: string): z.ZodOptional<z.ZodString> {
   return line(SETTING_CHARACTERS_MAX).optional().describe(`${meaning}. Reads back as \`${HIDDEN}\``);
 }
 
-/** `fault` says what else is wrong with an http(s) URL, if anything. */
+/** An http(s) URL. `fault` returns what else is wrong with it, if anything. */
 function httpUrl(fault: (url: URL) => string | undefined): z.ZodString {
   return line(SETTING_CHARACTERS_MAX).check((context) => {
     const url = /^https?:\/\//i.test(context.value) ? URL.parse(context.value) : null;
@@ -54,7 +54,7 @@ function httpUrl(fault: (url: URL) => string | undefined): z.ZodString {
   });
 }
 
-/** These URLs are shown in answers, so they may hold no part that could be a secret and is not hidden. */
+/** These URLs are shown in responses with only their credentials hidden, so no other part may carry a secret. */
 function shownUrlFault(url: URL): string | undefined {
   if (url.search || url.hash) return "must have no ? or # part; in credentials, percent-encode those signs";
   if (/[^/]@/.test(url.pathname)) return "has an @ after its host; in credentials, write / as %2F";

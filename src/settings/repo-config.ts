@@ -2,7 +2,10 @@ import type { ForgeAddress } from "../forge/connect.ts";
 import type { OpenPull } from "../forge/forge.ts";
 import { forgeKind, type Settings } from "./schema.ts";
 
-/** The settings that the mirror needs, with the secrets in the clear. It stores none of them. */
+/**
+ * The settings that are needed to reach and analyse a repository, with the secrets in the clear. They are
+ * passed with each call, and a mirror never stores them.
+ */
 export interface RepoConfig extends ForgeAddress {
   /** Unset means the remote's HEAD. */
   readonly base?: string;
@@ -10,11 +13,11 @@ export interface RepoConfig extends ForgeAddress {
   readonly include: readonly string[];
   readonly exclude: readonly string[];
   readonly boardBranch?: string;
-  /** The forge's open pull requests, or why they could not be listed. */
+  /** The forge's open pull requests, or the reason why they could not be listed. */
   readonly pulls?: readonly OpenPull[] | string;
 }
 
-/** `settings` holds its secrets in the clear. */
+/** `settings` must hold its secrets in the clear. */
 export function repoConfigOf(repository: string, settings: Settings): RepoConfig {
   const { url, token, base, branches, board } = settings;
   return {

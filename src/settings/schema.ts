@@ -184,7 +184,10 @@ export const Settings = section({
 export type Settings = z.output<typeof Settings>;
 export type ForgeKind = z.output<typeof ForgeKind>;
 
-/** Worked out on each read and never stored, so that it follows a change of `url`. */
+/**
+ * Returns the configured kind of forge, or else guesses it from the host's name. The guess is never stored,
+ * so that it follows a change of `url`.
+ */
 export function forgeKind({ forge, url }: { forge: { kind?: ForgeKind }; url: string }): ForgeKind {
   if (forge.kind) return forge.kind;
   const host = new URL(url).hostname.replace(/^www\./, "");

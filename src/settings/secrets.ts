@@ -1,4 +1,4 @@
-/** Which settings are secret: how they are hidden in answers, and kept when an answer is sent back. */
+/** Hides the secret settings in responses, and restores them when a response is sent back as a request. */
 import { apiRoot } from "../forge/connect.ts";
 import { ANTHROPIC_URL } from "../model/choice.ts";
 import { isSameHost } from "../util/outbound.ts";
@@ -16,7 +16,7 @@ export function hideSecrets(settings: Settings, vault: Vault): Settings {
     url: username || password ? withCredentials(url, { username: HIDDEN, password: "" }) : url,
     token: hide(token),
     forge: { ...forge, secret: hide(forge.secret) },
-    // A place in the list would not do as a name: removing one target would hand its URL to the next.
+    // A chat URL is labelled by its digest. With its index, removing a target would hand its URL to the next.
     chat: chat.map((target) => ({
       ...target,
       url: HIDDEN + vault.label(target.url),
@@ -27,10 +27,10 @@ export function hideSecrets(settings: Settings, vault: Vault): Settings {
 }
 
 /**
- * Puts the stored secret in the place of each stand-in. A secret never follows its setting to another
- * host: a slip in a URL would send it to a stranger.
+ * Replaces each `***` placeholder with the stored secret. A secret is never carried over to another host,
+ * since a typo in a URL would then send it to a stranger.
  *
- * @param stored Called only when there is a stand-in, so that a full PUT can replace unreadable secrets.
+ * @param stored Called only when there is a placeholder, so that a full PUT can replace unreadable secrets.
  */
 export function restoreSecrets(next: Settings, stored: () => Settings | undefined, vault: Vault): Settings {
   function keep(
@@ -57,7 +57,7 @@ export function restoreSecrets(next: Settings, stored: () => Settings | undefine
   const settings = structuredClone(next);
   const { forge, model } = settings;
   if (new URL(next.url).username === HIDDEN) {
-    // Where there is no token, the forge is sent the password in its place.
+    // Without a token, the URL's password is sent to the forge's API too.
     const source = keep("url", urlWithCredentials, (each) =>
       each.token ? [each.url] : tokenAddresses(each),
     );
@@ -95,12 +95,16 @@ export function withCredentials(
   return Object.assign(new URL(url), { username, password }).href;
 }
 
+/** The addresses to which the git token is sent. */
 function tokenAddresses(settings: Settings): (string | undefined)[] {
   const { url, forge } = settings;
   return [url, apiRoot({ url, forge: forgeKind(settings), forgeApi: forge.api })];
 }
 
-/** A `baseUrl` counts for every provider, since `heartbeat.model` can name another that uses it. */
+/**
+ * The addresses to which the model's key is sent. A `baseUrl` counts whatever the provider, since
+ * `heartbeat.model` can name another provider that uses it.
+ */
 function modelAddresses({ model }: Settings): (string | undefined)[] {
   return [model?.baseUrl ?? (model?.provider === "anthropic" ? ANTHROPIC_URL : undefined)];
 }

@@ -9,7 +9,7 @@ const NONCE_BYTES = 12;
 const AUTH_TAG_BYTES = 16;
 const LABEL_DIGITS = 12;
 
-/** Synchronous, so that a Durable Object can read, change and write with no other call in between. */
+/** Its methods are synchronous, so that a Durable Object can read, change and write without being interrupted. */
 export class Vault {
   constructor(
     private readonly masterKey: string | undefined,
@@ -38,7 +38,7 @@ export class Vault {
     }
   }
 
-  /** A short name for a secret. It is keyed, so it cannot be used to test a guess. */
+  /** Returns a short label for a secret. The hash is keyed, so the label cannot be used to test a guess. */
   label(secret: string): string {
     return createHmac("sha256", this.#key("label")).update(secret).digest("hex").slice(0, LABEL_DIGITS);
   }

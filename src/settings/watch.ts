@@ -1,6 +1,7 @@
+/** Which settings call for work in the background. */
 import type { Settings } from "./schema.ts";
 
-/** Whether cron has a reason to visit the repository's heartbeat. */
+/** Whether cron must wake the repository's heartbeat object, which also sends conflict alerts and comments. */
 export function isWatched(settings: Settings): boolean {
   return settings.heartbeat.enabled || tellsCollisions(settings) || !!settings.forge.comments;
 }

@@ -10,7 +10,7 @@ export type App = Hono<{ Bindings: Env }>;
 /** How long a page waits for long work before it shows the progress. */
 const WAIT_SECONDS = 2;
 
-/** The API answered 202. */
+/** Thrown when the API responds with 202, so that the page shows the progress instead. */
 export class StillWorking extends Error {
   constructor(readonly progress: Progress) {
     super(progress.stage);
@@ -22,11 +22,11 @@ export class Api {
     private readonly app: App,
     private readonly context: Context,
     private readonly token: string,
-    /** Stands before each path. */
+    /** The prefix of each path. */
     private readonly root = "/v1/repos",
   ) {}
 
-  /** For the routes of one repository. */
+  /** Returns an `Api` whose paths are relative to one repository. */
   of(repository: string): Api {
     return new Api(this.app, this.context, this.token, `${this.root}/${repository}`);
   }
@@ -49,7 +49,7 @@ export class Api {
     return response.json();
   }
 
-  /** Throws the API's refusal. */
+  /** Returns the raw response. Throws the API's error as a `Problem`. */
   async fetch(path: string, init: RequestInit & { headers: Record<string, string> }): Promise<Response> {
     const { req, env, executionCtx } = this.context;
     const headers = { ...init.headers, Authorization: `Bearer ${this.token}` };

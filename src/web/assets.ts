@@ -9,7 +9,7 @@ import pages from "./assets/pages.css" with { type: "bytes" };
 import parts from "./assets/parts.css" with { type: "bytes" };
 import portfolio from "./assets/portfolio.css" with { type: "bytes" };
 
-/** Its URL changes with its content, so a browser may keep it for good. */
+/** An asset's URL changes with its content, so a browser may cache it for good. */
 function asset(name: string, type: string, bytes: Uint8Array) {
   const path = `/ui/${name}`;
   return { path, url: `${path}?v=${sha256(bytes).slice(0, 12)}`, type, bytes };

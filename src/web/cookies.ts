@@ -11,7 +11,7 @@ class SealedCookie<Value> {
     private readonly seconds: number,
   ) {}
 
-  /** `undefined` for one that is absent, forged, too old, or from another key. */
+  /** Returns `undefined` if the cookie is absent, forged, expired, or encrypted under another key. */
   read(context: Context): Value | undefined {
     const sealed = getCookie(context, this.name, optionsFor(context).prefix);
     if (!sealed) return undefined;
@@ -39,23 +39,23 @@ class SealedCookie<Value> {
     deleteCookie(context, this.name, optionsFor(context));
   }
 
-  /** No repository's name holds a space, so each cookie has a key of its own. */
+  /** No repository's name holds a space, so each cookie gets a key that no repository shares. */
   #vault({ env }: Context): Vault {
     return new Vault(env.BRANCHYARD_KEY, `cookie ${this.name}`);
   }
 }
 
-/** `Lax`, so that a link from chat arrives signed in. */
+/** `SameSite` is `Lax`, so that someone who follows a link from chat arrives signed in. */
 function optionsFor({ req }: Context) {
   const secure = req.url.startsWith("https:") || req.header("X-Forwarded-Proto") === "https";
   return { path: "/", httpOnly: true, sameSite: "Lax", secure, prefix: secure ? "host" : undefined } as const;
 }
 
-/** `caller` decides only what is offered. The API checks the token again on each call. */
+/** `caller` decides only which controls are shown. The API checks the token again on each call. */
 export const session = new SealedCookie<{ token: string; caller: Caller }>(
   "branchyard-session",
   7 * 24 * 3600,
 );
 
-/** What an action has to say on the page that follows it. */
+/** The message that an action leaves for the page that follows it. */
 export const receipt = new SealedCookie<string>("branchyard-receipt", 30);

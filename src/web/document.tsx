@@ -2,13 +2,13 @@
 import type { Child } from "hono/jsx";
 import { ICON, SCRIPT, STYLE } from "./assets.ts";
 
-/** Controls, and what can hide or reorder text. Tabs and line ends stay. */
+/** Control characters, and characters that can hide or reorder text. Tabs and line ends are not matched. */
 const UNSEEN = /(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u2060\ufeff\u{e0000}-\u{e007f}]/gu;
 
 export interface Document {
   readonly title: string;
   readonly body: Child;
-  /** The page shows progress, and should be asked for again. */
+  /** Whether the page only shows progress, so that the browser should fetch it again. */
   readonly working?: boolean;
 }
 
@@ -26,7 +26,7 @@ export function renderDocument({ title, body, working }: Document): string {
       <body data-working={working ? "" : undefined}>{body}</body>
     </html>
   );
-  // JSX has escaped the markup. This is done to the whole, so that no page can forget it.
+  // JSX has escaped the markup. Invisible characters are escaped here, so that no page can forget to.
   return `<!doctype html>${html}`.replace(UNSEEN, spelledOut);
 }
 

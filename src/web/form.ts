@@ -12,7 +12,7 @@ export class Form {
     this.#fields = new URLSearchParams(encoded);
   }
 
-  /** Refuses one that a page of another origin sent. */
+  /** Reads the request's form. Refuses one that a page of another origin sent. */
   static async read(context: Context): Promise<Form> {
     const form = new Form(decodeText(await readBytes(context.req.raw, REQUEST_BYTES_MAX)));
     if (isSameOrigin(context)) return form;
@@ -20,12 +20,12 @@ export class Form {
     throw new Problem(403, "cross_site_request", detail);
   }
 
-  /** Empty when it is absent. A browser sends each line end as CRLF. */
+  /** Returns a field, or the empty string if it is absent. A browser's CRLF line ends become LF. */
   text(name: string): string {
     return this.#fields.get(name)?.replaceAll("\r\n", "\n") ?? "";
   }
 
-  /** Trimmed, and `undefined` when it was left blank. */
+  /** Returns a field trimmed, or `undefined` if it was left blank. */
   given(name: string): string | undefined {
     return this.text(name).trim() || undefined;
   }

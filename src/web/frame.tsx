@@ -1,4 +1,4 @@
-/** What stands around every page. */
+/** The layout around every page: the header, the tabs and the notices. */
 
 import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Caller } from "../api/route.ts";
@@ -16,11 +16,12 @@ const TABS = {
 };
 const PLANS_COUNTED_MAX = 100;
 
+/** What the header shows about a repository. */
 export interface Bearings {
   readonly repository: string;
-  /** The newest event from before the page's data was read. */
+  /** The id of the newest event before the page's data was read. Live updates start after it. */
   readonly lastEventId: string;
-  /** What waits for a person, by tab. */
+  /** For each tab, the count of items that wait for a person. */
   readonly waiting: Readonly<Record<string, string | false>>;
 }
 
@@ -47,7 +48,7 @@ interface FrameProps {
   readonly bearings?: Bearings;
   /** The page's path below its repository's. */
   readonly path?: string;
-  /** How the last action went. It outlasts a live update. */
+  /** The result of the last action. It stays through live updates. */
   readonly notice?: Child;
 }
 

@@ -1,4 +1,4 @@
-/** A page as data. `app.ts` gives each one its frame, its sign-in and its errors. */
+/** A dashboard page as data. `app.ts` routes to it, and `serve.tsx` adds the layout, sign-in and error handling. */
 
 import type { Child } from "hono/jsx";
 import type { Caller } from "../api/route.ts";
@@ -9,13 +9,13 @@ import type { Form } from "./form.ts";
 export interface Visit {
   readonly caller: Caller;
   readonly mayWrite: boolean;
-  /** Below a repository, its paths start from that repository's. */
+  /** On a repository's page, the API's paths are relative to that repository. */
   readonly api: Api;
   /** The path of the repository's first page. */
   readonly home: string;
   readonly params: Readonly<Record<string, string>>;
   readonly query: URLSearchParams;
-  /** The form that was just refused, so that what was typed is shown again. Otherwise it is empty. */
+  /** The form that was just refused, so that its input can be shown again. Otherwise an empty form. */
   readonly typed: Form;
 }
 
@@ -25,17 +25,18 @@ export interface View {
 }
 
 export interface Done {
-  /** Where to go next. Default: the same page. A `#fragment` is a place on it. */
+  /** Where to redirect. Default: the same page. A `#fragment` alone is a place on the same page. */
   readonly to?: string;
+  /** A message to show on the next page. */
   readonly receipt?: string;
 }
 
 export interface Page {
-  /** Below the repository's path, with Hono's `:parameters`. */
+  /** The path below the repository's, with Hono's `:parameters`. */
   readonly path: string;
   show(visit: Visit): Promise<View>;
-  /** Its forms post to the page itself, and name one of these in the field `do`. */
+  /** A page's forms post to the page itself, and name one of these actions in the field `do`. */
   readonly actions?: Readonly<Record<string, (visit: Visit, form: Form) => Promise<Done>>>;
-  /** Stands below the error when the page cannot be shown. */
+  /** Returns what to show below the error when the page fails. */
   remedy?(visit: Visit, problem: Problem): Child;
 }

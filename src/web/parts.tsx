@@ -1,10 +1,10 @@
-/** The pieces that pages are made of. */
+/** The components that the pages share. */
 
 import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Progress } from "../jobs/work.ts";
 import { withQuery } from "./links.ts";
 
-/** Each has a sign as well as a colour. */
+/** Each tone has a sign as well as a colour, so that nothing is told by colour alone. */
 const SIGNS = { good: "✓", bad: "×", warn: "!", busy: "▸", idle: "○", doubt: "?" } as const;
 
 export type Tone = keyof typeof SIGNS;
@@ -31,7 +31,7 @@ export function Badge({ tone, children }: PropsWithChildren<{ tone: Tone }>) {
   );
 }
 
-/** A branch, a path or an id. It is isolated, so that right-to-left letters move nothing around them. */
+/** A branch, a path or an id. It is isolated, so that right-to-left letters do not reorder the text around it. */
 export function Name({ children }: PropsWithChildren) {
   return <bdi class="name">{children}</bdi>;
 }
@@ -63,7 +63,7 @@ export function Panel(props: PropsWithChildren<{ id: string; title: Child; count
   );
 }
 
-/** `children` says what to do next. */
+/** The placeholder for an empty list. `children` says what to do next. */
 export function Empty({ title, children }: PropsWithChildren<{ title: string }>) {
   return (
     <div class="empty" data-key="empty">
@@ -86,7 +86,7 @@ export function Notice({
   );
 }
 
-/** A form that posts to its own page. `fields` go with it unseen. */
+/** A form that posts to an action of its own page. `fields` become hidden inputs. */
 export function ActionForm(props: PropsWithChildren<{ action: string; fields?: object; class?: string }>) {
   return (
     <form method="post" class={props.class} data-key={props.action}>
@@ -110,14 +110,14 @@ export function Field({ label, hint, children }: PropsWithChildren<{ label: stri
   );
 }
 
-/** HTML drops a first line end, so one is spent. */
+/** HTML drops a line end at the start of a text area, so one is added to protect the value's own. */
 export function TextArea({ name, rows, value }: { name: string; rows: number; value: string }) {
   return <textarea name={name} rows={rows}>{`\n${value}`}</textarea>;
 }
 
 /** A list that shows its first items, and the rest on request. */
 export function Folded({ items, shown }: { items: readonly Child[]; shown: number }) {
-  // Folding one or two away would save no room.
+  // Folding away only one or two items would save no room.
   const cut = items.length > shown + 2 ? shown : items.length;
   return (
     <>
@@ -132,13 +132,13 @@ export function Folded({ items, shown }: { items: readonly Child[]; shown: numbe
   );
 }
 
-/** Links by their words. Those that are not given are left out. */
+/** A row of links, keyed by their text. Those without an address are left out. */
 export function Pager({ links }: { links: Readonly<Record<string, string | false | null>> }) {
   const given = Object.entries(links).flatMap(([words, href]) => (href ? <a href={href}>{words}</a> : []));
   return given.length > 0 ? <p class="pager">{given}</p> : null;
 }
 
-/** Links to the first and the next page of a list that the API gives by cursor. */
+/** Links to the first and the next page of a list that the API pages by cursor. */
 export function CursorPager(props: {
   path: string;
   query: URLSearchParams;
@@ -190,7 +190,7 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** A code such as `missing_symbol`, as words. */
+/** Turns a code such as `missing_symbol` into words. */
 export function inPlainWords(code: string): string {
   return capitalised(code.replace(/[_.]/g, " "));
 }

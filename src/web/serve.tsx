@@ -1,4 +1,7 @@
-/** Serves a page to someone who is signed in: its action if a form came, then its view, progress or error. */
+/**
+ * Serves a page to a signed-in user. Runs the action if a form was posted, and then renders the page, its
+ * progress or its error.
+ */
 import type { Child } from "hono/jsx";
 import { type Context, RepositoryParams, repositoryName } from "../api/route.ts";
 import { logFailure } from "../util/log.ts";
@@ -58,7 +61,7 @@ export async function servePage(app: App, context: Context, page: Page, form?: F
   return context.html(renderDocument(document), refusal?.status ?? status);
 }
 
-/** The API's stream, for a browser's `EventSource`, which can send a cookie and no token. */
+/** Relays the API's event stream to a browser's `EventSource`, which can send a cookie but no token. */
 export function relayEvents(app: App, context: Context): Promise<Response> | Response {
   const signedIn = session.read(context);
   // This status tells an `EventSource` not to connect again.
@@ -70,7 +73,7 @@ export function relayEvents(app: App, context: Context): Promise<Response> | Res
   });
 }
 
-/** For what fails before a page has its frame. */
+/** Renders an error that was thrown outside a page's own code. */
 export function showError(error: Error, context: Context): Response {
   const problem = asProblem(error);
   if (problem.status === 401) return askToSignIn(context);
@@ -79,7 +82,10 @@ export function showError(error: Error, context: Context): Response {
   return context.html(renderDocument({ title, body: framed }), problem.status);
 }
 
-/** It goes into the API's path as it is, so it is checked first. */
+/**
+ * Returns the repository that the URL names. It is validated first, since it goes into the API's path
+ * unescaped.
+ */
 function repositoryIn(context: Context): string | undefined {
   if (context.req.param("owner") === undefined) return undefined;
   validate(RepositoryParams, context.req.param(), "invalid_path");

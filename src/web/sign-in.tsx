@@ -1,3 +1,4 @@
+/** The sign-in page, and the redirects to and from it. */
 import { authenticate } from "../api/auth.ts";
 import { adviceOn } from "../api/errors.ts";
 import type { Context } from "../api/route.ts";
@@ -53,14 +54,14 @@ export async function signIn(context: Context, form: Form): Promise<Response> {
   return context.redirect(pageOfOurs(context.req.query("next")), 303);
 }
 
-/** Sends a visitor to sign in, and from there back to this page. */
+/** Redirects to the sign-in page, which then leads back to the current page. */
 export function askToSignIn(context: Context): Response {
   const { pathname, search } = new URL(context.req.url);
   session.clear(context);
   return context.redirect(withQuery("/", { next: pathname === "/" ? undefined : pathname + search }), 303);
 }
 
-/** So that a link to the sign-in page cannot lead on to another site. */
+/** Accepts only a dashboard path, so that a link to the sign-in page cannot lead on to another site. */
 function pageOfOurs(wanted = ""): string {
   const url = URL.parse(wanted, "http://dashboard");
   return url?.pathname.startsWith("/ui/") ? url.pathname + url.search : "/";

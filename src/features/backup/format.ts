@@ -1,4 +1,4 @@
-/** The export of a repository: a series of pages, each of which fits in a request. */
+/** The format of a repository's export: a series of pages, each of which fits in one request. */
 import { z } from "zod";
 import { EXPORT_BYTES_MAX, EXPORT_ROWS_MAX, ID_CHARACTERS_MAX } from "../../limits.ts";
 import { sha256 } from "../../util/hash.ts";
@@ -7,7 +7,10 @@ import { boundedList } from "../../util/validation.ts";
 export const EXPORT_FORMAT = "branchyard.export/v1";
 export const INVALID_EXPORT = "invalid_export";
 
-/** The objects whose tables are exported. What the others hold is made again from git. */
+/**
+ * The keys of the Durable Objects whose tables are exported. `yard` is the stored key of the run store. What
+ * the other objects hold is rebuilt from git.
+ */
 export const EXPORTED = ["yard", "inbox", "heartbeat"] as const;
 
 const NAMES_MAX = 64;
@@ -22,7 +25,7 @@ const TableRows = z.strictObject({
   rows: boundedList(boundedList(Cell, NAMES_MAX), EXPORT_ROWS_MAX),
 });
 
-/** One object's share of a page. */
+/** The rows that one Durable Object contributes to a page. */
 const ObjectExport = z.strictObject({
   version: z.int().min(1).describe("Of its schema"),
   slices: boundedList(TableRows, NAMES_MAX),
@@ -41,7 +44,7 @@ export type TableRows = z.infer<typeof TableRows>;
 export type ObjectExport = z.infer<typeof ObjectExport>;
 export type ExportState = z.infer<typeof ExportState>;
 
-/** Of lists only, so that a tool which sorts keys or indents does not change it. */
+/** Returns a page's checksum. It hashes only arrays, so a tool that sorts keys or indents does not change it. */
 export function digestOf(repository: string, state: ExportState, isLast: boolean): string {
   const shares = EXPORTED.map((name) => [
     state[name].version,

@@ -2,7 +2,7 @@ import { HIDDEN } from "../../settings/fields.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { withCredentials } from "../../settings/secrets.ts";
 
-/** The settings without those secrets that are only stand-ins, and the names of these. */
+/** Removes the secrets that an export replaced with `***`, and lists the names of the removed settings. */
 export function withoutHiddenSecrets(shown: Settings): { settings: Settings; missing: string[] } {
   const missing: string[] = [];
   const isMissing = (name: string, secret: string | undefined): boolean =>

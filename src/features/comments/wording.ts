@@ -1,4 +1,4 @@
-/** What the comment on each pull request says. Whatever comes from a branch stands in code, and nowhere else. */
+/** The text of the comment on each pull request. Text that comes from a branch appears only in code spans. */
 
 import { mayHideConflict } from "../../analysis/omission.ts";
 import { conflictingWithBase, isConflict } from "../../analysis/report/phrases.ts";
@@ -6,7 +6,7 @@ import type { Finding, Report, ReportBranch } from "../../analysis/report/schema
 import { groupBy } from "../../util/collections.ts";
 import { count, printable } from "../../util/wording.ts";
 
-/** Opens the comment, unseen. Comments that exist are found by it, so it never changes. */
+/** An invisible first line. Existing comments are recognised by it, so it must never change. */
 export const MARK = "<!-- branchyard: conflicts -->";
 
 /** GitHub refuses a body of more than 65,536 characters, and nobody reads half of that. */
@@ -15,11 +15,12 @@ const DETAILS_MAX = 10;
 const QUOTED_CHARACTERS_MAX = 300;
 const FOOT = "Branchyard edits this comment as the branches change.";
 
+/** The comment that one pull request should have. */
 export interface Wanted {
   readonly pull: number;
-  /** Without any, a comment is only ever edited. */
+  /** When false, an existing comment is updated, but no new one is posted. */
   readonly hasConflicts: boolean;
-  /** Made when it is asked for, since those of all pull requests may not fit in memory. */
+  /** Builds the text on demand, since the texts for all pull requests may not fit in memory together. */
   body(): string;
 }
 
@@ -30,7 +31,10 @@ interface Conflict {
   readonly findings: readonly Finding[];
 }
 
-/** One for each pull request whose branch was compared. `sign` is what the forge writes before its number. */
+/**
+ * Returns a comment for each pull request whose branch was compared. `sign` is what the forge writes before a
+ * pull request's number, such as `#`.
+ */
 export function commentsFor(report: Report, sign: string): Wanted[] {
   const { base, branches, pairs, omitted } = report;
   const conflictsOf = groupBy<Conflict, string>(
@@ -99,8 +103,8 @@ function noConflict({ reasons, unknown }: ReportBranch, allCompared: boolean): s
 }
 
 /**
- * A forge finds no mention or reference in code. Bots read the raw text, so a zero-width space breaks those up too.
- * Backticks are replaced, since a parser may give up on a long fence.
+ * Puts untrusted text in a code span, where a forge finds no mention or reference. Bots read the raw text, so
+ * a zero-width space breaks those up too. Backticks are replaced, since a parser may give up on a long fence.
  */
 function quoted(text: string): string {
   const cut =

@@ -1,20 +1,25 @@
-/** Tells the chat targets that opted in when two branches newly collide. */
+/** Builds the notices for the chat targets that opted in to hearing when two branches newly conflict. */
 
 import type { Report } from "../../analysis/report/schema.ts";
 import type { Notice } from "../../chat/message.ts";
 import { conflictFacts, mark } from "../heartbeat/facts.ts";
 
-/** More than this at once, as on the first look at a busy repository, make one message. */
+/** More new conflicts than this, as in the first report on a busy repository, are combined into one message. */
 const SEPARATE_MAX = 3;
 const LISTED_MAX = 20;
 
+/** What is stored between reports, in order to tell which conflicts are new. */
 export interface Collisions {
-  /** Digests of the pairs that collide. */
+  /** The digests of the pairs of branches that conflict. */
   readonly pairs: readonly string[];
-  /** How often that list has changed. It tells a pair that collides again from a notice that is filed again. */
+  /**
+   * How often `pairs` has changed. It is part of each notice's key, so a conflict that comes back gets a new
+   * notice, while a notice that is filed twice does not.
+   */
   readonly changes: number;
 }
 
+/** Returns the notices for the conflicts that are not in `known`, and the state to store in its place. */
 export function newCollisions(report: Report, known: Collisions): { notices: Notice[]; now: Collisions } {
   const all = conflictFacts(report, false).map((fact) => ({ pair: mark(fact), text: fact.text }));
   const before = new Set(known.pairs);

@@ -1,4 +1,7 @@
-/** What the heartbeat reviews. A fact's id stays the same until the thing changes, or crosses an age threshold. */
+/**
+ * Turns a repository's state into the facts that the heartbeat reviews. A fact keeps its id until the thing
+ * that it describes changes, or passes an age threshold.
+ */
 
 import { inWords } from "../../analysis/report/phrases.ts";
 import type { Report } from "../../analysis/report/schema.ts";
@@ -25,25 +28,26 @@ const LONG: Thresholds = [
 const UNCLAIMED: Thresholds = [[5 * MINUTE_MS, "5 minutes"], ...LONG];
 const ABANDONED: Thresholds = [[30 * DAY_MS, "30 days"]];
 
-/** From what cannot wait down to what is only background. */
+/** In order, from what cannot wait down to what is only background. */
 const WEIGHTS = ["urgent", "notable", "minor", "routine"] as const;
 
 export interface Fact {
   readonly id: string;
   readonly text: string;
   readonly weight: (typeof WEIGHTS)[number];
-  /** It is news for one turn, so its going is no change. */
+  /** The fact appears in one turn only, so its absence from the next does not count as a change. */
   readonly passing?: boolean;
-  /** The key of the notice by which it went to chat when it happened. */
+  /** The key of the notice that already told chat about this, when it happened. */
   readonly notice?: string;
 }
 
 export interface RepositoryState {
-  /** Those that beats can matter to. */
+  /** The active phases. */
   readonly phases: readonly PhaseView[];
   readonly queued: readonly Run[];
-  /** Since the last turn that succeeded. */
+  /** The runs that ended since the last successful turn. */
   readonly ended: readonly Run[];
+  /** Whether a runner has taken any of the recent runs. */
   readonly runnerSeen: boolean;
   /** The gates at which a plan awaits its verdict. */
   readonly plans?: readonly Gate[];
@@ -59,13 +63,14 @@ export interface RepositoryState {
   }[];
 }
 
+/** Returns the facts, most urgent first. */
 export function factsOf(world: RepositoryState, nowMs: number): Fact[] {
   const { phases, queued, ended, plans = [], checkpoints = [], report, unreadable, failedDeliveries } = world;
   const halted = phases.filter(({ state }) => state === "halted").map(({ number }) => number);
   const facts: Fact[] = [
     ...phases.flatMap((phase) => phaseFacts(phase, nowMs)),
     ...queued.flatMap((run) => unclaimed(run, world.runnerSeen, nowMs)),
-    // A halt speaks for the runs that led to it.
+    // The fact about a halt already covers the runs that led to it.
     ...ended.filter((run) => run.kind === "compact" || !halted.includes(run.phase)).map(endedRun),
     ...plans.flatMap((gate) => awaitedVerdict(gate, nowMs)),
     ...checkpoints.flatMap(overdueCheckpoint),
@@ -152,7 +157,7 @@ function phaseFacts(phase: PhaseView, nowMs: number): Fact[] {
   return facts;
 }
 
-/** A runner may be about to take it, unless there has never been one. */
+/** A run that was queued only recently is not reported, unless no runner has been seen. */
 function unclaimed(run: Run, runnerSeen: boolean, nowMs: number): Fact[] {
   const { id, queuedMs = 0 } = run;
   const age = ageOf(UNCLAIMED, nowMs - queuedMs);
@@ -177,7 +182,7 @@ function endedRun(run: Run): Fact {
   };
 }
 
-/** Chat was asked when it was proposed, and is asked again once it has waited a day. */
+/** Chat was asked for a verdict when the plan was proposed. The fact turns urgent after a day, to ask again. */
 function awaitedVerdict(gate: Gate, nowMs: number): Fact[] {
   const { session, verdicts, pending } = gate;
   if (!pending) return [];
@@ -201,7 +206,7 @@ function staleBranches({ base, branches }: Report, phases: RepositoryState["phas
   const inPhases = new Set(phases.flatMap((phase) => [phase, ...phase.members].map(({ branch }) => branch)));
   return branches.flatMap(({ name, headSha, landed, committedAt }): Fact[] => {
     const age = ageOf(ABANDONED, nowMs - Date.parse(committedAt));
-    // A branch that was only just cut is in the base too, and those of a phase are the phase's business.
+    // A branch that was only just created would count as landed. A phase looks after its own branches.
     if (headSha === base.sha || inPhases.has(name)) return [];
     if (landed)
       return [
@@ -217,7 +222,10 @@ function staleBranches({ base, branches }: Report, phases: RepositoryState["phas
   });
 }
 
-/** The highest threshold that was crossed, for an id and for a sentence. Both are empty below the first. */
+/**
+ * Describes the highest threshold that the age has passed, as a suffix for an id and as words for a sentence.
+ * Both are empty below the first threshold.
+ */
 function ageOf(thresholds: Thresholds, ageMs: number): { id: string; since: string } {
   const crossed = thresholds.findLast(([ms]) => ageMs >= ms);
   return crossed
@@ -225,7 +233,7 @@ function ageOf(thresholds: Thresholds, ageMs: number): { id: string; since: stri
     : { id: "", since: "" };
 }
 
-/** Stands for a fact in what is remembered. */
+/** Returns the short digest by which a fact is remembered. */
 export function mark({ id }: Fact): string {
   return sha256(id).slice(0, 12);
 }

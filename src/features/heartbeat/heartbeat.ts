@@ -1,4 +1,7 @@
-/** One tick of the heartbeat: the gates, the turn, and what comes of its reply. Time and all I/O are passed in. */
+/**
+ * One tick of the heartbeat: decides whether a turn is due, takes it, and files its findings. Time and all
+ * I/O are passed in.
+ */
 
 import type { Notice } from "../../chat/message.ts";
 import type { TurnResult } from "../../model/turn.ts";
@@ -20,6 +23,7 @@ export const OUTCOMES = [
   "failed",
 ] as const;
 
+/** A fact that was sent to chat causes no new alert for this long. */
 const ALERT_REST_MS = 24 * 3_600_000;
 
 export interface HeartbeatResult extends Findings {
@@ -27,12 +31,12 @@ export interface HeartbeatResult extends Findings {
   readonly error?: string;
 }
 
-/** Facts are remembered by a short digest of their id, since a large repository has thousands. */
+/** What is stored between ticks. It holds a short digest for each fact, since a large repository has thousands. */
 export interface HeartbeatMemory extends Past {
   readonly last?: HeartbeatResult;
-  /** What the last turn that succeeded had before it, and when it looked. */
+  /** The facts that the last successful turn reviewed, and when they were gathered. */
   readonly reviewed?: { readonly facts: readonly string[]; readonly atMs: number };
-  /** When each fact last went to chat. */
+  /** When each fact was last sent to chat. */
   readonly sent: Readonly<Record<string, number>>;
 }
 
@@ -44,14 +48,15 @@ export interface HeartbeatPorts {
   recall(): HeartbeatMemory;
   remember(memory: HeartbeatMemory): void;
   spentTodayUsd(): number;
-  /** `undefined` while the portfolio is still being worked out. */
+  /** Reads the repository's state. Returns `undefined` while the report is still being computed. */
   gather(sinceMs: number): Promise<RepositoryState | undefined>;
-  /** Those of these keys under which a notice was filed since then. */
+  /** Returns those of `keys` under which a notice was filed since `sinceMs`. */
   filed(keys: readonly string[], sinceMs: number): Promise<string[]>;
-  /** Unset when there is no model. */
+  /** Takes a turn of the model. Unset when no model is configured. */
   readonly ask?: (prompt: string) => Promise<TurnResult>;
-  /** Keeps a turn in the session. */
+  /** Records a turn in the heartbeat's session. */
   keep(prompt: string, result: TurnResult): void;
+  /** Files a notice in the inbox. */
   file(notice: Notice): Promise<void>;
 }
 
@@ -59,7 +64,10 @@ export function silent(outcome: HeartbeatResult["outcome"]): HeartbeatResult {
   return { outcome, findings: [], urgent: false };
 }
 
-/** The caller sees that only one runs at a time. `force` passes over the schedule, quiet hours and `unchanged`. */
+/**
+ * The caller must ensure that only one tick runs at a time. With `force`, a turn is taken even if it is not
+ * due, falls in quiet hours, or has no new fact.
+ */
 export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Promise<HeartbeatResult> {
   const memory = ports.recall();
   const lookedMs = ports.now();
@@ -67,7 +75,7 @@ export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Prom
   if (early) return silent(early);
   const world = await ports.gather(memory.reviewed?.atMs ?? 0);
   if (!world) return silent("busy");
-  // Looking takes time, in which quiet hours may have begun.
+  // Gathering takes time, in which quiet hours may have begun.
   const late = gate(ports, memory, force);
   if (late) return silent(late);
 
@@ -90,7 +98,7 @@ export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Prom
   if ("error" in turn) return fail(ports, claimed, turn.error);
 
   const { findings, urgent } = readReply(turn.reply, maxFindings);
-  // However it is worded, an alert about nothing but what chat has had is a repeat.
+  // If chat has already been told every fact, an alert would be a repeat, however the model words it.
   const alerts = urgent && (force || facts.length === 0 || facts.some(({ id }) => !sent.has(id)));
   if (findings.length > 0) {
     const title = `heartbeat: ${count(findings.length, "finding")}`;
@@ -134,7 +142,7 @@ function gate(
   return isOverBudget(ports) ? "over_budget" : undefined;
 }
 
-/** The ids of the facts that chat has had in the last day, from a turn or when they happened. */
+/** Returns the ids of the facts that chat was told in the last day, by a turn or by a notice of their own. */
 async function alreadySent(
   ports: HeartbeatPorts,
   { sent }: HeartbeatMemory,
@@ -157,7 +165,7 @@ async function fail(ports: HeartbeatPorts, memory: HeartbeatMemory, error: strin
   const failures = memory.failures + 1;
   if (failures >= FAILURES_TOLERATED) {
     const body = `${error}\nIt tries less and less often. Check the model's settings, then POST heartbeat/run with {"force": true}.`;
-    // One key for all the failures since the last success.
+    // All failures since the last success share one key, so they make one notice.
     const key = `heartbeat_failing ${memory.reviewed?.atMs ?? 0}`;
     await ports.file({
       key,

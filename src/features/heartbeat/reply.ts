@@ -1,9 +1,9 @@
-/** A turn's reply: what is asked for, how it is read, and what the rules say when there is no model. */
+/** The prompt of a heartbeat turn, the parser of its reply, and the rule-based reply for when there is no model. */
 import { FINDING_CHARACTERS_MAX } from "../../limits.ts";
 import type { Fact } from "./facts.ts";
 
 const NOTHING = /^[\s*_`"']*(nothing)?[\s*_`"'.!]*$/i;
-/** Perhaps behind a bullet or a number, and with the colon inside or outside its emphasis. */
+/** Matches `URGENT:`, optionally after a bullet or a number, and with the colon inside or outside any emphasis. */
 const URGENT = /^((?:[-*+•]|\d+[.)])\s+)?([*_]*)urgent([*_]*):([*_]*)\s*/i;
 const FACTS_SHOWN_MAX = 60;
 
@@ -21,7 +21,10 @@ export function readReply(reply: string, most: number): Findings {
   };
 }
 
-/** It tells each fact once. `sent` holds the ids of those that chat has had lately, which are never urgent again. */
+/**
+ * Writes the reply without a model, one line for each new fact. `sent` holds the ids of the facts that chat
+ * was told recently, which are not marked urgent again.
+ */
 export function ruleReply(fresh: readonly Fact[], sent: ReadonlySet<string>, most: number): string {
   const lines = fresh
     .filter(({ weight }) => weight !== "routine")
@@ -48,7 +51,7 @@ export function promptFor(facts: readonly Fact[], fresh: readonly Fact[], nowMs:
   return `It is ${new Date(nowMs).toISOString()}. The facts:\n${lines.join("\n") || "None."}`;
 }
 
-/** Emphasis that the marker opened, and only the line's end closes, goes with it. */
+/** Removes the `URGENT:` marker, along with emphasis that opens at the marker and closes at the end of the line. */
 function withoutMarker(line: string): string {
   const [marker, bullet = "", opener, ...closers] = URGENT.exec(line) ?? [];
   if (!marker) return line;

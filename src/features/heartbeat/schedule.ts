@@ -3,6 +3,7 @@ import { Cron } from "croner";
 import { HEARTBEAT_INTERVAL_SECONDS_MIN } from "../../limits.ts";
 import type { Settings } from "../../settings/schema.ts";
 
+/** After this many failed turns in a row, the heartbeat backs off and a person is told. */
 export const FAILURES_TOLERATED = 3;
 const BACKOFF_MS_MAX = 24 * 3_600_000;
 
@@ -14,7 +15,10 @@ export interface Past {
   readonly failures: number;
 }
 
-/** A heartbeat that never ran is due from the beginning of time. Missed occurrences make one run. */
+/**
+ * Returns when the next turn is due, which is 0 if there has never been one. Several missed cron occurrences
+ * cause only one turn.
+ */
 export function nextDueMs(
   { cron, timezone, intervalSeconds }: Schedule,
   { lastRunMs, failures }: Past,
@@ -31,7 +35,7 @@ export function nextDueMs(
   return Math.max(occurrenceMs, lastRunMs + Math.max(restMs, backoffMs));
 }
 
-/** By the clock on the wall in that zone, so the window follows daylight saving. */
+/** Whether it is quiet hours. This uses the local time of the configured zone, so it follows daylight saving. */
 export function isQuiet({ quietHours, timezone }: Schedule, nowMs: number): boolean {
   if (!quietHours) return false;
   const [start, end] = quietHours.split("-");
@@ -44,6 +48,7 @@ export function isQuiet({ quietHours, timezone }: Schedule, nowMs: number): bool
   return start <= end ? start <= clock && clock < end : start <= clock || clock < end;
 }
 
+/** Returns the UTC date, by which spending is counted. */
 export function dayOf(nowMs: number): string {
   return new Date(nowMs).toISOString().slice(0, "2026-01-31".length);
 }

@@ -1,4 +1,4 @@
-/** The model's four tools. Each only reads. */
+/** The four read-only tools that the heartbeat's model may call. */
 import { z } from "zod";
 import type { Tool } from "../../model/turn.ts";
 import type { BrowseRequest } from "../../repo/browse.ts";

@@ -1,4 +1,4 @@
-/** What `with { type: "bytes" }` gives, which TypeScript does not know. */
+/** The type of an import `with { type: "bytes" }`, which TypeScript does not know. */
 declare module "*.css" {
   const bytes: Uint8Array;
   export default bytes;

@@ -1,7 +1,7 @@
-/** Keeps a page current. Every link and form works without it. */
+/** Refreshes a page in place when its data changes. Every link and form also works without this script. */
 
 const SOON_MS = 1000;
-/** A push raises no event, and nor does a delivery. */
+/** The page polls too, because neither a push nor a delivery to chat raises an event. */
 const POLL_MS = 30_000;
 
 const status = document.getElementById("live");
@@ -30,14 +30,14 @@ function refreshWithin(delayMs) {
   }, delayMs);
 }
 
-/** Gives the page's state in a word. What is shown gives way only to a whole, newer answer. */
+/** Fetches the page again and updates it in place, unless that fails. Returns the text for the status indicator. */
 async function refresh() {
   const response = await fetch(location.href);
   if (response.redirected) return "Signed out";
   const working = response.status === 202;
   if (response.status === 200 || "working" in document.body.dataset) {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    // A verdict is on the text that was read, so that text is never swapped under the reader.
+    // A verdict is on the plan that the person read, so that plan is never swapped while it is on screen.
     if (pinOf(document) && pinOf(document) !== pinOf(page)) {
       document.getElementById("outdated")?.removeAttribute("hidden");
       return "Out of date";
@@ -61,12 +61,12 @@ function show(state) {
   status.dataset.state = state;
 }
 
-/** A hidden tab lets go of its stream, since a browser opens few connections to one host. */
+/** Opens the event stream. A hidden tab closes it, since a browser allows few connections to one host. */
 function listen() {
   if (document.hidden) return stream?.close();
   if (!status?.dataset.events || (stream && stream.readyState !== EventSource.CLOSED)) return;
   stream = new EventSource(`${status.dataset.events}?cursor=${lastEventId}`);
-  // A stream that was refused waits for the next poll.
+  // A stream that was refused is not reopened until the next poll.
   stream.onerror = () => stream?.readyState === EventSource.CONNECTING && refreshWithin(SOON_MS);
   stream.onopen = () => status.dataset.state === "Offline" && refreshWithin(0);
   stream.onmessage = (event) => {
@@ -75,7 +75,10 @@ function listen() {
   };
 }
 
-/** If the focused element goes, the focus goes to the nearest that held it. @param {() => void} change */
+/**
+ * Applies a change. If it removes the focused element, the nearest ancestor that remains gets the focus.
+ * @param {() => void} change
+ */
 function keepingFocus(change) {
   const holders = [];
   for (let element = document.activeElement; element; element = element.parentElement) holders.push(element);
@@ -86,7 +89,11 @@ function keepingFocus(change) {
   holder.focus({ preventScroll: true });
 }
 
-/** Makes `old` like `fresh`, but for what is typed, unfolded or marked `data-kept`. @param {Node} old @param {Node} fresh */
+/**
+ * Changes `old` to match `fresh`, except for typed input, open `details`, and elements marked `data-kept`.
+ * @param {Node} old
+ * @param {Node} fresh
+ */
 function morph(old, fresh) {
   if (!(old instanceof Element && fresh instanceof Element)) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
@@ -129,7 +136,7 @@ addEventListener("submit", (event) => {
   event.submitter?.setAttribute("aria-busy", "true");
 });
 
-/** For a page that is come back to, or whose request was stopped. */
+/** Allows forms to be sent again, after the user came back to the page or stopped its request. */
 function release() {
   sending = false;
   document.querySelector("button[aria-busy]")?.removeAttribute("aria-busy");

@@ -1,4 +1,4 @@
-/** The cards by stage, with forms to make and move them. */
+/** The board page: the cards by stage, with forms to create and move them. */
 
 import { STAGES, STATUS, type Stage } from "../../board/names.ts";
 import type { BoardView, CardView } from "../../board/view.ts";
@@ -18,7 +18,7 @@ export const board: Page = {
   async show(visit) {
     const { cards, problems } = await visit.api.get<BoardView>("/board");
     const byStage = groupBy(cards, ({ stage }) => stage);
-    // What ended last is of most interest.
+    // The most recent cards are of most interest in these two stages.
     for (const stage of ["done", "archive"] as const) byStage.get(stage)?.reverse();
     const only = STAGES.find((stage) => stage === visit.query.get("stage"));
     const archived = byStage.get("archive")?.length;

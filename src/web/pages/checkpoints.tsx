@@ -1,4 +1,4 @@
-/** Each agent's checkpoint clock. */
+/** The checkpoints page: how far each agent's branch is from its next checkpoint. */
 
 import type { CheckpointView } from "../../features/checkpoint/view.ts";
 import { count } from "../../util/wording.ts";

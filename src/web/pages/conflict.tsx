@@ -1,4 +1,4 @@
-/** One conflict, with the source of its two sides next to each other. */
+/** The conflict page: one conflict, with the source of its two sides next to each other. */
 
 import type { Conflict, Excerpt } from "../../features/portfolio/conflict-schema.ts";
 import { count } from "../../util/wording.ts";

@@ -1,4 +1,4 @@
-/** What needs a person, its way to chat, and the heartbeat that adds to it. */
+/** The inbox page: the entries that need a person, the deliveries to chat, and the heartbeat's status. */
 
 import type { InboxEntry } from "../../../durable/inbox.ts";
 import type { Delivery } from "../../../durable/stores/outbox.ts";
@@ -19,7 +19,7 @@ import {
 } from "../parts.tsx";
 
 const PAGE_SIZE = "25";
-/** The rest of a body is folded away. */
+/** The rest of an entry's body is folded away. */
 const BODY_CHARACTERS_SHOWN = 600;
 
 const DELIVERY_TONES: Readonly<Record<Delivery["state"], Tone>> = {
@@ -138,7 +138,7 @@ function Entry({ visit: { home, mayWrite }, entry }: { visit: Visit; entry: Inbo
   );
 }
 
-/** The page that an entry is about. Only its title names that. */
+/** Returns the path of the page that an entry is about. The entry names it only in its title. */
 function subjectOf({ kind, title }: InboxEntry): string | undefined {
   if (kind === "plan")
     return `/plans/${encodeURIComponent(/^(.*): /s.exec(title)?.[1].toWellFormed() ?? "")}`;

@@ -9,7 +9,7 @@ import type { Scene } from "./matrix.tsx";
 
 const ROWS_SHOWN = 12;
 const DOUBTS_SHOWN_MAX = 5;
-/** A remote can have tens of thousands of them. A search finds any one. */
+/** A remote can have tens of thousands of omitted branches. The search finds those that are not listed. */
 const OMITTED_ROWS_MAX = 200;
 
 type Label = readonly [Tone, string];
@@ -36,7 +36,7 @@ const HOLDS: Readonly<Record<Held["why"], Label>> = {
 
 interface Props {
   readonly scene: Scene;
-  /** Whether the search takes in this branch. */
+  /** Whether this branch matches the search. */
   readonly shows: (name: string) => boolean;
 }
 

@@ -17,12 +17,12 @@ const MARKS = {
   doubt: ["?", "Not fully known"],
 } as const;
 
-/** What the portfolio's parts draw from. */
+/** The report, with the indexes and links that the parts of the portfolio page share. */
 export interface Scene {
   readonly report: Report;
   readonly relations: Relations;
   readonly branches: ReadonlyMap<string, ReportBranch>;
-  /** Places in the landing order, from 1. */
+  /** Each branch's position in the landing order, from 1. */
   readonly places: ReadonlyMap<string, number>;
   linkToConflict(pair: ReportPair): string;
   linkToBranch(name: string): string;

@@ -1,4 +1,4 @@
-/** What the list of phases and the page of one both show, and both do. */
+/** The components and actions that the list of phases and the page of one phase share. */
 import { STATUS, samePerson } from "../../board/names.ts";
 import type { PhaseView } from "../../features/phase/view.ts";
 import { segment } from "../links.ts";

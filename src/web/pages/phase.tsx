@@ -1,4 +1,4 @@
-/** One phase, as a timeline beside its log. */
+/** The page of one phase: the timeline of its cards, and its log. */
 
 import { cardSession } from "../../board/names.ts";
 import type { BoardView } from "../../board/view.ts";

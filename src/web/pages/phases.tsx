@@ -1,4 +1,4 @@
-/** The list of phases. */
+/** The page that lists the phases. */
 
 import type { PhaseView } from "../../features/phase/view.ts";
 import { withQuery } from "../links.ts";

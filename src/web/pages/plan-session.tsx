@@ -1,4 +1,4 @@
-/** One session, with each plan at its place, and the form for a verdict. */
+/** The page of one session: its plans in order, and the form for a verdict. */
 
 import type { Verdict } from "../../features/plan/gate.ts";
 import type { PendingPlan, Plan } from "../../features/plan/schema.ts";
@@ -90,7 +90,7 @@ export const planSession: Page = {
   },
 };
 
-/** Plans stand after the user's message that they followed. Those that name none go last. */
+/** Each plan is shown after the user's message that it followed. Plans that name no message go last. */
 function Timeline({ visit, log: { plans: decided, pending } }: { visit: Visit; log: Log }) {
   const all: (Plan | PendingPlan)[] = pending ? [...decided, pending] : decided;
   const places = [...groupBy(all, ({ afterUserMessage }) => afterUserMessage ?? Infinity)].sort(

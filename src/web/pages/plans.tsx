@@ -1,4 +1,4 @@
-/** The sessions that have plans. */
+/** The page that lists the sessions that have plans. */
 
 import type { SessionView } from "../../features/plan/schema.ts";
 import { count } from "../../util/wording.ts";

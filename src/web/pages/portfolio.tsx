@@ -1,4 +1,4 @@
-/** The report: what collides, and what can land. */
+/** The portfolio page: which branches conflict, and which can land. */
 import { inWords } from "../../analysis/report/phrases.ts";
 import type { Report, ReportPair } from "../../analysis/report/schema.ts";
 import { count } from "../../util/wording.ts";
@@ -28,7 +28,8 @@ export const portfolio: Page = {
   path: "",
   async show(visit) {
     const prefer = visit.query.getAll("prefer");
-    // The API splits a lone value at commas, which a branch's name may hold.
+    // The API splits a single value at commas, which a branch's name may hold. It does not split repeated
+    // ones.
     const repeated = prefer.length === 1 ? [...prefer, ...prefer] : prefer;
     const report = await visit.api.get<Report>(withQuery("/report", { prefer: repeated }));
     return { title: "Portfolio", body: <Portfolio visit={visit} scene={sceneOf(visit, report)} /> };

@@ -1,4 +1,4 @@
-/** Who collides with whom, and how that is cut into matrices that can be read. */
+/** The graph of branches that conflict or are otherwise related, and its division into readable matrices. */
 
 import { conflictingWithBase, isConflict } from "../../analysis/report/phrases.ts";
 import type { Report, ReportPair } from "../../analysis/report/schema.ts";
@@ -8,11 +8,11 @@ import { compareText, obtain } from "../../util/collections.ts";
 const WHOLE_MAX = 16;
 const GROUP_ROWS_MAX = 64;
 const GROUPS_MAX = 64;
-/** Of all matrices together, which bounds the page. */
+/** The most cells in all matrices together, which bounds the page's size. */
 const CELLS_MAX = 3000;
 
 export class Relations {
-  /** Those with the base come last, as pairs with the base on the left. */
+  /** Conflicts with the base come last, as pairs with the base on the left. */
   readonly conflicts: readonly ReportPair[];
   readonly #pairs = new Map<string, Map<string, ReportPair>>();
 
@@ -39,7 +39,10 @@ export class Relations {
     return this.#pairs.get(a)?.get(b);
   }
 
-  /** The rows of each matrix, for these open branches and those that they meet; and how many did not fit. */
+  /**
+   * Returns the rows of each matrix, for the chosen branches and their neighbours. `whole` means that one
+   * matrix holds them all, and `leftOut` counts the branches that did not fit.
+   */
   arrange(chosen: readonly string[]): { groups: string[][]; whole: boolean; leftOut: number } {
     const names = new Set([...chosen, ...chosen.flatMap((name) => this.#partnersOf(name))]);
     if (names.size <= WHOLE_MAX) {
@@ -62,14 +65,17 @@ export class Relations {
     return { groups, whole: false, leftOut: all.flat().length - groups.flat().length };
   }
 
-  /** Of a group that is too large: those that were asked for, then the most entangled. */
+  /** Trims a group that is too large. It keeps the chosen branches, and then those with the most neighbours. */
   #heartOf(group: string[], asked: ReadonlySet<string>): string[] {
     if (group.length <= GROUP_ROWS_MAX) return group;
     const ranked = this.#ranked(group).sort((a, b) => Number(asked.has(b)) - Number(asked.has(a)));
     return this.#connected(new Set(ranked.slice(0, GROUP_ROWS_MAX))).flat();
   }
 
-  /** Each group is in depth-first order, which puts branches that collide next to each other. */
+  /**
+   * Returns the connected components, each in depth-first order, which puts related branches next to each
+   * other.
+   */
   #connected(names: ReadonlySet<string>): string[][] {
     const unseen = new Set(names);
     const visit = (name: string): string[] => {
@@ -89,7 +95,7 @@ export class Relations {
     return names.toSorted((a, b) => degree(b) - degree(a) || compareText(a, b));
   }
 
-  /** Without the base, which would join every group to every other. */
+  /** Leaves out the base, which would join all groups into one. */
   #partnersOf(name: string): string[] {
     return [...(this.#pairs.get(name)?.keys() ?? [])].filter((other) => other !== this.report.base.name);
   }

@@ -1,4 +1,4 @@
-/** The repositories that a token may see, and the form that adds one. */
+/** The home page: the repositories that the token may see, and the form that adds one. */
 import { RepositoryParams } from "../../api/route.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { isProblem, Problem } from "../../util/problem.ts";
@@ -42,7 +42,7 @@ export const repositories: Page = {
   actions: {
     async add({ api }, form) {
       const repository = nameIn(form);
-      // A PUT would replace all the settings of one that is there.
+      // A PUT would replace all the settings of a repository that is already registered.
       if (await isRegistered(api.of(repository))) {
         const detail = `${repository} is registered already. Open it from the list, or give this one another name.`;
         throw new Problem(409, "repository_exists", detail);
@@ -53,12 +53,15 @@ export const repositories: Page = {
   },
 };
 
-/** The settings that `SourceFields` holds. Those left blank are left out. */
+/** Returns the settings from a form with `SourceFields`. Blank fields are left out. */
 export function sourceIn(form: Form) {
   return { url: form.given("url"), token: form.given("gitToken"), base: form.given("base") };
 }
 
-/** What may be a secret is never sent back to the browser: the token, and a URL with credentials. */
+/**
+ * The fields that say where a repository is. The token, and a URL with credentials, are never sent back to
+ * the browser.
+ */
 export function SourceFields({ typed, required }: { typed: Form; required?: boolean }) {
   const url = typed.text("url");
   return (
@@ -110,7 +113,7 @@ async function listingFor({ api, caller, query }: Visit): Promise<Listing> {
   return api.get(withQuery("", { limit: String(PAGE_SIZE), cursor: query.get("cursor") }));
 }
 
-/** One repository that cannot be read does not take the list with it. */
+/** A repository that cannot be read shows its error in its row, so that the rest of the list still appears. */
 async function rowOf(api: Api, repository: string) {
   const [{ url }, { unacked }] = await Promise.all([
     api.get<Pick<Settings, "url">>(""),
