@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import manifest from "../package.json" with { type: "json" };
-import { cachedBuild, digestSources } from "./build-cache.js";
+import { cachedBuild, digestSources } from "./build/cache.js";
 import { Failure } from "./failure.ts";
 import { IS_CLONE, PROJECT_ROOT } from "./places.js";
 import { type Scratch, scratchFolder } from "./scratch.ts";

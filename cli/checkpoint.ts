@@ -11,7 +11,7 @@ import {
 } from "../src/features/checkpoint/subjects.ts";
 import type { BoundaryView } from "../src/features/checkpoint/view.ts";
 import { Failure } from "./failure.ts";
-import { git, tryGit } from "./git.ts";
+import { git, tryGit } from "./git/run.ts";
 
 export interface CheckpointOptions {
   readonly folder: string;
@@ -29,13 +29,13 @@ export interface CheckpointOptions {
   boundary(agentId: string, request: { flush: boolean; branch: string }): Promise<BoundaryView>;
 }
 
-export interface Checkpointed extends Omit<BoundaryView, "action"> {
+export interface CheckpointResult extends Omit<BoundaryView, "action"> {
   readonly action: BoundaryView["action"] | "founded";
   readonly agentId: string;
   readonly branch: string;
 }
 
-export async function checkpoint(options: CheckpointOptions): Promise<Checkpointed> {
+export async function checkpoint(options: CheckpointOptions): Promise<CheckpointResult> {
   const { folder, flush = false, init, role, remote = "origin" } = options;
   if (tryGit(folder, ["rev-parse", "--is-inside-work-tree"]) !== "true")
     throw new Failure(`${folder} is not in a git work tree. Run this in the agent's checkout.`);
@@ -51,14 +51,14 @@ export async function checkpoint(options: CheckpointOptions): Promise<Checkpoint
   if (role && !init) throw new Failure("--role is for the founding commit. Give it with --init.");
 
   const tree = new WorkTree(folder, remote, branch);
-  if (init) tree.found(agentId, role, current === branch);
+  if (init) tree.writeFoundingCommit(agentId, role, current === branch);
   else if (current !== branch)
     throw new Failure(`${branch} is not checked out. Switch to it, or name this branch with --branch.`);
   else tree.requireClean();
   tree.push();
   if (init) return { action: "founded", tip: tree.head, agentId, branch };
   const answer = await options.boundary(agentId, { flush, branch });
-  if (answer.tip !== tree.head) tree.follow();
+  if (answer.tip !== tree.head) tree.followRemote();
   return { ...answer, agentId, branch };
 }
 
@@ -81,7 +81,7 @@ class WorkTree {
   }
 
   /** Writes the founding commit, unless it is the tip already. The commit is empty, whatever is staged. */
-  found(agentId: string, role: string | undefined, isCheckedOut: boolean): void {
+  writeFoundingCommit(agentId: string, role: string | undefined, isCheckedOut: boolean): void {
     const subject = foundingSubject(agentId, role);
     const read = landmarkOf(subject);
     if (typeof read !== "object" || read.agentId !== agentId || /\p{Cc}/u.test(subject))
@@ -101,12 +101,12 @@ class WorkTree {
   push(): void {
     const args = ["push", "--quiet", "--", this.remote, `HEAD:refs/heads/${this.branch}`];
     if (tryGit(this.folder, args) !== undefined) return;
-    if (this.#git("ls-remote", "--", this.remote, `refs/heads/${this.branch}`)) this.follow();
+    if (this.#git("ls-remote", "--", this.remote, `refs/heads/${this.branch}`)) this.followRemote();
     this.#git(...args);
   }
 
   /** Moves to the remote's tip, and rebases onto it the commits that were never pushed. */
-  follow(): void {
+  followRemote(): void {
     this.#git("fetch", "--quiet", "--", this.remote, `refs/heads/${this.branch}`);
     const tip = this.#git("rev-parse", "FETCH_HEAD");
     const backups: string[] =

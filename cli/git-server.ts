@@ -7,8 +7,8 @@ import type { AddressInfo } from "node:net";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { gitEnvironment } from "./git.ts";
-import { openLocalRepository } from "./local-repository.ts";
+import { openLocalRepository } from "./git/local-repository.ts";
+import { gitEnvironment } from "./git/run.ts";
 
 export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => void;
 
@@ -74,7 +74,7 @@ export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): Req
   const config = Object.entries({ ...DEFAULT_CONFIG, ...options.config });
   const args = [...config.flatMap(([key, value]) => ["-c", `${key}=${value}`]), "http-backend"];
 
-  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const target = [...FETCH_TARGETS, ...(options.writable ? PUSH_TARGETS : [])].find((end) =>
       request.url?.endsWith(end),
     );
@@ -107,7 +107,7 @@ export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): Req
   }
 
   return (request, response) => {
-    answer(request, response).catch((error: Error) => refuse(response, 500, error.message));
+    respond(request, response).catch((error: Error) => refuse(response, 500, error.message));
   };
 }
 

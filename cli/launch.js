@@ -4,7 +4,7 @@
 import "./install.js";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { cachedBuild, digestSources } from "./build-cache.js";
+import { cachedBuild, digestSources } from "./build/cache.js";
 import { PROJECT_ROOT } from "./places.js";
 
 const digest = digestSources(
@@ -22,7 +22,7 @@ const folder = await cachedBuild("command", digest, async (outdir) => {
     format: "esm",
     platform: "node",
     target: "node20",
-    plugins: [{ name: "stay-in-place", setup: stayInPlace }],
+    plugins: [{ name: "stay-in-place", setup: keepExternal }],
   });
 });
 await import(pathToFileURL(join(folder, "main.mjs")).href);
@@ -32,7 +32,7 @@ await import(pathToFileURL(join(folder, "main.mjs")).href);
  * so it must be imported from where it lies.
  * @param {import("esbuild").PluginBuild} build
  */
-function stayInPlace(build) {
+function keepExternal(build) {
   build.onResolve({ filter: /^[@\w]|\/places\.js$/ }, ({ path, kind }) => {
     if (kind === "entry-point") return undefined;
     return { path: import.meta.resolve(path.startsWith(".") ? "./places.js" : path), external: true };

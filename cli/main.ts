@@ -4,8 +4,8 @@ import { inspect } from "node:util";
 import { CommanderError } from "commander";
 import { ArgumentError, ConnectionError, ProblemError } from "../client/generated/index.js";
 import { EXIT, Failure } from "./failure.ts";
-import { printError, show } from "./output.ts";
 import { run } from "./program.ts";
+import { printError, show } from "./terminal/output.ts";
 
 const args = process.argv.slice(2);
 

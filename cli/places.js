@@ -35,9 +35,9 @@ export function fromCaller(path) {
 
 /**
  * @param {string} variable
- * @param {string} usual
+ * @param {string} fallback
  */
-function userFolder(variable, usual) {
+function userFolder(variable, fallback) {
   const given = process.env[variable] ?? "";
-  return join(isAbsolute(given) ? given : join(homedir(), usual), "branchyard");
+  return join(isAbsolute(given) ? given : join(homedir(), fallback), "branchyard");
 }

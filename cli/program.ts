@@ -10,10 +10,10 @@ import { addPhase } from "./commands/phase.ts";
 import { addPlan } from "./commands/plan.ts";
 import { addRepo } from "./commands/repo.ts";
 import { addReport } from "./commands/report.ts";
+import { addRunner } from "./commands/runner.ts";
 import { addServe } from "./commands/serve.ts";
 import { EXIT } from "./failure.ts";
-import { printError } from "./output.ts";
-import { addRunner } from "./runner/main.ts";
+import { printError } from "./terminal/output.ts";
 
 const COMMANDS = [
   addServe,
@@ -50,30 +50,30 @@ export function createProgram(): Command {
     })
     .exitOverride();
   for (const add of COMMANDS) add(program);
-  complete(program, "branchyard");
+  addCommonOptions(program, "branchyard");
   return program;
 }
 
 export async function run(args: readonly string[]): Promise<void> {
   const program = createProgram();
-  await program.parseAsync(args.length > 0 ? withList(program, args) : ["--help"], { from: "user" });
+  await program.parseAsync(args.length > 0 ? withDefaultList(program, args) : ["--help"], { from: "user" });
 }
 
 /**
  * Inserts `list` when a group such as `card` has no subcommand. Commander's default command is not used,
  * because it would also swallow a mistyped subcommand.
  */
-function withList(group: Command, args: readonly string[]): readonly string[] {
+function withDefaultList(group: Command, args: readonly string[]): readonly string[] {
   const named = (name: string) => group.commands.find((command) => command.name() === name);
   const [first, ...rest] = args;
   const child = named(first);
-  if (child) return [first, ...withList(child, rest)];
+  if (child) return [first, ...withDefaultList(child, rest)];
   return named("list") && (first === undefined || /^--(?!help$)/.test(first)) ? ["list", ...args] : args;
 }
 
 /** Adds what all commands share: `--json`, and a usage hint after an error. */
-function complete(command: Command, words: string): void {
+function addCommonOptions(command: Command, words: string): void {
   if (command.commands.length === 0) command.option("--json", "print JSON");
   command.showHelpAfterError(`Usage: ${words} ${command.usage()}\nMore: ${words} --help`);
-  for (const child of command.commands) complete(child, `${words} ${child.name()}`);
+  for (const child of command.commands) addCommonOptions(child, `${words} ${child.name()}`);
 }

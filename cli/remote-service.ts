@@ -3,17 +3,17 @@ import type { Command } from "commander";
 import { Client, ProblemError } from "../client/generated/index.js";
 import { readToken } from "../src/auth/tokens.ts";
 import { Failure } from "./failure.ts";
-import { type OutputOptions, printError } from "./output.ts";
+import { type OutputOptions, printError } from "./terminal/output.ts";
 
-export const USUAL_PORT = 8787;
-const USUAL_URL = `http://127.0.0.1:${USUAL_PORT}`;
+export const DEFAULT_PORT = 8787;
+const DEFAULT_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
 
-export interface ServiceChoice extends OutputOptions {
+export interface ServiceFlags extends OutputOptions {
   readonly url?: string;
   readonly repo?: string;
 }
 
-export interface Connected {
+export interface RepositoryConnection {
   readonly client: Client;
   /** `owner/name`. */
   readonly repository: string;
@@ -24,7 +24,7 @@ export function serviceCommand(parent: Command, name: string, description: strin
   return parent
     .command(name)
     .description(description)
-    .option("--url <URL>", `the service (default: BRANCHYARD_URL, or ${USUAL_URL})`);
+    .option("--url <URL>", `the service (default: BRANCHYARD_URL, or ${DEFAULT_URL})`);
 }
 
 /** Adds a subcommand that talks to a service about one repository. */
@@ -35,8 +35,8 @@ export function repositoryCommand(parent: Command, name: string, description: st
   );
 }
 
-export function serviceUrl({ url }: ServiceChoice): string {
-  return url ?? (process.env.BRANCHYARD_URL?.trim() || USUAL_URL);
+export function serviceUrl({ url }: ServiceFlags): string {
+  return url ?? (process.env.BRANCHYARD_URL?.trim() || DEFAULT_URL);
 }
 
 /** The token is never taken from an argument, which other users and the shell's history could read. */
@@ -47,22 +47,22 @@ export function serviceToken(): string {
   return token;
 }
 
-export function clientFor(choice: ServiceChoice): Client {
+export function clientFor(flags: ServiceFlags): Client {
   return new Client({
-    url: serviceUrl(choice),
+    url: serviceUrl(flags),
     token: serviceToken(),
     onThrottle: (seconds) => printError(`The service asks for a pause. Trying again in ${seconds} s.\n`),
   });
 }
 
-export function chosenRepository({ repo }: ServiceChoice): string | undefined {
+export function chosenRepository({ repo }: ServiceFlags): string | undefined {
   const { BRANCHYARD_REPO, BRANCHYARD_TOKEN = "" } = process.env;
   return repo ?? (BRANCHYARD_REPO?.trim() || readToken(BRANCHYARD_TOKEN.trim())?.repository);
 }
 
-export function connect(choice: ServiceChoice): Connected {
-  const client = clientFor(choice);
-  const repository = chosenRepository(choice);
+export function connect(flags: ServiceFlags): RepositoryConnection {
+  const client = clientFor(flags);
+  const repository = chosenRepository(flags);
   if (!repository)
     throw new Failure("This token is for no one repository. Name one with --repo, or in BRANCHYARD_REPO.");
   return { client, repository };

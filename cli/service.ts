@@ -10,7 +10,7 @@ import { buildWorker } from "./build.ts";
 import { Failure } from "./failure.ts";
 import { PROJECT_ROOT } from "./places.js";
 import { scratchFolder } from "./scratch.ts";
-import { prepareState, randomSecret, recordOwner, storedKey } from "./state.ts";
+import { prepareState, randomSecret, recordOwner, storedKey } from "./service/state-folder.ts";
 
 export const LOOPBACK = "127.0.0.1";
 

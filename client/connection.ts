@@ -58,13 +58,15 @@ export class Connection {
     if (response.status === 204 || response.status === 304) return undefined;
     const type = response.headers.get("Content-Type") ?? "";
     const text = await response.text().catch((error) => {
-      throw this.#broken(error, signal);
+      throw this.#unreachable(error, signal);
     });
     if (accept && type.startsWith(accept)) return text;
+    if (!type.includes("json")) throw this.#notBranchyard(response);
     try {
-      if (type.includes("json")) return JSON.parse(text);
-    } catch {}
-    throw this.#foreign(response);
+      return JSON.parse(text);
+    } catch (cause) {
+      throw this.#notBranchyard(response, { cause });
+    }
   }
 
   async #fetch(path: string, init: RequestInit): Promise<Response> {
@@ -78,7 +80,7 @@ export class Connection {
       } catch (error) {
         // A POST is never repeated: if the first one did arrive, it would take effect twice.
         const repeatable = init.method !== "POST" && DROPPED.includes(causeOf(error));
-        if (!repeatable || retries === RETRIES_MAX) throw this.#broken(error, init.signal);
+        if (!repeatable || retries === RETRIES_MAX) throw this.#unreachable(error, init.signal);
       }
     }
   }
@@ -93,10 +95,10 @@ export class Connection {
           response.headers.get("X-Request-Id") ?? undefined,
           retryAfter,
         )
-      : this.#foreign(response);
+      : this.#notBranchyard(response);
   }
 
-  #broken(error: unknown, signal?: AbortSignal | null): unknown {
+  #unreachable(error: unknown, signal?: AbortSignal | null): unknown {
     if (signal?.aborted) return signal.reason;
     const remedy = "Check the address, and that the service is running.";
     return new ConnectionError(`${this.url} cannot be reached (${causeOf(error)}). ${remedy}`, {
@@ -104,12 +106,12 @@ export class Connection {
     });
   }
 
-  #foreign({ status, headers }: Response): ConnectionError {
+  #notBranchyard({ status, headers }: Response, options?: ErrorOptions): ConnectionError {
     const location = headers.get("Location");
-    const deed = location
+    const what = location
       ? `redirects to ${location}`
       : `answered HTTP ${status}, and not as Branchyard does`;
-    return new ConnectionError(`${this.url} ${deed}. Check the address.`);
+    return new ConnectionError(`${this.url} ${what}. Check the address.`, { ...options, status });
   }
 }
 

@@ -22,6 +22,13 @@ export class ProblemError extends Error {
 /** No complete response came, or it was not Branchyard's. The request may or may not have taken effect. */
 export class ConnectionError extends Error {
   override readonly name = "ConnectionError";
+  /** The HTTP status, when a response came that is not Branchyard's. */
+  readonly status?: number;
+
+  constructor(message?: string, options?: { cause?: unknown; status?: number }) {
+    super(message, options);
+    this.status = options?.status;
+  }
 }
 
 /** An address, a token or a name that no request could carry. Nothing was sent. */

@@ -1,23 +1,23 @@
 /** Writes the client's methods and types from the service's OpenAPI document. */
-import { docComment, nameIn, type Schema, type Side, typeOf } from "./json-schema.ts";
+import { docComment, type JsonSchema, nameIn, type TypeContext, typeOf } from "./json-schema.ts";
 
 const REPOSITORY_PATH = "/v1/repos/{owner}/{name}";
 const JSON_TYPE = "application/json";
 
-type Content = Readonly<Record<string, { readonly schema?: Schema }>>;
+type Content = Readonly<Record<string, { readonly schema?: JsonSchema }>>;
 
 interface Operation {
   readonly operationId: string;
   readonly summary: string;
   readonly description?: string;
-  readonly parameters?: readonly { name: string; in: string; required?: boolean; schema: Schema }[];
+  readonly parameters?: readonly { name: string; in: string; required?: boolean; schema: JsonSchema }[];
   readonly requestBody?: { readonly required?: boolean; readonly content: Content };
   readonly responses: Readonly<Record<string, { readonly content?: Content }>>;
 }
 
 export interface OpenApi {
   readonly paths: Readonly<Record<string, Readonly<Record<string, Operation>>>>;
-  readonly components: { readonly schemas: Readonly<Record<string, Schema>> };
+  readonly components: { readonly schemas: Readonly<Record<string, JsonSchema>> };
 }
 
 interface Method {
@@ -32,7 +32,7 @@ interface Method {
 
 /** Returns the contents of `index.js`, `index.d.ts` and `types.d.ts`, unformatted. */
 export function writeClient(api: OpenApi): Record<string, string> {
-  const types = new Types(api.components.schemas);
+  const types = new TypeDeclarations(api.components.schemas);
   const methods = Object.entries(api.paths).flatMap(([path, operations]) =>
     Object.entries(operations).flatMap(([verb, operation]) =>
       methodsOf(verb.toUpperCase(), path, operation, types),
@@ -61,7 +61,7 @@ export function writeClient(api: OpenApi): Record<string, string> {
   };
 }
 
-function methodsOf(verb: string, path: string, operation: Operation, types: Types): Method[] {
+function methodsOf(verb: string, path: string, operation: Operation, types: TypeDeclarations): Method[] {
   const { operationId: name, summary, description = "", requestBody, responses } = operation;
   const title = name[0].toUpperCase() + name.slice(1);
   const comment = `${summary}. \`${verb} ${path}\`. ${description}`.trim();
@@ -134,11 +134,11 @@ function methodsOf(verb: string, path: string, operation: Operation, types: Type
   return methods;
 }
 
-function querySchema({ parameters = [] }: Operation): Schema | undefined {
+function querySchema({ parameters = [] }: Operation): JsonSchema | undefined {
   const query = parameters.filter((parameter) => parameter.in === "query");
   if (query.length === 0) return undefined;
   // A query holds only text, so the document describes a boolean as a string.
-  const plain = (schema: Schema): Schema =>
+  const plain = (schema: JsonSchema): JsonSchema =>
     typeof schema.default === "boolean" || schema.enum?.toSorted().join() === "false,true"
       ? { type: "boolean", description: schema.description }
       : schema;
@@ -150,7 +150,7 @@ function querySchema({ parameters = [] }: Operation): Schema | undefined {
 }
 
 /** Collects the type declarations that the methods need, each once. */
-class Types {
+class TypeDeclarations {
   readonly #declarations = new Map<string, string>();
 
   constructor(private readonly named: OpenApi["components"]["schemas"]) {
@@ -165,23 +165,23 @@ class Types {
   }
 
   /** Returns the type's name. Declares `schema` under `name`, unless it refers to a named schema. */
-  name(name: string, schema: Schema, isRequest: boolean): string {
-    return `Api.${schema.$ref ? typeOf(schema, this.#side(isRequest)) : this.#declare(name, schema, isRequest)}`;
+  name(name: string, schema: JsonSchema, isRequest: boolean): string {
+    return `Api.${schema.$ref ? typeOf(schema, this.#context(isRequest)) : this.#declare(name, schema, isRequest)}`;
   }
 
   /** Returns the property that holds the items, if the schema is that of a page of a list. */
-  listIn(schema: Schema): string | undefined {
+  listIn(schema: JsonSchema): string | undefined {
     const { properties = {} } = schema.$ref ? this.named[nameIn(schema.$ref)] : schema;
     return properties.cursor && Object.keys(properties).find((key) => properties[key].type === "array");
   }
 
-  #declare(name: string, schema: Schema, isRequest: boolean): string {
-    const type = typeOf(schema, this.#side(isRequest));
+  #declare(name: string, schema: JsonSchema, isRequest: boolean): string {
+    const type = typeOf(schema, this.#context(isRequest));
     this.#declarations.set(name, `${docComment(schema.description)}export type ${name} = ${type};`);
     return name;
   }
 
-  #side(isRequest: boolean): Side {
+  #context(isRequest: boolean): TypeContext {
     const hasDefaults = (name: string): boolean => JSON.stringify(this.named[name]).includes('"default":');
     return {
       isRequest,

@@ -1,33 +1,34 @@
 /** Writes a JSON Schema as a TypeScript type. It covers only the keywords that zod emits. */
 
-export interface Schema {
+export interface JsonSchema {
   readonly $ref?: string;
   readonly type?: string | readonly string[];
   readonly enum?: readonly unknown[];
   readonly const?: unknown;
-  readonly anyOf?: readonly Schema[];
-  readonly oneOf?: readonly Schema[];
-  readonly allOf?: readonly Schema[];
-  readonly items?: Schema;
-  readonly prefixItems?: readonly Schema[];
-  readonly properties?: Readonly<Record<string, Schema>>;
-  readonly additionalProperties?: Schema | boolean;
+  readonly anyOf?: readonly JsonSchema[];
+  readonly oneOf?: readonly JsonSchema[];
+  readonly allOf?: readonly JsonSchema[];
+  readonly items?: JsonSchema;
+  readonly prefixItems?: readonly JsonSchema[];
+  readonly properties?: Readonly<Record<string, JsonSchema>>;
+  readonly additionalProperties?: JsonSchema | boolean;
   readonly required?: readonly string[];
   readonly default?: unknown;
   readonly description?: string;
   readonly minimum?: number;
 }
 
-export interface Side {
+export interface TypeContext {
   /** A request may leave out a key that has a default. A response always has it. */
   readonly isRequest: boolean;
   /** Returns the name of the type that stands for a named schema. */
   refer(name: string): string;
 }
 
-export function typeOf(schema: Schema, side: Side): string {
-  const each = (schemas: readonly Schema[]): string[] => schemas.map((one) => `(${typeOf(one, side)})`);
-  if (schema.$ref) return side.refer(nameIn(schema.$ref));
+export function typeOf(schema: JsonSchema, context: TypeContext): string {
+  const each = (schemas: readonly JsonSchema[]): string[] =>
+    schemas.map((one) => `(${typeOf(one, context)})`);
+  if (schema.$ref) return context.refer(nameIn(schema.$ref));
   const values = "const" in schema ? [schema.const] : schema.enum;
   if (values) return values.map((value) => JSON.stringify(value)).join(" | ");
   const choices = schema.anyOf ?? schema.oneOf;
@@ -37,10 +38,10 @@ export function typeOf(schema: Schema, side: Side): string {
     return each(schema.type.map((type) => ({ ...schema, type }))).join(" | ");
   switch (schema.type) {
     case "object":
-      return objectType(schema, side);
+      return objectType(schema, context);
     case "array":
       if (schema.prefixItems) return `[${each(schema.prefixItems).join(", ")}]`;
-      return `${side.isRequest ? "readonly " : ""}(${typeOf(schema.items ?? {}, side)})[]`;
+      return `${context.isRequest ? "readonly " : ""}(${typeOf(schema.items ?? {}, context)})[]`;
     case "integer":
       return "number";
     default:
@@ -56,12 +57,15 @@ export function docComment(text: string | undefined): string {
   return text ? `/** ${text.replaceAll("*/", "*\\/")} */\n` : "";
 }
 
-function objectType({ properties = {}, required = [], additionalProperties }: Schema, side: Side): string {
+function objectType(
+  { properties = {}, required = [], additionalProperties }: JsonSchema,
+  context: TypeContext,
+): string {
   const members = Object.entries(properties).map(([key, schema]) => {
-    const present = required.includes(key) || (!side.isRequest && "default" in schema);
-    return `${docComment(schema.description)}${JSON.stringify(key)}${present ? "" : "?"}: ${typeOf(schema, side)};`;
+    const present = required.includes(key) || (!context.isRequest && "default" in schema);
+    return `${docComment(schema.description)}${JSON.stringify(key)}${present ? "" : "?"}: ${typeOf(schema, context)};`;
   });
-  const rest = typeof additionalProperties === "object" && typeOf(additionalProperties, side);
+  const rest = typeof additionalProperties === "object" && typeOf(additionalProperties, context);
   if (members.length === 0) return `Record<string, ${rest || "unknown"}>`;
   return `{\n${members.join("\n")}\n}${rest ? ` & Record<string, ${rest}>` : ""}`;
 }

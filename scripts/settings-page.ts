@@ -1,5 +1,5 @@
 /** Writes the tables of `docs/settings.md` from the settings' schema. */
-import type { Schema } from "./json-schema.ts";
+import type { JsonSchema } from "./json-schema.ts";
 
 const GENERATED = /(<!-- generated.*-->\n)[\s\S]*(<!-- end of generated -->)/;
 const TYPE_WORDS: Readonly<Record<string, string>> = {
@@ -10,7 +10,7 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
 };
 
 /** Returns `page` with the part between its two markers regenerated. */
-export function writeSettingsPage(page: string, settings: Schema): string {
+export function writeSettingsPage(page: string, settings: JsonSchema): string {
   if (!GENERATED.test(page)) throw new Error("docs/settings.md has lost the markers of its generated part.");
   const groups = Object.entries(settings.properties ?? {}).flatMap(([key, schema]) => {
     const group = schema.items ?? schema;
@@ -25,8 +25,8 @@ export function writeSettingsPage(page: string, settings: Schema): string {
 
 function table(
   prefix: string,
-  { properties = {}, required = [] }: Schema,
-  shown = (_: Schema) => true,
+  { properties = {}, required = [] }: JsonSchema,
+  shown = (_: JsonSchema) => true,
 ): string {
   const rows = Object.entries(properties)
     .filter(([, schema]) => shown(schema))
@@ -34,15 +34,20 @@ function table(
       if (!schema.description) throw new Error(`The setting ${prefix}${key} has no description.`);
       const [meaning, described] = schema.description.split(/\.? Default: /);
       const stated = schema.default == null ? undefined : `\`${JSON.stringify(schema.default)}\``;
-      const usual = required.includes(key) ? "Required" : (stated ?? described ?? "none");
-      return [`\`${prefix}${key}\``, valuesOf(schema), usual[0].toUpperCase() + usual.slice(1), meaning];
+      const defaultText = required.includes(key) ? "Required" : (stated ?? described ?? "none");
+      return [
+        `\`${prefix}${key}\``,
+        valuesOf(schema),
+        defaultText[0].toUpperCase() + defaultText.slice(1),
+        meaning,
+      ];
     });
   return [["Key", "Value", "Default", "Meaning"], Array(4).fill("---"), ...rows]
     .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
     .join("\n");
 }
 
-function valuesOf(schema: Schema): string {
+function valuesOf(schema: JsonSchema): string {
   if (schema.anyOf) return valuesOf(schema.anyOf[0]);
   if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(", ");
   if (schema.items) return `List of ${valuesOf(schema.items).toLowerCase()}`;

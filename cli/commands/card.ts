@@ -2,10 +2,10 @@
 import { Argument, type Command, Option } from "commander";
 import type { Card } from "../../client/generated/index.js";
 import { STAGES, type Stage } from "../../src/board/names.ts";
-import { readText } from "../input.ts";
-import { listing, show } from "../output.ts";
-import { connect, repositoryCommand, type ServiceChoice } from "../remote-service.ts";
-import { section } from "../terminal.ts";
+import { connect, repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { readText } from "../terminal/input.ts";
+import { listing, show } from "../terminal/output.ts";
+import { section } from "../terminal/render-report.ts";
 
 export function addCard(program: Command): void {
   const card = program.command("card").description("list, add and move the board's cards");
@@ -21,7 +21,7 @@ export function addCard(program: Command): void {
     .action(move);
 }
 
-async function list(options: ServiceChoice): Promise<void> {
+async function list(options: ServiceFlags): Promise<void> {
   const { client, repository } = connect(options);
   const { cards, problems } = await client.getBoard(repository);
   const rows = cards.map(({ number, stage, assignee, title }) => [number, stage, assignee ?? "", title]);
@@ -38,17 +38,17 @@ async function list(options: ServiceChoice): Promise<void> {
   ]);
 }
 
-async function add(title: string, options: ServiceChoice & { file?: string; stage: Stage }): Promise<void> {
+async function add(title: string, options: ServiceFlags & { file?: string; stage: Stage }): Promise<void> {
   const { client, repository } = connect(options);
   const body = options.file === undefined ? undefined : await readText(options.file);
   showCard(options, await client.createCard(repository, { title, body, stage: options.stage }));
 }
 
-async function move(number: string, to: Stage, options: ServiceChoice): Promise<void> {
+async function move(number: string, to: Stage, options: ServiceFlags): Promise<void> {
   const { client, repository } = connect(options);
   showCard(options, await client.moveCard(repository, number, { to }));
 }
 
-function showCard(options: ServiceChoice, card: Card): void {
+function showCard(options: ServiceFlags, card: Card): void {
   show(options, card, [`Card ${card.number} is in ${card.stage}: ${card.title}`]);
 }

@@ -4,19 +4,19 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { count } from "../../src/util/wording.ts";
 import { EXIT, Failure } from "../failure.ts";
-import { tryGit } from "../git.ts";
-import { openLocalRepository, readBranchesToCheck } from "../local-repository.ts";
-import { type Line, show, state } from "../output.ts";
+import { openLocalRepository, readBranchesToCheck } from "../git/local-repository.ts";
+import { tryGit } from "../git/run.ts";
 import { fromCaller } from "../places.js";
-import { type Connected, repositoryCommand, type ServiceChoice } from "../remote-service.ts";
+import { type RepositoryConnection, repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { usesRunningService, withRepository } from "../service/running-or-temporary.ts";
 import { StatusLine } from "../status-line.ts";
-import { asksService, withSubject } from "../subject.ts";
-import { conflictRows, section } from "../terminal.ts";
+import { type OutputLine, show, state } from "../terminal/output.ts";
+import { conflictRows, section } from "../terminal/render-report.ts";
 import { type CheckVerdict, judge } from "../verdict.ts";
 
 const HEADS = "refs/heads/";
 
-interface CheckOptions extends ServiceChoice {
+interface CheckOptions extends ServiceFlags {
   readonly in?: string;
   readonly base?: string;
   readonly baseOnly?: boolean;
@@ -40,13 +40,18 @@ export function addCheck(program: Command): void {
     .action(check);
 }
 
-async function check(given: string | undefined, options: CheckOptions): Promise<void> {
+async function check(branch: string | undefined, options: CheckOptions): Promise<void> {
   const folder = fromCaller(options.in ?? ".");
-  const name = (given ?? checkedOut(folder)).replace(/^refs\/heads\//, "");
+  const name = (branch ?? checkedOut(folder)).replace(/^refs\/heads\//, "");
   const view = (path: string): string =>
     openLocalRepository(path, () => readBranchesToCheck(path, name, options.base)).gitDir;
-  const verdict = await withSubject(options.in, options, (connected) => ask(connected, name, options), view);
-  if (asksService(options.in, options)) refuseUnpushed(folder, verdict, given === undefined);
+  const verdict = await withRepository(
+    options.in,
+    options,
+    (connection) => fetchVerdict(connection, name, options),
+    view,
+  );
+  if (usesRunningService(options.in, options)) refuseUnpushed(folder, verdict, branch === undefined);
 
   // `--allow-unknown` does not cover a branch that was never compared.
   const allowed = options.allowUnknown && verdict.sha !== null;
@@ -61,14 +66,14 @@ function checkedOut(folder: string): string {
   return ref;
 }
 
-function ask(
-  { client, repository }: Connected,
+function fetchVerdict(
+  { client, repository }: RepositoryConnection,
   name: string,
   { base, baseOnly }: CheckOptions,
 ): Promise<CheckVerdict> {
-  return new StatusLine().during(async (watch) => {
+  return new StatusLine().during(async (progressOptions) => {
     const among = async (branches?: string[]): Promise<CheckVerdict> =>
-      judge(await client.getReport(repository, { base, branches, ...watch }), name);
+      judge(await client.getReport(repository, { base, branches, ...progressOptions }), name);
     const verdict = await among(baseOnly ? [name] : undefined);
     if (verdict.sha !== null || baseOnly) return verdict;
     // The service says why a branch is missing only when it is asked for that branch by name.
@@ -83,17 +88,17 @@ function ask(
  */
 function refuseUnpushed(folder: string, { branch, sha, result }: CheckVerdict, isCheckedOut: boolean): void {
   if (sha === null || result === "base") return;
-  const holds = (...args: string[]): boolean => tryGit(folder, args) !== undefined;
+  const succeeds = (...args: string[]): boolean => tryGit(folder, args) !== undefined;
   // A branch given by name may belong to another repository. Then the folder does not have its commit.
-  if (!isCheckedOut && !(holds("cat-file", "-e", sha) && holds("show-ref", "--verify", HEADS + branch)))
+  if (!isCheckedOut && !(succeeds("cat-file", "-e", sha) && succeeds("show-ref", "--verify", HEADS + branch)))
     return;
-  if (holds("merge-base", "--is-ancestor", HEADS + branch, sha)) return;
+  if (succeeds("merge-base", "--is-ancestor", HEADS + branch, sha)) return;
   throw new Failure(
     `The service sees ${branch} at ${sha.slice(0, 7)}, and this checkout has it elsewhere. Push or pull it, or check this checkout with --in .`,
   );
 }
 
-function render({ result, branch, sha, base, others, conflicts, unknown }: CheckVerdict): Line[] {
+function render({ result, branch, sha, base, others, conflicts, unknown }: CheckVerdict): OutputLine[] {
   if (result === "base") return [`${branch} is the base, so there is nothing to check it against.`];
   const against = `${base.name} ${base.sha.slice(0, 7)} and ${count(others, "other branch", "other branches")}`;
   return [

@@ -1,11 +1,11 @@
 /** `branchyard checkpoint`: its flags and output. The git work is in `checkpoint-hook.ts`. */
 import type { Command } from "commander";
 import { type CheckpointOptions, checkpoint } from "../checkpoint.ts";
-import { show, state } from "../output.ts";
 import { fromCaller } from "../places.js";
-import { connect, repositoryCommand, type ServiceChoice } from "../remote-service.ts";
+import { connect, repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { show, state } from "../terminal/output.ts";
 
-type Options = ServiceChoice & Pick<CheckpointOptions, "flush" | "init" | "role" | "remote" | "branch">;
+type Options = ServiceFlags & Pick<CheckpointOptions, "flush" | "init" | "role" | "remote" | "branch">;
 
 export function addCheckpoint(program: Command): void {
   repositoryCommand(program, "checkpoint", "between an agent's steps: push, and follow a compaction")

@@ -8,16 +8,16 @@ import {
   ProblemError,
 } from "../../client/generated/index.js";
 import { EXIT, Failure } from "../failure.ts";
-import { git } from "../git.ts";
-import { show, state, table } from "../output.ts";
+import { git } from "../git/run.ts";
 import {
   chosenRepository,
   clientFor,
   repositoryCommand,
-  type ServiceChoice,
+  type ServiceFlags,
   serviceUrl,
 } from "../remote-service.ts";
 import { StatusLine } from "../status-line.ts";
+import { show, state, table } from "../terminal/output.ts";
 
 /** The first version that has `rev-parse --path-format`. */
 const OLDEST_GIT = "2.31";
@@ -32,25 +32,25 @@ export function addDoctor(program: Command): void {
     .action(doctor);
 }
 
-async function doctor(options: ServiceChoice): Promise<void> {
+async function doctor(options: ServiceFlags): Promise<void> {
   const status = new StatusLine();
   const checks: DoctorCheck[] = [];
-  for await (const check of examine(options, status)) checks.push(check);
+  for await (const check of runChecks(options, status)) checks.push(check);
   status.clear();
   if (checks.some((check) => check.state === "failed")) process.exitCode = EXIT.failure;
   show(options, { checks }, table(checks.map((check) => [state(check.state), check.name, check.detail])));
 }
 
-async function* examine(options: ServiceChoice, status: StatusLine): AsyncGenerator<DoctorCheck> {
+async function* runChecks(options: ServiceFlags, status: StatusLine): AsyncGenerator<DoctorCheck> {
   // The command refuses to start on a Node that is too old, so this check cannot fail.
   yield { name: "node", state: "ok", detail: `Node ${process.versions.node}.` };
-  yield await attempt("local git", tryLocalGit);
-  const service = await attempt("service", () => tryService(serviceUrl(options)));
+  yield await attempt("local git", checkLocalGit);
+  const service = await attempt("service", () => checkService(serviceUrl(options)));
   yield service;
   const repository = chosenRepository(options);
   const token =
     service.state === "ok"
-      ? await attempt("token", () => tryToken(clientFor(options), repository))
+      ? await attempt("token", () => checkToken(clientFor(options), repository))
       : skipped("token", "It needs the service.");
   yield token;
   if (token.state !== "ok") return yield skipped("repository", "It needs the service and a token.");
@@ -66,14 +66,14 @@ async function* examine(options: ServiceChoice, status: StatusLine): AsyncGenera
   }
 }
 
-function tryLocalGit(): string {
+function checkLocalGit(): string {
   const [version = "of no known version"] = /\d+\.\d+(\.\d+)?/.exec(git(".", ["version"])) ?? [];
   if (/^\d/.test(version) && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0)
     return `git ${version}.`;
   throw new Failure(`This is git ${version}. Install ${OLDEST_GIT} or later.`);
 }
 
-async function tryService(url: string): Promise<string> {
+async function checkService(url: string): Promise<string> {
   const client = new Client({ url });
   const signal = AbortSignal.timeout(1000 * ANSWER_SECONDS_MAX);
   const { info } = await client.getOpenApi({ signal }).catch((error) => {
@@ -87,7 +87,7 @@ async function tryService(url: string): Promise<string> {
   return `Branchyard ${version} at ${client.url}.`;
 }
 
-async function tryToken(client: Client, repository: string | undefined): Promise<string> {
+async function checkToken(client: Client, repository: string | undefined): Promise<string> {
   await (repository ? client.getSettings(repository) : client.listRepositories({ limit: 1 }));
   return repository ? `It opens ${repository}.` : "It is the admin token.";
 }

@@ -1,11 +1,11 @@
 /** `branchyard inbox`: lists and acknowledges inbox entries, and shows and retries deliveries to chat. */
 import type { Command } from "commander";
 import type { Delivery, InboxEntry } from "../../client/generated/index.js";
-import { wholeNumber } from "../input.ts";
-import { bold, type Line, listing, quoted, show, state } from "../output.ts";
-import { collect, connect, repositoryCommand, type ServiceChoice } from "../remote-service.ts";
+import { collect, connect, repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { wholeNumber } from "../terminal/input.ts";
+import { bold, listing, type OutputLine, quoted, show, state } from "../terminal/output.ts";
 
-const USUAL_DELIVERIES = 20;
+const DEFAULT_DELIVERIES = 20;
 
 export function addInbox(program: Command): void {
   const inbox = program.command("inbox").description("read and acknowledge what needs a person");
@@ -15,20 +15,20 @@ export function addInbox(program: Command): void {
     .action(list);
   repositoryCommand(inbox, "ack", "mark entries as seen").argument("<id...>").action(acknowledge);
   repositoryCommand(inbox, "deliveries", "show the messages to chat, newest first")
-    .option("--limit <N>", "at most this many", wholeNumber("--limit"), USUAL_DELIVERIES)
+    .option("--limit <N>", "at most this many", wholeNumber("--limit"), DEFAULT_DELIVERIES)
     .action(deliveries);
   repositoryCommand(inbox, "retry", "try a failed delivery again")
     .argument("<id>", "the delivery's")
     .action(retry);
 }
 
-async function list(options: ServiceChoice & { all?: boolean; limit?: number }): Promise<void> {
+async function list(options: ServiceFlags & { all?: boolean; limit?: number }): Promise<void> {
   const { client, repository } = connect(options);
   const entries: InboxEntry[] = [];
   for await (const entry of client.listInbox(repository)) {
     if ((options.all || !entry.acked) && entries.push(entry) === options.limit) break;
   }
-  const lines = entries.flatMap(({ id, title, kind, createdAt, acked, body }): Line[] => [
+  const lines = entries.flatMap(({ id, title, kind, createdAt, acked, body }): OutputLine[] => [
     "",
     [bold(`${id}  ${title}`), `  (${kind}, ${createdAt}${acked ? ", acknowledged" : ""})`],
     ...(body ? quoted(body) : []),
@@ -36,7 +36,7 @@ async function list(options: ServiceChoice & { all?: boolean; limit?: number }):
   show(options, { entries }, entries.length > 0 ? lines.slice(1) : ["Nothing needs a person."]);
 }
 
-async function acknowledge(ids: string[], options: ServiceChoice): Promise<void> {
+async function acknowledge(ids: string[], options: ServiceFlags): Promise<void> {
   const { client, repository } = connect(options);
   const entries: InboxEntry[] = [];
   for (const id of ids) entries.push(await client.acknowledgeEntry(repository, id));
@@ -47,17 +47,17 @@ async function acknowledge(ids: string[], options: ServiceChoice): Promise<void>
   );
 }
 
-async function deliveries(options: ServiceChoice & { limit: number }): Promise<void> {
+async function deliveries(options: ServiceFlags & { limit: number }): Promise<void> {
   const { client, repository } = connect(options);
   showDeliveries(options, await collect(client.listDeliveries(repository), options.limit));
 }
 
-async function retry(id: string, options: ServiceChoice): Promise<void> {
+async function retry(id: string, options: ServiceFlags): Promise<void> {
   const { client, repository } = connect(options);
   showDeliveries(options, (await client.retryDelivery(repository, id)).deliveries);
 }
 
-function showDeliveries(options: ServiceChoice, deliveries: readonly Delivery[]): void {
+function showDeliveries(options: ServiceFlags, deliveries: readonly Delivery[]): void {
   const rows = deliveries.map((one) => [
     one.id,
     one.kind,

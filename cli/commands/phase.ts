@@ -1,27 +1,27 @@
 /** `branchyard phase`: lists, adds, shows, runs and holds phases. */
 import type { Command } from "commander";
 import type { Phase } from "../../client/generated/index.js";
-import { wholeNumber } from "../input.ts";
-import { bold, type Line, listing, show, state, table } from "../output.ts";
 import {
-  type Connected,
   collect,
   connect,
+  type RepositoryConnection,
   repositoryCommand,
-  type ServiceChoice,
+  type ServiceFlags,
 } from "../remote-service.ts";
+import { wholeNumber } from "../terminal/input.ts";
+import { bold, listing, type OutputLine, show, state, table } from "../terminal/output.ts";
 
-interface PhaseOptions extends ServiceChoice {
+interface PhaseOptions extends ServiceFlags {
   readonly takeover?: boolean;
   readonly actor?: string;
 }
 
 export function addPhase(program: Command): void {
   const phase = program.command("phase").description("take a list of cards to one pull request");
-  const onOne = (
+  const addPhaseAction = (
     name: string,
     description: string,
-    act: (connected: Connected, number: string, options: PhaseOptions) => Promise<Phase>,
+    act: (connection: RepositoryConnection, number: string, options: PhaseOptions) => Promise<Phase>,
   ): Command =>
     repositoryCommand(phase, name, description)
       .argument("<number>", "the phase's card")
@@ -37,10 +37,10 @@ export function addPhase(program: Command): void {
     .argument("<card...>", "their numbers, in order")
     .option("--parallel <N>", "how many of them may be worked on at once", wholeNumber("--parallel"))
     .action(add);
-  onOne("show", "show a phase, its cards and its log", ({ client, repository }, number) =>
+  addPhaseAction("show", "show a phase, its cards and its log", ({ client, repository }, number) =>
     client.getPhase(repository, number),
   );
-  onOne(
+  addPhaseAction(
     "run",
     "start a phase, or start it again after a halt or a hold",
     ({ client, repository }, number, { takeover, actor }) =>
@@ -48,17 +48,17 @@ export function addPhase(program: Command): void {
   )
     .option("--takeover", "even if someone else holds it")
     .option(...actor);
-  onOne(
+  addPhaseAction(
     "hold",
     "stop a phase and its live runs, and unwind nothing",
     ({ client, repository }, number, { actor }) => client.holdPhase(repository, number, { actor }),
   ).option(...actor);
-  onOne("beat", "take a pass now, as cron would", ({ client, repository }, number) =>
+  addPhaseAction("beat", "take a pass now, as cron would", ({ client, repository }, number) =>
     client.beatPhase(repository, number),
   );
 }
 
-async function list(options: ServiceChoice): Promise<void> {
+async function list(options: ServiceFlags): Promise<void> {
   const { client, repository } = connect(options);
   const phases = await collect(client.listPhases(repository));
   const rows = phases.map((phase) => {
@@ -72,7 +72,7 @@ async function list(options: ServiceChoice): Promise<void> {
 async function add(
   title: string,
   members: string[],
-  options: ServiceChoice & { parallel?: number },
+  options: ServiceFlags & { parallel?: number },
 ): Promise<void> {
   const { client, repository } = connect(options);
   const card = await client.createCard(repository, {
@@ -88,7 +88,7 @@ async function add(
   ]);
 }
 
-function render(phase: Phase): Line[] {
+function render(phase: Phase): OutputLine[] {
   const {
     number,
     title,

@@ -2,15 +2,15 @@
 import type { Command } from "commander";
 import type { PendingPlan, Plan } from "../../client/generated/index.js";
 import { Failure } from "../failure.ts";
-import { canAsk, confirm } from "../input.ts";
-import { bold, type Line, listing, print, quoted, show, state } from "../output.ts";
 import {
-  type Connected,
   collect,
   connect,
+  type RepositoryConnection,
   repositoryCommand,
-  type ServiceChoice,
+  type ServiceFlags,
 } from "../remote-service.ts";
+import { canAsk, confirm } from "../terminal/input.ts";
+import { bold, listing, type OutputLine, print, quoted, show, state } from "../terminal/output.ts";
 
 const VERDICTS = [
   ["approve", "approved", "let the work start"],
@@ -19,7 +19,7 @@ const VERDICTS = [
 ] as const;
 const SESSION = ["<session>", "card-12 for the card 12"] as const;
 
-interface VerdictOptions extends ServiceChoice {
+interface VerdictOptions extends ServiceFlags {
   readonly digest?: string;
   readonly comment?: string;
   readonly actor?: string;
@@ -47,7 +47,7 @@ export function addPlan(program: Command): void {
   }
 }
 
-async function list(options: ServiceChoice & { all?: boolean }): Promise<void> {
+async function list(options: ServiceFlags & { all?: boolean }): Promise<void> {
   const { client, repository } = connect(options);
   const sessions = await collect(client.listSessions(repository, { pending: !options.all }));
   const rows = sessions.map(({ id, pending, lastVerdict, updatedAt }) => [
@@ -58,12 +58,12 @@ async function list(options: ServiceChoice & { all?: boolean }): Promise<void> {
   show(options, { sessions }, listing(["Session", "Plan", "Since"], rows, "No plan awaits a verdict."));
 }
 
-async function showPlans(session: string, options: ServiceChoice & { all?: boolean }): Promise<void> {
-  const connected = connect(options);
+async function showPlans(session: string, options: ServiceFlags & { all?: boolean }): Promise<void> {
+  const connection = connect(options);
   const plans = options.all
-    ? await collect(connected.client.listPlans(connected.repository, session))
+    ? await collect(connection.client.listPlans(connection.repository, session))
     : undefined;
-  const pending = await pendingOf(connected, session);
+  const pending = await pendingOf(connection, session);
   const word = /^\w[\w.:/@-]*$/.test(session) ? session : "<session>";
   show(options, { plans, pending }, [
     ...(plans ?? []).flatMap(renderResolved),
@@ -79,10 +79,10 @@ async function showPlans(session: string, options: ServiceChoice & { all?: boole
 }
 
 async function resolve(session: string, verdict: Plan["verdict"], options: VerdictOptions): Promise<void> {
-  const connected = connect(options);
+  const connection = connect(options);
   const { comment, actor } = options;
-  const digest = options.digest ?? (await askAbout(connected, session, verdict, options));
-  const plan = await connected.client.resolvePlan(connected.repository, session, {
+  const digest = options.digest ?? (await confirmPendingPlan(connection, session, verdict, options));
+  const plan = await connection.client.resolvePlan(connection.repository, session, {
     digest,
     verdict,
     comment,
@@ -95,8 +95,8 @@ async function resolve(session: string, verdict: Plan["verdict"], options: Verdi
  * Shows the pending plan and asks for confirmation. Returns the digest of the text that was shown, even if
  * another plan is pending by the time of the answer.
  */
-async function askAbout(
-  connected: Connected,
+async function confirmPendingPlan(
+  connection: RepositoryConnection,
   session: string,
   verdict: string,
   { json }: VerdictOptions,
@@ -106,7 +106,7 @@ async function askAbout(
       "A verdict names the plan that you read. Read it with branchyard plan show, and give its --digest.",
     );
   }
-  const pending = await pendingOf(connected, session);
+  const pending = await pendingOf(connection, session);
   if (!pending)
     throw new Failure(`No plan of ${session} awaits a verdict. branchyard plan list shows those that do.`);
   print([...renderPending(session, pending), ""]);
@@ -114,15 +114,18 @@ async function askAbout(
   return pending.digest;
 }
 
-async function pendingOf({ client, repository }: Connected, session: string): Promise<PendingPlan | null> {
+async function pendingOf(
+  { client, repository }: RepositoryConnection,
+  session: string,
+): Promise<PendingPlan | null> {
   return (await client.listPlans(repository, session, { limit: 1 })).pending;
 }
 
-function renderPending(session: string, { text, digest }: NonNullable<PendingPlan>): Line[] {
+function renderPending(session: string, { text, digest }: NonNullable<PendingPlan>): OutputLine[] {
   return [bold(`The pending plan of ${session}`), ...quoted(text), `Digest: ${digest}`];
 }
 
-function renderResolved({ verdict, actor, createdAt, text, comment }: Plan): Line[] {
+function renderResolved({ verdict, actor, createdAt, text, comment }: Plan): OutputLine[] {
   return [
     ["A plan ", state(verdict), ` by ${actor}, ${createdAt}`],
     ...quoted(text),

@@ -2,27 +2,27 @@
 import type { Command } from "commander";
 import type { Settings, SettingsInput } from "../../client/generated/index.js";
 import { Failure } from "../failure.ts";
-import { canAsk, confirm, repeated } from "../input.ts";
-import { type Line, listing, show, table } from "../output.ts";
 import {
   clientFor,
   collect,
   connect,
   isRegistered,
   repositoryCommand,
-  type ServiceChoice,
+  type ServiceFlags,
   serviceCommand,
 } from "../remote-service.ts";
-import { flatten, readSettings, type SettingsOptions, takeSettings } from "../settings-input.ts";
-import { addBackup } from "./backup.ts";
-import { addTokens } from "./tokens.ts";
+import { canAsk, confirm, repeated } from "../terminal/input.ts";
+import { listing, type OutputLine, show, table } from "../terminal/output.ts";
+import { addBackup } from "./repo-export.ts";
+import { addSettingsOptions, flatten, readSettings, type SettingsOptions } from "./repo-settings.ts";
+import { addTokens } from "./repo-tokens.ts";
 
 export function addRepo(program: Command): void {
   const repo = program
     .command("repo")
     .description("register repositories, and manage their settings and tokens");
   serviceCommand(repo, "list", "list the registered repositories").action(list);
-  takeSettings(
+  addSettingsOptions(
     serviceCommand(repo, "add", "register a repository, with BRANCHYARD_GIT_TOKEN as its git token")
       .argument("<owner/name>", "what the service will call it")
       .argument("<clone-URL>", "the https:// address that git clone takes"),
@@ -32,7 +32,7 @@ export function addRepo(program: Command): void {
   repositoryCommand(repo, "show", "show the settings, with secrets hidden")
     .argument("[owner/name]", "the same as --repo")
     .action(showSettings);
-  takeSettings(repositoryCommand(repo, "set", "change some settings"))
+  addSettingsOptions(repositoryCommand(repo, "set", "change some settings"))
     .option("--unset <key>", "restore a default; may be repeated", repeated)
     .action(set);
   serviceCommand(repo, "remove", "forget all that is stored of a repository; its remote is not touched")
@@ -43,7 +43,7 @@ export function addRepo(program: Command): void {
   addBackup(repo);
 }
 
-async function list(options: ServiceChoice): Promise<void> {
+async function list(options: ServiceFlags): Promise<void> {
   const repos = await collect(clientFor(options).listRepositories());
   const rows = repos.map(({ repository }) => [repository]);
   show(
@@ -57,7 +57,7 @@ async function add(
   name: string,
   url: string,
   pairs: string[],
-  options: ServiceChoice & SettingsOptions & { replace?: boolean },
+  options: ServiceFlags & SettingsOptions & { replace?: boolean },
 ): Promise<void> {
   if (!/^https?:\/\//i.test(url)) {
     throw new Failure(
@@ -79,13 +79,13 @@ async function add(
   ]);
 }
 
-async function showSettings(name: string | undefined, options: ServiceChoice): Promise<void> {
+async function showSettings(name: string | undefined, options: ServiceFlags): Promise<void> {
   const { client, repository } = connect({ ...options, repo: name ?? options.repo });
   const settings = await client.getSettings(repository);
   show(options, settings, table(flatten(settings)));
 }
 
-async function set(words: string[], options: ServiceChoice & SettingsOptions): Promise<void> {
+async function set(words: string[], options: ServiceFlags & SettingsOptions): Promise<void> {
   // As in the other subcommands, the repository may come first.
   const named = /^[\w.-]+\/[\w.-]+$/.test(words[0] ?? "") ? words[0] : undefined;
   const { client, repository } = connect({ ...options, repo: named ?? options.repo });
@@ -100,7 +100,7 @@ async function set(words: string[], options: ServiceChoice & SettingsOptions): P
   ]);
 }
 
-async function remove(name: string, options: ServiceChoice & { yes?: boolean }): Promise<void> {
+async function remove(name: string, options: ServiceFlags & { yes?: boolean }): Promise<void> {
   const client = clientFor(options);
   const question = `Forget the settings, tokens, plans and inbox of ${name}?`;
   if (!options.yes && !(canAsk() && (await confirm(question)))) {
@@ -110,6 +110,6 @@ async function remove(name: string, options: ServiceChoice & { yes?: boolean }):
   show(options, { repository: name, removed: true }, [`Forgot ${name}. Its remote was not touched.`]);
 }
 
-function warningsOf({ warnings = [] }: Settings & { warnings?: string[] }): Line[] {
+function warningsOf({ warnings = [] }: Settings & { warnings?: string[] }): OutputLine[] {
   return warnings.map((warning) => `Warning: ${warning}`);
 }

@@ -1,12 +1,12 @@
 /** `branchyard report`: prints which branches conflict, and the order in which they can land. */
 import { type Command, Option } from "commander";
-import { show, visibleLines } from "../output.ts";
-import { repositoryCommand, type ServiceChoice } from "../remote-service.ts";
+import { repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { withRepository } from "../service/running-or-temporary.ts";
 import { StatusLine } from "../status-line.ts";
-import { withSubject } from "../subject.ts";
-import { renderReport } from "../terminal.ts";
+import { show, visibleLines } from "../terminal/output.ts";
+import { renderReport } from "../terminal/render-report.ts";
 
-interface ReportOptions extends ServiceChoice {
+interface ReportOptions extends ServiceFlags {
   readonly base?: string;
   readonly branches?: string[];
   readonly prefer?: string[];
@@ -28,11 +28,11 @@ export function addReport(program: Command): void {
     .action(report);
 }
 
-async function report(given: string | undefined, options: ReportOptions): Promise<void> {
+async function report(location: string | undefined, options: ReportOptions): Promise<void> {
   const { base, branches, prefer, semantic, markdown } = options;
-  const answer = await withSubject(given, options, ({ client, repository }) =>
-    new StatusLine().during(async (watch) => {
-      const query = { base, branches, prefer, semantic, ...watch };
+  const answer = await withRepository(location, options, ({ client, repository }) =>
+    new StatusLine().during(async (progressOptions) => {
+      const query = { base, branches, prefer, semantic, ...progressOptions };
       return markdown ? client.getReportAsMarkdown(repository, query) : client.getReport(repository, query);
     }),
   );

@@ -1,15 +1,15 @@
 /** `branchyard serve` and `branchyard start`: run the service on this computer. */
 import type { Command } from "commander";
-import { type OutputOptions, print, printError, show } from "../output.ts";
 import { stateFolder } from "../places.js";
-import { USUAL_PORT } from "../remote-service.ts";
+import { DEFAULT_PORT } from "../remote-service.ts";
 import type { Service } from "../service.ts";
 import { StatusLine } from "../status-line.ts";
-import { renderReport } from "../terminal.ts";
+import { type OutputOptions, print, printError, show } from "../terminal/output.ts";
+import { renderReport } from "../terminal/render-report.ts";
 
 const VARIABLES = `
 Environment:
-  PORT, HOST        where to listen (default: ${USUAL_PORT}, on loopback)
+  PORT, HOST        where to listen (default: ${DEFAULT_PORT}, on loopback)
   BRANCHYARD_TOKEN  the admin token (default: one that is made and printed)
   BRANCHYARD_DATA   the state folder`;
 
@@ -34,15 +34,15 @@ export function addServe(program: Command): void {
     .action(serve);
 }
 
-async function start(given: string | undefined, options: StartOptions): Promise<void> {
+async function start(location: string | undefined, options: StartOptions): Promise<void> {
   const { base, once, json } = options;
-  const { isFree, register, startAsConfigured } = await import("../own-service.ts");
-  const { openTarget } = await import("../target.ts");
-  const target = await openTarget(given);
-  const isDemo = given === undefined;
+  const { isFree, register, startAsConfigured } = await import("../service/start-for-command.ts");
+  const { makeFetchable } = await import("../git/fetchable-repository.ts");
+  const target = await makeFetchable(location);
+  const isDemo = location === undefined;
   const service = await startAsConfigured({
     // `start` needs no particular port, so it takes any free one if the default is in use.
-    port: !once && !process.env.PORT && (await isFree(USUAL_PORT)) ? USUAL_PORT : 0,
+    port: !once && !process.env.PORT && (await isFree(DEFAULT_PORT)) ? DEFAULT_PORT : 0,
     // Only the demo gets cron: a report on a real repository must not advance its phases.
     crons: isDemo || undefined,
     // The demo prints its phase's progress itself, so the service's notices are dropped.
@@ -51,11 +51,11 @@ async function start(given: string | undefined, options: StartOptions): Promise<
   const { client, repository } = await register(service, target, base);
   const status = new StatusLine();
   status.show(`Fetching ${repository}…`);
-  const report = await status.during((watch) => client.getReport(repository, watch));
+  const report = await status.during((progressOptions) => client.getReport(repository, progressOptions));
   show(options, report, renderReport(report));
   if (isDemo) {
-    const { carryPhase } = await import("../demo/phase.ts");
-    for await (const line of carryPhase(client, repository, service)) if (!json) print([line]);
+    const { runDemoPhase } = await import("../demo/phase.ts");
+    for await (const line of runDemoPhase(client, repository, service)) if (!json) print([line]);
   }
   if (once) {
     await Promise.all([service.stop(), target.close()]);
@@ -73,9 +73,9 @@ async function start(given: string | undefined, options: StartOptions): Promise<
 }
 
 async function serve(options: OutputOptions): Promise<void> {
-  const { startAsConfigured } = await import("../own-service.ts");
+  const { startAsConfigured } = await import("../service/start-for-command.ts");
   const { address, lines } = describe(
-    await startAsConfigured({ port: USUAL_PORT, data: stateFolder(), crons: true }),
+    await startAsConfigured({ port: DEFAULT_PORT, data: stateFolder(), crons: true }),
   );
   show(options, address, lines);
 }

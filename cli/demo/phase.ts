@@ -10,7 +10,7 @@ const CARDS = ["Gift card codes", "Gift card balance", "Pay with a gift card"];
 const SCRIPT = `echo "Written by the demo's script." > "gift-cards-$BRANCHYARD_CARD.md" && echo "Added one note."`;
 
 /** Runs the phase to its end, and yields the lines to print as it goes. */
-export async function* carryPhase(
+export async function* runDemoPhase(
   client: Client,
   repository: string,
   { url, token }: Service,
@@ -25,7 +25,8 @@ export async function* carryPhase(
   const number = await create({ title: "Gift cards", stage: "in-progress", members });
 
   const runner = new Runner({
-    url: `${url}/v1/repos/${repository}`,
+    url,
+    repository,
     token,
     name: RUNNER,
     agent: { command: () => shellCommand(SCRIPT) },

@@ -1,5 +1,5 @@
 import { Import } from "../fast-import.ts";
-import { git } from "../git.ts";
+import { git } from "../git/run.ts";
 import { scratchFolder } from "../scratch.ts";
 import { STEPS } from "./shop.ts";
 

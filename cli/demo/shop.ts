@@ -3,7 +3,7 @@
 /** For each path, the file's new text, or a piece of text to replace in it. */
 export type Edits = Readonly<Record<string, string | readonly [from: string, to: string]>>;
 
-export interface Step {
+export interface DemoCommit {
   readonly branch: string;
   /** The branch to start from, when `branch` is new. */
   readonly from?: string;
@@ -38,7 +38,7 @@ export function amountDue(items: Item[]): number {
 const TWO_DECIMALS: Edits = { "src/format.ts": ["toString()", "toFixed(2)"] };
 const TYPO: Edits = { "README.md": ["A small", "A tiny"] };
 
-export const STEPS: readonly Step[] = [
+export const STEPS: readonly DemoCommit[] = [
   { branch: "main", edits: FIRST_VERSION },
   { branch: "docs/returns", from: "main", edits: { "docs/returns.md": "# Returns\n\nWithin 30 days.\n" } },
   { branch: "docs/wording", from: "main", edits: TYPO },

@@ -1,11 +1,11 @@
 /** How each coding agent is started. All of them read their prompt on standard input. */
 import { existsSync, readFileSync } from "node:fs";
-import type { Claim } from "../../src/runs/view.ts";
+import type { Claim } from "../../client/generated/index.js";
 
 /** In mode `plan`, an agent must only read. */
 type Mode = Claim["mode"];
 
-export interface Ended {
+export interface AgentResult {
   readonly exitCode: number;
   /** The agent's final message, as plain text. */
   readonly output: string;
@@ -17,7 +17,7 @@ export interface Agent {
   /** Returns extra environment variables. */
   env?(mode: Mode): NodeJS.ProcessEnv;
   /** Extracts the final message from the agent's output. Default: all of its standard output. */
-  read?(printed: Ended, messageFile: string): Ended;
+  read?(printed: AgentResult, messageFile: string): AgentResult;
 }
 
 const PRESETS: Readonly<Record<string, Agent>> = {

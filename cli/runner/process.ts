@@ -6,7 +6,7 @@ import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { PLAN_BYTES_MAX } from "../../src/limits.ts";
-import { gitEnvironment } from "../git.ts";
+import { gitEnvironment } from "../git/run.ts";
 
 /** This much of the start and of the end of each stream is kept. The longest plan fits, even escaped as JSON. */
 const KEPT_CHARACTERS = 4 * PLAN_BYTES_MAX;
@@ -14,14 +14,14 @@ const PATIENCE_MS = { stop: 3000, pipes: 1000 };
 const SECRETS = ["BRANCHYARD_TOKEN", "BRANCHYARD_KEY", "BRANCHYARD_GIT_TOKEN"];
 const NOT_FOUND = 127;
 
-export interface Launch {
+export interface ProcessOptions {
   readonly folder: string;
   readonly signal: AbortSignal;
   readonly input?: string;
   readonly env?: NodeJS.ProcessEnv;
 }
 
-export interface Exit {
+export interface ProcessResult {
   readonly exitCode: number;
   readonly stdout: string;
   readonly stderr: string;
@@ -36,8 +36,8 @@ process.on("exit", () => {
 /** Runs a program to its end. If the signal aborts, ends the program and throws the signal's reason. */
 export async function execute(
   [program, ...args]: readonly string[],
-  { folder, signal, input = "", env }: Launch,
-): Promise<Exit> {
+  { folder, signal, input = "", env }: ProcessOptions,
+): Promise<ProcessResult> {
   signal.throwIfAborted();
   const child = spawn(program, args, {
     cwd: folder,

@@ -1,105 +1,143 @@
 /** Claims runs, keeps their leases, and reports how they ended. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Claim } from "../../src/runs/view.ts";
+import {
+  type CallOptions,
+  type Claim,
+  Client,
+  ConnectionError,
+  ProblemError,
+} from "../../client/generated/index.js";
 import { Failure } from "../failure.ts";
-import { carryOut, type Method } from "./job.ts";
+import type { AgentResult } from "./agents.ts";
+import { type AgentSetup, performRun } from "./perform-run.ts";
 
 const REQUEST_TIMEOUT_MS = 20_000;
 const RETRY_MS = 1000;
-/** How long a report that cannot be delivered is tried again. The service may have taken one whose answer was lost. */
+/** How long to keep trying to report a run's result. Repeating a report that did arrive changes nothing. */
 const REPORT_PATIENCE_MS = 300_000;
 const RENEWAL_MS_MAX = 10_000;
 
-export interface RunnerOptions extends Method {
-  /** The repository's route, such as `https://…/v1/repos/acme/shop`. */
+export interface RunnerOptions extends AgentSetup {
+  /** The service's address. */
   readonly url: string;
   readonly token: string;
+  /** `owner/name`. */
+  readonly repository: string;
   readonly log: (line: string) => void;
 }
 
+/** How a call to the service ended. Only after `unreachable` can trying again help. */
+type CallResult<Value> =
+  | { readonly kind: "ok"; readonly value: Value }
+  | { readonly kind: "refused"; readonly detail: string }
+  | { readonly kind: "unreachable" };
+
 export class Runner {
-  #unreachable = false;
+  readonly #client: Client;
+  /** Whether the last call was `unreachable`, so that an outage is logged only once. */
+  #inOutage = false;
 
-  constructor(private readonly options: RunnerOptions) {}
+  constructor(private readonly options: RunnerOptions) {
+    this.#client = new Client({ url: options.url, token: options.token, fetch: fetchUnlessBusy });
+  }
 
+  /** Claims the oldest queued run, if there is one, and performs it. */
   async takeOne(): Promise<"done" | "none" | "unreachable"> {
-    const { name, log } = this.options;
-    const answer = await this.#post("claim", { runner: name });
-    if (!answer) return "unreachable";
-    if (answer.status === 204) return "none";
-    if (answer.status !== 200) throw new Failure(answer.detail);
-    const claim = answer.body as Claim;
-    const subject = claim.card ? `card ${claim.card.number}` : `compaction of ${claim.baseBranch}`;
-    log(`${subject}: started on ${claim.branch}`);
-    const [lost, over] = [new AbortController(), new AbortController()];
-    const lease = this.#keepLease(claim, over.signal).then((why) => why && lost.abort(new Error(why)));
-    try {
-      const ended = await carryOut(claim, this.options, lost.signal);
-      const refusal = await this.#report(claim, ended);
-      log(
-        `${subject}: ${refusal ? `its report was not taken. ${refusal}` : `ended with exit code ${ended.exitCode}`}`,
-      );
-    } catch (error) {
-      if (error !== lost.signal.reason) throw error;
-      log(`${subject}: the agent was ended. ${lost.signal.reason.message}`);
-    } finally {
-      over.abort();
-      await lease;
-    }
+    const { repository, name } = this.options;
+    const result = await this.#call((options) =>
+      this.#client.claimRun(repository, { runner: name }, options),
+    );
+    if (result.kind === "unreachable") return "unreachable";
+    if (result.kind === "refused") throw new Failure(result.detail);
+    if (!result.value) return "none";
+    await this.#perform(result.value);
     return "done";
   }
 
-  /** Gives the reason when the lease is lost. */
-  async #keepLease({ id, leaseSeconds }: Claim, over: AbortSignal): Promise<string | undefined> {
+  async #perform(claim: Claim): Promise<void> {
+    const { log } = this.options;
+    const label = claim.card ? `card ${claim.card.number}` : `compaction of ${claim.baseBranch}`;
+    log(`${label}: started on ${claim.branch}`);
+    const [leaseLost, finished] = [new AbortController(), new AbortController()];
+    const lease = this.#keepLease(claim, finished.signal).then(
+      (why) => why && leaseLost.abort(new Error(why)),
+    );
+    try {
+      const ended = await performRun(claim, this.options, leaseLost.signal);
+      const refusal = await this.#report(claim, ended);
+      log(
+        `${label}: ${refusal ? `its report was not taken. ${refusal}` : `ended with exit code ${ended.exitCode}`}`,
+      );
+    } catch (error) {
+      if (error !== leaseLost.signal.reason) throw error;
+      log(`${label}: the agent was ended. ${leaseLost.signal.reason.message}`);
+    } finally {
+      finished.abort();
+      await lease;
+    }
+  }
+
+  /** Renews the lease until `finished` aborts. Returns the reason if the lease is lost first. */
+  async #keepLease({ id, leaseSeconds }: Claim, finished: AbortSignal): Promise<string | undefined> {
     const leaseMs = 1000 * leaseSeconds;
     for (let renewedMs = Date.now(); ; ) {
-      await sleep(Math.min(leaseMs / 4, RENEWAL_MS_MAX), undefined, { signal: over }).catch(() => {});
-      if (over.aborted) return undefined;
-      const answer = await this.#post(`${id}/renew`, {});
-      if (answer?.status === 200) renewedMs = Date.now();
-      else if (answer) return answer.detail;
+      await sleep(Math.min(leaseMs / 4, RENEWAL_MS_MAX), undefined, { signal: finished }).catch(() => {});
+      if (finished.aborted) return undefined;
+      const result = await this.#call((options) =>
+        this.#client.renewRun(this.options.repository, id, options),
+      );
+      if (result.kind === "ok") renewedMs = Date.now();
+      else if (result.kind === "refused") return result.detail;
       else if (Date.now() > renewedMs + leaseMs)
         return "The service could not be reached before the lease ran out.";
     }
   }
 
-  /** Gives the reason when it is refused. */
-  async #report({ id }: Claim, ended: object): Promise<string | undefined> {
+  /** Reports how the run ended. Returns the reason if the report is not accepted. */
+  async #report({ id }: Claim, ended: AgentResult): Promise<string | undefined> {
+    const { repository } = this.options;
     for (const endMs = Date.now() + REPORT_PATIENCE_MS; Date.now() < endMs; await sleep(RETRY_MS)) {
-      const answer = await this.#post(`${id}/finish`, ended);
-      if (answer) return answer.status === 200 ? undefined : answer.detail;
+      const result = await this.#call((options) => this.#client.finishRun(repository, id, ended, options));
+      if (result.kind === "ok") return undefined;
+      if (result.kind === "refused") return result.detail;
     }
     return "The service could not be reached.";
   }
 
-  /** `undefined` when trying again may help. */
-  async #post(
-    route: string,
-    body: object,
-  ): Promise<{ status: number; body: unknown; detail: string } | undefined> {
-    const { url, token, log } = this.options;
+  /** Makes one call with a timeout, and sorts its errors into refusals and outages. */
+  async #call<Value>(request: (options: CallOptions) => Promise<Value>): Promise<CallResult<Value>> {
+    const { repository, log } = this.options;
+    const url = `${this.#client.url}/v1/repos/${repository}`;
+    const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+    let result: CallResult<Value>;
     try {
-      const response = await fetch(`${url}/runs/${route}`, {
-        method: "POST",
-        headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-        redirect: "manual",
-        signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-      });
-      const { status, headers } = response;
-      const text = await response.text();
-      if (status === 429)
-        await sleep(Math.min(1000 * (Number(headers.get("Retry-After")) || 0), RENEWAL_MS_MAX));
-      if (status >= 500 || status === 429) throw new Error(`HTTP ${status}`);
-      this.#unreachable = false;
-      const json = headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : undefined;
-      const detail =
-        json?.detail ?? `${url} answered HTTP ${status}, and not as Branchyard does. Check --url.`;
-      return { status: json || status === 204 ? status : 0, body: json, detail };
+      result = { kind: "ok", value: await request({ signal }) };
     } catch (error) {
-      if (!this.#unreachable) log(`${url} cannot be reached (${(error as Error).message}).`);
-      this.#unreachable = true;
-      return undefined;
+      // A `ConnectionError` has a cause unless a whole response came, from something other than Branchyard.
+      const outage = error instanceof ConnectionError ? error.cause : error === signal.reason && error;
+      if (outage) {
+        if (!this.#inOutage) log(`${url} cannot be reached (${(outage as Error).message}).`);
+        result = { kind: "unreachable" };
+      } else if (error instanceof ConnectionError) {
+        const detail = `${url} answered HTTP ${error.status}, and not as Branchyard does. Check --url.`;
+        result = { kind: "refused", detail };
+      } else if (error instanceof ProblemError) result = { kind: "refused", detail: error.detail };
+      else throw error;
     }
+    this.#inOutage = result.kind === "unreachable";
+    return result;
   }
+}
+
+/**
+ * A `fetch` for which a 5xx or a 429 counts as a failed connection, even if a proxy sent it. The client would
+ * otherwise wait out a 429 for longer than a lease may last.
+ */
+async function fetchUnlessBusy(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  const { status, headers } = response;
+  if (status < 500 && status !== 429) return response;
+  await response.body?.cancel();
+  if (status === 429) await sleep(Math.min(1000 * (Number(headers.get("Retry-After")) || 0), RENEWAL_MS_MAX));
+  throw new Error(`HTTP ${status}`);
 }

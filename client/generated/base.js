@@ -1,11 +1,11 @@
 // Written by `npm run generate`. Do not edit.
 
-/** What the generated methods are made of: a call that outlasts 202s, a list in pages, and a stream. */
+/** The base of the generated client: requests that poll through 202 responses, paged lists, and event streams. */
 import { Connection, pause, retryAfterSeconds } from "./connection.js";
 import { ArgumentError, ConnectionError } from "./errors.js";
 import { readEventStream } from "./event-stream.js";
 
-/** How long the service may hold a request: briefly when someone is watching its progress. */
+/** How long the service may hold a request open. The wait is short when the caller wants progress reports. */
 const WAIT_SECONDS = { watched: 1, unwatched: 60 };
 const RECONNECT_SECONDS = 1;
 export class BaseClient {
@@ -13,7 +13,7 @@ export class BaseClient {
   constructor(options) {
     this.#connection = new Connection(options);
   }
-  /** The service's address, without a closing slash. */
+  /** The service's address, without a trailing slash. */
   get url() {
     return this.#connection.url;
   }
@@ -42,7 +42,7 @@ export class BaseClient {
       await pause(Math.max(0, retryAfterSeconds(response) - (Date.now() - askedMs) / 1000), signal);
     }
   }
-  /** `key` names the list in a page. */
+  /** Requests a paged list. `key` is the property of a page that holds its items. */
   pages(path, key, options = {}) {
     const read = (cursor) => this.request("GET", path, undefined, { ...options, cursor });
     const first = read(options.cursor);
@@ -55,7 +55,10 @@ export class BaseClient {
       },
     });
   }
-  /** The service ends a stream now and then, so this takes it up again after the last event. */
+  /**
+   * Yields the events of a stream. The service ends a stream now and then, so this reconnects after the last
+   * event.
+   */
   async *stream(path, options = {}) {
     const { signal } = options;
     const headers = { ...options.headers, Accept: "text/event-stream" };
@@ -81,7 +84,7 @@ export class BaseClient {
     }
   }
 }
-/** One part of a path. A URL would drop `.` and `..`, and the call would then reach another route. */
+/** Encodes one segment of a path. `.` and `..` are refused: a URL would resolve them, and reach another route. */
 export function part(value) {
   const text = String(value ?? "");
   if (/^\.{0,2}$/.test(text)) throw new ArgumentError(`"${text}" cannot be a name or an id.`);
@@ -97,7 +100,7 @@ function queryOf({ signal, headers, onProgress, ...parameters }) {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(parameters)) {
     const values = [value ?? []].flat().map(String);
-    // The service splits a list at its commas, unless the parameter is repeated.
+    // The service splits a single value at its commas, but not the values of a repeated parameter.
     if (Array.isArray(value) && values.length === 1 && values[0].includes(",")) values.push(values[0]);
     for (const text of values) query.append(name, text);
   }

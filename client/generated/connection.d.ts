@@ -4,22 +4,22 @@ export interface ClientOptions {
   /** The service's address, such as `https://branchyard.example.workers.dev`. */
   readonly url: string;
   readonly token?: string;
-  /** How long one request may wait in all because of 429s. Default: 120. */
+  /** How long one request may wait in total after 429 responses. Default: 120. */
   readonly patienceSeconds?: number;
-  /** Called before each such wait. */
+  /** Called before each wait after a 429 response. */
   readonly onThrottle?: (seconds: number) => void;
-  /** Default: the global one. */
+  /** Default: the global `fetch`. */
   readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 export declare class Connection {
-  /** Without a closing slash. */
+  /** Has no trailing slash. */
   readonly url: string;
   constructor(options: ClientOptions);
-  /** Gives a success or a 304, and throws anything else. */
+  /** Returns a 2xx or 304 response, and throws for any other. */
   send(path: string, init: RequestInit): Promise<Response>;
-  /** The body: parsed if it is JSON, and as text if it has the type `accept`. */
+  /** Returns the body: as text if it has the type `accept`, and otherwise parsed as JSON. */
   read(response: Response, accept?: string, signal?: AbortSignal): Promise<unknown>;
 }
-/** `Retry-After` is a number of seconds or a date. At least 1, so that no loop spins. */
+/** Reads `Retry-After`, which holds seconds or a date. Returns at least 1, so that no loop spins. */
 export declare function retryAfterSeconds({ headers }: Response): number;
 export declare function pause(seconds: number, signal?: AbortSignal | null): Promise<void>;

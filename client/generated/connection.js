@@ -1,14 +1,14 @@
 // Written by `npm run generate`. Do not edit.
 
-/** One exchange with the service: the token, the retries, and typed errors. */
+/** Sends one request to the service, with the token, retries, and typed errors. */
 import { ArgumentError, ConnectionError, ProblemError } from "./errors.js";
 
 const PATIENCE_SECONDS = 120;
 const RETRIES_MAX = 2;
-/** The service closes idle connections, perhaps just as one is used again. */
+/** The errors of a dropped connection. The service may close an idle one just as it is reused. */
 const DROPPED = ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"];
 export class Connection {
-  /** Without a closing slash. */
+  /** Has no trailing slash. */
   url;
   #options;
   constructor(options) {
@@ -18,12 +18,12 @@ export class Connection {
       );
     }
     const token = options.token?.trim();
-    // Refused here, because the error of `fetch` would quote it.
+    // Refused here, because the error that `fetch` would throw quotes the token.
     if (token && /[^ -~]/.test(token)) throw new ArgumentError("The token must be one line of ASCII.");
     this.url = options.url.replace(/\/+$/, "");
     this.#options = { ...options, token };
   }
-  /** Gives a success or a 304, and throws anything else. */
+  /** Returns a 2xx or 304 response, and throws for any other. */
   async send(path, init) {
     const { patienceSeconds = PATIENCE_SECONDS, onThrottle } = this.#options;
     for (let waitedSeconds = 0; ; ) {
@@ -39,18 +39,20 @@ export class Connection {
       waitedSeconds += seconds;
     }
   }
-  /** The body: parsed if it is JSON, and as text if it has the type `accept`. */
+  /** Returns the body: as text if it has the type `accept`, and otherwise parsed as JSON. */
   async read(response, accept, signal) {
     if (response.status === 204 || response.status === 304) return undefined;
     const type = response.headers.get("Content-Type") ?? "";
     const text = await response.text().catch((error) => {
-      throw this.#broken(error, signal);
+      throw this.#unreachable(error, signal);
     });
     if (accept && type.startsWith(accept)) return text;
+    if (!type.includes("json")) throw this.#notBranchyard(response);
     try {
-      if (type.includes("json")) return JSON.parse(text);
-    } catch {}
-    throw this.#foreign(response);
+      return JSON.parse(text);
+    } catch (cause) {
+      throw this.#notBranchyard(response, { cause });
+    }
   }
   async #fetch(path, init) {
     const { token, fetch: send = fetch } = this.#options;
@@ -61,9 +63,9 @@ export class Connection {
         // A redirect could take the token elsewhere, or turn a POST into a GET.
         return await send(this.url + path, { ...init, headers, redirect: "manual" });
       } catch (error) {
-        // A POST that did arrive would take effect twice.
+        // A POST is never repeated: if the first one did arrive, it would take effect twice.
         const repeatable = init.method !== "POST" && DROPPED.includes(causeOf(error));
-        if (!repeatable || retries === RETRIES_MAX) throw this.#broken(error, init.signal);
+        if (!repeatable || retries === RETRIES_MAX) throw this.#unreachable(error, init.signal);
       }
     }
   }
@@ -77,24 +79,24 @@ export class Connection {
           response.headers.get("X-Request-Id") ?? undefined,
           retryAfter,
         )
-      : this.#foreign(response);
+      : this.#notBranchyard(response);
   }
-  #broken(error, signal) {
+  #unreachable(error, signal) {
     if (signal?.aborted) return signal.reason;
     const remedy = "Check the address, and that the service is running.";
     return new ConnectionError(`${this.url} cannot be reached (${causeOf(error)}). ${remedy}`, {
       cause: error,
     });
   }
-  #foreign({ status, headers }) {
+  #notBranchyard({ status, headers }, options) {
     const location = headers.get("Location");
-    const deed = location
+    const what = location
       ? `redirects to ${location}`
       : `answered HTTP ${status}, and not as Branchyard does`;
-    return new ConnectionError(`${this.url} ${deed}. Check the address.`);
+    return new ConnectionError(`${this.url} ${what}. Check the address.`, { ...options, status });
   }
 }
-/** `Retry-After` is a number of seconds or a date. At least 1, so that no loop spins. */
+/** Reads `Retry-After`, which holds seconds or a date. Returns at least 1, so that no loop spins. */
 export function retryAfterSeconds({ headers }) {
   const text = headers.get("Retry-After") ?? "";
   const seconds = /^\d+$/.test(text) ? Number(text) : Math.ceil((Date.parse(text) - Date.now()) / 1000);

@@ -4,30 +4,39 @@
 /** The service refused the request, and said why. */
 export declare class ProblemError extends Error {
   readonly status: number;
-  /** Stable, for programs. */
+  /** A stable code, for programs. */
   readonly code: string;
   /** The cause and the remedy, for people. It is also the `message`. */
   readonly detail: string;
-  /** Finds the request in the service's log. */
+  /** Identifies the request in the service's log. */
   readonly requestId?: string | undefined;
-  /** With a 429 that the client did not wait out. */
+  /** Set for a 429 that the client did not wait out. */
   readonly retryAfterSeconds?: number | undefined;
   readonly name = "ProblemError";
   constructor(
     status: number,
-    /** Stable, for programs. */
+    /** A stable code, for programs. */
     code: string,
     /** The cause and the remedy, for people. It is also the `message`. */
     detail: string,
-    /** Finds the request in the service's log. */
+    /** Identifies the request in the service's log. */
     requestId?: string | undefined,
-    /** With a 429 that the client did not wait out. */
+    /** Set for a 429 that the client did not wait out. */
     retryAfterSeconds?: number | undefined,
   );
 }
-/** No whole answer came, or one that is not Branchyard's. The request may or may not have taken effect. */
+/** No complete response came, or it was not Branchyard's. The request may or may not have taken effect. */
 export declare class ConnectionError extends Error {
   readonly name = "ConnectionError";
+  /** The HTTP status, when a response came that is not Branchyard's. */
+  readonly status?: number;
+  constructor(
+    message?: string,
+    options?: {
+      cause?: unknown;
+      status?: number;
+    },
+  );
 }
 /** An address, a token or a name that no request could carry. Nothing was sent. */
 export declare class ArgumentError extends Error {

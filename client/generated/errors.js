@@ -11,13 +11,13 @@ export class ProblemError extends Error {
   name = "ProblemError";
   constructor(
     status,
-    /** Stable, for programs. */
+    /** A stable code, for programs. */
     code,
     /** The cause and the remedy, for people. It is also the `message`. */
     detail,
-    /** Finds the request in the service's log. */
+    /** Identifies the request in the service's log. */
     requestId,
-    /** With a 429 that the client did not wait out. */
+    /** Set for a 429 that the client did not wait out. */
     retryAfterSeconds,
   ) {
     super(detail);
@@ -28,9 +28,15 @@ export class ProblemError extends Error {
     this.retryAfterSeconds = retryAfterSeconds;
   }
 }
-/** No whole answer came, or one that is not Branchyard's. The request may or may not have taken effect. */
+/** No complete response came, or it was not Branchyard's. The request may or may not have taken effect. */
 export class ConnectionError extends Error {
   name = "ConnectionError";
+  /** The HTTP status, when a response came that is not Branchyard's. */
+  status;
+  constructor(message, options) {
+    super(message, options);
+    this.status = options?.status;
+  }
 }
 /** An address, a token or a name that no request could carry. Nothing was sent. */
 export class ArgumentError extends Error {

@@ -1,5 +1,5 @@
 // Written by `npm run generate`. Do not edit.
 
 /** Reads `text/event-stream`, as far as the service uses it. */
-/** The data of each whole event. Comments, and an event that the stream's end cut short, give nothing. */
+/** Yields the data of each event. Skips comments, and an event that the end of the stream cut short. */
 export declare function readEventStream(response: Response): AsyncGenerator<string>;

@@ -1,7 +1,7 @@
 // Written by `npm run generate`. Do not edit.
 
 /** Reads `text/event-stream`, as far as the service uses it. */
-/** The data of each whole event. Comments, and an event that the stream's end cut short, give nothing. */
+/** Yields the data of each event. Skips comments, and an event that the end of the stream cut short. */
 export async function* readEventStream(response) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   if (!reader) return;

@@ -1,18 +1,11 @@
 /** What Branchyard has to tell a person, in a form that is independent of any chat service. */
 
-export const CHAT_KINDS = [
-  "slack",
-  "discord",
-  "teams",
-  "google-chat",
-  "telegram",
-  "mattermost",
-  "ntfy",
-  "webhook",
-] as const;
+import type { ChatKind } from "./kinds/index.ts";
+
+export { CHAT_KINDS } from "./kinds/index.ts";
 
 export interface ChatTarget {
-  readonly kind: (typeof CHAT_KINDS)[number];
+  readonly kind: ChatKind;
   readonly url: string;
   readonly secret?: string;
 }

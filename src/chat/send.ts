@@ -1,12 +1,12 @@
 /** Makes one attempt to deliver a message, and schedules the retry. */
 import { basicAuthorization, fetchOut, loginOf, readStart } from "../util/outbound.ts";
-import { requestFor } from "./formats.ts";
+import { requestFor } from "./kinds/requests.ts";
 import type { ChatTarget, Message } from "./message.ts";
 
 export const ATTEMPT_MS_MAX = 15_000;
-const BACKOFF_MS = { first: 2000, most: 3_600_000 };
-const PATIENCE_MS = 24 * 3_600_000;
-const ANSWER_BYTES_MAX = 4096;
+const BACKOFF_MS = { first: 2000, max: 3_600_000 };
+const GIVE_UP_AFTER_MS = 24 * 3_600_000;
+const RESPONSE_BYTES_MAX = 4096;
 
 /** `error` never holds the URL, or text that could quote it, because for most services the URL is the secret. */
 export type SendResult =
@@ -41,15 +41,15 @@ export async function send(target: ChatTarget, message: Message): Promise<SendRe
     };
   const { status } = response;
   // The status decides the result, so a body that cannot be read is no failure.
-  const answer = await readStart(response, ANSWER_BYTES_MAX).catch(() => "");
-  if (response.ok && !(target.kind === "telegram" && /"ok":\s*false/.test(answer)))
+  const responseText = await readStart(response, RESPONSE_BYTES_MAX).catch(() => "");
+  if (response.ok && !(target.kind === "telegram" && /"ok":\s*false/.test(responseText)))
     return { delivered: true };
   if (status === 408 || status === 429 || status >= 500)
     return {
       delivered: false,
       retry: true,
       error: `The target answered HTTP ${status}.`,
-      afterMs: retryAfterMs(response.headers, answer),
+      afterMs: retryAfterMs(response.headers, responseText),
     };
   const remedy =
     status >= 300 && status < 400
@@ -69,20 +69,20 @@ export function nextAttemptMs(
   sinceMs: number,
   nowMs: number,
 ): number | undefined {
-  const backoffMs = Math.min(BACKOFF_MS.first * 2 ** (attempts - 1), BACKOFF_MS.most);
+  const backoffMs = Math.min(BACKOFF_MS.first * 2 ** (attempts - 1), BACKOFF_MS.max);
   const nextMs = nowMs + Math.max(backoffMs, failure.afterMs ?? 0);
-  return failure.retry && nextMs <= sinceMs + PATIENCE_MS ? nextMs : undefined;
+  return failure.retry && nextMs <= sinceMs + GIVE_UP_AFTER_MS ? nextMs : undefined;
 }
 
 /**
  * Returns the wait that the service asks for. `Retry-After` holds seconds or a date, and Discord and Telegram
  * also state the wait in the body.
  */
-function retryAfterMs(headers: Headers, answer: string): number {
+function retryAfterMs(headers: Headers, responseText: string): number {
   const header = headers.get("Retry-After") ?? "";
   const stated = [
     1000 * Number(header) || Date.parse(header) - Date.now(),
-    1000 * Number(/"retry_after":\s*([\d.]+)/.exec(answer)?.[1]),
+    1000 * Number(/"retry_after":\s*([\d.]+)/.exec(responseText)?.[1]),
   ];
   return Math.ceil(Math.max(...stated.map((ms) => ms || 0)));
 }

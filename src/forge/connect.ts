@@ -6,11 +6,13 @@
  * generate`.
  */
 import { loginOf } from "../util/outbound.ts";
-import type { Forge, Proposal, Pull } from "./forge.ts";
-import { Gitea } from "./gitea.ts";
-import { GitHub } from "./github.ts";
-import { GitLab } from "./gitlab.ts";
-import { ForgeHttp, ForgeRefusal, type RateLimitPause } from "./http.ts";
+import type { Forge } from "./forge.ts";
+import { ForgeHttp, type RateLimitPause } from "./http.ts";
+import { Gitea } from "./kinds/gitea.ts";
+import { GitHub } from "./kinds/github.ts";
+import { GitLab } from "./kinds/gitlab.ts";
+
+export { ensurePull } from "./ensure-pull.ts";
 
 export const FORGE_KINDS = ["github", "gitea", "gitlab", "none"] as const;
 
@@ -28,20 +30,28 @@ export interface ForgeAddress {
 /** Returns a client for the repository's forge, or `undefined` for the kind `none`. */
 export function connectForge(
   address: ForgeAddress,
-  throttle: RateLimitPause,
+  rateLimit: RateLimitPause,
   timeoutMs?: number,
 ): Forge | undefined {
   const root = apiRoot(address);
   if (!root) return undefined;
-  const written = pathParts(address.url);
-  const parts = written.length >= 2 ? written : address.repository.split("/");
+  const urlParts = pathParts(address.url);
+  const parts = urlParts.length >= 2 ? urlParts : address.repository.split("/");
   const token = forgeToken(address);
   const scheme = address.forge === "gitea" ? "token" : "Bearer";
-  const http = (path: string): ForgeHttp => new ForgeHttp({ root, path, scheme, token, throttle, timeoutMs });
+  const http = (path: string): ForgeHttp =>
+    new ForgeHttp({ root, path, scheme, token, rateLimit, timeoutMs });
   const repository = `/repos/${parts.slice(-2).join("/")}`;
-  if (address.forge === "github") return new GitHub(http(repository), parts.at(-2) ?? "");
-  if (address.forge === "gitea") return new Gitea(http(repository));
-  return new GitLab(http(`/projects/${parts.join("%2F")}`));
+  switch (address.forge) {
+    case "github":
+      return new GitHub(http(repository), parts.at(-2) ?? "");
+    case "gitea":
+      return new Gitea(http(repository));
+    case "gitlab":
+      return new GitLab(http(`/projects/${parts.join("%2F")}`));
+    case "none":
+      return undefined;
+  }
 }
 
 /** Returns the base URL of the forge's API, which is where the token is sent. */
@@ -75,16 +85,4 @@ function pathParts(url: string): string[] {
     .replace(/(\.git)?\/*$/, "")
     .split("/")
     .filter(Boolean);
-}
-
-/** Opens the pull request, or returns the one that is already open for the same branches. */
-export async function ensurePull(forge: Forge, proposal: Proposal): Promise<Pull> {
-  try {
-    return await forge.createPull(proposal);
-  } catch (error) {
-    const mayExist = error instanceof ForgeRefusal && [409, 422].includes(error.httpStatus);
-    const pull = mayExist && (await forge.findPull(proposal, Infinity));
-    if (pull && pull.state === "open") return pull;
-    throw error;
-  }
 }

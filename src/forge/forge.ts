@@ -47,7 +47,7 @@ export interface Forge {
   /** Returns all checks of a commit. */
   checks(sha: Oid): Promise<Check[]>;
   /** Returns the open pull request between these branches, or else the newest that ended after `sinceMs`. */
-  findPull(route: PullBranches, sinceMs: number): Promise<Pull | undefined>;
+  findPull(branches: PullBranches, sinceMs: number): Promise<Pull | undefined>;
   createPull(proposal: Proposal): Promise<Pull>;
   openPulls(): Promise<OpenPull[]>;
   defaultBranch(): Promise<string>;
@@ -61,7 +61,7 @@ export interface Forge {
   /** Whether the token may push. Only for a forge that offers a push to every reader, and refuses it later. */
   mayPush?(): Promise<boolean>;
   /** Closes the pull request. Only for a forge that leaves it open when its merge is pushed. */
-  markMerged?(route: PullBranches): Promise<void>;
+  markMerged?(branches: PullBranches): Promise<void>;
   /** Starts a CI workflow whose runner takes one run. */
   dispatch?(workflow: string, ref: string): Promise<void>;
 }

@@ -6,9 +6,9 @@ import { Problem } from "../util/problem.ts";
 
 const TIMEOUT_MS = 20_000;
 const PAGES_MAX = 100;
-const ANSWER_BYTES_MAX = 16 * MIB;
-const PAUSE_MS = { usual: 60_000, most: 3_600_000 };
-const WORDS_MAX = 200;
+const RESPONSE_BYTES_MAX = 16 * MIB;
+const PAUSE_MS = { fallback: 60_000, max: 3_600_000 };
+const REASON_CHARACTERS_MAX = 200;
 
 /** The pause that a forge's rate limit imposed. All callers of one repository's forge share it. */
 export interface RateLimitPause {
@@ -17,7 +17,7 @@ export interface RateLimitPause {
   pause(untilMs: number): Promise<void>;
 }
 
-export interface Endpoint {
+interface Endpoint {
   /** The API's base URL. */
   readonly root: string;
   /** The repository's path below `root`. */
@@ -25,11 +25,11 @@ export interface Endpoint {
   /** The scheme of the `Authorization` header, such as `Bearer`. */
   readonly scheme: string;
   readonly token?: string;
-  readonly throttle: RateLimitPause;
+  readonly rateLimit: RateLimitPause;
   readonly timeoutMs?: number;
 }
 
-export type Query = Readonly<Record<string, string>>;
+type Query = Readonly<Record<string, string>>;
 
 /** The forge refused a request, and will keep refusing it until a person acts. */
 export class ForgeRefusal extends Problem {
@@ -66,27 +66,27 @@ export class ForgeHttp {
     path: string,
     query: Query,
     page: z.ZodType<Item[]>,
-    enough?: (item: Item) => boolean,
+    stopAt?: (item: Item) => boolean,
   ): Promise<Item[]> {
     const items: Item[] = [];
     let search = new URLSearchParams(query);
     for (let number = 1; number <= PAGES_MAX; number++) {
-      const answer = await this.#request("GET", `${path}?${search}`);
-      const found = this.#parse(answer, page);
+      const response = await this.#request("GET", `${path}?${search}`);
+      const found = this.#parse(response, page);
       items.push(...found);
       // Only the link's query is used. A forge may know itself by another address, which must not get the
       // token.
-      const link = /<[^>?]*\?([^>]*)>\s*;\s*rel="?next/.exec(answer.headers.get("Link") ?? "")?.[1];
-      const more = found.length > 0 && Number(answer.headers.get("X-Total-Count")) > items.length;
-      if ((!link && !more) || (enough && found.some(enough))) return items;
+      const link = /<[^>?]*\?([^>]*)>\s*;\s*rel="?next/.exec(response.headers.get("Link") ?? "")?.[1];
+      const more = found.length > 0 && Number(response.headers.get("X-Total-Count")) > items.length;
+      if ((!link && !more) || (stopAt && found.some(stopAt))) return items;
       search = new URLSearchParams(link ?? { ...query, page: String(number + 1) });
     }
     throw this.#outage(`has more than ${PAGES_MAX} pages at ${path}`);
   }
 
   async #request(method: string, path: string, body?: object): Promise<{ headers: Headers; text: string }> {
-    const { root, scheme, token, throttle, timeoutMs = TIMEOUT_MS } = this.endpoint;
-    if (Date.now() < throttle.untilMs) throw this.#rateLimited();
+    const { root, scheme, token, rateLimit, timeoutMs = TIMEOUT_MS } = this.endpoint;
+    if (Date.now() < rateLimit.untilMs) throw this.#rateLimited();
     const { response, url, unfollowed, text } = await fetchOut(new URL(root + this.endpoint.path + path), {
       method,
       headers: {
@@ -98,7 +98,7 @@ export class ForgeHttp {
       signal: AbortSignal.timeout(timeoutMs),
       follow: "same-host",
     })
-      .then(async (reached) => ({ ...reached, text: await readStart(reached.response, ANSWER_BYTES_MAX) }))
+      .then(async (reached) => ({ ...reached, text: await readStart(reached.response, RESPONSE_BYTES_MAX) }))
       .catch(() =>
         Promise.reject(this.#outage("could not be reached", "Check forge.api, or try again later")),
       );
@@ -109,26 +109,26 @@ export class ForgeHttp {
   }
 
   async #failure({ status, headers }: Response, text: string, request: string): Promise<Problem> {
-    const { throttle, token } = this.endpoint;
-    const spent = headers.get("X-RateLimit-Remaining") === "0";
+    const { rateLimit, token } = this.endpoint;
+    const isExhausted = headers.get("X-RateLimit-Remaining") === "0";
     if (
       status === 429 ||
-      (status === 403 && (spent || headers.has("Retry-After") || /rate limit/i.test(text)))
+      (status === 403 && (isExhausted || headers.has("Retry-After") || /rate limit/i.test(text)))
     ) {
-      const resetMs = spent ? Number(headers.get("X-RateLimit-Reset")) * 1000 - Date.now() : 0;
-      const waitMs = Number(headers.get("Retry-After")) * 1000 || (resetMs > 0 ? resetMs : PAUSE_MS.usual);
-      throttle.untilMs = Date.now() + Math.min(waitMs, PAUSE_MS.most);
-      await throttle.pause(throttle.untilMs);
+      const resetMs = isExhausted ? Number(headers.get("X-RateLimit-Reset")) * 1000 - Date.now() : 0;
+      const waitMs = Number(headers.get("Retry-After")) * 1000 || (resetMs > 0 ? resetMs : PAUSE_MS.fallback);
+      rateLimit.untilMs = Date.now() + Math.min(waitMs, PAUSE_MS.max);
+      await rateLimit.pause(rateLimit.untilMs);
       return this.#rateLimited();
     }
     if (status >= 500 || status === 408) return this.#outage(`answered HTTP ${status}`);
-    const said = [...text.matchAll(/"(?:message|error)":\s*\[?"((?:[^"\\]|\\.)+)/g)]
+    const reason = [...text.matchAll(/"(?:message|error)":\s*\[?"((?:[^"\\]|\\.)+)/g)]
       .map(([, words]) => words)
       .join(": ");
-    const words = redact(said, [token]).slice(0, WORDS_MAX);
+    const words = redact(reason, [token]).slice(0, REASON_CHARACTERS_MAX);
     return new ForgeRefusal(
       status,
-      `${this.#host} answered ${request} with HTTP ${status}${words && ` (${words})`}. ${remedyFor(status, request, said)}`,
+      `${this.#host} answered ${request} with HTTP ${status}${words && ` (${words})`}. ${remedyFor(status, request, reason)}`,
     );
   }
 
@@ -141,7 +141,7 @@ export class ForgeHttp {
   }
 
   #rateLimited(): Problem {
-    const until = new Date(this.endpoint.throttle.untilMs).toISOString();
+    const until = new Date(this.endpoint.rateLimit.untilMs).toISOString();
     return new Problem(
       502,
       "forge_rate_limited",
@@ -154,10 +154,10 @@ export class ForgeHttp {
   }
 }
 
-function remedyFor(status: number, request: string, said: string): string {
+function remedyFor(status: number, request: string, reason: string): string {
   if (status !== 401 && status !== 403)
     return "Check url, forge.kind and forge.api, and that token can see the repository.";
-  if (request.endsWith("/check-runs") && said.includes("personal access token"))
+  if (request.endsWith("/check-runs") && reason.includes("personal access token"))
     return "A fine-grained token cannot read a private repository's check runs. Set token to a classic one with the repo scope.";
   return "Set token to one that can read checks, and write pull requests and their comments.";
 }

@@ -23,13 +23,16 @@ export interface Tokens {
  * `@cf/meta/llama` hold slashes, so only a known provider is split off. Returns `undefined` when neither
  * names a provider.
  */
-export function chooseModel(model: ModelChoice | undefined, pin: string | null): ModelChoice | undefined {
-  if (!pin) return model;
-  const provider = PROVIDERS.find((known) => pin.startsWith(`${known}/`));
-  if (!provider) return model && { ...model, name: pin };
+export function chooseModel(
+  model: ModelChoice | undefined,
+  override: string | null,
+): ModelChoice | undefined {
+  if (!override) return model;
+  const provider = PROVIDERS.find((known) => override.startsWith(`${known}/`));
+  if (!provider) return model && { ...model, name: override };
   // A key is sent only where it was meant to go: to the configured base URL, or else to its own provider.
   const apiKey = model?.baseUrl || model?.provider === provider ? model.apiKey : undefined;
-  return { ...model, provider, apiKey, name: pin.slice(provider.length + 1) };
+  return { ...model, provider, apiKey, name: override.slice(provider.length + 1) };
 }
 
 export function costUsd(

@@ -39,20 +39,21 @@ export async function takeTurn(request: TurnRequest): Promise<TurnResult> {
   const givenUp = new Promise<void>((resolve) => timers.push(setTimeout(resolve, turnMs + graceMs)));
   const failure = await Promise.race([turn.run(cancel.signal), givenUp]).then(
     () => undefined,
-    (error) => describe(error, request.model),
+    (error) => describeError(error, request.model),
   );
   for (const timer of timers) clearTimeout(timer);
   const timedOut = cancel.signal.aborted;
   cancel.abort();
-  turn.payForOpenStep(failure !== undefined && !timedOut);
+  turn.recordOpenStep(failure !== undefined && !timedOut);
   const reply = redactProse(turn.text, [request.model.apiKey]);
   if (timedOut) return wholeLines(reply, `The model did not answer in ${turnMs / 1000} s.`);
   if (failure) return { error: failure };
-  if (turn.ending === "stop") return { reply };
-  if (turn.ending === "length") return wholeLines(reply, "The model ran out of tokens before it had a line.");
+  if (turn.finishReason === "stop") return { reply };
+  if (turn.finishReason === "length")
+    return wholeLines(reply, "The model ran out of tokens before it had a line.");
   return {
     error:
-      turn.ending === "tool-calls"
+      turn.finishReason === "tool-calls"
         ? "The model ran out of steps or budget before it replied."
         : "The model's answer was cut short.",
   };
@@ -61,11 +62,11 @@ export async function takeTurn(request: TurnRequest): Promise<TurnResult> {
 class Turn {
   /** The text of the latest step only: what a model says before it calls a tool is not its reply. */
   text = "";
-  ending: string | undefined;
+  finishReason: string | undefined;
   /** Roughly how much has been sent, to estimate the tokens of a step for which the provider reports none. */
   #sentCharacters: number;
-  #open = true;
-  #mayGoOn = true;
+  #stepIsOpen = true;
+  #withinBudget = true;
 
   constructor(private readonly request: TurnRequest) {
     this.#sentCharacters = JSON.stringify([request.system, request.messages]).length;
@@ -77,29 +78,31 @@ class Turn {
       model: connectModel(model, workersAi),
       system,
       messages: [...messages] as ModelMessage[],
-      tools: Object.fromEntries(Object.entries(tools).map(([name, each]) => [name, this.#offer(each)])),
-      stopWhen: [stepCountIs(STEPS_MAX), () => !this.#mayGoOn],
+      tools: Object.fromEntries(Object.entries(tools).map(([name, each]) => [name, this.#toSdkTool(each)])),
+      stopWhen: [stepCountIs(STEPS_MAX), () => !this.#withinBudget],
       maxOutputTokens: OUTPUT_TOKENS_MAX,
       maxRetries: 0,
       abortSignal,
       onError() {},
-      onStepFinish: ({ usage, text }) => this.#pay(usage.inputTokens, usage.outputTokens, text),
+      onStepFinish: ({ usage, text }) => this.#recordUsage(usage.inputTokens, usage.outputTokens, text),
     });
     for await (const part of fullStream) {
       if (part.type === "error") throw part.error;
       if (part.type === "text-delta") this.text += part.text;
-      if (part.type === "tool-call") [this.text, this.ending] = ["", "tool-calls"];
-      if (part.type === "start-step") [this.text, this.ending, this.#open] = ["", undefined, true];
-      if (part.type === "finish-step") [this.ending, this.#open] = [this.ending ?? part.finishReason, false];
+      if (part.type === "tool-call") [this.text, this.finishReason] = ["", "tool-calls"];
+      if (part.type === "start-step")
+        [this.text, this.finishReason, this.#stepIsOpen] = ["", undefined, true];
+      if (part.type === "finish-step")
+        [this.finishReason, this.#stepIsOpen] = [this.finishReason ?? part.finishReason, false];
     }
   }
 
   /** Records the cost of an unfinished step. A provider bills for a cancelled step, but not for a refused one. */
-  payForOpenStep(refused: boolean): void {
-    if (this.#open && !(refused && !this.text)) this.#pay(undefined, undefined, this.text);
+  recordOpenStep(refused: boolean): void {
+    if (this.#stepIsOpen && !(refused && !this.text)) this.#recordUsage(undefined, undefined, this.text);
   }
 
-  #offer({ description, input, run }: Tool) {
+  #toSdkTool({ description, input, run }: Tool) {
     const execute = async (given: unknown): Promise<string> => {
       const output = await run(given as never);
       this.#sentCharacters += output.length;
@@ -108,9 +111,9 @@ class Turn {
     return tool({ description, inputSchema: input, execute });
   }
 
-  #pay(input: number | undefined, output: number | undefined, text: string): void {
+  #recordUsage(input: number | undefined, output: number | undefined, text: string): void {
     const guess = (characters: number): number => Math.ceil(characters / CHARACTERS_IN_A_TOKEN);
-    this.#mayGoOn = this.request.spend({
+    this.#withinBudget = this.request.spend({
       input: input ?? guess(this.#sentCharacters),
       output: output ?? guess(text.length),
     });
@@ -124,7 +127,7 @@ function wholeLines(text: string, otherwise: string): TurnResult {
 }
 
 /** Words a provider's error. The key is redacted, since a provider may quote a key that it refuses. */
-function describe(error: unknown, { apiKey }: ModelChoice): string {
+function describeError(error: unknown, { apiKey }: ModelChoice): string {
   const { message, statusCode } = Object(error);
   const words = String(message ?? "it gave no reason");
   const safe = redact(words, [apiKey]).slice(0, ERROR_CHARACTERS_MAX);

@@ -1,7 +1,7 @@
 /** A repository's settings: every key, its default, and the rules between keys. */
 
 import { z } from "zod";
-import { CHAT_KINDS } from "../chat/message.ts";
+import { CHAT_KINDS } from "../chat/kinds/index.ts";
 import { FORGE_KINDS } from "../forge/connect.ts";
 import { BranchName } from "../git/branch-name.ts";
 import { HEARTBEAT_INTERVAL_SECONDS_MIN } from "../limits.ts";

@@ -31,15 +31,15 @@ export class Api {
     return new Api(this.app, this.context, this.token, `${this.root}/${repository}`);
   }
 
-  get<Answer>(path: string): Promise<Answer> {
+  get<Body>(path: string): Promise<Body> {
     return this.call("GET", path);
   }
 
-  post<Answer>(path: string, body: object = {}): Promise<Answer> {
+  post<Body>(path: string, body: object = {}): Promise<Body> {
     return this.call("POST", path, body);
   }
 
-  async call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+  async call<Body>(method: string, path: string, body?: object): Promise<Body> {
     const response = await this.fetch(path, {
       method,
       body: body && JSON.stringify(body),

@@ -16,7 +16,7 @@ import { phase } from "./pages/phase.tsx";
 import { phases } from "./pages/phases.tsx";
 import { planSession } from "./pages/plan-session.tsx";
 import { plans } from "./pages/plans.tsx";
-import { portfolio } from "./pages/portfolio.tsx";
+import { portfolio } from "./pages/portfolio/page.tsx";
 import { repositories } from "./pages/repositories.tsx";
 import { relayEvents, servePage, showError } from "./serve.tsx";
 import { showSignIn, signIn } from "./sign-in.tsx";
@@ -34,7 +34,7 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
 };
 
-const guard: MiddlewareHandler = async (context, next) => {
+const securityHeaders: MiddlewareHandler = async (context, next) => {
   await next();
   for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
   if (!context.res.headers.has("Cache-Control")) context.header("Cache-Control", "no-store");
@@ -43,7 +43,7 @@ const guard: MiddlewareHandler = async (context, next) => {
 export function withDashboard(api: App): App {
   const app = new Hono<{ Bindings: Env }>({ strict: false });
   const on = (method: string, path: string, handle: (context: Context) => Response | Promise<Response>) =>
-    app.on(method, path, trace, guard, handle);
+    app.on(method, path, trace, securityHeaders, handle);
 
   for (const { path, type, bytes } of [ICON, SCRIPT, STYLE]) {
     const headers = { "Content-Type": type, "Cache-Control": "public, max-age=31536000, immutable" };
@@ -54,7 +54,7 @@ export function withDashboard(api: App): App {
   );
   on("POST", "/", async (context) => {
     const form = await Form.read(context);
-    return form.given("do") ? servePage(api, context, repositories, form) : signIn(context, form);
+    return form.optional("do") ? servePage(api, context, repositories, form) : signIn(context, form);
   });
   on("POST", "/ui/sign-out", async (context) => {
     await Form.read(context);

@@ -3,10 +3,10 @@
 import { concatBytes } from "../git/bytes.ts";
 import { sha256 } from "../util/hash.ts";
 import base from "./assets/base.css" with { type: "bytes" };
+import components from "./assets/components.css" with { type: "bytes" };
 import icon from "./assets/icon.svg" with { type: "bytes" };
 import script from "./assets/live.js" with { type: "bytes" };
 import pages from "./assets/pages.css" with { type: "bytes" };
-import parts from "./assets/parts.css" with { type: "bytes" };
 import portfolio from "./assets/portfolio.css" with { type: "bytes" };
 
 /** An asset's URL changes with its content, so a browser may cache it for good. */
@@ -20,5 +20,5 @@ export const SCRIPT = asset("live.js", "text/javascript; charset=utf-8", script)
 export const STYLE = asset(
   "style.css",
   "text/css; charset=utf-8",
-  concatBytes([base, parts, portfolio, pages]),
+  concatBytes([base, components, portfolio, pages]),
 );

@@ -58,4 +58,4 @@ export const session = new SealedCookie<{ token: string; caller: Caller }>(
 );
 
 /** The message that an action leaves for the page that follows it. */
-export const receipt = new SealedCookie<string>("branchyard-receipt", 30);
+export const flash = new SealedCookie<string>("branchyard-receipt", 30);

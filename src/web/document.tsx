@@ -3,16 +3,17 @@ import type { Child } from "hono/jsx";
 import { ICON, SCRIPT, STYLE } from "./assets.ts";
 
 /** Control characters, and characters that can hide or reorder text. Tabs and line ends are not matched. */
-const UNSEEN = /(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u2060\ufeff\u{e0000}-\u{e007f}]/gu;
+const INVISIBLE =
+  /(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u2060\ufeff\u{e0000}-\u{e007f}]/gu;
 
-export interface Document {
+export interface HtmlDocument {
   readonly title: string;
   readonly body: Child;
   /** Whether the page only shows progress, so that the browser should fetch it again. */
   readonly working?: boolean;
 }
 
-export function renderDocument({ title, body, working }: Document): string {
+export function renderDocument({ title, body, working }: HtmlDocument): string {
   const html = (
     <html lang="en">
       <head>
@@ -27,10 +28,10 @@ export function renderDocument({ title, body, working }: Document): string {
     </html>
   );
   // JSX has escaped the markup. Invisible characters are escaped here, so that no page can forget to.
-  return `<!doctype html>${html}`.replace(UNSEEN, spelledOut);
+  return `<!doctype html>${html}`.replace(INVISIBLE, asEscape);
 }
 
-function spelledOut(character: string): string {
+function asEscape(character: string): string {
   const digits = (character.codePointAt(0) ?? 0).toString(16);
   return digits.length > 4 ? `\\u{${digits}}` : `\\u${digits.padStart(4, "0")}`;
 }

@@ -26,7 +26,7 @@ export class Form {
   }
 
   /** Returns a field trimmed, or `undefined` if it was left blank. */
-  given(name: string): string | undefined {
+  optional(name: string): string | undefined {
     return this.text(name).trim() || undefined;
   }
 }

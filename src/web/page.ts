@@ -6,7 +6,8 @@ import type { Problem } from "../util/problem.ts";
 import type { Api } from "./api.ts";
 import type { Form } from "./form.ts";
 
-export interface Visit {
+/** What a page knows about the request that it serves. */
+export interface PageRequest {
   readonly caller: Caller;
   readonly mayWrite: boolean;
   /** On a repository's page, the API's paths are relative to that repository. */
@@ -16,27 +17,27 @@ export interface Visit {
   readonly params: Readonly<Record<string, string>>;
   readonly query: URLSearchParams;
   /** The form that was just refused, so that its input can be shown again. Otherwise an empty form. */
-  readonly typed: Form;
+  readonly submitted: Form;
 }
 
-export interface View {
+export interface PageContent {
   readonly title: string;
   readonly body: Child;
 }
 
-export interface Done {
+export interface ActionResult {
   /** Where to redirect. Default: the same page. A `#fragment` alone is a place on the same page. */
   readonly to?: string;
   /** A message to show on the next page. */
-  readonly receipt?: string;
+  readonly flash?: string;
 }
 
 export interface Page {
   /** The path below the repository's, with Hono's `:parameters`. */
   readonly path: string;
-  show(visit: Visit): Promise<View>;
+  show(request: PageRequest): Promise<PageContent>;
   /** A page's forms post to the page itself, and name one of these actions in the field `do`. */
-  readonly actions?: Readonly<Record<string, (visit: Visit, form: Form) => Promise<Done>>>;
+  readonly actions?: Readonly<Record<string, (request: PageRequest, form: Form) => Promise<ActionResult>>>;
   /** Returns what to show below the error when the page fails. */
-  remedy?(visit: Visit, problem: Problem): Child;
+  remedy?(request: PageRequest, problem: Problem): Child;
 }

@@ -8,13 +8,13 @@ import { logFailure } from "../util/log.ts";
 import { internalError, isProblem, Problem, type ProblemStatus } from "../util/problem.ts";
 import { validate } from "../util/validation.ts";
 import { Api, type App, StillWorking } from "./api.ts";
-import { receipt, session } from "./cookies.ts";
+import { Notice, Working } from "./components.tsx";
+import { flash, session } from "./cookies.ts";
 import { renderDocument } from "./document.tsx";
 import { Form } from "./form.ts";
-import { Frame, takeBearings } from "./frame.tsx";
+import { Layout, readNavigation } from "./layout.tsx";
 import { homeOf, withQuery } from "./links.ts";
-import type { Page, View, Visit } from "./page.ts";
-import { Notice, Working } from "./parts.tsx";
+import type { Page, PageContent, PageRequest } from "./page.ts";
 import { askToSignIn } from "./sign-in.tsx";
 
 const TITLES: Partial<Record<ProblemStatus, string>> = {
@@ -30,34 +30,34 @@ export async function servePage(app: App, context: Context, page: Page, form?: F
   const { token, caller } = signedIn;
   const repository = repositoryIn(context);
   const api = new Api(app, context, token);
-  const visit: Visit = {
+  const request: PageRequest = {
     caller,
     mayWrite: caller === "admin" || caller.scope === "write",
     api: repository ? api.of(repository) : api,
     home: repository ? homeOf(repository) : "/",
     params: context.req.param(),
     query: new URL(context.req.url).searchParams,
-    typed: form ?? new Form(),
+    submitted: form ?? new Form(),
   };
-  const refusal = form && (await act(context, page, visit, form).catch(asProblem));
+  const refusal = form && (await runAction(context, page, request, form).catch(asProblem));
   if (refusal instanceof Response) return refusal;
 
-  const bearings = repository ? await takeBearings(visit.api, repository) : undefined;
-  const { title, body, status } = await viewOf(page, visit);
+  const navigation = repository ? await readNavigation(request.api, repository) : undefined;
+  const { title, body, status } = await contentOf(page, request);
   const notice = refusal ? (
     <Notice tone="bad" role="alert">
       {refusal.message}
     </Notice>
   ) : (
-    takeReceipt(context)
+    takeFlash(context)
   );
-  const framed = (
-    <Frame caller={caller} bearings={bearings} path={page.path} notice={notice}>
+  const laidOut = (
+    <Layout caller={caller} navigation={navigation} path={page.path} notice={notice}>
       {body}
-    </Frame>
+    </Layout>
   );
   const working = status === 202;
-  const document = { title: repository ? `${title} · ${repository}` : title, body: framed, working };
+  const document = { title: repository ? `${title} · ${repository}` : title, body: laidOut, working };
   return context.html(renderDocument(document), refusal?.status ?? status);
 }
 
@@ -77,9 +77,9 @@ export function relayEvents(app: App, context: Context): Promise<Response> | Res
 export function showError(error: Error, context: Context): Response {
   const problem = asProblem(error);
   if (problem.status === 401) return askToSignIn(context);
-  const { title, body } = errorView(problem, <a href="/">Go to the repositories</a>);
-  const framed = <Frame caller={session.read(context)?.caller}>{body}</Frame>;
-  return context.html(renderDocument({ title, body: framed }), problem.status);
+  const { title, body } = errorContent(problem, <a href="/">Go to the repositories</a>);
+  const laidOut = <Layout caller={session.read(context)?.caller}>{body}</Layout>;
+  return context.html(renderDocument({ title, body: laidOut }), problem.status);
 }
 
 /**
@@ -92,29 +92,37 @@ function repositoryIn(context: Context): string | undefined {
   return repositoryName(context);
 }
 
-async function act(context: Context, { actions = {} }: Page, visit: Visit, form: Form): Promise<Response> {
+async function runAction(
+  context: Context,
+  { actions = {} }: Page,
+  request: PageRequest,
+  form: Form,
+): Promise<Response> {
   const name = form.text("do");
   if (!Object.hasOwn(actions, name))
     throw new Problem(422, "invalid_request", "This page has no such action. Reload it, and try again.");
-  const { to = "#main", receipt: said } = await actions[name](visit, form);
-  if (said) receipt.write(context, said);
+  const { to = "#main", flash: text } = await actions[name](request, form);
+  if (text) flash.write(context, text);
   const { pathname, search } = new URL(context.req.url);
   return context.redirect(to.startsWith("#") ? pathname + search + to : to, 303);
 }
 
-async function viewOf(page: Page, visit: Visit): Promise<View & { status: 200 | 202 | ProblemStatus }> {
+async function contentOf(
+  page: Page,
+  request: PageRequest,
+): Promise<PageContent & { status: 200 | 202 | ProblemStatus }> {
   try {
-    return { ...(await page.show(visit)), status: 200 };
+    return { ...(await page.show(request)), status: 200 };
   } catch (error) {
     if (error instanceof StillWorking)
       return { title: "Working", body: <Working progress={error.progress} />, status: 202 };
     const problem = asProblem(error);
     if (problem.status === 401) throw problem;
-    return { ...errorView(problem, page.remedy?.(visit, problem)), status: problem.status };
+    return { ...errorContent(problem, page.remedy?.(request, problem)), status: problem.status };
   }
 }
 
-function errorView({ status, message }: Problem, remedy: Child): View {
+function errorContent({ status, message }: Problem, remedy: Child): PageContent {
   const title = TITLES[status] ?? "This cannot be shown";
   const body = (
     <div class="narrow stack" data-key="error">
@@ -126,13 +134,13 @@ function errorView({ status, message }: Problem, remedy: Child): View {
   return { title, body };
 }
 
-function takeReceipt(context: Context): Child {
-  const said = receipt.read(context);
-  if (!said) return undefined;
-  receipt.clear(context);
+function takeFlash(context: Context): Child {
+  const text = flash.read(context);
+  if (!text) return undefined;
+  flash.clear(context);
   return (
     <Notice tone="good" role="status">
-      {said}
+      {text}
     </Notice>
   );
 }

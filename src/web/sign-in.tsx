@@ -3,16 +3,16 @@ import { authenticate } from "../api/auth.ts";
 import { adviceOn } from "../api/errors.ts";
 import type { Context } from "../api/route.ts";
 import { isProblem, Problem } from "../util/problem.ts";
+import { Field, Notice } from "./components.tsx";
 import { session } from "./cookies.ts";
 import { renderDocument } from "./document.tsx";
 import type { Form } from "./form.ts";
-import { Frame } from "./frame.tsx";
+import { Layout } from "./layout.tsx";
 import { withQuery } from "./links.ts";
-import { Field, Notice } from "./parts.tsx";
 
 export function showSignIn(context: Context, refusal?: Problem): Response {
   const body = (
-    <Frame>
+    <Layout>
       <form method="post" class="panel sign-in stack">
         <h1>Sign in</h1>
         {refusal && (
@@ -33,7 +33,7 @@ export function showSignIn(context: Context, refusal?: Problem): Response {
           printed when it started. A token for one repository works too.
         </p>
       </form>
-    </Frame>
+    </Layout>
   );
   return context.html(
     renderDocument({ title: "Sign in", body }),
@@ -44,14 +44,14 @@ export function showSignIn(context: Context, refusal?: Problem): Response {
 
 export async function signIn(context: Context, form: Form): Promise<Response> {
   try {
-    const token = form.given("token");
+    const token = form.optional("token");
     if (!token) throw new Problem(401, "unauthorized", "The token is empty. Paste one in.");
     session.write(context, { token, caller: await authenticate(context, token) });
   } catch (error) {
     if (isProblem(error)) return showSignIn(context, error);
     throw error;
   }
-  return context.redirect(pageOfOurs(context.req.query("next")), 303);
+  return context.redirect(dashboardPath(context.req.query("next")), 303);
 }
 
 /** Redirects to the sign-in page, which then leads back to the current page. */
@@ -62,7 +62,7 @@ export function askToSignIn(context: Context): Response {
 }
 
 /** Accepts only a dashboard path, so that a link to the sign-in page cannot lead on to another site. */
-function pageOfOurs(wanted = ""): string {
+function dashboardPath(wanted = ""): string {
   const url = URL.parse(wanted, "http://dashboard");
   return url?.pathname.startsWith("/ui/") ? url.pathname + url.search : "/";
 }

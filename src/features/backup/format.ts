@@ -46,9 +46,9 @@ export type ExportState = z.infer<typeof ExportState>;
 
 /** Returns a page's checksum. It hashes only arrays, so a tool that sorts keys or indents does not change it. */
 export function digestOf(repository: string, state: ExportState, isLast: boolean): string {
-  const shares = EXPORTED.map((name) => [
+  const contents = EXPORTED.map((name) => [
     state[name].version,
     state[name].slices.map(({ table, columns, rows }) => [table, columns, rows]),
   ]);
-  return sha256(JSON.stringify([repository, state.id, state.part, isLast, shares]));
+  return sha256(JSON.stringify([repository, state.id, state.part, isLast, contents]));
 }

@@ -13,7 +13,7 @@ export const MARK = "<!-- branchyard: conflicts -->";
 const LIST_CHARACTERS_MAX = 30_000;
 const DETAILS_MAX = 10;
 const QUOTED_CHARACTERS_MAX = 300;
-const FOOT = "Branchyard edits this comment as the branches change.";
+const FOOTER = "Branchyard edits this comment as the branches change.";
 
 /** The comment that one pull request should have. */
 export interface Wanted {
@@ -56,26 +56,27 @@ export function commentsFor(report: Report, sign: string): Wanted[] {
   const label = (name: string): string => {
     const [pull] = pullsOf.get(name) ?? [];
     return name === base.name
-      ? `The base, ${quoted(name)}`
-      : `${pull ? `${sign}${pull}, ` : ""}${quoted(name)}`;
+      ? `The base, ${codeSpan(name)}`
+      : `${pull ? `${sign}${pull}, ` : ""}${codeSpan(name)}`;
   };
   const allCompared = !omitted.some(mayHideConflict);
   return branches.flatMap((branch) => {
     const conflicts = conflictsOf.get(branch.name) ?? [];
     const body = (): string => {
-      const parts = conflicts.length > 0 ? listed(conflicts, label) : [noConflict(branch, allCompared)];
-      return [MARK, ...parts, FOOT].join("\n\n");
+      const parts =
+        conflicts.length > 0 ? conflictList(conflicts, label) : [noConflictText(branch, allCompared)];
+      return [MARK, ...parts, FOOTER].join("\n\n");
     };
     return branch.pullRequests.map((pull) => ({ pull, hasConflicts: conflicts.length > 0, body }));
   });
 }
 
-function listed(conflicts: readonly Conflict[], label: (name: string) => string): string[] {
+function conflictList(conflicts: readonly Conflict[], label: (name: string) => string): string[] {
   let list = "";
   for (const [index, { other, paths, findings }] of conflicts.entries()) {
     const details = [
-      ...paths.slice(0, DETAILS_MAX).map((path) => `Git cannot merge ${quoted(path)}.`),
-      ...findings.slice(0, DETAILS_MAX).map(broken),
+      ...paths.slice(0, DETAILS_MAX).map((path) => `Git cannot merge ${codeSpan(path)}.`),
+      ...findings.slice(0, DETAILS_MAX).map(describeFinding),
     ].slice(0, DETAILS_MAX);
     const more = paths.length + findings.length - details.length;
     const entry = [`- ${label(other)}`, ...details, ...(more > 0 ? [`And ${more} more.`] : [])].join(
@@ -90,15 +91,15 @@ function listed(conflicts: readonly Conflict[], label: (name: string) => string)
   return [`**This branch conflicts with ${count(conflicts.length, "other")}.**`, list.trimEnd()];
 }
 
-function broken({ message, locations }: Finding): string {
-  const places = locations.map(({ path, line }) => quoted(`${path}:${line}`));
-  return `The merge is clean, but breaks: ${quoted(message)} See ${places.join(" and ")}.`;
+function describeFinding({ message, locations }: Finding): string {
+  const places = locations.map(({ path, line }) => codeSpan(`${path}:${line}`));
+  return `The merge is clean, but breaks: ${codeSpan(message)} See ${places.join(" and ")}.`;
 }
 
-function noConflict({ reasons, unknown }: ReportBranch, allCompared: boolean): string {
-  const isRead = unknown.length === 0 && !reasons.some((reason) => reason.endsWith("_UNKNOWN"));
-  if (isRead && allCompared) return "**The conflicts of this branch are gone.**";
-  const cause = isRead ? "some branches could not be compared" : "some changes could not be checked";
+function noConflictText({ reasons, unknown }: ReportBranch, allCompared: boolean): string {
+  const isFullyChecked = unknown.length === 0 && !reasons.some((reason) => reason.endsWith("_UNKNOWN"));
+  if (isFullyChecked && allCompared) return "**The conflicts of this branch are gone.**";
+  const cause = isFullyChecked ? "some branches could not be compared" : "some changes could not be checked";
   return `**Whether this branch still conflicts is not known.** No conflict was found, but ${cause}. Branchyard's report says which.`;
 }
 
@@ -106,7 +107,7 @@ function noConflict({ reasons, unknown }: ReportBranch, allCompared: boolean): s
  * Puts untrusted text in a code span, where a forge finds no mention or reference. Bots read the raw text, so
  * a zero-width space breaks those up too. Backticks are replaced, since a parser may give up on a long fence.
  */
-function quoted(text: string): string {
+function codeSpan(text: string): string {
   const cut =
     text.length > QUOTED_CHARACTERS_MAX ? `${text.slice(0, QUOTED_CHARACTERS_MAX).toWellFormed()}…` : text;
   return `\`${printable(cut).replaceAll("`", "'").replace(/[@#]/g, "$&\u200b")}\``;

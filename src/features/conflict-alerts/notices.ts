@@ -1,12 +1,14 @@
 /** Builds the notices for the chat targets that opted in to hearing when two branches newly conflict. */
 
+import { conflictsBetweenBranches } from "../../analysis/report/conflict-summaries.ts";
 import type { Report } from "../../analysis/report/schema.ts";
 import type { Notice } from "../../chat/message.ts";
-import { conflictFacts, mark } from "../heartbeat/facts.ts";
+import { sha256 } from "../../util/hash.ts";
 
 /** More new conflicts than this, as in the first report on a busy repository, are combined into one message. */
 const SEPARATE_MAX = 3;
 const LISTED_MAX = 20;
+const DIGEST_DIGITS = 12;
 
 /** What is stored between reports, in order to tell which conflicts are new. */
 export interface Collisions {
@@ -21,7 +23,10 @@ export interface Collisions {
 
 /** Returns the notices for the conflicts that are not in `known`, and the state to store in its place. */
 export function newCollisions(report: Report, known: Collisions): { notices: Notice[]; now: Collisions } {
-  const all = conflictFacts(report, false).map((fact) => ({ pair: mark(fact), text: fact.text }));
+  const all = conflictsBetweenBranches(report).map(({ id, text }) => ({
+    pair: sha256(id).slice(0, DIGEST_DIGITS),
+    text,
+  }));
   const before = new Set(known.pairs);
   const fresh = all.filter(({ pair }) => !before.has(pair));
   const notice = (about: string, title: string, body: string): Notice => ({

@@ -3,16 +3,16 @@
  * that it describes changes, or passes an age threshold.
  */
 
+import { conflictsBetweenBranches, conflictsWithBase } from "../../analysis/report/conflict-summaries.ts";
 import { inWords } from "../../analysis/report/phrases.ts";
 import type { Report } from "../../analysis/report/schema.ts";
 import { oneLine } from "../../board/names.ts";
+import { planNoticeKey } from "../../chat/notice-keys.ts";
 import { type Run, runName } from "../../runs/run.ts";
 import { compareText } from "../../util/collections.ts";
 import { sha256 } from "../../util/hash.ts";
 import { count } from "../../util/wording.ts";
-import type { CheckpointView } from "../checkpoint/view.ts";
-import type { PhaseView } from "../phase/view.ts";
-import { type Gate, verdictRequestNotice } from "../plan/gate.ts";
+import type { CheckpointView, Gate, PhaseView } from "./ports.ts";
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
@@ -21,11 +21,11 @@ const FACT_CHARACTERS_MAX = 500;
 
 type Thresholds = readonly (readonly [ms: number, words: string])[];
 
-const LONG: Thresholds = [
+const WAITING: Thresholds = [
   [HOUR_MS, "an hour"],
   [DAY_MS, "a day"],
 ];
-const UNCLAIMED: Thresholds = [[5 * MINUTE_MS, "5 minutes"], ...LONG];
+const UNCLAIMED: Thresholds = [[5 * MINUTE_MS, "5 minutes"], ...WAITING];
 const ABANDONED: Thresholds = [[30 * DAY_MS, "30 days"]];
 
 /** In order, from what cannot wait down to what is only background. */
@@ -36,7 +36,7 @@ export interface Fact {
   readonly text: string;
   readonly weight: (typeof WEIGHTS)[number];
   /** The fact appears in one turn only, so its absence from the next does not count as a change. */
-  readonly passing?: boolean;
+  readonly transient?: boolean;
   /** The key of the notice that already told chat about this, when it happened. */
   readonly notice?: string;
 }
@@ -64,12 +64,12 @@ export interface RepositoryState {
 }
 
 /** Returns the facts, most urgent first. */
-export function factsOf(world: RepositoryState, nowMs: number): Fact[] {
-  const { phases, queued, ended, plans = [], checkpoints = [], report, unreadable, failedDeliveries } = world;
+export function factsOf(state: RepositoryState, nowMs: number): Fact[] {
+  const { phases, queued, ended, plans = [], checkpoints = [], report, unreadable, failedDeliveries } = state;
   const halted = phases.filter(({ state }) => state === "halted").map(({ number }) => number);
   const facts: Fact[] = [
     ...phases.flatMap((phase) => phaseFacts(phase, nowMs)),
-    ...queued.flatMap((run) => unclaimed(run, world.runnerSeen, nowMs)),
+    ...queued.flatMap((run) => unclaimedRun(run, state.runnerSeen, nowMs)),
     // The fact about a halt already covers the runs that led to it.
     ...ended.filter((run) => run.kind === "compact" || !halted.includes(run.phase)).map(endedRun),
     ...plans.flatMap((gate) => awaitedVerdict(gate, nowMs)),
@@ -97,30 +97,14 @@ export function factsOf(world: RepositoryState, nowMs: number): Fact[] {
     .sort((a, b) => WEIGHTS.indexOf(a.weight) - WEIGHTS.indexOf(b.weight) || compareText(a.id, b.id));
 }
 
-/** Between two branches, and with `withBase` between a branch and the base too. */
-export function conflictFacts({ base, branches, pairs }: Report, withBase = true): Fact[] {
-  const fact = (
-    left: string,
-    right: string,
-    paths: readonly string[],
-    findings: readonly { message: string }[],
-  ): Fact[] => {
-    if (paths.length + findings.length === 0) return [];
-    const text =
-      paths.length > 0 ? `${left} conflicts with ${right} in ${inWords(paths)}.` : findings[0].message;
-    return [{ id: `conflict:${left}:${right}`, weight: "notable", text }];
-  };
-  return [
-    ...pairs.flatMap(({ left, right, paths, findings }) => fact(left, right, paths, findings)),
-    ...branches.flatMap(({ name, landed, baseConflicts, findings }) =>
-      withBase && !landed ? fact(name, base.name, baseConflicts, findings) : [],
-    ),
-  ];
+function conflictFacts(report: Report): Fact[] {
+  const conflicts = [...conflictsBetweenBranches(report), ...conflictsWithBase(report)];
+  return conflicts.map((conflict) => ({ ...conflict, weight: "notable" }));
 }
 
 function phaseFacts(phase: PhaseView, nowMs: number): Fact[] {
   const { number, state, trouble, members, waitingOn } = phase;
-  const age = ageOf(LONG, nowMs - Date.parse(phase.loggedAt ?? ""));
+  const age = ageOf(WAITING, nowMs - Date.parse(phase.loggedAt ?? ""));
   if (state === "halted") {
     const entry = phase.log.findLastIndex((text) => /^halted\b/i.test(text));
     const text = `Phase ${number} is halted${phase.haltedAt ? ` at card ${phase.haltedAt}` : ""}${age.since}: ${phase.haltedWhy}`;
@@ -158,7 +142,7 @@ function phaseFacts(phase: PhaseView, nowMs: number): Fact[] {
 }
 
 /** A run that was queued only recently is not reported, unless no runner has been seen. */
-function unclaimed(run: Run, runnerSeen: boolean, nowMs: number): Fact[] {
+function unclaimedRun(run: Run, runnerSeen: boolean, nowMs: number): Fact[] {
   const { id, queuedMs = 0 } = run;
   const age = ageOf(UNCLAIMED, nowMs - queuedMs);
   if (runnerSeen && !age.id) return [];
@@ -178,21 +162,20 @@ function endedRun(run: Run): Fact {
     id: `run:${id}`,
     weight: exitCode || state === "expired" ? "minor" : "routine",
     text: `The ${runName(run)} ${how}`,
-    passing: true,
+    transient: true,
   };
 }
 
 /** Chat was asked for a verdict when the plan was proposed. The fact turns urgent after a day, to ask again. */
-function awaitedVerdict(gate: Gate, nowMs: number): Fact[] {
-  const { session, verdicts, pending } = gate;
+function awaitedVerdict({ session, verdicts, pending }: Gate, nowMs: number): Fact[] {
   if (!pending) return [];
-  const age = ageOf(LONG, nowMs - pending.sinceMs);
+  const age = ageOf(WAITING, nowMs - pending.sinceMs);
   return [
     {
       id: `plan:${session}:${verdicts}:${pending.digest.slice(0, 12)}${age.id}`,
       weight: nowMs - pending.sinceMs >= DAY_MS ? "urgent" : "notable",
       text: `The plan of ${session} has awaited a verdict${age.since || " since it was proposed"}. Approve, reject or abandon it.`,
-      notice: verdictRequestNotice(gate)?.key,
+      notice: planNoticeKey(session, verdicts, pending.digest),
     },
   ];
 }
@@ -234,6 +217,6 @@ function ageOf(thresholds: Thresholds, ageMs: number): { id: string; since: stri
 }
 
 /** Returns the short digest by which a fact is remembered. */
-export function mark({ id }: Fact): string {
+export function factDigest({ id }: Fact): string {
   return sha256(id).slice(0, 12);
 }

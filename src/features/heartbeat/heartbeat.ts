@@ -7,9 +7,9 @@ import type { Notice } from "../../chat/message.ts";
 import type { TurnResult } from "../../model/turn.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { count } from "../../util/wording.ts";
-import { type Fact, factsOf, mark, type RepositoryState } from "./facts.ts";
-import { type Findings, promptFor, readReply, ruleReply } from "./reply.ts";
-import { FAILURES_TOLERATED, isQuiet, nextDueMs, type Past } from "./schedule.ts";
+import { type Fact, factDigest, factsOf, type RepositoryState } from "./facts.ts";
+import { type ParsedReply, promptFor, readReply, ruleReply } from "./reply.ts";
+import { FAILURES_TOLERATED, isQuiet, nextDueMs, type TurnHistory } from "./schedule.ts";
 
 export const OUTCOMES = [
   "disabled",
@@ -24,15 +24,15 @@ export const OUTCOMES = [
 ] as const;
 
 /** A fact that was sent to chat causes no new alert for this long. */
-const ALERT_REST_MS = 24 * 3_600_000;
+const ALERT_COOLDOWN_MS = 24 * 3_600_000;
 
-export interface HeartbeatResult extends Findings {
+export interface HeartbeatResult extends ParsedReply {
   readonly outcome: (typeof OUTCOMES)[number];
   readonly error?: string;
 }
 
 /** What is stored between ticks. It holds a short digest for each fact, since a large repository has thousands. */
-export interface HeartbeatMemory extends Past {
+export interface HeartbeatMemory extends TurnHistory {
   readonly last?: HeartbeatResult;
   /** The facts that the last successful turn reviewed, and when they were gathered. */
   readonly reviewed?: { readonly facts: readonly string[]; readonly atMs: number };
@@ -70,32 +70,32 @@ export function silent(outcome: HeartbeatResult["outcome"]): HeartbeatResult {
  */
 export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Promise<HeartbeatResult> {
   const memory = ports.recall();
-  const lookedMs = ports.now();
-  const early = gate(ports, memory, force);
+  const startedMs = ports.now();
+  const early = reasonToSkip(ports, memory, force);
   if (early) return silent(early);
-  const world = await ports.gather(memory.reviewed?.atMs ?? 0);
-  if (!world) return silent("busy");
+  const state = await ports.gather(memory.reviewed?.atMs ?? 0);
+  if (!state) return silent("busy");
   // Gathering takes time, in which quiet hours may have begun.
-  const late = gate(ports, memory, force);
+  const late = reasonToSkip(ports, memory, force);
   if (late) return silent(late);
 
-  const facts = factsOf(world, lookedMs);
-  const standing = [...new Set(facts.filter(({ passing }) => !passing).map(mark))];
+  const facts = factsOf(state, startedMs);
+  const lasting = [...new Set(facts.filter(({ transient }) => !transient).map(factDigest))];
   const known = new Set(memory.reviewed?.facts);
-  const fresh = facts.filter((fact) => !known.has(mark(fact)));
-  if (!force && memory.reviewed && fresh.length === 0 && standing.length === known.size)
+  const fresh = facts.filter((fact) => !known.has(factDigest(fact)));
+  if (!force && memory.reviewed && fresh.length === 0 && lasting.length === known.size)
     return silent("unchanged");
 
-  const claimed = { ...memory, lastRunMs: lookedMs };
-  ports.remember(claimed);
+  const started = { ...memory, lastRunMs: startedMs };
+  ports.remember(started);
   const sent = await alreadySent(ports, memory, facts);
   const { maxFindings } = ports.settings.heartbeat;
-  const prompt = promptFor(facts, fresh, lookedMs);
+  const prompt = promptFor(facts, fresh, startedMs);
   const turn = (await ports.ask?.(prompt)) ?? {
     reply: ruleReply(force ? facts : fresh, force ? new Set() : sent, maxFindings),
   };
   ports.keep(prompt, turn);
-  if ("error" in turn) return fail(ports, claimed, turn.error);
+  if ("error" in turn) return fail(ports, started, turn.error);
 
   const { findings, urgent } = readReply(turn.reply, maxFindings);
   // If chat has already been told every fact, an alert would be a repeat, however the model words it.
@@ -111,13 +111,13 @@ export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Prom
     });
   }
   const last: HeartbeatResult = { outcome: findings.length > 0 ? "findings" : "nothing", findings, urgent };
-  const recent = Object.entries(memory.sent).filter(([, atMs]) => atMs > lookedMs - ALERT_REST_MS);
-  const alerted = alerts ? facts.map((fact) => [mark(fact), lookedMs] as const) : [];
+  const recent = Object.entries(memory.sent).filter(([, atMs]) => atMs > startedMs - ALERT_COOLDOWN_MS);
+  const alerted = alerts ? facts.map((fact) => [factDigest(fact), startedMs] as const) : [];
   ports.remember({
-    ...claimed,
+    ...started,
     last,
     failures: 0,
-    reviewed: { facts: standing, atMs: lookedMs },
+    reviewed: { facts: lasting, atMs: startedMs },
     sent: Object.fromEntries([...recent, ...alerted]),
   });
   return last;
@@ -130,7 +130,8 @@ export function isOverBudget({
   return !!settings.budget && spentTodayUsd() >= settings.budget.maxDayUsd;
 }
 
-function gate(
+/** Returns why no turn may be taken now, if there is a reason. */
+function reasonToSkip(
   ports: HeartbeatPorts,
   memory: HeartbeatMemory,
   force: boolean,
@@ -148,14 +149,14 @@ async function alreadySent(
   { sent }: HeartbeatMemory,
   facts: readonly Fact[],
 ): Promise<Set<string>> {
-  const sinceMs = ports.now() - ALERT_REST_MS;
+  const sinceMs = ports.now() - ALERT_COOLDOWN_MS;
   const filed = await ports.filed(
     facts.flatMap(({ notice }) => notice ?? []),
     sinceMs,
   );
   return new Set(
     facts
-      .filter((fact) => (sent[mark(fact)] ?? 0) > sinceMs || filed.includes(fact.notice ?? ""))
+      .filter((fact) => (sent[factDigest(fact)] ?? 0) > sinceMs || filed.includes(fact.notice ?? ""))
       .map(({ id }) => id),
   );
 }

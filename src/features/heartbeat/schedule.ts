@@ -9,7 +9,7 @@ const BACKOFF_MS_MAX = 24 * 3_600_000;
 
 export type Schedule = Settings["heartbeat"];
 
-export interface Past {
+export interface TurnHistory {
   readonly lastRunMs?: number;
   /** How many turns in a row have failed. */
   readonly failures: number;
@@ -21,10 +21,10 @@ export interface Past {
  */
 export function nextDueMs(
   { cron, timezone, intervalSeconds }: Schedule,
-  { lastRunMs, failures }: Past,
+  { lastRunMs, failures }: TurnHistory,
 ): number {
   if (lastRunMs === undefined) return 0;
-  const restMs = 1000 * (cron ? HEARTBEAT_INTERVAL_SECONDS_MIN : intervalSeconds);
+  const gapMs = 1000 * (cron ? HEARTBEAT_INTERVAL_SECONDS_MIN : intervalSeconds);
   const occurrenceMs = cron
     ? (new Cron(cron, { timezone }).nextRun(new Date(lastRunMs))?.getTime() ?? Infinity)
     : 0;
@@ -32,7 +32,7 @@ export function nextDueMs(
     failures < FAILURES_TOLERATED
       ? 0
       : Math.min(1000 * intervalSeconds * 2 ** (1 + failures - FAILURES_TOLERATED), BACKOFF_MS_MAX);
-  return Math.max(occurrenceMs, lastRunMs + Math.max(restMs, backoffMs));
+  return Math.max(occurrenceMs, lastRunMs + Math.max(gapMs, backoffMs));
 }
 
 /** Whether it is quiet hours. This uses the local time of the configured zone, so it follows daylight saving. */

@@ -3,8 +3,8 @@ import { z } from "zod";
 import type { Tool } from "../../model/turn.ts";
 import type { BrowseRequest } from "../../repo/browse.ts";
 
-const Words = z.string().min(1).max(500);
-const branch = Words.optional().describe("Default: the base branch");
+const Text = z.string().min(1).max(500);
+const branch = Text.optional().describe("Default: the base branch");
 
 export function toolsOf(
   search: (query: string) => Promise<string>,
@@ -13,28 +13,28 @@ export function toolsOf(
   const define = <Input>(
     description: string,
     input: z.ZodType<Input>,
-    run: (given: Input) => Promise<string>,
+    run: (args: Input) => Promise<string>,
   ): Tool => ({ description, input, run });
   return {
     session_search: define(
       "Search the runs, the events and your earlier turns for all of these words",
-      z.object({ query: Words }),
+      z.object({ query: Text }),
       ({ query }) => search(query),
     ),
     read: define(
       "Read a file of the repository, from a line on",
-      z.object({ path: Words, branch, line: z.int().min(1).optional() }),
-      (given) => browse({ tool: "read", ...given }),
+      z.object({ path: Text, branch, line: z.int().min(1).optional() }),
+      (args) => browse({ tool: "read", ...args }),
     ),
     glob: define(
       "List the files whose paths match a pattern such as src/**/*.ts",
-      z.object({ pattern: Words, branch }),
-      (given) => browse({ tool: "glob", ...given }),
+      z.object({ pattern: Text, branch }),
+      (args) => browse({ tool: "glob", ...args }),
     ),
     grep: define(
       "Find the lines that hold a text, in any letter case. It is no regular expression, but | separates alternatives",
-      z.object({ pattern: Words, glob: Words.optional().describe("Only in these files"), branch }),
-      (given) => browse({ tool: "grep", ...given }),
+      z.object({ pattern: Text, glob: Text.optional().describe("Only in these files"), branch }),
+      (args) => browse({ tool: "grep", ...args }),
     ),
   };
 }

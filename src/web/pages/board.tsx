@@ -4,10 +4,21 @@ import { STAGES, STATUS, type Stage } from "../../board/names.ts";
 import type { BoardView, CardView } from "../../board/view.ts";
 import { groupBy } from "../../util/collections.ts";
 import { count } from "../../util/wording.ts";
+import {
+  ActionForm,
+  Badge,
+  Empty,
+  Field,
+  Folded,
+  Heading,
+  Name,
+  Pager,
+  Panel,
+  TextArea,
+} from "../components.tsx";
 import type { Form } from "../form.ts";
 import { segment, withQuery } from "../links.ts";
-import type { Page, Visit } from "../page.ts";
-import { ActionForm, Badge, Empty, Field, Folded, Heading, Name, Pager, Panel, TextArea } from "../parts.tsx";
+import type { Page, PageRequest } from "../page.ts";
 
 const CARDS_IN_A_COLUMN = 25;
 const CARDS_ON_A_PAGE = 200;
@@ -15,19 +26,19 @@ const COLUMNS = STAGES.filter((stage) => stage !== "archive");
 
 export const board: Page = {
   path: "/board",
-  async show(visit) {
-    const { cards, problems } = await visit.api.get<BoardView>("/board");
+  async show(request) {
+    const { cards, problems } = await request.api.get<BoardView>("/board");
     const byStage = groupBy(cards, ({ stage }) => stage);
     // The most recent cards are of most interest in these two stages.
     for (const stage of ["done", "archive"] as const) byStage.get(stage)?.reverse();
-    const only = STAGES.find((stage) => stage === visit.query.get("stage"));
+    const only = STAGES.find((stage) => stage === request.query.get("stage"));
     const archived = byStage.get("archive")?.length;
     const lead = (
       <>
         {count(cards.length, "card")}
         {archived && (
           <>
-            , <a href={linkToStage(visit, "archive")}>{archived.toLocaleString("en")} archived</a>
+            , <a href={linkToStage(request, "archive")}>{archived.toLocaleString("en")} archived</a>
           </>
         )}
       </>
@@ -35,18 +46,18 @@ export const board: Page = {
     const body = (
       <>
         <Heading title="Board" lead={lead}>
-          {visit.mayWrite && <NewCard typed={visit.typed} />}
+          {request.mayWrite && <NewCard submitted={request.submitted} />}
         </Heading>
         <div class="stack">
           {problems.length > 0 && <Problems problems={problems} />}
           {cards.length === 0 ? (
-            <NoCards mayWrite={visit.mayWrite} />
+            <NoCards mayWrite={request.mayWrite} />
           ) : only ? (
-            <OneStage visit={visit} stage={only} cards={byStage.get(only) ?? []} />
+            <OneStage request={request} stage={only} cards={byStage.get(only) ?? []} />
           ) : (
             <div class="board" data-key="board">
               {COLUMNS.map((stage) => (
-                <Column visit={visit} stage={stage} cards={byStage.get(stage) ?? []} />
+                <Column request={request} stage={stage} cards={byStage.get(stage) ?? []} />
               ))}
             </div>
           )}
@@ -60,13 +71,13 @@ export const board: Page = {
       const { number } = await api.post<CardView>("/cards", {
         title: form.text("title"),
         body: form.text("body"),
-        stage: form.given("stage"),
+        stage: form.optional("stage"),
         members: form
-          .given("members")
+          .optional("members")
           ?.split(/[\s,]+/)
           .filter(Boolean),
       });
-      return { receipt: `Card ${number} is made.` };
+      return { flash: `Card ${number} is made.` };
     },
     async move({ api }, form) {
       const { number } = await api.post<CardView>(`/cards/${segment(form.text("card"))}/move`, {
@@ -78,22 +89,22 @@ export const board: Page = {
 };
 
 interface StageProps {
-  readonly visit: Visit;
+  readonly request: PageRequest;
   readonly stage: Stage;
   readonly cards: readonly CardView[];
 }
 
-function Column({ visit, stage, cards }: StageProps) {
+function Column({ request, stage, cards }: StageProps) {
   return (
     <section class="column" id={stage}>
       <h2>
         {STATUS[stage]} <span class="count">{cards.length.toLocaleString("en")}</span>
       </h2>
-      <Cards visit={visit} cards={cards.slice(0, CARDS_IN_A_COLUMN)} />
+      <Cards request={request} cards={cards.slice(0, CARDS_IN_A_COLUMN)} />
       {cards.length > CARDS_IN_A_COLUMN && (
         <Pager
           links={{
-            [`All ${cards.length.toLocaleString("en")} in ${STATUS[stage]}`]: linkToStage(visit, stage),
+            [`All ${cards.length.toLocaleString("en")} in ${STATUS[stage]}`]: linkToStage(request, stage),
           }}
         />
       )}
@@ -101,37 +112,37 @@ function Column({ visit, stage, cards }: StageProps) {
   );
 }
 
-function OneStage({ visit, stage, cards }: StageProps) {
-  const from = Math.max(0, Math.trunc(Number(visit.query.get("from"))) || 0);
+function OneStage({ request, stage, cards }: StageProps) {
+  const from = Math.max(0, Math.trunc(Number(request.query.get("from"))) || 0);
   const end = from + CARDS_ON_A_PAGE;
   return (
     <section class="column alone" id={stage}>
       <h2>
         {STATUS[stage]} <span class="count">{cards.length.toLocaleString("en")}</span>
       </h2>
-      <Cards visit={visit} cards={cards.slice(from, end)} />
+      <Cards request={request} cards={cards.slice(from, end)} />
       <Pager
         links={{
-          "The whole board": `${visit.home}/board`,
-          Previous: from > 0 && linkToStage(visit, stage, from - CARDS_ON_A_PAGE),
-          Next: end < cards.length && linkToStage(visit, stage, end),
+          "The whole board": `${request.home}/board`,
+          Previous: from > 0 && linkToStage(request, stage, from - CARDS_ON_A_PAGE),
+          Next: end < cards.length && linkToStage(request, stage, end),
         }}
       />
     </section>
   );
 }
 
-function Cards({ visit, cards }: Omit<StageProps, "stage">) {
+function Cards({ request, cards }: Omit<StageProps, "stage">) {
   return (
     <ul class="cards">
       {cards.map((card) => (
-        <Card visit={visit} card={card} />
+        <Card request={request} card={card} />
       ))}
     </ul>
   );
 }
 
-function Card({ visit: { home, mayWrite }, card }: { visit: Visit; card: CardView }) {
+function Card({ request: { home, mayWrite }, card }: { request: PageRequest; card: CardView }) {
   const { number, file, title, stage, type, assignee, dependsOn, isPhase, members, drift } = card;
   const facts = [
     isPhase && count(members.length, "card"),
@@ -168,28 +179,28 @@ function Card({ visit: { home, mayWrite }, card }: { visit: Visit; card: CardVie
   );
 }
 
-function NewCard({ typed }: { typed: Form }) {
+function NewCard({ submitted }: { submitted: Form }) {
   return (
-    <details class="drawer" open={typed.text("do") === "create"}>
+    <details class="drawer" open={submitted.text("do") === "create"}>
       <summary class="button primary">New card</summary>
       <ActionForm action="create" class="panel stack padded">
         <Field label="Title">
-          <input name="title" value={typed.text("title")} required />
+          <input name="title" value={submitted.text("title")} required />
         </Field>
         <Field label="What is to be done" hint="in Markdown">
-          <TextArea name="body" rows={5} value={typed.text("body")} />
+          <TextArea name="body" rows={5} value={submitted.text("body")} />
         </Field>
         <Field label="Stage">
           <select name="stage">
             {COLUMNS.map((stage) => (
-              <option value={stage} selected={stage === typed.text("stage")}>
+              <option value={stage} selected={stage === submitted.text("stage")}>
                 {STATUS[stage]}
               </option>
             ))}
           </select>
         </Field>
         <Field label="Cards" hint="in order, to make it a phase">
-          <input name="members" value={typed.text("members")} placeholder="12, 13, 14" />
+          <input name="members" value={submitted.text("members")} placeholder="12, 13, 14" />
         </Field>
         <button type="submit" class="primary">
           Commit the card
@@ -225,6 +236,6 @@ function Problems({ problems }: Pick<BoardView, "problems">) {
   );
 }
 
-function linkToStage({ home }: Visit, stage: Stage, from = 0): string {
+function linkToStage({ home }: PageRequest, stage: Stage, from = 0): string {
   return withQuery(`${home}/board`, { stage, from: from > 0 ? String(from) : undefined });
 }

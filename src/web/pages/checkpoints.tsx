@@ -2,9 +2,9 @@
 
 import type { CheckpointView } from "../../features/checkpoint/view.ts";
 import { count } from "../../util/wording.ts";
+import { Badge, CursorPager, duration, Empty, Heading, Name } from "../components.tsx";
 import { withQuery } from "../links.ts";
 import type { Page } from "../page.ts";
-import { Badge, CursorPager, duration, Empty, Heading, Name } from "../parts.tsx";
 
 const PAGE_SIZE = "50";
 

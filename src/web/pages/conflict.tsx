@@ -2,26 +2,37 @@
 
 import type { Conflict, Excerpt } from "../../features/portfolio/conflict-schema.ts";
 import { count } from "../../util/wording.ts";
+import { Empty, Heading, inPlainWords, Name, Notice, Panel } from "../components.tsx";
 import { withQuery } from "../links.ts";
-import type { Page, Visit } from "../page.ts";
-import { Empty, Heading, inPlainWords, Name, Notice, Panel } from "../parts.tsx";
-import { Doubts } from "./landing.tsx";
-import { Mark } from "./matrix.tsx";
+import type { Page, PageRequest } from "../page.ts";
+import { UnknownList } from "./portfolio/branch-lists.tsx";
+import { Mark } from "./portfolio/matrix.tsx";
 
 export const conflict: Page = {
   path: "/conflict",
-  async show(visit) {
-    const { api, query } = visit;
+  async show(request) {
+    const { api, query } = request;
     const found = await api.get<Conflict>(
       withQuery("/conflict", { left: query.get("left"), right: query.get("right") }),
     );
-    return { title: `${found.left.name} and ${found.right.name}`, body: <Sides visit={visit} {...found} /> };
+    return {
+      title: `${found.left.name} and ${found.right.name}`,
+      body: <Sides request={request} {...found} />,
+    };
   },
   remedy: ({ home }) => <a href={home}>Back to the portfolio</a>,
 };
 
-function Sides({ visit, base, left, right, files, findings, unknown }: Conflict & { visit: Visit }) {
-  const prefer = visit.query.getAll("prefer");
+function Sides({
+  request,
+  base,
+  left,
+  right,
+  files,
+  findings,
+  unknown,
+}: Conflict & { request: PageRequest }) {
+  const prefer = request.query.getAll("prefer");
   const names = [left.name, right.name];
   const others = prefer.filter((name) => !names.includes(name));
   const found = files.length + findings.length > 0;
@@ -37,14 +48,14 @@ function Sides({ visit, base, left, right, files, findings, unknown }: Conflict 
   ];
   return (
     <>
-      <a class="back" href={withQuery(visit.home, { prefer })}>
+      <a class="back" href={withQuery(request.home, { prefer })}>
         Portfolio
       </a>
       <Heading title={title} lead={lead.filter(Boolean).join(" ")}>
         {found &&
           !names.includes(base) &&
           names.map((name) => (
-            <a class="button" href={withQuery(visit.home, { prefer: [name, ...others] })}>
+            <a class="button" href={withQuery(request.home, { prefer: [name, ...others] })}>
               Prefer <Name>{name}</Name>
             </a>
           ))}
@@ -66,7 +77,7 @@ function Sides({ visit, base, left, right, files, findings, unknown }: Conflict 
         {unknown.length > 0 && (
           <Notice tone="doubt">
             Some of it could not be judged, so there may be more.
-            <Doubts unknown={unknown} />
+            <UnknownList unknown={unknown} />
           </Notice>
         )}
       </div>

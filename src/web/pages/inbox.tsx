@@ -3,8 +3,6 @@
 import type { InboxEntry } from "../../../durable/inbox.ts";
 import type { Delivery } from "../../../durable/stores/outbox.ts";
 import { count } from "../../util/wording.ts";
-import { segment, withQuery } from "../links.ts";
-import type { Page, Visit } from "../page.ts";
 import {
   ActionForm,
   Badge,
@@ -16,7 +14,9 @@ import {
   Panel,
   Time,
   type Tone,
-} from "../parts.tsx";
+} from "../components.tsx";
+import { segment, withQuery } from "../links.ts";
+import type { Page, PageRequest } from "../page.ts";
 
 const PAGE_SIZE = "25";
 /** The rest of an entry's body is folded away. */
@@ -30,7 +30,7 @@ const DELIVERY_TONES: Readonly<Record<Delivery["state"], Tone>> = {
 
 type Paged<Items> = Items & { cursor: string | null };
 
-interface Heartbeat {
+interface HeartbeatStatus {
   readonly enabled: boolean;
   readonly lastOutcome: string | null;
   readonly lastError: string | null;
@@ -41,8 +41,8 @@ interface Heartbeat {
 
 export const inbox: Page = {
   path: "/inbox",
-  async show(visit) {
-    const { api, home, query } = visit;
+  async show(request) {
+    const { api, home, query } = request;
     const [{ entries, unacked, cursor }, sent, heartbeat] = await Promise.all([
       api.get<Paged<{ entries: InboxEntry[]; unacked: number }>>(
         withQuery("/inbox", { limit: PAGE_SIZE, cursor: query.get("cursor") }),
@@ -50,7 +50,7 @@ export const inbox: Page = {
       api.get<Paged<{ deliveries: Delivery[] }>>(
         withQuery("/deliveries", { limit: PAGE_SIZE, cursor: query.get("sent") }),
       ),
-      api.get<Heartbeat>("/heartbeat"),
+      api.get<HeartbeatStatus>("/heartbeat"),
     ]);
     const path = `${home}/inbox`;
     const body = (
@@ -68,7 +68,7 @@ export const inbox: Page = {
             {entries.length > 0 ? (
               <ul class="rows roomy">
                 {entries.map((entry) => (
-                  <Entry visit={visit} entry={entry} />
+                  <Entry request={request} entry={entry} />
                 ))}
               </ul>
             ) : (
@@ -82,8 +82,8 @@ export const inbox: Page = {
             <CursorPager path={path} query={query} cursor={cursor} words={["Newest", "Older"]} />
           </Panel>
           <div class="stack">
-            <Deliveries visit={visit} {...sent} />
-            <Pulse {...heartbeat} />
+            <Deliveries request={request} {...sent} />
+            <HeartbeatPanel {...heartbeat} />
           </div>
         </div>
       </>
@@ -106,9 +106,9 @@ export const inbox: Page = {
   },
 };
 
-function Entry({ visit: { home, mayWrite }, entry }: { visit: Visit; entry: InboxEntry }) {
+function Entry({ request: { home, mayWrite }, entry }: { request: PageRequest; entry: InboxEntry }) {
   const { id, kind, title, body, createdAt, acked } = entry;
-  const about = subjectOf(entry);
+  const about = linkedPage(entry);
   const cut = acked ? 0 : BODY_CHARACTERS_SHOWN;
   return (
     <li id={`entry-${id}`} class={acked ? "seen" : "fresh"}>
@@ -139,15 +139,19 @@ function Entry({ visit: { home, mayWrite }, entry }: { visit: Visit; entry: Inbo
 }
 
 /** Returns the path of the page that an entry is about. The entry names it only in its title. */
-function subjectOf({ kind, title }: InboxEntry): string | undefined {
+function linkedPage({ kind, title }: InboxEntry): string | undefined {
   if (kind === "plan")
     return `/plans/${encodeURIComponent(/^(.*): /s.exec(title)?.[1].toWellFormed() ?? "")}`;
   const phase = /^phase (\d+):/.exec(title)?.[1];
   return phase && `/phases/${phase}`;
 }
 
-function Deliveries({ visit, deliveries, cursor }: Paged<{ visit: Visit; deliveries: Delivery[] }>) {
-  const { home, mayWrite, query } = visit;
+function Deliveries({
+  request,
+  deliveries,
+  cursor,
+}: Paged<{ request: PageRequest; deliveries: Delivery[] }>) {
+  const { home, mayWrite, query } = request;
   const path = `${home}/inbox`;
   const test = mayWrite && (
     <ActionForm action="test">
@@ -202,7 +206,14 @@ function Deliveries({ visit, deliveries, cursor }: Paged<{ visit: Visit; deliver
   );
 }
 
-function Pulse({ enabled, lastOutcome, lastError, lastRunAt, nextDueAt, spentTodayUsd }: Heartbeat) {
+function HeartbeatPanel({
+  enabled,
+  lastOutcome,
+  lastError,
+  lastRunAt,
+  nextDueAt,
+  spentTodayUsd,
+}: HeartbeatStatus) {
   return (
     <Panel
       id="heartbeat"

@@ -4,8 +4,6 @@ import { cardSession } from "../../board/names.ts";
 import type { BoardView } from "../../board/view.ts";
 import type { PhaseView } from "../../features/phase/view.ts";
 import { PAGE_ITEMS_MAX } from "../../limits.ts";
-import { segment } from "../links.ts";
-import type { Page } from "../page.ts";
 import {
   Badge,
   capitalised,
@@ -18,8 +16,10 @@ import {
   Sign,
   Time,
   type Tone,
-} from "../parts.tsx";
-import { actions, badgeOf, Controls, Facts, Meter, STATES } from "./phase-parts.tsx";
+} from "../components.tsx";
+import { segment } from "../links.ts";
+import type { Page } from "../page.ts";
+import { actions, badgeOf, Controls, MergeProgress, PhaseDetails, STATES } from "./phase-components.tsx";
 
 const LOG_ENTRIES_SHOWN = 20;
 
@@ -38,8 +38,8 @@ export const phase: Page = {
   path: "/phases/:number",
   actions,
   remedy: ({ home }) => <a href={`${home}/phases`}>Back to the phases</a>,
-  async show(visit) {
-    const { api, home, params } = visit;
+  async show(request) {
+    const { api, home, params } = request;
     const [view, { cards }, { sessions }] = await Promise.all([
       api.get<PhaseView>(`/phases/${segment(params.number)}`),
       api.get<BoardView>("/board"),
@@ -57,12 +57,12 @@ export const phase: Page = {
         <a class="back" href={`${home}/phases`}>
           Phases
         </a>
-        <Heading title={title} lead={<Facts phase={view} />}>
-          <Controls visit={visit} phase={view} />
+        <Heading title={title} lead={<PhaseDetails phase={view} />}>
+          <Controls request={request} phase={view} />
         </Heading>
         <Alerts phase={view} />
         <div class="columns" data-key="phase">
-          <Panel id="timeline" title="Timeline" aside={<Meter members={view.members} />}>
+          <Panel id="timeline" title="Timeline" aside={<MergeProgress members={view.members} />}>
             {view.members.length === 0 && (
               <Empty title="It lists no cards">
                 <p>

@@ -1,17 +1,17 @@
 /** The page that lists the phases. */
 
 import type { PhaseView } from "../../features/phase/view.ts";
+import { CursorPager, capitalised, Empty, Heading } from "../components.tsx";
 import { withQuery } from "../links.ts";
-import type { Page, Visit } from "../page.ts";
-import { CursorPager, capitalised, Empty, Heading } from "../parts.tsx";
-import { actions, badgeOf, Controls, Facts, Meter, STATES } from "./phase-parts.tsx";
+import type { Page, PageRequest } from "../page.ts";
+import { actions, badgeOf, Controls, MergeProgress, PhaseDetails, STATES } from "./phase-components.tsx";
 
 const PAGE_SIZE = 25;
 export const phases: Page = {
   path: "/phases",
   actions,
-  async show(visit) {
-    const { api, home, query } = visit;
+  async show(request) {
+    const { api, home, query } = request;
     const { phases: all, cursor } = await api.get<{ phases: PhaseView[]; cursor: string | null }>(
       withQuery("/phases", { limit: String(PAGE_SIZE), cursor: query.get("cursor") }),
     );
@@ -23,7 +23,7 @@ export const phases: Page = {
           {all.length > 0 ? (
             <ul class="rows roomy">
               {all.map((each) => (
-                <Summary visit={visit} phase={each} />
+                <Summary request={request} phase={each} />
               ))}
             </ul>
           ) : (
@@ -42,24 +42,24 @@ export const phases: Page = {
   },
 };
 
-function Summary({ visit, phase: view }: { visit: Visit; phase: PhaseView }) {
+function Summary({ request, phase: view }: { request: PageRequest; phase: PhaseView }) {
   const { number, title, state, members, haltedWhy, trouble } = view;
   const why = haltedWhy ?? trouble?.detail;
   return (
     <li data-key={number} class="wraps">
       <div class="grow">
-        <a class="strong" href={`${visit.home}/phases/${number}`}>
+        <a class="strong" href={`${request.home}/phases/${number}`}>
           #{number} <bdi>{title}</bdi>
         </a>{" "}
         {badgeOf(STATES[state])}
         <p class="quiet">
-          <Facts phase={view} />
+          <PhaseDetails phase={view} />
         </p>
         {why && <p>{capitalised(why)}</p>}
       </div>
-      <Meter members={members} />
+      <MergeProgress members={members} />
       <div class="actions">
-        <Controls visit={visit} phase={view} />
+        <Controls request={request} phase={view} />
       </div>
     </li>
   );

@@ -3,8 +3,6 @@
 import type { Verdict } from "../../features/plan/gate.ts";
 import type { PendingPlan, Plan } from "../../features/plan/schema.ts";
 import { groupBy } from "../../util/collections.ts";
-import { segment, withQuery } from "../links.ts";
-import type { Page, Visit } from "../page.ts";
 import {
   ActionForm,
   CursorPager,
@@ -19,7 +17,9 @@ import {
   TextArea,
   Time,
   type Tone,
-} from "../parts.tsx";
+} from "../components.tsx";
+import { segment, withQuery } from "../links.ts";
+import type { Page, PageRequest } from "../page.ts";
 
 const PAGE_SIZE = "50";
 
@@ -34,8 +34,8 @@ type Log = { plans: Plan[]; pending: PendingPlan | null; cursor: string | null }
 export const planSession: Page = {
   path: "/plans/:session",
   remedy: ({ home }) => <a href={`${home}/plans`}>Back to the plans</a>,
-  async show(visit) {
-    const { api, home, params, query, typed } = visit;
+  async show(request) {
+    const { api, home, params, query, submitted } = request;
     const session = segment(params.session);
     const log = await api.get<Log>(
       withQuery(`/sessions/${session}/plans`, { limit: PAGE_SIZE, cursor: query.get("cursor") }),
@@ -58,7 +58,7 @@ export const planSession: Page = {
           }
         />
         {log.plans.length > 0 || log.pending ? (
-          <Timeline visit={visit} log={log} />
+          <Timeline request={request} log={log} />
         ) : (
           <div class="panel">
             <Empty title="This session has no plans">
@@ -66,10 +66,10 @@ export const planSession: Page = {
             </Empty>
           </div>
         )}
-        {!log.pending && typed.given("comment") && (
+        {!log.pending && submitted.optional("comment") && (
           <div data-kept="" id="unsent">
             <Field label="Your comment" hint="was not recorded">
-              <TextArea name="comment" rows={3} value={typed.text("comment")} />
+              <TextArea name="comment" rows={3} value={submitted.text("comment")} />
             </Field>
           </div>
         )}
@@ -83,15 +83,15 @@ export const planSession: Page = {
       const { verdict } = await api.post<Plan>(`/sessions/${segment(params.session)}/pending/resolve`, {
         digest: form.text("digest"),
         verdict: form.text("verdict"),
-        comment: form.given("comment"),
+        comment: form.optional("comment"),
       });
-      return { receipt: `The plan is ${verdict}.` };
+      return { flash: `The plan is ${verdict}.` };
     },
   },
 };
 
 /** Each plan is shown after the user's message that it followed. Plans that name no message go last. */
-function Timeline({ visit, log: { plans: decided, pending } }: { visit: Visit; log: Log }) {
+function Timeline({ request, log: { plans: decided, pending } }: { request: PageRequest; log: Log }) {
   const all: (Plan | PendingPlan)[] = pending ? [...decided, pending] : decided;
   const places = [...groupBy(all, ({ afterUserMessage }) => afterUserMessage ?? Infinity)].sort(
     ([a], [b]) => a - b,
@@ -112,7 +112,7 @@ function Timeline({ visit, log: { plans: decided, pending } }: { visit: Visit; l
           "verdict" in plan ? (
             <Decided plan={plan} open={plan === all.at(-1)} />
           ) : (
-            <Pending visit={visit} plan={plan} />
+            <Pending request={request} plan={plan} />
           ),
         ),
       ])}
@@ -147,10 +147,10 @@ function Decided({
 }
 
 function Pending({
-  visit: { mayWrite, typed },
+  request: { mayWrite, submitted },
   plan: { text, digest },
 }: {
-  visit: Visit;
+  request: PageRequest;
   plan: PendingPlan;
 }) {
   return (
@@ -174,7 +174,7 @@ function Pending({
                 </div>
               </div>
               <Field label="Comment" hint="after a rejection, the agent plans again with it">
-                <TextArea name="comment" rows={3} value={typed.text("comment")} />
+                <TextArea name="comment" rows={3} value={submitted.text("comment")} />
               </Field>
               <div class="actions">
                 <button type="submit" name="verdict" value="approved" class="primary">

@@ -2,9 +2,9 @@
 
 import type { SessionView } from "../../features/plan/schema.ts";
 import { count } from "../../util/wording.ts";
+import { Badge, CursorPager, capitalised, Empty, Heading, Pager, Panel, Time } from "../components.tsx";
 import { withQuery } from "../links.ts";
 import type { Page } from "../page.ts";
-import { Badge, CursorPager, capitalised, Empty, Heading, Pager, Panel, Time } from "../parts.tsx";
 import { TONES } from "./plan-session.tsx";
 
 const PAGE_SIZE = "50";

@@ -4,10 +4,10 @@ import type { Settings } from "../../settings/schema.ts";
 import { isProblem, Problem } from "../../util/problem.ts";
 import { validate } from "../../util/validation.ts";
 import type { Api } from "../api.ts";
+import { ActionForm, Badge, CursorPager, Empty, Field, Heading, Name, Panel } from "../components.tsx";
 import type { Form } from "../form.ts";
 import { homeOf, segment, withQuery } from "../links.ts";
-import type { Page, Visit } from "../page.ts";
-import { ActionForm, Badge, CursorPager, Empty, Field, Heading, Name, Panel } from "../parts.tsx";
+import type { Page, PageRequest } from "../page.ts";
 
 const PAGE_SIZE = 25;
 
@@ -15,9 +15,9 @@ type Listing = { repos: { repository: string }[]; cursor: string | null };
 
 export const repositories: Page = {
   path: "/",
-  async show(visit) {
-    const { api, caller, query, typed } = visit;
-    const { repos, cursor } = await listingFor(visit);
+  async show(request) {
+    const { api, caller, query, submitted } = request;
+    const { repos, cursor } = await listingFor(request);
     const rows = await Promise.all(repos.map(({ repository }) => rowOf(api.of(repository), repository)));
     const body = (
       <>
@@ -33,7 +33,7 @@ export const repositories: Page = {
             )}
             <CursorPager path="/" query={query} cursor={cursor} />
           </Panel>
-          {caller === "admin" && <AddForm typed={typed} />}
+          {caller === "admin" && <AddForm submitted={submitted} />}
         </div>
       </>
     );
@@ -41,29 +41,29 @@ export const repositories: Page = {
   },
   actions: {
     async add({ api }, form) {
-      const repository = nameIn(form);
+      const repository = repositoryNameOf(form);
       // A PUT would replace all the settings of a repository that is already registered.
       if (await isRegistered(api.of(repository))) {
         const detail = `${repository} is registered already. Open it from the list, or give this one another name.`;
         throw new Problem(409, "repository_exists", detail);
       }
-      const saved = await api.of(repository).call<{ warnings?: string[] }>("PUT", "", sourceIn(form));
-      return { to: homeOf(repository), receipt: saved.warnings && ["Added.", ...saved.warnings].join(" ") };
+      const saved = await api.of(repository).call<{ warnings?: string[] }>("PUT", "", sourceSettings(form));
+      return { to: homeOf(repository), flash: saved.warnings && ["Added.", ...saved.warnings].join(" ") };
     },
   },
 };
 
 /** Returns the settings from a form with `SourceFields`. Blank fields are left out. */
-export function sourceIn(form: Form) {
-  return { url: form.given("url"), token: form.given("gitToken"), base: form.given("base") };
+export function sourceSettings(form: Form) {
+  return { url: form.optional("url"), token: form.optional("gitToken"), base: form.optional("base") };
 }
 
 /**
  * The fields that say where a repository is. The token, and a URL with credentials, are never sent back to
  * the browser.
  */
-export function SourceFields({ typed, required }: { typed: Form; required?: boolean }) {
-  const url = typed.text("url");
+export function SourceFields({ submitted, required }: { submitted: Form; required?: boolean }) {
+  const url = submitted.text("url");
   return (
     <>
       <Field label="Clone URL">
@@ -81,21 +81,21 @@ export function SourceFields({ typed, required }: { typed: Form; required?: bool
         <input type="password" name="gitToken" autocomplete="off" />
       </Field>
       <Field label="Base branch" hint="if not the default">
-        <input name="base" value={typed.text("base")} spellcheck={false} autocapitalize="none" />
+        <input name="base" value={submitted.text("base")} spellcheck={false} autocapitalize="none" />
       </Field>
     </>
   );
 }
 
-function AddForm({ typed }: { typed: Form }) {
+function AddForm({ submitted }: { submitted: Form }) {
   return (
     <Panel id="add" title="Add a repository">
       <ActionForm action="add" class="stack padded">
-        <SourceFields typed={typed} required />
+        <SourceFields submitted={submitted} required />
         <Field label="Name" hint="owner/name, if not the URL's">
           <input
             name="repository"
-            value={typed.text("repository")}
+            value={submitted.text("repository")}
             spellcheck={false}
             autocapitalize="none"
           />
@@ -108,7 +108,7 @@ function AddForm({ typed }: { typed: Form }) {
   );
 }
 
-async function listingFor({ api, caller, query }: Visit): Promise<Listing> {
+async function listingFor({ api, caller, query }: PageRequest): Promise<Listing> {
   if (caller !== "admin") return { repos: [{ repository: caller.repository }], cursor: null };
   return api.get(withQuery("", { limit: String(PAGE_SIZE), cursor: query.get("cursor") }));
 }
@@ -141,9 +141,9 @@ async function rowOf(api: Api, repository: string) {
   );
 }
 
-function nameIn(form: Form): string {
+function repositoryNameOf(form: Form): string {
   const url = URL.parse(form.text("url"));
-  const given = form.given("repository");
+  const given = form.optional("repository");
   if (!url && !given) {
     const detail = "The clone URL must start with https:// or http://. SSH is not supported.";
     throw new Problem(422, "invalid_settings", detail);

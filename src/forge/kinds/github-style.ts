@@ -1,0 +1,123 @@
+/** The part of the client that GitHub and Gitea share, since Gitea's API is modelled on GitHub's. */
+import { z } from "zod";
+import type { Check, Comment, DatedPull, OpenPull, Proposal, Pull } from "../forge.ts";
+import type { ForgeHttp } from "../http.ts";
+
+const PullSide = z.object({
+  ref: z.string(),
+  label: z.string().nullish(),
+  sha: z.string().optional(),
+  repo: z.object({ full_name: z.string().optional() }).nullish(),
+});
+
+export const ApiPull = z.object({
+  number: z.int(),
+  html_url: z.string(),
+  state: z.string(),
+  merged: z.boolean().optional(),
+  merged_at: z.string().nullish(),
+  closed_at: z.string().nullish(),
+  updated_at: z.string().nullish(),
+  head: PullSide,
+  base: PullSide,
+});
+
+export type ApiPull = z.infer<typeof ApiPull>;
+
+export const ApiPulls = z.array(ApiPull);
+
+const User = z.object({ id: z.int() });
+
+const Comments = z.array(
+  z
+    .object({ id: z.int(), body: z.string().nullish(), user: User.nullish() })
+    .transform(({ id, body, user }): Comment => ({ id, body: body ?? "", authorId: user?.id })),
+);
+
+export abstract class GitHubStyleForge {
+  readonly pullSign = "#";
+  /** The query that asks for the largest page size. */
+  protected abstract readonly paging: Record<string, string>;
+
+  constructor(protected readonly http: ForgeHttp) {}
+
+  async createPull({ head, base, title, body }: Proposal): Promise<Pull> {
+    const { number, url, state } = pullOf(
+      await this.http.send("POST", "/pulls", { head, base, title, body }, ApiPull),
+    );
+    return { number, url, state };
+  }
+
+  async openPulls(): Promise<OpenPull[]> {
+    const pulls = await this.http.all("/pulls", { state: "open", ...this.paging }, ApiPulls);
+    return pulls.map((pull) => ({
+      number: pull.number,
+      sha: pull.head.sha ?? "",
+      branch: isFromSameRepository(pull) ? pull.head.ref : undefined,
+    }));
+  }
+
+  async defaultBranch(): Promise<string> {
+    return (await this.http.get("", z.object({ default_branch: z.string() }))).default_branch;
+  }
+
+  async isProtected(branch: string): Promise<boolean> {
+    const path = `/branches/${branch.split("/").map(encodeURIComponent).join("/")}`;
+    return (await this.http.get(path, z.object({ protected: z.boolean() }))).protected;
+  }
+
+  async ownId(): Promise<number> {
+    return (await this.http.root.get("/user", User)).id;
+  }
+
+  comments(pull: number): Promise<Comment[]> {
+    return this.http.all(`/issues/${pull}/comments`, this.paging, Comments);
+  }
+
+  async postComment(pull: number, body: string): Promise<void> {
+    await this.http.send("POST", `/issues/${pull}/comments`, { body }, z.unknown());
+  }
+
+  async editComment(_pull: number, id: number, body: string): Promise<void> {
+    await this.http.send("PATCH", `/issues/comments/${id}`, { body }, z.unknown());
+  }
+
+  /** Returns the latest commit status of each context. GitHub calls the result `state`, and Gitea `status`. */
+  protected async statuses(sha: string): Promise<Check[]> {
+    const Status = z.object({
+      context: z.string(),
+      state: z.string().optional(),
+      status: z.string().optional(),
+      target_url: z.string().nullish(),
+    });
+    const Page = z
+      .object({ statuses: z.array(Status).nullish() })
+      .nullable()
+      .transform((page) => page?.statuses ?? []);
+    const statuses = await this.http.all(`/commits/${sha}/status`, this.paging, Page);
+    return statuses.map(({ context, state, status = state ?? "", target_url }) => ({
+      name: context,
+      state:
+        status === "pending"
+          ? "pending"
+          : ["success", "warning", "skipped"].includes(status)
+            ? "success"
+            : "failure",
+      url: target_url || undefined,
+    }));
+  }
+}
+
+/** Whether the pull request comes from the repository itself, and not from a fork. */
+export function isFromSameRepository({ head, base }: ApiPull): boolean {
+  return head.repo?.full_name === base.repo?.full_name;
+}
+
+export function pullOf({ number, html_url, state, merged, merged_at, closed_at }: ApiPull): DatedPull {
+  return {
+    number,
+    url: html_url,
+    state: state === "open" ? "open" : merged || merged_at ? "merged" : "closed",
+    endedAt: merged_at ?? closed_at,
+  };
+}

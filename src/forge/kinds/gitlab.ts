@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { groupBy } from "../../util/collections.ts";
+import {
+  type Check,
+  type Comment,
+  choosePull,
+  type DatedPull,
+  type Forge,
+  type OpenPull,
+  type Proposal,
+  type Pull,
+  type PullBranches,
+} from "../forge.ts";
+import type { ForgeHttp } from "../http.ts";
+
+const PAGING = { per_page: "100" };
+
+const Pipelines = z.array(
+  z.object({
+    status: z.string(),
+    name: z.string().nullish(),
+    ref: z.string().nullish(),
+    source: z.string().nullish(),
+    web_url: z.string().nullish(),
+  }),
+);
+
+const MergeRequest = z.object({
+  iid: z.int(),
+  web_url: z.string(),
+  state: z.string(),
+  sha: z.string().nullish(),
+  source_branch: z.string(),
+  source_project_id: z.int().nullish(),
+  target_project_id: z.int().nullish(),
+  merged_at: z.string().nullish(),
+  closed_at: z.string().nullish(),
+});
+
+type MergeRequest = z.infer<typeof MergeRequest>;
+
+const User = z.object({ id: z.int() });
+
+const Notes = z.array(
+  z
+    .object({ id: z.int(), body: z.string().nullish(), author: User.nullish() })
+    .transform(({ id, body, author }): Comment => ({ id, body: body ?? "", authorId: author?.id })),
+);
+
+/** The client for GitLab, where a pull request is called a merge request. */
+export class GitLab implements Forge {
+  readonly pullSign = "!";
+
+  constructor(private readonly http: ForgeHttp) {}
+
+  /** Each pipeline is a check. GitLab lists them newest first, and only the newest of each kind counts. */
+  async checks(sha: string): Promise<Check[]> {
+    const pipelines = await this.http.all("/pipelines", { sha, ...PAGING }, Pipelines);
+    const kinds = groupBy(pipelines, ({ name, ref, source }) =>
+      JSON.stringify([name, ref, source === "external"]),
+    );
+    return [...kinds.values()].map(([{ name, status, web_url }]) => ({
+      name: name ?? "pipeline",
+      state: ["success", "skipped"].includes(status)
+        ? "success"
+        : ["failed", "canceled"].includes(status)
+          ? "failure"
+          : "pending",
+      url: web_url ?? undefined,
+    }));
+  }
+
+  async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
+    const requests = await this.#requests({ source_branch: head, target_branch: base });
+    return choosePull(requests.filter(isFromSameRepository).map(pullOf), sinceMs);
+  }
+
+  async createPull({ head, base, title, body }: Proposal): Promise<Pull> {
+    const request = { source_branch: head, target_branch: base, title, description: body };
+    const { number, url, state } = pullOf(
+      await this.http.send("POST", "/merge_requests", request, MergeRequest),
+    );
+    return { number, url, state };
+  }
+
+  async openPulls(): Promise<OpenPull[]> {
+    return (await this.#requests({ state: "opened" })).map((request) => ({
+      number: request.iid,
+      sha: request.sha ?? "",
+      branch: isFromSameRepository(request) ? request.source_branch : undefined,
+    }));
+  }
+
+  async defaultBranch(): Promise<string> {
+    return (await this.http.get("", z.object({ default_branch: z.string() }))).default_branch;
+  }
+
+  async isProtected(branch: string): Promise<boolean> {
+    const path = `/repository/branches/${encodeURIComponent(branch)}`;
+    return (await this.http.get(path, z.object({ protected: z.boolean() }))).protected;
+  }
+
+  async ownId(): Promise<number> {
+    return (await this.http.root.get("/user", User)).id;
+  }
+
+  comments(pull: number): Promise<Comment[]> {
+    return this.http.all(`/merge_requests/${pull}/notes`, { sort: "asc", ...PAGING }, Notes);
+  }
+
+  async postComment(pull: number, body: string): Promise<void> {
+    await this.http.send("POST", `/merge_requests/${pull}/notes`, { body }, z.unknown());
+  }
+
+  async editComment(pull: number, id: number, body: string): Promise<void> {
+    await this.http.send("PUT", `/merge_requests/${pull}/notes/${id}`, { body }, z.unknown());
+  }
+
+  #requests(query: Record<string, string>): Promise<MergeRequest[]> {
+    return this.http.all("/merge_requests", { ...query, ...PAGING }, z.array(MergeRequest));
+  }
+}
+
+function isFromSameRepository({ source_project_id, target_project_id }: MergeRequest): boolean {
+  return source_project_id === target_project_id;
+}
+
+function pullOf({ iid, web_url, state, merged_at, closed_at }: MergeRequest): DatedPull {
+  return {
+    number: iid,
+    url: web_url,
+    state: state === "merged" || state === "closed" ? state : "open",
+    endedAt: merged_at ?? closed_at,
+  };
+}
