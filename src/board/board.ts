@@ -5,17 +5,20 @@ import { groupBy } from "../util/collections.ts";
 import type { CardContent } from "./card.ts";
 import { compareNumbers, type Stage } from "./names.ts";
 
+/** What is known of a card from its path alone. */
 export interface CardFile extends Entry {
   readonly number: string;
-  /** From the repository's root. */
+  /** The path from the repository's root. */
   readonly path: string;
+  /** The file's name without `.md`. */
   readonly stem: string;
   readonly stage: Stage;
 }
 
 export interface Card extends CardFile, CardContent {
+  /** The numbers that a phase lists, in order and without repeats. */
   readonly members: readonly string[];
-  /** Why its list, or its own number, does not resolve. Each is a clause with the remedy. */
+  /** The reasons why the card's list, or its own number, does not resolve. Each is a clause that ends in the remedy. */
   readonly drift: readonly string[];
 }
 
@@ -25,29 +28,30 @@ export interface UnreadableCard {
   readonly why: string;
 }
 
-export type ReadCard = CardFile & CardContent;
+/** A card as its own file has it, before its list is resolved against the other cards. */
+export type ParsedCard = CardFile & CardContent;
 
 export class Board {
-  /** By number. */
+  /** The readable cards, sorted by number. */
   readonly cards: readonly Card[];
   readonly #byNumber: ReadonlyMap<string, readonly Card[]>;
 
   constructor(
     readonly dir: string,
-    read: readonly ReadCard[],
+    parsed: readonly ParsedCard[],
     readonly problems: readonly UnreadableCard[],
   ) {
-    const cards = read
+    const cards = parsed
       .map((card) => ({ ...card, members: membersOf(card), drift: [] as string[] }))
       .sort((a, b) => compareNumbers(a.number, b.number));
     this.cards = cards;
     this.#byNumber = groupBy(cards, ({ number }) => number);
-    const listings = cards
+    const memberships = cards
       .filter(({ stage }) => stage !== "archive")
       .flatMap((phase) => phase.members.map((member) => ({ member, phase })));
-    const phasesOf = groupBy(listings, ({ member }) => member);
+    const phasesOf = groupBy(memberships, ({ member }) => member);
     for (const card of cards) {
-      card.drift.push(...this.#twice(card.number), ...listDrift(card));
+      card.drift.push(...this.#duplicateDrift(card.number), ...listDrift(card));
       for (const member of card.members) {
         const others = (phasesOf.get(member) ?? []).filter(
           ({ phase }) => phase !== card && card.stage !== "archive",
@@ -66,11 +70,12 @@ export class Board {
     return this.withNumber(number)[0];
   }
 
+  /** Returns every card with this number. More than one is drift. */
   withNumber(number: string): readonly Card[] {
     return this.#byNumber.get(number) ?? [];
   }
 
-  #twice(number: string): string[] {
+  #duplicateDrift(number: string): string[] {
     const paths = [...this.withNumber(number), ...this.problems.filter((file) => file.number === number)].map(
       ({ path }) => path,
     );
@@ -92,7 +97,7 @@ export class Board {
       (other) => other === phase.number || phase.members.indexOf(other) >= phase.members.indexOf(number),
     );
     return [
-      ...this.#twice(number),
+      ...this.#duplicateDrift(number),
       ...later.map(
         (other) =>
           `card ${number} depends on ${other}, which cannot come before it; reorder the list, or drop that dependency`,
@@ -101,17 +106,18 @@ export class Board {
   }
 }
 
-function numbersOf({ phase }: CardContent): string[] {
+function listedNumbers({ phase }: CardContent): string[] {
   return phase?.items.filter((item) => typeof item === "string") ?? [];
 }
 
 function membersOf(card: CardContent): string[] {
-  return [...new Set(numbersOf(card))];
+  return [...new Set(listedNumbers(card))];
 }
 
+/** Returns the drift that shows in a phase's own card, without looking at the others. */
 function listDrift(card: CardContent): string[] {
   const { items = [], parallel } = card.phase ?? {};
-  const repeats = [...groupBy(numbersOf(card), String)].filter(([, all]) => all.length > 1);
+  const repeats = [...groupBy(listedNumbers(card), String)].filter(([, all]) => all.length > 1);
   return [
     ...items.flatMap((item) =>
       typeof item === "string" ? [] : `the item "${item.line}" has no number; start it with its card's`,

@@ -1,12 +1,13 @@
-/** What a card's text says. */
+/** Reads a card's text: its title and fields, and a phase's list and log. */
 import { NOTE, plainNumber } from "./names.ts";
-import { type Field, readHead, readSections, type Section } from "./outline.ts";
+import { type Field, readHeader, readSections, type Section } from "./outline.ts";
 
 export const LOG_SECTION = "Phase log";
 
+/** The start of a list item: a bullet, a checkbox and a card number, each of which may be missing. */
 const ITEM =
   /^(?<indent>\s*)(?<bullet>[-*+]\s+|\d+[.)]\s+(?=[[*`]*#?\d))?(?:\[[ xX]\]\s+)?[[*`]*(?<number>#?\d+(?!\w))?/;
-const ENTRY = /^\s*[-*+]\s+(\d{4}-\d\d-\d\d \d\d:\d\d)\s+·\s+(.*\S)/;
+const LOG_ENTRY = /^\s*[-*+]\s+(\d{4}-\d\d-\d\d \d\d:\d\d)\s+·\s+(.*\S)/;
 const REPORT_MARK = /^<!-- run (\w+) -->\r?$/gm;
 
 export interface LogEntry {
@@ -15,17 +16,18 @@ export interface LogEntry {
   readonly text: string;
 }
 
-/** JSON, and remembered by blob id. */
+/** This is cached as JSON under the card's blob id, so it must stay plain data. */
 export interface CardContent {
   readonly title: string;
   readonly type: string | null;
   readonly assignee: string | null;
   readonly dependsOn: readonly string[];
   readonly needsPlan: boolean;
-  /** The runs whose reports it holds. */
+  /** The ids of the runs whose reports are on the card. */
   readonly reportedRuns: readonly string[];
+  /** Set if the card has `Type: Phase` and a `## Cards` list. */
   readonly phase?: {
-    /** Each item's number, or else its line. */
+    /** Each item's card number, or its whole line if it has no number. */
     readonly items: readonly (string | { readonly line: string })[];
     readonly parallel: string | null;
     readonly log: readonly LogEntry[];
@@ -33,7 +35,7 @@ export interface CardContent {
 }
 
 export function readCard(text: string): CardContent {
-  const { title, fields } = readHead(text);
+  const { title, fields } = readHeader(text);
   const value = (name: string): string | null => plainValue(fields.find((field) => field.name === name));
   const type = value("type");
   const sections = type?.toLowerCase() === "phase" ? readSections(text) : [];
@@ -49,28 +51,30 @@ export function readCard(text: string): CardContent {
   };
 }
 
+/** Returns the comment that marks a run's report on a card, so that the report is never added twice. */
 export function reportMark(runId: string): string {
   return `<!-- run ${runId} -->`;
 }
 
-/** Of a field that holds a word or a name, and so one line. */
+/** Returns the value of a one-line field, such as a type or a name, without its note. */
 function plainValue(field: Field | undefined): string | null {
   const line = field?.lines.find(({ text }) => text.trim());
   return line?.text.split(NOTE)[0].replace(/\\$/, "").trim() || null;
 }
 
+/** Returns the card numbers in a `Depends on` field. Numbers inside remarks and notes do not count. */
 function dependenciesIn({ lines }: Field): string[] {
   let text = lines
     .map((line) => line.text.trim())
     .join("\n")
     .replace(/\[(#?\d+)[^\]]*\]\([^)]*\)/g, "$1")
     .replace(/[*`]/g, "");
-  // Innermost first, since a remark may hold another.
+  // Remarks in brackets are removed from the inside out, since one may hold another.
   for (let before = ""; before !== text; )
     [before, text] = [text, text.replace(/\([^()]*\)|\[[^[\]]*\]/g, " ")];
   const list = text
     .split(NOTE)[0]
-    // A further line that does not go on with the list is prose.
+    // A further line that does not continue the list is prose.
     .split(/(?<!(?:^|[,;&]|\band) *)\n(?! *(?:[,#\d]|and\b))/i)[0];
   return list.split(/[,;&]|\band\b/i).flatMap((item) => {
     const numbers = /^\s*(?:(?:cards?|tasks?)\s+)?((?:#?\d+(?![\w-]|\.\d)\s*)+)/i.exec(item)?.[1];
@@ -78,7 +82,7 @@ function dependenciesIn({ lines }: Field): string[] {
   });
 }
 
-/** A line with neither a bullet nor a number is prose, and an indented one goes on with the item above it. */
+/** A line without a bullet is an item only if it starts with a number and is not indented under the item above. */
 function itemsIn({ lines }: Section): NonNullable<CardContent["phase"]>["items"] {
   return lines.flatMap(({ text }): (string | { line: string })[] => {
     const { indent = "", bullet, number } = ITEM.exec(text)?.groups ?? {};
@@ -90,7 +94,7 @@ function itemsIn({ lines }: Section): NonNullable<CardContent["phase"]>["items"]
 function entriesIn({ name, lines }: Section): LogEntry[] {
   if (name !== LOG_SECTION.toLowerCase()) return [];
   return lines.flatMap((line) => {
-    const [, at, text] = ENTRY.exec(line.text) ?? [];
+    const [, at, text] = LOG_ENTRY.exec(line.text) ?? [];
     return text ? [{ at, text }] : [];
   });
 }

@@ -14,7 +14,7 @@ import { cardText, stageFolders } from "./load.ts";
 import { oneLine, STATUS, type Stage } from "./names.ts";
 import { appendLog, appendSection, quoted, removeField, setField } from "./rewrite.ts";
 
-/** Left free by a report, for the fields that later moves write. */
+/** A report leaves this much room on its card for the fields that later moves write. */
 const SPARE_BYTES = KIB;
 
 export type BoardEdit = { readonly number: string } & (
@@ -26,7 +26,7 @@ export type BoardEdit = { readonly number: string } & (
   | { readonly kind: "plan"; readonly heading: string; readonly text: string }
 );
 
-/** Writes one commit for each edit, on top of `parent`, whose board is `board`. Gives the last. */
+/** Writes one commit for each edit on top of `parent`, and returns the last. `board` is the board at `parent`. */
 export function commitEdits(
   objects: Objects,
   board: Board,
@@ -42,7 +42,7 @@ export function commitEdits(
       stageFolders(objects, tree, board.dir).find((each) => each.stage === stage)?.path ??
       joinPath(board.dir, stage);
     const old = edited.get(edit.number) ?? board.card(edit.number);
-    const { text, deed } = rewritten(old ? cardText(objects, old.oid) : "", edit, author);
+    const { text, summary } = applyEdit(old ? cardText(objects, old.oid) : "", edit, author);
     let path = old?.path ?? "";
     if (edit.kind === "create") path = joinPath(folder(edit.stage), edit.name);
     if (edit.kind === "move") path = joinPath(folder(edit.to), basename(path));
@@ -51,49 +51,54 @@ export function commitEdits(
     const file = {
       path,
       mode: old?.mode ?? Mode.file,
-      oid: objects.write("blob", checkedBytes(text, edit.number)),
+      oid: objects.write("blob", encodeCard(text, edit.number)),
     };
     edited.set(edit.number, file);
-    const next = editTree(objects, tree, [
+    const editedTree = editTree(objects, tree, [
       [old?.path ?? path, undefined],
       [path, file],
     ]);
     return writeCommit(
       objects,
-      next,
+      editedTree,
       [tip],
-      `board: ${edit.number} ${deed} (${oneLine(author.name)})`,
+      `board: ${edit.number} ${summary} (${oneLine(author.name)})`,
       author,
     );
   }, parent);
 }
 
-function rewritten(text: string, edit: BoardEdit, { name, nowMs }: Author): { text: string; deed: string } {
+/** Returns the card's new text, and the words for the edit in the commit's subject. */
+function applyEdit(
+  text: string,
+  edit: BoardEdit,
+  { name, nowMs }: Author,
+): { text: string; summary: string } {
   switch (edit.kind) {
     case "create":
-      return { text: edit.text, deed: "created" };
+      return { text: edit.text, summary: "created" };
     case "claim":
-      return { text: setField(text, "Assignee", name), deed: "claimed" };
+      return { text: setField(text, "Assignee", name), summary: "claimed" };
     case "log":
-      return { text: appendLog(text, edit.entries, nowMs), deed: "phase log" };
+      return { text: appendLog(text, edit.entries, nowMs), summary: "phase log" };
     case "report":
       return {
-        text: withQuote(text, edit.heading, edit.output, `${reportMark(edit.runId)}\n\n`),
-        deed: "work report",
+        text: appendQuote(text, edit.heading, edit.output, `${reportMark(edit.runId)}\n\n`),
+        summary: "work report",
       };
     case "plan":
-      return { text: withQuote(text, edit.heading, edit.text), deed: "approved plan" };
+      return { text: appendQuote(text, edit.heading, edit.text), summary: "approved plan" };
     case "move": {
       let moved = setField(text, "Status", STATUS[edit.to]);
       if (edit.to === "in-progress" && !readCard(moved).assignee) moved = setField(moved, "Assignee", name);
       if (edit.to === "backlog") moved = removeField(moved, "Assignee");
-      return { text: moved, deed: `→ ${edit.to}` };
+      return { text: moved, summary: `→ ${edit.to}` };
     }
   }
 }
 
-/** Shortened until the card stays readable. */
-function withQuote(text: string, heading: string, quote: string, mark = ""): string {
+/** Appends a section that quotes `quote`, which is halved until the card is within its size limit. */
+function appendQuote(text: string, heading: string, quote: string, mark = ""): string {
   for (let length = quote.length; ; length >>= 1) {
     const body = mark + quoted(length < quote.length ? `${quote.slice(0, length)}…` : quote);
     const whole = appendSection(text, oneLine(heading), body);
@@ -101,7 +106,7 @@ function withQuote(text: string, heading: string, quote: string, mark = ""): str
   }
 }
 
-function checkedBytes(text: string, number: string): Uint8Array {
+function encodeCard(text: string, number: string): Uint8Array {
   const bytes = encodeText(text);
   if (bytes.length <= CARD_BYTES_MAX) return bytes;
   throw new Problem(

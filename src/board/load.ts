@@ -9,12 +9,12 @@ import { isRegular, isTree, type NamedEntry } from "../git/tree.ts";
 import type { Work } from "../jobs/work.ts";
 import { BOARD_CARDS_MAX, CARD_BYTES_MAX, KIB } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
-import { Board, type CardFile, type ReadCard, type UnreadableCard } from "./board.ts";
+import { Board, type CardFile, type ParsedCard, type UnreadableCard } from "./board.ts";
 import { type CardContent, readCard } from "./card.ts";
 import { plainNumber, STAGES, type Stage } from "./names.ts";
 
-const USUAL_DIR = "tasks";
-/** Where the bench project puts a board when it is installed into another. */
+const DEFAULT_DIR = "tasks";
+/** Where the 12vectors/bench project, whose card format this is, puts its board in another project. */
 const INSTALLED_DIR = ".task-manager/tasks";
 const CARD_NAME = /^(\d+)(?:[-_ ].*)?(?=\.md$)/is;
 
@@ -23,7 +23,7 @@ const decoder = new TextDecoder("utf-8", { fatal: false, ignoreBOM: true });
 export interface BoardReader {
   readonly objects: Objects;
   readonly memo: Memo;
-  /** Runs a task for each item, and fetches the files that they lack. */
+  /** Runs `task` for each item, and fetches any objects that the tasks find missing. */
   each<Item, Result>(stage: string, items: readonly Item[], task: (item: Item) => Result): Work<Result[]>;
 }
 
@@ -33,9 +33,9 @@ export interface StageFolder {
   readonly oid: Oid;
 }
 
-export async function* loadBoard(reader: BoardReader, root: Oid, setting: string): Work<Board> {
+export async function* loadBoard(reader: BoardReader, root: Oid, configuredDir: string): Work<Board> {
   const { objects, memo } = reader;
-  const dir = boardDir(objects, root, setting);
+  const dir = boardDir(objects, root, configuredDir);
   const folders = stageFolders(objects, root, dir);
   const entries = folders.reduce((sum, { oid }) => sum + objects.tree(oid).size, 0);
   if (
@@ -45,11 +45,12 @@ export async function* loadBoard(reader: BoardReader, root: Oid, setting: string
     const detail = `${dir} holds more than ${BOARD_CARDS_MAX.toLocaleString("en")} cards. Move old ones out of it.`;
     throw new Problem(422, "board_too_large", detail);
   }
-  // A folder is remembered whole, so an idle board costs a few reads however many cards it has.
+  // Each folder is cached as a whole, so an unchanged board costs a few reads however many cards it has.
   const keyOf = ({ path, oid }: StageFolder): string => `cards ${path} ${oid}`;
   const unread = folders
     .filter((folder) => !memo.has(keyOf(folder)))
     .flatMap((folder) => filesIn(objects, folder));
+  // The cards of the other folders are read one by one first, so that the work can pause between them.
   yield* reader.each("reading cards", unread, (file) => "why" in file || void contentOf(reader, file.oid));
   const files = yield* reader.each("reading cards", folders, (folder) =>
     memo.remember(keyOf(folder), () =>
@@ -58,21 +59,21 @@ export async function* loadBoard(reader: BoardReader, root: Oid, setting: string
       ),
     ),
   );
-  const all: (ReadCard | UnreadableCard)[] = files.flat();
+  const all: (ParsedCard | UnreadableCard)[] = files.flat();
   return new Board(
     dir,
-    all.filter((file): file is ReadCard => !("why" in file)),
+    all.filter((file): file is ParsedCard => !("why" in file)),
     all.filter((file) => "why" in file),
   );
 }
 
-export function boardDir(objects: Objects, root: Oid, setting: string): string {
-  const dir = setting
+function boardDir(objects: Objects, root: Oid, configuredDir: string): string {
+  const dir = configuredDir
     .split("/")
     .filter((part) => part && part !== ".")
     .join("/");
   const has = (path: string): boolean => isTree(objects.entry(root, path));
-  return dir === USUAL_DIR && !has(USUAL_DIR) && has(INSTALLED_DIR) ? INSTALLED_DIR : dir;
+  return dir === DEFAULT_DIR && !has(DEFAULT_DIR) && has(INSTALLED_DIR) ? INSTALLED_DIR : dir;
 }
 
 export function stageFolders(objects: Objects, root: Oid, dir: string): StageFolder[] {
@@ -83,7 +84,7 @@ export function stageFolders(objects: Objects, root: Oid, dir: string): StageFol
   });
 }
 
-/** By their names alone. */
+/** Lists the card files of a stage's folder, without reading their content. */
 export function filesIn(objects: Objects, folder: StageFolder): (CardFile | UnreadableCard)[] {
   return objects
     .tree(folder.oid)
@@ -92,7 +93,7 @@ export function filesIn(objects: Objects, folder: StageFolder): (CardFile | Unre
     .map((entry) => fileOf(folder, entry));
 }
 
-/** With its byte order mark, so that it encodes to the same bytes. */
+/** Returns a card's text. A byte order mark is kept, so the text encodes to the same bytes again. */
 export function cardText(objects: Objects, oid: Oid): string {
   return objects.withBlobs([oid], (bytes) => decoder.decode(bytes));
 }

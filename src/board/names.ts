@@ -1,10 +1,11 @@
-/** The words of a board: stages, card numbers, and the branches that go with cards. */
+/** The names on a board: its stages, card numbers and people, and the branch and session that go with a card. */
 import { compareText } from "../util/collections.ts";
 
 export const STAGES = ["backlog", "to-do", "in-progress", "review", "done", "archive"] as const;
 
 export type Stage = (typeof STAGES)[number];
 
+/** The value of the `Status` field in each stage. */
 export const STATUS: Readonly<Record<Stage, string>> = {
   backlog: "Backlog",
   "to-do": "To Do",
@@ -14,11 +15,12 @@ export const STATUS: Readonly<Record<Stage, string>> = {
   archive: "Archived",
 };
 
-/** `7`, `07` and `#007` are one number. */
+/** Returns `7` for `7`, `07` and `#007`, which are one number. */
 export function plainNumber(written: string): string {
   return written.replace(/^#?0*(?=\d)/, "");
 }
 
+/** Orders plain numbers by value, however many digits they have. */
 export function compareNumbers(a: string, b: string): number {
   return a.length - b.length || compareText(a, b);
 }
@@ -36,12 +38,12 @@ export function cardSession(card: string): string {
   return `card-${card}`;
 }
 
-/** A file's name may hold what a branch's may not, such as a space. */
+/** Replaces what a file's name may hold and a branch's name may not, such as a space. */
 function refPart(stem: string): string {
   return stem.replace(/(?:[\p{Cc}\p{Cs} ~^:?*[\\]|\.{2,}|@\{|\.(?=lock$|$))+/gu, "-");
 }
 
-/** Text from outside, as it may stand in a field, a log entry or a commit's subject. */
+/** Folds untrusted text onto one line, so that it is safe in a field, a log entry or a commit's subject. */
 export function oneLine(text: string): string {
   return text
     .replace(/[\s\p{Cc}]+/gu, " ")
@@ -52,7 +54,7 @@ export function oneLine(text: string): string {
 /** A spaced dash starts a note, which is no part of a field's value. */
 export const NOTE = /(?:^|\s)(?:[—–]|--?)(?:\s|$)/;
 
-/** Whether two names, as a token has one and as a card shows one, are one person. */
+/** Whether two names mean one person. Case, a leading `@` and a note after the name are ignored. */
 export function samePerson(a: string, b: string): boolean {
   const [first, second] = [a, b].map((name) => oneLine(name).split(NOTE)[0].replace(/^@/, "").toLowerCase());
   return first === second;

@@ -1,20 +1,20 @@
-/** Where a card's fields and sections stand in its text. A Markdown parser says what is a heading and what is code. */
+/** Finds where a card's fields and sections stand in its text. A Markdown parser tells headings from code. */
 import { fromMarkdown } from "mdast-util-from-markdown";
 
 /**
- * Only blocks and backticks matter here. An underline makes no heading, since people put `---` right below
- * their fields.
+ * The Markdown constructs that are turned off, since only blocks and backticks matter here. An underline makes no
+ * heading, because people put `---` right below their fields.
  */
-const UNUSED = `attention autolink characterReference definition hardBreakEscape htmlText labelEnd labelStartImage
+const DISABLED = `attention autolink characterReference definition hardBreakEscape htmlText labelEnd labelStartImage
   labelStartLink setextUnderline`;
-const OPTIONS = { extensions: [{ disable: { null: UNUSED.split(/\s+/) } }] };
+const OPTIONS = { extensions: [{ disable: { null: DISABLED.split(/\s+/) } }] };
 const CONFLICT_MARKER = /^([<=>|])\1{6,}(?: .*)?$/gm;
 const FIELD = /^(\s*(?:\*\*([^*:]+):\s*\*\*|\*\*([^*:]+)\*\*:)[^\S\r\n]*)/;
 
 type Block = ReturnType<typeof fromMarkdown>["children"][number];
 
-/** Offsets in the text, the end excluded. A line's span leaves out its line end. */
-export interface Span {
+/** A range of offsets in the text, without `end` itself. A line's span leaves out its line end. */
+interface Span {
   readonly start: number;
   readonly end: number;
 }
@@ -24,11 +24,11 @@ export interface CardLine extends Span {
 }
 
 export interface Field {
-  /** In lower case. */
+  /** The name, in lower case. */
   readonly name: string;
-  /** Where its first line starts. */
+  /** The offset of the field's first line. */
   readonly start: number;
-  /** Its value, line by line. */
+  /** The value, line by line. */
   readonly lines: CardLine[];
 }
 
@@ -38,16 +38,17 @@ export interface CardHeader {
 }
 
 export interface Section extends Span {
-  /** In lower case. */
+  /** The text of the `##` heading, in lower case. */
   readonly name: string;
-  /** Without those of headings, code and comments. */
+  /** The lines of the section's paragraphs and lists. Headings, code and comments are left out. */
   readonly lines: readonly CardLine[];
 }
 
-/** What stands above the first `##`. Most cards are long, so it parses no further if it can. */
-export function readHead(text: string): CardHeader {
+/** Reads the title and fields above the first `##` heading. Cards are long, so the rest is parsed only if need be. */
+export function readHeader(text: string): CardHeader {
   const heading = /^ {0,3}##[ \t].*/m.exec(text);
   let blocks = parse(heading ? text.slice(0, heading.index + heading[0].length) : text);
+  // What looked like a heading may be inside a code fence.
   if (heading && !blocks.some(startsSection)) blocks = parse(text);
   const end = blocks.findIndex(startsSection);
   const head = end < 0 ? blocks : blocks.slice(0, end);
@@ -75,7 +76,7 @@ export function readSections(text: string): Section[] {
   return sections;
 }
 
-/** What must follow the text so that more text is not swallowed by a fence or a comment that was left open. */
+/** Returns what closes a code fence or an HTML block that the text leaves open, which would swallow further text. */
 export function closerOf(text: string): string {
   const last = parse(`${text}\n\nend`).at(-1);
   if (!last || last.type === "paragraph") return "";
@@ -85,8 +86,8 @@ export function closerOf(text: string): string {
 }
 
 /**
- * The parser skips a byte order mark without counting it, so a line end stands in for it. A conflict marker that
- * was committed reads as a blank line: as a quote, it would swallow the fields below it.
+ * The parser skips a byte order mark without counting it in its offsets, so a line end stands in for the mark.
+ * A committed conflict marker is blanked out, since it would read as a quote and swallow the fields below it.
  */
 function parse(text: string): Block[] {
   return fromMarkdown(
@@ -111,14 +112,14 @@ function headingText(text: string, heading: Block): string {
     .trim();
 }
 
-/** Of a list, only its own items' paragraphs: a list inside an item is that item's detail. */
+/** Returns a block's paragraphs. Of a list, only the first of each item counts, since the rest is that item's detail. */
 function paragraphsIn(block: Block): Block[] {
   const blocks =
     block.type === "list" ? block.children.flatMap((item) => item.children.slice(0, 1)) : [block];
   return blocks.filter(({ type }) => type === "paragraph");
 }
 
-/** Whole lines, from the start of the first. */
+/** Splits a span into lines. The first line is extended back to its start, so it keeps its indent and bullet. */
 function linesOf(text: string, span: Span): CardLine[] {
   let start = span.start;
   while (start > 0 && !"\r\n\ufeff".includes(text[start - 1])) start--;
@@ -149,7 +150,7 @@ function fieldsIn(text: string, block: Block): Field[] {
         .toLowerCase();
       fields.push({ name, start: line.start, lines: [value] });
     } else if (fields.length > 0) fields.at(-1)?.lines.push(line);
-    // Prose may wrap just before the words of a field.
+    // Prose may happen to wrap just before words that look like a field.
     else midSentence = !/[.!?)]\s*$/.test(line.text);
   }
   return fields;

@@ -1,4 +1,4 @@
-/** What a person asks of a board, checked against it and turned into edits. */
+/** Checks a person's request to create or move a card, and turns it into edits of the board. */
 
 import { BOARD_CARDS_MAX } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
@@ -7,7 +7,7 @@ import type { BoardEdit } from "./edits.ts";
 import { compareNumbers, oneLine, STATUS, type Stage } from "./names.ts";
 import { closerOf, readSections } from "./outline.ts";
 
-const NAME_CHARACTERS_MAX = 60;
+const SLUG_CHARACTERS_MAX = 60;
 
 export interface NewCard {
   readonly title: string;
@@ -16,30 +16,30 @@ export interface NewCard {
   readonly type?: string;
   readonly assignee?: string;
   readonly dependsOn?: readonly string[];
-  /** Makes it a phase. */
+  /** A card with members is a phase. */
   readonly members?: readonly string[];
   readonly parallel?: number;
 }
 
 export type CardRequest = { readonly create: NewCard } | { readonly move: string; readonly to: Stage };
 
-/** The card that a request is about, and no edit when it is as asked already. */
+/** Returns the number of the card that a request is about, and the edits. There are none if the card is in place. */
 export function editsFor(board: Board, request: CardRequest): { number: string; edits: BoardEdit[] } {
   if ("create" in request) {
-    const edit = creation(board, request.create);
+    const edit = creationEdit(board, request.create);
     return { number: edit.number, edits: [edit] };
   }
-  const { number, stage } = theCard(board, request.move);
+  const { number, stage } = requireUniqueCard(board, request.move);
   return { number, edits: stage === request.to ? [] : [{ kind: "move", number, to: request.to }] };
 }
 
-/** The one readable card with this number. */
-function theCard(board: Board, number: string): Card {
+function requireUniqueCard(board: Board, number: string): Card {
   const [card, ...others] = board.withNumber(number);
   if (others.length > 0) throw new Problem(409, "card_ambiguous", `${card.drift[0]}.`);
   return anyCard(board, number);
 }
 
+/** Returns the first card with this number, or throws if there is none that can be read. */
 export function anyCard(board: Board, number: string): Card {
   const card = board.card(number);
   if (card) return card;
@@ -52,7 +52,7 @@ export function anyCard(board: Board, number: string): Card {
   );
 }
 
-function creation(board: Board, card: NewCard): BoardEdit {
+function creationEdit(board: Board, card: NewCard): BoardEdit {
   if (board.cards.length + board.problems.length >= BOARD_CARDS_MAX)
     throw new Problem(
       422,
@@ -92,18 +92,22 @@ function creation(board: Board, card: NewCard): BoardEdit {
     items ? `${text}\n${closerOf(text)}`.trimEnd() : text,
     items && `## Cards\n\n${items.join("\n")}`,
   ];
+  return {
+    kind: "create",
+    number,
+    stage,
+    name: `${number.padStart(2, "0")}-${slugOf(title)}.md`,
+    text: `${parts.filter(Boolean).join("\n\n")}\n`,
+  };
+}
+
+/** Returns the words of a title as they stand in a file's name: in lower case, without accents, joined by dashes. */
+function slugOf(title: string): string {
   const words = title
     .normalize("NFKD")
     .toLowerCase()
     .replace(/\p{M}/gu, "")
     .normalize()
     .match(/[\p{L}\p{N}]+/gu) ?? ["card"];
-  const slug = [...words.join("-")].slice(0, NAME_CHARACTERS_MAX).join("").replace(/-$/, "");
-  return {
-    kind: "create",
-    number,
-    stage,
-    name: `${number.padStart(2, "0")}-${slug}.md`,
-    text: `${parts.filter(Boolean).join("\n\n")}\n`,
-  };
+  return [...words.join("-")].slice(0, SLUG_CHARACTERS_MAX).join("").replace(/-$/, "");
 }

@@ -1,17 +1,17 @@
-/** Changes to a card's text. Each leaves every other byte as it was, and writes the card's own line ends. */
+/** Changes to a card's text. Each leaves every other byte as it was, and uses the card's own kind of line end. */
 import { LOG_SECTION } from "./card.ts";
 import { NOTE, oneLine } from "./names.ts";
-import { closerOf, readHead, readSections } from "./outline.ts";
+import { closerOf, readHeader, readSections } from "./outline.ts";
 
-/** A note after the old value stays. A new field follows the others, or else the title. */
+/** Sets a field's value, and keeps a note after the old value. A new field goes after the others, or the title. */
 export function setField(text: string, name: string, value: string): string {
-  const { title, fields } = readHead(text);
+  const { title, fields } = readHeader(text);
   const lines = fields.find((field) => field.name === name.toLowerCase())?.lines;
   if (lines) {
     const line = lines.find((each) => each.text.trim()) ?? lines[0];
     const old = line.text.split(NOTE)[0].replace(/\\$/, "").trimEnd();
     const gap = text[line.start - 1] === "*" && !old ? " " : "";
-    // A dash that stood for no value becomes a note.
+    // A dash that stood in place of a value stays, and becomes a note.
     const beforeNote = !old && line.text.trim() ? " " : "";
     return splice(text, line.start, line.start + old.length, gap + oneLine(value) + beforeNote);
   }
@@ -29,13 +29,13 @@ export function setField(text: string, name: string, value: string): string {
   return splice(text, start, start, `${field}\n\n`);
 }
 
-/** For a field of one line, such as `Assignee`. */
+/** Removes a field whose value is one line, such as `Assignee`. */
 export function removeField(text: string, name: string): string {
-  const field = readHead(text).fields.find((each) => each.name === name.toLowerCase());
+  const field = readHeader(text).fields.find((each) => each.name === name.toLowerCase());
   if (!field) return text;
   const { end } = field.lines.find((line) => line.text.trim()) ?? field.lines[0];
   const [before, after] = [text.slice(0, field.start), text.slice(end)];
-  // The last line of a card without a final newline takes the line end before it.
+  // If the field is the card's last line and has no line end, the line end before it goes instead.
   return after ? before + after.replace(/^(\r\n|\r|\n)/, "") : before.replace(/(\r\n|\r|\n)$/, "");
 }
 
@@ -52,15 +52,15 @@ export function appendSection(text: string, heading: string, body: string): stri
 }
 
 export function appendLog(text: string, entries: readonly string[], nowMs: number): string {
-  const lines = entries.map((entry) => `- ${stamp(nowMs)} · ${oneLine(entry)}`).join("\n");
+  const lines = entries.map((entry) => `- ${formatStamp(nowMs)} · ${oneLine(entry)}`).join("\n");
   const log = readSections(text).findLast(({ name }) => name === LOG_SECTION.toLowerCase());
   if (!log || (log.end >= text.trimEnd().length && closerOf(text)))
     return appendSection(text, LOG_SECTION, lines);
-  const follows = log.lines.at(-1)?.end === log.end;
-  return splice(text, log.end, log.end, `${follows ? "\n" : "\n\n"}${lines}`);
+  const endsWithEntry = log.lines.at(-1)?.end === log.end;
+  return splice(text, log.end, log.end, `${endsWithEntry ? "\n" : "\n\n"}${lines}`);
 }
 
-/** As a block quote, in which nothing is a field, a heading or a log entry of the card. */
+/** Returns the text as a block quote, in which nothing can pass for a field, a heading or a log entry. */
 export function quoted(text: string): string {
   return text
     .trim()
@@ -70,7 +70,8 @@ export function quoted(text: string): string {
     .join("\n");
 }
 
-export function stamp(ms: number): string {
+/** Formats a time as `YYYY-MM-DD HH:MM`, in UTC. */
+export function formatStamp(ms: number): string {
   return new Date(ms).toISOString().slice(0, 16).replace("T", " ");
 }
 

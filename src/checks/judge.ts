@@ -1,70 +1,71 @@
-/** What one commit's checks allow. */
-
-import { inWords } from "../analysis/report/phrases.ts";
-import type { PhaseSnapshot } from "../features/phase/snapshot.ts";
+/** Judges one commit by its checks. The verdict is data: the feature that asks decides what follows, and words it. */
 import type { Check } from "../forge/forge.ts";
-import type { Oid } from "../git/object.ts";
+import type { Settings } from "../settings/schema.ts";
+import type { CommitChecks } from "./read.ts";
 
-export const FIX_OR_REDO = "Push a fix, or move the card to to-do; then run the phase again.";
+export interface ChecksContext {
+  readonly settings: Settings["checks"];
+  readonly nowMs: number;
+  /** Whether this commit is known to have been red earlier. */
+  readonly wasRed: boolean;
+  /** Whether the base's recent commits have checks. Unset if that is not known. */
+  readonly baseHasChecks?: boolean;
+}
 
-export type ChecksVerdict =
-  | { readonly is: "green" | "unchecked" }
-  | { readonly is: "halt"; readonly why: string }
-  /** At `untilMs` the verdict changes by itself. */
-  | { readonly is: "waiting"; readonly why: string; readonly untilMs?: number };
+export type ChecksVerdict = ChecksPassed | ChecksFailed | ChecksUndecided;
 
-export function judgeChecks(snapshot: PhaseSnapshot, sha: Oid): ChecksVerdict {
-  const { nowMs, settings } = snapshot;
-  const found = snapshot.checks[sha];
-  if (!found) return { is: "waiting", why: "its checks were not read" };
-  const { checks, unreadable, seenMs } = found;
-  const red = redChecks(checks, sha);
-  if (red) return { is: "halt", why: `${red}. ${FIX_OR_REDO}` };
-  if (unreadable) return { is: "waiting", why: unreadable };
+type ChecksPassed =
+  | { readonly kind: "green" }
+  /** No check was reported, and none is expected. */
+  | { readonly kind: "unchecked" };
 
-  const missing = settings.required.filter((name) => !checks.some((check) => check.name === name));
-  const unfinished = [...missing, ...namesOf(checks, "pending")];
-  if (unfinished.length > 0) {
+type ChecksFailed =
+  | { readonly kind: "red"; readonly names: readonly string[] }
+  | { readonly kind: "timed-out"; readonly names: readonly string[] }
+  /** The commit has no check now, but it was red earlier. */
+  | { readonly kind: "vanished" }
+  /** The commit has no check, though the base has some. */
+  | { readonly kind: "missing" };
+
+/** A verdict with an `untilMs` changes by itself at that time. */
+type ChecksUndecided =
+  | { readonly kind: "unfinished"; readonly names: readonly string[]; readonly untilMs: number }
+  /** Nothing is unfinished, but the grace period, in which more checks may register, is not over. */
+  | { readonly kind: "in-grace"; readonly untilMs: number }
+  | { readonly kind: "forge-unreadable"; readonly why: string }
+  /** The commit has no check, so the verdict depends on `baseHasChecks`. */
+  | { readonly kind: "base-unknown" };
+
+export function judgeChecks(
+  { checks, unreadable, seenMs }: CommitChecks,
+  { settings, nowMs, wasRed, baseHasChecks }: ChecksContext,
+): ChecksVerdict {
+  const failed = failedNames(checks);
+  if (failed.length > 0) return { kind: "red", names: failed };
+  if (unreadable) return { kind: "forge-unreadable", why: unreadable };
+
+  const unreported = settings.required.filter((name) => !checks.some((check) => check.name === name));
+  const names = [...unreported, ...namesInState(checks, "pending")];
+  if (names.length > 0) {
     const untilMs = seenMs + 1000 * settings.timeoutSeconds;
-    if (nowMs < untilMs) return { is: "waiting", why: `waiting for ${inWords(unfinished)}`, untilMs };
-    const what = `checks timed out on ${short(sha)}: ${inWords(unfinished)} did not finish in ${settings.timeoutSeconds} s`;
-    return {
-      is: "halt",
-      why: `${what}. Start them again, or raise checks.timeoutSeconds; then run the phase again.`,
-    };
+    return nowMs < untilMs ? { kind: "unfinished", names, untilMs } : { kind: "timed-out", names };
   }
-  if (settings.required.length > 0) return { is: "green" };
-  // A quick check can pass before a slow one has registered.
+  if (settings.required.length > 0) return { kind: "green" };
+
+  // Without a list of required checks, a quick one can pass before a slow one has registered.
   const untilMs = seenMs + 1000 * settings.graceSeconds;
-  if (nowMs < untilMs) return { is: "waiting", why: "waiting for checks to register", untilMs };
-  return checks.length > 0 ? { is: "green" } : judgeUnchecked(snapshot, sha);
+  if (nowMs < untilMs) return { kind: "in-grace", untilMs };
+  if (checks.length > 0) return { kind: "green" };
+
+  if (wasRed) return { kind: "vanished" };
+  if (settings.allowNone || baseHasChecks === false) return { kind: "unchecked" };
+  return { kind: baseHasChecks ? "missing" : "base-unknown" };
 }
 
-/** The words for failed checks. A later run finds its commit in the log by them. */
-export function redChecks(checks: readonly Check[], sha: Oid): string | undefined {
-  const failed = namesOf(checks, "failure");
-  return failed.length > 0 ? `${redOn(sha)}: ${inWords(failed)}` : undefined;
+export function failedNames(checks: readonly Check[]): string[] {
+  return namesInState(checks, "failure");
 }
 
-function judgeUnchecked({ history, settings, baseHasChecks, base }: PhaseSnapshot, sha: Oid): ChecksVerdict {
-  const missing = `checks are missing on ${short(sha)}`;
-  if (history.halts.some(({ why }) => why.startsWith(redOn(sha))))
-    return { is: "halt", why: `${missing}, where they were red before. ${FIX_OR_REDO}` };
-  if (settings.allowNone || baseHasChecks === false) return { is: "unchecked" };
-  if (!baseHasChecks) return { is: "waiting", why: `the checks of ${base.name} could not be read` };
-  const remedy =
-    "Add phase/** to the branches that CI runs for, or set checks.allowNone; then run the phase again.";
-  return { is: "halt", why: `${missing}, though ${base.name} has some. ${remedy}` };
-}
-
-export function namesOf(checks: readonly Check[], wanted: Check["state"]): string[] {
+function namesInState(checks: readonly Check[], wanted: Check["state"]): string[] {
   return checks.filter(({ state }) => state === wanted).map(({ name }) => name);
-}
-
-function redOn(sha: Oid): string {
-  return `checks are red on ${short(sha)}`;
-}
-
-function short(sha: Oid): string {
-  return sha.slice(0, 12);
 }

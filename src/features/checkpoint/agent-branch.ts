@@ -1,4 +1,4 @@
-/** All that git and the settings say of an agent's branch. */
+/** Reads an agent's branch: its checkpoint clock, its policy, and whether and how far it may be compacted. */
 import { COMPACTOR_BRANCHES } from "../../git/branch-name.ts";
 import { globMatcher } from "../../git/glob.ts";
 import type { Oid } from "../../git/object.ts";
@@ -7,10 +7,10 @@ import type { Work } from "../../jobs/work.ts";
 import type { RepoWriter } from "../../repo/writer.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { Problem, type ProblemData, problemData } from "../../util/problem.ts";
-import { type Clock, readClock } from "./clock.ts";
+import { type CheckpointClock, readClock } from "./clock.ts";
 import { Landmarks } from "./landmarks.ts";
 import { usualAgent } from "./subjects.ts";
-import { type Configured, configuredPolicy } from "./workflow.ts";
+import { type ConfiguredPolicy, configuredPolicy } from "./workflow.ts";
 
 export type CompactionSettings = Settings["compaction"];
 
@@ -19,20 +19,20 @@ export interface AgentRef {
   readonly branch: string;
 }
 
-export interface AgentBranch extends AgentRef, Clock {
+export interface AgentBranch extends AgentRef, CheckpointClock {
   readonly tip: Oid;
-  readonly policy: Configured;
+  readonly policy: ConfiguredPolicy;
   /** Why the branch may not be rewritten. */
   readonly refusal?: ProblemData;
-  /** The commit up to which it would be compacted, if that is past the origin. */
+  /** The commit up to which the branch would be compacted. Unset if there is nothing to compact. */
   readonly point?: Oid;
-  /** The workflow that takes runs, and the branch that has it. */
+  /** The CI workflow that claims runs, and the branch that has its file. */
   readonly workflow?: { readonly file: string; readonly branch: string };
 }
 
 export async function* readAgentBranch(
   writer: RepoWriter,
-  setting: CompactionSettings,
+  settings: CompactionSettings,
   agent: AgentRef,
   landmarks = new Landmarks(writer.repo),
 ): Work<AgentBranch> {
@@ -46,50 +46,51 @@ export async function* readAgentBranch(
     );
   yield* repo.fetchHistory([base.sha, tip]);
   const clock = yield* readClock(repo, landmarks, agent.agentId, tip);
-  const { trigger, n, keepRecent } = setting ?? {};
+  const { trigger, n, keepRecent } = settings ?? {};
   const policy = trigger ? { trigger, n, keepRecent } : yield* configuredPolicy(repo, tip);
   const file = writer.runnerWorkflow();
-  const refusal = branchRefusal(writer, setting, agent.branch) ?? originRefusal(writer, agent, clock.origin);
+  const refusal = branchRefusal(writer, settings, agent.branch) ?? originRefusal(writer, agent, clock.origin);
   return {
     ...agent,
     ...clock,
     tip,
     policy,
     refusal: refusal && problemData(refusal),
-    point: pointOf(writer, tip, clock, policy.keepRecent ?? keepRecent ?? 0),
+    point: compactionPoint(writer, tip, clock, policy.keepRecent ?? keepRecent ?? 0),
     workflow: file ? { file, branch: base.name } : undefined,
   };
 }
 
-/** Up to `count` of the branches that opted in, by name. */
+/** Reads up to `count` of the branches that `compaction.branches` matches, in order of name from `after` on. */
 export async function* readAgentBranches(
   writer: RepoWriter,
-  setting: CompactionSettings,
+  settings: CompactionSettings,
   after: string,
   count: number,
 ): Work<AgentBranch[]> {
   const { repo, base } = writer;
-  const isCompactors = globMatcher(COMPACTOR_BRANCHES);
+  const isCompactorBranch = globMatcher(COMPACTOR_BRANCHES);
   const branches = [...repo.listing.branches]
     .filter(
       ([name]) =>
         name > after &&
         displayPath(name) === name &&
-        !isCompactors(name) &&
-        !branchRefusal(writer, setting, name),
+        !isCompactorBranch(name) &&
+        !branchRefusal(writer, settings, name),
     )
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .slice(0, count);
   if (branches.length > 0) yield* repo.fetchHistory([base.sha, ...branches.map(([, tip]) => tip)]);
   const landmarks = new Landmarks(repo);
-  const readings: AgentBranch[] = [];
+  const agentBranches: AgentBranch[] = [];
   for (const [branch, tip] of branches) {
     const agentId = usualAgent(branch) ?? (yield* newestAgent(landmarks, tip)) ?? branch;
-    readings.push(yield* readAgentBranch(writer, setting, { agentId, branch }, landmarks));
+    agentBranches.push(yield* readAgentBranch(writer, settings, { agentId, branch }, landmarks));
   }
-  return readings;
+  return agentBranches;
 }
 
+/** Returns the agent that the newest founding commit in this history names. */
 async function* newestAgent(landmarks: Landmarks, tip: Oid): Work<string | undefined> {
   const found = yield* landmarks.newest(tip, (landmark) => landmark !== "compaction");
   return typeof found?.landmark === "object" ? found.landmark.agentId : undefined;
@@ -97,7 +98,7 @@ async function* newestAgent(landmarks: Landmarks, tip: Oid): Work<string | undef
 
 function branchRefusal(
   { base, boardRef }: RepoWriter,
-  setting: CompactionSettings,
+  settings: CompactionSettings,
   branch: string,
 ): Problem | undefined {
   if (branch === base.name || branch === boardRef.name || branch.startsWith("phase/"))
@@ -106,7 +107,7 @@ function branchRefusal(
       "branch_reserved",
       `${branch} is the base, the board's branch or a phase's, and is never rewritten. Give the agent a branch of its own.`,
     );
-  if (setting?.branches.some((pattern) => globMatcher(pattern)(branch))) return undefined;
+  if (settings?.branches.some((pattern) => globMatcher(pattern)(branch))) return undefined;
   return new Problem(
     409,
     "not_opted_in",
@@ -114,7 +115,7 @@ function branchRefusal(
   );
 }
 
-/** Compacting from such an origin would take in the base's history. */
+/** Refuses a branch whose origin is missing or lies in the base, since compacting it would take in the base's history. */
 function originRefusal(
   { repo, base }: RepoWriter,
   { agentId, branch }: AgentRef,
@@ -131,10 +132,11 @@ function originRefusal(
   );
 }
 
-function pointOf(
+/** Returns the commit `keepRecent` steps before the tip, if that lies after the origin. */
+function compactionPoint(
   { repo: { objects, graph } }: RepoWriter,
   tip: Oid,
-  { origin, commits }: Clock,
+  { origin, commits }: CheckpointClock,
   keepRecent: number,
 ): Oid | undefined {
   if (!origin || keepRecent >= commits) return undefined;

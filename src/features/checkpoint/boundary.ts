@@ -1,6 +1,9 @@
 /**
- * What happens when an agent stands between two steps. It takes no lock: a branch has at most one live compaction,
- * which is recorded before anything is pushed, and each push is a compare-and-swap. So calls may overlap or be cut short.
+ * A boundary is the call that an agent makes between two of its steps. It starts a compaction that is due, or lands
+ * one that has ended.
+ *
+ * Boundaries take no lock, and may overlap or be cut short. That is safe because a branch has at most one live
+ * compaction, which is stored before anything is pushed, and because each push is a compare-and-swap.
  */
 
 import { type CompactionRun, hasEnded, newHeldRun } from "../../runs/run.ts";
@@ -11,21 +14,21 @@ import type { CompactionLanding } from "./land.ts";
 import type { BoundaryPorts } from "./ports.ts";
 import { compactorPrompt } from "./prompt.ts";
 import { usualBranch } from "./subjects.ts";
-import { type BoundaryView, stateOf } from "./view.ts";
+import { type BoundaryView, checkpointStateOf } from "./view.ts";
 
-/** How often one boundary lands again after the agent has pushed. */
+/** How many times one boundary tries to land a compaction while the agent keeps pushing. */
 const LANDINGS_MAX = 8;
-const BACKOFF_MS = { first: 60_000, most: 6 * 3_600_000 };
+const BACKOFF_MS = { first: 60_000, max: 6 * 3_600_000 };
 
 export async function takeBoundary(ports: BoundaryPorts, flush: boolean): Promise<BoundaryView> {
-  // The run first: refs that are listed afterwards hold all that it pushed.
+  // The run is read first, so that the refs, which are listed afterwards, hold all that it pushed.
   const last = await ports.last();
-  const reading = await ports.read();
-  const { agentId, branch, tip, origin, point, policy, refusal } = reading;
+  const agentBranch = await ports.read();
+  const { agentId, branch, tip, origin, point, policy, refusal } = agentBranch;
   if (refusal) throw problemFrom(refusal);
-  if (last?.live) return hasEnded(last) ? conclude(ports, last, tip) : carryOn(ports, last, reading);
+  if (last?.live) return hasEnded(last) ? conclude(ports, last, tip) : launch(ports, last, agentBranch);
 
-  if (!due(policy, stateOf(reading, flush, Date.now())) || !origin || !point)
+  if (!due(policy, checkpointStateOf(agentBranch, flush, Date.now())) || !origin || !point)
     return { action: "none", tip, why: policy.problem };
   const { failures = 0, retryMs = 0 } = last ?? {};
   if (Date.now() < retryMs)
@@ -35,7 +38,7 @@ export async function takeBoundary(ports: BoundaryPorts, flush: boolean): Promis
       why: `The last compaction did not land, so the next waits until ${new Date(retryMs).toISOString()}.`,
     };
   const run = newCompaction({ agentId, agentBranch: branch, point, origin, failures });
-  return (await ports.hold(run, last?.id)) ? carryOn(ports, run, reading) : { action: "waiting", tip };
+  return (await ports.hold(run, last?.id)) ? launch(ports, run, agentBranch) : { action: "waiting", tip };
 }
 
 function newCompaction(
@@ -46,8 +49,8 @@ function newCompaction(
   return { ...fields, ...held, kind: "compact", compactor, branch: usualBranch(compactor) };
 }
 
-/** Also completes a dispatch that a crash interrupted. */
-async function carryOn(
+/** Takes whichever steps of a compaction's launch are left, so it also completes one that a crash interrupted. */
+async function launch(
   ports: BoundaryPorts,
   run: CompactionRun,
   { tip, workflow }: AgentBranch,
@@ -61,20 +64,20 @@ async function carryOn(
     mode: "default",
     prompt: compactorPrompt(run),
   } as const;
-  const cut = run.state === "held" && (await ports.cut(run));
-  if (cut === "superseded") {
-    await ports.change(run, { kind: "close", outcome: cut, failures: 0 });
-    return { action: cut, tip, compactor };
+  const start = run.state === "held" && (await ports.cut(run));
+  if (start === "superseded") {
+    await ports.change(run, { kind: "close", outcome: start, failures: 0 });
+    return { action: start, tip, compactor };
   }
-  const released = cut === "pushed" && (await ports.change(run, { kind: "release", instructions }));
+  const isReleased = start === "pushed" && (await ports.change(run, { kind: "release", instructions }));
   const why =
-    workflow && (released || (run.state === "queued" && !run.dispatched))
+    workflow && (isReleased || (run.state === "queued" && !run.dispatched))
       ? await startWorkflow(ports, run, workflow)
       : undefined;
-  return { action: released ? "dispatched" : "waiting", tip, compactor, why };
+  return { action: isReleased ? "dispatched" : "waiting", tip, compactor, why };
 }
 
-/** Gives the forge's refusal. The run stays queued then, and the next boundary asks again. */
+/** Returns the forge's refusal, if any. The run then stays queued, and the next boundary tries again. */
 async function startWorkflow(
   ports: BoundaryPorts,
   run: CompactionRun,
@@ -92,10 +95,13 @@ async function startWorkflow(
   }
 }
 
+/** Lands a compaction whose run has ended, and closes the run with the outcome. */
 async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: string): Promise<BoundaryView> {
   const { compactor } = run;
   let landing: CompactionLanding =
-    run.exitCode === 0 ? await ports.land(run) : { action: "failed", tip: seenTip, why: howItFailed(run) };
+    run.exitCode === 0
+      ? await ports.land(run)
+      : { action: "failed", tip: seenTip, why: describeFailure(run) };
   for (let landings = 1; landing.action === "raced" && landings < LANDINGS_MAX; landings++)
     landing = await ports.land(run);
   const { action, tip, why, lasting } = landing;
@@ -109,7 +115,7 @@ async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: strin
 
   if (action === "conflicted")
     await ports.file({
-      // What will happen again is said once.
+      // A conflict that every later compaction will meet too is filed once for the origin.
       key: `compaction ${lasting ? `${run.agentBranch} ${run.origin}` : compactor}`,
       kind: "compaction",
       title: `${run.agentBranch}: a compaction conflicts`,
@@ -117,12 +123,12 @@ async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: strin
     });
   const failures = action === "failed" || lasting ? run.failures + 1 : 0;
   const retryMs =
-    failures > 0 ? Date.now() + Math.min(BACKOFF_MS.first * 2 ** (failures - 1), BACKOFF_MS.most) : undefined;
+    failures > 0 ? Date.now() + Math.min(BACKOFF_MS.first * 2 ** (failures - 1), BACKOFF_MS.max) : undefined;
   await ports.change(run, { kind: "close", outcome: action, failures, retryMs });
   return { action, tip, compactor, why };
 }
 
-function howItFailed({ state, runner, exitCode, lastLine }: CompactionRun): string {
+function describeFailure({ state, runner, exitCode, lastLine }: CompactionRun): string {
   if (state === "expired") return `The lease of ${runner} ran out.`;
   return `The compactor ended with exit code ${exitCode}${lastLine ? `: "${lastLine}"` : ""}.`;
 }

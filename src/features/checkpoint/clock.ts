@@ -1,16 +1,17 @@
-/** The checkpoint clock. Nothing of it is stored: it is read from an agent's history. */
+/** The checkpoint clock: the commits and time since an agent's last checkpoint. It is read from git, never stored. */
 import type { Oid } from "../../git/object.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { Landmarks } from "./landmarks.ts";
 import { COMPACTOR_ROLE, type Landmark } from "./subjects.ts";
 
-export interface Clock {
-  /** The agent's founding commit or a landed compaction, whichever is newest. */
+export interface CheckpointClock {
+  /** The commit that the clock runs from: the agent's founding commit or a landed compaction, whichever is newest. */
   readonly origin: Oid | null;
+  /** How many commits follow the origin. */
   readonly commits: number;
-  /** The committer's time of the origin or else of the root commit, in seconds since 1970. */
-  readonly since: number;
+  /** The commit time of the origin, or of the root commit if there is no origin, in seconds since 1970. */
+  readonly startSeconds: number;
   readonly isCompactor: boolean;
 }
 
@@ -19,7 +20,7 @@ export async function* readClock(
   landmarks: Landmarks,
   agentId: string,
   tip: Oid,
-): Work<Clock> {
+): Work<CheckpointClock> {
   const { graph } = repo;
   const isFounding = (landmark: Landmark): boolean =>
     landmark !== "compaction" && landmark.agentId === agentId;
@@ -36,7 +37,7 @@ export async function* readClock(
   return {
     origin: origin?.sha ?? null,
     commits,
-    since: origin ? graph.time(origin.sha) : rootTime,
+    startSeconds: origin ? graph.time(origin.sha) : rootTime,
     isCompactor: typeof founding?.landmark === "object" && founding.landmark.role === COMPACTOR_ROLE,
   };
 }

@@ -1,9 +1,10 @@
-/** Whether a checkpoint is due. */
+/** Decides whether a checkpoint is due. */
 
 export const TRIGGERS = ["every_n_commits", "every_t_seconds", "on_flush"] as const;
 
-export interface Policy {
+export interface CheckpointPolicy {
   readonly trigger?: (typeof TRIGGERS)[number];
+  /** The number of commits or seconds after which the trigger fires. */
   readonly n?: number;
   /** How many of the newest commits a compaction leaves as they are. */
   readonly keepRecent?: number;
@@ -16,8 +17,8 @@ export interface CheckpointState {
   readonly isCompactor: boolean;
 }
 
-/** A compactor is never due: or else each would start another, without end. */
-export function due({ trigger, n = 0 }: Policy, state: CheckpointState): boolean {
+/** A compactor's own branch is never due, or each compactor would start another, without end. */
+export function due({ trigger, n = 0 }: CheckpointPolicy, state: CheckpointState): boolean {
   if (state.isCompactor) return false;
   switch (trigger) {
     case "every_n_commits":

@@ -1,4 +1,4 @@
-/** The two writes of a compaction: cutting the compactor's branch, and landing its product. Each can be repeated. */
+/** The two pushes of a compaction: creating the compactor's branch, and landing its work. Each can be repeated. */
 import { subjectOf, writeCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/object.ts";
 import { displayPath } from "../../git/path.ts";
@@ -11,15 +11,15 @@ import { applyChanges, productOf, Replay, SUMMARY_FOLDER } from "./replay.ts";
 import { backupFolder, baseSubject, COMPACTOR_ROLE, foundingSubject } from "./subjects.ts";
 
 export interface CompactionLanding {
-  /** `raced` when the agent pushed meanwhile, so that nothing was written. */
+  /** `raced` means that the agent pushed meanwhile, so nothing was written. */
   readonly action: "landed" | "superseded" | "conflicted" | "failed" | "raced";
   readonly tip: Oid;
   readonly why?: string;
-  /** The next compaction would end the same way. */
+  /** Whether the next compaction would end the same way. */
   readonly lasting?: boolean;
 }
 
-/** `superseded` when a crash came after the run was recorded, and the agent has dropped the point since. */
+/** `superseded` means that the agent's branch has lost the run's `point` since the run was stored. */
 export type CompactorStart = PushResult | "superseded";
 
 export async function* createCompactorBranch(writer: RepoWriter, run: CompactionRun): Work<CompactorStart> {
@@ -38,18 +38,22 @@ export async function* createCompactorBranch(writer: RepoWriter, run: Compaction
   return await writer.advance(branch, objects, commit);
 }
 
+/**
+ * Rewrites the agent's branch. One commit with the compactor's product takes the place of those from the origin up
+ * to the run's `point`, and the agent's later commits are replayed on top. The old tip is kept under a backup ref.
+ */
 export async function* landCompaction(
   writer: RepoWriter,
-  setting: CompactionSettings,
+  settings: CompactionSettings,
   run: CompactionRun,
 ): Work<CompactionLanding> {
   const { repo } = writer;
   const { agentId, agentBranch: branch, compactor, point } = run;
-  const { tip, origin, refusal } = yield* readAgentBranch(writer, setting, { agentId, branch });
+  const { tip, origin, refusal } = yield* readAgentBranch(writer, settings, { agentId, branch });
   if (refusal) throw problemFrom(refusal);
   const { graph } = repo;
   const objects = repo.objects.scratch();
-  // A crash, or another call, may have come between the push and its record.
+  // An earlier or overlapping call may have pushed this compaction without closing its run yet.
   if (origin && subjectOf(objects.commitBytes(origin)) === baseSubject(compactor))
     return { action: "landed", tip };
   if (!graph.contains(tip, point))
@@ -65,19 +69,20 @@ export async function* landCompaction(
       why: `${branch} has had a new checkpoint since the compactor began.`,
     };
 
-  const work = writer.tipOf(run.branch);
-  if (work) yield* repo.fetchHistory([work]);
-  if (!work || !graph.contains(work, point))
+  const compactorTip = writer.tipOf(run.branch);
+  if (compactorTip) yield* repo.fetchHistory([compactorTip]);
+  if (!compactorTip || !graph.contains(compactorTip, point))
     return { action: "failed", tip, why: `${run.branch} was deleted or rewritten.` };
-  const product = productOf(objects, point, work);
+  const product = productOf(objects, point, compactorTip);
   if (!product.some(({ after }) => after))
     return { action: "failed", tip, why: `The compactor wrote no new file under ${SUMMARY_FOLDER}.` };
 
-  const span: number[] = [];
-  graph.diverge([tip], [origin], (position) => span.push(position));
-  const merge = span.find((position) => graph.soleParent(position) < 0);
-  if (merge !== undefined) {
-    const why = `The merge commit ${graph.table.oid(merge).slice(0, 12)} lies after the origin, and cannot be replayed. Rebase it away, or start the clock again with: branchyard checkpoint --init`;
+  // The graph positions of the commits after the origin, newest first.
+  const sinceOrigin: number[] = [];
+  graph.diverge([tip], [origin], (position) => sinceOrigin.push(position));
+  const mergeCommit = sinceOrigin.find((position) => graph.soleParent(position) < 0);
+  if (mergeCommit !== undefined) {
+    const why = `The merge commit ${graph.table.oid(mergeCommit).slice(0, 12)} lies after the origin, and cannot be replayed. Rebase it away, or start the clock again with: branchyard checkpoint --init`;
     return { action: "conflicted", tip, why, lasting: true };
   }
 
@@ -88,14 +93,14 @@ export async function* landCompaction(
     product,
     writeCommit(objects, tree, [origin], baseSubject(compactor), { name: compactor, nowMs }),
   );
-  const later = span.slice(0, span.indexOf(graph.table.indexOf(point))).reverse();
+  const later = sinceOrigin.slice(0, sinceOrigin.indexOf(graph.table.indexOf(point))).reverse();
   for (const [done, position] of later.entries()) {
-    const path = replay.add(graph.table.oid(position), nowMs);
-    if (path !== undefined)
+    const conflictPath = replay.add(graph.table.oid(position), nowMs);
+    if (conflictPath !== undefined)
       return {
         action: "conflicted",
         tip,
-        why: `The agent and the compactor both wrote ${displayPath(path)}. The next boundary starts another compaction.`,
+        why: `The agent and the compactor both wrote ${displayPath(conflictPath)}. The next boundary starts another compaction.`,
       };
     yield { stage: "replaying", done, total: later.length };
   }

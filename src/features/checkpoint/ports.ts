@@ -7,6 +7,7 @@ import type { CompactionLanding, CompactorStart } from "./land.ts";
 
 /** What a boundary of one agent's branch needs from the rest of the service. */
 export interface BoundaryPorts {
+  /** Reads the agent's branch from a new listing of refs. */
   read(): Promise<AgentBranch>;
   /** Creates the compactor's branch. */
   cut(run: CompactionRun): Promise<CompactorStart>;

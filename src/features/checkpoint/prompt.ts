@@ -1,6 +1,7 @@
 import type { CompactionRun } from "../../runs/run.ts";
 import { FIRST_MESSAGE, SUMMARY_FOLDER } from "./replay.ts";
 
+/** Returns the prompt that the compactor gets. */
 export function compactorPrompt({ agentId, branch, origin }: CompactionRun): string {
   return [
     `You are compacting the transcript of the agent ${agentId}, which keeps it as files in this folder. The branch ${branch} is checked out. "git diff --stat ${origin} HEAD" lists what is new since its last checkpoint.`,

@@ -11,7 +11,7 @@ export const SUMMARY_FOLDER = "summary/";
 /** The agent's first message holds its task, which no summary may replace. */
 export const FIRST_MESSAGE = "messages/001-";
 
-/** A compactor's new summaries and its deletions. All else that it did is dropped. */
+/** Returns a compactor's product: its new summaries and its deletions. Anything else that it changed is dropped. */
 export function productOf(objects: Objects, from: Oid, to: Oid): Change[] {
   return diffTrees(objects, objects.commit(from).tree, objects.commit(to).tree).filter(
     ({ path, before, after }) =>
@@ -28,8 +28,9 @@ export function applyChanges(objects: Objects, tree: Oid, changes: readonly Chan
 }
 
 /**
- * The new history differs from the old only by the product. So a commit's changes can be written as they are,
- * which lets an edit win over a deletion, and only a summary can be in their way.
+ * Replays an agent's commits on top of a compaction. The new history differs from the old only by the product, so
+ * no merge is needed: each commit's changes are written as they are. The agent's edit of a file then wins over the
+ * compactor's deletion, and only a new summary can be in the way.
  */
 export class Replay {
   /** The summaries that the old history does not have. */
@@ -43,7 +44,7 @@ export class Replay {
     for (const { path, after } of product) if (after) this.#summaries.set(path, after);
   }
 
-  /** Puts a commit that has one parent on the tip. Gives the path at which it conflicts, if it does. */
+  /** Replays a commit that has one parent onto the tip. If it conflicts, this returns the path instead. */
   add(sha: Oid, nowMs: number): string | undefined {
     const { objects } = this;
     const { tree, parents } = objects.commit(sha);
@@ -58,7 +59,7 @@ export class Replay {
     return undefined;
   }
 
-  /** Whether a summary stands at this path, above it or below it. */
+  /** Whether a new summary is at this path, at one of its folders, or inside it. */
   #isTaken(path: string): boolean {
     if (!`${path}/`.startsWith(SUMMARY_FOLDER)) return false;
     return (

@@ -1,4 +1,4 @@
-/** The subjects of the commits that a checkpoint clock runs from, as the lernie project writes them. */
+/** The names that checkpoints use in git. Commit subjects and branch names follow the lernie project's format. */
 
 export const COMPACTOR_ROLE = "compactor";
 
@@ -7,7 +7,7 @@ const ROOT_ROLE = "root";
 const FOUNDING = /^(?:step 001: dispatch|dispatch: ([^[\]]+)) \[(.+)\]$/s;
 const COMPACTION = /^compaction (?:base|merge) \[/;
 
-/** A founding commit, or a landed compaction. */
+/** What a commit's subject marks it as: the founding commit that starts an agent's history, or a landed compaction. */
 export type Landmark = { readonly agentId: string; readonly role: string } | "compaction";
 
 export function landmarkOf(subject: string): Landmark | undefined {
@@ -16,25 +16,27 @@ export function landmarkOf(subject: string): Landmark | undefined {
   return agentId === undefined ? undefined : { agentId, role };
 }
 
-/** Without a role, that of an agent which has no parent. */
+/** Returns the subject of an agent's founding commit. An agent that no other agent started has no role. */
 export function foundingSubject(agentId: string, role?: string): string {
   return role ? `dispatch: ${role} [${agentId}]` : `step 001: dispatch [${agentId}]`;
 }
 
+/** Returns the subject of the commit that a compaction lands as. */
 export function baseSubject(compactor: string): string {
   return `compaction base [${compactor}]`;
 }
 
+/** Returns the branch that an agent works on unless it names another. */
 export function usualBranch(agentId: string): string {
   return AGENT_PREFIX + agentId;
 }
 
-/** The agent whose usual branch this is. */
+/** Returns the agent whose default branch this is. */
 export function usualAgent(branch: string): string | undefined {
   return branch.startsWith(AGENT_PREFIX) ? branch.slice(AGENT_PREFIX.length) : undefined;
 }
 
-/** Where the tips that compaction has replaced on a branch are kept. */
+/** Returns the prefix of the refs that keep the tips which compactions have replaced on a branch. */
 export function backupFolder(branch: string): string {
   return `refs/branchyard/backup/${branch}/`;
 }

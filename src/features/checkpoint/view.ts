@@ -1,4 +1,4 @@
-/** The shapes in which the API shows checkpoints. */
+/** How the API shows a checkpoint and the result of a boundary. */
 import { z } from "zod";
 import { type CompactionRun, hasEnded, RUN_STATES } from "../../runs/run.ts";
 import type { AgentBranch } from "./agent-branch.ts";
@@ -38,28 +38,28 @@ export const BoundaryView = z
 export type CheckpointView = z.infer<typeof CheckpointView>;
 export type BoundaryView = z.infer<typeof BoundaryView>;
 
-export function stateOf(
-  { commits, since, isCompactor }: AgentBranch,
+export function checkpointStateOf(
+  { commits, startSeconds, isCompactor }: AgentBranch,
   flushRequested: boolean,
   nowMs: number,
 ): CheckpointState {
   return {
     commitsSinceCheckpoint: commits,
-    secondsSinceCheckpoint: Math.max(0, Math.floor(nowMs / 1000) - since),
+    secondsSinceCheckpoint: Math.max(0, Math.floor(nowMs / 1000) - startSeconds),
     flushRequested,
     isCompactor,
   };
 }
 
-/** `last` is the branch's newest compaction. */
+/** `last` is the branch's newest compaction run. */
 export function checkpointView(
-  reading: AgentBranch,
+  agentBranch: AgentBranch,
   last: CompactionRun | undefined,
   flush: boolean,
   nowMs: number,
 ): CheckpointView {
-  const { agentId, branch, origin, tip, policy, refusal } = reading;
-  const state = stateOf(reading, flush, nowMs);
+  const { agentId, branch, origin, tip, policy, refusal } = agentBranch;
+  const state = checkpointStateOf(agentBranch, flush, nowMs);
   const isDue = due(policy, state);
   return {
     agentId,
@@ -71,13 +71,14 @@ export function checkpointView(
     trigger: policy.trigger ?? null,
     n: policy.n ?? null,
     problem: refusal?.detail ?? policy.problem ?? null,
-    overdue: isDue ? obstacleOf(reading, last) : null,
+    overdue: isDue ? whyOverdue(agentBranch, last) : null,
     compaction: last?.live ? { compactor: last.compactor, state: last.state } : null,
   };
 }
 
-function obstacleOf({ origin, point, refusal }: AgentBranch, last: CompactionRun | undefined): string | null {
-  // With its origin in the base, the branch has landed, and needs nothing.
+/** Returns what a due checkpoint is waiting for, or `null` if it needs nothing from anyone. */
+function whyOverdue({ origin, point, refusal }: AgentBranch, last: CompactionRun | undefined): string | null {
+  // A branch whose origin is in the base has landed, and needs nothing.
   if (refusal) return refusal.code === "no_origin" && !origin ? refusal.detail : null;
   if (last?.live)
     return hasEnded(last) || last.state === "held"

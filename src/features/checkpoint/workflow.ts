@@ -1,4 +1,4 @@
-/** The trigger that an agent's own configuration gives: `workflow.yaml` on its nearest `config/*` ancestor. */
+/** Reads the policy in an agent's own configuration: `workflow.yaml` at its nearest ancestor on a `config/*` branch. */
 import { LineCounter, parseDocument } from "yaml";
 import { z } from "zod";
 import { CONFIG_BRANCHES } from "../../git/branch-name.ts";
@@ -10,23 +10,25 @@ import type { Work } from "../../jobs/work.ts";
 import { KIB, WORKFLOW_BYTES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import { decodeSource } from "../../symbols/source-text.ts";
-import { attempt } from "../../util/outcome.ts";
+import { isProblem } from "../../util/problem.ts";
 import { validate } from "../../util/validation.ts";
-import { type Policy, TRIGGERS } from "./due.ts";
+import { type CheckpointPolicy, TRIGGERS } from "./due.ts";
 
 const FILE = "workflow.yaml";
 
-/** A file that cannot be followed gives no trigger, and says why. */
-export interface Configured extends Policy {
+export interface ConfiguredPolicy extends CheckpointPolicy {
+  /** Why the file cannot be followed. There is no trigger then. */
   readonly problem?: string;
 }
 
-const count = (least: number) =>
+/** A whole number, which YAML may also hold as a quoted string. */
+const count = (min: number) =>
   z.preprocess(
     (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value),
-    z.int().min(least).nullish(),
+    z.int().min(min).nullish(),
   );
 
+/** The file's `compaction.intermediate` section. */
 const Intermediate = z
   .object({ trigger: z.enum(TRIGGERS), n: count(0), keep_recent: count(0) })
   .refine(({ trigger, n }) => trigger === "on_flush" || n, {
@@ -42,7 +44,7 @@ const Workflow = z
   .object({ compaction: z.object({ intermediate: Intermediate.nullish() }).nullish() })
   .nullable();
 
-export async function* configuredPolicy(repo: RepoReader, tip: Oid): Work<Configured> {
+export async function* configuredPolicy(repo: RepoReader, tip: Oid): Work<ConfiguredPolicy> {
   const { graph, objects, listing, memo } = repo;
   const isConfig = globMatcher(CONFIG_BRANCHES);
   const configs = [...listing.branches].filter(([name]) => isConfig(name)).map(([, sha]) => sha);
@@ -54,7 +56,7 @@ export async function* configuredPolicy(repo: RepoReader, tip: Oid): Work<Config
   const file = nearest && objects.entry(objects.commit(nearest).tree, FILE);
   if (!file || !isRegular(file)) return {};
   const { problem, ...policy } = yield* repo.one(`reading ${FILE}`, () =>
-    memo.remember(`workflow ${file.oid}`, (): Configured => {
+    memo.remember(`workflow ${file.oid}`, (): ConfiguredPolicy => {
       try {
         return objects.withBlobs([file.oid], readWorkflow);
       } catch (error) {
@@ -70,7 +72,7 @@ export async function* configuredPolicy(repo: RepoReader, tip: Oid): Work<Config
     : policy;
 }
 
-export function readWorkflow(bytes: Uint8Array): Configured {
+export function readWorkflow(bytes: Uint8Array): ConfiguredPolicy {
   if (bytes.length > WORKFLOW_BYTES_MAX) return tooLarge();
   const lineCounter = new LineCounter();
   const document = parseDocument(decodeSource(bytes).replace(/\r\n?/g, "\n"), {
@@ -89,14 +91,17 @@ export function readWorkflow(bytes: Uint8Array): Configured {
   }
   if (typeof value !== "object" || Array.isArray(value))
     return { problem: "It must be a mapping of keys to values." };
-  const outcome = attempt(() => validate(Workflow, value, "invalid_workflow"));
-  if ("problem" in outcome) return { problem: outcome.problem.detail };
-  const found = outcome.value?.compaction?.intermediate;
-  return found
-    ? { trigger: found.trigger, n: found.n || undefined, keepRecent: found.keep_recent ?? undefined }
-    : {};
+  try {
+    const section = validate(Workflow, value, "invalid_workflow")?.compaction?.intermediate;
+    return section
+      ? { trigger: section.trigger, n: section.n || undefined, keepRecent: section.keep_recent ?? undefined }
+      : {};
+  } catch (error) {
+    if (isProblem(error)) return { problem: error.message };
+    throw error;
+  }
 }
 
-function tooLarge(): Configured {
+function tooLarge(): ConfiguredPolicy {
   return { problem: `It is larger than ${WORKFLOW_BYTES_MAX / KIB} KiB.` };
 }

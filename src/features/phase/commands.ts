@@ -1,67 +1,70 @@
-/** What a person does to a phase: run it, or hold it. Each gives the edits that do it, or refuses. */
+/** What a person can do to a phase: run it, or hold it. Each is turned into edits of the board, or refused. */
 import type { BoardEdit } from "../../board/edits.ts";
 import { samePerson } from "../../board/names.ts";
-import type { CardRun } from "../../runs/run.ts";
 import { Problem } from "../../util/problem.ts";
-import { log } from "./decide.ts";
-import type { GitState } from "./git-state.ts";
-import { entry, launchEntry, readLog } from "./log.ts";
+import { logEdit, logEntry } from "./log.ts";
+import type { PhaseSnapshot } from "./snapshot.ts";
 
 export type PhaseCommand =
+  /** A `beat` takes whatever steps are due, and a `view` only reads. */
   | { readonly kind: "beat" | "view" }
   | { readonly kind: "hold"; readonly actor: string }
   | { readonly kind: "run"; readonly actor: string; readonly takeover: boolean };
 
-/** Whether this deployment advances the phases of that person. */
+/** Whether this deployment, whose `board.actors` setting is `actors`, advances the phases that `person` holds. */
 export function advancesPhasesOf(actors: readonly string[], person: string | null): boolean {
   return actors.length === 0 || actors.some((actor) => samePerson(actor, person ?? ""));
 }
 
-export function runEdits(
-  sight: GitState,
-  runs: readonly CardRun[],
+export function editsToRun(
+  { card, members, branch, history, runs }: PhaseSnapshot,
   { actor, takeover }: PhaseCommand & { kind: "run" },
   actors: readonly string[],
 ): BoardEdit[] {
-  const { card, members, branch } = sight;
   const { number, assignee } = card;
-  const running = readLog(card.phase?.log ?? []).state === "running";
+  const isRunning = history.state === "running";
   if (card.stage !== "in-progress")
     throw refusal("wrong_stage", `Phase ${number} is in ${card.stage}. Move it to in-progress first.`);
   if (card.drift.length > 0)
     throw refusal("phase_drift", `Phase ${number} has drift: ${card.drift.join("; and ")}.`);
   if (members.length === 0)
     throw refusal("phase_empty", `Phase ${number} lists no cards. Add them under ## Cards.`);
-  const holder = assignee && !samePerson(assignee, actor) ? assignee : undefined;
-  if (holder && running && !takeover) return [];
-  if (holder && !takeover)
-    throw refusal("phase_claimed", `${holder} holds phase ${number}. Send {"takeover": true} to take it.`);
+  const otherHolder = assignee && !samePerson(assignee, actor) ? assignee : undefined;
+  if (otherHolder && isRunning && !takeover) return [];
+  if (otherHolder && !takeover)
+    throw refusal(
+      "phase_claimed",
+      `${otherHolder} holds phase ${number}. Send {"takeover": true} to take it.`,
+    );
   if (!advancesPhasesOf(actors, actor))
     throw refusal(
       "actor_not_listed",
       `board.actors does not list ${actor}, so the phase would never advance. Add that name.`,
     );
 
-  const taken = members
+  // A takeover also takes the unfinished members that the old holder had.
+  const takenOver = members
     .map((member) => member.card)
     .filter(
       (member) =>
-        holder && samePerson(member.assignee ?? "", holder) && !["done", "archive"].includes(member.stage),
+        otherHolder &&
+        samePerson(member.assignee ?? "", otherHolder) &&
+        !["done", "archive"].includes(member.stage),
     );
-  const claims = (holder || !assignee ? [card, ...taken] : []).map(
+  const claims = (otherHolder || !assignee ? [card, ...takenOver] : []).map(
     (each): BoardEdit => ({ kind: "claim", number: each.number }),
   );
-  if (running) return claims;
+  if (isRunning) return claims;
+  // Live runs carry over into the new run of the phase, so their launches are logged again.
   const live = runs.filter((run) => run.live && run.state !== "held");
-  return [...claims, log(sight, entry.runStarted(branch), ...live.map((run) => launchEntry(run)))];
+  return [...claims, logEdit(card, logEntry.runStarted(branch), ...live.map(logEntry.launched))];
 }
 
-export function holdEdits(sight: GitState, actor: string): BoardEdit[] {
-  const { state } = readLog(sight.card.phase?.log ?? []);
-  if (state === "running" || state === "halted") return [log(sight, entry.stopped(actor))];
+export function editsToHold({ card, history: { state } }: PhaseSnapshot, actor: string): BoardEdit[] {
+  if (state === "running" || state === "halted") return [logEdit(card, logEntry.stopped(actor))];
   throw refusal(
     "phase_not_running",
-    `Phase ${sight.card.number} is ${state}. Only a running or halted phase can be held.`,
+    `Phase ${card.number} is ${state}. Only a running or halted phase can be held.`,
   );
 }
 

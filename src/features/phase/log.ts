@@ -1,123 +1,125 @@
-/** A phase's log: the words of its entries, and what they add up to. */
-
+/** A phase's log, which stands on its card: how its entries are worded, and the history that they add up to. */
+import type { Card } from "../../board/board.ts";
 import type { LogEntry } from "../../board/card.ts";
+import type { BoardEdit } from "../../board/edits.ts";
 import { plainNumber } from "../../board/names.ts";
 import type { CardRun } from "../../runs/run.ts";
+import { describeHalt, type Halt, type ParsedHalt, parseHalt } from "./halts.ts";
 import type { Verdict } from "./ports.ts";
 
 export const PHASE_STATES = ["idle", "running", "halted", "stopped", "finished"] as const;
 
 export type PhaseState = (typeof PHASE_STATES)[number];
 
-export const entry = {
+/** The text of each kind of entry. `readLog` must be able to read all that was ever written here. */
+export const logEntry = {
   runStarted: (branch: string): string => `run started on ${branch}`,
-  started: (card: string): string => `${card} started`,
-  planning: (card: string): string => `${card} planning`,
+  launched: ({ kind, card }: Pick<CardRun, "kind" | "card">): string =>
+    `${card} ${kind === "plan" ? "planning" : "started"}`,
   verdict: (card: string, verdict: Verdict, digest: string): string => `${card} plan ${verdict} ${digest}`,
   unchecked: (card: string): string => `${card} unchecked — no check reported on its commit`,
   merged: (card: string, branch: string): string => `${card} merged into ${branch}`,
-  halted: ({ at, why }: Halt): string => `halted${at ? ` at ${at}` : ""} — ${why}`,
+  halted: (halt: Halt, card?: string): string => `halted${card ? ` at ${card}` : ""} — ${describeHalt(halt)}`,
   stopped: (who: string): string => `stopped — held by ${who}`,
   finished: "every card merged — opening the phase PR",
 };
 
-export interface Halt {
-  /** The member, unless it is the phase as a whole. */
-  readonly at?: string;
-  readonly why: string;
-}
-
-export interface PlanStep {
-  readonly step: "planning" | Verdict;
-  readonly digest?: string;
-  /** Which entry it is, from 0. */
-  readonly index: number;
-}
-
-export interface History {
-  readonly state: PhaseState;
-  /** Set while it is halted. */
-  readonly halt?: Halt;
-  /** Which entry gave it its state, and which began the present run, from 0. */
-  readonly stateEntry: number;
-  readonly runEntry: number;
-  readonly runStartedMs: number;
-  /** The members that this run launched, and that any run did. */
-  readonly launched: ReadonlySet<string>;
-  readonly everLaunched: ReadonlySet<string>;
-  /** Those that it says were merged, and has not launched since. */
-  readonly merged: ReadonlySet<string>;
-  readonly unchecked: ReadonlySet<string>;
-  /** The last that any run logged of each member's plan. */
-  readonly planSteps: ReadonlyMap<string, PlanStep>;
-  /** Every halt, oldest first. */
-  readonly halts: readonly Halt[];
-}
-
-const STATES: readonly (readonly [RegExp, PhaseState])[] = [
+const STATE_ENTRIES: readonly (readonly [RegExp, PhaseState])[] = [
   [/^run started\b/i, "running"],
   [/^halted\b/i, "halted"],
   [/^stopped\b/i, "stopped"],
   [/^every card merged\b/i, "finished"],
 ];
+const HALT_ENTRY = /^halted(?: at (#?\d+))?[\s—–:-]*(.*)/i;
+const MEMBER_ENTRY =
+  /^(#?\d+) (started|merged|unchecked|planning|plan (approved|rejected|abandoned) (\w+))\b/;
 
-const DEED = /^(#?\d+) (started|merged|unchecked|planning|plan (approved|rejected|abandoned) (\w+))\b/;
+/** `at` is the member at which the phase halted. It is unset for a halt of the phase as a whole. */
+export type LoggedHalt = ParsedHalt & { readonly at?: string };
 
-export function readLog(log: readonly LogEntry[]): History {
-  const [launched, everLaunched, merged, unchecked] = Array.from({ length: 4 }, () => new Set<string>());
-  const halts: Halt[] = [];
+/** An entry about a member's plan: the launch of its plan run, or a person's verdict. */
+export interface PlanStep {
+  readonly step: "planning" | Verdict;
+  readonly digest?: string;
+  /** The index of the entry in the log. */
+  readonly index: number;
+}
+
+/** A run of the phase lasts from one `run started` entry to the next. */
+export interface PhaseHistory {
+  readonly state: PhaseState;
+  /** Set while the phase is halted. */
+  readonly halt?: LoggedHalt;
+  /** The index of the entry that gave the phase its state, or -1. */
+  readonly stateEntry: number;
+  /** The index of the entry that began the present run, or -1. */
+  readonly runEntry: number;
+  readonly runStartedMs: number;
+  /** The members whose work the present run launched. */
+  readonly launched: ReadonlySet<string>;
+  /** The members whose work any run launched. */
+  readonly everLaunched: ReadonlySet<string>;
+  /** The members that were logged as merged, and have not been launched since. */
+  readonly merged: ReadonlySet<string>;
+  /** The newest entry about each member's plan, from any run. */
+  readonly planSteps: ReadonlyMap<string, PlanStep>;
+  /** Every halt, oldest first. */
+  readonly halts: readonly LoggedHalt[];
+}
+
+export function readLog(log: readonly LogEntry[]): PhaseHistory {
+  const launched = new Set<string>();
+  const everLaunched = new Set<string>();
+  const merged = new Set<string>();
   const planSteps = new Map<string, PlanStep>();
-  const now = { state: "idle" as PhaseState, stateEntry: -1, runEntry: -1, runStartedMs: 0 };
+  const halts: LoggedHalt[] = [];
+  const current = { state: "idle" as PhaseState, stateEntry: -1, runEntry: -1, runStartedMs: 0 };
   for (const [index, { at, text }] of log.entries()) {
-    const state = STATES.find(([pattern]) => pattern.test(text))?.[1];
-    if (state) Object.assign(now, { state, stateEntry: index });
+    const state = STATE_ENTRIES.find(([pattern]) => pattern.test(text))?.[1];
+    if (state) Object.assign(current, { state, stateEntry: index });
     if (state === "running") {
-      Object.assign(now, { runEntry: index, runStartedMs: stampMs(at) });
+      Object.assign(current, { runEntry: index, runStartedMs: parseStamp(at) });
       launched.clear();
     }
     if (state === "halted") {
-      const [, card, why] = /^halted(?: at (#?\d+))?[\s—–:-]*(.*)/i.exec(text) ?? [];
-      halts.push({ at: card && plainNumber(card), why });
+      const [, member, sentence] = HALT_ENTRY.exec(text) ?? [];
+      halts.push({ ...parseHalt(sentence), at: member && plainNumber(member) });
     }
-    const [, written = "", deed, verdict, digest] = DEED.exec(text) ?? [];
-    const card = plainNumber(written);
-    if (verdict || deed === "planning")
-      planSteps.set(card, { step: (verdict as Verdict) ?? deed, digest, index });
-    if (deed === "merged") merged.add(card);
-    if (deed === "unchecked") unchecked.add(card);
-    if (deed === "started") {
-      for (const set of [launched, everLaunched]) set.add(card);
-      for (const set of [merged, unchecked]) set.delete(card);
+    const [, member = "", event, verdict, digest] = MEMBER_ENTRY.exec(text) ?? [];
+    const card = plainNumber(member);
+    if (verdict || event === "planning")
+      planSteps.set(card, { step: (verdict as Verdict) ?? event, digest, index });
+    if (event === "merged") merged.add(card);
+    if (event === "started") {
+      launched.add(card);
+      everLaunched.add(card);
+      merged.delete(card);
     }
   }
-  return {
-    ...now,
-    halt: now.state === "halted" ? halts.at(-1) : undefined,
-    launched,
-    everLaunched,
-    merged,
-    unchecked,
-    planSteps,
-    halts,
-  };
+  const halt = current.state === "halted" ? halts.at(-1) : undefined;
+  return { ...current, halt, launched, everLaunched, merged, planSteps, halts };
 }
 
-/** What the present run has logged last of a member's plan. */
-export function planStepOf({ planSteps, runEntry }: History, card: string): PlanStep["step"] | undefined {
+/** Returns the newest step of a member's plan that the present run has logged. */
+export function planStepOf(
+  { planSteps, runEntry }: PhaseHistory,
+  card: string,
+): PlanStep["step"] | undefined {
   const logged = planSteps.get(card);
   return logged && logged.index > runEntry ? logged.step : undefined;
 }
 
-/** Whether the present run has logged the launch of this run of a card. */
-export function hasLaunched(history: History, { kind, card }: Pick<CardRun, "kind" | "card">): boolean {
+/** Whether the present run of the phase has logged the launch of this run of a card. */
+export function hasLaunched(history: PhaseHistory, { kind, card }: Pick<CardRun, "kind" | "card">): boolean {
   return kind === "plan" ? planStepOf(history, card) === "planning" : history.launched.has(card);
 }
 
-export function launchEntry({ kind, card }: Pick<CardRun, "kind" | "card">): string {
-  return kind === "plan" ? entry.planning(card) : entry.started(card);
+/** Returns the edit that appends these entries to a phase's log. */
+export function logEdit(phase: Card, ...entries: string[]): BoardEdit {
+  return { kind: "log", number: phase.number, entries };
 }
 
-/** 0 for a date that does not exist. */
-export function stampMs(at: string): number {
+/** Reads the time of an entry. Returns 0 for a date that does not exist. */
+export function parseStamp(at: string): number {
   return (at && Date.parse(`${at.replace(" ", "T")}Z`)) || 0;
 }

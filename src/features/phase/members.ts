@@ -1,112 +1,152 @@
-/** The state of each member of a phase. */
-
-import { FIX_OR_REDO, judgeChecks } from "../../checks/judge.ts";
+/** Works out the state of each member of a phase, and which member is next. */
+import { inWords } from "../../analysis/report/phrases.ts";
+import type { Oid } from "../../git/object.ts";
 import type { CardRun } from "../../runs/run.ts";
 import { isSettled, type Member } from "./git-state.ts";
+import type { Halt } from "./halts.ts";
 import { hasLaunched, planStepOf } from "./log.ts";
-import { hasUnloggedVerdict, isProposed } from "./planning.ts";
-import { mergeKey, type PhaseSnapshot } from "./snapshot.ts";
+import { hasUnloggedVerdict, producedPlan } from "./planning.ts";
+import { checksVerdictOf, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
 
 export const MEMBER_STATES = ["pending", "running", "waiting", "ready", "merged", "halt"] as const;
 
-export interface MemberStatus extends Member {
-  readonly state: (typeof MEMBER_STATES)[number];
-  readonly why?: string;
-  /** When its state changes by itself. */
-  readonly untilMs?: number;
-}
+type MemberState =
+  | { readonly state: "halt"; readonly halt: Halt; readonly untilMs?: undefined }
+  | {
+      readonly state: Exclude<(typeof MEMBER_STATES)[number], "halt">;
+      /** What the member is waiting for, in words for a person. */
+      readonly why?: string;
+      /** When the state will change by itself. */
+      readonly untilMs?: number;
+    };
 
-type State = Pick<MemberStatus, "state" | "why" | "untilMs">;
-
-const AGAIN = "run the phase again.";
+export type MemberStatus = Member & MemberState;
 
 export function memberStatusesOf(snapshot: PhaseSnapshot): MemberStatus[] {
   return snapshot.members.map((member) => ({ ...member, ...stateOf(snapshot, member) }));
 }
 
-/** The dependencies of a member that are not met. */
-export function unmetOf(
-  { metDependencies }: PhaseSnapshot,
-  standings: readonly MemberStatus[],
-  { card }: Member,
-): string[] {
-  const isMet = (number: string): boolean => {
-    const inside = standings.find((other) => other.card.number === number);
-    return inside ? inside.state === "merged" : metDependencies.includes(number);
-  };
-  return card.dependsOn.filter((number) => !isMet(number));
-}
-
-/** The member whose turn it is. The list sets the order, so a dependency can only delay it. */
+/** Returns the member whose turn it is to be launched. The list sets the order, so a dependency can only delay it. */
 export function nextInLine(
   { card }: PhaseSnapshot,
-  standings: readonly MemberStatus[],
+  statuses: readonly MemberStatus[],
 ): MemberStatus | undefined {
-  const unmerged = standings.filter(({ state }) => state !== "merged");
+  const unmerged = statuses.filter(({ state }) => state !== "merged");
   const next = unmerged.find(({ state }) => state === "pending");
   const launched = unmerged.filter(({ state }) => state !== "pending").length;
   return next === unmerged[0] || launched < Number(card.phase?.parallel ?? 1) ? next : undefined;
 }
 
-function stateOf(snapshot: PhaseSnapshot, member: Member): State {
+export function unmetDependencies(
+  { metDependencies }: PhaseSnapshot,
+  statuses: readonly MemberStatus[],
+  { card }: Member,
+): string[] {
+  const isMet = (number: string): boolean => {
+    const inPhase = statuses.find((other) => other.card.number === number);
+    return inPhase ? inPhase.state === "merged" : metDependencies.includes(number);
+  };
+  return card.dependsOn.filter((number) => !isMet(number));
+}
+
+/** The first rule that matches decides. */
+function stateOf(snapshot: PhaseSnapshot, member: Member): MemberState {
   const { card, branch, tip, contained } = member;
   const { history } = snapshot;
   const { number, stage } = card;
   const run = snapshot.runs.find((each) => each.card === number);
-  // A run that is held has not been launched until the log says so.
+  // A held run has not been launched until the log says so.
   if (run?.live && (run.state !== "held" || hasLaunched(history, run)))
     return { state: "running", why: run.state === "queued" ? "waiting for a runner" : undefined };
-  if (snapshot.gates[number]?.pending) return { state: "waiting", why: "waiting for a verdict on its plan" };
-  const vouched = history.merged.has(number) && (!tip || (!snapshot.tip && history.state === "finished"));
-  if ((isSettled(card) || stage === "archive") && (contained || vouched)) return { state: "merged" };
-  if (stage === "archive")
-    return halt(`it is archived. Take it off the list, or bring it back; then ${AGAIN}`);
+  if (snapshot.gates[number]?.pending) return waiting("waiting for a verdict on its plan");
+
+  // Git decides what is merged. The log is believed only once a branch that git would need has been deleted.
+  const isMergedByLog =
+    history.merged.has(number) && (!tip || (!snapshot.tip && history.state === "finished"));
+  if ((isSettled(card) || stage === "archive") && (contained || isMergedByLog)) return { state: "merged" };
+  if (stage === "archive") return halted({ kind: "archived" });
   if (isSettled(card)) {
-    if (tip) return settledState(snapshot, tip);
+    if (tip) return stateBeforeMerge(snapshot, tip);
+    // A card that was settled without a launch or a branch has nothing to merge.
     if (!history.everLaunched.has(number)) return { state: "merged" };
-    return halt(`its branch ${branch} is missing. Push it back, or move the card to to-do; then ${AGAIN}`);
+    return halted({ kind: "member-branch-missing", branch });
   }
-  const planned = history.launched.has(number) ? undefined : plannedState(snapshot, member, run);
-  if (planned) return planned;
-  if (run?.fault) return halt(`${run.fault}, then ${AGAIN}`);
-  if (stage === "in-progress") return halt(`${howItEnded(run)}. Put that right, then ${AGAIN}`);
-  if (run?.declined) return halt(`it declined: "${run.declined}". Answer that on the card, then ${AGAIN}`);
-  return halt(`it was moved back to ${stage}. To launch it once more, ${AGAIN}`);
+
+  const beforeWork = history.launched.has(number) ? undefined : stateBeforeWork(snapshot, member, run);
+  if (beforeWork) return beforeWork;
+  if (run?.fault) return halted({ kind: "plan-fault", fault: run.fault });
+  if (stage === "in-progress") return halted(haltAfterRun(run));
+  if (run?.declined) return halted({ kind: "declined", reason: run.declined });
+  return halted({ kind: "moved-back", stage });
 }
 
-/** For a member whose work this run has not launched. `undefined` when its plan run left no plan. */
-function plannedState(snapshot: PhaseSnapshot, member: Member, run: CardRun | undefined): State | undefined {
+/** The state of a member whose work has not been launched. Returns `undefined` if its plan run left no plan. */
+function stateBeforeWork(
+  snapshot: PhaseSnapshot,
+  member: Member,
+  run: CardRun | undefined,
+): MemberState | undefined {
   const { number } = member.card;
   const step = planStepOf(snapshot.history, number);
   if (!step || (!run?.fault && hasUnloggedVerdict(snapshot, member))) return { state: "pending" };
-  if (step === "abandoned") return halt(`its plan was abandoned. To have it planned anew, ${AGAIN}`);
-  const lost = halt(`its plan was lost. To have it planned anew, ${AGAIN}`);
-  if (step !== "planning") return snapshot.gates[number]?.last ? { state: "pending" } : lost;
-  if (run?.kind !== "plan") return lost;
-  // A plan that a person answered is no failure, even if the card no longer asks for one.
-  return isProposed(run) ? { state: "pending" } : undefined;
+  if (step === "abandoned") return halted({ kind: "plan-abandoned" });
+  if (step !== "planning")
+    return snapshot.gates[number]?.last ? { state: "pending" } : halted({ kind: "plan-lost" });
+  if (run?.kind !== "plan") return halted({ kind: "plan-lost" });
+  // A plan that a person has answered is no failure, even if the card no longer asks for one.
+  return producedPlan(run) ? { state: "pending" } : undefined;
 }
 
-function settledState(snapshot: PhaseSnapshot, tip: string): State {
-  const obstacle = snapshot.obstacles[mergeKey(snapshot.tip ?? "", tip)];
-  if (obstacle) return halt(`merging it into ${snapshot.branch} ${obstacle}. ${FIX_OR_REDO}`);
-  const verdict = judgeChecks(snapshot, tip);
-  if (verdict.is === "halt") return halt(verdict.why);
-  return verdict.is === "waiting"
-    ? { state: "waiting", why: verdict.why, untilMs: verdict.untilMs }
-    : { state: "ready" };
+/** The state of a settled member whose branch, at `sha`, is not merged yet. */
+function stateBeforeMerge(snapshot: PhaseSnapshot, sha: Oid): MemberState {
+  const obstacle = snapshot.obstacles[mergeKey(snapshot.tip ?? "", sha)];
+  if (obstacle) return halted({ kind: "merge-blocked", into: snapshot.branch, obstacle });
+  const verdict = checksVerdictOf(snapshot, sha);
+  if (!verdict) return waiting("its checks were not read");
+  const { base, settings } = snapshot;
+  switch (verdict.kind) {
+    case "green":
+    case "unchecked":
+      return { state: "ready" };
+    case "red":
+      return halted({ kind: "checks-red", sha, names: verdict.names });
+    case "timed-out":
+      return halted({
+        kind: "checks-timed-out",
+        sha,
+        names: verdict.names,
+        timeoutSeconds: settings.timeoutSeconds,
+      });
+    case "vanished":
+      return halted({ kind: "checks-vanished", sha });
+    case "missing":
+      return halted({ kind: "checks-missing", sha, base: base.name });
+    case "unfinished":
+      return waiting(`waiting for ${inWords(verdict.names)}`, verdict.untilMs);
+    case "in-grace":
+      return waiting("waiting for checks to register", verdict.untilMs);
+    case "forge-unreadable":
+      return waiting(verdict.why);
+    case "base-unknown":
+      return waiting(`the checks of ${base.name} could not be read`);
+  }
 }
 
-function howItEnded(run: CardRun | undefined): string {
-  if (run?.state === "expired") return `its run failed: the lease of ${run.runner} ran out`;
-  if (run?.state === "stopped") return "its run was stopped";
-  if (run?.state !== "finished") return "its run was lost, and ended without reaching review";
-  const quote = run.lastLine ? `: "${run.lastLine}"` : "";
-  return run.exitCode === 0
-    ? `its run committed nothing${quote}`
-    : `its run failed with exit code ${run.exitCode}${quote}`;
+/** The halt for a card that is still in progress though its run is over. */
+function haltAfterRun(run: CardRun | undefined): Halt {
+  if (run?.state === "expired") return { kind: "run-expired", runner: run.runner };
+  if (run?.state === "stopped") return { kind: "run-stopped" };
+  if (run?.state !== "finished") return { kind: "run-lost" };
+  const { exitCode, lastLine } = run;
+  return exitCode === 0
+    ? { kind: "run-committed-nothing", lastLine }
+    : { kind: "run-failed", exitCode, lastLine };
 }
 
-function halt(why: string): State {
-  return { state: "halt", why };
+function halted(halt: Halt): MemberState {
+  return { state: "halt", halt };
+}
+
+function waiting(why: string, untilMs?: number): MemberState {
+  return { state: "waiting", why, untilMs };
 }

@@ -1,4 +1,4 @@
-/** Merges one branch into another and pushes the result, unless the portfolio's engine finds a conflict. */
+/** Merges one branch into another and pushes the result, unless the two conflict in text or in meaning. */
 
 import { baseStatusOf, conflictsOf } from "../../analysis/base-status.ts";
 import { analyzeSemantics } from "../../analysis/branch-semantics.ts";
@@ -9,21 +9,31 @@ import { displayPath } from "../../git/path.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { PushResult, Ref, RepoWriter } from "../../repo/writer.ts";
-import { firstFew } from "../../util/wording.ts";
-
-const NAMED_MAX = { paths: 20, findings: 3 };
 
 export interface BranchMerge {
-  /** Without a `sha`, the branch is made. */
+  /** Without a `sha`, the branch is created at `from`. */
   readonly into: { readonly name: string; readonly sha?: string };
   readonly from: Ref;
   readonly actor: string;
-  /** A member's merge is always a commit with two parents. A branch that only catches up may fast-forward. */
+  /** Delivering a member's work always makes a commit with two parents. Catching up may fast-forward. */
   readonly purpose: "deliver" | "catch-up";
 }
 
-/** An obstacle follows "merging a into b" in a sentence. */
-export type BranchMergeResult = PushResult | { readonly obstacle: string };
+/** Why two branches cannot be merged. Paths are in the form in which they are shown. */
+export type MergeObstacle =
+  | { readonly kind: "unrelated-histories" }
+  /** The merge engine cannot tell what git would do at this path. */
+  | { readonly kind: "undecided"; readonly path: string; readonly why: string }
+  | { readonly kind: "textual-conflict"; readonly paths: readonly string[] }
+  | { readonly kind: "semantic-conflict"; readonly findings: readonly ConflictFinding[] };
+
+interface ConflictFinding {
+  /** One sentence, with its full stop. */
+  readonly message: string;
+  readonly locations: readonly { readonly path: string; readonly line: number }[];
+}
+
+export type BranchMergeResult = PushResult | { readonly obstacle: MergeObstacle };
 
 export async function* mergeBranch(
   writer: RepoWriter,
@@ -35,21 +45,20 @@ export async function* mergeBranch(
   if (!into.sha) return await writer.advance(into.name, objects, from.sha);
   yield* repo.fetchHistory([into.sha, from.sha]);
   const { ours: ahead, theirs: behind, mergeBases } = repo.graph.diverge([into.sha], [from.sha]);
-  if (mergeBases.length === 0) return { obstacle: "is refused, since the two share no history" };
+  if (mergeBases.length === 0) return { obstacle: { kind: "unrelated-histories" } };
   if (behind === 0) return "pushed";
   if (ahead === 0 && purpose === "catch-up") return await writer.advance(into.name, objects, from.sha);
 
   const [ours, theirs] = [repo.head(into.name, into.sha), repo.head(from.name, from.sha)];
   const merged = yield* repo.one("merging", () => merge(objects, repo.graph, ours, theirs));
   if (merged.result === "unknown")
-    return { obstacle: `cannot be decided at ${displayPath(merged.path)}: ${merged.why}` };
+    return { obstacle: { kind: "undecided", path: displayPath(merged.path), why: merged.why } };
   if (merged.result === "conflict")
-    return { obstacle: `conflicts in ${firstFew(conflictsOf(merged).map(displayPath), NAMED_MAX.paths)}` };
-  // The rules read all of a branch, and of its base only what that branch bears on.
-  const [trunk, branch] = purpose === "deliver" ? [ours, theirs] : [theirs, ours];
-  const clashes = yield* repo.one("reading source", () => clashesOf(repo, trunk, branch));
-  if (clashes.length > 0)
-    return { obstacle: `has a semantic conflict: ${firstFew(clashes, NAMED_MAX.findings, "; ")}` };
+    return { obstacle: { kind: "textual-conflict", paths: conflictsOf(merged).map(displayPath) } };
+  // The semantic rules read all of a branch's changes, but only the related changes of its base, so the roles matter.
+  const [base, branch] = purpose === "deliver" ? [ours, theirs] : [theirs, ours];
+  const findings = yield* repo.one("reading source", () => semanticConflicts(repo, base, branch));
+  if (findings.length > 0) return { obstacle: { kind: "semantic-conflict", findings } };
 
   const subject = `phase: merge ${from.name} into ${into.name}`;
   const commit = writeCommit(objects, merged.tree, [ours.sha, theirs.sha], subject, {
@@ -59,10 +68,9 @@ export async function* mergeBranch(
   return await writer.advance(into.name, objects, commit);
 }
 
-function clashesOf(repo: RepoReader, trunk: BranchHead, head: BranchHead): string[] {
-  const placed = { ...head, ...baseStatusOf(repo, trunk, head), patchId: null, landed: null };
-  return analyzeSemantics(repo, trunk, placed, true).withBase.clashes.map((clash) => {
-    const { message, locations } = findingOf(clash, trunk.name, head.name);
-    return `${message.slice(0, -1)} (${locations.map(({ path, line }) => `${path}:${line}`).join(", ")})`;
-  });
+function semanticConflicts(repo: RepoReader, base: BranchHead, head: BranchHead): ConflictFinding[] {
+  const branch = { ...head, ...baseStatusOf(repo, base, head), patchId: null, landed: null };
+  return analyzeSemantics(repo, base, branch, true).withBase.clashes.map((clash) =>
+    findingOf(clash, base.name, head.name),
+  );
 }

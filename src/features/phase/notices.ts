@@ -1,73 +1,82 @@
-/** What a snapshot has to tell a person. Each notice has a key, so telling it again changes nothing. */
-
+/** What a phase has to tell people. Each notice has a key, so filing it again changes nothing. */
 import type { Notice } from "../../chat/message.ts";
-import { redChecks } from "../../checks/judge.ts";
+import { failedNames } from "../../checks/judge.ts";
+import { describeObstacle, describeRedChecks } from "./halts.ts";
 import type { Announcement, PhasePorts } from "./ports.ts";
 import { mergeKey, type PhaseSnapshot } from "./snapshot.ts";
 
-type PlanWording = Pick<PhasePorts, "verdictRequestNotice">;
-
-export function announcementOf(snapshot: PhaseSnapshot, plans: PlanWording): Announcement {
-  const entries = (snapshot.card.phase?.log ?? []).map(({ text }, index) => ({ text, index }));
+export function announcementOf(
+  snapshot: PhaseSnapshot,
+  plans: Pick<PhasePorts, "verdictRequestNotice">,
+): Announcement {
+  const { card, history, gates } = snapshot;
+  const entries = (card.phase?.log ?? []).map(({ text }, index) => ({ text, index }));
   return {
-    entries: entries.slice(Math.max(0, snapshot.history.runEntry)),
-    notices: noticesOf(snapshot, plans),
+    entries: entries.slice(Math.max(0, history.runEntry)),
+    notices: [
+      ...declinedNotices(snapshot),
+      ...Object.values(gates).flatMap((gate) => (gate && plans.verdictRequestNotice(gate)) ?? []),
+      ...haltNotices(snapshot),
+      ...(history.state === "finished" && card.stage === "review" ? reviewNotices(snapshot) : []),
+    ],
   };
 }
 
-function noticesOf(snapshot: PhaseSnapshot, plans: PlanWording): Notice[] {
-  const { card, history, runs } = snapshot;
-  const notice = (kind: Notice["kind"], about: string | number, title: string, body: string): Notice => ({
-    key: `${kind} ${card.number} ${about}`,
-    kind,
-    title: `phase ${card.number}: ${title}`,
-    body,
+function declinedNotices(snapshot: PhaseSnapshot): Notice[] {
+  return snapshot.runs.flatMap(({ id, card, declined, live }): Notice[] => {
+    if (!declined || live) return [];
+    // If the phase halted at this card, the halt's notice takes the reason to chat.
+    const audience = snapshot.history.halt?.at === card ? "none" : undefined;
+    return [{ ...notice(snapshot, "declined", id, `card ${card} declined`, declined), audience }];
   });
-  const { halt, state, stateEntry } = history;
-  const notices = runs.flatMap(({ id, card: number, declined, live }): Notice[] => {
-    // The halt that it causes takes the reason to chat.
-    const audience = halt?.at === number ? "none" : undefined;
-    return declined && !live
-      ? [{ ...notice("declined", id, `card ${number} declined`, declined), audience }]
-      : [];
-  });
-  notices.push(
-    ...Object.values(snapshot.gates).flatMap((gate) => (gate && plans.verdictRequestNotice(gate)) ?? []),
-  );
-  if (halt) notices.push(notice("halt", stateEntry, halt.at ? `halted at ${halt.at}` : "halted", halt.why));
-  if (state !== "finished" || card.stage !== "review") return notices;
+}
 
+function haltNotices(snapshot: PhaseSnapshot): Notice[] {
+  const { halt, stateEntry } = snapshot.history;
+  if (!halt) return [];
+  return [notice(snapshot, "halt", stateEntry, halt.at ? `halted at ${halt.at}` : "halted", halt.text)];
+}
+
+/** Returns the notices of a finished phase that waits for a person to land it. */
+function reviewNotices(snapshot: PhaseSnapshot): Notice[] {
   const { branch, tip, base, pull, forge } = snapshot;
+  const { stateEntry } = snapshot.history;
   if (pull?.state === "closed") {
     const body = `${pull.url} was closed without a merge. Reopen it, or move the phase's card out of review.`;
-    return [...notices, notice("closed", pull.number, "its pull request was closed", body)];
+    return [notice(snapshot, "closed", pull.number, "its pull request was closed", body)];
   }
   if (!tip) {
+    // While the forge cannot be read, the branch may be gone because its pull request was merged.
+    if (forge !== "none" && pull === undefined) return [];
     const body = `${branch} is gone, and its work is not known to be in ${base.name}. Push it back, or move the cards yourself.`;
-    return forge !== "none" && pull === undefined
-      ? notices
-      : [...notices, notice("closed", `gone ${stateEntry}`, "its branch is gone", body)];
+    return [notice(snapshot, "closed", `gone ${stateEntry}`, "its branch is gone", body)];
   }
-  if (pull || forge === "none")
-    notices.push(
-      notice(
-        "review",
-        stateEntry,
-        "ready for review",
-        `Every card is merged. Review ${pull?.url ?? branch}, and merge it into ${base.name}.`,
-      ),
-    );
+
+  const notices: Notice[] = [];
+  if (pull || forge === "none") {
+    const body = `Every card is merged. Review ${pull?.url ?? branch}, and merge it into ${base.name}.`;
+    notices.push(notice(snapshot, "review", stateEntry, "ready for review", body));
+  }
   const obstacle = snapshot.obstacles[mergeKey(tip, base.sha)];
-  if (obstacle)
-    notices.push(
-      notice(
-        "conflict",
-        tip,
-        `conflicts with ${base.name}`,
-        `Merging ${base.name} into ${branch} ${obstacle}. Push a fix to ${branch}.`,
-      ),
-    );
-  const red = redChecks(snapshot.checks[tip]?.checks ?? [], tip);
-  if (red) notices.push(notice("checks", tip, "checks are red", `On ${branch}, ${red}. Push a fix there.`));
+  if (obstacle) {
+    const body = `Merging ${base.name} into ${branch} ${describeObstacle(obstacle)}. Push a fix to ${branch}.`;
+    notices.push(notice(snapshot, "conflict", tip, `conflicts with ${base.name}`, body));
+  }
+  const failed = failedNames(snapshot.checks[tip]?.checks ?? []);
+  if (failed.length > 0) {
+    const body = `On ${branch}, ${describeRedChecks(tip, failed)}. Push a fix there.`;
+    notices.push(notice(snapshot, "checks", tip, "checks are red", body));
+  }
   return notices;
+}
+
+/** `occasion` tells this notice from the phase's others of the same kind. */
+function notice(
+  { card }: PhaseSnapshot,
+  kind: Notice["kind"],
+  occasion: string | number,
+  title: string,
+  body: string,
+): Notice {
+  return { key: `${kind} ${card.number} ${occasion}`, kind, title: `phase ${card.number}: ${title}`, body };
 }

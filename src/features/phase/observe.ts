@@ -1,20 +1,23 @@
-/** Gathers a snapshot from the runs, git and the forge. */
-
 import { cardSession } from "../../board/names.ts";
-import type { CommitChecks } from "../../checks/read.ts";
-import type { Check } from "../../forge/forge.ts";
+import { judgeChecks } from "../../checks/judge.ts";
+import { anyHasChecks, type CheckSources, type CommitChecks, readChecks } from "../../checks/read.ts";
+import type { Forge, Pull } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import { hasEnded } from "../../runs/run.ts";
 import { isProblem, type Problem } from "../../util/problem.ts";
-import { isOpen, isSettled, type Member } from "./git-state.ts";
-import { readLog } from "./log.ts";
+import { type GitState, isOpen, isSettled, type Member } from "./git-state.ts";
+import { type PhaseHistory, readLog } from "./log.ts";
 import type { PhasePorts } from "./ports.ts";
 import { isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
 
+/** Gathers the snapshots of one pass from the runs, git and the forge. */
 export class Observer {
-  /** The forge's first failure. A forge that cannot be read leaves things unknown, and stops nothing else. */
-  failure: Problem | undefined;
-  /** Once the phase is done, the forge is asked only until it has said how the pull request ended. */
+  /**
+   * The forge's first failure in this pass, after which the forge is not asked again. What it would have said
+   * stays unknown, and nothing else is held up.
+   */
+  forgeFailure: Problem | undefined;
+  /** Once the phase's card is done, the forge is asked only until it has said how the pull request ended. */
   #pullWasOpen: boolean;
 
   constructor(
@@ -25,94 +28,99 @@ export class Observer {
   }
 
   async observe(obstacles: PhaseSnapshot["obstacles"]): Promise<PhaseSnapshot> {
-    const { git, store, forge, settings } = this.ports;
-    // Runs first: a runner pushes before it reports, so refs that are listed afterwards hold its work.
+    const { git, store, forge } = this.ports;
+    const settings = this.ports.settings.checks;
+    // The runs are read first. A runner pushes before it reports, so refs that are listed afterwards hold its work.
     const runs = await store.runs();
     const live = runs.filter((run) => run.live);
     const ended = live.filter(hasEnded).map(({ card }) => card);
-    const sight = await git.read(
+    const gitState = await git.read(
       { live: live.map(({ card }) => card), ended },
       ended.length > 0 ? undefined : this.listing,
     );
-    this.listing = sight.listing;
+    this.listing = gitState.listing;
 
-    const { card, branch, tip, base } = sight;
+    const { card } = gitState;
     const history = readLog(card.phase?.log ?? []);
-    const delivering = history.state === "finished" && isOpen(card);
-    const awaited = sight.members.filter(
-      (member) => isSettled(member.card) && !(member.contained && history.merged.has(member.card.number)),
-    );
-    const shas = (delivering ? [tip] : isOpen(card) ? awaited.map((member) => member.tip) : []).flatMap(
-      (sha) => sha ?? [],
-    );
-    const found = await this.checksOf(shas, isUnderWay({ history, card }) ? history.runEntry : undefined);
+    const isFinished = history.state === "finished";
+    const shas = awaitedCommits(gitState, history);
+    const commits = await this.checksOf(shas, isUnderWay({ history, card }) ? history.runEntry : undefined);
     const nowMs = Date.now();
-    const { required, allowNone, graceSeconds } = settings.checks;
-    const isBare = ({ checks, unreadable, seenMs }: CommitChecks): boolean =>
-      checks.length === 0 && !unreadable && nowMs >= seenMs + 1000 * graceSeconds;
-    const doubtful = !delivering && required.length === 0 && !allowNone && found.some(isBare);
-    this.#pullWasOpen ||= delivering;
-    const route = { head: branch, base: base.name };
+    const dependsOnBase = (commit: CommitChecks): boolean =>
+      judgeChecks(commit, { settings, nowMs, wasRed: false }).kind === "base-unknown";
+    this.#pullWasOpen ||= isFinished && isOpen(card);
     return {
-      ...sight,
+      ...gitState,
       nowMs,
-      settings: settings.checks,
+      settings,
       history,
       runs,
-      gates: await this.#gatesOf(sight.members),
+      gates: await this.#gatesOf(gitState.members),
       obstacles,
-      checks: Object.fromEntries(shas.map((sha, index) => [sha, found[index]])),
-      baseHasChecks: doubtful ? await this.#hasChecks(sight.recentBase) : undefined,
+      checks: Object.fromEntries(shas.map((sha, index) => [sha, commits[index]])),
+      baseHasChecks:
+        !isFinished && commits.some(dependsOnBase)
+          ? await anyHasChecks(this.#checkSources(), gitState.recentBase)
+          : undefined,
       forge: !forge ? "none" : forge.dispatch ? "dispatching" : "plain",
       pull:
-        forge && (delivering || (history.state === "finished" && this.#pullWasOpen))
-          ? await this.#ask(async () => (await forge.findPull(route, history.runStartedMs)) ?? null)
-          : undefined,
+        forge && isFinished && this.#pullWasOpen ? await this.#findPull(forge, gitState, history) : undefined,
     };
   }
 
-  async checksOf(shas: readonly Oid[], runEntry?: number): Promise<CommitChecks[]> {
+  /** With `runEntry`, this also starts the commits' clocks for that run of the phase. */
+  checksOf(shas: readonly Oid[], runEntry?: number): Promise<CommitChecks[]> {
+    return readChecks(this.#checkSources(runEntry), shas);
+  }
+
+  #checkSources(runEntry?: number): CheckSources {
     const { store, forge } = this.ports;
-    const found: CommitChecks[] = [];
-    for (const [index, { checks, seenMs }] of (shas.length > 0
-      ? await store.postedChecks(shas, runEntry)
-      : []
-    ).entries()) {
-      const reported = await this.#ask<readonly Check[]>(
-        async () => (await forge?.checks(shas[index])) ?? [],
-      );
-      found.push({
-        checks: [...checks, ...(reported ?? [])],
-        seenMs,
-        unreadable: reported ? undefined : this.failure?.message,
-      });
-    }
-    return found;
+    return {
+      posted: (shas) => store.postedChecks(shas, runEntry),
+      fromForge: async (sha) => (forge ? this.#askForge(() => forge.checks(sha)) : []),
+    };
   }
 
   async #gatesOf(members: readonly Member[]): Promise<PhaseSnapshot["gates"]> {
-    const cards = new Map(members.map(({ card }) => [cardSession(card.number), card.number]));
-    const gates = await this.ports.store.gates([...cards.keys()]);
-    return Object.fromEntries(gates.map((gate) => [cards.get(gate.session), gate]));
+    const cardOfSession = new Map(members.map(({ card }) => [cardSession(card.number), card.number]));
+    const gates = await this.ports.store.gates([...cardOfSession.keys()]);
+    return Object.fromEntries(gates.map((gate) => [cardOfSession.get(gate.session), gate]));
   }
 
-  async #hasChecks(shas: readonly Oid[]): Promise<boolean | undefined> {
-    for (const sha of shas) {
-      const [{ checks, unreadable }] = await this.checksOf([sha]);
-      if (checks.length > 0) return true;
-      if (unreadable) return undefined;
-    }
-    return false;
-  }
-
-  async #ask<Answer>(question: () => Promise<Answer>): Promise<Answer | undefined> {
-    if (this.failure) return undefined;
+  /** Returns `null` if the phase has no pull request, and `undefined` if the forge cannot be read. */
+  async #findPull(
+    forge: Forge,
+    { branch, base }: GitState,
+    { runStartedMs }: PhaseHistory,
+  ): Promise<Pull | null | undefined> {
     try {
-      return await question();
+      return (
+        (await this.#askForge(() => forge.findPull({ head: branch, base: base.name }, runStartedMs))) ?? null
+      );
     } catch (error) {
-      if (!isProblem(error)) throw error;
-      this.failure = error;
-      return undefined;
+      if (isProblem(error)) return undefined;
+      throw error;
     }
   }
+
+  async #askForge<Result>(request: () => Promise<Result>): Promise<Result> {
+    if (this.forgeFailure) throw this.forgeFailure;
+    try {
+      return await request();
+    } catch (error) {
+      if (isProblem(error)) this.forgeFailure = error;
+      throw error;
+    }
+  }
+}
+
+/** Returns the commits whose checks matter now: a finished phase's own tip, or else those of its settled members. */
+function awaitedCommits({ card, tip, members }: GitState, history: PhaseHistory): Oid[] {
+  if (!isOpen(card)) return [];
+  if (history.state === "finished") return tip ? [tip] : [];
+  return members
+    .filter(
+      (member) => isSettled(member.card) && !(member.contained && history.merged.has(member.card.number)),
+    )
+    .flatMap((member) => member.tip ?? []);
 }

@@ -1,19 +1,19 @@
-/** How a card that requires a plan stands at its gate. */
+/** The rules for a member whose card requires an approved plan before its work starts. */
 import type { BoardEdit } from "../../board/edits.ts";
-import { stamp } from "../../board/rewrite.ts";
-import { KIB, PLAN_BYTES_MAX } from "../../limits.ts";
+import { formatStamp } from "../../board/rewrite.ts";
 import type { CardRun } from "../../runs/run.ts";
 import { isSettled, type Member } from "./git-state.ts";
-import { entry } from "./log.ts";
+import type { PlanFault } from "./halts.ts";
+import { logEdit, logEntry } from "./log.ts";
 import type { Plan } from "./ports.ts";
 import type { PhaseSnapshot } from "./snapshot.ts";
 
-/** Only the service's own record approves. Whoever can push to the board could write a log entry. */
-export function nextKind({ gates }: PhaseSnapshot, { card }: Member): CardRun["kind"] {
+/** Only the verdict that the service recorded counts, since anyone who can push to the board can write a log entry. */
+export function nextRunKind({ gates }: PhaseSnapshot, { card }: Member): CardRun["kind"] {
   return card.needsPlan && gates[card.number]?.last?.verdict !== "approved" ? "plan" : "work";
 }
 
-/** Whether a person has answered its plan since its last run was launched, and the log does not say so yet. */
+/** Whether a person has answered the member's plan since its last run was launched, and the log does not say so yet. */
 export function hasUnloggedVerdict({ gates, runs, history }: PhaseSnapshot, { card }: Member): boolean {
   const { number } = card;
   const { last, verdicts = 0, pending } = gates[number] ?? {};
@@ -24,30 +24,26 @@ export function hasUnloggedVerdict({ gates, runs, history }: PhaseSnapshot, { ca
   return verdicts > (run?.verdicts ?? 0) && (logged?.step !== last.verdict || logged.digest !== last.digest);
 }
 
-/** What the verdict on `plan` does to the board. */
+/** Returns the edits that put the verdict on `plan` onto the board. */
 export function verdictEdits({ card: phase }: PhaseSnapshot, { card }: Member, plan: Plan): BoardEdit[] {
   const { number } = card;
   const { verdict, digest, text, actor, createdAt } = plan;
-  const heading = `Approved plan — ${stamp(Date.parse(createdAt))} (${actor})`;
+  const heading = `Approved plan — ${formatStamp(Date.parse(createdAt))} (${actor})`;
   const edits: BoardEdit[] = [];
   if (verdict === "approved") edits.push({ kind: "plan", number, heading, text });
   if (verdict === "abandoned" && card.stage === "in-progress")
     edits.push({ kind: "move", number, to: "to-do" });
-  return [...edits, { kind: "log", number: phase.number, entries: [entry.verdict(number, verdict, digest)] }];
+  return [...edits, logEdit(phase, logEntry.verdict(number, verdict, digest))];
 }
 
-/** Whether a plan run's output has become the card's plan. */
-export function isProposed({ exitCode, declined, fault }: CardRun): boolean {
+/** Whether the output of a plan run that has ended counts as a plan. */
+export function producedPlan({ exitCode, declined, fault }: CardRun): boolean {
   return exitCode === 0 && !declined && !fault;
 }
 
-/** Why an ended plan run leaves no plan, where its exit code does not say so. */
-export function planFault(run: CardRun, { branch, tip }: Member): string | undefined {
-  if (tip !== run.startSha)
-    return `its plan run pushed to ${branch}, though no work may start before a plan is approved. Take that off the branch`;
+export function planFaultOf(run: CardRun, { branch, tip }: Member): PlanFault | undefined {
+  if (tip !== run.startSha) return { kind: "pushed", branch };
   if (run.exitCode !== 0 || run.declined) return undefined;
-  if (!run.output) return "its plan run wrote no plan. Check the agent";
-  return run.oversize
-    ? `its plan is larger than ${PLAN_BYTES_MAX / KIB} KiB. Ask on the card for a shorter one`
-    : undefined;
+  if (!run.output) return { kind: "empty" };
+  return run.oversize ? { kind: "too-large" } : undefined;
 }

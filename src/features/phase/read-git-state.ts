@@ -1,4 +1,4 @@
-/** Reads what git says of one phase. */
+/** Reads the state of one phase from the repository. */
 
 import { baseStatusOf } from "../../analysis/base-status.ts";
 import { compareWithBase } from "../../analysis/compare-with-base.ts";
@@ -19,7 +19,7 @@ import { isOpen } from "./git-state.ts";
 import { readLog } from "./log.ts";
 
 const RECENT_COMMITS = 5;
-/** How far back the board's history is searched, for a commit that is not its own or for an archiving. */
+/** How far back history is searched for commits that are not board edits, or for the commit that archived a card. */
 const SEARCHED_COMMITS_MAX = 20_000;
 
 export async function* readGitState(
@@ -43,13 +43,13 @@ export async function* readGitState(
   );
 
   const all = yield* repo.each("reading branches", cards, (each) =>
-    memberOf(writer, each, { name: branch, sha: tip }, ended.includes(each.number)),
+    readMember(writer, each, { name: branch, sha: tip }, ended.includes(each.number)),
   );
   const members = all.filter((member) => card.members.includes(member.card.number));
-  const outside = new Set(
+  const outsideDependencies = new Set(
     members.flatMap((member) => member.card.dependsOn).filter((number) => !card.members.includes(number)),
   );
-  const delivering = isOpen(card) && readLog(card.phase.log).state === "finished";
+  const awaitsLanding = isOpen(card) && readLog(card.phase.log).state === "finished";
   return {
     base,
     boardSha: writer.boardRef.sha,
@@ -58,20 +58,20 @@ export async function* readGitState(
     branch,
     tip,
     stale: !!tip && isOpen(card) && isStale(writer, board, tip),
-    landed: delivering ? yield* howLanded(writer, branch, tip ?? lastTip) : null,
+    landed: awaitsLanding ? yield* howLanded(writer, branch, tip ?? lastTip) : null,
     members,
     formerMembers: all.filter((member) => !members.includes(member)),
-    metDependencies: [...outside].filter((number) => isDone(writer, board, number)),
+    metDependencies: [...outsideDependencies].filter((number) => isDone(writer, board, number)),
     recentBase: recentCommits(repo, base.sha),
     workflow: writer.runnerWorkflow(),
   };
 }
 
-function memberOf(
+function readMember(
   writer: RepoWriter,
   card: Card,
   phase: { name: string; sha?: Oid },
-  hasEnded: boolean,
+  runHasEnded: boolean,
 ): Member {
   const { repo } = writer;
   const branch = taskBranch(card);
@@ -79,20 +79,22 @@ function memberOf(
   if (!tip) return { card, branch, contained: false };
   const { theirs, mergeBases } = repo.graph.diverge([phase.sha ?? writer.base.sha], [tip]);
   const member = { card, branch, tip, contained: !!phase.sha && theirs === 0 };
-  if (!hasEnded || theirs === 0) return member;
+  if (!runHasEnded || theirs === 0) return member;
   if (mergeBases.length === 0) return { ...member, hasWork: true };
   const { merge, span } = baseStatusOf(
     repo,
     repo.head(phase.name, phase.sha ?? writer.base.sha),
     repo.head(branch, tip),
   );
+  // `span` holds the trees before and after the merge.
   return { ...member, hasWork: merge !== "clean" || span[0] !== span[1] };
 }
 
+/** Whether the base has changed anything outside the board's folder since the phase branch last took it in. */
 function isStale({ repo: { graph, objects }, base }: RepoWriter, { dir }: Board, tip: Oid): boolean {
-  const [start] = graph.mergeBases([tip], [base.sha]);
-  if (!start) return true;
-  const [before, after] = [start, base.sha].map((sha) => objects.commit(sha).tree);
+  const [mergeBase] = graph.mergeBases([tip], [base.sha]);
+  if (!mergeBase) return true;
+  const [before, after] = [mergeBase, base.sha].map((sha) => objects.commit(sha).tree);
   const changes = diffTrees(objects, before, after, 2 * BOARD_CARDS_MAX + 1);
   return changes.length > 2 * BOARD_CARDS_MAX || changes.some(({ path }) => !path.startsWith(`${dir}/`));
 }
@@ -103,11 +105,11 @@ async function* howLanded(
   tip: Oid | undefined,
 ): Work<GitState["landed"]> {
   if (!tip || !repo.graph.has(tip) || repo.graph.mergeBases([tip], [base.sha]).length === 0) return null;
-  const [placed] = yield* compareWithBase(repo, repo.head(base.name, base.sha), [repo.head(branch, tip)]);
-  return placed.landed;
+  const [compared] = yield* compareWithBase(repo, repo.head(base.name, base.sha), [repo.head(branch, tip)]);
+  return compared.landed;
 }
 
-/** In `done`, or archived from there. */
+/** Whether the card with this number is in `done`, or was archived from there. */
 function isDone(writer: RepoWriter, board: Board, number: string): boolean {
   const cards = board.withNumber(number);
   return (
@@ -128,22 +130,22 @@ function stageBeforeArchive(
     for (const sha of firstParents(repo, boardRef.sha)) {
       const { tree } = objects.commit(sha);
       if (objects.entry(tree, path)) continue;
-      const holder = stageFolders(objects, tree, dir).find((folder) =>
-        filesIn(objects, folder).some((file) => file.number === number),
+      const folder = stageFolders(objects, tree, dir).find((each) =>
+        filesIn(objects, each).some((file) => file.number === number),
       );
-      if (holder?.stage !== "archive") return holder?.stage ?? null;
+      if (folder?.stage !== "archive") return folder?.stage ?? null;
     }
     return null;
   });
 }
 
-/** Many projects run no CI for a commit that only moves a card, so those are passed over. */
+/** Returns the tip and the newest commits before it. Board edits are skipped, since many projects run no CI for them. */
 function recentCommits(repo: RepoReader, tip: Oid): Oid[] {
   return repo.memo.remember(`recent ${tip}`, () => {
     const found: Oid[] = [];
     for (const sha of firstParents(repo, tip)) {
-      const isOwn = decodeText(repo.objects.read(sha)?.bytes ?? NO_BYTES).includes("\n\nboard: ");
-      if ((sha === tip || !isOwn) && found.push(sha) === RECENT_COMMITS) break;
+      const isBoardEdit = decodeText(repo.objects.read(sha)?.bytes ?? NO_BYTES).includes("\n\nboard: ");
+      if ((sha === tip || !isBoardEdit) && found.push(sha) === RECENT_COMMITS) break;
     }
     return found;
   });

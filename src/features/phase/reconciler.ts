@@ -1,35 +1,41 @@
-/** One pass over a phase: look, decide, take that step, and look again. Every step can be repeated after a crash. */
-
 import type { BoardEdit } from "../../board/edits.ts";
 import { cardSession } from "../../board/names.ts";
 import { boardBusy, RACES_MAX } from "../../board/races.ts";
 import { ensurePull } from "../../forge/connect.ts";
 import { isProblem, type Problem } from "../../util/problem.ts";
-import { advancesPhasesOf, holdEdits, type PhaseCommand, runEdits } from "./commands.ts";
-import { type Action, decide } from "./decide.ts";
+import { advancesPhasesOf, editsToHold, editsToRun, type PhaseCommand } from "./commands.ts";
+import { decide, type PhaseStep } from "./decide.ts";
 import type { Member } from "./git-state.ts";
+import { describeObstacle } from "./halts.ts";
+import type { MergeObstacle } from "./merge-branch.ts";
 import { announcementOf } from "./notices.ts";
 import { Observer } from "./observe.ts";
 import { hasUnloggedVerdict, verdictEdits } from "./planning.ts";
 import type { PhasePorts } from "./ports.ts";
+import { promptFor } from "./prompt.ts";
+import { type MergedMember, memberProposal, phaseProposal } from "./pull-requests.ts";
 import { actorOf, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
-import { memberProposal, phaseProposal, promptFor } from "./wording.ts";
 
-/** Keeps one invocation within its subrequests. What is left falls to the next, at once. */
+/** Keeps one pass within a Worker's limit on subrequests. The next pass follows at once, and takes the steps left. */
 const STEPS_MAX = 24;
 
 export interface PassResult {
-  /** As it was last seen. */
+  /** The last snapshot that the pass took. */
   readonly snapshot: PhaseSnapshot;
   readonly failure?: Problem;
-  /** It ran out of steps. */
+  /** Whether the pass ran out of steps. */
   readonly unfinished?: boolean;
 }
 
+/**
+ * One pass over a phase: observe it, decide on a step, perform that step, and observe again, until nothing is left
+ * to do. Every step can be repeated after a crash.
+ */
 export class Reconciler {
   readonly #observer: Observer;
-  readonly #obstacles: Record<string, string> = {};
+  readonly #obstacles: Record<string, MergeObstacle> = {};
 
+  /** `listing` names a listing of refs that was just taken, which the pass may start from. */
   constructor(
     private readonly ports: PhasePorts,
     listing?: string,
@@ -37,20 +43,16 @@ export class Reconciler {
     this.#observer = new Observer(ports, listing);
   }
 
-  /** Throws when the command is refused, or the phase cannot be seen at all. */
+  /** Throws if the command is refused, or if the phase cannot be read at all. A later failure is in the result. */
   async run(command: PhaseCommand): Promise<PassResult> {
-    let snapshot = await this.#obey(command);
-    if (
-      command.kind === "view" ||
-      !advancesPhasesOf(this.ports.settings.board.actors, snapshot.card.assignee)
-    )
-      return { snapshot };
+    let snapshot = await this.#applyCommand(command);
+    if (command.kind === "view" || !this.#advances(snapshot)) return { snapshot };
     try {
-      for (let step = 0; step < STEPS_MAX; step++) {
-        const action = decide(snapshot);
-        if (action.kind === "rest") return { snapshot, failure: this.#observer.failure };
+      for (let steps = 0; steps < STEPS_MAX; steps++) {
+        const step = decide(snapshot);
+        if (step.kind === "rest") return { snapshot, failure: this.#observer.forgeFailure };
         await this.ports.lock();
-        await this.#perform(action, snapshot);
+        await this.#perform(step, snapshot);
         snapshot = await this.#observe();
       }
       return { snapshot, unfinished: true };
@@ -64,102 +66,94 @@ export class Reconciler {
     return this.#observer.observe(this.#obstacles);
   }
 
-  async #obey(command: PhaseCommand): Promise<PhaseSnapshot> {
+  #advances({ card }: PhaseSnapshot): boolean {
+    return advancesPhasesOf(this.ports.settings.board.actors, card.assignee);
+  }
+
+  /** Writes a person's run or hold to the board, and returns the snapshot from which the pass goes on. */
+  async #applyCommand(command: PhaseCommand): Promise<PhaseSnapshot> {
+    if (command.kind !== "run" && command.kind !== "hold") return this.#observe();
     const { git, settings } = this.ports;
+    const { actor } = command;
     for (let races = 0; races < RACES_MAX; races++) {
       const snapshot = await this.#observe();
-      if (command.kind !== "run" && command.kind !== "hold") return snapshot;
-      const { actor } = command;
       const edits =
         command.kind === "run"
-          ? runEdits(snapshot, snapshot.runs, command, settings.board.actors)
-          : holdEdits(snapshot, actor);
+          ? editsToRun(snapshot, command, settings.board.actors)
+          : editsToHold(snapshot, actor);
       if (edits.length === 0) return snapshot;
-      // A crash may have kept a halt from the inbox, and after this write no snapshot shows it.
-      if (advancesPhasesOf(settings.board.actors, snapshot.card.assignee))
-        await this.ports.announce(announcementOf(snapshot, this.ports));
+      // A crash may have kept a halt from the inbox, and after this write no snapshot will show that halt.
+      if (this.#advances(snapshot)) await this.ports.announce(announcementOf(snapshot, this.ports));
       await this.ports.lock();
-      // A verdict that came while the phase stood still belongs to the run before, so that it cannot halt this one.
+      // A verdict that came while the phase stood still is logged before the new run, so it cannot halt that run.
       if (command.kind === "run" && snapshot.history.state !== "running")
         for (const member of snapshot.members.filter((each) => hasUnloggedVerdict(snapshot, each)))
           edits.unshift(...(await this.#verdictEdits(snapshot, member)));
       if (command.kind === "run" && !snapshot.tip)
-        await git.merge({
-          into: { name: snapshot.branch },
-          from: snapshot.base,
-          actor,
-          purpose: "catch-up",
-        });
+        await git.merge({ into: { name: snapshot.branch }, from: snapshot.base, actor, purpose: "catch-up" });
       if (await git.editBoard(snapshot.boardSha, edits, actor)) return this.#observe();
     }
     throw boardBusy();
   }
 
-  /** A step that loses a race writes nothing, and the next look decides afresh. */
-  async #perform(action: Exclude<Action, { kind: "rest" }>, snapshot: PhaseSnapshot): Promise<unknown> {
-    const { git, store, forge } = this.ports;
-    const actor = actorOf(snapshot.card);
-    const edit = async (edits: readonly BoardEdit[]): Promise<boolean> =>
-      edits.length === 0 || git.editBoard(snapshot.boardSha, edits, actor);
-    switch (action.kind) {
+  /** A step that loses a race writes nothing, and the next step is decided from a new snapshot. */
+  async #perform(step: Exclude<PhaseStep, { kind: "rest" }>, snapshot: PhaseSnapshot): Promise<unknown> {
+    const { store, forge } = this.ports;
+    switch (step.kind) {
       case "edit":
-        return edit(action.edits);
-      case "record":
-        if (action.reviewed && forge && snapshot.tip)
-          await ensurePull(forge, memberProposal(snapshot, action.reviewed, action.run));
-        return (
-          (await edit(action.edits)) &&
-          store.changeRun({ kind: "recorded", id: action.run.id, fault: action.fault })
-        );
-      case "request-verdict":
-        return store.changeRun({ kind: "planned", id: action.run.id, session: cardSession(action.run.card) });
-      case "log-verdict":
-        return edit(await this.#verdictEdits(snapshot, action.member));
-      case "freshen":
-      case "merge": {
-        const { into, from } = action;
-        const result = await git.merge({
-          into,
-          from,
-          actor,
-          purpose: action.kind === "merge" ? "deliver" : "catch-up",
-        });
-        if (typeof result === "object") this.#obstacles[mergeKey(into.sha, from.sha)] = result.obstacle;
-        return;
-      }
-      case "log-merge":
-        await forge?.markMerged?.({ head: action.member.branch, base: snapshot.branch });
-        return edit(action.edits);
-      case "launch": {
-        const { branch, tip } = action.member;
-        const result = await git.merge({
-          into: { name: branch, sha: tip },
-          from: action.from,
-          actor,
-          purpose: "catch-up",
-        });
-        if (result === "raced") return;
-        const conflict = result === "pushed" ? undefined : result.obstacle;
-        await store.changeRun({
-          kind: "hold",
-          run: { ...action.run, boardSha: snapshot.boardSha, branch, conflict },
-        });
-        return edit(action.edits);
-      }
+        return this.#edit(step.edits, snapshot);
+      case "launch":
+        return this.#launch(step, snapshot);
       case "release":
-        return this.#release(action, snapshot);
-      case "stop":
+        return this.#release(step, snapshot);
       case "discard":
-        return store.changeRun({ kind: action.kind, id: action.run.id });
+      case "stop":
+        return store.changeRun({ kind: step.kind, id: step.run.id });
       case "dispatch":
         await forge?.dispatch?.(snapshot.workflow ?? "", snapshot.base.name);
-        return store.changeRun({ kind: "dispatched", id: action.run.id });
-      case "propose":
-        return this.#propose(snapshot);
+        return store.changeRun({ kind: "dispatched", id: step.run.id });
+      case "record":
+        return this.#record(step, snapshot);
+      case "request-verdict":
+        return store.changeRun({ kind: "planned", id: step.run.id, session: cardSession(step.run.card) });
+      case "log-verdict":
+        return this.#edit(await this.#verdictEdits(snapshot, step.member), snapshot);
+      case "freshen":
+      case "merge":
+        return this.#merge(step, snapshot);
+      case "log-merge":
+        await forge?.markMerged?.({ head: step.member.branch, base: snapshot.branch });
+        return this.#edit(step.edits, snapshot);
+      case "open-pull":
+        return this.#openPull(snapshot);
     }
   }
 
-  async #release({ run, member }: Action & { kind: "release" }, snapshot: PhaseSnapshot): Promise<void> {
+  /** Returns false if the board has moved since the snapshot, so that nothing was written. */
+  async #edit(edits: readonly BoardEdit[], { boardSha, card }: PhaseSnapshot): Promise<boolean> {
+    return edits.length === 0 || this.ports.git.editBoard(boardSha, edits, actorOf(card));
+  }
+
+  /** The run is stored as held, and a later step releases it once its launch is in the log. */
+  async #launch(action: PhaseStep & { kind: "launch" }, snapshot: PhaseSnapshot): Promise<void> {
+    const { git, store } = this.ports;
+    const { branch, tip } = action.member;
+    const result = await git.merge({
+      into: { name: branch, sha: tip },
+      from: action.from,
+      actor: actorOf(snapshot.card),
+      purpose: "catch-up",
+    });
+    if (result === "raced") return;
+    const conflict = result === "pushed" ? undefined : describeObstacle(result.obstacle);
+    await store.changeRun({
+      kind: "hold",
+      run: { ...action.run, boardSha: snapshot.boardSha, branch, conflict },
+    });
+    await this.#edit(action.edits, snapshot);
+  }
+
+  async #release({ run, member }: PhaseStep & { kind: "release" }, snapshot: PhaseSnapshot): Promise<void> {
     const { git, store } = this.ports;
     const { number, path, title, oid, needsPlan } = member.card;
     const session = cardSession(number);
@@ -176,21 +170,44 @@ export class Reconciler {
     await store.changeRun({ kind: "release", id: run.id, instructions, startSha: member.tip });
   }
 
+  async #record(
+    { run, edits, toReview, fault }: PhaseStep & { kind: "record" },
+    snapshot: PhaseSnapshot,
+  ): Promise<void> {
+    const { store, forge } = this.ports;
+    // The member's pull request is what makes CI run.
+    if (toReview && forge && snapshot.tip) await ensurePull(forge, memberProposal(snapshot, toReview, run));
+    if (await this.#edit(edits, snapshot)) await store.changeRun({ kind: "recorded", id: run.id, fault });
+  }
+
+  async #merge(
+    { kind, into, from }: PhaseStep & { kind: "freshen" | "merge" },
+    { card }: PhaseSnapshot,
+  ): Promise<void> {
+    const purpose = kind === "merge" ? "deliver" : "catch-up";
+    const result = await this.ports.git.merge({ into, from, actor: actorOf(card), purpose });
+    if (typeof result === "object") this.#obstacles[mergeKey(into.sha, from.sha)] = result.obstacle;
+  }
+
+  async #openPull(snapshot: PhaseSnapshot): Promise<void> {
+    const { git, forge } = this.ports;
+    const texts = await git.cardTexts(snapshot.members.map(({ card }) => card.oid));
+    const members: MergedMember[] = [];
+    for (const [index, member] of snapshot.members.entries()) {
+      const [commit] = await this.#observer.checksOf(member.tip ? [member.tip] : []);
+      members.push({
+        ...member,
+        text: texts[index],
+        checks: commit?.unreadable ? undefined : commit?.checks,
+      });
+    }
+    if (this.#observer.forgeFailure) throw this.#observer.forgeFailure;
+    if (forge) await ensurePull(forge, phaseProposal(snapshot, members));
+  }
+
   async #verdictEdits(snapshot: PhaseSnapshot, member: Member): Promise<BoardEdit[]> {
     const { number } = member.card;
     const plan = await this.ports.store.plan(cardSession(number), snapshot.gates[number]?.verdicts ?? 0);
     return plan ? verdictEdits(snapshot, member, plan) : [];
-  }
-
-  async #propose(snapshot: PhaseSnapshot): Promise<void> {
-    const { git, forge } = this.ports;
-    const texts = await git.cardTexts(snapshot.members.map(({ card }) => card.oid));
-    const members = [];
-    for (const [index, member] of snapshot.members.entries()) {
-      const [found] = await this.#observer.checksOf(member.tip ? [member.tip] : []);
-      members.push({ ...member, text: texts[index], checks: found?.unreadable ? undefined : found?.checks });
-    }
-    if (this.#observer.failure) throw this.#observer.failure;
-    if (forge) await ensurePull(forge, phaseProposal(snapshot, members));
   }
 }

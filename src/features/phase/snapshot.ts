@@ -1,33 +1,37 @@
-/** All that one step of a beat knows. It is plain data, so the decisions over it are pure. */
-
+/** All that is known when the next step of a phase is decided. It is plain data, so the decision can be pure. */
 import type { Card } from "../../board/board.ts";
+import { type ChecksVerdict, judgeChecks } from "../../checks/judge.ts";
 import type { CommitChecks } from "../../checks/read.ts";
 import type { Pull } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import type { CardRun } from "../../runs/run.ts";
 import type { Settings } from "../../settings/schema.ts";
 import type { GitState } from "./git-state.ts";
-import type { History } from "./log.ts";
+import type { PhaseHistory } from "./log.ts";
+import type { MergeObstacle } from "./merge-branch.ts";
 import type { Gate } from "./ports.ts";
 
 export interface PhaseSnapshot extends GitState {
   readonly nowMs: number;
   readonly settings: Settings["checks"];
-  readonly history: History;
-  /** The live runs, and each card's last. */
+  readonly history: PhaseHistory;
+  /** The newest run of each card. This includes every live run. */
   readonly runs: readonly CardRun[];
-  /** By card, for the members whose session has a plan. */
+  /** The plan gate of each member that has a plan, by card number. */
   readonly gates: Readonly<Record<string, Gate | undefined>>;
+  /** The checks of the commits that the phase is waiting for. */
   readonly checks: Readonly<Record<Oid, CommitChecks>>;
-  /** Asked only when a commit has no check. Unset while it is not known. */
+  /** This is read only when a commit has no check, and is unset while it is not known. */
   readonly baseHasChecks?: boolean;
+  /** Whether there is a forge, and whether it can dispatch a workflow. */
   readonly forge: "none" | "plain" | "dispatching";
-  /** For a finished phase with a forge. `null` when there is none, and unset when that is not known. */
+  /** The pull request of a finished phase. It is `null` if the forge has none, and unset if that is not known. */
   readonly pull?: Pull | null;
-  /** The merges that this pass has tried in vain, by `mergeKey`, each with what is in its way. */
-  readonly obstacles: Readonly<Record<string, string>>;
+  /** What blocked each merge that this pass has tried in vain, by `mergeKey`. */
+  readonly obstacles: Readonly<Record<string, MergeObstacle | undefined>>;
 }
 
+/** Whether the phase may launch and merge members. */
 export function isUnderWay({ history, card }: Pick<PhaseSnapshot, "history" | "card">): boolean {
   return history.state === "running" && card.stage === "in-progress";
 }
@@ -36,7 +40,14 @@ export function mergeKey(into: Oid, from: Oid): string {
   return `${into} ${from}`;
 }
 
-/** Who the beat acts as. */
+/** Returns the verdict on a commit's checks, or `undefined` if the snapshot does not hold them. */
+export function checksVerdictOf(snapshot: PhaseSnapshot, sha: Oid): ChecksVerdict | undefined {
+  const { checks, settings, nowMs, history, baseHasChecks } = snapshot;
+  const wasRed = history.halts.some((halt) => halt.kind === "checks-red" && sha.startsWith(halt.shortSha));
+  return checks[sha] && judgeChecks(checks[sha], { settings, nowMs, wasRed, baseHasChecks });
+}
+
+/** Returns the name under which a pass over this phase commits. */
 export function actorOf({ assignee }: Card): string {
   return assignee ?? "Branchyard";
 }

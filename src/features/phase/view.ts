@@ -2,9 +2,10 @@
 
 import { z } from "zod";
 import { STAGES } from "../../board/names.ts";
-import { namesOf } from "../../checks/judge.ts";
-import { PHASE_STATES, stampMs } from "./log.ts";
-import { MEMBER_STATES, memberStatusesOf, nextInLine, unmetOf } from "./members.ts";
+import { failedNames } from "../../checks/judge.ts";
+import { describeHalt } from "./halts.ts";
+import { PHASE_STATES, parseStamp } from "./log.ts";
+import { MEMBER_STATES, memberStatusesOf, nextInLine, unmetDependencies } from "./members.ts";
 import type { PhaseSnapshot } from "./snapshot.ts";
 import { isUnderWay } from "./snapshot.ts";
 
@@ -43,15 +44,16 @@ export const PhaseView = z
 
 export type PhaseView = z.infer<typeof PhaseView>;
 
+/** `remembered` is what earlier passes have stored, which a snapshot does not hold. */
 export function phaseView(
   snapshot: PhaseSnapshot,
-  known: Pick<PhaseView, "pullRequest" | "trouble">,
+  remembered: Pick<PhaseView, "pullRequest" | "trouble">,
 ): PhaseView {
   const { card, history, branch } = snapshot;
   const { number, title, stage, assignee, drift } = card;
-  const loggedMs = stampMs(card.phase?.log.at(-1)?.at ?? "");
-  const standings = memberStatusesOf(snapshot);
-  const next = isUnderWay(snapshot) && nextInLine(snapshot, standings);
+  const loggedMs = parseStamp(card.phase?.log.at(-1)?.at ?? "");
+  const statuses = memberStatusesOf(snapshot);
+  const next = isUnderWay(snapshot) && nextInLine(snapshot, statuses);
   return {
     number,
     title,
@@ -60,21 +62,21 @@ export function phaseView(
     branch,
     state: history.state,
     haltedAt: history.halt?.at ?? null,
-    haltedWhy: history.halt?.why ?? null,
-    waitingOn: next ? unmetOf(snapshot, standings, next) : [],
-    members: standings.map((member) => ({
+    haltedWhy: history.halt?.text ?? null,
+    waitingOn: next ? unmetDependencies(snapshot, statuses, next) : [],
+    members: statuses.map((member) => ({
       number: member.card.number,
       branch: member.branch,
       state: member.state,
-      why: member.why ?? null,
+      why: member.state === "halt" ? describeHalt(member.halt) : (member.why ?? null),
     })),
     drift: [...drift],
     log: card.phase?.log.map(({ text }) => text) ?? [],
     loggedAt: loggedMs ? new Date(loggedMs).toISOString() : null,
     redChecks: [snapshot, ...snapshot.members].flatMap(({ branch: name, tip: sha = "" }) => {
-      const names = namesOf(snapshot.checks[sha]?.checks ?? [], "failure");
+      const names = failedNames(snapshot.checks[sha]?.checks ?? []);
       return names.length > 0 ? { branch: name, sha, names } : [];
     }),
-    ...known,
+    ...remembered,
   };
 }

@@ -1,31 +1,38 @@
-/** The plan gate. An agent's own CLI may take any answer as approval, so the gate is read from recorded verdicts. */
+/**
+ * The plan gate keeps an agent from working until a person has approved its plan. An agent's own CLI may take any
+ * answer as approval, so the gate goes only by the verdicts that the service has recorded.
+ */
 import type { Notice } from "../../chat/message.ts";
 
 export const VERDICTS = ["approved", "rejected", "abandoned"] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
 
-/** All that decisions need of a session, without the texts. */
+/** The state of one session's gate. It leaves out the plans' texts, which no decision needs. */
 export interface Gate {
   readonly session: string;
-  /** How many verdicts the log holds. */
+  /** How many verdicts the session's log holds. */
   readonly verdicts: number;
   readonly last?: { readonly verdict: Verdict; readonly digest: string };
+  /** The plan that awaits a verdict. */
   readonly pending?: { readonly digest: string; readonly excerpt: string; readonly sinceMs: number };
 }
 
-export interface Restore {
+export interface ResumeMode {
   readonly planActive: boolean;
   readonly cliMode: "plan" | "default";
 }
 
-/** The mode in which an agent must resume. After a rejection, the person is still planning. */
-export function restore({ last, pending }: Pick<Gate, "last" | "pending">): Restore {
+/** Returns the mode in which an agent must resume. After a rejection, planning goes on. */
+export function restore({ last, pending }: Pick<Gate, "last" | "pending">): ResumeMode {
   const planActive = !!pending || last?.verdict === "rejected";
   return { planActive, cliMode: planActive ? "plan" : "default" };
 }
 
-/** The request for a verdict, if a plan awaits one. The same plan, proposed again after a verdict, asks again. */
+/**
+ * Returns the notice that asks for a verdict, if a plan awaits one. Its key counts the verdicts so far, so a plan
+ * that is proposed again after a verdict gets a new notice.
+ */
 export function verdictRequestNotice({ session, verdicts, pending }: Gate): Notice | undefined {
   return (
     pending && {

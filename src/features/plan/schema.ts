@@ -45,7 +45,7 @@ export type SessionView = z.infer<typeof SessionView>;
 
 /** A plan as someone proposes it. */
 export type PlanDraft = Omit<PendingPlan, "digest">;
-/** What a person says of a plan. */
+/** A person's answer to a plan. */
 export type PlanDecision = Pick<Plan, "verdict" | "comment" | "actor">;
 
 export function fitsAsPlan(text: string): boolean {

@@ -1,0 +1,53 @@
+/** The prompt that an agent gets for a card. */
+import type { CardRun } from "../../runs/run.ts";
+import type { Member } from "./git-state.ts";
+import { fenced, paragraphs } from "./markdown.ts";
+import type { Plan } from "./ports.ts";
+import type { PhaseSnapshot } from "./snapshot.ts";
+
+const VERDICT_WORDS: Readonly<Record<Plan["verdict"], string>> = {
+  approved: "approved this plan. Follow it, and say in your report where you could not:",
+  rejected: "rejected this plan. Write a better one:",
+  abandoned: "abandoned this plan. Start afresh:",
+};
+
+/** `plan` is the card's newest plan that has a verdict. */
+export function promptFor(
+  snapshot: PhaseSnapshot,
+  member: Member,
+  run: CardRun,
+  cardText: string,
+  plan?: Plan,
+): string {
+  const lastHalt = snapshot.history.halts.findLast(({ at }) => at === member.card.number)?.text;
+  return paragraphs(
+    run.kind === "plan" ? planInstructions(snapshot, member) : workInstructions(snapshot, member, run),
+    "If the card cannot be done as it is written, change nothing, and answer with a line that starts with NOT READY: and gives the reason.",
+    lastHalt && `An earlier run of this card halted the phase, because ${lastHalt}`,
+    plan && paragraphs(`${plan.actor} ${VERDICT_WORDS[plan.verdict]}`, fenced(plan.text)),
+    plan?.comment && paragraphs("Their comment:", fenced(plan.comment)),
+    `The card, ${member.card.path}:`,
+    fenced(cardText.replace(/^\ufeff/, "")),
+  );
+}
+
+function workInstructions(
+  { card, branch, boardDir }: PhaseSnapshot,
+  member: Member,
+  { conflict }: CardRun,
+): string {
+  return paragraphs(
+    `You are working on card ${member.card.number} of phase ${card.number}, "${card.title}". The branch ${member.branch} is checked out, and your work will be merged into ${branch}.`,
+    `This is one turn, and nobody can answer a question. Do what the card asks, run the project's checks if you can, and stay on this branch. What you leave in the folder is committed and pushed for you. Change nothing under ${boardDir}/, since the cards are moved for you.`,
+    "End with a short report for a reviewer: what you changed, how you checked it, and what you left undone.",
+    conflict &&
+      `This branch holds earlier work, and merging ${branch} into it ${conflict}. First merge origin/${branch}, and resolve that.`,
+  );
+}
+
+function planInstructions({ card }: PhaseSnapshot, member: Member): string {
+  return paragraphs(
+    `You are planning card ${member.card.number} of phase ${card.number}, "${card.title}". The branch ${member.branch} is checked out. A person must approve your plan before any work starts, so only read: change, commit and push nothing.`,
+    "This is one turn, and nobody can answer a question. Your final message is the plan, whole and with nothing else: what you would change, in which files, how you would check it, and what you are unsure of.",
+  );
+}

@@ -1,0 +1,97 @@
+/** The titles and bodies of a phase's pull requests: one for each member, and one for the whole phase. */
+
+import { oneLine } from "../../board/names.ts";
+import type { Check, Proposal } from "../../forge/forge.ts";
+import type { CardRun } from "../../runs/run.ts";
+import { codeSpan } from "../../util/wording.ts";
+import type { Member } from "./git-state.ts";
+import { fenced, paragraphs } from "./markdown.ts";
+import type { PhaseSnapshot } from "./snapshot.ts";
+
+/** GitHub refuses a body of more than 65,536 characters. */
+const BODY_CHARACTERS_MAX = 60_000;
+const TITLE_CHARACTERS_MAX = 200;
+const CHECKS_LISTED_MAX = 20;
+
+export function memberProposal({ card, branch }: PhaseSnapshot, member: Member, run: CardRun): Proposal {
+  const body = paragraphs(
+    `Card ${member.card.number} of phase ${card.number}. Branchyard merges it once its checks pass.`,
+    run.output && fenced(run.output),
+  );
+  return { head: member.branch, base: branch, title: titleOf("Card", member), body };
+}
+
+export interface MergedMember extends Member {
+  /** The text of the member's card. */
+  readonly text: string;
+  /** Unset if the checks could not be read. */
+  readonly checks?: readonly Check[];
+}
+
+/** Text from cards is set as code, where it cannot mention anyone or close an issue. */
+export function phaseProposal(snapshot: PhaseSnapshot, members: readonly MergedMember[]): Proposal {
+  const roomPerCard = Math.floor(BODY_CHARACTERS_MAX / Math.max(1, members.length));
+  const entries = members.map((member) => {
+    const head = paragraphs(
+      `### ${member.card.number} — ${code(member.card.title.slice(0, TITLE_CHARACTERS_MAX))}`,
+      `Checks: ${describeChecks(member)}`,
+    );
+    const report = lastReport(member.text);
+    const roomForReport = roomPerCard - head.length - 100;
+    return paragraphs(
+      head,
+      report &&
+        roomForReport > 0 &&
+        fenced(report.length > roomForReport ? `${report.slice(0, roomForReport)}…` : report),
+    );
+  });
+  let length = 0;
+  const fitting = entries.filter((text) => {
+    length += text.length + 2;
+    return length <= BODY_CHARACTERS_MAX;
+  });
+  const body = paragraphs(
+    `Phase ${snapshot.card.number}, from ${code(snapshot.card.path)}. When this is merged, its cards move to done.`,
+    "## Cards in this phase",
+    ...fitting,
+    fitting.length < entries.length && `The phase's card lists ${entries.length - fitting.length} more.`,
+  );
+  return {
+    head: snapshot.branch,
+    base: snapshot.base.name,
+    title: titleOf("Phase", snapshot),
+    body: body.toWellFormed(),
+  };
+}
+
+function describeChecks({ tip, checks }: MergedMember): string {
+  if (!tip) return "not known, since it has no branch";
+  if (!checks) return "they could not be read";
+  const listed = checks.slice(0, CHECKS_LISTED_MAX).map(({ name, state }) => `${code(name)} ${state}`);
+  return (
+    listed.join(", ") +
+      (checks.length > listed.length ? `, and ${checks.length - listed.length} more` : "") || "unchecked"
+  );
+}
+
+/** Returns the newest work report on a card, without the marks that quote it. */
+function lastReport(text: string): string | undefined {
+  const quote = [...text.matchAll(/^<!-- run \w+ -->\s*((?:>.*\r?\n?)+)/gm)].at(-1)?.[1];
+  return quote?.replace(/^> ?|\r/gm, "").trim();
+}
+
+/**
+ * A zero-width space after `@` and `#` keeps the title from mentioning anyone, and from closing an issue when it
+ * becomes the subject of a squashed commit.
+ */
+function titleOf(noun: string, { card }: Pick<Member, "card">): string {
+  return oneLine(
+    `${noun} ${card.number}: ${card.title || card.stem}`
+      .replace(/[@#]/g, "$&\u200b")
+      .slice(0, TITLE_CHARACTERS_MAX),
+  );
+}
+
+function code(text: string): string {
+  return codeSpan(oneLine(text));
+}
