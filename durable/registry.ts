@@ -2,7 +2,11 @@ import { DurableObject } from "cloudflare:workers";
 import { migrate } from "./stores/migrate.ts";
 import { REGISTRY_MIGRATIONS } from "./stores/migrations.ts";
 
-/** The names of the registered repositories. There is one, so only registering and listing touch it. */
+export interface RegistryBinding {
+  readonly REGISTRY: DurableObjectNamespace<Registry>;
+}
+
+/** The names of the registered repositories. The service has only one registry, so it is kept off the path of most requests. */
 export class Registry extends DurableObject<unknown> {
   readonly #sql = this.ctx.storage.sql;
 
@@ -33,4 +37,8 @@ export class Registry extends DurableObject<unknown> {
       .toArray()
       .map(({ name }) => name);
   }
+}
+
+export function registryObject(env: RegistryBinding): DurableObjectStub<Registry> {
+  return env.REGISTRY.getByName("registry");
 }

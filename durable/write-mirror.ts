@@ -28,39 +28,68 @@ import { RepoReader } from "../src/repo/reader.ts";
 import { RepoWriter } from "../src/repo/writer.ts";
 import type { CompactionRun } from "../src/runs/run.ts";
 import type { RepoConfig } from "../src/settings/repo-config.ts";
-import { attemptAsync, type Outcome } from "../src/util/outcome.ts";
-import { problemData } from "../src/util/problem.ts";
 import { MirrorObject } from "./base/mirror-object.ts";
-import { type Fence, fencedOut } from "./stores/fences.ts";
+import { checkFence, type Fence } from "./stores/fences.ts";
+
+export interface WriteMirrorBinding {
+  readonly WORKBENCH: DurableObjectNamespace<WriteMirror>;
+}
 
 export interface PhaseList {
+  /** The id of the listing of refs from which the board was read. */
   readonly listing: string;
-  /** `active` when a beat can matter to it. */
+  /** A phase is `active` when a beat may have something to do for it. */
   readonly phases: readonly { readonly number: string; readonly active: boolean }[];
 }
 
-interface Listed {
+interface LastListing {
   readonly id: string;
   readonly url: string;
   readonly refs: Listing;
+  pushedSince: boolean;
 }
 
-/** The board, and the branches of phases and agents. It has a copy of the remote to itself, so no portfolio delays a beat. */
+interface WriterOptions {
+  /** Says whether the last listing of refs will do. Without it, the refs are listed afresh. */
+  readonly reuse?: (last: LastListing) => boolean;
+  readonly fence?: Fence;
+}
+
+/**
+ * The copy of one repository through which the board and the branches of phases and agents are read and written.
+ * It is apart from `Mirror`, so that no portfolio delays a beat.
+ */
 export class WriteMirror extends MirrorObject {
-  /** The last listing, and whether there has been a push since. */
-  #listed: Listed | undefined;
-  #pushed = false;
-  /** The highest fencing number of each phase. Its jobs do not outlive it, so neither need these. */
+  #lastListing: LastListing | undefined;
+  /** Each phase's highest fencing number. Jobs do not outlive this instance, so these need not be stored. */
   readonly #fences = new Map<string, number>();
 
-  board(config: RepoConfig): Promise<Outcome<BoardView>> {
-    return this.#atDesk(config, {}, async function* (writer) {
+  // The board.
+
+  board(config: RepoConfig): Promise<BoardView> {
+    return this.#withWriter(config, {}, async function* (writer) {
       return boardView(yield* writer.board());
     });
   }
 
-  phases(config: RepoConfig): Promise<Outcome<PhaseList>> {
-    return this.#atDesk(config, {}, async function* (writer, listing) {
+  /** Creates or moves a card. If the push loses a race, the board is read and the request decided again. */
+  async changeCard(config: RepoConfig, request: CardRequest, actor: string): Promise<CardView> {
+    for (let races = 0; races < RACES_MAX; races++) {
+      const card = await this.#withWriter(config, {}, async function* (writer) {
+        const { number, edits } = editsFor(yield* writer.board(), request);
+        const { sha } = writer.boardRef;
+        const tip = edits.length > 0 ? yield* writer.edit(sha, edits, actor) : sha;
+        return tip ? cardView(anyCard(yield* writer.board(tip), number)) : undefined;
+      });
+      if (card) return card;
+    }
+    throw boardBusy();
+  }
+
+  // Phases.
+
+  phases(config: RepoConfig): Promise<PhaseList> {
+    return this.#withWriter(config, {}, async function* (writer, listing) {
       const phases = (yield* writer.board()).cards.flatMap((card) =>
         card.phase
           ? { number: card.number, active: isOpen(card) && readLog(card.phase.log).state !== "idle" }
@@ -70,110 +99,100 @@ export class WriteMirror extends MirrorObject {
     });
   }
 
-  /** A request that loses a race is read again, and decided again. */
-  async request(config: RepoConfig, request: CardRequest, actor: string): Promise<Outcome<CardView>> {
-    for (let races = 0; races < RACES_MAX; races++) {
-      const outcome = await this.#atDesk(config, {}, async function* (writer) {
-        const { number, edits } = editsFor(yield* writer.board(), request);
-        const { sha } = writer.boardRef;
-        const tip = edits.length > 0 ? yield* writer.edit(sha, edits, actor) : sha;
-        return tip && cardView(anyCard(yield* writer.board(tip), number));
-      });
-      if ("problem" in outcome) return outcome;
-      if (outcome.value) return { value: outcome.value };
-    }
-    return { problem: problemData(boardBusy()) };
-  }
-
-  look(config: RepoConfig, inquiry: GitStateRequest, listing?: string): Promise<Outcome<GitState>> {
-    const reuse = ({ id }: Listed): boolean => id === listing && !this.#pushed;
-    return this.#atDesk(config, { reuse }, async function* (writer, id) {
-      return { ...(yield* readGitState(writer, inquiry)), listing: id };
+  /** Reuses the listing of refs whose id is `listing`, unless there has been a push or a newer listing since. */
+  gitState(config: RepoConfig, request: GitStateRequest, listing?: string): Promise<GitState> {
+    const reuse = ({ id, pushedSince }: LastListing): boolean => id === listing && !pushedSince;
+    return this.#withWriter(config, { reuse }, async function* (writer, id) {
+      return { ...(yield* readGitState(writer, request)), listing: id };
     });
   }
 
-  texts(config: RepoConfig, blobs: readonly Oid[]): Promise<Outcome<string[]>> {
-    return this.#atDesk(config, { reuse: () => true }, ({ repo }) =>
+  cardTexts(config: RepoConfig, blobs: readonly Oid[]): Promise<string[]> {
+    return this.#withWriter(config, { reuse: () => true }, ({ repo }) =>
       repo.each("reading cards", blobs, (oid) => cardText(repo.objects, oid)),
     );
   }
 
-  // A write needs no new listing: the host takes it only if the branch is still where that one had it.
+  // The next two need no fresh listing, because the host takes a push only if the branch is still where it was listed.
 
-  edit(
+  /** Returns whether the edits were pushed, which they are only if the board is still at `sha`. */
+  editBoard(
     config: RepoConfig,
     fence: Fence,
     sha: Oid,
     edits: readonly BoardEdit[],
     actor: string,
-  ): Promise<Outcome<Oid | undefined>> {
-    return this.#atDesk(config, { reuse: () => true, fence }, (writer) => writer.edit(sha, edits, actor));
+  ): Promise<boolean> {
+    return this.#withWriter(config, { reuse: () => true, fence }, async function* (writer) {
+      return (yield* writer.edit(sha, edits, actor)) !== undefined;
+    });
   }
 
-  integrate(config: RepoConfig, fence: Fence, integration: BranchMerge): Promise<Outcome<BranchMergeResult>> {
-    return this.#atDesk(config, { reuse: () => true, fence }, (writer) => mergeBranch(writer, integration));
+  mergeBranch(config: RepoConfig, fence: Fence, merge: BranchMerge): Promise<BranchMergeResult> {
+    return this.#withWriter(config, { reuse: () => true, fence }, (writer) => mergeBranch(writer, merge));
   }
 
-  // For checkpoints.
+  // Checkpoints.
 
-  agent(config: RepoConfig, setting: CompactionSettings, agent: AgentRef): Promise<Outcome<AgentBranch>> {
-    return this.#atDesk(config, {}, (writer) => readAgentBranch(writer, setting, agent));
+  agentBranch(config: RepoConfig, settings: CompactionSettings, agent: AgentRef): Promise<AgentBranch> {
+    return this.#withWriter(config, {}, (writer) => readAgentBranch(writer, settings, agent));
   }
 
-  agents(
+  agentBranches(
     config: RepoConfig,
-    setting: CompactionSettings,
+    settings: CompactionSettings,
     after: string,
     count: number,
-  ): Promise<Outcome<AgentBranch[]>> {
-    return this.#atDesk(config, {}, (writer) => readAgentBranches(writer, setting, after, count));
+  ): Promise<AgentBranch[]> {
+    return this.#withWriter(config, {}, (writer) => readAgentBranches(writer, settings, after, count));
   }
 
-  cutCompactor(config: RepoConfig, run: CompactionRun): Promise<Outcome<CompactorStart>> {
-    return this.#atDesk(config, {}, (writer) => createCompactorBranch(writer, run));
+  createCompactorBranch(config: RepoConfig, run: CompactionRun): Promise<CompactorStart> {
+    return this.#withWriter(config, {}, (writer) => createCompactorBranch(writer, run));
   }
 
-  land(
+  landCompaction(
     config: RepoConfig,
-    setting: CompactionSettings,
+    settings: CompactionSettings,
     run: CompactionRun,
-  ): Promise<Outcome<CompactionLanding>> {
-    return this.#atDesk(config, {}, (writer) => landCompaction(writer, setting, run));
+  ): Promise<CompactionLanding> {
+    return this.#withWriter(config, {}, (writer) => landCompaction(writer, settings, run));
   }
 
   override async forget(): Promise<void> {
     await super.forget();
-    this.#listed = undefined;
+    this.#lastListing = undefined;
     this.#fences.clear();
   }
 
-  #atDesk<Result>(
+  /** Queues `work` as a job of its own. It is given a writer, and the id of the listing of refs that the writer sees. */
+  #withWriter<Result>(
     config: RepoConfig,
-    { reuse, fence }: { reuse?: (listed: Listed) => boolean; fence?: Fence },
+    { reuse, fence }: WriterOptions,
     work: (writer: RepoWriter, listing: string) => Work<Result>,
-  ): Promise<Outcome<Result>> {
+  ): Promise<Result> {
     if (fence) this.#fences.set(fence.phase, Math.max(fence.number, this.#fences.get(fence.phase) ?? 0));
     const remote = this.remote(config);
-    const list = async (): Promise<Listed> => {
-      if (this.#listed?.url !== remote.url || !reuse?.(this.#listed)) {
-        this.#listed = { id: crypto.randomUUID(), url: remote.url, refs: await remote.list() };
-        this.#pushed = false;
-      }
-      return this.#listed;
+    const list = async (): Promise<LastListing> => {
+      if (this.#lastListing?.url !== remote.url || !reuse?.(this.#lastListing))
+        this.#lastListing = {
+          id: crypto.randomUUID(),
+          url: remote.url,
+          refs: await remote.list(),
+          pushedSince: false,
+        };
+      return this.#lastListing;
     };
     const beforePush = (): void => {
-      if (fence && fence.number !== this.#fences.get(fence.phase)) throw fencedOut();
-      this.#pushed = true;
+      if (fence) checkFence(fence, this.#fences.get(fence.phase));
+      if (this.#lastListing) this.#lastListing.pushedSince = true;
     };
-    return attemptAsync(
-      () =>
-        this.enqueue(crypto.randomUUID(), async function* ({ mirror, memo }) {
-          const { id, refs } = await list();
-          return yield* work(
-            new RepoWriter(new RepoReader(mirror, remote, refs, memo), config, remote, beforePush),
-            id,
-          );
-        }).result,
-    );
+    return this.enqueue(crypto.randomUUID(), async function* ({ mirror, memo }) {
+      const { id, refs } = await list();
+      return yield* work(
+        new RepoWriter(new RepoReader(mirror, remote, refs, memo), config, remote, beforePush),
+        id,
+      );
+    }).result;
   }
 }

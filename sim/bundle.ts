@@ -4,17 +4,17 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "esbuild";
 import { parse } from "smol-toml";
-import { type Exports, Sandbox } from "./runtime/sandbox.ts";
+import { Sandbox } from "./runtime/sandbox.ts";
 import type { Patch } from "./safeguards.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
-/** `src/index.ts`, without the dashboard. */
-const ENTRY = `
-  import { eachYard } from "./src/api/wake.ts";
-  export { createApp } from "./src/api/app.ts";
-  export * as objects from "./durable/objects.ts";
-  export const cron = (env) => eachYard(env, (yard, repository) => yard.startTick(repository));`;
+/** No seed opens the dashboard. */
+const WITHOUT_DASHBOARD: Patch = {
+  file: "src/index.ts",
+  find: 'import { withDashboard } from "./web/app.ts";',
+  put: "const withDashboard = (app) => app;",
+};
 
 /** Each request and each fetch allocates these, and at full size they keep the collector busy. */
 const SMALL_BUFFERS: readonly Patch[] = [
@@ -26,7 +26,6 @@ const SMALL_BUFFERS: readonly Patch[] = [
 
 export interface Bundle {
   readonly sandbox: Sandbox;
-  readonly app: ReturnType<Exports["createApp"]>;
   /** As `wrangler.toml` has them. */
   readonly bindings: readonly { readonly name: string; readonly class_name: string }[];
   readonly variables: object;
@@ -34,7 +33,7 @@ export interface Bundle {
 
 export async function bundleService(patches: readonly Patch[] = []): Promise<Bundle> {
   const { outputFiles } = await build({
-    stdin: { contents: ENTRY, resolveDir: ROOT },
+    entryPoints: ["src/index.ts"],
     absWorkingDir: ROOT,
     bundle: true,
     write: false,
@@ -51,7 +50,7 @@ export async function bundleService(patches: readonly Patch[] = []): Promise<Bun
       "@ai-sdk/*",
       "workers-ai-provider",
     ],
-    plugins: [patching([...SMALL_BUFFERS, ...patches])],
+    plugins: [patching([WITHOUT_DASHBOARD, ...SMALL_BUFFERS, ...patches])],
     logLevel: "silent",
   });
   const config = parse(readFileSync(join(ROOT, "wrangler.toml"), "utf8")) as unknown as {
@@ -60,7 +59,7 @@ export async function bundleService(patches: readonly Patch[] = []): Promise<Bun
   };
   const sandbox = new Sandbox(outputFiles[0].text);
   const { bindings } = config.durable_objects;
-  return { sandbox, app: sandbox.exports.createApp(), bindings, variables: config.vars ?? {} };
+  return { sandbox, bindings, variables: config.vars ?? {} };
 }
 
 function patching(patches: readonly Patch[]): Plugin {

@@ -20,10 +20,7 @@ export const SAFEGUARDS: Readonly<Record<string, readonly Patch[]>> = {
     },
   ],
   // The writes of a pass that was replaced are taken.
-  fencing: [
-    { file: "durable/run-store.ts", find: "throw fencedOut();", put: ";" },
-    { file: "durable/write-mirror.ts", find: "throw fencedOut();", put: ";" },
-  ],
+  fencing: [{ file: "durable/stores/fences.ts", find: "if (number === highest) return;", put: "return;" }],
   // A push names the branch's present tip as the old one, as a forced push does.
   "compare-and-swap": [
     {

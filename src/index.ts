@@ -1,14 +1,19 @@
+import { startAllTicks } from "../durable/services/cron.ts";
 import { createApp } from "./api/app.ts";
 import type { Env } from "./api/env.ts";
-import { eachYard } from "./api/wake.ts";
 import { withDashboard } from "./web/app.ts";
 
-export * from "../durable/objects.ts";
+// Stored state is found by these class names, so the two aliases must stay.
+export { Heartbeat } from "../durable/heartbeat.ts";
+export { Inbox } from "../durable/inbox.ts";
+export { Mirror } from "../durable/mirror.ts";
+export { Phase } from "../durable/phase.ts";
+export { Registry } from "../durable/registry.ts";
+export { Repository } from "../durable/repository.ts";
+export { RunStore as Yard } from "../durable/run-store.ts";
+export { WriteMirror as Workbench } from "../durable/write-mirror.ts";
 
 export default {
   fetch: withDashboard(createApp()).fetch,
-  // It has 10 ms of CPU time on the free plan, so it only wakes each repository.
-  async scheduled(_, env) {
-    await eachYard(env, (store, repository) => store.startTick(repository));
-  },
+  scheduled: (_, env) => startAllTicks(env),
 } satisfies ExportedHandler<Env>;

@@ -1,6 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
 import { Memo } from "../../src/cache/memo.ts";
-import type { StorageUsage } from "../../src/features/portfolio/request.ts";
 import { GitMirror } from "../../src/git/mirror/mirror.ts";
 import { addressOf } from "../../src/git/remote/http.ts";
 import { Remote } from "../../src/git/remote/remote.ts";
@@ -14,11 +13,17 @@ import { GIT_COPY_MIGRATIONS } from "../stores/migrations.ts";
 import { SqlArchive, SqlMemo } from "../stores/mirror-storage.ts";
 import { Tables } from "../stores/tables.ts";
 
-/** Agents force-push often, so one sweep waits for all that an hour leaves behind. */
+/** Agents force-push often, so a sweep waits an hour and then removes all that became unreachable in it. */
 const SWEEP_DELAY_MS = 3_600_000;
 
-interface Bindings {
+interface BuildBinding {
+  /** Identifies the deployed code. Remembered results are dropped when it changes. */
   readonly BUILD: { readonly id: string };
+}
+
+export interface StorageUsage {
+  readonly storedBytes: number;
+  readonly rowsWritten: number;
 }
 
 interface Stores {
@@ -28,16 +33,17 @@ interface Stores {
 }
 
 /**
- * A copy of one repository's remote, and a queue of work on it. Jobs live in memory only, so no secret is
+ * The base of `Mirror` and `WriteMirror`: a copy of one repository's remote, and a queue of work on it.
+ * Jobs live in memory only, so no secret is
  * stored here: after a restart, asking again resumes from the objects and results that were kept.
  */
-export abstract class MirrorObject extends DurableObject<Bindings> {
+export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & BuildBinding> {
   readonly #tables = new Tables(this.ctx.storage.sql);
   readonly #jobs = new JobQueue();
   #connection: { address: string; remote: Remote } | undefined;
   #opened: Stores | undefined;
 
-  /** What it stores, and what it has written since it was last woken. */
+  /** `rowsWritten` counts from the time that this object was last woken. */
   usage(): StorageUsage {
     return { storedBytes: this.ctx.storage.sql.databaseSize, rowsWritten: this.#tables.rowsWritten };
   }
@@ -52,17 +58,17 @@ export abstract class MirrorObject extends DurableObject<Bindings> {
   /** Each slice of long work gets an invocation of its own, and so its own CPU time and subrequests. */
   override async alarm(): Promise<void> {
     if (this.#jobs.idle && this.#stores.mirror.hasLitter) this.#jobs.join("sweep", () => this.#sweep());
-    await this.#work();
+    await this.#runJobs();
   }
 
-  /** The job under `key`. If there is none, `start` makes it, and what it learns is stored when it ends. */
+  /** Returns the job under `key`, which `start` makes if there is none. What the job learns is stored when it ends. */
   protected enqueue<Result>(key: string, start: (stores: Stores) => Work<Result>): Job<Result> {
     const job = this.#jobs.join(key, () => this.#saving(start));
-    this.ctx.waitUntil(this.#work());
+    this.ctx.waitUntil(this.#runJobs());
     return job;
   }
 
-  /** Kept between questions, since it knows what the host can do. */
+  /** The connection is kept between jobs, since it remembers the host's capabilities. */
   protected remote(config: RepoConfig): Remote {
     const given = addressOf(config);
     const address = JSON.stringify(given);
@@ -83,7 +89,7 @@ export abstract class MirrorObject extends DurableObject<Bindings> {
     }
   }
 
-  async #work(): Promise<void> {
+  async #runJobs(): Promise<void> {
     await this.#jobs.runSlice();
     const { storage } = this.ctx;
     const mirror = this.#opened?.mirror;
@@ -97,7 +103,7 @@ export abstract class MirrorObject extends DurableObject<Bindings> {
     try {
       yield* this.#stores.mirror.sweep();
     } catch (error) {
-      // Closed, so that it is tried again only after the next question. Opening drops the half-made copy.
+      // Closing the mirror puts the next try off until after the next job. Opening it drops the half-made copy.
       this.#opened = undefined;
       logFailure("sweep", error);
     }

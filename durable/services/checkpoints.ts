@@ -1,83 +1,87 @@
-/** Joins a repository's objects for its checkpoints: the workbench reads and writes git, and the yard holds the runs. */
-
-import type {
-  AgentBranch,
-  AgentRef,
-  CompactionSettings,
-} from "../../src/features/checkpoint/agent-branch.ts";
+import { RpcTarget } from "cloudflare:workers";
+import type { AgentBranch, AgentRef } from "../../src/features/checkpoint/agent-branch.ts";
 import { takeBoundary } from "../../src/features/checkpoint/boundary.ts";
-import type { CompactionLanding } from "../../src/features/checkpoint/land.ts";
 import {
   type BoundaryView,
   type CheckpointView,
   checkpointView,
 } from "../../src/features/checkpoint/view.ts";
-import { type RepoConfig, repoConfigOf } from "../../src/settings/repo-config.ts";
-import type { Settings } from "../../src/settings/schema.ts";
-import { unwrap } from "../../src/util/outcome.ts";
-import type { Bindings } from "../bindings.ts";
-import { forgeOf } from "./analysis.ts";
+import type { CompactionRun } from "../../src/runs/run.ts";
+import { RepoSettings, type StoredSettings } from "../../src/settings/repo-settings.ts";
+import type { RunStoreTables } from "../base/run-store-tables.ts";
+import type { InboxBinding } from "../inbox.ts";
+import type { RepositoryBinding } from "../repository.ts";
+import type { WriteMirrorBinding } from "../write-mirror.ts";
+import { openForge } from "./forge.ts";
+import { fileNotices } from "./notices.ts";
 
-export class Checkpoints {
-  readonly #config: RepoConfig;
-  readonly #setting: CompactionSettings;
+type LastCompactions = (CompactionRun | undefined)[];
 
-  /** `settings` holds its secrets in the clear. */
+/** Joins the two halves of a checkpoint: `WriteMirror` reads and writes the agent's branch, and `RunStore` holds its runs. */
+export class Checkpoints extends RpcTarget {
   constructor(
-    private readonly env: Bindings,
-    private readonly repository: string,
-    settings: Settings,
+    private readonly env: RepositoryBinding & WriteMirrorBinding & InboxBinding,
+    private readonly store: RunStoreTables,
   ) {
-    this.#config = repoConfigOf(repository, settings);
-    this.#setting = settings.compaction;
+    super();
   }
 
-  async read(agent: AgentRef, flush: boolean): Promise<CheckpointView> {
-    const [view] = await this.#views([await this.#reading(agent)], flush);
-    return view;
+  async read(stored: StoredSettings, agent: AgentRef, flush: boolean): Promise<CheckpointView> {
+    const branch = await readAgentBranch(this.env, this.#open(stored), agent);
+    return checkpointView(branch, this.#lastCompaction(agent), flush, Date.now());
   }
 
-  /** The branches that opted in, by name. */
-  async list(after: string, count: number): Promise<CheckpointView[]> {
-    if (!this.#setting?.branches.length) return [];
-    return this.#views(
-      unwrap<AgentBranch[]>(await this.#bench.agents(this.#config, this.#setting, after, count)),
-      false,
-    );
+  list(stored: StoredSettings, after: string, count: number): Promise<CheckpointView[]> {
+    return listCheckpoints(this.env, this.store.runs, this.#open(stored), after, count);
   }
 
-  boundary(agent: AgentRef, flush: boolean): Promise<BoundaryView> {
-    const { env, repository } = this;
+  boundary(stored: StoredSettings, agent: AgentRef, flush: boolean): Promise<BoundaryView> {
+    const { env, store } = this;
+    const settings = this.#open(stored);
+    const { repository, config, shown } = settings;
+    const mirror = env.WORKBENCH.getByName(repository);
     return takeBoundary(
       {
-        read: () => this.#reading(agent),
-        cut: async (run) => unwrap(await this.#bench.cutCompactor(this.#config, run)),
-        land: async (run) =>
-          unwrap<CompactionLanding>(await this.#bench.land(this.#config, this.#setting, run)),
-        last: async () => (await this.#yard.compactions([agent.branch]))[0],
-        hold: (run, last) => this.#yard.holdCompaction(run, last),
-        change: ({ id }, change) => this.#yard.changeCompaction(id, change),
-        file: (notice) => env.INBOX.getByName(repository).file(repository, [notice]),
-        forge: () => forgeOf(env, this.#config),
+        read: () => readAgentBranch(env, settings, agent),
+        cut: (run) => mirror.createCompactorBranch(config, run),
+        land: (run) => mirror.landCompaction(config, shown.compaction, run),
+        last: async () => this.#lastCompaction(agent),
+        hold: async (run, lastId) => store.runs.holdCompaction(run, lastId),
+        change: async ({ id }, change) => store.runs.changeCompaction(id, change),
+        file: (notice) => fileNotices(env, store.events, settings, [notice]),
+        forge: () => openForge(config, store.forgePausedUntilMs),
       },
       flush,
     );
   }
 
-  async #reading(agent: AgentRef): Promise<AgentBranch> {
-    return unwrap<AgentBranch>(await this.#bench.agent(this.#config, this.#setting, agent));
+  #open(stored: StoredSettings): RepoSettings {
+    return new RepoSettings(stored, this.env.BRANCHYARD_KEY);
   }
 
-  async #views(readings: readonly AgentBranch[], flush: boolean): Promise<CheckpointView[]> {
-    const runs = await this.#yard.compactions(readings.map(({ branch }) => branch));
-    return readings.map((reading, index) => checkpointView(reading, runs[index], flush, Date.now()));
+  #lastCompaction({ branch }: AgentRef): CompactionRun | undefined {
+    return this.store.runs.lastCompactions([branch])[0];
   }
+}
 
-  get #bench() {
-    return this.env.WORKBENCH.getByName(this.repository);
-  }
+/** Lists the clocks of the branches that opted in to compaction, by name. */
+export async function listCheckpoints(
+  env: WriteMirrorBinding,
+  runs: { lastCompactions(branches: readonly string[]): LastCompactions | Promise<LastCompactions> },
+  { repository, config, shown: { compaction } }: RepoSettings,
+  after: string,
+  count: number,
+): Promise<CheckpointView[]> {
+  if (!compaction?.branches.length) return [];
+  const branches = await env.WORKBENCH.getByName(repository).agentBranches(config, compaction, after, count);
+  const lastRuns = await runs.lastCompactions(branches.map(({ branch }) => branch));
+  return branches.map((branch, index) => checkpointView(branch, lastRuns[index], false, Date.now()));
+}
 
-  get #yard() {
-    return this.env.YARD.getByName(this.repository);
-  }
+function readAgentBranch(
+  env: WriteMirrorBinding,
+  { repository, config, shown }: RepoSettings,
+  agent: AgentRef,
+): Promise<AgentBranch> {
+  return env.WORKBENCH.getByName(repository).agentBranch(config, shown.compaction, agent);
 }

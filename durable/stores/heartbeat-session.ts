@@ -4,6 +4,7 @@ import { dayOf } from "../../src/features/heartbeat/schedule.ts";
 import { RECORDS_KEPT, SPEND_DAYS_KEPT } from "../../src/limits.ts";
 import type { Tokens } from "../../src/model/choice.ts";
 import type { TurnRequest, TurnResult } from "../../src/model/turn.ts";
+import type { LoggedEvent } from "./event-log.ts";
 import type { Tables } from "./tables.ts";
 
 const RECENT = { turns: 4, characters: 1500 };
@@ -25,10 +26,10 @@ export class HeartbeatSession {
       error,
     );
     this.tables.write("DELETE FROM turns WHERE id <= last_insert_rowid() - ?", RECORDS_KEPT);
-    if (reply !== null) this.index(at, "turn", `${reply}\n${prompt}`);
+    if (reply !== null) this.#index(at, "turn", `${reply}\n${prompt}`);
   }
 
-  /** The start of each of the last few turns that had a reply, oldest first. */
+  /** Returns the first part of the prompt and the reply of the last few answered turns, oldest first. */
   recent(): TurnRequest["messages"] {
     const query =
       "SELECT substr(prompt, 1, ?1) AS prompt, substr(reply, 1, ?1) AS reply FROM turns WHERE reply IS NOT NULL ORDER BY id DESC LIMIT ?2";
@@ -41,13 +42,25 @@ export class HeartbeatSession {
       ]);
   }
 
-  index(at: string, kind: string, text: string): void {
+  lastIndexedEventId(): number {
+    return this.tables.state("indexed") ?? 0;
+  }
+
+  /** Adds events to the search index. It skips those that another search has indexed meanwhile. */
+  indexEvents(events: readonly LoggedEvent[]): void {
+    const lastId = this.lastIndexedEventId();
+    const fresh = events.filter(({ id }) => Number(id) > lastId);
+    for (const { at, type, text } of fresh) this.#index(at, type, text);
+    if (fresh.length > 0) this.tables.setState("indexed", Number(fresh[fresh.length - 1].id));
+  }
+
+  #index(at: string, kind: string, text: string): void {
     this.tables.write("INSERT INTO documents VALUES (?, ?, ?)", at, kind, text);
-    // There is one for each turn, and one for each event.
+    // The index has a row for each turn and for each event, so it keeps twice as many.
     this.tables.write("DELETE FROM documents WHERE rowid <= ?", this.tables.lastRowId() - 2 * RECORDS_KEPT);
   }
 
-  /** Each word is quoted, so none is FTS5's own syntax. */
+  /** Searches turns and events. Each word is quoted, so that none is read as FTS5 syntax. */
   search(words: string): string {
     const phrases = words.match(/[\p{L}\p{N}]+/gu)?.map((word) => `"${word}"`);
     const query =

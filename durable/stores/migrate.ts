@@ -1,6 +1,4 @@
-/**
- * Brings a Durable Object's tables up to date, in one transaction. Writes nothing when up to date.
- */
+/** Brings a Durable Object's tables up to date, in one transaction. It writes nothing if they already are. */
 export function migrate(storage: DurableObjectStorage, steps: readonly string[]): void {
   const version = schemaVersion(storage);
   if (version === steps.length) return;
@@ -17,7 +15,7 @@ export function migrate(storage: DurableObjectStorage, steps: readonly string[])
   });
 }
 
-/** 0 for an object that has stored nothing. */
+/** Returns 0 for an object that has stored nothing. */
 export function schemaVersion({ sql }: DurableObjectStorage): number {
   if (sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'schema_version'").next().done) return 0;
   return sql.exec<{ version: number }>("SELECT max(version) AS version FROM schema_version").one().version;

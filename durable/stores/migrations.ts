@@ -1,6 +1,6 @@
 /**
- * Every stored format. Step N of a list makes version N of that object's tables from the one before, so a step is never
- * edited: append another, and a fixture of it (docs/storage.md).
+ * Every stored format. Step N of a list turns version N - 1 of that object's tables into version N. Never edit a step:
+ * append another, and add a fixture of the new version (docs/storage.md).
  */
 
 export const REGISTRY_MIGRATIONS = [`CREATE TABLE repositories (name TEXT PRIMARY KEY) WITHOUT ROWID;`];
@@ -13,7 +13,7 @@ export const REPOSITORY_MIGRATIONS = [
    ) WITHOUT ROWID;`,
 ];
 
-/** Of `Mirror` and `Workbench`. */
+/** The tables of `Mirror` and `WriteMirror`. */
 export const GIT_COPY_MIGRATIONS = [
   `CREATE TABLE state (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
    CREATE TABLE pages (
@@ -22,6 +22,7 @@ export const GIT_COPY_MIGRATIONS = [
    CREATE TABLE memo (id INTEGER PRIMARY KEY, digest TEXT NOT NULL, json TEXT NOT NULL);`,
 ];
 
+/** The tables of `RunStore`, which is deployed as `Yard`. */
 export const YARD_MIGRATIONS = [
   `CREATE TABLE state (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
    CREATE TABLE fences (phase TEXT PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID;

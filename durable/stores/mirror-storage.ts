@@ -10,7 +10,7 @@ import type { Tables } from "./tables.ts";
 
 /** A row holds 2 MB, and a character takes up to three bytes. */
 const MEMO_ROW_CHARACTERS_MAX = 600_000;
-/** Past this the results are dropped together, which spares each one an index and a time of last use. */
+/** Past this size all results are dropped at once, so that none needs an index or a time of last use. */
 const MEMO_CHARACTERS_MAX = 128 * MIB;
 /** Each pause after a write waits for the disk, so results are written this many characters at a time. */
 const MEMO_BATCH_CHARACTERS = 128 * KIB;
@@ -48,7 +48,7 @@ export class SqlArchive implements ArchiveStorage {
 
 /** A key's digest gives its row id, so a result costs one row and no index. */
 export class SqlMemo implements MemoStore {
-  /** By digest. Bytes can be freed once they are stored, where strings this old would wait for a full collection. */
+  /** The results by digest. They are bytes, which can be freed once stored, while old strings wait for a full garbage collection. */
   readonly #unsaved = new Map<string, Uint8Array>();
   #unsavedCharacters = 0;
 
@@ -77,7 +77,7 @@ export class SqlMemo implements MemoStore {
     if (this.#unsavedCharacters >= MEMO_BATCH_CHARACTERS) this.save();
   }
 
-  /** Stores the results that wait, and how full that makes it. */
+  /** Stores the unsaved results, and the new total size. */
   save(): void {
     if (this.#unsaved.size === 0) return;
     const total = (this.tables.state<number>("memo") ?? 0) + this.#unsavedCharacters;

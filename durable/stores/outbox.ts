@@ -1,4 +1,4 @@
-/** The deliveries of one repository: each message to each chat target, in order. No method awaits. */
+import { RpcTarget } from "cloudflare:workers";
 import type { Message } from "../../src/chat/message.ts";
 import { ATTEMPT_MS_MAX, nextAttemptMs, type SendResult } from "../../src/chat/send.ts";
 import { RECORDS_KEPT } from "../../src/limits.ts";
@@ -8,7 +8,8 @@ import type { Tables } from "./tables.ts";
 export const DELIVERY_STATES = ["pending", "delivered", "failed"] as const;
 /** An attempt that a crash cut short is made again after this long. */
 const ATTEMPT_LEASE_MS = ATTEMPT_MS_MAX + 5000;
-const SHOWN = "CAST(id AS TEXT) AS id, kind, state, attempts, lastError, message ->> 'title' AS title";
+const DELIVERY_COLUMNS =
+  "CAST(id AS TEXT) AS id, kind, state, attempts, lastError, message ->> 'title' AS title";
 
 export type Delivery = {
   id: string;
@@ -19,7 +20,16 @@ export type Delivery = {
   title: string;
 };
 
-/** `target` is the tag by which the settings show its URL. */
+/** A chat target without its secrets. */
+export interface Recipient {
+  readonly kind: string;
+  /** Stands for the target's URL, as it does in the settings that the API shows. */
+  readonly tag: string;
+  /** The optional kinds of message that it has asked for. */
+  readonly events?: readonly string[];
+}
+
+/** The delivery whose turn it is at one target. `target` is that target's tag. */
 export type NextDelivery = {
   id: number;
   target: string;
@@ -29,8 +39,11 @@ export type NextDelivery = {
   dueMs: number;
 };
 
-export class Outbox {
-  constructor(private readonly tables: Tables) {}
+/** A repository's deliveries: one for each message and chat target. No method awaits, so each is one transaction. */
+export class Outbox extends RpcTarget {
+  constructor(private readonly tables: Tables) {
+    super();
+  }
 
   add(target: string, kind: string, message: Message, state: Delivery["state"] = "pending"): string {
     const query =
@@ -41,15 +54,15 @@ export class Outbox {
     return String(id);
   }
 
-  /** Each target's oldest pending delivery. The others wait behind it. */
-  heads(): NextDelivery[] {
+  /** Returns each target's oldest pending delivery. The others wait behind it. */
+  nextDeliveries(): NextDelivery[] {
     return this.tables.all<NextDelivery>(
       "SELECT min(id) AS id, target, kind, attempts, sinceMs, dueMs FROM deliveries WHERE state = 'pending' GROUP BY target",
     );
   }
 
   /** Records an attempt before it is made. */
-  begin({ id }: NextDelivery): Message {
+  beginAttempt({ id }: NextDelivery): Message {
     this.tables.write(
       "UPDATE deliveries SET attempts = attempts + 1, dueMs = ? WHERE id = ?",
       Date.now() + ATTEMPT_LEASE_MS,
@@ -61,7 +74,7 @@ export class Outbox {
     );
   }
 
-  end({ id, attempts, sinceMs }: NextDelivery, attempt: SendResult): void {
+  endAttempt({ id, attempts, sinceMs }: NextDelivery, attempt: SendResult): void {
     const dueMs = attempt.delivered ? undefined : nextAttemptMs(attempt, attempts + 1, sinceMs, Date.now());
     const state = attempt.delivered ? "delivered" : dueMs ? "pending" : "failed";
     const query = "UPDATE deliveries SET state = ?, lastError = ?, dueMs = ? WHERE id = ?";
@@ -70,7 +83,7 @@ export class Outbox {
 
   get(id: string): Delivery {
     const delivery = this.tables.first<Delivery>(
-      `SELECT ${SHOWN} FROM deliveries WHERE deliveries.id = ?`,
+      `SELECT ${DELIVERY_COLUMNS} FROM deliveries WHERE deliveries.id = ?`,
       id,
     );
     if (delivery) return delivery;
@@ -81,26 +94,26 @@ export class Outbox {
     );
   }
 
-  /** Newest first. */
-  list(before: number, count: number): Delivery[] {
+  /** Lists deliveries, newest first. */
+  list(beforeId: number, count: number): Delivery[] {
     return this.tables.all<Delivery>(
-      `SELECT ${SHOWN} FROM deliveries WHERE deliveries.id < ? ORDER BY deliveries.id DESC LIMIT ?`,
-      before,
+      `SELECT ${DELIVERY_COLUMNS} FROM deliveries WHERE deliveries.id < ? ORDER BY deliveries.id DESC LIMIT ?`,
+      beforeId,
       count,
     );
   }
 
-  /** The newest, without those of the heartbeat's own entries. */
+  /** Lists the newest failed deliveries, except those of the heartbeat's own messages. */
   failed(count: number): Delivery[] {
     const others = "state = 'failed' AND message ->> 'kind' NOT LIKE 'heartbeat%'";
     return this.tables.all<Delivery>(
-      `SELECT ${SHOWN} FROM deliveries WHERE ${others} ORDER BY deliveries.id DESC LIMIT ?`,
+      `SELECT ${DELIVERY_COLUMNS} FROM deliveries WHERE ${others} ORDER BY deliveries.id DESC LIMIT ?`,
       count,
     );
   }
 
-  /** Where there is one target of its kind, it goes to that, whose URL may have been put right since. */
-  retry(id: string, targets: readonly { kind: string; tag: string }[]): void {
+  /** Queues a failed delivery again. If only one target of its kind exists, it goes there, since the URL may have been corrected. */
+  retry(id: string, targets: readonly Recipient[]): void {
     const { state, kind } = this.get(id);
     if (state !== "failed")
       throw new Problem(
@@ -112,5 +125,11 @@ export class Outbox {
     const query =
       "UPDATE deliveries SET state = 'pending', sinceMs = ?1, dueMs = ?1, target = coalesce(?2, target) WHERE id = ?3";
     this.tables.write(query, Date.now(), alike.length === 1 ? alike[0].tag : null, id);
+  }
+
+  /** Points the deliveries for each of `oldTags` at the tag in the same position of `newTags`. */
+  retarget(oldTags: readonly string[], newTags: readonly string[]): void {
+    for (const [index, tag] of newTags.entries())
+      this.tables.write("UPDATE deliveries SET target = ? WHERE target = ?", tag, oldTags[index] ?? tag);
   }
 }

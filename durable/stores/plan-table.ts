@@ -1,4 +1,4 @@
-/** Each session's log of verdicts, and its pending plan. No method awaits, so each is one transaction. */
+import { RpcTarget } from "cloudflare:workers";
 
 import { type Gate, restore } from "../../src/features/plan/gate.ts";
 import type {
@@ -24,18 +24,25 @@ export interface PlanPage {
   readonly cursor: string | null;
 }
 
-export class PlanTable {
+/** Each session's log of verdicts, and its pending plan. No method awaits, so each is one transaction. */
+export class PlanTable extends RpcTarget {
   constructor(
     private readonly tables: Tables,
-    private readonly feed: EventLog,
-  ) {}
+    private readonly events: EventLog,
+  ) {
+    super();
+  }
 
   gate(session: string): Gate {
     const row = this.tables.first<{ gate: string }>("SELECT gate FROM sessions WHERE id = ?", session);
     return row ? JSON.parse(row.gate) : { session, verdicts: 0 };
   }
 
-  /** The gates at which a plan awaits its verdict. */
+  gates(sessions: readonly string[]): Gate[] {
+    return sessions.map((session) => this.gate(session));
+  }
+
+  /** Returns the gates at which a plan awaits its verdict, longest waiting first. */
   awaiting(count: number): Gate[] {
     return this.tables
       .all<{ gate: string }>(
@@ -62,7 +69,7 @@ export class PlanTable {
       });
   }
 
-  /** Positions count from 1. */
+  /** Returns the plan at a position in the session's log, counting from 1. */
   plan(session: string, position: number): Plan | undefined {
     const query = "SELECT json FROM plans WHERE session = ? AND position = ?";
     const row = this.tables.first<{ json: string }>(query, session, position);
@@ -87,13 +94,13 @@ export class PlanTable {
 
   /** Replaces the pending plan. Proposing the same text again does not restart its clock. */
   propose(session: string, draft: PlanDraft): Gate {
-    const [gate, plan] = [this.gate(session), sealed(draft)];
+    const [gate, plan] = [this.gate(session), withDigest(draft)];
     this.#makeRoom(gate, plan);
     if (gate.pending?.digest === plan.digest) return this.#save(gate, plan);
     const { text, digest } = plan;
     const excerpt =
       text.length > EXCERPT_CHARACTERS ? `${text.slice(0, EXCERPT_CHARACTERS).toWellFormed()}…` : text;
-    this.feed.addEvent({
+    this.events.addEvent({
       type: "plan.pending",
       session,
       text: `${session} has a plan that awaits a verdict`,
@@ -101,8 +108,8 @@ export class PlanTable {
     return this.#save({ ...gate, pending: { digest, excerpt, sinceMs: Date.now() } }, plan);
   }
 
-  /** A verdict on the pending plan, which holds only for the text that the person read. */
-  resolve(session: string, digest: string, ruling: PlanDecision): Plan {
+  /** Records a verdict on the pending plan. The digest ensures that it is the text which the person read. */
+  resolve(session: string, digest: string, decision: PlanDecision): Plan {
     const pending = this.#pending(session);
     if (!pending)
       throw new Problem(
@@ -116,34 +123,34 @@ export class PlanTable {
         "stale_digest",
         "That digest is not the pending plan's, which may have been replaced. Read the plan again, and send its digest.",
       );
-    return this.#log(this.gate(session), pending, ruling);
+    return this.#log(this.gate(session), pending, decision);
   }
 
-  /** It answers the pending plan only if that has the same text. */
-  append(session: string, draft: PlanDraft, ruling: PlanDecision): Plan {
-    const [gate, plan] = [this.gate(session), sealed(draft)];
+  /** Logs a plan together with its verdict. This answers the pending plan only if the two have the same text. */
+  append(session: string, draft: PlanDraft, decision: PlanDecision): Plan {
+    const [gate, plan] = [this.gate(session), withDigest(draft)];
     this.#makeRoom(gate, plan);
-    return this.#log(gate, plan, ruling);
+    return this.#log(gate, plan, decision);
   }
 
-  #log(gate: Gate, plan: PendingPlan, ruling: PlanDecision): Plan {
+  #log(gate: Gate, plan: PendingPlan, decision: PlanDecision): Plan {
     const { session } = gate;
-    const { verdict, actor } = ruling;
-    const entry = { ...plan, ...ruling, createdAt: new Date().toISOString() };
+    const { verdict, actor } = decision;
+    const entry = { ...plan, ...decision, createdAt: new Date().toISOString() };
     const [json, verdicts] = [JSON.stringify(entry), gate.verdicts + 1];
-    const stays = gate.pending?.digest !== plan.digest;
+    const keepsPending = gate.pending?.digest !== plan.digest;
     this.tables.write("INSERT INTO plans VALUES (?, ?, ?)", session, verdicts, json);
     this.#save(
       {
         session,
         verdicts,
         last: { verdict, digest: plan.digest },
-        pending: stays ? gate.pending : undefined,
+        pending: keepsPending ? gate.pending : undefined,
       },
-      stays ? this.#pending(session) : undefined,
+      keepsPending ? this.#pending(session) : undefined,
       json.length,
     );
-    this.feed.addEvent({
+    this.events.addEvent({
       type: `plan.${verdict}`,
       session,
       text: `${actor} ${verdict} the plan of ${session}`,
@@ -175,7 +182,10 @@ export class PlanTable {
     return gate;
   }
 
-  /** Drops the sessions that have been idle longest. An unknown session has no gate, so one whose gate is up stays. */
+  /**
+   * Makes room for a plan by dropping the sessions that have been idle longest. A session that is still planning is
+   * never dropped, because an unknown session may start work.
+   */
   #makeRoom({ session, verdicts, pending }: Gate, { text, digest }: PendingPlan): void {
     // A pending plan keeps a place in the log for its verdict.
     if (verdicts + Number(!!pending && pending.digest !== digest) >= PLANS_PER_SESSION_MAX)
@@ -214,6 +224,6 @@ export class PlanTable {
   }
 }
 
-function sealed({ text, afterUserMessage }: PlanDraft): PendingPlan {
+function withDigest({ text, afterUserMessage }: PlanDraft): PendingPlan {
   return { text: text.toWellFormed(), digest: sha256(text.toWellFormed()), afterUserMessage };
 }

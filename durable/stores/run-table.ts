@@ -40,6 +40,11 @@ export class RunTable extends RpcTarget {
 
   // Reading.
 
+  find(id: string): Run | undefined {
+    return this.#select("id = ?", id)[0];
+  }
+
+  /** Returns the run, or refuses an unknown id. */
   get(id: string): Run {
     return this.#get(id);
   }

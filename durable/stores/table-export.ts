@@ -1,4 +1,4 @@
-/** Reads an object's tables out, and puts others in their place. It knows no table, so a migration needs no change here. */
+/** Exports and imports the rows of an object's tables. It knows no table by name, so a migration needs no change here. */
 import {
   type Cell,
   INVALID_EXPORT,
@@ -8,9 +8,10 @@ import {
 import { isProblem, Problem } from "../../src/util/problem.ts";
 import { migrate } from "./migrate.ts";
 
-/** Rows wait in tables of this prefix until the last page has come, so that half an import shows nowhere. */
-const ARRIVING = "arriving_";
-const ARRIVAL = "arrival";
+/** Imported rows wait in tables with this prefix until the last page has come, so that half an import is never seen. */
+const STAGED_PREFIX = "arriving_";
+/** The table that lists the pages which have been staged. */
+const STAGED_PAGES = "arrival";
 
 /** The last row that was read. */
 export interface ExportPosition {
@@ -18,21 +19,21 @@ export interface ExportPosition {
   readonly key: readonly Cell[];
 }
 
-/** What a page still has room for. */
+/** How much more fits on a page of the export. */
 export interface PageBudget {
   rows: number;
   characters: number;
 }
 
-export interface Dump {
+export interface TableDump {
   readonly slices: TableRows[];
-  /** Unset when all has been read. */
+  /** Where to go on from. It is unset once every row has been read. */
   readonly next?: ExportPosition;
-  readonly room: PageBudget;
+  readonly budget: PageBudget;
 }
 
-export function dumpTables(sql: SqlStorage, after: ExportPosition | undefined, given: PageBudget): Dump {
-  const room = { ...given };
+export function dumpTables(sql: SqlStorage, after: ExportPosition | undefined, given: PageBudget): TableDump {
+  const budget = { ...given };
   const slices: TableRows[] = [];
   for (const table of tableNames(sql).filter((name) => isExported(name) && name >= (after?.table ?? ""))) {
     const info = sql.exec<{ name: string; pk: number }>(`PRAGMA table_info("${table}")`).toArray();
@@ -43,7 +44,7 @@ export function dumpTables(sql: SqlStorage, after: ExportPosition | undefined, g
       .map(({ name }) => name);
     const keys = primary.length > 0 ? primary : ["rowid"];
     let key = after?.table === table && after.key.length === keys.length ? after.key : [];
-    const where = key.length > 0 ? `WHERE (${quoted(keys)}) > (${marks(keys)})` : "";
+    const where = key.length > 0 ? `WHERE (${quoted(keys)}) > (${placeholders(keys)})` : "";
     const rows: Cell[][] = [];
     slices.push({ table, columns, rows });
     for (const row of sql
@@ -52,17 +53,17 @@ export function dumpTables(sql: SqlStorage, after: ExportPosition | undefined, g
         ...key,
       )
       .raw<Cell[]>()) {
-      if (room.rows <= 0 || room.characters <= 0) return { slices, next: { table, key }, room };
+      if (budget.rows <= 0 || budget.characters <= 0) return { slices, next: { table, key }, budget };
       key = row.slice(0, keys.length);
       rows.push(row.slice(keys.length));
-      room.rows--;
-      room.characters -= JSON.stringify(row).length;
+      budget.rows--;
+      budget.characters -= JSON.stringify(row).length;
     }
   }
-  return { slices, room };
+  return { slices, budget };
 }
 
-/** Sets one page's rows aside. A page that came before changes nothing, and a first page starts over. */
+/** Sets one page's rows aside. Repeating a page changes nothing, except that a first page starts the import over. */
 export function stageRows(
   storage: DurableObjectStorage,
   id: string,
@@ -73,10 +74,10 @@ export function stageRows(
   inTransaction(storage, () => {
     if (part === 1) {
       dropTables(sql, isStaging);
-      sql.exec(`CREATE TABLE ${ARRIVAL} (id TEXT NOT NULL, part INTEGER NOT NULL)`);
+      sql.exec(`CREATE TABLE ${STAGED_PAGES} (id TEXT NOT NULL, part INTEGER NOT NULL)`);
     }
-    const query = `SELECT count(*) AS count FROM ${ARRIVAL} WHERE id = ?`;
-    const arrived = tableNames(sql).includes(ARRIVAL)
+    const query = `SELECT count(*) AS count FROM ${STAGED_PAGES} WHERE id = ?`;
+    const arrived = tableNames(sql).includes(STAGED_PAGES)
       ? sql.exec<{ count: number }>(query, id).one().count
       : 0;
     if (part <= arrived) return;
@@ -86,16 +87,16 @@ export function stageRows(
         "import_out_of_order",
         `This is page ${part} of its export, and page ${arrived + 1} must come first. Send the pages in order.`,
       );
-    sql.exec(`INSERT INTO ${ARRIVAL} VALUES (?, ?)`, id, part);
+    sql.exec(`INSERT INTO ${STAGED_PAGES} VALUES (?, ?)`, id, part);
     for (const { table, columns, rows } of slices) {
-      sql.exec(`CREATE TABLE IF NOT EXISTS "${ARRIVING}${table}" (${quoted(columns)})`);
+      sql.exec(`CREATE TABLE IF NOT EXISTS "${STAGED_PREFIX}${table}" (${quoted(columns)})`);
       for (const row of rows)
-        sql.exec(`INSERT INTO "${ARRIVING}${table}" VALUES (${marks(columns)})`, ...row);
+        sql.exec(`INSERT INTO "${STAGED_PREFIX}${table}" VALUES (${placeholders(columns)})`, ...row);
     }
   });
 }
 
-/** Makes the tables as the exporting release had them, fills them, and migrates them like any others. */
+/** Creates the tables as the exporting release had them, fills them with the staged rows, and migrates them. */
 export function adoptRows(
   storage: DurableObjectStorage,
   migrations: readonly string[],
@@ -105,15 +106,16 @@ export function adoptRows(
   inTransaction(storage, () => {
     dropTables(sql, (name) => !isStaging(name));
     migrate(storage, migrations.slice(0, version));
-    for (const staged of tableNames(sql).filter((name) => name.startsWith(ARRIVING)))
+    for (const staged of tableNames(sql).filter((name) => name.startsWith(STAGED_PREFIX)))
       sql.exec(
-        `INSERT OR REPLACE INTO "${staged.slice(ARRIVING.length)}" SELECT * FROM "${staged}" ORDER BY rowid`,
+        `INSERT OR REPLACE INTO "${staged.slice(STAGED_PREFIX.length)}" SELECT * FROM "${staged}" ORDER BY rowid`,
       );
     dropTables(sql, isStaging);
     migrate(storage, migrations);
   });
 }
 
+/** An error from SQLite means that the export is malformed, and is refused as such. */
 function inTransaction(storage: DurableObjectStorage, work: () => void): void {
   try {
     storage.transactionSync(work);
@@ -131,7 +133,7 @@ function inTransaction(storage: DurableObjectStorage, work: () => void): void {
   }
 }
 
-/** Without those of SQLite, of the runtime, and of a full-text index. */
+/** Lists the tables, except the internal ones of SQLite, of the runtime and of a full-text index. */
 function tableNames(sql: SqlStorage): string[] {
   const tables = sql
     .exec<{ name: string; sql: string }>(
@@ -151,7 +153,7 @@ function dropTables(sql: SqlStorage, isMeant: (name: string) => boolean): void {
 }
 
 function isStaging(name: string): boolean {
-  return name === ARRIVAL || name.startsWith(ARRIVING);
+  return name === STAGED_PAGES || name.startsWith(STAGED_PREFIX);
 }
 
 function isExported(name: string): boolean {
@@ -162,6 +164,6 @@ function quoted(names: readonly string[]): string {
   return names.map((name) => `"${name}"`).join(", ");
 }
 
-function marks(names: readonly string[]): string {
+function placeholders(names: readonly string[]): string {
   return names.map(() => "?").join(", ");
 }

@@ -1,4 +1,4 @@
-/** Counts the rows that its statements write, which is what storage is billed by. */
+/** Runs SQL on one object's tables, and counts the rows that it writes, which is what storage is billed by. */
 export class Tables {
   rowsWritten = 0;
 
@@ -20,6 +20,7 @@ export class Tables {
     return this.first<{ id: number }>("SELECT last_insert_rowid() AS id")?.id ?? 0;
   }
 
+  /** Reads a named JSON value from the `state` table. */
   state<Value>(name: string): Value | undefined {
     const row = this.first<{ json: string }>("SELECT json FROM state WHERE name = ?", name);
     return row && JSON.parse(row.json);

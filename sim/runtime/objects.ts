@@ -73,10 +73,13 @@ class DurableObject {
           "value" in reply ? resolve(reply.value) : reject(remoteError(reply.error)),
         );
       });
-    return new Proxy(this, {
-      get: (_, method: string) =>
-        method === "then" ? undefined : (...values: unknown[]) => call(method, values),
-    });
+    // As in workerd, `stub.runs.claim(…)` is one call, which names the path to its method.
+    const member = (path: readonly string[]): object =>
+      new Proxy(() => {}, {
+        get: (_, name: string) => (name === "then" ? undefined : member([...path, name])),
+        apply: (_, __, values) => call(path.join("."), values),
+      });
+    return member([]);
   }
 
   #wake(): Process {
@@ -91,7 +94,12 @@ class DurableObject {
     const process = this.#wake();
     this.platform.network.serve(process, label, respond, async () => {
       this.#instance ??= new this.Class(this.#context(process), this.platform.env);
-      return copy(await this.#instance[method](...values));
+      const [name, ...getters] = method.split(".").reverse();
+      const target = getters.reduceRight(
+        (owner, getter) => Reflect.get(owner, getter) as never,
+        this.#instance,
+      );
+      return copy(await target[name](...values));
     });
   }
 
@@ -147,10 +155,10 @@ function copy<Value>(value: Value): Value {
   throw new TypeError(`Could not serialize object of type "${value.constructor?.name}"`);
 }
 
-/** An error loses its class on the way. */
+/** An error keeps its own properties on the way, and loses its class. */
 function remoteError(error: unknown): Error {
   const { message, stack } = error as Error;
-  return Object.assign(new Error(message), { stack, retryable: message.includes(INJECTED) });
+  return Object.assign(new Error(message), error, { stack, retryable: message.includes(INJECTED) });
 }
 
 /** Tells `change(hold)` from `change(release)`, so that each is an effect of its own. */

@@ -21,11 +21,13 @@ export interface Surroundings {
   log(line: string): void;
 }
 
-export interface Exports {
-  createApp(): { fetch(request: SimRequest, env: object, context: object): Promise<SimResponse> };
-  cron(env: object): Promise<unknown>;
-  readonly objects: Readonly<Record<string, ObjectClass>>;
-}
+/** What `src/index.ts` exports: the Worker's handlers, and each Durable Object's class by its name. */
+type Exports = Readonly<Record<string, ObjectClass>> & {
+  readonly default: {
+    fetch(request: SimRequest, env: object, context: object): Promise<SimResponse>;
+    scheduled(event: object, env: object): Promise<void>;
+  };
+};
 
 /** Loading takes longer than many seeds, so all of them share one. */
 export class Sandbox {

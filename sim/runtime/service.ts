@@ -42,7 +42,7 @@ export class Service implements Surroundings {
     };
     const platform = { loop, network, journal, env: this.#env, uncaught: this.uncaught };
     for (const { name, class_name } of bundle.bindings) {
-      const namespace = new Namespace(platform, class_name, bundle.sandbox.exports.objects[class_name]);
+      const namespace = new Namespace(platform, class_name, bundle.sandbox.exports[class_name]);
       this.#namespaces.push(namespace);
       this.#env[name] = namespace;
     }
@@ -51,12 +51,14 @@ export class Service implements Surroundings {
 
   request(label: string, url: string, options: RequestOptions): Promise<Reply<SimResponse>> {
     return this.#invokeWorker(label, (context) =>
-      this.bundle.app.fetch(new SimRequest(url, options), this.#env, context),
+      this.bundle.sandbox.exports.default.fetch(new SimRequest(url, options), this.#env, context),
     );
   }
 
   async cron(): Promise<void> {
-    const reply = await this.#invokeWorker("cron", () => this.bundle.sandbox.exports.cron(this.#env));
+    const reply = await this.#invokeWorker("cron", () =>
+      this.bundle.sandbox.exports.default.scheduled({}, this.#env),
+    );
     if ("error" in reply) this.uncaught(reply.error);
   }
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { askMirror } from "../../durable/services/analysis.ts";
+/** What the routes that ask a repository's mirror for an analysis have in common. */
 import type { AnalysisRequest } from "../features/portfolio/request.ts";
 import { BranchName } from "../git/branch-name.ts";
 import { Count } from "../t2c/evidence.ts";
 import { preferredWaitMs, WAIT_SECONDS_DEFAULT, WAIT_SECONDS_MAX } from "./headers.ts";
-import { type Context, jsonContent, RepositoryParams, repositoryName } from "./route.ts";
+import { type Context, jsonContent, RepositoryParams, settingsOf } from "./route.ts";
 
 export const AS_JSON = { "Content-Type": "application/json" };
 
@@ -36,20 +36,17 @@ export const stillWorking = {
   headers: z.object({ "Retry-After": Count }),
 };
 
-/** The mirror's answer or what `respond` makes of it, or 202 when that takes longer than the client will wait. */
+/** Answers with the mirror's result, through `respond` if given, or with 202 if that takes longer than the client waits. */
 export async function respondWithAnalysis(
   context: Context,
-  question: AnalysisRequest,
+  request: AnalysisRequest,
   respond = (json: string): Response | Promise<Response> => context.body(json, 200, AS_JSON),
 ): Promise<Response> {
-  const answer = await askMirror(
-    context.env,
-    repositoryName(context),
-    question,
-    preferredWaitMs(context.req.header("Prefer")),
-  );
+  const { repository, config } = await settingsOf(context);
+  const waitMs = preferredWaitMs(context.req.header("Prefer"));
+  const result = await context.env.MIRROR.getByName(repository).analyze(config, request, waitMs);
   context.header("Cache-Control", "private, no-cache");
-  if (answer.state === "pending") return context.json(answer.progress, 202, { "Retry-After": "1" });
-  context.header("Branchyard-Omitted", String(answer.omitted));
-  return respond(answer.json);
+  if (result.state === "pending") return context.json(result.progress, 202, { "Retry-After": "1" });
+  context.header("Branchyard-Omitted", String(result.omitted));
+  return respond(result.json);
 }

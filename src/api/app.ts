@@ -1,3 +1,4 @@
+/** Builds the API from its routes. Each request is authorized and validated before its handler sees it. */
 import { Hono } from "hono";
 import { z } from "zod";
 import { REQUEST_BYTES_MAX } from "../limits.ts";
@@ -25,7 +26,7 @@ const health = route({
 });
 
 function openApiRoute(others: readonly Route[]): Route {
-  /** Made on first use, to keep it out of the Worker's start-up time. */
+  // The document is made on first use, to keep it out of the Worker's start-up time.
   let description: object | undefined;
   const itself = route({
     operationId: "getOpenApi",
@@ -78,7 +79,7 @@ async function serve(route: Route, context: Context): Promise<Response> {
   });
 }
 
-/** A repeated parameter is a list. An empty one, as a form or a script sends it, is not there. */
+/** A repeated parameter becomes a list. An empty one, which forms and scripts often send, counts as absent. */
 function readQuery({ req }: Context): Record<string, string | string[]> {
   return Object.fromEntries(
     Object.entries(req.queries()).flatMap(([name, all]) => {

@@ -1,10 +1,10 @@
-import { readToken, SCOPES, tokenMatches } from "../auth/tokens.ts";
-import { sha256 } from "../util/hash.ts";
+import { hashToken, readToken, SCOPES, tokenMatches } from "../auth/tokens.ts";
+import { RepoSettings } from "../settings/repo-settings.ts";
 import { currentRequest } from "../util/log.ts";
 import { Problem } from "../util/problem.ts";
 import { RateLimiter } from "../util/rate-limiter.ts";
-import { clientAddress, perMinute, TooFast } from "./rates.ts";
-import { type Access, type Caller, type Context, repositoryName } from "./route.ts";
+import { clientAddress, perMinute, RateLimited } from "./rates.ts";
+import { type Access, type Caller, type Context, repositoryName, settingsFromToken } from "./route.ts";
 
 const UNGUESSABLE_CHARACTERS = 32;
 
@@ -27,14 +27,14 @@ export async function authorize(context: Context, access: Access): Promise<Calle
   return caller;
 }
 
-/** Who an action is done as: the token's name, or for the admin whoever the body names. */
+/** Returns the name under which an action is recorded: the token's name or, for the admin, the one in the body. */
 export function actorOf(tokenName: string | undefined, given: string | undefined): string {
   if (tokenName && given && given !== tokenName)
     throw forbidden(`Only the admin may name an actor. This token acts as ${tokenName}.`);
   return tokenName ?? given ?? "admin";
 }
 
-/** Counts the request against its token's rate, or a wrong token against its address. */
+/** Returns who holds the token. A request counts against its token's rate limit, and a wrong token against its address's. */
 export async function authenticate(context: Context, token = bearerToken(context)): Promise<Caller> {
   const { env } = context;
   const adminToken = env.BRANCHYARD_TOKEN?.trim();
@@ -47,14 +47,15 @@ export async function authenticate(context: Context, token = bearerToken(context
 
   const address = currentRequest.getStore()?.address ?? clientAddress(context);
   const signInRate = perMinute(env, "signIn");
-  // If the right guess still got in, the limit would stop no guessing. A long token cannot be guessed anyway.
+  // A locked address is refused even with the right token, or the limit would not stop guessing. Long tokens are exempt,
+  // since they cannot be guessed.
   const lockedMs =
     token.length < UNGUESSABLE_CHARACTERS ? failures.waitMs(address, signInRate, Date.now()) : 0;
-  if (lockedMs > 0) throw new TooFast(env, "signIn", lockedMs);
+  if (lockedMs > 0) throw new RateLimited(env, "signIn", lockedMs);
 
-  if (tokenMatches(token, sha256(adminToken))) {
+  if (tokenMatches(token, hashToken(adminToken))) {
     const waitMs = adminRequests.take("admin", perMinute(env, "admin"), Date.now());
-    if (waitMs > 0) throw new TooFast(env, "admin", waitMs);
+    if (waitMs > 0) throw new RateLimited(env, "admin", waitMs);
     return "admin";
   }
   const claim = readToken(token);
@@ -63,10 +64,11 @@ export async function authenticate(context: Context, token = bearerToken(context
     (await env.REPOSITORY.getByName(claim.repository).authenticate(claim.id, token, perMinute(env, "token")));
   if (!claim || !holder) {
     const waitMs = failures.take(address, signInRate, Date.now());
-    if (waitMs > 0) throw new TooFast(env, "signIn", waitMs);
+    if (waitMs > 0) throw new RateLimited(env, "signIn", waitMs);
     throw unauthorized("The token is wrong or was revoked. Ask the admin for a new one.");
   }
-  if (holder.waitMs > 0) throw new TooFast(env, "token", holder.waitMs);
+  if (holder.waitMs > 0) throw new RateLimited(env, "token", holder.waitMs);
+  settingsFromToken.set(context, new RepoSettings(holder.settings, env.BRANCHYARD_KEY));
   return { repository: claim.repository, name: holder.name, scope: holder.scope };
 }
 

@@ -4,10 +4,7 @@ import type { CardRequest } from "../board/requests.ts";
 import { BoardView, CardView } from "../board/view.ts";
 import { BOARD_CARDS_MAX, CARD_BYTES_MAX } from "../limits.ts";
 import { Name } from "../settings/fields.ts";
-import type { RepoConfig } from "../settings/repo-config.ts";
 import { groupBy } from "../util/collections.ts";
-import { unwrap } from "../util/outcome.ts";
-import { Problem } from "../util/problem.ts";
 import { boundedList } from "../util/validation.ts";
 import { actorOf } from "./auth.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
@@ -16,8 +13,8 @@ import {
   jsonContent,
   REPOSITORY_PATH,
   RepositoryParams,
-  repositoryObject,
   route,
+  settingsOf,
   storeOf,
 } from "./route.ts";
 
@@ -37,11 +34,6 @@ export function cardNumber({ req }: Context): string {
   return plainNumber(req.param("number") ?? "");
 }
 
-export async function workbenchOf(context: Context) {
-  const config = unwrap<RepoConfig>(await repositoryObject(context).config());
-  return { config, bench: context.env.WORKBENCH.getByName(config.repository) };
-}
-
 const board = route({
   operationId: "getBoard",
   method: "get",
@@ -52,8 +44,8 @@ const board = route({
   query: PageQuery.extend({ limit: PageQuery.shape.limit.unwrap().optional().describe("Default: all") }),
   responses: { 200: jsonContent("The board", BoardView.extend({ cursor: Cursor })) },
   async handle(context, { query: { limit = Infinity, cursor } }) {
-    const { config, bench } = await workbenchOf(context);
-    const { cards, problems } = unwrap<BoardView>(await bench.board(config));
+    const { repository, config } = await settingsOf(context);
+    const { cards, problems } = await context.env.WORKBENCH.getByName(repository).board(config);
     // The cursor is a number, so cards that share one stay on one page.
     const groups = [...groupBy(cards, ({ number }) => number)];
     const page = await readPage(
@@ -92,7 +84,7 @@ const create = route({
   },
   responses: { 201: jsonContent("The card", CardView) },
   async handle(context, { body: { actor, ...card }, tokenName }) {
-    return context.json(await change(context, { create: card }, actorOf(tokenName, actor)), 201);
+    return context.json(await changeCard(context, { create: card }, actorOf(tokenName, actor)), 201);
   },
 });
 
@@ -106,32 +98,15 @@ const move = route({
   body: { schema: z.strictObject({ to: z.enum(STAGES), actor: Actor }), code: "invalid_request" },
   responses: { 200: jsonContent("The card", CardView) },
   async handle(context, { body: { to, actor }, tokenName }) {
-    const number = cardNumber(context);
-    const { store } = await storeOf(context);
-    const run = (await store.liveRuns()).find((each) => "phase" in each && each.phase === number);
-    if (run && "card" in run)
-      throw new Problem(
-        409,
-        "phase_working",
-        `Phase ${number} cannot be moved while its member ${run.card} has a live run. Hold the phase first.`,
-      );
-    return context.json(await change(context, { move: number, to }, actorOf(tokenName, actor)));
+    return context.json(
+      await changeCard(context, { move: cardNumber(context), to }, actorOf(tokenName, actor)),
+    );
   },
 });
 
 export const boardRoutes = [board, create, move];
 
-async function change(context: Context, request: CardRequest, actor: string): Promise<CardView> {
-  const { config, bench } = await workbenchOf(context);
-  const card = unwrap<CardView>(await bench.request(config, request, actor));
-  const [type, deed] = "create" in request ? ["card.created", "created"] : ["card.moved", "moved"];
-  const store = context.env.YARD.getByName(config.repository);
-  await store.addEvent({
-    type,
-    card: card.number,
-    text: `${actor} ${deed} card ${card.number}: ${card.stage}`,
-  });
-  // A card that is done may be what a phase waits for. Other moves may be one of several, and wait for the next beat.
-  if (card.stage === "done") await store.wake(config.repository);
-  return card;
+async function changeCard(context: Context, request: CardRequest, actor: string): Promise<CardView> {
+  const { settings, store } = await storeOf(context);
+  return store.commands.changeCard(settings.config, request, actor);
 }

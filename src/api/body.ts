@@ -5,7 +5,7 @@ import { encodingOf } from "../git/bytes.ts";
 import { JSON_CONTAINERS_MAX, JSON_DEPTH_MAX, KIB, MIB } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
 
-/** A client that is still sending would see a reset instead of the 413, so a body that is too large is read out. */
+/** A client that is still sending would see a reset instead of the 413, so a body that is too large is read and discarded, up to this many times the limit. */
 const DISCARDED_TIMES_MAX = 16;
 const CHUNK_BYTES = 64 * KIB;
 
@@ -35,7 +35,7 @@ export async function readBytes(request: Request, bytesMax: number): Promise<Uin
   return Buffer.concat(chunks);
 }
 
-/** All in one buffer, so that what is discarded leaves no garbage. */
+/** Reads every chunk into the same buffer, so that a discarded body leaves no garbage. */
 async function* chunksOf({ body }: Request): AsyncGenerator<Uint8Array> {
   const reader = body?.getReader({ mode: "byob" });
   for (let buffer = new ArrayBuffer(CHUNK_BYTES); reader; ) {
@@ -46,7 +46,7 @@ async function* chunksOf({ body }: Request): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** Comes before parsing, which could not be stopped. */
+/** Refuses JSON that is too deep or has too many parts. It runs first, because `JSON.parse` cannot be interrupted. */
 function checkNesting(text: string): void {
   let [containers, depth, inString] = [0, 0, false];
   for (let at = 0; at < text.length; at++) {

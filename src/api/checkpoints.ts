@@ -1,12 +1,9 @@
 import { z } from "zod";
-import { Checkpoints } from "../../durable/services/checkpoints.ts";
 import type { AgentRef } from "../features/checkpoint/agent-branch.ts";
 import { usualBranch } from "../features/checkpoint/subjects.ts";
 import { BoundaryView, CheckpointView } from "../features/checkpoint/view.ts";
 import { BranchName } from "../git/branch-name.ts";
 import { AGENT_ID_CHARACTERS_MAX } from "../limits.ts";
-import type { Settings } from "../settings/schema.ts";
-import { unwrap } from "../util/outcome.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import {
   type Context,
@@ -14,9 +11,8 @@ import {
   jsonContent,
   REPOSITORY_PATH,
   RepositoryParams,
-  repositoryName,
-  repositoryObject,
   route,
+  storeOf,
 } from "./route.ts";
 
 const AGENT_PATH = `${REPOSITORY_PATH}/checkpoints/{agentId}`;
@@ -41,10 +37,10 @@ const list = route({
     200: jsonContent("One page", z.object({ checkpoints: z.array(CheckpointView), cursor: Cursor })),
   },
   async handle(context, { query }) {
-    const checkpoints = await checkpointsOf(context);
-    const { items, cursor } = await readPage(
+    const { settings, store } = await storeOf(context);
+    const { items, cursor } = await readPage<CheckpointView>(
       query,
-      (after, count) => checkpoints.list(after, count),
+      (after, count) => store.checkpoints.list(settings.stored, after, count),
       ({ branch }) => branch,
     );
     return context.json({ checkpoints: items, cursor });
@@ -61,7 +57,8 @@ const read = route({
   query: z.object({ branch: Branch, flush: Flag.default(false).describe(FLUSH) }),
   responses: { 200: jsonContent("The clock", CheckpointView) },
   async handle(context, { query: { branch, flush } }) {
-    return context.json(await (await checkpointsOf(context)).read(agentOf(context, branch), flush));
+    const { settings, store } = await storeOf(context);
+    return context.json(await store.checkpoints.read(settings.stored, agentOf(context, branch), flush));
   },
 });
 
@@ -80,16 +77,12 @@ const boundary = route({
   },
   responses: { 200: jsonContent("What came of it", BoundaryView) },
   async handle(context, { body: { branch, flush } }) {
-    return context.json(await (await checkpointsOf(context)).boundary(agentOf(context, branch), flush));
+    const { settings, store } = await storeOf(context);
+    return context.json(await store.checkpoints.boundary(settings.stored, agentOf(context, branch), flush));
   },
 });
 
 export const checkpointRoutes = [list, read, boundary];
-
-async function checkpointsOf(context: Context): Promise<Checkpoints> {
-  const settings = unwrap<Settings>(await repositoryObject(context).secretSettings());
-  return new Checkpoints(context.env, repositoryName(context), settings);
-}
 
 function agentOf({ req }: Context, branch: string | undefined): AgentRef {
   const agentId = req.param("agentId") ?? "";

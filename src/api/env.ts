@@ -1,14 +1,11 @@
-import type { Bindings } from "../../durable/bindings.ts";
+import type { RegistryBinding } from "../../durable/registry.ts";
+import type { RunStoreBinding } from "../../durable/run-store.ts";
 
 /** The bindings of `wrangler.toml`, the two secrets, and the variables of the API. */
-export interface Env extends Bindings {
+export interface Env extends RunStoreBinding, RegistryBinding {
   /** The admin token. While it is unset, every request that needs a token is refused. */
   readonly BRANCHYARD_TOKEN?: string;
-  /** Encrypts the secrets in repositories' settings. */
-  readonly BRANCHYARD_KEY?: string;
-  /** `true` lets settings hold `http://` URLs. */
-  readonly BRANCHYARD_ALLOW_HTTP?: string;
-  /** These three are a number a minute; 0 sets no limit. */
+  /** Each of these three is a number of requests a minute, where 0 means no limit. */
   readonly BRANCHYARD_ADMIN_RATE?: string | number;
   readonly BRANCHYARD_TOKEN_RATE?: string | number;
   readonly BRANCHYARD_SIGN_IN_RATE?: string | number;

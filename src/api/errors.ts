@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { currentRequest, logFailure } from "../util/log.ts";
 import { internalError, isProblem, type Problem, type ProblemStatus, problemData } from "../util/problem.ts";
-import { TooFast } from "./rates.ts";
+import { RateLimited } from "./rates.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
 
@@ -44,7 +44,7 @@ export function problemResponse(problem: Problem, headers: Record<string, string
 export function adviceOn(problem: Problem): Record<string, string> {
   if (problem.status === 401) return { "WWW-Authenticate": "Bearer" };
   if (problem.status !== 429) return {};
-  return { "Retry-After": String(problem instanceof TooFast ? problem.retrySeconds : 1) };
+  return { "Retry-After": String(problem instanceof RateLimited ? problem.retrySeconds : 1) };
 }
 
 export function errorResponse(error: Error): Response {

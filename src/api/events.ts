@@ -46,13 +46,15 @@ const events = route({
   async handle(context, { query }) {
     const { store } = await storeOf(context);
     if (!context.req.header("Accept")?.includes(STREAM_TYPE)) {
-      // First, so that an event which comes in between is not missed.
-      const lastId = await store.lastEventId();
-      const { items, cursor } = await readPage<LoggedEvent>(
-        query,
-        (after, count) => store.events(Number(after), count),
-        ({ id }) => id,
-      );
+      // Calls on one stub arrive in order. The last id is read first, so that no event in between is missed.
+      const [lastId, { items, cursor }] = await Promise.all([
+        store.events.lastId(),
+        readPage<LoggedEvent>(
+          query,
+          (after, count) => store.events.list(Number(after), count),
+          ({ id }) => id,
+        ),
+      ]);
       return context.json({ events: items, cursor, lastId });
     }
     let last = Number(context.req.header("Last-Event-ID")) || Number(query.cursor);
@@ -61,7 +63,7 @@ const events = route({
     return streamSSE(context, async (stream) => {
       for (let waits = 0; waits < STREAM.waitsMax && !stream.aborted; waits++) {
         await stream.write(": waiting\n\n");
-        for (const event of await store.events(last, PAGE_ITEMS_MAX, STREAM.waitMs)) {
+        for (const event of await store.events.waitFor(last, PAGE_ITEMS_MAX, STREAM.waitMs)) {
           await stream.writeSSE({ id: event.id, data: JSON.stringify(event) });
           last = Number(event.id);
         }

@@ -1,14 +1,6 @@
 import { z } from "zod";
-import { type HeartbeatResult, OUTCOMES } from "../features/heartbeat/heartbeat.ts";
-import { unwrap } from "../util/outcome.ts";
-import {
-  jsonContent,
-  REPOSITORY_PATH,
-  RepositoryParams,
-  repositoryName,
-  route,
-  settingsOf,
-} from "./route.ts";
+import { OUTCOMES } from "../features/heartbeat/heartbeat.ts";
+import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "./route.ts";
 
 const Time = z.iso.datetime();
 
@@ -35,8 +27,8 @@ const status = route({
     ),
   },
   async handle(context) {
-    const settings = await settingsOf(context);
-    return context.json(await context.env.HEARTBEAT.getByName(repositoryName(context)).status(settings));
+    const { repository, shown } = await settingsOf(context);
+    return context.json(await context.env.HEARTBEAT.getByName(repository).status(shown));
   },
 });
 
@@ -66,11 +58,8 @@ const run = route({
     ),
   },
   async handle(context, { body }) {
-    await settingsOf(context);
-    const name = repositoryName(context);
-    return context.json(
-      unwrap<HeartbeatResult>(await context.env.HEARTBEAT.getByName(name).run(name, body.force)),
-    );
+    const { repository, stored } = await settingsOf(context);
+    return context.json(await context.env.HEARTBEAT.getByName(repository).tick(stored, body.force));
   },
 });
 

@@ -1,8 +1,8 @@
 /** The inbox, and its deliveries to chat. */
 import { z } from "zod";
-import type { InboxEntry } from "../../durable/inbox.ts";
+import { recipientsOf } from "../../durable/inbox.ts";
+import type { InboxEntry } from "../../durable/stores/inbox-table.ts";
 import { DELIVERY_STATES, type Delivery } from "../../durable/stores/outbox.ts";
-import { unwrap } from "../util/outcome.ts";
 import { Cursor, IdQuery, readNewestFirst } from "./paging.ts";
 import {
   type Context,
@@ -57,10 +57,11 @@ const entries = route({
   },
   async handle(context, { query }) {
     const { inbox } = await inboxOf(context);
-    const { items, cursor } = await readNewestFirst<InboxEntry>(query, (before, count) =>
-      inbox.entries(before, count),
-    );
-    return context.json({ entries: items, cursor, unacked: await inbox.unacked() });
+    const [{ items, cursor }, unacked] = await Promise.all([
+      readNewestFirst<InboxEntry>(query, (before, count) => inbox.entries.list(before, count)),
+      inbox.entries.countUnacknowledged(),
+    ]);
+    return context.json({ entries: items, cursor, unacked });
   },
 });
 
@@ -72,7 +73,7 @@ const acknowledge = route({
   responses: { 200: jsonContent("The entry", Entry) },
   async handle(context) {
     const { inbox } = await inboxOf(context);
-    return context.json(unwrap<InboxEntry>(await inbox.acknowledge(context.req.param("id") ?? "")));
+    return context.json(await inbox.entries.acknowledge(context.req.param("id") ?? ""));
   },
 });
 
@@ -87,7 +88,7 @@ const deliveries = route({
   async handle(context, { query }) {
     const { inbox } = await inboxOf(context);
     const { items, cursor } = await readNewestFirst<Delivery>(query, (before, count) =>
-      inbox.deliveries(before, count),
+      inbox.outbox.list(before, count),
     );
     return context.json({ deliveries: items, cursor });
   },
@@ -100,12 +101,9 @@ const retry = route({
   summary: "Try a failed delivery again",
   responses: { 200: jsonContent("That delivery", z.object({ deliveries: z.array(ShownDelivery) })) },
   async handle(context) {
-    const { inbox } = await inboxOf(context);
-    return context.json({
-      deliveries: [
-        unwrap<Delivery>(await inbox.retry(repositoryName(context), context.req.param("id") ?? "")),
-      ],
-    });
+    const { inbox, shown } = await inboxOf(context);
+    const delivery = await inbox.retry(context.req.param("id") ?? "", recipientsOf(shown));
+    return context.json({ deliveries: [delivery] });
   },
 });
 
@@ -123,14 +121,16 @@ const test = route({
     ),
   },
   async handle(context) {
-    const { inbox } = await inboxOf(context);
-    return context.json({ deliveries: await inbox.test(repositoryName(context)) });
+    const { inbox, shown } = await inboxOf(context);
+    return context.json({
+      deliveries: await inbox.sendTestMessage(repositoryName(context), recipientsOf(shown)),
+    });
   },
 });
 
 export const inboxRoutes = [entries, acknowledge, deliveries, retry, test];
 
 async function inboxOf(context: Context) {
-  await settingsOf(context);
-  return { inbox: context.env.INBOX.getByName(repositoryName(context)) };
+  const { repository, shown } = await settingsOf(context);
+  return { shown, inbox: context.env.INBOX.getByName(repository) };
 }

@@ -1,3 +1,4 @@
+/** Paging of lists, by a `limit` and a `cursor`. */
 import { z } from "zod";
 import { PAGE_ITEMS_MAX, PATH_CHARACTERS_MAX } from "../limits.ts";
 
@@ -15,7 +16,7 @@ export const PageQuery = z.object({
 
 export const Cursor = z.string().nullable().describe("Asks for the next page; null on the last");
 
-/** `list` gives up to `count` items whose keys sort after `after`. */
+/** Reads one page. `list` must return up to `count` items whose keys sort after `after`. */
 export async function readPage<Item>(
   { limit, cursor }: z.output<typeof PageQuery>,
   list: (after: string, count: number) => Promise<Item[]>,
@@ -26,7 +27,7 @@ export async function readPage<Item>(
   return { items: items.slice(0, limit), cursor: items.length > limit ? keyOf(items[limit - 1]) : null };
 }
 
-/** For a list whose ids count up. */
+/** The query of a list whose cursor is a numeric id. */
 export const IdQuery = PageQuery.extend({
   cursor: z
     .string()

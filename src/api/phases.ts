@@ -1,13 +1,11 @@
 import { z } from "zod";
-import { phaseObject } from "../../durable/bindings.ts";
-import type { PhaseList } from "../../durable/write-mirror.ts";
+import { phaseObject } from "../../durable/phase.ts";
 import { compareNumbers } from "../board/names.ts";
 import type { PhaseCommand } from "../features/phase/commands.ts";
 import { PhaseView } from "../features/phase/view.ts";
-import { unwrap } from "../util/outcome.ts";
 import { isProblem, problemData, problemFrom } from "../util/problem.ts";
 import { actorOf } from "./auth.ts";
-import { Actor, CardParams, cardNumber, workbenchOf } from "./board.ts";
+import { Actor, CardParams, cardNumber } from "./board.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import {
   type Context,
@@ -16,6 +14,7 @@ import {
   RepositoryParams,
   repositoryName,
   route,
+  settingsOf,
 } from "./route.ts";
 
 const PHASE_PATH = `${REPOSITORY_PATH}/phases/{number}`;
@@ -37,8 +36,8 @@ const list = route({
   query: PageQuery,
   responses: { 200: jsonContent("One page", z.object({ phases: z.array(PhaseView), cursor: Cursor })) },
   async handle(context, { query }) {
-    const { config, bench } = await workbenchOf(context);
-    const { listing, phases } = unwrap<PhaseList>(await bench.phases(config));
+    const { repository, config } = await settingsOf(context);
+    const { listing, phases } = await context.env.WORKBENCH.getByName(repository).phases(config);
     const numbers = [...new Set(phases.map(({ number }) => number))];
     const { items, cursor } = await readPage(
       query,
@@ -46,7 +45,7 @@ const list = route({
       String,
     );
     const views: PhaseView[] = [];
-    for (const number of items) views.push(await send(context, { kind: "view" }, number, listing));
+    for (const number of items) views.push(await sendCommand(context, { kind: "view" }, number, listing));
     return context.json({ phases: views, cursor });
   },
 });
@@ -60,7 +59,7 @@ const read = route({
   access: "read",
   responses: { 200: jsonContent("The phase", PhaseView) },
   async handle(context) {
-    const view = await send(context, { kind: "view" }).catch((error) => {
+    const view = await sendCommand(context, { kind: "view" }).catch((error) => {
       throw isProblem(error) && error.code === "not_a_phase"
         ? problemFrom({ ...problemData(error), status: 404 })
         : error;
@@ -76,7 +75,9 @@ const run = route({
   summary: "Start a phase, or start it again after a halt or a hold",
   body: { ...optional, schema: z.strictObject({ takeover: z.boolean().default(false), actor: Actor }) },
   async handle(context, { body: { takeover, actor }, tokenName }) {
-    return context.json(await send(context, { kind: "run", takeover, actor: actorOf(tokenName, actor) }));
+    return context.json(
+      await sendCommand(context, { kind: "run", takeover, actor: actorOf(tokenName, actor) }),
+    );
   },
 });
 
@@ -87,7 +88,7 @@ const hold = route({
   summary: "Stop a phase and its live runs, and unwind nothing",
   body: { ...optional, schema: z.strictObject({ actor: Actor }) },
   async handle(context, { body, tokenName }) {
-    return context.json(await send(context, { kind: "hold", actor: actorOf(tokenName, body.actor) }));
+    return context.json(await sendCommand(context, { kind: "hold", actor: actorOf(tokenName, body.actor) }));
   },
 });
 
@@ -96,19 +97,17 @@ const beat = route({
   operationId: "beatPhase",
   path: `${PHASE_PATH}/beat`,
   summary: "Take a pass now, as cron would",
-  handle: async (context) => context.json(await send(context, { kind: "beat" })),
+  handle: async (context) => context.json(await sendCommand(context, { kind: "beat" })),
 });
 
 export const phaseRoutes = [list, read, run, hold, beat];
 
-async function send(
+async function sendCommand(
   context: Context,
   command: PhaseCommand,
   phase = cardNumber(context),
   listing?: string,
 ): Promise<PhaseView> {
-  const repository = repositoryName(context);
-  return unwrap<PhaseView>(
-    await phaseObject(context.env, repository, phase).command({ repository, phase }, command, listing),
-  );
+  const name = { repository: repositoryName(context), phase };
+  return phaseObject(context.env, name).command(name, command, listing);
 }

@@ -1,7 +1,7 @@
 /** The plan gate's routes. Whoever may only propose a plan can never record a verdict. */
 import { z } from "zod";
 import type { PlanPage } from "../../durable/stores/plan-table.ts";
-import { type Gate, restore, verdictRequestNotice } from "../features/plan/gate.ts";
+import { restore } from "../features/plan/gate.ts";
 import {
   AfterUserMessage,
   Comment,
@@ -14,7 +14,6 @@ import {
   Verdict,
 } from "../features/plan/schema.ts";
 import { PAGE_ITEMS_MAX } from "../limits.ts";
-import { unwrap } from "../util/outcome.ts";
 import { actorOf } from "./auth.ts";
 import { Actor } from "./board.ts";
 import { Cursor, IdQuery, PageQuery, readPage } from "./paging.ts";
@@ -31,7 +30,7 @@ import {
 
 const SESSION_PATH = `${REPOSITORY_PATH}/sessions/{id}`;
 const SessionParams = RepositoryParams.extend({ id: SessionId });
-const ruling = { verdict: Verdict, comment: Comment.optional(), actor: Actor };
+const decisionFields = { verdict: Verdict, comment: Comment.optional(), actor: Actor };
 const code = "invalid_request";
 
 const sessions = route({
@@ -49,7 +48,7 @@ const sessions = route({
     const { store } = await storeOf(context);
     const { items, cursor } = await readPage<SessionView>(
       query,
-      (after, count) => store.sessions(after, count, query.pending),
+      (after, count) => store.plans.sessions(after, count, query.pending),
       ({ id }) => id,
     );
     return context.json({ sessions: items, cursor });
@@ -72,7 +71,7 @@ const list = route({
   },
   async handle(context, { query: { cursor, limit } }) {
     const { store } = await storeOf(context);
-    const page: PlanPage = await store.plans(sessionId(context), Number(cursor), limit);
+    const page: PlanPage = await store.plans.page(sessionId(context), Number(cursor), limit);
     return context.json(page);
   },
 });
@@ -85,15 +84,23 @@ const append = route({
   summary: "Append a plan that has its verdict already",
   access: "write",
   body: {
-    schema: z.strictObject({ text: PlanText, afterUserMessage: AfterUserMessage.optional(), ...ruling }),
+    schema: z.strictObject({
+      text: PlanText,
+      afterUserMessage: AfterUserMessage.optional(),
+      ...decisionFields,
+    }),
     code,
   },
   responses: { 201: jsonContent("The new entry", Plan) },
   async handle(context, { body: { text, afterUserMessage, verdict, comment, actor }, tokenName }) {
     const { store } = await storeOf(context);
-    const said = { verdict, comment, actor: actorOf(tokenName, actor) };
-    const plan = unwrap<Plan>(await store.appendPlan(sessionId(context), { text, afterUserMessage }, said));
-    await store.wake(repositoryName(context));
+    const decision = { verdict, comment, actor: actorOf(tokenName, actor) };
+    const plan = await store.commands.appendPlan(
+      repositoryName(context),
+      sessionId(context),
+      { text, afterUserMessage },
+      decision,
+    );
     return context.json(plan, 201);
   },
 });
@@ -110,8 +117,7 @@ const resume = route({
   },
   async handle(context) {
     const { store } = await storeOf(context);
-    const [gate] = await store.gates([sessionId(context)]);
-    return context.json(restore(gate));
+    return context.json(restore(await store.plans.gate(sessionId(context))));
   },
 });
 
@@ -131,11 +137,13 @@ const propose = route({
   },
   responses: { 200: jsonContent("What a verdict must name", z.object({ digest: Digest })) },
   async handle(context, { body }) {
-    const { store } = await storeOf(context);
-    const repository = repositoryName(context);
-    const gate = unwrap<Gate>(await store.proposePlan(sessionId(context), body));
-    const request = verdictRequestNotice(gate);
-    if (request) await context.env.INBOX.getByName(repository).file(repository, [request]);
+    const { settings, store } = await storeOf(context);
+    const gate = await store.commands.proposePlan(
+      settings.repository,
+      settings.shown,
+      sessionId(context),
+      body,
+    );
     return context.json({ digest: gate.pending?.digest });
   },
 });
@@ -147,13 +155,17 @@ const resolve = route({
   params: SessionParams,
   summary: "Give the verdict on the pending plan. 409 if the digest is not that plan's",
   access: "write",
-  body: { schema: z.strictObject({ digest: Digest.trim().toLowerCase().max(200), ...ruling }), code },
+  body: { schema: z.strictObject({ digest: Digest.trim().toLowerCase().max(200), ...decisionFields }), code },
   responses: { 200: jsonContent("The new entry", Plan) },
   async handle(context, { body: { digest, verdict, comment, actor }, tokenName }) {
     const { store } = await storeOf(context);
-    const said = { verdict, comment, actor: actorOf(tokenName, actor) };
-    const plan = unwrap<Plan>(await store.resolvePlan(sessionId(context), digest, said));
-    await store.wake(repositoryName(context));
+    const decision = { verdict, comment, actor: actorOf(tokenName, actor) };
+    const plan = await store.commands.resolvePlan(
+      repositoryName(context),
+      sessionId(context),
+      digest,
+      decision,
+    );
     return context.json(plan);
   },
 });

@@ -1,6 +1,6 @@
 import { accepts } from "hono/accepts";
 import { z } from "zod";
-import { askMirror } from "../../durable/services/analysis.ts";
+/** The routes of the portfolio: the report, the document, its evidence, and merge previews. */
 import { Preview, Report } from "../analysis/report/schema.ts";
 import { reportMarkdown } from "../features/portfolio/markdown.ts";
 import { BranchName } from "../git/branch-name.ts";
@@ -21,8 +21,8 @@ import {
   stillWorking,
   WaitHeader,
 } from "./analysis.ts";
-import { holdsTag, WAIT_SECONDS_DEFAULT } from "./headers.ts";
-import { Flag, jsonContent, REPOSITORY_PATH, RepositoryParams, repositoryName, route } from "./route.ts";
+import { matchesEtag, WAIT_SECONDS_DEFAULT } from "./headers.ts";
+import { Flag, jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "./route.ts";
 
 const TIME_CHARACTERS_MAX = 40;
 const JSON_TYPE = "application/json";
@@ -34,7 +34,7 @@ const BranchList = z.preprocess(
   boundedList(BranchName, REPORT_BRANCHES_MAX),
 );
 
-const ScopeQuery = z.object({
+const AnalysisQuery = z.object({
   base: OtherBase,
   branches: BranchList.optional().describe("Only these branches: a,b or a repeated parameter"),
   semantic: Flag.optional().describe(
@@ -70,7 +70,7 @@ const portfolio = route({
   operationId: "getPortfolio",
   path: `${REPOSITORY_PATH}/portfolio`,
   summary: "The t2c.branch/v1 document for the remote's branches as they are now",
-  query: ScopeQuery,
+  query: AnalysisQuery,
   headers: WaitHeader.extend({ "If-None-Match": z.string().optional() }),
   responses: {
     200: {
@@ -85,7 +85,8 @@ const portfolio = route({
       // The mirror's own evidence is valid by construction, and checking it would cost more than projecting.
       const document = await paced(project(JSON.parse(json), new Date().toISOString()));
       context.header("ETag", `"${document.fingerprint}"`);
-      if (holdsTag(context.req.header("If-None-Match"), document.fingerprint)) return context.body(null, 304);
+      if (matchesEtag(context.req.header("If-None-Match"), document.fingerprint))
+        return context.body(null, 304);
       return context.body(streamOf(document), 200, AS_JSON);
     }),
 });
@@ -95,7 +96,7 @@ const evidence = route({
   operationId: "getEvidence",
   path: `${REPOSITORY_PATH}/evidence`,
   summary: "The t2c.branch-evidence/v1 behind the portfolio",
-  query: ScopeQuery,
+  query: AnalysisQuery,
   responses: { 200: { ...jsonContent("The evidence", Evidence), headers: omittedHeader }, 202: stillWorking },
   handle: (context, { query }) => respondWithAnalysis(context, { kind: "evidence", ...query }),
 });
@@ -105,7 +106,9 @@ const report = route({
   operationId: "getReport",
   path: `${REPOSITORY_PATH}/report`,
   summary: "What conflicts and where, what has landed, and a rehearsed landing order",
-  query: ScopeQuery.extend({ prefer: BranchList.optional().describe("Branches that win their conflicts") }),
+  query: AnalysisQuery.extend({
+    prefer: BranchList.optional().describe("Branches that win their conflicts"),
+  }),
   responses: {
     200: {
       description: "The report, as Markdown when Accept asks for it",
@@ -143,13 +146,10 @@ const preview = route({
   async handle(context, { body }) {
     // Clients do not repeat a POST by themselves, so this one waits for as long as the work takes.
     for (;;) {
-      const answer = await askMirror(
-        context.env,
-        repositoryName(context),
-        { kind: "preview", ...body },
-        WAIT_SECONDS_DEFAULT * 1000,
-      );
-      if (answer.state === "done") return context.body(answer.json, 200, AS_JSON);
+      const { repository, config } = await settingsOf(context);
+      const mirror = context.env.MIRROR.getByName(repository);
+      const result = await mirror.analyze(config, { kind: "preview", ...body }, WAIT_SECONDS_DEFAULT * 1000);
+      if (result.state === "done") return context.body(result.json, 200, AS_JSON);
     }
   },
 });

@@ -17,7 +17,7 @@ type Rate = keyof typeof RATES;
 const ADDRESS_CHARACTERS_MAX = 64;
 const misspelt = new Set<Rate>();
 
-export class TooFast extends Problem {
+export class RateLimited extends Problem {
   readonly retrySeconds: number;
 
   constructor(env: Env, rate: Rate, waitMs: number) {
@@ -33,7 +33,7 @@ export class TooFast extends Problem {
   }
 }
 
-/** A slip in the variable must neither lift the limit nor stop the service. */
+/** Reads a rate limit. A malformed variable must neither lift the limit nor stop the service, so the default applies. */
 export function perMinute(env: Env, rate: Rate): number {
   const { variable } = RATES[rate];
   const given = String(env[variable] ?? "").trim();
@@ -47,8 +47,9 @@ export function perMinute(env: Env, rate: Rate): number {
 }
 
 /**
- * A client can send any header, so only the one that `BRANCHYARD_ADDRESS_HEADER` vouches for is believed. Without
- * it, all clients have the same address. In a list, the last entry is the one that the nearest proxy added.
+ * Returns the address under which a client's wrong tokens are counted. A client can send any header, so only the one
+ * named in `BRANCHYARD_ADDRESS_HEADER` is believed, and without it all clients count as one. In a list, the last entry
+ * is the one that the nearest proxy added.
  */
 export function clientAddress({ env, req }: Context): string {
   const header = env.BRANCHYARD_ADDRESS_HEADER?.trim() ?? "";
@@ -57,7 +58,7 @@ export function clientAddress({ env, req }: Context): string {
   return ipv6Network(address) ?? address.slice(0, ADDRESS_CHARACTERS_MAX);
 }
 
-/** One subscriber has all the addresses that share their first 64 bits. */
+/** Returns the first 64 bits of an IPv6 address, since one subscriber holds all the addresses that share them. */
 function ipv6Network(address: string): string | undefined {
   // The form `::ffff:192.0.2.1` is an IPv4 address.
   if (address.includes(".") || !URL.canParse(`http://[${address}]`)) return undefined;

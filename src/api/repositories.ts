@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { registryObject } from "../../durable/bindings.ts";
-import { notRegistered } from "../../durable/repository.ts";
+import { registryObject } from "../../durable/registry.ts";
+import { boardWarnings } from "../../durable/services/doctor.ts";
+import { OPTIONAL_REQUEST_MS, openForge } from "../../durable/services/forge.ts";
+import { forgetRepository } from "../../durable/services/forget.ts";
+import { RepoSettings, type StoredSettings } from "../settings/repo-settings.ts";
 import { forgeKind, INVALID_SETTINGS, Settings } from "../settings/schema.ts";
-import { unwrap } from "../util/outcome.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import {
+  type Context,
   jsonContent,
   REPOSITORY_PATH,
   RepositoryParams,
@@ -14,7 +17,6 @@ import {
   settingsOf,
   storeOf,
 } from "./route.ts";
-import { withWarnings } from "./warnings.ts";
 
 const atRepository = { path: REPOSITORY_PATH, params: RepositoryParams };
 const shownSettings = jsonContent("The settings, with defaults filled in and secrets hidden", Settings);
@@ -51,7 +53,7 @@ const read = route({
   access: "read",
   responses: { 200: shownSettings },
   async handle(context) {
-    return context.json(withForge(await settingsOf(context)));
+    return context.json(withForgeKind((await settingsOf(context)).shown));
   },
 });
 
@@ -65,10 +67,13 @@ const replace = route({
   responses: { 200: savedSettings, 201: savedSettings },
   async handle(context, { body }) {
     const name = repositoryName(context);
-    const { settings, created } = unwrap(await repositoryObject(context).replace(name, body));
-    // On every PUT, so that repeating one that was cut short here completes it.
-    await registryObject(context.env).add(name);
-    return context.json(await withWarnings(context, withForge(settings)), created ? 201 : 200);
+    const { stored, created } = await repositoryObject(context).replaceSettings(name, body);
+    // The name is added on every PUT, so that repeating one that was cut short completes it.
+    const [answer] = await Promise.all([
+      savedSettingsAnswer(context, stored),
+      registryObject(context.env).add(name),
+    ]);
+    return context.json(answer, created ? 201 : 200);
   },
 });
 
@@ -81,8 +86,8 @@ const patch = route({
   body: { schema: z.looseObject({}).describe("A JSON Merge Patch of the settings"), code: INVALID_SETTINGS },
   responses: { 200: savedSettings },
   async handle(context, { body }) {
-    const settings = withForge(unwrap(await repositoryObject(context).patch(body)));
-    return context.json(await withWarnings(context, settings));
+    const stored = await repositoryObject(context).patchSettings(body);
+    return context.json(await savedSettingsAnswer(context, stored));
   },
 });
 
@@ -94,14 +99,7 @@ const forget = route({
   access: "admin",
   responses: { 204: { description: "Forgotten" } },
   async handle(context) {
-    const name = repositoryName(context);
-    // Access ends first and the name goes last, so that repeating a DELETE that was cut short completes it.
-    const known = (await repositoryObject(context).forget()) || (await registryObject(context.env).has(name));
-    if (!known) throw notRegistered();
-    await context.env.YARD.getByName(name).forget(name);
-    const { HEARTBEAT, INBOX, WORKBENCH, MIRROR } = context.env;
-    for (const objects of [HEARTBEAT, INBOX, WORKBENCH, MIRROR]) await objects.getByName(name).forget();
-    await registryObject(context.env).remove(name);
+    await forgetRepository(context.env, repositoryName(context));
     return context.body(null, 204);
   },
 });
@@ -122,19 +120,36 @@ const usage = route({
   async handle(context) {
     const { store } = await storeOf(context);
     const name = repositoryName(context);
-    const [mirror, bench] = await Promise.all([
+    const [mirror, writeMirror, storeRows] = await Promise.all([
       context.env.MIRROR.getByName(name).usage(),
       context.env.WORKBENCH.getByName(name).usage(),
+      store.rowsWritten(),
     ]);
     return context.json({
-      storedBytes: mirror.storedBytes + bench.storedBytes,
-      rowsWritten: mirror.rowsWritten + bench.rowsWritten + (await store.rowsWritten()),
+      storedBytes: mirror.storedBytes + writeMirror.storedBytes,
+      rowsWritten: mirror.rowsWritten + writeMirror.rowsWritten + storeRows,
     });
   },
 });
 
 export const repositoryRoutes = [list, read, replace, patch, forget, usage];
 
-function withForge(settings: Settings): Settings {
+/** Returns the settings as they are shown, with `warnings` if the forge says that something is likely to go wrong. */
+async function savedSettingsAnswer(
+  { env }: Context,
+  stored: StoredSettings,
+): Promise<Settings & { warnings?: string[] }> {
+  const { repository, shown, config } = new RepoSettings(stored, env.BRANCHYARD_KEY);
+  const forge = await openForge(
+    config,
+    env.YARD.getByName(repository).forgePausedUntilMs,
+    OPTIONAL_REQUEST_MS,
+  );
+  const warnings = await boardWarnings(config, forge);
+  return { ...withForgeKind(shown), ...(warnings.length > 0 && { warnings }) };
+}
+
+/** Fills in the kind of forge where the settings leave it to be told from the URL. */
+function withForgeKind(settings: Settings): Settings {
   return { ...settings, forge: { kind: forgeKind(settings), ...settings.forge } };
 }

@@ -2,10 +2,10 @@
 import type { RouteConfig } from "@hono/zod-openapi";
 import type { Context as HonoContext } from "hono";
 import { z } from "zod";
+import { readSettings } from "../../durable/repository.ts";
 import type { Scope } from "../auth/tokens.ts";
 import { ID_CHARACTERS_MAX } from "../limits.ts";
-import type { Settings } from "../settings/schema.ts";
-import { unwrap } from "../util/outcome.ts";
+import type { RepoSettings } from "../settings/repo-settings.ts";
 import type { Env } from "./env.ts";
 
 export type Context = HonoContext<{ Bindings: Env }>;
@@ -18,13 +18,13 @@ export type Caller = "admin" | { readonly repository: string; readonly name: str
 export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.ZodType = z.ZodType> {
   readonly operationId: string;
   readonly method: "get" | "put" | "patch" | "post" | "delete";
-  /** In OpenAPI's form, with `{parameters}`. */
+  /** The path in OpenAPI's form, with `{parameters}`. */
   readonly path: string;
   readonly summary: string;
   readonly access: Access;
   readonly params?: z.ZodObject;
   readonly query?: Query;
-  /** For the OpenAPI document only: HTTP asks that a bad preference or condition be ignored. */
+  /** Headers are only documented, never validated, because HTTP asks that a bad preference or condition be ignored. */
   readonly headers?: z.ZodObject;
   readonly body?: {
     readonly schema: Body;
@@ -66,7 +66,7 @@ export const Flag = z.enum(["true", "false"]).transform((word) => word === "true
 
 export const RepositoryParams = z.object({ owner: NamePart, name: NamePart });
 
-/** `owner/name`, on a route under `REPOSITORY_PATH`. */
+/** Returns the `owner/name` of a route under `REPOSITORY_PATH`. */
 export function repositoryName({ req }: Context): string {
   return `${req.param("owner")}/${req.param("name")}`;
 }
@@ -75,13 +75,18 @@ export function repositoryObject(context: Context) {
   return context.env.REPOSITORY.getByName(repositoryName(context));
 }
 
-/** The repository's settings, with their secrets hidden. Refuses one that is not registered. */
-export async function settingsOf(context: Context): Promise<Settings> {
-  return unwrap<Settings>(await repositoryObject(context).settings());
+/** The settings that came back with the check of a request's token. */
+export const settingsFromToken = new WeakMap<Context, RepoSettings>();
+
+/** Returns the settings of the repository in the path, and refuses one that is not registered. */
+export async function settingsOf(context: Context): Promise<RepoSettings> {
+  const repository = repositoryName(context);
+  const known = settingsFromToken.get(context);
+  return known?.repository === repository ? known : readSettings(context.env, repository);
 }
 
+/** Returns the settings and the `RunStore` of the repository in the path, and refuses one that is not registered. */
 export async function storeOf(context: Context) {
   const settings = await settingsOf(context);
-  // In an object, since awaiting a stub would take it for a promise.
-  return { settings, store: context.env.YARD.getByName(repositoryName(context)) };
+  return { settings, store: context.env.YARD.getByName(settings.repository) };
 }

@@ -3,11 +3,9 @@
 import { z } from "zod";
 import { CHECK_STATES } from "../forge/forge.ts";
 import { REQUEST_BYTES_MAX } from "../limits.ts";
-import type { Run } from "../runs/run.ts";
 import { Claim, RunView, runView } from "../runs/view.ts";
 import { Name } from "../settings/fields.ts";
 import { withCredentials } from "../settings/secrets.ts";
-import { unwrap } from "../util/outcome.ts";
 import {
   type Context,
   Id,
@@ -43,7 +41,7 @@ const list = route({
   responses: { 200: jsonContent("All of them", z.object({ runs: z.array(RunView) })) },
   async handle(context) {
     const { store } = await storeOf(context);
-    return context.json({ runs: (await store.liveRuns()).map(runView) });
+    return context.json({ runs: (await store.runs.live()).map(runView) });
   },
 });
 
@@ -58,12 +56,13 @@ const claim = route({
   responses: { 200: jsonContent("The run", Claim), 204: { description: "None is queued" } },
   async handle(context, { body }) {
     const { store, settings } = await storeOf(context);
-    const { leaseSeconds } = settings.runs;
-    const claimed = await store.claim(body.runner, leaseSeconds);
+    const { shown } = settings;
+    const { leaseSeconds } = shown.runs;
+    const claimed = await store.runs.claim(body.runner, leaseSeconds);
     if (!claimed) return context.body(null, 204);
     const { run, instructions } = claimed;
     // A runner brings its own credentials.
-    const url = withCredentials(settings.url, { username: "", password: "" });
+    const url = withCredentials(shown.url, { username: "", password: "" });
     return context.json({
       id: run.id,
       kind: run.kind,
@@ -84,7 +83,7 @@ const read = route({
   access: "read",
   async handle(context) {
     const { store } = await storeOf(context);
-    return context.json(runView(unwrap<Run>(await store.run(runId(context)))));
+    return context.json(runView(await store.runs.get(runId(context))));
   },
 });
 
@@ -97,7 +96,7 @@ const renew = route({
   access: "runner",
   async handle(context) {
     const { store, settings } = await storeOf(context);
-    return context.json(runView(unwrap<Run>(await store.renew(runId(context), settings.runs.leaseSeconds))));
+    return context.json(runView(await store.runs.renew(runId(context), settings.shown.runs.leaseSeconds)));
   },
 });
 
@@ -114,8 +113,12 @@ const finish = route({
   },
   async handle(context, { body }) {
     const { store } = await storeOf(context);
-    const run = unwrap<Run>(await store.finish(runId(context), body.exitCode, body.output));
-    await store.wake(repositoryName(context));
+    const run = await store.commands.finishRun(
+      repositoryName(context),
+      runId(context),
+      body.exitCode,
+      body.output,
+    );
     return context.json(runView(run));
   },
 });
@@ -133,8 +136,11 @@ const check = route({
   responses: { 200: jsonContent("The check", PostedCheck) },
   async handle(context, { body }) {
     const { store } = await storeOf(context);
-    unwrap(await store.postCheck(context.req.param("sha")?.toLowerCase() ?? "", body));
-    await store.wake(repositoryName(context));
+    await store.commands.postCheck(
+      repositoryName(context),
+      context.req.param("sha")?.toLowerCase() ?? "",
+      body,
+    );
     return context.json(body);
   },
 });

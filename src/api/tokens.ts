@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { SCOPES, type TokenInfo } from "../auth/tokens.ts";
 import { Name } from "../settings/fields.ts";
-import { unwrap } from "../util/outcome.ts";
 import { Cursor, PageQuery, readPage } from "./paging.ts";
 import { Id, jsonContent, REPOSITORY_PATH, RepositoryParams, repositoryObject, route } from "./route.ts";
 
@@ -20,7 +19,7 @@ const issue = route({
     201: jsonContent("The token, which is shown only here", ListedToken.extend({ token: z.string() })),
   },
   async handle(context, { body }) {
-    const issued = unwrap(await repositoryObject(context).issueToken(body.name, body.scope));
+    const issued = await repositoryObject(context).issueToken(body.name, body.scope);
     return context.json(issued, 201, { "Cache-Control": "no-store" });
   },
 });
@@ -37,7 +36,7 @@ const list = route({
   async handle(context, { query }) {
     const { items, cursor } = await readPage<TokenInfo>(
       query,
-      async (after, count) => unwrap(await repositoryObject(context).listTokens(after, count)),
+      async (after, count) => await repositoryObject(context).listTokens(after, count),
       ({ id }) => id,
     );
     return context.json({ tokens: items, cursor });
@@ -53,7 +52,7 @@ const revoke = route({
   access: "admin",
   responses: { 204: { description: "Revoked" } },
   async handle(context) {
-    unwrap(await repositoryObject(context).revokeToken(context.req.param("id") ?? ""));
+    await repositoryObject(context).revokeToken(context.req.param("id") ?? "");
     return context.body(null, 204);
   },
 });

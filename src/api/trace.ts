@@ -7,7 +7,7 @@ import { clientAddress } from "./rates.ts";
 
 const REQUEST_ID_HEADER = "X-Request-Id";
 
-/** Goes first in an app. A call that a request makes in-process is part of that request. */
+/** This must be an app's first middleware. A request made in-process keeps the id of the request that made it. */
 export const trace: MiddlewareHandler<{ Bindings: Env }> = (context, next) => {
   if (currentRequest.getStore()) return next();
   const id = crypto.randomUUID();
@@ -17,7 +17,7 @@ export const trace: MiddlewareHandler<{ Bindings: Env }> = (context, next) => {
     context.header(REQUEST_ID_HEADER, id);
     const { status } = context.res;
     if (status !== 500 && context.env.BRANCHYARD_LOG !== "requests") return;
-    // The pattern and not the path, into which a client may have pasted anything.
+    // The route's pattern is logged in place of the path, into which a client may have pasted a secret.
     const route = `${context.req.method} ${routePath(context)}`;
     logEvent("request", { route, status, ms: Date.now() - startMs });
   });

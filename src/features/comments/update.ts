@@ -1,6 +1,6 @@
 /**
  * Brings the comments on pull requests up to date. The forge is the record: nothing is posted before its comments
- * have been read, so losing the ledger costs only that reading.
+ * have been read, so losing our own records costs only that reading.
  */
 
 import type { Report } from "../../analysis/report/schema.ts";
@@ -10,33 +10,33 @@ import { ForgeRefusal } from "../../forge/http.ts";
 import { sha256 } from "../../util/hash.ts";
 import { commentsFor, MARK, type Wanted } from "./wording.ts";
 
-/** Each takes about two requests, and Cloudflare's free plan allows 50. */
+/** Each pull request takes about two requests, and Cloudflare's free plan allows 50. */
 const PULLS_AT_ONCE = 10;
-/** A write whose reply never came may still be on its way, where no listing shows it yet. */
+/** A write that got no reply may still be on its way, and the forge would not list it yet. */
 const UNANSWERED_WAIT_MS = 2 * 60_000;
 const REFUSED_WAIT_MS = 15 * 60_000;
 const DIGEST_DIGITS = 16;
 
-/** By pull request: the digest of what the forge is known to need no write for, or when to look again. */
+/** For each pull request, either the digest of the comment that is known to be up to date, or when to try again. */
 export type CommentRecords = Readonly<Record<number, { readonly digest?: string; readonly dueMs?: number }>>;
 
 export interface CommentPorts {
   readonly forge: Forge;
-  /** Tells this repository from the one that the settings named before. */
-  readonly place: string;
+  /** Goes into each digest, so that the records lapse when the settings name another repository. */
+  readonly repositoryAddress: string;
   now(): number;
-  recall(): CommentRecords;
-  remember(ledger: CommentRecords): void;
+  readRecords(): Promise<CommentRecords>;
+  writeRecords(records: CommentRecords): Promise<void>;
   file(notice: Notice): Promise<void>;
 }
 
-/** Throws the forge's outages, which the next call makes up for. */
+/** Throws if the forge is down. The next call then does what is left. */
 export async function updateComments(report: Report, ports: CommentPorts): Promise<void> {
-  const { forge, place, now, recall, remember } = ports;
-  const known = recall();
+  const { forge, repositoryAddress, now, readRecords, writeRecords } = ports;
+  const known = await readRecords();
   const all = commentsFor(report, forge.pullSign).map((wanted) => ({
     ...wanted,
-    digest: sha256(place + wanted.body()).slice(0, DIGEST_DIGITS),
+    digest: sha256(repositoryAddress + wanted.body()).slice(0, DIGEST_DIGITS),
     dueMs: known[wanted.pull]?.dueMs ?? 0,
   }));
   // Those that have failed go last, so that they cannot crowd the others out.
@@ -47,12 +47,12 @@ export async function updateComments(report: Report, ports: CommentPorts): Promi
   if (due.length === 0) return;
 
   const open = new Set(all.map(({ pull }) => String(pull)));
-  let ledger: CommentRecords = Object.fromEntries(
+  let records: CommentRecords = Object.fromEntries(
     Object.entries(known).filter(([pull, { dueMs = 0 }]) => open.has(pull) || dueMs > now()),
   );
-  const note = (pull: number, entry: CommentRecords[number]): void => {
-    ledger = { ...ledger, [pull]: entry };
-    remember(ledger);
+  const note = (pull: number, entry: CommentRecords[number]): Promise<void> => {
+    records = { ...records, [pull]: entry };
+    return writeRecords(records);
   };
   let ownId: Promise<number> | undefined;
   for (const wanted of due) {
@@ -60,27 +60,32 @@ export async function updateComments(report: Report, ports: CommentPorts): Promi
     try {
       ownId ??= forge.ownId();
       await update(forge, await ownId, wanted, () => note(pull, { dueMs: now() + UNANSWERED_WAIT_MS }));
-      note(pull, { digest });
+      await note(pull, { digest });
     } catch (error) {
       if (!(error instanceof ForgeRefusal)) throw error;
-      note(pull, { dueMs: now() + REFUSED_WAIT_MS });
+      await note(pull, { dueMs: now() + REFUSED_WAIT_MS });
       await ports.file(refusalNotice(error, now()));
     }
   }
 }
 
-async function update(forge: Forge, ownId: number, wanted: Wanted, beforeWrite: () => void): Promise<void> {
+async function update(
+  forge: Forge,
+  ownId: number,
+  wanted: Wanted,
+  beforeWrite: () => Promise<void>,
+): Promise<void> {
   const { pull, hasConflicts } = wanted;
   const body = wanted.body();
   const own = (await forge.comments(pull)).find(
     (comment) => comment.authorId === ownId && comment.body.startsWith(MARK),
   );
   if (own ? own.body.replaceAll("\r", "").trim() === body : !hasConflicts) return;
-  beforeWrite();
+  await beforeWrite();
   await (own ? forge.editComment(pull, own.id, body) : forge.postComment(pull, body));
 }
 
-/** Its key lets one through in a day. */
+/** The key holds the date, so at most one such notice is filed in a day. */
 function refusalNotice({ message }: ForgeRefusal, nowMs: number): Notice {
   return {
     key: `comments ${new Date(nowMs).toDateString()}`,

@@ -1,9 +1,7 @@
-/** What the API asks of a repository's mirror, and what it hears back. */
-
+/** What can be asked of a repository's mirror, and what comes back. */
 import type { AnalysisOptions } from "../../analysis/options.ts";
 import type { Progress } from "../../jobs/work.ts";
 import type { BrowseRequest } from "../../repo/browse.ts";
-import type { ProblemData } from "../../util/problem.ts";
 import type { TouchesRequest } from "./touches.ts";
 
 export type AnalysisRequest =
@@ -16,18 +14,10 @@ export type AnalysisRequest =
 
 export interface FinishedAnalysis {
   readonly state: "done";
-  /** What was asked for. */
+  /** The result as JSON text, which most routes send on without parsing it. */
   readonly json: string;
   /** How many branches were left out. */
   readonly omitted: number;
 }
 
-export type AnalysisResult =
-  | FinishedAnalysis
-  | { readonly state: "pending"; readonly progress: Progress }
-  | { readonly state: "failed"; readonly problem: ProblemData };
-
-export interface StorageUsage {
-  readonly storedBytes: number;
-  readonly rowsWritten: number;
-}
+export type AnalysisResult = FinishedAnalysis | { readonly state: "pending"; readonly progress: Progress };

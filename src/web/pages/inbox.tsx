@@ -1,6 +1,6 @@
 /** The inbox page: the entries that need a person, the deliveries to chat, and the heartbeat's status. */
 
-import type { InboxEntry } from "../../../durable/inbox.ts";
+import type { InboxEntry } from "../../../durable/stores/inbox-table.ts";
 import type { Delivery } from "../../../durable/stores/outbox.ts";
 import { count } from "../../util/wording.ts";
 import {

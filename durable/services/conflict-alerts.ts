@@ -1,0 +1,63 @@
+/** Tells people of conflicts between branches: in chat when a pair newly collides, and in comments on pull requests. */
+import type { Report } from "../../src/analysis/report/schema.ts";
+import { updateComments } from "../../src/features/comments/update.ts";
+import { newCollisions } from "../../src/features/conflict-alerts/notices.ts";
+import { apiRoot } from "../../src/forge/connect.ts";
+import type { RepoSettings } from "../../src/settings/repo-settings.ts";
+import { tellsCollisions } from "../../src/settings/watch.ts";
+import type { RunStoreTables } from "../base/run-store-tables.ts";
+import type { HeartbeatBinding } from "../heartbeat.ts";
+import type { InboxBinding } from "../inbox.ts";
+import { type MirrorBinding, readReport } from "../mirror.ts";
+import { openForge } from "./forge.ts";
+import { fileNotices } from "./notices.ts";
+
+export type ConflictAlertsEnv = MirrorBinding & InboxBinding & HeartbeatBinding;
+
+export function wantsConflictsAnnounced({ shown }: RepoSettings): boolean {
+  return tellsCollisions(shown) || !!shown.forge.comments;
+}
+
+export async function announceConflicts(
+  env: ConflictAlertsEnv,
+  store: RunStoreTables,
+  settings: RepoSettings,
+): Promise<void> {
+  const report = await readReport(env, settings.config);
+  if (!report) return;
+  if (tellsCollisions(settings.shown)) await alertChat(env, store, settings, report);
+  if (settings.shown.forge.comments) await commentOnPulls(env, store, settings, report);
+}
+
+async function alertChat(
+  env: ConflictAlertsEnv,
+  store: RunStoreTables,
+  settings: RepoSettings,
+  report: Report,
+): Promise<void> {
+  const { knownCollisions } = env.HEARTBEAT.getByName(settings.repository);
+  const known = await knownCollisions.read();
+  const { notices, now } = newCollisions(report, known);
+  await fileNotices(env, store.events, settings, notices);
+  if (now !== known) await knownCollisions.write(now);
+}
+
+async function commentOnPulls(
+  env: ConflictAlertsEnv,
+  store: RunStoreTables,
+  settings: RepoSettings,
+  report: Report,
+): Promise<void> {
+  const { repository, config } = settings;
+  const forge = await openForge(config, store.forgePausedUntilMs);
+  if (!forge) return;
+  const { commentRecords } = env.HEARTBEAT.getByName(repository);
+  await updateComments(report, {
+    forge,
+    repositoryAddress: apiRoot(config) + new URL(config.url).pathname,
+    now: Date.now,
+    readRecords: () => commentRecords.read(),
+    writeRecords: (records) => commentRecords.write(records),
+    file: (notice) => fileNotices(env, store.events, settings, [notice]),
+  });
+}

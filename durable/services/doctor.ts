@@ -1,0 +1,156 @@
+/** Tries each outside service that a repository's settings name, and says what to fix. */
+import { type ChatTarget, TEST_MESSAGE } from "../../src/chat/message.ts";
+import { send } from "../../src/chat/send.ts";
+import { forgeToken } from "../../src/forge/connect.ts";
+import type { Forge } from "../../src/forge/forge.ts";
+import type { Oid } from "../../src/git/object.ts";
+import { displayPath } from "../../src/git/path.ts";
+import { addressOf, GitHttp } from "../../src/git/remote/http.ts";
+import { type Listing, Remote } from "../../src/git/remote/remote.ts";
+import { findBase } from "../../src/repo/base.ts";
+import type { RepoConfig } from "../../src/settings/repo-config.ts";
+import type { RepoSettings } from "../../src/settings/repo-settings.ts";
+import type { Settings } from "../../src/settings/schema.ts";
+import { isProblem, keepProblem } from "../../src/util/problem.ts";
+import { withTimeout } from "../../src/util/timeout.ts";
+import { count } from "../../src/util/wording.ts";
+import type { HeartbeatBinding } from "../heartbeat.ts";
+import { openForge } from "./forge.ts";
+
+const CHECK_SECONDS_MAX = 25;
+
+interface Verdict {
+  readonly state: "ok" | "failed" | "skipped";
+  readonly detail: string;
+}
+
+export interface DoctorCheck extends Verdict {
+  readonly name: string;
+}
+
+const ok = (detail: string): Verdict => ({ state: "ok", detail });
+const failed = (detail: string): Verdict => ({ state: "failed", detail });
+const skipped = (detail: string): Verdict => ({ state: "skipped", detail });
+
+export async function runDoctor(env: HeartbeatBinding, settings: RepoSettings): Promise<DoctorCheck[]> {
+  const { repository, config, withSecrets } = settings;
+  const [hosts, chat, model] = await Promise.all([
+    openForge(config, env.YARD.getByName(repository).forgePausedUntilMs).then((forge) =>
+      checkGitHostAndForge(withSecrets, config, forge),
+    ),
+    checkChat(repository, withSecrets.chat),
+    check("model", () => tryModel(env, settings)),
+  ]);
+  return [...hosts, ...chat, model];
+}
+
+/** Asks the forge whether writes to the board are likely to be refused. A forge that cannot be read gives no warning. */
+export async function boardWarnings(config: RepoConfig, forge: Forge | undefined): Promise<string[]> {
+  // Without a token nothing is ever pushed.
+  if (!forge || !forgeToken(config)) return [];
+  try {
+    const branch = config.boardBranch ?? config.base ?? (await forge.defaultBranch());
+    if (!(await forge.isProtected(branch))) return [];
+    return [
+      `${branch} is protected, so writes to the board may be refused. Set board.branch to a branch that the token may push to.`,
+    ];
+  } catch (error) {
+    if (isProblem(error)) return [];
+    throw error;
+  }
+}
+
+/** A trial that throws a problem, or takes too long, has failed. */
+async function check(name: string, trial: () => Promise<Verdict>): Promise<DoctorCheck> {
+  const result = await withTimeout(CHECK_SECONDS_MAX * 1000, trial().catch(keepProblem));
+  const silence = `No answer came in ${CHECK_SECONDS_MAX} seconds. Check its address, and that the host is up.`;
+  return { name, ...(isProblem(result) ? failed(result.message) : (result ?? failed(silence))) };
+}
+
+async function checkGitHostAndForge(
+  settings: Settings,
+  config: RepoConfig,
+  forge: Forge | undefined,
+): Promise<DoctorCheck[]> {
+  const remote = new Remote(addressOf(config));
+  let listing: Listing | undefined;
+  let baseSha: Oid | undefined;
+  const git = await check("git", async () => {
+    listing = await remote.list();
+    return ok(`Read ${count(listing.branches.size, "branch", "branches")} at ${new URL(remote.url).host}.`);
+  });
+  const unread = skipped("The repository could not be read.");
+  const base = await check("base", async () => {
+    if (!listing) return unread;
+    const [name, sha] = findBase(listing, config.base);
+    baseSha = sha;
+    return ok(`${displayPath(name)} is at ${sha}.`);
+  });
+  const [push, forgeCheck] = await Promise.all([
+    check("push", async () => (listing ? tryPush(config, forge) : unread)),
+    check("forge", () => tryForge(forge, settings, baseSha)),
+  ]);
+  return [git, push, base, forgeCheck];
+}
+
+async function tryPush(config: RepoConfig, forge: Forge | undefined): Promise<Verdict> {
+  try {
+    await (await new GitHttp(addressOf(config)).discoverPush()).close();
+  } catch (error) {
+    if (!isProblem(error) || error.code !== "git_auth_failed" || forgeToken(config)) throw error;
+    return skipped(
+      "There is no token. The portfolio needs none, but set one that can push to use the board and phases.",
+    );
+  }
+  const mayPush = await forge?.mayPush?.().catch(keepProblem);
+  if (isProblem(mayPush))
+    return skipped("Only the forge can say whether the token may push, and it could not be read.");
+  if (mayPush === false)
+    return failed(
+      "The token's user may only read the repository. Give that user write access, to use the board and phases.",
+    );
+  return ok(
+    ["The host offers to take a push, and none was sent.", ...(await boardWarnings(config, forge))].join(" "),
+  );
+}
+
+async function tryForge(
+  forge: Forge | undefined,
+  settings: Settings,
+  baseSha: string | undefined,
+): Promise<Verdict> {
+  if (!forge) return skipped("There is no forge. Set forge.kind to use its pull requests and checks.");
+  const [pulls, checks] = await Promise.all([forge.openPulls(), baseSha ? forge.checks(baseSha) : undefined]);
+  if (settings.forge.comments) {
+    await forge.ownId();
+    if (pulls.length > 0) await forge.comments(pulls[0].number);
+  }
+  const onBase = checks ? ` and ${count(checks.length, "check")} of the base` : "";
+  return ok(`Read ${count(pulls.length, "open pull request")}${onBase}. Writing was not tried.`);
+}
+
+/** The test message bypasses the outbox, so that a failure is not retried for a day. */
+function checkChat(repository: string, targets: readonly ChatTarget[]): Promise<DoctorCheck[]> {
+  const tryTarget = async (target: ChatTarget): Promise<Verdict> => {
+    const result = await send(target, {
+      ...TEST_MESSAGE,
+      id: `msg_${crypto.randomUUID()}`,
+      repository,
+      createdAt: new Date().toISOString(),
+    });
+    if (result.delivered) return ok(`The ${target.kind} target took a test message.`);
+    return failed(result.retry ? `${result.error} Check its URL, and that the service is up.` : result.error);
+  };
+  return Promise.all(
+    targets.length > 0
+      ? targets.map((target, index) => check(`chat[${index}]`, () => tryTarget(target)))
+      : [check("chat", async () => skipped("There is no chat target, so messages go to the service's log."))],
+  );
+}
+
+async function tryModel(env: HeartbeatBinding, { repository, stored }: RepoSettings): Promise<Verdict> {
+  const result = await env.HEARTBEAT.getByName(repository).testModel(stored);
+  if (result === "no_model") return skipped("There is no model, so rules write the heartbeat's findings.");
+  if (result === "over_budget") return skipped("Today's spend has reached budget.maxDayUsd.");
+  return "error" in result ? failed(result.error) : ok("The model answered.");
+}

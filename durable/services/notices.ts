@@ -1,0 +1,16 @@
+import type { Notice } from "../../src/chat/message.ts";
+import type { RepoSettings } from "../../src/settings/repo-settings.ts";
+import { type InboxBinding, recipientsOf } from "../inbox.ts";
+import type { NewEvent } from "../stores/event-log.ts";
+
+/** Files notices in a repository's inbox, and logs an event for each that was not there yet. */
+export async function fileNotices(
+  env: InboxBinding,
+  events: { addEvent(event: NewEvent): unknown },
+  { repository, shown }: Pick<RepoSettings, "repository" | "shown">,
+  notices: readonly Notice[],
+): Promise<void> {
+  if (notices.length === 0) return;
+  const added = await env.INBOX.getByName(repository).file(repository, recipientsOf(shown), notices);
+  for (const { kind, title } of added) await events.addEvent({ type: `inbox.${kind}`, text: title });
+}

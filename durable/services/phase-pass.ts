@@ -1,0 +1,155 @@
+import type { Notice } from "../../src/chat/message.ts";
+import { advancesPhasesOf, type PhaseCommand } from "../../src/features/phase/commands.ts";
+import { memberStatusesOf } from "../../src/features/phase/members.ts";
+import { announcementOf } from "../../src/features/phase/notices.ts";
+import type { Announcement, PhasePorts } from "../../src/features/phase/ports.ts";
+import { type PassResult, Reconciler } from "../../src/features/phase/reconciler.ts";
+import { isUnderWay } from "../../src/features/phase/snapshot.ts";
+import { type PhaseView, phaseView } from "../../src/features/phase/view.ts";
+import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
+import type { RepoSettings } from "../../src/settings/repo-settings.ts";
+import { isProblem, type Problem } from "../../src/util/problem.ts";
+import type { RunStoreTablesBinding } from "../base/run-store-tables.ts";
+import type { InboxBinding } from "../inbox.ts";
+import type { Fence } from "../stores/fences.ts";
+import type { PhaseName, PhaseStateStore } from "../stores/phase-state.ts";
+import type { WriteMirrorBinding } from "../write-mirror.ts";
+import { openForge } from "./forge.ts";
+import { fileNotices } from "./notices.ts";
+
+/** The lease is an alarm. If it rings, the pass that set it has crashed, and the alarm starts another. */
+const LEASE_MS = 30_000;
+/** How soon a pass that ran out of steps is followed by the next. */
+const CONTINUE_MS = 1000;
+/** The codes of failures that end by themselves. Any other failure lasts until a person acts. */
+const TRANSIENT_CODES =
+  /^(git_host_(unreachable|timeout|error)|truncated_answer|not_a_git_host|corrupt_pack|forge_(unavailable|rate_limited)|too_many_questions|board_busy|pass_replaced)$/;
+
+export type PhasePassEnv = RunStoreTablesBinding & WriteMirrorBinding & InboxBinding;
+
+/** Whether a problem says that the phase's card is gone, or is no longer a phase. */
+export function isPhaseGone({ code }: Problem): boolean {
+  return code === "card_not_found" || code === "not_a_phase";
+}
+
+/** One pass over a phase. It connects the reconciler to the other objects, then stores and announces what came of it. */
+export class PhasePass {
+  constructor(
+    private readonly env: PhasePassEnv,
+    private readonly storage: DurableObjectStorage,
+    private readonly state: PhaseStateStore,
+    private readonly name: PhaseName,
+    private readonly settings: RepoSettings,
+  ) {}
+
+  async run(command: PhaseCommand, listing: string | undefined): Promise<PhaseView> {
+    const ports = await this.#ports();
+    try {
+      const result = await new Reconciler(ports, listing).run(command);
+      const { snapshot } = result;
+      if (command.kind !== "view" && advancesPhasesOf(ports.settings.board.actors, snapshot.card.assignee))
+        await this.#conclude(result);
+      const { pull = null, trouble } = this.state.current;
+      return phaseView(snapshot, {
+        pullRequest: snapshot.history.state === "finished" ? (snapshot.pull ?? pull) : null,
+        trouble: trouble ? { code: trouble.code, detail: trouble.detail, lasting: trouble.lasting } : null,
+      });
+    } catch (error) {
+      if (isProblem(error) && command.kind === "beat") {
+        if (isPhaseGone(error)) await this.#store.runs.abandonPhase(this.name.phase);
+        else if (this.state.current.name) await this.#noteTrouble(error);
+      }
+      throw error;
+    }
+  }
+
+  async #ports(): Promise<PhasePorts> {
+    const { env, storage, state, name } = this;
+    const { repository, phase } = name;
+    const { config, withSecrets } = this.settings;
+    const [store, mirror] = [this.#store, env.WORKBENCH.getByName(repository)];
+    let fence: Fence = { phase, number: 0 };
+    return {
+      settings: withSecrets,
+      lastPull: state.current.pull,
+      forge: await openForge(config, this.#store.forgePausedUntilMs),
+      git: {
+        read: (request, listing) =>
+          mirror.gitState(config, { ...request, phase, lastTip: state.current.lastTip }, listing),
+        cardTexts: (blobs) => mirror.cardTexts(config, blobs),
+        editBoard: (sha, edits, actor) => mirror.editBoard(config, fence, sha, edits, actor),
+        merge: (merge) => mirror.mergeBranch(config, fence, merge),
+      },
+      store: {
+        runs: () => store.runs.lastInPhase(phase),
+        gates: async (sessions) =>
+          (await store.plans.gates(sessions)).filter(({ last, pending }) => last || pending),
+        plan: (session, position) => store.plans.plan(session, position),
+        changeRun: (change) => store.changeCardRun(fence, change),
+        postedChecks: (shas, runEntry) => store.checks.posted(phase, shas, runEntry),
+      },
+      announce: (announcement) => this.#announce(announcement),
+      verdictRequestNotice,
+      lock: async () => {
+        // Only one instance of a phase's object runs, so a lease that it finds is that of a pass which crashed.
+        if (fence.number === 0) fence = await store.fences.raise(phase, state.current.fence);
+        state.update({ name, fence: fence.number });
+        await storage.setAlarm(Date.now() + LEASE_MS);
+      },
+    };
+  }
+
+  async #conclude({ snapshot, failure, unfinished }: PassResult): Promise<void> {
+    const { card, tip, pull, history } = snapshot;
+    await this.#announce(announcementOf(snapshot, { verdictRequestNotice }));
+    if (history.state !== "idle")
+      this.state.update({
+        name: this.name,
+        told: card.phase?.log.length ?? 0,
+        lastTip: tip ?? this.state.current.lastTip,
+        pull: pull === undefined ? this.state.current.pull : (pull ?? undefined),
+      });
+    await this.#noteTrouble(failure);
+
+    const deadlines = isUnderWay(snapshot)
+      ? memberStatusesOf(snapshot).flatMap(({ untilMs }) => untilMs ?? [])
+      : [];
+    const wakeMs = unfinished
+      ? Date.now() + CONTINUE_MS
+      : deadlines.length > 0
+        ? Math.min(...deadlines)
+        : null;
+    if (wakeMs !== (await this.storage.getAlarm()))
+      await (wakeMs === null ? this.storage.deleteAlarm() : this.storage.setAlarm(wakeMs));
+  }
+
+  async #announce({ entries, notices }: Announcement): Promise<void> {
+    const newEntries = entries.filter(({ index }) => index >= this.state.current.told);
+    if (newEntries.length > 0) await this.#store.events.addPhaseLog(this.name.phase, newEntries);
+    await this.#file(notices);
+  }
+
+  /** A lasting failure is filed once, however many beats meet it, and however many outages come in between. */
+  async #noteTrouble(problem: Problem | undefined): Promise<void> {
+    const old = this.state.current.trouble;
+    const lasting = !!problem && !TRANSIENT_CODES.test(problem.code);
+    const isKnown = problem && old && (old.code === problem.code || (old.lasting && !lasting));
+    if (!isKnown)
+      this.state.update({
+        trouble: problem && { code: problem.code, detail: problem.message, lasting, sinceMs: Date.now() },
+      });
+    const { trouble } = this.state.current;
+    if (!trouble?.lasting) return;
+    const { phase } = this.name;
+    const key = `refusal ${phase} ${trouble.sinceMs}`;
+    await this.#file([{ key, kind: "refusal", title: `phase ${phase}: cannot go on`, body: trouble.detail }]);
+  }
+
+  #file(notices: readonly Notice[]): Promise<void> {
+    return fileNotices(this.env, this.#store.events, this.settings, notices);
+  }
+
+  get #store() {
+    return this.env.YARD.getByName(this.name.repository);
+  }
+}

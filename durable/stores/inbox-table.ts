@@ -1,0 +1,66 @@
+import { RpcTarget } from "cloudflare:workers";
+import type { Notice } from "../../src/chat/message.ts";
+import { RECORDS_KEPT } from "../../src/limits.ts";
+import { Problem } from "../../src/util/problem.ts";
+import type { Tables } from "./tables.ts";
+
+const BODY_CHARACTERS_MAX = 200_000;
+
+export interface InboxEntry extends Pick<Notice, "kind" | "title" | "body"> {
+  readonly id: string;
+  readonly createdAt: string;
+  readonly acked: boolean;
+}
+
+type EntryRow = { id: number; kind: string; title: string; body: string; createdAt: string; acked: number };
+
+/** The entries of a repository's inbox. */
+export class InboxTable extends RpcTarget {
+  constructor(private readonly tables: Tables) {
+    super();
+  }
+
+  /** Returns the notice as it was stored, or undefined if one with its key is there already. */
+  add(notice: Notice): Notice | undefined {
+    const { key, kind, title } = notice;
+    if (this.filedSince([key], 0).length > 0) return undefined;
+    const body = notice.body.slice(0, BODY_CHARACTERS_MAX).toWellFormed();
+    const query = "INSERT INTO entries (key, kind, title, body, createdAt) VALUES (?, ?, ?, ?, ?)";
+    this.tables.write(query, key, kind, title, body, new Date().toISOString());
+    this.tables.write("DELETE FROM entries WHERE id <= last_insert_rowid() - ?", RECORDS_KEPT);
+    return { ...notice, body };
+  }
+
+  /** Returns those of the keys under which a notice was filed at `sinceMs` or later. */
+  filedSince(keys: readonly string[], sinceMs: number): string[] {
+    const since = new Date(sinceMs).toISOString();
+    return keys.filter((key) =>
+      this.tables.first("SELECT 1 FROM entries WHERE key = ? AND createdAt >= ?", key, since),
+    );
+  }
+
+  /** Lists entries, newest first. */
+  list(beforeId: number, count: number): InboxEntry[] {
+    const query =
+      "SELECT id, kind, title, body, createdAt, acked FROM entries WHERE id < ? ORDER BY id DESC LIMIT ?";
+    return this.tables
+      .all<EntryRow>(query, beforeId, count)
+      .map((row) => ({ ...row, id: String(row.id), acked: row.acked === 1 }));
+  }
+
+  countUnacknowledged(): number {
+    const query = "SELECT count(*) AS count FROM entries WHERE NOT acked";
+    return this.tables.first<{ count: number }>(query)?.count ?? 0;
+  }
+
+  acknowledge(id: string): InboxEntry {
+    this.tables.write("UPDATE entries SET acked = 1 WHERE id = ? AND NOT acked", id);
+    const [entry] = this.list((Number(id) || 0) + 1, 1);
+    if (entry?.id === id) return entry;
+    throw new Problem(
+      404,
+      "entry_not_found",
+      "The inbox has no entry with that id. GET the inbox to see the ids.",
+    );
+  }
+}
