@@ -4,8 +4,8 @@ import { WebSocket } from "ws";
 import { buildWorker } from "../cli/build.ts";
 import { type GitServer, serveGit } from "../cli/git-server.ts";
 import { type Service, startService } from "../cli/service.ts";
-import { Client } from "../durable/base/mirror-object.ts";
 import type { StorageUsage } from "../durable/base/mirror-object.ts";
+import { Client } from "../durable/base/mirror-object.ts";
 
 export interface Measured<Result> {
   readonly result: Result;

@@ -59,7 +59,9 @@ export function layerFaults(sources: ReadonlyMap<string, string>): string[] {
 
 function importFaults({ path, imports }: Module): string[] {
   if (depthOf(path) < 0)
-    return [`${path} is in no layer. Move it, or add its folder to scripts/layers.ts and docs/architecture.md.`];
+    return [
+      `${path} is in no layer. Move it, or add its folder to scripts/layers.ts and docs/architecture.md.`,
+    ];
   return imports.flatMap(({ target, typesOnly }) => {
     if (depthOf(target) < depthOf(path)) return `${path} imports ${target}, which is in a layer above it.`;
     const [own, other] = [featureOf(path), featureOf(target)];

@@ -28,7 +28,10 @@ test.each([
   [{ "src/loose.ts": "" }, "in no layer"],
   [{ "src/features/a/rule.ts": 'import type { B } from "../b/b.ts";' }, "in another feature"],
   [{ "src/features/a/ports.ts": 'import { b } from "../b/b.ts";' }, "in another feature"],
-  [{ "src/git/a.ts": "export class A {}", "cli/b.ts": "export type A = 1;" }, "The type name A is exported by"],
+  [
+    { "src/git/a.ts": "export class A {}", "cli/b.ts": "export type A = 1;" },
+    "The type name A is exported by",
+  ],
 ])("%j is refused", (files, words) => {
   expect(layerFaults(new Map(Object.entries(files)))).toEqual([expect.stringContaining(words)]);
 });

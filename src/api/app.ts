@@ -12,7 +12,7 @@ import { errorResponse, problemResponse } from "./errors.ts";
 import { mcpRoute } from "./mcp/route.ts";
 import { describeRoutes } from "./openapi.ts";
 import { type Context, jsonContent, type Route, route } from "./route.ts";
-import { V1_ROUTES } from "./routes.ts";
+import { V1_ROUTES } from "./routes/index.ts";
 import { trace } from "./trace.ts";
 
 const health = route({

@@ -3,7 +3,7 @@ import { RepoSettings } from "../settings/repo-settings.ts";
 import { currentRequest } from "../util/log.ts";
 import { Problem } from "../util/problem.ts";
 import { RateLimiter } from "../util/rate-limiter.ts";
-import { clientAddress, perMinute, RateLimited } from "./rates.ts";
+import { clientAddress, perMinute, RateLimited } from "./rate-limits.ts";
 import { type Access, type Caller, type Context, repositoryName, settingsFromToken } from "./route.ts";
 
 const UNGUESSABLE_CHARACTERS = 32;

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { currentRequest, logFailure } from "../util/log.ts";
 import { internalError, isProblem, type Problem, type ProblemStatus, problemData } from "../util/problem.ts";
-import { RateLimited } from "./rates.ts";
+import { RateLimited } from "./rate-limits.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
 

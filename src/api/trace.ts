@@ -3,7 +3,7 @@ import type { MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { currentRequest, logEvent } from "../util/log.ts";
 import type { Env } from "./env.ts";
-import { clientAddress } from "./rates.ts";
+import { clientAddress } from "./rate-limits.ts";
 
 const REQUEST_ID_HEADER = "X-Request-Id";
 

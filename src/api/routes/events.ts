@@ -1,9 +1,9 @@
 import { streamSSE } from "hono/streaming";
 import { z } from "zod";
-import type { LoggedEvent } from "../../durable/stores/event-log.ts";
-import { PAGE_ITEMS_MAX } from "../limits.ts";
-import { Cursor, IdQuery, readPage } from "./paging.ts";
-import { REPOSITORY_PATH, RepositoryParams, route, storeOf } from "./route.ts";
+import type { LoggedEvent } from "../../../durable/stores/event-log.ts";
+import { PAGE_ITEMS_MAX } from "../../limits.ts";
+import { Cursor, IdQuery, readPage } from "../paging.ts";
+import { REPOSITORY_PATH, RepositoryParams, route, storeOf } from "../route.ts";
 
 const STREAM_TYPE = "text/event-stream";
 /** A stream ends after a while, so that its token is checked again when the client reconnects. */

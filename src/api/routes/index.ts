@@ -1,3 +1,4 @@
+import type { Route } from "../route.ts";
 import { backupRoutes } from "./backup.ts";
 import { boardRoutes } from "./board.ts";
 import { checkpointRoutes } from "./checkpoints.ts";
@@ -10,11 +11,10 @@ import { phaseRoutes } from "./phases.ts";
 import { planRoutes } from "./plans.ts";
 import { portfolioRoutes } from "./portfolio.ts";
 import { repositoryRoutes } from "./repositories.ts";
-import type { Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
+import { tickRoutes } from "./tick.ts";
 import { tokenRoutes } from "./tokens.ts";
 import { touchRoutes } from "./touches.ts";
-import { wakeRoutes } from "./wake.ts";
 
 /** Every route under `/v1`. */
 export const V1_ROUTES: readonly Route[] = [
@@ -33,5 +33,5 @@ export const V1_ROUTES: readonly Route[] = [
   ...inboxRoutes,
   ...heartbeatRoutes,
   ...doctorRoutes,
-  ...wakeRoutes,
+  ...tickRoutes,
 ];

@@ -1,9 +1,9 @@
 /** The inbox, and its deliveries to chat. */
 import { z } from "zod";
-import { recipientsOf } from "../../durable/inbox.ts";
-import type { InboxEntry } from "../../durable/stores/inbox-table.ts";
-import { DELIVERY_STATES, type Delivery } from "../../durable/stores/outbox.ts";
-import { Cursor, IdQuery, readNewestFirst } from "./paging.ts";
+import { recipientsOf } from "../../../durable/inbox.ts";
+import type { InboxEntry } from "../../../durable/stores/inbox-table.ts";
+import { DELIVERY_STATES, type Delivery } from "../../../durable/stores/outbox.ts";
+import { Cursor, IdQuery, readNewestFirst } from "../paging.ts";
 import {
   type Context,
   Id,
@@ -13,7 +13,7 @@ import {
   repositoryName,
   route,
   settingsOf,
-} from "./route.ts";
+} from "../route.ts";
 
 const listing = { method: "get", params: RepositoryParams, access: "read", query: IdQuery } as const;
 const onOne = {

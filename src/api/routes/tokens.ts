@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { SCOPES, type TokenInfo } from "../auth/tokens.ts";
-import { Name } from "../settings/fields.ts";
-import { Cursor, PageQuery, readPage } from "./paging.ts";
-import { Id, jsonContent, REPOSITORY_PATH, RepositoryParams, repositoryObject, route } from "./route.ts";
+import { SCOPES, type TokenInfo } from "../../auth/tokens.ts";
+import { Name } from "../../settings/fields.ts";
+import { Cursor, PageQuery, readPage } from "../paging.ts";
+import { Id, jsonContent, REPOSITORY_PATH, RepositoryParams, repositoryObject, route } from "../route.ts";
 
 const NewToken = z.strictObject({ name: Name, scope: z.enum(SCOPES) });
 const ListedToken = NewToken.extend({ id: z.string(), createdAt: z.iso.datetime() });

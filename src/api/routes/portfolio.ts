@@ -1,18 +1,20 @@
 import { accepts } from "hono/accepts";
 import { z } from "zod";
 /** The routes of the portfolio: the report, the document, its evidence, and merge previews. */
-import { Preview, Report } from "../analysis/report/schema.ts";
-import { reportMarkdown } from "../features/portfolio/markdown.ts";
-import { BranchName } from "../git/branch-name.ts";
-import { encodeText } from "../git/bytes.ts";
-import { Pacer, paced } from "../jobs/pacer.ts";
-import { EVIDENCE_BYTES_MAX, REPORT_BRANCHES_MAX } from "../limits.ts";
-import { Count, Evidence } from "../t2c/evidence.ts";
-import { checkEvidenceRules, INVALID_EVIDENCE } from "../t2c/evidence-rules.ts";
-import { jsonChunks } from "../t2c/json-chunks.ts";
-import { Portfolio } from "../t2c/portfolio.ts";
-import { project } from "../t2c/project.ts";
-import { boundedList } from "../util/validation.ts";
+import { Preview, Report } from "../../analysis/report/schema.ts";
+import { reportMarkdown } from "../../features/portfolio/markdown.ts";
+import { BranchName } from "../../git/branch-name.ts";
+import { encodeText } from "../../git/bytes.ts";
+import { Pacer, paced } from "../../jobs/pacer.ts";
+import { EVIDENCE_BYTES_MAX, REPORT_BRANCHES_MAX } from "../../limits.ts";
+import { Count, Evidence } from "../../t2c/evidence.ts";
+import { checkEvidenceRules, INVALID_EVIDENCE } from "../../t2c/evidence-rules.ts";
+import { jsonChunks } from "../../t2c/json-chunks.ts";
+import { Portfolio } from "../../t2c/portfolio.ts";
+import { project } from "../../t2c/project.ts";
+import { boundedList } from "../../util/validation.ts";
+import { matchesEtag, WAIT_SECONDS_DEFAULT } from "../headers.ts";
+import { Flag, jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "../route.ts";
 import {
   AS_JSON,
   analysisRoute,
@@ -20,9 +22,7 @@ import {
   respondWithAnalysis,
   stillWorking,
   WaitHeader,
-} from "./analysis.ts";
-import { matchesEtag, WAIT_SECONDS_DEFAULT } from "./headers.ts";
-import { Flag, jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "./route.ts";
+} from "./analysis-route.ts";
 
 const TIME_CHARACTERS_MAX = 40;
 const JSON_TYPE = "application/json";

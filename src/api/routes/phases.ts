@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { phaseObject } from "../../durable/phase.ts";
-import { compareNumbers } from "../board/names.ts";
-import type { PhaseCommand } from "../features/phase/commands.ts";
-import { PhaseView } from "../features/phase/view.ts";
-import { isProblem, problemData, problemFrom } from "../util/problem.ts";
-import { actorOf } from "./auth.ts";
-import { Actor, CardParams, cardNumber } from "./board.ts";
-import { Cursor, PageQuery, readPage } from "./paging.ts";
+import { phaseObject } from "../../../durable/phase.ts";
+import { compareNumbers } from "../../board/names.ts";
+import type { PhaseCommand } from "../../features/phase/commands.ts";
+import { PhaseView } from "../../features/phase/view.ts";
+import { isProblem, problemData, problemFrom } from "../../util/problem.ts";
+import { actorOf } from "../auth.ts";
+import { Cursor, PageQuery, readPage } from "../paging.ts";
 import {
   type Context,
   jsonContent,
@@ -15,7 +14,8 @@ import {
   repositoryName,
   route,
   settingsOf,
-} from "./route.ts";
+} from "../route.ts";
+import { Actor, CardParams, cardNumber } from "./board.ts";
 
 const PHASE_PATH = `${REPOSITORY_PATH}/phases/{number}`;
 const action = {

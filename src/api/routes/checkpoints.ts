@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { AgentRef } from "../features/checkpoint/agent-branch.ts";
-import { usualBranch } from "../features/checkpoint/subjects.ts";
-import { BoundaryView, CheckpointView } from "../features/checkpoint/view.ts";
-import { BranchName } from "../git/branch-name.ts";
-import { AGENT_ID_CHARACTERS_MAX } from "../limits.ts";
-import { Cursor, PageQuery, readPage } from "./paging.ts";
+import type { AgentRef } from "../../features/checkpoint/agent-branch.ts";
+import { usualBranch } from "../../features/checkpoint/subjects.ts";
+import { BoundaryView, CheckpointView } from "../../features/checkpoint/view.ts";
+import { BranchName } from "../../git/branch-name.ts";
+import { AGENT_ID_CHARACTERS_MAX } from "../../limits.ts";
+import { Cursor, PageQuery, readPage } from "../paging.ts";
 import {
   type Context,
   Flag,
@@ -13,7 +13,7 @@ import {
   RepositoryParams,
   route,
   storeOf,
-} from "./route.ts";
+} from "../route.ts";
 
 const AGENT_PATH = `${REPOSITORY_PATH}/checkpoints/{agentId}`;
 const AgentParams = RepositoryParams.extend({

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Touches } from "../features/portfolio/touches.ts";
-import { ASKED_PATHS_MAX, PATH_CHARACTERS_MAX } from "../limits.ts";
-import { analysisRoute, OtherBase, respondWithAnalysis, stillWorking } from "./analysis.ts";
-import { jsonContent, REPOSITORY_PATH, route } from "./route.ts";
+import { Touches } from "../../features/portfolio/touches.ts";
+import { ASKED_PATHS_MAX, PATH_CHARACTERS_MAX } from "../../limits.ts";
+import { jsonContent, REPOSITORY_PATH, route } from "../route.ts";
+import { analysisRoute, OtherBase, respondWithAnalysis, stillWorking } from "./analysis-route.ts";
 
 /** `./src/`, `/src` and `src` are one folder, and `.` is the root. */
 const Path = z

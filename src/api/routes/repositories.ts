@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { registryObject } from "../../durable/registry.ts";
-import { boardWarnings } from "../../durable/services/doctor.ts";
-import { OPTIONAL_REQUEST_MS, openForge } from "../../durable/services/forge.ts";
-import { forgetRepository } from "../../durable/services/forget.ts";
-import { RepoSettings, type StoredSettings } from "../settings/repo-settings.ts";
-import { forgeKind, INVALID_SETTINGS, Settings } from "../settings/schema.ts";
-import { Cursor, PageQuery, readPage } from "./paging.ts";
+import { registryObject } from "../../../durable/registry.ts";
+import { boardWarnings } from "../../../durable/services/doctor.ts";
+import { OPTIONAL_REQUEST_MS, openForge } from "../../../durable/services/forge.ts";
+import { forgetRepository } from "../../../durable/services/forget.ts";
+import { RepoSettings, type StoredSettings } from "../../settings/repo-settings.ts";
+import { forgeKind, INVALID_SETTINGS, Settings } from "../../settings/schema.ts";
+import { Cursor, PageQuery, readPage } from "../paging.ts";
 import {
   type Context,
   jsonContent,
@@ -16,7 +16,7 @@ import {
   route,
   settingsOf,
   storeOf,
-} from "./route.ts";
+} from "../route.ts";
 
 const atRepository = { path: REPOSITORY_PATH, params: RepositoryParams };
 const shownSettings = jsonContent("The settings, with defaults filled in and secrets hidden", Settings);

@@ -1,10 +1,10 @@
 import { z } from "zod";
 /** What the routes that ask a repository's mirror for an analysis have in common. */
-import type { AnalysisRequest } from "../features/portfolio/request.ts";
-import { BranchName } from "../git/branch-name.ts";
-import { Count } from "../t2c/evidence.ts";
-import { preferredWaitMs, WAIT_SECONDS_DEFAULT, WAIT_SECONDS_MAX } from "./headers.ts";
-import { type Context, jsonContent, RepositoryParams, settingsOf } from "./route.ts";
+import type { AnalysisRequest } from "../../features/portfolio/request.ts";
+import { BranchName } from "../../git/branch-name.ts";
+import { Count } from "../../t2c/evidence.ts";
+import { preferredWaitMs, WAIT_SECONDS_DEFAULT, WAIT_SECONDS_MAX } from "../headers.ts";
+import { type Context, jsonContent, RepositoryParams, settingsOf } from "../route.ts";
 
 export const AS_JSON = { "Content-Type": "application/json" };
 

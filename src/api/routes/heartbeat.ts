@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { OUTCOMES } from "../features/heartbeat/heartbeat.ts";
-import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "./route.ts";
+import { OUTCOMES } from "../../features/heartbeat/heartbeat.ts";
+import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "../route.ts";
 
 const Time = z.iso.datetime();
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { runDoctor } from "../../durable/services/doctor.ts";
-import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "./route.ts";
+import { runDoctor } from "../../../durable/services/doctor.ts";
+import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "../route.ts";
 
 const Check = z
   .object({

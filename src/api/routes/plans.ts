@@ -1,7 +1,7 @@
 /** The plan gate's routes. Whoever may only propose a plan can never record a verdict. */
 import { z } from "zod";
-import type { PlanPage } from "../../durable/stores/plan-table.ts";
-import { restore } from "../features/plan/gate.ts";
+import type { PlanPage } from "../../../durable/stores/plan-table.ts";
+import { restore } from "../../features/plan/gate.ts";
 import {
   AfterUserMessage,
   Comment,
@@ -12,11 +12,10 @@ import {
   SessionId,
   SessionView,
   Verdict,
-} from "../features/plan/schema.ts";
-import { PAGE_ITEMS_MAX } from "../limits.ts";
-import { actorOf } from "./auth.ts";
-import { Actor } from "./board.ts";
-import { Cursor, IdQuery, PageQuery, readPage } from "./paging.ts";
+} from "../../features/plan/schema.ts";
+import { PAGE_ITEMS_MAX } from "../../limits.ts";
+import { actorOf } from "../auth.ts";
+import { Cursor, IdQuery, PageQuery, readPage } from "../paging.ts";
 import {
   type Context,
   Flag,
@@ -26,7 +25,8 @@ import {
   repositoryName,
   route,
   storeOf,
-} from "./route.ts";
+} from "../route.ts";
+import { Actor } from "./board.ts";
 
 const SESSION_PATH = `${REPOSITORY_PATH}/sessions/{id}`;
 const SessionParams = RepositoryParams.extend({ id: SessionId });

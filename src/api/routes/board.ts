@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { compareNumbers, plainNumber, STAGES } from "../board/names.ts";
-import type { CardRequest } from "../board/requests.ts";
-import { BoardView, CardView } from "../board/view.ts";
-import { BOARD_CARDS_MAX, CARD_BYTES_MAX } from "../limits.ts";
-import { Name } from "../settings/fields.ts";
-import { groupBy } from "../util/collections.ts";
-import { boundedList } from "../util/validation.ts";
-import { actorOf } from "./auth.ts";
-import { Cursor, PageQuery, readPage } from "./paging.ts";
+import { compareNumbers, plainNumber, STAGES } from "../../board/names.ts";
+import type { CardRequest } from "../../board/requests.ts";
+import { BoardView, CardView } from "../../board/view.ts";
+import { BOARD_CARDS_MAX, CARD_BYTES_MAX } from "../../limits.ts";
+import { Name } from "../../settings/fields.ts";
+import { groupBy } from "../../util/collections.ts";
+import { boundedList } from "../../util/validation.ts";
+import { actorOf } from "../auth.ts";
+import { Cursor, PageQuery, readPage } from "../paging.ts";
 import {
   type Context,
   jsonContent,
@@ -16,7 +16,7 @@ import {
   route,
   settingsOf,
   storeOf,
-} from "./route.ts";
+} from "../route.ts";
 
 const NUMBER_RULE = "must be a card's number, such as 12";
 const WrittenNumber = z.string().regex(/^#?\d{1,30}$/, NUMBER_RULE);

@@ -1,8 +1,8 @@
 /** The routes that export and import a repository's stored state. */
 import { z } from "zod";
-import { ExportCursor, ExportPage, exportPage, importPage } from "../../durable/services/backup.ts";
-import { INVALID_EXPORT } from "../features/backup/format.ts";
-import { EXPORT_BYTES_MAX } from "../limits.ts";
+import { ExportCursor, ExportPage, exportPage, importPage } from "../../../durable/services/backup.ts";
+import { INVALID_EXPORT } from "../../features/backup/format.ts";
+import { EXPORT_BYTES_MAX } from "../../limits.ts";
 import {
   Flag,
   jsonContent,
@@ -11,7 +11,7 @@ import {
   repositoryName,
   route,
   settingsOf,
-} from "./route.ts";
+} from "../route.ts";
 
 const exportRepository = route({
   operationId: "exportRepository",

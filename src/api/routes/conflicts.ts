@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Conflict } from "../features/portfolio/conflict-schema.ts";
-import { BranchName } from "../git/branch-name.ts";
-import { analysisRoute, OtherBase, respondWithAnalysis, stillWorking } from "./analysis.ts";
-import { jsonContent, REPOSITORY_PATH, route } from "./route.ts";
+import { Conflict } from "../../features/portfolio/conflict-schema.ts";
+import { BranchName } from "../../git/branch-name.ts";
+import { jsonContent, REPOSITORY_PATH, route } from "../route.ts";
+import { analysisRoute, OtherBase, respondWithAnalysis, stillWorking } from "./analysis-route.ts";
 
 const conflict = route({
   ...analysisRoute,

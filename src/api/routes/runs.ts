@@ -1,11 +1,11 @@
 /** The routes of runners and of CI. */
 
 import { z } from "zod";
-import { CHECK_STATES } from "../forge/forge.ts";
-import { REQUEST_BYTES_MAX } from "../limits.ts";
-import { Claim, RunView, runView } from "../runs/view.ts";
-import { Name } from "../settings/fields.ts";
-import { withCredentials } from "../settings/secrets.ts";
+import { CHECK_STATES } from "../../forge/forge.ts";
+import { REQUEST_BYTES_MAX } from "../../limits.ts";
+import { Claim, RunView, runView } from "../../runs/view.ts";
+import { Name } from "../../settings/fields.ts";
+import { withCredentials } from "../../settings/secrets.ts";
 import {
   type Context,
   Id,
@@ -15,7 +15,7 @@ import {
   repositoryName,
   route,
   storeOf,
-} from "./route.ts";
+} from "../route.ts";
 
 const RUN_PATH = `${REPOSITORY_PATH}/runs/{id}`;
 const atRun = {

@@ -1,11 +1,11 @@
 /** The routes that start a tick from outside: the admin's, and a forge's webhook. */
 
 import { z } from "zod";
-import { runAllTicks } from "../../durable/services/cron.ts";
-import { isSigned } from "../forge/webhook.ts";
-import { REQUEST_BYTES_MAX } from "../limits.ts";
-import { isProblem, keepProblem, Problem } from "../util/problem.ts";
-import { readBytes } from "./body.ts";
+import { runAllTicks } from "../../../durable/services/cron.ts";
+import { isSigned } from "../../forge/webhook.ts";
+import { REQUEST_BYTES_MAX } from "../../limits.ts";
+import { isProblem, keepProblem, Problem } from "../../util/problem.ts";
+import { readBytes } from "../body.ts";
 import {
   type Context,
   jsonContent,
@@ -14,7 +14,7 @@ import {
   repositoryName,
   route,
   settingsOf,
-} from "./route.ts";
+} from "../route.ts";
 
 const tick = route({
   operationId: "tick",
@@ -55,7 +55,7 @@ const webhook = route({
   },
 });
 
-export const wakeRoutes = [tick, webhook];
+export const tickRoutes = [tick, webhook];
 
 async function webhookSecret(context: Context): Promise<string | undefined> {
   return (await settingsOf(context)).withSecrets.forge.secret;
