@@ -4,8 +4,7 @@ import { WebSocket } from "ws";
 import { buildWorker } from "../cli/build.ts";
 import { type GitServer, serveGit } from "../cli/git-server.ts";
 import { type Service, startService } from "../cli/service.ts";
-import type { StorageUsage } from "../durable/base/mirror-object.ts";
-import { Client } from "../durable/base/mirror-object.ts";
+import { Client, type GetUsageAnswer } from "../client/generated/index.js";
 
 export interface Measured<Result> {
   readonly result: Result;
@@ -74,7 +73,7 @@ export class Rig {
   }
 
   async meter<Result>(work: () => Promise<Result>): Promise<Measured<Result>> {
-    const before = { ...this.traffic, ...(await this.get<StorageUsage>("usage")) };
+    const before = { ...this.traffic, ...(await this.get<GetUsageAnswer>("usage")) };
     const startMs = performance.now();
     const answer = work().then((result) => ({ result, ms: performance.now() - startMs }));
     const [timed, peakBytes] = await Promise.all([answer, this.inspector?.peakDuring(answer)]);
@@ -83,7 +82,7 @@ export class Rig {
       peakBytes,
       subrequests: this.traffic.requests - before.requests,
       bytesFetched: this.traffic.bytes - before.bytes,
-      rowsWritten: (await this.get<StorageUsage>("usage")).rowsWritten - before.rowsWritten,
+      rowsWritten: (await this.get<GetUsageAnswer>("usage")).rowsWritten - before.rowsWritten,
     };
   }
 

@@ -96,10 +96,10 @@ describe("with a clock of its own", () => {
     const state = { nowMs: 0, memory: {}, notices: [] };
     const ports = {
       forge: connectForge(address, { untilMs: 0 }),
-      place: "here",
+      repositoryAddress: "here",
       now: () => state.nowMs,
-      recall: () => state.memory,
-      remember: (memory) => Object.assign(state, { memory }),
+      readRecords: () => state.memory,
+      writeRecords: (memory) => Object.assign(state, { memory }),
       file: (notice) => state.notices.push(notice),
     };
     const update = (report, minutes = 0) => {
