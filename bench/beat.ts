@@ -3,7 +3,7 @@
  * card's run.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { File } from "../cli/fast-import.ts";
+import type { ImportedFile } from "../cli/git/fast-import.ts";
 import type { Claim } from "../src/runs/view.ts";
 import { BASE } from "./layout.ts";
 import { Git } from "./oracle/git.ts";
@@ -76,7 +76,7 @@ export async function measureBeat(cards: number): Promise<void> {
 }
 
 /** Makes the files of a board. The last card is the phase, and the first few are its members. */
-function boardOf(cards: number): [string, File][] {
+function boardOf(cards: number): [string, ImportedFile][] {
   const list = Array.from({ length: MEMBERS }, (_, index) => `- ${index + 1}\n`).join("");
   const others = Array.from({ length: cards - 1 }, (_, index) =>
     file(
@@ -90,6 +90,6 @@ function boardOf(cards: number): [string, File][] {
   ];
 }
 
-function file(path: string, content: string): [string, File] {
+function file(path: string, content: string): [string, ImportedFile] {
   return [path, { mode: "100644", content }];
 }

@@ -1,8 +1,8 @@
 /** The three comparisons with git: a repository's open work, its past merges, and random histories. */
-import { fromCaller } from "../cli/places.js";
+import { resolveUserPath } from "../cli/paths.js";
 import type { Preview, Report } from "../src/analysis/report/schema.ts";
 import type { Evidence } from "../src/t2c/evidence.ts";
-import { BASE, type Layout } from "./layout.ts";
+import { BASE, type BenchRepository } from "./layout.ts";
 import { compareMerges } from "./oracle/compare-merges.ts";
 import { comparePortfolio } from "./oracle/compare-portfolio.ts";
 import { Git } from "./oracle/git.ts";
@@ -12,7 +12,7 @@ import { conclude, printTable } from "./table.ts";
 
 const SEEDS_IN_A_BATCH = 1000;
 
-export async function compareOpenWork({ git, branches }: Layout): Promise<void> {
+export async function compareOpenWork({ git, branches }: BenchRepository): Promise<void> {
   const rig = await Rig.start(git.path);
   const report = await rig.get<Report>("report");
   const { disagreements, withheld, counts } = comparePortfolio(
@@ -44,7 +44,7 @@ export async function replayMerges(paths: readonly string[]): Promise<void> {
   const rows = [];
   for (const path of paths) {
     const git = Git.create();
-    git.run(["fetch", "--quiet", "--no-tags", fromCaller(path), `HEAD:refs/heads/${BASE}`]);
+    git.run(["fetch", "--quiet", "--no-tags", resolveUserPath(path), `HEAD:refs/heads/${BASE}`]);
     const parents = git
       .lines(["log", "--min-parents=2", "--max-parents=2", "--format=%P", BASE])
       .map((line) => line.split(" ") as [string, string]);

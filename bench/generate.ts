@@ -1,6 +1,6 @@
 /** Generates a TypeScript repository of any size. */
-import type { File, Import } from "../cli/fast-import.ts";
-import { BASE, type Layout } from "./layout.ts";
+import type { FastImportStream, ImportedFile } from "../cli/git/fast-import.ts";
+import { BASE, type BenchRepository } from "./layout.ts";
 import { Git } from "./oracle/git.ts";
 import { Random } from "./oracle/random.ts";
 
@@ -18,13 +18,13 @@ export interface Size {
   readonly branches: number;
 }
 
-export function generate({ commits, files, branches }: Size): Layout {
+export function generate({ commits, files, branches }: Size): BenchRepository {
   const git = Git.create();
   const random = new Random(1);
   const names = Array.from({ length: branches }, (_, index) => `work/${index}`);
   // The base edits the upper half of the files, and branches the lower.
   const half = files >> 1;
-  git.import((stream: Import) => {
+  git.import((stream: FastImportStream) => {
     const all = Array.from({ length: files }, (_, index) => source(index));
     const marks = [stream.commit({ branch: BASE, parents: [], time: FIRST_TIME, files: all })];
     for (let step = 1; step < commits; step++) {
@@ -53,7 +53,7 @@ export function generate({ commits, files, branches }: Size): Layout {
  * Makes file number `index`, in which function number `edited` uses `value`. Each file imports the first file of
  * its folder.
  */
-function source(index: number, edited = -1, value = 0): readonly [string, File] {
+function source(index: number, edited = -1, value = 0): readonly [string, ImportedFile] {
   const folder = Math.floor(index / FILES_IN_A_FOLDER);
   const path = `src/p${Math.floor(folder / FILES_IN_A_FOLDER)}/m${folder}/f${index}.ts`;
   const first = folder * FILES_IN_A_FOLDER;

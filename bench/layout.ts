@@ -1,12 +1,12 @@
 /** Lays a repository's open work out as branches, in a bare copy that can be served and changed. */
 
 import { resolve } from "node:path";
-import { fromCaller } from "../cli/places.js";
+import { resolveUserPath } from "../cli/paths.js";
 import { Git } from "./oracle/git.ts";
 
 export const BASE = "main";
 
-export interface Layout {
+export interface BenchRepository {
   readonly git: Git;
   /** The branches other than the base, which is always called `main`. */
   readonly branches: readonly string[];
@@ -16,8 +16,8 @@ export interface Layout {
  * Copies the `count` highest-numbered pull request heads that HEAD does not contain. If there are none, it
  * copies the newest such branches.
  */
-export function layOut(path: string, count: number): Layout {
-  const source = new Git(resolve(fromCaller(path)));
+export function layOut(path: string, count: number): BenchRepository {
+  const source = new Git(resolve(resolveUserPath(path)));
   const unmerged = (sort: string, ...patterns: string[]): string[] =>
     source.lines([
       "for-each-ref",

@@ -1,5 +1,5 @@
 /** Sends input at ten times each limit, and measures how soon it is refused and what it costs in memory. */
-import type { File, Import } from "../cli/fast-import.ts";
+import type { FastImportStream, ImportedFile } from "../cli/git/fast-import.ts";
 import {
   BOARD_CARDS_MAX,
   CARD_BYTES_MAX,
@@ -18,15 +18,20 @@ const TARGET = { ms: 1000, bytes: 128e6 };
 
 interface Trial extends Oversized {
   /** Writes the repository, on top of a first commit of `main`. */
-  build?(stream: Import, root: string): void;
+  build?(stream: FastImportStream, root: string): void;
   /** Set when the input is answered in part instead of refused, which takes as long as that part does. */
   readonly partly?: true;
 }
 
-const file = (content: string): File => ({ mode: "100644", content });
+const file = (content: string): ImportedFile => ({ mode: "100644", content });
 const count = (number: number): string => number.toLocaleString("en");
 
-function onMain(stream: Import, root: string, length: number, fileOf: (index: number) => [string, File]) {
+function onMain(
+  stream: FastImportStream,
+  root: string,
+  length: number,
+  fileOf: (index: number) => [string, ImportedFile],
+) {
   const files = Array.from({ length }, (_, index) => fileOf(index));
   return stream.commit({ branch: "main", parents: [root], time: 2, files });
 }
@@ -63,7 +68,7 @@ const REPOSITORIES: readonly Trial[] = [
     body: () => JSON.stringify({ ours: "main", theirs: "b" }),
     expected: /"unknown".*big\.txt/,
     build(stream, root) {
-      const big = (line: string): [string, File] => [
+      const big = (line: string): [string, ImportedFile] => [
         "big.txt",
         file(line + "x".repeat(TIMES * FILE_BYTES_MAX)),
       ];

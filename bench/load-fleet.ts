@@ -1,14 +1,14 @@
 /** Registers the repositories of the load benchmark, and starts their phases. */
 import { cpSync } from "node:fs";
-import type { File } from "../cli/fast-import.ts";
-import { gitHandler, type RequestHandler } from "../cli/git-server.ts";
-import { scratchFolder } from "../cli/scratch.ts";
-import type { Service } from "../cli/service.ts";
+import type { ImportedFile } from "../cli/git/fast-import.ts";
+import { gitHandler, type RequestHandler } from "../cli/git/http-server.ts";
+import type { Service } from "../cli/service/local.ts";
+import { scratchFolder } from "../cli/util/scratch-folder.ts";
 import { Client } from "../client/generated/index.js";
 import type { Claim } from "../src/runs/view.ts";
 import { batches } from "../src/util/collections.ts";
 import { generate } from "./generate.ts";
-import { BASE, type Layout } from "./layout.ts";
+import { BASE, type BenchRepository } from "./layout.ts";
 import type { LoadHost } from "./load-host.ts";
 
 const CARDS = 20;
@@ -37,7 +37,7 @@ export async function registerFleet(
   service: Service,
   host: LoadHost,
   count: number,
-  large: Layout,
+  large: BenchRepository,
 ): Promise<Fleet> {
   const client = new Client(service);
   const post = <Body>(path: string, body = {}): Promise<Body> => client.request("POST", path, body);
@@ -96,7 +96,7 @@ export async function registerFleet(
 /** Makes a repository with source files, a few open branches, and a board whose last card is a phase. */
 function smallRepository(): string {
   const { git } = generate({ commits: 50, files: 100, branches: 8 });
-  const card = (path: string, content: string): [string, File] => [
+  const card = (path: string, content: string): [string, ImportedFile] => [
     `tasks/${path}.md`,
     { mode: "100644", content },
   ];

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { gitHandler, type RequestHandler } from "../cli/git-server.ts";
-import { obtain } from "../src/util/collections.ts";
+import { gitHandler, type RequestHandler } from "../cli/git/http-server.ts";
+import { getOrInsert } from "../src/util/collections.ts";
 
 interface Recording {
   readonly status: number;
@@ -18,7 +18,7 @@ export class LoadHost {
   readonly #handlers = new Map<string, RequestHandler>();
   readonly #server: Server = createServer((request, response) => {
     const name = request.url?.split("/")[1] ?? "";
-    obtain(this.asked, name, () => []).push(Date.now());
+    getOrInsert(this.asked, name, () => []).push(Date.now());
     this.#handlers.get(name)?.(request, response);
   });
 
@@ -46,7 +46,9 @@ export class LoadHost {
       const path = request.url?.replace(/^\/[^/]+/, "") ?? "";
       const sent = await buffer(request);
       const key = `${path} ${request.headers["git-protocol"]} ${sent.toString("latin1")}`;
-      const { status, type, body } = await obtain(recordings, key, () => record(git + path, request, sent));
+      const { status, type, body } = await getOrInsert(recordings, key, () =>
+        record(git + path, request, sent),
+      );
       if (path === "/git-receive-pack") recordings.clear();
       response.writeHead(status, { "Content-Type": type }).end(body);
     };

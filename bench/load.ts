@@ -3,10 +3,10 @@
  * waits.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import { scratchFolder } from "../cli/scratch.ts";
-import { type Service, startService } from "../cli/service.ts";
+import { type Service, startService } from "../cli/service/local.ts";
+import { scratchFolder } from "../cli/util/scratch-folder.ts";
 import { generate } from "./generate.ts";
-import type { Layout } from "./layout.ts";
+import type { BenchRepository } from "./layout.ts";
 import { type Fleet, type RepeatedRequest, registerFleet } from "./load-fleet.ts";
 import { LoadHost } from "./load-host.ts";
 import { conclude, printTable, seconds } from "./table.ts";
@@ -36,7 +36,7 @@ interface Measures {
   readonly reports: readonly Sample[];
 }
 
-export async function measureLoad(count: number, given?: Layout): Promise<void> {
+export async function measureLoad(count: number, given?: BenchRepository): Promise<void> {
   const size = Math.max(count * LARGE_PER_REPOSITORY, 1000);
   const large = given ?? generate({ commits: size, files: size, branches: 128 });
   const host = await LoadHost.start();

@@ -1,11 +1,11 @@
 /** The command line of `npm run bench`. */
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { fromCaller } from "../cli/places.js";
+import { resolveUserPath } from "../cli/paths.js";
 import { measureBeat } from "./beat.ts";
 import { compareOpenWork, compareRandom, replayMerges } from "./exactness.ts";
 import { generate } from "./generate.ts";
-import { type Layout, layOut } from "./layout.ts";
+import { type BenchRepository, layOut } from "./layout.ts";
 import { compareLibraries } from "./library.ts";
 import { measureLimits } from "./limits.ts";
 import { measureLoad } from "./load.ts";
@@ -35,7 +35,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const count = (usual: number): number => Number(values.count ?? usual);
-const subject = (path: string | undefined): Layout =>
+const subject = (path: string | undefined): BenchRepository =>
   path ? layOut(path, count(128)) : generate({ commits: 1000, files: 5000, branches: count(128) });
 
 const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
@@ -45,7 +45,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   scale: ([path]) => measureScale(path ? layOut(path, count(1024)) : undefined),
   async profile([path, route = "report"]) {
     const rig = await Rig.start(subject(path).git.path, { watched: true, readable: true });
-    writeFileSync(fromCaller("report.cpuprofile"), JSON.stringify(await rig.profile(route)));
+    writeFileSync(resolveUserPath("report.cpuprofile"), JSON.stringify(await rig.profile(route)));
     await rig.stop();
     console.log("Wrote report.cpuprofile.");
   },

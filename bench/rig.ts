@@ -1,9 +1,9 @@
 /** Runs the real Worker in workerd against real git over HTTP, and measures time, traffic and memory. */
 import { once } from "node:events";
 import { WebSocket } from "ws";
-import { buildWorker } from "../cli/build.ts";
-import { type GitServer, serveGit } from "../cli/git-server.ts";
-import { type Service, startService } from "../cli/service.ts";
+import { buildWorker } from "../cli/build/worker.ts";
+import { type GitServer, serveGit } from "../cli/git/http-server.ts";
+import { type Service, startService } from "../cli/service/local.ts";
 import { Client, type GetUsageAnswer } from "../client/generated/index.js";
 
 export interface Measured<Result> {

@@ -1,7 +1,7 @@
 /** Measures time and memory as the branches, and then the history, grow. */
 import type { Report } from "../src/analysis/report/schema.ts";
 import { generate } from "./generate.ts";
-import type { Layout } from "./layout.ts";
+import type { BenchRepository } from "./layout.ts";
 import { Rig } from "./rig.ts";
 import { megabytes, printTable, seconds } from "./table.ts";
 
@@ -11,9 +11,9 @@ const SIZES = [
   { commits: 100_000, files: 100_000, branches: 128 },
 ];
 
-export async function measureScale(layout?: Layout): Promise<void> {
+export async function measureScale(layout?: BenchRepository): Promise<void> {
   const rows: Record<string, string | number>[] = [];
-  const measure = async (name: string, subject: Layout): Promise<void> => {
+  const measure = async (name: string, subject: BenchRepository): Promise<void> => {
     for (const semantic of [false, true]) rows.push(await measureCold(name, subject, semantic));
   };
   if (layout) await measure("The given one", layout);
@@ -30,7 +30,7 @@ export async function measureScale(layout?: Layout): Promise<void> {
 
 async function measureCold(
   name: string,
-  { git }: Layout,
+  { git }: BenchRepository,
   semantic: boolean,
 ): Promise<Record<string, string | number>> {
   const runs = [];

@@ -1,9 +1,9 @@
 /** Times Branchyard beside native git and isomorphic-git, on the same repository in one run. */
-import { serveGit } from "../cli/git-server.ts";
-import { scratchFolder } from "../cli/scratch.ts";
+import { serveGit } from "../cli/git/http-server.ts";
+import { scratchFolder } from "../cli/util/scratch-folder.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
 import { IsomorphicGit } from "./isomorphic-git.ts";
-import { BASE, type Layout } from "./layout.ts";
+import { BASE, type BenchRepository } from "./layout.ts";
 import { disagreement, Git, gitVersion, runGit } from "./oracle/git.ts";
 import { type Measured, Rig } from "./rig.ts";
 import { megabytes, printTable, seconds } from "./table.ts";
@@ -12,7 +12,7 @@ const RUNS = 5;
 const SAMPLED_MERGES = 32;
 const STAGES = ["Cold", "Nothing changed", "One branch moved", "The base moved"];
 
-export async function measureSpeed(layout: Layout): Promise<void> {
+export async function measureSpeed(layout: BenchRepository): Promise<void> {
   for (const route of ["report?semantic=false", "report", "portfolio"]) {
     const natives = [];
     const runs: Measured<unknown>[][] = [];
@@ -46,7 +46,7 @@ export async function measureSpeed(layout: Layout): Promise<void> {
 }
 
 /** Times git's job as isomorphic-git does it. Its merges are too slow to run them all, so a sample is scaled up. */
-export async function measureIsomorphicGit({ git, branches }: Layout): Promise<void> {
+export async function measureIsomorphicGit({ git, branches }: BenchRepository): Promise<void> {
   const library = new IsomorphicGit(Git.create().path);
   const host = await serveGit(git.path);
   const startMs = performance.now();
@@ -88,7 +88,7 @@ function headsAndPairs(branches: readonly string[]): (readonly [string, string])
  * compiled.
  */
 async function runStages(
-  { git, branches }: Layout,
+  { git, branches }: BenchRepository,
   route: string,
   watched: boolean,
 ): Promise<Measured<unknown>[]> {
@@ -119,7 +119,7 @@ function pushCommit(git: Git, branch: string): void {
   );
 }
 
-async function timeGit({ git, branches }: Layout): Promise<{ cloneMs: number; mergeMs: number }> {
+async function timeGit({ git, branches }: BenchRepository): Promise<{ cloneMs: number; mergeMs: number }> {
   const rig = await Rig.start(git.path);
   const clone = new Git(scratchFolder("clone").path);
   const startMs = performance.now();

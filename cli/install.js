@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { IS_CLONE, PROJECT_ROOT } from "./places.js";
+import { IS_CLONE, PROJECT_ROOT } from "./paths.js";
 
 /** @param {string} folder */
 function readManifest(folder) {

@@ -5,7 +5,7 @@ import "./install.js";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { cachedBuild, digestSources } from "./build/cache.js";
-import { PROJECT_ROOT } from "./places.js";
+import { PROJECT_ROOT } from "./paths.js";
 
 const digest = digestSources(
   ["package.json", "cli", "client", "src"],
@@ -33,8 +33,8 @@ await import(pathToFileURL(join(folder, "main.mjs")).href);
  * @param {import("esbuild").PluginBuild} build
  */
 function keepExternal(build) {
-  build.onResolve({ filter: /^[@\w]|\/places\.js$/ }, ({ path, kind }) => {
+  build.onResolve({ filter: /^[@\w]|\/paths\.js$/ }, ({ path, kind }) => {
     if (kind === "entry-point") return undefined;
-    return { path: import.meta.resolve(path.startsWith(".") ? "./places.js" : path), external: true };
+    return { path: import.meta.resolve(path.startsWith(".") ? "./paths.js" : path), external: true };
   });
 }

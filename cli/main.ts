@@ -3,9 +3,9 @@ import { constants } from "node:os";
 import { inspect } from "node:util";
 import { CommanderError } from "commander";
 import { ArgumentError, ConnectionError, ProblemError } from "../client/generated/index.js";
-import { EXIT, Failure } from "./failure.ts";
 import { run } from "./program.ts";
 import { printError, show } from "./terminal/output.ts";
+import { EXIT, Failure } from "./util/failure.ts";
 
 const args = process.argv.slice(2);
 

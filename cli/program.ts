@@ -12,8 +12,8 @@ import { addRepo } from "./commands/repo.ts";
 import { addReport } from "./commands/report.ts";
 import { addRunner } from "./commands/runner.ts";
 import { addServe } from "./commands/serve.ts";
-import { EXIT } from "./failure.ts";
 import { printError } from "./terminal/output.ts";
+import { EXIT } from "./util/failure.ts";
 
 const COMMANDS = [
   addServe,

@@ -1,11 +1,11 @@
 import type { CommentRecords } from "../src/features/comments/update.ts";
-import type { Collisions } from "../src/features/conflict-alerts/notices.ts";
+import type { KnownConflicts } from "../src/features/conflict-alerts/notices.ts";
 import {
   type HeartbeatMemory,
   type HeartbeatPorts,
   type HeartbeatResult,
   NO_MEMORY,
-  silent,
+  resultWithoutFindings,
   tickHeartbeat,
 } from "../src/features/heartbeat/heartbeat.ts";
 import { nextDueMs } from "../src/features/heartbeat/schedule.ts";
@@ -57,8 +57,8 @@ export class Heartbeat extends ExportedObject<HeartbeatEnv> {
 
   // The next two belong to the conflict alerts. The released storage format keeps them in this object.
 
-  get knownCollisions(): StoredValue<Collisions> {
-    return new StoredValue<Collisions>(this.tables, "collisions", { pairs: [], changes: 0 });
+  get knownCollisions(): StoredValue<KnownConflicts> {
+    return new StoredValue<KnownConflicts>(this.tables, "collisions", { pairs: [], changes: 0 });
   }
 
   get commentRecords(): StoredValue<CommentRecords> {
@@ -68,7 +68,7 @@ export class Heartbeat extends ExportedObject<HeartbeatEnv> {
   /** Takes a turn if one is due, or with `force` in any case. The turn goes on if the caller leaves. */
   async tick(stored: StoredSettings, force: boolean): Promise<HeartbeatResult> {
     const ports = this.#ports(new RepoSettings(stored, this.env.BRANCHYARD_KEY));
-    if (this.#turn) return silent(ports.settings.heartbeat.enabled ? "busy" : "disabled");
+    if (this.#turn) return resultWithoutFindings(ports.settings.heartbeat.enabled ? "busy" : "disabled");
     this.#turn = tickHeartbeat(ports, force).finally(() => {
       this.#turn = undefined;
     });

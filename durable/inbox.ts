@@ -1,7 +1,7 @@
-import { type Message, type Notice, TEST_MESSAGE, tagOf } from "../src/chat/message.ts";
-import { type SendResult, send } from "../src/chat/send.ts";
+import { type ChatMessage, type Notice, TEST_MESSAGE, targetTag } from "../src/chat/message.ts";
+import { type SendResult, sendToChat } from "../src/chat/send.ts";
 import type { Settings } from "../src/settings/schema.ts";
-import { obtain } from "../src/util/collections.ts";
+import { getOrInsert } from "../src/util/collections.ts";
 import { logEvent } from "../src/util/log.ts";
 import { isProblem } from "../src/util/problem.ts";
 import { withTimeout } from "../src/util/timeout.ts";
@@ -74,7 +74,7 @@ export class Inbox extends ExportedObject<InboxEnv> {
   /** Starts the attempts that are due, and waits for none. Each tick calls this too, in case an alarm was lost. */
   async sendDue(): Promise<void> {
     for (const next of this.outbox.nextDeliveries().filter(({ dueMs }) => dueMs <= Date.now()))
-      this.ctx.waitUntil(obtain(this.#sending, next.target, () => this.#deliver(next)));
+      this.ctx.waitUntil(getOrInsert(this.#sending, next.target, () => this.#deliver(next)));
     const dueTimes = this.outbox.nextDeliveries().map(({ dueMs }) => dueMs);
     if (dueTimes.length > 0)
       await this.ctx.storage.setAlarm(Math.max(Math.min(...dueTimes), Date.now() + 100));
@@ -95,12 +95,12 @@ export class Inbox extends ExportedObject<InboxEnv> {
   /** Queues a delivery to each recipient, and returns their ids. With no recipient, the message goes to the log. */
   #queue(
     repository: string,
-    content: Pick<Message, "kind" | "title" | "body">,
+    content: Pick<ChatMessage, "kind" | "title" | "body">,
     recipients: readonly Recipient[],
   ): string[] {
     const service = this.env.BRANCHYARD_URL?.trim().replace(/\/+$/, "");
     const link = service ? `${service}/ui/${repository}/inbox` : undefined;
-    const message = (): Message => ({
+    const message = (): ChatMessage => ({
       ...content,
       id: `msg_${crypto.randomUUID()}`,
       repository,
@@ -127,17 +127,17 @@ export class Inbox extends ExportedObject<InboxEnv> {
     await this.sendDue();
   }
 
-  async #send(tag: string, message: Message): Promise<SendResult> {
+  async #send(tag: string, message: ChatMessage): Promise<SendResult> {
     const { shown, withSecrets } = await readSettings(this.env, message.repository);
-    const target = withSecrets.chat[shown.chat.map(tagOf).indexOf(tag)];
+    const target = withSecrets.chat[shown.chat.map(targetTag).indexOf(tag)];
     return target
-      ? send(target, message)
+      ? sendToChat(target, message)
       : { delivered: false, retry: false, error: "Its target is no longer in the settings." };
   }
 }
 
 /** Returns each distinct chat target of settings whose secrets are hidden. */
 export function recipientsOf({ chat }: Settings): Recipient[] {
-  const all = chat.map((target) => ({ kind: target.kind, tag: tagOf(target), events: target.events }));
+  const all = chat.map((target) => ({ kind: target.kind, tag: targetTag(target), events: target.events }));
   return [...new Map(all.map((recipient) => [recipient.tag, recipient])).values()];
 }

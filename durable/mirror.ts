@@ -1,9 +1,9 @@
-import { withForks } from "../src/analysis/pull-requests.ts";
+import { withForks } from "../src/analysis/branches/pull-requests.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
 import { Lru } from "../src/cache/lru.ts";
 import { handleRequest } from "../src/features/portfolio/handle-request.ts";
 import type { AnalysisRequest, AnalysisResult, FinishedAnalysis } from "../src/features/portfolio/request.ts";
-import { forgeToken } from "../src/forge/connect.ts";
+import { forgeToken } from "../src/forge/kinds/index.ts";
 import type { Work } from "../src/jobs/work.ts";
 import { MIB } from "../src/limits.ts";
 import { RepoReader } from "../src/repo/reader.ts";

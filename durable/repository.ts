@@ -1,14 +1,14 @@
 import { DurableObject } from "cloudflare:workers";
+import { RateLimiter } from "../src/auth/rate-limiter.ts";
 import { hashToken, mintToken, type Scope, type TokenInfo, tokenMatches } from "../src/auth/tokens.ts";
-import { checkChatTargets } from "../src/settings/chat.ts";
-import { requireHttps } from "../src/settings/https.ts";
+import { checkChatTargets } from "../src/settings/check-chat-targets.ts";
 import { mergePatch } from "../src/settings/merge-patch.ts";
 import { RepoSettings, type StoredSettings } from "../src/settings/repo-settings.ts";
+import { requireHttps } from "../src/settings/require-https.ts";
 import { INVALID_SETTINGS, Settings } from "../src/settings/schema.ts";
 import { hideSecrets, restoreSecrets } from "../src/settings/secrets.ts";
 import { Vault } from "../src/settings/vault.ts";
 import { Problem } from "../src/util/problem.ts";
-import { RateLimiter } from "../src/util/rate-limiter.ts";
 import { validate } from "../src/util/validation.ts";
 import { migrate, schemaVersion } from "./stores/migrate.ts";
 import { REPOSITORY_MIGRATIONS } from "./stores/migrations.ts";

@@ -1,7 +1,7 @@
 import type { BoardEdit } from "../src/board/edits.ts";
 import { cardText } from "../src/board/load.ts";
 import { boardBusy, RACES_MAX } from "../src/board/races.ts";
-import { anyCard, type CardRequest, editsFor } from "../src/board/requests.ts";
+import { type CardRequest, editsFor, requireCard } from "../src/board/requests.ts";
 import { type BoardView, boardView, type CardView, cardView } from "../src/board/view.ts";
 import {
   type AgentBranch,
@@ -79,7 +79,7 @@ export class WriteMirror extends MirrorObject {
         const { number, edits } = editsFor(yield* writer.board(), request);
         const { sha } = writer.boardRef;
         const tip = edits.length > 0 ? yield* writer.edit(sha, edits, actor) : sha;
-        return tip ? cardView(anyCard(yield* writer.board(tip), number)) : undefined;
+        return tip ? cardView(requireCard(yield* writer.board(tip), number)) : undefined;
       });
       if (card) return card;
     }
@@ -109,7 +109,7 @@ export class WriteMirror extends MirrorObject {
 
   cardTexts(config: RepoConfig, blobs: readonly Oid[]): Promise<string[]> {
     return this.#withWriter(config, { reuse: () => true }, ({ repo }) =>
-      repo.each("reading cards", blobs, (oid) => cardText(repo.objects, oid)),
+      repo.runEach("reading cards", blobs, (oid) => cardText(repo.objects, oid)),
     );
   }
 

@@ -1,8 +1,8 @@
 /** `npm run generate`: rewrites the typed client and the tables of `docs/settings.md`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PROJECT_ROOT } from "../cli/places.js";
-import { startService } from "../cli/service.ts";
+import { PROJECT_ROOT } from "../cli/paths.js";
+import { startService } from "../cli/service/local.ts";
 import { generatedFiles } from "./generated.ts";
 
 const service = await startService({ onLog() {} });

@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PROJECT_ROOT } from "../cli/places.js";
-import { scratchFolder } from "../cli/scratch.ts";
+import { PROJECT_ROOT } from "../cli/paths.js";
+import { scratchFolder } from "../cli/util/scratch-folder.ts";
 import { type OpenApi, writeClient } from "./client-methods.ts";
 import { writeSettingsPage } from "./settings-page.ts";
 

@@ -20,7 +20,7 @@ export const DOCUMENT_CHANGES_MAX = 50_000;
 /** The most changed files in one branch that are compared line by line, or parsed. */
 export const BRANCH_FILES_MAX = 4096;
 /** How many different jobs may be queued for one repository. */
-export const WAITING_QUESTIONS_MAX = 64;
+export const WAITING_JOBS_MAX = 64;
 
 /** The largest file that is merged, compared or parsed. */
 export const FILE_BYTES_MAX = 8 * MIB;

@@ -1,7 +1,7 @@
 /** Runs the compiler on git trees. It shares no code with the service, so it is an independent reference. */
 import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import type { Git } from "../oracle/git.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { fromCaller } from "../../cli/places.js";
-import { StatusLine } from "../../cli/status-line.ts";
+import { resolveUserPath } from "../../cli/paths.js";
+import { StatusLine } from "../../cli/terminal/status-line.ts";
 import type { Report } from "../../src/analysis/report/schema.ts";
 import { BASE, layOut } from "../layout.ts";
 import { Git, requireCurrentGit } from "../oracle/git.ts";
@@ -36,7 +36,7 @@ const { values, positionals } = parseArgs({
   },
   allowPositionals: true,
 });
-const clone = fromCaller(positionals[0] ?? "");
+const clone = resolveUserPath(positionals[0] ?? "");
 const count = Number(values.count);
 const dialect = [GO, PYTHON, typescript(values.tsconfig)].find(({ manifest }) =>
   existsSync(join(clone, manifest)),
@@ -49,7 +49,7 @@ if (positionals.length !== 1 || !dialect || !(count >= 1)) {
 requireCurrentGit();
 const git = values["open-work"] ? layOut(clone, count).git : Git.create();
 git.run(["fetch", "--quiet", "--no-tags", clone, `HEAD:refs/heads/${BASE}`]);
-const judge = new Judge(git, { dialect, clone, cache: values.cache && fromCaller(values.cache) });
+const judge = new Judge(git, { dialect, clone, cache: values.cache && resolveUserPath(values.cache) });
 
 const pairs: JudgedPair[] = [];
 if (!values["open-work"]) {

@@ -1,5 +1,5 @@
 /** Draws pairs of edits that each compile alone and that git merges cleanly, and compiles each merge. */
-import type { File } from "../../cli/fast-import.ts";
+import type { ImportedFile } from "../../cli/git/fast-import.ts";
 import { BASE } from "../layout.ts";
 import type { Git } from "../oracle/git.ts";
 import { Random } from "../oracle/random.ts";
@@ -90,7 +90,7 @@ function readFiles(git: Git, { extension, manifest }: Dialect): Files {
   return new Map(paths.map((path) => [path, git.bytes(["show", `${BASE}:${path}`]).toString("latin1")]));
 }
 
-function changes(before: Files, after: Files): [string, File | undefined][] {
+function changes(before: Files, after: Files): [string, ImportedFile | undefined][] {
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((path) => {
     const content = after.get(path);
     if (content === before.get(path)) return [];

@@ -3,8 +3,8 @@ import { execFile, spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { promisify } from "node:util";
-import { Import } from "../../cli/fast-import.ts";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { FastImportStream } from "../../cli/git/fast-import.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 
 /** The oldest git whose merges the engine equals. Older ones differ in rare renames and diffs. */
 const ORACLE_MINOR_MIN = 56;
@@ -43,8 +43,8 @@ export class Git {
   }
 
   /** Adds the commits that `write` describes. */
-  import(write: (stream: Import) => void): void {
-    const stream = new Import();
+  import(write: (stream: FastImportStream) => void): void {
+    const stream = new FastImportStream();
     write(stream);
     this.run(["fast-import", "--quiet", "--force"], stream.bytes);
   }

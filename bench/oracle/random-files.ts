@@ -1,8 +1,8 @@
 /** Makes random trees and edits, from so few names and lines that two branches often collide. */
-import type { File } from "../../cli/fast-import.ts";
+import type { ImportedFile } from "../../cli/git/fast-import.ts";
 import type { Random } from "./random.ts";
 
-export type Files = Map<string, File>;
+export type Files = Map<string, ImportedFile>;
 
 const FOLDERS = ["a", "b", "c", "lib", "a.b", "x", "d\xe9"];
 const NAMES = [
@@ -20,7 +20,7 @@ const NAMES = [
 ];
 const COMMON_LINES = ["", "}", "  }", "  return;", "\tend", "if (ok) {", "    call();", "// note"];
 
-type Edit = (files: Files, path: string, file: File) => void;
+type Edit = (files: Files, path: string, file: ImportedFile) => void;
 
 export class FileEditor {
   /** How many lines in a hundred come from a small common set, which makes a diff ambiguous. */
@@ -99,7 +99,7 @@ export class FileEditor {
       put(files, random.pick(targets) + path.slice(from.length), this.#maybeEdited(file));
   }
 
-  #file(): File {
+  #file(): ImportedFile {
     const { random } = this;
     const kind = random.below(100);
     if (kind < 4) return { mode: "100644", content: "" };
@@ -121,11 +121,11 @@ export class FileEditor {
     );
   }
 
-  #maybeEdited(file: File): File {
+  #maybeEdited(file: ImportedFile): ImportedFile {
     return this.random.percent(40) ? this.#edited(file) : file;
   }
 
-  #edited(file: File): File {
+  #edited(file: ImportedFile): ImportedFile {
     const { random } = this;
     if (file.mode === "120000") return { ...file, content: random.pick(NAMES) };
     if (file.mode === "160000") return { ...file, content: `${random.between(1, 9)}`.repeat(40) };
@@ -146,7 +146,7 @@ export class FileEditor {
     return { ...file, content: lines.join("") };
   }
 
-  #otherMode(file: File): File {
+  #otherMode(file: ImportedFile): ImportedFile {
     if (this.random.percent(30) || file.mode === "160000") return this.#file();
     if (file.content && this.random.percent(25)) return { ...file, mode: "120000" };
     return { ...file, mode: file.mode === "100644" ? "100755" : "100644" };
@@ -158,7 +158,7 @@ function folderOf(path: string): string {
 }
 
 /** Sets a file, and removes whatever file or folder is in its way. */
-function put(files: Files, path: string, file: File): void {
+function put(files: Files, path: string, file: ImportedFile): void {
   for (const other of files.keys())
     if (other.startsWith(`${path}/`) || path.startsWith(`${other}/`)) files.delete(other);
   files.set(path, file);

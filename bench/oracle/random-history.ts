@@ -1,4 +1,4 @@
-import type { Import } from "../../cli/fast-import.ts";
+import type { FastImportStream } from "../../cli/git/fast-import.ts";
 import { Random } from "./random.ts";
 import { FileEditor, type Files } from "./random-files.ts";
 
@@ -13,7 +13,7 @@ interface Tip {
  * Adds one seed's history to `stream`: the named branches, which fork from and merge each other, some
  * criss-cross, with commit dates that may repeat or run backwards.
  */
-export function addRandomHistory(stream: Import, seed: number, branches: readonly string[]): void {
+export function addRandomHistory(stream: FastImportStream, seed: number, branches: readonly string[]): void {
   const random = new Random(seed);
   const editor = new FileEditor(random);
   const clock = random.pick(["steady", "steady", "skewed", "stopped"]);

@@ -14,7 +14,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buildsFolder, PROJECT_ROOT } from "../places.js";
+import { buildsFolder, PROJECT_ROOT } from "../paths.js";
 
 /** An older build is kept this long, because another process may be about to start it. */
 const BUILD_KEPT_MS = 10 * 60_000;

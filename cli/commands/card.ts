@@ -2,7 +2,7 @@
 import { Argument, type Command, Option } from "commander";
 import type { Card } from "../../client/generated/index.js";
 import { STAGES, type Stage } from "../../src/board/names.ts";
-import { connect, repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { connect, repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { readText } from "../terminal/input.ts";
 import { listing, show } from "../terminal/output.ts";
 import { section } from "../terminal/render-report.ts";

@@ -3,16 +3,16 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { count } from "../../src/util/wording.ts";
-import { EXIT, Failure } from "../failure.ts";
 import { openLocalRepository, readBranchesToCheck } from "../git/local-repository.ts";
 import { tryGit } from "../git/run.ts";
-import { fromCaller } from "../places.js";
-import { type RepositoryConnection, repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { resolveUserPath } from "../paths.js";
+import { type RepositoryConnection, repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { usesRunningService, withRepository } from "../service/running-or-temporary.ts";
-import { StatusLine } from "../status-line.ts";
 import { type OutputLine, show, state } from "../terminal/output.ts";
 import { conflictRows, section } from "../terminal/render-report.ts";
-import { type CheckVerdict, judge } from "../verdict.ts";
+import { StatusLine } from "../terminal/status-line.ts";
+import { EXIT, Failure } from "../util/failure.ts";
+import { type CheckVerdict, judgeBranch } from "./check-verdict.ts";
 
 const HEADS = "refs/heads/";
 
@@ -41,7 +41,7 @@ export function addCheck(program: Command): void {
 }
 
 async function check(branch: string | undefined, options: CheckOptions): Promise<void> {
-  const folder = fromCaller(options.in ?? ".");
+  const folder = resolveUserPath(options.in ?? ".");
   const name = (branch ?? checkedOut(folder)).replace(/^refs\/heads\//, "");
   const view = (path: string): string =>
     openLocalRepository(path, () => readBranchesToCheck(path, name, options.base)).gitDir;
@@ -73,7 +73,7 @@ function fetchVerdict(
 ): Promise<CheckVerdict> {
   return new StatusLine().during(async (progressOptions) => {
     const among = async (branches?: string[]): Promise<CheckVerdict> =>
-      judge(await client.getReport(repository, { base, branches, ...progressOptions }), name);
+      judgeBranch(await client.getReport(repository, { base, branches, ...progressOptions }), name);
     const verdict = await among(baseOnly ? [name] : undefined);
     if (verdict.sha !== null || baseOnly) return verdict;
     // The service says why a branch is missing only when it is asked for that branch by name.

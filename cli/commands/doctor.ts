@@ -7,7 +7,6 @@ import {
   type DoctorCheck,
   ProblemError,
 } from "../../client/generated/index.js";
-import { EXIT, Failure } from "../failure.ts";
 import { git } from "../git/run.ts";
 import {
   chosenRepository,
@@ -15,9 +14,10 @@ import {
   repositoryCommand,
   type ServiceFlags,
   serviceUrl,
-} from "../remote-service.ts";
-import { StatusLine } from "../status-line.ts";
+} from "../service/connect.ts";
 import { show, state, table } from "../terminal/output.ts";
+import { StatusLine } from "../terminal/status-line.ts";
+import { EXIT, Failure } from "../util/failure.ts";
 
 /** The first version that has `rev-parse --path-format`. */
 const OLDEST_GIT = "2.31";

@@ -1,7 +1,7 @@
 /** `branchyard inbox`: lists and acknowledges inbox entries, and shows and retries deliveries to chat. */
 import type { Command } from "commander";
 import type { Delivery, InboxEntry } from "../../client/generated/index.js";
-import { collect, connect, repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { collect, connect, repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { wholeNumber } from "../terminal/input.ts";
 import { bold, listing, type OutputLine, quoted, show, state } from "../terminal/output.ts";
 

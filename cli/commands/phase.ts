@@ -7,7 +7,7 @@ import {
   type RepositoryConnection,
   repositoryCommand,
   type ServiceFlags,
-} from "../remote-service.ts";
+} from "../service/connect.ts";
 import { wholeNumber } from "../terminal/input.ts";
 import { bold, listing, type OutputLine, show, state, table } from "../terminal/output.ts";
 

@@ -1,16 +1,16 @@
 /** `branchyard plan`: shows plans, and records a verdict on one. */
 import type { Command } from "commander";
 import type { PendingPlan, Plan } from "../../client/generated/index.js";
-import { Failure } from "../failure.ts";
 import {
   collect,
   connect,
   type RepositoryConnection,
   repositoryCommand,
   type ServiceFlags,
-} from "../remote-service.ts";
+} from "../service/connect.ts";
 import { canAsk, confirm } from "../terminal/input.ts";
 import { bold, listing, type OutputLine, print, quoted, show, state } from "../terminal/output.ts";
+import { Failure } from "../util/failure.ts";
 
 const VERDICTS = [
   ["approve", "approved", "let the work start"],

@@ -1,7 +1,6 @@
 /** `branchyard repo export` and `branchyard repo import`. An export file holds one JSON page on each line. */
 import type { Command } from "commander";
 import { type ExportPage, ProblemError } from "../../client/generated/index.js";
-import { Failure } from "../failure.ts";
 import {
   clientFor,
   connect,
@@ -9,9 +8,10 @@ import {
   repositoryCommand,
   type ServiceFlags,
   serviceCommand,
-} from "../remote-service.ts";
+} from "../service/connect.ts";
 import { parseJson, readText } from "../terminal/input.ts";
 import { show } from "../terminal/output.ts";
+import { Failure } from "../util/failure.ts";
 
 /** An export of several pages starts again when the repository's state changes while it is read. */
 const ATTEMPTS_MAX = 5;

@@ -4,8 +4,8 @@
  */
 import type { Command } from "commander";
 import type { Client } from "../../client/generated/index.js";
-import { Failure } from "../failure.ts";
 import { parseJson, readJsonObject, readText, repeated } from "../terminal/input.ts";
+import { Failure } from "../util/failure.ts";
 
 export interface SettingsOptions {
   readonly file?: string;

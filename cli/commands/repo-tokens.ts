@@ -1,7 +1,7 @@
 /** `branchyard repo tokens`: issues, lists and revokes a repository's tokens. */
 import { type Command, Option } from "commander";
 import { SCOPES, type Scope } from "../../src/auth/tokens.ts";
-import { collect, connect, repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { collect, connect, repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { listing, printError, show } from "../terminal/output.ts";
 
 export function addTokens(repo: Command): void {

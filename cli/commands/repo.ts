@@ -1,7 +1,6 @@
 /** `branchyard repo`: registers repositories, and manages their settings. */
 import type { Command } from "commander";
 import type { Settings, SettingsInput } from "../../client/generated/index.js";
-import { Failure } from "../failure.ts";
 import {
   clientFor,
   collect,
@@ -10,9 +9,10 @@ import {
   repositoryCommand,
   type ServiceFlags,
   serviceCommand,
-} from "../remote-service.ts";
+} from "../service/connect.ts";
 import { canAsk, confirm, repeated } from "../terminal/input.ts";
 import { listing, type OutputLine, show, table } from "../terminal/output.ts";
+import { Failure } from "../util/failure.ts";
 import { addBackup } from "./repo-export.ts";
 import { addSettingsOptions, flatten, readSettings, type SettingsOptions } from "./repo-settings.ts";
 import { addTokens } from "./repo-tokens.ts";

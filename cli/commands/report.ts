@@ -1,10 +1,10 @@
 /** `branchyard report`: prints which branches conflict, and the order in which they can land. */
 import { type Command, Option } from "commander";
-import { repositoryCommand, type ServiceFlags } from "../remote-service.ts";
+import { repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { withRepository } from "../service/running-or-temporary.ts";
-import { StatusLine } from "../status-line.ts";
 import { show, visibleLines } from "../terminal/output.ts";
 import { renderReport } from "../terminal/render-report.ts";
+import { StatusLine } from "../terminal/status-line.ts";
 
 interface ReportOptions extends ServiceFlags {
   readonly base?: string;

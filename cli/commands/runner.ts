@@ -2,12 +2,12 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { Failure } from "../failure.ts";
-import { connect, repositoryCommand, type ServiceFlags, serviceToken } from "../remote-service.ts";
 import { AGENT_NAMES, presetAgent, shellCommand } from "../runner/agents.ts";
 import { Runner } from "../runner/runner.ts";
+import { connect, repositoryCommand, type ServiceFlags, serviceToken } from "../service/connect.ts";
 import { wholeNumber } from "../terminal/input.ts";
 import { show } from "../terminal/output.ts";
+import { Failure } from "../util/failure.ts";
 
 const JOBS_MAX = 64;
 /** The runner polls often just after a run, when the next is likely, and less often while there is none. */

@@ -1,11 +1,11 @@
 /** `branchyard serve` and `branchyard start`: run the service on this computer. */
 import type { Command } from "commander";
-import { stateFolder } from "../places.js";
-import { DEFAULT_PORT } from "../remote-service.ts";
-import type { Service } from "../service.ts";
-import { StatusLine } from "../status-line.ts";
+import { stateFolder } from "../paths.js";
+import { DEFAULT_PORT } from "../service/connect.ts";
+import type { Service } from "../service/local.ts";
 import { type OutputOptions, print, printError, show } from "../terminal/output.ts";
 import { renderReport } from "../terminal/render-report.ts";
+import { StatusLine } from "../terminal/status-line.ts";
 
 const VARIABLES = `
 Environment:

@@ -1,9 +1,9 @@
 /** The demo's phase. The service and the runner are the real ones, and a script stands in for the agent. */
 import type { Client, CreateCardBody } from "../../client/generated/index.js";
-import { Failure } from "../failure.ts";
 import { shellCommand } from "../runner/agents.ts";
 import { Runner } from "../runner/runner.ts";
-import type { Service } from "../service.ts";
+import type { Service } from "../service/local.ts";
+import { Failure } from "../util/failure.ts";
 
 const RUNNER = "scripted runner, not an agent";
 const CARDS = ["Gift card codes", "Gift card balance", "Pay with a gift card"];

@@ -1,16 +1,16 @@
-import { Import } from "../fast-import.ts";
+import { FastImportStream } from "../git/fast-import.ts";
 import { git } from "../git/run.ts";
-import { scratchFolder } from "../scratch.ts";
-import { STEPS } from "./shop.ts";
+import { scratchFolder } from "../util/scratch-folder.ts";
+import { DEMO_COMMITS } from "./shop.ts";
 
 /** Fixed, so that the demo's commit ids are the same everywhere. */
 const FIRST_TIME = Date.UTC(2026, 0, 5, 9) / 1000;
 
 /** Makes the demo's bare repository in a temporary folder, and returns its path. */
 export function createDemo(): string {
-  const stream = new Import();
+  const stream = new FastImportStream();
   const tips = new Map<string, { mark: string; texts: ReadonlyMap<string, string> }>();
-  for (const [index, { branch, from = branch, edits }] of STEPS.entries()) {
+  for (const [index, { branch, from = branch, edits }] of DEMO_COMMITS.entries()) {
     const parent = tips.get(from);
     const texts = new Map(parent?.texts);
     for (const [path, edit] of Object.entries(edits)) {

@@ -38,7 +38,7 @@ export function amountDue(items: Item[]): number {
 const TWO_DECIMALS: Edits = { "src/format.ts": ["toString()", "toFixed(2)"] };
 const TYPO: Edits = { "README.md": ["A small", "A tiny"] };
 
-export const STEPS: readonly DemoCommit[] = [
+export const DEMO_COMMITS: readonly DemoCommit[] = [
   { branch: "main", edits: FIRST_VERSION },
   { branch: "docs/returns", from: "main", edits: { "docs/returns.md": "# Returns\n\nWithin 30 days.\n" } },
   { branch: "docs/wording", from: "main", edits: TYPO },

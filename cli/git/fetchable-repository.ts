@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createDemo } from "../demo/repository.ts";
-import { Failure } from "../failure.ts";
-import { serveGit } from "../git-server.ts";
-import { fromCaller } from "../places.js";
+import { resolveUserPath } from "../paths.js";
+import { Failure } from "../util/failure.ts";
+import { serveGit } from "./http-server.ts";
 
 export interface FetchableRepository {
   /** `owner/name`. */
@@ -24,7 +24,7 @@ export async function makeFetchable(
 ): Promise<FetchableRepository> {
   if (location === undefined) return served("demo/shop", createDemo(), true);
   if (/^https?:\/\//i.test(location)) return remote(location);
-  const path = location.startsWith("file://") ? fileURLToPath(location) : fromCaller(location);
+  const path = location.startsWith("file://") ? fileURLToPath(location) : resolveUserPath(location);
   if (
     !existsSync(path) &&
     /^(\w[\w+]*:\/\/|[\w.-]+@[\w.-]+:)/.test(location) &&

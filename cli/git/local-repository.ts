@@ -1,8 +1,8 @@
 /** Finds the repository at a path, and presents it as a git host would. Nothing here writes to that repository. */
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Failure } from "../failure.ts";
-import { scratchFolder } from "../scratch.ts";
+import { Failure } from "../util/failure.ts";
+import { scratchFolder } from "../util/scratch-folder.ts";
 import { git, tryGit } from "./run.ts";
 
 const LOCAL = "refs/heads/";

@@ -1,6 +1,6 @@
 /** Runs the user's own git. */
 import { spawnSync } from "node:child_process";
-import { Failure } from "../failure.ts";
+import { Failure } from "../util/failure.ts";
 
 export interface GitOptions {
   readonly env?: NodeJS.ProcessEnv;

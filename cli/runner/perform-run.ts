@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Claim } from "../../client/generated/index.js";
 import { KIB, PLAN_BYTES_MAX } from "../../src/limits.ts";
-import { Failure } from "../failure.ts";
+import { Failure } from "../util/failure.ts";
 import { type Agent, type AgentResult, shellCommand } from "./agents.ts";
 import { execute, type ProcessResult, withoutMiddle } from "./process.ts";
 

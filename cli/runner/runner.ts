@@ -7,7 +7,7 @@ import {
   ConnectionError,
   ProblemError,
 } from "../../client/generated/index.js";
-import { Failure } from "../failure.ts";
+import { Failure } from "../util/failure.ts";
 import type { AgentResult } from "./agents.ts";
 import { type AgentSetup, performRun } from "./perform-run.ts";
 

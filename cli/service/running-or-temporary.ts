@@ -1,11 +1,6 @@
 /** Decides whether `report` and `check` ask a running service, or start a temporary one for a path or a URL. */
-import { Failure } from "../failure.ts";
-import {
-  chosenRepository,
-  connect,
-  type RepositoryConnection,
-  type ServiceFlags,
-} from "../remote-service.ts";
+import { Failure } from "../util/failure.ts";
+import { chosenRepository, connect, type RepositoryConnection, type ServiceFlags } from "./connect.ts";
 
 /**
  * Without a path or a URL, a service or repository that flags or the environment name wins over the current

@@ -1,13 +1,13 @@
 /** Starts a local service on behalf of a command. Importing this file loads Miniflare, which is slow. */
 import { Client } from "../../client/generated/index.js";
-import { buildWorker } from "../build.ts";
-import { Failure } from "../failure.ts";
+import { buildWorker } from "../build/worker.ts";
 import type { FetchableRepository } from "../git/fetchable-repository.ts";
-import { fromCaller } from "../places.js";
-import { isRegistered, type RepositoryConnection } from "../remote-service.ts";
-import { LOOPBACK, listeningObstacle, type Service, type ServiceOptions, startService } from "../service.ts";
-import { StatusLine } from "../status-line.ts";
+import { resolveUserPath } from "../paths.js";
 import { printError } from "../terminal/output.ts";
+import { StatusLine } from "../terminal/status-line.ts";
+import { Failure } from "../util/failure.ts";
+import { isRegistered, type RepositoryConnection } from "./connect.ts";
+import { LOOPBACK, listeningObstacle, type Service, type ServiceOptions, startService } from "./local.ts";
 
 /** The variables that the command reads itself. Every other `BRANCHYARD_*` goes to the Worker. */
 const OWN_VARIABLE = /^BRANCHYARD_(TOKEN|DATA|GIT_TOKEN|REPO)$/;
@@ -27,7 +27,7 @@ export function startAsConfigured(
     host: HOST || undefined,
     port: PORT ? Number(PORT) : defaults.port,
     token: BRANCHYARD_TOKEN?.trim() || undefined,
-    data: BRANCHYARD_DATA ? fromCaller(BRANCHYARD_DATA) : defaults.data,
+    data: BRANCHYARD_DATA ? resolveUserPath(BRANCHYARD_DATA) : defaults.data,
     crons: defaults.crons,
     onLog: defaults.onLog,
     vars: Object.fromEntries(vars),

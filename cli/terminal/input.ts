@@ -5,14 +5,16 @@ import { createInterface } from "node:readline";
 import { buffer } from "node:stream/consumers";
 import { InvalidArgumentError } from "commander";
 import { encodingOf } from "../../src/git/bytes.ts";
-import { Failure } from "../failure.ts";
-import { fromCaller } from "../places.js";
+import { resolveUserPath } from "../paths.js";
+import { Failure } from "../util/failure.ts";
 
 /** Reads a file, or standard input for `-`. A byte order mark decides the encoding, and is dropped. */
 export async function readText(path: string): Promise<string> {
-  const bytes = await (path === "-" ? buffer(process.stdin) : readFile(fromCaller(path))).catch((error) => {
-    throw new Failure(`Cannot read ${path} (${error.code}).`);
-  });
+  const bytes = await (path === "-" ? buffer(process.stdin) : readFile(resolveUserPath(path))).catch(
+    (error) => {
+      throw new Failure(`Cannot read ${path} (${error.code}).`);
+    },
+  );
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {

@@ -1,6 +1,7 @@
 /** Renders the report as a short text for a terminal. */
-import { conflictingWithBase, headline, howLanded, isConflict } from "../../src/analysis/report/phrases.ts";
+
 import type { Finding, Report, ReportBranch } from "../../src/analysis/report/schema.ts";
+import { conflictingWithBase, headline, howLanded, isConflict } from "../../src/analysis/report/wording.ts";
 import { bold, type OutputLine, state, type TableRow, table } from "./output.ts";
 
 const ROWS_MAX = 40;

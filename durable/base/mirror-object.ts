@@ -57,7 +57,7 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & Bu
 
   /** Each slice of long work gets an invocation of its own, and so its own CPU time and subrequests. */
   override async alarm(): Promise<void> {
-    if (this.#jobs.idle && this.#stores.mirror.hasLitter) this.#jobs.join("sweep", () => this.#sweep());
+    if (this.#jobs.idle && this.#stores.mirror.hasUnreachable) this.#jobs.join("sweep", () => this.#sweep());
     await this.#runJobs();
   }
 
@@ -94,7 +94,7 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & Bu
     const { storage } = this.ctx;
     const mirror = this.#opened?.mirror;
     if (!this.#jobs.idle || mirror?.sweepDue) await storage.setAlarm(Date.now());
-    else if (mirror?.hasLitter && (await storage.getAlarm()) === null) {
+    else if (mirror?.hasUnreachable && (await storage.getAlarm()) === null) {
       await storage.setAlarm(Date.now() + SWEEP_DELAY_MS);
     }
   }

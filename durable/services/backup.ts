@@ -1,15 +1,15 @@
 /** Exports and imports a repository's stored state, a page at a time. */
 import { Buffer } from "node:buffer";
 import { z } from "zod";
-import { tagOf } from "../../src/chat/message.ts";
+import { targetTag } from "../../src/chat/message.ts";
 import {
   Cell,
-  digestOf,
   EXPORT_FORMAT,
-  EXPORTED,
+  EXPORTED_OBJECTS,
   ExportState,
   INVALID_EXPORT,
   type ObjectExport,
+  pageDigest,
 } from "../../src/features/backup/format.ts";
 import { withoutHiddenSecrets } from "../../src/features/backup/missing-secrets.ts";
 import {
@@ -57,7 +57,7 @@ export const ExportPage = z
 const Bookmark = z.object({
   id: z.string(),
   part: z.int(),
-  object: z.enum(EXPORTED),
+  object: z.enum(EXPORTED_OBJECTS),
   after: z.object({ table: z.string(), key: z.array(Cell) }).optional(),
   editions: z.string().optional(),
 });
@@ -79,19 +79,19 @@ export async function exportPage(
   const { repository, shown } = settings;
   const start: Bookmark = cursor
     ? readBookmark(cursor)
-    : { id: crypto.randomUUID(), part: 1, object: EXPORTED[0] };
+    : { id: crypto.randomUUID(), part: 1, object: EXPORTED_OBJECTS[0] };
   const { state, next } = await readState(env, repository, start);
   return {
     format: EXPORT_FORMAT,
     repository,
     cursor: next ? Buffer.from(JSON.stringify(next)).toString("base64url") : null,
-    digest: digestOf(repository, state, !next),
+    digest: pageDigest(repository, state, !next),
     registration: next
       ? undefined
       : {
           settings: withSecrets ? settings.withSecrets : shown,
           tokens: await env.REPOSITORY.getByName(repository).exportTokens(),
-          chatTags: shown.chat.map(tagOf),
+          chatTags: shown.chat.map(targetTag),
         },
     state,
   };
@@ -106,7 +106,7 @@ export async function importPage(
   const { state, registration } = page;
   await checkImport(env, repository, page);
   const objects = objectsOf(env, repository);
-  for (const name of EXPORTED) await objects[name].stageImport(state.id, state.part, state[name]);
+  for (const name of EXPORTED_OBJECTS) await objects[name].stageImport(state.id, state.part, state[name]);
   const missingSecrets = registration ? await register(env, repository, state, registration) : [];
   return { done: !!registration, missingSecrets };
 }
@@ -128,7 +128,7 @@ async function readState(
   const revisions: string[] = [];
   let budget: PageBudget | undefined;
   let next: Pick<Bookmark, "object" | "after"> | undefined;
-  for (const object of EXPORTED) {
+  for (const object of EXPORTED_OBJECTS) {
     if (object === bookmark.object) budget = PAGE;
     const { version, revision, dump } = await objects[object].exportRows(
       object === bookmark.object ? bookmark.after : undefined,
@@ -166,7 +166,7 @@ async function checkImport(
   targetName: string,
   { repository, digest, state, registration }: ExportPage,
 ): Promise<void> {
-  if (digest !== digestOf(repository, state, !!registration))
+  if (digest !== pageDigest(repository, state, !!registration))
     throw new Problem(
       422,
       INVALID_EXPORT,
@@ -196,14 +196,14 @@ async function register(
   const objects = objectsOf(env, repository);
   const { settings, missing } = withoutHiddenSecrets(registration.settings);
   try {
-    for (const name of EXPORTED) await objects[name].finishImport(state[name].version);
+    for (const name of EXPORTED_OBJECTS) await objects[name].finishImport(state[name].version);
     const { stored } = await env.REPOSITORY.getByName(repository).replaceSettings(repository, settings);
     const shown: Settings = JSON.parse(stored.shown);
     // A tag depends on BRANCHYARD_KEY, so the same target may have another tag here than in the export.
     const oldTags = settings.chat.map(
       (target) => registration.chatTags[registration.settings.chat.indexOf(target)],
     );
-    await env.INBOX.getByName(repository).outbox.retarget(oldTags, shown.chat.map(tagOf));
+    await env.INBOX.getByName(repository).outbox.retarget(oldTags, shown.chat.map(targetTag));
   } catch (error) {
     if (isProblem(error))
       await Promise.all([

@@ -42,13 +42,13 @@ export class Checkpoints extends RpcTarget {
     const mirror = env.WORKBENCH.getByName(repository);
     return takeBoundary(
       {
-        read: () => readAgentBranch(env, settings, agent),
-        cut: (run) => mirror.createCompactorBranch(config, run),
+        readBranch: () => readAgentBranch(env, settings, agent),
+        createCompactorBranch: (run) => mirror.createCompactorBranch(config, run),
         land: (run) => mirror.landCompaction(config, shown.compaction, run),
-        last: async () => this.#lastCompaction(agent),
-        hold: async (run, lastId) => store.runs.holdCompaction(run, lastId),
-        change: async ({ id }, change) => store.runs.changeCompaction(id, change),
-        file: (notice) => fileNotices(env, store.events, settings, [notice]),
+        lastRun: async () => this.#lastCompaction(agent),
+        holdRun: async (run, lastId) => store.runs.holdCompaction(run, lastId),
+        changeRun: async ({ id }, change) => store.runs.changeCompaction(id, change),
+        fileNotice: (notice) => fileNotices(env, store.events, settings, [notice]),
         forge: () => openForge(config, store.forgePausedUntilMs),
       },
       flush,

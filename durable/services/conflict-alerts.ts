@@ -1,10 +1,9 @@
 /** Tells people of conflicts between branches: in chat when a pair newly collides, and in comments on pull requests. */
 import type { Report } from "../../src/analysis/report/schema.ts";
 import { updateComments } from "../../src/features/comments/update.ts";
-import { newCollisions } from "../../src/features/conflict-alerts/notices.ts";
-import { apiRoot } from "../../src/forge/connect.ts";
+import { noticesOfNewConflicts, wantsConflictAlerts } from "../../src/features/conflict-alerts/notices.ts";
+import { apiRoot } from "../../src/forge/kinds/index.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
-import { tellsCollisions } from "../../src/settings/watch.ts";
 import type { RunStoreTables } from "../base/run-store-tables.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
 import type { InboxBinding } from "../inbox.ts";
@@ -15,7 +14,7 @@ import { fileNotices } from "./notices.ts";
 export type ConflictAlertsEnv = MirrorBinding & InboxBinding & HeartbeatBinding;
 
 export function wantsConflictsAnnounced({ shown }: RepoSettings): boolean {
-  return tellsCollisions(shown) || !!shown.forge.comments;
+  return wantsConflictAlerts(shown) || !!shown.forge.comments;
 }
 
 export async function announceConflicts(
@@ -25,7 +24,7 @@ export async function announceConflicts(
 ): Promise<void> {
   const report = await readReport(env, settings.config);
   if (!report) return;
-  if (tellsCollisions(settings.shown)) await alertChat(env, store, settings, report);
+  if (wantsConflictAlerts(settings.shown)) await alertChat(env, store, settings, report);
   if (settings.shown.forge.comments) await commentOnPulls(env, store, settings, report);
 }
 
@@ -37,7 +36,7 @@ async function alertChat(
 ): Promise<void> {
   const { knownCollisions } = env.HEARTBEAT.getByName(settings.repository);
   const known = await knownCollisions.read();
-  const { notices, now } = newCollisions(report, known);
+  const { notices, now } = noticesOfNewConflicts(report, known);
   await fileNotices(env, store.events, settings, notices);
   if (now !== known) await knownCollisions.write(now);
 }

@@ -1,8 +1,8 @@
 /** Tries each outside service that a repository's settings name, and says what to fix. */
 import { type ChatTarget, TEST_MESSAGE } from "../../src/chat/message.ts";
-import { send } from "../../src/chat/send.ts";
-import { forgeToken } from "../../src/forge/connect.ts";
+import { sendToChat } from "../../src/chat/send.ts";
 import type { Forge } from "../../src/forge/forge.ts";
+import { forgeToken } from "../../src/forge/kinds/index.ts";
 import type { Oid } from "../../src/git/object.ts";
 import { displayPath } from "../../src/git/path.ts";
 import { addressOf, GitHttp } from "../../src/git/remote/http.ts";
@@ -132,7 +132,7 @@ async function tryForge(
 /** The test message bypasses the outbox, so that a failure is not retried for a day. */
 function checkChat(repository: string, targets: readonly ChatTarget[]): Promise<DoctorCheck[]> {
   const tryTarget = async (target: ChatTarget): Promise<Verdict> => {
-    const result = await send(target, {
+    const result = await sendToChat(target, {
       ...TEST_MESSAGE,
       id: `msg_${crypto.randomUUID()}`,
       repository,

@@ -1,6 +1,7 @@
 /** Connects to a repository's forge, under the one rate limit that all of the repository's objects share. */
-import { connectForge } from "../../src/forge/connect.ts";
+
 import type { Forge } from "../../src/forge/forge.ts";
+import { connectForge } from "../../src/forge/kinds/index.ts";
 import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import type { ValueAccess } from "../stores/stored-value.ts";
 

@@ -2,7 +2,7 @@
 
 import { dayOf } from "../../src/features/heartbeat/schedule.ts";
 import { RECORDS_KEPT, SPEND_DAYS_KEPT } from "../../src/limits.ts";
-import type { Tokens } from "../../src/model/choice.ts";
+import type { TokenUsage } from "../../src/model/choice.ts";
 import type { TurnRequest, TurnResult } from "../../src/model/turn.ts";
 import type { LoggedEvent } from "./event-log.ts";
 import type { Tables } from "./tables.ts";
@@ -77,14 +77,14 @@ export class HeartbeatSession {
     );
   }
 
-  spend({ input, output }: Tokens, usd: number): void {
+  spend({ input, output }: TokenUsage, usd: number): void {
     const query =
       "INSERT INTO spend VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET input = input + ?2, output = output + ?3, usd = usd + ?4";
     this.tables.write(query, dayOf(Date.now()), input, output, usd);
     this.tables.write("DELETE FROM spend WHERE day < ?", dayOf(Date.now() - SPEND_DAYS_KEPT * 86_400_000));
   }
 
-  spentToday(): Tokens & { usd: number } {
+  spentToday(): TokenUsage & { usd: number } {
     const query = "SELECT input, output, usd FROM spend WHERE day = ?";
     return (
       this.tables.first<{ input: number; output: number; usd: number }>(query, dayOf(Date.now())) ?? {

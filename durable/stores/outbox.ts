@@ -1,5 +1,5 @@
 import { RpcTarget } from "cloudflare:workers";
-import type { Message } from "../../src/chat/message.ts";
+import type { ChatMessage } from "../../src/chat/message.ts";
 import { ATTEMPT_MS_MAX, nextAttemptMs, type SendResult } from "../../src/chat/send.ts";
 import { RECORDS_KEPT } from "../../src/limits.ts";
 import { Problem } from "../../src/util/problem.ts";
@@ -45,7 +45,7 @@ export class Outbox extends RpcTarget {
     super();
   }
 
-  add(target: string, kind: string, message: Message, state: Delivery["state"] = "pending"): string {
+  add(target: string, kind: string, message: ChatMessage, state: Delivery["state"] = "pending"): string {
     const query =
       "INSERT INTO deliveries (target, kind, state, sinceMs, dueMs, message) VALUES (?1, ?2, ?3, ?4, ?4, ?5)";
     this.tables.write(query, target, kind, state, Date.now(), JSON.stringify(message));
@@ -62,7 +62,7 @@ export class Outbox extends RpcTarget {
   }
 
   /** Records an attempt before it is made. */
-  beginAttempt({ id }: NextDelivery): Message {
+  beginAttempt({ id }: NextDelivery): ChatMessage {
     this.tables.write(
       "UPDATE deliveries SET attempts = attempts + 1, dueMs = ? WHERE id = ?",
       Date.now() + ATTEMPT_LEASE_MS,

@@ -1,6 +1,6 @@
 import { RpcTarget } from "cloudflare:workers";
 
-import { type Gate, restore } from "../../src/features/plan/gate.ts";
+import { type Gate, resumeMode } from "../../src/features/plan/gate.ts";
 import type {
   PendingPlan,
   Plan,
@@ -173,7 +173,7 @@ export class PlanTable extends RpcTarget {
          gate = ?2, active = ?3, updatedAt = ?4, loggedCharacters = loggedCharacters + ?5, pendingCharacters = ?6, pending = ?7`,
       gate.session,
       JSON.stringify(gate),
-      Number(restore(gate).planActive),
+      Number(resumeMode(gate).planActive),
       new Date().toISOString(),
       loggedCharacters,
       json?.length ?? 0,

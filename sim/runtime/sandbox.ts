@@ -4,7 +4,7 @@ import * as crypto from "node:crypto";
 import { compileFunction } from "node:vm";
 import * as zlib from "node:zlib";
 import { fromMarkdown } from "mdast-util-from-markdown";
-import { obtain } from "../../src/util/collections.ts";
+import { getOrInsert } from "../../src/util/collections.ts";
 import { type RequestOptions, type Signal, SimRequest, SimResponse } from "./http.ts";
 import type { Timer } from "./loop.ts";
 import type { ObjectClass } from "./objects.ts";
@@ -83,7 +83,7 @@ function remembering<Given extends unknown[], Result>(compute: (...given: Given)
   const known = new Map<string, Result>();
   return (...given: Given): Result => {
     if (known.size === RESULTS_KEPT) known.clear();
-    return obtain(known, JSON.stringify(given), () => compute(...given));
+    return getOrInsert(known, JSON.stringify(given), () => compute(...given));
   };
 }
 

@@ -11,15 +11,15 @@ import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { RepoConfig } from "../settings/repo-config.ts";
 import { compareText } from "../util/collections.ts";
 import type { AnalyzedBranch } from "./analyzed-branch.ts";
-import { analyzeSemantics } from "./branch-semantics.ts";
+import { compareWithBase } from "./base/compare-with-base.ts";
 import { cardsOf } from "./branches/cards.ts";
+import type { Omission } from "./branches/omission.ts";
+import { pullNumbersOf } from "./branches/pull-requests.ts";
 import { selectBranches } from "./branches/select-branches.ts";
-import { compareWithBase } from "./compare-with-base.ts";
-import type { Omission } from "./omission.ts";
 import type { AnalysisOptions } from "./options.ts";
 import { type AnalyzedPair, analyzePair } from "./pairs/analyze-pair.ts";
 import { findRelatedPairs } from "./pairs/related-pairs.ts";
-import { pullNumbersOf } from "./pull-requests.ts";
+import { analyzeSemantics } from "./semantic/analyze-branch.ts";
 
 export interface Analysis {
   readonly base: BranchHead;
@@ -42,7 +42,7 @@ export async function* analyzeBranches(
   const compared = yield* compareWithBase(repo, base, selection.heads);
   const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
-  const branches = yield* repo.each("reading source", compared, (branch) => ({
+  const branches = yield* repo.runEach("reading source", compared, (branch) => ({
     ...analyzeSemantics(repo, base, branch, options.semantic ?? true),
     pullRequests: pulls.get(branch.name),
     card: cards.get(branch.name),
@@ -52,7 +52,7 @@ export async function* analyzeBranches(
   return {
     base,
     branches: kept.toSorted(byName),
-    pairs: yield* repo.each("merging pairs", inOrder, (pair) => analyzePair(repo, base, pair)),
+    pairs: yield* repo.runEach("merging pairs", inOrder, (pair) => analyzePair(repo, base, pair)),
     omitted: [...selection.omitted, ...omitted].sort(byName),
   };
 }

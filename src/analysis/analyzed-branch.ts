@@ -1,7 +1,7 @@
 /** What is known about one branch after each step of the analysis. */
 import type { BranchHead } from "../repo/reader.ts";
 import { areTwins } from "../t2c/decisions.ts";
-import type { BaseStatus } from "./base-status.ts";
+import type { BaseStatus } from "./base/base-status.ts";
 import type { BranchCard } from "./branches/cards.ts";
 import type { Landed } from "./report/schema.ts";
 import type { ChangeSummary } from "./semantic/change-set.ts";

@@ -1,6 +1,6 @@
 import type { Memo } from "../cache/memo.ts";
 import type { CommitGraph } from "../git/graph.ts";
-import { type Merged, merge, type Tip, type Undecided } from "../git/merge/merge.ts";
+import { type MergeTip, merge, type TreeMerge, type UndecidedMerge } from "../git/merge/merge.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { diffTrees } from "../git/tree-diff.ts";
@@ -27,12 +27,12 @@ export class TrialMerges {
     this.#graph = repo.graph;
   }
 
-  merge(tip: Tip, branch: BranchHead): Merged | Undecided {
+  merge(tip: MergeTip, branch: BranchHead): TreeMerge | UndecidedMerge {
     return merge(this.objects, this.#graph, tip, branch);
   }
 
   /** Returns `tip` with the branch merged in. Where the two conflict, the files are taken from `fallback`. */
-  after(branch: ComparedBranch, tip: Tip = this.base, fallback: Oid = branch.tree): Tip {
+  after(branch: ComparedBranch, tip: MergeTip = this.base, fallback: Oid = branch.tree): MergeTip {
     return {
       name: tip.name,
       tree: this.#mergeOverConflicts(tip, branch, fallback),
@@ -48,7 +48,7 @@ export class TrialMerges {
     return [...changed, ...branch.conflicts];
   }
 
-  #mergeOverConflicts(tip: Tip, branch: ComparedBranch, fallback: Oid): Oid {
+  #mergeOverConflicts(tip: MergeTip, branch: ComparedBranch, fallback: Oid): Oid {
     const { objects } = this;
     const merged = this.merge(tip, branch);
     if (merged.result === "clean") return merged.tree;

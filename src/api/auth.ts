@@ -1,8 +1,8 @@
+import { RateLimiter } from "../auth/rate-limiter.ts";
 import { hashToken, readToken, SCOPES, tokenMatches } from "../auth/tokens.ts";
 import { RepoSettings } from "../settings/repo-settings.ts";
 import { currentRequest } from "../util/log.ts";
 import { Problem } from "../util/problem.ts";
-import { RateLimiter } from "../util/rate-limiter.ts";
 import { clientAddress, perMinute, RateLimited } from "./rate-limits.ts";
 import { type Access, type Caller, type Context, repositoryName, settingsFromToken } from "./route.ts";
 

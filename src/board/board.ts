@@ -1,12 +1,12 @@
 /** A board's cards, with each phase's list resolved against them. */
 
-import type { Entry } from "../git/tree.ts";
+import type { TreeEntry } from "../git/tree.ts";
 import { groupBy } from "../util/collections.ts";
 import type { CardContent } from "./card.ts";
 import { compareNumbers, type Stage } from "./names.ts";
 
 /** What is known of a card from its path alone. */
-export interface CardFile extends Entry {
+export interface CardFile extends TreeEntry {
   readonly number: string;
   /** The path from the repository's root. */
   readonly path: string;

@@ -11,7 +11,7 @@ import { Problem } from "../util/problem.ts";
 import type { Board, CardFile } from "./board.ts";
 import { readCard, reportMark } from "./card.ts";
 import { cardText, stageFolders } from "./load.ts";
-import { oneLine, STATUS, type Stage } from "./names.ts";
+import { oneLine, STATUS_OF_STAGE, type Stage } from "./names.ts";
 import { appendLog, appendSection, quoted, removeField, setField } from "./rewrite.ts";
 
 /** A report leaves this much room on its card for the fields that later moves write. */
@@ -89,7 +89,7 @@ function applyEdit(
     case "plan":
       return { text: appendQuote(text, edit.heading, edit.text), summary: "approved plan" };
     case "move": {
-      let moved = setField(text, "Status", STATUS[edit.to]);
+      let moved = setField(text, "Status", STATUS_OF_STAGE[edit.to]);
       if (edit.to === "in-progress" && !readCard(moved).assignee) moved = setField(moved, "Assignee", name);
       if (edit.to === "backlog") moved = removeField(moved, "Assignee");
       return { text: moved, summary: `→ ${edit.to}` };

@@ -24,7 +24,7 @@ export interface BoardReader {
   readonly objects: Objects;
   readonly memo: Memo;
   /** Runs `task` for each item, and fetches any objects that the tasks find missing. */
-  each<Item, Result>(stage: string, items: readonly Item[], task: (item: Item) => Result): Work<Result[]>;
+  runEach<Item, Result>(stage: string, items: readonly Item[], task: (item: Item) => Result): Work<Result[]>;
 }
 
 export interface StageFolder {
@@ -51,8 +51,8 @@ export async function* loadBoard(reader: BoardReader, root: Oid, configuredDir: 
     .filter((folder) => !memo.has(keyOf(folder)))
     .flatMap((folder) => filesIn(objects, folder));
   // The cards of the other folders are read one by one first, so that the work can pause between them.
-  yield* reader.each("reading cards", unread, (file) => "why" in file || void contentOf(reader, file.oid));
-  const files = yield* reader.each("reading cards", folders, (folder) =>
+  yield* reader.runEach("reading cards", unread, (file) => "why" in file || void contentOf(reader, file.oid));
+  const files = yield* reader.runEach("reading cards", folders, (folder) =>
     memo.remember(keyOf(folder), () =>
       filesIn(objects, folder).map((file) =>
         "why" in file ? file : { ...file, ...contentOf(reader, file.oid) },

@@ -6,7 +6,7 @@ export const STAGES = ["backlog", "to-do", "in-progress", "review", "done", "arc
 export type Stage = (typeof STAGES)[number];
 
 /** The value of the `Status` field in each stage. */
-export const STATUS: Readonly<Record<Stage, string>> = {
+export const STATUS_OF_STAGE: Readonly<Record<Stage, string>> = {
   backlog: "Backlog",
   "to-do": "To Do",
   "in-progress": "In Progress",

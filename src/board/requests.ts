@@ -4,7 +4,7 @@ import { BOARD_CARDS_MAX } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
 import type { Board, Card } from "./board.ts";
 import type { BoardEdit } from "./edits.ts";
-import { compareNumbers, oneLine, STATUS, type Stage } from "./names.ts";
+import { compareNumbers, oneLine, STATUS_OF_STAGE, type Stage } from "./names.ts";
 import { closerOf, readSections } from "./outline.ts";
 
 const SLUG_CHARACTERS_MAX = 60;
@@ -36,11 +36,11 @@ export function editsFor(board: Board, request: CardRequest): { number: string; 
 function requireUniqueCard(board: Board, number: string): Card {
   const [card, ...others] = board.withNumber(number);
   if (others.length > 0) throw new Problem(409, "card_ambiguous", `${card.drift[0]}.`);
-  return anyCard(board, number);
+  return requireCard(board, number);
 }
 
 /** Returns the first card with this number, or throws if there is none that can be read. */
-export function anyCard(board: Board, number: string): Card {
+export function requireCard(board: Board, number: string): Card {
   const card = board.card(number);
   if (card) return card;
   const problem = board.problems.find((file) => file.number === number);
@@ -66,7 +66,7 @@ function creationEdit(board: Board, card: NewCard): BoardEdit {
   const number = String(BigInt(highest ?? 0) + 1n);
   const { title, body, stage, members } = card;
   const fields = Object.entries({
-    Status: STATUS[stage],
+    Status: STATUS_OF_STAGE[stage],
     Type: members ? "Phase" : card.type,
     Assignee: card.assignee,
     "Depends on": card.dependsOn?.join(", "),

@@ -2,8 +2,6 @@
 
 import type { ChatKind } from "./kinds/index.ts";
 
-export { CHAT_KINDS } from "./kinds/index.ts";
-
 export interface ChatTarget {
   readonly kind: ChatKind;
   readonly url: string;
@@ -25,7 +23,7 @@ export interface Notice {
 }
 
 /** A notice on its way to a chat target. */
-export interface Message extends Pick<Notice, "kind" | "title" | "body"> {
+export interface ChatMessage extends Pick<Notice, "kind" | "title" | "body"> {
   /** Stays the same on every attempt, so that a receiver can drop duplicates. */
   readonly id: string;
   readonly repository: string;
@@ -39,6 +37,6 @@ export const TEST_MESSAGE = { kind: "test", title: "Branchyard: a test", body: "
  * Returns the name by which a delivery refers to its target. Pass the target with its secrets hidden, so that
  * the name holds no secret.
  */
-export function tagOf({ kind, url }: ChatTarget): string {
+export function targetTag({ kind, url }: ChatTarget): string {
   return `${kind} ${url}`;
 }

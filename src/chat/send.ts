@@ -1,7 +1,7 @@
 /** Makes one attempt to deliver a message, and schedules the retry. */
-import { basicAuthorization, fetchOut, loginOf, readStart } from "../util/outbound.ts";
+import { basicAuthorization, fetchOut, loginOf, readTextUpTo } from "../util/outbound.ts";
 import { requestFor } from "./kinds/requests.ts";
-import type { ChatTarget, Message } from "./message.ts";
+import type { ChatMessage, ChatTarget } from "./message.ts";
 
 export const ATTEMPT_MS_MAX = 15_000;
 const BACKOFF_MS = { first: 2000, max: 3_600_000 };
@@ -13,7 +13,7 @@ export type SendResult =
   | { readonly delivered: true }
   | { readonly delivered: false; readonly error: string; readonly retry: boolean; readonly afterMs?: number };
 
-export async function send(target: ChatTarget, message: Message): Promise<SendResult> {
+export async function sendToChat(target: ChatTarget, message: ChatMessage): Promise<SendResult> {
   const request = requestFor(target, message, Date.now());
   const login = basicAuthorization(loginOf(request.url));
   const signal = AbortSignal.timeout(ATTEMPT_MS_MAX);
@@ -41,7 +41,7 @@ export async function send(target: ChatTarget, message: Message): Promise<SendRe
     };
   const { status } = response;
   // The status decides the result, so a body that cannot be read is no failure.
-  const responseText = await readStart(response, RESPONSE_BYTES_MAX).catch(() => "");
+  const responseText = await readTextUpTo(response, RESPONSE_BYTES_MAX).catch(() => "");
   if (response.ok && !(target.kind === "telegram" && /"ok":\s*false/.test(responseText)))
     return { delivered: true };
   if (status === 408 || status === 429 || status >= 500)

@@ -1,8 +1,8 @@
-import type { Forge, Proposal, Pull } from "./forge.ts";
+import type { Forge, NewPull, Pull } from "./forge.ts";
 import { ForgeRefusal } from "./http.ts";
 
 /** Opens the pull request, or returns the one that is already open for the same branches. */
-export async function ensurePull(forge: Forge, proposal: Proposal): Promise<Pull> {
+export async function ensurePull(forge: Forge, proposal: NewPull): Promise<Pull> {
   try {
     return await forge.createPull(proposal);
   } catch (error) {

@@ -28,13 +28,13 @@ export interface PullBranches {
   readonly base: string;
 }
 
-export interface Proposal extends PullBranches {
+export interface NewPull extends PullBranches {
   readonly title: string;
   readonly body: string;
 }
 
 /** A comment on a pull request as a whole, not on a line of its diff. */
-export interface Comment {
+export interface PullComment {
   readonly id: number;
   /** Unset when the author's account was deleted. */
   readonly authorId?: number;
@@ -48,14 +48,14 @@ export interface Forge {
   checks(sha: Oid): Promise<Check[]>;
   /** Returns the open pull request between these branches, or else the newest that ended after `sinceMs`. */
   findPull(branches: PullBranches, sinceMs: number): Promise<Pull | undefined>;
-  createPull(proposal: Proposal): Promise<Pull>;
+  createPull(proposal: NewPull): Promise<Pull>;
   openPulls(): Promise<OpenPull[]>;
   defaultBranch(): Promise<string>;
   isProtected(branch: string): Promise<boolean>;
   /** Returns the id of the user that the token acts as. */
   ownId(): Promise<number>;
   /** Returns all comments on a pull request, oldest first. */
-  comments(pull: number): Promise<Comment[]>;
+  comments(pull: number): Promise<PullComment[]>;
   postComment(pull: number, body: string): Promise<void>;
   editComment(pull: number, id: number, body: string): Promise<void>;
   /** Whether the token may push. Only for a forge that offers a push to every reader, and refuses it later. */

@@ -1,7 +1,7 @@
 /** HTTP access to a forge's REST API: paging, rate limits, and error messages. */
 import type { z } from "zod";
 import { MIB } from "../limits.ts";
-import { fetchOut, readStart, redact } from "../util/outbound.ts";
+import { fetchOut, readTextUpTo, redact } from "../util/outbound.ts";
 import { Problem } from "../util/problem.ts";
 
 const TIMEOUT_MS = 20_000;
@@ -98,7 +98,10 @@ export class ForgeHttp {
       signal: AbortSignal.timeout(timeoutMs),
       follow: "same-host",
     })
-      .then(async (reached) => ({ ...reached, text: await readStart(reached.response, RESPONSE_BYTES_MAX) }))
+      .then(async (reached) => ({
+        ...reached,
+        text: await readTextUpTo(reached.response, RESPONSE_BYTES_MAX),
+      }))
       .catch(() =>
         Promise.reject(this.#outage("could not be reached", "Check forge.api, or try again later")),
       );

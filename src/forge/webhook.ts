@@ -6,7 +6,7 @@ import { sha256 } from "../util/hash.ts";
  * Whether a webhook request proves that its sender knows the secret. GitHub and Gitea sign the body, and
  * GitLab sends the secret itself.
  */
-export function isSigned(headers: Headers, body: Uint8Array, secret: string): boolean {
+export function isAuthenticWebhook(headers: Headers, body: Uint8Array, secret: string): boolean {
   const signature = createHmac("sha256", secret).update(body).digest("hex");
   const expected = {
     "X-Hub-Signature-256": `sha256=${signature}`,

@@ -6,7 +6,7 @@ import { corruptObject, MissingObjects } from "./errors.ts";
 import { EMPTY_BLOB, EMPTY_TREE, type GitObject, hashObject, type ObjectType, type Oid } from "./object.ts";
 import { scratchCopy, withScratch } from "./scratch.ts";
 import { joinPieces, type Splice } from "./splice.ts";
-import { type Entry, isTree, Mode, Tree } from "./tree.ts";
+import { isTree, Mode, Tree, type TreeEntry } from "./tree.ts";
 
 const OBJECT_OVERHEAD = 256;
 /**
@@ -91,15 +91,15 @@ export class Objects implements ObjectSource {
   }
 
   /** Calls `use` with a tree reader that caches nothing, for a walk that reads each tree only once. */
-  withPassingTrees<Result>(use: (trees: TreeReader) => Result): Result {
+  withUncachedTrees<Result>(use: (trees: TreeReader) => Result): Result {
     return withScratch(() =>
       use({ tree: (oid = EMPTY_TREE) => new Tree(scratchCopy(this.#bytes(oid, "tree"))) }),
     );
   }
 
   /** Returns the entry at `path` under the tree `root`. The empty path is the root itself. */
-  entry(root: Oid, path: string): Entry | undefined {
-    let entry: Entry | undefined = { mode: Mode.tree, oid: root };
+  entry(root: Oid, path: string): TreeEntry | undefined {
+    let entry: TreeEntry | undefined = { mode: Mode.tree, oid: root };
     for (const name of path ? path.split("/") : []) {
       if (!entry || !isTree(entry)) return undefined;
       entry = this.tree(entry.oid).find(name);

@@ -2,18 +2,18 @@
 
 import { createHash, type Hash } from "node:crypto";
 import { encodeText, isBinary } from "./bytes.ts";
-import { cutLines } from "./diff/cut.ts";
 import { type Hunk, patchHunks } from "./diff/hunks.ts";
-import { isSpace, type Lines } from "./diff/lines.ts";
+import { type DiffLines, isSpace } from "./diff/lines.ts";
+import { splitLines } from "./diff/split-lines.ts";
 import { onFile } from "./errors.ts";
 import { EMPTY_BLOB, NO_OID, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";
 import { byteString, quotePath } from "./path.ts";
-import { Pairing, type PathEntry } from "./rename/pairing.ts";
+import { type PathEntry, RenameDetector } from "./rename/detector.ts";
 import { SCORE_MAX } from "./rename/similarity.ts";
 import { scratchBytes } from "./scratch.ts";
-import { type Entry, Mode, sameKind } from "./tree.ts";
-import type { Change } from "./tree-diff.ts";
+import { Mode, sameKind, type TreeEntry } from "./tree.ts";
+import type { TreeChange } from "./tree-diff.ts";
 
 const CONTEXT_LINES = 3;
 /** Git's `diff.renameLimit`. */
@@ -37,7 +37,7 @@ interface FilePatch {
 }
 
 /** Returns the blobs on both sides of these changes. */
-export function blobsOf(changes: readonly Change[]): Oid[] {
+export function blobsOf(changes: readonly TreeChange[]): Oid[] {
   return changes.flatMap(({ before, after }) =>
     [before, after].flatMap((entry) => (entry && entry.mode !== Mode.submodule ? [entry.oid] : [])),
   );
@@ -47,7 +47,7 @@ export function blobsOf(changes: readonly Change[]): Oid[] {
  * Returns the patch's id and digest, or `null` when nothing changes. Throws `Undecidable` for a file that is too
  * large to compare.
  */
-export function patchOf(objects: Objects, changes: readonly Change[]): Patch | null {
+export function patchOf(objects: Objects, changes: readonly TreeChange[]): Patch | null {
   if (changes.length === 0) return null;
   objects.need(blobsOf(changes));
   const digest = new PatchDigest(objects);
@@ -60,18 +60,18 @@ export function patchOf(objects: Objects, changes: readonly Change[]): Patch | n
  * Lists the changes as `git diff` does. A rename stands at its new path, and a change of kind is a deletion and
  * an addition.
  */
-function filePatches(objects: Objects, changes: readonly Change[]): FilePatch[] {
+function filePatches(objects: Objects, changes: readonly TreeChange[]): FilePatch[] {
   const files = changes.map(({ path, before, after }) => ({
     from: before && { path, entry: before },
     to: after && { path, entry: after },
   }));
-  const pairing = new Pairing(
+  const pairing = new RenameDetector(
     objects,
     files.flatMap(({ from, to }) => (from && !to ? [from] : [])),
     files.flatMap(({ from, to }) => (to && !from ? [to] : [])),
   );
   pairing.pairIdentical();
-  pairing.pairNamesakes(() => true);
+  pairing.pairSameName(() => true);
   pairing.pairSimilar(RENAME_LIMIT);
   const renames = new Map(pairing.renames.map((rename) => [rename.to, rename]));
   return files.flatMap(({ from, to }): FilePatch[] => {
@@ -120,7 +120,7 @@ class PatchDigest {
       this.#previous = "binary";
     } else if (contents.some(({ length }) => length > 0)) {
       this.#text(names);
-      const [before, after] = cutLines(...contents);
+      const [before, after] = splitLines(...contents);
       this.#hunks(before, after, patchHunks(before, after));
       this.#previous = "hunks";
     }
@@ -132,7 +132,7 @@ class PatchDigest {
     return { id, changedBytes: this.#changedBytes.digest("hex") };
   }
 
-  #hunks(before: Lines, after: Lines, hunks: readonly Hunk[]): void {
+  #hunks(before: DiffLines, after: DiffLines, hunks: readonly Hunk[]): void {
     const text = new StrippedLines(before.bytes.length + after.bytes.length + before.count + after.count);
     let shown = 0;
     for (const [index, { a0, a1, b0, b1 }] of hunks.entries()) {
@@ -172,7 +172,7 @@ class StrippedLines {
     return this.#bytes.subarray(0, this.#length);
   }
 
-  addLines(sign: "" | "-" | "+", { bytes, starts }: Lines, start: number, end: number): void {
+  addLines(sign: "" | "-" | "+", { bytes, starts }: DiffLines, start: number, end: number): void {
     for (let line = start; line < end; line++) {
       if (sign) this.#bytes[this.#length++] = sign.charCodeAt(0);
       // Git reads a line as a C string, so it ends at a NUL.
@@ -184,7 +184,7 @@ class StrippedLines {
 }
 
 /** A diff shows a submodule as one line. */
-function asShown(entry: Entry | undefined, content: Uint8Array): Uint8Array {
+function asShown(entry: TreeEntry | undefined, content: Uint8Array): Uint8Array {
   return entry?.mode === Mode.submodule ? encodeText(`Subproject commit ${entry.oid}\n`) : content;
 }
 

@@ -4,13 +4,13 @@ import { pastLimit } from "./errors.ts";
 import type { Oid } from "./object.ts";
 import type { TreeReader } from "./objects.ts";
 import { joinPath } from "./path.ts";
-import { checkDepth, type Entry, isTree } from "./tree.ts";
+import { checkDepth, isTree, type TreeEntry } from "./tree.ts";
 
 /** One file, symlink or submodule that differs. An addition has no `before`, a deletion no `after`. */
-export interface Change {
+export interface TreeChange {
   readonly path: string;
-  readonly before?: Entry;
-  readonly after?: Entry;
+  readonly before?: TreeEntry;
+  readonly after?: TreeEntry;
 }
 
 /** Bounds a walk over trees. A few small trees that name each other many times can stand for billions of files. */
@@ -28,8 +28,8 @@ export class WalkBudget {
 }
 
 /** Returns up to `limit` changes from one tree to another, in git's order. Equal subtrees are never opened. */
-export function diffTrees(objects: TreeReader, before: Oid, after: Oid, limit = Infinity): Change[] {
-  const changes: Change[] = [];
+export function diffTrees(objects: TreeReader, before: Oid, after: Oid, limit = Infinity): TreeChange[] {
+  const changes: TreeChange[] = [];
   const budget = new WalkBudget();
   const walk = (folder: string, depth: number, from?: Oid, to?: Oid): void => {
     checkDepth(depth);

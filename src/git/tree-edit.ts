@@ -1,11 +1,11 @@
 /** Writes a new tree from an old one and a list of edits. */
-import { obtain } from "../util/collections.ts";
+import { getOrInsert } from "../util/collections.ts";
 import { EMPTY_TREE, type Oid } from "./object.ts";
 import type { Objects } from "./objects.ts";
-import { type Entry, isTree, Mode } from "./tree.ts";
+import { isTree, Mode, type TreeEntry } from "./tree.ts";
 
 /** A path and the entry to put there. An `undefined` entry removes the path. */
-export type PathEdit = readonly [path: string, entry: Entry | undefined];
+export type PathEdit = readonly [path: string, entry: TreeEntry | undefined];
 
 /**
  * Applies the edits to `root`, and returns the new tree. A folder that ends up empty is removed, and a new
@@ -13,12 +13,12 @@ export type PathEdit = readonly [path: string, entry: Entry | undefined];
  */
 export function editTree(objects: Objects, root: Oid, edits: readonly PathEdit[]): Oid {
   const tree = objects.tree(root);
-  const here = new Map<string, Entry | undefined>();
+  const here = new Map<string, TreeEntry | undefined>();
   const below = new Map<string, PathEdit[]>();
   for (const [path, entry] of edits) {
     const slash = path.indexOf("/");
     if (slash < 0) here.set(path, entry);
-    else obtain(below, path.slice(0, slash), () => []).push([path.slice(slash + 1), entry]);
+    else getOrInsert(below, path.slice(0, slash), () => []).push([path.slice(slash + 1), entry]);
   }
   for (const [name, inner] of below) {
     const old = tree.find(name);

@@ -13,12 +13,12 @@ export const Mode = {
   submodule: 0o160000,
 } as const;
 
-export interface Entry {
+export interface TreeEntry {
   readonly mode: number;
   readonly oid: Oid;
 }
 
-export interface NamedEntry extends Entry {
+export interface NamedEntry extends TreeEntry {
   readonly name: string;
 }
 
@@ -28,20 +28,20 @@ const SPACE = 0x20;
 const SLASH = 0x2f;
 const ZERO = 0x30;
 
-export function isTree(entry: Entry | undefined): boolean {
+export function isTree(entry: TreeEntry | undefined): boolean {
   return entry?.mode === Mode.tree;
 }
 
 /** Whether the entry is a plain or executable file, and not a folder, symlink or submodule. */
-export function isRegular(entry: Entry | undefined): boolean {
+export function isRegular(entry: TreeEntry | undefined): boolean {
   return entry?.mode === Mode.file || entry?.mode === Mode.executable;
 }
 
-export function sameKind(a: Entry, b: Entry): boolean {
+export function sameKind(a: TreeEntry, b: TreeEntry): boolean {
   return (a.mode & KIND_MASK) === (b.mode & KIND_MASK);
 }
 
-export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
+export function sameEntry(a: TreeEntry | undefined, b: TreeEntry | undefined): boolean {
   return a?.oid === b?.oid && a?.mode === b?.mode;
 }
 
@@ -139,7 +139,7 @@ export class Tree {
   }
 
   /** Returns the bytes of this tree with each named entry replaced or added. An `undefined` entry is removed. */
-  patched(edits: ReadonlyMap<string, Entry | undefined>): Uint8Array {
+  patched(edits: ReadonlyMap<string, TreeEntry | undefined>): Uint8Array {
     if (!this.#canonical) return new Tree(concatBytes(this.entries().map(formatEntry))).patched(edits);
     const splices: { index: number; key: string; insert?: Uint8Array }[] = [];
     for (const [name, entry] of edits) {

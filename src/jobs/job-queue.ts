@@ -1,4 +1,4 @@
-import { WAITING_QUESTIONS_MAX } from "../limits.ts";
+import { WAITING_JOBS_MAX } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
 import { Pacer } from "./pacer.ts";
 import type { Progress, Work } from "./work.ts";
@@ -30,8 +30,8 @@ export class JobQueue {
   join<Result>(key: string, start: () => Work<Result>): Job<Result> {
     const known = this.#queue.get(key);
     if (known) return known as Job<Result>;
-    if (this.#queue.size >= WAITING_QUESTIONS_MAX) {
-      const detail = `${WAITING_QUESTIONS_MAX} different questions about this repository are waiting. Ask again when they are answered.`;
+    if (this.#queue.size >= WAITING_JOBS_MAX) {
+      const detail = `${WAITING_JOBS_MAX} different questions about this repository are waiting. Ask again when they are answered.`;
       throw new Problem(429, "too_many_questions", detail);
     }
     const { promise: result, resolve, reject } = Promise.withResolvers<Result>();

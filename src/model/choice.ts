@@ -13,7 +13,7 @@ export interface ModelChoice {
   readonly usdPerMillionOutput?: number;
 }
 
-export interface Tokens {
+export interface TokenUsage {
   readonly input: number;
   readonly output: number;
 }
@@ -37,7 +37,7 @@ export function chooseModel(
 
 export function costUsd(
   { usdPerMillionInput = 0, usdPerMillionOutput = 0 }: ModelChoice,
-  { input, output }: Tokens,
+  { input, output }: TokenUsage,
 ): number {
   return (input * usdPerMillionInput + output * usdPerMillionOutput) / 1e6;
 }

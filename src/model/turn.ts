@@ -2,7 +2,7 @@
 import { type ModelMessage, stepCountIs, streamText, tool } from "ai";
 import type { z } from "zod";
 import { redact, redactProse } from "../util/outbound.ts";
-import type { ModelChoice, Tokens } from "./choice.ts";
+import type { ModelChoice, TokenUsage } from "./choice.ts";
 import { connectModel } from "./providers.ts";
 
 const STEPS_MAX = 8;
@@ -10,7 +10,7 @@ const OUTPUT_TOKENS_MAX = 2048;
 const CHARACTERS_IN_A_TOKEN = 4;
 const ERROR_CHARACTERS_MAX = 300;
 
-export interface Tool<Input = never> {
+export interface ModelTool<Input = never> {
   readonly description: string;
   readonly input: z.ZodType;
   run(input: Input): Promise<string>;
@@ -22,11 +22,11 @@ export interface TurnRequest {
   readonly system: string;
   readonly messages: readonly { readonly role: "user" | "assistant"; readonly content: string }[];
   /** If the model calls any other tool, it gets an error in reply. */
-  readonly tools: Readonly<Record<string, Tool>>;
+  readonly tools: Readonly<Record<string, ModelTool>>;
   /** After `turnMs` the turn is cancelled, and has `graceMs` more to return its partial reply. */
   readonly time: { readonly turnMs: number; readonly graceMs: number };
   /** Records the tokens of one step. Returns whether the budget allows another step. */
-  spend(tokens: Tokens): boolean;
+  spend(tokens: TokenUsage): boolean;
 }
 
 export type TurnResult = { readonly reply: string } | { readonly error: string };
@@ -102,7 +102,7 @@ class Turn {
     if (this.#stepIsOpen && !(refused && !this.text)) this.#recordUsage(undefined, undefined, this.text);
   }
 
-  #toSdkTool({ description, input, run }: Tool) {
+  #toSdkTool({ description, input, run }: ModelTool) {
     const execute = async (given: unknown): Promise<string> => {
       const output = await run(given as never);
       this.#sentCharacters += output.length;

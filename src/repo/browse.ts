@@ -34,7 +34,7 @@ export async function* browse(
   if (request.tool === "read") {
     const entry = objects.entry(tree, fromRoot(request.path));
     if (!entry || !isRegular(entry)) return "There is no such file on that branch.";
-    const lines = yield* repo.one("reading", () => linesOf(repo, entry.oid));
+    const lines = yield* repo.runOne("reading", () => linesOf(repo, entry.oid));
     const from = request.line ?? 1;
     return lines
       ? joinWithinLimit(
@@ -52,7 +52,7 @@ export async function* browse(
 
   // The pattern is matched as plain text, since a regular expression from a model could run without end.
   const wanted = request.pattern.toLowerCase().split("|").filter(Boolean);
-  const found = yield* repo.each("searching", files.slice(0, FILES_MAX.searched), ({ path, oid }) =>
+  const found = yield* repo.runEach("searching", files.slice(0, FILES_MAX.searched), ({ path, oid }) =>
     (linesOf(repo, oid) ?? [])
       .flatMap((line, index) =>
         wanted.some((text) => line.toLowerCase().includes(text))

@@ -2,7 +2,7 @@
 import type { Memo } from "../cache/memo.ts";
 import { MissingObjects } from "../git/errors.ts";
 import type { CommitGraph } from "../git/graph.ts";
-import type { Tip } from "../git/merge/merge.ts";
+import type { MergeTip } from "../git/merge/merge.ts";
 import type { GitMirror } from "../git/mirror/mirror.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
@@ -10,7 +10,7 @@ import type { Listing, Remote } from "../git/remote/remote.ts";
 import type { Work } from "../jobs/work.ts";
 
 /** A branch's name, with the commit at its tip. */
-export interface BranchHead extends Tip {
+export interface BranchHead extends MergeTip {
   readonly sha: Oid;
   /** The commit's time, in seconds since 1970. */
   readonly time: number;
@@ -45,7 +45,7 @@ export class RepoReader {
    * Runs `task` for each item, and returns the results in order. Tasks that lack objects run again after one
    * fetch for all of them, so a task must have no effect until it has read all that it needs.
    */
-  async *each<Item, Result>(
+  async *runEach<Item, Result>(
     stage: string,
     items: readonly Item[],
     task: (item: Item) => Result,
@@ -78,8 +78,8 @@ export class RepoReader {
   }
 
   /** Runs one task, and runs it again after fetching any objects that it lacks. */
-  async *one<Result>(stage: string, task: () => Result): Work<Result> {
-    const [result] = yield* this.each(stage, [undefined], task);
+  async *runOne<Result>(stage: string, task: () => Result): Work<Result> {
+    const [result] = yield* this.runEach(stage, [undefined], task);
     return result;
   }
 }

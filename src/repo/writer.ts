@@ -22,15 +22,15 @@ const RUNNER_WORKFLOW = "branchyard-runner.yml";
 export type PushResult = "pushed" | "raced";
 
 /** A branch, and the commit at its tip. */
-export interface Ref {
+export interface BranchTip {
   readonly name: string;
   readonly sha: Oid;
 }
 
 export class RepoWriter {
-  readonly base: Ref;
+  readonly base: BranchTip;
   /** The board's branch. Until that branch exists, its commit is the base's. */
-  readonly boardRef: Ref;
+  readonly boardRef: BranchTip;
 
   constructor(
     readonly repo: RepoReader,
@@ -73,7 +73,9 @@ export class RepoWriter {
     const board = yield* this.board();
     const objects = this.repo.objects.scratch();
     const author = { name: actor, nowMs: Date.now() };
-    const tip = yield* this.repo.one("writing cards", () => commitEdits(objects, board, sha, edits, author));
+    const tip = yield* this.repo.runOne("writing cards", () =>
+      commitEdits(objects, board, sha, edits, author),
+    );
     return (await this.#push(this.boardRef.name, objects, tip)) === "pushed" ? tip : undefined;
   }
 
@@ -89,7 +91,7 @@ export class RepoWriter {
 
   /** Force-pushes a branch, which nothing else does. The same atomic push saves its old tip as the ref `backup`. */
   async rewrite(branch: string, objects: Objects, to: Oid, backup: string): Promise<PushResult> {
-    if ((await this.remote.pushAbilities()).has("atomic")) return this.#push(branch, objects, to, backup);
+    if ((await this.remote.pushCapabilities()).has("atomic")) return this.#push(branch, objects, to, backup);
     const detail = `The git host takes no atomic pushes, so ${branch} cannot be rewritten together with its backup. Turn on receive.advertiseAtomic there.`;
     throw new Problem(502, "atomic_push_unsupported", detail);
   }

@@ -1,5 +1,5 @@
-import type { ForgeAddress } from "../forge/connect.ts";
 import type { OpenPull } from "../forge/forge.ts";
+import type { ForgeAddress } from "../forge/kinds/index.ts";
 import { forgeKind, type Settings } from "./schema.ts";
 
 /**

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { CHAT_KINDS } from "../chat/kinds/index.ts";
-import { FORGE_KINDS } from "../forge/connect.ts";
+import { FORGE_KINDS } from "../forge/kinds/index.ts";
 import { BranchName } from "../git/branch-name.ts";
 import { HEARTBEAT_INTERVAL_SECONDS_MIN } from "../limits.ts";
 import { chooseModel, PROVIDERS } from "../model/choice.ts";

@@ -1,5 +1,5 @@
 /** Hides the secret settings in responses, and restores them when a response is sent back as a request. */
-import { apiRoot } from "../forge/connect.ts";
+import { apiRoot } from "../forge/kinds/index.ts";
 import { ANTHROPIC_URL } from "../model/choice.ts";
 import { isSameHost } from "../util/outbound.ts";
 import { Problem } from "../util/problem.ts";

@@ -1,7 +1,7 @@
 /** Follows a name through scopes, imports, re-exports and base types, in one tree. */
 
 import { dirname } from "../git/path.ts";
-import { groupBy, obtain } from "../util/collections.ts";
+import { getOrInsert, groupBy } from "../util/collections.ts";
 import {
   type Declaration,
   type FileFacts,
@@ -105,7 +105,7 @@ export class NameResolver {
 
   /** Returns where an import in the file `from` leads. */
   destination(from: string, specifier: string): ImportDestination {
-    const found = obtain(this.#imports, `${from}\0${specifier}`, () => {
+    const found = getOrInsert(this.#imports, `${from}\0${specifier}`, () => {
       return sourceAt(from)?.language.resolve(this.files, from, specifier) ?? OPAQUE;
     });
     if (found.is === "module") for (const file of found.files) this.files.consulted.add(file);

@@ -5,7 +5,7 @@ import { ObjectTooLarge } from "../git/errors.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { basename, dirname } from "../git/path.ts";
-import { type Entry, isRegular, isTree, Mode } from "../git/tree.ts";
+import { isRegular, isTree, Mode, type TreeEntry } from "../git/tree.ts";
 import { DoesNotParse, type FileFacts } from "./facts.ts";
 import type { ContentReader, FileTree, ImportConfig } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
@@ -18,7 +18,7 @@ export class SourceTree implements FileTree {
   readonly consulted = new Set<string>();
   /** The consulted files that could not be read, each with the reason. */
   readonly unreadable = new Map<string, string>();
-  readonly #entries = new Map<string, Entry | undefined>();
+  readonly #entries = new Map<string, TreeEntry | undefined>();
 
   constructor(
     readonly objects: Objects,
@@ -28,7 +28,7 @@ export class SourceTree implements FileTree {
     this.#entries.set("", { mode: Mode.tree, oid: root });
   }
 
-  entry(path: string): Entry | undefined {
+  entry(path: string): TreeEntry | undefined {
     if (!this.#entries.has(path)) {
       const folder = this.entry(dirname(path));
       this.#entries.set(

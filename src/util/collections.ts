@@ -1,7 +1,7 @@
 /** Small helpers for maps, arrays and sorting. */
 
 /** Returns the value under `key`. If there is none, it first stores the result of `make` there. */
-export function obtain<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+export function getOrInsert<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
   let value = map.get(key);
   if (value === undefined) {
     value = make();
@@ -13,7 +13,7 @@ export function obtain<Key, Value>(map: Map<Key, Value>, key: Key, make: () => V
 /** Does what `Map.groupBy` does, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) obtain(groups, keyOf(item), () => []).push(item);
+  for (const item of items) getOrInsert(groups, keyOf(item), () => []).push(item);
   return groups;
 }
 

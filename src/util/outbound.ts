@@ -125,7 +125,7 @@ export function redactProse(text: string, secrets: readonly (string | undefined)
 }
 
 /** Returns the body as text, and stops reading once it has more than `bytesMax` bytes. */
-export async function readStart({ body }: Response, bytesMax: number): Promise<string> {
+export async function readTextUpTo({ body }: Response, bytesMax: number): Promise<string> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of body ?? []) {

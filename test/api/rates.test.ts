@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { RateLimiter } from "../../src/util/rate-limiter.ts";
+import { RateLimiter } from "../../src/auth/rate-limiter.ts";
 import { TestService } from "../support/service.ts";
 
 const SETTINGS = { url: "http://127.0.0.1:9/never-called.git" };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { serveGit } from "../../cli/git-server.ts";
+import { serveGit } from "../../cli/git/http-server.ts";
 import { BoardRepo, boardOf } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";
 import { TestRepository } from "../support/repository.ts";

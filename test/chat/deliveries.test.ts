@@ -1,8 +1,8 @@
 /** Deliveries, to stand-ins for the chat services. ntfy is also tested for real, with the other servers. */
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
-import { scratchFolder } from "../../cli/scratch.ts";
-import { CHAT_KINDS } from "../../src/chat/message.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
+import { CHAT_KINDS } from "../../src/chat/kinds/index.ts";
 import { nextAttemptMs } from "../../src/chat/send.ts";
 import { BoardRepo } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";

@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
-import { scratchFolder } from "../../cli/scratch.ts";
-import { judge } from "../../cli/verdict.ts";
+import { judgeBranch } from "../../cli/commands/check-verdict.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { branchyard, commandFor } from "../support/command.ts";
 import { lines, TestRepository } from "../support/repository.ts";
 import { useService } from "../support/service.ts";
@@ -52,9 +52,9 @@ test("against a service, each verdict has its exit code", async () => {
 
 test("a branch that was left out of the comparison makes a clean one unknown", async () => {
   const report = await (await shop().registerWith(service)).report();
-  expect(judge(report, "apart").result).toBe("clean");
+  expect(judgeBranch(report, "apart").result).toBe("clean");
   report.omitted.push({ name: "old", why: "The git host would not send its commit." });
-  expect(judge(report, "apart")).toMatchObject({ result: "unknown", unknown: [{ about: "old" }] });
+  expect(judgeBranch(report, "apart")).toMatchObject({ result: "unknown", unknown: [{ about: "old" }] });
 });
 
 test("a service's verdict does not pass for one on commits that are not pushed", async () => {

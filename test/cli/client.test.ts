@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { collect } from "../../cli/remote-service.ts";
+import { collect } from "../../cli/service/connect.ts";
 import { ArgumentError, Client, ConnectionError, ProblemError } from "../../client/generated/index.js";
 import { BoardRepo } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";

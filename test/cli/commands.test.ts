@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createProgram } from "../../cli/program.ts";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { BoardRepo } from "../support/board-repo.ts";
 import { branchyard, commandFor } from "../support/command.ts";
 import { listen } from "../support/listener.ts";

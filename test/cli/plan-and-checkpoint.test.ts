@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { BoardRepo } from "../support/board-repo.ts";
 import { branchyard, CLEAN_ENVIRONMENT, commandFor, LAUNCH } from "../support/command.ts";
 import { useService } from "../support/service.ts";

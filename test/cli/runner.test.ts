@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { BoardRepo, boardOf, PHASE_BRANCH } from "../support/board-repo.ts";
 import { startRunner } from "../support/runner.ts";
 import { useService } from "../support/service.ts";

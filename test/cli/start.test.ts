@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { RECOMMENDATIONS } from "../../src/t2c/decisions.ts";
 import { lines, TestRepository } from "../support/repository.ts";
 

@@ -2,8 +2,8 @@
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { describe, expect, test } from "vitest";
 import { updateComments } from "../../src/features/comments/update.ts";
-import { commentsFor, MARK } from "../../src/features/comments/wording.ts";
-import { connectForge } from "../../src/forge/connect.ts";
+import { COMMENT_MARKER, commentsFor } from "../../src/features/comments/wording.ts";
+import { connectForge } from "../../src/forge/kinds/index.ts";
 import { BoardRepo } from "../support/board-repo.ts";
 import { OWN_ID, startForge } from "../support/forge.ts";
 import { succeeded, useService } from "../support/service.ts";
@@ -31,7 +31,7 @@ test.each([
   }
   repository.commit("gh-pages", { "index.html": "" }, { from: null });
   // A whole page of another user's, each made to look like ours.
-  for (let id = 1; id <= 30; id++) forge.comments.push({ id, pull: 1, by: 99, body: MARK });
+  for (let id = 1; id <= 30; id++) forge.comments.push({ id, pull: 1, by: 99, body: COMMENT_MARKER });
   await tick();
   expect(writesTo(forge)).toBe(0);
 
@@ -59,7 +59,7 @@ test.each([
   await after({ "a.ts": "export function sum() {}\n" }, "The merge is clean, but breaks: `two ");
   await after({ "a.ts": "export function total() {}\n" }, "are gone");
   expect([own(1), own(3)]).toEqual([[expect.stringContaining("are gone")], []]);
-  expect(forge.comments.filter(({ body }) => body === MARK)).toHaveLength(30);
+  expect(forge.comments.filter(({ body }) => body === COMMENT_MARKER)).toHaveLength(30);
   await service.delete(remote.path);
 });
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { indexPack, readBlob, readCommit, readTree } from "isomorphic-git";
 import { expect, onTestFinished, test } from "vitest";
 import { Random } from "../../bench/oracle/random.ts";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { replayCommit, writeCommit } from "../../src/git/commit.ts";
 import { CommitGraph } from "../../src/git/graph.ts";
 import { merge } from "../../src/git/merge/merge.ts";

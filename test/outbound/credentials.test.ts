@@ -1,7 +1,7 @@
 /** Credentials go only to the host that they were given for. Every host here is a listener on loopback. */
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { chooseModel } from "../../src/model/choice.ts";
-import { requireHttps } from "../../src/settings/https.ts";
+import { requireHttps } from "../../src/settings/require-https.ts";
 import { Settings } from "../../src/settings/schema.ts";
 import { restoreSecrets } from "../../src/settings/secrets.ts";
 import { fetchOut, redact, redactProse } from "../../src/util/outbound.ts";

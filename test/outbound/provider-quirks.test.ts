@@ -1,6 +1,6 @@
 /** Where one outside service differs from the others of its kind. */
 import { expect, test } from "vitest";
-import { apiRoot, connectForge } from "../../src/forge/connect.ts";
+import { apiRoot, connectForge } from "../../src/forge/kinds/index.ts";
 import { addressOf } from "../../src/git/remote/http.ts";
 import { takeTurn } from "../../src/model/turn.ts";
 import { startForge } from "../support/forge.ts";

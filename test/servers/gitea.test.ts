@@ -1,6 +1,6 @@
 /** Phases against a real Gitea, with the real runner. Once started, only cron and webhooks drive them. */
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { MARK } from "../../src/features/comments/wording.ts";
+import { COMMENT_MARKER } from "../../src/features/comments/wording.ts";
 import { boardOf, PHASE_BRANCH, SHOP } from "../support/board-repo.ts";
 import { TestRepository } from "../support/repository.ts";
 import { startRunner } from "../support/runner.ts";
@@ -166,7 +166,7 @@ test(
       () => api("POST", "/pulls", { head: "one", base: "main", title: "One" }),
       PATIENT,
     );
-    await api("POST", `/issues/${number}/comments`, { body: `${MARK} by another user` });
+    await api("POST", `/issues/${number}/comments`, { body: `${COMMENT_MARKER} by another user` });
     for (const name of ["bot", "watcher"]) {
       gitea.addUser(name);
       await api("PUT", `/collaborators/${name}`, { permission: "read" });
@@ -202,7 +202,7 @@ test(
         ({ user, body }) => `${user.login}: ${body}`,
       );
     };
-    const theirs = `${OWNER}: ${MARK} by another user`;
+    const theirs = `${OWNER}: ${COMMENT_MARKER} by another user`;
     await expect.poll(comments, PATIENT).toEqual([theirs, expect.stringMatching(/^bot: .*watcher.*closes/s)]);
     await service.delete(path);
     await register("read:user,write:issue,write:repository");

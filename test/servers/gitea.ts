@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { freePort } from "../support/listener.ts";
 
 export const OWNER = "acme";

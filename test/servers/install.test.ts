@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
-import { PROJECT_ROOT } from "../../cli/places.js";
-import { scratchFolder } from "../../cli/scratch.ts";
+import { PROJECT_ROOT } from "../../cli/paths.js";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { CLEAN_ENVIRONMENT, runProgram } from "../support/command.ts";
 import { TestRepository } from "../support/repository.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { digestOf } from "../../src/features/backup/format.ts";
+import { pageDigest } from "../../src/features/backup/format.ts";
 import { BoardRepo } from "../support/board-repo.ts";
 import { succeeded, useService } from "../support/service.ts";
 import { answersOf, buildHistory, exportAll } from "../support/stored-state.ts";
@@ -74,7 +74,7 @@ test("a page that is changed, misplaced or from a newer release is refused, and 
   const [page] = await exportAll(old, path);
   const resealed = (runStoreShare) => {
     const state = { ...page.state, yard: { ...page.state.yard, ...runStoreShare } };
-    return { ...page, state, digest: digestOf(page.repository, state, true) };
+    return { ...page, state, digest: pageDigest(page.repository, state, true) };
   };
   const { registration } = page;
   for (const [service, to, sent, words] of [

@@ -1,6 +1,6 @@
 /** Vitest's global setup: builds the Worker once, for every test file that starts it. */
 import type { TestProject } from "vitest/node";
-import { buildWorker } from "../../cli/build.ts";
+import { buildWorker } from "../../cli/build/worker.ts";
 
 declare module "vitest" {
   interface ProvidedContext {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { GIT_ENVIRONMENT } from "../../bench/oracle/git.ts";
-import { PROJECT_ROOT } from "../../cli/places.js";
+import { PROJECT_ROOT } from "../../cli/paths.js";
 
 export const LAUNCH = join(PROJECT_ROOT, "cli/launch.js");
 

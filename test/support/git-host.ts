@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { GIT_ENVIRONMENT } from "../../bench/oracle/git.ts";
-import { gitHandler } from "../../cli/git-server.ts";
+import { gitHandler } from "../../cli/git/http-server.ts";
 
 const ALLOW_PARTIAL_FETCH = ["-c", "uploadpack.allowFilter=true", "-c", "uploadpack.allowAnySHA1InWant=true"];
 

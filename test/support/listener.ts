@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { LOOPBACK, listeningObstacle } from "../../cli/service.ts";
+import { LOOPBACK, listeningObstacle } from "../../cli/service/local.ts";
 
 /** Starts a server that records each request until the test ends. By default it answers 200. */
 export async function listen(answer = (_call, response) => response.end('{"ok": true}')) {

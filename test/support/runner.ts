@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { GIT_ENVIRONMENT } from "../../bench/oracle/git.ts";
-import { PROJECT_ROOT } from "../../cli/places.js";
+import { PROJECT_ROOT } from "../../cli/paths.js";
 
 /** Runs the real `branchyard runner` until the test ends, with a token for the repository at `path`. */
 export async function startRunner(service, path, args, env = {}) {

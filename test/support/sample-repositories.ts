@@ -1,6 +1,6 @@
 /** Repositories for the dashboard to show. */
 import { Random } from "../../bench/oracle/random.ts";
-import { STEPS } from "../../cli/demo/shop.ts";
+import { DEMO_COMMITS } from "../../cli/demo/shop.ts";
 import { boardOf } from "./board-repo.ts";
 import { lines, TestRepository } from "./repository.ts";
 
@@ -10,13 +10,13 @@ const TASKS = ["cache", "retry", "cleanup", "types", "paging", "errors", "limits
 
 /** Five branches of the demo: one conflict in text, and one in meaning. Phase 10 has two cards, and the first is gated. */
 export function shop(board = boardOf(2, { 1: "**Plan:** required\n" })) {
-  const files = STEPS[0].edits;
+  const files = DEMO_COMMITS[0].edits;
   const edited = ({ edits }) =>
     Object.entries(edits).map(([path, edit]) => [
       path,
       Array.isArray(edit) ? files[path].replaceAll(...edit) : edit,
     ]);
-  const branches = STEPS.filter(({ branch }) => FIVE.includes(branch)).map((step) => [
+  const branches = DEMO_COMMITS.filter(({ branch }) => FIVE.includes(branch)).map((step) => [
     step.branch,
     Object.fromEntries(edited(step)),
   ]);

@@ -2,8 +2,8 @@
 
 import { execFileSync } from "node:child_process";
 import { afterAll, beforeAll, inject, onTestFinished } from "vitest";
-import { scratchFolder } from "../../cli/scratch.ts";
-import { type Service, type ServiceOptions, startService } from "../../cli/service.ts";
+import { type Service, type ServiceOptions, startService } from "../../cli/service/local.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import type { ProblemData } from "../../src/util/problem.ts";
 
 export interface Call {

@@ -1,7 +1,7 @@
 /** TypeScript for the accuracy benchmark. tsc is its compiler. */
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, posix, relative } from "node:path";
-import { PROJECT_ROOT } from "../../../cli/places.js";
+import { PROJECT_ROOT } from "../../../cli/paths.js";
 import { editAll, type Files, moveAll, word, write } from "../files.ts";
 import { type Dialect, runTool, SPARE_PACKAGE } from "./dialect.ts";
 

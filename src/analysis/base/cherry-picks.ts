@@ -32,7 +32,7 @@ export async function* findCherryPicked(
   for (const candidate of candidates) {
     if (!repo.memo.has(keyOf(candidate))) yield* signCommits(repo, base, candidate.head);
   }
-  const picked = yield* repo.each(STAGE, candidates, (candidate) =>
+  const picked = yield* repo.runEach(STAGE, candidates, (candidate) =>
     repo.memo.remember(keyOf(candidate), () => wasPicked(repo, base, candidate)),
   );
   return new Set(candidates.filter((_, index) => picked[index]).map(({ head }) => head));
@@ -67,7 +67,7 @@ function signatureAt(repo: RepoReader, position: number): number {
   const { graph, objects } = repo;
   if (graph.note(position) === 0 && graph.soleParent(position) >= 0) {
     const { before, after } = changeAt(repo, position);
-    const changes = objects.withPassingTrees((trees) =>
+    const changes = objects.withUncachedTrees((trees) =>
       diffTrees(trees, before, after, BRANCH_FILES_MAX + 1),
     );
     graph.setNote(position, pathSignature(changes));

@@ -4,7 +4,7 @@
  * too much, which only costs a merge, but it must never include too little.
  */
 
-import type { Merged, Undecided } from "../../git/merge/merge.ts";
+import type { TreeMerge, UndecidedMerge } from "../../git/merge/merge.ts";
 import type { Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
 import { basename, dirname, foldersAbove } from "../../git/path.ts";
@@ -21,7 +21,7 @@ const LAYOUT = "\0layout";
 export interface FootprintInput {
   /** The pairs of trees to compare: the merge base with the head, and the base with the merge. */
   readonly spans: readonly (readonly [before: Oid, after: Oid])[];
-  readonly merged: Merged | Undecided;
+  readonly merged: TreeMerge | UndecidedMerge;
   /** The oldest of the branch's own commits. Two branches that share one have a merge base of their own. */
   readonly roots: readonly Oid[];
 }

@@ -2,7 +2,7 @@
 import { Undecidable } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import { type Patch, patchOf } from "../../git/patch-id.ts";
-import { type Change, diffTrees } from "../../git/tree-diff.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import { hashText } from "../../util/hash.ts";
@@ -12,7 +12,7 @@ export interface SignedPatch extends Patch {
 }
 
 /** Hashes the changed paths. The result is never 0, which the commit graph uses for "not computed yet". */
-export function pathSignature(changes: readonly Change[]): number {
+export function pathSignature(changes: readonly TreeChange[]): number {
   return 1 + hashText(changes.map(({ path }) => path).join("\0"));
 }
 

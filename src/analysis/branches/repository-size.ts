@@ -33,7 +33,7 @@ function countFiles(objects: Objects, root: Oid, max: number): Generator<Progres
   const counts = new Map<Oid, number>();
   function* countIn(oid: Oid, depth: number): Generator<Progress, number> {
     checkDepth(depth);
-    const [size, folders] = objects.withPassingTrees((trees) => {
+    const [size, folders] = objects.withUncachedTrees((trees) => {
       const tree = trees.tree(oid);
       return [tree.size, tree.folders()] as const;
     });

@@ -11,9 +11,9 @@ import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { RepoConfig } from "../../settings/repo-config.ts";
 import { compareText } from "../../util/collections.ts";
 import { Problem } from "../../util/problem.ts";
-import { type Omission, unrelatedOmission } from "../omission.ts";
 import type { AnalysisOptions } from "../options.ts";
-import { fetchForks, forksOf } from "../pull-requests.ts";
+import { type Omission, unrelatedOmission } from "./omission.ts";
+import { fetchForks, forksOf } from "./pull-requests.ts";
 import { checkRepositorySize } from "./repository-size.ts";
 
 export interface BranchSelection {

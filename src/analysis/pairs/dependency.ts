@@ -1,7 +1,7 @@
 /** Finds out whether one branch must land after another. */
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
-import { changeSetOf } from "../branch-semantics.ts";
+import { changeSetOf } from "../semantic/analyze-branch.ts";
 
 /** Why one branch must land after another. */
 export interface BranchDependency {

@@ -1,12 +1,12 @@
 /** Finds the textual conflicts of a pair: whether landing one branch stops the other from landing. */
 
-import type { Merged, Undecided } from "../../git/merge/merge.ts";
+import type { TreeMerge, UndecidedMerge } from "../../git/merge/merge.ts";
 import { foldersAbove } from "../../git/path.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { TextualMerge } from "../../t2c/evidence.ts";
 import { sortedSet } from "../../util/collections.ts";
 import type { ComparedBranch } from "../analyzed-branch.ts";
-import { conflictsOf, type UndecidedPath } from "../base-status.ts";
+import { conflictsOf, type UndecidedPath } from "../base/base-status.ts";
 import { TrialMerges } from "../trial-merges.ts";
 
 export interface PairMerge {
@@ -37,9 +37,9 @@ export function mergePair(
 
 function mergeInBothOrders(trial: TrialMerges, left: ComparedBranch, right: ComparedBranch): PairMerge {
   const merges = [trial.merge(trial.after(left), right), trial.merge(trial.after(right), left)];
-  const conflicts = merges.filter((merged): merged is Merged => merged.result === "conflict");
+  const conflicts = merges.filter((merged): merged is TreeMerge => merged.result === "conflict");
   if (conflicts.length > 0) return { result: "conflict", paths: sortedSet(conflicts.flatMap(conflictsOf)) };
-  const undecided = merges.find((merged): merged is Undecided => merged.result === "unknown");
+  const undecided = merges.find((merged): merged is UndecidedMerge => merged.result === "unknown");
   return undecided ? unknown(undecided) : CLEAN_PAIR_MERGE;
 }
 

@@ -3,7 +3,7 @@
 import { RELATED_PAIRS_MAX } from "../../limits.ts";
 import { hashText } from "../../util/hash.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
-import type { Omission } from "../omission.ts";
+import type { Omission } from "../branches/omission.ts";
 import { type TouchHashes, TouchIndex } from "../touch-index.ts";
 
 export interface RelatedPair {

@@ -4,8 +4,8 @@ import type { RepoReader } from "../../repo/reader.ts";
 import { type Classification, classifyPair, isOrdered } from "../../t2c/decisions.ts";
 import type { Analysis } from "../analyze.ts";
 import { type AnalyzedBranch, areTwinBranches } from "../analyzed-branch.ts";
-import { changeSetOf } from "../branch-semantics.ts";
 import { type AnalyzedPair, orderingOf, semanticEvidenceOf } from "../pairs/analyze-pair.ts";
+import { changeSetOf } from "../semantic/analyze-branch.ts";
 
 export interface ClassifiedPair extends AnalyzedPair {
   /** As in the portfolio document, except that an `overlap` may read `disjoint`. The report lists neither. */
@@ -19,7 +19,7 @@ export function classifyPairs(repo: RepoReader, { base, pairs }: Analysis): Work
     const known = new Set(keysOf(left));
     return keysOf(right).some((key) => known.has(key));
   };
-  return repo.each("merging pairs", pairs, (pair) => ({
+  return repo.runEach("merging pairs", pairs, (pair) => ({
     ...pair,
     classification: classifyPair({
       semanticConflict: pair.clashes.length > 0,

@@ -1,6 +1,7 @@
 /** One sentence for each conflict in a report, for the heartbeat and for conflict alerts. */
-import { inWords } from "./phrases.ts";
+
 import type { Finding, Report } from "./schema.ts";
+import { listNames } from "./wording.ts";
 
 export interface ConflictSummary {
   /** Stays the same while the same two branches conflict. Its digest is stored, so its form must not change. */
@@ -26,6 +27,6 @@ function summarise(
 ): ConflictSummary[] {
   if (paths.length + findings.length === 0) return [];
   const text =
-    paths.length > 0 ? `${left} conflicts with ${right} in ${inWords(paths)}.` : findings[0].message;
+    paths.length > 0 ? `${left} conflicts with ${right} in ${listNames(paths)}.` : findings[0].message;
   return [{ id: `conflict:${left}:${right}`, text }];
 }

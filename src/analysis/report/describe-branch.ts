@@ -3,9 +3,9 @@ import { displayPath } from "../../git/path.ts";
 import { recommend } from "../../t2c/decisions.ts";
 import type { Analysis } from "../analyze.ts";
 import { type AnalyzedBranch, gapsOf } from "../analyzed-branch.ts";
-import { findingOf } from "../finding.ts";
 import { hasGapInSharedLanguage } from "../pairs/analyze-pair.ts";
 import { type ClassifiedPair, laterOf, otherOf } from "./classify-pairs.ts";
+import { findingOf } from "./describe-finding.ts";
 import type { ReportBranch } from "./schema.ts";
 
 /**

@@ -5,20 +5,20 @@ import type { BranchHead } from "../../repo/reader.ts";
 import { sortedSet } from "../../util/collections.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { type ClassifiedPair, otherOf } from "./classify-pairs.ts";
-import { inWords, isConflict } from "./phrases.ts";
-import type { Held } from "./schema.ts";
+import type { HeldBranch } from "./schema.ts";
+import { isConflict, listNames } from "./wording.ts";
 
 export function hold(
   branch: BranchHead,
-  why: Held["why"],
+  why: HeldBranch["why"],
   detail: string,
   others: readonly BranchHead[],
-): Held {
+): HeldBranch {
   return { name: branch.name, why, detail, with: sortedSet(others.map(({ name }) => name)) };
 }
 
 export function namesOf(branches: readonly BranchHead[]): string {
-  return inWords(branches.map(({ name }) => name));
+  return listNames(branches.map(({ name }) => name));
 }
 
 /** Returns the branches that conflict with `branch`, given its pairs. */
@@ -31,16 +31,21 @@ export function heldByBase(
   branch: AnalyzedBranch,
   base: BranchHead,
   rivals: readonly AnalyzedBranch[],
-): Held | undefined {
+): HeldBranch | undefined {
   const { merge, conflicts, unknown, withBase } = branch;
   if (merge === "conflict")
-    return hold(branch, "base_conflict", `It conflicts with ${base.name} in ${inWords(conflicts)}.`, rivals);
+    return hold(
+      branch,
+      "base_conflict",
+      `It conflicts with ${base.name} in ${listNames(conflicts)}.`,
+      rivals,
+    );
   if (unknown) {
     const detail = `Its merge into ${base.name} cannot be decided at ${displayPath(unknown.path)}: ${unknown.why}.`;
     return hold(branch, "unknown", detail, rivals);
   }
   if (withBase.clashes.length === 0) return undefined;
-  const symbols = inWords(withBase.clashes.map(({ symbol }) => symbol));
+  const symbols = listNames(withBase.clashes.map(({ symbol }) => symbol));
   return hold(
     branch,
     "base_conflict",

@@ -3,7 +3,7 @@ import { diffTrees } from "../../git/tree-diff.ts";
 import type { Work } from "../../jobs/work.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
-import { compareText, obtain } from "../../util/collections.ts";
+import { compareText, getOrInsert } from "../../util/collections.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import type { Report } from "./schema.ts";
 
@@ -19,10 +19,10 @@ export async function* findHotFiles(
   const open = branches.filter(({ landed }) => !landed);
   for (const [done, { mergeBase, tree }] of open.entries()) {
     const start = objects.commit(mergeBase).tree;
-    for (const { path } of objects.withPassingTrees((trees) =>
+    for (const { path } of objects.withUncachedTrees((trees) =>
       diffTrees(trees, start, tree, BRANCH_FILES_MAX),
     )) {
-      obtain(files, path, () => ({ path: displayPath(path), branches: 0 })).branches++;
+      getOrInsert(files, path, () => ({ path: displayPath(path), branches: 0 })).branches++;
     }
     yield { stage: "counting files", done, total: open.length };
   }

@@ -2,12 +2,12 @@
 
 import type { Work } from "../../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
-import { compareText, obtain } from "../../util/collections.ts";
+import { compareText, getOrInsert } from "../../util/collections.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { type ClassifiedPair, otherOf } from "./classify-pairs.ts";
 import { heldByBase, hold, namesOf, rivalsOf } from "./hold-reasons.ts";
 import { Rehearsal } from "./rehearsal.ts";
-import type { Held, Report } from "./schema.ts";
+import type { HeldBranch, Report } from "./schema.ts";
 
 type PairsOf = ReadonlyMap<AnalyzedBranch, readonly ClassifiedPair[]>;
 
@@ -32,9 +32,9 @@ export async function* rehearseOrder(
   const favoured = new Set(preferred);
   const rehearsal = new Rehearsal(repo, base);
   const landed = new Set<AnalyzedBranch>();
-  const held: Held[] = [];
+  const held: HeldBranch[] = [];
 
-  const obstacle = (branch: AnalyzedBranch): Held | undefined => {
+  const obstacle = (branch: AnalyzedBranch): HeldBranch | undefined => {
     const pairs = pairsOf.get(branch) ?? [];
     const rivals = rivalsOf(branch, pairs);
     const phase = branch.card?.phaseBranch;
@@ -96,7 +96,7 @@ function prerequisitesOf(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBran
     if (later !== branch) continue;
     if (stacked || card)
       groups.set(earlier, [earlier, ...twinsOf(earlier, pairsOf).filter((twin) => twin !== branch)]);
-    for (const key of keys) obtain(groups, key, () => []).push(earlier);
+    for (const key of keys) getOrInsert(groups, key, () => []).push(earlier);
   }
   return [...groups.values()];
 }

@@ -4,14 +4,14 @@ import type { Work } from "../../jobs/work.ts";
 import { MIB } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
-import { conflictsOf } from "../base-status.ts";
-import { changeSetOf } from "../branch-semantics.ts";
+import { conflictsOf } from "../base/base-status.ts";
+import { changeSetOf } from "../semantic/analyze-branch.ts";
 import { findClashes } from "../semantic/find-clashes.ts";
 import { TouchIndex } from "../touch-index.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { hold } from "./hold-reasons.ts";
-import { inWords } from "./phrases.ts";
-import type { Held } from "./schema.ts";
+import type { HeldBranch } from "./schema.ts";
+import { listNames } from "./wording.ts";
 
 /** How many bytes the trees of earlier steps may take up before they are dropped. */
 const GARBAGE_BYTES_MAX = 4 * MIB;
@@ -34,8 +34,8 @@ export class Rehearsal {
   }
 
   /** Lands the branch on top of those before it. Returns the reason if it cannot land. */
-  async *land(branch: AnalyzedBranch): Work<Held | undefined> {
-    const result = yield* this.repo.one("rehearsing", () => this.#tryMerge(branch));
+  async *land(branch: AnalyzedBranch): Work<HeldBranch | undefined> {
+    const result = yield* this.repo.runOne("rehearsing", () => this.#tryMerge(branch));
     if (typeof result !== "string") return result;
     this.tree = result;
     this.#textual.add(branch, branch.footprint);
@@ -48,7 +48,7 @@ export class Rehearsal {
     return undefined;
   }
 
-  #tryMerge(branch: AnalyzedBranch): Oid | Held {
+  #tryMerge(branch: AnalyzedBranch): Oid | HeldBranch {
     const { base, tree } = this;
     const overlapping = [...this.#textual.overlapping(branch.footprint)];
     // Only a branch that shares commits with this one can change their merge base.
@@ -72,7 +72,7 @@ export class Rehearsal {
       return hold(
         branch,
         "rehearsal_conflict",
-        `${after}, it conflicts in ${inWords(conflictsOf(merged))}.`,
+        `${after}, it conflicts in ${listNames(conflictsOf(merged))}.`,
         overlapping,
       );
     }
@@ -82,7 +82,7 @@ export class Rehearsal {
     return hold(
       branch,
       "rehearsal_conflict",
-      `${after}, it merges cleanly, yet clashes over ${inWords(symbols)}.`,
+      `${after}, it merges cleanly, yet clashes over ${listNames(symbols)}.`,
       suspects,
     );
   }

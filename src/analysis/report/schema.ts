@@ -47,7 +47,7 @@ export const ReportPair = z.object({
   findings: z.array(Finding),
 });
 
-export const Held = z.object({
+export const HeldBranch = z.object({
   name: z.string(),
   why: z.enum([
     "base_conflict",
@@ -71,7 +71,7 @@ export const Report = z
     order: z.object({
       land: Names.describe("Rehearsed: each was merged onto the result of those before it"),
       treeSha: Sha.describe("The final tree, which is the base's when nothing lands"),
-      held: z.array(Held),
+      held: z.array(HeldBranch),
     }),
     hotFiles: z.array(z.object({ path: z.string(), branches: Count })),
     omitted: z.array(z.object({ name: z.string(), why: z.string() })),
@@ -90,6 +90,6 @@ export type Finding = z.infer<typeof Finding>;
 export type Landed = z.infer<typeof Landed>;
 export type ReportBranch = z.infer<typeof ReportBranch>;
 export type ReportPair = z.infer<typeof ReportPair>;
-export type Held = z.infer<typeof Held>;
+export type HeldBranch = z.infer<typeof HeldBranch>;
 export type Report = z.infer<typeof Report>;
 export type Preview = z.infer<typeof Preview>;

@@ -1,5 +1,5 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
-import { obtain, sortedSet } from "../../util/collections.ts";
+import { getOrInsert, sortedSet } from "../../util/collections.ts";
 import { distinctHashes } from "../../util/hash.ts";
 import type { ChangeSet, KeyChange, UnmetUse } from "./change-set.ts";
 import { type EvidenceGap, limitGaps } from "./gaps.ts";
@@ -88,6 +88,6 @@ export class ChangeSetBuilder {
   }
 
   #changeFor(key: string): MutableChange {
-    return obtain(this.#changes, key, () => ({ key, kind: "modified", places: [], uses: [] }));
+    return getOrInsert(this.#changes, key, () => ({ key, kind: "modified", places: [], uses: [] }));
   }
 }

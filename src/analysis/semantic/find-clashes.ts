@@ -7,10 +7,10 @@ import { Buffer } from "node:buffer";
 import { mapAll, ObjectTooLarge } from "../../git/errors.ts";
 import type { Objects } from "../../git/objects.ts";
 import { isRegular } from "../../git/tree.ts";
-import { type Change, diffTrees } from "../../git/tree-diff.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
-import { compareText, obtain } from "../../util/collections.ts";
+import { compareText, getOrInsert } from "../../util/collections.ts";
 import type { Clash, Clashes, ClashSide } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
 import { gapsIn, limitGaps, tooManyFiles } from "./gaps.ts";
@@ -33,7 +33,7 @@ export function findClashes(context: SemanticContext, merge: CleanMerge): Clashe
   const tooLarge = [fromRight, fromLeft].some(({ length }) => length > BRANCH_FILES_MAX);
   if (fromRight.length > BRANCH_FILES_MAX) return { clashes: [], gaps: tooManyFiles("one side") };
 
-  const searchEach = (changes: readonly Change[], search: (change: Change) => Clash[]) =>
+  const searchEach = (changes: readonly TreeChange[], search: (change: TreeChange) => Clash[]) =>
     changes.map((change) => () => search(change));
   const searches = [
     ...searchEach(fromRight.filter(isSource), ({ path }) => [
@@ -52,15 +52,15 @@ export function findClashes(context: SemanticContext, merge: CleanMerge): Clashe
   return { clashes, gaps: limitGaps(tooLarge ? [...gaps, ...tooManyFiles("the other side")] : gaps) };
 }
 
-function isSource({ path, after }: Change): boolean {
+function isSource({ path, after }: TreeChange): boolean {
   return isRegular(after) && sourceAt(path) !== undefined;
 }
 
-function isSourceOrData(change: Change): boolean {
+function isSourceOrData(change: TreeChange): boolean {
   return isSource(change) || keyReaderAt(change.path) !== undefined;
 }
 
-function isAdded({ before }: Change): boolean {
+function isAdded({ before }: TreeChange): boolean {
   return !before;
 }
 
@@ -71,7 +71,7 @@ function brokenUses(trees: MergeTrees, user: SideName, path: string): Clash[] {
 }
 
 /** Searches the file's bytes for the words, which is far cheaper than parsing it. */
-function containsAnyWord(objects: Objects, { after }: Change, words: readonly string[]): boolean {
+function containsAnyWord(objects: Objects, { after }: TreeChange, words: readonly string[]): boolean {
   try {
     return objects.withBlobs([after?.oid ?? ""], (bytes) => {
       const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -97,7 +97,7 @@ function usingSideOf(clash: Clash): ClashSide {
 function distinct(clashes: readonly Clash[]): Clash[] {
   const first = new Map<string, Clash>();
   for (const clash of clashes.toSorted((a, b) => usingSideOf(a).line - usingSideOf(b).line))
-    obtain(first, clashIdentity(clash), () => clash);
+    getOrInsert(first, clashIdentity(clash), () => clash);
   return [...first]
     .sort(([a], [b]) => compareText(a, b))
     .slice(0, FINDINGS_MAX)

@@ -1,15 +1,15 @@
 /** Finds a file or a line of one tree in another tree, across edits and renames. */
 
-import { cutLines } from "../../git/diff/cut.ts";
 import { type Hunk, patchHunks } from "../../git/diff/hunks.ts";
+import { splitLines } from "../../git/diff/split-lines.ts";
 import { ObjectTooLarge, Undecidable } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
-import { Pairing } from "../../git/rename/pairing.ts";
+import { RenameDetector } from "../../git/rename/detector.ts";
 import { isRegular } from "../../git/tree.ts";
 import { diffTrees } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
-import { obtain } from "../../util/collections.ts";
+import { getOrInsert } from "../../util/collections.ts";
 
 /** One line of one file. */
 export interface SourcePlace {
@@ -44,7 +44,7 @@ export class PlaceMapper {
     const after = there === undefined ? undefined : this.objects.entry(to, there)?.oid;
     if (there === undefined || !before || !after) return undefined;
     if (before === after) return { path: there, line, kept: true };
-    const { hunks, lines } = obtain(this.#diffs, before + after, () => this.#diff(before, after));
+    const { hunks, lines } = getOrInsert(this.#diffs, before + after, () => this.#diff(before, after));
     const hunk = hunks.findLast(({ a0 }) => a0 < line);
     if (!hunk || line > hunk.a1)
       return { path: there, line: line + (hunk ? hunk.b1 - hunk.a1 : 0), kept: true };
@@ -56,7 +56,7 @@ export class PlaceMapper {
     this.objects.need([before, after]);
     try {
       return this.objects.withBlobs([before, after], (...contents) => {
-        const [a, b] = cutLines(...contents);
+        const [a, b] = splitLines(...contents);
         return { hunks: patchHunks(a, b), lines: b.count };
       });
     } catch (error) {
@@ -72,10 +72,10 @@ export class PlaceMapper {
     const gone = diffTrees(this.objects, to, from, BRANCH_FILES_MAX).flatMap((change) =>
       change.before && !change.after ? [{ path: change.path, entry: change.before }] : [],
     );
-    const pairing = new Pairing(this.objects, gone, [{ path, entry }]);
+    const pairing = new RenameDetector(this.objects, gone, [{ path, entry }]);
     try {
       pairing.pairIdentical();
-      pairing.pairNamesakes(() => true);
+      pairing.pairSameName(() => true);
       pairing.pairSimilar(BRANCH_FILES_MAX);
     } catch (error) {
       if (!(error instanceof Undecidable)) throw error;

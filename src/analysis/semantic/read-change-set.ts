@@ -3,7 +3,7 @@
 import { mapAll } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import { isRegular, Mode } from "../../git/tree.ts";
-import { type Change, diffTrees } from "../../git/tree-diff.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import {
   type Declaration,
@@ -55,7 +55,7 @@ class ChangeSetReader {
     this.#resolver = new NameResolver(after);
   }
 
-  run(changes: readonly Change[], parse: boolean): ChangeSet {
+  run(changes: readonly TreeChange[], parse: boolean): ChangeSet {
     const builder = this.#builder;
     for (const change of changes.slice(0, BRANCH_FILES_MAX)) this.#readPath(change);
     if (changes.length > BRANCH_FILES_MAX) {
@@ -81,7 +81,7 @@ class ChangeSetReader {
   }
 
   /** Records what the path alone tells, without reading the file. */
-  #readPath({ path, before, after }: Change): void {
+  #readPath({ path, before, after }: TreeChange): void {
     const builder = this.#builder;
     const key = fileKey(path);
     builder.addChange(key, kindOf(before, after), { path, line: 1 });
@@ -102,7 +102,7 @@ class ChangeSetReader {
   }
 
   /** Records a gap if the file is source in a language that has no extractor. */
-  #leaveUnread({ path, before, after }: Change): void {
+  #leaveUnread({ path, before, after }: TreeChange): void {
     const language = languageNameAt(
       path,
       before?.mode === Mode.executable || after?.mode === Mode.executable,
@@ -112,7 +112,7 @@ class ChangeSetReader {
     this.#builder.gaps.set(path, { path, why: `${language} source is not read`, language });
   }
 
-  #readContent(change: Change): void {
+  #readContent(change: TreeChange): void {
     const { path, before, after } = change;
     if (!isRegular(before) && !isRegular(after)) return;
     for (const language of LANGUAGES) this.#readConfig(path, language);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { AgentRef } from "../../features/checkpoint/agent-branch.ts";
-import { usualBranch } from "../../features/checkpoint/subjects.ts";
+import { defaultAgentBranch } from "../../features/checkpoint/names.ts";
 import { BoundaryView, CheckpointView } from "../../features/checkpoint/view.ts";
 import { BranchName } from "../../git/branch-name.ts";
 import { AGENT_ID_CHARACTERS_MAX } from "../../limits.ts";
@@ -86,5 +86,5 @@ export const checkpointRoutes = [list, read, boundary];
 
 function agentOf({ req }: Context, branch: string | undefined): AgentRef {
   const agentId = req.param("agentId") ?? "";
-  return { agentId, branch: branch ?? usualBranch(agentId) };
+  return { agentId, branch: branch ?? defaultAgentBranch(agentId) };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { OUTCOMES } from "../../features/heartbeat/heartbeat.ts";
+import { HEARTBEAT_OUTCOMES } from "../../features/heartbeat/heartbeat.ts";
 import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "../route.ts";
 
 const Time = z.iso.datetime();
@@ -17,7 +17,7 @@ const status = route({
       z.object({
         enabled: z.boolean(),
         busy: z.boolean(),
-        lastOutcome: z.enum(OUTCOMES).nullable(),
+        lastOutcome: z.enum(HEARTBEAT_OUTCOMES).nullable(),
         lastError: z.string().nullable(),
         lastRunAt: Time.nullable(),
         nextDueAt: Time.nullable(),
@@ -50,7 +50,7 @@ const run = route({
     200: jsonContent(
       "How it ended",
       z.object({
-        outcome: z.enum(OUTCOMES),
+        outcome: z.enum(HEARTBEAT_OUTCOMES),
         findings: z.array(z.string()),
         urgent: z.boolean(),
         error: z.string().optional(),

@@ -1,7 +1,7 @@
 /** The plan gate's routes. Whoever may only propose a plan can never record a verdict. */
 import { z } from "zod";
 import type { PlanPage } from "../../../durable/stores/plan-table.ts";
-import { restore } from "../../features/plan/gate.ts";
+import { resumeMode } from "../../features/plan/gate.ts";
 import {
   AfterUserMessage,
   Comment,
@@ -117,7 +117,7 @@ const resume = route({
   },
   async handle(context) {
     const { store } = await storeOf(context);
-    return context.json(restore(await store.plans.gate(sessionId(context))));
+    return context.json(resumeMode(await store.plans.gate(sessionId(context))));
   },
 });
 

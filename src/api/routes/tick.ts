@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { runAllTicks } from "../../../durable/services/cron.ts";
-import { isSigned } from "../../forge/webhook.ts";
+import { isAuthenticWebhook } from "../../forge/webhook.ts";
 import { REQUEST_BYTES_MAX } from "../../limits.ts";
 import { isProblem, keepProblem, Problem } from "../../util/problem.ts";
 import { readBytes } from "../body.ts";
@@ -43,7 +43,7 @@ const webhook = route({
     const body = await readBytes(req.raw, REQUEST_BYTES_MAX);
     const secret = env.BRANCHYARD_TOKEN?.trim() && (await webhookSecret(context).catch(keepProblem));
     // One answer for all causes, so that it does not show which repositories exist.
-    if (!secret || isProblem(secret) || !isSigned(req.raw.headers, body, secret))
+    if (!secret || isProblem(secret) || !isAuthenticWebhook(req.raw.headers, body, secret))
       throw new Problem(
         401,
         "bad_signature",

@@ -5,7 +5,7 @@
 import { Buffer } from "node:buffer";
 import { createHmac } from "node:crypto";
 import { fitText, jsonBytes, type TextStyle } from "../fit-text.ts";
-import type { ChatTarget, Message } from "../message.ts";
+import type { ChatMessage, ChatTarget } from "../message.ts";
 import type { ChatKind } from "./index.ts";
 
 /** An invisible character that breaks up a mention or a piece of markup. */
@@ -42,7 +42,7 @@ const STYLES: Readonly<Record<ChatKind, TextStyle>> = {
   webhook: { maxBytes: 8000 },
 };
 
-export function requestFor(target: ChatTarget, message: Message, nowMs: number): ChatRequest {
+export function requestFor(target: ChatTarget, message: ChatMessage, nowMs: number): ChatRequest {
   const style = STYLES[target.kind];
   const link = message.link ? `\n${message.link}` : "";
   const text =

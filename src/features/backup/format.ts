@@ -11,7 +11,7 @@ export const INVALID_EXPORT = "invalid_export";
  * The keys of the Durable Objects whose tables are exported. `yard` is the stored key of the run store. What
  * the other objects hold is rebuilt from git.
  */
-export const EXPORTED = ["yard", "inbox", "heartbeat"] as const;
+export const EXPORTED_OBJECTS = ["yard", "inbox", "heartbeat"] as const;
 
 const NAMES_MAX = 64;
 
@@ -45,8 +45,8 @@ export type ObjectExport = z.infer<typeof ObjectExport>;
 export type ExportState = z.infer<typeof ExportState>;
 
 /** Returns a page's checksum. It hashes only arrays, so a tool that sorts keys or indents does not change it. */
-export function digestOf(repository: string, state: ExportState, isLast: boolean): string {
-  const contents = EXPORTED.map((name) => [
+export function pageDigest(repository: string, state: ExportState, isLast: boolean): string {
+  const contents = EXPORTED_OBJECTS.map((name) => [
     state[name].version,
     state[name].slices.map(({ table, columns, rows }) => [table, columns, rows]),
   ]);

@@ -9,7 +9,7 @@ import type { Settings } from "../../settings/schema.ts";
 import { Problem, type ProblemData, problemData } from "../../util/problem.ts";
 import { type CheckpointClock, readClock } from "./clock.ts";
 import { Landmarks } from "./landmarks.ts";
-import { usualAgent } from "./subjects.ts";
+import { agentOfDefaultBranch } from "./names.ts";
 import { type ConfiguredPolicy, configuredPolicy } from "./workflow.ts";
 
 export type CompactionSettings = Settings["compaction"];
@@ -84,7 +84,7 @@ export async function* readAgentBranches(
   const landmarks = new Landmarks(repo);
   const agentBranches: AgentBranch[] = [];
   for (const [branch, tip] of branches) {
-    const agentId = usualAgent(branch) ?? (yield* newestAgent(landmarks, tip)) ?? branch;
+    const agentId = agentOfDefaultBranch(branch) ?? (yield* newestAgent(landmarks, tip)) ?? branch;
     agentBranches.push(yield* readAgentBranch(writer, settings, { agentId, branch }, landmarks));
   }
   return agentBranches;

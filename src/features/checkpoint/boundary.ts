@@ -11,9 +11,9 @@ import { isProblem, problemFrom } from "../../util/problem.ts";
 import type { AgentBranch } from "./agent-branch.ts";
 import { due } from "./due.ts";
 import type { CompactionLanding } from "./land.ts";
+import { defaultAgentBranch } from "./names.ts";
 import type { BoundaryPorts } from "./ports.ts";
 import { compactorPrompt } from "./prompt.ts";
-import { usualBranch } from "./subjects.ts";
 import { type BoundaryView, checkpointStateOf } from "./view.ts";
 
 /** How many times one boundary tries to land a compaction while the agent keeps pushing. */
@@ -22,8 +22,8 @@ const BACKOFF_MS = { first: 60_000, max: 6 * 3_600_000 };
 
 export async function takeBoundary(ports: BoundaryPorts, flush: boolean): Promise<BoundaryView> {
   // The run is read first, so that the refs, which are listed afterwards, hold all that it pushed.
-  const last = await ports.last();
-  const agentBranch = await ports.read();
+  const last = await ports.lastRun();
+  const agentBranch = await ports.readBranch();
   const { agentId, branch, tip, origin, point, policy, refusal } = agentBranch;
   if (refusal) throw problemFrom(refusal);
   if (last?.live) return hasEnded(last) ? conclude(ports, last, tip) : launch(ports, last, agentBranch);
@@ -38,7 +38,7 @@ export async function takeBoundary(ports: BoundaryPorts, flush: boolean): Promis
       why: `The last compaction did not land, so the next waits until ${new Date(retryMs).toISOString()}.`,
     };
   const run = newCompaction({ agentId, agentBranch: branch, point, origin, failures });
-  return (await ports.hold(run, last?.id)) ? launch(ports, run, agentBranch) : { action: "waiting", tip };
+  return (await ports.holdRun(run, last?.id)) ? launch(ports, run, agentBranch) : { action: "waiting", tip };
 }
 
 function newCompaction(
@@ -46,7 +46,7 @@ function newCompaction(
 ): CompactionRun {
   const held = newHeldRun();
   const compactor = `compactor-${held.id.slice(0, 12)}`;
-  return { ...fields, ...held, kind: "compact", compactor, branch: usualBranch(compactor) };
+  return { ...fields, ...held, kind: "compact", compactor, branch: defaultAgentBranch(compactor) };
 }
 
 /** Takes whichever steps of a compaction's launch are left, so it also completes one that a crash interrupted. */
@@ -64,12 +64,12 @@ async function launch(
     mode: "default",
     prompt: compactorPrompt(run),
   } as const;
-  const start = run.state === "held" && (await ports.cut(run));
+  const start = run.state === "held" && (await ports.createCompactorBranch(run));
   if (start === "superseded") {
-    await ports.change(run, { kind: "close", outcome: start, failures: 0 });
+    await ports.changeRun(run, { kind: "close", outcome: start, failures: 0 });
     return { action: start, tip, compactor };
   }
-  const isReleased = start === "pushed" && (await ports.change(run, { kind: "release", instructions }));
+  const isReleased = start === "pushed" && (await ports.changeRun(run, { kind: "release", instructions }));
   const why =
     workflow && (isReleased || (run.state === "queued" && !run.dispatched))
       ? await startWorkflow(ports, run, workflow)
@@ -87,7 +87,7 @@ async function startWorkflow(
   try {
     if (!forge?.dispatch) return undefined;
     await forge.dispatch(file, branch);
-    await ports.change(run, { kind: "dispatched" });
+    await ports.changeRun(run, { kind: "dispatched" });
     return undefined;
   } catch (error) {
     if (isProblem(error)) return error.message;
@@ -114,7 +114,7 @@ async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: strin
     };
 
   if (action === "conflicted")
-    await ports.file({
+    await ports.fileNotice({
       // A conflict that every later compaction will meet too is filed once for the origin.
       key: `compaction ${lasting ? `${run.agentBranch} ${run.origin}` : compactor}`,
       kind: "compaction",
@@ -124,7 +124,7 @@ async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: strin
   const failures = action === "failed" || lasting ? run.failures + 1 : 0;
   const retryMs =
     failures > 0 ? Date.now() + Math.min(BACKOFF_MS.first * 2 ** (failures - 1), BACKOFF_MS.max) : undefined;
-  await ports.change(run, { kind: "close", outcome: action, failures, retryMs });
+  await ports.changeRun(run, { kind: "close", outcome: action, failures, retryMs });
   return { action, tip, compactor, why };
 }
 

@@ -3,7 +3,7 @@ import type { Oid } from "../../git/object.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { Landmarks } from "./landmarks.ts";
-import { COMPACTOR_ROLE, type Landmark } from "./subjects.ts";
+import { COMPACTOR_ROLE, type Landmark } from "./names.ts";
 
 export interface CheckpointClock {
   /** The commit that the clock runs from: the agent's founding commit or a landed compaction, whichever is newest. */

@@ -7,8 +7,8 @@ import type { PushResult, RepoWriter } from "../../repo/writer.ts";
 import type { CompactionRun } from "../../runs/run.ts";
 import { problemFrom } from "../../util/problem.ts";
 import { type CompactionSettings, readAgentBranch } from "./agent-branch.ts";
+import { backupRefPrefix, COMPACTOR_ROLE, compactionSubject, foundingSubject } from "./names.ts";
 import { applyChanges, productOf, Replay, SUMMARY_FOLDER } from "./replay.ts";
-import { backupFolder, baseSubject, COMPACTOR_ROLE, foundingSubject } from "./subjects.ts";
 
 export interface CompactionLanding {
   /** `raced` means that the agent pushed meanwhile, so nothing was written. */
@@ -54,7 +54,7 @@ export async function* landCompaction(
   const { graph } = repo;
   const objects = repo.objects.scratch();
   // An earlier or overlapping call may have pushed this compaction without closing its run yet.
-  if (origin && subjectOf(objects.commitBytes(origin)) === baseSubject(compactor))
+  if (origin && subjectOf(objects.commitBytes(origin)) === compactionSubject(compactor))
     return { action: "landed", tip };
   if (!graph.contains(tip, point))
     return {
@@ -91,7 +91,7 @@ export async function* landCompaction(
   const replay = new Replay(
     objects,
     product,
-    writeCommit(objects, tree, [origin], baseSubject(compactor), { name: compactor, nowMs }),
+    writeCommit(objects, tree, [origin], compactionSubject(compactor), { name: compactor, nowMs }),
   );
   const later = sinceOrigin.slice(0, sinceOrigin.indexOf(graph.table.indexOf(point))).reverse();
   for (const [done, position] of later.entries()) {
@@ -105,7 +105,7 @@ export async function* landCompaction(
     yield { stage: "replaying", done, total: later.length };
   }
   const stamp = new Date(nowMs).toISOString().replace(/[-:]|\.\d+/g, "");
-  const backup = `${backupFolder(branch)}${stamp}-${replay.tip.slice(0, 12)}`;
+  const backup = `${backupRefPrefix(branch)}${stamp}-${replay.tip.slice(0, 12)}`;
   const pushed = await writer.rewrite(branch, objects, replay.tip, backup);
   return pushed === "pushed" ? { action: "landed", tip: replay.tip } : { action: "raced", tip };
 }

@@ -3,7 +3,7 @@ import { subjectOf } from "../../git/commit.ts";
 import type { Oid } from "../../git/object.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { RepoReader } from "../../repo/reader.ts";
-import { type Landmark, landmarkOf } from "./subjects.ts";
+import { type Landmark, landmarkOf } from "./names.ts";
 
 const STEP_COMMITS = 256;
 /** A commit is `open` while it may be the newest landmark, and `passed` once a landmark descends from it. */

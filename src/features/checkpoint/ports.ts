@@ -8,17 +8,17 @@ import type { CompactionLanding, CompactorStart } from "./land.ts";
 /** What a boundary of one agent's branch needs from the rest of the service. */
 export interface BoundaryPorts {
   /** Reads the agent's branch from a new listing of refs. */
-  read(): Promise<AgentBranch>;
+  readBranch(): Promise<AgentBranch>;
   /** Creates the compactor's branch. */
-  cut(run: CompactionRun): Promise<CompactorStart>;
+  createCompactorBranch(run: CompactionRun): Promise<CompactorStart>;
   land(run: CompactionRun): Promise<CompactionLanding>;
   /** Returns the branch's newest compaction run. */
-  last(): Promise<CompactionRun | undefined>;
+  lastRun(): Promise<CompactionRun | undefined>;
   /** Stores a held run. Returns false if the branch has had another compaction since `lastId`. */
-  hold(run: CompactionRun, lastId: string | undefined): Promise<boolean>;
+  holdRun(run: CompactionRun, lastId: string | undefined): Promise<boolean>;
   /** Returns whether this call made the change. */
-  change(run: CompactionRun, change: CompactionChange): Promise<boolean>;
+  changeRun(run: CompactionRun, change: CompactionChange): Promise<boolean>;
   /** Files a notice in the inbox. */
-  file(notice: Notice): Promise<void>;
+  fileNotice(notice: Notice): Promise<void>;
   forge(): Promise<Forge | undefined>;
 }

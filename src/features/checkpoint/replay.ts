@@ -3,8 +3,8 @@ import { replayCommit } from "../../git/commit.ts";
 import type { Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
 import { foldersAbove } from "../../git/path.ts";
-import { type Entry, sameEntry } from "../../git/tree.ts";
-import { type Change, diffTrees } from "../../git/tree-diff.ts";
+import { sameEntry, type TreeEntry } from "../../git/tree.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { editTree } from "../../git/tree-edit.ts";
 
 export const SUMMARY_FOLDER = "summary/";
@@ -12,14 +12,14 @@ export const SUMMARY_FOLDER = "summary/";
 export const FIRST_MESSAGE = "messages/001-";
 
 /** Returns a compactor's product: its new summaries and its deletions. Anything else that it changed is dropped. */
-export function productOf(objects: Objects, from: Oid, to: Oid): Change[] {
+export function productOf(objects: Objects, from: Oid, to: Oid): TreeChange[] {
   return diffTrees(objects, objects.commit(from).tree, objects.commit(to).tree).filter(
     ({ path, before, after }) =>
       after ? !before && path.startsWith(SUMMARY_FOLDER) : !path.startsWith(FIRST_MESSAGE),
   );
 }
 
-export function applyChanges(objects: Objects, tree: Oid, changes: readonly Change[]): Oid {
+export function applyChanges(objects: Objects, tree: Oid, changes: readonly TreeChange[]): Oid {
   return editTree(
     objects,
     tree,
@@ -34,11 +34,11 @@ export function applyChanges(objects: Objects, tree: Oid, changes: readonly Chan
  */
 export class Replay {
   /** The summaries that the old history does not have. */
-  readonly #summaries = new Map<string, Entry>();
+  readonly #summaries = new Map<string, TreeEntry>();
 
   constructor(
     private readonly objects: Objects,
-    product: readonly Change[],
+    product: readonly TreeChange[],
     public tip: Oid,
   ) {
     for (const { path, after } of product) if (after) this.#summaries.set(path, after);

@@ -55,7 +55,7 @@ export async function* configuredPolicy(repo: RepoReader, tip: Oid): Work<Config
   const [nearest] = graph.mergeBases([tip], configs).sort((a, b) => distance(a) - distance(b));
   const file = nearest && objects.entry(objects.commit(nearest).tree, FILE);
   if (!file || !isRegular(file)) return {};
-  const { problem, ...policy } = yield* repo.one(`reading ${FILE}`, () =>
+  const { problem, ...policy } = yield* repo.runOne(`reading ${FILE}`, () =>
     memo.remember(`workflow ${file.oid}`, (): ConfiguredPolicy => {
       try {
         return objects.withBlobs([file.oid], readWorkflow);

@@ -8,7 +8,7 @@ import type { Notice } from "../../chat/message.ts";
 import type { Forge } from "../../forge/forge.ts";
 import { ForgeRefusal } from "../../forge/http.ts";
 import { sha256 } from "../../util/hash.ts";
-import { commentsFor, MARK, type Wanted } from "./wording.ts";
+import { COMMENT_MARKER, commentsFor, type WantedComment } from "./wording.ts";
 
 /** Each pull request takes about two requests, and Cloudflare's free plan allows 50. */
 const PULLS_AT_ONCE = 10;
@@ -72,13 +72,13 @@ export async function updateComments(report: Report, ports: CommentPorts): Promi
 async function update(
   forge: Forge,
   ownId: number,
-  wanted: Wanted,
+  wanted: WantedComment,
   beforeWrite: () => Promise<void>,
 ): Promise<void> {
   const { pull, hasConflicts } = wanted;
   const body = wanted.body();
   const own = (await forge.comments(pull)).find(
-    (comment) => comment.authorId === ownId && comment.body.startsWith(MARK),
+    (comment) => comment.authorId === ownId && comment.body.startsWith(COMMENT_MARKER),
   );
   if (own ? own.body.replaceAll("\r", "").trim() === body : !hasConflicts) return;
   await beforeWrite();

@@ -1,13 +1,13 @@
 /** The text of the comment on each pull request. Text that comes from a branch appears only in code spans. */
 
-import { mayHideConflict } from "../../analysis/omission.ts";
-import { conflictingWithBase, isConflict } from "../../analysis/report/phrases.ts";
+import { mayHideConflict } from "../../analysis/branches/omission.ts";
 import type { Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
+import { conflictingWithBase, isConflict } from "../../analysis/report/wording.ts";
 import { groupBy } from "../../util/collections.ts";
 import { count, printable } from "../../util/wording.ts";
 
 /** An invisible first line. Existing comments are recognised by it, so it must never change. */
-export const MARK = "<!-- branchyard: conflicts -->";
+export const COMMENT_MARKER = "<!-- branchyard: conflicts -->";
 
 /** GitHub refuses a body of more than 65,536 characters, and nobody reads half of that. */
 const LIST_CHARACTERS_MAX = 30_000;
@@ -16,7 +16,7 @@ const QUOTED_CHARACTERS_MAX = 300;
 const FOOTER = "Branchyard edits this comment as the branches change.";
 
 /** The comment that one pull request should have. */
-export interface Wanted {
+export interface WantedComment {
   readonly pull: number;
   /** When false, an existing comment is updated, but no new one is posted. */
   readonly hasConflicts: boolean;
@@ -35,7 +35,7 @@ interface Conflict {
  * Returns a comment for each pull request whose branch was compared. `sign` is what the forge writes before a
  * pull request's number, such as `#`.
  */
-export function commentsFor(report: Report, sign: string): Wanted[] {
+export function commentsFor(report: Report, sign: string): WantedComment[] {
   const { base, branches, pairs, omitted } = report;
   const conflictsOf = groupBy<Conflict, string>(
     [
@@ -65,7 +65,7 @@ export function commentsFor(report: Report, sign: string): Wanted[] {
     const body = (): string => {
       const parts =
         conflicts.length > 0 ? conflictList(conflicts, label) : [noConflictText(branch, allCompared)];
-      return [MARK, ...parts, FOOTER].join("\n\n");
+      return [COMMENT_MARKER, ...parts, FOOTER].join("\n\n");
     };
     return branch.pullRequests.map((pull) => ({ pull, hasConflicts: conflicts.length > 0, body }));
   });

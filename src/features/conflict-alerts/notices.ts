@@ -3,6 +3,7 @@
 import { conflictsBetweenBranches } from "../../analysis/report/conflict-summaries.ts";
 import type { Report } from "../../analysis/report/schema.ts";
 import type { Notice } from "../../chat/message.ts";
+import type { Settings } from "../../settings/schema.ts";
 import { sha256 } from "../../util/hash.ts";
 
 /** More new conflicts than this, as in the first report on a busy repository, are combined into one message. */
@@ -11,7 +12,7 @@ const LISTED_MAX = 20;
 const DIGEST_DIGITS = 12;
 
 /** What is stored between reports, in order to tell which conflicts are new. */
-export interface Collisions {
+export interface KnownConflicts {
   /** The digests of the pairs of branches that conflict. */
   readonly pairs: readonly string[];
   /**
@@ -22,7 +23,10 @@ export interface Collisions {
 }
 
 /** Returns the notices for the conflicts that are not in `known`, and the state to store in its place. */
-export function newCollisions(report: Report, known: Collisions): { notices: Notice[]; now: Collisions } {
+export function noticesOfNewConflicts(
+  report: Report,
+  known: KnownConflicts,
+): { notices: Notice[]; now: KnownConflicts } {
   const all = conflictsBetweenBranches(report).map(({ id, text }) => ({
     pair: sha256(id).slice(0, DIGEST_DIGITS),
     text,
@@ -54,4 +58,8 @@ export function newCollisions(report: Report, known: Collisions): { notices: Not
     notices,
     now: changed ? { pairs: all.map(({ pair }) => pair), changes: known.changes + 1 } : known,
   };
+}
+
+export function wantsConflictAlerts({ chat }: Settings): boolean {
+  return chat.some(({ events }) => events?.includes("conflict"));
 }

@@ -4,8 +4,8 @@
  */
 
 import { conflictsBetweenBranches, conflictsWithBase } from "../../analysis/report/conflict-summaries.ts";
-import { inWords } from "../../analysis/report/phrases.ts";
 import type { Report } from "../../analysis/report/schema.ts";
+import { listNames } from "../../analysis/report/wording.ts";
 import { oneLine } from "../../board/names.ts";
 import { planNoticeKey } from "../../chat/notice-keys.ts";
 import { type Run, runName } from "../../runs/run.ts";
@@ -116,7 +116,7 @@ function phaseFacts(phase: PhaseView, nowMs: number): Fact[] {
     ({ branch, sha, names }): Fact => ({
       id: `red:${sha}`,
       weight: "notable",
-      text: `Checks are red on ${branch}: ${inWords(names)}. Push a fix.`,
+      text: `Checks are red on ${branch}: ${listNames(names)}. Push a fix.`,
       notice: `checks ${number} ${sha}`,
     }),
   );
@@ -130,7 +130,7 @@ function phaseFacts(phase: PhaseView, nowMs: number): Fact[] {
   const cause =
     trouble?.detail ??
     (waitingOn.length > 0
-      ? `it waits for card ${inWords(waitingOn)}`
+      ? `it waits for card ${listNames(waitingOn)}`
       : waiting && `card ${waiting.number} is ${waiting.why}`);
   if (state === "running" && cause && age.id && !trouble?.lasting)
     facts.push({

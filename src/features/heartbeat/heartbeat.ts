@@ -11,7 +11,7 @@ import { type Fact, factDigest, factsOf, type RepositoryState } from "./facts.ts
 import { type ParsedReply, promptFor, readReply, ruleReply } from "./reply.ts";
 import { FAILURES_TOLERATED, isQuiet, nextDueMs, type TurnHistory } from "./schedule.ts";
 
-export const OUTCOMES = [
+export const HEARTBEAT_OUTCOMES = [
   "disabled",
   "busy",
   "not_due",
@@ -27,7 +27,7 @@ export const OUTCOMES = [
 const ALERT_COOLDOWN_MS = 24 * 3_600_000;
 
 export interface HeartbeatResult extends ParsedReply {
-  readonly outcome: (typeof OUTCOMES)[number];
+  readonly outcome: (typeof HEARTBEAT_OUTCOMES)[number];
   readonly error?: string;
 }
 
@@ -60,7 +60,7 @@ export interface HeartbeatPorts {
   file(notice: Notice): Promise<void>;
 }
 
-export function silent(outcome: HeartbeatResult["outcome"]): HeartbeatResult {
+export function resultWithoutFindings(outcome: HeartbeatResult["outcome"]): HeartbeatResult {
   return { outcome, findings: [], urgent: false };
 }
 
@@ -72,19 +72,19 @@ export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Prom
   const memory = ports.recall();
   const startedMs = ports.now();
   const early = reasonToSkip(ports, memory, force);
-  if (early) return silent(early);
+  if (early) return resultWithoutFindings(early);
   const state = await ports.gather(memory.reviewed?.atMs ?? 0);
-  if (!state) return silent("busy");
+  if (!state) return resultWithoutFindings("busy");
   // Gathering takes time, in which quiet hours may have begun.
   const late = reasonToSkip(ports, memory, force);
-  if (late) return silent(late);
+  if (late) return resultWithoutFindings(late);
 
   const facts = factsOf(state, startedMs);
   const lasting = [...new Set(facts.filter(({ transient }) => !transient).map(factDigest))];
   const known = new Set(memory.reviewed?.facts);
   const fresh = facts.filter((fact) => !known.has(factDigest(fact)));
   if (!force && memory.reviewed && fresh.length === 0 && lasting.length === known.size)
-    return silent("unchanged");
+    return resultWithoutFindings("unchanged");
 
   const started = { ...memory, lastRunMs: startedMs };
   ports.remember(started);
@@ -162,7 +162,7 @@ async function alreadySent(
 }
 
 async function fail(ports: HeartbeatPorts, memory: HeartbeatMemory, error: string): Promise<HeartbeatResult> {
-  const last = { ...silent("failed"), error };
+  const last = { ...resultWithoutFindings("failed"), error };
   const failures = memory.failures + 1;
   if (failures >= FAILURES_TOLERATED) {
     const body = `${error}\nIt tries less and less often. Check the model's settings, then POST heartbeat/run with {"force": true}.`;

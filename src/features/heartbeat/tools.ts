@@ -1,6 +1,6 @@
 /** The four read-only tools that the heartbeat's model may call. */
 import { z } from "zod";
-import type { Tool } from "../../model/turn.ts";
+import type { ModelTool } from "../../model/turn.ts";
 import type { BrowseRequest } from "../../repo/browse.ts";
 
 const Text = z.string().min(1).max(500);
@@ -9,12 +9,12 @@ const branch = Text.optional().describe("Default: the base branch");
 export function toolsOf(
   search: (query: string) => Promise<string>,
   browse: (request: BrowseRequest) => Promise<string>,
-): Record<string, Tool> {
+): Record<string, ModelTool> {
   const define = <Input>(
     description: string,
     input: z.ZodType<Input>,
     run: (args: Input) => Promise<string>,
-  ): Tool => ({ description, input, run });
+  ): ModelTool => ({ description, input, run });
   return {
     session_search: define(
       "Search the runs, the events and your earlier turns for all of these words",

@@ -3,7 +3,7 @@ import type { Card } from "../../board/board.ts";
 import type { BoardEdit } from "../../board/edits.ts";
 import { samePerson } from "../../board/names.ts";
 import { formatStamp } from "../../board/rewrite.ts";
-import type { Ref } from "../../repo/writer.ts";
+import type { BranchTip } from "../../repo/writer.ts";
 import { type CardRun, hasEnded } from "../../runs/run.ts";
 import { isOpen, type Member } from "./git-state.ts";
 import { describePlanFault, type Halt } from "./halts.ts";
@@ -21,7 +21,7 @@ export type PhaseStep =
       readonly kind: "launch";
       readonly run: Pick<CardRun, "kind" | "card" | "verdicts">;
       readonly member: Member;
-      readonly from: Ref;
+      readonly from: BranchTip;
       readonly edits: readonly BoardEdit[];
     }
   /** Queues a held run whose launch is in the log. */
@@ -43,7 +43,7 @@ export type PhaseStep =
   | { readonly kind: "request-verdict"; readonly run: CardRun }
   | { readonly kind: "log-verdict"; readonly member: Member }
   /** Merges the base (`freshen`) or a member's branch (`merge`) into the phase branch. */
-  | { readonly kind: "freshen" | "merge"; readonly into: Ref; readonly from: Ref }
+  | { readonly kind: "freshen" | "merge"; readonly into: BranchTip; readonly from: BranchTip }
   | { readonly kind: "log-merge"; readonly member: Member; readonly edits: readonly BoardEdit[] }
   /** Opens the pull request of a finished phase. */
   | { readonly kind: "open-pull" };

@@ -2,7 +2,7 @@
 import type { Landed } from "../../analysis/report/schema.ts";
 import type { Card } from "../../board/board.ts";
 import type { Oid } from "../../git/object.ts";
-import type { Ref } from "../../repo/writer.ts";
+import type { BranchTip } from "../../repo/writer.ts";
 
 export interface GitStateRequest {
   readonly phase: string;
@@ -29,7 +29,7 @@ export interface Member {
 export interface GitState {
   /** The id of the listing of refs that this state was read from. */
   readonly listing: string;
-  readonly base: Ref;
+  readonly base: BranchTip;
   /** The commit that the cards were read from. */
   readonly boardSha: Oid;
   readonly boardDir: string;

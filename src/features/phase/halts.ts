@@ -7,7 +7,7 @@
  * 3. Only the sentence is stored, in the phase's log. If a later rule must know that this halt happened, recognise
  *    the sentence in `parseHalt`. Users' logs keep the old sentences, so `parseHalt` must go on reading those too.
  */
-import { inWords } from "../../analysis/report/phrases.ts";
+import { listNames } from "../../analysis/report/wording.ts";
 import type { Stage } from "../../board/names.ts";
 import type { Oid } from "../../git/object.ts";
 import { KIB, PLAN_BYTES_MAX } from "../../limits.ts";
@@ -116,7 +116,7 @@ export function describeHalt(halt: Halt): string {
     case "checks-red":
       return `${describeRedChecks(halt.sha, halt.names)}. ${FIX_OR_REDO}`;
     case "checks-timed-out":
-      return `checks timed out on ${shortSha(halt.sha)}: ${inWords(halt.names)} did not finish in ${halt.timeoutSeconds} s. Start them again, or raise checks.timeoutSeconds; then ${RUN_AGAIN}`;
+      return `checks timed out on ${shortSha(halt.sha)}: ${listNames(halt.names)} did not finish in ${halt.timeoutSeconds} s. Start them again, or raise checks.timeoutSeconds; then ${RUN_AGAIN}`;
     case "checks-vanished":
       return `checks are missing on ${shortSha(halt.sha)}, where they were red before. ${FIX_OR_REDO}`;
     case "checks-missing":
@@ -162,7 +162,7 @@ export function describePlanFault(fault: PlanFault): string {
 }
 
 export function describeRedChecks(sha: Oid, names: readonly string[]): string {
-  return `checks are red on ${shortSha(sha)}: ${inWords(names)}`;
+  return `checks are red on ${shortSha(sha)}: ${listNames(names)}`;
 }
 
 function runEnded(how: string, lastLine?: string): string {

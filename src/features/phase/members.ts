@@ -1,5 +1,5 @@
 /** Works out the state of each member of a phase, and which member is next. */
-import { inWords } from "../../analysis/report/phrases.ts";
+import { listNames } from "../../analysis/report/wording.ts";
 import type { Oid } from "../../git/object.ts";
 import type { CardRun } from "../../runs/run.ts";
 import { isSettled, type Member } from "./git-state.ts";
@@ -122,7 +122,7 @@ function stateBeforeMerge(snapshot: PhaseSnapshot, sha: Oid): MemberState {
     case "missing":
       return halted({ kind: "checks-missing", sha, base: base.name });
     case "unfinished":
-      return waiting(`waiting for ${inWords(verdict.names)}`, verdict.untilMs);
+      return waiting(`waiting for ${listNames(verdict.names)}`, verdict.untilMs);
     case "in-grace":
       return waiting("waiting for checks to register", verdict.untilMs);
     case "forge-unreadable":

@@ -1,19 +1,19 @@
 /** Merges one branch into another and pushes the result, unless the two conflict in text or in meaning. */
 
-import { baseStatusOf, conflictsOf } from "../../analysis/base-status.ts";
-import { analyzeSemantics } from "../../analysis/branch-semantics.ts";
-import { findingOf } from "../../analysis/finding.ts";
+import { baseStatusOf, conflictsOf } from "../../analysis/base/base-status.ts";
+import { findingOf } from "../../analysis/report/describe-finding.ts";
+import { analyzeSemantics } from "../../analysis/semantic/analyze-branch.ts";
 import { writeCommit } from "../../git/commit.ts";
 import { merge } from "../../git/merge/merge.ts";
 import { displayPath } from "../../git/path.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
-import type { PushResult, Ref, RepoWriter } from "../../repo/writer.ts";
+import type { BranchTip, PushResult, RepoWriter } from "../../repo/writer.ts";
 
 export interface BranchMerge {
   /** Without a `sha`, the branch is created at `from`. */
   readonly into: { readonly name: string; readonly sha?: string };
-  readonly from: Ref;
+  readonly from: BranchTip;
   readonly actor: string;
   /** Delivering a member's work always makes a commit with two parents. Catching up may fast-forward. */
   readonly purpose: "deliver" | "catch-up";
@@ -50,14 +50,14 @@ export async function* mergeBranch(
   if (ahead === 0 && purpose === "catch-up") return await writer.advance(into.name, objects, from.sha);
 
   const [ours, theirs] = [repo.head(into.name, into.sha), repo.head(from.name, from.sha)];
-  const merged = yield* repo.one("merging", () => merge(objects, repo.graph, ours, theirs));
+  const merged = yield* repo.runOne("merging", () => merge(objects, repo.graph, ours, theirs));
   if (merged.result === "unknown")
     return { obstacle: { kind: "undecided", path: displayPath(merged.path), why: merged.why } };
   if (merged.result === "conflict")
     return { obstacle: { kind: "textual-conflict", paths: conflictsOf(merged).map(displayPath) } };
   // The semantic rules read all of a branch's changes, but only the related changes of its base, so the roles matter.
   const [base, branch] = purpose === "deliver" ? [ours, theirs] : [theirs, ours];
-  const findings = yield* repo.one("reading source", () => semanticConflicts(repo, base, branch));
+  const findings = yield* repo.runOne("reading source", () => semanticConflicts(repo, base, branch));
   if (findings.length > 0) return { obstacle: { kind: "semantic-conflict", findings } };
 
   const subject = `phase: merge ${from.name} into ${into.name}`;

@@ -1,7 +1,7 @@
 /** The titles and bodies of a phase's pull requests: one for each member, and one for the whole phase. */
 
 import { oneLine } from "../../board/names.ts";
-import type { Check, Proposal } from "../../forge/forge.ts";
+import type { Check, NewPull } from "../../forge/forge.ts";
 import type { CardRun } from "../../runs/run.ts";
 import { codeSpan } from "../../util/wording.ts";
 import type { Member } from "./git-state.ts";
@@ -13,7 +13,7 @@ const BODY_CHARACTERS_MAX = 60_000;
 const TITLE_CHARACTERS_MAX = 200;
 const CHECKS_LISTED_MAX = 20;
 
-export function memberProposal({ card, branch }: PhaseSnapshot, member: Member, run: CardRun): Proposal {
+export function memberProposal({ card, branch }: PhaseSnapshot, member: Member, run: CardRun): NewPull {
   const body = paragraphs(
     `Card ${member.card.number} of phase ${card.number}. Branchyard merges it once its checks pass.`,
     run.output && fenced(run.output),
@@ -29,7 +29,7 @@ export interface MergedMember extends Member {
 }
 
 /** Text from cards is set as code, where it cannot mention anyone or close an issue. */
-export function phaseProposal(snapshot: PhaseSnapshot, members: readonly MergedMember[]): Proposal {
+export function phaseProposal(snapshot: PhaseSnapshot, members: readonly MergedMember[]): NewPull {
   const roomPerCard = Math.floor(BODY_CHARACTERS_MAX / Math.max(1, members.length));
   const entries = members.map((member) => {
     const head = paragraphs(

@@ -1,11 +1,11 @@
 /** Reads the state of one phase from the repository. */
 
-import { baseStatusOf } from "../../analysis/base-status.ts";
-import { compareWithBase } from "../../analysis/compare-with-base.ts";
+import { baseStatusOf } from "../../analysis/base/base-status.ts";
+import { compareWithBase } from "../../analysis/base/compare-with-base.ts";
 import type { Board, Card } from "../../board/board.ts";
 import { filesIn, stageFolders } from "../../board/load.ts";
 import { phaseBranch, type Stage, taskBranch } from "../../board/names.ts";
-import { anyCard } from "../../board/requests.ts";
+import { requireCard } from "../../board/requests.ts";
 import { decodeText, NO_BYTES } from "../../git/bytes.ts";
 import type { Oid } from "../../git/object.ts";
 import { diffTrees } from "../../git/tree-diff.ts";
@@ -28,7 +28,7 @@ export async function* readGitState(
 ): Work<Omit<GitState, "listing">> {
   const { repo, base } = writer;
   const board = yield* writer.board();
-  const card = anyCard(board, phase);
+  const card = requireCard(board, phase);
   if (!card.phase)
     throw new Problem(
       409,
@@ -42,7 +42,7 @@ export async function* readGitState(
     [base.sha, tip, ...cards.map((each) => writer.tipOf(taskBranch(each)))].flatMap((sha) => sha ?? []),
   );
 
-  const all = yield* repo.each("reading branches", cards, (each) =>
+  const all = yield* repo.runEach("reading branches", cards, (each) =>
     readMember(writer, each, { name: branch, sha: tip }, ended.includes(each.number)),
   );
   const members = all.filter((member) => card.members.includes(member.card.number));

@@ -1,7 +1,7 @@
 import type { BoardEdit } from "../../board/edits.ts";
 import { cardSession } from "../../board/names.ts";
 import { boardBusy, RACES_MAX } from "../../board/races.ts";
-import { ensurePull } from "../../forge/connect.ts";
+import { ensurePull } from "../../forge/ensure-pull.ts";
 import { isProblem, type Problem } from "../../util/problem.ts";
 import { advancesPhasesOf, editsToHold, editsToRun, type PhaseCommand } from "./commands.ts";
 import { decide, type PhaseStep } from "./decide.ts";

@@ -3,6 +3,7 @@
  * answer as approval, so the gate goes only by the verdicts that the service has recorded.
  */
 import type { Notice } from "../../chat/message.ts";
+import { planNoticeKey } from "../../chat/notice-keys.ts";
 
 export const VERDICTS = ["approved", "rejected", "abandoned"] as const;
 
@@ -24,7 +25,7 @@ export interface ResumeMode {
 }
 
 /** Returns the mode in which an agent must resume. After a rejection, planning goes on. */
-export function restore({ last, pending }: Pick<Gate, "last" | "pending">): ResumeMode {
+export function resumeMode({ last, pending }: Pick<Gate, "last" | "pending">): ResumeMode {
   const planActive = !!pending || last?.verdict === "rejected";
   return { planActive, cliMode: planActive ? "plan" : "default" };
 }
@@ -36,7 +37,7 @@ export function restore({ last, pending }: Pick<Gate, "last" | "pending">): Resu
 export function verdictRequestNotice({ session, verdicts, pending }: Gate): Notice | undefined {
   return (
     pending && {
-      key: `plan ${session} ${verdicts} ${pending.digest}`,
+      key: planNoticeKey(session, verdicts, pending.digest),
       kind: "plan",
       title: `${session}: a plan awaits a verdict`,
       body: `${pending.excerpt}\n\nApprove, reject or abandon it on the dashboard, or with branchyard plan. Its digest is ${pending.digest}.`,

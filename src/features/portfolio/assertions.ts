@@ -8,7 +8,7 @@ import type { SourcePlace } from "../../analysis/semantic/places.ts";
 import { displayPath } from "../../git/path.ts";
 import { ASSERTION_CHANGES_MAX, CITED_IDS_MAX } from "../../limits.ts";
 import type { AssertionChange, Citations } from "../../t2c/evidence.ts";
-import { compareText, obtain, sortedSet } from "../../util/collections.ts";
+import { compareText, getOrInsert, sortedSet } from "../../util/collections.ts";
 import { sha256 } from "../../util/hash.ts";
 
 const ID_DIGITS = 20;
@@ -58,7 +58,7 @@ export class BranchAssertions {
   }
 
   #cite(key: string, recordIds: string[], relationIds: string[]): Citations {
-    const change = obtain(this.#changes, key, () => ({
+    const change = getOrInsert(this.#changes, key, () => ({
       ...NO_CITATIONS,
       assertionIds: [idOf("TRUTH", key)],
       kind: "modified" as const,

@@ -2,8 +2,8 @@
 
 import { PlaceMapper, type SourcePlace } from "../../analysis/semantic/places.ts";
 import { decodeText, isBinary } from "../../git/bytes.ts";
-import { cutLines } from "../../git/diff/cut.ts";
 import { patchHunks } from "../../git/diff/hunks.ts";
+import { splitLines } from "../../git/diff/split-lines.ts";
 import { ObjectTooLarge } from "../../git/errors.ts";
 import { mergeText } from "../../git/merge/text.ts";
 import { EMPTY_BLOB, type Oid } from "../../git/object.ts";
@@ -90,7 +90,7 @@ export class ConflictQuoter {
     return this.#withText(oids, (base, ours, theirs) => {
       if (versions.every(Boolean)) return conflictRanges(base, ours, theirs);
       if (!versions.some(Boolean)) return [];
-      const [old, edited] = cutLines(base, versions[0] ? ours : theirs);
+      const [old, edited] = splitLines(base, versions[0] ? ours : theirs);
       return patchHunks(old, edited).map(({ b0, b1 }) => versions.map((): Range => [b0, b1]));
     });
   }
@@ -108,7 +108,7 @@ export class ConflictQuoter {
     if (!entry || !isRegular(entry)) return emptyExcerpt(head, path, "It has no such file.");
     const cut = Math.max(0, end - start - MARKED_LINES_MAX);
     const lines = this.#withText([entry.oid], (bytes) => {
-      const [file] = cutLines(bytes);
+      const [file] = splitLines(bytes);
       const first = Math.max(0, start - CONTEXT_LINES);
       const stop = Math.min(file.count, cut > 0 ? end - cut : end + CONTEXT_LINES);
       return Array.from({ length: stop - first }, (_, offset) => first + offset).map((index) => ({
@@ -164,7 +164,7 @@ function emptyExcerpt(head: BranchHead, path: string, note: string | null): Exce
  */
 function conflictRanges(base: Uint8Array, ours: Uint8Array, theirs: Uint8Array): Range[][] {
   const { pieces } = mergeText(base, ours, theirs, { size: 1, ours: "", theirs: "" });
-  const starts = cutLines(ours, theirs).map((file) => file.starts);
+  const starts = splitLines(ours, theirs).map((file) => file.starts);
   const reached = [0, 0];
   const places: Range[][] = [];
   for (const [index, piece] of pieces.entries()) {

@@ -3,7 +3,6 @@
 import manifest from "../../../package.json";
 import type { Analysis } from "../../analysis/analyze.ts";
 import { type AnalyzedBranch, gapsOf } from "../../analysis/analyzed-branch.ts";
-import { changeSetOf } from "../../analysis/branch-semantics.ts";
 import {
   type AnalyzedPair,
   independentPair,
@@ -11,6 +10,7 @@ import {
   semanticEvidenceOf,
 } from "../../analysis/pairs/analyze-pair.ts";
 import type { BranchDependency } from "../../analysis/pairs/dependency.ts";
+import { changeSetOf } from "../../analysis/semantic/analyze-branch.ts";
 import type { Clash } from "../../analysis/semantic/clash.ts";
 import type { Work } from "../../jobs/work.ts";
 import { DOCUMENT_CHANGES_MAX } from "../../limits.ts";
@@ -37,7 +37,7 @@ export async function* gatherEvidence(
   const { base, branches } = analysis;
   checkSize(branches);
   const assertionsOf: AssertionsByBranch = new Map(
-    yield* repo.each(
+    yield* repo.runEach(
       "citing",
       branches,
       (branch) => [branch, new BranchAssertions(changeSetOf(repo, base, branch).changes)] as const,

@@ -2,9 +2,9 @@
 
 import { type Analysis, analyzeBranches } from "../../analysis/analyze.ts";
 import { type AnalyzedBranch, gapsOf } from "../../analysis/analyzed-branch.ts";
-import type { UndecidedPath } from "../../analysis/base-status.ts";
+import type { UndecidedPath } from "../../analysis/base/base-status.ts";
 import { checkBranchesExist } from "../../analysis/branches/select-branches.ts";
-import { findingOf } from "../../analysis/finding.ts";
+import { findingOf } from "../../analysis/report/describe-finding.ts";
 import type { Clash } from "../../analysis/semantic/clash.ts";
 import { TrialMerges } from "../../analysis/trial-merges.ts";
 import { displayPath } from "../../git/path.ts";
@@ -44,10 +44,10 @@ export async function* explainConflict(
   const { heads, paths, clashes } = conflict;
   const sides = heads[0].name === left ? heads : heads.toReversed();
 
-  const quoted = yield* repo.each("quoting conflicts", paths.slice(0, FILES_QUOTED_MAX), (path) =>
+  const quoted = yield* repo.runEach("quoting conflicts", paths.slice(0, FILES_QUOTED_MAX), (path) =>
     quoteFile(new TrialMerges(repo, analysis.base), conflict, sides, path),
   );
-  const findings = yield* repo.each("quoting findings", clashes, (clash) => ({
+  const findings = yield* repo.runEach("quoting findings", clashes, (clash) => ({
     ...findingOf(clash, heads[0].name, heads[1].name),
     sides: sides.map((head) =>
       new ConflictQuoter(repo.objects).around(head, head === heads[0] ? clash.left : clash.right),

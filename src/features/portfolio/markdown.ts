@@ -1,7 +1,7 @@
 /** Renders the report as Markdown. Names and paths come from the repository, so they are always escaped. */
 
-import { conflictingWithBase, headline, howLanded, isConflict } from "../../analysis/report/phrases.ts";
 import type { Finding, Report } from "../../analysis/report/schema.ts";
+import { conflictingWithBase, headline, howLanded, isConflict } from "../../analysis/report/wording.ts";
 import { codeSpan, printable } from "../../util/wording.ts";
 
 export function reportMarkdown(report: Report): string {

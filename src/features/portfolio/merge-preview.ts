@@ -16,7 +16,7 @@ export async function* previewMerge(repo: RepoReader, ours: string, theirs: stri
   if (graph.mergeBases([ourSha], [theirSha]).length === 0) {
     return { result: "unknown", why: "The two share no history, so git would refuse to merge them." };
   }
-  const merged = yield* repo.one("merging", () =>
+  const merged = yield* repo.runOne("merging", () =>
     merge(objects.scratch(), graph, repo.head(ours, ourSha), repo.head(theirs, theirSha)),
   );
   if (merged.result === "unknown")

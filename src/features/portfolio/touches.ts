@@ -2,15 +2,15 @@
 import { z } from "zod";
 import { byName } from "../../analysis/analyze.ts";
 import type { ComparedBranch } from "../../analysis/analyzed-branch.ts";
+import { compareWithBase } from "../../analysis/base/compare-with-base.ts";
+import { pullNumbersOf } from "../../analysis/branches/pull-requests.ts";
 import { selectBranches } from "../../analysis/branches/select-branches.ts";
-import { compareWithBase } from "../../analysis/compare-with-base.ts";
-import { pullNumbersOf } from "../../analysis/pull-requests.ts";
 import { TrialMerges } from "../../analysis/trial-merges.ts";
 import { EMPTY_TREE, type Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
 import { comparePaths, displayPath, joinPath } from "../../git/path.ts";
-import { type Entry, isTree } from "../../git/tree.ts";
-import { type Change, diffTrees } from "../../git/tree-diff.ts";
+import { isTree, type TreeEntry } from "../../git/tree.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import type { Work } from "../../jobs/work.ts";
 import { REPORT_BRANCHES_MAX, TOUCHED_FILES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
@@ -59,7 +59,7 @@ export async function* findTouches(
   const compared = yield* compareWithBase(repo, base, heads);
   const open = compared.filter(({ landed }) => !landed).sort(byName);
   const pulls = pullNumbersOf(config);
-  const found = yield* repo.each("comparing paths", open, (branch) => {
+  const found = yield* repo.runEach("comparing paths", open, (branch) => {
     const files = touchedFiles(new TrialMerges(repo, base), branch, paths);
     return {
       name: branch.name,
@@ -107,14 +107,14 @@ function touchedFiles(trial: TrialMerges, branch: ComparedBranch, paths: readonl
 }
 
 /** Returns the changes at or under `path`, where either tree may have a file, a folder or nothing. */
-function changesAt(objects: Objects, beforeRoot: Oid, afterRoot: Oid, path: string): Change[] {
+function changesAt(objects: Objects, beforeRoot: Oid, afterRoot: Oid, path: string): TreeChange[] {
   const entries = [objects.entry(beforeRoot, path), objects.entry(afterRoot, path)];
   const [from, to] = entries.map((entry) => (entry && isTree(entry) ? entry.oid : EMPTY_TREE));
   const within = diffTrees(objects, from, to).map((change) => ({
     ...change,
     path: joinPath(path, change.path),
   }));
-  const [before, after] = entries.map((entry): Entry | undefined => (isTree(entry) ? undefined : entry));
+  const [before, after] = entries.map((entry): TreeEntry | undefined => (isTree(entry) ? undefined : entry));
   const same = before?.oid === after?.oid && before?.mode === after?.mode;
   return same ? within : [{ path, before, after }, ...within];
 }

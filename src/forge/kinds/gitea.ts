@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Check, choosePull, type Forge, type Proposal, type Pull, type PullBranches } from "../forge.ts";
+import { type Check, choosePull, type Forge, type NewPull, type Pull, type PullBranches } from "../forge.ts";
 import { ForgeRefusal } from "../http.ts";
 import { type ApiPull, ApiPulls, GitHubStyleForge, isFromSameRepository, pullOf } from "./github-style.ts";
 
@@ -33,7 +33,7 @@ export class Gitea extends GitHubStyleForge implements Forge {
     return undefined;
   }
 
-  override async createPull(proposal: Proposal): Promise<Pull> {
+  override async createPull(proposal: NewPull): Promise<Pull> {
     for (let tries = 0; ; tries++) {
       try {
         return await super.createPull(proposal);

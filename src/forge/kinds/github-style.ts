@@ -1,6 +1,6 @@
 /** The part of the client that GitHub and Gitea share, since Gitea's API is modelled on GitHub's. */
 import { z } from "zod";
-import type { Check, Comment, DatedPull, OpenPull, Proposal, Pull } from "../forge.ts";
+import type { Check, DatedPull, NewPull, OpenPull, Pull, PullComment } from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
 
 const PullSide = z.object({
@@ -31,7 +31,7 @@ const User = z.object({ id: z.int() });
 const Comments = z.array(
   z
     .object({ id: z.int(), body: z.string().nullish(), user: User.nullish() })
-    .transform(({ id, body, user }): Comment => ({ id, body: body ?? "", authorId: user?.id })),
+    .transform(({ id, body, user }): PullComment => ({ id, body: body ?? "", authorId: user?.id })),
 );
 
 export abstract class GitHubStyleForge {
@@ -41,7 +41,7 @@ export abstract class GitHubStyleForge {
 
   constructor(protected readonly http: ForgeHttp) {}
 
-  async createPull({ head, base, title, body }: Proposal): Promise<Pull> {
+  async createPull({ head, base, title, body }: NewPull): Promise<Pull> {
     const { number, url, state } = pullOf(
       await this.http.send("POST", "/pulls", { head, base, title, body }, ApiPull),
     );
@@ -70,7 +70,7 @@ export abstract class GitHubStyleForge {
     return (await this.http.root.get("/user", User)).id;
   }
 
-  comments(pull: number): Promise<Comment[]> {
+  comments(pull: number): Promise<PullComment[]> {
     return this.http.all(`/issues/${pull}/comments`, this.paging, Comments);
   }
 

@@ -2,14 +2,14 @@ import { z } from "zod";
 import { groupBy } from "../../util/collections.ts";
 import {
   type Check,
-  type Comment,
   choosePull,
   type DatedPull,
   type Forge,
+  type NewPull,
   type OpenPull,
-  type Proposal,
   type Pull,
   type PullBranches,
+  type PullComment,
 } from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
 
@@ -44,7 +44,7 @@ const User = z.object({ id: z.int() });
 const Notes = z.array(
   z
     .object({ id: z.int(), body: z.string().nullish(), author: User.nullish() })
-    .transform(({ id, body, author }): Comment => ({ id, body: body ?? "", authorId: author?.id })),
+    .transform(({ id, body, author }): PullComment => ({ id, body: body ?? "", authorId: author?.id })),
 );
 
 /** The client for GitLab, where a pull request is called a merge request. */
@@ -75,7 +75,7 @@ export class GitLab implements Forge {
     return choosePull(requests.filter(isFromSameRepository).map(pullOf), sinceMs);
   }
 
-  async createPull({ head, base, title, body }: Proposal): Promise<Pull> {
+  async createPull({ head, base, title, body }: NewPull): Promise<Pull> {
     const request = { source_branch: head, target_branch: base, title, description: body };
     const { number, url, state } = pullOf(
       await this.http.send("POST", "/merge_requests", request, MergeRequest),
@@ -104,7 +104,7 @@ export class GitLab implements Forge {
     return (await this.http.root.get("/user", User)).id;
   }
 
-  comments(pull: number): Promise<Comment[]> {
+  comments(pull: number): Promise<PullComment[]> {
     return this.http.all(`/merge_requests/${pull}/notes`, { sort: "asc", ...PAGING }, Notes);
   }
 

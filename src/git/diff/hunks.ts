@@ -1,7 +1,7 @@
 /** Diffs two files into hunks, in the two ways that git does: for a patch, and for a merge. */
 import { markByHistogram } from "./histogram.ts";
 import { bestLookingEnd } from "./indent.ts";
-import type { Lines } from "./lines.ts";
+import type { DiffLines } from "./lines.ts";
 import { markByMyers } from "./myers.ts";
 import { type DiffSide, sideOf } from "./side.ts";
 import { slideBlocks } from "./slide.ts";
@@ -18,7 +18,7 @@ export interface Hunk {
 }
 
 /** Returns the hunks that `git diff` shows. */
-export function patchHunks(before: Lines, after: Lines): Hunk[] {
+export function patchHunks(before: DiffLines, after: DiffLines): Hunk[] {
   const a = sideOf(before.ids);
   const b = sideOf(after.ids);
   markByMyers(a, b);

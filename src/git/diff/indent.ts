@@ -2,7 +2,7 @@
  * Git's indent heuristic. Where a block of changed lines could slide, it picks the edges that look best by
  * indentation and blank lines.
  */
-import { isSpace, type Lines } from "./lines.ts";
+import { type DiffLines, isSpace } from "./lines.ts";
 
 const SLIDE_MAX = 100;
 const INDENT_MAX = 200;
@@ -27,7 +27,7 @@ interface Score {
   readonly penalty: number;
 }
 
-export function bestLookingEnd(lines: Lines, size: number, first: number, last: number): number {
+export function bestLookingEnd(lines: DiffLines, size: number, first: number, last: number): number {
   let best: (Score & { end: number }) | undefined;
   for (let end = Math.max(first, last - size - 1, last - SLIDE_MAX); end <= last; end++) {
     const top = scoreEdge(lines, end - size);
@@ -42,7 +42,7 @@ export function bestLookingEnd(lines: Lines, size: number, first: number, last: 
 }
 
 /** Scores a cut just above `line`. */
-function scoreEdge(lines: Lines, line: number): Score {
+function scoreEdge(lines: DiffLines, line: number): Score {
   const own = line < lines.count ? indentOf(lines, line) : BLANK;
   const above = nearestText(lines, line, -1);
   const below = nearestText(lines, line, 1);
@@ -60,7 +60,7 @@ function scoreEdge(lines: Lines, line: number): Score {
   return { indent, penalty };
 }
 
-function nearestText(lines: Lines, from: number, step: number): { blanks: number; indent: number } {
+function nearestText(lines: DiffLines, from: number, step: number): { blanks: number; indent: number } {
   let blanks = 0;
   for (let line = from + step; line >= 0 && line < lines.count; line += step) {
     const indent = indentOf(lines, line);
@@ -70,7 +70,7 @@ function nearestText(lines: Lines, from: number, step: number): { blanks: number
   return { blanks, indent: BLANK };
 }
 
-function indentOf({ bytes, starts }: Lines, line: number): number {
+function indentOf({ bytes, starts }: DiffLines, line: number): number {
   let indent = 0;
   for (let at = starts[line]; at < starts[line + 1]; at++) {
     if (!isSpace(bytes[at])) return indent;

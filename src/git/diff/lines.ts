@@ -4,7 +4,7 @@ export const LF = 0x0a;
 export const CR = 0x0d;
 
 /** A file split into lines. A line includes its line end, so a missing final newline makes the last line differ. */
-export class Lines {
+export class DiffLines {
   constructor(
     readonly bytes: Uint8Array,
     /** Where each line starts, then where the last one ends. */

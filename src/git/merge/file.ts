@@ -1,27 +1,27 @@
 /** Merges the mode and the content of one file that both sides have. */
 
-import { obtain } from "../../util/collections.ts";
+import { getOrInsert } from "../../util/collections.ts";
 import { isBinary } from "../bytes.ts";
 import { onFile, Undecidable } from "../errors.ts";
 import { EMPTY_BLOB, hashObject, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { dirname } from "../path.ts";
 import { joinPieces, type Piece } from "../splice.ts";
-import { type Entry, isRegular } from "../tree.ts";
+import { isRegular, type TreeEntry } from "../tree.ts";
 import { type AttributeFile, attributeFiles, mergeAttribute } from "./attributes.ts";
-import { OURS, type Side, THEIRS, type ThreeWay } from "./node.ts";
+import { OURS, type OursOrTheirs, THEIRS, type ThreeWay } from "./node.ts";
 import { type Markers, mergeText } from "./text.ts";
 
 const MARKER_SIZE = 7;
 
 export interface FileVersions {
   readonly path: string;
-  readonly files: ThreeWay<Entry | undefined>;
+  readonly files: ThreeWay<TreeEntry | undefined>;
   readonly origins: ThreeWay<string>;
 }
 
 export interface MergedFile {
-  readonly entry: Entry | undefined;
+  readonly entry: TreeEntry | undefined;
   readonly clean: boolean;
 }
 
@@ -29,7 +29,7 @@ export interface MergeContext {
   readonly objects: Objects;
   readonly trees: Readonly<ThreeWay<Oid>>;
   /** The sides' names, for conflict markers and for files that are moved aside. */
-  readonly labels: Readonly<Record<Side, string>>;
+  readonly labels: Readonly<Record<OursOrTheirs, string>>;
   /**
    * This is 0 for the merge that was asked for, and more for a merge of its merge bases, where conflicts stay in
    * the result.
@@ -81,7 +81,7 @@ export class FileMerger {
   /** Returns the attribute files that apply to `path`, in each of the three trees. */
   #attributesOver(path: string): AttributeFile[][] {
     const { objects, trees } = this.context;
-    return obtain(this.#attributeFiles, dirname(path), () =>
+    return getOrInsert(this.#attributeFiles, dirname(path), () =>
       trees.map((root) => attributeFiles(objects, root, path)),
     );
   }
@@ -93,7 +93,8 @@ export class FileMerger {
     objects.need(inputs);
     const [baseOid, ourOid, theirOid] = inputs;
     const renamed = origins.some((origin) => origin !== origins[OURS]);
-    const label = (side: Side): string => (renamed ? `${labels[side]}:${origins[side]}` : labels[side]);
+    const label = (side: OursOrTheirs): string =>
+      renamed ? `${labels[side]}:${origins[side]}` : labels[side];
     const markers = {
       size: MARKER_SIZE + 2 * depth + longerMarkers,
       ours: label(OURS),
@@ -133,12 +134,12 @@ function mergeContents(
   return { oid: hashObject("blob", joinPieces(pieces, [ours, theirs])), pieces, clean };
 }
 
-function trivialOid(base: Entry | undefined, ours: Entry, theirs: Entry): Oid | undefined {
+function trivialOid(base: TreeEntry | undefined, ours: TreeEntry, theirs: TreeEntry): Oid | undefined {
   if (ours.oid === theirs.oid || ours.oid === base?.oid) return theirs.oid;
   return theirs.oid === base?.oid ? ours.oid : undefined;
 }
 
 /** Returns the blob to merge from. A base that is absent, or is not a regular file, counts as empty. */
-function textBase(base: Entry | undefined): Oid {
+function textBase(base: TreeEntry | undefined): Oid {
   return base && isRegular(base) ? base.oid : EMPTY_BLOB;
 }

@@ -2,8 +2,8 @@
 import { EMPTY_BLOB } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { basename, dirname } from "../path.ts";
+import { type PathEntry, RenameDetector } from "../rename/detector.ts";
 import { FolderMoves } from "../rename/folder-moves.ts";
-import { Pairing, type PathEntry } from "../rename/pairing.ts";
 import type { Deletion, SideChanges } from "./outline.ts";
 
 /** Git's `merge.renameLimit`. */
@@ -23,7 +23,7 @@ export function findRenames(objects: Objects, changes: SideChanges): SideRenames
   const moves = new FolderMoves(changes.removedFolders);
   // All empty files are identical, so an empty file's content says nothing about where it came from.
   const hasContent = ({ entry }: PathEntry): boolean => entry.oid !== EMPTY_BLOB;
-  const pairing = new Pairing<Deletion>(
+  const pairing = new RenameDetector<Deletion>(
     objects,
     changes.deleted.filter(hasContent),
     changes.added.filter(hasContent),
@@ -31,7 +31,7 @@ export function findRenames(objects: Objects, changes: SideChanges): SideRenames
   );
 
   pairing.pairIdentical();
-  pairing.pairNamesakes(
+  pairing.pairSameName(
     ({ matters }) => matters !== undefined,
     (path) => {
       const folder = moves.leader(dirname(path));

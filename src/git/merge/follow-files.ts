@@ -4,7 +4,7 @@ import { comparePaths } from "../path.ts";
 import { isRegular, sameEntry } from "../tree.ts";
 import type { FileMerger, FileVersions } from "./file.ts";
 import type { FileRename } from "./follow-folders.ts";
-import { BASE, OURS, opposite, type PathNode, type Side, THEIRS } from "./node.ts";
+import { BASE, OURS, type OursOrTheirs, opposite, type PathNode, THEIRS } from "./node.ts";
 import type { MergeOutline } from "./outline.ts";
 
 const GONE = { entry: undefined };
@@ -39,7 +39,7 @@ function renamedByBoth(old: PathNode, ours: PathNode, theirs: PathNode, merger: 
   for (const node of [old, ours, theirs]) node.disputed = true;
 }
 
-function renamedByOne(old: PathNode, target: PathNode, side: Side, merger: FileMerger): void {
+function renamedByOne(old: PathNode, target: PathNode, side: OursOrTheirs, merger: FileMerger): void {
   const other = opposite(side);
   const counterpart = old.files[other];
   const deleted = !counterpart && !old.files[side];
@@ -64,7 +64,7 @@ function renamedByOne(old: PathNode, target: PathNode, side: Side, merger: FileM
   old.settled = GONE;
 }
 
-function carry(from: PathNode, to: PathNode, version: typeof BASE | Side): void {
+function carry(from: PathNode, to: PathNode, version: typeof BASE | OursOrTheirs): void {
   to.files[version] = from.files[version];
   to.origins[version] = from.path;
 }

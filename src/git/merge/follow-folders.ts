@@ -5,11 +5,11 @@
 import { groupBy } from "../../util/collections.ts";
 import { foldersAbove, joinPath } from "../path.ts";
 import type { SideRenames } from "./find-renames.ts";
-import { BASE, OURS, opposite, type PathNode, SIDES, type Side, THEIRS } from "./node.ts";
+import { BASE, OURS, type OursOrTheirs, opposite, type PathNode, SIDES, THEIRS } from "./node.ts";
 import type { MergeOutline } from "./outline.ts";
 
 export interface FileRename {
-  readonly side: Side;
+  readonly side: OursOrTheirs;
   readonly from: string;
   readonly to: string;
 }
@@ -23,13 +23,13 @@ export interface FollowedFolders {
 
 export function followFolders(
   outline: MergeOutline,
-  found: Readonly<Record<Side, SideRenames>>,
+  found: Readonly<Record<OursOrTheirs, SideRenames>>,
 ): FollowedFolders {
   const followed: FollowedFolders = { renames: [], unplaced: SIDES.flatMap((side) => found[side].split) };
   for (const folder of found[OURS].moved.keys())
     if (found[THEIRS].moved.delete(folder)) found[OURS].moved.delete(folder);
 
-  const arrivalsOf = (side: Side): Map<string | undefined, unknown[]> =>
+  const arrivalsOf = (side: OursOrTheirs): Map<string | undefined, unknown[]> =>
     groupBy(outline.changes[side].added, ({ path }) => destination(found[opposite(side)].moved, path)?.path);
   const arrivals = { [OURS]: arrivalsOf(OURS), [THEIRS]: arrivalsOf(THEIRS) };
 
@@ -70,13 +70,13 @@ function destination(
   return undefined;
 }
 
-function isInTheWay(node: PathNode | undefined, side: Side, origin: string): boolean {
+function isInTheWay(node: PathNode | undefined, side: OursOrTheirs, origin: string): boolean {
   if (!node) return false;
   if (node.settled || node.folders[side] || node.files[side]) return true;
   return node.files[BASE] !== undefined && node.path !== origin;
 }
 
-function moveFile(from: PathNode, to: PathNode, side: Side): void {
+function moveFile(from: PathNode, to: PathNode, side: OursOrTheirs): void {
   to.files[side] = from.files[side];
   to.origins[side] = from.origins[side];
   to.disputed = true;

@@ -15,13 +15,13 @@ import { PathResolver } from "./resolve.ts";
 const BASE_LABELS = { [OURS]: "Temporary merge branch 1", [THEIRS]: "Temporary merge branch 2" };
 
 /** A commit, or a merge that was never committed: its tree, and the commits that it descends from. */
-export interface Tip {
+export interface MergeTip {
   readonly name: string;
   readonly tree: Oid;
   readonly commits: readonly Oid[];
 }
 
-export interface Merged {
+export interface TreeMerge {
   readonly result: "clean" | "conflict";
   /** The merged tree. After a conflict it holds conflict markers, and may differ from git's. */
   readonly tree: Oid;
@@ -35,14 +35,19 @@ export interface Merged {
   readonly followedOurRenames: boolean;
 }
 
-export interface Undecided {
+export interface UndecidedMerge {
   readonly result: "unknown";
   readonly path: string;
   readonly why: string;
 }
 
 /** Merges two tips, and writes new trees and blobs to `objects`. With no merge base, the empty tree serves as one. */
-export function merge(objects: Objects, graph: CommitGraph, ours: Tip, theirs: Tip): Merged | Undecided {
+export function merge(
+  objects: Objects,
+  graph: CommitGraph,
+  ours: MergeTip,
+  theirs: MergeTip,
+): TreeMerge | UndecidedMerge {
   try {
     const ancestor = ancestorTree(objects, graph, ours.commits, theirs.commits, 0);
     const labels = { [OURS]: ours.name, [THEIRS]: theirs.name };
@@ -74,7 +79,7 @@ function ancestorTree(
   return tree;
 }
 
-function mergeTrees(context: MergeContext): Merged {
+function mergeTrees(context: MergeContext): TreeMerge {
   const { objects, trees, depth } = context;
   const outline = new MergeOutline(objects, trees);
   const [ourRenames, theirRenames] = [outline.changes[OURS], outline.changes[THEIRS]].map((changes) => {

@@ -1,19 +1,19 @@
 /** The state of one path during a merge, and the names of a merge's three versions. */
 import type { Oid } from "../object.ts";
 import { joinPath } from "../path.ts";
-import type { Entry } from "../tree.ts";
+import type { TreeEntry } from "../tree.ts";
 
 export const BASE = 0;
 export const OURS = 1;
 export const THEIRS = 2;
 
-export type Side = typeof OURS | typeof THEIRS;
-export const SIDES: readonly Side[] = [OURS, THEIRS];
+export type OursOrTheirs = typeof OURS | typeof THEIRS;
+export const SIDES: readonly OursOrTheirs[] = [OURS, THEIRS];
 
 /** A value for each of `BASE`, `OURS` and `THEIRS`. */
 export type ThreeWay<Value> = [Value, Value, Value];
 
-export function opposite(side: Side): Side {
+export function opposite(side: OursOrTheirs): OursOrTheirs {
   return side === OURS ? THEIRS : OURS;
 }
 
@@ -27,16 +27,16 @@ export function three<Value, Result>(
 /** One path of a merge. It can be a file in some of the three trees and a folder in others. */
 export class PathNode {
   readonly path: string;
-  readonly files: ThreeWay<Entry | undefined> = [undefined, undefined, undefined];
+  readonly files: ThreeWay<TreeEntry | undefined> = [undefined, undefined, undefined];
   readonly folders: ThreeWay<Oid | undefined> = [undefined, undefined, undefined];
   /** Where each version of the file stood before renames brought it here. */
   readonly origins: ThreeWay<string>;
   /** The entries that differ between the trees, once this folder has been opened. */
   children?: Map<string, PathNode>;
   /** The side whose file wins without a merge, because the other agrees with it or with the base. */
-  winner?: Side;
+  winner?: OursOrTheirs;
   /** Set when nothing is left to decide at this path. `entry` may be a whole folder. */
-  settled?: { readonly entry: Entry | undefined };
+  settled?: { readonly entry: TreeEntry | undefined };
   /** Whether the path itself is in conflict, however its content merges. */
   disputed = false;
 

@@ -5,12 +5,22 @@
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { basename, byteString, dirname } from "../path.ts";
+import type { PathEntry } from "../rename/detector.ts";
 import { FolderRelevance } from "../rename/folder-moves.ts";
-import type { PathEntry } from "../rename/pairing.ts";
 import { inTableOrder } from "../rename/table-order.ts";
-import { checkDepth, type Entry, isTree, sameEntry, type Tree } from "../tree.ts";
+import { checkDepth, isTree, sameEntry, type Tree, type TreeEntry } from "../tree.ts";
 import { WalkBudget } from "../tree-diff.ts";
-import { BASE, OURS, opposite, PathNode, SIDES, type Side, THEIRS, type ThreeWay, three } from "./node.ts";
+import {
+  BASE,
+  OURS,
+  type OursOrTheirs,
+  opposite,
+  PathNode,
+  SIDES,
+  THEIRS,
+  type ThreeWay,
+  three,
+} from "./node.ts";
 
 export interface Deletion extends PathEntry {
   /**
@@ -26,7 +36,7 @@ export class SideChanges {
   readonly deleted: Deletion[] = [];
   readonly removedFolders = new Map<string, FolderRelevance>();
   /** Folders that only this side changed. They are opened only if a rename could lead into them. */
-  readonly unopened: { node: PathNode; entry: Entry | undefined; open: () => void }[] = [];
+  readonly unopened: { node: PathNode; entry: TreeEntry | undefined; open: () => void }[] = [];
   openEverything = false;
 
   get needsRenames(): boolean {
@@ -38,7 +48,7 @@ export class SideChanges {
  * Set inside a folder that one side removed. It is the side that kept the folder, or `added` once that side has
  * put files in it.
  */
-type RemovedFolderState = undefined | Side | "added";
+type RemovedFolderState = undefined | OursOrTheirs | "added";
 
 export class MergeOutline {
   readonly root = new PathNode("");
@@ -73,7 +83,7 @@ export class MergeOutline {
   }
 
   /** Returns the node at `path`, and creates it if need be. Any folders that it creates count as `side`'s. */
-  make(path: string, side: Side = OURS): PathNode {
+  make(path: string, side: OursOrTheirs = OURS): PathNode {
     const known = this.find(path);
     if (known) return known;
     const parent = this.make(dirname(path), side);
@@ -90,7 +100,7 @@ export class MergeOutline {
       entries: three(trees, (tree) => tree.find(name)),
     }));
     this.#budget.spend(rows.length);
-    const gainsFile = (side: Side): boolean =>
+    const gainsFile = (side: OursOrTheirs): boolean =>
       rows.some(({ entries }) =>
         entries.every((entry, index) => (index === side) === (!!entry && !isTree(entry))),
       );
@@ -100,7 +110,7 @@ export class MergeOutline {
 
   #visit(
     node: PathNode,
-    entries: ThreeWay<Entry | undefined>,
+    entries: ThreeWay<TreeEntry | undefined>,
     depth: number,
     inherited: RemovedFolderState,
   ): void {

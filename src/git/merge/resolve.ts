@@ -1,11 +1,11 @@
 /** The last step of a merge: decide each path, and patch our tree from the leaves up. */
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import { joinPath } from "../path.ts";
-import { type Entry, isRegular, Mode, sameEntry, sameKind } from "../tree.ts";
+import { isRegular, Mode, sameEntry, sameKind, type TreeEntry } from "../tree.ts";
 import type { FileMerger, MergeContext, MergedFile } from "./file.ts";
-import { BASE, OURS, type PathNode, SIDES, type Side, THEIRS } from "./node.ts";
+import { BASE, OURS, type OursOrTheirs, type PathNode, SIDES, THEIRS } from "./node.ts";
 
-type Edits = Map<string, Entry | undefined>;
+type Edits = Map<string, TreeEntry | undefined>;
 
 export class PathResolver {
   /** The paths that git would leave unmerged. */
@@ -45,7 +45,7 @@ export class PathResolver {
   #file(folder: PathNode, node: PathNode, folderInTheWay: boolean, edits: Edits): void {
     const [base, ours, theirs] = node.files;
     if (folderInTheWay && !ours && !theirs) return;
-    const aside = (name: string, side: Side): string => this.#nameAside(folder, name, side, edits);
+    const aside = (name: string, side: OursOrTheirs): string => this.#nameAside(folder, name, side, edits);
     const name = folderInTheWay ? aside(node.name, node.folders[OURS] ? THEIRS : OURS) : node.name;
     const place = (at: string, { entry, clean }: MergedFile): void => {
       edits.set(at, entry);
@@ -80,7 +80,7 @@ export class PathResolver {
   }
 
   /** Returns the name for a file that is moved aside: `name~branch`, with a number after it if that is taken too. */
-  #nameAside(folder: PathNode, name: string, side: Side, edits: Edits): string {
+  #nameAside(folder: PathNode, name: string, side: OursOrTheirs, edits: Edits): string {
     const { objects, labels } = this.context;
     const stem = `${name}~${labels[side].replaceAll("/", "_")}`;
     const taken = (candidate: string): boolean =>

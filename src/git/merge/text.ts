@@ -1,8 +1,8 @@
 /** The three-way merge of one text file. */
 
-import { cutLines } from "../diff/cut.ts";
 import { type Hunk, mergeHunks } from "../diff/hunks.ts";
-import { CR, LF, type Lines } from "../diff/lines.ts";
+import { CR, type DiffLines, LF } from "../diff/lines.ts";
+import { splitLines } from "../diff/split-lines.ts";
 import type { Piece } from "../splice.ts";
 
 /** Conflicts with at most this many lines between them are shown as one. */
@@ -29,7 +29,7 @@ export function mergeText(
   theirBytes: Uint8Array,
   markers: Markers,
 ): { pieces: Piece[]; clean: boolean } {
-  const [base, ours, theirs] = cutLines(baseBytes, ourBytes, theirBytes);
+  const [base, ours, theirs] = splitLines(baseBytes, ourBytes, theirBytes);
   const regions = joinNearConflicts(
     findRegions(base, ours, theirs).flatMap((region) => narrow(region, ours, theirs)),
   );
@@ -46,12 +46,12 @@ export function mergeText(
   return { pieces, clean: regions.every(({ take }) => take !== "conflict") };
 }
 
-function pieceOf(source: number, { starts }: Lines, first: number, end: number): Piece {
+function pieceOf(source: number, { starts }: DiffLines, first: number, end: number): Piece {
   return [source, starts[first], starts[end]];
 }
 
 /** Groups the two sides' hunks. Those that overlap or merely touch in the base make one region. */
-function findRegions(base: Lines, ours: Lines, theirs: Lines): Region[] {
+function findRegions(base: DiffLines, ours: DiffLines, theirs: DiffLines): Region[] {
   const sides = [ours, theirs].map(({ ids }) => ({ hunks: mergeHunks(base.ids, ids), next: 0, shift: 0 }));
   const nextStart = ({ hunks, next }: (typeof sides)[number]): number => hunks[next]?.a0 ?? Infinity;
   const regions: Region[] = [];
@@ -81,12 +81,12 @@ function findRegions(base: Lines, ours: Lines, theirs: Lines): Region[] {
   }
 }
 
-function sameLines({ a0, a1, b0, b1 }: Hunk, ours: Lines, theirs: Lines): boolean {
+function sameLines({ a0, a1, b0, b1 }: Hunk, ours: DiffLines, theirs: DiffLines): boolean {
   return a1 - a0 === b1 - b0 && ours.ids.subarray(a0, a1).every((id, index) => id === theirs.ids[b0 + index]);
 }
 
 /** Cuts a conflict down to the lines in which the two sides differ from each other. */
-function narrow(region: Region, ours: Lines, theirs: Lines): Region[] {
+function narrow(region: Region, ours: DiffLines, theirs: DiffLines): Region[] {
   const { a0, a1, b0, b1, take } = region;
   if (take !== "conflict" || a0 === a1 || b0 === b1) return [region];
   if (sameLines(region, ours, theirs)) return [{ ...region, take: "ours" }];
@@ -112,9 +112,9 @@ function joinNearConflicts(regions: readonly Region[]): Region[] {
 
 function withConflictMarkers(
   region: Region,
-  base: Lines,
-  ours: Lines,
-  theirs: Lines,
+  base: DiffLines,
+  ours: DiffLines,
+  theirs: DiffLines,
   markers: Markers,
 ): Piece[] {
   const crlf =
@@ -123,7 +123,7 @@ function withConflictMarkers(
     endsInCrlf(base, 0) === true;
   const lineEnd = crlf ? "\r\n" : "\n";
   const marker = (sign: string, label: string): string => sign.repeat(markers.size) + label + lineEnd;
-  const ended = (source: number, lines: Lines, first: number, end: number): Piece[] => [
+  const ended = (source: number, lines: DiffLines, first: number, end: number): Piece[] => [
     pieceOf(source, lines, first, end),
     first === end || lines.slice(first, end).at(-1) === LF ? "" : lineEnd,
   ];
@@ -140,7 +140,7 @@ function withConflictMarkers(
  * Whether a line ends in CRLF. A last line with no line end takes the answer of the line before it. If there is
  * none, the answer is `undefined`.
  */
-function endsInCrlf(lines: Lines, line: number): boolean | undefined {
+function endsInCrlf(lines: DiffLines, line: number): boolean | undefined {
   if (line < 0 || line >= lines.count) return undefined;
   const text = lines.slice(line, line + 1);
   return text.at(-1) === LF ? text.at(-2) === CR : endsInCrlf(lines, line - 1);

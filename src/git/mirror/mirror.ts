@@ -61,7 +61,8 @@ export class GitMirror {
     const tips = sortedSet(listing.branches.values()).filter((oid) => this.graph.has(oid));
     const present = new Set(tips);
     const gone = [...this.#archive.manifest.tips, ...wants].filter((oid) => !present.has(oid));
-    const hasUnreachable = this.hasLitter || (gone.length > 0 && this.graph.diverge(gone, tips).ours > 0);
+    const hasUnreachable =
+      this.hasUnreachable || (gone.length > 0 && this.graph.diverge(gone, tips).ours > 0);
     this.#archive.commit({ tips, hasLitter: hasUnreachable });
   }
 
@@ -86,14 +87,16 @@ export class GitMirror {
   }
 
   /** Whether the mirror holds commits that no branch reaches, as after a deletion or a forced push. */
-  get hasLitter(): boolean {
+  get hasUnreachable(): boolean {
     return this.#archive.manifest.hasLitter;
   }
 
   /** Whether the mirror has grown so much that a sweep should not wait. */
   get sweepDue(): boolean {
     const { packBytes, sweptBytes } = this.#archive.manifest;
-    return this.hasLitter && packBytes - sweptBytes > SWEEP_GROWTH.floor + SWEEP_GROWTH.share * sweptBytes;
+    return (
+      this.hasUnreachable && packBytes - sweptBytes > SWEEP_GROWTH.floor + SWEEP_GROWTH.share * sweptBytes
+    );
   }
 
   /** Drops the objects that no branch reaches any more. The old archive stays in use until the sweep ends. */

@@ -10,7 +10,7 @@ import {
   PACK_DELTA_OUTPUT_MAX,
   PACK_INFLATION_MAX,
 } from "../../limits.ts";
-import { obtain } from "../../util/collections.ts";
+import { getOrInsert } from "../../util/collections.ts";
 import { hashObject, NO_OID, OID_BYTES, type Oid, readOid } from "../object.ts";
 import { Delta } from "./delta.ts";
 import { readEntryHeader } from "./entry.ts";
@@ -139,7 +139,7 @@ class Indexer {
     const entry = store.record(oid, offset);
     if (oid !== NO_OID) this.#indexWaiting(entry);
     else if (object === "base missing" && base !== undefined)
-      obtain(this.#waiting, base, () => []).push(entry);
+      getOrInsert(this.#waiting, base, () => []).push(entry);
     else this.#tooLarge++;
     return next;
   }

@@ -17,7 +17,7 @@ const PUSH_DISCOVERY = "/info/refs?service=git-receive-pack";
 const UPLOAD_PACK = "/git-upload-pack";
 const RECEIVE_PACK = "/git-receive-pack";
 
-export interface Address {
+export interface RemoteAddress {
   /** May hold credentials. */
   readonly url: string;
   /** Takes the place of the password in `url`. */
@@ -34,7 +34,7 @@ export function addressOf({
   url,
   token,
   forge,
-}: Omit<Address, "user"> & { readonly forge: string }): Address {
+}: Omit<RemoteAddress, "user"> & { readonly forge: string }): RemoteAddress {
   if (new URL(url).hostname === "bitbucket.org") return { url, token, user: "x-token-auth" };
   return { url, token, user: forge === "gitlab" ? "oauth2" : "x-access-token" };
 }
@@ -46,7 +46,7 @@ export class GitHttp {
   /** Where the repository turned out to be, after redirects. */
   #location: string;
 
-  constructor({ url, token, user }: Address) {
+  constructor({ url, token, user }: RemoteAddress) {
     this.#given = new URL(url);
     const { name, password } = loginOf(url);
     this.#authorization = basicAuthorization(

@@ -6,7 +6,7 @@ import { isProblem } from "../../util/problem.ts";
 import { concatBytes, encodeText } from "../bytes.ts";
 import { NO_OID, type Oid } from "../object.ts";
 import { cutShort, notGit } from "./errors.ts";
-import { type Address, GitHttp } from "./http.ts";
+import { GitHttp, type RemoteAddress } from "./http.ts";
 import { discover, type HostCapabilities, type Listing, listRefs } from "./list-refs.ts";
 import { DELIMITER, FLUSH, PacketReader, packet, packetText } from "./packets.ts";
 import { HOST_MESSAGE_CHARACTERS_MAX, hostRefusal, readLines, throwIfError } from "./reply.ts";
@@ -42,7 +42,7 @@ export class Remote {
   /** Kept between listings, so that with protocol v2 a listing is one request. */
   #capabilities: HostCapabilities | undefined;
 
-  constructor(address: Address) {
+  constructor(address: RemoteAddress) {
     this.#http = new GitHttp(address);
   }
 
@@ -115,7 +115,7 @@ export class Remote {
    * Returns the host's capabilities for a push. Asking changes nothing, but is refused to a token that may not
    * push.
    */
-  async pushAbilities(): Promise<ReadonlySet<string>> {
+  async pushCapabilities(): Promise<ReadonlySet<string>> {
     for await (const line of readLines(this.#http, await this.#http.discoverPush()))
       if (line.includes("\0")) return new Set(line.split("\0")[1].split(" "));
     return new Set();

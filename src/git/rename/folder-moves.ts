@@ -2,7 +2,7 @@
  * Detects moved folders. Each renamed file is a vote, and a removed folder has moved to where most of its files
  * went.
  */
-import { obtain } from "../../util/collections.ts";
+import { getOrInsert } from "../../util/collections.ts";
 import { basename, dirname, foldersAbove } from "../path.ts";
 import { inTableOrder } from "./table-order.ts";
 
@@ -30,7 +30,7 @@ export class FolderMoves {
       const relevance = this.removed.get(from);
       if (relevance === undefined) return;
       if (direct || relevance === FolderRelevance.forItself) {
-        const votes = obtain(this.#votes, from, () => new Map<string, number>());
+        const votes = getOrInsert(this.#votes, from, () => new Map<string, number>());
         votes.set(to, (votes.get(to) ?? 0) + 1);
       }
       if (relevance === FolderRelevance.none || !to || basename(from) !== basename(to)) return;

@@ -1,5 +1,5 @@
 /** A fragment holds the facts of a run of whole top-level statements. A file's facts join its fragments. */
-import { obtain } from "../../util/collections.ts";
+import { getOrInsert } from "../../util/collections.ts";
 import {
   type Declaration,
   type FileFacts,
@@ -50,7 +50,7 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
     for (const use of fragment.uses) {
       const root = firstName(use.name);
       if (use.module === undefined && globals.has(root) && !declared.has(root)) continue;
-      const { sites } = obtain(uses, useIdentity(use), () => ({ ...use, sites: [] }));
+      const { sites } = getOrInsert(uses, useIdentity(use), () => ({ ...use, sites: [] }));
       for (const site of use.sites) sites.push(site + fragment.lineOffset * LINE_HASHES);
     }
   }
@@ -76,7 +76,7 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
 function repeatsAmong(definitions: readonly NameDefinition[]): RepeatedName[] {
   const seen = new Map<string, { is: number; line: number }>();
   return definitions.flatMap(({ scope, name, line, is, excludes }): RepeatedName[] => {
-    const earlier = obtain(seen, `${scope} ${name}`, () => ({ is: 0, line }));
+    const earlier = getOrInsert(seen, `${scope} ${name}`, () => ({ is: 0, line }));
     const repeated = (earlier.is & excludes) !== 0;
     if (!earlier.is) earlier.line = line;
     earlier.is |= is;

@@ -1,6 +1,6 @@
 /** The board page: the cards by stage, with forms to create and move them. */
 
-import { STAGES, STATUS, type Stage } from "../../board/names.ts";
+import { STAGES, STATUS_OF_STAGE, type Stage } from "../../board/names.ts";
 import type { BoardView, CardView } from "../../board/view.ts";
 import { groupBy } from "../../util/collections.ts";
 import { count } from "../../util/wording.ts";
@@ -98,13 +98,16 @@ function Column({ request, stage, cards }: StageProps) {
   return (
     <section class="column" id={stage}>
       <h2>
-        {STATUS[stage]} <span class="count">{cards.length.toLocaleString("en")}</span>
+        {STATUS_OF_STAGE[stage]} <span class="count">{cards.length.toLocaleString("en")}</span>
       </h2>
       <Cards request={request} cards={cards.slice(0, CARDS_IN_A_COLUMN)} />
       {cards.length > CARDS_IN_A_COLUMN && (
         <Pager
           links={{
-            [`All ${cards.length.toLocaleString("en")} in ${STATUS[stage]}`]: linkToStage(request, stage),
+            [`All ${cards.length.toLocaleString("en")} in ${STATUS_OF_STAGE[stage]}`]: linkToStage(
+              request,
+              stage,
+            ),
           }}
         />
       )}
@@ -118,7 +121,7 @@ function OneStage({ request, stage, cards }: StageProps) {
   return (
     <section class="column alone" id={stage}>
       <h2>
-        {STATUS[stage]} <span class="count">{cards.length.toLocaleString("en")}</span>
+        {STATUS_OF_STAGE[stage]} <span class="count">{cards.length.toLocaleString("en")}</span>
       </h2>
       <Cards request={request} cards={cards.slice(from, end)} />
       <Pager
@@ -169,7 +172,7 @@ function Card({ request: { home, mayWrite }, card }: { request: PageRequest; car
           <ActionForm action="move" fields={{ card: number }}>
             {STAGES.filter((to) => to !== stage).map((to) => (
               <button type="submit" name="to" value={to}>
-                {STATUS[to]}
+                {STATUS_OF_STAGE[to]}
               </button>
             ))}
           </ActionForm>
@@ -194,7 +197,7 @@ function NewCard({ submitted }: { submitted: Form }) {
           <select name="stage">
             {COLUMNS.map((stage) => (
               <option value={stage} selected={stage === submitted.text("stage")}>
-                {STATUS[stage]}
+                {STATUS_OF_STAGE[stage]}
               </option>
             ))}
           </select>

@@ -1,5 +1,5 @@
 /** The components and actions that the list of phases and the page of one phase share. */
-import { STATUS, samePerson } from "../../board/names.ts";
+import { STATUS_OF_STAGE, samePerson } from "../../board/names.ts";
 import type { PhaseView } from "../../features/phase/view.ts";
 import { ActionForm, Badge, Name, type Tone } from "../components.tsx";
 import { segment } from "../links.ts";
@@ -33,7 +33,7 @@ export const actions: Page["actions"] = {
 export function PhaseDetails({ phase: { branch, stage, assignee } }: { phase: PhaseView }) {
   return (
     <>
-      <Name>{branch}</Name> · {STATUS[stage]}
+      <Name>{branch}</Name> · {STATUS_OF_STAGE[stage]}
       {assignee && ` · ${assignee}`}
     </>
   );

@@ -1,8 +1,8 @@
 /** The portfolio's lists of branches: those that can land, those that are held, and the rest. */
 
 import type { Child, PropsWithChildren } from "hono/jsx";
-import { howLanded, inWords } from "../../../analysis/report/phrases.ts";
-import type { Held, ReportBranch } from "../../../analysis/report/schema.ts";
+import type { HeldBranch, ReportBranch } from "../../../analysis/report/schema.ts";
+import { howLanded, listNames } from "../../../analysis/report/wording.ts";
 import { count } from "../../../util/wording.ts";
 import { Badge, capitalised, Empty, Folded, Name, Panel, type Tone } from "../../components.tsx";
 import type { PortfolioView } from "./view.ts";
@@ -24,7 +24,7 @@ const ADVICE: Readonly<Record<ReportBranch["recommendation"], Label>> = {
   conflict: ["warn", "Preferred"],
 };
 
-const HOLDS: Readonly<Record<Held["why"], Label>> = {
+const HOLDS: Readonly<Record<HeldBranch["why"], Label>> = {
   base_conflict: ["bad", "Base conflict"],
   conflict: ["bad", "Conflict"],
   rehearsal_conflict: ["bad", "Late conflict"],
@@ -67,7 +67,7 @@ export function HeldBranches({ view, matchesSearch }: Props) {
     if (!branch) return [];
     return (
       <Row view={view} branch={branch} label={HOLDS[why]}>
-        {why === "conflict" ? `It conflicts with ${inWords(others)}.` : detail}
+        {why === "conflict" ? `It conflicts with ${listNames(others)}.` : detail}
       </Row>
     );
   });

@@ -1,8 +1,8 @@
 /** The graph of branches that conflict or are otherwise related, and its division into readable matrices. */
 
-import { conflictingWithBase, isConflict } from "../../../analysis/report/phrases.ts";
 import type { Report, ReportPair } from "../../../analysis/report/schema.ts";
-import { compareText, obtain } from "../../../util/collections.ts";
+import { conflictingWithBase, isConflict } from "../../../analysis/report/wording.ts";
+import { compareText, getOrInsert } from "../../../util/collections.ts";
 
 /** Up to this many open branches, one matrix holds them all. */
 const WHOLE_MAX = 16;
@@ -30,8 +30,8 @@ export class ConflictGraph {
     const pairs = [...report.pairs, ...withBase];
     this.conflicts = pairs.filter(isConflict);
     for (const pair of pairs) {
-      obtain(this.#pairs, pair.left, () => new Map()).set(pair.right, pair);
-      obtain(this.#pairs, pair.right, () => new Map()).set(pair.left, pair);
+      getOrInsert(this.#pairs, pair.left, () => new Map()).set(pair.right, pair);
+      getOrInsert(this.#pairs, pair.right, () => new Map()).set(pair.left, pair);
     }
   }
 

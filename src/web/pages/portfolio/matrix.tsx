@@ -1,7 +1,7 @@
 /** The conflict matrix, drawn as a triangle. Each name ends its row, and heads the column below it. */
 
-import { isConflict } from "../../../analysis/report/phrases.ts";
 import type { ReportPair } from "../../../analysis/report/schema.ts";
+import { isConflict } from "../../../analysis/report/wording.ts";
 import { count } from "../../../util/wording.ts";
 import { Empty, Panel } from "../../components.tsx";
 import type { ConflictGraph } from "./conflict-graph.ts";

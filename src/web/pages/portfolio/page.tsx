@@ -1,6 +1,7 @@
 /** The portfolio page: which branches conflict, and which can land. */
-import { inWords } from "../../../analysis/report/phrases.ts";
+
 import type { Report, ReportPair } from "../../../analysis/report/schema.ts";
+import { listNames } from "../../../analysis/report/wording.ts";
 import { count } from "../../../util/wording.ts";
 import {
   ActionForm,
@@ -101,7 +102,7 @@ function Portfolio({ request, view }: { request: PageRequest; view: PortfolioVie
         <Notice tone="busy">
           {search &&
             `Showing ${exact ? search : `the branches named like “${search}”`}, and what ${exact ? "it meets" : "they meet"}. `}
-          {prefer.length > 0 && `This order is rehearsed with a preference for ${inWords(prefer)}. `}
+          {prefer.length > 0 && `This order is rehearsed with a preference for ${listNames(prefer)}. `}
           <a href={request.home}>Reset</a>
         </Notice>
       )}
@@ -212,7 +213,7 @@ function Conflicts({
 }
 
 function summaryOf({ paths, findings }: ReportPair): string {
-  if (paths.length > 0 || findings.length === 0) return `In text: ${inWords(paths)}`;
+  if (paths.length > 0 || findings.length === 0) return `In text: ${listNames(paths)}`;
   const more = findings.length > 1 ? `, and ${findings.length - 1} more` : "";
   return `In meaning: ${findings[0].kind.replace("_", " ")} ${findings[0].symbol}${more}`;
 }

@@ -6,11 +6,11 @@ import { basename, dirname, join } from "node:path";
 import { Cron } from "croner";
 import { Miniflare, type WorkerOptions } from "miniflare";
 import { parse } from "smol-toml";
-import { buildWorker } from "./build.ts";
-import { Failure } from "./failure.ts";
-import { PROJECT_ROOT } from "./places.js";
-import { scratchFolder } from "./scratch.ts";
-import { prepareState, randomSecret, recordOwner, storedKey } from "./service/state-folder.ts";
+import { buildWorker } from "../build/worker.ts";
+import { PROJECT_ROOT } from "../paths.js";
+import { Failure } from "../util/failure.ts";
+import { scratchFolder } from "../util/scratch-folder.ts";
+import { prepareState, randomSecret, recordOwner, storedKey } from "./state-folder.ts";
 
 export const LOOPBACK = "127.0.0.1";
 

@@ -5,14 +5,12 @@
  * `connectForge` and `apiRoot`. If it sends webhooks, add its header to `../webhook.ts`. Then run `npm run
  * generate`.
  */
-import { loginOf } from "../util/outbound.ts";
-import type { Forge } from "./forge.ts";
-import { ForgeHttp, type RateLimitPause } from "./http.ts";
-import { Gitea } from "./kinds/gitea.ts";
-import { GitHub } from "./kinds/github.ts";
-import { GitLab } from "./kinds/gitlab.ts";
-
-export { ensurePull } from "./ensure-pull.ts";
+import { loginOf } from "../../util/outbound.ts";
+import type { Forge } from "../forge.ts";
+import { ForgeHttp, type RateLimitPause } from "../http.ts";
+import { Gitea } from "./gitea.ts";
+import { GitHub } from "./github.ts";
+import { GitLab } from "./gitlab.ts";
 
 export const FORGE_KINDS = ["github", "gitea", "gitlab", "none"] as const;
 

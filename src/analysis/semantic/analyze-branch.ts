@@ -1,12 +1,12 @@
 /** Applies the semantic rules to one branch: what it changes, and what it breaks together with the base. */
 
-import type { BranchHead, RepoReader } from "../repo/reader.ts";
-import type { AnalyzedBranch, ComparedBranch } from "./analyzed-branch.ts";
-import type { ChangeSet } from "./semantic/change-set.ts";
-import { type Clashes, NO_CLASHES } from "./semantic/clash.ts";
-import { findClashes } from "./semantic/find-clashes.ts";
-import { EMPTY_CHANGE_SET, readChangeSet } from "./semantic/read-change-set.ts";
-import { TrialMerges } from "./trial-merges.ts";
+import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import type { AnalyzedBranch, ComparedBranch } from "../analyzed-branch.ts";
+import { TrialMerges } from "../trial-merges.ts";
+import type { ChangeSet } from "./change-set.ts";
+import { type Clashes, NO_CLASHES } from "./clash.ts";
+import { findClashes } from "./find-clashes.ts";
+import { EMPTY_CHANGE_SET, readChangeSet } from "./read-change-set.ts";
 
 export function analyzeSemantics(
   repo: RepoReader,

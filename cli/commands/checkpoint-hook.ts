@@ -3,15 +3,15 @@
  * commit or a change.
  */
 import {
-  backupFolder,
+  agentOfDefaultBranch,
+  backupRefPrefix,
+  defaultAgentBranch,
   foundingSubject,
   landmarkOf,
-  usualAgent,
-  usualBranch,
-} from "../src/features/checkpoint/subjects.ts";
-import type { BoundaryView } from "../src/features/checkpoint/view.ts";
-import { Failure } from "./failure.ts";
-import { git, tryGit } from "./git/run.ts";
+} from "../../src/features/checkpoint/names.ts";
+import type { BoundaryView } from "../../src/features/checkpoint/view.ts";
+import { git, tryGit } from "../git/run.ts";
+import { Failure } from "../util/failure.ts";
 
 export interface CheckpointOptions {
   readonly folder: string;
@@ -40,8 +40,8 @@ export async function checkpoint(options: CheckpointOptions): Promise<Checkpoint
   if (tryGit(folder, ["rev-parse", "--is-inside-work-tree"]) !== "true")
     throw new Failure(`${folder} is not in a git work tree. Run this in the agent's checkout.`);
   const current = tryGit(folder, ["branch", "--show-current"]);
-  const branch = options.branch ?? (options.agentId ? usualBranch(options.agentId) : current);
-  const agentId = options.agentId ?? usualAgent(branch ?? "");
+  const branch = options.branch ?? (options.agentId ? defaultAgentBranch(options.agentId) : current);
+  const agentId = options.agentId ?? agentOfDefaultBranch(branch ?? "");
   if (!branch || !agentId)
     throw new Failure(
       "The branch's name is not agents/<id>, so the agent is not known. Give its id, and --branch for a branch of another name.",
@@ -110,8 +110,9 @@ class WorkTree {
     this.#git("fetch", "--quiet", "--", this.remote, `refs/heads/${this.branch}`);
     const tip = this.#git("rev-parse", "FETCH_HEAD");
     const backups: string[] =
-      this.#git("ls-remote", "--", this.remote, `${backupFolder(this.branch)}*`).match(/^[0-9a-f]{40}/gm) ??
-      [];
+      this.#git("ls-remote", "--", this.remote, `${backupRefPrefix(this.branch)}*`).match(
+        /^[0-9a-f]{40}/gm,
+      ) ?? [];
     if (backups.includes(this.head)) {
       this.#git("reset", "--quiet", "--keep", tip);
       return;
@@ -122,7 +123,7 @@ class WorkTree {
         "--quiet",
         "--",
         this.remote,
-        `${backupFolder(this.branch)}*:${backupFolder(this.branch)}*`,
+        `${backupRefPrefix(this.branch)}*:${backupRefPrefix(this.branch)}*`,
       );
     const pushed = this.#git("merge-base", "HEAD", tip, ...backups);
     if (

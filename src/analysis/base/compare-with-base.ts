@@ -1,10 +1,10 @@
-import type { Work } from "../jobs/work.ts";
-import type { BranchHead, RepoReader } from "../repo/reader.ts";
-import { groupBy } from "../util/collections.ts";
-import type { ComparedBranch } from "./analyzed-branch.ts";
-import { findCherryPicked } from "./base/cherry-picks.ts";
+import type { Work } from "../../jobs/work.ts";
+import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import { groupBy } from "../../util/collections.ts";
+import type { ComparedBranch } from "../analyzed-branch.ts";
+import type { Landed } from "../report/schema.ts";
 import { type BaseStatus, baseStatusOf } from "./base-status.ts";
-import type { Landed } from "./report/schema.ts";
+import { findCherryPicked } from "./cherry-picks.ts";
 
 /** Compares each branch with the base, and finds out whether its work has already landed there. */
 export async function* compareWithBase(
@@ -12,7 +12,7 @@ export async function* compareWithBase(
   base: BranchHead,
   heads: readonly BranchHead[],
 ): Work<ComparedBranch[]> {
-  const statuses = yield* repo.each("merging branches", heads, (head) => baseStatusOf(repo, base, head));
+  const statuses = yield* repo.runEach("merging branches", heads, (head) => baseStatusOf(repo, base, head));
   const candidates = statuses.flatMap((status, index) =>
     status.patch && status.behindBy > 0 && !landedByMerge(status)
       ? [{ head: heads[index], patch: status.patch }]

@@ -22,21 +22,21 @@ export function foundingSubject(agentId: string, role?: string): string {
 }
 
 /** Returns the subject of the commit that a compaction lands as. */
-export function baseSubject(compactor: string): string {
+export function compactionSubject(compactor: string): string {
   return `compaction base [${compactor}]`;
 }
 
 /** Returns the branch that an agent works on unless it names another. */
-export function usualBranch(agentId: string): string {
+export function defaultAgentBranch(agentId: string): string {
   return AGENT_PREFIX + agentId;
 }
 
 /** Returns the agent whose default branch this is. */
-export function usualAgent(branch: string): string | undefined {
+export function agentOfDefaultBranch(branch: string): string | undefined {
   return branch.startsWith(AGENT_PREFIX) ? branch.slice(AGENT_PREFIX.length) : undefined;
 }
 
 /** Returns the prefix of the refs that keep the tips which compactions have replaced on a branch. */
-export function backupFolder(branch: string): string {
+export function backupRefPrefix(branch: string): string {
   return `refs/branchyard/backup/${branch}/`;
 }

@@ -1,6 +1,6 @@
-import { displayPath } from "../git/path.ts";
-import type { Finding } from "./report/schema.ts";
-import type { Clash } from "./semantic/clash.ts";
+import { displayPath } from "../../git/path.ts";
+import type { Clash } from "../semantic/clash.ts";
+import type { Finding } from "./schema.ts";
 
 /**
  * Words a clash as a finding. The side that causes the break comes first, in the message and the locations.

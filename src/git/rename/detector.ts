@@ -5,7 +5,7 @@ import { groupBy } from "../../util/collections.ts";
 import { onFile, Undecidable } from "../errors.ts";
 import type { Objects } from "../objects.ts";
 import { basename } from "../path.ts";
-import { type Entry, isRegular } from "../tree.ts";
+import { isRegular, type TreeEntry } from "../tree.ts";
 import { SCORE_MAX, similarity, sketch } from "./similarity.ts";
 
 const RENAME_SCORE = SCORE_MAX / 2;
@@ -15,7 +15,7 @@ const CANDIDATES_KEPT = 4;
 
 export interface PathEntry {
   readonly path: string;
-  readonly entry: Entry;
+  readonly entry: TreeEntry;
 }
 
 export interface Rename<File extends PathEntry = PathEntry> {
@@ -28,7 +28,7 @@ interface Candidate<File extends PathEntry> extends Rename<File> {
   readonly sameName: boolean;
 }
 
-export class Pairing<File extends PathEntry> {
+export class RenameDetector<File extends PathEntry> {
   readonly renames: Rename<File>[] = [];
   /** The files that are still unpaired, in their original order. */
   readonly deleted: Set<File>;
@@ -59,7 +59,7 @@ export class Pairing<File extends PathEntry> {
   }
 
   /** Pairs similar files that kept their base name. Where several have that name, `guess` may say where one went. */
-  pairNamesakes(matters: (file: File) => boolean, guess?: (path: string) => string | undefined): void {
+  pairSameName(matters: (file: File) => boolean, guess?: (path: string) => string | undefined): void {
     const sources = groupBy(this.deleted, ({ path }) => basename(path));
     const targets = groupBy(this.added, ({ path }) => basename(path));
     const tries = [...this.deleted].filter(matters).flatMap((from) => {

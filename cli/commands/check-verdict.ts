@@ -1,8 +1,8 @@
 /** Reads from a report whether one branch is safe to merge, for `branchyard check`. */
 
-import type { Finding, Report } from "../client/generated/index.js";
-import { mayHideConflict } from "../src/analysis/omission.ts";
-import { isConflict } from "../src/analysis/report/phrases.ts";
+import type { Finding, Report } from "../../client/generated/index.js";
+import { mayHideConflict } from "../../src/analysis/branches/omission.ts";
+import { isConflict } from "../../src/analysis/report/wording.ts";
 
 export interface CheckVerdict {
   /** `base` means that the branch is the base itself, which has nothing to be compared with. */
@@ -19,7 +19,10 @@ export interface CheckVerdict {
   readonly unknown: readonly { about: string; why: string }[];
 }
 
-export function judge({ repository, base, branches, pairs, omitted }: Report, name: string): CheckVerdict {
+export function judgeBranch(
+  { repository, base, branches, pairs, omitted }: Report,
+  name: string,
+): CheckVerdict {
   const branch = branches.find((one) => one.name === name);
   const others = branches.filter((one) => one !== branch && !one.landed).length;
   const facts = {

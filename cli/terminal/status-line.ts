@@ -1,6 +1,6 @@
-import type { Progress } from "../src/jobs/work.ts";
-import { MIB } from "../src/limits.ts";
-import { visible } from "./terminal/output.ts";
+import type { Progress } from "../../src/jobs/work.ts";
+import { MIB } from "../../src/limits.ts";
+import { visible } from "./output.ts";
 
 /** Shows progress on standard error: one rewritten line on a terminal, and otherwise a line for each stage. */
 export class StatusLine {

@@ -28,7 +28,7 @@ export function stateFolder() {
  * `INIT_CWD` where the user was.
  * @param {string} path
  */
-export function fromCaller(path) {
+export function resolveUserPath(path) {
   const moved = resolve(PROJECT_ROOT) === process.cwd();
   return resolve((moved && process.env.INIT_CWD) || ".", path);
 }

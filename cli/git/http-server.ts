@@ -7,8 +7,8 @@ import type { AddressInfo } from "node:net";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { openLocalRepository } from "./git/local-repository.ts";
-import { gitEnvironment } from "./git/run.ts";
+import { openLocalRepository } from "./local-repository.ts";
+import { gitEnvironment } from "./run.ts";
 
 export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => void;
 

@@ -4,11 +4,11 @@ import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync 
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import manifest from "../package.json" with { type: "json" };
-import { cachedBuild, digestSources } from "./build/cache.js";
-import { Failure } from "./failure.ts";
-import { IS_CLONE, PROJECT_ROOT } from "./places.js";
-import { type Scratch, scratchFolder } from "./scratch.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { IS_CLONE, PROJECT_ROOT } from "../paths.js";
+import { Failure } from "../util/failure.ts";
+import { type ScratchFolder, scratchFolder } from "../util/scratch-folder.ts";
+import { cachedBuild, digestSources } from "./cache.js";
 
 const SOURCES = ["src", "durable", "wrangler.toml", "package.json", "tsconfig.json", "tsconfig.base.json"];
 
@@ -50,7 +50,7 @@ export async function buildWorker(onBuild?: () => void, readable = false): Promi
  * Copies an installed package's sources to a temporary folder. They cannot be built in place: Wrangler writes
  * beside the sources, and ignores a `tsconfig.json` under `node_modules`.
  */
-function copyOfProject(): Scratch {
+function copyOfProject(): ScratchFolder {
   const copy = scratchFolder("sources");
   for (const name of SOURCES) cpSync(join(PROJECT_ROOT, name), join(copy.path, name), { recursive: true });
   for (const name of Object.keys(manifest.dependencies)) {

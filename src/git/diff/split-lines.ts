@@ -2,12 +2,12 @@
 import { FILE_LINES_MAX } from "../../limits.ts";
 import { ObjectTooLarge } from "../errors.ts";
 import { scratchIntegers } from "../scratch.ts";
-import { LF, Lines } from "./lines.ts";
+import { DiffLines, LF } from "./lines.ts";
 
 const INTEGERS_KEPT_MAX = 2 ** 18;
 
 /** Splits files into lines. Distinct lines get ids from 0 up, so that a diff compares only integers. */
-export function cutLines(...files: Uint8Array[]): Lines[] {
+export function splitLines(...files: Uint8Array[]): DiffLines[] {
   const interner = new LineInterner();
   try {
     return files.map((bytes) => interner.split(bytes));
@@ -53,7 +53,7 @@ const slots = new Integers();
 
 class LineInterner {
   readonly #views: DataView[] = [];
-  #first: Lines | undefined;
+  #first: DiffLines | undefined;
   #distinct = 0;
   #mask = 0;
 
@@ -61,7 +61,7 @@ class LineInterner {
    * Splits one file. Versions of a file mostly agree, so runs of lines that the first file also has take its ids
    * without hashing.
    */
-  split(bytes: Uint8Array): Lines {
+  split(bytes: Uint8Array): DiffLines {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const file = this.#views.push(view) - 1;
     const first = this.#first;
@@ -94,7 +94,7 @@ class LineInterner {
       throw new ObjectTooLarge(`${FILE_LINES_MAX.toLocaleString("en")} lines`);
     }
     newStarts.values[count] = bytes.length;
-    const lines = new Lines(bytes, newStarts.copy(count + 1), newIds.copy(count));
+    const lines = new DiffLines(bytes, newStarts.copy(count + 1), newIds.copy(count));
     this.#first ??= lines;
     return lines;
   }

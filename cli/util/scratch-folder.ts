@@ -2,12 +2,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-export interface Scratch {
+export interface ScratchFolder {
   readonly path: string;
   remove(): void;
 }
 
-const live = new Set<Scratch>();
+const live = new Set<ScratchFolder>();
 
 // The removal is synchronous, because nothing asynchronous runs once the process is exiting.
 process.on("exit", () => {
@@ -15,8 +15,8 @@ process.on("exit", () => {
 });
 
 /** Makes a temporary folder, which is removed when the process exits, at the latest. */
-export function scratchFolder(purpose: string): Scratch {
-  const folder: Scratch = {
+export function scratchFolder(purpose: string): ScratchFolder {
+  const folder: ScratchFolder = {
     path: mkdtempSync(join(tmpdir(), `branchyard-${purpose}-`)),
     remove() {
       live.delete(folder);

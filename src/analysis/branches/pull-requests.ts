@@ -2,15 +2,15 @@
  * What a forge adds to the branches: the numbers of their pull requests, and the heads that come from forks.
  */
 
-import type { OpenPull } from "../forge/forge.ts";
-import { isOid, type Oid } from "../git/object.ts";
-import { HostRefusal } from "../git/remote/errors.ts";
-import type { Listing } from "../git/remote/remote.ts";
-import type { Work } from "../jobs/work.ts";
-import { PULL_REQUESTS_MAX } from "../limits.ts";
-import type { RepoReader } from "../repo/reader.ts";
-import type { RepoConfig } from "../settings/repo-config.ts";
-import { groupBy } from "../util/collections.ts";
+import type { OpenPull } from "../../forge/forge.ts";
+import { isOid, type Oid } from "../../git/object.ts";
+import { HostRefusal } from "../../git/remote/errors.ts";
+import type { Listing } from "../../git/remote/remote.ts";
+import type { Work } from "../../jobs/work.ts";
+import { PULL_REQUESTS_MAX } from "../../limits.ts";
+import type { RepoReader } from "../../repo/reader.ts";
+import type { RepoConfig } from "../../settings/repo-config.ts";
+import { groupBy } from "../../util/collections.ts";
 
 /** How many refused fetches may be spent on isolating the heads that a host will not send. */
 const REFUSALS_MAX = 12;

@@ -1,6 +1,6 @@
 /** Builds the input of `git fast-import`. Paths and contents are latin1 strings: one character for each byte. */
 
-export interface File {
+export interface ImportedFile {
   readonly mode: "100644" | "100755" | "120000" | "160000";
   /** For a submodule, this is its commit id. */
   readonly content: string;
@@ -14,12 +14,12 @@ export interface NewCommit {
   readonly time: number;
   readonly message?: string;
   /** The files by path. `undefined` deletes one. */
-  readonly files: Iterable<readonly [string, File | undefined]>;
+  readonly files: Iterable<readonly [string, ImportedFile | undefined]>;
   /** Whether `files` is the whole tree, rather than changes to the first parent's. */
   readonly whole?: boolean;
 }
 
-export class Import {
+export class FastImportStream {
   readonly #parts: string[] = [];
   #marks = 0;
 

@@ -1,11 +1,11 @@
 /** Compares one branch with the base, using git alone. */
-import { type Merged, merge } from "../git/merge/merge.ts";
-import type { Oid } from "../git/object.ts";
-import type { BranchHead, RepoReader } from "../repo/reader.ts";
-import type { TextualMerge } from "../t2c/evidence.ts";
-import { footprintOf } from "./base/merge-footprint.ts";
-import { patchBetween, type SignedPatch } from "./base/signed-patch.ts";
-import type { TouchHashes } from "./touch-index.ts";
+import { merge, type TreeMerge } from "../../git/merge/merge.ts";
+import type { Oid } from "../../git/object.ts";
+import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import type { TextualMerge } from "../../t2c/evidence.ts";
+import type { TouchHashes } from "../touch-index.ts";
+import { footprintOf } from "./merge-footprint.ts";
+import { patchBetween, type SignedPatch } from "./signed-patch.ts";
 
 /** The path at which a merge could not be decided, and the reason. */
 export interface UndecidedPath {
@@ -69,6 +69,6 @@ export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHea
  * Returns the conflicted paths as git lists them. When git fails a merge without listing any, returns the
  * renamed folders that it could not place.
  */
-export function conflictsOf({ paths, unplaced }: Merged): readonly string[] {
+export function conflictsOf({ paths, unplaced }: TreeMerge): readonly string[] {
   return paths.length > 0 ? paths : unplaced;
 }

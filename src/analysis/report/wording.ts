@@ -41,7 +41,7 @@ export function headline({ branches, order, omitted }: Report): string {
 }
 
 /** Lists names in sorted order, as in `a, b and c` or `a, b, c and 4 more`. */
-export function inWords(items: readonly string[]): string {
+export function listNames(items: readonly string[]): string {
   const all = sortedSet(items.map(displayPath));
   const named = all.slice(0, ITEMS_NAMED_MAX);
   const last = all.length > named.length ? `${all.length - named.length} more` : named.pop();

@@ -1,9 +1,9 @@
 /** Connects a command to a running service, and chooses the repository, from flags and the environment. */
 import type { Command } from "commander";
-import { Client, ProblemError } from "../client/generated/index.js";
-import { readToken } from "../src/auth/tokens.ts";
-import { Failure } from "./failure.ts";
-import { type OutputOptions, printError } from "./terminal/output.ts";
+import { Client, ProblemError } from "../../client/generated/index.js";
+import { readToken } from "../../src/auth/tokens.ts";
+import { type OutputOptions, printError } from "../terminal/output.ts";
+import { Failure } from "../util/failure.ts";
 
 export const DEFAULT_PORT = 8787;
 const DEFAULT_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
