@@ -10,7 +10,10 @@ beforeAll(async () => {
 });
 
 test.each(OVERSIZED)("$input is refused", async (trial) => {
-  const { status, text } = await send(service, path, trial, trial.body && Buffer.from(trial.body()));
+  const body = trial.body && Buffer.from(trial.body());
+  // Building a body can take so long that workerd closes the idle connection. This request opens another.
+  await service.get("/healthz");
+  const { status, text } = await send(service, path, trial, body);
   expect([413, 422]).toContain(status);
   expect(text).toMatch(trial.expected);
 });
