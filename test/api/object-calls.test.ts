@@ -78,6 +78,7 @@ test("the Worker makes at most two calls to objects in series for a request", as
     getTouches: { query: "?paths=a.ts" },
     createCard: { json: { title: "Another" } },
     moveCard: { number: 2, json: { to: "done" } },
+    holdPhase: { number: 11 },
     claimRun: { json: { runner: "test" } },
     getRun: { id: run.id },
     renewRun: { id: run.id },
@@ -97,9 +98,9 @@ test("the Worker makes at most two calls to objects in series for a request", as
       const { json = method === "get" ? undefined : {}, query = "", ...own } = inputs[operationId] ?? {};
       const url = template.replace(/\{(\w+)\}/g, (_, name) => own[name] ?? parameters[name]) + query;
       const call = { json, token: description.includes("scope") ? token : service.token };
-      const { status, headers } = await service.request(method.toUpperCase(), url, call);
+      const { status, headers, text } = await service.request(method.toUpperCase(), url, call);
       calls[operationId] = Number(headers.get("Calls-In-Series"));
-      if (status >= 400) refused.push(operationId);
+      if (status >= 400) refused.push(operationId + text);
     }
 
   expect(refused).toEqual(["retryDelivery", "forgeWebhook"]);
