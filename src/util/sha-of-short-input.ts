@@ -1,7 +1,7 @@
 /**
  * SHA-1 and SHA-256 (FIPS 180-4) of short input that is no secret. In workerd each call of `node:crypto` sets up
- * a stream, which takes longer than hashing a kilobyte here, and one analysis hashes tens of thousands of ids,
- * keys and trees.
+ * a stream, which costs more time and memory than hashing a short input here, and one analysis hashes tens of
+ * thousands of ids, keys and trees.
  */
 
 export const SHORT_BYTES_MAX = 1024;
