@@ -58,7 +58,11 @@ afterAll(() => service.stop().finally(folder.remove));
 
 test("the Worker makes at most two calls to objects in series for a request", async () => {
   const repo = await BoardRepo.open(service, undefined, { compaction: { branches: ["agents/**"] } });
-  repo.repository.commit("agents/one", { "a.txt": "a" });
+  repo.repository.commit(
+    "agents/one",
+    { "a.txt": "a" },
+    { from: "main", message: "step 001: dispatch [one]" },
+  );
   const { path } = repo.remote;
   const { token } = await service.issueToken(path, "write");
   const spare = await service.issueToken(path, "read");
@@ -78,7 +82,6 @@ test("the Worker makes at most two calls to objects in series for a request", as
     getTouches: { query: "?paths=a.ts" },
     createCard: { json: { title: "Another" } },
     moveCard: { number: 2, json: { to: "done" } },
-    holdPhase: { number: 11 },
     claimRun: { json: { runner: "test" } },
     getRun: { id: run.id },
     renewRun: { id: run.id },
@@ -92,16 +95,21 @@ test("the Worker makes at most two calls to objects in series for a request", as
   const calls = {};
   const refused = [];
   const { paths } = (await service.get("/openapi.json")).body;
-  for (const [template, operations] of Object.entries(paths).filter(([each]) => each.includes("{owner}")))
-    for (const [method, { operationId, description }] of Object.entries(operations)) {
-      if (WALKS.includes(operationId)) continue;
-      const { json = method === "get" ? undefined : {}, query = "", ...own } = inputs[operationId] ?? {};
-      const url = template.replace(/\{(\w+)\}/g, (_, name) => own[name] ?? parameters[name]) + query;
-      const call = { json, token: description.includes("scope") ? token : service.token };
-      const { status, headers, text } = await service.request(method.toUpperCase(), url, call);
-      calls[operationId] = Number(headers.get("Calls-In-Series"));
-      if (status >= 400) refused.push(operationId + text);
-    }
+  const routes = Object.entries(paths)
+    .flatMap(([template, operations]) =>
+      Object.entries(operations).map(([method, operation]) => ({ template, method, ...operation })),
+    )
+    .filter(({ template, operationId }) => template.includes("{owner}") && !WALKS.includes(operationId))
+    // A hold stops the run that other routes need.
+    .sort((a, b) => Number(a.operationId === "holdPhase") - Number(b.operationId === "holdPhase"));
+  for (const { template, method, operationId, description } of routes) {
+    const { json = method === "get" ? undefined : {}, query = "", ...own } = inputs[operationId] ?? {};
+    const url = template.replace(/\{(\w+)\}/g, (_, name) => own[name] ?? parameters[name]) + query;
+    const call = { json, token: description.includes("scope") ? token : service.token };
+    const { status, headers } = await service.request(method.toUpperCase(), url, call);
+    calls[operationId] = Number(headers.get("Calls-In-Series"));
+    if (status >= 400) refused.push(operationId);
+  }
 
   expect(refused).toEqual(["retryDelivery", "forgeWebhook"]);
   expect(calls).toMatchObject({ getSettings: 1, getReport: 2, finishRun: 2, moveCard: 2 });
