@@ -16,9 +16,9 @@ import { RepoSettings, type StoredSettings } from "../src/settings/repo-settings
 import type { Settings } from "../src/settings/schema.ts";
 import { ExportedObject } from "./base/exported-object.ts";
 import { type RepositoryBinding, readSettings } from "./repository.ts";
+import { gatherHeartbeatInput, type HeartbeatInputEnv } from "./services/heartbeat-input.ts";
 import { HeartbeatModel, type HeartbeatModelEnv } from "./services/heartbeat-model.ts";
 import { fileNotices } from "./services/notices.ts";
-import { gatherRepositoryState, type RepositoryStateEnv } from "./services/repository-state.ts";
 import { HeartbeatSession } from "./stores/heartbeat-session.ts";
 import { HEARTBEAT_MIGRATIONS } from "./stores/migrations.ts";
 import { StoredValue } from "./stores/stored-value.ts";
@@ -28,7 +28,7 @@ const CONNECTION_TEST = {
   time: { turnMs: 20_000, graceMs: 1000 },
 } as const;
 
-type HeartbeatEnv = RepositoryBinding & RepositoryStateEnv & HeartbeatModelEnv;
+type HeartbeatEnv = RepositoryBinding & HeartbeatInputEnv & HeartbeatModelEnv;
 
 export interface HeartbeatBinding extends HeartbeatEnv {
   readonly HEARTBEAT: DurableObjectNamespace<Heartbeat>;
@@ -119,7 +119,7 @@ export class Heartbeat extends ExportedObject<HeartbeatEnv> {
       recall: () => this.#memory.read(),
       remember: (memory) => this.#memory.write(memory),
       spentTodayUsd: () => this.#session.spentToday().usd,
-      gather: (sinceMs) => gatherRepositoryState(env, settings, sinceMs),
+      gather: (sinceMs) => gatherHeartbeatInput(env, settings, sinceMs),
       filed: (keys, sinceMs) => env.INBOX.getByName(repository).entries.filedSince(keys, sinceMs),
       ask:
         model &&

@@ -14,7 +14,7 @@ import { redactProse } from "../src/util/outbound.ts";
 import { internalError, isProblem, keepProblem, Problem } from "../src/util/problem.ts";
 import { withTimeout } from "../src/util/timeout.ts";
 import { MirrorObject } from "./base/mirror-object.ts";
-import type { RunStoreTablesBinding } from "./base/run-store-tables.ts";
+import type { RunStoreBinding } from "./base/run-store.ts";
 import { OPTIONAL_REQUEST_MS, openForge } from "./services/forge.ts";
 
 const RESULT_CHARACTERS_KEPT = 4 * MIB;
@@ -27,7 +27,7 @@ export interface MirrorBinding {
 }
 
 /** The copy of one repository on which the portfolio is worked out. It never pushes. */
-export class Mirror extends MirrorObject<RunStoreTablesBinding> {
+export class Mirror extends MirrorObject<RunStoreBinding> {
   /**
    * The results for the refs that were last worked on. A request for any other refs must start a job, even if it has
    * been answered before, because only a job notices that objects have become unreachable.

@@ -17,20 +17,20 @@ export class Phase extends DurableObject<PhaseEnv> {
   readonly #state = new PhaseStateStore(this.ctx.storage);
   #endOfQueue: Promise<unknown> = Promise.resolve();
   /** A beat that has not begun yet. All who ask for a beat meanwhile share it. */
-  #nextBeat: { listing?: string; readonly result: Promise<PhaseView> } | undefined;
+  #nextBeat: { listingId?: string; readonly result: Promise<PhaseView> } | undefined;
 
-  /** `listing` names a listing of refs that the caller has just taken, which spares an idle pass its own. */
-  command(name: PhaseName, command: PhaseCommand, listing?: string): Promise<PhaseView> {
-    if (command.kind === "view") return this.#pass(name, command, listing);
+  /** `listingId` identifies refs that the caller has just listed, so that an idle pass need not list them again. */
+  command(name: PhaseName, command: PhaseCommand, listingId?: string): Promise<PhaseView> {
+    if (command.kind === "view") return this.#pass(name, command, listingId);
     if (command.kind !== "beat") return this.#enqueue(() => this.#pass(name, command));
     // An earlier caller's listing may not show what this caller has seen.
-    if (this.#nextBeat) this.#nextBeat.listing = listing;
+    if (this.#nextBeat) this.#nextBeat.listingId = listingId;
     this.#nextBeat ??= {
-      listing,
+      listingId,
       result: this.#enqueue(() => {
-        const newestListing = this.#nextBeat?.listing;
+        const newestListingId = this.#nextBeat?.listingId;
         this.#nextBeat = undefined;
-        return this.#pass(name, command, newestListing);
+        return this.#pass(name, command, newestListingId);
       }),
     };
     return this.#nextBeat.result;
@@ -51,9 +51,9 @@ export class Phase extends DurableObject<PhaseEnv> {
     return result;
   }
 
-  async #pass(name: PhaseName, command: PhaseCommand, listing?: string): Promise<PhaseView> {
+  async #pass(name: PhaseName, command: PhaseCommand, listingId?: string): Promise<PhaseView> {
     const settings = await readSettings(this.env, name.repository);
-    return new PhasePass(this.env, this.ctx.storage, this.#state, name, settings).run(command, listing);
+    return new PhasePass(this.env, this.ctx.storage, this.#state, name, settings).run(command, listingId);
   }
 }
 

@@ -32,12 +32,13 @@ import { MirrorObject } from "./base/mirror-object.ts";
 import { checkFence, type Fence } from "./stores/fences.ts";
 
 export interface WriteMirrorBinding {
+  /** `WriteMirror` is deployed under the name `Workbench`. */
   readonly WORKBENCH: DurableObjectNamespace<WriteMirror>;
 }
 
 export interface PhaseList {
   /** The id of the listing of refs from which the board was read. */
-  readonly listing: string;
+  readonly listingId: string;
   /** A phase is `active` when a beat may have something to do for it. */
   readonly phases: readonly { readonly number: string; readonly active: boolean }[];
 }
@@ -89,21 +90,21 @@ export class WriteMirror extends MirrorObject {
   // Phases.
 
   phases(config: RepoConfig): Promise<PhaseList> {
-    return this.#withWriter(config, {}, async function* (writer, listing) {
+    return this.#withWriter(config, {}, async function* (writer, listingId) {
       const phases = (yield* writer.board()).cards.flatMap((card) =>
         card.phase
           ? { number: card.number, active: isOpen(card) && readLog(card.phase.log).state !== "idle" }
           : [],
       );
-      return { listing, phases };
+      return { listingId, phases };
     });
   }
 
-  /** Reuses the listing of refs whose id is `listing`, unless there has been a push or a newer listing since. */
-  gitState(config: RepoConfig, request: GitStateRequest, listing?: string): Promise<GitState> {
-    const reuse = ({ id, pushedSince }: LastListing): boolean => id === listing && !pushedSince;
+  /** Reuses the listing of refs whose id is `listingId`, unless there has been a push or a newer listing since. */
+  gitState(config: RepoConfig, request: GitStateRequest, listingId?: string): Promise<GitState> {
+    const reuse = ({ id, pushedSince }: LastListing): boolean => id === listingId && !pushedSince;
     return this.#withWriter(config, { reuse }, async function* (writer, id) {
-      return { ...(yield* readGitState(writer, request)), listing: id };
+      return { ...(yield* readGitState(writer, request)), listingId: id };
     });
   }
 
@@ -169,7 +170,7 @@ export class WriteMirror extends MirrorObject {
   #withWriter<Result>(
     config: RepoConfig,
     { reuse, fence }: WriterOptions,
-    work: (writer: RepoWriter, listing: string) => Work<Result>,
+    work: (writer: RepoWriter, listingId: string) => Work<Result>,
   ): Promise<Result> {
     if (fence) this.#fences.set(fence.phase, Math.max(fence.number, this.#fences.get(fence.phase) ?? 0));
     const remote = this.remote(config);

@@ -3,6 +3,7 @@ import { createApp } from "./api/app.ts";
 import type { Env } from "./api/env.ts";
 import { withDashboard } from "./web/app.ts";
 
+export { Coordinator as Yard } from "../durable/coordinator.ts";
 // Stored state is found by these class names, so the two aliases must stay.
 export { Heartbeat } from "../durable/heartbeat.ts";
 export { Inbox } from "../durable/inbox.ts";
@@ -10,7 +11,6 @@ export { Mirror } from "../durable/mirror.ts";
 export { Phase } from "../durable/phase.ts";
 export { Registry } from "../durable/registry.ts";
 export { Repository } from "../durable/repository.ts";
-export { RunStore as Yard } from "../durable/run-store.ts";
 export { WriteMirror as Workbench } from "../durable/write-mirror.ts";
 
 export default {

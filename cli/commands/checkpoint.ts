@@ -1,9 +1,9 @@
 /** `branchyard checkpoint`: its flags and output. The git work is in `checkpoint-hook.ts`. */
 import type { Command } from "commander";
+import { type CheckpointOptions, checkpoint } from "../git/checkpoint.ts";
 import { resolveUserPath } from "../paths.js";
 import { connect, repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { show, state } from "../terminal/output.ts";
-import { type CheckpointOptions, checkpoint } from "./checkpoint-hook.ts";
 
 type Options = ServiceFlags & Pick<CheckpointOptions, "flush" | "init" | "role" | "remote" | "branch">;
 

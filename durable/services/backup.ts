@@ -25,8 +25,8 @@ import { Settings } from "../../src/settings/schema.ts";
 import { isProblem, Problem } from "../../src/util/problem.ts";
 import { boundedList } from "../../src/util/validation.ts";
 import type { ExportedObject } from "../base/exported-object.ts";
+import type { CoordinatorBinding } from "../coordinator.ts";
 import { type RegistryBinding, registryObject } from "../registry.ts";
-import type { RunStoreBinding } from "../run-store.ts";
 import type { PageBudget } from "../stores/table-export.ts";
 import { TokenRow } from "../stores/token-table.ts";
 
@@ -67,7 +67,7 @@ type Bookmark = z.infer<typeof Bookmark>;
 
 export const ExportCursor = Text;
 
-type BackupEnv = RegistryBinding & RunStoreBinding;
+type BackupEnv = RegistryBinding & CoordinatorBinding;
 
 /** Returns the page at `cursor`, or the first. The last page also holds the settings and tokens. */
 export async function exportPage(

@@ -8,7 +8,7 @@ import {
 } from "../../src/features/checkpoint/view.ts";
 import type { CompactionRun } from "../../src/runs/run.ts";
 import { RepoSettings, type StoredSettings } from "../../src/settings/repo-settings.ts";
-import type { RunStoreTables } from "../base/run-store-tables.ts";
+import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import type { RepositoryBinding } from "../repository.ts";
 import type { WriteMirrorBinding } from "../write-mirror.ts";
@@ -17,11 +17,11 @@ import { fileNotices } from "./notices.ts";
 
 type LastCompactions = (CompactionRun | undefined)[];
 
-/** Joins the two halves of a checkpoint: `WriteMirror` reads and writes the agent's branch, and `RunStore` holds its runs. */
+/** Joins the two halves of a checkpoint: `WriteMirror` reads and writes the agent's branch, and `Coordinator` holds its runs. */
 export class Checkpoints extends RpcTarget {
   constructor(
     private readonly env: RepositoryBinding & WriteMirrorBinding & InboxBinding,
-    private readonly store: RunStoreTables,
+    private readonly store: RunStore,
   ) {
     super();
   }

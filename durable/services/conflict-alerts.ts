@@ -4,7 +4,7 @@ import { updateComments } from "../../src/features/comments/update.ts";
 import { noticesOfNewConflicts, wantsConflictAlerts } from "../../src/features/conflict-alerts/notices.ts";
 import { apiRoot } from "../../src/forge/kinds/index.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
-import type { RunStoreTables } from "../base/run-store-tables.ts";
+import type { RunStore } from "../base/run-store.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
 import type { InboxBinding } from "../inbox.ts";
 import { type MirrorBinding, readReport } from "../mirror.ts";
@@ -19,7 +19,7 @@ export function wantsConflictsAnnounced({ shown }: RepoSettings): boolean {
 
 export async function announceConflicts(
   env: ConflictAlertsEnv,
-  store: RunStoreTables,
+  store: RunStore,
   settings: RepoSettings,
 ): Promise<void> {
   const report = await readReport(env, settings.config);
@@ -30,7 +30,7 @@ export async function announceConflicts(
 
 async function alertChat(
   env: ConflictAlertsEnv,
-  store: RunStoreTables,
+  store: RunStore,
   settings: RepoSettings,
   report: Report,
 ): Promise<void> {
@@ -43,7 +43,7 @@ async function alertChat(
 
 async function commentOnPulls(
   env: ConflictAlertsEnv,
-  store: RunStoreTables,
+  store: RunStore,
   settings: RepoSettings,
   report: Report,
 ): Promise<void> {

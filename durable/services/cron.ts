@@ -1,15 +1,15 @@
 /** What the cron trigger does: it gives every registered repository a tick. */
 import { PAGE_ITEMS_MAX } from "../../src/limits.ts";
 import { logFailure } from "../../src/util/log.ts";
+import type { CoordinatorBinding } from "../coordinator.ts";
 import { type RegistryBinding, registryObject } from "../registry.ts";
-import type { RunStoreBinding } from "../run-store.ts";
 
 /** Cron spreads the repositories over its minute, so that neither a git host nor this service meets them all at once. */
 const SPREAD = { gapMs: 50, withinMs: 50_000 };
 /** When it is behind schedule, it starts this many ticks and then lets other requests in. */
 const AT_ONCE = 4;
 
-type CronEnv = RegistryBinding & RunStoreBinding;
+type CronEnv = RegistryBinding & CoordinatorBinding;
 
 /** Only starts the ticks, since a cron trigger has 10 ms of CPU time on the free plan. */
 export async function startAllTicks(env: CronEnv): Promise<void> {

@@ -1,13 +1,13 @@
+import type { CoordinatorBinding } from "../coordinator.ts";
 import { type RegistryBinding, registryObject } from "../registry.ts";
 import { notRegistered } from "../repository.ts";
-import type { RunStoreBinding } from "../run-store.ts";
 
 /**
  * Erases all that is stored of a repository. Access ends first and the name goes last, so repeating a call that was cut
  * short completes it.
  */
 export async function forgetRepository(
-  env: RegistryBinding & RunStoreBinding,
+  env: RegistryBinding & CoordinatorBinding,
   repository: string,
 ): Promise<void> {
   const { REPOSITORY, YARD, HEARTBEAT, INBOX, WORKBENCH, MIRROR } = env;

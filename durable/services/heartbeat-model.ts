@@ -6,13 +6,13 @@ import { costUsd, type ModelChoice } from "../../src/model/choice.ts";
 import type { TurnRequest, TurnResult } from "../../src/model/turn.ts";
 import type { BrowseRequest } from "../../src/repo/browse.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
-import type { RunStoreTablesBinding } from "../base/run-store-tables.ts";
+import type { RunStoreBinding } from "../base/run-store.ts";
 import type { MirrorBinding } from "../mirror.ts";
 import type { HeartbeatSession } from "../stores/heartbeat-session.ts";
 
 const TOOL_WAIT_MS = 30_000;
 
-export interface HeartbeatModelEnv extends RunStoreTablesBinding, MirrorBinding {
+export interface HeartbeatModelEnv extends RunStoreBinding, MirrorBinding {
   /** Workers AI, which exists only on Cloudflare. */
   readonly AI?: Ai;
 }

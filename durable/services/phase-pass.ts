@@ -9,7 +9,7 @@ import { type PhaseView, phaseView } from "../../src/features/phase/view.ts";
 import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { isProblem, type Problem } from "../../src/util/problem.ts";
-import type { RunStoreTablesBinding } from "../base/run-store-tables.ts";
+import type { RunStoreBinding } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import type { Fence } from "../stores/fences.ts";
 import type { PhaseName, PhaseStateStore } from "../stores/phase-state.ts";
@@ -25,7 +25,7 @@ const CONTINUE_MS = 1000;
 const TRANSIENT_CODES =
   /^(git_host_(unreachable|timeout|error)|truncated_answer|not_a_git_host|corrupt_pack|forge_(unavailable|rate_limited)|too_many_questions|board_busy|pass_replaced)$/;
 
-export type PhasePassEnv = RunStoreTablesBinding & WriteMirrorBinding & InboxBinding;
+export type PhasePassEnv = RunStoreBinding & WriteMirrorBinding & InboxBinding;
 
 /** Whether a problem says that the phase's card is gone, or is no longer a phase. */
 export function isPhaseGone({ code }: Problem): boolean {
@@ -42,10 +42,10 @@ export class PhasePass {
     private readonly settings: RepoSettings,
   ) {}
 
-  async run(command: PhaseCommand, listing: string | undefined): Promise<PhaseView> {
+  async run(command: PhaseCommand, listingId: string | undefined): Promise<PhaseView> {
     const ports = await this.#ports();
     try {
-      const result = await new Reconciler(ports, listing).run(command);
+      const result = await new Reconciler(ports, listingId).run(command);
       const { snapshot } = result;
       if (command.kind !== "view" && advancesPhasesOf(ports.settings.board.actors, snapshot.card.assignee))
         await this.#conclude(result);
@@ -74,8 +74,8 @@ export class PhasePass {
       lastPull: state.current.pull,
       forge: await openForge(config, this.#store.forgePausedUntilMs),
       git: {
-        read: (request, listing) =>
-          mirror.gitState(config, { ...request, phase, lastTip: state.current.lastTip }, listing),
+        read: (request, listingId) =>
+          mirror.gitState(config, { ...request, phase, lastTip: state.current.lastTip }, listingId),
         cardTexts: (blobs) => mirror.cardTexts(config, blobs),
         editBoard: (sha, edits, actor) => mirror.editBoard(config, fence, sha, edits, actor),
         merge: (merge) => mirror.mergeBranch(config, fence, merge),

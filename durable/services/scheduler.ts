@@ -3,7 +3,7 @@ import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { logFailure } from "../../src/util/log.ts";
 import { isProblem, keepProblem } from "../../src/util/problem.ts";
 import { withTimeout } from "../../src/util/timeout.ts";
-import type { RunStoreTables } from "../base/run-store-tables.ts";
+import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import { type PhaseBinding, phaseObject } from "../phase.ts";
 import { type RepositoryBinding, readSettings } from "../repository.ts";
@@ -33,7 +33,7 @@ export class Scheduler extends RpcTarget {
   constructor(
     private readonly ctx: DurableObjectState,
     private readonly env: SchedulerEnv,
-    private readonly store: RunStoreTables,
+    private readonly store: RunStore,
     tables: Tables,
   ) {
     super();
@@ -112,7 +112,7 @@ export class Scheduler extends RpcTarget {
       [...new Set([...known, ...active, ...withLiveRuns])].map(async (phase) => {
         const name = { repository, phase };
         const beat = await phaseObject(this.env, name)
-          .command(name, { kind: "beat" }, list?.listing)
+          .command(name, { kind: "beat" }, list?.listingId)
           .catch(keepProblem);
         // A phase that is no longer active stays listed until one more beat has worked, because a crash may have
         // kept its halt from reaching the inbox.

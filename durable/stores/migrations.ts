@@ -22,7 +22,7 @@ export const GIT_COPY_MIGRATIONS = [
    CREATE TABLE memo (id INTEGER PRIMARY KEY, digest TEXT NOT NULL, json TEXT NOT NULL);`,
 ];
 
-/** The tables of `RunStore`, which is deployed as `Yard`. */
+/** The tables of `Coordinator`, which is deployed as `Yard`. */
 export const YARD_MIGRATIONS = [
   `CREATE TABLE state (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
    CREATE TABLE fences (phase TEXT PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID;

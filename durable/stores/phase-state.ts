@@ -9,7 +9,7 @@ export interface PhaseName {
   readonly phase: string;
 }
 
-/** None of this decides a step. If all of it is lost, the phase carries on from git. */
+/** If all of this is lost, the phase carries on from git. The keys are stored, so they must not be renamed. */
 interface StoredPhase {
   /** Set once the phase has taken a step or left the idle state. */
   readonly name?: PhaseName;
@@ -17,6 +17,7 @@ interface StoredPhase {
   readonly fence: number;
   /** How many entries of the phase's log have been copied to the event log. */
   readonly told: number;
+  /** Where the phase's branch was last seen, which shows that it has landed even after it is deleted. */
   readonly lastTip?: Oid;
   readonly pull?: Pull;
   /** The failure that last kept a pass from its step. */

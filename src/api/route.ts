@@ -85,7 +85,7 @@ export async function settingsOf(context: Context): Promise<RepoSettings> {
   return known?.repository === repository ? known : readSettings(context.env, repository);
 }
 
-/** Returns the settings and the `RunStore` of the repository in the path, and refuses one that is not registered. */
+/** Returns the settings and, as `store`, the `Coordinator` of the repository in the path, and refuses one that is not registered. */
 export async function storeOf(context: Context) {
   const settings = await settingsOf(context);
   return { settings, store: context.env.YARD.getByName(settings.repository) };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Random } from "../../bench/oracle/random.ts";
 import { due, TRIGGERS } from "../../src/features/checkpoint/due.ts";
-import { readWorkflow } from "../../src/features/checkpoint/workflow.ts";
+import { readWorkflow } from "../../src/features/checkpoint/policy.ts";
 import { TestRepository } from "../support/repository.ts";
 import { useService } from "../support/service.ts";
 

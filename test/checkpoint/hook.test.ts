@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
-import { checkpoint } from "../../cli/commands/checkpoint-hook.ts";
+import { checkpoint } from "../../cli/git/checkpoint.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { BRANCH, EVERY_FOUR, messageFile, openAgent } from "../support/agent.ts";
 import { BoardRepo } from "../support/board-repo.ts";

@@ -59,6 +59,6 @@ test.for([
 });
 
 test("a patch that no longer matches the source is an error", async () => {
-  const patch = { file: "durable/run-store.ts", find: "no such words", put: "" };
+  const patch = { file: "durable/coordinator.ts", find: "no such words", put: "" };
   await expect(bundleService([patch])).rejects.toThrow("0 times, not once");
 });

@@ -6,7 +6,7 @@ import { Random } from "../../bench/oracle/random.ts";
 import { Evidence } from "../../src/t2c/evidence.ts";
 import { checkEvidenceRules } from "../../src/t2c/evidence-rules.ts";
 import { Portfolio } from "../../src/t2c/portfolio.ts";
-import { project } from "../../src/t2c/project.ts";
+import { project } from "../../src/t2c/projector.ts";
 import {
   anyEvidence,
   candidate,

@@ -37,8 +37,8 @@ function keysSuppliedBy(
   later: AnalyzedBranch,
   earlier: AnalyzedBranch,
 ): string[] {
-  const provided = new Set(earlier.summary.provides);
-  if (!later.summary.lacks.some((hash) => provided.has(hash))) return [];
+  const provided = new Set(earlier.summary.offerHashes);
+  if (!later.summary.wantHashes.some((hash) => provided.has(hash))) return [];
   const offers = new Set(changeSetOf(repo, base, earlier).offers);
   return changeSetOf(repo, base, later).wants.flatMap(({ key, options }) =>
     options.some((option) => offers.has(option)) ? [key] : [],

@@ -64,7 +64,7 @@ function orderingTouches({ tree, patchId, summary, card }: AnalyzedBranch): Touc
   const identities = [tree, patchId ?? tree].map((id) => hashText(id));
   const cards = (numbers: readonly string[]): number[] => numbers.map((number) => hashText(`card:${number}`));
   return {
-    disturbs: [...identities, ...summary.provides, ...cards(card ? [card.number] : [])],
-    relies: [...identities, ...summary.lacks, ...cards(card?.dependsOn ?? [])],
+    disturbs: [...identities, ...summary.offerHashes, ...cards(card ? [card.number] : [])],
+    relies: [...identities, ...summary.wantHashes, ...cards(card?.dependsOn ?? [])],
   };
 }

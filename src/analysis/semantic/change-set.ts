@@ -23,9 +23,9 @@ export interface ChangeSummary {
   readonly disturbs: readonly number[];
   readonly relies: readonly number[];
   /** Hashes of the change set's `offers`. */
-  readonly provides: readonly number[];
+  readonly offerHashes: readonly number[];
   /** Hashes of the options of the change set's `wants`. */
-  readonly lacks: readonly number[];
+  readonly wantHashes: readonly number[];
 }
 
 /**

@@ -108,5 +108,5 @@ export const boardRoutes = [board, create, move];
 
 async function changeCard(context: Context, request: CardRequest, actor: string): Promise<CardView> {
   const { settings, store } = await storeOf(context);
-  return store.commands.changeCard(settings.config, request, actor);
+  return store.writes.changeCard(settings.config, request, actor);
 }

@@ -5,6 +5,7 @@ import { checkpointRoutes } from "./checkpoints.ts";
 import { conflictRoutes } from "./conflicts.ts";
 import { doctorRoutes } from "./doctor.ts";
 import { eventRoutes } from "./events.ts";
+import { forgeWebhookRoutes } from "./forge-webhook.ts";
 import { heartbeatRoutes } from "./heartbeat.ts";
 import { inboxRoutes } from "./inbox.ts";
 import { phaseRoutes } from "./phases.ts";
@@ -34,4 +35,5 @@ export const V1_ROUTES: readonly Route[] = [
   ...heartbeatRoutes,
   ...doctorRoutes,
   ...tickRoutes,
+  ...forgeWebhookRoutes,
 ];

@@ -37,7 +37,7 @@ const list = route({
   responses: { 200: jsonContent("One page", z.object({ phases: z.array(PhaseView), cursor: Cursor })) },
   async handle(context, { query }) {
     const { repository, config } = await settingsOf(context);
-    const { listing, phases } = await context.env.WORKBENCH.getByName(repository).phases(config);
+    const { listingId, phases } = await context.env.WORKBENCH.getByName(repository).phases(config);
     const numbers = [...new Set(phases.map(({ number }) => number))];
     const { items, cursor } = await readPage(
       query,
@@ -45,7 +45,7 @@ const list = route({
       String,
     );
     const views: PhaseView[] = [];
-    for (const number of items) views.push(await sendCommand(context, { kind: "view" }, number, listing));
+    for (const number of items) views.push(await sendCommand(context, { kind: "view" }, number, listingId));
     return context.json({ phases: views, cursor });
   },
 });
@@ -106,8 +106,8 @@ async function sendCommand(
   context: Context,
   command: PhaseCommand,
   phase = cardNumber(context),
-  listing?: string,
+  listingId?: string,
 ): Promise<PhaseView> {
   const name = { repository: repositoryName(context), phase };
-  return phaseObject(context.env, name).command(name, command, listing);
+  return phaseObject(context.env, name).command(name, command, listingId);
 }

@@ -95,7 +95,7 @@ const append = route({
   async handle(context, { body: { text, afterUserMessage, verdict, comment, actor }, tokenName }) {
     const { store } = await storeOf(context);
     const decision = { verdict, comment, actor: actorOf(tokenName, actor) };
-    const plan = await store.commands.appendPlan(
+    const plan = await store.writes.appendPlan(
       repositoryName(context),
       sessionId(context),
       { text, afterUserMessage },
@@ -138,7 +138,7 @@ const propose = route({
   responses: { 200: jsonContent("What a verdict must name", z.object({ digest: Digest })) },
   async handle(context, { body }) {
     const { settings, store } = await storeOf(context);
-    const gate = await store.commands.proposePlan(
+    const gate = await store.writes.proposePlan(
       settings.repository,
       settings.shown,
       sessionId(context),
@@ -160,7 +160,7 @@ const resolve = route({
   async handle(context, { body: { digest, verdict, comment, actor }, tokenName }) {
     const { store } = await storeOf(context);
     const decision = { verdict, comment, actor: actorOf(tokenName, actor) };
-    const plan = await store.commands.resolvePlan(
+    const plan = await store.writes.resolvePlan(
       repositoryName(context),
       sessionId(context),
       digest,

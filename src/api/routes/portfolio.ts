@@ -11,7 +11,7 @@ import { Count, Evidence } from "../../t2c/evidence.ts";
 import { checkEvidenceRules, INVALID_EVIDENCE } from "../../t2c/evidence-rules.ts";
 import { jsonChunks } from "../../t2c/json-chunks.ts";
 import { Portfolio } from "../../t2c/portfolio.ts";
-import { project } from "../../t2c/project.ts";
+import { project } from "../../t2c/projector.ts";
 import { boundedList } from "../../util/validation.ts";
 import { matchesEtag, WAIT_SECONDS_DEFAULT } from "../headers.ts";
 import { Flag, jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "../route.ts";

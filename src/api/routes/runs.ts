@@ -113,7 +113,7 @@ const finish = route({
   },
   async handle(context, { body }) {
     const { store } = await storeOf(context);
-    const run = await store.commands.finishRun(
+    const run = await store.writes.finishRun(
       repositoryName(context),
       runId(context),
       body.exitCode,
@@ -136,7 +136,7 @@ const check = route({
   responses: { 200: jsonContent("The check", PostedCheck) },
   async handle(context, { body }) {
     const { store } = await storeOf(context);
-    await store.commands.postCheck(
+    await store.writes.postCheck(
       repositoryName(context),
       context.req.param("sha")?.toLowerCase() ?? "",
       body,

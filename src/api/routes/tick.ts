@@ -1,20 +1,6 @@
-/** The routes that start a tick from outside: the admin's, and a forge's webhook. */
-
 import { z } from "zod";
 import { runAllTicks } from "../../../durable/services/cron.ts";
-import { isAuthenticWebhook } from "../../forge/webhook.ts";
-import { REQUEST_BYTES_MAX } from "../../limits.ts";
-import { isProblem, keepProblem, Problem } from "../../util/problem.ts";
-import { readBytes } from "../body.ts";
-import {
-  type Context,
-  jsonContent,
-  REPOSITORY_PATH,
-  RepositoryParams,
-  repositoryName,
-  route,
-  settingsOf,
-} from "../route.ts";
+import { jsonContent, route } from "../route.ts";
 
 const tick = route({
   operationId: "tick",
@@ -30,33 +16,4 @@ const tick = route({
   },
 });
 
-const webhook = route({
-  operationId: "forgeWebhook",
-  method: "post",
-  path: `${REPOSITORY_PATH}/forge/webhook`,
-  params: RepositoryParams,
-  summary: "Take a forge's event, signed with forge.secret, and wake the phases",
-  access: "public",
-  responses: { 202: jsonContent("They are woken", z.object({ ok: z.literal(true) })) },
-  async handle(context) {
-    const { env, req } = context;
-    const body = await readBytes(req.raw, REQUEST_BYTES_MAX);
-    const secret = env.BRANCHYARD_TOKEN?.trim() && (await webhookSecret(context).catch(keepProblem));
-    // One answer for all causes, so that it does not show which repositories exist.
-    if (!secret || isProblem(secret) || !isAuthenticWebhook(req.raw.headers, body, secret))
-      throw new Problem(
-        401,
-        "bad_signature",
-        "The event is not signed with this repository's forge.secret. Set the same secret here and on the webhook.",
-      );
-    // An event only means "look again", so its content is not read, and a repeat does no harm.
-    await env.YARD.getByName(repositoryName(context)).scheduler.wake(repositoryName(context));
-    return context.json({ ok: true }, 202);
-  },
-});
-
-export const tickRoutes = [tick, webhook];
-
-async function webhookSecret(context: Context): Promise<string | undefined> {
-  return (await settingsOf(context)).withSecrets.forge.secret;
-}
+export const tickRoutes = [tick];

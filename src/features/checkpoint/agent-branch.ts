@@ -10,7 +10,7 @@ import { Problem, type ProblemData, problemData } from "../../util/problem.ts";
 import { type CheckpointClock, readClock } from "./clock.ts";
 import { Landmarks } from "./landmarks.ts";
 import { agentOfDefaultBranch } from "./names.ts";
-import { type ConfiguredPolicy, configuredPolicy } from "./workflow.ts";
+import { type ConfiguredPolicy, configuredPolicy } from "./policy.ts";
 
 export type CompactionSettings = Settings["compaction"];
 

@@ -41,7 +41,7 @@ export interface Fact {
   readonly notice?: string;
 }
 
-export interface RepositoryState {
+export interface HeartbeatInput {
   /** The active phases. */
   readonly phases: readonly PhaseView[];
   readonly queued: readonly Run[];
@@ -64,7 +64,7 @@ export interface RepositoryState {
 }
 
 /** Returns the facts, most urgent first. */
-export function factsOf(state: RepositoryState, nowMs: number): Fact[] {
+export function factsOf(state: HeartbeatInput, nowMs: number): Fact[] {
   const { phases, queued, ended, plans = [], checkpoints = [], report, unreadable, failedDeliveries } = state;
   const halted = phases.filter(({ state }) => state === "halted").map(({ number }) => number);
   const facts: Fact[] = [
@@ -185,7 +185,7 @@ function overdueCheckpoint({ branch, origin, overdue, commitsSinceCheckpoint }: 
   return overdue ? [{ id: `checkpoint:${branch}:${origin}`, weight: "notable", text }] : [];
 }
 
-function staleBranches({ base, branches }: Report, phases: RepositoryState["phases"], nowMs: number): Fact[] {
+function staleBranches({ base, branches }: Report, phases: HeartbeatInput["phases"], nowMs: number): Fact[] {
   const inPhases = new Set(phases.flatMap((phase) => [phase, ...phase.members].map(({ branch }) => branch)));
   return branches.flatMap(({ name, headSha, landed, committedAt }): Fact[] => {
     const age = ageOf(ABANDONED, nowMs - Date.parse(committedAt));

@@ -7,7 +7,7 @@ import type { Notice } from "../../chat/message.ts";
 import type { TurnResult } from "../../model/turn.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { count } from "../../util/wording.ts";
-import { type Fact, factDigest, factsOf, type RepositoryState } from "./facts.ts";
+import { type Fact, factDigest, factsOf, type HeartbeatInput } from "./facts.ts";
 import { type ParsedReply, promptFor, readReply, ruleReply } from "./reply.ts";
 import { FAILURES_TOLERATED, isQuiet, nextDueMs, type TurnHistory } from "./schedule.ts";
 
@@ -49,7 +49,7 @@ export interface HeartbeatPorts {
   remember(memory: HeartbeatMemory): void;
   spentTodayUsd(): number;
   /** Reads the repository's state. Returns `undefined` while the report is still being computed. */
-  gather(sinceMs: number): Promise<RepositoryState | undefined>;
+  gather(sinceMs: number): Promise<HeartbeatInput | undefined>;
   /** Returns those of `keys` under which a notice was filed since `sinceMs`. */
   filed(keys: readonly string[], sinceMs: number): Promise<string[]>;
   /** Takes a turn of the model. Unset when no model is configured. */

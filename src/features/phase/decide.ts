@@ -64,9 +64,9 @@ function stepForLiveRun(snapshot: PhaseSnapshot, run: CardRun): PhaseStep | unde
   const { history, members, formerMembers } = snapshot;
   const member = [...members, ...formerMembers].find(({ card }) => card.number === run.card);
   if (hasEnded(run)) return record(snapshot, run, member);
-  const isOnHold = history.state === "stopped";
-  if (run.state !== "held") return isOnHold ? { kind: "stop", run } : undefined;
-  if (isOnHold) return { kind: "discard", run };
+  const isPhaseStopped = history.state === "stopped";
+  if (run.state !== "held") return isPhaseStopped ? { kind: "stop", run } : undefined;
+  if (isPhaseStopped) return { kind: "discard", run };
   // A held run is in the middle of its launch, perhaps after a crash. It goes ahead only if the launch is logged.
   if (hasLaunched(history, run))
     return member?.card.stage === "in-progress" ? { kind: "release", run, member } : { kind: "stop", run };

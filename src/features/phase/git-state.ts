@@ -28,7 +28,7 @@ export interface Member {
 
 export interface GitState {
   /** The id of the listing of refs that this state was read from. */
-  readonly listing: string;
+  readonly listingId: string;
   readonly base: BranchTip;
   /** The commit that the cards were read from. */
   readonly boardSha: Oid;

@@ -2,10 +2,10 @@
  * Every reason for which a phase halts, and the sentence that tells a person about it.
  *
  * To add a halt:
- * 1. Add a member to `Halt`, and its sentence to `describeHalt`.
+ * 1. Add a member to `Halt`, its sentence to `describeHalt`, and a row to the table in docs/phases.md.
  * 2. Return it from the rule that finds it: `stateOf` in members.ts for a member, or `advance` in decide.ts.
- * 3. Only the sentence is stored, in the phase's log. If a later rule must know that this halt happened, recognise
- *    the sentence in `parseHalt`. Users' logs keep the old sentences, so `parseHalt` must go on reading those too.
+ * 3. Only the sentence is stored, in the phase's log. If a later rule must know that this halt happened, add it to
+ *    `ParsedHalt` and recognise its sentence in `parseHalt`. Users' logs keep old sentences, so go on reading those.
  */
 import { listNames } from "../../analysis/report/wording.ts";
 import type { Stage } from "../../board/names.ts";

@@ -22,7 +22,7 @@ export class Observer {
 
   constructor(
     private readonly ports: PhasePorts,
-    private listing: string | undefined,
+    private listingId: string | undefined,
   ) {
     this.#pullWasOpen = ports.lastPull?.state === "open";
   }
@@ -36,9 +36,9 @@ export class Observer {
     const ended = live.filter(hasEnded).map(({ card }) => card);
     const gitState = await git.read(
       { live: live.map(({ card }) => card), ended },
-      ended.length > 0 ? undefined : this.listing,
+      ended.length > 0 ? undefined : this.listingId,
     );
-    this.listing = gitState.listing;
+    this.listingId = gitState.listingId;
 
     const { card } = gitState;
     const history = readLog(card.phase?.log ?? []);

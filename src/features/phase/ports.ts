@@ -18,8 +18,8 @@ import type { BranchMerge, BranchMergeResult } from "./merge-branch.ts";
 export type { Gate, Plan, Verdict };
 
 export interface GitPort {
-  /** Reads the phase. `listing` names a listing of refs to reuse, unless there has been a push or a newer listing. */
-  read(request: Omit<GitStateRequest, "phase" | "lastTip">, listing?: string): Promise<GitState>;
+  /** Reads the phase. `listingId` names a listing of refs to reuse, unless there has been a push or a newer listing. */
+  read(request: Omit<GitStateRequest, "phase" | "lastTip">, listingId?: string): Promise<GitState>;
   cardTexts(blobs: readonly Oid[]): Promise<string[]>;
   /** Pushes the edits if the board is still at `sha`. Returns whether it did. */
   editBoard(sha: Oid, edits: readonly BoardEdit[], actor: string): Promise<boolean>;

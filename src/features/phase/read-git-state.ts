@@ -25,7 +25,7 @@ const SEARCHED_COMMITS_MAX = 20_000;
 export async function* readGitState(
   writer: RepoWriter,
   { phase, live, ended, lastTip }: GitStateRequest,
-): Work<Omit<GitState, "listing">> {
+): Work<Omit<GitState, "listingId">> {
   const { repo, base } = writer;
   const board = yield* writer.board();
   const card = requireCard(board, phase);

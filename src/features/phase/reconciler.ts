@@ -38,9 +38,9 @@ export class Reconciler {
   /** `listing` names a listing of refs that was just taken, which the pass may start from. */
   constructor(
     private readonly ports: PhasePorts,
-    listing?: string,
+    listingId?: string,
   ) {
-    this.#observer = new Observer(ports, listing);
+    this.#observer = new Observer(ports, listingId);
   }
 
   /** Throws if the command is refused, or if the phase cannot be read at all. A later failure is in the result. */

@@ -1,9 +1,14 @@
 /**
  * The kinds of forge, and how to connect to a repository's forge.
  *
- * To add a kind, implement `Forge` in a new file in this folder, list it in `FORGE_KINDS`, and handle it in
- * `connectForge` and `apiRoot`. If it sends webhooks, add its header to `../webhook.ts`. Then run `npm run
- * generate`.
+ * To add a kind:
+ * 1. Implement `Forge` in a new file in this folder, list it in `FORGE_KINDS`, and handle it in `connectForge` and
+ *    `apiRoot`. `../http.ts` finds the next page by the `Link` header, so another way of paging belongs there.
+ * 2. If it sends webhooks, add its header to `../webhook.ts`.
+ * 3. If its tokens need a particular user name for git, add that to `addressOf` in src/git/remote/http.ts.
+ * 4. `forgeKind` in src/settings/schema.ts takes a host whose name starts with a kind for that kind. Decide whether
+ *    repositories that are already registered should gain a forge in this way.
+ * 5. Run `npm run generate`, and describe it in docs/forges.md.
  */
 import { loginOf } from "../../util/outbound.ts";
 import type { Forge } from "../forge.ts";

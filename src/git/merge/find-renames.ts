@@ -4,7 +4,7 @@ import type { Objects } from "../objects.ts";
 import { basename, dirname } from "../path.ts";
 import { type PathEntry, RenameDetector } from "../rename/detector.ts";
 import { FolderMoves } from "../rename/folder-moves.ts";
-import type { Deletion, SideChanges } from "./outline.ts";
+import type { Deletion, SideChanges } from "./collect-changes.ts";
 
 /** Git's `merge.renameLimit`. */
 const RENAME_LIMIT = 7000;

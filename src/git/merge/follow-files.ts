@@ -2,22 +2,22 @@
 import { groupBy } from "../../util/collections.ts";
 import { comparePaths } from "../path.ts";
 import { isRegular, sameEntry } from "../tree.ts";
+import type { MergeChanges } from "./collect-changes.ts";
 import type { FileMerger, FileVersions } from "./file.ts";
 import type { FileRename } from "./follow-folders.ts";
 import { BASE, OURS, type OursOrTheirs, opposite, type PathNode, THEIRS } from "./node.ts";
-import type { MergeOutline } from "./outline.ts";
 
 const GONE = { entry: undefined };
 
-export function followFiles(outline: MergeOutline, renames: readonly FileRename[], merger: FileMerger): void {
+export function followFiles(changes: MergeChanges, renames: readonly FileRename[], merger: FileMerger): void {
   const byOldPath = [...groupBy(renames, ({ from }) => from)].sort(([a], [b]) => comparePaths(a, b));
   for (const [from, sameOrigin] of byOldPath) {
-    const old = outline.make(from);
+    const old = changes.make(from);
     // A moved folder can take a renamed file back to where it was.
     const [first, second] = sameOrigin.slice(sameOrigin[0].to === from ? 1 : 0);
     if (!first || old.settled || !old.hasFile) continue;
-    const target = outline.make(first.to);
-    if (second) renamedByBoth(old, target, outline.make(second.to), merger);
+    const target = changes.make(first.to);
+    if (second) renamedByBoth(old, target, changes.make(second.to), merger);
     else renamedByOne(old, target, first.side, merger);
   }
 }

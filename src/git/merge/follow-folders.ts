@@ -4,9 +4,9 @@
  */
 import { groupBy } from "../../util/collections.ts";
 import { foldersAbove, joinPath } from "../path.ts";
+import type { MergeChanges } from "./collect-changes.ts";
 import type { SideRenames } from "./find-renames.ts";
 import { BASE, OURS, type OursOrTheirs, opposite, type PathNode, SIDES, THEIRS } from "./node.ts";
-import type { MergeOutline } from "./outline.ts";
 
 export interface FileRename {
   readonly side: OursOrTheirs;
@@ -22,7 +22,7 @@ export interface FollowedFolders {
 }
 
 export function followFolders(
-  outline: MergeOutline,
+  changes: MergeChanges,
   found: Readonly<Record<OursOrTheirs, SideRenames>>,
 ): FollowedFolders {
   const followed: FollowedFolders = { renames: [], unplaced: SIDES.flatMap((side) => found[side].split) };
@@ -30,12 +30,12 @@ export function followFolders(
     if (found[THEIRS].moved.delete(folder)) found[OURS].moved.delete(folder);
 
   const arrivalsOf = (side: OursOrTheirs): Map<string | undefined, unknown[]> =>
-    groupBy(outline.changes[side].added, ({ path }) => destination(found[opposite(side)].moved, path)?.path);
+    groupBy(changes.bySide[side].added, ({ path }) => destination(found[opposite(side)].moved, path)?.path);
   const arrivals = { [OURS]: arrivalsOf(OURS), [THEIRS]: arrivalsOf(THEIRS) };
 
   for (const side of SIDES) {
     const other = opposite(side);
-    for (const { path } of outline.changes[side].added) {
+    for (const { path } of changes.bySide[side].added) {
       const from = found[side].files.get(path);
       const target = destination(found[other].moved, path);
       let to = path;
@@ -43,12 +43,12 @@ export function followFolders(
       if (target && !arrivals[other].has(path) && !found[side].moved.has(target.folder)) {
         if (
           arrivals[side].get(target.path)?.length !== 1 ||
-          isInTheWay(outline.find(target.path), side, from ?? path)
+          isInTheWay(changes.find(target.path), side, from ?? path)
         ) {
           followed.unplaced.push(path);
         } else {
           to = target.path;
-          moveFile(outline.make(path), outline.make(to, side), side);
+          moveFile(changes.make(path), changes.make(to, side), side);
         }
       }
       if (from !== undefined || to !== path) followed.renames.push({ side, from: from ?? path, to });

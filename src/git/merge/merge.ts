@@ -4,12 +4,12 @@ import type { CommitGraph } from "../graph.ts";
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { comparePaths } from "../path.ts";
+import { MergeChanges } from "./collect-changes.ts";
 import { FileMerger, type MergeContext } from "./file.ts";
 import { findRenames } from "./find-renames.ts";
 import { followFiles } from "./follow-files.ts";
 import { followFolders } from "./follow-folders.ts";
 import { OURS, THEIRS } from "./node.ts";
-import { MergeOutline } from "./outline.ts";
 import { PathResolver } from "./resolve.ts";
 
 const BASE_LABELS = { [OURS]: "Temporary merge branch 1", [THEIRS]: "Temporary merge branch 2" };
@@ -81,23 +81,23 @@ function ancestorTree(
 
 function mergeTrees(context: MergeContext): TreeMerge {
   const { objects, trees, depth } = context;
-  const outline = new MergeOutline(objects, trees);
-  const [ourRenames, theirRenames] = [outline.changes[OURS], outline.changes[THEIRS]].map((changes) => {
-    const renames = findRenames(objects, changes);
+  const changes = new MergeChanges(objects, trees);
+  const [ourRenames, theirRenames] = [changes.bySide[OURS], changes.bySide[THEIRS]].map((side) => {
+    const renames = findRenames(objects, side);
     // Nobody can confirm a moved folder in a merge of merge bases, so there git follows only files.
     return depth === 0 ? renames : { ...renames, moved: new Map<string, string>(), split: [] };
   });
-  const { renames, unplaced } = followFolders(outline, { [OURS]: ourRenames, [THEIRS]: theirRenames });
+  const { renames, unplaced } = followFolders(changes, { [OURS]: ourRenames, [THEIRS]: theirRenames });
   const merger = new FileMerger(context);
-  followFiles(outline, renames, merger);
+  followFiles(changes, renames, merger);
   const resolver = new PathResolver(context, merger);
-  const tree = resolver.resolve(outline.root);
+  const tree = resolver.resolve(changes.root);
   return {
     result: resolver.conflicts.length + unplaced.length > 0 ? "conflict" : "clean",
     tree,
     ancestor: trees[0],
     paths: resolver.conflicts.sort(comparePaths),
     unplaced,
-    followedOurRenames: outline.changes[OURS].needsRenames,
+    followedOurRenames: changes.bySide[OURS].needsRenames,
   };
 }

@@ -53,7 +53,8 @@ export class RecentObjects {
     if (this.#large?.offset === offset) return this.#large.object;
     const slot = this.#slotOf(offset);
     const age = this.#head - this.#slots[slot + 1];
-    // The next allocation may skip the ring's end and then take as much again.
+    // The result must survive the next allocation, which can use up twice the largest object's size: once to skip
+    // the ring's end, and once for the object itself.
     if (this.#slots[slot] !== offset || age > RING_BYTES - 2 * OBJECT_BYTES_MAX) return undefined;
     const start = this.#slots[slot + 1] % RING_BYTES;
     return {

@@ -10,8 +10,8 @@ import {
   landmarkOf,
 } from "../../src/features/checkpoint/names.ts";
 import type { BoundaryView } from "../../src/features/checkpoint/view.ts";
-import { git, tryGit } from "../git/run.ts";
 import { Failure } from "../util/failure.ts";
+import { git, tryGit } from "./run.ts";
 
 export interface CheckpointOptions {
   readonly folder: string;

@@ -50,9 +50,9 @@ export class SideChanges {
  */
 type RemovedFolderState = undefined | OursOrTheirs | "added";
 
-export class MergeOutline {
+export class MergeChanges {
   readonly root = new PathNode("");
-  readonly changes = { [OURS]: new SideChanges(), [THEIRS]: new SideChanges() };
+  readonly bySide = { [OURS]: new SideChanges(), [THEIRS]: new SideChanges() };
   readonly #budget = new WalkBudget();
 
   constructor(
@@ -62,7 +62,7 @@ export class MergeOutline {
     this.root.folders.splice(0, 3, ...trees);
     this.#open(this.root, 0, undefined);
     for (const side of SIDES) {
-      const changes = this.changes[side];
+      const changes = this.bySide[side];
       changes.openEverything = changes.needsRenames;
       if (changes.openEverything)
         for (const { open } of inTableOrder(changes.unopened, ({ node }) => node.path)) open();
@@ -136,13 +136,13 @@ export class MergeOutline {
     const isNewFolder = !node.hasFile && !node.folders[BASE] && keepers.length === 1;
     const changer = isNewFolder ? keepers[0] : changedBy;
     const open = (): void => this.#open(node, depth + 1, removal);
-    if (!changer || removal === "added" || this.changes[changer].openEverything) open();
-    else this.changes[changer].unopened.push({ node, entry: entries[changer], open });
+    if (!changer || removal === "added" || this.bySide[changer].openEverything) open();
+    else this.bySide[changer].unopened.push({ node, entry: entries[changer], open });
   }
 
   #record({ path, files, folders, winner }: PathNode, mayFollowFolder: boolean): void {
     for (const side of SIDES) {
-      const { added, deleted, removedFolders } = this.changes[side];
+      const { added, deleted, removedFolders } = this.bySide[side];
       const [before, after] = [files[BASE], files[side]];
       if (folders[BASE] && !folders[side])
         removedFolders.set(path, mayFollowFolder ? FolderRelevance.forAncestor : FolderRelevance.none);
@@ -156,7 +156,7 @@ export class MergeOutline {
       if (before || !after) continue;
       added.push({ path, entry: after });
       if (mayFollowFolder && !files[opposite(side)]) {
-        this.changes[opposite(side)].removedFolders.set(dirname(path), FolderRelevance.forItself);
+        this.bySide[opposite(side)].removedFolders.set(dirname(path), FolderRelevance.forItself);
       }
     }
   }

@@ -9,17 +9,17 @@ import type { Run } from "../../src/runs/run.ts";
 import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import type { Settings } from "../../src/settings/schema.ts";
 import { Problem } from "../../src/util/problem.ts";
-import type { RunStoreTables } from "../base/run-store-tables.ts";
+import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import type { WriteMirrorBinding } from "../write-mirror.ts";
 import { fileNotices } from "./notices.ts";
 import type { Scheduler } from "./scheduler.ts";
 
 /** The API's writes that have a consequence: each also wakes the phases or tells a person, within the same call. */
-export class Commands extends RpcTarget {
+export class ApiWrites extends RpcTarget {
   constructor(
     private readonly env: WriteMirrorBinding & InboxBinding,
-    private readonly store: RunStoreTables,
+    private readonly store: RunStore,
     private readonly scheduler: Scheduler,
   ) {
     super();

@@ -1,6 +1,6 @@
 /**
- * The part of `RunStore` that the other objects may call. `RunStore` wakes those objects, so they know it only by this
- * interface, which keeps their imports and their calls free of cycles.
+ * The tables of `Coordinator`, which are the part of it that the other objects may call. `Coordinator` wakes those
+ * objects, so they know it only by this interface, which keeps their imports free of cycles.
  */
 import type { CardRunChange } from "../../src/runs/changes.ts";
 import type { CheckTable } from "../stores/check-table.ts";
@@ -10,7 +10,7 @@ import type { PlanTable } from "../stores/plan-table.ts";
 import type { RunTable } from "../stores/run-table.ts";
 import type { StoredValue } from "../stores/stored-value.ts";
 
-export interface RunStoreTables {
+export interface RunStore {
   readonly runs: RunTable;
   readonly plans: PlanTable;
   readonly checks: CheckTable;
@@ -24,6 +24,7 @@ export interface RunStoreTables {
   searchableEvents(afterId: number, count: number): LoggedEvent[];
 }
 
-export interface RunStoreTablesBinding {
-  readonly YARD: DurableObjectNamespace<RunStoreTables & Rpc.DurableObjectBranded>;
+export interface RunStoreBinding {
+  /** `Coordinator` is deployed under the name `Yard`. */
+  readonly YARD: DurableObjectNamespace<RunStore & Rpc.DurableObjectBranded>;
 }

@@ -1,8 +1,8 @@
 import type { CardRunChange } from "../src/runs/changes.ts";
 import { ExportedObject } from "./base/exported-object.ts";
-import type { RunStoreTables } from "./base/run-store-tables.ts";
+import type { RunStore } from "./base/run-store.ts";
+import { ApiWrites } from "./services/api-writes.ts";
 import { Checkpoints } from "./services/checkpoints.ts";
-import { Commands } from "./services/commands.ts";
 import { Scheduler, type SchedulerEnv } from "./services/scheduler.ts";
 import { CheckTable } from "./stores/check-table.ts";
 import { EventLog, type LoggedEvent } from "./stores/event-log.ts";
@@ -12,19 +12,19 @@ import { PlanTable } from "./stores/plan-table.ts";
 import { RunTable } from "./stores/run-table.ts";
 import { StoredValue } from "./stores/stored-value.ts";
 
-/** `RunStore` reaches every other object of a repository, so this includes their bindings. */
-export interface RunStoreBinding extends Omit<SchedulerEnv, "YARD"> {
-  readonly YARD: DurableObjectNamespace<RunStore>;
+/** `Coordinator` reaches every other object of a repository, so this includes their bindings. */
+export interface CoordinatorBinding extends Omit<SchedulerEnv, "YARD"> {
+  readonly YARD: DurableObjectNamespace<Coordinator>;
 }
 
 /**
- * What git cannot hold for one repository: its runs, plans, posted checks and events. It does no git work, so nothing
- * delays a claim or the renewal of a lease.
+ * Holds what git cannot for one repository: its runs, plans, posted checks and events. It also hosts the services that
+ * work on those tables, such as the scheduler. It does no git work, so nothing delays a claim or the renewal of a lease.
  *
  * A caller goes through a getter to the table or service that it needs, as in `store.runs.claim(…)`, which is still one
- * call. The services are here because they work on these tables.
+ * call.
  */
-export class RunStore extends ExportedObject<SchedulerEnv> implements RunStoreTables {
+export class Coordinator extends ExportedObject<SchedulerEnv> implements RunStore {
   readonly #events = new EventLog(this.tables);
   readonly #scheduler = new Scheduler(this.ctx, this.env, this, this.tables);
 
@@ -60,8 +60,8 @@ export class RunStore extends ExportedObject<SchedulerEnv> implements RunStoreTa
     return this.#scheduler;
   }
 
-  get commands(): Commands {
-    return new Commands(this.env, this, this.#scheduler);
+  get writes(): ApiWrites {
+    return new ApiWrites(this.env, this, this.#scheduler);
   }
 
   get checkpoints(): Checkpoints {
