@@ -1,8 +1,10 @@
 /** `npm run simulate`: many seeds, or the trace of one. See docs/reliability.md. */
 import { Command, InvalidArgumentError, Option } from "commander";
+import { Random } from "../bench/oracle/random.ts";
 import { bundleService } from "./bundle.ts";
 import { Coverage } from "./coverage.ts";
 import { SAFEGUARDS } from "./safeguards.ts";
+import { drawScenario } from "./scenario.ts";
 import { simulate } from "./simulate.ts";
 
 interface Options {
@@ -36,10 +38,12 @@ const options = new Command("npm run simulate --")
 const { seed: only, without } = options;
 const [first, seeds] = only === undefined ? [options.from, options.seeds] : [only, 1];
 const detail = options.calls ? "calls" : options.trace || only !== undefined ? "story" : "none";
-const bundle = await bundleService(without ? SAFEGUARDS[without] : []);
+const removed = without ? SAFEGUARDS[without] : undefined;
+const bundle = await bundleService(removed?.patches ?? []);
 const coverage = new Coverage();
 let failures = 0;
-for (let seed = first; seed < first + seeds && (failures === 0 || options.keepGoing); seed++) {
+for (let seed = first; seed < first + seeds; seed++) {
+  if (only === undefined && removed?.mattersIn?.(drawScenario(new Random(seed))) === false) continue;
   const { lines, reached, violation } = await simulate(bundle, seed, detail);
   if (lines.length > 0) console.log(lines.join("\n"));
   coverage.add(reached);
@@ -49,6 +53,7 @@ for (let seed = first; seed < first + seeds && (failures === 0 || options.keepGo
   console.log(
     `  Replay it with: npm run simulate -- --seed ${seed}${without ? ` --without ${without}` : ""}`,
   );
+  if (!options.keepGoing && (!removed || removed.keeps.includes(violation.check))) break;
 }
 
 const gaps = failures === 0 ? coverage.gaps() : [];

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { createApp } from "../../src/api/app.ts";
 import { fieldsOf, operationsOf } from "./support/openapi.ts";
 
-vi.mock("cloudflare:workers", () => ({ DurableObject: class {} }));
+vi.mock("cloudflare:workers", () => ({ DurableObject: class {}, RpcTarget: class {} }));
 
 const app = createApp();
 const document = await (await app.request("/openapi.json", {}, {})).json();

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { bundleService } from "../../sim/bundle.ts";
 
 const SEEDS = 300;
-/** The search ends at the first seed that fails. Without fencing, about one in 150 does. */
-const SEARCHED_SEEDS_MAX = 1500;
+/** The search ends at the first seed that breaks what the safeguard keeps. Without fencing, few seeds do. */
+const SEARCHED_SEEDS_MAX = 10_000;
 /** The simulation makes much short-lived garbage, and other tests need the other cores. */
 const GC_FLAGS = ["--min-semi-space-size=64", "--max-semi-space-size=64", "--single-threaded-gc"];
 const SLOW = { timeout: 900_000 };
@@ -49,11 +49,11 @@ test.for([
   ["compare-and-swap", /no commit is lost/],
 ])("a seed fails without %s, and its replay says why", SLOW, async ([safeguard, check]) => {
   const { code, output } = await simulate("--seeds", SEARCHED_SEEDS_MAX, "--without", safeguard);
-  const [failure] = /^Seed \d+ breaks .*/m.exec(output) ?? [output];
+  const failure = output.match(/^Seed \d+ breaks .*/gm)?.at(-1) ?? output;
   expect(failure).toMatch(check);
   expect(code).toBe(1);
 
-  const replay = await simulate(.../npm run simulate -- (.*)/.exec(output)[1].split(" "));
+  const replay = await simulate(...output.split("npm run simulate -- ").at(-1).split("\n")[0].split(" "));
   expect(replay.output).toContain(failure);
   expect(replay.output).toMatch(/BROKEN/);
 });
