@@ -1,7 +1,11 @@
 /** Reads the checks of commits from both of their sources: those posted to the service, and the forge's. */
-import type { Check } from "../forge/forge.ts";
+import { isOwnCheck } from "../forge/current-checks.ts";
+import type { Check, RequiredCheck } from "../forge/forge.ts";
 import type { Oid } from "../git/object.ts";
 import { isProblem } from "../util/problem.ts";
+
+/** A filter on paths may have kept CI from the base's tip, so one tested commit does not show all of it. */
+const TESTED_COMMITS_WANTED = 2;
 
 export interface PostedChecks {
   readonly checks: readonly Check[];
@@ -10,8 +14,9 @@ export interface PostedChecks {
 }
 
 export interface CommitChecks extends PostedChecks {
-  /** Why the forge could not be read. `checks` then holds only the posted ones. */
+  /** Why the forge could not be read. `checks` may then hold only the posted ones. */
   readonly unreadable?: string;
+  readonly requiredByForge?: readonly RequiredCheck[];
 }
 
 export interface CheckSources {
@@ -19,6 +24,8 @@ export interface CheckSources {
   posted(shas: readonly Oid[]): Promise<PostedChecks[]>;
   /** Returns the forge's checks of a commit, or throws a `Problem`. */
   fromForge(sha: Oid): Promise<readonly Check[]>;
+  /** Returns the checks that the forge requires, or throws a `Problem`. Unset where they do not matter. */
+  requiredByForge?(): Promise<readonly RequiredCheck[]>;
 }
 
 /** Returns the checks of each commit, in the order of `shas`. */
@@ -26,25 +33,35 @@ export async function readChecks(sources: CheckSources, shas: readonly Oid[]): P
   if (shas.length === 0) return [];
   const commits: CommitChecks[] = [];
   for (const [index, posted] of (await sources.posted(shas)).entries()) {
+    const { seenMs } = posted;
+    const checks = posted.checks.filter(({ name }) => !isOwnCheck(name));
     try {
-      commits.push({ ...posted, checks: [...posted.checks, ...(await sources.fromForge(shas[index]))] });
+      checks.push(...(await sources.fromForge(shas[index])));
+      commits.push({ checks, seenMs, requiredByForge: await sources.requiredByForge?.() });
     } catch (error) {
       if (!isProblem(error)) throw error;
-      commits.push({ ...posted, unreadable: error.message });
+      commits.push({ checks, seenMs, unreadable: error.message });
     }
   }
   return commits;
 }
 
-/** Whether any of these commits has a check. Returns `undefined` if the forge fails before one is found. */
-export async function anyHasChecks(
+/**
+ * Returns enough of the checks that ran on the base's commits, newest first, to show what tests the project. Returns
+ * `undefined` if the forge fails before that is clear.
+ */
+export async function readBaseChecks(
   sources: CheckSources,
   shas: readonly Oid[],
-): Promise<boolean | undefined> {
+): Promise<Check[] | undefined> {
+  const tested: Check[][] = [];
   for (const sha of shas) {
     const [{ checks, unreadable }] = await readChecks(sources, [sha]);
-    if (checks.length > 0) return true;
+    const ran = checks.filter(({ state }) => state !== "skipped");
+    if (ran.length > 0) tested.push(ran);
+    if (ran.some(({ service }) => !service)) break;
     if (unreadable) return undefined;
+    if (tested.length === TESTED_COMMITS_WANTED) break;
   }
-  return false;
+  return tested.flat();
 }

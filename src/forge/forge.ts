@@ -1,13 +1,25 @@
 /** The interface to a forge: the service that hosts a repository's pull requests and checks. */
 import type { Oid } from "../git/object.ts";
 
+/** The states in which a check can be posted to the service. */
 export const CHECK_STATES = ["pending", "success", "failure"] as const;
 
 export interface Check {
   readonly name: string;
-  readonly state: (typeof CHECK_STATES)[number];
+  readonly state: (typeof CHECK_STATES)[number] | "skipped" | "cancelled";
   readonly url?: string;
+  /** The outside service that reported it. Unset for the forge's own CI, and for a check that was posted. */
+  readonly service?: string;
 }
+
+export interface RequiredCheck {
+  readonly name: string;
+  /** Whether `name` is a glob, which one passed check has to match. Its wildcards match a slash too. */
+  readonly isPattern?: boolean;
+}
+
+/** The requirement of a forge that asks for passing CI, and names no check. */
+export const ANY_CHECK: RequiredCheck = { name: "*", isPattern: true };
 
 export interface Pull {
   readonly number: number;
@@ -44,8 +56,10 @@ export interface PullComment {
 export interface Forge {
   /** What stands before a pull request's number in a reference to it, such as `#`. */
   readonly pullSign: string;
-  /** Returns all checks of a commit. */
+  /** Returns the results that count for a commit, as `currentChecks` picks them. */
   checks(sha: Oid): Promise<Check[]>;
+  /** Returns the checks that a pull request must pass before the forge merges it into this branch. */
+  requiredChecks(branch: string): Promise<RequiredCheck[]>;
   /** Returns the open pull request between these branches, or else the newest that ended after `sinceMs`. */
   findPull(branches: PullBranches, sinceMs: number): Promise<Pull | undefined>;
   createPull(proposal: NewPull): Promise<Pull>;

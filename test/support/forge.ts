@@ -20,6 +20,11 @@ export async function startForge(kind) {
     dispatches: [],
     requests: [],
     protected: [],
+    /** The names of the checks that main requires. GitLab has no names, and requires the pipeline if there is any. */
+    required: [],
+    /** GitHub: the rules of main's rulesets, and the workflow of each check suite, which is the same unless set here. */
+    rules: [],
+    workflows: {},
     comments: [],
   };
   const server = createServer(async (request, response) => {
@@ -72,6 +77,28 @@ function comments(forge, { method, body }, page, author, pull, id) {
   return [201, show(forge.comments.at(-1))];
 }
 
+/** Lists the newest run of each name in each suite, newest first. A test gives the runs oldest first. */
+function checkRunsOf(forge, sha) {
+  const runs = (forge.checks[sha] ?? []).map(({ suite = 1, app = "github-actions", ...run }, index) => ({
+    id: index + 1,
+    check_suite: { id: suite },
+    app: { slug: app },
+    ...run,
+  }));
+  return [...new Map(runs.map((run) => [`${run.check_suite.id} ${run.name}`, run])).values()].reverse();
+}
+
+/** A test gives the pipelines newest first. One that lists its `jobs` has the status that they add up to. */
+function pipelinesOf(forge, sha) {
+  return (forge.checks[sha] ?? []).map(({ jobs = [], ...pipeline }, index, { length }) => {
+    const counted = jobs.filter((job) => !job.allow_failure).map((job) => job.status);
+    const status = ["running", "pending", "failed", "canceled", "success"].find((each) =>
+      counted.includes(each),
+    );
+    return { id: length - index, source: "push", status, jobs, ...pipeline };
+  });
+}
+
 const ANSWERS = {
   github(forge, call, page) {
     const { method, path, query, body } = call;
@@ -89,8 +116,21 @@ const ANSWERS = {
     if (area === "graphql") return [200, { data: { viewer: { databaseId: OWN_ID } } }];
     if (area === "issues" && part === "comments") return comments(forge, call, page, "user", name);
     if (area === "issues" && method === "PATCH") return comments(forge, call, page, "user", undefined, part);
-    if (area === "branches") return [200, { protected: forge.protected.includes(name) }];
-    if (part === "check-runs") return page(forge.checks[name] ?? [], (check_runs) => ({ check_runs }));
+    if (area === "branches") {
+      const contexts = name === "main" ? forge.required : [];
+      const required_status_checks = {
+        enforcement_level: contexts.length > 0 ? "non_admins" : "off",
+        contexts,
+      };
+      return [200, { protected: forge.protected.includes(name), protection: { required_status_checks } }];
+    }
+    if (area === "rules") return page(part === "main" ? forge.rules : []);
+    if (part === "check-runs") return page(checkRunsOf(forge, name), (check_runs) => ({ check_runs }));
+    if (path === "/actions/runs") {
+      const suites = new Set(checkRunsOf(forge, query.get("head_sha")).map((run) => run.check_suite.id));
+      const runs = [...suites].map((id) => ({ check_suite_id: id, workflow_id: forge.workflows[id] ?? 1 }));
+      return page(runs, (workflow_runs) => ({ workflow_runs }));
+    }
     if (part === "status")
       return page(forge.statuses[name] ?? [], (statuses) => ({ state: "pending", statuses }));
     if (area === "actions") return forge.dispatches.push({ workflow: part, ...body }) && [204];
@@ -112,13 +152,25 @@ const ANSWERS = {
       source_project_id: fork ? 2 : 1,
       target_project_id: 1,
     });
-    if (!path) return [200, { default_branch: "main" }];
+    if (!path)
+      return [
+        200,
+        { default_branch: "main", only_allow_merge_if_pipeline_succeeds: forge.required.length > 0 },
+      ];
     if (path.startsWith("/repository/branches/"))
       return [200, { protected: forge.protected.includes(path.split("/")[3]) }];
     if (path === "/user") return [200, { id: OWN_ID }];
     const [, pull, note] = /^\/merge_requests\/(\d+)\/notes(?:\/(\d+))?$/.exec(path) ?? [];
     if (pull && !!note === (method === "PUT")) return comments(forge, call, page, "author", pull, note);
-    if (path === "/pipelines") return page(forge.checks[query.get("sha")] ?? []);
+    if (path === "/pipelines")
+      return page(pipelinesOf(forge, query.get("sha")).map(({ jobs, ...rest }) => rest));
+    const [, commit] = /^\/repository\/commits\/(\w+)\/statuses$/.exec(path) ?? [];
+    if (commit)
+      return page(
+        pipelinesOf(forge, commit).flatMap(({ id, jobs }) =>
+          jobs.map((job) => ({ pipeline_id: id, ...job })),
+        ),
+      );
     if (path !== "/merge_requests") return undefined;
     if (method === "POST")
       return openPull(

@@ -9,6 +9,7 @@
  */
 import { listNames } from "../../analysis/report/wording.ts";
 import type { Stage } from "../../board/names.ts";
+import type { WeakEvidence } from "../../checks/judge.ts";
 import type { Oid } from "../../git/object.ts";
 import { KIB, PLAN_BYTES_MAX } from "../../limits.ts";
 import { firstFew } from "../../util/wording.ts";
@@ -18,6 +19,8 @@ const SHORT_SHA_LENGTH = 12;
 const PATHS_NAMED_MAX = 20;
 const FINDINGS_NAMED_MAX = 3;
 const RUN_AGAIN = "run the phase again.";
+const COVER_PHASES = "Add phase/** to the branches that CI runs for";
+const NEVER_STARTED = `None has started. ${COVER_PHASES}, or name the checks that a card needs in checks.required`;
 const FIX_OR_REDO = `Push a fix, or move the card to to-do; then ${RUN_AGAIN}`;
 
 export type Halt =
@@ -55,9 +58,15 @@ export type Halt =
       readonly sha: Oid;
       readonly names: readonly string[];
       readonly timeoutSeconds: number;
+      readonly neverStarted?: boolean;
     }
   | { readonly kind: "checks-vanished"; readonly sha: Oid }
-  | { readonly kind: "checks-missing"; readonly sha: Oid; readonly base: string };
+  | {
+      readonly kind: "checks-missing";
+      readonly sha: Oid;
+      readonly base: string;
+      readonly instead?: WeakEvidence;
+    };
 
 /** Why a plan run that has ended leaves no plan, where its exit code does not say so. */
 export type PlanFault =
@@ -116,11 +125,11 @@ export function describeHalt(halt: Halt): string {
     case "checks-red":
       return `${describeRedChecks(halt.sha, halt.names)}. ${FIX_OR_REDO}`;
     case "checks-timed-out":
-      return `checks timed out on ${shortSha(halt.sha)}: ${listNames(halt.names)} did not finish in ${halt.timeoutSeconds} s. Start them again, or raise checks.timeoutSeconds; then ${RUN_AGAIN}`;
+      return `checks timed out on ${shortSha(halt.sha)}: ${listNames(halt.names)} did not finish in ${halt.timeoutSeconds} s. ${halt.neverStarted ? NEVER_STARTED : "Start them again, or raise checks.timeoutSeconds"}; then ${RUN_AGAIN}`;
     case "checks-vanished":
       return `checks are missing on ${shortSha(halt.sha)}, where they were red before. ${FIX_OR_REDO}`;
     case "checks-missing":
-      return `checks are missing on ${shortSha(halt.sha)}, though ${halt.base} has some. Add phase/** to the branches that CI runs for, or set checks.allowNone; then ${RUN_AGAIN}`;
+      return `checks are missing on ${shortSha(halt.sha)}${describeMissing(halt.base, halt.instead)}; then ${RUN_AGAIN}`;
   }
 }
 
@@ -163,6 +172,21 @@ export function describePlanFault(fault: PlanFault): string {
 
 export function describeRedChecks(sha: Oid, names: readonly string[]): string {
   return `checks are red on ${shortSha(sha)}: ${listNames(names)}`;
+}
+
+function describeMissing(base: string, instead?: WeakEvidence): string {
+  const names = listNames(instead?.names ?? []);
+  const unskip = "Push a commit for which nothing is skipped";
+  switch (instead?.kind) {
+    case undefined:
+      return `, though ${base} has some. ${COVER_PHASES}, or set checks.allowNone`;
+    case "skipped":
+      return `: CI skipped ${names}, though it tests ${base}. ${unskip}, or set checks.allowNone`;
+    case "required-skipped":
+      return `: CI skipped ${names}, which must pass. ${unskip}, or name only the checks that always run in checks.required`;
+    case "other-service":
+      return `: it has only ${names}, and nothing from the CI that tests ${base}. ${COVER_PHASES}, or name the checks that count in checks.required`;
+  }
 }
 
 function runEnded(how: string, lastLine?: string): string {

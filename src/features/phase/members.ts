@@ -116,11 +116,12 @@ function stateBeforeMerge(snapshot: PhaseSnapshot, sha: Oid): MemberState {
         sha,
         names: verdict.names,
         timeoutSeconds: settings.timeoutSeconds,
+        neverStarted: verdict.neverStarted,
       });
     case "vanished":
       return halted({ kind: "checks-vanished", sha });
     case "missing":
-      return halted({ kind: "checks-missing", sha, base: base.name });
+      return halted({ kind: "checks-missing", sha, base: base.name, instead: verdict.instead });
     case "unfinished":
       return waiting(`waiting for ${listNames(verdict.names)}`, verdict.untilMs);
     case "in-grace":

@@ -1,7 +1,7 @@
 import { cardSession } from "../../board/names.ts";
 import { judgeChecks } from "../../checks/judge.ts";
-import { anyHasChecks, type CheckSources, type CommitChecks, readChecks } from "../../checks/read.ts";
-import type { Forge, Pull } from "../../forge/forge.ts";
+import { type CheckSources, type CommitChecks, readBaseChecks, readChecks } from "../../checks/read.ts";
+import type { Check, Forge, Pull, RequiredCheck } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import { hasEnded } from "../../runs/run.ts";
 import { isProblem, type Problem } from "../../util/problem.ts";
@@ -19,6 +19,9 @@ export class Observer {
   forgeFailure: Problem | undefined;
   /** Once the phase's card is done, the forge is asked only until it has said how the pull request ended. */
   #pullWasOpen: boolean;
+  /** What the forge says of the base is read once in a pass. */
+  #requiredByForge: Promise<RequiredCheck[]> | undefined;
+  #baseChecks: Check[] | undefined;
 
   constructor(
     private readonly ports: PhasePorts,
@@ -44,10 +47,16 @@ export class Observer {
     const history = readLog(card.phase?.log ?? []);
     const isFinished = history.state === "finished";
     const shas = awaitedCommits(gitState, history);
-    const commits = await this.checksOf(shas, isUnderWay({ history, card }) ? history.runEntry : undefined);
+    const sources = this.#checkSources(isUnderWay({ history, card }) ? history.runEntry : undefined);
+    if (forge && !isFinished && settings.required.length === 0)
+      sources.requiredByForge = () =>
+        (this.#requiredByForge ??= this.#askForge(() => forge.requiredChecks(gitState.base.name)));
+    const commits = await readChecks(sources, shas);
     const nowMs = Date.now();
     const dependsOnBase = (commit: CommitChecks): boolean =>
       judgeChecks(commit, { settings, nowMs, wasRed: false }).kind === "base-unknown";
+    if (!isFinished && commits.some(dependsOnBase))
+      this.#baseChecks ??= await readBaseChecks(this.#checkSources(), gitState.recentBase);
     this.#pullWasOpen ||= isFinished && isOpen(card);
     return {
       ...gitState,
@@ -58,21 +67,18 @@ export class Observer {
       gates: await this.#gatesOf(gitState.members),
       obstacles,
       checks: Object.fromEntries(shas.map((sha, index) => [sha, commits[index]])),
-      baseHasChecks:
-        !isFinished && commits.some(dependsOnBase)
-          ? await anyHasChecks(this.#checkSources(), gitState.recentBase)
-          : undefined,
+      baseChecks: this.#baseChecks,
       forge: !forge ? "none" : forge.dispatch ? "dispatching" : "plain",
       pull:
         forge && isFinished && this.#pullWasOpen ? await this.#findPull(forge, gitState, history) : undefined,
     };
   }
 
-  /** With `runEntry`, this also starts the commits' clocks for that run of the phase. */
-  checksOf(shas: readonly Oid[], runEntry?: number): Promise<CommitChecks[]> {
-    return readChecks(this.#checkSources(runEntry), shas);
+  checksOf(shas: readonly Oid[]): Promise<CommitChecks[]> {
+    return readChecks(this.#checkSources(), shas);
   }
 
+  /** With `runEntry`, reading a commit also starts its clocks for that run of the phase. */
   #checkSources(runEntry?: number): CheckSources {
     const { store, forge } = this.ports;
     return {

@@ -2,7 +2,7 @@
 import type { Card } from "../../board/board.ts";
 import { type ChecksVerdict, judgeChecks } from "../../checks/judge.ts";
 import type { CommitChecks } from "../../checks/read.ts";
-import type { Pull } from "../../forge/forge.ts";
+import type { Check, Pull } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import type { CardRun } from "../../runs/run.ts";
 import type { Settings } from "../../settings/schema.ts";
@@ -21,8 +21,8 @@ export interface PhaseSnapshot extends GitState {
   readonly gates: Readonly<Record<string, Gate | undefined>>;
   /** The checks of the commits that the phase is waiting for. */
   readonly checks: Readonly<Record<Oid, CommitChecks>>;
-  /** This is read only when a commit has no check, and is unset while it is not known. */
-  readonly baseHasChecks?: boolean;
+  /** This is read only when a verdict depends on it, and is unset while it is not known. */
+  readonly baseChecks?: readonly Check[];
   /** Whether there is a forge, and whether it can dispatch a workflow. */
   readonly forge: "none" | "plain" | "dispatching";
   /** The pull request of a finished phase. It is `null` if the forge has none, and unset if that is not known. */
@@ -42,9 +42,9 @@ export function mergeKey(into: Oid, from: Oid): string {
 
 /** Returns the verdict on a commit's checks, or `undefined` if the snapshot does not hold them. */
 export function checksVerdictOf(snapshot: PhaseSnapshot, sha: Oid): ChecksVerdict | undefined {
-  const { checks, settings, nowMs, history, baseHasChecks } = snapshot;
+  const { checks, settings, nowMs, history, baseChecks } = snapshot;
   const wasRed = history.halts.some((halt) => halt.kind === "checks-red" && sha.startsWith(halt.shortSha));
-  return checks[sha] && judgeChecks(checks[sha], { settings, nowMs, wasRed, baseHasChecks });
+  return checks[sha] && judgeChecks(checks[sha], { settings, nowMs, wasRed, baseChecks });
 }
 
 /** Returns the name under which a pass over this phase commits. */

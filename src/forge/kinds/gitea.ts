@@ -1,7 +1,34 @@
 import { z } from "zod";
-import { type Check, choosePull, type Forge, type NewPull, type Pull, type PullBranches } from "../forge.ts";
+import { currentChecks } from "../current-checks.ts";
+import {
+  ANY_CHECK,
+  type Check,
+  choosePull,
+  type Forge,
+  type NewPull,
+  type Pull,
+  type PullBranches,
+  type RequiredCheck,
+} from "../forge.ts";
 import { ForgeRefusal } from "../http.ts";
-import { type ApiPull, ApiPulls, GitHubStyleForge, isFromSameRepository, pullOf } from "./github-style.ts";
+import {
+  type ApiPull,
+  ApiPulls,
+  branchPath,
+  type CommitStatusFields,
+  checkOfStatus,
+  GitHubStyleForge,
+  isFromSameRepository,
+  pullOf,
+} from "./github-style.ts";
+
+/** Gitea Actions names a job's status `workflow / job (event)`. */
+const ACTIONS_JOB = / \/ .* \(\w+\)$/;
+
+const Branch = z.object({
+  enable_status_check: z.boolean().optional(),
+  status_check_contexts: z.array(z.string()).nullish(),
+});
 
 /** For about two seconds after a repository's first push, Gitea refuses a new pull request with 404. */
 const NOT_FOUND_RETRY = { times: 4, waitMs: 800 };
@@ -10,8 +37,18 @@ const NOT_FOUND_RETRY = { times: 4, waitMs: 800 };
 export class Gitea extends GitHubStyleForge implements Forge {
   protected readonly paging = { limit: "50" };
 
-  checks(sha: string): Promise<Check[]> {
-    return this.statuses(sha);
+  async checks(sha: string): Promise<Check[]> {
+    return currentChecks((await this.statuses(sha)).map(checkOf));
+  }
+
+  async requiredChecks(branch: string): Promise<RequiredCheck[]> {
+    const { enable_status_check, status_check_contexts } = await this.http.get(branchPath(branch), Branch);
+    if (!enable_status_check) return [];
+    const required = (status_check_contexts ?? []).map((name) => ({
+      name,
+      isPattern: /[*?[{\\]/.test(name),
+    }));
+    return required.length > 0 ? required : [ANY_CHECK];
   }
 
   /** Gitea cannot filter by head branch, so closed pull requests are read newest first, back to `sinceMs`. */
@@ -54,4 +91,15 @@ export class Gitea extends GitHubStyleForge implements Forge {
     const pull = await this.findPull(branches, Infinity);
     if (pull) await this.http.send("PATCH", `/pulls/${pull.number}`, { state: "closed" }, z.unknown());
   }
+}
+
+/** Older versions give a skipped job the state `success`, and say the truth only in its description. */
+function checkOf(status: CommitStatusFields): Check {
+  const check = checkOfStatus(status);
+  if (!ACTIONS_JOB.test(check.name)) return check;
+  return {
+    ...check,
+    service: undefined,
+    state: status.description === "Has been skipped" ? "skipped" : check.state,
+  };
 }

@@ -34,6 +34,29 @@ const Comments = z.array(
     .transform(({ id, body, user }): PullComment => ({ id, body: body ?? "", authorId: user?.id })),
 );
 
+/** GitHub calls the result `state`, and Gitea `status`. */
+const CommitStatusFields = z.object({
+  context: z.string(),
+  state: z.string().optional(),
+  status: z.string().optional(),
+  description: z.string().nullish(),
+  target_url: z.string().nullish(),
+});
+
+export type CommitStatusFields = z.infer<typeof CommitStatusFields>;
+
+const Statuses = z
+  .object({ statuses: z.array(CommitStatusFields).nullish() })
+  .nullable()
+  .transform((page) => page?.statuses ?? []);
+
+const STATUS_STATES = new Map<string, Check["state"]>([
+  ["pending", "pending"],
+  ["success", "success"],
+  ["warning", "success"],
+  ["skipped", "skipped"],
+]);
+
 export abstract class GitHubStyleForge {
   readonly pullSign = "#";
   /** The query that asks for the largest page size. */
@@ -62,8 +85,7 @@ export abstract class GitHubStyleForge {
   }
 
   async isProtected(branch: string): Promise<boolean> {
-    const path = `/branches/${branch.split("/").map(encodeURIComponent).join("/")}`;
-    return (await this.http.get(path, z.object({ protected: z.boolean() }))).protected;
+    return (await this.http.get(branchPath(branch), z.object({ protected: z.boolean() }))).protected;
   }
 
   async ownId(): Promise<number> {
@@ -82,30 +104,24 @@ export abstract class GitHubStyleForge {
     await this.http.send("PATCH", `/issues/comments/${id}`, { body }, z.unknown());
   }
 
-  /** Returns the latest commit status of each context. GitHub calls the result `state`, and Gitea `status`. */
-  protected async statuses(sha: string): Promise<Check[]> {
-    const Status = z.object({
-      context: z.string(),
-      state: z.string().optional(),
-      status: z.string().optional(),
-      target_url: z.string().nullish(),
-    });
-    const Page = z
-      .object({ statuses: z.array(Status).nullish() })
-      .nullable()
-      .transform((page) => page?.statuses ?? []);
-    const statuses = await this.http.all(`/commits/${sha}/status`, this.paging, Page);
-    return statuses.map(({ context, state, status = state ?? "", target_url }) => ({
-      name: context,
-      state:
-        status === "pending"
-          ? "pending"
-          : ["success", "warning", "skipped"].includes(status)
-            ? "success"
-            : "failure",
-      url: target_url || undefined,
-    }));
+  /** Returns the latest commit status of each context. */
+  protected statuses(sha: string): Promise<CommitStatusFields[]> {
+    return this.http.all(`/commits/${sha}/status`, this.paging, Statuses);
   }
+}
+
+export function branchPath(branch: string): string {
+  return `/branches/${branch.split("/").map(encodeURIComponent).join("/")}`;
+}
+
+/** A status does not say who wrote it, but services start its name with their own, as in `ci/circleci: test`. */
+export function checkOfStatus({ context, state, status = state, target_url }: CommitStatusFields): Check {
+  return {
+    name: context,
+    state: STATUS_STATES.get(status ?? "") ?? "failure",
+    url: target_url || undefined,
+    service: /[\p{L}\p{N}_-]+/u.exec(context)?.[0] ?? context,
+  };
 }
 
 /** Whether the pull request comes from the repository itself, and not from a fork. */

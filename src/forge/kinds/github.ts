@@ -1,22 +1,44 @@
 import { z } from "zod";
-import { type Check, choosePull, type Forge, type Pull, type PullBranches } from "../forge.ts";
+import { sortedSet } from "../../util/collections.ts";
+import { currentChecks } from "../current-checks.ts";
+import {
+  type Check,
+  choosePull,
+  type Forge,
+  type Pull,
+  type PullBranches,
+  type RequiredCheck,
+} from "../forge.ts";
 import { type ForgeHttp, ForgeRefusal } from "../http.ts";
-import { ApiPulls, GitHubStyleForge, pullOf } from "./github-style.ts";
+import { ifRefused } from "../refusals.ts";
+import { CheckRuns, dependsOnWorkflows, listCheckRuns, SuiteWorkflows } from "./github-checks.ts";
+import { ApiPulls, branchPath, checkOfStatus, GitHubStyleForge, pullOf } from "./github-style.ts";
 
-const PASSING = ["success", "neutral", "skipped"];
+const Contexts = z.array(z.object({ context: z.string() }).transform(({ context }) => context)).default([]);
 
-const CheckRuns = z
+/** A branch tells any reader this much of its classic protection. The rest is for admins. */
+const ClassicChecks = z
   .object({
-    check_runs: z.array(
-      z.object({
-        name: z.string(),
-        status: z.string(),
-        conclusion: z.string().nullish(),
-        html_url: z.string().nullish(),
-      }),
-    ),
+    protection: z
+      .object({
+        required_status_checks: z
+          .object({
+            enforcement_level: z.string().optional(),
+            contexts: z.array(z.string()).default([]),
+            checks: Contexts,
+          })
+          .nullish(),
+      })
+      .nullish(),
   })
-  .transform((page) => page.check_runs);
+  .transform(({ protection }) => {
+    const rule = protection?.required_status_checks;
+    return rule && rule.enforcement_level !== "off" ? [...rule.contexts, ...rule.checks] : [];
+  });
+
+const Rules = z.array(
+  z.object({ type: z.string(), parameters: z.object({ required_status_checks: Contexts }).nullish() }),
+);
 
 const Viewer = z.object({ data: z.object({ viewer: z.object({ databaseId: z.int() }) }) });
 
@@ -37,15 +59,22 @@ export class GitHub extends GitHubStyleForge implements Forge {
       this.http.all(`/commits/${sha}/check-runs`, this.paging, CheckRuns),
       this.statuses(sha),
     ]);
-    const checks = runs.map(
-      ({ name, status, conclusion, html_url }): Check => ({
-        name,
-        state:
-          status !== "completed" ? "pending" : PASSING.includes(conclusion ?? "") ? "success" : "failure",
-        url: html_url ?? undefined,
-      }),
-    );
-    return [...checks, ...statuses];
+    const workflows = dependsOnWorkflows(runs)
+      ? await this.http
+          .all("/actions/runs", { head_sha: sha, ...this.paging }, SuiteWorkflows)
+          .catch(ifRefused(404))
+      : undefined;
+    return currentChecks([...listCheckRuns(runs, new Map(workflows)), ...statuses.map(checkOfStatus)]);
+  }
+
+  /** Classic branch protection and rulesets both apply. */
+  async requiredChecks(branch: string): Promise<RequiredCheck[]> {
+    const [classic, rules] = await Promise.all([
+      this.http.get(branchPath(branch), ClassicChecks),
+      this.#rules(branch),
+    ]);
+    const fromRules = rules.flatMap(({ parameters }) => parameters?.required_status_checks ?? []);
+    return sortedSet([...classic, ...fromRules]).map((name) => ({ name }));
   }
 
   async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
@@ -79,5 +108,19 @@ export class GitHub extends GitHubStyleForge implements Forge {
       { ref },
       z.unknown(),
     );
+  }
+
+  /** An old server has no rulesets, and neither has a private repository on the free plan. */
+  async #rules(branch: string): Promise<z.infer<typeof Rules>> {
+    try {
+      return await this.http.all(`/rules${branchPath(branch)}`, this.paging, Rules);
+    } catch (error) {
+      if (
+        error instanceof ForgeRefusal &&
+        (error.httpStatus === 404 || /Upgrade to GitHub/.test(error.message))
+      )
+        return [];
+      throw error;
+    }
   }
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { groupBy } from "../../util/collections.ts";
 import {
+  ANY_CHECK,
   type Check,
   choosePull,
   type DatedPull,
@@ -10,20 +10,13 @@ import {
   type Pull,
   type PullBranches,
   type PullComment,
+  type RequiredCheck,
 } from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
+import { ifRefused } from "../refusals.ts";
+import { Jobs, Pipelines, pipelineChecks } from "./gitlab-checks.ts";
 
 const PAGING = { per_page: "100" };
-
-const Pipelines = z.array(
-  z.object({
-    status: z.string(),
-    name: z.string().nullish(),
-    ref: z.string().nullish(),
-    source: z.string().nullish(),
-    web_url: z.string().nullish(),
-  }),
-);
 
 const MergeRequest = z.object({
   iid: z.int(),
@@ -53,21 +46,19 @@ export class GitLab implements Forge {
 
   constructor(private readonly http: ForgeHttp) {}
 
-  /** Each pipeline is a check. GitLab lists them newest first, and only the newest of each kind counts. */
   async checks(sha: string): Promise<Check[]> {
     const pipelines = await this.http.all("/pipelines", { sha, ...PAGING }, Pipelines);
-    const kinds = groupBy(pipelines, ({ name, ref, source }) =>
-      JSON.stringify([name, ref, source === "external"]),
-    );
-    return [...kinds.values()].map(([{ name, status, web_url }]) => ({
-      name: name ?? "pipeline",
-      state: ["success", "skipped"].includes(status)
-        ? "success"
-        : ["failed", "canceled"].includes(status)
-          ? "failure"
-          : "pending",
-      url: web_url ?? undefined,
-    }));
+    if (pipelines.length === 0) return [];
+    const jobs = await this.http
+      .all(`/repository/commits/${sha}/statuses`, PAGING, Jobs)
+      .catch(ifRefused(404));
+    return pipelineChecks(pipelines, jobs ?? []);
+  }
+
+  /** GitLab's gate is the whole pipeline, and is the same for every branch. */
+  async requiredChecks(): Promise<RequiredCheck[]> {
+    const Project = z.object({ only_allow_merge_if_pipeline_succeeds: z.boolean().nullish() });
+    return (await this.http.get("", Project)).only_allow_merge_if_pipeline_succeeds ? [ANY_CHECK] : [];
   }
 
   async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
