@@ -876,6 +876,14 @@ export type Report = {
     unknown: {
       path: string;
       why: string;
+      /** Up to 100 other branches whose pair with this one it makes unknown */
+      with?: string[];
+    }[];
+    /** Source that it has certainly broken */
+    broken: {
+      path: string;
+      line: number;
+      why: string;
     }[];
   }[];
   /** Only those that conflict, are duplicates or are ordered */

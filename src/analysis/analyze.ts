@@ -19,6 +19,7 @@ import { selectBranches } from "./branches/select-branches.ts";
 import type { AnalysisOptions } from "./options.ts";
 import { type AnalyzedPair, analyzePair } from "./pairs/analyze-pair.ts";
 import { findRelatedPairs } from "./pairs/related-pairs.ts";
+import { withUnreadMeets } from "./pairs/unread-files.ts";
 import { analyzeSemantics } from "./semantic/analyze-branch.ts";
 
 export interface Analysis {
@@ -42,12 +43,12 @@ export async function* analyzeBranches(
   const compared = yield* compareWithBase(repo, base, selection.heads);
   const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
-  const branches = yield* repo.runEach("reading source", compared, (branch) => ({
+  const read = yield* repo.runEach("reading source", compared, (branch) => ({
     ...analyzeSemantics(repo, base, branch, options.semantic ?? true),
     pullRequests: pulls.get(branch.name),
     card: cards.get(branch.name),
   }));
-  const { kept, related, omitted } = findRelatedPairs(branches);
+  const { kept, related, omitted } = findRelatedPairs(yield* withUnreadMeets(repo, base, read));
   const inOrder = related.toSorted((a, b) => byName(a.left, b.left) || byName(a.right, b.right));
   return {
     base,

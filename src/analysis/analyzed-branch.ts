@@ -22,6 +22,8 @@ export interface AnalyzedBranch extends ComparedBranch {
   readonly summary: ChangeSummary;
   /** The clashes with what the base has gained since the merge base. The base is their `left` side. */
   readonly withBase: Clashes;
+  /** The other branches that a file which this one leaves unread could meet: that file, by their names. */
+  readonly unreadMeets?: ReadonlyMap<string, EvidenceGap>;
   readonly pullRequests?: readonly number[];
   /** Set when the branch belongs to a card on the board. */
   readonly card?: BranchCard;

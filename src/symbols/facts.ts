@@ -154,7 +154,10 @@ export function useIdentity({ module, name, call, implementer }: Omit<Use, "site
 
 /** Thrown for source that its language's grammar does not accept. */
 export class DoesNotParse extends Error {
-  constructor(line: number) {
-    super(`it does not parse at line ${line}`);
+  constructor(
+    readonly line: number,
+    cause?: unknown,
+  ) {
+    super(`it does not parse at line ${line}`, { cause });
   }
 }

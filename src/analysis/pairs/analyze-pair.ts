@@ -10,6 +10,7 @@ import { TrialMerges } from "../trial-merges.ts";
 import { type BranchDependency, dependencyOf } from "./dependency.ts";
 import { CLEAN_PAIR_MERGE, mergePair, type PairMerge } from "./merge-pair.ts";
 import type { RelatedPair } from "./related-pairs.ts";
+import { meetUnread } from "./unread-files.ts";
 
 export interface AnalyzedPair extends Clashes {
   readonly left: AnalyzedBranch;
@@ -27,12 +28,15 @@ export function analyzePair(repo: RepoReader, base: BranchHead, related: Related
     const unknown = { path: merge.paths[0], why: "the two make the same change, yet would conflict there" };
     merge = { result: "unknown", paths: [], unknown };
   }
-  const clashes =
+  const { clashes, gaps } =
     semantically && !twins && merge.result === "clean" ? clashesOf(repo, base, left, right) : NO_CLASHES;
   const dependencies = [dependencyOf(repo, base, left, right), dependencyOf(repo, base, right, left)].flatMap(
     (dependency) => dependency ?? [],
   );
-  return { left, right, merge, dependencies, ...clashes };
+  // Whether a branch's own unread file bears on the pair is for `meetUnread` to say.
+  const isOwn = (path: string): boolean =>
+    [left, right].some((branch) => gapsOf(branch).some((gap) => gap.path === path));
+  return { left, right, merge, dependencies, clashes, gaps: gaps.filter(({ path }) => !isOwn(path)) };
 }
 
 /** Returns the analysis of two branches that do not overlap at all. */
@@ -48,15 +52,7 @@ export function orderingOf({ left, right, dependencies }: AnalyzedPair): Orderin
 }
 
 export function semanticEvidenceOf({ left, right, merge, gaps }: AnalyzedPair): SemanticEvidence {
-  const unread = hasGapInSharedLanguage(left, right) || hasGapInSharedLanguage(right, left);
-  return merge.result === "unknown" || gaps.length > 0 || unread ? "unknown" : "complete";
-}
-
-/** Whether both branches change source in a language in which some file of `branch` could not be read. */
-export function hasGapInSharedLanguage(branch: AnalyzedBranch, other: AnalyzedBranch): boolean {
-  return gapsOf(branch).some(({ language }) =>
-    [branch, other].every(({ summary }) => summary.languages.includes(language)),
-  );
+  return merge.result === "unknown" || gaps.length > 0 || meetUnread(left, right) ? "unknown" : "complete";
 }
 
 function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, right: AnalyzedBranch): Clashes {

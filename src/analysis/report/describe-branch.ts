@@ -3,9 +3,10 @@ import { displayPath } from "../../git/path.ts";
 import { recommend } from "../../t2c/decisions.ts";
 import type { Analysis } from "../analyze.ts";
 import { type AnalyzedBranch, gapsOf } from "../analyzed-branch.ts";
-import { hasGapInSharedLanguage } from "../pairs/analyze-pair.ts";
+import { meetUnread } from "../pairs/unread-files.ts";
 import { type ClassifiedPair, laterOf, otherOf } from "./classify-pairs.ts";
 import { findingOf } from "./describe-finding.ts";
+import { unknownsOf } from "./describe-unknowns.ts";
 import type { ReportBranch } from "./schema.ts";
 
 /**
@@ -21,12 +22,8 @@ export function describeBranch(
   const classes = new Set(pairs.map(({ classification }) => classification));
   const examined = new Set([branch, ...pairs.map((pair) => otherOf(pair, branch))]);
   const semanticEvidence = gapsOf(branch).length > 0 ? "unknown" : "complete";
-  const unread = gapCandidates.find(
-    (other) =>
-      !examined.has(other) &&
-      (hasGapInSharedLanguage(other, branch) || hasGapInSharedLanguage(branch, other)),
-  );
-  if (unread) classes.add("unknown");
+  if (gapCandidates.some((other) => !examined.has(other) && meetUnread(branch, other)))
+    classes.add("unknown");
   const { recommendation, reasons } = recommend({
     aheadBy: branch.aheadBy,
     behindBy: branch.behindBy,
@@ -54,33 +51,7 @@ export function describeBranch(
     semanticEvidence,
     findings: branch.withBase.clashes.map((clash) => findingOf(clash, base.name, branch.name)),
     landed: branch.landed,
-    unknown: unknownsOf(branch, pairs, unread),
+    broken: branch.summary.broken.map((source) => ({ ...source, path: displayPath(source.path) })),
+    unknown: unknownsOf(branch, pairs),
   };
-}
-
-/**
- * Lists what is unknown about the branch itself, and then one cause for each of its unknown pairs, since a
- * pair may be all that keeps the branch from being ready.
- */
-function unknownsOf(
-  branch: AnalyzedBranch,
-  pairs: readonly ClassifiedPair[],
-  unread: AnalyzedBranch | undefined,
-): ReportBranch["unknown"] {
-  const own = [...(branch.unknown ? [branch.unknown] : []), ...gapsOf(branch)];
-  const sharedGap = (other: AnalyzedBranch) =>
-    gapsOf(branch).length > 0
-      ? undefined
-      : gapsOf(other).find(({ language }) => branch.summary.languages.includes(language));
-  const unknownPairs = pairs
-    .filter(({ classification }) => classification === "unknown")
-    .map((pair) => ({ other: otherOf(pair, branch), unknown: pair.merge.unknown ?? pair.gaps.at(0) }));
-  const shared = [...unknownPairs, ...(unread ? [{ other: unread, unknown: undefined }] : [])].flatMap(
-    ({ other, unknown = sharedGap(other) }) =>
-      unknown ? [{ path: unknown.path, why: `with ${other.name}: ${unknown.why}` }] : [],
-  );
-  const distinct = new Map(
-    [...own, ...shared].map(({ path, why }) => [`${path}\0${why}`, { path: displayPath(path), why }]),
-  );
-  return [...distinct.values()];
 }

@@ -35,7 +35,16 @@ export const ReportBranch = z.object({
   semanticEvidence: SemanticEvidence,
   findings: z.array(Finding).describe("Breaks between this branch and what the base has gained"),
   landed: Landed.nullable().describe("How its work is already in the base"),
-  unknown: z.array(z.object({ path: z.string(), why: z.string() })),
+  unknown: z.array(
+    z.object({
+      path: z.string(),
+      why: z.string(),
+      with: Names.optional().describe("Up to 100 other branches whose pair with this one it makes unknown"),
+    }),
+  ),
+  broken: z
+    .array(z.object({ path: z.string(), line: z.int().min(1), why: z.string() }))
+    .describe("Source that it has certainly broken"),
 });
 
 export const ReportPair = z.object({

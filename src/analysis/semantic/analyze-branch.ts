@@ -31,11 +31,11 @@ export function changeSetOf(
 ): ChangeSet {
   if (branch.landed) return EMPTY_CHANGE_SET;
   const [before, after] = branch.span;
-  return repo.memo.remember(`profile ${before} ${after} ${branch.parsed}`, () => {
+  return repo.memo.remember(`profile ${before} ${after} ${branch.tree} ${branch.parsed}`, () => {
     const trial = new TrialMerges(repo, base);
     // The span ends at the merge's tree, which is not stored, so repeat the merge to create it.
     if (branch.merge === "clean") trial.merge(base, branch);
-    return readChangeSet(trial, before, after, branch.parsed);
+    return readChangeSet(trial, branch.span, branch.tree, branch.parsed);
   });
 }
 

@@ -1,8 +1,11 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
+import { longestWord } from "../../symbols/words.ts";
 import { getOrInsert, sortedSet } from "../../util/collections.ts";
 import { distinctHashes } from "../../util/hash.ts";
+import { fileKey } from "./assertion-keys.ts";
+import type { BrokenSource } from "./broken-source.ts";
 import type { ChangeSet, KeyChange, UnmetUse } from "./change-set.ts";
-import { type EvidenceGap, limitGaps } from "./gaps.ts";
+import { type EvidenceGap, GAPS_MAX, WHOLE_CHANGE } from "./gaps.ts";
 import type { SourcePlace } from "./places.ts";
 
 /** How many places are cited for one key. A generated file may use one name on every line. */
@@ -24,7 +27,10 @@ export class ChangeSetBuilder {
   readonly words = new Set<string>();
   readonly offers = new Set<string>();
   readonly languages = new Set<string>();
+  readonly unreadLanguages = new Set<string>();
+  readonly names = new Set<string>();
   readonly gaps = new Map<string, EvidenceGap>();
+  readonly broken: BrokenSource[] = [];
   readonly #changes = new Map<string, MutableChange>();
   readonly #wants = new Map<string, UnmetUse>();
 
@@ -65,16 +71,19 @@ export class ChangeSetBuilder {
         ? all.sort((a, b) => rank(a) - rank(b)).slice(0, ASSERTION_CHANGES_MAX)
         : all;
     const gaps = [...this.gaps.values()];
-    if (changes.length < all.length) {
+    if (changes.length < all.length && !this.gaps.has(WHOLE_CHANGE)) {
       const why = `the branch changes more than ${ASSERTION_CHANGES_MAX.toLocaleString("en")} files and declarations`;
-      gaps.push(...["", ...this.languages].map((language) => ({ path: ".", why, language })));
+      gaps.unshift({ path: WHOLE_CHANGE, why });
     }
     const wants = [...this.#wants.values()];
     return {
       summary: {
         changeCount: changes.length,
-        gaps: limitGaps(gaps),
+        gaps: gaps.slice(0, GAPS_MAX),
+        broken: this.broken,
         languages: sortedSet(this.languages),
+        unreadLanguages: gaps[0]?.path === WHOLE_CHANGE ? "all" : sortedSet(this.unreadLanguages),
+        nameHashes: distinctHashes([...this.names].map(longestWord)),
         disturbs: distinctHashes(this.disturbs),
         relies: distinctHashes(this.relies),
         offerHashes: distinctHashes(this.offers),
@@ -82,6 +91,7 @@ export class ChangeSetBuilder {
       },
       changes,
       wants,
+      unread: gaps.filter(({ path }) => this.#changes.get(fileKey(path))?.places.length),
       offers: [...this.offers],
       words: this.words.has("") || this.words.size > WORDS_MAX ? [""] : [...this.words],
     };

@@ -1,4 +1,5 @@
 /** What one branch changes and uses. A change set is kept in the memo, so all of it is JSON. */
+import type { BrokenSource } from "./broken-source.ts";
 import type { EvidenceGap } from "./gaps.ts";
 import type { SourcePlace } from "./places.ts";
 
@@ -17,8 +18,14 @@ export interface KeyChange {
 export interface ChangeSummary {
   readonly changeCount: number;
   readonly gaps: readonly EvidenceGap[];
+  /** The source that the branch itself has certainly broken, with lines as they are at its head. */
+  readonly broken: readonly BrokenSource[];
   /** The languages in which the branch changes source. */
   readonly languages: readonly string[];
+  /** The languages in which none of its changes were read. It is `all` for a change that is too large. */
+  readonly unreadLanguages: readonly string[] | "all";
+  /** Hashes of the names that the branch changes, to look for in the text of others' unread files. */
+  readonly nameHashes: readonly number[];
   /** Two branches can clash only when one `disturbs` something that the other `relies` on. */
   readonly disturbs: readonly number[];
   readonly relies: readonly number[];
@@ -45,6 +52,8 @@ export interface ChangeSet {
   /** Holds one change for each key, and every changed file has a key. */
   readonly changes: readonly KeyChange[];
   readonly wants: readonly UnmetUse[];
+  /** The changed files that could not be read. */
+  readonly unread: readonly EvidenceGap[];
   /** The keys of the files and declarations that the branch adds, and that other branches could use. */
   readonly offers: readonly string[];
   /** Every file that uses something which this branch disturbs contains one of these words. */

@@ -13,7 +13,7 @@ import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
 import { compareText, getOrInsert } from "../../util/collections.ts";
 import type { Clash, Clashes, ClashSide } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
-import { gapsIn, limitGaps, tooManyFiles } from "./gaps.ts";
+import { GAPS_MAX, gapsIn, tooManyFiles } from "./gaps.ts";
 import { type CleanMerge, MergeTrees, opposite, type SideName } from "./merge-trees.ts";
 import { newUses } from "./new-uses.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
@@ -31,7 +31,7 @@ export function findClashes(context: SemanticContext, merge: CleanMerge): Clashe
   );
   const fromLeft = words?.length === 0 ? [] : diffTrees(objects, right.tree, merged, BRANCH_FILES_MAX + 1);
   const tooLarge = [fromRight, fromLeft].some(({ length }) => length > BRANCH_FILES_MAX);
-  if (fromRight.length > BRANCH_FILES_MAX) return { clashes: [], gaps: tooManyFiles("one side") };
+  if (fromRight.length > BRANCH_FILES_MAX) return { clashes: [], gaps: [tooManyFiles("one side")] };
 
   const searchEach = (changes: readonly TreeChange[], search: (change: TreeChange) => Clash[]) =>
     changes.map((change) => () => search(change));
@@ -49,7 +49,8 @@ export function findClashes(context: SemanticContext, merge: CleanMerge): Clashe
   ];
   const clashes = distinct(mapAll(searches, (search) => search()).flat());
   const gaps = gapsIn(trees.left.files, trees.right.files, trees.merged.files);
-  return { clashes, gaps: limitGaps(tooLarge ? [...gaps, ...tooManyFiles("the other side")] : gaps) };
+  if (tooLarge) gaps.unshift(tooManyFiles("the other side"));
+  return { clashes, gaps: gaps.slice(0, GAPS_MAX) };
 }
 
 function isSource({ path, after }: TreeChange): boolean {

@@ -14,16 +14,18 @@ import {
 } from "../../symbols/facts.ts";
 import { judgeUse } from "../../symbols/judge-use.ts";
 import type { Language } from "../../symbols/languages/language.ts";
-import { keyReaderAt, LANGUAGES, languageNameAt, sourceAt } from "../../symbols/languages/registry.ts";
+import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
 import { numberedAt } from "../../symbols/numbered-files.ts";
 import { SourceTree } from "../../symbols/source-tree.ts";
+import { importedName } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
 import { fileKey, packageKey, sequenceKey, symbolKey } from "./assertion-keys.ts";
+import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet, KeyChange } from "./change-set.ts";
 import { ChangeSetBuilder } from "./change-set-builder.ts";
 import type { SemanticContext } from "./context.ts";
-import { gapsIn, tooManyFiles } from "./gaps.ts";
+import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
 import { newUses } from "./new-uses.ts";
 
 export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
@@ -31,53 +33,59 @@ export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
 /** Every file contains the empty word, so with this one no file is skipped. */
 const ANY_WORD = "";
 
+/** `head` is the tree that a person sees on the branch, where `after` may be the branch's merge. */
 export function readChangeSet(
-  { objects, memo }: SemanticContext,
-  before: Oid,
-  after: Oid,
+  context: SemanticContext,
+  [before, after]: readonly [Oid, Oid],
+  head: Oid,
   parse: boolean,
 ): ChangeSet {
+  const { objects, memo } = context;
+  const changes = diffTrees(objects, before, after, BRANCH_FILES_MAX + 1);
+  const builder = new ChangeSetBuilder();
   const reader = new ChangeSetReader(
+    builder,
     new SourceTree(objects, memo, before),
     new SourceTree(objects, memo, after),
   );
-  return reader.run(diffTrees(objects, before, after, BRANCH_FILES_MAX + 1), parse);
+  reader.run(changes, parse);
+  if (parse && changes.length <= BRANCH_FILES_MAX) {
+    const unparsed = changes.filter(({ path }) => !sourceAt(path) || builder.gaps.has(path));
+    builder.broken.push(...findBrokenSource(context, { before, after, head }, unparsed));
+  }
+  return builder.build();
 }
 
 class ChangeSetReader {
-  readonly #builder = new ChangeSetBuilder();
+  readonly #builder: ChangeSetBuilder;
   readonly #resolver: NameResolver;
 
   constructor(
+    builder: ChangeSetBuilder,
     private readonly before: SourceTree,
     private readonly after: SourceTree,
   ) {
+    this.#builder = builder;
     this.#resolver = new NameResolver(after);
   }
 
-  run(changes: readonly TreeChange[], parse: boolean): ChangeSet {
+  run(changes: readonly TreeChange[], parse: boolean): void {
     const builder = this.#builder;
     for (const change of changes.slice(0, BRANCH_FILES_MAX)) this.#readPath(change);
     if (changes.length > BRANCH_FILES_MAX) {
-      for (const gap of tooManyFiles("the branch")) {
-        builder.gaps.set(gap.language, gap);
-        builder.languages.add(gap.language);
-      }
+      builder.gaps.set(WHOLE_CHANGE, tooManyFiles("the branch"));
+      for (const { name } of LANGUAGES) builder.languages.add(name);
     } else if (parse) mapAll(changes, (change) => this.#readContent(change));
     else {
       // Data files and migrations can clash too, so with the rules off every changed file is a gap.
-      for (const { path } of changes)
-        builder.gaps.set(path, {
-          path,
-          why: "the request turned the semantic rules off",
-          language: languageNameAt(path, false) ?? "",
-        });
-      for (const { language } of builder.gaps.values()) if (language) builder.languages.add(language);
+      for (const { path } of changes) {
+        const language = sourceAt(path)?.language ?? unreadSourceAt(path, false);
+        this.#leaveUnread(path, "the request turned the semantic rules off", language?.name);
+      }
     }
     if (!parse) builder.disturbs.clear();
     for (const path of this.after.consulted) builder.relies.add(fileKey(path));
     for (const gap of gapsIn(this.before, this.after)) builder.gaps.set(gap.path, gap);
-    return builder.build();
   }
 
   /** Records what the path alone tells, without reading the file. */
@@ -90,6 +98,7 @@ class ChangeSetReader {
     if (!before) builder.offers.add(key).add(fileKey(scopeOf(path)));
     if (isRegular(before) && !isRegular(after)) {
       builder.disturbs.add(key);
+      builder.names.add(importedName(path));
       // A file that is not source may still be imported by JavaScript, as data or as an asset.
       builder.words.add((sourceAt(path)?.language ?? LANGUAGES[0]).moduleText(path));
     }
@@ -101,29 +110,32 @@ class ChangeSetReader {
     }
   }
 
-  /** Records a gap if the file is source in a language that has no extractor. */
-  #leaveUnread({ path, before, after }: TreeChange): void {
-    const language = languageNameAt(
-      path,
-      before?.mode === Mode.executable || after?.mode === Mode.executable,
-    );
+  #leaveUnread(path: string, why: string, language: string | undefined): void {
+    const builder = this.#builder;
+    builder.gaps.set(path, { path, why });
     if (language === undefined) return;
-    this.#builder.languages.add(language);
-    this.#builder.gaps.set(path, { path, why: `${language} source is not read`, language });
+    builder.languages.add(language);
+    builder.unreadLanguages.add(language);
   }
 
-  #readContent(change: TreeChange): void {
-    const { path, before, after } = change;
+  #readContent({ path, before, after }: TreeChange): void {
     if (!isRegular(before) && !isRegular(after)) return;
     for (const language of LANGUAGES) this.#readConfig(path, language);
     const language = sourceAt(path)?.language;
     if (!language) {
-      this.#leaveUnread(change);
+      const unread = unreadSourceAt(path, [before?.mode, after?.mode].includes(Mode.executable));
+      if (unread) this.#leaveUnread(path, unread.why, unread.name);
       return;
     }
     this.#builder.languages.add(language.name);
     const [old, facts] = mapAll([this.before, this.after], (tree) => tree.facts(path));
-    if (old === null || facts === null) return;
+    if (old === null || facts === null) {
+      // Without both versions, any name of the file may have changed.
+      this.#builder.names.add(importedName(path));
+      for (const { name, alias, only } of (old ?? facts)?.declarations ?? [])
+        if (!(alias && only === "inside")) this.#builder.names.add(writtenName(path, name));
+      return;
+    }
     this.#compareDeclarations(path, language, old, facts);
     if (facts) mapAll(newUses(old, facts), (use) => this.#recordUse(path, use));
   }
@@ -143,6 +155,7 @@ class ChangeSetReader {
       builder.addChange(packageKey(path, name), "removed", { path, line });
       builder.disturbs.add(packageKey(path, name));
       builder.words.add(language.importText(name));
+      builder.names.add(name).add(language.importText(name));
     }
     if (
       old &&
@@ -168,6 +181,7 @@ class ChangeSetReader {
         JSON.stringify(was && view(was)) !== JSON.stringify(is && view(is));
       if (!isImport && (differs(digestsOf) || differs(outlineOf))) {
         builder.addChange(symbolKey(path, name), kindOf(was, is), { path, line: (is ?? was)?.[0].line ?? 1 });
+        builder.names.add(writtenName(path, name));
       }
       if (is && !isImport && (!was || (!was.some(isVisible) && is.some(isVisible)))) {
         builder.offers.add(symbolKey(scopeOf(path), name));
@@ -224,6 +238,11 @@ class ChangeSetReader {
 
 function kindOf(before: unknown, after: unknown): KeyChange["kind"] {
   return before ? (after ? "modified" : "removed") : "added";
+}
+
+/** Returns the name that a file which uses the declaration has in its text. */
+function writtenName(path: string, name: string): string {
+  return name === "default" ? importedName(path) : name.slice(name.indexOf(MEMBER_SEPARATOR) + 1);
 }
 
 function isVisible({ only }: Declaration): boolean {

@@ -1,10 +1,19 @@
 /** What a language must supply to the shared rules: an extractor, and a way to resolve its imports. */
-import type { FileFacts } from "../facts.ts";
+import type { DoesNotParse, FileFacts } from "../facts.ts";
 
 /** Turns a file's text into JSON. The result is kept in the memo under `id` and the file's blob id. */
 export interface ContentReader<Value> {
   readonly id: string;
   read(text: string): Value;
+  /** Judges a text that `read` has refused, by other means. It returns a fault only if it is sure of one. */
+  secondOpinion?(text: string, refusal: DoesNotParse): ProvenFault | undefined;
+}
+
+/** What makes a file certainly broken. */
+export interface ProvenFault {
+  readonly line: number;
+  /** A few words, such as "conflict markers". */
+  readonly why: string;
 }
 
 /** A file that affects how imports resolve: a manifest, a `tsconfig.json` or a list of workspaces. */

@@ -2,7 +2,7 @@
  * Tells from a path how to read a file: as source in a known language, as a data file, or not at all.
  *
  * To add a language, implement `Language` in a folder beside this file, list it in `LANGUAGES`, and remove it
- * from `UNREAD_LANGUAGES`.
+ * from `unread.ts`.
  */
 import { jsonRepeats } from "../data-files/json.ts";
 import { tomlRepeats } from "../data-files/toml.ts";
@@ -13,58 +13,9 @@ import { JAVASCRIPT } from "./javascript/index.ts";
 import type { ContentReader, Language } from "./language.ts";
 import { extensionOf } from "./paths.ts";
 import { PYTHON } from "./python/index.ts";
+import { type UnreadLanguage, unreadLanguageAt } from "./unread.ts";
 
 export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, GO];
-
-/**
- * The languages that have no extractor, by file extension. Changes to their files leave a gap in the
- * evidence.
- */
-const UNREAD_LANGUAGES = new Map(
-  Object.entries({
-    Assembly: "asm s",
-    Astro: "astro",
-    Batch: "bat cmd",
-    "C/C++": "c h cc cpp cxx hh hpp hxx cu m mm",
-    "C#": "cs",
-    Clojure: "clj cljs cljc",
-    CoffeeScript: "coffee",
-    Crystal: "cr",
-    Cython: "pyx pxd",
-    Dart: "dart",
-    Elixir: "ex exs",
-    Elm: "elm",
-    Erlang: "erl hrl",
-    "F#": "fs fsx",
-    Fortran: "f f90 f95",
-    Groovy: "groovy",
-    Haskell: "hs",
-    Java: "java",
-    Julia: "jl",
-    Kotlin: "kt kts",
-    Lisp: "lisp el scm rkt",
-    Lua: "lua",
-    Nim: "nim",
-    OCaml: "ml mli",
-    Pascal: "pas",
-    Perl: "pl pm",
-    PHP: "php",
-    PowerShell: "ps1 psm1",
-    R: "r",
-    Ruby: "rb rake",
-    Rust: "rs",
-    Scala: "scala",
-    Shell: "sh bash zsh fish ksh",
-    Solidity: "sol",
-    Svelte: "svelte",
-    Swift: "swift",
-    Tcl: "tcl",
-    Verilog: "v sv",
-    "Visual Basic": "vb",
-    Vue: "vue",
-    Zig: "zig",
-  }).flatMap(([language, extensions]) => extensions.split(" ").map((extension) => [extension, language])),
-);
 
 const JSON_KEYS = { id: "json", read: jsonRepeats };
 const YAML_KEYS = { id: "yaml", read: yamlRepeats };
@@ -90,13 +41,10 @@ export function sourceAt(path: string): SourceFormat | undefined {
   return undefined;
 }
 
-/**
- * Returns the name of the language that a path is source in, whether or not that language has an extractor.
- */
-export function languageNameAt(path: string, executable: boolean): string | undefined {
-  const extension = extensionOf(path);
-  if (executable && !extension) return "Shell";
-  return sourceAt(path)?.language.name ?? UNREAD_LANGUAGES.get(extension);
+/** Returns the language of a path that is source and has no extractor. */
+export function unreadSourceAt(path: string, executable: boolean): UnreadLanguage | undefined {
+  const isRead = LANGUAGES.some((language) => language.extractor(path) || language.configReader(path));
+  return isRead ? undefined : unreadLanguageAt(path, executable);
 }
 
 /** Returns the reader of repeated keys for a JSON, YAML or TOML file. */

@@ -144,17 +144,6 @@ describe("source that cannot be read is unknown, and named", () => {
       expect(report.order.land).toEqual(["odd"]);
     },
   );
-
-  test("and casts doubt only on branches in its language", async () => {
-    const report = await reportOn(service, {
-      main,
-      odd: { "b.ts": "(" },
-      same: { "c.js": "1;" },
-      other: { "c.py": "1\n" },
-    });
-    expect(branchOf(report, "same").recommendation).toBe("manual_review");
-    expect(branchOf(report, "other").recommendation).toBe("merge_ready");
-  });
 });
 
 test("a fingerprint does not depend on what was cached", async () => {

@@ -6,8 +6,9 @@ import { wordSet } from "../word-set.ts";
 import { extractGo } from "./extract.ts";
 import { GO_MOD } from "./go-mod.ts";
 import { isTest, resolveGo, sourcesIn } from "./resolve.ts";
+import { findGoFault } from "./second-opinion.ts";
 
-const EXTRACTOR = { id: "go", read: extractGo };
+const EXTRACTOR = { id: "go", read: extractGo, secondOpinion: findGoFault };
 const PLATFORMS = wordSet(`
   aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos
   386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm

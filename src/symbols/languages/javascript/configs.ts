@@ -3,6 +3,7 @@ import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parse
 import { parse as parseYaml, YAMLError } from "yaml";
 import { LineIndex } from "../../extraction/line-index.ts";
 import { DoesNotParse } from "../../facts.ts";
+import { syntaxError } from "../../proof/tokens.ts";
 import type { ContentReader, ImportConfig } from "../language.ts";
 import { fieldsOf, stringsIn } from "../untyped-config.ts";
 
@@ -45,6 +46,14 @@ export const PACKAGE_JSON: ContentReader<PackageJson> = {
       subpaths: [...pathMap(hasSubpaths ? json.exports : { ".": json.exports }), ...pathMap(json.imports)],
       workspaces: stringsIn(fieldsOf(json.workspaces).packages ?? json.workspaces),
     };
+  },
+  secondOpinion(text, { line }) {
+    try {
+      JSON.parse(text);
+      return undefined;
+    } catch {
+      return syntaxError(line, "not JSON");
+    }
   },
 };
 

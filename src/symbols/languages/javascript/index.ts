@@ -6,9 +6,14 @@ import { PACKAGE_JSON, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
 import { extractJavaScript } from "./extract-in-pieces.ts";
 import type { JavaScriptDialect } from "./parse.ts";
 import { resolveJavaScript } from "./resolve.ts";
+import { findJavaScriptFault } from "./second-opinion.ts";
 
 function extractorFor(dialect: JavaScriptDialect): ContentReader<FileFacts> {
-  return { id: dialect, read: (text) => extractJavaScript(text, dialect) };
+  return {
+    id: dialect,
+    read: (text) => extractJavaScript(text, dialect),
+    secondOpinion: (text, refusal) => findJavaScriptFault(text, dialect, refusal),
+  };
 }
 
 const DECLARATION_FILES = extractorFor("dts");

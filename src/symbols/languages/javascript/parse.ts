@@ -42,7 +42,7 @@ export function parseProgram(text: string, dialect: JavaScriptDialect): Program 
     return program;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw new DoesNotParse((error as { loc?: { line: number } }).loc?.line ?? 1);
+    throw new DoesNotParse((error as { loc?: { line: number } }).loc?.line ?? 1, error);
   } finally {
     Error.stackTraceLimit = stackTraceLimit;
   }

@@ -7,8 +7,9 @@ import { extractPython } from "./extract.ts";
 import { PACKAGES_BY_MODULE } from "./known-names.ts";
 import { manifestReader, normalName } from "./manifests.ts";
 import { resolvePython } from "./resolve.ts";
+import { findPythonFault } from "./second-opinion.ts";
 
-const EXTRACTOR = { id: "py", read: extractPython };
+const EXTRACTOR = { id: "py", read: extractPython, secondOpinion: findPythonFault };
 
 export const PYTHON: Language = {
   name: "Python",

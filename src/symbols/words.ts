@@ -1,0 +1,28 @@
+/** The words of a text, which are all that is known of a file that cannot be parsed. */
+import { basename, dirname } from "../git/path.ts";
+import { hashText } from "../util/hash.ts";
+import type { ContentReader } from "./languages/language.ts";
+
+const WORD = /[\p{ID_Continue}]+/gu;
+const WORDS_MAX = 20_000;
+
+/** Reads the hashes of a file's distinct words, or `null` when they are too many to keep. */
+export const WORD_HASHES: ContentReader<readonly number[] | null> = {
+  id: "words",
+  read(text) {
+    const hashes = new Set<number>();
+    for (const [word] of text.matchAll(WORD)) if (hashes.add(hashText(word)).size > WORDS_MAX) return null;
+    return [...hashes];
+  },
+};
+
+/** Returns the word to look for in place of a name that may have several, such as `left-pad`. */
+export function longestWord(name: string): string {
+  return [...(name.match(WORD) ?? [])].reduce((a, b) => (b.length > a.length ? b : a), "");
+}
+
+/** Returns the name by which other files refer to the file at `path`: its own, or else its folder's. */
+export function importedName(path: string): string {
+  const [stem] = basename(path).split(/(?<=.)\./);
+  return stem === "index" || stem === "__init__" ? basename(dirname(path)) : stem;
+}
