@@ -176,9 +176,13 @@ export class RunTable extends RpcTarget {
     if (change.kind === "release") return this.#release(run, change.instructions);
     if (change.kind === "dispatched") this.#save({ ...run, dispatched: true });
     else {
-      const { outcome, failures, retryMs } = change;
-      this.#save({ ...run, live: false, failures, retryMs });
-      this.#addEvent(run, `compaction.${outcome}`, `the ${runName(run)} ended as ${outcome}`);
+      const { outcome, failures, retryMs, why } = change;
+      this.#save({ ...run, live: false, failures, retryMs, why });
+      this.#addEvent(
+        run,
+        `compaction.${outcome}`,
+        `the ${runName(run)} ended as ${outcome}${why ? `. ${why}` : ""}`,
+      );
     }
     return true;
   }
@@ -210,7 +214,9 @@ export class RunTable extends RpcTarget {
   }
 
   #enterState<Kind extends Run>(run: Kind, state: RunState): Kind {
-    this.#addEvent(run, `run.${state}`, `the ${runName(run)} is ${state}`);
+    const how =
+      run.exitCode && state === "finished" ? `failed with exit code ${run.exitCode}` : `is ${state}`;
+    this.#addEvent(run, `run.${state}`, `the ${runName(run)} ${how}`);
     return this.#save({ ...run, state });
   }
 

@@ -2,7 +2,10 @@
 import type { Oid } from "../git/object.ts";
 import type { CardRun, RunInstructions } from "./run.ts";
 
-export type NewCardRun = Pick<CardRun, "kind" | "card" | "branch" | "conflict" | "verdicts" | "boardSha">;
+export type NewCardRun = Pick<
+  CardRun,
+  "kind" | "card" | "branch" | "conflict" | "earlierFailure" | "verdicts" | "boardSha"
+>;
 
 export type CardRunChange =
   /** Stores a run that cannot be claimed yet. It replaces a run that the same phase holds for that card. */
@@ -34,4 +37,5 @@ export type CompactionChange =
       readonly outcome: "landed" | "superseded" | "conflicted" | "failed";
       readonly failures: number;
       readonly retryMs?: number;
+      readonly why?: string;
     };

@@ -45,6 +45,8 @@ export interface CardRun extends RunBase {
   readonly card: string;
   /** Why the phase branch could not be merged into the run's branch, as worded for the agent's prompt. */
   readonly conflict?: string;
+  /** How the card's last attempt failed, as worded for the agent's prompt. */
+  readonly earlierFailure?: string;
   /** How many verdicts the card's plan session held when the run was launched. */
   readonly verdicts?: number;
   /** The board commit on top of which the run's launch is logged. */
@@ -69,6 +71,8 @@ export interface CompactionRun extends RunBase {
   readonly origin: Oid;
   /** How many compactions of this branch have failed in a row. */
   readonly failures: number;
+  /** Why the compaction ended without landing. */
+  readonly why?: string;
   /** The earliest time at which the next compaction may start. */
   readonly retryMs?: number;
 }

@@ -125,7 +125,7 @@ test.each([
   expect(await agent.boundary()).toMatchObject({ action, tip: agent.repository.sha(BRANCH) });
   expect([agent.refs(), (await agent.inbox("compaction")).length]).toEqual([
     refs,
-    Number(action === "conflicted"),
+    Number(action !== "superseded"),
   ]);
   expect((await agent.boundary()).action).toBe(next);
 });

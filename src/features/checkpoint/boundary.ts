@@ -10,6 +10,7 @@ import { type CompactionRun, hasEnded, newHeldRun } from "../../runs/run.ts";
 import { isProblem, problemFrom } from "../../util/problem.ts";
 import type { AgentBranch } from "./agent-branch.ts";
 import { due } from "./due.ts";
+import { failureOf, runFailureOf } from "./failure.ts";
 import type { CompactionLanding } from "./land.ts";
 import { defaultAgentBranch } from "./names.ts";
 import type { BoundaryPorts } from "./ports.ts";
@@ -31,11 +32,11 @@ export async function takeBoundary(ports: BoundaryPorts, flush: boolean): Promis
   if (!due(policy, checkpointStateOf(agentBranch, flush, Date.now())) || !origin || !point)
     return { action: "none", tip, why: policy.problem };
   const { failures = 0, retryMs = 0 } = last ?? {};
-  if (Date.now() < retryMs)
+  if (last && Date.now() < retryMs)
     return {
       action: "none",
       tip,
-      why: `The last compaction did not land, so the next waits until ${new Date(retryMs).toISOString()}.`,
+      why: `The last compaction did not land, so the next waits until ${new Date(retryMs).toISOString()}. ${failureOf(last)}`,
     };
   const run = newCompaction({ agentId, agentBranch: branch, point, origin, failures });
   return (await ports.holdRun(run, last?.id)) ? launch(ports, run, agentBranch) : { action: "waiting", tip };
@@ -97,13 +98,22 @@ async function startWorkflow(
 
 /** Lands a compaction whose run has ended, and closes the run with the outcome. */
 async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: string): Promise<BoundaryView> {
-  const { compactor } = run;
-  let landing: CompactionLanding =
-    run.exitCode === 0
-      ? await ports.land(run)
-      : { action: "failed", tip: seenTip, why: describeFailure(run) };
+  const failure = runFailureOf(run);
+  let landing: CompactionLanding = failure
+    ? { action: "failed", tip: seenTip, why: failure }
+    : await ports.land(run);
   for (let landings = 1; landing.action === "raced" && landings < LANDINGS_MAX; landings++)
     landing = await ports.land(run);
+  return close(ports, run, landing);
+}
+
+/** Tells a person of a compaction that did not land, and closes its run. A landing that lost its race stays open. */
+async function close(
+  ports: BoundaryPorts,
+  run: CompactionRun,
+  landing: CompactionLanding,
+): Promise<BoundaryView> {
+  const { compactor } = run;
   const { action, tip, why, lasting } = landing;
   if (action === "raced")
     return {
@@ -113,6 +123,14 @@ async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: strin
       why: "The branch kept moving. The next boundary lands the compaction.",
     };
 
+  if (action === "failed")
+    await ports.fileNotice({
+      // The attempts that follow are likely to fail alike, so this is filed once for the origin.
+      key: `compaction failed ${run.agentBranch} ${run.origin}`,
+      kind: "compaction",
+      title: `${run.agentBranch}: a compaction failed`,
+      body: `${why} Nothing was changed. Put that right, and a later boundary tries again.`,
+    });
   if (action === "conflicted")
     await ports.fileNotice({
       // A conflict that every later compaction will meet too is filed once for the origin.
@@ -124,11 +142,6 @@ async function conclude(ports: BoundaryPorts, run: CompactionRun, seenTip: strin
   const failures = action === "failed" || lasting ? run.failures + 1 : 0;
   const retryMs =
     failures > 0 ? Date.now() + Math.min(BACKOFF_MS.first * 2 ** (failures - 1), BACKOFF_MS.max) : undefined;
-  await ports.changeRun(run, { kind: "close", outcome: action, failures, retryMs });
+  await ports.changeRun(run, { kind: "close", outcome: action, failures, retryMs, why });
   return { action, tip, compactor, why };
-}
-
-function describeFailure({ state, runner, exitCode, lastLine }: CompactionRun): string {
-  if (state === "expired") return `The lease of ${runner} ran out.`;
-  return `The compactor ended with exit code ${exitCode}${lastLine ? `: "${lastLine}"` : ""}.`;
 }

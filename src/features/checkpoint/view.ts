@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type CompactionRun, hasEnded, RUN_STATES } from "../../runs/run.ts";
 import type { AgentBranch } from "./agent-branch.ts";
 import { type CheckpointState, due, TRIGGERS } from "./due.ts";
+import { failureOf } from "./failure.ts";
 
 export const CheckpointView = z
   .object({
@@ -22,7 +23,14 @@ export const CheckpointView = z
     compaction: z
       .object({ compactor: z.string(), state: z.enum(RUN_STATES) })
       .nullable()
-      .describe("The one in flight"),
+      .describe("The one in flight. The state is its run's, so see `failure` too"),
+    failure: z
+      .object({
+        why: z.string(),
+        retryAt: z.iso.datetime().nullable().describe("No compaction starts before then"),
+      })
+      .nullable()
+      .describe("Set while the newest compaction since the origin is one that failed"),
   })
   .meta({ id: "Checkpoint" });
 
@@ -61,6 +69,8 @@ export function checkpointView(
   const { agentId, branch, origin, tip, policy, refusal } = agentBranch;
   const state = checkpointStateOf(agentBranch, flush, nowMs);
   const isDue = due(policy, state);
+  const whyFailed = last?.origin === origin ? failureOf(last) : undefined;
+  const retryAt = last?.retryMs && last.retryMs > nowMs ? new Date(last.retryMs).toISOString() : null;
   return {
     agentId,
     branch,
@@ -71,21 +81,24 @@ export function checkpointView(
     trigger: policy.trigger ?? null,
     n: policy.n ?? null,
     problem: refusal?.detail ?? policy.problem ?? null,
-    overdue: isDue ? whyOverdue(agentBranch, last) : null,
+    overdue: isDue ? whyOverdue(agentBranch, last, whyFailed) : null,
     compaction: last?.live ? { compactor: last.compactor, state: last.state } : null,
+    failure: whyFailed ? { why: whyFailed, retryAt } : null,
   };
 }
 
 /** Returns what a due checkpoint is waiting for, or `null` if it needs nothing from anyone. */
-function whyOverdue({ origin, point, refusal }: AgentBranch, last: CompactionRun | undefined): string | null {
+function whyOverdue(
+  { origin, point, refusal }: AgentBranch,
+  last: CompactionRun | undefined,
+  whyFailed?: string,
+): string | null {
   // A branch whose origin is in the base has landed, and needs nothing.
   if (refusal) return refusal.code === "no_origin" && !origin ? refusal.detail : null;
+  if (whyFailed) return `Its last compaction failed. ${whyFailed}`;
   if (last?.live)
     return hasEnded(last) || last.state === "held"
       ? "Its compaction waits for the agent to call branchyard checkpoint."
       : null;
-  if (!point) return null;
-  return last?.failures
-    ? "Its last compaction did not land: see its run."
-    : "Have the agent call branchyard checkpoint between its steps.";
+  return point ? "Have the agent call branchyard checkpoint between its steps." : null;
 }

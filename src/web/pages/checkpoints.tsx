@@ -2,11 +2,26 @@
 
 import type { CheckpointView } from "../../features/checkpoint/view.ts";
 import { count } from "../../util/wording.ts";
-import { Badge, CursorPager, duration, Empty, Heading, Name } from "../components.tsx";
+import {
+  Badge,
+  CursorPager,
+  duration,
+  Empty,
+  exactDuration,
+  Heading,
+  Name,
+  type Tone,
+} from "../components.tsx";
 import { withQuery } from "../links.ts";
 import type { Page } from "../page.ts";
 
 const PAGE_SIZE = "50";
+
+/** The states in which a compaction waits for the agent's next boundary are left out. */
+const COMPACTION_STATES: Readonly<Record<string, readonly [Tone, string] | undefined>> = {
+  queued: ["idle", "Compaction queued"],
+  running: ["busy", "Compacting"],
+};
 
 export const checkpoints: Page = {
   path: "/checkpoints",
@@ -52,11 +67,12 @@ function Clock(clock: CheckpointView) {
     n,
     origin,
     compaction,
+    failure,
     isCompactor,
     commitsSinceCheckpoint: commits,
     secondsSinceCheckpoint: seconds,
   } = clock;
-  const remark = clock.problem ?? clock.overdue;
+  const remark = clock.problem ?? failure?.why ?? clock.overdue;
   const timed = trigger === "every_t_seconds";
   return (
     <li data-key={branch} class="wraps">
@@ -73,6 +89,12 @@ function Clock(clock: CheckpointView) {
           )}
         </p>
         {remark && <p>{remark}</p>}
+        {failure?.retryAt && (
+          <p class="quiet">
+            The next try waits until{" "}
+            <time datetime={failure.retryAt}>{failure.retryAt.slice(0, 16).replace("T", " ")} UTC</time>.
+          </p>
+        )}
       </div>
       <span class="meter quiet">
         {n && trigger !== "on_flush" && !isCompactor && (
@@ -84,14 +106,18 @@ function Clock(clock: CheckpointView) {
   );
 }
 
-function State({ due, compaction, isCompactor }: CheckpointView) {
+function State({ due, compaction, failure, isCompactor }: CheckpointView) {
   if (isCompactor) return <Badge tone="idle">Compactor</Badge>;
-  if (compaction) return <Badge tone="busy">Compaction: {compaction.state}</Badge>;
+  if (failure) return <Badge tone="bad">Compaction failed</Badge>;
+  if (compaction) {
+    const [tone, words] = COMPACTION_STATES[compaction.state] ?? ["warn", "Waits for a boundary"];
+    return <Badge tone={tone}>{words}</Badge>;
+  }
   return due ? <Badge tone="warn">Due</Badge> : <Badge tone="idle">Not due</Badge>;
 }
 
 function ruleOf({ trigger, n, isCompactor }: CheckpointView): string {
   if (!trigger || isCompactor) return "Never due";
   if (trigger === "on_flush" || !n) return "When the agent asks";
-  return `Every ${trigger === "every_t_seconds" ? duration(n) : count(n, "commit")}`;
+  return `Every ${trigger === "every_t_seconds" ? exactDuration(n) : count(n, "commit")}`;
 }
