@@ -1,6 +1,7 @@
 /** `branchyard phase`: lists, adds, shows, runs and holds phases. */
 import type { Command } from "commander";
 import type { Phase } from "../../client/generated/index.js";
+import { describeProgress } from "../../src/features/phase/progress.ts";
 import {
   collect,
   connect,
@@ -61,10 +62,12 @@ export function addPhase(program: Command): void {
 async function list(options: ServiceFlags): Promise<void> {
   const { client, repository } = connect(options);
   const phases = await collect(client.listPhases(repository));
-  const rows = phases.map((phase) => {
-    const merged = phase.members.filter((member) => member.state === "merged").length;
-    return [phase.number, state(phase.state), `${merged} of ${phase.members.length}`, phase.title];
-  });
+  const rows = phases.map(({ number, status, members, title }) => [
+    number,
+    state(status),
+    describeProgress(members, ""),
+    title,
+  ]);
   const empty = "There is no phase. Make one with: branchyard phase add <title> <card...>";
   show(options, { phases }, listing(["Phase", "State", "Merged", "Title"], rows, empty));
 }
@@ -93,6 +96,8 @@ function render(phase: Phase): OutputLine[] {
     number,
     title,
     branch,
+    why,
+    haltedAt,
     haltedWhy,
     waitingOn,
     trouble,
@@ -100,11 +105,12 @@ function render(phase: Phase): OutputLine[] {
     redChecks,
     pullRequest,
     members,
-    log,
+    shownLog,
   } = phase;
   const notes = [
     ["Branch", branch],
-    ["Halted", haltedWhy],
+    ["Why", why],
+    [haltedAt ? `Halted at card ${haltedAt}` : "Halted", haltedWhy],
     ["Waits on", waitingOn.join(", ")],
     ["Trouble", trouble?.detail],
     ...drift.map((text) => ["Drift", text]),
@@ -112,14 +118,14 @@ function render(phase: Phase): OutputLine[] {
     ["Pull request", pullRequest && `${pullRequest.url} (${pullRequest.state})`],
   ].filter((note): note is string[] => !!note[1]);
   return [
-    [bold(`Phase ${number}, ${title}`), ": ", state(phase.state)],
+    [bold(`Phase ${number}, ${title}`), ": ", state(phase.status)],
     ...table(notes, "  "),
     "",
     bold("Cards"),
     ...table(
-      members.map((member) => [member.number, state(member.state), member.branch, member.why ?? ""]),
+      members.map((member) => [member.number, state(member.status), member.branch, member.why ?? ""]),
       "  ",
     ),
-    ...(log.length > 0 ? ["", bold("Log"), ...log.map((entry) => `  ${entry}`)] : []),
+    ...(shownLog.length > 0 ? ["", bold("Log"), ...shownLog.map((entry) => `  ${entry}`)] : []),
   ];
 }

@@ -56,10 +56,16 @@ export type Checkpoint = {
   problem: string | null;
   /** When it is due and no compactor is at work: what it waits for */
   overdue: string | null;
-  /** The one in flight */
+  /** The one in flight. The state is its run's, so see `failure` too */
   compaction: {
     compactor: string;
     state: "held" | "queued" | "running" | "finished" | "expired" | "stopped";
+  } | null;
+  /** Set while the newest compaction since the origin is one that failed */
+  failure: {
+    why: string;
+    /** No compaction starts before then */
+    retryAt: string | null;
   } | null;
 };
 
@@ -610,7 +616,21 @@ export type Phase = {
   stage: "backlog" | "to-do" | "in-progress" | "review" | "done" | "archive";
   assignee: string | null;
   branch: string;
+  /** What its log says */
   state: "idle" | "running" | "halted" | "stopped" | "finished";
+  /** What to tell a person: the state, or a finer case of it */
+  status:
+    | "idle"
+    | "running"
+    | "halted"
+    | "stopped"
+    | "finished"
+    | "paused"
+    | "reopened"
+    | "landed"
+    | "closed";
+  /** The reason for the status paused, reopened or closed */
+  why: string | null;
   haltedAt: string | null;
   haltedWhy: string | null;
   /** The cards that the next member depends on */
@@ -619,10 +639,23 @@ export type Phase = {
     number: string;
     branch: string;
     state: "pending" | "running" | "waiting" | "ready" | "merged" | "halt";
+    /** What to tell a person: the state, or a finer case of it */
+    status:
+      | "pending"
+      | "running"
+      | "waiting"
+      | "ready"
+      | "merged"
+      | "halt"
+      | "queued"
+      | "conflict"
+      | "skipped";
     why: string | null;
   }[];
   drift: string[];
   log: string[];
+  /** The log, in which a launch that no runner took does not read as started */
+  shownLog: string[];
   /** The minute of the last entry */
   loggedAt: string | null;
   redChecks: {

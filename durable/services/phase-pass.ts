@@ -5,6 +5,7 @@ import { announcementOf } from "../../src/features/phase/notices.ts";
 import type { Announcement, PhasePorts } from "../../src/features/phase/ports.ts";
 import { type PassResult, Reconciler } from "../../src/features/phase/reconciler.ts";
 import { isUnderWay } from "../../src/features/phase/snapshot.ts";
+import { remember } from "../../src/features/phase/status.ts";
 import { type PhaseView, phaseView } from "../../src/features/phase/view.ts";
 import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
@@ -49,11 +50,12 @@ export class PhasePass {
       const { snapshot } = result;
       if (command.kind !== "view" && advancesPhasesOf(ports.settings.board.actors, snapshot.card.assignee))
         await this.#conclude(result);
-      const { pull = null, trouble } = this.state.current;
-      return phaseView(snapshot, {
-        pullRequest: snapshot.history.state === "finished" ? (snapshot.pull ?? pull) : null,
-        trouble: trouble ? { code: trouble.code, detail: trouble.detail, lasting: trouble.lasting } : null,
-      });
+      const { trouble } = this.state.current;
+      return phaseView(
+        snapshot,
+        remember(this.state.current, snapshot),
+        trouble ? { code: trouble.code, detail: trouble.detail, lasting: trouble.lasting } : null,
+      );
     } catch (error) {
       if (isProblem(error) && command.kind === "beat") {
         if (isPhaseGone(error)) await this.#store.runs.abandonPhase(this.name.phase);
@@ -72,10 +74,14 @@ export class PhasePass {
     return {
       settings: withSecrets,
       lastPull: state.current.pull,
+      pullDraft: { read: () => state.current.pullDraft, write: (pullDraft) => state.update({ pullDraft }) },
       forge: await openForge(config, this.#store.forgePausedUntilMs),
       git: {
-        read: (request, listingId) =>
-          mirror.gitState(config, { ...request, phase, lastTip: state.current.lastTip }, listingId),
+        read(request, listingId) {
+          const { lastTip, landedEntry, pull } = state.current;
+          const seenLanded = landedEntry !== undefined || pull?.state === "merged";
+          return mirror.gitState(config, { ...request, phase, lastTip, seenLanded }, listingId);
+        },
         cardTexts: (blobs) => mirror.cardTexts(config, blobs),
         editBoard: (sha, edits, actor) => mirror.editBoard(config, fence, sha, edits, actor),
         merge: (merge) => mirror.mergeBranch(config, fence, merge),
@@ -100,14 +106,14 @@ export class PhasePass {
   }
 
   async #conclude({ snapshot, failure, unfinished }: PassResult): Promise<void> {
-    const { card, tip, pull, history } = snapshot;
+    const { card, tip, history } = snapshot;
     await this.#announce(announcementOf(snapshot, { verdictRequestNotice }));
     if (history.state !== "idle")
       this.state.update({
         name: this.name,
         told: card.phase?.log.length ?? 0,
         lastTip: tip ?? this.state.current.lastTip,
-        pull: pull === undefined ? this.state.current.pull : (pull ?? undefined),
+        ...remember(this.state.current, snapshot),
       });
     await this.#noteTrouble(failure);
 

@@ -1,5 +1,6 @@
+import type { PullDraft } from "../../src/features/phase/ports.ts";
+import type { PhaseMemory } from "../../src/features/phase/status.ts";
 import type { PhaseView } from "../../src/features/phase/view.ts";
-import type { Pull } from "../../src/forge/forge.ts";
 import type { Oid } from "../../src/git/object.ts";
 import { migrate, schemaVersion } from "./migrate.ts";
 import { PHASE_MIGRATIONS } from "./migrations.ts";
@@ -10,7 +11,7 @@ export interface PhaseName {
 }
 
 /** If all of this is lost, the phase carries on from git. The keys are stored, so they must not be renamed. */
-interface StoredPhase {
+interface StoredPhase extends PhaseMemory {
   /** Set once the phase has taken a step or left the idle state. */
   readonly name?: PhaseName;
   /** The fencing number of the last pass that wrote. */
@@ -19,7 +20,7 @@ interface StoredPhase {
   readonly told: number;
   /** Where the phase's branch was last seen, which shows that it has landed even after it is deleted. */
   readonly lastTip?: Oid;
-  readonly pull?: Pull;
+  readonly pullDraft?: PullDraft;
   /** The failure that last kept a pass from its step. */
   readonly trouble?: NonNullable<PhaseView["trouble"]> & { readonly sinceMs: number };
 }

@@ -1,6 +1,12 @@
 /** Halts are stored as sentences in users' logs, so each sentence is pinned here as it has been written so far. */
 import { expect, test } from "vitest";
-import { describeHalt, describePlanFault, type Halt } from "../../src/features/phase/halts.ts";
+import {
+  describeHalt,
+  describePlanFault,
+  failureIn,
+  type Halt,
+  parseHalt,
+} from "../../src/features/phase/halts.ts";
 import { logEntry, readLog } from "../../src/features/phase/log.ts";
 import type { MergeObstacle } from "../../src/features/phase/merge-branch.ts";
 
@@ -146,4 +152,23 @@ test.each([
   ],
 ])("the entry %j is a halt that no rule recognises, and its text is kept", (entry, at, text) => {
   expect(haltIn(entry)).toEqual({ kind: "other", at, text });
+});
+
+test("an agent is told the cause of each failed attempt, and nothing of the other halts", () => {
+  expect(SENTENCES.flatMap(([, text]) => failureIn(haltIn(`halted at 2 — ${text}`)) ?? [])).toEqual([
+    'it declined: "which cart?"',
+    'its run failed with exit code 3: "boom"',
+    "its run failed with exit code 3",
+    'its run committed nothing: "done"',
+    "its run failed: the lease of laptop ran out",
+    "its run was lost, and ended without reaching review",
+    "its plan run pushed to task/2-t, though no work may start before a plan is approved",
+    "its plan run wrote no plan",
+    "its plan is larger than 256 KiB",
+    "checks are red on 0123456789ab: lint and test",
+  ]);
+  const lastLine = "No disk. Free some, then run the phase again.";
+  expect(failureIn(parseHalt(describeHalt({ kind: "run-failed", exitCode: 1, lastLine })))).toBe(
+    `its run failed with exit code 1: "${lastLine}"`,
+  );
 });

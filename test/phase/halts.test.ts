@@ -43,7 +43,7 @@ const HALTS = {
     cause: (repo) => repo.work({ before: () => repo.check(FIRST, "failure", "unit tests") }),
     why: "unit tests",
     fix: redo,
-    prompt: /checks are red on \w+: unit tests/,
+    prompt: /checks are red on \w+: unit tests\n/,
   },
   "checks time out": {
     settings: { checks: { required: ["ci"], timeoutSeconds: 1 } },

@@ -55,8 +55,8 @@ export function editsToRun(
     (each): BoardEdit => ({ kind: "claim", number: each.number }),
   );
   if (isRunning) return claims;
-  // Live runs carry over into the new run of the phase, so their launches are logged again.
-  const live = runs.filter((run) => run.live && run.state !== "held");
+  // Runs that are under way carry over into the new run of the phase, so their launches are logged again.
+  const live = runs.filter((run) => run.live && (run.state === "queued" || run.state === "running"));
   return [...claims, logEdit(card, logEntry.runStarted(branch), ...live.map(logEntry.launched))];
 }
 

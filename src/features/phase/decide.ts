@@ -6,11 +6,11 @@ import { formatStamp } from "../../board/rewrite.ts";
 import type { BranchTip } from "../../repo/writer.ts";
 import { type CardRun, hasEnded } from "../../runs/run.ts";
 import { isOpen, type Member } from "./git-state.ts";
-import { describePlanFault, type Halt } from "./halts.ts";
+import { describePlanFault, failureIn, type Halt } from "./halts.ts";
 import { hasLaunched, logEdit, logEntry } from "./log.ts";
-import { memberStatusesOf, nextInLine, unmetDependencies } from "./members.ts";
+import { type MemberStatus, memberStatusesOf, nextInLine, unmetDependencies } from "./members.ts";
 import { hasUnloggedVerdict, nextRunKind, planFaultOf, producedPlan } from "./planning.ts";
-import { actorOf, checksVerdictOf, isUnderWay, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
+import { actorOf, checksVerdictOf, isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
 
 export type PhaseStep =
   /** There is nothing to do for now. */
@@ -19,7 +19,7 @@ export type PhaseStep =
   /** Brings a member's branch up to `from`, stores a held run, and logs the launch with `edits`. */
   | {
       readonly kind: "launch";
-      readonly run: Pick<CardRun, "kind" | "card" | "verdicts">;
+      readonly run: Pick<CardRun, "kind" | "card" | "verdicts" | "earlierFailure">;
       readonly member: Member;
       readonly from: BranchTip;
       readonly edits: readonly BoardEdit[];
@@ -56,7 +56,8 @@ export function decide(snapshot: PhaseSnapshot): PhaseStep {
     if (step) return step;
   }
   if (isUnderWay(snapshot)) return advance(snapshot) ?? dispatch(snapshot);
-  return snapshot.history.state === "finished" && isOpen(snapshot.card) ? deliver(snapshot) : REST;
+  const { history, card, reopened } = snapshot;
+  return history.state === "finished" && isOpen(card) && !reopened ? deliver(snapshot) : REST;
 }
 
 /** A live run goes on to its end whatever the phase's state, unless a person has put the phase on hold. */
@@ -114,14 +115,17 @@ function advance(snapshot: PhaseSnapshot): PhaseStep | undefined {
   const phaseRef = { name: branch, sha: tip };
 
   if (snapshot.stale) {
-    const obstacle = snapshot.obstacles[mergeKey(tip, base.sha)];
+    const obstacle = snapshot.baseObstacle;
     if (obstacle) return halt({ kind: "freshen-blocked", base: base.name, branch, obstacle });
     return { kind: "freshen", into: phaseRef, from: base };
   }
 
   const statuses = memberStatusesOf(snapshot);
   const unlogged = statuses.find(
-    (member) => member.state === "merged" && member.tip && !history.merged.has(member.card.number),
+    (member) =>
+      member.state === "merged" &&
+      member.tip &&
+      history.passed.get(member.card.number) !== (member.case ?? "merged"),
   );
   if (unlogged) return logMerge(snapshot, unlogged);
   const answered = statuses.find(
@@ -130,7 +134,7 @@ function advance(snapshot: PhaseSnapshot): PhaseStep | undefined {
   if (answered) return { kind: "log-verdict", member: answered };
 
   const front = statuses.find(({ state }) => state !== "merged");
-  if (!front) return { kind: "edit", edits: [logEdit(card, logEntry.finished)] };
+  if (!front) return { kind: "edit", edits: [logEdit(card, logEntry.finished), move(card, "review")] };
   if (front.state === "ready" && front.tip)
     return { kind: "merge", into: phaseRef, from: { name: front.branch, sha: front.tip } };
 
@@ -142,9 +146,21 @@ function advance(snapshot: PhaseSnapshot): PhaseStep | undefined {
   const { number, assignee } = next.card;
   if (assignee && !samePerson(assignee, actorOf(card)))
     return halt({ kind: "held-by-other", assignee }, next);
-  const run = { kind: nextRunKind(snapshot, next), card: number, verdicts: snapshot.gates[number]?.verdicts };
+  const run = {
+    kind: nextRunKind(snapshot, next),
+    card: number,
+    verdicts: snapshot.gates[number]?.verdicts,
+    earlierFailure: earlierFailureOf(snapshot, number),
+  };
   const edits = [...editsToStart(next.card), logEdit(card, logEntry.launched(run))];
   return { kind: "launch", run, member: next, from: phaseRef, edits };
+}
+
+/** Returns how the card's last attempt failed. A run that was stopped is no attempt, and hands on what it was told. */
+function earlierFailureOf({ history, runs }: PhaseSnapshot, number: string): string | undefined {
+  const halt = history.standingHalts.get(number);
+  const last = runs.find(({ card }) => card === number);
+  return (halt && failureIn(halt)) ?? (last && !hasEnded(last) ? last.earlierFailure : undefined);
 }
 
 /** Returns the edits that leave a card in progress and claimed. A move to in-progress also claims the card. */
@@ -153,8 +169,10 @@ function editsToStart({ number, stage, assignee }: Card): BoardEdit[] {
   return assignee ? [] : [{ kind: "claim", number }];
 }
 
-function logMerge(snapshot: PhaseSnapshot, member: Member): PhaseStep {
+function logMerge(snapshot: PhaseSnapshot, member: MemberStatus): PhaseStep {
   const { number } = member.card;
+  if (member.case === "skipped")
+    return { kind: "edit", edits: [logEdit(snapshot.card, logEntry.skipped(number))] };
   const entries = [logEntry.merged(number, snapshot.branch)];
   if (checksVerdictOf(snapshot, member.tip ?? "")?.kind === "unchecked")
     entries.unshift(logEntry.unchecked(number));
@@ -169,7 +187,6 @@ function dispatch({ runs, forge, workflow }: PhaseSnapshot): PhaseStep {
 /** Returns the next step of a finished phase, from its last merge until a person has landed it. */
 function deliver(snapshot: PhaseSnapshot): PhaseStep {
   const { card, branch, tip, base, pull, landed, forge } = snapshot;
-  const move = ({ number }: Card, to: "review" | "done"): BoardEdit => ({ kind: "move", number, to });
   if (card.stage !== "review") return { kind: "edit", edits: [move(card, "review")] };
   if (pull?.state === "merged" || (forge === "none" ? landed : landed?.by === "ancestry")) {
     const inReview = snapshot.members.map((member) => member.card).filter(({ stage }) => stage === "review");
@@ -178,6 +195,10 @@ function deliver(snapshot: PhaseSnapshot): PhaseStep {
   // While the forge cannot be read, the pull request may have been merged, so its branch is left alone.
   if (!tip || pull?.state === "closed" || (forge !== "none" && pull === undefined)) return REST;
   if (pull === null) return { kind: "open-pull" };
-  const canFreshen = snapshot.stale && !snapshot.obstacles[mergeKey(tip, base.sha)];
+  const canFreshen = snapshot.stale && !snapshot.baseObstacle;
   return canFreshen ? { kind: "freshen", into: { name: branch, sha: tip }, from: base } : REST;
+}
+
+function move({ number }: Card, to: "review" | "done"): BoardEdit {
+  return { kind: "move", number, to };
 }

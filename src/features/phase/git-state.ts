@@ -3,6 +3,10 @@ import type { Landed } from "../../analysis/report/schema.ts";
 import type { Card } from "../../board/board.ts";
 import type { Oid } from "../../git/object.ts";
 import type { BranchTip } from "../../repo/writer.ts";
+import type { MergeObstacle } from "./merge-branch.ts";
+
+/** Of the members that wait to be merged, this many are looked at. It bounds the merges and the requests of a pass. */
+export const LOOKAHEAD_MEMBERS = 6;
 
 export interface GitStateRequest {
   readonly phase: string;
@@ -12,6 +16,8 @@ export interface GitStateRequest {
   readonly ended: readonly string[];
   /** Where the phase branch was last seen, in case it has been merged and deleted since. */
   readonly lastTip?: Oid;
+  /** Whether an earlier pass saw the phase land, so that a closed phase need not be compared with the base again. */
+  readonly seenLanded?: boolean;
 }
 
 /** A card that a phase lists, with its task branch. */
@@ -22,6 +28,10 @@ export interface Member {
   readonly tip?: Oid;
   /** Whether the phase branch contains `tip`. */
   readonly contained: boolean;
+  /** Whether the phase branch itself once stood at `tip`. No merge brought that commit, so the branch may be empty. */
+  readonly isOnPhaseLine?: boolean;
+  /** What keeps the branch of a settled member from being merged. */
+  readonly obstacle?: MergeObstacle;
   /** Whether merging the member would change the phase branch. It is worked out only when its run has ended. */
   readonly hasWork?: boolean;
 }
@@ -39,6 +49,10 @@ export interface GitState {
   readonly tip?: Oid;
   /** Whether the base has changes, other than to the board, that the phase branch lacks. */
   readonly stale: boolean;
+  /** What keeps those changes from being merged into the phase branch. */
+  readonly baseObstacle?: MergeObstacle;
+  /** Whether a person has moved the card back to `in-progress` since the phase finished. */
+  readonly reopened: boolean;
   /** How the branch of a finished phase has landed in the base, if it has. */
   readonly landed: Landed | null;
   /** The members in running order, without the numbers that name no card. */

@@ -6,6 +6,7 @@
  * 2. Return it from the rule that finds it: `stateOf` in members.ts for a member, or `advance` in decide.ts.
  * 3. Only the sentence is stored, in the phase's log. If a later rule must know that this halt happened, add it to
  *    `ParsedHalt` and recognise its sentence in `parseHalt`. Users' logs keep old sentences, so go on reading those.
+ * 4. If the agent's next run should hear of it, make `FAILED_ATTEMPT` match its sentence.
  */
 import { listNames } from "../../analysis/report/wording.ts";
 import type { Stage } from "../../board/names.ts";
@@ -18,10 +19,14 @@ import type { MergeObstacle } from "./merge-branch.ts";
 const SHORT_SHA_LENGTH = 12;
 const PATHS_NAMED_MAX = 20;
 const FINDINGS_NAMED_MAX = 3;
+const CARDS_NAMED_MAX = 10;
 const RUN_AGAIN = "run the phase again.";
 const COVER_PHASES = "Add phase/** to the branches that CI runs for";
 const NEVER_STARTED = `None has started. ${COVER_PHASES}, or name the checks that a card needs in checks.required`;
 const FIX_OR_REDO = `Push a fix, or move the card to to-do; then ${RUN_AGAIN}`;
+/** The halts that say how an agent's attempt failed. The remedy is the last sentence, and the cause is all before it. */
+const FAILED_ATTEMPT =
+  /^((?:it declined|its run (?:failed|committed|was lost)|its plan (?:run|is)|checks are red)\b.*)\. [A-Z].*run the phase again\.$/;
 
 export type Halt =
   // The phase as a whole.
@@ -139,6 +144,14 @@ export function parseHalt(text: string): ParsedHalt {
   return red ? { kind: "checks-red", shortSha: red[1], text } : { kind: "other", text };
 }
 
+/**
+ * Returns what an agent needs to know of a halt: its cause, without the remedy, which is a person's to apply. Returns
+ * `undefined` if the halt says nothing about the agent's work. A conflict is left out, since each launch looks for it anew.
+ */
+export function failureIn({ text }: ParsedHalt): string | undefined {
+  return FAILED_ATTEMPT.exec(text)?.[1];
+}
+
 /** Returns the words that follow "merging a into b" in a sentence. */
 export function describeObstacle(obstacle: MergeObstacle): string {
   switch (obstacle.kind) {
@@ -147,13 +160,13 @@ export function describeObstacle(obstacle: MergeObstacle): string {
     case "undecided":
       return `cannot be decided at ${obstacle.path}: ${obstacle.why}`;
     case "textual-conflict":
-      return `conflicts in ${firstFew(obstacle.paths, PATHS_NAMED_MAX)}`;
+      return `conflicts in ${firstFew(obstacle.paths, PATHS_NAMED_MAX)}${against(obstacle.cards)}`;
     case "semantic-conflict": {
       const findings = obstacle.findings.map(({ message, locations }) => {
         const places = locations.map(({ path, line }) => `${path}:${line}`).join(", ");
         return `${message.slice(0, -1)} (${places})`;
       });
-      return `has a semantic conflict: ${firstFew(findings, FINDINGS_NAMED_MAX, "; ")}`;
+      return `has a semantic conflict: ${firstFew(findings, FINDINGS_NAMED_MAX, "; ")}${against(obstacle.cards)}`;
     }
   }
 }
@@ -187,6 +200,11 @@ function describeMissing(base: string, instead?: WeakEvidence): string {
     case "other-service":
       return `: it has only ${names}, and nothing from the CI that tests ${base}. ${COVER_PHASES}, or name the checks that count in checks.required`;
   }
+}
+
+function against(cards: readonly string[] = []): string {
+  if (cards.length === 0) return "";
+  return `, against the work of ${cards.length === 1 ? "card" : "cards"} ${firstFew(cards, CARDS_NAMED_MAX)}`;
 }
 
 function runEnded(how: string, lastLine?: string): string {

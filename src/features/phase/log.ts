@@ -19,6 +19,7 @@ export const logEntry = {
   verdict: (card: string, verdict: Verdict, digest: string): string => `${card} plan ${verdict} ${digest}`,
   unchecked: (card: string): string => `${card} unchecked — no check reported on its commit`,
   merged: (card: string, branch: string): string => `${card} merged into ${branch}`,
+  skipped: (card: string): string => `${card} skipped — its branch has no work to merge`,
   halted: (halt: Halt, card?: string): string => `halted${card ? ` at ${card}` : ""} — ${describeHalt(halt)}`,
   stopped: (who: string): string => `stopped — held by ${who}`,
   finished: "every card merged — opening the phase PR",
@@ -32,7 +33,7 @@ const STATE_ENTRIES: readonly (readonly [RegExp, PhaseState])[] = [
 ];
 const HALT_ENTRY = /^halted(?: at (#?\d+))?[\s—–:-]*(.*)/i;
 const MEMBER_ENTRY =
-  /^(#?\d+) (started|merged|unchecked|planning|plan (approved|rejected|abandoned) (\w+))\b/;
+  /^(#?\d+) (started|merged|skipped|unchecked|planning|plan (approved|rejected|abandoned) (\w+))\b/;
 
 /** `at` is the member at which the phase halted. It is unset for a halt of the phase as a whole. */
 export type LoggedHalt = ParsedHalt & { readonly at?: string };
@@ -59,8 +60,12 @@ export interface PhaseHistory {
   readonly launched: ReadonlySet<string>;
   /** The members whose work any run launched. */
   readonly everLaunched: ReadonlySet<string>;
-  /** The members that were logged as merged, and have not been launched since. */
-  readonly merged: ReadonlySet<string>;
+  /** The members that were logged as merged or skipped, and have not been launched since. */
+  readonly passed: ReadonlyMap<string, "merged" | "skipped">;
+  /** The index of the entry that last launched each member's work or plan. */
+  readonly launchEntries: ReadonlyMap<string, number>;
+  /** The newest halt at each member, unless that member has been launched or merged since. */
+  readonly standingHalts: ReadonlyMap<string, LoggedHalt>;
   /** The newest entry about each member's plan, from any run. */
   readonly planSteps: ReadonlyMap<string, PlanStep>;
   /** Every halt, oldest first. */
@@ -70,7 +75,9 @@ export interface PhaseHistory {
 export function readLog(log: readonly LogEntry[]): PhaseHistory {
   const launched = new Set<string>();
   const everLaunched = new Set<string>();
-  const merged = new Set<string>();
+  const passed = new Map<string, "merged" | "skipped">();
+  const launchEntries = new Map<string, number>();
+  const standingHalts = new Map<string, LoggedHalt>();
   const planSteps = new Map<string, PlanStep>();
   const halts: LoggedHalt[] = [];
   const current = { state: "idle" as PhaseState, stateEntry: -1, runEntry: -1, runStartedMs: 0 };
@@ -83,21 +90,25 @@ export function readLog(log: readonly LogEntry[]): PhaseHistory {
     }
     if (state === "halted") {
       const [, member, sentence] = HALT_ENTRY.exec(text) ?? [];
-      halts.push({ ...parseHalt(sentence), at: member && plainNumber(member) });
+      const halt = { ...parseHalt(sentence), at: member && plainNumber(member) };
+      halts.push(halt);
+      if (halt.at) standingHalts.set(halt.at, halt);
     }
     const [, member = "", event, verdict, digest] = MEMBER_ENTRY.exec(text) ?? [];
     const card = plainNumber(member);
     if (verdict || event === "planning")
       planSteps.set(card, { step: (verdict as Verdict) ?? event, digest, index });
-    if (event === "merged") merged.add(card);
+    if (event === "merged" || event === "skipped") passed.set(card, event);
+    if (event === "started" || event === "planning") launchEntries.set(card, index);
+    if (event && !verdict) standingHalts.delete(card);
     if (event === "started") {
       launched.add(card);
       everLaunched.add(card);
-      merged.delete(card);
+      passed.delete(card);
     }
   }
   const halt = current.state === "halted" ? halts.at(-1) : undefined;
-  return { ...current, halt, launched, everLaunched, merged, planSteps, halts };
+  return { ...current, halt, launched, everLaunched, passed, launchEntries, standingHalts, planSteps, halts };
 }
 
 /** Returns the newest step of a member's plan that the present run has logged. */

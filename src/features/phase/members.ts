@@ -3,17 +3,21 @@ import { listNames } from "../../analysis/report/wording.ts";
 import type { Oid } from "../../git/object.ts";
 import type { CardRun } from "../../runs/run.ts";
 import { isSettled, type Member } from "./git-state.ts";
-import type { Halt } from "./halts.ts";
+import { describeObstacle, type Halt } from "./halts.ts";
 import { hasLaunched, planStepOf } from "./log.ts";
 import { hasUnloggedVerdict, producedPlan } from "./planning.ts";
-import { checksVerdictOf, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
+import { checksVerdictOf, isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
 
 export const MEMBER_STATES = ["pending", "running", "waiting", "ready", "merged", "halt"] as const;
 
+/** The finer cases of `running`, `waiting` and `merged`, in which the state's own name would mislead a person. */
+export const MEMBER_CASES = ["queued", "conflict", "skipped"] as const;
+
 type MemberState =
-  | { readonly state: "halt"; readonly halt: Halt; readonly untilMs?: undefined }
+  | { readonly state: "halt"; readonly halt: Halt; readonly case?: undefined; readonly untilMs?: undefined }
   | {
       readonly state: Exclude<(typeof MEMBER_STATES)[number], "halt">;
+      readonly case?: (typeof MEMBER_CASES)[number];
       /** What the member is waiting for, in words for a person. */
       readonly why?: string;
       /** When the state will change by itself. */
@@ -23,7 +27,12 @@ type MemberState =
 export type MemberStatus = Member & MemberState;
 
 export function memberStatusesOf(snapshot: PhaseSnapshot): MemberStatus[] {
-  return snapshot.members.map((member) => ({ ...member, ...stateOf(snapshot, member) }));
+  const states = snapshot.members.map((member) => stateOf(snapshot, member));
+  const front = states.findIndex(({ state }) => state !== "merged");
+  return snapshot.members.map((member, index) => ({
+    ...member,
+    ...withObstacle(snapshot, member, states[index], index === front),
+  }));
 }
 
 /** Returns the member whose turn it is to be launched. The list sets the order, so a dependency can only delay it. */
@@ -57,18 +66,21 @@ function stateOf(snapshot: PhaseSnapshot, member: Member): MemberState {
   const run = snapshot.runs.find((each) => each.card === number);
   // A held run has not been launched until the log says so.
   if (run?.live && (run.state !== "held" || hasLaunched(history, run)))
-    return { state: "running", why: run.state === "queued" ? "waiting for a runner" : undefined };
+    return run.runner
+      ? { state: "running" }
+      : { state: "running", case: "queued", why: "waiting for a runner" };
   if (snapshot.gates[number]?.pending) return waiting("waiting for a verdict on its plan");
 
   // Git decides what is merged. The log is believed only once a branch that git would need has been deleted.
   const isMergedByLog =
-    history.merged.has(number) && (!tip || (!snapshot.tip && history.state === "finished"));
-  if ((isSettled(card) || stage === "archive") && (contained || isMergedByLog)) return { state: "merged" };
+    history.passed.has(number) && (!tip || (!snapshot.tip && history.state === "finished"));
+  if ((isSettled(card) || stage === "archive") && (contained || isMergedByLog))
+    return stateOncePassed(snapshot, member, run);
   if (stage === "archive") return halted({ kind: "archived" });
   if (isSettled(card)) {
     if (tip) return stateBeforeMerge(snapshot, tip);
     // A card that was settled without a launch or a branch has nothing to merge.
-    if (!history.everLaunched.has(number)) return { state: "merged" };
+    if (!history.everLaunched.has(number)) return stateOncePassed(snapshot, member, run);
     return halted({ kind: "member-branch-missing", branch });
   }
 
@@ -78,6 +90,45 @@ function stateOf(snapshot: PhaseSnapshot, member: Member): MemberState {
   if (stage === "in-progress") return halted(haltAfterRun(run));
   if (run?.declined) return halted({ kind: "declined", reason: run.declined });
   return halted({ kind: "moved-back", stage });
+}
+
+/** The state of a member that has nothing left to merge. It was skipped if it never had anything. */
+function stateOncePassed(
+  { history }: PhaseSnapshot,
+  { card, tip, contained, isOnPhaseLine }: Member,
+  run: CardRun | undefined,
+): MemberState {
+  // A branch that has moved since its launch has work, even if a person merged it by fast-forward.
+  const hadWork = contained && (!isOnPhaseLine || (run?.startSha ?? tip) !== tip);
+  if (hadWork || history.passed.get(card.number) === "merged") return { state: "merged" };
+  const lack = tip ? "nothing on its branch" : "no branch";
+  return {
+    state: "merged",
+    case: "skipped",
+    why: `it is in ${card.stage} with ${lack}, so nothing was merged`,
+  };
+}
+
+/**
+ * A conflict halts the phase when the member's merge is due. Until then the members before it go on, and there is time
+ * to push a fix. It outranks missing checks, because a forge may run none for a pull request that conflicts.
+ */
+function withObstacle(
+  snapshot: PhaseSnapshot,
+  { obstacle }: Member,
+  current: MemberState,
+  isFront: boolean,
+): MemberState {
+  const awaitsMerge =
+    current.state === "halt"
+      ? current.halt.kind === "checks-missing"
+      : ["ready", "waiting"].includes(current.state);
+  if (!obstacle || !awaitsMerge) return current;
+  const into = snapshot.branch;
+  if (isFront && (current.state !== "waiting" || !isUnderWay(snapshot)))
+    return halted({ kind: "merge-blocked", into, obstacle });
+  const why = `due to halt the phase, since merging it into ${into} ${describeObstacle(obstacle)}. Push a fix`;
+  return { state: "waiting", case: "conflict", why, untilMs: current.untilMs };
 }
 
 /** The state of a member whose work has not been launched. Returns `undefined` if its plan run left no plan. */
@@ -99,8 +150,6 @@ function stateBeforeWork(
 
 /** The state of a settled member whose branch, at `sha`, is not merged yet. */
 function stateBeforeMerge(snapshot: PhaseSnapshot, sha: Oid): MemberState {
-  const obstacle = snapshot.obstacles[mergeKey(snapshot.tip ?? "", sha)];
-  if (obstacle) return halted({ kind: "merge-blocked", into: snapshot.branch, obstacle });
   const verdict = checksVerdictOf(snapshot, sha);
   if (!verdict) return waiting("its checks were not read");
   const { base, settings } = snapshot;

@@ -3,7 +3,7 @@ import type { Notice } from "../../chat/message.ts";
 import { failedNames } from "../../checks/judge.ts";
 import { describeObstacle, describeRedChecks } from "./halts.ts";
 import type { Announcement, PhasePorts } from "./ports.ts";
-import { mergeKey, type PhaseSnapshot } from "./snapshot.ts";
+import type { PhaseSnapshot } from "./snapshot.ts";
 
 export function announcementOf(
   snapshot: PhaseSnapshot,
@@ -57,7 +57,7 @@ function reviewNotices(snapshot: PhaseSnapshot): Notice[] {
     const body = `Every card is merged. Review ${pull?.url ?? branch}, and merge it into ${base.name}.`;
     notices.push(notice(snapshot, "review", stateEntry, "ready for review", body));
   }
-  const obstacle = snapshot.obstacles[mergeKey(tip, base.sha)];
+  const obstacle = snapshot.baseObstacle;
   if (obstacle) {
     const body = `Merging ${base.name} into ${branch} ${describeObstacle(obstacle)}. Push a fix to ${branch}.`;
     notices.push(notice(snapshot, "conflict", tip, `conflicts with ${base.name}`, body));

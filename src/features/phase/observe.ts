@@ -1,22 +1,17 @@
 import { cardSession } from "../../board/names.ts";
 import { judgeChecks } from "../../checks/judge.ts";
 import { type CheckSources, type CommitChecks, readBaseChecks, readChecks } from "../../checks/read.ts";
-import type { Check, Forge, Pull, RequiredCheck } from "../../forge/forge.ts";
+import type { Check, Pull, RequiredCheck } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import { hasEnded } from "../../runs/run.ts";
-import { isProblem, type Problem } from "../../util/problem.ts";
-import { type GitState, isOpen, isSettled, type Member } from "./git-state.ts";
+import { type GitState, isOpen, isSettled, LOOKAHEAD_MEMBERS, type Member } from "./git-state.ts";
 import { type PhaseHistory, readLog } from "./log.ts";
+import type { PassForge } from "./pass-forge.ts";
 import type { PhasePorts } from "./ports.ts";
 import { isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
 
 /** Gathers the snapshots of one pass from the runs, git and the forge. */
 export class Observer {
-  /**
-   * The forge's first failure in this pass, after which the forge is not asked again. What it would have said
-   * stays unknown, and nothing else is held up.
-   */
-  forgeFailure: Problem | undefined;
   /** Once the phase's card is done, the forge is asked only until it has said how the pull request ended. */
   #pullWasOpen: boolean;
   /** What the forge says of the base is read once in a pass. */
@@ -25,13 +20,15 @@ export class Observer {
 
   constructor(
     private readonly ports: PhasePorts,
+    private readonly forge: PassForge | undefined,
     private listingId: string | undefined,
   ) {
     this.#pullWasOpen = ports.lastPull?.state === "open";
   }
 
-  async observe(obstacles: PhaseSnapshot["obstacles"]): Promise<PhaseSnapshot> {
-    const { git, store, forge } = this.ports;
+  async observe(): Promise<PhaseSnapshot> {
+    const { git, store } = this.ports;
+    const { forge } = this;
     const settings = this.ports.settings.checks;
     // The runs are read first. A runner pushes before it reports, so refs that are listed afterwards hold its work.
     const runs = await store.runs();
@@ -46,11 +43,11 @@ export class Observer {
     const { card } = gitState;
     const history = readLog(card.phase?.log ?? []);
     const isFinished = history.state === "finished";
-    const shas = awaitedCommits(gitState, history);
+    const shas = awaitedCommits(gitState, history).slice(0, forge ? LOOKAHEAD_MEMBERS : undefined);
     const sources = this.#checkSources(isUnderWay({ history, card }) ? history.runEntry : undefined);
     if (forge && !isFinished && settings.required.length === 0)
       sources.requiredByForge = () =>
-        (this.#requiredByForge ??= this.#askForge(() => forge.requiredChecks(gitState.base.name)));
+        (this.#requiredByForge ??= forge.read((api) => api.requiredChecks(gitState.base.name)));
     const commits = await readChecks(sources, shas);
     const nowMs = Date.now();
     const dependsOnBase = (commit: CommitChecks): boolean =>
@@ -65,12 +62,10 @@ export class Observer {
       history,
       runs,
       gates: await this.#gatesOf(gitState.members),
-      obstacles,
       checks: Object.fromEntries(shas.map((sha, index) => [sha, commits[index]])),
       baseChecks: this.#baseChecks,
-      forge: !forge ? "none" : forge.dispatch ? "dispatching" : "plain",
-      pull:
-        forge && isFinished && this.#pullWasOpen ? await this.#findPull(forge, gitState, history) : undefined,
+      forge: !forge ? "none" : this.ports.forge?.dispatch ? "dispatching" : "plain",
+      pull: isFinished && this.#pullWasOpen ? await this.#findPull(gitState, history) : undefined,
     };
   }
 
@@ -80,10 +75,17 @@ export class Observer {
 
   /** With `runEntry`, reading a commit also starts its clocks for that run of the phase. */
   #checkSources(runEntry?: number): CheckSources {
-    const { store, forge } = this.ports;
+    const { store, settings } = this.ports;
+    const graceEndsMs = new Map<Oid, number>();
     return {
-      posted: (shas) => store.postedChecks(shas, runEntry),
-      fromForge: async (sha) => (forge ? this.#askForge(() => forge.checks(sha)) : []),
+      async posted(shas) {
+        const posted = await store.postedChecks(shas, runEntry);
+        if (runEntry !== undefined)
+          for (const [index, { seenMs }] of posted.entries())
+            graceEndsMs.set(shas[index], seenMs + 1000 * settings.checks.graceSeconds);
+        return posted;
+      },
+      fromForge: async (sha) => this.forge?.checks(sha, graceEndsMs.get(sha)) ?? [],
     };
   }
 
@@ -95,28 +97,12 @@ export class Observer {
 
   /** Returns `null` if the phase has no pull request, and `undefined` if the forge cannot be read. */
   async #findPull(
-    forge: Forge,
     { branch, base }: GitState,
     { runStartedMs }: PhaseHistory,
   ): Promise<Pull | null | undefined> {
-    try {
-      return (
-        (await this.#askForge(() => forge.findPull({ head: branch, base: base.name }, runStartedMs))) ?? null
-      );
-    } catch (error) {
-      if (isProblem(error)) return undefined;
-      throw error;
-    }
-  }
-
-  async #askForge<Result>(request: () => Promise<Result>): Promise<Result> {
-    if (this.forgeFailure) throw this.forgeFailure;
-    try {
-      return await request();
-    } catch (error) {
-      if (isProblem(error)) this.forgeFailure = error;
-      throw error;
-    }
+    return this.forge?.tryRead(
+      async (forge) => (await forge.findPull({ head: branch, base: base.name }, runStartedMs)) ?? null,
+    );
   }
 }
 
@@ -126,7 +112,7 @@ function awaitedCommits({ card, tip, members }: GitState, history: PhaseHistory)
   if (history.state === "finished") return tip ? [tip] : [];
   return members
     .filter(
-      (member) => isSettled(member.card) && !(member.contained && history.merged.has(member.card.number)),
+      (member) => isSettled(member.card) && !(member.contained && history.passed.has(member.card.number)),
     )
     .flatMap((member) => member.tip ?? []);
 }

@@ -19,7 +19,10 @@ export type { Gate, Plan, Verdict };
 
 export interface GitPort {
   /** Reads the phase. `listingId` names a listing of refs to reuse, unless there has been a push or a newer listing. */
-  read(request: Omit<GitStateRequest, "phase" | "lastTip">, listingId?: string): Promise<GitState>;
+  read(
+    request: Omit<GitStateRequest, "phase" | "lastTip" | "seenLanded">,
+    listingId?: string,
+  ): Promise<GitState>;
   cardTexts(blobs: readonly Oid[]): Promise<string[]>;
   /** Pushes the edits if the board is still at `sha`. Returns whether it did. */
   editBoard(sha: Oid, edits: readonly BoardEdit[], actor: string): Promise<boolean>;
@@ -46,6 +49,9 @@ export interface Announcement {
   readonly notices: readonly Notice[];
 }
 
+/** The words for each member's checks, by commit, as far as they have been read for the phase's pull request. */
+export type PullDraft = Readonly<Record<Oid, string>>;
+
 export interface PhasePorts {
   readonly settings: Settings;
   readonly git: GitPort;
@@ -53,6 +59,7 @@ export interface PhasePorts {
   readonly forge: Forge | undefined;
   /** The phase's pull request, as an earlier pass saw it. */
   readonly lastPull?: Pull;
+  readonly pullDraft: { read(): PullDraft | undefined; write(draft: PullDraft | undefined): void };
   /** Takes or renews the phase's lease. A pass calls it before each step that writes. */
   lock(): Promise<void>;
   announce(announcement: Announcement): Promise<void>;

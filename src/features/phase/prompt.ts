@@ -5,6 +5,9 @@ import { fenced, paragraphs } from "./markdown.ts";
 import type { Plan } from "./ports.ts";
 import type { PhaseSnapshot } from "./snapshot.ts";
 
+/** A run's report on a card: its heading, its mark, the quoted output and the blank lines after it. */
+const REPORT = /^## (?:Work|Plan) report .*\s+<!-- run \w+ -->\s+(?:>.*\r?\n?)+\s*/gm;
+
 const VERDICT_WORDS: Readonly<Record<Plan["verdict"], string>> = {
   approved: "approved this plan. Follow it, and say in your report where you could not:",
   rejected: "rejected this plan. Write a better one:",
@@ -19,16 +22,28 @@ export function promptFor(
   cardText: string,
   plan?: Plan,
 ): string {
-  const lastHalt = snapshot.history.halts.findLast(({ at }) => at === member.card.number)?.text;
   return paragraphs(
     run.kind === "plan" ? planInstructions(snapshot, member) : workInstructions(snapshot, member, run),
     "If the card cannot be done as it is written, change nothing, and answer with a line that starts with NOT READY: and gives the reason.",
-    lastHalt && `An earlier run of this card halted the phase, because ${lastHalt}`,
+    run.earlierFailure &&
+      paragraphs(
+        "The last attempt at this card failed. This is what was recorded:",
+        fenced(run.earlierFailure),
+      ),
     plan && paragraphs(`${plan.actor} ${VERDICT_WORDS[plan.verdict]}`, fenced(plan.text)),
     plan?.comment && paragraphs("Their comment:", fenced(plan.comment)),
     `The card, ${member.card.path}:`,
-    fenced(cardText.replace(/^\ufeff/, "")),
+    fenced(withoutOldReports(cardText.replace(/^\ufeff/, ""))),
   );
+}
+
+/** Leaves out the reports that a later one has outdated. One that a person has written under stays, as they refer to it. */
+function withoutOldReports(cardText: string): string {
+  const reports = [...cardText.matchAll(REPORT)];
+  return cardText.replace(REPORT, (report: string, at: number) => {
+    const isAnswered = !cardText.startsWith("## ", at + report.length);
+    return isAnswered || at === reports.at(-1)?.index ? report : "";
+  });
 }
 
 function workInstructions(

@@ -6,6 +6,7 @@ import type { CardRun } from "../../runs/run.ts";
 import { codeSpan } from "../../util/wording.ts";
 import type { Member } from "./git-state.ts";
 import { fenced, paragraphs } from "./markdown.ts";
+import type { MemberStatus } from "./members.ts";
 import type { PhaseSnapshot } from "./snapshot.ts";
 
 /** GitHub refuses a body of more than 65,536 characters. */
@@ -21,12 +22,12 @@ export function memberProposal({ card, branch }: PhaseSnapshot, member: Member, 
   return { head: member.branch, base: branch, title: titleOf("Card", member), body };
 }
 
-export interface MergedMember extends Member {
+type MergedMember = MemberStatus & {
   /** The text of the member's card. */
   readonly text: string;
-  /** Unset if the checks could not be read. */
-  readonly checks?: readonly Check[];
-}
+  /** Its checks, as `describeChecks` words them. Unset if it has no branch. */
+  readonly checks?: string;
+};
 
 /** Text from cards is set as code, where it cannot mention anyone or close an issue. */
 export function phaseProposal(snapshot: PhaseSnapshot, members: readonly MergedMember[]): NewPull {
@@ -34,7 +35,9 @@ export function phaseProposal(snapshot: PhaseSnapshot, members: readonly MergedM
   const entries = members.map((member) => {
     const head = paragraphs(
       `### ${member.card.number} — ${code(member.card.title.slice(0, TITLE_CHARACTERS_MAX))}`,
-      `Checks: ${describeChecks(member)}`,
+      member.case === "skipped"
+        ? `Skipped: ${member.why}.`
+        : `Checks: ${member.checks ?? "not known, since it has no branch"}`,
     );
     const report = lastReport(member.text);
     const roomForReport = roomPerCard - head.length - 100;
@@ -64,9 +67,7 @@ export function phaseProposal(snapshot: PhaseSnapshot, members: readonly MergedM
   };
 }
 
-function describeChecks({ tip, checks }: MergedMember): string {
-  if (!tip) return "not known, since it has no branch";
-  if (!checks) return "they could not be read";
+export function describeChecks(checks: readonly Check[]): string {
   const listed = checks.slice(0, CHECKS_LISTED_MAX).map(({ name, state }) => `${code(name)} ${state}`);
   return (
     listed.join(", ") +

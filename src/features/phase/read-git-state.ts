@@ -2,9 +2,10 @@
 
 import { baseStatusOf } from "../../analysis/base/base-status.ts";
 import { compareWithBase } from "../../analysis/base/compare-with-base.ts";
-import type { Board, Card } from "../../board/board.ts";
-import { filesIn, stageFolders } from "../../board/load.ts";
-import { phaseBranch, type Stage, taskBranch } from "../../board/names.ts";
+import type { Board, Card, CardFile } from "../../board/board.ts";
+import { readCard } from "../../board/card.ts";
+import { cardText, filesIn, stageFolders } from "../../board/load.ts";
+import { phaseBranch, taskBranch } from "../../board/names.ts";
 import { requireCard } from "../../board/requests.ts";
 import { decodeText, NO_BYTES } from "../../git/bytes.ts";
 import type { Oid } from "../../git/object.ts";
@@ -12,19 +13,26 @@ import { diffTrees } from "../../git/tree-diff.ts";
 import type { Work } from "../../jobs/work.ts";
 import { BOARD_CARDS_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
-import type { RepoWriter } from "../../repo/writer.ts";
+import type { BranchTip, RepoWriter } from "../../repo/writer.ts";
 import { Problem } from "../../util/problem.ts";
-import type { GitState, GitStateRequest, Member } from "./git-state.ts";
-import { isOpen } from "./git-state.ts";
+import {
+  type GitState,
+  type GitStateRequest,
+  isOpen,
+  isSettled,
+  LOOKAHEAD_MEMBERS,
+  type Member,
+} from "./git-state.ts";
 import { readLog } from "./log.ts";
+import { findObstacle } from "./merge-branch.ts";
 
 const RECENT_COMMITS = 5;
-/** How far back history is searched for commits that are not board edits, or for the commit that archived a card. */
+/** How far back history is searched for commits that are not board edits, or for the commit that moved a card. */
 const SEARCHED_COMMITS_MAX = 20_000;
 
 export async function* readGitState(
   writer: RepoWriter,
-  { phase, live, ended, lastTip }: GitStateRequest,
+  { phase, live, ended, lastTip, seenLanded }: GitStateRequest,
 ): Work<Omit<GitState, "listingId">> {
   const { repo, base } = writer;
   const board = yield* writer.board();
@@ -49,7 +57,14 @@ export async function* readGitState(
   const outsideDependencies = new Set(
     members.flatMap((member) => member.card.dependsOn).filter((number) => !card.members.includes(number)),
   );
-  const awaitsLanding = isOpen(card) && readLog(card.phase.log).state === "finished";
+  const { state, stateEntry } = readLog(card.phase.log);
+  const isFinished = state === "finished";
+  const openRef = tip && isOpen(card) ? { name: branch, sha: tip } : undefined;
+  const stale = !!openRef && isStale(writer, board, openRef.sha);
+  const baseObstacle =
+    stale && (isFinished || state === "running")
+      ? yield* repo.runOne("merging", () => findObstacle(repo, openRef, base, "catch-up"))
+      : null;
   return {
     base,
     boardSha: writer.boardRef.sha,
@@ -57,9 +72,13 @@ export async function* readGitState(
     card,
     branch,
     tip,
-    stale: !!tip && isOpen(card) && isStale(writer, board, tip),
-    landed: awaitsLanding ? yield* howLanded(writer, branch, tip ?? lastTip) : null,
-    members,
+    stale,
+    baseObstacle: baseObstacle ?? undefined,
+    reopened:
+      isFinished && card.stage === "in-progress" && (yield* cameWithEntry(writer, board, card, stateEntry)),
+    landed:
+      isFinished && (isOpen(card) || !seenLanded) ? yield* howLanded(writer, branch, tip ?? lastTip) : null,
+    members: openRef ? yield* withObstacles(repo, openRef, members) : members,
     formerMembers: all.filter((member) => !members.includes(member)),
     metDependencies: [...outsideDependencies].filter((number) => isDone(writer, board, number)),
     recentBase: recentCommits(repo, base.sha),
@@ -79,7 +98,8 @@ function readMember(
   if (!tip) return { card, branch, contained: false };
   const { theirs, mergeBases } = repo.graph.diverge([phase.sha ?? writer.base.sha], [tip]);
   const member = { card, branch, tip, contained: !!phase.sha && theirs === 0 };
-  if (!runHasEnded || theirs === 0) return member;
+  if (theirs === 0) return { ...member, isOnPhaseLine: !!phase.sha && isFirstParentOf(repo, phase.sha, tip) };
+  if (!runHasEnded) return member;
   if (mergeBases.length === 0) return { ...member, hasWork: true };
   const { merge, span } = baseStatusOf(
     repo,
@@ -88,6 +108,31 @@ function readMember(
   );
   // `span` holds the trees before and after the merge.
   return { ...member, hasWork: merge !== "clean" || span[0] !== span[1] };
+}
+
+/** Whether `commit` is `tip`, or is reached from it through first parents alone. */
+function isFirstParentOf({ graph }: RepoReader, tip: Oid, commit: Oid): boolean {
+  // Parents have lower positions than their children.
+  const wanted = graph.table.indexOf(commit);
+  let position = graph.table.indexOf(tip);
+  while (position > wanted) [position = -1] = graph.parents(position);
+  return position === wanted;
+}
+
+/** Tries the merges of the next settled members, so that whoever reads the phase sees a conflict. */
+async function* withObstacles(
+  repo: RepoReader,
+  phase: BranchTip,
+  members: readonly Member[],
+): Work<Member[]> {
+  const next = members
+    .filter(({ card, tip, contained }) => isSettled(card) && tip && !contained)
+    .slice(0, LOOKAHEAD_MEMBERS);
+  return yield* repo.runEach("merging", members, (member) => {
+    const { branch: name, tip: sha } = member;
+    const obstacle = sha && next.includes(member) && findObstacle(repo, phase, { name, sha }, "deliver");
+    return obstacle ? { ...member, obstacle } : member;
+  });
 }
 
 /** Whether the base has changed anything outside the board's folder since the phase branch last took it in. */
@@ -115,25 +160,36 @@ function isDone(writer: RepoWriter, board: Board, number: string): boolean {
   return (
     cards.length > 0 &&
     cards.every(
-      (card) => (card.stage === "archive" ? stageBeforeArchive(writer, board, card) : card.stage) === "done",
+      (card) => (card.stage === "archive" ? fileBeforeMove(writer, board, card) : card)?.stage === "done",
     )
   );
 }
 
-function stageBeforeArchive(
+/** Whether a phase's log had the entry at `index` already when its card was moved to its present stage. */
+async function* cameWithEntry(writer: RepoWriter, board: Board, card: Card, index: number): Work<boolean> {
+  const { repo } = writer;
+  const file = fileBeforeMove(writer, board, card);
+  if (!file) return false;
+  const { phase } = yield* repo.runOne("reading cards", () => readCard(cardText(repo.objects, file.oid)));
+  return (phase?.log.length ?? 0) > index;
+}
+
+/** Returns a card's file as it was before the card came to its present stage, or `null` if it was made there. */
+function fileBeforeMove(
   { repo, boardRef }: RepoWriter,
   { dir }: Board,
-  { number, path }: Card,
-): Stage | null {
+  { number, path, stage }: Card,
+): Pick<CardFile, "stage" | "oid"> | null {
   const { objects, memo } = repo;
-  return memo.remember(`archived ${boardRef.sha} ${path}`, () => {
+  return memo.remember(`before move ${boardRef.sha} ${path}`, () => {
     for (const sha of firstParents(repo, boardRef.sha)) {
       const { tree } = objects.commit(sha);
       if (objects.entry(tree, path)) continue;
-      const folder = stageFolders(objects, tree, dir).find((each) =>
-        filesIn(objects, each).some((file) => file.number === number),
-      );
-      if (folder?.stage !== "archive") return folder?.stage ?? null;
+      const file = stageFolders(objects, tree, dir)
+        .flatMap((folder) => filesIn(objects, folder))
+        .find((each) => each.number === number);
+      if (!file || !("stage" in file)) return null;
+      if (file.stage !== stage) return { stage: file.stage, oid: file.oid };
     }
     return null;
   });

@@ -7,23 +7,24 @@ import { advancesPhasesOf, editsToHold, editsToRun, type PhaseCommand } from "./
 import { decide, type PhaseStep } from "./decide.ts";
 import type { Member } from "./git-state.ts";
 import { describeObstacle } from "./halts.ts";
-import type { MergeObstacle } from "./merge-branch.ts";
+import { memberStatusesOf } from "./members.ts";
 import { announcementOf } from "./notices.ts";
 import { Observer } from "./observe.ts";
+import { PassForge } from "./pass-forge.ts";
 import { hasUnloggedVerdict, verdictEdits } from "./planning.ts";
 import type { PhasePorts } from "./ports.ts";
 import { promptFor } from "./prompt.ts";
-import { type MergedMember, memberProposal, phaseProposal } from "./pull-requests.ts";
-import { actorOf, mergeKey, type PhaseSnapshot } from "./snapshot.ts";
+import { describeChecks, memberProposal, phaseProposal } from "./pull-requests.ts";
+import { actorOf, type PhaseSnapshot } from "./snapshot.ts";
 
-/** Keeps one pass within a Worker's limit on subrequests. The next pass follows at once, and takes the steps left. */
+/** Keeps one pass short. The next pass follows at once, and takes the steps left. */
 const STEPS_MAX = 24;
 
 export interface PassResult {
   /** The last snapshot that the pass took. */
   readonly snapshot: PhaseSnapshot;
   readonly failure?: Problem;
-  /** Whether the pass ran out of steps. */
+  /** Whether the pass ran out of steps, or of calls to the forge. */
   readonly unfinished?: boolean;
 }
 
@@ -33,14 +34,15 @@ export interface PassResult {
  */
 export class Reconciler {
   readonly #observer: Observer;
-  readonly #obstacles: Record<string, MergeObstacle> = {};
+  readonly #forge: PassForge | undefined;
 
-  /** `listing` names a listing of refs that was just taken, which the pass may start from. */
+  /** `listingId` names a listing of refs that was just taken, which the pass may start from. */
   constructor(
     private readonly ports: PhasePorts,
     listingId?: string,
   ) {
-    this.#observer = new Observer(ports, listingId);
+    this.#forge = ports.forge && new PassForge(ports.forge);
+    this.#observer = new Observer(ports, this.#forge, listingId);
   }
 
   /** Throws if the command is refused, or if the phase cannot be read at all. A later failure is in the result. */
@@ -50,10 +52,11 @@ export class Reconciler {
     try {
       for (let steps = 0; steps < STEPS_MAX; steps++) {
         const step = decide(snapshot);
-        if (step.kind === "rest") return { snapshot, failure: this.#observer.forgeFailure };
+        if (step.kind === "rest") return { snapshot, failure: this.#forge?.failure };
+        if (steps > 0 && this.#forge?.isSpent) break;
         await this.ports.lock();
         await this.#perform(step, snapshot);
-        snapshot = await this.#observe();
+        snapshot = await this.#observer.observe();
       }
       return { snapshot, unfinished: true };
     } catch (error) {
@@ -62,21 +65,17 @@ export class Reconciler {
     }
   }
 
-  #observe(): Promise<PhaseSnapshot> {
-    return this.#observer.observe(this.#obstacles);
-  }
-
   #advances({ card }: PhaseSnapshot): boolean {
     return advancesPhasesOf(this.ports.settings.board.actors, card.assignee);
   }
 
   /** Writes a person's run or hold to the board, and returns the snapshot from which the pass goes on. */
   async #applyCommand(command: PhaseCommand): Promise<PhaseSnapshot> {
-    if (command.kind !== "run" && command.kind !== "hold") return this.#observe();
+    if (command.kind !== "run" && command.kind !== "hold") return this.#observer.observe();
     const { git, settings } = this.ports;
     const { actor } = command;
     for (let races = 0; races < RACES_MAX; races++) {
-      const snapshot = await this.#observe();
+      const snapshot = await this.#observer.observe();
       const edits =
         command.kind === "run"
           ? editsToRun(snapshot, command, settings.board.actors)
@@ -91,14 +90,14 @@ export class Reconciler {
           edits.unshift(...(await this.#verdictEdits(snapshot, member)));
       if (command.kind === "run" && !snapshot.tip)
         await git.merge({ into: { name: snapshot.branch }, from: snapshot.base, actor, purpose: "catch-up" });
-      if (await git.editBoard(snapshot.boardSha, edits, actor)) return this.#observe();
+      if (await git.editBoard(snapshot.boardSha, edits, actor)) return this.#observer.observe();
     }
     throw boardBusy();
   }
 
   /** A step that loses a race writes nothing, and the next step is decided from a new snapshot. */
   async #perform(step: Exclude<PhaseStep, { kind: "rest" }>, snapshot: PhaseSnapshot): Promise<unknown> {
-    const { store, forge } = this.ports;
+    const { git, store } = this.ports;
     switch (step.kind) {
       case "edit":
         return this.#edit(step.edits, snapshot);
@@ -110,7 +109,7 @@ export class Reconciler {
       case "stop":
         return store.changeRun({ kind: step.kind, id: step.run.id });
       case "dispatch":
-        await forge?.dispatch?.(snapshot.workflow ?? "", snapshot.base.name);
+        await this.#forge?.call((forge) => forge.dispatch?.(snapshot.workflow ?? "", snapshot.base.name));
         return store.changeRun({ kind: "dispatched", id: step.run.id });
       case "record":
         return this.#record(step, snapshot);
@@ -119,10 +118,14 @@ export class Reconciler {
       case "log-verdict":
         return this.#edit(await this.#verdictEdits(snapshot, step.member), snapshot);
       case "freshen":
-      case "merge":
-        return this.#merge(step, snapshot);
+      case "merge": {
+        const purpose = step.kind === "merge" ? "deliver" : "catch-up";
+        return git.merge({ into: step.into, from: step.from, actor: actorOf(snapshot.card), purpose });
+      }
       case "log-merge":
-        await forge?.markMerged?.({ head: step.member.branch, base: snapshot.branch });
+        await this.#forge?.call((forge) =>
+          forge.markMerged?.({ head: step.member.branch, base: snapshot.branch }),
+        );
         return this.#edit(step.edits, snapshot);
       case "open-pull":
         return this.#openPull(snapshot);
@@ -174,35 +177,34 @@ export class Reconciler {
     { run, edits, toReview, fault }: PhaseStep & { kind: "record" },
     snapshot: PhaseSnapshot,
   ): Promise<void> {
-    const { store, forge } = this.ports;
+    const { store } = this.ports;
     // The member's pull request is what makes CI run.
-    if (toReview && forge && snapshot.tip) await ensurePull(forge, memberProposal(snapshot, toReview, run));
+    if (toReview && snapshot.tip)
+      await this.#forge?.call((forge) => ensurePull(forge, memberProposal(snapshot, toReview, run)));
     if (await this.#edit(edits, snapshot)) await store.changeRun({ kind: "recorded", id: run.id, fault });
   }
 
-  async #merge(
-    { kind, into, from }: PhaseStep & { kind: "freshen" | "merge" },
-    { card }: PhaseSnapshot,
-  ): Promise<void> {
-    const purpose = kind === "merge" ? "deliver" : "catch-up";
-    const result = await this.ports.git.merge({ into, from, actor: actorOf(card), purpose });
-    if (typeof result === "object") this.#obstacles[mergeKey(into.sha, from.sha)] = result.obstacle;
-  }
-
+  /** Reading the checks of many members takes several passes, so what has been read is kept until the request is open. */
   async #openPull(snapshot: PhaseSnapshot): Promise<void> {
-    const { git, forge } = this.ports;
-    const texts = await git.cardTexts(snapshot.members.map(({ card }) => card.oid));
-    const members: MergedMember[] = [];
-    for (const [index, member] of snapshot.members.entries()) {
-      const [commit] = await this.#observer.checksOf(member.tip ? [member.tip] : []);
-      members.push({
-        ...member,
-        text: texts[index],
-        checks: commit?.unreadable ? undefined : commit?.checks,
-      });
+    const { git, pullDraft } = this.ports;
+    const members = memberStatusesOf(snapshot);
+    const checks = { ...pullDraft.read() };
+    for (const { tip, case: skipped } of members) {
+      if (!tip || skipped || tip in checks) continue;
+      if (this.#forge?.isSpent) return;
+      const [commit] = await this.#observer.checksOf([tip]);
+      if (this.#forge?.failure) throw this.#forge.failure;
+      checks[tip] = describeChecks(commit.checks);
+      pullDraft.write(checks);
     }
-    if (this.#observer.forgeFailure) throw this.#observer.forgeFailure;
-    if (forge) await ensurePull(forge, phaseProposal(snapshot, members));
+    const texts = await git.cardTexts(members.map(({ card }) => card.oid));
+    const listed = members.map((member, index) => ({
+      ...member,
+      text: texts[index],
+      checks: checks[member.tip ?? ""],
+    }));
+    await this.#forge?.call((forge) => ensurePull(forge, phaseProposal(snapshot, listed)));
+    pullDraft.write(undefined);
   }
 
   async #verdictEdits(snapshot: PhaseSnapshot, member: Member): Promise<BoardEdit[]> {

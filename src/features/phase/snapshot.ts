@@ -8,7 +8,6 @@ import type { CardRun } from "../../runs/run.ts";
 import type { Settings } from "../../settings/schema.ts";
 import type { GitState } from "./git-state.ts";
 import type { PhaseHistory } from "./log.ts";
-import type { MergeObstacle } from "./merge-branch.ts";
 import type { Gate } from "./ports.ts";
 
 export interface PhaseSnapshot extends GitState {
@@ -27,17 +26,11 @@ export interface PhaseSnapshot extends GitState {
   readonly forge: "none" | "plain" | "dispatching";
   /** The pull request of a finished phase. It is `null` if the forge has none, and unset if that is not known. */
   readonly pull?: Pull | null;
-  /** What blocked each merge that this pass has tried in vain, by `mergeKey`. */
-  readonly obstacles: Readonly<Record<string, MergeObstacle | undefined>>;
 }
 
 /** Whether the phase may launch and merge members. */
 export function isUnderWay({ history, card }: Pick<PhaseSnapshot, "history" | "card">): boolean {
   return history.state === "running" && card.stage === "in-progress";
-}
-
-export function mergeKey(into: Oid, from: Oid): string {
-  return `${into} ${from}`;
 }
 
 /** Returns the verdict on a commit's checks, or `undefined` if the snapshot does not hold them. */

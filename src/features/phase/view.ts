@@ -5,9 +5,9 @@ import { STAGES } from "../../board/names.ts";
 import { failedNames } from "../../checks/judge.ts";
 import { describeHalt } from "./halts.ts";
 import { PHASE_STATES, parseStamp } from "./log.ts";
-import { MEMBER_STATES, memberStatusesOf, nextInLine, unmetDependencies } from "./members.ts";
-import type { PhaseSnapshot } from "./snapshot.ts";
-import { isUnderWay } from "./snapshot.ts";
+import { MEMBER_CASES, MEMBER_STATES, memberStatusesOf, nextInLine, unmetDependencies } from "./members.ts";
+import { isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
+import { PHASE_STATUSES, type PhaseMemory, phaseStatusOf, shownLog } from "./status.ts";
 
 export const PhaseView = z
   .object({
@@ -16,7 +16,9 @@ export const PhaseView = z
     stage: z.enum(STAGES),
     assignee: z.string().nullable(),
     branch: z.string(),
-    state: z.enum(PHASE_STATES),
+    state: z.enum(PHASE_STATES).describe("What its log says"),
+    status: z.enum(PHASE_STATUSES).describe("What to tell a person: the state, or a finer case of it"),
+    why: z.string().nullable().describe("The reason for the status paused, reopened or closed"),
     haltedAt: z.string().nullable(),
     haltedWhy: z.string().nullable(),
     waitingOn: z.array(z.string()).describe("The cards that the next member depends on"),
@@ -25,11 +27,17 @@ export const PhaseView = z
         number: z.string(),
         branch: z.string(),
         state: z.enum(MEMBER_STATES),
+        status: z
+          .enum([...MEMBER_STATES, ...MEMBER_CASES])
+          .describe("What to tell a person: the state, or a finer case of it"),
         why: z.string().nullable(),
       }),
     ),
     drift: z.array(z.string()),
     log: z.array(z.string()),
+    shownLog: z
+      .array(z.string())
+      .describe("The log, in which a launch that no runner took does not read as started"),
     loggedAt: z.iso.datetime().nullable().describe("The minute of the last entry"),
     redChecks: z.array(z.object({ branch: z.string(), sha: z.string(), names: z.array(z.string()) })),
     pullRequest: z
@@ -44,16 +52,17 @@ export const PhaseView = z
 
 export type PhaseView = z.infer<typeof PhaseView>;
 
-/** `remembered` is what earlier passes have stored, which a snapshot does not hold. */
 export function phaseView(
   snapshot: PhaseSnapshot,
-  remembered: Pick<PhaseView, "pullRequest" | "trouble">,
+  memory: PhaseMemory,
+  trouble: PhaseView["trouble"],
 ): PhaseView {
   const { card, history, branch } = snapshot;
   const { number, title, stage, assignee, drift } = card;
   const loggedMs = parseStamp(card.phase?.log.at(-1)?.at ?? "");
   const statuses = memberStatusesOf(snapshot);
   const next = isUnderWay(snapshot) && nextInLine(snapshot, statuses);
+  const { status, why = null } = phaseStatusOf(snapshot, statuses, memory);
   return {
     number,
     title,
@@ -61,6 +70,8 @@ export function phaseView(
     assignee,
     branch,
     state: history.state,
+    status,
+    why,
     haltedAt: history.halt?.at ?? null,
     haltedWhy: history.halt?.text ?? null,
     waitingOn: next ? unmetDependencies(snapshot, statuses, next) : [],
@@ -68,15 +79,18 @@ export function phaseView(
       number: member.card.number,
       branch: member.branch,
       state: member.state,
+      status: member.case ?? member.state,
       why: member.state === "halt" ? describeHalt(member.halt) : (member.why ?? null),
     })),
     drift: [...drift],
     log: card.phase?.log.map(({ text }) => text) ?? [],
+    shownLog: shownLog(snapshot, memory),
     loggedAt: loggedMs ? new Date(loggedMs).toISOString() : null,
     redChecks: [snapshot, ...snapshot.members].flatMap(({ branch: name, tip: sha = "" }) => {
       const names = failedNames(snapshot.checks[sha]?.checks ?? []);
       return names.length > 0 ? { branch: name, sha, names } : [];
     }),
-    ...remembered,
+    pullRequest: memory.pull ?? null,
+    trouble,
   };
 }

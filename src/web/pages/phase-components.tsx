@@ -1,16 +1,21 @@
 /** The components and actions that the list of phases and the page of one phase share. */
 import { STATUS_OF_STAGE, samePerson } from "../../board/names.ts";
+import { describeProgress } from "../../features/phase/progress.ts";
 import type { PhaseView } from "../../features/phase/view.ts";
 import { ActionForm, Badge, Name, type Tone } from "../components.tsx";
 import { segment } from "../links.ts";
 import type { Page, PageRequest } from "../page.ts";
 
-export const STATES: Readonly<Record<PhaseView["state"], readonly [Tone, string]>> = {
+export const STATUSES: Readonly<Record<PhaseView["status"], readonly [Tone, string]>> = {
   idle: ["idle", "Not started"],
   running: ["busy", "Running"],
   halted: ["bad", "Halted"],
   stopped: ["warn", "On hold"],
   finished: ["good", "Finished"],
+  paused: ["warn", "Paused"],
+  reopened: ["warn", "Reopened"],
+  landed: ["good", "Landed"],
+  closed: ["idle", "Closed"],
 };
 
 export const actions: Page["actions"] = {
@@ -40,11 +45,11 @@ export function PhaseDetails({ phase: { branch, stage, assignee } }: { phase: Ph
 }
 
 export function MergeProgress({ members }: Pick<PhaseView, "members">) {
-  const merged = members.filter(({ state }) => state === "merged").length;
+  const passed = members.filter(({ state }) => state === "merged").length;
   return (
     <span class="meter quiet">
-      <progress max={Math.max(1, members.length)} value={merged} aria-label="Cards merged" />
-      {merged} of {members.length} merged
+      <progress max={Math.max(1, members.length)} value={passed} aria-label="Cards merged or skipped" />
+      {describeProgress(members)}
     </span>
   );
 }
@@ -56,7 +61,7 @@ export function Controls({
   request: PageRequest;
   phase: PhaseView;
 }) {
-  const { number, state, stage, assignee } = view;
+  const { number, state, status, stage, assignee } = view;
   if (!mayWrite) return null;
   const takeover = assignee !== null && !samePerson(assignee, caller === "admin" ? caller : caller.name);
   const button = (action: string, words: string, primary = false) => (
@@ -73,7 +78,9 @@ export function Controls({
       {stage === "in-progress" &&
         state !== "running" &&
         button("run", takeover ? "Take over and run" : "Run", true)}
-      {(stage === "backlog" || stage === "to-do") && button("ready", "Move to In Progress")}
+      {(stage === "backlog" || stage === "to-do" || status === "paused") &&
+        button("ready", "Move to In Progress")}
+      {state === "finished" && stage === "review" && button("ready", "Reopen")}
     </>
   );
 }

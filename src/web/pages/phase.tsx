@@ -19,19 +19,29 @@ import {
 } from "../components.tsx";
 import { segment } from "../links.ts";
 import type { Page } from "../page.ts";
-import { actions, badgeOf, Controls, MergeProgress, PhaseDetails, STATES } from "./phase-components.tsx";
+import { actions, badgeOf, Controls, MergeProgress, PhaseDetails, STATUSES } from "./phase-components.tsx";
 
 const LOG_ENTRIES_SHOWN = 20;
 
 type Member = PhaseView["members"][number];
 
-const MEMBER_STATES: Readonly<Record<Member["state"], readonly [Tone, string]>> = {
+const MEMBER_STATUSES: Readonly<Record<Member["status"], readonly [Tone, string]>> = {
   pending: ["idle", "Not started"],
+  queued: ["idle", "Queued"],
   running: ["busy", "Running"],
   waiting: ["warn", "Waiting"],
   ready: ["busy", "Ready to merge"],
+  conflict: ["bad", "Conflicts"],
   merged: ["good", "Merged"],
+  skipped: ["idle", "Skipped"],
   halt: ["bad", "Halted"],
+};
+
+const REVIEW_STATUSES: Partial<typeof STATUSES> = {
+  finished: ["warn", "Needs review"],
+  reopened: STATUSES.reopened,
+  landed: STATUSES.landed,
+  closed: STATUSES.closed,
 };
 
 export const phase: Page = {
@@ -49,7 +59,7 @@ export const phase: Page = {
     const gated = new Set(sessions.map(({ id }) => id));
     const title = (
       <>
-        <span class="quiet">#{view.number}</span> <bdi>{view.title}</bdi> {badgeOf(STATES[view.state])}
+        <span class="quiet">#{view.number}</span> <bdi>{view.title}</bdi> {badgeOf(STATUSES[view.status])}
       </>
     );
     const body = (
@@ -88,12 +98,17 @@ export const phase: Page = {
 };
 
 function Alerts({
-  phase: { haltedAt, haltedWhy, trouble, drift, redChecks, waitingOn },
+  phase: { status, why, haltedAt, haltedWhy, trouble, drift, redChecks, waitingOn },
 }: {
   phase: PhaseView;
 }) {
   return (
     <div class="alerts" data-key="alerts">
+      {why && (
+        <Notice tone="warn">
+          <b>{STATUSES[status][1]}.</b> {capitalised(why)}
+        </Notice>
+      )}
       {haltedWhy && (
         <Notice tone="bad">
           <b>Halted{haltedAt && ` at card ${haltedAt}`}.</b> {capitalised(haltedWhy)}
@@ -120,7 +135,7 @@ function Alerts({
 }
 
 function Step({
-  member: { number, branch, state, why },
+  member: { number, branch, status, why },
   title,
   plan,
 }: {
@@ -130,7 +145,7 @@ function Step({
 }) {
   return (
     <li data-key={number}>
-      <Sign tone={MEMBER_STATES[state][0]} />
+      <Sign tone={MEMBER_STATUSES[status][0]} />
       <div class="grow">
         <p class="strong">
           <span class="quiet">#{number}</span> <bdi>{title}</bdi>
@@ -139,7 +154,7 @@ function Step({
           <Name>{branch}</Name>
         </p>
         {why && <p>{capitalised(why)}</p>}
-        {why === "waiting for a runner" && (
+        {status === "queued" && (
           <p class="quiet">
             If none is running, start one with <code>branchyard runner</code>.
           </p>
@@ -150,20 +165,13 @@ function Step({
           </p>
         )}
       </div>
-      {badgeOf(MEMBER_STATES[state])}
+      {badgeOf(MEMBER_STATUSES[status])}
     </li>
   );
 }
 
-function Finish({ phase: { state, stage, branch, pullRequest: pull } }: { phase: PhaseView }) {
-  const landed = pull?.state === "merged" || (state === "finished" && stage === "done");
-  const [tone, words]: readonly [Tone, string] = landed
-    ? ["good", "Landed"]
-    : pull?.state === "closed"
-      ? ["bad", "Closed"]
-      : state === "finished"
-        ? ["warn", "Needs review"]
-        : MEMBER_STATES.pending;
+function Finish({ phase: { status, branch, pullRequest: pull } }: { phase: PhaseView }) {
+  const [tone, words] = REVIEW_STATUSES[status] ?? MEMBER_STATUSES.pending;
   return (
     <li data-key="finish">
       <Sign tone={tone} />
@@ -184,8 +192,8 @@ function Finish({ phase: { state, stage, branch, pullRequest: pull } }: { phase:
   );
 }
 
-function Log({ phase: { log, loggedAt } }: { phase: PhaseView }) {
-  const rows = log.map((entry, index) => (
+function Log({ phase: { shownLog, loggedAt } }: { phase: PhaseView }) {
+  const rows = shownLog.map((entry, index) => (
     <li data-key={index}>
       {capitalised(entry.replace(/^(?=\d)/, "Card ").replace(/\b([0-9a-f]{12})[0-9a-f]{52}\b/, "$1"))}
     </li>

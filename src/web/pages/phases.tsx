@@ -4,7 +4,7 @@ import type { PhaseView } from "../../features/phase/view.ts";
 import { CursorPager, capitalised, Empty, Heading } from "../components.tsx";
 import { withQuery } from "../links.ts";
 import type { Page, PageRequest } from "../page.ts";
-import { actions, badgeOf, Controls, MergeProgress, PhaseDetails, STATES } from "./phase-components.tsx";
+import { actions, badgeOf, Controls, MergeProgress, PhaseDetails, STATUSES } from "./phase-components.tsx";
 
 const PAGE_SIZE = 25;
 export const phases: Page = {
@@ -43,15 +43,15 @@ export const phases: Page = {
 };
 
 function Summary({ request, phase: view }: { request: PageRequest; phase: PhaseView }) {
-  const { number, title, state, members, haltedWhy, trouble } = view;
-  const why = haltedWhy ?? trouble?.detail;
+  const { number, title, status, members, haltedAt, haltedWhy, trouble } = view;
+  const why = haltedAt ? `card ${haltedAt}: ${haltedWhy}` : (haltedWhy ?? view.why ?? trouble?.detail);
   return (
     <li data-key={number} class="wraps">
       <div class="grow">
         <a class="strong" href={`${request.home}/phases/${number}`}>
           #{number} <bdi>{title}</bdi>
         </a>{" "}
-        {badgeOf(STATES[state])}
+        {badgeOf(STATUSES[status])}
         <p class="quiet">
           <PhaseDetails phase={view} />
         </p>
