@@ -13,6 +13,8 @@ permissions: {}
 
 jobs:
   run:
+    # A job whose name starts with branchyard/ is not taken for one of your tests.
+    name: branchyard/runner
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:

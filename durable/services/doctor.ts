@@ -1,23 +1,26 @@
 /** Tries each outside service that a repository's settings name, and says what to fix. */
 import { type ChatTarget, TEST_MESSAGE } from "../../src/chat/message.ts";
 import { sendToChat } from "../../src/chat/send.ts";
+import { labelOf, requiredChecks } from "../../src/checks/required.ts";
 import type { Forge } from "../../src/forge/forge.ts";
 import { forgeToken } from "../../src/forge/kinds/index.ts";
-import type { Oid } from "../../src/git/object.ts";
 import { displayPath } from "../../src/git/path.ts";
 import { addressOf, GitHttp } from "../../src/git/remote/http.ts";
 import { type Listing, Remote } from "../../src/git/remote/remote.ts";
 import { findBase } from "../../src/repo/base.ts";
+import type { BranchTip } from "../../src/repo/writer.ts";
 import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import type { Settings } from "../../src/settings/schema.ts";
 import { isProblem, keepProblem } from "../../src/util/problem.ts";
 import { withTimeout } from "../../src/util/timeout.ts";
-import { count } from "../../src/util/wording.ts";
+import { count, firstFew } from "../../src/util/wording.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
 import { openForge } from "./forge.ts";
+import { readPushRules } from "./push-rules.ts";
 
 const CHECK_SECONDS_MAX = 25;
+const CHECKS_NAMED_MAX = 10;
 
 interface Verdict {
   readonly state: "ok" | "failed" | "skipped";
@@ -44,22 +47,6 @@ export async function runDoctor(env: HeartbeatBinding, settings: RepoSettings): 
   return [...hosts, ...chat, model];
 }
 
-/** Asks the forge whether writes to the board are likely to be refused. A forge that cannot be read gives no warning. */
-export async function boardWarnings(config: RepoConfig, forge: Forge | undefined): Promise<string[]> {
-  // Without a token nothing is ever pushed.
-  if (!forge || !forgeToken(config)) return [];
-  try {
-    const branch = config.boardBranch ?? config.base ?? (await forge.defaultBranch());
-    if (!(await forge.isProtected(branch))) return [];
-    return [
-      `${branch} is protected, so writes to the board may be refused. Set board.branch to a branch that the token may push to.`,
-    ];
-  } catch (error) {
-    if (isProblem(error)) return [];
-    throw error;
-  }
-}
-
 /** A trial that throws a problem, or takes too long, has failed. */
 async function check(name: string, trial: () => Promise<Verdict>): Promise<DoctorCheck> {
   const result = await withTimeout(CHECK_SECONDS_MAX * 1000, trial().catch(keepProblem));
@@ -74,7 +61,7 @@ async function checkGitHostAndForge(
 ): Promise<DoctorCheck[]> {
   const remote = new Remote(addressOf(config));
   let listing: Listing | undefined;
-  let baseSha: Oid | undefined;
+  let baseTip: BranchTip | undefined;
   const git = await check("git", async () => {
     listing = await remote.list();
     return ok(`Read ${count(listing.branches.size, "branch", "branches")} at ${new URL(remote.url).host}.`);
@@ -83,12 +70,12 @@ async function checkGitHostAndForge(
   const base = await check("base", async () => {
     if (!listing) return unread;
     const [name, sha] = findBase(listing, config.base);
-    baseSha = sha;
+    baseTip = { name, sha };
     return ok(`${displayPath(name)} is at ${sha}.`);
   });
   const [push, forgeCheck] = await Promise.all([
     check("push", async () => (listing ? tryPush(config, forge) : unread)),
-    check("forge", () => tryForge(forge, settings, baseSha)),
+    check("forge", () => tryForge(forge, settings, baseTip)),
   ]);
   return [git, push, base, forgeCheck];
 }
@@ -109,24 +96,43 @@ async function tryPush(config: RepoConfig, forge: Forge | undefined): Promise<Ve
     return failed(
       "The token's user may only read the repository. Give that user write access, to use the board and phases.",
     );
-  return ok(
-    ["The host offers to take a push, and none was sent.", ...(await boardWarnings(config, forge))].join(" "),
-  );
+  const offered = "The host offers to take a push, and none was sent.";
+  const rules = forge && (await readPushRules(config, forge).catch(keepProblem));
+  if (!rules) return ok(offered);
+  if (isProblem(rules)) return ok(`${offered} The forge's rules for pushes could not be read.`);
+  const { faults, warnings } = rules;
+  return faults.length > 0
+    ? failed([...faults, ...warnings].join(" "))
+    : ok([offered, ...warnings].join(" "));
 }
 
 async function tryForge(
   forge: Forge | undefined,
   settings: Settings,
-  baseSha: string | undefined,
+  base: BranchTip | undefined,
 ): Promise<Verdict> {
   if (!forge) return skipped("There is no forge. Set forge.kind to use its pull requests and checks.");
-  const [pulls, checks] = await Promise.all([forge.openPulls(), baseSha ? forge.checks(baseSha) : undefined]);
+  const [pulls, checks] = await Promise.all([forge.openPulls(), base && forge.checks(base.sha)]);
   if (settings.forge.comments) {
     await forge.ownId();
     if (pulls.length > 0) await forge.comments(pulls[0].number);
   }
   const onBase = checks ? ` and ${count(checks.length, "check")} of the base` : "";
-  return ok(`Read ${count(pulls.length, "open pull request")}${onBase}. Writing was not tried.`);
+  const sentences = [
+    `Read ${count(pulls.length, "open pull request")}${onBase}. Writing was not tried.`,
+    base && (await describeRequired(forge, settings, base.name)),
+    await forge.mergeMarkAdvice?.(),
+  ];
+  return ok(sentences.filter(Boolean).join(" "));
+}
+
+async function describeRequired(forge: Forge, { checks }: Settings, base: string): Promise<string> {
+  const isSet = checks.required.length > 0;
+  const required = requiredChecks(checks.required, isSet ? [] : await forge.requiredChecks(base));
+  if (required.length === 0)
+    return "No check is required, so any job that passes can let a card merge. Name your tests in checks.required.";
+  const source = isSet ? "checks.required says" : `the forge requires for ${displayPath(base)}`;
+  return `A card must pass ${firstFew(required.map(labelOf), CHECKS_NAMED_MAX)}, as ${source}.`;
 }
 
 /** The test message bypasses the outbox, so that a failure is not retried for a day. */

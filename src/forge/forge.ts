@@ -66,6 +66,8 @@ export interface Forge {
   openPulls(): Promise<OpenPull[]>;
   defaultBranch(): Promise<string>;
   isProtected(branch: string): Promise<boolean>;
+  /** Whether the branch takes only signed commits. Returns `undefined` if the forge will not tell this token. */
+  requiresSignatures(branch: string): Promise<boolean | undefined>;
   /** Returns the id of the user that the token acts as. */
   ownId(): Promise<number>;
   /** Returns all comments on a pull request, oldest first. */
@@ -74,8 +76,12 @@ export interface Forge {
   editComment(pull: number, id: number, body: string): Promise<void>;
   /** Whether the token may push. Only for a forge that offers a push to every reader, and refuses it later. */
   mayPush?(): Promise<boolean>;
-  /** Closes the pull request. Only for a forge that leaves it open when its merge is pushed. */
-  markMerged?(branches: PullBranches): Promise<void>;
+  /** Only for a forge with a permission of its own for workflow files. Returns `undefined` if it will not tell. */
+  mayPushWorkflows?(): Promise<boolean | undefined>;
+  /** Ends the pull request that `merge` has merged. Only for a forge that leaves it open when its merge is pushed. */
+  markMerged?(branches: PullBranches, merge: Oid): Promise<void>;
+  /** Says what to turn on, if `markMerged` can only close a pull request. */
+  mergeMarkAdvice?(): Promise<string | undefined>;
   /** Starts a CI workflow whose runner takes one run. */
   dispatch?(workflow: string, ref: string): Promise<void>;
 }

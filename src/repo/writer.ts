@@ -14,6 +14,7 @@ import type { Work } from "../jobs/work.ts";
 import type { RepoConfig } from "../settings/repo-config.ts";
 import { Problem } from "../util/problem.ts";
 import { findBase } from "./base.ts";
+import { pushRemedy } from "./push-remedy.ts";
 import type { RepoReader } from "./reader.ts";
 
 const RUNNER_WORKFLOW = "branchyard-runner.yml";
@@ -109,12 +110,8 @@ export class RepoWriter {
       await this.remote.push([{ ref, from: to, to: from }], writePack(objects, []));
     // Each host words a lost race differently, so a new listing shows whether this was one.
     else if ((await this.remote.list()).branches.get(branch) !== from) return "raced";
-    const remedy =
-      branch === this.boardRef.name
-        ? "If it is protected, set board.branch to a branch that the token may push to."
-        : backup
-          ? "Let the token force-push to it, and write under refs/branchyard/backup/."
-          : `Let the token push to ${branch.split("/")[0]}/**.`;
+    const purpose = branch === this.boardRef.name ? "board" : backup ? "rewrite" : "advance";
+    const remedy = pushRemedy({ branch, reason, purpose });
     throw new Problem(
       502,
       "push_rejected",

@@ -74,6 +74,32 @@ test("each failure says what to fix, and holds no secret", async () => {
   expect((await repo.get("deliveries")).deliveries).toEqual([]);
 });
 
+test("it foresees the pushes that GitHub will refuse, and says which checks a card needs", async () => {
+  const forge = await startForge("github");
+  const repo = await BoardRepo.open(service, {}, forge.settings);
+  expect(await checksOf(repo)).toMatchObject({
+    push: "ok: The host offers to take a push, and none was sent.",
+    forge: like(/No check is required.*checks.required/),
+  });
+  Object.assign(forge, { scopes: "repo", required: ["test"] });
+  expect(await checksOf(repo)).toMatchObject({
+    push: like(/^failed: .*the workflow scope/),
+    forge: like(/A card must pass test, as the forge requires for main/),
+  });
+  Object.assign(forge, { scopes: undefined, protected: ["main"] });
+  expect((await checksOf(repo)).push).toMatch(/^ok: .*does not say .*Workflows.*does not tell .*unsigned/);
+  forge.rules = [{ type: "required_signatures" }];
+  expect((await checksOf(repo)).push).toMatch(/^failed: main takes only signed commits.*Set board.branch/);
+  await service.patch(repo.remote.path, { board: { branch: "board" } });
+  expect((await checksOf(repo)).push).toMatch(/^ok: .*one squashed commit/);
+});
+
+test("it foresees GitLab's push rule against unsigned commits", async () => {
+  const forge = Object.assign(await startForge("gitlab"), { pushRule: { reject_unsigned_commits: true } });
+  const repo = await BoardRepo.open(service, {}, forge.settings);
+  expect((await checksOf(repo)).push).toMatch(/^failed: main takes only signed commits/);
+});
+
 test("what is not set up, or rests on a failure, is skipped", async () => {
   const repo = await BoardRepo.open(service, {}, { host: { writable: false } });
   const states = async () => (await repo.post("doctor")).checks.map(({ state }) => state).join(" ");

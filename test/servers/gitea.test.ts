@@ -27,6 +27,7 @@ async function openShop(name, { cards = 3, crons, settings = {}, protect = false
   git.run(["push", "--quiet", login, "main"]);
   await vi.waitFor(() => api("GET", "/branches/main"), PATIENT);
   if (protect) await api("POST", "/branch_protections", { rule_name: "main", enable_push: false });
+  else await api("PATCH", "", { has_pull_requests: true, allow_manual_merge: true });
 
   const path = `/v1/repos/${OWNER}/${name}`;
   const forge = { kind: "gitea", secret: "hook-secret" };
@@ -89,6 +90,7 @@ test.each([
   const pull = await shop.pullFrom(PHASE_BRANCH);
   expect(pull.body).toMatch(/## Cards in this phase(.*`ci` success.*Added a file.){3}/s);
   expect((await shop.pulls("open")).map(({ number }) => number)).toEqual([pull.number]);
+  expect((await shop.pulls("closed")).map(({ merged }) => merged)).toEqual(Array(3).fill(!options.protect));
   const gained = shop.subjects("main");
   expect([gained.length > 0, gained.filter((subject) => !subject.startsWith("board: "))]).toEqual([
     !options.protect,
@@ -139,6 +141,48 @@ test(
     expect((await shop.get("report?branches=task/1-card")).branches).toMatchObject([
       { pullRequests: [number] },
     ]);
+  },
+);
+
+test(
+  "Gitea's own rules hold a card for its checks, and refuse unsigned commits with a remedy",
+  LONG,
+  async () => {
+    const shop = await openShop("ruled", { cards: 1, crons: [], settings: { checks: { graceSeconds: 0 } } });
+    const { service, path, api } = shop;
+    const rule = {
+      enable_push: true,
+      enable_status_check: true,
+      status_check_contexts: ["CI*", "branchyard/merge"],
+    };
+    await api("POST", "/branch_protections", { rule_name: "main", ...rule, require_signed_commits: true });
+    const doctor = async (name) =>
+      succeeded(await service.post(`${path}/doctor`, {})).checks.find((check) => check.name === name);
+    expect(await doctor("push")).toMatchObject({
+      state: "failed",
+      detail: expect.stringContaining("only signed commits"),
+    });
+
+    succeeded(await service.patch(path, { board: { branch: "board" } }));
+    await api("PATCH", "", { has_pull_requests: true, allow_manual_merge: false });
+    expect(await doctor("push")).toMatchObject({
+      state: "ok",
+      detail: expect.stringContaining("one squashed commit"),
+    });
+    expect((await doctor("forge")).detail).toMatch(
+      /must pass CI\*, as the forge requires.*"Manually merged"/,
+    );
+    await api("PATCH", "", { has_pull_requests: true, autodetect_manual_merge: true });
+    succeeded(await service.post(`${path}/phases/10/run`, {}));
+    const { head, number } = await shop.pullFrom("task/1-card");
+    const beatAfter = async (context, state) => {
+      await api("POST", `/statuses/${head.sha}`, { context, state });
+      return succeeded(await service.post(`${path}/phases/10/beat`, {}));
+    };
+    await beatAfter("branchyard/merge", "failure");
+    expect((await beatAfter("preview", "success")).members[0].why).toBe("waiting for CI*");
+    expect((await beatAfter("CI / test (pull_request)", "success")).state).toBe("finished");
+    await expect.poll(async () => (await api("GET", `/pulls/${number}`)).merged, PATIENT).toBe(true);
   },
 );
 

@@ -25,6 +25,10 @@ export async function startForge(kind) {
     /** GitHub: the rules of main's rulesets, and the workflow of each check suite, which is the same unless set here. */
     rules: [],
     workflows: {},
+    /** GitHub: the scopes of a classic token. A fine-grained one has none. */
+    scopes: "repo, workflow",
+    /** GitLab: the project's push rule. */
+    pushRule: null,
     comments: [],
   };
   const server = createServer(async (request, response) => {
@@ -111,11 +115,13 @@ const ANSWERS = {
       base: { ref: base, repo: { full_name: "acme/shop" } },
     });
     const [, area, name, part] = path.split("/");
-    if (!area) return [200, { default_branch: "main" }];
+    if (!area) return [200, { default_branch: "main" }, forge.scopes && { "X-OAuth-Scopes": forge.scopes }];
     if (area === "user") return [200, { id: OWN_ID }];
     if (area === "graphql") return [200, { data: { viewer: { databaseId: OWN_ID } } }];
     if (area === "issues" && part === "comments") return comments(forge, call, page, "user", name);
     if (area === "issues" && method === "PATCH") return comments(forge, call, page, "user", undefined, part);
+    // Only an admin may read a branch's protection.
+    if (area === "branches" && part === "protection") return undefined;
     if (area === "branches") {
       const contexts = name === "main" ? forge.required : [];
       const required_status_checks = {
@@ -159,6 +165,7 @@ const ANSWERS = {
       ];
     if (path.startsWith("/repository/branches/"))
       return [200, { protected: forge.protected.includes(path.split("/")[3]) }];
+    if (path === "/push_rule") return [200, forge.pushRule];
     if (path === "/user") return [200, { id: OWN_ID }];
     const [, pull, note] = /^\/merge_requests\/(\d+)\/notes(?:\/(\d+))?$/.exec(path) ?? [];
     if (pull && !!note === (method === "PUT")) return comments(forge, call, page, "author", pull, note);

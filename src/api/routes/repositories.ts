@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { registryObject } from "../../../durable/registry.ts";
-import { boardWarnings } from "../../../durable/services/doctor.ts";
 import { OPTIONAL_REQUEST_MS, openForge } from "../../../durable/services/forge.ts";
 import { forgetRepository } from "../../../durable/services/forget.ts";
+import { boardWarnings } from "../../../durable/services/push-rules.ts";
 import { RepoSettings, type StoredSettings } from "../../settings/repo-settings.ts";
 import { forgeKind, INVALID_SETTINGS, Settings } from "../../settings/schema.ts";
 import { Cursor, PageQuery, readPage } from "../paging.ts";

@@ -123,8 +123,10 @@ export class Reconciler {
         return git.merge({ into: step.into, from: step.from, actor: actorOf(snapshot.card), purpose });
       }
       case "log-merge":
-        await this.#forge?.call((forge) =>
-          forge.markMerged?.({ head: step.member.branch, base: snapshot.branch }),
+        await this.#forge?.call(
+          (forge) =>
+            snapshot.tip &&
+            forge.markMerged?.({ head: step.member.branch, base: snapshot.branch }, snapshot.tip),
         );
         return this.#edit(step.edits, snapshot);
       case "open-pull":

@@ -11,6 +11,7 @@ import {
   type RequiredCheck,
 } from "../forge.ts";
 import { ForgeRefusal } from "../http.ts";
+import { ifRefused } from "../refusals.ts";
 import {
   type ApiPull,
   ApiPulls,
@@ -25,7 +26,14 @@ import {
 /** Gitea Actions names a job's status `workflow / job (event)`. */
 const ACTIONS_JOB = / \/ .* \(\w+\)$/;
 
+const MergeSettings = z.object({
+  allow_manual_merge: z.boolean().optional(),
+  autodetect_manual_merge: z.boolean().optional(),
+});
+
 const Branch = z.object({
+  protected: z.boolean(),
+  effective_branch_protection_name: z.string().optional(),
   enable_status_check: z.boolean().optional(),
   status_check_contexts: z.array(z.string()).nullish(),
 });
@@ -49,6 +57,17 @@ export class Gitea extends GitHubStyleForge implements Forge {
       isPattern: /[*?[{\\]/.test(name),
     }));
     return required.length > 0 ? required : [ANY_CHECK];
+  }
+
+  /** Only an admin learns which rule protects a branch, and what that rule says. */
+  async requiresSignatures(name: string): Promise<boolean | undefined> {
+    const branch = await this.http.get(branchPath(name), Branch).catch(ifRefused(404));
+    if (!branch?.protected) return false;
+    const rule = branch.effective_branch_protection_name;
+    if (!rule) return undefined;
+    const Rule = z.object({ require_signed_commits: z.boolean() });
+    const path = `/branch_protections/${encodeURIComponent(rule)}`;
+    return (await this.http.get(path, Rule).catch(ifRefused(403, 404)))?.require_signed_commits;
   }
 
   /** Gitea cannot filter by head branch, so closed pull requests are read newest first, back to `sinceMs`. */
@@ -87,9 +106,25 @@ export class Gitea extends GitHubStyleForge implements Forge {
       .push;
   }
 
-  async markMerged(branches: PullBranches): Promise<void> {
+  /** Where the repository lets Gitea neither be told of the merge nor notice it, the pull request can only be closed. */
+  async markMerged(branches: PullBranches, merge: string): Promise<void> {
     const pull = await this.findPull(branches, Infinity);
-    if (pull) await this.http.send("PATCH", `/pulls/${pull.number}`, { state: "closed" }, z.unknown());
+    if (!pull) return;
+    const path = `/pulls/${pull.number}`;
+    const { allow_manual_merge, autodetect_manual_merge } = await this.http.get("", MergeSettings);
+    if (allow_manual_merge) {
+      const form = { Do: "manually-merged", MergeCommitID: merge };
+      // 405 means that Gitea has just noticed the merge itself, or that the token's user may not merge here.
+      const marking = this.http.send("POST", `${path}/merge`, form, z.unknown());
+      if (await marking.then(() => true, ifRefused(405))) return;
+    }
+    if (!autodetect_manual_merge) await this.http.send("PATCH", path, { state: "closed" }, z.unknown());
+  }
+
+  async mergeMarkAdvice(): Promise<string | undefined> {
+    const { allow_manual_merge, autodetect_manual_merge } = await this.http.get("", MergeSettings);
+    if (allow_manual_merge || autodetect_manual_merge) return undefined;
+    return "A merged card's pull request will show as closed. To have it show as merged, allow the merge style \"Manually merged\" in the repository's settings.";
   }
 }
 

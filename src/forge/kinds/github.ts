@@ -77,6 +77,21 @@ export class GitHub extends GitHubStyleForge implements Forge {
     return sortedSet([...classic, ...fromRules]).map((name) => ({ name }));
   }
 
+  /** Any reader sees the rulesets, but only an admin sees this part of classic protection. */
+  async requiresSignatures(branch: string): Promise<boolean | undefined> {
+    if ((await this.#rules(branch)).some(({ type }) => type === "required_signatures")) return true;
+    if (!(await this.isProtected(branch).catch(ifRefused(404)))) return false;
+    const path = `${branchPath(branch)}/protection/required_signatures`;
+    return (await this.http.get(path, z.object({ enabled: z.boolean() })).catch(ifRefused(403, 404)))
+      ?.enabled;
+  }
+
+  /** Only a classic or OAuth token has scopes, which every answer lists. */
+  async mayPushWorkflows(): Promise<boolean | undefined> {
+    const scopes = (await this.http.headers("")).get("X-OAuth-Scopes");
+    return scopes ? scopes.split(/, */).includes("workflow") : undefined;
+  }
+
   async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
     const pulls = await this.http.all(
       "/pulls",

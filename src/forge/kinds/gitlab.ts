@@ -61,6 +61,15 @@ export class GitLab implements Forge {
     return (await this.http.get("", Project)).only_allow_merge_if_pipeline_succeeds ? [ANY_CHECK] : [];
   }
 
+  /** A push rule holds for every branch. Only the paid tiers have them, and only a maintainer may read them. */
+  async requiresSignatures(): Promise<boolean | undefined> {
+    const PushRule = z.object({ reject_unsigned_commits: z.boolean().nullish() }).nullable();
+    return this.http
+      .get("/push_rule", PushRule)
+      .catch(ifRefused(404))
+      .then((rule) => !!rule?.reject_unsigned_commits, ifRefused(403));
+  }
+
   async findPull({ head, base }: PullBranches, sinceMs: number): Promise<Pull | undefined> {
     const requests = await this.#requests({ source_branch: head, target_branch: base });
     return choosePull(requests.filter(isFromSameRepository).map(pullOf), sinceMs);
