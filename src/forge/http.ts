@@ -93,10 +93,6 @@ export class ForgeHttp {
     return (await this.#request("GET", path)).headers;
   }
 
-  async headers(path: string): Promise<Headers> {
-    return (await this.#request("GET", path)).headers;
-  }
-
   async send<Body>(method: string, path: string, body: object, schema: z.ZodType<Body>): Promise<Body> {
     return this.#parse(await this.#request(method, path, { body }), schema);
   }

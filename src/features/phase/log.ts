@@ -17,7 +17,7 @@ export const logEntry = {
   launched: ({ kind, card }: Pick<CardRun, "kind" | "card">): string =>
     `${card} ${kind === "plan" ? "planning" : "started"}`,
   verdict: (card: string, verdict: Verdict, digest: string): string => `${card} plan ${verdict} ${digest}`,
-  unchecked: (card: string): string => `${card} unchecked — no check reported on its commit`,
+  unchecked: (card: string): string => `${card} unchecked — no check shows that its commit was tested`,
   merged: (card: string, branch: string): string => `${card} merged into ${branch}`,
   skipped: (card: string): string => `${card} skipped — its branch has no work to merge`,
   halted: (halt: Halt, card?: string): string => `halted${card ? ` at ${card}` : ""} — ${describeHalt(halt)}`,
