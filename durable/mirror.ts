@@ -1,6 +1,8 @@
 import { withForks } from "../src/analysis/branches/pull-requests.ts";
+import type { Readiness } from "../src/analysis/report/readiness.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
 import { Lru } from "../src/cache/lru.ts";
+import { advisedReport } from "../src/features/portfolio/advised-report.ts";
 import { handleRequest } from "../src/features/portfolio/handle-request.ts";
 import type { AnalysisRequest, AnalysisResult, FinishedAnalysis } from "../src/features/portfolio/request.ts";
 import { forgeToken } from "../src/forge/kinds/index.ts";
@@ -39,7 +41,12 @@ export class Mirror extends MirrorObject<RunStoreBinding> {
   async analyze(config: RepoConfig, request: AnalysisRequest, waitMs: number): Promise<AnalysisResult> {
     const needsPulls = request.kind !== "preview" && request.kind !== "browse";
     const pulls = needsPulls ? await this.#openPulls(config) : undefined;
-    return this.#analyze({ ...config, pulls }, request, waitMs).catch((error) => {
+    const analyze = (asked: AnalysisRequest): Promise<AnalysisResult> =>
+      this.#analyze({ ...config, pulls }, asked, waitMs);
+    const readiness = async (): Promise<Readiness> => ({ hasForge: false, branches: new Map() });
+    const result =
+      request.kind === "report" ? advisedReport(request, { analyze, readiness }) : analyze(request);
+    return result.catch((error) => {
       const { status, code, message } = asProblem(error);
       // A message may quote a name that the host listed, and the host knows the token.
       throw new Problem(status, code, redactProse(message, [config.token, forgeToken({ url: config.url })]));

@@ -1,6 +1,6 @@
 /** Reads from a report whether one branch is safe to merge, for `branchyard check`. */
 
-import type { Finding, Report } from "../../client/generated/index.js";
+import type { Finding, NextStep, Report } from "../../client/generated/index.js";
 import { mayHideConflict } from "../../src/analysis/branches/omission.ts";
 import { isConflict } from "../../src/analysis/report/wording.ts";
 
@@ -12,6 +12,8 @@ export interface CheckVerdict {
   /** The commit that was judged, or `null` if the branch was not compared. */
   readonly sha: string | null;
   readonly base: Report["base"];
+  /** The branch's next step, or `null` if it was not compared. It does not change the exit code. */
+  readonly next: NextStep | null;
   /** The number of other open branches that it was compared with. */
   readonly others: number;
   readonly conflicts: readonly { with: string; paths: string[]; findings: Finding[] }[];
@@ -30,6 +32,7 @@ export function judgeBranch(
     branch: name,
     sha: branch?.headSha ?? null,
     base,
+    next: branch?.next ?? null,
     others,
     conflicts: [],
     unknown: [],

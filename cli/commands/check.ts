@@ -8,7 +8,7 @@ import { tryGit } from "../git/run.ts";
 import { resolveUserPath } from "../paths.js";
 import { type RepositoryConnection, repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { usesRunningService, withRepository } from "../service/running-or-temporary.ts";
-import { type OutputLine, show, state } from "../terminal/output.ts";
+import { bold, type OutputLine, show, state } from "../terminal/output.ts";
 import { conflictRows, section } from "../terminal/render-report.ts";
 import { StatusLine } from "../terminal/status-line.ts";
 import { EXIT, Failure } from "../util/failure.ts";
@@ -98,7 +98,7 @@ function refuseUnpushed(folder: string, { branch, sha, result }: CheckVerdict, i
   );
 }
 
-function render({ result, branch, sha, base, others, conflicts, unknown }: CheckVerdict): OutputLine[] {
+function render({ result, branch, sha, base, next, others, conflicts, unknown }: CheckVerdict): OutputLine[] {
   if (result === "base") return [`${branch} is the base, so there is nothing to check it against.`];
   const against = `${base.name} ${base.sha.slice(0, 7)} and ${count(others, "other branch", "other branches")}`;
   return [
@@ -106,6 +106,7 @@ function render({ result, branch, sha, base, others, conflicts, unknown }: Check
       state(result),
       sha ? `: ${branch} ${sha.slice(0, 7)}, against ${against}` : `: ${branch} was not compared`,
     ],
+    ...(next ? [["Next: ", bold(next.step), `. ${next.text}`]] : []),
     ...section(
       "Conflicts",
       conflicts.flatMap((one) => conflictRows(branch, one.with, one.paths, one.findings)),

@@ -1,4 +1,4 @@
-/** `branchyard report`: prints which branches conflict, and the order in which they can land. */
+/** `branchyard report`: prints each branch's next step, and the order in which they can land. */
 import { type Command, Option } from "commander";
 import { repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { withRepository } from "../service/running-or-temporary.ts";
@@ -10,12 +10,14 @@ interface ReportOptions extends ServiceFlags {
   readonly base?: string;
   readonly branches?: string[];
   readonly prefer?: string[];
+  readonly suggest?: boolean;
+  readonly all?: boolean;
   readonly semantic: boolean;
   readonly markdown?: boolean;
 }
 
 export function addReport(program: Command): void {
-  repositoryCommand(program, "report", "say which branches collide, and in what order they can land")
+  repositoryCommand(program, "report", "say each branch's next step, and in what order they can land")
     .argument(
       "[path-or-URL]",
       "needs no service (default: the service's repository if one is named, else this folder)",
@@ -23,21 +25,23 @@ export function addReport(program: Command): void {
     .option("--base <branch>", "compare with this branch instead of the usual base")
     .option("--branches <a,b>", "compare only these", addNames)
     .option("--prefer <a,b>", "let these win their conflicts", addNames)
+    .option("--suggest", "let the suggested branches of every choice win too")
+    .option("--all", "show every branch and conflict, instead of one screen")
     .option("--no-semantic", "ask only what git can say, which is quicker")
     .addOption(new Option("--markdown", "print the full report as Markdown").conflicts("json"))
     .action(report);
 }
 
 async function report(location: string | undefined, options: ReportOptions): Promise<void> {
-  const { base, branches, prefer, semantic, markdown } = options;
+  const { base, branches, prefer, suggest, semantic, markdown } = options;
   const answer = await withRepository(location, options, ({ client, repository }) =>
     new StatusLine().during(async (progressOptions) => {
-      const query = { base, branches, prefer, semantic, ...progressOptions };
+      const query = { base, branches, prefer, suggest, semantic, ...progressOptions };
       return markdown ? client.getReportAsMarkdown(repository, query) : client.getReport(repository, query);
     }),
   );
   if (typeof answer === "string") process.stdout.write(visibleLines(answer));
-  else show(options, answer, renderReport(answer));
+  else show(options, answer, renderReport(answer, options.all));
 }
 
 function addNames(list: string, before: string[] = []): string[] {

@@ -1,14 +1,85 @@
-/** Renders the report as a short text for a terminal. */
+/** Renders the report for a terminal, grouped by step and folded to fit one screen. */
 
-import type { Finding, Report, ReportBranch } from "../../src/analysis/report/schema.ts";
-import { conflictingWithBase, headline, howLanded, isConflict } from "../../src/analysis/report/wording.ts";
-import { bold, type OutputLine, state, type TableRow, table } from "./output.ts";
+import { suggestedNames } from "../../src/analysis/next/advise.ts";
+import { groupByStep, headline, type StepGroup, titleOf } from "../../src/analysis/next/groups.ts";
+import type { Choice, Finding, Report, ReportBranch } from "../../src/analysis/report/schema.ts";
+import { conflictingWithBase, isConflict } from "../../src/analysis/report/wording.ts";
+import { count, firstFew, shortened } from "../../src/util/wording.ts";
+import { bold, type OutputLine, type TableRow, table } from "./output.ts";
 
-const ROWS_MAX = 40;
+const SCREEN_LINES = 40;
 const NAMES_MAX = 3;
+const WIDTHS = { title: 40, author: 14, cause: 56 };
 
-export function renderReport(report: Report): OutputLine[] {
-  const { repository, base, branches, pairs, order, omitted } = report;
+/** Nobody has to act on these, so they are the first to be folded. */
+const QUIET_STEPS: readonly StepGroup["step"][] = ["wait", "duplicate", "landed"];
+
+interface Section {
+  readonly title: string;
+  readonly rows: readonly TableRow[];
+}
+
+/** With `all`, nothing is folded or cut. */
+export function renderReport(report: Report, all = false): OutputLine[] {
+  const groups = groupByStep(report);
+  const render = (sections: readonly Section[], most: number, folded: boolean): OutputLine[] => [
+    `${report.repository} at ${report.base.name} ${report.base.sha.slice(0, 7)}, ${headline(report)}`,
+    ...[...warnings(report), ...sections].flatMap(({ title, rows }) => section(title, rows, most)),
+    ...hints(report, folded),
+  ];
+  const listed = groups.filter(({ step }) => all || step !== "landed");
+  const whole = render(
+    [...listed.map((group) => stepSection(report, group, all)), ...details(report)],
+    Infinity,
+    listed.length < groups.length,
+  );
+  if (all || whole.length <= SCREEN_LINES) return whole;
+
+  const sections = groups
+    .filter(({ step }) => !QUIET_STEPS.includes(step))
+    .map((group) => (group.step === "choose" ? choiceSummaries(report) : stepSection(report, group, false)));
+  let most = SCREEN_LINES;
+  while (most > 1 && render(sections, most, true).length > SCREEN_LINES) most--;
+  return render(sections, most, true);
+}
+
+function warnings({ order }: Report): Section[] {
+  return [{ title: "Not preferred", rows: order.passedOver.map(({ name, why }) => [name, why]) }];
+}
+
+function stepSection({ base, choices }: Report, { step, title, branches }: StepGroup, all: boolean): Section {
+  const cut = (text: string, most: number): string => (all ? text : shortened(text, most));
+  const row = (branch: ReportBranch, note = branch.next.cause): TableRow => {
+    const { title, author } = titleOf(branch);
+    return [branch.name, cut(title, WIDTHS.title), cut(author, WIDTHS.author), cut(note, WIDTHS.cause)];
+  };
+  if (step === "choose") {
+    const rows = choices.flatMap(({ branches: names, suggestion }, index) =>
+      branches
+        .filter(({ name }) => names.includes(name))
+        .map((branch, place) => [
+          place === 0 ? `${index + 1}.` : "",
+          ...row(branch, suggestion.prefer.includes(branch.name) ? "suggested" : branch.next.cause),
+        ]),
+    );
+    return { title, rows };
+  }
+  const advice = step === "land" ? ", in this order" : step === "update" ? `, by merging ${base.name}` : "";
+  return { title: title + advice, rows: branches.map((branch) => row(branch)) };
+}
+
+function choiceSummaries({ choices }: Report): Section {
+  const row = ({ branches, paths, suggestion }: Choice, index: number): TableRow => [
+    `${index + 1}.`,
+    firstFew(branches, NAMES_MAX),
+    `${suggestion.prefer.length} of ${branches.length} can land`,
+    shortened(firstFew(paths, 2), WIDTHS.cause),
+  ];
+  return { title: "Choose", rows: choices.map(row) };
+}
+
+function details(report: Report): Section[] {
+  const { base, branches, pairs, order, omitted } = report;
   const conflicts = [
     ...conflictingWithBase(report).flatMap(({ name, baseConflicts, findings }) =>
       conflictRows(name, base.name, baseConflicts, findings),
@@ -17,28 +88,23 @@ export function renderReport(report: Report): OutputLine[] {
       .filter(isConflict)
       .flatMap(({ left, right, paths, findings }) => conflictRows(left, right, paths, findings)),
   ];
-  const landing = order.land.length > ROWS_MAX ? [...order.land.slice(0, ROWS_MAX), "…"] : order.land;
+  // Git may allow more than is advised, and then the order says more than the section on what can land.
+  const advised = branches.filter(({ next }) => next.step === "land").length;
   return [
-    `${repository} at ${base.name} ${base.sha.slice(0, 7)}, ${headline(report)}`,
-    ...section("Conflicts", conflicts),
-    ...section(
-      "Branches",
-      branches
-        .filter(({ landed }) => !landed)
-        .map((branch) => [branch.name, state(branch.recommendation), noteOn(report, branch)]),
-    ),
-    ...section(
-      "Landed",
-      branches
-        .filter(({ landed }) => landed)
-        .map((branch) => [branch.name, branch.recommendation, howLanded(branch)]),
-    ),
-    ...section("Landing order, rehearsed", landing.length > 0 ? [[landing.join(", ")]] : []),
-    ...section(
-      "Omitted",
-      omitted.map(({ name, why }) => [name, why]),
-    ),
+    { title: "Conflicts", rows: conflicts },
+    { title: "Landing order, rehearsed", rows: order.land.length > advised ? [[order.land.join(", ")]] : [] },
+    { title: "Omitted", rows: omitted.map(({ name, why }) => [name, why]) },
   ];
+}
+
+function hints(report: Report, folded: boolean): OutputLine[] {
+  const suggested = suggestedNames(report).length;
+  const lines = [
+    suggested > 0 &&
+      `--suggest adds ${count(suggested, "suggested branch", "suggested branches")} to the order, and --prefer <a,b> those that you choose.`,
+    folded && "--all shows everything, and branchyard check <branch> says what one branch must do.",
+  ].filter((line) => line !== false);
+  return lines.length > 0 ? ["", ...lines] : [];
 }
 
 export function conflictRows(
@@ -48,7 +114,7 @@ export function conflictRows(
   findings: readonly Finding[],
 ): TableRow[] {
   const sides = `${a} × ${b}`;
-  if (paths.length > 0) return [[sides, shortList(paths)]];
+  if (paths.length > 0) return [[sides, firstFew(paths, NAMES_MAX)]];
   return findings.flatMap(({ kind, message, locations }) => [
     [
       sides,
@@ -58,34 +124,8 @@ export function conflictRows(
   ]);
 }
 
-function noteOn(
-  { base, pairs }: Report,
-  { name, recommendation, baseConflicts, findings, behindBy, unknown }: ReportBranch,
-): string {
-  const own = pairs.filter(({ left, right }) => left === name || right === name);
-  const others = (chosen: Report["pairs"]): string[] =>
-    chosen.map(({ left, right }) => (left === name ? right : left));
-  switch (recommendation) {
-    case "conflict":
-      return `with ${shortList([...(baseConflicts.length + findings.length > 0 ? [base.name] : []), ...others(own.filter(isConflict))])}`;
-    case "duplicate":
-      return `of ${shortList(others(own.filter(({ classification }) => classification === "duplicate")))}`;
-    case "merge_after":
-      return shortList(others(own.filter(({ after }) => after === name)));
-    case "rebase_required":
-      return `${behindBy} behind ${base.name}`;
-    default:
-      return unknown.length > 0 ? `${unknown[0].path}: ${unknown[0].why}` : "";
-  }
-}
-
-function shortList(names: readonly string[]): string {
-  const more = names.length > NAMES_MAX ? ` and ${names.length - NAMES_MAX} more` : "";
-  return names.slice(0, NAMES_MAX).join(", ") + more;
-}
-
-export function section(title: string, all: readonly TableRow[]): OutputLine[] {
-  if (all.length === 0) return [];
-  const rest = all.length > ROWS_MAX ? [`  … and ${all.length - ROWS_MAX} more, in the full report`] : [];
-  return ["", bold(title), ...table(all.slice(0, ROWS_MAX), "  "), ...rest];
+export function section(title: string, rows: readonly TableRow[], most = SCREEN_LINES): OutputLine[] {
+  if (rows.length === 0) return [];
+  const shown = rows.length > most ? ` (${most} of ${rows.length} shown)` : "";
+  return ["", [bold(title), shown], ...table(rows.slice(0, most), "  ")];
 }

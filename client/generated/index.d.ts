@@ -72,9 +72,9 @@ export declare class Client extends BaseClient {
   getPortfolio(repository: string, options?: Api.GetPortfolioQuery & CallOptions): Promise<Api.Portfolio>;
   /** The t2c.branch-evidence/v1 behind the portfolio. `GET /v1/repos/{owner}/{name}/evidence`. Needs the admin token, or a token of this repository with the scope read or above. */
   getEvidence(repository: string, options?: Api.GetEvidenceQuery & CallOptions): Promise<Api.Evidence>;
-  /** What conflicts and where, what has landed, and a rehearsed landing order. `GET /v1/repos/{owner}/{name}/report`. Needs the admin token, or a token of this repository with the scope read or above. */
+  /** Each branch's next step, what conflicts and where, and a rehearsed landing order. `GET /v1/repos/{owner}/{name}/report`. Needs the admin token, or a token of this repository with the scope read or above. */
   getReport(repository: string, options?: Api.GetReportQuery & CallOptions): Promise<Api.Report>;
-  /** What conflicts and where, what has landed, and a rehearsed landing order. `GET /v1/repos/{owner}/{name}/report`. Needs the admin token, or a token of this repository with the scope read or above. */
+  /** Each branch's next step, what conflicts and where, and a rehearsed landing order. `GET /v1/repos/{owner}/{name}/report`. Needs the admin token, or a token of this repository with the scope read or above. */
   getReportAsMarkdown(repository: string, options?: Api.GetReportQuery & CallOptions): Promise<string>;
   /** Merge two branches or commits as git would, and change nothing. `POST /v1/repos/{owner}/{name}/merges/preview`. Needs the admin token, or a token of this repository with the scope read or above. */
   previewMerge(repository: string, body: Api.PreviewMergeBody, options?: CallOptions): Promise<Api.Preview>;

@@ -69,6 +69,18 @@ export type Checkpoint = {
   } | null;
 };
 
+/** Branches that are held because they conflict with each other */
+export type Choice = {
+  branches: string[];
+  /** The files that cause most of their conflicts */
+  paths: string[];
+  suggestion: {
+    /** A largest set that can land together */
+    prefer: string[];
+    why: string;
+  };
+};
+
 export type Citations = {
   assertionIds: string[];
   recordIds: string[];
@@ -409,6 +421,8 @@ export type GetReportQuery = {
   semantic?: boolean;
   /** Branches that win their conflicts */
   prefer?: readonly string[];
+  /** true also prefers the suggestion of every choice */
+  suggest?: boolean;
 };
 
 export type GetTouchesQuery = {
@@ -597,6 +611,19 @@ export type MoveCardBody = {
   to: "backlog" | "to-do" | "in-progress" | "review" | "done" | "archive";
   /** For the admin: who to act as */
   actor?: string;
+};
+
+/** Advice, which authorises nothing */
+export type NextStep = {
+  step: "landed" | "fix" | "update" | "duplicate" | "choose" | "wait" | "review" | "inspect" | "land";
+  /** The cause and what to do about it, in whole sentences */
+  text: string;
+  /** The cause in a few words, for a table. It may be empty for `land` */
+  cause: string;
+  /** The other branches concerned */
+  with: string[];
+  /** The shell command with which `text` ends */
+  command?: string;
 };
 
 /** A JSON Merge Patch of the settings */
@@ -867,6 +894,24 @@ export type Report = {
   branches: {
     name: string;
     headSha: string;
+    /** Of its newest commit that is not a merge */
+    subject: string;
+    /** Of the same commit */
+    author: string;
+    next: NextStep;
+    /** The forge's checks, and posted ones */
+    checks: "green" | "red" | "pending" | "none" | "unknown";
+    /** Its open pull requests */
+    pulls: {
+      number: number;
+      title: string;
+      author: string;
+      url: string;
+      draft: boolean;
+      review: "approved" | "changes_requested" | "required" | "none" | "unknown";
+      /** Who approved, or who requested changes */
+      reviewers: string[];
+    }[];
     committedAt: string;
     mergeBaseSha: string;
     treeSha: string;
@@ -951,12 +996,22 @@ export type Report = {
         | "waits_for"
         | "unknown"
         | "rehearsal_conflict"
-        | "phase_member";
+        | "phase_member"
+        | "broken";
       /** One plain sentence */
       detail: string;
       with: string[];
     }[];
+    /** The open branches named by `prefer`, and then by `suggest` */
+    preferred: string[];
+    /** The names in `prefer` that have landed, are gone or were not compared */
+    passedOver: {
+      name: string;
+      why: string;
+    }[];
   };
+  /** Largest first. A step's text counts them from 1 */
+  choices: Choice[];
   hotFiles: {
     path: string;
     branches: number;

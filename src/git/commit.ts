@@ -23,6 +23,7 @@ interface CommitWriter {
 const ADDRESS = "<branchyard@noreply.invalid>";
 
 const LINKS = /^tree ([0-9a-f]{40})\n((?:parent [0-9a-f]{40}\n)*)/;
+const AUTHOR_NAME = /\nauthor ([^<\n]*)/;
 const COMMITTER_TIME = /\ncommitter [^\n]*> *(\d+)[^>\n]*\n/;
 
 export function parseCommit(bytes: Uint8Array): Commit {
@@ -46,6 +47,10 @@ export function subjectOf(bytes: Uint8Array): string {
     else if (lines.length > 0) break;
   }
   return lines.join(" ");
+}
+
+export function authorNameOf(bytes: Uint8Array): string {
+  return AUTHOR_NAME.exec(decodeText(bytes))?.[1].trim() ?? "";
 }
 
 export function writeCommit(

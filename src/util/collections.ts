@@ -30,3 +30,19 @@ export function sortedSet(strings: Iterable<string>): string[] {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Splits a graph into its connected parts. Neighbours that are not among `nodes` are ignored. */
+export function connectedParts<Node>(
+  nodes: Iterable<Node>,
+  neighboursOf: (node: Node) => Iterable<Node>,
+): Set<Node>[] {
+  const left = new Set(nodes);
+  const parts: Set<Node>[] = [];
+  for (const first of left) {
+    const part = new Set([first]);
+    left.delete(first);
+    for (const node of part) for (const other of neighboursOf(node)) if (left.delete(other)) part.add(other);
+    parts.push(part);
+  }
+  return parts;
+}

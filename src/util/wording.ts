@@ -20,6 +20,16 @@ export function escaped(text: string): string {
   return text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+/** Quotes a word for a POSIX shell, unless it is safe as it is. */
+export function shellWord(word: string): string {
+  return /^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** Cuts text after `most` UTF-16 code units, and marks the cut with an ellipsis. */
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+}
+
 /** Wraps one line in a Markdown code span, whatever characters it holds. */
 export function codeSpan(line: string): string {
   const ticks = ticksAround(line, 1);

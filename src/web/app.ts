@@ -5,7 +5,7 @@ import type { Env } from "../api/env.ts";
 import type { Context } from "../api/route.ts";
 import { trace } from "../api/trace.ts";
 import type { App } from "./api.ts";
-import { ICON, SCRIPT, STYLE } from "./assets.ts";
+import { ICON, SCRIPTS, STYLE } from "./assets.ts";
 import { session } from "./cookies.ts";
 import { Form } from "./form.ts";
 import { board } from "./pages/board.tsx";
@@ -45,7 +45,7 @@ export function withDashboard(api: App): App {
   const on = (method: string, path: string, handle: (context: Context) => Response | Promise<Response>) =>
     app.on(method, path, trace, securityHeaders, handle);
 
-  for (const { path, type, bytes } of [ICON, SCRIPT, STYLE]) {
+  for (const { path, type, bytes } of [ICON, ...SCRIPTS, STYLE]) {
     const headers = { "Content-Type": type, "Cache-Control": "public, max-age=31536000, immutable" };
     on("GET", path, () => new Response(bytes, { headers }));
   }

@@ -5,7 +5,8 @@ import { sha256 } from "../util/hash.ts";
 import base from "./assets/base.css" with { type: "bytes" };
 import components from "./assets/components.css" with { type: "bytes" };
 import icon from "./assets/icon.svg" with { type: "bytes" };
-import script from "./assets/live.js" with { type: "bytes" };
+import live from "./assets/live.js" with { type: "bytes" };
+import news from "./assets/news.js" with { type: "bytes" };
 import pages from "./assets/pages.css" with { type: "bytes" };
 import portfolio from "./assets/portfolio.css" with { type: "bytes" };
 
@@ -16,7 +17,9 @@ function asset(name: string, type: string, bytes: Uint8Array) {
 }
 
 export const ICON = asset("icon.svg", "image/svg+xml", icon);
-export const SCRIPT = asset("live.js", "text/javascript; charset=utf-8", script);
+export const SCRIPTS = Object.entries({ "live.js": live, "news.js": news }).map(([name, bytes]) =>
+  asset(name, "text/javascript; charset=utf-8", bytes),
+);
 export const STYLE = asset(
   "style.css",
   "text/css; charset=utf-8",

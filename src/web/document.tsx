@@ -1,6 +1,6 @@
 /** Turns a page's body into the HTML that is sent. */
 import type { Child } from "hono/jsx";
-import { ICON, SCRIPT, STYLE } from "./assets.ts";
+import { ICON, SCRIPTS, STYLE } from "./assets.ts";
 
 /** Control characters, and characters that can hide or reorder text. Tabs and line ends are not matched. */
 const INVISIBLE =
@@ -22,7 +22,9 @@ export function renderDocument({ title, body, working }: HtmlDocument): string {
         <title>{title} · Branchyard</title>
         <link rel="icon" href={ICON.url} type={ICON.type} />
         <link rel="stylesheet" href={STYLE.url} />
-        <script type="module" src={SCRIPT.url} />
+        {SCRIPTS.map(({ url }) => (
+          <script type="module" src={url} />
+        ))}
       </head>
       <body data-working={working ? "" : undefined}>{body}</body>
     </html>

@@ -35,7 +35,7 @@ test("a lead signs in, adds a repository, opens a conflict, runs a phase, approv
   await page.getByLabel("Name").fill("acme/shop");
   await press(page, "Add repository");
   await shown(page, "Conflict matrix");
-  expect(await page.locator("#order a").allTextContents()).toEqual(["agent/search"]);
+  expect(await page.locator("#land a.name").allTextContents()).toEqual(["agent/search"]);
 
   await page.getByRole("link", { name: "agent/receipts and agent/rename-total conflict in meaning" }).click();
   await shown(page, "Missing symbol: cartTotal");
@@ -48,7 +48,7 @@ test("a lead signs in, adds a repository, opens a conflict, runs a phase, approv
     "export function subtotal(items: Item[]): number {",
   ]);
   await page.getByRole("link", { name: "Prefer agent/receipts" }).click();
-  await page.locator("#order").getByRole("link", { name: "agent/receipts" }).waitFor();
+  await page.locator("#land").getByRole("link", { name: "agent/receipts" }).waitFor();
 
   await tab(page, "Board");
   await page.getByText("New card").click();
@@ -157,7 +157,7 @@ test("long work shows its progress, and then its result", async () => {
   await page.getByRole("progressbar").waitFor();
   await expectAccessible(page);
   release();
-  await page.getByRole("heading", { name: "Landing order" }).waitFor();
+  await page.getByRole("heading", { name: "Conflict matrix" }).waitFor();
   expect(await page.title()).toMatch(/^Portfolio/);
 });
 

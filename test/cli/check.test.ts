@@ -34,7 +34,11 @@ test("against a service, each verdict has its exit code", async () => {
   const remote = await shop().registerWith(service, { branches: { exclude: ["two"] } });
   const { run } = commandFor(service, remote.path);
   const rows = [
-    [["refs/heads/apart"], 0, /^clean: apart \w{7}, against main \w{7} and 4 other branches\n$/],
+    [
+      ["refs/heads/apart"],
+      0,
+      /^clean: apart \w{7}, against main \w{7} and 4 other branches\nNext: land\. It can land.*\n$/,
+    ],
     [["calls"], 2, /^conflict: .*calls × renames .*missing_symbol/s],
     [["calls", "--base-only"], 0, /^clean: .* 0 other branches/],
     [["script"], 3, /^unknown: .*deploy\.sh +Shell source is not read/s],

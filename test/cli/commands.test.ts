@@ -46,7 +46,7 @@ test("report reads a folder with no service, whatever is set for one, and colour
   const { stdout } = await run(["report", repository.git.path], { env });
   expect(stdout).toMatch(/one\\u202e × two\\u009b2J +a\.txt/);
   expect(stdout).not.toMatch(DRIVES_TERMINAL);
-  expect((await run(["report"], { env: { FORCE_COLOR: "1" } })).stdout).toContain("\x1b[31mconflict\x1b[0m");
+  expect((await run(["report"], { env: { FORCE_COLOR: "1" } })).stdout).toContain("\x1b[1mChoose\x1b[0m");
   expect((await run(["report", "--markdown"])).stdout).toMatch(/^# /);
 
   const json = (await run(["report", "--json", "--prefer", "one\u202e"])).stdout;

@@ -79,6 +79,7 @@ function reportOf(paths, { count = 1, ...more } = {}) {
     baseConflicts: paths,
     findings: [],
     reasons: [],
+    next: { step: "update" },
     unknown: [],
   }));
   return { base: { name: "main" }, branches, pairs: [], omitted: [], ...more };

@@ -13,6 +13,8 @@ export interface BranchCard {
    * Set when the card is a member of an open phase: one that has a branch, and is neither done nor archived.
    */
   readonly phaseBranch?: string;
+  /** Whether the card is a phase that has not yet reached review. */
+  readonly unfinishedPhase: boolean;
 }
 
 /** Returns the cards by branch name. The board is read only if some branch is named like a card's. */
@@ -34,10 +36,11 @@ export async function* cardsOf(
   );
   return new Map(
     cards.map((card) => {
-      const { number, dependsOn, phase } = card;
+      const { number, dependsOn, phase, stage } = card;
+      const unfinishedPhase = Boolean(phase) && stage === "in-progress";
       return [
         phase ? phaseBranch(card) : taskBranch(card),
-        { number, dependsOn, phaseBranch: phaseBranches.get(number) },
+        { number, dependsOn, phaseBranch: phaseBranches.get(number), unfinishedPhase },
       ];
     }),
   );

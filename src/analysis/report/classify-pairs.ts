@@ -12,6 +12,8 @@ export interface ClassifiedPair extends AnalyzedPair {
   readonly classification: Classification;
 }
 
+export type PairsOf = ReadonlyMap<AnalyzedBranch, readonly ClassifiedPair[]>;
+
 export function classifyPairs(repo: RepoReader, { base, pairs }: Analysis): Work<ClassifiedPair[]> {
   const keysOf = (branch: AnalyzedBranch): string[] =>
     changeSetOf(repo, base, branch).changes.map(({ key }) => key);

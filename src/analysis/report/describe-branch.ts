@@ -7,7 +7,7 @@ import { meetUnread } from "../pairs/unread-files.ts";
 import { type ClassifiedPair, laterOf, otherOf } from "./classify-pairs.ts";
 import { findingOf } from "./describe-finding.ts";
 import { unknownsOf } from "./describe-unknowns.ts";
-import type { ReportBranch } from "./schema.ts";
+import type { GitBranch } from "./git-report.ts";
 
 /**
  * Describes a branch, given its analyzed pairs.
@@ -18,7 +18,7 @@ export function describeBranch(
   branch: AnalyzedBranch,
   pairs: readonly ClassifiedPair[],
   gapCandidates: readonly AnalyzedBranch[],
-): ReportBranch {
+): Omit<GitBranch, "subject" | "author"> {
   const classes = new Set(pairs.map(({ classification }) => classification));
   const examined = new Set([branch, ...pairs.map((pair) => otherOf(pair, branch))]);
   const semanticEvidence = gapsOf(branch).length > 0 ? "unknown" : "complete";

@@ -27,12 +27,21 @@ export function rivalsOf(branch: AnalyzedBranch, pairs: readonly ClassifiedPair[
 }
 
 /** Returns what keeps a branch from landing even alone, if anything. The result still names its rivals. */
-export function heldByBase(
+export function heldAlone(
   branch: AnalyzedBranch,
   base: BranchHead,
   rivals: readonly AnalyzedBranch[],
 ): HeldBranch | undefined {
-  const { merge, conflicts, unknown, withBase } = branch;
+  const { name, card, merge, conflicts, unknown, withBase, summary } = branch;
+  const phase = card?.phaseBranch;
+  if (phase) return { name, why: "phase_member", detail: `It lands through ${phase}.`, with: [phase] };
+  if (summary.broken.length > 0)
+    return hold(
+      branch,
+      "broken",
+      `It has broken source in ${listNames(summary.broken.map(({ path }) => path))}.`,
+      [],
+    );
   if (merge === "conflict")
     return hold(
       branch,

@@ -2,14 +2,20 @@
 
 import type { Work } from "../../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
-import { compareText, getOrInsert } from "../../util/collections.ts";
+import { byName } from "../analyze.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
-import { type ClassifiedPair, otherOf } from "./classify-pairs.ts";
-import { heldByBase, hold, namesOf, rivalsOf } from "./hold-reasons.ts";
+import { otherOf, type PairsOf } from "./classify-pairs.ts";
+import type { Constraints } from "./git-report.ts";
+import { heldAlone, hold, namesOf, rivalsOf } from "./hold-reasons.ts";
+import { findPrerequisites, selfSufficient, twinsOf, withPrerequisites } from "./prerequisites.ts";
 import { Rehearsal } from "./rehearsal.ts";
 import type { HeldBranch, Report } from "./schema.ts";
 
-type PairsOf = ReadonlyMap<AnalyzedBranch, readonly ClassifiedPair[]>;
+export interface RehearsedOrder {
+  readonly order: Pick<Report["order"], "land" | "treeSha" | "held">;
+  /** For each open branch. */
+  readonly constraints: readonly Constraints[];
+}
 
 /**
  * Rehearses a landing order. `pairsOf` must hold every branch, sorted by name. Earlier names in `prefer` win
@@ -20,42 +26,41 @@ export async function* rehearseOrder(
   base: BranchHead,
   pairsOf: PairsOf,
   prefer: readonly string[],
-): Work<Report["order"]> {
+): Work<RehearsedOrder> {
   const open = [...pairsOf.keys()].filter(({ landed }) => !landed);
-  const byName = new Map(open.map((branch) => [branch.name, branch]));
-  const prerequisites = new Map(open.map((branch) => [branch, prerequisitesOf(branch, pairsOf)]));
-  // Preferring a branch also prefers the branches that it builds on.
-  const preferred = withPrerequisites(
-    prefer.flatMap((name) => byName.get(name) ?? []),
+  const named = new Map(open.map((branch) => [branch.name, branch]));
+  const prerequisites = findPrerequisites(open, pairsOf);
+  const rivals = (branch: AnalyzedBranch): AnalyzedBranch[] => rivalsOf(branch, pairsOf.get(branch) ?? []);
+  const alone = new Map(open.map((branch) => [branch, heldAlone(branch, base, rivals(branch))]));
+  // Only these hold others back. The rest could not land even if they won every conflict.
+  const able = selfSufficient(
+    open.filter((branch) => !alone.get(branch)),
     prerequisites,
   );
-  const favoured = new Set(preferred);
+  const chosen = new Set(
+    prefer.flatMap((name) => named.get(name) ?? []).filter((branch) => able.has(branch)),
+  );
+  // Preferring a branch also prefers the branches that it builds on.
+  const preferred = new Set(withPrerequisites([...chosen], prerequisites, chosen));
   const rehearsal = new Rehearsal(repo, base);
   const landed = new Set<AnalyzedBranch>();
   const held: HeldBranch[] = [];
 
   const obstacle = (branch: AnalyzedBranch): HeldBranch | undefined => {
-    const pairs = pairsOf.get(branch) ?? [];
-    const rivals = rivalsOf(branch, pairs);
-    const phase = branch.card?.phaseBranch;
-    if (phase)
-      return { name: branch.name, why: "phase_member", detail: `It lands through ${phase}.`, with: [phase] };
-    const byBase = heldByBase(branch, base, rivals);
-    if (byBase) return byBase;
-    const winners = rivals.filter((rival) => landed.has(rival));
-    if (winners.length > 0)
-      return hold(branch, "conflict", `It conflicts with the preferred ${namesOf(winners)}.`, rivals);
-    if (rivals.length > 0 && !favoured.has(branch)) {
-      return hold(
-        branch,
-        "conflict",
-        `It conflicts with ${namesOf(rivals)}. Choose one with prefer.`,
-        rivals,
-      );
-    }
     const twins = twinsOf(branch, pairsOf).filter((twin) => landed.has(twin));
     if (twins.length > 0)
       return hold(branch, "duplicate", `It makes the same change as ${namesOf(twins)}.`, twins);
+    const others = able.has(branch) ? rivals(branch).filter((rival) => able.has(rival)) : [];
+    const winners = others.filter((rival) => landed.has(rival));
+    if (winners.length > 0)
+      return hold(branch, "conflict", `It conflicts with the preferred ${namesOf(winners)}.`, others);
+    if (others.length > 0 && !preferred.has(branch))
+      return hold(
+        branch,
+        "conflict",
+        `It conflicts with ${namesOf(others)}. Choose one with prefer.`,
+        others,
+      );
     const awaited = (prerequisites.get(branch) ?? [])
       .filter((group) => !group.some((other) => landed.has(other)))
       .flat();
@@ -64,56 +69,30 @@ export async function* rehearseOrder(
       : undefined;
   };
 
-  for (const [done, branch] of withPrerequisites([...preferred, ...open], prerequisites).entries()) {
-    const reason = obstacle(branch) ?? (yield* rehearsal.land(branch));
+  const attempts = new Set([...preferred, ...withPrerequisites(open, prerequisites, new Set())]);
+  for (const [done, branch] of [...attempts].entries()) {
+    const reason = alone.get(branch) ?? obstacle(branch) ?? (yield* rehearsal.land(branch));
     if (reason) held.push(reason);
     else landed.add(branch);
     yield { stage: "rehearsing", done, total: open.length };
   }
+
+  const names = (branches: Iterable<AnalyzedBranch>): string[] => [...branches].map(({ name }) => name);
+  const undecided = (branch: AnalyzedBranch): AnalyzedBranch[] =>
+    (pairsOf.get(branch) ?? [])
+      .filter(({ merge }) => merge.result === "unknown")
+      .map((pair) => otherOf(pair, branch));
   return {
-    land: [...landed].map(({ name }) => name),
-    treeSha: rehearsal.tree,
-    held: held.sort((a, b) => compareText(a.name, b.name)),
+    order: { land: names(landed), treeSha: rehearsal.tree, held: held.sort(byName) },
+    constraints: open.map((branch) => ({
+      name: branch.name,
+      needs: (prerequisites.get(branch) ?? []).map(names),
+      excludes: names(
+        [...rivals(branch), ...twinsOf(branch, pairsOf), ...undecided(branch)].filter((other) =>
+          able.has(other),
+        ),
+      ),
+      unfinishedPhase: branch.card?.unfinishedPhase ?? false,
+    })),
   };
-}
-
-function twinsOf(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBranch[] {
-  const pairs = pairsOf.get(branch) ?? [];
-  return pairs
-    .filter(({ classification }) => classification === "duplicate")
-    .map((pair) => otherOf(pair, branch));
-}
-
-/**
- * Returns groups of branches, and one of each group must land before `branch`. A group is a branch with its
- * twins, or all the branches that add a needed symbol.
- */
-function prerequisitesOf(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBranch[][] {
-  const groups = new Map<string | AnalyzedBranch, AnalyzedBranch[]>();
-  for (const { later, earlier, stacked, card, keys } of (pairsOf.get(branch) ?? []).flatMap(
-    (pair) => pair.dependencies,
-  )) {
-    if (later !== branch) continue;
-    if (stacked || card)
-      groups.set(earlier, [earlier, ...twinsOf(earlier, pairsOf).filter((twin) => twin !== branch)]);
-    for (const key of keys) getOrInsert(groups, key, () => []).push(earlier);
-  }
-  return [...groups.values()];
-}
-
-/** Lists each branch once, after all that it may need. In a cycle, the first to be reached comes last. */
-function withPrerequisites(
-  branches: readonly AnalyzedBranch[],
-  prerequisites: ReadonlyMap<AnalyzedBranch, readonly AnalyzedBranch[][]>,
-): AnalyzedBranch[] {
-  const seen = new Set<AnalyzedBranch>();
-  const ordered: AnalyzedBranch[] = [];
-  const visit = (branch: AnalyzedBranch): void => {
-    if (seen.has(branch)) return;
-    seen.add(branch);
-    for (const other of (prerequisites.get(branch) ?? []).flat()) visit(other);
-    ordered.push(branch);
-  };
-  for (const branch of branches) visit(branch);
-  return ordered;
 }

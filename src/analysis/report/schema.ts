@@ -18,9 +18,49 @@ export const Finding = z
 
 export const Landed = z.object({ by: z.enum(["ancestry", "same-tree", "patch-id"]) });
 
+/** In the order in which they are tried. The first that fits is a branch's step. */
+export const STEPS = [
+  "landed",
+  "fix",
+  "update",
+  "duplicate",
+  "choose",
+  "wait",
+  "review",
+  "inspect",
+  "land",
+] as const;
+
+export const NextStep = z
+  .object({
+    step: z.enum(STEPS),
+    text: z.string().describe("The cause and what to do about it, in whole sentences"),
+    cause: z.string().describe("The cause in a few words, for a table. It may be empty for `land`"),
+    with: Names.describe("The other branches concerned"),
+    command: z.string().optional().describe("The shell command with which `text` ends"),
+  })
+  .meta({ id: "NextStep", description: "Advice, which authorises nothing" });
+
+export const ReportPull = z.object({
+  number: z.int(),
+  title: z.string(),
+  author: z.string(),
+  url: z.string(),
+  draft: z.boolean(),
+  review: z.enum(["approved", "changes_requested", "required", "none", "unknown"]),
+  reviewers: z.array(z.string()).describe("Who approved, or who requested changes"),
+});
+
 export const ReportBranch = z.object({
   name: z.string(),
   headSha: Sha,
+  subject: z.string().describe("Of its newest commit that is not a merge"),
+  author: z.string().describe("Of the same commit"),
+  next: NextStep,
+  checks: z
+    .enum(["green", "red", "pending", "none", "unknown"])
+    .describe("The forge's checks, and posted ones"),
+  pulls: z.array(ReportPull).describe("Its open pull requests"),
   committedAt: z.iso.datetime(),
   mergeBaseSha: Sha,
   treeSha: Sha,
@@ -66,10 +106,19 @@ export const HeldBranch = z.object({
     "unknown",
     "rehearsal_conflict",
     "phase_member",
+    "broken",
   ]),
   detail: z.string().describe("One plain sentence"),
   with: Names,
 });
+
+export const Choice = z
+  .object({
+    branches: Names,
+    paths: Paths.describe("The files that cause most of their conflicts"),
+    suggestion: z.object({ prefer: Names.describe("A largest set that can land together"), why: z.string() }),
+  })
+  .meta({ id: "Choice", description: "Branches that are held because they conflict with each other" });
 
 export const Report = z
   .object({
@@ -81,7 +130,12 @@ export const Report = z
       land: Names.describe("Rehearsed: each was merged onto the result of those before it"),
       treeSha: Sha.describe("The final tree, which is the base's when nothing lands"),
       held: z.array(HeldBranch),
+      preferred: Names.describe("The open branches named by `prefer`, and then by `suggest`"),
+      passedOver: z
+        .array(z.object({ name: z.string(), why: z.string() }))
+        .describe("The names in `prefer` that have landed, are gone or were not compared"),
     }),
+    choices: z.array(Choice).describe("Largest first. A step's text counts them from 1"),
     hotFiles: z.array(z.object({ path: z.string(), branches: Count })),
     omitted: z.array(z.object({ name: z.string(), why: z.string() })),
   })
@@ -97,6 +151,9 @@ export const Preview = z
 
 export type Finding = z.infer<typeof Finding>;
 export type Landed = z.infer<typeof Landed>;
+export type NextStep = z.infer<typeof NextStep>;
+export type ReportPull = z.infer<typeof ReportPull>;
+export type Choice = z.infer<typeof Choice>;
 export type ReportBranch = z.infer<typeof ReportBranch>;
 export type ReportPair = z.infer<typeof ReportPair>;
 export type HeldBranch = z.infer<typeof HeldBranch>;

@@ -2,7 +2,6 @@
 
 import { displayPath } from "../../git/path.ts";
 import { sortedSet } from "../../util/collections.ts";
-import { count } from "../../util/wording.ts";
 import type { Report, ReportBranch, ReportPair } from "./schema.ts";
 
 const ITEMS_NAMED_MAX = 3;
@@ -13,7 +12,7 @@ const LANDED_BY = {
   "patch-id": "a commit of the base has its patch",
 } as const;
 
-export function howLanded({ landed }: ReportBranch): string {
+export function howLanded({ landed }: Pick<ReportBranch, "landed">): string {
   return landed ? LANDED_BY[landed.by] : "";
 }
 
@@ -21,23 +20,18 @@ export function isConflict({ classification }: Pick<ReportPair, "classification"
   return classification === "textual_conflict" || classification === "semantic_conflict";
 }
 
+/** Returns the files in which a pair conflicts, in text or else in meaning. */
+export function pathsOf({ paths, findings }: ReportPair): string[] {
+  return paths.length > 0
+    ? paths
+    : sortedSet(findings.flatMap(({ locations }) => locations.map(({ path }) => path)));
+}
+
 /** Returns the branches that conflict with the base and have not landed. */
 export function conflictingWithBase({ branches }: Report): ReportBranch[] {
   return branches.filter(
     ({ landed, baseConflicts, findings }) => !landed && baseConflicts.length + findings.length > 0,
   );
-}
-
-/** Sums up a report, as in `12 branches: 5 can land, 4 held, 3 landed`. */
-export function headline({ branches, order, omitted }: Report): string {
-  const parts = [
-    [order.land.length, "can land"],
-    [order.held.length, "held"],
-    [branches.filter(({ landed }) => landed).length, "landed"],
-    [omitted.length, "more omitted"],
-  ].filter(([number]) => number !== 0);
-  const total = count(branches.length, "branch", "branches");
-  return parts.length > 0 ? `${total}: ${parts.map((part) => part.join(" ")).join(", ")}` : total;
 }
 
 /** Lists names in sorted order, as in `a, b and c` or `a, b, c and 4 more`. */

@@ -1,4 +1,4 @@
-/** Turns an analysis into the report that people read. */
+/** Turns an analysis into the part of the report that git and the semantic rules decide. */
 
 import { displayPath } from "../../git/path.ts";
 import type { Work } from "../../jobs/work.ts";
@@ -9,6 +9,8 @@ import { gapsOf } from "../analyzed-branch.ts";
 import { type ClassifiedPair, classifyPairs, laterOf } from "./classify-pairs.ts";
 import { describeBranch } from "./describe-branch.ts";
 import { findingOf } from "./describe-finding.ts";
+import { describeWork } from "./describe-work.ts";
+import type { GitReport } from "./git-report.ts";
 import { findHotFiles } from "./hot-files.ts";
 import { rehearseOrder } from "./landing-order.ts";
 import type { Report, ReportPair } from "./schema.ts";
@@ -25,22 +27,43 @@ export async function* writeReport(
   repository: string,
   analysis: Analysis,
   prefer: readonly string[],
-): Work<Report> {
+): Work<GitReport> {
   const { base, branches, omitted } = analysis;
   const pairs = yield* classifyPairs(repo, analysis);
   const pairsOf = new Map(branches.map((branch) => [branch, [] as ClassifiedPair[]]));
   for (const pair of pairs) for (const branch of [pair.left, pair.right]) pairsOf.get(branch)?.push(pair);
   const withGaps = branches.filter((branch) => gapsOf(branch).length > 0);
+  const { order, constraints } = yield* rehearseOrder(repo, base, pairsOf, prefer);
   return {
     repository,
     base: { name: base.name, sha: base.sha },
-    branches: [...pairsOf].map(([branch, own]) =>
-      describeBranch(analysis, branch, own, gapsOf(branch).length > 0 ? branches : withGaps),
-    ),
+    branches: [...pairsOf].map(([branch, own]) => ({
+      ...describeBranch(analysis, branch, own, gapsOf(branch).length > 0 ? branches : withGaps),
+      ...describeWork(repo, branch),
+    })),
     pairs: pairs.filter(({ classification }) => LISTED_CLASSIFICATIONS.has(classification)).map(describePair),
-    order: yield* rehearseOrder(repo, base, pairsOf, prefer),
+    order: { ...order, ...sortPreferences(repo, analysis, prefer) },
+    constraints,
     hotFiles: yield* findHotFiles(repo, branches),
     omitted: [...omitted],
+  };
+}
+
+/** A name that cannot be preferred is no error, because a saved link must still work once its winner has landed. */
+function sortPreferences(
+  { listing }: RepoReader,
+  { branches }: Analysis,
+  prefer: readonly string[],
+): Pick<Report["order"], "preferred" | "passedOver"> {
+  const whyPassedOver = (name: string): string | undefined => {
+    const branch = branches.find((one) => one.name === name);
+    if (branch) return branch.landed ? "It has landed." : undefined;
+    return listing.branches.has(name) ? "It was not compared." : "The remote has no such branch.";
+  };
+  const names = [...new Set(prefer)].map((name) => ({ name, why: whyPassedOver(name) }));
+  return {
+    preferred: names.flatMap(({ name, why }) => (why ? [] : [name])),
+    passedOver: names.flatMap(({ name, why }) => (why ? [{ name, why }] : [])),
   };
 }
 

@@ -65,13 +65,14 @@ export const TOOLS: readonly McpTool[] = [
     name: "get_report",
     title: "Branch report",
     description:
-      "Which branches conflict with the base or each other, in text or in meaning, which have landed, and a rehearsed order in which the rest can land.",
+      "Each branch's next step (land, fix, update, choose, review, inspect or wait) with its cause, the conflicts in text or in meaning, and a rehearsed landing order.",
     method: "GET",
     path: "report",
     input: {
       base,
       branches: Branches.describe("Only these branches"),
       prefer: Branches.describe("Branches that win their conflicts in the landing order"),
+      suggest: z.boolean().optional().describe("Also lets the suggested branches of every choice win"),
     },
     text: (report) => reportMarkdown(report as Report),
   },

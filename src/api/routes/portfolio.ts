@@ -105,9 +105,10 @@ const report = route({
   ...analysisRoute,
   operationId: "getReport",
   path: `${REPOSITORY_PATH}/report`,
-  summary: "What conflicts and where, what has landed, and a rehearsed landing order",
+  summary: "Each branch's next step, what conflicts and where, and a rehearsed landing order",
   query: AnalysisQuery.extend({
     prefer: BranchList.optional().describe("Branches that win their conflicts"),
+    suggest: Flag.optional().describe("true also prefers the suggestion of every choice"),
   }),
   responses: {
     200: {

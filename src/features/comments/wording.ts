@@ -4,7 +4,7 @@ import { mayHideConflict } from "../../analysis/branches/omission.ts";
 import type { Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
 import { conflictingWithBase, isConflict } from "../../analysis/report/wording.ts";
 import { groupBy } from "../../util/collections.ts";
-import { count, printable } from "../../util/wording.ts";
+import { count, printable, shortened } from "../../util/wording.ts";
 
 /** An invisible first line. Existing comments are recognised by it, so it must never change. */
 export const COMMENT_MARKER = "<!-- branchyard: conflicts -->";
@@ -64,11 +64,23 @@ export function commentsFor(report: Report, sign: string): WantedComment[] {
     const conflicts = conflictsOf.get(branch.name) ?? [];
     const body = (): string => {
       const parts =
-        conflicts.length > 0 ? conflictList(conflicts, label) : [noConflictText(branch, allCompared)];
+        conflicts.length > 0
+          ? [...conflictList(conflicts, label), stepLine(branch, base.name)]
+          : [noConflictText(branch, allCompared)];
       return [COMMENT_MARKER, ...parts, FOOTER].join("\n\n");
     };
     return branch.pullRequests.map((pull) => ({ pull, hasConflicts: conflicts.length > 0, body }));
   });
+}
+
+/** The step's own text is not used, since it changes with other choices, and its command would not survive quoting. */
+function stepLine({ next: { step, cause } }: ReportBranch, base: string): string {
+  const remedies: Partial<Record<typeof step, string>> = {
+    update: `Merge ${codeSpan(base)} into this branch, and resolve the conflict.`,
+    choose: "Only one side of each conflict can land as it is. The other must then be updated.",
+    land: "The branches that it conflicts with cannot land yet.",
+  };
+  return `**Next step: ${step}.** ${remedies[step] ?? codeSpan(cause)}`;
 }
 
 function conflictList(conflicts: readonly Conflict[], label: (name: string) => string): string[] {
@@ -108,7 +120,5 @@ function noConflictText({ reasons, unknown }: ReportBranch, allCompared: boolean
  * a zero-width space breaks those up too. Backticks are replaced, since a parser may give up on a long fence.
  */
 function codeSpan(text: string): string {
-  const cut =
-    text.length > QUOTED_CHARACTERS_MAX ? `${text.slice(0, QUOTED_CHARACTERS_MAX).toWellFormed()}…` : text;
-  return `\`${printable(cut).replaceAll("`", "'").replace(/[@#]/g, "$&\u200b")}\``;
+  return `\`${printable(shortened(text, QUOTED_CHARACTERS_MAX)).replaceAll("`", "'").replace(/[@#]/g, "$&\u200b")}\``;
 }

@@ -11,7 +11,7 @@ import type { Objects } from "../../git/objects.ts";
 import { displayPath } from "../../git/path.ts";
 import { isRegular } from "../../git/tree.ts";
 import type { BranchHead } from "../../repo/reader.ts";
-import { count } from "../../util/wording.ts";
+import { count, shortened } from "../../util/wording.ts";
 import type { Excerpt } from "./conflict-schema.ts";
 
 const CONTEXT_LINES = 3;
@@ -182,5 +182,5 @@ function conflictRanges(base: Uint8Array, ours: Uint8Array, theirs: Uint8Array):
 function shorten(line: Uint8Array): string {
   // No character takes more than four bytes.
   const text = decodeText(line.subarray(0, 4 * LINE_CHARACTERS_MAX + 4)).replace(/\r?\n$/, "");
-  return text.length > LINE_CHARACTERS_MAX ? `${text.slice(0, LINE_CHARACTERS_MAX).toWellFormed()}…` : text;
+  return shortened(text, LINE_CHARACTERS_MAX);
 }

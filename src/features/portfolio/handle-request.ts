@@ -1,5 +1,4 @@
 import { analyzeBranches } from "../../analysis/analyze.ts";
-import { checkBranchesExist } from "../../analysis/branches/select-branches.ts";
 import { writeReport } from "../../analysis/report/write-report.ts";
 import type { Work } from "../../jobs/work.ts";
 import { DOCUMENT_BRANCHES_MAX, REPORT_BRANCHES_MAX } from "../../limits.ts";
@@ -12,7 +11,7 @@ import { previewMerge } from "./merge-preview.ts";
 import type { AnalysisRequest, FinishedAnalysis } from "./request.ts";
 import { findTouches } from "./touches.ts";
 
-/** Answers a request to the portfolio. This is the feature's only entry point. */
+/** Does the git work of a request to the portfolio. A report is then completed by `advisedReport`. */
 export async function* handleRequest(
   repo: RepoReader,
   config: RepoConfig,
@@ -28,7 +27,6 @@ export async function* handleRequest(
     return finished(yield* gatherEvidence(repo, config.repository, analysis), analysis.omitted.length);
   }
   const { prefer = [] } = request;
-  checkBranchesExist(repo.listing, prefer, "prefer");
   const analysis = yield* analyzeBranches(repo, config, request, REPORT_BRANCHES_MAX);
   return finished(yield* writeReport(repo, config.repository, analysis, prefer), analysis.omitted.length);
 }

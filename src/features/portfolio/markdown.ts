@@ -1,11 +1,12 @@
 /** Renders the report as Markdown. Names and paths come from the repository, so they are always escaped. */
 
-import type { Finding, Report } from "../../analysis/report/schema.ts";
-import { conflictingWithBase, headline, howLanded, isConflict } from "../../analysis/report/wording.ts";
+import { groupByStep, headline, type StepGroup, titleOf } from "../../analysis/next/groups.ts";
+import type { Choice, Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
+import { conflictingWithBase, isConflict } from "../../analysis/report/wording.ts";
 import { codeSpan, printable } from "../../util/wording.ts";
 
 export function reportMarkdown(report: Report): string {
-  const { repository, base, branches, pairs, order, hotFiles, omitted } = report;
+  const { repository, base, branches, pairs, order, choices, hotFiles, omitted } = report;
   const conflicts = [
     ...conflictingWithBase(report).map(({ name, baseConflicts, findings }) =>
       conflictItem(name, base.name, baseConflicts, findings),
@@ -28,6 +29,12 @@ export function reportMarkdown(report: Report): string {
   const parts = [
     `# Branches of ${escapeText(repository)}`,
     `${headline(report)}. The base is ${code(base.name)} at ${code(base.sha)}.`,
+    ...section(
+      "Not preferred",
+      order.passedOver.map(({ name, why }) => `- ${code(name)}: ${escapeText(why)}`),
+    ),
+    ...groupByStep(report).flatMap(stepSection),
+    ...section("Choices", choices.map(choiceItem)),
     ...section("Conflicts", conflicts),
     ...section(
       "Landing order",
@@ -35,17 +42,7 @@ export function reportMarkdown(report: Report): string {
         ? [...landing, "", `Merged in this order, they give the tree ${code(order.treeSha)}.`]
         : [],
     ),
-    ...section(
-      "Held",
-      order.held.map(({ name, detail }) => `- ${code(name)}: ${escapeText(detail)}`),
-    ),
     ...section("Duplicates and stacks", relations),
-    ...section(
-      "Landed",
-      branches
-        .filter(({ landed }) => landed)
-        .map((branch) => `- ${code(branch.name)}: ${howLanded(branch)}.`),
-    ),
     ...section(
       "Not known",
       branches.flatMap(({ name, unknown }) =>
@@ -66,6 +63,23 @@ export function reportMarkdown(report: Report): string {
     ),
   ];
   return `${parts.join("\n\n")}\n`;
+}
+
+function stepSection({ title, branches }: StepGroup): string[] {
+  return section(title, branches.map(branchItem));
+}
+
+function branchItem(branch: ReportBranch): string {
+  const { title, author } = titleOf(branch);
+  const { text, command } = branch.next;
+  const advice = command ? escapeText(text.replace(command, "")) + code(command) : escapeText(text);
+  return `- ${code(branch.name)}, “${escapeText(title)}” by ${escapeText(author)}: ${advice}`;
+}
+
+function choiceItem({ branches, paths, suggestion: { prefer, why } }: Choice, index: number): string {
+  const list = (names: readonly string[]): string => names.map(code).join(", ");
+  const where = paths.length > 0 ? `, mostly over ${list(paths)}` : "";
+  return `${index + 1}. ${list(branches)}${where}. Suggested: ${list(prefer) || "none"}. ${escapeText(why)}`;
 }
 
 function conflictItem(a: string, b: string, paths: readonly string[], findings: readonly Finding[]): string {

@@ -4,9 +4,16 @@ import type { Progress } from "../../jobs/work.ts";
 import type { BrowseRequest } from "../../repo/browse.ts";
 import type { TouchesRequest } from "./touches.ts";
 
+export interface ReportRequest extends AnalysisOptions {
+  readonly kind: "report";
+  readonly prefer?: readonly string[];
+  /** Also prefers the suggestion of every choice. */
+  readonly suggest?: boolean;
+}
+
 export type AnalysisRequest =
   | ({ readonly kind: "evidence" } & AnalysisOptions)
-  | ({ readonly kind: "report"; readonly prefer?: readonly string[] } & AnalysisOptions)
+  | ReportRequest
   | { readonly kind: "conflict"; readonly left: string; readonly right: string; readonly base?: string }
   | TouchesRequest
   | { readonly kind: "browse"; readonly request: BrowseRequest }

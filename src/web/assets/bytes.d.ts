@@ -11,3 +11,7 @@ declare module "*.svg" {
 declare module "*/live.js" {
   export { default } from "*.css";
 }
+
+declare module "*/news.js" {
+  export { default } from "*.css";
+}

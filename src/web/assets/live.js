@@ -35,8 +35,10 @@ async function refresh() {
   const response = await fetch(location.href);
   if (response.redirected) return "Signed out";
   const working = response.status === 202;
-  if (response.status === 200 || "working" in document.body.dataset) {
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const replaces = response.status === 200 || "working" in document.body.dataset;
+  showFailure(replaces ? null : page.querySelector("[data-key=error] .notice"));
+  if (replaces) {
     // A verdict is on the plan that the person read, so that plan is never swapped while it is on screen.
     if (pinOf(document) && pinOf(document) !== pinOf(page)) {
       document.getElementById("outdated")?.removeAttribute("hidden");
@@ -44,9 +46,23 @@ async function refresh() {
     }
     document.title = page.title;
     keepingFocus(() => morph(document.body, page.body));
+    document.dispatchEvent(new Event("refreshed"));
   }
   listen();
   return working ? "Updating" : response.ok ? "Live" : "Out of date";
+}
+
+/**
+ * Says why the page could not be refreshed, above what it last showed. `null` takes that notice away.
+ * @param {Element | null} notice
+ */
+function showFailure(notice) {
+  document.getElementById("failure")?.remove();
+  // A page that itself shows the error needs no second notice.
+  if (!notice || document.querySelector("[data-key=error]")) return;
+  notice.id = "failure";
+  notice.lastElementChild?.prepend("What this page shows may be out of date. ");
+  document.getElementById("notices")?.append(notice);
 }
 
 /** @param {Document} page */
@@ -131,6 +147,8 @@ function keyOf(node) {
 }
 
 addEventListener("submit", (event) => {
+  // Only a form that changes something must not be sent twice. A search may not even leave the page.
+  if (!(event.target instanceof HTMLFormElement) || event.target.method !== "post") return;
   if (sending) return event.preventDefault();
   sending = true;
   event.submitter?.setAttribute("aria-busy", "true");

@@ -1,12 +1,14 @@
 /** The conflict page: one conflict, with the source of its two sides next to each other. */
 
+import type { Report } from "../../analysis/report/schema.ts";
 import type { Conflict, Excerpt } from "../../features/portfolio/conflict-schema.ts";
 import { count } from "../../util/wording.ts";
 import { Empty, Heading, inPlainWords, Name, Notice, Panel } from "../components.tsx";
 import { withQuery } from "../links.ts";
 import type { Page, PageRequest } from "../page.ts";
-import { UnknownList } from "./portfolio/branch-lists.tsx";
+import { UnknownList } from "./portfolio/branch-row.tsx";
 import { Mark } from "./portfolio/matrix.tsx";
+import { PreferLink, preferencesOf, readReportFor } from "./portfolio/preferences.tsx";
 
 export const conflict: Page = {
   path: "/conflict",
@@ -15,9 +17,10 @@ export const conflict: Page = {
     const found = await api.get<Conflict>(
       withQuery("/conflict", { left: query.get("left"), right: query.get("right") }),
     );
+    const report = await readReportFor(request);
     return {
       title: `${found.left.name} and ${found.right.name}`,
-      body: <Sides request={request} {...found} />,
+      body: <Sides request={request} report={report} {...found} />,
     };
   },
   remedy: ({ home }) => <a href={home}>Back to the portfolio</a>,
@@ -25,16 +28,20 @@ export const conflict: Page = {
 
 function Sides({
   request,
-  base,
+  report,
   left,
   right,
   files,
   findings,
   unknown,
-}: Conflict & { request: PageRequest }) {
-  const prefer = request.query.getAll("prefer");
+}: Conflict & { request: PageRequest; report: Report }) {
   const names = [left.name, right.name];
-  const others = prefer.filter((name) => !names.includes(name));
+  const sides = report.branches.filter(({ name }) => names.includes(name));
+  // A preference decides this conflict only if it is one for which both sides are held, or one has won.
+  const isChoice = report.order.held.some(
+    ({ name, why, with: others }) =>
+      why === "conflict" && names.includes(name) && others.some((other) => names.includes(other)),
+  );
   const found = files.length + findings.length > 0;
   const title = (
     <>
@@ -48,19 +55,22 @@ function Sides({
   ];
   return (
     <>
-      <a class="back" href={withQuery(request.home, { prefer })}>
+      <a class="back" href={withQuery(request.home, { ...preferencesOf(request) })}>
         Portfolio
       </a>
       <Heading title={title} lead={lead.filter(Boolean).join(" ")}>
-        {found &&
-          !names.includes(base) &&
-          names.map((name) => (
-            <a class="button" href={withQuery(request.home, { prefer: [name, ...others] })}>
-              Prefer <Name>{name}</Name>
-            </a>
-          ))}
+        {isChoice && names.map((name) => <PreferLink request={request} report={report} name={name} />)}
       </Heading>
       <div class="stack">
+        <ul class="panel rows">
+          {sides.map(({ name, next }) => (
+            <li>
+              <p class="grow">
+                <Name>{name}</Name> <span class="tag">{next.step}</span> {next.text}
+              </p>
+            </li>
+          ))}
+        </ul>
         {!found && (
           <div class="panel">
             <Empty title="No conflict was found between these two">

@@ -12,7 +12,7 @@ const GROUPS_MAX = 64;
 const CELLS_MAX = 3000;
 
 export class ConflictGraph {
-  /** Conflicts with the base come last, as pairs with the base on the left. */
+  /** Conflicts with the base come first, as pairs with the base on the left. */
   readonly conflicts: readonly ReportPair[];
   readonly #pairs = new Map<string, Map<string, ReportPair>>();
 
@@ -27,7 +27,7 @@ export class ConflictGraph {
         findings,
       }),
     );
-    const pairs = [...report.pairs, ...withBase];
+    const pairs = [...withBase, ...report.pairs];
     this.conflicts = pairs.filter(isConflict);
     for (const pair of pairs) {
       getOrInsert(this.#pairs, pair.left, () => new Map()).set(pair.right, pair);

@@ -10,6 +10,9 @@ import type { PortfolioView } from "./view.ts";
 /** With more rows than this, the cells are drawn small. */
 const ROOMY_ROWS_MAX = 17;
 
+/** With more rows than this, a phone draws the cells small. */
+const NARROW_ROWS_MAX = 8;
+
 const MARKS = {
   text: ["×", "Conflict in text"],
   meaning: ["≠", "Conflict in meaning"],
@@ -46,6 +49,10 @@ export function Matrices({
               roomy={whole}
             />
           ))}
+          <p class="too-wide quiet">
+            A group of over {ROOMY_ROWS_MAX} branches does not fit this screen. Its conflicts are in the list
+            below, and a search for one branch draws that branch's part.
+          </p>
         </section>
       )}
       <div class="panel-foot">
@@ -85,13 +92,14 @@ export function kindOf({ classification, paths }: ReportPair): keyof typeof MARK
   return paths.length > 0 ? "text" : "meaning";
 }
 
-/** Whether a matrix needs the page's whole width. */
-export function isLarge(groups: readonly string[][]): boolean {
-  return groups.some(({ length }) => length > 2 * ROOMY_ROWS_MAX);
-}
-
 function Matrix({ view, names, roomy }: { view: PortfolioView; names: readonly string[]; roomy: boolean }) {
-  const size = roomy ? "roomy" : names.length > ROOMY_ROWS_MAX ? "dense" : "";
+  const size = [
+    roomy && "roomy",
+    names.length > NARROW_ROWS_MAX && "long",
+    names.length > ROOMY_ROWS_MAX && "dense",
+  ]
+    .filter(Boolean)
+    .join(" ");
   return (
     <table class={`matrix ${size}`} data-key={names.at(-1)}>
       <tbody>

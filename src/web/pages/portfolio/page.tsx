@@ -1,45 +1,41 @@
-/** The portfolio page: which branches conflict, and which can land. */
+/** The portfolio page: each branch's next step, and below that, which branches conflict. */
 
-import type { Report, ReportPair } from "../../../analysis/report/schema.ts";
-import { listNames } from "../../../analysis/report/wording.ts";
+import { groupByStep, type StepGroup } from "../../../analysis/next/groups.ts";
 import { count } from "../../../util/wording.ts";
-import {
-  ActionForm,
-  Empty,
-  Folded,
-  Heading,
-  Name,
-  Notice,
-  Pager,
-  Panel,
-  Sign,
-  type Tone,
-} from "../../components.tsx";
+import { ActionForm, Empty, Heading, Name, Notice, Panel, Sign, type Tone } from "../../components.tsx";
 import { withQuery } from "../../links.ts";
-import type { Page, PageRequest } from "../../page.ts";
+import type { Page } from "../../page.ts";
 import { SourceFields, sourceSettings } from "../repositories.tsx";
-import { HeldBranches, HotFiles, LandingOrder, OtherBranches } from "./branch-lists.tsx";
-import { isLarge, kindOf, Mark, Matrices } from "./matrix.tsx";
+import { HotFiles, OmittedBranches, StepPanel } from "./branch-lists.tsx";
+import { Conflicts } from "./conflict-list.tsx";
+import { Matrices } from "./matrix.tsx";
+import { hasPreferences, PreferencesNotice, preferencesOf, readReportFor } from "./preferences.tsx";
 import { type PortfolioView, portfolioViewOf } from "./view.ts";
 
-const CONFLICTS_SHOWN = 20;
-const CONFLICTS_ON_A_PAGE = 200;
+const TONES: Readonly<Record<StepGroup["step"], Tone>> = {
+  land: "good",
+  fix: "bad",
+  update: "bad",
+  choose: "warn",
+  review: "warn",
+  inspect: "doubt",
+  wait: "busy",
+  duplicate: "idle",
+  landed: "idle",
+};
+
+/** The steps of the first column. The second has those that someone must act on, and then the rest. */
+const FIRST_COLUMN: readonly StepGroup["step"][] = ["land", "choose"];
 
 export const portfolio: Page = {
   path: "",
   async show(request) {
-    const prefer = request.query.getAll("prefer");
-    // The API splits a single value at commas, which a branch's name may hold. It does not split repeated
-    // ones.
-    const repeated = prefer.length === 1 ? [...prefer, ...prefer] : prefer;
-    const report = await request.api.get<Report>(withQuery("/report", { prefer: repeated }));
-    return {
-      title: "Portfolio",
-      body: <Portfolio request={request} view={portfolioViewOf(request, report)} />,
-    };
+    const view = portfolioViewOf(request, await readReportFor(request));
+    return { title: "Portfolio", body: <Portfolio view={view} /> };
   },
   remedy({ caller, submitted, query, home }, { status }) {
-    if (query.has("prefer")) return <a href={home}>Show the portfolio with no preference</a>;
+    if (status === 422 && query.has("prefer"))
+      return <a href={home}>Show the portfolio with no preference</a>;
     if (caller !== "admin" || ![409, 422, 502].includes(status)) return undefined;
     return (
       <Panel
@@ -64,14 +60,16 @@ export const portfolio: Page = {
   },
 };
 
-function Portfolio({ request, view }: { request: PageRequest; view: PortfolioView }) {
-  const { base, branches } = view.report;
-  const search = request.query.get("q")?.trim() ?? "";
-  const prefer = request.query.getAll("prefer");
-  const exact = view.branches.has(search);
-  const matchesSearch = (name: string) =>
-    exact ? name === search : name.toLowerCase().includes(search.toLowerCase());
-  const open = branches.filter(({ name, landed }) => !landed && matchesSearch(name)).map(({ name }) => name);
+function Portfolio({ view }: { view: PortfolioView }) {
+  const { request, report, search, found } = view;
+  const { base, branches, order } = report;
+  const shown = branches.filter(({ name }) => found.has(name));
+  const groups = groupByStep({ branches: shown, order });
+  const open = shown.filter(({ landed }) => !landed).map(({ name }) => name);
+  const panels = (inFirstColumn: boolean) =>
+    groups
+      .filter(({ step }) => FIRST_COLUMN.includes(step) === inFirstColumn)
+      .map((group) => <StepPanel view={view} group={group} />);
   const lead = (
     <>
       {count(branches.length, "branch", "branches")} against <Name>{base.name}</Name> at{" "}
@@ -81,139 +79,97 @@ function Portfolio({ request, view }: { request: PageRequest; view: PortfolioVie
   return (
     <>
       <Heading title="Portfolio" lead={lead}>
-        <Totals view={view} />
-        <search>
-          <form class="inline">
-            <input
-              type="search"
-              name="q"
-              value={search}
-              aria-label="Find a branch"
-              placeholder="Find a branch"
-            />
-            {prefer.map((name) => (
-              <input type="hidden" name="prefer" value={name} />
-            ))}
-            <button type="submit">Find</button>
-          </form>
-        </search>
+        <Totals groups={groups} />
+        <SearchForm view={view} />
       </Heading>
-      {(search || prefer.length > 0) && (
-        <Notice tone="busy">
-          {search &&
-            `Showing ${exact ? search : `the branches named like “${search}”`}, and what ${exact ? "it meets" : "they meet"}. `}
-          {prefer.length > 0 && `This order is rehearsed with a preference for ${listNames(prefer)}. `}
-          <a href={request.home}>Reset</a>
-        </Notice>
-      )}
-      {open.length > 0 ? (
-        <OpenBranches request={request} view={view} matchesSearch={matchesSearch} open={open} />
-      ) : (
-        <div class="stack" data-key="none">
+      <div class="stack" data-key="portfolio">
+        <PreferencesNotice request={request} report={report} />
+        {search ? <SearchNotice view={view} /> : !hasPreferences(preferencesOf(request)) && <NewsNotice />}
+        {!search && open.length === 0 && (
           <div class="panel">
-            <Empty title={search ? "No open branch has that name" : "No open branches"}>
-              <p>
-                {search
-                  ? "Try a part of the name."
-                  : `Push a branch, and it is compared with ${base.name} and all the others.`}
-              </p>
+            <Empty title="No open branches">
+              <p>Push a branch, and it is compared with {base.name} and all the others.</p>
             </Empty>
           </div>
-          <OtherBranches view={view} matchesSearch={matchesSearch} />
+        )}
+        <div class="halves" data-key="steps">
+          <div class="stack">{panels(true)}</div>
+          <div class="stack">
+            {panels(false)}
+            <OmittedBranches view={view} />
+          </div>
         </div>
-      )}
+        {open.length > 0 && (
+          <>
+            <Matrices view={view} arranged={view.graph.arrange(open)} />
+            <div class="halves" data-key="conflicts">
+              <Conflicts view={view} />
+              {!search && <HotFiles view={view} />}
+            </div>
+          </>
+        )}
+      </div>
     </>
   );
 }
 
-function OpenBranches(props: {
-  request: PageRequest;
-  view: PortfolioView;
-  matchesSearch: (name: string) => boolean;
-  open: string[];
-}) {
-  const { request, view, matchesSearch, open } = props;
-  const arranged = view.graph.arrange(open);
-  const chosen = new Set(open);
-  const conflicts = view.graph.conflicts.filter(({ left, right }) => chosen.has(left) || chosen.has(right));
-  return (
-    <div class={`portfolio ${isLarge(arranged.groups) ? "large" : ""}`} data-key="open">
-      <Matrices view={view} arranged={arranged} />
-      <Conflicts request={request} view={view} conflicts={conflicts} />
-      <div class="stack beside">
-        <LandingOrder view={view} matchesSearch={matchesSearch} />
-        <HeldBranches view={view} matchesSearch={matchesSearch} />
-        <OtherBranches view={view} matchesSearch={matchesSearch} />
-      </div>
-      {!request.query.get("q") && <HotFiles view={view} />}
-    </div>
-  );
-}
-
-function Totals({ view: { report, graph } }: { view: PortfolioView }) {
-  const totals: [Tone, number, string, string][] = [
-    ["good", report.order.land.length, "can land", "order"],
-    ["warn", report.order.held.length, "held", "held"],
-    ["bad", graph.conflicts.length, graph.conflicts.length === 1 ? "conflict" : "conflicts", "conflicts"],
-    ["idle", report.branches.filter(({ landed }) => landed).length, "landed", "landed"],
-    ["doubt", report.omitted.length, "not compared", "omitted"],
-  ];
+function Totals({ groups }: { groups: readonly StepGroup[] }) {
   return (
     <ul class="totals">
-      {totals
-        .filter(([, number]) => number > 0)
-        .map(([tone, number, words, id]) => (
-          <li data-key={id}>
-            <a href={`#${id}`}>
-              <Sign tone={tone} /> <b>{number.toLocaleString("en")}</b> {words}
-            </a>
-          </li>
-        ))}
+      {groups.map(({ step, branches, counted }) => (
+        <li data-key={step}>
+          <a href={`#${step}`}>
+            <Sign tone={TONES[step]} /> <b>{branches.length.toLocaleString("en")}</b> {counted}
+          </a>
+        </li>
+      ))}
     </ul>
   );
 }
 
-function Conflicts({
-  request: { home, query },
-  view,
-  conflicts,
-}: {
-  request: PageRequest;
-  view: PortfolioView;
-  conflicts: ReportPair[];
-}) {
-  const pages = Math.ceil(conflicts.length / CONFLICTS_ON_A_PAGE);
-  const page = Math.max(1, Math.min(pages, Math.trunc(Number(query.get("page"))) || 1));
-  const linkTo = (to: number) =>
-    to >= 1 &&
-    to <= pages &&
-    `${withQuery(home, { q: query.get("q"), prefer: query.getAll("prefer"), page: String(to) })}#conflicts`;
-  const rows = conflicts.slice((page - 1) * CONFLICTS_ON_A_PAGE, page * CONFLICTS_ON_A_PAGE).map((pair) => (
-    <li data-key={`${pair.left} ${pair.right}`}>
-      <Mark kind={kindOf(pair)} />
-      <div class="grow spread">
-        <a href={view.linkToConflict(pair)}>
-          <Name>{pair.left}</Name> <span class="quiet">and</span> <Name>{pair.right}</Name>
-        </a>
-        <p class="quiet">{summaryOf(pair)}</p>
-      </div>
-    </li>
-  ));
-  const aside = pages > 1 && <span class="quiet">{`Page ${page} of ${pages}`}</span>;
+function SearchForm({ view: { request, search } }: { view: PortfolioView }) {
+  const { prefer, suggest } = preferencesOf(request);
   return (
-    <Panel id="conflicts" title="Conflicts" count={conflicts.length} aside={aside}>
-      {rows.length > 0 ? (
-        <Folded items={rows} shown={page > 1 ? rows.length : CONFLICTS_SHOWN} />
-      ) : (
-        <Empty title="No conflict was found" />
-      )}
-      <Pager links={{ Previous: linkTo(page - 1), Next: linkTo(page + 1) }} />
-    </Panel>
+    <search>
+      <form class="inline" action={request.home}>
+        <input
+          type="search"
+          name="q"
+          value={search}
+          aria-label="Find a branch"
+          placeholder="Name, title, author or #123"
+        />
+        {prefer.map((name) => (
+          <input type="hidden" name="prefer" value={name} />
+        ))}
+        {suggest && <input type="hidden" name="suggest" value={suggest} />}
+        <button type="submit">Find</button>
+      </form>
+    </search>
   );
 }
 
-function summaryOf({ paths, findings }: ReportPair): string {
-  if (paths.length > 0 || findings.length === 0) return `In text: ${listNames(paths)}`;
-  const more = findings.length > 1 ? `, and ${findings.length - 1} more` : "";
-  return `In meaning: ${findings[0].kind.replace("_", " ")} ${findings[0].symbol}${more}`;
+function SearchNotice({ view: { request, search, found } }: { view: PortfolioView }) {
+  return (
+    <Notice tone={found.size > 0 ? "busy" : "warn"}>
+      {found.size > 0
+        ? `Showing the ${count(found.size, "branch", "branches")} found for “${search}”. `
+        : `No branch was found for “${search}”. A pull request that is closed, or a branch that is deleted, is not listed. `}
+      <a href={withQuery(request.home, { ...preferencesOf(request) })}>Reset</a>
+    </Notice>
+  );
+}
+
+/** `news.js` shows this when a row differs from the last visit. A page without it is not remembered as a visit. */
+function NewsNotice() {
+  return (
+    <div id="news" data-kept="" hidden>
+      <Notice tone="busy">
+        <span /> since your last visit.{" "}
+        <button type="button" class="plain">
+          Mark as seen
+        </button>
+      </Notice>
+    </div>
+  );
 }

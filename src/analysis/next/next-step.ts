@@ -1,0 +1,165 @@
+/** Decides and words one branch's next step. It is advice, and authorises nothing. */
+import { count, firstFew, shellWord } from "../../util/wording.ts";
+import type { Constraints, GitBranch } from "../report/git-report.ts";
+import type { BranchReadiness } from "../report/readiness.ts";
+import type { HeldBranch, NextStep, ReportPair } from "../report/schema.ts";
+import { howLanded, listNames, pathsOf } from "../report/wording.ts";
+
+const BROKEN_FILES_NAMED_MAX = 3;
+
+/** All that an open branch's step depends on. */
+export interface BranchFacts {
+  readonly branch: GitBranch;
+  readonly base: string;
+  readonly constraints: Constraints;
+  /** Unset when the branch is in the landing order. */
+  readonly held?: HeldBranch;
+  /** The landing order. */
+  readonly land: readonly string[];
+  /** The conflicts with other branches for which it is held. */
+  readonly conflicts: readonly ReportPair[];
+  readonly readiness: BranchReadiness;
+  readonly hasForge: boolean;
+}
+
+type Rule = (facts: BranchFacts) => NextStep | undefined;
+
+/** The first rule that fits decides. */
+const RULES: readonly Rule[] = [fix, update, duplicate, choose, wait, review, inspect];
+
+export function nextStep(facts: BranchFacts): NextStep {
+  for (const rule of RULES) {
+    const next = rule(facts);
+    if (next) return next;
+  }
+  return land(facts);
+}
+
+export function landedStep(branch: GitBranch): NextStep {
+  return step("landed", howLanded(branch), `It has landed: ${howLanded(branch)}.`);
+}
+
+function step(step: NextStep["step"], cause: string, text: string, others: readonly string[] = []): NextStep {
+  return { step, cause, text, with: [...others] };
+}
+
+function fix({
+  branch: { broken },
+  readiness: { checks, checkNames, pulls },
+}: BranchFacts): NextStep | undefined {
+  const places = broken.map(({ path, line, why }) => `${path}:${line} (${why})`);
+  const rejected = pulls.filter(({ review }) => review === "changes_requested");
+  const causes = [
+    broken.length > 0 && `broken source in ${firstFew(places, BROKEN_FILES_NAMED_MAX)}`,
+    checks === "red" && `failed checks: ${listNames(checkNames)}`,
+    rejected.length > 0 &&
+      `changes requested by ${listNames(rejected.flatMap(({ reviewers }) => reviewers)) || "a reviewer"}`,
+  ].filter((cause) => cause !== false);
+  if (causes.length === 0) return undefined;
+  return step("fix", causes[0], `It has ${causes.join("; and ")}. Push a fix.`);
+}
+
+function update({ branch, base }: BranchFacts): NextStep | undefined {
+  const { name, baseMerge, baseConflicts, findings, pullRequests } = branch;
+  const isFork = pullRequests.some((number) => name === `pull/${number}`);
+  const command = isFork
+    ? `git fetch upstream && git merge ${shellWord(`upstream/${base}`)}`
+    : `git fetch origin && git switch ${name.startsWith("-") ? "-- " : ""}${shellWord(name)} && git merge ${shellWord(`origin/${base}`)}`;
+  const updating = (cause: string, text: string): NextStep => ({
+    ...step("update", cause, `${text} ${isFork ? "On the fork's branch, run" : "Run"}: ${command}`, [base]),
+    command,
+  });
+  if (baseMerge === "conflict") {
+    const cause = `conflicts with ${base} in ${listNames(baseConflicts)}`;
+    return updating(cause, `It ${cause}.`);
+  }
+  if (findings.length === 0) return undefined;
+  const places = listNames(
+    findings.flatMap(({ locations }) =>
+      locations.filter(({ branch }) => branch === name).map(({ path, line }) => `${path}:${line}`),
+    ),
+  );
+  const text = `It merges into ${base} cleanly, yet breaks: ${findings[0].message} Merge ${base}, and then mend ${places}.`;
+  return updating(`clashes with ${base} in meaning at ${places}`, text);
+}
+
+function duplicate({ held }: BranchFacts): NextStep | undefined {
+  if (held?.why !== "duplicate") return undefined;
+  const text = `It makes the same change as ${listNames(held.with)}, which can land in its place.`;
+  return step("duplicate", `same change as ${listNames(held.with)}`, text, held.with);
+}
+
+/** The text is completed with the branch's choice, once all the choices are known. */
+function choose({ held, conflicts }: BranchFacts): NextStep | undefined {
+  if (held?.why === "rehearsal_conflict")
+    return step("choose", `conflicts with ${listNames(held.with)} together`, held.detail, held.with);
+  if (held?.why !== "conflict") return undefined;
+  const cause = `conflicts with ${listNames(held.with)} in ${listNames(conflicts.flatMap(pathsOf))}`;
+  return step("choose", cause, `It ${cause}.`, held.with);
+}
+
+function wait({ held, constraints, land, readiness }: BranchFacts): NextStep | undefined {
+  if (held?.why === "phase_member")
+    return step("wait", `lands through ${held.with[0]}`, held.detail, held.with);
+  const first =
+    held?.why === "waits_for" ? held.with : constraints.needs.flat().filter((name) => land.includes(name));
+  if (first.length > 0) {
+    const text = `It builds on ${listNames(first)}, which must land first.`;
+    return step("wait", `needs ${listNames(first)} first`, text, [...new Set(first)]);
+  }
+  if (constraints.unfinishedPhase)
+    return step(
+      "wait",
+      "its phase is still at work",
+      "Its phase is still at work. Wait until that asks for review.",
+    );
+  const { checks, checkNames, whyUnknown = "" } = readiness;
+  if (checks === "pending")
+    return step(
+      "wait",
+      `checks running: ${listNames(checkNames)}`,
+      `Its checks have not finished: ${listNames(checkNames)}.`,
+    );
+  if (checks === "unknown")
+    return step("wait", "its checks cannot be read", `Its checks cannot be read. ${whyUnknown}`.trimEnd());
+  return undefined;
+}
+
+function review({ readiness: { pulls }, hasForge }: BranchFacts): NextStep | undefined {
+  if (pulls.length === 0)
+    return hasForge ? step("review", "no pull request", "It has no open pull request. Open one.") : undefined;
+  if (pulls.some(({ draft }) => draft))
+    return step("review", "a draft", "Its pull request is a draft. Mark it as ready for review.");
+  if (pulls.some(({ review }) => review === "required"))
+    return step(
+      "review",
+      "needs an approval",
+      "Its newest commit lacks a required approval. Ask for a review.",
+    );
+  if (pulls.some(({ review }) => review === "unknown"))
+    return step(
+      "review",
+      "its reviews cannot be read",
+      "Its reviews cannot be read. Look at them on the forge.",
+    );
+  return undefined;
+}
+
+function inspect({ held, branch }: BranchFacts): NextStep | undefined {
+  if (!held) return undefined;
+  const cause =
+    branch.baseMerge === "unknown" ? `cannot merge ${branch.unknown[0].path}` : "cannot be rehearsed";
+  return step("inspect", cause, `${held.detail} Try the merge with git.`, held.with);
+}
+
+function land({ branch: { name, unknown }, land }: BranchFacts): NextStep {
+  const place = `It can land, as number ${land.indexOf(name) + 1} of ${land.length} in the landing order.`;
+  if (unknown.length === 0) return step("land", "", place);
+  const [{ path, why }] = unknown;
+  const others = unknown.length > 1 ? `, and ${count(unknown.length - 1, "more gap")}` : "";
+  return step(
+    "land",
+    `not fully checked: ${path}`,
+    `${place} It was not fully checked: ${path} (${why})${others}.`,
+  );
+}

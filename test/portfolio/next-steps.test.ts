@@ -1,0 +1,234 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { landInOrder } from "../../bench/oracle/compare-portfolio.ts";
+import { GIT_ENVIRONMENT, Git, isCurrentGit } from "../../bench/oracle/git.ts";
+import { Random } from "../../bench/oracle/random.ts";
+import { renderReport } from "../../cli/terminal/render-report.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
+import { advise } from "../../src/analysis/next/advise.ts";
+import { Report } from "../../src/analysis/report/schema.ts";
+import { branchOf, lines, reportOn, TestRepository } from "../support/repository.ts";
+import { crowd } from "../support/sample-repositories.ts";
+import { useService } from "../support/service.ts";
+
+const service = useService();
+const main = { "a.txt": lines() };
+const edit = (edits) => ({ "a.txt": lines(edits) });
+const stepsOf = ({ branches }) => Object.fromEntries(branches.map(({ name, next }) => [name, next.step]));
+
+/** Branches that conflict exactly where `edges` say, each edge in a file of its own. */
+function conflicting(names, edges) {
+  const own = (name) => [
+    [`${name}.txt`, name],
+    ...edges.filter((edge) => edge.includes(name)).map((edge) => [`${edge.join("-")}.txt`, name]),
+  ];
+  return TestRepository.of({
+    main,
+    ...Object.fromEntries(names.map((name) => [name, Object.fromEntries(own(name))])),
+  });
+}
+
+test("each branch gets the first step that fits", async () => {
+  const repository = TestRepository.of({
+    main,
+    free: { "free.txt": "x" },
+    same: { "free.txt": "x" },
+    one: edit({ 1: "one" }),
+    two: edit({ 1: "two" }),
+    old: edit({ 20: "old" }),
+    merged: edit({ 20: "main" }),
+    later: edit({ 20: "main" }),
+  });
+  repository.commit("stacked", { "more.txt": "x" }, { from: "free", message: "Add more\n\nA body." });
+  repository.commit("stacked", edit({ 20: "main" }), { merge: "main", message: "Merge branch 'main'" });
+  const report = Report.parse(await (await repository.registerWith(service)).report());
+  expect(stepsOf(report)).toEqual({
+    free: "land",
+    same: "duplicate",
+    one: "choose",
+    two: "choose",
+    old: "update",
+    merged: "landed",
+    stacked: "wait",
+  });
+  expect(branchOf(report, "stacked")).toMatchObject({
+    subject: "Add more",
+    author: repository.git.run(["log", "-1", "--format=%an", "stacked^"]),
+    next: { with: ["free"] },
+    checks: "none",
+    pulls: [],
+  });
+  expect(branchOf(report, "free").next.text).toContain("number 1 of 2");
+  expect(branchOf(report, "two").next).toMatchObject({
+    with: ["one"],
+    text: expect.stringContaining("choice 1"),
+  });
+  expect(report.choices).toMatchObject([
+    { branches: ["one", "two"], paths: ["a.txt"], suggestion: { prefer: ["one"] } },
+  ]);
+});
+
+test("the command of an update starts the merge, whatever the branch is called", async () => {
+  const name = "it's;$(id>hit)`id`#1";
+  const repository = TestRepository.of({ main, [name]: edit({ 1: "x" }), later: edit({ 1: "y" }) });
+  const { next } = branchOf(await (await repository.registerWith(service)).report(), name);
+  expect(next.text).toBe(`It conflicts with main in a.txt. Run: ${next.command}`);
+  const clone = new Git(join(scratchFolder("test").path, "clone"));
+  repository.git.run(["clone", "--quiet", repository.git.path, clone.path]);
+  execFileSync("sh", ["-c", `${next.command}; true`], {
+    cwd: clone.path,
+    env: GIT_ENVIRONMENT,
+    stdio: "ignore",
+  });
+  expect(clone.lines(["status", "--short", "--branch"])).toEqual([`## ${name}...origin/${name}`, "UU a.txt"]);
+});
+
+test("a clash in meaning with the base names the line to mend", async () => {
+  const report = await reportOn(service, {
+    main: { "cart.ts": "export function total() {}\n" },
+    pay: { "pay.ts": 'import { total } from "./cart";\ntotal();\n' },
+    later: { "cart.ts": "export function sum() {}\n" },
+  });
+  expect(report.branches[0].next).toMatchObject({
+    step: "update",
+    text: expect.stringContaining("mend pay.ts:1"),
+  });
+});
+
+test("a branch that cannot land even alone holds back no other, nor does one that builds on it", async () => {
+  const repository = TestRepository.of({
+    main,
+    good: { "b.txt": "good", "c.txt": "good" },
+    old: { ...edit({ 1: "old" }), "b.txt": "old" },
+    later: edit({ 1: "main" }),
+  });
+  repository.commit("on-old", { ...edit({ 1: "main" }), "b.txt": null, "c.txt": "old" }, { from: "old" });
+  const report = await (await repository.registerWith(service)).report();
+  expect(report.pairs.filter(({ paths }) => paths.length > 0)).toHaveLength(2);
+  expect(report).toMatchObject({ order: { land: ["good"] }, choices: [] });
+  expect(stepsOf(report)).toEqual({ good: "land", old: "update", "on-old": "wait" });
+});
+
+test("a broken branch is held, names its line, and troubles no other", async () => {
+  const report = await reportOn(service, {
+    main: { "a.ts": "export const a = 1;\n" },
+    marked: {
+      "b.ts": `${"<".repeat(7)} ours\nlet b = 1;\n${"=".repeat(7)}\nlet b = 2;\n${">".repeat(7)} theirs\n`,
+      "c.txt": "x",
+    },
+    sound: { "a.ts": "export const a = 2;\n", "c.txt": "y" },
+  });
+  expect(report.order).toMatchObject({ land: ["sound"], held: [{ name: "marked", why: "broken" }] });
+  expect(report.branches).toMatchObject([
+    { next: { step: "fix", text: expect.stringContaining("b.ts:1") } },
+    { next: { step: "land" }, unknown: [] },
+  ]);
+});
+
+describe("a suggestion", () => {
+  test("comes after the names in prefer, and those that have landed or gone are named", async () => {
+    const repository = conflicting(
+      [..."abcxy"],
+      ["ab", "bc", "xy"].map((edge) => [...edge]),
+    );
+    repository.commit("done", {}, { from: "main" });
+    const remote = await repository.registerWith(service);
+    expect((await remote.report()).choices).toMatchObject([
+      { branches: ["a", "b", "c"], suggestion: { prefer: ["a", "c"] } },
+      { branches: ["x", "y"], suggestion: { prefer: ["x"] } },
+    ]);
+    const suggested = await remote.report("?suggest=true");
+    expect(stepsOf(suggested)).toMatchObject({ a: "land", b: "choose", c: "land", x: "land", y: "choose" });
+    expect(suggested.choices.flatMap(({ suggestion }) => suggestion.prefer)).toEqual([]);
+    expect((await remote.report("?suggest=true&prefer=gone,b,done")).order).toMatchObject({
+      land: ["b", "x"],
+      preferred: ["b", "x"],
+      passedOver: [
+        { name: "gone", why: "The remote has no such branch." },
+        { name: "done", why: "It has landed." },
+      ],
+    });
+  });
+
+  test("holds one of two twins, and the branch that a winner builds on", async () => {
+    const repository = TestRepository.of({
+      main,
+      rival: edit({ 1: "rival" }),
+      "twin-1": edit({ 1: "x" }),
+      "twin-2": edit({ 1: "x" }),
+    });
+    repository.commit("on-twin", { "b.txt": "b" }, { from: "twin-2" });
+    const report = await (await repository.registerWith(service)).report("?suggest=true");
+    expect(report.order.land).toEqual(["twin-1", "on-twin"]);
+    expect(stepsOf(report)).toMatchObject({ rival: "choose", "twin-2": "duplicate" });
+  });
+
+  test.skipIf(!isCurrentGit())("is as large as brute force finds, and git lands it", async () => {
+    for (let seed = 1; seed <= 8; seed++) {
+      const random = new Random(seed);
+      const names = [..."abcdefgh"];
+      const edges = names.flatMap((a) => names.filter((b) => a < b && random.percent(30)).map((b) => [a, b]));
+      const sizes = Array.from({ length: 2 ** names.length }, (_, bits) => {
+        const subset = names.filter((_, place) => (bits >> place) & 1);
+        return edges.some((edge) => edge.every((name) => subset.includes(name))) ? 0 : subset.length;
+      });
+      const repository = conflicting(names, edges);
+      const { order } = await (await repository.registerWith(service)).report("?suggest=true");
+      expect(order.land, `seed ${seed}`).toHaveLength(Math.max(...sizes));
+      expect(order.treeSha).toBe(landInOrder(repository.git, "main", order.land));
+    }
+  });
+});
+
+test("checks and reviews change the step and the suggestion, and never the order", async () => {
+  const report = await conflicting([..."abc"], [["a", "b"]])
+    .registerWith(service)
+    .then((remote) => remote.report());
+  const constraints = [
+    { name: "a", needs: [], excludes: ["b"] },
+    { name: "b", needs: [], excludes: ["a"] },
+    { name: "c", needs: [], excludes: [] },
+  ];
+  const readiness = ({ checks = "green", ...pull }) => ({
+    checks,
+    checkNames: ["test"],
+    pulls: [{ review: "approved", reviewers: ["kim"], ...pull }],
+  });
+  const given = (changes) => {
+    const branches = new Map([..."abc"].map((name) => [name, readiness(changes[name] ?? {})]));
+    return advise({ ...report, constraints }, { hasForge: true, branches });
+  };
+  for (const [c, step, words] of [
+    [{}, "land", "number 1 of 1"],
+    [{ checks: "red", draft: true }, "fix", "failed checks: test"],
+    [{ review: "changes_requested" }, "fix", "requested by kim"],
+    [{ checks: "pending", draft: true }, "wait", "not finished: test"],
+    [{ checks: "unknown" }, "wait", "cannot be read"],
+    [{ draft: true }, "review", "draft"],
+    [{ review: "required" }, "review", "approval"],
+    [{ review: "unknown" }, "review", "cannot be read"],
+  ]) {
+    const advised = given({ c });
+    expect(branchOf(advised, "c").next).toMatchObject({ step, text: expect.stringContaining(words) });
+    expect(advised.order).toEqual(report.order);
+  }
+  expect(stepsOf(advise({ ...report, constraints }, { hasForge: true, branches: new Map() })).c).toBe(
+    "review",
+  );
+  expect(given({}).choices[0].suggestion.prefer).toEqual(["a"]);
+  for (const a of [{ draft: true }, { checks: "pending" }, { review: "required" }])
+    expect(given({ a }).choices[0].suggestion.prefer).toEqual(["b"]);
+  expect(given({ a: { checks: "red" } }).choices).toMatchObject([
+    { branches: ["b"], suggestion: { prefer: ["b"] } },
+  ]);
+});
+
+test("a crowded report fits one screen, and says how to see the rest", async () => {
+  const report = await (await crowd(128, { files: 100 }).registerWith(service)).report();
+  const screen = renderReport(report);
+  expect(screen.length).toBe(40);
+  expect(screen.at(-1)).toContain("--all shows everything");
+  const everything = JSON.stringify(renderReport(report, true));
+  expect(report.branches.filter(({ name }) => !everything.includes(`"${name}"`))).toEqual([]);
+});
