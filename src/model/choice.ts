@@ -9,6 +9,7 @@ export interface ModelChoice {
   readonly name: string;
   readonly baseUrl?: string;
   readonly apiKey?: string;
+  readonly maxOutputTokens?: number;
   readonly usdPerMillionInput?: number;
   readonly usdPerMillionOutput?: number;
 }

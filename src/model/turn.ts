@@ -6,7 +6,11 @@ import type { ModelChoice, TokenUsage } from "./choice.ts";
 import { connectModel } from "./providers.ts";
 
 const STEPS_MAX = 8;
-const OUTPUT_TOKENS_MAX = 2048;
+/**
+ * The limit covers hidden reasoning too, but a small model refuses one that is large enough for that. So unless the
+ * settings name a limit, the second is used only when a model has run out of the first.
+ */
+const OUTPUT_TOKENS_MAX = { usual: 2048, reasoning: 25_000 };
 const CHARACTERS_IN_A_TOKEN = 4;
 const ERROR_CHARACTERS_MAX = 300;
 
@@ -50,7 +54,10 @@ export async function takeTurn(request: TurnRequest): Promise<TurnResult> {
   if (failure) return { error: failure };
   if (turn.finishReason === "stop") return { reply };
   if (turn.finishReason === "length")
-    return wholeLines(reply, "The model ran out of tokens before it had a line.");
+    return wholeLines(
+      reply,
+      `The model used up its ${turn.outputTokensMax.toLocaleString("en")} tokens before it had a line. Its reasoning counts too, so raise model.maxOutputTokens.`,
+    );
   return {
     error:
       turn.finishReason === "tool-calls"
@@ -63,24 +70,36 @@ class Turn {
   /** The text of the latest step only: what a model says before it calls a tool is not its reply. */
   text = "";
   finishReason: string | undefined;
+  outputTokensMax: number;
   /** Roughly how much has been sent, to estimate the tokens of a step for which the provider reports none. */
   #sentCharacters: number;
+  #steps = 0;
   #stepIsOpen = true;
   #withinBudget = true;
 
   constructor(private readonly request: TurnRequest) {
     this.#sentCharacters = JSON.stringify([request.system, request.messages]).length;
+    this.outputTokensMax = request.model.maxOutputTokens ?? OUTPUT_TOKENS_MAX.usual;
   }
 
   async run(abortSignal: AbortSignal): Promise<void> {
+    await this.#ask(abortSignal);
+    const ranOut = this.finishReason === "length" && !wholeLinesOf(this.text).trim();
+    const mayGoOn = this.#withinBudget && this.#steps < STEPS_MAX && !abortSignal.aborted;
+    if (!ranOut || !mayGoOn || this.request.model.maxOutputTokens) return;
+    this.outputTokensMax = OUTPUT_TOKENS_MAX.reasoning;
+    await this.#ask(abortSignal);
+  }
+
+  async #ask(abortSignal: AbortSignal): Promise<void> {
     const { model, workersAi, system, messages, tools } = this.request;
     const { fullStream } = streamText({
       model: connectModel(model, workersAi),
       system,
       messages: [...messages] as ModelMessage[],
       tools: Object.fromEntries(Object.entries(tools).map(([name, each]) => [name, this.#toSdkTool(each)])),
-      stopWhen: [stepCountIs(STEPS_MAX), () => !this.#withinBudget],
-      maxOutputTokens: OUTPUT_TOKENS_MAX,
+      stopWhen: [stepCountIs(STEPS_MAX - this.#steps), () => !this.#withinBudget],
+      maxOutputTokens: this.outputTokensMax,
       maxRetries: 0,
       abortSignal,
       onError() {},
@@ -113,6 +132,7 @@ class Turn {
 
   #recordUsage(input: number | undefined, output: number | undefined, text: string): void {
     const guess = (characters: number): number => Math.ceil(characters / CHARACTERS_IN_A_TOKEN);
+    this.#steps++;
     this.#withinBudget = this.request.spend({
       input: input ?? guess(this.#sentCharacters),
       output: output ?? guess(text.length),
@@ -122,8 +142,12 @@ class Turn {
 
 /** Returns the complete lines of a reply that was cut short, or the error if there are none. */
 function wholeLines(text: string, otherwise: string): TurnResult {
-  const reply = text.slice(0, text.lastIndexOf("\n") + 1);
+  const reply = wholeLinesOf(text);
   return reply.trim() ? { reply } : { error: otherwise };
+}
+
+function wholeLinesOf(text: string): string {
+  return text.slice(0, text.lastIndexOf("\n") + 1);
 }
 
 /** Words a provider's error. The key is redacted, since a provider may quote a key that it refuses. */
@@ -139,5 +163,5 @@ function remedyFor(status: number): string {
   if (status === 401 || status === 403) return "Set model.apiKey to a key that may use this model";
   if (status === 402 || status === 429) return "Check the account's credit and rate limits";
   if (status >= 500) return "Try again later";
-  return "Check the model's name, model.provider and model.baseUrl, and that the model takes tools";
+  return "Check the model's name, model.provider, model.baseUrl and model.maxOutputTokens, and that the model takes tools";
 }

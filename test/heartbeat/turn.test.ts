@@ -32,6 +32,24 @@ test.each([
   expect((await turnOf(choice)).error).toMatch(words);
 });
 
+test.each(["openai-compatible", "anthropic"])(
+  "a model behind %s that reasons past the usual limit gets room for that, unless a limit is set",
+  async (provider) => {
+    const { choice, calls } = await startModel(() => ({ think: 9000, say: ["One."] }), provider);
+    const time = { turnMs: 60_000, graceMs: 0 };
+    expect(await turnOf(choice, { time })).toMatchObject({
+      reply: "One.",
+      spent: [{ output: 2048 }, { output: 9000 }],
+    });
+    expect((await turnOf({ ...choice, maxOutputTokens: 10_000 }, { time })).reply).toBe("One.");
+    expect((await turnOf({ ...choice, maxOutputTokens: 4000 }, { time })).error).toMatch(
+      /4,000 tokens .* raise model.maxOutputTokens/,
+    );
+    expect((await turnOf(choice, { time, spend: () => false })).error).toContain("2,048 tokens");
+    expect(calls.map(({ body }) => body.max_tokens)).toEqual([2048, 25_000, 10_000, 4000, 2048]);
+  },
+);
+
 // Workers AI is a binding that only Cloudflare has, so an object stands in for it.
 test("Workers AI is asked through its binding", async () => {
   const names = [];

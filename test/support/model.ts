@@ -6,11 +6,13 @@ const TOKENS = { input: 1000, output: 100 };
 /**
  * Starts a model whose answer to each request is what `script` returns: text as `{ say: [pieces] }`, a tool call as
  * `{ call: [name, input] }`, or an error as `{ status, message? }`. With `hang` the stream never ends, and with `drop`
- * it ends early.
+ * it ends early. `think` is a number of hidden tokens, which count against the request's limit and come first.
  */
 export async function startModel(script, provider = "openai-compatible") {
   const model = await listen(async (call, response, count) => {
-    const step = await script(call.body, count);
+    const wanted = await script(call.body, count);
+    const limit = call.body.max_completion_tokens ?? call.body.max_tokens;
+    const step = wanted.think >= limit ? { think: limit, cut: true } : wanted;
     if (step.status)
       return response
         .writeHead(step.status)
@@ -29,7 +31,7 @@ export async function startModel(script, provider = "openai-compatible") {
 }
 
 const STREAMS = {
-  "openai-compatible"({ say = [], call }, id) {
+  "openai-compatible"({ say = [], call, think = 0, cut }, id) {
     const chunk = (delta, finish_reason = null) => ({
       id: "chat",
       choices: [{ index: 0, delta, finish_reason }],
@@ -48,14 +50,17 @@ const STREAMS = {
           }),
         ]
       : [];
-    const usage = { choices: [], usage: { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output } };
+    const usage = {
+      choices: [],
+      usage: { prompt_tokens: TOKENS.input, completion_tokens: think || TOKENS.output },
+    };
     return [
       [...say.map((content) => chunk({ content })), ...calls],
-      [chunk({}, call ? "tool_calls" : "stop"), usage, "[DONE]"],
+      [chunk({}, cut ? "length" : call ? "tool_calls" : "stop"), usage, "[DONE]"],
     ];
   },
 
-  anthropic({ say = [], call }, id) {
+  anthropic({ say = [], call, think = 0, cut }, id) {
     const deltas = call
       ? [{ type: "input_json_delta", partial_json: JSON.stringify(call[1]) }]
       : say.map((text) => ({ type: "text_delta", text }));
@@ -78,8 +83,8 @@ const STREAMS = {
         { type: "content_block_stop", index: 0 },
         {
           type: "message_delta",
-          delta: { stop_reason: call ? "tool_use" : "end_turn" },
-          usage: { output_tokens: TOKENS.output },
+          delta: { stop_reason: cut ? "max_tokens" : call ? "tool_use" : "end_turn" },
+          usage: { output_tokens: think || TOKENS.output },
         },
         { type: "message_stop" },
       ],
