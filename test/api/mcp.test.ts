@@ -48,6 +48,9 @@ describe.each(["legacy", { pin: "2026-07-28" }])("the official client, negotiati
     const report = await call("get_report");
     expect(report.structuredContent).toEqual(await repo.get("report"));
     expect(report.content[0].text).toMatch(/^# .*notes\.txt/s);
+    // Claude Code shows a model the text only of a result that has no structuredContent.
+    const forModel = await call("get_report", { format: "markdown" });
+    expect([forModel.content, forModel.structuredContent]).toEqual([report.content, undefined]);
     expect((await answer("get_report", { branches: ["one,two"] })).order.land).toEqual(["one,two"]);
     expect((await answer("who_touches", { paths: ["notes.txt"] })).branches).toMatchObject([
       { name: "one,two" },
@@ -79,6 +82,7 @@ describe.each(["legacy", { pin: "2026-07-28" }])("the official client, negotiati
     });
 
     const { tools } = await client.listTools();
+    expect(tools.find(({ name }) => name === "get_report").description).toContain('format: "markdown"');
     expect(tools.map(({ name }) => name).sort()).toEqual([...called].sort());
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([
       "propose_plan",

@@ -19,10 +19,24 @@ const Repository = z
   .regex(/^(?!\.\.?\/)[\w.-]{1,100}\/(?!\.\.?$)[\w.-]{1,100}$/, "must be owner/name")
   .describe("owner/name, as it was registered");
 
-const INPUTS = TOOLS.map(({ input }) => ({
-  admin: z.strictObject({ repository: Repository, ...input }),
-  scoped: z.strictObject({ repository: Repository.optional().describe("Default: the token's"), ...input }),
-}));
+/** Given both, some clients show the model only `structuredContent`, so a tool with a text of its own can leave that out. */
+const FORMAT = {
+  input: {
+    format: z
+      .literal("markdown")
+      .optional()
+      .describe("Gives only the Markdown. Leave it out only if you need the whole JSON"),
+  },
+  advice: 'Pass format: "markdown" for an answer that is shorter and made to be read.',
+};
+
+const INPUTS = TOOLS.map((tool) => {
+  const input = { ...tool.input, ...(tool.text && FORMAT.input) };
+  return {
+    admin: z.strictObject({ repository: Repository, ...input }),
+    scoped: z.strictObject({ repository: Repository.optional().describe("Default: the token's"), ...input }),
+  };
+});
 
 /** @param home The repository of a scoped token. */
 export function serveMcp(
@@ -37,12 +51,17 @@ export function serveMcp(
       { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
     );
     for (const [index, tool] of TOOLS.entries()) {
-      const { name, title, description, effect } = tool;
+      const { name, title, effect } = tool;
+      const description = tool.text ? `${tool.description} ${FORMAT.advice}` : tool.description;
       const annotations = { readOnlyHint: !effect, idempotentHint: effect !== "rewrites" };
       const inputSchema: z.ZodObject = INPUTS[index][home ? "scoped" : "admin"];
       server.registerTool(name, { title, description, annotations, inputSchema }, async (given) => {
-        const { repository = home, ...input } = given;
-        return resultOf(tool, await api(requestOf(tool, `/v1/repos/${repository}`, input, request)));
+        const { repository = home, format, ...input } = given;
+        const result = await resultOf(
+          tool,
+          await api(requestOf(tool, `/v1/repos/${repository}`, input, request)),
+        );
+        return format ? { ...result, structuredContent: undefined } : result;
       });
     }
     return server;
