@@ -14,7 +14,7 @@ export interface Entry {
 }
 
 export class People {
-  /** The inbox entries that somebody has seen, and the findings that a heartbeat gave them. */
+  /** The inbox entries that somebody has seen, and the urgent findings that a forced turn gave them. */
   readonly entriesSeen: Entry[] = [];
   readonly findingsSeen: string[] = [];
   /** The digests of the plans that somebody sent an approval of. */
@@ -162,10 +162,14 @@ export class People {
 
   async #askHeartbeat(): Promise<void> {
     this.forcedHeartbeats++;
-    const { body } = await this.world.call<{ findings: string[] }>("ada", "POST heartbeat/run", {
-      force: true,
-    });
-    if (body?.findings.length) this.findingsSeen.push(body.findings.join("\n"));
+    const { body } = await this.world.call<{ findings: string[]; urgent: boolean }>(
+      "ada",
+      "POST heartbeat/run",
+      {
+        force: true,
+      },
+    );
+    if (body?.urgent) this.findingsSeen.push(body.findings[0]);
   }
 
   #push(branch: string): void {

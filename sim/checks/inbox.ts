@@ -20,8 +20,8 @@ export async function checkInbox(world: World, people: People, runners: Runners)
   };
   for (const { id, title } of people.entriesSeen)
     expect((entry) => entry.id === id && entry.title === title, `"${title}", which it once had`);
-  for (const findings of people.findingsSeen)
-    expect(({ body }) => body === findings, `the findings "${findings}"`);
+  for (const finding of people.findingsSeen)
+    expect(({ body }) => body.includes(finding), `the finding "${finding}"`);
   for (const { id, card } of runners.jobs.filter(({ conduct }) => conduct === "declines"))
     if (card && world.board.card(card.number).text.includes(`${id} is unclear`))
       expect(

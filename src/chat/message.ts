@@ -10,7 +10,7 @@ export interface ChatTarget {
 
 /** Something that needs a person. It is filed in the inbox, and from there sent to chat. */
 export interface Notice {
-  /** Filing a notice again under the same key changes nothing. */
+  /** Filing a notice again under the same key makes no second entry, and only opens or closes the first. */
   readonly key: string;
   readonly kind: string;
   readonly title: string;
@@ -20,10 +20,14 @@ export interface Notice {
    * conflict alerts.
    */
   readonly audience?: "none" | "conflict";
+  /** Digests of the things that it reports, where its key does not say. Its entry closes once all are gone. */
+  readonly causes?: readonly string[];
+  /** Its cause is gone already, so it is filed only for the record. */
+  readonly closed?: boolean;
 }
 
 /** A notice on its way to a chat target. */
-export interface ChatMessage extends Pick<Notice, "kind" | "title" | "body"> {
+export interface ChatMessage extends Pick<Notice, "kind" | "title" | "body" | "audience"> {
   /** Stays the same on every attempt, so that a receiver can drop duplicates. */
   readonly id: string;
   readonly repository: string;

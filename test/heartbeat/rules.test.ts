@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { NO_MEMORY, tickHeartbeat } from "../../src/features/heartbeat/heartbeat.ts";
 import { readReply } from "../../src/features/heartbeat/reply.ts";
+import { nextTurn } from "../../src/features/heartbeat/schedule.ts";
 import { chooseModel } from "../../src/model/choice.ts";
 import { Settings } from "../../src/settings/schema.ts";
 
@@ -10,7 +11,10 @@ const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const START = Date.UTC(2026, 2, 27);
 
-function simulate(heartbeat = {}, { start = START, reply = () => ({ reply: "nothing" }) } = {}) {
+function simulate(
+  heartbeat = {},
+  { start = START, reply = () => ({ reply: "nothing" }), byRules = false } = {},
+) {
   const sim = { nowMs: start, memory: NO_MEMORY, turns: [], notices: [], usd: 0, facts: {} };
   const ports = {
     settings: {
@@ -31,11 +35,17 @@ function simulate(heartbeat = {}, { start = START, reply = () => ({ reply: "noth
       ...sim.changing?.(),
     }),
     filed: async () => [],
-    ask: async () => reply(sim.turns.push(sim.nowMs)),
+    ask: byRules ? undefined : async () => reply(sim.turns.push(sim.nowMs)),
     keep() {},
     file: async (notice) => sim.notices.some(({ key }) => key === notice.key) || sim.notices.push(notice),
   };
   sim.tick = async (force = false) => (await tickHeartbeat(ports, force)).outcome;
+  sim.force = () => tickHeartbeat(ports, true);
+  sim.next = (budget = ports.settings.budget) => {
+    const { atMs, waitsFor } = nextTurn({ ...ports.settings, budget }, sim.memory, sim.usd, sim.nowMs);
+    return [atMs && new Date(atMs).toISOString().slice(5, 16), waitsFor];
+  };
+  sim.said = () => sim.notices.map(({ body }) => body);
   sim.pass = async (ms) => {
     for (const end = sim.nowMs + ms; sim.nowMs < end; sim.nowMs += MINUTE) await sim.tick();
   };
@@ -113,6 +123,106 @@ test("a cron expression is read in the zone, misses make one run, and runs are 3
   const often = simulate({ cron: "* * * * *" }).restless();
   await often.pass(HOUR);
   expect(often.turns).toHaveLength(12);
+});
+
+test("an occurrence that finds nothing changed is used up, so a later change waits for the next", async () => {
+  const sim = simulate({ cron: "0 9 * * *" });
+  await sim.pass(12 * HOUR);
+  expect([await sim.tick(), sim.next()]).toEqual(["not_due", ["03-28T09:00", "schedule"]]);
+  await sim.restless().pass(DAY);
+  expect(sim.clocks()).toEqual(["03-27T00:00", "03-28T09:00"]);
+});
+
+test("a cron heartbeat that backs off keeps to its occurrences", async () => {
+  const sim = simulate(
+    { cron: "0 */3 * * *", intervalSeconds: 2 * 3600 },
+    { reply: () => ({ error: "Down." }) },
+  );
+  await sim.pass(DAY);
+  expect(sim.turns.map((ms) => (ms - START) / HOUR)).toEqual([0, 3, 6, 12, 21]);
+});
+
+const NIGHTS = { quietHours: "22:00-07:00", timezone: "Europe/Berlin" };
+
+test.each([
+  ["the interval", {}, 10 * MINUTE, 0, "03-27T12:30", "schedule"],
+  ["the next tick, once it is due", {}, 5 * HOUR, 0, "03-27T17:01", "change"],
+  ["quiet hours that have begun", NIGHTS, 10 * HOUR, 0, "03-28T06:00", "quiet_hours"],
+  ["quiet hours that lie ahead", { ...NIGHTS, cron: "0 23 * * *" }, HOUR, 0, "03-28T06:00", "quiet_hours"],
+  ["quiet hours in which summer time starts", NIGHTS, DAY + 10 * HOUR, 0, "03-29T05:00", "quiet_hours"],
+  ["the budget", {}, 10 * MINUTE, 1, "03-28T00:00", "budget"],
+  ["the budget, and then quiet hours", NIGHTS, HOUR, 1, "03-28T06:00", "quiet_hours"],
+])("the next turn comes when it is shown, after %s", async (_, heartbeat, laterMs, usd, clock, waitsFor) => {
+  const sim = simulate(heartbeat, { start: START + 12 * HOUR });
+  await sim.tick();
+  Object.assign(sim, { usd, nowMs: sim.nowMs + laterMs });
+  expect(sim.next()).toEqual([clock, waitsFor]);
+  for (sim.restless(); sim.turns.length < 2; await sim.tick()) {
+    sim.nowMs += MINUTE;
+    if (sim.nowMs % DAY === 0) sim.usd = 0;
+  }
+  expect(sim.clocks()[1]).toBe(clock);
+});
+
+test("settings that allow no turn show no time", () => {
+  expect([simulate({ quietHours: "00:00-24:00" }).next(), simulate().next({ maxDayUsd: 0 })]).toEqual([
+    [undefined, "quiet_hours"],
+    [undefined, "budget"],
+  ]);
+});
+
+const reportOf = (rights, omitted = []) => ({
+  base: { name: "main" },
+  branches: [],
+  pairs: rights.map((right) => ({ left: "a", right, paths: ["x"], findings: [] })),
+  omitted,
+});
+
+test.each([
+  [
+    "the git host",
+    { unreadable: { code: "git_host_error", detail: "HTTP 503." } },
+    ["The repository cannot be read. HTTP 503."],
+  ],
+  ["the forge", { report: reportOf([], [{ name: "pull/*" }]) }, []],
+])(
+  "what an outage of %s hid is not said again, but what ends and comes back is",
+  async (_, outage, aboutIt) => {
+    const sim = simulate({}, { byRules: true });
+    const [conflict, none] = [{ report: reportOf(["pull/7"]) }, { report: reportOf([]) }];
+    for (sim.facts of [conflict, outage, conflict, none, conflict]) await sim.pass(2 * HOUR);
+    const finding = "a conflicts with pull/7 in x.";
+    expect(sim.said()).toEqual([finding, ...aboutIt, finding]);
+  },
+);
+
+test("a forced turn tells its caller all that stands, and files only what is new or urgent", async () => {
+  const sim = simulate({}, { byRules: true });
+  const [b, c] = ["a conflicts with b in x.", "a conflicts with c in x."];
+  sim.facts = { report: reportOf(["b"]) };
+  await sim.tick();
+  expect((await sim.force()).findings).toEqual([b]);
+  sim.facts = { report: reportOf(["b", "c"]) };
+  expect((await sim.force()).findings).toEqual([b, c]);
+  await sim.pass(DAY);
+  expect(sim.said()).toEqual([b, c]);
+  sim.facts.queued = [{ id: "r", card: "1", queuedMs: START }];
+  await sim.force();
+  await sim.force();
+  const alert = { body: expect.stringMatching(/^No runner .*runner$/), audience: undefined };
+  expect(sim.notices.slice(2)).toMatchObject([alert, alert]);
+});
+
+test("a turn that a crash kept from being remembered is not said twice, nor is a run that ends during a turn", async () => {
+  const sim = simulate({}, { byRules: true });
+  const ended = [{ id: "r", card: "1", state: "expired", endedMs: START + HOUR }];
+  sim.facts = { report: reportOf(["b"]) };
+  await sim.tick();
+  Object.assign(sim, { memory: NO_MEMORY, nowMs: START + HOUR, facts: { ...sim.facts, ended } });
+  await sim.tick();
+  sim.nowMs += HOUR;
+  await sim.tick();
+  expect(sim.said()).toEqual(["a conflicts with b in x.", expect.stringContaining("is expired")]);
 });
 
 test("force passes over the schedule, quiet hours and unchanged, but not the cap or the switch", async () => {

@@ -30,3 +30,8 @@ function summarise(
     paths.length > 0 ? `${left} conflicts with ${right} in ${listNames(paths)}.` : findings[0].message;
   return [{ id: `conflict:${left}:${right}`, text }];
 }
+
+/** Whether the forge failed to list the pull requests, so that the report lacks those from forks. */
+export function lacksPullRequests({ omitted }: Report): boolean {
+  return omitted.some(({ name }) => name === "pull/*");
+}

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HEARTBEAT_OUTCOMES } from "../../features/heartbeat/heartbeat.ts";
+import { WAITS } from "../../features/heartbeat/schedule.ts";
 import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } from "../route.ts";
 
 const Time = z.iso.datetime();
@@ -20,7 +21,13 @@ const status = route({
         lastOutcome: z.enum(HEARTBEAT_OUTCOMES).nullable(),
         lastError: z.string().nullable(),
         lastRunAt: Time.nullable(),
-        nextDueAt: Time.nullable(),
+        nextDueAt: Time.nullable().describe(
+          "The earliest time that the schedule, quiet hours and the budget allow. Null if they allow none",
+        ),
+        waitsFor: z
+          .enum(WAITS)
+          .nullable()
+          .describe("What sets that time. With `change` a turn is due, and is taken once the facts differ"),
         spentTodayUsd: z.number(),
         tokensToday: z.object({ input: z.int(), output: z.int() }),
       }),

@@ -3,11 +3,15 @@
  * that it describes changes, or passes an age threshold.
  */
 
-import { conflictsBetweenBranches, conflictsWithBase } from "../../analysis/report/conflict-summaries.ts";
+import {
+  conflictsBetweenBranches,
+  conflictsWithBase,
+  lacksPullRequests,
+} from "../../analysis/report/conflict-summaries.ts";
 import type { Report } from "../../analysis/report/schema.ts";
 import { listNames } from "../../analysis/report/wording.ts";
 import { oneLine } from "../../board/names.ts";
-import { planNoticeKey } from "../../chat/notice-keys.ts";
+import { checksNoticeKey, haltNoticeKey, planNoticeKey } from "../../chat/notice-keys.ts";
 import { type Run, runName } from "../../runs/run.ts";
 import { compareText } from "../../util/collections.ts";
 import { sha256 } from "../../util/hash.ts";
@@ -70,8 +74,12 @@ export function factsOf(state: HeartbeatInput, nowMs: number): Fact[] {
   const facts: Fact[] = [
     ...phases.flatMap((phase) => phaseFacts(phase, nowMs)),
     ...queued.flatMap((run) => unclaimedRun(run, state.runnerSeen, nowMs)),
-    // The fact about a halt already covers the runs that led to it.
-    ...ended.filter((run) => run.kind === "compact" || !halted.includes(run.phase)).map(endedRun),
+    ...ended
+      // A run that ended while the facts were being gathered belongs to the next turn.
+      .filter(({ endedMs = 0 }) => endedMs < nowMs)
+      // The fact about a halt already covers the runs that led to it.
+      .filter((run) => run.kind === "compact" || !halted.includes(run.phase))
+      .map(endedRun),
     ...plans.flatMap((gate) => awaitedVerdict(gate, nowMs)),
     ...checkpoints.flatMap(overdueCheckpoint),
     ...(report ? [...conflictFacts(report), ...staleBranches(report, phases, nowMs)] : []),
@@ -97,6 +105,15 @@ export function factsOf(state: HeartbeatInput, nowMs: number): Fact[] {
     .sort((a, b) => WEIGHTS.indexOf(a.weight) - WEIGHTS.indexOf(b.weight) || compareText(a.id, b.id));
 }
 
+/** Whether an outage may hide facts, so that the absence of one does not show that it is over. */
+export function isPartial({ unreadable, report, phases }: HeartbeatInput): boolean {
+  return (
+    !!unreadable ||
+    (!!report && lacksPullRequests(report)) ||
+    phases.some(({ trouble }) => trouble && !trouble.lasting)
+  );
+}
+
 function conflictFacts(report: Report): Fact[] {
   const conflicts = [...conflictsBetweenBranches(report), ...conflictsWithBase(report)];
   return conflicts.map((conflict) => ({ ...conflict, weight: "notable" }));
@@ -109,7 +126,12 @@ function phaseFacts(phase: PhaseView, nowMs: number): Fact[] {
     const entry = phase.log.findLastIndex((text) => /^halted\b/i.test(text));
     const text = `Phase ${number} is halted${phase.haltedAt ? ` at card ${phase.haltedAt}` : ""}${age.since}: ${phase.haltedWhy}`;
     return [
-      { id: `halt:${number}:${entry}${age.id}`, weight: "urgent", text, notice: `halt ${number} ${entry}` },
+      {
+        id: `halt:${number}:${entry}${age.id}`,
+        weight: "urgent",
+        text,
+        notice: haltNoticeKey(number, entry),
+      },
     ];
   }
   const facts = phase.redChecks.map(
@@ -117,7 +139,7 @@ function phaseFacts(phase: PhaseView, nowMs: number): Fact[] {
       id: `red:${sha}`,
       weight: "notable",
       text: `Checks are red on ${branch}: ${listNames(names)}. Push a fix.`,
-      notice: `checks ${number} ${sha}`,
+      notice: checksNoticeKey(number, sha),
     }),
   );
   if (trouble?.lasting)
@@ -217,6 +239,11 @@ function ageOf(thresholds: Thresholds, ageMs: number): { id: string; since: stri
 }
 
 /** Returns the short digest by which a fact is remembered. */
-export function factDigest({ id }: Fact): string {
+export function factDigest({ id }: Pick<Fact, "id">): string {
   return sha256(id).slice(0, 12);
+}
+
+/** Returns a digest of the thing that a fact describes, which stays the same as the thing ages. */
+export function causeOf({ id }: Fact): string {
+  return factDigest({ id: id.replace(/:\d+m$/, "") });
 }

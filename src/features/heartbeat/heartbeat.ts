@@ -7,7 +7,7 @@ import type { Notice } from "../../chat/message.ts";
 import type { TurnResult } from "../../model/turn.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { count } from "../../util/wording.ts";
-import { type Fact, factDigest, factsOf, type HeartbeatInput } from "./facts.ts";
+import { causeOf, type Fact, factDigest, factsOf, type HeartbeatInput, isPartial } from "./facts.ts";
 import { type ParsedReply, promptFor, readReply, ruleReply } from "./reply.ts";
 import { FAILURES_TOLERATED, isQuiet, nextDueMs, type TurnHistory } from "./schedule.ts";
 
@@ -80,34 +80,45 @@ export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Prom
   if (late) return resultWithoutFindings(late);
 
   const facts = factsOf(state, startedMs);
-  const lasting = [...new Set(facts.filter(({ transient }) => !transient).map(factDigest))];
   const known = new Set(memory.reviewed?.facts);
+  // What an outage hides is kept in mind, so that it is not news when it shows again.
+  const hidden = isPartial(state) ? known : [];
+  const lasting = [...new Set([...facts.filter(({ transient }) => !transient).map(factDigest), ...hidden])];
   const fresh = facts.filter((fact) => !known.has(factDigest(fact)));
-  if (!force && memory.reviewed && fresh.length === 0 && lasting.length === known.size)
+  if (!force && memory.reviewed && fresh.length === 0 && lasting.length === known.size) {
+    if (ports.settings.heartbeat.cron) ports.remember({ ...memory, lastUnchangedMs: startedMs });
     return resultWithoutFindings("unchanged");
+  }
 
   const started = { ...memory, lastRunMs: startedMs };
   ports.remember(started);
   const sent = await alreadySent(ports, memory, facts);
   const { maxFindings } = ports.settings.heartbeat;
   const prompt = promptFor(facts, fresh, startedMs);
-  const turn = (await ports.ask?.(prompt)) ?? {
-    reply: ruleReply(force ? facts : fresh, force ? new Set() : sent, maxFindings),
-  };
+  const byRules = (about: readonly Fact[]): string => ruleReply(about, force ? new Set() : sent, maxFindings);
+  const turn = (await ports.ask?.(prompt)) ?? { reply: byRules(force ? facts : fresh) };
   ports.keep(prompt, turn);
   if ("error" in turn) return fail(ports, started, turn.error);
 
   const { findings, urgent } = readReply(turn.reply, maxFindings);
   // If chat has already been told every fact, an alert would be a repeat, however the model words it.
   const alerts = urgent && (force || facts.length === 0 || facts.some(({ id }) => !sent.has(id)));
-  if (findings.length > 0) {
-    const title = `heartbeat: ${count(findings.length, "finding")}`;
+  // Whoever forces a turn is told all that stands. Of that, the rules file only what is new or urgent.
+  const news =
+    force && !ports.ask
+      ? facts.filter((fact) => fact.weight === "urgent" || !known.has(factDigest(fact)))
+      : fresh;
+  const lines = ports.ask ? findings : readReply(byRules(news), maxFindings).findings;
+  if (lines.length > 0) {
+    // A turn that is repeated because a crash kept it from being remembered has the same key.
+    const occasion = `${memory.reviewed?.atMs ?? 0} ${factDigest({ id: fresh.map(({ id }) => id).join() })}`;
     await ports.file({
-      key: `heartbeat ${crypto.randomUUID()}`,
+      key: `heartbeat ${force ? crypto.randomUUID() : occasion}`,
       kind: "heartbeat",
-      title,
-      body: findings.join("\n"),
+      title: `heartbeat: ${count(lines.length, "finding")}`,
+      body: lines.join("\n"),
       audience: alerts ? undefined : "none",
+      causes: causesOf(news.length > 0 ? news : facts),
     });
   }
   const last: HeartbeatResult = { outcome: findings.length > 0 ? "findings" : "nothing", findings, urgent };
@@ -121,6 +132,14 @@ export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Prom
     sent: Object.fromEntries([...recent, ...alerted]),
   });
   return last;
+}
+
+/** Findings about something that happened once, such as a failed run, or about no fact, wait for a person. */
+function causesOf(facts: readonly Fact[]): string[] | undefined {
+  const reported = facts.filter(({ weight }) => weight !== "routine");
+  return reported.length > 0 && !reported.some(({ transient }) => transient)
+    ? reported.map(causeOf)
+    : undefined;
 }
 
 export function isOverBudget({
