@@ -8,17 +8,17 @@ import {
   resultWithoutFindings,
   tickHeartbeat,
 } from "../src/features/heartbeat/heartbeat.ts";
-import { nextDueMs } from "../src/features/heartbeat/schedule.ts";
+import { type NextTurn, nextTurn } from "../src/features/heartbeat/schedule.ts";
 import { TURN_TIME } from "../src/limits.ts";
 import { chooseModel } from "../src/model/choice.ts";
 import type { TurnResult } from "../src/model/turn.ts";
 import { RepoSettings, type StoredSettings } from "../src/settings/repo-settings.ts";
 import type { Settings } from "../src/settings/schema.ts";
 import { ExportedObject } from "./base/exported-object.ts";
-import { type RepositoryBinding, readSettings } from "./repository.ts";
-import { gatherHeartbeatInput, type HeartbeatInputEnv } from "./services/heartbeat-input.ts";
+import type { RepositoryBinding } from "./repository.ts";
+import { HeartbeatEntries } from "./services/heartbeat-entries.ts";
+import type { HeartbeatInputEnv } from "./services/heartbeat-input.ts";
 import { HeartbeatModel, type HeartbeatModelEnv } from "./services/heartbeat-model.ts";
-import { fileNotices } from "./services/notices.ts";
 import { HeartbeatSession } from "./stores/heartbeat-session.ts";
 import { HEARTBEAT_MIGRATIONS } from "./stores/migrations.ts";
 import { StoredValue } from "./stores/stored-value.ts";
@@ -41,6 +41,7 @@ export interface HeartbeatStatus {
   readonly lastError: string | null;
   readonly lastRunAt: string | null;
   readonly nextDueAt: string | null;
+  readonly waitsFor: NextTurn["waitsFor"] | null;
   readonly spentTodayUsd: number;
   readonly tokensToday: { readonly input: number; readonly output: number };
 }
@@ -67,13 +68,22 @@ export class Heartbeat extends ExportedObject<HeartbeatEnv> {
 
   /** Takes a turn if one is due, or with `force` in any case. The turn goes on if the caller leaves. */
   async tick(stored: StoredSettings, force: boolean): Promise<HeartbeatResult> {
-    const ports = this.#ports(new RepoSettings(stored, this.env.BRANCHYARD_KEY));
-    if (this.#turn) return resultWithoutFindings(ports.settings.heartbeat.enabled ? "busy" : "disabled");
-    this.#turn = tickHeartbeat(ports, force).finally(() => {
+    const settings = new RepoSettings(stored, this.env.BRANCHYARD_KEY);
+    if (!settings.shown.heartbeat.enabled) return resultWithoutFindings("disabled");
+    const entries = await HeartbeatEntries.read(this.env, settings);
+    if (this.#turn) return resultWithoutFindings("busy");
+    this.#turn = tickHeartbeat(this.#ports(settings, entries), force).finally(() => {
       this.#turn = undefined;
     });
-    this.ctx.waitUntil(this.#turn);
-    return this.#turn;
+    const result = this.#turn.then(async (result) => {
+      await entries.closeOutdated({
+        isFailing: this.#memory.read().failures > 0,
+        byRules: !this.#model(settings),
+      });
+      return result;
+    });
+    this.ctx.waitUntil(result);
+    return result;
   }
 
   /** Asks the model one small question. It counts against the budget, and is not kept in the session. */
@@ -83,18 +93,21 @@ export class Heartbeat extends ExportedObject<HeartbeatEnv> {
     return model.isOverBudget ? "over_budget" : model.ask(CONNECTION_TEST);
   }
 
-  status({ heartbeat }: Settings): HeartbeatStatus {
+  status(settings: Settings): HeartbeatStatus {
+    const { enabled } = settings.heartbeat;
     const memory = this.#memory.read();
     const { usd, ...tokensToday } = this.#session.spentToday();
+    const next = enabled ? nextTurn(settings, memory, usd, Date.now()) : undefined;
     const time = (ms: number | undefined): string | null =>
-      ms === undefined || ms === Infinity ? null : new Date(ms).toISOString();
+      ms === undefined ? null : new Date(ms).toISOString();
     return {
-      enabled: heartbeat.enabled,
+      enabled,
       busy: !!this.#turn,
       lastOutcome: memory.last?.outcome ?? null,
       lastError: memory.last?.error ?? null,
       lastRunAt: time(memory.lastRunMs),
-      nextDueAt: heartbeat.enabled ? time(nextDueMs(heartbeat, memory) || Date.now()) : null,
+      nextDueAt: time(next?.atMs),
+      waitsFor: next?.waitsFor ?? null,
       spentTodayUsd: usd,
       tokensToday,
     };
@@ -109,7 +122,7 @@ export class Heartbeat extends ExportedObject<HeartbeatEnv> {
     return `${this.#memory.read().lastRunMs} ${this.#session.lastIndexedEventId()}`;
   }
 
-  #ports(settings: RepoSettings): HeartbeatPorts {
+  #ports(settings: RepoSettings, entries: HeartbeatEntries): HeartbeatPorts {
     const { env } = this;
     const { repository } = settings;
     const model = this.#model(settings);
@@ -119,7 +132,7 @@ export class Heartbeat extends ExportedObject<HeartbeatEnv> {
       recall: () => this.#memory.read(),
       remember: (memory) => this.#memory.write(memory),
       spentTodayUsd: () => this.#session.spentToday().usd,
-      gather: (sinceMs) => gatherHeartbeatInput(env, settings, sinceMs),
+      gather: (sinceMs) => entries.gather(sinceMs),
       filed: (keys, sinceMs) => env.INBOX.getByName(repository).entries.filedSince(keys, sinceMs),
       ask:
         model &&
@@ -129,11 +142,7 @@ export class Heartbeat extends ExportedObject<HeartbeatEnv> {
             time: TURN_TIME,
           })),
       keep: (prompt, result) => this.#session.keep(prompt, result),
-      // A turn can take minutes, in which the chat targets may have changed.
-      file: async (notice) =>
-        fileNotices(env, env.YARD.getByName(repository).events, await readSettings(env, repository), [
-          notice,
-        ]),
+      file: (notice) => entries.file(notice),
     };
   }
 

@@ -1,7 +1,6 @@
 import { type ChatMessage, type Notice, TEST_MESSAGE, targetTag } from "../src/chat/message.ts";
 import { type SendResult, sendToChat } from "../src/chat/send.ts";
 import type { Settings } from "../src/settings/schema.ts";
-import { getOrInsert } from "../src/util/collections.ts";
 import { logEvent } from "../src/util/log.ts";
 import { isProblem } from "../src/util/problem.ts";
 import { withTimeout } from "../src/util/timeout.ts";
@@ -9,7 +8,14 @@ import { ExportedObject } from "./base/exported-object.ts";
 import { type RepositoryBinding, readSettings } from "./repository.ts";
 import { InboxTable } from "./stores/inbox-table.ts";
 import { INBOX_MIGRATIONS } from "./stores/migrations.ts";
-import { type Delivery, type NextDelivery, Outbox, type Recipient } from "./stores/outbox.ts";
+import {
+  ATTEMPT_LEASE_MS,
+  type Delivery,
+  isSubscribed,
+  Outbox,
+  type QueuedDelivery,
+  type Recipient,
+} from "./stores/outbox.ts";
 
 /** How long a test message waits for its first attempts, so that the answer can say how they went. */
 const TEST_WAIT_MS = 5000;
@@ -25,8 +31,10 @@ export interface InboxBinding extends InboxEnv {
 
 /** What needs a person in one repository, and its deliveries to chat. It stores no secret. */
 export class Inbox extends ExportedObject<InboxEnv> {
-  /** The attempt that is under way for each target. */
-  readonly #sending = new Map<string, Promise<void>>();
+  /** The round of attempts that is under way for each target. */
+  readonly #rounds = new Map<string, Promise<void>>();
+  /** The ids of the deliveries whose answers are awaited. */
+  readonly #inFlight = new Set<number>();
 
   constructor(ctx: DurableObjectState, env: InboxEnv) {
     super(ctx, env, INBOX_MIGRATIONS);
@@ -49,8 +57,8 @@ export class Inbox extends ExportedObject<InboxEnv> {
     const added = this.ctx.storage.transactionSync(() => {
       const stored = notices.flatMap((notice) => this.entries.add(notice) ?? []);
       for (const { kind, title, body, audience } of stored.filter(({ audience }) => audience !== "none")) {
-        const subscribed = recipients.filter(({ events }) => !audience || events?.includes(audience));
-        this.#queue(repository, { kind, title, body }, subscribed);
+        const subscribed = recipients.filter((recipient) => isSubscribed(recipient, audience));
+        this.#queue(repository, { kind, title, body, audience }, subscribed);
       }
       return stored;
     });
@@ -58,8 +66,9 @@ export class Inbox extends ExportedObject<InboxEnv> {
     return added;
   }
 
+  /** A delivery whose answer is awaited is left alone, since a second attempt could send it twice. */
   async retry(id: string, recipients: readonly Recipient[]): Promise<Delivery> {
-    this.outbox.retry(id, recipients);
+    if (!this.#inFlight.has(Number(id))) this.outbox.retry(id, recipients);
     await this.ctx.storage.setAlarm(Date.now());
     return this.outbox.get(id);
   }
@@ -67,17 +76,18 @@ export class Inbox extends ExportedObject<InboxEnv> {
   async sendTestMessage(repository: string, recipients: readonly Recipient[]): Promise<Delivery[]> {
     const ids = this.#queue(repository, TEST_MESSAGE, recipients);
     await this.sendDue();
-    await withTimeout(TEST_WAIT_MS, Promise.all(this.#sending.values()));
+    await withTimeout(TEST_WAIT_MS, Promise.all(this.#rounds.values()));
     return ids.map((id) => this.outbox.get(id));
   }
 
   /** Starts the attempts that are due, and waits for none. Each tick calls this too, in case an alarm was lost. */
   async sendDue(): Promise<void> {
-    for (const next of this.outbox.nextDeliveries().filter(({ dueMs }) => dueMs <= Date.now()))
-      this.ctx.waitUntil(getOrInsert(this.#sending, next.target, () => this.#deliver(next)));
-    const dueTimes = this.outbox.nextDeliveries().map(({ dueMs }) => dueMs);
-    if (dueTimes.length > 0)
-      await this.ctx.storage.setAlarm(Math.max(Math.min(...dueTimes), Date.now() + 100));
+    const wakeTimes = this.outbox.queues().map(({ target, dueMs }) => {
+      if (dueMs <= Date.now() && !this.#rounds.has(target)) this.#startRound(target);
+      // A round sets the next alarm when it ends. This one rings only if the round is slow, or has crashed.
+      return this.#rounds.has(target) ? Date.now() + ATTEMPT_LEASE_MS : dueMs;
+    });
+    if (wakeTimes.length > 0) await this.ctx.storage.setAlarm(Math.min(...wakeTimes));
   }
 
   override alarm(): Promise<void> {
@@ -95,7 +105,7 @@ export class Inbox extends ExportedObject<InboxEnv> {
   /** Queues a delivery to each recipient, and returns their ids. With no recipient, the message goes to the log. */
   #queue(
     repository: string,
-    content: Pick<ChatMessage, "kind" | "title" | "body">,
+    content: Pick<ChatMessage, "kind" | "title" | "body" | "audience">,
     recipients: readonly Recipient[],
   ): string[] {
     const service = this.env.BRANCHYARD_URL?.trim().replace(/\/+$/, "");
@@ -107,14 +117,29 @@ export class Inbox extends ExportedObject<InboxEnv> {
       link,
       createdAt: new Date().toISOString(),
     });
+    const batch = crypto.randomUUID();
     if (recipients.length > 0)
-      return recipients.map(({ tag, kind }) => this.outbox.add(tag, kind, message()));
+      return recipients.map((recipient) => this.outbox.add(recipient, batch, message()));
     logEvent("notice", { repository, ...content });
-    return [this.outbox.add("log", "log", message(), "delivered")];
+    return [this.outbox.add({ tag: "log", kind: "log" }, batch, message(), "delivered")];
   }
 
-  async #deliver(delivery: NextDelivery): Promise<void> {
+  #startRound(target: string): void {
+    const round = this.#sendQueue(target).finally(() => this.#rounds.delete(target));
+    this.#rounds.set(target, round);
+    this.ctx.waitUntil(round.then(() => this.sendDue()));
+  }
+
+  /** Goes down a target's queue, until a failure makes the rest wait. */
+  async #sendQueue(target: string): Promise<void> {
+    let delivery = this.outbox.next(target, 0);
+    while (delivery && (await this.#attempt(delivery))) delivery = this.outbox.next(target, delivery.id);
+  }
+
+  /** Returns whether the next delivery in the queue may be tried now. */
+  async #attempt(delivery: QueuedDelivery): Promise<boolean> {
     const message = this.outbox.beginAttempt(delivery);
+    this.#inFlight.add(delivery.id);
     const result = await this.#send(delivery.target, message).catch(
       (error): SendResult => ({
         delivered: false,
@@ -122,9 +147,8 @@ export class Inbox extends ExportedObject<InboxEnv> {
         error: isProblem(error) ? error.message : "Branchyard could not send it.",
       }),
     );
-    this.#sending.delete(delivery.target);
-    this.outbox.endAttempt(delivery, result);
-    await this.sendDue();
+    this.#inFlight.delete(delivery.id);
+    return this.outbox.endAttempt(delivery, result);
   }
 
   async #send(tag: string, message: ChatMessage): Promise<SendResult> {

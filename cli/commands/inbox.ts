@@ -9,15 +9,15 @@ const DEFAULT_DELIVERIES = 20;
 
 export function addInbox(program: Command): void {
   const inbox = program.command("inbox").description("read and acknowledge what needs a person");
-  repositoryCommand(inbox, "list", "show the entries that are not acknowledged, newest first")
-    .option("--all", "the acknowledged ones too")
+  repositoryCommand(inbox, "list", "show the open entries, newest first")
+    .option("--all", "the acknowledged and closed ones too")
     .option("--limit <N>", "at most this many", wholeNumber("--limit"))
     .action(list);
   repositoryCommand(inbox, "ack", "mark entries as seen").argument("<id...>").action(acknowledge);
   repositoryCommand(inbox, "deliveries", "show the messages to chat, newest first")
     .option("--limit <N>", "at most this many", wholeNumber("--limit"), DEFAULT_DELIVERIES)
     .action(deliveries);
-  repositoryCommand(inbox, "retry", "try a failed delivery again")
+  repositoryCommand(inbox, "retry", "try a failed or pending delivery again now")
     .argument("<id>", "the delivery's")
     .action(retry);
 }
@@ -28,9 +28,12 @@ async function list(options: ServiceFlags & { all?: boolean; limit?: number }): 
   for await (const entry of client.listInbox(repository)) {
     if ((options.all || !entry.acked) && entries.push(entry) === options.limit) break;
   }
-  const lines = entries.flatMap(({ id, title, kind, createdAt, acked, body }): OutputLine[] => [
+  const lines = entries.flatMap(({ id, title, kind, createdAt, acked, closedAt, body }): OutputLine[] => [
     "",
-    [bold(`${id}  ${title}`), `  (${kind}, ${createdAt}${acked ? ", acknowledged" : ""})`],
+    [
+      bold(`${id}  ${title}`),
+      `  (${kind}, ${createdAt}${closedAt ? ", no longer applies" : acked ? ", acknowledged" : ""})`,
+    ],
     ...(body ? quoted(body) : []),
   ]);
   show(options, { entries }, entries.length > 0 ? lines.slice(1) : ["Nothing needs a person."]);
@@ -63,12 +66,17 @@ function showDeliveries(options: ServiceFlags, deliveries: readonly Delivery[]):
     one.kind,
     state(one.state),
     String(one.attempts),
+    one.nextAttemptAt ?? "",
     one.title,
     one.lastError ?? "",
   ]);
   show(
     options,
     { deliveries },
-    listing(["Id", "To", "State", "Attempts", "Title", "Last error"], rows, "Nothing has been sent."),
+    listing(
+      ["Id", "To", "State", "Attempts", "Next attempt", "Title", "Last error"],
+      rows,
+      "Nothing has been sent.",
+    ),
   );
 }

@@ -210,7 +210,7 @@ export declare class Client extends BaseClient {
     repository: string,
     options?: Api.ListDeliveriesQuery & CallOptions,
   ): Pages<Api.ListDeliveriesAnswer, Api.ListDeliveriesAnswer["deliveries"][number]>;
-  /** Try a failed delivery again. `POST /v1/repos/{owner}/{name}/deliveries/{id}/retry`. Needs the admin token, or a token of this repository with the scope write or above. */
+  /** Try a failed or pending delivery again now. `POST /v1/repos/{owner}/{name}/deliveries/{id}/retry`. Needs the admin token, or a token of this repository with the scope write or above. */
   retryDelivery(repository: string, id: string, options?: CallOptions): Promise<Api.RetryDeliveryAnswer>;
   /** Send a test message to each chat target. `POST /v1/repos/{owner}/{name}/chat/test`. Needs the admin token, or a token of this repository with the scope write or above. */
   testChat(repository: string, options?: CallOptions): Promise<Api.TestChatAnswer>;

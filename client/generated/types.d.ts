@@ -178,6 +178,8 @@ export type Delivery = {
   attempts: number;
   lastError: string | null;
   title: string;
+  /** While it is pending: when its target is tried next */
+  nextAttemptAt: string | null;
 };
 
 export type DoctorCheck = {
@@ -393,7 +395,10 @@ export type GetHeartbeatAnswer = {
     | null;
   lastError: string | null;
   lastRunAt: string | null;
+  /** The earliest time that the schedule, quiet hours and the budget allow. Null if they allow none */
   nextDueAt: string | null;
+  /** What sets that time. With `change` a turn is due, and is taken once the facts differ */
+  waitsFor: "schedule" | "quiet_hours" | "budget" | "change" | null;
   spentTodayUsd: number;
   tokensToday: {
     input: number;
@@ -455,7 +460,10 @@ export type InboxEntry = {
   title: string;
   body: string;
   createdAt: string;
+  /** A person has acknowledged it, or Branchyard has closed it */
   acked: boolean;
+  /** When Branchyard closed it, because its cause was gone or a newer entry took its place */
+  closedAt: string | null;
 };
 
 export type IssueTokenAnswer = {

@@ -12,6 +12,7 @@ import { Problem } from "../../src/util/problem.ts";
 import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import type { WriteMirrorBinding } from "../write-mirror.ts";
+import { closePlanEntries } from "./close-entries.ts";
 import { fileNotices } from "./notices.ts";
 import type { Scheduler } from "./scheduler.ts";
 
@@ -34,11 +35,11 @@ export class ApiWrites extends RpcTarget {
   }
 
   appendPlan(repository: string, session: string, draft: PlanDraft, decision: PlanDecision): Promise<Plan> {
-    return this.#thenWake(repository, this.store.plans.append(session, draft, decision));
+    return this.#afterVerdict(repository, this.store.plans.append(session, draft, decision));
   }
 
   resolvePlan(repository: string, session: string, digest: string, decision: PlanDecision): Promise<Plan> {
-    return this.#thenWake(repository, this.store.plans.resolve(session, digest, decision));
+    return this.#afterVerdict(repository, this.store.plans.resolve(session, digest, decision));
   }
 
   /** `shown` is the repository's settings, with their secrets hidden. */
@@ -46,6 +47,7 @@ export class ApiWrites extends RpcTarget {
     const gate = this.store.plans.propose(session, draft);
     const notice = verdictRequestNotice(gate);
     if (notice) await fileNotices(this.env, this.store.events, { repository, shown }, [notice]);
+    await closePlanEntries(this.env, this.store, repository);
     return gate;
   }
 
@@ -68,6 +70,12 @@ export class ApiWrites extends RpcTarget {
       "phase_working",
       `Phase ${phase} cannot be moved while its member ${run.card} has a live run. Hold the phase first.`,
     );
+  }
+
+  async #afterVerdict(repository: string, plan: Plan): Promise<Plan> {
+    await this.scheduler.wake(repository);
+    await closePlanEntries(this.env, this.store, repository);
+    return plan;
   }
 
   async #thenWake<Result>(repository: string, result: Result): Promise<Result> {

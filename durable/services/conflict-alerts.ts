@@ -1,5 +1,8 @@
 /** Tells people of conflicts between branches: in chat when a pair newly collides, and in comments on pull requests. */
+import { lacksPullRequests } from "../../src/analysis/report/conflict-summaries.ts";
 import type { Report } from "../../src/analysis/report/schema.ts";
+import { sourceOfNotice } from "../../src/chat/notice-keys.ts";
+import { entriesWithoutCause, type OpenEntry } from "../../src/chat/open-entries.ts";
 import { updateComments } from "../../src/features/comments/update.ts";
 import { noticesOfNewConflicts, wantsConflictAlerts } from "../../src/features/conflict-alerts/notices.ts";
 import { apiRoot } from "../../src/forge/kinds/index.ts";
@@ -9,7 +12,7 @@ import type { HeartbeatBinding } from "../heartbeat.ts";
 import type { InboxBinding } from "../inbox.ts";
 import { type MirrorBinding, readReport } from "../mirror.ts";
 import { openForge } from "./forge.ts";
-import { fileNotices } from "./notices.ts";
+import { closeEntries, fileNotices, openEntries } from "./notices.ts";
 
 export type ConflictAlertsEnv = MirrorBinding & InboxBinding & HeartbeatBinding;
 
@@ -39,6 +42,8 @@ async function alertChat(
   const { notices, now } = noticesOfNewConflicts(report, known);
   await fileNotices(env, store.events, settings, notices);
   if (now !== known) await knownCollisions.write(now);
+  const open = await openEntriesFrom(env, settings, "collision");
+  await closeEntries(env, settings.repository, entriesWithoutCause(open, new Set(now.pairs)));
 }
 
 async function commentOnPulls(
@@ -59,4 +64,18 @@ async function commentOnPulls(
     writeRecords: (records) => commentRecords.write(records),
     file: (notice) => fileNotices(env, store.events, settings, [notice]),
   });
+
+  const refusals = await openEntriesFrom(env, settings, "comments");
+  if (refusals.length === 0 || lacksPullRequests(report)) return;
+  const records = await commentRecords.read();
+  const pulls = report.branches.flatMap(({ pullRequests }) => pullRequests);
+  if (!pulls.some((pull) => records[pull]?.dueMs)) await closeEntries(env, repository, refusals);
+}
+
+async function openEntriesFrom(
+  env: InboxBinding,
+  { repository }: RepoSettings,
+  source: string,
+): Promise<OpenEntry[]> {
+  return (await openEntries(env, repository)).filter(({ key }) => sourceOfNotice(key) === source);
 }

@@ -1,4 +1,5 @@
 import type { Notice } from "../../src/chat/message.ts";
+import type { OpenEntry } from "../../src/chat/open-entries.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { type InboxBinding, recipientsOf } from "../inbox.ts";
 import type { NewEvent } from "../stores/event-log.ts";
@@ -13,4 +14,16 @@ export async function fileNotices(
   if (notices.length === 0) return;
   const added = await env.INBOX.getByName(repository).file(repository, recipientsOf(shown), notices);
   for (const { kind, title } of added) await events.addEvent({ type: `inbox.${kind}`, text: title });
+}
+
+export function openEntries(env: InboxBinding, repository: string): Promise<OpenEntry[]> {
+  return env.INBOX.getByName(repository).entries.open();
+}
+
+export async function closeEntries(
+  env: InboxBinding,
+  repository: string,
+  entries: readonly OpenEntry[],
+): Promise<void> {
+  if (entries.length > 0) await env.INBOX.getByName(repository).entries.close(entries.map(({ key }) => key));
 }

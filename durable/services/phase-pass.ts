@@ -1,4 +1,5 @@
 import type { Notice } from "../../src/chat/message.ts";
+import { phaseNoticeKey } from "../../src/chat/notice-keys.ts";
 import { advancesPhasesOf, type PhaseCommand } from "../../src/features/phase/commands.ts";
 import { memberStatusesOf } from "../../src/features/phase/members.ts";
 import { announcementOf } from "../../src/features/phase/notices.ts";
@@ -15,6 +16,7 @@ import type { InboxBinding } from "../inbox.ts";
 import type { Fence } from "../stores/fences.ts";
 import type { PhaseName, PhaseStateStore } from "../stores/phase-state.ts";
 import type { WriteMirrorBinding } from "../write-mirror.ts";
+import { closePhaseEntries } from "./close-entries.ts";
 import { openForge } from "./forge.ts";
 import { fileNotices } from "./notices.ts";
 
@@ -105,9 +107,11 @@ export class PhasePass {
     };
   }
 
-  async #conclude({ snapshot, failure, unfinished }: PassResult): Promise<void> {
+  async #conclude(result: PassResult): Promise<void> {
+    const { snapshot, failure, unfinished } = result;
     const { card, tip, history } = snapshot;
-    await this.#announce(announcementOf(snapshot, { verdictRequestNotice }));
+    const announcement = announcementOf(snapshot, { verdictRequestNotice });
+    await this.#announce(announcement);
     if (history.state !== "idle")
       this.state.update({
         name: this.name,
@@ -115,7 +119,8 @@ export class PhasePass {
         lastTip: tip ?? this.state.current.lastTip,
         ...remember(this.state.current, snapshot),
       });
-    await this.#noteTrouble(failure);
+    const refusals = await this.#noteTrouble(failure);
+    await closePhaseEntries(this.env, this.name, result, [...announcement.notices, ...refusals]);
 
     const deadlines = isUnderWay(snapshot)
       ? memberStatusesOf(snapshot).flatMap(({ untilMs }) => untilMs ?? [])
@@ -135,8 +140,8 @@ export class PhasePass {
     await this.#file(notices);
   }
 
-  /** A lasting failure is filed once, however many beats meet it, and however many outages come in between. */
-  async #noteTrouble(problem: Problem | undefined): Promise<void> {
+  /** A lasting failure is filed once, however many beats meet it, and however many outages come in between. Returns its notice. */
+  async #noteTrouble(problem: Problem | undefined): Promise<Notice[]> {
     const old = this.state.current.trouble;
     const lasting = !!problem && !TRANSIENT_CODES.test(problem.code);
     const isKnown = problem && old && (old.code === problem.code || (old.lasting && !lasting));
@@ -145,10 +150,12 @@ export class PhasePass {
         trouble: problem && { code: problem.code, detail: problem.message, lasting, sinceMs: Date.now() },
       });
     const { trouble } = this.state.current;
-    if (!trouble?.lasting) return;
+    if (!trouble?.lasting) return [];
     const { phase } = this.name;
-    const key = `refusal ${phase} ${trouble.sinceMs}`;
-    await this.#file([{ key, kind: "refusal", title: `phase ${phase}: cannot go on`, body: trouble.detail }]);
+    const key = phaseNoticeKey("refusal", phase, trouble.sinceMs);
+    const notices = [{ key, kind: "refusal", title: `phase ${phase}: cannot go on`, body: trouble.detail }];
+    await this.#file(notices);
+    return notices;
   }
 
   #file(notices: readonly Notice[]): Promise<void> {

@@ -10,6 +10,7 @@ import { type RepositoryBinding, readSettings } from "../repository.ts";
 import { StoredValue } from "../stores/stored-value.ts";
 import type { Tables } from "../stores/tables.ts";
 import type { WriteMirrorBinding } from "../write-mirror.ts";
+import { closeUnwatchedEntries } from "./close-entries.ts";
 import { announceConflicts, type ConflictAlertsEnv, wantsConflictsAnnounced } from "./conflict-alerts.ts";
 import { isPhaseGone } from "./phase-pass.ts";
 
@@ -22,7 +23,7 @@ export type SchedulerEnv = RepositoryBinding &
   InboxBinding &
   ConflictAlertsEnv;
 
-/** Runs one repository's tick: a beat of each active phase, the heartbeat, conflict alerts and due deliveries. */
+/** Runs one repository's tick: a beat of each active phase, the heartbeat, conflict alerts and the inbox's upkeep. */
 export class Scheduler extends RpcTarget {
   /** The repository's name, for an alarm, which comes without one. */
   readonly #repository: StoredValue<string>;
@@ -89,6 +90,7 @@ export class Scheduler extends RpcTarget {
       tasks.push(inBackground(this.env.HEARTBEAT.getByName(repository).tick(settings.stored, false)));
     if (wantsConflictsAnnounced(settings)) tasks.push(inBackground(this.#announceConflicts(settings)));
     if (chat.length > 0) tasks.push(logged(this.env.INBOX.getByName(repository).sendDue()));
+    tasks.push(logged(closeUnwatchedEntries(this.env, this.store, settings, this.#activePhases.read())));
     return [...tasks, logged(this.#beatPhases(settings))];
   }
 

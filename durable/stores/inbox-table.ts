@@ -1,18 +1,22 @@
 import { RpcTarget } from "cloudflare:workers";
 import type { Notice } from "../../src/chat/message.ts";
+import type { OpenEntry } from "../../src/chat/open-entries.ts";
 import { RECORDS_KEPT } from "../../src/limits.ts";
 import { Problem } from "../../src/util/problem.ts";
 import type { Tables } from "./tables.ts";
 
 const BODY_CHARACTERS_MAX = 200_000;
+const IS_OPEN = "NOT acked AND closedAt IS NULL";
 
 export interface InboxEntry extends Pick<Notice, "kind" | "title" | "body"> {
   readonly id: string;
   readonly createdAt: string;
+  /** Whether it needs nobody any more, because a person has acknowledged it or Branchyard has closed it. */
   readonly acked: boolean;
+  readonly closedAt: string | null;
 }
 
-type EntryRow = { id: number; kind: string; title: string; body: string; createdAt: string; acked: number };
+type EntryRow = Omit<InboxEntry, "id" | "acked"> & { id: number; acked: number };
 
 /** The entries of a repository's inbox. */
 export class InboxTable extends RpcTarget {
@@ -22,11 +26,26 @@ export class InboxTable extends RpcTarget {
 
   /** Returns the notice as it was stored, or undefined if one with its key is there already. */
   add(notice: Notice): Notice | undefined {
-    const { key, kind, title } = notice;
-    if (this.filedSince([key], 0).length > 0) return undefined;
+    const { key, kind, title, causes, closed } = notice;
+    const now = new Date().toISOString();
+    if (this.filedSince([key], 0).length > 0) {
+      if (closed) this.close([key]);
+      else this.tables.write("UPDATE entries SET closedAt = NULL WHERE key = ? AND closedAt NOT NULL", key);
+      return undefined;
+    }
     const body = notice.body.slice(0, BODY_CHARACTERS_MAX).toWellFormed();
-    const query = "INSERT INTO entries (key, kind, title, body, createdAt) VALUES (?, ?, ?, ?, ?)";
-    this.tables.write(query, key, kind, title, body, new Date().toISOString());
+    const query =
+      "INSERT INTO entries (key, kind, title, body, createdAt, closedAt, causes) VALUES (?, ?, ?, ?, ?, ?, ?)";
+    this.tables.write(
+      query,
+      key,
+      kind,
+      title,
+      body,
+      now,
+      closed ? now : null,
+      causes ? JSON.stringify(causes) : null,
+    );
     this.tables.write("DELETE FROM entries WHERE id <= last_insert_rowid() - ?", RECORDS_KEPT);
     return { ...notice, body };
   }
@@ -39,17 +58,31 @@ export class InboxTable extends RpcTarget {
     );
   }
 
+  open(): OpenEntry[] {
+    return this.tables
+      .all<{ key: string; kind: string; causes: string | null }>(
+        `SELECT key, kind, causes FROM entries WHERE ${IS_OPEN}`,
+      )
+      .map(({ causes, ...entry }) => ({ ...entry, causes: causes ? JSON.parse(causes) : undefined }));
+  }
+
+  close(keys: readonly string[]): void {
+    const now = new Date().toISOString();
+    for (const key of keys)
+      this.tables.write(`UPDATE entries SET closedAt = ? WHERE key = ? AND ${IS_OPEN}`, now, key);
+  }
+
   /** Lists entries, newest first. */
   list(beforeId: number, count: number): InboxEntry[] {
     const query =
-      "SELECT id, kind, title, body, createdAt, acked FROM entries WHERE id < ? ORDER BY id DESC LIMIT ?";
+      "SELECT id, kind, title, body, createdAt, acked, closedAt FROM entries WHERE id < ? ORDER BY id DESC LIMIT ?";
     return this.tables
       .all<EntryRow>(query, beforeId, count)
-      .map((row) => ({ ...row, id: String(row.id), acked: row.acked === 1 }));
+      .map((row) => ({ ...row, id: String(row.id), acked: row.acked === 1 || row.closedAt !== null }));
   }
 
   countUnacknowledged(): number {
-    const query = "SELECT count(*) AS count FROM entries WHERE NOT acked";
+    const query = `SELECT count(*) AS count FROM entries WHERE ${IS_OPEN}`;
     return this.tables.first<{ count: number }>(query)?.count ?? 0;
   }
 

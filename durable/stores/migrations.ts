@@ -65,6 +65,13 @@ export const INBOX_MIGRATIONS = [
    );
    CREATE INDEX pending_deliveries ON deliveries (target, id) WHERE state = 'pending';
    CREATE INDEX failed_deliveries ON deliveries (id) WHERE state = 'failed';`,
+  `ALTER TABLE entries ADD COLUMN closedAt TEXT;
+   ALTER TABLE entries ADD COLUMN causes TEXT;
+   UPDATE entries SET causes = json_array(substr(key, -12)) WHERE key GLOB 'collision *' AND key NOT GLOB '* many';
+   CREATE INDEX open_entries ON entries (id) WHERE NOT acked AND closedAt IS NULL;
+   ALTER TABLE deliveries ADD COLUMN heldUntilMs INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE deliveries ADD COLUMN batch TEXT;
+   UPDATE deliveries SET batch = substr(message ->> 'createdAt', 1, 19) || (message ->> 'title');`,
 ];
 
 export const HEARTBEAT_MIGRATIONS = [

@@ -1,22 +1,32 @@
 /** Makes one attempt to deliver a message, and schedules the retry. */
 import { basicAuthorization, fetchOut, loginOf, readTextUpTo } from "../util/outbound.ts";
+import { withDeadline } from "../util/timeout.ts";
 import { requestFor } from "./kinds/requests.ts";
 import type { ChatMessage, ChatTarget } from "./message.ts";
 
 export const ATTEMPT_MS_MAX = 15_000;
 const BACKOFF_MS = { first: 2000, max: 3_600_000 };
-const GIVE_UP_AFTER_MS = 24 * 3_600_000;
+const DAY_MS = 24 * 3_600_000;
+export const GIVE_UP_AFTER_MS = DAY_MS;
+/** ntfy's 429 states no wait, and ntfy.sh bans an address that keeps sending after one. */
+const NTFY = { dailyQuota: /"code":\s*42908\b/, waitMs: 60_000, afterMidnightMs: 10_000 };
 const RESPONSE_BYTES_MAX = 4096;
 
-/** `error` never holds the URL, or text that could quote it, because for most services the URL is the secret. */
+/**
+ * `error` never holds the URL, or text that could quote it, because for most services the URL is the secret.
+ * `afterMs` is how long the target wants to be sent nothing at all.
+ */
 export type SendResult =
   | { readonly delivered: true }
   | { readonly delivered: false; readonly error: string; readonly retry: boolean; readonly afterMs?: number };
 
-export async function sendToChat(target: ChatTarget, message: ChatMessage): Promise<SendResult> {
+export function sendToChat(target: ChatTarget, message: ChatMessage): Promise<SendResult> {
+  return withDeadline(ATTEMPT_MS_MAX, (signal) => send(target, message, signal));
+}
+
+async function send(target: ChatTarget, message: ChatMessage, signal: AbortSignal): Promise<SendResult> {
   const request = requestFor(target, message, Date.now());
   const login = basicAuthorization(loginOf(request.url));
-  const signal = AbortSignal.timeout(ATTEMPT_MS_MAX);
   const response = await fetchOut(new URL(request.url), {
     method: "POST",
     headers: {
@@ -44,13 +54,23 @@ export async function sendToChat(target: ChatTarget, message: ChatMessage): Prom
   const responseText = await readTextUpTo(response, RESPONSE_BYTES_MAX).catch(() => "");
   if (response.ok && !(target.kind === "telegram" && /"ok":\s*false/.test(responseText)))
     return { delivered: true };
-  if (status === 408 || status === 429 || status >= 500)
+  if (target.kind === "ntfy" && status === 429 && NTFY.dailyQuota.test(responseText))
+    return {
+      delivered: false,
+      retry: true,
+      error:
+        "ntfy's daily quota is spent until midnight UTC. ntfy.sh counts free messages by address, which Workers share, so use a paid plan's token or your own server.",
+      afterMs: DAY_MS - (Date.now() % DAY_MS) + NTFY.afterMidnightMs,
+    };
+  if (status === 408 || status === 429 || status >= 500) {
+    const unstatedMs = status !== 429 ? 0 : target.kind === "ntfy" ? NTFY.waitMs : BACKOFF_MS.first;
     return {
       delivered: false,
       retry: true,
       error: `The target answered HTTP ${status}.`,
-      afterMs: retryAfterMs(response.headers, responseText),
+      afterMs: retryAfterMs(response.headers, responseText) || unstatedMs,
     };
+  }
   const remedy =
     status >= 300 && status < 400
       ? "No redirect is followed, so set its final URL"
@@ -84,5 +104,5 @@ function retryAfterMs(headers: Headers, responseText: string): number {
     1000 * Number(header) || Date.parse(header) - Date.now(),
     1000 * Number(/"retry_after":\s*([\d.]+)/.exec(responseText)?.[1]),
   ];
-  return Math.ceil(Math.max(...stated.map((ms) => ms || 0)));
+  return Math.ceil(Math.max(0, ...stated.map((ms) => ms || 0)));
 }

@@ -82,11 +82,15 @@ test("a lead signs in, adds a repository, opens a conflict, runs a phase, approv
   await tab(page, "Checkpoints");
   await shown(page, "Checkpoints");
 
+  await service.put(`${api}/sessions/notes/pending`, { text: "Another plan." });
   await tab(page, "Inbox");
-  await shown(page, "a plan awaits a verdict");
+  await shown(page, "No longer applies");
   await page.getByRole("button", { name: "Acknowledge" }).press("Enter");
   await page.getByText("Nothing needs a person.").waitFor();
-  expect((await service.get(`${api}/inbox`)).body.entries).toMatchObject([{ kind: "plan", acked: true }]);
+  expect((await service.get(`${api}/inbox`)).body.entries).toMatchObject([
+    { title: "notes: a plan awaits a verdict", acked: true, closedAt: null },
+    { title: "card-1: a plan awaits a verdict", acked: true, closedAt: expect.any(String) },
+  ]);
 
   await tab(page, "Phases");
   await press(page, "Hold");

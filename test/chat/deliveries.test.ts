@@ -1,9 +1,10 @@
 /** Deliveries, to stand-ins for the chat services. ntfy is also tested for real, with the other servers. */
 import { Webhook } from "standardwebhooks";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { CHAT_KINDS } from "../../src/chat/kinds/index.ts";
-import { nextAttemptMs } from "../../src/chat/send.ts";
+import { TEST_MESSAGE } from "../../src/chat/message.ts";
+import { nextAttemptMs, sendToChat } from "../../src/chat/send.ts";
 import { BoardRepo } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";
@@ -84,6 +85,101 @@ test("a refusal fails the delivery in plain sight, follows no redirect, and can 
   ]).toEqual([409, 404]);
   const [entry] = await repo.inbox("heartbeat");
   expect(await repo.post(`inbox/${entry.id}/ack`)).toEqual({ ...entry, acked: true });
+});
+
+/** Opens a repository with a Slack target at each of these paths of `chat`. `setTargets` replaces them. */
+async function withTargets(chat, ...paths) {
+  const targetsAt = (each) => ({ chat: each.map((path) => ({ kind: "slack", url: chat.url + path })) });
+  const repo = await BoardRepo.open(service, {}, targetsAt(paths));
+  onTestFinished(() => service.delete(repo.remote.path));
+  return Object.assign(repo, {
+    setTargets: (...each) => service.patch(repo.remote.path, targetsAt(each)),
+    retry: ({ id }) => repo.call(`deliveries/${id}/retry`),
+    states: async () => (await deliveriesOf(repo)).map(({ state }) => state).reverse(),
+    announce: (text) => service.put(`${repo.remote.path}/sessions/${text}/pending`, { text }),
+  });
+}
+
+test("a message that its target keeps failing holds up no other, and an outage keeps the order", async () => {
+  let isDown = true;
+  const chat = await listen(({ raw }, response) =>
+    response.writeHead(isDown || raw.includes("bad") ? 500 : 200).end(),
+  );
+  const repo = await withTargets(chat, "/");
+  const sent = () => chat.calls.map(({ body }) => body.text.split(":")[0]);
+  for (const text of ["first", "bad", "last"]) await repo.announce(text);
+  await expect.poll(() => repo.retry({ id: 1 }).then(sent), PATIENT).toContain("bad");
+  expect(sent().slice(0, 4)).toEqual(["first", "first", "first", "bad"]);
+
+  isDown = false;
+  await expect
+    .poll(() => repo.retry({ id: 3 }).then(repo.states), PATIENT)
+    .toEqual(["delivered", "pending", "delivered"]);
+  // The message that is stuck has a long wait before it, which a new one does not share.
+  await expect
+    .poll(async () => {
+      await repo.retry({ id: 2 });
+      return (await deliveriesOf(repo))[1].attempts;
+    }, PATIENT)
+    .toBeGreaterThan(9);
+  await repo.announce("new");
+  await expect.poll(repo.states, PATIENT).toEqual(["delivered", "pending", "delivered", "delivered"]);
+});
+
+test("a wait that the target asks for holds its whole queue, is shown, and ends when a person retries", async () => {
+  const chat = await listen((_, response, count) =>
+    response.writeHead(count === 1 ? 429 : 200, { "Retry-After": "3000" }).end(),
+  );
+  const repo = await withTargets(chat, "/");
+  const [first] = (await repo.post("chat/test")).deliveries;
+  const [second] = (await repo.post("chat/test")).deliveries;
+  expect(second).toMatchObject({ state: "pending", attempts: 0, nextAttemptAt: first.nextAttemptAt });
+  expect(Date.parse(first.nextAttemptAt) - chat.calls[0].atMs).toBeGreaterThan(2_999_000);
+  await repo.retry(second);
+  await expect.poll(repo.states, PATIENT).toEqual(["delivered", "delivered"]);
+  expect(chat.calls).toHaveLength(3);
+});
+
+test("a retry goes to its own target or to the one in its place, and never to another channel", async () => {
+  const chat = await listen(({ url }, response) =>
+    response.writeHead(url.includes("typo") ? 404 : 200).end(),
+  );
+  const repo = await withTargets(chat, "/typo-1", "/typo-2", "/other");
+  const [one, two] = (await repo.post("chat/test")).deliveries;
+  const refusal = async (delivery) => (await repo.retry(delivery)).problem;
+  await repo.setTargets("/other");
+  expect(await refusal(one)).toMatchObject({
+    code: "target_gone",
+    detail: expect.stringContaining("no new slack"),
+  });
+  await repo.setTargets("/other", "/fixed", "/another");
+  expect((await refusal(one)).detail).toContain("several slack targets");
+  await repo.setTargets("/other", "/fixed");
+  await repo.retry(one);
+  expect((await refusal(two)).code).toBe("target_gone");
+  await expect.poll(repo.states, PATIENT).toEqual(["delivered", "failed", "delivered"]);
+  expect(chat.calls.map(({ url }) => url).sort()).toEqual(["/fixed", "/other", "/typo-1", "/typo-2"]);
+});
+
+test("a retry of a message whose answer is awaited sends nothing", async () => {
+  const held = [];
+  const chat = await listen((_, response) => held.push(response));
+  const repo = await withTargets(chat, "/slow");
+  await repo.announce("first");
+  await expect.poll(() => held.length, PATIENT).toBe(1);
+  await repo.setTargets("/new");
+  expect((await repo.retry({ id: 1 })).body.deliveries).toMatchObject([{ state: "pending", attempts: 1 }]);
+  held[0].end();
+  await expect.poll(() => deliveriesOf(repo), PATIENT).toMatchObject([{ state: "delivered", attempts: 1 }]);
+  expect(chat.calls).toHaveLength(1);
+});
+
+test("an attempt leaves no timer behind, which would keep its object awake and billed", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  vi.stubGlobal("fetch", async () => new Response("ok"));
+  onTestFinished(() => vi.useRealTimers().unstubAllGlobals());
+  const attempt = sendToChat({ kind: "slack", url: "https://chat.example" }, TEST_MESSAGE);
+  expect([vi.getTimerCount(), await attempt, vi.getTimerCount()]).toEqual([1, { delivered: true }, 0]);
 });
 
 test("retries back off from 2 s, and end after a day", () => {

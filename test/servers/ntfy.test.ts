@@ -7,13 +7,41 @@ import { useService } from "../support/service.ts";
 const service = useService();
 const PATIENT = { timeout: 30_000, interval: 200 };
 
-test("a halted phase reaches a real ntfy subscriber exactly once", async () => {
+async function startNtfy(...flags) {
   const address = `127.0.0.1:${await freePort()}`;
-  const server = spawn("ntfy", ["serve", "--listen-http", address, "--base-url", `http://${address}`], {
-    stdio: "ignore",
-  });
+  const server = spawn(
+    "ntfy",
+    ["serve", "--listen-http", address, "--base-url", `http://${address}`, ...flags],
+    {
+      stdio: "ignore",
+    },
+  );
   onTestFinished(() => server.kill("SIGKILL"));
-  const subscription = await vi.waitFor(() => fetch(`http://${address}/shop/json`), PATIENT);
+  await vi.waitFor(() => fetch(`http://${address}/v1/health`), PATIENT);
+  return address;
+}
+
+test("once the daily quota is spent, nothing more is sent until it is renewed, and the error names the remedy", async () => {
+  const address = await startNtfy("--visitor-message-daily-limit", "1");
+  const repo = await BoardRepo.open(service, {}, { chat: [{ kind: "ntfy", url: `http://${address}/shop` }] });
+  const midnight = new Date().setUTCHours(24, 0, 0, 0);
+  for (let count = 0; count < 3; count++) await repo.post("chat/test");
+  const { deliveries } = await repo.get("deliveries");
+  expect(deliveries).toMatchObject([
+    { state: "pending", attempts: 0 },
+    {
+      state: "pending",
+      attempts: 1,
+      lastError: expect.stringContaining("paid plan's token or your own server"),
+    },
+    { state: "delivered" },
+  ]);
+  expect(Date.parse(deliveries[0].nextAttemptAt)).toBeGreaterThan(midnight);
+});
+
+test("a halted phase reaches a real ntfy subscriber exactly once", async () => {
+  const address = await startNtfy();
+  const subscription = await fetch(`http://${address}/shop/json`);
   let stream = "";
   const write = (chunk) => {
     stream += chunk;

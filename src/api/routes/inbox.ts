@@ -29,7 +29,11 @@ const Entry = z
     title: z.string(),
     body: z.string(),
     createdAt: z.iso.datetime(),
-    acked: z.boolean(),
+    acked: z.boolean().describe("A person has acknowledged it, or Branchyard has closed it"),
+    closedAt: z.iso
+      .datetime()
+      .nullable()
+      .describe("When Branchyard closed it, because its cause was gone or a newer entry took its place"),
   })
   .meta({ id: "InboxEntry" });
 
@@ -41,6 +45,7 @@ const ShownDelivery = z
     attempts: z.int(),
     lastError: z.string().nullable(),
     title: z.string(),
+    nextAttemptAt: z.iso.datetime().nullable().describe("While it is pending: when its target is tried next"),
   })
   .meta({ id: "Delivery" });
 
@@ -98,7 +103,7 @@ const retry = route({
   ...onOne,
   operationId: "retryDelivery",
   path: `${REPOSITORY_PATH}/deliveries/{id}/retry`,
-  summary: "Try a failed delivery again",
+  summary: "Try a failed or pending delivery again now",
   responses: { 200: jsonContent("That delivery", z.object({ deliveries: z.array(ShownDelivery) })) },
   async handle(context) {
     const { inbox, shown } = await inboxOf(context);

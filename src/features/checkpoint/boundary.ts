@@ -6,6 +6,11 @@
  * compaction, which is stored before anything is pushed, and because each push is a compare-and-swap.
  */
 
+import {
+  compactionNoticeKey,
+  failedCompactionNoticeKey,
+  lastingCompactionNoticeKey,
+} from "../../chat/notice-keys.ts";
 import { type CompactionRun, hasEnded, newHeldRun } from "../../runs/run.ts";
 import { isProblem, problemFrom } from "../../util/problem.ts";
 import type { AgentBranch } from "./agent-branch.ts";
@@ -126,7 +131,7 @@ async function close(
   if (action === "failed")
     await ports.fileNotice({
       // The attempts that follow are likely to fail alike, so this is filed once for the origin.
-      key: `compaction failed ${run.agentBranch} ${run.origin}`,
+      key: failedCompactionNoticeKey(run.agentBranch, run.origin),
       kind: "compaction",
       title: `${run.agentBranch}: a compaction failed`,
       body: `${why} Nothing was changed. Put that right, and a later boundary tries again.`,
@@ -134,7 +139,7 @@ async function close(
   if (action === "conflicted")
     await ports.fileNotice({
       // A conflict that every later compaction will meet too is filed once for the origin.
-      key: `compaction ${lasting ? `${run.agentBranch} ${run.origin}` : compactor}`,
+      key: lasting ? lastingCompactionNoticeKey(run.agentBranch, run.origin) : compactionNoticeKey(compactor),
       kind: "compaction",
       title: `${run.agentBranch}: a compaction conflicts`,
       body: `Nothing was changed, and the compactor's work stays on ${run.branch}. ${why}`,

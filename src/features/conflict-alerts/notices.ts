@@ -1,6 +1,6 @@
 /** Builds the notices for the chat targets that opted in to hearing when two branches newly conflict. */
 
-import { conflictsBetweenBranches } from "../../analysis/report/conflict-summaries.ts";
+import { conflictsBetweenBranches, lacksPullRequests } from "../../analysis/report/conflict-summaries.ts";
 import type { Report } from "../../analysis/report/schema.ts";
 import type { Notice } from "../../chat/message.ts";
 import type { Settings } from "../../settings/schema.ts";
@@ -33,18 +33,19 @@ export function noticesOfNewConflicts(
   }));
   const before = new Set(known.pairs);
   const fresh = all.filter(({ pair }) => !before.has(pair));
-  const notice = (about: string, title: string, body: string): Notice => ({
-    key: `collision ${known.changes} ${about}`,
+  const notice = (causes: readonly string[], title: string, body: string): Notice => ({
+    key: `collision ${known.changes} ${causes.length > 1 ? "many" : causes[0]}`,
     kind: "conflict",
     title,
     body,
     audience: "conflict",
+    causes,
   });
   const notices =
     fresh.length > SEPARATE_MAX
       ? [
           notice(
-            "many",
+            fresh.map(({ pair }) => pair),
             `${fresh.length} pairs of branches collide`,
             fresh
               .slice(0, LISTED_MAX)
@@ -52,12 +53,11 @@ export function noticesOfNewConflicts(
               .join("\n"),
           ),
         ]
-      : fresh.map(({ pair, text }) => notice(pair, "two branches collide", text));
-  const changed = fresh.length > 0 || all.length !== before.size;
-  return {
-    notices,
-    now: changed ? { pairs: all.map(({ pair }) => pair), changes: known.changes + 1 } : known,
-  };
+      : fresh.map(({ pair, text }) => notice([pair], "two branches collide", text));
+  // A fork's conflicts are not over just because the forge could not list the forks.
+  const pairs = [...new Set([...all.map(({ pair }) => pair), ...(lacksPullRequests(report) ? before : [])])];
+  const changed = fresh.length > 0 || pairs.length !== before.size;
+  return { notices, now: changed ? { pairs, changes: known.changes + 1 } : known };
 }
 
 export function wantsConflictAlerts({ chat }: Settings): boolean {

@@ -1,6 +1,8 @@
 /** What a phase has to tell people. Each notice has a key, so filing it again changes nothing. */
 import type { Notice } from "../../chat/message.ts";
+import { phaseNoticeKey } from "../../chat/notice-keys.ts";
 import { failedNames } from "../../checks/judge.ts";
+import { isOpen, isSettled } from "./git-state.ts";
 import { describeObstacle, describeRedChecks } from "./halts.ts";
 import type { Announcement, PhasePorts } from "./ports.ts";
 import type { PhaseSnapshot } from "./snapshot.ts";
@@ -27,7 +29,11 @@ function declinedNotices(snapshot: PhaseSnapshot): Notice[] {
     if (!declined || live) return [];
     // If the phase halted at this card, the halt's notice takes the reason to chat.
     const audience = snapshot.history.halt?.at === card ? "none" : undefined;
-    return [{ ...notice(snapshot, "declined", id, `card ${card} declined`, declined), audience }];
+    const awaitsPerson = snapshot.members.some(
+      (member) => member.card.number === card && !isSettled(member.card),
+    );
+    const filed = notice(snapshot, "declined", id, `card ${card} declined`, declined);
+    return [{ ...filed, audience, closed: filed.closed || !awaitsPerson }];
   });
 }
 
@@ -78,5 +84,6 @@ function notice(
   title: string,
   body: string,
 ): Notice {
-  return { key: `${kind} ${card.number} ${occasion}`, kind, title: `phase ${card.number}: ${title}`, body };
+  const key = phaseNoticeKey(kind, card.number, occasion);
+  return { key, kind, title: `phase ${card.number}: ${title}`, body, closed: !isOpen(card) };
 }

@@ -1,5 +1,6 @@
 /** The inbox page: the entries that need a person, the deliveries to chat, and the heartbeat's status. */
 
+import type { HeartbeatStatus } from "../../../durable/heartbeat.ts";
 import type { InboxEntry } from "../../../durable/stores/inbox-table.ts";
 import type { Delivery } from "../../../durable/stores/outbox.ts";
 import { count } from "../../util/wording.ts";
@@ -30,14 +31,13 @@ const DELIVERY_TONES: Readonly<Record<Delivery["state"], Tone>> = {
 
 type Paged<Items> = Items & { cursor: string | null };
 
-interface HeartbeatStatus {
-  readonly enabled: boolean;
-  readonly lastOutcome: string | null;
-  readonly lastError: string | null;
-  readonly lastRunAt: string | null;
-  readonly nextDueAt: string | null;
-  readonly spentTodayUsd: number;
-}
+/** How the time of the next turn is explained, and which setting is to blame if there is no such time. */
+const WAIT_WORDS = {
+  schedule: { until: "", setting: "heartbeat.cron" },
+  change: { until: ", if anything has changed", setting: "heartbeat.intervalSeconds" },
+  quiet_hours: { until: ", when quiet hours end", setting: "heartbeat.quietHours" },
+  budget: { until: ", since today's budget is spent", setting: "budget.maxDayUsd" },
+};
 
 export const inbox: Page = {
   path: "/inbox",
@@ -107,7 +107,7 @@ export const inbox: Page = {
 };
 
 function Entry({ request: { home, mayWrite }, entry }: { request: PageRequest; entry: InboxEntry }) {
-  const { id, kind, title, body, createdAt, acked } = entry;
+  const { id, kind, title, body, createdAt, acked, closedAt } = entry;
   const about = linkedPage(entry);
   const cut = acked ? 0 : BODY_CHARACTERS_SHOWN;
   return (
@@ -125,7 +125,8 @@ function Entry({ request: { home, mayWrite }, entry }: { request: PageRequest; e
           </details>
         )}
       </div>
-      {acked && <Badge tone="good">Acknowledged</Badge>}
+      {closedAt && <Badge tone="idle">No longer applies</Badge>}
+      {acked && !closedAt && <Badge tone="good">Acknowledged</Badge>}
       {!acked && !mayWrite && <Badge tone="warn">New</Badge>}
       {!acked && mayWrite && (
         <ActionForm action="acknowledge" fields={{ id }}>
@@ -164,17 +165,23 @@ function Deliveries({
     <Panel id="deliveries" title="Deliveries to chat" aside={test}>
       {deliveries.length === 0 && <Empty title="Nothing has been sent" />}
       <ul class="rows">
-        {deliveries.map(({ id, kind, state, attempts, lastError, title }) => (
+        {deliveries.map(({ id, kind, state, attempts, lastError, title, nextAttemptAt }) => (
           <li data-key={id}>
             <div class="grow">
               <p>{title}</p>
               {kind !== "log" && (
                 <p class="quiet">
                   To {kind} · {count(attempts, "attempt")}
+                  {nextAttemptAt && (
+                    <>
+                      {" · next "}
+                      <Upcoming at={nextAttemptAt} />
+                    </>
+                  )}
                 </p>
               )}
               {lastError && <p class="quiet">{lastError}</p>}
-              {state === "failed" && mayWrite && (
+              {state !== "delivered" && mayWrite && (
                 <ActionForm action="retry" fields={{ id }}>
                   <button type="submit" class="small">
                     Retry
@@ -206,12 +213,17 @@ function Deliveries({
   );
 }
 
+function Upcoming({ at }: { at: string }) {
+  return Date.parse(at) - Date.now() > 60_000 ? <Time at={at} /> : <time datetime={at}>within a minute</time>;
+}
+
 function HeartbeatPanel({
   enabled,
   lastOutcome,
   lastError,
   lastRunAt,
   nextDueAt,
+  waitsFor,
   spentTodayUsd,
 }: HeartbeatStatus) {
   return (
@@ -231,9 +243,15 @@ function HeartbeatPanel({
             Last turn <Time at={lastRunAt} />: {lastOutcome?.replace("_", " ")}. {lastError}
           </p>
         )}
-        {nextDueAt && (
+        {waitsFor && nextDueAt && (
           <p>
-            Next turn <Time at={nextDueAt} />.
+            Next turn <Upcoming at={nextDueAt} />
+            {WAIT_WORDS[waitsFor].until}.
+          </p>
+        )}
+        {waitsFor && !nextDueAt && (
+          <p>
+            It takes no turn, since <code>{WAIT_WORDS[waitsFor].setting}</code> allows none.
           </p>
         )}
         {spentTodayUsd > 0 && <p>Spent today: ${spentTodayUsd.toFixed(2)}.</p>}
