@@ -10,6 +10,30 @@ export type AppendPlanBody = {
   actor?: string;
 };
 
+/** A break that stands in the base. Its locations are in the base */
+export type BaseFinding = {
+  kind:
+    | "missing_symbol"
+    | "missing_module"
+    | "signature_changed"
+    | "duplicate_definition"
+    | "missing_member"
+    | "sequence_clash"
+    | "dependency_removed";
+  symbol: string;
+  message: string;
+  locations: {
+    branch: string;
+    path: string;
+    line: number;
+  }[];
+  /** The commits that clash, oldest first. The break arose in the last */
+  commits: {
+    sha: string;
+    subject: string;
+  }[];
+};
+
 export type Boundary = {
   action: "none" | "dispatched" | "waiting" | "landed" | "superseded" | "conflicted" | "failed";
   /** Where the branch stands now. After `landed`, the agent must reset to it */
@@ -898,6 +922,7 @@ export type Report = {
   base: {
     name: string;
     sha: string;
+    findings: BaseFinding[];
   };
   branches: {
     name: string;

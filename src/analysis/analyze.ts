@@ -24,6 +24,8 @@ import { analyzeSemantics } from "./semantic/analyze-branch.ts";
 
 export interface Analysis {
   readonly base: BranchHead;
+  /** Whether the semantic rules were applied. */
+  readonly semantic: boolean;
   /** Sorted by name, as are `pairs` and `omitted`. */
   readonly branches: readonly AnalyzedBranch[];
   /** Only the pairs that may interact. Every other pair is independent. */
@@ -40,11 +42,12 @@ export async function* analyzeBranches(
 ): Work<Analysis> {
   const selection = yield* selectBranches(repo, config, options, limit);
   const { base } = selection;
+  const { semantic = true } = options;
   const compared = yield* compareWithBase(repo, base, selection.heads);
   const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
   const read = yield* repo.runEach("reading source", compared, (branch) => ({
-    ...analyzeSemantics(repo, base, branch, options.semantic ?? true),
+    ...analyzeSemantics(repo, base, branch, semantic),
     pullRequests: pulls.get(branch.name),
     card: cards.get(branch.name),
   }));
@@ -52,6 +55,7 @@ export async function* analyzeBranches(
   const inOrder = related.toSorted((a, b) => byName(a.left, b.left) || byName(a.right, b.right));
   return {
     base,
+    semantic,
     branches: kept.toSorted(byName),
     pairs: yield* repo.runEach("merging pairs", inOrder, (pair) => analyzePair(repo, base, pair)),
     omitted: [...selection.omitted, ...omitted].sort(byName),

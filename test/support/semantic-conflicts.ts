@@ -1,7 +1,10 @@
 /** Table-driven tests of the semantic conflicts that the service finds between two branches. */
 import { expect, test } from "vitest";
+import { isCurrentGit } from "../../bench/oracle/git.ts";
 import { TestRepository } from "./repository.ts";
 import { succeeded } from "./service.ts";
+
+const HAS_CURRENT_GIT = isCurrentGit();
 
 /** Blank lines that keep two edits of one file far enough apart for git to merge them. */
 export const GAP = "\n\n\n\n";
@@ -23,7 +26,8 @@ const summary = ({ kind, symbol }) => `${kind} ${symbol}`;
 
 /**
  * Declares a test for each row: a title, one branch's edits, the other's, and the expected findings as `kind symbol`.
- * The findings must be the same between the two branches, and between either branch and a base that has the other.
+ * The findings must be the same between the two branches, between either branch and a base that has the other, and in
+ * a base that has both.
  */
 export function testSemanticConflicts(service, main, rows) {
   test.each(rows)("%s", async (_, first, second, ...expected) => {
@@ -39,5 +43,10 @@ export function testSemanticConflicts(service, main, rows) {
     for (const query of ["?base=a&branches=b", "?base=b&branches=a"]) {
       expect((await remote.report(query)).branches[0].findings.map(summary), query).toEqual(expected);
     }
+    if (!HAS_CURRENT_GIT) return;
+    const { git } = repository;
+    const [{ tree }] = git.mergeAll([["b", "a"]]);
+    git.run(["update-ref", "refs/heads/main", git.run(["commit-tree", "-m", "Squash a", "-p", "b", tree])]);
+    expect((await remote.report("?branches=b")).base.findings.map(summary), "squashed").toEqual(expected);
   });
 }

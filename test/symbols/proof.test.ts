@@ -33,6 +33,7 @@ describe("a file is proven broken", () => {
     ["a.py", "x = [1,\n  2\n  3]\n", 3, "no operator or comma"],
     ["a.py", "if x:\npass\n", 2, "not indented"],
     ["a.py", 'x = """one\n', 1, '""" is never closed'],
+    ["a.py", '""``a`` is b."""\n', 1, '""" is never closed'],
     ["a.go", "package p\nfunc f() {\n\tg(1}\n", 3, "} does not close the ( of line 3"],
     ["a.go", "package p\nfunc f() {\n\tx :=\n}\n", 3, "nothing follows :="],
     ["a.go", "package p\nfnuc f() {}\n", 2, "outside any function"],

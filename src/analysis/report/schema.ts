@@ -16,6 +16,12 @@ export const Finding = z
   })
   .meta({ id: "Finding", description: "A break that git merges cleanly" });
 
+export const BaseFinding = Finding.extend({
+  commits: z
+    .array(z.object({ sha: Sha, subject: z.string() }))
+    .describe("The commits that clash, oldest first. The break arose in the last"),
+}).meta({ id: "BaseFinding", description: "A break that stands in the base. Its locations are in the base" });
+
 export const Landed = z.object({ by: z.enum(["ancestry", "same-tree", "patch-id"]) });
 
 /** In the order in which they are tried. The first that fits is a branch's step. */
@@ -123,7 +129,7 @@ export const Choice = z
 export const Report = z
   .object({
     repository: z.string(),
-    base: z.object({ name: z.string(), sha: Sha }),
+    base: z.object({ name: z.string(), sha: Sha, findings: z.array(BaseFinding) }),
     branches: z.array(ReportBranch),
     pairs: z.array(ReportPair).describe("Only those that conflict, are duplicates or are ordered"),
     order: z.object({
@@ -149,6 +155,7 @@ export const Preview = z
   ])
   .meta({ id: "Preview" });
 
+export type BaseFinding = z.infer<typeof BaseFinding>;
 export type Finding = z.infer<typeof Finding>;
 export type Landed = z.infer<typeof Landed>;
 export type NextStep = z.infer<typeof NextStep>;

@@ -6,7 +6,9 @@ import type { RepoReader } from "../../repo/reader.ts";
 import type { Classification } from "../../t2c/decisions.ts";
 import type { Analysis } from "../analyze.ts";
 import { gapsOf } from "../analyzed-branch.ts";
+import { findBaseBreaks } from "../base/base-breaks.ts";
 import { type ClassifiedPair, classifyPairs, laterOf } from "./classify-pairs.ts";
+import { describeBase } from "./describe-base.ts";
 import { describeBranch } from "./describe-branch.ts";
 import { findingOf } from "./describe-finding.ts";
 import { describeWork } from "./describe-work.ts";
@@ -36,7 +38,7 @@ export async function* writeReport(
   const { order, constraints } = yield* rehearseOrder(repo, base, pairsOf, prefer);
   return {
     repository,
-    base: { name: base.name, sha: base.sha },
+    base: describeBase(base, analysis.semantic ? yield* findBaseBreaks(repo, base) : []),
     branches: [...pairsOf].map(([branch, own]) => ({
       ...describeBranch(analysis, branch, own, gapsOf(branch).length > 0 ? branches : withGaps),
       ...describeWork(repo, branch),

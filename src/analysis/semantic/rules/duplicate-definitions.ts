@@ -51,7 +51,7 @@ export function findDuplicatesInFolder(trees: MergeTrees, path: string): Clash[]
 }
 
 /** Returns the repeated names or keys of a file, or `null` when it is source that cannot be read. */
-function repeatsAt({ files }: NameResolver, path: string): readonly RepeatedName[] | null {
+export function repeatsAt({ files }: NameResolver, path: string): readonly RepeatedName[] | null {
   const reader = keyReaderAt(path);
   if (reader) return files.read(path, reader) ?? [];
   const facts = files.facts(path);

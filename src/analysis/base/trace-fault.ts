@@ -1,0 +1,117 @@
+/**
+ * Traces a fault of the base to the two commits that cause it together. A squash or a rebase leaves no record
+ * of the branch as it was tested, so that branch is rebuilt: it is the later commit with the earlier one reverted.
+ */
+import { subjectOf } from "../../git/commit.ts";
+import { mapAll } from "../../git/errors.ts";
+import { merge } from "../../git/merge/merge.ts";
+import type { Oid } from "../../git/object.ts";
+import type { Objects } from "../../git/objects.ts";
+import { editTree } from "../../git/tree-edit.ts";
+import type { RepoReader } from "../../repo/reader.ts";
+import { SourceTree } from "../../symbols/source-tree.ts";
+import type { Clash, ClashSide } from "../semantic/clash.ts";
+import type { Fault } from "../semantic/faults.ts";
+import { MergeTrees } from "../semantic/merge-trees.ts";
+import { BASE_COMMITS_MAX, type BaseCommit, type BaseHistory } from "./base-history.ts";
+
+export interface NamedCommit {
+  readonly sha: Oid;
+  readonly subject: string;
+}
+
+export interface BaseBreak {
+  /** Its left side got in first. */
+  readonly clash: Clash;
+  /** It is unset when a merge shows the clash, and no single commit before it can be named. */
+  readonly earlier?: NamedCommit;
+  /** The commit in which the break arose. */
+  readonly later: NamedCommit;
+}
+
+/** Returns the breaks behind a fault that the base's file at `path` has, with lines as they are in the base. */
+export function traceFault(repo: RepoReader, history: BaseHistory, path: string, fault: Fault): BaseBreak[] {
+  const origin = originOf(history, path, fault);
+  if (!origin) return [];
+  const [tip, commit] = [history.commits[0], history.commits[origin.index]];
+  const breaks = repo.memo.remember(`traced ${commit.sha} ${origin.path} ${fault.id}`, () =>
+    explain(repo, history, origin, fault),
+  );
+  const atTip = (side: ClashSide): ClashSide => {
+    const { path, line } = history.mapper.placeIn(commit.tree, side, tip.tree) ?? side;
+    return { ...side, path, line };
+  };
+  return breaks.map(({ clash, ...commits }) => ({
+    ...commits,
+    clash: { ...clash, left: atTip(clash.left), right: atTip(clash.right) },
+  }));
+}
+
+/** The commit since which a fault has stood, and the path that its file had there. */
+interface FaultOrigin {
+  readonly index: number;
+  readonly path: string;
+}
+
+function originOf(history: BaseHistory, path: string, fault: Fault): FaultOrigin | undefined {
+  const { commits, mapper } = history;
+  const paths = [path];
+  for (const [index, parent] of commits.slice(1, BASE_COMMITS_MAX + 1).entries()) {
+    const before = mapper.pathIn(commits[index].tree, paths[index], parent.tree);
+    if (before === undefined) break;
+    paths.push(before);
+  }
+  // Asking about all versions at once fetches them in one request.
+  const stood = mapAll(paths.entries(), ([index, at]) =>
+    fault.standsIn(history.resolver(commits[index].tree), at),
+  );
+  const index = (stood.includes(false) ? stood.indexOf(false) : paths.length) - 1;
+  return index < Math.min(BASE_COMMITS_MAX, commits.length - 1) ? { index, path: paths[index] } : undefined;
+}
+
+function explain(
+  repo: RepoReader,
+  history: BaseHistory,
+  { index, path }: FaultOrigin,
+  fault: Fault,
+): BaseBreak[] {
+  const { commits } = history;
+  const [commit, parent] = commits.slice(index);
+  const context = { objects: repo.objects.scratch(), memo: repo.memo };
+  const named = ({ sha }: BaseCommit): NamedCommit => ({
+    sha,
+    subject: subjectOf(repo.objects.commitBytes(sha)),
+  });
+  const breaksWith = (branch: Oid, earlier?: BaseCommit): BaseBreak[] => {
+    const trees = new MergeTrees(context, {
+      left: { tree: parent.tree, head: commit.tree },
+      right: { tree: branch, head: commit.tree },
+      merged: commit.tree,
+    });
+    return fault
+      .explain(trees, path)
+      .map((clash) => ({ clash, earlier: earlier && named(earlier), later: named(commit) }));
+  };
+  const involved = [path, ...fault.dependsOn(new SourceTree(repo.objects, repo.memo, commit.tree), path)];
+  const suspects = commits.filter(
+    (_, at) => at > index && at <= index + BASE_COMMITS_MAX && history.changes(at, involved),
+  );
+  const attempts = [
+    ...suspects.map((suspect) => () => breaksWith(revert(repo, context.objects, suspect, commit), suspect)),
+    ...commit.parents.slice(1).map((merged) => () => breaksWith(repo.objects.commit(merged).tree)),
+  ];
+  return mapAll(attempts, (attempt) => attempt()).find(({ length }) => length > 0) ?? [];
+}
+
+/** Returns the tree of `from` without the changes of `commit`. Where that conflicts, the whole file goes back. */
+function revert({ graph }: RepoReader, objects: Objects, commit: BaseCommit, from: BaseCommit): Oid {
+  const before = objects.commit(commit.parents[0]).tree;
+  const side = (tree: Oid) => ({ name: "revert", tree, commits: [commit.sha] });
+  const merged = merge(objects, graph, side(from.tree), side(before));
+  if (merged.result === "unknown") return from.tree;
+  return editTree(
+    objects,
+    merged.tree,
+    merged.paths.map((path) => [path, objects.entry(before, path)] as const),
+  );
+}

@@ -1,0 +1,122 @@
+/**
+ * The faults that one tree has, whatever caused them. Most are harmless, such as the use of a global that the
+ * repository does not declare. A fault becomes a finding only when a rule can explain it as a clash.
+ */
+import { mapAll } from "../../git/errors.ts";
+import { basename, joinPath } from "../../git/path.ts";
+import { displayName, type Use, useIdentity } from "../../symbols/facts.ts";
+import { judgeUse, type UseFault } from "../../symbols/judge-use.ts";
+import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
+import { declarationsNamed, NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
+import { numberedAt } from "../../symbols/numbered-files.ts";
+import type { SourceTree } from "../../symbols/source-tree.ts";
+import type { Clash } from "./clash.ts";
+import { type MergeTrees, SIDES } from "./merge-trees.ts";
+import { findBrokenUse } from "./rules/broken-uses.ts";
+import { findDuplicatesInFile, findDuplicatesInFolder, repeatsAt } from "./rules/duplicate-definitions.ts";
+import { findSequenceClashes } from "./rules/sequence-clashes.ts";
+
+/** A fault of one file. Each method takes the path that the file has in the tree that it is given. */
+export interface Fault {
+  /** Tells the faults of a file apart. */
+  readonly id: string;
+  standsIn(tree: NameResolver, path: string): boolean;
+  /** Returns the other files and folders in which a change may have caused it. `files` must be unused. */
+  dependsOn(files: SourceTree, path: string): string[];
+  /** Returns the clashes, if any, by which a merge comes to have it. */
+  explain(trees: MergeTrees, path: string): Clash[];
+}
+
+export function faultsAt(tree: NameResolver, path: string): Fault[] {
+  const facts = tree.files.facts(path);
+  // A lock file is long and changes often, and its own tool rewrites it.
+  const repeats = /\block\b/.test(basename(path)) && !facts ? [] : (repeatsAt(tree, path) ?? []);
+  const shared = sourceAt(path)?.language.folderScope ? (facts?.declarations ?? []) : [];
+  const suspects = [
+    ...repeats.map(({ name }) => repeatedName(name)),
+    ...shared.filter(({ only }) => !only).map(({ name }) => nameTakenInFolder(name)),
+    ...(numberedAt(path) ? [NUMBER_TAKEN] : []),
+  ];
+  return [
+    ...mapAll(facts?.uses ?? [], (use) => {
+      const { fault } = judgeUse(tree, path, use);
+      return fault ? brokenUse(use, fault) : [];
+    }).flat(),
+    ...suspects.filter((fault) => fault.standsIn(tree, path)),
+  ];
+}
+
+function brokenUse(wanted: Use, { is }: UseFault): Fault {
+  // A class stays the same implementer while its members change.
+  const identityOf = (use: Use): string =>
+    useIdentity({ ...use, implementer: undefined }) + (use.implementer?.name ?? "");
+  const id = identityOf(wanted);
+  const useIn = ({ files }: NameResolver, path: string): Use | undefined =>
+    files.facts(path)?.uses.find((use) => use.name === wanted.name && identityOf(use) === id);
+  return {
+    id: `${is} ${id}`,
+    standsIn(tree, path) {
+      const use = useIn(tree, path);
+      return !!use && judgeUse(tree, path, use).fault?.is === is;
+    },
+    dependsOn(files, path) {
+      const { target } = judgeUse(new NameResolver(files), path, wanted);
+      const absent = "candidates" in target ? (target.candidates ?? []) : [];
+      return [...files.consulted, ...absent, ...(target.is === "undeclared" ? target.scopes : [])];
+    },
+    explain(trees, path) {
+      const use = useIn(trees.merged, path);
+      return SIDES.flatMap((side) => (use && findBrokenUse(trees, side, path, use)) ?? []);
+    },
+  };
+}
+
+function repeatedName(name: string): Fault {
+  return {
+    id: `repeat ${name}`,
+    standsIn: (tree, path) => !!repeatsAt(tree, path)?.some((repeat) => repeat.name === name),
+    dependsOn: () => [],
+    explain: (trees, path) =>
+      findDuplicatesInFile(trees, path).filter(
+        ({ symbol }) => symbol === (keyReaderAt(path) ? name : displayName(name)),
+      ),
+  };
+}
+
+function nameTakenInFolder(name: string): Fault {
+  return {
+    id: `neighbour ${name}`,
+    standsIn(tree, path) {
+      const facts = tree.files.facts(path);
+      if (!facts || declarationsNamed(facts, name, "outside").length === 0) return false;
+      return tree
+        .neighbours(path)
+        .some(
+          (other) =>
+            declarationsNamed(other.facts, name, "outside").length > 0 &&
+            sourceAt(path)?.language.folderScope?.builtTogether({ path, facts }, other),
+        );
+    },
+    dependsOn: (_, path) => [scopeOf(path)],
+    explain: (trees, path) =>
+      findDuplicatesInFolder(trees, path).filter(({ symbol }) => symbol === displayName(name)),
+  };
+}
+
+const NUMBER_TAKEN: Fault = {
+  id: "number",
+  standsIn({ files }, path) {
+    const own = numberedAt(path);
+    if (!own || !files.isFile(path)) return false;
+    // A card lies in the folder of its stage, and a migration may be a folder.
+    const folders = [own.folder, ...files.list(own.folder).folders.map((name) => joinPath(own.folder, name))];
+    return folders.some((folder) =>
+      files.list(folder).files.some((name) => {
+        const other = numberedAt(joinPath(folder, name));
+        return other?.folder === own.folder && other.number === own.number && other.stem !== own.stem;
+      }),
+    );
+  },
+  dependsOn: (_, path) => [numberedAt(path)?.folder ?? ""],
+  explain: findSequenceClashes,
+};

@@ -1,0 +1,111 @@
+/** The breaks that stand in the base because two branches both got in. */
+import { describe, expect, test } from "vitest";
+import { BASE_COMMITS_MAX } from "../../../src/analysis/base/base-history.ts";
+import { Report } from "../../../src/analysis/report/schema.ts";
+import { TestRepository } from "../../support/repository.ts";
+import { GAP } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+const cart = (name, more = "") => ({
+  "cart.ts": `export function ${name}() {}${GAP}${more}export const zero = 0;\n`,
+});
+const receipt = (name) => `import { ${name} } from "./cart";\n${name}();\n`;
+const changes = { rename: cart("sum"), use: { "receipt.ts": receipt("total") } };
+
+const findingsOf = async (remote, query) => Report.parse(await remote.report(query)).base.findings;
+
+function addCommits(repository, count) {
+  let parents = [repository.sha("main")];
+  repository.git.import((stream) => {
+    for (let index = 0; index < count; index++) {
+      const files = [["notes.txt", { mode: "100644", content: `${count} ${index}` }]];
+      parents = [stream.commit({ branch: "main", parents, time: 1_700_001_000 + index, files })];
+    }
+  });
+}
+
+const METHODS = {
+  merge: (repository, name) => repository.commit("main", changes[name], { merge: name, message: name }),
+  squash: (repository, name) => repository.commit("main", changes[name], { message: name }),
+  rebase(repository, name) {
+    repository.commit("main", { [`${name}.md`]: "Before" });
+    const sha = METHODS.squash(repository, name);
+    repository.commit("main", { [`${name}.md`]: "After" });
+    return sha;
+  },
+};
+
+describe.each(Object.keys(METHODS))("two branches that get in by %s", (method) => {
+  test.each([
+    ["rename", "use"],
+    ["use", "rename"],
+  ])("%s and then %s, are a finding until the base is mended", async (...order) => {
+    const repository = TestRepository.of({ main: cart("total"), ...changes });
+    const remote = await repository.registerWith(service);
+    const commits = order.map((subject) => ({ sha: METHODS[method](repository, subject), subject }));
+    const [rename, use] = ["rename", "use"].map((name) => commits[order.indexOf(name)].sha.slice(0, 7));
+    expect(await findingsOf(remote)).toEqual([
+      {
+        kind: "missing_symbol",
+        symbol: "total",
+        message: `${rename} (rename) removes or renames total in cart.ts, and ${use} (use) adds a use of it.`,
+        locations: [
+          { branch: "main", path: "cart.ts", line: 1 },
+          { branch: "main", path: "receipt.ts", line: 1 },
+        ],
+        commits,
+      },
+    ]);
+    repository.commit("main", { "receipt.ts": receipt("sum") });
+    expect(await findingsOf(remote)).toEqual([]);
+  });
+});
+
+test("a break is followed through later edits and a move, for 50 commits", async () => {
+  const repository = TestRepository.of({ main: cart("total") });
+  const remote = await repository.registerWith(service);
+  METHODS.squash(repository, "rename");
+  addCommits(repository, 20);
+  repository.commit("main", cart("sum", "export const one = 1;\n"));
+  const sha = METHODS.squash(repository, "use");
+  repository.commit("main", { "receipt.ts": null, "bill.ts": `//\n${receipt("total")}` });
+  addCommits(repository, BASE_COMMITS_MAX - 2);
+  expect(await findingsOf(remote)).toMatchObject([
+    {
+      locations: [{ path: "cart.ts" }, { path: "bill.ts", line: 2 }],
+      commits: [{ subject: "rename" }, { sha }],
+    },
+  ]);
+  expect(await findingsOf(remote, "?semantic=false")).toEqual([]);
+  addCommits(repository, 1);
+  expect(await findingsOf(remote)).toEqual([]);
+});
+
+test("an old branch that is merged can break a file that has long been unchanged", async () => {
+  const repository = TestRepository.of({ main: cart("total"), rename: changes.rename, later: changes.use });
+  addCommits(repository, BASE_COMMITS_MAX + 10);
+  const sha = METHODS.merge(repository, "rename");
+  expect(await findingsOf(await repository.registerWith(service))).toMatchObject([
+    { message: expect.stringContaining(`main before ${sha.slice(0, 7)} adds a use`), commits: [{ sha }] },
+  ]);
+});
+
+test("what one commit breaks alone is no finding, and neither is a global", async () => {
+  const repository = TestRepository.of({ main: { ...cart("total"), ...changes.use } });
+  repository.commit("main", { "receipt.ts": `// A comment.\n${receipt("total")}` });
+  repository.commit("main", changes.rename);
+  repository.commit("main", { "other.ts": `${receipt("never")}describe();\n` });
+  expect(await findingsOf(await repository.registerWith(service))).toEqual([]);
+});
+
+test("the base is not read again when only a branch moves", async () => {
+  const repository = TestRepository.of({ main: cart("total"), rename: changes.rename });
+  for (const name of ["rename", "use"]) METHODS.squash(repository, name);
+  const remote = await repository.registerWith(service);
+  const findings = await findingsOf(remote);
+  repository.delete("rename");
+  remote.requests.length = 0;
+  expect(await findingsOf(remote)).toEqual(findings);
+  expect(remote.requests.length).toBeLessThanOrEqual(2);
+});
