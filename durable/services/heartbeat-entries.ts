@@ -1,6 +1,6 @@
 import type { Notice } from "../../src/chat/message.ts";
 import { entriesWithoutCause, type OpenEntry } from "../../src/chat/open-entries.ts";
-import { causeOf, factsOf, type HeartbeatInput, isPartial } from "../../src/features/heartbeat/facts.ts";
+import { type HeartbeatInput, isPartial, standingCauses } from "../../src/features/heartbeat/facts.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { type RepositoryBinding, readSettings } from "../repository.ts";
 import { gatherHeartbeatInput, type HeartbeatInputEnv } from "./heartbeat-input.ts";
@@ -54,7 +54,7 @@ export class HeartbeatEntries {
     );
     const input = entries.length > 0 && (await this.gather(Date.now()));
     if (!input) return [];
-    const standing = new Set(factsOf(input, Date.now()).map(causeOf));
+    const standing = new Set(standingCauses(input, Date.now()));
     const unknown = isPartial(input) ? entries.flatMap(({ causes = [] }) => causes) : [];
     for (const cause of unknown) standing.add(cause);
     for (const cause of restated) standing.delete(cause);

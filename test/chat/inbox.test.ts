@@ -123,7 +123,18 @@ test.each([
   await agent.ticksLeave();
 });
 
-test("a collision and a refused comment close once they are over, and a forge's outage repeats neither", async () => {
+test("a failed compaction stays open until the branch has a new checkpoint", async () => {
+  const agent = watch(await openAgent(service));
+  await agent.boundary();
+  await agent.compact({ exitCode: 1 });
+  await agent.boundary();
+  await tick();
+  expect(await agent.open()).toEqual(["compaction"]);
+  agent.repository.commit(BRANCH, {}, { message: "compaction merge [x]" });
+  await agent.ticksLeave();
+});
+
+test("a collision and a refused comment close once they are over, and not in an outage of the forge", async () => {
   const [forge, chat] = [await startForge("github"), await listen()];
   const repo = await openRepo({}, forge.settings);
   collide(repo, "a", "b");
@@ -159,6 +170,21 @@ test("findings close when the last of their facts is gone, also between turns, a
   ]);
   repo.repository.delete("a");
   await repo.ticksLeave();
+});
+
+test("the finding about a failed run closes when its card is merged", async () => {
+  const repo = await openRepo(boardOf(1));
+  await repo.run();
+  await repo.work({ files: null, exitCode: 1 });
+  await repo.run();
+  await repo.set({ heartbeat: { enabled: true } });
+  await repo.ticksLeave("heartbeat");
+  await tick();
+  expect(await repo.inbox("heartbeat")).toMatchObject([
+    { acked: false, body: expect.stringContaining("exit code 1") },
+  ]);
+  await repo.work();
+  await repo.ticksLeave("review");
 });
 
 test("an urgent finding that is forced again takes the place of its earlier entry", async () => {

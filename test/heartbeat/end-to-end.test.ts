@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { BoardRepo, boardOf } from "../support/board-repo.ts";
 import { listen } from "../support/listener.ts";
 import { startModel } from "../support/model.ts";
+import { pageText } from "../support/page-text.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
@@ -157,6 +158,18 @@ test("a model that loops is stopped by its steps, or sooner by the cap, and make
     10,
   ]);
   expect(await counts(repo)).toEqual([0, 0]);
+});
+
+test("the API and the dashboard say what the next turn waits for", async () => {
+  const model = await startModel(() => ({ say: ["nothing"] }));
+  const repo = await watched({ model: model.choice, budget: { maxDayUsd: 0 } });
+  expect(await repo.get("heartbeat")).toMatchObject({ nextDueAt: null, waitsFor: "budget" });
+  expect(await pageText(repo, "/inbox")).toContain("It takes no turn, since budget.maxDayUsd allows none.");
+  const clock = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString().slice(11, 16);
+  const [start, end] = [clock(-1), clock(3)];
+  await service.patch(repo.remote.path, { budget: null, heartbeat: { quietHours: `${start}-${end}` } });
+  expect((await repo.get("heartbeat")).nextDueAt).toContain(`T${end}:00`);
+  expect(await pageText(repo, "/inbox")).toMatch(/Next turn in 2 h\w* ?, when quiet hours end/);
 });
 
 test("a halt that chat has had is not sent again by the heartbeat", async () => {

@@ -1,5 +1,6 @@
 /** The heartbeat's rules, on a simulated clock. */
 import { expect, test } from "vitest";
+import { noticesOfNewConflicts } from "../../src/features/conflict-alerts/notices.ts";
 import { NO_MEMORY, tickHeartbeat } from "../../src/features/heartbeat/heartbeat.ts";
 import { readReply } from "../../src/features/heartbeat/reply.ts";
 import { nextTurn } from "../../src/features/heartbeat/schedule.ts";
@@ -195,6 +196,17 @@ test.each([
     expect(sim.said()).toEqual([finding, ...aboutIt, finding]);
   },
 );
+
+test("a fork's collision is not announced again after an outage of the forge", () => {
+  let known = { pairs: [], changes: 0 };
+  const [conflict, outage] = [reportOf(["pull/7"]), reportOf([], [{ name: "pull/*" }])];
+  const counts = [conflict, outage, conflict, reportOf([]), conflict].map((report) => {
+    const { notices, now } = noticesOfNewConflicts(report, known);
+    known = now;
+    return notices.length;
+  });
+  expect(counts).toEqual([1, 0, 0, 0, 1]);
+});
 
 test("a forced turn tells its caller all that stands, and files only what is new or urgent", async () => {
   const sim = simulate({}, { byRules: true });

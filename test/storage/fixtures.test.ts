@@ -66,6 +66,8 @@ test.each(NAMES)("%s opens whole, and its phase carries on", async (name) => {
   expect(succeeded(await service.post(`${path}/runs/claim`, { runner: "test" })).id).toBe(
     answers.runs.runs[0].id,
   );
+  const { entries } = succeeded(await service.get(`${path}/inbox`));
+  expect(entries.filter(({ kind }) => kind === "halt")).toMatchObject([{ closedAt: expect.any(String) }]);
 
   if (pages.length === 0) return;
   await service.delete(path);

@@ -41,6 +41,8 @@ export interface Fact {
   readonly weight: (typeof WEIGHTS)[number];
   /** The fact appears in one turn only, so its absence from the next does not count as a change. */
   readonly transient?: boolean;
+  /** For a transient fact: the work that it is about. The fact matters while that work is unfinished. */
+  readonly work?: string;
   /** The key of the notice that already told chat about this, when it happened. */
   readonly notice?: string;
 }
@@ -185,6 +187,7 @@ function endedRun(run: Run): Fact {
     weight: exitCode || state === "expired" ? "minor" : "routine",
     text: `The ${runName(run)} ${how}`,
     transient: true,
+    work: run.kind === "compact" ? compactionWork(run.agentBranch) : cardWork(run.card),
   };
 }
 
@@ -244,6 +247,28 @@ export function factDigest({ id }: Pick<Fact, "id">): string {
 }
 
 /** Returns a digest of the thing that a fact describes, which stays the same as the thing ages. */
-export function causeOf({ id }: Fact): string {
-  return factDigest({ id: id.replace(/:\d+m$/, "") });
+export function causeOf({ id, work }: Fact): string {
+  return factDigest({ id: work ?? id.replace(/:\d+m$/, "") });
+}
+
+/** Returns the causes, as `causeOf` gives them, that still need a person. */
+export function standingCauses(state: HeartbeatInput, nowMs: number): string[] {
+  const { phases, checkpoints = [] } = state;
+  const unmerged = phases.flatMap(({ members }) => members.filter((member) => member.state !== "merged"));
+  const unfinished = [
+    ...unmerged.map(({ number }) => cardWork(number)),
+    ...checkpoints.filter(({ due }) => due).map(({ branch }) => compactionWork(branch)),
+  ];
+  return [
+    ...factsOf({ ...state, ended: [] }, nowMs).map(causeOf),
+    ...unfinished.map((id) => factDigest({ id })),
+  ];
+}
+
+function cardWork(card: string): string {
+  return `card:${card}`;
+}
+
+function compactionWork(branch: string): string {
+  return `compaction:${branch}`;
 }

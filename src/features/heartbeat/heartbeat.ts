@@ -134,12 +134,10 @@ export async function tickHeartbeat(ports: HeartbeatPorts, force: boolean): Prom
   return last;
 }
 
-/** Findings about something that happened once, such as a failed run, or about no fact, wait for a person. */
+/** Returns `undefined` for a model's findings that no fact explains. Only a person can tell when those are over. */
 function causesOf(facts: readonly Fact[]): string[] | undefined {
-  const reported = facts.filter(({ weight }) => weight !== "routine");
-  return reported.length > 0 && !reported.some(({ transient }) => transient)
-    ? reported.map(causeOf)
-    : undefined;
+  const causes = facts.filter(({ weight }) => weight !== "routine").map(causeOf);
+  return causes.length > 0 ? causes : undefined;
 }
 
 export function isOverBudget({
