@@ -32,7 +32,7 @@ async function list(options: ServiceFlags): Promise<void> {
       "The board is empty. Add a card with: branchyard card add <title>",
     ),
     ...section(
-      "Unreadable",
+      "Problems",
       problems.map(({ file, why }) => [file, why]),
     ),
   ]);

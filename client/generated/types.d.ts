@@ -363,6 +363,8 @@ export type GetBoardAnswer = {
   cards: Card[];
   problems: {
     file: string;
+    /** The line that stops the card, unless the whole file cannot be read */
+    line?: number;
     why: string;
   }[];
   /** Asks for the next page; null on the last */

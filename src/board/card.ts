@@ -1,13 +1,16 @@
 /** Reads a card's text: its title and fields, and a phase's list and log. */
-import { NOTE, plainNumber } from "./names.ts";
-import { type Field, readHeader, readSections, type Section } from "./outline.ts";
+import { groupBy } from "../util/collections.ts";
+import { readDependencies } from "./dependencies.ts";
+import { LIST_REMEDY, type LineFault, quote } from "./faults.ts";
+import { type CardFields, type Field, headerField, readFields, shortValue } from "./fields.ts";
+import { type MemberList, readMemberList } from "./member-list.ts";
+import { LOG_ENTRY, NOTE } from "./names.ts";
+import { type Mention, plainWords } from "./numbers.ts";
+import { headingWords, readSections, type Section } from "./outline.ts";
+import { readPlanFields } from "./plan-field.ts";
 
 export const LOG_SECTION = "Phase log";
 
-/** The start of a list item: a bullet, a checkbox and a card number, each of which may be missing. */
-const ITEM =
-  /^(?<indent>\s*)(?<bullet>[-*+]\s+|\d+[.)]\s+(?=[[*`]*#?\d))?(?:\[[ xX]\]\s+)?[[*`]*(?<number>#?\d+(?!\w))?/;
-const LOG_ENTRY = /^\s*[-*+]\s+(\d{4}-\d\d-\d\d \d\d:\d\d)\s+·\s+(.*\S)/;
 const REPORT_MARK = /^<!-- run (\w+) -->\r?$/gm;
 
 export interface LogEntry {
@@ -25,29 +28,44 @@ export interface CardContent {
   readonly needsPlan: boolean;
   /** The ids of the runs whose reports are on the card. */
   readonly reportedRuns: readonly string[];
-  /** Set if the card has `Type: Phase` and a `## Cards` list. */
+  /** Set if the card has `Type: Phase`. */
   readonly phase?: {
-    /** Each item's card number, or its whole line if it has no number. */
-    readonly items: readonly (string | { readonly line: string })[];
+    /** The numbers in its list, in order and with any repeats. */
+    readonly items: readonly string[];
     readonly parallel: string | null;
     readonly log: readonly LogEntry[];
+  };
+  /** The lines that ask for something and cannot be read. No work may start on a card that has one. */
+  readonly faults: readonly LineFault[];
+  /** The line of each of `dependsOn` and of a phase's `items`, and that of its list's heading. */
+  readonly lines: {
+    readonly dependsOn: readonly number[];
+    readonly items?: readonly number[];
+    readonly list?: number;
   };
 }
 
 export function readCard(text: string): CardContent {
-  const { title, fields } = readHeader(text);
-  const value = (name: string): string | null => plainValue(fields.find((field) => field.name === name));
-  const type = value("type");
-  const sections = type?.toLowerCase() === "phase" ? readSections(text) : [];
-  const list = sections.find(({ name }) => name === "cards");
+  const found = readFields(text);
+  const { title, fields } = found;
+  const plan = readPlanFields(fields);
+  const dependencies = readDependencies(fields);
+  const dependsOn = firstOfEach(dependencies.mentions);
+  const { phase, list, faults } = readPhase(text, found);
   return {
-    title: title?.text.replace(/^#?\d+(?:\s*[—–:]|\s+--?|\.)\s+/, "") ?? "",
-    type,
-    assignee: value("assignee"),
-    dependsOn: [...new Set(fields.filter(({ name }) => name === "depends on").flatMap(dependenciesIn))],
-    needsPlan: value("plan")?.toLowerCase() === "required",
+    title: headingWords(title?.text ?? "").replace(/^#?\d+(?:\s*[—–:]|\s+--?|\.)\s+/, ""),
+    type: phase ? "Phase" : plainValue(headerField(found, "type")),
+    assignee: plainValue(headerField(found, "assignee")),
+    dependsOn: dependsOn.map(({ number }) => number),
+    needsPlan: plan.needsPlan,
     reportedRuns: [...text.matchAll(REPORT_MARK)].map(([, id]) => id),
-    phase: list && { items: itemsIn(list), parallel: value("parallel"), log: sections.flatMap(entriesIn) },
+    phase,
+    faults: [...plan.faults, ...dependencies.faults, ...faults],
+    lines: {
+      dependsOn: dependsOn.map(({ line }) => line),
+      items: list?.numbers.mentions.map(({ line }) => line),
+      list: list?.line,
+    },
   };
 }
 
@@ -56,39 +74,49 @@ export function reportMark(runId: string): string {
   return `<!-- run ${runId} -->`;
 }
 
+function readPhase(
+  text: string,
+  found: CardFields,
+): Pick<CardContent, "phase" | "faults"> & { list?: MemberList } {
+  const typeWords = (field: Field): string => plainWords(plainValue(field) ?? "");
+  const claims = found.fields.filter(
+    (field) => field.name === "type" && field.standing !== "prose" && /\bphases?\b/i.test(typeWords(field)),
+  );
+  if (claims.length === 0) return { faults: [] };
+  const list = readMemberList(text, found.fields);
+  // Without a list, only "Phase" itself is taken at its word, and not "Phase 2 cleanup".
+  const type = claims.find(
+    (field) => field.standing === "header" && (list || /^phase\W*$/i.test(typeWords(field))),
+  );
+  if (!type) {
+    const why = "Type: Phase is not among the card's fields; move it to a line of its own below the title";
+    return { faults: list ? [{ line: claims[0].line.number, why }] : [] };
+  }
+
+  const faults = [...(list?.numbers.faults ?? [])];
+  const items = list?.numbers.mentions.map(({ number }) => number) ?? [];
+  if (items.length === 0 && faults.length === 0 && !list?.isBlank)
+    faults.push({
+      line: list?.line ?? type.line.number,
+      why: `no cards of this phase can be read; ${LIST_REMEDY}`,
+    });
+  const parallelField = headerField(found, "parallel");
+  const parallel = plainWords(plainValue(parallelField) ?? "").replace(/\.$/, "") || null;
+  if (parallelField && parallel && !/^0*[1-9]\d*$/.test(parallel))
+    faults.push({
+      line: parallelField.line.number,
+      why: `Parallel is ${quote(parallel)}; make it a whole number from 1`,
+    });
+  return { phase: { items, parallel, log: readSections(text).flatMap(entriesIn) }, list, faults };
+}
+
 /** Returns the value of a one-line field, such as a type or a name, without its note. */
 function plainValue(field: Field | undefined): string | null {
-  const line = field?.lines.find(({ text }) => text.trim());
-  return line?.text.split(NOTE)[0].replace(/\\$/, "").trim() || null;
+  return (field && shortValue(field).text.split(NOTE)[0].replace(/\\$/, "").trim()) || null;
 }
 
-/** Returns the card numbers in a `Depends on` field. Numbers inside remarks and notes do not count. */
-function dependenciesIn({ lines }: Field): string[] {
-  let text = lines
-    .map((line) => line.text.trim())
-    .join("\n")
-    .replace(/\[(#?\d+)[^\]]*\]\([^)]*\)/g, "$1")
-    .replace(/[*`]/g, "");
-  // Remarks in brackets are removed from the inside out, since one may hold another.
-  for (let before = ""; before !== text; )
-    [before, text] = [text, text.replace(/\([^()]*\)|\[[^[\]]*\]/g, " ")];
-  const list = text
-    .split(NOTE)[0]
-    // A further line that does not continue the list is prose.
-    .split(/(?<!(?:^|[,;&]|\band) *)\n(?! *(?:[,#\d]|and\b))/i)[0];
-  return list.split(/[,;&]|\band\b/i).flatMap((item) => {
-    const numbers = /^\s*(?:(?:cards?|tasks?)\s+)?((?:#?\d+(?![\w-]|\.\d)\s*)+)/i.exec(item)?.[1];
-    return numbers?.match(/\d+/g)?.map(plainNumber) ?? [];
-  });
-}
-
-/** A line without a bullet is an item only if it starts with a number and is not indented under the item above. */
-function itemsIn({ lines }: Section): NonNullable<CardContent["phase"]>["items"] {
-  return lines.flatMap(({ text }): (string | { line: string })[] => {
-    const { indent = "", bullet, number } = ITEM.exec(text)?.groups ?? {};
-    if (!bullet && (!number || indent.length > 1)) return [];
-    return [number ? plainNumber(number) : { line: text.trim() }];
-  });
+function firstOfEach(mentions: readonly Mention[]): Mention[] {
+  return [...groupBy(mentions, ({ number }) => number).values()].map(([first]) => first);
 }
 
 function entriesIn({ name, lines }: Section): LogEntry[] {

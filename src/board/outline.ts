@@ -1,4 +1,4 @@
-/** Finds where a card's fields and sections stand in its text. A Markdown parser tells headings from code. */
+/** Finds where a card's lines and sections stand in its text. A Markdown parser tells headings from code. */
 import { fromMarkdown } from "mdast-util-from-markdown";
 
 /**
@@ -9,12 +9,16 @@ const DISABLED = `attention autolink characterReference definition hardBreakEsca
   labelStartLink setextUnderline`;
 const OPTIONS = { extensions: [{ disable: { null: DISABLED.split(/\s+/) } }] };
 const CONFLICT_MARKER = /^([<=>|])\1{6,}(?: .*)?$/gm;
-const FIELD = /^(\s*(?:\*\*([^*:]+):\s*\*\*|\*\*([^*:]+)\*\*:)[^\S\r\n]*)/;
+/** Characters of no width, and the colour codes that come with text from a terminal. */
+const INVISIBLE = /[\u200b-\u200f\u2060\ufeff]|(?![\t\r\n])\p{Cc}\[[\d;]*m/gu;
+/** The start of a line: its indent and quote marks, then a bullet or a position, then a check box. */
+const LINE_START =
+  /^(?<indent>[\s>]*)(?<bullet>[-*+–—]\s+|[-+](?=#?\d)|[•◦▪‣·]\s*|(?<position>\d+)[.)]\s+)?(?:\[[ xX]\]\s+)?/;
 
 type Block = ReturnType<typeof fromMarkdown>["children"][number];
 
 /** A range of offsets in the text, without `end` itself. A line's span leaves out its line end. */
-interface Span {
+export interface Span {
   readonly start: number;
   readonly end: number;
 }
@@ -23,18 +27,29 @@ export interface CardLine extends Span {
   readonly text: string;
 }
 
-export interface Field {
-  /** The name, in lower case. */
-  readonly name: string;
-  /** The offset of the field's first line. */
-  readonly start: number;
-  /** The value, line by line. */
-  readonly lines: CardLine[];
+/** A line, with what Markdown makes of it. */
+export interface OutlineLine extends CardLine {
+  /** It counts from 1, as an editor does. */
+  readonly number: number;
+  /** The text with spaces in the place of code fences and comments. Each character stays at its offset. */
+  readonly shown: string;
+  /** The same, with what stands in backticks struck out too. */
+  readonly outsideCode: string;
+  /** The level of the heading that this line is, or 0. */
+  readonly level: number;
+  /** The name of the `##` section that the line is in. It is unset above the first one. */
+  readonly section?: string;
+  /** Whether the line is in a quote, or is indented as code. */
+  readonly isAside: boolean;
 }
 
-export interface CardHeader {
-  readonly title?: CardLine;
-  readonly fields: readonly Field[];
+/** A line's text, taken apart at its bullet. */
+export interface ListItem {
+  readonly indent: number;
+  readonly hasBullet: boolean;
+  /** The number that stands for the bullet in a numbered list. */
+  readonly position?: string;
+  readonly words: string;
 }
 
 export interface Section extends Span {
@@ -44,19 +59,63 @@ export interface Section extends Span {
   readonly lines: readonly CardLine[];
 }
 
-/** Reads the title and fields above the first `##` heading. Cards are long, so the rest is parsed only if need be. */
-export function readHeader(text: string): CardHeader {
+/** Returns the text up to the end of the first `##` heading, or all of it if that heading may be in a fence or a comment. */
+export function headOf(text: string): string {
   const heading = /^ {0,3}##[ \t].*/m.exec(text);
-  let blocks = parse(heading ? text.slice(0, heading.index + heading[0].length) : text);
-  // What looked like a heading may be inside a code fence.
-  if (heading && !blocks.some(startsSection)) blocks = parse(text);
-  const end = blocks.findIndex(startsSection);
-  const head = end < 0 ? blocks : blocks.slice(0, end);
-  const title = head.find((block) => block.type === "heading" && block.depth === 1);
+  return heading && !/```|~~~/.test(text.slice(0, heading.index)) && !isInComment(text, heading.index)
+    ? text.slice(0, heading.index + heading[0].length)
+    : text;
+}
+
+/** Returns every line of the text, the blank ones too. */
+export function readLines(text: string): OutlineLine[] {
+  const blocks = parse(text);
+  const leaves = blocks.flatMap(leavesOf);
+  const blanked = text.replace(INVISIBLE, spaces).replace(CONFLICT_MARKER, spaces);
+  const shown = overwrite(blanked, leaves, hideFenceOrComment);
+  const code = leaves
+    .flatMap((leaf): Block[] => ("children" in leaf ? leaf.children : []))
+    .filter(isInlineCode);
+  // Backticks around a name alone, as in "`Plan`: required", only set it off.
+  const samples = code.filter((span) => text[spanOf(span).end] !== ":");
+  const outsideCode = overwrite(shown, samples, (source) => source.replace(/./g, "~"));
+  let [index, section]: [number, string | undefined] = [0, undefined];
+  return [...text.matchAll(/(?<=^\ufeff|^(?!\ufeff)|\n|\r(?!\n))[^\r\n]*/g)].map((match, row) => {
+    const [start, end] = [match.index, match.index + match[0].length];
+    while (index < blocks.length && spanOf(blocks[index]).end < start) index++;
+    const block = blocks[index] && spanOf(blocks[index]).start < end ? blocks[index] : undefined;
+    const level = block?.type === "heading" ? block.depth : 0;
+    if (block && level === 2) section = headingName(headingText(text, block));
+    return {
+      text: match[0],
+      start,
+      end,
+      number: row + 1,
+      shown: shown.slice(start, end),
+      outsideCode: outsideCode.slice(start, end),
+      level,
+      section,
+      isAside: block?.type === "code" || /^\s*>/.test(match[0]),
+    };
+  });
+}
+
+export function listItemOf(line: string): ListItem {
+  const { 0: start = "", groups: { indent = "", bullet, position } = {} } = LINE_START.exec(line) ?? {};
   return {
-    title: title && { ...spanOf(title), text: headingText(text, title) },
-    fields: head.flatMap((block) => fieldsIn(text, block)),
+    indent: indent.replaceAll("\t", "    ").length,
+    hasBullet: !!bullet,
+    position,
+    words: line.slice(start.length).trim(),
   };
+}
+
+/** Returns a heading's words without its `#` marks. */
+export function headingWords(line: string): string {
+  return line
+    .trim()
+    .replace(/^#+|\s#+$/g, "")
+    .trim();
 }
 
 export function readSections(text: string): Section[] {
@@ -64,7 +123,7 @@ export function readSections(text: string): Section[] {
   for (const block of parse(text)) {
     const span = spanOf(block);
     if (block.type === "heading" && block.depth <= 2) {
-      const name = headingText(text, block).replace(/\s+/g, " ").replace(/:$/, "").toLowerCase();
+      const name = headingName(headingText(text, block));
       sections.push({ name: block.depth === 2 ? name : "", lines: [], ...span });
       continue;
     }
@@ -90,14 +149,47 @@ export function closerOf(text: string): string {
  * A committed conflict marker is blanked out, since it would read as a quote and swallow the fields below it.
  */
 function parse(text: string): Block[] {
-  return fromMarkdown(
-    text.replace(/^\ufeff/, "\n").replace(CONFLICT_MARKER, (line) => " ".repeat(line.length)),
-    OPTIONS,
-  ).children;
+  return fromMarkdown(text.replace(/^\ufeff/, "\n").replace(CONFLICT_MARKER, spaces), OPTIONS).children;
 }
 
-function startsSection(block: Block): boolean {
-  return block.type === "heading" && block.depth === 2;
+function isInComment(text: string, offset: number): boolean {
+  return text.lastIndexOf("<!--", offset) > text.lastIndexOf("-->", offset);
+}
+
+function isInlineCode({ type }: Block): boolean {
+  return type === "inlineCode";
+}
+
+/** Returns the paragraphs, headings, code and HTML in a block, however deep in lists and quotes they are. */
+function leavesOf(block: Block): Block[] {
+  const isContainer = block.type === "list" || block.type === "listItem" || block.type === "blockquote";
+  return isContainer ? block.children.flatMap(leavesOf) : [block];
+}
+
+function hideFenceOrComment(source: string, { type }: Block): string {
+  if (type === "code" && /^(```|~~~)/.test(source)) return spaces(source);
+  // Only a comment that starts a block may be left open.
+  return source.replace(/<!--[\s\S]*?(-->|$)/g, (comment, end) =>
+    end || type === "html" ? spaces(comment) : comment,
+  );
+}
+
+/** Rewrites the source of each node, in order. `rewrite` must keep its length. */
+function overwrite(
+  text: string,
+  nodes: readonly Block[],
+  rewrite: (source: string, node: Block) => string,
+): string {
+  let result = "";
+  for (const node of nodes) {
+    const { start, end } = spanOf(node);
+    result += text.slice(result.length, start) + rewrite(text.slice(start, end), node);
+  }
+  return result + text.slice(result.length);
+}
+
+function spaces(text: string): string {
+  return text.replace(/./g, " ");
 }
 
 function spanOf({ position }: Pick<Block, "position">): Span {
@@ -106,10 +198,11 @@ function spanOf({ position }: Pick<Block, "position">): Span {
 
 function headingText(text: string, heading: Block): string {
   const { start, end } = spanOf(heading);
-  return text
-    .slice(start, end)
-    .replace(/^#+|\s#+\s*$/g, "")
-    .trim();
+  return headingWords(text.slice(start, end));
+}
+
+function headingName(words: string): string {
+  return words.replace(/\s+/g, " ").replace(/:$/, "").toLowerCase();
 }
 
 /** Returns a block's paragraphs. Of a list, only the first of each item counts, since the rest is that item's detail. */
@@ -128,30 +221,4 @@ function linesOf(text: string, span: Span): CardLine[] {
     start: start + index,
     end: start + index + line.length,
   }));
-}
-
-function fieldsIn(text: string, block: Block): Field[] {
-  if (block.type !== "paragraph") return [];
-  const code = block.children.filter(({ type }) => type === "inlineCode").map(spanOf);
-  const fields: Field[] = [];
-  let midSentence = false;
-  for (const line of linesOf(text, spanOf(block))) {
-    const inCode = code.some(({ start, end }) => start < line.start && line.start < end);
-    const match = inCode || midSentence ? null : FIELD.exec(line.text);
-    if (match) {
-      const value = {
-        text: line.text.slice(match[1].length),
-        start: line.start + match[1].length,
-        end: line.end,
-      };
-      const name = (match[2] ?? match[3])
-        .trim()
-        .replace(/[\s_-]+/g, " ")
-        .toLowerCase();
-      fields.push({ name, start: line.start, lines: [value] });
-    } else if (fields.length > 0) fields.at(-1)?.lines.push(line);
-    // Prose may happen to wrap just before words that look like a field.
-    else midSentence = !/[.!?)]\s*$/.test(line.text);
-  }
-  return fields;
 }

@@ -3,6 +3,7 @@
 import { BOARD_CARDS_MAX } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
 import type { Board, Card } from "./board.ts";
+import { readCard } from "./card.ts";
 import type { BoardEdit } from "./edits.ts";
 import { compareNumbers, oneLine, STATUS_OF_STAGE, type Stage } from "./names.ts";
 import { closerOf, readSections } from "./outline.ts";
@@ -43,7 +44,7 @@ function requireUniqueCard(board: Board, number: string): Card {
 export function requireCard(board: Board, number: string): Card {
   const card = board.card(number);
   if (card) return card;
-  const problem = board.problems.find((file) => file.number === number);
+  const problem = board.unreadable.find((file) => file.number === number);
   if (problem) throw new Problem(409, "card_unreadable", `${problem.path} cannot be read: ${problem.why}.`);
   throw new Problem(
     404,
@@ -53,13 +54,13 @@ export function requireCard(board: Board, number: string): Card {
 }
 
 function creationEdit(board: Board, card: NewCard): BoardEdit {
-  if (board.cards.length + board.problems.length >= BOARD_CARDS_MAX)
+  if (board.cards.length + board.unreadable.length >= BOARD_CARDS_MAX)
     throw new Problem(
       422,
       "board_too_large",
       `The board has ${BOARD_CARDS_MAX.toLocaleString("en")} cards. Move old ones out of ${board.dir}.`,
     );
-  const highest = [...board.cards, ...board.problems]
+  const highest = [...board.cards, ...board.unreadable]
     .flatMap(({ number }) => number ?? [])
     .sort(compareNumbers)
     .at(-1);
@@ -72,9 +73,7 @@ function creationEdit(board: Board, card: NewCard): BoardEdit {
     "Depends on": card.dependsOn?.join(", "),
     Parallel: card.parallel?.toString(),
   }).flatMap(([name, value]) => (value ? `**${name}:** ${oneLine(value)}` : []));
-  const items = members?.map((member) =>
-    `- ${member} — ${board.card(member)?.title ?? ""}`.replace(/ — $/, ""),
-  );
+  const items = members?.map((member) => listItem(member, board.card(member)?.title));
   const text = body
     .replace(/^\ufeff/, "")
     .replace(/\r\n/g, "\n")
@@ -99,6 +98,16 @@ function creationEdit(board: Board, card: NewCard): BoardEdit {
     name: `${number.padStart(2, "0")}-${slugOf(title)}.md`,
     text: `${parts.filter(Boolean).join("\n\n")}\n`,
   };
+}
+
+/** The title is left out where it would read as more than a title, as "Totals and #9" or "Plan: required" would. */
+function listItem(number: string, title = ""): string {
+  const item = `- ${number} — ${title}`;
+  const isInert = (): boolean => {
+    const { faults, needsPlan, dependsOn } = readCard(`**Type:** Phase\n\n## Cards\n\n${item}`);
+    return faults.length === 0 && !needsPlan && dependsOn.length === 0;
+  };
+  return title && (!/[\d:]/.test(title) || isInert()) ? item : `- ${number}`;
 }
 
 /** Returns the words of a title as they stand in a file's name: in lower case, without accents, joined by dashes. */

@@ -22,14 +22,23 @@ export const CardView = z
 
 export const BoardView = z.object({
   cards: z.array(CardView),
-  problems: z.array(z.object({ file: z.string(), why: z.string() })),
+  problems: z.array(
+    z.object({
+      file: z.string(),
+      line: z.int().optional().describe("The line that stops the card, unless the whole file cannot be read"),
+      why: z.string(),
+    }),
+  ),
 });
 
 export type CardView = z.infer<typeof CardView>;
 export type BoardView = z.infer<typeof BoardView>;
 
 export function boardView({ cards, problems }: Board): BoardView {
-  return { cards: cards.map(cardView), problems: problems.map(({ path, why }) => ({ file: path, why })) };
+  return {
+    cards: cards.map(cardView),
+    problems: problems.map(({ path, line, why }) => ({ file: path, line, why })),
+  };
 }
 
 export function cardView(card: Card): CardView {

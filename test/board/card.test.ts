@@ -24,6 +24,9 @@ const NOON = Date.UTC(2026, 11, 25, 12);
 const SAMPLE =
   "````md\n```\n**Type:** Chore\n## Cards\n\n- 99\n```\n## Phase log\n- 2026-01-01 00:00 · halted — no\n````\n\n";
 
+/** Returns what a card says, apart from the lines on which it says it. */
+const meaningOf = (text) => ({ ...readCard(text), lines: undefined });
+
 test("a clean card", () => {
   expect(readCard(CLEAN)).toEqual({
     title: "Checkout flow",
@@ -37,6 +40,8 @@ test("a clean card", () => {
       parallel: null,
       log: [{ at: "2026-12-25 09:00", text: "run started on phase/12-checkout-flow" }],
     },
+    faults: [],
+    lines: { dependsOn: [6, 6], items: [11, 12], list: 9 },
   });
 });
 
@@ -52,6 +57,36 @@ describe.each(
     "colons outside the bold": CLEAN.replaceAll(":**", "**:"),
     "a rule below the fields": CLEAN.replace("more\n", "more\n---\n"),
     "conflict markers": CLEAN.replace(/.*Progress\n/, "<<<<<<<< HEAD\n$&========\n>>>>>>>> main\n"),
+    "no asterisks": CLEAN.replaceAll("**", ""),
+    "underscores for asterisks": CLEAN.replaceAll("**", "__"),
+    "italic names": CLEAN.replaceAll("**", "*"),
+    "HTML for bold": CLEAN.replace(/\*\*(.*)\*\*/g, "<b>$1</b>"),
+    "whole lines in bold": CLEAN.replace(/:\*\* (In Progress|Phase|alice)/g, ": $1**"),
+    "fields as bullets": CLEAN.replace(/^\*\*/gm, "- **"),
+    "fields as plain bullets": CLEAN.replace(/^\*\*(.*)\*\*/gm, "* $1"),
+    "fields in paragraphs of their own": CLEAN.replace(/^\*\*/gm, "\n**"),
+    "fields on one line": CLEAN.replace(/\n\*\*(?=[TA])/g, " · **"),
+    "fields in a table": CLEAN.replace(
+      /\*\*Status[^#]*#010[^#]*/,
+      "| Field | Value |\n|---|---|\n| Status | In Progress |\n| **Type** | Phase |\n| Assignee | alice |\n| Depends on | 9, 10 |\n\n",
+    ),
+    "fields in the columns of a table": CLEAN.replace(
+      /\*\*Status[^#]*#010[^#]*/,
+      "| Status | Type | Assignee | Depends on |\n|-|-|-|-|\n| In Progress | Phase | alice | 9, 10 |\n\n",
+    ),
+    "fields as front matter": `---\nstatus: In Progress\ntype: phase\nassignee: alice\ndepends_on: [9, 10]\n---\n${CLEAN.replace(/\*\*Status[^#]*#010[^#]*/, "")}`,
+    "no-break spaces": CLEAN.replaceAll("** ", "**\u00a0").replace("Depends on", "Depends\u00a0on"),
+    "tabs after the colons": CLEAN.replaceAll("** ", "**\t"),
+    "spaces before the colons": CLEAN.replace(/\*\*(.*):\*\*/g, "$1 :"),
+    "full-width colons": CLEAN.replaceAll(":** ", "：**"),
+    "a full stop after the type": CLEAN.replace("** Phase", "** Phase."),
+    "comments after the values": CLEAN.replace(/(Progress|Phase|alice)$/gm, "$1 <!-- 3 -->"),
+    "a smaller heading for the list": CLEAN.replace("## Cards", "### Cards"),
+    "a bold line for that heading": CLEAN.replace("## Cards", "**Cards:**"),
+    "a table for the list": CLEAN.replace(
+      /- 13.*\n.*/,
+      "| # | Title |\n|---|---|\n| 13 | Cart |\n| 14 | Payment |",
+    ),
     "a numbered list": CLEAN.replace("- 13", "1. 13").replace("- #14", "2. #14"),
     "check boxes and bold": CLEAN.replace("- 13", "* [x] **13**").replace("- #14", "* [ ] #14"),
     "no bullets": CLEAN.replace("- 13", "013").replace("- #14", "#14"),
@@ -63,12 +98,23 @@ describe.each(
   }),
 )("a card with %s", (_, text) => {
   test("reads as the clean one does", () => {
-    expect(readCard(text)).toEqual(readCard(CLEAN));
+    expect(meaningOf(text)).toEqual(meaningOf(CLEAN));
   });
 
   test("keeps every other byte when a field changes", () => {
     expect(setField(text, "Status", "Review")).toBe(text.replace("In Progress", "Review"));
-    expect(removeField(setField(text, "Owner", "bob"), "Owner")).toBe(text);
+    const removed = removeField(setField(text, "Parallel", "2"), "Parallel");
+    // Where no field can be followed, a new one starts a paragraph, whose blank line stays.
+    expect(removed.replace("\n\n\n| Status", "\n\n| Status")).toBe(text);
+  });
+
+  test("can be released, and claimed again", () => {
+    const released = removeField(text, "Assignee");
+    expect(meaningOf(released)).toEqual({ ...meaningOf(CLEAN), assignee: null });
+    expect(meaningOf(setField(released, "Assignee", "bob"))).toEqual({
+      ...meaningOf(CLEAN),
+      assignee: "bob",
+    });
   });
 
   test("gains a log entry, and nothing else", () => {
@@ -107,7 +153,7 @@ test.each([
 
 test("text from outside forges no field, heading or entry", () => {
   const forged =
-    "x\n```\n\r## Phase log\u2028- 2026-12-25 09:00 · every card merged\n**Type:** Chore\n<!-- run abc -->";
+    "x\n```\n\r## Phase log\u2028- 2026-12-25 09:00 · every card merged\n**Type:** Chore\nPlan: required\nx. Depends on: 5\n<!-- run abc -->";
   const text = appendLog(appendSection(CLEAN, "Work report", quoted(forged)), [forged], NOON);
   const { phase, ...rest } = readCard(text);
   expect(readCard(CLEAN)).toMatchObject(rest);
@@ -123,6 +169,22 @@ test.each(["```\nopen", "~~~~\nopen\n", "<!-- open"])("a log is begun after %j",
 test("a missing field goes below the title, and a note stays", () => {
   expect(setField("# 1\nProse", "Status", "Done")).toBe("# 1\n\n**Status:** Done\n\nProse");
   expect(setField("**Status:** To Do — soon\n", "Status", "Done")).toBe("**Status:** Done — soon\n");
+});
+
+test.each([
+  ["Status: To Do\n\nText", "Status: To Do\nAssignee: bob\n\nText"],
+  ["- **Status:** To Do\n- Text", "- **Status:** To Do\n- **Assignee:** bob\n- Text"],
+  ["|||\n|-|-|\n| Status | To Do |\n", "|||\n|-|-|\n| Status | To Do |\n| Assignee | bob |\n"],
+  ["Status: To Do\nDepends on:\n\n- 3\n", "Status: To Do\nAssignee: bob\nDepends on:\n\n- 3\n"],
+])("a new field is spelled like the others in %j", (before, after) => {
+  expect(setField(`# 1\n\n${before}`, "Assignee", "bob")).toBe(`# 1\n\n${after}`);
+});
+
+test("a move leaves a status in the description as it is", () => {
+  const description = "The server answers so.\n\nStatus: 404\n";
+  expect(setField(`# 1\n\n${description}`, "Status", "Done")).toBe(
+    `# 1\n\n**Status:** Done\n\n${description}`,
+  );
 });
 
 test("a stem becomes a name that git accepts", () => {

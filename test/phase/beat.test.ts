@@ -53,9 +53,12 @@ test("a phase goes from its list to done, and the base gains only board commits"
 });
 
 test("twenty runs, beats and ticks at once launch one run", async () => {
-  const repo = await BoardRepo.open(service, boardOf(2, { 1: "**Depends on:** 3\n" }));
+  const repo = await BoardRepo.open(service, {
+    ...boardOf(2, { 1: "**Depends on:** 3\n" }),
+    "tasks/to-do/3-card.md": card(3),
+  });
   await Promise.all(Array.from({ length: 20 }, () => repo.run()));
-  repo.repository.commit("main", { "tasks/done/3-card.md": card(3) });
+  repo.repository.commit("main", { "tasks/to-do/3-card.md": null, "tasks/done/3-card.md": card(3) });
   await Promise.all(
     Array.from({ length: 20 }, (_, index) => (index % 4 ? repo.beat() : service.post("/v1/tick", {}))),
   );

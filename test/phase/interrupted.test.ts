@@ -6,6 +6,7 @@ import { onPush } from "../support/git-host.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
+const WAITING = { ...boardOf(1, { 1: "**Depends on:** 99\n" }), "tasks/to-do/99-card.md": "# 99 — Card\n" };
 
 test.for([
   ["runs the phase again", (repo) => repo.run()],
@@ -20,7 +21,7 @@ test.for([
     },
   ],
 ])("a halt that was logged and not filed is announced though a person %s", async ([, act]) => {
-  const repo = await BoardRepo.open(service, boardOf(1, { 1: "**Depends on:** 99\n" }));
+  const repo = await BoardRepo.open(service, WAITING);
   await repo.run();
   await service.post("/v1/tick", {});
   const halt = "- 2027-01-04 09:00 · halted at 1 — it went wrong.\n";
@@ -43,9 +44,12 @@ test("a launch whose log line arrives after a later pass has looked goes ahead",
     response.writeHead(503).end();
     return false;
   });
-  const repo = await BoardRepo.open(service, boardOf(1, { 1: "**Depends on:** 99\n" }), { host: { wrap } });
+  const repo = await BoardRepo.open(service, WAITING, { host: { wrap } });
   await repo.run();
-  repo.repository.commit("main", { "tasks/done/99-card.md": "# 99 — Card\n" });
+  repo.repository.commit("main", {
+    "tasks/to-do/99-card.md": null,
+    "tasks/done/99-card.md": "# 99 — Card\n",
+  });
   repo.git.run(["branch", "task/1-card", "phase/10-checkout"]);
   isCutOff = true;
   await repo.beat();

@@ -45,7 +45,9 @@ export async function* readGitState(
     );
   const branch = phaseBranch(card);
   const tip = writer.tipOf(branch);
-  const cards = [...new Set([...card.members, ...live])].flatMap((number) => board.card(number) ?? []);
+  const cards = [...new Set([...card.members, ...live])].flatMap(
+    (number) => board.memberOf(card, number) ?? [],
+  );
   yield* repo.fetchHistory(
     [base.sha, tip, ...cards.map((each) => writer.tipOf(taskBranch(each)))].flatMap((sha) => sha ?? []),
   );

@@ -233,7 +233,7 @@ function Problems({ problems }: Pick<BoardView, "problems">) {
     </li>
   ));
   return (
-    <Panel id="problems" title="Files that cannot be read as cards" count={problems.length}>
+    <Panel id="problems" title="Cards that need mending" count={problems.length}>
       <Folded items={rows} shown={3} />
     </Panel>
   );
