@@ -67,10 +67,10 @@ export async function replayMerges(paths: readonly string[]): Promise<void> {
   printTable(rows);
 }
 
-export function compareRandom(count: number): void {
+export function compareRandom(count: number, withAttributes: boolean): void {
   const total = { Histories: count, Clean: 0, Conflict: 0, Unknown: 0, "Git crashed": 0, Disagreements: 0 };
   for (let seed = 0; seed < count; seed += SEEDS_IN_A_BATCH) {
-    const judged = judgeRandomMerges(seed, Math.min(SEEDS_IN_A_BATCH, count - seed));
+    const judged = judgeRandomMerges(seed, Math.min(SEEDS_IN_A_BATCH, count - seed), withAttributes);
     const { clean, conflict, unknown, disagreements } = compareMerges(judged);
     judged.git.remove();
     total.Clean += clean;

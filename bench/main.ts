@@ -26,7 +26,8 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   load [repository]       a tick over N repositories, and renewals beside a cold portfolio
   limits                  input at ten times each limit: the time to refusal, and memory
   random                  N seeded random histories, against git
-  library                 the same histories, merged by just-git and by isomorphic-git
+  attributes              the same, with merge attributes in .gitattributes
+  library                 the random histories, merged by just-git and by isomorphic-git
 
 A repository is a local path. Without one, a small one is generated.`;
 
@@ -53,7 +54,8 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   load: ([path]) => measureLoad(count(1000), path ? layOut(path, 128) : undefined),
   limits: measureLimits,
   replay: replayMerges,
-  random: () => compareRandom(count(10_000)),
+  random: () => compareRandom(count(10_000), false),
+  attributes: () => compareRandom(count(5000), true),
   library: () => compareLibraries(count(1000)),
 };
 

@@ -31,7 +31,7 @@ export function comparePortfolio(git: Git, evidence: Evidence, report: Report): 
     result.counts[what] = (result.counts[what] ?? 0) + 1;
   };
   const base = report.base.name;
-  const merges = git.mergeAll(evidence.candidates.map(({ name }) => [base, name]));
+  const merges = git.mergeAll(evidence.candidates.map(({ name }) => [base, name]), base);
   const sides = new Map<string, Side>();
   for (const [index, candidate] of evidence.candidates.entries()) {
     const { name, mergeBaseSha, aheadBy, behindBy, patchId, baseTextualMerge } = candidate;
@@ -77,7 +77,7 @@ export function comparePortfolio(git: Git, evidence: Evidence, report: Report): 
   const ordered = open.flatMap((first) =>
     first.landing ? open.filter((second) => second !== first).map((second) => [first, second]) : [],
   );
-  const answers = git.mergeEach(
+  const answers = git.mergeWithAttributes(
     ordered.map(([first, second]) => [first.landing ?? "", second.candidate.name]),
   );
   const after = new Map(
@@ -146,7 +146,7 @@ function overlap(some: readonly string[], others: readonly string[]): boolean {
 export function landInOrder(git: Git, base: string, names: readonly string[]): string {
   let tip = base;
   for (const name of names) {
-    const [merge] = git.mergeAll([[tip, name]]);
+    const [merge] = git.mergeAll([[tip, name]], tip);
     if (!merge.clean) return `a conflict at ${name}`;
     tip = git.commitMerge(merge.tree, tip, name);
   }

@@ -5,6 +5,7 @@ import { devNull, tmpdir } from "node:os";
 import { promisify } from "node:util";
 import { FastImportStream } from "../../cli/git/fast-import.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
+import { groupBy } from "../../src/util/collections.ts";
 
 /** The oldest git whose merges the engine equals. Older ones differ in rare renames and diffs. */
 const ORACLE_MINOR_MIN = 56;
@@ -66,11 +67,15 @@ export class Git {
     return this.run(args, input, allowedStatus).split("\n").filter(Boolean);
   }
 
-  /** Runs `git merge-tree --write-tree` on each pair, in one process. */
-  mergeAll(pairs: readonly (readonly [string, string])[]): GitMerge[] {
+  /**
+   * Runs `git merge-tree --write-tree` on each pair, in one process. In a bare repository, git reads no
+   * `.gitattributes` but those of the commit `checkedOut`.
+   */
+  mergeAll(pairs: readonly (readonly [string, string])[], checkedOut?: string): GitMerge[] {
     if (pairs.length === 0) return [];
     const input = pairs.map((pair) => `${pair.join(" ")}\n`).join("");
-    const fields = this.bytes(["merge-tree", "--stdin", "--name-only", "--no-messages"], input)
+    const options = checkedOut ? [`--attr-source=${checkedOut}`] : [];
+    const fields = this.bytes([...options, "merge-tree", "--stdin", "--name-only", "--no-messages"], input)
       .toString("latin1")
       .split("\0");
     let at = 0;
@@ -83,15 +88,23 @@ export class Git {
   }
 
   /** Works like `mergeAll`, but returns `undefined` for a merge that trips one of git's own assertions. */
-  mergeEach(pairs: readonly (readonly [string, string])[]): (GitMerge | undefined)[] {
+  mergeEach(pairs: readonly (readonly [string, string])[], checkedOut?: string): (GitMerge | undefined)[] {
     try {
-      return this.mergeAll(pairs);
+      return this.mergeAll(pairs, checkedOut);
     } catch (error) {
       if (!(error instanceof GitCrash)) throw error;
       if (pairs.length === 1) return [undefined];
       const half = pairs.length >> 1;
-      return [...this.mergeEach(pairs.slice(0, half)), ...this.mergeEach(pairs.slice(half))];
+      return [pairs.slice(0, half), pairs.slice(half)].flatMap((part) => this.mergeEach(part, checkedOut));
     }
+  }
+
+  /** Works like `mergeEach`, with the attributes of each pair's first commit. That takes a process for each. */
+  mergeWithAttributes(pairs: readonly (readonly [string, string])[]): (GitMerge | undefined)[] {
+    const answers = new Map(
+      [...groupBy(pairs, ([ours]) => ours)].map(([ours, group]) => [ours, this.mergeEach(group, ours)]),
+    );
+    return pairs.map(([ours]) => answers.get(ours)?.shift());
   }
 
   commitMerge(tree: string, ours: string, theirs: string): string {

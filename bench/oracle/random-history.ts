@@ -1,5 +1,6 @@
 import type { FastImportStream } from "../../cli/git/fast-import.ts";
 import { Random } from "./random.ts";
+import { addRandomAttributes } from "./random-attributes.ts";
 import { FileEditor, type Files } from "./random-files.ts";
 
 const FIRST_TIME = 1_700_000_000;
@@ -13,7 +14,7 @@ interface Tip {
  * Adds one seed's history to `stream`: the named branches, which fork from and merge each other, some
  * criss-cross, with commit dates that may repeat or run backwards.
  */
-export function addRandomHistory(stream: FastImportStream, seed: number, branches: readonly string[]): void {
+export function addRandomHistory(stream: FastImportStream, seed: number, branches: readonly string[], withAttributes = false): void {
   const random = new Random(seed);
   const editor = new FileEditor(random);
   const clock = random.pick(["steady", "steady", "skewed", "stopped"]);
@@ -28,7 +29,8 @@ export function addRandomHistory(stream: FastImportStream, seed: number, branche
     return { mark, files };
   };
 
-  commit(branches[0], [], editor.tree());
+  const first = editor.tree();
+  commit(branches[0], [], withAttributes ? addRandomAttributes(first, random) : first);
   const tips = new Map<string, Tip>();
   const extra = Array.from({ length: random.below((mergeChance ? 6 : 2) * branches.length) }, () =>
     random.pick(branches),

@@ -18,19 +18,19 @@ export interface Judged {
 }
 
 /** Makes a two-branch history for each seed, all in one new repository, and has git merge each. */
-export function judgeRandomMerges(firstSeed: number, count: number): Judged {
+export function judgeRandomMerges(firstSeed: number, count: number, withAttributes = false): Judged {
   const seeds = Array.from({ length: count }, (_, index) => firstSeed + index);
   const pairs = seeds.map((seed) => [`${seed}/ours`, `${seed}/theirs`] as const);
   const git = Git.create();
   git.import((stream) => {
-    for (const [index, seed] of seeds.entries()) addRandomHistory(stream, seed, pairs[index]);
+    for (const [index, seed] of seeds.entries()) addRandomHistory(stream, seed, pairs[index], withAttributes);
   });
-  return judgeMerges(git, pairs);
+  return judgeMerges(git, pairs, withAttributes);
 }
 
-export function judgeMerges(git: Git, pairs: readonly (readonly [string, string])[]): Judged {
+export function judgeMerges(git: Git, pairs: readonly (readonly [string, string])[], withAttributes = true): Judged {
   const ids = git.lines(["cat-file", "--batch-check=%(objectname)"], `${pairs.flat().join("\n")}\n`);
-  const answers = git.mergeEach(pairs);
+  const answers = withAttributes ? git.mergeWithAttributes(pairs) : git.mergeEach(pairs);
   return {
     git,
     merges: pairs.flatMap((labels, index) => {

@@ -1,6 +1,7 @@
 /** Each kind of merge by name, through the service. The random histories cover how they combine. */
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { isCurrentGit } from "../../bench/oracle/git.ts";
+import { Git, isCurrentGit } from "../../bench/oracle/git.ts";
 import { branchOf, lines, TestRepository } from "../support/repository.ts";
 import { useService } from "../support/service.ts";
 
@@ -115,14 +116,52 @@ test("a path that is not UTF-8 is shown in git's quotes", async () => {
   expect(await remote.preview("ours", "theirs")).toEqual({ result: "conflict", paths: ['"caf\\351"'] });
 });
 
+describe("a merge attribute gets git's answer", () => {
+  const pointer = (digit) => `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 9\n`;
+  const [overlapping, apart] = [1, 20].map((line) => [text, lines({ 1: "x" }), lines({ [line]: "y" })]);
+
+  test.each([
+    ["*.md merge=union", overlapping, "clean"],
+    ["\ufeff*.md\tmerge=union\r\n", overlapping, "clean"],
+    ["*.md merge=union", [png(1), png(2), png(3)], "conflict"],
+    ["*.md -merge", apart, "conflict"],
+    ["*.md merge=binary", apart, "conflict"],
+    ["*.md binary", apart, "conflict"],
+    ["* binary\n*.md -binary", apart, "clean"],
+    ["*.md filter=lfs diff=lfs merge=lfs -text", ["1", "2", "3"].map(pointer), "conflict"],
+    ["*.md filter=lfs diff=lfs merge=lfs -text", apart, "clean"],
+  ])("%j", async (attributes, [base, ours, theirs], result) => {
+    const main = { ".gitattributes": attributes, "a.md": base };
+    const { repository, preview } = await previewOf(main, { "a.md": ours }, { "a.md": theirs });
+    const { git } = repository;
+    const checkout = new Git(join(git.path, "checkout"));
+    git.run(["worktree", "add", "--quiet", checkout.path, "ours"]);
+    const [{ clean, tree, paths }] = checkout.mergeAll([["ours", "theirs"]]);
+    expect(preview).toEqual(clean ? { result, treeSha: tree } : { result, paths });
+  });
+
+  test("so that two entries of a changelog land together, and a conflict names the attribute", async () => {
+    const edits = (name, line) => ({ "NEWS.md": `${name}\n${text}`, ...(line && { lock: lines({ [line]: name }) }) });
+    const remote = await TestRepository.of({
+      main: { ".gitattributes": "NEWS.md merge=union\nlock -merge\n", "NEWS.md": text, lock: text },
+      ...{ a: edits("a"), b: edits("b"), c: edits("c", 1), d: edits("d", 20) },
+    }).registerWith(service);
+    expect(await remote.report()).toMatchObject({
+      order: { land: ["a", "b"] },
+      pairs: [{ left: "c", right: "d", paths: ["lock"] }],
+    });
+    expect(JSON.stringify(await remote.get("conflict?left=c&right=d"))).toContain("tells git not to merge");
+  });
+});
+
 describe("what the engine does not reproduce is unknown", () => {
-  test("a merge attribute on a path that both changed", async () => {
+  test("a custom merge driver on a path that both changed", async () => {
     const { preview } = await previewOf(
-      { ".gitattributes": "*.md merge=union\n", "a.md": text },
+      { ".gitattributes": "*.md merge=changelog\n", "a.md": text },
       { "a.md": lines({ 1: "x" }) },
       { "a.md": lines({ 1: "y" }) },
     );
-    expect(preview).toEqual({ result: "unknown", why: expect.stringMatching(/^a\.md: .*merge=union/) });
+    expect(preview).toEqual({ result: "unknown", why: expect.stringMatching(/^a\.md: .*merge=changelog/) });
   });
 
   test("a file past 8 MiB that both changed, though not one that only one changed", async () => {

@@ -11,6 +11,11 @@ describe.skipIf(!isCurrentGit())("on seeded random histories, the engine equals 
     expect(unknown).toEqual([]);
   });
 
+  test("with merge attributes, which the two sides may also change", () => {
+    const { unknown, disagreements } = compareMerges(judgeRandomMerges(30_000, 300, true));
+    expect([...unknown, ...disagreements]).toEqual([]);
+  });
+
   test("in merge bases, counts and patch ids", () => {
     expect(compareMerges(judgeRandomMerges(20_000, 150), true).disagreements).toEqual([]);
   });

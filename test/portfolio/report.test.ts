@@ -258,12 +258,13 @@ test("in Markdown, names and paths stay text", async () => {
   expect(text.replace(/(`+).*?[^`]\1(?!`)|\\./g, "")).not.toMatch(/[<>[]|^# (?!Branches)/m);
 });
 
-test.skipIf(!isCurrentGit()).each([0, 1, 2, 3])(
+test.skipIf(!isCurrentGit()).each([0, 1, 2, 3, 4])(
   "random branches get git's verdicts and valid evidence (batch %i)",
   async (batch) => {
     for (let seed = 10 * batch; seed < 10 * batch + 10; seed++) {
       const repository = new TestRepository();
-      repository.git.import((stream) => addRandomHistory(stream, seed, ["main", "a", "b", "c", "d", "e"]));
+      const withAttributes = batch === 4;
+      repository.git.import((stream) => addRandomHistory(stream, seed, ["main", "a", "b", "c", "d", "e"], withAttributes));
       const remote = await repository.registerWith(service);
       await checkedDocument(remote);
       const { disagreements } = comparePortfolio(

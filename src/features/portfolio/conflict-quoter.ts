@@ -5,6 +5,7 @@ import { decodeText, isBinary } from "../../git/bytes.ts";
 import { patchHunks } from "../../git/diff/hunks.ts";
 import { splitLines } from "../../git/diff/split-lines.ts";
 import { ObjectTooLarge } from "../../git/errors.ts";
+import { TreeAttributes } from "../../git/merge/attributes.ts";
 import { mergeText } from "../../git/merge/text.ts";
 import { EMPTY_BLOB, type Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
@@ -19,6 +20,7 @@ const MARKED_LINES_MAX = 30;
 const LINE_CHARACTERS_MAX = 300;
 const PLACES_MAX = 10;
 const UNREADABLE = "Its file is binary, or too large to show.";
+const NEVER_MERGED = "It changes this file, whose lines .gitattributes tells git not to merge. Keep one version.";
 
 /** A range of lines, counted from 0, with the end excluded. */
 type Range = readonly [start: number, end: number];
@@ -46,14 +48,18 @@ export class ConflictQuoter {
     return this.#quote(head, path, [line - 1, line]);
   }
 
-  /** Quotes each place at which the file conflicts, with one excerpt for each side. */
-  conflictsIn(path: string, ancestor: Oid, sides: readonly ConflictSide[]) {
+  /** Quotes each place at which the file conflicts, with one excerpt for each side. `ours` is the tree merged into. */
+  conflictsIn(path: string, ancestor: Oid, ours: Oid, sides: readonly ConflictSide[]) {
     const trees = [ancestor, ...sides.map(({ tree }) => tree)];
     const holder = trees.findLast((tree) => isRegular(this.objects.entry(tree, path)));
     const [before, ...versions] = trees.map((tree) =>
       holder ? this.#versionIn(holder, path, tree) : undefined,
     );
-    const ranges = this.#rangesOf(before, versions) ?? [];
+    const bothEdit = versions.every(Boolean) && new Set([before, ...versions].map((each) => each?.oid)).size === 3;
+    const driver = bothEdit && new TreeAttributes(this.objects, ours).of(path).driver;
+    if (driver === "binary")
+      return { places: [sides.map(({ head }) => emptyExcerpt(head, path, NEVER_MERGED))], placesOmitted: 0 };
+    const ranges = driver === "union" ? [] : (this.#rangesOf(before, versions) ?? []);
     const places = ranges.slice(0, PLACES_MAX).map((place) =>
       sides.map((conflictSide, side) => {
         const version = versions[side];

@@ -105,5 +105,5 @@ function quoteFile(
   const merged = trial.merge(tip, second);
   if (merged.result === "unknown") return undefined;
   const mergeSides = sides.map((head) => ({ head, tree: head === second ? second.tree : tip.tree }));
-  return new ConflictQuoter(trial.objects).conflictsIn(path, merged.ancestor, mergeSides);
+  return new ConflictQuoter(trial.objects).conflictsIn(path, merged.ancestor, tip.tree, mergeSides);
 }

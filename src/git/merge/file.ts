@@ -1,18 +1,16 @@
 /** Merges the mode and the content of one file that both sides have. */
 
-import { getOrInsert } from "../../util/collections.ts";
 import { isBinary } from "../bytes.ts";
 import { onFile, Undecidable } from "../errors.ts";
 import { EMPTY_BLOB, hashObject, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
-import { dirname } from "../path.ts";
 import { joinPieces, type Piece } from "../splice.ts";
 import { isRegular, type TreeEntry } from "../tree.ts";
-import { type AttributeFile, attributeFiles, mergeAttribute } from "./attributes.ts";
+import type { TreeAttributes } from "./attributes.ts";
 import { OURS, type OursOrTheirs, THEIRS, type ThreeWay } from "./node.ts";
 import { type Markers, mergeText } from "./text.ts";
 
-const MARKER_SIZE = 7;
+const BUILT_IN_DRIVERS = ["text", "binary", "union"];
 
 export interface FileVersions {
   readonly path: string;
@@ -28,6 +26,8 @@ export interface MergedFile {
 export interface MergeContext {
   readonly objects: Objects;
   readonly trees: Readonly<ThreeWay<Oid>>;
+  /** Those of our side in the merge that was asked for. They hold for the merges of its merge bases too. */
+  readonly attributes: TreeAttributes;
   /** The sides' names, for conflict markers and for files that are moved aside. */
   readonly labels: Readonly<Record<OursOrTheirs, string>>;
   /**
@@ -38,8 +38,6 @@ export interface MergeContext {
 }
 
 export class FileMerger {
-  readonly #attributeFiles = new Map<string, AttributeFile[][]>();
-
   constructor(private readonly context: MergeContext) {}
 
   /** Returns the blobs that merging these versions will read. */
@@ -47,8 +45,7 @@ export class FileMerger {
     const [base, ours, theirs] = files;
     if (!ours || !theirs || !isRegular(ours) || !isRegular(theirs) || trivialOid(base, ours, theirs))
       return [];
-    const attributes = this.#attributesOver(path).flat();
-    return [textBase(base), ours.oid, theirs.oid, ...attributes.map(({ oid }) => oid)];
+    return [textBase(base), ours.oid, theirs.oid, ...this.context.attributes.inputs(path)];
   }
 
   /**
@@ -78,41 +75,30 @@ export class FileMerger {
     return { entry: base, clean: false };
   }
 
-  /** Returns the attribute files that apply to `path`, in each of the three trees. */
-  #attributesOver(path: string): AttributeFile[][] {
-    const { objects, trees } = this.context;
-    return getOrInsert(this.#attributeFiles, dirname(path), () =>
-      trees.map((root) => attributeFiles(objects, root, path)),
-    );
-  }
-
   #mergeContent(versions: FileVersions, longerMarkers: number): { oid: Oid; clean: boolean } {
-    const { objects, labels, depth } = this.context;
+    const { objects, attributes, labels, depth } = this.context;
     const { path, origins } = versions;
     const inputs = this.inputs(versions);
     objects.need(inputs);
     const [baseOid, ourOid, theirOid] = inputs;
+    const { driver, markerSize } = attributes.of(path);
+    if (!BUILT_IN_DRIVERS.includes(driver)) {
+      const why = `both sides changed it, and .gitattributes gives it the custom driver merge=${driver}, which only your own git can run`;
+      throw new Undecidable(path, why);
+    }
     const renamed = origins.some((origin) => origin !== origins[OURS]);
     const label = (side: OursOrTheirs): string =>
       renamed ? `${labels[side]}:${origins[side]}` : labels[side];
-    const markers = {
-      size: MARKER_SIZE + 2 * depth + longerMarkers,
-      ours: label(OURS),
-      theirs: label(THEIRS),
-    };
-    const attributes = this.#attributesOver(path)
-      .map((files) => mergeAttribute(objects, files, path))
-      .filter((setting) => setting !== undefined);
+    const markers =
+      driver === "union"
+        ? driver
+        : { size: markerSize + 2 * depth + longerMarkers, ours: label(OURS), theirs: label(THEIRS) };
+    const blobs = [baseOid, ourOid, theirOid];
     // The result is cached, because an analysis merges the same branch again for each of its pairs.
-    const text = objects.derived.textMerges.remember(JSON.stringify([...inputs, markers]), () =>
-      objects.withBlobs(inputs, (base, ours, theirs) => mergeContents(base, ours, theirs, markers)),
-    );
-
-    const unusual = attributes.find((setting) => text || !/^(-merge|merge=binary)$/.test(setting));
-    if (unusual)
-      throw new Undecidable(
-        path,
-        `both sides changed it, and .gitattributes gives it the attribute ${unusual}`,
+    const text =
+      driver !== "binary" &&
+      objects.derived.textMerges.remember(JSON.stringify([blobs, markers]), () =>
+        objects.withBlobs(blobs, (base, ours, theirs) => mergeContents(base, ours, theirs, markers)),
       );
     if (!text) return depth > 0 ? { oid: baseOid, clean: true } : { oid: ourOid, clean: false };
     return {
@@ -127,7 +113,7 @@ function mergeContents(
   base: Uint8Array,
   ours: Uint8Array,
   theirs: Uint8Array,
-  markers: Markers,
+  markers: Markers | "union",
 ): { oid: Oid; pieces: readonly Piece[]; clean: boolean } | null {
   if ([base, ours, theirs].some(isBinary)) return null;
   const { pieces, clean } = mergeText(base, ours, theirs, markers);

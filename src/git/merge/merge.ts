@@ -1,9 +1,10 @@
-/** Merges as `git merge-tree --write-tree` does: the same verdict, conflicted paths and tree. */
+/** Merges as `git merge-tree --write-tree` does with our side checked out: the same verdict, conflicted paths and tree. */
 import { Undecidable } from "../errors.ts";
 import type { CommitGraph } from "../graph.ts";
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { comparePaths } from "../path.ts";
+import { TreeAttributes } from "./attributes.ts";
 import { MergeChanges } from "./collect-changes.ts";
 import { FileMerger, type MergeContext } from "./file.ts";
 import { findRenames } from "./find-renames.ts";
@@ -49,9 +50,10 @@ export function merge(
   theirs: MergeTip,
 ): TreeMerge | UndecidedMerge {
   try {
-    const ancestor = ancestorTree(objects, graph, ours.commits, theirs.commits, 0);
+    const shared = { objects, attributes: new TreeAttributes(objects, ours.tree) };
+    const ancestor = ancestorTree(shared, graph, ours.commits, theirs.commits, 0);
     const labels = { [OURS]: ours.name, [THEIRS]: theirs.name };
-    return mergeTrees({ objects, trees: [ancestor, ours.tree, theirs.tree], labels, depth: 0 });
+    return mergeTrees({ ...shared, trees: [ancestor, ours.tree, theirs.tree], labels, depth: 0 });
   } catch (error) {
     if (error instanceof Undecidable) return { result: "unknown", path: error.path, why: error.message };
     throw error;
@@ -60,20 +62,21 @@ export function merge(
 
 /** Returns the tree of the merge base. Several merge bases are merged into one, oldest first. */
 function ancestorTree(
-  objects: Objects,
+  shared: Pick<MergeContext, "objects" | "attributes">,
   graph: CommitGraph,
   ours: readonly Oid[],
   theirs: readonly Oid[],
   depth: number,
 ): Oid {
+  const { objects } = shared;
   const [oldest, ...rest] = graph.mergeBases(ours, theirs).reverse();
   if (!oldest) return EMPTY_TREE;
   let tree = objects.commit(oldest).tree;
   const merged = [oldest];
   for (const next of rest) {
-    const ancestor = ancestorTree(objects, graph, merged, [next], depth + 1);
+    const ancestor = ancestorTree(shared, graph, merged, [next], depth + 1);
     const trees = [ancestor, tree, objects.commit(next).tree] as const;
-    tree = mergeTrees({ objects, trees, labels: BASE_LABELS, depth: depth + 1 }).tree;
+    tree = mergeTrees({ ...shared, trees, labels: BASE_LABELS, depth: depth + 1 }).tree;
     merged.push(next);
   }
   return tree;

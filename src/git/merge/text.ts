@@ -21,13 +21,14 @@ interface Region extends Hunk {
 
 /**
  * Returns the merged file as pieces of ours (source 0) and theirs (source 1). A conflict is written with git's
- * markers, because a merge of two merge bases keeps that text.
+ * markers, because a merge of two merge bases keeps that text. A `union` keeps the lines of both sides with no
+ * markers, and so is always clean.
  */
 export function mergeText(
   baseBytes: Uint8Array,
   ourBytes: Uint8Array,
   theirBytes: Uint8Array,
-  markers: Markers,
+  markers: Markers | "union",
 ): { pieces: Piece[]; clean: boolean } {
   const [base, ours, theirs] = splitLines(baseBytes, ourBytes, theirBytes);
   const regions = joinNearConflicts(
@@ -39,11 +40,11 @@ export function mergeText(
     if (region.take === "ours") continue;
     pieces.push(pieceOf(0, ours, copied, region.a0));
     if (region.take === "theirs") pieces.push(pieceOf(1, theirs, region.b0, region.b1));
-    else pieces.push(...withConflictMarkers(region, base, ours, theirs, markers));
+    else pieces.push(...bothSides(region, base, ours, theirs, markers));
     copied = region.a1;
   }
   pieces.push(pieceOf(0, ours, copied, ours.count));
-  return { pieces, clean: regions.every(({ take }) => take !== "conflict") };
+  return { pieces, clean: markers === "union" || regions.every(({ take }) => take !== "conflict") };
 }
 
 function pieceOf(source: number, { starts }: DiffLines, first: number, end: number): Piece {
@@ -110,23 +111,25 @@ function joinNearConflicts(regions: readonly Region[]): Region[] {
   return joined;
 }
 
-function withConflictMarkers(
+function bothSides(
   region: Region,
   base: DiffLines,
   ours: DiffLines,
   theirs: DiffLines,
-  markers: Markers,
+  markers: Markers | "union",
 ): Piece[] {
   const crlf =
     endsInCrlf(ours, Math.max(0, region.a0 - 1)) !== false &&
     endsInCrlf(theirs, Math.max(0, region.b0 - 1)) !== false &&
     endsInCrlf(base, 0) === true;
   const lineEnd = crlf ? "\r\n" : "\n";
-  const marker = (sign: string, label: string): string => sign.repeat(markers.size) + label + lineEnd;
   const ended = (source: number, lines: DiffLines, first: number, end: number): Piece[] => [
     pieceOf(source, lines, first, end),
     first === end || lines.slice(first, end).at(-1) === LF ? "" : lineEnd,
   ];
+  if (markers === "union")
+    return [...ended(0, ours, region.a0, region.a1), pieceOf(1, theirs, region.b0, region.b1)];
+  const marker = (sign: string, label: string): string => sign.repeat(markers.size) + label + lineEnd;
   return [
     marker("<", ` ${markers.ours}`),
     ...ended(0, ours, region.a0, region.a1),
