@@ -13,6 +13,8 @@ export interface RepoConfig extends ForgeAddress {
   readonly include: readonly string[];
   readonly exclude: readonly string[];
   readonly boardBranch?: string;
+  /** Whether `compaction` is set, which gives the `config/**` branches their special meaning. */
+  readonly hasCompaction: boolean;
   /** The forge's open pull requests, or the reason why they could not be listed. */
   readonly pulls?: readonly OpenPull[] | string;
 }
@@ -29,6 +31,7 @@ export function repoConfigOf(repository: string, settings: Settings): RepoConfig
     ...branches,
     boardBranch: board.branch,
     boardDir: board.dir,
+    hasCompaction: settings.compaction !== undefined,
     forgeApi: settings.forge.api,
   };
 }

@@ -36,7 +36,7 @@ const Branches = section({
     ),
   exclude: listOf(Name)
     .default([])
-    .describe("Patterns of the branches to leave out, as `config/**` always is"),
+    .describe("Patterns of the branches to leave out, as `config/**` is where `compaction` is set"),
 });
 
 const Forge = section({

@@ -47,6 +47,8 @@ describe("candidates", () => {
   test("follow the settings, and the query narrows them", async () => {
     const settings = { branches: { exclude: ["*/old"] }, board: { branch: "board" } };
     const remote = await TestRepository.of(files).registerWith(service, settings);
+    expect(names(await remote.report())).toEqual(["config/x", "other", "work/a"]);
+    await service.patch(remote.path, { compaction: { branches: ["agents/*"] } });
     expect(names(await remote.report())).toEqual(["other", "work/a"]);
     expect(names(await remote.report("?branches=other"))).toEqual(["other"]);
     expect(await remote.report("?base=other&branches=work/a")).toMatchObject({

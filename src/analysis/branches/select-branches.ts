@@ -86,11 +86,11 @@ export function checkBranchesExist(listing: Listing, names: readonly string[], p
 
 /** Returns a test of whether the repository's settings let a branch be compared. */
 function candidateTest(
-  { include, exclude, boardBranch }: RepoConfig,
+  { include, exclude, boardBranch, hasCompaction }: RepoConfig,
   base: string,
 ): (name: string) => boolean {
   const included = include.map(globMatcher);
-  const excluded = [...exclude, CONFIG_BRANCHES, COMPACTOR_BRANCHES].map(globMatcher);
+  const excluded = [...exclude, COMPACTOR_BRANCHES, ...(hasCompaction ? [CONFIG_BRANCHES] : [])].map(globMatcher);
   const board = boardBranch ?? base;
   return (name) =>
     name !== board && included.some((test) => test(name)) && !excluded.some((test) => test(name));
