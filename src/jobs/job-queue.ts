@@ -5,6 +5,11 @@ import type { Progress, Work } from "./work.ts";
 
 /** How long one slice runs. This is well within one invocation's 30 seconds of CPU time. */
 const SLICE_MS = 10_000;
+/**
+ * On Cloudflare the clock moves only with I/O, so a stretch of merging seems to take no time. A slice also ends after
+ * this many steps in a row at one reading of the clock. Parsing a branch, the slowest kind, takes about 30 ms.
+ */
+const STILL_STEPS_MAX = 256;
 
 export interface Job<Result> {
   progress: Progress;
@@ -21,6 +26,7 @@ interface Queued<Result> extends Job<Result> {
 export class JobQueue {
   readonly #queue = new Map<string, Queued<unknown>>();
   #slice: Promise<void> | undefined;
+  #steppedMs = 0;
 
   get idle(): boolean {
     return this.#queue.size === 0;
@@ -59,12 +65,17 @@ export class JobQueue {
   }
 
   async #run(): Promise<void> {
-    const endMs = Date.now() + SLICE_MS;
+    this.#steppedMs = Date.now();
+    const endMs = this.#steppedMs + SLICE_MS;
     const pacer = new Pacer();
+    let stillSteps = 0;
     do {
       await this.#step();
       await pacer.afterStep();
-    } while (!this.idle && Date.now() < endMs);
+      const nowMs = Date.now();
+      stillSteps = nowMs === this.#steppedMs ? stillSteps + 1 : 0;
+      this.#steppedMs = nowMs;
+    } while (!this.idle && this.#steppedMs < endMs && stillSteps < STILL_STEPS_MAX);
     this.#slice = undefined;
   }
 
