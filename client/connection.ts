@@ -10,10 +10,10 @@ export interface ClientOptions {
   /** The service's address, such as `https://branchyard.example.workers.dev`. */
   readonly url: string;
   readonly token?: string;
-  /** How long one request may wait in total after 429 responses. Default: 120. */
+  /** How long one request may wait in total for pauses that the service or its git host asks for. Default: 120. */
   readonly patienceSeconds?: number;
-  /** Called before each wait after a 429 response. */
-  readonly onThrottle?: (seconds: number) => void;
+  /** Called before each wait of that kind, with the service's reason for it. */
+  readonly onThrottle?: (seconds: number, reason?: string) => void;
   /** Default: the global `fetch`. */
   readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
@@ -42,12 +42,14 @@ export class Connection {
     for (let waitedSeconds = 0; ; ) {
       const response = await this.#fetch(path, init);
       if (response.ok || response.status === 304) return response;
-      const seconds = response.status === 429 ? retryAfterSeconds(response) : undefined;
-      if (seconds === undefined || waitedSeconds + seconds > patienceSeconds) {
-        throw await this.#refusal(response, seconds);
-      }
-      await response.body?.cancel();
-      onThrottle?.(seconds);
+      const isThrottled = response.status === 429;
+      const seconds = isThrottled || response.headers.has("Retry-After") ? retryAfterSeconds(response) : undefined;
+      const refusal = await this.#refusal(response, seconds).catch((error) => error);
+      const reason = refusal instanceof ProblemError ? refusal.detail : undefined;
+      // A 429 did nothing. A write that met a pause of the git host may have done half of its work.
+      const repeatable = isThrottled || (reason !== undefined && (init.method ?? "GET") === "GET");
+      if (seconds === undefined || !repeatable || waitedSeconds + seconds > patienceSeconds) throw refusal;
+      onThrottle?.(seconds, reason);
       await pause(seconds, init.signal);
       waitedSeconds += seconds;
     }

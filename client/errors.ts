@@ -12,7 +12,7 @@ export class ProblemError extends Error {
     readonly detail: string,
     /** Identifies the request in the service's log. */
     readonly requestId?: string,
-    /** Set for a 429 that the client did not wait out. */
+    /** Set for a pause that the client did not wait out, whether the service asked for it or its git host. */
     readonly retryAfterSeconds?: number,
   ) {
     super(detail);

@@ -47,9 +47,9 @@ export class Mirror extends MirrorObject<RunStoreBinding> {
     const result =
       request.kind === "report" ? advisedReport(request, { analyze, readiness }) : analyze(request);
     return result.catch((error) => {
-      const { status, code, message } = asProblem(error);
+      const { status, code, message, retryAfterSeconds } = asProblem(error);
       // A message may quote a name that the host listed, and the host knows the token.
-      throw new Problem(status, code, redactProse(message, [config.token, forgeToken({ url: config.url })]));
+      throw new Problem(status, code, redactProse(message, [config.token, forgeToken({ url: config.url })]), retryAfterSeconds);
     });
   }
 
@@ -84,7 +84,7 @@ export class Mirror extends MirrorObject<RunStoreBinding> {
     const result = await withTimeout(waitMs, job.result);
     if (result) this.#takeFailure(key);
     if (isProblem(result)) throw result;
-    return result ?? { state: "pending", progress: job.progress };
+    return result ?? { state: "pending", progress: this.progressOf(job) };
   }
 
   /** Does the work, and keeps its result or its failure for those who ask again. */

@@ -45,6 +45,14 @@ export const HISTORY_FILES_MAX = 100_000;
 /** Both may be exceeded by this share, so that one more commit does not shut out a repository of exactly that size. */
 export const HISTORY_GRACE = 0.1;
 
+/**
+ * How long a git host may take to begin its answer, to go on with it, to do either for a push, whose hooks may be slow,
+ * and to send each KiB. While git prepares a pack, it sends a few bytes every five seconds.
+ */
+export const HOST_SECONDS_MAX = { toBegin: 30, toGoOn: 20, forPush: 60, forKib: 90 };
+/** The pause after a git host's 429 that names none, and the longest that is kept to. */
+export const HOST_PAUSE_SECONDS = { fallback: 60, max: 3600 };
+
 export const REMOTE_BRANCHES_MAX = 50_000;
 /** Commits, trees and fetched files in one mirror. Each takes 30 bytes of memory. */
 export const MIRROR_OBJECTS_MAX = 1_000_000;

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { Client, ProblemError } from "../../client/generated/index.js";
 import { readToken } from "../../src/auth/tokens.ts";
 import { type OutputOptions, printError } from "../terminal/output.ts";
+import { StatusLine } from "../terminal/status-line.ts";
 import { Failure } from "../util/failure.ts";
 
 export const DEFAULT_PORT = 8787;
@@ -51,8 +52,13 @@ export function clientFor(flags: ServiceFlags): Client {
   return new Client({
     url: serviceUrl(flags),
     token: serviceToken(),
-    onThrottle: (seconds) => printError(`The service asks for a pause. Trying again in ${seconds} s.\n`),
+    onThrottle: announcePause,
   });
+}
+
+export function announcePause(seconds: number, reason = "The service asks for a pause."): void {
+  new StatusLine().clear();
+  printError(`${reason}\nTrying again in ${seconds} s.\n`);
 }
 
 export function chosenRepository({ repo }: ServiceFlags): string | undefined {

@@ -6,7 +6,7 @@ import { resolveUserPath } from "../paths.js";
 import { printError } from "../terminal/output.ts";
 import { StatusLine } from "../terminal/status-line.ts";
 import { Failure } from "../util/failure.ts";
-import { isRegistered, type RepositoryConnection } from "./connect.ts";
+import { announcePause, isRegistered, type RepositoryConnection } from "./connect.ts";
 import { LOOPBACK, listeningObstacle, type Service, type ServiceOptions, startService } from "./local.ts";
 
 /** The variables that the command reads itself. Every other `BRANCHYARD_*` goes to the Worker. */
@@ -57,7 +57,7 @@ export async function register(
   { name, settings }: FetchableRepository,
   base?: string,
 ): Promise<RepositoryConnection> {
-  const client = new Client({ url, token });
+  const client = new Client({ url, token, onThrottle: announcePause });
   if (await isRegistered(client, name)) await client.patchSettings(name, { ...settings, base });
   else await client.putSettings(name, { ...settings, base });
   return { client, repository: name };

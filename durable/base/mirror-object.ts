@@ -2,19 +2,23 @@ import { DurableObject } from "cloudflare:workers";
 import { Memo } from "../../src/cache/memo.ts";
 import { GitMirror } from "../../src/git/mirror/mirror.ts";
 import { addressOf } from "../../src/git/remote/http.ts";
+import type { HostPause, HostPauseStore } from "../../src/git/remote/pause.ts";
 import { Remote } from "../../src/git/remote/remote.ts";
 import { type Job, JobQueue } from "../../src/jobs/job-queue.ts";
-import type { Work } from "../../src/jobs/work.ts";
+import type { Progress, Work } from "../../src/jobs/work.ts";
 import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import { logFailure } from "../../src/util/log.ts";
 import { notRegistered } from "../repository.ts";
-import { migrate } from "../stores/migrate.ts";
+import { migrate, schemaVersion } from "../stores/migrate.ts";
 import { GIT_COPY_MIGRATIONS } from "../stores/migrations.ts";
 import { SqlArchive, SqlMemo } from "../stores/mirror-storage.ts";
 import { Tables } from "../stores/tables.ts";
+import { type HostPauseBinding, shareHostPause } from "./host-pause.ts";
 
 /** Agents force-push often, so a sweep waits an hour and then removes all that became unreachable in it. */
 const SWEEP_DELAY_MS = 3_600_000;
+/** After this long without a step, a job's progress says what it is waiting for. */
+const QUIET_MS = 3000;
 
 interface BuildBinding {
   /** Identifies the deployed code. Remembered results are dropped when it changes. */
@@ -37,7 +41,7 @@ interface Stores {
  * Jobs live in memory only, so no secret is
  * stored here: after a restart, asking again resumes from the objects and results that were kept.
  */
-export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & BuildBinding> {
+export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & BuildBinding & HostPauseBinding> {
   readonly #tables = new Tables(this.ctx.storage.sql);
   readonly #jobs = new JobQueue();
   #connection: { address: string; remote: Remote } | undefined;
@@ -46,6 +50,18 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & Bu
   /** `rowsWritten` counts from the time that this object was last woken. */
   usage(): StorageUsage {
     return { storedBytes: this.ctx.storage.sql.databaseSize, rowsWritten: this.#tables.rowsWritten };
+  }
+
+  hostPause(): HostPause | undefined {
+    return schemaVersion(this.ctx.storage) > 0 ? this.#tables.state("hostPause") : undefined;
+  }
+
+  /** The pause is stored, because an object that has nothing to do is evicted long before a pause ends. */
+  keepHostPause(pause: HostPause): void {
+    const known = this.hostPause();
+    if (known?.host === pause.host && known.untilMs >= pause.untilMs) return;
+    migrate(this.ctx.storage, GIT_COPY_MIGRATIONS);
+    this.#tables.setState("hostPause", pause);
   }
 
   async forget(): Promise<void> {
@@ -68,12 +84,26 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & Bu
     return job;
   }
 
+  protected progressOf({ progress }: Job<unknown>): Progress {
+    return this.#jobs.stepMs < QUIET_MS ? progress : { stage: "waiting for the git host", done: 0, total: 0 };
+  }
+
   /** The connection is kept between jobs, since it remembers the host's capabilities. */
   protected remote(config: RepoConfig): Remote {
     const given = addressOf(config);
     const address = JSON.stringify(given);
-    if (this.#connection?.address !== address) this.#connection = { address, remote: new Remote(given) };
+    if (this.#connection?.address !== address) this.#connection = { address, remote: new Remote(given, this.#pauses(config.repository)) };
     return this.#connection.remote;
+  }
+
+  #pauses(repository: string): HostPauseStore {
+    return {
+      read: () => this.hostPause(),
+      write: (pause) => {
+        this.keepHostPause(pause);
+        return shareHostPause(this.env, repository, pause);
+      },
+    };
   }
 
   async *#saving<Result>(start: (stores: Stores) => Work<Result>): Work<Result> {

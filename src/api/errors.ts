@@ -3,7 +3,6 @@
 import { z } from "zod";
 import { currentRequest, logFailure } from "../util/log.ts";
 import { internalError, isProblem, type Problem, type ProblemStatus, problemData } from "../util/problem.ts";
-import { RateLimited } from "./rate-limits.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
 
@@ -43,8 +42,8 @@ export function problemResponse(problem: Problem, headers: Record<string, string
 /** The headers that tell a client what to do next. */
 export function adviceOn(problem: Problem): Record<string, string> {
   if (problem.status === 401) return { "WWW-Authenticate": "Bearer" };
-  if (problem.status !== 429) return {};
-  return { "Retry-After": String(problem instanceof RateLimited ? problem.retrySeconds : 1) };
+  const seconds = problem.retryAfterSeconds ?? (problem.status === 429 ? 1 : undefined);
+  return seconds === undefined ? {} : { "Retry-After": String(seconds) };
 }
 
 export function errorResponse(error: Error): Response {

@@ -18,8 +18,6 @@ const ADDRESS_CHARACTERS_MAX = 64;
 const misspelt = new Set<Rate>();
 
 export class RateLimited extends Problem {
-  readonly retrySeconds: number;
-
   constructor(env: Env, rate: Rate, waitMs: number) {
     const { variable, counted } = RATES[rate];
     const seconds = Math.ceil(waitMs / 1000);
@@ -28,8 +26,8 @@ export class RateLimited extends Problem {
       429,
       rate === "signIn" ? "too_many_sign_ins" : "too_many_requests",
       `There were too many ${counted}: the limit is ${limit} a minute. Wait ${seconds} s, or ask the admin to raise ${variable}.`,
+      seconds,
     );
-    this.retrySeconds = seconds;
   }
 }
 

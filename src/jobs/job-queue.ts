@@ -26,10 +26,15 @@ interface Queued<Result> extends Job<Result> {
 export class JobQueue {
   readonly #queue = new Map<string, Queued<unknown>>();
   #slice: Promise<void> | undefined;
-  #steppedMs = 0;
+  #stepStartMs: number | undefined;
 
   get idle(): boolean {
     return this.#queue.size === 0;
+  }
+
+  /** How long the step that is under way has lasted. Steps are short, so a long one is waiting for I/O. */
+  get stepMs(): number {
+    return this.#stepStartMs === undefined ? 0 : Date.now() - this.#stepStartMs;
   }
 
   /** Returns the job under `key`. If there is none, it queues the work that `start` returns. */
@@ -65,17 +70,19 @@ export class JobQueue {
   }
 
   async #run(): Promise<void> {
-    this.#steppedMs = Date.now();
-    const endMs = this.#steppedMs + SLICE_MS;
+    let nowMs = Date.now();
+    const endMs = nowMs + SLICE_MS;
     const pacer = new Pacer();
     let stillSteps = 0;
     do {
+      const startMs = nowMs;
+      this.#stepStartMs = startMs;
       await this.#step();
+      this.#stepStartMs = undefined;
       await pacer.afterStep();
-      const nowMs = Date.now();
-      stillSteps = nowMs === this.#steppedMs ? stillSteps + 1 : 0;
-      this.#steppedMs = nowMs;
-    } while (!this.idle && this.#steppedMs < endMs && stillSteps < STILL_STEPS_MAX);
+      nowMs = Date.now();
+      stillSteps = nowMs === startMs ? stillSteps + 1 : 0;
+    } while (!this.idle && nowMs < endMs && stillSteps < STILL_STEPS_MAX);
     this.#slice = undefined;
   }
 

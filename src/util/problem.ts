@@ -22,6 +22,8 @@ export class Problem extends Error {
     readonly status: ProblemStatus,
     readonly code: string,
     detail: string,
+    /** How long the caller should wait before it tries again. */
+    readonly retryAfterSeconds?: number,
   ) {
     super(detail);
   }

@@ -1,4 +1,4 @@
-/** The HTTP requests of git's protocol, with their credentials, redirects, time-outs and error messages. */
+/** The HTTP requests of git's protocol, with their credentials, redirects, pauses and error messages. */
 import {
   basicAuthorization,
   fetchOut,
@@ -10,8 +10,9 @@ import {
 import { Problem } from "../../util/problem.ts";
 import { cutShort, notGit } from "./errors.ts";
 import type { ByteStream } from "./packets.ts";
+import { type HostPauseStore, hostPaused, pauseAskedBy } from "./pause.ts";
+import { Watchdog } from "./watchdog.ts";
 
-const SILENCE_SECONDS_MAX = 60;
 const DISCOVERY = "/info/refs?service=git-upload-pack";
 const PUSH_DISCOVERY = "/info/refs?service=git-receive-pack";
 const UPLOAD_PACK = "/git-upload-pack";
@@ -46,7 +47,7 @@ export class GitHttp {
   /** Where the repository turned out to be, after redirects. */
   #location: string;
 
-  constructor({ url, token, user }: RemoteAddress) {
+  constructor({ url, token, user }: RemoteAddress, private readonly pauses?: HostPauseStore) {
     this.#given = new URL(url);
     const { name, password } = loginOf(url);
     this.#authorization = basicAuthorization(
@@ -90,11 +91,14 @@ export class GitHttp {
     protocolV2: boolean,
     body?: string | Uint8Array,
   ): Promise<ByteStream> {
+    const { host } = this.#given;
+    const lastPause = this.pauses?.read();
+    if (lastPause?.host === host && Date.now() < lastPause.untilMs) throw hostPaused(lastPause);
     const first = new URL(this.#location + suffix);
     const headers = new Headers({ Accept: expectedType, "User-Agent": "git/2.0 (Branchyard)" });
     if (protocolV2) headers.set("Git-Protocol", "version=2");
     if (body) headers.set("Content-Type", expectedType.replace(/result$/, "request"));
-    const watchdog = new Watchdog(first.host);
+    const watchdog = new Watchdog(first.host, suffix === RECEIVE_PACK);
     const reaching = fetchOut(first, {
       method: body ? "POST" : "GET",
       headers,
@@ -102,26 +106,26 @@ export class GitHttp {
       signal: watchdog.signal,
       follow: "any-host",
       authorization: this.#authorization ? { value: this.#authorization, givenFor: this.#given } : undefined,
+    }).catch((error) => {
+      throw unreachable(error instanceof Unreachable ? error.host : first.host);
     });
-    const { response, url, unfollowed } = await watchdog.guard(reaching, (error) =>
-      unreachable(error instanceof Unreachable ? error.host : first.host),
-    );
+    const { response, url, unfollowed } = await watchdog.guard(reaching);
 
     const type = response.headers.get("Content-Type")?.split(";")[0].trim().toLowerCase();
     if (response.ok && type === expectedType && response.body) {
       if (url.href.endsWith(suffix)) this.#location = url.href.slice(0, -suffix.length);
       return byteStream(response.body, watchdog);
     }
-    await response.body?.cancel();
+    const pause = pauseAskedBy(host, response);
+    await Promise.all([pause && this.pauses?.write(pause), response.body?.cancel()]);
+    if (pause) throw hostPaused(pause);
     if (!unfollowed) throw this.#refusal(url, response, type);
     const detail = `${url.host} redirected ${unfollowed}. Set url to the repository's own address.`;
     throw new Problem(502, "git_bad_redirect", detail);
   }
 
-  #refusal(url: URL, { status, headers }: Response, type: string | undefined): Problem {
+  #refusal(url: URL, { status }: Response, type: string | undefined): Problem {
     const answered = `${url.host} answered HTTP ${status}`;
-    if (headers.has("Retry-After"))
-      return new Problem(502, "git_host_error", `${answered}, and asks for a pause. Try again later.`);
     if (url.href.endsWith("git-receive-pack") && [401, 403, 404].includes(status))
       return new Problem(
         502,
@@ -159,31 +163,15 @@ function unreachable(host: string): Problem {
   );
 }
 
-/** Abandons a request whose host falls silent. */
-class Watchdog {
-  readonly #controller = new AbortController();
-  readonly signal = this.#controller.signal;
-
-  constructor(private readonly host: string) {}
-
-  async guard<Value>(pending: Promise<Value>, failure: (error: unknown) => Problem): Promise<Value> {
-    const timer = setTimeout(() => this.#controller.abort(), SILENCE_SECONDS_MAX * 1000);
-    try {
-      return await pending;
-    } catch (error) {
-      if (!this.signal.aborted) throw failure(error);
-      const silent = `${this.host} sent nothing for ${SILENCE_SECONDS_MAX} seconds.`;
-      throw new Problem(502, "git_host_timeout", `${silent} Try again, or check the host.`);
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-}
-
 function byteStream(body: ReadableStream, watchdog: Watchdog): ByteStream {
   const reader = body.getReader({ mode: "byob" });
   return {
-    read: async (buffer) => (await watchdog.guard(reader.read(buffer), cutShort)).value ?? new Uint8Array(0),
+    async read(buffer) {
+      const reading = reader.read(buffer).catch(() => Promise.reject(cutShort()));
+      const { value = new Uint8Array(0) } = await watchdog.guard(reading);
+      watchdog.received(value.length);
+      return value;
+    },
     // Cancelling a failed stream throws its error again, and that error has been reported already.
     close: () => reader.cancel().catch(() => {}),
   };

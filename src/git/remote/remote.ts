@@ -9,6 +9,7 @@ import { cutShort, notGit } from "./errors.ts";
 import { GitHttp, type RemoteAddress } from "./http.ts";
 import { discover, type HostCapabilities, type Listing, listRefs } from "./list-refs.ts";
 import { DELIMITER, FLUSH, PacketReader, packet, packetText } from "./packets.ts";
+import type { HostPauseStore } from "./pause.ts";
 import { HOST_MESSAGE_CHARACTERS_MAX, hostRefusal, readLines, throwIfError } from "./reply.ts";
 
 export { BRANCH_PREFIX, type Listing } from "./list-refs.ts";
@@ -42,8 +43,8 @@ export class Remote {
   /** Kept between listings, so that with protocol v2 a listing is one request. */
   #capabilities: HostCapabilities | undefined;
 
-  constructor(address: RemoteAddress) {
-    this.#http = new GitHttp(address);
+  constructor(address: RemoteAddress, pauses?: HostPauseStore) {
+    this.#http = new GitHttp(address, pauses);
   }
 
   /** The address without its credentials. */
@@ -57,7 +58,7 @@ export class Remote {
         return await listRefs(this.#http, this.#capabilities);
       } catch (error) {
         // The host may have moved or changed since it was last asked what it can do.
-        if (!isProblem(error) || error.code === "git_host_timeout") throw error;
+        if (!isProblem(error) || error.code === "git_host_timeout" || error.retryAfterSeconds) throw error;
       }
     }
     const { capabilities, listing } = await this.#discover();
@@ -77,7 +78,8 @@ export class Remote {
         if (data[0] === Band.error) throw hostRefusal(this.#http, packetText(data.subarray(1)));
         if (data[0] === Band.data) {
           started = true;
-          yield data.subarray(1);
+          // An empty packet only keeps the connection alive.
+          if (data.length > 1) yield data.subarray(1);
         } else throwIfError(this.#http, packetText(data));
       }
     } finally {
