@@ -50,6 +50,8 @@ export const HISTORY_GRACE = 0.1;
  * and to send each KiB. While git prepares a pack, it sends a few bytes every five seconds.
  */
 export const HOST_SECONDS_MAX = { toBegin: 30, toGoOn: 20, forPush: 60, forKib: 90 };
+/** How much of what a git host's hooks print is quoted when they refuse a push. */
+export const HOOK_CHARACTERS_MAX = 1200;
 /** The pause after a git host's 429 that names none, and the longest that is kept to. */
 export const HOST_PAUSE_SECONDS = { fallback: 60, max: 3600 };
 

@@ -94,17 +94,17 @@ export class GitHost implements Server {
         headers: { "Content-Type": `application/x-${service}-${discovery ? "advertisement" : "result"}` },
       });
     if (discovery && service === "git-receive-pack")
-      return respond(`${NO_OID} capabilities^{}\0report-status delete-refs atomic`);
+      return respond(`${NO_OID} capabilities^{}\0report-status delete-refs side-band-64k atomic`);
     if (discovery) return respond("version 2", "ls-refs", this.filters ? "fetch=filter" : "fetch");
-    if (service === "git-receive-pack") return respond("unpack ok", ...this.#receive(lines, rest));
+    if (service === "git-receive-pack") {
+      const report = respond("unpack ok", ...this.#receive(lines, rest));
+      return /\0.*side-band-64k/.test(lines[0]) ? respond(...onDataBand(report.take())) : report;
+    }
     const given = (word: string): string[] =>
       lines.flatMap((line) => (line.startsWith(`${word} `) ? line.slice(word.length + 1) : []));
     if (lines[0] === "command=ls-refs") return respond(...this.#list(given("ref-prefix")));
     const pack = this.#pack(given("want"), given("have"), given("filter").length > 0);
-    const bands = Array.from({ length: Math.ceil(pack.length / BAND_BYTES) }, (_, index) =>
-      Buffer.concat([Buffer.of(1), pack.subarray(index * BAND_BYTES, (index + 1) * BAND_BYTES)]),
-    );
-    return respond("packfile", ...bands);
+    return respond("packfile", ...onDataBand(pack));
   }
 
   #list(prefixes: readonly string[]): string[] {
@@ -172,6 +172,12 @@ export class GitHost implements Server {
     }
     if (updates.length > 0) for (const watcher of this.watchers) watcher(updates, who);
   }
+}
+
+function onDataBand(data: Buffer): Buffer[] {
+  return Array.from({ length: Math.ceil(data.length / BAND_BYTES) }, (_, index) =>
+    Buffer.concat([Buffer.of(1), data.subarray(index * BAND_BYTES, (index + 1) * BAND_BYTES)]),
+  );
 }
 
 function packet(data: string | Buffer): Buffer {

@@ -8,14 +8,14 @@ import { NO_OID, type Oid } from "../object.ts";
 import { cutShort, notGit } from "./errors.ts";
 import { GitHttp, type RemoteAddress } from "./http.ts";
 import { discover, type HostCapabilities, type Listing, listRefs } from "./list-refs.ts";
-import { DELIMITER, FLUSH, PacketReader, packet, packetText } from "./packets.ts";
+import { DELIMITER, FLUSH, packet } from "./packets.ts";
 import type { HostPauseStore } from "./pause.ts";
-import { HOST_MESSAGE_CHARACTERS_MAX, hostRefusal, readLines, throwIfError } from "./reply.ts";
+import { HOST_MESSAGE_CHARACTERS_MAX, readLines } from "./reply.ts";
+import { PushReply, readBands } from "./side-band.ts";
 
 export { BRANCH_PREFIX, type Listing } from "./list-refs.ts";
 
-/** The first byte of a side-band packet, which says what the rest of it holds. */
-const Band = { data: 1, progress: 2, error: 3 } as const;
+const PUSH_SIDE_BAND = "side-band-64k";
 
 export interface PackRequest {
   readonly wants: readonly Oid[];
@@ -33,6 +33,7 @@ export interface RefUpdate {
 }
 
 export interface PushRefusal {
+  /** The host's reason, followed by whatever its hooks printed. */
   readonly reason: string;
   /** The refs that moved all the same. Even in an atomic push, git refuses a hidden ref and moves the others. */
   readonly moved: readonly string[];
@@ -42,6 +43,8 @@ export class Remote {
   readonly #http: GitHttp;
   /** Kept between listings, so that with protocol v2 a listing is one request. */
   #capabilities: HostCapabilities | undefined;
+  /** Kept between pushes, so that each after the first is one request. */
+  #pushCapabilities: ReadonlySet<string> | undefined;
 
   constructor(address: RemoteAddress, pauses?: HostPauseStore) {
     this.#http = new GitHttp(address, pauses);
@@ -69,22 +72,7 @@ export class Remote {
   async *pack(request: PackRequest): AsyncGenerator<Uint8Array> {
     const capabilities = this.#capabilities ?? (await this.#discover()).capabilities;
     const body = capabilities.protocolV2 ? fetchV2(capabilities, request) : fetchV0(capabilities, request);
-    const reader = new PacketReader(await this.#http.post(body, capabilities.protocolV2));
-    try {
-      for (let started = false; ; ) {
-        const data = await reader.next();
-        if (data === FLUSH && started) return;
-        if (typeof data === "string" || data[0] === Band.progress) continue;
-        if (data[0] === Band.error) throw hostRefusal(this.#http, packetText(data.subarray(1)));
-        if (data[0] === Band.data) {
-          started = true;
-          // An empty packet only keeps the connection alive.
-          if (data.length > 1) yield data.subarray(1);
-        } else throwIfError(this.#http, packetText(data));
-      }
-    } finally {
-      await reader.close();
-    }
+    yield* readBands(this.#http, await this.#http.post(body, capabilities.protocolV2));
   }
 
   /**
@@ -92,16 +80,17 @@ export class Remote {
    * `atomic`. The protocol also lets a ref move backwards, so the caller must make sure that no commit is lost.
    */
   async push(updates: readonly RefUpdate[], pack: Uint8Array): Promise<PushRefusal | undefined> {
-    const asked = `\0report-status${updates.length > 1 ? " atomic" : ""}`;
+    const offered = this.#pushCapabilities ?? (await this.pushCapabilities());
+    const optional = [PUSH_SIDE_BAND, "quiet"].filter((name) => offered.has(name));
+    const asked = ["\0report-status", ...optional, ...(updates.length > 1 ? ["atomic"] : [])].join(" ");
     const commands = updates.map(({ ref, from = NO_OID, to }, index) =>
       packet(`${from} ${to} ${ref}${index === 0 ? asked : ""}`),
     );
     const unconfirmed = new Set(updates.map(({ ref }) => `ok ${ref}`));
     const reasons: string[] = [];
-    for await (const line of readLines(
-      this.#http,
-      await this.#http.push(concatBytes([encodeText(commands.join("") + FLUSH), pack])),
-    )) {
+    const reply = await this.#http.push(concatBytes([encodeText(commands.join("") + FLUSH), pack]));
+    const banded = offered.has(PUSH_SIDE_BAND) ? new PushReply(this.#http, reply) : undefined;
+    for await (const line of readLines(this.#http, banded ?? reply)) {
       if (!unconfirmed.delete(line) && line !== "unpack ok" && reasons.length <= updates.length)
         reasons.push(line.replace(/^ng \S+ /, ""));
       if (unconfirmed.size + reasons.length === 0) return undefined;
@@ -110,7 +99,8 @@ export class Remote {
     const reason = reasons.find((each) => !each.startsWith("atomic ")) ?? reasons[0];
     if (!reason) throw cutShort();
     const moved = updates.map(({ ref }) => ref).filter((ref) => !unconfirmed.has(`ok ${ref}`));
-    return { reason: this.#http.redact(reason).slice(0, HOST_MESSAGE_CHARACTERS_MAX), moved };
+    const words = [this.#http.redact(reason).slice(0, HOST_MESSAGE_CHARACTERS_MAX), banded?.hookWords];
+    return { reason: words.filter(Boolean).join(": "), moved };
   }
 
   /**
@@ -118,8 +108,11 @@ export class Remote {
    * push.
    */
   async pushCapabilities(): Promise<ReadonlySet<string>> {
-    for await (const line of readLines(this.#http, await this.#http.discoverPush()))
-      if (line.includes("\0")) return new Set(line.split("\0")[1].split(" "));
+    for await (const line of readLines(this.#http, await this.#http.discoverPush())) {
+      if (!line.includes("\0")) continue;
+      this.#pushCapabilities = new Set(line.split("\0")[1].split(" "));
+      return this.#pushCapabilities;
+    }
     return new Set();
   }
 
