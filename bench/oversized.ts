@@ -66,7 +66,7 @@ export const OVERSIZED: readonly Oversized[] = [
   {
     input: "A report on 10,240 named branches",
     route: `report?branches=${list(TIMES * REPORT_BRANCHES_MAX, "b")}`,
-    expected: /invalid_query/,
+    expected: /url_too_long/,
   },
   {
     input: "A card of 2.5 MiB",

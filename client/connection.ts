@@ -109,6 +109,11 @@ export class Connection {
   }
 
   #notBranchyard({ status, headers }: Response, options?: ErrorOptions): ConnectionError {
+    // Cloudflare and workerd refuse a long URL themselves, before the service can say why.
+    if (status === 414 || status === 431) {
+      const advice = "The request's URL or headers are too long. Name fewer branches or paths in one request.";
+      return new ConnectionError(`${this.url} answered HTTP ${status}. ${advice}`, { ...options, status });
+    }
     const location = headers.get("Location");
     const what = location
       ? `redirects to ${location}`

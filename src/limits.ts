@@ -4,6 +4,8 @@ export const KIB = 1024;
 export const MIB = 1024 * KIB;
 
 export const REQUEST_BYTES_MAX = MIB;
+/** Cloudflare passes on no longer URL. */
+export const URL_BYTES_MAX = 16 * KIB;
 export const EVIDENCE_BYTES_MAX = 16 * MIB;
 /** These two bound one page of an export. */
 export const EXPORT_BYTES_MAX = 16 * MIB;
