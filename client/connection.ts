@@ -43,7 +43,8 @@ export class Connection {
       const response = await this.#fetch(path, init);
       if (response.ok || response.status === 304) return response;
       const isThrottled = response.status === 429;
-      const seconds = isThrottled || response.headers.has("Retry-After") ? retryAfterSeconds(response) : undefined;
+      const seconds =
+        isThrottled || response.headers.has("Retry-After") ? retryAfterSeconds(response) : undefined;
       const refusal = await this.#refusal(response, seconds).catch((error) => error);
       const reason = refusal instanceof ProblemError ? refusal.detail : undefined;
       // A 429 did nothing. A write that met a pause of the git host may have done half of its work.
@@ -111,7 +112,8 @@ export class Connection {
   #notBranchyard({ status, headers }: Response, options?: ErrorOptions): ConnectionError {
     // Cloudflare and workerd refuse a long URL themselves, before the service can say why.
     if (status === 414 || status === 431) {
-      const advice = "The request's URL or headers are too long. Name fewer branches or paths in one request.";
+      const advice =
+        "The request's URL or headers are too long. Name fewer branches or paths in one request.";
       return new ConnectionError(`${this.url} answered HTTP ${status}. ${advice}`, { ...options, status });
     }
     const location = headers.get("Location");

@@ -49,7 +49,12 @@ export class Mirror extends MirrorObject<RunStoreBinding> {
     return result.catch((error) => {
       const { status, code, message, retryAfterSeconds } = asProblem(error);
       // A message may quote a name that the host listed, and the host knows the token.
-      throw new Problem(status, code, redactProse(message, [config.token, forgeToken({ url: config.url })]), retryAfterSeconds);
+      throw new Problem(
+        status,
+        code,
+        redactProse(message, [config.token, forgeToken({ url: config.url })]),
+        retryAfterSeconds,
+      );
     });
   }
 

@@ -31,7 +31,10 @@ export function comparePortfolio(git: Git, evidence: Evidence, report: Report): 
     result.counts[what] = (result.counts[what] ?? 0) + 1;
   };
   const base = report.base.name;
-  const merges = git.mergeAll(evidence.candidates.map(({ name }) => [base, name]), base);
+  const merges = git.mergeAll(
+    evidence.candidates.map(({ name }) => [base, name]),
+    base,
+  );
   const sides = new Map<string, Side>();
   for (const [index, candidate] of evidence.candidates.entries()) {
     const { name, mergeBaseSha, aheadBy, behindBy, patchId, baseTextualMerge } = candidate;

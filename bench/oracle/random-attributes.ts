@@ -2,7 +2,20 @@
 import type { Random } from "./random.ts";
 import type { Files } from "./random-files.ts";
 
-const PATTERNS = ["*", "*", "*", "*.txt", "[xy]", "/a", "a/**", "**/b/*", "caf??", '"two words"', "lib/", "!x"];
+const PATTERNS = [
+  "*",
+  "*",
+  "*",
+  "*.txt",
+  "[xy]",
+  "/a",
+  "a/**",
+  "**/b/*",
+  "caf??",
+  '"two words"',
+  "lib/",
+  "!x",
+];
 const MACROS = ["[attr]log", "[attr]binary"];
 const SETTINGS = [
   ...Array<string>(6).fill("merge=union"),
@@ -12,7 +25,9 @@ const SETTINGS = [
 
 /** Adds a file to the root, and to some of the folders. */
 export function addRandomAttributes(files: Files, random: Random): Files {
-  const folders = [...files.keys()].filter(() => random.percent(15)).map((path) => path.replace(/[^/]*$/, ""));
+  const folders = [...files.keys()]
+    .filter(() => random.percent(15))
+    .map((path) => path.replace(/[^/]*$/, ""));
   const line = (): string => {
     const settings = Array.from({ length: random.pick([1, 1, 2]) }, () => random.pick(SETTINGS));
     return `${random.pick(random.percent(10) ? MACROS : PATTERNS)} ${settings.join(" ")}\n`;

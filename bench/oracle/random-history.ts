@@ -14,7 +14,12 @@ interface Tip {
  * Adds one seed's history to `stream`: the named branches, which fork from and merge each other, some
  * criss-cross, with commit dates that may repeat or run backwards.
  */
-export function addRandomHistory(stream: FastImportStream, seed: number, branches: readonly string[], withAttributes = false): void {
+export function addRandomHistory(
+  stream: FastImportStream,
+  seed: number,
+  branches: readonly string[],
+  withAttributes = false,
+): void {
   const random = new Random(seed);
   const editor = new FileEditor(random);
   const clock = random.pick(["steady", "steady", "skewed", "stopped"]);

@@ -28,7 +28,11 @@ export function judgeRandomMerges(firstSeed: number, count: number, withAttribut
   return judgeMerges(git, pairs, withAttributes);
 }
 
-export function judgeMerges(git: Git, pairs: readonly (readonly [string, string])[], withAttributes = true): Judged {
+export function judgeMerges(
+  git: Git,
+  pairs: readonly (readonly [string, string])[],
+  withAttributes = true,
+): Judged {
   const ids = git.lines(["cat-file", "--batch-check=%(objectname)"], `${pairs.flat().join("\n")}\n`);
   const answers = withAttributes ? git.mergeWithAttributes(pairs) : git.mergeEach(pairs);
   return {

@@ -4,10 +4,10 @@ export interface ClientOptions {
   /** The service's address, such as `https://branchyard.example.workers.dev`. */
   readonly url: string;
   readonly token?: string;
-  /** How long one request may wait in total after 429 responses. Default: 120. */
+  /** How long one request may wait in total for pauses that the service or its git host asks for. Default: 120. */
   readonly patienceSeconds?: number;
-  /** Called before each wait after a 429 response. */
-  readonly onThrottle?: (seconds: number) => void;
+  /** Called before each wait of that kind, with the service's reason for it. */
+  readonly onThrottle?: (seconds: number, reason?: string) => void;
   /** Default: the global `fetch`. */
   readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }

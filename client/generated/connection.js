@@ -29,12 +29,15 @@ export class Connection {
     for (let waitedSeconds = 0; ; ) {
       const response = await this.#fetch(path, init);
       if (response.ok || response.status === 304) return response;
-      const seconds = response.status === 429 ? retryAfterSeconds(response) : undefined;
-      if (seconds === undefined || waitedSeconds + seconds > patienceSeconds) {
-        throw await this.#refusal(response, seconds);
-      }
-      await response.body?.cancel();
-      onThrottle?.(seconds);
+      const isThrottled = response.status === 429;
+      const seconds =
+        isThrottled || response.headers.has("Retry-After") ? retryAfterSeconds(response) : undefined;
+      const refusal = await this.#refusal(response, seconds).catch((error) => error);
+      const reason = refusal instanceof ProblemError ? refusal.detail : undefined;
+      // A 429 did nothing. A write that met a pause of the git host may have done half of its work.
+      const repeatable = isThrottled || (reason !== undefined && (init.method ?? "GET") === "GET");
+      if (seconds === undefined || !repeatable || waitedSeconds + seconds > patienceSeconds) throw refusal;
+      onThrottle?.(seconds, reason);
       await pause(seconds, init.signal);
       waitedSeconds += seconds;
     }
@@ -89,6 +92,12 @@ export class Connection {
     });
   }
   #notBranchyard({ status, headers }, options) {
+    // Cloudflare and workerd refuse a long URL themselves, before the service can say why.
+    if (status === 414 || status === 431) {
+      const advice =
+        "The request's URL or headers are too long. Name fewer branches or paths in one request.";
+      return new ConnectionError(`${this.url} answered HTTP ${status}. ${advice}`, { ...options, status });
+    }
     const location = headers.get("Location");
     const what = location
       ? `redirects to ${location}`

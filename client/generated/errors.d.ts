@@ -10,7 +10,7 @@ export declare class ProblemError extends Error {
   readonly detail: string;
   /** Identifies the request in the service's log. */
   readonly requestId?: string | undefined;
-  /** Set for a 429 that the client did not wait out. */
+  /** Set for a pause that the client did not wait out, whether the service asked for it or its git host. */
   readonly retryAfterSeconds?: number | undefined;
   readonly name = "ProblemError";
   constructor(
@@ -21,7 +21,7 @@ export declare class ProblemError extends Error {
     detail: string,
     /** Identifies the request in the service's log. */
     requestId?: string | undefined,
-    /** Set for a 429 that the client did not wait out. */
+    /** Set for a pause that the client did not wait out, whether the service asked for it or its git host. */
     retryAfterSeconds?: number | undefined,
   );
 }

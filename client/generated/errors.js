@@ -17,7 +17,7 @@ export class ProblemError extends Error {
     detail,
     /** Identifies the request in the service's log. */
     requestId,
-    /** Set for a 429 that the client did not wait out. */
+    /** Set for a pause that the client did not wait out, whether the service asked for it or its git host. */
     retryAfterSeconds,
   ) {
     super(detail);

@@ -1140,7 +1140,7 @@ export type Settings = {
   branches: {
     /** Patterns of the branches to compare. `*` stays within one part of a name, and `**` crosses slashes */
     include: string[];
-    /** Patterns of the branches to leave out, as `config/**` always is */
+    /** Patterns of the branches to leave out, as `config/**` is where `compaction` is set */
     exclude: string[];
   };
   /** The service that hosts the pull requests and checks */
@@ -1251,7 +1251,7 @@ export type SettingsInput = {
   branches?: {
     /** Patterns of the branches to compare. `*` stays within one part of a name, and `**` crosses slashes */
     include?: readonly string[];
-    /** Patterns of the branches to leave out, as `config/**` always is */
+    /** Patterns of the branches to leave out, as `config/**` is where `compaction` is set */
     exclude?: readonly string[];
   };
   /** The service that hosts the pull requests and checks */

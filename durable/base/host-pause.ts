@@ -17,8 +17,14 @@ export interface HostPauseBinding {
 }
 
 /** A mirror that cannot be told learns of the pause from the host itself. */
-export async function shareHostPause(env: HostPauseBinding, repository: string, pause: HostPause): Promise<void> {
-  await Promise.allSettled([env.MIRROR, env.WORKBENCH].map((each) => each.getByName(repository).keepHostPause(pause)));
+export async function shareHostPause(
+  env: HostPauseBinding,
+  repository: string,
+  pause: HostPause,
+): Promise<void> {
+  await Promise.allSettled(
+    [env.MIRROR, env.WORKBENCH].map((each) => each.getByName(repository).keepHostPause(pause)),
+  );
 }
 
 /** Gives a caller that is no mirror its own copy, for a few requests. */

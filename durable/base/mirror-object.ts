@@ -41,7 +41,9 @@ interface Stores {
  * Jobs live in memory only, so no secret is
  * stored here: after a restart, asking again resumes from the objects and results that were kept.
  */
-export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & BuildBinding & HostPauseBinding> {
+export abstract class MirrorObject<Env = unknown> extends DurableObject<
+  Env & BuildBinding & HostPauseBinding
+> {
   readonly #tables = new Tables(this.ctx.storage.sql);
   readonly #jobs = new JobQueue();
   #connection: { address: string; remote: Remote } | undefined;
@@ -92,7 +94,8 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<Env & Bu
   protected remote(config: RepoConfig): Remote {
     const given = addressOf(config);
     const address = JSON.stringify(given);
-    if (this.#connection?.address !== address) this.#connection = { address, remote: new Remote(given, this.#pauses(config.repository)) };
+    if (this.#connection?.address !== address)
+      this.#connection = { address, remote: new Remote(given, this.#pauses(config.repository)) };
     return this.#connection.remote;
   }
 

@@ -144,7 +144,7 @@ class Controller {
 }
 
 /** What workerd has and Node 20 lacks. */
-function addBuiltIns(): void {
+export function addBuiltIns(): void {
   Promise.withResolvers ??= <Value>() => {
     const parts = {} as PromiseWithResolvers<Value>;
     parts.promise = new Promise<Value>((resolve, reject) => Object.assign(parts, { resolve, reject }));

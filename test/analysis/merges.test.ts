@@ -117,7 +117,8 @@ test("a path that is not UTF-8 is shown in git's quotes", async () => {
 });
 
 describe("a merge attribute gets git's answer", () => {
-  const pointer = (digit) => `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 9\n`;
+  const pointer = (digit) =>
+    `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 9\n`;
   const [overlapping, apart] = [1, 20].map((line) => [text, lines({ 1: "x" }), lines({ [line]: "y" })]);
 
   test.each([
@@ -141,7 +142,10 @@ describe("a merge attribute gets git's answer", () => {
   });
 
   test("so that two entries of a changelog land together, and a conflict names the attribute", async () => {
-    const edits = (name, line) => ({ "NEWS.md": `${name}\n${text}`, ...(line && { lock: lines({ [line]: name }) }) });
+    const edits = (name, line) => ({
+      "NEWS.md": `${name}\n${text}`,
+      ...(line && { lock: lines({ [line]: name }) }),
+    });
     const remote = await TestRepository.of({
       main: { ".gitattributes": "NEWS.md merge=union\nlock -merge\n", "NEWS.md": text, lock: text },
       ...{ a: edits("a"), b: edits("b"), c: edits("c", 1), d: edits("d", 20) },

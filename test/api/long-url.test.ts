@@ -18,11 +18,15 @@ test("a URL that Cloudflare would refuse is refused locally too, with the remedy
 
 test("too many names are refused also in a URL that is short enough", async () => {
   const path = await service.register({ url: (await listen()).url });
-  expect((await service.get(`${path}/report?branches=${"b,".repeat(1025)}`)).problem.code).toBe("invalid_query");
+  expect((await service.get(`${path}/report?branches=${"b,".repeat(1025)}`)).problem.code).toBe(
+    "invalid_query",
+  );
 });
 
 test("the client gives the remedy also when the service never sees the request", async () => {
-  const proxy = await listen((_, response) => response.writeHead(414).end("<h1>414 Request-URI Too Large</h1>"));
+  const proxy = await listen((_, response) =>
+    response.writeHead(414).end("<h1>414 Request-URI Too Large</h1>"),
+  );
   for (const [url, count] of [
     [service.url, 600],
     [service.url, 6000],

@@ -41,7 +41,12 @@ async function fetchFrom(parts, ends = false) {
 
 test.each([
   ["never begins", [], 30, "host.invalid sent nothing for 30 seconds"],
-  ["stops midway", [[1, 5000]], 21, "stalled after 5,000 bytes of its answer, and sent nothing for 20 seconds"],
+  [
+    "stops midway",
+    [[1, 5000]],
+    21,
+    "stalled after 5,000 bytes of its answer, and sent nothing for 20 seconds",
+  ],
   ["only keeps the connection alive", Array(100).fill([5, 5]), 90, "sent less than 1 KiB in 90 seconds"],
 ])("an answer that %s is given up", async (_, parts, seconds, words) => {
   expect(await fetchFrom(parts)).toEqual([seconds, expect.stringContaining(words)]);
@@ -65,7 +70,10 @@ test.each([
   const fetch = vi.fn(async () => new Response("", { status, headers: header && { "Retry-After": header } }));
   vi.stubGlobal("fetch", fetch);
   const pauses = [];
-  const http = new GitHttp(ADDRESS, { read: () => pauses.at(-1), write: async (pause) => pauses.push(pause) });
+  const http = new GitHttp(ADDRESS, {
+    read: () => pauses.at(-1),
+    write: async (pause) => pauses.push(pause),
+  });
   await expect(http.discover()).rejects.toMatchObject({ code: "git_host_error", retryAfterSeconds: seconds });
   vi.advanceTimersByTime(1000 * seconds - 1);
   await expect(http.discoverPush()).rejects.toMatchObject({ retryAfterSeconds: 1 });

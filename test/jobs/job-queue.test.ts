@@ -1,6 +1,8 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { addBuiltIns } from "../../sim/runtime/sandbox.ts";
 import { JobQueue } from "../../src/jobs/job-queue.ts";
 
+addBuiltIns();
 afterEach(() => vi.useRealTimers());
 
 /** Runs one job to its end, and returns how many steps each slice took. Only the steps move the clock. */

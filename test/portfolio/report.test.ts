@@ -266,7 +266,9 @@ test.skipIf(!isCurrentGit()).each([0, 1, 2, 3, 4])(
     for (let seed = 10 * batch; seed < 10 * batch + 10; seed++) {
       const repository = new TestRepository();
       const withAttributes = batch === 4;
-      repository.git.import((stream) => addRandomHistory(stream, seed, ["main", "a", "b", "c", "d", "e"], withAttributes));
+      repository.git.import((stream) =>
+        addRandomHistory(stream, seed, ["main", "a", "b", "c", "d", "e"], withAttributes),
+      );
       const remote = await repository.registerWith(service);
       await checkedDocument(remote);
       const { disagreements } = comparePortfolio(

@@ -18,7 +18,10 @@ test.each([
   ["pre-receive", "pre-receive hook declined: Commits must be signed. See règle 7."],
   ["update", "hook declined: Commits must be signed. See règle 7."],
 ])("the words of a %s hook reach the person", async (hook, words) => {
-  const { problem } = await moveCardWith(hook, 'echo "Commits must be signed."; echo "See règle 7." >&2; exit 1');
+  const { problem } = await moveCardWith(
+    hook,
+    'echo "Commits must be signed."; echo "See règle 7." >&2; exit 1',
+  );
   expect(problem).toMatchObject({ code: "push_rejected", detail: expect.stringContaining(words) });
 });
 
@@ -35,7 +38,10 @@ test("they come as one line of text, without the token, and with both ends of a 
 });
 
 test("a hook that prints after a push was taken runs to its end", async () => {
-  const { repo, status } = await moveCardWith("post-receive", "yes deploying | head -n 50000 && touch deployed");
+  const { repo, status } = await moveCardWith(
+    "post-receive",
+    "yes deploying | head -n 50000 && touch deployed",
+  );
   expect([status, existsSync(join(repo.git.path, "deployed"))]).toEqual([200, true]);
 });
 

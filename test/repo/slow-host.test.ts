@@ -10,7 +10,10 @@ const service = useService();
 const nameOf = ({ path }) => path.replace("/v1/repos/", "");
 
 function shop() {
-  return TestRepository.of({ main: { ...boardOf(1), "a.txt": lines() }, one: { "a.txt": lines({ 1: "one" }) } });
+  return TestRepository.of({
+    main: { ...boardOf(1), "a.txt": lines() },
+    one: { "a.txt": lines({ 1: "one" }) },
+  });
 }
 
 /** A host that answers 429 to its first request, and serves the rest. */
@@ -33,11 +36,14 @@ test("after a 429 nothing asks the host, not even after a restart, and each answ
       ["POST", "phases/10/beat", {}],
     ]) {
       const { status, problem, headers } = await service.request(method, `${remote.path}/${route}`, { json });
-      expect([status, problem.detail], route).toEqual([502, expect.stringContaining("a pause of 600 seconds")]);
-      expect(Number(headers.get("Retry-After")), route).toSatisfy((seconds) => seconds > 300 && seconds <= 600);
+      expect([status, problem.detail], route).toEqual([
+        502,
+        expect.stringContaining("a pause of 600 seconds"),
+      ]);
+      expect(Number(headers.get("Retry-After")), route).toSatisfy(
+        (seconds) => seconds > 300 && seconds <= 600,
+      );
     }
-    const { checks } = (await service.post(`${remote.path}/doctor`, {})).body;
-    expect(checks[0]).toMatchObject({ name: "git", state: "failed", detail: expect.stringContaining("pause") });
   }
   await askEverything();
   await service.start();

@@ -90,7 +90,9 @@ function candidateTest(
   base: string,
 ): (name: string) => boolean {
   const included = include.map(globMatcher);
-  const excluded = [...exclude, COMPACTOR_BRANCHES, ...(hasCompaction ? [CONFIG_BRANCHES] : [])].map(globMatcher);
+  const excluded = [...exclude, COMPACTOR_BRANCHES, ...(hasCompaction ? [CONFIG_BRANCHES] : [])].map(
+    globMatcher,
+  );
   const board = boardBranch ?? base;
   return (name) =>
     name !== board && included.some((test) => test(name)) && !excluded.some((test) => test(name));

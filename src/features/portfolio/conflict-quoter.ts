@@ -20,7 +20,8 @@ const MARKED_LINES_MAX = 30;
 const LINE_CHARACTERS_MAX = 300;
 const PLACES_MAX = 10;
 const UNREADABLE = "Its file is binary, or too large to show.";
-const NEVER_MERGED = "It changes this file, whose lines .gitattributes tells git not to merge. Keep one version.";
+const NEVER_MERGED =
+  "It changes this file, whose lines .gitattributes tells git not to merge. Keep one version.";
 
 /** A range of lines, counted from 0, with the end excluded. */
 type Range = readonly [start: number, end: number];
@@ -55,7 +56,8 @@ export class ConflictQuoter {
     const [before, ...versions] = trees.map((tree) =>
       holder ? this.#versionIn(holder, path, tree) : undefined,
     );
-    const bothEdit = versions.every(Boolean) && new Set([before, ...versions].map((each) => each?.oid)).size === 3;
+    const bothEdit =
+      versions.every(Boolean) && new Set([before, ...versions].map((each) => each?.oid)).size === 3;
     const driver = bothEdit && new TreeAttributes(this.objects, ours).of(path).driver;
     if (driver === "binary")
       return { places: [sides.map(({ head }) => emptyExcerpt(head, path, NEVER_MERGED))], placesOmitted: 0 };

@@ -150,6 +150,8 @@ function parseRules(bytes: Uint8Array): Rule[] {
 
 function unquote(text: string): string {
   return text.replace(/\\(?:([0-7]{3})|(.))/g, (_, octal: string | undefined, letter: string) =>
-    octal ? String.fromCharCode(Number.parseInt(octal, 8)) : ("\x07\b\t\n\v\f\r"["abtnvfr".indexOf(letter)] ?? letter),
+    octal
+      ? String.fromCharCode(Number.parseInt(octal, 8))
+      : ("\x07\b\t\n\v\f\r"["abtnvfr".indexOf(letter)] ?? letter),
   );
 }

@@ -47,7 +47,10 @@ export class GitHttp {
   /** Where the repository turned out to be, after redirects. */
   #location: string;
 
-  constructor({ url, token, user }: RemoteAddress, private readonly pauses?: HostPauseStore) {
+  constructor(
+    { url, token, user }: RemoteAddress,
+    private readonly pauses?: HostPauseStore,
+  ) {
     this.#given = new URL(url);
     const { name, password } = loginOf(url);
     this.#authorization = basicAuthorization(

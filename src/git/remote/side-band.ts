@@ -54,7 +54,8 @@ export class PushReply implements ByteStream {
     this.#data = readBands(http, reply, (bytes) => {
       const all = this.#printed + this.#decoder.decode(bytes, { stream: true });
       // Credentials go before the text is cut, since half of one would not be recognized.
-      this.#printed = all.length > 4 * PRINTED_CHARACTERS_KEPT ? bothEnds(http.redact(all), PRINTED_CHARACTERS_KEPT) : all;
+      this.#printed =
+        all.length > 4 * PRINTED_CHARACTERS_KEPT ? bothEnds(http.redact(all), PRINTED_CHARACTERS_KEPT) : all;
     });
   }
 

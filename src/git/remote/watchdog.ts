@@ -1,6 +1,5 @@
 import { HOST_SECONDS_MAX, KIB } from "../../limits.ts";
 import { Problem } from "../../util/problem.ts";
-import { withTimeout } from "../../util/timeout.ts";
 import { count } from "../../util/wording.ts";
 
 /** Abandons a request whose host falls silent, or sends next to nothing. Only time spent waiting for the host counts. */
@@ -22,7 +21,11 @@ export class Watchdog {
     const silentSeconds = this.isPush ? forPush : this.#bytes > 0 ? toGoOn : toBegin;
     const leftMs = 1000 * forKib - this.#waitedMs;
     const startMs = Date.now();
-    const value = await withTimeout(Math.min(1000 * silentSeconds, leftMs), pending);
+    // This runs for every read of a pack, where the signal that `withTimeout` makes would be garbage.
+    const value = await new Promise<Value | undefined>((resolve, reject) => {
+      const timer = setTimeout(() => resolve(undefined), Math.min(1000 * silentSeconds, leftMs));
+      pending.then(resolve, reject).then(() => clearTimeout(timer));
+    });
     this.#waitedMs += Date.now() - startMs;
     if (value) return value;
     this.#controller.abort();
@@ -31,7 +34,11 @@ export class Watchdog {
         ? `less than 1 KiB in ${forKib} seconds`
         : `nothing for ${silentSeconds} seconds`;
     const stalled = this.#bytes > 0 ? `stalled after ${count(this.#bytes, "byte")} of its answer, and ` : "";
-    throw new Problem(502, "git_host_timeout", `${this.host} ${stalled}sent ${what}. Try again, or check the host.`);
+    throw new Problem(
+      502,
+      "git_host_timeout",
+      `${this.host} ${stalled}sent ${what}. Try again, or check the host.`,
+    );
   }
 
   received(bytes: number): void {
