@@ -5,7 +5,7 @@ import { labelOf, requiredChecks } from "../../src/checks/required.ts";
 import type { Forge } from "../../src/forge/forge.ts";
 import { forgeToken } from "../../src/forge/kinds/index.ts";
 import { displayPath } from "../../src/git/path.ts";
-import { addressOf, GitHttp } from "../../src/git/remote/http.ts";
+import { addressOf } from "../../src/git/remote/http.ts";
 import { type Listing, Remote } from "../../src/git/remote/remote.ts";
 import { findBase } from "../../src/repo/base.ts";
 import type { BranchTip } from "../../src/repo/writer.ts";
@@ -15,6 +15,7 @@ import type { Settings } from "../../src/settings/schema.ts";
 import { isProblem, keepProblem } from "../../src/util/problem.ts";
 import { withTimeout } from "../../src/util/timeout.ts";
 import { count, firstFew } from "../../src/util/wording.ts";
+import { openHostPause } from "../base/host-pause.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
 import { openForge } from "./forge.ts";
 import { readPushRules } from "./push-rules.ts";
@@ -38,8 +39,11 @@ const skipped = (detail: string): Verdict => ({ state: "skipped", detail });
 export async function runDoctor(env: HeartbeatBinding, settings: RepoSettings): Promise<DoctorCheck[]> {
   const { repository, config, withSecrets } = settings;
   const [hosts, chat, model] = await Promise.all([
-    openForge(config, env.YARD.getByName(repository).forgePausedUntilMs).then((forge) =>
-      checkGitHostAndForge(withSecrets, config, forge),
+    Promise.all([
+      openHostPause(env, repository),
+      openForge(config, env.YARD.getByName(repository).forgePausedUntilMs),
+    ]).then(([pauses, forge]) =>
+      checkGitHostAndForge(withSecrets, config, new Remote(addressOf(config), pauses), forge),
     ),
     checkChat(repository, withSecrets.chat),
     check("model", () => tryModel(env, settings)),
@@ -57,9 +61,9 @@ async function check(name: string, trial: () => Promise<Verdict>): Promise<Docto
 async function checkGitHostAndForge(
   settings: Settings,
   config: RepoConfig,
+  remote: Remote,
   forge: Forge | undefined,
 ): Promise<DoctorCheck[]> {
-  const remote = new Remote(addressOf(config));
   let listing: Listing | undefined;
   let baseTip: BranchTip | undefined;
   const git = await check("git", async () => {
@@ -74,15 +78,15 @@ async function checkGitHostAndForge(
     return ok(`${displayPath(name)} is at ${sha}.`);
   });
   const [push, forgeCheck] = await Promise.all([
-    check("push", async () => (listing ? tryPush(config, forge) : unread)),
+    check("push", async () => (listing ? tryPush(config, remote, forge) : unread)),
     check("forge", () => tryForge(forge, settings, baseTip)),
   ]);
   return [git, push, base, forgeCheck];
 }
 
-async function tryPush(config: RepoConfig, forge: Forge | undefined): Promise<Verdict> {
+async function tryPush(config: RepoConfig, remote: Remote, forge: Forge | undefined): Promise<Verdict> {
   try {
-    await (await new GitHttp(addressOf(config)).discoverPush()).close();
+    await remote.pushCapabilities();
   } catch (error) {
     if (!isProblem(error) || error.code !== "git_auth_failed" || forgeToken(config)) throw error;
     return skipped(

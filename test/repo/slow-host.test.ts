@@ -44,6 +44,12 @@ test("after a 429 nothing asks the host, not even after a restart, and each answ
         (seconds) => seconds > 300 && seconds <= 600,
       );
     }
+    const { checks } = (await service.post(`${remote.path}/doctor`, {})).body;
+    expect(checks[0]).toMatchObject({
+      name: "git",
+      state: "failed",
+      detail: expect.stringContaining("pause"),
+    });
   }
   await askEverything();
   await service.start();
