@@ -26,6 +26,8 @@ export function pushRemedy({ branch, reason, purpose }: RefusedPush): string {
     case "rewrite":
       return "Let the token force-push to it, and write under refs/branchyard/backup/.";
     case "advance":
-      return `Let the token push to ${family}.`;
+      return /declined: /.test(reason)
+        ? `Meet the rule that the host names, or exempt ${family} from it.`
+        : `Let the token push to ${family}.`;
   }
 }

@@ -17,6 +17,7 @@ test.each([
   ],
   ["GH013: Repository rule violations found. Commits must have verified signatures.", "Exempt phase/**"],
   ["GitLab: Commit must be signed with a GPG key", "Exempt phase/**"],
+  ["pre-receive hook declined: No file may be over 1 MB.", "Meet the rule that the host names"],
   ["protected branch hook declined", "Let the token push to phase/**"],
 ])("the remedy for %j names %s", (reason, remedy) => {
   expect(pushRemedy({ branch: PHASE_BRANCH, reason, purpose: "advance" })).toContain(remedy);

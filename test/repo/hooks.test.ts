@@ -28,7 +28,7 @@ test.each([
 test("they come as one line of text, without the token, and with both ends of a flood", async () => {
   const script = [
     String.raw`printf '\033[31mFirst:\033[0m s3cret-token\007\r\n-------\n'`,
-    "yes filler s3cret-token | head -n 50000",
+    "yes filler s3cret-token 2>/dev/null | head -n 50000",
     "echo Last.; exit 1",
   ].join("\n");
   const { detail } = (await moveCardWith("pre-receive", script, { token: "s3cret-token" })).problem;

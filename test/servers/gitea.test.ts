@@ -75,8 +75,8 @@ test.each([
   const { service, path, api } = shop;
   if (options.protect) {
     expect(shop.registered.warnings).toEqual([expect.stringContaining("main is protected")]);
-    expect((await service.post(`${path}/cards/1/move`, { to: "backlog" })).problem.detail).toContain(
-      "set board.branch",
+    expect((await service.post(`${path}/cards/1/move`, { to: "backlog" })).problem.detail).toMatch(
+      /Not allowed to push to protected branch main.*set board\.branch/,
     );
     succeeded(await service.patch(path, { board: { branch: "board" } }));
   }

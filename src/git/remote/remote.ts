@@ -15,8 +15,6 @@ import { PushReply, readBands } from "./side-band.ts";
 
 export { BRANCH_PREFIX, type Listing } from "./list-refs.ts";
 
-const PUSH_SIDE_BAND = "side-band-64k";
-
 export interface PackRequest {
   readonly wants: readonly Oid[];
   /** Commits whose history the host need not send. */
@@ -81,16 +79,16 @@ export class Remote {
    */
   async push(updates: readonly RefUpdate[], pack: Uint8Array): Promise<PushRefusal | undefined> {
     const offered = this.#pushCapabilities ?? (await this.pushCapabilities());
-    const optional = [PUSH_SIDE_BAND, "quiet"].filter((name) => offered.has(name));
+    const optional = ["side-band-64k", "quiet"].filter((name) => offered.has(name));
     const asked = ["\0report-status", ...optional, ...(updates.length > 1 ? ["atomic"] : [])].join(" ");
     const commands = updates.map(({ ref, from = NO_OID, to }, index) =>
       packet(`${from} ${to} ${ref}${index === 0 ? asked : ""}`),
     );
     const unconfirmed = new Set(updates.map(({ ref }) => `ok ${ref}`));
     const reasons: string[] = [];
-    const reply = await this.#http.push(concatBytes([encodeText(commands.join("") + FLUSH), pack]));
-    const banded = offered.has(PUSH_SIDE_BAND) ? new PushReply(this.#http, reply) : undefined;
-    for await (const line of readLines(this.#http, banded ?? reply)) {
+    const body = concatBytes([encodeText(commands.join("") + FLUSH), pack]);
+    const reply = new PushReply(this.#http, await this.#http.push(body));
+    for await (const line of readLines(this.#http, reply)) {
       if (!unconfirmed.delete(line) && line !== "unpack ok" && reasons.length <= updates.length)
         reasons.push(line.replace(/^ng \S+ /, ""));
       if (unconfirmed.size + reasons.length === 0) return undefined;
@@ -99,7 +97,7 @@ export class Remote {
     const reason = reasons.find((each) => !each.startsWith("atomic ")) ?? reasons[0];
     if (!reason) throw cutShort();
     const moved = updates.map(({ ref }) => ref).filter((ref) => !unconfirmed.has(`ok ${ref}`));
-    const words = [this.#http.redact(reason).slice(0, HOST_MESSAGE_CHARACTERS_MAX), banded?.hookWords];
+    const words = [this.#http.redact(reason).slice(0, HOST_MESSAGE_CHARACTERS_MAX), reply.hookWords];
     return { reason: words.filter(Boolean).join(": "), moved };
   }
 

@@ -2,9 +2,9 @@
 import { HOOK_CHARACTERS_MAX, KIB } from "../../limits.ts";
 import { keepProblem } from "../../util/problem.ts";
 import { printable } from "../../util/wording.ts";
-import { NO_BYTES } from "../bytes.ts";
+import { encodeText } from "../bytes.ts";
 import type { GitHttp } from "./http.ts";
-import { type ByteStream, FLUSH, PacketReader, packetText } from "./packets.ts";
+import { type ByteStream, FLUSH, PacketReader, packet, packetText } from "./packets.ts";
 import { hostRefusal, throwIfError } from "./reply.ts";
 
 /** The first byte of a side-band packet, which says what the rest of it holds. */
@@ -15,33 +15,45 @@ const PRINTED_CHARACTERS_KEPT = 16 * KIB;
 /** A terminal's codes for colour and the like. */
 const STYLE_CODE = /\p{Cc}\[[\d;]*[A-Za-z]/gu;
 
+interface BandOptions {
+  readonly onMessage?: (bytes: Uint8Array) => void;
+  /** Whether a line outside the bands is yielded too, as a packet. A push's report may come that way. */
+  readonly linesAreData?: boolean;
+}
+
 /** Yields the data of a reply. Each chunk, like each message, is valid only until the next one is asked for. */
 export async function* readBands(
   http: GitHttp,
   reply: ByteStream,
-  onMessage?: (bytes: Uint8Array) => void,
+  { onMessage, linesAreData }: BandOptions = {},
 ): AsyncGenerator<Uint8Array, void> {
   const reader = new PacketReader(reply);
   try {
     for (let started = false; ; ) {
-      const packet = await reader.next();
-      if (packet === FLUSH && started) return;
-      if (typeof packet === "string") continue;
-      const content = packet.subarray(1);
-      if (packet[0] === Band.error) throw hostRefusal(http, packetText(content));
-      if (packet[0] === Band.message) onMessage?.(content);
-      else if (packet[0] === Band.data) {
+      const next = await reader.next();
+      if (next === FLUSH && started) return;
+      if (typeof next === "string") continue;
+      const content = next.subarray(1);
+      if (next[0] === Band.error) throw hostRefusal(http, packetText(content));
+      if (next[0] === Band.message) onMessage?.(content);
+      else if (next[0] === Band.data) {
         started = true;
         // An empty packet only keeps the connection alive.
         if (content.length > 0) yield content;
-      } else throwIfError(http, packetText(packet));
+      } else {
+        const line = packetText(next);
+        throwIfError(http, line);
+        if (!linesAreData) continue;
+        started = true;
+        yield encodeText(packet(line));
+      }
     }
   } finally {
     await reader.close();
   }
 }
 
-/** The reply to a push. It reads as the report that the data band carries, and keeps what the host's hooks print. */
+/** The reply to a push. It reads as the report, with or without a side band, and keeps what the host's hooks print. */
 export class PushReply implements ByteStream {
   readonly #data: AsyncGenerator<Uint8Array, void>;
   readonly #decoder = new TextDecoder();
@@ -51,16 +63,11 @@ export class PushReply implements ByteStream {
     private readonly http: GitHttp,
     reply: ByteStream,
   ) {
-    this.#data = readBands(http, reply, (bytes) => {
-      const all = this.#printed + this.#decoder.decode(bytes, { stream: true });
-      // Credentials go before the text is cut, since half of one would not be recognized.
-      this.#printed =
-        all.length > 4 * PRINTED_CHARACTERS_KEPT ? bothEnds(http.redact(all), PRINTED_CHARACTERS_KEPT) : all;
-    });
+    this.#data = readBands(http, reply, { onMessage: (bytes) => this.#keep(bytes), linesAreData: true });
   }
 
   async read(buffer: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
-    const data = (await this.#data.next()).value ?? NO_BYTES;
+    const data = (await this.#data.next()).value ?? encodeText(FLUSH);
     buffer.set(data);
     return buffer.subarray(0, data.length);
   }
@@ -79,6 +86,13 @@ export class PushReply implements ByteStream {
     const lines = this.http.redact(this.#printed.replace(STYLE_CODE, "")).split(/[\r\n]/);
     const worded = lines.filter((line) => /[\p{L}\p{N}]/u.test(line)).join(" ");
     return bothEnds(printable(worded.replace(/\s+/g, " ").trim()), HOOK_CHARACTERS_MAX / 2);
+  }
+
+  #keep(bytes: Uint8Array): void {
+    this.#printed += this.#decoder.decode(bytes, { stream: true });
+    // Credentials go before the text is cut, since half of one would not be recognized.
+    if (this.#printed.length > 4 * PRINTED_CHARACTERS_KEPT)
+      this.#printed = bothEnds(this.http.redact(this.#printed), PRINTED_CHARACTERS_KEPT);
   }
 }
 
