@@ -2,10 +2,12 @@
 import { REPORT_CHARACTERS_MAX } from "../limits.ts";
 
 const QUOTE_CHARACTERS_MAX = 300;
+/** A runner's own last line has to hold a cause, its remedy and the place where the work is kept. */
+const LAST_LINE_CHARACTERS_MAX = 500;
 const NOT_READY = /^[ \t]*\**NOT READY\**:\**\s*(.*)/m;
 
 export interface RunOutput {
-  /** The start of the message, as much of it as goes on a card. */
+  /** As much of the message as goes on a card: its start, and always its last line. */
   readonly output: string;
   readonly lastLine: string;
   /** The reason after `NOT READY:`, if the agent declined the work. */
@@ -15,15 +17,24 @@ export interface RunOutput {
 export function readOutput(message: string): RunOutput {
   const text = message.trim();
   const notReady = NOT_READY.exec(text);
+  // A progress bar ends its lines with a carriage return alone.
+  const lastStart = Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1;
+  const lastLine = truncate(
+    text.slice(lastStart).trim(),
+    LAST_LINE_CHARACTERS_MAX,
+    LAST_LINE_CHARACTERS_MAX / 2,
+  );
   return {
-    output: truncate(text, REPORT_CHARACTERS_MAX),
-    lastLine: truncate(text.slice(text.lastIndexOf("\n") + 1).trim(), QUOTE_CHARACTERS_MAX),
+    output: truncate(text, REPORT_CHARACTERS_MAX, lastStart > 0 ? lastLine.length + 1 : 0),
+    lastLine,
     declined: notReady
       ? truncate(notReady[1].trim(), QUOTE_CHARACTERS_MAX) || "it gave no reason"
       : undefined,
   };
 }
 
-function truncate(text: string, lengthMax: number): string {
-  return (text.length > lengthMax ? `${text.slice(0, lengthMax - 1)}…` : text).toWellFormed();
+/** Shortens a long text, and keeps `endLength` characters of its end. */
+function truncate(text: string, lengthMax: number, endLength = 0): string {
+  if (text.length <= lengthMax) return text.toWellFormed();
+  return `${text.slice(0, lengthMax - endLength - 1)}…${text.slice(text.length - endLength)}`.toWellFormed();
 }
