@@ -1,6 +1,6 @@
 /** How the API shows a run, and what it sends to the runner that claims one. */
 import { z } from "zod";
-import { RUN_KINDS, RUN_STATES, type Run, runSubject } from "./run.ts";
+import { type ClaimedRun, RUN_KINDS, RUN_STATES, type Run, runSubject } from "./run.ts";
 
 export const RunView = z
   .object({
@@ -30,10 +30,24 @@ export const Claim = z
     mode: z.enum(["default", "plan"]).describe("In mode plan, the agent must only read"),
     prompt: z.string(),
     leaseSeconds: z.int(),
+    repair: z
+      .object({
+        cause: z.enum(["checks", "conflict", "review", "failure"]),
+        attempt: z.int().describe("Counts from 1 each time that a person starts the work"),
+        merge: z.string().optional().describe("The commit to merge first"),
+      })
+      .optional()
+      .describe("Present if the run is to put earlier work right"),
   })
   .meta({ id: "Claim" });
 
 export type Claim = z.infer<typeof Claim>;
+
+/** A card whose branch could not catch up with its phase's branch needs that merge before anything else. */
+export function repairOf({ run, instructions }: ClaimedRun): Claim["repair"] {
+  if (run.kind !== "work" || !run.conflict) return undefined;
+  return { cause: "conflict", attempt: 1, merge: instructions.baseSha };
+}
 
 export function runView(run: Run): z.infer<typeof RunView> {
   const { id, kind, branch, state, runner = null, leaseUntilMs = 0, exitCode = null, output = null } = run;

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { CHECK_STATES } from "../../forge/forge.ts";
 import { REQUEST_BYTES_MAX } from "../../limits.ts";
-import { Claim, RunView, runView } from "../../runs/view.ts";
+import { Claim, RunView, repairOf, runView } from "../../runs/view.ts";
 import { Name } from "../../settings/fields.ts";
 import { withCredentials } from "../../settings/secrets.ts";
 import {
@@ -70,6 +70,7 @@ const claim = route({
       branch: run.branch,
       ...instructions,
       leaseSeconds,
+      repair: repairOf(claimed),
     } satisfies Claim);
   },
 });
