@@ -1,5 +1,6 @@
 /** `branchyard runner`: polls for runs and hands them to an agent. The work is done in `../runner/`. */
-import { hostname } from "node:os";
+import { setMaxListeners } from "node:events";
+import { constants, hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { AGENT_NAMES, presetAgent, shellCommand } from "../runner/agents.ts";
@@ -12,6 +13,8 @@ import { Failure } from "../util/failure.ts";
 const JOBS_MAX = 64;
 /** The runner polls often just after a run, when the next is likely, and less often while there is none. */
 const POLL_MS = { least: 250, max: 5000 };
+/** `npx` passes on a signal that the terminal has sent already, so one Ctrl-C can arrive twice. */
+const SAME_SIGNAL_MS = 1000;
 
 interface Options extends ServiceFlags {
   readonly agent?: string;
@@ -43,6 +46,8 @@ async function runRunner(more: string[], options: Options, parsed: Command): Pro
   if (command && more.length > 0) parsed.error("Put the whole command in quotes.");
   const { client, repository } = connect(options);
   const log = (message: string): void => show(options, { message }, [message]);
+  const stop = new AbortController();
+  stopOnSignals(stop, log);
 
   const runner = new Runner({
     url: client.url,
@@ -52,10 +57,12 @@ async function runRunner(more: string[], options: Options, parsed: Command): Pro
     agent: agent ? presetAgent(agent, more) : { command: () => shellCommand(command ?? "") },
     setup,
     log,
+    stop: stop.signal,
   });
   if (!options.once) {
     log(`Taking the runs of ${repository}. Ctrl-C stops it.`);
-    await Promise.all(Array.from({ length: jobs }, () => pollForRuns(runner)));
+    const polls = await Promise.allSettled(Array.from({ length: jobs }, () => pollForRuns(runner, stop)));
+    for (const poll of polls) if (poll.status === "rejected") throw poll.reason;
     return;
   }
   const outcome = await runner.takeOne();
@@ -64,7 +71,35 @@ async function runRunner(more: string[], options: Options, parsed: Command): Pro
   if (outcome === "none") log("No run is queued.");
 }
 
-async function pollForRuns(runner: Runner): Promise<never> {
-  for (let waitMs = POLL_MS.least; ; await sleep(waitMs))
-    waitMs = (await runner.takeOne()) === "done" ? POLL_MS.least : Math.min(1.25 * waitMs, POLL_MS.max);
+/** Takes runs until the runner is stopped. An error stops the other jobs too, which then save their work. */
+async function pollForRuns(runner: Runner, stop: AbortController): Promise<void> {
+  try {
+    for (let waitMs = POLL_MS.least; !stop.signal.aborted; ) {
+      waitMs = (await runner.takeOne()) === "done" ? POLL_MS.least : Math.min(1.25 * waitMs, POLL_MS.max);
+      await sleep(waitMs, undefined, { signal: stop.signal }).catch(() => {});
+    }
+  } catch (error) {
+    stop.abort(new Error(`The runner stopped: ${(error as Error).message}`));
+    throw error;
+  }
+}
+
+/** Other commands exit at once on a signal. A runner first saves and reports its runs, unless it gets another. */
+function stopOnSignals(stop: AbortController, log: (line: string) => void): void {
+  setMaxListeners(JOBS_MAX + 1, stop.signal);
+  let firstMs: number | undefined;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.removeAllListeners(signal).on(signal, () => {
+      process.exitCode = 128 + constants.signals[signal];
+      if (firstMs !== undefined) {
+        if (Date.now() > firstMs + SAME_SIGNAL_MS) process.exit();
+        return;
+      }
+      firstMs = Date.now();
+      // The terminal or the pipe may have gone with the signal, and that must not cut the saving short.
+      process.stdout.removeAllListeners("error").on("error", () => {});
+      log("Stopping, once any work is saved and reported. Ctrl-C again exits at once.");
+      stop.abort(new Error(`The runner was stopped with ${signal === "SIGINT" ? "Ctrl-C" : signal}.`));
+    });
+  }
 }

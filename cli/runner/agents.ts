@@ -1,6 +1,8 @@
 /** How each coding agent is started. All of them read their prompt on standard input. */
 import { existsSync, readFileSync } from "node:fs";
 import type { Claim } from "../../client/generated/index.js";
+import { claudeCommand, readClaudeResult } from "./claude.ts";
+import type { ProcessResult } from "./process.ts";
 
 /** In mode `plan`, an agent must only read. */
 type Mode = Claim["mode"];
@@ -16,28 +18,19 @@ export interface Agent {
   command(messageFile: string, mode: Mode): readonly string[];
   /** Returns extra environment variables. */
   env?(mode: Mode): NodeJS.ProcessEnv;
-  /** Extracts the final message from the agent's output. Default: all of its standard output. */
-  read?(printed: AgentResult, messageFile: string): AgentResult;
+  /** Puts the agent's final message in place of its standard output, where the two differ. */
+  read?(printed: ProcessResult, messageFile: string, mode: Mode): ProcessResult;
 }
 
-const PRESETS: Readonly<Record<string, Agent>> = {
+/** A preset's command also sees the user's own arguments, which are added after it. */
+interface Preset extends Omit<Agent, "command"> {
+  command(messageFile: string, mode: Mode, extra: readonly string[]): readonly string[];
+}
+
+const PRESETS: Readonly<Record<string, Preset>> = {
   claude: {
-    command: (_, mode) => [
-      "claude",
-      "--print",
-      "--permission-mode",
-      mode === "plan" ? "plan" : "acceptEdits",
-      "--output-format",
-      "json",
-    ],
-    read(printed) {
-      try {
-        const { result, is_error: failed, subtype } = [JSON.parse(printed.output)].flat().at(-1);
-        return { exitCode: printed.exitCode || Number(!!failed), output: String(result ?? subtype ?? "") };
-      } catch {
-        return printed;
-      }
-    },
+    command: (_, mode, extra) => claudeCommand(mode, extra),
+    read: (printed, _, mode) => readClaudeResult(printed, mode),
   },
   codex: {
     command: (file, mode) => [
@@ -51,7 +44,7 @@ const PRESETS: Readonly<Record<string, Agent>> = {
       file,
     ],
     read: (printed, file) =>
-      existsSync(file) ? { ...printed, output: readFileSync(file, "utf8") } : printed,
+      existsSync(file) ? { ...printed, stdout: readFileSync(file, "utf8") } : printed,
   },
   opencode: {
     command: (_, mode) => ["opencode", "run", "--agent", mode === "plan" ? "plan" : "build"],
@@ -66,7 +59,7 @@ export const AGENT_NAMES = Object.keys(PRESETS);
 /** Returns a preset agent, with `extra` after the preset's own arguments. */
 export function presetAgent(name: string, extra: readonly string[]): Agent {
   const preset = PRESETS[name];
-  return { ...preset, command: (file, mode) => [...preset.command(file, mode), ...extra] };
+  return { ...preset, command: (file, mode) => [...preset.command(file, mode, extra), ...extra] };
 }
 
 /** Wraps a command line that the user gave. No text from a card is ever part of it. */

@@ -1,21 +1,24 @@
-/** Performs one run: clones the branch, runs the agent, and pushes its work. */
+/** Performs one run: clones the branch, runs the agent, and delivers its work or says where that is kept. */
 
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Claim } from "../../client/generated/index.js";
 import { KIB, PLAN_BYTES_MAX } from "../../src/limits.ts";
-import { Failure } from "../util/failure.ts";
+import { readOutput } from "../../src/runs/output.ts";
 import { type Agent, type AgentResult, shellCommand } from "./agents.ts";
-import { execute, type ProcessResult, withoutMiddle } from "./process.ts";
+import { type Baseline, takeBaseline } from "./baseline.ts";
+import type { Checkout } from "./checkout.ts";
+import { describeLeftOut } from "./left-out.ts";
+import { findOwnWork, type RunWork } from "./own-work.ts";
+import { lastWords, withoutMiddle } from "./process.ts";
+import { pushToBranch, saveWork } from "./push.ts";
 
-const PUSHES_MAX = 3;
-const QUOTED_CHARACTERS_MAX = 2000;
 /**
  * This much of the start and of the end of the output is reported. Even escaped as JSON, that fits in a
  * request.
  */
 const REPORTED_CHARACTERS = 60_000;
+/** How long to try to save work that was not delivered. Its folder is kept in any case. */
+const SAVE_PATIENCE_MS = 60_000;
 
 export interface AgentSetup {
   /** The runner's name, which is also the author of its commits if git has none configured. */
@@ -25,157 +28,129 @@ export interface AgentSetup {
   readonly setup?: string;
 }
 
-/** The checkout is removed afterwards, unless it holds work that could not be pushed. */
-export async function performRun(
-  claim: Claim,
-  agentSetup: AgentSetup,
-  signal: AbortSignal,
-): Promise<AgentResult> {
-  const checkout = new Checkout(claim, signal);
-  let ended: AgentResult | undefined;
-  let keep = false;
+export interface RunOutcome {
+  /** What to tell the service. */
+  readonly report: AgentResult;
+  /** The runner's own words in that report, for its log. */
+  readonly remarks: readonly string[];
+}
+
+/** What became of the agent's work. */
+interface Delivery {
+  readonly notes: readonly string[];
+  /** Why the work was not delivered. */
+  readonly failure?: string;
+  /** Says where the work is, if the checkout holds any that was not delivered. */
+  readonly kept?: string;
+}
+
+/** The checkout is removed afterwards, unless it holds something of the agent's that was not delivered. */
+export async function performRun(checkout: Checkout, agentSetup: AgentSetup): Promise<RunOutcome> {
+  let ended: AgentResult = { exitCode: 0, output: "" };
+  let baseline: Baseline | undefined;
+  let failure: string | undefined;
   try {
     await checkout.clone(agentSetup.name);
+    const start = await checkout.git(["rev-parse", "HEAD"]);
     const setup = agentSetup.setup ? await checkout.run(shellCommand(agentSetup.setup)) : undefined;
     if (setup?.exitCode)
-      return { exitCode: setup.exitCode, output: `The setup command failed.\n${outputTail(setup)}` };
-    const messageFile = join(checkout.root, "message");
-    const { agent } = agentSetup;
-    const exit = await checkout.run(
-      agent.command(messageFile, claim.mode),
-      claim.prompt,
-      agent.env?.(claim.mode),
-    );
-    const printed = { exitCode: exit.exitCode, output: exit.stdout };
-    ended = agent.read?.(printed, messageFile) ?? printed;
-    // A failed agent says why on standard error. Its final message goes last, since a halt quotes the last
-    // line.
-    if (ended.exitCode !== 0)
-      ended = { ...ended, output: `${exit.stderr.slice(-QUOTED_CHARACTERS_MAX)}\n${ended.output}`.trim() };
-    if (claim.mode === "plan") return asPlan(ended);
-    ended = shortened(ended);
-    await checkout.commitAndPush();
-    return ended;
+      ended = { exitCode: setup.exitCode, output: `The setup command failed.\n${lastWords(setup)}` };
+    else {
+      if (checkout.claim.mode !== "plan") baseline = await takeBaseline(checkout, start, !!setup);
+      ended = await runAgent(checkout, agentSetup.agent, baseline);
+    }
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    keep = ended !== undefined;
-    const where = keep ? ` The work is in ${checkout.folder} on the runner.` : "";
-    return { exitCode: 1, output: `${ended?.output ?? ""}\n\n${error.message}${where}`.trim() };
-  } finally {
-    if (!keep) rmSync(checkout.root, { recursive: true, force: true, maxRetries: 3 });
+    failure = (error as Error).message;
   }
+  const delivery = baseline ? await deliver(checkout, baseline, ended, failure) : { notes: [], failure };
+  // A folder that cannot be removed, as when a daemon still writes to it, must not cost the run its report.
+  if (!delivery.kept)
+    await rm(checkout.root, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+  const isPlan = checkout.claim.mode === "plan" && ended.exitCode === 0 && !failure;
+  return isPlan ? { report: asPlan(ended), remarks: [] } : outcomeOf(ended, delivery);
+}
+
+async function runAgent(checkout: Checkout, agent: Agent, baseline?: Baseline): Promise<AgentResult> {
+  const { mode, prompt } = checkout.claim;
+  const messageFile = join(checkout.root, "message");
+  const input = baseline?.merge ? `${prompt.trimEnd()}\n\n${baseline.merge.instructions}\n` : prompt;
+  const exit = await checkout.run(agent.command(messageFile, mode), input, agent.env?.(mode));
+  const read = agent.read?.(exit, messageFile, mode) ?? exit;
+  return { exitCode: read.exitCode, output: read.exitCode === 0 ? read.stdout : lastWords(read) };
+}
+
+/** Pushes the work to the run's branch, or else saves it. `stopped` says why the agent did not reach its end. */
+async function deliver(
+  checkout: Checkout,
+  baseline: Baseline,
+  ended: AgentResult,
+  stopped?: string,
+): Promise<Delivery> {
+  let work: RunWork | undefined;
+  let failure = stopped;
+  try {
+    if (!failure) {
+      work = await findOwnWork(checkout, baseline);
+      // A merge that was pushed half done would hide its conflict from the next run.
+      const gaveUp = baseline.merge && (ended.exitCode !== 0 || readOutput(ended.output).declined);
+      if (gaveUp && work.untouched) return { notes: [] };
+      failure = gaveUp ? "The agent did not finish the merge." : work.doubt;
+    }
+    if (work && !failure) {
+      if (work.commit !== baseline.start) await pushToBranch(checkout, baseline.start, work.commit);
+      const kept = hasOwnLeftOut(work)
+        ? `What was left out is in ${checkout.folder} on the runner.`
+        : undefined;
+      return { notes: notesOn(work), kept };
+    }
+  } catch (error) {
+    failure = (error as Error).message;
+  }
+
+  let saved = "";
+  try {
+    checkout.signal = AbortSignal.timeout(SAVE_PATIENCE_MS);
+    work ??= await findOwnWork(checkout, baseline);
+    const isEmpty = work.untouched || (work.tips.length === 0 && !work.doubt);
+    if (stopped && isEmpty && !hasOwnLeftOut(work)) return { notes: [], failure };
+    if (work.tips.length > 0) saved = `in ${await saveWork(checkout, work)}, and `;
+  } catch {
+    // The folder is then the only copy, and the report says no more than that.
+  }
+  const kept = `The work is kept ${saved}in ${checkout.folder} on the runner.`;
+  return { notes: work ? notesOn(work) : [], failure, kept };
+}
+
+function hasOwnLeftOut({ leftOut }: RunWork): boolean {
+  return leftOut.some(({ why }) => why !== "setup");
+}
+
+function notesOn({ leftOut, squashed }: RunWork): string[] {
+  const notes = describeLeftOut(leftOut);
+  return squashed
+    ? [...notes, "The agent had committed some of that, so its commits were made into one."]
+    : notes;
+}
+
+/**
+ * A halt quotes the report's last line, so that line is the first thing that went wrong: the agent's own last
+ * words, or else why its work was not delivered. All else goes first, where a long report cannot push it off the card.
+ */
+function outcomeOf({ exitCode, output }: AgentResult, { notes, failure, kept }: Delivery): RunOutcome {
+  const verdict = [failure, kept].filter(Boolean).join(" ");
+  const [before, after] = failure && exitCode === 0 ? [notes, verdict] : [[...notes, verdict], ""];
+  const parts = [before.join("\n").trim(), withoutMiddle(output, REPORTED_CHARACTERS), after];
+  return {
+    report: { exitCode: exitCode || Number(!!failure), output: parts.filter(Boolean).join("\n\n") },
+    remarks: [...notes, ...verdict.split("\n")].filter(Boolean),
+  };
 }
 
 /** A plan is reported whole or not at all: a person must not approve one with its middle cut out. */
 function asPlan(ended: AgentResult): AgentResult {
-  if (ended.exitCode !== 0) return shortened(ended);
   if (Buffer.byteLength(ended.output) <= PLAN_BYTES_MAX) return ended;
   return {
     exitCode: 1,
     output: `The plan is larger than ${PLAN_BYTES_MAX / KIB} KiB. Ask on the card for a shorter one.`,
   };
-}
-
-function shortened({ exitCode, output }: AgentResult): AgentResult {
-  return { exitCode, output: withoutMiddle(output, REPORTED_CHARACTERS) };
-}
-
-class Checkout {
-  readonly root = mkdtempSync(join(tmpdir(), "branchyard-run-"));
-  readonly folder = join(this.root, "work");
-
-  constructor(
-    private readonly claim: Claim,
-    private readonly signal: AbortSignal,
-  ) {}
-
-  run(command: readonly string[], input?: string, more?: NodeJS.ProcessEnv): Promise<ProcessResult> {
-    const { id, kind, mode, card, branch, baseBranch } = this.claim;
-    const env = {
-      BRANCHYARD_RUN: id,
-      BRANCHYARD_KIND: kind,
-      BRANCHYARD_MODE: mode,
-      BRANCHYARD_CARD: card?.number ?? "",
-      BRANCHYARD_BRANCH: branch,
-      BRANCHYARD_BASE_BRANCH: baseBranch,
-      ...more,
-    };
-    return execute(command, { folder: this.folder, signal: this.signal, input, env });
-  }
-
-  async clone(runner: string): Promise<void> {
-    const { url, branch } = this.claim;
-    const command = [
-      "git",
-      "clone",
-      "--quiet",
-      "--filter=blob:none",
-      "--origin=origin",
-      `--branch=${branch}`,
-      "--",
-      url,
-      this.folder,
-    ];
-    requireSuccess("clone", await execute(command, { folder: this.root, signal: this.signal }));
-    for (const [key, value] of Object.entries({
-      "user.name": runner,
-      "user.email": "branchyard@noreply.invalid",
-    }))
-      if (!(await this.#try("config", key))) await this.#git("config", key, value);
-  }
-
-  /**
-   * Commits what the agent left, and pushes. If someone else pushed meanwhile, that is merged, never
-   * overwritten.
-   */
-  async commitAndPush(): Promise<void> {
-    const { card, branch } = this.claim;
-    const unresolved = (await this.run(["git", "diff", "--check", "--diff-filter=U"])).stdout.includes(
-      "conflict marker",
-    );
-    if (unresolved) throw new Failure("The agent left a merge with conflict markers in it.");
-    await this.#git("add", "--all");
-    const merging = await this.#try("rev-parse", "--quiet", "--verify", "MERGE_HEAD");
-    if (merging || !(await this.#try("diff", "--cached", "--quiet")))
-      await this.#git(
-        "commit",
-        "--quiet",
-        "--no-verify",
-        "--message",
-        card ? `${card.number}: ${card.title}` : "Summarise the transcript",
-      );
-    for (let pushes = 1; ; pushes++) {
-      const push = await this.run(["git", "push", "--quiet", "origin", `HEAD:refs/heads/${branch}`]);
-      if (push.exitCode === 0 || pushes === PUSHES_MAX) return requireSuccess("push", push);
-      await this.#git(
-        "pull",
-        "--quiet",
-        "--no-rebase",
-        "--no-edit",
-        "--ff",
-        "origin",
-        `refs/heads/${branch}`,
-      );
-    }
-  }
-
-  async #git(...args: string[]): Promise<void> {
-    requireSuccess(args[0], await this.run(["git", ...args]));
-  }
-
-  async #try(...args: string[]): Promise<boolean> {
-    return (await this.run(["git", ...args])).exitCode === 0;
-  }
-}
-
-function requireSuccess(verb: string, exit: ProcessResult): void {
-  if (exit.exitCode === 0) return;
-  const words = outputTail(exit)
-    .replace(/(https?:\/\/)[^\s/]*@/g, "$1")
-    .replace(/\s+/g, " ");
-  throw new Failure(`The runner's git ${verb} failed: ${words}`);
-}
-
-function outputTail({ stdout, stderr }: ProcessResult): string {
-  return `${stdout}\n${stderr}`.trim().slice(-QUOTED_CHARACTERS_MAX);
 }

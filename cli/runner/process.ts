@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { PLAN_BYTES_MAX } from "../../src/limits.ts";
@@ -10,21 +11,32 @@ import { gitEnvironment } from "../git/run.ts";
 
 /** This much of the start and of the end of each stream is kept. The longest plan fits, even escaped as JSON. */
 const KEPT_CHARACTERS = 4 * PLAN_BYTES_MAX;
+const QUOTED_CHARACTERS_MAX = 2000;
 const PATIENCE_MS = { stop: 3000, pipes: 1000 };
+/** Two pipes do not keep the order of writes that are closer together than this. */
+const SIMULTANEOUS_MS = 200;
 const SECRETS = ["BRANCHYARD_TOKEN", "BRANCHYARD_KEY", "BRANCHYARD_GIT_TOKEN"];
 const NOT_FOUND = 127;
+/** Ends the process group `$1` if standard input closes without a line, as it does when the runner dies. */
+const WATCHDOG = `read -r line || { kill -s TERM -- "-$1" && sleep ${PATIENCE_MS.stop / 1000} && kill -s KILL -- "-$1"; }`;
 
 export interface ProcessOptions {
   readonly folder: string;
   readonly signal: AbortSignal;
-  readonly input?: string;
+  readonly input?: string | Uint8Array;
   readonly env?: NodeJS.ProcessEnv;
+  /** Returns standard output whole and unchanged, with one character for each byte. */
+  readonly exact?: boolean;
+  /** Ends the program even if the runner is killed outright. This costs a second process. */
+  readonly watched?: boolean;
 }
 
 export interface ProcessResult {
   readonly exitCode: number;
   readonly stdout: string;
   readonly stderr: string;
+  /** Whether the program went on writing to standard output after its last word on standard error. */
+  readonly endsOnStdout?: boolean;
 }
 
 const groups = new Set<number>();
@@ -36,22 +48,16 @@ process.on("exit", () => {
 /** Runs a program to its end. If the signal aborts, ends the program and throws the signal's reason. */
 export async function execute(
   [program, ...args]: readonly string[],
-  { folder, signal, input = "", env }: ProcessOptions,
+  { folder, signal, input = "", env, exact, watched }: ProcessOptions,
 ): Promise<ProcessResult> {
   signal.throwIfAborted();
   const child = spawn(program, args, {
     cwd: folder,
     detached: true,
-    env: { ...withoutSecrets(), GIT_TERMINAL_PROMPT: "0", ...env },
+    // Some programs, opencode among them, believe `PWD` over the folder that they were started in.
+    env: { ...withoutSecrets(), PWD: folder, GIT_TERMINAL_PROMPT: "0", ...env },
   });
-  const printed = [child.stdout, child.stderr].map((stream) => {
-    const kept = { text: "" };
-    stream.setEncoding("utf8").on("data", (chunk: string) => {
-      kept.text += chunk;
-      if (kept.text.length > 4 * KEPT_CHARACTERS) kept.text = withoutMiddle(kept.text, KEPT_CHARACTERS);
-    });
-    return kept;
-  });
+  const [stdout, stderr] = [collect(child.stdout, exact), collect(child.stderr)];
   child.stdin.on("error", () => {}).end(input);
   const closed = once(child, "close").catch(() => {});
   const group = child.pid;
@@ -64,6 +70,7 @@ export async function execute(
     };
   }
   groups.add(group);
+  const dismissWatchdog = watched ? startWatchdog(group) : undefined;
   let timer: NodeJS.Timeout | undefined;
   const stop = (): void => {
     endGroup(group, "SIGTERM");
@@ -76,15 +83,50 @@ export async function execute(
   // Processes that the program left running would go on changing the folder, and would hold its pipes open.
   endGroup(group, "SIGKILL");
   groups.delete(group);
+  dismissWatchdog?.();
   await Promise.race([closed, sleep(PATIENCE_MS.pipes, undefined, { ref: false })]);
+  // A daemon has left the group. The pipes that it holds would keep the runner from ever exiting.
+  for (const pipe of child.stdio) pipe?.destroy();
   signal.throwIfAborted();
-  const [stdout, stderr] = printed.map(({ text }) => stripVTControlCharacters(text).trim());
-  return { exitCode: code ?? 128 + constants.signals[killer], stdout, stderr };
+  return {
+    exitCode: code ?? 128 + constants.signals[killer],
+    stdout: exact ? stdout.text : stripVTControlCharacters(stdout.text).trim(),
+    stderr: stripVTControlCharacters(stderr.text).trim(),
+    endsOnStdout: stdout.lastMs > stderr.lastMs + SIMULTANEOUS_MS,
+  };
+}
+
+/** Returns what a failed program printed, with the stream that it wrote to last at the end. */
+export function lastWords({ stdout, stderr, endsOnStdout }: ProcessResult): string {
+  const errors = stderr.slice(-QUOTED_CHARACTERS_MAX);
+  return (endsOnStdout ? [errors, stdout] : [stdout, errors]).join("\n").trim();
 }
 
 /** Shortens a long text to `kept` characters at each end. */
 export function withoutMiddle(text: string, kept: number): string {
-  return text.length > 2 * kept ? text.slice(0, kept) + text.slice(-kept) : text;
+  return text.length > 2 * kept ? `${text.slice(0, kept)}…${text.slice(-kept)}` : text;
+}
+
+function collect(stream: Readable, exact = false): { text: string; lastMs: number } {
+  const kept = { text: "", lastMs: 0 };
+  stream.setEncoding(exact ? "latin1" : "utf8").on("data", (chunk: string) => {
+    kept.text += chunk;
+    kept.lastMs = performance.now();
+    if (!exact && kept.text.length > 4 * KEPT_CHARACTERS)
+      kept.text = withoutMiddle(kept.text, KEPT_CHARACTERS);
+  });
+  return kept;
+}
+
+/** Returns the function that dismisses the watchdog. */
+function startWatchdog(group: number): () => void {
+  const { stdin } = spawn("sh", ["-c", WATCHDOG, "branchyard-watchdog", String(group)], {
+    detached: true,
+    env: withoutSecrets(),
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  stdin.on("error", () => {});
+  return () => stdin.end("\n");
 }
 
 /**

@@ -9,6 +9,7 @@ import {
 } from "../../client/generated/index.js";
 import { Failure } from "../util/failure.ts";
 import type { AgentResult } from "./agents.ts";
+import { Checkout } from "./checkout.ts";
 import { type AgentSetup, performRun } from "./perform-run.ts";
 
 const REQUEST_TIMEOUT_MS = 20_000;
@@ -24,6 +25,8 @@ export interface RunnerOptions extends AgentSetup {
   /** `owner/name`. */
   readonly repository: string;
   readonly log: (line: string) => void;
+  /** Ends the agents. Their work is saved, and their runs are reported as failed, with this signal's reason. */
+  readonly stop?: AbortSignal;
 }
 
 /** How a call to the service ended. Only after `unreachable` can trying again help. */
@@ -55,22 +58,24 @@ export class Runner {
   }
 
   async #perform(claim: Claim): Promise<void> {
-    const { log } = this.options;
+    const { stop } = this.options;
     const label = claim.card ? `card ${claim.card.number}` : `compaction of ${claim.baseBranch}`;
-    log(`${label}: started on ${claim.branch}`);
+    const log = (line: string): void => this.options.log(`${label}: ${line}`);
     const [leaseLost, finished] = [new AbortController(), new AbortController()];
+    const checkout = new Checkout(claim, AbortSignal.any([leaseLost.signal, ...(stop ? [stop] : [])]));
+    // If the runner is killed outright, this line is all that says where the work is.
+    log(`started on ${claim.branch}, in ${checkout.folder}`);
     const lease = this.#keepLease(claim, finished.signal).then(
       (why) => why && leaseLost.abort(new Error(why)),
     );
     try {
-      const ended = await performRun(claim, this.options, leaseLost.signal);
-      const refusal = await this.#report(claim, ended);
-      log(
-        `${label}: ${refusal ? `its report was not taken. ${refusal}` : `ended with exit code ${ended.exitCode}`}`,
-      );
-    } catch (error) {
-      if (error !== leaseLost.signal.reason) throw error;
-      log(`${label}: the agent was ended. ${leaseLost.signal.reason.message}`);
+      const { report, remarks } = await performRun(checkout, this.options);
+      const wasEnded = leaseLost.signal.aborted;
+      for (const remark of remarks) log(remark);
+      // The service may still take the report: a renewal can have arrived, though its answer did not.
+      const refusal = await this.#report(claim, report, wasEnded);
+      if (!refusal) log(`ended with exit code ${report.exitCode}`);
+      else log(wasEnded ? "the agent was ended" : `its report was not taken. ${refusal}`);
     } finally {
       finished.abort();
       await lease;
@@ -94,14 +99,14 @@ export class Runner {
   }
 
   /** Reports how the run ended. Returns the reason if the report is not accepted. */
-  async #report({ id }: Claim, ended: AgentResult): Promise<string | undefined> {
-    const { repository } = this.options;
-    for (const endMs = Date.now() + REPORT_PATIENCE_MS; Date.now() < endMs; await sleep(RETRY_MS)) {
+  async #report({ id }: Claim, ended: AgentResult, onlyOnce: boolean): Promise<string | undefined> {
+    const { repository, stop } = this.options;
+    for (const endMs = Date.now() + REPORT_PATIENCE_MS; ; await sleep(RETRY_MS)) {
       const result = await this.#call((options) => this.#client.finishRun(repository, id, ended, options));
       if (result.kind === "ok") return undefined;
       if (result.kind === "refused") return result.detail;
+      if (onlyOnce || stop?.aborted || Date.now() > endMs) return "The service could not be reached.";
     }
-    return "The service could not be reached.";
   }
 
   /** Makes one call with a timeout, and sorts its errors into refusals and outages. */

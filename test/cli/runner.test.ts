@@ -1,20 +1,15 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
-import { BoardRepo, boardOf, PHASE_BRANCH } from "../support/board-repo.ts";
-import { startRunner } from "../support/runner.ts";
+import { boardOf, PHASE_BRANCH } from "../support/board-repo.ts";
+import { startPhase } from "../support/runner.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
 const PATIENT = { timeout: 60_000 };
 
-async function started(args, { files = boardOf(1), settings, env } = {}) {
-  const repo = await BoardRepo.open(service, files, settings);
-  await repo.run();
-  return { repo, runner: await startRunner(service, repo.remote.path, args, env) };
-}
+const started = (args, options) => startPhase(service, args, options);
 
 test("it sets up, gives the prompt, commits what is left, and hides its token", async () => {
   const { repo, runner } = await started([
@@ -22,10 +17,10 @@ test("it sets up, gives the prompt, commits what is left, and hides its token", 
     "--setup",
     "echo ready > setup.txt",
     "--command",
-    "cat > prompt.txt; env > env.txt; echo All done.",
+    "cp setup.txt seen.txt; cat > prompt.txt; env > env.txt; echo All done.",
   ]);
   expect([await runner.exit, (await repo.beat()).state]).toEqual([0, "finished"]);
-  expect([repo.show("setup.txt", PHASE_BRANCH), repo.show("prompt.txt", PHASE_BRANCH)]).toEqual([
+  expect([repo.show("seen.txt", PHASE_BRANCH), repo.show("prompt.txt", PHASE_BRANCH)]).toEqual([
     "ready\n",
     expect.stringContaining("Do it."),
   ]);
@@ -37,31 +32,14 @@ test("it sets up, gives the prompt, commits what is left, and hides its token", 
 test.each([
   [["--command", "echo half > a.txt; echo No credit >&2; exit 4"], 'exit code 4: "No credit"'],
   [["--command", "true", "--setup", "echo No lockfile; exit 2"], 'exit code 2: "No lockfile"'],
+  [["--command", "echo Reading the card; echo No credit >&2; exit 4"], 'exit code 4: "No credit"'],
+  [["--command", "echo A warning >&2; sleep 1; echo Tests fail; exit 4"], 'exit code 4: "Tests fail"'],
+  [["--command", "echo x > .env; echo No credit >&2; exit 4"], 'exit code 4: "No credit"'],
 ])("%j halts the phase with its last words", async (args, words) => {
   const { repo, runner } = await started(["--once", ...args]);
   await runner.exit;
   expect((await repo.beat()).haltedWhy).toContain(words);
 });
-
-test("a hold ends the agent and all that it started, and nothing is pushed", async () => {
-  const pidFile = join(scratchFolder("agent").path, "pid");
-  const command = `echo x > x.txt; sleep 600 & echo $! > ${pidFile}; wait`;
-  const { repo, runner } = await started(["--once", "--command", command], {
-    settings: { runs: { leaseSeconds: 8 } },
-  });
-  await expect.poll(() => existsSync(pidFile), PATIENT).toBe(true);
-  await repo.post("phases/10/hold");
-  await runner.exit;
-  expect(runner.output).toContain("the agent was ended");
-  await expect.poll(() => isRunning(Number(readFileSync(pidFile, "utf8"))), PATIENT).toBe(false);
-  expect(repo.repository.sha("task/1-card")).toBe(repo.repository.sha(PHASE_BRANCH));
-});
-
-function isRunning(pid) {
-  return /^[^Z]/.test(
-    spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim(),
-  );
-}
 
 test("--jobs takes runs side by side, and a person's push meanwhile is merged", async () => {
   const { path } = scratchFolder("agents");
@@ -121,6 +99,44 @@ test.each([
     expect((await repo.get("sessions/card-1/plans")).pending.text).toContain(flags);
   },
 );
+
+test("opencode, which believes PWD, works in the clone and not where the runner was started", async () => {
+  const { path } = scratchFolder("bin");
+  // A shell would correct PWD, and so hide the fault.
+  const script = `require("node:fs").writeFileSync((process.env.PWD ?? process.cwd()) + "/work.txt", "done");`;
+  writeFileSync(join(path, "opencode"), `#!${process.execPath}\n${script}\n`, { mode: 0o755 });
+  const { repo, runner } = await started(["--once", "--agent", "opencode"], {
+    env: { PATH: `${path}:${process.env.PATH}`, PWD: path },
+  });
+  await runner.exit;
+  expect([(await repo.beat()).state, existsSync(join(path, "work.txt"))]).toEqual(["finished", false]);
+});
+
+/** Runs a command as Claude Code does with `--print`: only if a rule allows it, and with success either way. */
+const CLAUDE = `
+const command = process.env.CHECK;
+const rules = process.argv.flatMap((word) => [...word.matchAll(/Bash\\((.*?):\\*\\)/g)]);
+const isAllowed = rules.some(([, prefix]) => command.startsWith(prefix));
+require("node:fs").writeFileSync("work.txt", "done");
+const permission_denials = isAllowed ? [] : [{ tool_name: "Bash", tool_use_id: "1", tool_input: { command } }];
+console.log(JSON.stringify({ type: "result", subtype: "success", is_error: false, result: "Done.", permission_denials }));`;
+
+test.each([
+  ["npm test -- a.test.ts", [], "finished"],
+  ["./run-tests.sh", [], "halted"],
+  ["./run-tests.sh", ["--", "--allowedTools", "Bash(./run-tests.sh:*)"], "finished"],
+  ["npm test", ["--", "--allowedTools", "Bash(./run-tests.sh:*)"], "halted"],
+])("Claude Code's check %j, with the arguments %j, leaves the phase %s", async (CHECK, more, state) => {
+  const { path } = scratchFolder("bin");
+  writeFileSync(join(path, "claude"), `#!${process.execPath}\n${CLAUDE}\n`, { mode: 0o755 });
+  const { repo, runner } = await started(["--once", "--agent", "claude", ...more], {
+    env: { PATH: `${path}:${process.env.PATH}`, CHECK },
+  });
+  await runner.exit;
+  const phase = await repo.beat();
+  expect([phase.state, repo.show("work.txt", "task/1-card")]).toEqual([state, "done"]);
+  if (state === "halted") expect(phase.haltedWhy).toContain(`refused Bash(${CHECK}). Allow that with`);
+});
 
 test("a plan of 256 KiB arrives whole", async () => {
   const { repo, runner } = await started(

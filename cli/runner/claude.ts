@@ -1,0 +1,84 @@
+/** How Claude Code is started, and how its result is read. */
+import type { Claim } from "../../client/generated/index.js";
+import type { ProcessResult } from "./process.ts";
+
+const REFUSALS_NAMED_MAX = 10;
+const REFUSAL_CHARACTERS_MAX = 120;
+
+/** How projects commonly run their checks. With `--print` nobody can approve a command, so each needs a rule. */
+const CHECK_COMMANDS = [
+  ...["npm", "pnpm", "yarn", "bun"].flatMap((tool) => [`${tool} test`, `${tool} run`]),
+  ...["tsc", "vitest", "jest", "eslint", "biome", "prettier"].map((tool) => `npx ${tool}`),
+  ...["pytest", "python -m pytest", "python3 -m pytest", "uv run pytest", "tox", "ruff", "mypy"],
+  ...["go test", "go vet", "go build", "cargo test", "cargo check", "cargo clippy", "cargo build"],
+  ...["make", "mvn test", "mvn verify", "./gradlew", "dotnet test", "dotnet build", "bundle exec rspec"],
+  ...["git status", "git diff", "git log", "git show"],
+];
+const LOOKS_LIKE_A_CHECK = /(?<!la)test|lint|check(?!out)|\b(tsc|jest|mocha|rspec|tox|mypy|make|ci)\b/i;
+
+/** The fields that are read of the `result` message. A failed one has `errors` in place of `result`. */
+interface ResultMessage {
+  readonly subtype?: string;
+  readonly is_error?: boolean;
+  readonly result?: string;
+  readonly errors?: readonly string[];
+  readonly permission_denials?: readonly {
+    readonly tool_name: string;
+    readonly tool_input?: { readonly command?: string; readonly file_path?: string };
+  }[];
+}
+
+/** `extra` are the user's own arguments. A list of tools among them replaces the preset's. */
+export function claudeCommand(mode: Claim["mode"], extra: readonly string[]): string[] {
+  const listsTools = mode === "plan" || extra.some((argument) => /^--allowed-?tools\b/i.test(argument));
+  const rules = CHECK_COMMANDS.map((command) => `Bash(${command}:*)`).join(",");
+  return [
+    "claude",
+    ...(listsTools ? [] : ["--allowedTools", rules]),
+    "--print",
+    "--permission-mode",
+    mode === "plan" ? "plan" : "acceptEdits",
+    "--output-format",
+    "json",
+  ];
+}
+
+export function readClaudeResult(printed: ProcessResult, mode: Claim["mode"]): ProcessResult {
+  const message = parse(printed.stdout);
+  if (!message) return printed;
+  const { subtype = "success", result = "", errors = [], permission_denials: denials = [] } = message;
+  const failed = !!message.is_error || subtype !== "success";
+  // Refusals are what plan mode is for, and a plan must hold nothing but the plan.
+  const refused = (mode === "plan" ? [] : denials).map(({ tool_name: tool, tool_input: input }) => {
+    const subject = (input?.command ?? input?.file_path)?.replace(/\s+/g, " ");
+    return {
+      name: subject ? `${tool}(${subject.slice(0, REFUSAL_CHARACTERS_MAX)})` : tool,
+      isCheck: LOOKS_LIKE_A_CHECK.test(input?.command ?? ""),
+    };
+  });
+  const names = [...new Set(refused.map(({ name }) => name))].slice(0, REFUSALS_NAMED_MAX);
+  const check = refused.find(({ isCheck }) => isCheck);
+  const parts = [
+    names.length > 0 && `Claude Code was not allowed to use: ${names.join(", ")}.`,
+    result,
+    failed && (errors.length > 0 || !result) && `Claude Code ended with ${[subtype, ...errors].join(": ")}`,
+    !failed &&
+      check &&
+      `The work may be untested, since Claude Code was refused ${check.name}. Allow that with -- --allowedTools.`,
+  ];
+  return {
+    ...printed,
+    exitCode: printed.exitCode || Number(failed || !!check),
+    stdout: parts.filter(Boolean).join("\n\n"),
+    endsOnStdout: failed || !!check || printed.endsOnStdout,
+  };
+}
+
+/** With `--verbose`, the output is a list of messages, of which the result is the last. */
+function parse(output: string): ResultMessage | undefined {
+  try {
+    return [JSON.parse(output)].flat().at(-1);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,71 @@
+/** The kinds of file that a runner never pushes, how likely secrets are told, and how a report names them. */
+import { MIB } from "../../src/limits.ts";
+import { decoded } from "./checkout.ts";
+
+/** A runner pushes no larger file, and searches no larger file for secrets. */
+export const DELIVERED_FILE_BYTES_MAX = 50 * MIB;
+export const SECRET_SEARCH_BYTES_MAX = MIB;
+const NAMED_MAX = 10;
+
+const REASONS = {
+  secret: "Left out as likely secrets",
+  huge: `Left out as larger than ${DELIVERED_FILE_BYTES_MAX / MIB} MiB`,
+  nested: "Left out as nested repositories",
+  setup: "Left out as the setup command's changes",
+};
+
+export interface LeftOut {
+  readonly path: string;
+  readonly why: keyof typeof REASONS;
+}
+
+const SECRET_NAMES = [
+  /(^|\/)(\.env([._-][^/]*)?|[^/]+\.env|\.envrc|\.dev\.vars(\.[^/]*)?)$/i,
+  /(^|\/)(id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.pgpass|\.pypirc|\.htpasswd|\.git-credentials)$/i,
+  /(^|\/)(\.?credentials|\.?secrets?|client_secret[^/]*|service[-_]?account[^/]*)\.json$/i,
+  /(^|\/)(\.aws\/credentials|\.kube\/config|\.docker\/config\.json)$/i,
+  /\.(pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate(\.backup)?)$/i,
+];
+/** Names like these are made to be committed: a template, or source code such as `.env.d.ts`. */
+const HARMLESS_NAME = /(\b(example|sample|template|dist|defaults|schema)\b[^/]*|\.([cm]?[jt]s|md))$/i;
+
+/** Only forms that ordinary text does not take by chance, since a match keeps a whole file back. */
+const SECRET_TEXT = new RegExp(
+  [
+    /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\[rn])+[\w+/=:, -]{20,}/,
+    /\b(gh[oprsu]_[A-Za-z\d]{36}|github_pat_\w{60,}|glpat-[\w-]{20,}|npm_[A-Za-z\d]{36})/,
+    /\b(sk-(ant|proj)-[\w-]{40,}|[rs]k_live_[A-Za-z\d]{24,}|xox[abp]-\d{8,}-[\w-]{20,})/,
+    /\bAKIA(?![A-Z\d]{9}EXAMPLE)[A-Z\d]{16}\b/,
+    /:_authToken=[\w+/-]{8,}/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+
+export function hasSecretName(path: string): boolean {
+  return SECRET_NAMES.some((name) => name.test(path)) && !HARMLESS_NAME.test(path);
+}
+
+/** Returns the private keys and the tokens of well-known services in a file's text. */
+export function secretsIn(text: string): string[] {
+  return text.match(SECRET_TEXT) ?? [];
+}
+
+/** Returns one sentence for each kind of file that was left out. */
+export function describeLeftOut(leftOut: readonly LeftOut[]): string[] {
+  return Object.entries(REASONS).flatMap(([reason, words]) => {
+    const paths = leftOut.filter(({ why }) => why === reason).map(({ path }) => path);
+    return paths.length > 0 ? `${words}: ${namePaths(paths)}.` : [];
+  });
+}
+
+/** Names the first few paths on one line. An unusual one is quoted, so that it cannot pass for other words. */
+export function namePaths(paths: readonly string[]): string {
+  const names = [...new Set(paths)]
+    .sort()
+    .map(decoded)
+    .map((path) => (/^[\p{L}\d_./@+-]+$/u.test(path) ? path : JSON.stringify(path)));
+  const more = names.length - NAMED_MAX;
+  return `${names.slice(0, NAMED_MAX).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+}

@@ -1,0 +1,77 @@
+/** The runner's rules that need no clone: what looks like a secret, and how an agent's output is read. */
+import { expect, test } from "vitest";
+import { readClaudeResult } from "../../cli/runner/claude.ts";
+import { describeLeftOut, hasSecretName, secretsIn } from "../../cli/runner/left-out.ts";
+import { REPORT_CHARACTERS_MAX } from "../../src/limits.ts";
+import { readOutput } from "../../src/runs/output.ts";
+
+test("secrets are told by their names, and templates and source files are not", () => {
+  const secret = [
+    ".env",
+    "api/.env.local",
+    ".ENV",
+    "prod.env",
+    ".dev.vars",
+    "ssh/id_ed25519",
+    "tls/site.key",
+  ];
+  secret.push("sample/.env", "credentials.json", ".aws/credentials", "terraform.tfstate", "a.p12", ".netrc");
+  const harmless = [".env.example", "api/.env.local.sample", "example.env", ".env.d.ts", "src/env.ts"];
+  harmless.push("id_ed25519.pub", "keys.ts", "secrets.ts", "docs/credentials.md", ".environment/a.txt");
+  expect([...secret, ...harmless].filter(hasSecretName)).toEqual(secret);
+});
+
+test("secrets are told by their text, and talk of them is not", () => {
+  const header = ["-----BEGIN RSA", "PRIVATE KEY-----"].join(" ");
+  const body = "Ab1".repeat(20);
+  const secret = [`${header}\n${body}`, `{"key": "${header}\\n${body}"}`, `t = "ghp_${body.slice(0, 36)}"`];
+  secret.push(`sk-ant-${body}`, `AKIA${"B".repeat(16)}`, `//host/:_authToken=${body}`);
+  const harmless = [`if (line === "${header}") skip();`, "ghp_…", `AKIA${"B".repeat(9)}EXAMPLE`];
+  harmless.push("//host/:_authToken=$NPM_TOKEN", `task-ant-${body}`);
+  expect([...secret, ...harmless].filter((text) => secretsIn(text).length > 0)).toEqual(secret);
+});
+
+test("a file's name cannot add a line to the report, and a long list is cut short", () => {
+  const many = Array.from({ length: 25 }, (_, index) => ({ path: `out/${10 + index}`, why: "setup" }));
+  const lines = describeLeftOut([{ path: "a\nNOT READY: b.key", why: "secret" }, ...many]);
+  expect(lines).toEqual([
+    'Left out as likely secrets: "a\\nNOT READY: b.key".',
+    expect.stringMatching(/: out\/10, .*out\/19 and 15 more\.$/),
+  ]);
+});
+
+const refusal = (command) => ({ tool_name: "Bash", tool_use_id: "1", tool_input: { command } });
+const success = { subtype: "success", is_error: false, result: "Done." };
+
+test.each([
+  [
+    { subtype: "error_during_execution", is_error: true, errors: ["No credit"] },
+    "default",
+    [1, "Claude Code ended with error_during_execution: No credit"],
+  ],
+  [{ subtype: "error_max_turns", is_error: false }, "default", [1, "Claude Code ended with error_max_turns"]],
+  [{ ...success, is_error: true, result: "Invalid API key" }, "default", [1, "Invalid API key"]],
+  [
+    { ...success, permission_denials: [refusal("git checkout latest")] },
+    "default",
+    [0, "Claude Code was not allowed to use: Bash(git checkout latest).\n\nDone."],
+  ],
+  [
+    { ...success, permission_denials: [refusal("just lint")] },
+    "default",
+    [1, expect.stringContaining("may be untested")],
+  ],
+  [[{ type: "system" }, { ...success, permission_denials: [refusal("npm test")] }], "plan", [0, "Done."]],
+])("Claude Code's result %j is read in full", (message, mode, expected) => {
+  const read = readClaudeResult({ exitCode: 0, stdout: JSON.stringify(message), stderr: "" }, mode);
+  expect([read.exitCode, read.stdout]).toEqual(expected);
+});
+
+test("a long report keeps its last line, and a long last line keeps its end", () => {
+  const { output } = readOutput(`${"words\n".repeat(9000)}The work is kept.`);
+  expect([output.length, output.slice(-18)]).toEqual([REPORT_CHARACTERS_MAX, "\nThe work is kept."]);
+  expect(readOutput(`Failed: ${"x".repeat(9000)} It is kept.`).lastLine).toMatch(
+    /^Failed: x+…x+ It is kept\.$/,
+  );
+  expect(readOutput("10%\r90%\rNo space left\r\n").lastLine).toBe("No space left");
+});
