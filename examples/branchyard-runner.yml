@@ -2,8 +2,10 @@
 #
 # Variables  BRANCHYARD_URL       the service
 #            BRANCHYARD_SOURCE    owner/name of your copy of Branchyard
+#            BRANCHYARD_SETUP     the command that installs what your project's checks need, such as npm ci
 # Secrets    BRANCHYARD_TOKEN     a token of scope runner
-#            RUNNER_GIT_TOKEN     a token that can push here. A push with GITHUB_TOKEN would start no checks
+#            RUNNER_GIT_TOKEN     a token that can push here. A push with GITHUB_TOKEN would start no checks.
+#                                 For cards that change a workflow file, it needs the workflow scope
 #            ANTHROPIC_API_KEY    or whatever your agent needs
 name: Branchyard runner
 
@@ -33,6 +35,17 @@ jobs:
           BRANCHYARD_TOKEN: ${{ secrets.BRANCHYARD_TOKEN }}
           GH_TOKEN: ${{ secrets.RUNNER_GIT_TOKEN }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          SETUP: ${{ vars.BRANCHYARD_SETUP }}
+          TMPDIR: ${{ runner.temp }}
+        # Claude Code may run the usual checks, such as npm test, pytest and make. If yours start another way,
+        # end the last line with:  -- --allowedTools 'Bash(./ci.sh:*)'
         run: |
           gh auth setup-git
-          node cli/launch.js runner --once --agent claude --name "GitHub Actions run $GITHUB_RUN_ID"
+          exec node cli/launch.js runner --once --agent claude --setup "$SETUP" --name "GitHub Actions run $GITHUB_RUN_ID"
+      - name: Keep work that was not delivered
+        if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: work
+          path: ${{ runner.temp }}/branchyard-run-*/work.bundle
+          if-no-files-found: ignore

@@ -131,6 +131,14 @@ export type Claim = {
   mode: "default" | "plan";
   prompt: string;
   leaseSeconds: number;
+  /** Present if the run is to put earlier work right */
+  repair?: {
+    cause: "checks" | "conflict" | "review" | "failure";
+    /** Counts from 1 each time that a person starts the work */
+    attempt: number;
+    /** The commit to merge first */
+    merge?: string;
+  };
 };
 
 export type ClaimRunBody = {

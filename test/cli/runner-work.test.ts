@@ -305,6 +305,9 @@ describe("a card that is redone after a conflict", () => {
     expect([phase.state, leaks()], runner.output).toEqual(["finished", []]);
     expect(repo.show("notes.txt", PHASE_BRANCH)).toBe("mine\ntheirs\n");
     expect(repo.show("long.txt", PHASE_BRANCH)).toBe(lines({ 1: "new" }));
+    expect(readFileSync(prompt, "utf8")).toContain(
+      "unless the runner says below that it has started this merge",
+    );
     expect(readFileSync(prompt, "utf8")).toMatch(/has started the merge of phase.* conflicts in notes.txt,/);
   });
 

@@ -56,7 +56,7 @@ function workInstructions(
     `This is one turn, and nobody can answer a question. Do what the card asks, run the project's checks if you can, and stay on this branch. What you leave in the folder is committed and pushed for you. Change nothing under ${boardDir}/, since the cards are moved for you.`,
     "End with a short report for a reviewer: what you changed, how you checked it, and what you left undone.",
     conflict &&
-      `This branch holds earlier work, and merging ${branch} into it ${conflict}. First merge origin/${branch}, and resolve that.`,
+      `This branch holds earlier work, and merging ${branch} into it ${conflict}. First merge origin/${branch}, and resolve that, unless the runner says below that it has started this merge.`,
   );
 }
 
