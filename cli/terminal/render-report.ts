@@ -3,7 +3,7 @@
 import { suggestedNames } from "../../src/analysis/next/advise.ts";
 import { groupByStep, headline, type StepGroup, titleOf } from "../../src/analysis/next/groups.ts";
 import type { Choice, Finding, Report, ReportBranch } from "../../src/analysis/report/schema.ts";
-import { conflictingWithBase, isConflict } from "../../src/analysis/report/wording.ts";
+import { conflictingWithBase, isConflict, placesOf } from "../../src/analysis/report/wording.ts";
 import { count, firstFew, shortened } from "../../src/util/wording.ts";
 import { bold, type OutputLine, type TableRow, table } from "./output.ts";
 
@@ -43,8 +43,14 @@ export function renderReport(report: Report, all = false): OutputLine[] {
   return render(sections, most, true);
 }
 
-function warnings({ order }: Report): Section[] {
-  return [{ title: "Not preferred", rows: order.passedOver.map(({ name, why }) => [name, why]) }];
+function warnings({ base, order }: Report): Section[] {
+  return [
+    {
+      title: `Broken in ${base.name}`,
+      rows: base.findings.map((finding) => [placesOf(finding).join(", "), finding.message]),
+    },
+    { title: "Not preferred", rows: order.passedOver.map(({ name, why }) => [name, why]) },
+  ];
 }
 
 function stepSection({ base, choices }: Report, { step, title, branches }: StepGroup, all: boolean): Section {
@@ -65,7 +71,10 @@ function stepSection({ base, choices }: Report, { step, title, branches }: StepG
     return { title, rows };
   }
   const advice = step === "land" ? ", in this order" : step === "update" ? `, by merging ${base.name}` : "";
-  return { title: title + advice, rows: branches.map((branch) => row(branch)) };
+  // The title already says that these conflict with the base, so their rows only say where.
+  const where = ({ baseConflicts }: ReportBranch): string | undefined =>
+    step === "update" && baseConflicts.length > 0 ? `in ${firstFew(baseConflicts, 1)}` : undefined;
+  return { title: title + advice, rows: branches.map((branch) => row(branch, where(branch))) };
 }
 
 function choiceSummaries({ choices }: Report): Section {
@@ -115,12 +124,9 @@ export function conflictRows(
 ): TableRow[] {
   const sides = `${a} × ${b}`;
   if (paths.length > 0) return [[sides, firstFew(paths, NAMES_MAX)]];
-  return findings.flatMap(({ kind, message, locations }) => [
-    [
-      sides,
-      `${locations.map(({ path, line }) => `${path}:${line}`).join(", ")} (${kind}; git merges it cleanly)`,
-    ],
-    [`  ${message}`],
+  return findings.flatMap((finding) => [
+    [sides, `${placesOf(finding).join(", ")} (${finding.kind}; git merges it cleanly)`],
+    [`  ${finding.message}`],
   ]);
 }
 

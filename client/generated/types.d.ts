@@ -994,6 +994,8 @@ export type Report = {
     landed: {
       by: "ancestry" | "same-tree" | "patch-id";
     } | null;
+    /** If it has not landed: a commit of the base that once held all its work */
+    mergedAs: string | null;
     unknown: {
       path: string;
       why: string;

@@ -13,6 +13,8 @@ export interface ComparedBranch extends BranchHead, BaseStatus {
   /** It is `null` when there is no patch, or when another branch has this id for a different change. */
   readonly patchId: string | null;
   readonly landed: Landed | null;
+  /** For a branch that does not count as landed: a commit of the base that once held all its work. */
+  readonly mergedAs?: string;
 }
 
 /** A compared branch, with the results of the semantic rules. */

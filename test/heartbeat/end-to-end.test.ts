@@ -48,7 +48,7 @@ test("the rules report conflicts, landed branches and a repository that cannot b
   await service.patch(repo.remote.path, { heartbeat: { maxFindings: 9 } });
   expect((await force(repo)).findings).toEqual(
     expect.arrayContaining([
-      "a conflicts with b in notes.txt.",
+      "a conflicts with b in notes.txt. Next step: choose.",
       "squashed has landed in main, and is still there.",
       "a has had no commit for over 30 days.",
     ]),

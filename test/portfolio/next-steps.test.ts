@@ -8,6 +8,7 @@ import { renderReport } from "../../cli/terminal/render-report.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { advise } from "../../src/analysis/next/advise.ts";
 import { Report } from "../../src/analysis/report/schema.ts";
+import { reportMarkdown } from "../../src/features/portfolio/markdown.ts";
 import { branchOf, lines, reportOn, TestRepository } from "../support/repository.ts";
 import { crowd } from "../support/sample-repositories.ts";
 import { useService } from "../support/service.ts";
@@ -124,6 +125,41 @@ test("a broken branch is held, names its line, and troubles no other", async () 
     { next: { step: "fix", text: expect.stringContaining("b.ts:1") } },
     { next: { step: "land" }, unknown: [] },
   ]);
+});
+
+test("a branch that was merged before, and whose lines have changed since, is not told to land again", async () => {
+  const repository = TestRepository.of({
+    main,
+    rebased: { "b.txt": "b" },
+    squashed: edit({ 5: "x" }),
+    half: { "d.txt": "d" },
+  });
+  repository.commit("rebased", { "c.txt": "c" });
+  repository.commit("half", { "c.txt": "c" });
+  const commits = [
+    edit({ 3: "context" }),
+    { "b.txt": "b" },
+    { "c.txt": "c" },
+    edit({ 3: "context", 5: "x" }),
+  ].map((files) => repository.commit("main", files));
+  repository.commit("main", { "b.txt": null, ...edit({ 3: "context", 5: "x, improved" }) });
+  const report = await (await repository.registerWith(service)).report();
+  expect(report.branches).toMatchObject([
+    { name: "half", mergedAs: null, next: { step: "land" } },
+    { name: "rebased", mergedAs: commits[2], landed: null, next: { step: "inspect" } },
+    { name: "squashed", mergedAs: commits[3], landed: null, next: { step: "inspect" } },
+  ]);
+});
+
+test("a break that stands in the base leads the terminal's report and the Markdown", async () => {
+  const repository = TestRepository.of({
+    main: { "cart.ts": "export function total() {}\n" },
+    later: { "cart.ts": "export function sum() {}\n" },
+  });
+  repository.commit("main", { "pay.ts": 'import { total } from "./cart";\ntotal();\n' });
+  const report = await (await repository.registerWith(service)).report();
+  expect(JSON.stringify(renderReport(report).slice(1, 5))).toMatch(/Broken in main.*pay\.ts:1/);
+  expect(reportMarkdown(report)).toMatch(/## Broken in the base\n\n- .*`pay\.ts:1`/);
 });
 
 describe("a suggestion", () => {

@@ -1,4 +1,4 @@
-/** Finds the branches whose work reached the base by a squash or a cherry-pick, and was not reverted. */
+/** Finds the branches whose work reached the base by a squash, a rebase or a cherry-pick, and was not reverted. */
 import { merge } from "../../git/merge/merge.ts";
 import type { Oid } from "../../git/object.ts";
 import { blobsOf, type Patch } from "../../git/patch-id.ts";
@@ -16,26 +16,37 @@ export interface PickCandidate {
   readonly patch: SignedPatch;
 }
 
-/** The parent of a commit that has only one, and the trees before and after that commit. */
+/** A commit that has only one parent, with the trees before and after it. */
 interface CommitChange {
+  readonly commit: Oid;
   readonly parent: Oid;
   readonly before: Oid;
   readonly after: Oid;
+}
+
+/** The commit of the base that brought a branch's work in. */
+export interface BasePick {
+  readonly commit: Oid;
+  /**
+   * Whether that commit has the branch's own patch id. If not, it has the same changed lines as the branch or as its
+   * last commit, and merging the branch there would have changed nothing.
+   */
+  readonly exact: boolean;
 }
 
 export async function* findCherryPicked(
   repo: RepoReader,
   base: BranchHead,
   candidates: readonly PickCandidate[],
-): Work<Set<BranchHead>> {
+): Work<Map<BranchHead, BasePick | null>> {
   const keyOf = ({ head }: PickCandidate): string => `picked ${base.sha} ${head.sha}`;
   for (const candidate of candidates) {
     if (!repo.memo.has(keyOf(candidate))) yield* signCommits(repo, base, candidate.head);
   }
-  const picked = yield* repo.runEach(STAGE, candidates, (candidate) =>
-    repo.memo.remember(keyOf(candidate), () => wasPicked(repo, base, candidate)),
+  const picks = yield* repo.runEach(STAGE, candidates, (candidate) =>
+    repo.memo.remember(keyOf(candidate), () => pickOf(repo, base, candidate)),
   );
-  return new Set(candidates.filter((_, index) => picked[index]).map(({ head }) => head));
+  return new Map(candidates.map(({ head }, index) => [head, picks[index]]));
 }
 
 /**
@@ -64,39 +75,73 @@ async function* signCommits(repo: RepoReader, base: BranchHead, head: BranchHead
 }
 
 function signatureAt(repo: RepoReader, position: number): number {
-  const { graph, objects } = repo;
-  if (graph.note(position) === 0 && graph.soleParent(position) >= 0) {
-    const { before, after } = changeAt(repo, position);
-    const changes = objects.withUncachedTrees((trees) =>
-      diffTrees(trees, before, after, BRANCH_FILES_MAX + 1),
-    );
-    graph.setNote(position, pathSignature(changes));
-  }
+  const { graph } = repo;
+  if (graph.note(position) === 0 && graph.soleParent(position) >= 0)
+    graph.setNote(position, signatureOf(repo, changeAt(repo, position)));
   return graph.note(position);
 }
 
-function changeAt({ graph, objects }: RepoReader, position: number): CommitChange {
-  const { tree, parents } = objects.commit(graph.table.oid(position));
-  return { parent: parents[0], before: objects.commit(parents[0]).tree, after: tree };
+function changeAt(repo: RepoReader, position: number): CommitChange {
+  return changeOf(repo, repo.graph.table.oid(position));
 }
 
-function wasPicked(repo: RepoReader, base: BranchHead, { head, patch }: PickCandidate): boolean {
-  const { objects } = repo;
-  const alike = gainedCommits(
-    repo,
-    base,
-    head,
-    (position) => signatureAt(repo, position) === patch.signature,
+function changeOf({ objects }: RepoReader, commit: Oid): CommitChange {
+  const { tree, parents } = objects.commit(commit);
+  return { commit, parent: parents[0], before: objects.commit(parents[0]).tree, after: tree };
+}
+
+function signatureOf({ objects }: RepoReader, { before, after }: CommitChange): number {
+  return pathSignature(
+    objects.withUncachedTrees((trees) => diffTrees(trees, before, after, BRANCH_FILES_MAX + 1)),
   );
-  const changes = alike.map((position) => changeAt(repo, position));
+}
+
+function pickOf(repo: RepoReader, base: BranchHead, { head, patch }: PickCandidate): BasePick | null {
+  const { objects, graph } = repo;
+  const withSignature = (signature: number): CommitChange[] =>
+    gainedCommits(repo, base, head, (position) => signatureAt(repo, position) === signature).map((position) =>
+      changeAt(repo, position),
+    );
+  const likeWhole = withSignature(patch.signature);
+  // A rebase leaves a copy of each commit in the base, and none with the whole patch.
+  const last = objects.commit(head.sha).parents.length === 1 ? changeOf(repo, head.sha) : undefined;
+  const likeLast =
+    last && !graph.contains(base.sha, last.parent) ? withSignature(signatureOf(repo, last)) : [];
+  const compared = [...likeWhole, ...likeLast, ...(last && likeLast.length > 0 ? [last] : [])];
   objects.need(
-    changes.flatMap(({ before, after }) => blobsOf(diffTrees(objects, before, after, BRANCH_FILES_MAX))),
+    compared.flatMap(({ before, after }) => blobsOf(diffTrees(objects, before, after, BRANCH_FILES_MAX))),
   );
-  const pick = changes.findIndex(({ before, after }) => samePatch(patchBetween(repo, before, after), patch));
-  if (pick < 0) return false;
+
+  const exact = lastingPick(repo, base, likeWhole, patch, (found) => found.id === patch.id);
+  if (exact) return { commit: exact, exact: true };
+  const holdsAll = (_: Patch, { commit, after }: CommitChange): boolean => {
+    const merged = merge(objects.scratch(), graph, { name: base.name, tree: after, commits: [commit] }, head);
+    return merged.result === "clean" && merged.tree === after;
+  };
+  const lastPatch = last && likeLast.length > 0 && patchBetween(repo, last.before, last.after);
+  const commit =
+    lastingPick(repo, base, likeWhole, patch, holdsAll) ??
+    (lastPatch && lastingPick(repo, base, likeLast, lastPatch, holdsAll));
+  return commit ? { commit, exact: false } : null;
+}
+
+/** Returns the newest of `changes` that changes the same lines as `patch` and `fits`, unless it was reverted. */
+function lastingPick(
+  repo: RepoReader,
+  base: BranchHead,
+  changes: readonly CommitChange[],
+  patch: Patch,
+  fits: (found: Patch, change: CommitChange) => boolean,
+): Oid | undefined {
+  const pick = changes.findIndex((change) => {
+    const found = patchBetween(repo, change.before, change.after);
+    return found?.changedBytes === patch.changedBytes && fits(found, change);
+  });
+  if (pick < 0) return undefined;
   const undoes = ({ before, after }: CommitChange): boolean =>
     patchBetween(repo, after, before)?.changedBytes === patch.changedBytes;
-  return !changes.slice(0, pick).some(undoes) && !appliesAgain(repo, base, changes[pick], patch);
+  const isReverted = changes.slice(0, pick).some(undoes) || appliesAgain(repo, base, changes[pick], patch);
+  return isReverted ? undefined : changes[pick].commit;
 }
 
 /**
@@ -115,8 +160,4 @@ function appliesAgain(
   return (
     patchBetween({ objects, memo: repo.memo }, base.tree, again.tree)?.changedBytes === patch.changedBytes
   );
-}
-
-function samePatch(a: Patch | null, b: Patch): boolean {
-  return a?.id === b.id && a.changedBytes === b.changedBytes;
 }

@@ -18,14 +18,18 @@ export async function* compareWithBase(
       ? [{ head: heads[index], patch: status.patch }]
       : [],
   );
-  const picked = yield* findCherryPicked(repo, base, candidates);
+  const picks = yield* findCherryPicked(repo, base, candidates);
   const ambiguous = ambiguousPatchIds(statuses);
-  return statuses.map((status, index) => ({
-    ...heads[index],
-    ...status,
-    patchId: status.patch && !ambiguous.has(status.patch.id) ? status.patch.id : null,
-    landed: landedByMerge(status) ?? (picked.has(heads[index]) ? { by: "patch-id" } : null),
-  }));
+  return statuses.map((status, index) => {
+    const pick = picks.get(heads[index]);
+    return {
+      ...heads[index],
+      ...status,
+      patchId: status.patch && !ambiguous.has(status.patch.id) ? status.patch.id : null,
+      landed: landedByMerge(status) ?? (pick?.exact ? { by: "patch-id" } : null),
+      mergedAs: pick && !pick.exact ? pick.commit : undefined,
+    };
+  });
 }
 
 /** Recognizes the two ways of having landed that need no search of the base's commits. */

@@ -1,6 +1,5 @@
 /** Groups the branches that conflict with each other into choices, and suggests the winners of each. */
 import { compareText, connectedParts, sortedSet } from "../../util/collections.ts";
-import { count } from "../../util/wording.ts";
 import type { Choice } from "../report/schema.ts";
 import { listNames, pathsOf } from "../report/wording.ts";
 import { type Contender, largestSets } from "./largest-set.ts";
@@ -101,10 +100,10 @@ function whySuggested(
       : "None can land until the branches that it builds on can.";
   if (members.length === 1) return `It conflicts only with ${listNames(rivals)}, which cannot land yet.`;
   if (!proven)
-    return `These ${winners} of ${members.length} have no conflict with each other. The search was cut short, so a larger set may exist.`;
+    return `The ${winners} suggested branches have no conflict with each other. The search was cut short, so a larger set may exist.`;
   return winners === 1
-    ? `Only one of the ${members.length} can land. This one is the readiest, and then the oldest.`
-    : `These ${count(winners, "branch", "branches")} have no conflict with each other, and no larger set of the ${members.length} can land.`;
+    ? `Only one of the ${members.length} can land. The suggested one is the readiest, and then the oldest.`
+    : `The ${winners} suggested branches have no conflict with each other, and no larger set of the ${members.length} can land.`;
 }
 
 /** Returns the files that are part of the most conflicts that hold these branches. */

@@ -25,7 +25,7 @@ export interface BranchFacts {
 type Rule = (facts: BranchFacts) => NextStep | undefined;
 
 /** The first rule that fits decides. */
-const RULES: readonly Rule[] = [fix, update, duplicate, choose, wait, review, inspect];
+const RULES: readonly Rule[] = [mergedBefore, fix, update, duplicate, choose, wait, review, inspect];
 
 export function nextStep(facts: BranchFacts): NextStep {
   for (const rule of RULES) {
@@ -41,6 +41,14 @@ export function landedStep(branch: GitBranch): NextStep {
 
 function step(step: NextStep["step"], cause: string, text: string, others: readonly string[] = []): NextStep {
   return { step, cause, text, with: [...others] };
+}
+
+/** Merging such a branch again, or updating it, could bring back what the base has changed on purpose. */
+function mergedBefore({ branch: { mergedAs }, base }: BranchFacts): NextStep | undefined {
+  if (!mergedAs) return undefined;
+  const commit = mergedAs.slice(0, 7);
+  const text = `${base} held all its work at ${commit}, and has changed some of it since. Merging it again could undo that. See whether it is still needed.`;
+  return step("inspect", `seems merged already, as ${commit}`, text);
 }
 
 function fix({

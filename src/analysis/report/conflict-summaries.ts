@@ -7,6 +7,8 @@ export interface ConflictSummary {
   /** Stays the same while the same two branches conflict. Its digest is stored, so its form must not change. */
   readonly id: string;
   readonly text: string;
+  /** The two sides. With the base, that is the second. */
+  readonly names: readonly [string, string];
 }
 
 export function conflictsBetweenBranches({ pairs }: Report): ConflictSummary[] {
@@ -28,7 +30,7 @@ function summarise(
   if (paths.length + findings.length === 0) return [];
   const text =
     paths.length > 0 ? `${left} conflicts with ${right} in ${listNames(paths)}.` : findings[0].message;
-  return [{ id: `conflict:${left}:${right}`, text }];
+  return [{ id: `conflict:${left}:${right}`, text, names: [left, right] }];
 }
 
 /** Whether the forge failed to list the pull requests, so that the report lacks those from forks. */

@@ -51,6 +51,7 @@ export function describeBranch(
     semanticEvidence,
     findings: branch.withBase.clashes.map((clash) => findingOf(clash, base.name, branch.name)),
     landed: branch.landed,
+    mergedAs: branch.mergedAs ?? null,
     broken: branch.summary.broken.map((source) => ({ ...source, path: displayPath(source.path) })),
     unknown: unknownsOf(branch, pairs),
   };

@@ -81,6 +81,7 @@ export const ReportBranch = z.object({
   semanticEvidence: SemanticEvidence,
   findings: z.array(Finding).describe("Breaks between this branch and what the base has gained"),
   landed: Landed.nullable().describe("How its work is already in the base"),
+  mergedAs: Sha.nullable().describe("If it has not landed: a commit of the base that once held all its work"),
   unknown: z.array(
     z.object({
       path: z.string(),

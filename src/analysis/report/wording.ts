@@ -2,7 +2,7 @@
 
 import { displayPath } from "../../git/path.ts";
 import { sortedSet } from "../../util/collections.ts";
-import type { Report, ReportBranch, ReportPair } from "./schema.ts";
+import type { Finding, Report, ReportBranch, ReportPair } from "./schema.ts";
 
 const ITEMS_NAMED_MAX = 3;
 
@@ -18,6 +18,11 @@ export function howLanded({ landed }: Pick<ReportBranch, "landed">): string {
 
 export function isConflict({ classification }: Pick<ReportPair, "classification">): boolean {
   return classification === "textual_conflict" || classification === "semantic_conflict";
+}
+
+/** Returns each place of a finding as `path:line`. */
+export function placesOf({ locations }: Pick<Finding, "locations">): string[] {
+  return locations.map(({ path, line }) => `${path}:${line}`);
 }
 
 /** Returns the files in which a pair conflicts, in text or else in meaning. */

@@ -2,7 +2,7 @@
 
 import { mayHideConflict } from "../../analysis/branches/omission.ts";
 import type { Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
-import { conflictingWithBase, isConflict } from "../../analysis/report/wording.ts";
+import { conflictingWithBase, isConflict, placesOf } from "../../analysis/report/wording.ts";
 import { groupBy } from "../../util/collections.ts";
 import { count, printable, shortened } from "../../util/wording.ts";
 
@@ -103,9 +103,9 @@ function conflictList(conflicts: readonly Conflict[], label: (name: string) => s
   return [`**This branch conflicts with ${count(conflicts.length, "other")}.**`, list.trimEnd()];
 }
 
-function describeFinding({ message, locations }: Finding): string {
-  const places = locations.map(({ path, line }) => codeSpan(`${path}:${line}`));
-  return `The merge is clean, but breaks: ${codeSpan(message)} See ${places.join(" and ")}.`;
+function describeFinding(finding: Finding): string {
+  const places = placesOf(finding).map(codeSpan);
+  return `The merge is clean, but breaks: ${codeSpan(finding.message)} See ${places.join(" and ")}.`;
 }
 
 function noConflictText({ reasons, unknown }: ReportBranch, allCompared: boolean): string {

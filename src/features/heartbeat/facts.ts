@@ -4,11 +4,12 @@
  */
 
 import {
+  type ConflictSummary,
   conflictsBetweenBranches,
   conflictsWithBase,
   lacksPullRequests,
 } from "../../analysis/report/conflict-summaries.ts";
-import type { Report } from "../../analysis/report/schema.ts";
+import type { NextStep, Report } from "../../analysis/report/schema.ts";
 import { listNames } from "../../analysis/report/wording.ts";
 import { oneLine } from "../../board/names.ts";
 import { checksNoticeKey, haltNoticeKey, planNoticeKey } from "../../chat/notice-keys.ts";
@@ -84,7 +85,9 @@ export function factsOf(state: HeartbeatInput, nowMs: number): Fact[] {
       .map(endedRun),
     ...plans.flatMap((gate) => awaitedVerdict(gate, nowMs)),
     ...checkpoints.flatMap(overdueCheckpoint),
-    ...(report ? [...conflictFacts(report), ...staleBranches(report, phases, nowMs)] : []),
+    ...(report
+      ? [...conflictFacts(report), ...branchesToFix(report, phases), ...staleBranches(report, phases, nowMs)]
+      : []),
     ...(unreadable
       ? [
           {
@@ -111,14 +114,36 @@ export function factsOf(state: HeartbeatInput, nowMs: number): Fact[] {
 export function isPartial({ unreadable, report, phases }: HeartbeatInput): boolean {
   return (
     !!unreadable ||
-    (!!report && lacksPullRequests(report)) ||
+    (!!report && (lacksPullRequests(report) || report.branches.some(({ checks }) => checks === "unknown"))) ||
     phases.some(({ trouble }) => trouble && !trouble.lasting)
   );
 }
 
 function conflictFacts(report: Report): Fact[] {
-  const conflicts = [...conflictsBetweenBranches(report), ...conflictsWithBase(report)];
-  return conflicts.map((conflict) => ({ ...conflict, weight: "notable" }));
+  const steps = new Map(report.branches.map(({ name, next }) => [name, next.step]));
+  // A conflict that decides no branch's step needs nobody yet.
+  const callingFor = (step: NextStep["step"], conflicts: readonly ConflictSummary[]): Fact[] =>
+    conflicts.map(({ id, text, names }) =>
+      names.some((name) => steps.get(name) === step)
+        ? { id, text: `${text} Next step: ${step}.`, weight: "notable" }
+        : { id, text, weight: "minor" },
+    );
+  return [
+    ...callingFor("choose", conflictsBetweenBranches(report)),
+    ...callingFor("update", conflictsWithBase(report)),
+  ];
+}
+
+/** A phase has its own fact about red checks. */
+function branchesToFix({ branches }: Report, phases: HeartbeatInput["phases"]): Fact[] {
+  const told = new Set(phases.flatMap(({ redChecks }) => redChecks.map(({ sha }) => sha)));
+  return branches
+    .filter(({ next, headSha }) => next.step === "fix" && !told.has(headSha))
+    .map(({ name, headSha, next }) => ({
+      id: `fix:${name}:${headSha}`,
+      weight: "notable",
+      text: `${name} has ${next.cause}. Next step: fix.`,
+    }));
 }
 
 function phaseFacts(phase: PhaseView, nowMs: number): Fact[] {

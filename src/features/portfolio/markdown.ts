@@ -2,7 +2,7 @@
 
 import { groupByStep, headline, type StepGroup, titleOf } from "../../analysis/next/groups.ts";
 import type { Choice, Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
-import { conflictingWithBase, isConflict } from "../../analysis/report/wording.ts";
+import { conflictingWithBase, isConflict, placesOf } from "../../analysis/report/wording.ts";
 import { codeSpan, printable } from "../../util/wording.ts";
 
 export function reportMarkdown(report: Report): string {
@@ -29,6 +29,12 @@ export function reportMarkdown(report: Report): string {
   const parts = [
     `# Branches of ${escapeText(repository)}`,
     `${headline(report)}. The base is ${code(base.name)} at ${code(base.sha)}.`,
+    ...section(
+      "Broken in the base",
+      base.findings.map(
+        (finding) => `- ${escapeText(finding.message)} See ${placesOf(finding).map(code).join(" and ")}.`,
+      ),
+    ),
     ...section(
       "Not preferred",
       order.passedOver.map(({ name, why }) => `- ${code(name)}: ${escapeText(why)}`),

@@ -13,7 +13,7 @@ import type { PortfolioView } from "./view.ts";
 
 const ROWS_SHOWN = 6;
 const QUIET_ROWS_SHOWN = 3;
-const CHOICES_SHOWN = 4;
+const CHOICES_SHOWN = 2;
 /** A remote can have tens of thousands of omitted branches. The search finds those that are not listed. */
 const OMITTED_ROWS_MAX = 200;
 

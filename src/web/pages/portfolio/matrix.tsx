@@ -11,7 +11,7 @@ import type { PortfolioView } from "./view.ts";
 const ROOMY_ROWS_MAX = 17;
 
 /** With more rows than this, a phone draws the cells small. */
-const NARROW_ROWS_MAX = 8;
+const NARROW_ROWS_MAX = 10;
 
 const MARKS = {
   text: ["×", "Conflict in text"],

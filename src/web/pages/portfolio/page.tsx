@@ -1,6 +1,8 @@
 /** The portfolio page: each branch's next step, and below that, which branches conflict. */
 
 import { groupByStep, type StepGroup } from "../../../analysis/next/groups.ts";
+import type { Report } from "../../../analysis/report/schema.ts";
+import { placesOf } from "../../../analysis/report/wording.ts";
 import { count } from "../../../util/wording.ts";
 import { ActionForm, Empty, Heading, Name, Notice, Panel, Sign, type Tone } from "../../components.tsx";
 import { withQuery } from "../../links.ts";
@@ -83,6 +85,7 @@ function Portfolio({ view }: { view: PortfolioView }) {
         <SearchForm view={view} />
       </Heading>
       <div class="stack" data-key="portfolio">
+        <BaseFindings base={base} />
         <PreferencesNotice request={request} report={report} />
         {search ? <SearchNotice view={view} /> : !hasPreferences(preferencesOf(request)) && <NewsNotice />}
         {!search && open.length === 0 && (
@@ -113,6 +116,27 @@ function Portfolio({ view }: { view: PortfolioView }) {
   );
 }
 
+function BaseFindings({ base: { name, findings } }: Pick<Report, "base">) {
+  if (findings.length === 0) return null;
+  return (
+    <Notice tone="bad">
+      <p>
+        <strong>
+          <Name>{name}</Name> is broken.
+        </strong>{" "}
+        Changes that git merged cleanly clash in it. Push a fix.
+      </p>
+      <ul id="base-findings">
+        {findings.map((finding) => (
+          <li>
+            {finding.message} See <Name>{placesOf(finding).join(", ")}</Name>.
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
 function Totals({ groups }: { groups: readonly StepGroup[] }) {
   return (
     <ul class="totals">
@@ -137,7 +161,7 @@ function SearchForm({ view: { request, search } }: { view: PortfolioView }) {
           name="q"
           value={search}
           aria-label="Find a branch"
-          placeholder="Name, title, author or #123"
+          placeholder="Name, title or #123"
         />
         {prefer.map((name) => (
           <input type="hidden" name="prefer" value={name} />
