@@ -32,6 +32,8 @@ export const FILE_LINES_MAX = 500_000;
 export const SOURCE_TOKENS_MAX = 250_000;
 /** How many findings one pair, or one branch against the base, reports. */
 export const FINDINGS_MAX = 100;
+/** How many of the base's newest commits are searched for breaks that still stand. */
+export const BASE_COMMITS_MAX = 50;
 /** How many pairs of files one search for renames may compare. */
 export const RENAME_COMPARISONS_MAX = 4_000_000;
 /** How many folders deep a tree may go. */

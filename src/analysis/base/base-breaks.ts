@@ -2,20 +2,25 @@
  * Finds the breaks that stand in the base because two branches both got in. It starts from the faults of the
  * base as it is now, which are few, and reads the history only to explain them.
  */
+
+import { mapAll } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import { isRegular } from "../../git/tree.ts";
-import { diffTrees } from "../../git/tree-diff.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import type { Work } from "../../jobs/work.ts";
-import { BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
+import { BASE_COMMITS_MAX, BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import { sourceAt } from "../../symbols/languages/registry.ts";
 import { getOrInsert } from "../../util/collections.ts";
-import { faultsAt } from "../semantic/faults.ts";
-import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
+import { type Fault, faultsAt } from "../semantic/faults.ts";
+import { clashIdentity, containsAnyWord } from "../semantic/find-clashes.ts";
 import { readChangeSet } from "../semantic/read-change-set.ts";
-import { BASE_COMMITS_MAX, type BaseCommit, BaseHistory } from "./base-history.ts";
+import { type BaseCommit, BaseHistory } from "./base-history.ts";
 import { type BaseBreak, traceFault } from "./trace-fault.ts";
 
 const STAGE = "checking the base";
+/** Parsing this many files costs less than finding out which of them a merge may have broken. */
+const UNSEARCHED_FILES_MAX = 64;
 
 export async function* findBaseBreaks(repo: RepoReader, base: BranchHead): Work<readonly BaseBreak[]> {
   const key = `base breaks ${base.sha}`;
@@ -27,16 +32,14 @@ async function* search(repo: RepoReader, base: BranchHead): Work<BaseBreak[]> {
   const history = new BaseHistory(repo, base.sha);
   const recent = history.commits.slice(0, BASE_COMMITS_MAX + 1);
   const start = recent[recent.length - 1];
-  const changed = diffTrees(repo.objects, start.tree, base.tree, BRANCH_FILES_MAX)
-    .filter(({ after }) => isRegular(after))
-    .map(({ path }) => path);
-  const older = yield* repo.runEach(STAGE, recent.slice(0, -1), (commit) =>
-    usersBefore(repo, commit, start.sha),
-  );
-  const paths = [...new Set([...changed, ...older.flat()])];
-  const faults = yield* repo.runEach(STAGE, paths, (path) =>
+  const changed = changedFiles(repo, start.tree, base.tree).map(({ path }) => path);
+  const older = yield* repo.runEach(STAGE, recent.slice(0, -1), (commit) => olderUsers(repo, commit, start));
+  const isNew = (path: string, fault: Fault): boolean =>
+    (!fault.lostImport || history.mayHaveResolved(fault.lostImport.from, fault.lostImport.specifier)) &&
+    !fault.standsIn(history.resolver(start.tree), path);
+  const faults = yield* repo.runEach(STAGE, [...new Set([...changed, ...older.flat()])], (path) =>
     faultsAt(history.resolver(base.tree), path)
-      .filter((fault) => !fault.standsIn(history.resolver(start.tree), path))
+      .filter((fault) => isNew(path, fault))
       .map((fault) => ({ path, fault })),
   );
   const traced = yield* repo.runEach(STAGE, faults.flat(), ({ path, fault }) =>
@@ -51,19 +54,24 @@ async function* search(repo: RepoReader, base: BranchHead): Work<BaseBreak[]> {
 }
 
 /**
- * A merged branch that forked before `start` can break a file that has not changed since `start`. Returns the
- * paths of such files.
+ * A merged branch that forked before `start` can break what the base gained between the two. Returns the paths of
+ * the files that it may have broken there.
  */
-function usersBefore(repo: RepoReader, { sha, tree, parents }: BaseCommit, start: Oid): readonly string[] {
-  if (parents.length < 2 || repo.graph.contains(parents[1], start)) return [];
-  return repo.memo.remember(`broken by ${sha}`, () => {
-    const [left, right] = parents.map((parent) => repo.objects.commit(parent).tree);
-    const { clashes } = findClashes(repo, {
-      left: { tree: left, head: tree },
-      right: { tree: right, head: tree },
-      merged: tree,
-      words: readChangeSet(repo, [left, tree], tree, true).words,
-    });
-    return clashes.map((clash) => clash[clash.user ?? "right"].path);
+function olderUsers(repo: RepoReader, { tree, parents }: BaseCommit, start: BaseCommit): readonly string[] {
+  const { graph, objects } = repo;
+  const [fork] = parents.length > 1 ? graph.mergeBases([parents[1]], [start.sha]) : [];
+  if (!fork) return [];
+  const gained = changedFiles(repo, objects.commit(fork).tree, start.tree).filter(({ path }) =>
+    sourceAt(path),
+  );
+  if (gained.length <= UNSEARCHED_FILES_MAX) return gained.map(({ path }) => path);
+  return repo.memo.remember(`older users ${start.sha} ${parents} ${tree}`, () => {
+    const { words } = readChangeSet(repo, [objects.commit(parents[0]).tree, tree], tree, true);
+    if (words.length === 0) return [];
+    return mapAll(gained, (change) => (containsAnyWord(objects, change, words) ? change.path : [])).flat();
   });
+}
+
+function changedFiles({ objects }: RepoReader, before: Oid, after: Oid): TreeChange[] {
+  return diffTrees(objects, before, after, BRANCH_FILES_MAX).filter((change) => isRegular(change.after));
 }

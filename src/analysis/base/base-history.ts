@@ -1,13 +1,16 @@
 import type { Commit } from "../../git/commit.ts";
+import { mapAll } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
+import { dirname } from "../../git/path.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
+import { BASE_COMMITS_MAX, BRANCH_FILES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
+import { extensionOf } from "../../symbols/languages/paths.ts";
+import { LANGUAGES } from "../../symbols/languages/registry.ts";
 import { NameResolver } from "../../symbols/name-resolver.ts";
 import { SourceTree } from "../../symbols/source-tree.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { PlaceMapper } from "../semantic/places.ts";
-
-/** How many of the base's newest commits are searched for breaks that still stand. */
-export const BASE_COMMITS_MAX = 50;
 
 export interface BaseCommit extends Commit {
   readonly sha: Oid;
@@ -19,6 +22,8 @@ export class BaseHistory {
   readonly commits: BaseCommit[] = [];
   readonly mapper: PlaceMapper;
   readonly #resolvers = new Map<Oid, NameResolver>();
+  readonly #resolved = new Map<string, boolean>();
+  #beforeLosses: readonly Oid[] | undefined;
 
   constructor(
     private readonly repo: RepoReader,
@@ -35,6 +40,30 @@ export class BaseHistory {
   resolver(tree: Oid): NameResolver {
     const { objects, memo } = this.repo;
     return getOrInsert(this.#resolvers, tree, () => new NameResolver(new SourceTree(objects, memo, tree)));
+  }
+
+  /** Whether an import that finds nothing now may have found something in these commits. */
+  mayHaveResolved(from: string, specifier: string): boolean {
+    // A relative import may have been written when its file was elsewhere.
+    if (specifier.startsWith(".")) return true;
+    return getOrInsert(this.#resolved, `${dirname(from)} ${extensionOf(from)} ${specifier}`, () =>
+      mapAll(this.#treesBeforeLosses(), (tree) => this.resolver(tree).destination(from, specifier).is).some(
+        (is) => is === "module" || is === "dependency",
+      ),
+    );
+  }
+
+  /** Returns the trees just before a file was deleted, or a manifest or its like was changed. */
+  #treesBeforeLosses(): readonly Oid[] {
+    const isLoss = ({ path, after }: TreeChange): boolean =>
+      !after || LANGUAGES.some((language) => language.configReader(path));
+    this.#beforeLosses ??= this.commits
+      .slice(1)
+      .filter(({ tree }, at) =>
+        diffTrees(this.repo.objects, tree, this.commits[at].tree, BRANCH_FILES_MAX).some(isLoss),
+      )
+      .map(({ tree }) => tree);
+    return this.#beforeLosses;
   }
 
   /** Whether the commit at `index` changed any of these files or folders. */

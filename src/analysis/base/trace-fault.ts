@@ -8,12 +8,13 @@ import { merge } from "../../git/merge/merge.ts";
 import type { Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
 import { editTree } from "../../git/tree-edit.ts";
+import { BASE_COMMITS_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import { SourceTree } from "../../symbols/source-tree.ts";
 import type { Clash, ClashSide } from "../semantic/clash.ts";
 import type { Fault } from "../semantic/faults.ts";
 import { MergeTrees } from "../semantic/merge-trees.ts";
-import { BASE_COMMITS_MAX, type BaseCommit, type BaseHistory } from "./base-history.ts";
+import type { BaseCommit, BaseHistory } from "./base-history.ts";
 
 export interface NamedCommit {
   readonly sha: Oid;
@@ -97,21 +98,35 @@ function explain(
     (_, at) => at > index && at <= index + BASE_COMMITS_MAX && history.changes(at, involved),
   );
   const attempts = [
-    ...suspects.map((suspect) => () => breaksWith(revert(repo, context.objects, suspect, commit), suspect)),
+    ...suspects.map((suspect) => () => {
+      const branch = withoutEarlier(repo, context.objects, suspect, parent, commit);
+      return branch ? breaksWith(branch, suspect) : [];
+    }),
     ...commit.parents.slice(1).map((merged) => () => breaksWith(repo.objects.commit(merged).tree)),
   ];
   return mapAll(attempts, (attempt) => attempt()).find(({ length }) => length > 0) ?? [];
 }
 
-/** Returns the tree of `from` without the changes of `commit`. Where that conflicts, the whole file goes back. */
-function revert({ graph }: RepoReader, objects: Objects, commit: BaseCommit, from: BaseCommit): Oid {
-  const before = objects.commit(commit.parents[0]).tree;
-  const side = (tree: Oid) => ({ name: "revert", tree, commits: [commit.sha] });
-  const merged = merge(objects, graph, side(from.tree), side(before));
-  if (merged.result === "unknown") return from.tree;
-  return editTree(
-    objects,
-    merged.tree,
-    merged.paths.map((path) => [path, objects.entry(before, path)] as const),
-  );
+/**
+ * Returns the tree that `commit` would have without the `earlier` one. There is none if `commit` edits what that
+ * one wrote, since it was then made with knowledge of it.
+ */
+function withoutEarlier(
+  { graph }: RepoReader,
+  objects: Objects,
+  earlier: BaseCommit,
+  parent: BaseCommit,
+  commit: BaseCommit,
+): Oid | undefined {
+  const mergeFrom = ({ sha }: BaseCommit, ...trees: [Oid, Oid]) => {
+    const [ours, theirs] = trees.map((tree) => ({ name: tree, tree, commits: [sha] }));
+    return merge(objects, graph, ours, theirs);
+  };
+  const before = objects.commit(earlier.parents[0]).tree;
+  const reverted = mergeFrom(earlier, parent.tree, before);
+  if (reverted.result === "unknown") return undefined;
+  // Where commits in between build on the earlier one, the whole file goes back.
+  const restored = reverted.paths.map((path) => [path, objects.entry(before, path)] as const);
+  const picked = mergeFrom(parent, editTree(objects, reverted.tree, restored), commit.tree);
+  return picked.result === "clean" ? picked.tree : undefined;
 }

@@ -5,7 +5,7 @@
 import { mapAll } from "../../git/errors.ts";
 import { basename, joinPath } from "../../git/path.ts";
 import { displayName, type Use, useIdentity } from "../../symbols/facts.ts";
-import { judgeUse, type UseFault } from "../../symbols/judge-use.ts";
+import { judgeUse, type UseVerdict } from "../../symbols/judge-use.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
 import { declarationsNamed, NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
 import { numberedAt } from "../../symbols/numbered-files.ts";
@@ -20,6 +20,8 @@ import { findSequenceClashes } from "./rules/sequence-clashes.ts";
 export interface Fault {
   /** Tells the faults of a file apart. */
   readonly id: string;
+  /** Set when an import finds nothing, as every import of Python's standard library does. */
+  readonly lostImport?: { readonly from: string; readonly specifier: string };
   standsIn(tree: NameResolver, path: string): boolean;
   /** Returns the other files and folders in which a change may have caused it. `files` must be unused. */
   dependsOn(files: SourceTree, path: string): string[];
@@ -39,14 +41,14 @@ export function faultsAt(tree: NameResolver, path: string): Fault[] {
   ];
   return [
     ...mapAll(facts?.uses ?? [], (use) => {
-      const { fault } = judgeUse(tree, path, use);
-      return fault ? brokenUse(use, fault) : [];
+      const verdict = judgeUse(tree, path, use);
+      return verdict.fault ? brokenUse(use, verdict) : [];
     }).flat(),
     ...suspects.filter((fault) => fault.standsIn(tree, path)),
   ];
 }
 
-function brokenUse(wanted: Use, { is }: UseFault): Fault {
+function brokenUse(wanted: Use, { fault, target }: UseVerdict): Fault {
   // A class stays the same implementer while its members change.
   const identityOf = (use: Use): string =>
     useIdentity({ ...use, implementer: undefined }) + (use.implementer?.name ?? "");
@@ -54,10 +56,11 @@ function brokenUse(wanted: Use, { is }: UseFault): Fault {
   const useIn = ({ files }: NameResolver, path: string): Use | undefined =>
     files.facts(path)?.uses.find((use) => use.name === wanted.name && identityOf(use) === id);
   return {
-    id: `${is} ${id}`,
+    id: `${fault?.is} ${id}`,
+    lostImport: target.is === "nowhere" ? target : undefined,
     standsIn(tree, path) {
       const use = useIn(tree, path);
-      return !!use && judgeUse(tree, path, use).fault?.is === is;
+      return !!use && judgeUse(tree, path, use).fault?.is === fault?.is;
     },
     dependsOn(files, path) {
       const { target } = judgeUse(new NameResolver(files), path, wanted);
@@ -66,7 +69,7 @@ function brokenUse(wanted: Use, { is }: UseFault): Fault {
     },
     explain(trees, path) {
       const use = useIn(trees.merged, path);
-      return SIDES.flatMap((side) => (use && findBrokenUse(trees, side, path, use)) ?? []);
+      return SIDES.flatMap((side) => (use && findBrokenUse(trees, side, path, use)) ?? []).slice(0, 1);
     },
   };
 }

@@ -72,7 +72,7 @@ function brokenUses(trees: MergeTrees, user: SideName, path: string): Clash[] {
 }
 
 /** Searches the file's bytes for the words, which is far cheaper than parsing it. */
-function containsAnyWord(objects: Objects, { after }: TreeChange, words: readonly string[]): boolean {
+export function containsAnyWord(objects: Objects, { after }: TreeChange, words: readonly string[]): boolean {
   try {
     return objects.withBlobs([after?.oid ?? ""], (bytes) => {
       const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
