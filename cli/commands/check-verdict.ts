@@ -53,12 +53,24 @@ export function judgeBranch(
       .filter((pair) => isConflict(pair) && (pair.left === name || pair.right === name))
       .map(({ left, right, paths, findings }) => ({ with: left === name ? right : left, paths, findings })),
   ];
-  const unnamed = branch.unknown.length > 0 ? [] : reasons.filter((reason) => reason.endsWith("_UNKNOWN"));
+  const isSomePairUnknown = branch.unknown.length === 0 && reasons.includes("PAIR_EVIDENCE_UNKNOWN");
   const unknown = [
     ...branch.unknown.map(({ path, why }) => ({ about: path, why })),
-    ...unnamed.map((why) => ({ about: name, why })),
+    ...(isSomePairUnknown ? unknownThroughOthers(branches, name) : []),
     ...omitted.filter(mayHideConflict).map(({ name, why }) => ({ about: name, why: `Not compared. ${why}` })),
   ];
   const result = conflicts.length > 0 ? "conflict" : unknown.length > 0 ? "unknown" : "clean";
   return { result, ...facts, conflicts, unknown };
+}
+
+/** The report charges an unknown pair to the branch that causes it, so the cause is looked up there. */
+function unknownThroughOthers(branches: Report["branches"], name: string): CheckVerdict["unknown"] {
+  const named = branches.flatMap((other) =>
+    other.unknown
+      .filter((entry) => entry.with?.includes(name))
+      .map(({ path, why }) => ({ about: path, why: `on ${other.name}: ${why}` })),
+  );
+  const why =
+    "Its merge with some other branch cannot be judged, as when that one conflicts with the base in a file that both change.";
+  return named.length > 0 ? named : [{ about: name, why }];
 }

@@ -1,5 +1,6 @@
 /** What a file that cannot be read does to its own branch, and to the others. */
 import { expect, test } from "vitest";
+import { judgeBranch } from "../../../cli/commands/check-verdict.ts";
 import { branchOf, lines, reportOn, TestRepository } from "../../support/repository.ts";
 import { GAP } from "../../support/semantic-conflicts.ts";
 import { succeeded, useService } from "../../support/service.ts";
@@ -54,6 +55,9 @@ test("a file that does not parse makes unknown only the pairs that it could meet
       why: "it does not parse at line 7",
       with: ["changes", "deletes", "imports", "renames"],
     },
+  ]);
+  expect(judgeBranch(report, "renames").unknown).toEqual([
+    { about: "odd.ts", why: "on odd: it does not parse at line 7" },
   ]);
   expect(branchOf(report, "apart").recommendation).toBe("merge_ready");
 });
