@@ -11,6 +11,7 @@ import type { RunStore } from "../base/run-store.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
 import type { InboxBinding } from "../inbox.ts";
 import { type MirrorBinding, readReport } from "../mirror.ts";
+import { announceBrokenBase } from "./broken-base.ts";
 import { openForge } from "./forge.ts";
 import { closeEntries, fileNotices, openEntries } from "./notices.ts";
 
@@ -27,6 +28,7 @@ export async function announceConflicts(
 ): Promise<void> {
   const report = await readReport(env, settings.config);
   if (!report) return;
+  await announceBrokenBase(env, store.events, settings, report);
   if (wantsConflictAlerts(settings.shown)) await alertChat(env, store, settings, report);
   if (settings.shown.forge.comments) await commentOnPulls(env, store, settings, report);
 }

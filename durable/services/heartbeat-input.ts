@@ -9,6 +9,7 @@ import type { InboxBinding } from "../inbox.ts";
 import { type MirrorBinding, readReport } from "../mirror.ts";
 import { type PhaseBinding, phaseObject } from "../phase.ts";
 import type { WriteMirrorBinding } from "../write-mirror.ts";
+import { announceBrokenBase } from "./broken-base.ts";
 import { listCheckpoints } from "./checkpoints.ts";
 
 const PENDING_PLANS_MAX = 100;
@@ -43,6 +44,7 @@ export async function gatherHeartbeatInput(
     }
     const checkpoints = await listCheckpoints(env, store.runs, settings, "", REPORT_BRANCHES_MAX);
     const report = await readReport(env, config);
+    if (report) await announceBrokenBase(env, store.events, settings, report);
     return report && { ...known, checkpoints, report };
   } catch (error) {
     return { ...known, unreadable: problemData(keepProblem(error)) };
