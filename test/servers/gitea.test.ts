@@ -162,6 +162,8 @@ test(
       state: "failed",
       detail: expect.stringContaining("only signed commits"),
     });
+    const refused = await service.post(`${path}/cards/1/move`, { to: "backlog" });
+    expect(refused.problem.detail).toMatch(/unverified commit.*does not sign/);
 
     succeeded(await service.patch(path, { board: { branch: "board" } }));
     await api("PATCH", "", { has_pull_requests: true, allow_manual_merge: false });
