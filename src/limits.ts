@@ -71,6 +71,8 @@ export const DELTA_DEPTH_MAX = 4095;
 
 export const BOARD_CARDS_MAX = 10_000;
 export const CARD_BYTES_MAX = 256 * KIB;
+/** How many cards a range such as `5-7` may name. */
+export const CARD_RANGE_MAX = 200;
 /** How much of an agent's output goes on its card. */
 export const REPORT_CHARACTERS_MAX = 12_000;
 export const PLAN_BYTES_MAX = 256 * KIB;

@@ -1,9 +1,7 @@
 /** Reads card numbers as people write them: `3`, `#03`, `card 3`, `3, 4 and 5`, `3-5`, a link or a file's name. */
-import { BOARD_CARDS_MAX } from "../limits.ts";
+import { BOARD_CARDS_MAX, CARD_RANGE_MAX } from "../limits.ts";
 import { type LineFault, quote } from "./faults.ts";
 import { plainNumber } from "./names.ts";
-
-const CARD_RANGE_MAX = 200;
 
 const MARK = String.raw`(?:(?:cards?|tasks?)[\s/-]?#?|#\s?)`;
 /** Digits that are no part of a word, a version, a date or a time. */
