@@ -57,7 +57,7 @@ test("a lead signs in, adds a repository, opens a conflict, runs a phase, approv
   await shown(page, "Phases");
   await page.getByRole("link", { name: "Checkout" }).click();
   await press(page, "Run");
-  await page.getByText("Waiting for a runner").waitFor();
+  await page.getByText("Waiting for a runner", { exact: true }).waitFor();
   await shown(page, "Timeline");
 
   // The page is not loaded again: the link arrives by itself.
@@ -84,7 +84,8 @@ test("a lead signs in, adds a repository, opens a conflict, runs a phase, approv
 
   await service.put(`${api}/sessions/notes/pending`, { text: "Another plan." });
   await tab(page, "Inbox");
-  await shown(page, "No longer applies");
+  await shown(page, "a plan awaits a verdict");
+  await page.getByText("No longer applies").waitFor();
   await page.getByRole("button", { name: "Acknowledge" }).press("Enter");
   await page.getByText("Nothing needs a person.").waitFor();
   expect((await service.get(`${api}/inbox`)).body.entries).toMatchObject([
@@ -233,7 +234,7 @@ test("a halt, a failed delivery and an outage are each shown, with what puts the
   await page.getByText("Halted at card 1.").waitFor();
   await expectAccessible(page);
   await press(page, "Take over and run");
-  await page.getByText("Waiting for a runner").waitFor();
+  await page.getByText("Waiting for a runner", { exact: true }).waitFor();
   expect(await repo.get("phases/10")).toMatchObject({ state: "running", assignee: "admin" });
   await tab(page, "Checkpoints");
   await page.getByText("Every 2 commits").waitFor();
