@@ -1227,6 +1227,8 @@ export type Settings = {
     apiKey?: string;
     /** The model's name, as the provider has it */
     name: string;
+    /** The most tokens in one step, hidden reasoning included. Default: 2,048, then 25,000 if that runs out */
+    maxOutputTokens?: number;
     /** The price of a million input tokens, in US dollars */
     usdPerMillionInput?: number;
     /** The price of a million output tokens, in US dollars */
@@ -1338,6 +1340,8 @@ export type SettingsInput = {
     apiKey?: string;
     /** The model's name, as the provider has it */
     name: string;
+    /** The most tokens in one step, hidden reasoning included. Default: 2,048, then 25,000 if that runs out */
+    maxOutputTokens?: number;
     /** The price of a million input tokens, in US dollars */
     usdPerMillionInput?: number;
     /** The price of a million output tokens, in US dollars */

@@ -111,6 +111,13 @@ const Model = section({
   baseUrl: ApiUrl.optional().describe("The API's address, which `openai-compatible` needs"),
   apiKey: secret("The provider's key"),
   name: Name.describe("The model's name, as the provider has it"),
+  maxOutputTokens: z
+    .int()
+    .min(1)
+    .optional()
+    .describe(
+      "The most tokens in one step, hidden reasoning included. Default: 2,048, then 25,000 if that runs out",
+    ),
   usdPerMillionInput: Dollars.optional().describe("The price of a million input tokens, in US dollars"),
   usdPerMillionOutput: Dollars.optional().describe("The price of a million output tokens, in US dollars"),
 }).refine(({ provider, baseUrl }) => provider !== "openai-compatible" || baseUrl !== undefined, {

@@ -65,7 +65,7 @@ describe.each(["openai-compatible", "anthropic"])("%s", (provider) => {
       await listen(),
     ];
     const repo = await watched({
-      model: model.choice,
+      model: { ...model.choice, maxOutputTokens: 9000 },
       heartbeat: { ...heartbeat, model: "org/pinned" },
       chat: ["slack", "mattermost"].map((kind) => ({ kind, url: `${chat.url}/${kind}` })),
     });
@@ -87,7 +87,7 @@ describe.each(["openai-compatible", "anthropic"])("%s", (provider) => {
     expect(chat.calls.find(({ url }) => url === "/slack").body.text).toBe(
       "heartbeat: 1 finding\n- Fix main.",
     );
-    expect(model.calls[2].body.model).toBe("org/pinned");
+    expect(model.calls[2].body).toMatchObject({ model: "org/pinned", max_tokens: 9000 });
     expect(model.calls[2].raw).toContain("Three.");
     expect((await repo.get("heartbeat")).spentTodayUsd).toBeCloseTo(0.6);
   });
