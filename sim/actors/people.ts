@@ -53,8 +53,10 @@ export class People {
     const { world } = this;
     for (const { number } of world.scenario.phases) {
       const state = world.board.state(number);
-      if (state === "halted" || state === "finished") continue;
-      if (world.board.card(number).stage !== "in-progress") this.#moveInGit(number, "in-progress");
+      const isInProgress = world.board.card(number).stage === "in-progress";
+      // A finished phase that is back in progress has been reopened, and waits to be run.
+      if (state === "halted" || (state === "finished" && !isInProgress)) continue;
+      if (!isInProgress) this.#moveInGit(number, "in-progress");
       if (state !== "running") await this.#run(number);
     }
   }

@@ -80,7 +80,7 @@ export const HALTS = [
 export function unfinishedOf({ board, host, forge, scenario }: World, { number }: Phase): string | undefined {
   const [state, { stage }] = [board.state(number), board.card(number)];
   if (state !== "finished") return state === "halted" ? undefined : `is ${state}`;
-  if (stage === "in-progress") return "is finished, and its card is not in review";
+  if (stage === "in-progress") return "is reopened, and has not been run";
   const tip = host.tip(phaseBranch(number));
   if (stage !== "review" || !tip) return undefined;
   const pulls = forge.pulls.filter(({ head }) => head === phaseBranch(number));
