@@ -1,11 +1,15 @@
-import { withForks } from "../src/analysis/branches/pull-requests.ts";
-import type { Readiness } from "../src/analysis/report/readiness.ts";
+import { pullsForAnalysis, withForks } from "../src/analysis/branches/pull-requests.ts";
+import type { AnalysisOptions } from "../src/analysis/options.ts";
+import type { GitReport } from "../src/analysis/report/git-report.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
 import { Lru } from "../src/cache/lru.ts";
 import { advisedReport } from "../src/features/portfolio/advised-report.ts";
 import { handleRequest } from "../src/features/portfolio/handle-request.ts";
 import type { AnalysisRequest, AnalysisResult, FinishedAnalysis } from "../src/features/portfolio/request.ts";
 import { forgeToken } from "../src/forge/kinds/index.ts";
+import type { AskedHead, HeadFacts } from "../src/forge/readiness/heads.ts";
+import type { Oid } from "../src/git/object.ts";
+import type { Listing, Remote } from "../src/git/remote/remote.ts";
 import type { Work } from "../src/jobs/work.ts";
 import { MIB } from "../src/limits.ts";
 import { RepoReader } from "../src/repo/reader.ts";
@@ -13,11 +17,11 @@ import type { RepoConfig } from "../src/settings/repo-config.ts";
 import { sha256 } from "../src/util/hash.ts";
 import { logFailure } from "../src/util/log.ts";
 import { redactProse } from "../src/util/outbound.ts";
-import { internalError, isProblem, keepProblem, Problem } from "../src/util/problem.ts";
+import { internalError, isProblem, Problem } from "../src/util/problem.ts";
 import { withTimeout } from "../src/util/timeout.ts";
 import { MirrorObject } from "./base/mirror-object.ts";
 import type { RunStoreBinding } from "./base/run-store.ts";
-import { OPTIONAL_REQUEST_MS, openForge } from "./services/forge.ts";
+import { ForgeReadiness, type KeptValues } from "./services/readiness.ts";
 
 const RESULT_CHARACTERS_KEPT = 4 * MIB;
 /** If a job fails after its callers have stopped waiting, whoever asks again this soon is told of the failure. */
@@ -28,51 +32,93 @@ export interface MirrorBinding {
   readonly MIRROR: DurableObjectNamespace<Mirror>;
 }
 
-/** The copy of one repository on which the portfolio is worked out. It never pushes. */
-export class Mirror extends MirrorObject<RunStoreBinding> {
+/** A repository's branches and pull requests at one moment, on which any number of requests can be answered. */
+interface Snapshot {
+  readonly config: RepoConfig;
+  readonly remote: Remote;
+  readonly listing: Listing;
+}
+
+/**
+ * The copy of one repository on which the portfolio is worked out. It also keeps what the forge last said, all of which
+ * can be lost and read again. It never pushes.
+ */
+export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding> {
   /**
    * The results for the refs that were last worked on. A request for any other refs must start a job, even if it has
    * been answered before, because only a job notices that objects have become unreachable.
    */
   #results = resultsFor("");
   #unreportedFailure: { key: string; problem: Problem; untilMs: number } | undefined;
+  readonly #kept: KeptValues = {
+    read: (name) => this.readKept(name),
+    write: (name, value) => this.keep(name, value),
+  };
+  readonly #readiness = new ForgeReadiness(this.env, this.#kept, (config, heads) =>
+    this.env.MIRROR.getByName(config.repository).readHeads(config, heads),
+  );
 
   /** Lists the remote's refs afresh, then waits up to `waitMs` for the result. */
   async analyze(config: RepoConfig, request: AnalysisRequest, waitMs: number): Promise<AnalysisResult> {
     const needsPulls = request.kind !== "preview" && request.kind !== "browse";
-    const pulls = needsPulls ? await this.#openPulls(config) : undefined;
-    const analyze = (asked: AnalysisRequest): Promise<AnalysisResult> =>
-      this.#analyze({ ...config, pulls }, asked, waitMs);
-    const readiness = async (): Promise<Readiness> => ({ hasForge: false, branches: new Map() });
-    const result =
-      request.kind === "report" ? advisedReport(request, { analyze, readiness }) : analyze(request);
-    return result.catch((error) => {
+    const pulls = needsPulls ? await this.#readiness.openPulls(config) : undefined;
+    try {
+      const snapshot = await this.#snapshot(config, pulls);
+      if (request.kind !== "report") return await this.#analyze(snapshot, request, waitMs);
+      return await advisedReport(request, {
+        analyze: (asked) => this.#analyze(snapshot, asked, waitMs),
+        readiness: (report) => this.#readiness.of(report, config, pulls),
+      });
+    } catch (error) {
       const { status, code, message, retryAfterSeconds } = asProblem(error);
       // A message may quote a name that the host listed, and the host knows the token.
-      throw new Problem(
-        status,
-        code,
-        redactProse(message, [config.token, forgeToken({ url: config.url })]),
-        retryAfterSeconds,
-      );
-    });
+      const detail = redactProse(message, [config.token, forgeToken({ url: config.url })]);
+      throw new Problem(status, code, detail, retryAfterSeconds);
+    }
+  }
+
+  /** This object calls itself here for each batch, since each invocation has its own allowance of requests. */
+  readHeads(config: RepoConfig, heads: readonly AskedHead[]): Promise<HeadFacts[]> {
+    return this.#readiness.readHeads(config, heads);
+  }
+
+  /** Returns the part of the report that git decides, for which the forge is not asked about checks and reviews. */
+  async gitReport(config: RepoConfig): Promise<GitReport | undefined> {
+    const snapshot = await this.#snapshot(config, await this.#readiness.openPulls(config));
+    return this.#gitReport(snapshot, {}, REPORT_WAIT_MS);
+  }
+
+  /** Takes a webhook's word that something has changed about these commits, or with none, about any. */
+  forgeChanged(shas: readonly Oid[]): void {
+    this.#readiness.invalidate(shas);
   }
 
   override async forget(): Promise<void> {
+    this.#readiness.invalidate([]);
     await super.forget();
     this.#results = resultsFor("");
   }
 
-  /** Returns the forge's open pull requests, or the reason why they could not be listed. */
-  async #openPulls(config: RepoConfig): Promise<RepoConfig["pulls"]> {
-    const { forgePausedUntilMs } = this.env.YARD.getByName(config.repository);
-    const forge = await openForge(config, forgePausedUntilMs, OPTIONAL_REQUEST_MS);
-    return forge?.openPulls().catch((error) => keepProblem(error).message);
+  async #snapshot(given: RepoConfig, pulls: RepoConfig["pulls"]): Promise<Snapshot> {
+    const config = { ...given, pulls: typeof pulls === "object" ? pullsForAnalysis(pulls) : pulls };
+    const remote = this.remote(config);
+    return { config, remote, listing: withForks(await remote.list(), config) };
   }
 
-  async #analyze(config: RepoConfig, request: AnalysisRequest, waitMs: number): Promise<AnalysisResult> {
-    const remote = this.remote(config);
-    const listing = withForks(await remote.list(), config);
+  async #gitReport(
+    snapshot: Snapshot,
+    options: AnalysisOptions,
+    waitMs: number,
+  ): Promise<GitReport | undefined> {
+    const result = await this.#analyze(snapshot, { kind: "report", ...options }, waitMs);
+    return result.state === "done" ? JSON.parse(result.json) : undefined;
+  }
+
+  async #analyze(
+    { config, remote, listing }: Snapshot,
+    request: AnalysisRequest,
+    waitMs: number,
+  ): Promise<AnalysisResult> {
     const refs = sha256(JSON.stringify([listing.head, [...listing.branches]]));
     const key = sha256(JSON.stringify([config, request, refs]));
     const known = this.#results.byKey.get(key);

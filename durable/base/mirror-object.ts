@@ -86,6 +86,18 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<
     return job;
   }
 
+  /** Reads a value that this deploy has kept. One from another deploy may have another shape. */
+  protected readKept<Value>(name: string): Value | undefined {
+    if (schemaVersion(this.ctx.storage) === 0) return undefined;
+    const kept = this.#tables.state<{ build: string; value: Value }>(name);
+    return kept?.build === this.env.BUILD.id ? kept.value : undefined;
+  }
+
+  protected keep(name: string, value: unknown): void {
+    migrate(this.ctx.storage, GIT_COPY_MIGRATIONS);
+    this.#tables.setState(name, { build: this.env.BUILD.id, value });
+  }
+
   protected progressOf({ progress }: Job<unknown>): Progress {
     return this.#jobs.stepMs < QUIET_MS ? progress : { stage: "waiting for the git host", done: 0, total: 0 };
   }

@@ -9,7 +9,7 @@ export async function announceBrokenBase(
   env: InboxBinding,
   events: Parameters<typeof fileNotices>[1],
   settings: RepoSettings,
-  { base }: Report,
+  { base }: Pick<Report, "base">,
 ): Promise<void> {
   const notices = noticesOfBrokenBase(base);
   await fileNotices(env, events, settings, notices);

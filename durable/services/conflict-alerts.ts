@@ -26,18 +26,21 @@ export async function announceConflicts(
   store: RunStore,
   settings: RepoSettings,
 ): Promise<void> {
-  const report = await readReport(env, settings.config);
+  const { repository, config, shown } = settings;
+  // Only a comment names the next step, for which the forge has to be asked about checks and reviews.
+  const advised = shown.forge.comments ? await readReport(env, config) : undefined;
+  const report = shown.forge.comments ? advised : await env.MIRROR.getByName(repository).gitReport(config);
   if (!report) return;
   await announceBrokenBase(env, store.events, settings, report);
-  if (wantsConflictAlerts(settings.shown)) await alertChat(env, store, settings, report);
-  if (settings.shown.forge.comments) await commentOnPulls(env, store, settings, report);
+  if (wantsConflictAlerts(shown)) await alertChat(env, store, settings, report);
+  if (advised) await commentOnPulls(env, store, settings, advised);
 }
 
 async function alertChat(
   env: ConflictAlertsEnv,
   store: RunStore,
   settings: RepoSettings,
-  report: Report,
+  report: Pick<Report, "pairs" | "omitted">,
 ): Promise<void> {
   const { knownCollisions } = env.HEARTBEAT.getByName(settings.repository);
   const known = await knownCollisions.read();

@@ -1,7 +1,7 @@
 /** Connects to a repository's forge, under the one rate limit that all of the repository's objects share. */
 
-import type { Forge } from "../../src/forge/forge.ts";
-import { connectForge } from "../../src/forge/kinds/index.ts";
+import type { PageCache } from "../../src/forge/http.ts";
+import { connectForge, type ForgeClient } from "../../src/forge/kinds/index.ts";
 import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import type { ValueAccess } from "../stores/stored-value.ts";
 
@@ -13,8 +13,9 @@ export async function openForge(
   config: RepoConfig,
   pausedUntilMs: ValueAccess<number>,
   timeoutMs?: number,
-): Promise<Forge | undefined> {
+  pages?: PageCache,
+): Promise<ForgeClient | undefined> {
   if (config.forge === "none") return undefined;
   const pause = async (untilMs: number): Promise<void> => pausedUntilMs.write(untilMs);
-  return connectForge(config, { untilMs: await pausedUntilMs.read(), pause }, timeoutMs);
+  return connectForge(config, { untilMs: await pausedUntilMs.read(), pause }, timeoutMs, pages);
 }

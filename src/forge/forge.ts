@@ -27,12 +27,25 @@ export interface Pull {
   readonly state: "open" | "merged" | "closed";
 }
 
-export interface OpenPull {
+export interface PullHead {
   readonly number: number;
   readonly sha: Oid;
   /** Unset when the pull request comes from a fork. */
   readonly branch?: string;
 }
+
+export interface OpenPull extends PullHead {
+  /** The branch that it would be merged into. */
+  readonly base: string;
+  readonly title: string;
+  readonly author: string;
+  readonly url: string;
+  readonly draft: boolean;
+  readonly updatedAt?: string | null;
+}
+
+/** What forges call the author whose account was deleted. */
+export const DELETED_USER = "ghost";
 
 /** The branches of a pull request from `head` into `base`, both in the same repository. */
 export interface PullBranches {

@@ -1,4 +1,4 @@
-import type { OpenPull } from "../forge/forge.ts";
+import type { PullHead } from "../forge/forge.ts";
 import type { ForgeAddress } from "../forge/kinds/index.ts";
 import { forgeKind, type Settings } from "./schema.ts";
 
@@ -15,8 +15,10 @@ export interface RepoConfig extends ForgeAddress {
   readonly boardBranch?: string;
   /** Whether `compaction` is set, which gives the `config/**` branches their special meaning. */
   readonly hasCompaction: boolean;
+  /** The setting `checks.required`. */
+  readonly requiredChecks: readonly string[];
   /** The forge's open pull requests, or the reason why they could not be listed. */
-  readonly pulls?: readonly OpenPull[] | string;
+  readonly pulls?: readonly PullHead[] | string;
 }
 
 /** `settings` must hold its secrets in the clear. */
@@ -32,6 +34,7 @@ export function repoConfigOf(repository: string, settings: Settings): RepoConfig
     boardBranch: board.branch,
     boardDir: board.dir,
     hasCompaction: settings.compaction !== undefined,
+    requiredChecks: settings.checks.required,
     forgeApi: settings.forge.api,
   };
 }

@@ -10,7 +10,8 @@ import { succeeded, useService } from "../support/service.ts";
 
 const service = useService();
 const MINUTE = 60_000;
-const writesTo = (forge) => forge.requests.filter(({ method }) => method !== "GET").length;
+const writesTo = (forge) =>
+  forge.requests.filter(({ method, path }) => method !== "GET" && !path.endsWith("/graphql")).length;
 
 test.each([
   ["github", "#"],

@@ -1,8 +1,14 @@
-/** Stand-ins for GitHub and GitLab, written from their API descriptions. Each page holds at most 30 items. */
+/**
+ * Stand-ins for GitHub and GitLab, written from their API descriptions. A page holds at most 30 items, so that
+ * paging is tested, except that pull requests come as many as are asked for.
+ */
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { answerGitHubQuery, answerGitLabQuery } from "./forge-graphql.ts";
+import { postGitHubStatus, postGitLabStatus } from "./forge-statuses.ts";
 
 const PAGE_ITEMS = 30;
 /** The id of the user that the token belongs to. */
@@ -30,6 +36,11 @@ export async function startForge(kind) {
     /** GitLab: the project's push rule. */
     pushRule: null,
     comments: [],
+    approvalsNeeded: 0,
+    /** The commit statuses that were posted. */
+    written: [],
+    /** How many requests counted against the rate limit, which on GitHub is all but a 304 to a token. */
+    spent: 0,
   };
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, "http://forge");
@@ -38,20 +49,24 @@ export async function startForge(kind) {
     const call = { method: request.method, path, query: url.searchParams, body, headers: request.headers };
     forge.requests.push(call);
     const page = (items, wrap = (some) => some) => {
+      const size =
+        path === "/pulls" ? Math.min(Number(call.query.get("per_page")) || PAGE_ITEMS, 100) : PAGE_ITEMS;
       const number = Number(url.searchParams.get("page") ?? 1);
       const next = new URLSearchParams({ ...Object.fromEntries(url.searchParams), page: number + 1 });
       const headers =
-        items.length > number * PAGE_ITEMS
-          ? { Link: `<${forge.api}${url.pathname}?${next}>; rel="next"` }
-          : {};
-      return [200, wrap(items.slice((number - 1) * PAGE_ITEMS, number * PAGE_ITEMS)), headers];
+        items.length > number * size ? { Link: `<${forge.api}${url.pathname}?${next}>; rel="next"` } : {};
+      return [200, wrap(items.slice((number - 1) * size, number * size)), headers];
     };
     const [status, answer, headers] = (await forge.intercept?.(call)) ??
       ANSWERS[kind](forge, call, page) ?? [404, { message: "Not Found" }];
     await forge.beforeAnswer?.(call);
-    response
-      .writeHead(status, { "Content-Type": "application/json", ...headers })
-      .end(JSON.stringify(answer));
+    const text = JSON.stringify(answer);
+    const isTagged = kind === "github" && request.method === "GET" && status === 200;
+    const tag = isTagged && { ETag: `W/"${createHash("sha1").update(String(text)).digest("hex")}"` };
+    const isUnchanged = tag && request.headers["if-none-match"] === tag.ETag;
+    if (!isUnchanged || !request.headers.authorization) forge.spent++;
+    if (isUnchanged) response.writeHead(304, tag).end();
+    else response.writeHead(status, { "Content-Type": "application/json", ...tag, ...headers }).end(text);
   });
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -103,11 +118,20 @@ function pipelinesOf(forge, sha) {
   });
 }
 
+/** A review updates its pull request, and a check does not. */
+function updatedAt(reviews = []) {
+  return new Date(Date.UTC(2026, 0, 1, 0, reviews.length)).toISOString();
+}
+
 const ANSWERS = {
   github(forge, call, page) {
     const { method, path, query, body } = call;
-    const show = ({ number, head, base, state, sha, fork }) => ({
+    const show = ({ number, head, base, state, sha, fork, title, draft, reviews }) => ({
       number,
+      title,
+      draft,
+      user: { login: "author" },
+      updated_at: updatedAt(reviews),
       html_url: `${forge.api}/pull/${number}`,
       state: state === "open" ? "open" : "closed",
       merged_at: state === "merged" ? new Date().toISOString() : null,
@@ -117,7 +141,10 @@ const ANSWERS = {
     const [, area, name, part] = path.split("/");
     if (!area) return [200, { default_branch: "main" }, forge.scopes && { "X-OAuth-Scopes": forge.scopes }];
     if (area === "user") return [200, { id: OWN_ID }];
-    if (area === "graphql") return [200, { data: { viewer: { databaseId: OWN_ID } } }];
+    if (area === "graphql" && body.query.includes("viewer"))
+      return [200, { data: { viewer: { databaseId: OWN_ID } } }];
+    if (area === "graphql") return [200, answerGitHubQuery(forge, body, (sha) => checkRunsOf(forge, sha))];
+    if (area === "statuses") return postGitHubStatus(forge, name, body);
     if (area === "issues" && part === "comments") return comments(forge, call, page, "user", name);
     if (area === "issues" && method === "PATCH") return comments(forge, call, page, "user", undefined, part);
     // Only an admin may read a branch's protection.
@@ -149,8 +176,13 @@ const ANSWERS = {
 
   gitlab(forge, call, page) {
     const { method, path, query, body } = call;
-    const show = ({ number, head, state, sha, fork }) => ({
+    const show = ({ number, head, base, state, sha, fork, title, draft, reviews }) => ({
       iid: number,
+      title,
+      draft,
+      author: { username: "author" },
+      updated_at: updatedAt(reviews),
+      target_branch: base,
       web_url: `${forge.api}/pull/${number}`,
       state: state === "open" ? "opened" : state,
       sha,
@@ -166,6 +198,8 @@ const ANSWERS = {
     if (path.startsWith("/repository/branches/"))
       return [200, { protected: forge.protected.includes(path.split("/")[3]) }];
     if (path === "/push_rule") return [200, forge.pushRule];
+    if (path === "/api/graphql") return [200, answerGitLabQuery(forge, body)];
+    if (path.startsWith("/statuses/")) return postGitLabStatus(forge, path.split("/")[2], body);
     if (path === "/user") return [200, { id: OWN_ID }];
     const [, pull, note] = /^\/merge_requests\/(\d+)\/notes(?:\/(\d+))?$/.exec(path) ?? [];
     if (pull && !!note === (method === "PUT")) return comments(forge, call, page, "author", pull, note);
@@ -175,7 +209,9 @@ const ANSWERS = {
     if (commit)
       return page(
         pipelinesOf(forge, commit).flatMap(({ id, jobs }) =>
-          jobs.map((job) => ({ pipeline_id: id, ...job })),
+          jobs
+            .filter(({ name }) => name === (query.get("name") ?? name))
+            .map((job) => ({ pipeline_id: id, ...job })),
         ),
       );
     if (path !== "/merge_requests") return undefined;

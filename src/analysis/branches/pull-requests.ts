@@ -2,7 +2,7 @@
  * What a forge adds to the branches: the numbers of their pull requests, and the heads that come from forks.
  */
 
-import type { OpenPull } from "../../forge/forge.ts";
+import type { PullHead } from "../../forge/forge.ts";
 import { isOid, type Oid } from "../../git/object.ts";
 import { HostRefusal } from "../../git/remote/errors.ts";
 import type { Listing } from "../../git/remote/remote.ts";
@@ -18,8 +18,15 @@ const REFUSALS_MAX = 12;
 /** Returns the heads of the pull requests from forks, each under the name `pull/<n>`. */
 export function forksOf(config: RepoConfig): Map<string, Oid> {
   return new Map(
-    pullsOf(config).flatMap((pull) => (!pull.branch && isOid(pull.sha) ? [[nameOf(pull), pull.sha]] : [])),
+    pullsOf(config).flatMap((pull) =>
+      !pull.branch && isOid(pull.sha) ? [[nameOfPull(pull), pull.sha]] : [],
+    ),
   );
+}
+
+/** Keeps only what the analysis depends on, so that a new title or review does not repeat it. */
+export function pullsForAnalysis(pulls: readonly PullHead[]): PullHead[] {
+  return pulls.map(({ number, sha, branch }) => ({ number, sha: branch ? "" : sha, branch }));
 }
 
 /** Lists the heads from forks as branches. A real branch of the same name takes precedence. */
@@ -29,9 +36,9 @@ export function withForks(listing: Listing, config: RepoConfig): Listing {
 
 /** Returns the numbers of the open pull requests, by branch name. */
 export function pullNumbersOf(config: RepoConfig): Map<string, number[]> {
-  const numbers = (pulls: OpenPull[]): number[] =>
+  const numbers = (pulls: PullHead[]): number[] =>
     [...new Set(pulls.map(({ number }) => number))].sort((a, b) => a - b).slice(0, PULL_REQUESTS_MAX);
-  return new Map([...groupBy(pullsOf(config), nameOf)].map(([name, pulls]) => [name, numbers(pulls)]));
+  return new Map([...groupBy(pullsOf(config), nameOfPull)].map(([name, pulls]) => [name, numbers(pulls)]));
 }
 
 /**
@@ -51,10 +58,11 @@ export async function* fetchForks(repo: RepoReader, shas: readonly Oid[]): Work 
   }
 }
 
-function pullsOf({ pulls }: RepoConfig): readonly OpenPull[] {
+function pullsOf({ pulls }: RepoConfig): readonly PullHead[] {
   return typeof pulls === "object" ? pulls : [];
 }
 
-function nameOf({ branch, number }: OpenPull): string {
+/** Returns the name under which a pull request's head is compared. */
+export function nameOfPull({ branch, number }: PullHead): string {
   return branch ?? `pull/${number}`;
 }

@@ -11,7 +11,7 @@ export interface ConflictSummary {
   readonly names: readonly [string, string];
 }
 
-export function conflictsBetweenBranches({ pairs }: Report): ConflictSummary[] {
+export function conflictsBetweenBranches({ pairs }: Pick<Report, "pairs">): ConflictSummary[] {
   return pairs.flatMap(({ left, right, paths, findings }) => summarise(left, right, paths, findings));
 }
 
@@ -34,6 +34,6 @@ function summarise(
 }
 
 /** Whether the forge failed to list the pull requests, so that the report lacks those from forks. */
-export function lacksPullRequests({ omitted }: Report): boolean {
+export function lacksPullRequests({ omitted }: Pick<Report, "omitted">): boolean {
   return omitted.some(({ name }) => name === "pull/*");
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isAuthenticWebhook } from "../../forge/webhook.ts";
+import { commitsNamedIn, isAuthenticWebhook } from "../../forge/webhook.ts";
 import { REQUEST_BYTES_MAX } from "../../limits.ts";
 import { isProblem, keepProblem, Problem } from "../../util/problem.ts";
 import { readBytes } from "../body.ts";
@@ -32,8 +32,12 @@ const webhook = route({
         "bad_signature",
         "The event is not signed with this repository's forge.secret. Set the same secret here and on the webhook.",
       );
-    // An event only means "look again", so its content is not read, and a repeat does no harm.
-    await env.YARD.getByName(repositoryName(context)).scheduler.wake(repositoryName(context));
+    // An event only means "look again", so nothing that it says is believed, and a repeat does no harm.
+    const repository = repositoryName(context);
+    await Promise.all([
+      env.MIRROR.getByName(repository).forgeChanged(commitsNamedIn(body)),
+      env.YARD.getByName(repository).scheduler.wake(repository),
+    ]);
     return context.json({ ok: true }, 202);
   },
 });

@@ -24,7 +24,7 @@ export interface KnownConflicts {
 
 /** Returns the notices for the conflicts that are not in `known`, and the state to store in its place. */
 export function noticesOfNewConflicts(
-  report: Report,
+  report: Pick<Report, "pairs" | "omitted">,
   known: KnownConflicts,
 ): { notices: Notice[]; now: KnownConflicts } {
   const all = conflictsBetweenBranches(report).map(({ id, text }) => ({

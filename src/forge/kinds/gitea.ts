@@ -11,7 +11,9 @@ import {
   type RequiredCheck,
 } from "../forge.ts";
 import { ForgeRefusal } from "../http.ts";
+import { GiteaHeads } from "../readiness/gitea.ts";
 import { ifRefused } from "../refusals.ts";
+import { GitHubStyleStatuses } from "../statuses/github-style.ts";
 import {
   type ApiPull,
   ApiPulls,
@@ -44,6 +46,8 @@ const NOT_FOUND_RETRY = { times: 4, waitMs: 800 };
 /** The client for Gitea and Forgejo. */
 export class Gitea extends GitHubStyleForge implements Forge {
   protected readonly paging = { limit: "50" };
+  readonly heads: GiteaHeads = new GiteaHeads(this.http, this);
+  readonly ownStatuses = new GitHubStyleStatuses(this.http, (sha) => this.statuses(sha));
 
   async checks(sha: string): Promise<Check[]> {
     return currentChecks((await this.statuses(sha)).map(checkOf));

@@ -1,6 +1,14 @@
 /** The part of the client that GitHub and Gitea share, since Gitea's API is modelled on GitHub's. */
 import { z } from "zod";
-import type { Check, DatedPull, NewPull, OpenPull, Pull, PullComment } from "../forge.ts";
+import {
+  type Check,
+  type DatedPull,
+  DELETED_USER,
+  type NewPull,
+  type OpenPull,
+  type Pull,
+  type PullComment,
+} from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
 
 const PullSide = z.object({
@@ -14,6 +22,9 @@ export const ApiPull = z.object({
   number: z.int(),
   html_url: z.string(),
   state: z.string(),
+  title: z.string().default(""),
+  user: z.object({ login: z.string() }).nullish(),
+  draft: z.boolean().default(false),
   merged: z.boolean().optional(),
   merged_at: z.string().nullish(),
   closed_at: z.string().nullish(),
@@ -77,6 +88,12 @@ export abstract class GitHubStyleForge {
       number: pull.number,
       sha: pull.head.sha ?? "",
       branch: isFromSameRepository(pull) ? pull.head.ref : undefined,
+      base: pull.base.ref,
+      title: pull.title,
+      author: pull.user?.login ?? DELETED_USER,
+      url: pull.html_url,
+      draft: pull.draft,
+      updatedAt: pull.updated_at,
     }));
   }
 

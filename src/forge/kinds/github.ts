@@ -10,7 +10,9 @@ import {
   type RequiredCheck,
 } from "../forge.ts";
 import { type ForgeHttp, ForgeRefusal } from "../http.ts";
+import { GitHubHeads } from "../readiness/github.ts";
 import { ifRefused } from "../refusals.ts";
+import { GITHUB_WRITE_RATE, GitHubStyleStatuses } from "../statuses/github-style.ts";
 import { CheckRuns, dependsOnWorkflows, listCheckRuns, SuiteWorkflows } from "./github-checks.ts";
 import { ApiPulls, branchPath, checkOfStatus, GitHubStyleForge, pullOf } from "./github-style.ts";
 
@@ -40,17 +42,21 @@ const Rules = z.array(
   z.object({ type: z.string(), parameters: z.object({ required_status_checks: Contexts }).nullish() }),
 );
 
-const Viewer = z.object({ data: z.object({ viewer: z.object({ databaseId: z.int() }) }) });
+const Viewer = z.object({ viewer: z.object({ databaseId: z.int() }) });
 
 /** The client for github.com and GitHub Enterprise. */
 export class GitHub extends GitHubStyleForge implements Forge {
   protected readonly paging = { per_page: "100" };
+  readonly heads: GitHubHeads;
+  readonly ownStatuses = new GitHubStyleStatuses(this.http, (sha) => this.statuses(sha), GITHUB_WRITE_RATE);
 
   constructor(
     http: ForgeHttp,
     private readonly owner: string,
+    name: string,
   ) {
     super(http);
+    this.heads = new GitHubHeads(http, { owner, name });
   }
 
   /** Apps such as Actions report check runs, and other CI reports statuses. */
@@ -110,9 +116,7 @@ export class GitHub extends GitHubStyleForge implements Forge {
       return await super.ownId();
     } catch (error) {
       if (!(error instanceof ForgeRefusal && error.httpStatus === 403)) throw error;
-      // GitHub Enterprise Server has GraphQL beside /api/v3. At api.github.com, the `..` has no effect.
-      const query = "{ viewer { databaseId } }";
-      return (await this.http.root.send("POST", "/../graphql", { query }, Viewer)).data.viewer.databaseId;
+      return (await this.http.graphql("{ viewer { databaseId } }", {}, Viewer)).viewer.databaseId;
     }
   }
 

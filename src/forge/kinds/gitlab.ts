@@ -4,6 +4,7 @@ import {
   type Check,
   choosePull,
   type DatedPull,
+  DELETED_USER,
   type Forge,
   type NewPull,
   type OpenPull,
@@ -13,7 +14,9 @@ import {
   type RequiredCheck,
 } from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
+import { GitLabHeads } from "../readiness/gitlab.ts";
 import { ifRefused } from "../refusals.ts";
+import { GitLabStatuses } from "../statuses/gitlab.ts";
 import { Jobs, Pipelines, pipelineChecks } from "./gitlab-checks.ts";
 
 const PAGING = { per_page: "100" };
@@ -23,7 +26,12 @@ const MergeRequest = z.object({
   web_url: z.string(),
   state: z.string(),
   sha: z.string().nullish(),
+  title: z.string().default(""),
+  author: z.object({ username: z.string() }).nullish(),
+  draft: z.boolean().default(false),
+  updated_at: z.string().nullish(),
   source_branch: z.string(),
+  target_branch: z.string().default(""),
   source_project_id: z.int().nullish(),
   target_project_id: z.int().nullish(),
   merged_at: z.string().nullish(),
@@ -43,8 +51,17 @@ const Notes = z.array(
 /** The client for GitLab, where a pull request is called a merge request. */
 export class GitLab implements Forge {
   readonly pullSign = "!";
+  readonly heads: GitLabHeads;
+  readonly ownStatuses: GitLabStatuses;
 
-  constructor(private readonly http: ForgeHttp) {}
+  /** `project` is the project's path, such as `group/name`. */
+  constructor(
+    private readonly http: ForgeHttp,
+    project: string,
+  ) {
+    this.heads = new GitLabHeads(http, this, project);
+    this.ownStatuses = new GitLabStatuses(http);
+  }
 
   async checks(sha: string): Promise<Check[]> {
     const pipelines = await this.http.all("/pipelines", { sha, ...PAGING }, Pipelines);
@@ -88,6 +105,12 @@ export class GitLab implements Forge {
       number: request.iid,
       sha: request.sha ?? "",
       branch: isFromSameRepository(request) ? request.source_branch : undefined,
+      base: request.target_branch,
+      title: request.title,
+      author: request.author?.username ?? DELETED_USER,
+      url: request.web_url,
+      draft: request.draft,
+      updatedAt: request.updated_at,
     }));
   }
 

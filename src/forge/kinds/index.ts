@@ -2,7 +2,7 @@
  * The kinds of forge, and how to connect to a repository's forge.
  *
  * To add a kind:
- * 1. Implement `Forge` in a new file in this folder, list it in `FORGE_KINDS`, and handle it in `connectForge` and
+ * 1. Implement `ForgeClient` in a new file in this folder, list it in `FORGE_KINDS`, and handle it in `connectForge` and
  *    `apiRoot`. `../http.ts` finds the next page by the `Link` header, so another way of paging belongs there.
  * 2. If it sends webhooks, add its header to `../webhook.ts`.
  * 3. If its tokens need a particular user name for git, add that to `addressOf` in src/git/remote/http.ts.
@@ -12,7 +12,9 @@
  */
 import { loginOf } from "../../util/outbound.ts";
 import type { Forge } from "../forge.ts";
-import { ForgeHttp, type RateLimitPause } from "../http.ts";
+import { ForgeHttp, type PageCache, type RateLimitPause } from "../http.ts";
+import type { HeadReader } from "../readiness/heads.ts";
+import type { StatusApi } from "../statuses/statuses.ts";
 import { Gitea } from "./gitea.ts";
 import { GitHub } from "./github.ts";
 import { GitLab } from "./gitlab.ts";
@@ -30,12 +32,20 @@ export interface ForgeAddress {
   readonly token?: string;
 }
 
+export interface ForgeClient extends Forge {
+  /** Reads checks and reviews in bulk, for the report. */
+  readonly heads: HeadReader;
+  /** Reads and writes the guard's status. */
+  readonly ownStatuses: StatusApi;
+}
+
 /** Returns a client for the repository's forge, or `undefined` for the kind `none`. */
 export function connectForge(
   address: ForgeAddress,
   rateLimit: RateLimitPause,
   timeoutMs?: number,
-): Forge | undefined {
+  pages?: PageCache,
+): ForgeClient | undefined {
   const root = apiRoot(address);
   if (!root) return undefined;
   const urlParts = pathParts(address.url);
@@ -43,15 +53,15 @@ export function connectForge(
   const token = forgeToken(address);
   const scheme = address.forge === "gitea" ? "token" : "Bearer";
   const http = (path: string): ForgeHttp =>
-    new ForgeHttp({ root, path, scheme, token, rateLimit, timeoutMs });
+    new ForgeHttp({ root, path, scheme, token, rateLimit, timeoutMs, pages });
   const repository = `/repos/${parts.slice(-2).join("/")}`;
   switch (address.forge) {
     case "github":
-      return new GitHub(http(repository), parts.at(-2) ?? "");
+      return new GitHub(http(repository), parts.at(-2) ?? "", parts.at(-1) ?? "");
     case "gitea":
       return new Gitea(http(repository));
     case "gitlab":
-      return new GitLab(http(`/projects/${parts.join("%2F")}`));
+      return new GitLab(http(`/projects/${parts.join("%2F")}`), parts.join("/"));
     case "none":
       return undefined;
   }

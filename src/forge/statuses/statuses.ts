@@ -1,0 +1,34 @@
+/** The commit statuses that Branchyard itself writes. */
+import type { Oid } from "../../git/object.ts";
+import type { CHECK_STATES, PullHead } from "../forge.ts";
+
+/** GitHub refuses a longer description. */
+export const DESCRIPTION_CHARACTERS_MAX = 140;
+/** GitLab refuses a longer link. */
+export const LINK_CHARACTERS_MAX = 255;
+/** No commit has this id, so a status that is sent for it is never written. */
+export const NO_COMMIT = "0".repeat(40);
+
+export interface CommitStatus {
+  readonly state: (typeof CHECK_STATES)[number];
+  readonly description: string;
+  readonly url?: string;
+}
+
+/** How many statuses may be written. */
+export interface WriteRate {
+  readonly perMinute: number;
+  readonly perHour: number;
+}
+
+export interface StatusApi {
+  /** Unset if the forge has no limit that the statuses could reach. */
+  readonly rate?: WriteRate;
+  /** Whether a status that was written can stop counting, so that it has to be written again. */
+  readonly lapses: boolean;
+  /** Returns the status of this name that counts for the commit. */
+  read(sha: Oid, name: string): Promise<CommitStatus | undefined>;
+  write(head: PullHead, name: string, status: CommitStatus): Promise<void>;
+  /** Writes nothing, and throws the forge's refusal if the token may not write statuses. */
+  checkAccess(name: string): Promise<void>;
+}
