@@ -75,6 +75,9 @@ export const CARD_BYTES_MAX = 256 * KIB;
 export const CARD_RANGE_MAX = 200;
 /** How much of an agent's output goes on its card. */
 export const REPORT_CHARACTERS_MAX = 12_000;
+/** A runner pushes no larger file, and searches no larger file for secrets. */
+export const DELIVERED_FILE_BYTES_MAX = 50 * MIB;
+export const SECRET_SEARCH_BYTES_MAX = MIB;
 export const PLAN_BYTES_MAX = 256 * KIB;
 /** The longest comment that may go with a verdict on a plan. */
 export const COMMENT_CHARACTERS_MAX = 12_000;

@@ -1,10 +1,7 @@
 /** The kinds of file that a runner never pushes, how likely secrets are told, and how a report names them. */
-import { MIB } from "../../src/limits.ts";
+import { DELIVERED_FILE_BYTES_MAX, MIB } from "../../src/limits.ts";
 import { decoded } from "./checkout.ts";
 
-/** A runner pushes no larger file, and searches no larger file for secrets. */
-export const DELIVERED_FILE_BYTES_MAX = 50 * MIB;
-export const SECRET_SEARCH_BYTES_MAX = MIB;
 const NAMED_MAX = 10;
 
 const REASONS = {

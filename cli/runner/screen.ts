@@ -2,11 +2,11 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MIB } from "../../src/limits.ts";
+import { DELIVERED_FILE_BYTES_MAX, MIB } from "../../src/limits.ts";
 import type { Baseline } from "./baseline.ts";
 import { type Checkout, decoded } from "./checkout.ts";
 import { judgeFiles, type Objection } from "./judge-files.ts";
-import { DELIVERED_FILE_BYTES_MAX, type LeftOut, namePaths } from "./left-out.ts";
+import { type LeftOut, namePaths } from "./left-out.ts";
 import { ABSENT, changesIn, editTree, filesOf, writeCommit } from "./trees.ts";
 
 const DOUBTS: Readonly<Record<Objection["why"], (path: string) => string>> = {

@@ -3,8 +3,9 @@
 import { randomUUID } from "node:crypto";
 import { cpSync, lstatSync } from "node:fs";
 import { join } from "node:path";
+import { DELIVERED_FILE_BYTES_MAX } from "../../src/limits.ts";
 import type { Checkout } from "./checkout.ts";
-import { DELIVERED_FILE_BYTES_MAX, type LeftOut } from "./left-out.ts";
+import type { LeftOut } from "./left-out.ts";
 
 export const GITLINK = "160000";
 export const ABSENT: FileVersion = { mode: "000000", oid: "0".repeat(40) };
