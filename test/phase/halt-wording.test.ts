@@ -89,7 +89,7 @@ const SENTENCES: [Halt, string][] = [
   ],
   [
     { kind: "run-expired", runner: "laptop" },
-    "its run failed: the lease of laptop ran out. Put that right, then run the phase again.",
+    "its run failed: the lease of laptop ran out. See that runner's log for where any work is kept, then run the phase again.",
   ],
   [{ kind: "run-stopped" }, "its run was stopped. Put that right, then run the phase again."],
   [

@@ -114,7 +114,7 @@ export function describeHalt(halt: Halt): string {
     case "run-committed-nothing":
       return runEnded("its run committed nothing", halt.lastLine);
     case "run-expired":
-      return runEnded(`its run failed: the lease of ${halt.runner} ran out`);
+      return `its run failed: the lease of ${halt.runner} ran out. See that runner's log for where any work is kept, then ${RUN_AGAIN}`;
     case "run-stopped":
       return runEnded("its run was stopped");
     case "run-lost":
