@@ -7,6 +7,7 @@ import {
   type CardRun,
   type ClaimedRun,
   type CompactionRun,
+  hasEnded,
   newHeldRun,
   type Run,
   type RunActivity,
@@ -138,7 +139,11 @@ export class RunTable extends RpcTarget {
         if (run.state === "held") this.#delete(run);
         break;
       case "dispatched":
-        this.#save({ ...run, dispatched: true });
+        this.#save({ ...run, dispatched: true, dispatchedMs: change.atMs });
+        break;
+      case "give-up":
+        if (run.state === "queued")
+          this.#enterState({ ...run, live: false, endedMs: Date.now(), fault: change.fault }, "stopped");
         break;
       case "stop":
         if (["held", "queued", "running"].includes(run.state))
@@ -174,10 +179,12 @@ export class RunTable extends RpcTarget {
     const [run] = this.#select<CompactionRun>("id = ?", id);
     if (!run?.live) return false;
     if (change.kind === "release") return this.#release(run, change.instructions);
-    if (change.kind === "dispatched") this.#save({ ...run, dispatched: true });
+    if (change.kind === "dispatched") this.#save({ ...run, dispatched: true, dispatchedMs: change.atMs });
     else {
       const { outcome, failures, retryMs, why } = change;
-      this.#save({ ...run, live: false, failures, retryMs, why });
+      const closed = { ...run, live: false, failures, retryMs, why };
+      if (hasEnded(run)) this.#save(closed);
+      else this.#enterState(closed, "stopped");
       this.#addEvent(
         run,
         `compaction.${outcome}`,

@@ -76,6 +76,7 @@ export class Forge implements Server {
       return SimResponse.json({ statuses });
     }
     if (area !== "pulls") return SimResponse.json({ message: "Not Found" }, { status: 404 });
+    if (part === "reviews") return SimResponse.json([]);
     if (request.method === "POST") return this.#open(request);
     if (request.method === "PATCH") {
       const pull = this.pulls[Number(name) - 1];

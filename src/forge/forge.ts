@@ -66,6 +66,14 @@ export interface PullComment {
   readonly body: string;
 }
 
+/** One run of a CI workflow. */
+export interface WorkflowRun {
+  readonly url: string;
+  readonly createdMs: number;
+  /** How it ended, in the forge's word, such as `success`. Unset until it has ended. */
+  readonly conclusion?: string;
+}
+
 export interface Forge {
   /** What stands before a pull request's number in a reference to it, such as `#`. */
   readonly pullSign: string;
@@ -77,6 +85,8 @@ export interface Forge {
   findPull(branches: PullBranches, sinceMs: number): Promise<Pull | undefined>;
   createPull(proposal: NewPull): Promise<Pull>;
   openPulls(): Promise<OpenPull[]>;
+  /** Whether anyone's approval of the pull request stands. */
+  hasApproval(pull: number): Promise<boolean>;
   defaultBranch(): Promise<string>;
   isProtected(branch: string): Promise<boolean>;
   /** Whether the branch takes only signed commits. Returns `undefined` if the forge will not tell this token. */
@@ -97,6 +107,8 @@ export interface Forge {
   mergeMarkAdvice?(): Promise<string | undefined>;
   /** Starts a CI workflow whose runner takes one run. */
   dispatch?(workflow: string, ref: string): Promise<void>;
+  /** Returns the runs of that workflow which were created in the second of `sinceMs` or later, newest first. */
+  workflowRuns?(workflow: string, sinceMs: number): Promise<WorkflowRun[]>;
 }
 
 export interface DatedPull extends Pull {

@@ -20,7 +20,9 @@ export type CardRunChange =
   /** Removes a held run without a trace. */
   | { readonly kind: "discard"; readonly id: string }
   /** Notes that a CI workflow has been started to claim the run. */
-  | { readonly kind: "dispatched"; readonly id: string }
+  | { readonly kind: "dispatched"; readonly id: string; readonly atMs: number }
+  /** Stops a run that its workflow will never claim, unless another runner has claimed it meanwhile. */
+  | { readonly kind: "give-up"; readonly id: string; readonly fault: string }
   /** Stops the run, unless it has ended already. */
   | { readonly kind: "stop"; readonly id: string }
   /** Notes that the run's outcome is on its card, so the run is no longer live. */
@@ -30,7 +32,7 @@ export type CardRunChange =
 
 export type CompactionChange =
   | { readonly kind: "release"; readonly instructions: RunInstructions }
-  | { readonly kind: "dispatched" }
+  | { readonly kind: "dispatched"; readonly atMs: number }
   /** Notes how the compaction ended, so the run is no longer live. */
   | {
       readonly kind: "close";

@@ -7,7 +7,8 @@ import type { RunOutput } from "./output.ts";
  * - `held`: stored, but no runner can claim it until its launch is recorded in git.
  * - `queued`, `running`, `finished`: waiting for a runner, claimed by one, and reported by it.
  * - `expired`: the runner's lease ran out.
- * - `stopped`: a person held its phase, its card moved before it was queued, or its owner is gone.
+ * - `stopped`: a person held its phase, its card moved before it was queued, its workflow never claimed it, or
+ *   its owner is gone.
  */
 export const RUN_STATES = ["held", "queued", "running", "finished", "expired", "stopped"] as const;
 
@@ -30,6 +31,8 @@ interface RunBase extends Partial<RunOutput> {
   readonly live: boolean;
   /** Whether a CI workflow has been started to claim this run. */
   readonly dispatched?: boolean;
+  /** The time just before that was asked for. */
+  readonly dispatchedMs?: number;
   readonly heldMs?: number;
   readonly queuedMs?: number;
   readonly runner?: string;
@@ -55,7 +58,7 @@ export interface CardRun extends RunBase {
   readonly startSha?: Oid;
   /** Whether a plan run's output is too long to be a plan. */
   readonly oversize?: boolean;
-  /** Why a plan run left no plan, and the remedy, as worded for the halt. */
+  /** Why a plan run left no plan, or why a stopped run was never claimed, as worded for the halt. */
   readonly fault?: string;
 }
 

@@ -91,6 +91,10 @@ const SENTENCES: [Halt, string][] = [
     { kind: "run-expired", runner: "laptop" },
     "its run failed: the lease of laptop ran out. See that runner's log for where any work is kept, then run the phase again.",
   ],
+  [
+    { kind: "run-unclaimed", fault: "the runner's workflow had not begun 10 minutes after its dispatch" },
+    "the runner's workflow had not begun 10 minutes after its dispatch. Put that right, then run the phase again.",
+  ],
   [{ kind: "run-stopped" }, "its run was stopped. Put that right, then run the phase again."],
   [
     { kind: "run-lost" },

@@ -24,6 +24,8 @@ export async function startForge(kind) {
     checks: {},
     statuses: {},
     dispatches: [],
+    /** GitHub: the run that each dispatch started, oldest first. It stays queued until a test ends it. */
+    workflowRuns: [],
     requests: [],
     protected: [],
     /** The names of the checks that main requires. GitLab has no names, and requires the pipeline if there is any. */
@@ -96,6 +98,24 @@ function comments(forge, { method, body }, page, author, pull, id) {
   return [201, show(forge.comments.at(-1))];
 }
 
+/** Dispatches a workflow, or lists its runs. */
+function workflow(forge, { method, query, body }, page, file) {
+  if (method === "GET") {
+    const since = query.get("created")?.replace(">=", "") ?? "";
+    const runs = forge.workflowRuns.filter(({ created_at }) => created_at >= since);
+    return page(runs.toReversed(), (workflow_runs) => ({ workflow_runs }));
+  }
+  const id = forge.dispatches.push({ workflow: file, ...body });
+  const created_at = new Date().toISOString().replace(/\.\d+/, "");
+  forge.workflowRuns.push({
+    html_url: `${forge.api}/actions/runs/${id}`,
+    created_at,
+    status: "queued",
+    conclusion: null,
+  });
+  return [204];
+}
+
 /** Lists the newest run of each name in each suite, newest first. A test gives the runs oldest first. */
 function checkRunsOf(forge, sha) {
   const runs = (forge.checks[sha] ?? []).map(({ suite = 1, app = "github-actions", ...run }, index) => ({
@@ -166,8 +186,12 @@ const ANSWERS = {
     }
     if (part === "status")
       return page(forge.statuses[name] ?? [], (statuses) => ({ state: "pending", statuses }));
-    if (area === "actions") return forge.dispatches.push({ workflow: part, ...body }) && [204];
+    if (area === "actions") return workflow(forge, call, page, part);
     if (area !== "pulls") return undefined;
+    if (part === "reviews")
+      return page(
+        (forge.pulls[name - 1].approvers ?? []).map((login) => ({ user: { login }, state: "APPROVED" })),
+      );
     if (method === "POST") return openPull(forge, body, show, 422);
     const wanted = ({ head, state }) =>
       (query.get("head")?.split(":")[1] ?? head) === head && ["all", state].includes(query.get("state"));
@@ -214,6 +238,16 @@ const ANSWERS = {
             .map((job) => ({ pipeline_id: id, ...job })),
         ),
       );
+    const [, approved] = /^\/merge_requests\/(\d+)\/approvals$/.exec(path) ?? [];
+    if (approved)
+      return [
+        200,
+        {
+          approved_by: (forge.pulls[approved - 1].approvers ?? []).map((username) => ({
+            user: { username },
+          })),
+        },
+      ];
     if (path !== "/merge_requests") return undefined;
     if (method === "POST")
       return openPull(

@@ -11,8 +11,9 @@ import {
   failedCompactionNoticeKey,
   lastingCompactionNoticeKey,
 } from "../../chat/notice-keys.ts";
+import { awaitsWorkflowSince, whyUnclaimed } from "../../runs/dispatch.ts";
 import { type CompactionRun, hasEnded, newHeldRun } from "../../runs/run.ts";
-import { isProblem, problemFrom } from "../../util/problem.ts";
+import { isProblem, keepProblem, problemFrom } from "../../util/problem.ts";
 import type { AgentBranch } from "./agent-branch.ts";
 import { due } from "./due.ts";
 import { failureOf, runFailureOf } from "./failure.ts";
@@ -32,7 +33,8 @@ export async function takeBoundary(ports: BoundaryPorts, flush: boolean): Promis
   const agentBranch = await ports.readBranch();
   const { agentId, branch, tip, origin, point, policy, refusal } = agentBranch;
   if (refusal) throw problemFrom(refusal);
-  if (last?.live) return hasEnded(last) ? conclude(ports, last, tip) : launch(ports, last, agentBranch);
+  if (last?.live && hasEnded(last)) return conclude(ports, last, tip);
+  if (last?.live) return (await followDispatch(ports, last, agentBranch)) ?? launch(ports, last, agentBranch);
 
   if (!due(policy, checkpointStateOf(agentBranch, flush, Date.now())) || !origin || !point)
     return { action: "none", tip, why: policy.problem };
@@ -92,13 +94,31 @@ async function startWorkflow(
   const forge = await ports.forge();
   try {
     if (!forge?.dispatch) return undefined;
+    const atMs = Date.now();
     await forge.dispatch(file, branch);
-    await ports.changeRun(run, { kind: "dispatched" });
+    await ports.changeRun(run, { kind: "dispatched", atMs });
     return undefined;
   } catch (error) {
     if (isProblem(error)) return error.message;
     throw error;
   }
+}
+
+/** For a run that waits for its workflow: fails the compaction if that will never claim it. */
+async function followDispatch(
+  ports: BoundaryPorts,
+  run: CompactionRun,
+  { tip, workflow }: AgentBranch,
+): Promise<BoundaryView | undefined> {
+  const sinceMs = awaitsWorkflowSince(run);
+  if (!workflow || sinceMs === undefined) return undefined;
+  const workflowRuns = await (await ports.forge())?.workflowRuns?.(workflow.file, sinceMs).catch(keepProblem);
+  if (isProblem(workflowRuns))
+    return { action: "waiting", tip, compactor: run.compactor, why: workflowRuns.message };
+  const cause = workflowRuns && whyUnclaimed(run, workflowRuns, Date.now());
+  return cause
+    ? close(ports, run, { action: "failed", tip, why: `No compactor started: ${cause}.` })
+    : undefined;
 }
 
 /** Lands a compaction whose run has ended, and closes the run with the outcome. */

@@ -4,6 +4,7 @@ import type { BoardEdit } from "../../board/edits.ts";
 import { samePerson } from "../../board/names.ts";
 import { formatStamp } from "../../board/rewrite.ts";
 import type { BranchTip } from "../../repo/writer.ts";
+import { whyUnclaimed } from "../../runs/dispatch.ts";
 import { type CardRun, hasEnded } from "../../runs/run.ts";
 import { isOpen, type Member } from "./git-state.ts";
 import { describePlanFault, failureIn, type Halt } from "./halts.ts";
@@ -31,6 +32,8 @@ export type PhaseStep =
   /** Starts the CI workflow that will claim a queued run. */
   | { readonly kind: "dispatch"; readonly run: CardRun }
   | { readonly kind: "stop"; readonly run: CardRun }
+  /** Stops a queued run that its workflow will never claim. */
+  | { readonly kind: "give-up"; readonly run: CardRun; readonly fault: string }
   /** Puts an ended run's outcome on its card. `toReview` is set if that moves the member to review. */
   | {
       readonly kind: "record";
@@ -62,12 +65,15 @@ export function decide(snapshot: PhaseSnapshot): PhaseStep {
 
 /** A live run goes on to its end whatever the phase's state, unless a person has put the phase on hold. */
 function stepForLiveRun(snapshot: PhaseSnapshot, run: CardRun): PhaseStep | undefined {
-  const { history, members, formerMembers } = snapshot;
+  const { history, members, formerMembers, workflowRuns, nowMs } = snapshot;
   const member = [...members, ...formerMembers].find(({ card }) => card.number === run.card);
   if (hasEnded(run)) return record(snapshot, run, member);
   const isPhaseStopped = history.state === "stopped";
-  if (run.state !== "held") return isPhaseStopped ? { kind: "stop", run } : undefined;
-  if (isPhaseStopped) return { kind: "discard", run };
+  if (isPhaseStopped) return { kind: run.state === "held" ? "discard" : "stop", run };
+  if (run.state !== "held") {
+    const fault = workflowRuns && whyUnclaimed(run, workflowRuns, nowMs);
+    return fault ? { kind: "give-up", run, fault } : undefined;
+  }
   // A held run is in the middle of its launch, perhaps after a crash. It goes ahead only if the launch is logged.
   if (hasLaunched(history, run))
     return member?.card.stage === "in-progress" ? { kind: "release", run, member } : { kind: "stop", run };
@@ -195,7 +201,8 @@ function deliver(snapshot: PhaseSnapshot): PhaseStep {
   // While the forge cannot be read, the pull request may have been merged, so its branch is left alone.
   if (!tip || pull?.state === "closed" || (forge !== "none" && pull === undefined)) return REST;
   if (pull === null) return { kind: "open-pull" };
-  const canFreshen = snapshot.stale && !snapshot.baseObstacle;
+  // A push could take an approval away, so the branch is left alone unless it is known to have none.
+  const canFreshen = snapshot.stale && !snapshot.baseObstacle && (!pull || snapshot.approved === false);
   return canFreshen ? { kind: "freshen", into: { name: branch, sha: tip }, from: base } : REST;
 }
 

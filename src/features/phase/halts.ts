@@ -52,6 +52,7 @@ export type Halt =
   | { readonly kind: "run-expired"; readonly runner?: string }
   | { readonly kind: "run-stopped" }
   | { readonly kind: "run-lost" }
+  | { readonly kind: "run-unclaimed"; readonly fault: string }
   // A member's plan. `fault` is a `PlanFault`, in the words with which it is stored on the run.
   | { readonly kind: "plan-fault"; readonly fault: string }
   | { readonly kind: "plan-abandoned" }
@@ -119,6 +120,8 @@ export function describeHalt(halt: Halt): string {
       return runEnded("its run was stopped");
     case "run-lost":
       return runEnded("its run was lost, and ended without reaching review");
+    case "run-unclaimed":
+      return runEnded(halt.fault);
 
     case "plan-fault":
       return `${halt.fault}, then ${RUN_AGAIN}`;

@@ -86,7 +86,8 @@ function stateOf(snapshot: PhaseSnapshot, member: Member): MemberState {
 
   const beforeWork = history.launched.has(number) ? undefined : stateBeforeWork(snapshot, member, run);
   if (beforeWork) return beforeWork;
-  if (run?.fault) return halted({ kind: "plan-fault", fault: run.fault });
+  if (run?.fault)
+    return halted({ kind: run.state === "stopped" ? "run-unclaimed" : "plan-fault", fault: run.fault });
   if (stage === "in-progress") return halted(haltAfterRun(run));
   if (run?.declined) return halted({ kind: "declined", reason: run.declined });
   return halted({ kind: "moved-back", stage });

@@ -1,9 +1,10 @@
 import { cardSession } from "../../board/names.ts";
 import { judgeChecks } from "../../checks/judge.ts";
 import { type CheckSources, type CommitChecks, readBaseChecks, readChecks } from "../../checks/read.ts";
-import type { Check, Pull, RequiredCheck } from "../../forge/forge.ts";
+import type { Check, Pull, RequiredCheck, WorkflowRun } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
-import { hasEnded } from "../../runs/run.ts";
+import { awaitsWorkflowSince } from "../../runs/dispatch.ts";
+import { type CardRun, hasEnded } from "../../runs/run.ts";
 import { type GitState, isOpen, isSettled, LOOKAHEAD_MEMBERS, type Member } from "./git-state.ts";
 import { type PhaseHistory, readLog } from "./log.ts";
 import type { PassForge } from "./pass-forge.ts";
@@ -17,6 +18,8 @@ export class Observer {
   /** What the forge says of the base is read once in a pass. */
   #requiredByForge: Promise<RequiredCheck[]> | undefined;
   #baseChecks: Check[] | undefined;
+  /** So are the runs of the runner's workflow. */
+  #workflowRuns: WorkflowRun[] | undefined;
 
   constructor(
     private readonly ports: PhasePorts,
@@ -55,6 +58,9 @@ export class Observer {
     if (!isFinished && commits.some(dependsOnBase))
       this.#baseChecks ??= await readBaseChecks(this.#checkSources(), gitState.recentBase);
     this.#pullWasOpen ||= isFinished && isOpen(card);
+    const pull = isFinished && this.#pullWasOpen ? await this.#findPull(gitState, history) : undefined;
+    const couldFreshen = pull?.state === "open" && gitState.stale && !gitState.baseObstacle;
+    this.#workflowRuns ??= await this.#readWorkflowRuns(gitState, live);
     return {
       ...gitState,
       nowMs,
@@ -65,7 +71,9 @@ export class Observer {
       checks: Object.fromEntries(shas.map((sha, index) => [sha, commits[index]])),
       baseChecks: this.#baseChecks,
       forge: !forge ? "none" : this.ports.forge?.dispatch ? "dispatching" : "plain",
-      pull: isFinished && this.#pullWasOpen ? await this.#findPull(gitState, history) : undefined,
+      workflowRuns: this.#workflowRuns,
+      pull,
+      approved: couldFreshen ? await forge?.tryRead((api) => api.hasApproval(pull.number)) : undefined,
     };
   }
 
@@ -93,6 +101,15 @@ export class Observer {
     const cardOfSession = new Map(members.map(({ card }) => [cardSession(card.number), card.number]));
     const gates = await this.ports.store.gates([...cardOfSession.keys()]);
     return Object.fromEntries(gates.map((gate) => [cardOfSession.get(gate.session), gate]));
+  }
+
+  async #readWorkflowRuns(
+    { workflow }: GitState,
+    live: readonly CardRun[],
+  ): Promise<WorkflowRun[] | undefined> {
+    const dispatchesMs = live.flatMap((run) => awaitsWorkflowSince(run) ?? []);
+    if (!workflow || dispatchesMs.length === 0) return undefined;
+    return this.forge?.tryRead(async (forge) => forge.workflowRuns?.(workflow, Math.min(...dispatchesMs)));
   }
 
   /** Returns `null` if the phase has no pull request, and `undefined` if the forge cannot be read. */

@@ -108,9 +108,13 @@ export class Reconciler {
       case "discard":
       case "stop":
         return store.changeRun({ kind: step.kind, id: step.run.id });
-      case "dispatch":
+      case "give-up":
+        return store.changeRun({ kind: "give-up", id: step.run.id, fault: step.fault });
+      case "dispatch": {
+        const atMs = Date.now();
         await this.#forge?.call((forge) => forge.dispatch?.(snapshot.workflow ?? "", snapshot.base.name));
-        return store.changeRun({ kind: "dispatched", id: step.run.id });
+        return store.changeRun({ kind: "dispatched", id: step.run.id, atMs });
+      }
       case "record":
         return this.#record(step, snapshot);
       case "request-verdict":

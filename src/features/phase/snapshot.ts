@@ -2,7 +2,7 @@
 import type { Card } from "../../board/board.ts";
 import { type ChecksVerdict, judgeChecks } from "../../checks/judge.ts";
 import type { CommitChecks } from "../../checks/read.ts";
-import type { Check, Pull } from "../../forge/forge.ts";
+import type { Check, Pull, WorkflowRun } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import type { CardRun } from "../../runs/run.ts";
 import type { Settings } from "../../settings/schema.ts";
@@ -24,8 +24,12 @@ export interface PhaseSnapshot extends GitState {
   readonly baseChecks?: readonly Check[];
   /** Whether there is a forge, and whether it can dispatch a workflow. */
   readonly forge: "none" | "plain" | "dispatching";
+  /** The runs of the runner's workflow, newest first. They are read only while a queued run waits for one. */
+  readonly workflowRuns?: readonly WorkflowRun[];
   /** The pull request of a finished phase. It is `null` if the forge has none, and unset if that is not known. */
   readonly pull?: Pull | null;
+  /** Whether anyone has approved that pull request. It is read only when the base could be merged into its branch. */
+  readonly approved?: boolean;
 }
 
 /** Whether the phase may launch and merge members. */

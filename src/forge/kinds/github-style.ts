@@ -97,6 +97,13 @@ export abstract class GitHubStyleForge {
     }));
   }
 
+  /** GitHub changes the state of a review that was dismissed, and Gitea flags it. */
+  async hasApproval(pull: number): Promise<boolean> {
+    const Reviews = z.array(z.object({ state: z.string(), dismissed: z.boolean().optional() }));
+    const reviews = await this.http.all(`/pulls/${pull}/reviews`, this.paging, Reviews);
+    return reviews.some(({ state, dismissed }) => state === "APPROVED" && !dismissed);
+  }
+
   async defaultBranch(): Promise<string> {
     return (await this.http.get("", z.object({ default_branch: z.string() }))).default_branch;
   }

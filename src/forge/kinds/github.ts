@@ -8,6 +8,7 @@ import {
   type Pull,
   type PullBranches,
   type RequiredCheck,
+  type WorkflowRun,
 } from "../forge.ts";
 import { type ForgeHttp, ForgeRefusal } from "../http.ts";
 import { GitHubHeads } from "../readiness/github.ts";
@@ -41,6 +42,22 @@ const ClassicChecks = z
 const Rules = z.array(
   z.object({ type: z.string(), parameters: z.object({ required_status_checks: Contexts }).nullish() }),
 );
+
+const WorkflowRuns = z
+  .object({
+    workflow_runs: z.array(
+      z.object({ html_url: z.string(), created_at: z.string(), conclusion: z.string().nullish() }),
+    ),
+  })
+  .transform(({ workflow_runs }) =>
+    workflow_runs.map(
+      ({ html_url, created_at, conclusion }): WorkflowRun => ({
+        url: html_url,
+        createdMs: Date.parse(created_at),
+        conclusion: conclusion ?? undefined,
+      }),
+    ),
+  );
 
 const Viewer = z.object({ viewer: z.object({ databaseId: z.int() }) });
 
@@ -126,6 +143,16 @@ export class GitHub extends GitHubStyleForge implements Forge {
       `/actions/workflows/${encodeURIComponent(workflow)}/dispatches`,
       { ref },
       z.unknown(),
+    );
+  }
+
+  /** A dispatch can name its own run too, but older servers refuse that request, and any run may claim the work. */
+  workflowRuns(workflow: string, sinceMs: number): Promise<WorkflowRun[]> {
+    const created = `>=${new Date(sinceMs).toISOString().replace(/\.\d+/, "")}`;
+    return this.http.all(
+      `/actions/workflows/${encodeURIComponent(workflow)}/runs`,
+      { created, ...this.paging },
+      WorkflowRuns,
     );
   }
 

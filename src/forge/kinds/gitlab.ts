@@ -114,6 +114,15 @@ export class GitLab implements Forge {
     }));
   }
 
+  /** An old server of the free edition has no approvals. */
+  async hasApproval(pull: number): Promise<boolean> {
+    const Approvals = z.object({ approved_by: z.array(z.unknown()) });
+    const approvals = await this.http
+      .get(`/merge_requests/${pull}/approvals`, Approvals)
+      .catch(ifRefused(404));
+    return !!approvals?.approved_by.length;
+  }
+
   async defaultBranch(): Promise<string> {
     return (await this.http.get("", z.object({ default_branch: z.string() }))).default_branch;
   }
