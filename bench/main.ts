@@ -55,7 +55,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   limits: measureLimits,
   replay: replayMerges,
   random: () => compareRandom(count(10_000), false),
-  attributes: () => compareRandom(count(5000), true),
+  attributes: () => compareRandom(count(1000), true),
   library: () => compareLibraries(count(1000)),
 };
 

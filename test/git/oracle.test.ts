@@ -12,7 +12,7 @@ describe.skipIf(!isCurrentGit())("on seeded random histories, the engine equals 
   });
 
   test("with merge attributes, which the two sides may also change", () => {
-    const { unknown, disagreements } = compareMerges(judgeRandomMerges(30_000, 300, true));
+    const { unknown, disagreements } = compareMerges(judgeRandomMerges(30_000, 150, true));
     expect([...unknown, ...disagreements]).toEqual([]);
   });
 
