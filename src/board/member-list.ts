@@ -5,7 +5,7 @@ import { knownName } from "./labels.ts";
 import { LOG_ENTRY, plainNumber } from "./names.ts";
 import { isCardLike, markedNumbers, NumberList, plainWords, startsWithNumber } from "./numbers.ts";
 import { headingWords, type ListItem, listItemOf, type OutlineLine, readLines } from "./outline.ts";
-import { isDivider, rowOf, type Table, type TableRow, tablesIn } from "./tables.ts";
+import { isDivider, type MarkdownRow, rowOf, type Table, tablesIn } from "./tables.ts";
 
 const LIST_NAME =
   /^(?:cards|card list|member cards)(?: (?:in (?:this|the) phase|in (?:running )?order|to run|\(.*\)))?$/i;
@@ -185,6 +185,6 @@ function readTable(list: NumberList, { head, rows }: Table): void {
     );
 }
 
-function readRow(list: NumberList, { line, cells }: TableRow, column: number): void {
+function readRow(list: NumberList, { line, cells }: MarkdownRow, column: number): void {
   readItem(list, plainWords(cells[column]?.text ?? ""), line);
 }

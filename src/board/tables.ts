@@ -4,15 +4,15 @@ import type { CardLine, OutlineLine } from "./outline.ts";
 /** Further columns are not looked at, since the work grows with columns times rows. */
 const COLUMNS_MAX = 50;
 
-export interface TableRow {
+export interface MarkdownRow {
   readonly line: OutlineLine;
   /** Each cell's text, without the spaces around it. */
   readonly cells: readonly CardLine[];
 }
 
 export interface Table {
-  readonly head: TableRow;
-  readonly rows: readonly TableRow[];
+  readonly head: MarkdownRow;
+  readonly rows: readonly MarkdownRow[];
 }
 
 /** Whether this is the line of dashes below a table's head. */
@@ -21,8 +21,8 @@ export function isDivider(line: OutlineLine | undefined): boolean {
 }
 
 export function tablesIn(lines: readonly OutlineLine[]): Table[] {
-  const tables: { head: TableRow; rows: TableRow[] }[] = [];
-  let rows: TableRow[] | undefined;
+  const tables: { head: MarkdownRow; rows: MarkdownRow[] }[] = [];
+  let rows: MarkdownRow[] | undefined;
   for (const [index, line] of lines.entries()) {
     if (!line.shown.includes("|")) rows = undefined;
     else if (isDivider(line)) continue;
@@ -35,7 +35,7 @@ export function tablesIn(lines: readonly OutlineLine[]): Table[] {
   return tables;
 }
 
-export function rowOf(line: OutlineLine): TableRow {
+export function rowOf(line: OutlineLine): MarkdownRow {
   const from = /^[\s>]*\|?/.exec(line.shown)?.[0].length ?? 0;
   const row = line.shown.slice(from).trimEnd();
   const cells = [...row.matchAll(/(?=.)((?:\\.|[^|])*)\|?/g)]

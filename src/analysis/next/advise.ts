@@ -5,12 +5,12 @@ import { type Readiness, readinessOf } from "../report/readiness.ts";
 import type { Choice, NextStep, Report } from "../report/schema.ts";
 import { isConflict } from "../report/wording.ts";
 import { findChoices } from "./choices.ts";
-import { type BranchFacts, landedStep, nextStep } from "./next-step.ts";
+import { landedStep, nextStep, type StepFacts } from "./next-step.ts";
 
 export function advise(gitReport: GitReport, readiness: Readiness): Report {
   const { constraints: _, ...report } = gitReport;
   const steps = new Map(factsOf(gitReport, readiness).map((facts) => [facts, nextStep(facts)]));
-  const withStep = (wanted: NextStep["step"]): BranchFacts[] =>
+  const withStep = (wanted: NextStep["step"]): StepFacts[] =>
     [...steps].flatMap(([facts, { step }]) => (step === wanted ? [facts] : []));
   const choices = findChoices(withStep("choose"), withStep("wait"), new Set(report.order.land));
   const stepOf = new Map([...steps].map(([{ branch }, next]) => [branch.name, next]));
@@ -34,7 +34,7 @@ export function suggestedNames({ choices }: Pick<Report, "choices">): string[] {
 function factsOf(
   { base, branches, pairs, order, constraints }: GitReport,
   readiness: Readiness,
-): BranchFacts[] {
+): StepFacts[] {
   const constraintsOf = new Map(constraints.map((entry) => [entry.name, entry]));
   const heldOf = new Map(order.held.map((held) => [held.name, held]));
   const sides = pairs.filter(isConflict).flatMap((pair) => [

@@ -3,7 +3,7 @@ import { compareText, connectedParts, sortedSet } from "../../util/collections.t
 import type { Choice } from "../report/schema.ts";
 import { listNames, pathsOf } from "../report/wording.ts";
 import { type Contender, largestSets } from "./largest-set.ts";
-import type { BranchFacts } from "./next-step.ts";
+import type { StepFacts } from "./next-step.ts";
 
 const PATHS_MAX = 5;
 
@@ -18,8 +18,8 @@ const NOT_DRAFT_POINTS = 5;
  * wait for another, through which a winner may depend on another choice.
  */
 export function findChoices(
-  choosing: readonly BranchFacts[],
-  waiting: readonly BranchFacts[],
+  choosing: readonly StepFacts[],
+  waiting: readonly StepFacts[],
   landing: ReadonlySet<string>,
 ): Choice[] {
   const winners = new Set<string>();
@@ -29,7 +29,7 @@ export function findChoices(
     if (!proven) for (const { name } of group) unproven.add(name);
   }
   const named = new Map(choosing.map((facts) => [facts.branch.name, facts]));
-  const rivalsOf = ({ held }: BranchFacts): BranchFacts[] =>
+  const rivalsOf = ({ held }: StepFacts): StepFacts[] =>
     held?.why === "conflict" ? held.with.flatMap((name) => named.get(name) ?? []) : [];
   return connectedParts(choosing, rivalsOf)
     .map((part): Choice => {
@@ -44,8 +44,8 @@ export function findChoices(
 
 /** Leaves out the branches that have already lost to one in the landing order. */
 function contendersOf(
-  choosing: readonly BranchFacts[],
-  waiting: readonly BranchFacts[],
+  choosing: readonly StepFacts[],
+  waiting: readonly StepFacts[],
   landing: ReadonlySet<string>,
 ): Contender[] {
   const newestFirst = choosing.toSorted(
@@ -81,13 +81,13 @@ function contendersOf(
   return [...named.values()];
 }
 
-function readinessPoints({ readiness: { checks, pulls } }: BranchFacts): number {
+function readinessPoints({ readiness: { checks, pulls } }: StepFacts): number {
   const ofPulls = pulls.map(({ draft, review }) => (draft ? 0 : NOT_DRAFT_POINTS) + REVIEW_POINTS[review]);
   return CHECK_POINTS[checks] + (pulls.length > 0 ? Math.min(...ofPulls) : NOT_DRAFT_POINTS);
 }
 
 function whySuggested(
-  members: readonly BranchFacts[],
+  members: readonly StepFacts[],
   winners: number,
   proven: boolean,
   landing: ReadonlySet<string>,
@@ -107,7 +107,7 @@ function whySuggested(
 }
 
 /** Returns the files that are part of the most conflicts that hold these branches. */
-function busiestPaths(members: readonly BranchFacts[]): string[] {
+function busiestPaths(members: readonly StepFacts[]): string[] {
   const counts = new Map<string, number>();
   for (const pair of new Set(members.flatMap(({ conflicts }) => conflicts)))
     for (const path of pathsOf(pair)) counts.set(path, (counts.get(path) ?? 0) + 1);

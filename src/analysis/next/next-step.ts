@@ -8,7 +8,7 @@ import { howLanded, listNames, pathsOf } from "../report/wording.ts";
 const BROKEN_FILES_NAMED_MAX = 3;
 
 /** All that an open branch's step depends on. */
-export interface BranchFacts {
+export interface StepFacts {
   readonly branch: GitBranch;
   readonly base: string;
   readonly constraints: Constraints;
@@ -22,12 +22,12 @@ export interface BranchFacts {
   readonly hasForge: boolean;
 }
 
-type Rule = (facts: BranchFacts) => NextStep | undefined;
+type Rule = (facts: StepFacts) => NextStep | undefined;
 
 /** The first rule that fits decides. */
 const RULES: readonly Rule[] = [mergedBefore, fix, update, duplicate, choose, wait, review, inspect];
 
-export function nextStep(facts: BranchFacts): NextStep {
+export function nextStep(facts: StepFacts): NextStep {
   for (const rule of RULES) {
     const next = rule(facts);
     if (next) return next;
@@ -44,7 +44,7 @@ function step(step: NextStep["step"], cause: string, text: string, others: reado
 }
 
 /** Merging such a branch again, or updating it, could bring back what the base has changed on purpose. */
-function mergedBefore({ branch: { mergedAs }, base }: BranchFacts): NextStep | undefined {
+function mergedBefore({ branch: { mergedAs }, base }: StepFacts): NextStep | undefined {
   if (!mergedAs) return undefined;
   const commit = mergedAs.slice(0, 7);
   const text = `${base} held all its work at ${commit}, and has changed some of it since. Merging it again could undo that. See whether it is still needed.`;
@@ -54,7 +54,7 @@ function mergedBefore({ branch: { mergedAs }, base }: BranchFacts): NextStep | u
 function fix({
   branch: { broken },
   readiness: { checks, checkNames, pulls },
-}: BranchFacts): NextStep | undefined {
+}: StepFacts): NextStep | undefined {
   const places = broken.map(({ path, line, why }) => `${path}:${line} (${why})`);
   const rejected = pulls.filter(({ review }) => review === "changes_requested");
   const causes = [
@@ -67,7 +67,7 @@ function fix({
   return step("fix", causes[0], `It has ${causes.join("; and ")}. Push a fix.`);
 }
 
-function update({ branch, base }: BranchFacts): NextStep | undefined {
+function update({ branch, base }: StepFacts): NextStep | undefined {
   const { name, baseMerge, baseConflicts, findings, pullRequests } = branch;
   const isFork = pullRequests.some((number) => name === `pull/${number}`);
   const command = isFork
@@ -91,14 +91,14 @@ function update({ branch, base }: BranchFacts): NextStep | undefined {
   return updating(`clashes with ${base} in meaning at ${places}`, text);
 }
 
-function duplicate({ held }: BranchFacts): NextStep | undefined {
+function duplicate({ held }: StepFacts): NextStep | undefined {
   if (held?.why !== "duplicate") return undefined;
   const text = `It makes the same change as ${listNames(held.with)}, which can land in its place.`;
   return step("duplicate", `same change as ${listNames(held.with)}`, text, held.with);
 }
 
 /** The text is completed with the branch's choice, once all the choices are known. */
-function choose({ held, conflicts }: BranchFacts): NextStep | undefined {
+function choose({ held, conflicts }: StepFacts): NextStep | undefined {
   if (held?.why === "rehearsal_conflict")
     return step("choose", `conflicts with ${listNames(held.with)} together`, held.detail, held.with);
   if (held?.why !== "conflict") return undefined;
@@ -106,7 +106,7 @@ function choose({ held, conflicts }: BranchFacts): NextStep | undefined {
   return step("choose", cause, `It ${cause}.`, held.with);
 }
 
-function wait({ held, constraints, land, readiness }: BranchFacts): NextStep | undefined {
+function wait({ held, constraints, land, readiness }: StepFacts): NextStep | undefined {
   if (held?.why === "phase_member")
     return step("wait", `lands through ${held.with[0]}`, held.detail, held.with);
   const first =
@@ -133,7 +133,7 @@ function wait({ held, constraints, land, readiness }: BranchFacts): NextStep | u
   return undefined;
 }
 
-function review({ readiness: { pulls }, hasForge }: BranchFacts): NextStep | undefined {
+function review({ readiness: { pulls }, hasForge }: StepFacts): NextStep | undefined {
   if (pulls.length === 0)
     return hasForge ? step("review", "no pull request", "It has no open pull request. Open one.") : undefined;
   if (pulls.some(({ draft }) => draft))
@@ -153,14 +153,14 @@ function review({ readiness: { pulls }, hasForge }: BranchFacts): NextStep | und
   return undefined;
 }
 
-function inspect({ held, branch }: BranchFacts): NextStep | undefined {
+function inspect({ held, branch }: StepFacts): NextStep | undefined {
   if (!held) return undefined;
   const cause =
     branch.baseMerge === "unknown" ? `cannot merge ${branch.unknown[0].path}` : "cannot be rehearsed";
   return step("inspect", cause, `${held.detail} Try the merge with git.`, held.with);
 }
 
-function land({ branch: { name, unknown }, land }: BranchFacts): NextStep {
+function land({ branch: { name, unknown }, land }: StepFacts): NextStep {
   const place = `It can land, as number ${land.indexOf(name) + 1} of ${land.length} in the landing order.`;
   if (unknown.length === 0) return step("land", "", place);
   const [{ path, why }] = unknown;
