@@ -54,6 +54,7 @@ export class Forge implements Server {
 
   describe(request: SimRequest, sender: string) {
     const { method, url } = request;
+    if (url.endsWith("/graphql")) return { label: "forge query", weighty: false };
     this.#listedBefore.set(request, this.#listedMs.get(sender));
     return {
       label: `forge ${method} ${url.includes("/pulls") ? "pulls" : "checks"}`,
@@ -63,9 +64,10 @@ export class Forge implements Server {
 
   answer(request: SimRequest, sender: string): SimResponse {
     const { pathname, searchParams } = new URL(request.url);
+    if (pathname.endsWith("/graphql")) return this.#query(request);
     const [area, name, part] = pathname.split(REPOSITORY)[1].split("/").slice(1);
     if (!area) return SimResponse.json({ default_branch: BASE });
-    if (area === "branches") return SimResponse.json({ protected: false });
+    if (area === "branches") return SimResponse.json({ protected: false, required_approvals: 0 });
     if (part === "check-runs") return SimResponse.json({ check_runs: [] });
     if (part === "status") {
       const field = this.kind === "gitea" ? "status" : "state";
@@ -91,6 +93,24 @@ export class Forge implements Server {
         (state === "all" || (state === "open") === (pull.state === "open")),
     );
     return SimResponse.json(wanted.map((pull) => this.#show(pull)).reverse());
+  }
+
+  /** Answers GitHub's query for the checks of commits and the reviews of pull requests, by the aliases in it. */
+  #query(request: SimRequest): SimResponse {
+    const query: string = JSON.parse(request.take().toString()).query;
+    const commits = [...query.matchAll(/(\w+): object\(oid: "(\w+)"/g)].map(([, alias, oid]) => {
+      const nodes = [...(this.statuses.get(oid) ?? [])].map(([context, state]) => ({
+        context,
+        state: state.toUpperCase(),
+      }));
+      const contexts = { pageInfo: { hasNextPage: false, endCursor: null }, nodes };
+      return [alias, { statusCheckRollup: nodes.length > 0 ? { contexts } : null }];
+    });
+    const unreviewed = { reviewDecision: null, latestOpinionatedReviews: { nodes: [] } };
+    const pulls = [...query.matchAll(/(\w+): pullRequest\(/g)].map(([, alias]) => [alias, unreviewed]);
+    return SimResponse.json({
+      data: { commits: Object.fromEntries(commits), pulls: Object.fromEntries(pulls) },
+    });
   }
 
   #open(request: SimRequest): SimResponse {
