@@ -265,3 +265,27 @@ test(
     expect(await api("GET", "/issues/1/timeline")).toBeNull();
   },
 );
+
+test("the base is merged into a finished phase only while it has no approval", LONG, async () => {
+  const shop = await openShop("approved", { cards: 1, crons: [] });
+  const { api, service, path } = shop;
+  const beat = async () => succeeded(await service.post(`${path}/phases/10/beat`, {}));
+  const tip = async () => (await api("GET", `/git/refs/heads/${PHASE_BRANCH}`))[0].object.sha;
+  succeeded(await service.post(`${path}/phases/10/run`, {}));
+  const { head } = await shop.pullFrom("task/1-card");
+  await api("POST", `/statuses/${head.sha}`, { context: "ci", state: "success" });
+  await beat();
+  const reviews = `/pulls/${(await shop.pullFrom(PHASE_BRANCH)).number}/reviews`;
+
+  gitea.addUser("approver");
+  await api("PUT", "/collaborators/approver", { permission: "write" });
+  const token = gitea.tokenFor("approver", "all");
+  const review = await gitea.api("POST", `/repos/${OWNER}/approved${reviews}`, { event: "APPROVED" }, token);
+  const approvedTip = await tip();
+  await api("POST", "/contents/new.txt", { content: btoa("new") });
+  expect([(await beat()).trouble, await tip()]).toEqual([null, approvedTip]);
+
+  await api("POST", `${reviews}/${review.id}/dismissals`, { message: "Outdated" });
+  await beat();
+  expect(await tip()).not.toBe(approvedTip);
+});
