@@ -5,6 +5,7 @@ import { logEvent } from "../src/util/log.ts";
 import { isProblem } from "../src/util/problem.ts";
 import { withTimeout } from "../src/util/timeout.ts";
 import { ExportedObject } from "./base/exported-object.ts";
+import { dashboardOf, type PublicAddress } from "./base/public-address.ts";
 import { type RepositoryBinding, readSettings } from "./repository.ts";
 import { InboxTable } from "./stores/inbox-table.ts";
 import { INBOX_MIGRATIONS } from "./stores/migrations.ts";
@@ -20,10 +21,7 @@ import {
 /** How long a test message waits for its first attempts, so that the answer can say how they went. */
 const TEST_WAIT_MS = 5000;
 
-interface InboxEnv extends RepositoryBinding {
-  /** The service's public address, for the links in chat. */
-  readonly BRANCHYARD_URL?: string;
-}
+interface InboxEnv extends RepositoryBinding, PublicAddress {}
 
 export interface InboxBinding extends InboxEnv {
   readonly INBOX: DurableObjectNamespace<Inbox>;
@@ -108,8 +106,8 @@ export class Inbox extends ExportedObject<InboxEnv> {
     content: Pick<ChatMessage, "kind" | "title" | "body" | "audience">,
     recipients: readonly Recipient[],
   ): string[] {
-    const service = this.env.BRANCHYARD_URL?.trim().replace(/\/+$/, "");
-    const link = service ? `${service}/ui/${repository}/inbox` : undefined;
+    const home = dashboardOf(this.env, repository);
+    const link = home && `${home}/inbox`;
     const message = (): ChatMessage => ({
       ...content,
       id: `msg_${crypto.randomUUID()}`,

@@ -3,10 +3,13 @@ import type { AnalysisOptions } from "../src/analysis/options.ts";
 import type { GitReport } from "../src/analysis/report/git-report.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
 import { Lru } from "../src/cache/lru.ts";
+import { type Judgement, judgePulls } from "../src/features/guard/judge-pulls.ts";
+import { NO_GUARD_RECORDS, updateStatuses } from "../src/features/guard/update.ts";
+import type { WantedStatus } from "../src/features/guard/verdict.ts";
 import { advisedReport } from "../src/features/portfolio/advised-report.ts";
 import { handleRequest } from "../src/features/portfolio/handle-request.ts";
 import type { AnalysisRequest, AnalysisResult, FinishedAnalysis } from "../src/features/portfolio/request.ts";
-import { forgeToken } from "../src/forge/kinds/index.ts";
+import { forgeToken, repositoryAddress } from "../src/forge/kinds/index.ts";
 import type { AskedHead, HeadFacts } from "../src/forge/readiness/heads.ts";
 import type { Oid } from "../src/git/object.ts";
 import type { Listing, Remote } from "../src/git/remote/remote.ts";
@@ -20,7 +23,9 @@ import { redactProse } from "../src/util/outbound.ts";
 import { internalError, isProblem, Problem } from "../src/util/problem.ts";
 import { withTimeout } from "../src/util/timeout.ts";
 import { MirrorObject } from "./base/mirror-object.ts";
+import { dashboardOf, type PublicAddress } from "./base/public-address.ts";
 import type { RunStoreBinding } from "./base/run-store.ts";
+import { openForge } from "./services/forge.ts";
 import { ForgeReadiness, type KeptValues } from "./services/readiness.ts";
 
 const RESULT_CHARACTERS_KEPT = 4 * MIB;
@@ -43,7 +48,7 @@ interface Snapshot {
  * The copy of one repository on which the portfolio is worked out. It also keeps what the forge last said, all of which
  * can be lost and read again. It never pushes.
  */
-export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding> {
+export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & PublicAddress> {
   /**
    * The results for the refs that were last worked on. A request for any other refs must start a job, even if it has
    * been answered before, because only a job notices that objects have become unreachable.
@@ -86,6 +91,35 @@ export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding> {
   async gitReport(config: RepoConfig): Promise<GitReport | undefined> {
     const snapshot = await this.#snapshot(config, await this.#readiness.openPulls(config));
     return this.#gitReport(snapshot, {}, REPORT_WAIT_MS);
+  }
+
+  /** Returns the status that the guard wants on each head. Throws if the pull requests cannot be listed. */
+  async judgePulls(config: RepoConfig): Promise<Judgement> {
+    const pulls = (await this.#readiness.listPulls(config)) ?? [];
+    return judgePulls(pulls, {
+      home: dashboardOf(this.env, config.repository),
+      now: Date.now,
+      listBranches: async () => {
+        const snapshot = await this.#snapshot(config, pulls);
+        return {
+          hasBranch: (name) => snapshot.listing.branches.has(name),
+          report: (options, waitMs) => this.#gitReport(snapshot, options, waitMs),
+        };
+      },
+    });
+  }
+
+  /** Writes the few statuses that are most urgent, and returns whether more are due. */
+  async writeStatuses(config: RepoConfig, wanted: readonly WantedStatus[]): Promise<boolean> {
+    const forge = await openForge(config, this.env.YARD.getByName(config.repository).forgePausedUntilMs);
+    if (!forge) return false;
+    return updateStatuses(wanted, {
+      statuses: forge.ownStatuses,
+      repositoryAddress: repositoryAddress(config),
+      now: Date.now,
+      readRecords: () => this.readKept("guard") ?? NO_GUARD_RECORDS,
+      writeRecords: (records) => this.keep("guard", records),
+    });
   }
 
   /** Takes a webhook's word that something has changed about these commits, or with none, about any. */

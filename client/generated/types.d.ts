@@ -215,7 +215,7 @@ export type Delivery = {
 };
 
 export type DoctorCheck = {
-  /** git, push, base, forge, chat[<index>] or model */
+  /** git, push, base, forge, guard, chat[<index>] or model */
   name: string;
   state: "ok" | "failed" | "skipped";
   /** What was seen, and for a failure what to fix */
@@ -1184,6 +1184,11 @@ export type Settings = {
     /** Merge a card that has no check, even though the base has some */
     allowNone: boolean;
   };
+  /** The commit status that says whether a pull request still fits the base */
+  guard: {
+    /** Keep the status `branchyard/merge` on each open pull request */
+    enabled: boolean;
+  };
   /** The work that runners take */
   runs: {
     /** How long a runner may stay silent */
@@ -1296,6 +1301,11 @@ export type SettingsInput = {
     timeoutSeconds?: number;
     /** Merge a card that has no check, even though the base has some */
     allowNone?: boolean;
+  };
+  /** The commit status that says whether a pull request still fits the base */
+  guard?: {
+    /** Keep the status `branchyard/merge` on each open pull request */
+    enabled?: boolean;
   };
   /** The work that runners take */
   runs?: {

@@ -12,6 +12,7 @@ import {
   sourceOfNotice,
 } from "../../src/chat/notice-keys.ts";
 import type { OpenEntry } from "../../src/chat/open-entries.ts";
+import { GUARD_SOURCE } from "../../src/features/guard/notices.ts";
 import type { PassResult } from "../../src/features/phase/reconciler.ts";
 import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
 import { REPORT_BRANCHES_MAX } from "../../src/limits.ts";
@@ -81,6 +82,7 @@ function switchedOff({ shown }: RepoSettings, open: readonly OpenEntry[]): OpenE
     const source = sourceOfNotice(key);
     return (
       (source === "comments" && !shown.forge.comments) ||
+      (source === GUARD_SOURCE && !shown.guard?.enabled) ||
       (source === "heartbeat_failing" && !shown.heartbeat.enabled)
     );
   });

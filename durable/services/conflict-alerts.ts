@@ -1,11 +1,10 @@
 /** Tells people of conflicts between branches: in chat when a pair newly collides, and in comments on pull requests. */
 import { lacksPullRequests } from "../../src/analysis/report/conflict-summaries.ts";
 import type { Report } from "../../src/analysis/report/schema.ts";
-import { sourceOfNotice } from "../../src/chat/notice-keys.ts";
-import { entriesWithoutCause, type OpenEntry } from "../../src/chat/open-entries.ts";
+import { entriesWithoutCause } from "../../src/chat/open-entries.ts";
 import { updateComments } from "../../src/features/comments/update.ts";
 import { noticesOfNewConflicts, wantsConflictAlerts } from "../../src/features/conflict-alerts/notices.ts";
-import { apiRoot } from "../../src/forge/kinds/index.ts";
+import { repositoryAddress } from "../../src/forge/kinds/index.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import type { RunStore } from "../base/run-store.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
@@ -13,7 +12,7 @@ import type { InboxBinding } from "../inbox.ts";
 import { type MirrorBinding, readReport } from "../mirror.ts";
 import { announceBrokenBase } from "./broken-base.ts";
 import { openForge } from "./forge.ts";
-import { closeEntries, fileNotices, openEntries } from "./notices.ts";
+import { closeEntries, fileNotices, openEntriesFrom } from "./notices.ts";
 
 export type ConflictAlertsEnv = MirrorBinding & InboxBinding & HeartbeatBinding;
 
@@ -63,7 +62,7 @@ async function commentOnPulls(
   const { commentRecords } = env.HEARTBEAT.getByName(repository);
   await updateComments(report, {
     forge,
-    repositoryAddress: apiRoot(config) + new URL(config.url).pathname,
+    repositoryAddress: repositoryAddress(config),
     now: Date.now,
     readRecords: () => commentRecords.read(),
     writeRecords: (records) => commentRecords.write(records),
@@ -75,12 +74,4 @@ async function commentOnPulls(
   const records = await commentRecords.read();
   const pulls = report.branches.flatMap(({ pullRequests }) => pullRequests);
   if (!pulls.some((pull) => records[pull]?.dueMs)) await closeEntries(env, repository, refusals);
-}
-
-async function openEntriesFrom(
-  env: InboxBinding,
-  { repository }: RepoSettings,
-  source: string,
-): Promise<OpenEntry[]> {
-  return (await openEntries(env, repository)).filter(({ key }) => sourceOfNotice(key) === source);
 }

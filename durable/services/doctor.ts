@@ -3,7 +3,7 @@ import { type ChatTarget, TEST_MESSAGE } from "../../src/chat/message.ts";
 import { sendToChat } from "../../src/chat/send.ts";
 import { labelOf, requiredChecks } from "../../src/checks/required.ts";
 import type { Forge } from "../../src/forge/forge.ts";
-import { forgeToken } from "../../src/forge/kinds/index.ts";
+import { type ForgeClient, forgeToken } from "../../src/forge/kinds/index.ts";
 import { displayPath } from "../../src/git/path.ts";
 import { addressOf } from "../../src/git/remote/http.ts";
 import { type Listing, Remote } from "../../src/git/remote/remote.ts";
@@ -17,6 +17,7 @@ import { withTimeout } from "../../src/util/timeout.ts";
 import { count, firstFew } from "../../src/util/wording.ts";
 import { openHostPause } from "../base/host-pause.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
+import { tryGuard } from "./doctor-guard.ts";
 import { openForge } from "./forge.ts";
 import { readPushRules } from "./push-rules.ts";
 
@@ -62,7 +63,7 @@ async function checkGitHostAndForge(
   settings: Settings,
   config: RepoConfig,
   remote: Remote,
-  forge: Forge | undefined,
+  forge: ForgeClient | undefined,
 ): Promise<DoctorCheck[]> {
   let listing: Listing | undefined;
   let baseTip: BranchTip | undefined;
@@ -81,7 +82,10 @@ async function checkGitHostAndForge(
     check("push", async () => (listing ? tryPush(config, remote, forge) : unread)),
     check("forge", () => tryForge(forge, settings, baseTip)),
   ]);
-  return [git, push, base, forgeCheck];
+  const checks = [git, push, base, forgeCheck];
+  if (forge && settings.guard?.enabled)
+    checks.push(await check("guard", async () => (baseTip ? tryGuard(forge, baseTip.name) : unread)));
+  return checks;
 }
 
 async function tryPush(config: RepoConfig, remote: Remote, forge: Forge | undefined): Promise<Verdict> {

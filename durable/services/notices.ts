@@ -1,4 +1,5 @@
 import type { Notice } from "../../src/chat/message.ts";
+import { sourceOfNotice } from "../../src/chat/notice-keys.ts";
 import type { OpenEntry } from "../../src/chat/open-entries.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { type InboxBinding, recipientsOf } from "../inbox.ts";
@@ -18,6 +19,15 @@ export async function fileNotices(
 
 export function openEntries(env: InboxBinding, repository: string): Promise<OpenEntry[]> {
   return env.INBOX.getByName(repository).entries.open();
+}
+
+/** `source` is the first word of their keys. */
+export async function openEntriesFrom(
+  env: InboxBinding,
+  { repository }: RepoSettings,
+  source: string,
+): Promise<OpenEntry[]> {
+  return (await openEntries(env, repository)).filter(({ key }) => sourceOfNotice(key) === source);
 }
 
 export async function closeEntries(

@@ -41,8 +41,13 @@ export class ForgeReadiness {
     this.#required = new RecentAnswers(storedAs("requiredChecks"));
   }
 
-  /** Lists the open pull requests afresh, or returns why that failed. Returns undefined if there is no forge. */
-  async openPulls(config: RepoConfig): Promise<OpenPull[] | string | undefined> {
+  /** Like `listPulls`, but if the forge fails, it returns why. */
+  openPulls(config: RepoConfig): Promise<OpenPull[] | string | undefined> {
+    return this.listPulls(config).catch((error) => keepProblem(error).message);
+  }
+
+  /** Lists the open pull requests afresh. Returns undefined if there is no forge. */
+  async listPulls(config: RepoConfig): Promise<OpenPull[] | undefined> {
     const { kept } = this;
     const pages: PageCache = {
       get: (address) => kept.read<ListPage>(`page ${sha256(address)}`),
@@ -50,7 +55,7 @@ export class ForgeReadiness {
     };
     const { forgePausedUntilMs } = this.env.YARD.getByName(config.repository);
     const forge = await openForge(config, forgePausedUntilMs, OPTIONAL_REQUEST_MS, pages);
-    return forge?.openPulls().catch((error) => keepProblem(error).message);
+    return forge?.openPulls();
   }
 
   of(report: GitReport, config: RepoConfig, pulls: OpenPull[] | string | undefined): Promise<Readiness> {

@@ -12,9 +12,10 @@ import type { Tables } from "../stores/tables.ts";
 import type { WriteMirrorBinding } from "../write-mirror.ts";
 import { closeUnwatchedEntries } from "./close-entries.ts";
 import { announceConflicts, type ConflictAlertsEnv, wantsConflictsAnnounced } from "./conflict-alerts.ts";
+import { Guard } from "./guard.ts";
 import { isPhaseGone } from "./phase-pass.ts";
 
-/** How long a tick waits for the heartbeat and the conflict alerts, which then go on without it. */
+/** How long a tick waits for the heartbeat, the guard and the conflict alerts, which then go on without it. */
 const SLOW_WORK_WAIT_MS = 10_000;
 
 export type SchedulerEnv = RepositoryBinding &
@@ -23,12 +24,13 @@ export type SchedulerEnv = RepositoryBinding &
   InboxBinding &
   ConflictAlertsEnv;
 
-/** Runs one repository's tick: a beat of each active phase, the heartbeat, conflict alerts and the inbox's upkeep. */
+/** Runs one repository's tick: a beat of each active phase, the heartbeat, the guard, conflict alerts and the inbox's upkeep. */
 export class Scheduler extends RpcTarget {
   /** The repository's name, for an alarm, which comes without one. */
   readonly #repository: StoredValue<string>;
   /** The phases that the last tick found active. */
   readonly #activePhases: StoredValue<readonly string[]>;
+  readonly #guard: Guard;
   #announcing: Promise<unknown> | undefined;
 
   constructor(
@@ -38,6 +40,7 @@ export class Scheduler extends RpcTarget {
     tables: Tables,
   ) {
     super();
+    this.#guard = new Guard(env, store);
     this.#repository = new StoredValue(tables, "repository", "");
     this.#activePhases = new StoredValue<readonly string[]>(tables, "active", []);
   }
@@ -65,18 +68,18 @@ export class Scheduler extends RpcTarget {
     await Promise.all(await this.#startTasks(repository));
   }
 
-  /** Erases the phases' objects, and waits for the conflict alerts that are under way. */
+  /** Erases the phases' objects, and waits for the conflict alerts and statuses that are under way. */
   async stop(repository: string): Promise<void> {
     const phases = [...this.store.fences.phases(), ...this.#activePhases.read()];
     await Promise.all(phases.map((phase) => phaseObject(this.env, { repository, phase }).forget()));
-    await Promise.allSettled([this.#announcing]);
+    await Promise.allSettled([this.#announcing, this.#guard.stop()]);
   }
 
   /** Starts every task that is due, and returns their promises, none of which rejects. */
   async #startTasks(repository: string): Promise<Promise<unknown>[]> {
     const settings = await readSettings(this.env, repository).catch(keepProblem);
     if (isProblem(settings)) return [];
-    const { heartbeat, chat } = settings.shown;
+    const { heartbeat, chat, guard } = settings.shown;
     // A problem, such as an outage, is the task's own to report. Only a bug is logged here.
     const logged = (task: Promise<unknown>): Promise<unknown> =>
       task.catch(keepProblem).catch((error) => logFailure("tick", error, { repository }));
@@ -89,6 +92,8 @@ export class Scheduler extends RpcTarget {
     if (heartbeat.enabled)
       tasks.push(inBackground(this.env.HEARTBEAT.getByName(repository).tick(settings.stored, false)));
     if (wantsConflictsAnnounced(settings)) tasks.push(inBackground(this.#announceConflicts(settings)));
+    // Settings that an earlier release stored have no `guard`.
+    if (guard?.enabled) tasks.push(inBackground(this.#guard.tick(settings)));
     if (chat.length > 0) tasks.push(logged(this.env.INBOX.getByName(repository).sendDue()));
     tasks.push(logged(closeUnwatchedEntries(this.env, this.store, settings, this.#activePhases.read())));
     return [...tasks, logged(this.#beatPhases(settings))];

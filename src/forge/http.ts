@@ -233,6 +233,9 @@ function isExhausted(headers: Headers): boolean {
 }
 
 function remedyFor(status: number, request: string, reason: string): string {
+  // GitHub answers 404 to a token that may read a repository, and may not write to it.
+  if (/^POST .*\/statuses\/\w+$/.test(request) && status !== 400 && status !== 422)
+    return "Set token to one that can write commit statuses.";
   if (status !== 401 && status !== 403)
     return "Check url, forge.kind and forge.api, and that token can see the repository.";
   if (request.endsWith("/check-runs") && reason.includes("personal access token"))

@@ -73,6 +73,13 @@ const Checks = section({
     .describe("Merge a card that has no check, even though the base has some"),
 });
 
+const Guard = section({
+  enabled: z
+    .boolean()
+    .default(false)
+    .describe("Keep the status `branchyard/merge` on each open pull request"),
+});
+
 const Runs = section({ leaseSeconds: Seconds.default(120).describe("How long a runner may stay silent") });
 
 const ChatTarget = section({
@@ -163,6 +170,9 @@ export const Settings = section({
   forge: Forge.prefault({}).describe("The service that hosts the pull requests and checks"),
   board: Board.prefault({}).describe("Where the cards are kept"),
   checks: Checks.prefault({}).describe("What a phase waits for before it merges a card"),
+  guard: Guard.prefault({}).describe(
+    "The commit status that says whether a pull request still fits the base",
+  ),
   runs: Runs.prefault({}).describe("The work that runners take"),
   chat: listOf(ChatTarget).default([]).describe("The targets that hear of what needs a person"),
   heartbeat: Heartbeat.prefault({}).describe("The scheduled review of the repository"),
@@ -184,6 +194,10 @@ export const Settings = section({
   })
   .refine((settings): boolean => !settings.forge.comments || forgeKind(settings) !== "none", {
     path: ["forge", "comments"],
+    error: "needs a forge, so set forge.kind",
+  })
+  .refine((settings): boolean => !settings.guard.enabled || forgeKind(settings) !== "none", {
+    path: ["guard", "enabled"],
     error: "needs a forge, so set forge.kind",
   })
   .meta({ id: "Settings" });

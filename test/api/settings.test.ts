@@ -21,6 +21,7 @@ test("only url is required, and the rest has its defaults", async () => {
     url,
     branches: { include: ["**"], exclude: [] },
     forge: { kind: "none" },
+    guard: { enabled: false },
     board: { dir: "tasks", actors: [] },
     checks: { required: [], graceSeconds: 120, timeoutSeconds: 7200, allowNone: false },
     runs: { leaseSeconds: 120 },

@@ -87,6 +87,11 @@ export function apiRoot({ forge, forgeApi, url }: Omit<ForgeAddress, "repository
   }
 }
 
+/** Names the repository on its forge, without any secret. */
+export function repositoryAddress(address: ForgeAddress): string {
+  return apiRoot(address) + new URL(address.url).pathname;
+}
+
 /** Returns the token for the forge's API: the configured one, or else the credentials in the clone URL. */
 export function forgeToken({ url, token }: Pick<ForgeAddress, "url" | "token">): string | undefined {
   const { name, password } = loginOf(url);

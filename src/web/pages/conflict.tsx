@@ -15,7 +15,7 @@ export const conflict: Page = {
   async show(request) {
     const { api, query } = request;
     const found = await api.get<Conflict>(
-      withQuery("/conflict", { left: query.get("left"), right: query.get("right") }),
+      withQuery("/conflict", { left: query.get("left"), right: query.get("right"), base: query.get("base") }),
     );
     const report = await readReportFor(request);
     return {
