@@ -102,10 +102,10 @@ test("a finding quotes the declaration and the use", async () => {
 
 test("what is past a limit is counted, and what cannot be read stays unknown", async () => {
   const files = (word) => ({
-    ...Object.fromEntries(Array.from({ length: 21 }, (_, index) => [`many/${10 + index}`, word])),
-    long: `${word.repeat(400)}\n`.repeat(50),
+    ...Object.fromEntries(Array.from({ length: 21 }, (_, index) => [`many/${10 + index}.txt`, word])),
+    "long.txt": `${word.repeat(400)}\n`.repeat(50),
     "run.sh": word === "a" ? "a" : "m",
-    spread: Array.from(
+    "spread.txt": Array.from(
       { length: 12 },
       (_, index) => `${word}\n${lines({}, 6).replaceAll("line", index)}`,
     ).join(""),
@@ -115,7 +115,7 @@ test("what is past a limit is counted, and what cannot be read stays unknown", a
   expect(found.files[0].places[0][0]).toMatchObject({ note: "It goes on for 20 more lines." });
   expect(found.files[0].places[0][0].lines[29].text).toBe(`${"a".repeat(300)}…`);
   expect(found.unknown).toMatchObject([{ path: "run.sh" }]);
-  const only = (word) => ({ spread: files(word).spread });
+  const only = (word) => ({ "spread.txt": files(word)["spread.txt"] });
   const [file] = (await conflictOf({ main: only("m"), a: only("a"), b: only("b") })).files;
   expect([file.places.length, file.placesOmitted]).toEqual([10, 2]);
 });
@@ -123,8 +123,8 @@ test("what is past a limit is counted, and what cannot be read stays unknown", a
 test("a pair that does not exist is refused, and one that merges is empty", async () => {
   const remote = await TestRepository.of({
     main: { f: "" },
-    a: { g: "" },
-    b: { h: "" },
+    a: { "g.txt": "" },
+    b: { "h.txt": "" },
     c: { i: "" },
   }).registerWith(service, {
     branches: { exclude: ["c"] },
