@@ -134,7 +134,8 @@ describe("source that cannot be read is unknown, and named", () => {
       unknown: [{ path, why: expect.stringContaining(why) }],
     });
     expect(branchOf(report, "prose").recommendation).toBe("merge_ready");
-    expect(report.order.land).toEqual(["odd", "prose"]);
+    // Only a proven syntax error holds a branch back.
+    expect(report.order.land).toEqual(why.startsWith("does not parse") ? ["prose"] : ["odd", "prose"]);
   });
 
   test.each(["[{}]", "[[]]", "null", '{"dependencies": [{}]}', '{"dependencies": {"a"}}'])(
