@@ -4,6 +4,9 @@ import type { Finding, NextStep, Report } from "../../client/generated/index.js"
 import { mayHideConflict } from "../../src/analysis/branches/omission.ts";
 import { isConflict } from "../../src/analysis/report/wording.ts";
 
+const UNKNOWN_PAIR =
+  "Its merge with some other branch cannot be judged, as when that one conflicts with the base in a file that both change.";
+
 export interface CheckVerdict {
   /** `base` means that the branch is the base itself, which has nothing to be compared with. */
   readonly result: "clean" | "conflict" | "unknown" | "landed" | "base";
@@ -53,24 +56,33 @@ export function judgeBranch(
       .filter((pair) => isConflict(pair) && (pair.left === name || pair.right === name))
       .map(({ left, right, paths, findings }) => ({ with: left === name ? right : left, paths, findings })),
   ];
-  const isSomePairUnknown = branch.unknown.length === 0 && reasons.includes("PAIR_EVIDENCE_UNKNOWN");
+  const named = [...ownUnknowns(branch), ...unknownThroughOthers(branches, name)];
+  const isUnexplained = named.length === 0 && reasons.includes("PAIR_EVIDENCE_UNKNOWN");
   const unknown = [
-    ...branch.unknown.map(({ path, why }) => ({ about: path, why })),
-    ...(isSomePairUnknown ? unknownThroughOthers(branches, name) : []),
+    ...(isUnexplained ? [{ about: name, why: UNKNOWN_PAIR }] : named),
     ...omitted.filter(mayHideConflict).map(({ name, why }) => ({ about: name, why: `Not compared. ${why}` })),
   ];
   const result = conflicts.length > 0 ? "conflict" : unknown.length > 0 ? "unknown" : "clean";
   return { result, ...facts, conflicts, unknown };
 }
 
+/** A broken data file is no gap in the evidence, yet a branch that has one must not be called clean. */
+function ownUnknowns({ broken, unknown }: Report["branches"][number]): CheckVerdict["unknown"] {
+  return [
+    ...unknown.map(({ path, why }) => ({ about: path, why })),
+    ...broken
+      .filter(({ path }) => !unknown.some((entry) => entry.path === path))
+      .map(({ path, line, why }) => ({ about: path, why: `it is broken at line ${line} (${why})` })),
+  ];
+}
+
 /** The report charges an unknown pair to the branch that causes it, so the cause is looked up there. */
 function unknownThroughOthers(branches: Report["branches"], name: string): CheckVerdict["unknown"] {
-  const named = branches.flatMap((other) =>
+  const own = branches.find((one) => one.name === name)?.unknown ?? [];
+  return branches.flatMap((other) =>
     other.unknown
       .filter((entry) => entry.with?.includes(name))
+      .filter((entry) => !own.some(({ path, why }) => path === entry.path && why === entry.why))
       .map(({ path, why }) => ({ about: path, why: `on ${other.name}: ${why}` })),
   );
-  const why =
-    "Its merge with some other branch cannot be judged, as when that one conflicts with the base in a file that both change.";
-  return named.length > 0 ? named : [{ about: name, why }];
 }

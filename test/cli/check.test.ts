@@ -5,7 +5,7 @@ import { Git } from "../../bench/oracle/git.ts";
 import { judgeBranch } from "../../cli/commands/check-verdict.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { branchyard, commandFor } from "../support/command.ts";
-import { lines, TestRepository } from "../support/repository.ts";
+import { lines, reportOn, TestRepository } from "../support/repository.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
@@ -59,6 +59,23 @@ test("a branch that was left out of the comparison makes a clean one unknown", a
   expect(judgeBranch(report, "apart").result).toBe("clean");
   report.omitted.push({ name: "old", why: "The git host would not send its commit." });
   expect(judgeBranch(report, "apart")).toMatchObject({ result: "unknown", unknown: [{ about: "old" }] });
+});
+
+test("a branch with conflict markers is not clean, and its own gap hides no other's", async () => {
+  const report = await reportOn(service, {
+    main: { "a.ts": "export function total() {}\n" },
+    marked: { "prices.csv": `${"<".repeat(7)} ours\n1\n${"=".repeat(7)}\n2\n${">".repeat(7)} theirs\n` },
+    renames: { "a.ts": "export function sum() {}\n", "deploy.sh": "echo\n" },
+    script: { "report.rb": "total\n" },
+  });
+  expect(judgeBranch(report, "marked")).toMatchObject({
+    result: "unknown",
+    unknown: [{ about: "prices.csv", why: expect.stringContaining("broken at line 1") }],
+  });
+  expect(judgeBranch(report, "renames").unknown).toMatchObject([
+    { about: "deploy.sh" },
+    { about: "report.rb" },
+  ]);
 });
 
 test("a service's verdict does not pass for one on commits that are not pushed", async () => {
