@@ -82,6 +82,7 @@ function reportOf(paths, { count = 1, ...more } = {}) {
     reasons: [],
     next: { step: "update" },
     unknown: [],
+    broken: [],
   }));
   return { base: { name: "main" }, branches, pairs: [], omitted: [], ...more };
 }
@@ -164,6 +165,12 @@ describe("with a clock of its own", () => {
 test("conflicts are not gone while a branch is left out", () => {
   const omitted = [{ name: "pull/9", why: "The git host would not send its commit." }];
   expect(commentsFor(reportOf([], { omitted }), "#")[0].body()).toContain("is not known");
+});
+
+test("conflicts are not gone while their markers are left in", () => {
+  const report = reportOf([]);
+  report.branches[0].broken = [{ path: "prices.csv", line: 4, why: "it has conflict markers" }];
+  expect(commentsFor(report, "#")[0].body()).toContain("this branch is broken.** See `prices.csv:4 (");
 });
 
 test("text from a branch stands only in code, and a comment stays within GitHub's limit", () => {

@@ -108,7 +108,12 @@ function describeFinding(finding: Finding): string {
   return `The merge is clean, but breaks: ${codeSpan(finding.message)} See ${places.join(" and ")}.`;
 }
 
-function noConflictText({ reasons, unknown }: ReportBranch, allCompared: boolean): string {
+function noConflictText({ reasons, unknown, broken }: ReportBranch, allCompared: boolean): string {
+  // Markers that were left in while resolving a conflict make git's merge clean.
+  if (broken.length > 0) {
+    const [{ path, line, why }] = broken;
+    return `**No conflict was found, but this branch is broken.** See ${codeSpan(`${path}:${line} (${why})`)}.`;
+  }
   const isFullyChecked = unknown.length === 0 && !reasons.some((reason) => reason.endsWith("_UNKNOWN"));
   if (isFullyChecked && allCompared) return "**The conflicts of this branch are gone.**";
   const cause = isFullyChecked ? "some branches could not be compared" : "some changes could not be checked";
