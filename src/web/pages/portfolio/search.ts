@@ -9,13 +9,15 @@ export function namesFound({ branches, omitted }: Report, search: string): Set<s
   const names = [...branches, ...omitted].map(({ name }) => name);
   if (names.includes(search)) return new Set([search]);
   const [, sign, digits] = /^([#!]?)(\d+)$/.exec(search) ?? [];
-  const isPull = ({ name, pullRequests }: ReportBranch): boolean =>
-    pullRequests.includes(Number(digits)) ||
-    (digits !== undefined && new RegExp(`(^(pr|pull)/|#)${digits}$`).test(name));
+  const isNamedAsPull = (name: string): boolean =>
+    digits !== undefined && new RegExp(`(^(pr|pull)/|#)${digits}$`).test(name);
   const holds = (text: string): boolean => !sign && text.toLowerCase().includes(search.toLowerCase());
   const matches = (branch: ReportBranch): boolean => {
     const { title, author } = titleOf(branch);
-    return isPull(branch) || holds(title) || holds(author);
+    return branch.pullRequests.includes(Number(digits)) || holds(title) || holds(author);
   };
-  return new Set([...names.filter(holds), ...branches.filter(matches).map(({ name }) => name)]);
+  return new Set([
+    ...names.filter((name) => holds(name) || isNamedAsPull(name)),
+    ...branches.filter(matches).map(({ name }) => name),
+  ]);
 }
