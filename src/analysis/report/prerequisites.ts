@@ -1,7 +1,8 @@
 /** Works out which branches must land before which. */
 import { getOrInsert } from "../../util/collections.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
-import { otherOf, type PairsOf } from "./classify-pairs.ts";
+import type { BranchDependency } from "../pairs/dependency.ts";
+import { type ClassifiedPair, otherOf, type PairsOf } from "./classify-pairs.ts";
 
 /** For each open branch, groups of branches. One branch of each group must land before it. */
 export type Prerequisites = ReadonlyMap<AnalyzedBranch, readonly AnalyzedBranch[][]>;
@@ -20,9 +21,7 @@ export function twinsOf(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBranc
 /** A group is a branch with its twins, or all the branches that add a needed symbol. */
 function groupsBefore(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBranch[][] {
   const groups = new Map<string | AnalyzedBranch, AnalyzedBranch[]>();
-  for (const { later, earlier, stacked, card, keys } of (pairsOf.get(branch) ?? []).flatMap(
-    (pair) => pair.dependencies,
-  )) {
+  for (const { later, earlier, stacked, card, keys } of (pairsOf.get(branch) ?? []).flatMap(binding)) {
     // A phase's members land with the phase's branch, and not before it.
     if (later !== branch || earlier.card?.phaseBranch === branch.name) continue;
     if (stacked || card)
@@ -30,6 +29,14 @@ function groupsBefore(branch: AnalyzedBranch, pairsOf: PairsOf): AnalyzedBranch[
     for (const key of keys) getOrInsert(groups, key, () => []).push(earlier);
   }
   return [...groups.values()];
+}
+
+/** A branch that uses what only a branch stacked on it adds cannot land first, so that one lands with both changes. */
+function binding({ dependencies }: ClassifiedPair): readonly BranchDependency[] {
+  const isCompletedAbove = dependencies.some(({ stacked, keys }) => !stacked && keys.length > 0);
+  return isCompletedAbove
+    ? dependencies.filter(({ stacked, card, earlier }) => !stacked || card || earlier.card?.phaseBranch)
+    : dependencies;
 }
 
 /**
