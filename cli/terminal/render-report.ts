@@ -2,8 +2,10 @@
 
 import { suggestedNames } from "../../src/analysis/next/advise.ts";
 import { groupByStep, headline, type StepGroup, titleOf } from "../../src/analysis/next/groups.ts";
+import { CHECKS_UNREADABLE } from "../../src/analysis/next/next-step.ts";
 import type { Choice, Finding, Report, ReportBranch } from "../../src/analysis/report/schema.ts";
 import { conflictingWithBase, isConflict, placesOf } from "../../src/analysis/report/wording.ts";
+import { groupBy } from "../../src/util/collections.ts";
 import { count, firstFew, shortened } from "../../src/util/wording.ts";
 import { bold, type OutputLine, type TableRow, table } from "./output.ts";
 
@@ -38,6 +40,7 @@ export function renderReport(report: Report, all = false): OutputLine[] {
   const sections = groups
     .filter(({ step }) => !QUIET_STEPS.includes(step))
     .map((group) => (group.step === "choose" ? choiceSummaries(report) : stepSection(report, group, false)));
+  sections.unshift(forgeFailures(report));
   let most = SCREEN_LINES;
   while (most > 1 && render(sections, most, true).length > SCREEN_LINES) most--;
   return render(sections, most, true);
@@ -51,6 +54,18 @@ function warnings({ base, order }: Report): Section[] {
     },
     { title: "Not preferred", rows: order.passedOver.map(({ name, why }) => [name, why]) },
   ];
+}
+
+/** The branches that wait are folded, but a forge that cannot be read needs a person. */
+function forgeFailures({ branches }: Report): Section {
+  const waiting = branches.filter(({ next }) => next.step === "wait" && next.cause === CHECKS_UNREADABLE);
+  return {
+    title: "Wait",
+    rows: [...groupBy(waiting, ({ next }) => next.text)].map(([text, { length }]) => [
+      count(length, "branch", "branches"),
+      text,
+    ]),
+  };
 }
 
 function stepSection({ base, choices }: Report, { step, title, branches }: StepGroup, all: boolean): Section {

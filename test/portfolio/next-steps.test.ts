@@ -43,7 +43,10 @@ test("each branch gets the first step that fits", async () => {
   });
   repository.commit("stacked", { "more.txt": "x" }, { from: "free", message: "Add more\n\nA body." });
   repository.commit("stacked", edit({ 20: "main" }), { merge: "main", message: "Merge branch 'main'" });
-  const report = Report.parse(await (await repository.registerWith(service)).report());
+  const remote = await repository.registerWith(service);
+  const report = Report.parse(await remote.report());
+  expect(branchOf(report, "same").next.text).toContain("Prefer it");
+  expect(stepsOf(await remote.report("?prefer=same"))).toMatchObject({ same: "land", free: "duplicate" });
   expect(stepsOf(report)).toEqual({
     free: "land",
     same: "duplicate",
@@ -109,6 +112,26 @@ test("a branch that cannot land even alone holds back no other, nor does one tha
   expect(report.pairs.filter(({ paths }) => paths.length > 0)).toHaveLength(2);
   expect(report).toMatchObject({ order: { land: ["good"] }, choices: [] });
   expect(stepsOf(report)).toEqual({ good: "land", old: "update", "on-old": "wait" });
+});
+
+test("two branches that build on each other are told how to get out, and that works", async () => {
+  const repository = TestRepository.of({
+    main,
+    cart: { "cart.ts": 'import { pay } from "./pay";\nexport const cart = () => pay;\n' },
+    pay: { "pay.ts": 'import { cart } from "./cart";\nexport const pay = () => cart;\n' },
+  });
+  const remote = await repository.registerWith(service);
+  expect(branchOf(await remote.report(), "pay").next.text).toBe(
+    "It and cart build on each other, so none of them can land first. Merge cart into it.",
+  );
+  repository.commit(
+    "pay",
+    { "cart.ts": `${repository.git.run(["show", "cart:cart.ts"])}\n` },
+    { merge: "cart" },
+  );
+  const report = await remote.report();
+  expect(report.order).toMatchObject({ land: ["pay", "cart"], treeSha: repository.sha("pay^{tree}") });
+  expect(stepsOf(report)).toEqual({ pay: "land", cart: "wait" });
 });
 
 test("a broken branch is held, names its line, and troubles no other", async () => {
@@ -258,6 +281,13 @@ test("checks and reviews change the step and the suggestion, and never the order
   expect(given({ a: { checks: "red" } }).choices).toMatchObject([
     { branches: ["b"], suggestion: { prefer: ["b"] } },
   ]);
+  const choicesWith = (a, branches = new Map()) =>
+    advise({ ...report, constraints: constraints.with(0, { ...constraints[0], ...a }) }, { branches })
+      .choices;
+  expect(choicesWith({ unfinishedPhase: true })[0].suggestion.prefer).toEqual(["b"]);
+  const redRival = new Map([["b", readiness({ checks: "red" })]]);
+  expect(choicesWith({ excludes: ["b", "c"] }, redRival)[0].suggestion.why).toContain("beside c");
+  expect(choicesWith({ needs: [["b"]] }, redRival)[0].suggestion.why).toContain("builds on a branch");
 });
 
 test("a crowded report fits one screen, and says how to see the rest", async () => {
@@ -267,4 +297,11 @@ test("a crowded report fits one screen, and says how to see the rest", async () 
   expect(screen.at(-1)).toContain("--all shows everything");
   const everything = JSON.stringify(renderReport(report, true));
   expect(report.branches.filter(({ name }) => !everything.includes(`"${name}"`))).toEqual([]);
+
+  const unread = { checks: "unknown", checkNames: [], pulls: [], whyUnknown: "Set token." };
+  const constraints = report.branches.map(({ name }) => ({ name, needs: [], excludes: [] }));
+  const branches = new Map(report.branches.map(({ name }) => [name, unread]));
+  const waiting = renderReport(advise({ ...report, constraints }, { hasForge: true, branches }));
+  expect(waiting.length).toBeLessThanOrEqual(40);
+  expect(JSON.stringify(waiting)).toContain("Its checks cannot be read. Set token.");
 });

@@ -37,6 +37,10 @@ function factsOf(
 ): StepFacts[] {
   const constraintsOf = new Map(constraints.map((entry) => [entry.name, entry]));
   const heldOf = new Map(order.held.map((held) => [held.name, held]));
+  const awaitedBy = (name: string): string[] => {
+    const held = heldOf.get(name);
+    return held?.why === "waits_for" ? held.with : [];
+  };
   const sides = pairs.filter(isConflict).flatMap((pair) => [
     { name: pair.left, other: pair.right, pair },
     { name: pair.right, other: pair.left, pair },
@@ -52,6 +56,7 @@ function factsOf(
       base: base.name,
       constraints: own,
       held,
+      deadlocked: awaitedBy(branch.name).filter((other) => awaitedBy(other).includes(branch.name)),
       land: order.land,
       conflicts: (sidesOf.get(branch.name) ?? [])
         .filter(({ other }) => rivals.has(other))

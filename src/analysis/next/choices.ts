@@ -36,7 +36,10 @@ export function findChoices(
       const members = [...part];
       const branches = sortedSet(members.map(({ branch }) => branch.name));
       const prefer = branches.filter((name) => winners.has(name));
-      const why = whySuggested(members, prefer.length, !branches.some((name) => unproven.has(name)), landing);
+      const why =
+        prefer.length > 0
+          ? whySuggested(members, prefer.length, !branches.some((name) => unproven.has(name)))
+          : whyNone(members, landing, winners);
       return { branches, paths: busiestPaths(members), suggestion: { prefer, why } };
     })
     .sort((a, b) => b.branches.length - a.branches.length || compareText(a.branches[0], b.branches[0]));
@@ -81,23 +84,31 @@ function contendersOf(
   return [...named.values()];
 }
 
-function readinessPoints({ readiness: { checks, pulls } }: StepFacts): number {
+/** A phase that is still at work has no pull request yet, and is no readier than a draft. */
+function readinessPoints({ readiness: { checks, pulls }, constraints }: StepFacts): number {
+  if (constraints.unfinishedPhase) return CHECK_POINTS[checks];
   const ofPulls = pulls.map(({ draft, review }) => (draft ? 0 : NOT_DRAFT_POINTS) + REVIEW_POINTS[review]);
   return CHECK_POINTS[checks] + (pulls.length > 0 ? Math.min(...ofPulls) : NOT_DRAFT_POINTS);
 }
 
-function whySuggested(
+function whyNone(
   members: readonly StepFacts[],
-  winners: number,
-  proven: boolean,
   landing: ReadonlySet<string>,
+  winners: ReadonlySet<string>,
 ): string {
+  const ahead = members.flatMap(({ held }) => held?.with ?? []).filter((name) => landing.has(name));
+  if (ahead.length > 0)
+    return `None can land together with ${listNames(ahead)}, which the landing order has.`;
+  const excluding = members
+    .flatMap(({ constraints }) => constraints.excludes)
+    .filter((name) => landing.has(name) || winners.has(name));
+  return excluding.length > 0
+    ? `None is suggested beside ${listNames(excluding)}, since the change is the same or the merge cannot be decided.`
+    : "Each builds on a branch that cannot land yet.";
+}
+
+function whySuggested(members: readonly StepFacts[], winners: number, proven: boolean): string {
   const rivals = members.flatMap(({ held }) => held?.with ?? []);
-  const ahead = rivals.filter((name) => landing.has(name));
-  if (winners === 0)
-    return ahead.length > 0
-      ? `None can land together with ${listNames(ahead)}, which the landing order has.`
-      : "None can land until the branches that it builds on can.";
   if (members.length === 1) return `It conflicts only with ${listNames(rivals)}, which cannot land yet.`;
   if (!proven)
     return `The ${winners} suggested branches have no conflict with each other. The search was cut short, so a larger set may exist.`;

@@ -7,6 +7,8 @@ import { howLanded, listNames, pathsOf } from "../report/wording.ts";
 
 const BROKEN_FILES_NAMED_MAX = 3;
 
+export const CHECKS_UNREADABLE = "its checks cannot be read";
+
 /** All that an open branch's step depends on. */
 export interface StepFacts {
   readonly branch: GitBranch;
@@ -14,6 +16,8 @@ export interface StepFacts {
   readonly constraints: Constraints;
   /** Unset when the branch is in the landing order. */
   readonly held?: HeldBranch;
+  /** The branches that it waits for, and that wait for it. */
+  readonly deadlocked: readonly string[];
   /** The landing order. */
   readonly land: readonly string[];
   /** The conflicts with other branches for which it is held. */
@@ -93,7 +97,7 @@ function update({ branch, base }: StepFacts): NextStep | undefined {
 
 function duplicate({ held }: StepFacts): NextStep | undefined {
   if (held?.why !== "duplicate") return undefined;
-  const text = `It makes the same change as ${listNames(held.with)}, which can land in its place.`;
+  const text = `It makes the same change as ${listNames(held.with)}, which is in the landing order. Prefer it to put it there instead.`;
   return step("duplicate", `same change as ${listNames(held.with)}`, text, held.with);
 }
 
@@ -106,9 +110,14 @@ function choose({ held, conflicts }: StepFacts): NextStep | undefined {
   return step("choose", cause, `It ${cause}.`, held.with);
 }
 
-function wait({ held, constraints, land, readiness }: StepFacts): NextStep | undefined {
+function wait({ held, constraints, deadlocked, land, readiness }: StepFacts): NextStep | undefined {
   if (held?.why === "phase_member")
     return step("wait", `lands through ${held.with[0]}`, held.detail, held.with);
+  if (deadlocked.length > 0) {
+    const names = listNames(deadlocked);
+    const text = `It and ${names} build on each other, so none of them can land first. Merge ${names} into it.`;
+    return step("wait", `needs ${names}, and is needed there`, text, held?.with);
+  }
   const first =
     held?.why === "waits_for" ? held.with : constraints.needs.flat().filter((name) => land.includes(name));
   if (first.length > 0) {
@@ -129,7 +138,7 @@ function wait({ held, constraints, land, readiness }: StepFacts): NextStep | und
       `Its checks have not finished: ${listNames(checkNames)}.`,
     );
   if (checks === "unknown")
-    return step("wait", "its checks cannot be read", `Its checks cannot be read. ${whyUnknown}`.trimEnd());
+    return step("wait", CHECKS_UNREADABLE, `Its checks cannot be read. ${whyUnknown}`.trimEnd());
   return undefined;
 }
 
