@@ -12,6 +12,8 @@ export interface Baseline {
   readonly known: readonly string[];
   /** The commits that the run's work may build on: its own branch, and the one that it will be merged into. */
   readonly allowed: readonly string[];
+  /** The tip of the repository's base, which the agent may merge along with work of its own. */
+  readonly landed?: string;
   /** The clone's `.git/config`. */
   readonly config: Buffer;
   readonly setup: SetupChanges;
@@ -35,7 +37,7 @@ interface StartedMerge {
 
 /** Call this after the setup command, if `wasSetUp`. It starts the merge that the claim asks for. */
 export async function takeBaseline(checkout: Checkout, start: string, wasSetUp: boolean): Promise<Baseline> {
-  const { baseBranch, repair } = checkout.claim;
+  const { baseBranch, repositoryBase, repair } = checkout.claim;
   const setup = wasSetUp
     ? await readSetupChanges(checkout, start)
     : { versions: new Map(), untracked: new Set<string>() };
@@ -44,7 +46,8 @@ export async function takeBaseline(checkout: Checkout, start: string, wasSetUp: 
   const base = await checkout.resolve(`refs/remotes/origin/${baseBranch}`);
   const allowed = [start, base, repair?.merge].filter((sha) => sha !== undefined);
   const known = [...allowed, ...(await checkout.list(["rev-parse", "--all"]))];
-  return { start, known, allowed, config: readFileSync(checkout.gitFile("config")), setup, merge };
+  const landed = repositoryBase && (await checkout.resolve(`refs/remotes/origin/${repositoryBase}`));
+  return { start, known, allowed, landed, config: readFileSync(checkout.gitFile("config")), setup, merge };
 }
 
 async function readSetupChanges(checkout: Checkout, start: string): Promise<SetupChanges> {

@@ -39,12 +39,14 @@ export async function findOwnWork(checkout: Checkout, baseline: Baseline): Promi
   writeFileSync(checkout.gitFile("config"), baseline.config);
   const fetched = await fetchedCommits(checkout);
   const foreign = [...baseline.known, ...fetched.all];
-  return new WorkFinder(checkout, baseline, foreign, [...baseline.allowed, ...fetched.allowed]).find();
+  const allowed = [...baseline.allowed, ...fetched.allowed];
+  const landed = [...(baseline.landed ? [baseline.landed] : []), ...fetched.landed];
+  return new WorkFinder(checkout, baseline, foreign, allowed, landed).find();
 }
 
-/** Returns the tips that the agent fetched, and those of them that its work may build on. */
-async function fetchedCommits(checkout: Checkout): Promise<{ all: string[]; allowed: string[] }> {
-  const { branch, baseBranch } = checkout.claim;
+/** Returns the tips that the agent fetched, those that its work may build on, and those of the repository's base. */
+async function fetchedCommits(checkout: Checkout): Promise<Record<"all" | "allowed" | "landed", string[]>> {
+  const { branch, baseBranch, repositoryBase } = checkout.claim;
   const log = await checkout.list(["reflog", "show", "--format=%H %gD %gs", "--remotes"]);
   const updates = log.map((line) => {
     const [sha, entry] = decoded(line).split(" ");
@@ -56,6 +58,7 @@ async function fetchedCommits(checkout: Checkout): Promise<{ all: string[]; allo
   return {
     all: [...fetches.map(({ sha }) => sha), ...unnamed],
     allowed: fetches.filter(({ name }) => name === branch || name === baseBranch).map(({ sha }) => sha),
+    landed: fetches.filter(({ name }) => name === repositoryBase).map(({ sha }) => sha),
   };
 }
 
@@ -65,6 +68,7 @@ class WorkFinder {
     private readonly baseline: Baseline,
     private readonly foreign: readonly string[],
     private readonly allowed: readonly string[],
+    private readonly landed: readonly string[],
   ) {}
 
   async find(): Promise<RunWork> {
@@ -90,7 +94,7 @@ class WorkFinder {
     const untouched = tree === merge?.tree && head === start && strays.length === 0;
     const doubt =
       this.#unfinishedOperation() ??
-      (await this.#wrongHistory(tips)) ??
+      (await this.#wrongHistory(tips, chosen.commit)) ??
       describeStrays(strays) ??
       chosen.doubt ??
       (await this.#unresolvedConflicts(tree)) ??
@@ -181,12 +185,17 @@ class WorkFinder {
   }
 
   /** The work must add to the run's branch, and must not bring in what nobody has reviewed for it. */
-  async #wrongHistory(tips: readonly string[]): Promise<string | undefined> {
+  async #wrongHistory(tips: readonly string[], result: string): Promise<string | undefined> {
     const { checkout } = this;
     const { start } = this.baseline;
     if (tips.length === 1 && tips[0] === start) return undefined;
     const own = new Set(await checkout.commits(tips, this.foreign));
-    const borrowed = (await checkout.commits(tips, this.allowed)).find((sha) => !own.has(sha));
+    const besides = async (allowed: readonly string[]): Promise<string | undefined> =>
+      (await checkout.commits(tips, allowed)).find((sha) => !own.has(sha));
+    let borrowed = await besides(this.allowed);
+    // A merge of the base alone would pass for the card's work.
+    if (borrowed && (await checkout.commits([result], this.foreign, "--no-merges")).length > 0)
+      borrowed = await besides([...this.allowed, ...this.landed]);
     if (borrowed) {
       const holders = [
         "for-each-ref",

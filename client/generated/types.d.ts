@@ -126,6 +126,8 @@ export type Claim = {
   branch: string;
   baseBranch: string;
   baseSha: string;
+  /** For a card: the base on which its phase will land */
+  repositoryBase?: string;
   session: string;
   /** In mode plan, the agent must only read */
   mode: "default" | "plan";

@@ -92,6 +92,7 @@ export interface RunInstructions {
   } | null;
   readonly baseBranch: string;
   readonly baseSha: Oid;
+  readonly repositoryBase?: string;
   readonly session: string;
   readonly mode: "default" | "plan";
   readonly prompt: string;

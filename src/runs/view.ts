@@ -26,6 +26,7 @@ export const Claim = z
     branch: z.string().describe("It exists already"),
     baseBranch: z.string(),
     baseSha: z.string(),
+    repositoryBase: z.string().optional().describe("For a card: the base on which its phase will land"),
     session: z.string(),
     mode: z.enum(["default", "plan"]).describe("In mode plan, the agent must only read"),
     prompt: z.string(),

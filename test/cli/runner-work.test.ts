@@ -70,6 +70,11 @@ const DELIVERED = {
     agent: `${meanwhile("touch p", PHASE_BRANCH)}; ${WORK}; ${COMMIT}; git pull -q --no-rebase --no-edit origin ${PHASE_BRANCH}`,
     paths: ["p", "work.txt"],
   },
+  "merges the base as it was cloned": { agent: `${WORK}; ${COMMIT}; git merge -q --no-edit origin/main` },
+  "pulls what has reached the base meanwhile": {
+    agent: `${meanwhile("touch p", "main")}; git pull -q --no-rebase --no-edit origin main; ${WORK}`,
+    paths: ["p", "work.txt"],
+  },
   "points origin elsewhere, and leaves git's lock behind": {
     agent: `${WORK}; git init -q --bare ../fork; git remote set-url origin ../fork; touch .git/index.lock`,
   },
@@ -182,6 +187,10 @@ const KEPT = {
   "merges a branch that appeared during the run": {
     agent: `${meanwhile("touch x", "other")}; git pull -q --ff-only "$(git remote get-url origin)" other; ${WORK}`,
     why: "which are not this run's work",
+  },
+  "merges the base, and adds nothing": {
+    agent: `${meanwhile(WORK, "main")}; git pull -q --no-ff --no-rebase --no-edit origin main`,
+    why: "commits of main,",
   },
   "leaves a commit on a detached HEAD behind": {
     agent: `git checkout -q --detach; ${WORK}; ${COMMIT}; git checkout -q ${BRANCH}; touch x`,

@@ -172,6 +172,7 @@ export class Reconciler {
       card: { number, file: path, title, text },
       baseBranch: snapshot.branch,
       baseSha: snapshot.tip ?? snapshot.base.sha,
+      repositoryBase: snapshot.base.name,
       session,
       mode: run.kind === "plan" ? "plan" : "default",
       prompt: promptFor(snapshot, member, run, text, plan),
