@@ -15,6 +15,11 @@ const CHECK_COMMANDS = [
   ...["git status", "git diff", "git log", "git show"],
 ];
 const LOOKS_LIKE_A_CHECK = /(?<!la)test|lint|check(?!out)|\b(tsc|jest|mocha|rspec|tox|mypy|make|ci)\b/i;
+/** Programs that check nothing, even if they are given a test's file. */
+const NO_CHECK =
+  /^(git|gh|cd|ls|cat|head|tail|wc|grep|rg|find|sed|awk|diff|echo|mkdir|touch|cp|mv|rm|chmod|curl|test|(npm|pnpm|yarn|bun|pip3?|uv|cargo|go) (i|install|add|get))(\s|$)/;
+/** A here-document or a quotation, whose words are not commands. A script given to `-c` is not taken for one. */
+const QUOTED = /<<-?\s*['"]?(\w+)[\s\S]*?\n\s*\1\b|(-c\s+)?("(?:\\.|[^"\\])*"|'[^']*')/g;
 
 /** The fields that are read of the `result` message. A failed one has `errors` in place of `result`. */
 interface ResultMessage {
@@ -53,7 +58,7 @@ export function readClaudeResult(printed: ProcessResult, mode: Claim["mode"]): P
     const subject = (input?.command ?? input?.file_path)?.replace(/\s+/g, " ");
     return {
       name: subject ? `${tool}(${subject.slice(0, REFUSAL_CHARACTERS_MAX)})` : tool,
-      isCheck: LOOKS_LIKE_A_CHECK.test(input?.command ?? ""),
+      isCheck: runsCheck(input?.command ?? ""),
     };
   });
   const names = [...new Set(refused.map(({ name }) => name))].slice(0, REFUSALS_NAMED_MAX);
@@ -72,6 +77,13 @@ export function readClaudeResult(printed: ProcessResult, mode: Claim["mode"]): P
     stdout: parts.filter(Boolean).join("\n\n"),
     endsOnStdout: failed || !!check || printed.endsOnStdout,
   };
+}
+
+function runsCheck(line: string): boolean {
+  return line
+    .replace(QUOTED, (quoted, _, script) => (script ? quoted : ""))
+    .split(/[;&|\n]/)
+    .some((command) => LOOKS_LIKE_A_CHECK.test(command) && !NO_CHECK.test(command.trim()));
 }
 
 /** With `--verbose`, the output is a list of messages, of which the result is the last. */

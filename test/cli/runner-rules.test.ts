@@ -67,6 +67,18 @@ test.each([
   expect([read.exitCode, read.stdout]).toEqual(expected);
 });
 
+test("a refused check fails the run, and a refused command that only names a test does not", () => {
+  const checks = ["./run-tests.sh", "cd api && npx playwright test 2>&1 | tail", "CI=1 node --test"];
+  checks.push('sh -c "just lint"', "git stash; just check");
+  const others = ["git add test/a.test.ts", 'git commit -m "Add it; make the tests pass"', "rm test/old.ts"];
+  others.push("npm install -D vitest", "cd test && grep -r lint .", "cat > a.md <<'EOF'\nRun the tests\nEOF");
+  const fails = (command) => {
+    const stdout = JSON.stringify({ ...success, permission_denials: [refusal(command)] });
+    return readClaudeResult({ exitCode: 0, stdout, stderr: "" }, "default").exitCode === 1;
+  };
+  expect([...checks, ...others].filter(fails)).toEqual(checks);
+});
+
 test("a long report keeps its last line, and a long last line keeps its end", () => {
   const { output } = readOutput(`${"words\n".repeat(9000)}The work is kept.`);
   expect([output.length, output.slice(-18)]).toEqual([REPORT_CHARACTERS_MAX, "\nThe work is kept."]);
