@@ -39,6 +39,8 @@ const SECRET_TEXT = new RegExp(
     .join("|"),
   "g",
 );
+/** What a manual or a template has in a token's place: `ghp_xxxx…`, or `YOUR_TOKEN`. */
+const PLACEHOLDER = /(^AKIA|[_=-])[x0]{8,}$|[_=-]your[_-]/i;
 
 export function hasSecretName(path: string): boolean {
   return SECRET_NAMES.some((name) => name.test(path)) && !HARMLESS_NAME.test(path);
@@ -46,7 +48,7 @@ export function hasSecretName(path: string): boolean {
 
 /** Returns the private keys and the tokens of well-known services in a file's text. */
 export function secretsIn(text: string): string[] {
-  return text.match(SECRET_TEXT) ?? [];
+  return (text.match(SECRET_TEXT) ?? []).filter((match) => !PLACEHOLDER.test(match));
 }
 
 /** Returns one sentence for each kind of file that was left out. */

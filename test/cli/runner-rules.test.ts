@@ -28,6 +28,7 @@ test("secrets are told by their text, and talk of them is not", () => {
   secret.push(`sk-ant-${body}`, `AKIA${"B".repeat(16)}`, `//host/:_authToken=${body}`);
   const harmless = [`if (line === "${header}") skip();`, "ghp_…", `AKIA${"B".repeat(9)}EXAMPLE`];
   harmless.push("//host/:_authToken=$NPM_TOKEN", `task-ant-${body}`);
+  harmless.push(`TOKEN=ghp_${"x".repeat(36)}`, `AKIA${"X".repeat(16)}`, "//host/:_authToken=YOUR_TOKEN");
   expect([...secret, ...harmless].filter((text) => secretsIn(text).length > 0)).toEqual(secret);
 });
 
