@@ -18,6 +18,9 @@ import { isDivider, rowOf } from "./tables.ts";
 const NONE = /^(?:(?:none|nothing|no|nil|null|n\/?a)\b\D*|[\s.'~—–-]*)$/i;
 /** Names that often introduce other things than cards, such as the packages that the work needs. */
 const VAGUE_NAME = /^(?:dependenc|deps|prereq|wait)/i;
+/** Numbers that are no cards: a count such as "3 new packages", and "1 minute", "64-bit" or "200 OK". */
+const COUNT = /^\d+ (?:\p{L}+ )?\p{Ll}+s\b/u;
+const MEASURE = /^\d+[ -](?:sec(?:ond)?|min(?:ute)?|hour|day|week|bit|ok|[kmgt]i?b)(?![\w-])/i;
 const REMARK_DEPTH_MAX = 10;
 
 /** One stretch of a field's value: its own line with what wraps, or one item of a list below it. */
@@ -144,9 +147,8 @@ function readDoubtfulEntry(list: NumberList, entry: Entry, { label, standing }: 
       readEntry(list, entry, false);
     return;
   }
-  // "Depends on 3 things" counts them.
-  const isCount = /^\d+ (?:\p{L}+ )?\p{Ll}+s\b/u.test(words) && !isCardLike(words);
-  if (startsWithNumber(words) && !isCount) readEntry(list, { words: words.split(/\. /)[0], line }, false);
+  const isAmount = MEASURE.test(words) || (COUNT.test(words) && !isCardLike(words));
+  if (startsWithNumber(words) && !isAmount) readEntry(list, { words: words.split(/\. /)[0], line }, false);
   else if (standing !== "prose" && !NONE.test(words.split(NOTE)[0]) && markedNumbers(words).length > 0)
     faultUnread(list, entry);
 }

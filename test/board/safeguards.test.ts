@@ -92,6 +92,7 @@ describe("Depends on", () => {
     "**Dependencies:** 5; 6; 7",
     "**Blocked by:** cards 5 & 6 & 7",
     "Requires: 5, 6, 7",
+    "Wait for 5, 6 and 7 to land",
     "**Depends on:** 5-7",
     "\u001b[31m**Depends on:** 5-7\u001b[0m",
     "\n## Notes\n\n\u001b[31mDepends on: 5-7\u001b[0m",
@@ -153,6 +154,8 @@ describe("Depends on", () => {
     "\nThe page, in its turn,\ndepends on 9.",
     "\nDepends on 2 things that we cannot see.",
     "\n## Dependencies\n\n- zod 4\n- 3 new packages",
+    "\n## Prerequisites\n\n- 64-bit Linux\n- 2 GB of RAM",
+    "\n## Steps\n\n1. Wait for 1 minute\n2. Wait for 200 OK",
     "\n## Timing\n\nBefore: 30\nAfter: 12",
   ])("%j names no card", (lines) => {
     expect(read(lines)).toMatchObject({ dependsOn: [], faults: [] });
