@@ -5,6 +5,9 @@ const QUOTE_CHARACTERS_MAX = 300;
 /** A runner's own last line has to hold a cause, its remedy and the place where the work is kept. */
 const LAST_LINE_CHARACTERS_MAX = 500;
 const NOT_READY = /^[ \t]*\**NOT READY\**:\**\s*(.*)/m;
+/** The sentences with which Branchyard's runner follows the cause of a failure: a remedy, and where the work is. */
+const RUNNER_ADVICE =
+  /(?<=\.) (?:The work is kept in|Give the runner's|Set commit\.gpgSign|Have --setup|Take that out of the branch's|Allow that with --|Install it, and put it on PATH)[^"\r\n]*/g;
 
 export interface RunOutput {
   /** As much of the message as goes on a card: its start, and always its last line. */
@@ -31,6 +34,11 @@ export function readOutput(message: string): RunOutput {
       ? truncate(notReady[1].trim(), QUOTE_CHARACTERS_MAX) || "it gave no reason"
       : undefined,
   };
+}
+
+/** Leaves out what the runner said for a person to act on. */
+export function withoutRunnerAdvice(text: string): string {
+  return text.replace(RUNNER_ADVICE, "");
 }
 
 /** Shortens a long text, and keeps `endLength` characters of its end. */

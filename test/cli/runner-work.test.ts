@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
+import { withoutRunnerAdvice } from "../../src/runs/output.ts";
 import { boardOf, PHASE_BRANCH } from "../support/board-repo.ts";
 import { lines } from "../support/repository.ts";
 import { savedRefs, startPhase } from "../support/runner.ts";
@@ -267,6 +268,8 @@ test.each(Object.entries(KEPT))(
     expect([phase.state, changed(), leaks()], runner.output).toEqual(["halted", way.pushed ?? [], []]);
     expect(phase.haltedWhy).toMatch(way.why);
     expect(phase.haltedWhy).toContain(`in ${runner.clone()} on the runner`);
+    // An agent that tries again is told one sentence: the cause.
+    expect(withoutRunnerAdvice(phase.haltedWhy)).toMatch(/: "(?:(?!\. ).)*\."\. Put that right/);
     expect(existsSync(join(runner.clone(), way.only ?? ""))).toBe(true);
     if (way.only) return;
     const refs = savedRefs(repo);

@@ -42,3 +42,17 @@ test("an older report stays in the prompt when a person has answered under it", 
   await repo.run();
   expect((await repo.claim()).prompt).toContain("> NOT READY: which currency?\n\nThe euro.");
 });
+
+test("a retry hears why the runner did not deliver, and not what a person should do about it", async () => {
+  const repo = await BoardRepo.open(service, boardOf(1));
+  await repo.run();
+  const cause = "The push was refused, since it changes a workflow file.";
+  const advice = "Give the runner's git token the workflow scope. The work is kept in /tmp/a on the runner.";
+  const { haltedWhy } = await repo.work({ files: null, exitCode: 1, output: `Done.\n\n${cause} ${advice}` });
+  expect(haltedWhy).toContain(advice);
+  await repo.run();
+  const { prompt } = await repo.claim();
+  expect(prompt).toContain(`exit code 1: "${cause}"\n`);
+  expect(prompt).toContain(`> ${cause}\n`);
+  expect(prompt).not.toMatch(/token|is kept/);
+});

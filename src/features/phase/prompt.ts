@@ -1,4 +1,5 @@
 /** The prompt that an agent gets for a card. */
+import { withoutRunnerAdvice } from "../../runs/output.ts";
 import type { CardRun } from "../../runs/run.ts";
 import type { Member } from "./git-state.ts";
 import { fenced, paragraphs } from "./markdown.ts";
@@ -28,7 +29,7 @@ export function promptFor(
     run.earlierFailure &&
       paragraphs(
         "The last attempt at this card failed. This is what was recorded:",
-        fenced(run.earlierFailure),
+        fenced(withoutRunnerAdvice(run.earlierFailure)),
       ),
     plan && paragraphs(`${plan.actor} ${VERDICT_WORDS[plan.verdict]}`, fenced(plan.text)),
     plan?.comment && paragraphs("Their comment:", fenced(plan.comment)),
@@ -42,7 +43,7 @@ function withoutOldReports(cardText: string): string {
   const reports = [...cardText.matchAll(REPORT)];
   return cardText.replace(REPORT, (report: string, at: number) => {
     const isAnswered = !cardText.startsWith("## ", at + report.length);
-    return isAnswered || at === reports.at(-1)?.index ? report : "";
+    return isAnswered || at === reports.at(-1)?.index ? withoutRunnerAdvice(report) : "";
   });
 }
 
