@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { withoutRunnerAdvice } from "../../src/runs/output.ts";
-import { boardOf, PHASE_BRANCH } from "../support/board-repo.ts";
+import { BoardRepo, boardOf, PHASE_BRANCH } from "../support/board-repo.ts";
 import { lines } from "../support/repository.ts";
-import { savedRefs, startPhase } from "../support/runner.ts";
+import { savedRefs, takeOneRun } from "../support/runner.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
@@ -25,19 +25,14 @@ const edit = (line, text) => `sed 's/^line ${line}$/${text}/' long.txt > ../edit
 const meanwhile = (script, branch = BRANCH) =>
   `git clone -q -b ${branch} "$(git remote get-url origin)" ../person && (cd ../person && ${script} && ${COMMIT} && git push -q)`;
 
-async function runAgent({ agent, setup, prepare, env }) {
-  let start = "";
-  const args = ["--once", "--command", `set -e; ${agent}`, ...(setup ? ["--setup", setup] : [])];
-  const { repo, runner } = await startPhase(service, args, {
-    files: FILES,
-    env,
-    async prepare(repo) {
-      repo.repository.commit("other", { "unreviewed.txt": "x\n" }, { from: BRANCH });
-      await prepare?.(repo);
-      start = repo.repository.sha(BRANCH);
-    },
-  });
-  expect(await runner.exit, runner.output).toBe(0);
+async function runAgent({ agent, setup, prepare }) {
+  const repo = await BoardRepo.open(service, FILES);
+  await repo.run();
+  repo.repository.commit("other", { "unreviewed.txt": "x\n" }, { from: BRANCH });
+  await prepare?.(repo);
+  const start = repo.repository.sha(BRANCH);
+  const runner = await takeOneRun(service, repo.remote.path, `set -e; ${agent}`, setup);
+  expect(runner.outcome, runner.output).toBe("done");
   const phase = await repo.beat();
   const report = repo.show(`tasks/${(await repo.stages())[1]}/1-card.md`);
   const changed = () =>

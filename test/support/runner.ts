@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { GIT_ENVIRONMENT } from "../../bench/oracle/git.ts";
 import { PROJECT_ROOT } from "../../cli/paths.js";
+import { shellCommand } from "../../cli/runner/agents.ts";
+import { Runner } from "../../cli/runner/runner.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { BoardRepo, boardOf } from "./board-repo.ts";
 
@@ -23,8 +25,7 @@ export async function startRunner(service, path, args, env = {}) {
     output: "",
     exit: once(child, "close").then(([code]) => code),
     kill: (signal) => child.kill(signal),
-    /** The clone of the first run, as the runner's log names it. */
-    clone: () => /started on \S+, in (.*)/.exec(runner.output)?.[1],
+    clone: () => cloneIn(runner.output),
   };
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (chunk) => {
@@ -37,6 +38,33 @@ export async function startRunner(service, path, args, env = {}) {
     folder.remove();
   });
   return runner;
+}
+
+/** Performs one run with the real runner in this process, which spares the command's start. */
+export async function takeOneRun(service, path, command, setup) {
+  const { token } = await service.issueToken(path, "runner");
+  const folder = scratchFolder("runner");
+  onTestFinished(() => folder.remove());
+  const log = [];
+  const runner = new Runner({
+    url: service.url,
+    token,
+    repository: path.replace("/v1/repos/", ""),
+    name: "test",
+    agent: { command: () => shellCommand(command) },
+    setup,
+    log: (line) => log.push(line),
+  });
+  for (const [name, value] of Object.entries({ ...GIT_ENVIRONMENT, TMPDIR: folder.path }))
+    vi.stubEnv(name, value);
+  const outcome = await runner.takeOne().finally(() => vi.unstubAllEnvs());
+  const output = log.join("\n");
+  return { outcome, output, clone: () => cloneIn(output) };
+}
+
+/** Returns the clone of the first run, as the runner's log names it. */
+function cloneIn(log) {
+  return /started on \S+, in (.*)/.exec(log)?.[1];
 }
 
 /** Starts phase 10, by default with one card, and a runner for it. `prepare` is called before the runner starts. */
