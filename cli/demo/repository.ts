@@ -10,7 +10,7 @@ const FIRST_TIME = Date.UTC(2026, 0, 5, 9) / 1000;
 export function createDemo(): string {
   const stream = new FastImportStream();
   const tips = new Map<string, { mark: string; texts: ReadonlyMap<string, string> }>();
-  for (const [index, { branch, from = branch, edits }] of DEMO_COMMITS.entries()) {
+  for (const [index, { branch, from = branch, message, edits }] of DEMO_COMMITS.entries()) {
     const parent = tips.get(from);
     const texts = new Map(parent?.texts);
     for (const [path, edit] of Object.entries(edits)) {
@@ -19,6 +19,7 @@ export function createDemo(): string {
     const files = [...texts].map(([path, content]) => [path, { mode: "100644", content }] as const);
     const mark = stream.commit({
       branch,
+      message,
       parents: parent ? [parent.mark] : [],
       time: FIRST_TIME + 3600 * index,
       files,

@@ -7,6 +7,7 @@ export interface DemoCommit {
   readonly branch: string;
   /** The branch to start from, when `branch` is new. */
   readonly from?: string;
+  readonly message: string;
   readonly edits: Edits;
 }
 
@@ -39,19 +40,31 @@ const TWO_DECIMALS: Edits = { "src/format.ts": ["toString()", "toFixed(2)"] };
 const TYPO: Edits = { "README.md": ["A small", "A tiny"] };
 
 export const DEMO_COMMITS: readonly DemoCommit[] = [
-  { branch: "main", edits: FIRST_VERSION },
-  { branch: "docs/returns", from: "main", edits: { "docs/returns.md": "# Returns\n\nWithin 30 days.\n" } },
-  { branch: "docs/wording", from: "main", edits: TYPO },
-  { branch: "main", edits: TYPO },
-  { branch: "shipping/free", from: "main", edits: { "config.json": ["490", "0"] } },
-  { branch: "shipping/raise", from: "main", edits: { "config.json": ["490", "590"] } },
+  { branch: "main", message: "Open the shop", edits: FIRST_VERSION },
+  {
+    branch: "docs/returns",
+    message: "Describe returns",
+    from: "main",
+    edits: { "docs/returns.md": "# Returns\n\nWithin 30 days.\n" },
+  },
+  { branch: "docs/wording", message: "Reword the README", from: "main", edits: TYPO },
+  { branch: "main", message: "Reword the README", edits: TYPO },
+  { branch: "shipping/free", message: "Ship for free", from: "main", edits: { "config.json": ["490", "0"] } },
+  {
+    branch: "shipping/raise",
+    message: "Raise the shipping fee",
+    from: "main",
+    edits: { "config.json": ["490", "590"] },
+  },
   {
     branch: "agent/rename-total",
+    message: "Rename cartTotal",
     from: "main",
     edits: { "src/cart.ts": ["cartTotal", "subtotal"], "src/checkout.ts": ["cartTotal", "subtotal"] },
   },
   {
     branch: "agent/receipts",
+    message: "Print receipts",
     from: "main",
     edits: {
       "src/receipt.ts": `import { cartTotal, type Item } from "./cart";
@@ -64,6 +77,7 @@ export function receipt(items: Item[]): string {
   },
   {
     branch: "agent/search",
+    message: "Search by name",
     from: "main",
     edits: {
       "src/search.ts": "export const matches = (name: string, query: string) => name.includes(query);\n",
@@ -71,13 +85,15 @@ export function receipt(items: Item[]): string {
   },
   {
     branch: "agent/search-case",
+    message: "Search in any case",
     from: "agent/search",
     edits: { "src/search.ts": ["name.includes", "name.toLowerCase().includes"] },
   },
-  { branch: "fix/decimals", from: "main", edits: TWO_DECIMALS },
-  { branch: "fix/price-format", from: "main", edits: TWO_DECIMALS },
+  { branch: "fix/decimals", message: "Show two decimals", from: "main", edits: TWO_DECIMALS },
+  { branch: "fix/price-format", message: "Fix the price format", from: "main", edits: TWO_DECIMALS },
   {
     branch: "ops/deploy",
+    message: "Upload after the build",
     from: "main",
     edits: { "scripts/deploy.sh": ["build", "build && npm run upload"] },
   },

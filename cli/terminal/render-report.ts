@@ -78,6 +78,9 @@ function stepSection({ base, choices }: Report, { step, title, branches }: StepG
     const rows = choices.flatMap(({ branches: names, suggestion }, index) =>
       branches
         .filter(({ name }) => names.includes(name))
+        .sort(
+          (a, b) => Number(suggestion.prefer.includes(b.name)) - Number(suggestion.prefer.includes(a.name)),
+        )
         .map((branch, place) => [
           place === 0 ? `${index + 1}.` : "",
           ...row(branch, suggestion.prefer.includes(branch.name) ? "suggested" : branch.next.cause),

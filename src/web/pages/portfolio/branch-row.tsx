@@ -43,7 +43,10 @@ export function BranchRow({
           </span>
         </div>
         <p>
-          <bdi>{title}</bdi> <bdi class="quiet">{author}</bdi>
+          <bdi>{title}</bdi>{" "}
+          <span class="quiet">
+            by <bdi>{author}</bdi>
+          </span>
         </p>
         <Advice view={view} branch={branch} />
         {unknown.length > 0 && next.step !== "inspect" && <Unknowns unknown={unknown} />}
