@@ -29,7 +29,7 @@ export function readReportFor(request: PageRequest): Promise<Report> {
 export function PreferLink(props: { request: PageRequest; report: Report; name: string; short?: boolean }) {
   const { request, report, name, short } = props;
   const held = report.order.held.find((one) => one.name === name);
-  if (held?.why !== "conflict") return null;
+  if (held?.why !== "conflict" && held?.why !== "rehearsal_conflict") return null;
   const { prefer, suggest } = preferencesOf(request);
   const overturned = held.with.filter((other) => report.order.land.includes(other));
   const kept = prefer.filter((other) => other !== name && !overturned.includes(other));
@@ -43,7 +43,8 @@ export function PreferLink(props: { request: PageRequest; report: Report; name: 
       <span class={short ? "unseen" : undefined}>
         <Name>{name}</Name>
       </span>
-      {overturned.length > 0 && ` instead of ${listNames(overturned)}`}
+      {overturned.length > 0 &&
+        ` ${held.why === "conflict" ? "instead of" : "ahead of"} ${listNames(overturned)}`}
     </a>
   );
 }
