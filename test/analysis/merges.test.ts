@@ -171,20 +171,20 @@ describe("what the engine does not reproduce is unknown", () => {
   test("a file past 8 MiB that both changed, though not one that only one changed", async () => {
     const large = (edits) => lines(edits) + `${"x".repeat(999)}\n`.repeat(8400);
     const repository = TestRepository.of({
-      main: { large: large() },
-      ours: { large: large({ 1: "x" }) },
-      theirs: { large: large({ 9: "y" }) },
-      other: { small: "s" },
+      main: { "large.txt": large() },
+      ours: { "large.txt": large({ 1: "x" }) },
+      theirs: { "large.txt": large({ 9: "y" }) },
+      other: { "small.txt": "s" },
     });
     const remote = await repository.registerWith(service);
     expect(await remote.preview("ours", "theirs")).toEqual({
       result: "unknown",
-      why: "large: the file is larger than 8 MiB.",
+      why: "large.txt: the file is larger than 8 MiB.",
     });
     expect((await remote.preview("ours", "other")).result).toBe("clean");
     expect(branchOf(await remote.report(), "ours")).toMatchObject({
       recommendation: "manual_review",
-      unknown: [{ path: "large" }],
+      unknown: [{ path: "large.txt" }],
     });
   });
 
