@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
-import { RECOMMENDATIONS } from "../../src/t2c/decisions.ts";
 import { lines, TestRepository } from "../support/repository.ts";
 
 function start(...args) {
@@ -16,10 +15,10 @@ function start(...args) {
   });
 }
 
-test("the demo shows every recommendation and a conflict that git cannot see, as the quick start prints it", async () => {
+test("the demo shows next steps and a conflict that git cannot see, as the quick start prints it", async () => {
   const { status, stdout, stderr } = await start();
   expect(status).toBe(0);
-  for (const recommendation of RECOMMENDATIONS) expect(stdout).toContain(` ${recommendation}`);
+  for (const title of ["Land", "Choose", "Wait", "Duplicates"]) expect(stdout).toContain(`\n${title}`);
   expect(stdout).toContain("missing_symbol; git merges it cleanly");
   expect(readFileSync("docs/quick-start.md", "utf8")).toContain(stdout.trim());
   expect(stderr).not.toContain('"event"');
