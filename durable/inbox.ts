@@ -4,6 +4,7 @@ import type { Settings } from "../src/settings/schema.ts";
 import { logEvent } from "../src/util/log.ts";
 import { isProblem } from "../src/util/problem.ts";
 import { withTimeout } from "../src/util/timeout.ts";
+import { setAlarm } from "./base/alarm.ts";
 import { ExportedObject } from "./base/exported-object.ts";
 import { dashboardOf, type PublicAddress } from "./base/public-address.ts";
 import { type RepositoryBinding, readSettings } from "./repository.ts";
@@ -60,14 +61,14 @@ export class Inbox extends ExportedObject<InboxEnv> {
       }
       return stored;
     });
-    if (added.length > 0) await this.ctx.storage.setAlarm(Date.now());
+    if (added.length > 0) await setAlarm(this.ctx.storage);
     return added;
   }
 
   /** A delivery whose answer is awaited is left alone, since a second attempt could send it twice. */
   async retry(id: string, recipients: readonly Recipient[]): Promise<Delivery> {
     if (!this.#inFlight.has(Number(id))) this.outbox.retry(id, recipients);
-    await this.ctx.storage.setAlarm(Date.now());
+    await setAlarm(this.ctx.storage);
     return this.outbox.get(id);
   }
 
@@ -85,7 +86,7 @@ export class Inbox extends ExportedObject<InboxEnv> {
       // A round sets the next alarm when it ends. This one rings only if the round is slow, or has crashed.
       return this.#rounds.has(target) ? Date.now() + ATTEMPT_LEASE_MS : dueMs;
     });
-    if (wakeTimes.length > 0) await this.ctx.storage.setAlarm(Math.min(...wakeTimes));
+    if (wakeTimes.length > 0) await setAlarm(this.ctx.storage, Math.min(...wakeTimes));
   }
 
   override alarm(): Promise<void> {

@@ -13,6 +13,7 @@ import { migrate, schemaVersion } from "../stores/migrate.ts";
 import { GIT_COPY_MIGRATIONS } from "../stores/migrations.ts";
 import { SqlArchive, SqlMemo } from "../stores/mirror-storage.ts";
 import { Tables } from "../stores/tables.ts";
+import { setAlarm } from "./alarm.ts";
 import { type HostPauseBinding, shareHostPause } from "./host-pause.ts";
 
 /** Agents force-push often, so a sweep waits an hour and then removes all that became unreachable in it. */
@@ -138,9 +139,9 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<
     await this.#jobs.runSlice();
     const { storage } = this.ctx;
     const mirror = this.#opened?.mirror;
-    if (!this.#jobs.idle || mirror?.sweepDue) await storage.setAlarm(Date.now());
+    if (!this.#jobs.idle || mirror?.sweepDue) await setAlarm(storage);
     else if (mirror?.hasUnreachable && (await storage.getAlarm()) === null) {
-      await storage.setAlarm(Date.now() + SWEEP_DELAY_MS);
+      await setAlarm(storage, Date.now() + SWEEP_DELAY_MS);
     }
   }
 

@@ -11,6 +11,7 @@ import { type PhaseView, phaseView } from "../../src/features/phase/view.ts";
 import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { isProblem, type Problem } from "../../src/util/problem.ts";
+import { setAlarm } from "../base/alarm.ts";
 import type { RunStoreBinding } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import type { Fence } from "../stores/fences.ts";
@@ -102,7 +103,7 @@ export class PhasePass {
         // Only one instance of a phase's object runs, so a lease that it finds is that of a pass which crashed.
         if (fence.number === 0) fence = await store.fences.raise(phase, state.current.fence);
         state.update({ name, fence: fence.number });
-        await storage.setAlarm(Date.now() + LEASE_MS);
+        await setAlarm(storage, Date.now() + LEASE_MS);
       },
     };
   }
@@ -131,7 +132,7 @@ export class PhasePass {
         ? Math.min(...deadlines)
         : null;
     if (wakeMs !== (await this.storage.getAlarm()))
-      await (wakeMs === null ? this.storage.deleteAlarm() : this.storage.setAlarm(wakeMs));
+      await (wakeMs === null ? this.storage.deleteAlarm() : setAlarm(this.storage, wakeMs));
   }
 
   async #announce({ entries, notices }: Announcement): Promise<void> {

@@ -3,6 +3,7 @@ import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { logFailure } from "../../src/util/log.ts";
 import { isProblem, keepProblem } from "../../src/util/problem.ts";
 import { withTimeout } from "../../src/util/timeout.ts";
+import { setAlarm } from "../base/alarm.ts";
 import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import { type PhaseBinding, phaseObject } from "../phase.ts";
@@ -48,7 +49,7 @@ export class Scheduler extends RpcTarget {
   /** Asks for a tick as soon as possible. An alarm starts it, so it survives a crash and the caller need not wait. */
   async wake(repository: string): Promise<void> {
     if (!this.#repository.read()) this.#repository.write(repository);
-    await this.ctx.storage.setAlarm(Date.now());
+    await setAlarm(this.ctx.storage);
   }
 
   async onAlarm(): Promise<void> {
