@@ -170,7 +170,9 @@ test("conflicts are not gone while a branch is left out", () => {
 test("conflicts are not gone while their markers are left in", () => {
   const report = reportOf([]);
   report.branches[0].broken = [{ path: "prices.csv", line: 4, why: "it has conflict markers" }];
-  expect(commentsFor(report, "#")[0].body()).toContain("this branch is broken.** See `prices.csv:4 (");
+  expect(commentsFor(report, "#")[0].body()).toContain(
+    "is broken, so whether it still conflicts is not known.** See `prices.csv:4 (",
+  );
 });
 
 test("text from a branch stands only in code, and a comment stays within GitHub's limit", () => {

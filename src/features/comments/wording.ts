@@ -112,7 +112,7 @@ function noConflictText({ reasons, unknown, broken }: ReportBranch, allCompared:
   // Markers that were left in while resolving a conflict make git's merge clean.
   if (broken.length > 0) {
     const [{ path, line, why }] = broken;
-    return `**No conflict was found, but this branch is broken.** See ${codeSpan(`${path}:${line} (${why})`)}.`;
+    return `**This branch is broken, so whether it still conflicts is not known.** See ${codeSpan(`${path}:${line} (${why})`)}.`;
   }
   const isFullyChecked = unknown.length === 0 && !reasons.some((reason) => reason.endsWith("_UNKNOWN"));
   if (isFullyChecked && allCompared) return "**The conflicts of this branch are gone.**";
