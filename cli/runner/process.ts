@@ -58,7 +58,7 @@ export async function execute(
     env: { ...withoutSecrets(), PWD: folder, GIT_TERMINAL_PROMPT: "0", ...env },
   });
   const [stdout, stderr] = [collect(child.stdout, exact), collect(child.stderr)];
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
   const closed = once(child, "close").catch(() => {});
   const group = child.pid;
   if (group === undefined) {
@@ -71,6 +71,8 @@ export async function execute(
   }
   groups.add(group);
   const dismissWatchdog = watched ? startWatchdog(group) : undefined;
+  // An agent gets its prompt only once the watchdog is there, so that it never works unwatched.
+  child.stdin.end(input);
   let timer: NodeJS.Timeout | undefined;
   const stop = (): void => {
     endGroup(group, "SIGTERM");

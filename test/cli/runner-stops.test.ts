@@ -11,10 +11,10 @@ import { lastingService, useService } from "../support/service.ts";
 const service = useService();
 const SHORT_LEASE = { runs: { leaseSeconds: 8 } };
 
-/** Starts an agent that does some work, starts a child and waits. */
+/** Starts an agent that reads its prompt, does some work, starts a child and waits. */
 async function startBusyAgent(on, settings, flags = ["--once"]) {
   const pidFile = join(scratchFolder("agent").path, "pid");
-  const command = `echo x > x.txt; echo KEY=1 > .env; sleep 600 & echo $! > ${pidFile}; wait`;
+  const command = `cat > /dev/null; echo x > x.txt; echo KEY=1 > .env; sleep 600 & echo $! > ${pidFile}; wait`;
   const { repo, runner } = await startPhase(on, [...flags, "--command", command], { settings });
   const pid = () => existsSync(pidFile) && Number(readFileSync(pidFile, "utf8"));
   await expect.poll(pid).toBeTruthy();
