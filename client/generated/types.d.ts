@@ -19,7 +19,10 @@ export type BaseFinding = {
     | "duplicate_definition"
     | "missing_member"
     | "sequence_clash"
-    | "dependency_removed";
+    | "dependency_removed"
+    | "unknown_member"
+    | "missing_case"
+    | "lock_mismatch";
   symbol: string;
   message: string;
   locations: {
@@ -27,6 +30,17 @@ export type BaseFinding = {
     path: string;
     line: number;
   }[];
+  /** The line that must change once both sides are merged */
+  fix: {
+    /** The branch that has the line */
+    branch: string;
+    path: string;
+    line: number;
+    /** The line and what to do there, as a sentence */
+    text: string;
+    /** What the line should name instead, where that is known */
+    to: string | null;
+  };
   /** The commits that clash, oldest first. The break arose in the last */
   commits: {
     sha: string;
@@ -173,7 +187,10 @@ export type Conflict = {
       | "duplicate_definition"
       | "missing_member"
       | "sequence_clash"
-      | "dependency_removed";
+      | "dependency_removed"
+      | "unknown_member"
+      | "missing_case"
+      | "lock_mismatch";
     symbol: string;
     message: string;
     locations: {
@@ -181,6 +198,17 @@ export type Conflict = {
       path: string;
       line: number;
     }[];
+    /** The line that must change once both sides are merged */
+    fix: {
+      /** The branch that has the line */
+      branch: string;
+      path: string;
+      line: number;
+      /** The line and what to do there, as a sentence */
+      text: string;
+      /** What the line should name instead, where that is known */
+      to: string | null;
+    };
     /** The left side, then the right */
     sides: Excerpt[];
   }[];
@@ -350,7 +378,10 @@ export type Finding = {
     | "duplicate_definition"
     | "missing_member"
     | "sequence_clash"
-    | "dependency_removed";
+    | "dependency_removed"
+    | "unknown_member"
+    | "missing_case"
+    | "lock_mismatch";
   symbol: string;
   message: string;
   locations: {
@@ -358,6 +389,17 @@ export type Finding = {
     path: string;
     line: number;
   }[];
+  /** The line that must change once both sides are merged */
+  fix: {
+    /** The branch that has the line */
+    branch: string;
+    path: string;
+    line: number;
+    /** The line and what to do there, as a sentence */
+    text: string;
+    /** What the line should name instead, where that is known */
+    to: string | null;
+  };
 };
 
 export type FinishRunBody = {

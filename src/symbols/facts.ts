@@ -2,14 +2,7 @@
  * What an extractor learns from one file, in terms that are the same for every language. Facts depend
  * on the file's bytes alone and are JSON, so they are remembered by blob id.
  */
-
-/** A name that code refers to. */
-export interface Reference {
-  /** The module as the import spells it. When it is unset, `name` is looked up in the file's own scope. */
-  readonly module?: string;
-  /** A dotted path such as `shapes.Circle`. It is empty for a reference to the module itself. */
-  readonly name: string;
-}
+import type { MaybeReference, Reference } from "./reference.ts";
 
 /** The calls that a function accepts. */
 export interface Signature {
@@ -25,12 +18,18 @@ export interface Signature {
   readonly keywords?: readonly (readonly [name: string, required: boolean])[];
   /** Set when the function takes any further keyword arguments. */
   readonly anyKeyword?: true;
+  /** The value that each positional parameter takes, such as `Circle:`. The keyword-only ones follow them. */
+  readonly takes?: readonly MaybeReference[];
+  /** The value that a call returns. */
+  readonly returns?: Reference;
 }
 
 /** The arguments of a call. A call that spreads a list cannot be counted, and is recorded as a plain use. */
 export interface CallArguments {
   readonly count: number;
   readonly keywords?: readonly string[];
+  /** The value of each positional argument, in a language whose `refuses` compares types. */
+  readonly values?: readonly MaybeReference[];
 }
 
 /** The members of an interface or class. */
@@ -63,12 +62,17 @@ export interface Declaration {
    */
   readonly signatures?: readonly Signature[];
   readonly shape?: TypeShape;
+  /** The value that a variable or a field holds: its written type as `Circle:`, or else its initial value. */
+  readonly holds?: Reference;
+  /** The cases of an enum or a union, each with its line. It is unset when there may be others. */
+  readonly variants?: readonly (readonly [name: string, line: number])[];
   /** Everything that a namespace or enum holds. */
   readonly children?: readonly Declaration[];
 }
 
 /** A class or value that claims to implement a type. */
 export interface Implementer extends TypeShape {
+  /** It is empty for a literal, which has no name. */
   readonly name: string;
 }
 
@@ -77,6 +81,12 @@ export interface Use extends Reference {
   readonly call?: CallArguments;
   /** Set when the use is a claim to implement the named type. */
   readonly implementer?: Implementer;
+  /** Set when the last member of the name is a key in a literal or a pattern. */
+  readonly literal?: true;
+  /** The variants that a match handles, when the compiler holds it to be exhaustive. The name is its subject. */
+  readonly cases?: readonly string[];
+  /** A value of the type that the named value must have, because it is assigned or returned. */
+  readonly into?: Reference;
   readonly sites: readonly Site[];
 }
 
@@ -110,6 +120,9 @@ export interface FileFacts {
   readonly condition?: string;
 }
 
+/** How a use treats the thing that it names. */
+export type UseManner = Omit<Use, keyof Reference | "sites">;
+
 /** A line's number and a hash of its text in one integer. The hash finds the line in other versions. */
 export type Site = number;
 
@@ -124,32 +137,23 @@ export function siteHash(site: Site): number {
   return site % LINE_HASHES;
 }
 
-/** Separates a type from its member. `Type:` alone stands for a value of that type, such as `this`. */
-export const MEMBER_SEPARATOR = ":";
-
-export function firstName(dotted: string): string {
-  const end = dotted.search(/[.:]/);
-  return end < 0 ? dotted : dotted.slice(0, end);
-}
-
-export function joinNames(first: string, second: string): string {
-  return first && second && !first.endsWith(MEMBER_SEPARATOR) ? `${first}.${second}` : first + second;
-}
-
-/** Appends `rest`, the tail of another dotted name with its leading separator, to `name`. */
-export function withRest(name: string, rest: string): string {
-  return rest.startsWith(MEMBER_SEPARATOR) ? name + rest : joinNames(name, rest.slice(1));
-}
-
-/** Returns a name as a person writes it: `Type.member` for `Type:member`. */
-export function displayName(name: string): string {
-  return name.replace(MEMBER_SEPARATOR, ".");
-}
-
 /** Returns a key that is equal for two uses of the same thing in the same way, wherever they stand. */
-export function useIdentity({ module, name, call, implementer }: Omit<Use, "sites">): string {
-  const how = implementer ? JSON.stringify(implementer) : call ? `${call.count} ${call.keywords ?? ""}` : "";
-  return `${module ?? ""}\n${name}\n${how}`;
+export function useIdentity(use: Omit<Use, "sites">): string {
+  const { module, name, args, call, implementer, literal, cases, into } = use;
+  const details = args ?? call?.values ?? implementer ?? literal ?? cases ?? into;
+  const how = details ? JSON.stringify([args, call?.values, implementer, literal, cases, into]) : "";
+  return `${module ?? ""}\n${name}\n${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}`;
+}
+
+/** Returns everything in the declarations that other code can depend on, without line numbers or bodies. */
+export function outlineOf(group: readonly Declaration[]): unknown {
+  return group.map(
+    ({ name, only, unstarred, abstract, alias, signatures, shape, holds, variants, children }) => [
+      [name, only, unstarred, abstract, alias, signatures, holds, variants?.map(([variant]) => variant)],
+      shape && [shape.requires.map(([member]) => member), shape.bases, shape.open],
+      children && outlineOf(children),
+    ],
+  );
 }
 
 /** Thrown for source that its language's grammar does not accept. */

@@ -1,17 +1,14 @@
 /**
  * Judges whether one use works in one tree: its name resolves, its call fits, its implementation is complete.
  */
-import {
-  type CallArguments,
-  type Implementer,
-  MEMBER_SEPARATOR,
-  type Reference,
-  type Signature,
-  type Use,
-} from "./facts.ts";
-import type { DeclaredTarget, NameResolver, Resolution } from "./name-resolver.ts";
+import type { CallArguments, Implementer, Signature, Use } from "./facts.ts";
+import { findMismatch, type TypeMismatch } from "./judge-types.ts";
+import { OPAQUE } from "./languages/language.ts";
+import type { NameResolver } from "./name-resolver.ts";
+import { MEMBER_SEPARATOR, type Reference, UNKNOWN_RECEIVER } from "./reference.ts";
+import type { DeclaredTarget, Resolution } from "./resolution.ts";
 
-/** A member that a type requires of its implementers. */
+/** A member that a type requires of its implementers, or a variant that it requires a match to handle. */
 export interface RequiredMember {
   readonly member: string;
   /** The type that requires the member. `path` and `line` say where. */
@@ -27,33 +24,90 @@ export type UseFault =
   /** The call fits none of the callee's signatures. */
   | { readonly is: "misfit"; readonly callee: DeclaredTarget }
   /** The implementer lacks a required member. */
-  | { readonly is: "incomplete"; readonly lacking: RequiredMember };
+  | { readonly is: "incomplete"; readonly lacking: RequiredMember }
+  /** The match lacks a variant of its subject's type. */
+  | { readonly is: "unhandled"; readonly lacking: RequiredMember }
+  /** An argument, or a value that is assigned or returned, has a type that the compiler refuses there. */
+  | { readonly is: "mistyped"; readonly mismatch: TypeMismatch };
 
 export interface UseVerdict extends Resolution {
   readonly fault?: UseFault;
 }
 
 export function judgeUse(resolver: NameResolver, path: string, use: Use): UseVerdict {
+  if (use.name.startsWith(UNKNOWN_RECEIVER)) return { target: OPAQUE, hops: [] };
   const resolution = resolver.resolve(path, use);
   const { target } = resolution;
-  if (target.is === "nowhere" || target.is === "undeclared")
-    return { ...resolution, fault: { is: target.is } };
-  const { call, implementer } = use;
-  const callee = call && target.is === "module" ? resolver.wholeModule(target) : target;
-  if (callee.is !== "declared" || callee.partly) return resolution;
-  if (call && !accepts(callee, call)) return { ...resolution, fault: { is: "misfit", callee } };
-  const lacking =
-    implementer &&
-    requirementsOf(resolver, callee, new Set()).find(
-      ({ member }) => !supplies(resolver, path, implementer, member),
-    );
-  return lacking ? { ...resolution, fault: { is: "incomplete", lacking } } : resolution;
+  const fault =
+    target.is === "nowhere" || target.is === "undeclared"
+      ? { is: target.is }
+      : mannerFault(resolver, path, use, resolution);
+  return fault ? { ...resolution, fault } : resolution;
 }
 
-function accepts({ declarations }: DeclaredTarget, call: CallArguments): boolean {
-  if (declarations.some(({ signatures }) => !signatures)) return true;
-  const signatures = declarations.flatMap((declaration) => declaration.signatures ?? []);
-  return signatures.length === 0 || signatures.some((signature) => fits(signature, call));
+/** Judges what a use does with a name that has resolved. */
+function mannerFault(
+  resolver: NameResolver,
+  path: string,
+  use: Use,
+  { target }: Resolution,
+): UseFault | undefined {
+  const { call, implementer, cases, into } = use;
+  const mismatch = into && findMismatch(resolver, { path, value: into }, { path, value: use });
+  if (mismatch) return { is: "mistyped", mismatch };
+  const named = call && target.is === "module" ? resolver.wholeModule(target) : target;
+  if (named.is !== "declared" || named.partly) return undefined;
+  if (call) return callFault(resolver, path, named, call);
+  if (cases) {
+    const lacking = variantsOf(resolver, path, use, named).find(({ member }) => !cases.includes(member));
+    return lacking && { is: "unhandled", lacking };
+  }
+  const lacking =
+    implementer &&
+    requirementsOf(resolver, named, new Set()).find(
+      ({ member }) => !supplies(resolver, path, implementer, member),
+    );
+  return lacking && { is: "incomplete", lacking };
+}
+
+function callFault(
+  resolver: NameResolver,
+  path: string,
+  callee: DeclaredTarget,
+  call: CallArguments,
+): UseFault | undefined {
+  if (callee.declarations.some(({ signatures }) => !signatures)) return undefined;
+  const signatures = callee.declarations.flatMap((declaration) => declaration.signatures ?? []);
+  if (signatures.length === 0) return undefined;
+  const fitting = signatures.filter((signature) => fits(signature, call));
+  if (fitting.length === 0) return { is: "misfit", callee };
+  const mismatches = fitting.map(({ takes = [], positional }) => {
+    for (const [index, value] of (call.values ?? []).slice(0, positional).entries()) {
+      const wanted = takes[index];
+      const mismatch =
+        value && wanted && findMismatch(resolver, { path: callee.path, value: wanted }, { path, value });
+      if (mismatch) return mismatch;
+    }
+    return undefined;
+  });
+  return mismatches[0] && mismatches.every(Boolean) ? { is: "mistyped", mismatch: mismatches[0] } : undefined;
+}
+
+/** Returns the variants of a match's subject, which is named either by its type or as a variable of that type. */
+function variantsOf(
+  resolver: NameResolver,
+  path: string,
+  subject: Use,
+  named: DeclaredTarget,
+): RequiredMember[] {
+  const type = named.declarations.some(({ variants }) => variants)
+    ? named
+    : resolver.typeOf(path, subject)?.declared;
+  const declarations = type?.declarations.filter(({ variants }) => variants) ?? [];
+  // Two declarations of one name are for different builds, and the match may be for either.
+  if (!type || declarations.length !== 1) return [];
+  const [{ name: owner, variants = [] }] = declarations;
+  return variants.map(([member, line]) => ({ member, owner, path: type.path, line }));
 }
 
 function fits(signature: Signature, { count, keywords: given = [] }: CallArguments): boolean {

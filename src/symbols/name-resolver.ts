@@ -1,78 +1,27 @@
 /** Follows a name through scopes, imports, re-exports and base types, in one tree. */
 
 import { dirname } from "../git/path.ts";
-import { getOrInsert, groupBy } from "../util/collections.ts";
-import {
-  type Declaration,
-  type FileFacts,
-  firstName,
-  joinNames,
-  MEMBER_SEPARATOR,
-  type Reference,
-  withRest,
-} from "./facts.ts";
+import { getOrInsert } from "../util/collections.ts";
 import { type ImportDestination, OPAQUE, type RepoModule, type SourceFile } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
+import { MemberLookup } from "./member-lookup.ts";
+import { extend, firstName, MEMBER_SEPARATOR, type Reference } from "./reference.ts";
+import {
+  declarationsNamed,
+  type Hop,
+  type LookupView,
+  type MaybeSourceFile,
+  type Resolution,
+  type ResolvedTarget,
+  type ValueType,
+} from "./resolution.ts";
 import type { SourceTree } from "./source-tree.ts";
+
+/** A last step that only `typeOf` takes. It leads from a value to its type. */
+const TYPE_STEP = "<type>";
 
 /** Bounds a lookup, since re-exports and base types may form a cycle or a very long chain. */
 const STEPS_MAX = 512;
-
-/** Whether a file's names are looked up from inside that file or from another one. */
-export type LookupView = "inside" | "outside";
-
-/** One declaration, or one star import, that a lookup went through. */
-export interface Hop {
-  readonly path: string;
-  readonly name: string;
-  readonly line: number;
-  readonly view: LookupView;
-  /** Set for a star import: the module that it names. */
-  readonly star?: string;
-}
-
-export interface DeclaredTarget {
-  readonly is: "declared";
-  readonly path: string;
-  /** All the declarations of that name, such as overloads, or a type and a value. */
-  readonly declarations: readonly Declaration[];
-  /** Set when the dotted name continues into something undeclared, such as a property of a constant. */
-  readonly partly?: true;
-}
-
-/** What a reference resolves to. */
-export type ResolvedTarget =
-  | DeclaredTarget
-  | Exclude<ImportDestination, { is: "nowhere" }>
-  | {
-      readonly is: "nowhere";
-      readonly candidates: readonly string[];
-      readonly from: string;
-      readonly specifier: string;
-    }
-  /** `scopes` are the files or folders in which a declaration would have been found. */
-  | {
-      readonly is: "undeclared";
-      readonly name: string;
-      readonly scopes: readonly string[];
-      readonly candidates?: readonly string[];
-    };
-
-export interface Resolution {
-  readonly target: ResolvedTarget;
-  readonly hops: readonly Hop[];
-}
-
-const declarationIndexes = new WeakMap<FileFacts, Map<string, Declaration[]>>();
-
-export function declarationsNamed(facts: FileFacts, name: string, view: LookupView): Declaration[] {
-  let index = declarationIndexes.get(facts);
-  if (!index) {
-    index = groupBy(facts.declarations, (declaration) => declaration.name);
-    declarationIndexes.set(facts, index);
-  }
-  return (index.get(name) ?? []).filter(({ only }) => (only ?? view) === view);
-}
 
 /** Returns the scope of a file's top-level names: the file's own path, or its folder. */
 export function scopeOf(path: string): string {
@@ -84,11 +33,36 @@ export class NameResolver {
   #hops: Hop[] = [];
   #steps = 0;
 
-  constructor(readonly files: SourceTree) {}
+  /** The first type that a lookup for `typeOf` has met. */
+  #type: (Reference & { readonly path: string }) | undefined;
+  readonly #members: MemberLookup;
+
+  constructor(readonly files: SourceTree) {
+    this.#members = new MemberLookup({
+      files,
+      scopeOf,
+      hops: () => this.#hops,
+      reference: (path, reference) => this.#reference(path, reference),
+      findDeclared: (...query) => this.#findDeclared(...query),
+      memberFiles: (path, type, member) => {
+        const paths = sourceAt(path)?.language.memberFiles?.(files, path, type, member);
+        return paths ? this.#read(paths) : this.neighbours(path);
+      },
+    });
+  }
 
   /** Returns what `reference` means in the file at `path`, and the hops that led there. */
   resolve(path: string, reference: Reference): Resolution {
     return this.#trace(() => this.#reference(path, reference));
+  }
+
+  /** Returns the type of the value that `reference` names in the file at `path`, if the source tells. */
+  typeOf(path: string, reference: Reference): ValueType | undefined {
+    const { hops } = this.resolve(path, extend(reference, `.${TYPE_STEP}`));
+    const type = this.#type;
+    if (!type) return undefined;
+    const { target } = this.resolve(type.path, type);
+    return { ...type, hops, declared: target.is === "declared" && !target.partly ? target : undefined };
   }
 
   /** Returns what is called when a module itself is called, as in `require("./f")()`. */
@@ -115,11 +89,33 @@ export class NameResolver {
   #trace(lookup: () => ResolvedTarget): Resolution {
     this.#hops = [];
     this.#steps = 0;
+    this.#type = undefined;
     return { target: lookup(), hops: this.#hops };
   }
 
-  #reference(path: string, { module, name }: Reference): ResolvedTarget {
+  #reference(path: string, reference: Reference): ResolvedTarget {
     if (++this.#steps > STEPS_MAX) return OPAQUE;
+    const colon = reference.name.indexOf(MEMBER_SEPARATOR);
+    if (colon < 0) return this.#named(path, reference);
+    const type = { ...reference, name: reference.name.slice(0, colon) };
+    const steps = reference.name.slice(colon + 1);
+    if (steps === TYPE_STEP) {
+      this.#type ??= { ...type, path };
+      return OPAQUE;
+    }
+    const inner = sourceAt(path)?.language.throughBuiltin?.(type, steps);
+    if (!inner) return this.#named(path, reference);
+    // The repository may declare a type of its own under a built-in type's name.
+    const mark = this.#hops.length;
+    const { is, declarations } = { declarations: [], ...this.#named(path, type) };
+    this.#hops.length = mark;
+    if (is === "declared" && declarations.some(({ shape }) => shape)) return this.#named(path, reference);
+    return inner === "absent"
+      ? { is: "undeclared", name: type.name + MEMBER_SEPARATOR + firstName(steps), scopes: [] }
+      : this.#members.inValue(path, inner);
+  }
+
+  #named(path: string, { module, name }: Reference): ResolvedTarget {
     if (module !== undefined) return this.#inModule(this.#import(path, module), name);
     const first = firstName(name);
     return this.#inScope(path, first, name.slice(first.length));
@@ -156,7 +152,7 @@ export class NameResolver {
   #inModule(target: ResolvedTarget, name: string): ResolvedTarget {
     if (target.is !== "module" || !name) return target;
     const first = firstName(name);
-    return this.#export(target, first, name.slice(first.length));
+    return this.#export(target, first || "default", name.slice(first.length));
   }
 
   #export(module: RepoModule, name: string, rest: string, starred = false): ResolvedTarget {
@@ -173,7 +169,7 @@ export class NameResolver {
     if (submodule?.is === "module") {
       for (const file of submodule.files) this.files.consulted.add(file);
       this.#hops.push({ path: submodule.path, name: "", line: 1, view: "outside" });
-      return this.#inModule(submodule, rest.slice(1));
+      return rest.startsWith("(") ? OPAQUE : this.#inModule(submodule, rest.slice(1));
     }
     const open = files.some(({ facts }) => !facts || facts.open);
     const target = this.#throughStars(files, name, rest, "outside", open);
@@ -201,15 +197,12 @@ export class NameResolver {
     const declarations = found.flatMap((file) => file.declarations);
     this.#hops.push({ path, name, line: declarations[0].line, view });
     const { alias } = declarations[0];
-    if (!alias) return this.#inDeclaration({ is: "declared", path, declarations }, rest);
+    if (!alias) return this.#members.inDeclaration({ is: "declared", path, declarations }, rest);
     const agreed = declarations.every(
       (other) => other.alias?.module === alias.module && other.alias?.name === alias.name,
     );
     if (!agreed) return { is: "declared", path, declarations, partly: true };
-    return this.#reference(path, {
-      module: alias.module,
-      name: withRest(alias.name, rest),
-    });
+    return this.#reference(path, extend(alias, rest));
   }
 
   /**
@@ -246,63 +239,8 @@ export class NameResolver {
     return unsure ? OPAQUE : { is: "undeclared", name, scopes };
   }
 
-  /** Follows `rest` from a declaration into its members, or into what a namespace or an enum holds. */
-  #inDeclaration(declared: DeclaredTarget, rest: string): ResolvedTarget {
-    if (!rest) return declared;
-    const name = firstName(rest.slice(1));
-    const further = rest.slice(1 + name.length);
-    if (rest.startsWith(MEMBER_SEPARATOR)) return this.#member(declared, name, further);
-    const { path, declarations } = declared;
-    const dotted = joinNames(declarations[0].name, name);
-    const children = declarations
-      .flatMap((parent) => parent.children ?? [])
-      .filter((child) => child.name === name);
-    if (children.length > 0) {
-      this.#hops.push({ path, name: dotted, line: children[0].line, view: "inside" });
-      return this.#inDeclaration(
-        { is: "declared", path, declarations: children.map((child) => ({ ...child, name: dotted })) },
-        further,
-      );
-    }
-    const closed = declarations.every((parent) => parent.children);
-    return closed
-      ? { is: "undeclared", name: dotted, scopes: [scopeOf(path)] }
-      : { ...declared, partly: true };
-  }
-
-  #member(type: DeclaredTarget, member: string, rest: string): ResolvedTarget {
-    const { path, declarations } = type;
-    const shapes = declarations.flatMap(({ shape }) => shape ?? []);
-    const facts = this.files.facts(path);
-    if (shapes.length === 0 || !facts) return { ...type, partly: true };
-    const name = declarations[0].name + MEMBER_SEPARATOR + member;
-    const own =
-      this.#findDeclared([{ path, facts }], name, rest, "inside") ??
-      this.#findDeclared(this.neighbours(path), name, rest, "outside");
-    if (own) return own;
-    if (shapes.some(({ provides }) => provides.includes(member))) return { ...type, partly: true };
-    let unsure = shapes.some(({ open }) => open);
-    for (const base of shapes.flatMap(({ bases }) => bases)) {
-      const mark = this.#hops.length;
-      const inherited = this.#reference(path, {
-        ...base,
-        name: base.name + MEMBER_SEPARATOR + member + rest,
-      });
-      if (inherited.is === "declared") return inherited;
-      this.#hops.length = mark;
-      unsure ||= inherited.is !== "undeclared" || !inherited.name.includes(MEMBER_SEPARATOR);
-    }
-    return unsure ? OPAQUE : { is: "undeclared", name, scopes: [scopeOf(path)] };
-  }
-
   #read(paths: readonly string[]): MaybeSourceFile[] {
     if (paths.length > 1) this.files.prefetch(paths);
     return paths.map((path) => ({ path, facts: this.files.facts(path) }));
   }
-}
-
-/** A file without facts is unreadable or is not source, and so may declare anything. */
-interface MaybeSourceFile {
-  readonly path: string;
-  readonly facts: FileFacts | null | undefined;
 }

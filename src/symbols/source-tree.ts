@@ -10,6 +10,7 @@ import { DoesNotParse, type FileFacts } from "./facts.ts";
 import type { ContentReader, FileTree, ImportConfig } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
 import { decodeSource, TooManyTokens } from "./source-text.ts";
+import { containsAnyWord } from "./words.ts";
 
 type ReadResult<Value> = { readonly value: Value } | { readonly why: string };
 
@@ -70,6 +71,21 @@ export class SourceTree implements FileTree {
   facts(path: string): FileFacts | null | undefined {
     const extractor = sourceAt(path)?.extractor;
     return extractor && this.read(path, extractor);
+  }
+
+  /** Returns a reader of the same tree that has consulted nothing yet. */
+  fork(): SourceTree {
+    return new SourceTree(this.objects, this.memo, this.root);
+  }
+
+  /** Returns the lines of a file that is known to be there and readable. */
+  lines(path: string): string[] {
+    return this.objects.withBlobs([this.entry(path)?.oid ?? ""], decodeSource).split("\n");
+  }
+
+  mentions(path: string, word: string): boolean {
+    const entry = this.entry(path);
+    return !!entry && isRegular(entry) && containsAnyWord(this.objects, entry.oid, [word]);
   }
 
   read<Value>(path: string, reader: ContentReader<Value>): Value | null | undefined {

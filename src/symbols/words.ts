@@ -1,4 +1,8 @@
 /** The words of a text, which are all that is known of a file that cannot be parsed. */
+import { Buffer } from "node:buffer";
+import { ObjectTooLarge } from "../git/errors.ts";
+import type { Oid } from "../git/object.ts";
+import type { Objects } from "../git/objects.ts";
 import { basename, dirname } from "../git/path.ts";
 import { hashText } from "../util/hash.ts";
 import type { ContentReader } from "./languages/language.ts";
@@ -25,4 +29,18 @@ export function longestWord(name: string): string {
 export function importedName(path: string): string {
   const [stem] = basename(path).split(/(?<=.)\./);
   return stem === "index" || stem === "__init__" ? basename(dirname(path)) : stem;
+}
+
+/** Searches the file's bytes for the words, which is far cheaper than parsing it. */
+export function containsAnyWord(objects: Objects, blob: Oid, words: readonly string[]): boolean {
+  try {
+    return objects.withBlobs([blob], (bytes) => {
+      const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+      // A NUL byte suggests UTF-16, in which the words are encoded differently.
+      return text.includes(0) || words.some((word) => text.includes(word));
+    });
+  } catch (error) {
+    if (error instanceof ObjectTooLarge) return true;
+    throw error;
+  }
 }

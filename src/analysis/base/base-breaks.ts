@@ -11,9 +11,10 @@ import type { Work } from "../../jobs/work.ts";
 import { BASE_COMMITS_MAX, BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import { sourceAt } from "../../symbols/languages/registry.ts";
+import { containsAnyWord } from "../../symbols/words.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { type Fault, faultsAt } from "../semantic/faults.ts";
-import { clashIdentity, containsAnyWord } from "../semantic/find-clashes.ts";
+import { clashIdentity } from "../semantic/find-clashes.ts";
 import { readChangeSet } from "../semantic/read-change-set.ts";
 import { type BaseCommit, BaseHistory } from "./base-history.ts";
 import { type BaseBreak, traceFault } from "./trace-fault.ts";
@@ -68,7 +69,9 @@ function olderUsers(repo: RepoReader, { tree, parents }: BaseCommit, start: Base
   return repo.memo.remember(`older users ${start.sha} ${parents} ${tree}`, () => {
     const { words } = readChangeSet(repo, [objects.commit(parents[0]).tree, tree], tree, true);
     if (words.length === 0) return [];
-    return mapAll(gained, (change) => (containsAnyWord(objects, change, words) ? change.path : [])).flat();
+    return mapAll(gained, (change) =>
+      containsAnyWord(objects, change.after?.oid ?? "", words) ? change.path : [],
+    ).flat();
   });
 }
 

@@ -17,6 +17,7 @@ function baseFindingOf(base: string, { clash, earlier, later }: BaseBreak): Base
   return {
     ...finding,
     locations: finding.locations.map((location) => ({ ...location, branch: base })),
+    fix: findingOf(clash, base, base).fix,
     commits: earlier ? [earlier, later] : [later],
   };
 }

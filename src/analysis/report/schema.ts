@@ -13,6 +13,15 @@ export const Finding = z
     symbol: z.string(),
     message: z.string(),
     locations: z.array(z.object({ branch: z.string(), path: z.string(), line: z.int().min(1) })),
+    fix: z
+      .object({
+        branch: z.string().describe("The branch that has the line"),
+        path: z.string(),
+        line: z.int().min(1),
+        text: z.string().describe("The line and what to do there, as a sentence"),
+        to: z.string().nullable().describe("What the line should name instead, where that is known"),
+      })
+      .describe("The line that must change once both sides are merged"),
   })
   .meta({ id: "Finding", description: "A break that git merges cleanly" });
 

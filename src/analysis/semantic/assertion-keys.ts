@@ -2,8 +2,9 @@
  * The keys of assertions, which name what a branch changes or uses. Both sides of a finding record the same
  * key.
  */
-import { displayName } from "../../symbols/facts.ts";
+
 import type { NumberedFile } from "../../symbols/numbered-files.ts";
+import { displayName } from "../../symbols/reference.ts";
 
 export function fileKey(path: string): string {
   return `file:${path}`;

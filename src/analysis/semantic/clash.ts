@@ -9,6 +9,16 @@ export interface ClashSide extends SourcePlace {
   readonly did: string;
 }
 
+/** What mends a clash. */
+export interface ClashFix {
+  /** The side whose line must change. */
+  readonly side: "left" | "right";
+  /** What to do at that line, as a command without a full stop, such as "use `total` in place of `sum`". */
+  readonly advice: string;
+  /** What the line should name instead, where that is known: a new name, path or number. */
+  readonly to?: string;
+}
+
 /** A break that the merge has and neither side has alone. With the branches' names, it becomes a finding. */
 export interface Clash {
   readonly kind: FindingKind;
@@ -19,6 +29,7 @@ export interface Clash {
   readonly right: ClashSide;
   /** The side that adds the broken use. It is unset when both sides declare something. */
   readonly user?: "left" | "right";
+  readonly fix: ClashFix;
 }
 
 /** The clashes of one merge, and the unread files that may hide others. */

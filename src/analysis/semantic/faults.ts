@@ -4,11 +4,13 @@
  */
 import { mapAll } from "../../git/errors.ts";
 import { basename, joinPath } from "../../git/path.ts";
-import { displayName, type Use, useIdentity } from "../../symbols/facts.ts";
+import { type Use, useIdentity } from "../../symbols/facts.ts";
 import { judgeUse, type UseVerdict } from "../../symbols/judge-use.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
-import { declarationsNamed, NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
+import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
 import { numberedAt } from "../../symbols/numbered-files.ts";
+import { displayName } from "../../symbols/reference.ts";
+import { declarationsNamed } from "../../symbols/resolution.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
 import type { Clash } from "./clash.ts";
 import { type MergeTrees, SIDES } from "./merge-trees.ts";

@@ -3,13 +3,12 @@
  * the merge, and reports it only when neither side has it alone. Code that a rule misreads is misread in all
  * three trees, and so causes no false finding.
  */
-import { Buffer } from "node:buffer";
-import { mapAll, ObjectTooLarge } from "../../git/errors.ts";
-import type { Objects } from "../../git/objects.ts";
+import { mapAll } from "../../git/errors.ts";
 import { isRegular } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
+import { containsAnyWord } from "../../symbols/words.ts";
 import { compareText, getOrInsert } from "../../util/collections.ts";
 import type { Clash, Clashes, ClashSide } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
@@ -18,6 +17,7 @@ import { type CleanMerge, MergeTrees, opposite, type SideName } from "./merge-tr
 import { newUses } from "./new-uses.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder } from "./rules/duplicate-definitions.ts";
+import { findLostMethod } from "./rules/lost-methods.ts";
 import { findSequenceClashes } from "./rules/sequence-clashes.ts";
 
 export function findClashes(context: SemanticContext, merge: CleanMerge): Clashes {
@@ -44,7 +44,9 @@ export function findClashes(context: SemanticContext, merge: CleanMerge): Clashe
     ...searchEach(changedByBoth.filter(isSourceOrData), ({ path }) => findDuplicatesInFile(trees, path)),
     ...searchEach(changedByBoth.filter(isSource), ({ path }) => brokenUses(trees, "left", path)),
     ...searchEach(tooLarge ? [] : fromLeft.filter(isSource), (change) =>
-      !words || containsAnyWord(objects, change, words) ? brokenUses(trees, "left", change.path) : [],
+      !words || containsAnyWord(objects, change.after?.oid ?? "", words)
+        ? brokenUses(trees, "left", change.path)
+        : [],
     ),
   ];
   const clashes = distinct(mapAll(searches, (search) => search()).flat());
@@ -68,21 +70,10 @@ function isAdded({ before }: TreeChange): boolean {
 function brokenUses(trees: MergeTrees, user: SideName, path: string): Clash[] {
   const [without, facts] = mapAll([trees[opposite(user)], trees.merged], ({ files }) => files.facts(path));
   if (!facts) return [];
-  return mapAll(newUses(without, facts), (use) => findBrokenUse(trees, user, path, use) ?? []).flat();
-}
-
-/** Searches the file's bytes for the words, which is far cheaper than parsing it. */
-export function containsAnyWord(objects: Objects, { after }: TreeChange, words: readonly string[]): boolean {
-  try {
-    return objects.withBlobs([after?.oid ?? ""], (bytes) => {
-      const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-      // A NUL byte suggests UTF-16, in which the words are encoded differently.
-      return text.includes(0) || words.some((word) => text.includes(word));
-    });
-  } catch (error) {
-    if (error instanceof ObjectTooLarge) return true;
-    throw error;
-  }
+  return mapAll(
+    newUses(without, facts),
+    (use) => findBrokenUse(trees, user, path, use) ?? findLostMethod(trees, user, path, use) ?? [],
+  ).flat();
 }
 
 /** Returns a key that is equal for one break in one file. An import and the calls through it count as one. */

@@ -15,6 +15,9 @@ export const FINDING_KINDS = [
   "missing_member",
   "sequence_clash",
   "dependency_removed",
+  "unknown_member",
+  "missing_case",
+  "lock_mismatch",
 ] as const;
 
 export type FindingKind = (typeof FINDING_KINDS)[number];

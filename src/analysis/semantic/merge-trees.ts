@@ -56,9 +56,19 @@ export class MergeTrees {
     return this.#mapper.placeIn(this.merge.merged, place, this.merge[side].tree);
   }
 
+  /** Returns the path that a side's file has in the merge. */
+  pathInMerge(side: SideName, path: string): string | undefined {
+    return this.#mapper.pathIn(this.merge[side].tree, path, this.merge.merged);
+  }
+
+  /** Returns the place that a side's line has in the merge. */
+  placeInMerge(side: SideName, place: SourcePlace): MappedPlace | undefined {
+    return this.#mapper.placeIn(this.merge[side].tree, place, this.merge.merged);
+  }
+
   /** Whether a side's line is still there in the merge. */
   keepsLine(side: SideName, place: SourcePlace): boolean {
-    return this.#mapper.placeIn(this.merge[side].tree, place, this.merge.merged)?.kept === true;
+    return this.placeInMerge(side, place)?.kept === true;
   }
 
   /**

@@ -5,18 +5,13 @@ import type { Oid } from "../../git/object.ts";
 import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
-import {
-  type Declaration,
-  type FileFacts,
-  MEMBER_SEPARATOR,
-  siteLine,
-  type Use,
-} from "../../symbols/facts.ts";
+import { type Declaration, type FileFacts, outlineOf, siteLine, type Use } from "../../symbols/facts.ts";
 import { judgeUse } from "../../symbols/judge-use.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
 import { numberedAt } from "../../symbols/numbered-files.ts";
+import { MEMBER_SEPARATOR } from "../../symbols/reference.ts";
 import { SourceTree } from "../../symbols/source-tree.ts";
 import { importedName } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
@@ -27,6 +22,7 @@ import { ChangeSetBuilder } from "./change-set-builder.ts";
 import type { SemanticContext } from "./context.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
 import { newUses } from "./new-uses.ts";
+import { untypedMethodOf } from "./rules/lost-methods.ts";
 
 export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
 
@@ -190,6 +186,9 @@ class ChangeSetReader {
       if (!was || !differs(outlineOf)) continue;
       builder.disturbs.add(isImport ? `local:${path}` : fileKey(path));
       if (isImport) continue;
+      if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
+      // A match need not name its subject's type, but it names every variant.
+      for (const { variants } of was) if (variants?.length) builder.words.add(variants[0][0]);
       builder.words.add(
         name === "default" ? language.moduleText(path) : name.slice(name.indexOf(MEMBER_SEPARATOR) + 1),
       );
@@ -222,6 +221,8 @@ class ChangeSetReader {
     const builder = this.#builder;
     const places = use.sites.map((site) => ({ path, line: siteLine(site) }));
     const { target } = judgeUse(this.#resolver, path, use);
+    const method = untypedMethodOf(path, use, target);
+    if (method) builder.relies.add(`method:${method}`);
     if (target.is === "declared") builder.addUse(symbolKey(target.path, target.declarations[0].name), places);
     else if (target.is === "module") builder.addUse(fileKey(target.path), places);
     else if (target.is === "dependency") {
@@ -251,13 +252,4 @@ function isVisible({ only }: Declaration): boolean {
 
 function digestsOf(group: readonly Declaration[]): unknown {
   return group.map(({ digest }) => digest);
-}
-
-/** Returns everything in the declarations that other code can depend on, without line numbers or bodies. */
-function outlineOf(group: readonly Declaration[]): unknown {
-  return group.map(({ name, only, unstarred, abstract, alias, signatures, shape, children }) => [
-    [name, only, unstarred, abstract, alias, signatures],
-    shape && [shape.requires.map(([member]) => member), shape.bases, shape.open],
-    children && outlineOf(children),
-  ]);
 }

@@ -3,18 +3,22 @@ import { hashText } from "../../util/hash.ts";
 import {
   type CallArguments,
   type Declaration,
-  firstName,
-  type Implementer,
   LINE_HASHES,
-  MEMBER_SEPARATOR,
-  type Reference,
   type RepeatedName,
   type Site,
   type StarImport,
   type Use,
+  type UseManner,
   useIdentity,
-  withRest,
 } from "../facts.ts";
+import {
+  extend,
+  firstName,
+  lastMember,
+  MEMBER_SEPARATOR,
+  type Reference,
+  UNKNOWN_RECEIVER,
+} from "../reference.ts";
 import { type Fragment, type NameClaim, type NameDefinition, TOP_SCOPE } from "./fragment.ts";
 import type { LineIndex } from "./line-index.ts";
 
@@ -45,13 +49,11 @@ export class LexicalScope {
   ) {}
 }
 
-interface PendingUse extends Reference {
+interface PendingUse extends Reference, UseManner {
   readonly scope: LexicalScope;
   readonly offset: number;
   /** Set when the use comes from a grafted fragment, and so has no offset of its own. */
   readonly sites?: readonly Site[];
-  readonly call?: CallArguments;
-  readonly implementer?: Implementer;
 }
 
 export class FactRecorder {
@@ -68,6 +70,8 @@ export class FactRecorder {
     readonly lines: LineIndex,
     /** Whether a local also binds the uses that stand before its definition. */
     private readonly hoists: boolean,
+    /** With these, a call of any other method on a plain local is recorded by the method's name alone. */
+    private readonly builtinMethods?: ReadonlySet<string>,
   ) {
     this.top = new LexicalScope(undefined, "function", 0, lines.text.length, TOP_SCOPE);
     this.scope = this.top;
@@ -122,9 +126,7 @@ export class FactRecorder {
       }
       if (!earlier.is) earlier.offset = offset;
       earlier.is |= claim.is;
-      if (earlier.alias?.module !== alias?.module || earlier.alias?.name !== alias?.name) {
-        earlier.alias = undefined;
-      }
+      if (earlier.alias && JSON.stringify(earlier.alias) !== JSON.stringify(alias)) earlier.alias = undefined;
       if (!claim.is) return;
     }
     if (scope.parent && !this.spansLines(scope.start, scope.end)) return;
@@ -147,17 +149,16 @@ export class FactRecorder {
   }
 
   /** Records a use of a dotted name in the current scope. */
-  use(name: string, offset: number, call?: CallArguments, implementer?: Implementer): void {
-    const resolved = this.#resolveLocals(this.scope, name);
+  use(name: string, offset: number, manner: UseManner = {}): void {
+    const resolved = this.#resolveUse(this.scope, { name }, manner);
     // Where locals are hoisted, a later definition may still bind the name, so `finish` looks it up again.
     if (resolved)
-      this.#pending.push({
-        ...(this.hoists ? { name } : resolved),
-        scope: this.scope,
-        offset,
-        call,
-        implementer,
-      });
+      this.#pending.push({ ...(this.hoists ? { name } : resolved), ...manner, scope: this.scope, offset });
+  }
+
+  /** Records a use of something that is already known not to be a local, such as what `reference` returned. */
+  useReference(reference: Reference, offset: number, manner: UseManner = {}): void {
+    this.#pending.push({ ...reference, ...manner, scope: this.top, offset });
   }
 
   /** Records a use of a module, or of a name in a module. */
@@ -182,7 +183,7 @@ export class FactRecorder {
 
   /** Returns what a dotted name stands for in the current scope, or `undefined` for a plain local. */
   reference(name: string): Reference | undefined {
-    return this.#resolveLocals(this.scope, name);
+    return this.#resolveLocals(this.scope, { name });
   }
 
   finish(): Fragment {
@@ -190,8 +191,9 @@ export class FactRecorder {
     for (const pending of this.#pending) {
       const reference = this.#resolvePending(pending);
       if (!reference) continue;
-      const { call, implementer } = pending;
-      const fresh = { module: reference.module, name: reference.name, call, implementer, sites: [] };
+      const { module, name, args } = reference;
+      const { call, implementer, literal, cases, into } = pending;
+      const fresh = { module, name, args, call, implementer, literal, cases, into, sites: [] };
       const identity = useIdentity(fresh);
       const use: Use & { sites: Site[] } = uses.get(identity) ?? fresh;
       uses.set(identity, use);
@@ -212,18 +214,25 @@ export class FactRecorder {
 
   #resolvePending(pending: PendingUse): Reference | undefined {
     if (pending.module !== undefined) return pending;
-    const reference = this.hoists ? this.#resolveLocals(pending.scope, pending.name) : pending;
-    return reference?.name.endsWith(MEMBER_SEPARATOR) ? undefined : reference;
+    const reference = this.hoists ? this.#resolveUse(pending.scope, pending, pending) : pending;
+    // To name a value of a type is no use of that type, unless the use asks something of the value.
+    const isIdle =
+      reference?.name.endsWith(MEMBER_SEPARATOR) && !(pending.implementer ?? pending.cases ?? pending.into);
+    return isIdle ? undefined : reference;
   }
 
-  #resolveLocals(scope: LexicalScope, name: string): Reference | undefined {
-    const root = firstName(name);
+  #resolveUse(scope: LexicalScope, written: Reference, { call }: UseManner): Reference | undefined {
+    const reference = this.#resolveLocals(scope, written);
+    if (reference || !call || !this.builtinMethods) return reference;
+    const method = lastMember(written.name);
+    return method && !this.builtinMethods.has(method) ? { name: UNKNOWN_RECEIVER + method } : undefined;
+  }
+
+  #resolveLocals(scope: LexicalScope, written: Reference): Reference | undefined {
+    const root = firstName(written.name);
     const local = this.#findLocal(scope, root);
-    if (!local) return { name };
-    if (!local.alias) return undefined;
-    const rest = name.slice(root.length);
-    const { module, name: meant } = local.alias;
-    return { module, name: withRest(meant, rest) };
+    if (!local) return written;
+    return local.alias && extend(local.alias, written.name.slice(root.length));
   }
 
   #findLocal(from: LexicalScope, name: string): Binding | undefined {

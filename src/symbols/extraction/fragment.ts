@@ -3,13 +3,13 @@ import { getOrInsert } from "../../util/collections.ts";
 import {
   type Declaration,
   type FileFacts,
-  firstName,
   LINE_HASHES,
   type RepeatedName,
   type Site,
   type Use,
   useIdentity,
 } from "../facts.ts";
+import { firstName } from "../reference.ts";
 
 /**
  * Two bit sets. A definition is a repeat when its `excludes` shares a bit with an earlier definition's `is`.
@@ -49,7 +49,8 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
   for (const fragment of placed) {
     for (const use of fragment.uses) {
       const root = firstName(use.name);
-      if (use.module === undefined && globals.has(root) && !declared.has(root)) continue;
+      if (use.module === undefined && globals.has(root) && !declared.has(root) && !use.args && !use.into)
+        continue;
       const { sites } = getOrInsert(uses, useIdentity(use), () => ({ ...use, sites: [] }));
       for (const site of use.sites) sites.push(site + fragment.lineOffset * LINE_HASHES);
     }
@@ -91,11 +92,12 @@ function distinct(repeats: readonly RepeatedName[]): RepeatedName[] {
 
 function shiftLines(declaration: Declaration, lineOffset: number): Declaration {
   if (lineOffset === 0) return declaration;
-  const { line, shape, children } = declaration;
+  const { line, shape, variants, children } = declaration;
   return {
     ...declaration,
     line: line + lineOffset,
     shape: shape && { ...shape, requires: shape.requires.map(([name, at]) => [name, at + lineOffset]) },
+    variants: variants?.map(([name, at]) => [name, at + lineOffset]),
     children: children?.map((child) => shiftLines(child, lineOffset)),
   };
 }

@@ -1,5 +1,6 @@
 /** What a language must supply to the shared rules: an extractor, and a way to resolve its imports. */
-import type { DoesNotParse, FileFacts } from "../facts.ts";
+import type { Declaration, DoesNotParse, FileFacts } from "../facts.ts";
+import type { Reference } from "../reference.ts";
 
 /** Turns a file's text into JSON. The result is kept in the memo under `id` and the file's blob id. */
 export interface ContentReader<Value> {
@@ -35,6 +36,10 @@ export interface FileTree {
   config<Value extends ImportConfig>(path: string, reader: ContentReader<Value>): Value | null | undefined;
   /** Announces that these files are about to be read, so that the missing ones are fetched together. */
   prefetch(paths: readonly string[]): void;
+  /** Returns a source file's facts: `undefined` when there is no source at `path`, and `null` when it cannot be read. */
+  facts(path: string): FileFacts | null | undefined;
+  /** Whether a file's text holds a word. This is far cheaper than parsing it. */
+  mentions(path: string, word: string): boolean;
 }
 
 /** A module of the repository. */
@@ -58,6 +63,18 @@ export type ImportDestination =
 
 export const OPAQUE = { is: "opaque" } as const;
 
+/** A type, as `Language.refuses` sees it. */
+export interface ComparedType {
+  /** The type's name where it is declared. For a type from outside the repository, it is the name as written. */
+  readonly name: string;
+  /** The file and the declarations of a type that the repository declares. */
+  readonly declared?: { readonly path: string; readonly declarations: readonly Declaration[] };
+  /** Returns the type arguments, with `undefined` for each that is not known. */
+  args(): (ComparedType | undefined)[];
+  /** Returns the types that a declared type extends or implements, with `undefined` for each that is not known. */
+  bases(): (ComparedType | undefined)[];
+}
+
 export interface Language {
   readonly name: string;
   /** Returns the extractor for a path, if the path is source in this language. */
@@ -72,6 +89,18 @@ export interface Language {
   moduleText(path: string): string;
   /** Text that marks a file which may implement an interface without naming it. */
   readonly implementsText?: string;
+  /** The names of the built-in types' methods. A call of one on a value of unknown type says nothing. */
+  readonly builtinMethods?: ReadonlySet<string>;
+  /**
+   * Takes the first of `steps` on a value of a built-in type, and returns where the rest go on. For `List` with
+   * `[Circle:]`, the steps `get().radius` lead to `Circle:radius`. It returns `absent` if the type is sure to have
+   * no such member.
+   */
+  throughBuiltin?(type: Reference, steps: string): Reference | "absent" | undefined;
+  /** Returns the other files that may declare a member of a type. Without it, they are the file's neighbours. */
+  memberFiles?(files: FileTree, path: string, type: string, member: string): string[];
+  /** Whether the compiler is sure to refuse a value of the type `given` where it wants the type `wanted`. */
+  refuses?(wanted: ComparedType, given: ComparedType): boolean;
   /** Set for a language in which all the files of a folder share one scope. */
   readonly folderScope?: {
     /** Returns the other files whose declarations the file at `path` may see. */

@@ -68,6 +68,13 @@ test("a finding has one sentence, and the line on each branch", async () => {
   expect(pairs[0].findings).toEqual([
     {
       kind: "duplicate_definition",
+      fix: {
+        branch: "top",
+        path: "a.ts",
+        line: 1,
+        text: "At a.ts:1 of top, rename this key, or remove it if the other one serves.",
+        to: null,
+      },
       symbol: "key",
       message: "end adds key to a.ts, and top adds another key at another place there.",
       locations: [

@@ -48,6 +48,13 @@ describe.each(Object.keys(METHODS))("two branches that get in by %s", (method) =
     expect(await findingsOf(remote)).toEqual([
       {
         kind: "missing_symbol",
+        fix: {
+          branch: "main",
+          path: "receipt.ts",
+          line: 1,
+          text: "At receipt.ts:1 of main, use sum in place of total.",
+          to: "sum",
+        },
         symbol: "total",
         message: `${rename} (rename) removes or renames total in cart.ts, and ${use} (use) adds a use of it.`,
         locations: [

@@ -1,7 +1,9 @@
 /** The rule for `duplicate_definition`: names and keys that each side adds once, and the merge has twice. */
-import { displayName, type RepeatedName } from "../../../symbols/facts.ts";
+import type { RepeatedName } from "../../../symbols/facts.ts";
 import { keyReaderAt, sourceAt } from "../../../symbols/languages/registry.ts";
-import { declarationsNamed, type NameResolver } from "../../../symbols/name-resolver.ts";
+import type { NameResolver } from "../../../symbols/name-resolver.ts";
+import { displayName } from "../../../symbols/reference.ts";
+import { declarationsNamed } from "../../../symbols/resolution.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import type { Clash } from "../clash.ts";
 import { type MergeTrees, SIDES } from "../merge-trees.ts";
@@ -67,5 +69,6 @@ function duplicate(trees: MergeTrees, name: string, left: SourcePlace, right: So
     symbol,
     left: { ...trees.placeOnBranch("left", left, "merged"), did: `adds ${symbol} to ${left.path}` },
     right: { ...trees.placeOnBranch("right", right, "merged"), did: `adds another ${symbol} ${where}` },
+    fix: { side: "right", advice: `rename this ${symbol}, or remove it if the other one serves` },
   };
 }

@@ -37,6 +37,7 @@ export function findSequenceClashes(trees: MergeTrees, path: string): Clash[] {
       symbol: number,
       left: { path: rival.path, line: 1, did: `adds ${what} ${number} as ${rival.path}` },
       right: { path, line: 1, did: `adds another with that number as ${path}` },
+      fix: { side: "right", advice: `give the ${what} a number that is free` },
     },
   ];
 }

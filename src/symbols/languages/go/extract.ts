@@ -1,10 +1,12 @@
 /** Extracts the facts of a Go file. */
-import { parser } from "@lezer/go";
+
 import { FactRecorder, REPEATABLE, UNIQUE } from "../../extraction/fact-recorder.ts";
 import { joinFragments, type NameClaim } from "../../extraction/fragment.ts";
 import { child, childrenOf, itemsOf, parseSyntax, type SyntaxNode, splitAt } from "../../extraction/lezer.ts";
 import { LineIndex } from "../../extraction/line-index.ts";
-import { type CallArguments, type Declaration, type FileFacts, MEMBER_SEPARATOR } from "../../facts.ts";
+import { goParser } from "../../extraction/parsers.cjs";
+import type { CallArguments, Declaration, FileFacts } from "../../facts.ts";
+import { MEMBER_SEPARATOR } from "../../reference.ts";
 import { wordSet } from "../word-set.ts";
 import { bindSuffix } from "./fix-precedence.ts";
 import { dottedName, namedType, outlineOf, signatureOf, textOf, typeOfValue } from "./outline.ts";
@@ -18,7 +20,7 @@ const PREDECLARED = wordSet(`
 
 export function extractGo(text: string): FileFacts {
   const lines = new LineIndex(text);
-  const root = parseSyntax(parser, `${respellGo(text)}\n`, lines, bindSuffix);
+  const root = parseSyntax(goParser(), `${respellGo(text)}\n`, lines, bindSuffix);
   const recorder = new FactRecorder(lines, false);
   new Extractor(recorder).visitAll(root.children);
   const clause = child(root, "PackageClause");
@@ -106,7 +108,8 @@ class Extractor {
   #reference(node: SyntaxNode, ...calls: (CallArguments | undefined)[]): void {
     const name = dottedName(this.recorder, node);
     if (name !== undefined) {
-      for (const call of calls.length > 0 ? calls : [undefined]) this.recorder.use(name, node.start, call);
+      for (const call of calls.length > 0 ? calls : [undefined])
+        this.recorder.use(name, node.start, { call });
       this.visitAll(childrenOf(node, "TypeArgs"));
     } else if (node.type === "SelectorExpr") this.#visit(node.children[0]);
     else this.#visit(node);
@@ -213,7 +216,7 @@ class Extractor {
       names.length === 1 && node.type !== "RangeClause" ? typeOfValue(recorder, assigned[0]) : undefined;
     if (stated && made && made !== stated) {
       const implementer = { name: made, requires: [], provides: [], bases: [{ name: made }] };
-      if (recorder.reference(made)) recorder.use(stated, node.start, undefined, implementer);
+      if (recorder.reference(made)) recorder.use(stated, node.start, { implementer });
     }
     const outline = recorder.atTop ? {} : this.#aliasForValueOf(stated ?? made);
     // `a, err :=` may repeat a name, as long as one of its names is new.

@@ -2,7 +2,8 @@
 
 import type { FactRecorder } from "../../extraction/fact-recorder.ts";
 import { child, childrenOf, type SyntaxNode } from "../../extraction/lezer.ts";
-import type { Declaration, Reference, Signature, TypeShape } from "../../facts.ts";
+import type { Declaration, Signature, TypeShape } from "../../facts.ts";
+import type { Reference } from "../../reference.ts";
 
 export function textOf({ lines }: FactRecorder, { start, end }: SyntaxNode): string {
   return lines.text.slice(start, end);

@@ -214,7 +214,7 @@ class Extractor implements SyntaxWalk {
    */
   #reference(node: Babel.Node, call?: CallArguments): void {
     const name = dottedName(node);
-    if (name !== undefined) this.recorder.use(name, startOf(node), call);
+    if (name !== undefined) this.recorder.use(name, startOf(node), { call });
     else if (this.#load(node, call)) return;
     else if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
       this.visit(node.object);

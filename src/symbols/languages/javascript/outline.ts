@@ -8,7 +8,8 @@ import type {
   VariableDeclarator,
 } from "@babel/types";
 import type { FactRecorder } from "../../extraction/fact-recorder.ts";
-import type { Declaration, Implementer, Reference, Signature, TypeShape } from "../../facts.ts";
+import type { Declaration, Implementer, Signature, TypeShape } from "../../facts.ts";
+import type { Reference } from "../../reference.ts";
 import { dottedName, endOf, keyName, startOf } from "./syntax.ts";
 
 export type DeclarationOutline = Pick<Declaration, "signatures" | "shape" | "children" | "alias">;

@@ -1,6 +1,7 @@
 /** Helpers for reading Babel's nodes. */
 import type { Node } from "@babel/types";
-import { type CallArguments, joinNames, type Reference } from "../../facts.ts";
+import type { CallArguments } from "../../facts.ts";
+import { joinNames, type Reference } from "../../reference.ts";
 
 export function startOf(node: Node): number {
   return node.start ?? 0;

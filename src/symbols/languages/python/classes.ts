@@ -2,7 +2,8 @@
 
 import type { FactRecorder } from "../../extraction/fact-recorder.ts";
 import { child, childrenOf, itemsOf, type SyntaxNode } from "../../extraction/lezer.ts";
-import type { Declaration, Reference, Signature, TypeShape } from "../../facts.ts";
+import type { Declaration, Signature, TypeShape } from "../../facts.ts";
+import type { Reference } from "../../reference.ts";
 import { wordSet } from "../word-set.ts";
 import type { PythonSource } from "./parse.ts";
 

@@ -4,13 +4,8 @@ import { FactRecorder, type LexicalScope, REPEATABLE, UNIQUE } from "../../extra
 import { joinFragments, type NameClaim } from "../../extraction/fragment.ts";
 import { child, childrenOf, itemsOf, type SyntaxNode, splitAt } from "../../extraction/lezer.ts";
 import { LineIndex } from "../../extraction/line-index.ts";
-import {
-  type CallArguments,
-  type Declaration,
-  type FileFacts,
-  MEMBER_SEPARATOR,
-  type Reference,
-} from "../../facts.ts";
+import type { CallArguments, Declaration, FileFacts } from "../../facts.ts";
+import { MEMBER_SEPARATOR, type Reference } from "../../reference.ts";
 import { constructorsOf, inheritanceOf, isStub, keepsSignature, lastName, shapeOf } from "./classes.ts";
 import { BUILTINS } from "./known-names.ts";
 import { PythonSource } from "./parse.ts";
@@ -149,7 +144,7 @@ class Extractor {
 
   #reference(node: SyntaxNode, call?: CallArguments): void {
     const name = this.source.dotted(node);
-    if (name !== undefined) this.#recorder.use(name, node.start, call);
+    if (name !== undefined) this.#recorder.use(name, node.start, { call });
     else if (node.type === "MemberExpression") this.#visitAll(node.children);
     else this.#visit(node);
   }
@@ -264,7 +259,7 @@ class Extractor {
     const decorators = childrenOf(whole, "Decorator").map(({ children }) => {
       const list = children.find(({ type }) => type === "ArgList");
       const name = source.joined(children.filter(({ type }) => type === "VariableName" || type === "."));
-      this.#recorder.use(name, children[0].start, list && source.callOf(list));
+      this.#recorder.use(name, children[0].start, { call: list && source.callOf(list) });
       this.#visitAll(list?.children ?? []);
       // `kw_only` changes the signature in a way that is not followed, so the decorator counts as unknown.
       return list && source.text(list).includes("kw_only") ? "" : lastName(name);
@@ -345,7 +340,7 @@ class Extractor {
     const shape = shapeOf(recorder, inheritance, members);
     if (shape.requires.length === 0 && !inheritance.isProtocol) {
       for (const base of inheritance.bases)
-        recorder.use(base.name, base.node.start, undefined, { ...shape, name: written });
+        recorder.use(base.name, base.node.start, { implementer: { ...shape, name: written } });
     }
     if (name)
       recorder.declarations.push(

@@ -1,6 +1,6 @@
-import { parser } from "@lezer/python";
 import { child, itemsOf, parseSyntax, type SyntaxNode } from "../../extraction/lezer.ts";
 import type { LineIndex } from "../../extraction/line-index.ts";
+import { pythonParser } from "../../extraction/parsers.cjs";
 import type { CallArguments, Signature } from "../../facts.ts";
 import { respellPython } from "./respell.ts";
 
@@ -9,7 +9,7 @@ export class PythonSource {
   readonly root: SyntaxNode;
 
   constructor(readonly lines: LineIndex) {
-    this.root = parseSyntax(parser, `${respellPython(lines.text)}\n`, lines);
+    this.root = parseSyntax(pythonParser(), `${respellPython(lines.text)}\n`, lines);
   }
 
   text({ start, end }: SyntaxNode): string {

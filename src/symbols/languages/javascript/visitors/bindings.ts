@@ -2,7 +2,7 @@
 import type * as Babel from "@babel/types";
 import { type LexicalScope, REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
-import { joinNames, type Reference } from "../../../facts.ts";
+import { joinNames, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
 import type { Callable, DeclarationOutline } from "../outline.ts";
 import { endOf, keyName, startOf } from "../syntax.ts";

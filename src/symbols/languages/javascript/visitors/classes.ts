@@ -2,7 +2,7 @@
 import type * as Babel from "@babel/types";
 import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
-import { MEMBER_SEPARATOR, type Reference } from "../../../facts.ts";
+import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
 import { classShape, membersOf } from "../outline.ts";
 import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
@@ -25,11 +25,11 @@ export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
   walk.visit(node.superTypeParameters);
   const base = node.superClass && dottedName(node.superClass);
   if (node.superClass && base && !isAbstract) {
-    walk.recorder.use(base, startOf(node.superClass), undefined, implementer);
+    walk.recorder.use(base, startOf(node.superClass), { implementer });
   } else walk.visit(node.superClass);
   for (const clause of node.implements ?? []) {
     if (clause.type !== "TSExpressionWithTypeArguments") continue;
-    walk.recorder.use(dottedName(clause.expression) ?? "", startOf(clause), undefined, implementer);
+    walk.recorder.use(dottedName(clause.expression) ?? "", startOf(clause), { implementer });
     walk.visit(clause.typeParameters);
   }
   walk.recorder.defineImplicit("this");

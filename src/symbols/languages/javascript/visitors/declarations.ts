@@ -89,7 +89,7 @@ function visitVariable(
   bindPattern(walk, node.id, { claim: isVar ? CLAIMS.var : CLAIMS.value, scope, node, exported }, outline);
   walk.visit(node.init);
   const typed = typedLiteral(node);
-  if (typed) walk.recorder.use(typed.type, startOf(node), undefined, typed.implementer);
+  if (typed) walk.recorder.use(typed.type, startOf(node), { implementer: typed.implementer });
 }
 
 /** Visits a namespace, and returns the declarations that it exports. */

@@ -2,7 +2,7 @@
 import type * as Babel from "@babel/types";
 import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
-import type { Reference } from "../../../facts.ts";
+import type { Reference } from "../../../reference.ts";
 import { WHOLE_MODULE } from "../commonjs.ts";
 import { CLAIMS } from "../declaration-merging.ts";
 import { type DeclarationOutline, outlineOf } from "../outline.ts";

@@ -1,0 +1,146 @@
+/** Explains a use that works on its own side and fails in the merge. */
+import { outlineOf, type Use } from "../../../symbols/facts.ts";
+import type { TypeMismatch } from "../../../symbols/judge-types.ts";
+import type { RequiredMember, UseVerdict } from "../../../symbols/judge-use.ts";
+import { displayName, lastMember } from "../../../symbols/reference.ts";
+import { type DeclaredTarget, declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
+import { symbolKey } from "../assertion-keys.ts";
+import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
+import type { Cause } from "./cause.ts";
+import { lostFileCause, lostModuleCause } from "./lost-modules.ts";
+import { lostNameCause, survives } from "./lost-names.ts";
+
+/** `before` is the use's verdict on the side `user`, where its file is `file`. `after` is its verdict in the merge. */
+export function causeOf(
+  trees: MergeTrees,
+  user: SideName,
+  use: Use,
+  before: UseVerdict,
+  after: UseVerdict,
+  file: string,
+): Cause | undefined {
+  const { fault, target } = after;
+  switch (fault?.is) {
+    case "misfit":
+      return misfitCause(trees, user, use, fault.callee);
+    case "incomplete":
+      return incompleteCause(trees, user, use, fault.lacking);
+    case "unhandled":
+      return unhandledCause(trees, user, fault.lacking);
+    case "mistyped":
+      return mistypedCause(trees, user, after, fault.mismatch);
+  }
+  if (target.is === "nowhere") return lostModuleCause(trees, user, target, file);
+  const lost = before.hops.find((hop) => !survives(trees, hop));
+  const retyped = lost ? undefined : after.hops.findLast((hop) => isRetyped(trees, user, hop));
+  if (retyped) {
+    const member = lastMember(use.name) ?? use.name;
+    const lacks = `adds a use of ${member}, which the new type lacks`;
+    return retypedCause(
+      trees,
+      user,
+      retyped,
+      lacks,
+      `replace ${member}, which the new type lacks`,
+      use.literal,
+    );
+  }
+  const hop = lost ?? before.hops.at(-1);
+  if (!hop) return undefined;
+  return hop.name ? lostNameCause(trees, user, hop, use.literal) : lostFileCause(trees, user, hop.path);
+}
+
+function misfitCause(
+  trees: MergeTrees,
+  user: SideName,
+  use: Use,
+  { path, declarations }: DeclaredTarget,
+): Cause {
+  const [{ name, line }] = declarations;
+  const symbol = displayName(name === "default" ? use.name || path : name);
+  const place = trees.placeOnBranch(opposite(user), { path, line }, "merged");
+  return {
+    kind: "signature_changed",
+    key: symbolKey(path, name),
+    symbol,
+    actions: [`changes the parameters of ${symbol}`, "adds a call that no longer fits"],
+    place,
+    advice: `make the call fit the parameters that ${symbol} has at ${place.path}:${place.line}`,
+  };
+}
+
+function incompleteCause(trees: MergeTrees, user: SideName, use: Use, lacking: RequiredMember): Cause {
+  const { member, owner, path, line } = lacking;
+  const implementer = use.implementer?.name;
+  const added = implementer ? `${implementer}, which implements it` : "a literal of it";
+  return {
+    kind: "missing_member",
+    key: symbolKey(path, owner),
+    symbol: `${owner}.${member}`,
+    actions: [`makes ${owner} require ${member}`, `adds ${added} without that member`],
+    place: trees.placeOnBranch(opposite(user), { path, line }, "merged"),
+    advice: `add ${member} to ${implementer || "the literal"}`,
+  };
+}
+
+function unhandledCause(
+  trees: MergeTrees,
+  user: SideName,
+  { member, owner, path, line }: RequiredMember,
+): Cause {
+  return {
+    kind: "missing_case",
+    key: symbolKey(path, owner),
+    symbol: `${owner}.${member}`,
+    actions: [
+      `adds the case ${member} to ${owner}`,
+      "adds a match that must handle every case and lacks that one",
+    ],
+    place: trees.placeOnBranch(opposite(user), { path, line }, "merged"),
+    advice: `handle the case ${member}`,
+  };
+}
+
+function mistypedCause(
+  trees: MergeTrees,
+  user: SideName,
+  { hops }: UseVerdict,
+  { wanted, given }: TypeMismatch,
+): Cause | undefined {
+  const retyped = [...hops, ...wanted.hops, ...given.hops].findLast((hop) => isRetyped(trees, user, hop));
+  const [has, wants] = [given.name, wanted.name];
+  const misuse = `adds code that now gives ${has} where ${wants} is wanted`;
+  return retyped && retypedCause(trees, user, retyped, misuse, `give ${wants} in place of ${has}`);
+}
+
+/** Whether the merge changes the types or the parameters of a declaration that the side `user` has too. */
+function isRetyped(trees: MergeTrees, user: SideName, { path, name, view }: Hop): boolean {
+  const [was, is] = [
+    trees[user].files.facts(trees.pathOn(user, path) ?? path),
+    trees.merged.files.facts(path),
+  ].map((facts) =>
+    facts
+      ? declarationsNamed(facts, name, view).filter(({ holds, signatures }) => holds ?? signatures?.length)
+      : [],
+  );
+  return was.length > 0 && is.length > 0 && JSON.stringify(outlineOf(was)) !== JSON.stringify(outlineOf(is));
+}
+
+function retypedCause(
+  trees: MergeTrees,
+  user: SideName,
+  hop: Hop,
+  misuse: string,
+  advice: string,
+  inLiteral?: boolean,
+): Cause {
+  const symbol = displayName(hop.name);
+  return {
+    kind: inLiteral ? "unknown_member" : "signature_changed",
+    key: symbolKey(hop.path, hop.name),
+    symbol,
+    actions: [`changes the type of ${symbol}`, misuse],
+    place: trees.placeOnBranch(opposite(user), hop, "merged"),
+    advice,
+  };
+}

@@ -1,0 +1,99 @@
+/** The causes of `missing_symbol` and `unknown_member`. */
+import type { Use } from "../../../symbols/facts.ts";
+import type { UseVerdict } from "../../../symbols/judge-use.ts";
+import { displayName, firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
+import { declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
+import { symbolKey } from "../assertion-keys.ts";
+import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
+import type { SourcePlace } from "../places.ts";
+import type { Cause } from "./cause.ts";
+import { movedTo, renamedOnLine, renamedTo, wordsOfLine } from "./successors.ts";
+
+/** Whether the file, declaration or star import that a lookup went through is still in the merge. */
+export function survives(trees: MergeTrees, { path, name, view, star }: Hop): boolean {
+  const { files } = trees.merged;
+  if (!name) return files.entry(path) !== undefined;
+  const facts = files.facts(path);
+  if (!facts) return false;
+  return star === undefined
+    ? declarationsNamed(facts, name, view).length > 0
+    : facts.stars.some(({ module }) => module === star);
+}
+
+/** Explains a use of the declaration or import `lost`, which the side `user` has and the merge lacks. */
+export function lostNameCause(trees: MergeTrees, user: SideName, lost: Hop, inLiteral?: boolean): Cause {
+  const isKey = inLiteral && lost.name.includes(MEMBER_SEPARATOR);
+  const { did, ...fix } = describeLoss(trees, user, lost);
+  return {
+    kind: isKey ? "unknown_member" : "missing_symbol",
+    key: symbolKey(lost.path, lost.name),
+    symbol: displayName(lost.name),
+    actions: [did, isKey ? "adds a literal or pattern that names it" : "adds a use of it"],
+    place: trees.placeOnBranch(opposite(user), lost, user),
+    ...fix,
+  };
+}
+
+function describeLoss(
+  trees: MergeTrees,
+  user: SideName,
+  lost: Hop,
+): Pick<Cause, "advice" | "to"> & { did: string } {
+  const { path, name, view, star } = lost;
+  const [was, is] = [trees[user], trees.merged].map(({ files }) => files.facts(path));
+  const declaration = was && declarationsNamed(was, name, view).at(0);
+  const [symbol, written] = [displayName(name), lastMember(name) ?? name];
+  const imported = star !== undefined || declaration?.alias?.module !== undefined;
+  const to = renamedTo(trees, user, lost);
+  const renaming = to && { advice: `use ${to} in place of ${written}`, to };
+  if (imported && view === "inside")
+    return {
+      did: `drops the import of ${symbol} from ${path}`,
+      ...(renaming || { advice: `import ${written} again` }),
+    };
+  if (imported || (is && declarationsNamed(is, name, "inside").length > 0)) {
+    const advice = `do without ${written}, or export it again from ${path}`;
+    return { did: `stops exporting ${symbol} from ${path}`, ...(renaming || { advice }) };
+  }
+  const did = `removes or renames ${symbol} in ${path}`;
+  if (renaming) return { did, ...renaming };
+  const home = movedTo(trees, user, lost);
+  return home
+    ? { did, advice: `take ${written} from ${home}, where it now is`, to: home }
+    : { did, advice: `do without ${written}, or put it back in ${path}` };
+}
+
+/**
+ * Explains a use that its own side does not record. There the name is a local variable, so the merge must
+ * have lost the line that binds it.
+ */
+export function lostLocalCause(
+  trees: MergeTrees,
+  user: SideName,
+  use: Use,
+  { target }: UseVerdict,
+  own: SourcePlace,
+): Cause | undefined {
+  const name = firstName(use.name);
+  if (
+    use.module !== undefined ||
+    use.name.includes(MEMBER_SEPARATOR) ||
+    target.is !== "undeclared" ||
+    target.name !== name
+  )
+    return undefined;
+  const lines = trees[user].files.lines(own.path);
+  const mentions = lines.flatMap((text, index) => (wordsOfLine(text).includes(name) ? [index + 1] : []));
+  const removed = mentions.filter((line) => !trees.keepsLine(user, { path: own.path, line }));
+  // The binding is the first line in the last run of removed mentions before the use.
+  const line =
+    removed
+      .filter((at) => at < own.line)
+      .findLast((at) => !removed.includes(mentions[mentions.indexOf(at) - 1])) ?? removed[0];
+  if (line === undefined) return undefined;
+  const actions = [`removes or renames the local ${name} in ${own.path}`, "adds a use of it"] as const;
+  const place = trees.placeOnBranch(opposite(user), { path: own.path, line }, user);
+  const to = renamedOnLine(trees, user, { path: own.path, line }, name);
+  const advice = to ? `use ${to} in place of ${name}` : `do without ${name}, or put it back`;
+  return { kind: "missing_symbol", key: symbolKey(own.path, name), symbol: name, actions, place, advice, to };
+}
