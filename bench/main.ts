@@ -10,6 +10,7 @@ import { compareLibraries } from "./library.ts";
 import { measureLimits } from "./limits.ts";
 import { measureLoad } from "./load.ts";
 import { requireCurrentGit } from "./oracle/git.ts";
+import { measureParsers } from "./parsers.ts";
 import { Rig } from "./rig.ts";
 import { measureScale } from "./scale.ts";
 import { measureIsomorphicGit, measureSpeed } from "./speed.ts";
@@ -25,6 +26,7 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   beat                    an idle beat, and the time to the next card, on a board of N cards
   load [repository]       a tick over N repositories, and renewals beside a cold portfolio
   limits                  input at ten times each limit: the time to refusal, and memory
+  parsers <folder>…       the files that each parser refuses, in folders or bare clones
   random                  N seeded random histories, against git
   attributes              the same, with merge attributes in .gitattributes
   library                 the random histories, merged by just-git and by isomorphic-git
@@ -53,6 +55,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   beat: () => measureBeat(count(1000)),
   load: ([path]) => measureLoad(count(1000), path ? layOut(path, 128) : undefined),
   limits: measureLimits,
+  parsers: measureParsers,
   replay: replayMerges,
   random: () => compareRandom(count(10_000), false),
   attributes: () => compareRandom(count(1000), true),
@@ -60,8 +63,9 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
 };
 
 const [command, ...paths] = Object.hasOwn(COMMANDS, positionals[0]) ? positionals : ["speed", ...positionals];
-if (values.help || !(count(1) >= 1) || (command === "replay" && paths.length === 0)) console.log(USAGE);
+if (values.help || !(count(1) >= 1) || (["parsers", "replay"].includes(command) && paths.length === 0))
+  console.log(USAGE);
 else {
-  requireCurrentGit();
+  if (command !== "parsers") requireCurrentGit();
   await COMMANDS[command](paths);
 }
