@@ -3,10 +3,10 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, utime
 import { join } from "node:path";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import type { Git } from "../oracle/git.ts";
-import type { Dialect } from "./dialects/dialect.ts";
+import { type Checker, FATAL, identityOf, kindOf } from "./checkers/checker.ts";
 
 export interface JudgeOptions {
-  readonly dialect: Dialect;
+  readonly checker: Checker;
   /** The clone whose `node_modules` the compiler may use. */
   readonly clone: string;
   /** A file that keeps verdicts between runs with one compiler and one configuration. */
@@ -17,7 +17,7 @@ export class Judge {
   readonly #folder = join(scratchFolder("judge").path, "tree");
   readonly #verdicts = new Map<string, string[]>();
   #checkedOut: string | undefined;
-  #clock = 1_000_000_000;
+  #clock = 0;
 
   constructor(
     private readonly git: Git,
@@ -31,23 +31,35 @@ export class Judge {
       this.#verdicts.set(...(JSON.parse(line) as [string, string[]]));
   }
 
-  checkedFiles(revision: string): string[] {
+  /** Returns the folder of a work tree that holds `revision` until the next call. */
+  workTree(revision: string): string {
     this.#checkOut(this.#treeOf(revision));
-    return this.options.dialect.checkedFiles(this.#folder);
+    return this.#folder;
+  }
+
+  /** Returns whether the checker got through `revision`, so that an error it does not name is not there. */
+  async isWhollyChecked(revision: string): Promise<boolean> {
+    const errors = await this.errors(revision);
+    return !errors.some((error) => this.options.checker.stopsEarly || kindOf(error) === FATAL);
   }
 
   /** Returns the errors of `revision` that none of the `others` has. A project may start with some. */
-  newErrors(revision: string, ...others: string[]): string[] {
-    const known = new Set(others.flatMap((other) => this.#errors(other)));
-    return this.#errors(revision).filter((error) => !known.has(error));
+  async newErrors(revision: string, ...others: string[]): Promise<string[]> {
+    let errors = await this.errors(revision);
+    for (const other of others) {
+      if (errors.length === 0) break;
+      const known = new Set((await this.errors(other)).map(identityOf));
+      errors = errors.filter((error) => !known.has(identityOf(error)));
+    }
+    return errors;
   }
 
-  #errors(revision: string): string[] {
+  async errors(revision: string): Promise<string[]> {
     const tree = this.#treeOf(revision);
     let errors = this.#verdicts.get(tree);
     if (!errors) {
       this.#checkOut(tree);
-      errors = [...this.options.dialect.compile(this.#folder), ...this.#repeatedMigrations(tree)];
+      errors = [...(await this.options.checker.compile(this.#folder)), ...this.#repeatedMigrations(tree)];
       this.#verdicts.set(tree, errors);
       if (this.options.cache) appendFileSync(this.options.cache, `${JSON.stringify([tree, errors])}\n`);
     }
@@ -56,6 +68,7 @@ export class Judge {
 
   /** No compiler reads migrations, so this checks their numbers as a migration tool would. */
   #repeatedMigrations(tree: string): string[] {
+    if (!existsSync(join(this.#folder, "migrations"))) return [];
     const paths = this.git.lines(["ls-tree", "--name-only", tree, "migrations/"]);
     const numbers = paths.map((path) => Number.parseInt(path.slice("migrations/".length), 10));
     return paths
@@ -69,11 +82,12 @@ export class Judge {
 
   #checkOut(tree: string): void {
     this.git.run([`--work-tree=${this.#folder}`, "read-tree", "--reset", "-u", tree]);
-    // mypy skips a file whose size and time in whole seconds are unchanged, so give each changed file a new
-    // time.
+    // mypy skips a file whose size and time in whole seconds are unchanged, and Cargo skips one that is older
+    // than its last run. So each changed file gets a new second, which is not in the past.
+    this.#clock = Math.max(this.#clock + 1, Math.ceil(Date.now() / 1000));
     for (const path of this.#checkedOut ? this.git.changedPaths(this.#checkedOut, tree) : []) {
       const file = join(this.#folder, path);
-      if (existsSync(file)) utimesSync(file, ++this.#clock, this.#clock);
+      if (existsSync(file)) utimesSync(file, this.#clock, this.#clock);
     }
     this.#checkedOut = tree;
   }

@@ -20,10 +20,15 @@ export interface JudgedPair {
   readonly errors: readonly string[];
 }
 
-export function* drawPairs(git: Git, judge: Judge, dialect: Dialect, seed: number): Generator<JudgedPair> {
+export async function* drawPairs(
+  git: Git,
+  judge: Judge,
+  dialect: Dialect,
+  seed: number,
+): AsyncGenerator<JudgedPair> {
   const files = withoutSuppressions(git, dialect);
-  const checked = judge
-    .checkedFiles(BASE)
+  const checked = dialect
+    .checkedFiles(judge.workTree(BASE))
     .filter((path) => files.has(path) && path.endsWith(dialect.extension));
   if (checked.length === 0)
     throw new Error("The compiler checks no file of this project. Check its configuration.");
@@ -36,7 +41,7 @@ export function* drawPairs(git: Git, judge: Judge, dialect: Dialect, seed: numbe
     const editor = new Editor(files, checked, dialect, new Random(seed * 100_000 + slot));
     const name = `pair/${slot}`;
     for (let draw = 0; draw < DRAWS_MAX; draw++) {
-      const errors = tryPair(git, judge, editor, recipe, name);
+      const errors = await tryPair(git, judge, editor, recipe, name);
       if (!errors) continue;
       made++;
       if (errors.length === 0) harmless++;
@@ -47,7 +52,13 @@ export function* drawPairs(git: Git, judge: Judge, dialect: Dialect, seed: numbe
 }
 
 /** Returns the merge's errors, or `undefined` when a side is empty, fails to compile alone, or conflicts. */
-function tryPair(git: Git, judge: Judge, editor: Editor, recipe: Recipe, name: string): string[] | undefined {
+async function tryPair(
+  git: Git,
+  judge: Judge,
+  editor: Editor,
+  recipe: Recipe,
+  name: string,
+): Promise<string[] | undefined> {
   try {
     const { base = editor.files, left, right } = recipe.build(editor);
     const sides = Object.entries({ left, right }).map(([side, files]) => ({
@@ -62,9 +73,9 @@ function tryPair(git: Git, judge: Judge, editor: Editor, recipe: Recipe, name: s
       for (const side of sides) stream.commit({ ...side, parents: [start], time: COMMIT_TIME });
     });
     const [merge] = git.mergeAll([[sides[0].branch, sides[1].branch]]);
-    if (!merge.clean || sides.some(({ branch }) => judge.newErrors(branch, BASE).length > 0))
-      return undefined;
-    return judge.newErrors(merge.tree, BASE);
+    if (!merge.clean) return undefined;
+    for (const { branch } of sides) if ((await judge.newErrors(branch, BASE)).length > 0) return undefined;
+    return await judge.newErrors(merge.tree, BASE);
   } catch (error) {
     if (error instanceof NoPlace) return undefined;
     throw error;

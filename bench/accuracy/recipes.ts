@@ -13,22 +13,22 @@ export interface EditPair {
 
 export interface Recipe {
   readonly title: string;
-  /** The kind of finding that the recipe's breaks call for. It is unset when no kind covers them. */
-  readonly kind?: string;
+  /** The kinds of finding that the recipe's breaks may call for. It is empty when no kind covers them. */
+  readonly kinds: readonly string[];
   build(editor: Editor): EditPair;
 }
 
-function recipes(rows: readonly (readonly [string, Recipe["build"], string?])[]): Recipe[] {
-  return rows.map(([title, build, kind]) => ({ title, build, kind }));
+function recipes(rows: readonly (readonly [string, Recipe["build"], ...string[]])[]): Recipe[] {
+  return rows.map(([title, build, ...kinds]) => ({ title, build, kinds }));
 }
 
 export const BREAKING = recipes([
-  ["rename, and use", renameAndUse, "missing_symbol"],
+  ["rename, and use", renameAndUse, "missing_symbol", "unknown_member"],
   ["add a parameter, and call", (editor) => parameterAndCall(editor, "required"), "signature_changed"],
   ["move a module, and import it", (editor) => moveAndImport(editor, false), "missing_module"],
   ["add one name twice", (editor) => twoNames(editor, "probe"), "duplicate_definition"],
   ["require a member, and implement", (editor) => memberAndImplementer(editor, true), "missing_member"],
-  ["rename a method, and use it", renameMethod],
+  ["rename a method, and use it", renameMethod, "missing_symbol", "unknown_member", "missing_member"],
   ["delete or hide, and use", hideAndUse, "missing_symbol"],
   ["remove a parameter, and call", removeParameter, "signature_changed"],
   ["drop an import, and use it", dropImport, "missing_symbol"],

@@ -17,10 +17,10 @@ export async function score(rig: Rig, pairs: readonly JudgedPair[]): Promise<voi
     all.push({ ...pair, findings: await findingsOn(rig, pair, index) });
   const flagged = all.filter(isFlagged);
   const breaks = all.filter(isBroken);
-  const coveredBreaks = breaks.filter(({ recipe }) => recipe.kind);
+  const coveredBreaks = breaks.filter(({ recipe }) => recipe.kinds.length > 0);
 
   for (const pair of all.filter((pair) =>
-    pair.recipe.kind && isBroken(pair) ? !hasRightKind(pair) : isBroken(pair) !== isFlagged(pair),
+    pair.recipe.kinds.length > 0 && isBroken(pair) ? !hasRightKind(pair) : isBroken(pair) !== isFlagged(pair),
   ))
     console.log(
       `${pair.name}, ${pair.recipe.title}\n  compiler: ${pair.errors[0] ?? "no error"}\n  service:  ${pair.findings[0]?.message ?? "no finding"}`,
@@ -43,7 +43,7 @@ export async function score(rig: Rig, pairs: readonly JudgedPair[]): Promise<voi
       Pairs: all.length,
       Harmless: all.length - breaks.length,
       Precision: share(flagged, isBroken),
-      "Recall, seven kinds": share(coveredBreaks, hasRightKind),
+      "Recall, covered kinds": share(coveredBreaks, hasRightKind),
       "Recall, all breaks": share(breaks, isFlagged),
     },
   ]);
@@ -80,7 +80,7 @@ function isFlagged({ findings }: Scored): boolean {
 }
 
 function hasRightKind({ findings, recipe }: Scored): boolean {
-  return findings.some(({ kind }) => kind === recipe.kind);
+  return findings.some(({ kind }) => recipe.kinds.includes(kind));
 }
 
 function share(pairs: readonly Scored[], counts: (pair: Scored) => boolean): string {

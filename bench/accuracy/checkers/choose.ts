@@ -1,0 +1,84 @@
+/** The checkers by name. They bring their own configuration, so that they read any commit of a project. */
+import { spawnSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { PROJECT_ROOT } from "../../../cli/paths.js";
+import { runTool } from "../dialects/dialect.ts";
+import { type Checker, FATAL, formatError, resident } from "./checker.ts";
+import { cargo, rustc } from "./rust.ts";
+
+const HERE = join(PROJECT_ROOT, "bench/accuracy/checkers");
+
+type Make = (folders: readonly string[], flags: readonly string[]) => Checker;
+
+/** Each judge, with the extensions of the files that it reads. */
+export const JUDGES: Readonly<Record<string, { readonly extensions: string[]; readonly make: Make }>> = {
+  tsc: { extensions: [".ts", ".tsx"], make: tsc },
+  mypy: { extensions: [".py", ".pyi"], make: mypy },
+  go: { extensions: [".go"], make: (folders) => resident("go", ["run", join(HERE, "check.go"), ...folders]) },
+  cargo: { extensions: [".rs"], make: (_, flags) => cargo(flags) },
+  rustc: { extensions: [".rs"], make: rustc },
+  javac: {
+    extensions: [".java"],
+    make: (folders, flags) => resident("java", [...flags, join(HERE, "Check.java"), ...folders]),
+  },
+};
+
+/** Runs a shell command in the work tree, and takes each line of the form `path:line: message` as an error. */
+export function command(line: string): Checker {
+  return {
+    compile(folder) {
+      const run = spawnSync(line, { cwd: folder, shell: true, encoding: "utf8", maxBuffer: 2 ** 28 });
+      const output = `${run.stdout}\n${run.stderr}`;
+      const errors = [...output.matchAll(/^(?:\.\/)?([^\s:]+):(\d+)(?::\d+)?: (.*)/gm)];
+      if (run.status !== 0 && errors.length === 0) return [formatError(".", 0, FATAL, output.slice(-400))];
+      return errors.map(([, path, at, message]) => formatError(path, at, "other", message));
+    },
+  };
+}
+
+function tsc(folders: readonly string[], flags: readonly string[]): Checker {
+  const compilerOptions = {
+    ...{ strict: true, noEmit: true, skipLibCheck: true, allowImportingTsExtensions: true, types: [] },
+    ...{ target: "esnext", module: "preserve", moduleResolution: "bundler", jsx: "preserve" },
+  };
+  return {
+    compile(folder) {
+      const config = join(folder, "judged.tsconfig.json");
+      writeFileSync(config, JSON.stringify({ compilerOptions, include: folders }));
+      const args = ["--project", config, "--pretty", "false", ...flags];
+      const output = runTool(folder, join(PROJECT_ROOT, "node_modules/.bin/tsc"), args);
+      const errors = [...output.matchAll(/^(?:(\S+)\((\d+),\d+\): )?error (TS\d+): (.*)/gm)];
+      // After a fault in the syntax or the options, tsc reports only such faults and checks no types.
+      const checked =
+        errors.length === 0 || errors.some(([, , , code]) => /^TS(2\d{3}|7\d{3}|180[4-9]\d)$/.test(code));
+      return errors.map(([, path = ".", line = 0, code, message]) =>
+        formatError(
+          path,
+          line,
+          checked || /^TS1(19|2[05]|36|48)\d$/.test(code) ? code : FATAL,
+          message.replaceAll(folder, ""),
+        ),
+      );
+    },
+  };
+}
+
+function mypy(folders: readonly string[], flags: readonly string[]): Checker {
+  const args = [
+    ...["--config-file=", "--cache-dir=../cache", "--no-site-packages", "--check-untyped-defs"],
+    ...["--disable-error-code=var-annotated", ...flags],
+  ];
+  return {
+    compile(folder) {
+      const present = folders.filter((name) => existsSync(join(folder, name)));
+      const output = runTool(folder, "mypy", [...args, ...present]);
+      const errors = [...output.matchAll(/^(\S+?):(\d+): error: (.*?)(?: {2}\[([\w-]+)\])?$/gm)];
+      if (!/^Success|\(checked \d+ source/m.test(output))
+        return [formatError(".", 0, FATAL, output.slice(-400))];
+      return errors.map(([, path, line, message, code = "other"]) =>
+        formatError(posix.normalize(path), line, code, message),
+      );
+    },
+  };
+}
