@@ -50,7 +50,10 @@ function warnings({ base, order }: Report): Section[] {
   return [
     {
       title: `Broken in ${base.name}`,
-      rows: base.findings.map((finding) => [placesOf(finding).join(", "), finding.message]),
+      rows: base.findings.flatMap((finding) => [
+        [placesOf(finding).join(", "), finding.message],
+        ["", finding.fix.text],
+      ]),
     },
     { title: "Not preferred", rows: order.passedOver.map(({ name, why }) => [name, why]) },
   ];
@@ -145,6 +148,7 @@ export function conflictRows(
   return findings.flatMap((finding) => [
     [sides, `${placesOf(finding).join(", ")} (${finding.kind}; git merges it cleanly)`],
     [`  ${finding.message}`],
+    [`  ${finding.fix.text}`],
   ]);
 }
 

@@ -177,7 +177,7 @@ test("conflicts are not gone while their markers are left in", () => {
 
 test("text from a branch stands only in code, and a comment stays within GitHub's limit", () => {
   const evil = `evil @all closes #1\` \n/close <!-- [x](y) ${"`".repeat(200)} evil ${"😀".repeat(5000)}`;
-  const findings = [{ message: evil, locations: [{ path: evil, line: 1 }] }];
+  const findings = [{ message: evil, locations: [{ path: evil, line: 1 }], fix: { text: evil } }];
   const pair = { left: "b1", right: evil, classification: "textual_conflict", paths: [evil], findings };
   const report = reportOf(Array(500).fill(evil), {
     base: { name: `${evil} base` },

@@ -14,6 +14,7 @@ const sha = "0123456789abcdef0123456789abcdef01234567";
 const blocked = (obstacle: MergeObstacle): Halt => ({ kind: "merge-blocked", into: "phase/1-p", obstacle });
 const finding = (name: string) => ({
   message: `${name} is gone.`,
+  fix: { text: `At b.ts:2 of b, do without ${name}.` },
   locations: [
     { path: "a.ts", line: 1 },
     { path: "b.ts", line: 2 },
@@ -69,7 +70,7 @@ const SENTENCES: [Halt, string][] = [
   ],
   [
     blocked({ kind: "semantic-conflict", findings: [..."wxyz"].map(finding) }),
-    "merging it into phase/1-p has a semantic conflict: w is gone (a.ts:1, b.ts:2); x is gone (a.ts:1, b.ts:2); y is gone (a.ts:1, b.ts:2) and 1 more. Push a fix, or move the card to to-do; then run the phase again.",
+    "merging it into phase/1-p has a semantic conflict: w is gone (a.ts:1, b.ts:2); x is gone (a.ts:1, b.ts:2); y is gone (a.ts:1, b.ts:2) and 1 more. At b.ts:2 of b, do without w. Push a fix, or move the card to to-do; then run the phase again.",
   ],
   [
     { kind: "declined", reason: "which cart?" },

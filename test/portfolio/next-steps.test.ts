@@ -96,7 +96,7 @@ test("a clash in meaning with the base names the line to mend", async () => {
   });
   expect(report.branches[0].next).toMatchObject({
     step: "update",
-    text: expect.stringContaining("mend pay.ts:1"),
+    text: expect.stringContaining("Merge main first. At pay.ts:1 of pay, use sum in place of total."),
   });
 });
 

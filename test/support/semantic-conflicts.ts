@@ -10,7 +10,7 @@ const HAS_CURRENT_GIT = isCurrentGit();
 export const GAP = "\n\n\n\n";
 
 /** Returns the edited files. An edit is a file's new text, `null` to delete it, `[old, new]`, or a function of its text. */
-function applyEdits(main, edits) {
+export function applyEdits(main, edits) {
   const apply = (text, edit) => {
     if (!Array.isArray(edit)) return typeof edit === "function" ? edit(text) : edit;
     if (!text.includes(edit[0])) throw new Error(`Nothing to replace: ${edit[0]}`);

@@ -91,7 +91,10 @@ function update({ branch, base }: StepFacts): NextStep | undefined {
       locations.filter(({ branch }) => branch === name).map(({ path, line }) => `${path}:${line}`),
     ),
   );
-  const text = `It merges into ${base} cleanly, yet breaks: ${findings[0].message} Merge ${base}, and then mend ${places}.`;
+  const [{ message, fix }, ...others] = findings;
+  const more =
+    others.length > 0 ? ` Also mend ${listNames(others.map(({ fix }) => `${fix.path}:${fix.line}`))}.` : "";
+  const text = `It merges into ${base} cleanly, yet breaks: ${message} Merge ${base} first. ${fix.text}${more}`;
   return updating(`clashes with ${base} in meaning at ${places}`, text);
 }
 

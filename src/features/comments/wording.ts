@@ -105,7 +105,7 @@ function conflictList(conflicts: readonly Conflict[], label: (name: string) => s
 
 function describeFinding(finding: Finding): string {
   const places = placesOf(finding).map(codeSpan);
-  return `The merge is clean, but breaks: ${codeSpan(finding.message)} See ${places.join(" and ")}.`;
+  return `The merge is clean, but breaks: ${codeSpan(finding.message)} See ${places.join(" and ")}. To mend it: ${codeSpan(finding.fix.text)}`;
 }
 
 function noConflictText({ reasons, unknown, broken }: ReportBranch, allCompared: boolean): string {

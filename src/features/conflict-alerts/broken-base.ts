@@ -9,10 +9,7 @@ const LISTED_MAX = 20;
 /** Returns one notice for each commit in which breaks arose. Its key stays the same while any of them stands. */
 export function noticesOfBrokenBase({ name, findings }: Report["base"]): Notice[] {
   return [...groupBy(findings, ({ commits }) => commits[commits.length - 1].sha)].map(([sha, group]) => {
-    const lines = group.slice(0, LISTED_MAX).map(({ message, locations }) => {
-      const { path, line } = locations[locations.length - 1];
-      return `${path}:${line}: ${message}`;
-    });
+    const lines = group.slice(0, LISTED_MAX).map(({ message, fix }) => `${message} ${fix.text}`);
     return {
       key: `${BROKEN_BASE} ${sha}`,
       kind: BROKEN_BASE,

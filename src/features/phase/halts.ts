@@ -169,7 +169,8 @@ export function describeObstacle(obstacle: MergeObstacle): string {
         const places = locations.map(({ path, line }) => `${path}:${line}`).join(", ");
         return `${message.slice(0, -1)} (${places})`;
       });
-      return `has a semantic conflict: ${firstFew(findings, FINDINGS_NAMED_MAX, "; ")}${against(obstacle.cards)}`;
+      const fix = obstacle.findings[0].fix.text.slice(0, -1);
+      return `has a semantic conflict: ${firstFew(findings, FINDINGS_NAMED_MAX, "; ")}${against(obstacle.cards)}. ${fix}`;
     }
   }
 }

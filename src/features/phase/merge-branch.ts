@@ -46,6 +46,8 @@ interface ConflictFinding {
   /** One sentence, with its full stop. */
   readonly message: string;
   readonly locations: readonly { readonly path: string; readonly line: number }[];
+  /** Says in one sentence what mends it. */
+  readonly fix: { readonly text: string };
 }
 
 export type BranchMergeResult = PushResult | { readonly obstacle: MergeObstacle };

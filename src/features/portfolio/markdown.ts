@@ -32,7 +32,8 @@ export function reportMarkdown(report: Report): string {
     ...section(
       "Broken in the base",
       base.findings.map(
-        (finding) => `- ${escapeText(finding.message)} See ${placesOf(finding).map(code).join(" and ")}.`,
+        (finding) =>
+          `- ${escapeText(finding.message)} See ${placesOf(finding).map(code).join(" and ")}. ${escapeText(finding.fix.text)}`,
       ),
     ),
     ...section(
@@ -89,9 +90,9 @@ function choiceItem({ branches, paths, suggestion: { prefer, why } }: Choice, in
 }
 
 function conflictItem(a: string, b: string, paths: readonly string[], findings: readonly Finding[]): string {
-  const details = findings.map(({ message, locations }) => {
+  const details = findings.map(({ message, locations, fix }) => {
     const places = locations.map(({ branch, path, line }) => `${code(`${path}:${line}`)} on ${code(branch)}`);
-    return `\n  - ${escapeText(message)} See ${places.join(" and ")}.`;
+    return `\n  - ${escapeText(message)} See ${places.join(" and ")}. ${escapeText(fix.text)}`;
   });
   const where = paths.length > 0 ? ` in ${paths.map(code).join(", ")}` : ", though git merges them cleanly:";
   return `- ${code(a)} and ${code(b)}${where}${details.join("")}`;

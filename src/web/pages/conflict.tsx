@@ -115,7 +115,7 @@ function File({ id, path, places, placesOmitted }: Conflict["files"][number] & {
   );
 }
 
-function Finding({ id, kind, symbol, message, sides }: Conflict["findings"][number] & { id: string }) {
+function Finding({ id, kind, symbol, message, fix, sides }: Conflict["findings"][number] & { id: string }) {
   const title = (
     <>
       <Mark kind="meaning" /> {inPlainWords(kind)}: <Name>{symbol}</Name>
@@ -123,7 +123,9 @@ function Finding({ id, kind, symbol, message, sides }: Conflict["findings"][numb
   );
   return (
     <Panel id={id} title={title}>
-      <p class="padded">{message}</p>
+      <p class="padded">
+        {message} <strong>{fix.text}</strong>
+      </p>
       <Excerpts sides={sides} />
     </Panel>
   );

@@ -129,7 +129,7 @@ function BaseFindings({ base: { name, findings } }: Pick<Report, "base">) {
       <ul id="base-findings">
         {findings.map((finding) => (
           <li>
-            {finding.message} See <Name>{placesOf(finding).join(", ")}</Name>.
+            {finding.message} See <Name>{placesOf(finding).join(", ")}</Name>. {finding.fix.text}
           </li>
         ))}
       </ul>

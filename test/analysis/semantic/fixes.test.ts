@@ -1,0 +1,118 @@
+import { expect, test } from "vitest";
+import { TestRepository } from "../../support/repository.ts";
+import { append, applyEdits, GAP } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+const TOTAL = "export function total(items: number[]) {\n  return items.length;\n}\n";
+const main = {
+  "package.json": '{\n  "dependencies": {\n    "pad": "1.0.0"\n  }\n}\n',
+  "cart.ts": `${TOTAL}${GAP}export class Box {\n  fill(count: number) {}\n}\n`,
+  "store.ts": "export interface Store {\n  get(): number;\n}\n",
+  "sum.ts": `export function sum() {\n  const first = 1;${GAP}  return 0;\n}\n`,
+};
+const user = (text) => ({ "use.ts": `// A new file.\n${text}\n` });
+const importsTotal = user('import { total } from "./cart";');
+const cart = (edit) => ({ "cart.ts": edit });
+
+async function reportOf(breaks, uses, query = "") {
+  const branches = { main, breaks: applyEdits(main, breaks), uses: applyEdits(main, uses) };
+  return (await TestRepository.of(branches).registerWith(service)).report(query);
+}
+
+test.each([
+  ["a rename", cart(["total", "count"]), importsTotal, "use.ts:2", "use count in place of total", "count"],
+  [
+    "a renamed method",
+    cart(["fill", "load"]),
+    user('import { Box } from "./cart";\nclass Crate extends Box {\n  top() {\n    this.fill(1);\n  }\n}'),
+    "use.ts:5",
+    "use load in place of fill",
+    "load",
+  ],
+  [
+    "a renamed local",
+    { "sum.ts": ["first", "start"] },
+    { "sum.ts": ["return 0", "return first"] },
+    "sum.ts:6",
+    "use start in place of first",
+    "start",
+  ],
+  [
+    "a removal",
+    cart([TOTAL, ""]),
+    importsTotal,
+    "use.ts:2",
+    "do without total, or put it back in cart.ts",
+    null,
+  ],
+  [
+    "another function in the same place, which is no rename",
+    cart([TOTAL, "export function weigh(box: Box) {\n  return 1;\n}\n"]),
+    importsTotal,
+    "use.ts:2",
+    "do without total, or put it back in cart.ts",
+    null,
+  ],
+  [
+    "a move to another file",
+    { ...cart([TOTAL, ""]), "store.ts": append(TOTAL) },
+    importsTotal,
+    "use.ts:2",
+    "take total from store.ts, where it now is",
+    "store.ts",
+  ],
+  [
+    "a dropped export",
+    cart(["export function", "function"]),
+    importsTotal,
+    "use.ts:2",
+    "do without total, or export it again from cart.ts",
+    null,
+  ],
+  [
+    "a moved file",
+    { "cart.ts": null, "shop/cart.ts": main["cart.ts"] },
+    importsTotal,
+    "use.ts:2",
+    "import shop/cart.ts in place of cart.ts",
+    "shop/cart.ts",
+  ],
+  [
+    "a new parameter",
+    cart(["number[])", "number[], tax: number)"]),
+    user('import { total } from "./cart";\ntotal([]);'),
+    "use.ts:3",
+    "make the call fit the parameters that total has at cart.ts:1",
+    null,
+  ],
+  [
+    "a new required member",
+    { "store.ts": ["number;", "number;\n  clear(): void;"] },
+    user('import type { Store } from "./store";\nclass Memory implements Store {\n  get = () => 1;\n}'),
+    "use.ts:3",
+    "add clear to Memory",
+    null,
+  ],
+  [
+    "a removed package",
+    { "package.json": ['"pad": "1.0.0"', ""] },
+    user('import "pad";'),
+    "use.ts:2",
+    "do without pad, or put it back in package.json",
+    null,
+  ],
+])("after %s, the finding says which line must change, and how", async (_, breaks, uses, at, advice, to) => {
+  const { pairs } = await reportOf(breaks, uses);
+  const [path, line] = at.split(":");
+  expect(pairs.flatMap(({ findings }) => findings.map(({ fix }) => fix))).toEqual([
+    { branch: "uses", path, line: Number(line), text: `At ${at} of uses, ${advice}.`, to },
+  ]);
+});
+
+test("a branch that renames what the base has begun to use is sent to the base's line", async () => {
+  const { branches } = await reportOf(cart(["total", "count"]), importsTotal, "?base=uses&branches=breaks");
+  expect(branches[0].next.text).toContain(
+    "Merge uses first. At use.ts:2 of uses, use count in place of total.",
+  );
+});
