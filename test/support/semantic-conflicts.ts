@@ -35,7 +35,7 @@ export function testSemanticConflicts(service, main, rows) {
     const remote = await repository.registerWith(service);
     const report = await remote.report();
     const unknown = report.branches.flatMap(({ unknown }) => unknown);
-    expect(unknown.filter(({ why }) => why !== "SQL source is not read")).toEqual([]);
+    expect(unknown.filter(({ why }) => !/^(SQL|Protobuf) source is /.test(why))).toEqual([]);
     expect(report.pairs.flatMap(({ paths }) => paths)).toEqual([]);
     expect(report.pairs.flatMap(({ findings }) => findings.map(summary))).toEqual(expected);
     const document = succeeded(await service.post("/v1/portfolios", await remote.get("evidence")));

@@ -3,7 +3,6 @@
  * key.
  */
 
-import type { NumberedFile } from "../../symbols/numbered-files.ts";
 import { displayName } from "../../symbols/reference.ts";
 
 export function fileKey(path: string): string {
@@ -18,6 +17,6 @@ export function packageKey(manifest: string, name: string): string {
   return `package:${manifest}#${name}`;
 }
 
-export function sequenceKey({ folder, number }: NumberedFile): string {
+export function sequenceKey(folder: string, number: string): string {
   return `sequence:${folder}#${number}`;
 }

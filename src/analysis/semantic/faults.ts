@@ -3,12 +3,11 @@
  * repository does not declare. A fault becomes a finding only when a rule can explain it as a clash.
  */
 import { mapAll } from "../../git/errors.ts";
-import { basename, joinPath } from "../../git/path.ts";
+import { basename } from "../../git/path.ts";
 import { type Use, useIdentity } from "../../symbols/facts.ts";
 import { judgeUse, type UseVerdict } from "../../symbols/judge-use.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
-import { numberedAt } from "../../symbols/numbered-files.ts";
 import { displayName } from "../../symbols/reference.ts";
 import { declarationsNamed } from "../../symbols/resolution.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
@@ -16,7 +15,9 @@ import type { Clash } from "./clash.ts";
 import { type MergeTrees, SIDES } from "./merge-trees.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder, repeatsAt } from "./rules/duplicate-definitions.ts";
-import { findSequenceClashes } from "./rules/sequence-clashes.ts";
+import { migrationFaults } from "./rules/migration-clashes.ts";
+import { protobufFaults } from "./rules/protobuf-clashes.ts";
+import { numberFaults } from "./rules/sequence-clashes.ts";
 
 /** A fault of one file. Each method takes the path that the file has in the tree that it is given. */
 export interface Fault {
@@ -39,7 +40,6 @@ export function faultsAt(tree: NameResolver, path: string): Fault[] {
   const suspects = [
     ...repeats.map(({ name }) => repeatedName(name)),
     ...shared.filter(({ only }) => !only).map(({ name }) => nameTakenInFolder(name)),
-    ...(numberedAt(path) ? [NUMBER_TAKEN] : []),
   ];
   return [
     ...mapAll(facts?.uses ?? [], (use) => {
@@ -47,6 +47,7 @@ export function faultsAt(tree: NameResolver, path: string): Fault[] {
       return verdict.fault ? brokenUse(use, verdict) : [];
     }).flat(),
     ...suspects.filter((fault) => fault.standsIn(tree, path)),
+    ...mapAll([numberFaults, migrationFaults, protobufFaults], (find) => find(tree.files, path)).flat(),
   ];
 }
 
@@ -107,21 +108,3 @@ function nameTakenInFolder(name: string): Fault {
       findDuplicatesInFolder(trees, path).filter(({ symbol }) => symbol === displayName(name)),
   };
 }
-
-const NUMBER_TAKEN: Fault = {
-  id: "number",
-  standsIn({ files }, path) {
-    const own = numberedAt(path);
-    if (!own || !files.isFile(path)) return false;
-    // A card lies in the folder of its stage, and a migration may be a folder.
-    const folders = [own.folder, ...files.list(own.folder).folders.map((name) => joinPath(own.folder, name))];
-    return folders.some((folder) =>
-      files.list(folder).files.some((name) => {
-        const other = numberedAt(joinPath(folder, name));
-        return other?.folder === own.folder && other.number === own.number && other.stem !== own.stem;
-      }),
-    );
-  },
-  dependsOn: (_, path) => [numberedAt(path)?.folder ?? ""],
-  explain: findSequenceClashes,
-};

@@ -18,6 +18,8 @@ import { newUses } from "./new-uses.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder } from "./rules/duplicate-definitions.ts";
 import { findLostMethod } from "./rules/lost-methods.ts";
+import { findMigrationClashes } from "./rules/migration-clashes.ts";
+import { findProtobufClashes } from "./rules/protobuf-clashes.ts";
 import { findSequenceClashes } from "./rules/sequence-clashes.ts";
 
 export function findClashes(context: SemanticContext, merge: CleanMerge): Clashes {
@@ -41,6 +43,8 @@ export function findClashes(context: SemanticContext, merge: CleanMerge): Clashe
       ...findDuplicatesInFolder(trees, path),
     ]),
     ...searchEach(fromRight.filter(isAdded), ({ path }) => findSequenceClashes(trees, path)),
+    () => findMigrationClashes(trees, fromRight),
+    ...searchEach(changedByBoth, ({ path }) => findProtobufClashes(trees, path)),
     ...searchEach(changedByBoth.filter(isSourceOrData), ({ path }) => findDuplicatesInFile(trees, path)),
     ...searchEach(changedByBoth.filter(isSource), ({ path }) => brokenUses(trees, "left", path)),
     ...searchEach(tooLarge ? [] : fromLeft.filter(isSource), (change) =>

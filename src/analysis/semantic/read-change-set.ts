@@ -10,12 +10,12 @@ import { judgeUse } from "../../symbols/judge-use.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
-import { numberedAt } from "../../symbols/numbered-files.ts";
 import { MEMBER_SEPARATOR } from "../../symbols/reference.ts";
+import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import { SourceTree } from "../../symbols/source-tree.ts";
 import { importedName } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
-import { fileKey, packageKey, sequenceKey, symbolKey } from "./assertion-keys.ts";
+import { fileKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet, KeyChange } from "./change-set.ts";
 import { ChangeSetBuilder } from "./change-set-builder.ts";
@@ -23,6 +23,8 @@ import type { SemanticContext } from "./context.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
 import { newUses } from "./new-uses.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
+import { recordMigration } from "./rules/migration-clashes.ts";
+import { recordNumber } from "./rules/sequence-clashes.ts";
 
 export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
 
@@ -98,12 +100,8 @@ class ChangeSetReader {
       // A file that is not source may still be imported by JavaScript, as data or as an asset.
       builder.words.add((sourceAt(path)?.language ?? LANGUAGES[0]).moduleText(path));
     }
-    if (before && after && keyReaderAt(path)) builder.addContested(`keys:${path}`);
-    const numbered = before ? undefined : numberedAt(path);
-    if (numbered) {
-      builder.addChange(sequenceKey(numbered), "added", { path, line: 1 });
-      builder.addContested(sequenceKey(numbered));
-    }
+    if (before && after && (keyReaderAt(path) || isProtobuf(path))) builder.addContested(`keys:${path}`);
+    if (!before) recordNumber(builder, this.after, path, "name");
   }
 
   #leaveUnread(path: string, why: string, language: string | undefined): void {
@@ -116,6 +114,7 @@ class ChangeSetReader {
 
   #readContent({ path, before, after }: TreeChange): void {
     if (!isRegular(before) && !isRegular(after)) return;
+    if (!before) recordNumber(this.#builder, this.after, path, "id");
     for (const language of LANGUAGES) this.#readConfig(path, language);
     const language = sourceAt(path)?.language;
     if (!language) {
@@ -133,6 +132,7 @@ class ChangeSetReader {
       return;
     }
     this.#compareDeclarations(path, language, old, facts);
+    recordMigration(this.#builder, this.before, this.after, path);
     if (facts) mapAll(newUses(old, facts), (use) => this.#recordUse(path, use));
   }
 

@@ -91,5 +91,7 @@ export function unreadLanguageAt(path: string, executable: boolean): UnreadLangu
 }
 
 function named(name: string): UnreadLanguage {
+  if (name === "Protobuf")
+    return { name, why: "Protobuf source is checked only for repeated numbers and names" };
   return { name, why: `${name} source is not read` };
 }
