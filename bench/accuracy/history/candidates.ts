@@ -5,14 +5,17 @@
  */
 import { posix } from "node:path";
 import { getOrInsert, groupBy } from "../../../src/util/collections.ts";
+import { blockAt, enclosing, openersOf, type Span } from "./outline.ts";
 import type { Commit, Edit, FileChange, Hunk, Line, Snapshot } from "./timeline.ts";
+import { Vocabulary } from "./vocabulary.ts";
 import { declaredIn, depthOf, essenceOf, wordsOf } from "./words.ts";
 
 const FILES_MAX = 150;
 /** How far apart two commits may be when the later one edits no line of the earlier. */
 const NEIGHBOURS = 30;
-/** A word that makes up more of the project's words than this relates no two changes. */
-const COMMON_SHARE = 0.004;
+/** A commit that started a project added hundreds of functions, where a branch adds a few. */
+const BLOCKS_MAX = 5;
+const TEST = /^\s*(?:(?:it|test|describe)\(|(?:def|func) [tT]est|(?:public )?void test)/;
 
 /**
  * How the later commit bears on the earlier one. `declaration`: it edits the earlier one's lines, and elsewhere
@@ -21,10 +24,16 @@ const COMMON_SHARE = 0.004;
  */
 export type Relation = "declaration" | "edit" | "neighbour";
 
-/** Takes one hunk of the earlier commit back. */
+/**
+ * What is taken back of the earlier commit. `whole`: all of it. `blocks`: the functions and tests that it added,
+ * that the later commit edits, and that nothing else names. `hunks`: its hunks that the later commit edits.
+ */
+export type Extent = "whole" | "blocks" | "hunks";
+
+/** Takes some lines of the earlier commit back. */
 export interface Undo extends Edit {
   readonly path: string;
-  readonly hunk: Hunk;
+  readonly taken: readonly Line[];
   /** The later commit's hunks within it, which the right side leaves out. */
   readonly adaptations: readonly Hunk[];
 }
@@ -33,8 +42,7 @@ export interface Candidate {
   readonly earlier: Commit;
   readonly later: Commit;
   readonly relation: Relation;
-  /** Whether all of the earlier commit is taken back, rather than the hunks that the later one edits. */
-  readonly whole: boolean;
+  readonly extent: Extent;
   /** The shared names, rarest first. */
   readonly names: readonly string[];
   readonly files: Snapshot;
@@ -53,39 +61,11 @@ export function findCandidates(history: Iterable<[Commit, Snapshot]>): Candidate
       );
       for (const earlier of new Set([...edited, ...commits.slice(-NEIGHBOURS)]))
         if (earlier.changes.length <= FILES_MAX) found.push(...step.candidatesWith(earlier));
+      found.push(...step.candidatesOfBlocks());
     }
     commits.push(later);
   }
   return found;
-}
-
-/** How often each word stands in the project, and which commit brought it in. */
-class Vocabulary {
-  readonly counts = new Map<string, number>();
-  readonly origins = new Map<string, Commit>();
-  #total = 0;
-
-  apply(commit: Commit): void {
-    const hunks = commit.changes.flatMap(({ hunks }) => hunks);
-    for (const word of wordsOf(hunks.flatMap(({ added }) => added))) {
-      if (this.count(word) <= 0) this.origins.set(word, commit);
-      this.#add(word, 1);
-    }
-    for (const word of wordsOf(hunks.flatMap(({ removed }) => removed))) this.#add(word, -1);
-  }
-
-  count(word: string): number {
-    return this.counts.get(word) ?? 0;
-  }
-
-  isRare(word: string): boolean {
-    return this.count(word) <= Math.max(30, COMMON_SHARE * this.#total);
-  }
-
-  #add(word: string, count: number): void {
-    this.counts.set(word, this.count(word) + count);
-    this.#total += count;
-  }
 }
 
 /** One commit, taken as the later of a pair. */
@@ -127,7 +107,6 @@ class Step {
   }
 
   candidatesWith(earlier: Commit): Candidate[] {
-    const { later, files } = this;
     const own = earlier.changes.flatMap(({ to, hunks }) => hunks.map((hunk) => this.#undo(to, hunk)));
     const undos = own.filter((undo) => undo !== undefined);
     const isWhole =
@@ -137,18 +116,51 @@ class Step {
     const edited = undos.filter(
       (undo) =>
         undo.adaptations.some(changesCode) &&
-        depthOf(undo.hunk.added) === depthOf(undo.lines) &&
+        depthOf(undo.taken) === depthOf(undo.lines) &&
         !this.#isNeeded(earlier, [undo]) &&
         !keepsOldUse(undo),
     );
-    const choices = [
-      ...(isWhole && !undos.some(keepsOldUse) ? [undos] : []),
-      ...(edited.length > 0 && !(isWhole && edited.length === own.length) ? [edited] : []),
+    return [
+      ...(isWhole && !undos.some(keepsOldUse) ? this.#candidate(earlier, undos, "whole") : []),
+      ...(edited.length > 0 && !(isWhole && edited.length === own.length)
+        ? this.#candidate(earlier, edited, "hunks")
+        : []),
     ];
-    return choices.flatMap((chosen) => {
-      const related = this.#relate(chosen);
-      return related ? [{ earlier, later, files, undos: chosen, whole: chosen === undos, ...related }] : [];
+  }
+
+  candidatesOfBlocks(): Candidate[] {
+    const blocks = this.later.changes.flatMap(({ from = "", before, hunks }) => {
+      const rows = hunks
+        .filter(changesCode)
+        .flatMap((hunk) => openersOf(before, hunk).find((row) => this.#standsAlone(before[row])) ?? []);
+      let done = 0;
+      return [...new Set(rows)]
+        .sort((a, b) => a - b)
+        .flatMap((row) => {
+          const span = blockAt(before, row);
+          const undo = span.at < done ? undefined : this.#replace(from, span, []);
+          if (!undo || depthOf(undo.taken) !== 0 || !this.#relate([undo])) return [];
+          done = span.at + span.count;
+          return [{ undo, earlier: before[row].hunk.commit }];
+        });
     });
+    return [...groupBy(blocks, ({ earlier }) => earlier)].flatMap(([earlier, own]) =>
+      this.#candidate(
+        earlier,
+        own.slice(0, BLOCKS_MAX).map(({ undo }) => undo),
+        "blocks",
+      ),
+    );
+  }
+
+  #standsAlone(opener: Line): boolean {
+    const [name] = declaredIn([opener]);
+    return TEST.test(opener.text) || (name !== undefined && this.vocabulary.count(name) === 1);
+  }
+
+  #candidate(earlier: Commit, undos: readonly Undo[], extent: Extent): Candidate[] {
+    const related = this.#relate(undos);
+    return related ? [{ earlier, later: this.later, files: this.files, undos, extent, ...related }] : [];
   }
 
   #relate(undos: readonly Undo[]): Pick<Candidate, "relation" | "names"> | undefined {
@@ -160,7 +172,7 @@ class Step {
         return hunk.removed.length > 0 ? hunk.removed : [...hunk.added, ...enclosing(before, hunk)];
       }),
     );
-    const words = [...new Set(wordsOf(edits.length > 0 ? edits : undos.flatMap(({ hunk }) => hunk.added)))]
+    const words = [...new Set(wordsOf(edits.length > 0 ? edits : undos.flatMap(({ taken }) => taken)))]
       .filter((word) => this.vocabulary.isRare(word))
       .sort((a, b) => this.vocabulary.count(a) - this.vocabulary.count(b));
     const sharedWith = (hunks: ReadonlyMap<string, Hunk[]>) =>
@@ -172,7 +184,7 @@ class Step {
     return changed.length > 0 ? { relation: "edit", names: changed.slice(0, 5) } : undefined;
   }
 
-  /** Returns `undefined` when the hunk has been edited since, or when git would call it a conflict. */
+  /** Returns `undefined` when the hunk has been edited since. */
   #undo(path: string | undefined, hunk: Hunk): Undo | undefined {
     const lines = this.files.get(path ?? "");
     if (!path || !lines) return undefined;
@@ -182,28 +194,33 @@ class Step {
     const at = count > 0 ? found : found + 1;
     if ((anchor && found < 0) || hunk.added.some((line, offset) => lines[at + offset] !== line))
       return undefined;
+    return this.#replace(path, { at, count }, hunk.removed);
+  }
+
+  /** Returns `undefined` when a hunk of the later commit touches the span's edge, which git calls a conflict. */
+  #replace(path: string, { at, count }: Span, lines: readonly Line[]): Undo | undefined {
+    const taken = this.files.get(path)?.slice(at, at + count) ?? [];
     const change = this.#changes.get(path);
     const adaptations = (change?.hunks ?? []).filter(
       (other) => other.at <= at + count && other.at + other.removed.length >= at,
     );
     const isInside = ({ at: start, removed: { length } }: Hunk): boolean =>
       length > 0 ? start >= at && start + length <= at + count : start > at && start < at + count;
-    return adaptations.every(isInside)
-      ? { path, hunk, at, count, lines: hunk.removed, adaptations }
-      : undefined;
+    return adaptations.every(isInside) ? { path, taken, at, count, lines, adaptations } : undefined;
   }
 
   /** Returns whether the hunks bring in a declaration that the right side would still use. */
   #isNeeded(earlier: Commit, undos: readonly Undo[]): boolean {
-    const fresh = declaredIn(undos.flatMap(({ hunk }) => hunk.added)).filter(
+    const fresh = declaredIn(undos.flatMap(({ taken }) => taken)).filter(
       (name) => this.vocabulary.origins.get(name) === earlier,
     );
     if (fresh.length === 0) return false;
     const adaptations = undos.flatMap(({ adaptations }) => adaptations);
     const replaced = new Set(adaptations.flatMap(({ removed }) => removed));
-    const gone = [...undos.map(({ hunk }) => hunk), ...adaptations]
-      .flatMap(({ added }) => added)
-      .filter((line) => !replaced.has(line));
+    const gone = [
+      ...undos.flatMap(({ taken }) => taken),
+      ...adaptations.flatMap(({ added }) => added),
+    ].filter((line) => !replaced.has(line));
     const uses = groupBy(wordsOf(gone), (word) => word);
     return fresh.some((name) => this.vocabulary.count(name) > (uses.get(name)?.length ?? 0));
   }
@@ -231,15 +248,4 @@ function importsDropped({ removed, added }: Hunk): string[] {
     /^\s*(?:(?:pub )?use|import|from|export \{) |^\t"[\w./]+"$/m.test(text),
   );
   return wordsOf(imports).filter((word) => !kept.has(word));
-}
-
-/** Returns the nearest line above the hunk that is indented less, if there is one. */
-function enclosing(before: readonly Line[], { at, removed, added }: Hunk): Line[] {
-  const indentOf = ({ text }: Line): number => text.search(/\S/);
-  const depth = [...removed, ...added].map(indentOf).find((indent) => indent >= 0) ?? 0;
-  for (let row = at - 1; depth > 0 && row >= 0; row--) {
-    const indent = before[row] ? indentOf(before[row]) : -1;
-    if (indent >= 0 && indent < depth) return [before[row]];
-  }
-  return [];
 }

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Git } from "../../oracle/git.ts";
-import type { Relation } from "./candidates.ts";
+import type { Extent, Relation } from "./candidates.ts";
 
 export interface Source {
   readonly sha: string;
@@ -15,7 +15,7 @@ export interface Case {
   readonly earlier: Source;
   readonly later: Source;
   readonly relation: Relation;
-  readonly whole: boolean;
+  readonly extent: Extent;
   readonly names: readonly string[];
   /** The compiler's errors that only the merge has. */
   readonly errors: readonly string[];

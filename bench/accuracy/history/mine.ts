@@ -2,13 +2,15 @@
 import { createHash } from "node:crypto";
 import { compareText, groupBy } from "../../../src/util/collections.ts";
 import type { Judge } from "../judge.ts";
-import type { Candidate, Relation } from "./candidates.ts";
+import type { Candidate, Extent, Relation } from "./candidates.ts";
 import { type CaseSet, isBreak, type Outcome } from "./case-set.ts";
 import { replay } from "./replay.ts";
 
-/** The most cases that one commit is in, and the most of its candidates that may come to nothing. */
+/** The most cases that one commit is in. */
 const CASES_PER_COMMIT = 3;
-const FAILURES_PER_COMMIT = 2;
+/** A later commit is put aside after this many pairs that do not break, until all others are too. */
+const PATIENCE = [1, 3];
+const EXTENTS: readonly Extent[] = ["whole", "blocks", "hunks"];
 /** The relations take these turns. The likeliest to break comes most often, and none is left out. */
 const TURNS: readonly Relation[] = [
   "declaration",
@@ -40,7 +42,12 @@ export async function mine(
   for (let turn = 0, idle = 0; idle < TURNS.length && !isDone(); turn++) {
     const relation = TURNS[turn % TURNS.length];
     const wanted = relation === "neighbour" ? wantsHarmless() : true;
-    const candidate = wanted ? queues.get(relation)?.find((one) => isOpen(set, one)) : undefined;
+    const queue = wanted ? (queues.get(relation) ?? []) : [];
+    const isOpen = openness(set);
+    const candidate = PATIENCE.reduce<Candidate | undefined>(
+      (found, patience) => found ?? queue.find((one) => isOpen(one, patience)),
+      undefined,
+    );
     idle = candidate ? 0 : idle + 1;
     if (!candidate) continue;
     const outcome = await attempt(set, judge, candidate, wantsHarmless());
@@ -52,33 +59,50 @@ export async function mine(
   }
 }
 
-/** Shuffles the later commits, and keeps each one's candidates together, so that they share verdicts. */
+/**
+ * Shuffles the later commits, and keeps each one's candidates together, so that they share verdicts. Single hunks
+ * come last, since the rest of a project seldom compiles without them.
+ */
 function inOrder(candidates: readonly Candidate[]): Candidate[] {
-  const rankOf = (sha: string): string => createHash("sha256").update(sha).digest("hex");
-  return [...groupBy(candidates, ({ later }) => rankOf(later.sha))]
+  const rankOf = ({ later, extent }: Candidate): string => `${extent === "hunks"} ${hashOf(later.sha)}`;
+  return [...groupBy(candidates, rankOf)]
     .sort(([a], [b]) => compareText(a, b))
     .flatMap(([, own]) =>
-      own.toSorted((a, b) => Number(b.whole) - Number(a.whole) || b.earlier.index - a.earlier.index),
+      own.toSorted(
+        (a, b) => EXTENTS.indexOf(a.extent) - EXTENTS.indexOf(b.extent) || b.earlier.index - a.earlier.index,
+      ),
     );
 }
 
-function keyOf({ earlier, later, whole }: Candidate): string {
-  return `${later.sha.slice(0, 10)} ${earlier.sha.slice(0, 10)} ${whole ? "whole" : "part"}`;
+function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
 }
 
-function isOpen({ cases, tried }: CaseSet, candidate: Candidate): boolean {
-  if (keyOf(candidate) in tried) return false;
-  const { earlier, later } = candidate;
-  const casesWith = (sha: string) => cases.filter((one) => one.earlier.sha === sha || one.later.sha === sha);
-  const prefix = later.sha.slice(0, 10);
-  const outcomes = Object.keys(tried).flatMap((key) => (key.startsWith(prefix) ? tried[key] : []));
-  return (
-    !outcomes.includes("no verdict") &&
-    outcomes.filter((outcome) => outcome !== "break" && outcome !== "conflict").length <
-      FAILURES_PER_COMMIT &&
-    [earlier, later].every(({ sha }) => casesWith(sha).length < CASES_PER_COMMIT) &&
-    !casesWith(later.sha).some((one) => one.earlier.sha === earlier.sha)
+function keyOf({ earlier, later, extent }: Candidate): string {
+  return `${later.sha.slice(0, 10)} ${earlier.sha.slice(0, 10)} ${extent}`;
+}
+
+/** Returns a test of whether a candidate is still worth the compiler's time, and within the limits for its commits. */
+function openness({ cases, tried }: CaseSet): (candidate: Candidate, patience: number) => boolean {
+  const attempts = groupBy(Object.entries(tried), ([key]) => key.slice(0, 10));
+  const uses = groupBy(
+    cases.flatMap(({ earlier, later }) => [earlier.sha, later.sha, earlier.sha + later.sha]),
+    (key) => key,
   );
+  return (candidate, patience) => {
+    const { earlier, later, extent } = candidate;
+    const own = attempts.get(later.sha.slice(0, 10)) ?? [];
+    const count = (...outcomes: Outcome[]): number =>
+      own.filter(([, outcome]) => outcomes.includes(outcome)).length;
+    return (
+      !(keyOf(candidate) in tried) &&
+      !uses.has(earlier.sha + later.sha) &&
+      [earlier, later].every(({ sha }) => (uses.get(sha)?.length ?? 0) < CASES_PER_COMMIT) &&
+      count("no verdict") === 0 &&
+      count("harmless", "spare") < patience &&
+      own.filter(([key, outcome]) => outcome === "side fails" && key.endsWith(extent)).length < patience
+    );
+  };
 }
 
 /** Judges one candidate with as few runs of the compiler as it can, and stores it if it is a case. */
@@ -89,26 +113,24 @@ async function attempt(
   wantsHarmless: boolean,
 ): Promise<Outcome> {
   const { git } = set;
-  const { earlier, later, relation, whole, names } = candidate;
+  const { earlier, later, relation, extent, names } = candidate;
   const sides = replay(git, candidate);
   const { left, right } = sides;
   const [merge] = git.mergeAll([[left, right]]);
   if (!merge.clean || git.lines(["rev-parse", `${left}^{tree}`, `${right}^{tree}`]).includes(merge.tree))
     return "conflict";
-  // The later commit and its parent are real, so their errors are the project's own and no side's fault.
-  const suspects = await judge.newErrors(merge.tree, later.sha);
-  if (!(await judge.isWhollyChecked(merge.tree)) && !(await judge.isWhollyChecked(later.sha)))
-    return "no verdict";
-  if (suspects.length === 0 && !wantsHarmless) return "spare";
-  if ((await judge.newErrors(right, later.sha)).length > 0) return "side fails";
-  if (!(await judge.isWhollyChecked(left)) || !(await judge.isWhollyChecked(right))) return "no verdict";
-  const errors = await judge.newErrors(merge.tree, later.sha, left, right);
-  if (errors.length === 0 && (suspects.length > 0 || !wantsHarmless)) return "spare";
+  // The left side and the later commit are real commits, so their errors are the project's own.
+  if (!(await judge.isWhollyChecked(left))) return "no verdict";
+  const baseline = (await judge.errors(left)).length > 0 ? [left, later.sha] : [];
+  const errors = await judge.newErrors(merge.tree, ...baseline);
+  if (errors.length === 0 && !wantsHarmless) return "spare";
+  if ((await judge.newErrors(right, ...baseline)).length > 0) return "side fails";
+  if (!(await judge.isWhollyChecked(right))) return "no verdict";
 
   const id = set.cases.length + 1;
   const updates = Object.entries(sides).map(([side, sha]) => `update refs/heads/${id}/${side} ${sha}\n`);
   git.run(["update-ref", "--stdin"], updates.join(""));
   const [first, second] = [earlier, later].map(({ sha, subject }) => ({ sha, subject }));
-  set.cases.push({ id, earlier: first, later: second, relation, whole, names, errors });
+  set.cases.push({ id, earlier: first, later: second, relation, extent, names, errors });
   return errors.length > 0 ? "break" : "harmless";
 }

@@ -120,7 +120,7 @@ function printCase(one: Scored): void {
       ? "found, with a finding in a file that has no error"
       : "false finding";
   const lines = [
-    `left:     ${earlier.sha.slice(0, 10)} ${earlier.subject}${one.whole ? "" : " (in part)"}`,
+    `left:     ${earlier.sha.slice(0, 10)} ${earlier.subject} (${one.extent})`,
     `right:    ${later.sha.slice(0, 10)} ${later.subject}`,
     ...errors.slice(0, 4).map((error) => `compiler: ${error.slice(0, 300)}`),
     ...(errors.length > 4 ? [`compiler: ${errors.length - 4} more errors are in cases.json`] : []),
