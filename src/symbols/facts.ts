@@ -66,6 +66,10 @@ export interface Declaration {
   readonly holds?: Reference;
   /** The cases of an enum or a union, each with its line. It is unset when there may be others. */
   readonly variants?: readonly (readonly [name: string, line: number])[];
+  /** The names of the type parameters. A name ends in `?` when its argument may be left out. */
+  readonly generics?: readonly string[];
+  /** Set for a member that only its own type may use, or only that type and its subtypes. */
+  readonly access?: "private" | "protected";
   /** Everything that a namespace or enum holds. */
   readonly children?: readonly Declaration[];
 }
@@ -87,6 +91,10 @@ export interface Use extends Reference {
   readonly cases?: readonly string[];
   /** A value of the type that the named value must have, because it is assigned or returned. */
   readonly into?: Reference;
+  /** The value that the named place is given, or is compared with. Only a language's own `judge` reads it. */
+  readonly given?: Reference;
+  /** How many type arguments follow the name. Only a language's own `judge` reads it. */
+  readonly typeArguments?: number;
   readonly sites: readonly Site[];
 }
 
@@ -139,19 +147,34 @@ export function siteHash(site: Site): number {
 
 /** Returns a key that is equal for two uses of the same thing in the same way, wherever they stand. */
 export function useIdentity(use: Omit<Use, "sites">): string {
-  const { module, name, args, call, implementer, literal, cases, into } = use;
-  const details = args ?? call?.values ?? implementer ?? literal ?? cases ?? into;
-  const how = details ? JSON.stringify([args, call?.values, implementer, literal, cases, into]) : "";
-  return `${module ?? ""}\n${name}\n${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}`;
+  const { module, name, args, call, implementer, literal, cases, into, given, typeArguments = "" } = use;
+  const details = args ?? call?.values ?? implementer ?? literal ?? cases ?? into ?? given;
+  const how = details ? JSON.stringify([args, call?.values, implementer, literal, cases, into, given]) : "";
+  return `${module ?? ""}\n${name}\n${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}<${typeArguments}`;
 }
 
 /** Returns everything in the declarations that other code can depend on, without line numbers or bodies. */
 export function outlineOf(group: readonly Declaration[]): unknown {
   return group.map(
-    ({ name, only, unstarred, abstract, alias, signatures, shape, holds, variants, children }) => [
+    ({
+      name,
+      only,
+      unstarred,
+      abstract,
+      alias,
+      signatures,
+      shape,
+      holds,
+      variants,
+      generics,
+      access,
+      children,
+    }) => [
       [name, only, unstarred, abstract, alias, signatures, holds, variants?.map(([variant]) => variant)],
       shape && [shape.requires.map(([member]) => member), shape.bases, shape.open],
       children && outlineOf(children),
+      generics,
+      access,
     ],
   );
 }

@@ -4,6 +4,7 @@
 import type { CallArguments, Implementer, Signature, Use } from "./facts.ts";
 import { findMismatch, type TypeMismatch } from "./judge-types.ts";
 import { OPAQUE } from "./languages/language.ts";
+import { sourceAt } from "./languages/registry.ts";
 import type { NameResolver } from "./name-resolver.ts";
 import { MEMBER_SEPARATOR, type Reference, UNKNOWN_RECEIVER } from "./reference.ts";
 import type { DeclaredTarget, Resolution } from "./resolution.ts";
@@ -28,7 +29,12 @@ export type UseFault =
   /** The match lacks a variant of its subject's type. */
   | { readonly is: "unhandled"; readonly lacking: RequiredMember }
   /** An argument, or a value that is assigned or returned, has a type that the compiler refuses there. */
-  | { readonly is: "mistyped"; readonly mismatch: TypeMismatch };
+  | { readonly is: "mistyped"; readonly mismatch: TypeMismatch }
+  /**
+   * A language's own `judge` refuses the use. `misuse` says what the using side did, and follows a branch's name.
+   * `lost` is the key or the case that the use names and its type lacks.
+   */
+  | { readonly is: "refused"; readonly misuse: string; readonly advice: string; readonly lost?: string };
 
 export interface UseVerdict extends Resolution {
   readonly fault?: UseFault;
@@ -36,6 +42,8 @@ export interface UseVerdict extends Resolution {
 
 export function judgeUse(resolver: NameResolver, path: string, use: Use): UseVerdict {
   if (use.name.startsWith(UNKNOWN_RECEIVER)) return { target: OPAQUE, hops: [] };
+  const verdict = sourceAt(path)?.language.judge?.(resolver, path, use);
+  if (verdict) return verdict;
   const resolution = resolver.resolve(path, use);
   const { target } = resolution;
   const fault =
@@ -110,7 +118,8 @@ function variantsOf(
   return variants.map(([member, line]) => ({ member, owner, path: type.path, line }));
 }
 
-function fits(signature: Signature, { count, keywords: given = [] }: CallArguments): boolean {
+/** Whether a call has as many arguments as the signature takes, under the names that it knows. */
+export function fits(signature: Signature, { count, keywords: given = [] }: CallArguments): boolean {
   const { required, positional, rest, names = [], keywords = [], anyKeyword } = signature;
   if (count > positional && !rest) return false;
   for (let index = count; index < required; index++) if (!given.includes(names[index])) return false;

@@ -76,3 +76,15 @@ export function declarationsNamed(facts: FileFacts, name: string, view: LookupVi
   }
   return (index.get(name) ?? []).filter(({ only }) => (only ?? view) === view);
 }
+
+/** Returns the declarations that a hop names. Its name may lead into children, as `Size.Large` does. */
+export function declarationsAt(facts: FileFacts, { name, view }: Pick<Hop, "name" | "view">): Declaration[] {
+  const whole = declarationsNamed(facts, name, view);
+  if (whole.length > 0) return whole;
+  const [first, ...steps] = name.split(".");
+  return steps.reduce(
+    (parents, step) =>
+      parents.flatMap(({ children = [] }) => children.filter((child) => child.name === step)),
+    declarationsNamed(facts, first, view),
+  );
+}

@@ -15,6 +15,7 @@ import {
   extend,
   firstName,
   lastMember,
+  type MaybeReference,
   MEMBER_SEPARATOR,
   type Reference,
   UNKNOWN_RECEIVER,
@@ -149,11 +150,12 @@ export class FactRecorder {
   }
 
   /** Records a use of a dotted name in the current scope. */
-  use(name: string, offset: number, manner: UseManner = {}): void {
-    const resolved = this.#resolveUse(this.scope, { name }, manner);
+  use(name: string | Reference, offset: number, manner: UseManner = {}): void {
+    const written = typeof name === "string" ? { name } : name;
+    const resolved = this.#resolveUse(this.scope, written, manner);
     // Where locals are hoisted, a later definition may still bind the name, so `finish` looks it up again.
     if (resolved)
-      this.#pending.push({ ...(this.hoists ? { name } : resolved), ...manner, scope: this.scope, offset });
+      this.#pending.push({ ...(this.hoists ? written : resolved), ...manner, scope: this.scope, offset });
   }
 
   /** Records a use of something that is already known not to be a local, such as what `reference` returned. */
@@ -172,6 +174,7 @@ export class FactRecorder {
     for (const use of uses)
       this.#pending.push({
         ...use,
+        ...this.#resolveDetails(use),
         scope: this.scope,
         offset,
         sites: use.sites.map((site) => site + lineOffset * LINE_HASHES),
@@ -192,8 +195,20 @@ export class FactRecorder {
       const reference = this.#resolvePending(pending);
       if (!reference) continue;
       const { module, name, args } = reference;
-      const { call, implementer, literal, cases, into } = pending;
-      const fresh = { module, name, args, call, implementer, literal, cases, into, sites: [] };
+      const { call, implementer, literal, cases, into, given, typeArguments } = pending;
+      const fresh = {
+        module,
+        name,
+        args,
+        call,
+        implementer,
+        literal,
+        cases,
+        into,
+        given,
+        typeArguments,
+        sites: [],
+      };
       const identity = useIdentity(fresh);
       const use: Use & { sites: Site[] } = uses.get(identity) ?? fresh;
       uses.set(identity, use);
@@ -212,12 +227,27 @@ export class FactRecorder {
     };
   }
 
+  /** Looks up the values that a grafted use passes, since they may be locals of the scope that it is grafted into. */
+  #resolveDetails({ args, call, given }: Use): Partial<Use> {
+    const resolve = (value: MaybeReference): MaybeReference => {
+      if (!value || value.module !== undefined) return value;
+      const written = value.args ? { ...value, args: value.args.map(resolve) } : value;
+      return this.#resolveLocals(this.scope, written) ?? null;
+    };
+    return {
+      args: args?.map(resolve),
+      call: call?.values ? { ...call, values: call.values.map(resolve) } : call,
+      given: (given && resolve(given)) ?? undefined,
+    };
+  }
+
   #resolvePending(pending: PendingUse): Reference | undefined {
     if (pending.module !== undefined) return pending;
     const reference = this.hoists ? this.#resolveUse(pending.scope, pending, pending) : pending;
     // To name a value of a type is no use of that type, unless the use asks something of the value.
     const isIdle =
-      reference?.name.endsWith(MEMBER_SEPARATOR) && !(pending.implementer ?? pending.cases ?? pending.into);
+      reference?.name.endsWith(MEMBER_SEPARATOR) &&
+      !(pending.implementer ?? pending.cases ?? pending.into ?? pending.given ?? pending.call?.values);
     return isIdle ? undefined : reference;
   }
 

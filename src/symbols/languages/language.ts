@@ -1,5 +1,7 @@
 /** What a language must supply to the shared rules: an extractor, and a way to resolve its imports. */
-import type { Declaration, DoesNotParse, FileFacts } from "../facts.ts";
+import type { Declaration, DoesNotParse, FileFacts, Use } from "../facts.ts";
+import type { UseVerdict } from "../judge-use.ts";
+import type { NameResolver } from "../name-resolver.ts";
 import type { Reference } from "../reference.ts";
 
 /** Turns a file's text into JSON. The result is kept in the memo under `id` and the file's blob id. */
@@ -101,6 +103,13 @@ export interface Language {
   memberFiles?(files: FileTree, path: string, type: string, member: string): string[];
   /** Whether the compiler is sure to refuse a value of the type `given` where it wants the type `wanted`. */
   refuses?(wanted: ComparedType, given: ComparedType): boolean;
+  /**
+   * Judges a use in a language whose types the shared lookup cannot follow, such as unions and mapped types. It returns
+   * `undefined` to leave the use to the shared rules. Its hops must name every declaration that the verdict rests on.
+   */
+  judge?(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined;
+  /** Returns text that a file may hold in place of a declaration's name, when it relies on what has changed in it. */
+  reliantText?(before: readonly Declaration[], after: readonly Declaration[]): string[];
   /** Set for a language in which all the files of a folder share one scope. */
   readonly folderScope?: {
     /** Returns the other files whose declarations the file at `path` may see. */

@@ -9,6 +9,7 @@ import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { Cause } from "./cause.ts";
 import { lostFileCause, lostModuleCause } from "./lost-modules.ts";
 import { lostNameCause, survives } from "./lost-names.ts";
+import { refusedCause } from "./refused-uses.ts";
 
 /** `before` is the use's verdict on the side `user`, where its file is `file`. `after` is its verdict in the merge. */
 export function causeOf(
@@ -29,6 +30,8 @@ export function causeOf(
       return unhandledCause(trees, user, fault.lacking);
     case "mistyped":
       return mistypedCause(trees, user, after, fault.mismatch);
+    case "refused":
+      return refusedCause(trees, user, use, [before, after], fault);
   }
   if (target.is === "nowhere") return lostModuleCause(trees, user, target, file);
   const lost = before.hops.find((hop) => !survives(trees, hop));

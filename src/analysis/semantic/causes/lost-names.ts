@@ -2,7 +2,7 @@
 import type { Use } from "../../../symbols/facts.ts";
 import type { UseVerdict } from "../../../symbols/judge-use.ts";
 import { displayName, firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
-import { declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
+import { declarationsAt, declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
@@ -16,7 +16,7 @@ export function survives(trees: MergeTrees, { path, name, view, star }: Hop): bo
   const facts = files.facts(path);
   if (!facts) return false;
   return star === undefined
-    ? declarationsNamed(facts, name, view).length > 0
+    ? declarationsAt(facts, { name, view }).length > 0
     : facts.stars.some(({ module }) => module === star);
 }
 

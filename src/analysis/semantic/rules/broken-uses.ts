@@ -5,7 +5,7 @@
 
 import { siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
 import { judgeUse, type UseVerdict } from "../../../symbols/judge-use.ts";
-import { lastMember } from "../../../symbols/reference.ts";
+import { firstName, lastMember } from "../../../symbols/reference.ts";
 import { clashOf } from "../causes/cause.ts";
 import { causeOf } from "../causes/cause-of-fault.ts";
 import { lostLocalCause, survives } from "../causes/lost-names.ts";
@@ -27,7 +27,9 @@ export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, u
       (other) => other.sites.some((at) => siteLine(at) === own.line) && isAlike(other, use),
     );
     const sameUse = alike.find((other) => useIdentity(other) === useIdentity(use)) ?? alike.at(0);
-    const before = sameUse && judgeUse(trees[user], own.path, sameUse);
+    // A use through a local is recorded under the local's type, and under its own name once the local is lost.
+    const isUnbound = verdict.hops.length === 0 && sameUse && firstName(sameUse.name) !== firstName(use.name);
+    const before = sameUse && !isUnbound ? judgeUse(trees[user], own.path, sameUse) : undefined;
     if (before?.fault && !lostItsImport(trees, before, verdict)) return undefined;
     const cause = before
       ? causeOf(trees, user, use, before, verdict, own.path)
@@ -66,6 +68,6 @@ function lostItsImport(trees: MergeTrees, before: UseVerdict, after: UseVerdict)
 /** Whether two uses are written alike, although the class around them or their arguments may have changed. */
 function isAlike(a: Use, b: Use): boolean {
   const written = ({ name }: Use): string => lastMember(name) ?? name;
-  const manners = ["call", "implementer", "literal", "cases", "into"] as const;
+  const manners = ["call", "implementer", "literal", "cases", "into", "given"] as const;
   return a.module === b.module && written(a) === written(b) && manners.every((key) => !a[key] === !b[key]);
 }

@@ -1,0 +1,55 @@
+/** The cause of a use that a language's own `judge` refuses: a declaration on its way has another type in the merge. */
+import { type Declaration, outlineOf, type Use } from "../../../symbols/facts.ts";
+import type { UseFault, UseVerdict } from "../../../symbols/judge-use.ts";
+import { displayName } from "../../../symbols/reference.ts";
+import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
+import { symbolKey } from "../assertion-keys.ts";
+import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
+import type { Cause } from "./cause.ts";
+import { lostNameCause, survives } from "./lost-names.ts";
+import { renamedOnLine } from "./successors.ts";
+
+export function refusedCause(
+  trees: MergeTrees,
+  user: SideName,
+  use: Use,
+  [before, after]: readonly [UseVerdict, UseVerdict],
+  { misuse, advice, lost }: Extract<UseFault, { is: "refused" }>,
+): Cause | undefined {
+  const versions = (hop: Hop): Declaration[][] =>
+    [trees[user], trees.merged].map(({ files }) => {
+      const facts = files.facts(hop.path);
+      return facts ? declarationsAt(facts, hop) : [];
+    });
+  const isChanged = (hop: Hop): boolean => {
+    const [was, is] = versions(hop);
+    return was.length > 0 && JSON.stringify(outlineOf(was)) !== JSON.stringify(outlineOf(is));
+  };
+  const gone = lost === undefined ? undefined : before.hops.find((hop) => !survives(trees, hop));
+  if (gone && displayName(gone.name).endsWith(`.${lost}`))
+    return lostNameCause(trees, user, gone, use.literal);
+  const hop = after.hops.findLast(isChanged);
+  if (!hop) return undefined;
+  const [owner, key] = [displayName(hop.name), symbolKey(hop.path, hop.name)];
+  const place = trees.placeOnBranch(opposite(user), hop, "merged");
+  const [[was]] = versions(hop);
+  // A type that never spelled the name, such as `string`, has been changed as a whole.
+  if (lost === undefined || (!use.literal && use.given && !JSON.stringify(outlineOf([was])).includes(lost))) {
+    const actions = [`changes the type of ${owner}`, misuse] as const;
+    return { kind: "signature_changed", key, symbol: owner, actions, place, advice };
+  }
+  const line = was.variants?.find(([variant]) => variant === lost)?.[1] ?? was.line;
+  const to = renamedOnLine(trees, user, { path: hop.path, line }, lost);
+  return {
+    kind:
+      use.literal && !was.variants?.some(([variant]) => variant === lost)
+        ? "unknown_member"
+        : "missing_symbol",
+    key,
+    symbol: `${owner}.${lost}`,
+    actions: [`removes or renames ${lost} in the type of ${owner}`, misuse],
+    place,
+    advice: to ? `use ${to} in place of ${lost}` : advice,
+    to,
+  };
+}
