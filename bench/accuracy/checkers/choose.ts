@@ -50,15 +50,9 @@ function tsc(folders: readonly string[], flags: readonly string[]): Checker {
       const output = runTool(folder, join(PROJECT_ROOT, "node_modules/.bin/tsc"), args);
       const errors = [...output.matchAll(/^(?:(\S+)\((\d+),\d+\): )?error (TS\d+): (.*)/gm)];
       // After a fault in the syntax or the options, tsc reports only such faults and checks no types.
-      const checked =
-        errors.length === 0 || errors.some(([, , , code]) => /^TS(2\d{3}|7\d{3}|180[4-9]\d)$/.test(code));
+      const checked = errors.some(([, , , code]) => !/^TS([156]\d{3}|17\d{3}|18003)$/.test(code));
       return errors.map(([, path = ".", line = 0, code, message]) =>
-        formatError(
-          path,
-          line,
-          checked || /^TS1(19|2[05]|36|48)\d$/.test(code) ? code : FATAL,
-          message.replaceAll(folder, ""),
-        ),
+        formatError(path, line, checked ? code : FATAL, message.replaceAll(folder, "")),
       );
     },
   };

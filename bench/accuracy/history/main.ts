@@ -60,7 +60,7 @@ if (verb === "mine" && paths.length === 2 && chosen && goal.count >= 1 && goal.u
       `${relation}: ${own.length} candidates of ${new Set(own.map(({ later }) => later)).size} later commits`,
     );
   const judge = new Judge(set.git, { checker, clone: clone.path, cache: join(set.folder, "verdicts.jsonl") });
-  await mine(set, judge, candidates, goal);
+  await mine(set, judge, candidates, { ...goal, onAttempt: console.log });
   checker.close?.();
 } else if (verb === "score" && paths.length > 0) {
   const scored: Scored[] = [];

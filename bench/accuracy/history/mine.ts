@@ -25,6 +25,8 @@ export interface MiningGoal {
   /** How many breaks to find, and how many harmless pairs. */
   readonly count: number;
   readonly untilMs: number;
+  /** Receives a line of progress for each candidate. */
+  readonly onAttempt?: (line: string) => void;
 }
 
 export async function mine(
@@ -53,7 +55,7 @@ export async function mine(
     const outcome = await attempt(set, judge, candidate, wantsHarmless());
     set.tried[keyOf(candidate)] = outcome;
     set.save();
-    console.log(
+    goal.onAttempt?.(
       `${keyOf(candidate)} ${relation}: ${outcome} (${counted(true)} breaks, ${counted(false)} harmless)`,
     );
   }

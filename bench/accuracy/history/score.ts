@@ -98,7 +98,7 @@ export function printScore(all: readonly Scored[], explain: boolean): void {
   ]);
 }
 
-function rowOf(name: string, all: readonly Scored[]): Record<string, string | number> {
+export function rowOf(name: string, all: readonly Scored[]): Record<string, string | number> {
   const breaks = all.filter(isBreak);
   return {
     Set: name,

@@ -1,0 +1,138 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { type Checker, FATAL, formatError } from "../../bench/accuracy/checkers/checker.ts";
+import { findCandidates } from "../../bench/accuracy/history/candidates.ts";
+import { CaseSet } from "../../bench/accuracy/history/case-set.ts";
+import { mine } from "../../bench/accuracy/history/mine.ts";
+import { rowOf } from "../../bench/accuracy/history/score.ts";
+import { timeline } from "../../bench/accuracy/history/timeline.ts";
+import { Judge } from "../../bench/accuracy/judge.ts";
+import { Git, isCurrentGit } from "../../bench/oracle/git.ts";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
+
+const cart = (name: string, parameters = "items") => `def ${name}(${parameters}):\n    return sum(items)\n`;
+const caller = (name: string, call: string) =>
+  `def ${name}():\n    print("${name}")\n    ${call}\n    return 1\n\n`;
+
+/** Stands in for a compiler. It knows one error: a call of a function that no file defines. */
+const CALLS: Checker = {
+  compile(folder) {
+    const files = readdirSync(folder).map((path) => [path, readFileSync(join(folder, path), "utf8")]);
+    return files.flatMap(([path, text]) =>
+      [...text.matchAll(/^ {4}(?!print)(\w+)\(/gm)]
+        .filter(([, name]) => !files.some(([, other]) => other.includes(`def ${name}(`)))
+        .map(([, name]) => formatError(path, 1, "name", name)),
+    );
+  },
+};
+
+/** Commits each set of files on the one before, and mines that history. */
+async function mined(commits: Record<string, string>[], checker = CALLS): Promise<CaseSet> {
+  const clone = Git.create();
+  clone.import((stream) => {
+    let parents: string[] = [];
+    for (const [time, texts] of commits.entries()) {
+      const files = Object.entries(texts).map(
+        ([path, content]) => [path, { mode: "100644", content }] as const,
+      );
+      parents = [stream.commit({ branch: "main", parents, time, message: `Commit ${time}`, files })];
+    }
+  });
+  const set = CaseSet.of(clone, scratchFolder("set").path);
+  const candidates = findCandidates(timeline(clone, "main", [".py"], () => true));
+  await mine(set, new Judge(set.git, { checker, clone: clone.path }), candidates, {
+    count: 9,
+    untilMs: Infinity,
+  });
+  return new CaseSet(set.folder);
+}
+
+const RENAME: Record<string, string>[] = [
+  { "cart.py": cart("total") },
+  { "receipt.py": caller("receipt", "total([])") },
+  { "cart.py": cart("cost"), "receipt.py": caller("receipt", "cost([])") },
+];
+
+describe.runIf(isCurrentGit())("mining", () => {
+  test("replays a new call and a later rename as two branches that break together", async () => {
+    const { cases, git } = await mined(RENAME);
+    expect(cases).toMatchObject([
+      {
+        earlier: { subject: "Commit 1" },
+        later: { subject: "Commit 2" },
+        extent: "whole",
+        errors: ["receipt.py:1: [name] total"],
+      },
+    ]);
+    expect(git.changedPaths("1/base", "1/left")).toEqual(["receipt.py"]);
+    expect(git.changedPaths("1/base", "1/right")).toEqual(["cart.py"]);
+  });
+
+  test("keeps a related pair that compiles as harmless", async () => {
+    const later = {
+      "cart.py": cart("total", "items, tax=0"),
+      "receipt.py": caller("receipt", "total([], 1)"),
+    };
+    expect((await mined([...RENAME.slice(0, 2), later])).cases).toMatchObject([{ errors: [] }]);
+  });
+
+  test("takes back single functions, keeps line ends, and uses one commit at most three times", async () => {
+    const names = ["a", "b", "c", "d", "e"];
+    const tests = (count: number, call: string) =>
+      `${names
+        .slice(0, count)
+        .map((name) => caller(`test_${name}`, call))
+        .join("")}done = 1`.replaceAll("\n", "\r\n");
+    const { cases, git } = await mined([
+      { "cart.py": cart("total") },
+      ...names.map((_, at) => ({
+        "tests.py": tests(at + 1, "total([])"),
+        "cart.py": `${cart("total")}\n\nversion = ${at}\n`,
+      })),
+      { "cart.py": `${cart("cost")}\n\nversion = 9\n`, "tests.py": tests(5, "cost([])") },
+    ]);
+    expect(cases.map(({ extent, errors }) => [extent, errors.length])).toEqual(Array(3).fill(["blocks", 1]));
+    expect(git.run(["show", "1/right:tests.py"])).toBe(tests(4, "cost([])"));
+  });
+
+  test("does not count an error that the project had already", async () => {
+    const { cases } = await mined([{ "old.py": caller("old", "gone()") }, ...RENAME]);
+    expect(cases.map(({ errors }) => errors)).toEqual([["receipt.py:1: [name] total"]]);
+  });
+
+  test("drops a pair with a side that fails alone", async () => {
+    const { cases, tried } = await mined(RENAME, {
+      compile: (folder) => (readdirSync(folder).length === 2 ? [] : [formatError("cart.py", 1, "name", "x")]),
+    });
+    expect([cases, Object.values(tried)]).toEqual([[], ["side fails", "side fails"]]);
+  });
+
+  test("never calls a pair harmless when the compiler gave up", async () => {
+    const { cases, tried } = await mined(RENAME, { compile: () => [formatError(".", 0, FATAL, "no input")] });
+    expect([cases, Object.values(tried)]).toEqual([[], ["no verdict"]]);
+  });
+});
+
+test("a break counts as found only when every view points at a file with an error", () => {
+  const at = (path: string) => [{ locations: [{ path }] }];
+  const errors = [formatError("a.py", 1, "name", "total")];
+  const cases = [
+    { errors, views: [at("a.py"), at("a.py"), at("a.py")], unknown: [] },
+    { errors, views: [at("a.py"), [], at("a.py")], unknown: [] },
+    { errors, views: [at("b.py"), at("b.py"), at("b.py")], unknown: [] },
+    { errors, views: [[], [], []], unknown: ["a.py: too large"] },
+    { errors: [], views: [[], [], at("a.py")], unknown: [] },
+    { errors: [], views: [[], [], []], unknown: [] },
+  ];
+  expect(rowOf("Shop", cases as never)).toEqual({
+    Set: "Shop",
+    Breaks: 4,
+    Harmless: 2,
+    Precision: "75.0% (3 of 4)",
+    Recall: "25.0% (1 of 4)",
+    "Missed but unknown": 1,
+    Unknown: 1,
+    "Findings in files with no error": "2 of 4",
+  });
+});
