@@ -15,6 +15,7 @@ import type { Clash } from "./clash.ts";
 import { type MergeTrees, SIDES } from "./merge-trees.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder, repeatsAt } from "./rules/duplicate-definitions.ts";
+import { lockFaults } from "./rules/lock-mismatches.ts";
 import { migrationFaults } from "./rules/migration-clashes.ts";
 import { protobufFaults } from "./rules/protobuf-clashes.ts";
 import { numberFaults } from "./rules/sequence-clashes.ts";
@@ -47,7 +48,9 @@ export function faultsAt(tree: NameResolver, path: string): Fault[] {
       return verdict.fault ? brokenUse(use, verdict) : [];
     }).flat(),
     ...suspects.filter((fault) => fault.standsIn(tree, path)),
-    ...mapAll([numberFaults, migrationFaults, protobufFaults], (find) => find(tree.files, path)).flat(),
+    ...mapAll([numberFaults, migrationFaults, protobufFaults, lockFaults], (find) =>
+      find(tree.files, path),
+    ).flat(),
   ];
 }
 

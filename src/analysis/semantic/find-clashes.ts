@@ -17,6 +17,7 @@ import { type CleanMerge, MergeTrees, opposite, type SideName } from "./merge-tr
 import { newUses } from "./new-uses.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder } from "./rules/duplicate-definitions.ts";
+import { findLockMismatches } from "./rules/lock-mismatches.ts";
 import { findLostMethod } from "./rules/lost-methods.ts";
 import { findMigrationClashes } from "./rules/migration-clashes.ts";
 import { findProtobufClashes } from "./rules/protobuf-clashes.ts";
@@ -44,6 +45,7 @@ export function findClashes(context: SemanticContext, merge: CleanMerge): Clashe
     ]),
     ...searchEach(fromRight.filter(isAdded), ({ path }) => findSequenceClashes(trees, path)),
     () => findMigrationClashes(trees, fromRight),
+    () => findLockMismatches(trees, fromRight),
     ...searchEach(changedByBoth, ({ path }) => findProtobufClashes(trees, path)),
     ...searchEach(changedByBoth.filter(isSourceOrData), ({ path }) => findDuplicatesInFile(trees, path)),
     ...searchEach(changedByBoth.filter(isSource), ({ path }) => brokenUses(trees, "left", path)),

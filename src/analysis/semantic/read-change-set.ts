@@ -22,6 +22,7 @@ import { ChangeSetBuilder } from "./change-set-builder.ts";
 import type { SemanticContext } from "./context.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
 import { newUses } from "./new-uses.ts";
+import { recordLock } from "./rules/lock-mismatches.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 import { recordMigration } from "./rules/migration-clashes.ts";
 import { recordNumber } from "./rules/sequence-clashes.ts";
@@ -102,6 +103,7 @@ class ChangeSetReader {
     }
     if (before && after && (keyReaderAt(path) || isProtobuf(path))) builder.addContested(`keys:${path}`);
     if (!before) recordNumber(builder, this.after, path, "name");
+    recordLock(builder, this.after, { path, before });
   }
 
   #leaveUnread(path: string, why: string, language: string | undefined): void {

@@ -4,3 +4,4 @@
  */
 exports.goParser = () => require("@lezer/go").parser;
 exports.pythonParser = () => require("@lezer/python").parser;
+exports.semver = () => require("semver");

@@ -2,3 +2,8 @@ import type { Parser } from "@lezer/common" with { "resolution-mode": "import" }
 
 export function goParser(): Parser;
 export function pythonParser(): Parser;
+export function semver(): {
+  valid(version: string, loose: boolean): string | null;
+  validRange(range: string, loose: boolean): string | null;
+  satisfies(version: string, range: string, loose: boolean): boolean;
+};
