@@ -70,6 +70,8 @@ export interface Declaration {
   readonly generics?: readonly string[];
   /** Set for a member that only its own type may use, or only that type and its subtypes. */
   readonly access?: "private" | "protected";
+  /** What else a language's own `judge` must know of it, without line numbers. */
+  readonly traits?: object;
   /** Everything that a namespace or enum holds. */
   readonly children?: readonly Declaration[];
 }
@@ -95,6 +97,8 @@ export interface Use extends Reference {
   readonly given?: Reference;
   /** How many type arguments follow the name. Only a language's own `judge` reads it. */
   readonly typeArguments?: number;
+  /** When a type checker reads the use, in a language where that is optional. It is unset if none does. */
+  readonly checked?: "always" | "if strict";
   readonly sites: readonly Site[];
 }
 
@@ -150,7 +154,7 @@ export function useIdentity(use: Omit<Use, "sites">): string {
   const { module, name, args, call, implementer, literal, cases, into, given, typeArguments = "" } = use;
   const details = args ?? call?.values ?? implementer ?? literal ?? cases ?? into ?? given;
   const how = details ? JSON.stringify([args, call?.values, implementer, literal, cases, into, given]) : "";
-  return `${module ?? ""}\n${name}\n${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}<${typeArguments}`;
+  return `${module ?? ""}\n${name}\n${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}<${typeArguments}${use.checked ?? ""}`;
 }
 
 /** Returns everything in the declarations that other code can depend on, without line numbers or bodies. */
@@ -168,6 +172,7 @@ export function outlineOf(group: readonly Declaration[]): unknown {
       variants,
       generics,
       access,
+      traits,
       children,
     }) => [
       [name, only, unstarred, abstract, alias, signatures, holds, variants?.map(([variant]) => variant)],
@@ -175,6 +180,7 @@ export function outlineOf(group: readonly Declaration[]): unknown {
       children && outlineOf(children),
       generics,
       access,
+      traits,
     ],
   );
 }

@@ -24,17 +24,24 @@ export type UseFault =
   | { readonly is: "undeclared" }
   /** The call fits none of the callee's signatures. */
   | { readonly is: "misfit"; readonly callee: DeclaredTarget }
-  /** The implementer lacks a required member. */
-  | { readonly is: "incomplete"; readonly lacking: RequiredMember }
+  /** The implementer lacks a required member. `lacker` names it where the use does not, as in a call. */
+  | { readonly is: "incomplete"; readonly lacking: RequiredMember; readonly lacker?: string }
   /** The match lacks a variant of its subject's type. */
   | { readonly is: "unhandled"; readonly lacking: RequiredMember }
   /** An argument, or a value that is assigned or returned, has a type that the compiler refuses there. */
   | { readonly is: "mistyped"; readonly mismatch: TypeMismatch }
   /**
    * A language's own `judge` refuses the use. `misuse` says what the using side did, and follows a branch's name.
-   * `lost` is the key or the case that the use names and its type lacks.
+   * `lost` is the key or the case that the use names and its type lacks. `literal` is set when that is a key, even if the
+   * use is a call.
    */
-  | { readonly is: "refused"; readonly misuse: string; readonly advice: string; readonly lost?: string };
+  | {
+      readonly is: "refused";
+      readonly misuse: string;
+      readonly advice: string;
+      readonly lost?: string;
+      readonly literal?: true;
+    };
 
 export interface UseVerdict extends Resolution {
   readonly fault?: UseFault;

@@ -207,6 +207,7 @@ export class FactRecorder {
         into,
         given,
         typeArguments,
+        checked: pending.checked,
         sites: [],
       };
       const identity = useIdentity(fresh);

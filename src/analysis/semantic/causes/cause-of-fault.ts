@@ -25,13 +25,19 @@ export function causeOf(
     case "misfit":
       return misfitCause(trees, user, use, fault.callee);
     case "incomplete":
-      return incompleteCause(trees, user, use, fault.lacking);
+      return incompleteCause(trees, user, use, fault.lacking, fault.lacker);
     case "unhandled":
       return unhandledCause(trees, user, fault.lacking);
     case "mistyped":
       return mistypedCause(trees, user, after, fault.mismatch);
     case "refused":
-      return refusedCause(trees, user, use, [before, after], fault);
+      return refusedCause(
+        trees,
+        user,
+        { ...use, literal: fault.literal ?? use.literal },
+        [before, after],
+        fault,
+      );
   }
   if (target.is === "nowhere") return lostModuleCause(trees, user, target, file);
   const lost = before.hops.find((hop) => !survives(trees, hop));
@@ -72,17 +78,23 @@ function misfitCause(
   };
 }
 
-function incompleteCause(trees: MergeTrees, user: SideName, use: Use, lacking: RequiredMember): Cause {
+function incompleteCause(
+  trees: MergeTrees,
+  user: SideName,
+  use: Use,
+  lacking: RequiredMember,
+  lacker?: string,
+): Cause {
   const { member, owner, path, line } = lacking;
   const implementer = use.implementer?.name;
-  const added = implementer ? `${implementer}, which implements it` : "a literal of it";
+  const added = implementer ? `${implementer}, which implements it` : (lacker ?? "a literal of it");
   return {
     kind: "missing_member",
     key: symbolKey(path, owner),
     symbol: `${owner}.${member}`,
     actions: [`makes ${owner} require ${member}`, `adds ${added} without that member`],
     place: trees.placeOnBranch(opposite(user), { path, line }, "merged"),
-    advice: `add ${member} to ${implementer || "the literal"}`,
+    advice: `add ${member} to ${implementer || (lacker ?? "the literal")}`,
   };
 }
 
