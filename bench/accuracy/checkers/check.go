@@ -22,6 +22,9 @@ import (
 )
 
 var (
+	// The names that the project had before it had a go.mod.
+	formerNames = strings.Split(os.Getenv("GO_MODULE"), ",")
+
 	standard   = importer.Default()
 	moduleLine = regexp.MustCompile(`(?m)^module "?([^\s"]+)`)
 	kinds      = regexp.MustCompile(`missing method|wrong type for method|has no field or method|unknown field|` +
@@ -45,7 +48,7 @@ func main() {
 	build.Default.CgoEnabled = false
 	for input := bufio.NewScanner(os.Stdin); input.Scan(); fmt.Println() {
 		manifest, _ := os.ReadFile(filepath.Join(input.Text(), "go.mod"))
-		t := &tree{input.Text(), os.Getenv("GO_MODULE"), token.NewFileSet(), map[string]*ast.File{}}
+		t := &tree{input.Text(), formerNames[0], token.NewFileSet(), map[string]*ast.File{}}
 		if match := moduleLine.FindSubmatch(manifest); match != nil {
 			t.module = string(match[1])
 		}
@@ -72,6 +75,11 @@ func (t *tree) visit(folder string, entry fs.DirEntry, err error) error {
 }
 
 func (v view) Import(name string) (*types.Package, error) {
+	for _, former := range formerNames {
+		if rest, found := strings.CutPrefix(name+"/", former+"/"); found && v.module == formerNames[0] {
+			name = path.Join(v.module, rest)
+		}
+	}
 	if known, seen := v.packages[name]; seen {
 		if known == nil {
 			return nil, errors.New("import cycle")
