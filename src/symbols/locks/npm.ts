@@ -1,4 +1,4 @@
-/** Checks `package-lock.json` as `npm ci` does: every dependency must find, up its folders, a version that it accepts. */
+/** Checks `package-lock.json` as `npm ci` and `npm ls` do: each dependency must find a version that it accepts. */
 import { dirname, joinPath } from "../../git/path.ts";
 import type { ContentReader } from "../languages/language.ts";
 import { fieldsOf } from "../languages/untyped-config.ts";
@@ -76,6 +76,8 @@ function check(text: string, { members, ignoresPeers }: NpmManifests): LockFault
       const target = link && typeof resolved === "string" ? resolved : place;
       if (target !== undefined && !dependency.optionalPeer) reached.add(target);
       const supplier = target === undefined ? undefined : memberAt.get(target);
+      // The root always gets its own workspaces, whatever range it writes.
+      if (supplier && from === "") continue;
       const version = supplier?.manifest.version ?? fieldsOf(target && entries[target]).version;
       const spec = overrides.has(name) ? overrides.get(name) : dependency.spec;
       if (target === undefined ? mayBeAbsent(dependency, entry) : isMet(version, spec)) continue;

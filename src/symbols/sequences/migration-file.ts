@@ -40,11 +40,13 @@ const DJANGO_NAME = /^(dependencies|replaces|run_before)$/;
 export const MIGRATION_FILE: ContentReader<MigrationFile | false> = {
   id: "migration",
   read(text) {
-    const django = /^class Migration\(.*Migration\b/m.exec(text);
+    const django = /^class Migration\b/m.exec(text);
     if (!django && !text.includes("down_revision")) return false;
     const lines = new LineIndex(text);
     const assigned = assignmentsIn(lines, django?.index ?? Infinity);
-    return alembicFile(assigned) ?? (!!django && djangoFile(assigned, lines.lineAt(django.index)));
+    // Other tools have a class of that name too, and order their migrations by number.
+    const isDjango = !!django && (assigned.has("dependencies") || /\bdjango\b/.test(text));
+    return alembicFile(assigned) ?? (isDjango && djangoFile(assigned, lines.lineAt(django.index)));
   },
 };
 

@@ -21,7 +21,12 @@ const SLIPS_PER_NUMBER_MAX = 1 / 20;
 /** How many numbers a plain file may skip and still continue its folder's sequence. */
 const SKIPPED_MAX = 2;
 const HTTP_STATUS = /^(10[0-3]|20[0-8]|30[0-8]|4[0-2]\d|431|451|50\d|51[01])$/;
-const YEAR = /^(19[7-9]|20[0-4])\d$/;
+/** Matches `2026` and `202601`. */
+const YEAR = /^(19[7-9]|20[0-4])\d([01]\d)?$/;
+/** Matches `0131` and `260131`. */
+const DAY = /^(\d\d)?(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
+/** Below a year or a month, small numbers are months or days. */
+const DATED_FOLDER = /(^|\/)(19|20)\d\d([/_-]\d\d?)?$/;
 
 const FRONT_MATTER_ID: ContentReader<{ readonly id?: string; readonly line?: number }> = {
   id: "front matter id",
@@ -73,9 +78,10 @@ export function isMeantToBeUnique(member: Member, sequence: readonly Member[]): 
   const slipsMax = member.what === "file" ? 0 : written.length * SLIPS_PER_NUMBER_MAX;
   if (countRepeats(sequence) > slipsMax) return false;
   if (member.what === "migration") return true;
-  if (written.every((number) => YEAR.test(number) || /^(19|20)\d\d[01]\d$/.test(number))) return false;
+  if (written.every((number) => YEAR.test(number))) return false;
   if (member.what === "document") return true;
-  return !written.every((number) => HTTP_STATUS.test(number)) && continuesCount(member, written.map(Number));
+  const isOther = [HTTP_STATUS, DAY].some((pattern) => written.every((number) => pattern.test(number)));
+  return !isOther && !DATED_FOLDER.test(member.folder) && continuesCount(member, written.map(Number));
 }
 
 /** Whether the numbers count up to that of `member`. Sizes and the numbers of pull requests are too far apart. */
