@@ -1,6 +1,6 @@
 /** Runs the engine on merges that git has judged, and lists where the two disagree. */
 import { CommitGraph } from "../../src/git/graph.ts";
-import { merge } from "../../src/git/merge/merge.ts";
+import { merge, mergeVerdict } from "../../src/git/merge/merge.ts";
 import { patchOf } from "../../src/git/patch-id.ts";
 import { byteString } from "../../src/git/path.ts";
 import { diffTrees } from "../../src/git/tree-diff.ts";
@@ -37,6 +37,9 @@ export function compareMerges({ git, merges }: Judged, deep = false): Tally {
         merged.result === "clean" ? merged.tree : merged.paths.map(byteString),
         expected.clean ? expected.tree : expected.paths,
       );
+      const verdict = mergeVerdict(objects.scratch(), graph, ourTip, theirTip);
+      const paths = "paths" in verdict && verdict.paths.map(byteString);
+      check("verdict", [verdict.result === "clean", paths], [expected.clean, expected.paths]);
     }
     if (!deep) continue;
     const divergence = graph.diverge([ours], [theirs]);

@@ -75,7 +75,10 @@ export class Git {
     if (pairs.length === 0) return [];
     const input = pairs.map((pair) => `${pair.join(" ")}\n`).join("");
     const options = checkedOut ? [`--attr-source=${checkedOut}`] : [];
-    const fields = this.bytes([...options, "merge-tree", "--stdin", "--name-only", "--no-messages"], input)
+    const fields = this.bytes(
+      [...options, "merge-tree", "--stdin", "--name-only", "--no-messages", "--allow-unrelated-histories"],
+      input,
+    )
       .toString("latin1")
       .split("\0");
     let at = 0;

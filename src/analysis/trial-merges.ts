@@ -1,13 +1,41 @@
 import type { Memo } from "../cache/memo.ts";
 import type { CommitGraph } from "../git/graph.ts";
-import { type MergeTip, merge, type TreeMerge, type UndecidedMerge } from "../git/merge/merge.ts";
+import {
+  type MergeTip,
+  type MergeVerdict,
+  merge,
+  mergeVerdict,
+  type TreeMerge,
+  type UndecidedMerge,
+} from "../git/merge/merge.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { diffTrees } from "../git/tree-diff.ts";
 import { editTree } from "../git/tree-edit.ts";
-import { BRANCH_FILES_MAX } from "../limits.ts";
+import { BRANCH_FILES_MAX, MIB } from "../limits.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
+import { getOrInsert } from "../util/collections.ts";
 import type { ComparedBranch } from "./analyzed-branch.ts";
+
+/** How many bytes the merges with the base may hold before they are dropped. */
+const BASE_MERGES_BYTES_MAX = 2 * MIB;
+
+/** Each branch's merge with the base, which all its pairs need again, and the objects of those merges. */
+interface BaseMerges {
+  readonly objects: Objects;
+  readonly byBranch: Map<string, TreeMerge | UndecidedMerge>;
+}
+
+/** Each job makes its own `BranchHead` for the base, so these last no longer than the job. */
+const baseMerges = new WeakMap<BranchHead, BaseMerges>();
+
+function baseMergesOf(repo: RepoReader, base: BranchHead): BaseMerges {
+  const known = baseMerges.get(base);
+  if (known && known.objects.weight < BASE_MERGES_BYTES_MAX) return known;
+  const fresh = { objects: repo.objects.scratch(), byBranch: new Map() };
+  baseMerges.set(base, fresh);
+  return fresh;
+}
 
 /**
  * Merges branches into the base in memory. The merged trees live only as long as this object, so each task
@@ -17,18 +45,29 @@ export class TrialMerges {
   readonly objects: Objects;
   readonly memo: Memo;
   readonly #graph: CommitGraph;
+  readonly #withBase: BaseMerges;
 
   constructor(
     repo: RepoReader,
     readonly base: BranchHead,
   ) {
-    this.objects = repo.objects.scratch();
+    this.#withBase = baseMergesOf(repo, base);
+    this.objects = this.#withBase.objects.scratch();
     this.memo = repo.memo;
     this.#graph = repo.graph;
   }
 
   merge(tip: MergeTip, branch: BranchHead): TreeMerge | UndecidedMerge {
-    return merge(this.objects, this.#graph, tip, branch);
+    const { objects, byBranch } = this.#withBase;
+    const key = `${branch.sha} ${branch.name}`;
+    return tip === this.base && (byBranch.has(key) || objects.weight < BASE_MERGES_BYTES_MAX)
+      ? getOrInsert(byBranch, key, () => merge(objects, this.#graph, tip, branch))
+      : merge(this.objects, this.#graph, tip, branch);
+  }
+
+  /** Works like `merge` where the merged tree is not needed, and is faster. */
+  verdict(tip: MergeTip, branch: BranchHead): MergeVerdict | UndecidedMerge {
+    return mergeVerdict(this.objects, this.#graph, tip, branch);
   }
 
   /** Returns `tip` with the branch merged in. Where the two conflict, the files are taken from `fallback`. */

@@ -2,6 +2,7 @@ import { JobCache } from "../cache/job-cache.ts";
 import { Lru } from "../cache/lru.ts";
 import { ResultRing } from "../cache/result-ring.ts";
 import { MIB } from "../limits.ts";
+import type { Hunk } from "./diff/hunks.ts";
 import type { Oid } from "./object.ts";
 import type { Tree } from "./tree.ts";
 
@@ -16,6 +17,8 @@ export interface Sketch {
 export class DerivedCache {
   readonly trees = new JobCache<Tree>(2 * MIB);
   readonly sketches = new Lru<Oid, Sketch>(2 * MIB);
+  /** The hunks of a merge's diff, by the ids of its two blobs. They are `null` for a binary file. */
+  readonly diffs = new Lru<string, readonly Hunk[] | null>(MIB);
   #textMerges: ResultRing | undefined;
 
   /** The results of text merges. The cache is made on first use, since it takes all its memory at once. */

@@ -1,9 +1,10 @@
 /** Compares one branch with the base, using git alone. */
-import { merge, type TreeMerge } from "../../git/merge/merge.ts";
+import type { MergeVerdict } from "../../git/merge/merge.ts";
 import type { Oid } from "../../git/object.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { TextualMerge } from "../../t2c/evidence.ts";
 import type { TouchHashes } from "../touch-index.ts";
+import { TrialMerges } from "../trial-merges.ts";
 import { footprintOf } from "./merge-footprint.ts";
 import { patchBetween, type SignedPatch } from "./signed-patch.ts";
 
@@ -35,7 +36,8 @@ export interface BaseStatus {
 export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHead): BaseStatus {
   return repo.memo.remember(`standing ${base.name} ${base.sha} ${head.name} ${head.sha}`, () => {
     const { graph } = repo;
-    const objects = repo.objects.scratch();
+    const trial = new TrialMerges(repo, base);
+    const { objects } = trial;
     const own = new Set<number>();
     const { mergeBases, ours, theirs } = graph.diverge([base.sha], [head.sha], (position, side) => {
       if (side === "theirs") own.add(position);
@@ -45,7 +47,7 @@ export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHea
       .map((position) => graph.table.oid(position));
     const start = objects.commit(mergeBases[0]).tree;
     const patch = patchBetween(repo, start, head.tree);
-    const merged = merge(objects, graph, base, head);
+    const merged = trial.merge(base, head);
     const decided = merged.result === "unknown" ? undefined : merged;
     const spans: [Oid, Oid][] = [[start, head.tree]];
     if (decided && decided.ancestor !== start) spans.push([decided.ancestor, head.tree]);
@@ -69,6 +71,6 @@ export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHea
  * Returns the conflicted paths as git lists them. When git fails a merge without listing any, returns the
  * renamed folders that it could not place.
  */
-export function conflictsOf({ paths, unplaced }: TreeMerge): readonly string[] {
+export function conflictsOf({ paths, unplaced }: MergeVerdict): readonly string[] {
   return paths.length > 0 ? paths : unplaced;
 }

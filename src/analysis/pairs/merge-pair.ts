@@ -1,6 +1,6 @@
 /** Finds the textual conflicts of a pair: whether landing one branch stops the other from landing. */
 
-import type { TreeMerge, UndecidedMerge } from "../../git/merge/merge.ts";
+import type { MergeVerdict, UndecidedMerge } from "../../git/merge/merge.ts";
 import { foldersAbove } from "../../git/path.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { TextualMerge } from "../../t2c/evidence.ts";
@@ -36,8 +36,8 @@ export function mergePair(
 }
 
 function mergeInBothOrders(trial: TrialMerges, left: ComparedBranch, right: ComparedBranch): PairMerge {
-  const merges = [trial.merge(trial.after(left), right), trial.merge(trial.after(right), left)];
-  const conflicts = merges.filter((merged): merged is TreeMerge => merged.result === "conflict");
+  const merges = [trial.verdict(trial.after(left), right), trial.verdict(trial.after(right), left)];
+  const conflicts = merges.filter((merged): merged is MergeVerdict => merged.result === "conflict");
   if (conflicts.length > 0) return { result: "conflict", paths: sortedSet(conflicts.flatMap(conflictsOf)) };
   const undecided = merges.find((merged): merged is UndecidedMerge => merged.result === "unknown");
   return undecided ? unknown(undecided) : CLEAN_PAIR_MERGE;
@@ -47,7 +47,7 @@ function mergeInBothOrders(trial: TrialMerges, left: ComparedBranch, right: Comp
  * Merges a pair whose `second` branch conflicts with the base. Only the conflicts that `first` adds count.
  */
 function mergeInOrder(trial: TrialMerges, first: ComparedBranch, second: ComparedBranch): PairMerge {
-  const merged = trial.merge(trial.after(first), second);
+  const merged = trial.verdict(trial.after(first), second);
   if (merged.result === "unknown") return unknown(merged);
   const further = conflictsOf(merged).filter((path) => !second.conflicts.includes(path));
   if (further.length > 0) return { result: "conflict", paths: further };

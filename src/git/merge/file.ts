@@ -2,13 +2,14 @@
 
 import { isBinary } from "../bytes.ts";
 import { onFile, Undecidable } from "../errors.ts";
-import { EMPTY_BLOB, hashObject, type Oid } from "../object.ts";
+import { EMPTY_BLOB, hashObject, NO_OID, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { joinPieces, type Piece } from "../splice.ts";
 import { isRegular, type TreeEntry } from "../tree.ts";
 import type { TreeAttributes } from "./attributes.ts";
 import { OURS, type OursOrTheirs, THEIRS, type ThreeWay } from "./node.ts";
 import { type Markers, mergeText } from "./text.ts";
+import { verdictFromHunks } from "./text-verdict.ts";
 
 const BUILT_IN_DRIVERS = ["text", "binary", "union"];
 
@@ -35,6 +36,8 @@ export interface MergeContext {
    * the result.
    */
   readonly depth: number;
+  /** Set when only the conflicts are wanted. The ids of merged files and trees then mean nothing. */
+  readonly verdictOnly?: boolean;
 }
 
 export class FileMerger {
@@ -86,6 +89,10 @@ export class FileMerger {
       const why = `both sides changed it, and .gitattributes gives it the custom driver merge=${driver}, which only your own git can run`;
       throw new Undecidable(path, why);
     }
+    const isLastMerge = this.context.verdictOnly && longerMarkers === 0;
+    const clean =
+      isLastMerge && driver === "text" ? verdictFromHunks(objects, baseOid, ourOid, theirOid) : undefined;
+    if (clean !== undefined) return { oid: NO_OID, clean };
     const renamed = origins.some((origin) => origin !== origins[OURS]);
     const label = (side: OursOrTheirs): string =>
       renamed ? `${labels[side]}:${origins[side]}` : labels[side];

@@ -36,6 +36,8 @@ export interface TreeMerge {
   readonly followedOurRenames: boolean;
 }
 
+export type MergeVerdict = Pick<TreeMerge, "result" | "paths" | "unplaced">;
+
 export interface UndecidedMerge {
   readonly result: "unknown";
   readonly path: string;
@@ -49,11 +51,37 @@ export function merge(
   ours: MergeTip,
   theirs: MergeTip,
 ): TreeMerge | UndecidedMerge {
+  return mergeTips(objects, graph, ours, theirs, false);
+}
+
+/** Says what `merge` would say of two tips, without making the merged files and trees. */
+export function mergeVerdict(
+  objects: Objects,
+  graph: CommitGraph,
+  ours: MergeTip,
+  theirs: MergeTip,
+): MergeVerdict | UndecidedMerge {
+  return mergeTips(objects, graph, ours, theirs, true);
+}
+
+function mergeTips(
+  objects: Objects,
+  graph: CommitGraph,
+  ours: MergeTip,
+  theirs: MergeTip,
+  verdictOnly: boolean,
+): TreeMerge | UndecidedMerge {
   try {
     const shared = { objects, attributes: new TreeAttributes(objects, ours.tree) };
     const ancestor = ancestorTree(shared, graph, ours.commits, theirs.commits, 0);
     const labels = { [OURS]: ours.name, [THEIRS]: theirs.name };
-    return mergeTrees({ ...shared, trees: [ancestor, ours.tree, theirs.tree], labels, depth: 0 });
+    return mergeTrees({
+      ...shared,
+      trees: [ancestor, ours.tree, theirs.tree],
+      labels,
+      depth: 0,
+      verdictOnly,
+    });
   } catch (error) {
     if (error instanceof Undecidable) return { result: "unknown", path: error.path, why: error.message };
     throw error;

@@ -1,5 +1,5 @@
 /** The last step of a merge: decide each path, and patch our tree from the leaves up. */
-import { EMPTY_TREE, type Oid } from "../object.ts";
+import { EMPTY_TREE, NO_OID, type Oid } from "../object.ts";
 import { joinPath } from "../path.ts";
 import { isRegular, Mode, sameEntry, sameKind, type TreeEntry } from "../tree.ts";
 import type { FileMerger, MergeContext, MergedFile } from "./file.ts";
@@ -39,7 +39,10 @@ export class PathResolver {
     }
     const ours = objects.tree(folder.folders[OURS]);
     for (const [name, entry] of edits) if (sameEntry(entry, ours.find(name))) edits.delete(name);
-    return edits.size > 0 ? objects.write("tree", ours.patched(edits)) : (folder.folders[OURS] ?? EMPTY_TREE);
+    if (edits.size === 0) return folder.folders[OURS] ?? EMPTY_TREE;
+    if (!this.context.verdictOnly) return objects.write("tree", ours.patched(edits));
+    // The verdict on the folder above depends only on whether this one is empty.
+    return [...edits.values()].some(Boolean) || ours.patched(edits).length > 0 ? NO_OID : EMPTY_TREE;
   }
 
   #file(folder: PathNode, node: PathNode, folderInTheWay: boolean, edits: Edits): void {

@@ -4,6 +4,7 @@ import { type Hunk, mergeHunks } from "../diff/hunks.ts";
 import { CR, type DiffLines, LF } from "../diff/lines.ts";
 import { splitLines } from "../diff/split-lines.ts";
 import type { Piece } from "../splice.ts";
+import { groupHunks } from "./hunk-groups.ts";
 
 /** Conflicts with at most this many lines between them are shown as one. */
 const CONFLICT_GAP_MAX = 3;
@@ -51,35 +52,16 @@ function pieceOf(source: number, { starts }: DiffLines, first: number, end: numb
   return [source, starts[first], starts[end]];
 }
 
-/** Groups the two sides' hunks. Those that overlap or merely touch in the base make one region. */
+/** Says for each group of hunks which side the result takes. Two that make one and the same edit need no region. */
 function findRegions(base: DiffLines, ours: DiffLines, theirs: DiffLines): Region[] {
-  const sides = [ours, theirs].map(({ ids }) => ({ hunks: mergeHunks(base.ids, ids), next: 0, shift: 0 }));
-  const nextStart = ({ hunks, next }: (typeof sides)[number]): number => hunks[next]?.a0 ?? Infinity;
-  const regions: Region[] = [];
-  for (;;) {
-    const start = Math.min(...sides.map(nextStart));
-    if (start === Infinity) return regions;
-    const [a0, b0] = sides.map(({ shift }) => start + shift);
-    const firsts = sides.map(({ next }) => next);
-    let end = start;
-    for (;;) {
-      const side = sides.find((each) => nextStart(each) <= end);
-      if (!side) break;
-      const hunk = side.hunks[side.next++];
-      side.shift = hunk.b1 - hunk.a1;
-      end = Math.max(end, hunk.a1);
-    }
-    const [a1, b1] = sides.map(({ shift }) => end + shift);
-    const [mine, other] = sides.map(({ hunks, next }, index) => hunks.slice(firsts[index], next));
-    const region = { a0, a1, b0, b1 };
-    const oneEdit =
-      mine.length === 1 && other.length === 1 && mine[0].a0 === other[0].a0 && mine[0].a1 === other[0].a1;
-    if (oneEdit && sameLines(region, ours, theirs)) continue;
-    regions.push({
-      ...region,
-      take: other.length === 0 ? "ours" : mine.length === 0 ? "theirs" : "conflict",
-    });
-  }
+  return groupHunks(mergeHunks(base.ids, ours.ids), mergeHunks(base.ids, theirs.ids)).flatMap(
+    ({ mine, other, ...region }): Region[] => {
+      const oneEdit =
+        mine.length === 1 && other.length === 1 && mine[0].a0 === other[0].a0 && mine[0].a1 === other[0].a1;
+      if (oneEdit && sameLines(region, ours, theirs)) return [];
+      return [{ ...region, take: other.length === 0 ? "ours" : mine.length === 0 ? "theirs" : "conflict" }];
+    },
+  );
 }
 
 function sameLines({ a0, a1, b0, b1 }: Hunk, ours: DiffLines, theirs: DiffLines): boolean {
