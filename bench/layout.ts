@@ -1,6 +1,7 @@
 /** Lays a repository's open work out as branches, in a bare copy that can be served and changed. */
 
-import { resolve } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { resolveUserPath } from "../cli/paths.js";
 import { Git } from "./oracle/git.ts";
 
@@ -40,4 +41,27 @@ export function layOut(path: string, count: number): BenchRepository {
   git.run(["fetch", "--quiet", "--no-tags", "--stdin", source.path], refspecs.join("\n"));
   git.run(["gc", "--quiet"]);
   return { git, branches };
+}
+
+const THIRD_PARTY_FILES = 1000;
+
+/** Adds a branch that commits the first 1,000 source files under `folder`, as one that checks in a virtualenv does. */
+export function withThirdPartyBranch({ git, branches }: BenchRepository, folder: string): BenchRepository {
+  const root = resolveUserPath(folder);
+  const paths = readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && /\.(py|js|ts|go|rs|java)$/.test(entry.name))
+    .map((entry) => join(entry.parentPath, entry.name))
+    .sort();
+  if (paths.length < THIRD_PARTY_FILES) throw new Error(`${folder} has only ${paths.length} source files.`);
+  const branch = "third-party";
+  const files = paths
+    .slice(0, THIRD_PARTY_FILES)
+    .map(
+      (path) =>
+        [`env/${relative(root, path)}`, { mode: "100644", content: readFileSync(path, "latin1") }] as const,
+    );
+  const parents = [git.run(["rev-parse", BASE])];
+  git.import((stream) => stream.commit({ branch, parents, time: 2_000_000_000, files }));
+  git.run(["gc", "--quiet"]);
+  return { git, branches: [...branches, branch] };
 }

@@ -3,9 +3,11 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { resolveUserPath } from "../cli/paths.js";
 import { measureBeat } from "./beat.ts";
+import { measureBundle } from "./bundle.ts";
 import { compareOpenWork, compareRandom, replayMerges } from "./exactness.ts";
 import { generate } from "./generate.ts";
-import { type BenchRepository, layOut } from "./layout.ts";
+import { measureIsomorphicGit } from "./isomorphic-speed.ts";
+import { type BenchRepository, layOut, withThirdPartyBranch } from "./layout.ts";
 import { compareLibraries } from "./library.ts";
 import { measureLimits } from "./limits.ts";
 import { measureLoad } from "./load.ts";
@@ -13,12 +15,16 @@ import { requireCurrentGit } from "./oracle/git.ts";
 import { measureParsers } from "./parsers.ts";
 import { Rig } from "./rig.ts";
 import { measureScale } from "./scale.ts";
-import { measureIsomorphicGit, measureSpeed } from "./speed.ts";
+import { measureSpeed, REPORT_ROUTES } from "./speed.ts";
+import { measureTogether } from "./together.ts";
 
 const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
 
-  speed [repository]      time, memory and traffic beside native git (the default)
-  isomorphic [repository] only the last table of speed: git's job, done by isomorphic-git
+  speed [repository]…     time, memory and traffic beside a good git script (the default)
+                          --runs N, --route portfolio, and --third-party <folder> for a branch of 1,000 of its files
+  together <repository>…  peak memory while all of them are asked at once
+  bundle                  the Worker's size and start-up time
+  isomorphic [repository] a clone, and a merge of every head and pair, by isomorphic-git
   compare [repository]    every verdict on N open heads and their pairs, against git
   scale [repository]      one cold report of N heads; without a repository, of generated ones
   profile [repository]    write a CPU profile of a cold report, or of the route that follows
@@ -34,15 +40,31 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
 A repository is a local path. Without one, a small one is generated.`;
 
 const { values, positionals } = parseArgs({
-  options: { count: { type: "string" }, help: { type: "boolean" } },
+  options: {
+    count: { type: "string" },
+    runs: { type: "string", default: "5" },
+    route: { type: "string", multiple: true },
+    "third-party": { type: "string" },
+    help: { type: "boolean" },
+  },
   allowPositionals: true,
 });
 const count = (usual: number): number => Number(values.count ?? usual);
 const subject = (path: string | undefined): BenchRepository =>
   path ? layOut(path, count(128)) : generate({ commits: 1000, files: 5000, branches: count(128) });
 
+function* subjectsOf(paths: readonly string[]): Generator<[string, BenchRepository]> {
+  const folder = values["third-party"];
+  for (const path of paths.length > 0 ? paths : [undefined]) {
+    const layout = subject(path);
+    yield [path ?? "Generated", folder ? withThirdPartyBranch(layout, folder) : layout];
+  }
+}
+
 const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
-  speed: ([path]) => measureSpeed(subject(path)),
+  speed: (paths) => measureSpeed(subjectsOf(paths), values.route ?? REPORT_ROUTES, Number(values.runs)),
+  together: (paths) => measureTogether([...subjectsOf(paths)].map(([, layout]) => layout)),
+  bundle: () => measureBundle(Number(values.runs)),
   isomorphic: ([path]) => measureIsomorphicGit(subject(path)),
   compare: ([path]) => compareOpenWork(subject(path)),
   scale: ([path]) => measureScale(path ? layOut(path, count(1024)) : undefined),

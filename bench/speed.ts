@@ -1,86 +1,52 @@
-/** Times Branchyard beside native git and isomorphic-git, on the same repository in one run. */
-import { serveGit } from "../cli/git/http-server.ts";
-import { scratchFolder } from "../cli/util/scratch-folder.ts";
+/** Times Branchyard beside a good git script, on the same repository in one run. */
 import type { Report } from "../src/analysis/report/schema.ts";
-import { IsomorphicGit } from "./isomorphic-git.ts";
 import { BASE, type BenchRepository } from "./layout.ts";
-import { disagreement, Git, gitVersion, runGit } from "./oracle/git.ts";
+import { type Git, gitVersion } from "./oracle/git.ts";
 import { type Measured, Rig } from "./rig.ts";
-import { megabytes, printTable, seconds } from "./table.ts";
+import { runScript } from "./script.ts";
+import { median, megabytes, printTable, seconds } from "./table.ts";
 
-const RUNS = 5;
-const SAMPLED_MERGES = 32;
+export const REPORT_ROUTES = ["report?semantic=false", "report"];
 const STAGES = ["Cold", "Nothing changed", "One branch moved", "The base moved"];
 
-export async function measureSpeed(layout: BenchRepository): Promise<void> {
-  for (const route of ["report?semantic=false", "report", "portfolio"]) {
-    const natives = [];
-    const runs: Measured<unknown>[][] = [];
-    // Git and Branchyard take turns, so that a spell in which the machine is slow affects both.
-    for (let run = 0; run < RUNS; run++) {
-      natives.push(await timeGit(layout));
-      runs.push(await runStages(layout, route, false));
+/** Prints a row for each repository and route. Each time is the median of `runs`. */
+export async function measureSpeed(
+  subjects: Iterable<readonly [name: string, layout: BenchRepository]>,
+  routes: readonly string[],
+  runs: number,
+): Promise<void> {
+  const rows: Record<string, string | number>[] = [];
+  for (const [name, layout] of subjects) {
+    const scriptMs: number[] = [];
+    const measured = routes.map((): Measured<unknown>[][] => []);
+    // The script and Branchyard take turns, so that a spell in which the machine is slow affects both.
+    for (let run = 0; run < runs; run++) {
+      scriptMs.push((await runScript(layout)).ms);
+      for (const [index, route] of routes.entries())
+        measured[index].push(await runStages(layout, route, false));
     }
-    const native = natives.sort((a, b) => a.cloneMs + a.mergeMs - b.cloneMs - b.mergeMs)[RUNS >> 1];
-    const watched = await runStages(layout, route, true);
-    console.log(`\nGET …/${route} on ${layout.branches.length} branches, the median of ${RUNS} runs.`);
-    console.log(
-      `git ${gitVersion()}: clone ${seconds(native.cloneMs)}, every head and pair ${seconds(native.mergeMs)}`,
-    );
-    printTable(
-      STAGES.map((stage, index) => {
-        const median = runs.map((run) => run[index]).sort((a, b) => a.ms - b.ms)[RUNS >> 1];
-        return {
-          When: stage,
-          Time: seconds(median.ms),
-          "Against git": `${(median.ms / (native.cloneMs + native.mergeMs)).toFixed(3)}×`,
-          "Peak memory": megabytes(watched[index].peakBytes ?? 0),
-          Fetched: megabytes(median.bytesFetched),
-          Subrequests: median.subrequests,
-          "Rows written": median.rowsWritten,
-        };
-      }),
-    );
+    for (const [index, route] of routes.entries()) {
+      const watched = await runStages(layout, route, true);
+      const times = STAGES.map((stage, at) => {
+        const ms = median(measured[index].map((run) => run[at].ms));
+        return [stage, `${seconds(ms)}, ${(ms / median(scriptMs)).toFixed(2)}×`];
+      });
+      const eachStage = (figure: (stage: Measured<unknown>) => string | number): string =>
+        measured[index][0].map(figure).join(" / ");
+      rows.push({
+        Repository: name,
+        Script: seconds(median(scriptMs)),
+        Route: route,
+        ...Object.fromEntries(times),
+        "Peak memory": megabytes(Math.max(...watched.map(({ peakBytes = 0 }) => peakBytes))),
+        Fetched: megabytes(measured[index][0][0].bytesFetched),
+        Requests: eachStage(({ subrequests }) => subrequests),
+        "Rows written": eachStage(({ rowsWritten }) => rowsWritten),
+      });
+    }
   }
-  await measureIsomorphicGit(layout);
-}
-
-/** Times git's job as isomorphic-git does it. Its merges are too slow to run them all, so a sample is scaled up. */
-export async function measureIsomorphicGit({ git, branches }: BenchRepository): Promise<void> {
-  const library = new IsomorphicGit(Git.create().path);
-  const host = await serveGit(git.path);
-  const startMs = performance.now();
-  await library.fetchAll(host.url);
-  const cloneMs = performance.now() - startMs;
-  await host.close();
-
-  const pairs = headsAndPairs(branches);
-  const sample = pairs.filter((_, index) => index % Math.ceil(pairs.length / SAMPLED_MERGES) === 0);
-  const expected = git.mergeAll(sample);
-  let agreed = 0;
-  const mergingMs = performance.now();
-  for (const [index, [left, right]] of sample.entries()) {
-    const actual = await library.merge(`origin/${left}`, `origin/${right}`).catch(() => undefined);
-    if (actual && !disagreement(actual, expected[index])) agreed++;
-  }
-  const mergeMs = (performance.now() - mergingMs) / sample.length;
-  console.log(`\nThe same job as git's, from a sample of ${sample.length} of its ${pairs.length} merges.`);
-  printTable([
-    {
-      Library: "isomorphic-git",
-      Clone: seconds(cloneMs),
-      "One merge": seconds(mergeMs),
-      "Every head and pair, estimated": seconds(mergeMs * pairs.length),
-      "Agree with git": `${agreed} of ${sample.length}`,
-    },
-  ]);
-}
-
-/** Pairs each branch with the base, and with each later branch. */
-function headsAndPairs(branches: readonly string[]): (readonly [string, string])[] {
-  return branches.flatMap((left, index) =>
-    [BASE, ...branches.slice(index + 1)].map((right) => [left, right] as const),
-  );
+  console.log(`The script runs git ${gitVersion()}. Each time is the median of ${runs}.`);
+  printTable(rows);
 }
 
 /**
@@ -117,17 +83,4 @@ function pushCommit(git: Git, branch: string): void {
   git.import((stream) =>
     stream.commit({ branch, parents, time: 2_000_000_000, files: [[path, { mode: "100644", content }]] }),
   );
-}
-
-async function timeGit({ git, branches }: BenchRepository): Promise<{ cloneMs: number; mergeMs: number }> {
-  const rig = await Rig.start(git.path);
-  const clone = new Git(scratchFolder("clone").path);
-  const startMs = performance.now();
-  await runGit(["clone", "--quiet", "--bare", rig.host.url, clone.path]);
-  const clonedMs = performance.now();
-  await rig.stop();
-  const pairs = headsAndPairs(branches);
-  const mergingMs = performance.now();
-  clone.mergeAll(pairs);
-  return { cloneMs: clonedMs - startMs, mergeMs: performance.now() - mergingMs };
 }

@@ -12,6 +12,10 @@ export function printTable(rows: readonly Readonly<Record<string, string | numbe
   }
 }
 
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
 export function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(2)} s`;
 }
