@@ -7,12 +7,14 @@ import { type Judgement, judgePulls } from "../src/features/guard/judge-pulls.ts
 import { NO_GUARD_RECORDS, updateStatuses } from "../src/features/guard/update.ts";
 import type { WantedStatus } from "../src/features/guard/verdict.ts";
 import { advisedReport } from "../src/features/portfolio/advised-report.ts";
-import { handleRequest } from "../src/features/portfolio/handle-request.ts";
+import { handleRequest, isQuick } from "../src/features/portfolio/handle-request.ts";
 import type { AnalysisRequest, AnalysisResult, FinishedAnalysis } from "../src/features/portfolio/request.ts";
 import { forgeToken, repositoryAddress } from "../src/forge/kinds/index.ts";
 import type { AskedHead, HeadFacts } from "../src/forge/readiness/heads.ts";
 import type { Oid } from "../src/git/object.ts";
+import { digestOfListing } from "../src/git/remote/list-refs.ts";
 import type { Listing, Remote } from "../src/git/remote/remote.ts";
+import { LatestPass } from "../src/jobs/latest-pass.ts";
 import type { Work } from "../src/jobs/work.ts";
 import { MIB } from "../src/limits.ts";
 import { RepoReader } from "../src/repo/reader.ts";
@@ -32,6 +34,10 @@ const RESULT_CHARACTERS_KEPT = 4 * MIB;
 /** If a job fails after its callers have stopped waiting, whoever asks again this soon is told of the failure. */
 const FAILURE_KEPT_MS = 10_000;
 const REPORT_WAIT_MS = 60_000;
+/** For this long after a report was asked for, each push that a tick sees starts the next one. */
+const WANTED_FOR_MS = 86_400_000;
+/** The time of asking is stored only this often, so that asking again writes nothing. */
+const ASKED_NOTED_EVERY_MS = 3_600_000;
 
 export interface MirrorBinding {
   readonly MIRROR: DurableObjectNamespace<Mirror>;
@@ -55,6 +61,7 @@ export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & Publi
    */
   #results = resultsFor("");
   #unreportedFailure: { key: string; problem: Problem; untilMs: number } | undefined;
+  readonly #warming = new LatestPass<RepoConfig>((config) => this.#warm(config));
   readonly #kept: KeptValues = {
     read: (name) => this.readKept(name),
     write: (name, value) => this.keep(name, value),
@@ -70,6 +77,7 @@ export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & Publi
     try {
       const snapshot = await this.#snapshot(config, pulls);
       if (request.kind !== "report") return await this.#analyze(snapshot, request, waitMs);
+      if (!this.#askedWithin(ASKED_NOTED_EVERY_MS)) this.keep("askedMs", Date.now());
       return await advisedReport(request, {
         analyze: (asked) => this.#analyze(snapshot, asked, waitMs),
         readiness: (report) => this.#readiness.of(report, config, pulls),
@@ -123,14 +131,36 @@ export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & Publi
   }
 
   /** Takes a webhook's word that something has changed about these commits, or with none, about any. */
-  forgeChanged(shas: readonly Oid[]): void {
+  forgeChanged(config: RepoConfig, shas: readonly Oid[]): void {
     this.#readiness.invalidate(shas);
+    this.ctx.waitUntil(this.#warming.request(config));
+  }
+
+  /** Takes a tick's word that a branch has moved, and starts on the report if somebody has lately asked for one. */
+  branchesMoved(config: RepoConfig): void {
+    if (this.#askedWithin(WANTED_FOR_MS)) this.ctx.waitUntil(this.#warming.request(config));
   }
 
   override async forget(): Promise<void> {
     this.#readiness.invalidate([]);
+    // Erasing ends the job that a pass waits for. What the pass stores before it notices is then erased too.
+    await Promise.all([this.#warming.stop(), super.forget()]);
     await super.forget();
     this.#results = resultsFor("");
+  }
+
+  #askedWithin(spanMs: number): boolean {
+    return Date.now() < (this.readKept<number>("askedMs") ?? -Infinity) + spanMs;
+  }
+
+  /** Works out the report, so that the next question finds it ready. A failure is left for that question to meet. */
+  async #warm(config: RepoConfig): Promise<void> {
+    try {
+      const snapshot = await this.#snapshot(config, await this.#readiness.openPulls(config));
+      if (!this.#warming.isOutdated) await this.#analyze(snapshot, { kind: "report" }, REPORT_WAIT_MS);
+    } catch (error) {
+      asProblem(error);
+    }
   }
 
   async #snapshot(given: RepoConfig, pulls: RepoConfig["pulls"]): Promise<Snapshot> {
@@ -153,18 +183,21 @@ export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & Publi
     request: AnalysisRequest,
     waitMs: number,
   ): Promise<AnalysisResult> {
-    const refs = sha256(JSON.stringify([listing.head, [...listing.branches]]));
+    const refs = digestOfListing(listing);
     const key = sha256(JSON.stringify([config, request, refs]));
     const known = this.#results.byKey.get(key);
     if (known) return known;
     const failure = this.#takeFailure(key);
     if (failure) throw failure;
-    const job = this.enqueue(key, ({ mirror, memo }) =>
-      this.#remembering(
-        key,
-        refs,
-        handleRequest(new RepoReader(mirror, remote, listing, memo), config, request),
-      ),
+    const job = this.enqueue(
+      key,
+      ({ mirror, memo }) =>
+        this.#remembering(
+          key,
+          refs,
+          handleRequest(new RepoReader(mirror, remote, listing, memo), config, request),
+        ),
+      { origin: remote.url, quick: isQuick(request) },
     );
     const result = await withTimeout(waitMs, job.result);
     if (result) this.#takeFailure(key);

@@ -22,6 +22,7 @@ import { readLog } from "../src/features/phase/log.ts";
 import { type BranchMerge, type BranchMergeResult, mergeBranch } from "../src/features/phase/merge-branch.ts";
 import { readGitState } from "../src/features/phase/read-git-state.ts";
 import type { Oid } from "../src/git/object.ts";
+import { digestOfListing } from "../src/git/remote/list-refs.ts";
 import type { Listing } from "../src/git/remote/remote.ts";
 import type { Work } from "../src/jobs/work.ts";
 import { RepoReader } from "../src/repo/reader.ts";
@@ -39,6 +40,8 @@ export interface WriteMirrorBinding {
 export interface PhaseList {
   /** The id of the listing of refs from which the board was read. */
   readonly listingId: string;
+  /** Changes whenever a branch moves. */
+  readonly refsDigest: string;
   /** A phase is `active` when a beat may have something to do for it. */
   readonly phases: readonly { readonly number: string; readonly active: boolean }[];
 }
@@ -96,7 +99,7 @@ export class WriteMirror extends MirrorObject {
           ? { number: card.number, active: isOpen(card) && readLog(card.phase.log).state !== "idle" }
           : [],
       );
-      return { listingId, phases };
+      return { listingId, refsDigest: digestOfListing(writer.repo.listing), phases };
     });
   }
 

@@ -4,7 +4,8 @@ import { GitMirror } from "../../src/git/mirror/mirror.ts";
 import { addressOf } from "../../src/git/remote/http.ts";
 import type { HostPause, HostPauseStore } from "../../src/git/remote/pause.ts";
 import { Remote } from "../../src/git/remote/remote.ts";
-import { type Job, JobQueue } from "../../src/jobs/job-queue.ts";
+import { type Job, JobQueue, type Lane } from "../../src/jobs/job-queue.ts";
+import { MemoryBudget, type MemoryUser } from "../../src/jobs/memory-budget.ts";
 import type { Progress, Work } from "../../src/jobs/work.ts";
 import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import { logFailure } from "../../src/util/log.ts";
@@ -21,6 +22,9 @@ const SWEEP_DELAY_MS = 3_600_000;
 /** After this long without a step, a job's progress says what it is waiting for. */
 const QUIET_MS = 3000;
 
+/** A module is loaded once in each isolate, so all the mirrors that live there share this. */
+const MEMORY = new MemoryBudget();
+
 interface BuildBinding {
   /** Identifies the deployed code. Remembered results are dropped when it changes. */
   readonly BUILD: { readonly id: string };
@@ -35,6 +39,7 @@ interface Stores {
   readonly mirror: GitMirror;
   readonly memo: Memo;
   readonly results: SqlMemo;
+  readonly memory: MemoryUser;
 }
 
 /**
@@ -46,7 +51,7 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<
   Env & BuildBinding & HostPauseBinding
 > {
   readonly #tables = new Tables(this.ctx.storage.sql);
-  readonly #jobs = new JobQueue();
+  readonly #jobs = new JobQueue(() => this.#opened?.mirror.isFetching ?? false);
   #connection: { address: string; remote: Remote } | undefined;
   #opened: Stores | undefined;
 
@@ -80,9 +85,12 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<
     await this.#runJobs();
   }
 
-  /** Returns the job under `key`, which `start` makes if there is none. What the job learns is stored when it ends. */
-  protected enqueue<Result>(key: string, start: (stores: Stores) => Work<Result>): Job<Result> {
-    const job = this.#jobs.join(key, () => this.#saving(start));
+  /**
+   * Returns the job under `key`, which `start` makes if there is none. What the job learns is stored when it ends. A
+   * job in the long lane may wait for other repositories, and no other job does.
+   */
+  protected enqueue<Result>(key: string, start: (stores: Stores) => Work<Result>, lane?: Lane): Job<Result> {
+    const job = this.#jobs.join(key, () => this.#saving(start, lane?.quick === false), lane);
     this.ctx.waitUntil(this.#runJobs());
     return job;
   }
@@ -122,16 +130,17 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<
     };
   }
 
-  async *#saving<Result>(start: (stores: Stores) => Work<Result>): Work<Result> {
+  async *#saving<Result>(start: (stores: Stores) => Work<Result>, takesTurns: boolean): Work<Result> {
     const stores = this.#stores;
-    const { mirror, memo, results } = stores;
+    const { mirror, memo, results, memory } = stores;
     try {
-      const result = yield* start(stores);
+      const result = yield* takesTurns ? MEMORY.inTurn(memory, start(stores)) : start(stores);
       mirror.save();
       return result;
     } finally {
       results.save();
       for (const cache of [mirror.objects.derived.trees, memo.cache]) cache.endJob();
+      MEMORY.makeRoomFor(memory);
     }
   }
 
@@ -159,11 +168,18 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<
     if (!this.#opened) {
       migrate(this.ctx.storage, GIT_COPY_MIGRATIONS);
       const results = new SqlMemo(this.#tables, this.env.BUILD.id);
-      this.#opened = {
-        mirror: new GitMirror(new SqlArchive(this.#tables)),
-        memo: new Memo(results),
-        results,
+      const mirror = new GitMirror(new SqlArchive(this.#tables));
+      const memo = new Memo(results);
+      const memory = {
+        packBytes: () => mirror.packBytes,
+        storedBytes: () => mirror.packBytes + results.charactersPut,
+        isFetching: () => mirror.isFetching,
+        dropCaches() {
+          mirror.dropCaches();
+          memo.cache.clear();
+        },
       };
+      this.#opened = { mirror, memo, results, memory };
     }
     return this.#opened;
   }

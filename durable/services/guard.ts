@@ -2,6 +2,7 @@
 
 import type { Judgement } from "../../src/features/guard/judge-pulls.ts";
 import { GUARD_SOURCE, guardRefusalNotice } from "../../src/features/guard/notices.ts";
+import { LatestPass } from "../../src/jobs/latest-pass.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { keepProblem } from "../../src/util/problem.ts";
 import type { RunStore } from "../base/run-store.ts";
@@ -12,9 +13,7 @@ import { closeEntries, fileNotices, openEntriesFrom } from "./notices.ts";
 
 /** Runs one pass at a time, so that an older verdict can never be written over a newer one. */
 export class Guard {
-  /** The settings of the newest tick that no pass has served yet. */
-  #due: RepoSettings | undefined;
-  #running: Promise<void> | undefined;
+  readonly #passes = new LatestPass<RepoSettings>((settings) => this.#pass(settings));
 
   constructor(
     private readonly env: MirrorBinding & InboxBinding,
@@ -23,26 +22,12 @@ export class Guard {
 
   /** A tick that comes during a pass may be for a push that the pass has not seen, so another pass follows. */
   tick(settings: RepoSettings): Promise<void> {
-    this.#due = settings;
-    this.#running ??= this.#run();
-    return this.#running;
+    return this.#passes.request(settings);
   }
 
   /** Drops what is due, and waits for the writes that are under way. */
-  async stop(): Promise<void> {
-    this.#due = undefined;
-    await Promise.allSettled([this.#running]);
-  }
-
-  async #run(): Promise<void> {
-    try {
-      for (let settings = this.#due; settings; settings = this.#due) {
-        this.#due = undefined;
-        await this.#pass(settings);
-      }
-    } finally {
-      this.#running = undefined;
-    }
+  stop(): Promise<void> {
+    return this.#passes.stop();
   }
 
   async #pass(settings: RepoSettings): Promise<void> {
@@ -54,7 +39,7 @@ export class Guard {
       const judgement = await mirror.judgePulls(config);
       base = judgement.base;
       // Each call is an invocation of its own, with its own allowance of requests.
-      while (await mirror.writeStatuses(config, judgement.wanted)) if (this.#due) return;
+      while (await mirror.writeStatuses(config, judgement.wanted)) if (this.#passes.isOutdated) return;
       await closeEntries(env, repository, await openEntriesFrom(env, settings, GUARD_SOURCE));
     } catch (error) {
       const { code, message } = keepProblem(error);

@@ -1,4 +1,5 @@
 import { RpcTarget } from "cloudflare:workers";
+import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { logFailure } from "../../src/util/log.ts";
 import { isProblem, keepProblem } from "../../src/util/problem.ts";
@@ -31,6 +32,8 @@ export class Scheduler extends RpcTarget {
   readonly #repository: StoredValue<string>;
   /** The phases that the last tick found active. */
   readonly #activePhases: StoredValue<readonly string[]>;
+  /** The digest of the refs that the last tick saw. */
+  readonly #refs: StoredValue<string>;
   readonly #guard: Guard;
   #announcing: Promise<unknown> | undefined;
 
@@ -44,6 +47,7 @@ export class Scheduler extends RpcTarget {
     this.#guard = new Guard(env, store);
     this.#repository = new StoredValue(tables, "repository", "");
     this.#activePhases = new StoredValue<readonly string[]>(tables, "active", []);
+    this.#refs = new StoredValue(tables, "refs", "");
   }
 
   /** Asks for a tick as soon as possible. An alarm starts it, so it survives a crash and the caller need not wait. */
@@ -111,6 +115,7 @@ export class Scheduler extends RpcTarget {
   async #beatPhases({ repository, config }: RepoSettings): Promise<void> {
     const found = await this.env.WORKBENCH.getByName(repository).phases(config).catch(keepProblem);
     const list = isProblem(found) ? undefined : found;
+    if (list) this.#noteRefs(config, list.refsDigest);
     const known = this.#activePhases.read();
     // If the host is out of reach, the phases that were active find that out themselves, and report it if it lasts.
     const active = list?.phases.filter((phase) => phase.active).map(({ number }) => number) ?? known;
@@ -127,6 +132,17 @@ export class Scheduler extends RpcTarget {
         if (!active.includes(phase) && (!isProblem(beat) || isPhaseGone(beat)))
           this.#setActivePhases(this.#activePhases.read().filter((other) => other !== phase));
       }),
+    );
+  }
+
+  #noteRefs(config: RepoConfig, digest: string): void {
+    if (digest === this.#refs.read()) return;
+    this.#refs.write(digest);
+    // Only time is lost if the mirror does not hear of it.
+    this.ctx.waitUntil(
+      this.env.MIRROR.getByName(config.repository)
+        .branchesMoved(config)
+        .catch(() => {}),
     );
   }
 

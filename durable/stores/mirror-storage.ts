@@ -3,8 +3,8 @@
 import type { MemoStore } from "../../src/cache/memo.ts";
 import { decodeText, encodeText } from "../../src/git/bytes.ts";
 import type { ArchiveStorage, Manifest } from "../../src/git/mirror/archive.ts";
-import { free } from "../../src/git/scratch.ts";
 import { KIB, MIB } from "../../src/limits.ts";
+import { free } from "../../src/util/free.ts";
 import { sha256 } from "../../src/util/hash.ts";
 import type { Tables } from "./tables.ts";
 
@@ -51,6 +51,8 @@ export class SqlMemo implements MemoStore {
   /** The results by digest. They are bytes, which can be freed once stored, while old strings wait for a full garbage collection. */
   readonly #unsaved = new Map<string, Uint8Array>();
   #unsavedCharacters = 0;
+  /** How many characters have been put since this object was made. */
+  charactersPut = 0;
 
   /** Drops the results of any other `build`, whose rules may differ. */
   constructor(
@@ -74,6 +76,7 @@ export class SqlMemo implements MemoStore {
     if (json.length > MEMO_ROW_CHARACTERS_MAX) return;
     this.#unsaved.set(digestOf(key), encodeText(json));
     this.#unsavedCharacters += key.length + json.length;
+    this.charactersPut += json.length;
     if (this.#unsavedCharacters >= MEMO_BATCH_CHARACTERS) this.save();
   }
 

@@ -12,30 +12,10 @@ import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { diffTrees } from "../git/tree-diff.ts";
 import { editTree } from "../git/tree-edit.ts";
-import { BRANCH_FILES_MAX, MIB } from "../limits.ts";
+import { BRANCH_FILES_MAX } from "../limits.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
-import { getOrInsert } from "../util/collections.ts";
 import type { ComparedBranch } from "./analyzed-branch.ts";
-
-/** How many bytes the merges with the base may hold before they are dropped. */
-const BASE_MERGES_BYTES_MAX = 2 * MIB;
-
-/** Each branch's merge with the base, which all its pairs need again, and the objects of those merges. */
-interface BaseMerges {
-  readonly objects: Objects;
-  readonly byBranch: Map<string, TreeMerge | UndecidedMerge>;
-}
-
-/** Each job makes its own `BranchHead` for the base, so these last no longer than the job. */
-const baseMerges = new WeakMap<BranchHead, BaseMerges>();
-
-function baseMergesOf(repo: RepoReader, base: BranchHead): BaseMerges {
-  const known = baseMerges.get(base);
-  if (known && known.objects.weight < BASE_MERGES_BYTES_MAX) return known;
-  const fresh = { objects: repo.objects.scratch(), byBranch: new Map() };
-  baseMerges.set(base, fresh);
-  return fresh;
-}
+import { BaseMerges } from "./base/base-merges.ts";
 
 /**
  * Merges branches into the base in memory. The merged trees live only as long as this object, so each task
@@ -51,17 +31,15 @@ export class TrialMerges {
     repo: RepoReader,
     readonly base: BranchHead,
   ) {
-    this.#withBase = baseMergesOf(repo, base);
+    this.#withBase = BaseMerges.of(repo, base);
     this.objects = this.#withBase.objects.scratch();
     this.memo = repo.memo;
     this.#graph = repo.graph;
   }
 
   merge(tip: MergeTip, branch: BranchHead): TreeMerge | UndecidedMerge {
-    const { objects, byBranch } = this.#withBase;
-    const key = `${branch.sha} ${branch.name}`;
-    return tip === this.base && (byBranch.has(key) || objects.weight < BASE_MERGES_BYTES_MAX)
-      ? getOrInsert(byBranch, key, () => merge(objects, this.#graph, tip, branch))
+    return tip === this.base && !this.#withBase.isFull
+      ? this.#withBase.merge(branch)
       : merge(this.objects, this.#graph, tip, branch);
   }
 

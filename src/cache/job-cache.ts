@@ -35,8 +35,12 @@ export class JobCache<Value> {
 
   /** Empties the cache if it is nearly full, to make room for what the next job needs. */
   endJob(): void {
+    if (this.#keptWeight < 0.9 * this.budget) this.endTask();
+    else this.clear();
+  }
+
+  clear(): void {
     this.endTask();
-    if (this.#keptWeight < 0.9 * this.budget) return;
     this.#kept = new Map();
     this.#keptWeight = 0;
   }

@@ -38,7 +38,8 @@ export class Lru<Key, Value> {
   set(key: Key, value: Value, weight: number): Value {
     const sentinel = this.#sentinel;
     const replaced = this.#entries.get(key);
-    if (replaced) this.#drop(replaced);
+    if (replaced) this.#remove(replaced);
+    if (replaced && replaced.value !== value) this.onDrop?.(replaced.value);
     while (this.#weight + weight > this.budget && sentinel.newer !== sentinel)
       this.#drop(sentinel.newer as Entry<Key, Value>);
     const entry = { key, value, weight, older: sentinel, newer: sentinel };
@@ -48,19 +49,27 @@ export class Lru<Key, Value> {
     return value;
   }
 
+  clear(): void {
+    for (const entry of this.#entries.values()) this.#drop(entry);
+  }
+
   #addNewest(entry: Link): void {
     join(this.#sentinel.older, entry);
     join(entry, this.#sentinel);
   }
 
   #drop(entry: Entry<Key, Value>): void {
+    this.#remove(entry);
+    this.onDrop?.(entry.value);
+  }
+
+  #remove(entry: Entry<Key, Value>): void {
     join(entry.older, entry.newer);
     // Unlinks the entry fully. A dead entry in V8's old generation would otherwise keep younger ones from being
     // collected.
     join(entry, entry);
     this.#entries.delete(entry.key);
     this.#weight -= entry.weight;
-    this.onDrop?.(entry.value);
   }
 }
 

@@ -1,3 +1,4 @@
+import { free } from "../util/free.ts";
 import { sha256 } from "../util/hash.ts";
 
 const SLOTS = 2 ** 14;
@@ -28,6 +29,11 @@ export class ResultRing {
     const value = compute();
     this.#write(slot, digest + JSON.stringify(value));
     return value;
+  }
+
+  /** Gives the memory back at once. The cache must not be used afterwards. */
+  release(): void {
+    for (const { buffer } of [this.#ring, this.#slots]) free(buffer);
   }
 
   #read(slot: number): string {

@@ -26,4 +26,10 @@ export class DerivedCache {
     this.#textMerges ??= new ResultRing(MIB);
     return this.#textMerges;
   }
+
+  clear(): void {
+    for (const cache of [this.trees, this.sketches, this.diffs]) cache.clear();
+    this.#textMerges?.release();
+    this.#textMerges = undefined;
+  }
 }

@@ -1,6 +1,6 @@
+import { free } from "../util/free.ts";
 import { sameBytes } from "./bytes.ts";
 import { OID_BYTES, type Oid, readOid, writeOid } from "./object.ts";
-import { free } from "./scratch.ts";
 
 const WORD_BYTES = 4;
 /** Growing holds the table twice for a moment, so each growth leaves room for what the next few fetches add. */

@@ -3,6 +3,7 @@
  * before it collects them, which a Worker cannot spare, so the hot paths reuse one block or free by hand.
  */
 import { MIB } from "../limits.ts";
+import { free } from "../util/free.ts";
 
 const block = new ArrayBuffer(MIB);
 let used = 0;
@@ -44,12 +45,4 @@ export function scratchCopy(source: Uint8Array): Uint8Array {
   const copy = scratchBytes(source.length);
   copy.set(source);
   return copy;
-}
-
-/**
- * Releases a buffer's memory at once, which leaves every view of it empty. On Node 20 it does nothing, and need
- * not.
- */
-export function free(buffer: ArrayBufferLike | undefined): void {
-  if (buffer instanceof ArrayBuffer) buffer.transfer?.(0);
 }

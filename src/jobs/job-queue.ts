@@ -16,17 +16,31 @@ export interface Job<Result> {
   readonly result: Promise<Result>;
 }
 
+/** Lets a quick job go ahead of a long one that reads the same `origin`, between two of its steps. */
+export interface Lane {
+  readonly origin: string;
+  readonly quick: boolean;
+}
+
 interface Queued<Result> extends Job<Result> {
+  readonly key: string;
+  readonly lane: Lane | undefined;
   readonly work: Work<Result>;
   resolve(result: Result): void;
   reject(error: unknown): void;
 }
 
-/** Runs long work one job at a time, in slices. Callers that use the same key share one job. */
+/** Runs long work one step at a time, in slices and in the order of asking. Callers that use the same key share one job. */
 export class JobQueue {
   readonly #queue = new Map<string, Queued<unknown>>();
   #slice: Promise<void> | undefined;
   #stepStartMs: number | undefined;
+
+  /** The job that took the last step, unless it has ended. */
+  #current: Queued<unknown> | undefined;
+
+  /** While `mustGoOn` holds, no other job gets between two steps of the current one. */
+  constructor(private readonly mustGoOn: () => boolean = () => false) {}
 
   get idle(): boolean {
     return this.#queue.size === 0;
@@ -38,7 +52,7 @@ export class JobQueue {
   }
 
   /** Returns the job under `key`. If there is none, it queues the work that `start` returns. */
-  join<Result>(key: string, start: () => Work<Result>): Job<Result> {
+  join<Result>(key: string, start: () => Work<Result>, lane?: Lane): Job<Result> {
     const known = this.#queue.get(key);
     if (known) return known as Job<Result>;
     if (this.#queue.size >= WAITING_JOBS_MAX) {
@@ -48,7 +62,8 @@ export class JobQueue {
     const { promise: result, resolve, reject } = Promise.withResolvers<Result>();
     // Every caller may have left by the time the job fails, and that must not be an unhandled rejection.
     result.catch(() => {});
-    const job = { progress: { stage: "waiting", done: 0, total: 0 }, work: start(), result, resolve, reject };
+    const progress = { stage: "waiting", done: 0, total: 0 };
+    const job = { key, lane, progress, work: start(), result, resolve, reject };
     this.#queue.set(key, job);
     return job;
   }
@@ -65,8 +80,9 @@ export class JobQueue {
     this.#queue.clear();
     for (const job of jobs) job.reject(reason);
     await this.#slice;
-    // Only the first job can have begun, and it may hold a connection open.
-    await jobs[0]?.work.throw(reason).catch(() => {});
+    this.#current = undefined;
+    // A job that has begun may hold a connection open.
+    for (const { work } of jobs) await work.throw(reason).catch(() => {});
   }
 
   async #run(): Promise<void> {
@@ -87,9 +103,9 @@ export class JobQueue {
   }
 
   async #step(): Promise<void> {
-    const [first] = this.#queue;
-    if (!first) return;
-    const [key, job] = first;
+    const job = this.#next();
+    if (!job) return;
+    this.#current = job;
     try {
       const step = await job.work.next();
       if (!step.done) {
@@ -100,6 +116,18 @@ export class JobQueue {
     } catch (error) {
       job.reject(error);
     }
-    this.#queue.delete(key);
+    this.#current = undefined;
+    this.#queue.delete(job.key);
+  }
+
+  #next(): Queued<unknown> | undefined {
+    if (this.#queue.size === 0) return undefined;
+    if (this.#current && this.mustGoOn()) return this.#current;
+    const [first] = this.#queue.values();
+    for (const job of this.#queue.values()) {
+      if (!job.lane || job.lane.origin !== first.lane?.origin) break;
+      if (job.lane.quick) return job;
+    }
+    return first;
   }
 }

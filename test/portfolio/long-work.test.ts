@@ -99,3 +99,42 @@ test("the mirror drops what no branch needs any more", async () => {
   expect((await remote.report()).order.land).toEqual(["kept"]);
   expect(fetches(remote.requests).join()).not.toContain(`want ${repository.sha("kept:a.txt")}`);
 });
+
+test("heavy repositories that are asked at once, beside a small question, answer as each does alone", async () => {
+  const large = createHash("shake256", { outputLength: 2_500_000 }).digest();
+  const repository = TestRepository.of({ ...BRANCHES, three: { "large.bin": large } });
+  const ask = async (remote) => {
+    const [{ pairs, order }, touches] = await Promise.all([
+      remote.report(),
+      remote.get("touches?paths=a.ts"),
+    ]);
+    return { pairs, order, touches };
+  };
+  const [alone, ...others] = await Promise.all([1, 2, 3, 4].map(() => repository.registerWith(service)));
+  const expected = await ask(alone);
+  expect(expected.pairs).toMatchObject([{ classification: "semantic_conflict" }]);
+  expect(await Promise.all(others.map(ask))).toEqual([expected, expected, expected]);
+});
+
+/** Waits until the host has been asked for this commit. */
+const fetched = (remote, sha) => expect.poll(() => fetches(remote.requests).join()).toContain(`want ${sha}`);
+
+test("a webhook starts the report before anyone asks", async () => {
+  const repository = TestRepository.of(BRANCHES);
+  const remote = await repository.registerWith(service, { forge: { secret: "a secret of some length" } });
+  const headers = { "X-Gitlab-Token": "a secret of some length" };
+  await service.request("POST", `${remote.path}/forge/webhook`, { body: "{}", headers, token: null });
+  await fetched(remote, repository.sha("one:b.ts"));
+});
+
+test("a tick that sees a push starts the report, if one has been asked for", async () => {
+  const own = await new TestService().start();
+  onTestFinished(() => own.stop());
+  const repository = TestRepository.of(BRANCHES);
+  const [asked, unasked] = await Promise.all([1, 2].map(() => repository.registerWith(own)));
+  await asked.report();
+  const pushed = repository.commit("one", { "c.ts": "export const c = 1;\n" });
+  await own.post("/v1/tick", {});
+  await fetched(asked, pushed);
+  expect(fetches(unasked.requests).join()).not.toContain(pushed);
+});

@@ -4,7 +4,7 @@ import type { Oid } from "../../git/object.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { TextualMerge } from "../../t2c/evidence.ts";
 import type { TouchHashes } from "../touch-index.ts";
-import { TrialMerges } from "../trial-merges.ts";
+import { BaseMerges } from "./base-merges.ts";
 import { footprintOf } from "./merge-footprint.ts";
 import { patchBetween, type SignedPatch } from "./signed-patch.ts";
 
@@ -36,8 +36,8 @@ export interface BaseStatus {
 export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHead): BaseStatus {
   return repo.memo.remember(`standing ${base.name} ${base.sha} ${head.name} ${head.sha}`, () => {
     const { graph } = repo;
-    const trial = new TrialMerges(repo, base);
-    const { objects } = trial;
+    const merges = BaseMerges.of(repo, base);
+    const { objects } = merges;
     const own = new Set<number>();
     const { mergeBases, ours, theirs } = graph.diverge([base.sha], [head.sha], (position, side) => {
       if (side === "theirs") own.add(position);
@@ -47,7 +47,7 @@ export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHea
       .map((position) => graph.table.oid(position));
     const start = objects.commit(mergeBases[0]).tree;
     const patch = patchBetween(repo, start, head.tree);
-    const merged = trial.merge(base, head);
+    const merged = merges.merge(head);
     const decided = merged.result === "unknown" ? undefined : merged;
     const spans: [Oid, Oid][] = [[start, head.tree]];
     if (decided && decided.ancestor !== start) spans.push([decided.ancestor, head.tree]);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { commitsNamedIn, isAuthenticWebhook } from "../../forge/webhook.ts";
 import { REQUEST_BYTES_MAX } from "../../limits.ts";
+import type { RepoConfig } from "../../settings/repo-config.ts";
 import { isProblem, keepProblem, Problem } from "../../util/problem.ts";
 import { readBytes } from "../body.ts";
 import {
@@ -24,9 +25,11 @@ const webhook = route({
   async handle(context) {
     const { env, req } = context;
     const body = await readBytes(req.raw, REQUEST_BYTES_MAX);
-    const secret = env.BRANCHYARD_TOKEN?.trim() && (await webhookSecret(context).catch(keepProblem));
+    const known = env.BRANCHYARD_TOKEN?.trim()
+      ? await secretAndConfig(context).catch(keepProblem)
+      : undefined;
     // One answer for all causes, so that it does not show which repositories exist.
-    if (!secret || isProblem(secret) || !isAuthenticWebhook(req.raw.headers, body, secret))
+    if (isProblem(known) || !known?.secret || !isAuthenticWebhook(req.raw.headers, body, known.secret))
       throw new Problem(
         401,
         "bad_signature",
@@ -35,7 +38,7 @@ const webhook = route({
     // An event only means "look again", so nothing that it says is believed, and a repeat does no harm.
     const repository = repositoryName(context);
     await Promise.all([
-      env.MIRROR.getByName(repository).forgeChanged(commitsNamedIn(body)),
+      env.MIRROR.getByName(repository).forgeChanged(known.config, commitsNamedIn(body)),
       env.YARD.getByName(repository).scheduler.wake(repository),
     ]);
     return context.json({ ok: true }, 202);
@@ -44,6 +47,7 @@ const webhook = route({
 
 export const forgeWebhookRoutes = [webhook];
 
-async function webhookSecret(context: Context): Promise<string | undefined> {
-  return (await settingsOf(context)).withSecrets.forge.secret;
+async function secretAndConfig(context: Context): Promise<{ secret?: string; config: RepoConfig }> {
+  const { withSecrets, config } = await settingsOf(context);
+  return { secret: withSecrets.forge.secret, config };
 }

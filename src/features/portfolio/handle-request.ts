@@ -11,6 +11,11 @@ import { previewMerge } from "./merge-preview.ts";
 import type { AnalysisRequest, FinishedAnalysis } from "./request.ts";
 import { findTouches } from "./touches.ts";
 
+/** Whether a request is a small question, which goes ahead of reports. */
+export function isQuick({ kind }: AnalysisRequest): boolean {
+  return kind !== "report" && kind !== "evidence";
+}
+
 /** Does the git work of a request to the portfolio. A report is then completed by `advisedReport`. */
 export async function* handleRequest(
   repo: RepoReader,

@@ -29,6 +29,8 @@ export class GitMirror {
   /** Blobs that the host sends as deltas too large to rebuild, so that the index cannot hold their ids. */
   readonly #tooLarge = new Set<Oid>();
 
+  #fetching = false;
+
   constructor(private readonly storage: ArchiveStorage) {
     this.#archive = this.#open(storage.readManifest() ?? emptyManifest("", 0));
     this.objects = new Objects({
@@ -42,6 +44,22 @@ export class GitMirror {
 
   get graph(): CommitGraph {
     return this.#archive.graph;
+  }
+
+  get packBytes(): number {
+    return this.#archive.packs.length;
+  }
+
+  /** Whether a pack is being fetched or indexed. Until that ends, no other work may use the mirror. */
+  get isFetching(): boolean {
+    return this.#fetching;
+  }
+
+  /** Frees the memory that only saves time. This is safe between any two steps of work. */
+  dropCaches(): void {
+    this.#archive.packs.dropCache();
+    this.#archive.store.dropCache();
+    this.objects.derived.clear();
   }
 
   /** Fetches the history of `commits`, as far as it is new. `listing` says which branches there are now. */
@@ -143,6 +161,7 @@ export class GitMirror {
   async *#receive(remote: Remote, request: PackRequest, commits: readonly Oid[]): Work<SkippedDeltas> {
     const archive = this.#archive;
     const start = archive.packs.length;
+    this.#fetching = true;
     try {
       yield { stage: "fetching", done: 0, total: 0 };
       for await (const chunk of remote.pack(request)) {
@@ -161,6 +180,8 @@ export class GitMirror {
     } catch (error) {
       this.#archive = this.#open(archive.manifest);
       throw error instanceof MissingObjects ? incomplete(error.oids[0]) : error;
+    } finally {
+      this.#fetching = false;
     }
   }
 

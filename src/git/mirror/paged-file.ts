@@ -1,10 +1,10 @@
 /** Stores a mirror's packs and tables as files made of fixed-size pages. */
 import { Lru } from "../../cache/lru.ts";
 import { KIB, MIB } from "../../limits.ts";
+import { free } from "../../util/free.ts";
 import { sameBytes } from "../bytes.ts";
 import type { OidTable } from "../oid-table.ts";
 import type { PagedBytes } from "../pack/cursor.ts";
-import { free } from "../scratch.ts";
 
 /**
  * Pages are large because storage is billed by the row, yet small enough that reading one object does not load
@@ -46,6 +46,10 @@ export class PagedFile implements PagedBytes {
     const cached = this.#cache.get(index);
     if (cached?.length === length) return cached;
     return this.#cache.set(index, storedPage(this.store, this.name, index).subarray(0, length), PAGE_BYTES);
+  }
+
+  dropCache(): void {
+    this.#cache.clear();
   }
 
   append(bytes: Uint8Array): void {

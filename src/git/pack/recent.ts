@@ -1,4 +1,5 @@
 import { KIB, MIB } from "../../limits.ts";
+import { free } from "../../util/free.ts";
 import type { GitObject, ObjectType } from "../object.ts";
 import { OBJECT_TYPES } from "./entry.ts";
 
@@ -61,6 +62,11 @@ export class RecentObjects {
       type: OBJECT_TYPES[this.#slots[slot + 3]],
       bytes: this.#ring.subarray(start, start + this.#slots[slot + 2]),
     };
+  }
+
+  /** Gives the memory back at once. The cache must not be used afterwards. */
+  release(): void {
+    free(this.#ring.buffer);
   }
 
   /** Starts afresh in a larger ring. Only the largest ring ever wraps around. */

@@ -22,7 +22,7 @@ export class PackStore implements ObjectSource {
   readonly cursor: Cursor;
   /** Called with the bytes that each object will take to inflate or build. It may throw to stop that work. */
   meter: ((what: "inflated" | "built", bytes: number) => void) | undefined;
-  readonly #recent = new RecentObjects();
+  #recent = new RecentObjects();
   #deltaBytes = new Uint8Array(64 * KIB);
 
   constructor(readonly pages: PagedBytes) {
@@ -39,6 +39,11 @@ export class PackStore implements ObjectSource {
     const object = this.load(this.offsetOf(entry));
     if (typeof object === "string") throw new ObjectTooLarge();
     return object;
+  }
+
+  dropCache(): void {
+    this.#recent.release();
+    this.#recent = new RecentObjects();
   }
 
   record(oid: Oid, offset: number): number {

@@ -7,6 +7,7 @@
  */
 import { getRemoteInfo2, type HttpClient, listServerRefs, type ServerRef } from "isomorphic-git";
 import { REMOTE_BRANCHES_MAX } from "../../limits.ts";
+import { sha256 } from "../../util/hash.ts";
 import { isProblem } from "../../util/problem.ts";
 import { escaped } from "../../util/wording.ts";
 import { decodeText, encodeText } from "../bytes.ts";
@@ -27,6 +28,11 @@ export interface Listing {
   /** The branch that the remote's HEAD names, which need not exist. */
   readonly head: string | undefined;
   readonly branches: ReadonlyMap<string, Oid>;
+}
+
+/** Returns a text that changes whenever a branch moves, comes or goes. */
+export function digestOfListing({ head, branches }: Listing): string {
+  return sha256(JSON.stringify([head, [...branches]]));
 }
 
 export interface HostCapabilities {
