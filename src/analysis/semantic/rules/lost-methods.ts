@@ -8,11 +8,11 @@ import { basename } from "../../../git/path.ts";
 import { isRegular } from "../../../git/tree.ts";
 import { diffTrees } from "../../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
-import { siteLine, type Use } from "../../../symbols/facts.ts";
+import { type Declaration, siteLine, type Use } from "../../../symbols/facts.ts";
 import { judgeUse } from "../../../symbols/judge-use.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { NameResolver } from "../../../symbols/name-resolver.ts";
-import { lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
+import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import type { Hop, ResolvedTarget } from "../../../symbols/resolution.ts";
 import { clashOf } from "../causes/cause.ts";
 import { lostNameCause } from "../causes/lost-names.ts";
@@ -57,8 +57,11 @@ function lostMethodIn(trees: MergeTrees, user: SideName, file: string, method: s
     const isMethod = (name: string): boolean => name.endsWith(MEMBER_SEPARATOR + method);
     const declared =
       files.mentions(path, method) && files.facts(path)?.declarations.find(({ name }) => isMethod(name));
-    if (!declared || trees.merged.files.facts(path)?.declarations.some(({ name }) => isMethod(name)))
-      return [];
+    if (!declared) return [];
+    // A type that may have more members than its source shows may still have this one.
+    const mayHaveIt = ({ name, shape }: Declaration): boolean =>
+      isMethod(name) || (!!shape?.open && name === firstName(declared.name));
+    if (trees.merged.files.facts(path)?.declarations.some(mayHaveIt)) return [];
     return [{ path, name: declared.name, line: declared.line, view: "inside" }];
   });
   return found.flat().at(0);

@@ -3,8 +3,10 @@
 import { basename } from "../../../git/path.ts";
 import type { Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
-import { extractPython } from "./extract.ts";
+import { extractPython } from "./extract/index.ts";
+import { judgePython } from "./judge/index.ts";
 import { PACKAGES_BY_MODULE } from "./known-names.ts";
+import { COMMON_METHODS } from "./known-types.ts";
 import { manifestReader, normalName } from "./manifests.ts";
 import { resolvePython } from "./resolve.ts";
 import { findPythonFault } from "./second-opinion.ts";
@@ -16,6 +18,10 @@ export const PYTHON: Language = {
   extractor: (path) => (/^pyi?$/.test(extensionOf(path)) ? EXTRACTOR : undefined),
   configReader: manifestReader,
   resolve: resolvePython,
+  judge: judgePython,
+  builtinMethods: COMMON_METHODS,
+  // A file may call a subclass, or pass a literal of the type, and never spell the name that has changed.
+  reliantText: (before) => (before.some(({ shape, variants }) => shape ?? variants) ? ["("] : []),
   importText(dependency) {
     const name = normalName(dependency);
     // A module's name may start with a capital that its package's name lacks, so skip the first letter.

@@ -1,0 +1,158 @@
+/** Visits assignments, which bind names, declare attributes and say what both hold. */
+import type { Declaration, UseManner } from "../../../facts.ts";
+import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import type { Assignment, Attribute, Expression, Span } from "../syntax/nodes.ts";
+import { builtin, commonValue, isSameReference, TESTED, type Traits } from "../traits.ts";
+import { isTypeExpression, typeOf, variantsIn } from "./annotations.ts";
+import { visit, visitType } from "./expressions.ts";
+import { lastName, textOf } from "./names.ts";
+import type { Reading } from "./reading.ts";
+import { narrowedValueOf, pathOf, plainValueOf, step, storedValueOf } from "./values.ts";
+
+const UNKNOWN_VALUE = builtin("union");
+
+export function visitAssignment(reading: Reading, node: Assignment): void {
+  const { targets, annotation, value } = node;
+  const [first] = targets;
+  visitType(reading, annotation);
+  const form = lastName(annotation);
+  const mayBeAlias = first.is === "name" && targets.length === 1 && reading.scope === reading.top;
+  if (mayBeAlias && value && (form === "TypeAlias" || (!annotation && isTypeExpression(reading, value)))) {
+    reading.bind(first, node, aliasOf(reading, value));
+    return;
+  }
+  visit(reading, value);
+  if (first.is === "name" && first.id === "__all__" && value) addToAll(reading, value);
+  const stored = storedValueOf(reading, value);
+  // These leave the type to the value.
+  if (annotation && (annotation.is === "subscript" || !/^(?:Final|ClassVar)$/.test(form))) {
+    const type = typeOf(reading, annotation);
+    if (type && value && !isSameReference(type, stored) && reading.scope !== reading.place.owner?.scope)
+      requireType(reading, value, type);
+    annotate(reading, node, type, stored);
+    return;
+  }
+  const given = narrowedValueOf(reading, value);
+  for (const target of targets) assignTo(reading, target, node, stored, given);
+}
+
+/** Visits a type, and returns the outline of a name for it. */
+export function aliasOf(reading: Reading, value: Expression): Partial<Declaration> {
+  visitType(reading, value);
+  const type = typeOf(reading, value);
+  const variants = type?.name === "<union>:" ? variantsIn(value) : undefined;
+  return {
+    holds: type && builtin("type", [type]),
+    variants: variants?.map(([variant, offset]) => [variant, reading.lines.lineAt(offset)]),
+  };
+}
+
+/** Records that a value must be of the type that `wanted` has. */
+export function requireType(reading: Reading, node: Expression, wanted: Reference | undefined): void {
+  const [given, checked] = [wanted && narrowedValueOf(reading, node), reading.checking(node)];
+  if (given && checked) reading.use(given, node, { into: wanted, checked });
+}
+
+function annotate(reading: Reading, node: Assignment, type: Reference | undefined, stored?: Reference): void {
+  const [target] = node.targets;
+  const outline = { holds: type, traits: { annotated: true } satisfies Traits };
+  if (target.is === "attribute") assignAttribute(reading, target, node, stored, outline);
+  else if (target.is !== "name") visit(reading, target);
+  else if (reading.scope.lexical.kind === "class") {
+    // An annotation alone binds nothing, so that `date: date` still finds the type on a later line.
+    const wasBound = reading.scope.locals.has(target.id);
+    reading.bind(target, node, outline);
+    if (!node.value && !wasBound) reading.scope.locals.delete(target.id);
+  } else {
+    reading.scope.annotations.set(target.id, type);
+    reading.bind(target, node, outline);
+    if (node.value) reading.flow.learn(target.id, { tested: true });
+  }
+}
+
+/** Binds the names in a target, or declares the attribute that it sets. `given` is the value as it is written. */
+export function assignTo(
+  reading: Reading,
+  target: Expression,
+  whole: Span,
+  value?: Reference,
+  given = value,
+): void {
+  switch (target.is) {
+    case "name": {
+      const traits: Traits | undefined =
+        reading.scope.lexical.kind === "class" ? { inClass: true } : undefined;
+      reading.bind(target, whole, { holds: value, traits });
+      break;
+    }
+    case "attribute":
+      assignAttribute(reading, target, whole, given, { holds: value });
+      break;
+    case "starred":
+      assignTo(reading, target.value, whole);
+      break;
+    case "tuple":
+    case "list": {
+      const unpacked = target.items.some(({ is }) => is === "starred") ? undefined : value;
+      for (const [index, item] of target.items.entries())
+        assignTo(reading, item, whole, step(unpacked, `.[${index}]`));
+      break;
+    }
+    default: {
+      const path = pathOf(reading, target);
+      visit(reading, target, storing(reading, whole, given));
+      if (path) reading.flow.assign(path, { narrowed: null, optional: true });
+    }
+  }
+}
+
+/** To store in a place that a type lacks is a fault only for a type checker. */
+function storing(reading: Reading, whole: Span, value: Reference | undefined): UseManner {
+  return { given: value ?? UNKNOWN_VALUE, checked: reading.checking(whole) };
+}
+
+function assignAttribute(
+  reading: Reading,
+  target: Attribute,
+  whole: Span,
+  value: Reference | undefined,
+  outline: Partial<Declaration>,
+): void {
+  const { recorder, place } = reading;
+  const { object, member } = target;
+  const receiver = plainValueOf(reading, object);
+  const declaration = { ...recorder.describe(member.id, member.start, whole.start, whole.end), ...outline };
+  const type =
+    receiver?.module === undefined ? /^(\w+)(?::|\(\))?(?:\.?<tested>)?$/.exec(receiver?.name ?? "") : null;
+  const { owner } = place;
+  if (owner && (type ? type[1] === owner.name : object.is === "name" && object.id === "self")) {
+    const isRepeat = ({ name, holds, traits, signatures }: Declaration): boolean =>
+      name === member.id &&
+      !traits &&
+      !signatures &&
+      !outline.traits &&
+      isSameReference(holds, outline.holds);
+    if (!owner.members.some(isRepeat)) owner.members.push(declaration);
+    if (value && !outline.traits) visit(reading, target, storing(reading, whole, value));
+  } else if (type && type[0] === type[1] && !place.frame && !reading.imports.has(type[1])) {
+    recorder.declarations.push({ ...declaration, name: type[1] + MEMBER_SEPARATOR + member.id });
+    visit(reading, object);
+  } else visit(reading, target, storing(reading, whole, value));
+  const path = pathOf(reading, target);
+  if (path)
+    reading.flow.assign(path, {
+      narrowed: step(commonValue([outline.holds]), TESTED) ?? null,
+      optional: true,
+    });
+}
+
+/** Adds names to `__all__`. An assignment also only adds, since it may stand in one arm of an `if`. */
+export function addToAll(reading: Reading, node: Expression): void {
+  if (reading.scope !== reading.top) return;
+  reading.listed ??= { names: new Set(), computed: false };
+  const parts = node.is === "operation" ? node.operands : "items" in node ? node.items : undefined;
+  const name = textOf(node);
+  if (parts) for (const part of parts) addToAll(reading, part);
+  else if (name === undefined) reading.listed.computed = true;
+  else reading.listed.names.add(name);
+}

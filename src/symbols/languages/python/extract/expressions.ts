@@ -1,0 +1,160 @@
+/** Records the uses in an expression. */
+import type { CallArguments, UseManner } from "../../../facts.ts";
+import { type Reference, UNKNOWN_RECEIVER } from "../../../reference.ts";
+import { BUILTIN_MEMBERS, COMMON_METHODS } from "../known-types.ts";
+import type { Attribute, Call, Comprehension, Expression, Operation } from "../syntax/nodes.ts";
+import { parseQuoted } from "../syntax/parse.ts";
+import { ITEM, ONLY_NAMES } from "../traits.ts";
+import { assignTo } from "./assignments.ts";
+import { Flow } from "./flow.ts";
+import { visitLambda } from "./functions.ts";
+import { visitKnownCall } from "./known-calls.ts";
+import { itemsOf, lastName } from "./names.ts";
+import { branchOn } from "./narrowing.ts";
+import type { Reading } from "./reading.ts";
+import { knowledgeOf, narrowedValueOf, plainValueOf, step, storedValueOf } from "./values.ts";
+
+export function visitAll(reading: Reading, nodes: readonly (Expression | undefined)[]): void {
+  for (const node of nodes) visit(reading, node);
+}
+
+/** `manner` is how the code treats the expression, where it calls it or stores in it. */
+export function visit(reading: Reading, node: Expression | undefined, manner?: UseManner): void {
+  switch (node?.is) {
+    case "name": {
+      const isGlobal = reading.scopeOf(node.id) === reading.top;
+      const value = (isGlobal || !manner ? plainValueOf : narrowedValueOf)(reading, node);
+      const isUse = isGlobal || manner || (value?.module !== undefined && ONLY_NAMES.test(value.name));
+      if (value && isUse && !reading.expects("NameError")) reading.use(value, node, manner);
+      break;
+    }
+    case "attribute":
+      visitAttribute(reading, node, manner);
+      break;
+    case "call": {
+      visitCall(reading, node);
+      const result = manner && plainValueOf(reading, node);
+      if (result) reading.use(result, node, manner);
+      break;
+    }
+    case "subscript": {
+      visitAll(reading, [node.object, node.index]);
+      const isKey = node.index.is === "string" && !reading.expects("KeyError");
+      const value = isKey ? plainValueOf(reading, node) : undefined;
+      if (value?.name.endsWith('"]') && !knowledgeOf(reading, node)?.optional)
+        reading.use(value, node.index, { literal: true, ...manner });
+      break;
+    }
+    case "operation":
+      visitOperation(reading, node);
+      break;
+    case "string":
+      visitAll(reading, node.fields);
+      break;
+    case "tuple":
+    case "list":
+    case "set":
+      visitAll(reading, node.items);
+      break;
+    case "dict":
+      for (const entry of node.entries) visitAll(reading, entry);
+      break;
+    case "starred":
+      visit(reading, node.value);
+      break;
+    case "walrus": {
+      visit(reading, node.value);
+      const { scope } = reading;
+      const holds = storedValueOf(reading, node.value);
+      while (reading.scope.lexical.kind === "block") reading.scope = reading.scope.parent ?? reading.top;
+      reading.bind(node.target, node, { holds });
+      reading.scope = scope;
+      break;
+    }
+    case "lambda":
+      visitLambda(reading, node);
+      break;
+    case "comprehension":
+      visitComprehension(reading, node);
+  }
+}
+
+/** Visits a type, in which a string is a type too. */
+export function visitType(reading: Reading, node: Expression | undefined): void {
+  if (node?.is === "string") visitType(reading, parseQuoted(node));
+  else if (node?.is === "subscript") {
+    visit(reading, node.object);
+    const form = lastName(node);
+    for (const [index, item] of itemsOf(node.index).entries())
+      (form === "Literal" || (form === "Annotated" && index > 0) ? visit : visitType)(reading, item);
+  } else if (node?.is === "list") for (const item of node.items) visitType(reading, item);
+  else if (node?.is === "operation") for (const operand of node.operands) visitType(reading, operand);
+  else visit(reading, node);
+}
+
+function visitAttribute(reading: Reading, node: Attribute, manner?: UseManner): void {
+  const call = manner?.call;
+  const { object, member } = node;
+  const isWanted = !knowledgeOf(reading, node)?.optional && !reading.expects("AttributeError");
+  const value = isWanted ? plainValueOf(reading, node) : undefined;
+  const isWhole =
+    value && ONLY_NAMES.test(value.name) && knowledgeOf(reading, object)?.narrowed === undefined;
+  if (!isWhole || (object.is !== "name" && object.is !== "attribute")) visit(reading, object);
+  if (value) {
+    if (isBuiltinMember(value, member.id)) return;
+    reading.use(value, isWhole ? node : member, { checked: reading.checking(node), ...manner });
+  } else if (call && isWanted && !COMMON_METHODS.has(member.id) && !member.id.startsWith("__"))
+    reading.use({ name: UNKNOWN_RECEIVER + member.id }, member, { call: { count: call.count } });
+}
+
+function isBuiltinMember({ name }: Reference, member: string): boolean {
+  return BUILTIN_MEMBERS.has(member) && /^<(?!union|super|type|self)\w+>:\w+$/.test(name);
+}
+
+function visitCall(reading: Reading, node: Call): void {
+  const { callee, args } = node;
+  const manner = { call: callOf(reading, node), checked: reading.checking(node) };
+  visit(reading, callee, reading.expects("TypeError") ? undefined : manner);
+  for (const { value } of args) visit(reading, value);
+  visitKnownCall(reading, node);
+}
+
+/** A spread counts as the keyword `*` or `**`. `values` has the positional arguments and then the others. */
+function callOf(reading: Reading, node: Call): CallArguments {
+  const named = node.args.findIndex(({ keyword }) => keyword);
+  const count = named < 0 ? node.args.length : named;
+  const keywords = node.args.slice(count).map(({ keyword }) => keyword ?? "*");
+  const values = node.args.map(({ value }) => narrowedValueOf(reading, value) ?? null);
+  return {
+    count,
+    keywords: keywords.length > 0 ? keywords : undefined,
+    values: values.some(Boolean) ? values : undefined,
+  };
+}
+
+function visitOperation(reading: Reading, node: Operation): void {
+  const { operator, operands } = node;
+  if (operator === "if") {
+    const flows = branchOn(reading, operands[1]).map((flow, arm) => {
+      reading.flow = flow;
+      visit(reading, operands[arm * 2]);
+      return reading.flow;
+    });
+    reading.flow = Flow.join(flows);
+  } else if (/^(?:and|or|is|is not)$/.test(operator)) reading.flow = Flow.join(branchOn(reading, node));
+  else visitAll(reading, operands);
+  if (operator.startsWith("yield"))
+    reading.place.frame?.yielded.push(operator === "yield" ? storedValueOf(reading, operands[0]) : undefined);
+}
+
+function visitComprehension(reading: Reading, node: Comprehension): void {
+  visit(reading, node.clauses[0].source);
+  reading.inScope("block", node, new Map(), () => {
+    for (const [index, { target, source, conditions }] of node.clauses.entries()) {
+      if (index > 0) visit(reading, source);
+      assignTo(reading, target, target, step(narrowedValueOf(reading, source), ITEM));
+      for (const condition of conditions) [reading.flow] = branchOn(reading, condition);
+    }
+    visitAll(reading, node.results);
+  });
+}

@@ -1,0 +1,88 @@
+/** What is known of the variables at one point of a function, as assignments and tests have left them. */
+import type { Reference } from "../../../reference.ts";
+import { commonValue, isSameReference } from "../traits.ts";
+
+export interface Knowledge {
+  /** What a local holds. It is `null` when that is not known, and unset for anything but a local. */
+  readonly value?: Reference | null;
+  /** What a test or an assignment has shown it to be, in place of its declared type. */
+  readonly narrowed?: Reference | null;
+  /** Set once the code has tested it, after which a type checker may see only a part of its type. */
+  readonly tested?: boolean;
+  /** The variants that it cannot be. */
+  readonly ruledOut?: readonly string[];
+  /** Set for an attribute that the code has just assigned or asked for, and so does not expect of its class. */
+  readonly optional?: boolean;
+}
+
+/** Its keys are paths: names, and chains such as `self.items[0]`. */
+export class Flow {
+  /** Set when control cannot reach this point. */
+  ended = false;
+
+  constructor(
+    private readonly names = new Map<string, Knowledge>(),
+    private readonly chains = new Map<string, Knowledge>(),
+  ) {}
+
+  get hasChains(): boolean {
+    return this.chains.size > 0;
+  }
+
+  get(path: string): Knowledge | undefined {
+    return this.names.get(path) ?? this.chains.get(path);
+  }
+
+  learn(path: string, more: Knowledge): void {
+    this.#mapOf(path).set(path, { ...this.get(path), ...more });
+  }
+
+  /** Forgets all about a path and the chains that start with it. */
+  assign(path: string, knowledge: Knowledge): void {
+    for (const chain of this.chains.keys())
+      if (chain.startsWith(path) && ".[".includes(chain[path.length])) this.chains.delete(chain);
+    this.#mapOf(path).set(path, knowledge);
+  }
+
+  fork(): Flow {
+    return new Flow(new Map(this.names), new Map(this.chains));
+  }
+
+  /** Returns what holds where the flows meet. */
+  static join(flows: readonly Flow[]): Flow {
+    const [first, ...others] = flows.filter(({ ended }) => !ended);
+    if (!first) return flows[0];
+    for (const other of others) {
+      joinMaps(first.names, other.names);
+      joinMaps(first.chains, other.chains);
+    }
+    return first;
+  }
+
+  #mapOf(path: string): Map<string, Knowledge> {
+    return path.includes(".") || path.includes("[") ? this.chains : this.names;
+  }
+}
+
+function joinMaps(into: Map<string, Knowledge>, other: ReadonlyMap<string, Knowledge>): void {
+  for (const [path, known] of into)
+    if (known !== other.get(path)) into.set(path, either(known, other.get(path)));
+  for (const [path, known] of other) if (!into.has(path)) into.set(path, either(known));
+}
+
+function either(a: Knowledge, b: Knowledge = {}): Knowledge {
+  // A local that one way leaves unbound can only be used after the other.
+  const agrees = a.value === undefined || b.value === undefined || isSameReference(a.value, b.value);
+  const isNarrowed = a.narrowed !== undefined && b.narrowed !== undefined;
+  return {
+    value: agrees
+      ? a.value === undefined
+        ? b.value
+        : a.value
+      : (commonValue([a.value ?? undefined, b.value ?? undefined]) ?? null),
+    narrowed: isNarrowed ? (isSameReference(a.narrowed, b.narrowed) ? a.narrowed : null) : undefined,
+    tested: a.tested || b.tested || !agrees,
+    ruledOut: a.ruledOut?.filter((variant) => b.ruledOut?.includes(variant)),
+    optional: a.optional || b.optional,
+  };
+}

@@ -1,0 +1,199 @@
+/** Visits a function, and tells what other code can rely on in it: its parameters and its result. */
+import { REPEATABLE, UNIQUE } from "../../../extraction/fact-recorder.ts";
+import type { Declaration, Signature } from "../../../facts.ts";
+import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import { wordSet } from "../../word-set.ts";
+import type { Block, Expression, FunctionDefinition, Lambda, Parameter, Statement } from "../syntax/nodes.ts";
+import { builtin, commonValue, OBJECT, OVERRIDE, TESTED, type Traits } from "../traits.ts";
+import { typeOf } from "./annotations.ts";
+import { visit, visitAll, visitType } from "./expressions.ts";
+import { fixtureName, fixturesOf } from "./fixtures.ts";
+import { boundNames, isConstant, lastName } from "./names.ts";
+import type { Frame, OwnerClass, Reading } from "./reading.ts";
+import { visitBlock } from "./statements.ts";
+import { plainValueOf, step } from "./values.ts";
+
+/** Decorators that leave a function's parameters as they are written. */
+const TRANSPARENT_DECORATORS = wordSet(`
+  staticmethod classmethod abstractmethod overload override final deprecated no_type_check
+  cache lru_cache contextmanager asynccontextmanager
+`);
+const PROPERTY = /^(?:(?:cached_|abstract)?property|getter)$/;
+const ACCESSOR = /^(?:setter|deleter)$/;
+const IMPLICIT_CLASS_METHODS = wordSet("__new__ __init_subclass__ __class_getitem__");
+
+/** Runs `walk` in the scope of a definition's type parameters. */
+export function withGenerics<Result>(
+  reading: Reading,
+  node: Statement & { readonly generics: readonly Parameter[] },
+  walk: () => Result,
+): Result {
+  if (node.generics.length === 0) return walk();
+  return reading.inScope("block", node, new Map(), () => {
+    for (const { name } of node.generics) reading.bind(name, name);
+    for (const { annotation, fallback } of node.generics)
+      for (const part of [annotation, fallback]) visitType(reading, part);
+    return walk();
+  });
+}
+
+export function visitLambda(reading: Reading, node: Lambda): void {
+  for (const { fallback } of node.parameters) visit(reading, fallback);
+  reading.inScope("function", node, new Map(), () => {
+    for (const { name } of node.parameters) reading.bind(name, name);
+    visit(reading, node.body);
+  });
+}
+
+export function visitFunction(reading: Reading, node: FunctionDefinition): void {
+  const { name, parameters } = node;
+  const decorators = node.decorators.map(lastName);
+  const owner = reading.place.owner?.scope === reading.scope ? reading.place.owner : undefined;
+  visitAll(reading, [...node.decorators, ...parameters.map(({ fallback }) => fallback)]);
+  const isOfClass = decorators.includes("classmethod") || IMPLICIT_CLASS_METHODS.has(name.id);
+  const binds = decorators.includes("staticmethod") ? "nothing" : isOfClass ? "class" : undefined;
+  const traits: Traits = {
+    binds: owner && binds,
+    annotated: !!node.returns || parameters.some(({ annotation }) => annotation) || undefined,
+    annotatesResult: node.returns && true,
+    accessor: decorators.some((decorator) => ACCESSOR.test(decorator)) || undefined,
+    fixture: fixtureName(node),
+  };
+  const outline = withGenerics(reading, node, () => readFunction(reading, node, decorators, owner, traits));
+  const isAbstract =
+    decorators.some((one) => /^abstract(?:method|property)$/.test(one)) ||
+    (owner?.isProtocol && isStub(node.body));
+  const isRepeatable =
+    reading.place.conditional ||
+    name.id === "_" ||
+    decorators.some((one) => /^(?:overload|[gs]etter|deleter|register)$/.test(one));
+  const isLocal = !owner && reading.scope !== reading.top;
+  reading.bind(
+    name,
+    node,
+    isLocal ? {} : { ...outline, abstract: isAbstract || undefined, traits },
+    isRepeatable ? REPEATABLE : UNIQUE,
+  );
+  if (!owner?.bases?.length || name.id.startsWith("__")) return;
+  if (decorators.includes("override"))
+    reading.use({ ...builtin("super", owner.bases), name: `<super>:${name.id}` }, name);
+  const isIgnored = reading.isIgnored({ start: node.start, end: node.body[0].start });
+  if (!owner.name || !outline.signatures || name.id.startsWith("test") || isIgnored) return;
+  const method = { name: `${OVERRIDE}.${name.id}`, args: [{ name: owner.name + MEMBER_SEPARATOR }] };
+  reading.use(method, name, { checked: traits.annotated ? "always" : "if strict" });
+}
+
+function readFunction(
+  reading: Reading,
+  node: FunctionDefinition,
+  decorators: readonly string[],
+  owner: OwnerClass | undefined,
+  traits: Traits,
+): Partial<Declaration> {
+  const { parameters } = node;
+  for (const annotation of [...parameters.map(({ annotation }) => annotation), node.returns])
+    visitType(reading, annotation);
+  const types = parameters.map(({ annotation, fallback }) => {
+    const type = typeOf(reading, annotation);
+    // Older checkers take a default of `None` to allow it.
+    return type && isConstant(fallback, "None") && type.name !== "<union>:"
+      ? builtin("union", [type, null])
+      : type;
+  });
+  const receiver =
+    owner && traits.binds !== "nothing" && parameters[0]?.kind !== "*" ? parameters.at(0) : undefined;
+  const returnsSelf =
+    !!receiver?.annotation &&
+    !!node.returns &&
+    reading.text(receiver.annotation).includes(reading.text(node.returns));
+  const written = returnsSelf ? builtin("self") : typeOf(reading, node.returns);
+  const values = fixturesOf(reading, node, owner).map((fixture, index) => {
+    const { kind, annotation, fallback } = parameters[index];
+    const type = isConstant(fallback, "None") ? step(typeOf(reading, annotation), TESTED) : types[index];
+    return kind === "*" || kind === "**" ? undefined : annotation ? type : fixture;
+  });
+  if (receiver && (!receiver.annotation || returnsSelf || traits.binds))
+    values[0] = owner?.name ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
+  // In a generator, the annotation is not of what `return` gives.
+  const wanted = /^<(?:iterable|self)>/.test(written?.name ?? "") ? undefined : written;
+  const frame: Frame = {
+    wanted,
+    receiver: receiver?.name.id ?? reading.place.frame?.receiver,
+    returned: [],
+    yielded: [],
+  };
+  const checked = decorators.includes("no_type_check")
+    ? undefined
+    : traits.annotated
+      ? "always"
+      : "if strict";
+  reading.inPlace({ frame, checked, conditional: false, expects: [] }, () =>
+    visitBody(reading, node, values),
+  );
+
+  const yielded = node.returns
+    ? written?.name === "<iterable>:"
+      ? (written.args?.[0] ?? undefined)
+      : undefined
+    : commonValue(frame.yielded);
+  const isGenerator = frame.yielded.length > 0;
+  const result = node.returns ? written : isGenerator ? undefined : commonValue(frame.returned);
+  if (traits.fixture) return { holds: isGenerator ? yielded : node.isAsync ? undefined : result };
+  let returns = node.isAsync && !isGenerator ? builtin("awaitable", [result ?? null]) : result;
+  if (decorators.some((decorator) => decorator.endsWith("contextmanager")))
+    returns = builtin("context", [yielded ?? null]);
+  const [outermost, ...others] = node.decorators.filter(
+    (decorator) => !TRANSPARENT_DECORATORS.has(lastName(decorator)),
+  );
+  if (outermost && PROPERTY.test(lastName(outermost)))
+    return { holds: others.length === 0 ? returns : undefined };
+  if (outermost) return { holds: owner ? undefined : decorated(reading, outermost) };
+  const skipped = receiver ? 1 : 0;
+  // A type checker knows nothing of the parameters of a function that is cached.
+  const takes = decorators.some((decorator) => decorator.endsWith("cache")) ? [] : types.slice(skipped);
+  return { signatures: [{ ...signatureOf(parameters.slice(skipped), takes), returns }] };
+}
+
+/** Returns what a decorator makes of a function, which the judge follows only if that is an object. */
+function decorated(reading: Reading, decorator: Expression): Reference | undefined {
+  return step(plainValueOf(reading, decorator), CALL + OBJECT);
+}
+
+function visitBody(
+  reading: Reading,
+  node: FunctionDefinition,
+  values: readonly (Reference | undefined)[],
+): void {
+  const locals = boundNames(node.body, new Map(node.parameters.map(({ name }) => [name.id, 1])));
+  reading.inScope("function", node, locals, () => {
+    for (const [index, { name, annotation }] of node.parameters.entries()) {
+      if (annotation) reading.scope.annotations.set(name.id, values[index]);
+      reading.bind(name, name, { holds: values[index] });
+    }
+    visitBlock(reading, node.body);
+  });
+}
+
+function signatureOf(parameters: readonly Parameter[], types: readonly (Reference | undefined)[]): Signature {
+  const positional = parameters.filter(({ kind }) => kind === "plain" || kind === "positional-only");
+  const keywords = parameters.filter(({ kind }) => kind === "keyword-only");
+  const takes = [...positional, ...keywords].map((parameter) => types[parameters.indexOf(parameter)] ?? null);
+  return {
+    required: positional.findLastIndex(({ fallback }) => !fallback) + 1,
+    positional: positional.length,
+    rest: parameters.some(({ kind }) => kind === "*") || undefined,
+    names: positional.map(({ kind, name }) => (kind === "plain" ? name.id : "")),
+    keywords: keywords.map(({ name, fallback }) => [name.id, !fallback]),
+    anyKeyword: parameters.some(({ kind }) => kind === "**") || undefined,
+    takes: takes.some(Boolean) ? takes : undefined,
+  };
+}
+
+/** Whether a body is only a docstring, `...` or `pass`. In a protocol, such a method must be implemented. */
+function isStub(body: Block): boolean {
+  return body.every(
+    (node) =>
+      node.is === "pass" ||
+      (node.is === "expression" && (node.values[0].is === "string" || isConstant(node.values[0], "..."))),
+  );
+}

@@ -1,0 +1,210 @@
+/** The state of the walk over one Python file: its scopes, and where in them the walk stands. */
+import {
+  FactRecorder,
+  type LexicalScope,
+  REPEATABLE,
+  type ScopeKind,
+} from "../../../extraction/fact-recorder.ts";
+import type { NameClaim } from "../../../extraction/fragment.ts";
+import type { LineIndex } from "../../../extraction/line-index.ts";
+import type { Declaration, Use, UseManner } from "../../../facts.ts";
+import type { Reference } from "../../../reference.ts";
+import { BUILTINS } from "../known-names.ts";
+import type { Block, Expression, Name, Span } from "../syntax/nodes.ts";
+import { isSameReference } from "../traits.ts";
+import { Flow } from "./flow.ts";
+import { boundNames, dottedName } from "./names.ts";
+
+const IGNORED_LINE = /#\s*(?:type|pyright|ty|pyrefly):\s*ignore\b/g;
+const IGNORED_FILE =
+  /^#\s*(?:mypy:.*\b(?:ignore.errors|strict.optional|disable.error.code)\b|type:\s*ignore\s*$)/m;
+const SAME_AS_TYPING = /^(?:typing_extensions|collections\.abc)\./;
+
+export interface Scope {
+  readonly parent?: Scope;
+  readonly lexical: LexicalScope;
+  /** How often each local is bound. A class has only those that the walk has passed. */
+  readonly locals: Map<string, number>;
+  /** The locals' annotations. */
+  readonly annotations: Map<string, Reference | undefined>;
+  /** What the locals were last given, which is all that an inner function can rely on. */
+  readonly given: Map<string, Reference | undefined>;
+  /** The names that `global` leaves to the module. */
+  readonly globals: Set<string>;
+}
+
+/** The class whose body or methods are being read. */
+export interface OwnerClass {
+  /** Set only for a top-level class, since other code cannot name a nested one. */
+  readonly name?: string;
+  readonly scope: Scope;
+  /** A value of each base. It is unset when some base is not known. */
+  readonly bases?: readonly Reference[];
+  readonly isProtocol: boolean;
+  /** Their names do not include the class. */
+  readonly members: Declaration[];
+}
+
+/** The function whose body is being read. */
+export interface Frame {
+  /** The value that its annotation says it returns. */
+  readonly wanted?: Reference;
+  /** The name of its `self` or `cls`. */
+  readonly receiver?: string;
+  readonly returned: (Reference | undefined)[];
+  readonly yielded: (Reference | undefined)[];
+}
+
+/** What holds for a part of the file. */
+export interface Place {
+  readonly owner?: OwnerClass;
+  readonly frame?: Frame;
+  readonly checked: Use["checked"];
+  /** Whether the walk is under `if` or `try`, where each arm may define the same name. */
+  readonly conditional?: boolean;
+  /** The names of the exceptions that the code expects here. */
+  readonly expects: readonly string[];
+  /** The parameters that `parametrize` fills, which are no fixtures. It is `null` when they are not known. */
+  readonly parametrized: readonly string[] | null;
+}
+
+export class Reading {
+  readonly recorder: FactRecorder;
+  readonly top: Scope;
+  scope: Scope;
+  flow = new Flow();
+  place: Place = { checked: "always", expects: [], parametrized: [] };
+  /** The full name of each import. */
+  readonly imports = new Map<string, string>();
+  /** The names that some `nonlocal` mentions. Any call may change what they hold. */
+  readonly volatile: ReadonlySet<string>;
+  /** The names in `__all__`. It is `computed` when it may also hold names that its text does not show. */
+  listed: { readonly names: Set<string>; computed: boolean } | undefined;
+  /** The names of the classes whose members are set by computed names. */
+  readonly opened = new Set<string>();
+  readonly #ignoredLines: ReadonlySet<number> | "all";
+
+  constructor(
+    readonly lines: LineIndex,
+    module: Block,
+  ) {
+    const { text } = lines;
+    this.recorder = new FactRecorder(lines, false);
+    this.scope = this.top = newScope(undefined, this.recorder.top, boundNames(module));
+    this.volatile = new Set(
+      [...text.matchAll(/\bnonlocal\b(.*)/g)].flatMap(([, list]) => list.split(/[\s,;]+/)),
+    );
+    this.#ignoredLines = IGNORED_FILE.test(text)
+      ? "all"
+      : new Set([...text.matchAll(IGNORED_LINE)].map(({ index }) => lines.lineAt(index)));
+  }
+
+  text({ start, end }: Span): string {
+    return this.lines.text.slice(start, end);
+  }
+
+  /** Runs `walk` in a new scope. Only a block or a lambda starts with what is known around it. */
+  inScope<Result>(
+    kind: ScopeKind,
+    span: Span & { readonly is: string },
+    locals: Map<string, number>,
+    walk: () => Result,
+  ): Result {
+    const { scope, flow } = this;
+    this.recorder.enter(kind, span.start, span.end);
+    this.scope = newScope(scope, this.recorder.scope, locals);
+    this.flow = kind === "block" || span.is === "lambda" ? flow.fork() : new Flow();
+    const result = walk();
+    this.recorder.leave();
+    this.scope = scope;
+    this.flow = flow;
+    return result;
+  }
+
+  inPlace<Result>(change: Partial<Place>, walk: () => Result): Result {
+    const { place } = this;
+    this.place = { ...place, ...change };
+    const result = walk();
+    this.place = place;
+    return result;
+  }
+
+  /** Returns the scope in which a name is found from here. */
+  scopeOf(name: string): Scope {
+    let seesClass = true;
+    for (let scope = this.scope; scope.parent && !scope.globals.has(name); scope = scope.parent) {
+      const { kind } = scope.lexical;
+      if (scope.locals.has(name) && (kind !== "class" || seesClass)) return scope;
+      seesClass &&= kind === "block";
+    }
+    return this.top;
+  }
+
+  /** Returns the full name of something imported or built in, such as `typing.List` or `builtins.int`. */
+  fullName(node: Expression): string {
+    const dotted = dottedName(node) ?? "";
+    const [first] = dotted.split(".", 1);
+    const imported = this.imports.get(first);
+    if (imported) return (imported + dotted.slice(first.length)).replace(SAME_AS_TYPING, "typing.");
+    return BUILTINS.has(dotted) && !this.scopeOf(dotted).locals.has(dotted) ? `builtins.${dotted}` : "";
+  }
+
+  /** Tells when a type checker would report a fault in this code. */
+  checking(span: Span): Use["checked"] {
+    return this.expects("TypeError") || this.isIgnored(span) ? undefined : this.place.checked;
+  }
+
+  /** Whether a comment tells the type checker to pass over this code. */
+  isIgnored({ start, end }: Span): boolean {
+    const ignored = this.#ignoredLines;
+    if (ignored === "all" || ignored.size === 0) return ignored === "all";
+    for (let line = this.lines.lineAt(start), last = this.lines.lineAt(end); line <= last; line++)
+      if (ignored.has(line)) return true;
+    return false;
+  }
+
+  expects(exception: string): boolean {
+    return this.place.expects.includes(exception);
+  }
+
+  use(reference: Reference, { start }: Span, manner?: UseManner): void {
+    this.recorder.useReference(reference, start, manner);
+  }
+
+  /** Defines a name. At the top level or in a class, it also declares it, with `whole` as its text. */
+  bind(name: Name, whole: Span, outline: Partial<Declaration> = {}, claim: NameClaim = REPEATABLE): void {
+    const { id } = name;
+    const scope = this.scope.globals.has(id) ? this.top : this.scope;
+    this.recorder.define(id, name.start, claim, scope.lexical);
+    const { owner } = this.place;
+    if (scope === this.top || scope === owner?.scope) {
+      const declaration = { ...this.recorder.describe(id, name.start, whole.start, whole.end), ...outline };
+      (scope === this.top ? this.recorder.declarations : owner?.members)?.push(declaration);
+    }
+    if (!scope.locals.has(id)) scope.locals.set(id, 1);
+    if (scope !== this.top && scope.lexical.kind !== "class") this.give(id, outline.alias ?? outline.holds);
+    else if (
+      scope !== this.scope ||
+      this.flow.get(id) ||
+      outline.holds?.name === "<union>:" ||
+      (this.place.conditional && outline.holds)
+    )
+      this.flow.assign(id, { tested: true });
+  }
+
+  /** Notes what a local now holds. One with an annotation keeps its type, of which it may hold only a part. */
+  give(name: string, assigned: Reference | undefined): void {
+    const { annotations, given } = this.scope;
+    const isAnnotated = annotations.has(name);
+    const value = isAnnotated ? annotations.get(name) : this.volatile.has(name) ? undefined : assigned;
+    given.set(name, value);
+    this.flow.assign(name, {
+      value: value ?? null,
+      tested: isAnnotated && !isSameReference(value, assigned),
+    });
+  }
+}
+
+function newScope(parent: Scope | undefined, lexical: LexicalScope, locals: Map<string, number>): Scope {
+  return { parent, lexical, locals, annotations: new Map(), given: new Map(), globals: new Set() };
+}

@@ -1,0 +1,134 @@
+/** Tells what an expression stands for, as a reference that the judge can follow. It records nothing. */
+import { CALL, extend, type Reference } from "../../../reference.ts";
+import { BUILTIN_RESULTS } from "../known-types.ts";
+import type { Call, Expression, Operation } from "../syntax/nodes.ts";
+import { AWAIT, builtin, commonValue, NONE, TESTED } from "../traits.ts";
+import { typeOf } from "./annotations.ts";
+import type { Knowledge } from "./flow.ts";
+import { textOf } from "./names.ts";
+import type { Reading } from "./reading.ts";
+
+/** Each local that is made from another adds steps, so a reference needs a bound. */
+const REFERENCE_LENGTH_MAX = 200;
+const WORD = /^[\w-]{1,40}$/;
+
+export function step(value: Reference | null | undefined, rest: string): Reference | undefined {
+  if (!value || value.name.length > REFERENCE_LENGTH_MAX) return undefined;
+  return rest === TESTED && value.name.endsWith(TESTED) ? value : extend(value, rest);
+}
+
+/** Returns the key under which the flow knows an expression, if it is a name or a chain from one. */
+export function pathOf(reading: Reading, node: Expression): string | undefined {
+  if (node.is === "name") return node.id;
+  if (node.is === "walrus") return node.target.id;
+  if (node.is !== "attribute" && node.is !== "subscript") return undefined;
+  const head = pathOf(reading, node.object);
+  return (
+    head && (node.is === "attribute" ? `${head}.${node.member.id}` : `${head}[${reading.text(node.index)}]`)
+  );
+}
+
+export function knowledgeOf(reading: Reading, node: Expression): Knowledge | undefined {
+  const path = node.is === "name" || reading.flow.hasChains ? pathOf(reading, node) : undefined;
+  return path === undefined ? undefined : reading.flow.get(path);
+}
+
+/** Returns the value as the tests and assignments before it have narrowed it. */
+export function narrowedValueOf(reading: Reading, node: Expression | undefined): Reference | undefined {
+  if (!node) return undefined;
+  const known = knowledgeOf(reading, node);
+  if (known?.narrowed !== undefined) return known.narrowed ?? undefined;
+  const value = plainValueOf(reading, node);
+  return known?.tested ? step(value, TESTED) : value;
+}
+
+/** Returns the value as it is declared. */
+export function plainValueOf(reading: Reading, node: Expression): Reference | undefined {
+  switch (node.is) {
+    case "name":
+      return variableValue(reading, node.id);
+    case "attribute":
+      return step(narrowedValueOf(reading, node.object), `.${node.member.id}`);
+    case "subscript":
+      return node.index.is === "operation" && node.index.operator === ":"
+        ? undefined
+        : step(narrowedValueOf(reading, node.object), `.[${keyOf(reading, node.index)}]`);
+    case "call":
+      return resultOf(reading, node);
+    case "walrus":
+      return narrowedValueOf(reading, node.target);
+    case "operation":
+      return operationValue(reading, node);
+    case "constant":
+      if (node.type === "...") return undefined;
+      return node.type === "None" ? NONE : builtin(/^(?:True|False)$/.test(node.type) ? "bool" : node.type);
+    case "string":
+      if (node.type === "template") return undefined;
+      return builtin(
+        node.type,
+        node.type === "str" && WORD.test(node.text ?? "") ? [{ name: node.text ?? "" }] : [],
+      );
+    case "list":
+    case "set":
+    case "tuple":
+      return builtin(node.is);
+    case "dict": {
+      const keys = node.entries.map(([key]) => textOf(key) ?? "");
+      return keys.every((key) => WORD.test(key))
+        ? builtin(
+            "record",
+            keys.map((name) => ({ name })),
+          )
+        : builtin("dict");
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Returns what a variable holds once it is given a value. It may be changed, so a literal says only its type. */
+export function storedValueOf(reading: Reading, node: Expression | undefined): Reference | undefined {
+  const value = narrowedValueOf(reading, node);
+  return value?.name === "<record>:" ? builtin("dict") : value?.name === "<str>:" ? builtin("str") : value;
+}
+
+/** Returns a subscript's position, or its key in quotes. It is empty when the source does not spell it. */
+function keyOf(reading: Reading, index: Expression): string {
+  if (index.is === "constant" && index.type === "int") return reading.text(index);
+  return WORD.test(textOf(index) ?? "") ? `"${textOf(index)}"` : "";
+}
+
+function variableValue(reading: Reading, name: string): Reference | undefined {
+  const scope = reading.scopeOf(name);
+  if (scope === reading.top) return { name };
+  const known = reading.flow.get(name)?.value;
+  if (known !== undefined) return known ?? undefined;
+  // An inner function may run at any later time, so it can rely only on a local that never changes.
+  const isSteady = scope.locals.get(name) === 1 || scope.annotations.has(name);
+  const value = isSteady ? scope.given.get(name) : undefined;
+  return value?.module === undefined && name !== reading.place.frame?.receiver ? step(value, TESTED) : value;
+}
+
+function resultOf(reading: Reading, { callee, args }: Call): Reference | undefined {
+  const name = reading.fullName(callee);
+  if (name === "typing.cast") return typeOf(reading, args[0]?.value);
+  if (name === "builtins.super") {
+    const { owner } = reading.place;
+    const isOwn = args.length === 0 || reading.text(args[0].value) === owner?.name;
+    return isOwn && owner?.bases?.length ? builtin("super", owner.bases) : undefined;
+  }
+  const type = BUILTIN_RESULTS.get(name);
+  if (type) return builtin(type);
+  // With a default, these may return that in place of an item.
+  if (callee.is === "attribute" && /^(?:get|pop)$/.test(callee.member.id) && args.length > 1)
+    return undefined;
+  return step(narrowedValueOf(reading, callee), CALL);
+}
+
+function operationValue(reading: Reading, { operator, operands }: Operation): Reference | undefined {
+  if (operator === "await") return step(narrowedValueOf(reading, operands[0]), AWAIT);
+  if (operator === "not") return builtin("bool");
+  if (operator !== "if") return undefined;
+  const arms = [operands[0], operands[2]].map((arm) => storedValueOf(reading, arm));
+  return step(commonValue(arms), TESTED);
+}

@@ -1,0 +1,104 @@
+/** Finds a class's ancestors in the order in which Python searches them, and the members that they give it. */
+import type { NameResolver } from "../../../name-resolver.ts";
+import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
+import { baseMayHave } from "../known-types.ts";
+import { traitsOf } from "../traits.ts";
+import { type Ancestor, isSameClass, type PythonClass } from "./value.ts";
+
+export const OUTSIDE = "outside";
+
+/** Bounds the search, since bases may form a cycle. */
+const DEPTH_MAX = 32;
+
+const ancestries = new WeakMap<NameResolver, Map<string, readonly Ancestor[]>>();
+
+export function isDeclared(ancestor: Ancestor): ancestor is PythonClass {
+  return typeof ancestor !== "string";
+}
+
+export function classAt({ path, declarations, partly }: DeclaredTarget): PythonClass | undefined {
+  return !partly && declarations.length === 1 && declarations[0].shape
+    ? { path, declaration: declarations[0] }
+    : undefined;
+}
+
+/** Returns the class and then its ancestors. */
+export function ancestryOf(resolver: NameResolver, type: PythonClass, depth = 0): readonly Ancestor[] {
+  const known = ancestries.get(resolver) ?? new Map<string, readonly Ancestor[]>();
+  ancestries.set(resolver, known);
+  const key = `${type.path}#${type.declaration.name}`;
+  const ancestry = known.get(key) ?? [
+    type,
+    ...(depth < DEPTH_MAX
+      ? ancestryOfBases(resolver, type.path, type.declaration.shape?.bases ?? [], depth + 1)
+      : [OUTSIDE]),
+  ];
+  known.set(key, ancestry);
+  return ancestry;
+}
+
+/** An ancestor that several bases share comes after all of them. */
+export function ancestryOfBases(
+  resolver: NameResolver,
+  path: string,
+  bases: readonly Reference[],
+  depth = 0,
+): Ancestor[] {
+  const all = bases.flatMap((base): readonly Ancestor[] => {
+    if (base.name.startsWith("<")) return [base.name.slice(1, -1)];
+    const { target } = resolver.resolve(path, base);
+    const type = target.is === "declared" ? classAt(target) : undefined;
+    return type ? ancestryOf(resolver, type, depth) : [OUTSIDE];
+  });
+  return all.filter(
+    (one, index) =>
+      !isDeclared(one) ||
+      !all.some((other, at) => at > index && isDeclared(other) && isSameClass(one, other)),
+  );
+}
+
+export function ownMember(
+  resolver: NameResolver,
+  { path, declaration }: PythonClass,
+  member: string,
+): DeclaredTarget | undefined {
+  const facts = resolver.files.facts(path);
+  const declarations = facts
+    ? declarationsNamed(facts, declaration.name + MEMBER_SEPARATOR + member, "inside")
+    : [];
+  return declarations.length > 0 ? { is: "declared", path, declarations } : undefined;
+}
+
+/** A member that a class from outside the repository may replace is `unsure`. */
+export type MemberSearch =
+  | {
+      readonly is: "found";
+      readonly member: DeclaredTarget;
+      readonly owner: PythonClass;
+      readonly unsure: boolean;
+    }
+  | { readonly is: "absent" | "hidden" | "outside" };
+
+export function findMember(
+  resolver: NameResolver,
+  ancestry: readonly Ancestor[],
+  name: string,
+): MemberSearch {
+  let unsure = false;
+  for (const owner of ancestry) {
+    if (isDeclared(owner)) {
+      const member = ownMember(resolver, owner, name);
+      if (member) return { is: "found", member, owner, unsure };
+    } else if (owner === OUTSIDE) unsure = true;
+    else if (baseMayHave(owner, name)) return { is: "hidden" };
+  }
+  const isOpen = ancestry.some((owner) => isDeclared(owner) && mayHaveMore(owner));
+  // Every object has some members with such names, and decorators add more.
+  if (isOpen || /^__\w+__$/.test(name) || name === "mro") return { is: "hidden" };
+  return { is: unsure ? "outside" : "absent" };
+}
+
+function mayHaveMore({ declaration }: PythonClass): boolean {
+  return !!declaration.shape?.open || traitsOf(declaration).extra === "allow";
+}

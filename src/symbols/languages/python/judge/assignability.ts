@@ -1,0 +1,159 @@
+/** Tells when every type checker refuses a value in the place of a type. In any doubt, the value is accepted. */
+import type { UseFault } from "../../../judge-use.ts";
+import type { Reference } from "../../../reference.ts";
+import { traitsOf } from "../traits.ts";
+import { findMember, isDeclared, OUTSIDE, ownMember } from "./ancestry.ts";
+import { CONCRETE } from "./builtins.ts";
+import type { Judged } from "./calls.ts";
+import { constructorOf } from "./constructors.ts";
+import type { Evaluator } from "./evaluator.ts";
+import {
+  type Builtin,
+  type Instance,
+  isBuiltin,
+  isSameClass,
+  membersOf,
+  typeName,
+  type Value,
+  withoutNone,
+} from "./value.ts";
+
+/** Each of these may stand for those after it. */
+const NUMBERS = ["bool", "int", "float", "complex"];
+/** Bounds the comparison, since an alias may hold itself. */
+const DEPTH_MAX = 3;
+
+/** The declarations that a comparison passes count only if it finds a fault, or has looked at keys. */
+export function typeFault(judged: Judged, wantedType: () => Value, value: Reference): UseFault | undefined {
+  const { evaluator, path } = judged;
+  const mark = evaluator.hops.length;
+  const wanted = wantedType();
+  const isKnown = wanted.is === "instance" || wanted.is === "builtin" || wanted.is === "union";
+  const given = isKnown ? evaluator.evaluate(path, value) : wanted;
+  const one = withoutNone(wanted);
+  if (
+    one.is === "instance" &&
+    given.is === "builtin" &&
+    given.type === "record" &&
+    evaluator.ancestry(one.type).includes("TypedDict")
+  )
+    return keyFault(evaluator, one, given.words ?? []);
+  const fault =
+    one.is === "instance" && given.is === "instance" ? protocolFault(evaluator, one, given) : undefined;
+  if (fault && judged.isChecked()) return fault;
+  const isRefused = isKnown && refuses(evaluator, wanted, given) && judged.isChecked();
+  const isOverNone = (): boolean =>
+    membersOf(given).every((one) => isBuiltin(one, "None") || !refuses(evaluator, wanted, one));
+  if (isRefused && (!isOverNone() || judged.checksNone())) {
+    const wantsWords = membersOf(wanted).some((member) => member.is === "builtin" && member.words);
+    const [has, wants] = [
+      given.is === "builtin" && given.type === "str" && !wantsWords ? "str" : typeName(given),
+      typeName(wanted),
+    ];
+    return {
+      is: "refused",
+      misuse: `adds code that now gives ${has} where ${wants} is wanted`,
+      advice: `give ${wants} in place of ${has}`,
+    };
+  }
+  evaluator.hops.length = mark;
+  return undefined;
+}
+
+function keyFault(evaluator: Evaluator, { type }: Instance, keys: readonly string[]): UseFault | undefined {
+  const { fields } = constructorOf(evaluator.resolver, evaluator.ancestry(type)) ?? {};
+  if (!fields) return undefined;
+  for (const { name, member } of fields) if (keys.includes(name)) evaluator.pass(member);
+  const lost = keys.find((key) => !fields.some(({ name }) => name === key));
+  if (lost)
+    return {
+      is: "refused",
+      lost,
+      literal: true,
+      misuse: "adds a literal that names it",
+      advice: `leave out ${lost}`,
+    };
+  const lacking = fields.find(({ name, optional }) => !optional && !keys.includes(name));
+  if (!lacking) return undefined;
+  const { name: member, owner } = lacking;
+  return {
+    is: "incomplete",
+    lacking: {
+      member,
+      owner: owner.declaration.name,
+      path: owner.path,
+      line: lacking.member.declarations[0].line,
+    },
+  };
+}
+
+function protocolFault(evaluator: Evaluator, wanted: Instance, given: Instance): UseFault | undefined {
+  if (!traitsOf(wanted.type.declaration).protocol) return undefined;
+  const ancestry = evaluator.ancestry(given.type);
+  for (const owner of evaluator.ancestry(wanted.type).filter(isDeclared)) {
+    for (const member of traitsOf(owner.declaration).protocol ?? []) {
+      if (findMember(evaluator.resolver, ancestry, member).is !== "absent") continue;
+      const { line } = ownMember(evaluator.resolver, owner, member)?.declarations[0] ?? owner.declaration;
+      return {
+        is: "incomplete",
+        lacking: { member, owner: owner.declaration.name, path: owner.path, line },
+        lacker: given.type.declaration.name,
+      };
+    }
+  }
+  return undefined;
+}
+
+export function refuses(evaluator: Evaluator, wanted: Value, given: Value, depth = 0): boolean {
+  if (depth > DEPTH_MAX) return false;
+  if (given.is === "union")
+    return membersOf(given).some((member) => refuses(evaluator, wanted, member, depth));
+  if (wanted.is === "union")
+    return membersOf(wanted).every((member) => refuses(evaluator, member, given, depth));
+  if (wanted.is === "builtin" && given.is === "builtin")
+    return refusesBuiltin(evaluator, wanted, given, depth);
+  if (given.is === "instance") {
+    const ancestry = evaluator.ancestry(given.type);
+    if (
+      ancestry.some((one) =>
+        isDeclared(one) ? traitsOf(one.declaration).remade : one === OUTSIDE || one === "TypedDict",
+      )
+    )
+      return false;
+    if (wanted.is === "builtin") return CONCRETE.test(wanted.type) && ancestry.every(isDeclared);
+    return (
+      isNominal(evaluator, wanted) &&
+      !ancestry.some((one) => isDeclared(one) && isSameClass(one, wanted.type))
+    );
+  }
+  return given.is === "builtin" && CONCRETE.test(given.type) && isNominal(evaluator, wanted);
+}
+
+/** Whether only instances of the class and its subclasses are of this type. */
+function isNominal(evaluator: Evaluator, wanted: Value): wanted is Instance {
+  if (wanted.is !== "instance") return false;
+  const { protocol, remade } = traitsOf(wanted.type.declaration);
+  return (
+    !protocol &&
+    !remade &&
+    !evaluator.ancestry(wanted.type).some((one) => one === OUTSIDE || one === "TypedDict")
+  );
+}
+
+function refusesBuiltin(evaluator: Evaluator, wanted: Builtin, given: Builtin, depth: number): boolean {
+  const [wants, has] = [wanted.type, given.type === "record" ? "dict" : given.type];
+  const differs = (index: number): boolean =>
+    refuses(evaluator, wanted.arg(index), given.arg(index), depth + 1);
+  if (wants === "str" && has === "str")
+    return !!wanted.words && !!given.words && wanted.words[0] !== given.words[0];
+  if (/^(?:dict|mapping)$/.test(wants) && /^(?:dict|mapping)$/.test(has)) return differs(0) || differs(1);
+  const isCollection = (type: string): boolean => /^(?:list|set|sequence|iterable)$/.test(type);
+  if (
+    isCollection(has) &&
+    (wants === has || wants === "iterable" || (wants === "sequence" && has === "list"))
+  )
+    return differs(0);
+  if (wants === has || (!CONCRETE.test(has) && has !== "awaitable")) return false;
+  if (NUMBERS.includes(has) && NUMBERS.includes(wants)) return NUMBERS.indexOf(has) > NUMBERS.indexOf(wants);
+  return CONCRETE.test(wants) || has === "None" || NUMBERS.includes(has);
+}

@@ -1,0 +1,46 @@
+/** Takes a step on a value of a built-in type, such as from a list to its items. */
+import { CALL, MEMBER_SEPARATOR } from "../../../reference.ts";
+import { BUILTIN_MEMBERS } from "../known-types.ts";
+import { AWAIT, ITEM } from "../traits.ts";
+import { type Builtin, builtinValue, HIDDEN, type Value } from "./value.ts";
+
+/** Matches the types that are classes, and no protocols that any class may meet. */
+export const CONCRETE = /^(?:None|bool|int|float|complex|str|bytes|list|set|tuple|dict|record)$/;
+
+export function throughBuiltin(owner: Builtin, step: string): Value {
+  const { type, arg } = owner;
+  const method = (result: Value): Value => builtinValue("callable", result);
+  const isIndex = step.startsWith(".[");
+  switch (type) {
+    case "callable":
+      return step === CALL ? arg(0) : HIDDEN;
+    case "awaitable":
+      return step === AWAIT ? arg(0) : HIDDEN;
+    case "context":
+      if (step === ".__aenter__") return method(builtinValue("awaitable", arg(0)));
+      return step === ".__enter__" ? method(arg(0)) : HIDDEN;
+    case "tuple":
+      if (/^\.\[\d+\]$/.test(step)) return arg(Number(step.slice(2, -1)));
+      if (step === ITEM || isIndex) return arg(-1);
+      break;
+    case "list":
+    case "set":
+    case "sequence":
+    case "iterable":
+      if (step === ITEM || isIndex) return arg(0);
+      if (step === ".pop" || step === ".popleft") return method(arg(0));
+      break;
+    case "dict":
+    case "record":
+    case "mapping":
+      if (step === ITEM || isIndex) return arg(isIndex ? 1 : 0);
+      if (step === ".get" || step === ".pop" || step === ".setdefault") return method(arg(1));
+      if (step === ".keys" || step === ".values")
+        return method(builtinValue("iterable", arg(step === ".keys" ? 0 : 1)));
+      if (step === ".items") return method(builtinValue("iterable", builtinValue("tuple", arg(0), arg(1))));
+  }
+  const member = /^\.(?!__)(\w+)$/.exec(step)?.[1];
+  return member && CONCRETE.test(type) && (type === "None" || !BUILTIN_MEMBERS.has(member))
+    ? { is: "missing", target: { is: "undeclared", name: type + MEMBER_SEPARATOR + member, scopes: [] } }
+    : HIDDEN;
+}

@@ -1,0 +1,103 @@
+/** Judges a use in a Python file. */
+import { siteLine, type Use } from "../../../facts.ts";
+import type { UseFault, UseVerdict } from "../../../judge-use.ts";
+import type { NameResolver } from "../../../name-resolver.ts";
+import { lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
+import type { ResolvedTarget } from "../../../resolution.ts";
+import { OPAQUE } from "../../language.ts";
+import { FIXTURE, ONLY_NAMES, OVERRIDE, traitsOf } from "../traits.ts";
+import { checkerSettings } from "../type-checkers.ts";
+import { typeFault } from "./assignability.ts";
+import { callFault, constructorFault, type Judged } from "./calls.ts";
+import { unhandledVariant } from "./cases.ts";
+import { Evaluator } from "./evaluator.ts";
+import { overrideFault } from "./overrides.ts";
+import { isBuiltin, membersOf, type Value } from "./value.ts";
+
+export function judgePython(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined {
+  if (use.implementer) return undefined;
+  const evaluator = new Evaluator(resolver);
+  const isChecked = (): boolean =>
+    use.checked === "always" || (!!use.checked && checkerSettings(resolver.files, path).isStrict);
+  // Tests are often left out of a strict project's checks, and often know that a value is not `None`.
+  const checksNone = (): boolean =>
+    use.checked === "always" && !checkerSettings(resolver.files, path).allowsNone;
+  const judged: Judged = { evaluator, path, isChecked, checksNone };
+  const { hops } = evaluator;
+  if (use.name.startsWith(OVERRIDE)) {
+    const fault = overrideFault(judged, use);
+    return { target: evaluator.named ?? OPAQUE, hops, fault };
+  }
+  const { into, cases } = use;
+  if (into)
+    return withEnclosing(judged, use, {
+      target: OPAQUE,
+      hops,
+      fault: typeFault(judged, () => evaluator.evaluate(path, into), use),
+    });
+  if (cases) {
+    const lacking = unhandledVariant(evaluator, evaluator.evaluate(path, use), cases);
+    return { target: OPAQUE, hops, fault: lacking && { is: "unhandled", lacking } };
+  }
+  const [first, steps] = evaluator.start(path, use);
+  let [owner, value]: [Value | undefined, Value] = [undefined, first];
+  for (const step of steps) [owner, value] = [value, evaluator.step(value, step)];
+  // Each earlier step of a longer reference is a use of its own, which takes the blame if it fails.
+  const isWhole = ONLY_NAMES.test(use.name) || (use.name.startsWith(FIXTURE) && steps.length === 0);
+  if (value.is === "missing" && (isWhole || owner?.is !== "missing") && (!use.given || isChecked())) {
+    const { target } = value;
+    return withEnclosing(judged, use, {
+      target,
+      hops,
+      fault: { is: target.is === "nowhere" ? "nowhere" : "undeclared" },
+    });
+  }
+  const target = targetOf(evaluator, value, owner, isWhole);
+  return withEnclosing(judged, use, { target, hops, fault: mannerFault(judged, use, value, owner) });
+}
+
+/** Only a use on a value of unknown type is `partly` resolved, which leaves it to the rule that goes by names. */
+function targetOf(
+  { named }: Evaluator,
+  value: Value,
+  owner: Value | undefined,
+  isWhole: boolean,
+): ResolvedTarget {
+  if (value.is === "module" || (value.is === "outside" && isWhole)) return value.target;
+  return named ? { ...named, partly: (owner && value.is === "untyped") || undefined } : OPAQUE;
+}
+
+function mannerFault(judged: Judged, use: Use, value: Value, owner: Value | undefined): UseFault | undefined {
+  const { call, given } = use;
+  const member = lastMember(use.name);
+  const mayBeNone = owner?.is === "union" && membersOf(owner).some((one) => isBuiltin(one, "None"));
+  if (mayBeNone && member && /^(?!__)\w/.test(member) && judged.checksNone()) {
+    const misuse = `adds a use of ${member} on a value that may now be None`;
+    return { is: "refused", misuse, advice: `test for None before using ${member}` };
+  }
+  if (call && owner?.is === "super" && member === "__init__")
+    return constructorFault(judged, owner.ancestry, call);
+  if (call) return callFault(judged, value, call);
+  const { named } = judged.evaluator;
+  const isWritten =
+    owner?.is === "instance" &&
+    named?.declarations.every((one) => !traitsOf(one).accessor) &&
+    named.declarations.some((one) => traitsOf(one).annotated);
+  return given && isWritten ? typeFault(judged, () => value, given) : undefined;
+}
+
+/** A fault may come from the annotations of the function that the use stands in, which no lookup passes. */
+function withEnclosing({ evaluator, path }: Judged, use: Use, verdict: UseVerdict): UseVerdict {
+  const { fault, target, hops } = verdict;
+  const isOfType =
+    fault?.is === "refused" || (target.is === "undeclared" && target.name.includes(MEMBER_SEPARATOR));
+  if (!isOfType) return verdict;
+  const line = siteLine(use.sites[0]);
+  const before = evaluator.resolver.files
+    .facts(path)
+    ?.declarations.filter((one) => one.line <= line && one.signatures && !one.shape);
+  const enclosing = before?.reduce((a, b) => (a.line > b.line ? a : b), before[0]);
+  return enclosing
+    ? { ...verdict, hops: [{ path, name: enclosing.name, line: enclosing.line, view: "inside" }, ...hops] }
+    : verdict;
+}

@@ -1,0 +1,110 @@
+/** What a Python reference stands for, once it is followed through one tree. */
+import type { Declaration, Signature } from "../../../facts.ts";
+import type { Reference } from "../../../reference.ts";
+import type { DeclaredTarget, Hop, ResolvedTarget } from "../../../resolution.ts";
+
+/** A class that the repository declares, once, at the top level of a file. */
+export interface PythonClass {
+  readonly path: string;
+  readonly declaration: Declaration;
+}
+
+/** A class of the repository, the kind of a base that `knownBaseOf` knows, or `OUTSIDE` for any other. */
+export type Ancestor = PythonClass | string;
+
+export interface Instance {
+  readonly is: "instance";
+  readonly type: PythonClass;
+}
+
+export interface Builtin {
+  readonly is: "builtin";
+  readonly type: string;
+  /** Returns a type argument. They are followed only on demand, since most uses need none. */
+  arg(index: number): Value;
+  /** The text of a string literal, or the keys of a dict that is written out. */
+  readonly words?: readonly string[];
+}
+
+export interface Union {
+  readonly is: "union";
+  readonly members: readonly Value[];
+  /** The declaration that lists the members. */
+  readonly origin?: Hop;
+}
+
+export interface PythonFunction {
+  readonly is: "function";
+  readonly declared: DeclaredTarget;
+  readonly signatures: readonly Signature[];
+  /** What `Self` stands for in its result. */
+  readonly receiver?: Value;
+}
+
+export type Value =
+  | Instance
+  | Builtin
+  | Union
+  | PythonFunction
+  /** A class or an alias. `of` is a value of that type. */
+  | { readonly is: "type"; readonly of: Value }
+  | { readonly is: "super"; readonly ancestry: readonly Ancestor[] }
+  /** `reference` names the module in the file at `path`. */
+  | {
+      readonly is: "module";
+      readonly path: string;
+      readonly reference: Reference;
+      readonly target: ResolvedTarget;
+    }
+  /** A name that leads out of the repository, or to nothing. */
+  | { readonly is: "outside" | "missing"; readonly target: ResolvedTarget }
+  /** The source does not tell, and the value may be of any class in the repository. */
+  | { readonly is: "untyped" }
+  /** Something that the source does not show decides what the value has. */
+  | { readonly is: "hidden" };
+
+export const UNTYPED: Value = { is: "untyped" };
+export const HIDDEN: Value = { is: "hidden" };
+
+export function builtinValue(type: string, ...args: readonly Value[]): Builtin {
+  return { is: "builtin", type, arg: (index) => args[index] ?? UNTYPED };
+}
+
+export function isBuiltin(value: Value, type: string): boolean {
+  return value.is === "builtin" && value.type === type;
+}
+
+export function isSameClass(a: PythonClass, b: PythonClass): boolean {
+  return a.path === b.path && a.declaration.name === b.declaration.name;
+}
+
+/** Returns the members of a union and of the unions in it, or else the value itself. */
+export function membersOf(value: Value): Value[] {
+  return value.is === "union" ? value.members.flatMap(membersOf) : [value];
+}
+
+/** Returns the one member of a union that is not `None`. */
+export function withoutNone(value: Value): Value {
+  if (value.is !== "union") return value;
+  const members = membersOf(value).filter((member) => !isBuiltin(member, "None"));
+  return members.length === 1 ? members[0] : UNTYPED;
+}
+
+/** Returns a value's type as a person would write it. */
+export function typeName(value: Value): string {
+  if (value.is === "instance") return value.type.declaration.name;
+  if (value.is === "union") return [...new Set(value.members.map(typeName))].join(" | ");
+  if (value.is !== "builtin") return value.is === "type" ? "a class" : "another type";
+  if (value.type === "record") return "dict";
+  const [item, name] = [
+    value.arg(0),
+    /^(?:sequence|iterable|mapping|callable|awaitable)$/.test(value.type)
+      ? value.type.replace(/./, (first) => first.toUpperCase())
+      : value.type,
+  ];
+  if (value.words) return JSON.stringify(value.words[0]);
+  const hasOneArgument =
+    /^(?:list|set|sequence|iterable)$/.test(value.type) &&
+    (item.is === "instance" || (item.is === "builtin" && item.arg(0) === UNTYPED));
+  return hasOneArgument ? `${name}[${typeName(item)}]` : name;
+}

@@ -1,0 +1,137 @@
+/** What is known of the types of Python and of a few libraries, whose source the repository does not hold. */
+import { wordSet } from "../word-set.ts";
+
+/** Maps each of the full names to the value, from lines that start with the value. */
+function table(lines: string): ReadonlyMap<string, string> {
+  return new Map(
+    lines.split("\n").flatMap((line) => {
+      const [value, ...names] = line.trim().split(/\s+/);
+      return names.map(
+        (name) =>
+          [
+            name.includes(".") ? name : `${/^[A-Z]/.test(name) ? "typing" : "builtins"}.${name}`,
+            value,
+          ] as const,
+      );
+    }),
+  );
+}
+
+/** The types that the judge knows, by the names that annotations give them. */
+export const BUILTIN_TYPES = table(`
+  str str
+  bytes bytes
+  int int
+  float float
+  complex complex
+  bool bool
+  list list List
+  set set Set
+  tuple tuple Tuple
+  dict dict Dict
+  type type Type
+  sequence Sequence MutableSequence Deque collections.deque
+  iterable Iterable Iterator Generator Collection AsyncIterable AsyncIterator AsyncGenerator FrozenSet frozenset
+  mapping Mapping MutableMapping DefaultDict OrderedDict collections.defaultdict collections.OrderedDict
+  callable Callable
+  awaitable Awaitable Coroutine
+  context ContextManager AsyncContextManager contextlib.AbstractContextManager
+`);
+
+/** The types of what built-in functions return. */
+export const BUILTIN_RESULTS = table(`
+  str str repr
+  int int len
+  float float
+  bool bool isinstance
+  bytes bytes
+  list list sorted
+  set set
+  tuple tuple
+  dict dict
+`);
+
+/** The members of strings, numbers and containers. */
+export const BUILTIN_MEMBERS = wordSet(`
+  add append as_integer_ratio bit_count bit_length capitalize casefold center clear conjugate copy count
+  decode denominator difference difference_update discard encode endswith expandtabs extend find format
+  format_map from_bytes from_number fromhex fromkeys get hex imag index insert intersection
+  intersection_update is_integer isalnum isalpha isascii isdecimal isdigit isdisjoint isidentifier islower
+  isnumeric isprintable isspace issubset issuperset istitle isupper items join keys ljust lower lstrip
+  maketrans move_to_end numerator partition pop popitem real remove removeprefix removesuffix replace resize
+  reverse rfind rindex rjust rpartition rsplit rstrip setdefault sort split splitlines startswith strip
+  swapcase symmetric_difference symmetric_difference_update title to_bytes translate union update upper
+  values zfill
+`);
+
+/** Those, and the methods of the standard library's objects that are most often passed around. */
+export const COMMON_METHODS = new Set([
+  ...BUILTIN_MEMBERS,
+  ...wordSet(`
+  absolute accept aclose addFilter addHandler add_argument add_argument_group add_done_callback
+  add_mutually_exclusive_group add_note add_subparsers appendleft as_posix as_uri asend assert_any_await
+  assert_any_call assert_awaited assert_awaited_once assert_awaited_once_with assert_awaited_with
+  assert_called assert_called_once assert_called_once_with assert_called_with assert_has_awaits
+  assert_has_calls assert_not_awaited assert_not_called astimezone athrow attach_mock backup bind blobopen
+  callHandlers can_write_eof cancel cancelled cancelling cast chmod close combine commit communicate
+  configure_mock connect connect_ex convert_arg_line_to_args copy_into create_aggregate create_collation
+  create_function create_window_function critical ctime cursor cwd date debug deserialize detach digest done
+  drain dst dup elements empty enable_load_extension end error exception execute executemany executescript
+  exists exit expand expanduser extendleft fatal fetchall fetchmany fetchone fileno filter findCaller
+  findall finditer flush format_help format_usage from_uri fromisocalendar fromisoformat fromordinal
+  fromtimestamp full full_match fullmatch getChild getChildren getEffectiveLevel getName get_context
+  get_coro get_default get_extra_info get_inheritable get_loop get_name get_nowait get_stack getblocking
+  getbuffer getconfig getlimit getpeername getsockname getsockopt gettimeout getvalue glob group groupdict
+  groups handle hardlink_to hasHandlers hexdigest home info interrupt isDaemon isEnabledFor isSet
+  is_absolute is_alive is_block_device is_char_device is_closing is_dir is_fifo is_file is_junction is_mount
+  is_relative_to is_reserved is_set is_socket is_symlink isatty isocalendar isoformat isoweekday iterdir
+  iterdump joinpath kill lchmod listen load_extension log lstat makeRecord makefile map match mkdir
+  mock_add_spec most_common move move_into notify notifyAll notify_all now open owner parse_args
+  parse_intermixed_args parse_known_args parse_known_intermixed_args peek poll popleft print_help
+  print_stack print_usage put put_nowait qsize read read1 read_bytes read_text readable readinto readinto1
+  readline readlines readlink reconfigure recv recv_into recvfrom recvfrom_into recvmsg recvmsg_into
+  register relative_to release removeFilter removeHandler remove_done_callback rename reset_mock resolve
+  result rglob rmdir rollback rotate run samefile scanner search seek seekable send send_signal sendall
+  sendfile sendmsg sendmsg_afalg sendto serialize set setDaemon setLevel setName set_authorizer set_defaults
+  set_exception set_inheritable set_name set_progress_handler set_result set_trace_callback setblocking
+  setconfig setinputsizes setlimit setoutputsize setsockopt settimeout shutdown span start start_tls stat
+  strftime strptime sub submit subn subtract symlink_to task_done tell terminate throw time timestamp
+  timetuple timetz tobytes today tolist toordinal toreadonly total total_seconds touch truncate tzname
+  uncancel unlink utcfromtimestamp utcnow utcoffset utctimetuple wait wait_closed wait_for walk warn warning
+  weekday with_name with_segments with_stem with_suffix with_traceback writable write write_bytes write_eof
+  write_text writelines
+`),
+]);
+
+const BASES = table(`
+  builtin str bytes int float list set frozenset tuple dict List Set Tuple Dict collections.OrderedDict
+  builtin collections.defaultdict Mapping MutableMapping Sequence MutableSequence MutableSet Iterable Iterator
+  TestCase unittest.TestCase unittest.IsolatedAsyncioTestCase
+  Enum enum.Enum enum.IntEnum enum.StrEnum enum.Flag enum.IntFlag
+  BaseModel pydantic.BaseModel pydantic.v1.BaseModel
+`);
+
+/** Returns the kind of a base class whose members are known. */
+export function knownBaseOf(fullName: string, lastName: string): string | undefined {
+  if (lastName === "TypedDict" || lastName === "NamedTuple") return lastName;
+  return /^builtins\.\w*(?:Error|Exception|Warning)$/.test(fullName) ? "Exception" : BASES.get(fullName);
+}
+
+const MEMBERS_OF_BASES: Readonly<Record<string, RegExp>> = {
+  builtin: /^default_factory$/,
+  TypedDict: /^_/,
+  NamedTuple: /^_(?:asdict|field|make|replace)/,
+  Enum: /^(?:name|value|_\w+_)$/,
+  Exception:
+    /^(?:args|with_traceback|add_note|errno|strerror|filename2?|winerror|name|obj|path|msg|lineno|offset|text|end_\w+|encoding|object|reason|start|end)$/,
+  TestCase:
+    /^(?:_(?:test|outcome|cleanups|class|format|subtest|asyncio|call|type_eq|base|diff|truncate|get[A-Z])|assert(?:Not|Is|In$|Equal|True|False|Raises|Warns|(?:No)?Logs|Almost|Greater|Less|Regex|Count|MultiLine|(?:Sequence|List|Tuple|Set|Dict)Equal|DictContains|(?:Starts|Ends)With|HasAttr|_$)|fail(?:$|ureException|If|Unless)|(?:async)?(?:[sS]etUp|[tT]earDown)|(?:add|do)\w*(?:Cleanups?|EqualityFunc)$|enter\w*Context$|(?:run|debug|id|skipTest|subTest|maxDiff|longMessage|shortDescription|countTestCases|defaultTestResult|loop_factory)$)/,
+  BaseModel:
+    /^(?:model_|parse_|schema|_(?:iter|copy|get|calculate))|^(?:dict|json|copy|construct|from_orm|validate|update_forward_refs|Config)$/,
+};
+
+/** Whether a base that `knownBaseOf` knows may have a member. */
+export function baseMayHave(base: string, member: string): boolean {
+  const isContainer = base !== "TestCase" && base !== "Exception" && base !== "BaseModel";
+  return MEMBERS_OF_BASES[base].test(member) || (isContainer && BUILTIN_MEMBERS.has(member));
+}

@@ -1,0 +1,89 @@
+/**
+ * What Python's extractor tells Python's judge, beyond the facts that all languages have.
+ *
+ * A reference may start at a built-in type, whose name is in angle brackets so that no declaration can have it:
+ *
+ * | Reference | `args` | Stands for |
+ * | --- | --- | --- |
+ * | `<list>:`, `<mapping>:` and so on | The type arguments | A value of that type |
+ * | `<str>:` | Its text, if it is a literal | A string |
+ * | `<record>:` | Its keys | A dict that is written out |
+ * | `<union>:` | The members | A value of any of them |
+ * | `<type>:` | A value | That value's type, as a class or an alias has it |
+ * | `<self>:` | | The receiver of the method that returns it |
+ * | `<super>:` | A value of each base | What `super()` returns |
+ * | `<fixture>.name` | The test's instance | What pytest passes for that parameter |
+ * | `<override>.name` | The instance | A method, as a replacement for the one that it inherits |
+ */
+import type { Declaration } from "../../facts.ts";
+import { type MaybeReference, MEMBER_SEPARATOR, type Reference } from "../../reference.ts";
+
+export const FIXTURE = "<fixture>";
+export const OVERRIDE = "<override>";
+
+/** The step to what a loop takes from a value. */
+export const ITEM = ".<item>";
+export const AWAIT = ".<await>";
+/** The step to a value that the code has tested, so that it may be any one member of its union. */
+export const TESTED = ".<tested>";
+
+/** The step from what a decorator returns to the same value, if that is an instance of a class. */
+export const OBJECT = ".<object>";
+
+/** Matches a reference that has only names, which is judged as a whole. Any other is judged by its last step. */
+export const ONLY_NAMES = /^[^:(<[]*$/;
+
+export function builtin(type: string, args?: readonly MaybeReference[]): Reference {
+  return { name: `<${type}>${MEMBER_SEPARATOR}`, args: args?.some(Boolean) ? args : undefined };
+}
+
+export const NONE = builtin("None");
+
+/** A parameter of the constructor that a decorator or a base class writes. */
+export interface Field {
+  readonly name: string;
+  readonly optional?: true;
+  readonly keywordOnly?: true;
+  /** The parameter's name, where it is not the field's. It is empty if the constructor does not take the field. */
+  readonly parameter?: string;
+}
+
+export interface Traits {
+  /** What a method is bound to, where that is not the instance. */
+  readonly binds?: "class" | "nothing";
+  /** Set for a function that has any annotation, and for a variable whose `holds` is its annotation. */
+  readonly annotated?: true;
+  /** Set for a function whose `returns` is its annotation. */
+  readonly annotatesResult?: true;
+  /** Set for a value in a class's body, which may be a descriptor. */
+  readonly inClass?: true;
+  /** Set for a property's setter or deleter, which says nothing of what the property holds. */
+  readonly accessor?: true;
+  /** The name under which pytest offers the function. Its `holds` is what a test gets. */
+  readonly fixture?: string;
+
+  /** The decorator that writes a class's constructor. */
+  readonly maker?: "dataclass" | "attrs";
+  /** It is `null` when the constructor takes them in a way that is not followed. */
+  readonly fields?: readonly Field[] | null;
+  /** What a pydantic model does with a keyword that is no field. */
+  readonly extra?: string;
+  /** Set when a metaclass or a decorator may change how the class is called. */
+  readonly remade?: true;
+  /** Set for a protocol: the members that a value must have. */
+  readonly protocol?: readonly string[];
+}
+
+export function traitsOf({ traits }: Pick<Declaration, "traits">): Traits {
+  return traits ?? {};
+}
+
+export function isSameReference(a: MaybeReference | undefined, b: MaybeReference | undefined): boolean {
+  return a === b || (a?.name === b?.name && JSON.stringify(a) === JSON.stringify(b));
+}
+
+/** Returns the one value that all of these are, apart from those that are `None`. */
+export function commonValue(values: readonly (Reference | undefined)[]): Reference | undefined {
+  const [first, ...others] = values.filter((value) => value?.name !== NONE.name);
+  return others.every((other) => isSameReference(first, other)) ? first : undefined;
+}

@@ -1,0 +1,397 @@
+/** What the judge makes of the uses in one tree. A line that ends in `#!` must have a fault, and no other may. */
+import { describe, expect, test } from "vitest";
+import { Memo } from "../../src/cache/memo.ts";
+import { EMPTY_TREE } from "../../src/git/object.ts";
+import { Objects } from "../../src/git/objects.ts";
+import { Mode } from "../../src/git/tree.ts";
+import { editTree } from "../../src/git/tree-edit.ts";
+import { siteLine } from "../../src/symbols/facts.ts";
+import { judgeUse } from "../../src/symbols/judge-use.ts";
+import { NameResolver } from "../../src/symbols/name-resolver.ts";
+import { SourceTree } from "../../src/symbols/source-tree.ts";
+
+const PATH = "test_it.py";
+const IMPORTS = `
+import attrs, attr, contextlib, dataclasses, enum, pydantic, pytest, unittest
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Iterator, Self, cast
+from unittest import mock
+from library import Pen, Quill, Box
+`;
+const PENS = `
+from typing import Iterator, Self
+class Pen:
+    ink: str
+    def write(self, text: str, size: float = 1) -> int: ...
+    def copy(self) -> Self: ...
+    @classmethod
+    def make(cls): return cls()
+    def __enter__(self): return self
+class Quill(Pen):
+    def trim(self): ...
+class Box:
+    @property
+    def first(self) -> "Pen": ...
+    def __iter__(self) -> Iterator[Pen]: ...
+    async def take(self) -> Pen: ...
+    def find(self) -> Pen | None: ...
+`;
+
+function expectMarkedFaults(code: string, others = {}) {
+  const text = IMPORTS + code;
+  const objects = new Objects({ has: () => false, read: () => undefined });
+  const entries = Object.entries({ "library.py": PENS, [PATH]: text, ...others }).map(([path, content]) => [
+    path,
+    { mode: Mode.file, oid: objects.write("blob", Buffer.from(content)) },
+  ]);
+  const files = new SourceTree(objects, new Memo(), editTree(objects, EMPTY_TREE, entries));
+  const resolver = new NameResolver(files);
+  const faulty = files.facts(PATH).uses.flatMap((use) => {
+    const { fault } = judgeUse(resolver, PATH, use);
+    return fault && fault.is !== "nowhere" ? use.sites.map(siteLine) : [];
+  });
+  const lines = text.split("\n");
+  expect(lines.filter((_, index) => faulty.includes(index + 1))).toEqual(
+    lines.filter((line) => line.endsWith("#!")),
+  );
+}
+
+const cases = (rows) => test.each(rows)("%s", (_, ...sources) => expectMarkedFaults(...sources));
+
+describe("a receiver's type follows from", () => {
+  cases([
+    [
+      "annotations, results and containers",
+      `
+async def f(box: "Box", pens: list[Pen], named: dict[str, Pen], pair: tuple[Box, Pen], other):
+    box.first.gone #!
+    box.first.ink
+    (await box.take()).gone #!
+    [pen.gone for pen in box] #!
+    pens[0].gone #!
+    for name, pen in named.items():
+        pen.gone #!
+    a, b = pair
+    a.first, b.ink
+    b.first #!
+    cast(Pen, other).gone #!
+    other.gone, pens[1:].copy()`,
+    ],
+    [
+      "Self, cls and with",
+      `
+Quill().copy().trim(), Quill.make().trim()
+Pen.make().trim() #!
+@contextlib.contextmanager
+def lend():
+    yield Pen()
+def f():
+    with Quill() as quill, lend() as pen:
+        quill.trim()
+        quill.gone #!
+        pen.gone #!`,
+    ],
+    [
+      "what a test's set-up assigns",
+      `
+class Tests(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.box = Box()
+    def setUp(self):
+        self.pen = Pen()
+    def tearDown(self):
+        self.pen = None
+    def test_it(self):
+        self.assertEqual(self.pen.ink, self.id())
+        self.pen.gone #!
+        self.box.gone #!
+        self.assertSharp() #!`,
+    ],
+    [
+      "the last assignment, and tests",
+      `
+def f(pen: Pen, flag):
+    thing = Box()
+    thing.ink #!
+    thing = Pen()
+    thing.ink
+    if flag:
+        thing = Box()
+    thing.gone
+    if isinstance(pen, Quill):
+        pen.trim()
+    pen.trim() #!
+    if hasattr(pen, "cap"):
+        pen.cap
+    item = Pen()
+    for _ in flag:
+        item.first
+        item = Box()
+    late = Pen()
+    def inner():
+        late.first
+    late = Box()
+    assert isinstance(pen, Quill)
+    pen.trim()`,
+    ],
+    [
+      "a decorator that makes an object",
+      `
+def boxed(function):
+    return Box()
+@boxed
+def job(): ...
+job.find()
+job.gone() #!`,
+    ],
+    [
+      "a fixture",
+      `
+@pytest.fixture(name="pen")
+def make_pen(box):
+    return box.first
+def test_a(pen, box, tmp_path):
+    pen.gone #!
+    box.gone #!
+@pytest.mark.parametrize("pen,size", [])
+def test_b(pen, size):
+    pen.gone
+def test_c(absent): ... #!
+@mock.patch("library.Pen")
+def test_d(patched): ...`,
+      { "conftest.py": "import pytest, library\n@pytest.fixture\ndef box():\n    yield library.Box()\n" },
+    ],
+    [
+      "not a fixture that a plugin may have",
+      "def test_a(absent): ...",
+      { "conftest.py": 'pytest_plugins = ["a"]' },
+    ],
+  ]);
+});
+
+describe("members", () => {
+  cases([
+    [
+      "are hidden by what the source does not show",
+      `
+import outside
+class A:
+    def __getattr__(self, name): ...
+class B(metaclass=outside.Meta): ...
+class C:
+    def __init__(self, name): setattr(self, name, 1)
+@outside.register
+class D: ...
+class E(outside.Model): ...
+class F:
+    __slots__ = ("a",)
+    def __init__(self, **all): self.__dict__.update(all)
+class G(A): ...
+class H: ...
+H.late = 1
+A().a, B(1).a, C("a").a, D(1).a, E(1).a, F().b, G().a, H().late, H.__name__
+H().other #!`,
+    ],
+    [
+      "may be absent where the code expects that",
+      `
+def f(pen: Pen):
+    try:
+        pen.gone()
+    except AttributeError:
+        pen.older()
+    with pytest.raises(TypeError):
+        pen.write()
+def g(pen):
+    own = Pen()
+    own.extra = 1
+    own.extra`,
+    ],
+    [
+      "are bound as Python binds them",
+      `
+class Nib(Pen):
+    def __init__(self, width):
+        super().__init__()
+        super().__init__(width) #!
+        Pen.write(self, "a")
+        Pen.write(self) #!
+        super().gone() #!
+    def __call__(self, a): ...
+    @staticmethod
+    def plain(a): ...
+Nib(1)(2), Nib.plain(1), Nib(1).plain(1), Nib(*[1])
+Nib(1)() #!
+Nib(1, wide=1, **{}) #!`,
+    ],
+    [
+      "that a patch names must exist",
+      `
+mock.patch("library.Pen.write"), mock.patch("library.open"), mock.patch("library.gone", create=True)
+mock.patch("library.gone") #!
+mock.patch.object(Pen, "write")
+mock.patch.object(Pen, "gone") #!
+def test_it(monkeypatch):
+    monkeypatch.setattr(Pen, "absent", 1, raising=False)
+    monkeypatch.setattr("library.Box.gone", 1) #!`,
+    ],
+    [
+      "that override must fit",
+      `
+from typing import override
+class A(Pen):
+    def write(self, words: str, size: float = 2, bold: bool = False) -> bool: ...
+class B(Pen):
+    def write(self, text: str) -> int: ... #!
+class C(Pen):
+    def write(self, text: str, size: float = 1) -> str: ... #!
+    @override
+    def gone(self): ... #!`,
+    ],
+  ]);
+});
+
+describe("fields make the constructor of", () => {
+  cases([
+    [
+      "a dataclass",
+      `
+from typing import ClassVar
+@dataclass
+class A:
+    a: int
+    shared: ClassVar[int]
+    b: list = field(default_factory=list)
+    c: int = field(init=False)
+@dataclass(kw_only=True)
+class B(A):
+    d: int
+A(1), A(1, []), B(1, d=2), dataclasses.replace(A(1), b=[])
+A(1, c=2) #!
+A("1") #!
+B(1) #!
+B(1, [], 2) #!
+dataclasses.replace(A(1), gone=[]) #!`,
+    ],
+    [
+      "an attrs class",
+      `
+@attrs.define
+class A:
+    _a: int
+    b: int = attrs.field()
+    @b.default
+    def _b(self): ...
+@attr.s
+class B:
+    a = attr.ib()
+    b: int = 0
+A(a=1), B(1)
+A(_a=1) #!
+B(1, b=2) #!`,
+    ],
+    [
+      "a pydantic model",
+      `
+class A(pydantic.BaseModel):
+    a: int
+    b: int = pydantic.Field(default=1)
+class Strict(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(extra="forbid")
+class B(Strict):
+    a: int = pydantic.Field(...)
+class C(Strict):
+    a: int = pydantic.Field(alias="b")
+A(a="1", other=2).model_dump(), B(a=1), C(b=1)
+A() #!
+A(a=1).gone #!
+B(a=1, other=2) #!`,
+    ],
+    [
+      "a NamedTuple and a TypedDict",
+      `
+from typing import NamedTuple, TypedDict
+class A(NamedTuple):
+    a: int
+class B(TypedDict, total=False):
+    a: int
+class C(B):
+    b: int
+A(a=1)._replace(a=2), C(b=1), C({"b": 1})
+A(b=1) #!
+def f(c: C) -> C:
+    c["a"], c.get("gone")
+    c["gone"] #!
+    if "other" in c:
+        c["other"]
+    spread: C = {**c}
+    wrong: C = {"b": 1, "gone": 2} #!
+    return {"a": 1} #!`,
+    ],
+  ]);
+});
+
+describe("a type checker is sure", () => {
+  const UNANNOTATED = "def f():\n    Pen().write(1)";
+  cases([
+    [
+      "of assert_never",
+      `
+from typing import assert_never
+class Tone(enum.Enum):
+    DARK = 1
+    PALE = 2
+    LIGHT = 2
+Tool = Pen | Box | None
+def a(tone: Tone):
+    if tone is Tone.DARK:
+        return
+    if tone in (Tone.PALE,):
+        return
+    assert_never(tone)
+def b(tone: Tone, flag):
+    match tone:
+        case Tone.DARK: ...
+        case Tone.PALE if flag: ...
+        case other: assert_never(other) #!
+def c(tool: Tool):
+    match tool:
+        case Pen() | Box() | None: ...
+        case _: assert_never(tool)
+def d(tool: Tool):
+    if isinstance(tool, Pen): ...
+    elif tool is None: ...
+    else: assert_never(tool) #!`,
+    ],
+    [
+      "of types that have nothing in common",
+      `
+def f(pen: Pen, unknown) -> Pen:
+    pen.write("a", 2), pen.write(unknown)
+    pen.write(1) #!
+    pen.write("a", size="b") #!
+    pen.write(1)  # type: ignore[arg-type]
+    pen.ink = 1 #!
+    text: str = pen.write("a") #!
+    if unknown:
+        return Quill()
+    return Box() #!`,
+    ],
+    [
+      "of None, until the code tests for it",
+      `
+def f(box: Box) -> Pen:
+    box.find().ink #!
+    if pen := box.find():
+        pen.ink
+    other = box.find()
+    other and other.ink
+    if other is None:
+        other = Pen()
+    return other`,
+    ],
+    ["of nothing in a function without annotations", UNANNOTATED],
+    ["of that too when it is strict", `${UNANNOTATED} #!`, { "mypy.ini": "[mypy]\nstrict = True\n" }],
+  ]);
+});
