@@ -2,6 +2,7 @@ import { pullsForAnalysis, withForks } from "../src/analysis/branches/pull-reque
 import type { AnalysisOptions } from "../src/analysis/options.ts";
 import type { GitReport } from "../src/analysis/report/git-report.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
+import { hasBoard } from "../src/board/load.ts";
 import { Lru } from "../src/cache/lru.ts";
 import { type Judgement, judgePulls } from "../src/features/guard/judge-pulls.ts";
 import { NO_GUARD_RECORDS, updateStatuses } from "../src/features/guard/update.ts";
@@ -128,6 +129,24 @@ export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & Publi
       readRecords: () => this.readKept("guard") ?? NO_GUARD_RECORDS,
       writeRecords: (records) => this.keep("guard", records),
     });
+  }
+
+  /**
+   * Says whether the commit `sha` has a board. With `mayStartCopy` unset, it does not fetch a first copy to find out,
+   * and returns `undefined` instead.
+   */
+  async hasBoard(config: RepoConfig, sha: Oid, mayStartCopy: boolean): Promise<boolean | undefined> {
+    if (!mayStartCopy && !this.hasCopy) return undefined;
+    const { remote, listing } = await this.#snapshot(config, await this.#readiness.openPulls(config));
+    const job = this.enqueue(
+      JSON.stringify([remote.url, sha, config.boardDir]),
+      async function* ({ mirror }) {
+        yield* mirror.fetchHistory(remote, listing, [sha]);
+        return hasBoard(mirror.objects, mirror.objects.commit(sha).tree, config.boardDir);
+      },
+      { origin: remote.url, quick: true },
+    );
+    return job.result;
   }
 
   /** Takes a webhook's word that something has changed about these commits, or with none, about any. */

@@ -1,5 +1,6 @@
+import { Board } from "../src/board/board.ts";
 import type { BoardEdit } from "../src/board/edits.ts";
-import { cardText } from "../src/board/load.ts";
+import { cardText, hasBoard } from "../src/board/load.ts";
 import { boardBusy, RACES_MAX } from "../src/board/races.ts";
 import { type CardRequest, editsFor, requireCard } from "../src/board/requests.ts";
 import { type BoardView, boardView, type CardView, cardView } from "../src/board/view.ts";
@@ -37,6 +38,15 @@ export interface WriteMirrorBinding {
   readonly WORKBENCH: DurableObjectNamespace<WriteMirror>;
 }
 
+/** The part of `Mirror` that this object calls. */
+interface BoardFinderBinding {
+  readonly MIRROR: {
+    getByName(repository: string): {
+      hasBoard(config: RepoConfig, sha: Oid, mayStartCopy: boolean): Promise<boolean | undefined>;
+    };
+  };
+}
+
 export interface PhaseList {
   /** The id of the listing of refs from which the board was read. */
   readonly listingId: string;
@@ -63,7 +73,7 @@ interface WriterOptions {
  * The copy of one repository through which the board and the branches of phases and agents are read and written.
  * It is apart from `Mirror`, so that no portfolio delays a beat.
  */
-export class WriteMirror extends MirrorObject {
+export class WriteMirror extends MirrorObject<BoardFinderBinding> {
   #lastListing: LastListing | undefined;
   /** Each phase's highest fencing number. Jobs do not outlive this instance, so these need not be stored. */
   readonly #fences = new Map<string, number>();
@@ -71,8 +81,9 @@ export class WriteMirror extends MirrorObject {
   // The board.
 
   board(config: RepoConfig): Promise<BoardView> {
+    const readBoard = (writer: RepoWriter) => this.#readBoard(writer);
     return this.#withWriter(config, {}, async function* (writer) {
-      return boardView(yield* writer.board());
+      return boardView(yield* readBoard(writer));
     });
   }
 
@@ -93,8 +104,9 @@ export class WriteMirror extends MirrorObject {
   // Phases.
 
   phases(config: RepoConfig): Promise<PhaseList> {
+    const readBoard = (writer: RepoWriter) => this.#readBoard(writer);
     return this.#withWriter(config, {}, async function* (writer, listingId) {
-      const phases = (yield* writer.board()).cards.flatMap((card) =>
+      const phases = (yield* readBoard(writer)).cards.flatMap((card) =>
         card.phase
           ? { number: card.number, active: isOpen(card) && readLog(card.phase.log).state !== "idle" }
           : [],
@@ -167,6 +179,27 @@ export class WriteMirror extends MirrorObject {
     await super.forget();
     this.#lastListing = undefined;
     this.#fences.clear();
+  }
+
+  /**
+   * Reads the board. A repository that has none needs no second copy, so this object then drops its own, and from then
+   * on asks `Mirror` whether a push has added a board.
+   */
+  async *#readBoard(writer: RepoWriter): Work<Board> {
+    const { config, boardRef, repo } = writer;
+    if (config.hasCompaction) return yield* writer.board();
+    const place = `${boardRef.sha} ${config.boardDir}`;
+    const boardless = this.hasCopy ? undefined : this.readKept<string>("boardless");
+    let found = boardless === place ? false : undefined;
+    if (found === undefined && !this.hasCopy)
+      found = await this.env.MIRROR.getByName(config.repository).hasBoard(config, boardRef.sha, !!boardless);
+    if (found !== false) {
+      const board = yield* writer.board();
+      if (hasBoard(repo.objects, repo.objects.commit(boardRef.sha).tree, config.boardDir)) return board;
+      this.dropCopy();
+    }
+    if (boardless !== place) this.keep("boardless", place);
+    return new Board(config.boardDir, [], []);
   }
 
   /** Queues `work` as a job of its own. It is given a writer, and the id of the listing of refs that the writer sees. */

@@ -95,6 +95,15 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<
     return job;
   }
 
+  /** Whether anything has been fetched. Asking writes nothing. */
+  protected get hasCopy(): boolean {
+    return schemaVersion(this.ctx.storage) > 0 && this.#stores.mirror.packBytes > 0;
+  }
+
+  protected dropCopy(): void {
+    this.#stores.mirror.empty();
+  }
+
   /** Reads a value that this deploy has kept. One from another deploy may have another shape. */
   protected readKept<Value>(name: string): Value | undefined {
     if (schemaVersion(this.ctx.storage) === 0) return undefined;

@@ -67,6 +67,11 @@ export async function* loadBoard(reader: BoardReader, root: Oid, configuredDir: 
   );
 }
 
+/** Whether a tree has a folder for any stage of a board. No file is read to tell. */
+export function hasBoard(objects: Objects, root: Oid, configuredDir: string): boolean {
+  return stageFolders(objects, root, boardDir(objects, root, configuredDir)).length > 0;
+}
+
 function boardDir(objects: Objects, root: Oid, configuredDir: string): string {
   const dir = configuredDir
     .split("/")

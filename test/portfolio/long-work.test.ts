@@ -138,3 +138,28 @@ test("a tick that sees a push starts the report, if one has been asked for", asy
   await fetched(asked, pushed);
   expect(fetches(unasked.requests).join()).not.toContain(pushed);
 });
+
+const historyFetches = (remote) => fetches(remote.requests).filter((body) => body.includes("filter")).length;
+const cardsOf = async (remote) => (await remote.get("board")).cards.map(({ title }) => title);
+
+test("a repository with no board is fetched once for its report and its board, until a push adds one", async () => {
+  const repository = TestRepository.of(BRANCHES);
+  const remote = await repository.registerWith(service);
+  await remote.report();
+  expect([await cardsOf(remote), historyFetches(remote)]).toEqual([[], 1]);
+  repository.commit("main", { "d.ts": "" });
+  expect(await cardsOf(remote)).toEqual([]);
+  await remote.report();
+  expect(historyFetches(remote)).toBe(2);
+  repository.commit("main", { "tasks/to-do/1-paint.md": "# Paint the fence\n" });
+  expect(await cardsOf(remote)).toEqual(["Paint the fence"]);
+});
+
+test("a copy that was fetched only to look for a board is dropped, and not fetched again", async () => {
+  const files = Object.fromEntries(Array.from({ length: 8000 }, (_, index) => [`${index}.txt`, `${index}`]));
+  const remote = await TestRepository.of({ main: files }).registerWith(service);
+  await cardsOf(remote);
+  const { storedBytes } = await remote.get("usage");
+  expect([await cardsOf(remote), historyFetches(remote)]).toEqual([[], 1]);
+  expect(storedBytes).toBeLessThan(20 * 8000);
+});

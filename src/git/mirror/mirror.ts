@@ -99,6 +99,14 @@ export class GitMirror {
     if (absent) throw incomplete(absent);
   }
 
+  /** Drops all that was fetched. */
+  empty(origin = this.#archive.manifest.origin): void {
+    const fresh = emptyManifest(origin, this.#archive.manifest.generation + 1);
+    this.storage.writeManifest(fresh);
+    this.#archive = this.#open(fresh);
+    this.#tooLarge.clear();
+  }
+
   /** Stores the notes that were set in the graph. */
   save(): void {
     this.#archive.commit();
@@ -191,12 +199,7 @@ export class GitMirror {
    */
   #resetIfMoved(remote: Remote): void {
     const origin = sha256(remote.url);
-    const { manifest } = this.#archive;
-    if (manifest.origin === origin) return;
-    const fresh = emptyManifest(origin, manifest.generation + 1);
-    this.storage.writeManifest(fresh);
-    this.#archive = this.#open(fresh);
-    this.#tooLarge.clear();
+    if (this.#archive.manifest.origin !== origin) this.empty(origin);
   }
 
   #open(manifest: Manifest): Archive {
