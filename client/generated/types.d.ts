@@ -22,7 +22,8 @@ export type BaseFinding = {
     | "dependency_removed"
     | "unknown_member"
     | "missing_case"
-    | "lock_mismatch";
+    | "lock_mismatch"
+    | "unused_name";
   symbol: string;
   message: string;
   locations: {
@@ -190,7 +191,8 @@ export type Conflict = {
       | "dependency_removed"
       | "unknown_member"
       | "missing_case"
-      | "lock_mismatch";
+      | "lock_mismatch"
+      | "unused_name";
     symbol: string;
     message: string;
     locations: {
@@ -381,7 +383,8 @@ export type Finding = {
     | "dependency_removed"
     | "unknown_member"
     | "missing_case"
-    | "lock_mismatch";
+    | "lock_mismatch"
+    | "unused_name";
   symbol: string;
   message: string;
   locations: {

@@ -115,6 +115,13 @@ export interface RepeatedName {
   readonly lines: readonly [first: number, second: number];
 }
 
+/** An import or a local that nothing uses. */
+export interface UnusedName {
+  readonly name: string;
+  readonly line: number;
+  readonly isImport?: true;
+}
+
 export interface FileFacts {
   /** The top-level declarations, and the members of top-level types. */
   readonly declarations: readonly Declaration[];
@@ -124,6 +131,8 @@ export interface FileFacts {
   readonly repeats: readonly RepeatedName[];
   /** A hash of each name in each scope, used to notice that a local or a member was added or removed. */
   readonly names: readonly number[];
+  /** It is set in a language whose compiler refuses such names. */
+  readonly unused?: readonly UnusedName[];
   /** Set when the file may export more names than its source shows. */
   readonly open?: true;
   /** Go's package name. The files of a folder that have the same unit share their top-level scope. */

@@ -26,6 +26,11 @@ export type UseFault =
   | { readonly is: "misfit"; readonly callee: DeclaredTarget }
   /** The implementer lacks a required member. `lacker` names it where the use does not, as in a call. */
   | { readonly is: "incomplete"; readonly lacking: RequiredMember; readonly lacker?: string }
+  /**
+   * The type `lacker` is given as an interface, and does not have these methods as that requires them. Without a
+   * `lacker`, a literal without keys has too few or too many values for these fields. The hops name every requirement.
+   */
+  | { readonly is: "unmet"; readonly members: readonly RequiredMember[]; readonly lacker?: string }
   /** The match lacks a variant of its subject's type. */
   | { readonly is: "unhandled"; readonly lacking: RequiredMember }
   /** An argument, or a value that is assigned or returned, has a type that the compiler refuses there. */
@@ -41,6 +46,8 @@ export type UseFault =
       readonly advice: string;
       readonly lost?: string;
       readonly literal?: true;
+      /** Set when the judge also knows the types of locals, so that a changed local is cause enough. */
+      readonly seesLocals?: true;
     };
 
 export interface UseVerdict extends Resolution {

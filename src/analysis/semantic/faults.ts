@@ -19,6 +19,7 @@ import { lockFaults } from "./rules/lock-mismatches.ts";
 import { migrationFaults } from "./rules/migration-clashes.ts";
 import { protobufFaults } from "./rules/protobuf-clashes.ts";
 import { numberFaults } from "./rules/sequence-clashes.ts";
+import { findUnusedNames } from "./rules/unused-names.ts";
 
 /** A fault of one file. Each method takes the path that the file has in the tree that it is given. */
 export interface Fault {
@@ -40,6 +41,7 @@ export function faultsAt(tree: NameResolver, path: string): Fault[] {
   const shared = sourceAt(path)?.language.folderScope ? (facts?.declarations ?? []) : [];
   const suspects = [
     ...repeats.map(({ name }) => repeatedName(name)),
+    ...(facts?.unused ?? []).map(({ name }) => unusedName(name)),
     ...shared.filter(({ only }) => !only).map(({ name }) => nameTakenInFolder(name)),
   ];
   return [
@@ -89,6 +91,15 @@ function repeatedName(name: string): Fault {
       findDuplicatesInFile(trees, path).filter(
         ({ symbol }) => symbol === (keyReaderAt(path) ? name : displayName(name)),
       ),
+  };
+}
+
+function unusedName(name: string): Fault {
+  return {
+    id: `unused ${name}`,
+    standsIn: ({ files }, path) => !!files.facts(path)?.unused?.some((unused) => unused.name === name),
+    dependsOn: () => [],
+    explain: (trees, path) => findUnusedNames(trees, path).filter(({ symbol }) => symbol === name),
   };
 }
 

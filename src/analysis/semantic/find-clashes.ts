@@ -22,6 +22,7 @@ import { findLostMethod } from "./rules/lost-methods.ts";
 import { findMigrationClashes } from "./rules/migration-clashes.ts";
 import { findProtobufClashes } from "./rules/protobuf-clashes.ts";
 import { findSequenceClashes } from "./rules/sequence-clashes.ts";
+import { findUnusedNames } from "./rules/unused-names.ts";
 
 export function findClashes(context: SemanticContext, merge: CleanMerge): Clashes {
   const { objects } = context;
@@ -48,7 +49,10 @@ export function findClashes(context: SemanticContext, merge: CleanMerge): Clashe
     () => findLockMismatches(trees, fromRight),
     ...searchEach(changedByBoth, ({ path }) => findProtobufClashes(trees, path)),
     ...searchEach(changedByBoth.filter(isSourceOrData), ({ path }) => findDuplicatesInFile(trees, path)),
-    ...searchEach(changedByBoth.filter(isSource), ({ path }) => brokenUses(trees, "left", path)),
+    ...searchEach(changedByBoth.filter(isSource), ({ path }) => [
+      ...brokenUses(trees, "left", path),
+      ...findUnusedNames(trees, path),
+    ]),
     ...searchEach(tooLarge ? [] : fromLeft.filter(isSource), (change) =>
       !words || containsAnyWord(objects, change.after?.oid ?? "", words)
         ? brokenUses(trees, "left", change.path)

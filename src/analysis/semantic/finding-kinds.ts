@@ -18,6 +18,7 @@ export const FINDING_KINDS = [
   "unknown_member",
   "missing_case",
   "lock_mismatch",
+  "unused_name",
 ] as const;
 
 export type FindingKind = (typeof FINDING_KINDS)[number];

@@ -196,6 +196,7 @@ class ChangeSetReader {
       );
       if (was.some(({ shape }) => shape) && language.implementsText)
         builder.words.add(language.implementsText);
+      for (const text of language.reliantText?.(was, is ?? []) ?? []) builder.words.add(text);
     }
     if (old && facts) this.#compareScopes(path, old, facts);
   }
@@ -210,6 +211,8 @@ class ChangeSetReader {
       builder.disturbs.add(fileKey(path));
       builder.words.add(ANY_WORD);
     }
+    // Any two edits of such a file may leave a name unused, or give a local a type that the other does not expect.
+    if (facts.unused) builder.addContested(`body:${path}`);
     const surplus = new Map<number, number>();
     for (const name of facts.names) surplus.set(name, (surplus.get(name) ?? 0) + 1);
     for (const name of old.names) surplus.set(name, (surplus.get(name) ?? 0) - 1);

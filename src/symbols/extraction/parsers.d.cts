@@ -1,6 +1,5 @@
 import type { Parser } from "@lezer/common" with { "resolution-mode": "import" };
 
-export function goParser(): Parser;
 export function pythonParser(): Parser;
 export function semver(): {
   valid(version: string, loose: boolean): string | null;

@@ -44,7 +44,7 @@ testSemanticConflicts(useService(), main, [
     beside("func f(b *Box) { b.Fill(1) }"),
     "missing_symbol Box.Fill",
   ],
-  ["a field renamed", cart(["Size", "Width"]), beside("var box = Box{Size: 1}"), "missing_symbol Box.Size"],
+  ["a field renamed", cart(["Size", "Width"]), beside("var box = Box{Size: 1}"), "unknown_member Box.Size"],
   [
     "not a comment, a string or a local",
     rename,

@@ -10,6 +10,7 @@ import type { Cause } from "./cause.ts";
 import { lostFileCause, lostModuleCause } from "./lost-modules.ts";
 import { lostNameCause, survives } from "./lost-names.ts";
 import { refusedCause } from "./refused-uses.ts";
+import { unmetCause } from "./unmet-members.ts";
 
 /** `before` is the use's verdict on the side `user`, where its file is `file`. `after` is its verdict in the merge. */
 export function causeOf(
@@ -26,6 +27,14 @@ export function causeOf(
       return misfitCause(trees, user, use, fault.callee);
     case "incomplete":
       return incompleteCause(trees, user, use, fault.lacking, fault.lacker);
+    case "unmet": {
+      const misuse = `adds code that needs it to fit ${fault.members[0].owner}`;
+      const advice = `make ${fault.lacker ?? "the literal"} fit ${fault.members[0].owner}`;
+      return (
+        unmetCause(trees, user, before, fault) ??
+        refusedCause(trees, user, use, [before, after], { is: "refused", misuse, advice })
+      );
+    }
     case "unhandled":
       return unhandledCause(trees, user, fault.lacking);
     case "mistyped":
@@ -40,7 +49,11 @@ export function causeOf(
       );
   }
   if (target.is === "nowhere") return lostModuleCause(trees, user, target, file);
-  const lost = before.hops.find((hop) => !survives(trees, hop));
+  // A declaration on the way may merely have moved to another file, so the one with the missing name comes first.
+  const gone = before.hops.filter((hop) => !survives(trees, hop));
+  const written = (name: string): string => lastMember(name) ?? name;
+  const missing = target.is === "undeclared" ? written(target.name) : undefined;
+  const lost = gone.find((hop) => written(hop.name) === missing) ?? gone.at(0);
   const retyped = lost ? undefined : after.hops.findLast((hop) => isRetyped(trees, user, hop));
   if (retyped) {
     const member = lastMember(use.name) ?? use.name;

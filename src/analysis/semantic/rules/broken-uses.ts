@@ -6,11 +6,13 @@
 import { siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
 import { judgeUse, type UseVerdict } from "../../../symbols/judge-use.ts";
 import { firstName, lastMember } from "../../../symbols/reference.ts";
-import { clashOf } from "../causes/cause.ts";
+import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf } from "../causes/cause-of-fault.ts";
 import { lostLocalCause, survives } from "../causes/lost-names.ts";
+import { retypedLocalCause } from "../causes/retyped-locals.ts";
 import type { Clash } from "../clash.ts";
 import { type MergeTrees, SIDES, type SideName } from "../merge-trees.ts";
+import type { SourcePlace } from "../places.ts";
 
 /** Returns the clash, if any, of a use that the side `user` brings to the merge's file at `path`. */
 export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, use: Use): Clash | undefined {
@@ -31,12 +33,33 @@ export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, u
     const isUnbound = verdict.hops.length === 0 && sameUse && firstName(sameUse.name) !== firstName(use.name);
     const before = sameUse && !isUnbound ? judgeUse(trees[user], own.path, sameUse) : undefined;
     if (before?.fault && !lostItsImport(trees, before, verdict)) return undefined;
-    const cause = before
-      ? causeOf(trees, user, use, before, verdict, own.path)
-      : lostLocalCause(trees, user, use, verdict, own);
+    const cause =
+      localCause(trees, user, own, [sameUse, use], [before, verdict]) ??
+      (before
+        ? causeOf(trees, user, use, before, verdict, own.path)
+        : lostLocalCause(trees, user, use, verdict, own));
     return cause && clashOf(trees, user, cause, own);
   }
   return undefined;
+}
+
+/** Explains a use that the merge records in another way, because a local on its way has another type there. */
+function localCause(
+  trees: MergeTrees,
+  user: SideName,
+  own: SourcePlace,
+  [sameUse, use]: readonly [Use | undefined, Use],
+  [before, { fault, target }]: readonly [UseVerdict | undefined, UseVerdict],
+): Cause | undefined {
+  if (sameUse && useIdentity(sameUse) === useIdentity(use)) return undefined;
+  if (fault?.is === "refused") return fault.seesLocals && retypedLocalCause(trees, user, own, fault);
+  const member = target.is === "undeclared" ? lastMember(target.name) : undefined;
+  if (!member || !before?.hops.length || !before.hops.every((hop) => survives(trees, hop))) return undefined;
+  const misuse = `adds a use of ${member}, which the new type lacks`;
+  return retypedLocalCause(trees, user, own, {
+    misuse,
+    advice: `replace ${member}, which the new type lacks`,
+  });
 }
 
 /** Whether the use has the same fault on one side alone. A file that cannot be read counts as failing. */

@@ -3,30 +3,68 @@
 import { joinPath } from "../../../git/path.ts";
 import { type FileTree, type ImportDestination, OPAQUE } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
-import { GO_MOD } from "./go-mod.ts";
+import { GO_MOD, type GoModule } from "./go-mod.ts";
+
+/** A `go.mod` or a `go.work`, and its folder. */
+interface Manifest {
+  readonly folder: string;
+  readonly config: GoModule;
+}
 
 export function resolveGo(files: FileTree, from: string, specifier: string): ImportDestination {
-  const home = enclosingFolders(from).find((folder) => files.isFile(joinPath(folder, "go.mod")));
-  const manifest = joinPath(home ?? "", "go.mod");
-  const config = files.config(manifest, GO_MOD);
-  if (home === undefined || !config?.module) return OPAQUE;
-  const isPrefix = ([module]: readonly [string, unknown]): boolean =>
-    `${specifier}/`.startsWith(`${module}/`);
-  const longest = <Entry extends readonly [string, unknown]>(entries: readonly Entry[]): Entry | undefined =>
-    entries.filter(isPrefix).sort(([a], [b]) => b.length - a.length)[0];
-  const inRepository = longest([[config.module, "."] as const, ...config.local]);
-  const required = longest(config.dependencies);
-  if (required && required[0].length > (inRepository?.[0].length ?? 0)) {
-    return { is: "dependency", manifest, name: required[0], line: required[1] };
-  }
+  const home = nearest(files, from, "go.mod");
+  if (!home?.config.module) return OPAQUE;
+  const manifests = [home, ...workspaceOf(files, home)];
+  const longest = <Entry extends { readonly name: string }>(entries: readonly Entry[]): Entry | undefined =>
+    entries
+      .filter(({ name }) => `${specifier}/`.startsWith(`${name}/`))
+      .sort((a, b) => b.name.length - a.name.length)[0];
+  const inRepository = longest([
+    ...manifests.flatMap(({ folder, config }) =>
+      config.module ? [{ name: config.module, folder, path: "." }] : [],
+    ),
+    ...manifests.flatMap(({ folder, config }) =>
+      config.local.map(([name, path]) => ({ name, folder, path })),
+    ),
+  ]);
+  const required = longest(
+    manifests.flatMap(({ folder, config }) =>
+      config.dependencies.map(([name, line]) => ({ name, line, manifest: joinPath(folder, "go.mod") })),
+    ),
+  );
+  if (required && required.name.length > (inRepository?.name.length ?? 0))
+    return { is: "dependency", ...required };
   // The standard library's paths have no dot in their first part.
   if (!inRepository) return /^[^/]*\./.test(specifier) ? { is: "nowhere", candidates: [] } : OPAQUE;
-  const folder = followPath(home, inRepository[1] + specifier.slice(inRepository[0].length));
+  const folder = followPath(
+    inRepository.folder,
+    inRepository.path + specifier.slice(inRepository.name.length),
+  );
   if (folder === undefined) return OPAQUE;
   const sources = sourcesIn(files, folder, false);
   return sources.length > 0
     ? { is: "module", path: folder || ".", files: sources }
     : { is: "nowhere", candidates: [folder] };
+}
+
+function nearest(files: FileTree, from: string, name: string): Manifest | undefined {
+  const folder = enclosingFolders(from).find((above) => files.isFile(joinPath(above, name)));
+  return folder === undefined ? undefined : manifestIn(files, folder, name);
+}
+
+function manifestIn(files: FileTree, folder: string, name: string): Manifest | undefined {
+  const config = files.config(joinPath(folder, name), GO_MOD);
+  return config ? { folder, config } : undefined;
+}
+
+/** Returns the `go.work` that uses a module, and that workspace's other modules. */
+function workspaceOf(files: FileTree, home: Manifest): Manifest[] {
+  const work = nearest(files, joinPath(home.folder, "go.mod"), "go.work");
+  const folders = work?.config.uses.flatMap((path) => followPath(work.folder, path) ?? []) ?? [];
+  if (!work || !folders.includes(home.folder)) return [];
+  const others = folders.filter((folder) => folder !== home.folder);
+  files.prefetch(others.map((folder) => joinPath(folder, "go.mod")));
+  return [work, ...others.flatMap((folder) => manifestIn(files, folder, "go.mod") ?? [])];
 }
 
 export function isTest(path: string): boolean {

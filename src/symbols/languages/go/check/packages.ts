@@ -1,0 +1,234 @@
+/** Finds the declarations behind Go's names in one tree. It reads the outlines of files, and not all their facts. */
+import { mapAll } from "../../../../git/errors.ts";
+import { dirname } from "../../../../git/path.ts";
+import { getOrInsert } from "../../../../util/collections.ts";
+import type { Declaration } from "../../../facts.ts";
+import type { NameResolver } from "../../../name-resolver.ts";
+import type { Hop, ResolvedTarget } from "../../../resolution.ts";
+import type { ContentReader, RepoModule } from "../../language.ts";
+import { OPAQUE } from "../../language.ts";
+import { constraintOf, isInUsualBuild, isNeverBuilt } from "../constraints.ts";
+import { type GoOutline, outlineGo } from "../extract/file.ts";
+import { isTest, sourcesIn } from "../resolve.ts";
+import { isUnnamed } from "../values.ts";
+
+const IGNORED_PATH = /(^|\/)(testdata\/|[._][^/]*$)/;
+const OUTLINE: ContentReader<GoOutline> = { id: "go outline", read: outlineGo };
+/** Past this many declarations, a tree drops the indexes that it has not used for longest. */
+const DECLARATIONS_MAX = 20_000;
+/** One use may need several indexes at once, however large they are. */
+const INDEXES_KEPT = 16;
+
+/** A declaration, its file, and the name of that file's package. */
+export interface FoundDeclaration {
+  readonly path: string;
+  readonly unit: string | undefined;
+  readonly declaration: Declaration;
+}
+
+/** The names of one file, or of the files of a folder. */
+interface NameIndex {
+  readonly names: Map<string, FoundDeclaration[]>;
+  readonly units: Set<string | undefined>;
+  /** The types that are other names for a type. */
+  readonly aliases: FoundDeclaration[];
+  /** The paths of the dot imports. */
+  readonly stars: string[];
+  /** The files that the usual build leaves out. */
+  readonly others: Set<string>;
+  /** Set when a file cannot be read, and so may declare anything. */
+  isOpen: boolean;
+  size: number;
+  lastUse: number;
+}
+
+/** Several declarations of one name are for different builds. Without any, `target` says why. */
+export type PackageLookup =
+  | { readonly found: readonly FoundDeclaration[] }
+  | { readonly found?: never; readonly target: ResolvedTarget };
+
+export class GoPackages {
+  static readonly #all = new WeakMap<NameResolver, readonly [usual: GoPackages, any: GoPackages]>();
+  readonly #indexes = new Map<string, NameIndex>();
+  #size = 0;
+  #clock = 0;
+
+  private constructor(
+    private readonly resolver: NameResolver,
+    /** With this, a name that the usual build declares has only that declaration. */
+    private readonly prefersUsual: boolean,
+  ) {}
+
+  /** Returns the packages as the builds that include the file at `path` have them. */
+  static seenFrom(resolver: NameResolver, path: string): GoPackages {
+    const views = GoPackages.#all.get(resolver) ?? [
+      new GoPackages(resolver, true),
+      new GoPackages(resolver, false),
+    ];
+    GoPackages.#all.set(resolver, views);
+    return views[views[0].#file(path).others.has(path) ? 1 : 0];
+  }
+
+  /** Whether Go leaves the file at `path` out of every build of the repository's packages. */
+  isIgnored(path: string): boolean {
+    const isOther = this.#file(path).others.has(path);
+    return (
+      IGNORED_PATH.test(path) || (isOther && isNeverBuilt(this.resolver.files.read(path, OUTLINE)?.condition))
+    );
+  }
+
+  /** Returns the import that gives the file at `path` a name. */
+  importNamed(path: string, name: string): { readonly module: string; readonly hop: Hop } | undefined {
+    const declaration = this.#file(path).names.get(name)?.[0].declaration;
+    const module = declaration?.alias?.module;
+    return declaration && module !== undefined ? { module, hop: hopTo({ path, declaration }) } : undefined;
+  }
+
+  /** Finds an import whose package has another name than its path suggests. */
+  importOfUnit(path: string, name: string): ReturnType<GoPackages["importNamed"]> {
+    const imports = [...this.#file(path).names.keys()].flatMap(
+      (other) => this.importNamed(path, other) ?? [],
+    );
+    return imports.find(({ module, hop }) => {
+      const destination = this.resolver.destination(path, module);
+      const units = destination.is === "module" ? this.#module(destination).units : undefined;
+      return units?.has(name) && !units.has(hop.name);
+    });
+  }
+
+  /** Looks up a name that the file at `path` writes without a package. */
+  inScope(path: string, name: string): PackageLookup {
+    const file = this.#file(path);
+    const own =
+      file.names.get(name) ?? (isUnnamed(name) ? this.#file(path, true).names.get(name) : undefined);
+    if (own) return { found: own };
+    const folder = this.#folder(dirname(path), isTest(path));
+    const found = folder.names.get(name)?.filter(({ unit }) => file.units.has(unit));
+    if (found?.length) return { found };
+    const dotted = file.stars.map((module) => this.inImport(path, module, name));
+    const isOpen =
+      folder.isOpen || dotted.some((lookup) => !lookup.found && lookup.target.is !== "undeclared");
+    const target: ResolvedTarget = isOpen ? OPAQUE : { is: "undeclared", name, scopes: [dirname(path)] };
+    return dotted.find((lookup) => lookup.found) ?? { target };
+  }
+
+  /** Looks a name up in the package that the file at `path` imports as `module`. */
+  inImport(path: string, module: string, name: string): PackageLookup {
+    const destination = this.resolver.destination(path, module);
+    if (destination.is === "nowhere") return { target: { ...destination, from: path, specifier: module } };
+    if (destination.is !== "module") return { target: destination };
+    const folder = dirname(destination.files[0]);
+    // A package's external tests also see what its own tests declare.
+    const { names, isOpen } = this.#folder(folder, isTest(path) && dirname(path) === folder);
+    // A folder's program is a generator that its package leaves out, unless the folder's own tests import it.
+    const found = names
+      .get(name)
+      ?.filter(({ unit }) => !unit?.endsWith("_test") && (unit !== "main" || dirname(path) === folder));
+    if (found?.length) return { found };
+    return { target: isOpen ? OPAQUE : { is: "undeclared", name, scopes: [folder] } };
+  }
+
+  /** Returns the declarations of `Type:member`, as the file `user` sees them, or `undefined` if that is not known. */
+  members(type: FoundDeclaration, name: string, user: string): readonly FoundDeclaration[] | undefined {
+    const own = this.#file(type.path).names.get(name);
+    if (isUnnamed(name)) return own ?? this.#file(type.path, true).names.get(name) ?? [];
+    if (own && !own[0].declaration.signatures) return own;
+    const { names, isOpen } = this.#around(type, user);
+    const found = names.get(name)?.filter(({ unit }) => unit === type.unit) ?? [];
+    if (found.length === 0 && isOpen) return undefined;
+    // Each build's file may declare the type anew, with methods of its own.
+    return own && !this.prefersUsual ? own : found;
+  }
+
+  /** Returns the aliases in a type's package, through which its methods may be declared. */
+  aliasesBeside(type: FoundDeclaration, user: string): readonly FoundDeclaration[] {
+    return this.#around(type, user).aliases.filter(({ unit }) => unit === type.unit);
+  }
+
+  #around({ path }: FoundDeclaration, user: string): NameIndex {
+    return this.#folder(dirname(path), isTest(path) || (isTest(user) && dirname(user) === dirname(path)));
+  }
+
+  #module({ files }: RepoModule): NameIndex {
+    return this.#folder(dirname(files[0]), false);
+  }
+
+  #folder(folder: string, withTests: boolean): NameIndex {
+    return this.#index(`folder ${withTests} ${folder}`, false, () => {
+      const paths = sourcesIn(this.resolver.files, folder, withTests);
+      this.resolver.files.prefetch(paths);
+      return mapAll(paths, (path) => [path, this.resolver.files.read(path, OUTLINE)] as const);
+    });
+  }
+
+  /** An outline lacks the types inside functions. */
+  #file(path: string, withLocals = false): NameIndex {
+    const { files } = this.resolver;
+    return this.#index(`file ${withLocals} ${path}`, true, () => [
+      [path, withLocals ? files.facts(path) : files.read(path, OUTLINE)],
+    ]);
+  }
+
+  #index(
+    key: string,
+    fromInside: boolean,
+    read: () => (readonly [path: string, outline: GoOutline | null | undefined])[],
+  ): NameIndex {
+    const known = this.#indexes.get(key);
+    if (known) {
+      known.lastUse = ++this.#clock;
+      return known;
+    }
+    this.#makeRoom();
+    const index: NameIndex = {
+      names: new Map(),
+      units: new Set(),
+      aliases: [],
+      stars: [],
+      others: new Set(),
+      isOpen: false,
+      size: 0,
+      lastUse: ++this.#clock,
+    };
+    for (const [path, outline] of read()) {
+      index.isOpen ||= !outline;
+      if (!isInUsualBuild(constraintOf(path, outline?.condition))) index.others.add(path);
+      index.units.add(outline?.unit);
+      index.stars.push(...(outline?.stars.map(({ module }) => module) ?? []));
+      for (const declaration of outline?.declarations ?? []) {
+        if (declaration.only && !fromInside) continue;
+        const found = { path, unit: outline?.unit, declaration };
+        getOrInsert(index.names, declaration.name, () => []).push(found);
+        if (isType(declaration) && !declaration.shape) index.aliases.push(found);
+        index.size++;
+      }
+    }
+    if (this.prefersUsual && index.others.size > 0) {
+      for (const [name, found] of index.names) {
+        const usual = found.filter(({ path }) => !index.others.has(path));
+        if (usual.length > 0) index.names.set(name, usual);
+      }
+    }
+    this.#indexes.set(key, index);
+    this.#size += index.size;
+    return index;
+  }
+
+  #makeRoom(): void {
+    if (this.#size <= DECLARATIONS_MAX) return;
+    const byAge = [...this.#indexes].sort(([, a], [, b]) => a.lastUse - b.lastUse);
+    for (const [key, { size }] of byAge.slice(0, -INDEXES_KEPT)) {
+      if (this.#size <= DECLARATIONS_MAX) return;
+      this.#indexes.delete(key);
+      this.#size -= size;
+    }
+  }
+}
+
+export function isType({ signatures }: Declaration): boolean {
+  return signatures?.length === 0;
+}
+
+export function hopTo({ path, declaration: { name, line } }: Omit<FoundDeclaration, "unit">): Hop {
+  return { path, name, line, view: "inside" };
+}

@@ -1,0 +1,131 @@
+/** Go's types, as they are read from the spelling that `values.ts` describes. */
+import type { Declaration } from "../../../facts.ts";
+import { BASIC_TYPES } from "../values.ts";
+
+interface FuncType {
+  readonly is: "func";
+  /** The last parameter of a variadic function is a slice. */
+  readonly parameters: readonly GoType[];
+  readonly results: readonly GoType[];
+  readonly isVariadic: boolean;
+}
+
+/** A type that the repository declares, and that is no alias. */
+export interface DefinedType {
+  readonly is: "defined";
+  readonly path: string;
+  readonly unit: string | undefined;
+  readonly declaration: Declaration;
+  readonly args: readonly GoType[];
+}
+
+export type GoType =
+  /** A `struct` or an `interface` has no members here. Those belong to the type that is declared as one. */
+  | { readonly is: "unknown" | "struct" | "interface" }
+  | { readonly is: "basic" | "untyped"; readonly name: string }
+  | { readonly is: "pointer" | "slice" | "array" | "chan"; readonly of: GoType }
+  | { readonly is: "map"; readonly key: GoType; readonly of: GoType }
+  /** The results of a call that gives none or several. */
+  | { readonly is: "tuple"; readonly items: readonly GoType[] }
+  /** A name as the file at `path` writes it, which has not been looked up yet. */
+  | { readonly is: "written"; readonly name: string; readonly path: string; readonly args: readonly GoType[] }
+  /** `error`, or a type from outside the repository, named with its import path. */
+  | { readonly is: "outside"; readonly name: string; readonly args: readonly GoType[] }
+  | DefinedType
+  | FuncType;
+
+export const UNKNOWN: GoType = { is: "unknown" };
+
+const SYNONYMS = new Map([
+  ["byte", "uint8"],
+  ["rune", "int32"],
+]);
+const PREFIXES = new Map<string, "pointer" | "slice" | "array" | "chan">([
+  ["*", "pointer"],
+  ["[]", "slice"],
+  ["...", "slice"],
+  ["[_]", "array"],
+  ["chan ", "chan"],
+]);
+const NAME = /[^[\](),]*/y;
+
+/** Reads a type that the file at `path` spells. `args` stand for `$0`, `$1` and so on. */
+export function readType(text: string, path: string, args: readonly GoType[] = []): GoType {
+  let at = 0;
+  const accept = (prefix: string): boolean => {
+    const isThere = text.startsWith(prefix, at);
+    if (isThere) at += prefix.length;
+    return isThere;
+  };
+  const list = (closer: string): { items: GoType[]; isVariadic: boolean } => {
+    const items: GoType[] = [];
+    let isVariadic = false;
+    for (let last = -1; at > last && !accept(closer); accept(",")) {
+      last = at;
+      isVariadic = text.startsWith("...", at);
+      items.push(type());
+    }
+    return { items, isVariadic };
+  };
+  const type = (): GoType => {
+    for (const [prefix, is] of PREFIXES) if (accept(prefix)) return { is, of: type() };
+    if (accept("map[")) return { is: "map", key: list("]").items[0], of: type() };
+    if (accept("(")) return { is: "tuple", items: list(")").items };
+    if (accept("func(")) {
+      const { items: parameters, isVariadic } = list(")(");
+      return { is: "func", parameters, isVariadic, results: list(")").items };
+    }
+    NAME.lastIndex = at;
+    const name = NAME.exec(text)?.[0] ?? "";
+    at += name.length;
+    const own = accept("[") ? list("]").items : [];
+    if (name.startsWith("$")) return args[Number(name.slice(1))] ?? UNKNOWN;
+    // A struct inside a generic type sees that type's parameters.
+    return predeclaredType(name) ?? { is: "written", name, path, args: name.includes("/") ? args : own };
+  };
+  return type();
+}
+
+export function predeclaredType(name: string): GoType | undefined {
+  if (BASIC_TYPES.has(name)) return { is: "basic", name: SYNONYMS.get(name) ?? name };
+  if (name.startsWith("#")) return { is: "untyped", name: name.slice(1) };
+  if (name === "error") return { is: "outside", name, args: [] };
+  if (name === "any" || name === "interface") return { is: "interface" };
+  if (name === "struct") return { is: name };
+  return name === "_" || name === "comparable" ? UNKNOWN : undefined;
+}
+
+/** Returns a type as a person writes it. */
+export function showType(type: GoType): string {
+  const listed = (types: readonly GoType[]): string => types.map(showType).join(", ");
+  switch (type.is) {
+    case "unknown":
+      return "…";
+    case "struct":
+      return "struct{}";
+    case "interface":
+      return "any";
+    case "basic":
+      return type.name;
+    case "untyped":
+      return type.name === "nil" ? "nil" : `an untyped ${type.name}`;
+    case "pointer":
+    case "slice":
+    case "array":
+    case "chan":
+      return { pointer: "*", slice: "[]", array: "[…]", chan: "chan " }[type.is] + showType(type.of);
+    case "map":
+      return `map[${showType(type.key)}]${showType(type.of)}`;
+    case "tuple":
+      return type.items.length === 1 ? "1 value" : `${type.items.length} values`;
+    case "func": {
+      const results = type.results.length > 1 ? `(${listed(type.results)})` : listed(type.results);
+      return `func(${listed(type.parameters)}) ${results}`.trim();
+    }
+    default: {
+      const name = type.is === "defined" ? type.declaration.name : type.name;
+      const shown = type.is === "outside" ? name.replace(/.*\//, "") : name;
+      return type.args.length > 0 ? `${shown}[${listed(type.args)}]` : shown;
+    }
+  }
+}

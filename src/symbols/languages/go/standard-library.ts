@@ -1,0 +1,100 @@
+/** What is known of Go's standard library, whose source is not read. */
+import { wordSet } from "../word-set.ts";
+
+const ROOTS = wordSet(`
+  archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go hash
+  html image index io iter log maps math mime net os path plugin reflect regexp runtime slices sort strconv strings
+  structs sync syscall testing text time unicode unique unsafe weak
+`);
+
+export function isStandard(path: string): boolean {
+  return ROOTS.has(path.split("/", 1)[0]);
+}
+
+/** A call of one of these on a value of unknown type may well be a call into the standard library. */
+export const STANDARD_METHODS = wordSet(`
+  Accept Add AddDate Addr After Append Args As Before Begin Bool Buffered Bytes Call Cap Cleanup Clear Clone Close Cmp
+  Commit Compare CompareAndSwap Context Cookie Copy Deadline Debug Decode Del Delete Dial Do Done Elem Encode Equal Err
+  Error Errorf Exec Execute Fail Fatal Fatalf Field File Find Float Flush Format Front Get Go Grow Handle HandleFunc Has
+  Header Helper Hijack Index Info Init Insert Int Int64 Interface Is IsDir IsNil IsValid IsZero Key Kind Len Less Load
+  Lock Log Logf Lookup MarshalJSON MarshalText Match Method ModTime Mode Name New Next Open Output Parallel Parse Peek
+  Ping Pop Pos Prepare Print Printf Println Push Put Query RLock RUnlock Range Read ReadAt ReadByte ReadDir ReadFile
+  ReadFrom ReadString Remove Replace Reset Result Rollback RoundTrip Round Run Scan Seconds Seek Serve ServeHTTP Set
+  Shutdown Sign Signal Size Skip Slice Split Start Stat Stop Store String Sub Sum Swap Sync Text Time Timeout Token
+  Truncate Type Unix Unlock UnmarshalJSON UnmarshalText Unwrap Value Values Wait Warn With Write WriteAt WriteByte
+  WriteHeader WriteString WriteTo
+`);
+
+export interface StandardType {
+  /** The underlying type, in the spelling of `values.ts`. */
+  readonly underlying: string;
+  /** Every exported field and method, each with its type. It is unset where they are not listed. */
+  readonly members?: Readonly<Record<string, string>>;
+}
+
+const READER = { Read: "func([]byte)(int,error)" };
+const WRITER = { Write: "func([]byte)(int,error)" };
+const CLOSER = { Close: "func()(error)" };
+const LOCKER = { Lock: "func()()", Unlock: "func()()" };
+const MUTEX = { ...LOCKER, TryLock: "func()(bool)" };
+
+const INTERFACES: Record<string, Record<string, string>> = {
+  error: { Error: "func()(string)" },
+  "context.Context": {
+    Deadline: "func()(_,bool)",
+    Done: "func()(_)",
+    Err: "func()(error)",
+    Value: "func(any)(any)",
+  },
+  "fmt.Stringer": { String: "func()(string)" },
+  "io.Closer": CLOSER,
+  "io.ReadCloser": { ...READER, ...CLOSER },
+  "io.Reader": READER,
+  "io.ReadWriteCloser": { ...READER, ...WRITER, ...CLOSER },
+  "io.ReadWriter": { ...READER, ...WRITER },
+  "io.WriteCloser": { ...WRITER, ...CLOSER },
+  "io.Writer": WRITER,
+  "io/fs.FS": { Open: "func(string)(_,error)" },
+  "net/http.CloseNotifier": { CloseNotify: "func()(_)" },
+  "net/http.Flusher": { Flush: "func()()" },
+  "net/http.Handler": { ServeHTTP: "func(_,*_)()" },
+  "net/http.Hijacker": { Hijack: "func()(_,*_,error)" },
+  "net/http.ResponseWriter": { ...WRITER, Header: "func()(_)", WriteHeader: "func(int)()" },
+  "net/http.RoundTripper": { RoundTrip: "func(*_)(*_,error)" },
+  "sort.Interface": { Len: "func()(int)", Less: "func(int,int)(bool)", Swap: "func(int,int)()" },
+  "sync.Locker": LOCKER,
+};
+
+const STRUCTS = `
+  bufio.Reader bufio.Writer bytes.Buffer bytes.Reader log.Logger log/slog.Logger math/big.Int net/http.Client
+  net/http.Cookie net/http.Request net/http.Response net/http.Server net/url.URL os.File reflect.Value regexp.Regexp
+  strings.Builder strings.Reader sync.Map sync.Once sync.Pool sync.WaitGroup testing.B testing.T time.Time
+`;
+
+/** The types that code most often embeds, implements or passes, by import path and name. None is an alias. */
+export const STANDARD_TYPES: ReadonlyMap<string, StandardType> = new Map<string, StandardType>([
+  ...Object.entries(INTERFACES).map(
+    ([name, members]) => [name, { underlying: "interface", members }] as const,
+  ),
+  ...[...wordSet(STRUCTS)].map((name) => [name, { underlying: "struct" }] as const),
+  ["iter.Seq", { underlying: "func(func($0)(bool))()" }],
+  ["iter.Seq2", { underlying: "func(func($0,$1)(bool))()" }],
+  ["net/http.HandlerFunc", { underlying: "func(_,*_)()" }],
+  ["net/http.Header", { underlying: "map[string][]string" }],
+  ["net/url.Values", { underlying: "map[string][]string" }],
+  ["sync.Mutex", { underlying: "struct", members: MUTEX }],
+  [
+    "sync.RWMutex",
+    {
+      underlying: "struct",
+      members: {
+        ...MUTEX,
+        RLock: "func()()",
+        RUnlock: "func()()",
+        TryRLock: "func()(bool)",
+        RLocker: "func()(_)",
+      },
+    },
+  ],
+  ["time.Duration", { underlying: "int64" }],
+]);
