@@ -1,0 +1,70 @@
+/**
+ * A chain is the name in a `Reference`. It says how to reach an item, or a value and so its type. Rust adds to the
+ * common grammar:
+ *
+ * | Chain | Stands for |
+ * | --- | --- |
+ * | `Vec<Circle:>:` | A value of a type with arguments, which are chains themselves |
+ * | `$T<Draw>:` | A value of the type parameter `T`, with its bounds |
+ * | `{tuple}<A:,B:>:`, `{&}<A:>:` | A value of a type that has no name. `{bounds}` is `dyn` or `impl` |
+ * | `{root}.serde` | A path that starts with `::` |
+ * | `load().{try}`, `list.{item}` | What an operator, a loop or a pattern takes from a value |
+ *
+ * The empty chain is a value of which nothing is known.
+ */
+import { joinNames } from "../../reference.ts";
+
+/** Bounds the facts of a function whose locals are each made from the one before. */
+const LENGTH_MAX = 320;
+
+/** The receiver of a method, where nothing is known of it. */
+export const UNKNOWN_VALUE = "{unknown}:";
+export const UNIT = "{tuple}:";
+
+export function step(chain: string, name: string): string {
+  return chain && chain.length < LENGTH_MAX ? joinNames(chain, name) : "";
+}
+
+export function withArguments(name: string, args: readonly string[]): string {
+  if (args.length === 0) return name;
+  const fits = args.reduce((length, { length: more }) => length + more, name.length) < LENGTH_MAX;
+  return `${name}<${args.map((argument) => (fits && argument) || "?").join(",")}>`;
+}
+
+export function valueOfType(type: string, args: readonly string[] = []): string {
+  return type && `${withArguments(type, args)}:`;
+}
+
+export interface LastStep {
+  /** It is empty when the step is the chain's first. */
+  readonly before: string;
+  /** A name, `:` or `()`. */
+  readonly name: string;
+  readonly args: readonly string[];
+}
+
+export function lastStep(chain: string): LastStep {
+  if (chain.endsWith(":")) return { before: chain.slice(0, -1), name: ":", args: [] };
+  if (chain.endsWith("()")) return { before: chain.slice(0, -2), name: "()", args: [] };
+  const args: string[] = [];
+  let end = chain.length;
+  if (chain.endsWith(">")) {
+    for (let depth = 0, stop = end - 1; end-- > 0; ) {
+      const mark = chain[end];
+      depth += mark === ">" ? 1 : mark === "<" ? -1 : 0;
+      if (depth > 1 || (depth === 1 && mark !== ",")) continue;
+      args.unshift(chain.slice(end + 1, stop));
+      stop = end;
+      if (depth === 0) break;
+    }
+  }
+  const start = Math.max(chain.lastIndexOf(".", end - 1), chain.lastIndexOf(":", end - 1)) + 1;
+  const before = chain.slice(0, chain[start - 1] === "." ? start - 1 : start);
+  return { before, name: chain.slice(start, end), args };
+}
+
+/** Returns the last name in the path of a type, such as `Circle` for `shapes.Circle<u8:>:`. */
+export function typeName(chain: string): string {
+  const last = lastStep(chain);
+  return last.name === ":" ? typeName(last.before) : last.name;
+}

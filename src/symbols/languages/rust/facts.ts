@@ -1,0 +1,88 @@
+/** What the extractor records about Rust beyond the facts that every language has. */
+import type { Declaration, FileFacts, StarImport } from "../../facts.ts";
+
+export type ItemKind =
+  | "module"
+  | "crate"
+  | "import"
+  | "struct"
+  | "enum"
+  | "variant"
+  | "field"
+  | "trait"
+  | "impl"
+  | "type"
+  | "function"
+  | "constant"
+  | "macro"
+  /** A name that stands in a macro's input where an item's name would. Nothing more is known of it. */
+  | "generated";
+
+/** An item without one is private to its module and the modules below that. */
+export type Visibility = "pub" | "crate" | "super";
+
+export interface ItemDetail {
+  readonly kind: ItemKind;
+  /** The inline modules and function bodies around the item, such as `tests.run()`. */
+  readonly scope?: string;
+  readonly visibility?: Visibility;
+  /** Set for an item that only some builds have. */
+  readonly conditional?: true;
+  /** For a member or an `impl`: the type or trait that it belongs to, as a chain. */
+  readonly owner?: string;
+  /** For an `impl` of a trait and its members: the trait, as a chain. */
+  readonly trait?: string;
+  /** For an enum: all its variants, with those that a match need not handle. */
+  readonly cases?: readonly string[];
+  readonly supertraits?: readonly string[];
+  /** The names of the item's own type parameters. */
+  readonly generics?: readonly string[];
+  /** Set for a function that takes `self`. Its signature leaves that parameter out. */
+  readonly method?: true;
+  /** For a module that is not inline: its `#[path]`, or an empty string. It is `?` when that depends on the build. */
+  readonly file?: string;
+  /** Set when a derive or an attribute may add members to the item, or change those that it has. */
+  readonly open?: "methods" | "all";
+  /** For a macro: the words of its rules, each between spaces. Those that it invokes end in `!`, and `$fn` says that it defines a function whose name it is given. */
+  readonly words?: string;
+  /** Set for a macro whose rules take nothing but expressions. */
+  readonly evaluates?: true;
+}
+
+export interface Item extends Declaration {
+  readonly detail: ItemDetail;
+}
+
+export interface Glob extends StarImport {
+  readonly scope?: string;
+  readonly visibility?: Visibility;
+}
+
+/** A macro that is invoked where an item may stand, or an attribute that may be one. */
+export interface Expansion {
+  /** It is empty for an attribute or a derive, and `?` when any name at all may come of it. */
+  readonly macro: string;
+  readonly scope?: string;
+  /** The name of the type or trait in whose block it stands, or of the item that has the attribute. */
+  readonly owner?: string;
+  /** The words of its input, each between spaces. */
+  readonly words: string;
+}
+
+/** A declaration's `traits`, a word that means something else in Rust, hold its `ItemDetail`. */
+export interface RustFacts extends FileFacts {
+  readonly stars: readonly Glob[];
+  readonly expansions: readonly Expansion[];
+}
+
+export function itemOf(declaration: Declaration): Item {
+  return { ...declaration, detail: declaration.traits as ItemDetail };
+}
+
+export function joinWords(words: Iterable<string>): string {
+  return ` ${[...new Set(words)].join(" ")} `;
+}
+
+export function hasWord(words: string | undefined, word: string): boolean {
+  return !!words?.includes(` ${word} `);
+}

@@ -1,0 +1,47 @@
+/** Rust as a `Language`. Its names follow rules of their own, so it brings its own judge. */
+import { basename, dirname } from "../../../git/path.ts";
+import { syntaxError } from "../../proof/tokens.ts";
+import type { SourceTree } from "../../source-tree.ts";
+import { type ImportDestination, type Language, OPAQUE } from "../language.ts";
+import { extractRust } from "./extract.ts";
+import { itemOf } from "./facts.ts";
+import { judgeRust } from "./judge.ts";
+import { ModuleTree } from "./lookup/module-tree.ts";
+import { findDependency, packageOf } from "./lookup/packages.ts";
+import { CARGO_TOML, crateName } from "./manifest.ts";
+import { BrokenTokens } from "./syntax/tokens.ts";
+
+const EXTRACTOR: ReturnType<Language["extractor"]> = {
+  id: "rust",
+  read: extractRust,
+  // Every edition and every macro needs its brackets paired and its strings closed, whatever the grammar.
+  secondOpinion: (_, refusal) =>
+    refusal instanceof BrokenTokens ? syntaxError(refusal.line, refusal.what) : undefined,
+};
+
+export const RUST: Language = {
+  name: "Rust",
+  extractor: (path) => (path.endsWith(".rs") ? EXTRACTOR : undefined),
+  configReader: (path) => (basename(path) === "Cargo.toml" ? CARGO_TOML : undefined),
+  resolve: resolveRust,
+  importText: crateName,
+  moduleText(path) {
+    const name = basename(path);
+    if (name === "lib.rs") return "";
+    return name === "mod.rs" ? basename(dirname(path)) : name.slice(0, -".rs".length);
+  },
+  judge: judgeRust,
+  // An item of an inline module may be written without that module.
+  reliantText: (before) => before.flatMap(({ name }) => name.match(/[^.: ]+$/) ?? []),
+};
+
+/** A specifier is the name of a crate, or `self::name` for a module that the file declares. */
+function resolveRust(files: SourceTree, from: string, specifier: string): ImportDestination {
+  if (!specifier.startsWith("self::"))
+    return specifier ? findDependency(packageOf(files, from), specifier) : OPAQUE;
+  const item = files
+    .facts(from)
+    ?.declarations.map(itemOf)
+    .find(({ name, detail }) => detail.file !== undefined && `self::${name}` === specifier);
+  return item ? new ModuleTree(files).fileOf(from, item) : OPAQUE;
+}

@@ -1,0 +1,121 @@
+/** Judges whether one use works in one tree, and says so in the terms of the shared rules. */
+import type { CallArguments, Use } from "../../facts.ts";
+import type { RequiredMember, UseFault, UseVerdict } from "../../judge-use.ts";
+import type { NameResolver } from "../../name-resolver.ts";
+import { displayName, type Reference } from "../../reference.ts";
+import type { DeclaredTarget, ResolvedTarget } from "../../resolution.ts";
+import { OPAQUE } from "../language.ts";
+import { RustLookup } from "./lookup/lookup.ts";
+import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
+import { refuses, spell } from "./lookup/types.ts";
+
+/** A value, as a file names it. */
+type Value = readonly [path: string, value: Reference | null | undefined];
+
+const lookups = new WeakMap<NameResolver, RustLookup>();
+
+export function judgeRust(resolver: NameResolver, path: string, use: Use): UseVerdict {
+  const lookup = lookups.get(resolver) ?? new RustLookup(resolver.files);
+  lookups.set(resolver, lookup);
+  const { meaning, hops } = lookup.find(path, use);
+  const target = targetOf(meaning);
+  const guessed = "guessed" in meaning ? meaning.guessed : undefined;
+  // A value that is required to have a type is also a use of its own, which has the fault of a missing name.
+  if (use.into) {
+    const fault = typeFault(lookup, [path, use.into], [path, use]);
+    return { target: meaning.is === "missing" ? OPAQUE : target, hops, fault };
+  }
+  if (target.is === "nowhere" || target.is === "undeclared")
+    return { target, hops, guessed, fault: { is: target.is } };
+  if (meaning.is !== "items") return { target, hops };
+  return {
+    target,
+    hops,
+    guessed,
+    fault: use.call ? callFault(lookup, path, meaning, use.call) : lackFault(meaning, use),
+  };
+}
+
+function targetOf(meaning: Meaning): ResolvedTarget {
+  switch (meaning.is) {
+    case "missing":
+      return meaning.target;
+    case "outside":
+      return meaning.dependency ?? OPAQUE;
+    case "module": {
+      const { module, declared } = meaning;
+      return declared ? declaredAs([declared]) : { is: "module", path: module.file, files: [module.file] };
+    }
+    case "items":
+      return declaredAs(meaning.found);
+  }
+  return OPAQUE;
+}
+
+function declaredAs(found: readonly PlacedItem[]): DeclaredTarget {
+  return { is: "declared", path: found[0].file, declarations: found.map(({ item }) => item) };
+}
+
+function typeFault(lookup: RustLookup, [home, place]: Value, [path, value]: Value): UseFault | undefined {
+  if (!place || !value) return undefined;
+  const wanted = lookup.typeOf(home, place);
+  const given = wanted && lookup.typeOf(path, value);
+  if (!wanted || !given || !refuses(wanted.type, given.type, (type) => lookup.mayDeref(path, type)))
+    return undefined;
+  return {
+    is: "mistyped",
+    mismatch: {
+      wanted: { path: home, name: spell(wanted.type), hops: wanted.hops },
+      given: { path, name: spell(given.type), hops: given.hops },
+    },
+  };
+}
+
+/** A call must fit one of the functions that it may mean. */
+function callFault(
+  lookup: RustLookup,
+  path: string,
+  callee: Items,
+  call: CallArguments,
+): UseFault | undefined {
+  const faults = callee.found.map(({ file, item: { signatures, detail } }): UseFault | undefined => {
+    if (!signatures) return undefined;
+    const [{ positional, keywords, takes = [] }] = signatures;
+    const self = detail.method && !callee.bound ? 1 : 0;
+    if (call.count !== positional + self || keywords?.length)
+      return { is: "misfit", callee: declaredAs(callee.found) };
+    if (callee.overloaded || (callee.guessed && !lookup.isSelfContained(path))) return undefined;
+    for (const [index, wanted] of takes.entries()) {
+      const fault = typeFault(lookup, [file, wanted], [path, call.values?.[index + self]]);
+      if (fault) return fault;
+    }
+    return undefined;
+  });
+  return faults.every(Boolean) ? faults[0] : undefined;
+}
+
+/** Finds what a literal, a pattern, an `impl` block or a match leaves out. */
+function lackFault(
+  { found: [{ file, item }, ...others] }: Items,
+  { implementer, cases }: Use,
+): UseFault | undefined {
+  const firstBesides = (
+    required: readonly (readonly [string, number])[] | undefined,
+    given: readonly string[],
+  ): RequiredMember | undefined => {
+    const lacking = required?.find(([name]) => !given.includes(name));
+    return lacking && { member: lacking[0], line: lacking[1], owner: displayName(item.name), path: file };
+  };
+  // Two declarations of one name are for different builds, and the use may be for either.
+  if (others.length > 0) return undefined;
+  if (implementer && !implementer.open) {
+    const lacking = firstBesides(item.shape?.requires, implementer.provides);
+    return (
+      lacking && { is: "incomplete", lacking, lacker: implementer.name ? undefined : "a literal or pattern" }
+    );
+  }
+  // A name that is no variant is a new variable, and matches anything.
+  const lacking =
+    cases?.every((name) => item.detail.cases?.includes(name)) && firstBesides(item.variants, cases);
+  return lacking ? { is: "unhandled", lacking } : undefined;
+}

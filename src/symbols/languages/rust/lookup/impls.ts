@@ -1,0 +1,132 @@
+/** Finds the `impl` blocks and the members that bear on a type, in whichever file they stand. */
+import { mapAll } from "../../../../git/errors.ts";
+import { getOrInsert } from "../../../../util/collections.ts";
+import { typeName } from "../chain.ts";
+import { hasWord, type Item } from "../facts.ts";
+import { TYPE_WORD } from "./file-index.ts";
+import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
+import { type Module, type ModuleTree, moduleOf, type Outline } from "./module-tree.ts";
+import type { PathLookup } from "./paths.ts";
+import { isParameter, peeled } from "./types.ts";
+
+/** Returns the type that a chain names in a module, or that a value there has. */
+export type TypeAt = (module: Module, chain: string | undefined) => MaybeType;
+
+export class Impls {
+  readonly #modules: ModuleTree;
+  readonly #blocks = new Map<string, PlacedItem[]>();
+
+  constructor(
+    private readonly paths: PathLookup,
+    private readonly typeAt: TypeAt,
+  ) {
+    this.#modules = paths.modules;
+  }
+
+  /** Returns the type or the trait that a member or a block belongs to. */
+  ownerOf({ file, item: { detail } }: PlacedItem): MaybeType {
+    return this.paths.aside(() => this.typeAt(moduleOf(file, detail), detail.owner));
+  }
+
+  /** Returns the trait that a block, or the block of a member, implements. */
+  traitOf({ file, item: { detail } }: PlacedItem): MaybeType {
+    return this.paths.aside(() => this.typeAt(moduleOf(file, detail), detail.trait));
+  }
+
+  belongsTo(placed: PlacedItem, { declared }: Type): boolean {
+    const owner = peeled(this.ownerOf(placed));
+    return isSameItem((owner?.head === "{bounds}" ? owner.args[0] : owner)?.declared, declared);
+  }
+
+  /** Returns the files with all the words, among the packages that `user` can reach. */
+  filesWith(user: string, ...words: string[]): string[] {
+    const { index } = this.#modules;
+    const home = this.#modules.placement(user)?.home;
+    return home ? index.filesWith(index.reachableFrom(home), ...words) : [];
+  }
+
+  /** Returns the members of that name in some files, whatever they belong to. */
+  membersIn(files: readonly string[], name: string): PlacedItem[] {
+    return this.#itemsIn(files, ({ members }) => members.get(name) ?? []);
+  }
+
+  /** Returns the blocks that implement a trait for a declared type. */
+  blocksOf(user: string, type: Type): PlacedItem[] {
+    return this.#blocksNaming(user, type).filter((block) => this.belongsTo(block, type));
+  }
+
+  /** Whether a trait has an `impl` that may cover any type: a blanket one, or one that a macro writes. */
+  isWidelyImplemented(user: string, trait: Type): boolean {
+    const isBlanket = (block: PlacedItem): boolean => {
+      const owner = this.ownerOf(block);
+      return (!owner || isParameter(owner)) && isSameItem(this.traitOf(block)?.declared, trait.declared);
+    };
+    return (
+      this.#blocksNaming(user, trait).some(isBlanket) ||
+      this.filesWith(user, TYPE_WORD + trait.head).some((file) => this.#macroHas(file, trait.head))
+    );
+  }
+
+  /** Whether something that is not read may give a declared type a member of that name. */
+  mayHide(user: string, { head, declared }: Type, name: string): boolean {
+    const { expansions } = this.paths;
+    const files = new Set([declared?.file ?? user, ...this.filesWith(user, TYPE_WORD + head)]);
+    return [...files].some((file) => {
+      const outline = this.#modules.placement(file) && this.#modules.outline(file);
+      if (!outline) return this.filesWith(user, name).includes(file);
+      return (
+        outline.expansions.some(
+          (expansion) =>
+            (expansion.owner === head || (expansion.macro && hasWord(expansion.words, head))) &&
+            [name, "Deref"].some((word) => expansions.mayDefine(file, expansion, word, true)),
+        ) ||
+        outline.declarations.some(
+          (item) =>
+            hasWord(item.detail.words, head) &&
+            hasWord(item.detail.words, "impl") &&
+            (hasWord(item.detail.words, "$fn") ||
+              expansions.mayWrite(file, ownName(item), name, true, new Set())),
+        )
+      );
+    });
+  }
+
+  /** Whether a macro, or a file that is not read, may define a method of that name for any type. */
+  mayHideAnywhere(user: string, name: string): boolean {
+    return this.filesWith(user, name).some((file) => this.#macroHas(file, name));
+  }
+
+  /** Whether a file has an `impl` that brings a trait into scope by its path, or imports it under another name. */
+  namesOtherwise(file: string, trait: string): boolean {
+    return !!this.#modules.outline(file)?.declarations.some((item) => {
+      const path = item.alias?.name ?? item.detail.trait;
+      return (
+        path?.includes(".") && typeName(path) === trait && !(item.alias && ownName(item).startsWith(trait))
+      );
+    });
+  }
+
+  #macroHas(file: string, word: string): boolean {
+    const outline = this.#modules.placement(file) && this.#modules.outline(file);
+    return (
+      !outline ||
+      outline.expansions.some(({ words }) => hasWord(words, word)) ||
+      outline.declarations.some(({ detail }) => hasWord(detail.words, word))
+    );
+  }
+
+  #blocksNaming(user: string, { head }: Type): PlacedItem[] {
+    return getOrInsert(this.#blocks, `${this.#modules.placement(user)?.home.folder}\0${head}`, () =>
+      this.#itemsIn(this.filesWith(user, TYPE_WORD + head), ({ declarations }) =>
+        declarations.filter(({ name, detail }) => detail.kind === "impl" && hasWord(`${name} `, head)),
+      ),
+    );
+  }
+
+  #itemsIn(files: readonly string[], pick: (outline: Outline) => readonly Item[]): PlacedItem[] {
+    return mapAll(files, (file) => {
+      const outline = this.#modules.placement(file) && this.#modules.outline(file);
+      return outline ? pick(outline).map((item) => ({ file, item })) : [];
+    }).flat();
+  }
+}

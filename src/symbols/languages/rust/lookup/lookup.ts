@@ -1,0 +1,227 @@
+/** Follows Rust's chains in one tree, step by step. */
+import type { Use } from "../../../facts.ts";
+
+import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import type { Hop, ResolvedTarget } from "../../../resolution.ts";
+import type { SourceTree } from "../../../source-tree.ts";
+
+import { type LastStep, lastStep } from "../chain.ts";
+import {
+  type MaybeType,
+  type Meaning,
+  ownName,
+  type Space,
+  type Type,
+  typeNamed,
+  UNKNOWN,
+} from "./meaning.ts";
+import { MemberLookup } from "./members.ts";
+import { around, type Module, ModuleTree, moduleOf } from "./module-tree.ts";
+import { localDependency } from "./packages.ts";
+import { PathLookup } from "./paths.ts";
+import { operate, standardType } from "./standard-types.ts";
+import { spell } from "./types.ts";
+
+/** Bounds the memory of one tree's lookups. */
+const KNOWN_MAX = 4096;
+
+export class RustLookup {
+  readonly #paths: PathLookup;
+  readonly #members: MemberLookup;
+  readonly #known = new Map<string, { meaning: Meaning; hops: readonly Hop[] }>();
+  /** The chains that are being followed. An alias that leads to itself means nothing. */
+  readonly #open = new Set<string>();
+
+  constructor(files: SourceTree) {
+    this.#paths = new PathLookup(new ModuleTree(files));
+    this.#members = new MemberLookup(this.#paths, (module, chain) => this.#typeAt(module, chain));
+  }
+
+  /** Returns what a use names. */
+  find(path: string, use: Use): { meaning: Meaning; hops: readonly Hop[] } {
+    const module = this.#start(path, use);
+    const space = (use.space ?? (use.call ? "call" : "value")) as Space;
+    if (!module) return { meaning: UNKNOWN, hops: [] };
+    const meaning =
+      space === "import"
+        ? this.#paths.imported(module, use.name, space)
+        : this.#follow(module, use.name, space);
+    return { meaning, hops: this.#paths.hops };
+  }
+
+  /** Returns the type of a value, if the source tells. */
+  typeOf(path: string, value: Reference): { type: Type; hops: readonly Hop[] } | undefined {
+    const module = this.#start(path, value);
+    const type = module && this.#valueOf(this.#follow(module, value.name, "value"));
+    return type && { type, hops: this.#paths.hops };
+  }
+
+  mayDeref(path: string, type: Type): boolean {
+    return this.#members.mayDeref(path, type);
+  }
+
+  /** Returns the module in which a reference is looked up, or `undefined` if the compiler may never look it up. */
+  #start(file: string, reference: Reference): Module | undefined {
+    const paths = this.#paths;
+    paths.hops = [];
+    if (!paths.modules.placement(file)) return undefined;
+    let module = moduleOf(file, reference);
+    for (; module.scope.endsWith("!"); module = around(module)) {
+      const macro = module.scope.slice(module.scope.lastIndexOf(".") + 1, -1);
+      const found = paths.expansions.macrosNamed(file, macro);
+      if (!found?.length || !found.every(({ item }) => item.detail.evaluates)) return undefined;
+    }
+    return module;
+  }
+
+  #typeAt(module: Module, chain: string | undefined): MaybeType {
+    if (!chain) return undefined;
+    const meaning = this.#follow(module, chain, "type");
+    return meaning.is === "value" ? meaning.type : this.#typeOf(meaning);
+  }
+
+  #follow(module: Module, chain: string, space: Space, leads = false): Meaning {
+    const paths = this.#paths;
+    const key = `${module.file}\0${module.scope}\0${space}${leads}\0${chain}`;
+    const known = this.#known.get(key);
+    if (known) paths.hops.push(...known.hops);
+    if (known || this.#open.has(key)) return known?.meaning ?? UNKNOWN;
+    const { length } = paths.hops;
+    this.#open.add(key);
+    try {
+      const meaning = this.#step(module, lastStep(chain), space, leads);
+      if (this.#known.size >= KNOWN_MAX) this.#known.clear();
+      this.#known.set(key, { meaning, hops: [...new Set(paths.hops.slice(length))] });
+      return meaning;
+    } finally {
+      this.#open.delete(key);
+    }
+  }
+
+  #step(user: Module, { before, name, args: written }: LastStep, space: Space, leads: boolean): Meaning {
+    const paths = this.#paths;
+    if (name === MEMBER_SEPARATOR) return this.#instance(this.#follow(user, before, "type"));
+    if (name === CALL) return this.#result(user, this.#follow(user, before, "call"));
+    if (name === "{value}") return this.#asValue(this.#follow(user, before, "value"));
+    const args = written.map((chain) => this.#typeAt(user, chain));
+    if (!before && /^[{$?]/.test(name))
+      return /^(\?|\{unknown\})$/.test(name)
+        ? { is: "value", type: undefined }
+        : { is: "type", type: { head: name, args } };
+    const owner = before && before !== "{root}" ? this.#follow(user, before, "type", true) : undefined;
+    const withArguments = (meaning: Meaning): Meaning =>
+      args.length > 0 && (meaning.is === "items" || meaning.is === "outside")
+        ? { ...meaning, args }
+        : meaning;
+    if (!owner)
+      return withArguments(
+        before ? paths.imported(user, `{root}.${name}`, space) : paths.first(user, name, space, leads),
+      );
+    if (name === "{enum}") return this.#enumOf(owner);
+    if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.detail.kind === "field")) {
+      const type = this.#valueOf(owner);
+      if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
+      if (space === "call")
+        return withArguments(this.#members.member(type, { user, name, bound: true, argument: args[0] }));
+      const field = this.#members.field(user, type, name, owner.is === "value" ? owner.variant : undefined);
+      return field === UNKNOWN ? { is: "value", type: undefined } : field;
+    }
+    // A value that fails is reported where it is made, and not again at each use of it.
+    if (owner.is === "missing") return name.startsWith("{") || isMember(owner.target) ? UNKNOWN : owner;
+    if (owner.is === "module") return withArguments(paths.inModule(owner.module, name, space, user));
+    const type = this.#typeOf(owner);
+    if (owner.is === "outside" && type?.head.includes("."))
+      return { ...owner, path: `${owner.path}.${name}`, args };
+    return type ? withArguments(this.#members.member(type, { user, name })) : UNKNOWN;
+  }
+
+  /** Returns the type that a path names. */
+  #typeOf(meaning: Meaning): MaybeType {
+    if (meaning.is === "type") return meaning.type;
+    if (meaning.is === "outside") return standardType(meaning.path, meaning.args ?? []);
+    if (meaning.is !== "items" || meaning.found.length > 1) return undefined;
+    const [declared] = meaning.found;
+    const { detail, holds } = declared.item;
+    if (detail.kind === "type") return this.#members.typeIn(declared, holds?.name, meaning);
+    if (detail.owner)
+      return /^(variant|generated)$/.test(detail.kind)
+        ? (meaning.self ?? this.#members.typeIn(declared, detail.owner, {}))
+        : undefined;
+    const isType = /^(struct|enum|trait|generated)$/.test(detail.kind);
+    return isType ? { head: ownName(declared.item), args: meaning.args ?? [], declared } : undefined;
+  }
+
+  #instance(meaning: Meaning): Meaning {
+    if (meaning.is === "missing") return UNKNOWN;
+    if (meaning.is === "value") return meaning;
+    const first = meaning.is === "items" ? meaning.found[0] : undefined;
+    const variant = first?.item.detail.kind === "variant" ? first : undefined;
+    const type = this.#typeOf(meaning);
+    return {
+      is: "value",
+      type: first?.item.detail.kind === "generated" && first.item.detail.owner ? undefined : type,
+      variant,
+    };
+  }
+
+  #asValue(meaning: Meaning): Meaning {
+    return meaning.is === "missing" ? UNKNOWN : { is: "value", type: this.#valueOf(meaning) };
+  }
+
+  /** Returns the type of the value that an expression names. */
+  #valueOf(meaning: Meaning): MaybeType {
+    if (meaning.is === "value") return meaning.type;
+    if (meaning.is !== "items" || meaning.found.length > 1) return undefined;
+    const [placed] = meaning.found;
+    const { detail, holds, signatures } = placed.item;
+    if (detail.kind === "constant" || detail.kind === "field")
+      return this.#members.typeIn(placed, holds?.name, meaning);
+    if (detail.kind !== "struct" && detail.kind !== "variant") return undefined;
+    return signatures?.[0].positional ? typeNamed("{function}") : this.#typeOf(meaning);
+  }
+
+  #result(user: Module, callee: Meaning): Meaning {
+    if (callee.is === "missing") return callee.guessed ? { is: "value", type: undefined } : UNKNOWN;
+    if (callee.is === "function") return { is: "value", type: callee.result };
+    if (callee.is === "type") return { is: "value", type: undefined };
+    if (callee.is === "outside" && callee.dependency) return UNKNOWN;
+    if (callee.is !== "items" || (callee.guessed && !this.isSelfContained(user.file)))
+      return { is: "value", type: undefined };
+    const [first, ...others] = callee.found.map((placed) => {
+      const { detail, signatures } = placed.item;
+      if (detail.kind === "function")
+        return this.#members.typeIn(placed, signatures?.[0].returns?.name, callee);
+      return /^(struct|variant|type)$/.test(detail.kind) ? this.#typeOf(callee) : undefined;
+    });
+    const isAgreed = others.every(
+      (other) => spell(other) === spell(first) && other?.declared?.file === first?.declared?.file,
+    );
+    return { is: "value", type: isAgreed ? first : undefined };
+  }
+
+  /** Whether no dependency from outside the repository can be the one that has a method. */
+  isSelfContained(file: string): boolean {
+    const { modules } = this.#paths;
+    const home = modules.placement(file)?.home;
+    return (
+      !!home?.manifest &&
+      modules.index
+        .reachableFrom(home)
+        .every((one) =>
+          one.manifest?.dependencies.every(([name]) => localDependency(modules.files, one, name)),
+        )
+    );
+  }
+
+  #enumOf(variant: Meaning): Meaning {
+    const isVariant = variant.is === "items" && variant.found[0].item.detail.kind === "variant";
+    const declared = isVariant ? this.#typeOf(variant)?.declared : undefined;
+    if (!declared) return UNKNOWN;
+    this.#paths.pass(declared);
+    return { is: "items", found: [declared] };
+  }
+}
+
+function isMember(target: ResolvedTarget): boolean {
+  return target.is === "undeclared" && target.name.includes(MEMBER_SEPARATOR);
+}

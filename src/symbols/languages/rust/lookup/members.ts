@@ -1,0 +1,285 @@
+/** Finds the field, the method or the associated item that a name means on a type. */
+import { MEMBER_SEPARATOR, UNKNOWN_RECEIVER } from "../../../reference.ts";
+import { wordSet } from "../../word-set.ts";
+import { TYPE_WORD } from "./file-index.ts";
+import { Impls, type TypeAt } from "./impls.ts";
+import {
+  type Items,
+  isSameItem,
+  type MaybeType,
+  type Meaning,
+  type PlacedItem,
+  type Type,
+  UNKNOWN,
+  undeclared,
+} from "./meaning.ts";
+import { type Module, moduleOf } from "./module-tree.ts";
+import type { PathLookup } from "./paths.ts";
+import {
+  COMMON_METHODS,
+  isStandardMethod,
+  NUMBERS,
+  OPTION_METHODS,
+  PLAIN_TRAITS,
+  RESULT_METHODS,
+} from "./standard-names.ts";
+import { constructed, POINTERS, resultOf } from "./standard-types.ts";
+import { asPart, isParameter, peeled, substitute, unify } from "./types.ts";
+
+/** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
+const DEPTH_MAX = 8;
+const OF_PIN_OR_COW = wordSet(
+  "get_mut get_ref get_unchecked_mut into_owned into_ref map_unchecked_mut set to_mut",
+);
+
+export interface MemberQuery {
+  readonly user: Module;
+  readonly name: string;
+  /** Set for `value.name()`, and unset for `Type::name`. */
+  readonly bound?: true;
+  /** The first type argument. */
+  readonly argument?: MaybeType;
+}
+
+export class MemberLookup {
+  readonly impls: Impls;
+
+  constructor(
+    private readonly paths: PathLookup,
+    private readonly typeAt: TypeAt,
+  ) {
+    this.impls = new Impls(paths, typeAt);
+  }
+
+  /** Returns the type that a member holds or returns, as the chain `written` says, with its parameters filled in. */
+  typeIn(
+    placed: PlacedItem,
+    written: string | undefined,
+    { self, args = [] }: Pick<Items, "self" | "args">,
+  ): MaybeType {
+    const bindings = new Map<string, MaybeType>([["$Self", self]]);
+    if (placed.item.detail.owner) unify(peeled(this.impls.ownerOf(placed)), self, bindings);
+    for (const [index, name] of (placed.item.detail.generics ?? []).entries())
+      bindings.set(`$${name}`, args[index]);
+    return substitute(this.typeAt(moduleOf(placed.file, placed.item.detail), written), bindings);
+  }
+
+  /** `variant` is set when the field is one of a variant. */
+  field(user: Module, value: MaybeType, name: string, variant?: PlacedItem, depth = 0): Meaning {
+    const self = peeled(value);
+    if (!self || depth > DEPTH_MAX) return UNKNOWN;
+    const owner = variant ?? self.declared;
+    if (!owner) {
+      if (self.head === "{tuple}" && /^\d/.test(name)) return { is: "value", type: self.args[Number(name)] };
+      if (POINTERS.has(self.head)) return this.field(user, self.args[0], name, undefined, depth + 1);
+      const hasNone = NUMBERS.has(self.head) || /^(Option|Result|Vec|\{tuple\}|\{slice\})$/.test(self.head);
+      return hasNone ? undeclared(self.head + MEMBER_SEPARATOR + name) : UNKNOWN;
+    }
+    const { file, item } = owner;
+    if (item.detail.kind === "generated" || item.detail.kind === "trait" || item.detail.open === "all")
+      return UNKNOWN;
+    const full = item.name + (variant ? "." : MEMBER_SEPARATOR) + name;
+    const fields = this.paths.modules.outline(file)?.byName.get(full) ?? [];
+    const found = fields
+      .map((field) => ({ file, item: field }))
+      .filter((field) => field.item.detail.kind === "field" && this.#isVisible(field, user));
+    if (found.length > 0) return this.#chosen({ is: "items", found, self });
+    if (variant) return undeclared(full, file);
+    const target = this.#derefTarget(user.file, self);
+    const further = target && this.field(user, target.type, name, undefined, depth + 1);
+    return further && further.is !== "missing" ? further : undeclared(full, file);
+  }
+
+  /** Finds a method, or without `bound` any associated item. */
+  member(value: MaybeType, query: MemberQuery, depth = 0): Meaning {
+    const self = peeled(value);
+    const { name, bound } = query;
+    if (!self || depth > DEPTH_MAX) return bound ? this.#byName(query, false) : UNKNOWN;
+    const isTrait = self.declared?.item.detail.kind === "trait";
+    if (isTrait || isParameter(self) || self.head === "{bounds}") return this.#ofTraits(self, isTrait, query);
+    if (self.declared) return this.#ofDeclared(self, self.declared, query, depth);
+    if (bound && name === "clone") return { is: "function", result: asPart(self) };
+    if (bound && POINTERS.has(self.head)) {
+      const isOwn = COMMON_METHODS.has(name) || (/^(Pin|Cow)$/.test(self.head) && OF_PIN_OR_COW.has(name));
+      const inner = isOwn ? UNKNOWN : this.member(self.args[0], query, depth + 1);
+      // A trait may be implemented for the pointer itself.
+      return inner.is === "missing" && this.#byName(query, true).is !== "missing" ? UNKNOWN : inner;
+    }
+    const result = bound ? resultOf(self, name, query.argument) : constructed(self, name);
+    if (result) return { is: "function", result };
+    if (!bound)
+      return NUMBERS.has(self.head) && /^(MAX|MIN)$/.test(name) ? { is: "value", type: self } : UNKNOWN;
+    if (self.head.includes(".") && !self.head.startsWith("std.")) return UNKNOWN;
+    const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
+    return this.#byName(query, true, own);
+  }
+
+  mayDeref(user: string, type: Type): boolean {
+    return this.paths.aside(() => this.#derefTarget(user, type)) !== undefined;
+  }
+
+  #isVisible({ file, item: { detail } }: PlacedItem, user: Module): boolean {
+    return this.paths.modules.isVisible(detail.visibility, moduleOf(file, detail), user);
+  }
+
+  #chosen(items: Items): Items {
+    for (const placed of items.guessed ? items.found : items.found.slice(0, 1)) this.paths.pass(placed);
+    return items;
+  }
+
+  #named(files: readonly string[], { name, bound }: MemberQuery): PlacedItem[] {
+    return this.impls.membersIn(files, name).filter(({ item }) => !bound || item.detail.method);
+  }
+
+  /** Returns `undefined` for a type that is sure not to implement `Deref`. */
+  #derefTarget(user: string, type: Type): { type: MaybeType } | undefined {
+    const { impls } = this;
+    const target = impls
+      .membersIn(impls.filesWith(user, "Target", TYPE_WORD + type.head), "Target")
+      .find((placed) => placed.item.detail.trait?.endsWith("Deref") && impls.belongsTo(placed, type));
+    if (target) return { type: this.typeIn(target, target.item.holds?.name, { self: type }) };
+    return type.declared?.item.detail.open || impls.mayHide(user, type, "Deref")
+      ? { type: undefined }
+      : undefined;
+  }
+
+  #ofDeclared(self: Type, declared: PlacedItem, query: MemberQuery, depth: number): Meaning {
+    const { impls } = this;
+    const { user, name, bound } = query;
+    const own = (files: readonly string[]): PlacedItem[] =>
+      this.#named(files, query).filter((placed) => impls.belongsTo(placed, self));
+    const isInherent = (placed: PlacedItem): boolean =>
+      !placed.item.detail.trait && this.#isVisible(placed, user);
+    let members = own([declared.file]);
+    const isGeneric = !!declared.item.detail.generics?.length && members[0]?.item.detail.kind !== "variant";
+    if (isGeneric || !members.some(isInherent))
+      members = own([
+        ...new Set([declared.file, ...impls.filesWith(user.file, name, TYPE_WORD + self.head)]),
+      ]);
+    // An `impl` block may name the type by an alias.
+    if (members.length === 0 && !COMMON_METHODS.has(name)) members = own(impls.filesWith(user.file, name));
+    const inherent = members.filter(isInherent);
+    if (inherent.length > 0) return this.#chosen({ is: "items", found: inherent, self, bound });
+    const written = members.filter(
+      (placed) => placed.item.detail.trait && this.#isInScope(impls.traitOf(placed), query, placed),
+    );
+    if (written.length > 0) {
+      const trait = impls.traitOf(written[0])?.declared;
+      const overloaded = !trait || !!trait.item.detail.generics?.length || undefined;
+      return this.#chosen({ is: "items", found: written, self, bound, overloaded });
+    }
+    if (name === "clone" && bound) return { is: "function", result: asPart(self) };
+    if (COMMON_METHODS.has(name)) return UNKNOWN;
+    const provided = this.#provided(self, query);
+    if (provided) return provided;
+    const isOpen = impls.blocksOf(user.file, self).some((block) => {
+      const trait = impls.traitOf(block);
+      if (trait?.declared || PLAIN_TRAITS.has(trait?.head.replace(/.*\./, "") ?? "")) return false;
+      return !trait?.head.startsWith("std.") || isStandardMethod(name);
+    });
+    const mayBeVariant = !bound && declared.item.variants && /^[A-Z].*[a-z]/.test(name);
+    if (!mayBeVariant && (isOpen || declared.item.detail.open || impls.mayHide(user.file, self, name)))
+      return UNKNOWN;
+    const target = bound && this.#derefTarget(user.file, self);
+    const further = target && (target.type ? this.member(target.type, query, depth + 1) : UNKNOWN);
+    if (further && further.is !== "missing") return further;
+    if (target && peeled(target.type)?.head.includes(".")) return UNKNOWN;
+    return undeclared(declared.item.name + MEMBER_SEPARATOR + name, declared.file);
+  }
+
+  /** Finds a member that a trait of the repository provides to a type whose `impl` block leaves it out. */
+  #provided(self: Type, query: MemberQuery): Meaning | undefined {
+    const { impls } = this;
+    const { user, name, bound } = query;
+    for (const placed of this.#named(impls.filesWith(user.file, name), query)) {
+      const trait = placed.item.detail.trait ? undefined : impls.ownerOf(placed);
+      if (trait?.declared?.item.detail.kind !== "trait") continue;
+      const block = impls
+        .blocksOf(user.file, self)
+        .find((one) => isSameItem(impls.traitOf(one)?.declared, trait.declared));
+      if (!(block || impls.isWidelyImplemented(user.file, trait)) || !this.#isInScope(trait, query, placed))
+        continue;
+      if (block) this.paths.pass(block);
+      // Without a block, a trait from outside the repository may be the one that has the method.
+      if (!block && isStandardMethod(name)) return UNKNOWN;
+      return this.#chosen({ is: "items", found: [placed], self, bound });
+    }
+    return undefined;
+  }
+
+  /** A trait's functions can be called only where the trait is in scope. */
+  #isInScope(trait: MaybeType, { user }: MemberQuery, { item }: PlacedItem): boolean {
+    if (!trait?.declared || item.detail.kind === "type") return true;
+    const { paths } = this;
+    const { length } = paths.hops;
+    const isNamed = [trait.head, `${trait.head} as _`].some((name) => {
+      paths.hops.length = length;
+      const found = paths.first(user, name, "type", false);
+      return found.is === "unknown" || (found.is === "items" && isSameItem(found.found[0], trait.declared));
+    });
+    if (!isNamed) paths.hops.length = length;
+    return isNamed || this.impls.namesOtherwise(user.file, trait.head);
+  }
+
+  /** Finds a member of a trait, or of the traits that bound a type. `isTrait` is set for a path such as `Draw::erase`. */
+  #ofTraits(self: Type, isTrait: boolean, query: MemberQuery): Meaning {
+    const { impls } = this;
+    const { user, name, bound } = query;
+    const traits = isTrait ? [self] : [...self.args];
+    let isClosed = true;
+    for (const trait of traits) {
+      if (!trait?.declared) {
+        isClosed &&= PLAIN_TRAITS.has(trait?.head.replace(/.*\./, "") ?? "") && !isStandardMethod(name);
+        continue;
+      }
+      const { file, item } = trait.declared;
+      const found = this.#named([file], query).filter(
+        (one) => !one.item.detail.trait && impls.belongsTo(one, trait),
+      );
+      if (found.length > 0)
+        return this.#chosen({ is: "items", found, self: isTrait ? undefined : self, bound });
+      isClosed &&=
+        item.detail.kind === "trait" && !item.detail.open && !impls.mayHide(user.file, trait, name);
+      const { supertraits = [] } = item.detail;
+      if (traits.length < DEPTH_MAX * 2)
+        traits.push(...supertraits.map((chain) => this.typeAt(moduleOf(file, item.detail), chain)));
+      else isClosed = false;
+    }
+    const result = bound && resultOf(self, name, query.argument);
+    if (result) return { is: "function", result };
+    const first = traits.find((trait) => trait?.declared)?.declared;
+    if (!isClosed || !first || COMMON_METHODS.has(name))
+      return bound && isClosed ? this.#byName(query, true) : UNKNOWN;
+    // A blanket `impl`, or one for `dyn`, may have the member.
+    const isElsewhere = this.#named(impls.filesWith(user.file, name), query).some((placed) => {
+      const owner = peeled(impls.ownerOf(placed));
+      const isWide =
+        owner?.declared?.item.detail.kind === "trait" && impls.isWidelyImplemented(user.file, owner);
+      return !owner || isWide || isParameter(owner) || owner.head === "{bounds}";
+    });
+    return isElsewhere ? UNKNOWN : undeclared(first.item.name + MEMBER_SEPARATOR + name, first.file);
+  }
+
+  /**
+   * Finds a method by its name alone, when the receiver's type is not known or is not of the repository. `standard`
+   * has the receiver's own methods, where they are known.
+   */
+  #byName(query: MemberQuery, inTraits: boolean, standard?: ReadonlySet<string>): Meaning {
+    const { impls } = this;
+    const { user, name } = query;
+    if ((standard ? standard.has(name) : isStandardMethod(name)) || COMMON_METHODS.has(name)) return UNKNOWN;
+    if (impls.mayHideAnywhere(user.file, name)) return UNKNOWN;
+    const found = this.#named(impls.filesWith(user.file, name), query).filter(
+      (placed) =>
+        !inTraits ||
+        placed.item.detail.trait ||
+        impls.ownerOf(placed)?.declared?.item.detail.kind === "trait",
+    );
+    if (found.length > 0) return this.#chosen({ is: "items", found, bound: true, guessed: true });
+    return {
+      is: "missing",
+      target: { is: "undeclared", name: UNKNOWN_RECEIVER + name, scopes: [] },
+      guessed: true,
+    };
+  }
+}

@@ -1,0 +1,182 @@
+/** Places each file in its crate's tree of modules, and says which modules may see an item. */
+import { basename, dirname, joinPath } from "../../../../git/path.ts";
+import { getOrInsert, groupBy } from "../../../../util/collections.ts";
+import { joinNames, lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
+import type { SourceTree } from "../../../source-tree.ts";
+import { type ImportDestination, OPAQUE } from "../../language.ts";
+import { enclosingFolders, followPath } from "../../paths.ts";
+import { type Item, itemOf, type RustFacts, type Visibility } from "../facts.ts";
+import { FileIndex, HAS_PATH_ATTRIBUTE } from "./file-index.ts";
+import { isCrateRoot, libraryOf, type Package, packageOf } from "./packages.ts";
+
+/** A file, or an inline module or a function's body in it. */
+export interface Module {
+  readonly file: string;
+  readonly scope: string;
+}
+
+export interface Placement {
+  readonly home: Package;
+  /** The file at which the crate starts. */
+  readonly root: string;
+  readonly parent?: Module;
+  /** The folder that holds the files of the modules below this one. */
+  readonly folder: string;
+}
+
+/** A file's facts without its uses, which are most of their size. */
+export interface Outline extends Pick<RustFacts, "stars" | "expansions"> {
+  readonly declarations: readonly Item[];
+  readonly byName: ReadonlyMap<string, Item[]>;
+  /** The members of all types and traits, by their own names. */
+  readonly members: ReadonlyMap<string, Item[]>;
+}
+
+export function moduleOf(file: string, { scope = "" }: { readonly scope?: string }): Module {
+  return { file, scope };
+}
+
+export function isBody({ scope }: Module): boolean {
+  return scope.endsWith(")");
+}
+
+/** Returns the module or the body that holds an inline module or a body. */
+export function around({ file, scope }: Module): Module {
+  return { file, scope: scope.slice(0, Math.max(0, scope.lastIndexOf("."))) };
+}
+
+/** Returns the module that `self` names. */
+export function selfOf(module: Module): Module {
+  return isBody(module) ? selfOf(around(module)) : module;
+}
+
+export class ModuleTree {
+  readonly index: FileIndex;
+  readonly #outlines = new Map<string, Outline | undefined>();
+  readonly #placements = new Map<string, Placement | undefined>();
+  readonly #placing = new Set<string>();
+
+  constructor(readonly files: SourceTree) {
+    this.index = new FileIndex(files);
+  }
+
+  /** Returns `undefined` for a file that cannot be read. */
+  outline(file: string): Outline | undefined {
+    if (!this.#outlines.has(file)) {
+      const facts = file.endsWith(".rs")
+        ? (this.files.facts(file) as RustFacts | null | undefined)
+        : undefined;
+      this.#outlines.set(file, facts ? outlineOf(facts) : undefined);
+    }
+    return this.#outlines.get(file);
+  }
+
+  itemsNamed({ file, scope }: Module, name: string): readonly Item[] {
+    return this.outline(file)?.byName.get(joinNames(scope, name)) ?? [];
+  }
+
+  /** Returns `undefined` for a file that no crate is known to include. */
+  placement(file: string): Placement | undefined {
+    if (this.#placements.has(file) || this.#placing.has(file)) return this.#placements.get(file);
+    this.#placing.add(file);
+    try {
+      return getOrInsert(this.#placements, file, () => this.#place(file));
+    } finally {
+      this.#placing.delete(file);
+    }
+  }
+
+  /** Returns the module that `super` names. */
+  parentOf(module: Module): Module | undefined {
+    const own = selfOf(module);
+    const parent = own.scope ? around(own) : this.placement(own.file)?.parent;
+    return parent && selfOf(parent);
+  }
+
+  /** Finds the file of a module that `file` declares with `mod name;`. */
+  fileOf(file: string, { name, detail }: Item): ImportDestination {
+    const folder = this.placement(file)?.folder;
+    if (folder === undefined || detail.file === "?" || name.includes(")")) return OPAQUE;
+    const stem = joinPath(folder, name.replaceAll(".", "/").replaceAll("r#", ""));
+    const written = detail.file && followPath(detail.scope ? dirname(stem) : dirname(file), detail.file);
+    if (written === undefined) return OPAQUE;
+    const candidates = written ? [written] : [`${stem}.rs`, `${stem}/mod.rs`];
+    const path = candidates.find((candidate) => this.files.entry(candidate));
+    if (path === undefined) return { is: "nowhere", candidates };
+    return this.files.isFile(path) ? { is: "module", path, files: [path] } : OPAQUE;
+  }
+
+  /** Whether code in `user` may name an item that `owner` declares. */
+  isVisible(visibility: Visibility | undefined, owner: Module, user: Module): boolean {
+    if (visibility === "pub" || (owner.file === user.file && !owner.scope)) return true;
+    const [theirs, ours] = [this.placement(owner.file), this.placement(user.file)];
+    if (!theirs || !ours) return true;
+    // Several tests or programs may include one file, which is placed in only the first of them.
+    if (theirs.root !== ours.root) return theirs.root !== libraryOf(theirs.home);
+    const limit = visibility === "super" ? this.parentOf(owner) : selfOf(owner);
+    if (visibility === "crate" || !limit) return true;
+    for (let at: Module | undefined = selfOf(user); at; at = this.parentOf(at))
+      if (at.file === limit.file && at.scope === limit.scope) return true;
+    return false;
+  }
+
+  #place(file: string): Placement | undefined {
+    const home = packageOf(this.files, file);
+    if (isCrateRoot(home, file)) return { home, root: file, folder: dirname(file) };
+    for (const parent of this.#possibleParents(home, file)) {
+      const placement = parent === file ? undefined : this.placement(parent);
+      const item =
+        placement &&
+        this.outline(parent)?.declarations.find((item) => {
+          const found = item.detail.file !== undefined && this.fileOf(parent, item);
+          return found && found.is === "module" && found.path === file;
+        });
+      if (!placement || !item) continue;
+      const ownsFolder = item.detail.file || basename(file) === "mod.rs";
+      const folder = ownsFolder ? dirname(file) : file.slice(0, -".rs".length);
+      return { home: placement.home, root: placement.root, parent: moduleOf(parent, item.detail), folder };
+    }
+    return undefined;
+  }
+
+  /** Yields the files that may declare a file as their module, the likeliest first. */
+  *#possibleParents(home: Package, file: string): Generator<string> {
+    const stem = basename(file) === "mod.rs" ? dirname(file) : file.slice(0, -".rs".length);
+    for (const folder of enclosingFolders(stem)) {
+      if (folder.length < home.folder.length) break;
+      const usual = [
+        `${folder}.rs`,
+        ...["mod.rs", "lib.rs", "main.rs"].map((name) => joinPath(folder, name)),
+      ];
+      yield* usual.filter((path) => this.files.isFile(path));
+      const roots = this.files
+        .list(folder)
+        .files.map((name) => joinPath(folder, name))
+        .filter((path) => !usual.includes(path) && isCrateRoot(home, path));
+      this.files.prefetch(roots);
+      for (const root of roots) if (this.files.mentions(root, `mod ${basename(stem)}`)) yield root;
+    }
+    yield* this.index.filesWith([home], HAS_PATH_ATTRIBUTE);
+  }
+}
+
+const outlines = new WeakMap<RustFacts, Outline>();
+
+function outlineOf(facts: RustFacts): Outline {
+  const known = outlines.get(facts);
+  if (known) return known;
+  const { stars, expansions } = facts;
+  const declarations = facts.declarations.map(itemOf);
+  const outline = {
+    declarations,
+    stars,
+    expansions,
+    byName: groupBy(declarations, ({ name }) => name),
+    members: groupBy(
+      declarations.filter(({ name, detail }) => name.includes(MEMBER_SEPARATOR) && detail.kind !== "field"),
+      ({ name }) => lastMember(name) ?? name,
+    ),
+  };
+  outlines.set(facts, outline);
+  return outline;
+}

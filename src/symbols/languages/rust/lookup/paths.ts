@@ -1,0 +1,289 @@
+/** Looks names up in modules: among their items, through their imports and globs, and in the crates around them. */
+import { joinPath } from "../../../../git/path.ts";
+import { joinNames } from "../../../reference.ts";
+import type { Hop } from "../../../resolution.ts";
+import type { Glob, Item } from "../facts.ts";
+import { Expansions } from "./expansions.ts";
+import { type Meaning, type PlacedItem, type Space, typeNamed, UNKNOWN, undeclared } from "./meaning.ts";
+import { around, isBody, type Module, type ModuleTree, moduleOf, selfOf } from "./module-tree.ts";
+import { findDependency, libraryOf, localDependency } from "./packages.ts";
+import { NUMBERS, PRELUDE, STANDARD_CRATES, STANDARD_MACROS } from "./standard-names.ts";
+
+/** Bounds one lookup, since globs may lead to each other in very many ways. */
+const STEPS_MAX = 4096;
+const SPACES = ["type", "value", "macro"] as const;
+
+export class PathLookup {
+  /** The declarations that the current lookup has gone through. */
+  hops: Hop[] = [];
+  readonly expansions: Expansions;
+  /** The imports and globs that are being followed. None of them can lead through itself. */
+  readonly #following = new Set<unknown>();
+  readonly #globs = new Map<string, Meaning>();
+  #steps = 0;
+
+  constructor(readonly modules: ModuleTree) {
+    this.expansions = new Expansions(modules);
+  }
+
+  /** Runs a lookup whose hops are no part of the answer. */
+  aside<Result>(lookup: () => Result): Result {
+    const { length } = this.hops;
+    const result = lookup();
+    this.hops.length = length;
+    return result;
+  }
+
+  pass({ file, item }: PlacedItem): void {
+    const view = item.alias && item.detail.visibility ? "outside" : "inside";
+    this.hops.push({ path: file, name: item.name, line: item.line, view, space: item.space });
+  }
+
+  /** Looks up the first name of a path. `leads` is set when more names follow. */
+  first(module: Module, name: string, space: Space, leads: boolean): Meaning {
+    const { modules } = this;
+    const placement = modules.placement(module.file);
+    if (!placement) return UNKNOWN;
+    const root = { file: placement.root, scope: "" };
+    if (name === "self") return { is: "module", module: selfOf(module) };
+    if (name === "super") return this.inModule(module, name, space, module);
+    if (name === "crate") return { is: "module", module: root };
+    let isSure = true;
+    for (let at = module; ; at = around(at)) {
+      const found = this.#find(at, name, space, [module]);
+      if (found && found !== UNKNOWN) return found;
+      if (found && modules.itemsNamed(at, name).length > 0) return found;
+      isSure &&= !found;
+      if (!isBody(at)) break;
+    }
+    if (space === "macro")
+      return this.#macro(root, name) ?? (isSure ? undeclared(name, module.file) : UNKNOWN);
+    const crate = space === "value" || space === "call" ? undefined : this.crate(module, name);
+    if (crate && crate.is !== "missing" && (crate !== UNKNOWN || leads)) return crate;
+    if (NUMBERS.has(name)) return { is: "type", type: typeNamed(name) };
+    if (PRELUDE.has(name)) return { is: "outside", path: `std.${name}` };
+    if (!isSure) return UNKNOWN;
+    if (space === "import" && !leads) return this.#macro(root, name) ?? crate ?? UNKNOWN;
+    return crate && leads && /^[a-z]/.test(name) ? crate : undeclared(name, module.file);
+  }
+
+  /** Looks up a name that follows `::`, or that is no item in scope. */
+  crate(module: Module, name: string, declaredOnly = false): Meaning {
+    const placement = this.modules.placement(module.file);
+    if (!placement) return UNKNOWN;
+    const { home, root, folder } = placement;
+    const top = { file: root, scope: "" };
+    const isAtRoot = this.modules.itemsNamed(top, name).some(({ detail }) => detail.kind === "crate");
+    const named = isAtRoot && !declaredOnly ? this.#find(top, name, "type", [module]) : undefined;
+    if (named) return named;
+    if (STANDARD_CRATES.has(name)) return { is: "outside", path: "std" };
+    const dependency = findDependency(home, name);
+    const local =
+      dependency.is === "dependency" ? localDependency(this.modules.files, home, dependency.name) : home;
+    const isOwn = local === home && home.manifest?.library?.name === name;
+    const library = local && (isOwn || local !== home) ? libraryOf(local) : undefined;
+    if (library !== undefined)
+      return this.modules.files.isFile(library)
+        ? { is: "module", module: { file: library, scope: "" } }
+        : UNKNOWN;
+    if (dependency.is === "dependency") return { is: "outside", path: name, dependency };
+    if (dependency.is !== "nowhere") return UNKNOWN;
+    const candidates = [`${name}.rs`, `${name}/mod.rs`].map((path) => joinPath(folder, path));
+    return { is: "missing", target: { is: "nowhere", candidates, from: module.file, specifier: name } };
+  }
+
+  /** Looks up a name after a module's, for code in `user`. */
+  inModule(module: Module, name: string, space: Space, user: Module): Meaning {
+    if (name === "self") return { is: "module", module };
+    if (name === "super") {
+      const parent = this.modules.parentOf(module);
+      return parent ? { is: "module", module: parent } : UNKNOWN;
+    }
+    const mayBeMacro = space === "macro" || space === "import";
+    return (
+      this.#find(module, name, space, [user]) ??
+      (mayBeMacro ? this.#macro(module, name) : undefined) ??
+      undeclared(joinNames(module.scope, name), module.file)
+    );
+  }
+
+  /** Follows the path of an import or a glob, which leads through modules and perhaps an enum. */
+  imported(module: Module, path: string, space: Space): Meaning {
+    const names = path.split(".");
+    const spaceAt = (index: number): Space => (index === names.length - 1 ? space : "type");
+    let index = names[0].startsWith("{") ? 1 : 0;
+    const placement = this.modules.placement(module.file);
+    if (!placement || !names[index]) return UNKNOWN;
+    const isFromRoot = placement.home.manifest?.isFirstEdition !== undefined || !placement.home.manifest;
+    const root = { file: placement.root, scope: "" };
+    let found =
+      (isFromRoot &&
+      names[0] !== "{extern}" &&
+      (index === 1 || this.modules.itemsNamed(root, names[0]).length > 0)
+        ? this.#find(root, names[index], spaceAt(index), [module])
+        : undefined) ??
+      (index === 1
+        ? this.crate(module, names[1], names[0] === "{extern}")
+        : this.first(module, names[0], spaceAt(0), names.length > 1));
+    while (++index < names.length) {
+      if (found.is === "module") found = this.inModule(found.module, names[index], spaceAt(index), module);
+      else if (found.is === "outside") found = { ...found, path: `${found.path}.${names[index]}` };
+      else if (found.is !== "missing") {
+        const name = names[index];
+        const owner = enumOf(found);
+        found = owner
+          ? (this.#variant(owner, name) ?? undeclared(`${owner.item.name}:${name}`, owner.file))
+          : UNKNOWN;
+      }
+    }
+    return found;
+  }
+
+  #variant({ file, item }: PlacedItem, name: string): Meaning | undefined {
+    const items = this.modules.outline(file)?.byName.get(`${item.name}:${name}`) ?? [];
+    const found = items.filter(({ detail }) => detail.kind === "variant").map((item) => ({ file, item }));
+    if (found.length === 0) return undefined;
+    this.pass(found[0]);
+    return { is: "items", found };
+  }
+
+  /** A macro may be in scope by its place in the text or by `#[macro_use]`, so any of that name will do. */
+  #macro(module: Module, name: string): Meaning | undefined {
+    if (STANDARD_MACROS.has(name)) return UNKNOWN;
+    const found = this.expansions.macrosNamed(module.file, name);
+    if (found?.length) {
+      this.pass(found[0]);
+      return { is: "items", found };
+    }
+    const outline = this.modules.outline(module.file);
+    const mayImport = outline?.declarations.some(({ detail }) => detail.kind === "crate" && detail.open);
+    return !found || !outline || mayImport ? UNKNOWN : undefined;
+  }
+
+  /** Returns `undefined` when the module is sure to have no such name that all of `users` may see. */
+  #find(module: Module, name: string, space: Space, users: readonly Module[]): Meaning | undefined {
+    if (space === "import" || space === "any") {
+      let failure: Meaning | undefined;
+      for (const each of SPACES) {
+        const found = this.#find(module, name, each, users);
+        if (found && found !== UNKNOWN && found.is !== "missing") return found;
+        if (failure !== UNKNOWN) failure = found ?? failure;
+      }
+      return failure;
+    }
+    const { modules } = this;
+    const outline = modules.outline(module.file);
+    if (this.#following.size === 0) this.#steps = 0;
+    if (!outline || ++this.#steps > STEPS_MAX) return UNKNOWN;
+    const isSeen = ({ visibility }: Pick<Glob, "visibility">): boolean =>
+      users.every((user) => modules.isVisible(visibility, module, user));
+    const items = modules.itemsNamed(module, name).filter(({ detail }) => isSeen(detail));
+    const own = items.length > 0 ? this.#among(module, items, space) : undefined;
+    if (own) return own;
+    let isSure = true;
+    for (const glob of outline.stars) {
+      if ((glob.scope ?? "") !== module.scope || !isSeen(glob)) continue;
+      const { length } = this.hops;
+      this.hops.push({
+        path: module.file,
+        name,
+        line: glob.line,
+        view: glob.visibility ? "outside" : "inside",
+        star: glob.module,
+      });
+      const found = this.#follow(glob, () => this.#throughGlob(module, glob, name, space, users));
+      if (found && found !== UNKNOWN) return found;
+      this.hops.length = length;
+      isSure &&= !found;
+    }
+    isSure &&= !outline.expansions.some(
+      (expansion) =>
+        (expansion.scope ?? "") === module.scope &&
+        !(expansion.owner && expansion.macro && expansion.macro !== "?") &&
+        this.expansions.mayDefine(module.file, expansion, name, false),
+    );
+    return isSure ? undefined : UNKNOWN;
+  }
+
+  #throughGlob(
+    module: Module,
+    glob: Glob,
+    name: string,
+    space: Space,
+    users: readonly Module[],
+  ): Meaning | undefined {
+    const key = `${module.file}\0${module.scope}\0${glob.module}`;
+    const source = this.#globs.get(key) ?? this.aside(() => this.imported(module, glob.module, "type"));
+    if (source.is === "module") this.#globs.set(key, source);
+    if (source.is === "module") return this.#find(source.module, name, space, [...users, module]);
+    const owner = enumOf(source);
+    if (owner) return this.#variant(owner, name);
+    const isTraits = source.is === "outside" && source.path === "std.io.prelude";
+    return isTraits && !/^(Read|Write|BufRead|Seek)$/.test(name) ? undefined : UNKNOWN;
+  }
+
+  #follow(link: unknown, lookup: () => Meaning | undefined): Meaning | undefined {
+    if (this.#following.has(link)) return undefined;
+    this.#following.add(link);
+    try {
+      return lookup();
+    } finally {
+      this.#following.delete(link);
+    }
+  }
+
+  /** Chooses among a module's items of one name. Where builds differ in what it means, it is not known. */
+  #among(module: Module, items: readonly Item[], space: Space): Meaning | undefined {
+    const { file } = module;
+    const defined = items.filter((item) => !item.alias && fills(item, space)).map((item) => ({ file, item }));
+    const meanings = defined.length > 0 ? [this.#definition(defined)] : [];
+    if (defined.some(({ item }) => !item.detail.conditional)) return meanings[0];
+    for (const item of items) {
+      const path = item.alias?.name;
+      if (path === undefined || (item.detail.kind === "crate" && space !== "type")) continue;
+      const { length } = this.hops;
+      this.pass({ file, item });
+      const found = this.#follow(item, () => {
+        const meaning = this.imported(module, path, space);
+        const isOther =
+          meaning.is === "missing" &&
+          this.aside(() => this.imported(module, path, "import")).is !== "missing";
+        return isOther || (meaning.is === "module" && space !== "type") ? undefined : meaning;
+      });
+      if (found) meanings.push(found);
+      else this.hops.length = length;
+    }
+    const [one, ...others] = meanings;
+    const isAgreed = others.every(
+      (other) => one.is === "outside" && other.is === "outside" && one.path === other.path,
+    );
+    return isAgreed ? one : UNKNOWN;
+  }
+
+  #definition(found: readonly PlacedItem[]): Meaning {
+    const [declared] = found;
+    const { file, item } = declared;
+    const isModule = item.detail.kind === "module";
+    const source = isModule && item.detail.file !== undefined ? this.modules.fileOf(file, item) : undefined;
+    if (source?.is === "module") this.hops.push({ path: source.path, name: "", line: 1, view: "outside" });
+    this.pass(declared);
+    if (!isModule) return { is: "items", found };
+    if (found.length > 1) return UNKNOWN;
+    if (!source) return { is: "module", module: moduleOf(file, { scope: item.name }), declared };
+    if (source.is === "module") return { is: "module", module: { file: source.path, scope: "" } };
+    return source.is === "nowhere"
+      ? { is: "missing", target: { ...source, from: file, specifier: `self::${item.name}` } }
+      : UNKNOWN;
+  }
+}
+
+function enumOf(meaning: Meaning): PlacedItem | undefined {
+  return meaning.is === "items" && meaning.found.length === 1 && meaning.found[0].item.variants
+    ? meaning.found[0]
+    : undefined;
+}
+
+function fills({ space: own, detail: { kind } }: Item, space: Space): boolean {
+  if (space === "macro" || kind === "macro") return own === space;
+  return kind === "struct" || kind === "generated" || (own === "type") === (space === "type");
+}

@@ -1,0 +1,134 @@
+/** Reads blocks, statements, and the expressions that end in a block. Each returns its value as a chain. */
+import { step, valueOfType } from "../chain.ts";
+import { readAttributes, underConditions } from "./attributes.ts";
+import { readExpression } from "./expressions.ts";
+import { readItem, startsItem } from "./items.ts";
+import { applyPattern, type Pattern, readPattern, useCases } from "./patterns.ts";
+import type { Reader } from "./reader.ts";
+import { macroPathLength, readType } from "./types.ts";
+
+/** With `wanted`, the block's last expression must have the type of that value. */
+export function readBlock(reader: Reader, wanted?: string): string {
+  reader.expect("{");
+  return reader.within({ definitions: new Map() }, () => {
+    let value = "";
+    while (!reader.eat("}")) {
+      const attributes = readAttributes(reader);
+      if (reader.is("}") || reader.eat(";")) value = "";
+      else if (startsItem(reader)) readItem(reader, attributes);
+      else if (attributes.conditions.length === 0) value = readStatement(reader, wanted);
+      else {
+        // A variable that only some builds declare has either of two types afterwards.
+        const { length } = reader.locals;
+        underConditions(reader, attributes, () => readStatement(reader));
+        for (const [name] of reader.locals.slice(length)) reader.bind(name, "");
+        value = "";
+      }
+    }
+    return value;
+  });
+}
+
+function readStatement(reader: Reader, wanted?: string): string {
+  if (reader.eat("let")) {
+    readLet(reader);
+    return "";
+  }
+  const { at } = reader;
+  const { value, isClosed } = readLeading(reader);
+  if (reader.is("}")) {
+    reader.require(value, wanted, at);
+    return value;
+  }
+  if (!reader.eat(";") && !isClosed) reader.fail();
+  return "";
+}
+
+/** Reads the expression that starts a statement or an arm. There, one that ends in a block takes no operator. */
+function readLeading(reader: Reader): { value: string; isClosed: boolean } {
+  const macro = macroPathLength(reader);
+  const isClosed = startsBlockLike(reader) || (macro > 0 && reader.is("{", macro + 1));
+  return { value: readExpression(reader, { endsAtBlock: isClosed }), isClosed };
+}
+
+function readLet(reader: Reader): void {
+  const pattern = readPattern(reader);
+  const type = reader.eat(":") ? readType(reader) : undefined;
+  const { at } = reader;
+  const value = reader.eat("=") ? readExpression(reader) : "";
+  reader.require(value, type, at);
+  if (reader.eat("else")) readBlock(reader);
+  else useCases(reader, [pattern], at);
+  reader.expect(";");
+  applyPattern(reader, pattern, type ?? value);
+}
+
+export function startsBlockLike(reader: Reader): boolean {
+  const word = reader.peek();
+  if (word === "for") return !(reader.is("<", 1) && (reader.kind(2) === "lifetime" || reader.is(">", 2)));
+  if (word === "unsafe" || word === "const" || word === "try") return reader.is("{", 1);
+  const isLabel = reader.kind() === "lifetime" && reader.is(":", 1);
+  return isLabel || word === "{" || word === "if" || word === "match" || word === "loop" || word === "while";
+}
+
+export function readBlockLike(reader: Reader): string {
+  if (reader.is("{")) return readBlock(reader);
+  const { at } = reader;
+  const word = reader.next();
+  if (word === "unsafe" || word === "const") return readBlock(reader);
+  if (word === "if") return readIf(reader);
+  if (word === "match") return readMatch(reader, at);
+  if (reader.eat(":")) readBlockLike(reader);
+  else {
+    reader.within({}, () => {
+      if (word === "while") readCondition(reader);
+      else if (word === "for") {
+        const pattern = readPattern(reader);
+        reader.expect("in");
+        applyPattern(reader, pattern, step(readExpression(reader, { beforeBlock: true }), "{item}"));
+      }
+      readBlock(reader);
+    });
+  }
+  return "";
+}
+
+function readCondition(reader: Reader, beforeBlock = true): void {
+  const { at } = reader;
+  reader.require(readExpression(reader, { beforeBlock }), valueOfType("bool"), at);
+}
+
+function readIf(reader: Reader): string {
+  let value = "";
+  do {
+    const branch = reader.within({}, () => {
+      readCondition(reader);
+      return readBlock(reader);
+    });
+    value ||= branch;
+    if (!reader.eat("else")) return "";
+  } while (reader.eat("if"));
+  const last = readBlock(reader);
+  return value || last;
+}
+
+function readMatch(reader: Reader, at: number): string {
+  const subject = readExpression(reader, { beforeBlock: true });
+  const unguarded: Pattern[] = [];
+  let value = "";
+  reader.expect("{");
+  for (readAttributes(reader); !reader.eat("}"); readAttributes(reader)) {
+    reader.within({}, () => {
+      const pattern = readPattern(reader);
+      applyPattern(reader, pattern, subject);
+      if (reader.eat("if")) readCondition(reader, false);
+      else unguarded.push(pattern);
+      reader.expect("=>");
+      const arm = reader.is("{") ? readLeading(reader).value : readExpression(reader);
+      if (!reader.eat(",") && !reader.is("}") && !reader.is("}", -1)) reader.fail();
+      value ||= arm;
+    });
+  }
+  useCases(reader, unguarded, at);
+  return value;
+}

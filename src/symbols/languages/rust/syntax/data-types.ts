@@ -1,0 +1,140 @@
+/** Reads structs, unions and enums. */
+import type { Declaration, Signature } from "../../../facts.ts";
+import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import { wordSet } from "../../word-set.ts";
+import { valueOfType, withArguments } from "../chain.ts";
+import type { ItemDetail } from "../facts.ts";
+import { readAttributes, readVisibility, underConditions } from "./attributes.ts";
+import { readExpression } from "./expressions.ts";
+import { readGenerics, readWhere } from "./generics.ts";
+import type { Head } from "./items.ts";
+import type { Definitions, Reader } from "./reader.ts";
+import { readType } from "./types.ts";
+
+export const STANDARD_DERIVES = wordSet("Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd");
+/** Derives of other crates that are known to add nothing but an `impl` of a trait with few methods. */
+const PLAIN_DERIVES = wordSet("Arbitrary Deserialize Error Format JsonSchema Serialize");
+
+/** Reads a type's name and parameters, and puts `Self` in scope. */
+function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "struct" | "enum") {
+  const { at } = reader;
+  const name = reader.name();
+  const generics = readGenerics(reader);
+  const self = withArguments(
+    name,
+    generics.map((parameter) => valueOfType(`$${parameter}`)),
+  );
+  reader.here = { ...reader.here, generics: new Map([...reader.here.generics, ["Self", self]]) };
+  readWhere(reader);
+  const owner = valueOfType(self);
+  let open: ItemDetail["open"] = attributes.rewrites && (attributes.derives.length > 0 ? "methods" : "all");
+  for (const derive of attributes.derives) {
+    const trait = derive.name;
+    if (!STANDARD_DERIVES.has(trait)) {
+      if (!PLAIN_DERIVES.has(trait)) open ??= "methods";
+      continue;
+    }
+    const impl = `impl ${trait} for ${name}`;
+    underConditions(reader, derive, () => reader.define([impl], impl, derive.at));
+    if (trait !== "Default") continue;
+    const signatures = [{ required: 0, positional: 0, returns: reader.reference(owner) }];
+    const detail = { kind: "function", visibility: "pub", owner, trait } as const;
+    reader.declare(`${name}:default`, derive.at, derive.at, detail, { signatures, space: "value" });
+  }
+  if (open)
+    reader.expansions.push({ macro: "", scope: reader.here.scope || undefined, owner: name, words: "" });
+  return { name, at, owner, detail: { kind, visibility, generics, open } };
+}
+
+export function readStruct(reader: Reader, head: Head, isUnion: boolean): void {
+  const { name, at, owner, detail } = readTypeHead(reader, head, "struct");
+  const isNamed = reader.is("{");
+  const fields = readFields(reader, name + MEMBER_SEPARATOR, owner, false);
+  readWhere(reader);
+  if (!isNamed) reader.expect(";");
+  const known = isUnion || detail.open === "all" ? {} : fields;
+  reader.declare(name, at, head.start, detail, { ...known, space: "type" });
+  reader.define(isNamed ? [`type ${name}`] : [`type ${name}`, `value ${name}`], name, at);
+}
+
+export function readEnum(reader: Reader, head: Head): void {
+  const { name, at, owner, detail } = readTypeHead(reader, head, "enum");
+  const variants: [string, number][] = [];
+  const definitions: Definitions = new Map();
+  reader.expect("{");
+  const cases: string[] = [];
+  reader.list("}", () => {
+    const attributes = readAttributes(reader);
+    underConditions(reader, attributes, () => {
+      readVisibility(reader);
+      const start = reader.at;
+      cases.push(reader.peek());
+      const full = name + MEMBER_SEPARATOR + reader.name();
+      const fields = readFields(reader, `${full}.`, owner, true);
+      const isEmpty = fields.signatures?.[0].takes?.some(
+        (type) => !type || /Infallible|Never|Void/.test(type.name),
+      );
+      if (attributes.conditions.length === 0 && !isEmpty)
+        variants.push([reader.tokens.texts[start], reader.line(start)]);
+      reader.declare(full, start, start, { kind: "variant", visibility: "pub", owner }, fields);
+      reader.define([full], full, start, definitions);
+      if (!reader.eat("=")) return;
+      const value = reader.at;
+      readExpression(reader);
+      const number = Number(reader.spelling(value).replaceAll("_", ""));
+      const numbered = `${name} = ${number}`;
+      if (Number.isSafeInteger(number) && definitions.get(full)?.length === 1)
+        reader.define([numbered], numbered, start, definitions);
+    });
+  });
+  const known = detail.open === "all" ? {} : { variants };
+  reader.declare(name, at, head.start, { ...detail, cases }, { ...known, space: "type" });
+  reader.define([`type ${name}`], name, at);
+}
+
+/**
+ * Declares the fields of a struct or a variant, and returns how a value of it is made. Named fields are passed by
+ * name, so no call fits them. A field that only some builds have is never required.
+ */
+function readFields(reader: Reader, prefix: string, owner: string, isPublic: boolean): Partial<Declaration> {
+  const close = reader.eat("{") ? "}" : reader.eat("(") ? ")" : undefined;
+  const definitions: Definitions = new Map();
+  const readField = (index: number) => {
+    const attributes = readAttributes(reader);
+    const start = reader.at;
+    const visibility = readVisibility(reader) ?? (isPublic ? "pub" : undefined);
+    const name = close === "}" ? reader.name() : `${index}`;
+    if (close === "}") reader.expect(":");
+    const type = readType(reader);
+    const hasDefault = reader.eat("=");
+    if (hasDefault) readExpression(reader);
+    const holds = type ? reader.reference(type) : undefined;
+    reader.declare(
+      prefix + name,
+      start,
+      start,
+      { kind: "field", visibility, owner },
+      { holds, space: "field" },
+    );
+    underConditions(reader, attributes, () =>
+      reader.define([prefix + name], prefix + name, start, definitions),
+    );
+    return { name, line: reader.line(start), holds, isSure: attributes.conditions.length === 0 };
+  };
+  const fields = close ? reader.list(close, readField) : [];
+  const required = fields.filter(({ isSure }) => isSure);
+  const shape = {
+    requires: required.map(({ name, line }) => [name, line] as const),
+    provides: [],
+    bases: [],
+  };
+  const signature: Signature =
+    close === "}"
+      ? { required: 0, positional: 0, keywords: required.map(({ name }) => [name, true]) }
+      : {
+          required: fields.length,
+          positional: fields.length,
+          takes: fields.map(({ holds }) => holds ?? null),
+        };
+  return { shape, signatures: close === "}" || required.length === fields.length ? [signature] : undefined };
+}

@@ -1,0 +1,254 @@
+/** Reads expressions, and records what they use. Each function returns the expression's value as a chain. */
+import type { CallArguments } from "../../../facts.ts";
+import { wordSet } from "../../word-set.ts";
+import { step, UNIT, UNKNOWN_VALUE, valueOfType, withArguments } from "../chain.ts";
+import { readAttributes } from "./attributes.ts";
+import { readBlock, readBlockLike, startsBlockLike } from "./blocks.ts";
+import { literalValue, readElements, readStructLiteral } from "./literals.ts";
+import { readMacroExpression } from "./macros.ts";
+import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
+import type { Reader } from "./reader.ts";
+import { isLiteral, macroPathLength, readPath, readType, readTypeArguments } from "./types.ts";
+
+interface Position {
+  /** Set where a block follows, so that a brace cannot start a struct's literal. */
+  readonly beforeBlock?: boolean;
+  /** Set at the start of a statement that ends with its first block, unless a method or `?` follows. */
+  readonly endsAtBlock?: boolean;
+  /** The value that a closure's first parameter is given. */
+  readonly given?: string;
+}
+
+const LEVELS = [
+  "= += -= *= /= %= ^= &= |= <<= >>=",
+  ".. ..=",
+  "||",
+  "&&",
+  "== != < > <= >=",
+  "|",
+  "^",
+  "&",
+  "<< >>",
+  "+ -",
+  "* / %",
+];
+const PRECEDENCE = new Map(LEVELS.flatMap((level, index) => level.split(" ").map((mark) => [mark, index])));
+const [ASSIGNMENT, RANGE, AND, COMPARISON, SHIFT] = [0, 1, 3, 4, 8];
+const BOOL = valueOfType("bool");
+
+/** The methods of `Option`, `Result` and iterators that pass what they hold to a closure. */
+const VISITING = wordSet(`
+  all and_then any filter filter_map find find_map flat_map for_each inspect is_ok_and is_some_and map map_or
+  map_while max_by_key min_by_key position retain skip_while sort_by_key take_while try_for_each
+`);
+
+export function readExpression(reader: Reader, position: Position = {}, lowest = 0): string {
+  const inner = { beforeBlock: position.beforeBlock };
+  let value: string;
+  if (position.endsAtBlock) {
+    value = readPrimary(reader, inner);
+    if (!reader.is(".") && !reader.is("?")) return value;
+    value = readPostfix(reader, value);
+  } else value = reader.is("..") || reader.is("..=") ? "" : readUnary(reader, position);
+  for (;;) {
+    if (reader.eat("as")) {
+      value = readType(reader, false);
+      continue;
+    }
+    const { at } = reader;
+    const [mark, length] = operatorAt(reader);
+    const level = PRECEDENCE.get(mark) ?? -1;
+    if (level < lowest) return value;
+    reader.at += length;
+    const isOpen = level === RANGE && !startsExpression(reader, inner);
+    const right = isOpen ? "" : readExpression(reader, inner, level === ASSIGNMENT ? level : level + 1);
+    if (mark === "=") reader.require(right, value, at);
+    else if (level !== SHIFT && !/^(<<|>>)=$/.test(mark)) requireAlike(reader, value, right, at);
+    if (level === ASSIGNMENT) value = "";
+    else if (level === RANGE) value = valueOfType("{range}", [value.startsWith("{integer}") ? right : value]);
+    else if (level <= COMPARISON) value = BOOL;
+    else value = value.endsWith("{number}") ? value : step(value, "{number}");
+  }
+}
+
+/** Records that two operands must have one type, should both turn out to be of built-in types. */
+export function requireAlike(reader: Reader, left: string, right: string, at: number): void {
+  reader.require(step(left, "{operand}"), step(right, "{operand}"), at);
+}
+
+/** Returns the operator that is next, and the number of its tokens. */
+function operatorAt(reader: Reader): [string, number] {
+  let mark = reader.peek();
+  let length = 1;
+  while (/^(>|>>|<|&|\|)$/.test(mark) && reader.touches(length) && PRECEDENCE.has(mark + reader.peek(length)))
+    mark += reader.peek(length++);
+  return [mark, length];
+}
+
+function startsExpression(reader: Reader, { beforeBlock }: Position): boolean {
+  return !/^([)\]},;=.?]|=>|else|as|)$/.test(reader.peek()) && !(beforeBlock && reader.is("{"));
+}
+
+function readUnary(reader: Reader, position: Position): string {
+  readAttributes(reader);
+  if (reader.eat("-") || reader.eat("!")) return step(readUnary(reader, position), "{number}");
+  if (reader.eat("*")) return step(readUnary(reader, position), "{*}");
+  if (!reader.eat("&")) return readPostfix(reader, readPrimary(reader, position));
+  if (reader.is("raw") && (reader.is("const", 1) || reader.is("mut", 1))) {
+    reader.at += 2;
+    return valueOfType("{pointer}", [readUnary(reader, position)]);
+  }
+  return valueOfType(reader.eat("mut") ? "{&mut}" : "{&}", [readUnary(reader, position)]);
+}
+
+function readPostfix(reader: Reader, first: string): string {
+  for (let value = first; ; ) {
+    const { at } = reader;
+    if (reader.eat("?")) {
+      reader.require(value, valueOfType("{try}"), at);
+      value = step(value, "{try}");
+    } else if (reader.is("(")) {
+      readArguments(reader);
+      value = "";
+    } else if (reader.eat("[")) {
+      const index = readExpression(reader);
+      reader.expect("]");
+      value = step(value, withArguments("{index}", [index.startsWith("{range}") ? "{range}:" : index]));
+    } else if (reader.eat(".")) value = readMember(reader, value);
+    else return value;
+  }
+}
+
+function readMember(reader: Reader, receiver: string): string {
+  const { at } = reader;
+  const name = reader.kind() === "number" ? reader.next() : reader.name();
+  if (name === "await") return step(receiver, "{await}");
+  const types = reader.eat("::") ? readTypeArguments(reader) : [];
+  const member = step(receiver, name);
+  if (!reader.is("(")) {
+    reader.use(member, at);
+    return member;
+  }
+  const { call, results } = readArguments(reader, VISITING.has(name) ? step(receiver, "{visited}") : "");
+  const method = member || step(UNKNOWN_VALUE, name);
+  if (call) reader.use(method, at, { call });
+  // What these methods return depends on their argument, which takes the place of a type argument.
+  const args =
+    /^(map|and_then|filter_map|find_map|get|get_mut|zip)$/.test(name) && types.length === 0 ? results : types;
+  return `${withArguments(method, args)}()`;
+}
+
+/** `results` has each argument's value, or for a closure the value of its body. */
+function readArguments(reader: Reader, given = ""): { call?: CallArguments; results: string[] } {
+  let isConditional = false;
+  const closures = new Set<number>();
+  reader.expect("(");
+  const results = reader.list(")", (index) => {
+    if (readAttributes(reader).conditions.length > 0) isConditional = true;
+    if (!reader.is("|") && !reader.is("move")) return readExpression(reader);
+    closures.add(index);
+    return readClosure(reader, { given });
+  });
+  const values = results.map((value, index) =>
+    value && !closures.has(index) ? reader.reference(value) : null,
+  );
+  const count = results.length;
+  return {
+    call: isConditional ? undefined : { count, values: values.some(Boolean) ? values : undefined },
+    results,
+  };
+}
+
+function readPrimary(reader: Reader, position: Position): string {
+  if (isLiteral(reader.kind())) return literalValue(reader.next());
+  if (startsBlockLike(reader)) return readBlockLike(reader);
+  const { at } = reader;
+  const word = reader.peek();
+  if (
+    /^(async|gen)$/.test(word) &&
+    (/^(\||move)$/.test(reader.peek(1)) || (reader.is("{", 1) && !position.beforeBlock))
+  ) {
+    reader.next();
+    reader.eat("move");
+    if (reader.is("{")) reader.within({ returns: undefined }, () => readBlock(reader));
+    else readClosure(reader, position);
+    return "";
+  }
+  if (reader.kind() === "name" || word === "::" || word === "<")
+    return macroPathLength(reader) ? readMacroExpression(reader) : readPathExpression(reader, position);
+  if (/^(\||move|static|for|const)$/.test(word)) {
+    readClosure(reader, position);
+    return "";
+  }
+  switch (reader.next()) {
+    case "true":
+    case "false":
+      return BOOL;
+    case "_":
+      return "";
+    case "(": {
+      const parts = reader.list(")", () => readExpression(reader));
+      if (parts.length === 1 && !reader.is(",", -2)) return parts[0];
+      return parts.length > 0 ? valueOfType("{tuple}", parts) : UNIT;
+    }
+    case "[":
+      return valueOfType("{slice}", [readElements(reader, "]")]);
+    case "let": {
+      const pattern = readPattern(reader);
+      reader.expect("=");
+      applyPattern(reader, pattern, readExpression(reader, position, AND + 1));
+      return "";
+    }
+    case "return":
+    case "break":
+    case "continue":
+    case "yield": {
+      if (reader.kind() === "lifetime" && !reader.is(":", 1)) reader.next();
+      const value = startsExpression(reader, position) ? readExpression(reader, position) : "";
+      if (word === "return") reader.require(value, reader.here.returns, at);
+      return "";
+    }
+  }
+  reader.at = at;
+  return reader.fail();
+}
+
+/** Returns the value of the closure's body. */
+function readClosure(reader: Reader, { given = "", beforeBlock }: Position): string {
+  while (!reader.eat("|")) reader.next();
+  return reader.within({ returns: undefined }, () => {
+    reader.list("|", (index) => {
+      readAttributes(reader);
+      const pattern = readSinglePattern(reader);
+      applyPattern(reader, pattern, reader.eat(":") ? readType(reader) : index === 0 ? given : "");
+    });
+    if (!reader.eat("->")) return readExpression(reader, { beforeBlock });
+    const result = readType(reader, false);
+    readBlock(reader, result);
+    return result;
+  });
+}
+
+function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
+  const { chain, args, at, single } = readPath(reader, false);
+  if (reader.is("{") && !beforeBlock) {
+    readStructLiteral(reader, chain, at);
+    return valueOfType(chain, args);
+  }
+  const local = single === undefined ? undefined : reader.local(single);
+  // A lone name in a pattern is bound to itself, since it may be a variant or a constant.
+  if (local !== undefined && local !== single) return local;
+  if (!reader.is("(")) {
+    if (chain === "None") return valueOfType("Option");
+    if (!chain.startsWith("$") || !single) reader.use(chain, at);
+    return step(chain, "{value}");
+  }
+  const { call, results } = readArguments(reader);
+  if (chain === "Some") return valueOfType("Option", results);
+  if (chain === "Ok" || chain === "Err")
+    return valueOfType("Result", chain === "Ok" ? results : ["", ...results]);
+  reader.use(chain, at, { call });
+  if (/^(Box|Rc|Arc|RefCell|Mutex|RwLock)\.new$/.test(chain))
+    return valueOfType(chain.slice(0, -".new".length), results);
+  return chain && `${withArguments(chain, args)}()`;
+}

@@ -1,0 +1,78 @@
+/** Reads functions and methods. */
+import { step, UNIT, valueOfType } from "../chain.ts";
+import { readAttributes } from "./attributes.ts";
+import { readBlock } from "./blocks.ts";
+import { readGenerics, readWhere } from "./generics.ts";
+import { declare, type Head, inBody } from "./items.ts";
+import { applyPattern, readSinglePattern } from "./patterns.ts";
+import type { Reader } from "./reader.ts";
+import { readType } from "./types.ts";
+
+export function readFunction(reader: Reader, head: Head, isAsync: boolean): void {
+  const { at } = reader;
+  const name = reader.name();
+  reader.here = { ...reader.here, function: name };
+  const generics = readGenerics(reader);
+  const { takes, method, isFixed } = readParameters(reader);
+  const result = reader.eat("->") ? readType(reader) : UNIT;
+  readWhere(reader);
+  const hasBody = !reader.eat(";");
+  const wanted = head.attributes.rewrites ? undefined : result;
+  if (hasBody) inBody(reader, name, reader.closer, wanted, () => readBlock(reader, wanted));
+  const values = takes.map((type) => (type ? reader.reference(type) : null));
+  const returns = isAsync ? valueOfType("{future}", [result]) : result;
+  const signature = {
+    required: takes.length,
+    positional: takes.length,
+    takes: values,
+    returns: reader.reference(returns),
+  };
+  const more = { signatures: isFixed ? [signature] : undefined, abstract: !hasBody || undefined };
+  declare(
+    reader,
+    head,
+    at,
+    { kind: "function", generics: generics.length > 0 ? generics : undefined, method },
+    more,
+  );
+  if (!head.owner?.trait) return;
+  // A function of an `impl` must fit the one in its trait, as a call with the same parameters would.
+  const declared = step(head.owner.trait, name);
+  const call = { count: values.length + (method ? 1 : 0), values: method ? [null, ...values] : values };
+  const isPlain = isFixed && !head.attributes.rewrites && !head.owner.rewrites;
+  reader.use(declared, at, isPlain ? { call } : {});
+  if (isPlain && declared) reader.require(returns, `${declared}()`, at);
+}
+
+/** `isFixed` is unset when the number of parameters depends on the build or on the call. */
+function readParameters(reader: Reader): { takes: string[]; method?: true; isFixed: boolean } {
+  const takes: string[] = [];
+  let method: true | undefined;
+  let isFixed = true;
+  reader.expect("(");
+  reader.list(")", () => {
+    if (readAttributes(reader).conditions.length > 0) isFixed = false;
+    const { at } = reader;
+    while (reader.is("&") || reader.is("mut") || reader.kind() === "lifetime") reader.next();
+    if (reader.is("self") && !reader.is("::", 1)) {
+      const borrow = reader.tokens.texts[at] === "&" && (reader.is("mut", -1) ? "{&mut}" : "{&}");
+      const own = valueOfType(reader.here.generics.get("Self") ?? "");
+      reader.next();
+      reader.bind("self", reader.eat(":") ? readType(reader) : borrow ? valueOfType(borrow, [own]) : own);
+      method = true;
+      return;
+    }
+    reader.at = at;
+    // In the 2015 edition, a parameter of a trait's function need not have a name.
+    const { texts, ends } = reader.tokens;
+    let colon = at;
+    while (!/^[:,)<]$/.test(texts[colon])) colon = ends[colon] + 1;
+    const pattern = texts[colon] === ":" ? readSinglePattern(reader) : undefined;
+    if (pattern) reader.expect(":");
+    if (reader.is("...")) isFixed = false;
+    const type = readType(reader);
+    if (pattern) applyPattern(reader, pattern, type);
+    takes.push(type);
+  });
+  return { takes, method, isFixed };
+}

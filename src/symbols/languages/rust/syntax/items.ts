@@ -1,0 +1,226 @@
+/** Reads the items of a file, a module, a trait or an `impl` block. */
+import type { Declaration } from "../../../facts.ts";
+import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
+import { step } from "../chain.ts";
+import { type ItemDetail, joinWords, type Visibility } from "../facts.ts";
+import { type Attributes, readAttributes, readVisibility, underConditions } from "./attributes.ts";
+import { readEnum, readStruct } from "./data-types.ts";
+import { readExpression } from "./expressions.ts";
+import { readFunction } from "./functions.ts";
+import { readGenerics, readWhere } from "./generics.ts";
+import { readExternCrate, readUse } from "./imports.ts";
+import { readMacroDefinition, readMacroItem } from "./macros.ts";
+import type { Definitions, Reader } from "./reader.ts";
+import { readImpl, readTrait } from "./traits.ts";
+import { macroPathLength, readBounds, readType } from "./types.ts";
+
+/** What stands before an item's keyword. */
+export interface Head {
+  readonly start: number;
+  readonly attributes: Readonly<Attributes>;
+  readonly visibility?: Visibility;
+  readonly owner?: Owner;
+}
+
+/** The trait or `impl` block whose members are being read. */
+export interface Owner {
+  readonly name: string;
+  /** A value of the type or the trait, and the trait that a block implements, as chains. */
+  readonly type: string;
+  readonly trait?: string;
+  /** Members with one key share their names, which must all differ. */
+  readonly key: string;
+  readonly definitions: Definitions;
+  readonly isPublic?: boolean;
+  /** Set when an attribute of the block may rewrite its members. */
+  readonly rewrites?: boolean;
+  /** The members so far. A required one has no body or value, and is there in every build. */
+  readonly members: { name: string; line: number; required: boolean }[];
+}
+
+const QUALIFIERS = /^(const|async|unsafe|safe|default|auto|extern)$/;
+const ITEM_KEYWORDS = /^(fn|use|struct|enum|const|static|impl|trait|type|mod|macro_rules|extern)$/;
+
+/** Reads items up to and including `close`, which is empty for the end of the file. */
+export function readItems(reader: Reader, close: string, owner?: Owner): void {
+  for (;;) {
+    const start = reader.at;
+    const attributes = readAttributes(reader);
+    if (reader.peek() === close) break;
+    if (!reader.eat(";")) readItem(reader, attributes, owner, start);
+  }
+  reader.at++;
+}
+
+/** Returns how many qualifiers stand before an item's keyword. */
+function qualifiersAhead(reader: Reader): number {
+  let count = 0;
+  for (; QUALIFIERS.test(reader.peek(count)); count++) {
+    if (reader.is("extern", count) && reader.kind(count + 1) === "string") count++;
+    else if (
+      !/^(fn|impl|trait|static|type)$/.test(reader.peek(count + 1)) &&
+      !QUALIFIERS.test(reader.peek(count + 1))
+    )
+      break;
+  }
+  return count;
+}
+
+/** Whether the next statement is an item. A macro there is read as an expression, unless it only adds a `cfg`. */
+export function startsItem(reader: Reader): boolean {
+  const count = qualifiersAhead(reader);
+  const [word, after] = [reader.peek(count), reader.peek(count + 1)];
+  if (word === "union") return reader.kind(1) === "name";
+  if (word === "macro_rules" || word === "thread_local") return after === "!";
+  if (word === "const" || word === "static") return !/^(\{|\||move)$/.test(after);
+  return word === "pub" || ITEM_KEYWORDS.test(word) || (count > 1 && word === "{");
+}
+
+export function readItem(
+  reader: Reader,
+  attributes: Head["attributes"],
+  owner?: Owner,
+  start = reader.at,
+): void {
+  const { locals } = reader;
+  // An item sees neither the variables nor, unless it is a member, the type parameters around it.
+  reader.locals = [];
+  reader.within(owner ? {} : { generics: new Map() }, () =>
+    underConditions(reader, attributes, () => {
+      const visibility = readVisibility(reader) ?? (owner?.isPublic ? "pub" : undefined);
+      readAfterHead(reader, { start, attributes, visibility, owner });
+    }),
+  );
+  reader.locals = locals;
+}
+
+function readAfterHead(reader: Reader, head: Head): void {
+  if (reader.is("macro_rules") ? reader.kind(2) !== "mark" : reader.is("macro") && reader.kind(1) === "name")
+    readMacroDefinition(reader, head.start);
+  else if (macroPathLength(reader)) readMacroItem(reader, head.owner);
+  else readKeywordItem(reader, head);
+}
+
+function readKeywordItem(reader: Reader, head: Head): void {
+  const first = reader.at;
+  reader.at += qualifiersAhead(reader);
+  const isAsync = reader.tokens.texts.slice(first, reader.at).includes("async");
+  const keyword = reader.is("{") && reader.at > first ? "extern" : reader.next();
+  noteAttributes(reader, head, keyword);
+  if (keyword === "fn") readFunction(reader, head, isAsync);
+  else if (keyword === "use") readUse(reader, head);
+  else if (keyword === "mod") readModule(reader, head);
+  else if (keyword === "struct" || keyword === "union") readStruct(reader, head, keyword === "union");
+  else if (keyword === "enum") readEnum(reader, head);
+  else if (keyword === "trait") readTrait(reader, head);
+  else if (keyword === "impl") readImpl(reader, head);
+  else if (keyword === "type") readTypeAlias(reader, head);
+  else if (keyword === "const" || keyword === "static") readConstant(reader, head);
+  else if (keyword === "extern" && reader.eat("crate")) readExternCrate(reader, head);
+  else if (keyword === "extern" && reader.eat("{")) readItems(reader, "}");
+  else {
+    reader.at--;
+    reader.fail();
+  }
+}
+
+/** Records an attribute that may be a macro. On a type with a derive, it is taken to belong to that derive. */
+function noteAttributes(reader: Reader, { attributes, owner }: Head, keyword: string): void {
+  if (!attributes.rewrites || owner) return;
+  const macro = keyword === "fn" || attributes.derives.length > 0 ? "" : "?";
+  const scope = reader.here.scope || undefined;
+  reader.expansions.push({ macro, scope, owner: reader.peek(), words: joinWords(attributes.words) });
+}
+
+/** Declares a function, a constant or a type alias, which may be a member. Its name is the token `at`. */
+export function declare(
+  reader: Reader,
+  head: Head,
+  at: number,
+  detail: ItemDetail,
+  more: Partial<Declaration>,
+): void {
+  const { start, visibility, owner, attributes } = head;
+  const name = reader.tokens.texts[at];
+  if (name === "_") return;
+  const space = detail.kind === "type" ? "type" : "value";
+  const full = owner ? owner.name + MEMBER_SEPARATOR + name : name;
+  const known = attributes.rewrites || owner?.rewrites ? {} : more;
+  const place = { visibility, owner: owner?.type, trait: owner?.trait };
+  reader.declare(full, at, start, { ...detail, ...place }, { ...known, space });
+  reader.define([owner ? `${space} ${owner.key} ${name}` : `${space} ${name}`], full, at, owner?.definitions);
+  const required = !!more.abstract && attributes.conditions.length === 0;
+  owner?.members.push({ name, line: reader.line(at), required });
+  if (owner?.trait && detail.kind !== "function") reader.use(step(owner.trait, name), at, { space });
+}
+
+function readModule(reader: Reader, { start, visibility, attributes }: Head): void {
+  const { at } = reader;
+  const name = reader.name();
+  const isInline = reader.eat("{");
+  if (isInline) {
+    const scope = joinNames(reader.here.scope, name);
+    reader.within({ scope, definitions: new Map() }, () => readItems(reader, "}"));
+    if (attributes.rewrites) reader.expansions.push({ macro: "?", scope, words: "" });
+  } else {
+    reader.expect(";");
+    reader.use(`self.${name}`, at, { space: "type" });
+  }
+  const file = isInline ? undefined : (attributes.path ?? "");
+  // The digest leaves out the body, whose items have their own.
+  const end = reader.at;
+  reader.at = at + 1;
+  reader.declare(name, at, start, { kind: "module", visibility, file }, { space: "type" });
+  reader.at = end;
+  reader.define([`type ${name}`], name, at);
+}
+
+function readTypeAlias(reader: Reader, head: Head): void {
+  const { at } = reader;
+  reader.name();
+  const generics = readGenerics(reader);
+  if (reader.eat(":")) readBounds(reader);
+  readWhere(reader);
+  const type = reader.eat("=") ? readType(reader) : undefined;
+  readWhere(reader);
+  reader.expect(";");
+  const holds = type ? reader.reference(type) : undefined;
+  declare(reader, head, at, { kind: "type", generics }, { holds, abstract: type === undefined || undefined });
+}
+
+function readConstant(reader: Reader, head: Head): void {
+  reader.eat("mut");
+  const { at } = reader;
+  const name = reader.next();
+  reader.expect(":");
+  const type = readType(reader);
+  const hasValue = reader.eat("=");
+  if (hasValue) {
+    const end = reader.tokens.texts.indexOf(";", reader.at);
+    reader.require(
+      inBody(reader, name, end, undefined, () => readExpression(reader)),
+      type,
+      at,
+    );
+  }
+  reader.expect(";");
+  const holds = type ? reader.reference(type) : undefined;
+  declare(reader, head, at, { kind: "constant" }, { holds, abstract: !hasValue || undefined });
+}
+
+/** Reads a body that ends at the token `end`. One that may hold items is a scope of its own. */
+export function inBody(
+  reader: Reader,
+  name: string,
+  end: number,
+  returns: string | undefined,
+  read: () => string,
+): string {
+  const { texts } = reader.tokens;
+  let hasItems = false;
+  for (let at = reader.at; at < end && !hasItems; at++)
+    hasItems = ITEM_KEYWORDS.test(texts[at]) && texts[at - 1] !== "*";
+  const scope = hasItems ? reader.bodyScope(name) : reader.here.scope;
+  const value = reader.within({ scope, function: name, returns }, read);
+  return hasItems ? "" : value;
+}

@@ -1,0 +1,172 @@
+/** Reads the definitions and the invocations of macros. No macro is expanded. */
+import { joinNames } from "../../../reference.ts";
+import { wordSet } from "../../word-set.ts";
+import { valueOfType } from "../chain.ts";
+import { joinWords } from "../facts.ts";
+import { underConditions } from "./attributes.ts";
+import { readExpression, requireAlike } from "./expressions.ts";
+import { type Owner, readItems } from "./items.ts";
+import { readElements } from "./literals.ts";
+import { applyPattern, readPattern } from "./patterns.ts";
+import type { Reader } from "./reader.ts";
+import { readPath } from "./types.ts";
+
+/** The macros of the standard library, `log` and `anyhow` whose arguments are expressions and a format string. */
+export const EVALUATING_MACROS = wordSet(`
+  assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne eprint eprintln format format_args
+  matches panic print println todo try unimplemented unreachable vec write writeln
+  anyhow bail debug ensure error info trace warn
+`);
+
+const NAMING_KEYWORDS = /^(struct|enum|union|trait|type|fn|const|static|mod|ref)$/;
+
+/** Whether a macro by convention only puts a `cfg` on the items that it is given. */
+export function isConditional(macro: string): boolean {
+  return macro.startsWith("cfg_");
+}
+
+/** Reads up to the bracket that opens the input, records the use, and returns the macro's name. */
+function readMacroPath(reader: Reader): string {
+  const { chain, at } = readPath(reader, false);
+  if (!EVALUATING_MACROS.has(chain)) reader.use(chain, at, { space: "macro" });
+  reader.expect("!");
+  return reader.tokens.texts[at];
+}
+
+export function readMacroExpression(reader: Reader): string {
+  const isStatement = /^[;{}]$/.test(reader.peek(-1));
+  const macro = readMacroPath(reader);
+  const { at, closer } = reader;
+  const isKnown = EVALUATING_MACROS.has(macro);
+  let value = "";
+  // The lookup passes over the uses in this scope, unless it finds that the macro takes only expressions.
+  const scope = isKnown ? reader.here.scope : joinNames(reader.here.scope, `${macro}!`);
+  const { length } = reader.items;
+  reader.attempt(() => {
+    reader.next();
+    value = reader.within({ scope }, () => readInput(reader, macro, reader.tokens.texts[closer]));
+    if (!isKnown && reader.items.length > length) reader.fail();
+  });
+  reader.at = closer + 1;
+  if (isKnown || !isStatement) return value;
+  // A macro may declare or shadow a variable whose name it is given.
+  const { texts, kinds } = reader.tokens;
+  for (let index = at + 1; index < closer; index++) {
+    const isAlone = /^([,;([{]|let|mut)$/.test(texts[index - 1]) && /^[,;)\]}=:]$/.test(texts[index + 1]);
+    const isKept = reader.local(texts[index]) !== undefined && !/pin|let/.test(macro + texts[index - 1]);
+    if (isAlone && !isKept && kinds[index] === "name" && /^\p{Ll}/u.test(texts[index]))
+      reader.bind(texts[index], "");
+  }
+  return "";
+}
+
+function readInput(reader: Reader, macro: string, close: string): string {
+  if (macro === "vec") return valueOfType("Vec", [readElements(reader, close)]);
+  const { at } = reader;
+  if (macro === "matches") {
+    const subject = readExpression(reader);
+    reader.expect(",");
+    applyPattern(reader, readPattern(reader), subject);
+    if (reader.eat("if")) readExpression(reader);
+    return valueOfType("bool");
+  }
+  const named = new Set<string>();
+  const strings: number[] = [];
+  const values = reader.list(close, () => {
+    if (reader.kind() === "name" && reader.is("=", 1)) {
+      named.add(reader.next());
+      reader.next();
+    }
+    if (reader.kind() === "string") strings.push(reader.at);
+    return readExpression(reader);
+  });
+  const compares = /^(debug_)?assert_(eq|ne)$/.test(macro);
+  if (compares) requireAlike(reader, values[0] ?? "", values[1] ?? "", at);
+  else if (macro.endsWith("assert")) reader.require(values[0] ?? "", valueOfType("bool"), at);
+  if (strings.length > 0 && /^(e?print|write|format)/.test(macro)) useCaptures(reader, strings[0], named);
+  return macro === "format" ? valueOfType("String") : "";
+}
+
+/** Records the names that a format string takes from its surroundings, as in `{total:>8}`. */
+function useCaptures(reader: Reader, at: number, named: ReadonlySet<string>): void {
+  for (const [, name] of reader.tokens.texts[at].matchAll(/\\u\{|\\.|\{\{|\{([A-Za-z_]\w*)[:}]/g))
+    if (name && !named.has(name) && reader.local(name) === undefined) reader.use(name, at);
+}
+
+/** Reads an invocation that stands among items. */
+export function readMacroItem(reader: Reader, owner?: Owner): void {
+  const start = reader.at;
+  const macro = readMacroPath(reader);
+  const { at, closer } = reader;
+  const isRead = isConditional(macro) && reader.attempt(() => readConditionalItems(reader, macro, owner));
+  reader.at = closer + 1;
+  reader.eat(";");
+  if (isRead) return;
+  const words = joinWords(reader.names(at, closer));
+  reader.expansions.push({ macro, scope: reader.here.scope || undefined, owner: owner?.name, words });
+  if (!owner) declareGenerated(reader, start, at, closer);
+}
+
+function readConditionalItems(reader: Reader, macro: string, owner?: Owner): void {
+  const readBranch = (condition: string): void =>
+    underConditions(reader, { conditions: [condition] }, () => {
+      reader.expect("{");
+      readItems(reader, "}", owner);
+    });
+  if (macro !== "cfg_if") {
+    readBranch(macro);
+    return;
+  }
+  reader.next();
+  do {
+    if (reader.eat("if")) {
+      reader.expect("#");
+      reader.skip();
+    }
+    readBranch(`${macro} ${reader.at}`);
+  } while (reader.eat("else"));
+}
+
+/** Declares what looks like an item in a macro's input, and what looks like a variant or a constant of it. */
+function declareGenerated(reader: Reader, start: number, open: number, close: number): void {
+  const { texts, kinds, ends } = reader.tokens;
+  const detail = { kind: "generated", visibility: "pub" } as const;
+  let type: string | undefined;
+  for (let at = open + 1; at < close; at = ends[at] + 1) {
+    if (kinds[at] === "name" && NAMING_KEYWORDS.test(texts[at - 1])) {
+      reader.declare(texts[at], at, at, detail);
+      type = /^(struct|enum)$/.test(texts[at - 1]) ? texts[at] : undefined;
+    } else if (texts[at] === "{" && type) {
+      for (let inner = at + 1; inner < ends[at]; inner = ends[inner] + 1) {
+        if (/^[A-Z]/.test(texts[inner]) && /^([{,\]]|const)$/.test(texts[inner - 1]))
+          reader.declare(`${type}:${texts[inner]}`, inner, start, { ...detail, owner: valueOfType(type) });
+      }
+      type = undefined;
+    }
+  }
+}
+
+export function readMacroDefinition(reader: Reader, start: number): void {
+  if (reader.next() === "macro_rules") reader.expect("!");
+  const { at } = reader;
+  const name = reader.next();
+  if (reader.is("(") && reader.tokens.texts[reader.closer + 1] === "{") reader.skip();
+  const { texts, kinds, ends } = reader.tokens;
+  const { at: open, closer } = reader;
+  const words: string[] = [];
+  for (let index = open; index < closer; index++) {
+    if (texts[index] === "impl") words.push("impl");
+    else if (texts[index] === "fn" && texts[index + 1] === "$") words.push("$fn");
+    else if (kinds[index] === "name" && texts[index - 1] !== "$")
+      words.push(texts[index + 1] === "!" ? `${texts[index]}!` : texts[index]);
+  }
+  let evaluates = !words.includes("stringify!") || undefined;
+  for (let rule = open + 1; rule < closer; rule = ends[rule] + 1) {
+    const matcher = texts[ends[rule] + 1] === "=>" ? reader.spelling(rule + 1, ends[rule]) : "";
+    if (!/^(\$\w+:(expr|literal)|[$(),*+?])*$/.test(matcher)) evaluates = undefined;
+  }
+  reader.skip();
+  reader.eat(";");
+  const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates } as const;
+  reader.declare(name, at, start, detail, { space: "macro" });
+}

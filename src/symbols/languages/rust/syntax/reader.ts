@@ -1,0 +1,161 @@
+/** Holds what the parser knows at its position, and the facts that it has recorded so far. */
+import { getOrInsert } from "../../../../util/collections.ts";
+import { hashText } from "../../../../util/hash.ts";
+import {
+  type Declaration,
+  DoesNotParse,
+  type RepeatedName,
+  type Site,
+  type Use,
+  type UseManner,
+  useIdentity,
+} from "../../../facts.ts";
+import { joinNames, type Reference } from "../../../reference.ts";
+import type { Expansion, Glob, Item, ItemDetail, RustFacts } from "../facts.ts";
+import { Cursor } from "./cursor.ts";
+
+/** The names that are defined in one module, block or list, each with where and in which builds. */
+export type Definitions = Map<string, { line: number; conditions: readonly string[] }[]>;
+
+/** What surrounds the position. */
+export interface Surroundings {
+  readonly scope: string;
+  readonly definitions: Definitions;
+  /** The `cfg` conditions that hold here. */
+  readonly conditions: readonly string[];
+  /** What each type parameter, and `Self`, stands for. */
+  readonly generics: ReadonlyMap<string, string>;
+  /** The name of the function, and a value of the type that its `return` takes. */
+  readonly function?: string;
+  readonly returns?: string;
+}
+
+/** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
+const BUILT_IN = /^(?:\{\w+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
+
+export class Reader extends Cursor {
+  readonly items: Item[] = [];
+  readonly globs: Glob[] = [];
+  readonly expansions: Expansion[] = [];
+  /** The local variables that are in scope, innermost last. */
+  locals: (readonly [name: string, value: string])[] = [];
+  here: Surroundings = { scope: "", definitions: new Map(), conditions: [], generics: new Map() };
+  readonly #uses: (Omit<Use, "sites"> & { site: Site })[] = [];
+  readonly #repeats: RepeatedName[] = [];
+  readonly #names: number[] = [];
+  readonly #bodies = new Map<string, number>();
+
+  within<Result>(changes: Partial<Surroundings>, read: () => Result): Result {
+    const { here } = this;
+    const { length } = this.locals;
+    this.here = { ...here, ...changes };
+    const result = read();
+    this.here = here;
+    this.locals.length = length;
+    return result;
+  }
+
+  /** Reads tokens that need not be Rust, such as a macro's input. If they are not, it undoes all and returns false. */
+  attempt(read: () => void): boolean {
+    const { at, here, locals } = this;
+    const lists = [this.items, this.globs, this.expansions, this.#uses, this.#repeats, this.#names, locals];
+    const lengths = lists.map(({ length }) => length);
+    try {
+      read();
+      return true;
+    } catch (error) {
+      if (!(error instanceof DoesNotParse)) throw error;
+      for (const [index, list] of lists.entries()) list.length = lengths[index];
+      Object.assign(this, { at, here, locals });
+      return false;
+    }
+  }
+
+  /** Returns a scope for the items in a function's body. Functions of one name are told apart by a number. */
+  bodyScope(name: string): string {
+    const stem = joinNames(this.here.scope, name);
+    const count = (this.#bodies.get(stem) ?? 0) + 1;
+    this.#bodies.set(stem, count);
+    return `${stem}(${count > 1 ? count : ""})`;
+  }
+
+  bind(name: string, value: string): void {
+    this.locals.push([name, value]);
+    this.#names.push(hashText(`${this.here.function} ${name}`));
+  }
+
+  /** Returns the value of a local variable, or `undefined` if there is none of that name. */
+  local(name: string): string | undefined {
+    return this.locals.findLast((local) => local[0] === name)?.[1];
+  }
+
+  reference(name: string): Reference {
+    return { name, scope: this.here.scope || undefined };
+  }
+
+  /** Records a use at the token with the index `at`. */
+  use(chain: string, at: number, manner?: UseManner): void {
+    if (!chain || (BUILT_IN.test(chain) && BUILT_IN.test(manner?.into?.name ?? ""))) return;
+    this.#uses.push({ ...this.reference(chain), ...manner, site: this.lines.siteAt(this.offset(at)) });
+  }
+
+  /** Records that `value` must have the type of `wanted`. */
+  require(value: string, wanted: string | undefined, at: number): void {
+    if (wanted && value !== wanted) this.use(value, at, { into: this.reference(wanted) });
+  }
+
+  /** Records an item whose name is the token `at`, and whose text runs from the token `start` to the position. */
+  declare(name: string, at: number, start: number, detail: ItemDetail, more?: Partial<Declaration>): void {
+    const { scope, conditions } = this.here;
+    this.items.push({
+      name: joinNames(scope, name),
+      line: this.line(at),
+      digest: hashText(this.lines.text, this.offset(start), this.offset(this.at - 1) + 1),
+      ...more,
+      detail: { ...detail, scope: scope || undefined, conditional: conditions.length > 0 || undefined },
+    });
+  }
+
+  /**
+   * Notes that something which must be unique is defined, once under each key. Two definitions repeat each other
+   * when every build that has one of them has the other.
+   */
+  define(keys: readonly string[], name: string, at: number, among = this.here.definitions): void {
+    const { conditions, scope } = this.here;
+    const line = this.line(at);
+    const implies = (all: readonly string[], some: readonly string[]): boolean =>
+      some.every((condition) => all.includes(condition));
+    let first: number | undefined;
+    for (const key of keys) {
+      const earlier = getOrInsert(among, key, () => []);
+      first ??= earlier.find(
+        (other) => implies(conditions, other.conditions) || implies(other.conditions, conditions),
+      )?.line;
+      earlier.push({ line, conditions });
+      this.#names.push(hashText(`${scope} ${key}`));
+    }
+    if (first !== undefined) this.#repeats.push({ name, lines: [first, line] });
+  }
+
+  finish(): RustFacts {
+    const uses = new Map<string, Use & { sites: Site[] }>();
+    for (const { site, ...use } of this.#uses) {
+      const { sites } = getOrInsert(uses, useIdentity(use), () => ({ ...use, sites: [] }));
+      if (sites.at(-1) !== site) sites.push(site);
+    }
+    // A private import is seen by the modules below this one, which may be other files.
+    const isLeaf = this.items.every(({ detail }) => detail.file === undefined);
+    return {
+      declarations: this.items.map(({ detail, ...item }) => ({
+        ...item,
+        only: isLeaf && item.alias && !detail.visibility ? "inside" : undefined,
+        traits: detail,
+      })),
+      stars: this.globs,
+      uses: [...uses.values()],
+      repeats: this.#repeats,
+      names: this.#names,
+      expansions: this.expansions,
+    };
+  }
+}

@@ -1,0 +1,105 @@
+/** Reads traits and `impl` blocks. */
+import { lastStep, typeName, withArguments } from "../chain.ts";
+import { STANDARD_DERIVES } from "./data-types.ts";
+import { readGenerics, readWhere } from "./generics.ts";
+import { type Head, type Owner, readItems } from "./items.ts";
+import type { Reader } from "./reader.ts";
+import { readBounds, readType } from "./types.ts";
+
+function putSelfInScope(reader: Reader, self: string): void {
+  reader.here = { ...reader.here, generics: new Map([...reader.here.generics, ["Self", self]]) };
+}
+
+export function readTrait(reader: Reader, { start, visibility, attributes: { rewrites } }: Head): void {
+  const { at } = reader;
+  const name = reader.name();
+  putSelfInScope(reader, withArguments("$Self", [name]));
+  const generics = readGenerics(reader);
+  const bases = reader.eat(":") || reader.eat("=") ? readBounds(reader) : [];
+  bases.push(...readWhere(reader).flatMap(([type, traits]) => (type === "Self" ? traits : [])));
+  const owner: Owner = {
+    name,
+    type: name,
+    key: name,
+    definitions: new Map(),
+    isPublic: true,
+    rewrites,
+    members: [],
+  };
+  if (!reader.eat(";")) {
+    reader.expect("{");
+    readItems(reader, "}", owner);
+  }
+  const requires = owner.members.flatMap(({ name, line, required }) =>
+    required ? [[name, line] as const] : [],
+  );
+  // The supertraits are not the shape's bases, because each of them has an `impl` block of its own.
+  const detail = {
+    kind: "trait",
+    visibility,
+    generics,
+    supertraits: bases,
+    open: rewrites && "all",
+  } as const;
+  const shape = { requires: rewrites ? [] : requires, provides: [], bases: [] };
+  reader.declare(name, at, start, detail, { shape, space: "type" });
+  reader.define([`type ${name}`], name, at);
+}
+
+export function readImpl(reader: Reader, { start, attributes: { rewrites } }: Head): void {
+  const at = reader.at - 1;
+  // The `where` clause is read with the parameters, and may name `Self`.
+  putSelfInScope(reader, "");
+  readGenerics(reader);
+  reader.eat("const");
+  const isNegative = reader.is("!") && !reader.is("{", 1) && reader.eat("!");
+  const first = reader.at;
+  let type = readType(reader);
+  const traitEnd = reader.at;
+  const trait = reader.eat("for") ? type.replace(/:$/, "") : undefined;
+  if (trait !== undefined) type = readType(reader);
+  const written = reader.spelling(trait === undefined ? first : traitEnd + 1);
+  putSelfInScope(reader, type.replace(/:$/, ""));
+  readWhere(reader);
+  const header = reader.spelling(at);
+  const name = ownerName(type);
+  const owner: Owner = {
+    name,
+    type: type || "?",
+    trait: trait && withoutArguments(trait),
+    key: header,
+    definitions: trait === undefined ? reader.here.definitions : new Map(),
+    isPublic: trait !== undefined,
+    rewrites,
+    members: [],
+  };
+  const { length } = reader.expansions;
+  reader.expect("{");
+  readItems(reader, "}", owner);
+  if (rewrites)
+    reader.expansions.push({ macro: "?", scope: reader.here.scope || undefined, owner: name, words: "" });
+  if (!owner.trait || isNegative) return;
+  const traitName = typeName(owner.trait);
+  const impl = `impl ${traitName} for ${name}`;
+  reader.declare(impl, at, start, { kind: "impl", owner: owner.type, trait: owner.trait });
+  const isPlain = (STANDARD_DERIVES.has(traitName) || traitName === "Display") && trait === owner.trait;
+  reader.define([isPlain && first === at + 1 ? `impl ${traitName} for ${written}` : header], impl, at);
+  const provides = owner.members.map((member) => member.name);
+  const open = reader.expansions.length > length || undefined;
+  reader.use(owner.trait, at, {
+    space: "type",
+    implementer: { name, requires: [], provides, bases: [], open },
+  });
+}
+
+function withoutArguments(path: string): string {
+  const { before, name } = lastStep(path);
+  return before ? `${before}.${name}` : name;
+}
+
+/** Returns the name under which the members of an `impl` are listed. A reference or `dyn` goes by what it holds. */
+function ownerName(type: string): string {
+  const { name, args } = lastStep(type.replace(/:$/, ""));
+  if (/^\{(&|&mut|bounds)\}$/.test(name) && args.length > 0) return ownerName(args[0]);
+  return name.replace(/[${}?]/g, "") || "_";
+}

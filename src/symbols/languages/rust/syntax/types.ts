@@ -1,0 +1,213 @@
+/** Reads paths, types, bounds and generic parameters. A type is returned as a chain for a value of it. */
+import { step, UNIT, valueOfType, withArguments } from "../chain.ts";
+import { readAttributes } from "./attributes.ts";
+import { readExpression } from "./expressions.ts";
+import type { Reader } from "./reader.ts";
+
+export interface Path {
+  /** The path without the arguments of its last name. It is empty when the path cannot be followed. */
+  readonly chain: string;
+  readonly args: readonly string[];
+  /** Set for a path of one name, which may be a local variable. */
+  readonly single?: string;
+  /** The index of the last name's token. */
+  readonly at: number;
+}
+
+export function startsPath(reader: Reader): boolean {
+  return reader.kind() === "name" || reader.is("::") || reader.is("<");
+}
+
+/** In an expression or a pattern, only `::<` starts arguments. */
+export function readPath(reader: Reader, inType: boolean): Path {
+  let at = reader.at;
+  const start = at;
+  let chain: string;
+  let args: string[] = [];
+  if (reader.eat("<")) {
+    const type = readType(reader);
+    // With a trait named, the item is that trait's.
+    chain = reader.eat("as") ? readTypePath(reader) : type.replace(/:$/, "");
+    reader.expect(">");
+  } else if (reader.is("::")) chain = "{root}";
+  else {
+    const name = reader.name();
+    chain = reader.here.generics.get(name) ?? name;
+  }
+  for (;;) {
+    const ahead = reader.is("::") ? 1 : 0;
+    if (reader.is("<", ahead) && (inType || ahead)) {
+      reader.at += ahead;
+      args = readTypeArguments(reader);
+    } else if (inType && reader.is("(", ahead)) {
+      reader.at += ahead + 1;
+      reader.list(")", () => readType(reader));
+      if (reader.eat("->")) readType(reader, false);
+    } else if (ahead && reader.kind(1) === "name") {
+      at = ++reader.at;
+      chain = step(chain && withArguments(chain, args), reader.next());
+      args = [];
+    } else break;
+  }
+  return { chain, args, at, single: reader.at === start + 1 ? reader.peek(-1) : undefined };
+}
+
+/** Reads the path of a type or a trait, records the use, and returns the path with its arguments. */
+export function readTypePath(reader: Reader): string {
+  const { chain, args, at, single } = readPath(reader, true);
+  if (!reader.here.generics.has(single ?? "")) reader.use(chain, at, { space: "type" });
+  return chain && withArguments(chain, args);
+}
+
+/** Lifetimes are left out. Of the associated types that a trait is given, `Item` is kept, as an argument. */
+export function readTypeArguments(reader: Reader): string[] {
+  reader.expect("<");
+  return reader
+    .list(">", (): string[] => {
+      const kind = reader.kind();
+      if (kind === "lifetime" && !reader.is("+", 1)) {
+        reader.next();
+        return [];
+      }
+      if (reader.eat("-") || reader.is("{") || reader.is("true") || reader.is("false") || isLiteral(kind)) {
+        reader.skip();
+        return [""];
+      }
+      if (kind === "name" && isConstraint(reader)) {
+        const name = reader.next();
+        if (reader.is("<")) readTypeArguments(reader);
+        const type = reader.eat("=") ? readType(reader) : undefined;
+        if (reader.eat(":")) readBounds(reader);
+        return name === "Item" && type !== undefined ? [type] : [];
+      }
+      // A name alone may be a constant as well as a type.
+      if (kind === "name" && /^[A-Z][A-Z\d_]+$/.test(reader.peek()) && /^[,>]$/.test(reader.peek(1))) {
+        const { chain, at } = readPath(reader, true);
+        reader.use(chain, at, { space: "any" });
+        return [valueOfType(chain)];
+      }
+      return [readType(reader)];
+    })
+    .flat();
+}
+
+export function isLiteral(kind: string | undefined): boolean {
+  return kind === "number" || kind === "string" || kind === "character";
+}
+
+/** Whether a type argument is of the form `Item = …`, `Item<'a> = …` or `Item: …`. */
+function isConstraint(reader: Reader): boolean {
+  const after = reader.is("<", 1) ? afterAngles(reader, reader.at + 1) : reader.at + 1;
+  return /^[=:]$/.test(reader.tokens.texts[after]);
+}
+
+export function afterAngles({ tokens: { texts, ends } }: Reader, start: number): number {
+  let at = start;
+  for (let depth = 0; at < texts.length; at = ends[at] + 1) {
+    depth += texts[at] === "<" ? 1 : texts[at] === ">" ? -1 : 0;
+    if (depth === 0) break;
+  }
+  return at + 1;
+}
+
+/** Without `plus`, a `+` after the type belongs to what surrounds it. */
+export function readType(reader: Reader, plus = true): string {
+  if (reader.eat("(")) {
+    const parts = reader.list(")", () => readType(reader));
+    if (parts.length === 1 && !reader.is(",", -2))
+      return plus && reader.eat("+") ? boundsType(reader) : parts[0];
+    return parts.length > 0 ? valueOfType("{tuple}", parts) : UNIT;
+  }
+  if (reader.eat("[")) {
+    const element = readType(reader);
+    if (reader.eat(";")) readExpression(reader);
+    reader.expect("]");
+    return valueOfType("{slice}", [element]);
+  }
+  if (reader.eat("&")) {
+    if (reader.kind() === "lifetime") reader.next();
+    return valueOfType(reader.eat("mut") ? "{&mut}" : "{&}", [readType(reader, false)]);
+  }
+  if (reader.eat("*")) {
+    if (!reader.eat("const")) reader.expect("mut");
+    return valueOfType("{pointer}", [readType(reader, false)]);
+  }
+  if (reader.eat("!") || reader.eat("_") || reader.eat("...")) return "";
+  if (reader.eat("impl")) return boundsType(reader, plus);
+  if (
+    reader.is("dyn") &&
+    (/^(name|lifetime)$/.test(reader.kind(1) ?? "") || /^(for|\(|\?|::)$/.test(reader.peek(1)))
+  ) {
+    reader.next();
+    return boundsType(reader, plus);
+  }
+  if (reader.kind() === "lifetime") return boundsType(reader);
+  if (reader.eat("for")) {
+    reader.at = afterAngles(reader, reader.at);
+    return readType(reader, plus);
+  }
+  if (/^(fn|unsafe|extern)$/.test(reader.peek())) return readFunctionPointer(reader);
+  if (skipMacro(reader)) return "";
+  const path = readTypePath(reader);
+  if (!plus || !reader.eat("+")) return valueOfType(path);
+  readBounds(reader);
+  return "";
+}
+
+/** Skips the invocation of a macro, if one is next. */
+export function skipMacro(reader: Reader): boolean {
+  const length = macroPathLength(reader);
+  if (length === 0) return false;
+  reader.at += length + 1;
+  reader.skip();
+  return true;
+}
+
+/** Returns how many tokens the path of a macro has, if its invocation is next, and otherwise 0. */
+export function macroPathLength(reader: Reader): number {
+  let length = reader.is("::") ? 1 : 0;
+  while (reader.kind(length) === "name" && reader.is("::", length + 1)) length += 2;
+  const isInvoked = reader.kind(length) === "name" && reader.is("!", length + 1);
+  return isInvoked && /^[([{]$/.test(reader.peek(length + 2)) ? length + 1 : 0;
+}
+
+function boundsType(reader: Reader, plus = true): string {
+  return valueOfType("{bounds}", readBounds(reader, plus));
+}
+
+function readFunctionPointer(reader: Reader): string {
+  reader.eat("unsafe");
+  if (reader.eat("extern") && reader.kind() === "string") reader.next();
+  reader.expect("fn");
+  reader.expect("(");
+  reader.list(")", () => {
+    readAttributes(reader);
+    if (reader.is(":", 1)) reader.at += 2;
+    readType(reader);
+  });
+  if (reader.eat("->")) readType(reader, false);
+  return "";
+}
+
+/** Returns the traits among some bounds. */
+export function readBounds(reader: Reader, plus = true): string[] {
+  const traits: string[] = [];
+  do {
+    if (reader.kind() === "lifetime") reader.next();
+    else if (reader.eat("use")) reader.at = afterAngles(reader, reader.at);
+    else if (reader.eat("(")) {
+      traits.push(...readBounds(reader));
+      reader.expect(")");
+    } else {
+      if (reader.eat("for")) reader.at = afterAngles(reader, reader.at);
+      while (
+        /^(\?|~|!|const|async)$/.test(reader.peek()) ||
+        reader.spelling(reader.at, reader.at + 3) === "[const]"
+      )
+        reader.skip();
+      if (!startsPath(reader)) break;
+      traits.push(readTypePath(reader));
+    }
+  } while (plus && reader.eat("+"));
+  return traits;
+}
