@@ -51,6 +51,8 @@ export interface Declaration {
   readonly digest: number;
   /** Whether the name is visible only inside its file, or only to other files. Unset means both. */
   readonly only?: "inside" | "outside";
+  /** Its namespace, in a language where a field and a method, or a type and a function, may share a name. */
+  readonly space?: string;
   /** Set when a star import leaves this name out. */
   readonly unstarred?: true;
   /** Set for a member that a subtype must supply. */
@@ -99,6 +101,8 @@ export interface Use extends Reference {
   readonly typeArguments?: number;
   /** When a type checker reads the use, in a language where that is optional. It is unset if none does. */
   readonly checked?: "always" | "if strict";
+  /** The namespace in which the last name is looked up. Only a language's own `judge` reads it. */
+  readonly space?: string;
   readonly sites: readonly Site[];
 }
 
@@ -163,7 +167,7 @@ export function useIdentity(use: Omit<Use, "sites">): string {
   const { module, name, args, call, implementer, literal, cases, into, given, typeArguments = "" } = use;
   const details = args ?? call?.values ?? implementer ?? literal ?? cases ?? into ?? given;
   const how = details ? JSON.stringify([args, call?.values, implementer, literal, cases, into, given]) : "";
-  return `${module ?? ""}\n${name}\n${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}<${typeArguments}${use.checked ?? ""}`;
+  return `${module ?? use.within ?? ""}\n${name}\n${use.space ?? ""}${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}<${typeArguments}${use.checked ?? ""}`;
 }
 
 /** Returns everything in the declarations that other code can depend on, without line numbers or bodies. */

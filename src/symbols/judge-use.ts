@@ -52,6 +52,8 @@ export type UseFault =
 
 export interface UseVerdict extends Resolution {
   readonly fault?: UseFault;
+  /** Set when a method was looked up by its name alone, because its receiver's type is not known. */
+  readonly guessed?: true;
 }
 
 export function judgeUse(resolver: NameResolver, path: string, use: Use): UseVerdict {

@@ -19,6 +19,8 @@ export interface Reference {
   readonly name: string;
   /** The type arguments of the type before the colon, each as a value: `List:` with `[Circle:]`. */
   readonly args?: readonly MaybeReference[];
+  /** The module or the body inside the file in which `name` is looked up. Only a language's own `judge` reads it. */
+  readonly within?: string;
 }
 
 /** It is `null` where the source does not tell. */

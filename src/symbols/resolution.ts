@@ -15,6 +15,8 @@ export interface Hop {
   readonly view: LookupView;
   /** Set for a star import: the module that it names. */
   readonly star?: string;
+  /** The `space` of the declaration. */
+  readonly space?: string;
 }
 
 export interface DeclaredTarget {
@@ -78,8 +80,13 @@ export function declarationsNamed(facts: FileFacts, name: string, view: LookupVi
 }
 
 /** Returns the declarations that a hop names. Its name may lead into children, as `Size.Large` does. */
-export function declarationsAt(facts: FileFacts, { name, view }: Pick<Hop, "name" | "view">): Declaration[] {
-  const whole = declarationsNamed(facts, name, view);
+export function declarationsAt(
+  facts: FileFacts,
+  { name, view, space }: Pick<Hop, "name" | "view" | "space">,
+): Declaration[] {
+  const whole = declarationsNamed(facts, name, view).filter(
+    (one) => !space || (one.space ?? space) === space,
+  );
   if (whole.length > 0) return whole;
   const [first, ...steps] = name.split(".");
   return steps.reduce(

@@ -28,7 +28,7 @@ export function longestWord(name: string): string {
 /** Returns the name by which other files refer to the file at `path`: its own, or else its folder's. */
 export function importedName(path: string): string {
   const [stem] = basename(path).split(/(?<=.)\./);
-  return stem === "index" || stem === "__init__" ? basename(dirname(path)) : stem;
+  return stem === "index" || stem === "__init__" || path.endsWith("/mod.rs") ? basename(dirname(path)) : stem;
 }
 
 /** Searches the file's bytes for the words, which is far cheaper than parsing it. */

@@ -12,7 +12,7 @@ test.each([
   ["CMakeLists.txt", "CMake"],
   ["docker/Dockerfile.dev", "Dockerfile"],
   [".bashrc", "Shell"],
-  ["src/license.rs", "Rust"],
+  ["src/license.zig", "Zig"],
   ["src/shop.gleam", ".gleam"],
   ["src/readme.hx", ".hx"],
   ["config.h.in", ".in"],

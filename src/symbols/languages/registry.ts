@@ -13,9 +13,10 @@ import { JAVASCRIPT } from "./javascript/index.ts";
 import type { ContentReader, Language } from "./language.ts";
 import { extensionOf } from "./paths.ts";
 import { PYTHON } from "./python/index.ts";
+import { RUST } from "./rust/index.ts";
 import { type UnreadLanguage, unreadLanguageAt } from "./unread.ts";
 
-export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, GO];
+export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, GO, RUST];
 
 const JSON_KEYS = { id: "json", read: jsonRepeats };
 const YAML_KEYS = { id: "yaml", read: yamlRepeats };

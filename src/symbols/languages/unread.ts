@@ -53,7 +53,6 @@ const BY_EXTENSION = new Map(
     Protobuf: "proto",
     R: "r",
     Ruby: "rb rake gemspec",
-    Rust: "rs",
     Sass: "scss sass",
     Scala: "scala",
     Shell: "sh bash zsh fish ksh bashrc zshrc envrc",

@@ -129,7 +129,7 @@ describe("source that cannot be read is unknown, and named", () => {
       ["b.ts", "export const = ;\n", "does not parse at line 1"],
       ["b.py", "x = 1\ndef (:\n", "does not parse at line 2"],
       ["b.go", "package p\nfunc (\n", "does not parse"],
-      ["b.rs", "fn main() {}\n", "Rust source is not read"],
+      ["b.zig", "fn main() void {}\n", "Zig source is not read"],
       ["b.js", `//${"x".repeat(8 * 2 ** 20)}`, "larger than 8 MiB"],
       ["b.js", "a+".repeat(200_000), "too many to parse"],
       ["b.js", `${"[".repeat(50_000)}${"]".repeat(50_000)}`, "nested too deeply"],

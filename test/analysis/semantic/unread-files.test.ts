@@ -68,10 +68,10 @@ test("a language that is not read meets itself, and the names that its text hold
     cart: { "Cart.vue": '<script>import { total } from "./a";</script>' },
     logo: { "Logo.vue": "<template><img /></template>" },
     renames: { "a.ts": `export function whole() {}${GAP}export const zero = 0;\n` },
-    rust: { "a.rs": "fn main() {}" },
+    zig: { "a.zig": "fn main() void {}" },
   });
   expect(unknownPairs).toEqual(["cart logo", "cart renames"]);
-  expect(charged).toEqual(["cart", "logo", "rust"]);
+  expect(charged).toEqual(["cart", "logo", "zig"]);
 });
 
 test("a conflict with the base is not charged to the branches that change the same file", async () => {

@@ -4,6 +4,7 @@ import type { TypeMismatch } from "../../../symbols/judge-types.ts";
 import type { RequiredMember, UseVerdict } from "../../../symbols/judge-use.ts";
 import { displayName, lastMember } from "../../../symbols/reference.ts";
 import { type DeclaredTarget, declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
+import { importedName } from "../../../symbols/words.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { Cause } from "./cause.ts";
@@ -48,12 +49,23 @@ export function causeOf(
         fault,
       );
   }
-  if (target.is === "nowhere") return lostModuleCause(trees, user, target, file);
+
   // A declaration on the way may merely have moved to another file, so the one with the missing name comes first.
   const gone = before.hops.filter((hop) => !survives(trees, hop));
   const written = (name: string): string => lastMember(name) ?? name;
-  const missing = target.is === "undeclared" ? written(target.name) : undefined;
-  const lost = gone.find((hop) => written(hop.name) === missing) ?? gone.at(0);
+  const missing =
+    target.is === "undeclared" ? written(target.name) : target.is === "nowhere" && target.specifier;
+  const isMissing = (hop: Hop): boolean => written(hop.name) === missing;
+  if (target.is === "nowhere") {
+    // Where a path may start with an item as well as with a package, a lost item reads as a package that is not there.
+    const cause = lostModuleCause(trees, user, target, file);
+    if (cause || !gone.some(isMissing)) return cause;
+  }
+  // A module that is declared by name and has lost its file too is explained by the file.
+  const isItsFile = (hop: Hop): boolean => !hop.name && importedName(hop.path) === missing;
+  const lost = gone.find((hop) => isMissing(hop) || isItsFile(hop)) ?? gone.at(0);
+  // A name that is missing and has lost nothing has become private.
+  const named = before.hops.findLast((hop) => isMissing(hop) && !hop.star);
   const retyped = lost ? undefined : after.hops.findLast((hop) => isRetyped(trees, user, hop));
   if (retyped) {
     const member = lastMember(use.name) ?? use.name;
@@ -67,7 +79,7 @@ export function causeOf(
       use.literal,
     );
   }
-  const hop = lost ?? before.hops.at(-1);
+  const hop = lost ?? named ?? (before.target.is === "opaque" ? undefined : before.hops.at(-1));
   if (!hop) return undefined;
   return hop.name ? lostNameCause(trees, user, hop, use.literal) : lostFileCause(trees, user, hop.path);
 }

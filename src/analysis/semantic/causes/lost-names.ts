@@ -2,7 +2,7 @@
 import type { Use } from "../../../symbols/facts.ts";
 import type { UseVerdict } from "../../../symbols/judge-use.ts";
 import { displayName, firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
-import { declarationsAt, declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
+import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
@@ -10,13 +10,13 @@ import type { Cause } from "./cause.ts";
 import { movedTo, renamedOnLine, renamedTo, wordsOfLine } from "./successors.ts";
 
 /** Whether the file, declaration or star import that a lookup went through is still in the merge. */
-export function survives(trees: MergeTrees, { path, name, view, star }: Hop): boolean {
+export function survives(trees: MergeTrees, { path, name, view, star, space }: Hop): boolean {
   const { files } = trees.merged;
   if (!name) return files.entry(path) !== undefined;
   const facts = files.facts(path);
   if (!facts) return false;
   return star === undefined
-    ? declarationsAt(facts, { name, view }).length > 0
+    ? declarationsAt(facts, { name, view, space }).length > 0
     : facts.stars.some(({ module }) => module === star);
 }
 
@@ -39,9 +39,9 @@ function describeLoss(
   user: SideName,
   lost: Hop,
 ): Pick<Cause, "advice" | "to"> & { did: string } {
-  const { path, name, view, star } = lost;
+  const { path, name, view, star, space } = lost;
   const [was, is] = [trees[user], trees.merged].map(({ files }) => files.facts(path));
-  const declaration = was && declarationsNamed(was, name, view).at(0);
+  const declaration = was && declarationsAt(was, lost).at(0);
   const [symbol, written] = [displayName(name), lastMember(name) ?? name];
   const imported = star !== undefined || declaration?.alias?.module !== undefined;
   const to = renamedTo(trees, user, lost);
@@ -51,7 +51,7 @@ function describeLoss(
       did: `drops the import of ${symbol} from ${path}`,
       ...(renaming || { advice: `import ${written} again` }),
     };
-  if (imported || (is && declarationsNamed(is, name, "inside").length > 0)) {
+  if (imported || (is && declarationsAt(is, { name, view: "inside", space }).length > 0)) {
     const advice = `do without ${written}, or export it again from ${path}`;
     return { did: `stops exporting ${symbol} from ${path}`, ...(renaming || { advice }) };
   }

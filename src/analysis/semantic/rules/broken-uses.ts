@@ -13,6 +13,7 @@ import { retypedLocalCause } from "../causes/retyped-locals.ts";
 import type { Clash } from "../clash.ts";
 import { type MergeTrees, SIDES, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
+import { isGuessSafe } from "./guessed-methods.ts";
 
 /** Returns the clash, if any, of a use that the side `user` brings to the merge's file at `path`. */
 export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, use: Use): Clash | undefined {
@@ -33,6 +34,7 @@ export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, u
     const isUnbound = verdict.hops.length === 0 && sameUse && firstName(sameUse.name) !== firstName(use.name);
     const before = sameUse && !isUnbound ? judgeUse(trees[user], own.path, sameUse) : undefined;
     if (before?.fault && !lostItsImport(trees, before, verdict)) return undefined;
+    if (verdict.guessed && !(before && isGuessSafe(trees, user, path, use, before))) return undefined;
     const cause =
       localCause(trees, user, own, [sameUse, use], [before, verdict]) ??
       (before

@@ -65,7 +65,7 @@ export class RustLookup {
     const paths = this.#paths;
     paths.hops = [];
     if (!paths.modules.placement(file)) return undefined;
-    let module = moduleOf(file, reference);
+    let module = moduleOf(file, { scope: reference.within });
     for (; module.scope.endsWith("!"); module = around(module)) {
       const macro = module.scope.slice(module.scope.lastIndexOf(".") + 1, -1);
       const found = paths.expansions.macrosNamed(file, macro);
@@ -121,8 +121,16 @@ export class RustLookup {
     if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.detail.kind === "field")) {
       const type = this.#valueOf(owner);
       if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
-      if (space === "call")
-        return withArguments(this.#members.member(type, { user, name, bound: true, argument: args[0] }));
+      if (space === "call") {
+        const isGiven = args[0]?.head === "{argument}";
+        const method = this.#members.member(type, {
+          user,
+          name,
+          bound: true,
+          argument: isGiven ? args[0]?.args[0] : args[0],
+        });
+        return isGiven ? method : withArguments(method);
+      }
       const field = this.#members.field(user, type, name, owner.is === "value" ? owner.variant : undefined);
       return field === UNKNOWN ? { is: "value", type: undefined } : field;
     }
@@ -130,7 +138,7 @@ export class RustLookup {
     if (owner.is === "missing") return name.startsWith("{") || isMember(owner.target) ? UNKNOWN : owner;
     if (owner.is === "module") return withArguments(paths.inModule(owner.module, name, space, user));
     const type = this.#typeOf(owner);
-    if (owner.is === "outside" && type?.head.includes("."))
+    if (owner.is === "outside" && type?.head === owner.path)
       return { ...owner, path: `${owner.path}.${name}`, args };
     return type ? withArguments(this.#members.member(type, { user, name })) : UNKNOWN;
   }

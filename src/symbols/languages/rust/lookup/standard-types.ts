@@ -37,7 +37,6 @@ function itemOf(value: MaybeType): MaybeType {
 
 /** Takes a step whose name is in braces. `argument` is the step's first, such as an index. */
 export function operate(name: string, value: MaybeType, argument: MaybeType): MaybeType {
-  if (name === "{&}") return typeNamed(name, value);
   const type = peeled(value);
   if (!value || !type) return undefined;
   const head = type.declared ? "" : type.head;

@@ -132,10 +132,10 @@ function readMember(reader: Reader, receiver: string): string {
   const { call, results } = readArguments(reader, VISITING.has(name) ? step(receiver, "{visited}") : "");
   const method = member || step(UNKNOWN_VALUE, name);
   if (call) reader.use(method, at, { call });
-  // What these methods return depends on their argument, which takes the place of a type argument.
-  const args =
-    /^(map|and_then|filter_map|find_map|get|get_mut|zip)$/.test(name) && types.length === 0 ? results : types;
-  return `${withArguments(method, args)}()`;
+  // What these methods of the standard library return depends on their argument, or on its result if it is called.
+  const isCalled = /^(map|and_then|filter_map|find_map)$/.test(name) && !call?.values;
+  const isTelling = types.length === 0 && results[0] && (isCalled || /^(get|get_mut|zip)$/.test(name));
+  return `${withArguments(method, isTelling ? [valueOfType("{argument}", results)] : types)}()`;
 }
 
 /** `results` has each argument's value, or for a closure the value of its body. */

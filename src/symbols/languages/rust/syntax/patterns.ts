@@ -152,7 +152,7 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
   const part = (whole: string, name: string): string => step(step(whole, name), "{part}");
   switch (pattern.is) {
     case "binding":
-      reader.bind(pattern.name, pattern.byReference ? step(value, "{&}") : value);
+      reader.bind(pattern.name, pattern.byReference ? step(value, "{part}") : value);
       if (pattern.inner) applyPattern(reader, pattern.inner, value);
       return;
     case "reference":

@@ -90,7 +90,7 @@ export class Reader extends Cursor {
   }
 
   reference(name: string): Reference {
-    return { name, scope: this.here.scope || undefined };
+    return { name, within: this.here.scope || undefined };
   }
 
   /** Records a use at the token with the index `at`. */

@@ -1,0 +1,48 @@
+/** Checks a fault of a method that a language's own `judge` has looked up by its name alone. */
+import { mapAll } from "../../../git/errors.ts";
+import { EMPTY_TREE } from "../../../git/object.ts";
+import { diffTrees } from "../../../git/tree-diff.ts";
+import { BRANCH_FILES_MAX } from "../../../limits.ts";
+import type { Use } from "../../../symbols/facts.ts";
+import { judgeUse, type UseVerdict } from "../../../symbols/judge-use.ts";
+import { sourceAt } from "../../../symbols/languages/registry.ts";
+import { NameResolver } from "../../../symbols/name-resolver.ts";
+import { lastMember } from "../../../symbols/reference.ts";
+import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
+
+/**
+ * Whether the call that the side `user` brings to `path` is sure to mean the method that `before` found. It is not
+ * when something hidden may now give the method's type that name, and not when the other side has such a failing call
+ * itself, which shows that a dependency has a method of that name.
+ */
+export function isGuessSafe(
+  trees: MergeTrees,
+  user: SideName,
+  path: string,
+  use: Use,
+  before: UseVerdict,
+): boolean {
+  const method = lastMember(use.name);
+  if (!method || before.target.is !== "declared") return false;
+  // What cannot be read here only keeps this rule silent, so it must not make the evidence unknown.
+  const [merged, other] = [trees.merged, trees[opposite(user)]].map(
+    ({ files }) => new NameResolver(files.fork()),
+  );
+  const isHidden = before.hops.some(
+    (hop) =>
+      lastMember(hop.name) === method &&
+      merged.files.isFile(hop.path) &&
+      judgeUse(merged, hop.path, { name: hop.name, call: use.call, sites: [] }).target.is === "opaque",
+  );
+  const language = sourceAt(path)?.language;
+  const { objects, root } = other.files;
+  const all = diffTrees(objects, EMPTY_TREE, root).filter(
+    (file) => sourceAt(file.path)?.language === language,
+  );
+  if (isHidden || all.length > BRANCH_FILES_MAX) return false;
+  return !mapAll(all, (file) => {
+    const facts = other.files.mentions(file.path, `.${method}`) ? other.files.facts(file.path) : undefined;
+    const calls = facts?.uses.filter(({ name, call }) => call && lastMember(name) === method) ?? [];
+    return facts === null || calls.some((call) => judgeUse(other, file.path, call).fault);
+  }).includes(true);
+}
