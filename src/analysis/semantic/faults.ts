@@ -59,7 +59,9 @@ export function faultsAt(tree: NameResolver, path: string): Fault[] {
 function brokenUse(wanted: Use, { fault, target }: UseVerdict): Fault {
   // A class stays the same implementer while its members change.
   const identityOf = (use: Use): string =>
-    useIdentity({ ...use, implementer: undefined }) + (use.implementer?.name ?? "");
+    use.implementer?.name
+      ? useIdentity({ ...use, implementer: undefined }) + use.implementer.name
+      : useIdentity(use);
   const id = identityOf(wanted);
   const useIn = ({ files }: NameResolver, path: string): Use | undefined =>
     files.facts(path)?.uses.find((use) => use.name === wanted.name && identityOf(use) === id);

@@ -186,8 +186,10 @@ class ChangeSetReader {
         if (language.folderScope) builder.addContested(symbolKey(scopeOf(path), name));
       }
       if (!was || !differs(outlineOf)) continue;
-      builder.disturbs.add(isImport ? `local:${path}` : fileKey(path));
+      const subject = language.disturbsByName ? symbolKey(path, name) : fileKey(path);
+      builder.disturbs.add(isImport ? `local:${path}` : subject);
       if (isImport) continue;
+      for (const text of language.reliantText?.(was, is ?? []) ?? []) builder.words.add(text);
       if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
       // A match need not name its subject's type, but it names every variant.
       for (const { variants } of was) if (variants?.length) builder.words.add(variants[0][0]);
@@ -225,7 +227,9 @@ class ChangeSetReader {
   #recordUse(path: string, use: Use): void {
     const builder = this.#builder;
     const places = use.sites.map((site) => ({ path, line: siteLine(site) }));
-    const { target } = judgeUse(this.#resolver, path, use);
+    const { target, hops } = judgeUse(this.#resolver, path, use);
+    if (sourceAt(path)?.language.disturbsByName)
+      for (const hop of hops) builder.relies.add(symbolKey(hop.path, hop.name));
     const method = untypedMethodOf(path, use, target);
     if (method) builder.relies.add(`method:${method}`);
     if (target.is === "declared") builder.addUse(symbolKey(target.path, target.declarations[0].name), places);

@@ -108,6 +108,8 @@ export interface Language {
    * `undefined` to leave the use to the shared rules. Its hops must name every declaration that the verdict rests on.
    */
   judge?(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined;
+  /** Set when a changed declaration disturbs only the uses whose hops name it, and not all that read its file. */
+  readonly disturbsByName?: true;
   /** Returns text that a file may hold in place of a declaration's name, when it relies on what has changed in it. */
   reliantText?(before: readonly Declaration[], after: readonly Declaration[]): string[];
   /** Set for a language in which all the files of a folder share one scope. */

@@ -25,16 +25,18 @@ export function refusedCause(
     const [was, is] = versions(hop);
     return was.length > 0 && JSON.stringify(outlineOf(was)) !== JSON.stringify(outlineOf(is));
   };
-  const gone = lost === undefined ? undefined : before.hops.find((hop) => !survives(trees, hop));
-  if (gone && displayName(gone.name).endsWith(`.${lost}`))
-    return lostNameCause(trees, user, gone, use.literal);
+  const gone =
+    lost === undefined
+      ? undefined
+      : before.hops.findLast((hop) => displayName(hop.name).endsWith(`.${lost}`) && !survives(trees, hop));
+  if (gone) return lostNameCause(trees, user, gone, use.literal);
   const hop = after.hops.findLast(isChanged);
   if (!hop) return undefined;
   const [owner, key] = [displayName(hop.name), symbolKey(hop.path, hop.name)];
   const place = trees.placeOnBranch(opposite(user), hop, "merged");
   const [[was]] = versions(hop);
   // A type that never spelled the name, such as `string`, has been changed as a whole.
-  if (lost === undefined || (!use.literal && use.given && !JSON.stringify(outlineOf([was])).includes(lost))) {
+  if (lost === undefined || (!use.literal && !JSON.stringify(outlineOf([was])).includes(lost))) {
     const actions = [`changes the type of ${owner}`, misuse] as const;
     return { kind: "signature_changed", key, symbol: owner, actions, place, advice };
   }

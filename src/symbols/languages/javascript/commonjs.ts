@@ -1,9 +1,10 @@
 /** Reads the exports of a CommonJS module from its top-level assignments. */
 import type { Node, Program } from "@babel/types";
-import { type FactRecorder, REPEATABLE, UNIQUE } from "../../extraction/fact-recorder.ts";
+import { REPEATABLE, UNIQUE } from "../../extraction/fact-recorder.ts";
 import type { Declaration } from "../../facts.ts";
 import { outlineOf } from "./outline.ts";
 import { dottedName, endOf, keyName, loadedBy, startOf } from "./syntax.ts";
+import type { SyntaxWalk } from "./visitors/walk.ts";
 
 const EXPORT_TARGET = /^(?:module\.)?exports(?:\.([^.]+))?$/;
 /** Matches every mention of the exports object, except one that only reads a member. */
@@ -13,7 +14,8 @@ const MENTION = /(?<![\w$.])(?:module\.)?exports\b(?!\.[\w$]+\b(?!\s*=[^=]))/g;
 export const WHOLE_MODULE = "default";
 
 /** Records the exports. Returns whether the module may also export names in ways that are not understood. */
-export function recordCommonJs(program: Program, recorder: FactRecorder): boolean {
+export function recordCommonJs(walk: SyntaxWalk, program: Program): boolean {
+  const { recorder } = walk;
   const { text } = recorder.lines;
   if (!text.includes("exports")) return false;
   const assigned = recorder.fileScope("assigned");
@@ -24,7 +26,7 @@ export function recordCommonJs(program: Program, recorder: FactRecorder): boolea
     const local = dottedName(value);
     const declaration: Declaration = {
       ...recorder.describe(name, startOf(node), startOf(node), endOf(node)),
-      ...outlineOf(value, recorder),
+      ...(local ? {} : outlineOf(walk, value)),
       only: "outside",
       alias: loadedBy(value) ?? (local && !EXPORT_TARGET.test(local) ? { name: local } : undefined),
     };

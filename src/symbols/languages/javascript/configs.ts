@@ -24,6 +24,11 @@ export interface TsConfig extends ImportConfig {
   readonly references: readonly string[];
   readonly baseUrl?: string;
   readonly paths?: PathMap;
+  /** The files and patterns in `files` and `include`. It is unset when the config has neither. */
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly strict?: boolean;
+  readonly strictNullChecks?: boolean;
 }
 
 const DEPENDENCY_FIELD = /^(dependencies|(dev|peer|optional)Dependencies)$/;
@@ -62,13 +67,17 @@ export const TSCONFIG: ContentReader<TsConfig> = {
   read(text) {
     const root = parseJson(new LineIndex(text));
     const json = fieldsOf(root && getNodeValue(root));
-    const { baseUrl, paths } = fieldsOf(json.compilerOptions);
+    const { baseUrl, paths, strict, strictNullChecks } = fieldsOf(json.compilerOptions);
     return {
       dependencies: [],
       extends: stringsIn(json.extends),
       references: stringsIn(json.references),
       baseUrl: stringsIn(baseUrl)[0],
       paths: paths ? pathMap(paths) : undefined,
+      include: (json.files ?? json.include) ? stringsIn([json.files, json.include]) : undefined,
+      exclude: json.exclude ? stringsIn(json.exclude) : undefined,
+      strict: typeof strict === "boolean" ? strict : undefined,
+      strictNullChecks: typeof strictNullChecks === "boolean" ? strictNullChecks : undefined,
     };
   },
 };

@@ -3,17 +3,35 @@ import type * as Babel from "@babel/types";
 import { FactRecorder, REPEATABLE } from "../../extraction/fact-recorder.ts";
 import type { Fragment } from "../../extraction/fragment.ts";
 import { LineIndex } from "../../extraction/line-index.ts";
-import { type CallArguments, DoesNotParse } from "../../facts.ts";
+import { DoesNotParse } from "../../facts.ts";
 import { checkTokenCount } from "../../source-text.ts";
+import { BUILTIN_MEMBERS } from "./built-in-members.ts";
 import { recordCommonJs } from "./commonjs.ts";
 import type { TextWithHoles } from "./holes.ts";
 import { type JavaScriptDialect, parseProgram } from "./parse.ts";
-import { callOf, dottedName, endOf, loadedBy, startOf, stringValue } from "./syntax.ts";
-import { bindParameters, visitFunction } from "./visitors/bindings.ts";
+import { dottedName, endOf, startOf, stringValue } from "./syntax.ts";
+import { Narrowing } from "./terms/narrowing.ts";
+import { typed } from "./terms/notation.ts";
+import { writtenType } from "./terms/written-types.ts";
+import { bindParameters, visitFunction, visitReturned } from "./visitors/bindings.ts";
 import { visitClass, visitMembers } from "./visitors/classes.ts";
-import { visitDeclaration } from "./visitors/declarations.ts";
+import { visitDeclaration, visitLoop } from "./visitors/declarations.ts";
+import {
+  visitAssignment,
+  visitCall,
+  visitElement,
+  visitKeys,
+  visitReference,
+} from "./visitors/expressions.ts";
+import { visitComparison, visitLastCall, visitLeftover, visitSwitch } from "./visitors/matches.ts";
 import { useModule, visitDefaultExport, visitExport, visitImport } from "./visitors/modules.ts";
-import { type DeclarationContainer, newContainer, type SyntaxWalk } from "./visitors/walk.ts";
+import { placeOf, visitGiven } from "./visitors/places.ts";
+import {
+  type DeclarationContainer,
+  type FunctionFrame,
+  newContainer,
+  type SyntaxWalk,
+} from "./visitors/walk.ts";
 
 export function extractFragment(
   text: string,
@@ -22,7 +40,10 @@ export function extractFragment(
 ): Fragment {
   checkTokenCount(text);
   const unfilled = new Map(holes);
-  const fragment = new Extractor(text, unfilled).run(parseProgram(text, dialect), dialect === "dts");
+  const fragment = new Extractor(text, unfilled, dialect !== "js").run(
+    parseProgram(text, dialect),
+    dialect === "dts",
+  );
   if (unfilled.size > 0) throw new DoesNotParse(1);
   return fragment;
 }
@@ -32,14 +53,20 @@ class Extractor implements SyntaxWalk {
   container: DeclarationContainer;
   lastOverload: string | undefined;
   guarded = false;
+  frame: FunctionFrame = { isTop: true };
+  narrowing = new Narrowing();
+  inDefault = false;
+  readonly results: SyntaxWalk["results"] = new Map();
+  assigned: SyntaxWalk["assigned"] = new Map();
   /** Whether the file may export more names than its source shows. */
   #open = false;
 
   constructor(
     text: string,
     private readonly holes: Map<number, Fragment>,
+    readonly isTyped: boolean,
   ) {
-    this.recorder = new FactRecorder(new LineIndex(text), true);
+    this.recorder = new FactRecorder(new LineIndex(text), true, BUILTIN_MEMBERS);
     this.container = newContainer(this.recorder, this.recorder.declarations, false);
   }
 
@@ -48,8 +75,12 @@ class Extractor implements SyntaxWalk {
       (node) => node.type === "ExportNamedDeclaration" && !node.declaration,
     );
     this.container = { ...this.container, ambient: declarationFile && !listsExports };
-    this.visitAll(program.body);
-    const open = recordCommonJs(program, this.recorder) || this.#open;
+    for (const statement of program.body) {
+      // A file may be read in pieces, so no statement's facts depend on the tests in another.
+      this.narrowing = new Narrowing();
+      this.visit(statement);
+    }
+    const open = recordCommonJs(this, program) || this.#open;
     return { ...this.recorder.finish(), open: open || undefined };
   }
 
@@ -67,14 +98,73 @@ class Extractor implements SyntaxWalk {
       case "OptionalMemberExpression":
       case "TSQualifiedName":
       case "JSXMemberExpression":
-        this.#reference(node);
+        visitReference(this, node);
+        break;
+      case "TSTypeReference":
+        visitReference(this, node.typeName, { typeArguments: node.typeParameters?.params.length ?? 0 });
+        this.visit(node.typeParameters);
+        if (dottedName(node.typeName) === "Pick" && node.typeParameters?.params.length === 2)
+          visitKeys(this, node.typeParameters.params[0], node.typeParameters.params[1]);
+        break;
+      case "TSIndexedAccessType":
+        visitKeys(this, node.objectType, node.indexType);
+        this.visitChildren(node);
+        break;
+      case "TSExpressionWithTypeArguments":
+        visitReference(this, node.expression, { typeArguments: node.typeParameters?.params.length ?? 0 });
+        this.visit(node.typeParameters);
         break;
       case "CallExpression":
       case "OptionalCallExpression":
       case "NewExpression":
-        if (!this.#load(node)) this.#reference(node.callee, callOf(node.arguments));
-        this.visit(node.typeParameters);
-        this.visitAll(node.arguments);
+        if (node.type !== "OptionalCallExpression") visitLastCall(this, node);
+        visitCall(this, node);
+        this.narrowing.assertion(node);
+        break;
+      case "AssignmentExpression":
+        visitAssignment(this, node);
+        break;
+      case "BinaryExpression":
+        visitComparison(this, node);
+        break;
+      case "LogicalExpression":
+        this.#condition(node.left);
+        this.visit(node.right);
+        break;
+      case "UnaryExpression":
+        if (node.operator === "!") this.#condition(node.argument);
+        else this.visit(node.argument);
+        break;
+      case "IfStatement":
+      case "ConditionalExpression":
+        this.#condition(node.test);
+        this.visit(node.consequent);
+        this.visit(node.alternate);
+        break;
+      case "WhileStatement":
+      case "DoWhileStatement":
+      case "ForStatement":
+        this.recorder.enter("block", startOf(node), endOf(node));
+        if (node.type === "ForStatement") this.visit(node.init);
+        this.#condition(node.test);
+        this.visit(node.body);
+        if (node.type === "ForStatement") this.visit(node.update);
+        this.recorder.leave();
+        break;
+      case "ForOfStatement":
+        visitLoop(this, node);
+        break;
+      case "SwitchStatement":
+        visitSwitch(this, node);
+        break;
+      case "ReturnStatement":
+        visitReturned(this, node.argument);
+        break;
+      case "TSSatisfiesExpression":
+        if (node.typeAnnotation.type === "TSNeverKeyword")
+          visitLeftover(this, node.expression, typed("never"));
+        visitGiven(this, node.expression, placeOf(this, writtenType(node.typeAnnotation, this.recorder)));
+        this.visit(node.typeAnnotation);
         break;
       case "ExpressionStatement":
         if (!this.#fillHole(node.expression)) this.visit(node.expression);
@@ -96,10 +186,6 @@ class Extractor implements SyntaxWalk {
         break;
       case "BlockStatement":
       case "StaticBlock":
-      case "ForStatement":
-      case "ForInStatement":
-      case "ForOfStatement":
-      case "SwitchStatement":
       case "TSConditionalType":
       case "TSMappedType":
         this.recorder.enter("block", startOf(node), endOf(node));
@@ -154,15 +240,17 @@ class Extractor implements SyntaxWalk {
       case "LabeledStatement":
         this.visit(node.body);
         break;
+      case "ForInStatement":
+        this.narrowing.test(node.right);
+        this.recorder.enter("block", startOf(node), endOf(node));
+        this.visitChildren(node);
+        this.recorder.leave();
+        break;
       case "TryStatement":
         this.#try(node);
         break;
       case "JSXOpeningElement":
-        // A tag in lower case is a built-in element, and refers to no declaration.
-        if (node.name.type !== "JSXIdentifier" || !/^[a-z]|-/.test(node.name.name))
-          this.#reference(node.name);
-        this.visit(node.typeParameters);
-        this.visitAll(node.attributes);
+        visitElement(this, node);
         break;
       case "ImportExpression":
         useModule(this, stringValue(node.source), "", node);
@@ -208,32 +296,16 @@ class Extractor implements SyntaxWalk {
     }
   }
 
-  /**
-   * Visits a name or a chain of names, with the call if there is one. Any other expression is visited as
-   * usual.
-   */
-  #reference(node: Babel.Node, call?: CallArguments): void {
-    const name = dottedName(node);
-    if (name !== undefined) this.recorder.use(name, startOf(node), { call });
-    else if (this.#load(node, call)) return;
-    else if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
-      this.visit(node.object);
-      if (node.computed) this.visit(node.property);
-    } else this.visit(node);
+  #condition(node: Babel.Node | null | undefined): void {
+    this.visit(node);
+    this.narrowing.test(node);
   }
 
   /** If `node` is the placeholder of a hole, records the fragment that was cut out there and returns true. */
   #fillHole(node: Babel.Node): boolean {
     const fragment = node.type === "Identifier" && !this.guarded && this.holes.get(startOf(node));
-    if (fragment) this.recorder.graft(fragment, startOf(node));
+    if (fragment) this.recorder.graft(this.narrowing.applyTo(fragment), startOf(node));
     return !!fragment && this.holes.delete(startOf(node));
-  }
-
-  /** If `node` is a `require` or an awaited `import()`, records the import and returns true. */
-  #load(node: Babel.Node, call?: CallArguments): boolean {
-    const loaded = loadedBy(node);
-    if (loaded && !this.guarded) this.recorder.useImport(loaded, startOf(node), call);
-    return loaded !== undefined;
   }
 
   #try({ block, handler, finalizer }: Babel.TryStatement): void {

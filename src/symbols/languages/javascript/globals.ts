@@ -5,7 +5,7 @@ import { wordSet } from "../word-set.ts";
  * of such a name is dropped, its uses still have a meaning, so that is never reported.
  */
 export const GLOBALS = wordSet(`
-  undefined NaN Infinity globalThis arguments this const eval isFinite isNaN parseFloat parseInt
+  undefined NaN Infinity globalThis arguments this super const eval isFinite isNaN parseFloat parseInt
   decodeURI decodeURIComponent encodeURI encodeURIComponent escape unescape
   Object Function Boolean Symbol Number BigInt Math Date String RegExp Array Map Set WeakMap WeakSet WeakRef
   Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError
@@ -13,6 +13,7 @@ export const GLOBALS = wordSet(`
   Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array
   Float32Array Float64Array BigInt64Array BigUint64Array
 
+  any unknown never void null string number boolean bigint
   Partial Required Readonly Record Pick Omit Exclude Extract NonNullable Parameters ConstructorParameters
   ReturnType InstanceType Awaited NoInfer ThisType Uppercase Lowercase Capitalize Uncapitalize
   ReadonlyArray ReadonlyMap ReadonlySet ArrayLike PromiseLike PropertyKey ArrayBufferLike ArrayBufferView

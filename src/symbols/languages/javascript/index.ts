@@ -2,9 +2,12 @@ import { basename } from "../../../git/path.ts";
 import type { FileFacts } from "../../facts.ts";
 import type { ContentReader, Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
+import { BUILTIN_MEMBERS } from "./built-in-members.ts";
+import { judgeJavaScript } from "./checker/judge.ts";
 import { PACKAGE_JSON, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
 import { extractJavaScript } from "./extract-in-pieces.ts";
 import type { JavaScriptDialect } from "./parse.ts";
+import { reliantText } from "./reliant-text.ts";
 import { resolveJavaScript } from "./resolve.ts";
 import { findJavaScriptFault } from "./second-opinion.ts";
 
@@ -41,4 +44,8 @@ export const JAVASCRIPT: Language = {
       .split(".")[0]
       .replace(/^index$/, ""),
   implementsText: " implements ",
+  builtinMethods: BUILTIN_MEMBERS,
+  judge: judgeJavaScript,
+  disturbsByName: true,
+  reliantText,
 };

@@ -1,5 +1,5 @@
 /** Helpers for reading Babel's nodes. */
-import type { Node } from "@babel/types";
+import type { Function as FunctionNode, Node, TSAsExpression, TSTypeAssertion } from "@babel/types";
 import type { CallArguments } from "../../facts.ts";
 import { joinNames, type Reference } from "../../reference.ts";
 
@@ -31,6 +31,8 @@ export function dottedName(node: Node): string | undefined {
       const property = node.computed ? undefined : keyName(node.property);
       return property && extend(node.object, property);
     }
+    case "TSNonNullExpression":
+      return dottedName(node.expression);
     case "JSXMemberExpression":
       return extend(node.object, node.property.name);
     case "TSQualifiedName":
@@ -43,6 +45,29 @@ export function dottedName(node: Node): string | undefined {
 function extend(object: Node, property: string): string | undefined {
   const head = dottedName(object);
   return head && `${head}.${property}`;
+}
+
+/** Returns the expression inside any `!` that follows it. */
+export function unwrapped(node: Node): Node {
+  return node.type === "TSNonNullExpression" ? unwrapped(node.expression) : node;
+}
+
+export function isConstAssertion(node: Node): node is (TSAsExpression | TSTypeAssertion) & {
+  typeAnnotation: { type: "TSTypeReference"; typeName: { name: "const" } };
+} {
+  const type =
+    node.type === "TSAsExpression" || node.type === "TSTypeAssertion" ? node.typeAnnotation : undefined;
+  return type?.type === "TSTypeReference" && dottedName(type.typeName) === "const";
+}
+
+export function isFunction(
+  node: Node,
+): node is FunctionNode & { type: "ArrowFunctionExpression" | "FunctionExpression" | "ObjectMethod" } {
+  return (
+    node.type === "ArrowFunctionExpression" ||
+    node.type === "FunctionExpression" ||
+    node.type === "ObjectMethod"
+  );
 }
 
 export function stringValue(node: Node | undefined): string | undefined {

@@ -1,4 +1,5 @@
-/** Applies the `paths` and `baseUrl` of a `tsconfig.json` to an import. */
+/** Applies the `paths` and `baseUrl` of a `tsconfig.json` to an import, and tells how strict it is. */
+import { globMatcher } from "../../../git/glob.ts";
 import { dirname, joinPath } from "../../../git/path.ts";
 import type { FileTree } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
@@ -10,6 +11,10 @@ const CONFIG_DIR = /^\$\{configDir\}\/?/;
 interface Options {
   readonly baseUrl?: string;
   readonly paths?: { readonly map: PathMap; readonly folder: string };
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly strict?: boolean;
+  readonly strictNullChecks?: boolean;
   /** Set when some config in the `extends` chain could not be read. */
   readonly unreadable?: true;
 }
@@ -35,6 +40,24 @@ export function aliasedPaths(files: FileTree, from: string, specifier: string): 
   ].filter((target) => target !== undefined);
 }
 
+/** Whether a config that includes the file `from` says that `null` and `undefined` are checked. */
+export function checksNull(files: FileTree, from: string): boolean {
+  const path = nearestConfig(files, from);
+  if (!path) return false;
+  const home = dirname(path);
+  const listed = (files.config(path, TSCONFIG)?.references ?? []).flatMap((reference) => {
+    const target = followPath(home, reference);
+    return target?.endsWith(".json") && dirname(target) === home ? [target] : [];
+  });
+  return [path, ...listed].some((config) => {
+    const { strictNullChecks, strict, include, exclude } = optionsOf(files, config, home, new Set());
+    // A pattern covers what it matches, and all that lies below that.
+    const covers = (glob: string): boolean =>
+      !glob || [glob, `${glob}/**`].some((one) => globMatcher(one)(from));
+    return (strictNullChecks ?? strict) && (include?.some(covers) ?? true) && !exclude?.some(covers);
+  });
+}
+
 function nearestConfig(files: FileTree, from: string): string | undefined {
   return enclosingFolders(from)
     .flatMap((folder) => [joinPath(folder, "tsconfig.json"), joinPath(folder, "jsconfig.json")])
@@ -56,6 +79,10 @@ function optionsOf(files: FileTree, path: string, home: string, seen: Set<string
   return {
     ...options,
     ...(config.baseUrl !== undefined && { baseUrl: locate(folder, home, config.baseUrl) }),
+    ...(config.include && { include: config.include.flatMap((glob) => locate(folder, home, glob) ?? []) }),
+    ...(config.exclude && { exclude: config.exclude.flatMap((glob) => locate(folder, home, glob) ?? []) }),
+    ...(config.strict !== undefined && { strict: config.strict }),
+    ...(config.strictNullChecks !== undefined && { strictNullChecks: config.strictNullChecks }),
     ...(config.paths && { paths: { map: config.paths, folder } }),
   };
 }

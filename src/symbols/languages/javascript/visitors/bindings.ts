@@ -2,10 +2,17 @@
 import type * as Babel from "@babel/types";
 import { type LexicalScope, REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
-import { joinNames, type Reference } from "../../../reference.ts";
+import { CALL, joinNames, type MaybeReference, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
 import type { Callable, DeclarationOutline } from "../outline.ts";
-import { endOf, keyName, startOf } from "../syntax.ts";
+import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
+import { inferredResult } from "../terms/inferred-types.ts";
+import { Narrowing } from "../terms/narrowing.ts";
+import { isPlainKey, STEPS, typed } from "../terms/notation.ts";
+import { asLocal, step } from "../terms/values.ts";
+import { annotationOf, writtenType } from "../terms/written-types.ts";
+import { recordValue } from "./expressions.ts";
+import { type Place, placeOf, visitGiven } from "./places.ts";
 import type { SyntaxWalk } from "./walk.ts";
 
 /** How the names in a pattern are to be bound. */
@@ -15,50 +22,105 @@ interface Binder {
   /** The whole declaration. It is set when the names may be declarations of a container. */
   readonly node?: Babel.Node;
   readonly exported?: boolean;
+  /** Set when the names may be given other values later. */
+  readonly isMutable?: boolean;
 }
 
-/** Visits a function. `self` is what `this` stands for inside it. */
-export function visitFunction(walk: SyntaxWalk, node: Callable, self?: Reference): void {
-  walk.recorder.enter("function", startOf(node), endOf(node));
-  if (node.type !== "ArrowFunctionExpression") walk.recorder.defineImplicit("this", self);
-  if (node.type === "FunctionExpression" && node.id)
-    walk.recorder.define(node.id.name, startOf(node), REPEATABLE);
+interface FunctionContext {
+  /** What `this` stands for inside the function. */
+  readonly self?: Reference;
+  /** Where the function stands, which gives types to the parameters that have none. */
+  readonly place?: Place;
+}
+
+export function visitFunction(walk: SyntaxWalk, node: Callable, { self, place }: FunctionContext = {}): void {
+  const { recorder, frame, narrowing, inDefault } = walk;
+  recorder.enter("function", startOf(node), endOf(node));
+  walk.narrowing = new Narrowing(narrowing.isEmpty ? undefined : narrowing);
+  if (node.type !== "ArrowFunctionExpression") recorder.defineImplicit("this", self);
+  if (node.type === "FunctionExpression" && node.id) recorder.define(node.id.name, startOf(node), REPEATABLE);
   walk.visit(node.typeParameters);
-  bindParameters(walk, node.params);
+  const context = place && step(place.type, STEPS.tested);
+  bindParameters(walk, node.params, context);
   walk.visit(node.returnType);
   if ("body" in node) {
-    if (node.body.type === "BlockStatement") walk.visitAll(node.body.body);
-    else walk.visit(node.body);
+    const type = node.returnType ? writtenType(node.returnType, recorder) : context && step(context, CALL);
+    const awaited = type && node.async ? step(type, STEPS.awaited) : type;
+    const returned = node.generator ? undefined : placeOf(walk, awaited, !node.returnType);
+    const result = returned && node.async ? { ...returned, awaits: true } : returned;
+    const statements = node.body.type === "BlockStatement" ? node.body.body : undefined;
+    // Only the results of what other files can name are worth inferring.
+    const infers = !node.returnType && !node.generator && !place && frame.isTop;
+    walk.frame = { result, last: statements?.at(-1), returns: infers ? [] : undefined };
+    walk.inDefault = false;
+    if (statements) walk.visitAll(statements);
+    else visitReturned(walk, node.body);
+    const [only, other] = walk.frame.returns ?? [];
+    if (only && other === undefined) walk.results.set(node, node.async ? typed("Promise", [only]) : only);
+    else if (infers && node.async) walk.results.set(node, typed("Promise"));
   }
-  walk.recorder.leave();
+  walk.frame = frame;
+  walk.narrowing = narrowing;
+  walk.inDefault = inDefault;
+  recorder.leave();
 }
 
-export function bindParameters(walk: SyntaxWalk, parameters: readonly Babel.Node[]): void {
+export function visitReturned(walk: SyntaxWalk, value: Babel.Node | null | undefined): void {
+  visitGiven(walk, value, walk.frame.result);
+  walk.frame.returns?.push(value ? inferredResult(walk, value) : null);
+}
+
+/** `callee` is the type that the function must have, where its place gives one. */
+export function bindParameters(
+  walk: SyntaxWalk,
+  parameters: readonly Babel.Node[],
+  callee?: Reference,
+): void {
   if (parameters.length === 0) return;
   const binder = { claim: CLAIMS.var, scope: walk.recorder.scope };
-  for (const parameter of parameters) bindPattern(walk, parameter, binder);
+  const hasThis = dottedName(parameters[0]) === "this";
+  for (const [index, parameter] of parameters.entries()) {
+    const isOptional = "optional" in parameter && parameter.optional;
+    const holds = callee && !hasThis && !isOptional ? step(callee, `(${index})`) : undefined;
+    bindPattern(walk, parameter, binder, holds && { holds });
+  }
 }
 
-/** Binds every name in a destructuring pattern or a parameter. */
+/** Binds every name in a destructuring pattern or a parameter. `source` is the dotted name that is destructured. */
 export function bindPattern(
   walk: SyntaxWalk,
   node: Babel.Node | null,
   binder: Binder,
-  outline?: DeclarationOutline,
+  inferred?: DeclarationOutline,
+  source?: string,
 ): void {
   if (!node) return;
   if ("typeAnnotation" in node) walk.visit(node.typeAnnotation);
   if ("decorators" in node) walk.visitAll(node.decorators);
+  const annotation = node.type === "AssignmentPattern" ? undefined : annotationOf(node);
+  const outline =
+    annotation && !inferred?.alias
+      ? { holds: writtenType(annotation, walk.recorder) ?? undefined }
+      : inferred;
+  const holds = outline?.holds;
   switch (node.type) {
     case "Identifier":
       bindName(walk, node, binder, outline);
       break;
-    case "AssignmentPattern":
-      bindPattern(walk, node.left, binder);
-      walk.visit(node.right);
+    case "AssignmentPattern": {
+      // A default of another type widens the type of a pattern's name, as a type guard would.
+      bindPattern(
+        walk,
+        node.left,
+        binder,
+        holds && { holds: step(holds, widensType(node.right) ? STEPS.guarded : STEPS.tested) },
+      );
+      walk.narrowing.test(node.left);
+      visitGiven(walk, node.right, placeOf(walk, writtenType(annotationOf(node), walk.recorder)));
       break;
+    }
     case "RestElement":
-      bindPattern(walk, node.argument, binder);
+      bindPattern(walk, node.argument, binder, annotation && outline);
       break;
     case "TSParameterProperty":
       bindPattern(walk, node.parameter, binder);
@@ -69,33 +131,65 @@ export function bindPattern(
     case "ObjectPattern":
       for (const property of node.properties) {
         if (property.type === "RestElement") bindPattern(walk, property, binder);
-        else bindProperty(walk, property, binder, outline?.alias);
+        else if (outline?.alias) bindImported(walk, property, binder, outline.alias);
+        else bindProperty(walk, property, binder, holds, source);
       }
   }
 }
 
-/** Binds one property of a pattern. It is an import when the pattern destructures a `loaded` module. */
+function widensType({ type }: Babel.Node): boolean {
+  return !/^(String|Numeric|Boolean|Null)Literal$|^(Array|Object)Expression$/.test(type);
+}
+
+/** Binds one property of a pattern that destructures a module, which makes it an import. */
+function bindImported(
+  walk: SyntaxWalk,
+  { key, computed, value }: Babel.ObjectProperty,
+  binder: Binder,
+  loaded: Reference,
+): void {
+  if (computed) walk.visit(key);
+  const name = value.type === "AssignmentPattern" ? undefined : keyName(key, computed);
+  const alias = name ? { module: loaded.module, name: joinNames(loaded.name, name) } : undefined;
+  if (alias) walk.recorder.useImport(alias, startOf(key));
+  bindPattern(walk, value, binder, alias && { alias });
+}
+
 function bindProperty(
   walk: SyntaxWalk,
   { key, computed, value }: Babel.ObjectProperty,
   binder: Binder,
-  loaded?: Reference,
+  whole: MaybeReference | undefined,
+  source: string | undefined,
 ): void {
   if (computed) walk.visit(key);
-  const name = loaded && value.type !== "AssignmentPattern" ? keyName(key, computed) : undefined;
-  const alias = loaded && name ? { module: loaded.module, name: joinNames(loaded.name, name) } : undefined;
-  if (alias) walk.recorder.useImport(alias, startOf(key));
-  bindPattern(walk, value, binder, alias && { alias });
+  const name = keyName(key, computed);
+  // Plain JavaScript may give a default to a key that is not there.
+  const isRead = whole && name && isPlainKey(name) && (walk.isTyped || value.type !== "AssignmentPattern");
+  if (!isRead) {
+    bindPattern(walk, value, binder);
+    return;
+  }
+  const member = step(whole, name);
+  recordValue(walk, { ...member, isResolved: true }, key, { literal: true });
+  const path = source && `${source}.${name}`;
+  const mark = walk.narrowing.markOf(path);
+  const held = binder.isMutable ? step(member, STEPS.widened) : member;
+  bindPattern(walk, value, binder, { holds: mark ? step(held, mark) : held }, path);
 }
 
 /** Defines a name, and declares it too if it stands directly in the current container. */
 export function bindName(
   walk: SyntaxWalk,
   id: Babel.Identifier,
-  { claim, scope, node, exported }: Binder,
-  outline?: DeclarationOutline,
+  { claim, scope, node, exported, isMutable }: Binder,
+  given?: DeclarationOutline,
 ): void {
-  walk.recorder.define(id.name, startOf(id), claim, scope, outline?.alias);
+  // Plain JavaScript may give a variable a value of any other type.
+  const outline = isMutable && !walk.isTyped && given?.holds ? { ...given, holds: undefined } : given;
+  const isValue = claim === CLAIMS.var || claim === CLAIMS.value;
+  const local = outline?.alias ?? (isValue && !outline?.children ? asLocal(outline?.holds) : undefined);
+  walk.recorder.define(id.name, startOf(id), claim, scope, local);
   if (!node || scope !== walk.container.scope) return;
   const { exports, declarations, ambient } = walk.container;
   if (exported) walk.recorder.define(id.name, startOf(id), claim, exports);

@@ -4,18 +4,23 @@ import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
-import { classShape, membersOf } from "../outline.ts";
+import { assignedFields, classMembers, classShape, declareMembers } from "../members.ts";
 import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
+import { STEPS } from "../terms/notation.ts";
+import { asLocal, step } from "../terms/values.ts";
+import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { visitFunction } from "./bindings.ts";
+import { type Place, placeOf, visitGiven, visitInPlace } from "./places.ts";
 import type { SyntaxWalk } from "./walk.ts";
 
 export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
   const name = node.id?.name ?? "the class";
-  const shape = classShape(node, walk.recorder);
+  const shape = classShape(walk, node);
   // An interface of the same name adds its members to the class.
   const merged = node.type === "ClassDeclaration" && node.id && walk.recorder.atTop ? [{ name }] : [];
   const provides = [...shape.provides, ...shape.requires.map(([member]) => member)];
-  const implementer = { ...shape, name, requires: [], provides, bases: [...shape.bases, ...merged] };
+  const bases = [...shape.bases.map(({ module, name }) => ({ module, name })), ...merged];
+  const implementer = { ...shape, name, requires: [], provides, bases };
   const isAbstract = node.type === "ClassDeclaration" && (node.abstract || node.declare);
 
   walk.visitAll(node.decorators);
@@ -33,20 +38,21 @@ export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
     walk.visit(clause.typeParameters);
   }
   walk.recorder.defineImplicit("this");
+  walk.recorder.defineImplicit("super");
+  const { assigned } = walk;
+  walk.assigned = new Map();
   visitMembers(
     walk,
     node.body,
     node.body.body,
-    merged.length > 0 ? { name: name + MEMBER_SEPARATOR } : undefined,
+    merged.length > 0 ? { self: { name: name + MEMBER_SEPARATOR }, base: shape.bases[0] } : undefined,
   );
   walk.recorder.leave();
-  for (const member of merged.length > 0 ? membersOf(node, walk.recorder) : []) {
-    walk.recorder.declarations.push({
-      ...member,
-      name: name + MEMBER_SEPARATOR + member.name,
-      only: "inside",
-    });
+  if (merged.length > 0) {
+    const members = classMembers(walk, node, false);
+    declareMembers(walk, name, [...members, ...assignedFields(walk, members)]);
   }
+  walk.assigned = assigned;
 }
 
 /** Visits the body of a class, an interface or an object literal. */
@@ -54,8 +60,11 @@ export function visitMembers(
   walk: SyntaxWalk,
   body: Babel.Node,
   members: readonly Babel.Node[],
-  self?: Reference,
+  owner?: { readonly self: Reference; readonly base?: Reference },
+  /** Records a key of a literal, and returns the place of its value. */
+  visitKey?: (member: Babel.Node, key: string) => Place | undefined,
 ): void {
+  const self = owner?.self;
   const watched = members.length > 0 && walk.recorder.spansLines(startOf(body), endOf(body));
   const scope = watched ? walk.recorder.memberScope(startOf(body), endOf(body)) : undefined;
   for (const member of members) {
@@ -64,27 +73,37 @@ export function visitMembers(
       continue;
     }
     const computed = "computed" in member && member.computed;
-    const name = scope && keyName(member.key, computed);
+    const name = keyName(member.key, computed);
     const isStatic = "static" in member && member.static;
-    if (name !== undefined) {
+    if (scope && name !== undefined) {
       walk.recorder.define(isStatic ? `static ${name}` : name, startOf(member.key), claimOf(member), scope);
     }
-    if (member.type === "ObjectProperty") {
-      walk.visit(member);
-      continue;
-    }
     if (computed) walk.visit(member.key);
-    if ("params" in member) {
+    const place = name === undefined ? undefined : visitKey?.(member, name);
+    if (member.type === "ObjectProperty") visitInPlace(walk, member.value, place);
+    else if ("params" in member) {
       walk.visitAll(member.decorators);
-      visitFunction(walk, member, isStatic ? undefined : self);
+      walk.recorder.enter("block", startOf(member), endOf(member));
+      walk.recorder.defineImplicit("super", owner?.base && !isStatic ? superOf(owner.base) : undefined);
+      visitFunction(walk, member, { self: isStatic ? undefined : self, place });
+      walk.recorder.leave();
     } else if (member.type === "TSMethodSignature") walk.visit(member);
     else {
       walk.recorder.enter("block", startOf(member), endOf(member));
       if (self && !isStatic) walk.recorder.defineImplicit("this", self);
-      walk.visitChildren(member, member.key);
+      if ("decorators" in member) walk.visitAll(member.decorators);
+      const annotation = annotationOf(member);
+      walk.visit(annotation);
+      const type = "optional" in member && member.optional ? null : writtenType(annotation, walk.recorder);
+      if ("value" in member) visitGiven(walk, member.value as Babel.Node, placeOf(walk, type));
       walk.recorder.leave();
     }
   }
+}
+
+/** `super` is called as the base class is, and has the members of its instances. */
+function superOf(base: Reference): Reference | undefined {
+  return asLocal(step({ module: base.module, name: base.name }, STEPS.base));
 }
 
 function claimOf(member: Babel.Node): NameClaim {

@@ -3,11 +3,19 @@ import type * as Babel from "@babel/types";
 import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
 import type { Declaration } from "../../../facts.ts";
+import type { Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
-import { type DeclarationOutline, outlineOf, typedLiteral } from "../outline.ts";
-import { endOf, keyName, loadedBy, startOf } from "../syntax.ts";
+import { declareMembers, interfaceMembers } from "../members.ts";
+import { type DeclarationOutline, outlineOf, ownMembers } from "../outline.ts";
+import { dottedName, endOf, keyName, loadedBy, startOf } from "../syntax.ts";
+import { inferredType } from "../terms/inferred-types.ts";
+import { ANY, CONSTANT_MARK, STEPS } from "../terms/notation.ts";
+import { step, valueAt } from "../terms/values.ts";
+import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { bindName, bindPattern, visitFunction } from "./bindings.ts";
 import { visitClass } from "./classes.ts";
+import { visitLeftover } from "./matches.ts";
+import { placeOf, visitGiven } from "./places.ts";
 import { newContainer, type SyntaxWalk } from "./walk.ts";
 
 /** Visits a declaration. `hasExport` says whether the `export` keyword precedes it. */
@@ -19,31 +27,37 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
     claim: NameClaim,
     given?: DeclarationOutline,
   ): void => {
-    const outline = given ?? (scope === walk.container.scope ? outlineOf(node, walk.recorder) : undefined);
+    const outline = given ?? (scope === walk.container.scope ? outlineOf(walk, node) : undefined);
     if (id) bindName(walk, id, { claim, scope, node, exported }, outline);
   };
   switch (node.type) {
     case "VariableDeclaration":
-      for (const declarator of node.declarations)
-        visitVariable(walk, declarator, node.kind === "var", exported);
+      for (const declarator of node.declarations) visitVariable(walk, declarator, node.kind, exported);
       break;
-    case "FunctionDeclaration":
+    case "FunctionDeclaration": {
       // After overloads, callers do not see the signature of the implementation.
-      bind(node.id, CLAIMS.value, followsOverloads(walk, node.id?.name) ? { signatures: [] } : undefined);
+      const isHidden = followsOverloads(walk, node.id?.name);
       visitFunction(walk, node);
+      bind(node.id, CLAIMS.value, isHidden ? { signatures: [] } : undefined);
       break;
+    }
     case "TSDeclareFunction":
       bind(node.id, REPEATABLE);
       walk.lastOverload = node.id?.name;
       visitFunction(walk, node);
       break;
     case "ClassDeclaration":
-      bind(node.id, CLAIMS.class);
       visitClass(walk, node);
+      bind(node.id, CLAIMS.class);
       break;
     case "TSInterfaceDeclaration":
     case "TSTypeAliasDeclaration":
       bind(node.id, node.type === "TSInterfaceDeclaration" ? CLAIMS.interface : CLAIMS.type);
+      if (walk.recorder.atTop) {
+        const members =
+          node.type === "TSInterfaceDeclaration" ? node.body.body : ownMembers(node.typeAnnotation);
+        declareMembers(walk, node.id.name, interfaceMembers(walk, members));
+      }
       walk.recorder.enter("block", startOf(node), endOf(node));
       walk.visitChildren(node, node.id);
       walk.recorder.leave();
@@ -75,21 +89,48 @@ function followsOverloads(walk: SyntaxWalk, name: string | undefined): boolean {
   return overloaded;
 }
 
+/** Visits one variable. `element` is what it holds as the variable of a loop. */
 function visitVariable(
   walk: SyntaxWalk,
   node: Babel.VariableDeclarator,
-  isVar: boolean,
+  kind: Babel.VariableDeclaration["kind"],
   exported: boolean,
+  element?: Reference,
 ): void {
-  const scope = isVar ? walk.recorder.functionScope : walk.recorder.scope;
-  const alias = walk.guarded ? undefined : loadedBy(node.init);
-  // When a variable has a type annotation, the type decides how it is called, and its value does not.
-  const plain = scope === walk.container.scope && node.id.type === "Identifier" && !node.id.typeAnnotation;
-  const outline = alias ? { alias } : plain ? outlineOf(node.init, walk.recorder) : undefined;
-  bindPattern(walk, node.id, { claim: isVar ? CLAIMS.var : CLAIMS.value, scope, node, exported }, outline);
-  walk.visit(node.init);
-  const typed = typedLiteral(node);
-  if (typed) walk.recorder.use(typed.type, startOf(node), { implementer: typed.implementer });
+  const { id, init } = node;
+  const scope = kind === "var" ? walk.recorder.functionScope : walk.recorder.scope;
+  const annotation = annotationOf(id);
+  const type = writtenType(annotation, walk.recorder);
+  if (type && init && annotation?.type === "TSNeverKeyword") visitLeftover(walk, init, type);
+  visitGiven(walk, init, placeOf(walk, type));
+  const isMutable = kind === "var" || kind === "let";
+  const mutability = isMutable ? "variable" : "constant";
+  const alias = walk.guarded ? undefined : loadedBy(init);
+  const isDeclared = scope === walk.container.scope && id.type === "Identifier";
+  let outline: DeclarationOutline | undefined;
+  if (alias) outline = { alias };
+  else if (annotation || loadedBy(init)) outline = undefined;
+  else
+    outline =
+      isDeclared && init
+        ? outlineOf(walk, init, mutability)
+        : { holds: element ?? inferredType(walk, init, mutability) ?? undefined };
+  const binder = { claim: kind === "var" ? CLAIMS.var : CLAIMS.value, scope, node, exported, isMutable };
+  bindPattern(walk, id, binder, outline, init ? dottedName(init) : undefined);
+  // The first value of a variable narrows its written type.
+  if (annotation && init) walk.narrowing.test(id);
+}
+
+export function visitLoop(walk: SyntaxWalk, node: Babel.ForOfStatement): void {
+  const { left, right, body } = node;
+  walk.visit(right);
+  const list = node.await ? null : valueAt(walk, right);
+  walk.recorder.enter("block", startOf(node), endOf(node));
+  if (left.type !== "VariableDeclaration") walk.visit(left);
+  else
+    visitVariable(walk, left.declarations[0], left.kind, false, list ? step(list, STEPS.element) : undefined);
+  walk.visit(body);
+  walk.recorder.leave();
 }
 
 /** Visits a namespace, and returns the declarations that it exports. */
@@ -102,9 +143,24 @@ function visitNamespace(walk: SyntaxWalk, node: Babel.TSModuleDeclaration): Decl
   else if (node.body) visitDeclaration(walk, node.body, true);
   walk.recorder.leave();
   walk.container = outer;
-  // Aliases are dropped, because the resolver would look them up in the file's scope and not the
-  // namespace's.
-  return declarations
-    .filter(({ only }) => only !== "inside")
-    .map((child) => ({ ...child, alias: undefined }));
+  return declarations.filter(({ only }) => only !== "inside").map(withoutReferences);
+}
+
+/** Drops the names in a namespace's member, which the resolver would look up in the file's scope and not the namespace's. */
+function withoutReferences(child: Declaration): Declaration {
+  const { signatures, holds, children, variants } = child;
+  const isType = signatures?.length === 0 && holds;
+  return {
+    ...child,
+    alias: undefined,
+    holds:
+      isType || (children && holds)
+        ? ANY
+        : holds?.name.startsWith(CONSTANT_MARK) && !holds.args
+          ? holds
+          : undefined,
+    variants: isType ? undefined : variants,
+    signatures: signatures?.map(({ required, positional, rest }) => ({ required, positional, rest })),
+    children: children?.map(withoutReferences),
+  };
 }

@@ -73,9 +73,9 @@ export function visitDefaultExport(walk: SyntaxWalk, node: Babel.Node, value: Ba
   const id = "id" in value && value.type.includes("Decl") ? value.id : undefined;
   const name = dottedName(id ?? value);
   const merges = value.type === "TSDeclareFunction" || (value.type as string) === "TSInterfaceDeclaration";
-  const outline = name === undefined ? outlineOf(value, walk.recorder) : { alias: { name } };
-  declareExport(walk, WHOLE_MODULE, node, merges ? REPEATABLE : CLAIMS.value, outline);
   walk.visit(value);
+  const outline = name === undefined ? outlineOf(walk, value) : { alias: { name } };
+  declareExport(walk, WHOLE_MODULE, node, merges ? REPEATABLE : CLAIMS.value, outline);
 }
 
 function declareExport(

@@ -2,6 +2,9 @@
 import type { Node } from "@babel/types";
 import type { FactRecorder, LexicalScope } from "../../../extraction/fact-recorder.ts";
 import type { Declaration } from "../../../facts.ts";
+import type { MaybeReference, Reference } from "../../../reference.ts";
+import type { Narrowing } from "../terms/narrowing.ts";
+import type { Place } from "./places.ts";
 
 /** The top level or the body of a namespace: a scope whose declarations others can name. */
 export interface DeclarationContainer {
@@ -12,8 +15,30 @@ export interface DeclarationContainer {
   readonly ambient: boolean;
 }
 
+/** The function that the walk is in. */
+export interface FunctionFrame {
+  /** Set outside all functions. */
+  readonly isTop?: true;
+  /** The place of what the function returns. */
+  readonly result?: Place;
+  /** The last statement of its body. */
+  readonly last?: Node;
+  /** The values that it returns, when its result is to be inferred. */
+  readonly returns?: MaybeReference[];
+}
+
 export interface SyntaxWalk {
   readonly recorder: FactRecorder;
+  /** Whether the file is TypeScript, so that a compiler checks its types. */
+  readonly isTyped: boolean;
+  frame: FunctionFrame;
+  narrowing: Narrowing;
+  /** Whether the walk is in the `default` clause of a `switch`. */
+  inDefault: boolean;
+  /** The inferred results of the functions that have been visited. */
+  readonly results: Map<Node, Reference>;
+  /** The fields that the current class assigns to `this`, in plain JavaScript. */
+  assigned: Map<string, { readonly node: Node; readonly holds: MaybeReference }>;
   container: DeclarationContainer;
   /** Whether the walk is inside a `try` with a `catch`, where a loaded module is allowed to be absent. */
   readonly guarded: boolean;

@@ -1,0 +1,253 @@
+/** Gives the types of what the repository declares: classes, interfaces, aliases, enums, functions and variables. */
+import { groupBy } from "../../../../util/collections.ts";
+import type { Declaration, FileFacts, Signature, TypeShape } from "../../../facts.ts";
+import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
+import { CALL_SIGNATURE } from "../members.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { withBases } from "./object-types.ts";
+import {
+  ABSENT,
+  type Callee,
+  callable,
+  type LazyType,
+  loosened,
+  type MaybeType,
+  type Member,
+  type ObjectType,
+  type TypeScope,
+  UNDEFINED,
+  unionOf,
+} from "./types.ts";
+
+const memberIndexes = new WeakMap<FileFacts, Map<string, Declaration[]>>();
+
+/** Whether a declaration is an interface or an alias, and so is no value. */
+export function isTypeOnly({ signatures, shape, holds, children }: Declaration): boolean {
+  return signatures?.length === 0 && !children && !!(shape ?? holds);
+}
+
+export function isClass({ shape, children }: Declaration): boolean {
+  return !!shape && !!children;
+}
+
+/** Returns a value of a declared type. `self` is the subtype that `this` stands for. */
+export function declaredType(
+  evaluator: Evaluator,
+  target: DeclaredTarget,
+  args: readonly LazyType[],
+  self?: LazyType,
+): MaybeType {
+  const { path, declarations } = target;
+  const types = declarations.filter((declaration) => isTypeOnly(declaration) || isClass(declaration));
+  const [owner] = types;
+  if (!owner) return enumType(evaluator, target);
+  // The members of a type in a namespace are not declared.
+  if (owner.name.includes(".")) return undefined;
+  const generics = new Map<string, LazyType>(
+    owner.generics?.map((name, index) => [name.replace("?", ""), () => args[index]?.()]),
+  );
+  const scope = { path, owner, generics };
+  if (owner.holds) return evaluator.evaluate(owner.holds, scope);
+  const type = instanceType(evaluator, types, scope, () => (self ?? (() => type))());
+  generics.set("this", self ?? (() => type));
+  return type;
+}
+
+/** Returns the type of a variable, a function, a class, an enum, a namespace, or a member of one. */
+export function declaredValue(evaluator: Evaluator, target: DeclaredTarget, outer: TypeScope): MaybeType {
+  const values = target.declarations.filter((declaration) => !isTypeOnly(declaration));
+  const [owner] = values;
+  if (!owner) return undefined;
+  const scope = { ...outer, owner };
+  if (values.some(({ children }) => children))
+    return holderType(evaluator, { ...target, declarations: values }, scope);
+  if (values.every(({ signatures }) => signatures))
+    return callable(calleeOf(evaluator, target, values, scope));
+  const isAgreed =
+    values.length === 1 || values.every(({ holds }) => JSON.stringify(holds) === JSON.stringify(owner.holds));
+  return isAgreed ? evaluator.evaluate(owner.holds, scope) : undefined;
+}
+
+/** Returns the calls that `signatures` allow. Where there are several, a result or a parameter may be that of any. */
+export function signedCallee(
+  evaluator: Evaluator,
+  signatures: readonly Signature[],
+  scope: TypeScope,
+): Callee {
+  const takenBy = ({ takes, required }: Signature, index: number): MaybeType => {
+    const type = evaluator.evaluate(takes?.[index], scope);
+    return type && index >= required ? unionOf([type, UNDEFINED]) : type;
+  };
+  const anyOf = (list: readonly Signature[], pick: (signature: Signature) => MaybeType): MaybeType =>
+    list.length > 1 ? loosened(unionOf(list.map(pick))) : list.length === 1 ? pick(list[0]) : undefined;
+  return {
+    signatures,
+    result: () => anyOf(signatures, ({ returns }) => evaluator.evaluate(returns, scope)),
+    parameter: (index, only) =>
+      anyOf(
+        only ? [only] : signatures.filter(({ positional, rest }) => index < positional || rest),
+        (signature) => takenBy(signature, index),
+      ),
+  };
+}
+
+function calleeOf(
+  evaluator: Evaluator,
+  declared: DeclaredTarget,
+  values: readonly Declaration[],
+  scope: TypeScope,
+): Callee {
+  return {
+    ...signedCallee(
+      evaluator,
+      values.flatMap(({ signatures }) => signatures ?? []),
+      scope,
+    ),
+    declared,
+  };
+}
+
+/** The type of an enum is the union of its members. The type `Size.Large` is that one member. */
+function enumType(evaluator: Evaluator, { path, declarations }: DeclaredTarget): MaybeType {
+  const [owner] = declarations;
+  if (declarations.length > 1) return undefined;
+  const scope = { path, owner };
+  if (!owner.variants)
+    return owner.name.includes(".") && owner.holds?.name[0] === "="
+      ? evaluator.evaluate(owner.holds, scope)
+      : undefined;
+  const members = (owner.children ?? []).map(
+    ({ holds }) => evaluator.start(holds ?? { name: "" }, scope).type,
+  );
+  return unionOf(members.map((member) => member && { ...member, listedIn: scope }));
+}
+
+function instanceType(
+  evaluator: Evaluator,
+  types: readonly Declaration[],
+  scope: TypeScope,
+  self: LazyType,
+): ObjectType {
+  const { path } = scope;
+  const [{ name }] = types;
+  const prefix = name + MEMBER_SEPARATOR;
+  const facts = evaluator.resolver.files.facts(path);
+  const shapes = types.flatMap(({ shape }): TypeShape[] => (shape ? [shape] : []));
+  const own = (key: string): Member | typeof ABSENT => {
+    const declarations = facts ? declarationsNamed(facts, prefix + key, "inside") : [];
+    if (declarations.length === 0) {
+      // A class expression lists its members, and does not declare them.
+      const isListed = shapes.some(({ provides }) => provides.includes(key));
+      return isListed ? { name: key, isRequired: false, scope, type: () => undefined } : ABSENT;
+    }
+    const declared: DeclaredTarget = { is: "declared", path, declarations };
+    const line = shapes.flatMap(({ requires }) => requires).find(([member]) => member === key)?.[1];
+    return {
+      name: key,
+      isRequired: line !== undefined,
+      isOptional: line === undefined && !types.some(isClass),
+      scope,
+      line,
+      declared,
+      type() {
+        evaluator.pass(path, declarations[0]);
+        return declaredValue(evaluator, declared, scope);
+      },
+    };
+  };
+  const keys = (): string[] => {
+    const declared = facts
+      ? (membersByOwner(facts).get(name) ?? []).map((member) => member.name.slice(prefix.length))
+      : [];
+    return [...new Set([...declared, ...shapes.flatMap(({ provides }) => provides)])].filter(
+      (key) => key !== CALL_SIGNATURE,
+    );
+  };
+  const bases = shapes
+    .flatMap((shape) => shape.bases)
+    .map(
+      (base): LazyType =>
+        () =>
+          evaluator.instance(base, scope, self),
+    );
+  const isOpen = shapes.some(({ open }) => open);
+  return {
+    ...withBases({ name, own, keys, isOpen }, bases),
+    home: { path, prefix },
+    callee() {
+      const call = bases.length === 0 ? own(CALL_SIGNATURE) : ABSENT;
+      const type = call === ABSENT ? undefined : call.type();
+      return type?.is === "object" ? type.callee?.() : undefined;
+    },
+  };
+}
+
+function membersByOwner(facts: FileFacts): Map<string, Declaration[]> {
+  const index =
+    memberIndexes.get(facts) ??
+    groupBy(facts.declarations, ({ name }) => name.slice(0, Math.max(0, name.indexOf(MEMBER_SEPARATOR))));
+  memberIndexes.set(facts, index);
+  return index;
+}
+
+/** Returns the type of what has `children`: a class with its static members, an enum, a namespace or an object literal. */
+function holderType(evaluator: Evaluator, target: DeclaredTarget, scope: TypeScope): ObjectType {
+  const { path, declarations } = target;
+  const [{ name }] = declarations;
+  const classDeclaration = declarations.find(isClass);
+  const children = (): Declaration[] => declarations.flatMap((parent) => parent.children ?? []);
+  const own = (key: string): Member | typeof ABSENT => {
+    const found = children()
+      .filter((child) => child.name === key)
+      .map((child) => ({ ...child, name: `${name}.${key}` }));
+    if (found.length === 0) return ABSENT;
+    const declared: DeclaredTarget = { is: "declared", path, declarations: found };
+    const type = (): MaybeType => {
+      evaluator.pass(path, found[0]);
+      return declaredValue(evaluator, declared, { path });
+    };
+    return { name: key, isRequired: false, scope, line: found[0].line, declared, type };
+  };
+  const bases = (classDeclaration?.shape?.bases ?? []).map(
+    ({ module, name }): LazyType =>
+      () =>
+        evaluator.evaluate({ module, name }, { path }),
+  );
+  const isFunction = declarations.some(({ signatures }) => signatures?.length);
+  const isOpen = declarations.some(
+    (one) => one.holds ?? one.shape?.open ?? (!one.children && !one.signatures),
+  );
+  const keys = (): string[] => children().map((child) => child.name);
+  const type = {
+    ...withBases({ name, own, keys, isOpen, isFunction: isFunction || !!classDeclaration }, bases),
+    home: { path, prefix: `${name}.` },
+  };
+  if (!classDeclaration)
+    return {
+      ...type,
+      callee: () => (isFunction ? calleeOf(evaluator, target, declarations, scope) : undefined),
+    };
+  const callee = (): Callee => {
+    const base = classDeclaration.signatures ? undefined : bases[0]?.();
+    // The class's own type parameters are inferred from the arguments, and so are not known.
+    const generics = new Map<string, LazyType>(
+      classDeclaration.generics?.map((generic) => [generic.replace("?", ""), () => undefined]),
+    );
+    const inherited = base?.is === "object" ? base.callee?.() : undefined;
+    const own =
+      classDeclaration.signatures && calleeOf(evaluator, target, [classDeclaration], { ...scope, generics });
+    const result = (): MaybeType => {
+      const whole = evaluator.resolver.files.facts(path);
+      // An interface of the same name adds its members to the instances.
+      const merged = whole && !name.includes(".") ? declarationsNamed(whole, name, "inside") : [];
+      return declaredType(
+        evaluator,
+        { ...target, declarations: merged.some(isClass) ? merged : declarations },
+        [],
+      );
+    };
+    return { parameter: () => undefined, ...(own ?? inherited), result };
+  };
+  return { ...type, callee };
+}

@@ -1,0 +1,140 @@
+/** Builds object types out of members, bases and other object types. */
+import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
+import {
+  ABSENT,
+  FOREIGN,
+  type LazyType,
+  literalsOf,
+  type MaybeType,
+  type Member,
+  mapParts,
+  type ObjectType,
+  type TypeScope,
+  UNLISTED,
+} from "./types.ts";
+
+/** The members that a type has itself. */
+export interface OwnMembers {
+  readonly name: string;
+  own(key: string): Member | typeof ABSENT;
+  keys(): readonly string[];
+  readonly isOpen: boolean;
+  readonly isFunction?: boolean;
+}
+
+/** Returns a type that also has the members of its bases. A base that is not an object may have any. */
+export function withBases(
+  { name, own, keys, isOpen, isFunction }: OwnMembers,
+  bases: readonly LazyType[],
+): ObjectType {
+  return {
+    is: "object",
+    name,
+    member(key) {
+      const found = own(key);
+      if (found !== ABSENT) return found;
+      let isSure = !isOpen && !OBJECT_MEMBERS.has(key) && !(isFunction && FUNCTION_MEMBERS.has(key));
+      let isForeign = false;
+      for (const lazy of bases) {
+        const base = lazy();
+        const inherited = base?.is === "object" ? base.member(key) : undefined;
+        if (inherited && inherited !== ABSENT) return inherited;
+        isSure &&= inherited === ABSENT;
+        isForeign ||= base?.is === "foreign";
+      }
+      if (isForeign) return { name: key, isRequired: false, scope: { path: "" }, type: () => FOREIGN };
+      return isSure ? ABSENT : undefined;
+    },
+    members() {
+      const inherited = bases
+        .map((lazy) => lazy())
+        .map((base) => (base?.is === "object" ? base.members() : UNLISTED));
+      const all = [...keys().map(own), ...inherited.flatMap(({ list }) => list)];
+      const byName = new Map<string, Member>();
+      for (const member of all)
+        if (member !== ABSENT && !byName.has(member.name)) byName.set(member.name, member);
+      return { list: [...byName.values()], isOpen: isOpen || inherited.some((base) => base.isOpen) };
+    },
+  };
+}
+
+export function objectOf(
+  name: string,
+  members: readonly Member[],
+  isOpen: boolean,
+  bases: readonly LazyType[] = [],
+): ObjectType {
+  const own = (key: string): Member | typeof ABSENT =>
+    members.find((member) => member.name === key) ?? ABSENT;
+  return withBases({ name, own, keys: () => members.map((member) => member.name), isOpen }, bases);
+}
+
+/** Returns an intersection of objects. One with a union or a primitive in it is not followed. */
+export function intersectionOf(parts: readonly MaybeType[]): MaybeType {
+  if (parts.some((part) => part && part.is !== "object" && part.is !== "foreign")) return undefined;
+  const type = objectOf(
+    "an object",
+    [],
+    false,
+    parts.map((part) => () => part),
+  );
+  return {
+    ...type,
+    member(key) {
+      const found = parts
+        .flatMap((part) => (part?.is === "object" ? (part.member(key) ?? []) : []))
+        .filter((one) => one !== ABSENT);
+      // A member that several parts have is of all their types at once.
+      return found.length > 1
+        ? { ...found[0], isOptional: false, declared: undefined, type: () => undefined }
+        : type.member(key);
+    },
+  };
+}
+
+/** Returns a type whose members are those of `source`, each changed or left out. */
+export function mapMembers(source: MaybeType, change: (member: Member) => Member | undefined): MaybeType {
+  return mapParts(source, (type) => {
+    if (type.is !== "object") return type.is === "primitive" ? type : undefined;
+    return {
+      ...type,
+      callee: undefined,
+      member(key) {
+        const member = type.member(key);
+        return member && member !== ABSENT ? (change(member) ?? ABSENT) : member;
+      },
+      members() {
+        const { list, isOpen } = type.members();
+        return { list: list.flatMap((member) => change(member) ?? []), isOpen };
+      },
+    };
+  });
+}
+
+/** Returns `Pick` or `Omit` of an object. */
+export function selectMembers(source: MaybeType, keys: MaybeType, isKept: boolean): MaybeType {
+  const names = literalsOf(keys)?.map(({ value }) => value);
+  if (!names || source?.is !== "object") return undefined;
+  // `Omit` of a type with an index signature keeps nothing but that signature.
+  if (!isKept && source.members().isOpen) return undefined;
+  return mapMembers(source, (member) => (names.includes(member.name) === isKept ? member : undefined));
+}
+
+export function recordOf(keys: MaybeType, value: LazyType, scope: TypeScope): ObjectType {
+  const variants = literalsOf(keys);
+  const members = (variants ?? []).map((variant): Member => {
+    const type = (): MaybeType => {
+      variant.key?.type();
+      return value();
+    };
+    return { name: variant.value ?? "", isRequired: true, variant, scope, type };
+  });
+  // The value of an enum's member is not known, so a plain key may be any of them.
+  const type = objectOf("a record", members, !variants || variants.some(({ name }) => name === "enum"));
+  const anyKey = (name: string): Member => ({ name, isRequired: false, scope, type: value });
+  return {
+    ...type,
+    indexed: value,
+    member: (key) => type.member(key) ?? (OBJECT_MEMBERS.has(key) ? undefined : anyKey(key)),
+  };
+}

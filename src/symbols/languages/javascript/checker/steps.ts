@@ -1,0 +1,175 @@
+/** Takes one step of a reference from a type: to a member, a result, a parameter or an element. */
+import { CALL } from "../../../reference.ts";
+import { MEMBERS_OF, OBJECT_MEMBERS } from "../built-in-members.ts";
+import { STEPS } from "../terms/notation.ts";
+import {
+  ABSENT,
+  type Collection,
+  callable,
+  collection,
+  FOREIGN,
+  isNullish,
+  type LazyType,
+  loosened,
+  type MaybeType,
+  type Member,
+  mapParts,
+  partsOf,
+  primitive,
+  type Type,
+  typeOfMember,
+  unionOf,
+} from "./types.ts";
+
+export interface StepResult {
+  readonly type: MaybeType;
+  /** The member that the step has selected, when only one can be meant. */
+  readonly member?: Member;
+  /** A part of the type that is sure to have no such member. */
+  readonly lacking?: Type;
+  /** Set when the step reads a member of a value that may be `null` or `undefined`. */
+  readonly nullish?: Type;
+}
+
+const ITERATING = /^(map|flatMap|forEach|filter|find(Last)?(Index)?|some|every)$/;
+
+export function takeStep(type: MaybeType, step: string): StepResult {
+  if (!type || type.is === "foreign") return { type };
+  if (step[0] === "(") return { type: inCall(type, step) };
+  switch (step) {
+    case STEPS.same:
+      return { type };
+    case STEPS.tested:
+      return { type: loosened(type) };
+    case STEPS.guarded:
+      return { type: unionOf([type, undefined], true) };
+    case STEPS.widened:
+      return { type: loosened(mapParts(type, widened)) };
+    case STEPS.literal:
+      return {
+        type: unionOf(
+          partsOf(type).filter((part) => part?.is !== "primitive"),
+          true,
+        ),
+      };
+    case STEPS.awaited:
+      return { type: mapParts(type, awaited) };
+    case STEPS.element:
+    case STEPS.indexed:
+      return { type: mapParts(present(type), (part) => elementOf(part, step)) };
+    case STEPS.props:
+      return { type: propsOf(type) };
+    case STEPS.base:
+      return { type: superOf(type) };
+    default:
+      return memberOf(type, step);
+  }
+}
+
+/** Returns a type without its `null` and `undefined`. */
+export function present(type: MaybeType): MaybeType {
+  return type?.is === "union"
+    ? unionOf(
+        type.parts.filter((part) => !isNullish(part)),
+        type.isLoose,
+      )
+    : type;
+}
+
+function inCall(type: Type, step: string): MaybeType {
+  const parts = partsOf(type).filter((part) => part?.is !== "primitive");
+  const results = parts.map((part) => {
+    const callee = part?.is === "object" ? part.callee?.() : undefined;
+    if (!callee) return part?.is === "foreign" ? part : undefined;
+    return step === CALL ? callee.result() : callee.parameter(Number(step.slice(1, -1)));
+  });
+  return results.length > 1 ? unionOf(results, true) : results[0];
+}
+
+function memberOf(type: Type, name: string): StepResult {
+  const isExact = type.is === "union" && !type.isLoose;
+  const parts = partsOf(type).filter((part) => !isNullish(part));
+  const nullish =
+    isExact && parts.every((part) => part && part.is !== "foreign") ? type.parts.find(isNullish) : undefined;
+  const found = parts.map((part) => part && ownMember(part, name));
+  const lacking = parts.find((_, index) => found[index] === ABSENT);
+  if (lacking && (isExact ? found.every(Boolean) : found.every((one) => one === ABSENT)))
+    return { type: undefined, lacking };
+  const types = found.flatMap((one, index) => {
+    if (one === ABSENT) return [];
+    const held = one && ("is" in one ? one : typeOfMember(one));
+    const listedIn = parts[index]?.listedIn;
+    // The tag of a union's part is a case of that union.
+    return [held?.is === "primitive" && listedIn && parts.length > 1 ? { ...held, listedIn } : held];
+  });
+  const [only] = found.filter((one) => one !== ABSENT);
+  if (types.length !== 1) return { type: types.length > 0 ? unionOf(types, true) : undefined, nullish };
+  return { type: types[0], member: only && !("is" in only) ? only : undefined, nullish };
+}
+
+function ownMember(type: Type, name: string): Member | Type | typeof ABSENT | undefined {
+  if (type.is === "object") return type.member(name);
+  if (type.is === "foreign" || type.is === "union") return FOREIGN;
+  const members = Object.hasOwn(MEMBERS_OF, type.name) ? MEMBERS_OF[type.name] : undefined;
+  if (members && !members.has(name) && !OBJECT_MEMBERS.has(name)) return ABSENT;
+  return (type.is === "collection" && collectionMember(type, name)) || FOREIGN;
+}
+
+/** Returns the methods of a collection that take or give its elements. */
+function collectionMember(type: Collection, name: string): Type | undefined {
+  const element: LazyType = () => type.argument(type.name === "Map" ? 1 : 0);
+  const method = (result: LazyType, parameter?: (index: number) => MaybeType): Type =>
+    callable({ result, parameter: (index) => parameter?.(index) });
+  const visitor = (index: number): MaybeType =>
+    index === 0
+      ? callable({ result: () => undefined, parameter: (at) => (at === 0 ? element() : undefined) })
+      : undefined;
+  // A callback may be a type guard, which narrows the elements that it lets through.
+  const kept: LazyType = () => loosened(element());
+  if (type.name === "Promise")
+    return name === "then" ? method(() => collection("Promise"), visitor) : undefined;
+  if (name === "filter") return method(() => collection("Array", kept), visitor);
+  if (name === "find" || name === "findLast") return method(kept, visitor);
+  if (ITERATING.test(name))
+    return method(() => (/[mM]ap$/.test(name) ? collection("Array") : undefined), visitor);
+  if (/^(slice|sort|toSorted|reverse|toReversed)$/.test(name)) return method(() => type);
+  if (/^(at|pop|shift|get)$/.test(name)) return method(kept);
+  if (/^(push|unshift|add)$/.test(name)) return method(() => undefined, element);
+  if (name === "set")
+    return method(
+      () => type,
+      (index) => type.argument(index),
+    );
+  return name === "values" ? method(() => collection("Iterable", element)) : undefined;
+}
+
+function elementOf(type: Type, step: string): MaybeType {
+  if (type.is === "object") return step === STEPS.indexed ? type.indexed?.() : undefined;
+  if (type.is !== "collection") return type.is === "foreign" ? type : undefined;
+  const isList =
+    type.name === "Array" || (step === STEPS.element && (type.name === "Set" || type.name === "Iterable"));
+  return isList ? type.argument(0) : undefined;
+}
+
+function awaited(type: Type): MaybeType {
+  if (type.is === "collection" && type.name === "Promise") return mapParts(type.argument(0), awaited);
+  return type.is !== "object" || type.member("then") === ABSENT ? type : undefined;
+}
+
+function widened(type: Type): MaybeType {
+  if (type.is !== "primitive" || type.value === undefined) return isNullish(type) ? undefined : type;
+  return type.name === "enum" ? undefined : { ...primitive(type.name), isVague: true };
+}
+
+/** A class takes the `props` of its instances, and a function takes its first argument. */
+function propsOf(type: Type): MaybeType {
+  const callee = type.is === "object" ? type.callee?.() : undefined;
+  const isClass = type.is === "object" && type.home && callee;
+  return isClass ? takeStep(callee.result(), "props").type : callee?.parameter(0);
+}
+
+function superOf(type: Type): MaybeType {
+  const callee = type.is === "object" ? type.callee?.() : undefined;
+  const instance = callee?.result();
+  return instance?.is === "object" ? { ...instance, callee: () => callee } : instance;
+}

@@ -1,0 +1,170 @@
+/** The types that references evaluate to. They are worked out only as far as a question needs. */
+import type { Declaration, Signature } from "../../../facts.ts";
+import type { DeclaredTarget } from "../../../resolution.ts";
+
+/** It is `undefined` where the source does not tell. Nothing is ever a fault of such a type. */
+export type MaybeType = Type | undefined;
+export type LazyType = () => MaybeType;
+export type Type = Primitive | Union | Collection | ObjectType | typeof FOREIGN;
+
+/** Where a reference is written. */
+export interface TypeScope {
+  readonly path: string;
+  /** The declaration that holds it, unless it stands in a use. */
+  readonly owner?: Declaration;
+  /** What `this` and the type parameters stand for. */
+  readonly generics?: ReadonlyMap<string, LazyType>;
+}
+
+interface UnionPart {
+  /** Where the union that lists this type is written. */
+  readonly listedIn?: TypeScope;
+}
+
+export interface Primitive extends UnionPart {
+  readonly is: "primitive";
+  /** Such as `string`, `undefined` or `never`. It is `enum` for the member of an enum. */
+  readonly name: string;
+  /** The text of a literal. */
+  readonly value?: string;
+  /** Set when the type may be a literal one. */
+  readonly isVague?: true;
+  /** The member that the literal names, when it comes from `keyof`. */
+  readonly key?: Member;
+}
+
+export interface Union extends UnionPart {
+  readonly is: "union";
+  readonly parts: readonly MaybeType[];
+  /** Set when the value may have only some of these types, as after a test. */
+  readonly isLoose?: boolean;
+}
+
+/** An `Array`, a `Map`, a `Set`, a `Promise` or an `Iterable`. */
+export interface Collection extends UnionPart {
+  readonly is: "collection";
+  readonly name: string;
+  argument(index: number): MaybeType;
+}
+
+/** An object, a class or a function. */
+export interface ObjectType extends UnionPart {
+  readonly is: "object";
+  readonly name: string;
+  /** The file that declares the members, and what precedes each one's name there. */
+  readonly home?: { readonly path: string; readonly prefix: string };
+  member(name: string): Member | typeof ABSENT | undefined;
+  /** Returns the members that are known, and whether there may be others. */
+  members(): { readonly list: readonly Member[]; readonly isOpen: boolean };
+  callee?(): Callee | undefined;
+  /** The type of what any key selects in a `Record`. */
+  readonly indexed?: LazyType;
+}
+
+export interface Member {
+  readonly name: string;
+  /** Whether a literal or an implementing class must supply it. */
+  readonly isRequired: boolean;
+  readonly isOptional?: boolean;
+  /** The part of a union that makes it a key of a `Record`. */
+  readonly variant?: Primitive;
+  /** The file and the declaration that say whether it is required. */
+  readonly scope: TypeScope;
+  readonly line?: number;
+  readonly declared?: DeclaredTarget;
+  type(): MaybeType;
+}
+
+export interface Callee {
+  /** They are unset for a built-in method, whose calls are not counted. */
+  readonly signatures?: readonly Signature[];
+  readonly declared?: DeclaredTarget;
+  result(): MaybeType;
+  /** Returns what the signatures, or else the given one, take at a position. */
+  parameter(index: number, signature?: Signature): MaybeType;
+}
+
+/** A type of the platform or of a dependency, or `any`. */
+export const FOREIGN: { readonly is: "foreign" } & UnionPart = { is: "foreign" };
+/** Says that a type is sure to have no such member. */
+export const ABSENT = "absent";
+export const UNDEFINED = primitive("undefined");
+
+export function primitive(name: string, value?: string): Primitive {
+  return { is: "primitive", name, value };
+}
+
+export function collection(name: string, ...args: readonly LazyType[]): Collection {
+  return { is: "collection", name, argument: (index) => args[index]?.() };
+}
+
+/** Returns an object of which nothing is known but how it is called. */
+export function callable(callee: Callee): ObjectType {
+  return {
+    is: "object",
+    name: "a function",
+    member: () => undefined,
+    members: () => UNLISTED,
+    callee: () => callee,
+  };
+}
+
+export const UNLISTED = { list: [], isOpen: true } as const;
+
+export function partsOf(type: MaybeType): readonly MaybeType[] {
+  return type?.is === "union" ? type.parts : [type];
+}
+
+export function unionOf(types: readonly MaybeType[], isLoose?: boolean): MaybeType {
+  const parts = types.flatMap(partsOf).filter((part) => part?.is !== "primitive" || part.name !== "never");
+  if (parts.length <= 1) return parts.length === 1 ? parts[0] : primitive("never");
+  return {
+    is: "union",
+    parts,
+    isLoose: isLoose || types.some((type) => type?.is === "union" && type.isLoose),
+  };
+}
+
+export function mapParts(type: MaybeType, change: (part: Type) => MaybeType): MaybeType {
+  if (type?.is !== "union") return type && change(type);
+  return unionOf(
+    type.parts.map((part) => part && change(part)),
+    type.isLoose,
+  );
+}
+
+export function isNullish(type: MaybeType): boolean {
+  return (
+    type?.is === "primitive" && (type.name === "null" || type.name === "undefined" || type.name === "void")
+  );
+}
+
+export function loosened(type: MaybeType): MaybeType {
+  return type?.is === "union" && !type.isLoose ? { ...type, isLoose: true } : type;
+}
+
+/** Returns the literals of a union that has nothing else. */
+export function literalsOf(type: MaybeType): Primitive[] | undefined {
+  if (type?.is === "primitive" && type.name === "never") return [];
+  const parts = partsOf(type);
+  const literals = parts.filter(
+    (part): part is Primitive => part?.is === "primitive" && part.value !== undefined,
+  );
+  return literals.length === parts.length ? literals : undefined;
+}
+
+export function typeOfMember(member: Member): MaybeType {
+  const type = member.type();
+  return member.isOptional && type ? unionOf([type, UNDEFINED]) : type;
+}
+
+/** Returns a type as a message names it. */
+export function describeType(type: MaybeType): string {
+  if (!type || type.is === "foreign") return "another type";
+  if (type.is === "union") {
+    const names = [...new Set(type.parts.map(describeType))];
+    return (names.length > 4 ? [...names.slice(0, 3), "…"] : names).join(" | ");
+  }
+  if (type.is !== "primitive" || type.value === undefined) return type.name;
+  return type.name === "string" ? `"${type.value}"` : type.value;
+}

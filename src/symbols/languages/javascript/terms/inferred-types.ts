@@ -1,0 +1,70 @@
+/** Infers the types that the source does not write: those of initial values and of functions' results. */
+import type * as Babel from "@babel/types";
+import type { MaybeReference } from "../../../reference.ts";
+import { signatureOf } from "../outline.ts";
+import { dottedName, isConstAssertion, isFunction, keyName } from "../syntax.ts";
+import type { SyntaxWalk } from "../visitors/walk.ts";
+import { OPERATORS, objectKey, STEPS, typed, VAGUE_MARK } from "./notation.ts";
+import { step, valueAt } from "./values.ts";
+import { functionType, literalType, writtenType } from "./written-types.ts";
+
+/** A literal with more entries than this is data, and is not followed. */
+export const ENTRIES_MAX = 200;
+
+/** `exact` is a value under `as const`, `constant` that of a `const`, and `variable` one that may be assigned again. */
+export type Mutability = "exact" | "constant" | "variable";
+
+export function inferredType(
+  walk: SyntaxWalk,
+  node: Babel.Node | null | undefined,
+  mutability: Mutability,
+): MaybeReference {
+  if (!node) return null;
+  if (isConstAssertion(node)) return inferredType(walk, node.expression, "exact");
+  if (node.type === "ArrayExpression" && mutability === "exact" && node.elements.length <= ENTRIES_MAX) {
+    const elements = node.elements.map((element) => element && literalType(element));
+    return typed("Array", [elements.some(Boolean) ? typed(OPERATORS.union, elements) : null]);
+  }
+  const literal = literalType(node);
+  if (literal) return mutability === "variable" ? typed(VAGUE_MARK + typeof Object(node).value) : literal;
+  const value = componentType(walk, node) ?? valueAt(walk, node);
+  if (!value || /^(null|undefined):$/.test(value.name)) return null;
+  return mutability === "variable" && !/\(\)$|^[\w.]+:$/.test(value.name)
+    ? step(value, STEPS.widened)
+    : value;
+}
+
+/** Returns the type of what a function returns, where an object literal tells its members. */
+export function inferredResult(walk: SyntaxWalk, node: Babel.Node): MaybeReference {
+  if (node.type === "ThisExpression") return typed("this");
+  if (isFunction(node)) return functionType(signatureOf(walk, node));
+  if (node.type !== "ObjectExpression") return inferredType(walk, node, "variable");
+  if (node.properties.length === 0 || node.properties.length > ENTRIES_MAX) return null;
+  // A spread may replace any key that stands before it.
+  const lastSpread = node.properties.findLastIndex(({ type }) => type === "SpreadElement");
+  const members = node.properties.map((property, index) => {
+    const key = "key" in property && index > lastSpread && keyName(property.key, property.computed);
+    if (!key) return null;
+    const value =
+      property.type === "ObjectProperty" ? property.value : property.kind === "method" && property;
+    return objectKey(key, value ? inferredResult(walk, value) : null);
+  });
+  return typed(OPERATORS.object, members);
+}
+
+/** Returns the type of a component that React's `memo` or `forwardRef` wraps. */
+function componentType(walk: SyntaxWalk, node: Babel.Node): MaybeReference {
+  const wrapper =
+    node.type === "CallExpression" && /^(?:React\.)?(memo|forwardRef)$/.exec(dottedName(node.callee) ?? "");
+  if (!wrapper) return null;
+  const [inner] = node.arguments;
+  const given = node.typeParameters?.params[wrapper[1] === "memo" ? 0 : 1];
+  const props = given
+    ? writtenType(given, walk.recorder)
+    : inner && isFunction(inner)
+      ? signatureOf(walk, inner).takes?.[0]
+      : inner?.type === "Identifier" && wrapper[1] === "memo"
+        ? step(valueAt(walk, inner) ?? typed("any"), STEPS.props)
+        : null;
+  return props ? typed("FC", [props]) : null;
+}

@@ -1,0 +1,99 @@
+/**
+ * Remembers what the code so far has tested. The compiler narrows a value's type after a test. Where that narrowing
+ * ends is not worked out: it counts until the end of the function, which can only hide a fault.
+ */
+import type * as Babel from "@babel/types";
+import { getOrInsert } from "../../../../util/collections.ts";
+import type { Fragment } from "../../../extraction/fragment.ts";
+import { firstName } from "../../../reference.ts";
+import { dottedName, unwrapped } from "../syntax.ts";
+import { STEPS } from "./notation.ts";
+
+type Mark = typeof STEPS.tested | typeof STEPS.guarded;
+
+/** The names that type guards and assertions have by custom. */
+const GUARD =
+  /(?:^|[._])(?:\$?is|has[A-Z]|are[A-Z]|assert|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard/;
+
+export class Narrowing {
+  readonly #marks = new Map<string, Mark>();
+  /** For each dotted name, the values that it has been compared with. */
+  readonly compared = new Map<string, Babel.Node[]>();
+
+  /** The node at which each of those names was last compared. */
+  readonly subjects = new Map<string, Babel.Node>();
+
+  /** `outer` belongs to the enclosing function, whose tests also hold in this one. */
+  constructor(private readonly outer?: Narrowing) {}
+
+  /** Whether a type guard has tested the name, or what holds it. */
+  isGuarded(name: string | undefined): boolean {
+    return [name, name?.replace(/\.[^.]*$/, "")].some((one) => this.markOf(one) === STEPS.guarded);
+  }
+
+  markOf(name: string | undefined): Mark | undefined {
+    return name === undefined ? undefined : (this.#marks.get(name) ?? this.outer?.markOf(name));
+  }
+
+  get isEmpty(): boolean {
+    return this.#marks.size === 0 && (this.outer?.isEmpty ?? true);
+  }
+
+  /** Notes that an expression is used as a condition, or is assigned. */
+  test(written: Babel.Node | null | undefined): void {
+    const node = written && unwrapped(written);
+    if (node?.type === "LogicalExpression") this.test(node.right);
+    else if (node?.type === "CallExpression" || node?.type === "OptionalCallExpression") this.#call(node);
+    else if (node) this.#mark(node, STEPS.tested);
+  }
+
+  /** Notes what a call of a type guard or an assertion may narrow, wherever its result goes. */
+  assertion(node: Babel.Node): void {
+    if (node.type !== "CallExpression" || !GUARD.test(dottedName(node.callee) ?? "")) return;
+    this.#call(node);
+    for (const argument of node.arguments) this.test(argument);
+  }
+
+  /** Returns the facts of a statement that was extracted on its own, as the tests before it make them. */
+  applyTo(fragment: Fragment): Fragment {
+    if (this.isEmpty) return fragment;
+    const uses = fragment.uses.map((use) => {
+      const first = firstName(use.name);
+      const mark = use.module === undefined && use.name[first.length] === "." && this.markOf(first);
+      return mark ? { ...use, name: `${first}.${mark}${use.name.slice(first.length)}` } : use;
+    });
+    return { ...fragment, uses };
+  }
+
+  guard(node: Babel.Node): void {
+    this.#mark(node, STEPS.guarded);
+  }
+
+  compare(subject: Babel.Node, value: Babel.Node): void {
+    const name = dottedName(unwrapped(subject));
+    if (name !== undefined) {
+      getOrInsert(this.compared, name, () => []).push(value);
+      this.subjects.set(name, subject);
+    }
+    if (subject.type === "UnaryExpression" && subject.operator === "typeof") this.guard(subject.argument);
+    else this.test(subject);
+  }
+
+  #call({ callee, arguments: values }: Babel.CallExpression | Babel.OptionalCallExpression): void {
+    const mark = GUARD.test(dottedName(callee) ?? "") ? STEPS.guarded : STEPS.tested;
+    for (const value of values) this.#mark(value, mark);
+    if ("object" in callee) this.#mark(callee.object, mark);
+    this.#mark(callee, STEPS.tested);
+  }
+
+  /** Marks a name. What holds it is narrowed too, as `shape` is by a test of `shape.kind`. */
+  #mark(written: Babel.Node, mark: Mark): void {
+    const node = unwrapped(written);
+    const name = dottedName(node);
+    if (name !== undefined && this.markOf(name) !== STEPS.guarded) this.#marks.set(name, mark);
+    if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression")
+      this.#mark(node.object, STEPS.tested);
+    else if (node.type === "OptionalCallExpression") this.#mark(node.callee, STEPS.tested);
+    else if (node.type === "AssignmentExpression") this.#mark(node.left, mark);
+  }
+}

@@ -1,0 +1,162 @@
+/** Turns expressions into references to their values. */
+import type * as Babel from "@babel/types";
+import {
+  CALL,
+  extend,
+  firstName,
+  type MaybeReference,
+  MEMBER_SEPARATOR,
+  type Reference,
+} from "../../../reference.ts";
+import { GLOBALS } from "../globals.ts";
+import { dottedName, isConstAssertion, keyName, loadedBy, stringValue } from "../syntax.ts";
+import type { SyntaxWalk } from "../visitors/walk.ts";
+import {
+  ANY,
+  constant,
+  FUNCTION_MARK,
+  isPlainKey,
+  STEPS,
+  stringValueType,
+  typed,
+  VAGUE_MARK,
+} from "./notation.ts";
+import { namedType, writtenType } from "./written-types.ts";
+
+/** A longer chain of calls is not followed, since each of its links is recorded with all that precedes it. */
+const NAME_CHARACTERS_MAX = 160;
+const COLLECTION = /^(Map|Set|Array|Promise)$/;
+
+/** A value whose first name may still be a local. `isResolved` is set when it cannot be one. */
+export interface WrittenValue extends Reference {
+  readonly isResolved?: true;
+}
+
+/** Returns the value of an expression, as the file's top level would name it. */
+export function valueAt(walk: SyntaxWalk, node: Babel.Node | null | undefined): MaybeReference {
+  return resolved(walk, node && narrowedValue(walk, node));
+}
+
+export function resolved(walk: SyntaxWalk, value: WrittenValue | null | undefined): MaybeReference {
+  if (!value?.isResolved) return (value && walk.recorder.reference(value.name)) ?? null;
+  return { module: value.module, name: value.name, args: value.args };
+}
+
+export function step<Value extends Reference>(value: Value, name: string): Value {
+  return value.name === ANY.name ? value : (extend(value, name[0] === "(" ? name : `.${name}`) as Value);
+}
+
+/** Returns what a local stands for when it holds `value`. The closing colon makes a bare mention of it no use. */
+export function asLocal(value: MaybeReference | undefined): Reference | undefined {
+  if (!value || value.name.endsWith(MEMBER_SEPARATOR)) return value ?? undefined;
+  return extend(/[:(]/.test(value.name) ? value : step(value, STEPS.same), MEMBER_SEPARATOR);
+}
+
+/** Returns the value of an expression, after the tests that the code has made of it. */
+export function narrowedValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue | undefined {
+  const value = writtenValue(walk, node);
+  const mark = value && !walk.narrowing.isEmpty && walk.narrowing.markOf(dottedName(node));
+  if (!mark) return value;
+  // A top-level name with a capital is an enum, a class or a constant, and those always count as tested.
+  const isIdle =
+    mark === STEPS.tested &&
+    /^[A-Z]/.test(value.name) &&
+    walk.recorder.reference(value.name)?.name === value.name;
+  return isIdle ? value : step(value, mark);
+}
+
+export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue | undefined {
+  const after = (inner: Babel.Node, name: string): WrittenValue | undefined => {
+    const value = narrowedValue(walk, inner);
+    return value && value.name.length < NAME_CHARACTERS_MAX ? step(value, name) : undefined;
+  };
+  switch (node.type) {
+    case "Identifier":
+    case "JSXIdentifier":
+      return node.name === "undefined" ? known(typed(node.name)) : { name: node.name };
+    case "ThisExpression":
+      return { name: "this" };
+    case "Super":
+      return { name: "super" };
+    case "JSXMemberExpression":
+      return after(node.object, node.property.name);
+    case "TSQualifiedName":
+      return after(node.left, node.right.name);
+    case "MemberExpression":
+    case "OptionalMemberExpression": {
+      // A test of `list[0]` is not remembered, so what a computed key selects always counts as tested.
+      const key = node.computed ? `${STEPS.indexed}.${STEPS.tested}` : keyName(node.property);
+      if (key === undefined || (!node.computed && !isPlainKey(key))) return undefined;
+      return after(node.object, node.optional ? `${STEPS.tested}.${key}` : key);
+    }
+    case "CallExpression":
+    case "OptionalCallExpression":
+    case "NewExpression":
+      return known(loadedBy(node)) ?? resultOf(walk, node);
+    case "AwaitExpression":
+      return known(loadedBy(node)) ?? after(node.argument, STEPS.awaited);
+    case "TSNonNullExpression":
+      // `null!` is a value of any type.
+      return /^(null|undefined):$/.test(writtenValue(walk, node.expression)?.name ?? "")
+        ? known(ANY)
+        : after(node.expression, STEPS.tested);
+    case "TSSatisfiesExpression":
+      return narrowedValue(walk, node.expression);
+    case "TSAsExpression":
+    case "TSTypeAssertion":
+      return isConstAssertion(node)
+        ? narrowedValue(walk, node.expression)
+        : known(writtenType(node.typeAnnotation, walk.recorder));
+    case "StringLiteral":
+    case "TemplateLiteral":
+      return known(stringValueType(stringValue(node) ?? ""));
+    case "NumericLiteral":
+      return known(typed(`${VAGUE_MARK}number`));
+    case "BooleanLiteral":
+      return known(constant(String(node.value)));
+    case "NullLiteral":
+      return known(typed("null"));
+    case "ArrayExpression":
+      return known(typed("Array"));
+    case "RegExpLiteral":
+      return known(ANY);
+    default:
+      return undefined;
+  }
+}
+
+/** Returns the type of a function literal, of which only the number of required parameters is told. */
+export function callbackValue({ params }: Babel.Function): Reference {
+  const isRequired = (parameter: Babel.Node): boolean =>
+    !/^(RestElement|AssignmentPattern)$/.test(parameter.type) &&
+    !("optional" in parameter && parameter.optional);
+  const named = params.filter((parameter) => dottedName(parameter) !== "this");
+  return typed(`${FUNCTION_MARK + named.filter(isRequired).length}+`);
+}
+
+/** Whether a value is the platform's or a test runner's, such as `JSON.parse` or `expect`. */
+export function isGlobal(walk: SyntaxWalk, { name, isResolved }: WrittenValue): boolean {
+  if (isResolved) return name === ANY.name;
+  const first = firstName(name);
+  return GLOBALS.has(first) && walk.recorder.reference(first)?.name === first;
+}
+
+function resultOf(
+  walk: SyntaxWalk,
+  node: Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpression,
+): WrittenValue | undefined {
+  const callee = narrowedValue(walk, node.callee);
+  if (!callee || callee.name.length > NAME_CHARACTERS_MAX) return undefined;
+  if (node.type === "NewExpression") {
+    const hasArguments = node.typeParameters || COLLECTION.test(callee.name);
+    return hasArguments
+      ? known(namedType(node.callee, node.typeParameters, walk.recorder))
+      : step(callee, CALL);
+  }
+  if (isGlobal(walk, callee)) return known(ANY);
+  return step(node.optional ? step(callee, STEPS.tested) : callee, CALL);
+}
+
+function known(value: MaybeReference | undefined): WrittenValue | undefined {
+  return value ? { ...value, isResolved: true } : undefined;
+}

@@ -1,0 +1,177 @@
+/** Turns the types that the source writes into references. What has no notation, such as a conditional type, is `null`. */
+import type * as Babel from "@babel/types";
+import type { FactRecorder } from "../../../extraction/fact-recorder.ts";
+import type { Signature } from "../../../facts.ts";
+import { extend, type MaybeReference, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
+import { ANY, constant, FUNCTION_MARK, OPERATORS, objectKey, stringLiteral, typed } from "./notation.ts";
+
+type MaybeNode = Babel.Node | null | undefined;
+
+/** A type of more characters than this is not followed, so that generated types cost little. */
+const TYPE_CHARACTERS_MAX = 20_000;
+const KEYWORD = /^TS(String|Number|Boolean|BigInt|Null|Undefined|Void|Never)Keyword$/;
+
+export function writtenType(node: MaybeNode, recorder: FactRecorder): MaybeReference {
+  if (!node || endOf(node) - startOf(node) > TYPE_CHARACTERS_MAX) return null;
+  const all = (nodes: readonly MaybeNode[]): MaybeReference[] =>
+    nodes.map((part) => writtenType(part, recorder));
+  const operation = (operator: string, nodes: readonly MaybeNode[]): MaybeReference => {
+    const result = typed(operator, all(nodes));
+    return result.args ? result : null;
+  };
+  switch (node.type) {
+    case "TSTypeAnnotation":
+    case "TSParenthesizedType":
+      return writtenType(node.typeAnnotation, recorder);
+    case "TSTypeReference":
+      return namedType(node.typeName, node.typeParameters, recorder);
+    case "TSExpressionWithTypeArguments":
+      return namedType(node.expression, node.typeParameters, recorder);
+    case "TSImportType": {
+      const name = node.qualifier && dottedName(node.qualifier);
+      return name ? { module: node.argument.value, name: name + MEMBER_SEPARATOR } : null;
+    }
+    case "TSAnyKeyword":
+      return ANY;
+    case "TSThisType":
+      return typed("this");
+    case "TSTypePredicate":
+      return node.asserts ? null : typed("boolean");
+    case "TSLiteralType":
+      return literalType(node.literal);
+    case "TSUnionType":
+      return operation(OPERATORS.union, node.types);
+    case "TSIntersectionType":
+      return operation(OPERATORS.intersection, node.types);
+    case "TSArrayType":
+      return typed("Array", all([node.elementType]));
+    case "TSTypeOperator":
+      if (node.operator === "readonly") return writtenType(node.typeAnnotation, recorder);
+      return node.operator === "keyof" ? operation(OPERATORS.keys, [node.typeAnnotation]) : null;
+    case "TSIndexedAccessType":
+      return operation(OPERATORS.access, [node.objectType, node.indexType]);
+    case "TSTypeQuery": {
+      const name = dottedName(node.exprName);
+      return (name !== undefined && recorder.reference(name)) || null;
+    }
+    case "TSTypeLiteral":
+      return {
+        ...typed(OPERATORS.object),
+        args: node.members.map((member) => inlineMember(member, recorder)),
+      };
+    case "TSMappedType":
+      return mappedType(node, recorder);
+    case "TSFunctionType":
+      return functionType(writtenSignature(node, node.parameters, node.typeAnnotation, recorder));
+    default: {
+      const keyword = KEYWORD.exec(node.type)?.[1];
+      return keyword ? typed(keyword.toLowerCase()) : null;
+    }
+  }
+}
+
+/** Returns a value of the type that `name` spells, unless that is a type parameter or another local. */
+export function namedType(
+  name: Babel.Node,
+  typeArguments: MaybeNode,
+  recorder: FactRecorder,
+): MaybeReference {
+  const dotted = dottedName(name);
+  const type = dotted === undefined ? undefined : recorder.reference(dotted);
+  // A local variable of the type's name is bound to a value, and says nothing about the type.
+  if (!type || /[:(]/.test(type.name)) return null;
+  const given = typeArguments?.type === "TSTypeParameterInstantiation" ? typeArguments.params : [];
+  const args = given.map((argument) => writtenType(argument, recorder));
+  return { ...extend(type, MEMBER_SEPARATOR), args: args.some(Boolean) ? args : undefined };
+}
+
+export function literalType(node: Babel.Node): MaybeReference {
+  if (node.type === "StringLiteral") return stringLiteral(node.value);
+  const isConstant = node.type === "NumericLiteral" || node.type === "BooleanLiteral";
+  return isConstant ? constant(String(node.value)) : null;
+}
+
+export function functionType({ required, rest, takes = [], positional, returns }: Signature): Reference {
+  const parameters = Array.from({ length: positional }, (_, index) => takes[index] ?? null);
+  return { ...typed(FUNCTION_MARK + required + (rest ? "+" : "")), args: [returns ?? null, ...parameters] };
+}
+
+/** Returns the signature of anything that has parameters. `isOptional` may excuse more of them than their syntax does. */
+export function writtenSignature(
+  node: Babel.Node,
+  parameters: readonly Babel.Node[],
+  result: MaybeNode,
+  recorder: FactRecorder,
+  isOptional?: (parameter: Babel.Node) => boolean,
+): Signature {
+  recorder.enter("block", startOf(node), endOf(node));
+  for (const name of genericsOf(node) ?? []) recorder.defineImplicit(name.replace("?", ""));
+  const takes: MaybeReference[] = [];
+  let required = 0;
+  let rest: true | undefined;
+  for (const wrapped of parameters) {
+    const parameter = wrapped.type === "TSParameterProperty" ? wrapped.parameter : wrapped;
+    if (parameter.type === "RestElement") rest = true;
+    else if (parameter.type !== "Identifier" || parameter.name !== "this") {
+      const type = writtenType(annotationOf(parameter), recorder);
+      const hasDefault = type && parameter.type === "AssignmentPattern" && wrapped !== parameters.at(-1);
+      takes.push(hasDefault ? typed(OPERATORS.union, [type, typed("undefined")]) : type);
+      if (!canBeLeftOut(parameter) && !isOptional?.(parameter)) required = takes.length;
+    }
+  }
+  const returns = writtenType(result, recorder) ?? undefined;
+  recorder.leave();
+  return {
+    required,
+    positional: takes.length,
+    rest,
+    takes: takes.some(Boolean) ? takes : undefined,
+    returns,
+  };
+}
+
+/** Returns the type that is written on a parameter, a pattern or a property. */
+export function annotationOf(node: Babel.Node): Babel.TSType | undefined {
+  if (node.type === "AssignmentPattern") return annotationOf(node.left);
+  const annotation = "typeAnnotation" in node ? node.typeAnnotation : undefined;
+  return annotation?.type === "TSTypeAnnotation" ? annotation.typeAnnotation : undefined;
+}
+
+export function genericsOf(node: Babel.Node): string[] | undefined {
+  const list = "typeParameters" in node ? node.typeParameters : undefined;
+  if (list?.type !== "TSTypeParameterDeclaration") return undefined;
+  return list.params.map(
+    (parameter: Babel.TSTypeParameter) => parameter.name + (parameter.default ? "?" : ""),
+  );
+}
+
+function canBeLeftOut(parameter: Babel.Node): boolean {
+  if (parameter.type === "AssignmentPattern" || ("optional" in parameter && parameter.optional)) return true;
+  const type = annotationOf(parameter);
+  return (type?.type === "TSUnionType" ? type.types : [type]).some((part) => part?.type === "TSVoidKeyword");
+}
+
+function inlineMember(member: Babel.TSTypeElement, recorder: FactRecorder): MaybeReference {
+  if (member.type !== "TSPropertySignature" && member.type !== "TSMethodSignature") return null;
+  const key = keyName(member.key, member.computed);
+  if (key === undefined) return null;
+  const type =
+    member.type === "TSMethodSignature" && member.kind === "method"
+      ? functionType(writtenSignature(member, member.parameters, member.typeAnnotation, recorder))
+      : writtenType(member.typeAnnotation, recorder);
+  return objectKey(key, type, member.optional);
+}
+
+/** Reads `{ [Key in Keys]: Value }` as the `Record` that it is. */
+function mappedType(node: Babel.TSMappedType, recorder: FactRecorder): MaybeReference {
+  const { constraint, name } = node.typeParameter;
+  // A type that maps `keyof` keeps the optional members of its source optional.
+  if (node.nameType || !constraint || constraint.type === "TSTypeOperator") return null;
+  const keys = writtenType(constraint, recorder);
+  recorder.enter("block", startOf(node), endOf(node));
+  recorder.defineImplicit(name);
+  const record = keys && typed("Record", [keys, writtenType(node.typeAnnotation, recorder)]);
+  recorder.leave();
+  return record && node.optional && node.optional !== "-" ? typed("Partial", [record]) : record;
+}

@@ -1,0 +1,112 @@
+/** Visits names, members, calls and assignments. */
+import type * as Babel from "@babel/types";
+import type { CallArguments, UseManner } from "../../../facts.ts";
+import { UNKNOWN_RECEIVER } from "../../../reference.ts";
+import { BUILTIN_MEMBERS } from "../built-in-members.ts";
+import { noteAssignedField } from "../members.ts";
+import { callOf, isFunction, keyName, loadedBy, startOf, stringValue } from "../syntax.ts";
+import { ANY, isPlainKey, isStructural, STEPS } from "../terms/notation.ts";
+import { isGlobal, narrowedValue, resolved, step, type WrittenValue, writtenValue } from "../terms/values.ts";
+import { writtenType } from "../terms/written-types.ts";
+import { givenBy, placeOf, visitAttributes, visitGiven, visitInPlace } from "./places.ts";
+import type { SyntaxWalk } from "./walk.ts";
+
+type Call = Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpression;
+
+export function recordValue(
+  walk: SyntaxWalk,
+  value: WrittenValue,
+  node: Babel.Node,
+  manner?: UseManner,
+): void {
+  if (!value.isResolved) walk.recorder.use(value, startOf(node), manner);
+  else if (value.args || !isStructural(value.name)) walk.recorder.useReference(value, startOf(node), manner);
+}
+
+/** Visits a name or a chain of members, with what is done to it. Any other expression is visited as usual. */
+export function visitReference(walk: SyntaxWalk, node: Babel.Node, manner?: UseManner): void {
+  const loaded = loadedBy(node);
+  if (loaded) {
+    if (!walk.guarded) walk.recorder.useImport(loaded, startOf(node), manner?.call);
+    return;
+  }
+  const isMember = node.type === "MemberExpression" || node.type === "OptionalMemberExpression";
+  const value = writtenValue(walk, node);
+  // A chain that spans lines is placed at its last member.
+  const place = isMember && !node.computed ? node.property : node;
+  if (value && !(walk.guarded && value.module !== undefined)) recordValue(walk, value, place, manner);
+  else if (isMember && manner?.call) {
+    const method = keyName(node.property, node.computed);
+    if (method && !BUILTIN_MEMBERS.has(method))
+      walk.recorder.useReference({ name: UNKNOWN_RECEIVER + method }, startOf(place), { call: manner.call });
+  }
+  let inner = node;
+  for (; "object" in inner && "property" in inner; inner = inner.object) {
+    if (!("computed" in inner) || !inner.computed) continue;
+    walk.visit(inner.property);
+  }
+  const isNamed = /^(Identifier|JSXIdentifier|ThisExpression|TSQualifiedName)$/.test(inner.type);
+  if (!isNamed || (!value && inner !== node)) walk.visit(inner);
+}
+
+export function visitCall(walk: SyntaxWalk, node: Call): void {
+  if (loadedBy(node)) {
+    visitReference(walk, node);
+    return;
+  }
+  const written = walk.isTyped ? narrowedValue(walk, node.callee) : undefined;
+  const callee = written && !isGlobal(walk, written) ? resolved(walk, written) : null;
+  const counted = callOf(node.arguments);
+  const values = callee && counted && node.arguments.map((argument) => givenBy(walk, argument));
+  // The call of a local is recorded only with `values`.
+  const isLocalCall = node.callee.type === "Identifier" || node.callee.type === "Super";
+  const call: CallArguments | undefined =
+    counted && (values?.some(Boolean) || isLocalCall)
+      ? { ...counted, values: values?.some(Boolean) ? values : [] }
+      : counted;
+  const manner = { call, typeArguments: node.typeParameters?.params.length };
+  visitReference(walk, node.callee, manner);
+  walk.visit(node.typeParameters);
+  for (const [index, argument] of node.arguments.entries()) {
+    const isPlaced =
+      callee &&
+      counted &&
+      (isFunction(argument) || /^(Object|Array|Conditional|TSAs)Expression$/.test(argument.type));
+    visitInPlace(walk, argument, isPlaced ? placeOf(walk, step(callee, `(${index})`)) : undefined);
+  }
+}
+
+export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpression): void {
+  const { left, right, operator } = node;
+  const isMember = left.type === "MemberExpression";
+  // In plain JavaScript, an assignment makes the member that it names.
+  if (isMember && !walk.isTyped) {
+    walk.visit(left.object);
+    if (left.computed) walk.visit(left.property);
+    noteAssignedField(walk, node);
+  } else walk.visit(left);
+  const isPlain = operator === "=" && ((isMember && !left.computed) || right.type === "ObjectExpression");
+  visitGiven(walk, right, isPlain ? placeOf(walk, resolved(walk, writtenValue(walk, left))) : undefined);
+  walk.narrowing.test(left);
+}
+
+/** Records the keys that a type names, as `Options["retries"]` and `Pick<Options, "retries">` do. */
+export function visitKeys(walk: SyntaxWalk, object: Babel.Node, keys: Babel.Node): void {
+  const type = writtenType(object, walk.recorder);
+  for (const part of keys.type === "TSUnionType" ? keys.types : [keys]) {
+    const key = part.type === "TSLiteralType" ? stringValue(part.literal) : undefined;
+    if (type && key && isPlainKey(key))
+      recordValue(walk, { ...step(type, `${STEPS.literal}.${key}`), isResolved: true }, part, {
+        literal: true,
+      });
+  }
+}
+
+export function visitElement(walk: SyntaxWalk, node: Babel.JSXOpeningElement): void {
+  // A tag in lower case is a built-in element, and refers to no declaration.
+  const isComponent = node.name.type !== "JSXIdentifier" || !/^[a-z]|-/.test(node.name.name);
+  if (isComponent) visitReference(walk, node.name);
+  walk.visit(node.typeParameters);
+  const component = isComponent ? resolved(walk, writtenValue(walk, node.name)) : null;
+  visitAttributes(walk, node, placeOf(walk, step(component ?? ANY, STEPS.props)));
+}
