@@ -103,6 +103,8 @@ export interface Use extends Reference {
   readonly checked?: "always" | "if strict";
   /** The namespace in which the last name is looked up. Only a language's own `judge` reads it. */
   readonly space?: string;
+  /** What must hold for the code to compile, in the terms of a language whose `judge` takes every use. */
+  readonly check?: { readonly is: string };
   readonly sites: readonly Site[];
 }
 
@@ -164,6 +166,7 @@ export function siteHash(site: Site): number {
 
 /** Returns a key that is equal for two uses of the same thing in the same way, wherever they stand. */
 export function useIdentity(use: Omit<Use, "sites">): string {
+  if (use.check) return JSON.stringify(use.check);
   const { module, name, args, call, implementer, literal, cases, into, given, typeArguments = "" } = use;
   const details = args ?? call?.values ?? implementer ?? literal ?? cases ?? into ?? given;
   const how = details ? JSON.stringify([args, call?.values, implementer, literal, cases, into, given]) : "";

@@ -7,7 +7,7 @@ import { OPAQUE } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
 import type { NameResolver } from "./name-resolver.ts";
 import { MEMBER_SEPARATOR, type Reference, UNKNOWN_RECEIVER } from "./reference.ts";
-import type { DeclaredTarget, Resolution } from "./resolution.ts";
+import type { DeclaredTarget, Hop, Resolution } from "./resolution.ts";
 
 /** A member that a type requires of its implementers, or a variant that it requires a match to handle. */
 export interface RequiredMember {
@@ -18,7 +18,24 @@ export interface RequiredMember {
   readonly line: number;
 }
 
+/** A use that breaks a rule of its language, in the words of that language's `judge`. */
+export interface ForbiddenUse {
+  readonly is: "forbidden";
+  readonly kind: "missing_symbol" | "signature_changed" | "missing_member" | "missing_case";
+  /** The declaration that forbids the use, and what a side did if it is the one that changed that declaration. */
+  readonly at?: Hop;
+  readonly did?: string;
+  /** The name for the finding, where it is not that of `at`. */
+  readonly symbol?: string;
+  /** What the using side did. Like `did`, it follows a branch's name. */
+  readonly misuse: string;
+  readonly advice: string;
+}
+
 export type UseFault =
+  | ForbiddenUse
+  /** The use fails unless something outside the repository makes it right. `Language.confirm` decides. */
+  | { readonly is: "doubtful" }
   /** The import leads to nothing in this tree, which may also be so for the standard library. */
   | { readonly is: "nowhere" }
   | { readonly is: "undeclared" }
@@ -52,6 +69,8 @@ export type UseFault =
 
 export interface UseVerdict extends Resolution {
   readonly fault?: UseFault;
+  /** Set by a language that tells the way to the name, in `hops`, from the other declarations that it has read. */
+  readonly grounds?: readonly Hop[];
   /** Set when a method was looked up by its name alone, because its receiver's type is not known. */
   readonly guessed?: true;
 }

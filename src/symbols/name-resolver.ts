@@ -71,8 +71,8 @@ export class NameResolver {
   }
 
   /** Returns the other files that share a top-level scope with the file at `path`. */
-  neighbours(path: string): SourceFile[] {
-    const paths = sourceAt(path)?.language.folderScope?.neighbours(this.files, path) ?? [];
+  neighbours(path: string, names?: readonly string[]): SourceFile[] {
+    const paths = sourceAt(path)?.language.folderScope?.neighbours(this.files, path, names) ?? [];
     const unit = this.files.facts(path)?.unit;
     return this.#read(paths).filter((file): file is SourceFile => !!file.facts && file.facts.unit === unit);
   }

@@ -112,7 +112,7 @@ function nameTakenInFolder(name: string): Fault {
       const facts = tree.files.facts(path);
       if (!facts || declarationsNamed(facts, name, "outside").length === 0) return false;
       return tree
-        .neighbours(path)
+        .neighbours(path, [name])
         .some(
           (other) =>
             declarationsNamed(other.facts, name, "outside").length > 0 &&

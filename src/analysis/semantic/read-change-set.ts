@@ -198,7 +198,6 @@ class ChangeSetReader {
       );
       if (was.some(({ shape }) => shape) && language.implementsText)
         builder.words.add(language.implementsText);
-      for (const text of language.reliantText?.(was, is ?? []) ?? []) builder.words.add(text);
     }
     if (old && facts) this.#compareScopes(path, old, facts);
   }

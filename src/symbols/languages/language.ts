@@ -77,6 +77,12 @@ export interface ComparedType {
   bases(): (ComparedType | undefined)[];
 }
 
+/** The side of a merge that has a use, and the other one. */
+export interface MergeSides {
+  readonly own: FileTree;
+  readonly other: FileTree;
+}
+
 export interface Language {
   readonly name: string;
   /** Returns the extractor for a path, if the path is source in this language. */
@@ -110,12 +116,23 @@ export interface Language {
   judge?(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined;
   /** Set when a changed declaration disturbs only the uses whose hops name it, and not all that read its file. */
   readonly disturbsByName?: true;
+  /**
+   * Has the last word on a use that fails in a merge. `before` is its verdict on its own side, where its file is at
+   * `path`. It returns the verdict to report, if the fault is certain.
+   */
+  confirm?(
+    sides: MergeSides,
+    path: string,
+    use: Use,
+    before: UseVerdict | undefined,
+    after: UseVerdict,
+  ): UseVerdict | undefined;
   /** Returns text that a file may hold in place of a declaration's name, when it relies on what has changed in it. */
   reliantText?(before: readonly Declaration[], after: readonly Declaration[]): string[];
   /** Set for a language in which all the files of a folder share one scope. */
   readonly folderScope?: {
-    /** Returns the other files whose declarations the file at `path` may see. */
-    neighbours(files: FileTree, path: string): string[];
+    /** Returns the other files whose declarations the file at `path` may see. With `names`, only those matter. */
+    neighbours(files: FileTree, path: string, names?: readonly string[]): string[];
     /** Whether some build is sure to include both files. */
     builtTogether(first: SourceFile, second: SourceFile): boolean;
   };

@@ -9,6 +9,7 @@ import { tomlRepeats } from "../data-files/toml.ts";
 import { yamlRepeats } from "../data-files/yaml.ts";
 import type { FileFacts, RepeatedName } from "../facts.ts";
 import { GO } from "./go/index.ts";
+import { JAVA } from "./java/index.ts";
 import { JAVASCRIPT } from "./javascript/index.ts";
 import type { ContentReader, Language } from "./language.ts";
 import { extensionOf } from "./paths.ts";
@@ -16,7 +17,7 @@ import { PYTHON } from "./python/index.ts";
 import { RUST } from "./rust/index.ts";
 import { type UnreadLanguage, unreadLanguageAt } from "./unread.ts";
 
-export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, GO, RUST];
+export const LANGUAGES: readonly Language[] = [JAVASCRIPT, PYTHON, GO, RUST, JAVA];
 
 const JSON_KEYS = { id: "json", read: jsonRepeats };
 const YAML_KEYS = { id: "yaml", read: yamlRepeats };

@@ -35,7 +35,6 @@ const BY_EXTENSION = new Map(
     GraphQL: "graphql graphqls gql",
     Groovy: "groovy gradle",
     Haskell: "hs",
-    Java: "java",
     Julia: "jl",
     Kotlin: "kt kts",
     Lisp: "lisp el scm rkt",

@@ -51,7 +51,10 @@ function describeLoss(
       did: `drops the import of ${symbol} from ${path}`,
       ...(renaming || { advice: `import ${written} again` }),
     };
-  if (imported || (is && declarationsAt(is, { name, view: "inside", space }).length > 0)) {
+  if (
+    imported ||
+    (view === "outside" && is && declarationsAt(is, { name, view: "inside", space }).length > 0)
+  ) {
     const advice = `do without ${written}, or export it again from ${path}`;
     return { did: `stops exporting ${symbol} from ${path}`, ...(renaming || { advice }) };
   }

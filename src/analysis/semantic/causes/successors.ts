@@ -23,9 +23,12 @@ export function renamedTo(trees: MergeTrees, user: SideName, { path, name, line 
   const to = renamedOnLine(trees, user, { path, line }, written);
   if (!to) return undefined;
   const successor = name.slice(0, -written.length) + to;
-  const [had, has] = [trees[user], trees.merged].map(({ files }) =>
-    namesOf(files.facts(path)?.declarations ?? []).includes(successor),
-  );
+  // A file may be renamed with the declaration that it is named after.
+  const versions = [
+    trees[user].files.facts(path),
+    trees.merged.files.facts(trees.pathInMerge(user, path) ?? path),
+  ];
+  const [had, has] = versions.map((facts) => namesOf(facts?.declarations ?? []).includes(successor));
   return has && !had ? to : undefined;
 }
 

@@ -5,13 +5,15 @@
 
 import { siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
 import { judgeUse, type UseVerdict } from "../../../symbols/judge-use.ts";
+import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { firstName, lastMember } from "../../../symbols/reference.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf } from "../causes/cause-of-fault.ts";
+import { groundedCause } from "../causes/grounded-uses.ts";
 import { lostLocalCause, survives } from "../causes/lost-names.ts";
 import { retypedLocalCause } from "../causes/retyped-locals.ts";
 import type { Clash } from "../clash.ts";
-import { type MergeTrees, SIDES, type SideName } from "../merge-trees.ts";
+import { type MergeTrees, opposite, SIDES, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
 import { isGuessSafe } from "./guessed-methods.ts";
 
@@ -33,16 +35,36 @@ export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, u
     // A use through a local is recorded under the local's type, and under its own name once the local is lost.
     const isUnbound = verdict.hops.length === 0 && sameUse && firstName(sameUse.name) !== firstName(use.name);
     const before = sameUse && !isUnbound ? judgeUse(trees[user], own.path, sameUse) : undefined;
-    if (before?.fault && !lostItsImport(trees, before, verdict)) return undefined;
+    const after = confirmed(trees, user, own.path, use, before, verdict);
+    if (!after) return undefined;
     if (verdict.guessed && !(before && isGuessSafe(trees, user, path, use, before))) return undefined;
+    const isRewritten = !!sameUse && useIdentity(sameUse) !== useIdentity(use);
     const cause =
-      localCause(trees, user, own, [sameUse, use], [before, verdict]) ??
-      (before
-        ? causeOf(trees, user, use, before, verdict, own.path)
-        : lostLocalCause(trees, user, use, verdict, own));
+      before && after.grounds && after.target.is !== "nowhere"
+        ? groundedCause(trees, user, use, [before, after], own, isRewritten)
+        : (localCause(trees, user, own, [sameUse, use], [before, after]) ??
+          (before
+            ? causeOf(trees, user, use, before, after, own.path)
+            : lostLocalCause(trees, user, use, after, own)));
     return cause && clashOf(trees, user, cause, own);
   }
   return undefined;
+}
+
+/** Returns the verdict in the merge, unless the use had a fault before or its language is not sure of this one. */
+function confirmed(
+  trees: MergeTrees,
+  user: SideName,
+  path: string,
+  use: Use,
+  before: UseVerdict | undefined,
+  after: UseVerdict,
+): UseVerdict | undefined {
+  const language = sourceAt(path)?.language;
+  if (!language?.confirm) return before?.fault && !lostItsImport(trees, before, after) ? undefined : after;
+  // What cannot be read here only keeps the rule silent, so it must not make the evidence unknown.
+  const sides = { own: trees[user].files.fork(), other: trees[opposite(user)].files.fork() };
+  return language.confirm(sides, path, use, before, after);
 }
 
 /** Explains a use that the merge records in another way, because a local on its way has another type there. */
@@ -92,6 +114,7 @@ function lostItsImport(trees: MergeTrees, before: UseVerdict, after: UseVerdict)
 
 /** Whether two uses are written alike, although the class around them or their arguments may have changed. */
 function isAlike(a: Use, b: Use): boolean {
+  if (a.check?.is !== b.check?.is) return false;
   const written = ({ name }: Use): string => lastMember(name) ?? name;
   const manners = ["call", "implementer", "literal", "cases", "into", "given"] as const;
   return a.module === b.module && written(a) === written(b) && manners.every((key) => !a[key] === !b[key]);

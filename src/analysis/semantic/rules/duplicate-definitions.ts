@@ -42,7 +42,10 @@ export function findDuplicatesInFolder(trees: MergeTrees, path: string): Clash[]
   };
   const added = facts.declarations.filter(({ name, only }) => !only && !declares(trees.left, path, name));
   if (added.length === 0) return [];
-  const others = trees.merged.neighbours(path).filter((other) => scope.builtTogether({ path, facts }, other));
+  const names = added.map(({ name }) => name);
+  const others = trees.merged
+    .neighbours(path, names)
+    .filter((other) => scope.builtTogether({ path, facts }, other));
   return added.flatMap(({ name, line }) =>
     others.flatMap((other) => {
       const [rival] = declarationsNamed(other.facts, name, "outside");

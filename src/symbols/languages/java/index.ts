@@ -1,0 +1,67 @@
+/** Java as a `Language`. */
+import { basename, dirname, joinPath } from "../../../git/path.ts";
+import { type FileTree, type ImportDestination, type Language, OPAQUE } from "../language.ts";
+import { confirmJava } from "./confirm.ts";
+import { extractJava, STATIC_IMPORT } from "./extract.ts";
+import { isCompiled, judgeJava } from "./judge.ts";
+import { jdkMethodNames } from "./lookup/jdk.ts";
+import { mayDeclare, programOf } from "./lookup/program.ts";
+import { JavaTypeNames } from "./lookup/type-names.ts";
+import { isMemberTraits, type JavaDeclaration, type JavaUse, lastName } from "./model.ts";
+import { findJavaFault } from "./second-opinion.ts";
+
+const EXTRACTOR = { id: "java", read: extractJava, secondOpinion: findJavaFault };
+
+export const JAVA: Language = {
+  name: "Java",
+  extractor: (path) => (path.endsWith(".java") ? EXTRACTOR : undefined),
+  configReader: () => undefined,
+  resolve: resolveJava,
+  importText: (dependency) => dependency,
+  moduleText: (path) => basename(path).replace(/\.java$/, ""),
+  get builtinMethods() {
+    return jdkMethodNames();
+  },
+  judge: ({ files }, path, use) => judgeJava(files, path, use as JavaUse),
+  confirm: (sides, path, use, before, after) => confirmJava(sides, path, use as JavaUse, before, after),
+  reliantText,
+  folderScope: {
+    neighbours,
+    builtTogether: ({ path }) => isCompiled(path),
+  },
+};
+
+function neighbours(files: FileTree, path: string, names?: readonly string[]): string[] {
+  const others = files
+    .list(dirname(path))
+    .files.map((name) => joinPath(dirname(path), name))
+    .filter((other) => other.endsWith(".java") && other !== path);
+  if (!names) return others;
+  files.prefetch(others);
+  return others.filter((other) => names.some((name) => mayDeclare(files, other, name)));
+}
+
+/** Finds the file of the class, or the files of the package, that an import names. */
+function resolveJava(files: FileTree, from: string, specifier: string): ImportDestination {
+  const program = programOf(files);
+  const file = program.fileAt(from);
+  if (!file) return OPAQUE;
+  const name = specifier.replace(STATIC_IMPORT, "");
+  const sources = program.filesOf(name, file).filter((path) => path.endsWith(".java"));
+  if (sources.length > 0) return { is: "module", path: dirname(sources[0]), files: sources };
+  const path = new JavaTypeNames(program).qualified(file, name).type?.declared?.file?.path;
+  return path === undefined ? OPAQUE : { is: "module", path, files: [path] };
+}
+
+/**
+ * A file may rely on a class without naming it: through a subclass, a lambda or a result. It may likewise rely on a
+ * method that implements an abstract one.
+ */
+function reliantText(before: readonly JavaDeclaration[], after: readonly JavaDeclaration[]): string[] {
+  const isClass = ({ traits }: JavaDeclaration): boolean =>
+    !!traits && !isMemberTraits(traits) && !traits.modifiers.includes("anonymous");
+  const isAbstract = ({ traits }: JavaDeclaration): boolean => !!traits?.modifiers.includes("abstract");
+  return (before.some(isClass) && after.some(isClass)) || after.some(isAbstract)
+    ? [""]
+    : [lastName(before[0].name)];
+}
