@@ -119,6 +119,7 @@ describe("pnpm", () => {
       ],
       "tick 1.0.1 is wanted and is not locked",
     ],
+    ["a package twice", [[lock, "snapshots:\n", "$&\n  tick@1.0.0: {}\n"]], "tick@1.0.0 is locked twice"],
     ["version 5", [[lock, "'9.0'", "5.4"]], "a lock file of version 5 is not read"],
   ]);
   const six = `lockfileVersion: '6.0'\n\ndependencies:\n  clock:\n    specifier: ^2.0.0\n    version: 2.0.0\n\npackages:\n\n  /clock@2.0.0:\n    dependencies:\n      tock: /tick@1.0.0\n\n  /tick@1.0.0:\n    dev: false\n`;

@@ -28,6 +28,8 @@ const KEY_READERS = new Map<string, ContentReader<readonly RepeatedName[]>>([
   ["yml", YAML_KEYS],
   ["toml", { id: "toml", read: tomlRepeats }],
 ]);
+/** These are judged as their package managers judge them, by the rule for locks. */
+const CHECKED_LOCK = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/;
 
 export interface SourceFormat {
   readonly language: Language;
@@ -51,5 +53,5 @@ export function unreadSourceAt(path: string, executable: boolean): UnreadLanguag
 
 /** Returns the reader of repeated keys for a JSON, YAML or TOML file. */
 export function keyReaderAt(path: string): ContentReader<readonly RepeatedName[]> | undefined {
-  return KEY_READERS.get(extensionOf(path));
+  return CHECKED_LOCK.test(path) ? undefined : KEY_READERS.get(extensionOf(path));
 }

@@ -27,6 +27,8 @@ export interface PnpmLock {
   readonly snapshots: Map<string, string[]>;
   /** The keys of the section `packages`. */
   readonly packages: Set<string>;
+  /** The keys that lead to each entry which its map has twice. */
+  readonly repeats: string[][];
 }
 
 const DEPENDENCIES = /^(dependencies|(dev|optional)Dependencies)$/;
@@ -43,18 +45,25 @@ export function readPnpmLock(text: string): PnpmLock {
     importers: new Map(),
     snapshots: new Map(),
     packages: new Set(),
+    repeats: [],
   };
   const keys: string[] = [];
   const columns: number[] = [];
+  /** The keys so far of the open map at each depth. */
+  const seen: Set<string>[] = [];
   // An earlier document of the file locks pnpm itself.
   ENTRY.lastIndex = Math.max(0, text.lastIndexOf("lockfileVersion:"));
   for (let match = ENTRY.exec(text); match; match = ENTRY.exec(text)) {
     const column = match[1].length + (match[3]?.length ?? 0);
     let depth = columns.length;
     while (depth > 0 && columns[depth - 1] >= column) depth--;
+    if (depth === columns.length) seen[depth] = new Set();
     columns.length = keys.length = depth;
     columns.push(column);
     keys.push(unquote(match[2] ?? match[4]));
+    // A resolution may hold a list, whose items have the same keys.
+    if (seen[depth].has(keys[depth]) && keys[2] !== "resolution") lock.repeats.push([...keys]);
+    seen[depth].add(keys[depth]);
     record(lock, keys, match[5]);
   }
   if (lock.version !== 6 && lock.version !== 9) throw new UnknownLockVersion(lock.version);

@@ -55,6 +55,7 @@ export const PNPM: LockFormat<PnpmManifests> = {
   check(text, manifests) {
     const lock = readPnpmLock(text);
     return [
+      ...lock.repeats.map(repeatFault),
       ...overrideFaults(lock, manifests),
       ...manifests.members.flatMap((member) => importerFaults(lock, manifests, member)),
       ...missingSnapshots(lock),
@@ -64,6 +65,13 @@ export const PNPM: LockFormat<PnpmManifests> = {
 
 /** An override's value is written to the lock as it is, unless it refers to something else. */
 const REFERENCE = /^(\$|catalog:|link:|file:|-$)/;
+
+function repeatFault(keys: readonly string[]): LockFault {
+  const key = keys[keys.length - 1];
+  const locked = keys.map(keyAsWritten);
+  const name = keys.length === 2 ? overriddenName(key.replace(/^\//, "")) : key;
+  return { name, wanted: { trail: [...locked, keyAsWritten(key)] }, locked, why: `${key} is locked twice` };
+}
 
 function overrideFaults(lock: PnpmLock, { overrides, overridesPath }: PnpmManifests): LockFault[] {
   return [...new Set([...Object.keys(overrides), ...lock.overrides.keys()])].flatMap((key) => {

@@ -43,6 +43,12 @@ describe("pnpm", () => {
   });
   testSemanticConflicts(service, pnpm, [
     ["a new use of a version that is gone", bump, web("tick", "^1.0.0", "1.0.0"), "lock_mismatch tick"],
+    [
+      "one package twice",
+      { "pnpm-lock.yaml": ["snapshots:\n", "snapshots:\n\n  bell@1.0.0: {}\n"] },
+      { "pnpm-lock.yaml": append("\n  bell@1.0.0: {}\n") },
+      "lock_mismatch bell",
+    ],
     ["not of a workspace", bump, web("ui", "workspace:*", "link:../../packages/ui")],
   ]);
 });
