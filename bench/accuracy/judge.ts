@@ -13,7 +13,32 @@ export interface JudgeOptions {
   readonly cache?: string;
 }
 
-export class Judge {
+/** What a compiler says of some trees. */
+export class Verdicts {
+  constructor(
+    readonly errors: (revision: string) => Promise<string[]>,
+    private readonly stopsEarly = false,
+  ) {}
+
+  /** Returns whether the checker got through `revision`, so that an error it does not name is not there. */
+  async isWhollyChecked(revision: string): Promise<boolean> {
+    const errors = await this.errors(revision);
+    return !errors.some((error) => this.stopsEarly || kindOf(error) === FATAL);
+  }
+
+  /** Returns the errors of `revision` that none of the `others` has. A project may start with some. */
+  async newErrors(revision: string, ...others: string[]): Promise<string[]> {
+    let errors = await this.errors(revision);
+    for (const other of others) {
+      if (errors.length === 0) break;
+      const known = new Set((await this.errors(other)).map(identityOf));
+      errors = errors.filter((error) => !known.has(identityOf(error)));
+    }
+    return errors;
+  }
+}
+
+export class Judge extends Verdicts {
   readonly #folder = join(scratchFolder("judge").path, "tree");
   readonly #verdicts = new Map<string, string[]>();
   #checkedOut: string | undefined;
@@ -23,6 +48,7 @@ export class Judge {
     private readonly git: Git,
     private readonly options: JudgeOptions,
   ) {
+    super((revision) => this.#compile(revision), options.checker.stopsEarly);
     mkdirSync(this.#folder);
     const modules = join(options.clone, "node_modules");
     if (existsSync(modules)) symlinkSync(modules, join(this.#folder, "../node_modules"));
@@ -37,31 +63,26 @@ export class Judge {
     return this.#folder;
   }
 
-  /** Returns whether the checker got through `revision`, so that an error it does not name is not there. */
-  async isWhollyChecked(revision: string): Promise<boolean> {
-    const errors = await this.errors(revision);
-    return !errors.some((error) => this.options.checker.stopsEarly || kindOf(error) === FATAL);
+  /** Returns the verdicts on these files alone, where that is quicker than on all. */
+  focusedOn(paths: readonly string[]): Verdicts {
+    const { focuses, stopsEarly } = this.options.checker;
+    return focuses ? new Verdicts((revision) => this.#compile(revision, paths), stopsEarly) : this;
   }
 
-  /** Returns the errors of `revision` that none of the `others` has. A project may start with some. */
-  async newErrors(revision: string, ...others: string[]): Promise<string[]> {
-    let errors = await this.errors(revision);
-    for (const other of others) {
-      if (errors.length === 0) break;
-      const known = new Set((await this.errors(other)).map(identityOf));
-      errors = errors.filter((error) => !known.has(identityOf(error)));
-    }
-    return errors;
-  }
-
-  async errors(revision: string): Promise<string[]> {
+  async #compile(revision: string, focus?: readonly string[]): Promise<string[]> {
     const tree = this.#treeOf(revision);
-    let errors = this.#verdicts.get(tree);
+    const key = [tree, ...(focus ?? [])].join(" ");
+    let errors = this.#verdicts.get(key);
     if (!errors) {
       this.#checkOut(tree);
-      errors = [...(await this.options.checker.compile(this.#folder)), ...this.#repeatedMigrations(tree)];
-      this.#verdicts.set(tree, errors);
-      if (this.options.cache) appendFileSync(this.options.cache, `${JSON.stringify([tree, errors])}\n`);
+      const present = focus?.filter((path) => existsSync(join(this.#folder, path)));
+      const compiled = await this.options.checker.compile(
+        this.#folder,
+        present?.length ? present : undefined,
+      );
+      errors = [...compiled, ...this.#repeatedMigrations(tree)];
+      this.#verdicts.set(key, errors);
+      if (this.options.cache) appendFileSync(this.options.cache, `${JSON.stringify([key, errors])}\n`);
     }
     return errors;
   }

@@ -5,8 +5,13 @@ import { createInterface } from "node:readline";
 export interface Checker {
   /** Whether one error can hide others. A tree with any error is then no baseline for another. */
   readonly stopsEarly?: boolean;
-  /** Returns the errors of the work tree at `folder`, each starting with its path. */
-  compile(folder: string): string[] | Promise<string[]>;
+  /** Whether it is quicker when it is given a `focus`. */
+  readonly focuses?: boolean;
+  /**
+   * Returns the errors of the work tree at `folder`, each starting with its path. With a `focus`, it need only
+   * check those files.
+   */
+  compile(folder: string, focus?: readonly string[]): string[] | Promise<string[]>;
   close?(): void;
 }
 
@@ -32,19 +37,19 @@ export function identityOf(error: string): string {
 
 /**
  * Keeps a checker running, since starting it costs more than a check. It reads a folder from each line of its
- * input, and answers with an error on each line and then an empty line.
+ * input, with any focus after tabs, and answers with an error on each line and then an empty line.
  */
 export function resident(command: string, args: readonly string[]): Checker {
   let child: ChildProcessWithoutNullStreams | undefined;
   let lines: AsyncIterator<string>;
   return {
-    async compile(folder) {
+    async compile(folder, focus = []) {
       if (!child) {
         child = spawn(command, args);
         child.stderr.pipe(process.stderr);
         lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
       }
-      child.stdin.write(`${folder}\n`);
+      child.stdin.write(`${[folder, ...focus].join("\t")}\n`);
       const errors: string[] = [];
       for (;;) {
         const { done, value } = await lines.next();

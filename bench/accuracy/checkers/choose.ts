@@ -1,7 +1,7 @@
 /** The checkers by name. They bring their own configuration, so that they read any commit of a project. */
 import { spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { delimiter, join, posix } from "node:path";
 import { PROJECT_ROOT } from "../../../cli/paths.js";
 import { runTool } from "../dialects/dialect.ts";
 import { type Checker, FATAL, formatError, resident } from "./checker.ts";
@@ -20,7 +20,10 @@ export const JUDGES: Readonly<Record<string, { readonly extensions: string[]; re
   rustc: { extensions: [".rs"], make: rustc },
   javac: {
     extensions: [".java"],
-    make: (folders, flags) => resident("java", [...flags, join(HERE, "Check.java"), ...folders]),
+    make: (folders, flags) => ({
+      ...resident("java", [...flags, join(HERE, "Check.java"), ...folders]),
+      focuses: true,
+    }),
   },
 };
 
@@ -43,9 +46,16 @@ function tsc(folders: readonly string[], flags: readonly string[]): Checker {
     ...{ target: "esnext", module: "preserve", moduleResolution: "bundler", jsx: "preserve" },
   };
   return {
-    compile(folder) {
+    focuses: true,
+    compile(folder, focus) {
       const config = join(folder, "judged.tsconfig.json");
-      writeFileSync(config, JSON.stringify({ compilerOptions, include: folders }));
+      writeFileSync(
+        config,
+        JSON.stringify({
+          compilerOptions,
+          include: focus ? [...focus, ...folders.map((name) => `${name}/**/*.d.ts`)] : folders,
+        }),
+      );
       const args = ["--project", config, "--pretty", "false", ...flags];
       const output = runTool(folder, join(PROJECT_ROOT, "node_modules/.bin/tsc"), args);
       const errors = [...output.matchAll(/^(?:(\S+)\((\d+),\d+\): )?error (TS\d+): (.*)/gm)];
@@ -64,9 +74,12 @@ function mypy(folders: readonly string[], flags: readonly string[]): Checker {
     ...["--disable-error-code=var-annotated", ...flags],
   ];
   return {
-    compile(folder) {
+    focuses: true,
+    compile(folder, focus) {
       const present = folders.filter((name) => existsSync(join(folder, name)));
-      const output = runTool(folder, "mypy", [...args, ...present]);
+      const roots = present.filter((name) => !existsSync(join(folder, name, "__init__.py")));
+      const sources = focus ? ["--follow-imports=silent", ...focus] : present;
+      const output = runTool(folder, "mypy", [...args, ...sources], { MYPYPATH: roots.join(delimiter) });
       const errors = [...output.matchAll(/^(\S+?):(\d+): error: (.*?)(?: {2}\[([\w-]+)\])?$/gm)];
       if (!/^Success|\(checked \d+ source/m.test(output))
         return [formatError(".", 0, FATAL, output.slice(-400))];

@@ -63,10 +63,15 @@ export async function mine(
 
 /**
  * Shuffles the later commits, and keeps each one's candidates together, so that they share verdicts. Single hunks
- * come last, since the rest of a project seldom compiles without them.
+ * come last, since the rest of a project seldom compiles without them. So do two in three whole commits, which
+ * take several times as long to judge as blocks.
  */
 function inOrder(candidates: readonly Candidate[]): Candidate[] {
-  const rankOf = ({ later, extent }: Candidate): string => `${extent === "hunks"} ${hashOf(later.sha)}`;
+  const rankOf = ({ later, extent }: Candidate): string => {
+    const hash = hashOf(later.sha);
+    const waits = extent === "hunks" || (extent === "whole" && Number.parseInt(hash.slice(-4), 16) % 3 > 0);
+    return `${waits} ${hash}`;
+  };
   return [...groupBy(candidates, rankOf)]
     .sort(([a], [b]) => compareText(a, b))
     .flatMap(([, own]) =>
@@ -121,13 +126,19 @@ async function attempt(
   const [merge] = git.mergeAll([[left, right]]);
   if (!merge.clean || git.lines(["rev-parse", `${left}^{tree}`, `${right}^{tree}`]).includes(merge.tree))
     return "conflict";
+  // Nothing names the blocks, so no other file can tell whether they are there.
+  const paths = candidate.undos.flatMap(({ path }) => [
+    path,
+    later.changes.find(({ from }) => from === path)?.to ?? path,
+  ]);
+  const verdicts = extent === "blocks" ? judge.focusedOn([...new Set(paths)]) : judge;
   // The left side and the later commit are real commits, so their errors are the project's own.
-  if (!(await judge.isWhollyChecked(left))) return "no verdict";
-  const baseline = (await judge.errors(left)).length > 0 ? [left, later.sha] : [];
-  const errors = await judge.newErrors(merge.tree, ...baseline);
+  if (!(await verdicts.isWhollyChecked(left))) return "no verdict";
+  const baseline = (await verdicts.errors(left)).length > 0 ? [left, later.sha] : [];
+  const errors = await verdicts.newErrors(merge.tree, ...baseline);
   if (errors.length === 0 && !wantsHarmless) return "spare";
-  if ((await judge.newErrors(right, ...baseline)).length > 0) return "side fails";
-  if (!(await judge.isWhollyChecked(right))) return "no verdict";
+  if ((await verdicts.newErrors(right, ...baseline)).length > 0) return "side fails";
+  if (!(await verdicts.isWhollyChecked(right))) return "no verdict";
 
   const id = set.cases.length + 1;
   const updates = Object.entries(sides).map(([side, sha]) => `update refs/heads/${id}/${side} ${sha}\n`);

@@ -1,7 +1,7 @@
 /** The nesting of a file's lines, as their indents show it. */
 import type { Hunk, Line } from "./timeline.ts";
 
-const DECORATION = /^\s*(?:@|#\[|\/\/|\/\*|\*)/;
+const DECORATION = /^\s*(?:@|#\[|\/\/)/;
 const CLOSING = /^\s*(?:[)\]}{>]|where\b)/;
 
 export interface Span {
@@ -37,7 +37,12 @@ export function enclosing(lines: readonly Line[], hunk: Hunk): Line[] {
 export function blockAt(lines: readonly Line[], row: number): Span {
   const depth = indentOf(lines[row]);
   let [at, end] = [row, row + 1];
-  while (at > 0 && DECORATION.test(lines[at - 1].text)) at--;
+  for (let inComment = false; at > 0; at--) {
+    const { text } = lines[at - 1];
+    inComment ||= text.trimEnd().endsWith("*/");
+    if (!inComment && !DECORATION.test(text)) break;
+    inComment &&= !text.includes("/*");
+  }
   for (; end < lines.length; end++) {
     const indent = indentOf(lines[end]);
     if (indent >= 0 && indent <= depth && !(indent === depth && CLOSING.test(lines[end].text))) break;

@@ -4,7 +4,7 @@ import type { Line } from "./timeline.ts";
 const COMMENT = /^\s*(?:\*[\s/]|\/\*|#(?![[!])).*|\/\/.*|\s# .*/g;
 const NAMED = /\b(?:fn|def|func(?: \([^)]*\))?|function|class|struct|enum|trait|type|interface|mod)\s+(\w+)/g;
 const VALUE = /^(?:export |pub\S* )?(?:const|static|var|let) (\w+)|^(\w+)(?:: .*)? = /g;
-const METHOD = /^\s*(?:[\w<>[\],?.]+ )*(\w+)(?:<.*>)?\([^;=]*\)[\w\s:<>[\],|]*\{\s*$/g;
+const METHOD = /^\s*(?:[@\w<>[\],?.]+ )*(\w+)(?:<.*>)?\([^;=]*\)[\w\s:<>[\],|]*\{\s*$/g;
 const MODIFIED = /^\s*(?:public|protected|private|abstract|static) [^=(]*?(\w+) ?[(=;:]/g;
 const MEMBER = /^\s+(?:pub\S* |readonly |self\.)?(\w+)(?:\??: .*|\s+[\w*.[\]]+| = .*|,|\(.*\)[^;]+)\s*$/g;
 const STATEMENT = /^(?:if|for|while|switch|catch|return|new|else)$/;
