@@ -46,6 +46,8 @@ type view struct {
 
 func main() {
 	build.Default.CgoEnabled = false
+	// The importer runs go list, which cannot build net or net/http with cgo unless there is a C compiler.
+	os.Setenv("CGO_ENABLED", "0")
 	for input := bufio.NewScanner(os.Stdin); input.Scan(); fmt.Println() {
 		manifest, _ := os.ReadFile(filepath.Join(input.Text(), "go.mod"))
 		t := &tree{input.Text(), formerNames[0], token.NewFileSet(), map[string]*ast.File{}}
