@@ -226,6 +226,44 @@ Nib(1)() #!
 Nib(1, wide=1, **{}) #!`,
     ],
     [
+      "of inner classes are followed too",
+      `
+class Desk:
+    class Side(enum.Enum):
+        LEFT = 1
+Desk.Side.LEFT
+Desk.Side.RIGHT #!
+def test_it():
+    class Nib(Pen):
+        def write(self): ... #!
+        def dip(self):
+            self.wet = self.ink
+            self.gone() #!
+    Nib().wet
+    Nib(1) #!`,
+    ],
+    [
+      "must allow what is done with them",
+      `
+class Desk:
+    @property
+    def size(self) -> int: ...
+    def corners(self, flag):
+        if flag:
+            return 0, 0
+        return flag, Pen()
+async def f(desk: Desk, box: Box):
+    a, b = desk.corners(1)
+    a, *others = desk.corners(1)
+    a, b, c = desk.corners(1) #!
+    a, b = Pen().copy() #!
+    desk.size() #!
+    desk.size = 1 #!
+    await box.take()
+    box.take().ink #!
+    await Pen().write("a") #!`,
+    ],
+    [
       "that a patch names must exist",
       `
 mock.patch("library.Pen.write"), mock.patch("library.open"), mock.patch("library.gone", create=True)
@@ -390,6 +428,14 @@ def f(box: Box) -> Pen:
     if other is None:
         other = Pen()
     return other`,
+    ],
+    [
+      "of a new value that narrows a variable",
+      `
+def f(pen: Pen) -> None:
+    pen = Quill()
+    pen.trim()
+    pen = Box() #!`,
     ],
     ["of nothing in a function without annotations", UNANNOTATED],
     ["of that too when it is strict", `${UNANNOTATED} #!`, { "mypy.ini": "[mypy]\nstrict = True\n" }],

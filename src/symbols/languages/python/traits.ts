@@ -18,12 +18,17 @@
 import type { Declaration } from "../../facts.ts";
 import { type MaybeReference, MEMBER_SEPARATOR, type Reference } from "../../reference.ts";
 
+/** Joins the name of an inner class to those of the classes and functions around it. */
+export const NESTING = "/";
+
 export const FIXTURE = "<fixture>";
 export const OVERRIDE = "<override>";
 
 /** The step to what a loop takes from a value. */
 export const ITEM = ".<item>";
 export const AWAIT = ".<await>";
+/** Starts the step that unpacks a value, which goes on with the number of targets and `>`. */
+export const UNPACK = ".<unpack ";
 /** The step to a value that the code has tested, so that it may be any one member of its union. */
 export const TESTED = ".<tested>";
 
@@ -34,7 +39,10 @@ export const OBJECT = ".<object>";
 export const ONLY_NAMES = /^[^:(<[]*$/;
 
 export function builtin(type: string, args?: readonly MaybeReference[]): Reference {
-  return { name: `<${type}>${MEMBER_SEPARATOR}`, args: args?.some(Boolean) ? args : undefined };
+  return {
+    name: `<${type}>${MEMBER_SEPARATOR}`,
+    args: args?.some(Boolean) || type === "tuple" ? args : undefined,
+  };
 }
 
 export const NONE = builtin("None");
@@ -57,8 +65,8 @@ export interface Traits {
   readonly annotatesResult?: true;
   /** Set for a value in a class's body, which may be a descriptor. */
   readonly inClass?: true;
-  /** Set for a property's setter or deleter, which says nothing of what the property holds. */
-  readonly accessor?: true;
+  /** Set for the parts of a property. A setter's `holds` is the value that it takes. */
+  readonly accessor?: "getter" | "setter" | "deleter";
   /** The name under which pytest offers the function. Its `holds` is what a test gets. */
   readonly fixture?: string;
 

@@ -53,6 +53,8 @@ function genericType(
   const type = BUILTIN_TYPES.get(reading.fullName(generic));
   if (!type) return typeOf(reading, generic);
   if (type === "tuple" && isConstant(args[1], "...")) return builtin("sequence", typesOf(reading, [args[0]]));
+  if (type === "tuple" && args.some((item) => item.is === "starred" || lastName(item) === "Unpack"))
+    return builtin(type);
   return builtin(type, typesOf(reading, type === "callable" || type === "awaitable" ? args.slice(-1) : args));
 }
 

@@ -1,13 +1,13 @@
 /** Visits assignments, which bind names, declare attributes and say what both hold. */
 import type { Declaration, UseManner } from "../../../facts.ts";
-import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Assignment, Attribute, Expression, Span } from "../syntax/nodes.ts";
-import { builtin, commonValue, isSameReference, TESTED, type Traits } from "../traits.ts";
+import { builtin, commonValue, isSameReference, NESTING, TESTED, type Traits, UNPACK } from "../traits.ts";
 import { isTypeExpression, typeOf, variantsIn } from "./annotations.ts";
 import { visit, visitType } from "./expressions.ts";
 import { lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
-import { narrowedValueOf, pathOf, plainValueOf, step, storedValueOf } from "./values.ts";
+import { classBehind, narrowedValueOf, pathOf, plainValueOf, step, storedValueOf } from "./values.ts";
 
 const UNKNOWN_VALUE = builtin("union");
 
@@ -32,6 +32,7 @@ export function visitAssignment(reading: Reading, node: Assignment): void {
     annotate(reading, node, type, stored);
     return;
   }
+  if (first.is === "name" && value) requireType(reading, value, reading.scope.annotations.get(first.id));
   const given = narrowedValueOf(reading, value);
   for (const target of targets) assignTo(reading, target, node, stored, given);
 }
@@ -94,6 +95,8 @@ export function assignTo(
     case "tuple":
     case "list": {
       const unpacked = target.items.some(({ is }) => is === "starred") ? undefined : value;
+      const count = step(unpacked, `${UNPACK}${target.items.length}>`);
+      if (count?.name.includes(CALL)) reading.use(count, target);
       for (const [index, item] of target.items.entries())
         assignTo(reading, item, whole, step(unpacked, `.[${index}]`));
       break;
@@ -122,20 +125,20 @@ function assignAttribute(
   const { object, member } = target;
   const receiver = plainValueOf(reading, object);
   const declaration = { ...recorder.describe(member.id, member.start, whole.start, whole.end), ...outline };
-  const type =
-    receiver?.module === undefined ? /^(\w+)(?::|\(\))?(?:\.?<tested>)?$/.exec(receiver?.name ?? "") : null;
+  const type = classBehind(receiver);
   const { owner } = place;
-  if (owner && (type ? type[1] === owner.name : object.is === "name" && object.id === "self")) {
-    const isRepeat = ({ name, holds, traits, signatures }: Declaration): boolean =>
-      name === member.id &&
-      !traits &&
-      !signatures &&
-      !outline.traits &&
-      isSameReference(holds, outline.holds);
-    if (!owner.members.some(isRepeat)) owner.members.push(declaration);
+  if (owner && (type ? type === owner.name : object.is === "name" && object.id === "self")) {
+    const assignment = JSON.stringify([member.id, outline]);
+    if (!owner.assigned.has(assignment)) owner.members.push(declaration);
+    owner.assigned.add(assignment);
     if (value && !outline.traits) visit(reading, target, storing(reading, whole, value));
-  } else if (type && type[0] === type[1] && !place.frame && !reading.imports.has(type[1])) {
-    recorder.declarations.push({ ...declaration, name: type[1] + MEMBER_SEPARATOR + member.id });
+  } else if (
+    type &&
+    type === receiver?.name &&
+    (!place.frame || type.includes(NESTING)) &&
+    !reading.imports.has(type)
+  ) {
+    recorder.declarations.push({ ...declaration, name: type + MEMBER_SEPARATOR + member.id });
     visit(reading, object);
   } else visit(reading, target, storing(reading, whole, value));
   const path = pathOf(reading, target);

@@ -5,7 +5,7 @@ import { extend, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts"
 import { wordSet } from "../../word-set.ts";
 import { knownBaseOf } from "../known-types.ts";
 import type { ClassDefinition, Expression } from "../syntax/nodes.ts";
-import { ONLY_NAMES, type Traits } from "../traits.ts";
+import { NESTING, ONLY_NAMES, type Traits } from "../traits.ts";
 import { visit, visitAll, visitType } from "./expressions.ts";
 import { constructorTraits, makerOf } from "./fields.ts";
 import { parametrizedBy } from "./fixtures.ts";
@@ -26,17 +26,23 @@ const COMPUTED_MEMBERS =
 
 export function visitClass(reading: Reading, node: ClassDefinition): void {
   visitAll(reading, node.decorators);
-  const name = reading.scope === reading.top ? node.name.id : undefined;
+  const name = reading.place.prefix + node.name.id;
+  const isInner = name !== node.name.id;
   const outline = withGenerics(reading, node, () => readClass(reading, node, name));
+  if (isInner)
+    reading.recorder.declarations.push({
+      ...reading.recorder.describe(name, node.name.start, node.start, node.end),
+      ...outline,
+    });
   reading.bind(
     node.name,
     node,
-    name ? outline : {},
+    isInner ? { holds: { name }, traits: { inClass: true } satisfies Traits } : outline,
     reading.place.conditional || node.name.id === "_" ? REPEATABLE : UNIQUE,
   );
 }
 
-function readClass(reading: Reading, node: ClassDefinition, name: string | undefined): Partial<Declaration> {
+function readClass(reading: Reading, node: ClassDefinition, name: string): Partial<Declaration> {
   for (const { keyword, value } of node.args) (keyword ? visit : visitType)(reading, value);
   const listed = node.args.filter(({ keyword }) => !keyword || keyword === "*").map(({ value }) => value);
   const written = listed.filter((base) => !EMPTY_BASES.has(lastName(base)));
@@ -70,7 +76,7 @@ function readClass(reading: Reading, node: ClassDefinition, name: string | undef
   for (const [index, base] of references.entries())
     if (base && !isAbstract && !base.name.startsWith("<"))
       reading.use(base, written[index], { implementer: { ...shape, name: node.name.id } });
-  if (!name) return {};
+
   for (const member of members)
     reading.recorder.declarations.push({ ...member, name: name + MEMBER_SEPARATOR + member.name });
   const own = members.filter((member) => member.name === "__init__");
@@ -101,13 +107,15 @@ function baseOf(reading: Reading, written: Expression): Reference | undefined {
 function readBody(
   reading: Reading,
   node: ClassDefinition,
-  known: Omit<OwnerClass, "scope" | "members">,
+  known: Omit<OwnerClass, "scope" | "members" | "assigned">,
 ): Declaration[] {
   const members: Declaration[] = [];
   const parametrized = parametrizedBy(node.decorators, reading.place.parametrized);
   reading.inScope("class", node, new Map(), () => {
-    const owner = { ...known, scope: reading.scope, members };
-    reading.inPlace({ owner, conditional: false, parametrized }, () => visitBlock(reading, node.body));
+    const owner = { ...known, scope: reading.scope, members, assigned: new Set<string>() };
+    reading.inPlace({ owner, prefix: known.name + NESTING, conditional: false, parametrized }, () =>
+      visitBlock(reading, node.body),
+    );
   });
   for (const statement of node.body) {
     if (statement.is !== "assign" || lastName(statement.targets[0]) !== "__slots__" || !statement.value)

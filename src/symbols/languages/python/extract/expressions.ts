@@ -102,7 +102,10 @@ function visitAttribute(reading: Reading, node: Attribute, manner?: UseManner): 
   if (!isWhole || (object.is !== "name" && object.is !== "attribute")) visit(reading, object);
   if (value) {
     if (isBuiltinMember(value, member.id)) return;
-    reading.use(value, isWhole ? node : member, { checked: reading.checking(node), ...manner });
+    // Unless it is called or stored in, this matters only for a receiver that may be `None`.
+    const isSelf = object.is === "name" && object.id === reading.place.frame?.receiver;
+    const checked = !isSelf && reading.checking(node) === "always" ? "always" : undefined;
+    reading.use(value, isWhole ? node : member, manner ?? { checked });
   } else if (call && isWanted && !COMMON_METHODS.has(member.id) && !member.id.startsWith("__"))
     reading.use({ name: UNKNOWN_RECEIVER + member.id }, member, { call: { count: call.count } });
 }
@@ -143,6 +146,8 @@ function visitOperation(reading: Reading, node: Operation): void {
     reading.flow = Flow.join(flows);
   } else if (/^(?:and|or|is|is not)$/.test(operator)) reading.flow = Flow.join(branchOn(reading, node));
   else visitAll(reading, operands);
+  const awaited = operator === "await" ? plainValueOf(reading, node) : undefined;
+  if (awaited) reading.use(awaited, node);
   if (operator.startsWith("yield"))
     reading.place.frame?.yielded.push(operator === "yield" ? storedValueOf(reading, operands[0]) : undefined);
 }

@@ -38,10 +38,9 @@ export function fixturesOf(
 ): (Reference | undefined)[] {
   const own = fixtureName(node);
   const isTest =
-    node.name.id.startsWith("test") &&
-    (owner ? owner.name?.startsWith("Test") : reading.scope === reading.top);
+    node.name.id.startsWith("test") && (owner ? /^Test\w*$/.test(owner.name) : reading.scope === reading.top);
   const filled = own || isTest ? parametrizedBy(node.decorators, reading.place.parametrized) : null;
-  const args = owner?.name ? [{ name: owner.name + MEMBER_SEPARATOR }] : undefined;
+  const args = owner ? [{ name: owner.name + MEMBER_SEPARATOR }] : undefined;
   return node.parameters.map(({ name, kind, fallback }, index) => {
     // A fixture that asks for its own name gets the one that it replaces.
     const isOther = fallback || kind === "*" || kind === "**" || (owner && index === 0) || name.id === own;

@@ -15,6 +15,10 @@ export interface Knowledge {
   readonly optional?: boolean;
 }
 
+/** Each branch copies the flow, so past this many paths it knows nothing of any. */
+const PATHS_MAX = 500;
+const NOTHING: Knowledge = { value: null, narrowed: null, optional: true };
+
 /** Its keys are paths: names, and chains such as `self.items[0]`. */
 export class Flow {
   /** Set when control cannot reach this point. */
@@ -23,29 +27,30 @@ export class Flow {
   constructor(
     private readonly names = new Map<string, Knowledge>(),
     private readonly chains = new Map<string, Knowledge>(),
+    private isOverfull = false,
   ) {}
 
   get hasChains(): boolean {
-    return this.chains.size > 0;
+    return this.isOverfull || this.chains.size > 0;
   }
 
   get(path: string): Knowledge | undefined {
-    return this.names.get(path) ?? this.chains.get(path);
+    return this.isOverfull ? NOTHING : (this.names.get(path) ?? this.chains.get(path));
   }
 
   learn(path: string, more: Knowledge): void {
-    this.#mapOf(path).set(path, { ...this.get(path), ...more });
+    this.#set(path, { ...this.get(path), ...more });
   }
 
   /** Forgets all about a path and the chains that start with it. */
   assign(path: string, knowledge: Knowledge): void {
     for (const chain of this.chains.keys())
       if (chain.startsWith(path) && ".[".includes(chain[path.length])) this.chains.delete(chain);
-    this.#mapOf(path).set(path, knowledge);
+    this.#set(path, knowledge);
   }
 
   fork(): Flow {
-    return new Flow(new Map(this.names), new Map(this.chains));
+    return new Flow(new Map(this.names), new Map(this.chains), this.isOverfull);
   }
 
   /** Returns what holds where the flows meet. */
@@ -55,12 +60,16 @@ export class Flow {
     for (const other of others) {
       joinMaps(first.names, other.names);
       joinMaps(first.chains, other.chains);
+      first.isOverfull ||= other.isOverfull;
     }
     return first;
   }
 
-  #mapOf(path: string): Map<string, Knowledge> {
-    return path.includes(".") || path.includes("[") ? this.chains : this.names;
+  #set(path: string, knowledge: Knowledge): void {
+    this.isOverfull ||= this.names.size + this.chains.size > PATHS_MAX;
+    if (!this.isOverfull)
+      (path.includes(".") || path.includes("[") ? this.chains : this.names).set(path, knowledge);
+    else for (const paths of [this.names, this.chains]) paths.clear();
   }
 }
 

@@ -4,7 +4,7 @@ import type { Declaration, Signature } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import type { Block, Expression, FunctionDefinition, Lambda, Parameter, Statement } from "../syntax/nodes.ts";
-import { builtin, commonValue, OBJECT, OVERRIDE, TESTED, type Traits } from "../traits.ts";
+import { builtin, commonValue, NESTING, OBJECT, OVERRIDE, TESTED, type Traits } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { visit, visitAll, visitType } from "./expressions.ts";
 import { fixtureName, fixturesOf } from "./fixtures.ts";
@@ -19,7 +19,11 @@ const TRANSPARENT_DECORATORS = wordSet(`
   cache lru_cache contextmanager asynccontextmanager
 `);
 const PROPERTY = /^(?:(?:cached_|abstract)?property|getter)$/;
-const ACCESSOR = /^(?:setter|deleter)$/;
+const ACCESSORS = new Map<string, Traits["accessor"]>([
+  ["property", "getter"],
+  ["setter", "setter"],
+  ["deleter", "deleter"],
+]);
 const IMPLICIT_CLASS_METHODS = wordSet("__new__ __init_subclass__ __class_getitem__");
 
 /** Runs `walk` in the scope of a definition's type parameters. */
@@ -56,7 +60,7 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
     binds: owner && binds,
     annotated: !!node.returns || parameters.some(({ annotation }) => annotation) || undefined,
     annotatesResult: node.returns && true,
-    accessor: decorators.some((decorator) => ACCESSOR.test(decorator)) || undefined,
+    accessor: decorators.map((decorator) => ACCESSORS.get(decorator)).find(Boolean),
     fixture: fixtureName(node),
   };
   const outline = withGenerics(reading, node, () => readFunction(reading, node, decorators, owner, traits));
@@ -78,7 +82,7 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
   if (decorators.includes("override"))
     reading.use({ ...builtin("super", owner.bases), name: `<super>:${name.id}` }, name);
   const isIgnored = reading.isIgnored({ start: node.start, end: node.body[0].start });
-  if (!owner.name || !outline.signatures || name.id.startsWith("test") || isIgnored) return;
+  if (!outline.signatures || name.id.startsWith("test") || isIgnored) return;
   const method = { name: `${OVERRIDE}.${name.id}`, args: [{ name: owner.name + MEMBER_SEPARATOR }] };
   reading.use(method, name, { checked: traits.annotated ? "always" : "if strict" });
 }
@@ -113,7 +117,7 @@ function readFunction(
     return kind === "*" || kind === "**" ? undefined : annotation ? type : fixture;
   });
   if (receiver && (!receiver.annotation || returnsSelf || traits.binds))
-    values[0] = owner?.name ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
+    values[0] = owner ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
   // In a generator, the annotation is not of what `return` gives.
   const wanted = /^<(?:iterable|self)>/.test(written?.name ?? "") ? undefined : written;
   const frame: Frame = {
@@ -127,8 +131,15 @@ function readFunction(
     : traits.annotated
       ? "always"
       : "if strict";
-  reading.inPlace({ frame, checked, conditional: false, expects: [] }, () =>
-    visitBody(reading, node, values),
+  reading.inPlace(
+    {
+      frame,
+      prefix: reading.place.prefix + node.name.id + NESTING,
+      checked,
+      conditional: false,
+      expects: [],
+    },
+    () => visitBody(reading, node, values),
   );
 
   const yielded = node.returns
@@ -137,7 +148,8 @@ function readFunction(
       : undefined
     : commonValue(frame.yielded);
   const isGenerator = frame.yielded.length > 0;
-  const result = node.returns ? written : isGenerator ? undefined : commonValue(frame.returned);
+  const result = node.returns ? written : isGenerator ? undefined : evidentResult(frame.returned);
+  if (traits.accessor === "setter") return { holds: types[1] };
   if (traits.fixture) return { holds: isGenerator ? yielded : node.isAsync ? undefined : result };
   let returns = node.isAsync && !isGenerator ? builtin("awaitable", [result ?? null]) : result;
   if (decorators.some((decorator) => decorator.endsWith("contextmanager")))
@@ -152,6 +164,18 @@ function readFunction(
   // A type checker knows nothing of the parameters of a function that is cached.
   const takes = decorators.some((decorator) => decorator.endsWith("cache")) ? [] : types.slice(skipped);
   return { signatures: [{ ...signatureOf(parameters.slice(skipped), takes), returns }] };
+}
+
+/** Returns what every `return` gives. Of tuples that differ in their items, it keeps the length. */
+function evidentResult(values: readonly (Reference | undefined)[]): Reference | undefined {
+  const length = (value: Reference | undefined): Reference | undefined =>
+    value?.name === "<tuple>:"
+      ? builtin(
+          "tuple",
+          value.args?.map(() => null),
+        )
+      : value;
+  return commonValue(values) ?? commonValue(values.map(length));
 }
 
 /** Returns what a decorator makes of a function, which the judge follows only if that is an object. */

@@ -5,7 +5,7 @@ import { addToAll } from "./assignments.ts";
 import { visitType } from "./expressions.ts";
 import { dottedName, keywordIn, lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
-import { knowledgeOf, narrowedValueOf, pathOf, plainValueOf, step } from "./values.ts";
+import { classBehind, knowledgeOf, narrowedValueOf, pathOf, plainValueOf, step } from "./values.ts";
 
 const PATCH =
   /^(?:(?:unittest\.)?mock\.patch(?:\.object)?|mocker\.(?:patch(?:\.object)?|spy)|monkeypatch\.(?:set|del)attr)$/;
@@ -61,8 +61,6 @@ function visitPatch(reading: Reading, node: Call, first: Expression, second: Exp
 
 /** Notes that a class, or the class of an instance, gets members that its source does not show. */
 function open(reading: Reading, object: Expression): void {
-  const name = /^(\w+)(?::|\(\))?(?:__class__|\.<tested>)?$/.exec(
-    plainValueOf(reading, object)?.name ?? "",
-  )?.[1];
+  const name = classBehind(plainValueOf(reading, object));
   if (name) reading.opened.add(name);
 }

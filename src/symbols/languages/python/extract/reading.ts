@@ -11,7 +11,7 @@ import type { Declaration, Use, UseManner } from "../../../facts.ts";
 import type { Reference } from "../../../reference.ts";
 import { BUILTINS } from "../known-names.ts";
 import type { Block, Expression, Name, Span } from "../syntax/nodes.ts";
-import { isSameReference } from "../traits.ts";
+import { commonValue, isSameReference } from "../traits.ts";
 import { Flow } from "./flow.ts";
 import { boundNames, dottedName } from "./names.ts";
 
@@ -35,14 +35,15 @@ export interface Scope {
 
 /** The class whose body or methods are being read. */
 export interface OwnerClass {
-  /** Set only for a top-level class, since other code cannot name a nested one. */
-  readonly name?: string;
+  readonly name: string;
   readonly scope: Scope;
   /** A value of each base. It is unset when some base is not known. */
   readonly bases?: readonly Reference[];
   readonly isProtocol: boolean;
   /** Their names do not include the class. */
   readonly members: Declaration[];
+  /** The attributes that methods have assigned, each with its value. Only the first such line declares one. */
+  readonly assigned: Set<string>;
 }
 
 /** The function whose body is being read. */
@@ -59,6 +60,8 @@ export interface Frame {
 export interface Place {
   readonly owner?: OwnerClass;
   readonly frame?: Frame;
+  /** What stands before the name of a class that is defined here. */
+  readonly prefix: string;
   readonly checked: Use["checked"];
   /** Whether the walk is under `if` or `try`, where each arm may define the same name. */
   readonly conditional?: boolean;
@@ -73,7 +76,7 @@ export class Reading {
   readonly top: Scope;
   scope: Scope;
   flow = new Flow();
-  place: Place = { checked: "always", expects: [], parametrized: [] };
+  place: Place = { prefix: "", checked: "always", expects: [], parametrized: [] };
   /** The full name of each import. */
   readonly imports = new Map<string, string>();
   /** The names that some `nonlocal` mentions. Any call may change what they hold. */
@@ -192,16 +195,15 @@ export class Reading {
       this.flow.assign(id, { tested: true });
   }
 
-  /** Notes what a local now holds. One with an annotation keeps its type, of which it may hold only a part. */
+  /** Notes what a local now holds. One with an annotation keeps its type, which a new value only narrows. */
   give(name: string, assigned: Reference | undefined): void {
     const { annotations, given } = this.scope;
     const isAnnotated = annotations.has(name);
     const value = isAnnotated ? annotations.get(name) : this.volatile.has(name) ? undefined : assigned;
     given.set(name, value);
-    this.flow.assign(name, {
-      value: value ?? null,
-      tested: isAnnotated && !isSameReference(value, assigned),
-    });
+    const tested = isAnnotated && !isSameReference(value, assigned);
+    const narrowed = tested && !this.volatile.has(name) ? commonValue([assigned]) : undefined;
+    this.flow.assign(name, { value: value ?? null, tested, narrowed });
   }
 }
 

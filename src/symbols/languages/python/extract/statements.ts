@@ -90,7 +90,15 @@ function visitResult(reading: Reading, node: Expression | undefined): void {
   const named = node?.is === "call" ? node.callee : node;
   const isReceiver =
     named?.is === "name" && named.id === frame?.receiver && (named.id === "cls") === (named !== node);
-  frame?.returned.push(isReceiver ? builtin("self") : node ? storedValueOf(reading, node) : NONE);
+  const items =
+    node?.is === "tuple" && node.items.every(({ is }) => is !== "starred") ? node.items : undefined;
+  const tuple =
+    items &&
+    builtin(
+      "tuple",
+      items.map((item) => storedValueOf(reading, item) ?? null),
+    );
+  frame?.returned.push(isReceiver ? builtin("self") : node ? (tuple ?? storedValueOf(reading, node)) : NONE);
   if (node) requireType(reading, node, frame?.wanted);
 }
 

@@ -2,7 +2,7 @@
 import { CALL, extend, type Reference } from "../../../reference.ts";
 import { BUILTIN_RESULTS } from "../known-types.ts";
 import type { Call, Expression, Operation } from "../syntax/nodes.ts";
-import { AWAIT, builtin, commonValue, NONE, TESTED } from "../traits.ts";
+import { AWAIT, builtin, commonValue, NESTING, NONE, ONLY_NAMES, TESTED } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import type { Knowledge } from "./flow.ts";
 import { textOf } from "./names.ts";
@@ -15,6 +15,13 @@ const WORD = /^[\w-]{1,40}$/;
 export function step(value: Reference | null | undefined, rest: string): Reference | undefined {
   if (!value || value.name.length > REFERENCE_LENGTH_MAX) return undefined;
   return rest === TESTED && value.name.endsWith(TESTED) ? value : extend(value, rest);
+}
+
+/** Returns the name of the file's own class that a value may be, or be an instance of. */
+export function classBehind(value: Reference | undefined): string | undefined {
+  return value?.module === undefined
+    ? /^([^.:(<]+)(?::|\(\))?(?:__class__)?(?:\.?<tested>)?$/.exec(value?.name ?? "")?.[1]
+    : undefined;
 }
 
 /** Returns the key under which the flow knows an expression, if it is a name or a chain from one. */
@@ -56,7 +63,7 @@ export function plainValueOf(reading: Reading, node: Expression): Reference | un
     case "call":
       return resultOf(reading, node);
     case "walrus":
-      return narrowedValueOf(reading, node.target);
+      return storedValueOf(reading, node.value);
     case "operation":
       return operationValue(reading, node);
     case "constant":
@@ -106,7 +113,13 @@ function variableValue(reading: Reading, name: string): Reference | undefined {
   // An inner function may run at any later time, so it can rely only on a local that never changes.
   const isSteady = scope.locals.get(name) === 1 || scope.annotations.has(name);
   const value = isSteady ? scope.given.get(name) : undefined;
-  return value?.module === undefined && name !== reading.place.frame?.receiver ? step(value, TESTED) : value;
+  const isExact =
+    !value ||
+    name === reading.place.frame?.receiver ||
+    (ONLY_NAMES.test(value.name) &&
+      !scope.annotations.has(name) &&
+      (value.module !== undefined || value.name.includes(NESTING)));
+  return isExact ? value : step(value, TESTED);
 }
 
 function resultOf(reading: Reading, { callee, args }: Call): Reference | undefined {

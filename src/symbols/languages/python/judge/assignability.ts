@@ -112,6 +112,8 @@ export function refuses(evaluator: Evaluator, wanted: Value, given: Value, depth
     return membersOf(wanted).every((member) => refuses(evaluator, member, given, depth));
   if (wanted.is === "builtin" && given.is === "builtin")
     return refusesBuiltin(evaluator, wanted, given, depth);
+  if (given.is === "function")
+    return wanted.is === "builtin" ? CONCRETE.test(wanted.type) : isNominal(evaluator, wanted);
   if (given.is === "instance") {
     const ancestry = evaluator.ancestry(given.type);
     if (
@@ -126,7 +128,11 @@ export function refuses(evaluator: Evaluator, wanted: Value, given: Value, depth
       !ancestry.some((one) => isDeclared(one) && isSameClass(one, wanted.type))
     );
   }
-  return given.is === "builtin" && CONCRETE.test(given.type) && isNominal(evaluator, wanted);
+  return (
+    given.is === "builtin" &&
+    (CONCRETE.test(given.type) || given.type === "awaitable") &&
+    isNominal(evaluator, wanted)
+  );
 }
 
 /** Whether only instances of the class and its subclasses are of this type. */

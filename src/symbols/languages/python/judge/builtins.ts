@@ -15,7 +15,9 @@ export function throughBuiltin(owner: Builtin, step: string): Value {
     case "callable":
       return step === CALL ? arg(0) : HIDDEN;
     case "awaitable":
-      return step === AWAIT ? arg(0) : HIDDEN;
+      if (step === AWAIT) return arg(0);
+      if (/^\.(?:send|throw|close|cr_\w+)$/.test(step)) return HIDDEN;
+      break;
     case "context":
       if (step === ".__aenter__") return method(builtinValue("awaitable", arg(0)));
       return step === ".__enter__" ? method(arg(0)) : HIDDEN;
@@ -40,7 +42,8 @@ export function throughBuiltin(owner: Builtin, step: string): Value {
       if (step === ".items") return method(builtinValue("iterable", builtinValue("tuple", arg(0), arg(1))));
   }
   const member = /^\.(?!__)(\w+)$/.exec(step)?.[1];
-  return member && CONCRETE.test(type) && (type === "None" || !BUILTIN_MEMBERS.has(member))
+  return member &&
+    (type === "None" || type === "awaitable" || (CONCRETE.test(type) && !BUILTIN_MEMBERS.has(member)))
     ? { is: "missing", target: { is: "undeclared", name: type + MEMBER_SEPARATOR + member, scopes: [] } }
     : HIDDEN;
 }

@@ -13,7 +13,7 @@ import {
   type Reference,
 } from "../../../reference.ts";
 import type { DeclaredTarget, Hop } from "../../../resolution.ts";
-import { AWAIT, commonValue, FIXTURE, ITEM, isSameReference, OBJECT, TESTED, traitsOf } from "../traits.ts";
+import { commonValue, FIXTURE, ITEM, isSameReference, OBJECT, TESTED, traitsOf } from "../traits.ts";
 import { ancestryOf, ancestryOfBases, classAt, findMember, isDeclared } from "./ancestry.ts";
 import { throughBuiltin } from "./builtins.ts";
 import { findFixture } from "./fixtures.ts";
@@ -99,7 +99,7 @@ export class Evaluator {
         };
       }
       default:
-        return { is: "builtin", type, arg };
+        return { is: "builtin", type, arg, length: (type === "tuple" && args.length) || undefined };
     }
   }
 
@@ -119,7 +119,9 @@ export class Evaluator {
     if (this.#depth === 0) this.named = target;
     const type = classAt(target);
     if (type) return { is: "type", of: { is: "instance", type } };
-    const declarations = target.declarations.filter((declaration) => !traitsOf(declaration).accessor);
+    const declarations = target.declarations.filter(
+      (declaration) => !/^(?:setter|deleter)$/.test(traitsOf(declaration).accessor ?? ""),
+    );
     if (target.partly || declarations.length === 0 || declarations.some(({ shape, alias }) => shape ?? alias))
       return HIDDEN;
     if (declarations.every(({ signatures }) => signatures)) {
@@ -208,7 +210,7 @@ export class Evaluator {
       const iterator = through(".__iter__", CALL);
       return iterator.is === "builtin" ? throughBuiltin(iterator, ITEM) : UNTYPED;
     }
-    return step === MEMBER_SEPARATOR || step === AWAIT
+    return step === MEMBER_SEPARATOR || step.startsWith(".<")
       ? HIDDEN
       : this.#member(ancestry, step.slice(1), instance);
   }

@@ -1,18 +1,19 @@
 /** Judges a use in a Python file. */
 import { siteLine, type Use } from "../../../facts.ts";
-import type { UseFault, UseVerdict } from "../../../judge-use.ts";
+import type { UseVerdict } from "../../../judge-use.ts";
 import type { NameResolver } from "../../../name-resolver.ts";
-import { lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
+import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../language.ts";
-import { FIXTURE, ONLY_NAMES, OVERRIDE, traitsOf } from "../traits.ts";
+import { FIXTURE, ONLY_NAMES, OVERRIDE } from "../traits.ts";
 import { checkerSettings } from "../type-checkers.ts";
 import { typeFault } from "./assignability.ts";
-import { callFault, constructorFault, type Judged } from "./calls.ts";
+import type { Judged } from "./calls.ts";
 import { unhandledVariant } from "./cases.ts";
 import { Evaluator } from "./evaluator.ts";
+import { mannerFault } from "./manners.ts";
 import { overrideFault } from "./overrides.ts";
-import { isBuiltin, membersOf, type Value } from "./value.ts";
+import type { Value } from "./value.ts";
 
 export function judgePython(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined {
   if (use.implementer) return undefined;
@@ -53,7 +54,11 @@ export function judgePython(resolver: NameResolver, path: string, use: Use): Use
     });
   }
   const target = targetOf(evaluator, value, owner, isWhole);
-  return withEnclosing(judged, use, { target, hops, fault: mannerFault(judged, use, value, owner) });
+  return withEnclosing(judged, use, {
+    target,
+    hops,
+    fault: mannerFault(judged, use, value, owner, steps.at(-1) ?? ""),
+  });
 }
 
 /** Only a use on a value of unknown type is `partly` resolved, which leaves it to the rule that goes by names. */
@@ -65,25 +70,6 @@ function targetOf(
 ): ResolvedTarget {
   if (value.is === "module" || (value.is === "outside" && isWhole)) return value.target;
   return named ? { ...named, partly: (owner && value.is === "untyped") || undefined } : OPAQUE;
-}
-
-function mannerFault(judged: Judged, use: Use, value: Value, owner: Value | undefined): UseFault | undefined {
-  const { call, given } = use;
-  const member = lastMember(use.name);
-  const mayBeNone = owner?.is === "union" && membersOf(owner).some((one) => isBuiltin(one, "None"));
-  if (mayBeNone && member && /^(?!__)\w/.test(member) && judged.checksNone()) {
-    const misuse = `adds a use of ${member} on a value that may now be None`;
-    return { is: "refused", misuse, advice: `test for None before using ${member}` };
-  }
-  if (call && owner?.is === "super" && member === "__init__")
-    return constructorFault(judged, owner.ancestry, call);
-  if (call) return callFault(judged, value, call);
-  const { named } = judged.evaluator;
-  const isWritten =
-    owner?.is === "instance" &&
-    named?.declarations.every((one) => !traitsOf(one).accessor) &&
-    named.declarations.some((one) => traitsOf(one).annotated);
-  return given && isWritten ? typeFault(judged, () => value, given) : undefined;
 }
 
 /** A fault may come from the annotations of the function that the use stands in, which no lookup passes. */

@@ -24,6 +24,8 @@ export interface Builtin {
   arg(index: number): Value;
   /** The text of a string literal, or the keys of a dict that is written out. */
   readonly words?: readonly string[];
+  /** How many items a tuple has. */
+  readonly length?: number;
 }
 
 export interface Union {
@@ -94,7 +96,8 @@ export function withoutNone(value: Value): Value {
 export function typeName(value: Value): string {
   if (value.is === "instance") return value.type.declaration.name;
   if (value.is === "union") return [...new Set(value.members.map(typeName))].join(" | ");
-  if (value.is !== "builtin") return value.is === "type" ? "a class" : "another type";
+  if (value.is !== "builtin")
+    return value.is === "type" ? "a class" : value.is === "function" ? "a function" : "another type";
   if (value.type === "record") return "dict";
   const [item, name] = [
     value.arg(0),
