@@ -194,6 +194,18 @@ A().a, B(1).a, C("a").a, D(1).a, E(1).a, F().b, G().a, H().late, H.__name__
 H().other #!`,
     ],
     [
+      "may come from a subclass, unless a type checker reads the code",
+      `
+class Base:
+    def run(self):
+        self.step()
+    def typed(self) -> None:
+        self.step() #!
+class Only(Base):
+    def step(self): ...
+Base().step() #!`,
+    ],
+    [
       "may be absent where the code expects that",
       `
 def f(pen: Pen):
@@ -432,7 +444,9 @@ def f(box: Box) -> Pen:
     [
       "of a new value that narrows a variable",
       `
-def f(pen: Pen) -> None:
+def f(pen: Pen, box: Box | None = None) -> None:
+    box.first #!
+    box = None
     pen = Quill()
     pen.trim()
     pen = Box() #!`,

@@ -23,7 +23,10 @@ export function visitAssignment(reading: Reading, node: Assignment): void {
   }
   visit(reading, value);
   if (first.is === "name" && first.id === "__all__" && value) addToAll(reading, value);
-  const stored = storedValueOf(reading, value);
+  const stored =
+    reading.expects("AttributeError") && value?.is === "attribute"
+      ? undefined
+      : storedValueOf(reading, value);
   // These leave the type to the value.
   if (annotation && (annotation.is === "subscript" || !/^(?:Final|ClassVar)$/.test(form))) {
     const type = typeOf(reading, annotation);

@@ -95,7 +95,8 @@ export function visitType(reading: Reading, node: Expression | undefined): void 
 function visitAttribute(reading: Reading, node: Attribute, manner?: UseManner): void {
   const call = manner?.call;
   const { object, member } = node;
-  const isWanted = !knowledgeOf(reading, node)?.optional && !reading.expects("AttributeError");
+  const known = knowledgeOf(reading, node);
+  const isWanted = !known?.optional && !reading.expects("AttributeError");
   const value = isWanted ? plainValueOf(reading, node) : undefined;
   const isWhole =
     value && ONLY_NAMES.test(value.name) && knowledgeOf(reading, object)?.narrowed === undefined;
@@ -105,7 +106,11 @@ function visitAttribute(reading: Reading, node: Attribute, manner?: UseManner): 
     // Unless it is called or stored in, this matters only for a receiver that may be `None`.
     const isSelf = object.is === "name" && object.id === reading.place.frame?.receiver;
     const checked = !isSelf && reading.checking(node) === "always" ? "always" : undefined;
-    reading.use(value, isWhole ? node : member, manner ?? { checked });
+    reading.use(
+      value,
+      isWhole ? node : member,
+      (call && known?.narrowed !== undefined ? undefined : manner) ?? { checked },
+    );
   } else if (call && isWanted && !COMMON_METHODS.has(member.id) && !member.id.startsWith("__"))
     reading.use({ name: UNKNOWN_RECEIVER + member.id }, member, { call: { count: call.count } });
 }

@@ -4,7 +4,7 @@ import type { Declaration, Signature } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import type { Block, Expression, FunctionDefinition, Lambda, Parameter, Statement } from "../syntax/nodes.ts";
-import { builtin, commonValue, NESTING, OBJECT, OVERRIDE, TESTED, type Traits } from "../traits.ts";
+import { builtin, commonValue, NESTING, OBJECT, OVERRIDE, type Traits } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { visit, visitAll, visitType } from "./expressions.ts";
 import { fixtureName, fixturesOf } from "./fixtures.ts";
@@ -112,9 +112,8 @@ function readFunction(
     reading.text(receiver.annotation).includes(reading.text(node.returns));
   const written = returnsSelf ? builtin("self") : typeOf(reading, node.returns);
   const values = fixturesOf(reading, node, owner).map((fixture, index) => {
-    const { kind, annotation, fallback } = parameters[index];
-    const type = isConstant(fallback, "None") ? step(typeOf(reading, annotation), TESTED) : types[index];
-    return kind === "*" || kind === "**" ? undefined : annotation ? type : fixture;
+    const { kind, annotation } = parameters[index];
+    return kind === "*" || kind === "**" ? undefined : annotation ? typeOf(reading, annotation) : fixture;
   });
   if (receiver && (!receiver.annotation || returnsSelf || traits.binds))
     values[0] = owner ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
@@ -189,6 +188,7 @@ function visitBody(
   values: readonly (Reference | undefined)[],
 ): void {
   const locals = boundNames(node.body, new Map(node.parameters.map(({ name }) => [name.id, 1])));
+  for (const name of reading.walrusTargetsIn(node)) locals.set(name, (locals.get(name) ?? 0) + 1);
   reading.inScope("function", node, locals, () => {
     for (const [index, { name, annotation }] of node.parameters.entries()) {
       if (annotation) reading.scope.annotations.set(name.id, values[index]);

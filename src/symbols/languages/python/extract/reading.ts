@@ -106,6 +106,12 @@ export class Reading {
     return this.lines.text.slice(start, end);
   }
 
+  /** Returns the names before `:=`. A search of the text is cheaper than another walk, and may only find too many. */
+  walrusTargetsIn(span: Span): string[] {
+    const text = this.text(span);
+    return text.includes(":=") ? [...text.matchAll(/\b(\w+)\s*:=/g)].map(([, name]) => name) : [];
+  }
+
   /** Runs `walk` in a new scope. Only a block or a lambda starts with what is known around it. */
   inScope<Result>(
     kind: ScopeKind,

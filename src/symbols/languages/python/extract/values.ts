@@ -130,6 +130,8 @@ function resultOf(reading: Reading, { callee, args }: Call): Reference | undefin
     const isOwn = args.length === 0 || reading.text(args[0].value) === owner?.name;
     return isOwn && owner?.bases?.length ? builtin("super", owner.bases) : undefined;
   }
+  if (name === "builtins.type" && args.length === 1)
+    return step(narrowedValueOf(reading, args[0].value), ".__class__");
   const type = BUILTIN_RESULTS.get(name);
   if (type) return builtin(type);
   // With a default, these may return that in place of an item.

@@ -99,6 +99,16 @@ export function findMember(
   return { is: unsure ? "outside" : "absent" };
 }
 
+/** Whether a subclass in the class's own file has a member, as when a base leaves a step to its subclasses. */
+export function subclassHas(resolver: NameResolver, type: PythonClass, member: string): boolean {
+  const { path } = type;
+  return (resolver.files.facts(path)?.declarations ?? []).some((declaration) => {
+    const other = { path, declaration };
+    if (!declaration.shape || !ownMember(resolver, other, member)) return false;
+    return ancestryOf(resolver, other).some((one) => isDeclared(one) && isSameClass(one, type));
+  });
+}
+
 function mayHaveMore({ declaration }: PythonClass): boolean {
   return !!declaration.shape?.open || traitsOf(declaration).extra === "allow";
 }

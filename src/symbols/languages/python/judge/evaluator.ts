@@ -204,6 +204,7 @@ export class Evaluator {
       return step.startsWith('.["')
         ? this.#member(ancestry.filter(isDeclared), step.slice(3, -2), instance)
         : HIDDEN;
+    if (step === ".__class__") return { is: "type", of: instance };
     if (step === CALL) return through(".__call__", CALL);
     if (step.startsWith(".[")) return through(".__getitem__", CALL);
     if (step === ITEM) {
@@ -231,7 +232,7 @@ export class Evaluator {
       if (owner.declaration.variants?.some(([variant]) => variant === name))
         return { is: "instance", type: owner };
       const isEnumValue = ancestry.includes("Enum") && traitsOf(member.declarations[0]).inClass;
-      return unsure || isEnumValue ? HIDDEN : value;
+      return unsure || isEnumValue || name === "__new__" ? HIDDEN : value;
     }
     const type = ancestry.find(isDeclared);
     if (found.is !== "absent" || !type) return found.is === "outside" && type ? UNTYPED : HIDDEN;

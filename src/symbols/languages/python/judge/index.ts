@@ -2,11 +2,12 @@
 import { siteLine, type Use } from "../../../facts.ts";
 import type { UseVerdict } from "../../../judge-use.ts";
 import type { NameResolver } from "../../../name-resolver.ts";
-import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import { CALL, lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../language.ts";
 import { FIXTURE, ONLY_NAMES, OVERRIDE } from "../traits.ts";
 import { checkerSettings } from "../type-checkers.ts";
+import { subclassHas } from "./ancestry.ts";
 import { typeFault } from "./assignability.ts";
 import type { Judged } from "./calls.ts";
 import { unhandledVariant } from "./cases.ts";
@@ -45,7 +46,13 @@ export function judgePython(resolver: NameResolver, path: string, use: Use): Use
   for (const step of steps) [owner, value] = [value, evaluator.step(value, step)];
   // Each earlier step of a longer reference is a use of its own, which takes the blame if it fails.
   const isWhole = ONLY_NAMES.test(use.name) || (use.name.startsWith(FIXTURE) && steps.length === 0);
-  if (value.is === "missing" && (isWhole || owner?.is !== "missing") && (!use.given || isChecked())) {
+  // Only a type checker refuses a store in a new attribute, or a member that the instance may have from a subclass.
+  const isTolerated = (): boolean =>
+    !!use.given ||
+    (owner?.is === "instance" &&
+      steps.at(-2) !== CALL &&
+      subclassHas(resolver, owner.type, lastMember(use.name) ?? ""));
+  if (value.is === "missing" && (isWhole || owner?.is !== "missing") && (!isTolerated() || isChecked())) {
     const { target } = value;
     return withEnclosing(judged, use, {
       target,

@@ -199,7 +199,7 @@ export function parameters(cursor: Cursor, closer: ")" | ":" | "]"): Parameter[]
   cursor.listUntil(closer, () => {
     const last = list.at(-1);
     if (last?.kind === "**" && closer !== "]") cursor.refuse();
-    if (last && !afterStar && cursor.eat("/")) {
+    if (last && !afterStar && list[0].kind === "plain" && cursor.eat("/")) {
       for (const earlier of list) earlier.kind = "positional-only";
       return;
     }
@@ -210,7 +210,10 @@ export function parameters(cursor: Cursor, closer: ")" | ":" | "]"): Parameter[]
     if (star === "*" && cursor.at(",") && cursor.peek() === "NAME") return;
     const name = cursor.name();
     const annotation = closer !== ":" && cursor.eat(":") ? starOrExpression(cursor) : undefined;
-    const fallback = (!star || closer === "]") && cursor.eat("=") ? starOrExpression(cursor) : undefined;
+    const fallback =
+      (!star || closer === "]") && cursor.eat("=")
+        ? (star ? starOrExpression : expression)(cursor)
+        : undefined;
     if (kind === "plain" && last?.fallback && !fallback) cursor.refuse(name.start);
     list.push({ name, kind, annotation, fallback });
   });

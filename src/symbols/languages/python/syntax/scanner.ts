@@ -121,8 +121,9 @@ class Scanner implements Tokens {
   }
 
   #afterContinuation(): number {
-    if (!isLineEnd(this.text[this.#at + 1])) throw new Refusal(this.#at);
-    return this.#at + (this.text.startsWith("\r\n", this.#at + 1) ? 3 : 2);
+    const end = this.#at + (this.text.startsWith("\r\n", this.#at + 1) ? 3 : 2);
+    if (!isLineEnd(this.text[this.#at + 1]) || end >= this.text.length) throw new Refusal(this.#at);
+    return end;
   }
 
   /** Skips space and comments, and inside brackets also the line ends. */
