@@ -3,5 +3,4 @@
  * and cannot wait for `import()`, which is why this one file is CommonJS.
  */
 exports.jdkTable = () => require("../languages/java/lookup/jdk.json");
-exports.pythonParser = () => require("@lezer/python").parser;
 exports.semver = () => require("semver");
