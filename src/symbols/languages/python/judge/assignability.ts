@@ -44,7 +44,7 @@ export function typeFault(judged: Judged, wantedType: () => Value, value: Refere
   const isRefused = isKnown && refuses(evaluator, wanted, given) && judged.isChecked();
   const isOverNone = (): boolean =>
     membersOf(given).every((one) => isBuiltin(one, "None") || !refuses(evaluator, wanted, one));
-  if (isRefused && (!isOverNone() || judged.checksNone())) {
+  if (isRefused && (!isOverNone() || judged.checksNone(given.is !== "union"))) {
     const wantsWords = membersOf(wanted).some((member) => member.is === "builtin" && member.words);
     const [has, wants] = [
       given.is === "builtin" && given.type === "str" && !wantsWords ? "str" : typeName(given),

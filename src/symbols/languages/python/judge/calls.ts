@@ -13,8 +13,8 @@ export interface Judged {
   readonly path: string;
   /** Whether a type checker reads the use. */
   isChecked(): boolean;
-  /** Whether it also refuses a value there that may be `None`. */
-  checksNone(): boolean;
+  /** Whether it also refuses a value there that may be `None`, or with `isSure`, one that is. */
+  checksNone(isSure?: boolean): boolean;
 }
 
 export function callFault(judged: Judged, callee: Value, call: CallArguments): UseFault | undefined {

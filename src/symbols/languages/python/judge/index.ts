@@ -22,8 +22,8 @@ export function judgePython(resolver: NameResolver, path: string, use: Use): Use
   const isChecked = (): boolean =>
     use.checked === "always" || (!!use.checked && checkerSettings(resolver.files, path).isStrict);
   // Tests are often left out of a strict project's checks, and often know that a value is not `None`.
-  const checksNone = (): boolean =>
-    use.checked === "always" && !checkerSettings(resolver.files, path).allowsNone;
+  const checksNone = (isSure = false): boolean =>
+    (use.checked === "always" || isSure) && !checkerSettings(resolver.files, path).allowsNone;
   const judged: Judged = { evaluator, path, isChecked, checksNone };
   const { hops } = evaluator;
   if (use.name.startsWith(OVERRIDE)) {
