@@ -38,7 +38,8 @@ export function cargo(flags: readonly string[]): Checker {
 export function rustc(folders: readonly string[], flags: readonly string[]): Checker {
   return {
     stopsEarly: true,
-    compile(folder) {
+    focuses: true,
+    compile(folder, focus) {
       const manifestPath = join(folder, folders[0], "../Cargo.toml");
       if (!existsSync(manifestPath)) return [formatError(".", 0, FATAL, "There is no Cargo.toml.")];
       const manifest = readFileSync(manifestPath, "utf8");
@@ -54,8 +55,12 @@ export function rustc(folders: readonly string[], flags: readonly string[]): Che
       const check = (...args: string[]) =>
         errorsOf(folder, "rustc", [...common, ...args], { CARGO_MANIFEST_DIR: join(manifestPath, "..") });
       const root = posix.join(folders[0], "lib.rs");
-      const own = check(root, "--test", "--crate-name=unit_tests");
-      const tests = folders.slice(1).flatMap((tests) => testsIn(folder, tests));
+      const all = folders.slice(1).flatMap((tests) => testsIn(folder, tests));
+      const inLibrary = focus?.filter((path) => path.startsWith(`${folders[0]}/`));
+      // A file that is no test's root may be a module of any of them.
+      const isNarrow = focus?.every((path) => all.includes(path) || inLibrary?.includes(path));
+      const tests = isNarrow ? all.filter((test) => focus?.includes(test)) : all;
+      const own = inLibrary?.length === 0 ? [] : check(root, "--test", `--crate-name=${name}`);
       if (own.length > 0 || tests.length === 0) return own;
       return [
         ...check(root, "--crate-type=lib", `--crate-name=${name}`),
