@@ -37,6 +37,9 @@ export interface ItemDetail {
   readonly supertraits?: readonly string[];
   /** The names of the item's own type parameters. */
   readonly generics?: readonly string[];
+  /** How many of those have a default, and how many lifetime parameters it has besides. */
+  readonly defaults?: number;
+  readonly lifetimes?: number;
   /** Set for a function that takes `self`. Its signature leaves that parameter out. */
   readonly method?: true;
   /** For a module that is not inline: its `#[path]`, or an empty string. It is `?` when that depends on the build. */
@@ -47,6 +50,8 @@ export interface ItemDetail {
   readonly words?: string;
   /** Set for a macro whose rules take nothing but expressions. */
   readonly evaluates?: true;
+  /** Set for a macro that yields what its first argument holds, or else leaves, as `try!` does. */
+  readonly unwraps?: true;
 }
 
 export interface Item extends Declaration {

@@ -28,11 +28,12 @@ export function judgeRust(resolver: NameResolver, path: string, use: Use): UseVe
   if (target.is === "nowhere" || target.is === "undeclared")
     return { target, hops, guessed, fault: { is: target.is } };
   if (meaning.is !== "items") return { target, hops };
+  const fault = use.call ? callFault(lookup, path, meaning, use.call) : lackFault(meaning, use);
   return {
     target,
     hops,
     guessed,
-    fault: use.call ? callFault(lookup, path, meaning, use.call) : lackFault(meaning, use),
+    fault: fault ?? genericsFault(meaning, use),
   };
 }
 
@@ -80,9 +81,9 @@ function callFault(
 ): UseFault | undefined {
   const faults = callee.found.map(({ file, item: { signatures, detail } }): UseFault | undefined => {
     if (!signatures) return undefined;
-    const [{ positional, keywords, takes = [] }] = signatures;
+    const [{ required, positional, keywords, takes = [] }] = signatures;
     const self = detail.method && !callee.bound ? 1 : 0;
-    if (call.count !== positional + self || keywords?.length)
+    if (call.count < required + self || call.count > positional + self || keywords?.length)
       return { is: "misfit", callee: declaredAs(callee.found) };
     if (callee.overloaded || (callee.guessed && !lookup.isSelfContained(path))) return undefined;
     for (const [index, wanted] of takes.entries()) {
@@ -92,6 +93,25 @@ function callFault(
     return undefined;
   });
   return faults.every(Boolean) ? faults[0] : undefined;
+}
+
+/** Compares the numbers of type arguments and of lifetimes with those of the parameters. */
+function genericsFault(
+  { found: [{ item }, ...others] }: Items,
+  { typeArguments, args }: Use,
+): UseFault | undefined {
+  const { kind, generics = [], defaults = 0, lifetimes = 0 } = item.detail;
+  if (typeArguments === undefined || others.length > 0 || !/^(struct|enum|trait|type|function)$/.test(kind))
+    return undefined;
+  const name = displayName(item.name);
+  const refusal = (what: string, given: number, wanted: number): UseFault => ({
+    is: "refused",
+    misuse: `adds a use of it with ${given} ${what}${given === 1 ? "" : "s"}`,
+    advice: `give ${name} ${wanted} ${what}${wanted === 1 ? "" : "s"}`,
+  });
+  if (typeArguments > generics.length || typeArguments < generics.length - defaults)
+    return refusal("type argument", typeArguments, generics.length);
+  return args && args.length !== lifetimes ? refusal("lifetime", args.length, lifetimes) : undefined;
 }
 
 /** Finds what a literal, a pattern, an `impl` block or a match leaves out. */

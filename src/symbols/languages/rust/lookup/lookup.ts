@@ -121,6 +121,11 @@ export class RustLookup {
     if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.detail.kind === "field")) {
       const type = this.#valueOf(owner);
       if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
+      if (name.endsWith("!")) {
+        const [macro, ...others] = paths.expansions.macrosNamed(user.file, name.slice(0, -1)) ?? [];
+        const unwraps = macro?.item.detail.unwraps && others.every(({ item }) => item.detail.unwraps);
+        return { is: "value", type: unwraps ? operate("{try}", type, undefined) : undefined };
+      }
       if (space === "call") {
         const isGiven = args[0]?.head === "{argument}";
         const method = this.#members.member(type, {

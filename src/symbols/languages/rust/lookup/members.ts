@@ -28,6 +28,7 @@ import { asPart, isParameter, peeled, substitute, unify } from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
+const OF_PLAIN_TRAITS = wordSet("Err Error IntoIter Item Output Target default from_iter from_str");
 const OF_PIN_OR_COW = wordSet(
   "get_mut get_ref get_unchecked_mut into_owned into_ref map_unchecked_mut set to_mut",
 );
@@ -229,7 +230,10 @@ export class MemberLookup {
     let isClosed = true;
     for (const trait of traits) {
       if (!trait?.declared) {
-        isClosed &&= PLAIN_TRAITS.has(trait?.head.replace(/.*\./, "") ?? "") && !isStandardMethod(name);
+        isClosed &&=
+          PLAIN_TRAITS.has(trait?.head.replace(/.*\./, "") ?? "") &&
+          !isStandardMethod(name) &&
+          !OF_PLAIN_TRAITS.has(name);
         continue;
       }
       const { file, item } = trait.declared;

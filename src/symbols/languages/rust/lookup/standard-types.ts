@@ -38,6 +38,9 @@ function itemOf(value: MaybeType): MaybeType {
 /** Takes a step whose name is in braces. `argument` is the step's first, such as an index. */
 export function operate(name: string, value: MaybeType, argument: MaybeType): MaybeType {
   const type = peeled(value);
+  // `?` takes an `Option` in a function that returns one, a `Result` in one that returns that, and else either.
+  if (name === "{residual}")
+    return typeNamed(type && !type.declared && /^(Option|Result)$/.test(type.head) ? type.head : "{try}");
   if (!value || !type) return undefined;
   const head = type.declared ? "" : type.head;
   const [first, second] = type.args;

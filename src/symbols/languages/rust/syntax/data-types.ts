@@ -9,7 +9,7 @@ import { readExpression } from "./expressions.ts";
 import { readGenerics, readWhere } from "./generics.ts";
 import type { Head } from "./items.ts";
 import type { Definitions, Reader } from "./reader.ts";
-import { readType } from "./types.ts";
+import { readWholeType } from "./types.ts";
 
 export const STANDARD_DERIVES = wordSet("Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd");
 /** Derives of other crates that are known to add nothing but an `impl` of a trait with few methods. */
@@ -19,7 +19,8 @@ const PLAIN_DERIVES = wordSet("Arbitrary Deserialize Error Format JsonSchema Ser
 function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "struct" | "enum") {
   const { at } = reader;
   const name = reader.name();
-  const generics = readGenerics(reader);
+  const parameters = readGenerics(reader);
+  const { generics = [] } = parameters;
   const self = withArguments(
     name,
     generics.map((parameter) => valueOfType(`$${parameter}`)),
@@ -43,7 +44,7 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
   }
   if (open)
     reader.expansions.push({ macro: "", scope: reader.here.scope || undefined, owner: name, words: "" });
-  return { name, at, owner, detail: { kind, visibility, generics, open } };
+  return { name, at, owner, detail: { kind, visibility, ...parameters, open } };
 }
 
 export function readStruct(reader: Reader, head: Head, isUnion: boolean): void {
@@ -105,7 +106,7 @@ function readFields(reader: Reader, prefix: string, owner: string, isPublic: boo
     const visibility = readVisibility(reader) ?? (isPublic ? "pub" : undefined);
     const name = close === "}" ? reader.name() : `${index}`;
     if (close === "}") reader.expect(":");
-    const type = readType(reader);
+    const type = readWholeType(reader);
     const hasDefault = reader.eat("=");
     if (hasDefault) readExpression(reader);
     const holds = type ? reader.reference(type) : undefined;

@@ -105,7 +105,7 @@ function readPostfix(reader: Reader, first: string): string {
   for (let value = first; ; ) {
     const { at } = reader;
     if (reader.eat("?")) {
-      reader.require(value, valueOfType("{try}"), at);
+      reader.require(step(value, "{part}"), step(reader.here.returns || UNKNOWN_VALUE, "{residual}"), at);
       value = step(value, "{try}");
     } else if (reader.is("(")) {
       readArguments(reader);
@@ -113,7 +113,7 @@ function readPostfix(reader: Reader, first: string): string {
     } else if (reader.eat("[")) {
       const index = readExpression(reader);
       reader.expect("]");
-      value = step(value, withArguments("{index}", [index.startsWith("{range}") ? "{range}:" : index]));
+      value = step(value, withArguments("{index}", [index]));
     } else if (reader.eat(".")) value = readMember(reader, value);
     else return value;
   }
@@ -123,7 +123,7 @@ function readMember(reader: Reader, receiver: string): string {
   const { at } = reader;
   const name = reader.kind() === "number" ? reader.next() : reader.name();
   if (name === "await") return step(receiver, "{await}");
-  const types = reader.eat("::") ? readTypeArguments(reader) : [];
+  const types = reader.eat("::") ? readTypeArguments(reader).args : [];
   const member = step(receiver, name);
   if (!reader.is("(")) {
     reader.use(member, at);
@@ -131,7 +131,7 @@ function readMember(reader: Reader, receiver: string): string {
   }
   const { call, results } = readArguments(reader, VISITING.has(name) ? step(receiver, "{visited}") : "");
   const method = member || step(UNKNOWN_VALUE, name);
-  if (call) reader.use(method, at, { call });
+  if (call) reader.use(method, at, { call, typeArguments: types.length || undefined });
   // What these methods of the standard library return depends on their argument, or on its result if it is called.
   const isCalled = /^(map|and_then|filter_map|find_map)$/.test(name) && !call?.values;
   const isTelling = types.length === 0 && results[0] && (isCalled || /^(get|get_mut|zip)$/.test(name));
@@ -247,7 +247,7 @@ function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
   if (chain === "Some") return valueOfType("Option", results);
   if (chain === "Ok" || chain === "Err")
     return valueOfType("Result", chain === "Ok" ? results : ["", ...results]);
-  reader.use(chain, at, { call });
+  reader.use(chain, at, { call, typeArguments: args.length || undefined });
   if (/^(Box|Rc|Arc|RefCell|Mutex|RwLock)\.new$/.test(chain))
     return valueOfType(chain.slice(0, -".new".length), results);
   return chain && `${withArguments(chain, args)}()`;

@@ -12,8 +12,8 @@ export function readFunction(reader: Reader, head: Head, isAsync: boolean): void
   const { at } = reader;
   const name = reader.name();
   reader.here = { ...reader.here, function: name };
-  const generics = readGenerics(reader);
-  const { takes, method, isFixed } = readParameters(reader);
+  const { generics } = readGenerics(reader);
+  const { takes, method, optional } = readParameters(reader);
   const result = reader.eat("->") ? readType(reader) : UNIT;
   readWhere(reader);
   const hasBody = !reader.eat(";");
@@ -22,36 +22,33 @@ export function readFunction(reader: Reader, head: Head, isAsync: boolean): void
   const values = takes.map((type) => (type ? reader.reference(type) : null));
   const returns = isAsync ? valueOfType("{future}", [result]) : result;
   const signature = {
-    required: takes.length,
+    required: takes.length - optional,
     positional: takes.length,
-    takes: values,
+    takes: optional > 0 ? [] : values,
     returns: reader.reference(returns),
   };
-  const more = { signatures: isFixed ? [signature] : undefined, abstract: !hasBody || undefined };
-  declare(
-    reader,
-    head,
-    at,
-    { kind: "function", generics: generics.length > 0 ? generics : undefined, method },
-    more,
-  );
+  const more = {
+    signatures: Number.isFinite(optional) ? [signature] : undefined,
+    abstract: !hasBody || undefined,
+  };
+  declare(reader, head, at, { kind: "function", generics, method }, more);
   if (!head.owner?.trait) return;
   // A function of an `impl` must fit the one in its trait, as a call with the same parameters would.
   const declared = step(head.owner.trait, name);
   const call = { count: values.length + (method ? 1 : 0), values: method ? [null, ...values] : values };
-  const isPlain = isFixed && !head.attributes.rewrites && !head.owner.rewrites;
+  const isPlain = optional === 0 && !head.attributes.rewrites && !head.owner.rewrites;
   reader.use(declared, at, isPlain ? { call } : {});
   if (isPlain && declared) reader.require(returns, `${declared}()`, at);
 }
 
-/** `isFixed` is unset when the number of parameters depends on the build or on the call. */
-function readParameters(reader: Reader): { takes: string[]; method?: true; isFixed: boolean } {
+/** `optional` counts the parameters that only some builds have. It is infinite for a variadic function. */
+function readParameters(reader: Reader): { takes: string[]; method?: true; optional: number } {
   const takes: string[] = [];
   let method: true | undefined;
-  let isFixed = true;
+  let optional = 0;
   reader.expect("(");
   reader.list(")", () => {
-    if (readAttributes(reader).conditions.length > 0) isFixed = false;
+    if (readAttributes(reader).conditions.length > 0) optional++;
     const { at } = reader;
     while (reader.is("&") || reader.is("mut") || reader.kind() === "lifetime") reader.next();
     if (reader.is("self") && !reader.is("::", 1)) {
@@ -69,10 +66,10 @@ function readParameters(reader: Reader): { takes: string[]; method?: true; isFix
     while (!/^[:,)<]$/.test(texts[colon])) colon = ends[colon] + 1;
     const pattern = texts[colon] === ":" ? readSinglePattern(reader) : undefined;
     if (pattern) reader.expect(":");
-    if (reader.is("...")) isFixed = false;
+    if (reader.is("...")) optional = Number.POSITIVE_INFINITY;
     const type = readType(reader);
     if (pattern) applyPattern(reader, pattern, type);
     takes.push(type);
   });
-  return { takes, method, isFixed };
+  return { takes, method, optional };
 }

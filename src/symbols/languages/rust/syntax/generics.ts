@@ -1,25 +1,29 @@
 /** Reads generic parameters and `where` clauses. */
 import { withArguments } from "../chain.ts";
+import type { ItemDetail } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
 import { afterAngles, readBounds, readType } from "./types.ts";
 
 /**
- * Reads an item's generic parameters, puts them in scope with their bounds, and returns their names. The bounds of
+ * Reads an item's generic parameters, puts them in scope with their bounds, and returns what they are. The bounds of
  * the item's `where` clause are read here too, since the types before that clause need them.
  */
-export function readGenerics(reader: Reader): string[] {
+export function readGenerics(reader: Reader): Pick<ItemDetail, "generics" | "defaults" | "lifetimes"> {
   const { texts, ends } = reader.tokens;
   const start = reader.at;
   const end = reader.is("<") ? afterAngles(reader, start) : start;
   let clause = end;
   while (clause < texts.length && !/^(where|[{;}])$/.test(texts[clause]))
     clause = texts[clause] === "<" ? afterAngles(reader, clause) : ends[clause] + 1;
-  if (end === start && texts[clause] !== "where") return [];
+  if (end === start && texts[clause] !== "where") return {};
   const names: string[] = [];
+  let [defaults, lifetimes] = [0, 0];
   for (let at = start + 1; at < end - 1; at = texts[at] === "<" ? afterAngles(reader, at) : ends[at] + 1) {
     const isFirst = /^([<,\]]|const)$/.test(texts[at - 1]);
     if (isFirst && reader.tokens.kinds[at] === "name") names.push(texts[at]);
+    else if (isFirst && reader.tokens.kinds[at] === "lifetime") lifetimes++;
+    else if (texts[at] === "=") defaults++;
   }
   const generics = new Map([...reader.here.generics, ...names.map((name) => [name, `$${name}`] as const)]);
   reader.here = { ...reader.here, generics };
@@ -36,7 +40,7 @@ export function readGenerics(reader: Reader): string[] {
     const more = withArguments("", traits);
     generics.set(name, known.endsWith(">") ? `${known.slice(0, -1)},${more.slice(1)}` : known + more);
   }
-  return names;
+  return { generics: names, defaults: defaults || undefined, lifetimes: lifetimes || undefined };
 }
 
 function readParameter(reader: Reader): readonly [string, string[]] {

@@ -12,7 +12,7 @@ import { readExternCrate, readUse } from "./imports.ts";
 import { readMacroDefinition, readMacroItem } from "./macros.ts";
 import type { Definitions, Reader } from "./reader.ts";
 import { readImpl, readTrait } from "./traits.ts";
-import { macroPathLength, readBounds, readType } from "./types.ts";
+import { macroPathLength, readBounds, readType, readWholeType } from "./types.ts";
 
 /** What stands before an item's keyword. */
 export interface Head {
@@ -66,12 +66,15 @@ function qualifiersAhead(reader: Reader): number {
   return count;
 }
 
-/** Whether the next statement is an item. A macro there is read as an expression, unless it only adds a `cfg`. */
+/** Whether the next statement is an item. A macro there is read as an expression, unless its input starts as an item does. */
 export function startsItem(reader: Reader): boolean {
   const count = qualifiersAhead(reader);
   const [word, after] = [reader.peek(count), reader.peek(count + 1)];
   if (word === "union") return reader.kind(1) === "name";
-  if (word === "macro_rules" || word === "thread_local") return after === "!";
+  if (word === "macro_rules") return after === "!";
+  const macro = macroPathLength(reader);
+  if (macro > 0)
+    return /^(#|pub|fn|struct|enum|static|impl|trait|type|mod|use)$/.test(reader.peek(macro + 2));
   if (word === "const" || word === "static") return !/^(\{|\||move)$/.test(after);
   return word === "pub" || ITEM_KEYWORDS.test(word) || (count > 1 && word === "{");
 }
@@ -178,14 +181,20 @@ function readModule(reader: Reader, { start, visibility, attributes }: Head): vo
 function readTypeAlias(reader: Reader, head: Head): void {
   const { at } = reader;
   reader.name();
-  const generics = readGenerics(reader);
+  const parameters = readGenerics(reader);
   if (reader.eat(":")) readBounds(reader);
   readWhere(reader);
-  const type = reader.eat("=") ? readType(reader) : undefined;
+  const type = reader.eat("=") ? readWholeType(reader) : undefined;
   readWhere(reader);
   reader.expect(";");
   const holds = type ? reader.reference(type) : undefined;
-  declare(reader, head, at, { kind: "type", generics }, { holds, abstract: type === undefined || undefined });
+  declare(
+    reader,
+    head,
+    at,
+    { kind: "type", ...parameters },
+    { holds, abstract: type === undefined || undefined },
+  );
 }
 
 function readConstant(reader: Reader, head: Head): void {

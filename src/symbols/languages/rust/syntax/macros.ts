@@ -1,7 +1,7 @@
 /** Reads the definitions and the invocations of macros. No macro is expanded. */
 import { joinNames } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { valueOfType } from "../chain.ts";
+import { step, valueOfType } from "../chain.ts";
 import { joinWords } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
 import { readExpression, requireAlike } from "./expressions.ts";
@@ -18,6 +18,8 @@ export const EVALUATING_MACROS = wordSet(`
   anyhow bail debug ensure error info trace warn
 `);
 
+/** The tokens of a rule that matches its first argument, and yields what is in `Some` or `Ok`. */
+const UNWRAPPING = /^\((\$\w+):expr[^{}]*=>[{(]+match\1\{(?:None=>[^,]*,)?(?:Some|Ok)\((\w+)\)=>\2,/;
 const NAMING_KEYWORDS = /^(struct|enum|union|trait|type|fn|const|static|mod|ref)$/;
 
 /** Whether a macro by convention only puts a `cfg` on the items that it is given. */
@@ -84,7 +86,9 @@ function readInput(reader: Reader, macro: string, close: string): string {
   if (compares) requireAlike(reader, values[0] ?? "", values[1] ?? "", at);
   else if (macro.endsWith("assert")) reader.require(values[0] ?? "", valueOfType("bool"), at);
   if (strings.length > 0 && /^(e?print|write|format)/.test(macro)) useCaptures(reader, strings[0], named);
-  return macro === "format" ? valueOfType("String") : "";
+  if (macro === "format") return valueOfType("String");
+  if (macro === "try") return step(values[0] ?? "", "{try}");
+  return EVALUATING_MACROS.has(macro) ? "" : step(values[0] ?? "", `${macro}!`);
 }
 
 /** Records the names that a format string takes from its surroundings, as in `{total:>8}`. */
@@ -165,8 +169,9 @@ export function readMacroDefinition(reader: Reader, start: number): void {
     const matcher = texts[ends[rule] + 1] === "=>" ? reader.spelling(rule + 1, ends[rule]) : "";
     if (!/^(\$\w+:(expr|literal)|[$(),*+?])*$/.test(matcher)) evaluates = undefined;
   }
+  const unwraps = (evaluates && UNWRAPPING.test(reader.spelling(open + 1, closer))) || undefined;
   reader.skip();
   reader.eat(";");
-  const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates } as const;
+  const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates, unwraps } as const;
   reader.declare(name, at, start, detail, { space: "macro" });
 }

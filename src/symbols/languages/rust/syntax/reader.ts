@@ -28,6 +28,8 @@ export interface Surroundings {
   /** The name of the function, and a value of the type that its `return` takes. */
   readonly function?: string;
   readonly returns?: string;
+  /** Set where a type's lifetimes must be written: in a field, an alias, and the head of an `impl`. */
+  readonly namesLifetimes?: boolean;
 }
 
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
@@ -93,8 +95,8 @@ export class Reader extends Cursor {
     return { name, within: this.here.scope || undefined };
   }
 
-  /** Records a use at the token with the index `at`. */
-  use(chain: string, at: number, manner?: UseManner): void {
+  /** Records a use at the token with the index `at`. `args` has an entry for each lifetime, where those are counted. */
+  use(chain: string, at: number, manner?: UseManner & Pick<Reference, "args">): void {
     if (!chain || (BUILT_IN.test(chain) && BUILT_IN.test(manner?.into?.name ?? ""))) return;
     this.#uses.push({ ...this.reference(chain), ...manner, site: this.lines.siteAt(this.offset(at)) });
   }

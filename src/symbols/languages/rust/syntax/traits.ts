@@ -4,7 +4,7 @@ import { STANDARD_DERIVES } from "./data-types.ts";
 import { readGenerics, readWhere } from "./generics.ts";
 import { type Head, type Owner, readItems } from "./items.ts";
 import type { Reader } from "./reader.ts";
-import { readBounds, readType } from "./types.ts";
+import { readBounds, readWholeType } from "./types.ts";
 
 function putSelfInScope(reader: Reader, self: string): void {
   reader.here = { ...reader.here, generics: new Map([...reader.here.generics, ["Self", self]]) };
@@ -14,7 +14,7 @@ export function readTrait(reader: Reader, { start, visibility, attributes: { rew
   const { at } = reader;
   const name = reader.name();
   putSelfInScope(reader, withArguments("$Self", [name]));
-  const generics = readGenerics(reader);
+  const parameters = readGenerics(reader);
   const bases = reader.eat(":") || reader.eat("=") ? readBounds(reader) : [];
   bases.push(...readWhere(reader).flatMap(([type, traits]) => (type === "Self" ? traits : [])));
   const owner: Owner = {
@@ -37,7 +37,7 @@ export function readTrait(reader: Reader, { start, visibility, attributes: { rew
   const detail = {
     kind: "trait",
     visibility,
-    generics,
+    ...parameters,
     supertraits: bases,
     open: rewrites && "all",
   } as const;
@@ -54,10 +54,10 @@ export function readImpl(reader: Reader, { start, attributes: { rewrites } }: He
   reader.eat("const");
   const isNegative = reader.is("!") && !reader.is("{", 1) && reader.eat("!");
   const first = reader.at;
-  let type = readType(reader);
+  let type = readWholeType(reader);
   const traitEnd = reader.at;
   const trait = reader.eat("for") ? type.replace(/:$/, "") : undefined;
-  if (trait !== undefined) type = readType(reader);
+  if (trait !== undefined) type = readWholeType(reader);
   const written = reader.spelling(trait === undefined ? first : traitEnd + 1);
   putSelfInScope(reader, type.replace(/:$/, ""));
   readWhere(reader);

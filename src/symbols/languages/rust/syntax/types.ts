@@ -4,10 +4,18 @@ import { readAttributes } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
 import type { Reader } from "./reader.ts";
 
-export interface Path {
+interface TypeArguments {
+  readonly args: readonly string[];
+  /** How many types and constants are given, and how many lifetimes. */
+  readonly count: number;
+  readonly lifetimes: number;
+}
+
+const NO_ARGUMENTS: TypeArguments = { args: [], count: 0, lifetimes: 0 };
+
+export interface Path extends TypeArguments {
   /** The path without the arguments of its last name. It is empty when the path cannot be followed. */
   readonly chain: string;
-  readonly args: readonly string[];
   /** Set for a path of one name, which may be a local variable. */
   readonly single?: string;
   /** The index of the last name's token. */
@@ -23,7 +31,7 @@ export function readPath(reader: Reader, inType: boolean): Path {
   let at = reader.at;
   const start = at;
   let chain: string;
-  let args: string[] = [];
+  let given = NO_ARGUMENTS;
   if (reader.eat("<")) {
     const type = readType(reader);
     // With a trait named, the item is that trait's.
@@ -38,57 +46,67 @@ export function readPath(reader: Reader, inType: boolean): Path {
     const ahead = reader.is("::") ? 1 : 0;
     if (reader.is("<", ahead) && (inType || ahead)) {
       reader.at += ahead;
-      args = readTypeArguments(reader);
+      given = readTypeArguments(reader);
     } else if (inType && reader.is("(", ahead)) {
       reader.at += ahead + 1;
-      reader.list(")", () => readType(reader));
-      if (reader.eat("->")) readType(reader, false);
+      reader.within({ namesLifetimes: false }, () => {
+        reader.list(")", () => readType(reader));
+        if (reader.eat("->")) readType(reader, false);
+      });
     } else if (ahead && reader.kind(1) === "name") {
       at = ++reader.at;
-      chain = step(chain && withArguments(chain, args), reader.next());
-      args = [];
+      chain = step(chain && withArguments(chain, given.args), reader.next());
+      given = NO_ARGUMENTS;
     } else break;
   }
-  return { chain, args, at, single: reader.at === start + 1 ? reader.peek(-1) : undefined };
+  return { chain, ...given, at, single: reader.at === start + 1 ? reader.peek(-1) : undefined };
 }
 
 /** Reads the path of a type or a trait, records the use, and returns the path with its arguments. */
 export function readTypePath(reader: Reader): string {
-  const { chain, args, at, single } = readPath(reader, true);
-  if (!reader.here.generics.has(single ?? "")) reader.use(chain, at, { space: "type" });
+  const { chain, args, count, lifetimes, at, single } = readPath(reader, true);
+  const isCounted = lifetimes > 0 || reader.here.namesLifetimes;
+  if (!reader.here.generics.has(single ?? ""))
+    reader.use(chain, at, {
+      space: "type",
+      typeArguments: count,
+      args: isCounted ? Array(lifetimes).fill(null) : undefined,
+    });
   return chain && withArguments(chain, args);
 }
 
-/** Lifetimes are left out. Of the associated types that a trait is given, `Item` is kept, as an argument. */
-export function readTypeArguments(reader: Reader): string[] {
+/** Of the associated types that a trait is given, `Item` is kept among `args`. */
+export function readTypeArguments(reader: Reader): TypeArguments {
+  const read = { args: [] as string[], count: 0, lifetimes: 0 };
   reader.expect("<");
-  return reader
-    .list(">", (): string[] => {
-      const kind = reader.kind();
-      if (kind === "lifetime" && !reader.is("+", 1)) {
-        reader.next();
-        return [];
-      }
-      if (reader.eat("-") || reader.is("{") || reader.is("true") || reader.is("false") || isLiteral(kind)) {
-        reader.skip();
-        return [""];
-      }
-      if (kind === "name" && isConstraint(reader)) {
-        const name = reader.next();
-        if (reader.is("<")) readTypeArguments(reader);
-        const type = reader.eat("=") ? readType(reader) : undefined;
-        if (reader.eat(":")) readBounds(reader);
-        return name === "Item" && type !== undefined ? [type] : [];
-      }
-      // A name alone may be a constant as well as a type.
-      if (kind === "name" && /^[A-Z][A-Z\d_]+$/.test(reader.peek()) && /^[,>]$/.test(reader.peek(1))) {
-        const { chain, at } = readPath(reader, true);
-        reader.use(chain, at, { space: "any" });
-        return [valueOfType(chain)];
-      }
-      return [readType(reader)];
-    })
-    .flat();
+  reader.list(">", () => {
+    if (reader.kind() === "lifetime" && !reader.is("+", 1)) {
+      reader.next();
+      read.lifetimes++;
+    } else if (reader.kind() === "name" && isConstraint(reader)) {
+      const name = reader.next();
+      if (reader.is("<")) readTypeArguments(reader);
+      const type = reader.eat("=") ? readTypeArgument(reader) : undefined;
+      if (reader.eat(":")) readBounds(reader);
+      if (name === "Item" && type !== undefined) read.args.push(type);
+    } else {
+      read.args.push(readTypeArgument(reader));
+      read.count++;
+    }
+  });
+  return read;
+}
+
+function readTypeArgument(reader: Reader): string {
+  if (reader.eat("-") || /^(\{|true|false)$/.test(reader.peek()) || isLiteral(reader.kind())) {
+    reader.skip();
+    return "";
+  }
+  // A name alone may be a constant as well as a type.
+  if (!/^[A-Z][A-Z\d_]*$/.test(reader.peek()) || !/^[,>]$/.test(reader.peek(1))) return readType(reader);
+  const { chain, at } = readPath(reader, true);
+  if (!chain.startsWith("$")) reader.use(chain, at, { space: "any" });
+  return valueOfType(chain);
 }
 
 export function isLiteral(kind: string | undefined): boolean {
@@ -120,7 +138,7 @@ export function readType(reader: Reader, plus = true): string {
   }
   if (reader.eat("[")) {
     const element = readType(reader);
-    if (reader.eat(";")) readExpression(reader);
+    if (reader.eat(";")) reader.within({ namesLifetimes: false }, () => readExpression(reader));
     reader.expect("]");
     return valueOfType("{slice}", [element]);
   }
@@ -146,12 +164,18 @@ export function readType(reader: Reader, plus = true): string {
     reader.at = afterAngles(reader, reader.at);
     return readType(reader, plus);
   }
-  if (/^(fn|unsafe|extern)$/.test(reader.peek())) return readFunctionPointer(reader);
+  if (/^(fn|unsafe|extern)$/.test(reader.peek()))
+    return reader.within({ namesLifetimes: false }, () => readFunctionPointer(reader));
   if (skipMacro(reader)) return "";
   const path = readTypePath(reader);
   if (!plus || !reader.eat("+")) return valueOfType(path);
   readBounds(reader);
   return "";
+}
+
+/** Reads a type in a place where no lifetime may be left out. */
+export function readWholeType(reader: Reader): string {
+  return reader.within({ namesLifetimes: true }, () => readType(reader));
 }
 
 /** Skips the invocation of a macro, if one is next. */
