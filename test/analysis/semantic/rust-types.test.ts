@@ -32,7 +32,9 @@ const noRows = bed(["pub rows: u32", "pub lines: u32"]);
 const shade = bed(["    pub soil", "    pub shade: bool,\n    pub soil"]);
 const leek = bed(["    Bean,", "    Bean,\n    Leek,"]);
 const arms = "Crop::Bean | Crop::Pea(_) => {} Crop::Kale { .. } => {}";
-const hoe = items("struct Hoe;\n\nimpl Tool for Hoe {\n    fn weight(&self) -> u32 { 2 }\n    fn clean(&self) {}\n}");
+const hoe = items(
+  "struct Hoe;\n\nimpl Tool for Hoe {\n    fn weight(&self) -> u32 { 2 }\n    fn clean(&self) {}\n}",
+);
 const fallible = bed(["Option<&Soil>", "Result<&Soil, ()>"]);
 const dig = (type) => `impl ${type} {\n    fn dig(&self) {}\n}\n`;
 
@@ -53,7 +55,10 @@ testSemanticConflicts(useService(), main, [
   ],
   [
     "a method that Deref now gives",
-    care(["impl Soil {", "impl std::ops::Deref for Soil {\n    type Target = Mud;\n}\npub struct Mud;\nimpl Mud {"]),
+    care([
+      "impl Soil {",
+      "impl std::ops::Deref for Soil {\n    type Target = Mud;\n}\npub struct Mud;\nimpl Mud {",
+    ]),
     work("bed.soil.water(1);"),
   ],
   [
@@ -66,11 +71,21 @@ testSemanticConflicts(useService(), main, [
     care(["pub fn water(&self, litres: u32) {}", "hose::methods!();"]),
     work("bed.soil.water(1);"),
   ],
-  ["a method whose field stays", bed(["fn rows", "fn count"]), work("bed.rows();"), "missing_symbol Bed.rows"],
+  [
+    "a method whose field stays",
+    bed(["fn rows", "fn count"]),
+    work("bed.rows();"),
+    "missing_symbol Bed.rows",
+  ],
   ["the field of that method", bed(["fn rows", "fn count"]), work("bed.rows;")],
   ["a field made private", bed(["pub rows", "rows"]), work("bed.rows;"), "missing_symbol Bed.rows"],
   ["an associated constant", bed(["MAX", "MOST"]), work("Bed::MAX;"), "missing_symbol Bed.MAX"],
-  ["a dropped derive", bed(["Default)]\npub struct Bed", ")]\npub struct Bed"]), work("Bed::default();"), "missing_symbol Bed.default"],
+  [
+    "a dropped derive",
+    bed(["Default)]\npub struct Bed", ")]\npub struct Bed"]),
+    work("Bed::default();"),
+    "missing_symbol Bed.default",
+  ],
   [
     "a trait's method, through a bound",
     bed(["fn clean", "fn wipe"]),
@@ -84,36 +99,115 @@ testSemanticConflicts(useService(), main, [
     work("bed.clean();"),
     "missing_symbol impl Tool for Bed",
   ],
-  ["a method's new parameter", care(["litres: u32", "litres: u32, hot: bool"]), work("Soil::water(&bed.soil, 1);"), "signature_changed Soil.water"],
-  ["a trait's new parameter", bed(["clean(&self)", "clean(&self, well: bool)"]), hoe, "signature_changed Tool.clean"],
-  ["a tuple struct's new field", bed(["(pub u8)", "(pub u8, pub u8)"]), work("Soil(1);"), "signature_changed Soil"],
-  ["a variant that gains a field", bed(["Bean,", "Bean(u8),"]), work("matches!(crop, Crop::Bean);"), "signature_changed Crop.Bean"],
-  ["a parameter's new type", care(["litres: u32", "litres: u64"]), work("bed.soil.water(bed.rows);"), "signature_changed Soil.water"],
+  [
+    "a method's new parameter",
+    care(["litres: u32", "litres: u32, hot: bool"]),
+    work("Soil::water(&bed.soil, 1);"),
+    "signature_changed Soil.water",
+  ],
+  [
+    "a trait's new parameter",
+    bed(["clean(&self)", "clean(&self, well: bool)"]),
+    hoe,
+    "signature_changed Tool.clean",
+  ],
+  [
+    "a tuple struct's new field",
+    bed(["(pub u8)", "(pub u8, pub u8)"]),
+    work("Soil(1);"),
+    "signature_changed Soil",
+  ],
+  [
+    "a variant that gains a field",
+    bed(["Bean,", "Bean(u8),"]),
+    work("matches!(crop, Crop::Bean);"),
+    "signature_changed Crop.Bean",
+  ],
+  [
+    "a parameter's new type",
+    care(["litres: u32", "litres: u64"]),
+    work("bed.soil.water(bed.rows);"),
+    "signature_changed Soil.water",
+  ],
   ["the same, given a literal", care(["litres: u32", "litres: u64"]), work("bed.soil.water(1);")],
-  ["a parameter that is now borrowed", care(["litres: u32", "litres: &u32"]), work("bed.soil.water(1);"), "signature_changed Soil.water"],
-  ["a parameter that is now generic", care(["litres: u32", "litres: impl Into<u64>"]), work("bed.soil.water(bed.rows);")],
-  ["an Option that is now a Result, with ?", fallible, work("bed.find(0)?;\n    None", " -> Option<()>"), "signature_changed Bed.find"],
+  [
+    "a parameter that is now borrowed",
+    care(["litres: u32", "litres: &u32"]),
+    work("bed.soil.water(1);"),
+    "signature_changed Soil.water",
+  ],
+  [
+    "a parameter that is now generic",
+    care(["litres: u32", "litres: impl Into<u64>"]),
+    work("bed.soil.water(bed.rows);"),
+  ],
+  [
+    "an Option that is now a Result, with ?",
+    fallible,
+    work("bed.find(0)?;\n    None", " -> Option<()>"),
+    "signature_changed Bed.find",
+  ],
   ["the same, with a method of both", fallible, work("bed.find(0).unwrap();")],
-  ["a new type parameter", bed(["struct Soil(pub u8)", "struct Soil<T>(pub T)"]), items("fn work(soil: Soil) {}"), "signature_changed Soil"],
-  ["the same, with a default", bed(["struct Soil(pub u8)", "struct Soil<T = u8>(pub T)"]), items("fn work(soil: Soil) {}")],
-  ["a new lifetime, in a field", bed(["enum Crop {", "enum Crop<'a> {"]), items("struct Plan(Crop);"), "signature_changed Crop"],
+  [
+    "a new type parameter",
+    bed(["struct Soil(pub u8)", "struct Soil<T>(pub T)"]),
+    items("fn work(soil: Soil) {}"),
+    "signature_changed Soil",
+  ],
+  [
+    "the same, with a default",
+    bed(["struct Soil(pub u8)", "struct Soil<T = u8>(pub T)"]),
+    items("fn work(soil: Soil) {}"),
+  ],
+  [
+    "a new lifetime, in a field",
+    bed(["enum Crop {", "enum Crop<'a> {"]),
+    items("struct Plan(Crop);"),
+    "signature_changed Crop",
+  ],
   ["the same, where it may be left out", bed(["enum Crop {", "enum Crop<'a> {"]), work("")],
-  ["a renamed field, in a literal", noRows, work("Bed { rows: 1, ..Bed::new() };"), "unknown_member Bed.rows"],
-  ["a variant's field, in a pattern", bed(["curly", "flat"]), work("if let Crop::Kale { curly, .. } = crop {}"), "unknown_member Crop.Kale.curly"],
+  [
+    "a renamed field, in a literal",
+    noRows,
+    work("Bed { rows: 1, ..Bed::new() };"),
+    "unknown_member Bed.rows",
+  ],
+  [
+    "a variant's field, in a pattern",
+    bed(["curly", "flat"]),
+    work("if let Crop::Kale { curly, .. } = crop {}"),
+    "unknown_member Crop.Kale.curly",
+  ],
   ["a new field", shade, work("Bed { rows: 1, soil: Soil(0) };"), "missing_member Bed.shade"],
   ["the same, with a rest", shade, work("let Bed { rows, .. } = Bed { rows: 1, ..Bed::new() };")],
-  ["a trait's new required item", bed(["trait Tool {", "trait Tool {\n    const SHARP: bool;"]), hoe, "missing_member Tool.SHARP"],
+  [
+    "a trait's new required item",
+    bed(["trait Tool {", "trait Tool {\n    const SHARP: bool;"]),
+    hoe,
+    "missing_member Tool.SHARP",
+  ],
   ["the same, with a default", bed(["trait Tool {", "trait Tool {\n    const SHARP: bool = true;"]), hoe],
   ["a new variant", leek, work(`match crop { ${arms} }`), "missing_case Crop.Leek"],
   [
     "the same, imported and inside an Option, with a guarded wildcard",
     leek,
-    work("use Crop::*;\n    match Some(crop) { Some(Bean | Pea(_) | Kale { .. }) | None => {} _ if true => {} }"),
+    work(
+      "use Crop::*;\n    match Some(crop) { Some(Bean | Pea(_) | Kale { .. }) | None => {} _ if true => {} }",
+    ),
     "missing_case Crop.Leek",
   ],
   ["the same, with a wildcard", leek, work(`match crop { ${arms} other => {} }`)],
-  ["a new variant that only some builds have", bed(["    Bean,", "    Bean,\n    #[cfg(windows)]\n    Leek,"]), work(`match crop { ${arms} }`)],
-  ["a method added to two blocks", care(prepend(dig("Bed"))), care(append(dig("Bed"))), "duplicate_definition Bed.dig"],
+  [
+    "a new variant that only some builds have",
+    bed(["    Bean,", "    Bean,\n    #[cfg(windows)]\n    Leek,"]),
+    work(`match crop { ${arms} }`),
+  ],
+  [
+    "a method added to two blocks",
+    care(prepend(dig("Bed"))),
+    care(append(dig("Bed"))),
+    "duplicate_definition Bed.dig",
+  ],
   ["the same, in two files", bed(append(dig("Bed"))), items(dig("Bed")), "duplicate_definition Bed.dig"],
   ["a method added to two types", bed(append(dig("Soil"))), items(dig("Bed"))],
   [

@@ -87,7 +87,11 @@ testSemanticConflicts(useService(), main, [
     { "src/tax/mod.rs": 'include!(concat!(env!("OUT_DIR"), "/tax.rs"));\n' },
     desk("crate::tax::rate();"),
   ],
-  ["a function that a glob may now bring", { "src/tax/mod.rs": "pub use left_pad::*;\n" }, desk("crate::rate();")],
+  [
+    "a function that a glob may now bring",
+    { "src/tax/mod.rs": "pub use left_pad::*;\n" },
+    desk("crate::rate();"),
+  ],
   [
     "a constant of an inline module, named in a format string",
     lib(["DOZEN", "TWELVE"]),
@@ -101,8 +105,17 @@ testSemanticConflicts(useService(), main, [
     "missing_symbol open",
   ],
   ["a glob that is dropped", lib(["pub use tax::*;", ""]), desk("crate::rate();"), "missing_symbol rate"],
-  ["a function made private", cart(["pub(crate) fn", "fn"]), desk("crate::cart::empty();"), "missing_symbol empty"],
-  ["the same, used from a module below it", cart(["pub(crate) fn", "fn"]), { "src/cart/tests.rs": append("fn a() { empty() }") }],
+  [
+    "a function made private",
+    cart(["pub(crate) fn", "fn"]),
+    desk("crate::cart::empty();"),
+    "missing_symbol empty",
+  ],
+  [
+    "the same, used from a module below it",
+    cart(["pub(crate) fn", "fn"]),
+    { "src/cart/tests.rs": append("fn a() { empty() }") },
+  ],
   [
     "a module kept to its crate, used by a test",
     lib(["pub mod tax", "pub(crate) mod tax"]),
@@ -110,24 +123,47 @@ testSemanticConflicts(useService(), main, [
     "missing_symbol tax",
   ],
   ["the same, used in its crate", lib(["pub mod tax", "pub(crate) mod tax"]), desk("crate::tax::rate();")],
-  ["a deleted module", { ...noTax, ...dropRate }, desk("", "use crate::tax::rate;"), "missing_module src/tax/mod.rs"],
+  [
+    "a deleted module",
+    { ...noTax, ...dropRate },
+    desk("", "use crate::tax::rate;"),
+    "missing_module src/tax/mod.rs",
+  ],
   [
     "a module that moves out of its folder",
     { "src/tax/mod.rs": null, "src/tax.rs": main["src/tax/mod.rs"] },
     desk("crate::tax::rate();"),
   ],
-  ["a dropped import of a module", cart(["use std::fmt;", ""]), cart(append("type R = fmt::Result;\n")), "missing_symbol fmt"],
+  [
+    "a dropped import of a module",
+    cart(["use std::fmt;", ""]),
+    cart(append("type R = fmt::Result;\n")),
+    "missing_symbol fmt",
+  ],
   [
     "a dropped import that a module below relies on",
     dropRate,
     { "src/cart/tests.rs": append("fn a() { rate() }") },
     "missing_symbol rate",
   ],
-  ["a removed local", cart(["    let count = 3;\n", ""]), cart(["a + b + c", "a + b + count"]), "missing_symbol count"],
+  [
+    "a removed local",
+    cart(["    let count = 3;\n", ""]),
+    cart(["a + b + c", "a + b + count"]),
+    "missing_symbol count",
+  ],
   ["a new parameter", cart(["&[u32]", "&[u32], off: u32"]), call, "signature_changed total"],
-  ["a new parameter that only some builds have", cart(["&[u32]", '&[u32], #[cfg(feature = "x")] off: u32']), call],
+  [
+    "a new parameter that only some builds have",
+    cart(["&[u32]", '&[u32], #[cfg(feature = "x")] off: u32']),
+    call,
+  ],
   ["a removed dependency", noPad, desk("left_pad::pad();"), "dependency_removed left-pad"],
-  ["the same, with a module of its name", noPad, desk("left_pad::pad();", "mod left_pad { pub fn pad() {} }")],
+  [
+    "the same, with a module of its name",
+    noPad,
+    desk("left_pad::pad();", "mod left_pad { pub fn pad() {} }"),
+  ],
   [
     "a removed dependency of the workspace",
     { "Cargo.toml": ["coins = { workspace = true }", ""] },
@@ -140,7 +176,12 @@ testSemanticConflicts(useService(), main, [
     desk("coins::round(1);"),
     "missing_symbol round",
   ],
-  ["a constant added twice", cart(prepend(limit("u8"))), cart(append(limit("u16"))), "duplicate_definition LIMIT"],
+  [
+    "a constant added twice",
+    cart(prepend(limit("u8"))),
+    cart(append(limit("u16"))),
+    "duplicate_definition LIMIT",
+  ],
   [
     "the same, for different builds",
     cart(prepend(`#[cfg(unix)]\n${limit("u8")}`)),
@@ -153,5 +194,9 @@ testSemanticConflicts(useService(), main, [
     cart(append("use std::collections::HashMap;\n")),
     "duplicate_definition HashMap",
   ],
-  ["a trait and a derive of one name", cart(prepend("use std::error::Error;\n")), cart(append("use left_pad::Error;\n"))],
+  [
+    "a trait and a derive of one name",
+    cart(prepend("use std::error::Error;\n")),
+    cart(append("use left_pad::Error;\n")),
+  ],
 ]);

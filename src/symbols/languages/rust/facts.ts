@@ -48,7 +48,7 @@ export interface ItemDetail {
   readonly open?: "methods" | "all";
   /** For a macro: the words of its rules, each between spaces. Those that it invokes end in `!`, and `$fn` says that it defines a function whose name it is given. */
   readonly words?: string;
-  /** Set for a macro whose rules take nothing but expressions. */
+  /** Set for a macro whose rules take whole expressions, types or names, and write each of them out. */
   readonly evaluates?: true;
   /** Set for a macro that yields what its first argument holds, or else leaves, as `try!` does. */
   readonly unwraps?: true;

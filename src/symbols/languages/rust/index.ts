@@ -6,6 +6,7 @@ import { type ImportDestination, type Language, OPAQUE } from "../language.ts";
 import { extractRust } from "./extract.ts";
 import { itemOf } from "./facts.ts";
 import { judgeRust } from "./judge.ts";
+import { ownName } from "./lookup/meaning.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
 import { CARGO_TOML, crateName } from "./manifest.ts";
@@ -37,11 +38,13 @@ export const RUST: Language = {
 
 /** A specifier is the name of a crate, or `self::name` for a module that the file declares. */
 function resolveRust(files: SourceTree, from: string, specifier: string): ImportDestination {
-  if (!specifier.startsWith("self::"))
-    return specifier ? findDependency(packageOf(files, from), specifier) : OPAQUE;
-  const item = files
-    .facts(from)
-    ?.declarations.map(itemOf)
-    .find(({ name, detail }) => detail.file !== undefined && `self::${name}` === specifier);
-  return item ? new ModuleTree(files).fileOf(from, item) : OPAQUE;
+  const items = files.facts(from)?.declarations.map(itemOf) ?? [];
+  if (specifier.startsWith("self::")) {
+    const item = items.find(({ name, detail }) => detail.file !== undefined && `self::${name}` === specifier);
+    return item ? new ModuleTree(files).fileOf(from, item) : OPAQUE;
+  }
+  const found = findDependency(packageOf(files, from), specifier);
+  // A path that starts with an item or a glob's name is not the import of a crate.
+  const isOwn = items.some((item) => ownName(item) === specifier) || files.facts(from)?.stars.length;
+  return found.is === "nowhere" && (isOwn || !specifier) ? OPAQUE : found;
 }

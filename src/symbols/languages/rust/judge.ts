@@ -83,7 +83,7 @@ function callFault(
     if (!signatures) return undefined;
     const [{ required, positional, keywords, takes = [] }] = signatures;
     const self = detail.method && !callee.bound ? 1 : 0;
-    if (call.count < required + self || call.count > positional + self || keywords?.length)
+    if (call.count < required + self || call.count > positional + self || keywords)
       return { is: "misfit", callee: declaredAs(callee.found) };
     if (callee.overloaded || (callee.guessed && !lookup.isSelfContained(path))) return undefined;
     for (const [index, wanted] of takes.entries()) {

@@ -7,8 +7,8 @@ import { fieldsOf } from "../untyped-config.ts";
 export interface Manifest extends ImportConfig {
   /** It is unset in a manifest that only lists a workspace. */
   readonly library?: { readonly name: string; readonly path: string };
-  /** Set for the 2015 edition, in which an import starts at the crate's root. */
-  readonly isFirstEdition?: true;
+  /** It is unset when it is inherited from the workspace. */
+  readonly edition?: string;
   /** The files that the manifest names as the roots of other targets. */
   readonly targets: readonly string[];
   /** The folders, such as `tests`, whose files are not targets by default. */
@@ -58,7 +58,7 @@ export const CARGO_TOML: ContentReader<Manifest> = {
       library: name
         ? { name: crateName(String(name)), path: String(library.path ?? "src/lib.rs") }
         : undefined,
-      isFirstEdition: (about.edition ?? "2015") === "2015" || undefined,
+      edition: typeof about.edition === "object" ? undefined : String(about.edition ?? "2015"),
       targets: [...targets, about.build].filter((path) => typeof path === "string"),
       manual: Object.entries(AUTOMATIC).flatMap(([key, folder]) => (about[key] === false ? [folder] : [])),
       paths: pathsOf(dependencies),

@@ -41,7 +41,9 @@ export class RustLookup {
   find(path: string, use: Use): { meaning: Meaning; hops: readonly Hop[] } {
     const module = this.#start(path, use);
     const space = (use.space ?? (use.call ? "call" : "value")) as Space;
-    if (!module) return { meaning: UNKNOWN, hops: [] };
+    // In a macro's input, a name alone may be that of a field, a method or a new item.
+    const isLoose = use.within?.endsWith("!") && !use.call && !use.implementer && !/[.:]/.test(use.name);
+    if (!module || isLoose) return { meaning: UNKNOWN, hops: [] };
     const meaning =
       space === "import"
         ? this.#paths.imported(module, use.name, space)

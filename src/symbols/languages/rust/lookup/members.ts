@@ -24,6 +24,7 @@ import {
   RESULT_METHODS,
 } from "./standard-names.ts";
 import { constructed, POINTERS, resultOf } from "./standard-types.ts";
+import { TraitScope } from "./trait-scope.ts";
 import { asPart, isParameter, peeled, substitute, unify } from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
@@ -44,12 +45,14 @@ export interface MemberQuery {
 
 export class MemberLookup {
   readonly impls: Impls;
+  readonly #traits: TraitScope;
 
   constructor(
     private readonly paths: PathLookup,
     private readonly typeAt: TypeAt,
   ) {
     this.impls = new Impls(paths, typeAt);
+    this.#traits = new TraitScope(paths, this.impls);
   }
 
   /** Returns the type that a member holds or returns, as the chain `written` says, with its parameters filled in. */
@@ -106,10 +109,15 @@ export class MemberLookup {
       // A trait may be implemented for the pointer itself.
       return inner.is === "missing" && this.#byName(query, true).is !== "missing" ? UNKNOWN : inner;
     }
+    const unimported = this.#traits.unimported(self, query);
+    if (unimported) return unimported;
     const result = bound ? resultOf(self, name, query.argument) : constructed(self, name);
     if (result) return { is: "function", result };
-    if (!bound)
-      return NUMBERS.has(self.head) && /^(MAX|MIN)$/.test(name) ? { is: "value", type: self } : UNKNOWN;
+    if (!bound) {
+      if (!NUMBERS.has(self.head)) return UNKNOWN;
+      if (/^(MAX|MIN)$/.test(name)) return { is: "value", type: self };
+      return /^([A-Z]|from_|m(in|ax)_value$)/.test(name) ? UNKNOWN : this.#byName(query, true);
+    }
     if (self.head.includes(".") && !self.head.startsWith("std.")) return UNKNOWN;
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
     return this.#byName(query, true, own);
@@ -162,7 +170,7 @@ export class MemberLookup {
     const inherent = members.filter(isInherent);
     if (inherent.length > 0) return this.#chosen({ is: "items", found: inherent, self, bound });
     const written = members.filter(
-      (placed) => placed.item.detail.trait && this.#isInScope(impls.traitOf(placed), query, placed),
+      (placed) => placed.item.detail.trait && this.#traits.has(impls.traitOf(placed), query, placed),
     );
     if (written.length > 0) {
       const trait = impls.traitOf(written[0])?.declared;
@@ -198,7 +206,7 @@ export class MemberLookup {
       const block = impls
         .blocksOf(user.file, self)
         .find((one) => isSameItem(impls.traitOf(one)?.declared, trait.declared));
-      if (!(block || impls.isWidelyImplemented(user.file, trait)) || !this.#isInScope(trait, query, placed))
+      if (!(block || impls.isWidelyImplemented(user.file, trait)) || !this.#traits.has(trait, query, placed))
         continue;
       if (block) this.paths.pass(block);
       // Without a block, a trait from outside the repository may be the one that has the method.
@@ -206,20 +214,6 @@ export class MemberLookup {
       return this.#chosen({ is: "items", found: [placed], self, bound });
     }
     return undefined;
-  }
-
-  /** A trait's functions can be called only where the trait is in scope. */
-  #isInScope(trait: MaybeType, { user }: MemberQuery, { item }: PlacedItem): boolean {
-    if (!trait?.declared || item.detail.kind === "type") return true;
-    const { paths } = this;
-    const { length } = paths.hops;
-    const isNamed = [trait.head, `${trait.head} as _`].some((name) => {
-      paths.hops.length = length;
-      const found = paths.first(user, name, "type", false);
-      return found.is === "unknown" || (found.is === "items" && isSameItem(found.found[0], trait.declared));
-    });
-    if (!isNamed) paths.hops.length = length;
-    return isNamed || this.impls.namesOtherwise(user.file, trait.head);
   }
 
   /** Finds a member of a trait, or of the traits that bound a type. `isTrait` is set for a path such as `Draw::erase`. */
@@ -279,7 +273,7 @@ export class MemberLookup {
         placed.item.detail.trait ||
         impls.ownerOf(placed)?.declared?.item.detail.kind === "trait",
     );
-    if (found.length > 0) return this.#chosen({ is: "items", found, bound: true, guessed: true });
+    if (found.length > 0) return this.#chosen({ is: "items", found, bound: query.bound, guessed: true });
     return {
       is: "missing",
       target: { is: "undeclared", name: UNKNOWN_RECEIVER + name, scopes: [] },

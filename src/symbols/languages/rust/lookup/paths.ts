@@ -61,7 +61,9 @@ export class PathLookup {
     const crate = space === "value" || space === "call" ? undefined : this.crate(module, name);
     if (crate && crate.is !== "missing" && (crate !== UNKNOWN || leads)) return crate;
     if (NUMBERS.has(name)) return { is: "type", type: typeNamed(name) };
-    if (PRELUDE.has(name)) return { is: "outside", path: `std.${name}` };
+    const isLater =
+      /^(TryFrom|TryInto|FromIterator)$/.test(name) && /^201/.test(placement.home.manifest?.edition ?? "");
+    if (PRELUDE.has(name) && !isLater) return { is: "outside", path: `std.${name}` };
     if (!isSure) return UNKNOWN;
     if (space === "import" && !leads) return this.#macro(root, name) ?? crate ?? UNKNOWN;
     return crate && leads && /^[a-z]/.test(name) ? crate : undeclared(name, module.file);
@@ -114,7 +116,8 @@ export class PathLookup {
     let index = names[0].startsWith("{") ? 1 : 0;
     const placement = this.modules.placement(module.file);
     if (!placement || !names[index]) return UNKNOWN;
-    const isFromRoot = placement.home.manifest?.isFirstEdition !== undefined || !placement.home.manifest;
+    // In the 2015 edition, an import starts at the root of the crate.
+    const isFromRoot = (placement.home.manifest ?? { edition: "2015" }).edition === "2015";
     const root = { file: placement.root, scope: "" };
     let found =
       (isFromRoot &&

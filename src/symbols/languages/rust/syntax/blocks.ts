@@ -4,16 +4,20 @@ import { readAttributes, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
 import { readItem, startsItem } from "./items.ts";
 import { applyPattern, type Pattern, readPattern, useCases } from "./patterns.ts";
-import type { Reader } from "./reader.ts";
+import type { Outcome, Reader } from "./reader.ts";
 import { macroPathLength, readType } from "./types.ts";
 
 /** With `wanted`, the block's last expression must have the type of that value. */
 export function readBlock(reader: Reader, wanted?: string): string {
+  const open = reader.at;
+  const hasItems = holdsItems(reader);
+  const scope = hasItems ? reader.bodyScope(reader.here.function ?? "_") : reader.here.scope;
   reader.expect("{");
-  return reader.within({ definitions: new Map() }, () => {
-    let value = "";
+  return reader.within({ scope, definitions: new Map() }, () => {
+    let [value, start] = ["", open];
     while (!reader.eat("}")) {
       const attributes = readAttributes(reader);
+      start = reader.at;
       if (reader.is("}") || reader.eat(";")) value = "";
       else if (startsItem(reader)) readItem(reader, attributes);
       else if (attributes.conditions.length === 0) value = readStatement(reader, wanted);
@@ -25,8 +29,19 @@ export function readBlock(reader: Reader, wanted?: string): string {
         value = "";
       }
     }
-    return value;
+    // Outside the block, the names in its value may mean nothing.
+    return reader.either(open, value && !hasItems ? [[value, start]] : []);
   });
+}
+
+/** Whether the block that is next has items, which makes it a scope of its own. */
+function holdsItems(reader: Reader): boolean {
+  const { at, closer } = reader;
+  let found = false;
+  for (reader.at++; reader.at < closer && !found; reader.skip())
+    found = /^[{};\]]$/.test(reader.peek(-1)) && startsItem(reader);
+  reader.at = at;
+  return found;
 }
 
 function readStatement(reader: Reader, wanted?: string): string {
@@ -76,7 +91,7 @@ export function readBlockLike(reader: Reader): string {
   const { at } = reader;
   const word = reader.next();
   if (word === "unsafe" || word === "const") return readBlock(reader);
-  if (word === "if") return readIf(reader);
+  if (word === "if") return readIf(reader, at);
   if (word === "match") return readMatch(reader, at);
   if (reader.eat(":")) readBlockLike(reader);
   else {
@@ -98,24 +113,27 @@ function readCondition(reader: Reader, beforeBlock = true): void {
   reader.require(readExpression(reader, { beforeBlock }), valueOfType("bool"), at);
 }
 
-function readIf(reader: Reader): string {
-  let value = "";
+function readIf(reader: Reader, at: number): string {
+  const outcomes: Outcome[] = [];
+  const readBranch = (): void => {
+    const start = reader.at;
+    outcomes.push([readBlock(reader), start]);
+  };
   do {
-    const branch = reader.within({}, () => {
+    reader.within({}, () => {
       readCondition(reader);
-      return readBlock(reader);
+      readBranch();
     });
-    value ||= branch;
     if (!reader.eat("else")) return "";
   } while (reader.eat("if"));
-  const last = readBlock(reader);
-  return value || last;
+  readBranch();
+  return reader.either(at, outcomes);
 }
 
 function readMatch(reader: Reader, at: number): string {
   const subject = readExpression(reader, { beforeBlock: true });
   const unguarded: Pattern[] = [];
-  let value = "";
+  const outcomes: Outcome[] = [];
   reader.expect("{");
   for (readAttributes(reader); !reader.eat("}"); readAttributes(reader)) {
     reader.within({}, () => {
@@ -124,11 +142,11 @@ function readMatch(reader: Reader, at: number): string {
       if (reader.eat("if")) readCondition(reader, false);
       else unguarded.push(pattern);
       reader.expect("=>");
-      const arm = reader.is("{") ? readLeading(reader).value : readExpression(reader);
+      const start = reader.at;
+      outcomes.push([reader.is("{") ? readLeading(reader).value : readExpression(reader), start]);
       if (!reader.eat(",") && !reader.is("}") && !reader.is("}", -1)) reader.fail();
-      value ||= arm;
     });
   }
   useCases(reader, unguarded, at);
-  return value;
+  return reader.either(at, outcomes);
 }

@@ -131,7 +131,7 @@ function readFields(reader: Reader, prefix: string, owner: string, isPublic: boo
   };
   const signature: Signature =
     close === "}"
-      ? { required: 0, positional: 0, keywords: required.map(({ name }) => [name, true]) }
+      ? { required: 0, positional: 0, keywords: [] }
       : {
           required: fields.length,
           positional: fields.length,

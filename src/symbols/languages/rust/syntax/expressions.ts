@@ -204,8 +204,9 @@ function readPrimary(reader: Reader, position: Position): string {
     case "continue":
     case "yield": {
       if (reader.kind() === "lifetime" && !reader.is(":", 1)) reader.next();
+      const start = reader.at;
       const value = startsExpression(reader, position) ? readExpression(reader, position) : "";
-      if (word === "return") reader.require(value, reader.here.returns, at);
+      if (word === "return") reader.require(value, reader.here.returns, start);
       return "";
     }
   }

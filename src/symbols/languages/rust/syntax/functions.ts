@@ -3,7 +3,7 @@ import { step, UNIT, valueOfType } from "../chain.ts";
 import { readAttributes } from "./attributes.ts";
 import { readBlock } from "./blocks.ts";
 import { readGenerics, readWhere } from "./generics.ts";
-import { declare, type Head, inBody } from "./items.ts";
+import { declare, type Head } from "./items.ts";
 import { applyPattern, readSinglePattern } from "./patterns.ts";
 import type { Reader } from "./reader.ts";
 import { readType } from "./types.ts";
@@ -18,7 +18,7 @@ export function readFunction(reader: Reader, head: Head, isAsync: boolean): void
   readWhere(reader);
   const hasBody = !reader.eat(";");
   const wanted = head.attributes.rewrites ? undefined : result;
-  if (hasBody) inBody(reader, name, reader.closer, wanted, () => readBlock(reader, wanted));
+  if (hasBody) reader.within({ returns: wanted }, () => readBlock(reader, wanted));
   const values = takes.map((type) => (type ? reader.reference(type) : null));
   const returns = isAsync ? valueOfType("{future}", [result]) : result;
   const signature = {

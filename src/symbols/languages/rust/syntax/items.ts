@@ -204,32 +204,13 @@ function readConstant(reader: Reader, head: Head): void {
   reader.expect(":");
   const type = readType(reader);
   const hasValue = reader.eat("=");
-  if (hasValue) {
-    const end = reader.tokens.texts.indexOf(";", reader.at);
+  if (hasValue)
     reader.require(
-      inBody(reader, name, end, undefined, () => readExpression(reader)),
+      reader.within({ function: name }, () => readExpression(reader)),
       type,
       at,
     );
-  }
   reader.expect(";");
   const holds = type ? reader.reference(type) : undefined;
   declare(reader, head, at, { kind: "constant" }, { holds, abstract: !hasValue || undefined });
-}
-
-/** Reads a body that ends at the token `end`. One that may hold items is a scope of its own. */
-export function inBody(
-  reader: Reader,
-  name: string,
-  end: number,
-  returns: string | undefined,
-  read: () => string,
-): string {
-  const { texts } = reader.tokens;
-  let hasItems = false;
-  for (let at = reader.at; at < end && !hasItems; at++)
-    hasItems = ITEM_KEYWORDS.test(texts[at]) && texts[at - 1] !== "*";
-  const scope = hasItems ? reader.bodyScope(name) : reader.here.scope;
-  const value = reader.within({ scope, function: name, returns }, read);
-  return hasItems ? "" : value;
 }

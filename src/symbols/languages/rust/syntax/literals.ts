@@ -43,7 +43,8 @@ export function readStructLiteral(reader: Reader, path: string, at: number): voi
       if (reader.is(":", 1)) reader.at += 2;
       reader.use(field, key, { literal: true });
       reader.define([`${path} ${name}`], name, key, definitions);
-      reader.require(readExpression(reader), field, key);
+      const start = reader.at;
+      reader.require(readExpression(reader), field, start);
       fields.push(name);
     }),
   );

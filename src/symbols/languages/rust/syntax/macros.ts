@@ -41,7 +41,7 @@ export function readMacroExpression(reader: Reader): string {
   const { at, closer } = reader;
   const isKnown = EVALUATING_MACROS.has(macro);
   let value = "";
-  // The lookup passes over the uses in this scope, unless it finds that the macro takes only expressions.
+  // The lookup passes over the uses in this scope, unless it finds that the macro evaluates its input.
   const scope = isKnown ? reader.here.scope : joinNames(reader.here.scope, `${macro}!`);
   const { length } = reader.items;
   reader.attempt(() => {
@@ -79,6 +79,8 @@ function readInput(reader: Reader, macro: string, close: string): string {
       named.add(reader.next());
       reader.next();
     }
+    // A macro of the repository may put a word of its own before an argument.
+    if (reader.kind() === "name" && /^(name|number|string)$/.test(reader.kind(1) ?? "")) reader.next();
     if (reader.kind() === "string") strings.push(reader.at);
     return readExpression(reader);
   });
@@ -166,12 +168,22 @@ export function readMacroDefinition(reader: Reader, start: number): void {
   }
   let evaluates = !words.includes("stringify!") || undefined;
   for (let rule = open + 1; rule < closer; rule = ends[rule] + 1) {
-    const matcher = texts[ends[rule] + 1] === "=>" ? reader.spelling(rule + 1, ends[rule]) : "";
-    if (!/^(\$\w+:(expr|literal)|[$(),*+?])*$/.test(matcher)) evaluates = undefined;
+    if (texts[ends[rule] + 1] === "=>" && !evaluatesInput(reader, rule)) evaluates = undefined;
   }
   const unwraps = (evaluates && UNWRAPPING.test(reader.spelling(open + 1, closer))) || undefined;
   reader.skip();
   reader.eat(";");
   const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates, unwraps } as const;
   reader.declare(name, at, start, detail, { space: "macro" });
+}
+
+/** Whether the rule that starts at a token takes no raw tokens, and writes out each expression that it takes. */
+function evaluatesInput({ tokens: { texts, ends } }: Reader, matcher: number): boolean {
+  const body = texts.slice(ends[matcher] + 2, ends[ends[matcher] + 2]);
+  for (let at = matcher; at < ends[matcher]; at++) {
+    if (texts[at] !== "$" || texts[at + 2] !== ":") continue;
+    const isWritten = body.some((word, index) => word === texts[at + 1] && body[index - 1] === "$");
+    if (!isWritten || !/^(expr|literal|ident|ty|path|block)$/.test(texts[at + 3])) return false;
+  }
+  return true;
 }

@@ -17,6 +17,8 @@ import { Cursor } from "./cursor.ts";
 /** The names that are defined in one module, block or list, each with where and in which builds. */
 export type Definitions = Map<string, { line: number; conditions: readonly string[] }[]>;
 
+export type Outcome = readonly [value: string, at: number];
+
 /** What surrounds the position. */
 export interface Surroundings {
   readonly scope: string;
@@ -35,6 +37,10 @@ export interface Surroundings {
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
 const BUILT_IN = /^(?:\{\w+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
 
+function firstKnown(outcomes: readonly Outcome[]): string {
+  return outcomes.find(([value]) => value)?.[0] ?? "";
+}
+
 export class Reader extends Cursor {
   readonly items: Item[] = [];
   readonly globs: Glob[] = [];
@@ -42,6 +48,8 @@ export class Reader extends Cursor {
   /** The local variables that are in scope, innermost last. */
   locals: (readonly [name: string, value: string])[] = [];
   here: Surroundings = { scope: "", definitions: new Map(), conditions: [], generics: new Map() };
+  /** For the first token of a block, an `if` or a `match`: the value of each of its ends, and where that starts. */
+  readonly #outcomes = new Map<number, readonly Outcome[]>();
   readonly #uses: (Omit<Use, "sites"> & { site: Site })[] = [];
   readonly #repeats: RepeatedName[] = [];
   readonly #names: number[] = [];
@@ -73,7 +81,7 @@ export class Reader extends Cursor {
     }
   }
 
-  /** Returns a scope for the items in a function's body. Functions of one name are told apart by a number. */
+  /** Returns a scope for the items in a block of a function. Those of one name are told apart by a number. */
   bodyScope(name: string): string {
     const stem = joinNames(this.here.scope, name);
     const count = (this.#bodies.get(stem) ?? 0) + 1;
@@ -101,9 +109,18 @@ export class Reader extends Cursor {
     this.#uses.push({ ...this.reference(chain), ...manner, site: this.lines.siteAt(this.offset(at)) });
   }
 
+  /** Returns the value of an expression that starts at `at` and may end in several ways. */
+  either(at: number, outcomes: readonly Outcome[]): string {
+    this.#outcomes.set(at, outcomes);
+    return firstKnown(outcomes);
+  }
+
   /** Records that `value` must have the type of `wanted`. */
   require(value: string, wanted: string | undefined, at: number): void {
-    if (wanted && value !== wanted) this.use(value, at, { into: this.reference(wanted) });
+    const outcomes = this.#outcomes.get(at);
+    if (outcomes && firstKnown(outcomes) === value)
+      for (const [inner, start] of outcomes) this.require(inner, wanted, start);
+    else if (wanted && value !== wanted) this.use(value, at, { into: this.reference(wanted) });
   }
 
   /** Records an item whose name is the token `at`, and whose text runs from the token `start` to the position. */
