@@ -87,7 +87,7 @@ export function declarationsAt(
   const whole = declarationsNamed(facts, name, view).filter(
     (one) => !space || (one.space ?? space) === space,
   );
-  if (whole.length > 0) return whole;
+  if (whole.length > 0 || space) return whole;
   const [first, ...steps] = name.split(".");
   return steps.reduce(
     (parents, step) =>
