@@ -8,7 +8,7 @@ const main = {
   "src/bed.rs": file(
     "#[derive(Clone, Default)]\npub struct Bed {\n    pub rows: u32,\n    pub soil: Soil,\n}",
     "#[derive(Clone, Default)]\npub struct Soil(pub u8);",
-    "pub enum Crop {\n    Bean,\n    Pea(u8),\n    Kale { curly: bool },\n}",
+    "#[derive(Debug)]\npub enum Crop {\n    Bean,\n    Pea(u8),\n    Kale { curly: bool },\n}",
     "pub trait Tool {\n    fn weight(&self) -> u32;\n\n    fn clean(&self) {}\n}",
     "impl Bed {\n    pub const MAX: u32 = 9;",
     "    pub fn new() -> Self {\n        Self::default()\n    }",
@@ -17,6 +17,7 @@ const main = {
   ),
   "src/care.rs": file(
     "use crate::bed::{Bed, Soil, Tool};",
+    "pub fn lift(tool: &impl Tool) {}",
     "impl Soil {\n    pub fn water(&self, litres: u32) {}\n}",
     "impl Tool for Bed {\n    fn weight(&self) -> u32 {\n        1\n    }\n}",
   ),
@@ -36,6 +37,8 @@ const hoe = items(
   "struct Hoe;\n\nimpl Tool for Hoe {\n    fn weight(&self) -> u32 { 2 }\n    fn clean(&self) {}\n}",
 );
 const fallible = bed(["Option<&Soil>", "Result<&Soil, ()>"]);
+const noTool = care((text) => text.replace(/impl Tool[\s\S]*/, ""));
+const noDebug = bed(["#[derive(Debug)]\n", ""]);
 const dig = (type) => `impl ${type} {\n    fn dig(&self) {}\n}\n`;
 
 testSemanticConflicts(useService(), main, [
@@ -93,11 +96,18 @@ testSemanticConflicts(useService(), main, [
     "missing_symbol Tool.clean",
   ],
   ["the same, in an impl", bed(["fn clean", "fn wipe"]), hoe, "missing_symbol Tool.clean"],
+  ["a removed impl", noTool, work("bed.clean();"), "missing_symbol impl Tool for Bed"],
+  ["the same, for an argument", noTool, work("crate::care::lift(bed);"), "missing_symbol impl Tool for Bed"],
   [
-    "a removed impl",
-    care((text) => text.replace(/impl Tool[\s\S]*/, "")),
-    work("bed.clean();"),
-    "missing_symbol impl Tool for Bed",
+    "a dropped derive that a format string needs",
+    noDebug,
+    work('println!("{} {crop:?}", 1);'),
+    "missing_symbol impl Debug for Crop",
+  ],
+  [
+    "the same, now written by hand",
+    { ...noDebug, ...care(append("impl std::fmt::Debug for crate::bed::Crop {}\n")) },
+    work('println!("{crop:?}");'),
   ],
   [
     "a method's new parameter",

@@ -21,6 +21,7 @@ const main = {
   ),
   "src/cart.rs": file(
     "use std::fmt;",
+    "use std::str::FromStr;",
     "use crate::tax::rate;",
     "pub fn total(items: &[u32]) -> u32 {\n    let count = 3;\n    let a = 1;\n    let b = 2;\n    let c = 3;\n    a + b + c\n}",
     "pub(crate) fn empty() {}",
@@ -145,6 +146,12 @@ testSemanticConflicts(useService(), main, [
     dropRate,
     { "src/cart/tests.rs": append("fn a() { rate() }") },
     "missing_symbol rate",
+  ],
+  [
+    "a dropped import of a standard trait",
+    cart(["use std::str::FromStr;", ""]),
+    cart(append('fn a() { u8::from_str("1"); }\n')),
+    "missing_symbol FromStr",
   ],
   [
     "a removed local",

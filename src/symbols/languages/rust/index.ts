@@ -32,8 +32,9 @@ export const RUST: Language = {
     return name === "mod.rs" ? basename(dirname(path)) : name.slice(0, -".rs".length);
   },
   judge: judgeRust,
-  // An item of an inline module may be written without that module.
-  reliantText: (before) => before.flatMap(({ name }) => name.match(/[^.: ]+$/) ?? []),
+  // An item of an inline module may be written without that module, and any file may rely on an `impl`.
+  reliantText: (before) =>
+    before.map(({ name }) => (name.includes(" for ") ? "" : name.replace(/.*[.:]| as _/g, ""))),
 };
 
 /** A specifier is the name of a crate, or `self::name` for a module that the file declares. */

@@ -7,7 +7,7 @@ import type { DeclaredTarget, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../language.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
-import { refuses, spell } from "./lookup/types.ts";
+import { isParameter, isReference, refuses, spell } from "./lookup/types.ts";
 
 /** A value, as a file names it. */
 type Value = readonly [path: string, value: Reference | null | undefined];
@@ -29,12 +29,10 @@ export function judgeRust(resolver: NameResolver, path: string, use: Use): UseVe
     return { target, hops, guessed, fault: { is: target.is } };
   if (meaning.is !== "items") return { target, hops };
   const fault = use.call ? callFault(lookup, path, meaning, use.call) : lackFault(meaning, use);
-  return {
-    target,
-    hops,
-    guessed,
-    fault: fault ?? genericsFault(meaning, use),
-  };
+  const verdict = { target, hops, guessed, fault: fault ?? genericsFault(meaning, use) };
+  return verdict.fault || guessed || !use.call
+    ? verdict
+    : withBounds(lookup, path, meaning, use.call, verdict);
 }
 
 function targetOf(meaning: Meaning): ResolvedTarget {
@@ -93,6 +91,34 @@ function callFault(
     return undefined;
   });
   return faults.every(Boolean) ? faults[0] : undefined;
+}
+
+/** Adds the `impl` blocks by which a call's arguments meet the repository's traits that its parameters ask for. */
+function withBounds(
+  lookup: RustLookup,
+  path: string,
+  callee: Items,
+  call: CallArguments,
+  verdict: UseVerdict,
+): UseVerdict {
+  if (callee.found.length > 1 || callee.overloaded) return verdict;
+  const [{ file, item }] = callee.found;
+  const self = item.detail.method && !callee.bound ? 1 : 0;
+  const hops = [...verdict.hops];
+  for (const [index, parameter] of (item.signatures?.[0].takes ?? []).entries()) {
+    const value = call.values?.[index + self];
+    if (!parameter || !value || !/\$|\{bounds\}/.test(parameter.name)) continue;
+    let [wanted, given] = [lookup.typeOf(file, parameter)?.type, lookup.typeOf(path, value)?.type];
+    if (wanted && given && isReference(wanted) && isReference(given))
+      [wanted, given] = [wanted.args[0], given.args[0]];
+    for (const trait of wanted && (isParameter(wanted) || wanted.head === "{bounds}") ? wanted.args : []) {
+      const found = trait?.declared && lookup.implementation(path, given, trait);
+      if (found?.meaning.is === "missing")
+        return { target: found.meaning.target, hops, fault: { is: "undeclared" } };
+      hops.push(...(found?.hops ?? []));
+    }
+  }
+  return { ...verdict, hops };
 }
 
 /** Compares the numbers of type arguments and of lifetimes with those of the parameters. */

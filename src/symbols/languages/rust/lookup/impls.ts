@@ -4,7 +4,16 @@ import { getOrInsert } from "../../../../util/collections.ts";
 import { typeName } from "../chain.ts";
 import { hasWord, type Item } from "../facts.ts";
 import { TYPE_WORD } from "./file-index.ts";
-import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
+import {
+  isSameItem,
+  type MaybeType,
+  type Meaning,
+  ownName,
+  type PlacedItem,
+  type Type,
+  UNKNOWN,
+  undeclared,
+} from "./meaning.ts";
 import { type Module, type ModuleTree, moduleOf, type Outline } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { isParameter, peeled } from "./types.ts";
@@ -53,6 +62,28 @@ export class Impls {
   /** Returns the blocks that implement a trait for a declared type. */
   blocksOf(user: string, type: Type): PlacedItem[] {
     return this.#blocksNaming(user, type).filter((block) => this.belongsTo(block, type));
+  }
+
+  /** Finds the block or the derive by which a struct or an enum implements a trait. */
+  implementation(user: string, type: MaybeType, trait: Type): Meaning {
+    const declared = type?.declared;
+    if (!type || !declared || !/^(struct|enum)$/.test(declared.item.detail.kind)) return UNKNOWN;
+    const name = typeName(trait.head);
+    const isIt = (block: PlacedItem): boolean => typeName(this.traitOf(block)?.head ?? name) === name;
+    const block =
+      this.blocksOf(user, type).find(isIt) ??
+      // A block may name the type by an alias.
+      this.#blocksNaming(user, { ...trait, head: name }).find(
+        (other) => isIt(other) && this.belongsTo(other, type),
+      );
+    if (block) {
+      this.paths.pass(block);
+      return { is: "items", found: [block] };
+    }
+    const mayBeWritten = trait.declared ? this.isWidelyImplemented(user, trait) : false;
+    return mayBeWritten || declared.item.detail.open || this.mayHide(user, type, name)
+      ? UNKNOWN
+      : undeclared(`impl ${name} for ${type.head}`, declared.file);
   }
 
   /** Whether a trait has an `impl` that may cover any type: a blanket one, or one that a macro writes. */
@@ -115,11 +146,16 @@ export class Impls {
     );
   }
 
-  #blocksNaming(user: string, { head }: Type): PlacedItem[] {
-    return getOrInsert(this.#blocks, `${this.#modules.placement(user)?.home.folder}\0${head}`, () =>
-      this.#itemsIn(this.filesWith(user, TYPE_WORD + head), ({ declarations }) =>
-        declarations.filter(({ name, detail }) => detail.kind === "impl" && hasWord(`${name} `, head)),
-      ),
+  #blocksNaming(user: string, { head, declared }: Type): PlacedItem[] {
+    return getOrInsert(
+      this.#blocks,
+      `${this.#modules.placement(user)?.home.folder}\0${head}\0${declared?.file}`,
+      () =>
+        this.#itemsIn(
+          [...new Set([declared?.file ?? [], this.filesWith(user, TYPE_WORD + head)].flat())],
+          ({ declarations }) =>
+            declarations.filter(({ name, detail }) => detail.kind === "impl" && hasWord(`${name} `, head)),
+        ),
     );
   }
 

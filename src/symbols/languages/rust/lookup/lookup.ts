@@ -19,7 +19,7 @@ import { MemberLookup } from "./members.ts";
 import { around, type Module, ModuleTree, moduleOf } from "./module-tree.ts";
 import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
-import { operate, standardType } from "./standard-types.ts";
+import { implementerIn, operate, standardType } from "./standard-types.ts";
 import { spell } from "./types.ts";
 
 /** Bounds the memory of one tree's lookups. */
@@ -56,6 +56,12 @@ export class RustLookup {
     const module = this.#start(path, value);
     const type = module && this.#valueOf(this.#follow(module, value.name, "value"));
     return type && { type, hops: this.#paths.hops };
+  }
+
+  /** Finds the `impl` by which a type has a trait. */
+  implementation(path: string, type: MaybeType, trait: Type): { meaning: Meaning; hops: readonly Hop[] } {
+    this.#paths.hops = [];
+    return { meaning: this.#members.impls.implementation(path, type, trait), hops: this.#paths.hops };
   }
 
   mayDeref(path: string, type: Type): boolean {
@@ -122,6 +128,9 @@ export class RustLookup {
     if (name === "{enum}") return this.#enumOf(owner);
     if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.detail.kind === "field")) {
       const type = this.#valueOf(owner);
+      const trait = /^\{impl (\w+)\}$/.exec(name)?.[1];
+      if (trait)
+        return this.#members.impls.implementation(user.file, implementerIn(type, trait), typeNamed(trait));
       if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
       if (name.endsWith("!")) {
         const [macro, ...others] = paths.expansions.macrosNamed(user.file, name.slice(0, -1)) ?? [];

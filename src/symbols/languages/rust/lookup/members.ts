@@ -10,6 +10,7 @@ import {
   type Meaning,
   type PlacedItem,
   type Type,
+  typeNamed,
   UNKNOWN,
   undeclared,
 } from "./meaning.ts";
@@ -111,7 +112,11 @@ export class MemberLookup {
     }
     const unimported = this.#traits.unimported(self, query);
     if (unimported) return unimported;
-    const result = bound ? resultOf(self, name, query.argument) : constructed(self, name);
+    const result = bound
+      ? resultOf(self, name, query.argument)
+      : value === self
+        ? constructed(self, name)
+        : undefined;
     if (result) return { is: "function", result };
     if (!bound) {
       if (!NUMBERS.has(self.head)) return UNKNOWN;
@@ -178,6 +183,10 @@ export class MemberLookup {
       return this.#chosen({ is: "items", found: written, self, bound, overloaded });
     }
     if (name === "clone" && bound) return { is: "function", result: asPart(self) };
+    if (name === "to_string" && bound && !this.mayDeref(user.file, self)) {
+      const display = impls.implementation(user.file, self, typeNamed("Display"));
+      if (display.is === "missing" && impls.filesWith(user.file, name).length === 0) return display;
+    }
     if (COMMON_METHODS.has(name)) return UNKNOWN;
     const provided = this.#provided(self, query);
     if (provided) return provided;

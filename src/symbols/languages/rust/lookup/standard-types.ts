@@ -23,6 +23,17 @@ export function standardType(path: string, args: readonly MaybeType[]): Type {
   return { head: isFollowed && path.startsWith("std.") ? head : path, args };
 }
 
+/** Returns the type that must implement a trait for a value to have it, as `Option<T>` needs `T` to. */
+export function implementerIn(value: MaybeType, trait: string): MaybeType {
+  const type = /^(Debug|Display|PartialEq|Eq)$/.test(trait) ? peeled(value) : value;
+  const isPassedOn =
+    type &&
+    !type.declared &&
+    /^(Option|Vec|\{slice\})$/.test(type.head) &&
+    !/^(Default|Display)$/.test(trait);
+  return isPassedOn ? implementerIn(type.args[0], trait) : type;
+}
+
 /** Returns the type of what a loop over a value yields. */
 function itemOf(value: MaybeType): MaybeType {
   const type = peeled(value);

@@ -29,14 +29,25 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
   readWhere(reader);
   const owner = valueOfType(self);
   let open: ItemDetail["open"] = attributes.rewrites && (attributes.derives.length > 0 ? "methods" : "all");
+  const declareImpl = (trait: string, token: number): void =>
+    reader.declare(
+      `impl ${trait} for ${name}`,
+      token,
+      token,
+      { kind: "impl", owner, trait: `std.${trait}` },
+      { digest: 0 },
+    );
   for (const derive of attributes.derives) {
     const trait = derive.name;
     if (!STANDARD_DERIVES.has(trait)) {
       if (!PLAIN_DERIVES.has(trait)) open ??= "methods";
+      // A derived error has its message from an attribute.
+      if (trait === "Error") declareImpl("Display", derive.at);
       continue;
     }
     const impl = `impl ${trait} for ${name}`;
     underConditions(reader, derive, () => reader.define([impl], impl, derive.at));
+    declareImpl(trait, derive.at);
     if (trait !== "Default") continue;
     const signatures = [{ required: 0, positional: 0, returns: reader.reference(owner) }];
     const detail = { kind: "function", visibility: "pub", owner, trait } as const;
@@ -50,7 +61,7 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
 export function readStruct(reader: Reader, head: Head, isUnion: boolean): void {
   const { name, at, owner, detail } = readTypeHead(reader, head, "struct");
   const isNamed = reader.is("{");
-  const fields = readFields(reader, name + MEMBER_SEPARATOR, owner, false);
+  const fields = readFields(reader, head, name + MEMBER_SEPARATOR, owner);
   readWhere(reader);
   if (!isNamed) reader.expect(";");
   const known = isUnion || detail.open === "all" ? {} : fields;
@@ -71,7 +82,7 @@ export function readEnum(reader: Reader, head: Head): void {
       const start = reader.at;
       cases.push(reader.peek());
       const full = name + MEMBER_SEPARATOR + reader.name();
-      const fields = readFields(reader, `${full}.`, owner, true);
+      const fields = readFields(reader, head, `${full}.`, owner);
       const isEmpty = fields.signatures?.[0].takes?.some(
         (type) => !type || /Infallible|Never|Void/.test(type.name),
       );
@@ -97,7 +108,12 @@ export function readEnum(reader: Reader, head: Head): void {
  * Declares the fields of a struct or a variant, and returns how a value of it is made. Named fields are passed by
  * name, so no call fits them. A field that only some builds have is never required.
  */
-function readFields(reader: Reader, prefix: string, owner: string, isPublic: boolean): Partial<Declaration> {
+function readFields(reader: Reader, head: Head, prefix: string, owner: string): Partial<Declaration> {
+  const isPublic = prefix.endsWith(".");
+  // A derive asks its trait of every field. Only the default variant of an enum needs defaults.
+  const derived = head.attributes.derives.filter(
+    ({ name }) => STANDARD_DERIVES.has(name) && !(isPublic && name === "Default"),
+  );
   const close = reader.eat("{") ? "}" : reader.eat("(") ? ")" : undefined;
   const definitions: Definitions = new Map();
   const readField = (index: number) => {
@@ -107,6 +123,7 @@ function readFields(reader: Reader, prefix: string, owner: string, isPublic: boo
     const name = close === "}" ? reader.name() : `${index}`;
     if (close === "}") reader.expect(":");
     const type = readWholeType(reader);
+    for (const derive of derived) reader.requireTrait(type, derive.name, start);
     const hasDefault = reader.eat("=");
     if (hasDefault) readExpression(reader);
     const holds = type ? reader.reference(type) : undefined;

@@ -64,6 +64,7 @@ export function readExpression(reader: Reader, position: Position = {}, lowest =
     const right = isOpen ? "" : readExpression(reader, inner, level === ASSIGNMENT ? level : level + 1);
     if (mark === "=") reader.require(right, value, at);
     else if (level !== SHIFT && !/^(<<|>>)=$/.test(mark)) requireAlike(reader, value, right, at);
+    if (mark === "==" || mark === "!=") reader.requireTrait(value, "PartialEq", at);
     if (level === ASSIGNMENT) value = "";
     else if (level === RANGE) value = valueOfType("{range}", [value.startsWith("{integer}") ? right : value]);
     else if (level <= COMPARISON) value = BOOL;

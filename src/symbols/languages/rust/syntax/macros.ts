@@ -59,7 +59,7 @@ export function readMacroExpression(reader: Reader): string {
     if (isAlone && !isKept && kinds[index] === "name" && /^\p{Ll}/u.test(texts[index]))
       reader.bind(texts[index], "");
   }
-  return "";
+  return value;
 }
 
 function readInput(reader: Reader, macro: string, close: string): string {
@@ -73,30 +73,40 @@ function readInput(reader: Reader, macro: string, close: string): string {
     return valueOfType("bool");
   }
   const named = new Set<string>();
-  const strings: number[] = [];
-  const values = reader.list(close, () => {
+  const strings: [at: number, index: number][] = [];
+  const values = reader.list(close, (index) => {
     if (reader.kind() === "name" && reader.is("=", 1)) {
       named.add(reader.next());
       reader.next();
     }
     // A macro of the repository may put a word of its own before an argument.
     if (reader.kind() === "name" && /^(name|number|string)$/.test(reader.kind(1) ?? "")) reader.next();
-    if (reader.kind() === "string") strings.push(reader.at);
+    if (reader.kind() === "string") strings.push([reader.at, index]);
     return readExpression(reader);
   });
   const compares = /^(debug_)?assert_(eq|ne)$/.test(macro);
-  if (compares) requireAlike(reader, values[0] ?? "", values[1] ?? "", at);
-  else if (macro.endsWith("assert")) reader.require(values[0] ?? "", valueOfType("bool"), at);
-  if (strings.length > 0 && /^(e?print|write|format)/.test(macro)) useCaptures(reader, strings[0], named);
+  if (compares) {
+    requireAlike(reader, values[0] ?? "", values[1] ?? "", at);
+    for (const trait of ["PartialEq", "Debug"]) reader.requireTrait(values[0] ?? "", trait, at);
+  } else if (macro.endsWith("assert")) reader.require(values[0] ?? "", valueOfType("bool"), at);
+  if (strings.length > 0 && /^(e?print|write|format)/.test(macro))
+    useFormat(reader, strings[0][0], values.slice(strings[0][1] + 1), named);
   if (macro === "format") return valueOfType("String");
   if (macro === "try") return step(values[0] ?? "", "{try}");
   return EVALUATING_MACROS.has(macro) ? "" : step(values[0] ?? "", `${macro}!`);
 }
 
-/** Records the names that a format string takes from its surroundings, as in `{total:>8}`. */
-function useCaptures(reader: Reader, at: number, named: ReadonlySet<string>): void {
-  for (const [, name] of reader.tokens.texts[at].matchAll(/\\u\{|\\.|\{\{|\{([A-Za-z_]\w*)[:}]/g))
-    if (name && !named.has(name) && reader.local(name) === undefined) reader.use(name, at);
+/** Records the names that a format string takes from around it, as in `{total:>8}`, and the traits that it needs. */
+function useFormat(reader: Reader, at: number, values: readonly string[], named: ReadonlySet<string>): void {
+  const text = reader.tokens.texts[at];
+  let next = text.includes(".*") ? values.length : 0;
+  for (const [, name, style = ""] of text.matchAll(/\\u\{|\\.|\{\{|\{(\w*)(:[^{}]*)?\}/g)) {
+    if (name === undefined || named.has(name) || /^\d/.test(name)) continue;
+    const value = name ? reader.local(name) : (values[next++] ?? "");
+    if (value === undefined) reader.use(name, at);
+    else if (!/[a-z]$/i.test(style))
+      reader.requireTrait(value, style.endsWith("?") ? "Debug" : "Display", at);
+  }
 }
 
 /** Reads an invocation that stands among items. */

@@ -11,6 +11,7 @@ import {
   useIdentity,
 } from "../../../facts.ts";
 import { joinNames, type Reference } from "../../../reference.ts";
+import { step } from "../chain.ts";
 import type { Expansion, Glob, Item, ItemDetail, RustFacts } from "../facts.ts";
 import { Cursor } from "./cursor.ts";
 
@@ -35,7 +36,7 @@ export interface Surroundings {
 }
 
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
-const BUILT_IN = /^(?:\{\w+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
+const BUILT_IN = /^(?:\{[\w ]+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
 
 function firstKnown(outcomes: readonly Outcome[]): string {
   return outcomes.find(([value]) => value)?.[0] ?? "";
@@ -121,6 +122,11 @@ export class Reader extends Cursor {
     if (outcomes && firstKnown(outcomes) === value)
       for (const [inner, start] of outcomes) this.require(inner, wanted, start);
     else if (wanted && value !== wanted) this.use(value, at, { into: this.reference(wanted) });
+  }
+
+  /** Records that the type of `value` must implement a trait of the standard library. */
+  requireTrait(value: string, trait: string, at: number): void {
+    this.use(step(value, `{impl ${trait}}`), at);
   }
 
   /** Records an item whose name is the token `at`, and whose text runs from the token `start` to the position. */
