@@ -32,7 +32,11 @@ function readMacroPath(reader: Reader): string {
   const { chain, at } = readPath(reader, false);
   if (!EVALUATING_MACROS.has(chain)) reader.use(chain, at, { space: "macro" });
   reader.expect("!");
-  return reader.tokens.texts[at];
+  const name = reader.tokens.texts[at];
+  // Another crate's macro of a well-known name, such as `defmt::write`, has rules of its own.
+  const isNamesake =
+    EVALUATING_MACROS.has(name) && !/^(\{root\}\.)?((std|core|alloc|log|anyhow)\.)?\w+$/.test(chain);
+  return isNamesake ? chain.replace(/\W+/g, "_") : name;
 }
 
 export function readMacroExpression(reader: Reader): string {
