@@ -37,7 +37,7 @@ const hoe = items(
   "struct Hoe;\n\nimpl Tool for Hoe {\n    fn weight(&self) -> u32 { 2 }\n    fn clean(&self) {}\n}",
 );
 const fallible = bed(["Option<&Soil>", "Result<&Soil, ()>"]);
-const noTool = care((text) => text.replace(/impl Tool[\s\S]*/, ""));
+const noTool = care((text) => text.replace(/impl Tool for[\s\S]*/, ""));
 const noDebug = bed(["#[derive(Debug)]\n", ""]);
 const dig = (type) => `impl ${type} {\n    fn dig(&self) {}\n}\n`;
 
