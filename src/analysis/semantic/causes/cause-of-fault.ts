@@ -54,7 +54,9 @@ export function causeOf(
   const gone = before.hops.filter((hop) => !survives(trees, hop));
   const written = (name: string): string => lastMember(name) ?? name;
   const missing =
-    target.is === "undeclared" ? written(target.name) : target.is === "nowhere" && target.specifier;
+    target.is === "undeclared"
+      ? written(target.name)
+      : target.is === "nowhere" && target.specifier.replace(/^\./, "");
   const isMissing = (hop: Hop): boolean => written(hop.name) === missing;
   if (target.is === "nowhere") {
     // Where a path may start with an item as well as with a package, a lost item reads as a package that is not there.

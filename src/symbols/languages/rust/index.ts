@@ -6,7 +6,6 @@ import { type ImportDestination, type Language, OPAQUE } from "../language.ts";
 import { extractRust } from "./extract.ts";
 import { itemOf } from "./facts.ts";
 import { judgeRust } from "./judge.ts";
-import { ownName } from "./lookup/meaning.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
 import { CARGO_TOML, crateName } from "./manifest.ts";
@@ -37,15 +36,15 @@ export const RUST: Language = {
     before.map(({ name }) => (name.includes(" for ") ? "" : name.replace(/.*[.:]| as _/g, ""))),
 };
 
-/** A specifier is the name of a crate, or `self::name` for a module that the file declares. */
+/**
+ * A specifier is `self::name` for a module that the file declares. For the first name of a path it is `.name`, since
+ * that name is relative to the file's scope before it is a crate's.
+ */
 function resolveRust(files: SourceTree, from: string, specifier: string): ImportDestination {
-  const items = files.facts(from)?.declarations.map(itemOf) ?? [];
-  if (specifier.startsWith("self::")) {
-    const item = items.find(({ name, detail }) => detail.file !== undefined && `self::${name}` === specifier);
-    return item ? new ModuleTree(files).fileOf(from, item) : OPAQUE;
-  }
-  const found = findDependency(packageOf(files, from), specifier);
-  // A path that starts with an item or a glob's name is not the import of a crate.
-  const isOwn = items.some((item) => ownName(item) === specifier) || files.facts(from)?.stars.length;
-  return found.is === "nowhere" && (isOwn || !specifier) ? OPAQUE : found;
+  if (specifier.startsWith(".")) return findDependency(packageOf(files, from), specifier.slice(1));
+  const item = files
+    .facts(from)
+    ?.declarations.map(itemOf)
+    .find(({ name, detail }) => detail.file !== undefined && `self::${name}` === specifier);
+  return item ? new ModuleTree(files).fileOf(from, item) : OPAQUE;
 }

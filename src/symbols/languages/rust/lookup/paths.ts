@@ -91,7 +91,7 @@ export class PathLookup {
     if (dependency.is === "dependency") return { is: "outside", path: name, dependency };
     if (dependency.is !== "nowhere") return UNKNOWN;
     const candidates = [`${name}.rs`, `${name}/mod.rs`].map((path) => joinPath(folder, path));
-    return { is: "missing", target: { is: "nowhere", candidates, from: module.file, specifier: name } };
+    return { is: "missing", target: { is: "nowhere", candidates, from: module.file, specifier: `.${name}` } };
   }
 
   /** Looks up a name after a module's, for code in `user`. */
