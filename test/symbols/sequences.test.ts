@@ -81,6 +81,7 @@ test.each([
   ["message A { message B { int32 a = 1; int32 b = 1; } int32 c = 1; }", [["A.B", 1, 2]]],
   ['message A { int32 a = 1; /* int32 b = 1; */ option (x) = { y: 1; z: "}" }; // int32 c = 1;\n}', []],
   ['message A { reserved "a", "b"; int32 b = 1; }', [["A", "b", undefined]]],
+  ['message A { reserved "B"; message B {} }', []],
   ["message A { reserved 2, 9 to max; int32 a = 1; int32 b = 1; }", [["A", 1, 3]]],
   ["message A { extensions 5 to 9; optional int32 a = 7; }", [["A", 7, 10]]],
   ["enum A { B = -1; C = -1; }", [["A", -1, 0]]],

@@ -2,6 +2,7 @@
 import { basename, joinPath } from "../../git/path.ts";
 import { sha256 } from "../../util/hash.ts";
 import { enclosingFolders } from "../languages/paths.ts";
+import { PerTree } from "../per-tree.ts";
 import { isFixture } from "../proof/fixtures.ts";
 import type { SourceTree } from "../source-tree.ts";
 import { CARGO } from "./cargo.ts";
@@ -40,7 +41,13 @@ export interface LockState {
   faults(): readonly LockFault[] | null;
 }
 
-export function lockStateOf(files: SourceTree, { format, folder, lock }: LockedProject): LockState {
+const states = new PerTree<LockState>();
+
+export function lockStateOf(files: SourceTree, project: LockedProject): LockState {
+  return states.get(files, project.lock, () => readState(files, project));
+}
+
+function readState(files: SourceTree, { format, folder, lock }: LockedProject): LockState {
   const manifests = files.isFile(lock) ? format.readManifests(files, folder) : undefined;
   if (manifests === undefined) return { id: "", faults: () => (files.isFile(lock) ? null : []) };
   // Only the faults are remembered. A parsed lock is large, and the lock of a merge is seldom read twice.

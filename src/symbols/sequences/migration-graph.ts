@@ -2,6 +2,7 @@
 import { mapAll } from "../../git/errors.ts";
 import { basename, dirname, joinPath } from "../../git/path.ts";
 import { getOrInsert, groupBy } from "../../util/collections.ts";
+import { PerTree } from "../per-tree.ts";
 import type { SourceTree } from "../source-tree.ts";
 import { type AppMigration, MIGRATION_FILE, type MigrationFile } from "./migration-file.ts";
 
@@ -31,16 +32,14 @@ export function historyFolderOf(files: SourceTree, path: string): string | undef
   return (file.tool === "Alembic" && /^(.*\/)?versions(?=\/)/.exec(path)?.[0]) || dirname(path);
 }
 
-const graphs = new WeakMap<SourceTree, Map<string, MigrationGraph>>();
+const graphs = new PerTree<MigrationGraph>();
 
 export class MigrationGraph {
   readonly #byId: ReadonlyMap<string, readonly Migration[]>;
   readonly #children = new Map<string, Migration[]>();
 
   static of(files: SourceTree, folder: string): MigrationGraph {
-    const known = graphs.get(files) ?? new Map<string, MigrationGraph>();
-    graphs.set(files, known);
-    return getOrInsert(known, folder, () => new MigrationGraph(readMigrations(files, folder)));
+    return graphs.get(files, folder, () => new MigrationGraph(readMigrations(files, folder)));
   }
 
   private constructor(readonly migrations: readonly Migration[]) {

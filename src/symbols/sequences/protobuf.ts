@@ -120,10 +120,16 @@ function numberOf(word = ""): number {
   return /^0\d+$/.test(word) ? Number.parseInt(word, 8) : /^\d/.test(word) ? Number(word) : Number.NaN;
 }
 
+/** A reserved name is kept from fields and values, and a nested type may still have it. */
+function mayCollide(...claims: Claim[]): boolean {
+  return !claims.some(({ reserved }) => reserved) || claims.every(({ reserved, range }) => reserved || range);
+}
+
 function collisionsIn({ name: scope, kind, claims, allowsAliases }: Scope): Collision[] {
   const found: Collision[] = [];
   for (const [name, [first, second]] of groupBy(claims, (claim) => claim.name))
-    if (name !== undefined && second) found.push({ scope, over: name, claims: [first, second] });
+    if (name !== undefined && second && mayCollide(first, second))
+      found.push({ scope, over: name, claims: [first, second] });
 
   const ranges = claims
     .flatMap((claim) => (claim.range ? [{ claim, from: claim.range[0], to: claim.range[1] }] : []))

@@ -1,8 +1,9 @@
 /** Lists the files that share a sequence of numbers, and judges whether those numbers are meant to be unique. */
 import { mapAll } from "../../git/errors.ts";
 import { joinPath } from "../../git/path.ts";
-import { getOrInsert, groupBy } from "../../util/collections.ts";
+import { groupBy } from "../../util/collections.ts";
 import type { ContentReader } from "../languages/language.ts";
+import { PerTree } from "../per-tree.ts";
 import type { SourceTree } from "../source-tree.ts";
 import { isDocument, type NumberedFile, numberedAt, numberedBy } from "./numbered-files.ts";
 
@@ -49,13 +50,11 @@ export function memberAt(files: SourceTree, path: string, by: Numbering): Member
   return numbered && { ...numbered, line, by };
 }
 
-const listed = new WeakMap<SourceTree, Map<string, Member[]>>();
+const listed = new PerTree<Member[]>();
 
 /** Returns all the files of a tree that are in the same sequence as `member`. */
 export function sequenceOf(files: SourceTree, { folder, prefix, by }: Member): Member[] {
-  const known = listed.get(files) ?? new Map<string, Member[]>();
-  listed.set(files, known);
-  const inFolder = getOrInsert(known, `${by} ${folder}`, () => {
+  const inFolder = listed.get(files, `${by} ${folder}`, () => {
     // A card lies in the folder of its stage, and a migration may be a folder.
     const inner = files.list(folder).folders.map((name) => joinPath(folder, name));
     const paths = [folder, ...inner].flatMap((at) => files.list(at).files.map((name) => joinPath(at, name)));

@@ -15,6 +15,8 @@ import type { SourcePlace } from "../places.ts";
 
 /** One command mends all the mismatches of a lock, so a few of them say enough. */
 const MISMATCHES_MAX = 5;
+/** Tracing one fault in the base's history may merge the lock dozens of times. */
+const TRACED_FAULTS_MAX = 10;
 
 /** Records that a branch changes a lock or a manifest, without opening either. */
 export function recordLock(builder: ChangeSetBuilder, files: SourceTree, { path, before }: TreeChange): void {
@@ -129,6 +131,7 @@ function placeOf(files: SourceTree, path: string, trail: Trail): SourcePlace | u
 export function lockFaults(files: SourceTree, path: string): Fault[] {
   return projectsAt(files, path).flatMap((project) =>
     (lockStateOf(files, project).faults() ?? [])
+      .slice(0, TRACED_FAULTS_MAX)
       .filter(({ wanted }) => path === project.lock || path === wanted.path)
       .map(({ name, wanted, supplier }) => ({
         id: `${project.lock} ${name}`,
