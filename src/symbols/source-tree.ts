@@ -1,13 +1,14 @@
 /** Reads the facts of the files in one git tree. Each file is parsed once, and remembered by its blob id. */
 
 import type { Memo } from "../cache/memo.ts";
-import { ObjectTooLarge } from "../git/errors.ts";
+import { mapAll, ObjectTooLarge } from "../git/errors.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { basename, dirname } from "../git/path.ts";
 import { isRegular, isTree, Mode, type TreeEntry } from "../git/tree.ts";
 import { DoesNotParse, type FileFacts } from "./facts.ts";
-import type { ContentReader, FileTree, ImportConfig } from "./languages/language.ts";
+import { compareFacts, type FileChanges } from "./file-changes.ts";
+import type { ContentReader, FactsReader, FileTree, ImportConfig } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
 import { decodeSource, TooManyTokens } from "./source-text.ts";
 import { containsAnyWord } from "./words.ts";
@@ -67,10 +68,40 @@ export class SourceTree implements FileTree {
 
   /**
    * Returns a file's facts: `undefined` when there is no source at `path`, and `null` when it cannot be read.
+   * They may be only an outline, so uses and repeats must be taken from `wholeFacts` or `changesSince`.
    */
   facts(path: string): FileFacts | null | undefined {
+    const extractor: FactsReader | undefined = sourceAt(path)?.extractor;
+    return extractor && this.read(path, extractor.partial?.outline ?? extractor);
+  }
+
+  wholeFacts(path: string): FileFacts | null | undefined {
     const extractor = sourceAt(path)?.extractor;
     return extractor && this.read(path, extractor);
+  }
+
+  /** Returns what a source file has gained since the tree `before`, or `null` when this version cannot be read. */
+  changesSince(before: SourceTree, path: string): FileChanges | null | undefined {
+    const extractor: FactsReader | undefined = sourceAt(path)?.extractor;
+    const [was, is] = [before.entry(path), this.entry(path)];
+    const partial = extractor?.partial;
+    if (partial && was && is && isRegular(was) && isRegular(is)) {
+      for (const tree of [before, this]) tree.consulted.add(path);
+      const changes = this.memo.remember(`${extractor.id} ${was.oid}..${is.oid}`, (): FileChanges | null => {
+        try {
+          this.objects.need([was.oid, is.oid]);
+          const [old, text] = [was, is].map(({ oid }) => this.objects.withBlobs([oid], decodeSource));
+          return compareFacts(...partial.readChanges(old, text, () => this.facts(path)));
+        } catch (error) {
+          // Reading each version whole tells which of them is at fault, if either is.
+          whyUnreadable(error);
+          return null;
+        }
+      });
+      if (changes) return changes;
+    }
+    const [old, facts] = mapAll([before, this], (tree) => tree.wholeFacts(path));
+    return facts && compareFacts(old, facts);
   }
 
   /** Returns a reader of the same tree that has consulted nothing yet. */

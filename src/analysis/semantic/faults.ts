@@ -35,7 +35,7 @@ export interface Fault {
 }
 
 export function faultsAt(tree: NameResolver, path: string): Fault[] {
-  const facts = tree.files.facts(path);
+  const facts = tree.files.wholeFacts(path);
   // A lock file is long and changes often, and its own tool rewrites it.
   const repeats = /\block\b/.test(basename(path)) && !facts ? [] : (repeatsAt(tree, path) ?? []);
   const shared = sourceAt(path)?.language.folderScope ? (facts?.declarations ?? []) : [];
@@ -64,7 +64,7 @@ function brokenUse(wanted: Use, { fault, target }: UseVerdict): Fault {
       : useIdentity(use);
   const id = identityOf(wanted);
   const useIn = ({ files }: NameResolver, path: string): Use | undefined =>
-    files.facts(path)?.uses.find((use) => use.name === wanted.name && identityOf(use) === id);
+    files.wholeFacts(path)?.uses.find((use) => use.name === wanted.name && identityOf(use) === id);
   return {
     id: `${fault?.is} ${id}`,
     lostImport: target.is === "nowhere" ? target : undefined,

@@ -14,7 +14,6 @@ import type { Clash, Clashes, ClashSide } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
 import { GAPS_MAX, gapsIn, tooManyFiles } from "./gaps.ts";
 import { type CleanMerge, MergeTrees, opposite, type SideName } from "./merge-trees.ts";
-import { newUses } from "./new-uses.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder } from "./rules/duplicate-definitions.ts";
 import { findLockMismatches } from "./rules/lock-mismatches.ts";
@@ -78,10 +77,9 @@ function isAdded({ before }: TreeChange): boolean {
 }
 
 function brokenUses(trees: MergeTrees, user: SideName, path: string): Clash[] {
-  const [without, facts] = mapAll([trees[opposite(user)], trees.merged], ({ files }) => files.facts(path));
-  if (!facts) return [];
+  const changes = trees.merged.files.changesSince(trees[opposite(user)].files, path);
   return mapAll(
-    newUses(without, facts),
+    changes?.uses ?? [],
     (use) => findBrokenUse(trees, user, path, use) ?? findLostMethod(trees, user, path, use) ?? [],
   ).flat();
 }

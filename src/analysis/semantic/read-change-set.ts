@@ -6,6 +6,7 @@ import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { type Declaration, type FileFacts, outlineOf, siteLine, type Use } from "../../symbols/facts.ts";
+import type { FileChanges } from "../../symbols/file-changes.ts";
 import { judgeUse } from "../../symbols/judge-use.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
@@ -21,7 +22,6 @@ import type { ChangeSet, KeyChange } from "./change-set.ts";
 import { ChangeSetBuilder } from "./change-set-builder.ts";
 import type { SemanticContext } from "./context.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
-import { newUses } from "./new-uses.ts";
 import { recordLock } from "./rules/lock-mismatches.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 import { recordMigration } from "./rules/migration-clashes.ts";
@@ -125,7 +125,11 @@ class ChangeSetReader {
       return;
     }
     this.#builder.languages.add(language.name);
-    const [old, facts] = mapAll([this.before, this.after], (tree) => tree.facts(path));
+    const changes = isRegular(after) ? this.after.changesSince(this.before, path) : undefined;
+    // A version whose outline can be read may still have a fault in the rest.
+    const [old, facts] = mapAll([this.before, this.after], (tree) =>
+      tree.unreadable.has(path) ? null : tree.facts(path),
+    );
     if (old === null || facts === null) {
       // Without both versions, any name of the file may have changed.
       this.#builder.names.add(importedName(path));
@@ -135,7 +139,8 @@ class ChangeSetReader {
     }
     this.#compareDeclarations(path, language, old, facts);
     recordMigration(this.#builder, this.before, this.after, path);
-    if (facts) mapAll(newUses(old, facts), (use) => this.#recordUse(path, use));
+    if (old && facts) this.#compareScopes(path, old, facts, changes);
+    mapAll(changes?.uses ?? [], (use) => this.#recordUse(path, use));
   }
 
   /** Records the packages that a manifest gains and loses, and any other change to how imports resolve. */
@@ -187,8 +192,9 @@ class ChangeSetReader {
       }
       if (!was || !differs(outlineOf)) continue;
       const subject = language.disturbsByName ? symbolKey(path, name) : fileKey(path);
-      builder.disturbs.add(isImport ? `local:${path}` : subject);
+      builder.disturbs.add(`local:${path}`);
       if (isImport) continue;
+      builder.disturbs.add(subject);
       for (const text of language.reliantText?.(was, is ?? []) ?? []) builder.words.add(text);
       if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
       // A match need not name its subject's type, but it names every variant.
@@ -199,11 +205,15 @@ class ChangeSetReader {
       if (was.some(({ shape }) => shape) && language.implementsText)
         builder.words.add(language.implementsText);
     }
-    if (old && facts) this.#compareScopes(path, old, facts);
   }
 
   /** Compares star imports, locals and members, which have no assertions of their own. */
-  #compareScopes(path: string, old: FileFacts, facts: FileFacts): void {
+  #compareScopes(
+    path: string,
+    old: FileFacts,
+    facts: FileFacts,
+    changes: FileChanges | null | undefined,
+  ): void {
     const builder = this.#builder;
     if (
       old.stars.some((star) => !facts.stars.some(({ module }) => module === star.module)) ||
@@ -214,13 +224,8 @@ class ChangeSetReader {
     }
     // Any two edits of such a file may leave a name unused, or give a local a type that the other does not expect.
     if (facts.unused) builder.addContested(`body:${path}`);
-    const surplus = new Map<number, number>();
-    for (const name of facts.names) surplus.set(name, (surplus.get(name) ?? 0) + 1);
-    for (const name of old.names) surplus.set(name, (surplus.get(name) ?? 0) - 1);
-    for (const [name, count] of surplus) {
-      if (count > 0) builder.addContested(`name:${path}#${name}`);
-      if (count < 0) builder.disturbs.add(`local:${path}`);
-    }
+    for (const name of changes?.gainedNames ?? []) builder.addContested(`name:${path}#${name}`);
+    if (changes?.losesNames) builder.disturbs.add(`local:${path}`);
   }
 
   #recordUse(path: string, use: Use): void {

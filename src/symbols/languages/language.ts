@@ -12,6 +12,20 @@ export interface ContentReader<Value> {
   secondOpinion?(text: string, refusal: DoesNotParse): ProvenFault | undefined;
 }
 
+/** Reads a source file's facts. It may also offer to read less, for the many questions that need less. */
+export interface FactsReader extends ContentReader<FileFacts> {
+  readonly partial?: {
+    /** Reads what lookups need. It leaves out uses, names, and the repeats below the top level. */
+    readonly outline: ContentReader<FileFacts>;
+    /** Reads two versions, and may leave out the statements that both have. `outline` returns that of `after`. */
+    readChanges(
+      before: string,
+      after: string,
+      outline: () => FileFacts | null | undefined,
+    ): readonly [FileFacts, FileFacts];
+  };
+}
+
 /** What makes a file certainly broken. */
 export interface ProvenFault {
   readonly line: number;
@@ -86,7 +100,7 @@ export interface MergeSides {
 export interface Language {
   readonly name: string;
   /** Returns the extractor for a path, if the path is source in this language. */
-  extractor(path: string): ContentReader<FileFacts> | undefined;
+  extractor(path: string): FactsReader | undefined;
   /** Returns the reader for a path, if that file affects how this language's imports resolve. */
   configReader(path: string): ContentReader<ImportConfig> | undefined;
   /** Finds where an import in the file `from` leads. */

@@ -13,7 +13,7 @@ import { groundedCause } from "../causes/grounded-uses.ts";
 import { lostLocalCause, survives } from "../causes/lost-names.ts";
 import { retypedLocalCause } from "../causes/retyped-locals.ts";
 import type { Clash } from "../clash.ts";
-import { type MergeTrees, opposite, SIDES, type SideName } from "../merge-trees.ts";
+import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
 import { isGuessSafe } from "./guessed-methods.ts";
 
@@ -22,11 +22,11 @@ export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, u
   const verdict = judgeUse(trees.merged, path, use);
   if (!verdict.fault) return undefined;
   // Most faults are names that the repository does not declare, such as globals. Those fail on a side too.
-  if (SIDES.some((side) => failsAlone(trees, side, path, use, verdict))) return undefined;
+  if ([user, opposite(user)].some((side) => failsAlone(trees, side, path, use, verdict))) return undefined;
   for (const site of use.sites) {
     const here = { path, line: siteLine(site) };
     const own = trees.placeOn(user, here);
-    const facts = own?.kept ? trees[user].files.facts(own.path) : undefined;
+    const facts = own?.kept ? trees[user].files.wholeFacts(own.path) : undefined;
     if (!own || !facts) continue;
     const alike = facts.uses.filter(
       (other) => other.sites.some((at) => siteLine(at) === own.line) && isAlike(other, use),
@@ -96,7 +96,11 @@ function failsAlone(
 ): boolean {
   const own = trees.pathOn(side, path);
   if (own === undefined) return false;
-  const facts = trees[side].files.facts(own);
+  const { files } = trees[side];
+  // The same file has the same uses, and so need not be read whole.
+  if (own === path && files.entry(own)?.oid === trees.merged.files.entry(path)?.oid)
+    return judgeUse(trees[side], own, use).fault?.is === fault?.is;
+  const facts = files.wholeFacts(own);
   if (facts === null) return true;
   const identity = useIdentity(use);
   const same = facts?.uses.find((other) => other.name === use.name && useIdentity(other) === identity);

@@ -11,7 +11,12 @@ import type { SourcePlace } from "../places.ts";
 
 /** Finds duplicates within one file of the merge that both sides have changed. */
 export function findDuplicatesInFile(trees: MergeTrees, path: string): Clash[] {
-  const repeats = repeatsAt(trees.merged, path) ?? [];
+  const { files } = trees.merged;
+  // A repeat that the two cause together lies at the top level, or in a statement that the merge changes.
+  const isClear =
+    files.changesSince(trees.left.files, path)?.hasRepeats === false &&
+    files.facts(path)?.repeats.length === 0;
+  const repeats = isClear ? [] : (repeatsAt(trees.merged, path) ?? []);
   if (repeats.length === 0) return [];
   const alone = SIDES.map((side) => repeatsAt(trees[side], trees.pathOn(side, path) ?? path));
   const count = (list: readonly RepeatedName[], name: string): number =>
@@ -59,7 +64,7 @@ export function findDuplicatesInFolder(trees: MergeTrees, path: string): Clash[]
 export function repeatsAt({ files }: NameResolver, path: string): readonly RepeatedName[] | null {
   const reader = keyReaderAt(path);
   if (reader) return files.read(path, reader) ?? [];
-  const facts = files.facts(path);
+  const facts = files.wholeFacts(path);
   return facts === null ? null : (facts?.repeats ?? []);
 }
 

@@ -33,7 +33,8 @@ export function untypedMethodOf(path: string, use: Use, target: ResolvedTarget):
 
 /** Returns the clash, if any, of a call that the side `user` brings to the merge's file at `path`. */
 export function findLostMethod(trees: MergeTrees, user: SideName, path: string, use: Use): Clash | undefined {
-  if (!use.call || !lastMember(use.name)) return undefined;
+  const called = use.call && lastMember(use.name);
+  if (!called || sourceAt(path)?.language.builtinMethods?.has(called)) return undefined;
   const { target, hops } = judgeUse(trees.merged, path, use);
   const method = untypedMethodOf(path, use, target);
   // A name that is imported from outside the repository has that package's methods.
@@ -55,12 +56,17 @@ function lostMethodIn(trees: MergeTrees, user: SideName, file: string, method: s
   );
   const found = mapAll(changed, (path): Hop[] => {
     const isMethod = (name: string): boolean => name.endsWith(MEMBER_SEPARATOR + method);
-    const declared =
-      files.mentions(path, method) && files.facts(path)?.declarations.find(({ name }) => isMethod(name));
+    // Most methods are still there, and then the older version of the file need not be parsed.
+    if (
+      !files.mentions(path, method) ||
+      trees.merged.files.facts(path)?.declarations.some(({ name }) => isMethod(name))
+    )
+      return [];
+    const declared = files.facts(path)?.declarations.find(({ name }) => isMethod(name));
     if (!declared) return [];
     // A type that may have more members than its source shows may still have this one.
     const mayHaveIt = ({ name, shape }: Declaration): boolean =>
-      isMethod(name) || (!!shape?.open && name === firstName(declared.name));
+      !!shape?.open && name === firstName(declared.name);
     if (trees.merged.files.facts(path)?.declarations.some(mayHaveIt)) return [];
     return [{ path, name: declared.name, line: declared.line, view: "inside" }];
   });

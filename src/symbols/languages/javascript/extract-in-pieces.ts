@@ -7,6 +7,7 @@ import { ResultRing } from "../../../cache/result-ring.ts";
 import { MIB } from "../../../limits.ts";
 import { type Fragment, joinFragments } from "../../extraction/fragment.ts";
 import { DoesNotParse, type FileFacts } from "../../facts.ts";
+import { blankShared, blankTests, countLineEnds } from "./blocks.ts";
 import { extractFragment } from "./extract.ts";
 import { GLOBALS } from "./globals.ts";
 import { punchHoles } from "./holes.ts";
@@ -22,27 +23,101 @@ const PIECE_CHARACTERS_MIN = 400;
 const recentPieces = new ResultRing(2 * MIB);
 
 export function extractJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
-  // A declaration file or a CommonJS module is read whole, because its exports depend on all of its text.
-  if (dialect !== "dts" && !/\bexports\b/.test(text)) {
-    try {
-      return joinFragments(
-        cutIntoPieces(text).map((piece) => readPiece(piece, dialect)),
-        GLOBALS,
-      );
-    } catch (error) {
-      // A cut inside a string, a comment or a statement leaves a piece that does not parse, so read the file
-      // whole.
-      if (!(error instanceof DoesNotParse)) throw error;
-    }
+  const fragments = inPieces(text, dialect, (piece) => readPiece(piece, dialect));
+  return joinFragments(fragments ?? [extractFragment(text, dialect)], GLOBALS);
+}
+
+/** Reads what other files can name. Test blocks are most of a test file, and they are not even parsed. */
+export function outlineJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
+  const fragments = inPieces(text, dialect, (piece) => {
+    const rest = blankTests(piece);
+    return recentPieces.remember(`${dialect} outline ${rest}`, () =>
+      outlinePart(extractFragment(rest, dialect, { isPiece: true, isOutline: true })),
+    );
+  });
+  return joinFragments(
+    fragments ?? [outlinePart(extractFragment(text, dialect, { isOutline: true }))],
+    GLOBALS,
+  );
+}
+
+/** Reads two versions of a file, without the pieces and the blocks that both have. */
+export function extractChanges(
+  texts: readonly [string, string],
+  dialect: JavaScriptDialect,
+  outline: () => FileFacts | null | undefined,
+): [FileFacts, FileFacts] {
+  const pieces = texts.map((text) => (isReadWhole(text, dialect) ? [text] : cutIntoPieces(text)));
+  const own = pieces.map((list, side) => list.filter((piece) => !pieces[1 - side].includes(piece)));
+  const fragments = pieces.map((list, side) => {
+    const other = own[1 - side].join("");
+    return list.map((piece) => {
+      if (!own[side].includes(piece)) return emptyFragment(piece);
+      const rest = blankShared(piece, other);
+      return isReadWhole(texts[side], dialect) ? extractFragment(rest, dialect) : readPiece(rest, dialect);
+    });
+  });
+  // A piece that is left out may declare a name that is otherwise a global.
+  const shadowed = (outline()?.declarations ?? []).filter(({ name }) => GLOBALS.has(name));
+  const globals =
+    shadowed.length > 0
+      ? new Set([...GLOBALS].filter((name) => !shadowed.some((one) => one.name === name)))
+      : GLOBALS;
+  const [before, after] = fragments.map((list) =>
+    joinFragments(
+      list.map((fragment) => ({ ...fragment, declarations: [] })),
+      globals,
+    ),
+  );
+  return [before, after];
+}
+
+/** A declaration file or a CommonJS module is read whole, because its exports depend on all of its text. */
+function isReadWhole(text: string, dialect: JavaScriptDialect): boolean {
+  if (dialect === "dts") return true;
+  if (!/\bexports\b/.test(text)) return false;
+  return !/^(?:import|export) /m.test(text) || /^\s*(?:module\.)?exports\s*[.[=]/m.test(text);
+}
+
+function inPieces(
+  text: string,
+  dialect: JavaScriptDialect,
+  read: (piece: string) => Fragment,
+): Fragment[] | undefined {
+  try {
+    return isReadWhole(text, dialect) ? undefined : cutIntoPieces(text).map(read);
+  } catch (error) {
+    // A cut inside a string, a comment or a statement leaves a piece that does not parse.
+    if (error instanceof DoesNotParse) return undefined;
+    throw error;
   }
-  return joinFragments([extractFragment(text, dialect)], GLOBALS);
 }
 
 function readPiece(piece: string, dialect: JavaScriptDialect): Fragment {
   return recentPieces.remember(`${dialect} ${piece}`, () => {
     const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect));
-    return extractFragment(text, dialect, holes);
+    const fragment = extractFragment(text, dialect, { isPiece: true, holes });
+    // The outline of a piece is usually wanted next.
+    if (fragment.declarations.length > 0 && holes.size === 0 && blankTests(piece) === piece)
+      recentPieces.remember(`${dialect} outline ${piece}`, () => outlinePart(fragment));
+    return fragment;
   });
+}
+
+function outlinePart(fragment: Fragment): Fragment {
+  return { ...fragment, uses: [], names: [], repeats: [] };
+}
+
+function emptyFragment(piece: string): Fragment {
+  return {
+    declarations: [],
+    stars: [],
+    uses: [],
+    repeats: [],
+    names: [],
+    definitions: [],
+    length: countLineEnds(piece),
+  };
 }
 
 function cutIntoPieces(text: string): string[] {

@@ -33,16 +33,25 @@ import {
   type SyntaxWalk,
 } from "./visitors/walk.ts";
 
+interface ExtractOptions {
+  readonly holes?: TextWithHoles["holes"];
+  /** Set for a part of an ES module, which has no CommonJS exports. */
+  readonly isPiece?: boolean;
+  /** Set when only the declarations are wanted. */
+  readonly isOutline?: boolean;
+}
+
 export function extractFragment(
   text: string,
   dialect: JavaScriptDialect,
-  holes: TextWithHoles["holes"] = new Map(),
+  { holes, isPiece = false, isOutline = false }: ExtractOptions = {},
 ): Fragment {
   checkTokenCount(text);
   const unfilled = new Map(holes);
-  const fragment = new Extractor(text, unfilled, dialect !== "js").run(
+  const fragment = new Extractor(text, unfilled, dialect !== "js", isOutline).run(
     parseProgram(text, dialect),
     dialect === "dts",
+    isPiece,
   );
   if (unfilled.size > 0) throw new DoesNotParse(1);
   return fragment;
@@ -65,12 +74,13 @@ class Extractor implements SyntaxWalk {
     text: string,
     private readonly holes: Map<number, Fragment>,
     readonly isTyped: boolean,
+    readonly isOutline: boolean,
   ) {
     this.recorder = new FactRecorder(new LineIndex(text), true, BUILTIN_MEMBERS);
     this.container = newContainer(this.recorder, this.recorder.declarations, false);
   }
 
-  run(program: Babel.Program, declarationFile: boolean): Fragment {
+  run(program: Babel.Program, declarationFile: boolean, isPiece: boolean): Fragment {
     const listsExports = program.body.some(
       (node) => node.type === "ExportNamedDeclaration" && !node.declaration,
     );
@@ -80,7 +90,7 @@ class Extractor implements SyntaxWalk {
       this.narrowing = new Narrowing();
       this.visit(statement);
     }
-    const open = recordCommonJs(this, program) || this.#open;
+    const open = (!isPiece && recordCommonJs(this, program)) || this.#open;
     return { ...this.recorder.finish(), open: open || undefined };
   }
 

@@ -1,20 +1,23 @@
 import { basename } from "../../../git/path.ts";
-import type { FileFacts } from "../../facts.ts";
-import type { ContentReader, Language } from "../language.ts";
+import type { FactsReader, Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
 import { BUILTIN_MEMBERS } from "./built-in-members.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
 import { PACKAGE_JSON, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
-import { extractJavaScript } from "./extract-in-pieces.ts";
+import { extractChanges, extractJavaScript, outlineJavaScript } from "./extract-in-pieces.ts";
 import type { JavaScriptDialect } from "./parse.ts";
 import { reliantText } from "./reliant-text.ts";
 import { resolveJavaScript } from "./resolve.ts";
 import { findJavaScriptFault } from "./second-opinion.ts";
 
-function extractorFor(dialect: JavaScriptDialect): ContentReader<FileFacts> {
+function extractorFor(dialect: JavaScriptDialect): FactsReader {
   return {
     id: dialect,
     read: (text) => extractJavaScript(text, dialect),
+    partial: {
+      outline: { id: `${dialect} outline`, read: (text) => outlineJavaScript(text, dialect) },
+      readChanges: (before, after, outline) => extractChanges([before, after], dialect, outline),
+    },
     secondOpinion: (text, refusal) => findJavaScriptFault(text, dialect, refusal),
   };
 }

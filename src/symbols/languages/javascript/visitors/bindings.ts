@@ -35,6 +35,10 @@ interface FunctionContext {
 
 export function visitFunction(walk: SyntaxWalk, node: Callable, { self, place }: FunctionContext = {}): void {
   const { recorder, frame, narrowing, inDefault } = walk;
+  // Only the results of what other files can name are worth inferring.
+  const infers = !node.returnType && !node.generator && !place && frame.isTop;
+  // Any method of a JavaScript class may add a field to it.
+  if (walk.isOutline && walk.isTyped && !infers) return;
   recorder.enter("function", startOf(node), endOf(node));
   walk.narrowing = new Narrowing(narrowing.isEmpty ? undefined : narrowing);
   if (node.type !== "ArrowFunctionExpression") recorder.defineImplicit("this", self);
@@ -49,8 +53,6 @@ export function visitFunction(walk: SyntaxWalk, node: Callable, { self, place }:
     const returned = node.generator ? undefined : placeOf(walk, awaited, !node.returnType);
     const result = returned && node.async ? { ...returned, awaits: true } : returned;
     const statements = node.body.type === "BlockStatement" ? node.body.body : undefined;
-    // Only the results of what other files can name are worth inferring.
-    const infers = !node.returnType && !node.generator && !place && frame.isTop;
     walk.frame = { result, last: statements?.at(-1), returns: infers ? [] : undefined };
     walk.inDefault = false;
     if (statements) walk.visitAll(statements);

@@ -58,6 +58,7 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
           node.type === "TSInterfaceDeclaration" ? node.body.body : ownMembers(node.typeAnnotation);
         declareMembers(walk, node.id.name, interfaceMembers(walk, members));
       }
+      if (walk.isOutline) break;
       walk.recorder.enter("block", startOf(node), endOf(node));
       walk.visitChildren(node, node.id);
       walk.recorder.leave();

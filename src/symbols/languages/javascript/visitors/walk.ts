@@ -31,6 +31,8 @@ export interface SyntaxWalk {
   readonly recorder: FactRecorder;
   /** Whether the file is TypeScript, so that a compiler checks its types. */
   readonly isTyped: boolean;
+  /** Whether only the declarations are wanted, so that most bodies can be passed over. */
+  readonly isOutline: boolean;
   frame: FunctionFrame;
   narrowing: Narrowing;
   /** Whether the walk is in the `default` clause of a `switch`. */
