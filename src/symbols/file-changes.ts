@@ -11,6 +11,8 @@ export interface FileChanges {
   readonly hasRepeats: boolean;
 }
 
+export const NO_CHANGES: FileChanges = { uses: [], gainedNames: [], losesNames: false, hasRepeats: false };
+
 /** The two may lack statements that both versions have. */
 export function compareFacts(before: FileFacts | null | undefined, after: FileFacts): FileChanges {
   const surplus = new Map<number, number>();

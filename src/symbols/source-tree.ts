@@ -7,8 +7,8 @@ import type { Objects } from "../git/objects.ts";
 import { basename, dirname } from "../git/path.ts";
 import { isRegular, isTree, Mode, type TreeEntry } from "../git/tree.ts";
 import { DoesNotParse, type FileFacts } from "./facts.ts";
-import { compareFacts, type FileChanges } from "./file-changes.ts";
-import type { ContentReader, FactsReader, FileTree, ImportConfig } from "./languages/language.ts";
+import { compareFacts, type FileChanges, NO_CHANGES } from "./file-changes.ts";
+import type { ContentReader, FileTree, ImportConfig } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
 import { decodeSource, TooManyTokens } from "./source-text.ts";
 import { containsAnyWord } from "./words.ts";
@@ -21,6 +21,7 @@ export class SourceTree implements FileTree {
   /** The consulted files that could not be read, each with the reason. */
   readonly unreadable = new Map<string, string>();
   readonly #entries = new Map<string, TreeEntry | undefined>();
+  #last: { readonly path: string; readonly facts: FileFacts | null | undefined } | undefined;
 
   constructor(
     readonly objects: Objects,
@@ -71,8 +72,12 @@ export class SourceTree implements FileTree {
    * They may be only an outline, so uses and repeats must be taken from `wholeFacts` or `changesSince`.
    */
   facts(path: string): FileFacts | null | undefined {
-    const extractor: FactsReader | undefined = sourceAt(path)?.extractor;
-    return extractor && this.read(path, extractor.partial?.outline ?? extractor);
+    // A lookup asks for the same file many times in a row.
+    if (this.#last?.path === path) return this.#last.facts;
+    const extractor = sourceAt(path)?.extractor;
+    const facts = extractor && this.read(path, extractor.partial?.outline ?? extractor);
+    this.#last = { path, facts };
+    return facts;
   }
 
   wholeFacts(path: string): FileFacts | null | undefined {
@@ -82,9 +87,10 @@ export class SourceTree implements FileTree {
 
   /** Returns what a source file has gained since the tree `before`, or `null` when this version cannot be read. */
   changesSince(before: SourceTree, path: string): FileChanges | null | undefined {
-    const extractor: FactsReader | undefined = sourceAt(path)?.extractor;
+    const extractor = sourceAt(path)?.extractor;
     const [was, is] = [before.entry(path), this.entry(path)];
     const partial = extractor?.partial;
+    if (partial && was?.oid === is?.oid && isRegular(is)) return NO_CHANGES;
     if (partial && was && is && isRegular(was) && isRegular(is)) {
       for (const tree of [before, this]) tree.consulted.add(path);
       const changes = this.memo.remember(`${extractor.id} ${was.oid}..${is.oid}`, (): FileChanges | null => {

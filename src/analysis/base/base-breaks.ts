@@ -38,8 +38,11 @@ async function* search(repo: RepoReader, base: BranchHead): Work<BaseBreak[]> {
   const isNew = (path: string, fault: Fault): boolean =>
     (!fault.lostImport || history.mayHaveResolved(fault.lostImport.from, fault.lostImport.specifier)) &&
     !fault.standsIn(history.resolver(start.tree), path);
-  const faults = yield* repo.runEach(STAGE, [...new Set([...changed, ...older.flat()])], (path) =>
-    faultsAt(history.resolver(base.tree), path)
+  // A use that is older than both commits of any break cannot be part of one, unless a merged branch is older still.
+  const oldest = history.resolver(history.commits[history.commits.length - 1].tree).files;
+  const reachedBack = new Set(older.flat());
+  const faults = yield* repo.runEach(STAGE, [...new Set([...changed, ...reachedBack])], (path) =>
+    faultsAt(history.resolver(base.tree), path, reachedBack.has(path) ? undefined : oldest)
       .filter((fault) => isNew(path, fault))
       .map((fault) => ({ path, fault })),
   );

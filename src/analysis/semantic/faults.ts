@@ -34,10 +34,17 @@ export interface Fault {
   explain(trees: MergeTrees, path: string): Clash[];
 }
 
-export function faultsAt(tree: NameResolver, path: string): Fault[] {
-  const facts = tree.files.wholeFacts(path);
+/** With `since`, the uses and inner repeats that the file had in that older tree may be passed over. */
+export function faultsAt(tree: NameResolver, path: string, since?: SourceTree): Fault[] {
+  const older = sourceAt(path)?.extractor.partial && since;
+  const usesIn = ({ files }: NameResolver, at: string): readonly Use[] =>
+    (older ? files.changesSince(older, at) : files.wholeFacts(at))?.uses ?? [];
+  const uses = usesIn(tree, path);
+  const facts = tree.files.facts(path);
   // A lock file is long and changes often, and its own tool rewrites it.
-  const repeats = /\block\b/.test(basename(path)) && !facts ? [] : (repeatsAt(tree, path) ?? []);
+  const isLock = /\block\b/.test(basename(path)) && !facts;
+  const isClear = older && !tree.files.changesSince(older, path)?.hasRepeats && !facts?.repeats.length;
+  const repeats = isLock || isClear ? [] : (repeatsAt(tree, path) ?? []);
   const shared = sourceAt(path)?.language.folderScope ? (facts?.declarations ?? []) : [];
   const suspects = [
     ...repeats.map(({ name }) => repeatedName(name)),
@@ -45,9 +52,9 @@ export function faultsAt(tree: NameResolver, path: string): Fault[] {
     ...shared.filter(({ only }) => !only).map(({ name }) => nameTakenInFolder(name)),
   ];
   return [
-    ...mapAll(facts?.uses ?? [], (use) => {
+    ...mapAll(uses, (use) => {
       const verdict = judgeUse(tree, path, use);
-      return verdict.fault ? brokenUse(use, verdict) : [];
+      return verdict.fault ? brokenUse(use, verdict, usesIn) : [];
     }).flat(),
     ...suspects.filter((fault) => fault.standsIn(tree, path)),
     ...mapAll([numberFaults, migrationFaults, protobufFaults, lockFaults], (find) =>
@@ -56,15 +63,19 @@ export function faultsAt(tree: NameResolver, path: string): Fault[] {
   ];
 }
 
-function brokenUse(wanted: Use, { fault, target }: UseVerdict): Fault {
+function brokenUse(
+  wanted: Use,
+  { fault, target }: UseVerdict,
+  usesIn: (tree: NameResolver, path: string) => readonly Use[],
+): Fault {
   // A class stays the same implementer while its members change.
   const identityOf = (use: Use): string =>
     use.implementer?.name
       ? useIdentity({ ...use, implementer: undefined }) + use.implementer.name
       : useIdentity(use);
   const id = identityOf(wanted);
-  const useIn = ({ files }: NameResolver, path: string): Use | undefined =>
-    files.wholeFacts(path)?.uses.find((use) => use.name === wanted.name && identityOf(use) === id);
+  const useIn = (tree: NameResolver, path: string): Use | undefined =>
+    usesIn(tree, path).find((use) => use.name === wanted.name && identityOf(use) === id);
   return {
     id: `${fault?.is} ${id}`,
     lostImport: target.is === "nowhere" ? target : undefined,

@@ -7,11 +7,11 @@
 import { jsonRepeats } from "../data-files/json.ts";
 import { tomlRepeats } from "../data-files/toml.ts";
 import { yamlRepeats } from "../data-files/yaml.ts";
-import type { FileFacts, RepeatedName } from "../facts.ts";
+import type { RepeatedName } from "../facts.ts";
 import { GO } from "./go/index.ts";
 import { JAVA } from "./java/index.ts";
 import { JAVASCRIPT } from "./javascript/index.ts";
-import type { ContentReader, Language } from "./language.ts";
+import type { ContentReader, FactsReader, Language } from "./language.ts";
 import { extensionOf } from "./paths.ts";
 import { PYTHON } from "./python/index.ts";
 import { RUST } from "./rust/index.ts";
@@ -33,7 +33,7 @@ const CHECKED_LOCK = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.
 
 export interface SourceFormat {
   readonly language: Language;
-  readonly extractor: ContentReader<FileFacts>;
+  readonly extractor: FactsReader;
 }
 
 /** Returns the language and the extractor for a path, if it is source that can be read. */

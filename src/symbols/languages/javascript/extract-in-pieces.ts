@@ -20,7 +20,8 @@ const LIKELY_END = /\n\}\)?;?\r?\n(?=\r?\n(?:[A-Za-z]|\/[/*]))/g;
 /** Starting the parser costs about as much as reading this many characters. */
 const PIECE_CHARACTERS_MIN = 400;
 
-const recentPieces = new ResultRing(2 * MIB);
+const recentPieces = new ResultRing(3 * MIB);
+const recentOutlines = new ResultRing(MIB);
 
 export function extractJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
   const fragments = inPieces(text, dialect, (piece) => readPiece(piece, dialect));
@@ -31,7 +32,7 @@ export function extractJavaScript(text: string, dialect: JavaScriptDialect): Fil
 export function outlineJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
   const fragments = inPieces(text, dialect, (piece) => {
     const rest = blankTests(piece);
-    return recentPieces.remember(`${dialect} outline ${rest}`, () =>
+    return recentOutlines.remember(`${dialect} ${rest}`, () =>
       outlinePart(extractFragment(rest, dialect, { isPiece: true, isOutline: true })),
     );
   });
@@ -99,7 +100,7 @@ function readPiece(piece: string, dialect: JavaScriptDialect): Fragment {
     const fragment = extractFragment(text, dialect, { isPiece: true, holes });
     // The outline of a piece is usually wanted next.
     if (fragment.declarations.length > 0 && holes.size === 0 && blankTests(piece) === piece)
-      recentPieces.remember(`${dialect} outline ${piece}`, () => outlinePart(fragment));
+      recentOutlines.remember(`${dialect} ${piece}`, () => outlinePart(fragment));
     return fragment;
   });
 }
