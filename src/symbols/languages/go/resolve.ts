@@ -1,9 +1,10 @@
 /** Finds the package behind a Go import. */
 
-import { joinPath } from "../../../git/path.ts";
+import { dirname, joinPath } from "../../../git/path.ts";
 import { type FileTree, type ImportDestination, OPAQUE } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
 import { GO_MOD, type GoModule } from "./go-mod.ts";
+import { ownFolderOf } from "./gopath.ts";
 
 /** A `go.mod` or a `go.work`, and its folder. */
 interface Manifest {
@@ -13,7 +14,14 @@ interface Manifest {
 
 export function resolveGo(files: FileTree, from: string, specifier: string): ImportDestination {
   const home = nearest(files, from, "go.mod");
-  if (!home?.config.module) return OPAQUE;
+  if (!home) {
+    const folder = ownFolderOf(files, specifier, sourcesIn(files, "", false));
+    // No package imports itself, so such an import is of another project with the same name.
+    return folder === undefined || (folder === dirname(from) && !isTest(from))
+      ? OPAQUE
+      : packageIn(files, folder);
+  }
+  if (!home.config.module) return OPAQUE;
   const manifests = [home, ...workspaceOf(files, home)];
   const longest = <Entry extends { readonly name: string }>(entries: readonly Entry[]): Entry | undefined =>
     entries
@@ -40,7 +48,10 @@ export function resolveGo(files: FileTree, from: string, specifier: string): Imp
     inRepository.folder,
     inRepository.path + specifier.slice(inRepository.name.length),
   );
-  if (folder === undefined) return OPAQUE;
+  return folder === undefined ? OPAQUE : packageIn(files, folder);
+}
+
+function packageIn(files: FileTree, folder: string): ImportDestination {
   const sources = sourcesIn(files, folder, false);
   return sources.length > 0
     ? { is: "module", path: folder || ".", files: sources }

@@ -68,8 +68,18 @@ const INTERFACES: Record<string, Record<string, string>> = {
 const STRUCTS = `
   bufio.Reader bufio.Writer bytes.Buffer bytes.Reader log.Logger log/slog.Logger math/big.Int net/http.Client
   net/http.Cookie net/http.Request net/http.Response net/http.Server net/url.URL os.File reflect.Value regexp.Regexp
-  strings.Builder strings.Reader sync.Map sync.Once sync.Pool sync.WaitGroup testing.B testing.T time.Time
+  strings.Reader sync.Map sync.Pool testing.B testing.T time.Time
 `;
+
+/** Returns the methods of a type of `sync/atomic` that holds the type `held`. */
+function atomic(held: string, ...arithmetic: string[]): StandardType {
+  const methods = { Load: `func()(${held})`, Store: `func(${held})()`, Swap: `func(${held})(${held})` };
+  return { underlying: "struct", members: { ...methods, ...untyped("CompareAndSwap", ...arithmetic) } };
+}
+
+function untyped(...names: string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, "_"]));
+}
 
 /** The types that code most often embeds, implements or passes, by import path and name. None is an alias. */
 export const STANDARD_TYPES: ReadonlyMap<string, StandardType> = new Map<string, StandardType>([
@@ -96,5 +106,49 @@ export const STANDARD_TYPES: ReadonlyMap<string, StandardType> = new Map<string,
       },
     },
   ],
+  [
+    "strings.Builder",
+    {
+      underlying: "struct",
+      members: {
+        ...WRITER,
+        String: "func()(string)",
+        ...untyped(...wordSet("Cap Grow Len Reset WriteByte WriteRune WriteString")),
+      },
+    },
+  ],
+  ["sync.Once", { underlying: "struct", members: untyped("Do") }],
+  ["sync.WaitGroup", { underlying: "struct", members: untyped("Add", "Done", "Go", "Wait") }],
+  ["sync/atomic.Bool", atomic("bool")],
+  ["sync/atomic.Pointer", atomic("*$0")],
+  ["sync/atomic.Value", atomic("any")],
+  ...["Int32", "Int64", "Uint32", "Uint64"].map(
+    (name) => [`sync/atomic.${name}`, atomic(name.toLowerCase(), "Add", "And", "Or")] as const,
+  ),
   ["time.Duration", { underlying: "int64" }],
 ]);
+
+const VALUES_BY_TYPE = {
+  "func(..._)(string)": `
+    fmt.Sprint fmt.Sprintf fmt.Sprintln os.Getenv path.Join path/filepath.Join strconv.Itoa strconv.Quote strings.Join
+    strings.Repeat strings.ReplaceAll strings.ToLower strings.ToUpper strings.TrimPrefix strings.TrimSpace
+    strings.TrimSuffix`,
+  "func(..._)(error)": "errors.Join errors.New fmt.Errorf",
+  "func(..._)(*bytes.Buffer)": "bytes.NewBuffer bytes.NewBufferString",
+  "func(..._)([]string)": "strings.Fields strings.Split",
+  "func(..._)([]byte,error)": "encoding/json.Marshal io.ReadAll os.ReadFile",
+  "func(..._)(*os.File,error)": "os.Create os.Open os.OpenFile",
+  "func(..._)(*net/http.Request,error)": "net/http.NewRequest",
+  "func(..._)(int,error)": "strconv.Atoi",
+  "func()(context.Context)": "context.Background context.TODO",
+  "func()(time.Time)": "time.Now",
+  "*os.File": "os.Stderr os.Stdin os.Stdout",
+  "time.Duration": "time.Hour time.Microsecond time.Millisecond time.Minute time.Second",
+};
+
+/** The types of the functions and values that code most often passes on, by import path and name. */
+export const STANDARD_VALUES: ReadonlyMap<string, string> = new Map(
+  Object.entries(VALUES_BY_TYPE).flatMap(([type, names]) =>
+    [...wordSet(names)].map((name) => [name, type] as const),
+  ),
+);

@@ -57,12 +57,14 @@ export const DEFAULT_TYPES: ReadonlyMap<string, string> = new Map(
   Object.entries({ bool: "bool", int: "int", float: "float64", rune: "rune", string: "string" }),
 );
 
+export const BUILTIN_FUNCTIONS = wordSet(`
+  append cap clear close complex copy delete imag len make max min new panic print println real recover
+`);
+
 export const PREDECLARED: ReadonlySet<string> = new Set([
   ...BASIC_TYPES,
-  ...wordSet(`
-    _ any comparable error true false iota nil
-    append cap clear close complex copy delete imag len make max min new panic print println real recover
-  `),
+  ...BUILTIN_FUNCTIONS,
+  ...wordSet("_ any comparable error true false iota nil"),
 ]);
 
 /** A longer name is dropped, so that a long chain of locals cannot make a file's facts grow with its square. */

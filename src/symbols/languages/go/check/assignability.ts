@@ -5,7 +5,7 @@ import { STANDARD_TYPES } from "../standard-library.ts";
 import { isUnnamed } from "../values.ts";
 import { hopTo } from "./packages.ts";
 import { DEPTH_MAX, type GoTypeLookup, identityOf } from "./type-lookup.ts";
-import { type GoType, readType } from "./types.ts";
+import { type GoType, readType, STANDARD_PATH } from "./types.ts";
 
 /** The methods of an interface that a type does not have as it should. It is empty for any other refusal. */
 export type Refusal = readonly RequiredMember[];
@@ -79,7 +79,7 @@ export class Assignability {
     if (type.is === "outside")
       return Object.entries(STANDARD_TYPES.get(type.name)?.members ?? {}).map(([name, text]) => ({
         name,
-        type: readType(text, ""),
+        type: readType(text, STANDARD_PATH),
       }));
     if (type.is !== "defined" || !type.declaration.shape) return [];
     const { path, args, declaration } = type;

@@ -3,10 +3,11 @@ import { dirname } from "../../../../git/path.ts";
 import { CALL, MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { DeclaredTarget, ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../language.ts";
+import { STANDARD_VALUES } from "../standard-library.ts";
 import { DEFAULT_TYPES, PREDECLARED, partsOf, STEP } from "../values.ts";
 import { type FoundDeclaration, hopTo, isType, type PackageLookup } from "./packages.ts";
 import { DEPTH_MAX, type GoTypeLookup } from "./type-lookup.ts";
-import { type GoType, predeclaredType, readType, UNKNOWN } from "./types.ts";
+import { type GoType, predeclaredType, readType, STANDARD_PATH, UNKNOWN } from "./types.ts";
 
 export interface Operand {
   readonly type: GoType;
@@ -68,10 +69,15 @@ export class GoEvaluator {
       if (PREDECLARED.has(name))
         return { type: predeclaredType(name) ?? UNKNOWN, isType: true, target: OPAQUE };
       if (steps.length > 0) imported = packages.importOfUnit(path, name);
+      if (!imported && steps.length > 0 && packages.mayNameImport(path, name))
+        return { type: UNKNOWN, target: OPAQUE };
     }
     if (imported && steps.length > 0) {
       if (depth === 0) hops.push(imported.hop);
-      lookup = packages.inImport(path, imported.module, steps.shift() ?? "");
+      const member = steps.shift() ?? "";
+      const standard = STANDARD_VALUES.get(`${imported.module}.${member}`);
+      if (standard) return { type: readType(standard, STANDARD_PATH), target: OPAQUE };
+      lookup = packages.inImport(path, imported.module, member);
     }
     if (!lookup.found) return { type: UNKNOWN, target: lookup.target };
     const { found } = lookup;
@@ -93,7 +99,7 @@ export class GoEvaluator {
     if (step === STEP.computed) return { type: type.is === "untyped" ? UNKNOWN : type, target };
     if (step === STEP.variable)
       return {
-        type: type.is === "untyped" ? readType(DEFAULT_TYPES.get(type.name) ?? "_", "") : type,
+        type: type.is === "untyped" ? readType(DEFAULT_TYPES.get(type.name) ?? "_", STANDARD_PATH) : type,
         target,
       };
     if (step.startsWith("{")) return this.#keyed({ type, target }, step.slice(1, -1));

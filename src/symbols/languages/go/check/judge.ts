@@ -41,6 +41,7 @@ class Judge {
     else if (target.is === "undeclared" || target.is === "nowhere") fault = { is: target.is };
     else if (refused) fault = mistyped(refused.wanted, showType(refused.given));
     else if (call) fault = this.#callOf(operand, use, call);
+    else if (use.typeArguments !== undefined) fault = typeArgumentFault(operand, use.typeArguments);
     return { target, hops: types.hops, fault };
   }
 
@@ -153,6 +154,16 @@ class Judge {
     if (members.length === 0) return mistyped(showType(wanted), showType(given));
     return { is: "unmet", members, lacker: showType(pointeeOf(this.types, given)) };
   }
+}
+
+function typeArgumentFault({ isType, target }: Operand, count: number): UseFault | undefined {
+  if (!isType || target.is !== "declared") return undefined;
+  const counts = target.declarations.map(({ generics = [] }) => generics.length);
+  if (counts.includes(count)) return undefined;
+  return refusal(
+    `adds a use of it with ${counted(count, "type argument")}`,
+    `give it ${counted(counts[0], "type argument")}`,
+  );
 }
 
 function refusal(misuse: string, advice: string): UseFault {

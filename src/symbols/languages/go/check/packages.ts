@@ -13,6 +13,8 @@ import { isTest, sourcesIn } from "../resolve.ts";
 import { isUnnamed } from "../values.ts";
 
 const IGNORED_PATH = /(^|\/)(testdata\/|[._][^/]*$)/;
+/** A shorter name is a part of almost any path. */
+const PACKAGE_NAME_LENGTH_MIN = 2;
 const OUTLINE: ContentReader<GoOutline> = { id: "go outline", read: outlineGo };
 /** Past this many declarations, a tree drops the indexes that it has not used for longest. */
 const DECLARATIONS_MAX = 20_000;
@@ -93,6 +95,19 @@ export class GoPackages {
       const destination = this.resolver.destination(path, module);
       const units = destination.is === "module" ? this.#module(destination).units : undefined;
       return units?.has(name) && !units.has(hop.name);
+    });
+  }
+
+  /**
+   * Whether `name` may be that of a package from outside. It may when it is a part of an import's path, and nothing
+   * uses the name that was guessed for that import.
+   */
+  mayNameImport(path: string, name: string): boolean {
+    if (name.length < PACKAGE_NAME_LENGTH_MIN) return false;
+    return (this.resolver.files.facts(path)?.unused ?? []).some((unused) => {
+      const module = unused.isImport && this.importNamed(path, unused.name)?.module;
+      if (!module?.toLowerCase().replace(/[-.]/g, "").includes(name.toLowerCase())) return false;
+      return this.resolver.destination(path, module).is !== "module";
     });
   }
 

@@ -4,7 +4,7 @@ import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
 import { STANDARD_TYPES } from "../standard-library.ts";
 import { type FoundDeclaration, type GoPackages, hopTo, isType } from "./packages.ts";
-import { type DefinedType, type GoType, readType, UNKNOWN } from "./types.ts";
+import { type DefinedType, type GoType, readType, STANDARD_PATH, UNKNOWN } from "./types.ts";
 
 /** Bounds a chain of aliases, definitions or embedded types, which may be a cycle. */
 export const DEPTH_MAX = 24;
@@ -79,7 +79,7 @@ export class GoTypeLookup {
     const type = this.origin(written);
     if (type.is === "defined") return this.resolve(readType(heldType(type), type.path, type.args));
     if (type.is !== "outside") return type;
-    return readType(STANDARD_TYPES.get(type.name)?.underlying ?? "_", "", type.args);
+    return readType(STANDARD_TYPES.get(type.name)?.underlying ?? "_", STANDARD_PATH, type.args);
   }
 
   /** Finds a field or a method. As in Go, the one that the fewest embedded fields lead to wins. */
@@ -108,7 +108,7 @@ export class GoTypeLookup {
     const outer = this.resolve(holder.type);
     const type = outer.is === "pointer" ? this.resolve(outer.of) : outer;
     const viaPointer = holder.viaPointer || outer.is === "pointer";
-    if (type.is === "outside") return standardMember(type.name, name);
+    if (type.is === "outside") return standardMember(type, name);
     if (type.is !== "defined") return type.is === "unknown" || type.is === "tuple" ? "unknown" : "absent";
     if (seen.has(identityOf(type))) return "absent";
     seen.add(identityOf(type));
@@ -117,8 +117,7 @@ export class GoTypeLookup {
     const origin = this.origin(type);
     const underlying = this.underlying(origin);
     if (origin.is === "unknown") return "unknown";
-    if (origin.is === "outside")
-      return underlying.is === "basic" ? "absent" : standardMember(origin.name, name);
+    if (origin.is === "outside") return underlying.is === "basic" ? "absent" : standardMember(origin, name);
     if (origin.is !== "defined") return "absent";
     if (underlying.is === "pointer") return "unknown";
     if (identityOf(origin) !== identityOf(type)) {
@@ -178,10 +177,15 @@ function heldType({ declaration }: Pick<FoundDeclaration, "declaration">): strin
   return declaration.holds?.name.slice(0, -MEMBER_SEPARATOR.length) ?? "_";
 }
 
-function standardMember(type: string, name: string): MemberSearch {
-  const members = STANDARD_TYPES.get(type)?.members;
+function standardMember(type: Extract<GoType, { is: "outside" }>, name: string): MemberSearch {
+  const members = STANDARD_TYPES.get(type.name)?.members;
   // No other package's unexported member can be named.
   if (!members) return /^\p{Lu}/u.test(name) ? "foreign" : "absent";
   if (!Object.hasOwn(members, name)) return "absent";
-  return { type: readType(members[name], ""), found: [], isMethod: true, needsPointer: false };
+  return {
+    type: readType(members[name], STANDARD_PATH, type.args),
+    found: [],
+    isMethod: true,
+    needsPointer: false,
+  };
 }

@@ -36,6 +36,9 @@ export type GoType =
 
 export const UNKNOWN: GoType = { is: "unknown" };
 
+/** Stands for the path of a type that `standard-library.ts` spells, where a name has its import path. */
+export const STANDARD_PATH = "";
+
 const SYNONYMS = new Map([
   ["byte", "uint8"],
   ["rune", "int32"],
@@ -80,6 +83,7 @@ export function readType(text: string, path: string, args: readonly GoType[] = [
     at += name.length;
     const own = accept("[") ? list("]").items : [];
     if (name.startsWith("$")) return args[Number(name.slice(1))] ?? UNKNOWN;
+    if (path === STANDARD_PATH) return predeclaredType(name) ?? { is: "outside", name, args: own };
     // A struct inside a generic type sees that type's parameters.
     return predeclaredType(name) ?? { is: "written", name, path, args: name.includes("/") ? args : own };
   };

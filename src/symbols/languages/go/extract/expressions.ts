@@ -3,7 +3,7 @@ import { type FactRecorder, UNIQUE } from "../../../extraction/fact-recorder.ts"
 import type { UseManner } from "../../../facts.ts";
 import { CALL, firstName, MEMBER_SEPARATOR, UNKNOWN_RECEIVER } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { isStandard, STANDARD_METHODS } from "../standard-library.ts";
+import { isStandard, STANDARD_METHODS, STANDARD_VALUES } from "../standard-library.ts";
 import {
   type Binary,
   type CallExpression,
@@ -16,6 +16,7 @@ import {
   after,
   BASIC_TYPES,
   PREDECLARED,
+  partsOf,
   SPREAD,
   STEP,
   UNKNOWN_TYPE,
@@ -139,14 +140,25 @@ export class GoExpressionReader {
       count: values.length,
       values: values.map((name) => (name ? { name } : null)),
     };
-    this.use(callee, offset, this.#isForeign(callee) ? {} : { ...manner, call });
+    this.use(
+      callee,
+      offset,
+      this.#isStandardFunction(callee) || this.#isForeign(callee) ? {} : { ...manner, call },
+    );
   }
 
-  /** Whether a value comes from the standard library, whose declarations are not read. */
+  #isStandardFunction(callee: ValueName): boolean {
+    const path =
+      callee && /^[^.:]+\.[^.:]+$/.test(callee) ? this.scopes.importPath(firstName(callee)) : undefined;
+    return path !== undefined && isStandard(path);
+  }
+
+  /** Whether a value comes from the standard library, and nothing is known of its type. */
   #isForeign(value: ValueName): boolean {
     if (value === undefined || value.startsWith(UNKNOWN_VALUE)) return true;
-    const path = value.includes(MEMBER_SEPARATOR) ? undefined : this.scopes.importPath(firstName(value));
-    return path !== undefined && isStandard(path);
+    const { type, steps } = partsOf(value);
+    const path = type === undefined ? this.scopes.importPath(steps[0]) : undefined;
+    return path !== undefined && isStandard(path) && !STANDARD_VALUES.has(`${path}.${steps[1]}`);
   }
 
   /** Names a run of selectors without recording it, since only the whole run is a use. */

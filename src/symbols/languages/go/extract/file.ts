@@ -14,7 +14,7 @@ import {
   withoutParentheses,
 } from "../syntax/nodes.ts";
 import { parseGo } from "../syntax/parse.ts";
-import { PREDECLARED, valueOfType } from "../values.ts";
+import { BUILTIN_FUNCTIONS, valueOfType } from "../values.ts";
 import { GoStatementReader } from "./statements.ts";
 import { countsOf, typeName } from "./types.ts";
 
@@ -45,7 +45,7 @@ function extract(text: string, trim: (node: TopLevel) => TopLevel): FileFacts {
     else reader.declaration(trim(node));
   }
   return {
-    ...joinFragments([recorder.finish()], PREDECLARED),
+    ...joinFragments([recorder.finish()], BUILTIN_FUNCTIONS),
     unused: reader.statements.scopes.unused,
     unit: clause?.name,
     condition: /^\/\/go:build (.*)/m.exec(text.slice(0, clause?.start))?.[1].trim(),

@@ -12,7 +12,7 @@ import {
   type TypeSpec,
   withoutParentheses,
 } from "../syntax/nodes.ts";
-import { isUnnamed, UNKNOWN_TYPE, valueOfType } from "../values.ts";
+import { isUnnamed, PREDECLARED, UNKNOWN_TYPE, valueOfType } from "../values.ts";
 import type { GoScopes } from "./scopes.ts";
 
 /** A function's type, and the type of each of its runs of parameters and results. */
@@ -37,11 +37,14 @@ export class TypeWriter {
     switch (node.is) {
       case "name":
       case "selector":
-        return this.#named(node);
+        return this.#named(node, 0);
       case "parentheses":
         return this.spell(node.of);
       case "index": {
-        const [generic, ...args] = [node.of, ...node.indexes].map((part) => this.spell(part));
+        const { of } = node;
+        const args = node.indexes.map((part) => this.spell(part));
+        const generic =
+          of.is === "name" || of.is === "selector" ? this.#named(of, args.length) : UNKNOWN_TYPE;
         return generic === UNKNOWN_TYPE ? generic : `${generic}[${args}]`;
       }
       case "unary": {
@@ -91,12 +94,18 @@ export class TypeWriter {
     this.scopes.inside(spec, () => {
       this.bindTypeParameters(typeParameters, true);
       const type = withoutParentheses(spec.type);
+      const generics = typeParameters.flatMap(({ names }) => names.map(({ text }) => text));
       const shape = isAlias ? undefined : { requires: [], provides: [], bases: [] };
       const outline =
         !isAlias && (type.is === "struct" || type.is === "interface")
           ? this.#members(name, type)
           : { shape, holds: { name: valueOfType(this.spell(type)) } };
-      if (name !== "_") this.#declare(name, id.start, spec, { ...outline, signatures: [] });
+      if (name !== "_")
+        this.#declare(name, id.start, spec, {
+          ...outline,
+          signatures: [],
+          generics: generics.length > 0 ? generics : undefined,
+        });
     });
   }
 
@@ -107,13 +116,13 @@ export class TypeWriter {
     for (const { type } of fields) this.spell(type);
   }
 
-  #named(node: Extract<GoExpression, { is: "name" | "selector" }>): string {
+  #named(node: Extract<GoExpression, { is: "name" | "selector" }>, typeArguments: number): string {
     const root = node.is === "name" ? node : node.of;
     if (root.is !== "name") return UNKNOWN_TYPE;
     const local = this.scopes.read(root.text);
     if (local) return local.type ?? UNKNOWN_TYPE;
     const name = node.is === "name" ? root.text : `${root.text}.${node.name.text}`;
-    this.recorder.useReference({ name }, node.start);
+    if (!PREDECLARED.has(name)) this.recorder.useReference({ name }, node.start, { typeArguments });
     return name;
   }
 
