@@ -53,6 +53,11 @@ export class Flow {
     return new Flow(new Map(this.names), new Map(this.chains), this.isOverfull);
   }
 
+  /** Returns what holds where this flow meets an earlier one. Neither may be used again. */
+  meet(earlier: Flow | undefined): Flow {
+    return earlier ? Flow.join([earlier, this]) : this;
+  }
+
   /** Returns what holds where the flows meet. */
   static join(flows: readonly Flow[]): Flow {
     const [first, ...others] = flows.filter(({ ended }) => !ended);
@@ -91,7 +96,10 @@ function either(a: Knowledge, b: Knowledge = {}): Knowledge {
       : (commonValue([a.value ?? undefined, b.value ?? undefined]) ?? null),
     narrowed: isNarrowed ? (isSameReference(a.narrowed, b.narrowed) ? a.narrowed : null) : undefined,
     tested: a.tested || b.tested || !agrees,
-    ruledOut: a.ruledOut?.filter((variant) => b.ruledOut?.includes(variant)),
+    ruledOut:
+      a.ruledOut === b.ruledOut
+        ? a.ruledOut
+        : a.ruledOut?.filter((variant, at) => b.ruledOut?.[at] === variant || b.ruledOut?.includes(variant)),
     optional: a.optional || b.optional,
   };
 }

@@ -1,9 +1,13 @@
 /** Reads names off the syntax tree: those that an expression spells, and those that a block binds. */
 import type { Argument, Block, Expression, Pattern } from "../syntax/nodes.ts";
 
+/** A longer chain of names is not followed, since each of its links would be read again for the next. */
+export const CHAIN_LENGTH_MAX = 200;
+
 /** Returns `a.b.c` for a chain of plain names. */
 export function dottedName(node: Expression): string | undefined {
   if (node.is === "name") return node.id;
+  if (node.end - node.start > CHAIN_LENGTH_MAX) return undefined;
   const head = node.is === "attribute" ? dottedName(node.object) : undefined;
   return head && node.is === "attribute" ? `${head}.${node.member.id}` : undefined;
 }

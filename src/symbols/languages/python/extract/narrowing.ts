@@ -4,7 +4,7 @@ import type { Call, Expression, Match, Operation, Pattern } from "../syntax/node
 import { TESTED } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { visit, visitAll } from "./expressions.ts";
-import { Flow, type Knowledge } from "./flow.ts";
+import type { Flow, Knowledge } from "./flow.ts";
 import { isConstant, itemsOf, lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
 import { visitBlock } from "./statements.ts";
@@ -13,6 +13,8 @@ import { knowledgeOf, pathOf, plainValueOf, step } from "./values.ts";
 type Outcomes = [whenTrue: Flow, whenFalse: Flow];
 
 const COMPARISON = /^(?:==|!=|is|is not|in|not in)$/;
+/** Past this many, a match seems to lack a variant in every tree, and so gives no finding. */
+const VARIANTS_MAX = 256;
 const CLASS_NAME = /^[A-Z][a-z]/;
 /** Matches the name of a function that may tell a type checker what its argument is. */
 const TYPE_GUARD = /^_*(?:is|has|looks_like)|^callable$|^type$/;
@@ -32,12 +34,16 @@ export function branchOn(reading: Reading, test: Expression): Outcomes {
 }
 
 function branchOnEach(reading: Reading, { operator, operands }: Operation): Outcomes {
-  const exits = operands.map((operand) => {
-    const [whenTrue, whenFalse] = branchOn(reading, operand);
-    reading.flow = operator === "and" ? whenTrue : whenFalse;
-    return operator === "and" ? whenFalse : whenTrue;
-  });
-  return operator === "and" ? [reading.flow, Flow.join(exits)] : [Flow.join(exits), reading.flow];
+  // The order of the outcomes is that of `and`, which goes on while its operands are true.
+  const ordered = (outcomes: Outcomes): Outcomes =>
+    operator === "and" ? outcomes : [outcomes[1], outcomes[0]];
+  let [onward, exit] = ordered(branchOn(reading, operands[0]));
+  for (const operand of operands.slice(1)) {
+    reading.flow = onward;
+    const [goesOn, stops] = ordered(branchOn(reading, operand));
+    [onward, exit] = [goesOn, stops.meet(exit)];
+  }
+  return ordered([onward, exit]);
 }
 
 function branchOnComparison(reading: Reading, { operator, operands }: Operation): Outcomes {
@@ -90,8 +96,11 @@ function learn(reading: Reading, flow: Flow, node: Expression, knowledge: Knowle
 
 function ruleOut(reading: Reading, flow: Flow, node: Expression, variants: readonly string[]): void {
   const path = pathOf(reading, node);
-  if (path)
-    flow.learn(path, { ruledOut: [...(flow.get(path)?.ruledOut ?? []), ...variants.filter(Boolean)] });
+  if (path) flow.learn(path, { ruledOut: withVariants(flow.get(path)?.ruledOut ?? [], variants) });
+}
+
+function withVariants(known: readonly string[], more: readonly string[]): readonly string[] {
+  return known.length < VARIANTS_MAX ? [...known, ...more.filter(Boolean)] : known;
 }
 
 function variantOf(node: Expression): string {
@@ -105,7 +114,8 @@ export function visitMatch(reading: Reading, { subject, cases }: Match): void {
   if (subject.is === "attribute" || subject.is === "subscript") markTested(reading, subject.object);
   let ruledOut = knowledgeOf(reading, subject)?.ruledOut ?? [];
   const rest = reading.flow;
-  const exits = cases.map(({ pattern, guard, body }) => {
+  let exit: Flow | undefined;
+  for (const { pattern, guard, body } of cases) {
     reading.flow = rest.fork();
     const narrowed = visitPattern(reading, pattern, value);
     learn(reading, reading.flow, subject, { ruledOut, ...(narrowed !== undefined && { narrowed }) });
@@ -114,13 +124,13 @@ export function visitMatch(reading: Reading, { subject, cases }: Match): void {
     if (subject.is === "tuple")
       for (const item of subject.items) learn(reading, reading.flow, item, { narrowed: null });
     if (guard) [reading.flow] = branchOn(reading, guard);
-    else ruledOut = [...ruledOut, ...variantsMatched(pattern)];
+    else ruledOut = withVariants(ruledOut, variantsMatched(pattern));
     rest.ended ||= !guard && isWildcard(pattern);
     visitBlock(reading, body);
-    return reading.flow;
-  });
+    exit = reading.flow.meet(exit);
+  }
   learn(reading, rest, subject, { ruledOut });
-  reading.flow = Flow.join([...exits, rest]);
+  reading.flow = rest.meet(exit);
 }
 
 /** Binds a pattern's names. Returns what it narrows `value` to, or `undefined` if it leaves its type as it is. */

@@ -76,6 +76,8 @@ export class Reading {
   readonly top: Scope;
   scope: Scope;
   flow = new Flow();
+  /** How many values are being worked out, one inside the other. */
+  depth = 0;
   place: Place = { prefix: "", checked: "always", expects: [], parametrized: [] };
   /** The full name of each import. */
   readonly imports = new Map<string, string>();

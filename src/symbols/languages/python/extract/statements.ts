@@ -6,7 +6,7 @@ import { typeOf } from "./annotations.ts";
 import { addToAll, aliasOf, assignTo, requireType, visitAssignment } from "./assignments.ts";
 import { visitClass } from "./classes.ts";
 import { visit, visitAll } from "./expressions.ts";
-import { Flow } from "./flow.ts";
+import type { Flow } from "./flow.ts";
 import { visitFunction, withGenerics } from "./functions.ts";
 import { argumentsOf, boundNames, itemsOf, lastName } from "./names.ts";
 import { branchOn, visitMatch } from "./narrowing.ts";
@@ -128,16 +128,16 @@ function visitImport(reading: Reading, node: Import): void {
 }
 
 function visitIf(reading: Reading, { arms, otherwise }: If): void {
-  const exits = arms.map(([test, body]) => {
+  let exit: Flow | undefined;
+  for (const [test, body] of arms) {
     const [whenTrue, whenFalse] = branchOn(reading, test);
     reading.flow = whenTrue;
     visitBlock(reading, body);
-    const exit = reading.flow;
+    exit = reading.flow.meet(exit);
     reading.flow = whenFalse;
-    return exit;
-  });
+  }
   visitBlock(reading, otherwise);
-  reading.flow = Flow.join([reading.flow, ...exits]);
+  reading.flow = reading.flow.meet(exit);
 }
 
 function visitLoop(reading: Reading, node: Loop): void {
@@ -151,7 +151,7 @@ function visitLoop(reading: Reading, node: Loop): void {
   if (target) assignTo(reading, target, target, item);
   visitBlock(reading, body);
   reading.flow.ended = false;
-  reading.flow = Flow.join([after, reading.flow]);
+  reading.flow = reading.flow.meet(after);
   visitBlock(reading, otherwise);
   reading.flow.ended = false;
   // A `break` may leave the loop between two assignments.
@@ -165,7 +165,8 @@ function visitTry(reading: Reading, { body, handlers, otherwise, last }: Try): v
   // A handler is the fallback for what it catches, so its own imports and attributes may be absent too.
   reading.inPlace({ expects: [...expects, ...caught] }, () => {
     visitBlock(reading, body);
-    const exits = [reading.flow];
+    const done = reading.flow;
+    let exit: Flow | undefined;
     reading.flow = before;
     for (const name of boundNames(body).keys()) forget(reading, name);
     for (const handler of handlers) {
@@ -173,11 +174,11 @@ function visitTry(reading: Reading, { body, handlers, otherwise, last }: Try): v
       visit(reading, handler.type);
       if (handler.name) reading.bind(handler.name, handler.name, { holds: typeOf(reading, handler.type) });
       visitBlock(reading, handler.body);
-      exits.push(reading.flow);
+      exit = reading.flow.meet(exit);
     }
-    reading.flow = exits[0];
+    reading.flow = done;
     visitBlock(reading, otherwise);
-    reading.flow = Flow.join([reading.flow, ...exits.slice(1)]);
+    reading.flow = reading.flow.meet(exit);
   });
   visitBlock(reading, last);
 }

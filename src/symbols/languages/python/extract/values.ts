@@ -5,11 +5,12 @@ import type { Call, Expression, Operation } from "../syntax/nodes.ts";
 import { AWAIT, builtin, commonValue, NESTING, NONE, ONLY_NAMES, TESTED } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import type { Knowledge } from "./flow.ts";
-import { textOf } from "./names.ts";
+import { CHAIN_LENGTH_MAX, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
 
 /** Each local that is made from another adds steps, so a reference needs a bound. */
 const REFERENCE_LENGTH_MAX = 200;
+const DEPTH_MAX = 16;
 const WORD = /^[\w-]{1,40}$/;
 
 export function step(value: Reference | null | undefined, rest: string): Reference | undefined {
@@ -28,7 +29,8 @@ export function classBehind(value: Reference | undefined): string | undefined {
 export function pathOf(reading: Reading, node: Expression): string | undefined {
   if (node.is === "name") return node.id;
   if (node.is === "walrus") return node.target.id;
-  if (node.is !== "attribute" && node.is !== "subscript") return undefined;
+  if ((node.is !== "attribute" && node.is !== "subscript") || node.end - node.start > CHAIN_LENGTH_MAX)
+    return undefined;
   const head = pathOf(reading, node.object);
   return (
     head && (node.is === "attribute" ? `${head}.${node.member.id}` : `${head}[${reading.text(node.index)}]`)
@@ -42,10 +44,12 @@ export function knowledgeOf(reading: Reading, node: Expression): Knowledge | und
 
 /** Returns the value as the tests and assignments before it have narrowed it. */
 export function narrowedValueOf(reading: Reading, node: Expression | undefined): Reference | undefined {
-  if (!node) return undefined;
+  if (!node || reading.depth > DEPTH_MAX) return undefined;
   const known = knowledgeOf(reading, node);
   if (known?.narrowed !== undefined) return known.narrowed ?? undefined;
+  reading.depth++;
   const value = plainValueOf(reading, node);
+  reading.depth--;
   return known?.tested ? step(value, TESTED) : value;
 }
 

@@ -11,8 +11,6 @@ import {
 } from "./expressions.ts";
 import type { DictEntry, Expression, ForClause, StringLiteral } from "./nodes.ts";
 
-const NO_FIELDS: readonly Expression[] = [];
-
 export function atom(cursor: Cursor): Expression {
   const { start, kind } = cursor;
   switch (kind) {
@@ -51,20 +49,19 @@ export function atom(cursor: Cursor): Expression {
 function strings(cursor: Cursor): StringLiteral {
   const { start, text: first } = cursor;
   const type = typeOfString(first);
-  let fields = NO_FIELDS;
+  const fields: Expression[] = [];
   let parts = 0;
   for (; cursor.at("STRING") || cursor.at("FORMAT"); parts++) {
     if (parts > 0 && typeOfString(cursor.text) !== type) cursor.refuse();
     if (cursor.next() === "STRING") continue;
     parts++;
-    const more: Expression[] = [];
+
     while (cursor.eat("{")) {
-      more.push(assignedValue(cursor));
+      fields.push(assignedValue(cursor));
       cursor.eat("=");
       cursor.expect("}");
     }
     cursor.expect("FORMAT_END");
-    fields = fields.concat(more);
   }
   const text = parts === 1 ? /^\w*(["'])([^"'\\]*)\1$/.exec(first)?.[2] : undefined;
   return { is: "string", start, end: cursor.end, type, text, fields };
