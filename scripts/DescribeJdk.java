@@ -25,7 +25,11 @@ public class DescribeJdk {
       Collection List ArrayList LinkedList Set HashSet LinkedHashSet TreeSet Queue Deque ArrayDeque Map HashMap
       LinkedHashMap TreeMap ConcurrentHashMap AbstractCollection AbstractList AbstractSet AbstractMap Iterator
       ListIterator Comparator Optional Stream Callable Executor Future CompletableFuture AtomicReference
-      EventListener EventObject RandomAccess""".split("\\s+"));
+      EventListener EventObject RandomAccess BufferedReader FilterReader FilterWriter InputStreamReader PrintWriter
+      OutputStreamWriter PrintStream ByteArrayInputStream ByteArrayOutputStream StringBuffer ClassLoader Properties
+      Date Calendar TimeZone Random AbstractQueue AbstractExecutorService ConcurrentMap InvocationHandler Field Method
+      Constructor ParameterizedType Matcher TimeUnit ByteBuffer CharBuffer LocalDate LocalDateTime AtomicInteger
+      AtomicLong AtomicBoolean Arrays Collections Objects Math System Spliterator EnumSet EnumMap""".split("\\s+"));
 
   static final Set<Class<?>> described = new TreeSet<>(Comparator.comparing(Class::getName));
 
@@ -36,7 +40,7 @@ public class DescribeJdk {
       packages.add(entry(name, quoted(joined(" ", classes.stream().map(Class::getSimpleName)))));
       for (Class<?> type : classes) {
         boolean isException = Throwable.class.isAssignableFrom(type);
-        boolean isListed = CLASSES.contains(type.getSimpleName()) && !name.equals("java.text");
+        boolean isListed = CLASSES.contains(type.getSimpleName()) && !name.matches("java.(text|sql)");
         if (isException || isListed || name.endsWith("function")) add(type);
       }
     }
@@ -85,11 +89,15 @@ public class DescribeJdk {
     return type.isInterface() && required.size() == 1 ? required.get(0) : null;
   }
 
-  /** A field or a class starts with a dot. A method is followed by its result and its callback, if overloads agree. */
+  /**
+   * A field or a class starts with a dot. A method is followed by its result and its callback, if overloads agree.
+   * A method, or `new`, ends in `!` if some overload declares an exception.
+   */
   static Set<String> membersOf(Class<?> type) {
     Set<String> members = new TreeSet<>();
     for (Field field : type.getDeclaredFields()) if (isOpen(field.getModifiers())) members.add("." + field.getName());
     for (Class<?> inner : type.getDeclaredClasses()) if (isOpen(inner.getModifiers())) members.add("." + inner.getSimpleName());
+    if (mayThrow(Stream.of(type.getDeclaredConstructors()))) members.add("new!");
     for (Method method : type.getDeclaredMethods()) {
       if (!isOpen(method.getModifiers()) || method.isSynthetic()) continue;
       List<Method> overloads = Stream.concat(Stream.of(method), Stream.of(type.getMethods()))
@@ -97,9 +105,14 @@ public class DescribeJdk {
           .toList();
       String result = agreed(overloads.stream().map(other -> other.getDeclaringClass() == type ? text(other.getGenericReturnType()) : "?"));
       String callback = agreed(overloads.stream().map(DescribeJdk::callbackOf));
-      members.add((method.getName() + "=" + result + "=" + callback).replaceAll("(=\\?)+$", ""));
+      String name = method.getName() + (mayThrow(overloads.stream()) ? "!" : "");
+      members.add((name + "=" + result + "=" + callback).replaceAll("(=\\?)+$", ""));
     }
     return members;
+  }
+
+  static boolean mayThrow(Stream<? extends Executable> overloads) {
+    return overloads.anyMatch(overload -> overload.getExceptionTypes().length > 0);
   }
 
   static String callbackOf(Method method) {

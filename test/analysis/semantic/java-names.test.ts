@@ -12,13 +12,15 @@ import java.util.List;
 import java.io.*;
 import shop.tax.Tax;${GAP}public class Cart extends Holder {
   public static final int LIMIT = 5;
-  private int size;${GAP}  public int size() { return size; }${GAP}  public enum State { OPEN, PAID }${GAP}  public static class Line { public int price; }${GAP}  public java.util.Map<String, Line> lines() { return null; }${GAP}  void run() {
+  private int size;${GAP}  public int size() { return size; }${GAP}  public enum State { OPEN, PAID }${GAP}  public static class Line { public int price; }${GAP}  public java.util.Map<String, Line> lines() { return null; }${GAP}  public void settle() {}${GAP}  void run() {
     int steps = 0;${GAP}    // more
   }
 }
 `,
   [BASE]: "package shop;\n\npublic class Holder {\n  protected void clear() {}\n}\n",
   [TAX]: `package shop.tax;\n\n/** The tax on one order, which depends on where it is sent. */\npublic class Tax {\n  public static int rate() { return 0; }\n}\n`,
+  "core/src/main/java/shop/tax/Rates.java":
+    "package shop.tax;\n\npublic class Rates {\n  public static int LOW;\n}\n",
   [SUITE]: `package shop;\n\nimport junit.framework.TestCase;\nimport org.junit.Rule;\n\npublic class CartTest extends TestCase {\n  private Cart filled() { return null; }${GAP}  protected void setUp() {}${GAP}  // more\n}\n`,
 };
 const cart = (from, to) => ({ [CART]: [from, to] });
@@ -36,6 +38,8 @@ const noPrice = cart("int price", "int cents");
 const noClear = { [BASE]: ["clear", "empty"] };
 const noTax = { [TAX]: null, ...cart("import shop.tax.Tax;", "") };
 const callSize = beside("int n = new Cart().size();");
+const untyped = (method) =>
+  elsewhere("import shop.Cart;", `Object o = org.lib.Lib.each(new Cart(), it -> it.${method}());`);
 const importTax = elsewhere("import shop.tax.Tax;", "Tax tax;");
 
 const service = useService();
@@ -163,6 +167,23 @@ testSemanticConflicts(service, main, [
     inRun("Reader in;"),
     "missing_symbol Reader",
   ],
+  [
+    "a class moved away from its neighbour",
+    {
+      [TAX]: null,
+      "core/src/main/java/shop/Tax.java": main[TAX].replace("shop.tax;", "shop;"),
+      ...cart("import shop.tax.Tax;", ""),
+    },
+    { [TAX]: ["return 0;", "return Rates.LOW;"] },
+    "missing_symbol Rates",
+  ],
+  [
+    "a method on a value of unknown type",
+    cart("void settle", "void close"),
+    untyped("settle"),
+    "missing_symbol Cart.settle",
+  ],
+  ["the same, with a name that the JDK has", cart("void run", "void start"), untyped("run")],
   ["a class deleted", noTax, importTax, `missing_module ${TAX}`],
   ["a class moved to another module", { [TAX]: null, [TAX.replace("core", "tax")]: main[TAX] }, importTax],
   ["a class that the build now generates", { [TAX]: null }, importTax],
@@ -254,5 +275,24 @@ testSemanticConflicts(
       "missing_symbol Pot.boil",
     ],
     ["a method called by reflection", pot("boil", "heat"), potTest('Pot.class.getMethod("boil").hashCode()')],
+  ],
+);
+
+const dependency = (name) => {
+  const [group, artifact] = name.split(":");
+  return `    <dependency>\n      <groupId>${group}</groupId>\n      <artifactId>${artifact}</artifactId>\n    </dependency>\n`;
+};
+const GSON = dependency("com.google.code.gson:gson");
+const pom = (replacement) => ({ "pom.xml": [GSON, replacement] });
+const importGson = elsewhere("import com.google.gson.Gson;");
+
+testSemanticConflicts(
+  service,
+  {
+    "pom.xml": `<project>\n  <dependencies>\n${GSON}${dependency("junit:junit")}  </dependencies>\n</project>\n`,
+  },
+  [
+    ["a library removed", pom(""), importGson, "dependency_removed com.google.code.gson:gson"],
+    ["the same, for one that may bring it", pom(dependency("org.example:kit")), importGson],
   ],
 );

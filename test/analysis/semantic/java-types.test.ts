@@ -3,7 +3,7 @@ import { useService } from "../../support/service.ts";
 
 const sources = {
   Cart: `public class Cart {
-  final int id;${GAP}  public Cart(int id) { this.id = id; }${GAP}  public static Cart empty() { return null; }${GAP}  public Cart add(String name, int count) { return this; }${GAP}  public void keep(Store store) {}${GAP}  public java.util.List<String> names() { return null; }${GAP}  public int limit;${GAP}  void run() {
+  final int id;${GAP}  public Cart(int id) { this.id = id; }${GAP}  public static Cart empty() { return null; }${GAP}  public Cart add(String name, int count) { return this; }${GAP}  public void keep(Store store) {}${GAP}  public java.util.List<String> names() { return null; }${GAP}  public void save() throws java.io.IOException {}${GAP}  public int limit;${GAP}  void run() {
     String note = "";${GAP}    // more
   }${GAP}  // members
 }`,
@@ -28,6 +28,9 @@ const runs = (code, head = "") =>
 const add = runs('cart.add("a", 1);');
 const ADD = "signature_changed Cart.add";
 const throwing = cart("int count) {", "int count) throws java.io.IOException {");
+const quiet = cart(" throws java.io.IOException", "");
+const saves = (rest) => runs(`try { cart.save(); } ${rest}`);
+const keeps = runs("java.util.List<Store> stores = null; stores.forEach(cart::keep);");
 const required = edit("Store", "key);", "key);\n  void save();");
 const memory = adds("class Use implements Store {\n  public int load(String key) { return 0; }\n}");
 const override = adds(
@@ -148,6 +151,25 @@ testSemanticConflicts(useService(), main, [
   ["the same, declared", throwing, runs('cart.add("a", 1);', "throws Exception ")],
   ["the same, caught", throwing, runs('try { cart.add("a", 1); } catch (java.io.IOException e) {}')],
   ["a new unchecked exception", cart("int count) {", "int count) throws IllegalStateException {"), add],
+  [
+    "an exception no longer thrown",
+    quiet,
+    saves("catch (java.io.IOException e) {}"),
+    "signature_changed Cart.save",
+  ],
+  ["the same, caught as any exception", quiet, saves("catch (Exception e) {}")],
+  [
+    "the same, beside a call that throws it",
+    quiet,
+    runs("try { cart.save(); new java.io.StringReader(null).read(); } catch (java.io.IOException e) {}"),
+  ],
+  [
+    "a method reference that no longer fits",
+    cart("Store store", "Store store, int n"),
+    keeps,
+    "signature_changed Cart.keep",
+  ],
+  ["the same, with dots", cart("Store store", "Store store, int... n"), keeps],
   ["an abstract method", required, memory, "missing_member Store.save"],
   ["the same, with a default", edit("Store", "key);", "key);\n  default void save() {}"), memory],
   ["the same, in an abstract class", required, adds("abstract class Use implements Store {}")],

@@ -19,56 +19,60 @@ export function groundedCause(
   own: SourcePlace,
   isRewritten: boolean,
 ): Cause | undefined {
+  const moved = trees.pathInMerge(user, own.path) ?? own.path;
   const versions = (hop: Hop): Declaration[][] =>
     [
       trees[user].files.facts(trees.pathOn(user, hop.path) ?? hop.path),
-      trees.merged.files.facts(hop.path),
+      trees.merged.files.facts(hop.path === own.path ? moved : hop.path),
     ].map((facts) => (facts && hop.star === undefined ? declarationsAt(facts, hop) : []));
   const isChanged = (hop: Hop): boolean => {
     const [was, is] = versions(hop);
     return JSON.stringify(outlineOf(was)) !== JSON.stringify(outlineOf(is));
   };
-  // A field and a method may have one name, so that the name outlives the one that is meant.
-  const isLost = (hop: Hop): boolean =>
-    !survives(trees, hop) || versions(hop)[0].length > versions(hop)[1].length;
-  const lost = before.hops.findLast(isLost);
-  if (after.fault?.is !== "forbidden" && lost) return lostNameCause(trees, user, lost, use.literal);
-
   const fault = after.fault?.is === "forbidden" ? after.fault : absenceOf(use, after);
-  const { kind, at, misuse, advice } = fault;
-  const blame = (hop: Hop, did: string, from: SideName | "merged", symbol = displayName(hop.name)): Cause => {
-    const place = trees.placeOnBranch(opposite(user), hop, from);
-    return { kind, key: symbolKey(hop.path, hop.name), symbol, actions: [did, misuse], place, advice };
-  };
-  if (at && fault.did && isChanged(at)) return blame(at, fault.did, "merged", fault.symbol);
-  if (lost) return kind === "missing_member" ? undefined : lostNameCause(trees, user, lost, use.literal);
+  const { at, misuse, advice } = fault;
+  const blame = (hop: Hop, did: string, from: SideName | "merged", kind = fault.kind): Cause => ({
+    kind,
+    key: symbolKey(hop.path, hop.name),
+    symbol: (hop === at && fault.symbol) || displayName(hop.name),
+    actions: [did, misuse],
+    place: trees.placeOnBranch(opposite(user), hop, from),
+    advice,
+  });
+  // A member that a value's new type lacks was not removed.
+  const retyped = fault.kind === "missing_symbol" ? "signature_changed" : fault.kind;
+
+  if (at && fault.did && isChanged(at)) return blame(at, fault.did, "merged");
+  const lost = before.hops.findLast(
+    (hop) => !survives(trees, hop.path === own.path ? { ...hop, path: moved } : hop),
+  );
+  if (lost && fault.kind !== "missing_member") return lostNameCause(trees, user, lost, use.literal);
+  const [was, is] = [trees[user].files.facts(own.path)?.unit, trees.merged.files.facts(moved)?.unit];
+  const named = before.hops.at(-1);
+  if (was !== is && named && fault.kind === "missing_symbol") {
+    const cause = blame(named, `moves ${own.path} to the package ${is}`, user);
+    const place = trees.placeOnBranch(opposite(user), { path: moved, line: 1 }, "merged");
+    return {
+      ...cause,
+      place,
+      advice: `import ${cause.symbol} from the package ${was}, and let other packages see it`,
+    };
+  }
   const changed = [...(after.grounds ?? []), ...after.hops].filter(isChanged);
   const member = changed.findLast(({ name }) => name.includes(MEMBER_SEPARATOR));
   if (member) {
-    const cause = blame(member, `changes the type of ${displayName(member.name)}`, "merged");
-    return { ...cause, kind: kind === "missing_symbol" ? "signature_changed" : kind };
+    const part = member.space === "field" ? "type" : "signature";
+    return blame(member, `changes the ${part} of ${displayName(member.name)}`, "merged", retyped);
   }
-  const edit = isRewritten ? editBefore(trees, user, own) : undefined;
-  if (edit) {
-    const hop = { ...edit, name: at?.name ?? lastMember(use.name) ?? "", view: "inside" } as const;
-    const cause = blame(
-      hop,
-      `changes the code around the use in ${own.path}`,
-      user,
-      displayName(hop.name) || own.path,
-    );
-    return { ...cause, kind: kind === "missing_symbol" ? "signature_changed" : kind };
+  if (isRewritten) {
+    const name = at?.name ?? fault.symbol ?? named?.name ?? use.name;
+    const hop = { ...editBefore(trees, user, own), name, view: "inside" } as const;
+    return blame(hop, `changes the code around the use in ${own.path}`, user, retyped);
   }
   const [type, earlier] = [changed.at(-1), before.grounds?.findLast(isChanged)];
   const hop = type ?? earlier;
-  if (hop)
-    return blame(
-      hop,
-      `changes the declaration of ${displayName(hop.name)}`,
-      type ? "merged" : user,
-      fault.symbol,
-    );
-  return at && fault.did ? blame(at, fault.did, "merged", fault.symbol) : undefined;
+  if (hop) return blame(hop, `changes the declaration of ${displayName(hop.name)}`, type ? "merged" : user);
+  return at && fault.did ? blame(at, fault.did, "merged") : undefined;
 }
 
 function absenceOf(use: Use, { target }: UseVerdict): ForbiddenUse {

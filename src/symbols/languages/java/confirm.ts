@@ -10,6 +10,7 @@ import type { FileTree, MergeSides } from "../language.ts";
 import type { JavaVerdict } from "./checks/verdicts.ts";
 import { has, type JavaClass, type JavaMember } from "./lookup/classes.ts";
 import { BLIND } from "./lookup/type-names.ts";
+import { hasNoOtherSupplier } from "./maven.ts";
 import { type JavaUse, lastName } from "./model.ts";
 
 export function confirmJava(
@@ -22,6 +23,13 @@ export function confirmJava(
   // A name that only a library could supply is sure to be missing once no library can.
   if (before?.fault && !(before.likely?.fault?.is === "undeclared" && after.fault?.is === "undeclared"))
     return undefined;
+  if (before?.target.is === "dependency" && after.target.is === "nowhere") {
+    const [{ name }, { specifier }] = [before.target, after.target];
+    const isAbsent = [sides.own, sides.other].every((files) =>
+      hasNoOtherSupplier(files, path, specifier, name),
+    );
+    return isAbsent ? after : undefined;
+  }
   const verdict = after.likely ? { ...after.likely, grounds: after.grounds } : after;
   if (after.likely && !rulesOutDoubts(sides, path, use, before, after)) return undefined;
   const lost = verdict.fault?.is === "forbidden" ? undefined : lostFileOf(sides, before);

@@ -7,6 +7,7 @@ import { isCompiled, judgeJava } from "./judge.ts";
 import { jdkMethodNames } from "./lookup/jdk.ts";
 import { mayDeclare, programOf } from "./lookup/program.ts";
 import { JavaTypeNames } from "./lookup/type-names.ts";
+import { dependencyOf, LIBRARIES, POM } from "./maven.ts";
 import { isMemberTraits, type JavaDeclaration, type JavaUse, lastName } from "./model.ts";
 import { findJavaFault } from "./second-opinion.ts";
 
@@ -15,9 +16,9 @@ const EXTRACTOR = { id: "java", read: extractJava, secondOpinion: findJavaFault 
 export const JAVA: Language = {
   name: "Java",
   extractor: (path) => (path.endsWith(".java") ? EXTRACTOR : undefined),
-  configReader: () => undefined,
+  configReader: (path) => (basename(path) === "pom.xml" ? POM : undefined),
   resolve: resolveJava,
-  importText: (dependency) => dependency,
+  importText: (dependency) => LIBRARIES.get(dependency)?.packages[0] ?? dependency,
   moduleText: (path) => basename(path).replace(/\.java$/, ""),
   get builtinMethods() {
     return jdkMethodNames();
@@ -50,7 +51,9 @@ function resolveJava(files: FileTree, from: string, specifier: string): ImportDe
   const sources = program.filesOf(name, file).filter((path) => path.endsWith(".java"));
   if (sources.length > 0) return { is: "module", path: dirname(sources[0]), files: sources };
   const path = new JavaTypeNames(program).qualified(file, name).type?.declared?.file?.path;
-  return path === undefined ? OPAQUE : { is: "module", path, files: [path] };
+  return path === undefined
+    ? (dependencyOf(files, from, name) ?? OPAQUE)
+    : { is: "module", path, files: [path] };
 }
 
 /**
@@ -61,7 +64,9 @@ function reliantText(before: readonly JavaDeclaration[], after: readonly JavaDec
   const isClass = ({ traits }: JavaDeclaration): boolean =>
     !!traits && !isMemberTraits(traits) && !traits.modifiers.includes("anonymous");
   const isAbstract = ({ traits }: JavaDeclaration): boolean => !!traits?.modifiers.includes("abstract");
-  return (before.some(isClass) && after.some(isClass)) || after.some(isAbstract)
+  const implemented =
+    before.some(({ traits }) => traits?.modifiers.includes("override")) && after.length < before.length;
+  return (before.some(isClass) && after.some(isClass)) || after.some(isAbstract) || implemented
     ? [""]
     : [lastName(before[0].name)];
 }

@@ -12,6 +12,7 @@ import {
   checkElement,
   checkOverride,
 } from "./checks/classes.ts";
+import { checkCatch, checkThrow } from "./checks/exceptions.ts";
 import { checkImport, checkLabel, checkName, checkType } from "./checks/names.ts";
 import { checkPattern, checkSwitch } from "./checks/patterns.ts";
 import { type JavaVerdict, UNDECIDED } from "./checks/verdicts.ts";
@@ -57,6 +58,10 @@ function run(values: JavaValues, check: PlacedJavaCheck): JavaVerdict {
       return checkCreation(values, check);
     case "reference":
       return checkReference(values, check.on, check.name);
+    case "throw":
+      return checkThrow(values, check);
+    case "catch":
+      return checkCatch(values, check);
     case "assignment":
       return checkAssignment(values, check.value, check.into);
     case "class":

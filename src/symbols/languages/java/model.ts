@@ -27,8 +27,9 @@ export type JavaValue =
   | { readonly is: "this" | "super"; readonly type?: JavaTypeText }
   /** An element of an array or of an `Iterable`. */
   | { readonly is: "element"; readonly on: JavaValue }
-  /** `count` is unset for a method reference. */
+  /** `count` is unset for a method reference that is not followed. */
   | { readonly is: "lambda"; readonly count?: number }
+  | JavaReference
   /** The parameter at `index` of the lambda that is the argument at `position` of the call `on`. */
   | { readonly is: "parameter"; readonly on: JavaCall; readonly position: number; readonly index: number }
   /** A local of the class `from`, seen in a class inside it. An inherited field of that name would hide it. */
@@ -39,6 +40,13 @@ export interface JavaName {
   readonly is: "name";
   readonly name: string;
   readonly on?: JavaValue;
+}
+
+/** A method reference. For a constructor, `on` is the type and `name` is `new`. */
+export interface JavaReference {
+  readonly is: "reference";
+  readonly name: string;
+  readonly on: JavaValue;
 }
 
 export interface JavaCall {
@@ -64,7 +72,10 @@ export type JavaCheck =
       /** Set where the class may be abstract: for `this(…)`, an enum's constant and an anonymous class. */
       readonly partial?: true;
     }
-  | { readonly is: "reference"; readonly on: JavaValue; readonly name: string }
+  | JavaReference
+  | { readonly is: "throw"; readonly value: JavaValue; readonly handles?: readonly JavaTypeText[] }
+  /** `sources` are all the calls, creations and `throw` statements in the body of the `try`. */
+  | { readonly is: "catch"; readonly type: JavaTypeText; readonly sources: readonly JavaCheck[] }
   | { readonly is: "assignment"; readonly value: JavaValue; readonly into: JavaValue }
   /** `methods` makes the check a new one when the class gains or loses a method. */
   | { readonly is: "class"; readonly methods: number }

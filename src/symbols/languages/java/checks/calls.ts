@@ -2,6 +2,7 @@
 import { OPAQUE } from "../../language.ts";
 import { refuses, typeName } from "../lookup/assignability.ts";
 import {
+  constructorsOf,
   enclosing,
   has,
   hopsTo,
@@ -23,7 +24,7 @@ import {
 import { isSameClass, lambdaMethods } from "../lookup/signatures.ts";
 import type { JavaValues } from "../lookup/values.ts";
 import type { JavaCheck, JavaTypeText, JavaValue } from "../model.ts";
-import { unhandled } from "./exceptions.ts";
+import { thrownBy, unhandled } from "./exceptions.ts";
 import { onPrimitive, verdictOnMember } from "./names.ts";
 import {
   forbids,
@@ -70,7 +71,14 @@ function verdictOnCall(
   const chosen = likeliest(types, fitting, receiver, args);
   const method = chosen[0] ?? fitting[0];
   const verdict = reaches(method, hops);
-  if (fitting.some(({ owner }) => !owner.file)) return verdict;
+  if (fitting.some(({ owner }) => !owner.file)) {
+    const callbacks = fitting.map((one) => types.inMember(one, receiver, one.callback ?? "?"));
+    const isRefused = args[0]?.name === "lambda" && callbacks.every((type) => refuses(types, type, args[0]));
+    if (!isRefused) return verdict;
+    const misuse = `adds a method reference that no longer fits ${method.name}`;
+    const advice = `give ${method.name} a lambda in place of the method reference`;
+    return unless(doubts, forbids(verdict, { kind: "signature_changed", misuse, advice }));
+  }
   if (needsStatic && !fitting.some((one) => has(one, "static")))
     return unless(doubts, needsInstance(method, hops));
   if (isAmbiguous(values, chosen, receiver, args)) {
@@ -80,7 +88,7 @@ function verdictOnCall(
   }
   if (!fitting.every(({ throws }) => throws)) return verdict;
   const handlers = handles.map((text) => types.inBody(place, text));
-  const thrown = fitting.map((one) => unhandled(types, one, handlers));
+  const thrown = fitting.map((one) => unhandled(types, thrownBy(types, one), handlers));
   if (!thrown.every(Boolean)) return verdict;
   const exception = typeName(thrown[0]);
   types.restOn(thrown[0]?.declared);
@@ -166,7 +174,7 @@ export function checkCreation(values: JavaValues, check: JavaCheck & { is: "new"
     const [did, misuse] = [`makes ${declared.name} ${obstacle.is}`, `adds code that creates one with new`];
     return forbids(reaches(declared), { kind: "signature_changed", did, misuse, advice: obstacle.advice });
   }
-  const all = [...declared.members.values()].flat().filter(({ is }) => is === "constructor");
+  const all = constructorsOf(declared);
   const isReachable = (one: JavaMember): boolean =>
     has(one, "protected")
       ? !!check.partial || declared.file?.package === place.file.package

@@ -6,7 +6,7 @@ import { asMember, isSameClass, isSameSignature, methodsNamed, unimplemented } f
 import { BLIND } from "../lookup/type-names.ts";
 import type { JavaValues } from "../lookup/values.ts";
 import { isPrimitive, type JavaMemberTraits, type JavaTypeText } from "../model.ts";
-import { unhandled } from "./exceptions.ts";
+import { thrownBy, unhandled } from "./exceptions.ts";
 import { forbids, hides, type JavaVerdict, lacks, nameOf, reaches, UNDECIDED, unless } from "./verdicts.ts";
 
 const ACCESS = ["private", "", "protected", "public"];
@@ -137,7 +137,7 @@ function conflictOf(
     return [`makes ${name} return ${typeName(wanted)}`, `make ${method.name} return ${typeName(wanted)}`];
   const thrown = unhandled(
     types,
-    method,
+    thrownBy(types, method),
     (other.throws ?? []).map((text) => types.inMember(other, on, text)),
   );
   return (

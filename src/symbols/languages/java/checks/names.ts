@@ -5,6 +5,7 @@ import { has, outerOf, typeOfClass } from "../lookup/classes.ts";
 import { type JavaCandidates, mayUse } from "../lookup/members.ts";
 import type { JavaTypeName } from "../lookup/type-names.ts";
 import type { JavaMeaning, JavaValues } from "../lookup/values.ts";
+import { dependencyOf } from "../maven.ts";
 import { isPrimitive, type JavaName, type JavaValue, lastName } from "../model.ts";
 import {
   forbids,
@@ -74,6 +75,8 @@ function verdictOnType(
   // The import itself has the fault, and not each name that goes through it.
   if (hops.length > 0) return outside;
   if (candidates.some((path) => types.program.files.isFile(path))) return lacks(name);
+  const dependency = dependencyOf(types.program.files, file.path, joinNames(packageName, name));
+  if (dependency?.is === "dependency") return { target: dependency, hops };
   const specifier = written === joinNames(packageName, name) ? written : (type?.name ?? written);
   return {
     target: { is: "nowhere", candidates, from: file.path, specifier },

@@ -31,7 +31,7 @@ export function refuses(types: JavaTypes, wanted: MaybeType, given: MaybeType, m
   if (!wanted || !given || wanted.bound || given.bound === "lower") return false;
   if (wanted === FROM_LIBRARY || given === FROM_LIBRARY) return false;
   if (given.name === "null") return isPrimitive(wanted.name);
-  if (given.name === "lambda") return refusesLambda(types, wanted, given.count);
+  if (given.name === "lambda") return refusesLambda(types, wanted, given.counts);
   const isConstant = mayNarrow && (given.name === "int" || NARROW.test(given.name));
   if (isConstant && NARROW.test(PRIMITIVES.get(wanted.name) ?? wanted.name)) return false;
   if (isPrimitive(wanted.name)) return !widens(PRIMITIVES.get(given.name) ?? given.name, wanted.name);
@@ -48,13 +48,14 @@ function widens(from: string, to: string): boolean {
   return from === to || (width >= 0 && width < WIDTHS.indexOf(to));
 }
 
-function refusesLambda(types: JavaTypes, { name, declared }: JavaType, count: number | undefined): boolean {
+function refusesLambda(types: JavaTypes, { name, declared }: JavaType, counts: JavaType["counts"]): boolean {
   if (!declared) return isPrimitive(name) || name === "[]";
   if (!isInterface(declared)) return true;
-  if (!declared.file) return count !== undefined && (declared.traits.lambda?.length ?? count) !== count;
+  if (!declared.file)
+    return !!declared.traits.lambda && counts?.includes(declared.traits.lambda.length) === false;
   const methods = lambdaMethods(types, declared);
   if (!methods?.length) return false;
-  return methods.length > 1 || (count !== undefined && methods[0].takes?.length !== count);
+  return methods.length > 1 || counts?.includes(methods[0].takes?.length ?? 0) === false;
 }
 
 function refusesReference(types: JavaTypes, wanted: JavaType, given: JavaType): boolean {

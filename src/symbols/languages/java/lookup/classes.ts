@@ -3,6 +3,7 @@ import { getOrInsert } from "../../../../util/collections.ts";
 import type { FileFacts, StarImport } from "../../../facts.ts";
 import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
+import type { ImportConfig } from "../../language.ts";
 import {
   isMemberTraits,
   type JavaClassTraits,
@@ -41,8 +42,8 @@ export interface JavaType {
   readonly declared?: JavaClass;
   /** Set when the type is some subtype, or some supertype, of this one. */
   readonly bound?: "upper" | "lower";
-  /** How many parameters a lambda has. */
-  readonly count?: number;
+  /** How many parameters a lambda has, or a method reference may have. */
+  readonly counts?: readonly number[];
 }
 
 /** The type of what a library returns. Nothing is known of it, except that it is not the repository's own. */
@@ -60,7 +61,10 @@ export interface JavaDoubt {
   readonly text: string;
 }
 
-/** The declarations of one file. It keeps none of the file's uses, which take far more memory. */
+/** The part of a file that decides how the imports of others resolve. */
+export type JavaOutline = Pick<FileFacts, "declarations" | "stars" | "unit"> & ImportConfig;
+
+/** The declarations of one file. */
 export class JavaFile {
   readonly package: string;
   readonly stars: readonly StarImport[];
@@ -69,7 +73,7 @@ export class JavaFile {
 
   constructor(
     readonly path: string,
-    facts: FileFacts,
+    facts: JavaOutline,
   ) {
     this.package = facts.unit ?? "";
     this.stars = facts.stars;
@@ -110,6 +114,10 @@ export function has(thing: JavaClass | JavaMemberTraits, modifier: string): bool
   return ("traits" in thing ? thing.traits : thing).modifiers.includes(modifier);
 }
 
+export function constructorsOf({ members }: JavaClass): JavaMember[] {
+  return [...members.values()].flat().filter(({ is }) => is === "constructor");
+}
+
 export function isInterface({ traits }: JavaClass): boolean {
   return traits.is === "interface" || traits.is === "annotation";
 }
@@ -118,5 +126,6 @@ export function isInterface({ traits }: JavaClass): boolean {
 export function hopsTo(thing: JavaClass | JavaMember): Hop[] {
   const [{ file }, name] =
     "owner" in thing ? [thing.owner, thing.owner.name + MEMBER_SEPARATOR + thing.name] : [thing, thing.name];
-  return file ? [{ path: file.path, name, line: thing.line, view: "inside" }] : [];
+  const space = "owner" in thing ? thing.is : undefined;
+  return file ? [{ path: file.path, name, line: thing.line, view: "inside", space }] : [];
 }

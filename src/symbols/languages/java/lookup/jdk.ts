@@ -48,12 +48,12 @@ function readRow(qualified: string, row: string): JavaClass {
     },
   };
   for (const member of written) {
-    const [name, type = UNKNOWN_TYPE, callback] = member.replace(/^\./, "").split("=");
-    const is = member[0] === "." ? "field" : "method";
-    members.set(name, [
-      ...(members.get(name) ?? []),
-      { is, modifiers: ["public"], type, callback, owner, name, line: 0 },
-    ]);
+    const [marked, type = UNKNOWN_TYPE, callback] = member.split("=");
+    const name = marked.replace(/[.!]/, "");
+    const is = marked[0] === "." ? "field" : name === "new" ? "constructor" : "method";
+    const throws = marked.endsWith("!") ? [UNKNOWN_TYPE] : undefined;
+    const traits = { is, modifiers: ["public"], type, callback, throws } as const;
+    members.set(name, [...(members.get(name) ?? []), { ...traits, owner, name, line: 0 }]);
   }
   return owner;
 }

@@ -1,8 +1,10 @@
 /** Gives the type of an expression, as far as written types tell it. */
-import type { JavaCall, JavaName, JavaValue } from "../model.ts";
+import type { JavaCall, JavaName, JavaReference, JavaValue } from "../model.ts";
 import {
+  constructorsOf,
   enclosing,
   FROM_LIBRARY,
+  has,
   hopsTo,
   isInterface,
   type JavaClass,
@@ -54,7 +56,11 @@ export class JavaValues {
       case "element":
         return { type: this.#element(this.typeOf(value.on)) };
       case "lambda":
-        return { type: { name: "lambda", args: [], count: value.count } };
+        return {
+          type: { name: "lambda", args: [], counts: value.count === undefined ? undefined : [value.count] },
+        };
+      case "reference":
+        return { type: { name: "lambda", args: [], counts: this.#countsOf(value) } };
       case "parameter":
         return { type: this.#parameter(value.on, value.position, value.index) };
       case "captured":
@@ -136,6 +142,19 @@ export class JavaValues {
     if (doubts.length > 0 && chosen.some(({ owner }) => !owner.file)) return undefined;
     types.grounds.push(...chosen.flatMap(hopsTo));
     return resultOf(types, chosen, receiver, args);
+  }
+
+  /** Returns each number of parameters that a method reference can have. */
+  #countsOf({ on, name }: JavaReference): number[] | undefined {
+    const { type, isType } = this.meaningOf(on);
+    const declared = type?.declared;
+    const found = name === "new" ? undefined : this.membersOn({ type }, "method", name);
+    const constructors = declared?.file && !declared.traits.generated ? constructorsOf(declared) : [];
+    const methods = name === "new" ? constructors : found?.doubts.length ? [] : (found?.members ?? []);
+    if (methods.length === 0 || methods.some((method) => !method.takes || has(method, "varargs")))
+      return undefined;
+    this.types.grounds.push(...methods.flatMap(hopsTo));
+    return methods.map((method) => (method.takes?.length ?? 0) + (isType && !has(method, "static") ? 1 : 0));
   }
 
   #self(keyword: "this" | "super", written: string | undefined): JavaType | undefined {

@@ -9,8 +9,8 @@ import {
   STRING,
   UNKNOWN_TYPE,
 } from "../model.ts";
+import { peekOperator, skipOperator, startsCast, startsLambda } from "./lookahead.ts";
 import type { JavaReader } from "./reader.ts";
-import type { JavaTokens } from "./tokens.ts";
 import {
   endOfType,
   readDimensions,
@@ -89,25 +89,6 @@ export function readArguments(reader: JavaReader, callee?: Omit<JavaCall, "args"
   });
 }
 
-/** Joins the tokens of an operator that starts with `>`. */
-function peekOperator(tokens: JavaTokens): string {
-  let operator = tokens.peek();
-  const touches = (): boolean =>
-    tokens.starts[tokens.at + operator.length] === tokens.starts[tokens.at] + operator.length;
-  while (
-    operator.endsWith(">") &&
-    operator !== "->" &&
-    touches() &&
-    /^[>=]$/.test(tokens.peek(operator.length))
-  )
-    operator += tokens.peek(operator.length);
-  return operator;
-}
-
-function skipOperator(tokens: JavaTokens, operator: string): void {
-  tokens.at += operator[0] === ">" ? operator.length : 1;
-}
-
 function readOperations(reader: JavaReader): JavaValue {
   const { tokens } = reader;
   let value = readUnary(reader);
@@ -151,24 +132,6 @@ function readUnary(reader: JavaReader): JavaValue {
   if (startsLambda(reader)) readLambda(reader);
   else readUnary(reader);
   return types.length === 1 ? types[0] : null;
-}
-
-function startsCast(tokens: JavaTokens): boolean {
-  const { texts, kinds, at } = tokens;
-  if (texts[at] !== "(") return false;
-  let end = endOfType(tokens, at + 1);
-  while (texts[end] === "&") end = endOfType(tokens, end + 1);
-  if (texts[end] !== ")") return false;
-  const next = texts[end + 1];
-  return (
-    isPrimitive(texts[end - 1]) || (kinds[end + 1] === "mark" ? /^[(!~]$/.test(next) : next !== "instanceof")
-  );
-}
-
-function startsLambda({ tokens, labelArrow }: JavaReader): boolean {
-  if (!tokens.isName() && tokens.peek() !== "(") return false;
-  const arrow = tokens.after(tokens.at);
-  return tokens.texts[arrow] === "->" && arrow !== labelArrow;
 }
 
 function readLambda(reader: JavaReader, inferred?: LambdaParameters): JavaValue {
@@ -289,12 +252,19 @@ function readSteps(reader: JavaReader, first: JavaValue): JavaValue {
       value = value && { is: "element", on: abridged(value) };
     } else if (tokens.accept("::")) {
       readTypeArguments(reader);
-      const { at } = tokens;
-      const name = tokens.accept("new") ? undefined : tokens.name();
-      if (name && value) reader.use(name, at, { is: "reference", on: abridged(value), name });
-      value = { is: "lambda" };
+      value = readReference(reader, value);
     } else if (!tokens.accept("++") && !tokens.accept("--")) return value;
   }
+}
+
+function readReference(reader: JavaReader, on: JavaValue): JavaValue {
+  const { tokens } = reader;
+  const { at, texts } = tokens;
+  const name = tokens.accept("new") ? "new" : tokens.name();
+  const reference = { is: "reference", on: abridged(on), name } as const;
+  if (on && name !== "new") reader.use(name, at, reference);
+  // A generic type or an array's type has been read as if it were a value.
+  return on && (name === "new" || !/^[>\]]$/.test(texts[at - 2])) ? reference : { is: "lambda" };
 }
 
 function readCreation(reader: JavaReader, isInner: boolean): JavaValue {

@@ -50,7 +50,7 @@ export function declareMember(
 ): void {
   const full = reader.where.owner + MEMBER_SEPARATOR + name;
   owner.members.push({ name, traits });
-  reader.declarations.push({ ...reader.describe(full, at, first), only: "inside", traits });
+  reader.declarations.push({ ...reader.describe(full, at, first), only: "inside", space: traits.is, traits });
 }
 
 export function claimMember(reader: JavaReader, name: string, at: number, erasure = ""): void {
@@ -195,6 +195,7 @@ export function declareImpliedMembers(reader: JavaReader, owner: OpenJavaClass, 
       line: reader.tokens.lineOf(place),
       digest: 0,
       only: "inside",
+      space: traits.is,
       traits,
     });
   };

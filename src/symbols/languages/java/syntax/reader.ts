@@ -158,12 +158,19 @@ export class JavaReader {
     this.#pending.push({ name, check, manner, where: this.where, at });
   }
 
+  /** Runs `read`, and returns the code in it that may throw an exception. */
+  throwingIn(read: () => void): JavaCheck[] {
+    const first = this.#pending.length;
+    read();
+    return this.#pending.slice(first).flatMap(({ check }) => (mayThrow(check) ? [check] : []));
+  }
+
   uses(): JavaUse[] {
     const uses = new Map<string, JavaUse & { sites: Site[] }>();
     for (const { name, check: bare, manner, where, at } of this.#pending) {
       const check = {
         ...bare,
-        handles: bare.is === "call" || bare.is === "new" ? handledBy(where.handlers) : undefined,
+        handles: mayThrow(bare) ? handledBy(where.handlers) : undefined,
         in: where.owner || undefined,
         static:
           (where.isStatic && (bare.is === "call" || bare.is === "name") && !("on" in bare)) || undefined,
@@ -188,6 +195,10 @@ export class JavaReader {
   #repeat(name: string, first: number, second: number): void {
     this.repeats.push({ name, lines: [this.tokens.lineOf(first), this.tokens.lineOf(second)] });
   }
+}
+
+function mayThrow({ is }: JavaCheck): boolean {
+  return is === "call" || is === "new" || is === "throw";
 }
 
 function handledBy({ types, around }: JavaHandlers): JavaTypeText[] | undefined {

@@ -10,6 +10,9 @@ import { abridged, useAssignment } from "./values.ts";
 /** After `yield`, these make it a plain name. */
 const AFTER_A_NAME = /^([-+*/%&|^]?=|<<=|[.[:]|::|->)$/;
 
+/** How many calls the body of a `try` may have and still be searched for what it throws. */
+const SOURCES_MAX = 8;
+
 export function readBlock(reader: JavaReader): void {
   const { tokens } = reader;
   tokens.expect("{");
@@ -70,9 +73,13 @@ function readKeywordStatement(reader: JavaReader): boolean {
     case "continue":
       if (tokens.isName()) tokens.next();
       break;
-    case "throw":
-      readExpression(reader);
+    case "throw": {
+      // The compiler knows more of a caught exception that is thrown again than its written type.
+      const isCreated = tokens.peek() === "new";
+      const value = readExpression(reader);
+      reader.use("throw", at, { is: "throw", value: isCreated ? value : null });
       break;
+    }
     case "assert":
       tokens.separated(":", () => readExpression(reader));
       break;
@@ -173,7 +180,10 @@ function readTry(reader: JavaReader): void {
     }
     readBlock(reader);
   };
-  reader.inScope(readBody, { handlers });
+  const body = tokens.texts.slice(tokens.at, tokens.after(tokens.at));
+  const sources = reader.throwingIn(() => reader.inScope(readBody, { handlers }));
+  // Resources, and classes in inner braces, have sources of exceptions that are not recorded here.
+  const isPlain = body[0] === "{" && sources.length <= SOURCES_MAX && body.lastIndexOf("{") === 0;
   while (tokens.accept("catch")) {
     reader.inScope(() => {
       tokens.expect("(");
@@ -181,6 +191,9 @@ function readTry(reader: JavaReader): void {
       const types = readTypes(reader, "|");
       handlers.types.push(...types);
       const { at } = tokens;
+      for (const type of isPlain ? types : [])
+        if (!/^(Exception|Throwable|(Runtime|Illegal\w+|NullPointer)Exception)$/.test(type))
+          reader.use(type, at, { is: "catch", type, sources });
       tokens.name();
       reader.defineLocal(at, types.length === 1 ? types[0] : UNKNOWN_TYPE);
       tokens.expect(")");
