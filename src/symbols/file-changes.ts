@@ -9,9 +9,17 @@ export interface FileChanges {
   readonly losesNames: boolean;
   /** Set when a name is repeated in the part that was compared. */
   readonly hasRepeats: boolean;
+  /** Set when the part that was compared loses its last use of an import or a local. */
+  readonly gainsUnused: boolean;
 }
 
-export const NO_CHANGES: FileChanges = { uses: [], gainedNames: [], losesNames: false, hasRepeats: false };
+export const NO_CHANGES: FileChanges = {
+  uses: [],
+  gainedNames: [],
+  losesNames: false,
+  hasRepeats: false,
+  gainsUnused: false,
+};
 
 /** The two may lack statements that both versions have. */
 export function compareFacts(before: FileFacts | null | undefined, after: FileFacts): FileChanges {
@@ -23,7 +31,14 @@ export function compareFacts(before: FileFacts | null | undefined, after: FileFa
     gainedNames: [...surplus].flatMap(([name, count]) => (count > 0 ? [name] : [])),
     losesNames: [...surplus.values()].some((count) => count < 0),
     hasRepeats: after.repeats.length > 0,
+    gainsUnused: (after.unused ?? []).some(
+      ({ name }) => unusedCount(after, name) > unusedCount(before, name),
+    ),
   };
+}
+
+export function unusedCount(facts: FileFacts | null | undefined, name: string): number {
+  return facts?.unused?.filter((unused) => unused.name === name).length ?? 0;
 }
 
 /** A use that merely moved is not new. */

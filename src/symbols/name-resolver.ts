@@ -186,6 +186,7 @@ export class NameResolver {
     starred = false,
   ): ResolvedTarget | undefined {
     const found = files.flatMap(({ path, facts }) => {
+      this.files.onLookup?.(path, name);
       const declarations = (facts ? declarationsNamed(facts, name, view) : []).filter(
         ({ unstarred }) => !(starred && unstarred),
       );

@@ -20,6 +20,8 @@ export class SourceTree implements FileTree {
   readonly consulted = new Set<string>();
   /** The consulted files that could not be read, each with the reason. */
   readonly unreadable = new Map<string, string>();
+  /** Is told of each name that a lookup seeks in a file or a folder, whether it is there or not. */
+  onLookup?: (scope: string, name: string) => void;
   readonly #entries = new Map<string, TreeEntry | undefined>();
   #last: { readonly path: string; readonly facts: FileFacts | null | undefined } | undefined;
 

@@ -43,12 +43,14 @@ export function faultsAt(tree: NameResolver, path: string, since?: SourceTree): 
   const facts = tree.files.facts(path);
   // A lock file is long and changes often, and its own tool rewrites it.
   const isLock = /\block\b/.test(basename(path)) && !facts;
-  const isClear = older && !tree.files.changesSince(older, path)?.hasRepeats && !facts?.repeats.length;
+  const changes = older && tree.files.changesSince(older, path);
+  const isClear = older && !changes?.hasRepeats && !facts?.repeats.length;
+  const unused = older && !changes?.gainsUnused ? [] : (tree.files.wholeFacts(path)?.unused ?? []);
   const repeats = isLock || isClear ? [] : (repeatsAt(tree, path) ?? []);
   const shared = sourceAt(path)?.language.folderScope ? (facts?.declarations ?? []) : [];
   const suspects = [
     ...repeats.map(({ name }) => repeatedName(name)),
-    ...(facts?.unused ?? []).map(({ name }) => unusedName(name)),
+    ...unused.map(({ name }) => unusedName(name)),
     ...shared.filter(({ only }) => !only).map(({ name }) => nameTakenInFolder(name)),
   ];
   return [
@@ -110,7 +112,7 @@ function repeatedName(name: string): Fault {
 function unusedName(name: string): Fault {
   return {
     id: `unused ${name}`,
-    standsIn: ({ files }, path) => !!files.facts(path)?.unused?.some((unused) => unused.name === name),
+    standsIn: ({ files }, path) => !!files.wholeFacts(path)?.unused?.some((unused) => unused.name === name),
     dependsOn: () => [],
     explain: (trees, path) => findUnusedNames(trees, path).filter(({ symbol }) => symbol === name),
   };

@@ -66,6 +66,7 @@ class ChangeSetReader {
   ) {
     this.#builder = builder;
     this.#resolver = new NameResolver(after);
+    after.onLookup = (scope, name) => builder.relies.add(symbolKey(scope, name));
   }
 
   run(changes: readonly TreeChange[], parse: boolean): void {
@@ -137,9 +138,12 @@ class ChangeSetReader {
         if (!(alias && only === "inside")) this.#builder.names.add(writtenName(path, name));
       return;
     }
-    this.#compareDeclarations(path, language, old, facts);
+    const editsFunction = this.#compareDeclarations(path, language, old, facts);
     recordMigration(this.#builder, this.before, this.after, path);
     if (old && facts) this.#compareScopes(path, old, facts, changes);
+    // Two edits of one function are related in any case, so a lost local matters here only in other code.
+    if (changes?.gainsUnused || (changes?.losesNames && (language.hasLooseCode || !editsFunction)))
+      this.#builder.disturbs.add(`local:${path}`);
     mapAll(changes?.uses ?? [], (use) => this.#recordUse(path, use));
   }
 
@@ -169,13 +173,15 @@ class ChangeSetReader {
     }
   }
 
+  /** Returns whether the change edits a function or a variable that both versions have. */
   #compareDeclarations(
     path: string,
     language: Language,
     old: FileFacts | undefined,
     facts: FileFacts | undefined,
-  ): void {
+  ): boolean {
     const builder = this.#builder;
+    let editsFunction = false;
     const [had, has] = [old, facts].map((side) => groupBy(side?.declarations ?? [], ({ name }) => name));
     for (const name of new Set([...had.keys(), ...has.keys()])) {
       const [was, is] = [had.get(name), has.get(name)];
@@ -185,16 +191,22 @@ class ChangeSetReader {
       if (!isImport && (differs(digestsOf) || differs(outlineOf))) {
         builder.addChange(symbolKey(path, name), kindOf(was, is), { path, line: (is ?? was)?.[0].line ?? 1 });
         builder.names.add(writtenName(path, name));
+        // Either of two edits may give a local a type that the other does not expect, or leave it unused.
+        if (was && is?.some(({ shape, variants }) => !shape && !variants)) {
+          builder.addContested(`body:${path}#${name}`);
+          editsFunction = true;
+        }
       }
       if (is && !isImport && (!was || (!was.some(isVisible) && is.some(isVisible)))) {
         builder.offers.add(symbolKey(scopeOf(path), name));
-        if (language.folderScope) builder.addContested(symbolKey(scopeOf(path), name));
+        builder.disturbs.add(symbolKey(scopeOf(path), name));
+        if (language.folderScope) builder.relies.add(symbolKey(scopeOf(path), name));
       }
       if (!was || !differs(outlineOf)) continue;
-      const subject = language.disturbsByName ? symbolKey(path, name) : fileKey(path);
-      builder.disturbs.add(`local:${path}`);
+      builder.disturbs.add(symbolKey(path, name));
+      if (language.disturbsByFile) builder.disturbs.add(isImport ? `local:${path}` : fileKey(path));
       if (isImport) continue;
-      builder.disturbs.add(subject);
+      builder.disturbs.add(symbolKey(scopeOf(path), name));
       for (const text of language.reliantText?.(was, is ?? []) ?? []) builder.words.add(text);
       if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
       // A match need not name its subject's type, but it names every variant.
@@ -205,6 +217,7 @@ class ChangeSetReader {
       if (was.some(({ shape }) => shape) && language.implementsText)
         builder.words.add(language.implementsText);
     }
+    return editsFunction;
   }
 
   /** Compares star imports, locals and members, which have no assertions of their own. */
@@ -222,18 +235,14 @@ class ChangeSetReader {
       builder.disturbs.add(fileKey(path));
       builder.words.add(ANY_WORD);
     }
-    // Any two edits of such a file may leave a name unused, or give a local a type that the other does not expect.
-    if (facts.unused) builder.addContested(`body:${path}`);
     for (const name of changes?.gainedNames ?? []) builder.addContested(`name:${path}#${name}`);
-    if (changes?.losesNames) builder.disturbs.add(`local:${path}`);
   }
 
   #recordUse(path: string, use: Use): void {
     const builder = this.#builder;
     const places = use.sites.map((site) => ({ path, line: siteLine(site) }));
     const { target, hops } = judgeUse(this.#resolver, path, use);
-    if (sourceAt(path)?.language.disturbsByName)
-      for (const hop of hops) builder.relies.add(symbolKey(hop.path, hop.name));
+    for (const hop of hops) builder.relies.add(symbolKey(hop.path, hop.name));
     const method = untypedMethodOf(path, use, target);
     if (method) builder.relies.add(`method:${method}`);
     if (target.is === "declared") builder.addUse(symbolKey(target.path, target.declarations[0].name), places);

@@ -45,3 +45,9 @@ export class LineIndex {
     return line * LINE_HASHES + this.hash(line);
   }
 }
+
+export function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}

@@ -15,7 +15,7 @@ export interface ContentReader<Value> {
 /** Reads a source file's facts. It may also offer to read less, for the many questions that need less. */
 export interface FactsReader extends ContentReader<FileFacts> {
   readonly partial?: {
-    /** Reads what lookups need. It leaves out uses, names, and the repeats below the top level. */
+    /** Reads what lookups need. It leaves out uses, names, unused names, and the repeats inside functions. */
     readonly outline: ContentReader<FileFacts>;
     /** Reads two versions, and may leave out the statements that both have. `outline` returns that of `after`. */
     readChanges(
@@ -52,8 +52,10 @@ export interface FileTree {
   config<Value extends ImportConfig>(path: string, reader: ContentReader<Value>): Value | null | undefined;
   /** Announces that these files are about to be read, so that the missing ones are fetched together. */
   prefetch(paths: readonly string[]): void;
-  /** Returns a source file's facts: `undefined` when there is no source at `path`, and `null` when it cannot be read. */
+  /** Returns a source file's outline: `undefined` when there is no source at `path`, and `null` when it cannot be read. */
   facts(path: string): FileFacts | null | undefined;
+  /** Like `facts`, with the uses. */
+  wholeFacts(path: string): FileFacts | null | undefined;
   /** Whether a file's text holds a word. This is far cheaper than parsing it. */
   mentions(path: string, word: string): boolean;
 }
@@ -128,8 +130,10 @@ export interface Language {
    * `undefined` to leave the use to the shared rules. Its hops must name every declaration that the verdict rests on.
    */
   judge?(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined;
-  /** Set when a changed declaration disturbs only the uses whose hops name it, and not all that read its file. */
-  readonly disturbsByName?: true;
+  /** Set when the judge does not tell which names it looks up, so that a changed declaration disturbs all who read its file. */
+  readonly disturbsByFile?: true;
+  /** Set when much code stands outside any declaration, as tests in calls do. */
+  readonly hasLooseCode?: true;
   /**
    * Has the last word on a use that fails in a merge. `before` is its verdict on its own side, where its file is at
    * `path`. It returns the verdict to report, if the fault is certain.

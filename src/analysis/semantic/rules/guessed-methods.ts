@@ -41,7 +41,9 @@ export function isGuessSafe(
   );
   if (isHidden || all.length > BRANCH_FILES_MAX) return false;
   return !mapAll(all, (file) => {
-    const facts = other.files.mentions(file.path, `.${method}`) ? other.files.facts(file.path) : undefined;
+    const facts = other.files.mentions(file.path, `.${method}`)
+      ? other.files.wholeFacts(file.path)
+      : undefined;
     const calls = facts?.uses.filter(({ name, call }) => call && lastMember(name) === method) ?? [];
     return facts === null || calls.some((call) => judgeUse(other, file.path, call).fault);
   }).includes(true);

@@ -3,6 +3,7 @@
  * whose compiler refuses that.
  */
 import type { UnusedName } from "../../../symbols/facts.ts";
+import { unusedCount } from "../../../symbols/file-changes.ts";
 import type { NameResolver } from "../../../symbols/name-resolver.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { wordsOfLine } from "../causes/successors.ts";
@@ -11,10 +12,12 @@ import { type MergeTrees, opposite, SIDES, type SideName } from "../merge-trees.
 
 /** Finds them in one file of the merge that both sides have changed. */
 export function findUnusedNames(trees: MergeTrees, path: string): Clash[] {
-  return (trees.merged.files.facts(path)?.unused ?? []).flatMap((unused) => {
+  const { files } = trees.merged;
+  if (!files.changesSince(trees.left.files, path)?.gainsUnused) return [];
+  return (files.wholeFacts(path)?.unused ?? []).flatMap((unused) => {
     const count = (tree: NameResolver, file: string): number => {
-      const facts = tree.files.facts(file);
-      return facts ? (facts.unused ?? []).filter(({ name }) => name === unused.name).length : Infinity;
+      const facts = tree.files.wholeFacts(file);
+      return facts ? unusedCount(facts, unused.name) : Infinity;
     };
     const inMerge = count(trees.merged, path);
     if (SIDES.some((side) => count(trees[side], trees.pathOn(side, path) ?? path) >= inMerge)) return [];

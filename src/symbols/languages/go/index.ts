@@ -1,6 +1,7 @@
 /** Go as a `Language`. The files of a package share one scope, unless their build constraints differ. */
 
 import { basename, dirname } from "../../../git/path.ts";
+import { type FunctionLayout, skippingBodies } from "../../extraction/function-bodies.ts";
 import { MEMBER_SEPARATOR } from "../../reference.ts";
 import type { Language } from "../language.ts";
 import { judgeGoUse } from "./check/judge.ts";
@@ -11,7 +12,16 @@ import { isTest, resolveGo, sourcesIn } from "./resolve.ts";
 import { findGoFault } from "./second-opinion.ts";
 import { STANDARD_METHODS } from "./standard-library.ts";
 
-const EXTRACTOR = { id: "go", read: extractGo, secondOpinion: findGoFault };
+const FUNCTIONS: FunctionLayout = {
+  head: /^()func (?:.*[(,]\r?\n){0,100}.*\{$/gm,
+  braced: true,
+  comment: "//",
+  declares: (_, body) => /\b(?:type\s|struct\s*\{|interface\s*\{(?!\}))/.test(body),
+  // The types inside `init` functions are numbered through the file.
+  standIn: (head) => (/^func (init|_)\(/.test(head) ? undefined : ""),
+};
+
+const EXTRACTOR = skippingBodies({ id: "go", read: extractGo, secondOpinion: findGoFault }, FUNCTIONS);
 
 export const GO: Language = {
   name: "Go",

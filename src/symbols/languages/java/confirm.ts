@@ -49,7 +49,7 @@ function rulesOutDoubts(
   const { found, library } = before ?? {};
   const home = found && ("owner" in found ? found.owner : found).file?.path;
   const usesName = (file: string): boolean =>
-    !!other.facts(file)?.uses.some((one) => (lastMember(one.name) ?? one.name) === name);
+    !!other.wholeFacts(file)?.uses.some((one) => (lastMember(one.name) ?? one.name) === name);
   if (usesName(path) || (home !== undefined && usesName(home))) return false;
   if (!before) return true;
   if (found) return !("owner" in found) || (use.check.is !== "override" && overridesNothing(found));
@@ -97,7 +97,7 @@ function isStillSupplied(files: FileTree, { name, qualified, file }: JavaClass):
     if (!files.mentions(path, name)) return false;
     if (!path.endsWith(".java")) return true;
     if (files.mentions(path, `import ${qualified};`)) return true;
-    const facts = isNeighbour(path) ? files.facts(path) : undefined;
+    const facts = isNeighbour(path) ? files.wholeFacts(path) : undefined;
     const isDeclared = facts?.declarations.some((one) => lastName(one.name) === name);
     return !!facts && !isDeclared && facts.stars.length === 0 && facts.uses.some((use) => use.name === name);
   }).includes(true);

@@ -1,6 +1,5 @@
 /** Reads the facts of a Java file. */
 import type { FileFacts, StarImport } from "../../facts.ts";
-import type { JavaOutline } from "./lookup/classes.ts";
 import { erased, isMemberTraits, type JavaClassTraits, type JavaDeclaration, lastName } from "./model.ts";
 import { readAnonymousClass, readDeclaration, readLocalClass } from "./syntax/classes.ts";
 import type { OpenJavaClass } from "./syntax/members.ts";
@@ -25,16 +24,6 @@ const LOMBOK_AT_LARGE =
   /lombok\.experimental|@(Delegate|Accessors|UtilityClass)\b|\b(static(Name|Constructor)|build(er)?(Method|Class)Name)\s*=/;
 
 export function extractJava(text: string): FileFacts {
-  return extract(text, true);
-}
-
-/** Reads only what other files may use. It is a small part of the facts, and so stays in memory more often. */
-export function outlineJava(text: string): JavaOutline {
-  const { declarations, stars, unit } = extract(text, false);
-  return { declarations, stars, unit, dependencies: [] };
-}
-
-function extract(text: string, withUses: boolean): FileFacts {
   const reader = new JavaReader(text, RULES);
   const { tokens } = reader;
   const unit = readPackage(reader);
@@ -56,7 +45,7 @@ function extract(text: string, withUses: boolean): FileFacts {
     .map((declaration) => withPermits(declaration, reader.declarations))
     .map((declaration) => markGenerated(declaration, generated));
   // Lombok's extension methods make any call possible.
-  const isJudged = withUses && top.members.length === 0 && !(generated && text.includes("@ExtensionMethod"));
+  const isJudged = top.members.length === 0 && !(generated && text.includes("@ExtensionMethod"));
   return {
     declarations,
     stars,

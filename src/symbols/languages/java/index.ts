@@ -1,5 +1,7 @@
 /** Java as a `Language`. */
+
 import { basename, dirname, joinPath } from "../../../git/path.ts";
+import { type FunctionLayout, skippingBodies } from "../../extraction/function-bodies.ts";
 import { type FileTree, type ImportDestination, type Language, OPAQUE } from "../language.ts";
 import { confirmJava } from "./confirm.ts";
 import { extractJava, STATIC_IMPORT } from "./extract.ts";
@@ -11,7 +13,17 @@ import { dependencyOf, LIBRARIES, POM } from "./maven.ts";
 import { isMemberTraits, type JavaDeclaration, type JavaUse, lastName } from "./model.ts";
 import { findJavaFault } from "./second-opinion.ts";
 
-const EXTRACTOR = { id: "java", read: extractJava, secondOpinion: findJavaFault };
+const METHODS: FunctionLayout = {
+  // A constructor starts with a capital, and is kept, because it says which final fields it assigns.
+  head: /^([ \t]+)(?!(?:new|return|else|case|default:|record)\b)[\w<@][^=;(){}\n]* (?!(?:if|for|while|switch|try|catch|synchronized)\b)[a-z_]\w*\([^;{}]*\)[\w\s,.]*\{$/gm,
+  braced: true,
+  comment: "//",
+  // A brace after a closing parenthesis in a statement with `new` may open an anonymous class.
+  declares: (_, body) =>
+    /\b(?:class|interface|enum|record)\s|\bnew\s[^;]*\)\s*(?:\/[/*].*\s*)*\{|lombok/.test(body),
+};
+
+const EXTRACTOR = skippingBodies({ id: "java", read: extractJava, secondOpinion: findJavaFault }, METHODS);
 
 export const JAVA: Language = {
   name: "Java",
@@ -25,6 +37,7 @@ export const JAVA: Language = {
   },
   judge: ({ files }, path, use) => judgeJava(files, path, use as JavaUse),
   confirm: (sides, path, use, before, after) => confirmJava(sides, path, use as JavaUse, before, after),
+  disturbsByFile: true,
   reliantText,
   folderScope: {
     neighbours,

@@ -4,6 +4,7 @@
  * the text no longer parses, and the caller reads the file whole.
  */
 import { hashText } from "../../../util/hash.ts";
+import { countLineEnds } from "../../extraction/line-index.ts";
 
 const BLOCK_START = /^([ \t]*)([a-z][\w.]*)\(.*=> \{\r?$/gm;
 const TEST_FUNCTION = /^(describe|it|test|suite)\b/;
@@ -17,12 +18,6 @@ export function blankTests(text: string): string {
 /** Blanks the blocks that `other` has too. */
 export function blankShared(text: string, other: string): string {
   return other ? blankBlocks(text, (block) => other.includes(block)) : text;
-}
-
-export function countLineEnds(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
 }
 
 /** Lines keep their numbers, and the placeholder holds a hash, so that the digest of what encloses it still changes. */

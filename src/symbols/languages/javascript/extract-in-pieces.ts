@@ -6,8 +6,9 @@
 import { ResultRing } from "../../../cache/result-ring.ts";
 import { MIB } from "../../../limits.ts";
 import { type Fragment, joinFragments } from "../../extraction/fragment.ts";
+import { countLineEnds } from "../../extraction/line-index.ts";
 import { DoesNotParse, type FileFacts } from "../../facts.ts";
-import { blankShared, blankTests, countLineEnds } from "./blocks.ts";
+import { blankShared, blankTests } from "./blocks.ts";
 import { extractFragment } from "./extract.ts";
 import { GLOBALS } from "./globals.ts";
 import { punchHoles } from "./holes.ts";

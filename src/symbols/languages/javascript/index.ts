@@ -49,6 +49,6 @@ export const JAVASCRIPT: Language = {
   implementsText: " implements ",
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
-  disturbsByName: true,
+  hasLooseCode: true,
   reliantText,
 };

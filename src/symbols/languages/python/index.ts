@@ -1,9 +1,11 @@
 /** Python as a `Language`. */
 
 import { basename } from "../../../git/path.ts";
+import { skippingBodies } from "../../extraction/function-bodies.ts";
 import type { Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
 import { extractPython } from "./extract/index.ts";
+import { FUNCTIONS } from "./extract/layout.ts";
 import { judgePython } from "./judge/index.ts";
 import { PACKAGES_BY_MODULE } from "./known-names.ts";
 import { COMMON_METHODS } from "./known-types.ts";
@@ -11,7 +13,10 @@ import { manifestReader, normalName } from "./manifests.ts";
 import { resolvePython } from "./resolve.ts";
 import { findPythonFault } from "./second-opinion.ts";
 
-const EXTRACTOR = { id: "py", read: extractPython, secondOpinion: findPythonFault };
+const EXTRACTOR = skippingBodies(
+  { id: "py", read: extractPython, secondOpinion: findPythonFault },
+  FUNCTIONS,
+);
 
 export const PYTHON: Language = {
   name: "Python",

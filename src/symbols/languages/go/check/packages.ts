@@ -2,20 +2,18 @@
 import { mapAll } from "../../../../git/errors.ts";
 import { dirname } from "../../../../git/path.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
-import type { Declaration } from "../../../facts.ts";
+import type { Declaration, FileFacts } from "../../../facts.ts";
 import type { NameResolver } from "../../../name-resolver.ts";
 import type { Hop, ResolvedTarget } from "../../../resolution.ts";
-import type { ContentReader, RepoModule } from "../../language.ts";
+import type { RepoModule } from "../../language.ts";
 import { OPAQUE } from "../../language.ts";
 import { constraintOf, isInUsualBuild, isNeverBuilt } from "../constraints.ts";
-import { type GoOutline, outlineGo } from "../extract/file.ts";
 import { isTest, sourcesIn } from "../resolve.ts";
 import { isUnnamed } from "../values.ts";
 
 const IGNORED_PATH = /(^|\/)(testdata\/|[._][^/]*$)/;
 /** A shorter name is a part of almost any path. */
 const PACKAGE_NAME_LENGTH_MIN = 2;
-const OUTLINE: ContentReader<GoOutline> = { id: "go outline", read: outlineGo };
 /** Past this many declarations, a tree drops the indexes that it has not used for longest. */
 const DECLARATIONS_MAX = 20_000;
 /** One use may need several indexes at once, however large they are. */
@@ -74,14 +72,12 @@ export class GoPackages {
   /** Whether Go leaves the file at `path` out of every build of the repository's packages. */
   isIgnored(path: string): boolean {
     const isOther = this.#file(path).others.has(path);
-    return (
-      IGNORED_PATH.test(path) || (isOther && isNeverBuilt(this.resolver.files.read(path, OUTLINE)?.condition))
-    );
+    return IGNORED_PATH.test(path) || (isOther && isNeverBuilt(this.resolver.files.facts(path)?.condition));
   }
 
   /** Returns the import that gives the file at `path` a name. */
   importNamed(path: string, name: string): { readonly module: string; readonly hop: Hop } | undefined {
-    const declaration = this.#file(path).names.get(name)?.[0].declaration;
+    const declaration = this.#find(this.#file(path), path, name)?.[0].declaration;
     const module = declaration?.alias?.module;
     return declaration && module !== undefined ? { module, hop: hopTo({ path, declaration }) } : undefined;
   }
@@ -104,18 +100,22 @@ export class GoPackages {
    */
   mayNameImport(path: string, name: string): boolean {
     if (name.length < PACKAGE_NAME_LENGTH_MIN) return false;
-    return (this.resolver.files.facts(path)?.unused ?? []).some((unused) => {
-      const module = unused.isImport && this.importNamed(path, unused.name)?.module;
+    const { files } = this.resolver;
+    return (files.facts(path)?.declarations ?? []).some(({ name: guessed, alias }) => {
+      const module = alias?.module;
       if (!module?.toLowerCase().replace(/[-.]/g, "").includes(name.toLowerCase())) return false;
-      return this.resolver.destination(path, module).is !== "module";
+      return (
+        this.resolver.destination(path, module).is !== "module" &&
+        files.wholeFacts(path)?.unused?.some((unused) => unused.isImport && unused.name === guessed)
+      );
     });
   }
 
   /** Looks up a name that the file at `path` writes without a package. */
   inScope(path: string, name: string): PackageLookup {
     const file = this.#file(path);
-    const own =
-      file.names.get(name) ?? (isUnnamed(name) ? this.#file(path, true).names.get(name) : undefined);
+    const own = this.#find(file, path, name);
+    this.resolver.files.onLookup?.(dirname(path), name);
     if (own) return { found: own };
     const folder = this.#folder(dirname(path), isTest(path));
     const found = folder.names.get(name)?.filter(({ unit }) => file.units.has(unit));
@@ -134,19 +134,20 @@ export class GoPackages {
     if (destination.is !== "module") return { target: destination };
     const folder = dirname(destination.files[0]);
     // A package's external tests also see what its own tests declare.
-    const { names, isOpen } = this.#folder(folder, isTest(path) && dirname(path) === folder);
+    const index = this.#folder(folder, isTest(path) && dirname(path) === folder);
     // A folder's program is a generator that its package leaves out, unless the folder's own tests import it.
-    const found = names
-      .get(name)
-      ?.filter(({ unit }) => !unit?.endsWith("_test") && (unit !== "main" || dirname(path) === folder));
+    const found = this.#find(index, folder, name)?.filter(
+      ({ unit }) => !unit?.endsWith("_test") && (unit !== "main" || dirname(path) === folder),
+    );
     if (found?.length) return { found };
-    return { target: isOpen ? OPAQUE : { is: "undeclared", name, scopes: [folder] } };
+    return { target: index.isOpen ? OPAQUE : { is: "undeclared", name, scopes: [folder] } };
   }
 
   /** Returns the declarations of `Type:member`, as the file `user` sees them, or `undefined` if that is not known. */
   members(type: FoundDeclaration, name: string, user: string): readonly FoundDeclaration[] | undefined {
-    const own = this.#file(type.path).names.get(name);
-    if (isUnnamed(name)) return own ?? this.#file(type.path, true).names.get(name) ?? [];
+    const own = this.#find(this.#file(type.path), type.path, name);
+    this.resolver.files.onLookup?.(dirname(type.path), name);
+    if (isUnnamed(name)) return own ?? [];
     if (own && !own[0].declaration.signatures) return own;
     const { names, isOpen } = this.#around(type, user);
     const found = names.get(name)?.filter(({ unit }) => unit === type.unit) ?? [];
@@ -172,22 +173,24 @@ export class GoPackages {
     return this.#index(`folder ${withTests} ${folder}`, false, () => {
       const paths = sourcesIn(this.resolver.files, folder, withTests);
       this.resolver.files.prefetch(paths);
-      return mapAll(paths, (path) => [path, this.resolver.files.read(path, OUTLINE)] as const);
+      return mapAll(paths, (path) => [path, this.resolver.files.facts(path)] as const);
     });
   }
 
-  /** An outline lacks the types inside functions. */
-  #file(path: string, withLocals = false): NameIndex {
-    const { files } = this.resolver;
-    return this.#index(`file ${withLocals} ${path}`, true, () => [
-      [path, withLocals ? files.facts(path) : files.read(path, OUTLINE)],
-    ]);
+  #file(path: string): NameIndex {
+    return this.#index(`file ${path}`, true, () => [[path, this.resolver.files.facts(path)]]);
+  }
+
+  /** Looks a name up in the index of a file or a folder, which `scope` names. */
+  #find({ names }: NameIndex, scope: string, name: string): FoundDeclaration[] | undefined {
+    this.resolver.files.onLookup?.(scope, name);
+    return names.get(name);
   }
 
   #index(
     key: string,
     fromInside: boolean,
-    read: () => (readonly [path: string, outline: GoOutline | null | undefined])[],
+    read: () => (readonly [path: string, outline: FileFacts | null | undefined])[],
   ): NameIndex {
     const known = this.#indexes.get(key);
     if (known) {

@@ -18,31 +18,17 @@ import { BUILTIN_FUNCTIONS, valueOfType } from "../values.ts";
 import { GoStatementReader } from "./statements.ts";
 import { countsOf, typeName } from "./types.ts";
 
-/** What the other files of a repository can see of a file. It is a small part of its facts. */
-export type GoOutline = Pick<FileFacts, "declarations" | "stars" | "unit" | "condition">;
-
 /** The traits of a method whose receiver is a pointer. No other declaration has any. */
 const BY_POINTER = { receiver: "pointer" };
 
 export function extractGo(text: string): FileFacts {
-  return extract(text, (node) => node);
-}
-
-export function outlineGo(text: string): GoOutline {
-  const { declarations, stars, unit, condition } = extract(text, (node) =>
-    node.is === "function" ? { ...node, body: [] } : node,
-  );
-  return { declarations, stars, unit, condition };
-}
-
-function extract(text: string, trim: (node: TopLevel) => TopLevel): FileFacts {
   const lines = new LineIndex(text);
   const recorder = new FactRecorder(lines, false);
   const reader = new FileReader(recorder);
   let clause: Extract<TopLevel, { is: "package" }> | undefined;
   for (const node of parseGo(lines)) {
     if (node.is === "package") clause = node;
-    else reader.declaration(trim(node));
+    else reader.declaration(node);
   }
   return {
     ...joinFragments([recorder.finish()], BUILTIN_FUNCTIONS),

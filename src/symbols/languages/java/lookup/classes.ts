@@ -3,7 +3,6 @@ import { getOrInsert } from "../../../../util/collections.ts";
 import type { FileFacts, StarImport } from "../../../facts.ts";
 import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
-import type { ImportConfig } from "../../language.ts";
 import {
   isMemberTraits,
   type JavaClassTraits,
@@ -61,9 +60,6 @@ export interface JavaDoubt {
   readonly text: string;
 }
 
-/** The part of a file that decides how the imports of others resolve. */
-export type JavaOutline = Pick<FileFacts, "declarations" | "stars" | "unit"> & ImportConfig;
-
 /** The declarations of one file. */
 export class JavaFile {
   readonly package: string;
@@ -73,7 +69,7 @@ export class JavaFile {
 
   constructor(
     readonly path: string,
-    facts: JavaOutline,
+    facts: FileFacts,
   ) {
     this.package = facts.unit ?? "";
     this.stars = facts.stars;

@@ -1,13 +1,11 @@
 /** The Java classes of one tree, by their qualified names. */
 import { dirname, joinPath } from "../../../../git/path.ts";
 import type { FileTree } from "../../language.ts";
-import { outlineJava } from "../extract.ts";
 import { type JavaClass, JavaFile } from "./classes.ts";
 import { JavaPackages, nearness } from "./packages.ts";
 
 /** Source of other languages that can declare a class. */
 const OTHER_SOURCE = /\.(kt|scala|groovy|aj|clj|xtend)$/;
-const OUTLINE = { id: "java outline", read: outlineJava };
 const CLASS_KEYWORDS = ["class", "interface", "enum", "record"];
 
 /** It is `null` where a class may exist and cannot be read. */
@@ -24,7 +22,7 @@ export class JavaProgram {
 
   fileAt(path: string): JavaFile | null | undefined {
     if (!this.#files.has(path)) {
-      const outline = this.files.config(path, OUTLINE);
+      const outline = this.files.facts(path);
       this.#files.set(path, outline && new JavaFile(path, outline));
     }
     return this.#files.get(path);

@@ -64,9 +64,9 @@ export function ownMember(
   member: string,
 ): DeclaredTarget | undefined {
   const facts = resolver.files.facts(path);
-  const declarations = facts
-    ? declarationsNamed(facts, declaration.name + MEMBER_SEPARATOR + member, "inside")
-    : [];
+  const name = declaration.name + MEMBER_SEPARATOR + member;
+  resolver.files.onLookup?.(path, name);
+  const declarations = facts ? declarationsNamed(facts, name, "inside") : [];
   return declarations.length > 0 ? { is: "declared", path, declarations } : undefined;
 }
 

@@ -162,7 +162,9 @@ export class Impls {
   #itemsIn(files: readonly string[], pick: (outline: Outline) => readonly Item[]): PlacedItem[] {
     return mapAll(files, (file) => {
       const outline = this.#modules.placement(file) && this.#modules.outline(file);
-      return outline ? pick(outline).map((item) => ({ file, item })) : [];
+      const items = outline ? pick(outline) : [];
+      for (const { name } of items) this.#modules.files.onLookup?.(file, name);
+      return items.map((item) => ({ file, item }));
     }).flat();
   }
 }

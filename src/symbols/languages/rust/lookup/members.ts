@@ -84,7 +84,7 @@ export class MemberLookup {
     if (item.detail.kind === "generated" || item.detail.kind === "trait" || item.detail.open === "all")
       return UNKNOWN;
     const full = item.name + (variant ? "." : MEMBER_SEPARATOR) + name;
-    const fields = this.paths.modules.outline(file)?.byName.get(full) ?? [];
+    const fields = this.paths.modules.itemsNamed({ file, scope: "" }, full);
     const found = fields
       .map((field) => ({ file, item: field }))
       .filter((field) => field.item.detail.kind === "field" && this.#isVisible(field, user));

@@ -72,7 +72,9 @@ export class ModuleTree {
   }
 
   itemsNamed({ file, scope }: Module, name: string): readonly Item[] {
-    return this.outline(file)?.byName.get(joinNames(scope, name)) ?? [];
+    const whole = joinNames(scope, name);
+    this.files.onLookup?.(file, whole);
+    return this.outline(file)?.byName.get(whole) ?? [];
   }
 
   /** Returns `undefined` for a file that no crate is known to include. */

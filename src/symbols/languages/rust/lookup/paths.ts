@@ -143,7 +143,7 @@ export class PathLookup {
   }
 
   #variant({ file, item }: PlacedItem, name: string): Meaning | undefined {
-    const items = this.modules.outline(file)?.byName.get(`${item.name}:${name}`) ?? [];
+    const items = this.modules.itemsNamed({ file, scope: "" }, `${item.name}:${name}`);
     const found = items.filter(({ detail }) => detail.kind === "variant").map((item) => ({ file, item }));
     if (found.length === 0) return undefined;
     this.pass(found[0]);

@@ -1,0 +1,162 @@
+/**
+ * Most of a file's text lies in functions, and most questions need few of them. Functions are found here by indentation
+ * alone, so that the others can be blanked out before parsing. One that is laid out in an unusual way is simply kept.
+ * Where a cut goes wrong the text no longer parses, and the file is read whole.
+ */
+import { groupBy } from "../../util/collections.ts";
+import { hashText } from "../../util/hash.ts";
+import { DoesNotParse, type FileFacts } from "../facts.ts";
+import type { ContentReader, FactsReader } from "../languages/language.ts";
+import { countLineEnds } from "./line-index.ts";
+
+/** How a language's functions look. */
+export interface FunctionLayout {
+  /**
+   * Matches a function's head, from the start of its first line to the end of its last. The first group is its
+   * indentation. It needs the flags `g` and `m`.
+   */
+  readonly head: RegExp;
+  /** Whether a brace closes the body. Otherwise the indentation alone ends it. */
+  readonly braced: boolean;
+  /** Starts a comment that runs to the end of the line. Such a line may have any indentation. */
+  readonly comment: string;
+  /** Whether the function's body may bear on the declarations of the file. */
+  declares(head: string, body: string): boolean;
+  /**
+   * Returns a line that can stand for the whole function where only the uses in the rest of the file matter. Without
+   * one, the head is kept. `above` is the text before the function.
+   */
+  standIn?(head: string, body: string, above: string): string | undefined;
+}
+
+interface FunctionText {
+  readonly start: number;
+  readonly indent: string;
+  readonly head: string;
+  /** It starts with the line end after the head, and has none after its last line. */
+  readonly body: string;
+  /** The head, the body and the closing brace. */
+  readonly text: string;
+}
+
+/** Returns a reader that parses only the functions which a question needs. */
+export function skippingBodies(whole: ContentReader<FileFacts>, layout: FunctionLayout): FactsReader {
+  const outline = (text: string): FileFacts => {
+    const blanked = rewrite(text, findFunctions(text, layout), (one) => withoutBody(one, layout));
+    try {
+      return whole.read(blanked);
+    } catch (error) {
+      if (error instanceof DoesNotParse && blanked !== text) return whole.read(text);
+      throw error;
+    }
+  };
+  return {
+    ...whole,
+    partial: {
+      outline: {
+        id: `${whole.id} outline`,
+        read: (text) => ({ ...outline(text), uses: [], names: [], unused: undefined }),
+      },
+      readChanges(before, after) {
+        const [old, now] = [before, after].map((text) => findFunctions(text, layout));
+        const shared = sharedFunctions(old, now);
+        const read = (text: string, functions: readonly FunctionText[]): FileFacts =>
+          whole.read(
+            rewrite(text, functions, (one) => {
+              if (!shared.has(one)) return one.text;
+              const line = layout.standIn?.(one.head, one.body, text.slice(0, one.start));
+              return line === undefined
+                ? withoutBody(one, layout)
+                : line + "\n".repeat(countLineEnds(one.text));
+            }),
+          );
+        return [read(before, old), read(after, now)];
+      },
+    },
+  };
+}
+
+/** Returns the functions of both versions that have their equal in the other. A copy that is added is not one. */
+function sharedFunctions(before: readonly FunctionText[], after: readonly FunctionText[]): Set<FunctionText> {
+  const shared = new Set<FunctionText>();
+  const unmatched = groupBy(before, ({ head }) => head);
+  for (const one of after) {
+    const equal = unmatched.get(one.head)?.find((other) => !shared.has(other) && other.text === one.text);
+    if (equal) shared.add(one).add(equal);
+  }
+  return shared;
+}
+
+/** Lines keep their numbers. A hash stands for the body, so that the digests around it still change with it. */
+function withoutBody({ indent, head, body, text }: FunctionText, layout: FunctionLayout): string {
+  if (!body || layout.declares(head, body)) return text;
+  const lines = "\n".repeat(countLineEnds(body));
+  return layout.braced
+    ? `${head}${lines}/*${hashText(body)}*/${text.slice(head.length + body.length)}`
+    : `${head}${lines}${indent} ${hashText(body)}`;
+}
+
+function rewrite(
+  text: string,
+  functions: readonly FunctionText[],
+  replacement: (one: FunctionText) => string,
+): string {
+  let result = "";
+  let copied = 0;
+  for (const one of functions) {
+    result += text.slice(copied, one.start) + replacement(one);
+    copied = one.start + one.text.length;
+  }
+  return result + text.slice(copied);
+}
+
+/** Finds the functions that are not inside another one. */
+function findFunctions(text: string, layout: FunctionLayout): FunctionText[] {
+  const found: FunctionText[] = [];
+  const pattern = layout.head;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [head, indent] = match;
+    const bodyStart = match.index + head.length;
+    const { bodyEnd, nextLine } = measureBody(text, bodyStart, indent, layout.comment);
+    const closer = layout.braced ? `${indent}}` : "";
+    const end = layout.braced ? nextLine + closer.length : bodyEnd;
+    const body = text.slice(bodyStart, bodyEnd);
+    const isClosed = text.startsWith(closer, nextLine) && /^[\r\n]?$/.test(text.charAt(end));
+    if (!isClosed || endsInString(body)) continue;
+    found.push({ start: match.index, indent, head, body, text: text.slice(match.index, end) });
+    pattern.lastIndex = end;
+  }
+  return found;
+}
+
+/** Returns the end of the last line that is indented further than the head, and the start of the first that is not. */
+function measureBody(
+  text: string,
+  from: number,
+  indent: string,
+  comment: string,
+): { bodyEnd: number; nextLine: number } {
+  let bodyEnd = from;
+  for (let start = text.indexOf("\n", from) + 1; start > 0; ) {
+    const next = text.indexOf("\n", start) + 1;
+    let first = start;
+    while (text[first] === " " || text[first] === "\t") first++;
+    if (
+      first < text.length &&
+      text[first] !== "\n" &&
+      text[first] !== "\r" &&
+      !text.startsWith(comment, first)
+    ) {
+      if (first - start <= indent.length) return { bodyEnd, nextLine: start };
+      bodyEnd = next > 0 ? next - 1 : text.length;
+    }
+    start = next;
+  }
+  return { bodyEnd, nextLine: text.length };
+}
+
+/** A string of several lines may hold a line that is indented less than its function. */
+function endsInString(body: string): boolean {
+  return ['"""', "'''", "`"].some((quote) => body.includes(quote) && body.split(quote).length % 2 === 0);
+}

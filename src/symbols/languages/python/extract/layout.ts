@@ -1,0 +1,33 @@
+/** How Python's functions look, and which of their bodies an outline can do without. */
+import type { FunctionLayout } from "../../../extraction/function-bodies.ts";
+
+/** Matches a statement that may give a class or the module a name, or tell something about all their names. */
+const DEFINES_NAMES =
+  /\b(?:global|class|yield|setattr|__dict__|__setattr__|__all__|globals|locals|vars|sys\.modules|pytestmark|extra)\b|alias/;
+const RETURNS_VALUE = /\breturn[ \t(]/;
+/** Matches the end of a body that may be only a docstring, `...` or `pass`. */
+const STUB_END = /(?:["']|\.\.\.|pass)[ \t\r]*(?:#.*)?$/;
+
+export const FUNCTIONS: FunctionLayout = {
+  head: /^([ \t]*)(?:async )?def .*(?:(?:(?<=[(,])\r?\n|\r?\n(?=[ \t]*\))).*){0,100}:$/gm,
+  braced: false,
+  comment: "#",
+  declares(head, body) {
+    const receiver = /\(\s*(\w+)/.exec(head)?.[1];
+    return (
+      DEFINES_NAMES.test(body) ||
+      (!head.includes("->") && RETURNS_VALUE.test(body)) ||
+      (!/\bdef test/.test(head) && STUB_END.test(body.slice(body.lastIndexOf("\n")))) ||
+      (!!receiver && /^[ \t]/.test(head) && mayStoreIn(receiver, body))
+    );
+  },
+  // A function may hide a built-in one, and a class needs at least one statement.
+  standIn: (head) => `${/^[^([]*/.exec(head)}(): 0`,
+};
+
+/** Whether a body may assign to an attribute of its first parameter. */
+function mayStoreIn(receiver: string, body: string): boolean {
+  for (const [, before, name, after] of body.matchAll(/(\bas\s+)?\b(\w+)\.\w+(\s*(?:[,:)\]]|=(?!=)|in\b))?/g))
+    if (name === receiver && (before || after)) return true;
+  return false;
+}
