@@ -15,8 +15,9 @@ export class JobCache<Value> {
     return this.#kept.get(key) ?? this.#overflow.get(key);
   }
 
-  set(key: string, value: Value, weight: number): Value {
-    if (this.#keptWeight + weight <= this.budget) {
+  /** Without `isKept`, the entry lasts only for the task, even if there is room. */
+  set(key: string, value: Value, weight: number, isKept = true): Value {
+    if (isKept && this.#keptWeight + weight <= this.budget) {
       this.#keptWeight += weight;
       this.#kept.set(key, value);
       return value;

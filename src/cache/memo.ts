@@ -1,9 +1,16 @@
 import { MIB } from "../limits.ts";
+import { hashText } from "../util/hash.ts";
 import { JobCache } from "./job-cache.ts";
 
 /** The size of the in-memory cache, in characters of JSON. Parsed values take about three times as many bytes. */
-const RECENT_CHARACTERS = MIB;
+const RECENT_CHARACTERS = 3 * MIB;
 const ENTRY_OVERHEAD = 64;
+/**
+ * A value stays in memory once this many tasks have needed it. Most are of one branch's files, which few tasks read,
+ * and they would leave no room for those of the base, which nearly all read.
+ */
+const READS_BEFORE_KEEPING = 4;
+const READ_COUNTS = 2 ** 16;
 
 /** Keeps results beyond the life of the process. It may forget any of them at any time. */
 export interface MemoStore {
@@ -17,6 +24,8 @@ export interface MemoStore {
  */
 export class Memo {
   readonly cache = new JobCache<unknown>(RECENT_CHARACTERS);
+  /** How often each key has been read, by its hash. Keys that collide are merely kept early. */
+  readonly #reads = new Uint8Array(READ_COUNTS);
 
   constructor(private readonly store?: MemoStore) {}
 
@@ -43,6 +52,9 @@ export class Memo {
   }
 
   #keep(key: string, json: string): unknown {
-    return this.cache.set(key, JSON.parse(json), ENTRY_OVERHEAD + key.length + json.length);
+    const slot = hashText(key) % READ_COUNTS;
+    const isKept = !this.store || ++this.#reads[slot] >= READS_BEFORE_KEEPING;
+    if (isKept) this.#reads[slot] = 0;
+    return this.cache.set(key, JSON.parse(json), ENTRY_OVERHEAD + key.length + json.length, isKept);
   }
 }

@@ -20,6 +20,8 @@ export interface FunctionLayout {
   readonly braced: boolean;
   /** Starts a comment that runs to the end of the line. Such a line may have any indentation. */
   readonly comment: string;
+  /** Matches what opens or closes a string that may span lines. It needs the flag `g`. */
+  readonly quote: RegExp;
   /** Whether the function's body may bear on the declarations of the file. */
   declares(head: string, body: string): boolean;
   /**
@@ -39,10 +41,20 @@ interface FunctionText {
   readonly text: string;
 }
 
-/** Returns a reader that parses only the functions which a question needs. */
-export function skippingBodies(whole: ContentReader<FileFacts>, layout: FunctionLayout): FactsReader {
+/**
+ * Returns a reader that parses only the functions which a question needs. `blocks` finds larger parts, which are
+ * left out first when two versions share them.
+ */
+export function skippingBodies(
+  whole: ContentReader<FileFacts>,
+  functions: FunctionLayout,
+  blocks?: FunctionLayout,
+): FactsReader {
   const outline = (text: string): FileFacts => {
-    const blanked = rewrite(text, findFunctions(text, layout), (one) => withoutBody(one, layout));
+    // The hash makes the digests around the body change with it.
+    const blanked = rewrite(text, findFunctions(text, functions), (one) =>
+      withoutBody(one, functions, hashText(one.body)),
+    );
     try {
       return whole.read(blanked);
     } catch (error) {
@@ -57,23 +69,27 @@ export function skippingBodies(whole: ContentReader<FileFacts>, layout: Function
         id: `${whole.id} outline`,
         read: (text) => ({ ...outline(text), uses: [], names: [], unused: undefined }),
       },
-      readChanges(before, after) {
-        const [old, now] = [before, after].map((text) => findFunctions(text, layout));
-        const shared = sharedFunctions(old, now);
-        const read = (text: string, functions: readonly FunctionText[]): FileFacts =>
-          whole.read(
-            rewrite(text, functions, (one) => {
-              if (!shared.has(one)) return one.text;
-              const line = layout.standIn?.(one.head, one.body, text.slice(0, one.start));
-              return line === undefined
-                ? withoutBody(one, layout)
-                : line + "\n".repeat(countLineEnds(one.text));
-            }),
-          );
-        return [read(before, old), read(after, now)];
+      readChanges(...[old, now]) {
+        const [before, after] = withoutShared(
+          blocks ? withoutShared([old, now], blocks) : [old, now],
+          functions,
+        );
+        return [whole.read(before), whole.read(after)];
       },
     },
   };
+}
+
+function withoutShared(texts: readonly string[], layout: FunctionLayout): string[] {
+  const found = texts.map((text) => findFunctions(text, layout));
+  const shared = sharedFunctions(found[0], found[1]);
+  return texts.map((text, side) =>
+    rewrite(text, found[side], (one) => {
+      if (!shared.has(one)) return one.text;
+      const line = layout.standIn?.(one.head, one.body, text.slice(0, one.start));
+      return line === undefined ? withoutBody(one, layout, 0) : line + "\n".repeat(countLineEnds(one.text));
+    }),
+  );
 }
 
 /** Returns the functions of both versions that have their equal in the other. A copy that is added is not one. */
@@ -87,13 +103,17 @@ function sharedFunctions(before: readonly FunctionText[], after: readonly Functi
   return shared;
 }
 
-/** Lines keep their numbers. A hash stands for the body, so that the digests around it still change with it. */
-function withoutBody({ indent, head, body, text }: FunctionText, layout: FunctionLayout): string {
+/** Puts a number in the place of the body. Lines keep their numbers. */
+function withoutBody(
+  { indent, head, body, text }: FunctionText,
+  layout: FunctionLayout,
+  mark: number,
+): string {
   if (!body || layout.declares(head, body)) return text;
   const lines = "\n".repeat(countLineEnds(body));
   return layout.braced
-    ? `${head}${lines}/*${hashText(body)}*/${text.slice(head.length + body.length)}`
-    : `${head}${lines}${indent} ${hashText(body)}`;
+    ? `${head}${lines}/*${mark}*/${text.slice(head.length + body.length)}`
+    : `${head}${lines}${indent} ${mark}`;
 }
 
 function rewrite(
@@ -118,12 +138,24 @@ function findFunctions(text: string, layout: FunctionLayout): FunctionText[] {
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [head, indent] = match;
     const bodyStart = match.index + head.length;
-    const { bodyEnd, nextLine } = measureBody(text, bodyStart, indent, layout.comment);
     const closer = layout.braced ? `${indent}}` : "";
+    let { bodyEnd, nextLine } = measureBody(text, bodyStart, indent, layout.comment);
+    let isInString = flipsQuote(text.slice(bodyStart, bodyEnd), layout.quote);
+    // The lines of a string may have any indentation. Nothing is trusted to lie beyond a closing brace, however.
+    while (isInString && closer && nextLine < text.length && !text.startsWith(closer, nextLine)) {
+      const lineEnd = text.indexOf("\n", nextLine);
+      const from = bodyEnd;
+      ({ bodyEnd, nextLine } = measureBody(
+        text,
+        lineEnd < 0 ? text.length : lineEnd,
+        indent,
+        layout.comment,
+      ));
+      isInString = !flipsQuote(text.slice(from, bodyEnd), layout.quote);
+    }
     const end = layout.braced ? nextLine + closer.length : bodyEnd;
+    if (isInString || !text.startsWith(closer, nextLine) || !/^[\r\n]?$/.test(text.charAt(end))) continue;
     const body = text.slice(bodyStart, bodyEnd);
-    const isClosed = text.startsWith(closer, nextLine) && /^[\r\n]?$/.test(text.charAt(end));
-    if (!isClosed || endsInString(body)) continue;
     found.push({ start: match.index, indent, head, body, text: text.slice(match.index, end) });
     pattern.lastIndex = end;
   }
@@ -156,7 +188,7 @@ function measureBody(
   return { bodyEnd, nextLine: text.length };
 }
 
-/** A string of several lines may hold a line that is indented less than its function. */
-function endsInString(body: string): boolean {
-  return ['"""', "'''", "`"].some((quote) => body.includes(quote) && body.split(quote).length % 2 === 0);
+/** Whether a text opens a string that it does not close, or the reverse. */
+function flipsQuote(text: string, quote: RegExp): boolean {
+  return (text.match(quote)?.length ?? 0) % 2 === 1;
 }

@@ -6,7 +6,7 @@
 import { siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
 import { judgeUse, type UseVerdict } from "../../../symbols/judge-use.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
-import { firstName, lastMember } from "../../../symbols/reference.ts";
+import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf } from "../causes/cause-of-fault.ts";
 import { groundedCause } from "../causes/grounded-uses.ts";
@@ -22,6 +22,7 @@ export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, u
   const verdict = judgeUse(trees.merged, path, use);
   if (!verdict.fault) return undefined;
   // Most faults are names that the repository does not declare, such as globals. Those fail on a side too.
+  if (neverResolved(trees, user, path, use, verdict)) return undefined;
   if ([user, opposite(user)].some((side) => failsAlone(trees, side, path, use, verdict))) return undefined;
   for (const site of use.sites) {
     const here = { path, line: siteLine(site) };
@@ -84,6 +85,26 @@ function localCause(
     misuse,
     advice: `replace ${member}, which the new type lacks`,
   });
+}
+
+/**
+ * Whether a name from outside the repository, such as a global, is as unknown on the side that added it. This is told
+ * without reading the whole file. A name that was a local there would have been lost on the way to the merge.
+ */
+function neverResolved(
+  trees: MergeTrees,
+  user: SideName,
+  path: string,
+  use: Use,
+  { fault }: UseVerdict,
+): boolean {
+  const isPlain = fault?.is === "undeclared" && !use.check && !use.name.includes(MEMBER_SEPARATOR);
+  return (
+    (fault?.is === "nowhere" || isPlain) &&
+    trees.pathOn(user, path) === path &&
+    judgeUse(trees[user], path, use).fault?.is === fault.is &&
+    (!isPlain || trees.merged.files.changesSince(trees[user].files, path)?.losesNames === false)
+  );
 }
 
 /** Whether the use has the same fault on one side alone. A file that cannot be read counts as failing. */

@@ -16,6 +16,7 @@ const FUNCTIONS: FunctionLayout = {
   head: /^()func (?:.*[(,]\r?\n){0,100}.*\{$/gm,
   braced: true,
   comment: "//",
+  quote: /`/g,
   declares: (_, body) => /\b(?:type\s|struct\s*\{|interface\s*\{(?!\}))/.test(body),
   // The types inside `init` functions are numbered through the file.
   standIn: (head) => (/^func (init|_)\(/.test(head) ? undefined : ""),

@@ -18,9 +18,10 @@ const METHODS: FunctionLayout = {
   head: /^([ \t]+)(?!(?:new|return|else|case|default:|record)\b)[\w<@][^=;(){}\n]* (?!(?:if|for|while|switch|try|catch|synchronized)\b)[a-z_]\w*\([^;{}]*\)[\w\s,.]*\{$/gm,
   braced: true,
   comment: "//",
+  quote: /"""/g,
   // A brace after a closing parenthesis in a statement with `new` may open an anonymous class.
   declares: (_, body) =>
-    /\b(?:class|interface|enum|record)\s|\bnew\s[^;]*\)\s*(?:\/[/*].*\s*)*\{|lombok/.test(body),
+    /\b(?:class|interface|enum|record)\s|\bnew\s[^;]*\)\s*(?:\/[/*].*\n\s*)?\{|lombok/.test(body),
 };
 
 const EXTRACTOR = skippingBodies({ id: "java", read: extractJava, secondOpinion: findJavaFault }, METHODS);

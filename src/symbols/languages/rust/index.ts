@@ -1,7 +1,7 @@
 /** Rust as a `Language`. Its names follow rules of their own, so it brings its own judge. */
 
 import { basename, dirname } from "../../../git/path.ts";
-import { type FunctionLayout, skippingBodies } from "../../extraction/function-bodies.ts";
+import { skippingBodies } from "../../extraction/function-bodies.ts";
 import { syntaxError } from "../../proof/tokens.ts";
 import type { SourceTree } from "../../source-tree.ts";
 import { type ContentReader, type ImportDestination, type Language, OPAQUE } from "../language.ts";
@@ -11,21 +11,8 @@ import { judgeRust } from "./judge.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
 import { CARGO_TOML, crateName } from "./manifest.ts";
+import { FUNCTIONS, IMPL_BLOCKS } from "./syntax/layout.ts";
 import { BrokenTokens } from "./syntax/tokens.ts";
-
-/** Matches a word that may start an item. */
-const HAS_ITEM =
-  /\b(?:fn|struct|enum|union|impl|trait|type|use|mod|const|extern|macro_rules)\s|[^']\bstatic\s|#!?\[/;
-
-const FUNCTIONS: FunctionLayout = {
-  head: /^([ \t]*)(?:#\[test\]\r?\n\1)?(?:pub(?:\([\w :]+\))? )?(?:(?:const|async|unsafe) )*fn \w[^{};]*\{$/gm,
-  braced: true,
-  comment: "//",
-  declares: (_, body) => HAS_ITEM.test(body),
-  // An `impl` of a trait lists its members, so only a test is sure to be no part of anything. An attribute above it stays.
-  standIn: (head, body, above) =>
-    head.includes("#[test]") && !HAS_ITEM.test(body) && /[{}\n]\r?\n$/.test(above.slice(-3)) ? "" : undefined,
-};
 
 const WHOLE: ContentReader<RustFacts> = {
   id: "rust",
@@ -35,7 +22,7 @@ const WHOLE: ContentReader<RustFacts> = {
     refusal instanceof BrokenTokens ? syntaxError(refusal.line, refusal.what) : undefined,
 };
 
-const EXTRACTOR = skippingBodies(WHOLE, FUNCTIONS);
+const EXTRACTOR = skippingBodies(WHOLE, FUNCTIONS, IMPL_BLOCKS);
 
 export const RUST: Language = {
   name: "Rust",

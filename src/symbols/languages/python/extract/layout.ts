@@ -12,21 +12,23 @@ export const FUNCTIONS: FunctionLayout = {
   head: /^([ \t]*)(?:async )?def .*(?:(?:(?<=[(,])\r?\n|\r?\n(?=[ \t]*\))).*){0,100}:$/gm,
   braced: false,
   comment: "#",
+  quote: /"""|'''/g,
   declares(head, body) {
-    const receiver = /\(\s*(\w+)/.exec(head)?.[1];
     return (
       DEFINES_NAMES.test(body) ||
       (!head.includes("->") && RETURNS_VALUE.test(body)) ||
       (!/\bdef test/.test(head) && STUB_END.test(body.slice(body.lastIndexOf("\n")))) ||
-      (!!receiver && /^[ \t]/.test(head) && mayStoreIn(receiver, body))
+      mayStoreInReceiver(head, body)
     );
   },
   // A function may hide a built-in one, and a class needs at least one statement.
-  standIn: (head) => `${/^[^([]*/.exec(head)}(): 0`,
+  standIn: (head, body) => (mayStoreInReceiver(head, body) ? undefined : `${/^[^([]*/.exec(head)}(): 0`),
 };
 
-/** Whether a body may assign to an attribute of its first parameter. */
-function mayStoreIn(receiver: string, body: string): boolean {
+/** Whether a method may assign to an attribute of its first parameter. */
+function mayStoreInReceiver(head: string, body: string): boolean {
+  const receiver = /^[ \t][^(]*\(\s*(\w+)/.exec(head)?.[1];
+  if (!receiver) return false;
   for (const [, before, name, after] of body.matchAll(/(\bas\s+)?\b(\w+)\.\w+(\s*(?:[,:)\]]|=(?!=)|in\b))?/g))
     if (name === receiver && (before || after)) return true;
   return false;

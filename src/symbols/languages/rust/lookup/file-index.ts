@@ -57,6 +57,7 @@ type IndexedFile = { readonly path: string; readonly words: string | null | unde
 
 export class FileIndex {
   readonly #packages = new Map<string, IndexedFile[]>();
+  readonly #searches = new Map<string, string[]>();
   readonly #reachable = new Map<string, Package[]>();
   /** A file that is passed over here has not been relied on, so it is read through a tree of its own. */
   readonly #aside: SourceTree;
@@ -67,6 +68,11 @@ export class FileIndex {
 
   /** Returns the files of some packages that have all the words. */
   filesWith(packages: readonly Package[], ...wanted: readonly string[]): string[] {
+    const key = `${packages.length} ${packages[0]?.folder} ${wanted}`;
+    return getOrInsert(this.#searches, key, () => this.#search(packages, wanted));
+  }
+
+  #search(packages: readonly Package[], wanted: readonly string[]): string[] {
     const spaced = wanted.map((word) => ` ${word} `);
     return mapAll(packages, ({ folder }) => this.#filesIn(folder))
       .flat()
@@ -91,11 +97,10 @@ export class FileIndex {
   }
 
   #filesIn(folder: string): IndexedFile[] {
-    return getOrInsert(this.#packages, folder, () =>
-      mapAll(sourcesOf(this.#aside, folder), (path) => ({
-        path,
-        words: this.#aside.read(path, TELLING_WORDS),
-      })),
-    );
+    return getOrInsert(this.#packages, folder, () => {
+      const paths = sourcesOf(this.#aside, folder);
+      this.#aside.prefetch(paths);
+      return paths.map((path) => ({ path, words: this.#aside.read(path, TELLING_WORDS) }));
+    });
   }
 }
