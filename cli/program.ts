@@ -1,4 +1,5 @@
 /** The tree of commands. Modules that are slow to load are imported only by the command that runs. */
+
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addCard } from "./commands/card.ts";
@@ -8,6 +9,7 @@ import { addDoctor } from "./commands/doctor.ts";
 import { addInbox } from "./commands/inbox.ts";
 import { addPhase } from "./commands/phase.ts";
 import { addPlan } from "./commands/plan.ts";
+import { addQueue } from "./commands/queue.ts";
 import { addRepo } from "./commands/repo.ts";
 import { addReport } from "./commands/report.ts";
 import { addRunner } from "./commands/runner.ts";
@@ -19,6 +21,7 @@ const COMMANDS = [
   addServe,
   addReport,
   addCheck,
+  addQueue,
   addRepo,
   addCard,
   addPhase,

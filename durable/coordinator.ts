@@ -4,11 +4,13 @@ import type { RunStore } from "./base/run-store.ts";
 import { ApiWrites } from "./services/api-writes.ts";
 import { Checkpoints } from "./services/checkpoints.ts";
 import { Scheduler, type SchedulerEnv } from "./services/scheduler.ts";
+import type { Trains } from "./services/trains.ts";
 import { CheckTable } from "./stores/check-table.ts";
 import { EventLog, type LoggedEvent } from "./stores/event-log.ts";
 import { checkFence, type Fence, FenceTable } from "./stores/fences.ts";
 import { YARD_MIGRATIONS } from "./stores/migrations.ts";
 import { PlanTable } from "./stores/plan-table.ts";
+import { QueueTable } from "./stores/queue-table.ts";
 import { RunTable } from "./stores/run-table.ts";
 import { StoredValue } from "./stores/stored-value.ts";
 
@@ -18,7 +20,7 @@ export interface CoordinatorBinding extends Omit<SchedulerEnv, "YARD"> {
 }
 
 /**
- * Holds what git cannot for one repository: its runs, plans, posted checks and events. It also hosts the services that
+ * Holds what git cannot for one repository: its runs, plans, queue, posted checks and events. It also hosts the services that
  * work on those tables, such as the scheduler. It does no git work, so nothing delays a claim or the renewal of a lease.
  *
  * A caller goes through a getter to the table or service that it needs, as in `store.runs.claim(…)`, which is still one
@@ -50,6 +52,14 @@ export class Coordinator extends ExportedObject<SchedulerEnv> implements RunStor
 
   get fences(): FenceTable {
     return new FenceTable(this.tables);
+  }
+
+  get queue(): QueueTable {
+    return new QueueTable(this.tables, this.events);
+  }
+
+  get trains(): Trains {
+    return this.#scheduler.trains;
   }
 
   get forgePausedUntilMs(): StoredValue<number> {

@@ -1,5 +1,4 @@
 import { pullsForAnalysis, withForks } from "../src/analysis/branches/pull-requests.ts";
-import type { AnalysisOptions } from "../src/analysis/options.ts";
 import type { GitReport } from "../src/analysis/report/git-report.ts";
 import type { Report } from "../src/analysis/report/schema.ts";
 import { hasBoard } from "../src/board/load.ts";
@@ -9,7 +8,13 @@ import { NO_GUARD_RECORDS, updateStatuses } from "../src/features/guard/update.t
 import type { WantedStatus } from "../src/features/guard/verdict.ts";
 import { advisedReport } from "../src/features/portfolio/advised-report.ts";
 import { handleRequest, isQuick } from "../src/features/portfolio/handle-request.ts";
-import type { AnalysisRequest, AnalysisResult, FinishedAnalysis } from "../src/features/portfolio/request.ts";
+import type {
+  AnalysisRequest,
+  AnalysisResult,
+  FinishedAnalysis,
+  ReportRequest,
+} from "../src/features/portfolio/request.ts";
+import type { OpenPull } from "../src/forge/forge.ts";
 import { forgeToken, repositoryAddress } from "../src/forge/kinds/index.ts";
 import type { AskedHead, HeadFacts } from "../src/forge/readiness/heads.ts";
 import type { Oid } from "../src/git/object.ts";
@@ -18,8 +23,12 @@ import type { Listing, Remote } from "../src/git/remote/remote.ts";
 import { LatestPass } from "../src/jobs/latest-pass.ts";
 import type { Work } from "../src/jobs/work.ts";
 import { MIB } from "../src/limits.ts";
+import { findBase } from "../src/repo/base.ts";
 import { RepoReader } from "../src/repo/reader.ts";
+import { deleteTrain, RepoWriter } from "../src/repo/writer.ts";
 import type { RepoConfig } from "../src/settings/repo-config.ts";
+import type { StoredSettings } from "../src/settings/repo-settings.ts";
+import { RepoSettings } from "../src/settings/repo-settings.ts";
 import { sha256 } from "../src/util/hash.ts";
 import { logFailure } from "../src/util/log.ts";
 import { redactProse } from "../src/util/outbound.ts";
@@ -28,8 +37,11 @@ import { withTimeout } from "../src/util/timeout.ts";
 import { MirrorObject } from "./base/mirror-object.ts";
 import { dashboardOf, type PublicAddress } from "./base/public-address.ts";
 import type { RunStoreBinding } from "./base/run-store.ts";
+import type { RepositoryBinding } from "./repository.ts";
 import { openForge } from "./services/forge.ts";
 import { ForgeReadiness, type KeptValues } from "./services/readiness.ts";
+import type { MirrorView } from "./services/train-work.ts";
+import { TrainWork } from "./services/train-work.ts";
 
 const RESULT_CHARACTERS_KEPT = 4 * MIB;
 /** If a job fails after its callers have stopped waiting, whoever asks again this soon is told of the failure. */
@@ -53,9 +65,11 @@ interface Snapshot {
 
 /**
  * The copy of one repository on which the portfolio is worked out. It also keeps what the forge last said, all of which
- * can be lost and read again. It never pushes.
+ * can be lost and read again. It pushes only for trains.
  */
-export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & PublicAddress> {
+export class Mirror extends MirrorObject<
+  RunStoreBinding & MirrorBinding & PublicAddress & RepositoryBinding
+> {
   /**
    * The results for the refs that were last worked on. A request for any other refs must start a job, even if it has
    * been answered before, because only a job notices that objects have become unreachable.
@@ -131,6 +145,11 @@ export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & Publi
     });
   }
 
+  trains(stored: StoredSettings): TrainWork {
+    const settings = new RepoSettings(stored, this.env.BRANCHYARD_KEY);
+    return new TrainWork(this.env, settings, this.#readiness, (pulls) => this.#view(settings.config, pulls));
+  }
+
   /**
    * Says whether the commit `sha` has a board. With `mayStartCopy` unset, it does not fetch a first copy to find out,
    * and returns `undefined` instead.
@@ -188,9 +207,27 @@ export class Mirror extends MirrorObject<RunStoreBinding & MirrorBinding & Publi
     return { config, remote, listing: withForks(await remote.list(), config) };
   }
 
+  async #view(config: RepoConfig, pulls: readonly OpenPull[] | undefined): Promise<MirrorView> {
+    const snapshot = await this.#snapshot(config, pulls);
+    const { remote, listing } = snapshot;
+    return {
+      base: findBase(listing, config.base)[0],
+      tipOf: (branch) => listing.branches.get(branch),
+      deleteTrain: (number, sha) => deleteTrain(remote, listing, number, sha),
+      report: (prefer) => this.#gitReport(snapshot, { prefer }, REPORT_WAIT_MS),
+      run: (work) =>
+        this.enqueue(
+          crypto.randomUUID(),
+          ({ mirror, memo }) =>
+            work(new RepoWriter(new RepoReader(mirror, remote, listing, memo), config, remote, () => {})),
+          { origin: remote.url, quick: true },
+        ).result,
+    };
+  }
+
   async #gitReport(
     snapshot: Snapshot,
-    options: AnalysisOptions,
+    options: Omit<ReportRequest, "kind">,
     waitMs: number,
   ): Promise<GitReport | undefined> {
     const result = await this.#analyze(snapshot, { kind: "report", ...options }, waitMs);

@@ -90,7 +90,15 @@ export const AGENT_ID_CHARACTERS_MAX = 200;
 export const WORKFLOW_BYTES_MAX = 256 * KIB;
 /** How long a compactor's product waits for its agent's next boundary. */
 export const PRODUCT_KEPT_MS = 30 * 24 * 3_600_000;
+export const QUEUE_ENTRIES_MAX = 512;
+export const TRAIN_BRANCHES_MAX = 128;
+export const TRAIN_RETRIES_MAX = 10;
+/** How many ended entries of the queue, and how many ended trains, are kept. */
+export const TRAIN_RECORDS_KEPT = 1000;
+
 export const CHECKS_PER_COMMIT_MAX = 1000;
+/** For how many failed checks of one commit a posted log is kept. */
+export const CHECK_LOGS_MAX = 10;
 /**
  * How many records of each kind a repository keeps: events, inbox entries, ended runs, posted checks and
  * heartbeat turns.

@@ -40,6 +40,7 @@ async function start(location: string | undefined, options: StartOptions): Promi
   const { makeFetchable } = await import("../git/fetchable-repository.ts");
   const target = await makeFetchable(location);
   const isDemo = location === undefined;
+  const copy = isDemo ? await makeFetchable(undefined) : undefined;
   const service = await startAsConfigured({
     // `start` needs no particular port, so it takes any free one if the default is in use.
     port: !once && !process.env.PORT && (await isFree(DEFAULT_PORT)) ? DEFAULT_PORT : 0,
@@ -53,12 +54,14 @@ async function start(location: string | undefined, options: StartOptions): Promi
   status.show(`Fetching ${repository}…`);
   const report = await status.during((progressOptions) => client.getReport(repository, progressOptions));
   show(options, report, renderReport(report));
-  if (isDemo) {
+  if (copy) {
     const { runDemoPhase } = await import("../demo/phase.ts");
     for await (const line of runDemoPhase(client, repository, service)) if (!json) print([line]);
+    const { runDemoTrain } = await import("../demo/train.ts");
+    for await (const line of runDemoTrain(client, copy.settings.url)) if (!json) print([line]);
   }
   if (once) {
-    await Promise.all([service.stop(), target.close()]);
+    await Promise.all([service.stop(), target.close(), copy?.close()]);
     return;
   }
   const { address, lines } = describe(service);

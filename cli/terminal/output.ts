@@ -6,8 +6,8 @@ const COLUMN_WIDTH_MAX = 44;
 
 const STYLES = { bold: 1, red: 31, green: 32, yellow: 33 } as const;
 const STATE_COLOURS = [
-  ["red", /^(conflict|conflicted|failed|halt|halted|rejected)$/],
-  ["green", /^(approved|clean|delivered|finished|landed|merge_ready|merged|ok)$/],
+  ["red", /^(conflict|conflicted|failed|halt|halted|red|rejected|removed)$/],
+  ["green", /^(approved|clean|delivered|finished|green|landed|merge_ready|merged|ok|ready)$/],
   ["yellow", /^(manual_review|new|pending|stopped|unknown|waiting)$/],
 ] as const;
 

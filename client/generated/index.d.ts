@@ -82,6 +82,24 @@ export declare class Client extends BaseClient {
   getConflict(repository: string, options: Api.GetConflictQuery & CallOptions): Promise<Api.Conflict>;
   /** The open branches that change any of some files or folders. `GET /v1/repos/{owner}/{name}/touches`. Needs the admin token, or a token of this repository with the scope read or above. */
   getTouches(repository: string, options: Api.GetTouchesQuery & CallOptions): Promise<Api.Touches>;
+  /** The branches that are queued to land, and those that lately left the queue. `GET /v1/repos/{owner}/{name}/queue`. Needs the admin token, or a token of this repository with the scope read or above. */
+  getQueue(repository: string, options?: CallOptions): Promise<Api.Queue>;
+  /** Queue branches, each at one commit. 409, and nothing is queued, if a head has moved. `POST /v1/repos/{owner}/{name}/queue`. Needs the admin token, or a token of this repository with the scope write or above. */
+  queueBranches(repository: string, body: Api.QueueBranchesBody, options?: CallOptions): Promise<Api.Queue>;
+  /** Take a branch off the queue. `DELETE /v1/repos/{owner}/{name}/queue/{branch}`. Needs the admin token, or a token of this repository with the scope write or above. */
+  unqueueBranch(repository: string, branch: string, options?: CallOptions): Promise<Api.Queue>;
+  /** The trains, newest first. `GET /v1/repos/{owner}/{name}/trains`. Needs the admin token, or a token of this repository with the scope read or above. */
+  listTrains(
+    repository: string,
+    options?: Api.ListTrainsQuery & CallOptions,
+  ): Pages<Api.ListTrainsAnswer, Api.ListTrainsAnswer["trains"][number]>;
+  /** Land a train. 409 unless it is ready, at that head, on the present base. `POST /v1/repos/{owner}/{name}/trains/{number}/land`. Needs the admin token, or a token of this repository with the scope write or above. */
+  landTrain(
+    repository: string,
+    number: string,
+    body: Api.LandTrainBody,
+    options?: CallOptions,
+  ): Promise<Api.Train>;
   /** The cards, by number, and the files that cannot be read. `GET /v1/repos/{owner}/{name}/board`. Needs the admin token, or a token of this repository with the scope read or above. */
   getBoard(
     repository: string,

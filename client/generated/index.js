@@ -74,6 +74,21 @@ export class Client extends BaseClient {
   getTouches(repository, options) {
     return this.request("GET", `${repositoryPath(repository)}/touches`, undefined, options);
   }
+  getQueue(repository, options) {
+    return this.request("GET", `${repositoryPath(repository)}/queue`, undefined, options);
+  }
+  queueBranches(repository, body, options) {
+    return this.request("POST", `${repositoryPath(repository)}/queue`, body, options);
+  }
+  unqueueBranch(repository, branch, options) {
+    return this.request("DELETE", `${repositoryPath(repository)}/queue/${part(branch)}`, undefined, options);
+  }
+  listTrains(repository, options) {
+    return this.pages(`${repositoryPath(repository)}/trains`, "trains", options);
+  }
+  landTrain(repository, number, body, options) {
+    return this.request("POST", `${repositoryPath(repository)}/trains/${part(number)}/land`, body, options);
+  }
   getBoard(repository, options) {
     return this.pages(`${repositoryPath(repository)}/board`, "cards", options);
   }

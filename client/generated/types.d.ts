@@ -560,6 +560,12 @@ export type IssueTokenBody = {
   scope: "read" | "runner" | "write";
 };
 
+export type LandTrainBody = {
+  headSha: string;
+  /** For the admin: who to act as */
+  actor?: string;
+};
+
 export type ListCheckpointsAnswer = {
   checkpoints: Checkpoint[];
   /** Asks for the next page; null on the last */
@@ -687,6 +693,17 @@ export type ListTokensAnswer = {
 export type ListTokensQuery = {
   limit?: number;
   /** The `cursor` of the page before */
+  cursor?: string;
+};
+
+export type ListTrainsAnswer = {
+  trains: Train[];
+  /** Asks for the next page; null on the last */
+  cursor: string | null;
+};
+
+export type ListTrainsQuery = {
+  limit?: number;
   cursor?: string;
 };
 
@@ -918,6 +935,8 @@ export type PostCheckBody = {
   name: string;
   state: "pending" | "success" | "failure";
   url?: string;
+  /** Of a failure. The part that shows it is kept */
+  log?: string;
 };
 
 export type Preview =
@@ -972,6 +991,36 @@ export type ProposePlanBody = {
   text: string;
   /** How many of the user's messages came before it */
   afterUserMessage?: number;
+};
+
+export type Queue = {
+  /** The newest entry of each branch, in the order of queueing */
+  entries: {
+    name: string;
+    headSha: string;
+    actor: string;
+    state: "queued" | "testing" | "ready" | "landed" | "removed";
+    /** What it waits for, or how it ended */
+    why: string | null;
+    /** The checks for which it was removed */
+    failures: {
+      name: string;
+      url?: string;
+      log?: string;
+    }[];
+  }[];
+  /** Why the last pass could not take its step */
+  trouble: string | null;
+};
+
+export type QueueBranchesBody = {
+  /** Of two rivals, the earlier wins */
+  branches: readonly {
+    name: string;
+    headSha: string;
+  }[];
+  /** For the admin: who to act as */
+  actor?: string;
 };
 
 export type Report = {
@@ -1236,6 +1285,19 @@ export type Settings = {
     /** Keep the status `branchyard/merge` on each open pull request */
     enabled: boolean;
   };
+  /** How queued branches are tested together and landed */
+  trains: {
+    /** The most branches in one train */
+    maxBranches: number;
+    /** Someone who may merge queues a pull request by putting this label on it */
+    label: string | null;
+    /** Whether a train that is ready waits for a person, or is landed at once */
+    land: "person" | "auto";
+    /** Whether the base gains a merge or one squashed commit for each member */
+    method: "merge" | "squash";
+    /** How often a red train is tested again before anyone is blamed */
+    retries: number;
+  };
   /** The work that runners take */
   runs: {
     /** How long a runner may stay silent */
@@ -1354,6 +1416,19 @@ export type SettingsInput = {
     /** Keep the status `branchyard/merge` on each open pull request */
     enabled?: boolean;
   };
+  /** How queued branches are tested together and landed */
+  trains?: {
+    /** The most branches in one train */
+    maxBranches?: number;
+    /** Someone who may merge queues a pull request by putting this label on it */
+    label?: string | null;
+    /** Whether a train that is ready waits for a person, or is landed at once */
+    land?: "person" | "auto";
+    /** Whether the base gains a merge or one squashed commit for each member */
+    method?: "merge" | "squash";
+    /** How often a red train is tested again before anyone is blamed */
+    retries?: number;
+  };
   /** The work that runners take */
   runs?: {
     /** How long a runner may stay silent */
@@ -1454,4 +1529,22 @@ export type Touches = {
   }[];
   /** The given paths that the base lacks: new, or misspelt */
   notInBase: string[];
+};
+
+export type Train = {
+  number: number;
+  branch: string;
+  baseSha: string;
+  headSha: string;
+  members: string[];
+  /** `green` is a prefix that passed */
+  state: "testing" | "green" | "red" | "ready" | "landed" | "superseded";
+  why: string | null;
+  /** Whether it belongs to the branches that ride now */
+  isOpen: boolean;
+  pullRequest: {
+    number: number;
+    url: string;
+    state: "open" | "merged" | "closed";
+  } | null;
 };

@@ -2,11 +2,13 @@
  * The tables of `Coordinator`, which are the part of it that the other objects may call. `Coordinator` wakes those
  * objects, so they know it only by this interface, which keeps their imports free of cycles.
  */
+
 import type { CardRunChange } from "../../src/runs/changes.ts";
 import type { CheckTable } from "../stores/check-table.ts";
 import type { EventLog, LoggedEvent } from "../stores/event-log.ts";
 import type { Fence, FenceTable } from "../stores/fences.ts";
 import type { PlanTable } from "../stores/plan-table.ts";
+import type { QueueTable } from "../stores/queue-table.ts";
 import type { RunTable } from "../stores/run-table.ts";
 import type { StoredValue } from "../stores/stored-value.ts";
 
@@ -16,6 +18,7 @@ export interface RunStore {
   readonly checks: CheckTable;
   readonly events: EventLog;
   readonly fences: FenceTable;
+  readonly queue: QueueTable;
   /** The time until which the forge has asked not to be called. All who call the forge share it. */
   readonly forgePausedUntilMs: StoredValue<number>;
   /** Changes a run of the fence's phase, unless a later pass has replaced the caller. */

@@ -82,7 +82,7 @@ function switchedOff({ shown }: RepoSettings, open: readonly OpenEntry[]): OpenE
     const source = sourceOfNotice(key);
     return (
       (source === "comments" && !shown.forge.comments) ||
-      (source === GUARD_SOURCE && !shown.guard?.enabled) ||
+      (source === GUARD_SOURCE && !shown.guard.enabled) ||
       (source === "heartbeat_failing" && !shown.heartbeat.enabled)
     );
   });

@@ -1,6 +1,6 @@
 import { resultsFor } from "../../src/checks/required.ts";
-import { GUARD_STATUS } from "../../src/features/guard/verdict.ts";
 import type { ForgeClient } from "../../src/forge/kinds/index.ts";
+import { GUARD_STATUS } from "../../src/forge/statuses/statuses.ts";
 import { displayPath } from "../../src/git/path.ts";
 
 /** Says whether the guard can stop a merge into `base`. Throws the forge's refusal if the token may not write its status. */

@@ -1,4 +1,5 @@
 /** Tries each outside service that a repository's settings name, and says what to fix. */
+
 import { type ChatTarget, TEST_MESSAGE } from "../../src/chat/message.ts";
 import { sendToChat } from "../../src/chat/send.ts";
 import { labelOf, requiredChecks } from "../../src/checks/required.ts";
@@ -18,6 +19,7 @@ import { count, firstFew } from "../../src/util/wording.ts";
 import { openHostPause } from "../base/host-pause.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
 import { tryGuard } from "./doctor-guard.ts";
+import { tryLanding, tryTrainChecks } from "./doctor-trains.ts";
 import { openForge } from "./forge.ts";
 import { readPushRules } from "./push-rules.ts";
 
@@ -44,7 +46,7 @@ export async function runDoctor(env: HeartbeatBinding, settings: RepoSettings): 
       openHostPause(env, repository),
       openForge(config, env.YARD.getByName(repository).forgePausedUntilMs),
     ]).then(([pauses, forge]) =>
-      checkGitHostAndForge(withSecrets, config, new Remote(addressOf(config), pauses), forge),
+      checkGitHostAndForge(env, settings, new Remote(addressOf(config), pauses), forge),
     ),
     checkChat(repository, withSecrets.chat),
     check("model", () => tryModel(env, settings)),
@@ -60,11 +62,12 @@ async function check(name: string, trial: () => Promise<Verdict>): Promise<Docto
 }
 
 async function checkGitHostAndForge(
-  settings: Settings,
-  config: RepoConfig,
+  env: HeartbeatBinding,
+  repoSettings: RepoSettings,
   remote: Remote,
   forge: ForgeClient | undefined,
 ): Promise<DoctorCheck[]> {
+  const { repository, config, withSecrets: settings } = repoSettings;
   let listing: Listing | undefined;
   let baseTip: BranchTip | undefined;
   const git = await check("git", async () => {
@@ -83,9 +86,26 @@ async function checkGitHostAndForge(
     check("forge", () => tryForge(forge, settings, baseTip)),
   ]);
   const checks = [git, push, base, forgeCheck];
-  if (forge && settings.guard?.enabled)
+  if (forge && settings.guard.enabled)
     checks.push(await check("guard", async () => (baseTip ? tryGuard(forge, baseTip.name) : unread)));
-  return checks;
+  const { label, land } = settings.trains;
+  const { entries } = await env.YARD.getByName(repository).queue.view();
+  const onFault = label || land === "auto" || entries.length > 0 ? failed : skipped;
+  const ofTrains = (
+    name: string,
+    trial: (base: string) => ReturnType<typeof tryLanding>,
+  ): Promise<DoctorCheck> =>
+    check(name, async () => {
+      const finding = baseTip ? await trial(baseTip.name).catch(keepProblem) : undefined;
+      if (!finding || isProblem(finding)) return finding ? onFault(finding.message) : unread;
+      const [isFine, detail] = finding;
+      return (isFine ? ok : isFine === false ? onFault : skipped)(detail);
+    });
+  const trainChecks = [
+    ofTrains("train checks", () => tryTrainChecks(env, repoSettings)),
+    ofTrains("landing", (name) => tryLanding(forge, name)),
+  ];
+  return [...checks, ...(await Promise.all(trainChecks))];
 }
 
 async function tryPush(config: RepoConfig, remote: Remote, forge: Forge | undefined): Promise<Verdict> {

@@ -10,7 +10,7 @@ import { remember } from "../../src/features/phase/status.ts";
 import { type PhaseView, phaseView } from "../../src/features/phase/view.ts";
 import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
-import { isProblem, type Problem } from "../../src/util/problem.ts";
+import { isProblem, isTransient, type Problem } from "../../src/util/problem.ts";
 import { setAlarm } from "../base/alarm.ts";
 import type { RunStoreBinding } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
@@ -25,10 +25,6 @@ import { fileNotices } from "./notices.ts";
 const LEASE_MS = 30_000;
 /** How soon a pass that ran out of steps is followed by the next. */
 const CONTINUE_MS = 1000;
-/** The codes of failures that end by themselves. Any other failure lasts until a person acts. */
-const TRANSIENT_CODES =
-  /^(git_host_(unreachable|timeout|error)|truncated_answer|not_a_git_host|corrupt_pack|forge_(unavailable|rate_limited)|too_many_questions|board_busy|pass_replaced)$/;
-
 export type PhasePassEnv = RunStoreBinding & WriteMirrorBinding & InboxBinding;
 
 /** Whether a problem says that the phase's card is gone, or is no longer a phase. */
@@ -94,6 +90,7 @@ export class PhasePass {
         gates: async (sessions) =>
           (await store.plans.gates(sessions)).filter(({ last, pending }) => last || pending),
         plan: (session, position) => store.plans.plan(session, position),
+        isQueued: (branch) => store.queue.isQueued(branch),
         changeRun: (change) => store.changeCardRun(fence, change),
         postedChecks: (shas, runEntry) => store.checks.posted(phase, shas, runEntry),
       },
@@ -144,7 +141,7 @@ export class PhasePass {
   /** A lasting failure is filed once, however many beats meet it, and however many outages come in between. Returns its notice. */
   async #noteTrouble(problem: Problem | undefined): Promise<Notice[]> {
     const old = this.state.current.trouble;
-    const lasting = !!problem && !TRANSIENT_CODES.test(problem.code);
+    const lasting = !!problem && !isTransient(problem);
     const isKnown = problem && old && (old.code === problem.code || (old.lasting && !lasting));
     if (!isKnown)
       this.state.update({

@@ -16,6 +16,7 @@ import { closeUnwatchedEntries } from "./close-entries.ts";
 import { announceConflicts, type ConflictAlertsEnv, wantsConflictsAnnounced } from "./conflict-alerts.ts";
 import { Guard } from "./guard.ts";
 import { isPhaseGone } from "./phase-pass.ts";
+import { Trains } from "./trains.ts";
 
 /** How long a tick waits for the heartbeat, the guard and the conflict alerts, which then go on without it. */
 const SLOW_WORK_WAIT_MS = 10_000;
@@ -26,7 +27,7 @@ export type SchedulerEnv = RepositoryBinding &
   InboxBinding &
   ConflictAlertsEnv;
 
-/** Runs one repository's tick: a beat of each active phase, the heartbeat, the guard, conflict alerts and the inbox's upkeep. */
+/** Runs one repository's tick: a beat of each active phase, the queue, the heartbeat, the guard, conflict alerts and the inbox's upkeep. */
 export class Scheduler extends RpcTarget {
   /** The repository's name, for an alarm, which comes without one. */
   readonly #repository: StoredValue<string>;
@@ -35,6 +36,7 @@ export class Scheduler extends RpcTarget {
   /** The digest of the refs that the last tick saw. */
   readonly #refs: StoredValue<string>;
   readonly #guard: Guard;
+  readonly trains: Trains;
   #announcing: Promise<unknown> | undefined;
 
   constructor(
@@ -45,15 +47,17 @@ export class Scheduler extends RpcTarget {
   ) {
     super();
     this.#guard = new Guard(env, store);
+    this.trains = new Trains(env, store, (repository, atMs) => this.wake(repository, atMs));
     this.#repository = new StoredValue(tables, "repository", "");
     this.#activePhases = new StoredValue<readonly string[]>(tables, "active", []);
     this.#refs = new StoredValue(tables, "refs", "");
   }
 
-  /** Asks for a tick as soon as possible. An alarm starts it, so it survives a crash and the caller need not wait. */
-  async wake(repository: string): Promise<void> {
+  /** Asks for a tick by `atMs`, or at once. An alarm starts it, so it survives a crash and the caller need not wait. */
+  async wake(repository: string, atMs = 0): Promise<void> {
     if (!this.#repository.read()) this.#repository.write(repository);
-    await setAlarm(this.ctx.storage);
+    const setMs = atMs > 0 ? await this.ctx.storage.getAlarm() : null;
+    if (setMs === null || atMs < setMs) await setAlarm(this.ctx.storage, atMs);
   }
 
   async onAlarm(): Promise<void> {
@@ -77,7 +81,7 @@ export class Scheduler extends RpcTarget {
   async stop(repository: string): Promise<void> {
     const phases = [...this.store.fences.phases(), ...this.#activePhases.read()];
     await Promise.all(phases.map((phase) => phaseObject(this.env, { repository, phase }).forget()));
-    await Promise.allSettled([this.#announcing, this.#guard.stop()]);
+    await Promise.allSettled([this.#announcing, this.#guard.stop(), this.trains.stop()]);
   }
 
   /** Starts every task that is due, and returns their promises, none of which rejects. */
@@ -97,11 +101,10 @@ export class Scheduler extends RpcTarget {
     if (heartbeat.enabled)
       tasks.push(inBackground(this.env.HEARTBEAT.getByName(repository).tick(settings.stored, false)));
     if (wantsConflictsAnnounced(settings)) tasks.push(inBackground(this.#announceConflicts(settings)));
-    // Settings that an earlier release stored have no `guard`.
-    if (guard?.enabled) tasks.push(inBackground(this.#guard.tick(settings)));
+    if (guard.enabled) tasks.push(inBackground(this.#guard.tick(settings)));
     if (chat.length > 0) tasks.push(logged(this.env.INBOX.getByName(repository).sendDue()));
     tasks.push(logged(closeUnwatchedEntries(this.env, this.store, settings, this.#activePhases.read())));
-    return [...tasks, logged(this.#beatPhases(settings))];
+    return [...tasks, logged(this.trains.tick(settings)), logged(this.#beatPhases(settings))];
   }
 
   /** A tick that comes while an earlier one is still announcing shares that work. */

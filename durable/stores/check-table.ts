@@ -1,8 +1,9 @@
 import { RpcTarget } from "cloudflare:workers";
+import { excerptOf } from "../../src/checks/failures.ts";
 import type { PostedChecks } from "../../src/checks/read.ts";
 import type { Check } from "../../src/forge/forge.ts";
 import type { Oid } from "../../src/git/object.ts";
-import { CHECKS_PER_COMMIT_MAX, RECORDS_KEPT } from "../../src/limits.ts";
+import { CHECK_LOGS_MAX, CHECKS_PER_COMMIT_MAX, RECORDS_KEPT } from "../../src/limits.ts";
 import { Problem } from "../../src/util/problem.ts";
 import type { Tables } from "./tables.ts";
 
@@ -14,7 +15,12 @@ export class CheckTable extends RpcTarget {
 
   /** Adds a check, or replaces the one of that name. A commit's checks are one row, so they are dropped together. */
   post(sha: Oid, check: Check): void {
-    const checks = [...this.#checksOf(sha).filter(({ name }) => name !== check.name), check];
+    const others = this.#checksOf(sha).filter(({ name }) => name !== check.name);
+    const keepsLog = check.state === "failure" && others.filter(({ log }) => log).length < CHECK_LOGS_MAX;
+    const checks = [
+      ...others,
+      { ...check, log: keepsLog ? excerptOf(check.log ?? "") || undefined : undefined },
+    ];
     if (checks.length > CHECKS_PER_COMMIT_MAX)
       throw new Problem(
         422,

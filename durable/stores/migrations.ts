@@ -47,6 +47,10 @@ export const YARD_MIGRATIONS = [
      PRIMARY KEY (session, position)
    );
    ALTER TABLE runs ADD COLUMN plan TEXT;`,
+  `CREATE TABLE queue (id INTEGER PRIMARY KEY, open INTEGER NOT NULL, json TEXT NOT NULL);
+   CREATE INDEX open_queue ON queue (id) WHERE open;
+   CREATE TABLE trains (number INTEGER PRIMARY KEY, open INTEGER NOT NULL, tree TEXT NOT NULL, json TEXT NOT NULL);
+   CREATE INDEX open_trains ON trains (number) WHERE open;`,
 ];
 
 export const PHASE_MIGRATIONS = [

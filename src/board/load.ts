@@ -131,3 +131,14 @@ function contentOf({ objects, memo }: BoardReader, oid: Oid): CardContent | { wh
     }
   });
 }
+
+/** Whether a path is that of a card. Other files in the board's folder may be code. */
+export function isCardPath(path: string, configuredDir: string): boolean {
+  const [stage, name] = path.split("/").slice(-2);
+  const dirs = configuredDir === DEFAULT_DIR ? [DEFAULT_DIR, INSTALLED_DIR] : [configuredDir];
+  return (
+    STAGES.some((each) => each === stage) &&
+    CARD_NAME.test(name) &&
+    dirs.some((dir) => path === `${dir}/${stage}/${name}`)
+  );
+}

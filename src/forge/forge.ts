@@ -10,6 +10,8 @@ export interface Check {
   readonly url?: string;
   /** The outside service that reported it. Unset for the forge's own CI, and for a check that was posted. */
   readonly service?: string;
+  /** Of a failed check: the end of the log that was posted with it, or the description of its status. */
+  readonly log?: string;
 }
 
 export interface RequiredCheck {
@@ -42,6 +44,7 @@ export interface OpenPull extends PullHead {
   readonly url: string;
   readonly draft: boolean;
   readonly updatedAt?: string | null;
+  readonly labels?: readonly string[];
 }
 
 /** What forges call the author whose account was deleted. */
@@ -56,6 +59,7 @@ export interface PullBranches {
 export interface NewPull extends PullBranches {
   readonly title: string;
   readonly body: string;
+  readonly draft?: boolean;
 }
 
 /** A comment on a pull request as a whole, not on a line of its diff. */

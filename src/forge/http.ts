@@ -1,13 +1,16 @@
 /** HTTP access to a forge's API: paging, conditional requests, rate limits, and error messages. */
+
 import { z } from "zod";
 import { MIB } from "../limits.ts";
-import { fetchOut, readTextUpTo, redact } from "../util/outbound.ts";
+import { fetchOut, readTextEnd, readTextUpTo, redact } from "../util/outbound.ts";
 import { Problem } from "../util/problem.ts";
 import { withDeadline } from "../util/timeout.ts";
 
 const TIMEOUT_MS = 20_000;
 const PAGES_MAX = 100;
 const RESPONSE_BYTES_MAX = 16 * MIB;
+/** Clean-up steps follow a failure, so far more of a log is searched than is kept. */
+const LOG_CHARACTERS_READ = MIB;
 const PAUSE_MS = { fallback: 60_000, max: 3_600_000 };
 const REASON_CHARACTERS_MAX = 200;
 
@@ -64,6 +67,8 @@ export class ForgeRefusal extends Problem {
   constructor(
     readonly httpStatus: number,
     detail: string,
+    /** The forge's own words. */
+    readonly reason = "",
   ) {
     super(502, "forge_refused", detail);
   }
@@ -93,8 +98,28 @@ export class ForgeHttp {
     return (await this.#request("GET", path)).headers;
   }
 
-  async send<Body>(method: string, path: string, body: object, schema: z.ZodType<Body>): Promise<Body> {
+  async send<Body>(
+    method: string,
+    path: string,
+    body: object | undefined,
+    schema: z.ZodType<Body>,
+  ): Promise<Body> {
     return this.#parse(await this.#request(method, path, { body }), schema);
+  }
+
+  /**
+   * Returns the end of a job's log, with the token hidden. A forge may keep its logs on another host, which does not get
+   * the token. Returns `undefined` if the log cannot be read in time.
+   */
+  logEnd(path: string): Promise<string | undefined> {
+    const { root, scheme, token, timeoutMs = TIMEOUT_MS } = this.endpoint;
+    const url = new URL(root + this.endpoint.path + path);
+    return withDeadline(timeoutMs, async (signal) => {
+      const authorization = token ? { value: `${scheme} ${token}`, givenFor: url } : undefined;
+      const { response } = await fetchOut(url, { signal, authorization, follow: "any-host" });
+      const text = await readTextEnd(response, LOG_CHARACTERS_READ);
+      return response.ok ? redact(text, [token]) : undefined;
+    }).catch(() => undefined);
   }
 
   /** Asks the GraphQL API, which answers a failure with 200 too. An answer with any error is not used. */
@@ -189,6 +214,7 @@ export class ForgeHttp {
     return new ForgeRefusal(
       status,
       `${this.#host} answered ${request} with HTTP ${status}${words && ` (${words})`}. ${remedyFor(status, request, reason)}`,
+      words,
     );
   }
 

@@ -7,6 +7,15 @@ export const CONFIG_BRANCHES = "config/**";
 /** Matches the branches that Branchyard creates for compactors. */
 export const COMPACTOR_BRANCHES = `agents/compactor-${"[0-9a-f]".repeat(12)}`;
 
+export function trainBranch(number: number): string {
+  return `train/${number}`;
+}
+
+/** Returns the number in a name such as `train/7`. A person may have made a branch of such a name too. */
+export function trainNumberOf(branch: string): number | undefined {
+  return Number(/^train\/([1-9]\d{0,8})$/.exec(branch)?.[1]) || undefined;
+}
+
 /** The rules of `git check-ref-format` for what follows `refs/heads/`. Each pattern has the words for its fault. */
 const FAULTS: readonly (readonly [RegExp, string])[] = [
   [/^$/, "is empty"],

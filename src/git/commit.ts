@@ -69,6 +69,21 @@ export function writeCommit(
   return objects.write("commit", encodeText(`${lines.join("\n")}\n\n${subject}\n`));
 }
 
+/** Writes a commit that has the author of `original`, and a message of its own. */
+export function writeSquash(
+  objects: CommitWriter,
+  original: Uint8Array,
+  { tree, parent, message, nowMs }: { tree: Oid; parent: Oid; message: string; nowMs: number },
+): Oid {
+  const author = /^author .*$/m.exec(decodeText(original))?.[0] ?? `author Branchyard ${signature(nowMs)}`;
+  const lines = [`tree ${tree}`, `parent ${parent}`, author, committerLine(nowMs)];
+  return objects.write("commit", encodeText(`${lines.join("\n")}\n\n${message}\n`));
+}
+
+export function isOwnCommit(bytes: Uint8Array): boolean {
+  return decodeText(bytes).split("\n\n", 1)[0].includes(`\ncommitter Branchyard ${ADDRESS} `);
+}
+
 /**
  * Writes a commit again on another parent. Its author and message keep their bytes. A signature is dropped,
  * since it would no longer be valid.

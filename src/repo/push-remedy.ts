@@ -1,4 +1,5 @@
 /** What a person can do about a push that the git host refused. */
+import { Problem } from "../util/problem.ts";
 
 export const WORKFLOW_REMEDY =
   "Give the token the workflow scope, or write access to Workflows if it is fine-grained or an app's.";
@@ -6,16 +7,22 @@ export const WORKFLOW_REMEDY =
 const UNSIGNED = "Branchyard does not sign its commits.";
 export const UNSIGNED_BOARD_REMEDY = `${UNSIGNED} Set board.branch to a branch that needs no signatures, or lift that rule.`;
 
-interface RefusedPush {
+export interface RefusedPush {
   readonly branch: string;
   /** The host's own words. */
   readonly reason: string;
-  readonly purpose: "board" | "advance" | "rewrite";
+  readonly purpose: "board" | "advance" | "rewrite" | "land";
 }
 
-export function pushRemedy({ branch, reason, purpose }: RefusedPush): string {
+export function pushRejected(push: RefusedPush): Problem {
+  const detail = `The git host refused a push to ${push.branch} with ${JSON.stringify(push.reason)}. ${pushRemedy(push)}`;
+  return new Problem(502, "push_rejected", detail);
+}
+
+function pushRemedy({ branch, reason, purpose }: RefusedPush): string {
   const family = `${branch.split("/")[0]}/**`;
   if (/to create or update workflow/.test(reason)) return WORKFLOW_REMEDY;
+  if (purpose === "land") return `Let the token push to ${branch}, or merge the train by hand.`;
   if (/verified signature|unverified commit|must be signed/i.test(reason))
     return purpose === "board"
       ? UNSIGNED_BOARD_REMEDY

@@ -6,15 +6,18 @@
 import type { Board } from "../board/board.ts";
 import { type BoardEdit, commitEdits } from "../board/edits.ts";
 import { loadBoard } from "../board/load.ts";
+import { trainBranch } from "../git/branch-name.ts";
+import { NO_BYTES } from "../git/bytes.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { writePack } from "../git/pack/write.ts";
+import type { Listing } from "../git/remote/list-refs.ts";
 import { BRANCH_PREFIX, type Remote } from "../git/remote/remote.ts";
 import type { Work } from "../jobs/work.ts";
 import type { RepoConfig } from "../settings/repo-config.ts";
 import { Problem } from "../util/problem.ts";
 import { findBase } from "./base.ts";
-import { pushRemedy } from "./push-remedy.ts";
+import { pushRejected, type RefusedPush } from "./push-remedy.ts";
 import type { RepoReader } from "./reader.ts";
 
 const RUNNER_WORKFLOW = "branchyard-runner.yml";
@@ -77,12 +80,15 @@ export class RepoWriter {
     const tip = yield* this.repo.runOne("writing cards", () =>
       commitEdits(objects, board, sha, edits, author),
     );
-    return (await this.#push(this.boardRef.name, objects, tip)) === "pushed" ? tip : undefined;
+    return (await this.#push(this.boardRef.name, objects, tip, { purpose: "board" })) === "pushed"
+      ? tip
+      : undefined;
   }
 
-  /** Moves a phase's or a card's branch to `to`, which must descend from its tip. `objects` holds the new objects. */
+  /** Moves the branch of a phase, a card or a train to `to`, which must descend from its tip. `objects` holds the new objects. */
   advance(branch: string, objects: Objects, to: Oid): Promise<PushResult> {
-    if (branch !== this.base.name && branch !== this.boardRef.name) return this.#push(branch, objects, to);
+    if (branch !== this.base.name && branch !== this.boardRef.name)
+      return this.#push(branch, objects, to, { purpose: "advance" });
     throw new Problem(
       409,
       "branch_reserved",
@@ -90,14 +96,25 @@ export class RepoWriter {
     );
   }
 
+  /** Moves the base forward to a train's tested commit. Nothing else puts code on the base. */
+  land(objects: Objects, to: Oid): Promise<PushResult> {
+    return this.#push(this.base.name, objects, to, { purpose: "land" });
+  }
+
   /** Force-pushes a branch, which nothing else does. The same atomic push saves its old tip as the ref `backup`. */
   async rewrite(branch: string, objects: Objects, to: Oid, backup: string): Promise<PushResult> {
-    if ((await this.remote.pushCapabilities()).has("atomic")) return this.#push(branch, objects, to, backup);
+    if ((await this.remote.pushCapabilities()).has("atomic"))
+      return this.#push(branch, objects, to, { purpose: "rewrite", backup });
     const detail = `The git host takes no atomic pushes, so ${branch} cannot be rewritten together with its backup. Turn on receive.advertiseAtomic there.`;
     throw new Problem(502, "atomic_push_unsupported", detail);
   }
 
-  async #push(branch: string, objects: Objects, to: Oid, backup?: string): Promise<PushResult> {
+  async #push(
+    branch: string,
+    objects: Objects,
+    to: Oid,
+    { purpose, backup }: { purpose: RefusedPush["purpose"]; backup?: string },
+  ): Promise<PushResult> {
     const from = this.tipOf(branch);
     const ref = BRANCH_PREFIX + branch;
     const updates = [{ ref, from, to }, ...(backup && from ? [{ ref: backup, to: from }] : [])];
@@ -110,12 +127,20 @@ export class RepoWriter {
       await this.remote.push([{ ref, from: to, to: from }], writePack(objects, []));
     // Each host words a lost race differently, so a new listing shows whether this was one.
     else if ((await this.remote.list()).branches.get(branch) !== from) return "raced";
-    const purpose = branch === this.boardRef.name ? "board" : backup ? "rewrite" : "advance";
-    const remedy = pushRemedy({ branch, reason, purpose });
-    throw new Problem(
-      502,
-      "push_rejected",
-      `The git host refused a push to ${branch} with ${JSON.stringify(reason)}. ${remedy}`,
-    );
+    throw pushRejected({ branch, reason, purpose });
   }
+}
+
+/** Deletes a train's branch if it is still at `sha`. Nothing else deletes a branch. */
+export async function deleteTrain(
+  remote: Remote,
+  { branches }: Listing,
+  number: number,
+  sha: Oid,
+): Promise<void> {
+  const branch = trainBranch(number);
+  if (branches.get(branch) !== sha) return;
+  const refusal = await remote.push([{ ref: BRANCH_PREFIX + branch, from: sha }], NO_BYTES);
+  if (refusal && (await remote.list()).branches.get(branch) === sha)
+    throw pushRejected({ branch, reason: refusal.reason, purpose: "advance" });
 }

@@ -1,5 +1,6 @@
 import { type RepoConfig, repoConfigOf } from "./repo-config.ts";
 import type { Settings } from "./schema.ts";
+import { readStoredSettings } from "./schema.ts";
 import { Vault } from "./vault.ts";
 
 /** A repository's settings as they are stored. */
@@ -30,14 +31,15 @@ export class RepoSettings {
 
   /** The settings with their secrets hidden, which is how the API shows them. */
   get shown(): Settings {
-    return JSON.parse(this.stored.shown);
+    return readStoredSettings(this.stored.shown);
   }
 
   /** The settings with their secrets in the clear. */
   get withSecrets(): Settings {
     const { repository, sealed } = this.stored;
     const settings: Settings =
-      this.#withSecrets ?? (sealed ? JSON.parse(new Vault(this.key, repository).open(sealed)) : this.shown);
+      this.#withSecrets ??
+      (sealed ? readStoredSettings(new Vault(this.key, repository).open(sealed)) : this.shown);
     this.#withSecrets = settings;
     return settings;
   }

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { CHAT_KINDS } from "../chat/kinds/index.ts";
 import { FORGE_KINDS } from "../forge/kinds/index.ts";
 import { BranchName } from "../git/branch-name.ts";
-import { HEARTBEAT_INTERVAL_SECONDS_MIN } from "../limits.ts";
+import { HEARTBEAT_INTERVAL_SECONDS_MIN, TRAIN_BRANCHES_MAX, TRAIN_RETRIES_MAX } from "../limits.ts";
 import { chooseModel, PROVIDERS } from "../model/choice.ts";
 import {
   ApiUrl,
@@ -78,6 +78,27 @@ const Guard = section({
     .boolean()
     .default(false)
     .describe("Keep the status `branchyard/merge` on each open pull request"),
+});
+
+const Trains = section({
+  maxBranches: z.int().min(1).max(TRAIN_BRANCHES_MAX).default(16).describe("The most branches in one train"),
+  label: Name.nullable()
+    .default(null)
+    .describe("Someone who may merge queues a pull request by putting this label on it"),
+  land: z
+    .enum(["person", "auto"])
+    .default("person")
+    .describe("Whether a train that is ready waits for a person, or is landed at once"),
+  method: z
+    .enum(["merge", "squash"])
+    .default("merge")
+    .describe("Whether the base gains a merge or one squashed commit for each member"),
+  retries: z
+    .int()
+    .min(0)
+    .max(TRAIN_RETRIES_MAX)
+    .default(0)
+    .describe("How often a red train is tested again before anyone is blamed"),
 });
 
 const Runs = section({ leaseSeconds: Seconds.default(120).describe("How long a runner may stay silent") });
@@ -173,6 +194,7 @@ export const Settings = section({
   guard: Guard.prefault({}).describe(
     "The commit status that says whether a pull request still fits the base",
   ),
+  trains: Trains.prefault({}).describe("How queued branches are tested together and landed"),
   runs: Runs.prefault({}).describe("The work that runners take"),
   chat: listOf(ChatTarget).default([]).describe("The targets that hear of what needs a person"),
   heartbeat: Heartbeat.prefault({}).describe("The scheduled review of the repository"),
@@ -200,10 +222,24 @@ export const Settings = section({
     path: ["guard", "enabled"],
     error: "needs a forge, so set forge.kind",
   })
+  .refine((settings): boolean => !settings.trains.label || forgeKind(settings) !== "none", {
+    path: ["trains", "label"],
+    error: "needs a forge, so set forge.kind",
+  })
   .meta({ id: "Settings" });
 
 export type Settings = z.output<typeof Settings>;
 export type ForgeKind = z.output<typeof ForgeKind>;
+
+/** Reads stored settings, and fills in the defaults of the keys that an earlier release did not have. */
+export function readStoredSettings(json: string): Settings {
+  const stored: Settings = JSON.parse(json);
+  return {
+    ...stored,
+    guard: stored.guard ?? Guard.parse({}),
+    trains: stored.trains ?? Trains.parse({}),
+  };
+}
 
 /**
  * Returns the configured kind of forge, or else guesses it from the host's name. The guess is never stored,

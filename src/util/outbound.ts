@@ -135,3 +135,14 @@ export async function readTextUpTo({ body }: Response, bytesMax: number): Promis
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
+
+/** Reads the whole body, and keeps only its last `characters`. */
+export async function readTextEnd({ body }: Response, characters: number): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = "";
+  for await (const chunk of body ?? []) {
+    text += decoder.decode(chunk, { stream: true });
+    if (text.length > 2 * characters) text = text.slice(-characters);
+  }
+  return text.slice(-characters);
+}

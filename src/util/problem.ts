@@ -33,6 +33,14 @@ export function isProblem(error: unknown): error is Problem {
   return error instanceof Error && error.name === "Problem";
 }
 
+const TRANSIENT_CODES =
+  /^(git_host_(unreachable|timeout|error)|truncated_answer|not_a_git_host|corrupt_pack|forge_(unavailable|rate_limited)|too_many_questions|board_busy|pass_replaced)$/;
+
+/** Whether a failure ends by itself. Any other lasts until a person acts. */
+export function isTransient({ code }: Problem): boolean {
+  return TRANSIENT_CODES.test(code);
+}
+
 /** For `promise.catch`: returns a problem as a value, and throws any other error again. */
 export function keepProblem(error: unknown): Problem {
   if (isProblem(error)) return error;

@@ -17,12 +17,13 @@ import { phases } from "./pages/phases.tsx";
 import { planSession } from "./pages/plan-session.tsx";
 import { plans } from "./pages/plans.tsx";
 import { portfolio } from "./pages/portfolio/page.tsx";
+import { queue } from "./pages/queue.tsx";
 import { repositories } from "./pages/repositories.tsx";
 import { relayEvents, servePage, showError } from "./serve.tsx";
 import { showSignIn, signIn } from "./sign-in.tsx";
 
 const REPOSITORY = "/ui/:owner/:name";
-const PAGES = [portfolio, conflict, board, phases, phase, plans, planSession, checkpoints, inbox];
+const PAGES = [portfolio, conflict, queue, board, phases, phase, plans, planSession, checkpoints, inbox];
 
 const HEADERS = {
   "Content-Security-Policy":

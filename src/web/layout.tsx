@@ -8,6 +8,7 @@ import { homeOf } from "./links.ts";
 
 const TABS = {
   "": "Portfolio",
+  queue: "Queue",
   board: "Board",
   phases: "Phases",
   plans: "Plans",

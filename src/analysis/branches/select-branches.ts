@@ -1,6 +1,7 @@
 /** Chooses the base and the branches to compare with it, and fetches their history. */
 
-import { COMPACTOR_BRANCHES, CONFIG_BRANCHES } from "../../git/branch-name.ts";
+import { COMPACTOR_BRANCHES, CONFIG_BRANCHES, trainNumberOf } from "../../git/branch-name.ts";
+import { isOwnCommit } from "../../git/commit.ts";
 import { globMatcher } from "../../git/glob.ts";
 import type { Oid } from "../../git/object.ts";
 import { displayPath } from "../../git/path.ts";
@@ -57,7 +58,7 @@ export async function* selectBranches(
   for (const [name, sha] of listed)
     if (!graph.has(sha)) omitted.push({ name, why: "The git host would not send its commit." });
   const newestFirst = listed
-    .filter(([, sha]) => graph.has(sha))
+    .filter(([name, sha]) => graph.has(sha) && !isTrain(repo, name, sha))
     .map(([name, sha]) => ({ name, sha, time: graph.time(sha) }))
     .sort((a, b) => b.time - a.time || compareText(a.name, b.name));
   const heads: BranchHead[] = [];
@@ -74,6 +75,11 @@ export async function* selectBranches(
     yield { stage: "reading history", done: heads.length, total: Math.min(limit, listed.length) };
   }
   return { base, heads, omitted };
+}
+
+/** A train holds only the work of other branches, so comparing it would say everything twice. */
+function isTrain({ objects }: RepoReader, name: string, sha: Oid): boolean {
+  return trainNumberOf(name) !== undefined && isOwnCommit(objects.commitBytes(sha));
 }
 
 /** Refuses names that the remote does not have. `parameter` is the request's name for the list. */

@@ -52,3 +52,23 @@ export function headline(report: Report): string {
 export function titleOf({ pulls, subject, author }: ReportBranch): { title: string; author: string } {
   return pulls[0] ?? { title: subject, author };
 }
+
+export function isFromFork({ name, pullRequests }: Pick<ReportBranch, "name" | "pullRequests">): boolean {
+  return pullRequests.some((number) => name === `pull/${number}`);
+}
+
+/** Returns what can be queued in one act: the landing order, as far as it is ready. A fork needs a look of its own. */
+export function queueable({
+  branches,
+  order,
+}: Pick<Report, "branches" | "order">): { name: string; headSha: string }[] {
+  const taken = new Map<string, string>();
+  for (const name of order.land) {
+    const branch = branches.find((each) => each.name === name);
+    if (!branch || isFromFork(branch)) continue;
+    const { step, with: below } = branch.next;
+    const isStacked = step === "wait" && below.length > 0 && below.every((other) => taken.has(other));
+    if (step === "land" || isStacked) taken.set(name, branch.headSha);
+  }
+  return [...taken].map(([name, headSha]) => ({ name, headSha }));
+}

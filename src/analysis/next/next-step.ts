@@ -1,9 +1,11 @@
 /** Decides and words one branch's next step. It is advice, and authorises nothing. */
+
 import { count, firstFew, shellWord } from "../../util/wording.ts";
 import type { Constraints, GitBranch } from "../report/git-report.ts";
 import type { BranchReadiness } from "../report/readiness.ts";
 import type { HeldBranch, NextStep, ReportPair } from "../report/schema.ts";
 import { howLanded, listNames, pathsOf } from "../report/wording.ts";
+import { isFromFork } from "./groups.ts";
 
 const BROKEN_FILES_NAMED_MAX = 3;
 
@@ -72,8 +74,8 @@ function fix({
 }
 
 function update({ branch, base }: StepFacts): NextStep | undefined {
-  const { name, baseMerge, baseConflicts, findings, pullRequests } = branch;
-  const isFork = pullRequests.some((number) => name === `pull/${number}`);
+  const { name, baseMerge, baseConflicts, findings } = branch;
+  const isFork = isFromFork(branch);
   const command = isFork
     ? `git fetch upstream && git merge ${shellWord(`upstream/${base}`)}`
     : `git fetch origin && git switch ${name.startsWith("-") ? "-- " : ""}${shellWord(name)} && git merge ${shellWord(`origin/${base}`)}`;

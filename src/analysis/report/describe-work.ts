@@ -21,9 +21,9 @@ export function describeWork(
 }
 
 /** Passes over merges, since "Merge branch 'main'" says nothing of the work. */
-function newestOwnCommit(
+export function newestOwnCommit(
   { objects, graph }: RepoReader,
-  { sha, mergeBase }: AnalyzedBranch,
+  { sha, mergeBase }: Pick<AnalyzedBranch, "sha" | "mergeBase">,
 ): Oid | undefined {
   for (let commit = sha, skipped = 0; skipped <= MERGES_SKIPPED_MAX; skipped++) {
     const { parents } = objects.commit(commit);

@@ -89,6 +89,24 @@ export const TOOLS: readonly McpTool[] = [
     },
   },
   {
+    name: "get_queue",
+    title: "Queue",
+    description:
+      "The branches that are queued to land, what each waits for, and why any was removed, with the log of the check that it failed. A push to a queued branch removes it. Only a person can queue or land.",
+    method: "GET",
+    path: "queue",
+    input: {},
+  },
+  {
+    name: "list_trains",
+    title: "Trains",
+    description:
+      "The trains that test queued branches together, newest first, each with its members and state.",
+    method: "GET",
+    path: "trains",
+    input: page,
+  },
+  {
     name: "get_board",
     title: "Board",
     description: "The cards with their stages and dependencies, and the card files that cannot be read.",

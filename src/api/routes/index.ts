@@ -16,6 +16,7 @@ import { runRoutes } from "./runs.ts";
 import { tickRoutes } from "./tick.ts";
 import { tokenRoutes } from "./tokens.ts";
 import { touchRoutes } from "./touches.ts";
+import { trainRoutes } from "./trains.ts";
 
 /** Every route under `/v1`. */
 export const V1_ROUTES: readonly Route[] = [
@@ -25,6 +26,7 @@ export const V1_ROUTES: readonly Route[] = [
   ...portfolioRoutes,
   ...conflictRoutes,
   ...touchRoutes,
+  ...trainRoutes,
   ...boardRoutes,
   ...phaseRoutes,
   ...runRoutes,

@@ -145,6 +145,7 @@ async function savedSettingsAnswer(
     env.YARD.getByName(repository).forgePausedUntilMs,
     OPTIONAL_REQUEST_MS,
   );
+  if (shown.trains.label) await env.YARD.getByName(repository).queue.watchLabel(shown.trains.label);
   const warnings = await boardWarnings(config, forge);
   return { ...withForgeKind(shown), ...(warnings.length > 0 && { warnings }) };
 }

@@ -133,7 +133,16 @@ const check = route({
   }),
   summary: "Report a check on a commit, for CI that has no forge",
   access: "runner",
-  body: { schema: PostedCheck, code: "invalid_request" },
+  body: {
+    schema: PostedCheck.extend({
+      log: z
+        .string()
+        .max(REQUEST_BYTES_MAX)
+        .optional()
+        .describe("Of a failure. The part that shows it is kept"),
+    }),
+    code: "invalid_request",
+  },
   responses: { 200: jsonContent("The check", PostedCheck) },
   async handle(context, { body }) {
     const { store } = await storeOf(context);
@@ -142,7 +151,7 @@ const check = route({
       context.req.param("sha")?.toLowerCase() ?? "",
       body,
     );
-    return context.json(body);
+    return context.json({ ...body, log: undefined });
   },
 });
 

@@ -1,8 +1,10 @@
 /** Compares each open pull request with the branch that it would be merged into. */
+
 import { nameOfPull } from "../../analysis/branches/pull-requests.ts";
 import type { AnalysisOptions } from "../../analysis/options.ts";
 import type { GitReport } from "../../analysis/report/git-report.ts";
 import type { OpenPull } from "../../forge/forge.ts";
+import { trainNumberOf } from "../../git/branch-name.ts";
 import { groupBy } from "../../util/collections.ts";
 import { isProblem, keepProblem } from "../../util/problem.ts";
 import { type ReportOrReason, STILL_WORKING, type WantedStatus, wantedStatuses } from "./verdict.ts";
@@ -48,5 +50,10 @@ export async function judgePulls(pulls: readonly OpenPull[], ports: JudgePorts):
   const reports = new Map<string, ReportOrReason>();
   for (const [name, own] of groupBy(pulls, (pull) => pull.base))
     reports.set(name, !base || base.name === name ? usual : await reportOn(name, own.map(nameOfPull)));
-  return { wanted: wantedStatuses(pulls, reports, ports.home), base };
+  // The report leaves trains out, and a train writes its own statuses.
+  const isTrain = ({ branch = "" }: OpenPull): boolean =>
+    trainNumberOf(branch) !== undefined &&
+    (typeof usual === "string" || !usual.branches.some(({ name }) => name === branch));
+  const judged = pulls.filter((pull) => !isTrain(pull));
+  return { wanted: wantedStatuses(judged, reports, ports.home), base };
 }

@@ -1,5 +1,5 @@
 import type { Notice } from "../../chat/message.ts";
-import { GUARD_STATUS } from "./verdict.ts";
+import { GUARD_STATUS } from "../../forge/statuses/statuses.ts";
 
 export const GUARD_SOURCE = "guard";
 

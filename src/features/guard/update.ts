@@ -5,9 +5,10 @@
 
 import { ForgeRefusal } from "../../forge/http.ts";
 import type { CommitStatus, StatusApi, WriteRate } from "../../forge/statuses/statuses.ts";
+import { GUARD_STATUS } from "../../forge/statuses/statuses.ts";
 import type { Oid } from "../../git/object.ts";
 import { sha256 } from "../../util/hash.ts";
-import { GUARD_STATUS, type WantedStatus } from "./verdict.ts";
+import type { WantedStatus } from "./verdict.ts";
 
 /** A head takes up to four requests, and Cloudflare's free plan allows 50 in one invocation. */
 const HEADS_AT_ONCE = 10;

@@ -4,17 +4,10 @@ import { nameOfPull } from "../../analysis/branches/pull-requests.ts";
 import type { GitBranch, GitReport } from "../../analysis/report/git-report.ts";
 import { isConflict, listNames } from "../../analysis/report/wording.ts";
 import type { OpenPull, PullHead } from "../../forge/forge.ts";
-import {
-  type CommitStatus,
-  DESCRIPTION_CHARACTERS_MAX,
-  LINK_CHARACTERS_MAX,
-} from "../../forge/statuses/statuses.ts";
+import { type CommitStatus, fitDescription, LINK_CHARACTERS_MAX } from "../../forge/statuses/statuses.ts";
 import { isOid } from "../../git/object.ts";
 import { groupBy } from "../../util/collections.ts";
-import { count, printable } from "../../util/wording.ts";
-
-/** Teams require the status by this name, so it must never change. */
-export const GUARD_STATUS = "branchyard/merge";
+import { count } from "../../util/wording.ts";
 
 const WORST_FIRST = ["failure", "pending", "success"];
 
@@ -48,7 +41,7 @@ export function wantedStatuses(
       number: pull.number,
       branch: pull.branch,
       sha,
-      status: { state, description: fitted(description), url },
+      status: { state, description: fitDescription(description), url },
     };
   });
   // A status belongs to a commit, so pull requests that share their head share the worst of their verdicts.
@@ -106,12 +99,4 @@ function judgeBranch({ base, pairs }: GitReport, branch: GitBranch): Verdict {
     ...(unknown.length > 0 ? [`Not read: ${listNames(unknown.map(({ path }) => path))}.`] : []),
   ];
   return { state: "success", description: sentences.join(" "), page: ownPage };
-}
-
-/** GitHub refuses a description with a character of four bytes, such as an emoji. */
-function fitted(description: string): string {
-  const text = printable(description).replace(/[\u{10000}-\u{10ffff}\p{Cs}]/gu, "\ufffd");
-  return text.length > DESCRIPTION_CHARACTERS_MAX
-    ? `${text.slice(0, DESCRIPTION_CHARACTERS_MAX - 1)}…`
-    : text;
 }

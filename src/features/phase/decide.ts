@@ -194,13 +194,19 @@ function dispatch({ runs, forge, workflow }: PhaseSnapshot): PhaseStep {
 function deliver(snapshot: PhaseSnapshot): PhaseStep {
   const { card, branch, tip, base, pull, landed, forge } = snapshot;
   if (card.stage !== "review") return { kind: "edit", edits: [move(card, "review")] };
-  if (pull?.state === "merged" || (forge === "none" ? landed : landed?.by === "ancestry")) {
+  // A train that squashes can only close the pull request.
+  if (
+    pull?.state === "merged" ||
+    (forge === "none" || pull?.state === "closed" ? landed : landed?.by === "ancestry")
+  ) {
     const inReview = snapshot.members.map((member) => member.card).filter(({ stage }) => stage === "review");
     return { kind: "edit", edits: [...inReview, card].map((each) => move(each, "done")) };
   }
   // While the forge cannot be read, the pull request may have been merged, so its branch is left alone.
   if (!tip || pull?.state === "closed" || (forge !== "none" && pull === undefined)) return REST;
   if (pull === null) return { kind: "open-pull" };
+  // A push would remove the branch from the queue.
+  if (snapshot.isQueued) return REST;
   // A push could take an approval away, so the branch is left alone unless it is known to have none.
   const canFreshen = snapshot.stale && !snapshot.baseObstacle && (!pull || snapshot.approved === false);
   return canFreshen ? { kind: "freshen", into: { name: branch, sha: tip }, from: base } : REST;

@@ -72,6 +72,7 @@ export class Observer {
       baseChecks: this.#baseChecks,
       forge: !forge ? "none" : this.ports.forge?.dispatch ? "dispatching" : "plain",
       workflowRuns: this.#workflowRuns,
+      isQueued: isFinished && gitState.stale && (await store.isQueued(gitState.branch)),
       pull,
       approved: couldFreshen ? await forge?.tryRead((api) => api.hasApproval(pull.number)) : undefined,
     };

@@ -37,6 +37,8 @@ export interface StorePort {
   /** Returns the plan at this position of a session's log, counting from 1. */
   plan(session: string, position: number): Promise<Plan | undefined>;
   changeRun(change: CardRunChange): Promise<void>;
+  /** Whether a person has queued the branch for a train. */
+  isQueued(branch: string): Promise<boolean>;
   /** Returns each commit's posted checks. With `runEntry`, it also starts their clocks for that run of the phase. */
   postedChecks(shas: readonly Oid[], runEntry?: number): Promise<PostedChecks[]>;
 }

@@ -1,8 +1,8 @@
 /** The prompt that an agent gets for a card. */
 import { withoutRunnerAdvice } from "../../runs/output.ts";
 import type { CardRun } from "../../runs/run.ts";
+import { fenced, paragraphs } from "../../util/markdown.ts";
 import type { Member } from "./git-state.ts";
-import { fenced, paragraphs } from "./markdown.ts";
 import type { Plan } from "./ports.ts";
 import type { PhaseSnapshot } from "./snapshot.ts";
 

@@ -3,9 +3,9 @@
 import { oneLine } from "../../board/names.ts";
 import type { Check, NewPull } from "../../forge/forge.ts";
 import type { CardRun } from "../../runs/run.ts";
+import { fenced, paragraphs } from "../../util/markdown.ts";
 import { codeSpan } from "../../util/wording.ts";
 import type { Member } from "./git-state.ts";
-import { fenced, paragraphs } from "./markdown.ts";
 import type { MemberStatus } from "./members.ts";
 import type { PhaseSnapshot } from "./snapshot.ts";
 

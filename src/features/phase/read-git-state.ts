@@ -7,11 +7,11 @@ import { readCard } from "../../board/card.ts";
 import { cardText, filesIn, stageFolders } from "../../board/load.ts";
 import { phaseBranch, taskBranch } from "../../board/names.ts";
 import { requireCard } from "../../board/requests.ts";
-import { decodeText, NO_BYTES } from "../../git/bytes.ts";
 import type { Oid } from "../../git/object.ts";
 import { diffTrees } from "../../git/tree-diff.ts";
 import type { Work } from "../../jobs/work.ts";
 import { BOARD_CARDS_MAX } from "../../limits.ts";
+import { firstParents, recentCommits } from "../../repo/history.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { BranchTip, RepoWriter } from "../../repo/writer.ts";
 import { Problem } from "../../util/problem.ts";
@@ -25,10 +25,6 @@ import {
 } from "./git-state.ts";
 import { readLog } from "./log.ts";
 import { findObstacle } from "./merge-branch.ts";
-
-const RECENT_COMMITS = 5;
-/** How far back history is searched for commits that are not board edits, or for the commit that moved a card. */
-const SEARCHED_COMMITS_MAX = 20_000;
 
 export async function* readGitState(
   writer: RepoWriter,
@@ -195,23 +191,4 @@ function fileBeforeMove(
     }
     return null;
   });
-}
-
-/** Returns the tip and the newest commits before it. Board edits are skipped, since many projects run no CI for them. */
-function recentCommits(repo: RepoReader, tip: Oid): Oid[] {
-  return repo.memo.remember(`recent ${tip}`, () => {
-    const found: Oid[] = [];
-    for (const sha of firstParents(repo, tip)) {
-      const isBoardEdit = decodeText(repo.objects.read(sha)?.bytes ?? NO_BYTES).includes("\n\nboard: ");
-      if ((sha === tip || !isBoardEdit) && found.push(sha) === RECENT_COMMITS) break;
-    }
-    return found;
-  });
-}
-
-function* firstParents({ objects }: RepoReader, tip: Oid): Generator<Oid> {
-  for (let sha = tip, count = 0; sha && count < SEARCHED_COMMITS_MAX; count++) {
-    yield sha;
-    [sha] = objects.commit(sha).parents;
-  }
 }

@@ -30,6 +30,8 @@ export interface PhaseSnapshot extends GitState {
   readonly pull?: Pull | null;
   /** Whether anyone has approved that pull request. It is read only when the base could be merged into its branch. */
   readonly approved?: boolean;
+  /** Whether the branch of a finished phase is queued for a train. It is read at the same times. */
+  readonly isQueued?: boolean;
 }
 
 /** Whether the phase may launch and merge members. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { currentChecks } from "../current-checks.ts";
+import { GiteaFeedback } from "../feedback/gitea.ts";
 import {
   ANY_CHECK,
   type Check,
@@ -11,6 +12,7 @@ import {
   type RequiredCheck,
 } from "../forge.ts";
 import { ForgeRefusal } from "../http.ts";
+import { GiteaLanding, MergeSettings } from "../landing/gitea.ts";
 import { GiteaHeads } from "../readiness/gitea.ts";
 import { ifRefused } from "../refusals.ts";
 import { GitHubStyleStatuses } from "../statuses/github-style.ts";
@@ -28,11 +30,6 @@ import {
 /** Gitea Actions names a job's status `workflow / job (event)`. */
 const ACTIONS_JOB = / \/ .* \(\w+\)$/;
 
-const MergeSettings = z.object({
-  allow_manual_merge: z.boolean().optional(),
-  autodetect_manual_merge: z.boolean().optional(),
-});
-
 const Branch = z.object({
   protected: z.boolean(),
   effective_branch_protection_name: z.string().optional(),
@@ -48,6 +45,9 @@ export class Gitea extends GitHubStyleForge implements Forge {
   protected readonly paging = { limit: "50" };
   readonly heads: GiteaHeads = new GiteaHeads(this.http, this);
   readonly ownStatuses = new GitHubStyleStatuses(this.http, (sha) => this.statuses(sha));
+
+  readonly landing = new GiteaLanding(this.http);
+  readonly feedback = new GiteaFeedback(this.http);
 
   async checks(sha: string): Promise<Check[]> {
     return currentChecks((await this.statuses(sha)).map(checkOf));
@@ -93,7 +93,8 @@ export class Gitea extends GitHubStyleForge implements Forge {
     return undefined;
   }
 
-  override async createPull(proposal: NewPull): Promise<Pull> {
+  override async createPull({ draft, ...given }: NewPull): Promise<Pull> {
+    const proposal = { ...given, title: draft ? `WIP: ${given.title}` : given.title };
     for (let tries = 0; ; tries++) {
       try {
         return await super.createPull(proposal);
@@ -113,16 +114,8 @@ export class Gitea extends GitHubStyleForge implements Forge {
   /** Where the repository lets Gitea neither be told of the merge nor notice it, the pull request can only be closed. */
   async markMerged(branches: PullBranches, merge: string): Promise<void> {
     const pull = await this.findPull(branches, Infinity);
-    if (!pull) return;
-    const path = `/pulls/${pull.number}`;
-    const { allow_manual_merge, autodetect_manual_merge } = await this.http.get("", MergeSettings);
-    if (allow_manual_merge) {
-      const form = { Do: "manually-merged", MergeCommitID: merge };
-      // 405 means that Gitea has just noticed the merge itself, or that the token's user may not merge here.
-      const marking = this.http.send("POST", `${path}/merge`, form, z.unknown());
-      if (await marking.then(() => true, ifRefused(405))) return;
-    }
-    if (!autodetect_manual_merge) await this.http.send("PATCH", path, { state: "closed" }, z.unknown());
+    if (pull && !(await this.landing.markMerged(pull.number, merge, true)))
+      await this.landing.close(pull.number);
   }
 
   async mergeMarkAdvice(): Promise<string | undefined> {

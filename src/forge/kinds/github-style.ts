@@ -29,6 +29,7 @@ export const ApiPull = z.object({
   merged_at: z.string().nullish(),
   closed_at: z.string().nullish(),
   updated_at: z.string().nullish(),
+  labels: z.array(z.object({ name: z.string() })).nullish(),
   head: PullSide,
   base: PullSide,
 });
@@ -75,9 +76,9 @@ export abstract class GitHubStyleForge {
 
   constructor(protected readonly http: ForgeHttp) {}
 
-  async createPull({ head, base, title, body }: NewPull): Promise<Pull> {
+  async createPull({ head, base, title, body, draft }: NewPull): Promise<Pull> {
     const { number, url, state } = pullOf(
-      await this.http.send("POST", "/pulls", { head, base, title, body }, ApiPull),
+      await this.http.send("POST", "/pulls", { head, base, title, body, draft }, ApiPull),
     );
     return { number, url, state };
   }
@@ -94,6 +95,7 @@ export abstract class GitHubStyleForge {
       url: pull.html_url,
       draft: pull.draft,
       updatedAt: pull.updated_at,
+      labels: pull.labels?.map(({ name }) => name),
     }));
   }
 
@@ -139,10 +141,18 @@ export function branchPath(branch: string): string {
 }
 
 /** A status does not say who wrote it, but services start its name with their own, as in `ci/circleci: test`. */
-export function checkOfStatus({ context, state, status = state, target_url }: CommitStatusFields): Check {
+export function checkOfStatus({
+  context,
+  state,
+  status = state,
+  target_url,
+  description,
+}: CommitStatusFields): Check {
+  const result = STATUS_STATES.get(status ?? "") ?? "failure";
   return {
     name: context,
-    state: STATUS_STATES.get(status ?? "") ?? "failure",
+    state: result,
+    log: (result === "failure" && description) || undefined,
     url: target_url || undefined,
     service: /[\p{L}\p{N}_-]+/u.exec(context)?.[0] ?? context,
   };

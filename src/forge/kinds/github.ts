@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { sortedSet } from "../../util/collections.ts";
 import { currentChecks } from "../current-checks.ts";
+import { GitHubFeedback } from "../feedback/github.ts";
+import type { NewPull } from "../forge.ts";
 import {
   type Check,
   choosePull,
@@ -11,6 +13,7 @@ import {
   type WorkflowRun,
 } from "../forge.ts";
 import { type ForgeHttp, ForgeRefusal } from "../http.ts";
+import { GitHubLanding } from "../landing/github.ts";
 import { GitHubHeads } from "../readiness/github.ts";
 import { ifRefused } from "../refusals.ts";
 import { GITHUB_WRITE_RATE, GitHubStyleStatuses } from "../statuses/github-style.ts";
@@ -65,6 +68,8 @@ const Viewer = z.object({ viewer: z.object({ databaseId: z.int() }) });
 export class GitHub extends GitHubStyleForge implements Forge {
   protected readonly paging = { per_page: "100" };
   readonly heads: GitHubHeads;
+  readonly landing = new GitHubLanding(this.http);
+  readonly feedback = new GitHubFeedback(this.http);
   readonly ownStatuses = new GitHubStyleStatuses(this.http, (sha) => this.statuses(sha), GITHUB_WRITE_RATE);
 
   constructor(
@@ -125,6 +130,14 @@ export class GitHub extends GitHubStyleForge implements Forge {
       pulls.filter((pull) => pull.head.ref === head && pull.base.ref === base).map(pullOf),
       sinceMs,
     );
+  }
+
+  /** A private repository on the free plan has no drafts. */
+  override createPull(proposal: NewPull): Promise<Pull> {
+    return super.createPull(proposal).catch((error) => {
+      if (!(proposal.draft && error instanceof ForgeRefusal && /draft/i.test(error.message))) throw error;
+      return super.createPull({ ...proposal, draft: undefined });
+    });
   }
 
   /** An app's token is refused at `/user`. Only the GraphQL API says which user it acts as. */

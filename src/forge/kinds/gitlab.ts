@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { GitLabFeedback } from "../feedback/gitlab.ts";
 import {
   ANY_CHECK,
   type Check,
@@ -14,6 +15,7 @@ import {
   type RequiredCheck,
 } from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
+import { GitLabLanding } from "../landing/gitlab.ts";
 import { GitLabHeads } from "../readiness/gitlab.ts";
 import { ifRefused } from "../refusals.ts";
 import { GitLabStatuses } from "../statuses/gitlab.ts";
@@ -30,6 +32,7 @@ const MergeRequest = z.object({
   author: z.object({ username: z.string() }).nullish(),
   draft: z.boolean().default(false),
   updated_at: z.string().nullish(),
+  labels: z.array(z.string()).optional(),
   source_branch: z.string(),
   target_branch: z.string().default(""),
   source_project_id: z.int().nullish(),
@@ -53,6 +56,8 @@ export class GitLab implements Forge {
   readonly pullSign = "!";
   readonly heads: GitLabHeads;
   readonly ownStatuses: GitLabStatuses;
+  readonly landing: GitLabLanding;
+  readonly feedback: GitLabFeedback;
 
   /** `project` is the project's path, such as `group/name`. */
   constructor(
@@ -61,6 +66,8 @@ export class GitLab implements Forge {
   ) {
     this.heads = new GitLabHeads(http, this, project);
     this.ownStatuses = new GitLabStatuses(http);
+    this.landing = new GitLabLanding(http);
+    this.feedback = new GitLabFeedback(http);
   }
 
   async checks(sha: string): Promise<Check[]> {
@@ -92,8 +99,13 @@ export class GitLab implements Forge {
     return choosePull(requests.filter(isFromSameRepository).map(pullOf), sinceMs);
   }
 
-  async createPull({ head, base, title, body }: NewPull): Promise<Pull> {
-    const request = { source_branch: head, target_branch: base, title, description: body };
+  async createPull({ head, base, title, body, draft }: NewPull): Promise<Pull> {
+    const request = {
+      source_branch: head,
+      target_branch: base,
+      title: draft ? `Draft: ${title}` : title,
+      description: body,
+    };
     const { number, url, state } = pullOf(
       await this.http.send("POST", "/merge_requests", request, MergeRequest),
     );
@@ -111,6 +123,7 @@ export class GitLab implements Forge {
       url: request.web_url,
       draft: request.draft,
       updatedAt: request.updated_at,
+      labels: request.labels,
     }));
   }
 

@@ -10,9 +10,12 @@
  *    repositories that are already registered should gain a forge in this way.
  * 5. Run `npm run generate`, and describe it in docs/forges.md.
  */
+
 import { loginOf } from "../../util/outbound.ts";
+import type { FeedbackApi } from "../feedback/feedback.ts";
 import type { Forge } from "../forge.ts";
 import { ForgeHttp, type PageCache, type RateLimitPause } from "../http.ts";
+import type { LandingApi } from "../landing/landing.ts";
 import type { HeadReader } from "../readiness/heads.ts";
 import type { StatusApi } from "../statuses/statuses.ts";
 import { Gitea } from "./gitea.ts";
@@ -37,6 +40,10 @@ export interface ForgeClient extends Forge {
   readonly heads: HeadReader;
   /** Reads and writes the guard's status. */
   readonly ownStatuses: StatusApi;
+  /** Merges, closes and labels pull requests, for trains. */
+  readonly landing: LandingApi;
+  /** Reads why work was refused. */
+  readonly feedback: FeedbackApi;
 }
 
 /** Returns a client for the repository's forge, or `undefined` for the kind `none`. */

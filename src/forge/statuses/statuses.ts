@@ -1,5 +1,7 @@
 /** The commit statuses that Branchyard itself writes. */
+
 import type { Oid } from "../../git/object.ts";
+import { printable } from "../../util/wording.ts";
 import type { CHECK_STATES, PullHead } from "../forge.ts";
 
 /** GitHub refuses a longer description. */
@@ -31,4 +33,15 @@ export interface StatusApi {
   write(head: PullHead, name: string, status: CommitStatus): Promise<void>;
   /** Writes nothing, and throws the forge's refusal if the token may not write statuses. */
   checkAccess(name: string): Promise<void>;
+}
+
+/** Teams require the status by this name, so it must never change. */
+export const GUARD_STATUS = "branchyard/merge";
+
+/** GitHub refuses a description with a character of four bytes, such as an emoji. */
+export function fitDescription(description: string): string {
+  const text = printable(description).replace(/[\u{10000}-\u{10ffff}\p{Cs}]/gu, "\ufffd");
+  return text.length > DESCRIPTION_CHARACTERS_MAX
+    ? `${text.slice(0, DESCRIPTION_CHARACTERS_MAX - 1)}…`
+    : text;
 }

@@ -23,11 +23,11 @@ export interface PackRequest {
   readonly blobless: boolean;
 }
 
-/** Moves a ref to `to` if it is still at `from`. Without `from`, it creates the ref. */
+/** Moves a ref to `to` if it is still at `from`. Without `from`, it creates the ref, and without `to`, it deletes it. */
 export interface RefUpdate {
   readonly ref: string;
   readonly from?: Oid;
-  readonly to: Oid;
+  readonly to?: Oid;
 }
 
 export interface PushRefusal {
@@ -81,7 +81,7 @@ export class Remote {
     const offered = this.#pushCapabilities ?? (await this.pushCapabilities());
     const optional = ["side-band-64k", "quiet"].filter((name) => offered.has(name));
     const asked = ["\0report-status", ...optional, ...(updates.length > 1 ? ["atomic"] : [])].join(" ");
-    const commands = updates.map(({ ref, from = NO_OID, to }, index) =>
+    const commands = updates.map(({ ref, from = NO_OID, to = NO_OID }, index) =>
       packet(`${from} ${to} ${ref}${index === 0 ? asked : ""}`),
     );
     const unconfirmed = new Set(updates.map(({ ref }) => `ok ${ref}`));

@@ -143,6 +143,7 @@ function Entry({ request: { home, mayWrite }, entry }: { request: PageRequest; e
 function linkedPage({ kind, title }: InboxEntry): string | undefined {
   if (kind === "plan")
     return `/plans/${encodeURIComponent(/^(.*): /s.exec(title)?.[1].toWellFormed() ?? "")}`;
+  if (kind === "train") return "/queue";
   const phase = /^phase (\d+):/.exec(title)?.[1];
   return phase && `/phases/${phase}`;
 }

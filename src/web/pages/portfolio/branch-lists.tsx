@@ -3,10 +3,12 @@
 import type { Child } from "hono/jsx";
 import { suggestedNames } from "../../../analysis/next/advise.ts";
 import type { StepGroup } from "../../../analysis/next/groups.ts";
+import { queueable } from "../../../analysis/next/groups.ts";
 import type { Choice } from "../../../analysis/report/schema.ts";
 import { count } from "../../../util/wording.ts";
-import { Badge, Folded, Name, Panel } from "../../components.tsx";
+import { ActionForm, Badge, Folded, Name, Panel } from "../../components.tsx";
 import { withQuery } from "../../links.ts";
+import { branchesField } from "../queue.tsx";
 import { BranchRow } from "./branch-row.tsx";
 import { PreferLink, preferencesOf } from "./preferences.tsx";
 import type { PortfolioView } from "./view.ts";
@@ -30,7 +32,23 @@ export function StepPanel({ view, group }: { view: PortfolioView; group: StepGro
         items={branches.map((branch) => <BranchRow view={view} branch={branch} />)}
         shown={step === "landed" ? QUIET_ROWS_SHOWN : ROWS_SHOWN}
       />
+      {step === "land" && <QueueButton view={view} />}
     </Panel>
+  );
+}
+
+function QueueButton({ view: { request, report, found } }: { view: PortfolioView }) {
+  const branches = queueable(report).filter(({ name }) => found.has(name));
+  if (!request.mayWrite || branches.length === 0) return null;
+  return (
+    <ActionForm action="queue" fields={branchesField(branches)} class="panel-foot inline">
+      <button type="submit" class="primary">
+        Queue these
+      </button>
+      <span>
+        {count(branches.length, "branch", "branches")}, stacks included and forks left out, in one train
+      </span>
+    </ActionForm>
   );
 }
 

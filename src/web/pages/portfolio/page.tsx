@@ -7,6 +7,7 @@ import { count } from "../../../util/wording.ts";
 import { ActionForm, Empty, Heading, Name, Notice, Panel, Sign, type Tone } from "../../components.tsx";
 import { withQuery } from "../../links.ts";
 import type { Page } from "../../page.ts";
+import { branchesIn } from "../queue.tsx";
 import { SourceFields, sourceSettings } from "../repositories.tsx";
 import { HotFiles, OmittedBranches, StepPanel } from "./branch-lists.tsx";
 import { Conflicts } from "./conflict-list.tsx";
@@ -55,6 +56,11 @@ export const portfolio: Page = {
     );
   },
   actions: {
+    async queue({ api, home }, form) {
+      await api.post("/queue", { branches: branchesIn(form) });
+      return { to: `${home}/queue` };
+    },
+
     async correct({ api }, form) {
       await api.call("PATCH", "", sourceSettings(form));
       return {};

@@ -1,5 +1,5 @@
 /** The pieces of Markdown that prompts and pull requests are built from. */
-import { ticksAround } from "../../util/wording.ts";
+import { ticksAround } from "./wording.ts";
 
 /** Joins the parts that are not empty. */
 export function paragraphs(...parts: (string | false | undefined)[]): string {
