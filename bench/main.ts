@@ -1,4 +1,5 @@
 /** The command line of `npm run bench`. */
+
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { resolveUserPath } from "../cli/paths.js";
@@ -17,11 +18,13 @@ import { Rig } from "./rig.ts";
 import { measureScale } from "./scale.ts";
 import { measureSpeed, REPORT_ROUTES } from "./speed.ts";
 import { measureTogether } from "./together.ts";
+import { measureTrains } from "./trains/measure.ts";
 
 const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
 
   speed [repository]…     time, memory and traffic beside a good git script (the default)
                           --runs N, --route portfolio, and --third-party <folder> for a branch of 1,000 of its files
+  trains                  CI runs and waiting time over a day, beside two simpler queues
   together <repository>…  peak memory while all of them are asked at once
   bundle                  the Worker's size and start-up time
   isomorphic [repository] a clone, and a merge of every head and pair, by isomorphic-git
@@ -63,6 +66,7 @@ function* subjectsOf(paths: readonly string[]): Generator<[string, BenchReposito
 
 const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   speed: (paths) => measureSpeed(subjectsOf(paths), values.route ?? REPORT_ROUTES, Number(values.runs)),
+  trains: async () => measureTrains(),
   together: (paths) => measureTogether([...subjectsOf(paths)].map(([, layout]) => layout)),
   bundle: () => measureBundle(Number(values.runs)),
   isomorphic: ([path]) => measureIsomorphicGit(subject(path)),

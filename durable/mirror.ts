@@ -145,9 +145,16 @@ export class Mirror extends MirrorObject<
     });
   }
 
-  trains(stored: StoredSettings): TrainWork {
+  /** Callers use `trainWorkOf`, which has the types. */
+  trainWork(
+    stored: StoredSettings,
+    { kind, values }: { kind: keyof TrainWork; values: unknown[] },
+  ): Promise<unknown> {
     const settings = new RepoSettings(stored, this.env.BRANCHYARD_KEY);
-    return new TrainWork(this.env, settings, this.#readiness, (pulls) => this.#view(settings.config, pulls));
+    const work = new TrainWork(this.env, settings, this.#readiness, (pulls) =>
+      this.#view(settings.config, pulls),
+    );
+    return Reflect.apply(work[kind], work, values);
   }
 
   /**
@@ -290,6 +297,16 @@ export async function readReport(env: MirrorBinding, config: RepoConfig): Promis
   const mirror = env.MIRROR.getByName(config.repository);
   const result = await mirror.analyze(config, { kind: "report" }, REPORT_WAIT_MS);
   return result.state === "done" ? JSON.parse(result.json) : undefined;
+}
+
+/** Returns the trains' work as an object, each of whose methods is one call to the repository's mirror. */
+export function trainWorkOf(env: MirrorBinding, stored: StoredSettings): TrainWork {
+  return new Proxy({} as TrainWork, {
+    get:
+      (_, kind: keyof TrainWork) =>
+      (...values: unknown[]) =>
+        env.MIRROR.getByName(stored.repository).trainWork(stored, { kind, values }),
+  });
 }
 
 function resultsFor(refs: string): { refs: string; byKey: Lru<string, FinishedAnalysis> } {

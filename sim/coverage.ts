@@ -1,5 +1,3 @@
-/** What a batch of seeds reached. A check that no seed puts to the test would pass whatever the service did. */
-import { HALTS } from "./checks/phases.ts";
 import { FAULTS } from "./runtime/faults.ts";
 
 /** A smaller batch may miss something by chance, so nothing is asked of it. */
@@ -12,27 +10,10 @@ const REQUIRED = [
     ...new Set(Object.values(FAULTS).flat()),
     "crash of everything",
     "alarm repeated",
-    "lease expired",
     "outage of git",
     "outage of forge",
     "outage of chat",
   ].map((fault) => `fault: ${fault}`),
-  ...HALTS.map((halt) => `halt: ${halt}`),
-  ...["hold", "run", "move a card", "push to the base", "push to a card's branch"].map(
-    (deed) => `people: ${deed}`,
-  ),
-  "push that lost a race",
-  "member merged",
-  "base merged into a phase",
-  "phase finished",
-  "phase done",
-  "chat message repeated under its id",
-  "heartbeat with findings",
-  "plan approved",
-  "plan rejected",
-  "gated work launched",
-  "compaction landed",
-  "push that raced a landing",
 ];
 
 const AT_EFFECT = /^(effect|crash before|crash after): /;
@@ -40,6 +21,8 @@ const AT_EFFECT = /^(effect|crash before|crash after): /;
 export class Coverage {
   seeds = 0;
   readonly #counts = new Map<string, { times: number; seeds: number }>();
+
+  constructor(private readonly reaches: readonly string[]) {}
 
   add(reached: ReadonlyMap<string, number>): void {
     this.seeds++;
@@ -51,7 +34,7 @@ export class Coverage {
 
   gaps(): string[] {
     if (this.seeds < SEEDS_MIN) return [];
-    return [...REQUIRED, ...this.#effects(SEEDS_WITH_EFFECT_MIN).flatMap(crashesAt)].filter(
+    return [...REQUIRED, ...this.reaches, ...this.#effects(SEEDS_WITH_EFFECT_MIN).flatMap(crashesAt)].filter(
       (kind) => !this.#counts.has(kind),
     );
   }

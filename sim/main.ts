@@ -1,13 +1,19 @@
 /** `npm run simulate`: many seeds, or the trace of one. See docs/reliability.md. */
+
 import { Command, InvalidArgumentError, Option } from "commander";
 import { Random } from "../bench/oracle/random.ts";
 import { bundleService } from "./bundle.ts";
 import { Coverage } from "./coverage.ts";
 import { SAFEGUARDS } from "./safeguards.ts";
-import { drawScenario } from "./scenario.ts";
 import { simulate } from "./simulate.ts";
+import { PHASES } from "./stories/phases.ts";
+import type { Story } from "./stories/story.ts";
+import { TRAINS } from "./stories/trains.ts";
+
+const STORIES: Readonly<Record<string, Story>> = { phases: PHASES, trains: TRAINS };
 
 interface Options {
+  readonly story: string;
   readonly seed?: number;
   readonly seeds: number;
   readonly from: number;
@@ -24,6 +30,7 @@ const options = new Command("npm run simulate --")
       .argParser(count)
       .conflicts(["seeds", "from"]),
   )
+  .addOption(new Option("--story <name>", "who acts").choices(Object.keys(STORIES)).default("phases"))
   .option("--seeds <n>", "how many seeds to run", count, 1000)
   .option("--from <n>", "the first of them", count, 1)
   .option("--trace", "print the trace of each")
@@ -40,18 +47,20 @@ const [first, seeds] = only === undefined ? [options.from, options.seeds] : [onl
 const detail = options.calls ? "calls" : options.trace || only !== undefined ? "story" : "none";
 const removed = without ? SAFEGUARDS[without] : undefined;
 const bundle = await bundleService(removed?.patches ?? []);
-const coverage = new Coverage();
+const storyName = removed?.story ?? options.story;
+const story = STORIES[storyName];
+const coverage = new Coverage(story.reaches);
 let failures = 0;
 for (let seed = first; seed < first + seeds; seed++) {
-  if (only === undefined && removed?.mattersIn?.(drawScenario(new Random(seed))) === false) continue;
-  const { lines, reached, violation } = await simulate(bundle, seed, detail);
+  if (only === undefined && removed?.mattersIn?.(story.draw(new Random(seed))) === false) continue;
+  const { lines, reached, violation } = await simulate(bundle, story, seed, detail);
   if (lines.length > 0) console.log(lines.join("\n"));
   coverage.add(reached);
   if (!violation) continue;
   failures++;
   console.log(`Seed ${seed} breaks "${violation.check}": ${violation.what}`);
   console.log(
-    `  Replay it with: npm run simulate -- --seed ${seed}${without ? ` --without ${without}` : ""}`,
+    `  Replay it with: npm run simulate -- --story ${storyName} --seed ${seed}${without ? ` --without ${without}` : ""}`,
   );
   if (!options.keepGoing && (!removed || removed.keeps.includes(violation.check))) break;
 }

@@ -10,6 +10,8 @@ export interface Patch {
 
 interface Safeguard {
   readonly patches: readonly Patch[];
+  /** Default: that of the phases. */
+  readonly story?: string;
   /** The promises that rest on it. A search goes on until a seed breaks one of them. */
   readonly keeps: readonly string[];
   /** A search passes over the scenarios in which the safeguard is hardly ever needed. */
@@ -47,5 +49,46 @@ export const SAFEGUARDS: Readonly<Record<string, Safeguard>> = {
         put: "const from = (await this.remote.list()).branches.get(branch);",
       },
     ],
+  },
+  // Any move of the base counts as one that changed only cards.
+  "tested-tree": {
+    story: "trains",
+    keeps: ["only a tested tree lands"],
+    patches: [
+      { file: "src/features/train/build.ts", find: ".slice(0, DIFFERENCES_MAX)", put: ".slice(0, 0)" },
+    ],
+  },
+  // A branch rides at its present head.
+  "queued-commit": {
+    story: "trains",
+    keeps: ["only a queued commit lands"],
+    patches: [
+      { file: "src/features/train/entries.ts", find: "branch && branch.headSha !== headSha", put: "false" },
+      {
+        file: "src/features/train/decide.ts",
+        find: "    headSha,\n    title:",
+        put: "headSha: branchOfEntry(snapshot, id).headSha, title:",
+      },
+    ],
+  },
+  // The last member of a red train is blamed, whatever rode ahead of it.
+  "green-prefix": {
+    story: "trains",
+    keeps: ["every entry ends, for a true reason"],
+    patches: [{ file: "src/features/train/search.ts", find: "red === green + 1", put: "true" }],
+  },
+  // Each pass announces a ready train anew.
+  "announced-once": {
+    story: "trains",
+    keeps: ["nothing is done twice"],
+    patches: [
+      { file: "src/features/train/wording.ts", find: "notice(`ready ", put: "notice(Date.now() + `ready " },
+    ],
+  },
+  // A second try is pushed at the commit of the first.
+  "built-once": {
+    story: "trains",
+    keeps: ["nothing is done twice"],
+    patches: [{ file: "src/features/train/search.ts", find: "headSha === commit", put: "false" }],
   },
 };

@@ -45,6 +45,8 @@ export interface Scenario {
   /** How many things people do unasked, and how many outages there are. */
   readonly meddlings: number;
   readonly outages: number;
+  /** Settings that a story adds. */
+  readonly settings?: object;
 }
 
 export function drawScenario(random: Random): Scenario {
@@ -95,6 +97,7 @@ export function settingsOf(scenario: Scenario): object {
     ...(compaction && {
       compaction: { branches: ["agents/*"], trigger: "every_n_commits", n: 4, keepRecent: 1 },
     }),
+    ...scenario.settings,
   };
 }
 

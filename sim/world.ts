@@ -11,7 +11,7 @@ import { Faults } from "./runtime/faults.ts";
 import { Loop } from "./runtime/loop.ts";
 import { Network } from "./runtime/network.ts";
 import { ADMIN_TOKEN, Service } from "./runtime/service.ts";
-import { drawScenario, firstFiles, HOSTS, REPOSITORY, type Scenario } from "./scenario.ts";
+import { firstFiles, HOSTS, REPOSITORY, type Scenario } from "./scenario.ts";
 
 export interface Answer<Body> {
   /** 0 when none came. */
@@ -36,10 +36,10 @@ export class World {
   readonly chat: Chat;
   readonly servers: ReadonlyMap<string, Unreliable>;
 
-  constructor(bundle: Bundle, seed: number, detail: Detail) {
+  constructor(bundle: Bundle, seed: number, detail: Detail, draw: (random: Random) => Scenario) {
     const { loop } = this;
     const random = new Random(seed);
-    const scenario = drawScenario(random);
+    const scenario = draw(random);
     const journal = new Journal(loop, detail);
     journal.note(`seed ${seed}`, JSON.stringify(scenario));
     this.random = random;

@@ -1,6 +1,5 @@
 /** The trains' work on git and the forge. It runs in `Mirror`, which has the analysis and the objects that it needs. */
 
-import { RpcTarget } from "cloudflare:workers";
 import { nameOfPull } from "../../src/analysis/branches/pull-requests.ts";
 import type { GitReport } from "../../src/analysis/report/git-report.ts";
 import { readFailures } from "../../src/checks/failures.ts";
@@ -46,16 +45,14 @@ export interface MirrorView {
   run<Result>(work: (writer: RepoWriter) => Work<Result>): Promise<Result>;
 }
 
-export class TrainWork extends RpcTarget implements TrainWorkPort {
+export class TrainWork implements TrainWorkPort {
   constructor(
     private readonly env: RunStoreBinding & PublicAddress,
     private readonly settings: RepoSettings,
     private readonly readiness: ForgeReadiness,
     /** Lists the refs afresh. The heads of these pull requests count as branches. */
     private readonly open: (pulls: readonly OpenPull[] | undefined) => Promise<MirrorView>,
-  ) {
-    super();
-  }
+  ) {}
 
   /** Refuses unless each branch is at that commit now. */
   async checkHeads(branches: readonly { name: string; headSha: Oid }[]): Promise<void> {

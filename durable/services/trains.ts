@@ -13,6 +13,7 @@ import { isTransient, keepProblem } from "../../src/util/problem.ts";
 import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import type { MirrorBinding } from "../mirror.ts";
+import { trainWorkOf } from "../mirror.ts";
 import type { RepositoryBinding } from "../repository.ts";
 import { closeEntries, fileNotices, openEntriesFrom } from "./notices.ts";
 
@@ -44,7 +45,7 @@ export class Trains extends RpcTarget {
     branches: readonly { name: string; headSha: Oid }[],
     actor: string,
   ): Promise<QueueView> {
-    await this.env.MIRROR.getByName(stored.repository).trains(stored).checkHeads(branches);
+    await trainWorkOf(this.env, stored).checkHeads(branches);
     this.store.queue.add(branches, actor);
     await this.wake(stored.repository, Date.now() + BOARDING_MS);
     return this.store.queue.view();
@@ -107,25 +108,13 @@ export class Trains extends RpcTarget {
 
   #ports(settings: RepoSettings): QueuePorts {
     const { env, store } = this;
-    const work = () => env.MIRROR.getByName(settings.repository).trains(settings.stored);
+
     return {
       settings: settings.shown,
       read: () => store.queue.read(),
       store: (change) => store.queue.store(change),
       file: (notices) => fileNotices(env, store.events, settings, notices),
-      work: {
-        observe: (state, afresh) => work().observe(state, afresh),
-        checks: (sha, base) => work().checks(sha, base),
-        rehearse: (plan) => work().rehearse(plan),
-        push: (train) => work().push(train),
-        openPull: (train) => work().openPull(train),
-        explain: (train, checks, names) => work().explain(train, checks, names),
-        prepareLanding: (train) => work().prepareLanding(train),
-        land: (train, commit) => work().land(train, commit),
-        present: (train) => work().present(train),
-        clear: (train) => work().clear(train),
-        tell: (entry, pulls) => work().tell(entry, pulls),
-      },
+      work: trainWorkOf(env, settings.stored),
     };
   }
 }

@@ -6,8 +6,8 @@ import type { Oid } from "../outside/history.ts";
 import { CHECKS, FORGE_SECRET, GRACE_SECONDS } from "../scenario.ts";
 import type { World } from "../world.ts";
 
-const EVENT = { action: "completed" };
-const SIGNATURE = `sha256=${createHmac("sha256", FORGE_SECRET).update(JSON.stringify(EVENT)).digest("hex")}`;
+export const EVENT = { action: "completed" };
+export const SIGNATURE = `sha256=${createHmac("sha256", FORGE_SECRET).update(JSON.stringify(EVENT)).digest("hex")}`;
 
 export class Ci {
   /** What is true of each commit, whatever has reached the service. */

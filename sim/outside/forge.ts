@@ -16,6 +16,7 @@ export interface Pull {
   readonly openedMs: number;
   state: "open" | "merged" | "closed";
   endedMs?: number;
+  readonly comments: string[];
 }
 
 export class Forge implements Server {
@@ -66,7 +67,10 @@ export class Forge implements Server {
     const { pathname, searchParams } = new URL(request.url);
     if (pathname.endsWith("/graphql")) return this.#query(request);
     const [area, name, part] = pathname.split(REPOSITORY)[1].split("/").slice(1);
-    if (!area) return SimResponse.json({ default_branch: BASE });
+    if (!area) return SimResponse.json({ default_branch: BASE, allow_fast_forward_only_merge: true });
+    if (area === "statuses") return SimResponse.json({});
+    if (part === "comments") return this.#comments(request, this.pulls[Number(name) - 1]);
+    if (part === "merge") return this.#merge(request, this.pulls[Number(name) - 1]);
     if (area === "branches") return SimResponse.json({ protected: false, required_approvals: 0 });
     if (part === "check-runs") return SimResponse.json({ check_runs: [] });
     if (part === "status") {
@@ -82,9 +86,10 @@ export class Forge implements Server {
     if (request.method === "POST") return this.#open(request);
     if (request.method === "PATCH") {
       const pull = this.pulls[Number(name) - 1];
-      if (pull.state === "open") this.end(pull, "closed");
+      if (pull.state === "open" && JSON.parse(request.take().toString()).state) this.end(pull, "closed");
       return SimResponse.json(this.#show(pull), { status: 201 });
     }
+    if (name) return SimResponse.json({ ...this.#show(this.pulls[Number(name) - 1]), node_id: name });
     const [state, head] = [searchParams.get("state"), searchParams.get("head")?.split(":")[1]];
     if (state !== "closed") this.#listedMs.set(sender, this.loop.nowMs);
     const wanted = this.pulls.filter(
@@ -93,6 +98,23 @@ export class Forge implements Server {
         (state === "all" || (state === "open") === (pull.state === "open")),
     );
     return SimResponse.json(wanted.map((pull) => this.#show(pull)).reverse());
+  }
+
+  #comments(request: SimRequest, { comments }: Pull): SimResponse {
+    if (request.method === "POST") comments.push(JSON.parse(request.take().toString()).body);
+    return SimResponse.json(comments.map((body, id) => ({ id, body })));
+  }
+
+  /** Only Gitea's fast-forward is simulated, which is the one merge by a forge that pins the base. */
+  #merge(request: SimRequest, pull: Pull): SimResponse {
+    const { host } = this;
+    const { Do, head_commit_id: head } = JSON.parse(request.take().toString());
+    const isAhead = head === host.tip(pull.head) && host.history.contains(head, host.tip(pull.base) ?? "");
+    if (pull.state !== "open" || Do !== "fast-forward-only" || !isAhead)
+      return SimResponse.json({ message: "It cannot be merged" }, { status: 405 });
+    this.end(pull, "merged");
+    host.move(SERVICE, pull.base, head);
+    return SimResponse.json({});
   }
 
   /** Answers GitHub's query for the checks of commits and the reviews of pull requests, by the aliases in it. */
@@ -131,6 +153,7 @@ export class Forge implements Server {
       base,
       state: "open",
       openedMs: this.loop.nowMs,
+      comments: [],
     };
     this.pulls.push(pull);
     this.journal.note(SERVICE, `opens pull request ${pull.number}, ${head} into ${base}`);

@@ -35,6 +35,9 @@ export class GitHost implements Server {
    */
   readonly onRequest: ((kind: "list" | "push", ref?: string) => void)[] = [];
 
+  /** Whether the base refuses the service's pushes. */
+  isProtected = false;
+
   constructor(
     private readonly loop: Loop,
     private readonly journal: Journal,
@@ -134,12 +137,13 @@ export class GitHost implements Server {
   }
 
   #receive(commands: readonly string[], pack: Buffer): string[] {
-    for (const { type, bytes } of readPack(pack)) this.history.put(type, bytes);
+    for (const { type, bytes } of pack.length > 0 ? readPack(pack) : []) this.history.put(type, bytes);
     const updates = commands.map((command): Update => {
       const [from, to, ref] = command.split(/[ \0]/);
       return { ref, from: from === NO_OID ? undefined : from, to: to === NO_OID ? undefined : to };
     });
     for (const { ref } of updates) for (const listener of this.onRequest) listener("push", ref);
+    if (this.isProtected && updates[0].ref === HEADS + BASE) return [`ng ${HEADS + BASE} protected branch`];
     const current = updates.filter(({ ref, from }) => this.refs.get(ref) === from);
     const taken = current.length < updates.length && /\0.*\batomic\b/.test(commands[0]) ? [] : current;
     if (taken.length < updates.length) {

@@ -29,11 +29,15 @@ function traceOf(seed, { output }) {
     .filter((line) => /^\d\d:\d\d\./.test(line));
 }
 
-test(`${SEEDS} seeds keep every promise, and reach every kind of fault`, SLOW, async () => {
-  const { code, output } = await simulate("--seeds", SEEDS);
-  expect(output).toContain(`${SEEDS} of ${SEEDS} seeds passed`);
-  expect(code, output).toBe(0);
-});
+test.for(["phases", "trains"])(
+  `${SEEDS} seeds of %s keep every promise, and reach every kind of fault`,
+  SLOW,
+  async (story) => {
+    const { code, output } = await simulate("--story", story, "--seeds", SEEDS);
+    expect(output).toContain(`${SEEDS} of ${SEEDS} seeds passed`);
+    expect(code, output).toBe(0);
+  },
+);
 
 test("a seed has the same trace alone as after others", SLOW, async () => {
   const batch = await simulate("--seeds", 6, "--calls");
@@ -47,6 +51,11 @@ test.for([
   ["record-before-act", /recorded before it is launched|launched once/],
   ["fencing", /launched once|a halt has its cause/],
   ["compare-and-swap", /no commit is lost/],
+  ["tested-tree", /only a tested tree lands/],
+  ["queued-commit", /only a queued commit lands/],
+  ["green-prefix", /for a true reason/],
+  ["announced-once", /nothing is done twice/],
+  ["built-once", /nothing is done twice/],
 ])("a seed fails without %s, and its replay says why", SLOW, async ([safeguard, check]) => {
   const { code, output } = await simulate("--seeds", SEARCHED_SEEDS_MAX, "--without", safeguard);
   const failure = output.match(/^Seed \d+ breaks .*/gm)?.at(-1) ?? output;
