@@ -6,7 +6,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 /** The folders in which some test starts the Worker or a command. Everything else runs without a build. */
 const SERVICE_TESTS = [
   "test/{analysis,api,board,chat,cli,outbound,repo,storage,web}/**/*.test.ts",
-  "test/{checkpoint,comments,guard,heartbeat,phase,plan,portfolio,train}/**/*.test.ts",
+  "test/{checkpoint,comments,guard,heartbeat,phase,plan,portfolio,repair,train}/**/*.test.ts",
 ];
 /** The second suite, which needs `gitea`, `ntfy` and `chromium` on PATH. */
 const SERVER_TESTS = ["test/{browser,servers}/**/*.test.ts"];

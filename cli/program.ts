@@ -13,6 +13,7 @@ import { addQueue } from "./commands/queue.ts";
 import { addRepo } from "./commands/repo.ts";
 import { addReport } from "./commands/report.ts";
 import { addRunner } from "./commands/runner.ts";
+import { addRuns } from "./commands/runs.ts";
 import { addServe } from "./commands/serve.ts";
 import { printError } from "./terminal/output.ts";
 import { EXIT } from "./util/failure.ts";
@@ -28,6 +29,7 @@ const COMMANDS = [
   addPlan,
   addCheckpoint,
   addInbox,
+  addRuns,
   addRunner,
   addDoctor,
 ];

@@ -3,6 +3,7 @@ import { ExportedObject } from "./base/exported-object.ts";
 import type { RunStore } from "./base/run-store.ts";
 import { ApiWrites } from "./services/api-writes.ts";
 import { Checkpoints } from "./services/checkpoints.ts";
+import type { Repairs } from "./services/repairs.ts";
 import { Scheduler, type SchedulerEnv } from "./services/scheduler.ts";
 import type { Trains } from "./services/trains.ts";
 import { CheckTable } from "./stores/check-table.ts";
@@ -12,6 +13,7 @@ import { YARD_MIGRATIONS } from "./stores/migrations.ts";
 import { PlanTable } from "./stores/plan-table.ts";
 import { QueueTable } from "./stores/queue-table.ts";
 import { RunTable } from "./stores/run-table.ts";
+import { SpendTable } from "./stores/spend-table.ts";
 import { StoredValue } from "./stores/stored-value.ts";
 
 /** `Coordinator` reaches every other object of a repository, so this includes their bindings. */
@@ -35,7 +37,15 @@ export class Coordinator extends ExportedObject<SchedulerEnv> implements RunStor
   }
 
   get runs(): RunTable {
-    return new RunTable(this.tables, this.events, this.plans);
+    return new RunTable(this.tables, this.events, this.plans, this.spend);
+  }
+
+  get spend(): SpendTable {
+    return new SpendTable(this.tables);
+  }
+
+  get repairs(): Repairs {
+    return this.#scheduler.repairs;
   }
 
   get plans(): PlanTable {

@@ -38,10 +38,10 @@ import { MirrorObject } from "./base/mirror-object.ts";
 import { dashboardOf, type PublicAddress } from "./base/public-address.ts";
 import type { RunStoreBinding } from "./base/run-store.ts";
 import type { RepositoryBinding } from "./repository.ts";
+import type { MirrorView } from "./services/branch-work.ts";
+import { BranchWork } from "./services/branch-work.ts";
 import { openForge } from "./services/forge.ts";
 import { ForgeReadiness, type KeptValues } from "./services/readiness.ts";
-import type { MirrorView } from "./services/train-work.ts";
-import { TrainWork } from "./services/train-work.ts";
 
 const RESULT_CHARACTERS_KEPT = 4 * MIB;
 /** If a job fails after its callers have stopped waiting, whoever asks again this soon is told of the failure. */
@@ -145,13 +145,13 @@ export class Mirror extends MirrorObject<
     });
   }
 
-  /** Callers use `trainWorkOf`, which has the types. */
-  trainWork(
+  /** Callers use `branchWorkOf`, which has the types. */
+  branchWork(
     stored: StoredSettings,
-    { kind, values }: { kind: keyof TrainWork; values: unknown[] },
+    { kind, values }: { kind: keyof BranchWork; values: unknown[] },
   ): Promise<unknown> {
     const settings = new RepoSettings(stored, this.env.BRANCHYARD_KEY);
-    const work = new TrainWork(this.env, settings, this.#readiness, (pulls) =>
+    const work = new BranchWork(this.env, settings, this.#readiness, (pulls) =>
       this.#view(settings.config, pulls),
     );
     return Reflect.apply(work[kind], work, values);
@@ -299,13 +299,13 @@ export async function readReport(env: MirrorBinding, config: RepoConfig): Promis
   return result.state === "done" ? JSON.parse(result.json) : undefined;
 }
 
-/** Returns the trains' work as an object, each of whose methods is one call to the repository's mirror. */
-export function trainWorkOf(env: MirrorBinding, stored: StoredSettings): TrainWork {
-  return new Proxy({} as TrainWork, {
+/** Returns the work of trains and repairs as an object, each of whose methods is one call to the repository's mirror. */
+export function branchWorkOf(env: MirrorBinding, stored: StoredSettings): BranchWork {
+  return new Proxy({} as BranchWork, {
     get:
-      (_, kind: keyof TrainWork) =>
+      (_, kind: keyof BranchWork) =>
       (...values: unknown[]) =>
-        env.MIRROR.getByName(stored.repository).trainWork(stored, { kind, values }),
+        env.MIRROR.getByName(stored.repository).branchWork(stored, { kind, values }),
   });
 }
 

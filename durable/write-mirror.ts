@@ -3,6 +3,7 @@ import type { BoardEdit } from "../src/board/edits.ts";
 import { cardText, hasBoard } from "../src/board/load.ts";
 import { boardBusy, RACES_MAX } from "../src/board/races.ts";
 import { type CardRequest, editsFor, requireCard } from "../src/board/requests.ts";
+import type { CardWithText } from "../src/board/view.ts";
 import { type BoardView, boardView, type CardView, cardView } from "../src/board/view.ts";
 import {
   type AgentBranch,
@@ -17,6 +18,7 @@ import {
   createCompactorBranch,
   landCompaction,
 } from "../src/features/checkpoint/land.ts";
+import { asOwnPhase } from "../src/features/phase/alone.ts";
 import type { GitState } from "../src/features/phase/git-state.ts";
 import { type GitStateRequest, isOpen } from "../src/features/phase/git-state.ts";
 import { readLog } from "../src/features/phase/log.ts";
@@ -29,6 +31,7 @@ import type { Work } from "../src/jobs/work.ts";
 import { RepoReader } from "../src/repo/reader.ts";
 import { RepoWriter } from "../src/repo/writer.ts";
 import type { CompactionRun } from "../src/runs/run.ts";
+import { weakenedTests } from "../src/runs/weakened-tests.ts";
 import type { RepoConfig } from "../src/settings/repo-config.ts";
 import { MirrorObject } from "./base/mirror-object.ts";
 import { checkFence, type Fence } from "./stores/fences.ts";
@@ -87,7 +90,16 @@ export class WriteMirror extends MirrorObject<BoardFinderBinding> {
     });
   }
 
-  /** Creates or moves a card. If the push loses a race, the board is read and the request decided again. */
+  card(config: RepoConfig, number: string): Promise<CardWithText> {
+    return this.#withWriter(config, {}, async function* (writer) {
+      const { repo } = writer;
+      const card = requireCard(yield* writer.board(), number);
+      const text = yield* repo.runOne("reading cards", () => cardText(repo.objects, card.oid));
+      return { ...cardView(card), text, blobSha: card.oid };
+    });
+  }
+
+  /** Creates, edits or moves a card. If the push loses a race, the board is read and the request decided again. */
   async changeCard(config: RepoConfig, request: CardRequest, actor: string): Promise<CardView> {
     for (let races = 0; races < RACES_MAX; races++) {
       const card = await this.#withWriter(config, {}, async function* (writer) {
@@ -106,11 +118,13 @@ export class WriteMirror extends MirrorObject<BoardFinderBinding> {
   phases(config: RepoConfig): Promise<PhaseList> {
     const readBoard = (writer: RepoWriter) => this.#readBoard(writer);
     return this.#withWriter(config, {}, async function* (writer, listingId) {
-      const phases = (yield* readBoard(writer)).cards.flatMap((card) =>
-        card.phase
-          ? { number: card.number, active: isOpen(card) && readLog(card.phase.log).state !== "idle" }
-          : [],
-      );
+      const phases = (yield* readBoard(writer)).cards
+        .map((card) => (card.ownLog ? asOwnPhase(card) : card))
+        .flatMap((card) =>
+          card.phase
+            ? { number: card.number, active: isOpen(card) && readLog(card.phase.log).state !== "idle" }
+            : [],
+        );
       return { listingId, refsDigest: digestOfListing(writer.repo.listing), phases };
     });
   }
@@ -146,6 +160,16 @@ export class WriteMirror extends MirrorObject<BoardFinderBinding> {
 
   mergeBranch(config: RepoConfig, fence: Fence, merge: BranchMerge): Promise<BranchMergeResult> {
     return this.#withWriter(config, { reuse: () => true, fence }, (writer) => mergeBranch(writer, merge));
+  }
+
+  /** Says what a repair did to the tests and to CI's configuration, from `start` to the tip of its branch. */
+  weakenedTests(config: RepoConfig, branch: string, start: Oid, merged: Oid): Promise<string[]> {
+    return this.#withWriter(config, { reuse: () => true }, async function* (writer) {
+      const { repo } = writer;
+      const tip = writer.tipOf(branch) ?? merged;
+      yield* repo.fetchHistory([tip, merged]);
+      return yield* repo.runOne("reading tests", () => weakenedTests(repo, start, tip, merged));
+    });
   }
 
   // Checkpoints.

@@ -7,10 +7,11 @@ import { Coverage } from "./coverage.ts";
 import { SAFEGUARDS } from "./safeguards.ts";
 import { simulate } from "./simulate.ts";
 import { PHASES } from "./stories/phases.ts";
+import { REPAIRS } from "./stories/repairs.ts";
 import type { Story } from "./stories/story.ts";
 import { TRAINS } from "./stories/trains.ts";
 
-const STORIES: Readonly<Record<string, Story>> = { phases: PHASES, trains: TRAINS };
+const STORIES: Readonly<Record<string, Story>> = { phases: PHASES, trains: TRAINS, repairs: REPAIRS };
 
 interface Options {
   readonly story: string;

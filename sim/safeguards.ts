@@ -91,4 +91,22 @@ export const SAFEGUARDS: Readonly<Record<string, Safeguard>> = {
     keeps: ["nothing is done twice"],
     patches: [{ file: "src/features/train/search.ts", find: "headSha === commit", put: "false" }],
   },
+  // Each new head of a branch starts its count anew.
+  "one-count": {
+    story: "repairs",
+    keeps: ["exactly its attempts"],
+    patches: [
+      {
+        file: "src/features/repair/plan.ts",
+        find: "last.endSha !== headSha",
+        put: "last.startSha !== headSha",
+      },
+    ],
+  },
+  // What earlier repairs have cost is not looked at.
+  budget: {
+    story: "repairs",
+    keeps: ["within the budget"],
+    patches: [{ file: "src/runs/repair.ts", find: "spentUsd >= maxUsd", put: "false" }],
+  },
 };

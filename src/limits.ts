@@ -78,6 +78,11 @@ export const REPORT_CHARACTERS_MAX = 12_000;
 /** A runner pushes no larger file, and searches no larger file for secrets. */
 export const DELIVERED_FILE_BYTES_MAX = 50 * MIB;
 export const SECRET_SEARCH_BYTES_MAX = MIB;
+/** How much of the start and of the end of a run's log is kept, and for how many of the newest runs. */
+export const RUN_LOG_CHARACTERS_KEPT = { start: 256 * KIB, end: MIB };
+export const RUN_LOGS_KEPT = 200;
+export const REPAIR_ATTEMPTS_MAX = 100;
+
 export const PLAN_BYTES_MAX = 256 * KIB;
 /** The longest comment that may go with a verdict on a plan. */
 export const COMMENT_CHARACTERS_MAX = 12_000;

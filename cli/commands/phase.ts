@@ -1,7 +1,9 @@
 /** `branchyard phase`: lists, adds, shows, runs and holds phases. */
+
 import type { Command } from "commander";
 import type { Phase } from "../../client/generated/index.js";
 import { describeProgress } from "../../src/features/phase/progress.ts";
+import { describeUsage } from "../../src/util/wording.ts";
 import {
   collect,
   connect,
@@ -28,7 +30,7 @@ export function addPhase(program: Command): void {
       .argument("<number>", "the phase's card")
       .action(async (number: string, options: PhaseOptions) => {
         const view = await act(connect(options), number, options);
-        show(options, view, render(view));
+        show(options, view, renderPhase(view));
       });
   const actor = ["--actor <name>", "for the admin: who to act as"] as const;
 
@@ -91,7 +93,7 @@ async function add(
   ]);
 }
 
-function render(phase: Phase): OutputLine[] {
+export function renderPhase(phase: Phase): OutputLine[] {
   const {
     number,
     title,
@@ -113,12 +115,13 @@ function render(phase: Phase): OutputLine[] {
     [haltedAt ? `Halted at card ${haltedAt}` : "Halted", haltedWhy],
     ["Waits on", waitingOn.join(", ")],
     ["Trouble", trouble?.detail],
+    ["Cost", Object.values(phase.usage).some((figure) => figure !== null) && describeUsage(phase.usage)],
     ...drift.map((text) => ["Drift", text]),
     ...redChecks.map(({ branch, names }) => ["Red checks", `${names.join(", ")} on ${branch}`]),
     ["Pull request", pullRequest && `${pullRequest.url} (${pullRequest.state})`],
   ].filter((note): note is string[] => !!note[1]);
   return [
-    [bold(`Phase ${number}, ${title}`), ": ", state(phase.status)],
+    [bold(`${phase.isAlone ? "Card" : "Phase"} ${number}, ${title}`), ": ", state(phase.status)],
     ...table(notes, "  "),
     "",
     bold("Cards"),

@@ -76,6 +76,11 @@ async function add(
   show(options, saved, [
     `Registered ${name}. Try it with: branchyard doctor --repo ${name}`,
     ...warningsOf(saved),
+    ...(saved.board.branch
+      ? []
+      : [
+          `Cards are committed to the base. To keep that history clean, first run: branchyard repo set ${name} board.branch=board`,
+        ]),
   ]);
 }
 

@@ -1,8 +1,9 @@
-/** How each coding agent is started. All of them read their prompt on standard input. */
-import { existsSync, readFileSync } from "node:fs";
 import type { Claim } from "../../client/generated/index.js";
-import { claudeCommand, readClaudeResult } from "./claude.ts";
-import type { ProcessResult } from "./process.ts";
+import type { Usage } from "../../src/runs/usage.ts";
+import { ClaudeTranscript, claudeCommand } from "./claude.ts";
+import { CodexTranscript } from "./codex.ts";
+import { OpencodeTranscript } from "./opencode.ts";
+import type { Transcript } from "./transcript.ts";
 
 /** In mode `plan`, an agent must only read. */
 type Mode = Claim["mode"];
@@ -11,6 +12,7 @@ export interface AgentResult {
   readonly exitCode: number;
   /** The agent's final message, as plain text. */
   readonly output: string;
+  readonly usage?: Usage;
 }
 
 export interface Agent {
@@ -18,8 +20,8 @@ export interface Agent {
   command(messageFile: string, mode: Mode): readonly string[];
   /** Returns extra environment variables. */
   env?(mode: Mode): NodeJS.ProcessEnv;
-  /** Puts the agent's final message in place of its standard output, where the two differ. */
-  read?(printed: ProcessResult, messageFile: string, mode: Mode): ProcessResult;
+  /** For an agent that prints its events as lines of JSON. */
+  transcript?(messageFile: string, mode: Mode): Transcript;
 }
 
 /** A preset's command also sees the user's own arguments, which are added after it. */
@@ -30,7 +32,7 @@ interface Preset extends Omit<Agent, "command"> {
 const PRESETS: Readonly<Record<string, Preset>> = {
   claude: {
     command: (_, mode, extra) => claudeCommand(mode, extra),
-    read: (printed, _, mode) => readClaudeResult(printed, mode),
+    transcript: (_, mode) => new ClaudeTranscript(mode),
   },
   codex: {
     command: (file, mode) => [
@@ -42,12 +44,20 @@ const PRESETS: Readonly<Record<string, Preset>> = {
       "never",
       "--output-last-message",
       file,
+      "--json",
     ],
-    read: (printed, file) =>
-      existsSync(file) ? { ...printed, stdout: readFileSync(file, "utf8") } : printed,
+    transcript: (file) => new CodexTranscript(file),
   },
   opencode: {
-    command: (_, mode) => ["opencode", "run", "--agent", mode === "plan" ? "plan" : "build"],
+    command: (_, mode) => [
+      "opencode",
+      "run",
+      "--agent",
+      mode === "plan" ? "plan" : "build",
+      "--format",
+      "json",
+    ],
+    transcript: () => new OpencodeTranscript(),
     // OpenCode's plan agent may still use the shell unless that is denied.
     env: (mode) =>
       mode === "plan" ? { OPENCODE_PERMISSION: JSON.stringify({ bash: "deny", edit: "deny" }) } : {},

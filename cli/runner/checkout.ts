@@ -10,6 +10,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Claim } from "../../client/generated/index.js";
 import { Failure } from "../util/failure.ts";
+import type { ProcessOptions } from "./process.ts";
 import { execute, type ProcessResult } from "./process.ts";
 
 const QUOTED_CHARACTERS_MAX = 2000;
@@ -47,9 +48,12 @@ export class Checkout {
   }
 
   /** Runs the setup command or the agent. */
-  run(command: readonly string[], input?: string, more?: NodeJS.ProcessEnv): Promise<ProcessResult> {
+  run(
+    command: readonly string[],
+    { input, env: more, onLine }: Pick<ProcessOptions, "input" | "env" | "onLine">,
+  ): Promise<ProcessResult> {
     const env = { ...this.#variables(), ...more };
-    return execute(command, { folder: this.folder, signal: this.signal, input, env, watched: true });
+    return execute(command, { folder: this.folder, signal: this.signal, input, env, onLine, watched: true });
   }
 
   /** Runs git, and returns how it ended. */
@@ -115,7 +119,7 @@ export class Checkout {
   }
 
   #variables(): NodeJS.ProcessEnv {
-    const { id, kind, mode, card, branch, baseBranch } = this.claim;
+    const { id, kind, mode, card, branch, baseBranch, repair } = this.claim;
     return {
       BRANCHYARD_RUN: id,
       BRANCHYARD_KIND: kind,
@@ -123,6 +127,7 @@ export class Checkout {
       BRANCHYARD_CARD: card?.number ?? "",
       BRANCHYARD_BRANCH: branch,
       BRANCHYARD_BASE_BRANCH: baseBranch,
+      BRANCHYARD_REPAIR: repair?.cause ?? "",
     };
   }
 }

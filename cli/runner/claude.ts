@@ -1,6 +1,11 @@
 /** How Claude Code is started, and how its result is read. */
+
+import { z } from "zod";
 import type { Claim } from "../../client/generated/index.js";
+import type { Usage } from "../../src/runs/usage.ts";
 import type { ProcessResult } from "./process.ts";
+import type { Transcript } from "./transcript.ts";
+import { Figure, stepOf, toolOutputOf, totalOf } from "./transcript.ts";
 
 const REFUSALS_NAMED_MAX = 10;
 const REFUSAL_CHARACTERS_MAX = 120;
@@ -44,13 +49,95 @@ export function claudeCommand(mode: Claim["mode"], extra: readonly string[]): st
     "--permission-mode",
     mode === "plan" ? "plan" : "acceptEdits",
     "--output-format",
-    "json",
+    "stream-json",
+    "--verbose",
   ];
 }
 
-export function readClaudeResult(printed: ProcessResult, mode: Claim["mode"]): ProcessResult {
-  const message = parse(printed.stdout);
-  if (!message) return printed;
+const Block = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  name: z.string().optional(),
+  input: z.record(z.string(), z.unknown()).optional(),
+  content: z.union([z.string(), z.array(z.object({ text: z.string().default("") }))]).optional(),
+});
+const Turn = z.object({
+  type: z.enum(["assistant", "user"]),
+  message: z.object({ content: z.array(Block) }),
+});
+const Cost = z.object({
+  total_cost_usd: Figure,
+  modelUsage: z
+    .record(
+      z.string(),
+      z.object({
+        inputTokens: Figure,
+        outputTokens: Figure,
+        cacheReadInputTokens: Figure,
+        cacheCreationInputTokens: Figure,
+      }),
+    )
+    .default({}),
+  usage: z
+    .object({
+      input_tokens: Figure,
+      output_tokens: Figure,
+      cache_read_input_tokens: Figure,
+      cache_creation_input_tokens: Figure,
+    })
+    .optional(),
+});
+
+export class ClaudeTranscript implements Transcript {
+  #result: ResultMessage | undefined;
+
+  constructor(private readonly mode: Claim["mode"]) {}
+
+  /** With `--output-format json` among the user's arguments, all the messages come as one list. */
+  read(given: unknown): string | undefined {
+    const event = Object([given].flat().at(-1));
+    if (event.type === "result" || "result" in event) this.#result = event;
+    return Turn.safeParse(event)
+      .data?.message.content.flatMap(({ type, text, name, input, content = "" }) => {
+        if (type === "tool_use") return stepOf(name ?? "tool", input);
+        if (type !== "tool_result") return text ?? [];
+        return toolOutputOf(
+          typeof content === "string" ? content : content.map((part) => part.text).join("\n"),
+        );
+      })
+      .join("\n");
+  }
+
+  conclude(printed: ProcessResult): ReturnType<Transcript["conclude"]> {
+    if (this.#result)
+      return { ...readClaudeResult(printed, this.#result, this.mode), usage: usageOf(this.#result) };
+    return { ...printed, stdout: printed.stdout.replace(/^\{.*\n?/gm, "") };
+  }
+}
+
+/** `modelUsage` covers subagents too, and `usage` does not. */
+function usageOf(result: unknown): Usage {
+  const { total_cost_usd: usd = null, modelUsage = {}, usage } = Cost.safeParse(result).data ?? {};
+  const models = Object.values(modelUsage);
+  const inputs = models.flatMap((each) => [
+    each.inputTokens,
+    each.cacheReadInputTokens,
+    each.cacheCreationInputTokens,
+  ]);
+  return {
+    usd,
+    inputTokens:
+      totalOf(...inputs) ??
+      totalOf(usage?.input_tokens, usage?.cache_read_input_tokens, usage?.cache_creation_input_tokens),
+    outputTokens: totalOf(...models.map((each) => each.outputTokens)) ?? totalOf(usage?.output_tokens),
+  };
+}
+
+export function readClaudeResult(
+  printed: ProcessResult,
+  message: ResultMessage,
+  mode: Claim["mode"],
+): ProcessResult {
   const { subtype = "success", result = "", errors = [], permission_denials: denials = [] } = message;
   const failed = !!message.is_error || subtype !== "success";
   // Refusals are what plan mode is for, and a plan must hold nothing but the plan.
@@ -84,13 +171,4 @@ function runsCheck(line: string): boolean {
     .replace(QUOTED, (quoted, _, script) => (script ? quoted : ""))
     .split(/[;&|\n]/)
     .some((command) => LOOKS_LIKE_A_CHECK.test(command) && !NO_CHECK.test(command.trim()));
-}
-
-/** With `--verbose`, the output is a list of messages, of which the result is the last. */
-function parse(output: string): ResultMessage | undefined {
-  try {
-    return [JSON.parse(output)].flat().at(-1);
-  } catch {
-    return undefined;
-  }
 }

@@ -3,9 +3,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DELIVERED_FILE_BYTES_MAX, SECRET_SEARCH_BYTES_MAX } from "../../src/limits.ts";
+import { secretsIn } from "../../src/util/secrets.ts";
 import type { SetupChanges } from "./baseline.ts";
 import type { Checkout } from "./checkout.ts";
-import { hasSecretName, type LeftOut, secretsIn } from "./left-out.ts";
+import { hasSecretName, type LeftOut } from "./left-out.ts";
 import { ABSENT, blobSizes, type FileChange, type FileVersion, GITLINK, readBlobs } from "./trees.ts";
 
 /** How many files are held in memory at once. */

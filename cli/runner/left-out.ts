@@ -26,29 +26,8 @@ const SECRET_NAMES = [
 /** Names like these are made to be committed: a template, or source code such as `.env.d.ts`. */
 const HARMLESS_NAME = /(\b(example|sample|template|dist|defaults|schema)\b[^/]*|\.([cm]?[jt]s|md))$/i;
 
-/** Only forms that ordinary text does not take by chance, since a match keeps a whole file back. */
-const SECRET_TEXT = new RegExp(
-  [
-    /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\[rn])+[\w+/=:, -]{20,}/,
-    /\b(gh[oprsu]_[A-Za-z\d]{36}|github_pat_\w{60,}|glpat-[\w-]{20,}|npm_[A-Za-z\d]{36})/,
-    /\b(sk-(ant|proj)-[\w-]{40,}|[rs]k_live_[A-Za-z\d]{24,}|xox[abp]-\d{8,}-[\w-]{20,})/,
-    /\bAKIA(?![A-Z\d]{9}EXAMPLE)[A-Z\d]{16}\b/,
-    /:_authToken=[\w+/-]{8,}/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "g",
-);
-/** What a manual or a template has in a token's place: `ghp_xxxx…`, or `YOUR_TOKEN`. */
-const PLACEHOLDER = /(^AKIA|[_=-])[x0]{8,}$|[_=-]your[_-]/i;
-
 export function hasSecretName(path: string): boolean {
   return SECRET_NAMES.some((name) => name.test(path)) && !HARMLESS_NAME.test(path);
-}
-
-/** Returns the private keys and the tokens of well-known services in a file's text. */
-export function secretsIn(text: string): string[] {
-  return (text.match(SECRET_TEXT) ?? []).filter((match) => !PLACEHOLDER.test(match));
 }
 
 /** Returns one sentence for each kind of file that was left out. */

@@ -100,7 +100,7 @@ class WorkFinder {
       (await this.#unresolvedConflicts(tree)) ??
       (await this.#workInOtherFolders(tree)) ??
       (await this.#pushedByAgent()) ??
-      (untouched && !merge.hasConflicts
+      (untouched && !merge.hasConflicts && !checkout.claim.isMergeEnough
         ? "The agent changed nothing in the merge that it was to put right."
         : undefined);
     const discarded = doubt || chosen.commit !== start || chosen.squashed ? [] : await this.#discarded();

@@ -1,16 +1,23 @@
 /** Performs one run: clones the branch, runs the agent, and delivers its work or says where that is kept. */
 
+import { existsSync, readFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { KIB, PLAN_BYTES_MAX } from "../../src/limits.ts";
 import { readOutput } from "../../src/runs/output.ts";
+import type { Usage } from "../../src/runs/usage.ts";
+import { ReportedUsage } from "../../src/runs/usage.ts";
+import { Failure } from "../util/failure.ts";
 import { type Agent, type AgentResult, shellCommand } from "./agents.ts";
 import { type Baseline, takeBaseline } from "./baseline.ts";
 import type { Checkout } from "./checkout.ts";
 import { describeLeftOut } from "./left-out.ts";
+import type { LiveLog } from "./live-log.ts";
 import { findOwnWork, type RunWork } from "./own-work.ts";
 import { lastWords, withoutMiddle } from "./process.ts";
 import { pushToBranch, saveWork } from "./push.ts";
+import type { Transcript } from "./transcript.ts";
+import { eventOn } from "./transcript.ts";
 
 /**
  * This much of the start and of the end of the output is reported. Even escaped as JSON, that fits in a
@@ -45,38 +52,82 @@ interface Delivery {
 }
 
 /** The checkout is removed afterwards, unless it holds something of the agent's that was not delivered. */
-export async function performRun(checkout: Checkout, agentSetup: AgentSetup): Promise<RunOutcome> {
+export async function performRun(
+  checkout: Checkout,
+  agentSetup: AgentSetup,
+  log: LiveLog,
+): Promise<RunOutcome> {
   let ended: AgentResult = { exitCode: 0, output: "" };
   let baseline: Baseline | undefined;
   let failure: string | undefined;
   try {
     await checkout.clone(agentSetup.name);
     const start = await checkout.git(["rev-parse", "HEAD"]);
-    const setup = agentSetup.setup ? await checkout.run(shellCommand(agentSetup.setup)) : undefined;
+    const { headSha = start } = checkout.claim;
+    if (start !== headSha) throw new Failure("Someone pushed to the branch before the agent started.");
+    const onLine = (line: string): void => log.write(line);
+    const setup = agentSetup.setup
+      ? await checkout.run(shellCommand(agentSetup.setup), { onLine })
+      : undefined;
     if (setup?.exitCode)
       ended = { exitCode: setup.exitCode, output: `The setup command failed.\n${lastWords(setup)}` };
     else {
       if (checkout.claim.mode !== "plan") baseline = await takeBaseline(checkout, start, !!setup);
-      ended = await runAgent(checkout, agentSetup.agent, baseline);
+      ended = await runAgent(checkout, agentSetup.agent, log, baseline);
     }
   } catch (error) {
     failure = (error as Error).message;
   }
+  const usage = usageInFile(checkout, log) ?? ended.usage;
   const delivery = baseline ? await deliver(checkout, baseline, ended, failure) : { notes: [], failure };
   // A folder that cannot be removed, as when a daemon still writes to it, must not cost the run its report.
   if (!delivery.kept)
     await rm(checkout.root, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
   const isPlan = checkout.claim.mode === "plan" && ended.exitCode === 0 && !failure;
-  return isPlan ? { report: asPlan(ended), remarks: [] } : outcomeOf(ended, delivery);
+  const { report, remarks } = isPlan ? { report: asPlan(ended), remarks: [] } : outcomeOf(ended, delivery);
+  return { report: { ...report, usage }, remarks };
 }
 
-async function runAgent(checkout: Checkout, agent: Agent, baseline?: Baseline): Promise<AgentResult> {
+async function runAgent(
+  checkout: Checkout,
+  agent: Agent,
+  log: LiveLog,
+  baseline?: Baseline,
+): Promise<AgentResult> {
   const { mode, prompt } = checkout.claim;
   const messageFile = join(checkout.root, "message");
-  const input = baseline?.merge ? `${prompt.trimEnd()}\n\n${baseline.merge.instructions}\n` : prompt;
-  const exit = await checkout.run(agent.command(messageFile, mode), input, agent.env?.(mode));
-  const read = agent.read?.(exit, messageFile, mode) ?? exit;
-  return { exitCode: read.exitCode, output: read.exitCode === 0 ? read.stdout : lastWords(read) };
+  const transcript = agent.transcript?.(messageFile, mode);
+  const exit = await checkout.run(agent.command(messageFile, mode), {
+    input: baseline?.merge ? `${prompt.trimEnd()}\n\n${baseline.merge.instructions}\n` : prompt,
+    env: { BRANCHYARD_USAGE_FILE: usageFileOf(checkout), ...agent.env?.(mode) },
+    onLine(line, stream) {
+      const event = transcript && stream === "stdout" ? eventOn(line) : undefined;
+      const words = event === undefined ? line : transcript?.read(event)?.trimEnd() || undefined;
+      if (words !== undefined) log.write(words);
+    },
+  });
+  const read: ReturnType<Transcript["conclude"]> = transcript?.conclude(exit) ?? exit;
+  return {
+    exitCode: read.exitCode,
+    output: read.exitCode === 0 ? read.stdout : lastWords(read),
+    usage: read.usage,
+  };
+}
+
+function usageFileOf({ root }: Checkout): string {
+  return join(root, "usage.json");
+}
+
+/** Any program may write what it has cost to this file. One that cannot be read leaves the cost unknown, and says so. */
+function usageInFile(checkout: Checkout, log: LiveLog): Usage | undefined {
+  const file = usageFileOf(checkout);
+  if (!existsSync(file)) return undefined;
+  const usage = ReportedUsage.safeParse(eventOn(new TextDecoder().decode(readFileSync(file)).trim())).data;
+  if (!usage)
+    log.write(
+      'BRANCHYARD_USAGE_FILE was not read. Write it as {"usd": 0.4, "inputTokens": 900, "outputTokens": 80}.',
+    );
+  return usage;
 }
 
 /** Pushes the work to the run's branch, or else saves it. `stopped` says why the agent did not reach its end. */

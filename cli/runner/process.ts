@@ -6,12 +6,13 @@ import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { PLAN_BYTES_MAX } from "../../src/limits.ts";
+import { MIB, PLAN_BYTES_MAX } from "../../src/limits.ts";
 import { gitEnvironment } from "../git/run.ts";
 
 /** This much of the start and of the end of each stream is kept. The longest plan fits, even escaped as JSON. */
 const KEPT_CHARACTERS = 4 * PLAN_BYTES_MAX;
 const QUOTED_CHARACTERS_MAX = 2000;
+const LINE_CHARACTERS_MAX = 8 * MIB;
 const PATIENCE_MS = { stop: 3000, pipes: 1000 };
 /** Two pipes do not keep the order of writes that are closer together than this. */
 const SIMULTANEOUS_MS = 200;
@@ -29,6 +30,8 @@ export interface ProcessOptions {
   readonly exact?: boolean;
   /** Ends the program even if the runner is killed outright. This costs a second process. */
   readonly watched?: boolean;
+  /** Is given each line as it comes, without its line end. */
+  onLine?(line: string, stream: "stdout" | "stderr"): void;
 }
 
 export interface ProcessResult {
@@ -48,7 +51,7 @@ process.on("exit", () => {
 /** Runs a program to its end. If the signal aborts, ends the program and throws the signal's reason. */
 export async function execute(
   [program, ...args]: readonly string[],
-  { folder, signal, input = "", env, exact, watched }: ProcessOptions,
+  { folder, signal, input = "", env, exact, watched, onLine }: ProcessOptions,
 ): Promise<ProcessResult> {
   signal.throwIfAborted();
   const child = spawn(program, args, {
@@ -58,6 +61,9 @@ export async function execute(
     env: { ...withoutSecrets(), PWD: folder, GIT_TERMINAL_PROMPT: "0", ...env },
   });
   const [stdout, stderr] = [collect(child.stdout, exact), collect(child.stderr)];
+  const ends = onLine
+    ? (["stdout", "stderr"] as const).map((name) => readLines(child[name], (line) => onLine(line, name)))
+    : [];
   child.stdin.on("error", () => {});
   const closed = once(child, "close").catch(() => {});
   const group = child.pid;
@@ -89,6 +95,7 @@ export async function execute(
   await Promise.race([closed, sleep(PATIENCE_MS.pipes, undefined, { ref: false })]);
   // A daemon has left the group. The pipes that it holds would keep the runner from ever exiting.
   for (const pipe of child.stdio) pipe?.destroy();
+  for (const end of ends) end();
   signal.throwIfAborted();
   return {
     exitCode: code ?? 128 + constants.signals[killer],
@@ -118,6 +125,23 @@ function collect(stream: Readable, exact = false): { text: string; lastMs: numbe
       kept.text = withoutMiddle(kept.text, KEPT_CHARACTERS);
   });
   return kept;
+}
+
+/** Returns the function that hands on a last line which has no end. An endless line is handed on in pieces. */
+function readLines(stream: Readable, onLine: (line: string) => void): () => void {
+  let rest = "";
+  const flush = (): void => {
+    if (rest) onLine(rest);
+    rest = "";
+  };
+  stream.on("data", (chunk: string) => {
+    const lines = chunk.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    for (const line of lines) onLine(line);
+    if (rest.length > LINE_CHARACTERS_MAX) flush();
+  });
+  return flush;
 }
 
 /** Returns the function that dismisses the watchdog. */

@@ -33,6 +33,9 @@ export async function pushToBranch(checkout: Checkout, start: string, commit: st
     if (remedy) throw new Failure(`The git host said: ${gitWords(push)}\n${remedy}`);
     if (pushes === PUSHES_MAX) throw gitFailure("push", push);
     expected = await fetchTip(checkout, ref, push);
+    // The repair was made for one commit, and whoever pushed may have mended it.
+    if (checkout.claim.headSha && expected !== start && expected !== tip)
+      throw new Failure("Someone pushed to the branch while the agent worked.");
     if (!(await checkout.isAncestor(start, expected)))
       throw new Failure("Someone rewrote the branch while the agent worked.");
     if (!(await checkout.isAncestor(expected, tip))) tip = await merge(checkout, tip, expected);

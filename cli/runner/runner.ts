@@ -1,4 +1,5 @@
 /** Claims runs, keeps their leases, and reports how they ended. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type CallOptions,
@@ -7,9 +8,12 @@ import {
   ConnectionError,
   ProblemError,
 } from "../../client/generated/index.js";
+import { RUN_KINDS } from "../../src/runs/run.ts";
+import { masked } from "../../src/util/secrets.ts";
 import { Failure } from "../util/failure.ts";
 import type { AgentResult } from "./agents.ts";
 import { Checkout } from "./checkout.ts";
+import { LiveLog, secretsOfEnvironment } from "./live-log.ts";
 import { type AgentSetup, performRun } from "./perform-run.ts";
 
 const REQUEST_TIMEOUT_MS = 20_000;
@@ -48,7 +52,7 @@ export class Runner {
   async takeOne(): Promise<"done" | "none" | "unreachable"> {
     const { repository, name } = this.options;
     const result = await this.#call((options) =>
-      this.#client.claimRun(repository, { runner: name }, options),
+      this.#client.claimRun(repository, { runner: name, kinds: [...RUN_KINDS] }, options),
     );
     if (result.kind === "unreachable") return "unreachable";
     if (result.kind === "refused") throw new Failure(result.detail);
@@ -59,7 +63,11 @@ export class Runner {
 
   async #perform(claim: Claim): Promise<void> {
     const { stop } = this.options;
-    const label = claim.card ? `card ${claim.card.number}` : `compaction of ${claim.baseBranch}`;
+    const label = claim.card
+      ? `card ${claim.card.number}`
+      : claim.kind === "repair"
+        ? `repair of ${claim.branch}`
+        : `compaction of ${claim.baseBranch}`;
     const log = (line: string): void => this.options.log(`${label}: ${line}`);
     const [leaseLost, finished] = [new AbortController(), new AbortController()];
     const checkout = new Checkout(claim, AbortSignal.any([leaseLost.signal, ...(stop ? [stop] : [])]));
@@ -68,29 +76,42 @@ export class Runner {
     const lease = this.#keepLease(claim, finished.signal).then(
       (why) => why && leaseLost.abort(new Error(why)),
     );
+    const secrets = [this.options.token, ...secretsOfEnvironment()];
+    const liveLog = new LiveLog(secrets, async (offset, text) => {
+      const sent = await this.#call((options) =>
+        this.#client.appendRunLog(claim.repository, claim.id, { offset, text }, options),
+      );
+      return sent.kind;
+    });
     try {
-      const { report, remarks } = await performRun(checkout, this.options);
+      const { report: unmasked, remarks } = await performRun(checkout, this.options, liveLog);
+      const report = { ...unmasked, output: masked(unmasked.output, secrets) };
       const wasEnded = leaseLost.signal.aborted;
-      for (const remark of remarks) log(remark);
+      for (const remark of remarks) {
+        log(remark);
+        liveLog.write(remark);
+      }
+      await liveLog.close();
       // The service may still take the report: a renewal can have arrived, though its answer did not.
       const refusal = await this.#report(claim, report, wasEnded);
       if (!refusal) log(`ended with exit code ${report.exitCode}`);
       else log(wasEnded ? "the agent was ended" : `its report was not taken. ${refusal}`);
     } finally {
       finished.abort();
-      await lease;
+      await Promise.all([lease, liveLog.close()]);
     }
   }
 
   /** Renews the lease until `finished` aborts. Returns the reason if the lease is lost first. */
-  async #keepLease({ id, leaseSeconds }: Claim, finished: AbortSignal): Promise<string | undefined> {
+  async #keepLease(
+    { id, repository, leaseSeconds }: Claim,
+    finished: AbortSignal,
+  ): Promise<string | undefined> {
     const leaseMs = 1000 * leaseSeconds;
     for (let renewedMs = Date.now(); ; ) {
       await sleep(Math.min(leaseMs / 4, RENEWAL_MS_MAX), undefined, { signal: finished }).catch(() => {});
       if (finished.aborted) return undefined;
-      const result = await this.#call((options) =>
-        this.#client.renewRun(this.options.repository, id, options),
-      );
+      const result = await this.#call((options) => this.#client.renewRun(repository, id, options));
       if (result.kind === "ok") renewedMs = Date.now();
       else if (result.kind === "refused") return result.detail;
       else if (Date.now() > renewedMs + leaseMs)
@@ -99,8 +120,12 @@ export class Runner {
   }
 
   /** Reports how the run ended. Returns the reason if the report is not accepted. */
-  async #report({ id }: Claim, ended: AgentResult, onlyOnce: boolean): Promise<string | undefined> {
-    const { repository, stop } = this.options;
+  async #report(
+    { id, repository }: Claim,
+    ended: AgentResult,
+    onlyOnce: boolean,
+  ): Promise<string | undefined> {
+    const { stop } = this.options;
     for (const endMs = Date.now() + REPORT_PATIENCE_MS; ; await sleep(RETRY_MS)) {
       const result = await this.#call((options) => this.#client.finishRun(repository, id, ended, options));
       if (result.kind === "ok") return undefined;

@@ -90,8 +90,13 @@ async function commitOf(
   replaced: readonly string[],
 ): Promise<string> {
   if (parents.length === 1 && (await checkout.resolve(`${parents[0]}^{tree}`)) === tree) return parents[0];
-  const { card } = checkout.claim;
-  const messages = [card ? `${card.number}: ${card.title}` : "Summarise the transcript"];
+  const { card, repair, baseBranch } = checkout.claim;
+  const mended = repair?.merge
+    ? `Merge ${baseBranch}`
+    : repair?.cause === "review"
+      ? "Answer the review"
+      : "Mend the checks";
+  const messages = [card ? `${card.number}: ${card.title}` : repair ? mended : "Summarise the transcript"];
   for (const sha of replaced)
     messages.push(decoded(await checkout.git(["log", "-1", "--no-show-signature", "--format=%B", sha])));
   const file = join(checkout.root, "commit-message");

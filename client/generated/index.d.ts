@@ -107,6 +107,15 @@ export declare class Client extends BaseClient {
   ): Pages<Api.GetBoardAnswer, Api.GetBoardAnswer["cards"][number]>;
   /** Commit a new card with the next number. `POST /v1/repos/{owner}/{name}/cards`. Needs the admin token, or a token of this repository with the scope write or above. */
   createCard(repository: string, body: Api.CreateCardBody, options?: CallOptions): Promise<Api.Card>;
+  /** One card, with its text. `GET /v1/repos/{owner}/{name}/cards/{number}`. Needs the admin token, or a token of this repository with the scope read or above. */
+  getCard(repository: string, number: string, options?: CallOptions): Promise<Api.GetCardAnswer>;
+  /** Replace a card's text, in one commit. 409 if it has changed since it was read. `PUT /v1/repos/{owner}/{name}/cards/{number}`. Needs the admin token, or a token of this repository with the scope write or above. */
+  editCard(
+    repository: string,
+    number: string,
+    body: Api.EditCardBody,
+    options?: CallOptions,
+  ): Promise<Api.EditCardAnswer>;
   /** Move a card to another stage, in one commit. `POST /v1/repos/{owner}/{name}/cards/{number}/move`. Needs the admin token, or a token of this repository with the scope write or above. */
   moveCard(
     repository: string,
@@ -114,6 +123,13 @@ export declare class Client extends BaseClient {
     body: Api.MoveCardBody,
     options?: CallOptions,
   ): Promise<Api.Card>;
+  /** Run one card alone, to a pull request into the base, or retry one member of a phase. `POST /v1/repos/{owner}/{name}/cards/{number}/run`. Needs the admin token, or a token of this repository with the scope write or above. */
+  runCard(
+    repository: string,
+    number: string,
+    body?: Api.RunCardBody,
+    options?: CallOptions,
+  ): Promise<Api.Phase>;
   /** The phases, by number. `GET /v1/repos/{owner}/{name}/phases`. Needs the admin token, or a token of this repository with the scope read or above. */
   listPhases(
     repository: string,
@@ -137,8 +153,8 @@ export declare class Client extends BaseClient {
   ): Promise<Api.Phase>;
   /** Take a pass now, as cron would. `POST /v1/repos/{owner}/{name}/phases/{number}/beat`. Needs the admin token, or a token of this repository with the scope write or above. */
   beatPhase(repository: string, number: string, options?: CallOptions): Promise<Api.Phase>;
-  /** The live runs, oldest first. `GET /v1/repos/{owner}/{name}/runs`. Needs the admin token, or a token of this repository with the scope read or above. */
-  listRuns(repository: string, options?: CallOptions): Promise<Api.ListRunsAnswer>;
+  /** The live runs, oldest first, and what today's runs have cost. `GET /v1/repos/{owner}/{name}/runs`. Needs the admin token, or a token of this repository with the scope read or above. */
+  listRuns(repository: string, options?: Api.ListRunsQuery & CallOptions): Promise<Api.ListRunsAnswer>;
   /** Take the oldest queued run, and its lease. `POST /v1/repos/{owner}/{name}/runs/claim`. Needs the admin token, or a token of this repository with the scope runner or above. */
   claimRun(repository: string, body: Api.ClaimRunBody, options?: CallOptions): Promise<Api.Claim | undefined>;
   /** One run. `GET /v1/repos/{owner}/{name}/runs/{id}`. Needs the admin token, or a token of this repository with the scope read or above. */
@@ -147,6 +163,23 @@ export declare class Client extends BaseClient {
   renewRun(repository: string, id: string, options?: CallOptions): Promise<Api.Run>;
   /** Report how a run ended, after pushing its work. Repeating it changes nothing. `POST /v1/repos/{owner}/{name}/runs/{id}/finish`. Needs the admin token, or a token of this repository with the scope runner or above. */
   finishRun(repository: string, id: string, body: Api.FinishRunBody, options?: CallOptions): Promise<Api.Run>;
+  /** Stop one run. Its runner saves the work on a ref, and the other runs go on. `POST /v1/repos/{owner}/{name}/runs/{id}/stop`. Needs the admin token, or a token of this repository with the scope write or above. */
+  stopRun(repository: string, id: string, body?: Api.StopRunBody, options?: CallOptions): Promise<Api.Run>;
+  /** Add to a run's log. Repeating it changes nothing. `POST /v1/repos/{owner}/{name}/runs/{id}/log`. Needs the admin token, or a token of this repository with the scope runner or above. */
+  appendRunLog(
+    repository: string,
+    id: string,
+    body: Api.AppendRunLogBody,
+    options?: CallOptions,
+  ): Promise<Api.AppendRunLogAnswer>;
+  /** A run's log, a page at a time. `GET /v1/repos/{owner}/{name}/runs/{id}/log`. Needs the admin token, or a token of this repository with the scope read or above. */
+  getRunLog(
+    repository: string,
+    id: string,
+    options?: Api.GetRunLogQuery & CallOptions,
+  ): Promise<Api.GetRunLogAnswer>;
+  /** Send a branch to an agent, to fix it, to update it, or to follow a rival. `POST /v1/repos/{owner}/{name}/repairs`. Needs the admin token, or a token of this repository with the scope write or above. */
+  repairBranch(repository: string, body: Api.RepairBranchBody, options?: CallOptions): Promise<Api.Run>;
   /** Report a check on a commit, for CI that has no forge. `POST /v1/repos/{owner}/{name}/checks/{sha}`. Needs the admin token, or a token of this repository with the scope runner or above. */
   postCheck(
     repository: string,

@@ -95,8 +95,17 @@ export class Client extends BaseClient {
   createCard(repository, body, options) {
     return this.request("POST", `${repositoryPath(repository)}/cards`, body, options);
   }
+  getCard(repository, number, options) {
+    return this.request("GET", `${repositoryPath(repository)}/cards/${part(number)}`, undefined, options);
+  }
+  editCard(repository, number, body, options) {
+    return this.request("PUT", `${repositoryPath(repository)}/cards/${part(number)}`, body, options);
+  }
   moveCard(repository, number, body, options) {
     return this.request("POST", `${repositoryPath(repository)}/cards/${part(number)}/move`, body, options);
+  }
+  runCard(repository, number, body, options) {
+    return this.request("POST", `${repositoryPath(repository)}/cards/${part(number)}/run`, body, options);
   }
   listPhases(repository, options) {
     return this.pages(`${repositoryPath(repository)}/phases`, "phases", options);
@@ -132,6 +141,18 @@ export class Client extends BaseClient {
   }
   finishRun(repository, id, body, options) {
     return this.request("POST", `${repositoryPath(repository)}/runs/${part(id)}/finish`, body, options);
+  }
+  stopRun(repository, id, body, options) {
+    return this.request("POST", `${repositoryPath(repository)}/runs/${part(id)}/stop`, body, options);
+  }
+  appendRunLog(repository, id, body, options) {
+    return this.request("POST", `${repositoryPath(repository)}/runs/${part(id)}/log`, body, options);
+  }
+  getRunLog(repository, id, options) {
+    return this.request("GET", `${repositoryPath(repository)}/runs/${part(id)}/log`, undefined, options);
+  }
+  repairBranch(repository, body, options) {
+    return this.request("POST", `${repositoryPath(repository)}/repairs`, body, options);
   }
   postCheck(repository, sha, body, options) {
     return this.request("POST", `${repositoryPath(repository)}/checks/${part(sha)}`, body, options);

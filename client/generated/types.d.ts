@@ -10,6 +10,18 @@ export type AppendPlanBody = {
   actor?: string;
 };
 
+export type AppendRunLogAnswer = {
+  text: "";
+  /** In UTF-16 code units from the log's start */
+  offset: number;
+};
+
+export type AppendRunLogBody = {
+  /** In UTF-16 code units from the log's start */
+  offset: number;
+  text: string;
+};
+
 /** A break that stands in the base. Its locations are in the base */
 export type BaseFinding = {
   kind:
@@ -128,7 +140,7 @@ export type Citations = {
 
 export type Claim = {
   id: string;
-  kind: "work" | "plan" | "compact";
+  kind: "work" | "plan" | "compact" | "repair";
   card: {
     number: string;
     file: string;
@@ -143,11 +155,17 @@ export type Claim = {
   baseSha: string;
   /** For a card: the base on which its phase will land */
   repositoryBase?: string;
+  /** Whether a merge with no conflict may be pushed as it is */
+  isMergeEnough?: boolean;
   session: string;
   /** In mode plan, the agent must only read */
   mode: "default" | "plan";
   prompt: string;
   leaseSeconds: number;
+  /** owner/name */
+  repository: string;
+  /** For the kind repair: push nothing unless the branch is still here */
+  headSha?: string;
   /** Present if the run is to put earlier work right */
   repair?: {
     cause: "checks" | "conflict" | "review" | "failure";
@@ -160,6 +178,8 @@ export type Claim = {
 
 export type ClaimRunBody = {
   runner: string;
+  /** What it takes. Without this, it gets no run of the kind repair, and no repair that needs a merge */
+  kinds?: readonly ("work" | "plan" | "compact" | "repair")[];
 };
 
 export type Conflict = {
@@ -221,7 +241,10 @@ export type Conflict = {
 };
 
 export type CreateCardBody = {
-  title: string;
+  /** It may be left out with `issue` */
+  title?: string;
+  /** The forge's issue that the card quotes, and that its pull request closes */
+  issue?: number;
   body?: string;
   stage?: "backlog" | "to-do" | "in-progress" | "review" | "done" | "archive";
   type?: string;
@@ -252,6 +275,30 @@ export type DoctorCheck = {
   state: "ok" | "failed" | "skipped";
   /** What was seen, and for a failure what to fix */
   detail: string;
+};
+
+export type EditCardAnswer = {
+  number: string;
+  /** From the repository's root */
+  file: string;
+  title: string;
+  stage: "backlog" | "to-do" | "in-progress" | "review" | "done" | "archive";
+  type: string | null;
+  assignee: string | null;
+  dependsOn: string[];
+  isPhase: boolean;
+  members: string[];
+  drift: string[];
+  text: string;
+  /** Names this version of the text */
+  blobSha: string;
+};
+
+export type EditCardBody = {
+  text: string;
+  blobSha: string;
+  /** For the admin: who to act as */
+  actor?: string;
 };
 
 export type Evidence = {
@@ -408,6 +455,11 @@ export type Finding = {
 export type FinishRunBody = {
   exitCode: number;
   output?: string;
+  usage?: {
+    usd?: number | null;
+    inputTokens?: number | null;
+    outputTokens?: number | null;
+  };
 };
 
 export type ForgeWebhookAnswer = {
@@ -431,6 +483,23 @@ export type GetBoardQuery = {
   limit?: number;
   /** The `cursor` of the page before */
   cursor?: string;
+};
+
+export type GetCardAnswer = {
+  number: string;
+  /** From the repository's root */
+  file: string;
+  title: string;
+  stage: "backlog" | "to-do" | "in-progress" | "review" | "done" | "archive";
+  type: string | null;
+  assignee: string | null;
+  dependsOn: string[];
+  isPhase: boolean;
+  members: string[];
+  drift: string[];
+  text: string;
+  /** Names this version of the text */
+  blobSha: string;
 };
 
 export type GetCheckpointQuery = {
@@ -509,6 +578,19 @@ export type GetReportQuery = {
   prefer?: readonly string[];
   /** true also prefers the suggestion of every choice */
   suggest?: boolean;
+};
+
+export type GetRunLogAnswer = {
+  text: string;
+  /** Asks for what follows */
+  offset: number;
+  /** Whether more may follow */
+  isLive: boolean;
+};
+
+export type GetRunLogQuery = {
+  /** Where to start. A negative one counts from the end */
+  offset?: number | null;
 };
 
 export type GetTouchesQuery = {
@@ -663,6 +745,14 @@ export type ListRepositoriesQuery = {
 
 export type ListRunsAnswer = {
   runs: Run[];
+  today: Usage;
+};
+
+export type ListRunsQuery = {
+  /** The newest 50 instead, live or not, newest first and without their output */
+  recent?: boolean;
+  /** The same, of one card */
+  card?: string;
 };
 
 export type ListSessionsAnswer = {
@@ -784,7 +874,15 @@ export type Phase = {
       | "conflict"
       | "skipped";
     why: string | null;
+    /** The id of its newest run */
+    run: string | null;
+    /** How many it has had since a person last ran the phase */
+    repairs: number;
+    usage: Usage;
   }[];
+  usage: Usage;
+  /** Whether it is one card that is run with no phase */
+  isAlone: boolean;
   drift: string[];
   log: string[];
   /** The log, in which a launch that no runner took does not read as started */
@@ -1023,6 +1121,13 @@ export type QueueBranchesBody = {
   actor?: string;
 };
 
+export type RepairBranchBody = {
+  branch: string;
+  headSha: string;
+  /** The rival to merge into it */
+  with?: string;
+};
+
 export type Report = {
   repository: string;
   base: {
@@ -1183,8 +1288,8 @@ export type RetryDeliveryAnswer = {
 
 export type Run = {
   id: string;
-  kind: "work" | "plan" | "compact";
-  /** null for a compaction */
+  kind: "work" | "plan" | "compact" | "repair";
+  /** null unless it is a card's */
   phase: string | null;
   card: string | null;
   branch: string;
@@ -1193,6 +1298,21 @@ export type Run = {
   leaseUntil: string | null;
   exitCode: number | null;
   output: string | null;
+  repair: {
+    cause: "checks" | "conflict" | "review" | "failure";
+    attempt: number;
+  } | null;
+  /** When a runner claimed it */
+  startedAt: string | null;
+  /** From then until its end, or until now */
+  elapsedSeconds: number | null;
+  usage: Usage;
+};
+
+export type RunCardBody = {
+  takeover?: boolean;
+  /** For the admin: who to act as */
+  actor?: string;
 };
 
 export type RunDoctorAnswer = {
@@ -1302,6 +1422,21 @@ export type Settings = {
   runs: {
     /** How long a runner may stay silent */
     leaseSeconds: number;
+    /** How long a run may last before it ends as a failure */
+    timeoutSeconds: number | null;
+    /** No run starts once the runs of a day, by UTC, have cost this many US dollars */
+    maxDayUsd: number | null;
+  };
+  /** When a failure goes back to an agent */
+  repair: {
+    /** How often a card or a branch goes back to an agent before a person is told */
+    attempts: number;
+    /** The causes for which it does */
+    on: ("checks" | "conflict" | "review" | "failure")[];
+    /** No further repair starts once those of a card or a branch have cost this much */
+    maxUsd: number | null;
+    /** Patterns of the other branches that are repaired unasked */
+    branches: string[];
   };
   /** The targets that hear of what needs a person */
   chat: {
@@ -1433,6 +1568,21 @@ export type SettingsInput = {
   runs?: {
     /** How long a runner may stay silent */
     leaseSeconds?: number;
+    /** How long a run may last before it ends as a failure */
+    timeoutSeconds?: number | null;
+    /** No run starts once the runs of a day, by UTC, have cost this many US dollars */
+    maxDayUsd?: number | null;
+  };
+  /** When a failure goes back to an agent */
+  repair?: {
+    /** How often a card or a branch goes back to an agent before a person is told */
+    attempts?: number;
+    /** The causes for which it does */
+    on?: readonly ("checks" | "conflict" | "review" | "failure")[];
+    /** No further repair starts once those of a card or a branch have cost this much */
+    maxUsd?: number | null;
+    /** Patterns of the other branches that are repaired unasked */
+    branches?: readonly string[];
   };
   /** The targets that hear of what needs a person */
   chat?: readonly {
@@ -1497,6 +1647,11 @@ export type SettingsInput = {
   };
 };
 
+export type StopRunBody = {
+  /** For the admin: who to act as */
+  actor?: string;
+};
+
 export type TestChatAnswer = {
   deliveries: Delivery[];
 };
@@ -1547,4 +1702,11 @@ export type Train = {
     url: string;
     state: "open" | "merged" | "closed";
   } | null;
+};
+
+/** Each is null where no agent has reported it. A sum covers what was reported */
+export type Usage = {
+  usd: number | null;
+  inputTokens: number | null;
+  outputTokens: number | null;
 };

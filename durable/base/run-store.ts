@@ -10,10 +10,12 @@ import type { Fence, FenceTable } from "../stores/fences.ts";
 import type { PlanTable } from "../stores/plan-table.ts";
 import type { QueueTable } from "../stores/queue-table.ts";
 import type { RunTable } from "../stores/run-table.ts";
+import type { SpendTable } from "../stores/spend-table.ts";
 import type { StoredValue } from "../stores/stored-value.ts";
 
 export interface RunStore {
   readonly runs: RunTable;
+  readonly spend: SpendTable;
   readonly plans: PlanTable;
   readonly checks: CheckTable;
   readonly events: EventLog;

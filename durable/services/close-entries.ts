@@ -2,6 +2,7 @@
  * Closes the inbox entries whose cause is gone. Where others may file meanwhile, the entries are read before their
  * causes, so that a new entry is never judged by an older view. A cause that cannot be read counts as standing.
  */
+
 import type { Notice } from "../../src/chat/message.ts";
 import {
   compactionNoticeKey,
@@ -16,6 +17,7 @@ import { GUARD_SOURCE } from "../../src/features/guard/notices.ts";
 import type { PassResult } from "../../src/features/phase/reconciler.ts";
 import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
 import { REPORT_BRANCHES_MAX } from "../../src/limits.ts";
+import { RUN_SOURCE, runNotices } from "../../src/runs/notices.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
@@ -64,7 +66,11 @@ export async function closeUnwatchedEntries(
   if (store.events.lastId() === "0") return;
   const { repository } = settings;
   const open = await openEntries(env, repository);
-  await closeEntries(env, repository, [...answeredPlans(store, open), ...switchedOff(settings, open)]);
+  await closeEntries(env, repository, [
+    ...answeredPlans(store, open),
+    ...switchedOff(settings, open),
+    ...ofPastRuns(store, settings, open),
+  ]);
   await closeEntries(env, repository, await ofEndedPhases(env, settings, beatenPhases, open));
   await closeEntries(env, repository, await ofPastCompactions(env, store, settings, open));
 }
@@ -74,6 +80,16 @@ function answeredPlans({ plans }: RunStore, open: readonly OpenEntry[]): OpenEnt
     const session = sessionOfNotice(key);
     return session && verdictRequestNotice(plans.gate(session))?.key !== key;
   });
+}
+
+function ofPastRuns(
+  { runs, spend }: RunStore,
+  { shown }: RepoSettings,
+  open: readonly OpenEntry[],
+): OpenEntry[] {
+  const entries = open.filter(({ key }) => sourceOfNotice(key) === RUN_SOURCE);
+  const standing = entries.length > 0 ? runNotices(runs.live(), spend.today(), shown.runs, Date.now()) : [];
+  return entries.filter(({ key }) => !standing.some((notice) => notice.key === key));
 }
 
 /** Returns the entries about failures of something that has since been turned off. */

@@ -7,7 +7,7 @@ import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { firstFew } from "../../src/util/wording.ts";
 import type { RunStoreBinding } from "../base/run-store.ts";
 import type { MirrorBinding } from "../mirror.ts";
-import { trainWorkOf } from "../mirror.ts";
+import { branchWorkOf } from "../mirror.ts";
 
 const WORKFLOWS_NAMED_MAX = 3;
 const COVER = "Make CI run for train/*, or for draft pull requests into the base.";
@@ -27,7 +27,7 @@ export async function tryTrainChecks(
   );
   if (last && last.excuse?.kind !== "silence") return [true, `CI reported on ${trainBranch(last.number)}.`];
   if (last) return [false, `The checks of ${trainBranch(last.number)} timed out. ${COVER}`];
-  const { all, covering } = await trainWorkOf(env, stored).workflows();
+  const { all, covering } = await branchWorkOf(env, stored).workflows();
   if (covering.length > 0) return [true, `A train starts ${firstFew(covering, WORKFLOWS_NAMED_MAX)}.`];
   if (all.length > 0) return [false, `No workflow of the base runs for a train. ${COVER}`];
   return [undefined, `Only the first train can show whether CI tests trains. ${COVER}`];

@@ -81,12 +81,15 @@ export class PhasePass {
           const seenLanded = landedEntry !== undefined || pull?.state === "merged";
           return mirror.gitState(config, { ...request, phase, lastTip, seenLanded }, listingId);
         },
+        weakenedTests: (branch, start, merged) => mirror.weakenedTests(config, branch, start, merged),
         cardTexts: (blobs) => mirror.cardTexts(config, blobs),
         editBoard: (sha, edits, actor) => mirror.editBoard(config, fence, sha, edits, actor),
         merge: (merge) => mirror.mergeBranch(config, fence, merge),
       },
       store: {
         runs: () => store.runs.lastInPhase(phase),
+        outputOf: async (id) => (await store.runs.get(id)).output ?? "",
+        usage: () => store.spend.ofPhase(phase),
         gates: async (sessions) =>
           (await store.plans.gates(sessions)).filter(({ last, pending }) => last || pending),
         plan: (session, position) => store.plans.plan(session, position),
@@ -114,15 +117,16 @@ export class PhasePass {
       this.state.update({
         name: this.name,
         told: card.phase?.log.length ?? 0,
-        lastTip: tip ?? this.state.current.lastTip,
+        lastTip: (snapshot.branch === snapshot.base.name ? undefined : tip) ?? this.state.current.lastTip,
         ...remember(this.state.current, snapshot),
       });
     const refusals = await this.#noteTrouble(failure);
     await closePhaseEntries(this.env, this.name, result, [...announcement.notices, ...refusals]);
 
-    const deadlines = isUnderWay(snapshot)
-      ? memberStatusesOf(snapshot).flatMap(({ untilMs }) => untilMs ?? [])
-      : [];
+    const deadlines = [
+      ...(isUnderWay(snapshot) ? memberStatusesOf(snapshot).flatMap(({ untilMs }) => untilMs ?? []) : []),
+      ...snapshot.runs.flatMap(({ state, deadlineMs }) => (state === "running" && deadlineMs) || []),
+    ];
     const wakeMs = unfinished
       ? Date.now() + CONTINUE_MS
       : deadlines.length > 0

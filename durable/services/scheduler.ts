@@ -1,4 +1,5 @@
 import { RpcTarget } from "cloudflare:workers";
+import { runNotices } from "../../src/runs/notices.ts";
 import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { logFailure } from "../../src/util/log.ts";
@@ -15,7 +16,9 @@ import type { WriteMirrorBinding } from "../write-mirror.ts";
 import { closeUnwatchedEntries } from "./close-entries.ts";
 import { announceConflicts, type ConflictAlertsEnv, wantsConflictsAnnounced } from "./conflict-alerts.ts";
 import { Guard } from "./guard.ts";
+import { fileNotices } from "./notices.ts";
 import { isPhaseGone } from "./phase-pass.ts";
+import { Repairs } from "./repairs.ts";
 import { Trains } from "./trains.ts";
 
 /** How long a tick waits for the heartbeat, the guard and the conflict alerts, which then go on without it. */
@@ -37,6 +40,7 @@ export class Scheduler extends RpcTarget {
   readonly #refs: StoredValue<string>;
   readonly #guard: Guard;
   readonly trains: Trains;
+  readonly repairs: Repairs;
   #announcing: Promise<unknown> | undefined;
 
   constructor(
@@ -47,6 +51,7 @@ export class Scheduler extends RpcTarget {
   ) {
     super();
     this.#guard = new Guard(env, store);
+    this.repairs = new Repairs(env, store);
     this.trains = new Trains(env, store, (repository, atMs) => this.wake(repository, atMs));
     this.#repository = new StoredValue(tables, "repository", "");
     this.#activePhases = new StoredValue<readonly string[]>(tables, "active", []);
@@ -81,7 +86,7 @@ export class Scheduler extends RpcTarget {
   async stop(repository: string): Promise<void> {
     const phases = [...this.store.fences.phases(), ...this.#activePhases.read()];
     await Promise.all(phases.map((phase) => phaseObject(this.env, { repository, phase }).forget()));
-    await Promise.allSettled([this.#announcing, this.#guard.stop(), this.trains.stop()]);
+    await Promise.allSettled([this.#announcing, this.#guard.stop(), this.trains.stop(), this.repairs.stop()]);
   }
 
   /** Starts every task that is due, and returns their promises, none of which rejects. */
@@ -104,7 +109,22 @@ export class Scheduler extends RpcTarget {
     if (guard.enabled) tasks.push(inBackground(this.#guard.tick(settings)));
     if (chat.length > 0) tasks.push(logged(this.env.INBOX.getByName(repository).sendDue()));
     tasks.push(logged(closeUnwatchedEntries(this.env, this.store, settings, this.#activePhases.read())));
-    return [...tasks, logged(this.trains.tick(settings)), logged(this.#beatPhases(settings))];
+    return [
+      ...tasks,
+      logged(this.trains.tick(settings)).then(() => logged(this.repairs.tick(settings))),
+      logged(this.#watchRuns(settings)),
+      logged(this.#beatPhases(settings)),
+    ];
+  }
+
+  async #watchRuns(settings: RepoSettings): Promise<void> {
+    const { runs, spend, events } = this.store;
+    await fileNotices(
+      this.env,
+      events,
+      settings,
+      runNotices(runs.live(), spend.today(), settings.shown.runs, Date.now()),
+    );
   }
 
   /** A tick that comes while an earlier one is still announcing shares that work. */

@@ -13,7 +13,7 @@ import { isTransient, keepProblem } from "../../src/util/problem.ts";
 import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
 import type { MirrorBinding } from "../mirror.ts";
-import { trainWorkOf } from "../mirror.ts";
+import { branchWorkOf } from "../mirror.ts";
 import type { RepositoryBinding } from "../repository.ts";
 import { closeEntries, fileNotices, openEntriesFrom } from "./notices.ts";
 
@@ -45,7 +45,7 @@ export class Trains extends RpcTarget {
     branches: readonly { name: string; headSha: Oid }[],
     actor: string,
   ): Promise<QueueView> {
-    await trainWorkOf(this.env, stored).checkHeads(branches);
+    await branchWorkOf(this.env, stored).checkHeads(branches);
     this.store.queue.add(branches, actor);
     await this.wake(stored.repository, Date.now() + BOARDING_MS);
     return this.store.queue.view();
@@ -114,7 +114,7 @@ export class Trains extends RpcTarget {
       read: () => store.queue.read(),
       store: (change) => store.queue.store(change),
       file: (notices) => fileNotices(env, store.events, settings, notices),
-      work: trainWorkOf(env, settings.stored),
+      work: branchWorkOf(env, settings.stored),
     };
   }
 }

@@ -50,7 +50,15 @@ export const YARD_MIGRATIONS = [
   `CREATE TABLE queue (id INTEGER PRIMARY KEY, open INTEGER NOT NULL, json TEXT NOT NULL);
    CREATE INDEX open_queue ON queue (id) WHERE open;
    CREATE TABLE trains (number INTEGER PRIMARY KEY, open INTEGER NOT NULL, tree TEXT NOT NULL, json TEXT NOT NULL);
-   CREATE INDEX open_trains ON trains (number) WHERE open;`,
+   CREATE INDEX open_trains ON trains (number) WHERE open;
+   CREATE TABLE logs (
+     run INTEGER NOT NULL,
+     start INTEGER NOT NULL,
+     stop INTEGER NOT NULL,
+     json TEXT NOT NULL,
+     PRIMARY KEY (run, start)
+   );
+   CREATE TABLE spend (day TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;`,
 ];
 
 export const PHASE_MIGRATIONS = [

@@ -1,4 +1,5 @@
 import { RpcTarget } from "cloudflare:workers";
+import type { CheckFailure } from "../../src/checks/failures.ts";
 import type {
   Lineup,
   QueueChange,
@@ -45,6 +46,18 @@ export class QueueTable extends RpcTarget {
 
   isQueued(branch: string): boolean {
     return this.#entries("open").some(({ name, end }) => name === branch && !end);
+  }
+
+  /** Returns the checks for which trains have removed members since then, by each member's name and commit. */
+  failuresSince(sinceMs: number): Map<string, readonly CheckFailure[]> {
+    const newest = new Map(
+      this.#entries("open OR json ->> '$.end.atMs' >= ?", sinceMs).map((entry) => [entry.name, entry]),
+    );
+    return new Map(
+      [...newest.values()].flatMap(({ name, headSha, end }) =>
+        end?.state === "removed" && end.failures ? [[`${name} ${headSha}`, end.failures]] : [],
+      ),
+    );
   }
 
   read(): QueueState {

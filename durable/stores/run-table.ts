@@ -3,11 +3,13 @@ import { fitsAsPlan } from "../../src/features/plan/schema.ts";
 import { PRODUCT_KEPT_MS, RECORDS_KEPT } from "../../src/limits.ts";
 import type { CardRunChange, CompactionChange, NewCardRun } from "../../src/runs/changes.ts";
 import { readOutput } from "../../src/runs/output.ts";
+import type { BranchRepair } from "../../src/runs/run.ts";
 import {
   type CardRun,
   type ClaimedRun,
   type CompactionRun,
   hasEnded,
+  isCardRun,
   newHeldRun,
   type Run,
   type RunActivity,
@@ -16,13 +18,30 @@ import {
   type RunSubject,
   runName,
   runSubject,
+  suitsRunner,
 } from "../../src/runs/run.ts";
+import type { Usage } from "../../src/runs/usage.ts";
+import { isBudgetSpent } from "../../src/runs/usage.ts";
+import type { Settings } from "../../src/settings/schema.ts";
+import { paragraphs } from "../../src/util/markdown.ts";
 import { Problem } from "../../src/util/problem.ts";
 import type { EventLog } from "./event-log.ts";
+import { LogTable } from "./log-table.ts";
 import type { PlanTable } from "./plan-table.ts";
+import type { SpendTable } from "./spend-table.ts";
 import type { Tables } from "./tables.ts";
 
 const RECENT_RUNS = 50;
+/** The exit code that the `timeout` command gives. */
+const TIMED_OUT = 124;
+/** The `phase` column of the repairs of branches. No phase has such a number. */
+const REPAIRS = "repair";
+
+export interface RunReport {
+  readonly exitCode: number;
+  readonly output: string;
+  readonly usage?: Usage;
+}
 
 /**
  * A repository's runs. No method awaits, so each is one transaction.
@@ -35,6 +54,7 @@ export class RunTable extends RpcTarget {
     private readonly tables: Tables,
     private readonly events: EventLog,
     private readonly plans: Pick<PlanTable, "propose">,
+    private readonly spend: SpendTable,
   ) {
     super();
   }
@@ -57,7 +77,7 @@ export class RunTable extends RpcTarget {
   }
 
   liveCardRuns(): CardRun[] {
-    return this.live().filter((run) => run.kind !== "compact");
+    return this.live().filter(isCardRun);
   }
 
   /** Returns the newest run of each card in a phase. Only live runs come with their output. */
@@ -79,6 +99,33 @@ export class RunTable extends RpcTarget {
     );
   }
 
+  lastRepair(branch: string): BranchRepair | undefined {
+    return this.#select<BranchRepair>(
+      "phase = ? AND card = ? ORDER BY position DESC LIMIT 1",
+      REPAIRS,
+      branch,
+    )[0];
+  }
+
+  /** Returns the newest runs, of one card or of all, newest first and without their output. */
+  recent(card?: string): Run[] {
+    const condition = "?1 IS NULL OR (card = ?1 AND phase NOT IN ('', ?2)) ORDER BY position DESC LIMIT ?3";
+    return this.#select(condition, card ?? null, REPAIRS, RECENT_RUNS).map((run) => ({
+      ...run,
+      output: undefined,
+    }));
+  }
+
+  /** `isLive` says whether more may come. A runner that was stopped has a moment in which to save its work and say so. */
+  readLog(id: string, offset: number): { text: string; offset: number; isLive: boolean } {
+    const { state, runner, isReported, leaseUntilMs = 0 } = this.#get(id);
+    const { hasMore, ...page } = new LogTable(this.tables).read(this.#position(id), offset);
+    const mayWrite = runner
+      ? !isReported && state !== "finished" && Date.now() < leaseUntilMs
+      : state !== "stopped";
+    return { ...page, isLive: hasMore || mayWrite };
+  }
+
   activity(sinceMs: number): RunActivity {
     const queued = this.live().filter(({ state }) => state === "queued");
     const recent = this.#select("1 ORDER BY position DESC LIMIT ?", RECENT_RUNS);
@@ -93,14 +140,18 @@ export class RunTable extends RpcTarget {
 
   // What a runner does.
 
-  /** Gives the oldest queued run to `runner`, with a lease. */
-  claim(runner: string, leaseSeconds: number): ClaimedRun | undefined {
-    const run = this.live().find(({ state }) => state === "queued");
+  /** Gives `runner` the oldest queued run that it can do, with a lease, unless the day's budget is spent. */
+  claim(runner: string, settings: Settings["runs"], kinds?: readonly Run["kind"][]): ClaimedRun | undefined {
+    const run = this.live().find((each) => each.state === "queued" && suitsRunner(each, kinds));
+    if (run && isBudgetSpent(this.spend.today(), settings.maxDayUsd)) return undefined;
     const row = run && this.tables.first<{ offer: string }>("SELECT offer FROM runs WHERE id = ?", run.id);
     if (!run || !row) return undefined;
     this.tables.write("UPDATE runs SET offer = NULL WHERE id = ?", run.id);
+    const startedMs = Date.now();
+    const leaseUntilMs = startedMs + 1000 * settings.leaseSeconds;
+    const deadlineMs = settings.timeoutSeconds ? startedMs + 1000 * settings.timeoutSeconds : undefined;
     return {
-      run: this.#enterState({ ...run, runner, leaseUntilMs: Date.now() + 1000 * leaseSeconds }, "running"),
+      run: this.#enterState({ ...run, runner, startedMs, leaseUntilMs, deadlineMs }, "running"),
       instructions: JSON.parse(row.offer),
     };
   }
@@ -111,16 +162,46 @@ export class RunTable extends RpcTarget {
     return this.#save({ ...run, leaseUntilMs: Date.now() + 1000 * leaseSeconds });
   }
 
-  /** Stores a runner's report. Repeating the report changes nothing. */
-  finish(id: string, exitCode: number, output: string): Run {
+  /** A run that was claimed takes its log even after it has ended, since the last of that says why. */
+  appendLog(id: string, offset: number, text: string): number {
     const run = this.#get(id);
-    if (run.state === "finished") return run;
+    if (!run.runner) assertRunning(run);
+    return new LogTable(this.tables).append(this.#position(id), offset, text);
+  }
+
+  /**
+   * Stores a runner's report. Repeating the report changes nothing. One that comes too late is refused, but what it
+   * cost still counts, and its words are kept, since they say where the work is.
+   */
+  finish(id: string, { exitCode, output, usage }: RunReport): Run {
+    const run = this.#get(id);
+    if (run.state === "finished" && !hasTimedOut(run)) return run;
+    if (run.runner && !run.isReported) {
+      if (usage) this.spend.add(usage);
+      const late = paragraphs(readOutput(output).output, run.output);
+      if (run.state !== "running") this.#save({ ...run, usage, output: late, isReported: true });
+    }
     assertRunning(run);
-    const ended = { ...run, ...readOutput(output), exitCode, endedMs: Date.now() };
+    const ended = { ...run, ...readOutput(output), exitCode, usage, isReported: true, endedMs: Date.now() };
     if (ended.kind !== "plan") return this.#enterState(ended, "finished");
     const oversize = !fitsAsPlan(output);
     if (!oversize) this.tables.write("UPDATE runs SET plan = ? WHERE id = ?", output.toWellFormed(), id);
     return this.#enterState({ ...ended, oversize }, "finished");
+  }
+
+  // What a person does.
+
+  stop(id: string, actor: string): Run {
+    const run = this.#get(id);
+    if (run.state === "stopped") return run;
+    if (run.state !== "queued" && run.state !== "running")
+      throw new Problem(409, "run_not_running", `This run is ${run.state}, so there is nothing to stop.`);
+    // A compaction's next boundary closes it, and counts it as failed.
+    const output = paragraphs(`${actor} stopped the run.`, run.runner && whereWorkIsKept(run));
+    const stopped = { ...run, ...readOutput(output), endedMs: Date.now() };
+    return run.kind === "compact"
+      ? this.#enterState({ ...stopped, exitCode: 1 }, "finished")
+      : this.#enterState({ ...stopped, live: run.kind === "repair" }, "stopped");
   }
 
   // What the feature that launches a run does.
@@ -133,7 +214,7 @@ export class RunTable extends RpcTarget {
     const run = this.#get<CardRun>(change.id);
     switch (change.kind) {
       case "release":
-        this.#release({ ...run, startSha: change.startSha }, change.instructions);
+        this.#release({ ...run, startSha: change.startSha, task: undefined }, change.instructions);
         break;
       case "discard":
         if (run.state === "held") this.#delete(run);
@@ -164,6 +245,18 @@ export class RunTable extends RpcTarget {
       this.changeCardRun(phase, { kind: "recorded", id });
       this.changeCardRun(phase, { kind: "stop", id });
     }
+  }
+
+  /** Queues the repair of a branch. Returns false, and stores nothing, if the branch's newest one is not `lastId`. */
+  queueRepair(run: BranchRepair, instructions: RunInstructions, lastId: string | undefined): boolean {
+    const last = this.lastRepair(run.branch);
+    if (last?.id !== lastId || this.live().some(({ branch }) => branch === run.branch)) return false;
+    this.#insert(run);
+    return this.#release(run, instructions);
+  }
+
+  changeRepair(id: string, change: Partial<Pick<BranchRepair, "live" | "endSha" | "dispatched">>): void {
+    this.#save({ ...this.#get<BranchRepair>(id), ...change });
   }
 
   /** Stores a held compaction. Returns false, and stores nothing, if the branch's newest one is not `lastId`. */
@@ -249,6 +342,12 @@ export class RunTable extends RpcTarget {
     return run;
   }
 
+  #position(id: string): number {
+    return (
+      this.tables.first<{ position: number }>("SELECT position FROM runs WHERE id = ?", id)?.position ?? 0
+    );
+  }
+
   #delete({ id }: Run): void {
     this.tables.write("DELETE FROM runs WHERE id = ?", id);
   }
@@ -270,11 +369,19 @@ export class RunTable extends RpcTarget {
   }
 
   /**
-   * Ends a run whose lease has run out, or a compaction that its agent never came back for. This happens whenever
+   * Ends a run whose lease or time has run out, or a compaction that its agent never came back for. This happens whenever
    * a run is read, so it needs no timer.
    */
   #endIfOverdue<Kind extends Run>(run: Kind): Kind {
     const { kind, state, live, leaseUntilMs = 0, heldMs = 0, endedMs = heldMs } = run;
+    const { startedMs = 0, deadlineMs = Infinity } = run;
+    if (state === "running" && deadlineMs <= Math.min(Date.now(), leaseUntilMs)) {
+      const output = `The run timed out after ${(deadlineMs - startedMs) / 1000} s, as runs.timeoutSeconds says. ${whereWorkIsKept(run)}`;
+      return this.#enterState(
+        { ...run, ...readOutput(output), exitCode: TIMED_OUT, endedMs: deadlineMs },
+        "finished",
+      );
+    }
     if (state === "running")
       return leaseUntilMs <= Date.now()
         ? this.#enterState({ ...run, endedMs: leaseUntilMs }, "expired")
@@ -284,14 +391,25 @@ export class RunTable extends RpcTarget {
   }
 }
 
-/** Returns the `phase` and `card` columns of a subject. A branch is stored in `card`, under an empty phase. */
+/** Returns the `phase` and `card` columns of a subject. A branch is stored in `card`. */
 function subjectColumns(subject: RunSubject): [phase: string, card: string] {
-  return subject.kind === "card" ? [subject.phase, subject.card] : ["", subject.branch];
+  if (subject.kind === "card") return [subject.phase, subject.card];
+  return [subject.kind === "repair" ? REPAIRS : "", subject.branch];
 }
 
-function assertRunning({ state }: Run): void {
+function hasTimedOut({ endedMs, deadlineMs }: Run): boolean {
+  return deadlineMs !== undefined && endedMs === deadlineMs;
+}
+
+function whereWorkIsKept({ id }: Run): string {
+  return `The work is kept in refs/branchyard/stopped/${id}, if the runner had any.`;
+}
+
+function assertRunning(run: Run): void {
+  const { state } = run;
   if (state === "running") return;
-  const why = state === "expired" ? "Its lease ran out" : `It is ${state}`;
+  const why =
+    state === "expired" ? "Its lease ran out" : hasTimedOut(run) ? "It has timed out" : `It is ${state}`;
   throw new Problem(
     409,
     "run_not_running",

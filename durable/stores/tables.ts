@@ -12,6 +12,11 @@ export class Tables {
     return this.sql.exec<Row>(query, ...values).toArray();
   }
 
+  /** Reads rows one at a time, for a caller that may stop early. */
+  each<Row extends Record<string, SqlStorageValue>>(query: string, ...values: unknown[]): Iterable<Row> {
+    return this.sql.exec<Row>(query, ...values);
+  }
+
   write(query: string, ...values: unknown[]): void {
     this.rowsWritten += this.sql.exec(query, ...values).rowsWritten;
   }

@@ -61,6 +61,11 @@ const NamePart = z
 
 export const Id = z.string().max(ID_CHARACTERS_MAX);
 
+export const CommitId = z
+  .string()
+  .regex(/^[0-9a-f]{40}$/i, "must be all 40 digits of an id of git's")
+  .toLowerCase();
+
 /** A query parameter that is `true` or `false`. */
 export const Flag = z.enum(["true", "false"]).transform((word) => word === "true");
 

@@ -91,13 +91,14 @@ export class Board {
     return this.withNumber(number)[0];
   }
 
-  /** Returns a card as it runs in `phase`, whose own `Plan` and `Depends on` hold for each member too. */
+  /** Returns a card as it runs in `phase`, whose own `Plan`, `Repairs` and `Depends on` hold for each member too. */
   memberOf(phase: Card, number: string): Card | undefined {
     const card = this.card(number);
     return (
       card && {
         ...card,
         needsPlan: card.needsPlan || phase.needsPlan,
+        repairs: card.repairs ?? phase.repairs,
         dependsOn: [...new Set([...card.dependsOn, ...phase.dependsOn])],
       }
     );

@@ -1,4 +1,5 @@
 /** Reads a card's text: its title and fields, and a phase's list and log. */
+import { REPAIR_ATTEMPTS_MAX } from "../limits.ts";
 import { groupBy } from "../util/collections.ts";
 import { readDependencies } from "./dependencies.ts";
 import { LIST_REMEDY, type LineFault, quote } from "./faults.ts";
@@ -11,6 +12,7 @@ import { readPlanFields } from "./plan-field.ts";
 
 export const LOG_SECTION = "Phase log";
 
+const STARTED_ALONE = /· run started on task\//;
 const REPORT_MARK = /^<!-- run (\w+) -->\r?$/gm;
 
 export interface LogEntry {
@@ -26,6 +28,12 @@ export interface CardContent {
   readonly assignee: string | null;
   readonly dependsOn: readonly string[];
   readonly needsPlan: boolean;
+  /** How many repairs it allows, if it says. */
+  readonly repairs?: number;
+  /** The issue of the forge that its pull request closes. */
+  readonly closes?: number;
+  /** Set if the card is no phase, and has been run alone. */
+  readonly ownLog?: readonly LogEntry[];
   /** The ids of the runs whose reports are on the card. */
   readonly reportedRuns: readonly string[];
   /** Set if the card has `Type: Phase`. */
@@ -52,15 +60,25 @@ export function readCard(text: string): CardContent {
   const dependencies = readDependencies(fields);
   const dependsOn = firstOfEach(dependencies.mentions);
   const { phase, list, faults } = readPhase(text, found);
+  const repairs = readRepairs(headerField(found, "repairs"));
+  const ownLog = !phase && STARTED_ALONE.test(text) ? readSections(text).flatMap(entriesIn) : [];
   return {
     title: headingWords(title?.text ?? "").replace(/^#?\d+(?:\s*[—–:]|\s+--?|\.)\s+/, ""),
     type: phase ? "Phase" : plainValue(headerField(found, "type")),
     assignee: plainValue(headerField(found, "assignee")),
     dependsOn: dependsOn.map(({ number }) => number),
     needsPlan: plan.needsPlan,
+    repairs: typeof repairs === "number" ? repairs : undefined,
+    closes: Number(/^#(\d{1,9})$/.exec(plainValue(headerField(found, "closes")) ?? "")?.[1]) || undefined,
+    ownLog: ownLog.length > 0 ? ownLog : undefined,
     reportedRuns: [...text.matchAll(REPORT_MARK)].map(([, id]) => id),
     phase,
-    faults: [...plan.faults, ...dependencies.faults, ...faults],
+    faults: [
+      ...plan.faults,
+      ...dependencies.faults,
+      ...faults,
+      ...(typeof repairs === "object" ? [repairs] : []),
+    ],
     lines: {
       dependsOn: dependsOn.map(({ line }) => line),
       items: list?.numbers.mentions.map(({ line }) => line),
@@ -108,6 +126,18 @@ function readPhase(
       why: `Parallel is ${quote(parallel)}; make it a whole number from 1`,
     });
   return { phase: { items, parallel, log: readSections(text).flatMap(entriesIn) }, list, faults };
+}
+
+/** A value of several words is taken for prose, as in "Repairs: the roof and the gate". */
+function readRepairs(field: Field | undefined): number | LineFault | undefined {
+  const value = plainWords(plainValue(field) ?? "").replace(/\.$/, "");
+  if (!field || /^\D*\s|^$/.test(value)) return undefined;
+  const attempts = /^(?:no|none|off)$/i.test(value)
+    ? 0
+    : Number(/^(\d+)(?: attempts?| times?)?$/i.exec(value)?.[1]);
+  if (attempts <= REPAIR_ATTEMPTS_MAX) return attempts;
+  const why = `Repairs is ${quote(value)}; make it a whole number from 0 to ${REPAIR_ATTEMPTS_MAX}`;
+  return { line: field.line.number, why };
 }
 
 /** Returns the value of a one-line field, such as a type or a name, without its note. */

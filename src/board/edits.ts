@@ -1,4 +1,5 @@
-/** Changes to a board, as data, and the commits that they become. */
+/** Changes to a board, as data, and the commit that they become. */
+
 import { encodeText } from "../git/bytes.ts";
 import { type Author, writeCommit } from "../git/commit.ts";
 import type { Oid } from "../git/object.ts";
@@ -8,6 +9,7 @@ import { Mode } from "../git/tree.ts";
 import { editTree } from "../git/tree-edit.ts";
 import { CARD_BYTES_MAX, KIB } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
+import { firstFew } from "../util/wording.ts";
 import type { Board, CardFile } from "./board.ts";
 import { readCard, reportMark } from "./card.ts";
 import { cardText, stageFolders } from "./load.ts";
@@ -16,17 +18,19 @@ import { appendLog, appendSection, quoted, removeField, setField } from "./rewri
 
 /** A report leaves this much room on its card for the fields that later moves write. */
 const SPARE_BYTES = KIB;
+const EDITS_NAMED_MAX = 4;
 
 export type BoardEdit = { readonly number: string } & (
   | { readonly kind: "create"; readonly stage: Stage; readonly name: string; readonly text: string }
   | { readonly kind: "move"; readonly to: Stage }
   | { readonly kind: "claim" }
+  | { readonly kind: "replace"; readonly text: string }
   | { readonly kind: "log"; readonly entries: readonly string[] }
   | { readonly kind: "report"; readonly runId: string; readonly heading: string; readonly output: string }
   | { readonly kind: "plan"; readonly heading: string; readonly text: string }
 );
 
-/** Writes one commit for each edit on top of `parent`, and returns the last. `board` is the board at `parent`. */
+/** Writes the edits as one commit on top of `parent`, and returns it. `board` is the board at `parent`. */
 export function commitEdits(
   objects: Objects,
   board: Board,
@@ -36,8 +40,8 @@ export function commitEdits(
 ): Oid {
   objects.need(edits.flatMap(({ number }) => board.card(number)?.oid ?? []));
   const edited = new Map<string, Pick<CardFile, "path" | "mode" | "oid">>();
-  return edits.reduce((tip, edit) => {
-    const { tree } = objects.commit(tip);
+  const summaries = new Set<string>();
+  const result = edits.reduce((tree, edit) => {
     const folder = (stage: Stage): string =>
       stageFolders(objects, tree, board.dir).find((each) => each.stage === stage)?.path ??
       joinPath(board.dir, stage);
@@ -54,18 +58,14 @@ export function commitEdits(
       oid: objects.write("blob", encodeCard(text, edit.number)),
     };
     edited.set(edit.number, file);
-    const editedTree = editTree(objects, tree, [
+    summaries.add(`${edit.number} ${summary}`);
+    return editTree(objects, tree, [
       [old?.path ?? path, undefined],
       [path, file],
     ]);
-    return writeCommit(
-      objects,
-      editedTree,
-      [tip],
-      `board: ${edit.number} ${summary} (${oneLine(author.name)})`,
-      author,
-    );
-  }, parent);
+  }, objects.commit(parent).tree);
+  const subject = `board: ${firstFew([...summaries], EDITS_NAMED_MAX)} (${oneLine(author.name)})`;
+  return writeCommit(objects, result, [parent], subject, author);
 }
 
 /** Returns the card's new text, and the words for the edit in the commit's subject. */
@@ -77,6 +77,8 @@ function applyEdit(
   switch (edit.kind) {
     case "create":
       return { text: edit.text, summary: "created" };
+    case "replace":
+      return { text: edit.text, summary: "edited" };
     case "claim":
       return { text: setField(text, "Assignee", name), summary: "claimed" };
     case "log":

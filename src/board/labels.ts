@@ -6,6 +6,7 @@ const SPELLINGS = {
   type: "type",
   assignee: "assignee|assigned to",
   parallel: "parallel",
+  repairs: "repairs",
   plan: [
     "plan(?:ning)?(?: (?:gate|approval|review|mode))?(?: (?:is )?(?:required|needed|first))?",
     "(?:needs?|requires?) (?:an? )?(?:approved )?plan",

@@ -1,14 +1,20 @@
-/** Checks a person's request to create or move a card, and turns it into edits of the board. */
+/** Checks a person's request to create, edit or move a card, and turns it into edits of the board. */
 
+import { encodeText } from "../git/bytes.ts";
+import type { Oid } from "../git/object.ts";
+import { hashObject } from "../git/object.ts";
 import { BOARD_CARDS_MAX } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
+import { shortened } from "../util/wording.ts";
 import type { Board, Card } from "./board.ts";
 import { readCard } from "./card.ts";
 import type { BoardEdit } from "./edits.ts";
 import { compareNumbers, oneLine, STATUS_OF_STAGE, type Stage } from "./names.ts";
 import { closerOf, readSections } from "./outline.ts";
+import { quoted } from "./rewrite.ts";
 
 const SLUG_CHARACTERS_MAX = 60;
+const ISSUE_CHARACTERS_MAX = 40_000;
 
 export interface NewCard {
   readonly title: string;
@@ -20,15 +26,27 @@ export interface NewCard {
   /** A card with members is a phase. */
   readonly members?: readonly string[];
   readonly parallel?: number;
+  /** The issue that the card is made from. Anybody may have written it. */
+  readonly issue?: { readonly number: number; readonly title: string; readonly body: string };
 }
 
-export type CardRequest = { readonly create: NewCard } | { readonly move: string; readonly to: Stage };
+export type CardRequest =
+  | { readonly create: NewCard }
+  | { readonly move: string; readonly to: Stage }
+  | { readonly edit: string; readonly text: string; readonly blobSha: Oid };
 
 /** Returns the number of the card that a request is about, and the edits. There are none if the card is in place. */
 export function editsFor(board: Board, request: CardRequest): { number: string; edits: BoardEdit[] } {
   if ("create" in request) {
     const edit = creationEdit(board, request.create);
     return { number: edit.number, edits: [edit] };
+  }
+  if ("edit" in request) {
+    const { number, oid } = requireUniqueCard(board, request.edit);
+    if (oid === hashObject("blob", encodeText(request.text))) return { number, edits: [] };
+    if (oid === request.blobSha) return { number, edits: [{ kind: "replace", number, text: request.text }] };
+    const detail = `Card ${number} has changed since it was read, so nothing was written. Read it again, and make the edit there.`;
+    throw new Problem(409, "card_changed", detail);
   }
   const { number, stage } = requireUniqueCard(board, request.move);
   return { number, edits: stage === request.to ? [] : [{ kind: "move", number, to: request.to }] };
@@ -65,13 +83,14 @@ function creationEdit(board: Board, card: NewCard): BoardEdit {
     .sort(compareNumbers)
     .at(-1);
   const number = String(BigInt(highest ?? 0) + 1n);
-  const { title, body, stage, members } = card;
+  const { title, body, stage, members, issue } = card;
   const fields = Object.entries({
     Status: STATUS_OF_STAGE[stage],
     Type: members ? "Phase" : card.type,
     Assignee: card.assignee,
     "Depends on": card.dependsOn?.join(", "),
     Parallel: card.parallel?.toString(),
+    Closes: issue && `#${issue.number}`,
   }).flatMap(([name, value]) => (value ? `**${name}:** ${oneLine(value)}` : []));
   const items = members?.map((member) => listItem(member, board.card(member)?.title));
   const text = body
@@ -88,7 +107,10 @@ function creationEdit(board: Board, card: NewCard): BoardEdit {
     `# ${number.padStart(2, "0")} — ${oneLine(title)}`,
     fields.join("\n"),
     // A fence that is left open would swallow the list.
-    items ? `${text}\n${closerOf(text)}`.trimEnd() : text,
+    items || issue ? `${text}\n${closerOf(text)}`.trimEnd() : text,
+    // No field is read from a quote in a section of this name.
+    issue &&
+      `## Issue report — #${issue.number}\n\n${quoted(shortened(`${issue.title}\n\n${issue.body}`.trim(), ISSUE_CHARACTERS_MAX))}`.trimEnd(),
     items && `## Cards\n\n${items.join("\n")}`,
   ];
   return {

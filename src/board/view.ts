@@ -20,6 +20,12 @@ export const CardView = z
   })
   .meta({ id: "Card" });
 
+export const CardWithText = CardView.extend({
+  text: z.string(),
+  blobSha: z.string().describe("Names this version of the text"),
+});
+export type CardWithText = z.infer<typeof CardWithText>;
+
 export const BoardView = z.object({
   cards: z.array(CardView),
   problems: z.array(

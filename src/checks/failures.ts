@@ -47,3 +47,15 @@ export function excerptOf(log: string): string {
     ? `…${text.slice(-EXCERPT_CHARACTERS_MAX).toWellFormed()}`
     : text;
 }
+
+/** Returns the results of the same jobs on another commit. Gitea Actions adds the event to a job's name. */
+export function sameJobs(names: readonly string[], checks: readonly Check[]): Check[] {
+  const job = (name: string): string => name.replace(/ \((?:push|pull_request)\)$/, "");
+  const jobs = new Set(names.map(job));
+  return checks.filter(({ name }) => jobs.has(job(name)));
+}
+
+/** Returns those of the names that have failed on another commit too. */
+export function failedToo(names: readonly string[], checks: readonly Check[]): string[] {
+  return names.filter((name) => sameJobs([name], checks).some(({ state }) => state === "failure"));
+}

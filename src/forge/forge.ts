@@ -67,6 +67,7 @@ export interface PullComment {
   readonly id: number;
   /** Unset when the author's account was deleted. */
   readonly authorId?: number;
+  readonly author?: string;
   readonly body: string;
 }
 

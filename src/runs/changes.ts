@@ -4,7 +4,16 @@ import type { CardRun, RunInstructions } from "./run.ts";
 
 export type NewCardRun = Pick<
   CardRun,
-  "kind" | "card" | "branch" | "conflict" | "earlierFailure" | "verdicts" | "boardSha"
+  | "kind"
+  | "card"
+  | "branch"
+  | "conflict"
+  | "earlierFailure"
+  | "verdicts"
+  | "boardSha"
+  | "repair"
+  | "task"
+  | "comments"
 >;
 
 export type CardRunChange =

@@ -1,25 +1,28 @@
 /** A run is one launch of an agent. The service queues it, and a runner claims it, does the work and reports. */
+
 import { randomBytes } from "node:crypto";
 import type { Oid } from "../git/object.ts";
 import type { RunOutput } from "./output.ts";
+import type { RepairCount } from "./repair.ts";
+import type { Usage } from "./usage.ts";
 
 /**
  * - `held`: stored, but no runner can claim it until its launch is recorded in git.
  * - `queued`, `running`, `finished`: waiting for a runner, claimed by one, and reported by it.
  * - `expired`: the runner's lease ran out.
- * - `stopped`: a person held its phase, its card moved before it was queued, its workflow never claimed it, or
+ * - `stopped`: a person stopped it or held its phase, its card moved before it was queued, its workflow never claimed it, or
  *   its owner is gone.
  */
 export const RUN_STATES = ["held", "queued", "running", "finished", "expired", "stopped"] as const;
 
-export const RUN_KINDS = ["work", "plan", "compact"] as const;
+export const RUN_KINDS = ["work", "plan", "compact", "repair"] as const;
 
 export type RunState = (typeof RUN_STATES)[number];
 
 /** What a run works on. A subject has at most one live run. */
 export type RunSubject =
   | { readonly kind: "card"; readonly phase: string; readonly card: string }
-  | { readonly kind: "branch"; readonly branch: string };
+  | { readonly kind: "branch" | "repair"; readonly branch: string };
 
 /** The fields of every run. Runs are stored as JSON, so renaming a field changes the stored format. */
 interface RunBase extends Partial<RunOutput> {
@@ -37,6 +40,12 @@ interface RunBase extends Partial<RunOutput> {
   readonly queuedMs?: number;
   readonly runner?: string;
   readonly leaseUntilMs?: number;
+  /** When a runner claimed it, and when `runs.timeoutSeconds` ends it. */
+  readonly startedMs?: number;
+  readonly deadlineMs?: number;
+  /** Set once its runner has reported, which may be after the run was stopped. */
+  readonly isReported?: boolean;
+  readonly usage?: Usage;
   readonly endedMs?: number;
   readonly exitCode?: number;
 }
@@ -50,6 +59,12 @@ export interface CardRun extends RunBase {
   readonly conflict?: string;
   /** How the card's last attempt failed, as worded for the agent's prompt. */
   readonly earlierFailure?: string;
+  /** Set if the run is a repair, and not a person's launch. */
+  readonly repair?: RepairCount;
+  /** What is to be put right, as worded for the agent's prompt. It is dropped once the run is queued. */
+  readonly task?: string;
+  /** The review comments that it is to answer. */
+  readonly comments?: readonly string[];
   /** How many verdicts the card's plan session held when the run was launched. */
   readonly verdicts?: number;
   /** The board commit on top of which the run's launch is logged. */
@@ -80,7 +95,33 @@ export interface CompactionRun extends RunBase {
   readonly retryMs?: number;
 }
 
-export type Run = CardRun | CompactionRun;
+/** A run that does the next step of any branch. */
+export interface BranchRepair extends RunBase {
+  readonly kind: "repair";
+  readonly repair: RepairCount;
+  readonly startSha: Oid;
+  /** The commit that the runner merges first. */
+  readonly merge?: Oid;
+  /** Whether a person asked for it. */
+  readonly isAsked: boolean;
+  /** The pull request, and its comments that the run is to answer. */
+  readonly pull?: number;
+  readonly comments?: readonly string[];
+  /** Where the run left the branch. It is unset while a push of the run may still arrive. */
+  readonly endSha?: Oid;
+}
+
+export type Run = CardRun | CompactionRun | BranchRepair;
+
+export function isCardRun(run: Run): run is CardRun {
+  return run.kind === "work" || run.kind === "plan";
+}
+
+/** Whether a runner that takes these kinds can do the run. One that names none is of a release that starts no merge. */
+export function suitsRunner(run: Run, kinds: readonly Run["kind"][] | undefined): boolean {
+  if (kinds) return kinds.includes(run.kind);
+  return isCardRun(run) ? !(run.repair && run.conflict) : run.kind === "compact";
+}
 
 /** What a runner is told when it claims a run. */
 export interface RunInstructions {
@@ -93,6 +134,7 @@ export interface RunInstructions {
   readonly baseBranch: string;
   readonly baseSha: Oid;
   readonly repositoryBase?: string;
+  readonly isMergeEnough?: boolean;
   readonly session: string;
   readonly mode: "default" | "plan";
   readonly prompt: string;
@@ -118,6 +160,7 @@ export function newHeldRun(): Pick<RunBase, "id" | "state" | "live" | "heldMs"> 
 }
 
 export function runSubject(run: Run): RunSubject {
+  if (run.kind === "repair") return { kind: "repair", branch: run.branch };
   return run.kind === "compact"
     ? { kind: "branch", branch: run.agentBranch }
     : { kind: "card", phase: run.phase, card: run.card };
@@ -131,5 +174,6 @@ export function hasEnded({ state }: Run): boolean {
 /** Names a run in a sentence, as in "the plan run of card 12". */
 export function runName(run: Run): string {
   if (run.kind === "compact") return `compaction of ${run.agentBranch}`;
-  return `${run.kind === "plan" ? "plan run" : "run"} of card ${run.card}`;
+  if (run.kind === "repair") return `repair of ${run.branch}`;
+  return `${run.kind === "plan" ? "plan run" : run.repair ? "repair" : "run"} of card ${run.card}`;
 }

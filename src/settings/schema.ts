@@ -4,7 +4,12 @@ import { z } from "zod";
 import { CHAT_KINDS } from "../chat/kinds/index.ts";
 import { FORGE_KINDS } from "../forge/kinds/index.ts";
 import { BranchName } from "../git/branch-name.ts";
-import { HEARTBEAT_INTERVAL_SECONDS_MIN, TRAIN_BRANCHES_MAX, TRAIN_RETRIES_MAX } from "../limits.ts";
+import {
+  HEARTBEAT_INTERVAL_SECONDS_MIN,
+  REPAIR_ATTEMPTS_MAX,
+  TRAIN_BRANCHES_MAX,
+  TRAIN_RETRIES_MAX,
+} from "../limits.ts";
 import { chooseModel, PROVIDERS } from "../model/choice.ts";
 import {
   ApiUrl,
@@ -101,7 +106,33 @@ const Trains = section({
     .describe("How often a red train is tested again before anyone is blamed"),
 });
 
-const Runs = section({ leaseSeconds: Seconds.default(120).describe("How long a runner may stay silent") });
+const Runs = section({
+  leaseSeconds: Seconds.default(120).describe("How long a runner may stay silent"),
+  timeoutSeconds: Seconds.nullable()
+    .default(null)
+    .describe("How long a run may last before it ends as a failure"),
+  maxDayUsd: Dollars.nullable()
+    .default(null)
+    .describe("No run starts once the runs of a day, by UTC, have cost this many US dollars"),
+});
+
+export const REPAIR_CAUSES = ["checks", "conflict", "review", "failure"] as const;
+
+const Repair = section({
+  attempts: z
+    .int()
+    .min(0)
+    .max(REPAIR_ATTEMPTS_MAX)
+    .default(0)
+    .describe("How often a card or a branch goes back to an agent before a person is told"),
+  on: listOf(z.enum(REPAIR_CAUSES))
+    .default([...REPAIR_CAUSES])
+    .describe("The causes for which it does"),
+  maxUsd: Dollars.nullable()
+    .default(null)
+    .describe("No further repair starts once those of a card or a branch have cost this much"),
+  branches: listOf(Name).default([]).describe("Patterns of the other branches that are repaired unasked"),
+});
 
 const ChatTarget = section({
   kind: z.enum(CHAT_KINDS).describe("The chat service"),
@@ -196,6 +227,7 @@ export const Settings = section({
   ),
   trains: Trains.prefault({}).describe("How queued branches are tested together and landed"),
   runs: Runs.prefault({}).describe("The work that runners take"),
+  repair: Repair.prefault({}).describe("When a failure goes back to an agent"),
   chat: listOf(ChatTarget).default([]).describe("The targets that hear of what needs a person"),
   heartbeat: Heartbeat.prefault({}).describe("The scheduled review of the repository"),
   model: Model.optional().describe("The model that writes the heartbeat's findings. Without one, rules do"),
@@ -238,6 +270,12 @@ export function readStoredSettings(json: string): Settings {
     ...stored,
     guard: stored.guard ?? Guard.parse({}),
     trains: stored.trains ?? Trains.parse({}),
+    runs: {
+      ...stored.runs,
+      timeoutSeconds: stored.runs.timeoutSeconds ?? null,
+      maxDayUsd: stored.runs.maxDayUsd ?? null,
+    },
+    repair: stored.repair ?? Repair.parse({}),
   };
 }
 

@@ -41,3 +41,19 @@ export function codeSpan(line: string): string {
 export function ticksAround(text: string, least: number): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }
+
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
+}
+
+/** Words what is known of a cost, as in "$0.42, 1,200 tokens in, 300 out". */
+export function describeUsage(
+  usage: Readonly<Record<"usd" | "inputTokens" | "outputTokens", number | null>>,
+): string {
+  const { usd, inputTokens, outputTokens } = usage;
+  const tokens = [
+    inputTokens !== null && `${count(inputTokens, "token")} in`,
+    outputTokens !== null && `${outputTokens.toLocaleString("en")} out`,
+  ];
+  return [usd === null ? "cost not known" : dollars(usd), ...tokens].filter(Boolean).join(", ");
+}

@@ -9,6 +9,7 @@ import { ICON, SCRIPTS, STYLE } from "./assets.ts";
 import { session } from "./cookies.ts";
 import { Form } from "./form.ts";
 import { board } from "./pages/board.tsx";
+import { card } from "./pages/card.tsx";
 import { checkpoints } from "./pages/checkpoints.tsx";
 import { conflict } from "./pages/conflict.tsx";
 import { inbox } from "./pages/inbox.tsx";
@@ -19,11 +20,26 @@ import { plans } from "./pages/plans.tsx";
 import { portfolio } from "./pages/portfolio/page.tsx";
 import { queue } from "./pages/queue.tsx";
 import { repositories } from "./pages/repositories.tsx";
+import { run, runs } from "./pages/runs.tsx";
 import { relayEvents, servePage, showError } from "./serve.tsx";
 import { showSignIn, signIn } from "./sign-in.tsx";
 
 const REPOSITORY = "/ui/:owner/:name";
-const PAGES = [portfolio, conflict, queue, board, phases, phase, plans, planSession, checkpoints, inbox];
+const PAGES = [
+  portfolio,
+  conflict,
+  queue,
+  board,
+  card,
+  phases,
+  phase,
+  runs,
+  run,
+  plans,
+  planSession,
+  checkpoints,
+  inbox,
+];
 
 const HEADERS = {
   "Content-Security-Policy":

@@ -2,18 +2,13 @@
 
 import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Progress } from "../jobs/work.ts";
+import { duration } from "../util/durations.ts";
 import { withQuery } from "./links.ts";
 
 /** Each tone has a sign as well as a colour, so that nothing is told by colour alone. */
 const SIGNS = { good: "✓", bad: "×", warn: "!", busy: "▸", idle: "○", doubt: "?" } as const;
 
 export type Tone = keyof typeof SIGNS;
-
-const UNITS = [
-  [86_400, "d"],
-  [3600, "h"],
-  [60, "min"],
-] as const;
 
 export function Sign({ tone }: { tone: Tone }) {
   return (
@@ -179,19 +174,6 @@ export function Time({ at }: { at: string }) {
       {words}
     </time>
   );
-}
-
-/** Rounds down to the largest unit, which suits an age. */
-export function duration(seconds: number): string {
-  const [size, unit] = UNITS.find(([least]) => seconds >= least) ?? [1, "s"];
-  return `${Math.floor(seconds / size).toLocaleString("en")} ${unit}`;
-}
-
-/** Words a set interval without rounding, as in "1 h 30 min". */
-export function exactDuration(seconds: number): string {
-  const [size] = UNITS.find(([least]) => seconds >= least) ?? [1];
-  const rest = seconds % size;
-  return rest > 0 ? `${duration(seconds)} ${exactDuration(rest)}` : duration(seconds);
 }
 
 export function capitalised(text: string): string {

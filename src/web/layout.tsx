@@ -11,6 +11,7 @@ const TABS = {
   queue: "Queue",
   board: "Board",
   phases: "Phases",
+  runs: "Runs",
   plans: "Plans",
   checkpoints: "Checkpoints",
   inbox: "Inbox",
@@ -103,7 +104,7 @@ function Account({ caller, events, after }: { caller: Caller; events?: string; a
 
 function Tabs({ navigation: { repository, waiting }, path }: { navigation: Navigation; path: string }) {
   const [, section = ""] = path.split("/");
-  const current = Object.hasOwn(TABS, section) ? section : "";
+  const current = Object.hasOwn(TABS, section) ? section : section === "cards" ? "board" : "";
   return (
     <nav class="tabs" aria-label="Repository">
       {Object.entries(TABS).map(([tab, label]) => (

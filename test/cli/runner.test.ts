@@ -56,19 +56,19 @@ test("--jobs takes runs side by side, and a person's push meanwhile is merged", 
   );
 });
 
-// The real agents need an account, so each is a script that answers in its format.
+// Each agent is a script here, which answers in its format.
 test.each([
   [
     "claude",
     `echo '{"result": "Said so.", "is_error": false}'`,
-    "--print --permission-mode acceptEdits --output-format json --model m",
+    "--print --permission-mode acceptEdits --output-format stream-json --verbose --model m",
   ],
   [
     "codex",
     'echo noise; echo "Said so." > "$7"',
     "exec --sandbox workspace-write --color never --output-last-message",
   ],
-  ["opencode", 'echo "Said so."', "run --agent build --model m"],
+  ["opencode", 'echo "Said so."', "run --agent build --format json --model m"],
 ])("the %s preset reports the final message", async (agent, script, flags) => {
   const { path } = scratchFolder("bin");
   writeFileSync(join(path, agent), `#!/bin/sh\necho "$@" > flags.txt\n${script}\n`, { mode: 0o755 });
@@ -84,7 +84,11 @@ test.each([
 test.each([
   ["claude", `printf '{"result": "%s"}' "$*"`, "--permission-mode plan"],
   ["codex", 'echo "$@" > "$7"', "--sandbox read-only"],
-  ["opencode", 'echo "$@" "$OPENCODE_PERMISSION"', '--agent plan {"bash":"deny","edit":"deny"}'],
+  [
+    "opencode",
+    'echo "$@" "$OPENCODE_PERMISSION"',
+    '--agent plan --format json {"bash":"deny","edit":"deny"}',
+  ],
 ])(
   "the %s preset plans in its read-only mode, and what it leaves is not pushed",
   async (agent, script, flags) => {

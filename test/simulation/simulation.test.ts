@@ -29,7 +29,7 @@ function traceOf(seed, { output }) {
     .filter((line) => /^\d\d:\d\d\./.test(line));
 }
 
-test.for(["phases", "trains"])(
+test.for(["phases", "trains", "repairs"])(
   `${SEEDS} seeds of %s keep every promise, and reach every kind of fault`,
   SLOW,
   async (story) => {
@@ -56,6 +56,8 @@ test.for([
   ["green-prefix", /for a true reason/],
   ["announced-once", /nothing is done twice/],
   ["built-once", /nothing is done twice/],
+  ["one-count", /exactly its attempts/],
+  ["budget", /within the budget/],
 ])("a seed fails without %s, and its replay says why", SLOW, async ([safeguard, check]) => {
   const { code, output } = await simulate("--seeds", SEARCHED_SEEDS_MAX, "--without", safeguard);
   const failure = output.match(/^Seed \d+ breaks .*/gm)?.at(-1) ?? output;

@@ -41,7 +41,7 @@ export async function startRunner(service, path, args, env = {}) {
 }
 
 /** Performs one run with the real runner in this process, which spares the command's start. */
-export async function takeOneRun(service, path, command, setup) {
+export async function takeOneRun(service, path, command, setup, env = {}) {
   const { token } = await service.issueToken(path, "runner");
   const folder = scratchFolder("runner");
   onTestFinished(() => folder.remove());
@@ -55,7 +55,7 @@ export async function takeOneRun(service, path, command, setup) {
     setup,
     log: (line) => log.push(line),
   });
-  for (const [name, value] of Object.entries({ ...GIT_ENVIRONMENT, TMPDIR: folder.path }))
+  for (const [name, value] of Object.entries({ ...GIT_ENVIRONMENT, TMPDIR: folder.path, ...env }))
     vi.stubEnv(name, value);
   const outcome = await runner.takeOne().finally(() => vi.unstubAllEnvs());
   const output = log.join("\n");

@@ -115,6 +115,47 @@ export const TOOLS: readonly McpTool[] = [
     input: page,
   },
   {
+    name: "get_card",
+    title: "Card",
+    description: "One card with its whole text, which holds the reports of its runs.",
+    method: "GET",
+    path: "cards/{number}",
+    input: { number: z.union([z.int().min(0), Segment]).describe("The card's number") },
+  },
+  {
+    name: "list_runs",
+    title: "Runs",
+    description: "The agents' runs that are live, each with its time and cost, and what today's have cost.",
+    method: "GET",
+    path: "runs",
+    input: { recent: z.boolean().optional().describe("The newest 50 instead, live or not") },
+  },
+  {
+    name: "get_run_log",
+    title: "A run's log",
+    description: "What the agent of one run has written so far.",
+    method: "GET",
+    path: "runs/{id}/log",
+    input: {
+      id: Segment,
+      offset: z.int().default(-20_000).describe("Where to start. A negative one counts from the end"),
+    },
+  },
+  {
+    name: "repair_branch",
+    title: "Send a branch to an agent",
+    description:
+      "Starts one run that does a branch's next step, if that is fix or update, or that merges a rival into it. It only adds commits. Needs the scope write.",
+    method: "POST",
+    path: "repairs",
+    input: {
+      branch: Text,
+      headSha: Text.describe("Its head, from get_report"),
+      with: Text.optional().describe("The rival to follow"),
+    },
+    effect: "rewrites",
+  },
+  {
     name: "list_phases",
     title: "Phases",
     description: "Every phase, with its state and its members' states.",

@@ -1,14 +1,19 @@
 import { z } from "zod";
 import { compareNumbers, plainNumber, STAGES } from "../../board/names.ts";
 import type { CardRequest } from "../../board/requests.ts";
-import { BoardView, CardView } from "../../board/view.ts";
+import { BoardView, CardView, CardWithText } from "../../board/view.ts";
+import { PhaseView } from "../../features/phase/view.ts";
+import { encodeText } from "../../git/bytes.ts";
+import { hashObject } from "../../git/object.ts";
 import { BOARD_CARDS_MAX, CARD_BYTES_MAX } from "../../limits.ts";
 import { Name } from "../../settings/fields.ts";
 import { groupBy } from "../../util/collections.ts";
+import { Problem } from "../../util/problem.ts";
 import { boundedList } from "../../util/validation.ts";
 import { actorOf } from "../auth.ts";
 import { Cursor, PageQuery, readPage } from "../paging.ts";
 import {
+  CommitId,
   type Context,
   jsonContent,
   REPOSITORY_PATH,
@@ -33,6 +38,11 @@ export const Actor = Name.optional().describe("For the admin: who to act as");
 export function cardNumber({ req }: Context): string {
   return plainNumber(req.param("number") ?? "");
 }
+
+const CardText = z
+  .string()
+  .max(CARD_BYTES_MAX)
+  .refine((text) => !text.includes("\0"), "must hold no NUL");
 
 const board = route({
   operationId: "getBoard",
@@ -66,12 +76,13 @@ const create = route({
   access: "write",
   body: {
     schema: z.strictObject({
-      title: Name,
-      body: z
-        .string()
-        .max(CARD_BYTES_MAX)
-        .refine((text) => !text.includes("\0"), "must hold no NUL")
-        .default(""),
+      title: Name.optional().describe("It may be left out with `issue`"),
+      issue: z
+        .int()
+        .min(1)
+        .optional()
+        .describe("The forge's issue that the card quotes, and that its pull request closes"),
+      body: CardText.default(""),
       stage: z.enum(STAGES).default("backlog"),
       type: Name.optional(),
       assignee: Name.optional(),
@@ -83,8 +94,17 @@ const create = route({
     code: "invalid_request",
   },
   responses: { 201: jsonContent("The card", CardView) },
-  async handle(context, { body: { actor, ...card }, tokenName }) {
-    return context.json(await changeCard(context, { create: card }, actorOf(tokenName, actor)), 201);
+  async handle(context, { body: { actor: named, issue, title, ...card }, tokenName }) {
+    const actor = actorOf(tokenName, named);
+    if (issue) {
+      const { settings, store } = await storeOf(context);
+      return context.json(
+        await store.writes.createFromIssue(settings.config, issue, { ...card, title }, actor),
+        201,
+      );
+    }
+    if (!title) throw new Problem(422, "invalid_request", "title is required.");
+    return context.json(await changeCard(context, { create: { ...card, title } }, actor), 201);
   },
 });
 
@@ -104,7 +124,64 @@ const move = route({
   },
 });
 
-export const boardRoutes = [board, create, move];
+const atCard = { path: `${REPOSITORY_PATH}/cards/{number}`, params: CardParams };
+
+const read = route({
+  ...atCard,
+  operationId: "getCard",
+  method: "get",
+  summary: "One card, with its text",
+  access: "read",
+  responses: { 200: jsonContent("The card", CardWithText) },
+  async handle(context) {
+    const { repository, config } = await settingsOf(context);
+    return context.json(await context.env.WORKBENCH.getByName(repository).card(config, cardNumber(context)));
+  },
+});
+
+const edit = route({
+  ...atCard,
+  operationId: "editCard",
+  method: "put",
+  summary: "Replace a card's text, in one commit. 409 if it has changed since it was read",
+  access: "write",
+  body: {
+    schema: z.strictObject({ text: CardText, blobSha: CommitId, actor: Actor }),
+    code: "invalid_request",
+  },
+  responses: { 200: jsonContent("The card", CardWithText) },
+  async handle(context, { body: { actor, blobSha, ...given }, tokenName }) {
+    const text = given.text.toWellFormed();
+    const card = await changeCard(
+      context,
+      { edit: cardNumber(context), text, blobSha },
+      actorOf(tokenName, actor),
+    );
+    return context.json({ ...card, text, blobSha: hashObject("blob", encodeText(text)) });
+  },
+});
+
+const run = route({
+  ...atCard,
+  operationId: "runCard",
+  method: "post",
+  path: `${atCard.path}/run`,
+  summary: "Run one card alone, to a pull request into the base, or retry one member of a phase",
+  access: "write",
+  body: {
+    schema: z.strictObject({ takeover: z.boolean().default(false), actor: Actor }),
+    code: "invalid_request",
+    optional: true,
+  },
+  responses: { 200: jsonContent("Its phase, or the card as a phase of one, after one pass", PhaseView) },
+  async handle(context, { body: { takeover, actor }, tokenName }) {
+    const { settings, store } = await storeOf(context);
+    const given = { takeover, actor: actorOf(tokenName, actor) };
+    return context.json(await store.writes.runCard(settings.config, cardNumber(context), given));
+  },
+});
+
+export const boardRoutes = [board, create, read, edit, move, run];
 
 async function changeCard(context: Context, request: CardRequest, actor: string): Promise<CardView> {
   const { settings, store } = await storeOf(context);

@@ -7,16 +7,11 @@ import { QUEUE_ENTRIES_MAX } from "../../limits.ts";
 import { boundedList } from "../../util/validation.ts";
 import { actorOf } from "../auth.ts";
 import { Cursor, IdQuery, readPage } from "../paging.ts";
-import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, storeOf } from "../route.ts";
+import { CommitId, jsonContent, REPOSITORY_PATH, RepositoryParams, route, storeOf } from "../route.ts";
 import { Actor } from "./board.ts";
 
 const QUEUE_PATH = `${REPOSITORY_PATH}/queue`;
 const theQueue = { 200: jsonContent("The queue", QueueView) };
-
-export const CommitId = z
-  .string()
-  .regex(/^[0-9a-f]{40}$/i, "must be all 40 digits of a commit id")
-  .toLowerCase();
 
 const read = route({
   operationId: "getQueue",

@@ -13,7 +13,7 @@ import type { NextStep, Report } from "../../analysis/report/schema.ts";
 import { listNames } from "../../analysis/report/wording.ts";
 import { oneLine } from "../../board/names.ts";
 import { checksNoticeKey, haltNoticeKey, planNoticeKey } from "../../chat/notice-keys.ts";
-import { type Run, runName } from "../../runs/run.ts";
+import { isCardRun, type Run, runName } from "../../runs/run.ts";
 import { compareText } from "../../util/collections.ts";
 import { sha256 } from "../../util/hash.ts";
 import { count } from "../../util/wording.ts";
@@ -81,7 +81,7 @@ export function factsOf(state: HeartbeatInput, nowMs: number): Fact[] {
       // A run that ended while the facts were being gathered belongs to the next turn.
       .filter(({ endedMs = 0 }) => endedMs < nowMs)
       // The fact about a halt already covers the runs that led to it.
-      .filter((run) => run.kind === "compact" || !halted.includes(run.phase))
+      .filter((run) => !isCardRun(run) || !halted.includes(run.phase))
       .map(endedRun),
     ...plans.flatMap((gate) => awaitedVerdict(gate, nowMs)),
     ...checkpoints.flatMap(overdueCheckpoint),
@@ -212,7 +212,12 @@ function endedRun(run: Run): Fact {
     weight: exitCode || state === "expired" ? "minor" : "routine",
     text: `The ${runName(run)} ${how}`,
     transient: true,
-    work: run.kind === "compact" ? compactionWork(run.agentBranch) : cardWork(run.card),
+    work:
+      run.kind === "compact"
+        ? compactionWork(run.agentBranch)
+        : isCardRun(run)
+          ? cardWork(run.card)
+          : undefined,
   };
 }
 

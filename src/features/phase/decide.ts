@@ -1,4 +1,5 @@
 /** Decides a phase's next step from a snapshot. It uses no clock, network or storage. */
+
 import type { Card } from "../../board/board.ts";
 import type { BoardEdit } from "../../board/edits.ts";
 import { samePerson } from "../../board/names.ts";
@@ -11,16 +12,19 @@ import { describePlanFault, failureIn, type Halt } from "./halts.ts";
 import { hasLaunched, logEdit, logEntry } from "./log.ts";
 import { type MemberStatus, memberStatusesOf, nextInLine, unmetDependencies } from "./members.ts";
 import { hasUnloggedVerdict, nextRunKind, planFaultOf, producedPlan } from "./planning.ts";
+import { decideRepair } from "./repairs.ts";
 import { actorOf, checksVerdictOf, isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
 
 export type PhaseStep =
   /** There is nothing to do for now. */
   | { readonly kind: "rest" }
-  | { readonly kind: "edit"; readonly edits: readonly BoardEdit[] }
+  | { readonly kind: "edit"; readonly edits: readonly BoardEdit[]; readonly merged?: readonly Member[] }
   /** Brings a member's branch up to `from`, stores a held run, and logs the launch with `edits`. */
   | {
       readonly kind: "launch";
-      readonly run: Pick<CardRun, "kind" | "card" | "verdicts" | "earlierFailure">;
+      readonly run: Pick<CardRun, "kind" | "card" | "verdicts" | "earlierFailure" | "repair">;
+      /** The members whose merges `edits` log too. */
+      readonly merged?: readonly Member[];
       readonly member: Member;
       readonly from: BranchTip;
       readonly edits: readonly BoardEdit[];
@@ -47,7 +51,7 @@ export type PhaseStep =
   | { readonly kind: "log-verdict"; readonly member: Member }
   /** Merges the base (`freshen`) or a member's branch (`merge`) into the phase branch. */
   | { readonly kind: "freshen" | "merge"; readonly into: BranchTip; readonly from: BranchTip }
-  | { readonly kind: "log-merge"; readonly member: Member; readonly edits: readonly BoardEdit[] }
+
   /** Opens the pull request of a finished phase. */
   | { readonly kind: "open-pull" };
 
@@ -93,7 +97,8 @@ function record(snapshot: PhaseSnapshot, run: CardRun, member: Member | undefine
   const { number, stage } = member.card;
   const heading = `${isPlanRun ? "Plan" : "Work"} report — ${formatStamp(run.endedMs ?? snapshot.nowMs)} (${run.runner})`;
   const report = { kind: "report", number, runId: run.id, heading, output: reportOf(run) } as const;
-  const didWork = !isPlanRun && run.exitCode === 0 && member.hasWork;
+  const didWork =
+    !isPlanRun && run.exitCode === 0 && member.hasWork && !(run.repair && member.tip === run.startSha);
   // A card that a person has moved meanwhile stays where they put it.
   if (stage !== "in-progress" || !(run.declined || didWork))
     return { kind: "record", run, edits: [report], fault };
@@ -111,9 +116,9 @@ function reportOf({ state, output = "", declined }: CardRun): string {
 /** Returns the next step of a phase that is under way: freshen, merge, halt, launch or finish. */
 function advance(snapshot: PhaseSnapshot): PhaseStep | undefined {
   const { card, branch, tip, base, history } = snapshot;
-  const halt = (cause: Halt, member?: Member): PhaseStep => ({
+  const halt = (cause: Halt, member?: Member, repairs?: string): PhaseStep => ({
     kind: "edit",
-    edits: [logEdit(card, logEntry.halted(cause, member?.card.number))],
+    edits: [logEdit(card, logEntry.halted(cause, member?.card.number, repairs))],
   });
   if (card.drift.length > 0) return halt({ kind: "drift", drift: card.drift });
   if (card.members.length === 0) return halt({ kind: "no-cards" });
@@ -141,11 +146,22 @@ function advance(snapshot: PhaseSnapshot): PhaseStep | undefined {
 
   const front = statuses.find(({ state }) => state !== "merged");
   if (!front) return { kind: "edit", edits: [logEdit(card, logEntry.finished), move(card, "review")] };
+  if (front.state === "ready" && snapshot.isAlone)
+    return { kind: "edit", edits: [logEdit(card, logEntry.finishedAlone)] };
   if (front.state === "ready" && front.tip)
     return { kind: "merge", into: phaseRef, from: { name: front.branch, sha: front.tip } };
 
   const failed = statuses.find((member) => member.state === "halt");
-  if (failed) return halt(failed.halt, failed);
+  if (failed) {
+    const decision = decideRepair(snapshot, failed, failed.halt);
+    if (decision.kind !== "repair")
+      return decision.kind === "halt" ? halt(failed.halt, failed, decision.words) : undefined;
+    const { number } = failed.card;
+    const { repair, attempts } = decision;
+    const run = { kind: "work", card: number, verdicts: snapshot.gates[number]?.verdicts, repair } as const;
+    const edits = [...editsToStart(failed.card), logEdit(card, logEntry.repair(number, repair, attempts))];
+    return { kind: "launch", run, member: failed, from: phaseRef, edits };
+  }
 
   const next = nextInLine(snapshot, statuses);
   if (!next || unmetDependencies(snapshot, statuses, next).length > 0) return undefined;
@@ -175,14 +191,26 @@ function editsToStart({ number, stage, assignee }: Card): BoardEdit[] {
   return assignee ? [] : [{ kind: "claim", number }];
 }
 
+/** The entry goes into one commit with the step that follows it. Git shows the merge meanwhile, so it may wait for another. */
 function logMerge(snapshot: PhaseSnapshot, member: MemberStatus): PhaseStep {
+  const { card, branch } = snapshot;
   const { number } = member.card;
-  if (member.case === "skipped")
-    return { kind: "edit", edits: [logEdit(snapshot.card, logEntry.skipped(number))] };
-  const entries = [logEntry.merged(number, snapshot.branch)];
-  if (checksVerdictOf(snapshot, member.tip ?? "")?.kind === "unchecked")
+  const isSkipped = member.case === "skipped";
+  const entries = [isSkipped ? logEntry.skipped(number) : logEntry.merged(number, branch)];
+  if (!isSkipped && checksVerdictOf(snapshot, member.tip ?? "")?.kind === "unchecked")
     entries.unshift(logEntry.unchecked(number));
-  return { kind: "log-merge", member, edits: [logEdit(snapshot.card, ...entries)] };
+  const passed = new Map(snapshot.history.passed).set(number, isSkipped ? "skipped" : "merged");
+  const next = advance({ ...snapshot, history: { ...snapshot.history, passed } });
+  if (next?.kind === "merge") return next;
+  const joined =
+    next?.kind === "edit" || next?.kind === "launch"
+      ? next
+      : ({ kind: "edit", edits: [] } as PhaseStep & { kind: "edit" });
+  return {
+    ...joined,
+    edits: [logEdit(card, ...entries), ...joined.edits],
+    merged: [...(isSkipped ? [] : [member]), ...(joined.merged ?? [])],
+  };
 }
 
 function dispatch({ runs, forge, workflow }: PhaseSnapshot): PhaseStep {
@@ -199,7 +227,9 @@ function deliver(snapshot: PhaseSnapshot): PhaseStep {
     pull?.state === "merged" ||
     (forge === "none" || pull?.state === "closed" ? landed : landed?.by === "ancestry")
   ) {
-    const inReview = snapshot.members.map((member) => member.card).filter(({ stage }) => stage === "review");
+    const inReview = snapshot.members
+      .map((member) => member.card)
+      .filter(({ stage, number }) => stage === "review" && number !== card.number);
     return { kind: "edit", edits: [...inReview, card].map((each) => move(each, "done")) };
   }
   // While the forge cannot be read, the pull request may have been merged, so its branch is left alone.

@@ -18,6 +18,8 @@ export interface GitStateRequest {
   readonly lastTip?: Oid;
   /** Whether an earlier pass saw the phase land, so that a closed phase need not be compared with the base again. */
   readonly seenLanded?: boolean;
+  /** Whether a card that is no phase is about to be run alone. */
+  readonly startsAlone?: boolean;
 }
 
 /** A card that a phase lists, with its task branch. */
@@ -47,6 +49,8 @@ export interface GitState {
   readonly card: Card;
   readonly branch: string;
   readonly tip?: Oid;
+  /** Whether the card is no phase, and is run alone. Until it has finished, `branch` is then the base. */
+  readonly isAlone: boolean;
   /** Whether the base has changes, other than to the board, that the phase branch lacks. */
   readonly stale: boolean;
   /** What keeps those changes from being merged into the phase branch. */

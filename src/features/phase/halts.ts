@@ -26,7 +26,7 @@ const NEVER_STARTED = `None has started. ${COVER_PHASES}, or name the checks tha
 const FIX_OR_REDO = `Push a fix, or move the card to to-do; then ${RUN_AGAIN}`;
 /** The halts that say how an agent's attempt failed. The remedy is the last sentence, and the cause is all before it. */
 const FAILED_ATTEMPT =
-  /^((?:it declined|its run (?:failed|committed|was lost)|its plan (?:run|is)|checks are red)\b.*)\. [A-Z].*run the phase again\.$/;
+  /^((?:it declined|its run (?:failed|committed|was lost)|its plan (?:run|is)|checks are red)\b.*)\. [A-Z].*run the phase again\.(?: No (?:further )?repair .*)?$/;
 
 export type Halt =
   // The phase as a whole.
@@ -50,6 +50,8 @@ export type Halt =
   | { readonly kind: "run-failed"; readonly exitCode?: number; readonly lastLine?: string }
   | { readonly kind: "run-committed-nothing"; readonly lastLine?: string }
   | { readonly kind: "run-expired"; readonly runner?: string }
+  | { readonly kind: "repair-changed-nothing"; readonly lastLine?: string }
+  | { readonly kind: "review"; readonly authors: readonly string[] }
   | { readonly kind: "run-stopped" }
   | { readonly kind: "run-lost" }
   | { readonly kind: "run-unclaimed"; readonly fault: string }
@@ -116,6 +118,10 @@ export function describeHalt(halt: Halt): string {
       return runEnded("its run committed nothing", halt.lastLine);
     case "run-expired":
       return `its run failed: the lease of ${halt.runner} ran out. See that runner's log for where any work is kept, then ${RUN_AGAIN}`;
+    case "repair-changed-nothing":
+      return runEnded("its repair changed nothing", halt.lastLine);
+    case "review":
+      return `the review comments of ${listNames(halt.authors)} are unanswered. Answer and resolve them, or ${RUN_AGAIN}`;
     case "run-stopped":
       return runEnded("its run was stopped");
     case "run-lost":

@@ -1,9 +1,12 @@
 /** A phase's log, which stands on its card: how its entries are worded, and the history that they add up to. */
+
 import type { Card } from "../../board/board.ts";
 import type { LogEntry } from "../../board/card.ts";
 import type { BoardEdit } from "../../board/edits.ts";
 import { plainNumber } from "../../board/names.ts";
+import type { RepairCount } from "../../runs/repair.ts";
 import type { CardRun } from "../../runs/run.ts";
+import { getOrInsert } from "../../util/collections.ts";
 import { describeHalt, type Halt, type ParsedHalt, parseHalt } from "./halts.ts";
 import type { Verdict } from "./ports.ts";
 
@@ -16,24 +19,30 @@ export const logEntry = {
   runStarted: (branch: string): string => `run started on ${branch}`,
   launched: ({ kind, card }: Pick<CardRun, "kind" | "card">): string =>
     `${card} ${kind === "plan" ? "planning" : "started"}`,
+  repair: (card: string, { attempt, cause }: RepairCount, attempts: number): string =>
+    `${card} repair ${attempt} of ${attempts} — ${cause}`,
+  warning: (card: string, attempt: number, clause: string): string =>
+    `${card} repair ${attempt} needs a look — ${clause}`,
   verdict: (card: string, verdict: Verdict, digest: string): string => `${card} plan ${verdict} ${digest}`,
   unchecked: (card: string): string => `${card} unchecked — no check shows that its commit was tested`,
   merged: (card: string, branch: string): string => `${card} merged into ${branch}`,
   skipped: (card: string): string => `${card} skipped — its branch has no work to merge`,
-  halted: (halt: Halt, card?: string): string => `halted${card ? ` at ${card}` : ""} — ${describeHalt(halt)}`,
+  halted: (halt: Halt, card?: string, repairs = ""): string =>
+    `halted${card ? ` at ${card}` : ""} — ${describeHalt(halt)} ${repairs}`.trimEnd(),
   stopped: (who: string): string => `stopped — held by ${who}`,
   finished: "every card merged — opening the phase PR",
+  finishedAlone: "ready for review — its checks let it pass",
 };
 
 const STATE_ENTRIES: readonly (readonly [RegExp, PhaseState])[] = [
   [/^run started\b/i, "running"],
   [/^halted\b/i, "halted"],
   [/^stopped\b/i, "stopped"],
-  [/^every card merged\b/i, "finished"],
+  [/^(?:every card merged|ready for review)\b/i, "finished"],
 ];
 const HALT_ENTRY = /^halted(?: at (#?\d+))?[\s—–:-]*(.*)/i;
 const MEMBER_ENTRY =
-  /^(#?\d+) (started|merged|skipped|unchecked|planning|plan (approved|rejected|abandoned) (\w+))\b/;
+  /^(#?\d+) (started|repair(?= \d+ of)|merged|skipped|unchecked|planning|plan (approved|rejected|abandoned) (\w+))\b/;
 
 /** `at` is the member at which the phase halted. It is unset for a halt of the phase as a whole. */
 export type LoggedHalt = ParsedHalt & { readonly at?: string };
@@ -68,6 +77,8 @@ export interface PhaseHistory {
   readonly standingHalts: ReadonlyMap<string, LoggedHalt>;
   /** The newest entry about each member's plan, from any run. */
   readonly planSteps: ReadonlyMap<string, PlanStep>;
+  /** The causes of the repairs that each member has had in the present run, oldest first. */
+  readonly repairs: ReadonlyMap<string, readonly string[]>;
   /** Every halt, oldest first. */
   readonly halts: readonly LoggedHalt[];
 }
@@ -80,6 +91,7 @@ export function readLog(log: readonly LogEntry[]): PhaseHistory {
   const standingHalts = new Map<string, LoggedHalt>();
   const planSteps = new Map<string, PlanStep>();
   const halts: LoggedHalt[] = [];
+  const repairs = new Map<string, string[]>();
   const current = { state: "idle" as PhaseState, stateEntry: -1, runEntry: -1, runStartedMs: 0 };
   for (const [index, { at, text }] of log.entries()) {
     const state = STATE_ENTRIES.find(([pattern]) => pattern.test(text))?.[1];
@@ -87,6 +99,7 @@ export function readLog(log: readonly LogEntry[]): PhaseHistory {
     if (state === "running") {
       Object.assign(current, { runEntry: index, runStartedMs: parseStamp(at) });
       launched.clear();
+      repairs.clear();
     }
     if (state === "halted") {
       const [, member, sentence] = HALT_ENTRY.exec(text) ?? [];
@@ -99,16 +112,28 @@ export function readLog(log: readonly LogEntry[]): PhaseHistory {
     if (verdict || event === "planning")
       planSteps.set(card, { step: (verdict as Verdict) ?? event, digest, index });
     if (event === "merged" || event === "skipped") passed.set(card, event);
-    if (event === "started" || event === "planning") launchEntries.set(card, index);
+    if (event === "repair") getOrInsert(repairs, card, () => []).push(text.split(" ").at(-1) ?? "");
+    if (event === "started" || event === "repair" || event === "planning") launchEntries.set(card, index);
     if (event && !verdict) standingHalts.delete(card);
-    if (event === "started") {
+    if (event === "started" || event === "repair") {
       launched.add(card);
       everLaunched.add(card);
       passed.delete(card);
     }
   }
   const halt = current.state === "halted" ? halts.at(-1) : undefined;
-  return { ...current, halt, launched, everLaunched, passed, launchEntries, standingHalts, planSteps, halts };
+  return {
+    ...current,
+    halt,
+    launched,
+    everLaunched,
+    passed,
+    launchEntries,
+    standingHalts,
+    planSteps,
+    repairs,
+    halts,
+  };
 }
 
 /** Returns the newest step of a member's plan that the present run has logged. */
@@ -121,7 +146,11 @@ export function planStepOf(
 }
 
 /** Whether the present run of the phase has logged the launch of this run of a card. */
-export function hasLaunched(history: PhaseHistory, { kind, card }: Pick<CardRun, "kind" | "card">): boolean {
+export function hasLaunched(
+  history: PhaseHistory,
+  { kind, card, repair }: Pick<CardRun, "kind" | "card" | "repair">,
+): boolean {
+  if (repair) return history.repairs.get(card)?.length === repair.attempt;
   return kind === "plan" ? planStepOf(history, card) === "planning" : history.launched.has(card);
 }
 

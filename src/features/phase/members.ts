@@ -1,4 +1,5 @@
 /** Works out the state of each member of a phase, and which member is next. */
+
 import { listNames } from "../../analysis/report/wording.ts";
 import type { Oid } from "../../git/object.ts";
 import type { CardRun } from "../../runs/run.ts";
@@ -6,7 +7,7 @@ import { isSettled, type Member } from "./git-state.ts";
 import { describeObstacle, type Halt } from "./halts.ts";
 import { hasLaunched, planStepOf } from "./log.ts";
 import { hasUnloggedVerdict, producedPlan } from "./planning.ts";
-import { checksVerdictOf, isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
+import { awaitsComments, checksVerdictOf, isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
 
 export const MEMBER_STATES = ["pending", "running", "waiting", "ready", "merged", "halt"] as const;
 
@@ -78,7 +79,7 @@ function stateOf(snapshot: PhaseSnapshot, member: Member): MemberState {
     return stateOncePassed(snapshot, member, run);
   if (stage === "archive") return halted({ kind: "archived" });
   if (isSettled(card)) {
-    if (tip) return stateBeforeMerge(snapshot, tip);
+    if (tip) return withReview(snapshot, member, stateBeforeMerge(snapshot, tip));
     // A card that was settled without a launch or a branch has nothing to merge.
     if (!history.everLaunched.has(number)) return stateOncePassed(snapshot, member, run);
     return halted({ kind: "member-branch-missing", branch });
@@ -183,12 +184,23 @@ function stateBeforeMerge(snapshot: PhaseSnapshot, sha: Oid): MemberState {
   }
 }
 
+/** Comments are read only where a repair may answer them. While they cannot be read, the member is not merged. */
+function withReview(snapshot: PhaseSnapshot, member: Member, current: MemberState): MemberState {
+  if (current.state === "halt" || !awaitsComments(snapshot, member)) return current;
+  const comments = snapshot.comments[member.card.number];
+  if (!comments) return current.state === "ready" ? waiting("its review comments were not read") : current;
+  return comments.length > 0
+    ? halted({ kind: "review", authors: comments.map(({ author }) => author) })
+    : current;
+}
+
 /** The halt for a card that is still in progress though its run is over. */
 function haltAfterRun(run: CardRun | undefined): Halt {
   if (run?.state === "expired") return { kind: "run-expired", runner: run.runner };
   if (run?.state === "stopped") return { kind: "run-stopped" };
   if (run?.state !== "finished") return { kind: "run-lost" };
   const { exitCode, lastLine } = run;
+  if (exitCode === 0 && run.repair) return { kind: "repair-changed-nothing", lastLine };
   return exitCode === 0
     ? { kind: "run-committed-nothing", lastLine }
     : { kind: "run-failed", exitCode, lastLine };

@@ -60,7 +60,7 @@ function reviewNotices(snapshot: PhaseSnapshot): Notice[] {
 
   const notices: Notice[] = [];
   if (pull || forge === "none") {
-    const body = `Every card is merged. Review ${pull?.url ?? branch}, and merge it into ${base.name}.`;
+    const body = `${snapshot.isAlone ? "Its work is done" : "Every card is merged"}. Review ${pull?.url ?? branch}, and merge it into ${base.name}.`;
     notices.push(notice(snapshot, "review", stateEntry, "ready for review", body));
   }
   const obstacle = snapshot.baseObstacle;
@@ -78,12 +78,18 @@ function reviewNotices(snapshot: PhaseSnapshot): Notice[] {
 
 /** `occasion` tells this notice from the phase's others of the same kind. */
 function notice(
-  { card }: PhaseSnapshot,
+  { card, isAlone }: PhaseSnapshot,
   kind: Notice["kind"],
   occasion: string | number,
   title: string,
   body: string,
 ): Notice {
   const key = phaseNoticeKey(kind, card.number, occasion);
-  return { key, kind, title: `phase ${card.number}: ${title}`, body, closed: !isOpen(card) };
+  return {
+    key,
+    kind,
+    title: `${isAlone ? "card" : "phase"} ${card.number}: ${title}`,
+    body,
+    closed: !isOpen(card),
+  };
 }

@@ -1,17 +1,22 @@
 import { cardSession } from "../../board/names.ts";
 import { judgeChecks } from "../../checks/judge.ts";
 import { type CheckSources, type CommitChecks, readBaseChecks, readChecks } from "../../checks/read.ts";
+import type { ReviewComment } from "../../forge/feedback/feedback.ts";
 import type { Check, Pull, RequiredCheck, WorkflowRun } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import { awaitsWorkflowSince } from "../../runs/dispatch.ts";
+import { unansweredComments } from "../../runs/reviews.ts";
 import { type CardRun, hasEnded } from "../../runs/run.ts";
 import { type GitState, isOpen, isSettled, LOOKAHEAD_MEMBERS, type Member } from "./git-state.ts";
 import { type PhaseHistory, readLog } from "./log.ts";
 import type { PassForge } from "./pass-forge.ts";
 import type { PhasePorts } from "./ports.ts";
-import { isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
+import { attemptsOf, awaitsComments, isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
 
 /** Gathers the snapshots of one pass from the runs, git and the forge. */
+/** Reading one member's comments takes several requests, so only those of the next few are read. */
+const REVIEWED_MEMBERS_MAX = 3;
+
 export class Observer {
   /** Once the phase's card is done, the forge is asked only until it has said how the pull request ended. */
   #pullWasOpen: boolean;
@@ -20,6 +25,8 @@ export class Observer {
   #baseChecks: Check[] | undefined;
   /** So are the runs of the runner's workflow. */
   #workflowRuns: WorkflowRun[] | undefined;
+  /** And the unanswered comments on each member's commit. */
+  readonly #comments = new Map<Oid, ReviewComment[] | undefined>();
 
   constructor(
     private readonly ports: PhasePorts,
@@ -29,16 +36,16 @@ export class Observer {
     this.#pullWasOpen = ports.lastPull?.state === "open";
   }
 
-  async observe(): Promise<PhaseSnapshot> {
+  async observe(startsAlone?: boolean): Promise<PhaseSnapshot> {
     const { git, store } = this.ports;
     const { forge } = this;
-    const settings = this.ports.settings.checks;
+    const { checks: settings, repair } = this.ports.settings;
     // The runs are read first. A runner pushes before it reports, so refs that are listed afterwards hold its work.
-    const runs = await store.runs();
+    const [runs, usage] = await Promise.all([store.runs(), store.usage()]);
     const live = runs.filter((run) => run.live);
     const ended = live.filter(hasEnded).map(({ card }) => card);
     const gitState = await git.read(
-      { live: live.map(({ card }) => card), ended },
+      { live: live.map(({ card }) => card), ended, startsAlone },
       ended.length > 0 ? undefined : this.listingId,
     );
     this.listingId = gitState.listingId;
@@ -52,6 +59,23 @@ export class Observer {
       sources.requiredByForge = () =>
         (this.#requiredByForge ??= forge.read((api) => api.requiredChecks(gitState.base.name)));
     const commits = await readChecks(sources, shas);
+    const mayRepair =
+      isUnderWay({ history, card }) &&
+      gitState.members.some((each) => attemptsOf({ repair }, each, "checks") > 0);
+    const hasRed = commits.some(({ checks }) =>
+      checks.some(({ state }) => state === "failure" || state === "cancelled"),
+    );
+    if (mayRepair && hasRed && gitState.tip && !shas.includes(gitState.tip)) {
+      shas.push(gitState.tip);
+      commits.push(...(await this.checksOf([gitState.tip])));
+    }
+    const forgeKind = !forge ? "none" : this.ports.forge?.dispatch ? "dispatching" : "plain";
+    const reviewed = gitState.members.filter((each) =>
+      awaitsComments({ repair, forge: forgeKind, history, card }, each),
+    );
+    const comments: Record<string, ReviewComment[] | undefined> = {};
+    for (const member of reviewed.slice(0, REVIEWED_MEMBERS_MAX))
+      comments[member.card.number] = await this.commentsOn(member, gitState);
     const nowMs = Date.now();
     const dependsOnBase = (commit: CommitChecks): boolean =>
       judgeChecks(commit, { settings, nowMs, wasRed: false }).kind === "base-unknown";
@@ -70,7 +94,10 @@ export class Observer {
       gates: await this.#gatesOf(gitState.members),
       checks: Object.fromEntries(shas.map((sha, index) => [sha, commits[index]])),
       baseChecks: this.#baseChecks,
-      forge: !forge ? "none" : this.ports.forge?.dispatch ? "dispatching" : "plain",
+      forge: forgeKind,
+      repair,
+      comments,
+      usage,
       workflowRuns: this.#workflowRuns,
       isQueued: isFinished && gitState.stale && (await store.isQueued(gitState.branch)),
       pull,
@@ -80,6 +107,21 @@ export class Observer {
 
   checksOf(shas: readonly Oid[]): Promise<CommitChecks[]> {
     return readChecks(this.#checkSources(), shas);
+  }
+
+  /** Returns `undefined` if the forge cannot be read. */
+  async commentsOn(
+    { branch: head, tip = "" }: Member,
+    { branch: base }: GitState,
+  ): Promise<ReviewComment[] | undefined> {
+    if (!this.#comments.has(tip)) {
+      const pull = await this.forge?.tryRead((forge) => forge.findPull({ head, base }, Infinity));
+      const comments = await this.forge?.tryRead(async (forge) =>
+        pull ? unansweredComments(forge, pull.number) : [],
+      );
+      this.#comments.set(tip, comments);
+    }
+    return this.#comments.get(tip);
   }
 
   /** With `runEntry`, reading a commit also starts its clocks for that run of the phase. */

@@ -1,5 +1,7 @@
 /** The forge as one pass uses it: sparingly, since Cloudflare's free plan allows 50 outside requests in an invocation. */
-import type { Check, Forge } from "../../forge/forge.ts";
+
+import type { Check } from "../../forge/forge.ts";
+import type { ForgeClient } from "../../forge/kinds/index.ts";
 import type { Oid } from "../../git/object.ts";
 import { isProblem, type Problem } from "../../util/problem.ts";
 
@@ -15,19 +17,19 @@ export class PassForge {
   #calls = 0;
   readonly #checks = new Map<Oid, { readonly checks: readonly Check[]; readonly readMs: number }>();
 
-  constructor(private readonly forge: Forge) {}
+  constructor(private readonly forge: ForgeClient) {}
 
   /** Whether the pass should leave its further steps to the next one. */
   get isSpent(): boolean {
     return this.#calls >= CALLS_MAX;
   }
 
-  call<Result>(request: (forge: Forge) => Result): Result {
+  call<Result>(request: (forge: ForgeClient) => Result): Result {
     this.#calls++;
     return request(this.forge);
   }
 
-  async read<Result>(request: (forge: Forge) => Promise<Result>): Promise<Result> {
+  async read<Result>(request: (forge: ForgeClient) => Promise<Result>): Promise<Result> {
     if (this.failure) throw this.failure;
     try {
       return await this.call(request);
@@ -38,7 +40,7 @@ export class PassForge {
   }
 
   /** Like `read`, but returns `undefined` if the forge fails. */
-  tryRead<Result>(request: (forge: Forge) => Promise<Result>): Promise<Result | undefined> {
+  tryRead<Result>(request: (forge: ForgeClient) => Promise<Result>): Promise<Result | undefined> {
     return this.read(request).catch((error) => (isProblem(error) ? undefined : Promise.reject(error)));
   }
 

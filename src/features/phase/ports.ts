@@ -2,13 +2,16 @@
  * What a pass over one phase needs from the rest of the service. Every call may throw a `Problem`.
  * This is also the only file through which the phase knows the plan feature.
  */
+
 import type { BoardEdit } from "../../board/edits.ts";
 import type { Notice } from "../../chat/message.ts";
 import type { PostedChecks } from "../../checks/read.ts";
-import type { Forge, Pull } from "../../forge/forge.ts";
+import type { Pull } from "../../forge/forge.ts";
+import type { ForgeClient } from "../../forge/kinds/index.ts";
 import type { Oid } from "../../git/object.ts";
 import type { CardRunChange } from "../../runs/changes.ts";
 import type { CardRun } from "../../runs/run.ts";
+import type { Usage } from "../../runs/usage.ts";
 import type { Settings } from "../../settings/schema.ts";
 import type { Gate, Verdict } from "../plan/gate.ts";
 import type { Plan } from "../plan/schema.ts";
@@ -24,6 +27,8 @@ export interface GitPort {
     listingId?: string,
   ): Promise<GitState>;
   cardTexts(blobs: readonly Oid[]): Promise<string[]>;
+  /** Says what the commits after `start` on a branch did to the tests, other than by merging `merged`. */
+  weakenedTests(branch: string, start: Oid, merged: Oid): Promise<string[]>;
   /** Pushes the edits if the board is still at `sha`. Returns whether it did. */
   editBoard(sha: Oid, edits: readonly BoardEdit[], actor: string): Promise<boolean>;
   merge(merge: BranchMerge): Promise<BranchMergeResult>;
@@ -32,6 +37,9 @@ export interface GitPort {
 export interface StorePort {
   /** Returns each card's newest run. A live run is always the newest. */
   runs(): Promise<CardRun[]>;
+  /** Returns the output of a run that has ended. */
+  outputOf(id: string): Promise<string>;
+  usage(): Promise<Record<string, Usage>>;
   /** Returns the gates of those sessions that have a plan. */
   gates(sessions: readonly string[]): Promise<Gate[]>;
   /** Returns the plan at this position of a session's log, counting from 1. */
@@ -58,7 +66,7 @@ export interface PhasePorts {
   readonly settings: Settings;
   readonly git: GitPort;
   readonly store: StorePort;
-  readonly forge: Forge | undefined;
+  readonly forge: ForgeClient | undefined;
   /** The phase's pull request, as an earlier pass saw it. */
   readonly lastPull?: Pull;
   readonly pullDraft: { read(): PullDraft | undefined; write(draft: PullDraft | undefined): void };

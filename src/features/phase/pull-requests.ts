@@ -13,10 +13,18 @@ import type { PhaseSnapshot } from "./snapshot.ts";
 const BODY_CHARACTERS_MAX = 60_000;
 const TITLE_CHARACTERS_MAX = 200;
 const CHECKS_LISTED_MAX = 20;
+const REPAIRS_LISTED_MAX = 40;
 
-export function memberProposal({ card, branch }: PhaseSnapshot, member: Member, run: CardRun): NewPull {
+export function memberProposal(
+  { card, branch, isAlone }: PhaseSnapshot,
+  member: Member,
+  run: CardRun,
+): NewPull {
   const body = paragraphs(
-    `Card ${member.card.number} of phase ${card.number}. Branchyard merges it once its checks pass.`,
+    isAlone
+      ? `Card ${card.number}. When this is merged, the card moves to done.`
+      : `Card ${member.card.number} of phase ${card.number}. Branchyard merges it once its checks pass.`,
+    isAlone && closing(member),
     run.output && fenced(run.output),
   );
   return { head: member.branch, base: branch, title: titleOf("Card", member), body };
@@ -38,6 +46,8 @@ export function phaseProposal(snapshot: PhaseSnapshot, members: readonly MergedM
       member.case === "skipped"
         ? `Skipped: ${member.why}.`
         : `Checks: ${member.checks ?? "not known, since it has no branch"}`,
+      member.case !== "skipped" && closing(member),
+      repairsOf(snapshot, member),
     );
     const report = lastReport(member.text);
     const roomForReport = roomPerCard - head.length - 100;
@@ -65,6 +75,24 @@ export function phaseProposal(snapshot: PhaseSnapshot, members: readonly MergedM
     title: titleOf("Phase", snapshot),
     body: body.toWellFormed(),
   };
+}
+
+function closing({ card: { closes } }: Member): string | undefined {
+  return closes ? `Closes #${closes}` : undefined;
+}
+
+/** Lists the member's repairs from the phase's log, of all the runs of the phase. */
+function repairsOf({ card: phase }: PhaseSnapshot, { card }: Member): string {
+  const prefix = `${card.number} repair `;
+  return (phase.phase?.log ?? [])
+    .filter(({ text }) => text.startsWith(prefix))
+    .slice(-REPAIRS_LISTED_MAX)
+    .map(({ text }) => {
+      const [deed, ...words] = text.slice(prefix.length).split(" — ");
+      const line = `Repair ${deed.replace(/[^\w ]/g, "")}:`;
+      return `- ${deed.endsWith("needs a look") ? `**${line}**` : line} ${code(words.join(" — "))}`;
+    })
+    .join("\n");
 }
 
 export function describeChecks(checks: readonly Check[]): string {

@@ -15,6 +15,7 @@ import { firstParents, recentCommits } from "../../repo/history.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { BranchTip, RepoWriter } from "../../repo/writer.ts";
 import { Problem } from "../../util/problem.ts";
+import { asOwnPhase } from "./alone.ts";
 import {
   type GitState,
   type GitStateRequest,
@@ -28,18 +29,22 @@ import { findObstacle } from "./merge-branch.ts";
 
 export async function* readGitState(
   writer: RepoWriter,
-  { phase, live, ended, lastTip, seenLanded }: GitStateRequest,
+  { phase, live, ended, lastTip, seenLanded, startsAlone }: GitStateRequest,
 ): Work<Omit<GitState, "listingId">> {
   const { repo, base } = writer;
   const board = yield* writer.board();
-  const card = requireCard(board, phase);
+  const own = requireCard(board, phase);
+  const isAlone = !own.phase && (!!own.ownLog || !!startsAlone);
+  const card = isAlone ? asOwnPhase(own) : own;
   if (!card.phase)
     throw new Problem(
       409,
       "not_a_phase",
       `Card ${phase} is not a phase. Give it **Type:** Phase and a ## Cards list.`,
     );
-  const branch = phaseBranch(card);
+  const { state, stateEntry } = readLog(card.phase.log);
+  const isFinished = state === "finished";
+  const branch = !isAlone ? phaseBranch(card) : isFinished ? taskBranch(card) : base.name;
   const tip = writer.tipOf(branch);
   const cards = [...new Set([...card.members, ...live])].flatMap(
     (number) => board.memberOf(card, number) ?? [],
@@ -55,8 +60,7 @@ export async function* readGitState(
   const outsideDependencies = new Set(
     members.flatMap((member) => member.card.dependsOn).filter((number) => !card.members.includes(number)),
   );
-  const { state, stateEntry } = readLog(card.phase.log);
-  const isFinished = state === "finished";
+
   const openRef = tip && isOpen(card) ? { name: branch, sha: tip } : undefined;
   const stale = !!openRef && isStale(writer, board, openRef.sha);
   const baseObstacle =
@@ -70,10 +74,13 @@ export async function* readGitState(
     card,
     branch,
     tip,
+    isAlone,
     stale,
     baseObstacle: baseObstacle ?? undefined,
     reopened:
-      isFinished && card.stage === "in-progress" && (yield* cameWithEntry(writer, board, card, stateEntry)),
+      isFinished &&
+      card.stage === "in-progress" &&
+      (isAlone || (yield* cameWithEntry(writer, board, card, stateEntry))),
     landed:
       isFinished && (isOpen(card) || !seenLanded) ? yield* howLanded(writer, branch, tip ?? lastTip) : null,
     members: openRef ? yield* withObstacles(repo, openRef, members) : members,

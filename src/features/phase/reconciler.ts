@@ -2,11 +2,14 @@ import type { BoardEdit } from "../../board/edits.ts";
 import { cardSession } from "../../board/names.ts";
 import { boardBusy, RACES_MAX } from "../../board/races.ts";
 import { ensurePull } from "../../forge/ensure-pull.ts";
+import { postAnswer } from "../../runs/reviews.ts";
+import type { CardRun } from "../../runs/run.ts";
 import { isProblem, type Problem } from "../../util/problem.ts";
 import { advancesPhasesOf, editsToHold, editsToRun, type PhaseCommand } from "./commands.ts";
 import { decide, type PhaseStep } from "./decide.ts";
 import type { Member } from "./git-state.ts";
 import { describeObstacle } from "./halts.ts";
+import { logEdit, logEntry } from "./log.ts";
 import { memberStatusesOf } from "./members.ts";
 import { announcementOf } from "./notices.ts";
 import { Observer } from "./observe.ts";
@@ -16,6 +19,7 @@ import type { PhasePorts } from "./ports.ts";
 import { promptFor } from "./prompt.ts";
 import { describeChecks, memberProposal, phaseProposal } from "./pull-requests.ts";
 import { actorOf, type PhaseSnapshot } from "./snapshot.ts";
+import { taskFor } from "./tasks.ts";
 
 /** Keeps one pass short. The next pass follows at once, and takes the steps left. */
 const STEPS_MAX = 24;
@@ -75,7 +79,7 @@ export class Reconciler {
     const { git, settings } = this.ports;
     const { actor } = command;
     for (let races = 0; races < RACES_MAX; races++) {
-      const snapshot = await this.#observer.observe();
+      const snapshot = await this.#observer.observe(command.kind === "run" && !!command.card);
       const edits =
         command.kind === "run"
           ? editsToRun(snapshot, command, settings.board.actors)
@@ -88,7 +92,7 @@ export class Reconciler {
       if (command.kind === "run" && snapshot.history.state !== "running")
         for (const member of snapshot.members.filter((each) => hasUnloggedVerdict(snapshot, each)))
           edits.unshift(...(await this.#verdictEdits(snapshot, member)));
-      if (command.kind === "run" && !snapshot.tip)
+      if (command.kind === "run" && !snapshot.tip && !snapshot.isAlone)
         await git.merge({ into: { name: snapshot.branch }, from: snapshot.base, actor, purpose: "catch-up" });
       if (await git.editBoard(snapshot.boardSha, edits, actor)) return this.#observer.observe();
     }
@@ -98,6 +102,9 @@ export class Reconciler {
   /** A step that loses a race writes nothing, and the next step is decided from a new snapshot. */
   async #perform(step: Exclude<PhaseStep, { kind: "rest" }>, snapshot: PhaseSnapshot): Promise<unknown> {
     const { git, store } = this.ports;
+    const { branch: base, tip } = snapshot;
+    for (const { branch: head } of ("merged" in step && step.merged) || [])
+      await this.#forge?.call((forge) => tip && forge.markMerged?.({ head, base }, tip));
     switch (step.kind) {
       case "edit":
         return this.#edit(step.edits, snapshot);
@@ -126,13 +133,6 @@ export class Reconciler {
         const purpose = step.kind === "merge" ? "deliver" : "catch-up";
         return git.merge({ into: step.into, from: step.from, actor: actorOf(snapshot.card), purpose });
       }
-      case "log-merge":
-        await this.#forge?.call(
-          (forge) =>
-            snapshot.tip &&
-            forge.markMerged?.({ head: step.member.branch, base: snapshot.branch }, snapshot.tip),
-        );
-        return this.#edit(step.edits, snapshot);
       case "open-pull":
         return this.#openPull(snapshot);
     }
@@ -154,10 +154,17 @@ export class Reconciler {
       purpose: "catch-up",
     });
     if (result === "raced") return;
-    const conflict = result === "pushed" ? undefined : describeObstacle(result.obstacle);
+    const obstacle = result === "pushed" ? undefined : result.obstacle;
+    const conflict = obstacle && describeObstacle(obstacle);
+    const task = await taskFor(
+      { ports: this.ports, observer: this.#observer, forge: this.#forge },
+      snapshot,
+      action,
+      obstacle,
+    );
     await store.changeRun({
       kind: "hold",
-      run: { ...action.run, boardSha: snapshot.boardSha, branch, conflict },
+      run: { ...action.run, ...task, boardSha: snapshot.boardSha, branch, conflict },
     });
     await this.#edit(action.edits, snapshot);
   }
@@ -188,7 +195,24 @@ export class Reconciler {
     // The member's pull request is what makes CI run.
     if (toReview && snapshot.tip)
       await this.#forge?.call((forge) => ensurePull(forge, memberProposal(snapshot, toReview, run)));
-    if (await this.#edit(edits, snapshot)) await store.changeRun({ kind: "recorded", id: run.id, fault });
+    const warnings = edits.length > 0 ? await this.#accountForRepair(run, snapshot) : [];
+    const logged = warnings.map((clause) =>
+      logEdit(snapshot.card, logEntry.warning(run.card, run.repair?.attempt ?? 1, clause)),
+    );
+    if (await this.#edit([...edits, ...logged], snapshot))
+      await store.changeRun({ kind: "recorded", id: run.id, fault });
+  }
+
+  /** Posts the answer to a review, and returns what a reviewer should look at. A card that runs alone has no later pull request. */
+  async #accountForRepair(run: CardRun, { branch: base, tip, isAlone }: PhaseSnapshot): Promise<string[]> {
+    const { repair, startSha, branch: head, comments, exitCode } = run;
+    const warnings = repair && startSha && tip ? await this.ports.git.weakenedTests(head, startSha, tip) : [];
+    if (exitCode === 0 && (comments || (repair && isAlone)))
+      await this.#forge?.call(async (forge) => {
+        const pull = await forge.findPull({ head, base }, Infinity);
+        if (pull) await postAnswer(forge, pull.number, run, warnings);
+      });
+    return warnings;
   }
 
   /** Reading the checks of many members takes several passes, so what has been read is kept until the request is open. */

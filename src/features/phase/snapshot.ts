@@ -1,18 +1,27 @@
 /** All that is known when the next step of a phase is decided. It is plain data, so the decision can be pure. */
+
 import type { Card } from "../../board/board.ts";
 import { type ChecksVerdict, judgeChecks } from "../../checks/judge.ts";
 import type { CommitChecks } from "../../checks/read.ts";
+import type { ReviewComment } from "../../forge/feedback/feedback.ts";
 import type { Check, Pull, WorkflowRun } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
+import type { RepairCause } from "../../runs/repair.ts";
 import type { CardRun } from "../../runs/run.ts";
+import type { Usage } from "../../runs/usage.ts";
 import type { Settings } from "../../settings/schema.ts";
-import type { GitState } from "./git-state.ts";
+import type { GitState, Member } from "./git-state.ts";
 import type { PhaseHistory } from "./log.ts";
 import type { Gate } from "./ports.ts";
 
 export interface PhaseSnapshot extends GitState {
   readonly nowMs: number;
   readonly settings: Settings["checks"];
+  readonly repair: Settings["repair"];
+  /** The unanswered review comments of the members that a repair may answer them for, by card number. */
+  readonly comments: Readonly<Record<string, readonly ReviewComment[] | undefined>>;
+  /** What each card's runs have cost. */
+  readonly usage: Readonly<Record<string, Usage | undefined>>;
   readonly history: PhaseHistory;
   /** The newest run of each card. This includes every live run. */
   readonly runs: readonly CardRun[];
@@ -49,4 +58,22 @@ export function checksVerdictOf(snapshot: PhaseSnapshot, sha: Oid): ChecksVerdic
 /** Returns the name under which a pass over this phase commits. */
 export function actorOf({ assignee }: Card): string {
   return assignee ?? "Branchyard";
+}
+
+/** Returns how many repairs a member may have for this cause. */
+export function attemptsOf(
+  { repair }: Pick<PhaseSnapshot, "repair">,
+  { card }: Member,
+  cause: RepairCause,
+): number {
+  return repair.on.includes(cause) ? (card.repairs ?? repair.attempts) : 0;
+}
+
+/** Whether a member's review comments must be read before it is merged. */
+export function awaitsComments(
+  snapshot: Pick<PhaseSnapshot, "repair" | "forge" | "history" | "card">,
+  member: Member,
+): boolean {
+  const isDue = isUnderWay(snapshot) && member.card.stage === "review" && !!member.tip && !member.contained;
+  return isDue && snapshot.forge !== "none" && attemptsOf(snapshot, member, "review") > 0;
 }

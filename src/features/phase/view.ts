@@ -1,8 +1,9 @@
 /** How the API shows a phase. */
 
 import { z } from "zod";
-import { STAGES } from "../../board/names.ts";
+import { STAGES, taskBranch } from "../../board/names.ts";
 import { failedNames } from "../../checks/judge.ts";
+import { sumUsage, UNKNOWN_USAGE, Usage } from "../../runs/usage.ts";
 import { describeHalt } from "./halts.ts";
 import { PHASE_STATES, parseStamp } from "./log.ts";
 import { MEMBER_CASES, MEMBER_STATES, memberStatusesOf, nextInLine, unmetDependencies } from "./members.ts";
@@ -31,8 +32,13 @@ export const PhaseView = z
           .enum([...MEMBER_STATES, ...MEMBER_CASES])
           .describe("What to tell a person: the state, or a finer case of it"),
         why: z.string().nullable(),
+        run: z.string().nullable().describe("The id of its newest run"),
+        repairs: z.int().describe("How many it has had since a person last ran the phase"),
+        usage: Usage,
       }),
     ),
+    usage: Usage,
+    isAlone: z.boolean().describe("Whether it is one card that is run with no phase"),
     drift: z.array(z.string()),
     log: z.array(z.string()),
     shownLog: z
@@ -57,7 +63,8 @@ export function phaseView(
   memory: PhaseMemory,
   trouble: PhaseView["trouble"],
 ): PhaseView {
-  const { card, history, branch } = snapshot;
+  const { card, history } = snapshot;
+  const branch = snapshot.isAlone ? taskBranch(card) : snapshot.branch;
   const { number, title, stage, assignee, drift } = card;
   const loggedMs = parseStamp(card.phase?.log.at(-1)?.at ?? "");
   const statuses = memberStatusesOf(snapshot);
@@ -81,15 +88,22 @@ export function phaseView(
       state: member.state,
       status: member.case ?? member.state,
       why: member.state === "halt" ? describeHalt(member.halt) : (member.why ?? null),
+      run: snapshot.runs.find((run) => run.card === member.card.number)?.id ?? null,
+      repairs: history.repairs.get(member.card.number)?.length ?? 0,
+      usage: snapshot.usage[member.card.number] ?? UNKNOWN_USAGE,
     })),
+    usage: sumUsage(Object.values(snapshot.usage)),
+    isAlone: snapshot.isAlone,
     drift: [...drift],
     log: card.phase?.log.map(({ text }) => text) ?? [],
     shownLog: shownLog(snapshot, memory),
     loggedAt: loggedMs ? new Date(loggedMs).toISOString() : null,
-    redChecks: [snapshot, ...snapshot.members].flatMap(({ branch: name, tip: sha = "" }) => {
-      const names = failedNames(snapshot.checks[sha]?.checks ?? []);
-      return names.length > 0 ? { branch: name, sha, names } : [];
-    }),
+    redChecks: [...(snapshot.isAlone ? [] : [snapshot]), ...snapshot.members].flatMap(
+      ({ branch: name, tip: sha = "" }) => {
+        const names = failedNames(snapshot.checks[sha]?.checks ?? []);
+        return names.length > 0 ? { branch: name, sha, names } : [];
+      },
+    ),
     pullRequest: memory.pull ?? null,
     trouble,
   };

@@ -1,6 +1,7 @@
 /** The rules for what a train's checks say. */
 
 import { listNames } from "../../analysis/report/wording.ts";
+import { sameJobs } from "../../checks/failures.ts";
 import type { ChecksVerdict } from "../../checks/judge.ts";
 import { judgeChecks } from "../../checks/judge.ts";
 import type { Check } from "../../forge/forge.ts";
@@ -73,14 +74,12 @@ export function baseOn(
   { currentBase, checks }: QueueSnapshot,
   { failures = [] }: TrainRecord,
 ): "red" | "pending" | "unreadable" | "fine" | (QueueStep & { kind: "read-checks" }) {
-  // Gitea Actions adds the event to a job's name, and the base's is another than a pull request's.
-  const job = (name: string): string => name.replace(/ \((?:push|pull_request)\)$/, "");
-  const failed = new Set(failures.map(({ name }) => job(name)));
+  const names = failures.map(({ name }) => name);
   for (const sha of currentBase) {
     const read = checks[sha];
     if (!read) return { kind: "read-checks", sha };
     if (read.unreadable) return "unreadable";
-    const states = read.checks.filter(({ name }) => failed.has(job(name))).map(({ state }) => state);
+    const states = sameJobs(names, read.checks).map(({ state }) => state);
     if (states.includes("failure")) return "red";
     if (states.includes("pending")) return "pending";
     if (states.includes("success")) break;

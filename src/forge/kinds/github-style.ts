@@ -38,12 +38,17 @@ export type ApiPull = z.infer<typeof ApiPull>;
 
 export const ApiPulls = z.array(ApiPull);
 
-const User = z.object({ id: z.int() });
+const User = z.object({ id: z.int(), login: z.string().optional() });
 
 const Comments = z.array(
-  z
-    .object({ id: z.int(), body: z.string().nullish(), user: User.nullish() })
-    .transform(({ id, body, user }): PullComment => ({ id, body: body ?? "", authorId: user?.id })),
+  z.object({ id: z.int(), body: z.string().nullish(), user: User.nullish() }).transform(
+    ({ id, body, user }): PullComment => ({
+      id,
+      body: body ?? "",
+      authorId: user?.id,
+      author: user?.login,
+    }),
+  ),
 );
 
 /** GitHub calls the result `state`, and Gitea `status`. */

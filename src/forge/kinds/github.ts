@@ -69,7 +69,7 @@ export class GitHub extends GitHubStyleForge implements Forge {
   protected readonly paging = { per_page: "100" };
   readonly heads: GitHubHeads;
   readonly landing = new GitHubLanding(this.http);
-  readonly feedback = new GitHubFeedback(this.http);
+  readonly feedback: GitHubFeedback;
   readonly ownStatuses = new GitHubStyleStatuses(this.http, (sha) => this.statuses(sha), GITHUB_WRITE_RATE);
 
   constructor(
@@ -79,6 +79,7 @@ export class GitHub extends GitHubStyleForge implements Forge {
   ) {
     super(http);
     this.heads = new GitHubHeads(http, { owner, name });
+    this.feedback = new GitHubFeedback(http, { owner, name });
   }
 
   /** Apps such as Actions report check runs, and other CI reports statuses. */

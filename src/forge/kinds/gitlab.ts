@@ -43,12 +43,24 @@ const MergeRequest = z.object({
 
 type MergeRequest = z.infer<typeof MergeRequest>;
 
-const User = z.object({ id: z.int() });
+const User = z.object({ id: z.int(), username: z.string().optional() });
 
 const Notes = z.array(
   z
-    .object({ id: z.int(), body: z.string().nullish(), author: User.nullish() })
-    .transform(({ id, body, author }): PullComment => ({ id, body: body ?? "", authorId: author?.id })),
+    .object({
+      id: z.int(),
+      body: z.string().nullish(),
+      author: User.nullish(),
+      system: z.boolean().optional(),
+    })
+    .transform(
+      ({ id, body, author, system }): PullComment => ({
+        id,
+        body: system ? "" : (body ?? ""),
+        authorId: author?.id,
+        author: author?.username,
+      }),
+    ),
 );
 
 /** The client for GitLab, where a pull request is called a merge request. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Oid } from "../../git/object.ts";
+import { mayWrite } from "../feedback/github-style.ts";
 import type { OpenPull } from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
 import { ForgeRefusal } from "../http.ts";
@@ -110,9 +111,7 @@ export class GiteaLanding implements LandingApi {
 
   /** Gitea tells only an admin of the repository what others may do. A team on the list of mergers is not looked into. */
   async #mayMerge(login: string, base: string): Promise<boolean> {
-    const path = `/collaborators/${encodeURIComponent(login)}/permission`;
-    const { permission } = await this.http.get(path, z.object({ permission: z.string() }));
-    if (!["write", "admin", "owner"].includes(permission)) return false;
+    if (!(await mayWrite(this.http, login))) return false;
     const name = (await this.http.get(branchPath(base), Branch)).effective_branch_protection_name;
     const rule = name
       ? await this.http.get(`/branch_protections/${encodeURIComponent(name)}`, MergeRule)

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Oid } from "../../git/object.ts";
+import { mayWrite } from "../feedback/github-style.ts";
 import type { OpenPull } from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
 import { branchPath } from "../kinds/github-style.ts";
@@ -50,13 +51,11 @@ export class GitHubLanding implements LandingApi {
     if (!event?.actor) return undefined;
     const { login } = event.actor;
     const atMs = Date.parse(event.created_at);
-    const path = `/collaborators/${encodeURIComponent(login)}/permission`;
-    const rights = await this.http.get(path, z.object({ permission: z.string() })).catch(ifRefused(404));
     return {
       id: event.id,
       actor: login,
       atMs,
-      mayMerge: ["write", "admin"].includes(rights?.permission ?? ""),
+      mayMerge: await mayWrite(this.http, login),
       isAtHead: await this.#hadHead(pull, atMs),
     };
   }
@@ -69,10 +68,10 @@ export class GitHubLanding implements LandingApi {
   /** GitHub does not say who is exempt from a branch's protection. */
   async rights(branch: string): Promise<LandingRights> {
     const Repository = z.object({ permissions: z.object({ push: z.boolean() }).optional() });
-    const mayWrite = (await this.http.get("", Repository)).permissions?.push;
+    const isWriter = (await this.http.get("", Repository)).permissions?.push;
     return {
-      mayMerge: mayWrite,
-      mayPush: mayWrite && ((await this.needsApproval(branch)) ? undefined : true),
+      mayMerge: isWriter,
+      mayPush: isWriter && ((await this.needsApproval(branch)) ? undefined : true),
     };
   }
 

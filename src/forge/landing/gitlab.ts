@@ -1,13 +1,11 @@
 import { z } from "zod";
 import type { Oid } from "../../git/object.ts";
+import { ACCESS, accessLevel } from "../feedback/gitlab.ts";
 import type { OpenPull } from "../forge.ts";
 import type { ForgeHttp } from "../http.ts";
-import { ifRefused } from "../refusals.ts";
 import type { Labelling, LandingApi, LandingRights, PullMerge } from "./landing.ts";
 
 const PAGING = { per_page: "100" };
-/** The levels of the roles Developer and Maintainer. */
-const ACCESS = { developer: 30, maintainer: 40 };
 
 const Branch = z.object({
   protected: z.boolean(),
@@ -54,15 +52,12 @@ export class GitLabLanding implements LandingApi {
     const atMs = Date.parse(event.created_at);
     const [version] = await this.http.get(`${path}/versions`, Versions);
     const branch = await this.#branch(pull.base);
-    const member = await this.http
-      .get(`/members/all/${event.user.id}`, z.object({ access_level: z.int() }))
-      .catch(ifRefused(404));
     const needed = branch.protected && !branch.developers_can_merge ? ACCESS.maintainer : ACCESS.developer;
     return {
       id: event.id,
       actor: event.user.username,
       atMs,
-      mayMerge: (member?.access_level ?? 0) >= needed,
+      mayMerge: (await accessLevel(this.http, event.user.id)) >= needed,
       isAtHead: version?.head_commit_sha === pull.sha && Date.parse(version.created_at) < atMs,
     };
   }

@@ -26,7 +26,7 @@ function refreshWithin(delayMs) {
     const state = await refresh().catch(() => "Offline");
     refreshing = false;
     show(state);
-    refreshWithin(state === "Updating" ? SOON_MS : POLL_MS);
+    refreshWithin(state === "Updating" || isBusy() ? SOON_MS : POLL_MS);
   }, delayMs);
 }
 
@@ -63,6 +63,11 @@ function showFailure(notice) {
   notice.id = "failure";
   notice.lastElementChild?.prepend("What this page shows may be out of date. ");
   document.getElementById("notices")?.append(notice);
+}
+
+/** A run's output raises no events. */
+function isBusy() {
+  return !!document.querySelector("[data-busy]");
 }
 
 /** @param {Document} page */
@@ -165,7 +170,7 @@ addEventListener("keydown", ({ key }) => key === "Escape" && release());
 if (status) {
   const working = "working" in document.body.dataset;
   show(working ? "Updating" : status.dataset.events ? "Live" : "");
-  refreshWithin(working ? SOON_MS : POLL_MS);
+  refreshWithin(working || isBusy() ? SOON_MS : POLL_MS);
   listen();
   document.addEventListener("visibilitychange", () => {
     listen();

@@ -69,7 +69,8 @@ export const board: Page = {
   actions: {
     async create({ api }, form) {
       const { number } = await api.post<CardView>("/cards", {
-        title: form.text("title"),
+        title: form.optional("issue") ? form.optional("title") : form.text("title"),
+        issue: form.optional("issue") ? Number(form.text("issue").replace("#", "")) : undefined,
         body: form.text("body"),
         stage: form.optional("stage"),
         members: form
@@ -158,7 +159,7 @@ function Card({ request: { home, mayWrite }, card }: { request: PageRequest; car
         #{number} {type && <span class="tag">{type}</span>}
       </p>
       <p class="card-title" dir="auto">
-        {isPhase ? <a href={`${home}/phases/${number}`}>{title || file}</a> : title || file}
+        <a href={`${home}/${isPhase ? "phases" : "cards"}/${number}`}>{title || file}</a>
       </p>
       {facts.some(Boolean) && <p class="quiet">{facts.filter(Boolean).join(" · ")}</p>}
       {drift.map((words) => (
@@ -188,10 +189,13 @@ function NewCard({ submitted }: { submitted: Form }) {
       <summary class="button primary">New card</summary>
       <ActionForm action="create" class="panel stack padded">
         <Field label="Title">
-          <input name="title" value={submitted.text("title")} required />
+          <input name="title" value={submitted.text("title")} />
         </Field>
         <Field label="What is to be done" hint="in Markdown">
           <TextArea name="body" rows={5} value={submitted.text("body")} />
+        </Field>
+        <Field label="From issue" hint="its number on the forge">
+          <input name="issue" inputmode="numeric" value={submitted.text("issue")} />
         </Field>
         <Field label="Stage">
           <select name="stage">

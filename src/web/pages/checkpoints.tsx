@@ -1,17 +1,9 @@
 /** The checkpoints page: how far each agent's branch is from its next checkpoint. */
 
 import type { CheckpointView } from "../../features/checkpoint/view.ts";
+import { duration, exactDuration } from "../../util/durations.ts";
 import { count } from "../../util/wording.ts";
-import {
-  Badge,
-  CursorPager,
-  duration,
-  Empty,
-  exactDuration,
-  Heading,
-  Name,
-  type Tone,
-} from "../components.tsx";
+import { Badge, CursorPager, Empty, Heading, Name, type Tone } from "../components.tsx";
 import { withQuery } from "../links.ts";
 import type { Page } from "../page.ts";
 

@@ -1,10 +1,13 @@
 /** The components and actions that the list of phases and the page of one phase share. */
+
 import { STATUS_OF_STAGE, samePerson } from "../../board/names.ts";
 import { describeProgress } from "../../features/phase/progress.ts";
 import type { PhaseView } from "../../features/phase/view.ts";
+import { dollars } from "../../util/wording.ts";
 import { ActionForm, Badge, Name, type Tone } from "../components.tsx";
+import type { Form } from "../form.ts";
 import { segment } from "../links.ts";
-import type { Page, PageRequest } from "../page.ts";
+import type { ActionResult, Page, PageRequest } from "../page.ts";
 
 export const STATUSES: Readonly<Record<PhaseView["status"], readonly [Tone, string]>> = {
   idle: ["idle", "Not started"],
@@ -18,7 +21,42 @@ export const STATUSES: Readonly<Record<PhaseView["status"], readonly [Tone, stri
   closed: ["idle", "Closed"],
 };
 
+export async function runCard({ api, home }: PageRequest, form: Form): Promise<ActionResult> {
+  const takeover = form.text("takeover") === "true";
+  const { number } = await api.post<PhaseView>(`/cards/${segment(form.text("card"))}/run`, { takeover });
+  return { to: `${home}/phases/${number}` };
+}
+
+/** `holder` is whoever holds the card, or its phase. */
+export function RunCardButton({
+  request,
+  card,
+  holder,
+  words,
+}: {
+  request: PageRequest;
+  card: string;
+  holder: string | null;
+  words: string;
+}) {
+  const takeover = isHeldByOther(request, holder);
+  return (
+    <ActionForm action="runCard" fields={{ card, takeover: String(takeover) }}>
+      <button type="submit">
+        {takeover ? `Take over and ${words.toLowerCase()}` : words}
+        <span class="unseen"> card {card}</span>
+      </button>
+    </ActionForm>
+  );
+}
+
+function isHeldByOther({ caller }: PageRequest, holder: string | null): boolean {
+  return holder !== null && !samePerson(holder, caller === "admin" ? caller : caller.name);
+}
+
 export const actions: Page["actions"] = {
+  runCard,
+
   async run({ api }, form) {
     await api.post(`/phases/${segment(form.text("phase"))}/run`, {
       takeover: form.text("takeover") === "true",
@@ -35,11 +73,12 @@ export const actions: Page["actions"] = {
   },
 };
 
-export function PhaseDetails({ phase: { branch, stage, assignee } }: { phase: PhaseView }) {
+export function PhaseDetails({ phase: { branch, stage, assignee, usage } }: { phase: PhaseView }) {
   return (
     <>
       <Name>{branch}</Name> · {STATUS_OF_STAGE[stage]}
       {assignee && ` · ${assignee}`}
+      {usage.usd !== null && ` · ${dollars(usage.usd)}`}
     </>
   );
 }
@@ -54,16 +93,10 @@ export function MergeProgress({ members }: Pick<PhaseView, "members">) {
   );
 }
 
-export function Controls({
-  request: { caller, mayWrite },
-  phase: view,
-}: {
-  request: PageRequest;
-  phase: PhaseView;
-}) {
+export function Controls({ request, phase: view }: { request: PageRequest; phase: PhaseView }) {
   const { number, state, status, stage, assignee } = view;
-  if (!mayWrite) return null;
-  const takeover = assignee !== null && !samePerson(assignee, caller === "admin" ? caller : caller.name);
+  if (!request.mayWrite) return null;
+  const takeover = isHeldByOther(request, assignee);
   const button = (action: string, words: string, primary = false) => (
     <ActionForm action={action} fields={{ phase: number, takeover: String(takeover) }}>
       <button type="submit" class={primary ? "primary" : undefined}>

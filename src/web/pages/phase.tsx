@@ -4,6 +4,7 @@ import { cardSession } from "../../board/names.ts";
 import type { BoardView } from "../../board/view.ts";
 import type { PhaseView } from "../../features/phase/view.ts";
 import { PAGE_ITEMS_MAX } from "../../limits.ts";
+import { count, dollars } from "../../util/wording.ts";
 import {
   Badge,
   capitalised,
@@ -18,8 +19,16 @@ import {
   type Tone,
 } from "../components.tsx";
 import { segment } from "../links.ts";
-import type { Page } from "../page.ts";
-import { actions, badgeOf, Controls, MergeProgress, PhaseDetails, STATUSES } from "./phase-components.tsx";
+import type { Page, PageRequest } from "../page.ts";
+import {
+  actions,
+  badgeOf,
+  Controls,
+  MergeProgress,
+  PhaseDetails,
+  RunCardButton,
+  STATUSES,
+} from "./phase-components.tsx";
 
 const LOG_ENTRIES_SHOWN = 20;
 
@@ -68,6 +77,7 @@ export const phase: Page = {
           Phases
         </a>
         <Heading title={title} lead={<PhaseDetails phase={view} />}>
+          <a href={`${home}/cards/${view.number}`}>{view.isAlone ? "Open the card" : "Change its list"}</a>
           <Controls request={request} phase={view} />
         </Heading>
         <Alerts phase={view} />
@@ -84,7 +94,15 @@ export const phase: Page = {
               {view.members.map((member) => {
                 const session = cardSession(member.number);
                 const plan = gated.has(session) ? `${home}/plans/${session}` : undefined;
-                return <Step member={member} title={titles.get(member.number)} plan={plan} />;
+                return (
+                  <Step
+                    request={request}
+                    phase={view}
+                    member={member}
+                    title={titles.get(member.number)}
+                    plan={plan}
+                  />
+                );
               })}
               {view.members.length > 0 && <Finish phase={view} />}
             </ol>
@@ -135,10 +153,14 @@ function Alerts({
 }
 
 function Step({
-  member: { number, branch, status, why },
+  request,
+  phase,
+  member: { number, branch, status, why, run, repairs, usage },
   title,
   plan,
 }: {
+  request: PageRequest;
+  phase: PhaseView;
   member: Member;
   title?: string;
   plan?: string;
@@ -148,12 +170,28 @@ function Step({
       <Sign tone={MEMBER_STATUSES[status][0]} />
       <div class="grow">
         <p class="strong">
-          <span class="quiet">#{number}</span> <bdi>{title}</bdi>
+          <span class="quiet">#{number}</span>{" "}
+          <a href={`${request.home}/cards/${number}`} dir="auto">
+            {title || `Card ${number}`}
+          </a>
         </p>
         <p class="quiet">
           <Name>{branch}</Name>
+          {repairs > 0 && ` · ${count(repairs, "repair")}`}
+          {usage.usd !== null && ` · ${dollars(usage.usd)}`}
         </p>
         {why && <p>{capitalised(why)}</p>}
+        {run && (
+          <p>
+            <a href={`${request.home}/runs/${run}`}>
+              {status === "running" ? "Watch the run" : "Read the report and output"}
+              <span class="unseen"> of card {number}</span>
+            </a>
+          </p>
+        )}
+        {status === "halt" && request.mayWrite && (
+          <RunCardButton request={request} card={number} holder={phase.assignee} words="Retry" />
+        )}
         {status === "queued" && (
           <p class="quiet">
             If none is running, start one with <code>branchyard runner</code>.

@@ -1,9 +1,10 @@
 /** One branch in a list: what it is, whose it is, and its next step. */
+
 import type { PropsWithChildren } from "hono/jsx";
-import { titleOf } from "../../../analysis/next/groups.ts";
+import { isFromFork, titleOf } from "../../../analysis/next/groups.ts";
 import type { ReportBranch, ReportPull } from "../../../analysis/report/schema.ts";
 import { hashText } from "../../../util/hash.ts";
-import { Badge, capitalised, Name, type Tone } from "../../components.tsx";
+import { ActionForm, Badge, capitalised, Name, type Tone } from "../../components.tsx";
 import type { PortfolioView } from "./view.ts";
 
 const UNKNOWNS_SHOWN_MAX = 5;
@@ -49,9 +50,25 @@ export function BranchRow({
           </span>
         </p>
         <Advice view={view} branch={branch} />
+        {view.request.mayWrite && <RepairButton view={view} branch={branch} />}
         {unknown.length > 0 && next.step !== "inspect" && <Unknowns unknown={unknown} />}
       </div>
     </li>
+  );
+}
+
+/** A branch that has lost to one in the landing order can be made to follow that one. */
+function RepairButton({ view, branch }: { view: PortfolioView; branch: ReportBranch }) {
+  const { name, headSha, next } = branch;
+  const rival = next.step === "choose" ? next.with.find((other) => view.positions.has(other)) : undefined;
+  if (isFromFork(branch) || !(rival || next.step === "fix" || next.step === "update")) return null;
+  return (
+    <ActionForm action="repair" fields={{ branch: name, headSha, with: rival ?? "" }}>
+      <button type="submit" class="small">
+        Send to an agent{rival && `, to follow ${rival}`}
+        <span class="unseen">: {name}</span>
+      </button>
+    </ActionForm>
   );
 }
 

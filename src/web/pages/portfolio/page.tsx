@@ -3,6 +3,7 @@
 import { groupByStep, type StepGroup } from "../../../analysis/next/groups.ts";
 import type { Report } from "../../../analysis/report/schema.ts";
 import { placesOf } from "../../../analysis/report/wording.ts";
+import type { RunView } from "../../../runs/view.ts";
 import { count } from "../../../util/wording.ts";
 import { ActionForm, Empty, Heading, Name, Notice, Panel, Sign, type Tone } from "../../components.tsx";
 import { withQuery } from "../../links.ts";
@@ -59,6 +60,15 @@ export const portfolio: Page = {
     async queue({ api, home }, form) {
       await api.post("/queue", { branches: branchesIn(form) });
       return { to: `${home}/queue` };
+    },
+
+    async repair({ api, home }, form) {
+      const { id } = await api.post<RunView>("/repairs", {
+        branch: form.text("branch"),
+        headSha: form.text("headSha"),
+        with: form.optional("with"),
+      });
+      return { to: `${home}/runs/${id}` };
     },
 
     async correct({ api }, form) {

@@ -1,4 +1,4 @@
-/** The trains' work on git and the forge. It runs in `Mirror`, which has the analysis and the objects that it needs. */
+/** The work of trains and repairs on git and the forge. It runs in `Mirror`, which has the analysis and the objects that it needs. */
 
 import { nameOfPull } from "../../src/analysis/branches/pull-requests.ts";
 import type { GitReport } from "../../src/analysis/report/git-report.ts";
@@ -27,6 +27,7 @@ import type { ForgeClient } from "../../src/forge/kinds/index.ts";
 import type { Oid } from "../../src/git/object.ts";
 import type { Work } from "../../src/jobs/work.ts";
 import type { RepoWriter } from "../../src/repo/writer.ts";
+import { weakenedTests } from "../../src/runs/weakened-tests.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { isTransient, keepProblem, Problem } from "../../src/util/problem.ts";
 import type { PublicAddress } from "../base/public-address.ts";
@@ -45,7 +46,7 @@ export interface MirrorView {
   run<Result>(work: (writer: RepoWriter) => Work<Result>): Promise<Result>;
 }
 
-export class TrainWork implements TrainWorkPort {
+export class BranchWork implements TrainWorkPort {
   constructor(
     private readonly env: RunStoreBinding & PublicAddress,
     private readonly settings: RepoSettings,
@@ -205,6 +206,26 @@ export class TrainWork implements TrainWorkPort {
     for (const pull of pulls)
       if (forge && entry.end && !(await tellPull(forge, entry, entry.end, pull))) isDone = false;
     return isDone;
+  }
+
+  // The next two serve the repairs of branches.
+
+  weakenedTests(start: Oid, end: Oid, merged: Oid): Promise<string[]> {
+    return this.#run(async function* ({ repo }) {
+      yield* repo.fetchHistory([end, merged]);
+      return yield* repo.runOne("reading tests", () => weakenedTests(repo, start, end, merged));
+    });
+  }
+
+  /** Starts the workflow that takes one run, if the base has it. */
+  async startRunner(): Promise<void> {
+    const forge = await this.#forge();
+    if (!forge?.dispatch) return;
+    const [workflow, base] = await this.#run(async function* (writer) {
+      yield* writer.repo.fetchHistory([writer.base.sha]);
+      return [writer.runnerWorkflow(), writer.base.name] as const;
+    });
+    if (workflow) await forge.dispatch(workflow, base);
   }
 
   workflows(): Promise<{ all: string[]; covering: string[] }> {
