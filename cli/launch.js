@@ -1,40 +1,11 @@
 #!/usr/bin/env node
-// The entry point of the command. It runs `main.ts` in this process, so that signals reach the service
-// directly. Hooks call the command often, so the compiled code is cached until the sources change.
-import "./install.js";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { cachedBuild, digestSources } from "./build/cache.js";
-import { PROJECT_ROOT } from "./paths.js";
-
-const digest = digestSources(
-  ["package.json", "cli", "client", "src"],
-  (path, { ctimeMs }) => `${path} ${ctimeMs}`,
-);
-const folder = await cachedBuild("command", digest, async (outdir) => {
-  const { build } = await import("esbuild");
-  await build({
-    entryPoints: [join(PROJECT_ROOT, "cli/main.ts")],
-    outdir,
-    outExtension: { ".js": ".mjs" },
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20",
-    plugins: [{ name: "stay-in-place", setup: keepExternal }],
-  });
-});
-await import(pathToFileURL(join(folder, "main.mjs")).href);
-
-/**
- * Keeps packages and `paths.js` out of the bundle. `paths.js` finds the project's root from its own location,
- * so it must be imported from where it lies.
- * @param {import("esbuild").PluginBuild} build
- */
-function keepExternal(build) {
-  build.onResolve({ filter: /^[@\w]|\/paths\.js$/ }, ({ path, kind }) => {
-    if (kind === "entry-point") return undefined;
-    return { path: import.meta.resolve(path.startsWith(".") ? "./paths.js" : path), external: true };
-  });
+// The entry point of the command. It runs `main.ts` in this process, so that signals reach the service directly.
+if (process.argv.slice(2).join(" ") === "hook claude") {
+  // An agent waits for the hook before every edit, so the hook loads nothing else.
+  const { runClaudeHook } = await import("./background/claude-hook.js");
+  await runClaudeHook();
+} else {
+  await import("./build/command.js");
 }
+
+export {};

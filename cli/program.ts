@@ -7,6 +7,7 @@ import { addCheck } from "./commands/check.ts";
 import { addCheckpoint } from "./commands/checkpoint.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addInbox } from "./commands/inbox.ts";
+import { addInit } from "./commands/init.ts";
 import { addPhase } from "./commands/phase.ts";
 import { addPlan } from "./commands/plan.ts";
 import { addQueue } from "./commands/queue.ts";
@@ -15,13 +16,16 @@ import { addReport } from "./commands/report.ts";
 import { addRunner } from "./commands/runner.ts";
 import { addRuns } from "./commands/runs.ts";
 import { addServe } from "./commands/serve.ts";
+import { addWorktreeCommands } from "./commands/worktrees.ts";
 import { printError } from "./terminal/output.ts";
 import { EXIT } from "./util/failure.ts";
 
 const COMMANDS = [
-  addServe,
+  addInit,
   addReport,
   addCheck,
+  addWorktreeCommands,
+  addServe,
   addQueue,
   addRepo,
   addCard,

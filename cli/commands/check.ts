@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { count } from "../../src/util/wording.ts";
-import { openLocalRepository, readBranchesToCheck } from "../git/local-repository.ts";
+import { worktreeAround } from "../background/client.js";
 import { tryGit } from "../git/run.ts";
 import { resolveUserPath } from "../paths.js";
 import { type RepositoryConnection, repositoryCommand, type ServiceFlags } from "../service/connect.ts";
@@ -12,7 +12,10 @@ import { bold, type OutputLine, show, state } from "../terminal/output.ts";
 import { conflictRows, section } from "../terminal/render-report.ts";
 import { StatusLine } from "../terminal/status-line.ts";
 import { EXIT, Failure } from "../util/failure.ts";
+import { worktreeSection } from "../worktrees/annotate.ts";
+import type { WorktreeState } from "../worktrees/worktrees.ts";
 import { type CheckVerdict, judgeBranch } from "./check-verdict.ts";
+import { WORKTREES_OPTION } from "./worktrees.ts";
 
 const HEADS = "refs/heads/";
 
@@ -20,6 +23,7 @@ interface CheckOptions extends ServiceFlags {
   readonly in?: string;
   readonly base?: string;
   readonly baseOnly?: boolean;
+  readonly worktrees?: boolean;
   readonly allowUnknown?: boolean;
 }
 
@@ -31,6 +35,7 @@ export function addCheck(program: Command): void {
       "needs no service (default: the service's repository if one is named, else this folder)",
     )
     .option("--base <branch>", "compare with this branch instead of the usual base")
+    .option(...WORKTREES_OPTION)
     .option("--base-only", "leave the other branches out")
     .option("--allow-unknown", "exit with 0 when no conflict is found but something is unknown")
     .addHelpText(
@@ -42,22 +47,57 @@ export function addCheck(program: Command): void {
 
 async function check(branch: string | undefined, options: CheckOptions): Promise<void> {
   const folder = resolveUserPath(options.in ?? ".");
-  const name = (branch ?? checkedOut(folder)).replace(/^refs\/heads\//, "");
-  const view = (path: string): string =>
-    openLocalRepository(path, () => readBranchesToCheck(path, name, options.base)).gitDir;
-  const verdict = await withRepository(
+  const { base, worktrees } = options;
+  const root = worktrees && branch === undefined ? worktreeAround(folder)?.root : undefined;
+  const named = (
+    root ? (tryGit(folder, ["symbolic-ref", "--quiet", "HEAD"]) ?? "") : (branch ?? checkedOut(folder))
+  ).replace(/^refs\/heads\//, "");
+  const [verdict, states] = await withRepository(
     options.in,
     options,
-    (connection) => fetchVerdict(connection, name, options),
-    view,
+    { base, worktrees, checked: named },
+    async (connection, readStates) => {
+      // The base's own worktree, and a detached one, are compared under other names.
+      const own =
+        root === undefined
+          ? undefined
+          : readStates().find(({ path, uncommitted }) => path === root && (uncommitted || !named));
+      const found = await fetchVerdict(connection, own?.branch ?? named, options);
+      return [worktrees ? withUnreadWorktrees(found, readStates(), options) : found, readStates()] as const;
+    },
   );
-  if (usesRunningService(options.in, options)) refuseUnpushed(folder, verdict, branch === undefined);
-
+  if (!worktrees && usesRunningService(options.in, options))
+    refuseUnpushed(folder, verdict, branch === undefined);
   // `--allow-unknown` does not cover a branch that was never compared.
   const allowed = options.allowUnknown && verdict.sha !== null;
   if (verdict.result === "conflict") process.exitCode = EXIT.conflict;
   else if (verdict.result === "unknown" && !allowed) process.exitCode = EXIT.unknown;
-  show(options, verdict, render(verdict));
+  show(options, { ...verdict, worktrees: states.length > 0 ? states : undefined }, [
+    ...render(verdict),
+    ...worktreeSection(states),
+  ]);
+}
+
+/** A worktree whose files were not read may hold a conflict. */
+function withUnreadWorktrees(
+  verdict: CheckVerdict,
+  states: readonly WorktreeState[],
+  { baseOnly }: CheckOptions,
+): CheckVerdict {
+  const unread = states.filter(
+    ({ isRead, branch }) =>
+      !isRead &&
+      (branch === verdict.branch || (!baseOnly && verdict.result !== "base" && verdict.result !== "landed")),
+  );
+  const unknown = [
+    ...verdict.unknown,
+    ...unread.map(({ branch, notes }) => ({ about: branch, why: notes.join(" ") })),
+  ];
+  return {
+    ...verdict,
+    unknown,
+    result: unread.length > 0 && verdict.result !== "conflict" ? "unknown" : verdict.result,
+  };
 }
 
 function checkedOut(folder: string): string {

@@ -1,10 +1,13 @@
 /** `branchyard report`: prints each branch's next step, and the order in which they can land. */
+
 import { type Command, Option } from "commander";
 import { repositoryCommand, type ServiceFlags } from "../service/connect.ts";
 import { withRepository } from "../service/running-or-temporary.ts";
 import { show, visibleLines } from "../terminal/output.ts";
 import { renderReport } from "../terminal/render-report.ts";
 import { StatusLine } from "../terminal/status-line.ts";
+import { withWorktrees, worktreeMarkdown, worktreeSection } from "../worktrees/annotate.ts";
+import { WORKTREES_OPTION } from "./worktrees.ts";
 
 interface ReportOptions extends ServiceFlags {
   readonly base?: string;
@@ -12,6 +15,7 @@ interface ReportOptions extends ServiceFlags {
   readonly prefer?: string[];
   readonly suggest?: boolean;
   readonly all?: boolean;
+  readonly worktrees?: boolean;
   readonly semantic: boolean;
   readonly markdown?: boolean;
 }
@@ -26,6 +30,7 @@ export function addReport(program: Command): void {
     .option("--branches <a,b>", "compare only these", addNames)
     .option("--prefer <a,b>", "let these win their conflicts", addNames)
     .option("--suggest", "let the suggested branches of every choice win too")
+    .option(...WORKTREES_OPTION)
     .option("--all", "show every branch and conflict, instead of one screen")
     .option("--no-semantic", "ask only what git can say, which is quicker")
     .addOption(new Option("--markdown", "print the full report as Markdown").conflicts("json"))
@@ -34,14 +39,27 @@ export function addReport(program: Command): void {
 
 async function report(location: string | undefined, options: ReportOptions): Promise<void> {
   const { base, branches, prefer, suggest, semantic, markdown } = options;
-  const answer = await withRepository(location, options, ({ client, repository }) =>
-    new StatusLine().during(async (progressOptions) => {
-      const query = { base, branches, prefer, suggest, semantic, ...progressOptions };
-      return markdown ? client.getReportAsMarkdown(repository, query) : client.getReport(repository, query);
-    }),
+  const [answer, states] = await withRepository(
+    location,
+    options,
+    { base, worktrees: options.worktrees },
+    ({ client, repository }, worktrees) =>
+      new StatusLine().during(async (progressOptions) => {
+        const query = { base, branches, prefer, suggest, semantic, ...progressOptions };
+        return [
+          await (markdown
+            ? client.getReportAsMarkdown(repository, query)
+            : client.getReport(repository, query)),
+          worktrees(),
+        ] as const;
+      }),
   );
-  if (typeof answer === "string") process.stdout.write(visibleLines(answer));
-  else show(options, answer, renderReport(answer, options.all));
+  if (typeof answer === "string") process.stdout.write(visibleLines(answer + worktreeMarkdown(states)));
+  else
+    show(options, withWorktrees(answer, states), [
+      ...renderReport(answer, options.all),
+      ...worktreeSection(states),
+    ]);
 }
 
 function addNames(list: string, before: string[] = []): string[] {

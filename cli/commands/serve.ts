@@ -38,7 +38,7 @@ async function start(location: string | undefined, options: StartOptions): Promi
   const { base, once, json } = options;
   const { isFree, register, startAsConfigured } = await import("../service/start-for-command.ts");
   const { makeFetchable } = await import("../git/fetchable-repository.ts");
-  const target = await makeFetchable(location);
+  const target = await makeFetchable(location, { base });
   const isDemo = location === undefined;
   const copy = isDemo ? await makeFetchable(undefined) : undefined;
   const service = await startAsConfigured({

@@ -1,29 +1,35 @@
 /** Turns a path or a URL into a repository that the Worker can fetch. */
+
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createDemo } from "../demo/repository.ts";
 import { resolveUserPath } from "../paths.js";
 import { Failure } from "../util/failure.ts";
+import type { GitServerOptions } from "./http-server.ts";
 import { serveGit } from "./http-server.ts";
+import type { LocalOptions, LocalRepository } from "./local-repository.ts";
 
 export interface FetchableRepository {
   /** `owner/name`. */
   readonly name: string;
   readonly settings: { readonly url: string; readonly token?: string };
+  /** Set for a repository on this computer. */
+  readonly local?: LocalRepository;
   close(): Promise<void>;
 }
 
-/**
- * Without a location, returns the demo. `substitute` may return the path of a repository to serve in place of
- * a local one.
- */
+/** Without a location, returns the demo. */
 export async function makeFetchable(
   location: string | undefined,
-  substitute = (path: string) => path,
+  local: LocalOptions = {},
 ): Promise<FetchableRepository> {
-  if (location === undefined) return served("demo/shop", createDemo(), true);
-  if (/^https?:\/\//i.test(location)) return remote(location);
+  if (location === undefined) return served("demo/shop", createDemo(), { writable: true });
+  if (/^https?:\/\//i.test(location)) {
+    if (local.worktrees)
+      throw new Failure("A URL has no worktrees. Give the folder of a clone, or leave --worktrees out.");
+    return remote(location);
+  }
   const path = location.startsWith("file://") ? fileURLToPath(location) : resolveUserPath(location);
   if (
     !existsSync(path) &&
@@ -34,7 +40,7 @@ export async function makeFetchable(
       "A Worker reaches git only over HTTP. Give the repository's https:// address, or the folder of a clone.",
     );
   }
-  return served(`local/${namePart(basename(path.replace(/[\\/]\.git$/, "")))}`, substitute(path));
+  return served(`local/${namePart(basename(path.replace(/[\\/]\.git$/, "")))}`, path, { local });
 }
 
 function remote(url: string): FetchableRepository {
@@ -46,9 +52,9 @@ function remote(url: string): FetchableRepository {
   return { name: parts.map(namePart).join("/"), settings: { url, token }, close: async () => {} };
 }
 
-async function served(name: string, path: string, writable = false): Promise<FetchableRepository> {
-  const { url, close } = await serveGit(path, { writable });
-  return { name, settings: { url }, close };
+async function served(name: string, path: string, options: GitServerOptions): Promise<FetchableRepository> {
+  const { url, repository, close } = await serveGit(path, options);
+  return { name, settings: { url }, local: repository, close };
 }
 
 function namePart(text: string): string {

@@ -1,4 +1,5 @@
 /** Serves a local repository over git's smart HTTP on loopback, because a Worker cannot read files. */
+
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -7,6 +8,7 @@ import type { AddressInfo } from "node:net";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
+import type { LocalOptions, LocalRepository } from "./local-repository.ts";
 import { openLocalRepository } from "./local-repository.ts";
 import { gitEnvironment } from "./run.ts";
 
@@ -19,15 +21,20 @@ export interface GitHandlerOptions {
   readonly writable?: boolean;
   /** Runs before each listing of refs. */
   readonly beforeListing?: () => void;
+  /** Runs before each fetch, with the objects that it asks for. */
+  readonly beforeFetch?: (wants: string[]) => void;
 }
 
 export interface GitServerOptions extends Pick<GitHandlerOptions, "config" | "writable"> {
+  /** How a clone is presented. */
+  readonly local?: LocalOptions;
   /** Wraps the handler, so that a caller can count, change or refuse requests. */
   readonly wrap?: (handler: RequestHandler) => RequestHandler;
 }
 
 export interface GitServer {
   readonly url: string;
+  readonly repository: LocalRepository;
   close(): Promise<void>;
 }
 
@@ -44,10 +51,11 @@ const PUSH_TARGETS = ["/info/refs?service=git-receive-pack", "/git-receive-pack"
 
 /** `path` is a bare repository, a work tree (linked or not), or a folder in either. */
 export async function serveGit(path: string, options: GitServerOptions = {}): Promise<GitServer> {
-  const repository = openLocalRepository(path);
+  const repository = openLocalRepository(path, options.local);
   const handler = gitHandler(repository.gitDir, {
     ...options,
-    beforeListing: repository.refresh,
+    beforeListing: () => repository.refresh(),
+    beforeFetch: (wants) => repository.incomplete?.fetchMissing(wants),
   });
   const handle = options.wrap?.(handler) ?? handler;
   // Other users of this computer can reach loopback too, so a random path acts as the password.
@@ -61,6 +69,7 @@ export async function serveGit(path: string, options: GitServerOptions = {}): Pr
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${root}`,
+    repository,
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");
@@ -83,6 +92,8 @@ export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): Req
     const body = /gzip/.test(request.headers["content-encoding"] ?? "") ? gunzipSync(sent) : sent;
     if (target === LIST_REFS || body.includes("command=ls-refs")) options.beforeListing?.();
 
+    const wants = target === "/git-upload-pack" && body.toString("latin1").match(/(?<=want )[0-9a-f]{40}/g);
+    if (wants) options.beforeFetch?.(wants);
     const [path, query = ""] = target.split("?");
     const backend = spawn("git", args, {
       stdio: ["pipe", "pipe", "ignore"],

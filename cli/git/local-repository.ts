@@ -1,48 +1,41 @@
 /** Finds the repository at a path, and presents it as a git host would. Nothing here writes to that repository. */
+
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { getOrInsert } from "../../src/util/collections.ts";
 import { Failure } from "../util/failure.ts";
 import { scratchFolder } from "../util/scratch-folder.ts";
+import { Worktrees } from "../worktrees/worktrees.ts";
+import type { BranchChoice, Branches } from "./branches.ts";
+import { readBranches } from "./branches.ts";
+import { IncompleteClone } from "./incomplete-clone.ts";
 import { git, tryGit } from "./run.ts";
 
-const LOCAL = "refs/heads/";
-const ORIGIN = "refs/remotes/origin/";
-const USUAL_BASES = ["main", "master", "trunk", "develop"];
-/** The name of the branch that stands for a detached HEAD when no real branch can be the base. */
-const DETACHED = "detached-head";
-
-const BYTES = { encoding: "latin1" } as const;
+export interface LocalOptions extends BranchChoice {
+  /** Whether each worktree's files, as they are on disk, stand in for its branch. */
+  readonly worktrees?: boolean;
+}
 
 export interface LocalRepository {
   /** A bare repository to serve. */
   readonly gitDir: string;
   /** Brings the refs in `gitDir` up to date. */
   refresh(): void;
+  /** Set if objects may have to be fetched before they can be served. */
+  readonly incomplete?: IncompleteClone;
   close(): void;
 }
 
-/** The branches to serve, as commit ids by name, and the one to serve as `HEAD`. */
-interface Branches {
-  readonly branches: Map<string, string>;
-  readonly base: string;
-}
-
 /** `path` is a bare repository, a work tree (linked or not), or a folder in either. */
-export function openLocalRepository(path: string, read = readBranches): LocalRepository {
+export function openLocalRepository(path: string, options: LocalOptions = {}): LocalRepository {
   const commonDir = findRepository(path);
-  if (git(path, ["rev-parse", "--is-shallow-repository"]) === "true") {
-    throw new Failure(
-      `${path} is a shallow clone, so merge bases may be missing. Run git fetch --unshallow there, or give its URL.`,
-    );
-  }
-  if (tryGit(path, ["config", "--get-regexp", "^(extensions\\.partialclone|remote\\..*\\.promisor)$"])) {
-    throw new Failure(`${path} is a partial clone, so files may be missing. Give its URL, or a full clone.`);
-  }
-  const bare = git(path, ["rev-parse", "--is-bare-repository"]) === "true";
-  return bare ? { gitDir: commonDir, refresh() {}, close() {} } : viewOfClone(path, commonDir, read);
+  const isPlain = git(path, ["rev-parse", "--is-bare-repository"]) === "true" && !options.worktrees;
+  if (isPlain && !IncompleteClone.of(path, commonDir, ""))
+    return { gitDir: commonDir, refresh() {}, close() {} };
+  return new CloneView(path, commonDir, options);
 }
 
-function findRepository(path: string): string {
+export function findRepository(path: string): string {
   if (!existsSync(path)) throw new Failure(`${path} does not exist. Give a repository's folder or its URL.`);
   if (!statSync(path).isDirectory()) throw new Failure(`${path} is a file. Give the repository's folder.`);
   try {
@@ -54,88 +47,82 @@ function findRepository(path: string): string {
 }
 
 /**
- * In a clone most branches exist only as `origin/*`, which git does not serve as branches. So this makes a
- * temporary bare repository that borrows the clone's objects and has refs of its own.
+ * In a clone most branches exist only as `origin/*`, which git does not serve as branches. So this is a temporary bare
+ * repository that borrows the clone's objects, and has refs and further objects of its own.
  */
-function viewOfClone(path: string, commonDir: string, read: typeof readBranches): LocalRepository {
-  const format = git(path, ["rev-parse", "--show-object-format"]);
-  const view = scratchFolder("view");
-  const write = (name: string, content: string | Buffer): void => {
-    // Write and then rename, so that a request in flight reads either the old file or the new one.
-    writeFileSync(join(view.path, "next"), content);
-    renameSync(join(view.path, "next"), join(view.path, name));
-  };
-  // `git init` is not used, because it follows the user's templates and choice of ref storage.
-  mkdirSync(join(view.path, "refs"));
-  mkdirSync(join(view.path, "objects/info"), { recursive: true });
-  write("objects/info/alternates", `${join(commonDir, "objects")}\n`);
-  write(
-    "config",
-    `[core]\nbare = true\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = ${format}\n`,
-  );
+export class CloneView implements LocalRepository {
+  readonly #folder = scratchFolder("view");
+  readonly gitDir = this.#folder.path;
+  readonly incomplete: IncompleteClone | undefined;
+  readonly worktrees: Worktrees;
+  /** The refs as they were last served. It changes whenever the picture does. */
+  refs = "";
+  readonly #fetched: Branches | undefined;
+  readonly #behind = new Map<string, boolean>();
+  #committed: ReturnType<typeof readBranches> | undefined;
+  #isWatched = false;
 
-  const refresh = (): void => {
-    const { branches, base } = read(path);
-    const lines = [...branches].map(([name, id]) => `${id} ${LOCAL}${name}\n`);
-    write("packed-refs", Buffer.from(lines.join(""), BYTES.encoding));
-    write("HEAD", Buffer.from(`ref: ${LOCAL}${base}\n`, BYTES.encoding));
-  };
-  refresh();
-  return { gitDir: view.path, refresh, close: view.remove };
-}
-
-/** Reads a clone's branches. The base is origin's default branch, or else the branch that is checked out. */
-function readBranches(path: string): Branches {
-  const { branches, originHead } = listBranches(path);
-  const checkedOut = tryGit(path, ["symbolic-ref", "--quiet", "HEAD"], BYTES)?.slice(LOCAL.length);
-  const base = originHead ?? checkedOut ?? USUAL_BASES.find((name) => branches.has(name));
-  if (base) return { branches, base };
-  return { branches: branches.set(DETACHED, git(path, ["rev-parse", "HEAD"])), base: DETACHED };
-}
-
-/**
- * Reads a clone's branches for `branchyard check`. A check usually runs on the branch that it checks, so the
- * checked-out branch is not taken as the base. For every other branch, a local one that is merely behind
- * origin's is replaced by origin's.
- */
-export function readBranchesToCheck(
-  path: string,
-  checked: string,
-  requestedBase: string | undefined,
-): Branches {
-  const { branches, shadowed, originHead } = listBranches(path);
-  const asBytes = (name: string): string => Buffer.from(name).toString(BYTES.encoding);
-  const base = requestedBase
-    ? asBytes(requestedBase)
-    : (originHead ?? USUAL_BASES.find((name) => branches.has(name)));
-  if (!base)
-    throw new Failure(
-      `${path} has none of the branches ${USUAL_BASES.join(", ")}. Name the base with --base.`,
+  constructor(
+    private readonly path: string,
+    readonly commonDir: string,
+    private readonly options: LocalOptions,
+  ) {
+    const format = git(path, ["rev-parse", "--show-object-format"]);
+    // `git init` is not used, because it follows the user's templates and choice of ref storage.
+    mkdirSync(join(this.gitDir, "refs"));
+    mkdirSync(join(this.gitDir, "objects/info"), { recursive: true });
+    this.#write("objects/info/alternates", `${join(commonDir, "objects")}\n`);
+    this.#write(
+      "config",
+      `[core]\nbare = true\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = ${format}\n`,
     );
-  for (const [name, id] of branches) {
-    const theirs = shadowed.get(name);
-    if (!theirs || theirs === id || name === asBytes(checked)) continue;
-    if (tryGit(path, ["merge-base", "--is-ancestor", id, theirs]) !== undefined) branches.set(name, theirs);
+    this.#write("HEAD", "ref: refs/heads/main\n");
+    this.incomplete = IncompleteClone.of(path, commonDir, this.gitDir);
+    this.#fetched = this.incomplete?.fetchHistory();
+    this.worktrees = new Worktrees(commonDir, this.gitDir);
+    this.refresh();
   }
-  return { branches, base };
-}
 
-/** Lists the local branches and origin's. `shadowed` holds origin's branches that have a local namesake. */
-function listBranches(path: string) {
-  const listing = git(
-    path,
-    ["for-each-ref", "--format=%(objectname) %(refname) %(symref)", LOCAL, ORIGIN],
-    BYTES,
-  );
-  const branches = new Map<string, string>();
-  const shadowed = new Map<string, string>();
-  let originHead: string | undefined;
-  for (const line of listing.split("\n").filter(Boolean)) {
-    const [id, ref, target] = line.split(" ");
-    const name = ref.slice(ref.startsWith(LOCAL) ? LOCAL.length : ORIGIN.length);
-    if (ref === `${ORIGIN}HEAD`) originHead = target.slice(ORIGIN.length);
-    // Local branches sort first, so they win over origin's of the same name.
-    else if (!target) (branches.has(name) ? shadowed : branches).set(name, id);
+  /** From now on, a refresh reads only what has changed on disk, and `onChange` hears when something may have. */
+  watch(onChange: () => void): void {
+    this.#isWatched = true;
+    this.#committed = undefined;
+    this.worktrees.watch((isInGit) => {
+      if (isInGit) this.#committed = undefined;
+      onChange();
+    });
+    this.refresh();
   }
-  return { branches, shadowed, originHead: originHead && branches.has(originHead) ? originHead : undefined };
+
+  refresh(): void {
+    if (!this.#isWatched || !this.worktrees.isWatchWhole) this.#committed = undefined;
+    this.#committed ??= readBranches(this.path, this.options, this.#fetched, (ours, theirs) =>
+      getOrInsert(
+        this.#behind,
+        ours + theirs,
+        () => tryGit(this.gitDir, ["merge-base", "--is-ancestor", ours, theirs]) !== undefined,
+      ),
+    );
+    const { branches, base } = this.#committed;
+    const all = new Map([
+      ...branches,
+      ...(this.options.worktrees ? this.worktrees.read(this.#committed) : []),
+    ]);
+    const lines = [...all].map(([name, id]) => `${id} refs/heads/${name}\n`).join("");
+    if (this.refs === base + lines) return;
+    this.refs = base + lines;
+    this.#write("packed-refs", Buffer.from(lines, "latin1"));
+    this.#write("HEAD", Buffer.from(`ref: refs/heads/${base}\n`, "latin1"));
+  }
+
+  close(): void {
+    this.worktrees.close();
+    this.#folder.remove();
+  }
+
+  /** Writes and then renames, so that a request in flight reads either the old file or the new one. */
+  #write(name: string, content: string | Buffer): void {
+    writeFileSync(join(this.gitDir, "next"), content);
+    renameSync(join(this.gitDir, "next"), join(this.gitDir, name));
+  }
 }

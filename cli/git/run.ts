@@ -23,7 +23,10 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
 /** Runs git and returns its output without the final newline. Throws if git fails. */
 export function git(folder: string, args: readonly string[], options: GitOptions = {}): string {
   const { ok, output, errors } = run(folder, args, options);
-  if (!ok) throw new Failure(`git ${args[0]} failed in ${folder}: ${errors}`);
+  if (!ok)
+    throw new Failure(
+      `git ${args.find((word) => /^[a-z-]+$/.test(word) && word !== "-c")} failed in ${folder}: ${errors}`,
+    );
   return output;
 }
 

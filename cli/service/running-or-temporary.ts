@@ -1,5 +1,9 @@
 /** Decides whether `report` and `check` ask a running service, or start a temporary one for a path or a URL. */
+
+import type { LocalOptions } from "../git/local-repository.ts";
+import { CloneView } from "../git/local-repository.ts";
 import { Failure } from "../util/failure.ts";
+import type { WorktreeState } from "../worktrees/worktrees.ts";
 import { chosenRepository, connect, type RepositoryConnection, type ServiceFlags } from "./connect.ts";
 
 /**
@@ -12,16 +16,21 @@ export function usesRunningService(location: string | undefined, flags: ServiceF
   throw new Failure("A path or a URL is read with no service. Give either that, or --url and --repo.");
 }
 
-/** `substitute` is passed on to `makeFetchable`. */
+/** With `local.worktrees`, the folder wins over a service that only the environment names. `work` is told of the worktrees. */
 export async function withRepository<Result>(
   location: string | undefined,
   flags: ServiceFlags,
-  work: (connection: RepositoryConnection) => Promise<Result>,
-  substitute?: (path: string) => string,
+  local: LocalOptions,
+  work: (connection: RepositoryConnection, worktrees: () => WorktreeState[]) => Promise<Result>,
 ): Promise<Result> {
-  if (usesRunningService(location, flags)) return work(connect(flags));
+  if (usesRunningService(location ?? (local.worktrees ? "." : undefined), flags))
+    return work(connect(flags), () => []);
   const { makeFetchable } = await import("../git/fetchable-repository.ts");
-  const target = await makeFetchable(location ?? ".", substitute);
+  const target = await makeFetchable(location ?? ".", local);
   const { withTemporaryService } = await import("./start-for-command.ts");
-  return withTemporaryService(target, work);
+  const view = target.local instanceof CloneView ? target.local : undefined;
+  const worktrees = () => (local.worktrees ? view?.worktrees.states : view?.worktrees.unread()) ?? [];
+  return withTemporaryService(target, (connection) => work(connection, worktrees)).catch((error) =>
+    Promise.reject(view?.incomplete?.failure ?? error),
+  );
 }

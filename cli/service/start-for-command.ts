@@ -63,7 +63,7 @@ export async function register(
   return { client, repository: name };
 }
 
-async function buildAndStart(options: ServiceOptions): Promise<Service> {
+export async function buildAndStart(options: ServiceOptions): Promise<Service> {
   const status = new StatusLine();
   const bundle = await buildWorker(() => status.show("Building the Worker…")).finally(() => status.clear());
   return startService({ ...options, bundle, onLog: options.onLog ?? printError });

@@ -80,6 +80,11 @@ export declare class Client extends BaseClient {
   previewMerge(repository: string, body: Api.PreviewMergeBody, options?: CallOptions): Promise<Api.Preview>;
   /** The source lines on both sides of each conflict between two branches, or one and the base. `GET /v1/repos/{owner}/{name}/conflict`. Needs the admin token, or a token of this repository with the scope read or above. */
   getConflict(repository: string, options: Api.GetConflictQuery & CallOptions): Promise<Api.Conflict>;
+  /** Every conflict of one branch, with the source lines. It can be asked of a commit before the branch moves there. `GET /v1/repos/{owner}/{name}/collisions`. Needs the admin token, or a token of this repository with the scope read or above. */
+  getCollisions(
+    repository: string,
+    options: Api.GetCollisionsQuery & CallOptions,
+  ): Promise<Api.GetCollisionsAnswer>;
   /** The open branches that change any of some files or folders. `GET /v1/repos/{owner}/{name}/touches`. Needs the admin token, or a token of this repository with the scope read or above. */
   getTouches(repository: string, options: Api.GetTouchesQuery & CallOptions): Promise<Api.Touches>;
   /** The branches that are queued to land, and those that lately left the queue. `GET /v1/repos/{owner}/{name}/queue`. Needs the admin token, or a token of this repository with the scope read or above. */

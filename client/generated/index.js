@@ -71,6 +71,9 @@ export class Client extends BaseClient {
   getConflict(repository, options) {
     return this.request("GET", `${repositoryPath(repository)}/conflict`, undefined, options);
   }
+  getCollisions(repository, options) {
+    return this.request("GET", `${repositoryPath(repository)}/collisions`, undefined, options);
+  }
   getTouches(repository, options) {
     return this.request("GET", `${repositoryPath(repository)}/touches`, undefined, options);
   }

@@ -509,6 +509,19 @@ export type GetCheckpointQuery = {
   flush?: boolean;
 };
 
+export type GetCollisionsAnswer = {
+  conflicts: Conflict[];
+  conflictsOmitted: number;
+};
+
+export type GetCollisionsQuery = {
+  branch: string;
+  /** Take the branch to be at this commit, which the remote must have */
+  at?: string;
+  /** Compare with this branch instead of the usual base */
+  base?: string;
+};
+
 export type GetConflictQuery = {
   left: string;
   right: string;
@@ -598,6 +611,8 @@ export type GetTouchesQuery = {
   paths: readonly string[];
   /** Compare with this branch instead of the usual base */
   base?: string;
+  /** true also says where in each file */
+  lines?: boolean;
 };
 
 export type GetUsageAnswer = {
@@ -1675,6 +1690,11 @@ export type Touches = {
     files: {
       path: string;
       change: "added" | "modified" | "deleted";
+      /** With `lines`, of a modified text file: the first changed stretches, as the branch numbers them */
+      lines?: {
+        from: number;
+        to: number;
+      }[];
     }[];
   }[];
   /** Branches of which it is not known whether they do */

@@ -52,7 +52,10 @@ export async function* analyzeBranches(
     card: cards.get(branch.name),
   }));
   const { kept, related, omitted } = findRelatedPairs(yield* withUnreadMeets(repo, base, read));
-  const inOrder = related.toSorted((a, b) => byName(a.left, b.left) || byName(a.right, b.right));
+  const { around } = options;
+  const inOrder = related
+    .filter(({ left, right }) => !around || left.name === around || right.name === around)
+    .toSorted((a, b) => byName(a.left, b.left) || byName(a.right, b.right));
   return {
     base,
     semantic,

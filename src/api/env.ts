@@ -11,6 +11,8 @@ export interface Env extends CoordinatorBinding, RegistryBinding {
   readonly BRANCHYARD_SIGN_IN_RATE?: string | number;
   /** The header in which a proxy that cannot be bypassed gives the client's address. */
   readonly BRANCHYARD_ADDRESS_HEADER?: string;
+  /** `true` has the portfolio page refresh every second. `branchyard watch --serve` sets it. */
+  readonly BRANCHYARD_WATCH?: string;
   /** `requests` logs every request. */
   readonly BRANCHYARD_LOG?: string;
 }

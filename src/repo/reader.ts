@@ -23,7 +23,14 @@ export class RepoReader {
     private readonly remote: Remote,
     readonly listing: Listing,
     readonly memo: Memo,
+    /** What the remote really lists, which decides what the mirror keeps. */
+    private readonly listed = listing,
   ) {}
+
+  withBranch(name: string, sha: Oid): RepoReader {
+    const listing = { ...this.listing, branches: new Map(this.listing.branches).set(name, sha) };
+    return new RepoReader(this.mirror, this.remote, listing, this.memo, this.listed);
+  }
 
   get objects(): Objects {
     return this.mirror.objects;
@@ -34,7 +41,7 @@ export class RepoReader {
   }
 
   fetchHistory(commits: readonly Oid[]): Work {
-    return this.mirror.fetchHistory(this.remote, this.listing, commits);
+    return this.mirror.fetchHistory(this.remote, this.listed, commits);
   }
 
   head(name: string, sha: Oid): BranchHead {

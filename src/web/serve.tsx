@@ -54,6 +54,7 @@ export async function servePage(app: App, context: Context, page: Page, form?: F
   const laidOut = (
     <Layout caller={caller} navigation={navigation} path={page.path} notice={notice}>
       {body}
+      {context.env.BRANCHYARD_WATCH === "true" && <span data-busy="" hidden />}
     </Layout>
   );
   const working = status === 202;

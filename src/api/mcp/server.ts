@@ -1,10 +1,11 @@
 /** Serves one MCP request. A tool calls its route with the caller's token, so it has that route's access and rules. */
+
 import { type CallToolResult, createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import manifest from "../../../package.json";
 import type { Progress } from "../../jobs/work.ts";
 import type { ProblemData } from "../../util/problem.ts";
-import { type McpTool, TOOLS } from "./tools.ts";
+import { FORMAT, type McpTool, TOOLS } from "./tools.ts";
 
 type Api = (request: Request) => Promise<Response>;
 
@@ -18,17 +19,6 @@ const Repository = z
   .string()
   .regex(/^(?!\.\.?\/)[\w.-]{1,100}\/(?!\.\.?$)[\w.-]{1,100}$/, "must be owner/name")
   .describe("owner/name, as it was registered");
-
-/** Given both, some clients show the model only `structuredContent`, so a tool with a text of its own can leave that out. */
-const FORMAT = {
-  input: {
-    format: z
-      .literal("markdown")
-      .optional()
-      .describe("Gives only the Markdown. Leave it out only if you need the whole JSON"),
-  },
-  advice: 'Pass format: "markdown" for an answer that is shorter and made to be read.',
-};
 
 const INPUTS = TOOLS.map((tool) => {
   const input = { ...tool.input, ...(tool.text && FORMAT.input) };

@@ -48,7 +48,19 @@ const checkpoint = {
   flush: z.boolean().optional().describe("Asks for a checkpoint now, under the trigger on_flush"),
 };
 
-export const TOOLS: readonly McpTool[] = [
+/** Given both, some clients show the model only `structuredContent`, so a tool with a text of its own can leave that out. */
+export const FORMAT = {
+  input: {
+    format: z
+      .literal("markdown")
+      .optional()
+      .describe("Gives only the Markdown. Leave it out only if you need the whole JSON"),
+  },
+  advice: 'Pass format: "markdown" for an answer that is shorter and made to be read.',
+};
+
+/** These need no service of the team's, so `branchyard mcp` has them too. */
+export const PORTFOLIO_TOOLS: readonly McpTool[] = [
   {
     name: "who_touches",
     title: "Who else touches these paths?",
@@ -59,6 +71,7 @@ export const TOOLS: readonly McpTool[] = [
     input: {
       paths: boundedList(Text, ASKED_PATHS_MAX).describe("From the repository's root. They are not patterns"),
       base,
+      lines: z.boolean().optional().describe("Also says where in each file"),
     },
   },
   {
@@ -88,6 +101,10 @@ export const TOOLS: readonly McpTool[] = [
       theirs: Text.describe("The same"),
     },
   },
+];
+
+export const TOOLS: readonly McpTool[] = [
+  ...PORTFOLIO_TOOLS,
   {
     name: "get_queue",
     title: "Queue",

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { Conflict } from "../../features/portfolio/conflict-schema.ts";
+import { Collisions, Conflict } from "../../features/portfolio/conflict-schema.ts";
 import { BranchName } from "../../git/branch-name.ts";
-import { jsonContent, REPOSITORY_PATH, route } from "../route.ts";
+import { CommitId, jsonContent, REPOSITORY_PATH, route } from "../route.ts";
 import { analysisRoute, OtherBase, respondWithAnalysis, stillWorking } from "./analysis-route.ts";
 
 const conflict = route({
@@ -23,4 +23,19 @@ const conflict = route({
   handle: (context, { query }) => respondWithAnalysis(context, { kind: "conflict", ...query }),
 });
 
-export const conflictRoutes = [conflict];
+const collisions = route({
+  ...analysisRoute,
+  operationId: "getCollisions",
+  path: `${REPOSITORY_PATH}/collisions`,
+  summary:
+    "Every conflict of one branch, with the source lines. It can be asked of a commit before the branch moves there",
+  query: z.object({
+    branch: BranchName,
+    at: CommitId.optional().describe("Take the branch to be at this commit, which the remote must have"),
+    base: OtherBase,
+  }),
+  responses: { 200: jsonContent("The branch is the left side of each", Collisions), 202: stillWorking },
+  handle: (context, { query }) => respondWithAnalysis(context, { kind: "collisions", ...query }),
+});
+
+export const conflictRoutes = [conflict, collisions];

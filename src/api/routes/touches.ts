@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Touches } from "../../features/portfolio/touches.ts";
 import { ASKED_PATHS_MAX, PATH_CHARACTERS_MAX } from "../../limits.ts";
-import { jsonContent, REPOSITORY_PATH, route } from "../route.ts";
+import { Flag, jsonContent, REPOSITORY_PATH, route } from "../route.ts";
 import { analysisRoute, OtherBase, respondWithAnalysis, stillWorking } from "./analysis-route.ts";
 
 /** `./src/`, `/src` and `src` are one folder, and `.` is the root. */
@@ -29,10 +29,11 @@ const touches = route({
       )
       .describe("A file or a folder. Repeat the parameter for more"),
     base: OtherBase,
+    lines: Flag.optional().describe("true also says where in each file"),
   }),
   responses: { 200: jsonContent("Those branches, by name", Touches), 202: stillWorking },
-  handle: (context, { query: { paths, base } }) =>
-    respondWithAnalysis(context, { kind: "touches", paths: [...new Set(paths)], base }),
+  handle: (context, { query: { paths, base, lines } }) =>
+    respondWithAnalysis(context, { kind: "touches", paths: [...new Set(paths)], base, lines }),
 });
 
 export const touchRoutes = [touches];

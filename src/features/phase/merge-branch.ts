@@ -92,19 +92,21 @@ export function findObstacle(
     if (mergeBases.length === 0) return { kind: "unrelated-histories" };
     if (ahead === 0 && purpose === "catch-up") return null;
     const [ours, theirs] = [repo.head(into.name, into.sha), repo.head(from.name, from.sha)];
+    // The delivered cards are on the phase's branch, which is the other side when a member catches up.
+    const [phase, other] = into.name.startsWith("task/") ? [from, into] : [into, from];
     const merged = merge(repo.objects.scratch(), repo.graph, ours, theirs);
     if (merged.result === "unknown")
       return { kind: "undecided", path: displayPath(merged.path), why: merged.why };
     if (merged.result === "conflict") {
       const paths = conflictsOf(merged).map(displayPath);
-      return { kind: "textual-conflict", paths, cards: cardsThatChanged(repo, into, from, paths) };
+      return { kind: "textual-conflict", paths, cards: cardsThatChanged(repo, phase, other, paths) };
     }
     // The semantic rules read all of a branch's changes, but only the related changes of its base, so the roles matter.
     const [base, branch] = purpose === "deliver" ? [ours, theirs] : [theirs, ours];
     const findings = semanticConflicts(repo, base, branch);
     if (findings.length === 0) return null;
     const paths = findings.flatMap(({ locations }) => locations.map(({ path }) => path));
-    return { kind: "semantic-conflict", findings, cards: cardsThatChanged(repo, into, from, paths) };
+    return { kind: "semantic-conflict", findings, cards: cardsThatChanged(repo, phase, other, paths) };
   });
 }
 

@@ -42,3 +42,6 @@ export const Conflict = z
 
 export type Excerpt = z.infer<typeof Excerpt>;
 export type Conflict = z.infer<typeof Conflict>;
+
+export const Collisions = z.object({ conflicts: z.array(Conflict), conflictsOmitted: Count });
+export type Collisions = z.infer<typeof Collisions>;

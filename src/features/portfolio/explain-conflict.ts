@@ -1,4 +1,4 @@
-/** Explains one conflict of the report, with the source lines of both sides. */
+/** Explains conflicts of the report, with the source lines of both sides. */
 
 import { type Analysis, analyzeBranches } from "../../analysis/analyze.ts";
 import { type AnalyzedBranch, gapsOf } from "../../analysis/analyzed-branch.ts";
@@ -9,14 +9,16 @@ import type { Clash } from "../../analysis/semantic/clash.ts";
 import { TrialMerges } from "../../analysis/trial-merges.ts";
 import { displayPath } from "../../git/path.ts";
 import type { Work } from "../../jobs/work.ts";
+import { REPORT_BRANCHES_MAX } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { RepoConfig } from "../../settings/repo-config.ts";
 import { Problem } from "../../util/problem.ts";
 import { ConflictQuoter } from "./conflict-quoter.ts";
-import type { Conflict } from "./conflict-schema.ts";
+import type { Collisions, Conflict } from "./conflict-schema.ts";
 import type { AnalysisRequest } from "./request.ts";
 
 const FILES_QUOTED_MAX = 20;
+const COLLISIONS_QUOTED_MAX = 50;
 
 /** What the analysis found between two branches, or between the base and one branch. */
 interface FoundConflict {
@@ -40,6 +42,41 @@ export async function* explainConflict(
   const analysis = yield* analyzeBranches(repo, config, { base, branches: [left, right] }, 2);
   const omission = analysis.omitted.find(({ name }) => name === left || name === right);
   if (omission) throw new Problem(422, "branch_omitted", `${omission.name} is not compared. ${omission.why}`);
+  return yield* quoteConflict(repo, analysis, left);
+}
+
+/** Quotes every conflict of one branch, with the base and with each other branch. That branch is the left side. */
+export async function* explainCollisions(
+  repo: RepoReader,
+  config: RepoConfig,
+  { branch: name, base }: AnalysisRequest & { kind: "collisions" },
+): Work<Collisions> {
+  checkBranchesExist(repo.listing, [name], "branch");
+  const analysis = yield* analyzeBranches(repo, config, { base, around: name }, REPORT_BRANCHES_MAX);
+  const branch = analysis.branches.find((each) => each.name === name);
+  if (!branch) {
+    const why =
+      analysis.omitted.find((each) => each.name === name)?.why ??
+      "It is the base, or the settings leave it out.";
+    throw new Problem(422, "branch_omitted", `${name} is not compared. ${why}`);
+  }
+  const pairs = analysis.pairs.filter(
+    ({ merge, clashes }) => merge.result === "conflict" || clashes.length > 0,
+  );
+  const parts = [
+    ...(branch.conflicts.length + branch.withBase.clashes.length > 0
+      ? [{ branches: [branch], pairs: [] }]
+      : []),
+    ...pairs.map((pair) => ({ branches: [], pairs: [pair] })),
+  ];
+  const conflicts: Conflict[] = [];
+  for (const part of parts.slice(0, COLLISIONS_QUOTED_MAX))
+    conflicts.push(yield* quoteConflict(repo, { ...analysis, ...part }, name));
+  return { conflicts, conflictsOmitted: parts.length - conflicts.length };
+}
+
+/** `analysis` holds one pair, or else one branch. `left` names the side that is shown first. */
+async function* quoteConflict(repo: RepoReader, analysis: Analysis, left: string): Work<Conflict> {
   const conflict = conflictIn(analysis);
   const { heads, paths, clashes } = conflict;
   const sides = heads[0].name === left ? heads : heads.toReversed();
@@ -59,7 +96,7 @@ export async function* explainConflict(
   return {
     base: analysis.base.name,
     left: { name: left, sha: sides[0].sha },
-    right: { name: right, sha: sides[1].sha },
+    right: { name: sides[1].name, sha: sides[1].sha },
     files: paths.map((path, index) => ({
       path: displayPath(path),
       ...(quoted[index] ?? { places: [], placesOmitted: 0 }),

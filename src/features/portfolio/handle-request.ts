@@ -6,8 +6,8 @@ import { browse } from "../../repo/browse.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { RepoConfig } from "../../settings/repo-config.ts";
 import { gatherEvidence } from "./evidence.ts";
-import { explainConflict } from "./explain-conflict.ts";
-import { previewMerge } from "./merge-preview.ts";
+import { explainCollisions, explainConflict } from "./explain-conflict.ts";
+import { previewMerge, withHeadAt } from "./merge-preview.ts";
 import type { AnalysisRequest, FinishedAnalysis } from "./request.ts";
 import { findTouches } from "./touches.ts";
 
@@ -26,6 +26,11 @@ export async function* handleRequest(
   if (request.kind === "browse")
     return finished({ text: yield* browse(repo, config.base, request.request) }, 0);
   if (request.kind === "conflict") return finished(yield* explainConflict(repo, config, request), 0);
+  if (request.kind === "collisions")
+    return finished(
+      yield* explainCollisions(yield* withHeadAt(repo, request.branch, request.at), config, request),
+      0,
+    );
   if (request.kind === "touches") return finished(yield* findTouches(repo, config, request), 0);
   if (request.kind === "evidence") {
     const analysis = yield* analyzeBranches(repo, config, request, DOCUMENT_BRANCHES_MAX);

@@ -58,3 +58,10 @@ async function* tryFetch(repo: RepoReader, sha: Oid): Work<boolean> {
     throw error;
   }
 }
+
+/** Returns a reader for which `branch` is at the commit `sha`, if one is given. */
+export async function* withHeadAt(repo: RepoReader, branch: string, sha: Oid | undefined): Work<RepoReader> {
+  if (!sha) return repo;
+  yield* fetchCommits(repo, [sha]);
+  return repo.withBranch(branch, sha);
+}

@@ -1,5 +1,7 @@
 /** What can be asked of a repository's mirror, and what comes back. */
+
 import type { AnalysisOptions } from "../../analysis/options.ts";
+import type { Oid } from "../../git/object.ts";
 import type { Progress } from "../../jobs/work.ts";
 import type { BrowseRequest } from "../../repo/browse.ts";
 import type { TouchesRequest } from "./touches.ts";
@@ -16,6 +18,8 @@ export type AnalysisRequest =
   | ReportRequest
   | { readonly kind: "conflict"; readonly left: string; readonly right: string; readonly base?: string }
   | TouchesRequest
+  /** With `at`, the branch is taken to be at that commit. */
+  | { readonly kind: "collisions"; readonly branch: string; readonly at?: Oid; readonly base?: string }
   | { readonly kind: "browse"; readonly request: BrowseRequest }
   | { readonly kind: "preview"; readonly ours: string; readonly theirs: string };
 

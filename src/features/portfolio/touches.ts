@@ -1,4 +1,5 @@
 /** Finds the open branches that change the given files or folders. */
+
 import { z } from "zod";
 import { byName } from "../../analysis/analyze.ts";
 import type { ComparedBranch } from "../../analysis/analyzed-branch.ts";
@@ -6,10 +7,14 @@ import { compareWithBase } from "../../analysis/base/compare-with-base.ts";
 import { pullNumbersOf } from "../../analysis/branches/pull-requests.ts";
 import { selectBranches } from "../../analysis/branches/select-branches.ts";
 import { TrialMerges } from "../../analysis/trial-merges.ts";
+import { isBinary } from "../../git/bytes.ts";
+import { patchHunks } from "../../git/diff/hunks.ts";
+import { splitLines } from "../../git/diff/split-lines.ts";
+import { mapAll, ObjectTooLarge } from "../../git/errors.ts";
 import { EMPTY_TREE, type Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
 import { comparePaths, displayPath, joinPath } from "../../git/path.ts";
-import { isTree, type TreeEntry } from "../../git/tree.ts";
+import { isRegular, isTree, type TreeEntry } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import type { Work } from "../../jobs/work.ts";
 import { REPORT_BRANCHES_MAX, TOUCHED_FILES_MAX } from "../../limits.ts";
@@ -17,7 +22,18 @@ import type { RepoReader } from "../../repo/reader.ts";
 import type { RepoConfig } from "../../settings/repo-config.ts";
 import { Count, Sha } from "../../t2c/evidence.ts";
 
-const TouchedFile = z.object({ path: z.string(), change: z.enum(["added", "modified", "deleted"]) });
+const TouchedFile = z.object({
+  path: z.string(),
+  change: z.enum(["added", "modified", "deleted"]),
+  lines: z
+    .array(z.object({ from: z.int(), to: z.int() }))
+    .optional()
+    .describe(
+      "With `lines`, of a modified text file: the first changed stretches, as the branch numbers them",
+    ),
+});
+
+const STRETCHES_MAX = 20;
 
 export const Touches = z
   .object({
@@ -47,6 +63,7 @@ export interface TouchesRequest {
   /** Paths from the root, with no slash at either end. The empty path is the root. */
   readonly paths: readonly string[];
   readonly base?: string;
+  readonly lines?: boolean;
 }
 
 export async function* findTouches(
@@ -67,7 +84,9 @@ export async function* findTouches(
       committedAt: new Date(branch.time * 1000).toISOString(),
       pullRequests: pulls.get(branch.name) ?? [],
       fileCount: files.length,
-      files: files.slice(0, TOUCHED_FILES_MAX),
+      files: mapAll(files.slice(0, TOUCHED_FILES_MAX), (file) =>
+        request.lines ? { ...file, lines: changedLines(repo.objects, branch, file.path) } : file,
+      ),
     };
   });
   const unmerged = open.flatMap(({ name, unknown }, index) =>
@@ -104,6 +123,28 @@ function touchedFiles(trial: TrialMerges, branch: ComparedBranch, paths: readonl
       path: displayPath(path),
       change: before && after ? "modified" : after ? "added" : "deleted",
     }));
+}
+
+/** Lines that were only taken out count as the line that follows them. */
+function changedLines(
+  objects: Objects,
+  { mergeBase, tree }: ComparedBranch,
+  path: string,
+): TouchedFile["lines"] {
+  const [before, after] = [objects.commit(mergeBase).tree, tree].map((root) => objects.entry(root, path));
+  if (!before || !after || !isRegular(before) || !isRegular(after)) return undefined;
+  objects.need([before.oid, after.oid]);
+  try {
+    return objects.withBlobs([before.oid, after.oid], (...contents) => {
+      if (contents.some(isBinary)) return undefined;
+      const [old, now] = splitLines(...contents);
+      const hunks = patchHunks(old, now).slice(0, STRETCHES_MAX);
+      return hunks.map(({ b0, b1 }) => ({ from: b0 + 1, to: Math.max(b0 + 1, b1) }));
+    });
+  } catch (error) {
+    if (error instanceof ObjectTooLarge) return undefined;
+    throw error;
+  }
 }
 
 /** Returns the changes at or under `path`, where either tree may have a file, a folder or nothing. */

@@ -1,0 +1,159 @@
+/**
+ * Makes commits of what is on disk in a worktree. They are written through an index and into an object folder of our
+ * own, so nothing of the user's changes.
+ */
+
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, lstatSync, mkdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { deflateSync } from "node:zlib";
+import { parseCommit, writeCommit } from "../../src/git/commit.ts";
+import { BRANCH_FILES_MAX, FILE_BYTES_MAX, MIB } from "../../src/limits.ts";
+import { getOrInsert } from "../../src/util/collections.ts";
+import { count, firstFew } from "../../src/util/wording.ts";
+import { asBytes } from "../git/branches.ts";
+import { git, tryGit } from "../git/run.ts";
+import type { Worktree } from "./list.ts";
+
+const NAMED_MAX = 3;
+const SETTINGS = [
+  "core.fsmonitor=false",
+  "core.untrackedCache=false",
+  "core.splitIndex=false",
+  "core.safecrlf=false",
+  "core.hooksPath=/dev/null",
+];
+const BYTES = { encoding: "latin1" } as const;
+
+export interface DiskSnapshot {
+  /** It is the worktree's own head if nothing has changed. */
+  readonly commit: string;
+  /** Sentences on what was left out. */
+  readonly notes: readonly string[];
+  /** Whether source may be among that. */
+  readonly isPartial: boolean;
+}
+
+export class Snapshots {
+  readonly #heads = new Map<string, { tree: string; time: number }>();
+
+  /** `view` is the repository that takes the new objects. */
+  constructor(private readonly view: string) {}
+
+  /** Takes the staged, unstaged and untracked files, less those that git ignores. */
+  take(worktree: Worktree, head: string): DiskSnapshot {
+    const index = this.#indexOf(worktree);
+    const theirs = join(worktree.gitDir ?? "", "index");
+    if (existsSync(theirs)) {
+      // Git trusts a file's time only if it is older than the index's own, so the copy must not seem newer.
+      const { atime, mtime } = statSync(theirs);
+      copyFileSync(theirs, index);
+      utimesSync(index, atime, new Date(mtime.getTime() - 1));
+    } else this.#git(worktree, index, ["read-tree", head]);
+    const listed = this.#git(worktree, index, [
+      "ls-files",
+      "-z",
+      "-t",
+      "--modified",
+      "--others",
+      "--exclude-standard",
+    ]);
+    // A path that ends in a slash is another repository.
+    const changes = listed.split("\0").filter((line) => line && !line.endsWith("/"));
+    const untracked = changes.filter((line) => line.startsWith("?"));
+    const hasTooMany = untracked.length > BRANCH_FILES_MAX;
+    const sizeOf = (line: string): number =>
+      lstatSync(Buffer.concat([Buffer.from(`${worktree.path}/`), Buffer.from(line.slice(2), "latin1")]), {
+        throwIfNoEntry: false,
+      })?.size ?? 0;
+    const candidates = hasTooMany ? changes.filter((line) => !line.startsWith("?")) : changes;
+    const huge = candidates.filter((line) => line.startsWith("?") && sizeOf(line) > FILE_BYTES_MAX);
+    const paths = candidates.filter((line) => !huge.includes(line)).map((line) => `${line.slice(2)}\0`);
+    if (paths.length > 0)
+      this.#git(
+        worktree,
+        index,
+        ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"],
+        paths.join(""),
+      );
+    const names = firstFew(
+      huge.map((line) => Buffer.from(line.slice(2), "latin1").toString()),
+      NAMED_MAX,
+    );
+    const notes = [
+      huge.length > 0 && `Left out, as untracked and larger than ${FILE_BYTES_MAX / MIB} MiB: ${names}.`,
+      hasTooMany &&
+        `Its ${count(untracked.length, "untracked file")} are too many, and were left out. Add what is generated to .gitignore.`,
+    ];
+    return {
+      commit: this.#commit(worktree, index, head),
+      notes: notes.filter((note) => note !== false),
+      isPartial: hasTooMany,
+    };
+  }
+
+  /** Returns the commit that the last snapshot would be if one file had this text, or `undefined` if git ignores the file. */
+  withFile(worktree: Worktree, head: string, path: string, text: string): string | undefined {
+    const index = join(this.view, "trial-index");
+    copyFileSync(this.#indexOf(worktree), index);
+    const pathspec = `:(literal)${path}`;
+    const mode = this.#git(worktree, index, ["ls-files", "--stage", "--", pathspec]).split(" ")[0];
+    if (!mode && tryGit(worktree.path, ["check-ignore", "--quiet", "--no-index", "--", path]) !== undefined)
+      return undefined;
+    const blob = this.#git(
+      worktree,
+      index,
+      ["hash-object", "-w", "--stdin", `--path=${path}`],
+      asBytes(text),
+    );
+    this.#git(worktree, index, [
+      "update-index",
+      "--add",
+      "--replace",
+      "--cacheinfo",
+      `${mode || "100644"},${blob},${path}`,
+    ]);
+    return this.#commit(worktree, index, head);
+  }
+
+  /** The same files always give the same commit, so the service's results for it stay good. */
+  #commit(worktree: Worktree, index: string, head: string): string {
+    const tree = this.#git(worktree, index, ["write-tree", "--missing-ok"]);
+    const parent = getOrInsert(this.#heads, head, () => {
+      const text = git(this.view, ["cat-file", "commit", head]);
+      return parseCommit(Buffer.from(text));
+    });
+    if (tree === parent.tree) return head;
+    const writer = { write: (_: "commit", bytes: Uint8Array) => this.#writeCommit(bytes) };
+    return writeCommit(writer, tree, [head], "Uncommitted changes", {
+      name: "worktree",
+      nowMs: 1000 * (parent.time + 1),
+    });
+  }
+
+  #writeCommit(bytes: Uint8Array): string {
+    const object = Buffer.concat([Buffer.from(`commit ${bytes.length}\0`), bytes]);
+    const id = createHash("sha1").update(object).digest("hex");
+    const file = join(this.view, "objects", id.slice(0, 2), id.slice(2));
+    mkdirSync(dirname(file), { recursive: true });
+    if (!existsSync(file)) writeFileSync(file, deflateSync(object));
+    return id;
+  }
+
+  #indexOf({ path }: Worktree): string {
+    return join(this.view, `index-${createHash("sha1").update(path).digest("hex")}`);
+  }
+
+  #git({ path }: Worktree, index: string, args: readonly string[], input = ""): string {
+    const env = {
+      GIT_INDEX_FILE: index,
+      GIT_OBJECT_DIRECTORY: join(this.view, "objects"),
+      GIT_NO_LAZY_FETCH: "1",
+    };
+    const settings = [...SETTINGS, `lfs.storage=${join(this.view, "lfs")}`].flatMap((setting) => [
+      "-c",
+      setting,
+    ]);
+    return git(path, [...settings, ...args], { ...BYTES, env, input: Buffer.from(input, "latin1") });
+  }
+}
