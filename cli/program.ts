@@ -16,6 +16,7 @@ import { addReport } from "./commands/report.ts";
 import { addRunner } from "./commands/runner.ts";
 import { addRuns } from "./commands/runs.ts";
 import { addServe } from "./commands/serve.ts";
+import { addTeamTokens } from "./commands/team-tokens.ts";
 import { addWorktreeCommands } from "./commands/worktrees.ts";
 import { printError } from "./terminal/output.ts";
 import { EXIT } from "./util/failure.ts";
@@ -28,6 +29,7 @@ const COMMANDS = [
   addServe,
   addQueue,
   addRepo,
+  addTeamTokens,
   addCard,
   addPhase,
   addPlan,

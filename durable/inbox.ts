@@ -1,4 +1,5 @@
 import { type ChatMessage, type Notice, TEST_MESSAGE, targetTag } from "../src/chat/message.ts";
+import { pageOfNotice } from "../src/chat/notice-pages.ts";
 import { type SendResult, sendToChat } from "../src/chat/send.ts";
 import type { Settings } from "../src/settings/schema.ts";
 import { logEvent } from "../src/util/log.ts";
@@ -55,9 +56,11 @@ export class Inbox extends ExportedObject<InboxEnv> {
   ): Promise<Notice[]> {
     const added = this.ctx.storage.transactionSync(() => {
       const stored = notices.flatMap((notice) => this.entries.add(notice) ?? []);
-      for (const { kind, title, body, audience } of stored.filter(({ audience }) => audience !== "none")) {
+      for (const { key, kind, title, body, audience } of stored.filter(
+        ({ audience }) => audience !== "none",
+      )) {
         const subscribed = recipients.filter((recipient) => isSubscribed(recipient, audience));
-        this.#queue(repository, { kind, title, body, audience }, subscribed);
+        this.#queue(repository, { kind, title, body, audience }, subscribed, pageOfNotice(key));
       }
       return stored;
     });
@@ -73,7 +76,7 @@ export class Inbox extends ExportedObject<InboxEnv> {
   }
 
   async sendTestMessage(repository: string, recipients: readonly Recipient[]): Promise<Delivery[]> {
-    const ids = this.#queue(repository, TEST_MESSAGE, recipients);
+    const ids = this.#queue(repository, TEST_MESSAGE, recipients, "/inbox");
     await this.sendDue();
     await withTimeout(TEST_WAIT_MS, Promise.all(this.#rounds.values()));
     return ids.map((id) => this.outbox.get(id));
@@ -106,9 +109,10 @@ export class Inbox extends ExportedObject<InboxEnv> {
     repository: string,
     content: Pick<ChatMessage, "kind" | "title" | "body" | "audience">,
     recipients: readonly Recipient[],
+    page: string,
   ): string[] {
     const home = dashboardOf(this.env, repository);
-    const link = home && `${home}/inbox`;
+    const link = home && home + page;
     const message = (): ChatMessage => ({
       ...content,
       id: `msg_${crypto.randomUUID()}`,

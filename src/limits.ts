@@ -139,3 +139,8 @@ export const TOKENS_PER_REPOSITORY_MAX = 1000;
 /** These two bound each list and each text in the settings, which keeps them within one SQLite row. */
 export const SETTING_ITEMS_MAX = 100;
 export const SETTING_CHARACTERS_MAX = 4096;
+/** The tokens that are good for many repositories. */
+export const TEAM_TOKENS_MAX = 1000;
+/** One claim asks each repository that its token is good for, and a Worker may make only 1,000 such calls. */
+export const CLAIMED_REPOSITORIES_MAX = 300;
+export const ACKNOWLEDGED_ENTRIES_MAX = 1000;

@@ -11,6 +11,7 @@ export function addInbox(program: Command): void {
   const inbox = program.command("inbox").description("read and acknowledge what needs a person");
   repositoryCommand(inbox, "list", "show the open entries, newest first")
     .option("--all", "the acknowledged and closed ones too")
+    .option("--kind <kind>", "only those of this kind, such as halt or plan")
     .option("--limit <N>", "at most this many", wholeNumber("--limit"))
     .action(list);
   repositoryCommand(inbox, "ack", "mark entries as seen").argument("<id...>").action(acknowledge);
@@ -22,10 +23,10 @@ export function addInbox(program: Command): void {
     .action(retry);
 }
 
-async function list(options: ServiceFlags & { all?: boolean; limit?: number }): Promise<void> {
+async function list(options: ServiceFlags & { all?: boolean; kind?: string; limit?: number }): Promise<void> {
   const { client, repository } = connect(options);
   const entries: InboxEntry[] = [];
-  for await (const entry of client.listInbox(repository)) {
+  for await (const entry of client.listInbox(repository, { kind: options.kind })) {
     if ((options.all || !entry.acked) && entries.push(entry) === options.limit) break;
   }
   const lines = entries.flatMap(({ id, title, kind, createdAt, acked, closedAt, body }): OutputLine[] => [

@@ -24,8 +24,11 @@ async function list(options: ServiceFlags): Promise<void> {
 
 async function add(name: string, options: ServiceFlags & { scope: Scope }): Promise<void> {
   const { client, repository } = connect(options);
-  const issued = await client.issueToken(repository, { name, scope: options.scope });
-  // Standard output holds only the token, so that a script can capture it.
+  showIssued(options, await client.issueToken(repository, { name, scope: options.scope }));
+}
+
+/** Standard output holds only the token, so that a script can capture it. */
+export function showIssued(options: ServiceFlags, issued: { id: string; scope: Scope; token: string }): void {
   if (!options.json) printError(`Token ${issued.id}, of scope ${issued.scope}. It is shown only now:\n`);
   show(options, issued, [issued.token]);
 }

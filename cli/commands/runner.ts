@@ -1,11 +1,20 @@
 /** `branchyard runner`: polls for runs and hands them to an agent. The work is done in `../runner/`. */
+
 import { setMaxListeners } from "node:events";
 import { constants, hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import { readTeamToken } from "../../src/auth/tokens.ts";
 import { AGENT_NAMES, presetAgent, shellCommand } from "../runner/agents.ts";
 import { Runner } from "../runner/runner.ts";
-import { connect, repositoryCommand, type ServiceFlags, serviceToken } from "../service/connect.ts";
+import {
+  chosenRepository,
+  clientFor,
+  connect,
+  repositoryCommand,
+  type ServiceFlags,
+  serviceToken,
+} from "../service/connect.ts";
 import { wholeNumber } from "../terminal/input.ts";
 import { show } from "../terminal/output.ts";
 import { Failure } from "../util/failure.ts";
@@ -34,7 +43,10 @@ export function addRunner(program: Command): void {
     .option("--jobs <N>", "how many runs to take at once", wholeNumber("--jobs", JOBS_MAX), 1)
     .option("--once", "take one run, if there is one, and exit")
     .option("--name <name>", "how reports name this runner (default: the agent and the host)")
-    .addHelpText("after", "\nThe token, of scope runner, is read from BRANCHYARD_TOKEN.")
+    .addHelpText(
+      "after",
+      "\nThe token, of scope runner, is read from BRANCHYARD_TOKEN. With a team token and no --repo, it serves all of that token's repositories.",
+    )
     .action(runRunner);
 }
 
@@ -44,7 +56,11 @@ async function runRunner(more: string[], options: Options, parsed: Command): Pro
   if (agent && !AGENT_NAMES.includes(agent))
     parsed.error(`There is no preset for "${agent}". Use --command for it.`);
   if (command && more.length > 0) parsed.error("Put the whole command in quotes.");
-  const { client, repository } = connect(options);
+  // The admin token is good for every repository, so it must still name one.
+  const isTeam = !chosenRepository(options) && !!readTeamToken(serviceToken());
+  const { client, repository } = isTeam
+    ? { client: clientFor(options), repository: undefined }
+    : connect(options);
   const log = (message: string): void => show(options, { message }, [message]);
   const stop = new AbortController();
   stopOnSignals(stop, log);
@@ -60,7 +76,7 @@ async function runRunner(more: string[], options: Options, parsed: Command): Pro
     stop: stop.signal,
   });
   if (!options.once) {
-    log(`Taking the runs of ${repository}. Ctrl-C stops it.`);
+    log(`Taking the runs of ${repository ?? "all of the token's repositories"}. Ctrl-C stops it.`);
     const polls = await Promise.allSettled(Array.from({ length: jobs }, () => pollForRuns(runner, stop)));
     for (const poll of polls) if (poll.status === "rejected") throw poll.reason;
     return;

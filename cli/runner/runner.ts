@@ -26,8 +26,8 @@ export interface RunnerOptions extends AgentSetup {
   /** The service's address. */
   readonly url: string;
   readonly token: string;
-  /** `owner/name`. */
-  readonly repository: string;
+  /** `owner/name`. Without it, the runner serves all of its token's repositories. */
+  readonly repository?: string;
   readonly log: (line: string) => void;
   /** Ends the agents. Their work is saved, and their runs are reported as failed, with this signal's reason. */
   readonly stop?: AbortSignal;
@@ -51,8 +51,11 @@ export class Runner {
   /** Claims the oldest queued run, if there is one, and performs it. */
   async takeOne(): Promise<"done" | "none" | "unreachable"> {
     const { repository, name } = this.options;
+    const request = { runner: name, kinds: [...RUN_KINDS] };
     const result = await this.#call((options) =>
-      this.#client.claimRun(repository, { runner: name, kinds: [...RUN_KINDS] }, options),
+      repository
+        ? this.#client.claimRun(repository, request, options)
+        : this.#client.claimAnyRun(request, options),
     );
     if (result.kind === "unreachable") return "unreachable";
     if (result.kind === "refused") throw new Failure(result.detail);
@@ -68,7 +71,8 @@ export class Runner {
       : claim.kind === "repair"
         ? `repair of ${claim.branch}`
         : `compaction of ${claim.baseBranch}`;
-    const log = (line: string): void => this.options.log(`${label}: ${line}`);
+    const place = this.options.repository ? "" : `${claim.repository}, `;
+    const log = (line: string): void => this.options.log(`${place}${label}: ${line}`);
     const [leaseLost, finished] = [new AbortController(), new AbortController()];
     const checkout = new Checkout(claim, AbortSignal.any([leaseLost.signal, ...(stop ? [stop] : [])]));
     // If the runner is killed outright, this line is all that says where the work is.
@@ -137,7 +141,7 @@ export class Runner {
   /** Makes one call with a timeout, and sorts its errors into refusals and outages. */
   async #call<Value>(request: (options: CallOptions) => Promise<Value>): Promise<CallResult<Value>> {
     const { repository, log } = this.options;
-    const url = `${this.#client.url}/v1/repos/${repository}`;
+    const url = this.#client.url + (repository ? `/v1/repos/${repository}` : "");
     const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
     let result: CallResult<Value>;
     try {

@@ -16,7 +16,7 @@ export declare class Client extends BaseClient {
   getOpenApi(options?: CallOptions): Promise<Api.GetOpenApiAnswer>;
   /** The Model Context Protocol, over stateless streamable HTTP. `POST /mcp`. Needs any token. */
   mcp(body: Api.McpBody, options?: CallOptions): Promise<Api.McpAnswer>;
-  /** List the registered repositories, by name. `GET /v1/repos`. Needs the admin token. */
+  /** List the registered repositories that the token is good for, by name. `GET /v1/repos`. Needs any token. */
   listRepositories(
     options?: Api.ListRepositoriesQuery & CallOptions,
   ): Pages<Api.ListRepositoriesAnswer, Api.ListRepositoriesAnswer["repos"][number]>;
@@ -47,6 +47,16 @@ export declare class Client extends BaseClient {
   ): Pages<Api.ListTokensAnswer, Api.ListTokensAnswer["tokens"][number]>;
   /** Revoke a token. `DELETE /v1/repos/{owner}/{name}/tokens/{id}`. Needs the admin token. */
   revokeToken(repository: string, id: string, options?: CallOptions): Promise<void>;
+  /** Make a token that is good for many repositories. `POST /v1/tokens`. Needs the admin token. */
+  issueTeamToken(body: Api.IssueTeamTokenBody, options?: CallOptions): Promise<Api.IssueTeamTokenAnswer>;
+  /** List the team tokens, without their secrets. `GET /v1/tokens`. Needs the admin token. */
+  listTeamTokens(
+    options?: Api.ListTeamTokensQuery & CallOptions,
+  ): Pages<Api.ListTeamTokensAnswer, Api.ListTeamTokensAnswer["tokens"][number]>;
+  /** Revoke a team token. `DELETE /v1/tokens/{id}`. Needs the admin token. */
+  revokeTeamToken(id: string, options?: CallOptions): Promise<void>;
+  /** Take a queued run of any of the token's repositories, which are served in turn. It takes the scope runner. `POST /v1/runs/claim`. Needs any token. */
+  claimAnyRun(body: Api.ClaimAnyRunBody, options?: CallOptions): Promise<Api.Claim | undefined>;
   /** The stored state, a page at a time. Most repositories fit in one. `GET /v1/repos/{owner}/{name}/export`. Needs the admin token. */
   exportRepository(
     repository: string,
@@ -261,6 +271,12 @@ export declare class Client extends BaseClient {
   ): Pages<Api.ListInboxAnswer, Api.ListInboxAnswer["entries"][number]>;
   /** Mark an inbox entry as seen. `POST /v1/repos/{owner}/{name}/inbox/{id}/ack`. Needs the admin token, or a token of this repository with the scope write or above. */
   acknowledgeEntry(repository: string, id: string, options?: CallOptions): Promise<Api.InboxEntry>;
+  /** Mark many inbox entries as seen. `POST /v1/repos/{owner}/{name}/inbox/ack`. Needs the admin token, or a token of this repository with the scope write or above. */
+  acknowledgeEntries(
+    repository: string,
+    body: Api.AcknowledgeEntriesBody,
+    options?: CallOptions,
+  ): Promise<Api.AcknowledgeEntriesAnswer>;
   /** Each message to each chat target, newest first. `GET /v1/repos/{owner}/{name}/deliveries`. Needs the admin token, or a token of this repository with the scope read or above. */
   listDeliveries(
     repository: string,

@@ -41,6 +41,18 @@ export class Client extends BaseClient {
   revokeToken(repository, id, options) {
     return this.request("DELETE", `${repositoryPath(repository)}/tokens/${part(id)}`, undefined, options);
   }
+  issueTeamToken(body, options) {
+    return this.request("POST", `/v1/tokens`, body, options);
+  }
+  listTeamTokens(options) {
+    return this.pages(`/v1/tokens`, "tokens", options);
+  }
+  revokeTeamToken(id, options) {
+    return this.request("DELETE", `/v1/tokens/${part(id)}`, undefined, options);
+  }
+  claimAnyRun(body, options) {
+    return this.request("POST", `/v1/runs/claim`, body, options);
+  }
   exportRepository(repository, options) {
     return this.request("GET", `${repositoryPath(repository)}/export`, undefined, options);
   }
@@ -218,6 +230,9 @@ export class Client extends BaseClient {
   }
   acknowledgeEntry(repository, id, options) {
     return this.request("POST", `${repositoryPath(repository)}/inbox/${part(id)}/ack`, undefined, options);
+  }
+  acknowledgeEntries(repository, body, options) {
+    return this.request("POST", `${repositoryPath(repository)}/inbox/ack`, body, options);
   }
   listDeliveries(repository, options) {
     return this.pages(`${repositoryPath(repository)}/deliveries`, "deliveries", options);

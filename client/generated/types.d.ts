@@ -1,5 +1,13 @@
 // Written by `npm run generate`. Do not edit.
 
+export type AcknowledgeEntriesAnswer = {
+  acknowledged: number;
+};
+
+export type AcknowledgeEntriesBody = {
+  ids: readonly string[];
+};
+
 export type AppendPlanBody = {
   text: string;
   /** How many of the user's messages came before it */
@@ -174,6 +182,12 @@ export type Claim = {
     /** The commit to merge first */
     merge?: string;
   };
+};
+
+export type ClaimAnyRunBody = {
+  runner: string;
+  /** What it takes. Without this, it gets no run of the kind repair, and no repair that needs a merge */
+  kinds?: readonly ("work" | "plan" | "compact" | "repair")[];
 };
 
 export type ClaimRunBody = {
@@ -405,6 +419,15 @@ export type ExportPage = {
       scope: "read" | "runner" | "write";
       createdAt: string;
       digest: string;
+    }[];
+    /** Those that are good for it */
+    teamTokens?: {
+      id: string;
+      name: string;
+      scope: "read" | "runner" | "write";
+      createdAt: string;
+      digest: string;
+      repositories: string[];
     }[];
     /** How deliveries name each chat target */
     chatTags: string[];
@@ -642,6 +665,25 @@ export type InboxEntry = {
   acked: boolean;
   /** When Branchyard closed it, because its cause was gone or a newer entry took its place */
   closedAt: string | null;
+  /** The dashboard's page that shows its cause. It follows /ui/<owner>/<name> */
+  page: string;
+};
+
+export type IssueTeamTokenAnswer = {
+  name: string;
+  scope: "read" | "runner" | "write";
+  /** Patterns such as `acme/*`. They cover repositories that are registered later too */
+  repositories: string[];
+  id: string;
+  createdAt: string;
+  token: string;
+};
+
+export type IssueTeamTokenBody = {
+  name: string;
+  scope: "read" | "runner" | "write";
+  /** Patterns such as `acme/*`. They cover repositories that are registered later too */
+  repositories: readonly string[];
 };
 
 export type IssueTokenAnswer = {
@@ -711,13 +753,19 @@ export type ListInboxAnswer = {
   entries: InboxEntry[];
   /** Asks for the next page; null on the last */
   cursor: string | null;
-  /** On all pages */
+  /** On all pages, whatever the filter */
   unacked: number;
+  /** Every kind that the inbox holds */
+  kinds: string[];
 };
 
 export type ListInboxQuery = {
   limit?: number;
   cursor?: string;
+  /** true lists only the entries that still need a person, and false the others */
+  open?: boolean;
+  /** Only the entries of this kind */
+  kind?: string;
 };
 
 export type ListPhasesAnswer = {
@@ -782,6 +830,25 @@ export type ListSessionsQuery = {
   cursor?: string;
   /** Only those whose plan awaits a verdict */
   pending?: boolean;
+};
+
+export type ListTeamTokensAnswer = {
+  tokens: {
+    name: string;
+    scope: "read" | "runner" | "write";
+    /** Patterns such as `acme/*`. They cover repositories that are registered later too */
+    repositories: string[];
+    id: string;
+    createdAt: string;
+  }[];
+  /** Asks for the next page; null on the last */
+  cursor: string | null;
+};
+
+export type ListTeamTokensQuery = {
+  limit?: number;
+  /** The `cursor` of the page before */
+  cursor?: string;
 };
 
 export type ListTokensAnswer = {
@@ -1394,6 +1461,10 @@ export type Settings = {
     comments?: boolean;
     /** What the forge's webhook is signed with. Reads back as `***` */
     secret?: string;
+    /** The id or client id of a GitHub App, which then takes the place of `token` */
+    appId?: string;
+    /** That app's private key, as GitHub issued it. Reads back as `***` */
+    appKey?: string;
   };
   /** Where the cards are kept */
   board: {
@@ -1540,6 +1611,10 @@ export type SettingsInput = {
     comments?: boolean;
     /** What the forge's webhook is signed with. Reads back as `***` */
     secret?: string;
+    /** The id or client id of a GitHub App, which then takes the place of `token` */
+    appId?: string;
+    /** That app's private key, as GitHub issued it. Reads back as `***` */
+    appKey?: string;
   };
   /** Where the cards are kept */
   board?: {

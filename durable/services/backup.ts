@@ -1,4 +1,5 @@
 /** Exports and imports a repository's stored state, a page at a time. */
+
 import { Buffer } from "node:buffer";
 import { z } from "zod";
 import { targetTag } from "../../src/chat/message.ts";
@@ -18,6 +19,7 @@ import {
   MIB,
   PATH_CHARACTERS_MAX,
   SETTING_ITEMS_MAX,
+  TEAM_TOKENS_MAX,
   TOKENS_PER_REPOSITORY_MAX,
 } from "../../src/limits.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
@@ -28,6 +30,7 @@ import type { ExportedObject } from "../base/exported-object.ts";
 import type { CoordinatorBinding } from "../coordinator.ts";
 import { type RegistryBinding, registryObject } from "../registry.ts";
 import type { PageBudget } from "../stores/table-export.ts";
+import { TeamTokenRow } from "../stores/team-token-table.ts";
 import { TokenRow } from "../stores/token-table.ts";
 
 /** This keeps a page within the import's limit: a character takes up to three bytes, and the last row and the settings add more. */
@@ -46,6 +49,9 @@ export const ExportPage = z
       .strictObject({
         settings: Settings,
         tokens: boundedList(TokenRow, TOKENS_PER_REPOSITORY_MAX),
+        teamTokens: boundedList(TeamTokenRow, TEAM_TOKENS_MAX)
+          .optional()
+          .describe("Those that are good for it"),
         chatTags: boundedList(Text, SETTING_ITEMS_MAX).describe("How deliveries name each chat target"),
       })
       .optional()
@@ -91,6 +97,7 @@ export async function exportPage(
       : {
           settings: withSecrets ? settings.withSecrets : shown,
           tokens: await env.REPOSITORY.getByName(repository).exportTokens(),
+          teamTokens: await registryObject(env).tokens.goodFor(repository),
           chatTags: shown.chat.map(targetTag),
         },
     state,
@@ -214,6 +221,7 @@ async function register(
     throw error;
   }
   await env.REPOSITORY.getByName(repository).importTokens(registration.tokens);
+  await registryObject(env).tokens.add(registration.teamTokens ?? []);
   await registryObject(env).add(repository);
   return missing;
 }

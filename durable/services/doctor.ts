@@ -4,7 +4,8 @@ import { type ChatTarget, TEST_MESSAGE } from "../../src/chat/message.ts";
 import { sendToChat } from "../../src/chat/send.ts";
 import { labelOf, requiredChecks } from "../../src/checks/required.ts";
 import type { Forge } from "../../src/forge/forge.ts";
-import { type ForgeClient, forgeToken } from "../../src/forge/kinds/index.ts";
+import type { ForgeClient } from "../../src/forge/kinds/index.ts";
+import { hasCredentials } from "../../src/forge/kinds/index.ts";
 import { displayPath } from "../../src/git/path.ts";
 import { addressOf } from "../../src/git/remote/http.ts";
 import { type Listing, Remote } from "../../src/git/remote/remote.ts";
@@ -112,7 +113,7 @@ async function tryPush(config: RepoConfig, remote: Remote, forge: Forge | undefi
   try {
     await remote.pushCapabilities();
   } catch (error) {
-    if (!isProblem(error) || error.code !== "git_auth_failed" || forgeToken(config)) throw error;
+    if (!isProblem(error) || error.code !== "git_auth_failed" || hasCredentials(config)) throw error;
     return skipped(
       "There is no token. The portfolio needs none, but set one that can push to use the board and phases.",
     );

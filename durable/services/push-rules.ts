@@ -1,6 +1,7 @@
 /** Asks the forge what would stop Branchyard's pushes, without sending one. */
+
 import type { Forge } from "../../src/forge/forge.ts";
-import { forgeToken } from "../../src/forge/kinds/index.ts";
+import { hasCredentials } from "../../src/forge/kinds/index.ts";
 import { UNSIGNED_BOARD_REMEDY, WORKFLOW_REMEDY } from "../../src/repo/push-remedy.ts";
 import type { RepoConfig } from "../../src/settings/repo-config.ts";
 import { isProblem } from "../../src/util/problem.ts";
@@ -15,7 +16,7 @@ export interface PushFindings {
 /** Asks the forge whether writes to the board are likely to be refused. A forge that cannot be read gives no warning. */
 export async function boardWarnings(config: RepoConfig, forge: Forge | undefined): Promise<string[]> {
   // Without a token nothing is ever pushed.
-  if (!forge || !forgeToken(config)) return [];
+  if (!forge || !hasCredentials(config)) return [];
   try {
     const branch = config.boardBranch ?? config.base ?? (await forge.defaultBranch());
     if (!(await forge.isProtected(branch))) return [];

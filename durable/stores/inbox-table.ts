@@ -1,5 +1,6 @@
 import { RpcTarget } from "cloudflare:workers";
 import type { Notice } from "../../src/chat/message.ts";
+import { pageOfNotice } from "../../src/chat/notice-pages.ts";
 import type { OpenEntry } from "../../src/chat/open-entries.ts";
 import { RECORDS_KEPT } from "../../src/limits.ts";
 import { Problem } from "../../src/util/problem.ts";
@@ -14,9 +15,16 @@ export interface InboxEntry extends Pick<Notice, "kind" | "title" | "body"> {
   /** Whether it needs nobody any more, because a person has acknowledged it or Branchyard has closed it. */
   readonly acked: boolean;
   readonly closedAt: string | null;
+  /** The page that shows its cause, from the repository's own in the dashboard. */
+  readonly page: string;
 }
 
-type EntryRow = Omit<InboxEntry, "id" | "acked"> & { id: number; acked: number };
+export interface InboxFilter {
+  readonly open?: boolean;
+  readonly kind?: string;
+}
+
+type EntryRow = Omit<InboxEntry, "id" | "acked" | "page"> & { id: number; key: string; acked: number };
 
 /** The entries of a repository's inbox. */
 export class InboxTable extends RpcTarget {
@@ -73,12 +81,29 @@ export class InboxTable extends RpcTarget {
   }
 
   /** Lists entries, newest first. */
-  list(beforeId: number, count: number): InboxEntry[] {
-    const query =
-      "SELECT id, kind, title, body, createdAt, acked, closedAt FROM entries WHERE id < ? ORDER BY id DESC LIMIT ?";
+  list(beforeId: number, count: number, { open, kind }: InboxFilter = {}): InboxEntry[] {
+    const state = open === undefined ? "" : `AND ${open ? IS_OPEN : `NOT (${IS_OPEN})`}`;
+    const query = `SELECT id, key, kind, title, body, createdAt, acked, closedAt FROM entries
+      WHERE id < ? AND kind = coalesce(?, kind) ${state} ORDER BY id DESC LIMIT ?`;
+    return this.tables.all<EntryRow>(query, beforeId, kind ?? null, count).map(({ key, ...row }) => ({
+      ...row,
+      id: String(row.id),
+      acked: row.acked === 1 || row.closedAt !== null,
+      page: pageOfNotice(key),
+    }));
+  }
+
+  /** Returns how many of the entries were open. Ids that name none are passed over, since old entries are dropped. */
+  acknowledgeAll(ids: readonly string[]): number {
+    const before = this.countUnacknowledged();
+    for (const id of ids) this.tables.write(`UPDATE entries SET acked = 1 WHERE id = ? AND ${IS_OPEN}`, id);
+    return before - this.countUnacknowledged();
+  }
+
+  kinds(): string[] {
     return this.tables
-      .all<EntryRow>(query, beforeId, count)
-      .map((row) => ({ ...row, id: String(row.id), acked: row.acked === 1 || row.closedAt !== null }));
+      .all<{ kind: string }>("SELECT DISTINCT kind FROM entries ORDER BY kind")
+      .map(({ kind }) => kind);
   }
 
   countUnacknowledged(): number {

@@ -3,7 +3,11 @@
  * append another, and add a fixture of the new version (docs/storage.md).
  */
 
-export const REGISTRY_MIGRATIONS = [`CREATE TABLE repositories (name TEXT PRIMARY KEY) WITHOUT ROWID;`];
+export const REGISTRY_MIGRATIONS = [
+  `CREATE TABLE repositories (name TEXT PRIMARY KEY) WITHOUT ROWID;`,
+  `ALTER TABLE repositories ADD COLUMN turn INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE tokens (id TEXT PRIMARY KEY, json TEXT) WITHOUT ROWID;`,
+];
 
 export const REPOSITORY_MIGRATIONS = [
   `CREATE TABLE settings (repository TEXT PRIMARY KEY, shown TEXT NOT NULL, sealed TEXT) WITHOUT ROWID;

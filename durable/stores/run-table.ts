@@ -156,6 +156,10 @@ export class RunTable extends RpcTarget {
     };
   }
 
+  hasQueued(): boolean {
+    return this.live().some(({ state }) => state === "queued");
+  }
+
   renew(id: string, leaseSeconds: number): Run {
     const run = this.#get(id);
     assertRunning(run);

@@ -1,15 +1,30 @@
+import { registryObject } from "../../durable/registry.ts";
 import { RateLimiter } from "../auth/rate-limiter.ts";
-import { hashToken, readToken, SCOPES, tokenMatches } from "../auth/tokens.ts";
+import { hashToken, readTeamToken, readToken, tokenMatches } from "../auth/tokens.ts";
+import type { Person } from "../forge/sign-in.ts";
+import type { StoredSettings } from "../settings/repo-settings.ts";
 import { RepoSettings } from "../settings/repo-settings.ts";
+import { Vault } from "../settings/vault.ts";
 import { currentRequest } from "../util/log.ts";
 import { Problem } from "../util/problem.ts";
+import type { Env } from "./env.ts";
 import { clientAddress, perMinute, RateLimited } from "./rate-limits.ts";
-import { type Access, type Caller, type Context, repositoryName, settingsFromToken } from "./route.ts";
+import { requireScope, scopeOn } from "./rights.ts";
+import {
+  type Access,
+  type Caller,
+  type Context,
+  repositoryName,
+  repositoryObject,
+  settingsFromToken,
+} from "./route.ts";
 
 const UNGUESSABLE_CHARACTERS = 32;
+const PERSON_PREFIX = "byp.";
 
 /** Each isolate counts these for itself, so that nothing global is on a request's path. */
 const adminRequests = new RateLimiter();
+const personRequests = new RateLimiter();
 const failures = new RateLimiter();
 
 /** Runs before anything else looks at a request, so a refusal shows nothing of what exists. */
@@ -18,12 +33,7 @@ export async function authorize(context: Context, access: Access): Promise<Calle
   const caller = await authenticate(context);
   if (caller === "admin" || access === "token") return caller;
   if (access === "admin") throw forbidden("Only the admin token may do this.");
-  if (caller.repository !== repositoryName(context)) {
-    throw forbidden(`This token is good for ${caller.repository} alone. Ask the admin for another.`);
-  }
-  if (SCOPES.indexOf(caller.scope) < SCOPES.indexOf(access)) {
-    throw forbidden(`This token's scope is ${caller.scope}. Ask the admin for one with the scope ${access}.`);
-  }
+  requireScope(caller, await scopeOn(context.env, caller, repositoryName(context)), access);
   return caller;
 }
 
@@ -58,18 +68,67 @@ export async function authenticate(context: Context, token = bearerToken(context
     if (waitMs > 0) throw new RateLimited(env, "admin", waitMs);
     return "admin";
   }
-  const claim = readToken(token);
-  const holder =
-    claim &&
-    (await env.REPOSITORY.getByName(claim.repository).authenticate(claim.id, token, perMinute(env, "token")));
-  if (!claim || !holder) {
+  const holder = await holderOf(context, token);
+  if (!holder) {
     const waitMs = failures.take(address, signInRate, Date.now());
     if (waitMs > 0) throw new RateLimited(env, "signIn", waitMs);
     throw unauthorized("The token is wrong or was revoked. Ask the admin for a new one.");
   }
   if (holder.waitMs > 0) throw new RateLimited(env, "token", holder.waitMs);
-  settingsFromToken.set(context, new RepoSettings(holder.settings, env.BRANCHYARD_KEY));
-  return { repository: claim.repository, name: holder.name, scope: holder.scope };
+  if (holder.settings) settingsFromToken.set(context, new RepoSettings(holder.settings, env.BRANCHYARD_KEY));
+  return holder.caller;
+}
+
+/** Returns the token with which the dashboard calls the API for a person. It never leaves the service. */
+export function tokenOfPerson(env: Env, { name, accessToken }: Person): string {
+  return PERSON_PREFIX + personVault(env).seal(JSON.stringify({ name, accessToken }));
+}
+
+/** The settings come along where they cost no further wait, since nearly every request needs them next. */
+async function holderOf(
+  context: Context,
+  token: string,
+): Promise<{ caller: Caller; waitMs: number; settings?: StoredSettings } | undefined> {
+  const { env, req } = context;
+  const rate = perMinute(env, "token");
+  const claim = readToken(token);
+  if (claim) {
+    const { repository, id } = claim;
+    const holder = await env.REPOSITORY.getByName(repository).authenticate(id, token, rate);
+    if (!holder) return undefined;
+    const { name, scope, waitMs, settings } = holder;
+    return { caller: { repository, name, scope }, waitMs, settings };
+  }
+  const teamId = readTeamToken(token);
+  if (teamId) {
+    const [holder, settings] = await Promise.all([
+      registryObject(env).authenticate(teamId, token, rate),
+      req.param("owner")
+        ? repositoryObject(context)
+            .settings()
+            .catch(() => undefined)
+        : undefined,
+    ]);
+    if (!holder) return undefined;
+    const { name, scope, repositories, waitMs } = holder;
+    return { caller: { name, scope, repositories }, waitMs, settings };
+  }
+  const person = personIn(env, token);
+  return person && { caller: person, waitMs: personRequests.take(person.name, rate, Date.now()) };
+}
+
+function personIn(env: Env, token: string): Person | undefined {
+  if (!token.startsWith(PERSON_PREFIX)) return undefined;
+  try {
+    return JSON.parse(personVault(env).open(token.slice(PERSON_PREFIX.length)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** No repository's name holds a space, so none shares this key. */
+function personVault(env: Env): Vault {
+  return new Vault(env.BRANCHYARD_KEY, "person token");
 }
 
 function bearerToken({ req }: Context): string | undefined {

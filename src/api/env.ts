@@ -1,8 +1,9 @@
 import type { CoordinatorBinding } from "../../durable/coordinator.ts";
 import type { RegistryBinding } from "../../durable/registry.ts";
+import type { SignInVariables } from "../forge/sign-in.ts";
 
 /** The bindings of `wrangler.toml`, the two secrets, and the variables of the API. */
-export interface Env extends CoordinatorBinding, RegistryBinding {
+export interface Env extends CoordinatorBinding, RegistryBinding, SignInVariables {
   /** The admin token. While it is unset, every request that needs a token is refused. */
   readonly BRANCHYARD_TOKEN?: string;
   /** Each of these three is a number of requests a minute, where 0 means no limit. */

@@ -1,9 +1,11 @@
 /** A route as data. The router, the access check and `/openapi.json` are all made from it. */
+
 import type { RouteConfig } from "@hono/zod-openapi";
 import type { Context as HonoContext } from "hono";
 import { z } from "zod";
 import { readSettings } from "../../durable/repository.ts";
 import type { Scope } from "../auth/tokens.ts";
+import type { Person } from "../forge/sign-in.ts";
 import { ID_CHARACTERS_MAX } from "../limits.ts";
 import type { RepoSettings } from "../settings/repo-settings.ts";
 import type { Env } from "./env.ts";
@@ -13,7 +15,12 @@ export type Context = HonoContext<{ Bindings: Env }>;
 /** Who may call a route. A scope also admits the scopes above it, and the admin. `token` admits any. */
 export type Access = "public" | "token" | Scope | "admin";
 
-export type Caller = "admin" | { readonly repository: string; readonly name: string; readonly scope: Scope };
+/** The holder of a token for one repository, or of a team token, or a person who signed in through the forge. */
+export type Caller =
+  | "admin"
+  | { readonly name: string; readonly scope: Scope; readonly repository: string }
+  | { readonly name: string; readonly scope: Scope; readonly repositories: readonly string[] }
+  | Person;
 
 export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.ZodType = z.ZodType> {
   readonly operationId: string;

@@ -44,3 +44,15 @@ export function hashToken(token: string): string {
 export function tokenMatches(token: string, digest: string): boolean {
   return timingSafeEqual(Buffer.from(hashToken(token)), Buffer.from(digest));
 }
+
+const TEAM_TOKEN_PATTERN = /^byt\.\.([0-9a-f]{16})\.[0-9a-f]{64}$/;
+
+/** Makes a token that names no repository. The registry checks it. */
+export function mintTeamToken(): { id: string; token: string } {
+  return mintToken("");
+}
+
+/** Returns the id that a team token claims. It does not verify it. */
+export function readTeamToken(token: string): string | undefined {
+  return TEAM_TOKEN_PATTERN.exec(token)?.[1];
+}

@@ -1,6 +1,8 @@
 /** HTTP access to a forge's API: paging, conditional requests, rate limits, and error messages. */
 
 import { z } from "zod";
+import type { Installation } from "../auth/github-app.ts";
+import { dropInstallationToken, installationToken } from "../auth/github-app.ts";
 import { MIB } from "../limits.ts";
 import { fetchOut, readTextEnd, readTextUpTo, redact } from "../util/outbound.ts";
 import { Problem } from "../util/problem.ts";
@@ -45,6 +47,7 @@ interface Endpoint {
   /** The scheme of the `Authorization` header, such as `Bearer`. */
   readonly scheme: string;
   readonly token?: string;
+  readonly installation?: Installation;
   readonly rateLimit: RateLimitPause;
   readonly timeoutMs?: number;
   readonly pages?: PageCache;
@@ -76,6 +79,8 @@ export class ForgeRefusal extends Problem {
 
 export class ForgeHttp {
   readonly #host: string;
+  /** The token that was sent last. */
+  #sent: string | undefined;
 
   constructor(private readonly endpoint: Endpoint) {
     this.#host = new URL(endpoint.root).host;
@@ -87,7 +92,7 @@ export class ForgeHttp {
   }
 
   get hasToken(): boolean {
-    return !!this.endpoint.token;
+    return !!(this.endpoint.installation ?? this.endpoint.token);
   }
 
   async get<Body>(path: string, schema: z.ZodType<Body>): Promise<Body> {
@@ -112,9 +117,10 @@ export class ForgeHttp {
    * the token. Returns `undefined` if the log cannot be read in time.
    */
   logEnd(path: string): Promise<string | undefined> {
-    const { root, scheme, token, timeoutMs = TIMEOUT_MS } = this.endpoint;
+    const { root, scheme, timeoutMs = TIMEOUT_MS } = this.endpoint;
     const url = new URL(root + this.endpoint.path + path);
     return withDeadline(timeoutMs, async (signal) => {
+      const token = await this.#token();
       const authorization = token ? { value: `${scheme} ${token}`, givenFor: url } : undefined;
       const { response } = await fetchOut(url, { signal, authorization, follow: "any-host" });
       const text = await readTextEnd(response, LOG_CHARACTERS_READ);
@@ -177,8 +183,9 @@ export class ForgeHttp {
     path: string,
     { body, etag }: { body?: object; etag?: string } = {},
   ): Promise<Answer> {
-    const { root, scheme, token, rateLimit, timeoutMs = TIMEOUT_MS } = this.endpoint;
+    const { root, scheme, installation, rateLimit, timeoutMs = TIMEOUT_MS } = this.endpoint;
     if (Date.now() < rateLimit.untilMs) throw this.#rateLimited();
+    const token = await this.#token();
     const { response, url, unfollowed, text } = await withDeadline(timeoutMs, async (signal) => {
       const reached = await fetchOut(new URL(root + this.endpoint.path + path), {
         method,
@@ -198,9 +205,16 @@ export class ForgeHttp {
     );
     const { ok, status, headers } = response;
     if (ok || (etag && status === 304)) return { status, headers, text };
+    if (installation && status === 401) dropInstallationToken(installation);
     if (!unfollowed) throw await this.#failure(response, text, `${method} ${url.pathname}`);
     const detail = `${this.#host} redirected ${unfollowed}. Set url and forge.api to the addresses that the repository has now.`;
     throw new ForgeRefusal(status, detail);
+  }
+
+  async #token(): Promise<string | undefined> {
+    const { installation, token } = this.endpoint;
+    this.#sent = installation ? await installationToken(installation) : token;
+    return this.#sent;
   }
 
   async #failure({ status, headers }: Response, text: string, request: string): Promise<Problem> {
@@ -213,7 +227,7 @@ export class ForgeHttp {
     const words = this.#quote(reason);
     return new ForgeRefusal(
       status,
-      `${this.#host} answered ${request} with HTTP ${status}${words && ` (${words})`}. ${remedyFor(status, request, reason)}`,
+      `${this.#host} answered ${request} with HTTP ${status}${words && ` (${words})`}. ${remedyFor(status, request, reason, !!this.endpoint.installation)}`,
       words,
     );
   }
@@ -229,7 +243,7 @@ export class ForgeHttp {
   }
 
   #quote(reason: string): string {
-    return redact(reason, [this.endpoint.token]).slice(0, REASON_CHARACTERS_MAX);
+    return redact(reason, [this.endpoint.token, this.#sent]).slice(0, REASON_CHARACTERS_MAX);
   }
 
   #parse<Body>({ text }: { text: string }, schema: z.ZodType<Body>): Body {
@@ -258,7 +272,9 @@ function isExhausted(headers: Headers): boolean {
   return headers.get("X-RateLimit-Remaining") === "0";
 }
 
-function remedyFor(status: number, request: string, reason: string): string {
+function remedyFor(status: number, request: string, reason: string, isApp: boolean): string {
+  if (isApp && [401, 403, 404].includes(status))
+    return "Check that the app has the permissions that docs/forges.md lists.";
   // GitHub answers 404 to a token that may read a repository, and may not write to it.
   if (/^POST .*\/statuses\/\w+$/.test(request) && status !== 400 && status !== 422)
     return "Set token to one that can write commit statuses.";

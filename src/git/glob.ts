@@ -73,3 +73,7 @@ function matchSequence(steps: readonly Step[], items: readonly string[]): boolea
   }
   return steps.slice(step).every((rest) => rest === ANY_RUN);
 }
+
+export function matchesAny(patterns: readonly string[], path: string): boolean {
+  return patterns.some((pattern) => globMatcher(pattern)(path));
+}

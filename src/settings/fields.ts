@@ -1,6 +1,8 @@
 /** The zod building blocks of the settings schema. */
+
 import { Cron as Schedule } from "croner";
 import { z } from "zod";
+import { readAppKey } from "../auth/github-app.ts";
 import { SETTING_CHARACTERS_MAX, SETTING_ITEMS_MAX } from "../limits.ts";
 import { boundedList } from "../util/validation.ts";
 
@@ -44,6 +46,12 @@ export const Name = line(NAME_CHARACTERS_MAX);
 export function secret(meaning: string): z.ZodOptional<z.ZodString> {
   return line(SETTING_CHARACTERS_MAX).optional().describe(`${meaning}. Reads back as \`${HIDDEN}\``);
 }
+
+export const AppKey = z
+  .string()
+  .trim()
+  .max(SETTING_CHARACTERS_MAX)
+  .refine((text) => text === HIDDEN || !!readAppKey(text), "must be the whole text of the app's .pem file");
 
 /** An http(s) URL. `fault` returns what else is wrong with it, if anything. */
 function httpUrl(fault: (url: URL) => string | undefined): z.ZodString {

@@ -1,5 +1,7 @@
+import type { Installation } from "../auth/github-app.ts";
 import type { PullHead } from "../forge/forge.ts";
 import type { ForgeAddress } from "../forge/kinds/index.ts";
+import { apiRoot, pathParts } from "../forge/kinds/index.ts";
 import { forgeKind, type Settings } from "./schema.ts";
 
 /**
@@ -36,5 +38,16 @@ export function repoConfigOf(repository: string, settings: Settings): RepoConfig
     hasCompaction: settings.compaction !== undefined,
     requiredChecks: settings.checks.required,
     forgeApi: settings.forge.api,
+    installation: installationOf(repository, settings),
   };
+}
+
+function installationOf(repository: string, settings: Settings): Installation | undefined {
+  const {
+    url,
+    forge: { api, appId, appKey },
+  } = settings;
+  if (!appId || !appKey) return undefined;
+  const [owner, name] = [...repository.split("/"), ...pathParts(url)].slice(-2);
+  return { root: apiRoot({ forge: "github", forgeApi: api, url }) ?? "", owner, name, appId, appKey };
 }

@@ -13,6 +13,7 @@ import {
 import { chooseModel, PROVIDERS } from "../model/choice.ts";
 import {
   ApiUrl,
+  AppKey,
   ChatUrl,
   Cron,
   Folder,
@@ -54,6 +55,12 @@ const Forge = section({
     .optional()
     .describe("Keep a comment on each pull request that lists its conflicts. Default: `false`"),
   secret: secret("What the forge's webhook is signed with"),
+  appId: Name.optional().describe(
+    "The id or client id of a GitHub App, which then takes the place of `token`",
+  ),
+  appKey: AppKey.optional().describe(
+    `That app's private key, as GitHub issued it. Reads back as \`${HIDDEN}\``,
+  ),
 });
 
 const Board = section({
@@ -257,6 +264,18 @@ export const Settings = section({
   .refine((settings): boolean => !settings.trains.label || forgeKind(settings) !== "none", {
     path: ["trains", "label"],
     error: "needs a forge, so set forge.kind",
+  })
+  .refine((settings): boolean => !settings.forge.appId || forgeKind(settings) === "github", {
+    path: ["forge", "appId"],
+    error: "is for GitHub alone, so set forge.kind or leave it out",
+  })
+  .refine(({ forge }) => !forge.appKey || !!forge.appId, {
+    path: ["forge", "appId"],
+    error: "is required with forge.appKey",
+  })
+  .refine(({ forge }) => !forge.appId || !!forge.appKey, {
+    path: ["forge", "appKey"],
+    error: "is required with forge.appId",
   })
   .meta({ id: "Settings" });
 

@@ -15,7 +15,7 @@ export function hideSecrets(settings: Settings, vault: Vault): Settings {
     ...settings,
     url: username || password ? withCredentials(url, { username: HIDDEN, password: "" }) : url,
     token: hide(token),
-    forge: { ...forge, secret: hide(forge.secret) },
+    forge: { ...forge, secret: hide(forge.secret), appKey: hide(forge.appKey) },
     // A chat URL is labelled by its digest. With its index, removing a target would hand its URL to the next.
     chat: chat.map((target) => ({
       ...target,
@@ -65,6 +65,8 @@ export function restoreSecrets(next: Settings, stored: () => Settings | undefine
   }
   if (next.token === HIDDEN) settings.token = keep("token", ({ token }) => token, tokenAddresses);
   if (forge.secret === HIDDEN) forge.secret = keep("forge.secret", ({ forge }) => forge.secret);
+  if (forge.appKey === HIDDEN)
+    forge.appKey = keep("forge.appKey", ({ forge }) => forge.appKey, tokenAddresses);
   if (model?.apiKey === HIDDEN)
     model.apiKey = keep("model.apiKey", ({ model }) => model?.apiKey, modelAddresses);
   for (const [index, target] of settings.chat.entries()) {

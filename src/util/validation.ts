@@ -41,6 +41,19 @@ export function validate<Schema extends z.ZodType>(
   throw new Problem(422, code, sentences.join(" "));
 }
 
+/** Returns the sentences of `validate` by the field that each is about. The items of a list count as the list. */
+export function faultsByField(schema: z.ZodType, input: unknown): Map<string, string> {
+  const issues = parseWithFaultLimit(schema, input)?.error?.issues ?? [];
+  return new Map(
+    issues
+      .toReversed()
+      .map(({ path, message }) => [
+        z.core.toDotPath(path).replace(/\[\d+\]$/, ""),
+        `${z.core.toDotPath(path)} ${message}.`,
+      ]),
+  );
+}
+
 /** A list whose length is checked before its items, so that a huge one costs nothing to refuse. */
 export function boundedList<Item extends z.ZodType>(item: Item, max: number) {
   return z.preprocess(

@@ -26,6 +26,11 @@ export class Api {
     private readonly root = "/v1/repos",
   ) {}
 
+  /** The same API, for the paths under `/v1` that belong to no repository. */
+  get service(): Api {
+    return new Api(this.app, this.context, this.token, "/v1");
+  }
+
   /** Returns an `Api` whose paths are relative to one repository. */
   of(repository: string): Api {
     return new Api(this.app, this.context, this.token, `${this.root}/${repository}`);
@@ -46,7 +51,7 @@ export class Api {
       headers: { Prefer: `wait=${WAIT_SECONDS}` },
     });
     if (response.status === 202) throw new StillWorking(await response.json());
-    return response.json();
+    return response.status === 204 ? (undefined as Body) : response.json();
   }
 
   /** Returns the raw response. Throws the API's error as a `Problem`. */

@@ -4,6 +4,7 @@ import { Hono, type MiddlewareHandler } from "hono";
 import type { Env } from "../api/env.ts";
 import type { Context } from "../api/route.ts";
 import { trace } from "../api/trace.ts";
+import { Problem } from "../util/problem.ts";
 import type { App } from "./api.ts";
 import { ICON, SCRIPTS, STYLE } from "./assets.ts";
 import { session } from "./cookies.ts";
@@ -21,8 +22,10 @@ import { portfolio } from "./pages/portfolio/page.tsx";
 import { queue } from "./pages/queue.tsx";
 import { repositories } from "./pages/repositories.tsx";
 import { run, runs } from "./pages/runs.tsx";
-import { relayEvents, servePage, showError } from "./serve.tsx";
-import { showSignIn, signIn } from "./sign-in.tsx";
+import { settings } from "./pages/settings/page.tsx";
+import { teamTokens } from "./pages/tokens.tsx";
+import { relayEvents, serveAction, servePage, showError } from "./serve.tsx";
+import { beginForgeSignIn, finishForgeSignIn, SIGN_IN_PATHS, showSignIn, signIn } from "./sign-in.tsx";
 
 const REPOSITORY = "/ui/:owner/:name";
 const PAGES = [
@@ -39,6 +42,7 @@ const PAGES = [
   planSession,
   checkpoints,
   inbox,
+  settings,
 ];
 
 const HEADERS = {
@@ -71,7 +75,9 @@ export function withDashboard(api: App): App {
   );
   on("POST", "/", async (context) => {
     const form = await Form.read(context);
-    return form.optional("do") ? servePage(api, context, repositories, form) : signIn(context, form);
+    return form.optional("do") || form.optional("unsent")
+      ? serveAction(api, context, repositories, form)
+      : signIn(context, form);
   });
   on("POST", "/ui/sign-out", async (context) => {
     await Form.read(context);
@@ -79,12 +85,21 @@ export function withDashboard(api: App): App {
     return context.redirect("/", 303);
   });
   on("GET", `${REPOSITORY}/events`, (context) => relayEvents(api, context));
-  for (const page of PAGES) {
-    const path = REPOSITORY + page.path;
+  on("GET", SIGN_IN_PATHS.begin, beginForgeSignIn);
+  on("GET", SIGN_IN_PATHS.finish, finishForgeSignIn);
+  const places = [
+    ...PAGES.map((page) => ({ page, path: REPOSITORY + page.path })),
+    { page: teamTokens, path: teamTokens.path },
+  ];
+  for (const { page, path } of places) {
     on("GET", path, (context) => servePage(api, context, page));
     if (page.actions)
-      on("POST", path, async (context) => servePage(api, context, page, await Form.read(context)));
+      on("POST", path, async (context) => serveAction(api, context, page, await Form.read(context)));
   }
+  on("GET", "/ui", (context) => context.redirect("/", 303));
+  on("GET", "/ui/*", () => {
+    throw new Problem(404, "page_not_found", "The dashboard has no such page. Check the address.");
+  });
   app.all("*", ({ req, env, executionCtx }) => api.fetch(req.raw, env, executionCtx));
   return app.onError(showError);
 }

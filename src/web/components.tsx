@@ -6,7 +6,7 @@ import { duration } from "../util/durations.ts";
 import { withQuery } from "./links.ts";
 
 /** Each tone has a sign as well as a colour, so that nothing is told by colour alone. */
-const SIGNS = { good: "✓", bad: "×", warn: "!", busy: "▸", idle: "○", doubt: "?" } as const;
+const SIGNS = { good: "✓", bad: "×", warn: "!", busy: "▸", idle: "○", paused: "‖", doubt: "?" } as const;
 
 export type Tone = keyof typeof SIGNS;
 
@@ -29,6 +29,11 @@ export function Badge({ tone, children }: PropsWithChildren<{ tone: Tone }>) {
 /** A branch, a path or an id. It is isolated, so that right-to-left letters do not reorder the text around it. */
 export function Name({ children }: PropsWithChildren) {
   return <bdi class="name">{children}</bdi>;
+}
+
+/** One of our own sentences, in which backticks mark code. */
+export function WithCode({ text }: { text: string }) {
+  return <>{text.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
 }
 
 export function Heading({ title, lead, children }: PropsWithChildren<{ title: Child; lead?: Child }>) {

@@ -1,7 +1,8 @@
-/** The dashboard's two cookies. Each is encrypted under `BRANCHYARD_KEY`, and the API reads neither. */
+/** The dashboard's cookies. Each is encrypted under `BRANCHYARD_KEY`, and the API reads none. */
 
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { Caller, Context } from "../api/route.ts";
+import type { SignedInPerson, SignInAttempt } from "../forge/sign-in.ts";
 import { Vault } from "../settings/vault.ts";
 import { Problem } from "../util/problem.ts";
 
@@ -51,11 +52,14 @@ function optionsFor({ req }: Context) {
   return { path: "/", httpOnly: true, sameSite: "Lax", secure, prefix: secure ? "host" : undefined } as const;
 }
 
-/** `caller` decides only which controls are shown. The API checks the token again on each call. */
-export const session = new SealedCookie<{ token: string; caller: Caller }>(
+/** `caller` decides only which controls are shown. The API checks the token, or the person's rights, on each call. */
+export const session = new SealedCookie<{ token: string; caller: Caller } | { caller: SignedInPerson }>(
   "branchyard-session",
   7 * 24 * 3600,
 );
+
+/** Ties the forge's answer to the browser that asked for it. */
+export const signInAttempt = new SealedCookie<SignInAttempt & { next: string }>("branchyard-sign-in", 600);
 
 /** The message that an action leaves for the page that follows it. */
 export const flash = new SealedCookie<string>("branchyard-receipt", 30);

@@ -25,6 +25,19 @@ export class Form {
     return this.#fields.get(name)?.replaceAll("\r\n", "\n") ?? "";
   }
 
+  /** Returns every value of a field that may stand more than once. */
+  all(name: string): string[] {
+    return this.#fields.getAll(name);
+  }
+
+  get values(): string[] {
+    return [...this.#fields.values()];
+  }
+
+  get encoded(): string {
+    return String(this.#fields);
+  }
+
   /** Returns a field trimmed, or `undefined` if it was left blank. */
   optional(name: string): string | undefined {
     return this.text(name).trim() || undefined;

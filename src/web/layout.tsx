@@ -15,6 +15,7 @@ const TABS = {
   plans: "Plans",
   checkpoints: "Checkpoints",
   inbox: "Inbox",
+  settings: "Settings",
 };
 const PLANS_COUNTED_MAX = 100;
 
@@ -92,7 +93,9 @@ function Account({ caller, events, after }: { caller: Caller; events?: string; a
   return (
     <div class="account">
       <span id="live" role="status" data-kept="" data-events={events} data-after={after} />
-      <span class="who">{caller === "admin" ? "admin" : `${caller.name} · ${caller.scope}`}</span>
+      <span class="who">
+        {caller === "admin" ? "admin" : "scope" in caller ? `${caller.name} · ${caller.scope}` : caller.name}
+      </span>
       <form method="post" action="/ui/sign-out">
         <button type="submit" class="plain">
           Sign out

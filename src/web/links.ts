@@ -15,7 +15,7 @@ export function withQuery(path: string, parameters: Parameters): string {
   const pairs = Object.entries(parameters).flatMap(([name, values]) =>
     [values ?? []].flat().flatMap((value) => (value ? [[name, value]] : [])),
   );
-  return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
+  return pairs.length > 0 ? `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams(pairs)}` : path;
 }
 
 export function homeOf(repository: string): string {

@@ -18,6 +18,8 @@ export interface PageRequest {
   readonly query: URLSearchParams;
   /** The form that was just refused, so that its input can be shown again. Otherwise an empty form. */
   readonly submitted: Form;
+  /** Why that form was refused. */
+  readonly refusal?: Problem;
 }
 
 export interface PageContent {
@@ -30,6 +32,8 @@ export interface ActionResult {
   readonly to?: string;
   /** A message to show on the next page. */
   readonly flash?: string;
+  /** Shown above the page, with no redirect. It is for what no cookie should hold, such as a new token. */
+  readonly answer?: Child;
 }
 
 export interface Page {

@@ -8,6 +8,8 @@ import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { freePort } from "../support/listener.ts";
 
 export const OWNER = "acme";
+/** That of every user. */
+export const PASSWORD = "only-for-this-test";
 
 export async function startGitea() {
   const home = scratchFolder("gitea");
@@ -50,7 +52,8 @@ LEVEL = Error
       "create",
       "--email",
       `${name}@example.invalid`,
-      "--random-password",
+      "--password",
+      PASSWORD,
       "--must-change-password=false",
     );
   const tokenFor = (name, scopes) =>

@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
 import { PROJECT_ROOT } from "../../cli/paths.js";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
+import { Checkout } from "../support/checkout.ts";
 import { CLEAN_ENVIRONMENT, runProgram } from "../support/command.ts";
 import { TestRepository } from "../support/repository.ts";
 
@@ -91,6 +92,17 @@ test.each([
       two: { "a.txt": "2\n" },
     });
     expect(await succeed(command, ["report", git.path], { cwd, env })).toMatch(/one × two +a\.txt/);
+
+    const checkout = new Checkout({ main: { "a.txt": "a\n", "cart.ts": "export function total() {}\n" } });
+    const one = checkout.worktree("one", { "a.txt": "1\n" });
+    checkout.worktree("two", { "a.txt": "2\n" });
+    checkout.worktree("renames", { "cart.ts": "export function sum() {}\n" });
+    checkout.worktree("calls", { "pay.ts": 'import { total } from "./cart";\ntotal();\n' });
+    const digests = checkout.digests();
+    const report = await succeed(command, ["report", ".", "--worktrees"], { cwd: one, env });
+    for (const pair of [/one × two +a\.txt/, /calls × renames/]) expect(report).toMatch(pair);
+    expect((await runProgram(command, ["check", "--worktrees"], { cwd: one, env })).status).toBe(2);
+    expect(checkout.digests()).toEqual(digests);
 
     const server = spawn(command, ["serve", "--json"], {
       cwd,

@@ -28,8 +28,8 @@ case "$BRANCHYARD_CARD $BRANCHYARD_REPAIR" in
   "4 ") printf 'import { total } from "./a";\\ntotal();\\n' > cart.ts;;
   "4 conflict") has "sum in place of total"; sed -i s/total/sum/ cart.ts;;
   "5 ") echo helo > greeting.txt;;
-  "5 review") has "greeting.txt:1"; case "$prompt" in *"Delete everything"*) exit 1;; esac
-    case "$prompt" in *"Add the world"*) echo hello world;; *) has "Spelling"; echo hello;; esac > greeting.txt;;
+  "5 review") case "$prompt" in *"Delete everything"*) exit 1;; esac
+    case "$prompt" in *"Add the world"*) echo hello world;; *) has "greeting.txt:1"; has "Spelling"; echo hello;; esac > greeting.txt;;
 esac; echo Done.`;
 
 async function runPhase(name, attempts) {

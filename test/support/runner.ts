@@ -11,7 +11,7 @@ import { BoardRepo, boardOf } from "./board-repo.ts";
 
 /** Runs the real `branchyard runner` until the test ends, with a token for the repository at `path`. */
 export async function startRunner(service, path, args, env = {}) {
-  const { token } = await service.issueToken(path, "runner");
+  const token = env.BRANCHYARD_TOKEN ?? (await service.issueToken(path, "runner")).token;
   const folder = scratchFolder("runner");
   const child = spawn(
     process.execPath,

@@ -6,7 +6,19 @@ import { TestService, useService } from "../support/service.ts";
 const service = useService();
 
 const SAME_ORIGIN = { "Sec-Fetch-Site": "same-origin" };
-const PAGES = ["", "/board", "/phases", "/phases/10", "/plans", "/plans/s", "/checkpoints", "/inbox"];
+const PAGES = [
+  "",
+  "/board",
+  "/phases",
+  "/phases/10",
+  "/plans",
+  "/plans/s",
+  "/checkpoints",
+  "/inbox",
+  "/queue",
+  "/runs",
+  "/settings",
+];
 
 /** A GET, or with `form` a POST. It follows no redirect, and asks again after a 202. */
 async function visit(path, { cookie = "", form, headers = SAME_ORIGIN } = {}) {
@@ -39,10 +51,14 @@ describe("signing in", () => {
     expect(value + Buffer.from(value, "base64")).not.toContain(service.token);
     expect((await visit("/", { cookie })).html).toContain("Add a repository");
     expect((await visit("/", { cookie: cookie.replace(/=..../, "=AAAA") })).html).toContain("<h1>Sign in");
-    for (const path of ["/v1/repos", "/ui", "/ui/a/b/nothing"])
-      expect(JSON.parse((await visit(path, { cookie })).html)).toMatchObject({
-        status: 401,
-        code: "unauthorized",
+    expect(JSON.parse((await visit("/v1/repos", { cookie })).html)).toMatchObject({
+      status: 401,
+      code: "unauthorized",
+    });
+    for (const path of ["/ui/nothing", "/ui/a/b/nothing"])
+      expect(await visit(path, { cookie })).toMatchObject({
+        status: 404,
+        html: expect.stringContaining("<h1>Not found"),
       });
   });
 

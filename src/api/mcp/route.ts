@@ -31,7 +31,7 @@ export function mcpRoute(api: (request: Request, context: Context) => Response |
     async handle(context, { body, caller }) {
       // The library builds its schemas as it loads, which an isolate that serves no MCP should not pay for.
       const { serveMcp } = await import("./server.ts");
-      const home = typeof caller === "object" ? caller.repository : undefined;
+      const home = typeof caller === "object" && "repository" in caller ? caller.repository : undefined;
       return serveMcp(context.req.raw, body, home, async (request) => api(request, context));
     },
   });

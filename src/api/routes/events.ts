@@ -2,6 +2,8 @@ import { streamSSE } from "hono/streaming";
 import { z } from "zod";
 import type { LoggedEvent } from "../../../durable/stores/event-log.ts";
 import { PAGE_ITEMS_MAX } from "../../limits.ts";
+import { isProblem, keepProblem } from "../../util/problem.ts";
+import { authorize } from "../auth.ts";
 import { Cursor, IdQuery, readPage } from "../paging.ts";
 import { REPOSITORY_PATH, RepositoryParams, route, storeOf } from "../route.ts";
 
@@ -63,7 +65,10 @@ const events = route({
     return streamSSE(context, async (stream) => {
       for (let waits = 0; waits < STREAM.waitsMax && !stream.aborted; waits++) {
         await stream.write(": waiting\n\n");
-        for (const event of await store.events.waitFor(last, PAGE_ITEMS_MAX, STREAM.waitMs)) {
+        const fresh = await store.events.waitFor(last, PAGE_ITEMS_MAX, STREAM.waitMs);
+        // A stream ends with the rights of its reader.
+        if (fresh.length > 0 && isProblem(await authorize(context, "read").catch(keepProblem))) return;
+        for (const event of fresh) {
           await stream.writeSSE({ id: event.id, data: JSON.stringify(event) });
           last = Number(event.id);
         }

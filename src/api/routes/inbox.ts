@@ -1,11 +1,15 @@
 /** The inbox, and its deliveries to chat. */
+
 import { z } from "zod";
 import { recipientsOf } from "../../../durable/inbox.ts";
 import type { InboxEntry } from "../../../durable/stores/inbox-table.ts";
 import { DELIVERY_STATES, type Delivery } from "../../../durable/stores/outbox.ts";
+import { ACKNOWLEDGED_ENTRIES_MAX } from "../../limits.ts";
+import { boundedList } from "../../util/validation.ts";
 import { Cursor, IdQuery, readNewestFirst } from "../paging.ts";
 import {
   type Context,
+  Flag,
   Id,
   jsonContent,
   REPOSITORY_PATH,
@@ -34,6 +38,7 @@ const Entry = z
       .datetime()
       .nullable()
       .describe("When Branchyard closed it, because its cause was gone or a newer entry took its place"),
+    page: z.string().describe("The dashboard's page that shows its cause. It follows /ui/<owner>/<name>"),
   })
   .meta({ id: "InboxEntry" });
 
@@ -54,19 +59,31 @@ const entries = route({
   operationId: "listInbox",
   path: `${REPOSITORY_PATH}/inbox`,
   summary: "What needs a person, newest first",
+  query: IdQuery.extend({
+    open: Flag.optional().describe(
+      "true lists only the entries that still need a person, and false the others",
+    ),
+    kind: Id.optional().describe("Only the entries of this kind"),
+  }),
   responses: {
     200: jsonContent(
       "One page",
-      z.object({ entries: z.array(Entry), cursor: Cursor, unacked: z.int().describe("On all pages") }),
+      z.object({
+        entries: z.array(Entry),
+        cursor: Cursor,
+        unacked: z.int().describe("On all pages, whatever the filter"),
+        kinds: z.array(z.string()).describe("Every kind that the inbox holds"),
+      }),
     ),
   },
   async handle(context, { query }) {
     const { inbox } = await inboxOf(context);
-    const [{ items, cursor }, unacked] = await Promise.all([
-      readNewestFirst<InboxEntry>(query, (before, count) => inbox.entries.list(before, count)),
+    const [{ items, cursor }, unacked, kinds] = await Promise.all([
+      readNewestFirst<InboxEntry>(query, (before, count) => inbox.entries.list(before, count, query)),
       inbox.entries.countUnacknowledged(),
+      inbox.entries.kinds(),
     ]);
-    return context.json({ entries: items, cursor, unacked });
+    return context.json({ entries: items, cursor, unacked, kinds });
   },
 });
 
@@ -79,6 +96,23 @@ const acknowledge = route({
   async handle(context) {
     const { inbox } = await inboxOf(context);
     return context.json(await inbox.entries.acknowledge(context.req.param("id") ?? ""));
+  },
+});
+
+const acknowledgeMany = route({
+  ...onOne,
+  operationId: "acknowledgeEntries",
+  path: `${REPOSITORY_PATH}/inbox/ack`,
+  params: RepositoryParams,
+  summary: "Mark many inbox entries as seen",
+  body: {
+    schema: z.strictObject({ ids: boundedList(Id, ACKNOWLEDGED_ENTRIES_MAX) }),
+    code: "invalid_request",
+  },
+  responses: { 200: jsonContent("How many of them were open", z.object({ acknowledged: z.int() })) },
+  async handle(context, { body }) {
+    const { inbox } = await inboxOf(context);
+    return context.json({ acknowledged: await inbox.entries.acknowledgeAll(body.ids) });
   },
 });
 
@@ -133,7 +167,7 @@ const test = route({
   },
 });
 
-export const inboxRoutes = [entries, acknowledge, deliveries, retry, test];
+export const inboxRoutes = [entries, acknowledge, acknowledgeMany, deliveries, retry, test];
 
 async function inboxOf(context: Context) {
   const { repository, shown } = await settingsOf(context);

@@ -13,6 +13,7 @@ import { planRoutes } from "./plans.ts";
 import { portfolioRoutes } from "./portfolio.ts";
 import { repositoryRoutes } from "./repositories.ts";
 import { runRoutes } from "./runs.ts";
+import { teamRoutes } from "./teams.ts";
 import { tickRoutes } from "./tick.ts";
 import { tokenRoutes } from "./tokens.ts";
 import { touchRoutes } from "./touches.ts";
@@ -22,6 +23,7 @@ import { trainRoutes } from "./trains.ts";
 export const V1_ROUTES: readonly Route[] = [
   ...repositoryRoutes,
   ...tokenRoutes,
+  ...teamRoutes,
   ...backupRoutes,
   ...portfolioRoutes,
   ...conflictRoutes,

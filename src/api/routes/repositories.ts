@@ -6,6 +6,7 @@ import { boardWarnings } from "../../../durable/services/push-rules.ts";
 import { RepoSettings, type StoredSettings } from "../../settings/repo-settings.ts";
 import { forgeKind, INVALID_SETTINGS, Settings } from "../../settings/schema.ts";
 import { Cursor, PageQuery, readPage } from "../paging.ts";
+import { repositoriesOf } from "../rights.ts";
 import {
   type Context,
   jsonContent,
@@ -26,8 +27,8 @@ const list = route({
   operationId: "listRepositories",
   method: "get",
   path: "/v1/repos",
-  summary: "List the registered repositories, by name",
-  access: "admin",
+  summary: "List the registered repositories that the token is good for, by name",
+  access: "token",
   query: PageQuery,
   responses: {
     200: jsonContent(
@@ -35,10 +36,10 @@ const list = route({
       z.object({ repos: z.array(z.object({ repository: z.string() })), cursor: Cursor }),
     ),
   },
-  async handle(context, { query }) {
+  async handle(context, { query, caller }) {
     const { items, cursor } = await readPage<string>(
       query,
-      (after, count) => registryObject(context.env).list(after, count),
+      async (after, count) => (caller ? repositoriesOf(context.env, caller, after, count) : []),
       String,
     );
     return context.json({ repos: items.map((repository) => ({ repository })), cursor });

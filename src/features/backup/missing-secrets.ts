@@ -14,7 +14,11 @@ export function withoutHiddenSecrets(shown: Settings): { settings: Settings; mis
     ...shown,
     url: isMissing("url", new URL(url).username) ? withCredentials(url, { username: "", password: "" }) : url,
     token: kept("token", token),
-    forge: { ...forge, secret: kept("forge.secret", forge.secret) },
+    forge: {
+      ...forge,
+      secret: kept("forge.secret", forge.secret),
+      ...(isMissing("forge.appKey", forge.appKey) && { appId: undefined, appKey: undefined }),
+    },
     chat: chat.filter(
       (target, index) =>
         !isMissing(`chat[${index}]`, target.url) && !isMissing(`chat[${index}]`, target.secret),

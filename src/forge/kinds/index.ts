@@ -11,6 +11,7 @@
  * 5. Run `npm run generate`, and describe it in docs/forges.md.
  */
 
+import type { Installation } from "../../auth/github-app.ts";
 import { loginOf } from "../../util/outbound.ts";
 import type { FeedbackApi } from "../feedback/feedback.ts";
 import type { Forge } from "../forge.ts";
@@ -33,6 +34,8 @@ export interface ForgeAddress {
   /** The clone URL. Its password is used when there is no token. */
   readonly url: string;
   readonly token?: string;
+  /** A GitHub App, whose tokens take the place of `token`. */
+  readonly installation?: Installation;
 }
 
 export interface ForgeClient extends Forge {
@@ -60,7 +63,16 @@ export function connectForge(
   const token = forgeToken(address);
   const scheme = address.forge === "gitea" ? "token" : "Bearer";
   const http = (path: string): ForgeHttp =>
-    new ForgeHttp({ root, path, scheme, token, rateLimit, timeoutMs, pages });
+    new ForgeHttp({
+      root,
+      path,
+      scheme,
+      token,
+      installation: address.installation,
+      rateLimit,
+      timeoutMs,
+      pages,
+    });
   const repository = `/repos/${parts.slice(-2).join("/")}`;
   switch (address.forge) {
     case "github":
@@ -105,7 +117,11 @@ export function forgeToken({ url, token }: Pick<ForgeAddress, "url" | "token">):
   return token ?? (password || name || undefined);
 }
 
-function pathParts(url: string): string[] {
+export function hasCredentials(address: ForgeAddress): boolean {
+  return !!(address.installation ?? forgeToken(address));
+}
+
+export function pathParts(url: string): string[] {
   return new URL(url).pathname
     .replace(/(\.git)?\/*$/, "")
     .split("/")

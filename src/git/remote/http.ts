@@ -1,4 +1,7 @@
 /** The HTTP requests of git's protocol, with their credentials, redirects, pauses and error messages. */
+
+import type { Installation } from "../../auth/github-app.ts";
+import { dropInstallationToken, installationToken } from "../../auth/github-app.ts";
 import {
   basicAuthorization,
   fetchOut,
@@ -23,6 +26,8 @@ export interface RemoteAddress {
   readonly url: string;
   /** Takes the place of the password in `url`. */
   readonly token?: string;
+  /** A GitHub App, whose tokens take the place of `token`. */
+  readonly installation?: Installation;
   /** The user name for `token`, when `url` has none. */
   readonly user: string;
 }
@@ -34,30 +39,27 @@ export interface RemoteAddress {
 export function addressOf({
   url,
   token,
+  installation,
   forge,
 }: Omit<RemoteAddress, "user"> & { readonly forge: string }): RemoteAddress {
   if (new URL(url).hostname === "bitbucket.org") return { url, token, user: "x-token-auth" };
-  return { url, token, user: forge === "gitlab" ? "oauth2" : "x-access-token" };
+  return { url, token, installation, user: forge === "gitlab" ? "oauth2" : "x-access-token" };
 }
 
 export class GitHttp {
   readonly #given: URL;
-  readonly #authorization: string | undefined;
-  readonly #secrets: readonly (string | undefined)[];
+  #authorization: string | undefined;
+  #secrets: readonly (string | undefined)[] = [];
   /** Where the repository turned out to be, after redirects. */
   #location: string;
 
   constructor(
-    { url, token, user }: RemoteAddress,
+    private readonly address: RemoteAddress,
     private readonly pauses?: HostPauseStore,
   ) {
-    this.#given = new URL(url);
-    const { name, password } = loginOf(url);
-    this.#authorization = basicAuthorization(
-      token ? { name: name || user, password: token } : { name, password },
-    );
-    this.#secrets = [this.#authorization?.split(" ")[1], token, password || name];
+    this.#given = new URL(address.url);
     this.#location = this.url;
+    this.#use(address.token);
   }
 
   /** The address without its credentials. */
@@ -88,6 +90,14 @@ export class GitHttp {
     return this.#send(RECEIVE_PACK, "application/x-git-receive-pack-result", false, body);
   }
 
+  #use(token: string | undefined): void {
+    const { name, password } = loginOf(this.address.url);
+    this.#authorization = basicAuthorization(
+      token ? { name: name || this.address.user, password: token } : { name, password },
+    );
+    this.#secrets = [this.#authorization?.split(" ")[1], token, password || name];
+  }
+
   async #send(
     suffix: string,
     expectedType: string,
@@ -97,6 +107,8 @@ export class GitHttp {
     const { host } = this.#given;
     const lastPause = this.pauses?.read();
     if (lastPause?.host === host && Date.now() < lastPause.untilMs) throw hostPaused(lastPause);
+    const { installation } = this.address;
+    if (installation) this.#use(await installationToken(installation));
     const first = new URL(this.#location + suffix);
     const headers = new Headers({ Accept: expectedType, "User-Agent": "git/2.0 (Branchyard)" });
     if (protocolV2) headers.set("Git-Protocol", "version=2");
@@ -119,6 +131,7 @@ export class GitHttp {
       if (url.href.endsWith(suffix)) this.#location = url.href.slice(0, -suffix.length);
       return byteStream(response.body, watchdog);
     }
+    if (installation && response.status === 401) dropInstallationToken(installation);
     const pause = pauseAskedBy(host, response);
     await Promise.all([pause && this.pauses?.write(pause), response.body?.cancel()]);
     if (pause) throw hostPaused(pause);

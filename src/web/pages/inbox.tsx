@@ -3,6 +3,7 @@
 import type { HeartbeatStatus } from "../../../durable/heartbeat.ts";
 import type { InboxEntry } from "../../../durable/stores/inbox-table.ts";
 import type { Delivery } from "../../../durable/stores/outbox.ts";
+import { Problem } from "../../util/problem.ts";
 import { count } from "../../util/wording.ts";
 import {
   ActionForm,
@@ -43,16 +44,25 @@ export const inbox: Page = {
   path: "/inbox",
   async show(request) {
     const { api, home, query } = request;
-    const [{ entries, unacked, cursor }, sent, heartbeat] = await Promise.all([
-      api.get<Paged<{ entries: InboxEntry[]; unacked: number }>>(
-        withQuery("/inbox", { limit: PAGE_SIZE, cursor: query.get("cursor") }),
+    const filter = { open: query.get("open"), kind: query.get("kind") };
+    const [{ entries, unacked, kinds, cursor }, sent, heartbeat] = await Promise.all([
+      api.get<Paged<{ entries: InboxEntry[]; unacked: number; kinds: string[] }>>(
+        withQuery("/inbox", { ...filter, limit: PAGE_SIZE, cursor: query.get("cursor") }),
       ),
       api.get<Paged<{ deliveries: Delivery[] }>>(
         withQuery("/deliveries", { limit: PAGE_SIZE, cursor: query.get("sent") }),
       ),
       api.get<HeartbeatStatus>("/heartbeat"),
     ]);
-    const path = `${home}/inbox`;
+    const path = withQuery(`${home}/inbox`, filter);
+    const open = entries.filter(({ acked }) => !acked).map(({ id }) => id);
+    const acknowledgeAll = request.mayWrite && open.length > 1 && (
+      <ActionForm action="acknowledgeAll" fields={{ ids: open.join(" ") }}>
+        <button type="submit" class="small">
+          Acknowledge these {open.length}
+        </button>
+      </ActionForm>
+    );
     const body = (
       <>
         <Heading
@@ -62,9 +72,11 @@ export const inbox: Page = {
               ? `${count(unacked, "entry needs", "entries need")} a person.`
               : "Nothing needs a person."
           }
-        />
+        >
+          {kinds.length > 0 && <Filter request={request} kinds={kinds} />}
+        </Heading>
         <div class="columns">
-          <Panel id="entries" title="Entries">
+          <Panel id="entries" title="Entries" aside={acknowledgeAll}>
             {entries.length > 0 ? (
               <ul class="rows roomy">
                 {entries.map((entry) => (
@@ -72,10 +84,10 @@ export const inbox: Page = {
                 ))}
               </ul>
             ) : (
-              <Empty title="The inbox is empty">
+              <Empty title={kinds.length > 0 ? "No entry fits this filter" : "The inbox is empty"}>
                 <p>
-                  Halts, plans and finished phases arrive here. <a href={`${home}/phases`}>Run a phase</a>, or
-                  turn the heartbeat on.
+                  Halts, plans and finished phases arrive here. <a href={`${home}/phases`}>Run a phase</a>, or{" "}
+                  <a href={`${home}/settings#heartbeat`}>turn the heartbeat on</a>.
                 </p>
               </Empty>
             )}
@@ -83,7 +95,7 @@ export const inbox: Page = {
           </Panel>
           <div class="stack">
             <Deliveries request={request} {...sent} />
-            <HeartbeatPanel {...heartbeat} />
+            <HeartbeatPanel request={request} {...heartbeat} />
           </div>
         </div>
       </>
@@ -95,6 +107,27 @@ export const inbox: Page = {
       const { id } = await api.post<InboxEntry>(`/inbox/${segment(form.text("id"))}/ack`);
       return { to: `#entry-${id}` };
     },
+    async acknowledgeAll({ api }, form) {
+      const { acknowledged } = await api.post<{ acknowledged: number }>("/inbox/ack", {
+        ids: form.text("ids").split(" "),
+      });
+      return { flash: `${count(acknowledged, "entry is", "entries are")} acknowledged.` };
+    },
+
+    async beat({ api }) {
+      const { outcome, findings, error } = await api.post<{
+        outcome: string;
+        findings: string[];
+        error?: string;
+      }>("/heartbeat/run", { force: true });
+      if (error) throw new Problem(502, "heartbeat_failed", error);
+      const words =
+        findings.length > 0
+          ? count(findings.length, "finding")
+          : `the outcome "${outcome.replace("_", " ")}"`;
+      return { flash: `The heartbeat's turn ended with ${words}.` };
+    },
+
     async retry({ api }, form) {
       await api.post(`/deliveries/${segment(form.text("id"))}/retry`);
       return { to: "#deliveries" };
@@ -106,9 +139,32 @@ export const inbox: Page = {
   },
 };
 
+function Filter({ request: { home, query }, kinds }: { request: PageRequest; kinds: readonly string[] }) {
+  const options = (name: string, labels: Readonly<Record<string, string>>) =>
+    Object.entries(labels).map(([value, label]) => (
+      <option value={value} selected={value === (query.get(name) ?? "")}>
+        {label}
+      </option>
+    ));
+  return (
+    <form class="inline" action={`${home}/inbox`}>
+      <select name="open" aria-label="State">
+        {options("open", { "": "Open and closed", true: "Open", false: "Closed" })}
+      </select>
+      <select name="kind" aria-label="Kind">
+        {options("kind", {
+          "": "Every kind",
+          ...Object.fromEntries(kinds.map((kind) => [kind, inPlainWords(kind)])),
+        })}
+      </select>
+      <button type="submit">Filter</button>
+    </form>
+  );
+}
+
 function Entry({ request: { home, mayWrite }, entry }: { request: PageRequest; entry: InboxEntry }) {
   const { id, kind, title, body, createdAt, acked, closedAt } = entry;
-  const about = linkedPage(entry);
+  const about = entry.page !== "/inbox" && entry.page;
   const cut = acked ? 0 : BODY_CHARACTERS_SHOWN;
   return (
     <li id={`entry-${id}`} class={acked ? "seen" : "fresh"}>
@@ -137,15 +193,6 @@ function Entry({ request: { home, mayWrite }, entry }: { request: PageRequest; e
       )}
     </li>
   );
-}
-
-/** Returns the path of the page that an entry is about. The entry names it only in its title. */
-function linkedPage({ kind, title }: InboxEntry): string | undefined {
-  if (kind === "plan")
-    return `/plans/${encodeURIComponent(/^(.*): /s.exec(title)?.[1].toWellFormed() ?? "")}`;
-  if (kind === "train") return "/queue";
-  const phase = /^phase (\d+):/.exec(title)?.[1];
-  return phase && `/phases/${phase}`;
 }
 
 function Deliveries({
@@ -200,7 +247,7 @@ function Deliveries({
       </ul>
       {deliveries.every(({ kind }) => kind === "log") && (
         <p class="panel-foot">
-          Add a target to the setting <code>chat</code>, and each entry is sent there.
+          <a href={`${home}/settings#chat`}>Add a chat target</a>, and each entry is sent there.
         </p>
       )}
       <CursorPager
@@ -219,6 +266,7 @@ function Upcoming({ at }: { at: string }) {
 }
 
 function HeartbeatPanel({
+  request: { home, mayWrite },
   enabled,
   lastOutcome,
   lastError,
@@ -226,7 +274,7 @@ function HeartbeatPanel({
   nextDueAt,
   waitsFor,
   spentTodayUsd,
-}: HeartbeatStatus) {
+}: HeartbeatStatus & { request: PageRequest }) {
   return (
     <Panel
       id="heartbeat"
@@ -236,7 +284,8 @@ function HeartbeatPanel({
       <div class="padded quiet">
         {!enabled && (
           <p>
-            Set <code>heartbeat.enabled</code> to have the repository reviewed on a schedule.
+            <a href={`${home}/settings#heartbeat`}>Turn it on</a> to have the repository reviewed on a
+            schedule.
           </p>
         )}
         {lastRunAt && (
@@ -255,8 +304,15 @@ function HeartbeatPanel({
             It takes no turn, since <code>{WAIT_WORDS[waitsFor].setting}</code> allows none.
           </p>
         )}
-        {spentTodayUsd > 0 && <p>Spent today: ${spentTodayUsd.toFixed(2)}.</p>}
+        {spentTodayUsd > 0 && <p>Spent today: ${spentTodayUsd.toFixed(2)}.</p>}{" "}
       </div>
+      {enabled && mayWrite && (
+        <ActionForm action="beat" class="panel-foot">
+          <button type="submit" class="small">
+            Run now
+          </button>
+        </ActionForm>
+      )}
     </Panel>
   );
 }

@@ -13,9 +13,9 @@ export const STATUSES: Readonly<Record<PhaseView["status"], readonly [Tone, stri
   idle: ["idle", "Not started"],
   running: ["busy", "Running"],
   halted: ["bad", "Halted"],
-  stopped: ["warn", "On hold"],
+  stopped: ["paused", "On hold"],
   finished: ["good", "Finished"],
-  paused: ["warn", "Paused"],
+  paused: ["paused", "Paused"],
   reopened: ["warn", "Reopened"],
   landed: ["good", "Landed"],
   closed: ["idle", "Closed"],
@@ -107,7 +107,19 @@ export function Controls({ request, phase: view }: { request: PageRequest; phase
   );
   return (
     <>
-      {(state === "running" || state === "halted") && button("hold", "Hold")}
+      {(state === "running" || state === "halted") && (
+        <details class="drawer">
+          <summary class="button">
+            Hold<span class="unseen"> phase {number}</span>
+          </summary>
+          <ActionForm action="hold" fields={{ phase: number }} class="panel stack padded">
+            <p>{whatHoldStops(view)} Nothing is merged or started until someone chooses Run.</p>
+            <button type="submit" class="primary">
+              Hold it
+            </button>
+          </ActionForm>
+        </details>
+      )}
       {stage === "in-progress" &&
         state !== "running" &&
         button("run", takeover ? "Take over and run" : "Run", true)}
@@ -116,6 +128,15 @@ export function Controls({ request, phase: view }: { request: PageRequest; phase
       {state === "finished" && stage === "review" && button("ready", "Reopen")}
     </>
   );
+}
+
+function whatHoldStops({ members }: PhaseView): string {
+  const cards = members
+    .filter(({ status }) => status === "running" || status === "queued")
+    .map(({ number }) => `#${number}`);
+  return cards.length > 0
+    ? `This stops the work on ${cards.join(", ")}. What an agent has done so far is saved on a ref.`
+    : "No agent is at work, so none is stopped.";
 }
 
 export function badgeOf([tone, words]: readonly [Tone, string]) {

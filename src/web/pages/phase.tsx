@@ -128,8 +128,13 @@ function Alerts({
         </Notice>
       )}
       {haltedWhy && (
-        <Notice tone="bad">
-          <b>Halted{haltedAt && ` at card ${haltedAt}`}.</b> {capitalised(haltedWhy)}
+        <Notice tone={status === "stopped" ? "paused" : "bad"}>
+          {" "}
+          <b>
+            {status === "stopped" ? "On hold" : "Halted"}
+            {haltedAt && ` at card ${haltedAt}`}.
+          </b>{" "}
+          {capitalised(haltedWhy)}
         </Notice>
       )}
       {trouble && (

@@ -1,8 +1,10 @@
 /** The page of one session: its plans in order, and the form for a verdict. */
 
+import type { CardWithText } from "../../board/view.ts";
 import type { Verdict } from "../../features/plan/gate.ts";
 import type { PendingPlan, Plan } from "../../features/plan/schema.ts";
 import { groupBy } from "../../util/collections.ts";
+import { isProblem, keepProblem } from "../../util/problem.ts";
 import {
   ActionForm,
   CursorPager,
@@ -19,6 +21,7 @@ import {
   type Tone,
 } from "../components.tsx";
 import { segment, withQuery } from "../links.ts";
+import { Markdown } from "../markdown.tsx";
 import type { Page, PageRequest } from "../page.ts";
 
 const PAGE_SIZE = "50";
@@ -42,21 +45,29 @@ export const planSession: Page = {
     );
     const path = `${home}/plans/${session}`;
     const card = /^card-(\d+)$/.exec(session)?.[1];
+    const read = card && (await api.get<CardWithText>(`/cards/${card}`).catch(keepProblem));
+    const about = read && !isProblem(read) ? read : undefined;
     const body = (
       <div class="narrow" data-key="session">
         <a class="back" href={`${home}/plans`}>
           Plans
         </a>
         <Heading
-          title={<Name>{params.session}</Name>}
+          title={about ? <bdi>{about.title}</bdi> : <Name>{params.session}</Name>}
           lead={
             card && (
               <>
-                For <a href={`${home}/board#card-${card}`}>card {card}</a>
+                For <a href={`${home}/cards/${card}`}>card {card}</a>
               </>
             )
           }
         />
+        {about && (
+          <details class="panel" id="card" open={!!log.pending}>
+            <summary class="padded">What the card asks for</summary>
+            <Markdown text={descriptionOf(about.text)} />
+          </details>
+        )}
         {log.plans.length > 0 || log.pending ? (
           <Timeline request={request} log={log} />
         ) : (
@@ -138,7 +149,9 @@ function Decided({
               <Time at={createdAt} />
             </span>
           </summary>
-          <div class="plan">{text}</div>
+          <div class="plan">
+            <Markdown text={text} />
+          </div>
         </details>
         {comment && <p class="panel-foot prose">{comment}</p>}
       </div>
@@ -162,7 +175,9 @@ function Pending({
           title="Awaiting a verdict"
           aside={<span class="quiet name">{digest.slice(0, 12)}</span>}
         >
-          <div class="plan">{text}</div>
+          <div class="plan">
+            <Markdown text={text} />
+          </div>
           {mayWrite ? (
             <ActionForm action="resolve" fields={{ digest }} class="stack panel-foot">
               <div role="alert">
@@ -189,10 +204,15 @@ function Pending({
               </div>
             </ActionForm>
           ) : (
-            <p class="panel-foot">A verdict takes a token with the scope write.</p>
+            <p class="panel-foot">A verdict takes the right to write.</p>
           )}
         </Panel>
       </div>
     </li>
   );
+}
+
+/** The title is the page's own, and the card's page has the reports that Branchyard has added since. */
+function descriptionOf(text: string): string {
+  return text.replace(/^# .*/, "").split(/^## (?:(?:Plan|Work) report|Approved plan) — /m)[0];
 }

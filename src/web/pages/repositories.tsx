@@ -1,13 +1,15 @@
-/** The home page: the repositories that the token may see, and the form that adds one. */
+/** The home page: an overview of the repositories that the reader may see, and the form that adds one. */
+
 import { RepositoryParams } from "../../api/route.ts";
-import type { Settings } from "../../settings/schema.ts";
 import { isProblem, Problem } from "../../util/problem.ts";
 import { validate } from "../../util/validation.ts";
+import { dollars } from "../../util/wording.ts";
 import type { Api } from "../api.ts";
-import { ActionForm, Badge, CursorPager, Empty, Field, Heading, Name, Panel } from "../components.tsx";
+import { ActionForm, CursorPager, Empty, Field, Heading, Panel } from "../components.tsx";
 import type { Form } from "../form.ts";
 import { homeOf, segment, withQuery } from "../links.ts";
-import type { Page, PageRequest } from "../page.ts";
+import type { Page } from "../page.ts";
+import { OverviewRow, readOverview, spendOf } from "./overview.tsx";
 
 const PAGE_SIZE = 25;
 
@@ -17,18 +19,33 @@ export const repositories: Page = {
   path: "/",
   async show(request) {
     const { api, caller, query, submitted } = request;
-    const { repos, cursor } = await listingFor(request);
-    const rows = await Promise.all(repos.map(({ repository }) => rowOf(api.of(repository), repository)));
+    const { repos, cursor } = await api.get<Listing>(
+      withQuery("", { limit: String(PAGE_SIZE), cursor: query.get("cursor") }),
+    );
+    const overviews = await Promise.all(
+      repos.map(({ repository }) => readOverview(api.of(repository), repository)),
+    );
+    const rows = overviews.map((overview) => <OverviewRow overview={overview} />);
+    const spent = overviews.reduce((sum, overview) => sum + spendOf(overview), 0);
     const body = (
       <>
-        <Heading title="Repositories" />
+        <Heading
+          title="Repositories"
+          lead={spent > 0 && `Those on this page have spent ${dollars(spent)} today, by UTC.`}
+        >
+          {caller === "admin" && <a href="/ui/tokens">Team tokens</a>}
+        </Heading>
         <div class="columns">
           <Panel id="repositories" title="Registered">
             {rows.length > 0 ? (
               <ul class="rows">{rows}</ul>
             ) : (
               <Empty title="No repository yet">
-                <p>Add one by its clone URL. Branchyard then shows which of its branches collide.</p>
+                <p>
+                  {caller === "admin"
+                    ? "Add one by its clone URL. Branchyard then shows which of its branches collide."
+                    : "None of the registered repositories is open to you. Ask the admin."}
+                </p>
               </Empty>
             )}
             <CursorPager path="/" query={query} cursor={cursor} />
@@ -105,39 +122,6 @@ function AddForm({ submitted }: { submitted: Form }) {
         </button>
       </ActionForm>
     </Panel>
-  );
-}
-
-async function listingFor({ api, caller, query }: PageRequest): Promise<Listing> {
-  if (caller !== "admin") return { repos: [{ repository: caller.repository }], cursor: null };
-  return api.get(withQuery("", { limit: String(PAGE_SIZE), cursor: query.get("cursor") }));
-}
-
-/** A repository that cannot be read shows its error in its row, so that the rest of the list still appears. */
-async function rowOf(api: Api, repository: string) {
-  const [{ url }, { unacked }] = await Promise.all([
-    api.get<Pick<Settings, "url">>(""),
-    api.get<{ unacked: number }>("/inbox?limit=1"),
-  ]).catch((error) => {
-    if (!isProblem(error) || error.status === 401) throw error;
-    return [{ url: error.message }, { unacked: 0 }] as const;
-  });
-  return (
-    <li data-key={repository}>
-      <div class="grow">
-        <a class="strong" href={homeOf(repository)}>
-          {repository}
-        </a>
-        <p class="quiet">
-          <Name>{url}</Name>
-        </p>
-      </div>
-      {unacked > 0 && (
-        <a href={`${homeOf(repository)}/inbox`}>
-          <Badge tone="warn">{unacked.toLocaleString("en")} in the inbox</Badge>
-        </a>
-      )}
-    </li>
   );
 }
 

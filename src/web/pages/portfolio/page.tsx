@@ -50,8 +50,9 @@ export const portfolio: Page = {
         <ActionForm action="correct" class="stack padded">
           <SourceFields submitted={submitted} />
           <button type="submit" class="primary">
-            Save and try again
+            Save and try again{" "}
           </button>
+          <a href={`${home}/settings#remove`}>Or remove the repository</a>
         </ActionForm>
       </Panel>
     );

@@ -1,0 +1,71 @@
+import { RpcTarget } from "cloudflare:workers";
+import type { z } from "zod";
+import { hashToken, mintTeamToken } from "../../src/auth/tokens.ts";
+import { matchesAny } from "../../src/git/glob.ts";
+import { SETTING_ITEMS_MAX, TEAM_TOKENS_MAX } from "../../src/limits.ts";
+import { Name } from "../../src/settings/fields.ts";
+import { Problem } from "../../src/util/problem.ts";
+import { boundedList } from "../../src/util/validation.ts";
+import { TokenRow } from "./token-table.ts";
+
+export const RepositoryPatterns = boundedList(
+  Name.regex(
+    /^(\*\*|[\w.*-]+\/[\w.*-]+)$/,
+    "must be owner/name, in which * stands for any text, as in acme/*",
+  ),
+  SETTING_ITEMS_MAX,
+).refine((patterns) => patterns.length > 0, "must name a repository, or a pattern such as acme/*");
+
+export const TeamTokenRow = TokenRow.extend({ repositories: RepositoryPatterns });
+
+export type TeamTokenRow = z.output<typeof TeamTokenRow>;
+export type TeamTokenInfo = Omit<TeamTokenRow, "digest">;
+
+/** The tokens that are good for many repositories. A revoked one leaves its id, so that no import brings it back. */
+export class TeamTokenTable extends RpcTarget {
+  constructor(private readonly storage: DurableObjectStorage) {
+    super();
+  }
+
+  find(id: string): TeamTokenRow | undefined {
+    return this.#select("AND id = ?", id)[0];
+  }
+
+  list(afterId: string, count: number): TeamTokenInfo[] {
+    return this.#select("AND id > ? ORDER BY id LIMIT ?", afterId, count).map(({ digest, ...info }) => info);
+  }
+
+  goodFor(repository: string): TeamTokenRow[] {
+    return this.#select("ORDER BY id").filter(({ repositories }) => matchesAny(repositories, repository));
+  }
+
+  issue(wanted: Pick<TeamTokenRow, "name" | "scope" | "repositories">): TeamTokenInfo & { token: string } {
+    if (this.#select("").length >= TEAM_TOKENS_MAX) {
+      const detail = `The service has at most ${TEAM_TOKENS_MAX} team tokens. Revoke some first.`;
+      throw new Problem(422, "too_many_tokens", detail);
+    }
+    const { id, token } = mintTeamToken();
+    const info = { id, ...wanted, createdAt: new Date().toISOString() };
+    this.add([{ ...info, digest: hashToken(token) }]);
+    return { ...info, token };
+  }
+
+  /** Leaves alone any id that is known. */
+  add(rows: readonly TeamTokenRow[]): void {
+    for (const row of rows)
+      this.storage.sql.exec("INSERT OR IGNORE INTO tokens VALUES (?, ?)", row.id, JSON.stringify(row));
+  }
+
+  revoke(id: string): void {
+    if (!this.find(id))
+      throw new Problem(404, "token_not_found", "No team token has that id. GET /v1/tokens to see the ids.");
+    this.storage.sql.exec("UPDATE tokens SET json = NULL WHERE id = ?", id);
+  }
+
+  #select(rest: string, ...values: (string | number)[]): TeamTokenRow[] {
+    return this.storage.sql
+      .exec<{ json: string }>(`SELECT json FROM tokens WHERE json NOT NULL ${rest}`, ...values)
+      .toArray()
+      .map(({ json }) => JSON.parse(json));
+  }
+}
