@@ -15,16 +15,20 @@ import { measureLoad } from "./load.ts";
 import { requireCurrentGit } from "./oracle/git.ts";
 import { measureParsers } from "./parsers.ts";
 import { Rig } from "./rig.ts";
+import { measureRuns } from "./runs.ts";
 import { measureScale } from "./scale.ts";
 import { measureSpeed, REPORT_ROUTES } from "./speed.ts";
 import { measureTogether } from "./together.ts";
 import { measureTrains } from "./trains/measure.ts";
+import { measureWorktrees } from "./worktrees.ts";
 
 const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
 
   speed [repository]…     time, memory and traffic beside a good git script (the default)
                           --runs N, --route portfolio, and --third-party <folder> for a branch of 1,000 of its files
   trains                  CI runs and waiting time over a day, beside two simpler queues
+  runs                    the delay of a live log, and lease renewals, while N runs stream
+  worktrees <clone>       the hook on N edits, and watch, with ten dirty worktrees of a TypeScript project
   together <repository>…  peak memory while all of them are asked at once
   bundle                  the Worker's size and start-up time
   isomorphic [repository] a clone, and a merge of every head and pair, by isomorphic-git
@@ -67,6 +71,8 @@ function* subjectsOf(paths: readonly string[]): Generator<[string, BenchReposito
 const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   speed: (paths) => measureSpeed(subjectsOf(paths), values.route ?? REPORT_ROUTES, Number(values.runs)),
   trains: async () => measureTrains(),
+  runs: () => measureRuns(count(20)),
+  worktrees: ([path = "."]) => measureWorktrees(path, count(100)),
   together: (paths) => measureTogether([...subjectsOf(paths)].map(([, layout]) => layout)),
   bundle: () => measureBundle(Number(values.runs)),
   isomorphic: ([path]) => measureIsomorphicGit(subject(path)),

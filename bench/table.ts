@@ -29,3 +29,11 @@ export function conclude(failures: readonly string[]): void {
   for (const failure of failures) console.error(failure);
   if (failures.length > 0) process.exitCode = 1;
 }
+
+/** Returns the cells that describe a list of times. */
+export function spreadOf(ms: readonly number[]): Record<string, string> {
+  const sorted = ms.toSorted((a, b) => a - b);
+  const at = (share: number): string =>
+    `${Math.round(sorted[Math.ceil(share * sorted.length) - 1]).toLocaleString("en")} ms`;
+  return { Median: at(0.5), "95th percentile": at(0.95), Slowest: at(1) };
+}

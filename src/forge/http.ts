@@ -274,7 +274,7 @@ function isExhausted(headers: Headers): boolean {
 
 function remedyFor(status: number, request: string, reason: string, isApp: boolean): string {
   if (isApp && [401, 403, 404].includes(status))
-    return "Check that the app has the permissions that docs/forges.md lists.";
+    return "Check that the app has the permissions that docs/teams.md lists.";
   // GitHub answers 404 to a token that may read a repository, and may not write to it.
   if (/^POST .*\/statuses\/\w+$/.test(request) && status !== 400 && status !== 422)
     return "Set token to one that can write commit statuses.";
