@@ -112,7 +112,8 @@ export async function ask(commonDir, question, { signal, mayStart }) {
 function exchange(path, question, signal) {
   return new Promise((done) => {
     let text = "";
-    const socket = connect({ path, signal }).setEncoding("utf8");
+    // A socket that fails to connect leaves its listener behind, so each try gets a signal of its own.
+    const socket = connect({ path, signal: AbortSignal.any([signal]) }).setEncoding("utf8");
     socket.on("data", (chunk) => {
       text += chunk;
     });

@@ -9,6 +9,7 @@ import {
   type ClaimedRun,
   type CompactionRun,
   hasEnded,
+  hasTimedOut,
   isCardRun,
   newHeldRun,
   type Run,
@@ -80,10 +81,11 @@ export class RunTable extends RpcTarget {
     return this.live().filter(isCardRun);
   }
 
-  /** Returns the newest run of each card in a phase. Only live runs come with their output. */
+  /** Returns the newest run of each card in a phase, and before one that is held, the one that it would follow. Only live runs come with their output. */
   lastInPhase(phase: string): CardRun[] {
     return this.#select<CardRun>(
-      "position IN (SELECT max(position) FROM runs WHERE phase = ? GROUP BY card)",
+      `position IN (SELECT max(position) FROM runs WHERE phase = ? GROUP BY card, live AND json ->> 'state' = 'held')
+       ORDER BY position`,
       phase,
     ).map((run) => (run.live ? run : { ...run, output: undefined }));
   }
@@ -399,10 +401,6 @@ export class RunTable extends RpcTarget {
 function subjectColumns(subject: RunSubject): [phase: string, card: string] {
   if (subject.kind === "card") return [subject.phase, subject.card];
   return [subject.kind === "repair" ? REPAIRS : "", subject.branch];
-}
-
-function hasTimedOut({ endedMs, deadlineMs }: Run): boolean {
-  return deadlineMs !== undefined && endedMs === deadlineMs;
 }
 
 function whereWorkIsKept({ id }: Run): string {

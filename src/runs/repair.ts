@@ -7,7 +7,8 @@ import type { Settings } from "../settings/schema.ts";
 import { fenced, paragraphs } from "../util/markdown.ts";
 import { dollars, shortened } from "../util/wording.ts";
 import { withoutRunnerAdvice } from "./output.ts";
-import type { Usage } from "./usage.ts";
+import type { Run } from "./run.ts";
+import { hasTimedOut } from "./run.ts";
 
 const COMMENTS_QUOTED_MAX = 30;
 const COMMENT_QUOTE_MAX = 2000;
@@ -29,12 +30,14 @@ export interface RepairCount {
 export function nextRepair(
   cause: RepairCause,
   done: number,
-  last: { readonly repair?: RepairCount; readonly usage?: Usage } | undefined,
+  last: (Run & { readonly repair?: RepairCount }) | undefined,
   { attempts, maxUsd }: Pick<Settings["repair"], "attempts" | "maxUsd">,
 ): RepairCount | string {
   if (done >= attempts)
     return attempts === 1 ? "its one attempt is spent" : `all ${attempts} attempts are spent`;
-  const usd = done > 0 ? (last?.usage?.usd ?? null) : 0;
+  // The cost of a run that was cut off may still arrive, and must not undo a stop that a person has heard of.
+  const wasCutOff = last && (last.state === "expired" || hasTimedOut(last));
+  const usd = done === 0 ? 0 : wasCutOff ? null : (last?.usage?.usd ?? null);
   if (maxUsd !== null && usd === null)
     return "the last one reported no cost, so repair.maxUsd cannot be kept to";
   const spentUsd = Number(((done > 0 ? (last?.repair?.spentUsd ?? 0) : 0) + (usd ?? 0)).toFixed(9));

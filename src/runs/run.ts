@@ -177,3 +177,7 @@ export function runName(run: Run): string {
   if (run.kind === "repair") return `repair of ${run.branch}`;
   return `${run.kind === "plan" ? "plan run" : run.repair ? "repair" : "run"} of card ${run.card}`;
 }
+
+export function hasTimedOut({ endedMs, deadlineMs }: Run): boolean {
+  return endedMs !== undefined && endedMs === deadlineMs;
+}

@@ -69,6 +69,7 @@ async function openRepo() {
 function preparations(repo) {
   const { path } = repo.remote;
   const firstBoard = repo.repository.sha("main");
+  const atHead = (name) => ({ branches: [{ name, headSha: repo.repository.sha(name) }] });
   const running = async () => {
     await repo.call("phases/10/run", { takeover: true });
     while (await repo.claim());
@@ -76,6 +77,33 @@ function preparations(repo) {
   };
   return {
     "/tokens/{id}": async () => ({ id: [(await service.issueToken(path, "read")).id] }),
+    "/v1/tokens": () => ({ repositories: ["acme/*"] }),
+    "/v1/tokens/{id}": async () => ({
+      id: [
+        succeeded(await service.post("/v1/tokens", { name: "team", scope: "read", repositories: ["a/*"] }))
+          .id,
+      ],
+    }),
+    "/queue": () => ({ body: atHead("left") }),
+    "/queue/{branch}": async () => {
+      await repo.post("queue", atHead("left"));
+      return { branch: ["left"] };
+    },
+    "/trains/{number}/land": async () => {
+      repo.repository.commit("rider", { "rider.txt": "\n" }, { from: "main" });
+      await repo.post("queue", atHead("rider"));
+      for (;;) {
+        await service.post("/v1/tick", {});
+        const [train] = (await repo.get("trains")).trains;
+        if (train?.state === "ready") return { number: [String(train.number)], headSha: [train.headSha] };
+        if (train) await repo.post(`checks/${train.headSha}`, { name: "ci", state: "success" });
+      }
+    },
+    "/cards/{number}": async () => ({ number: ["4"], blobSha: [(await repo.get("cards/4")).blobSha] }),
+    "/cards/{number}/run": async () => ({ number: [(await repo.post("cards", { title: "Alone" })).number] }),
+    "/runs/{id}/stop": running,
+    "/runs/{id}/log": running,
+    "/repairs": () => ({ body: { branch: "right", headSha: repo.repository.sha("right"), with: "left" } }),
     "/v1/portfolios": () => ({ body: evidence() }),
     "/mcp": () => ({ body: { jsonrpc: "2.0", id: 1, method: "tools/list", params: {} } }),
     "/import": async () => {

@@ -24,7 +24,9 @@ test("only url is required, and the rest has its defaults", async () => {
     guard: { enabled: false },
     board: { dir: "tasks", actors: [] },
     checks: { required: [], graceSeconds: 120, timeoutSeconds: 7200, allowNone: false },
-    runs: { leaseSeconds: 120 },
+    trains: { maxBranches: 16, label: null, land: "person", method: "merge", retries: 0 },
+    runs: { leaseSeconds: 120, timeoutSeconds: null, maxDayUsd: null },
+    repair: { attempts: 0, on: ["checks", "conflict", "review", "failure"], maxUsd: null, branches: [] },
     chat: [],
     heartbeat: {
       enabled: false,

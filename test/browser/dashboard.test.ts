@@ -67,11 +67,12 @@ test("a lead signs in, adds a repository, opens a conflict, runs a phase, approv
     output: "1. Add the field.\n2. Test it.",
   });
   await page.getByRole("link", { name: "Read the plan for card 1" }).click();
-  await page.getByText("2. Test it.").waitFor();
+  await page.getByRole("listitem").getByText("Test it.").waitFor();
   await shown(page, "Awaiting a verdict");
   await press(page, "Approve");
   await page.getByText("The plan is approved.").waitFor();
-  await shown(page, "card-1");
+  await page.getByText("What the card asks for").waitFor();
+  await expectAccessible(page);
   await service.post(`${api}/phases/10/beat`, {});
   expect(succeeded(await service.post(`${api}/runs/claim`, { runner: "test" }))).toMatchObject({
     kind: "work",
@@ -94,7 +95,9 @@ test("a lead signs in, adds a repository, opens a conflict, runs a phase, approv
   ]);
 
   await tab(page, "Phases");
-  await press(page, "Hold");
+  await page.locator("summary", { hasText: "Hold" }).click();
+  await page.getByText("This stops the work on #1.").waitFor();
+  await press(page, "Hold it");
   await page.getByText("On hold").waitFor();
   await press(page, "Sign out");
   await page.getByRole("heading", { name: "Sign in" }).waitFor();

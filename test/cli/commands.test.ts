@@ -20,7 +20,11 @@ test("the manual names every command and option", () => {
   const wordsOf = (command, path) => [
     ...(command.commands.length === 0 ? [`\`${path.trim()}`] : []),
     ...command.options.map(({ long }) => long),
-    ...command.commands.flatMap((child) => wordsOf(child, `${path} ${child.name()}`)),
+    ...command
+      .createHelp()
+      .visibleCommands(command)
+      .filter((child) => child.name() !== "help")
+      .flatMap((child) => wordsOf(child, `${path} ${child.name()}`)),
   ];
   expect(wordsOf(createProgram(), "").filter((word) => !manual.includes(word))).toEqual([]);
 });

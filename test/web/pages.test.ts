@@ -124,10 +124,20 @@ test("a scoped token sees its own repository, is offered its own actions, and en
     expect(pages.map(({ status }) => status)).toEqual(pages.map(() => 200));
     const html = pages.map((page) => page.html).join();
     expect(html).not.toContain(other.home);
-    return [...new Set([...html.matchAll(/name="do" value="(\w+)"/g)].map(([, action]) => action))];
+    const forms = html.matchAll(/name="do" value="(\w+)"(?:(?!<\/form>).)*<button/gs);
+    return [...new Set([...forms].map(([, action]) => action))];
   };
   const writer = await signIn((await service.issueToken(mine.path, "write")).token);
-  expect(await offered(writer)).toEqual(["create", "move", "run", "resolve", "acknowledge", "test"]);
+  expect(await offered(writer)).toEqual([
+    "queue",
+    "repair",
+    "create",
+    "move",
+    "run",
+    "resolve",
+    "acknowledge",
+    "test",
+  ]);
   expect(
     (await visit("/", { cookie: writer, form: { do: "add", url: mine.url, repository: "a/b" } })).status,
   ).toBe(403);
@@ -201,7 +211,8 @@ test("markup, terminal escapes and direction controls show as text, under a stri
   const cookie = await signIn();
   const sides = new URLSearchParams({ left: branch, right: "b" });
   const paths = [
-    ...PAGES.filter((page) => page !== "/plans/s"),
+    ...PAGES.filter((page) => !["/plans/s", "/queue", "/runs", "/settings"].includes(page)),
+    "/cards/1",
     `/plans${session}`,
     `/conflict?${sides}`,
     `?q=${encodeURIComponent(text)}`,

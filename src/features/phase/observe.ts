@@ -8,7 +8,7 @@ import { awaitsWorkflowSince } from "../../runs/dispatch.ts";
 import { unansweredComments } from "../../runs/reviews.ts";
 import { type CardRun, hasEnded } from "../../runs/run.ts";
 import { type GitState, isOpen, isSettled, LOOKAHEAD_MEMBERS, type Member } from "./git-state.ts";
-import { type PhaseHistory, readLog } from "./log.ts";
+import { hasLaunched, type PhaseHistory, readLog } from "./log.ts";
 import type { PassForge } from "./pass-forge.ts";
 import type { PhasePorts } from "./ports.ts";
 import { attemptsOf, awaitsComments, isUnderWay, type PhaseSnapshot } from "./snapshot.ts";
@@ -90,7 +90,7 @@ export class Observer {
       nowMs,
       settings,
       history,
-      runs,
+      runs: withoutFollowed(runs, history),
       gates: await this.#gatesOf(gitState.members),
       checks: Object.fromEntries(shas.map((sha, index) => [sha, commits[index]])),
       baseChecks: this.#baseChecks,
@@ -175,4 +175,10 @@ function awaitedCommits({ card, tip, members }: GitState, history: PhaseHistory)
       (member) => isSettled(member.card) && !(member.contained && history.passed.has(member.card.number)),
     )
     .flatMap((member) => member.tip ?? []);
+}
+
+/** Until a held run's launch is in the log, the run before it still says how its card stands. */
+function withoutFollowed(runs: readonly CardRun[], history: PhaseHistory): CardRun[] {
+  const launched = runs.filter((run) => run.state === "held" && hasLaunched(history, run));
+  return runs.filter((run) => !launched.some((next) => next !== run && next.card === run.card));
 }

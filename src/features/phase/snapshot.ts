@@ -23,7 +23,7 @@ export interface PhaseSnapshot extends GitState {
   /** What each card's runs have cost. */
   readonly usage: Readonly<Record<string, Usage | undefined>>;
   readonly history: PhaseHistory;
-  /** The newest run of each card. This includes every live run. */
+  /** The newest run of each card that was launched, and after it any that is held. This includes every live run. */
   readonly runs: readonly CardRun[];
   /** The plan gate of each member that has a plan, by card number. */
   readonly gates: Readonly<Record<string, Gate | undefined>>;
