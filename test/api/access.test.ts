@@ -60,8 +60,8 @@ describe.each(["read", "runner", "write"])("a %s token", (scope) => {
   test("opens no other repository", async () => {
     const { token } = await service.issueToken(await service.register(SETTINGS), scope);
     for (const other of [await service.register(SETTINGS), "/v1/repos/not/registered"]) {
-      // MCP takes any token, and then each tool's route checks it.
-      const { "POST /mcp": _, ...found } = await statuses(service, other, token);
+      // These take any token, and then keep to its repositories.
+const { "POST /mcp": _, "GET /v1/repos": __, "POST /v1/runs/claim": ___, ...found } = await statuses(service, other, token);
       expect(distinct(found)).toEqual([403]);
     }
   });
@@ -70,7 +70,8 @@ describe.each(["read", "runner", "write"])("a %s token", (scope) => {
     const path = await service.register(SETTINGS);
     const { id, token } = await service.issueToken(path, scope);
     expect((await service.get(path, { token })).status).toBe(200);
-    const refused = await Promise.all([
+expect((await service.get("/v1/repos", { token })).body.repos).toEqual([{ repository: path.replace("/v1/repos/", "") }]);
+const refused = await Promise.all([
       service.put(path, SETTINGS, { token }),
       service.patch(path, {}, { token }),
       service.delete(path, { token }),
@@ -87,11 +88,11 @@ test("a scope opens its own routes, and none above it", async () => {
   const refused = async (scope) => {
     const { token } = await service.issueToken(path, scope);
     // Each body is invalid, so that nothing goes on to the git host.
-    const routes = ["runs/claim", "checks/0", "cards", "phases/x/run", "phases/x/hold", "cards/x/move"];
+    const routes = ["runs/claim", "checks/0", "cards", "phases/x/run", "phases/x/hold", "cards/x/move", "queue", "trains/x/land", "repairs"];
     const replies = await Promise.all(routes.map((route) => service.post(`${path}/${route}`, {}, { token })));
     return replies.filter(({ status }) => status === 403).length;
   };
-  expect([await refused("read"), await refused("runner"), await refused("write")]).toEqual([6, 4, 0]);
+  expect([await refused("read"), await refused("runner"), await refused("write")]).toEqual([9, 7, 0]);
 });
 
 test("a token is shown once, and stops working when it is revoked", async () => {

@@ -29,7 +29,7 @@ const summary = ({ kind, symbol }) => `${kind} ${symbol}`;
  * The findings must be the same between the two branches, between either branch and a base that has the other, and in
  * a base that has both.
  */
-export function testSemanticConflicts(service, main, rows) {
+export function testSemanticConflicts(service, main, rows, { inBase = true } = {}) {
   test.each(rows)("%s", async (_, first, second, ...expected) => {
     const repository = TestRepository.of({ main, a: applyEdits(main, first), b: applyEdits(main, second) });
     const remote = await repository.registerWith(service);
@@ -43,7 +43,7 @@ export function testSemanticConflicts(service, main, rows) {
     for (const query of ["?base=a&branches=b", "?base=b&branches=a"]) {
       expect((await remote.report(query)).branches[0].findings.map(summary), query).toEqual(expected);
     }
-    if (!HAS_CURRENT_GIT) return;
+    if (!inBase || !HAS_CURRENT_GIT) return;
     const { git } = repository;
     const [{ tree }] = git.mergeAll([["b", "a"]]);
     git.run(["update-ref", "refs/heads/main", git.run(["commit-tree", "-m", "Squash a", "-p", "b", tree])]);

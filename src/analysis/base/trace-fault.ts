@@ -93,7 +93,12 @@ function explain(
       .explain(trees, path)
       .map((clash) => ({ clash, earlier: earlier && named(earlier), later: named(commit) }));
   };
-  const involved = [path, ...fault.dependsOn(new SourceTree(repo.objects, repo.memo, commit.tree), path)];
+  // The later commit may have moved the file that the earlier one edited.
+  const involved = [
+    path,
+    history.mapper.pathIn(commit.tree, path, parent.tree) ?? path,
+    ...fault.dependsOn(new SourceTree(repo.objects, repo.memo, commit.tree), path),
+  ];
   const suspects = commits.filter(
     (_, at) => at > index && at <= index + BASE_COMMITS_MAX && history.changes(at, involved),
   );

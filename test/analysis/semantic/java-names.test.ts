@@ -178,12 +178,10 @@ testSemanticConflicts(service, main, [
     "missing_symbol Rates",
   ],
   [
-    "a method on a value of unknown type",
-    cart("void settle", "void close"),
-    untyped("settle"),
-    "missing_symbol Cart.settle",
+    "a method on a value of unknown type, with a name that the JDK has",
+    cart("void run", "void start"),
+    untyped("run"),
   ],
-  ["the same, with a name that the JDK has", cart("void run", "void start"), untyped("run")],
   ["a class deleted", noTax, importTax, `missing_module ${TAX}`],
   ["a class moved to another module", { [TAX]: null, [TAX.replace("core", "tax")]: main[TAX] }, importTax],
   ["a class that the build now generates", { [TAX]: null }, importTax],
@@ -295,4 +293,19 @@ testSemanticConflicts(
     ["a library removed", pom(""), importGson, "dependency_removed com.google.code.gson:gson"],
     ["the same, for one that may bring it", pom(dependency("org.example:kit")), importGson],
   ],
+);
+
+// A base's own history is not searched for such calls.
+testSemanticConflicts(
+  service,
+  main,
+  [
+    [
+      "a method on a value of unknown type",
+      cart("void settle", "void close"),
+      untyped("settle"),
+      "missing_symbol Cart.settle",
+    ],
+  ],
+  { inBase: false },
 );
