@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { text } from "node:stream/consumers";
-import { ProblemError } from "../../client/errors.ts";
+import { ProblemError } from "../../client/generated/index.js";
 import { withWorktrees } from "../worktrees/annotate.ts";
 import { EditJudge } from "../worktrees/judge-edit.ts";
 import { placesOf } from "./client.js";

@@ -23,7 +23,6 @@ import { globMatcher } from "../../src/git/glob.ts";
 import type { Oid } from "../../src/git/object.ts";
 import { LatestPass } from "../../src/jobs/latest-pass.ts";
 import type { BranchTip } from "../../src/repo/writer.ts";
-import type { RepairCount } from "../../src/runs/repair.ts";
 import {
   checksTask,
   commentsForOneRun,
@@ -32,7 +31,7 @@ import {
   reviewTask,
 } from "../../src/runs/repair.ts";
 import { postAnswer, unansweredComments } from "../../src/runs/reviews.ts";
-import type { BranchRepair, Run } from "../../src/runs/run.ts";
+import type { BranchRepair, RepairCount, Run } from "../../src/runs/run.ts";
 import { newHeldRun } from "../../src/runs/run.ts";
 import type { StoredSettings } from "../../src/settings/repo-settings.ts";
 import { RepoSettings } from "../../src/settings/repo-settings.ts";

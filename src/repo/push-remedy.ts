@@ -19,7 +19,7 @@ export function pushRejected(push: RefusedPush): Problem {
   return new Problem(502, "push_rejected", detail);
 }
 
-function pushRemedy({ branch, reason, purpose }: RefusedPush): string {
+export function pushRemedy({ branch, reason, purpose }: RefusedPush): string {
   const family = `${branch.split("/")[0]}/**`;
   if (/to create or update workflow/.test(reason)) return WORKFLOW_REMEDY;
   if (purpose === "land") return `Let the token push to ${branch}, or merge the train by hand.`;

@@ -2,8 +2,8 @@
 
 import { randomBytes } from "node:crypto";
 import type { Oid } from "../git/object.ts";
+import type { Settings } from "../settings/schema.ts";
 import type { RunOutput } from "./output.ts";
-import type { RepairCount } from "./repair.ts";
 import type { Usage } from "./usage.ts";
 
 /**
@@ -181,3 +181,13 @@ export function runName(run: Run): string {
 export function hasTimedOut({ endedMs, deadlineMs }: Run): boolean {
   return endedMs !== undefined && endedMs === deadlineMs;
 }
+
+export interface RepairCount {
+  readonly cause: RepairCause;
+  /** Counts from 1, over all causes. */
+  readonly attempt: number;
+  /** What the earlier repairs of this count have cost. */
+  readonly spentUsd: number;
+}
+
+export type RepairCause = Settings["repair"]["on"][number];

@@ -1,19 +1,16 @@
 /** Compares the type of a value with the type that is wanted of it, where the source writes both. */
+
 import type { ComparedType } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
 import type { NameResolver } from "./name-resolver.ts";
 import { extend, MEMBER_SEPARATOR, type Reference } from "./reference.ts";
 import type { ValueType } from "./resolution.ts";
+import type { TypeMismatch } from "./verdict.ts";
 
 /** A value, as the file at `path` names it. */
 interface PlacedValue {
   readonly path: string;
   readonly value: Reference;
-}
-
-export interface TypeMismatch {
-  readonly wanted: ValueType;
-  readonly given: ValueType;
 }
 
 /** Returns the two types if the language's compiler is sure to refuse `given` in the place of `wanted`. */

@@ -1,6 +1,6 @@
 /** Follows the steps of a name past its first declaration: into members, fields' types and calls' results. */
+
 import type { Declaration, Signature } from "./facts.ts";
-import { OPAQUE } from "./languages/language.ts";
 import {
   CALL,
   extend,
@@ -11,6 +11,7 @@ import {
   type Reference,
 } from "./reference.ts";
 import type { DeclaredTarget, Hop, LookupView, MaybeSourceFile, ResolvedTarget } from "./resolution.ts";
+import { OPAQUE } from "./resolution.ts";
 import type { SourceTree } from "./source-tree.ts";
 
 /** What a member lookup needs from the lookup that it is part of. */

@@ -2,15 +2,17 @@
 
 import { dirname } from "../git/path.ts";
 import { getOrInsert } from "../util/collections.ts";
-import { type ImportDestination, OPAQUE, type RepoModule, type SourceFile } from "./languages/language.ts";
+import type { SourceFile } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
 import { MemberLookup } from "./member-lookup.ts";
 import { extend, firstName, MEMBER_SEPARATOR, type Reference } from "./reference.ts";
+import type { ImportDestination, RepoModule } from "./resolution.ts";
 import {
   declarationsNamed,
   type Hop,
   type LookupView,
   type MaybeSourceFile,
+  OPAQUE,
   type Resolution,
   type ResolvedTarget,
   type ValueType,

@@ -1,7 +1,6 @@
 /** What a lookup of a name yields. */
 import { groupBy } from "../util/collections.ts";
 import type { Declaration, FileFacts } from "./facts.ts";
-import type { ImportDestination } from "./languages/language.ts";
 import type { Reference } from "./reference.ts";
 
 /** Whether a file's names are looked up from inside that file or from another one. */
@@ -95,3 +94,24 @@ export function declarationsAt(
     declarationsNamed(facts, first, view),
   );
 }
+
+/** A module of the repository. */
+export interface RepoModule {
+  readonly is: "module";
+  /** The module's file, or its folder when it has no single file. */
+  readonly path: string;
+  readonly files: readonly string[];
+  /** Finds a module below this one. It is set where such modules count as members, as in a Python package. */
+  submodule?(name: string): ImportDestination;
+}
+
+/** Where an import leads. */
+export type ImportDestination =
+  | RepoModule
+  | { readonly is: "dependency"; readonly manifest: string; readonly name: string; readonly line: number }
+  /** The standard library, or a target that cannot be determined. Nothing is reported about it. */
+  | { readonly is: "opaque" }
+  /** The import finds nothing. `candidates` are the paths at which it would have found a module. */
+  | { readonly is: "nowhere"; readonly candidates: readonly string[] };
+
+export const OPAQUE = { is: "opaque" } as const;

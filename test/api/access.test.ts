@@ -61,7 +61,12 @@ describe.each(["read", "runner", "write"])("a %s token", (scope) => {
     const { token } = await service.issueToken(await service.register(SETTINGS), scope);
     for (const other of [await service.register(SETTINGS), "/v1/repos/not/registered"]) {
       // These take any token, and then keep to its repositories.
-const { "POST /mcp": _, "GET /v1/repos": __, "POST /v1/runs/claim": ___, ...found } = await statuses(service, other, token);
+      const {
+        "POST /mcp": _,
+        "GET /v1/repos": __,
+        "POST /v1/runs/claim": ___,
+        ...found
+      } = await statuses(service, other, token);
       expect(distinct(found)).toEqual([403]);
     }
   });
@@ -70,8 +75,10 @@ const { "POST /mcp": _, "GET /v1/repos": __, "POST /v1/runs/claim": ___, ...foun
     const path = await service.register(SETTINGS);
     const { id, token } = await service.issueToken(path, scope);
     expect((await service.get(path, { token })).status).toBe(200);
-expect((await service.get("/v1/repos", { token })).body.repos).toEqual([{ repository: path.replace("/v1/repos/", "") }]);
-const refused = await Promise.all([
+    expect((await service.get("/v1/repos", { token })).body.repos).toEqual([
+      { repository: path.replace("/v1/repos/", "") },
+    ]);
+    const refused = await Promise.all([
       service.put(path, SETTINGS, { token }),
       service.patch(path, {}, { token }),
       service.delete(path, { token }),
@@ -88,7 +95,17 @@ test("a scope opens its own routes, and none above it", async () => {
   const refused = async (scope) => {
     const { token } = await service.issueToken(path, scope);
     // Each body is invalid, so that nothing goes on to the git host.
-    const routes = ["runs/claim", "checks/0", "cards", "phases/x/run", "phases/x/hold", "cards/x/move", "queue", "trains/x/land", "repairs"];
+    const routes = [
+      "runs/claim",
+      "checks/0",
+      "cards",
+      "phases/x/run",
+      "phases/x/hold",
+      "cards/x/move",
+      "queue",
+      "trains/x/land",
+      "repairs",
+    ];
     const replies = await Promise.all(routes.map((route) => service.post(`${path}/${route}`, {}, { token })));
     return replies.filter(({ status }) => status === 403).length;
   };

@@ -35,6 +35,8 @@ test("it tries each service, pays for the model, and changes no ref", async () =
     push: like(/^ok: .* main is protected/),
     base: `ok: main is at ${repo.repository.sha("main")}.`,
     forge: like(/^ok: Read 0 open pull requests and 0 checks/),
+    "train checks": like(/^skipped: .*train\/\*/),
+    landing: like(/^skipped: main is protected/),
     "chat[0]": like(/^ok/),
     model: like(/^ok/),
   });
@@ -66,6 +68,8 @@ test("each failure says what to fix, and holds no secret", async () => {
     push: like(/^failed: .*Set token to one that can push/),
     base: like(/^failed: .*Set base to one of "main"/),
     forge: like(/^failed: .*HTTP 401.*Set token/),
+    "train checks": like(/^skipped/),
+    landing: like(/^skipped/),
     "chat[0]": like(/^failed: .*HTTP 404. Check its URL/),
     "chat[1]": like(/^failed: .*HTTP 503. Check its URL/),
     model: like(/^failed: .*HTTP 401.*Set model.apiKey/),
@@ -103,7 +107,7 @@ test("it foresees GitLab's push rule against unsigned commits", async () => {
 test("what is not set up, or rests on a failure, is skipped", async () => {
   const repo = await BoardRepo.open(service, {}, { host: { writable: false } });
   const states = async () => (await repo.post("doctor")).checks.map(({ state }) => state).join(" ");
-  expect(await states()).toBe("ok skipped ok skipped skipped skipped");
+  expect(await states()).toBe("ok skipped ok skipped skipped skipped skipped skipped");
   await service.patch(repo.remote.path, { url: new URL("/gone.git", repo.remote.url).href });
-  expect(await states()).toBe("failed skipped skipped skipped skipped skipped");
+  expect(await states()).toBe("failed skipped skipped skipped skipped skipped skipped skipped");
 });

@@ -64,20 +64,20 @@ describe.each(["legacy", { pin: "2026-07-28" }])("the official client, negotiati
     expect((await answer("list_phases")).phases).toEqual([await answer("get_phase", { number: 10 })]);
 
     expect((await answer("get_card", { number: 1 })).text).toContain("Do it.");
-const headSha = repo.repository.sha("other");
-await repo.post("queue", { branches: [{ name: "other", headSha }] });
-expect((await answer("get_queue")).entries).toMatchObject([{ name: "other" }]);
-await service.post("/v1/tick", {});
-expect((await answer("list_trains")).trains).toMatchObject([{ members: ["other"] }]);
-const repair = { branch: "other", headSha, with: "one,two" };
-expect(await refusal("repair_branch", repair)).toMatch(/^forbidden: .*write/);
-const { id } = await (await connect(await repo.tokenFor("write"), mode)).answer("repair_branch", repair);
-await repo.post("runs/claim", { runner: "test", kinds: ["repair"] });
-await repo.post(`runs/${id}/log`, { offset: 0, text: "Merging.\n" });
-expect((await answer("list_runs")).runs).toMatchObject([{ id, state: "running" }]);
-expect((await answer("get_run_log", { id })).text).toBe("Merging.\n");
+    const headSha = repo.repository.sha("other");
+    await repo.post("queue", { branches: [{ name: "other", headSha }] });
+    expect((await answer("get_queue")).entries).toMatchObject([{ name: "other" }]);
+    await service.post("/v1/tick", {});
+    expect((await answer("list_trains")).trains).toMatchObject([{ members: ["other"] }]);
+    const repair = { branch: "other", headSha, with: "one,two" };
+    expect(await refusal("repair_branch", repair)).toMatch(/^forbidden: .*write/);
+    const { id } = await (await connect(await repo.tokenFor("write"), mode)).answer("repair_branch", repair);
+    await repo.post("runs/claim", { runner: "test", kinds: ["repair"] });
+    await repo.post(`runs/${id}/log`, { offset: 0, text: "Merging.\n" });
+    expect((await answer("list_runs")).runs).toMatchObject([{ id, state: "running" }]);
+    expect((await answer("get_run_log", { id })).text).toBe("Merging.\n");
 
-const session = "chat-1";
+    const session = "chat-1";
     const { digest } = await answer("propose_plan", { session, text: "# Plan\n" });
     expect(await answer("get_plans", { session })).toMatchObject({ plans: [], pending: { digest } });
     await repo.post(`sessions/${session}/pending/resolve`, { digest, verdict: "rejected", comment: "No." });
@@ -98,7 +98,9 @@ const session = "chat-1";
     const { tools } = await client.listTools();
     expect(tools.find(({ name }) => name === "get_report").description).toContain('format: "markdown"');
     expect(tools.map(({ name }) => name).sort()).toEqual([...called].sort());
-    expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([ "repair_branch", "propose_plan",
+    expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([
+      "repair_branch",
+      "propose_plan",
       "checkpoint_boundary",
     ]);
   });

@@ -70,10 +70,10 @@ test("the Worker makes at most two calls to objects in series for a request", as
   const run = await repo.claim();
   const { digest } = (await service.put(`${path}/sessions/one/pending`, { text: "A plan." })).body;
   const atHead = { branches: [{ name: "agents/one", headSha: repo.repository.sha("agents/one") }] };
-const lone = await repo.post("cards", { title: "Alone" });
-const other = await repo.post("cards", { title: "Edited" });
-const { blobSha } = await repo.get(`cards/${other.number}`);
-const parameters = {
+  const lone = await repo.post("cards", { title: "Alone" });
+  const other = await repo.post("cards", { title: "Edited" });
+  const { blobSha } = await repo.get(`cards/${other.number}`);
+  const parameters = {
     ...{ owner: path.split("/")[3], name: path.split("/")[4], number: 10, agentId: "one" },
     ...{ sha: repo.repository.sha("main"), id: "1" },
   };
@@ -85,17 +85,17 @@ const parameters = {
     getConflict: { query: "?left=main&right=agents/one" },
     getTouches: { query: "?paths=a.ts" },
     getCollisions: { query: "?branch=agents/one" },
-queueBranches: { json: atHead },
-unqueueBranch: { branch: "agents%2Fone" },
-landTrain: { json: { headSha: repo.repository.sha("main") } },
-editCard: { number: other.number, json: { blobSha, text: "# Edited\n" } },
-runCard: { number: lone.number },
-stopRun: { id: run.id },
-appendRunLog: { id: run.id, json: { offset: 0, text: "A line." } },
-getRunLog: { id: run.id },
-repairBranch: { json: { branch: "agents/one", headSha: atHead.branches[0].headSha } },
-acknowledgeEntries: { json: { ids: ["1"] } },
-createCard: { json: { title: "Another" } },
+    queueBranches: { json: atHead },
+    unqueueBranch: { branch: "agents%2Fone" },
+    landTrain: { json: { headSha: repo.repository.sha("main") } },
+    editCard: { number: other.number, json: { blobSha, text: "# Edited\n" } },
+    runCard: { number: lone.number },
+    stopRun: { id: run.id },
+    appendRunLog: { id: run.id, json: { offset: 0, text: "A line." } },
+    getRunLog: { id: run.id },
+    repairBranch: { json: { branch: "agents/one", headSha: atHead.branches[0].headSha } },
+    acknowledgeEntries: { json: { ids: ["1"] } },
+    createCard: { json: { title: "Another" } },
     moveCard: { number: 2, json: { to: "done" } },
     claimRun: { json: { runner: "test" } },
     getRun: { id: run.id },

@@ -35,7 +35,7 @@ test.each([
     .poll(() => chat.calls.map(({ body }) => body.text))
     .toEqual([
       expect.stringMatching(
-        /^main is broken by two changes that clash\nreceipt\.ts:1: \w{7} .* removes or renames total/,
+        /^main is broken by two changes that clash\n\w{7} .* removes or renames total.* At receipt\.ts:1 of main, use sum/,
       ),
     ]);
 });

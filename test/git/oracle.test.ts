@@ -26,6 +26,7 @@ describe.skipIf(!isCurrentGit())("on seeded random histories, the engine equals 
       ...merge,
       expected: { ...merge.expected, clean: !merge.expected.clean },
     }));
-    expect(compareMerges({ git, merges: turned }).disagreements).toHaveLength(10);
+    // The merge and the quick verdict are each compared.
+    expect(compareMerges({ git, merges: turned }).disagreements).toHaveLength(2 * 10);
   });
 });

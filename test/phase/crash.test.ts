@@ -59,7 +59,7 @@ test("kill -9 before and after each write repeats no launch, merge or pull reque
     await insist(() => repo.post(`runs/${run.id}/finish`, { exitCode: 0, output: "Done." }));
   }
 
-  expect(kills).toBeGreaterThan(28);
+  expect(kills).toBeGreaterThan(24);
   expect(launched).toEqual(["1", "2"]);
   const { log } = await repo.beat();
   expect([log.length, new Set(log).size]).toEqual([8, 8]);

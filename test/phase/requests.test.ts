@@ -48,7 +48,7 @@ test("the pull request of 30 cards is written over several passes, which follow 
   expect(forge.pulls[0].body.match(/Checks: `ci \d+` success/g)).toHaveLength(30);
 });
 
-test("a card costs the base three pushes, none of which switches CI off", async () => {
+test("a card costs the base two pushes, none of which switches CI off", async () => {
   const repo = await BoardRepo.open(service, boardOf(2));
   repo.git.run(["config", "core.logAllRefUpdates", "true"]);
   const pushes = () => repo.git.lines(["reflog", "--format=%gs", "main"]).filter((cause) => cause === "push");
@@ -56,7 +56,7 @@ test("a card costs the base three pushes, none of which switches CI off", async 
   await repo.complete();
   repo.land();
   expect((await repo.beat()).status).toBe("landed");
-  expect(pushes()).toHaveLength(3 * 2 + 3);
+  expect(pushes()).toHaveLength(2 * 2 + 3);
   const paths = repo.git.lines(["log", "--grep=^board: ", "--format=", "--name-only", "main"]);
   expect(paths.filter((path) => path && !path.startsWith("tasks/"))).toEqual([]);
   expect(repo.git.run(["log", "--format=%B", "main"])).not.toContain("skip");

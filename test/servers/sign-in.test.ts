@@ -69,7 +69,7 @@ const titles = async () =>
 
 test("a writer acts under their own name, until the forge takes their rights away", async () => {
   const { page, errors, post } = await signInAs("writer", BOARD);
-  await page.getByText("New card").click();
+  await page.getByText("New card", { exact: true }).click();
   await page.getByLabel("Title").fill("Gift cards");
   await page.getByRole("button", { name: "Commit the card" }).click();
   await page.getByText("Card 1 is made").waitFor();

@@ -12,7 +12,10 @@ const ROUTES = [
   "inbox",
   "deliveries",
   "sessions",
-  "sessions/notes/plans", "queue", "trains" ];
+  "sessions/notes/plans",
+  "queue",
+  "trains",
+];
 
 /** Builds a repository whose phase is halted at card 2, with a run of card 3 queued and a chat target that refuses everything. */
 export async function buildHistory(service) {
@@ -30,7 +33,11 @@ export async function buildHistory(service) {
     output: "Ünlucky \u{1f4a5}",
     async before({ id }) {
       await repo.post(`runs/${id}/log`, { offset: 0, text: "Trying.\n" });
-      await repo.post(`runs/${id}/finish`, { exitCode: 1, output: "Ünlucky \u{1f4a5}", usage: { usd: 0.25 } });
+      await repo.post(`runs/${id}/finish`, {
+        exitCode: 1,
+        output: "Ünlucky \u{1f4a5}",
+        usage: { usd: 0.25 },
+      });
     },
   });
   const headSha = repo.repository.commit("rider", { "rider.txt": "\n" }, { from: "main" });
@@ -39,7 +46,11 @@ export async function buildHistory(service) {
   await service.delete(`${repo.remote.path}/queue/rider`);
   await service.post("/v1/tick", {});
   repo.repository.delete("rider");
-  await service.post("/v1/tokens", { name: "team", scope: "read", repositories: [repo.remote.path.replace("/v1/repos/", "")] });
+  await service.post("/v1/tokens", {
+    name: "team",
+    scope: "read",
+    repositories: [repo.remote.path.replace("/v1/repos/", "")],
+  });
   await repo.post("sessions/notes/plans", { text: "First.", verdict: "rejected", comment: "No." });
   await service.put(`${repo.remote.path}/sessions/notes/pending`, { text: "Second." });
   await repo.remote.report();
@@ -64,8 +75,8 @@ export async function answersOf(service, path, token) {
   for (const route of ROUTES)
     answers[route] = succeeded(await service.get(`${path}/${route}`, route === "tokens" ? {} : { token }));
   // The day's spend is left out, since a fixture is read on another day.
-delete answers.runs.today;
-const { lastOutcome, lastRunAt } = succeeded(await service.get(`${path}/heartbeat`));
+  delete answers.runs.today;
+  const { lastOutcome, lastRunAt } = succeeded(await service.get(`${path}/heartbeat`));
   return { ...answers, heartbeat: { lastOutcome, lastRunAt } };
 }
 

@@ -17,7 +17,7 @@ function faultsOf(files, path) {
   ]);
   const tree = new NameResolver(new SourceTree(objects, new Memo(), editTree(objects, EMPTY_TREE, entries)));
   return [
-    ...new Set(tree.files.facts(path).uses.flatMap((use) => judgeUse(tree, path, use).fault?.is ?? [])),
+    ...new Set(tree.files.wholeFacts(path).uses.flatMap((use) => judgeUse(tree, path, use).fault?.is ?? [])),
   ];
 }
 

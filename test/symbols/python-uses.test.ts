@@ -46,7 +46,7 @@ function expectMarkedFaults(code: string, others = {}) {
   ]);
   const files = new SourceTree(objects, new Memo(), editTree(objects, EMPTY_TREE, entries));
   const resolver = new NameResolver(files);
-  const faulty = files.facts(PATH).uses.flatMap((use) => {
+  const faulty = files.wholeFacts(PATH).uses.flatMap((use) => {
     const { fault } = judgeUse(resolver, PATH, use);
     return fault && fault.is !== "nowhere" ? use.sites.map(siteLine) : [];
   });

@@ -128,16 +128,7 @@ test("a scoped token sees its own repository, is offered its own actions, and en
     return [...new Set([...forms].map(([, action]) => action))];
   };
   const writer = await signIn((await service.issueToken(mine.path, "write")).token);
-  expect(await offered(writer)).toEqual([
-    "queue",
-    "repair",
-    "create",
-    "move",
-    "run",
-    "resolve",
-    "acknowledge",
-    "test",
-  ]);
+  expect(await offered(writer)).toEqual(["queue", "create", "move", "run", "resolve", "acknowledge", "test"]);
   expect(
     (await visit("/", { cookie: writer, form: { do: "add", url: mine.url, repository: "a/b" } })).status,
   ).toBe(403);

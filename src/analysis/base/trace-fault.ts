@@ -2,6 +2,7 @@
  * Traces a fault of the base to the two commits that cause it together. A squash or a rebase leaves no record
  * of the branch as it was tested, so that branch is rebuilt: it is the later commit with the earlier one reverted.
  */
+
 import { subjectOf } from "../../git/commit.ts";
 import { mapAll } from "../../git/errors.ts";
 import { merge } from "../../git/merge/merge.ts";
@@ -12,7 +13,7 @@ import { BASE_COMMITS_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import { SourceTree } from "../../symbols/source-tree.ts";
 import type { Clash, ClashSide } from "../semantic/clash.ts";
-import type { Fault } from "../semantic/faults.ts";
+import type { Fault } from "../semantic/fault.ts";
 import { MergeTrees } from "../semantic/merge-trees.ts";
 import type { BaseCommit, BaseHistory } from "./base-history.ts";
 

@@ -2,17 +2,19 @@
  * The faults that one tree has, whatever caused them. Most are harmless, such as the use of a global that the
  * repository does not declare. A fault becomes a finding only when a rule can explain it as a clash.
  */
+
 import { mapAll } from "../../git/errors.ts";
 import { basename } from "../../git/path.ts";
 import { type Use, useIdentity } from "../../symbols/facts.ts";
-import { judgeUse, type UseVerdict } from "../../symbols/judge-use.ts";
+import { judgeUse } from "../../symbols/judge-use.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
 import { displayName } from "../../symbols/reference.ts";
 import { declarationsNamed } from "../../symbols/resolution.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
-import type { Clash } from "./clash.ts";
-import { type MergeTrees, SIDES } from "./merge-trees.ts";
+import type { UseVerdict } from "../../symbols/verdict.ts";
+import type { Fault } from "./fault.ts";
+import { SIDES } from "./merge-trees.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder, repeatsAt } from "./rules/duplicate-definitions.ts";
 import { lockFaults } from "./rules/lock-mismatches.ts";
@@ -20,19 +22,6 @@ import { migrationFaults } from "./rules/migration-clashes.ts";
 import { protobufFaults } from "./rules/protobuf-clashes.ts";
 import { numberFaults } from "./rules/sequence-clashes.ts";
 import { findUnusedNames } from "./rules/unused-names.ts";
-
-/** A fault of one file. Each method takes the path that the file has in the tree that it is given. */
-export interface Fault {
-  /** Tells the faults of a file apart. */
-  readonly id: string;
-  /** Set when an import finds nothing, as every import of Python's standard library does. */
-  readonly lostImport?: { readonly from: string; readonly specifier: string };
-  standsIn(tree: NameResolver, path: string): boolean;
-  /** Returns the other files and folders in which a change may have caused it. `files` must be unused. */
-  dependsOn(files: SourceTree, path: string): string[];
-  /** Returns the clashes, if any, by which a merge comes to have it. */
-  explain(trees: MergeTrees, path: string): Clash[];
-}
 
 /** With `since`, the uses and inner repeats that the file had in that older tree may be passed over. */
 export function faultsAt(tree: NameResolver, path: string, since?: SourceTree): Fault[] {

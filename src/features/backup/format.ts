@@ -15,7 +15,7 @@ export const EXPORTED_OBJECTS = ["yard", "inbox", "heartbeat"] as const;
 
 const NAMES_MAX = 64;
 
-const SqlName = z.string().regex(/^[a-z]\w{0,63}$/i, "must be a name of letters and digits");
+const SqlName = z.string().regex(/^[A-Za-z]\w{0,63}$/, "must be a name of letters and digits");
 
 export const Cell = z.union([z.string().max(EXPORT_BYTES_MAX), z.number(), z.null()]);
 

@@ -59,7 +59,9 @@ export class Reconciler {
         if (step.kind === "rest") return { snapshot, failure: this.#forge?.failure };
         if (steps > 0 && this.#forge?.isSpent) break;
         await this.ports.lock();
-        await this.#perform(step, snapshot);
+        // Until the lock was taken, a pass that was replaced could still launch a run, which would then seem lost.
+        const isOutdated = steps === 0 && step.kind === "edit" && (await this.#hasUnseenRun(snapshot));
+        if (!isOutdated) await this.#perform(step, snapshot);
         snapshot = await this.#observer.observe();
       }
       return { snapshot, unfinished: true };
@@ -67,6 +69,12 @@ export class Reconciler {
       if (isProblem(error)) return { snapshot, failure: error };
       throw error;
     }
+  }
+
+  async #hasUnseenRun({ runs }: PhaseSnapshot): Promise<boolean> {
+    return (await this.ports.store.runs()).some(
+      ({ id, live }) => live && !runs.some((seen) => seen.id === id),
+    );
   }
 
   #advances({ card }: PhaseSnapshot): boolean {

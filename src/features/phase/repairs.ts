@@ -2,8 +2,8 @@
 
 import { listNames } from "../../analysis/report/wording.ts";
 import { failedToo } from "../../checks/failures.ts";
-import type { RepairCause, RepairCount } from "../../runs/repair.ts";
 import { nextRepair } from "../../runs/repair.ts";
+import type { RepairCause, RepairCount } from "../../runs/run.ts";
 import type { Member } from "./git-state.ts";
 import type { Halt } from "./halts.ts";
 import { nextRunKind } from "./planning.ts";

@@ -1,12 +1,12 @@
 /** Decides what an agent is to do about a branch, and whether it is sent unasked. */
+
 import type { Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
 import type { Notice } from "../../chat/message.ts";
 import type { CheckFailure } from "../../checks/failures.ts";
 import type { Oid } from "../../git/object.ts";
 import type { BranchTip } from "../../repo/writer.ts";
-import type { RepairCause, RepairCount } from "../../runs/repair.ts";
 import { nextRepair } from "../../runs/repair.ts";
-import type { BranchRepair } from "../../runs/run.ts";
+import type { BranchRepair, RepairCause, RepairCount } from "../../runs/run.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { fenced, paragraphs } from "../../util/markdown.ts";
 import { shellWord } from "../../util/wording.ts";

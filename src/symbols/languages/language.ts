@@ -1,8 +1,9 @@
 /** What a language must supply to the shared rules: an extractor, and a way to resolve its imports. */
+import type { TreeEntry } from "../../git/tree.ts";
 import type { Declaration, DoesNotParse, FileFacts, Use } from "../facts.ts";
-import type { UseVerdict } from "../judge-use.ts";
-import type { NameResolver } from "../name-resolver.ts";
 import type { Reference } from "../reference.ts";
+import type { ImportDestination, Resolution } from "../resolution.ts";
+import type { UseVerdict } from "../verdict.ts";
 
 /** Turns a file's text into JSON. The result is kept in the memo under `id` and the file's blob id. */
 export interface ContentReader<Value> {
@@ -58,28 +59,21 @@ export interface FileTree {
   wholeFacts(path: string): FileFacts | null | undefined;
   /** Whether a file's text holds a word. This is far cheaper than parsing it. */
   mentions(path: string, word: string): boolean;
+  lines(path: string): string[];
+  entry(path: string): TreeEntry | undefined;
+  read<Value>(path: string, reader: ContentReader<Value>): Value | null | undefined;
+  /** Returns the same tree, in which reading does not count as relying on a file. */
+  fork(): FileTree;
+  /** Hears of each name that is looked up in a file or a folder. */
+  readonly onLookup?: (scope: string, name: string) => void;
 }
 
-/** A module of the repository. */
-export interface RepoModule {
-  readonly is: "module";
-  /** The module's file, or its folder when it has no single file. */
-  readonly path: string;
-  readonly files: readonly string[];
-  /** Finds a module below this one. It is set where such modules count as members, as in a Python package. */
-  submodule?(name: string): ImportDestination;
+/** How a language's judge looks names up in one tree. */
+export interface Resolver {
+  readonly files: FileTree;
+  resolve(path: string, reference: Reference): Resolution;
+  destination(from: string, specifier: string): ImportDestination;
 }
-
-/** Where an import leads. */
-export type ImportDestination =
-  | RepoModule
-  | { readonly is: "dependency"; readonly manifest: string; readonly name: string; readonly line: number }
-  /** The standard library, or a target that cannot be determined. Nothing is reported about it. */
-  | { readonly is: "opaque" }
-  /** The import finds nothing. `candidates` are the paths at which it would have found a module. */
-  | { readonly is: "nowhere"; readonly candidates: readonly string[] };
-
-export const OPAQUE = { is: "opaque" } as const;
 
 /** A type, as `Language.refuses` sees it. */
 export interface ComparedType {
@@ -129,7 +123,7 @@ export interface Language {
    * Judges a use in a language whose types the shared lookup cannot follow, such as unions and mapped types. It returns
    * `undefined` to leave the use to the shared rules. Its hops must name every declaration that the verdict rests on.
    */
-  judge?(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined;
+  judge?(resolver: Resolver, path: string, use: Use): UseVerdict | undefined;
   /** Set when the judge does not tell which names it looks up, so that a changed declaration disturbs all who read its file. */
   readonly disturbsByFile?: true;
   /** Set when much code stands outside any declaration, as tests in calls do. */

@@ -3,7 +3,13 @@ import { joinPath } from "../../git/path.ts";
 import type { ContentReader } from "../languages/language.ts";
 import { followPath } from "../languages/paths.ts";
 import { fieldsOf, stringsIn } from "../languages/untyped-config.ts";
-import { type LockFault, type LockFormat, type Member, UnknownLockVersion, unmet } from "./lock-format.ts";
+import {
+  type LockFault,
+  type LockFormat,
+  type LockMember,
+  UnknownLockVersion,
+  unmet,
+} from "./lock-format.ts";
 import { foldersMatching, readMembers } from "./members.ts";
 import { meetsCargoRequirement } from "./ranges.ts";
 import {
@@ -12,7 +18,7 @@ import {
   type PackageId,
   PackageList,
   parseToml,
-  type Table,
+  type TomlTable,
   tablesIn,
   textOf,
 } from "./toml-lock.ts";
@@ -40,7 +46,7 @@ interface Crate {
   };
 }
 
-type Crates = readonly Member<Crate>[];
+type Crates = readonly LockMember<Crate>[];
 
 const CRATE: ContentReader<Crate> = {
   id: "locked Cargo.toml",
@@ -63,7 +69,7 @@ const CRATE: ContentReader<Crate> = {
   },
 };
 
-function dependenciesIn(owner: Table): CrateDependency[] {
+function dependenciesIn(owner: TomlTable): CrateDependency[] {
   const tables = Object.keys(owner).filter((table) => /^((dev|build)[-_])?dependencies$/.test(table));
   return tables.flatMap((table) =>
     Object.entries(fieldsOf(owner[table])).map(([key, value]) => {
@@ -138,7 +144,7 @@ function inherit(dependency: CrateDependency, { workspace }: Crate): CrateDepend
 function memberFaults(
   list: PackageList<LockedPackage>,
   crates: Crates,
-  { path, manifest }: Member<Crate>,
+  { path, manifest }: LockMember<Crate>,
 ): LockFault[] {
   const { name } = manifest;
   if (name === undefined) return [];

@@ -38,7 +38,7 @@ export interface LockFormat<Manifests = unknown> {
 }
 
 /** The manifest of one package in a workspace. */
-export interface Member<Manifest> {
+export interface LockMember<Manifest> {
   /** The package's folder, from that of the lock. It is empty for the root. */
   readonly folder: string;
   /** The manifest's path, from the root of the repository. */

@@ -3,7 +3,7 @@ import { mapAll } from "../../git/errors.ts";
 import { joinPath } from "../../git/path.ts";
 import type { ContentReader } from "../languages/language.ts";
 import type { SourceTree } from "../source-tree.ts";
-import type { Member } from "./lock-format.ts";
+import type { LockMember } from "./lock-format.ts";
 
 /** Returns the folders, from `root`, that these globs name. A glob that starts with `!` leaves folders out. */
 export function foldersMatching(files: SourceTree, root: string, globs: readonly string[]): string[] {
@@ -42,7 +42,7 @@ export function readMembers<Manifest>(
   folders: readonly string[],
   name: string,
   reader: ContentReader<Manifest>,
-): Member<Manifest>[] | undefined {
+): LockMember<Manifest>[] | undefined {
   const read = mapAll(new Set(folders), (folder) => {
     const path = joinPath(root, joinPath(folder, name));
     return { folder, path, manifest: files.read(path, reader) };

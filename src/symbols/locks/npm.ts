@@ -3,7 +3,13 @@ import { dirname, joinPath } from "../../git/path.ts";
 import type { ContentReader } from "../languages/language.ts";
 import { fieldsOf } from "../languages/untyped-config.ts";
 import type { SourceTree } from "../source-tree.ts";
-import { type LockFault, type LockFormat, type Member, UnknownLockVersion, unmet } from "./lock-format.ts";
+import {
+  type LockFault,
+  type LockFormat,
+  type LockMember,
+  UnknownLockVersion,
+  unmet,
+} from "./lock-format.ts";
 import { foldersMatching, readMembers } from "./members.ts";
 import {
   dependenciesOf,
@@ -17,7 +23,7 @@ import { meetsNpmRange } from "./ranges.ts";
 
 interface NpmManifests {
   /** The root comes first. */
-  readonly members: readonly Member<NodePackage>[];
+  readonly members: readonly LockMember<NodePackage>[];
   readonly ignoresPeers: boolean;
 }
 

@@ -4,7 +4,7 @@ import { joinPath } from "../../git/path.ts";
 import { DoesNotParse } from "../facts.ts";
 import type { ContentReader } from "../languages/language.ts";
 import { fieldsOf, stringsIn } from "../languages/untyped-config.ts";
-import { type LockFault, type LockFormat, type Member, unmet } from "./lock-format.ts";
+import { type LockFault, type LockFormat, type LockMember, unmet } from "./lock-format.ts";
 import { foldersMatching, readMembers } from "./members.ts";
 import { NODE_PACKAGE, type NodeDependency, type NodePackage, overriddenName } from "./package-json.ts";
 import { type PnpmLock, readPnpmLock, snapshotKey } from "./pnpm-lock.ts";
@@ -17,7 +17,7 @@ interface Workspace {
 }
 
 interface PnpmManifests extends Omit<Workspace, "packages"> {
-  readonly members: readonly Member<NodePackage>[];
+  readonly members: readonly LockMember<NodePackage>[];
   readonly workspacePath: string;
   readonly overridesPath: string;
 }
@@ -89,7 +89,11 @@ function overrideFaults(lock: PnpmLock, { overrides, overridesPath }: PnpmManife
   });
 }
 
-function importerFaults(lock: PnpmLock, manifests: PnpmManifests, member: Member<NodePackage>): LockFault[] {
+function importerFaults(
+  lock: PnpmLock,
+  manifests: PnpmManifests,
+  member: LockMember<NodePackage>,
+): LockFault[] {
   const importer = member.folder || ".";
   const pins = lock.importers.get(importer);
   const wanted = new Map<string, NodeDependency>();

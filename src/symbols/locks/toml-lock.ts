@@ -5,7 +5,7 @@ import { DoesNotParse } from "../facts.ts";
 import { fieldsOf } from "../languages/untyped-config.ts";
 import { type LockFault, type Trail, unmet } from "./lock-format.ts";
 
-export type Table = Readonly<Record<string, unknown>>;
+export type TomlTable = Readonly<Record<string, unknown>>;
 
 /** A reference gives the version and the source only where the name alone would not tell packages apart. */
 export interface PackageId {
@@ -18,7 +18,7 @@ export interface LockedPackage extends PackageId {
   readonly dependencies: readonly PackageId[];
 }
 
-export function parseToml(text: string): Table {
+export function parseToml(text: string): TomlTable {
   try {
     return parse(text, { integersAsBigInt: "asNeeded" });
   } catch (error) {
@@ -26,7 +26,7 @@ export function parseToml(text: string): Table {
   }
 }
 
-export function tablesIn(value: unknown): Table[] {
+export function tablesIn(value: unknown): TomlTable[] {
   return Array.isArray(value) ? value.map(fieldsOf) : [];
 }
 

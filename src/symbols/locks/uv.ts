@@ -5,7 +5,13 @@
 import { joinPath } from "../../git/path.ts";
 import type { ContentReader } from "../languages/language.ts";
 import { fieldsOf, stringsIn } from "../languages/untyped-config.ts";
-import { type LockFault, type LockFormat, type Member, UnknownLockVersion, unmet } from "./lock-format.ts";
+import {
+  type LockFault,
+  type LockFormat,
+  type LockMember,
+  UnknownLockVersion,
+  unmet,
+} from "./lock-format.ts";
 import { foldersMatching, readMembers } from "./members.ts";
 import { meetsPythonSpecifier } from "./ranges.ts";
 import {
@@ -13,7 +19,7 @@ import {
   type PackageId,
   PackageList,
   parseToml,
-  type Table,
+  type TomlTable,
   tablesIn,
   textOf,
 } from "./toml-lock.ts";
@@ -94,7 +100,7 @@ function normalName(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, "-");
 }
 
-export const UV: LockFormat<readonly Member<Project>[]> = {
+export const UV: LockFormat<readonly LockMember<Project>[]> = {
   lock: "uv.lock",
   manifests: ["pyproject.toml"],
   command: "uv lock",
@@ -112,9 +118,9 @@ export const UV: LockFormat<readonly Member<Project>[]> = {
   },
 };
 
-type UvPackage = PackageId & { readonly dependencies: readonly PackageId[]; readonly metadata: Table };
+type UvPackage = PackageId & { readonly dependencies: readonly PackageId[]; readonly metadata: TomlTable };
 
-function packageOf(entry: Table): UvPackage {
+function packageOf(entry: TomlTable): UvPackage {
   const lists = [entry["optional-dependencies"], entry["dev-dependencies"]].flatMap((table) =>
     Object.values(fieldsOf(table)),
   );
@@ -122,7 +128,7 @@ function packageOf(entry: Table): UvPackage {
   return { ...packageIdOf(entry), dependencies, metadata: fieldsOf(entry.metadata) };
 }
 
-function packageIdOf({ name, version, source }: Table): PackageId {
+function packageIdOf({ name, version, source }: TomlTable): PackageId {
   return {
     name: textOf(name) ?? "",
     version: textOf(version),
@@ -132,7 +138,7 @@ function packageIdOf({ name, version, source }: Table): PackageId {
 
 function memberFaults(
   list: PackageList<UvPackage>,
-  { path, manifest }: Member<Project>,
+  { path, manifest }: LockMember<Project>,
   redirected: ReadonlySet<string>,
 ): LockFault[] {
   const { name, version, requirements, dynamic } = manifest;
@@ -185,7 +191,7 @@ function memberFaults(
   return faults;
 }
 
-function recordedRequirements(metadata: Table): Requirement[] {
+function recordedRequirements(metadata: TomlTable): Requirement[] {
   const lists = [
     ["", metadata["requires-dist"]] as const,
     ...Object.entries(fieldsOf(metadata["requires-dev"])),

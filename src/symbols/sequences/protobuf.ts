@@ -5,7 +5,7 @@ import { DoesNotParse } from "../facts.ts";
 import type { ContentReader } from "../languages/language.ts";
 
 /** A field, an enum's value, a nested definition, or a reserved name or range. */
-export interface Claim {
+export interface NumberClaim {
   readonly line: number;
   /** It is unset for a reserved range. */
   readonly name?: string;
@@ -20,7 +20,7 @@ export interface Collision {
   readonly scope: string;
   /** The number or the name that both claim. */
   readonly over: number | string;
-  readonly claims: readonly [Claim, Claim];
+  readonly claims: readonly [NumberClaim, NumberClaim];
   /** A number after all that the scope uses. Each collision of a scope has another. */
   readonly free?: number;
 }
@@ -28,14 +28,14 @@ export interface Collision {
 interface Scope {
   readonly name: string;
   readonly kind: string;
-  readonly claims: Claim[];
+  readonly claims: NumberClaim[];
   allowsAliases?: boolean;
 }
 
 const TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|-?[\w.]+|\S/g;
 const NUMBER_MAX = 2 ** 31 - 1;
 /** Protocol Buffers keeps these field numbers for itself. */
-const KEPT_NUMBERS: Claim = { line: 0, range: [19_000, 19_999], reserved: true };
+const KEPT_NUMBERS: NumberClaim = { line: 0, range: [19_000, 19_999], reserved: true };
 const COLLISIONS_MAX = 1000;
 
 export function isProtobuf(path: string): boolean {
@@ -92,7 +92,7 @@ function innerScope(outer: Scope, words: readonly string[], scopes: readonly Sco
   return { name: outer.name ? `${outer.name}.${name}` : (name ?? ""), kind, claims: [] };
 }
 
-function claimsOf(words: readonly string[], line: number): Claim[] {
+function claimsOf(words: readonly string[], line: number): NumberClaim[] {
   const [first, second] = words;
   const equals = words.indexOf("=");
   if (equals > 0) {
@@ -121,7 +121,7 @@ function numberOf(word = ""): number {
 }
 
 /** A reserved name is kept from fields and values, and a nested type may still have it. */
-function mayCollide(...claims: Claim[]): boolean {
+function mayCollide(...claims: NumberClaim[]): boolean {
   return !claims.some(({ reserved }) => reserved) || claims.every(({ reserved, range }) => reserved || range);
 }
 

@@ -8,7 +8,7 @@ import type { SourceTree } from "../source-tree.ts";
 import { isDocument, type NumberedFile, numberedAt, numberedBy } from "./numbered-files.ts";
 
 /** A numbered file, and the line that gives its number. */
-export interface Member extends NumberedFile {
+export interface SequenceMember extends NumberedFile {
   readonly line: number;
   readonly by: Numbering;
 }
@@ -39,7 +39,7 @@ const FRONT_MATTER_ID: ContentReader<{ readonly id?: string; readonly line?: num
   },
 };
 
-export function memberAt(files: SourceTree, path: string, by: Numbering): Member | undefined {
+export function memberAt(files: SourceTree, path: string, by: Numbering): SequenceMember | undefined {
   if (by === "name") {
     const named = numberedAt(path);
     return named && files.isFile(path) ? { ...named, line: 1, by } : undefined;
@@ -50,10 +50,10 @@ export function memberAt(files: SourceTree, path: string, by: Numbering): Member
   return numbered && { ...numbered, line, by };
 }
 
-const listed = new PerTree<Member[]>();
+const listed = new PerTree<SequenceMember[]>();
 
 /** Returns all the files of a tree that are in the same sequence as `member`. */
-export function sequenceOf(files: SourceTree, { folder, prefix, by }: Member): Member[] {
+export function sequenceOf(files: SourceTree, { folder, prefix, by }: SequenceMember): SequenceMember[] {
   const inFolder = listed.get(files, `${by} ${folder}`, () => {
     // A card lies in the folder of its stage, and a migration may be a folder.
     const inner = files.list(folder).folders.map((name) => joinPath(folder, name));
@@ -65,13 +65,13 @@ export function sequenceOf(files: SourceTree, { folder, prefix, by }: Member): M
 }
 
 /** Returns how many numbers are held by more than one item. */
-export function countRepeats(sequence: readonly Member[]): number {
+export function countRepeats(sequence: readonly SequenceMember[]): number {
   const holders = [...groupBy(sequence, ({ number }) => number).values()];
   return holders.filter((group) => group.some(({ stem }) => stem !== group[0].stem)).length;
 }
 
 /** Whether the sequence of one tree shows that no other item may have the number of `member`. */
-export function isMeantToBeUnique(member: Member, sequence: readonly Member[]): boolean {
+export function isMeantToBeUnique(member: SequenceMember, sequence: readonly SequenceMember[]): boolean {
   if (member.what === "card") return true;
   const written = [...new Map(sequence.map(({ number, written }) => [number, written])).values()];
   const slipsMax = member.what === "file" ? 0 : written.length * SLIPS_PER_NUMBER_MAX;
@@ -84,7 +84,7 @@ export function isMeantToBeUnique(member: Member, sequence: readonly Member[]): 
 }
 
 /** Whether the numbers count up to that of `member`. Sizes and the numbers of pull requests are too far apart. */
-function continuesCount({ number, prefix }: Member, numbers: readonly number[]): boolean {
+function continuesCount({ number, prefix }: SequenceMember, numbers: readonly number[]): boolean {
   const step = stepOf(numbers);
   const own = Number(number);
   const earlier = numbers.filter((other) => other < own).sort((a, b) => a - b);
@@ -101,7 +101,7 @@ function stepOf(numbers: readonly number[]): number {
 }
 
 /** Returns the number that follows all of the sequence and `skipped` more, written as its last one is. */
-export function nextNumber(sequence: readonly Member[], skipped: number): string {
+export function nextNumber(sequence: readonly SequenceMember[], skipped: number): string {
   const taken = sequence.filter(({ number }) => !/^9{4,}$/.test(number));
   const { written } = (taken.length > 0 ? taken : sequence).reduce((a, b) => (isAfter(b, a) ? b : a));
   const step = stepOf([...new Set(taken.map(({ number }) => Number(number)))]);
@@ -110,7 +110,7 @@ export function nextNumber(sequence: readonly Member[], skipped: number): string
   );
 }
 
-export function isAfter(a: Member, b: Member): boolean {
+export function isAfter(a: SequenceMember, b: SequenceMember): boolean {
   const [first, second] = [a, b].map(({ number }) => number.split(".").map(BigInt));
   const at = first.findIndex((part, index) => part !== second[index]);
   return at >= 0 && first[at] > (second[at] ?? -1n);

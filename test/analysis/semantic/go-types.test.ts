@@ -48,19 +48,16 @@ const latch = app('k, _ := kiln.Open("a")\n\tk.Door.Latch()');
 const coal = app("kiln.Feed(coal{})", "type coal struct{}\nfunc (coal) Burn(int) {}\n");
 const hook = app("kiln.On(func(k *kiln.Kiln) {})");
 
-testSemanticConflicts(useService(), main, [
+const service = useService();
+
+testSemanticConflicts(service, main, [
   ["a method, through a result and a field", kiln(") Latch", ") Bolt"), latch, "missing_symbol Door.Latch"],
   [
     "not a method that an embedded type now gives",
     kiln("type Door struct{}\n\n\n\nfunc (d *Door)", "type Door struct{ lock }\ntype lock int\nfunc (lock)"),
     latch,
   ],
-  [
-    "a method of a value whose type is not known",
-    kiln(") Latch", ") Bolt"),
-    app("kiln.First([]*kiln.Door{}).Latch()"),
-    "missing_symbol Door.Latch",
-  ],
+
   [
     "a field's new type lacks the method",
     kiln("Door *Door", "Door string"),
@@ -158,3 +155,18 @@ testSemanticConflicts(useService(), main, [
     "duplicate_definition err",
   ],
 ]);
+
+// A base's own history is not searched for such calls.
+testSemanticConflicts(
+  service,
+  main,
+  [
+    [
+      "a method of a value whose type is not known",
+      kiln(") Latch", ") Bolt"),
+      app("kiln.First([]*kiln.Door{}).Latch()"),
+      "missing_symbol Door.Latch",
+    ],
+  ],
+  { inBase: false },
+);

@@ -218,7 +218,7 @@ testSemanticConflicts(useService(), main, [
     care(append(dig("Bed"))),
     "duplicate_definition Bed.dig",
   ],
-  
+
   ["a method added to two types", bed(append(dig("Soil"))), items(dig("Bed"))],
   [
     "a trait both derived and implemented",

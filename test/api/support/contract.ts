@@ -45,7 +45,7 @@ function breakAt(at, before, now) {
   const isAnswer = /^\d/.test(at);
   if (!is) return "is gone";
   // A new field may be required if the object that holds it is new too.
-  const holder = at.replace(/(\.[^.]+|\[\])$/, "");
+  const holder = at.replace(/(\[\]|\.[^.[]+)$/, "");
   if (!was)
     return !isAnswer && !is.includes(OPTIONAL) && (holder === at || before[holder]) && "is new and required";
   if (!isAnswer && was.includes(OPTIONAL) && !is.includes(OPTIONAL)) return "is now required";

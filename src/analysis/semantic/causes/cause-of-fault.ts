@@ -1,9 +1,9 @@
 /** Explains a use that works on its own side and fails in the merge. */
+
 import { outlineOf, type Use } from "../../../symbols/facts.ts";
-import type { TypeMismatch } from "../../../symbols/judge-types.ts";
-import type { RequiredMember, UseVerdict } from "../../../symbols/judge-use.ts";
 import { displayName, lastMember } from "../../../symbols/reference.ts";
 import { type DeclaredTarget, declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
+import type { RequiredMember, TypeMismatch, UseVerdict } from "../../../symbols/verdict.ts";
 import { importedName } from "../../../symbols/words.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";

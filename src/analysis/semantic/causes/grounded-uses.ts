@@ -1,8 +1,9 @@
 /** The cause of a fault whose verdict lists its grounds: the one among them that the other side has changed. */
+
 import { type Declaration, outlineOf, type Use } from "../../../symbols/facts.ts";
-import type { ForbiddenUse, UseVerdict } from "../../../symbols/judge-use.ts";
 import { displayName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
+import type { ForbiddenUse, UseVerdict } from "../../../symbols/verdict.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";

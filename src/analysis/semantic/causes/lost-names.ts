@@ -1,8 +1,9 @@
 /** The causes of `missing_symbol` and `unknown_member`. */
+
 import type { Use } from "../../../symbols/facts.ts";
-import type { UseVerdict } from "../../../symbols/judge-use.ts";
 import { displayName, firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
+import type { UseVerdict } from "../../../symbols/verdict.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";

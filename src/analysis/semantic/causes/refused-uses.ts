@@ -1,8 +1,9 @@
 /** The cause of a use that a language's own `judge` refuses: a declaration on its way has another type in the merge. */
+
 import { type Declaration, outlineOf, type Use } from "../../../symbols/facts.ts";
-import type { UseFault, UseVerdict } from "../../../symbols/judge-use.ts";
 import { displayName } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
+import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { Cause } from "./cause.ts";

@@ -1,8 +1,9 @@
 /** The cause of a value that no longer has what an interface or a struct requires, where the source never claims it has. */
+
 import { outlineOf } from "../../../symbols/facts.ts";
-import type { RequiredMember, UseFault, UseVerdict } from "../../../symbols/judge-use.ts";
 import { displayName, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import { declarationsNamed } from "../../../symbols/resolution.ts";
+import type { RequiredMember, UseFault, UseVerdict } from "../../../symbols/verdict.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { Cause } from "./cause.ts";

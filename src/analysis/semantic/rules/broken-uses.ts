@@ -4,9 +4,10 @@
  */
 
 import { siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
-import { judgeUse, type UseVerdict } from "../../../symbols/judge-use.ts";
+import { judgeUse } from "../../../symbols/judge-use.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
+import type { UseVerdict } from "../../../symbols/verdict.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf } from "../causes/cause-of-fault.ts";
 import { groundedCause } from "../causes/grounded-uses.ts";

@@ -1,13 +1,15 @@
 /** Checks a fault of a method that a language's own `judge` has looked up by its name alone. */
+
 import { mapAll } from "../../../git/errors.ts";
 import { EMPTY_TREE } from "../../../git/object.ts";
 import { diffTrees } from "../../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import type { Use } from "../../../symbols/facts.ts";
-import { judgeUse, type UseVerdict } from "../../../symbols/judge-use.ts";
+import { judgeUse } from "../../../symbols/judge-use.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { NameResolver } from "../../../symbols/name-resolver.ts";
 import { lastMember } from "../../../symbols/reference.ts";
+import type { UseVerdict } from "../../../symbols/verdict.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 
 /**

@@ -1,4 +1,5 @@
 /** The rule for `lock_mismatch`: the merged lock fails its manifests or itself, over a package that neither side fails. */
+
 import { mapAll } from "../../../git/errors.ts";
 import { basename, joinPath } from "../../../git/path.ts";
 import type { TreeChange } from "../../../git/tree-diff.ts";
@@ -9,7 +10,7 @@ import type { SourceTree } from "../../../symbols/source-tree.ts";
 import { fileKey, packageKey } from "../assertion-keys.ts";
 import type { ChangeSetBuilder } from "../change-set-builder.ts";
 import type { Clash } from "../clash.ts";
-import type { Fault } from "../faults.ts";
+import type { Fault } from "../fault.ts";
 import { type MergeTrees, opposite, SIDES, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
 

@@ -2,6 +2,7 @@
  * The rule for `sequence_clash` among migrations that name their parents. Both sides continue from one parent, both
  * use one id, or one continues from a migration that the other removes.
  */
+
 import { mapAll } from "../../../git/errors.ts";
 import type { TreeChange } from "../../../git/tree-diff.ts";
 import {
@@ -14,7 +15,7 @@ import type { SourceTree } from "../../../symbols/source-tree.ts";
 import { sequenceKey } from "../assertion-keys.ts";
 import type { ChangeSetBuilder } from "../change-set-builder.ts";
 import type { Clash, ClashSide } from "../clash.ts";
-import type { Fault } from "../faults.ts";
+import type { Fault } from "../fault.ts";
 import { type MergeTrees, opposite, SIDES, type SideName } from "../merge-trees.ts";
 
 type Graphs = Readonly<Record<SideName | "merged", MigrationGraph>>;

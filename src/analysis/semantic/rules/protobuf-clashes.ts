@@ -1,15 +1,16 @@
 /** The rule for a number or a name that each side claims once in one scope of a `.proto` file. */
+
 import { mapAll } from "../../../git/errors.ts";
 import {
-  type Claim,
   type Collision,
   isProtobuf,
+  type NumberClaim,
   PROTOBUF_COLLISIONS,
 } from "../../../symbols/sequences/protobuf.ts";
 import type { SourceTree } from "../../../symbols/source-tree.ts";
 import { sequenceKey, symbolKey } from "../assertion-keys.ts";
 import type { Clash, ClashFix } from "../clash.ts";
-import type { Fault } from "../faults.ts";
+import type { Fault } from "../fault.ts";
 import { type MergeTrees, SIDES } from "../merge-trees.ts";
 
 /** Finds the collisions in a file of the merge that neither side has alone. */
@@ -31,7 +32,7 @@ function clashOf(trees: MergeTrees, path: string, collision: Collision): Clash {
   const [left, right] = isSwapped ? claims.toReversed() : claims;
   const symbol = symbolOf(collision);
   const isNumber = typeof over === "number";
-  const did = ({ name, reserved }: Claim): string => {
+  const did = ({ name, reserved }: NumberClaim): string => {
     if (reserved) return `reserves ${over} in ${scope}`;
     return isNumber ? `gives ${name} the number ${over} in ${scope}` : `adds ${over} to ${scope || path}`;
   };
@@ -47,7 +48,7 @@ function clashOf(trees: MergeTrees, path: string, collision: Collision): Clash {
 }
 
 /** What is reserved stays so, and the field gives way. */
-function fixOf({ over, free }: Collision, left: Claim, right: Claim): ClashFix {
+function fixOf({ over, free }: Collision, left: NumberClaim, right: NumberClaim): ClashFix {
   if (left.reserved && right.reserved)
     return { side: "right", advice: `leave out ${over}, which is reserved already` };
   const [side, { name }] = right.reserved ? (["left", left] as const) : (["right", right] as const);

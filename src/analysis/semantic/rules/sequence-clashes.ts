@@ -1,21 +1,22 @@
 /** The rule for `sequence_clash` among numbered files: both sides add a file with the same number. */
+
 import { historyFolderOf } from "../../../symbols/sequences/migration-graph.ts";
 import {
   countRepeats,
   isAfter,
   isMeantToBeUnique,
-  type Member,
   memberAt,
   NUMBERINGS,
   type Numbering,
   nextNumber,
+  type SequenceMember,
   sequenceOf,
 } from "../../../symbols/sequences/sequence.ts";
 import type { SourceTree } from "../../../symbols/source-tree.ts";
 import { sequenceKey } from "../assertion-keys.ts";
 import type { ChangeSetBuilder } from "../change-set-builder.ts";
 import type { Clash } from "../clash.ts";
-import type { Fault } from "../faults.ts";
+import type { Fault } from "../fault.ts";
 import { type MergeTrees, SIDES } from "../merge-trees.ts";
 
 /** A folder with more repeats than this is not traced in the base's history, since no one merge made them. */
@@ -46,13 +47,13 @@ export function findSequenceClashes(trees: MergeTrees, path: string): Clash[] {
   return [];
 }
 
-function rivalOf(trees: MergeTrees, added: Member): Member | undefined {
+function rivalOf(trees: MergeTrees, added: SequenceMember): SequenceMember | undefined {
   const { left, right, merged } = trees;
   if (right.files.entry(added.folder)?.oid === merged.files.entry(added.folder)?.oid) return undefined;
   const rivals = rivalsIn(merged.files, added);
   if (rivals.length === 0) return undefined;
   // An item that a side only moves to another stage, or adds a file to, is not a new one.
-  const has = (files: SourceTree, item: Member): boolean =>
+  const has = (files: SourceTree, item: SequenceMember): boolean =>
     sequenceOf(files, added).some(({ number, stem }) => number === item.number && stem === item.stem);
   if (has(left.files, added) || rivals.some((rival) => has(right.files, rival))) return undefined;
   // Where migrations name their parents, those decide the order and the numbers do not.
@@ -63,11 +64,11 @@ function rivalOf(trees: MergeTrees, added: Member): Member | undefined {
     : undefined;
 }
 
-function rivalsIn(files: SourceTree, own: Member): Member[] {
+function rivalsIn(files: SourceTree, own: SequenceMember): SequenceMember[] {
   return sequenceOf(files, own).filter(({ number, stem }) => number === own.number && stem !== own.stem);
 }
 
-function clashOver(trees: MergeTrees, added: Member, rival: Member): Clash {
+function clashOver(trees: MergeTrees, added: SequenceMember, rival: SequenceMember): Clash {
   const { folder, what, number, path, line } = added;
   const sequence = sequenceOf(trees.merged.files, added);
   // Several files that must move keep their order, and each is offered a number of its own.

@@ -1,7 +1,9 @@
 /** Finds the package behind a Go import. */
 
 import { dirname, joinPath } from "../../../git/path.ts";
-import { type FileTree, type ImportDestination, OPAQUE } from "../language.ts";
+import type { ImportDestination } from "../../resolution.ts";
+import { OPAQUE } from "../../resolution.ts";
+import type { FileTree } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
 import { GO_MOD, type GoModule } from "./go-mod.ts";
 import { ownFolderOf } from "./gopath.ts";

@@ -2,7 +2,9 @@
 
 import { basename, dirname, joinPath } from "../../../git/path.ts";
 import { type FunctionLayout, skippingBodies } from "../../extraction/function-bodies.ts";
-import { type FileTree, type ImportDestination, type Language, OPAQUE } from "../language.ts";
+import type { ImportDestination } from "../../resolution.ts";
+import { OPAQUE } from "../../resolution.ts";
+import type { FileTree, Language } from "../language.ts";
 import { confirmJava } from "./confirm.ts";
 import { extractJava, STATIC_IMPORT } from "./extract.ts";
 import { isCompiled, judgeJava } from "./judge.ts";

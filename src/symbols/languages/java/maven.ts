@@ -2,8 +2,10 @@
  * Tells which Maven dependency supplies an import. A POM names no packages, and any dependency may bring others, so
  * this is known only for some common libraries, in a project that depends on nothing else.
  */
+
 import { joinPath } from "../../../git/path.ts";
-import type { ContentReader, FileTree, ImportConfig, ImportDestination } from "../language.ts";
+import type { ImportDestination } from "../../resolution.ts";
+import type { ContentReader, FileTree, ImportConfig } from "../language.ts";
 import { enclosingFolders } from "../paths.ts";
 
 /** Each library with its packages, and after a bar those that its own dependencies may bring. */

@@ -1,4 +1,5 @@
 /** Extracts the facts of TypeScript or JavaScript source, by walking its syntax tree. */
+
 import type * as Babel from "@babel/types";
 import { FactRecorder, REPEATABLE } from "../../extraction/fact-recorder.ts";
 import type { Fragment } from "../../extraction/fragment.ts";
@@ -8,6 +9,8 @@ import { checkTokenCount } from "../../source-text.ts";
 import { BUILTIN_MEMBERS } from "./built-in-members.ts";
 import { recordCommonJs } from "./commonjs.ts";
 import type { TextWithHoles } from "./holes.ts";
+import { classOutline, interfaceShape } from "./members.ts";
+import { signatureOf } from "./outline.ts";
 import { type JavaScriptDialect, parseProgram } from "./parse.ts";
 import { dottedName, endOf, startOf, stringValue } from "./syntax.ts";
 import { Narrowing } from "./terms/narrowing.ts";
@@ -26,6 +29,7 @@ import {
 import { visitComparison, visitLastCall, visitLeftover, visitSwitch } from "./visitors/matches.ts";
 import { useModule, visitDefaultExport, visitExport, visitImport } from "./visitors/modules.ts";
 import { placeOf, visitGiven } from "./visitors/places.ts";
+import type { NestedVisitors } from "./visitors/walk.ts";
 import {
   type DeclarationContainer,
   type FunctionFrame,
@@ -57,7 +61,10 @@ export function extractFragment(
   return fragment;
 }
 
+const NESTED: NestedVisitors = { visitFunction, visitMembers, signatureOf, classOutline, interfaceShape };
+
 class Extractor implements SyntaxWalk {
+  readonly nested = NESTED;
   readonly recorder: FactRecorder;
   container: DeclarationContainer;
   lastOverload: string | undefined;

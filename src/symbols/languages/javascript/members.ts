@@ -1,13 +1,14 @@
 /** Outlines classes and interfaces, and declares their members. */
+
 import type * as Babel from "@babel/types";
 import type { Declaration, Signature, TypeShape } from "../../facts.ts";
 import { type MaybeReference, MEMBER_SEPARATOR } from "../../reference.ts";
-import { type DeclarationOutline, outlineOf, signatureOf } from "./outline.ts";
+import { outlineOf, signatureOf } from "./outline.ts";
 import { dottedName, endOf, keyName, startOf } from "./syntax.ts";
 import { inferredType } from "./terms/inferred-types.ts";
 import { isStructural, OPERATORS, typed } from "./terms/notation.ts";
 import { annotationOf, genericsOf, namedType, writtenSignature, writtenType } from "./terms/written-types.ts";
-import type { SyntaxWalk } from "./visitors/walk.ts";
+import type { DeclarationOutline, SyntaxWalk } from "./visitors/walk.ts";
 
 /** The name under which an interface declares the ways to call it. */
 export const CALL_SIGNATURE = "<call>";

@@ -1,18 +1,12 @@
 /** A declaration's outline is what other code can rely on: its types, its signatures, its members and its children. */
+
 import type * as Babel from "@babel/types";
 import type { Declaration, Signature } from "../../facts.ts";
-import { classOutline, interfaceShape } from "./members.ts";
 import { endOf, isConstAssertion, keyName, startOf } from "./syntax.ts";
 import { ENTRIES_MAX, inferredType, type Mutability } from "./terms/inferred-types.ts";
 import { ANY, constant, isPlainKey, typed } from "./terms/notation.ts";
 import { genericsOf, writtenSignature, writtenType } from "./terms/written-types.ts";
-import type { SyntaxWalk } from "./visitors/walk.ts";
-
-export type DeclarationOutline = Pick<
-  Declaration,
-  "signatures" | "shape" | "children" | "alias" | "holds" | "variants" | "generics"
->;
-export type Callable = Babel.Function | Babel.TSDeclareFunction | Babel.TSDeclareMethod;
+import type { Callable, DeclarationOutline, SyntaxWalk } from "./visitors/walk.ts";
 
 /** Returns the outline of a declaration, or of the value that a name is given. A function must have been visited. */
 export function outlineOf(
@@ -33,9 +27,9 @@ export function outlineOf(
       return { signatures: [signatureOf(walk, node)], generics: genericsOf(node) };
     case "ClassDeclaration":
     case "ClassExpression":
-      return classOutline(walk, node);
+      return walk.nested.classOutline(walk, node);
     case "TSInterfaceDeclaration": {
-      const shape = interfaceShape(walk, node.body.body, node.extends ?? []);
+      const shape = walk.nested.interfaceShape(walk, node.body.body, node.extends ?? []);
       return { signatures: [], shape, generics: genericsOf(node) };
     }
     case "TSTypeAliasDeclaration":
@@ -91,13 +85,13 @@ function partsOf(type: Babel.TSType): Babel.TSType[] {
 function aliasOutline(walk: SyntaxWalk, type: Babel.TSType): DeclarationOutline {
   const members = ownMembers(type);
   const bases = partsOf(type).filter((part) => part.type !== "TSTypeLiteral");
-  if (members.length > 0) return { shape: interfaceShape(walk, members, bases) };
+  if (members.length > 0) return { shape: walk.nested.interfaceShape(walk, members, bases) };
   const isShaped = bases.some((part) => part.type === "TSTypeReference");
   const variants = (type.type === "TSUnionType" ? type.types : [type]).flatMap((part) =>
     tagsOf(part).map((tag): [string, number] => [tag.value, walk.recorder.lines.lineAt(startOf(tag))]),
   );
   return {
-    shape: isShaped ? interfaceShape(walk, [], bases) : undefined,
+    shape: isShaped ? walk.nested.interfaceShape(walk, [], bases) : undefined,
     holds: writtenType(type, walk.recorder) ?? typed("unknown"),
     variants: variants.length > 0 && variants.length <= ENTRIES_MAX ? variants : undefined,
   };

@@ -1,6 +1,9 @@
 /** Finds the file or package behind an import, as TypeScript and the bundlers do. */
+
 import { dirname, joinPath } from "../../../git/path.ts";
-import { type FileTree, type ImportDestination, OPAQUE } from "../language.ts";
+import type { ImportDestination } from "../../resolution.ts";
+import { OPAQUE } from "../../resolution.ts";
+import type { FileTree } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
 import { wordSet } from "../word-set.ts";
 import { applyPathMap, PACKAGE_JSON, type PackageJson } from "./configs.ts";

@@ -1,6 +1,9 @@
 /** Finds the module or package behind a Python import. */
+
 import { dirname, joinPath } from "../../../git/path.ts";
-import { type FileTree, type ImportDestination, OPAQUE } from "../language.ts";
+import type { ImportDestination } from "../../resolution.ts";
+import { OPAQUE } from "../../resolution.ts";
+import type { FileTree } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
 import { BACKPORTS, PACKAGES_BY_MODULE } from "./known-names.ts";
 import { manifestReader, normalName, REQUIREMENTS } from "./manifests.ts";

@@ -48,7 +48,7 @@ export function builtin(type: string, args?: readonly MaybeReference[]): Referen
 export const NONE = builtin("None");
 
 /** A parameter of the constructor that a decorator or a base class writes. */
-export interface Field {
+export interface PythonField {
   readonly name: string;
   readonly optional?: true;
   readonly keywordOnly?: true;
@@ -73,7 +73,7 @@ export interface Traits {
   /** The decorator that writes a class's constructor. */
   readonly maker?: "dataclass" | "attrs";
   /** It is `null` when the constructor takes them in a way that is not followed. */
-  readonly fields?: readonly Field[] | null;
+  readonly fields?: readonly PythonField[] | null;
   /** What a pydantic model does with a keyword that is no field. */
   readonly extra?: string;
   /** Set when a metaclass or a decorator may change how the class is called. */

@@ -3,8 +3,9 @@
 import { basename, dirname } from "../../../git/path.ts";
 import { skippingBodies } from "../../extraction/function-bodies.ts";
 import { syntaxError } from "../../proof/tokens.ts";
-import type { SourceTree } from "../../source-tree.ts";
-import { type ContentReader, type ImportDestination, type Language, OPAQUE } from "../language.ts";
+import type { ImportDestination } from "../../resolution.ts";
+import { OPAQUE } from "../../resolution.ts";
+import type { ContentReader, FileTree, Language } from "../language.ts";
 import { extractRust } from "./extract.ts";
 import { itemOf, type RustFacts } from "./facts.ts";
 import { judgeRust } from "./judge.ts";
@@ -45,7 +46,7 @@ export const RUST: Language = {
  * A specifier is `self::name` for a module that the file declares. For the first name of a path it is `.name`, since
  * that name is relative to the file's scope before it is a crate's.
  */
-function resolveRust(files: SourceTree, from: string, specifier: string): ImportDestination {
+function resolveRust(files: FileTree, from: string, specifier: string): ImportDestination {
   if (specifier.startsWith(".")) return findDependency(packageOf(files, from), specifier.slice(1));
   const item = files
     .facts(from)

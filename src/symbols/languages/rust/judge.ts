@@ -1,10 +1,11 @@
 /** Judges whether one use works in one tree, and says so in the terms of the shared rules. */
+
 import type { CallArguments, Use } from "../../facts.ts";
-import type { RequiredMember, UseFault, UseVerdict } from "../../judge-use.ts";
-import type { NameResolver } from "../../name-resolver.ts";
 import { displayName, type Reference } from "../../reference.ts";
 import type { DeclaredTarget, ResolvedTarget } from "../../resolution.ts";
-import { OPAQUE } from "../language.ts";
+import { OPAQUE } from "../../resolution.ts";
+import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
+import type { Resolver } from "../language.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
 import { isParameter, isReference, refuses, spell } from "./lookup/types.ts";
@@ -12,9 +13,9 @@ import { isParameter, isReference, refuses, spell } from "./lookup/types.ts";
 /** A value, as a file names it. */
 type Value = readonly [path: string, value: Reference | null | undefined];
 
-const lookups = new WeakMap<NameResolver, RustLookup>();
+const lookups = new WeakMap<Resolver, RustLookup>();
 
-export function judgeRust(resolver: NameResolver, path: string, use: Use): UseVerdict {
+export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdict {
   const lookup = lookups.get(resolver) ?? new RustLookup(resolver.files);
   lookups.set(resolver, lookup);
   const { meaning, hops } = lookup.find(path, use);

@@ -4,7 +4,7 @@ import { DoesNotParse } from "../../facts.ts";
 import type { ContentReader, ImportConfig } from "../language.ts";
 import { fieldsOf } from "../untyped-config.ts";
 
-export interface Manifest extends ImportConfig {
+export interface CargoManifest extends ImportConfig {
   /** It is unset in a manifest that only lists a workspace. */
   readonly library?: { readonly name: string; readonly path: string };
   /** It is unset when it is inherited from the workspace. */
@@ -38,7 +38,7 @@ export function crateName(name: string): string {
   return name.replaceAll("-", "_");
 }
 
-export const CARGO_TOML: ContentReader<Manifest> = {
+export const CARGO_TOML: ContentReader<CargoManifest> = {
   id: "Cargo.toml",
   read(text) {
     const toml = parseToml(text);

@@ -1,6 +1,7 @@
 /** Tells when Go is sure to refuse a value of one type in the place of another. What is not known is never refused. */
-import type { RequiredMember } from "../../../judge-use.ts";
+
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import type { RequiredMember } from "../../../verdict.ts";
 import { STANDARD_TYPES } from "../standard-library.ts";
 import { isUnnamed } from "../values.ts";
 import { hopTo } from "./packages.ts";

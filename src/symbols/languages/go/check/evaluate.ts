@@ -1,8 +1,9 @@
 /** Finds the type of a value that `values.ts` names, by taking its steps one by one. */
+
 import { dirname } from "../../../../git/path.ts";
 import { CALL, MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { DeclaredTarget, ResolvedTarget } from "../../../resolution.ts";
-import { OPAQUE } from "../../language.ts";
+import { OPAQUE } from "../../../resolution.ts";
 import { STANDARD_VALUES } from "../standard-library.ts";
 import { DEFAULT_TYPES, PREDECLARED, partsOf, STEP } from "../values.ts";
 import { type FoundDeclaration, hopTo, isType, type PackageLookup } from "./packages.ts";

@@ -2,11 +2,12 @@
  * Judges one use of a Go file in one tree. Go has its own judge because its types fit by their structure: a type
  * implements an interface without naming it, and a call may give several values.
  */
+
 import type { CallArguments, Use } from "../../../facts.ts";
-import type { UseFault, UseVerdict } from "../../../judge-use.ts";
-import type { NameResolver } from "../../../name-resolver.ts";
 import { CALL, lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
-import { OPAQUE } from "../../language.ts";
+import { OPAQUE } from "../../../resolution.ts";
+import type { UseFault, UseVerdict } from "../../../verdict.ts";
+import type { Resolver } from "../../language.ts";
 import { partsOf, SPREAD, STEP } from "../values.ts";
 import { Assignability, type Refusal } from "./assignability.ts";
 import { GoEvaluator, type Operand, pointeeOf } from "./evaluate.ts";
@@ -15,7 +16,7 @@ import { GoTypeLookup } from "./type-lookup.ts";
 import { type GoType, showType, UNKNOWN } from "./types.ts";
 
 /** An import is left to the shared rules. */
-export function judgeGoUse(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined {
+export function judgeGoUse(resolver: Resolver, path: string, use: Use): UseVerdict | undefined {
   const packages = GoPackages.seenFrom(resolver, path);
   if (packages.isIgnored(path)) return { target: OPAQUE, hops: [] };
   return use.module === undefined ? new Judge(new GoTypeLookup(packages, path)).verdict(use) : undefined;

@@ -1,12 +1,12 @@
 /** Finds the declarations behind Go's names in one tree. It reads the outlines of files, and not all their facts. */
+
 import { mapAll } from "../../../../git/errors.ts";
 import { dirname } from "../../../../git/path.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts } from "../../../facts.ts";
-import type { NameResolver } from "../../../name-resolver.ts";
-import type { Hop, ResolvedTarget } from "../../../resolution.ts";
-import type { RepoModule } from "../../language.ts";
-import { OPAQUE } from "../../language.ts";
+import type { Hop, RepoModule, ResolvedTarget } from "../../../resolution.ts";
+import { OPAQUE } from "../../../resolution.ts";
+import type { Resolver } from "../../language.ts";
 import { constraintOf, isInUsualBuild, isNeverBuilt } from "../constraints.ts";
 import { isTest, sourcesIn } from "../resolve.ts";
 import { isUnnamed } from "../values.ts";
@@ -48,19 +48,19 @@ export type PackageLookup =
   | { readonly found?: never; readonly target: ResolvedTarget };
 
 export class GoPackages {
-  static readonly #all = new WeakMap<NameResolver, readonly [usual: GoPackages, any: GoPackages]>();
+  static readonly #all = new WeakMap<Resolver, readonly [usual: GoPackages, any: GoPackages]>();
   readonly #indexes = new Map<string, NameIndex>();
   #size = 0;
   #clock = 0;
 
   private constructor(
-    private readonly resolver: NameResolver,
+    private readonly resolver: Resolver,
     /** With this, a name that the usual build declares has only that declaration. */
     private readonly prefersUsual: boolean,
   ) {}
 
   /** Returns the packages as the builds that include the file at `path` have them. */
-  static seenFrom(resolver: NameResolver, path: string): GoPackages {
+  static seenFrom(resolver: Resolver, path: string): GoPackages {
     const views = GoPackages.#all.get(resolver) ?? [
       new GoPackages(resolver, true),
       new GoPackages(resolver, false),

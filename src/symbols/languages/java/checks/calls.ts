@@ -1,5 +1,5 @@
 /** Checks calls of methods and constructors, method references, and assignments. */
-import { OPAQUE } from "../../language.ts";
+import { OPAQUE } from "../../../resolution.ts";
 import { refuses, typeName } from "../lookup/assignability.ts";
 import {
   constructorsOf,

@@ -1,6 +1,7 @@
 /** Checks the names of imports, types and fields. */
+
 import { joinNames } from "../../../reference.ts";
-import { OPAQUE } from "../../language.ts";
+import { OPAQUE } from "../../../resolution.ts";
 import { has, outerOf, typeOfClass } from "../lookup/classes.ts";
 import { type JavaCandidates, mayUse } from "../lookup/members.ts";
 import type { JavaTypeName } from "../lookup/type-names.ts";

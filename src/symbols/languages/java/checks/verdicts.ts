@@ -1,8 +1,9 @@
 /** Builds the verdicts on Java code. */
-import type { ForbiddenUse, UseVerdict } from "../../../judge-use.ts";
+
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
-import { OPAQUE } from "../../language.ts";
+import { OPAQUE } from "../../../resolution.ts";
+import type { ForbiddenUse, UseVerdict } from "../../../verdict.ts";
 import { hopsTo, type JavaClass, type JavaDoubt, type JavaMember } from "../lookup/classes.ts";
 
 export interface JavaVerdict extends UseVerdict {

@@ -3,11 +3,11 @@ import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import {
   ABSENT,
   isNullish,
-  type MaybeType,
-  type ObjectType,
+  type MaybeScriptType,
   type Primitive,
   partsOf,
-  type Type,
+  type ScriptObjectType,
+  type ScriptType,
 } from "./types.ts";
 
 /** How deep into elements and members two types are compared. */
@@ -22,13 +22,13 @@ const TELLING_MEMBER: Readonly<Record<string, string>> = {
 
 /** Returns the part of `given` that `wanted` refuses. `isStrict` tells whether `null` and `undefined` are checked. */
 export function refusedPart(
-  wanted: MaybeType,
-  given: MaybeType,
+  wanted: MaybeScriptType,
+  given: MaybeScriptType,
   isStrict: () => boolean,
   depth = 0,
-): MaybeType {
+): MaybeScriptType {
   if (!wanted || !given || depth > DEPTH_MAX) return undefined;
-  const isRefused = (part: MaybeType): boolean =>
+  const isRefused = (part: MaybeScriptType): boolean =>
     !!part && partsOf(wanted).every((option) => !!option && refuses(option, part, isStrict, depth));
   const parts = partsOf(given);
   // A part that is not known may be `any`, which makes the whole union `any`.
@@ -38,7 +38,7 @@ export function refusedPart(
   return kept.every(isRefused) ? kept[0] : undefined;
 }
 
-function refuses(wanted: Type, given: Type, isStrict: () => boolean, depth: number): boolean {
+function refuses(wanted: ScriptType, given: ScriptType, isStrict: () => boolean, depth: number): boolean {
   if (wanted.is === "foreign" || wanted.is === "union" || given.is === "foreign" || given.is === "union")
     return false;
   if (wanted.is === "primitive" && (wanted.name === "void" || wanted.name === "never")) return false;
@@ -83,22 +83,22 @@ function enumOf({ value = "" }: Primitive): string {
 }
 
 /** Whether a type is known to be what it seems. An object with an unknown base may be a primitive with a brand. */
-function isSolid(type: Type): boolean {
+function isSolid(type: ScriptType): boolean {
   return type.is !== "object" || isFunction(type) || !type.members().isOpen;
 }
 
-function isFunction(type: ObjectType): boolean {
+function isFunction(type: ScriptObjectType): boolean {
   return !type.home && !!type.callee?.()?.signatures;
 }
 
 /** Whether an object requires a member that no built-in type has. */
-function requiresOwnMember(type: ObjectType): boolean {
+function requiresOwnMember(type: ScriptObjectType): boolean {
   return type
     .members()
     .list.some(({ name, isRequired }) => isRequired && !BUILTIN_MEMBERS.has(name) && !/^\d/.test(name));
 }
 
-function needsMoreArguments(wanted: ObjectType, given: ObjectType): boolean {
+function needsMoreArguments(wanted: ScriptObjectType, given: ScriptObjectType): boolean {
   const [offered, ...others] = wanted.callee?.()?.signatures ?? [];
   const needs = (isFunction(given) && given.callee?.()?.signatures) || [];
   return (

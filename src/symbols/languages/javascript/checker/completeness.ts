@@ -1,7 +1,8 @@
 /** Finds what a literal, a class or a match lacks. */
+
 import type { Implementer, Use } from "../../../facts.ts";
-import type { RequiredMember, UseFault } from "../../../judge-use.ts";
 import { displayName } from "../../../reference.ts";
+import type { RequiredMember, UseFault } from "../../../verdict.ts";
 import { END_OF_FUNCTION } from "../terms/notation.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { present } from "./steps.ts";
@@ -9,11 +10,11 @@ import {
   ABSENT,
   isNullish,
   literalsOf,
-  type MaybeType,
-  type Member,
-  type ObjectType,
+  type MaybeScriptType,
   type Primitive,
   partsOf,
+  type ScriptObjectType,
+  type TypeMember,
   type TypeScope,
 } from "./types.ts";
 
@@ -21,7 +22,7 @@ import {
 export function findMissingMember(
   evaluator: Evaluator,
   scope: TypeScope,
-  type: MaybeType,
+  type: MaybeScriptType,
   implementer: Implementer,
   tags: readonly string[] = [],
 ): UseFault | undefined {
@@ -34,7 +35,7 @@ export function findMissingMember(
     return name === undefined ? [] : [value?.is === "primitive" ? value.value : undefined];
   });
   if (computed.includes(undefined)) return undefined;
-  const isSupplied = ({ name, variant }: Member): boolean =>
+  const isSupplied = ({ name, variant }: TypeMember): boolean =>
     implementer.provides.includes(name) ||
     computed.includes(name) ||
     // The value of an enum's member is not known, so it may be any plain key, and a plain key may be it.
@@ -58,7 +59,7 @@ export function findMissingMember(
 export function findMissingCase(
   evaluator: Evaluator,
   scope: TypeScope,
-  subject: MaybeType,
+  subject: MaybeScriptType,
   { cases = [], into }: Use,
   isStrict: () => boolean,
 ): UseFault | undefined {
@@ -88,13 +89,13 @@ export function findMissingCase(
   return lacking && { is: "unhandled", lacking };
 }
 
-function inherits(base: MaybeType, name: string): boolean {
+function inherits(base: MaybeScriptType, name: string): boolean {
   const member = base?.is === "object" ? base.member(name) : undefined;
   return member !== ABSENT && !member?.declared?.declarations.some((declaration) => declaration.abstract);
 }
 
 /** Whether a part of a union may be the one that a literal's tags, such as `kind=circle`, select. */
-function hasTags(object: ObjectType, tags: readonly string[]): boolean {
+function hasTags(object: ScriptObjectType, tags: readonly string[]): boolean {
   return tags.every((tag) => {
     const key = tag.slice(0, tag.indexOf("="));
     const member = object.member(key);

@@ -1,10 +1,11 @@
 /** Gives the types of what the repository declares: classes, interfaces, aliases, enums, functions and variables. */
+
 import { groupBy } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts, Signature, TypeShape } from "../../../facts.ts";
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
 import { CALL_SIGNATURE } from "../members.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { TypeEvaluation } from "./evaluation.ts";
 import { withBases } from "./object-types.ts";
 import {
   ABSENT,
@@ -12,9 +13,9 @@ import {
   callable,
   type LazyType,
   loosened,
-  type MaybeType,
-  type Member,
-  type ObjectType,
+  type MaybeScriptType,
+  type ScriptObjectType,
+  type TypeMember,
   type TypeScope,
   UNDEFINED,
   unionOf,
@@ -33,11 +34,11 @@ export function isClass({ shape, children }: Declaration): boolean {
 
 /** Returns a value of a declared type. `self` is the subtype that `this` stands for. */
 export function declaredType(
-  evaluator: Evaluator,
+  evaluator: TypeEvaluation,
   target: DeclaredTarget,
   args: readonly LazyType[],
   self?: LazyType,
-): MaybeType {
+): MaybeScriptType {
   const { path, declarations } = target;
   const types = declarations.filter((declaration) => isTypeOnly(declaration) || isClass(declaration));
   const [owner] = types;
@@ -55,7 +56,11 @@ export function declaredType(
 }
 
 /** Returns the type of a variable, a function, a class, an enum, a namespace, or a member of one. */
-export function declaredValue(evaluator: Evaluator, target: DeclaredTarget, outer: TypeScope): MaybeType {
+export function declaredValue(
+  evaluator: TypeEvaluation,
+  target: DeclaredTarget,
+  outer: TypeScope,
+): MaybeScriptType {
   const values = target.declarations.filter((declaration) => !isTypeOnly(declaration));
   const [owner] = values;
   if (!owner) return undefined;
@@ -71,15 +76,18 @@ export function declaredValue(evaluator: Evaluator, target: DeclaredTarget, oute
 
 /** Returns the calls that `signatures` allow. Where there are several, a result or a parameter may be that of any. */
 export function signedCallee(
-  evaluator: Evaluator,
+  evaluator: TypeEvaluation,
   signatures: readonly Signature[],
   scope: TypeScope,
 ): Callee {
-  const takenBy = ({ takes, required }: Signature, index: number): MaybeType => {
+  const takenBy = ({ takes, required }: Signature, index: number): MaybeScriptType => {
     const type = evaluator.evaluate(takes?.[index], scope);
     return type && index >= required ? unionOf([type, UNDEFINED]) : type;
   };
-  const anyOf = (list: readonly Signature[], pick: (signature: Signature) => MaybeType): MaybeType =>
+  const anyOf = (
+    list: readonly Signature[],
+    pick: (signature: Signature) => MaybeScriptType,
+  ): MaybeScriptType =>
     list.length > 1 ? loosened(unionOf(list.map(pick))) : list.length === 1 ? pick(list[0]) : undefined;
   return {
     signatures,
@@ -93,7 +101,7 @@ export function signedCallee(
 }
 
 function calleeOf(
-  evaluator: Evaluator,
+  evaluator: TypeEvaluation,
   declared: DeclaredTarget,
   values: readonly Declaration[],
   scope: TypeScope,
@@ -109,7 +117,7 @@ function calleeOf(
 }
 
 /** The type of an enum is the union of its members. The type `Size.Large` is that one member. */
-function enumType(evaluator: Evaluator, { path, declarations }: DeclaredTarget): MaybeType {
+function enumType(evaluator: TypeEvaluation, { path, declarations }: DeclaredTarget): MaybeScriptType {
   const [owner] = declarations;
   if (declarations.length > 1) return undefined;
   const scope = { path, owner };
@@ -124,17 +132,17 @@ function enumType(evaluator: Evaluator, { path, declarations }: DeclaredTarget):
 }
 
 function instanceType(
-  evaluator: Evaluator,
+  evaluator: TypeEvaluation,
   types: readonly Declaration[],
   scope: TypeScope,
   self: LazyType,
-): ObjectType {
+): ScriptObjectType {
   const { path } = scope;
   const [{ name }] = types;
   const prefix = name + MEMBER_SEPARATOR;
   const facts = evaluator.resolver.files.facts(path);
   const shapes = types.flatMap(({ shape }): TypeShape[] => (shape ? [shape] : []));
-  const own = (key: string): Member | typeof ABSENT => {
+  const own = (key: string): TypeMember | typeof ABSENT => {
     const declarations = facts ? declarationsNamed(facts, prefix + key, "inside") : [];
     if (declarations.length === 0) {
       // A class expression lists its members, and does not declare them.
@@ -192,18 +200,18 @@ function membersByOwner(facts: FileFacts): Map<string, Declaration[]> {
 }
 
 /** Returns the type of what has `children`: a class with its static members, an enum, a namespace or an object literal. */
-function holderType(evaluator: Evaluator, target: DeclaredTarget, scope: TypeScope): ObjectType {
+function holderType(evaluator: TypeEvaluation, target: DeclaredTarget, scope: TypeScope): ScriptObjectType {
   const { path, declarations } = target;
   const [{ name }] = declarations;
   const classDeclaration = declarations.find(isClass);
   const children = (): Declaration[] => declarations.flatMap((parent) => parent.children ?? []);
-  const own = (key: string): Member | typeof ABSENT => {
+  const own = (key: string): TypeMember | typeof ABSENT => {
     const found = children()
       .filter((child) => child.name === key)
       .map((child) => ({ ...child, name: `${name}.${key}` }));
     if (found.length === 0) return ABSENT;
     const declared: DeclaredTarget = { is: "declared", path, declarations: found };
-    const type = (): MaybeType => {
+    const type = (): MaybeScriptType => {
       evaluator.pass(path, found[0]);
       return declaredValue(evaluator, declared, { path });
     };
@@ -237,7 +245,7 @@ function holderType(evaluator: Evaluator, target: DeclaredTarget, scope: TypeSco
     const inherited = base?.is === "object" ? base.callee?.() : undefined;
     const own =
       classDeclaration.signatures && calleeOf(evaluator, target, [classDeclaration], { ...scope, generics });
-    const result = (): MaybeType => {
+    const result = (): MaybeScriptType => {
       const whole = evaluator.resolver.files.facts(path);
       // An interface of the same name adds its members to the instances.
       const merged = whole && !name.includes(".") ? declarationsNamed(whole, name, "inside") : [];

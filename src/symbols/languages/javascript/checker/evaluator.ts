@@ -1,15 +1,17 @@
 /** Evaluates references to types, in one tree, and keeps the trail of the declarations that it has gone through. */
+
 import { getOrInsert } from "../../../../util/collections.ts";
 import type { Declaration } from "../../../facts.ts";
-import type { NameResolver } from "../../../name-resolver.ts";
 import { joinNames, type MaybeReference, type Reference } from "../../../reference.ts";
 import type { Hop, Resolution } from "../../../resolution.ts";
+import type { Resolver } from "../../language.ts";
 import { WHOLE_MODULE } from "../commonjs.ts";
 import { STEPS } from "../terms/notation.ts";
 import { declaredType, declaredValue } from "./declared-types.ts";
+import type { Start } from "./evaluation.ts";
 import { libraryType, structuralType } from "./operators.ts";
 import { takeStep } from "./steps.ts";
-import { FOREIGN, type LazyType, type MaybeType, type TypeScope } from "./types.ts";
+import { FOREIGN, type LazyType, type MaybeScriptType, type TypeScope } from "./types.ts";
 
 /** Bounds the work for one use, since types may refer to themselves. */
 const EVALUATIONS_MAX = 400;
@@ -17,26 +19,18 @@ const STEP = /\(\d*\)|[^.:()]+/g;
 /** Matches the dotted name of a type at the start of a reference. */
 const TYPE_HEAD = /^[^.:(]*(?:\.[^.:(<{!?]+)*(?=:)/;
 
-/** Where a reference starts, and the steps that it takes from there. */
-export interface Start {
-  readonly type: MaybeType;
-  readonly steps: readonly string[];
-  /** What its first names resolve to, unless it starts at a type. */
-  readonly resolution?: Resolution;
-}
-
-const resolutions = new WeakMap<NameResolver, Map<string, Resolution>>();
+const resolutions = new WeakMap<Resolver, Map<string, Resolution>>();
 
 export class Evaluator {
   readonly hops: Hop[] = [];
   #evaluations = 0;
 
-  constructor(readonly resolver: NameResolver) {}
+  constructor(readonly resolver: Resolver) {}
 
-  evaluate(reference: MaybeReference | undefined, scope: TypeScope): MaybeType {
+  evaluate(reference: MaybeReference | undefined, scope: TypeScope): MaybeScriptType {
     if (!reference || ++this.#evaluations > EVALUATIONS_MAX) return undefined;
     const start = this.start(reference, scope);
-    return start.steps.reduce<MaybeType>((type, step) => takeStep(type, step).type, start.type);
+    return start.steps.reduce<MaybeScriptType>((type, step) => takeStep(type, step).type, start.type);
   }
 
   start(reference: Reference, scope: TypeScope, isCalled?: boolean): Start {
@@ -49,7 +43,7 @@ export class Evaluator {
   }
 
   /** Returns a value of a type that is named without a colon, as a base is. */
-  instance(type: Reference, scope: TypeScope, self?: LazyType): MaybeType {
+  instance(type: Reference, scope: TypeScope, self?: LazyType): MaybeScriptType {
     return ++this.#evaluations > EVALUATIONS_MAX ? undefined : this.#typeNamed(type.name, type, scope, self);
   }
 
@@ -68,7 +62,12 @@ export class Evaluator {
     return found;
   }
 
-  #typeNamed(name: string, { module, args = [] }: Reference, scope: TypeScope, self?: LazyType): MaybeType {
+  #typeNamed(
+    name: string,
+    { module, args = [] }: Reference,
+    scope: TypeScope,
+    self?: LazyType,
+  ): MaybeScriptType {
     if (module === undefined) {
       const bound = scope.generics?.get(name);
       if (bound) return bound();

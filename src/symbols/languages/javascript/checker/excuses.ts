@@ -1,14 +1,15 @@
 /** Looks in the text of files for what makes a fault harmless. It is read only once there is a fault. */
+
 import { siteLine, type Use } from "../../../facts.ts";
 import type { Hop } from "../../../resolution.ts";
-import type { SourceTree } from "../../../source-tree.ts";
+import type { FileTree } from "../../language.ts";
 
 export function isTypeScript(path: string): boolean {
   return /\.[cm]?tsx?$/.test(path);
 }
 
 /** Whether a comment tells the compiler to pass over every place of the use. */
-export function isSuppressed(files: SourceTree, path: string, { sites }: Use): boolean {
+export function isSuppressed(files: FileTree, path: string, { sites }: Use): boolean {
   if (!files.mentions(path, "@ts-")) return false;
   const lines = files.lines(path);
   const isPassedOver = (line: number): boolean => {
@@ -22,7 +23,7 @@ export function isSuppressed(files: SourceTree, path: string, { sites }: Use): b
 }
 
 /** Whether plain JavaScript in one of the files may add a member of this name to an object. */
-export function isAddedAtRunTime(files: SourceTree, paths: readonly string[], name: string): boolean {
+export function isAddedAtRunTime(files: FileTree, paths: readonly string[], name: string): boolean {
   const adds = new RegExp(
     `\\.${name.replace(/\W/g, "\\$&")}\\s*(?:\\?\\?|\\|\\|)?=[^=]|\\.prototype\\b|Object\\.(?:assign|definePropert)|this\\[`,
   );
@@ -32,6 +33,6 @@ export function isAddedAtRunTime(files: SourceTree, paths: readonly string[], na
 }
 
 /** Whether a component may have `defaultProps`, which make its required attributes optional. */
-export function mayHaveDefaults(files: SourceTree, hops: readonly Hop[]): boolean {
+export function mayHaveDefaults(files: FileTree, hops: readonly Hop[]): boolean {
   return hops.some(({ path }) => files.mentions(path, "defaultProps"));
 }

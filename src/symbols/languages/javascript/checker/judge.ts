@@ -1,10 +1,12 @@
 /** Judges one use of TypeScript or JavaScript: follows its steps, and then checks what it does with the value. */
+
 import type { CallArguments, Signature, Use } from "../../../facts.ts";
-import { fits, type UseFault, type UseVerdict } from "../../../judge-use.ts";
-import type { NameResolver } from "../../../name-resolver.ts";
 import { displayName, type Reference } from "../../../reference.ts";
 import type { DeclaredTarget, ResolvedTarget } from "../../../resolution.ts";
-import { OPAQUE } from "../../language.ts";
+import { OPAQUE } from "../../../resolution.ts";
+import type { UseFault, UseVerdict } from "../../../verdict.ts";
+import { fits } from "../../../verdict.ts";
+import type { Resolver } from "../../language.ts";
 import { STEPS } from "../terms/notation.ts";
 import { checksNull } from "../tsconfig.ts";
 import { refusedPart } from "./assignability.ts";
@@ -18,17 +20,17 @@ import {
   describeType,
   literalsOf,
   loosened,
-  type MaybeType,
-  type Member,
+  type MaybeScriptType,
   partsOf,
-  type Type,
+  type ScriptType,
+  type TypeMember,
   type TypeScope,
 } from "./types.ts";
 
 /** Matches a name that goes on from another use. That use answers for the first name. */
 const DERIVED = /[:(<{]/;
 
-export function judgeJavaScript(resolver: NameResolver, path: string, use: Use): UseVerdict {
+export function judgeJavaScript(resolver: Resolver, path: string, use: Use): UseVerdict {
   return new UseJudge(resolver, path, use).run();
 }
 
@@ -39,7 +41,7 @@ class UseJudge {
   #target: ResolvedTarget = OPAQUE;
 
   constructor(
-    private readonly resolver: NameResolver,
+    private readonly resolver: Resolver,
     private readonly path: string,
     private readonly use: Use,
   ) {
@@ -79,7 +81,7 @@ class UseJudge {
   readonly #isStrict = (): boolean => isTypeScript(this.path) && checksNull(this.resolver.files, this.path);
 
   /** `atVariable` is set while the steps are at a top-level variable, which another statement may have tested. */
-  #follow(start: MaybeType, steps: readonly string[], atVariable: boolean): UseFault | undefined {
+  #follow(start: MaybeScriptType, steps: readonly string[], atVariable: boolean): UseFault | undefined {
     let type = start;
     let mayBeTested = atVariable;
     for (const [index, step] of steps.entries()) {
@@ -107,7 +109,7 @@ class UseJudge {
     return this.#mannerFault(type);
   }
 
-  #lacks(type: MaybeType, lacking: Type, name: string, isKey: boolean): UseFault | undefined {
+  #lacks(type: MaybeScriptType, lacking: ScriptType, name: string, isKey: boolean): UseFault | undefined {
     const home = lacking.is === "object" ? lacking.home : undefined;
     if (home) this.#target = { is: "undeclared", name: home.prefix + name, scopes: [home.path] };
     const paths = [
@@ -134,7 +136,7 @@ class UseJudge {
     };
   }
 
-  #hides({ name, declared }: Member): UseFault | undefined {
+  #hides({ name, declared }: TypeMember): UseFault | undefined {
     const access = declared?.declarations.every((one) => one.access) && declared.declarations[0].access;
     if (!declared || !access || declared.path === this.path || !isTypeScript(this.path)) return undefined;
     if (access === "protected" && this.resolver.files.mentions(this.path, "extends")) return undefined;
@@ -145,7 +147,7 @@ class UseJudge {
     };
   }
 
-  #mannerFault(type: MaybeType): UseFault | undefined {
+  #mannerFault(type: MaybeScriptType): UseFault | undefined {
     const { call, implementer, cases, given, typeArguments, name } = this.use;
     const miscounted = typeArguments !== undefined && this.#miscounts(typeArguments);
     if (miscounted) return miscounted;
@@ -185,7 +187,7 @@ class UseJudge {
     };
   }
 
-  #callFault(type: MaybeType, call: CallArguments): UseFault | undefined {
+  #callFault(type: MaybeScriptType, call: CallArguments): UseFault | undefined {
     const value = present(type);
     if (value?.is === "primitive" && isTypeScript(this.path) && /^(string|number|boolean)$/.test(value.name))
       return {
@@ -228,7 +230,7 @@ class UseJudge {
     };
   }
 
-  #mismatch(wanted: MaybeType, value: Reference): UseFault | undefined {
+  #mismatch(wanted: MaybeScriptType, value: Reference): UseFault | undefined {
     if (!wanted || wanted.is === "foreign") return undefined;
     const evaluated = this.#evaluator.evaluate(value, this.#scope);
     // Another statement may have tested a top-level variable.

@@ -5,10 +5,10 @@ import {
   FOREIGN,
   type LazyType,
   literalsOf,
-  type MaybeType,
-  type Member,
+  type MaybeScriptType,
   mapParts,
-  type ObjectType,
+  type ScriptObjectType,
+  type TypeMember,
   type TypeScope,
   UNLISTED,
 } from "./types.ts";
@@ -16,7 +16,7 @@ import {
 /** The members that a type has itself. */
 export interface OwnMembers {
   readonly name: string;
-  own(key: string): Member | typeof ABSENT;
+  own(key: string): TypeMember | typeof ABSENT;
   keys(): readonly string[];
   readonly isOpen: boolean;
   readonly isFunction?: boolean;
@@ -26,7 +26,7 @@ export interface OwnMembers {
 export function withBases(
   { name, own, keys, isOpen, isFunction }: OwnMembers,
   bases: readonly LazyType[],
-): ObjectType {
+): ScriptObjectType {
   return {
     is: "object",
     name,
@@ -50,7 +50,7 @@ export function withBases(
         .map((lazy) => lazy())
         .map((base) => (base?.is === "object" ? base.members() : UNLISTED));
       const all = [...keys().map(own), ...inherited.flatMap(({ list }) => list)];
-      const byName = new Map<string, Member>();
+      const byName = new Map<string, TypeMember>();
       for (const member of all)
         if (member !== ABSENT && !byName.has(member.name)) byName.set(member.name, member);
       return { list: [...byName.values()], isOpen: isOpen || inherited.some((base) => base.isOpen) };
@@ -60,17 +60,17 @@ export function withBases(
 
 export function objectOf(
   name: string,
-  members: readonly Member[],
+  members: readonly TypeMember[],
   isOpen: boolean,
   bases: readonly LazyType[] = [],
-): ObjectType {
-  const own = (key: string): Member | typeof ABSENT =>
+): ScriptObjectType {
+  const own = (key: string): TypeMember | typeof ABSENT =>
     members.find((member) => member.name === key) ?? ABSENT;
   return withBases({ name, own, keys: () => members.map((member) => member.name), isOpen }, bases);
 }
 
 /** Returns an intersection of objects. One with a union or a primitive in it is not followed. */
-export function intersectionOf(parts: readonly MaybeType[]): MaybeType {
+export function intersectionOf(parts: readonly MaybeScriptType[]): MaybeScriptType {
   if (parts.some((part) => part && part.is !== "object" && part.is !== "foreign")) return undefined;
   const type = objectOf(
     "an object",
@@ -93,7 +93,10 @@ export function intersectionOf(parts: readonly MaybeType[]): MaybeType {
 }
 
 /** Returns a type whose members are those of `source`, each changed or left out. */
-export function mapMembers(source: MaybeType, change: (member: Member) => Member | undefined): MaybeType {
+export function mapMembers(
+  source: MaybeScriptType,
+  change: (member: TypeMember) => TypeMember | undefined,
+): MaybeScriptType {
   return mapParts(source, (type) => {
     if (type.is !== "object") return type.is === "primitive" ? type : undefined;
     return {
@@ -112,7 +115,11 @@ export function mapMembers(source: MaybeType, change: (member: Member) => Member
 }
 
 /** Returns `Pick` or `Omit` of an object. */
-export function selectMembers(source: MaybeType, keys: MaybeType, isKept: boolean): MaybeType {
+export function selectMembers(
+  source: MaybeScriptType,
+  keys: MaybeScriptType,
+  isKept: boolean,
+): MaybeScriptType {
   const names = literalsOf(keys)?.map(({ value }) => value);
   if (!names || source?.is !== "object") return undefined;
   // `Omit` of a type with an index signature keeps nothing but that signature.
@@ -120,10 +127,10 @@ export function selectMembers(source: MaybeType, keys: MaybeType, isKept: boolea
   return mapMembers(source, (member) => (names.includes(member.name) === isKept ? member : undefined));
 }
 
-export function recordOf(keys: MaybeType, value: LazyType, scope: TypeScope): ObjectType {
+export function recordOf(keys: MaybeScriptType, value: LazyType, scope: TypeScope): ScriptObjectType {
   const variants = literalsOf(keys);
-  const members = (variants ?? []).map((variant): Member => {
-    const type = (): MaybeType => {
+  const members = (variants ?? []).map((variant): TypeMember => {
+    const type = (): MaybeScriptType => {
       variant.key?.type();
       return value();
     };
@@ -131,7 +138,7 @@ export function recordOf(keys: MaybeType, value: LazyType, scope: TypeScope): Ob
   });
   // The value of an enum's member is not known, so a plain key may be any of them.
   const type = objectOf("a record", members, !variants || variants.some(({ name }) => name === "enum"));
-  const anyKey = (name: string): Member => ({ name, isRequired: false, scope, type: value });
+  const anyKey = (name: string): TypeMember => ({ name, isRequired: false, scope, type: value });
   return {
     ...type,
     indexed: value,

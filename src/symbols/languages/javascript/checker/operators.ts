@@ -1,4 +1,5 @@
 /** Evaluates the types that no repository declares: literals, operators, and those of TypeScript's and React's libraries. */
+
 import { CALL, type MaybeReference } from "../../../reference.ts";
 import {
   CONSTANT_MARK,
@@ -10,7 +11,7 @@ import {
   VAGUE_MARK,
 } from "../terms/notation.ts";
 import { signedCallee } from "./declared-types.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { TypeEvaluation } from "./evaluation.ts";
 import { intersectionOf, mapMembers, objectOf, recordOf, selectMembers } from "./object-types.ts";
 import { takeStep } from "./steps.ts";
 import {
@@ -21,11 +22,11 @@ import {
   type LazyType,
   literalsOf,
   loosened,
-  type MaybeType,
-  type Member,
+  type MaybeScriptType,
   mapParts,
   partsOf,
   primitive,
+  type TypeMember,
   type TypeScope,
   unionOf,
 } from "./types.ts";
@@ -34,12 +35,12 @@ const PRIMITIVE = /^(string|number|boolean|bigint|null|undefined|void|never)$/;
 
 /** Returns the type that a literal, an operator or a keyword stands for. It returns nothing for any other name. */
 export function structuralType(
-  evaluator: Evaluator,
+  evaluator: TypeEvaluation,
   name: string,
   args: readonly MaybeReference[],
   scope: TypeScope,
-): { readonly type: MaybeType } | undefined {
-  const all = (): MaybeType[] => args.map((argument) => evaluator.evaluate(argument, scope));
+): { readonly type: MaybeScriptType } | undefined {
+  const all = (): MaybeScriptType[] => args.map((argument) => evaluator.evaluate(argument, scope));
   if (PRIMITIVE.test(name)) return { type: primitive(name) };
   if (name.startsWith(FUNCTION_MARK)) {
     const [returns, ...takes] = args;
@@ -77,10 +78,10 @@ export function structuralType(
     case OPERATORS.intersection:
       return { type: intersectionOf(all()) };
     case OPERATORS.object: {
-      const members = args.flatMap((key): Member[] => {
+      const members = args.flatMap((key): TypeMember[] => {
         if (!key) return [];
         const isOptional = key.name.endsWith("?");
-        const type = (): MaybeType => evaluator.evaluate(key.args?.[0], scope);
+        const type = (): MaybeScriptType => evaluator.evaluate(key.args?.[0], scope);
         return [{ name: literalText(key), isRequired: !isOptional, isOptional, scope, type }];
       });
       // An object literal has no `args`, and its keys are judged one by one.
@@ -111,7 +112,7 @@ export function libraryType(
   args: readonly LazyType[],
   isGlobal: boolean,
   scope: TypeScope,
-): MaybeType {
+): MaybeScriptType {
   const [first = unknown, second = unknown] = args;
   switch (name.replace(/^React\./, "")) {
     case "FC":
@@ -183,7 +184,7 @@ function unknown(): undefined {
   return undefined;
 }
 
-function keysOf(type: MaybeType): MaybeType {
+function keysOf(type: MaybeScriptType): MaybeScriptType {
   const members = type?.is === "object" ? type.members() : undefined;
   if (!members || members.isOpen) return undefined;
   const visible = members.list.filter(

@@ -11,29 +11,29 @@ import {
   isNullish,
   type LazyType,
   loosened,
-  type MaybeType,
-  type Member,
+  type MaybeScriptType,
   mapParts,
   partsOf,
   primitive,
-  type Type,
+  type ScriptType,
+  type TypeMember,
   typeOfMember,
   unionOf,
 } from "./types.ts";
 
 export interface StepResult {
-  readonly type: MaybeType;
+  readonly type: MaybeScriptType;
   /** The member that the step has selected, when only one can be meant. */
-  readonly member?: Member;
+  readonly member?: TypeMember;
   /** A part of the type that is sure to have no such member. */
-  readonly lacking?: Type;
+  readonly lacking?: ScriptType;
   /** Set when the step reads a member of a value that may be `null` or `undefined`. */
-  readonly nullish?: Type;
+  readonly nullish?: ScriptType;
 }
 
 const ITERATING = /^(map|flatMap|forEach|filter|find(Last)?(Index)?|some|every)$/;
 
-export function takeStep(type: MaybeType, step: string): StepResult {
+export function takeStep(type: MaybeScriptType, step: string): StepResult {
   if (!type || type.is === "foreign") return { type };
   if (step[0] === "(") return { type: inCall(type, step) };
   switch (step) {
@@ -67,7 +67,7 @@ export function takeStep(type: MaybeType, step: string): StepResult {
 }
 
 /** Returns a type without its `null` and `undefined`. */
-export function present(type: MaybeType): MaybeType {
+export function present(type: MaybeScriptType): MaybeScriptType {
   return type?.is === "union"
     ? unionOf(
         type.parts.filter((part) => !isNullish(part)),
@@ -76,7 +76,7 @@ export function present(type: MaybeType): MaybeType {
     : type;
 }
 
-function inCall(type: Type, step: string): MaybeType {
+function inCall(type: ScriptType, step: string): MaybeScriptType {
   const parts = partsOf(type).filter((part) => part?.is !== "primitive");
   const results = parts.map((part) => {
     const callee = part?.is === "object" ? part.callee?.() : undefined;
@@ -86,7 +86,7 @@ function inCall(type: Type, step: string): MaybeType {
   return results.length > 1 ? unionOf(results, true) : results[0];
 }
 
-function memberOf(type: Type, name: string): StepResult {
+function memberOf(type: ScriptType, name: string): StepResult {
   const isExact = type.is === "union" && !type.isLoose;
   const parts = partsOf(type).filter((part) => !isNullish(part));
   const nullish =
@@ -107,7 +107,7 @@ function memberOf(type: Type, name: string): StepResult {
   return { type: types[0], member: only && !("is" in only) ? only : undefined, nullish };
 }
 
-function ownMember(type: Type, name: string): Member | Type | typeof ABSENT | undefined {
+function ownMember(type: ScriptType, name: string): TypeMember | ScriptType | typeof ABSENT | undefined {
   if (type.is === "object") return type.member(name);
   if (type.is === "foreign" || type.is === "union") return FOREIGN;
   const members = Object.hasOwn(MEMBERS_OF, type.name) ? MEMBERS_OF[type.name] : undefined;
@@ -116,11 +116,11 @@ function ownMember(type: Type, name: string): Member | Type | typeof ABSENT | un
 }
 
 /** Returns the methods of a collection that take or give its elements. */
-function collectionMember(type: Collection, name: string): Type | undefined {
+function collectionMember(type: Collection, name: string): ScriptType | undefined {
   const element: LazyType = () => type.argument(type.name === "Map" ? 1 : 0);
-  const method = (result: LazyType, parameter?: (index: number) => MaybeType): Type =>
+  const method = (result: LazyType, parameter?: (index: number) => MaybeScriptType): ScriptType =>
     callable({ result, parameter: (index) => parameter?.(index) });
-  const visitor = (index: number): MaybeType =>
+  const visitor = (index: number): MaybeScriptType =>
     index === 0
       ? callable({ result: () => undefined, parameter: (at) => (at === 0 ? element() : undefined) })
       : undefined;
@@ -143,7 +143,7 @@ function collectionMember(type: Collection, name: string): Type | undefined {
   return name === "values" ? method(() => collection("Iterable", element)) : undefined;
 }
 
-function elementOf(type: Type, step: string): MaybeType {
+function elementOf(type: ScriptType, step: string): MaybeScriptType {
   if (type.is === "object") return step === STEPS.indexed ? type.indexed?.() : undefined;
   if (type.is !== "collection") return type.is === "foreign" ? type : undefined;
   const isList =
@@ -151,24 +151,24 @@ function elementOf(type: Type, step: string): MaybeType {
   return isList ? type.argument(0) : undefined;
 }
 
-function awaited(type: Type): MaybeType {
+function awaited(type: ScriptType): MaybeScriptType {
   if (type.is === "collection" && type.name === "Promise") return mapParts(type.argument(0), awaited);
   return type.is !== "object" || type.member("then") === ABSENT ? type : undefined;
 }
 
-function widened(type: Type): MaybeType {
+function widened(type: ScriptType): MaybeScriptType {
   if (type.is !== "primitive" || type.value === undefined) return isNullish(type) ? undefined : type;
   return type.name === "enum" ? undefined : { ...primitive(type.name), isVague: true };
 }
 
 /** A class takes the `props` of its instances, and a function takes its first argument. */
-function propsOf(type: Type): MaybeType {
+function propsOf(type: ScriptType): MaybeScriptType {
   const callee = type.is === "object" ? type.callee?.() : undefined;
   const isClass = type.is === "object" && type.home && callee;
   return isClass ? takeStep(callee.result(), "props").type : callee?.parameter(0);
 }
 
-function superOf(type: Type): MaybeType {
+function superOf(type: ScriptType): MaybeScriptType {
   const callee = type.is === "object" ? type.callee?.() : undefined;
   const instance = callee?.result();
   return instance?.is === "object" ? { ...instance, callee: () => callee } : instance;

@@ -3,9 +3,9 @@ import type { Declaration, Signature } from "../../../facts.ts";
 import type { DeclaredTarget } from "../../../resolution.ts";
 
 /** It is `undefined` where the source does not tell. Nothing is ever a fault of such a type. */
-export type MaybeType = Type | undefined;
-export type LazyType = () => MaybeType;
-export type Type = Primitive | Union | Collection | ObjectType | typeof FOREIGN;
+export type MaybeScriptType = ScriptType | undefined;
+export type LazyType = () => MaybeScriptType;
+export type ScriptType = Primitive | UnionType | Collection | ScriptObjectType | typeof FOREIGN;
 
 /** Where a reference is written. */
 export interface TypeScope {
@@ -30,12 +30,12 @@ export interface Primitive extends UnionPart {
   /** Set when the type may be a literal one. */
   readonly isVague?: true;
   /** The member that the literal names, when it comes from `keyof`. */
-  readonly key?: Member;
+  readonly key?: TypeMember;
 }
 
-export interface Union extends UnionPart {
+export interface UnionType extends UnionPart {
   readonly is: "union";
-  readonly parts: readonly MaybeType[];
+  readonly parts: readonly MaybeScriptType[];
   /** Set when the value may have only some of these types, as after a test. */
   readonly isLoose?: boolean;
 }
@@ -44,24 +44,24 @@ export interface Union extends UnionPart {
 export interface Collection extends UnionPart {
   readonly is: "collection";
   readonly name: string;
-  argument(index: number): MaybeType;
+  argument(index: number): MaybeScriptType;
 }
 
 /** An object, a class or a function. */
-export interface ObjectType extends UnionPart {
+export interface ScriptObjectType extends UnionPart {
   readonly is: "object";
   readonly name: string;
   /** The file that declares the members, and what precedes each one's name there. */
   readonly home?: { readonly path: string; readonly prefix: string };
-  member(name: string): Member | typeof ABSENT | undefined;
+  member(name: string): TypeMember | typeof ABSENT | undefined;
   /** Returns the members that are known, and whether there may be others. */
-  members(): { readonly list: readonly Member[]; readonly isOpen: boolean };
+  members(): { readonly list: readonly TypeMember[]; readonly isOpen: boolean };
   callee?(): Callee | undefined;
   /** The type of what any key selects in a `Record`. */
   readonly indexed?: LazyType;
 }
 
-export interface Member {
+export interface TypeMember {
   readonly name: string;
   /** Whether a literal or an implementing class must supply it. */
   readonly isRequired: boolean;
@@ -72,16 +72,16 @@ export interface Member {
   readonly scope: TypeScope;
   readonly line?: number;
   readonly declared?: DeclaredTarget;
-  type(): MaybeType;
+  type(): MaybeScriptType;
 }
 
 export interface Callee {
   /** They are unset for a built-in method, whose calls are not counted. */
   readonly signatures?: readonly Signature[];
   readonly declared?: DeclaredTarget;
-  result(): MaybeType;
+  result(): MaybeScriptType;
   /** Returns what the signatures, or else the given one, take at a position. */
-  parameter(index: number, signature?: Signature): MaybeType;
+  parameter(index: number, signature?: Signature): MaybeScriptType;
 }
 
 /** A type of the platform or of a dependency, or `any`. */
@@ -99,7 +99,7 @@ export function collection(name: string, ...args: readonly LazyType[]): Collecti
 }
 
 /** Returns an object of which nothing is known but how it is called. */
-export function callable(callee: Callee): ObjectType {
+export function callable(callee: Callee): ScriptObjectType {
   return {
     is: "object",
     name: "a function",
@@ -111,11 +111,11 @@ export function callable(callee: Callee): ObjectType {
 
 export const UNLISTED = { list: [], isOpen: true } as const;
 
-export function partsOf(type: MaybeType): readonly MaybeType[] {
+export function partsOf(type: MaybeScriptType): readonly MaybeScriptType[] {
   return type?.is === "union" ? type.parts : [type];
 }
 
-export function unionOf(types: readonly MaybeType[], isLoose?: boolean): MaybeType {
+export function unionOf(types: readonly MaybeScriptType[], isLoose?: boolean): MaybeScriptType {
   const parts = types.flatMap(partsOf).filter((part) => part?.is !== "primitive" || part.name !== "never");
   if (parts.length <= 1) return parts.length === 1 ? parts[0] : primitive("never");
   return {
@@ -125,7 +125,10 @@ export function unionOf(types: readonly MaybeType[], isLoose?: boolean): MaybeTy
   };
 }
 
-export function mapParts(type: MaybeType, change: (part: Type) => MaybeType): MaybeType {
+export function mapParts(
+  type: MaybeScriptType,
+  change: (part: ScriptType) => MaybeScriptType,
+): MaybeScriptType {
   if (type?.is !== "union") return type && change(type);
   return unionOf(
     type.parts.map((part) => part && change(part)),
@@ -133,18 +136,18 @@ export function mapParts(type: MaybeType, change: (part: Type) => MaybeType): Ma
   );
 }
 
-export function isNullish(type: MaybeType): boolean {
+export function isNullish(type: MaybeScriptType): boolean {
   return (
     type?.is === "primitive" && (type.name === "null" || type.name === "undefined" || type.name === "void")
   );
 }
 
-export function loosened(type: MaybeType): MaybeType {
+export function loosened(type: MaybeScriptType): MaybeScriptType {
   return type?.is === "union" && !type.isLoose ? { ...type, isLoose: true } : type;
 }
 
 /** Returns the literals of a union that has nothing else. */
-export function literalsOf(type: MaybeType): Primitive[] | undefined {
+export function literalsOf(type: MaybeScriptType): Primitive[] | undefined {
   if (type?.is === "primitive" && type.name === "never") return [];
   const parts = partsOf(type);
   const literals = parts.filter(
@@ -153,13 +156,13 @@ export function literalsOf(type: MaybeType): Primitive[] | undefined {
   return literals.length === parts.length ? literals : undefined;
 }
 
-export function typeOfMember(member: Member): MaybeType {
+export function typeOfMember(member: TypeMember): MaybeScriptType {
   const type = member.type();
   return member.isOptional && type ? unionOf([type, UNDEFINED]) : type;
 }
 
 /** Returns a type as a message names it. */
-export function describeType(type: MaybeType): string {
+export function describeType(type: MaybeScriptType): string {
   if (!type || type.is === "foreign") return "another type";
   if (type.is === "union") {
     const names = [...new Set(type.parts.map(describeType))];

@@ -1,7 +1,6 @@
 /** Infers the types that the source does not write: those of initial values and of functions' results. */
 import type * as Babel from "@babel/types";
 import type { MaybeReference } from "../../../reference.ts";
-import { signatureOf } from "../outline.ts";
 import { dottedName, isConstAssertion, isFunction, keyName } from "../syntax.ts";
 import type { SyntaxWalk } from "../visitors/walk.ts";
 import { OPERATORS, objectKey, STEPS, typed, VAGUE_MARK } from "./notation.ts";
@@ -37,7 +36,7 @@ export function inferredType(
 /** Returns the type of what a function returns, where an object literal tells its members. */
 export function inferredResult(walk: SyntaxWalk, node: Babel.Node): MaybeReference {
   if (node.type === "ThisExpression") return typed("this");
-  if (isFunction(node)) return functionType(signatureOf(walk, node));
+  if (isFunction(node)) return functionType(walk.nested.signatureOf(walk, node));
   if (node.type !== "ObjectExpression") return inferredType(walk, node, "variable");
   if (node.properties.length === 0 || node.properties.length > ENTRIES_MAX) return null;
   // A spread may replace any key that stands before it.
@@ -62,7 +61,7 @@ function componentType(walk: SyntaxWalk, node: Babel.Node): MaybeReference {
   const props = given
     ? writtenType(given, walk.recorder)
     : inner && isFunction(inner)
-      ? signatureOf(walk, inner).takes?.[0]
+      ? walk.nested.signatureOf(walk, inner).takes?.[0]
       : inner?.type === "Identifier" && wrapper[1] === "memo"
         ? step(valueAt(walk, inner) ?? typed("any"), STEPS.props)
         : null;

@@ -1,10 +1,10 @@
 /** Binds the names that functions, parameters and destructuring patterns introduce. */
+
 import type * as Babel from "@babel/types";
 import { type LexicalScope, REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
 import { CALL, joinNames, type MaybeReference, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
-import type { Callable, DeclarationOutline } from "../outline.ts";
 import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
 import { inferredResult } from "../terms/inferred-types.ts";
 import { Narrowing } from "../terms/narrowing.ts";
@@ -12,8 +12,8 @@ import { isPlainKey, STEPS, typed } from "../terms/notation.ts";
 import { asLocal, step } from "../terms/values.ts";
 import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { recordValue } from "./expressions.ts";
-import { type Place, placeOf, visitGiven } from "./places.ts";
-import type { SyntaxWalk } from "./walk.ts";
+import { placeOf, visitGiven } from "./places.ts";
+import type { Callable, DeclarationOutline, Place, SyntaxWalk } from "./walk.ts";
 
 /** How the names in a pattern are to be bound. */
 interface Binder {

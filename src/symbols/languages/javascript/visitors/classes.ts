@@ -1,4 +1,5 @@
 /** Visits classes, and the members of classes, interfaces and object literals. */
+
 import type * as Babel from "@babel/types";
 import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
@@ -10,8 +11,8 @@ import { STEPS } from "../terms/notation.ts";
 import { asLocal, step } from "../terms/values.ts";
 import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { visitFunction } from "./bindings.ts";
-import { type Place, placeOf, visitGiven, visitInPlace } from "./places.ts";
-import type { SyntaxWalk } from "./walk.ts";
+import { placeOf, visitGiven, visitInPlace } from "./places.ts";
+import type { Place, SyntaxWalk } from "./walk.ts";
 
 export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
   const name = node.id?.name ?? "the class";

@@ -1,4 +1,5 @@
 /** Visits the declarations of variables, functions, classes, types, enums and namespaces. */
+
 import type * as Babel from "@babel/types";
 import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
@@ -6,7 +7,7 @@ import type { Declaration } from "../../../facts.ts";
 import type { Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
 import { declareMembers, interfaceMembers } from "../members.ts";
-import { type DeclarationOutline, outlineOf, ownMembers } from "../outline.ts";
+import { outlineOf, ownMembers } from "../outline.ts";
 import { dottedName, endOf, keyName, loadedBy, startOf } from "../syntax.ts";
 import { inferredType } from "../terms/inferred-types.ts";
 import { ANY, CONSTANT_MARK, STEPS } from "../terms/notation.ts";
@@ -16,6 +17,7 @@ import { bindName, bindPattern, visitFunction } from "./bindings.ts";
 import { visitClass } from "./classes.ts";
 import { visitLeftover } from "./matches.ts";
 import { placeOf, visitGiven } from "./places.ts";
+import type { DeclarationOutline } from "./walk.ts";
 import { newContainer, type SyntaxWalk } from "./walk.ts";
 
 /** Visits a declaration. `hasExport` says whether the `export` keyword precedes it. */

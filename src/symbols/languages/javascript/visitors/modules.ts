@@ -1,15 +1,16 @@
 /** Visits the imports and exports of an ES module. */
+
 import type * as Babel from "@babel/types";
 import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
 import type { Reference } from "../../../reference.ts";
 import { WHOLE_MODULE } from "../commonjs.ts";
 import { CLAIMS } from "../declaration-merging.ts";
-import { type DeclarationOutline, outlineOf } from "../outline.ts";
+import { outlineOf } from "../outline.ts";
 import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
 import { bindName } from "./bindings.ts";
 import { visitDeclaration } from "./declarations.ts";
-import type { SyntaxWalk } from "./walk.ts";
+import type { DeclarationOutline, SyntaxWalk } from "./walk.ts";
 
 export function visitImport(
   walk: SyntaxWalk,

@@ -2,6 +2,7 @@
  * Visits a value in a place whose type the compiler holds it to: an argument, a result, a typed variable or a key of a
  * literal. The place's type is not known here, so each use names the place and says what it is given.
  */
+
 import type * as Babel from "@babel/types";
 import type { UseManner } from "../../../facts.ts";
 import type { MaybeReference, Reference } from "../../../reference.ts";
@@ -9,22 +10,12 @@ import { dottedName, isConstAssertion, isFunction, keyName, startOf } from "../s
 import { ENTRIES_MAX } from "../terms/inferred-types.ts";
 import { ANY, isPlainKey, isStructural, OPERATORS, STEPS, typed } from "../terms/notation.ts";
 import { callbackValue, step, valueAt } from "../terms/values.ts";
-import { visitFunction } from "./bindings.ts";
-import { visitMembers } from "./classes.ts";
-import type { SyntaxWalk } from "./walk.ts";
+import type { Place, SyntaxWalk } from "./walk.ts";
 
 /** The keys by which the parts of a union are told apart, by custom. */
 const DISCRIMINANT = /^(_*(type|kind|tag)(name)?|code|op|action|status|state|mode|event|variant)$/;
 /** The attributes that JSX itself takes, or that it never checks. */
 const UNCHECKED_ATTRIBUTE = /^(key|ref|children)$|-/;
-
-export interface Place {
-  readonly type: Reference;
-  /** Set where the compiler lets a literal have more keys than its type, as in the result of a callback. */
-  readonly isLoose?: boolean;
-  /** Set for the result of an `async` function, which may also be given a promise of its type. */
-  readonly awaits?: boolean;
-}
 
 export function placeOf(
   walk: SyntaxWalk,
@@ -61,7 +52,7 @@ export function visitGiven(
 export function visitInPlace(walk: SyntaxWalk, node: Babel.Node, place: Place | undefined): void {
   if (!place) walk.visit(node);
   else if (node.type === "ObjectExpression") visitLiteral(walk, node, place);
-  else if (isFunction(node)) visitFunction(walk, node, { place });
+  else if (isFunction(node)) walk.nested.visitFunction(walk, node, { place });
   else if (node.type === "ArrayExpression" && node.elements.length <= ENTRIES_MAX) {
     const element = { isLoose: place.isLoose, type: step(step(place.type, STEPS.literal), STEPS.element) };
     for (const item of node.elements) visitGiven(walk, item, element);
@@ -89,7 +80,7 @@ function visitLiteral(walk: SyntaxWalk, node: Babel.ObjectExpression, place: Pla
   recordKeys(walk, node, place, entries);
   // A spread may replace the value of any key that stands before it.
   const spread = node.properties.findLast(({ type }) => type === "SpreadElement");
-  visitMembers(walk, node, node.properties, undefined, (member, key) => {
+  walk.nested.visitMembers(walk, node, node.properties, undefined, (member, key) => {
     const value = member.type === "ObjectProperty" ? member.value : member;
     const isAccessor = member.type === "ObjectMethod" && member.kind !== "method";
     const isChecked = !isAccessor && (!spread || startOf(spread) < startOf(member));

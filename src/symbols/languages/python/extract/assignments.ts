@@ -1,7 +1,7 @@
 /** Visits assignments, which bind names, declare attributes and say what both hold. */
 import type { Declaration, UseManner } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
-import type { Assignment, Attribute, Expression, Span } from "../syntax/nodes.ts";
+import type { Attribute, Expression, NodeSpan, PythonAssignment } from "../syntax/nodes.ts";
 import { builtin, commonValue, isSameReference, NESTING, TESTED, type Traits, UNPACK } from "../traits.ts";
 import { isTypeExpression, typeOf, variantsIn } from "./annotations.ts";
 import { visit, visitType } from "./expressions.ts";
@@ -11,7 +11,7 @@ import { classBehind, narrowedValueOf, pathOf, plainValueOf, step, storedValueOf
 
 const UNKNOWN_VALUE = builtin("union");
 
-export function visitAssignment(reading: Reading, node: Assignment): void {
+export function visitAssignment(reading: Reading, node: PythonAssignment): void {
   const { targets, annotation, value } = node;
   const [first] = targets;
   visitType(reading, annotation);
@@ -57,7 +57,12 @@ export function requireType(reading: Reading, node: Expression, wanted: Referenc
   if (given && checked) reading.use(given, node, { into: wanted, checked });
 }
 
-function annotate(reading: Reading, node: Assignment, type: Reference | undefined, stored?: Reference): void {
+function annotate(
+  reading: Reading,
+  node: PythonAssignment,
+  type: Reference | undefined,
+  stored?: Reference,
+): void {
   const [target] = node.targets;
   const outline = { holds: type, traits: { annotated: true } satisfies Traits };
   if (target.is === "attribute") assignAttribute(reading, target, node, stored, outline);
@@ -78,7 +83,7 @@ function annotate(reading: Reading, node: Assignment, type: Reference | undefine
 export function assignTo(
   reading: Reading,
   target: Expression,
-  whole: Span,
+  whole: NodeSpan,
   value?: Reference,
   given = value,
 ): void {
@@ -113,14 +118,14 @@ export function assignTo(
 }
 
 /** To store in a place that a type lacks is a fault only for a type checker. */
-function storing(reading: Reading, whole: Span, value: Reference | undefined): UseManner {
+function storing(reading: Reading, whole: NodeSpan, value: Reference | undefined): UseManner {
   return { given: value ?? UNKNOWN_VALUE, checked: reading.checking(whole) };
 }
 
 function assignAttribute(
   reading: Reading,
   target: Attribute,
-  whole: Span,
+  whole: NodeSpan,
   value: Reference | undefined,
   outline: Partial<Declaration>,
 ): void {

@@ -5,12 +5,8 @@ import { BUILTIN_MEMBERS, COMMON_METHODS } from "../known-types.ts";
 import type { Attribute, Call, Comprehension, Expression, Operation } from "../syntax/nodes.ts";
 import { parseQuoted } from "../syntax/parse.ts";
 import { ITEM, ONLY_NAMES } from "../traits.ts";
-import { assignTo } from "./assignments.ts";
 import { Flow } from "./flow.ts";
-import { visitLambda } from "./functions.ts";
-import { visitKnownCall } from "./known-calls.ts";
 import { itemsOf, lastName } from "./names.ts";
-import { branchOn } from "./narrowing.ts";
 import type { Reading } from "./reading.ts";
 import { knowledgeOf, narrowedValueOf, plainValueOf, step, storedValueOf } from "./values.ts";
 
@@ -72,7 +68,7 @@ export function visit(reading: Reading, node: Expression | undefined, manner?: U
       break;
     }
     case "lambda":
-      visitLambda(reading, node);
+      reading.nested.visitLambda(reading, node);
       break;
     case "comprehension":
       visitComprehension(reading, node);
@@ -124,7 +120,7 @@ function visitCall(reading: Reading, node: Call): void {
   const manner = { call: callOf(reading, node), checked: reading.checking(node) };
   visit(reading, callee, reading.expects("TypeError") ? undefined : manner);
   for (const { value } of args) visit(reading, value);
-  visitKnownCall(reading, node);
+  reading.nested.visitKnownCall(reading, node);
 }
 
 /** A spread counts as the keyword `*` or `**`. `values` has the positional arguments and then the others. */
@@ -143,13 +139,14 @@ function callOf(reading: Reading, node: Call): CallArguments {
 function visitOperation(reading: Reading, node: Operation): void {
   const { operator, operands } = node;
   if (operator === "if") {
-    const flows = branchOn(reading, operands[1]).map((flow, arm) => {
+    const flows = reading.nested.branchOn(reading, operands[1]).map((flow, arm) => {
       reading.flow = flow;
       visit(reading, operands[arm * 2]);
       return reading.flow;
     });
     reading.flow = Flow.join(flows);
-  } else if (/^(?:and|or|is|is not)$/.test(operator)) reading.flow = Flow.join(branchOn(reading, node));
+  } else if (/^(?:and|or|is|is not)$/.test(operator))
+    reading.flow = Flow.join(reading.nested.branchOn(reading, node));
   else visitAll(reading, operands);
   const awaited = operator === "await" ? plainValueOf(reading, node) : undefined;
   if (awaited) reading.use(awaited, node);
@@ -162,8 +159,8 @@ function visitComprehension(reading: Reading, node: Comprehension): void {
   reading.inScope("block", node, new Map(), () => {
     for (const [index, { target, source, conditions }] of node.clauses.entries()) {
       if (index > 0) visit(reading, source);
-      assignTo(reading, target, target, step(narrowedValueOf(reading, source), ITEM));
-      for (const condition of conditions) [reading.flow] = branchOn(reading, condition);
+      reading.nested.assignTo(reading, target, target, step(narrowedValueOf(reading, source), ITEM));
+      for (const condition of conditions) [reading.flow] = reading.nested.branchOn(reading, condition);
     }
     visitAll(reading, node.results);
   });

@@ -1,13 +1,13 @@
 /** Reads the fields from which dataclasses, attrs, pydantic, `NamedTuple` and `TypedDict` write a constructor. */
-import type { Argument, Assignment, ClassDefinition, Expression } from "../syntax/nodes.ts";
-import type { Field, Traits } from "../traits.ts";
+import type { Argument, ClassDefinition, Expression, PythonAssignment } from "../syntax/nodes.ts";
+import type { PythonField, Traits } from "../traits.ts";
 import { argumentsOf, dottedName, isConstant, keywordIn, lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
 
 const ATTRS = /^attrs?\.(?:s|attrs|attributes|define|frozen|mutable|dataclass)$/;
 /** Without `auto_attribs`, these take no field from an annotation alone. */
 const OLDER_ATTRS = /^(?:s|attrs|attributes)$/;
-const SPECIFIER = /^(?:field|Field|ib|attrib|attr)$/;
+const SPECIFIER = /^(?:field|PythonField|ib|attrib|attr)$/;
 /** Matches what lets a pydantic model take a field under another name, or fill one in. */
 const PYDANTIC_REWRITE = /alias|\b(?:model|root)_validator\b/;
 const PYDANTIC_EXTRA = /\bextra["']?\s*[=:]\s*(?:["']|[\w.]*Extra\.)(allow|forbid|ignore)\b/;
@@ -24,7 +24,8 @@ export function constructorTraits(reading: Reading, node: ClassDefinition, hasBa
   const text = maker ? "" : reading.text(node);
   const extra = PYDANTIC_EXTRA.exec(text)?.[1];
   const assignments = node.body.filter(
-    (statement): statement is Assignment => statement.is === "assign" && statement.targets[0].is === "name",
+    (statement): statement is PythonAssignment =>
+      statement.is === "assign" && statement.targets[0].is === "name",
   );
   if (!maker && !hasBases && !assignments.some(({ annotation }) => annotation)) return { extra };
   const options = decorator ? argumentsOf(decorator) : node.args;
@@ -56,16 +57,16 @@ function specifierOf(value: Expression | undefined): readonly Argument[] | undef
 function fieldsOf(
   reading: Reading,
   node: ClassDefinition,
-  statements: readonly Assignment[],
+  statements: readonly PythonAssignment[],
   options: readonly Argument[],
   maker: Traits["maker"],
-): Field[] {
+): PythonField[] {
   const decorators = node.body.flatMap((statement) =>
     statement.is === "def" ? statement.decorators.map(dottedName) : [],
   );
   const isPartial = !!keywordIn(options, "total") && !isOn(options, "total");
   let afterMarker = isOn(options, "kw_only");
-  return statements.flatMap(({ targets, annotation, value }): Field[] => {
+  return statements.flatMap(({ targets, annotation, value }): PythonField[] => {
     const name = lastName(targets[0]);
     const type = annotation ? reading.text(annotation) : "";
     afterMarker ||= lastName(annotation) === "KW_ONLY";

@@ -103,3 +103,5 @@ function either(a: Knowledge, b: Knowledge = {}): Knowledge {
     optional: a.optional || b.optional,
   };
 }
+
+export type Outcomes = [whenTrue: Flow, whenFalse: Flow];

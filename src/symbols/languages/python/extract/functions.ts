@@ -10,7 +10,6 @@ import { visit, visitAll, visitType } from "./expressions.ts";
 import { fixtureName, fixturesOf } from "./fixtures.ts";
 import { boundNames, isConstant, lastName } from "./names.ts";
 import type { Frame, OwnerClass, Reading } from "./reading.ts";
-import { visitBlock } from "./statements.ts";
 import { plainValueOf, step } from "./values.ts";
 
 /** Decorators that leave a function's parameters as they are written. */
@@ -194,7 +193,7 @@ function visitBody(
       if (annotation) reading.scope.annotations.set(name.id, values[index]);
       reading.bind(name, name, { holds: values[index] });
     }
-    visitBlock(reading, node.body);
+    reading.nested.visitBlock(reading, node.body);
   });
 }
 

@@ -1,5 +1,5 @@
 /** Reads names off the syntax tree: those that an expression spells, and those that a block binds. */
-import type { Argument, Block, Expression, Pattern } from "../syntax/nodes.ts";
+import type { Argument, Block, CasePattern, Expression } from "../syntax/nodes.ts";
 
 /** A longer chain of names is not followed, since each of its links would be read again for the next. */
 export const CHAIN_LENGTH_MAX = 200;
@@ -46,7 +46,7 @@ export function boundNames(block: Block, counts = new Map<string, number>()): Ma
     else if (node?.is === "starred") add(node.value);
     else if (node?.is === "tuple" || node?.is === "list") node.items.forEach(add);
   };
-  const addPattern = (pattern: Pattern | undefined): void => {
+  const addPattern = (pattern: CasePattern | undefined): void => {
     if (pattern?.is === "capture") {
       add(pattern.name);
       addPattern(pattern.pattern);

@@ -1,16 +1,14 @@
 /** Visits tests and patterns, and notes what each outcome shows of the values in them. */
+
 import { extend, type Reference } from "../../../reference.ts";
-import type { Call, Expression, Match, Operation, Pattern } from "../syntax/nodes.ts";
+import type { Call, CasePattern, Expression, Match, Operation } from "../syntax/nodes.ts";
 import { TESTED } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { visit, visitAll } from "./expressions.ts";
-import type { Flow, Knowledge } from "./flow.ts";
+import type { Flow, Knowledge, Outcomes } from "./flow.ts";
 import { isConstant, itemsOf, lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
-import { visitBlock } from "./statements.ts";
 import { knowledgeOf, pathOf, plainValueOf, step } from "./values.ts";
-
-type Outcomes = [whenTrue: Flow, whenFalse: Flow];
 
 const COMPARISON = /^(?:==|!=|is|is not|in|not in)$/;
 /** Past this many, a match seems to lack a variant in every tree, and so gives no finding. */
@@ -126,7 +124,7 @@ export function visitMatch(reading: Reading, { subject, cases }: Match): void {
     if (guard) [reading.flow] = branchOn(reading, guard);
     else ruledOut = withVariants(ruledOut, variantsMatched(pattern));
     rest.ended ||= !guard && isWildcard(pattern);
-    visitBlock(reading, body);
+    reading.nested.visitBlock(reading, body);
     exit = reading.flow.meet(exit);
   }
   learn(reading, rest, subject, { ruledOut });
@@ -134,7 +132,11 @@ export function visitMatch(reading: Reading, { subject, cases }: Match): void {
 }
 
 /** Binds a pattern's names. Returns what it narrows `value` to, or `undefined` if it leaves its type as it is. */
-function visitPattern(reading: Reading, pattern: Pattern, value?: Reference): Reference | null | undefined {
+function visitPattern(
+  reading: Reading,
+  pattern: CasePattern,
+  value?: Reference,
+): Reference | null | undefined {
   switch (pattern.is) {
     case "value":
       visit(reading, pattern.value);
@@ -162,12 +164,12 @@ function visitPattern(reading: Reading, pattern: Pattern, value?: Reference): Re
   }
 }
 
-function isWildcard(pattern: Pattern): boolean {
+function isWildcard(pattern: CasePattern): boolean {
   return pattern.is === "capture" && (!pattern.pattern || isWildcard(pattern.pattern));
 }
 
 /** Returns the variants of which a pattern matches every value. */
-function variantsMatched(pattern: Pattern): string[] {
+function variantsMatched(pattern: CasePattern): string[] {
   if (pattern.is === "value") return [variantOf(pattern.value)].filter(Boolean);
   if (pattern.is === "either") return pattern.patterns.flatMap(variantsMatched);
   if (pattern.is === "capture") return pattern.pattern ? variantsMatched(pattern.pattern) : [];

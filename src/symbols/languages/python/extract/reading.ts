@@ -1,4 +1,5 @@
 /** The state of the walk over one Python file: its scopes, and where in them the walk stands. */
+
 import {
   FactRecorder,
   type LexicalScope,
@@ -10,8 +11,9 @@ import type { LineIndex } from "../../../extraction/line-index.ts";
 import type { Declaration, Use, UseManner } from "../../../facts.ts";
 import type { Reference } from "../../../reference.ts";
 import { BUILTINS } from "../known-names.ts";
-import type { Block, Expression, Name, Span } from "../syntax/nodes.ts";
+import type { Block, Call, ClassDefinition, Expression, Lambda, Name, NodeSpan } from "../syntax/nodes.ts";
 import { commonValue, isSameReference } from "../traits.ts";
+import type { Outcomes } from "./flow.ts";
 import { Flow } from "./flow.ts";
 import { boundNames, dottedName } from "./names.ts";
 
@@ -20,8 +22,8 @@ const IGNORED_FILE =
   /^#\s*(?:mypy:.*\b(?:ignore.errors|strict.optional|disable.error.code)\b|type:\s*ignore\s*$)/m;
 const SAME_AS_TYPING = /^(?:typing_extensions|collections\.abc)\./;
 
-export interface Scope {
-  readonly parent?: Scope;
+export interface PythonScope {
+  readonly parent?: PythonScope;
   readonly lexical: LexicalScope;
   /** How often each local is bound. A class has only those that the walk has passed. */
   readonly locals: Map<string, number>;
@@ -36,7 +38,7 @@ export interface Scope {
 /** The class whose body or methods are being read. */
 export interface OwnerClass {
   readonly name: string;
-  readonly scope: Scope;
+  readonly scope: PythonScope;
   /** A value of each base. It is unset when some base is not known. */
   readonly bases?: readonly Reference[];
   readonly isProtocol: boolean;
@@ -57,7 +59,7 @@ export interface Frame {
 }
 
 /** What holds for a part of the file. */
-export interface Place {
+export interface PythonPlace {
   readonly owner?: OwnerClass;
   readonly frame?: Frame;
   /** What stands before the name of a class that is defined here. */
@@ -73,12 +75,12 @@ export interface Place {
 
 export class Reading {
   readonly recorder: FactRecorder;
-  readonly top: Scope;
-  scope: Scope;
+  readonly top: PythonScope;
+  scope: PythonScope;
   flow = new Flow();
   /** How many values are being worked out, one inside the other. */
   depth = 0;
-  place: Place = { prefix: "", checked: "always", expects: [], parametrized: [] };
+  place: PythonPlace = { prefix: "", checked: "always", expects: [], parametrized: [] };
   /** The full name of each import. */
   readonly imports = new Map<string, string>();
   /** The names that some `nonlocal` mentions. Any call may change what they hold. */
@@ -90,6 +92,7 @@ export class Reading {
   readonly #ignoredLines: ReadonlySet<number> | "all";
 
   constructor(
+    readonly nested: NestedReaders,
     readonly lines: LineIndex,
     module: Block,
   ) {
@@ -104,12 +107,12 @@ export class Reading {
       : new Set([...text.matchAll(IGNORED_LINE)].map(({ index }) => lines.lineAt(index)));
   }
 
-  text({ start, end }: Span): string {
+  text({ start, end }: NodeSpan): string {
     return this.lines.text.slice(start, end);
   }
 
   /** Returns the names before `:=`. A search of the text is cheaper than another walk, and may only find too many. */
-  walrusTargetsIn(span: Span): string[] {
+  walrusTargetsIn(span: NodeSpan): string[] {
     const text = this.text(span);
     return text.includes(":=") ? [...text.matchAll(/\b(\w+)\s*:=/g)].map(([, name]) => name) : [];
   }
@@ -117,7 +120,7 @@ export class Reading {
   /** Runs `walk` in a new scope. Only a block or a lambda starts with what is known around it. */
   inScope<Result>(
     kind: ScopeKind,
-    span: Span & { readonly is: string },
+    span: NodeSpan & { readonly is: string },
     locals: Map<string, number>,
     walk: () => Result,
   ): Result {
@@ -132,7 +135,7 @@ export class Reading {
     return result;
   }
 
-  inPlace<Result>(change: Partial<Place>, walk: () => Result): Result {
+  inPlace<Result>(change: Partial<PythonPlace>, walk: () => Result): Result {
     const { place } = this;
     this.place = { ...place, ...change };
     const result = walk();
@@ -141,7 +144,7 @@ export class Reading {
   }
 
   /** Returns the scope in which a name is found from here. */
-  scopeOf(name: string): Scope {
+  scopeOf(name: string): PythonScope {
     let seesClass = true;
     for (let scope = this.scope; scope.parent && !scope.globals.has(name); scope = scope.parent) {
       const { kind } = scope.lexical;
@@ -161,12 +164,12 @@ export class Reading {
   }
 
   /** Tells when a type checker would report a fault in this code. */
-  checking(span: Span): Use["checked"] {
+  checking(span: NodeSpan): Use["checked"] {
     return this.expects("TypeError") || this.isIgnored(span) ? undefined : this.place.checked;
   }
 
   /** Whether a comment tells the type checker to pass over this code. */
-  isIgnored({ start, end }: Span): boolean {
+  isIgnored({ start, end }: NodeSpan): boolean {
     const ignored = this.#ignoredLines;
     if (ignored === "all" || ignored.size === 0) return ignored === "all";
     for (let line = this.lines.lineAt(start), last = this.lines.lineAt(end); line <= last; line++)
@@ -178,12 +181,12 @@ export class Reading {
     return this.place.expects.includes(exception);
   }
 
-  use(reference: Reference, { start }: Span, manner?: UseManner): void {
+  use(reference: Reference, { start }: NodeSpan, manner?: UseManner): void {
     this.recorder.useReference(reference, start, manner);
   }
 
   /** Defines a name. At the top level or in a class, it also declares it, with `whole` as its text. */
-  bind(name: Name, whole: Span, outline: Partial<Declaration> = {}, claim: NameClaim = REPEATABLE): void {
+  bind(name: Name, whole: NodeSpan, outline: Partial<Declaration> = {}, claim: NameClaim = REPEATABLE): void {
     const { id } = name;
     const scope = this.scope.globals.has(id) ? this.top : this.scope;
     this.recorder.define(id, name.start, claim, scope.lexical);
@@ -215,6 +218,21 @@ export class Reading {
   }
 }
 
-function newScope(parent: Scope | undefined, lexical: LexicalScope, locals: Map<string, number>): Scope {
+function newScope(
+  parent: PythonScope | undefined,
+  lexical: LexicalScope,
+  locals: Map<string, number>,
+): PythonScope {
   return { parent, lexical, locals, annotations: new Map(), given: new Map(), globals: new Set() };
+}
+
+/** The constructs that can stand inside the simpler ones, whose files therefore cannot import them. */
+export interface NestedReaders {
+  typeOf(reading: Reading, node: Expression | undefined): Reference | undefined;
+  visitClass(reading: Reading, node: ClassDefinition): void;
+  visitBlock(reading: Reading, block: Block): void;
+  visitLambda(reading: Reading, node: Lambda): void;
+  visitKnownCall(reading: Reading, node: Call): void;
+  assignTo(reading: Reading, target: Expression, whole: NodeSpan, value?: Reference, given?: Reference): void;
+  branchOn(reading: Reading, test: Expression): Outcomes;
 }

@@ -4,7 +4,6 @@ import type { Block, Expression, If, Import, Loop, Statement, Try, With } from "
 import { AWAIT, builtin, ITEM, NONE } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { addToAll, aliasOf, assignTo, requireType, visitAssignment } from "./assignments.ts";
-import { visitClass } from "./classes.ts";
 import { visit, visitAll } from "./expressions.ts";
 import type { Flow } from "./flow.ts";
 import { visitFunction, withGenerics } from "./functions.ts";
@@ -29,7 +28,7 @@ function visitStatement(reading: Reading, node: Statement): void {
       visitFunction(reading, node);
       break;
     case "class":
-      visitClass(reading, node);
+      reading.nested.visitClass(reading, node);
       break;
     case "assign":
       visitAssignment(reading, node);

@@ -3,7 +3,6 @@ import { CALL, extend, type Reference } from "../../../reference.ts";
 import { BUILTIN_RESULTS } from "../known-types.ts";
 import type { Call, Expression, Operation } from "../syntax/nodes.ts";
 import { AWAIT, builtin, commonValue, NESTING, NONE, ONLY_NAMES, TESTED } from "../traits.ts";
-import { typeOf } from "./annotations.ts";
 import type { Knowledge } from "./flow.ts";
 import { CHAIN_LENGTH_MAX, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
@@ -128,7 +127,7 @@ function variableValue(reading: Reading, name: string): Reference | undefined {
 
 function resultOf(reading: Reading, { callee, args }: Call): Reference | undefined {
   const name = reading.fullName(callee);
-  if (name === "typing.cast") return typeOf(reading, args[0]?.value);
+  if (name === "typing.cast") return reading.nested.typeOf(reading, args[0]?.value);
   if (name === "builtins.super") {
     const { owner } = reading.place;
     const isOwn = args.length === 0 || reading.text(args[0].value) === owner?.name;

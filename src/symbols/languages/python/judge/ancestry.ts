@@ -1,7 +1,8 @@
 /** Finds a class's ancestors in the order in which Python searches them, and the members that they give it. */
-import type { NameResolver } from "../../../name-resolver.ts";
+
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
+import type { Resolver } from "../../language.ts";
 import { baseMayHave } from "../known-types.ts";
 import { traitsOf } from "../traits.ts";
 import { type Ancestor, isSameClass, type PythonClass } from "./value.ts";
@@ -11,7 +12,7 @@ export const OUTSIDE = "outside";
 /** Bounds the search, since bases may form a cycle. */
 const DEPTH_MAX = 32;
 
-const ancestries = new WeakMap<NameResolver, Map<string, readonly Ancestor[]>>();
+const ancestries = new WeakMap<Resolver, Map<string, readonly Ancestor[]>>();
 
 export function isDeclared(ancestor: Ancestor): ancestor is PythonClass {
   return typeof ancestor !== "string";
@@ -24,7 +25,7 @@ export function classAt({ path, declarations, partly }: DeclaredTarget): PythonC
 }
 
 /** Returns the class and then its ancestors. */
-export function ancestryOf(resolver: NameResolver, type: PythonClass, depth = 0): readonly Ancestor[] {
+export function ancestryOf(resolver: Resolver, type: PythonClass, depth = 0): readonly Ancestor[] {
   const known = ancestries.get(resolver) ?? new Map<string, readonly Ancestor[]>();
   ancestries.set(resolver, known);
   const key = `${type.path}#${type.declaration.name}`;
@@ -40,7 +41,7 @@ export function ancestryOf(resolver: NameResolver, type: PythonClass, depth = 0)
 
 /** An ancestor that several bases share comes after all of them. */
 export function ancestryOfBases(
-  resolver: NameResolver,
+  resolver: Resolver,
   path: string,
   bases: readonly Reference[],
   depth = 0,
@@ -59,7 +60,7 @@ export function ancestryOfBases(
 }
 
 export function ownMember(
-  resolver: NameResolver,
+  resolver: Resolver,
   { path, declaration }: PythonClass,
   member: string,
 ): DeclaredTarget | undefined {
@@ -71,7 +72,7 @@ export function ownMember(
 }
 
 /** A member that a class from outside the repository may replace is `unsure`. */
-export type MemberSearch =
+export type AncestorSearch =
   | {
       readonly is: "found";
       readonly member: DeclaredTarget;
@@ -80,11 +81,7 @@ export type MemberSearch =
     }
   | { readonly is: "absent" | "hidden" | "outside" };
 
-export function findMember(
-  resolver: NameResolver,
-  ancestry: readonly Ancestor[],
-  name: string,
-): MemberSearch {
+export function findMember(resolver: Resolver, ancestry: readonly Ancestor[], name: string): AncestorSearch {
   let unsure = false;
   for (const owner of ancestry) {
     if (isDeclared(owner)) {
@@ -100,7 +97,7 @@ export function findMember(
 }
 
 /** Whether a subclass in the class's own file has a member, as when a base leaves a step to its subclasses. */
-export function subclassHas(resolver: NameResolver, type: PythonClass, member: string): boolean {
+export function subclassHas(resolver: Resolver, type: PythonClass, member: string): boolean {
   const { path } = type;
   return (resolver.files.facts(path)?.declarations ?? []).some((declaration) => {
     const other = { path, declaration };

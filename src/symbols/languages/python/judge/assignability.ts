@@ -1,12 +1,12 @@
 /** Tells when every type checker refuses a value in the place of a type. In any doubt, the value is accepted. */
-import type { UseFault } from "../../../judge-use.ts";
+
 import type { Reference } from "../../../reference.ts";
+import type { UseFault } from "../../../verdict.ts";
 import { traitsOf } from "../traits.ts";
 import { findMember, isDeclared, OUTSIDE, ownMember } from "./ancestry.ts";
 import { CONCRETE } from "./builtins.ts";
-import type { Judged } from "./calls.ts";
 import { constructorOf } from "./constructors.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { PythonEvaluator } from "./evaluator.ts";
 import {
   type Builtin,
   type Instance,
@@ -60,7 +60,11 @@ export function typeFault(judged: Judged, wantedType: () => Value, value: Refere
   return undefined;
 }
 
-function keyFault(evaluator: Evaluator, { type }: Instance, keys: readonly string[]): UseFault | undefined {
+function keyFault(
+  evaluator: PythonEvaluator,
+  { type }: Instance,
+  keys: readonly string[],
+): UseFault | undefined {
   const { fields } = constructorOf(evaluator.resolver, evaluator.ancestry(type)) ?? {};
   if (!fields) return undefined;
   for (const { name, member } of fields) if (keys.includes(name)) evaluator.pass(member);
@@ -87,7 +91,7 @@ function keyFault(evaluator: Evaluator, { type }: Instance, keys: readonly strin
   };
 }
 
-function protocolFault(evaluator: Evaluator, wanted: Instance, given: Instance): UseFault | undefined {
+function protocolFault(evaluator: PythonEvaluator, wanted: Instance, given: Instance): UseFault | undefined {
   if (!traitsOf(wanted.type.declaration).protocol) return undefined;
   const ancestry = evaluator.ancestry(given.type);
   for (const owner of evaluator.ancestry(wanted.type).filter(isDeclared)) {
@@ -104,7 +108,7 @@ function protocolFault(evaluator: Evaluator, wanted: Instance, given: Instance):
   return undefined;
 }
 
-export function refuses(evaluator: Evaluator, wanted: Value, given: Value, depth = 0): boolean {
+export function refuses(evaluator: PythonEvaluator, wanted: Value, given: Value, depth = 0): boolean {
   if (depth > DEPTH_MAX) return false;
   if (given.is === "union")
     return membersOf(given).some((member) => refuses(evaluator, wanted, member, depth));
@@ -136,7 +140,7 @@ export function refuses(evaluator: Evaluator, wanted: Value, given: Value, depth
 }
 
 /** Whether only instances of the class and its subclasses are of this type. */
-function isNominal(evaluator: Evaluator, wanted: Value): wanted is Instance {
+function isNominal(evaluator: PythonEvaluator, wanted: Value): wanted is Instance {
   if (wanted.is !== "instance") return false;
   const { protocol, remade } = traitsOf(wanted.type.declaration);
   return (
@@ -146,7 +150,7 @@ function isNominal(evaluator: Evaluator, wanted: Value): wanted is Instance {
   );
 }
 
-function refusesBuiltin(evaluator: Evaluator, wanted: Builtin, given: Builtin, depth: number): boolean {
+function refusesBuiltin(evaluator: PythonEvaluator, wanted: Builtin, given: Builtin, depth: number): boolean {
   const [wants, has] = [wanted.type, given.type === "record" ? "dict" : given.type];
   const differs = (index: number): boolean =>
     refuses(evaluator, wanted.arg(index), given.arg(index), depth + 1);
@@ -162,4 +166,14 @@ function refusesBuiltin(evaluator: Evaluator, wanted: Builtin, given: Builtin, d
   if (wants === has || (!CONCRETE.test(has) && has !== "awaitable")) return false;
   if (NUMBERS.includes(has) && NUMBERS.includes(wants)) return NUMBERS.indexOf(has) > NUMBERS.indexOf(wants);
   return CONCRETE.test(wants) || has === "None" || NUMBERS.includes(has);
+}
+
+export interface Judged {
+  readonly evaluator: PythonEvaluator;
+  /** The file that holds the use. */
+  readonly path: string;
+  /** Whether a type checker reads the use. */
+  isChecked(): boolean;
+  /** Whether it also refuses a value there that may be `None`, or with `isSure`, one that is. */
+  checksNone(isSure?: boolean): boolean;
 }

@@ -1,21 +1,13 @@
 /** Judges a call: its arguments must fit the parameters, in number, in name and in type. */
+
 import type { CallArguments, Signature } from "../../../facts.ts";
-import { fits, type UseFault } from "../../../judge-use.ts";
 import type { DeclaredTarget } from "../../../resolution.ts";
+import type { UseFault } from "../../../verdict.ts";
+import { fits } from "../../../verdict.ts";
+import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
 import { type Constructor, constructorOf, parameterOf } from "./constructors.ts";
-import type { Evaluator } from "./evaluator.ts";
 import type { Ancestor, PythonFunction, Value } from "./value.ts";
-
-export interface Judged {
-  readonly evaluator: Evaluator;
-  /** The file that holds the use. */
-  readonly path: string;
-  /** Whether a type checker reads the use. */
-  isChecked(): boolean;
-  /** Whether it also refuses a value there that may be `None`, or with `isSure`, one that is. */
-  checksNone(isSure?: boolean): boolean;
-}
 
 export function callFault(judged: Judged, callee: Value, call: CallArguments): UseFault | undefined {
   const { evaluator } = judged;

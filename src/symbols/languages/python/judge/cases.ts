@@ -1,13 +1,14 @@
 /** Judges code that reaches `assert_never`: it must have ruled out every variant of the value. */
-import type { RequiredMember } from "../../../judge-use.ts";
+
 import { declarationsNamed, type Hop } from "../../../resolution.ts";
+import type { RequiredMember } from "../../../verdict.ts";
 import { isDeclared } from "./ancestry.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { PythonEvaluator } from "./evaluator.ts";
 import type { Value } from "./value.ts";
 
 /** `origin` is the declaration that lists `value` among the members of a union. */
 export function unhandledVariant(
-  evaluator: Evaluator,
+  evaluator: PythonEvaluator,
   value: Value,
   cases: readonly string[],
   origin?: Hop,

@@ -1,12 +1,13 @@
 /** Tells how a class is called: by an `__init__` that it has or inherits, or by its fields. */
+
 import type { Signature } from "../../../facts.ts";
-import type { NameResolver } from "../../../name-resolver.ts";
 import type { DeclaredTarget } from "../../../resolution.ts";
-import { type Field, traitsOf } from "../traits.ts";
+import type { Resolver } from "../../language.ts";
+import { type PythonField, traitsOf } from "../traits.ts";
 import { isDeclared, OUTSIDE, ownMember } from "./ancestry.ts";
 import type { Ancestor, PythonClass } from "./value.ts";
 
-export interface OwnedField extends Field {
+export interface OwnedField extends PythonField {
   readonly owner: PythonClass;
   readonly member: DeclaredTarget;
 }
@@ -22,14 +23,11 @@ export interface Constructor {
   readonly converts?: boolean;
 }
 
-export function parameterOf({ name, parameter }: Field): string {
+export function parameterOf({ name, parameter }: PythonField): string {
   return parameter ?? name;
 }
 
-export function constructorOf(
-  resolver: NameResolver,
-  ancestry: readonly Ancestor[],
-): Constructor | undefined {
+export function constructorOf(resolver: Resolver, ancestry: readonly Ancestor[]): Constructor | undefined {
   const classes = ancestry.filter(isDeclared);
   if (classes.some((owner) => traitsOf(owner.declaration).remade || ownMember(resolver, owner, "__new__")))
     return undefined;
@@ -54,7 +52,7 @@ export function constructorOf(
 
 /** `maker` is the decorator or the base that writes the constructor. */
 function fromFields(
-  resolver: NameResolver,
+  resolver: Resolver,
   ancestry: readonly Ancestor[],
   maker: string,
 ): Constructor | undefined {
@@ -87,7 +85,7 @@ function fromFields(
     }
   }
   const taken = [...all.values()].filter(parameterOf);
-  const isByKeyword = (field: Field): boolean =>
+  const isByKeyword = (field: PythonField): boolean =>
     !!field.keywordOnly || maker === "TypedDict" || maker === "BaseModel";
   const [positional, keywords] = [taken.filter((field) => !isByKeyword(field)), taken.filter(isByKeyword)];
   const extra = classes.map(({ declaration }) => traitsOf(declaration).extra).find(Boolean);
@@ -110,7 +108,7 @@ function fromFields(
 }
 
 /** A dataclass takes a field's default from any base that has a value of that name. */
-function hasDefault(resolver: NameResolver, base: PythonClass, name: string): boolean {
+function hasDefault(resolver: Resolver, base: PythonClass, name: string): boolean {
   const field = traitsOf(base.declaration).fields?.find((one) => one.name === name);
   return field ? !!field.optional : !!ownMember(resolver, base, name);
 }

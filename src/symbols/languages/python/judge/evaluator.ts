@@ -2,8 +2,8 @@
  * Follows a reference step by step. Python needs this beyond the shared lookup, because its classes are values, its
  * methods are bound to what they are taken from, and its types may be unions.
  */
+
 import type { Signature } from "../../../facts.ts";
-import type { NameResolver } from "../../../name-resolver.ts";
 import {
   CALL,
   extend,
@@ -13,6 +13,7 @@ import {
   type Reference,
 } from "../../../reference.ts";
 import type { DeclaredTarget, Hop } from "../../../resolution.ts";
+import type { Resolver } from "../../language.ts";
 import { commonValue, FIXTURE, ITEM, isSameReference, OBJECT, TESTED, traitsOf } from "../traits.ts";
 import { ancestryOf, ancestryOfBases, classAt, findMember, isDeclared } from "./ancestry.ts";
 import { throughBuiltin } from "./builtins.ts";
@@ -37,7 +38,7 @@ export function stepsOf(name: string): string[] {
   return (name.match(STEP) ?? []).map((step) => (/^[.:(]/.test(step) ? step : `.${step}`));
 }
 
-export class Evaluator {
+export class PythonEvaluator {
   /** The declarations that the lookups have passed. */
   readonly hops: Hop[] = [];
   /** The last declaration that a step of the outermost reference has named. */
@@ -45,7 +46,7 @@ export class Evaluator {
   #lookups = 0;
   #depth = 0;
 
-  constructor(readonly resolver: NameResolver) {}
+  constructor(readonly resolver: Resolver) {}
 
   /** Returns the value that another declaration names. What is missing there is not this use's fault. */
   evaluate(path: string, reference: MaybeReference | undefined, receiver?: Value): Value {

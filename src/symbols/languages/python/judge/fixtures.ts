@@ -1,14 +1,26 @@
 /** Finds the fixture that pytest passes to a test: in its class, in its file, or in a `conftest.py` above it. */
+
 import { joinPath } from "../../../../git/path.ts";
 import type { Declaration } from "../../../facts.ts";
 import type { MaybeReference } from "../../../reference.ts";
-import type { DeclaredTarget } from "../../../resolution.ts";
+import type { DeclaredTarget, Hop } from "../../../resolution.ts";
+import type { Resolver } from "../../language.ts";
 import { enclosingFolders } from "../../paths.ts";
 import { wordSet } from "../../word-set.ts";
 import { traitsOf } from "../traits.ts";
 import { findMember } from "./ancestry.ts";
-import type { Evaluator } from "./evaluator.ts";
+import type { Ancestor, PythonClass } from "./value.ts";
 import { HIDDEN, type Value } from "./value.ts";
+
+/** What a fixture's lookup asks of the evaluator. */
+interface Evaluation {
+  readonly resolver: Resolver;
+  readonly hops: Hop[];
+  evaluate(path: string, reference: MaybeReference | undefined, receiver?: Value): Value;
+  declared(target: DeclaredTarget, receiver?: Value): Value;
+  ancestry(type: PythonClass): readonly Ancestor[];
+  pass(target: Pick<DeclaredTarget, "path" | "declarations">): void;
+}
 
 /** The fixtures of pytest and its best-known plugins. A project that drops its own version still has theirs. */
 const PROVIDED = wordSet(`
@@ -28,7 +40,7 @@ const PLUGIN_WORDS = [
   "pytest_bdd",
 ];
 
-export function findFixture(evaluator: Evaluator, path: string, name: string, test?: MaybeReference): Value {
+export function findFixture(evaluator: Evaluation, path: string, name: string, test?: MaybeReference): Value {
   if (!TEST_FILE.test(path)) return HIDDEN;
   const { resolver } = evaluator;
   const offers = (declaration: Declaration): boolean => traitsOf(declaration).fixture === name;

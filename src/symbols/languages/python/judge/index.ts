@@ -1,24 +1,25 @@
 /** Judges a use in a Python file. */
+
 import { siteLine, type Use } from "../../../facts.ts";
-import type { UseVerdict } from "../../../judge-use.ts";
-import type { NameResolver } from "../../../name-resolver.ts";
 import { CALL, lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { ResolvedTarget } from "../../../resolution.ts";
-import { OPAQUE } from "../../language.ts";
+import { OPAQUE } from "../../../resolution.ts";
+import type { UseVerdict } from "../../../verdict.ts";
+import type { Resolver } from "../../language.ts";
 import { FIXTURE, ONLY_NAMES, OVERRIDE } from "../traits.ts";
 import { checkerSettings } from "../type-checkers.ts";
 import { subclassHas } from "./ancestry.ts";
+import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
-import type { Judged } from "./calls.ts";
 import { unhandledVariant } from "./cases.ts";
-import { Evaluator } from "./evaluator.ts";
+import { PythonEvaluator } from "./evaluator.ts";
 import { mannerFault } from "./manners.ts";
 import { overrideFault } from "./overrides.ts";
 import type { Value } from "./value.ts";
 
-export function judgePython(resolver: NameResolver, path: string, use: Use): UseVerdict | undefined {
+export function judgePython(resolver: Resolver, path: string, use: Use): UseVerdict | undefined {
   if (use.implementer) return undefined;
-  const evaluator = new Evaluator(resolver);
+  const evaluator = new PythonEvaluator(resolver);
   const isChecked = (): boolean =>
     use.checked === "always" || (!!use.checked && checkerSettings(resolver.files, path).isStrict);
   // Tests are often left out of a strict project's checks, and often know that a value is not `None`.
@@ -70,7 +71,7 @@ export function judgePython(resolver: NameResolver, path: string, use: Use): Use
 
 /** Only a use on a value of unknown type is `partly` resolved, which leaves it to the rule that goes by names. */
 function targetOf(
-  { named }: Evaluator,
+  { named }: PythonEvaluator,
   value: Value,
   owner: Value | undefined,
   isWhole: boolean,

@@ -1,12 +1,14 @@
 /** Judges what a use does with a value that has been found: it may call, await or unpack it, or store in its place. */
+
 import type { Use } from "../../../facts.ts";
-import type { UseFault } from "../../../judge-use.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import type { UseFault } from "../../../verdict.ts";
 import { AWAIT, traitsOf, UNPACK } from "../traits.ts";
 import { findMember, isDeclared } from "./ancestry.ts";
+import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
 import { CONCRETE } from "./builtins.ts";
-import { callFault, constructorFault, type Judged } from "./calls.ts";
+import { callFault, constructorFault } from "./calls.ts";
 import { isBuiltin, membersOf, typeName, type Value, withoutNone } from "./value.ts";
 
 /** `step` is the use's last, which leads from `owner` to `value`. */

@@ -1,12 +1,13 @@
 /** Judges a method against the one that it replaces: it must take every call that the inherited one takes. */
+
 import type { Signature, Use } from "../../../facts.ts";
-import type { UseFault } from "../../../judge-use.ts";
 import { displayName, lastMember } from "../../../reference.ts";
 import type { DeclaredTarget } from "../../../resolution.ts";
+import type { UseFault } from "../../../verdict.ts";
 import { traitsOf } from "../traits.ts";
 import { findMember, ownMember } from "./ancestry.ts";
+import type { Judged } from "./assignability.ts";
 import { refuses } from "./assignability.ts";
-import type { Judged } from "./calls.ts";
 
 export function overrideFault({ evaluator, path, isChecked }: Judged, use: Use): UseFault | undefined {
   const { resolver } = evaluator;

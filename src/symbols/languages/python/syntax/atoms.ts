@@ -1,5 +1,5 @@
 /** Parses Python's literals, and whatever else stands in brackets. */
-import type { Cursor } from "./cursor.ts";
+import type { PythonCursor } from "./cursor.ts";
 import {
   arithmetic,
   assignedValue,
@@ -11,7 +11,7 @@ import {
 } from "./expressions.ts";
 import type { DictEntry, Expression, ForClause, StringLiteral } from "./nodes.ts";
 
-export function atom(cursor: Cursor): Expression {
+export function atom(cursor: PythonCursor): Expression {
   const { start, kind } = cursor;
   switch (kind) {
     case "NAME":
@@ -46,7 +46,7 @@ export function atom(cursor: Cursor): Expression {
 }
 
 /** Reads a run of strings, which Python joins into one. */
-function strings(cursor: Cursor): StringLiteral {
+function strings(cursor: PythonCursor): StringLiteral {
   const { start, text: first } = cursor;
   const type = typeOfString(first);
   const fields: Expression[] = [];
@@ -72,7 +72,7 @@ function typeOfString(text: string): StringLiteral["type"] {
   return /^r?b/i.test(text) ? "bytes" : /^r?t/i.test(text) ? "template" : "str";
 }
 
-function parenthesized(cursor: Cursor, start: number): Expression {
+function parenthesized(cursor: PythonCursor, start: number): Expression {
   if (cursor.eat(")")) return { is: "tuple", start, end: cursor.end, items: [] };
   const first = cursor.at("yield") ? assignedValue(cursor) : starOrNamed(cursor);
   if (first.is === "starred" || !cursor.eat(")")) {
@@ -82,14 +82,14 @@ function parenthesized(cursor: Cursor, start: number): Expression {
   return first;
 }
 
-function list(cursor: Cursor, start: number): Expression {
+function list(cursor: PythonCursor, start: number): Expression {
   if (cursor.eat("]")) return { is: "list", start, end: cursor.end, items: [] };
   return display(cursor, start, "list", "]", starOrNamed(cursor));
 }
 
 /** Reads the rest of a tuple, a list, a set or their comprehension, after the first item. */
 function display(
-  cursor: Cursor,
+  cursor: PythonCursor,
   start: number,
   is: "tuple" | "list" | "set",
   closer: string,
@@ -102,7 +102,7 @@ function display(
   return { is, start, end: cursor.end, items };
 }
 
-function braced(cursor: Cursor, start: number): Expression {
+function braced(cursor: PythonCursor, start: number): Expression {
   if (cursor.eat("}")) return { is: "dict", start, end: cursor.end, entries: [] };
   const key = cursor.at("**") ? undefined : starOrNamed(cursor);
   if (key && !cursor.at(":")) return display(cursor, start, "set", "}", key);
@@ -116,7 +116,7 @@ function braced(cursor: Cursor, start: number): Expression {
   return { is: "dict", start, end: cursor.end, entries: [first].concat(others) };
 }
 
-function dictEntry(cursor: Cursor, key: Expression | undefined): DictEntry {
+function dictEntry(cursor: PythonCursor, key: Expression | undefined): DictEntry {
   if (key?.is === "starred") cursor.refuse();
   cursor.expect(key ? ":" : "**");
   return [key, key ? expression(cursor) : arithmetic(cursor)];
@@ -124,7 +124,7 @@ function dictEntry(cursor: Cursor, key: Expression | undefined): DictEntry {
 
 /** Reads the clauses of a comprehension and its `closer`, if a `for` comes next. */
 export function comprehension(
-  cursor: Cursor,
+  cursor: PythonCursor,
   start: number,
   results: readonly Expression[],
   closer?: string,

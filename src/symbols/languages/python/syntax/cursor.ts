@@ -1,15 +1,16 @@
-import type { Name } from "./nodes.ts";
-import { Refusal, scan, type Tokens } from "./scanner.ts";
+import type { Expression, Name } from "./nodes.ts";
+import { PythonRefusal, type PythonTokens, scan } from "./scanner.ts";
 
 /** A place among the tokens of a text. */
-export class Cursor {
+export class PythonCursor {
   /** The kind of the next token. */
   kind: string;
-  readonly #tokens: Tokens;
+  readonly #tokens: PythonTokens;
   #index = 0;
 
   /** `shift` is added to each offset, for a text that stands inside a file. */
   constructor(
+    readonly nested: AtomReaders,
     private readonly source: string,
     private readonly shift = 0,
   ) {
@@ -86,13 +87,19 @@ export class Cursor {
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof PythonRefusal)) throw error;
       [this.#index, this.kind] = [index, kind];
       return undefined;
     }
   }
 
   refuse(offset = this.start): never {
-    throw new Refusal(offset);
+    throw new PythonRefusal(offset);
   }
+}
+
+/** Atoms hold expressions and expressions hold atoms, so one of the two files cannot import the other. */
+export interface AtomReaders {
+  atom(cursor: PythonCursor): Expression;
+  comprehension(cursor: PythonCursor, start: number, results: readonly Expression[]): Expression | undefined;
 }

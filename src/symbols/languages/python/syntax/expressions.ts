@@ -1,23 +1,27 @@
 /** Parses Python's operators, calls and parameter lists. */
 import { wordSet } from "../../word-set.ts";
-import { atom, comprehension } from "./atoms.ts";
-import type { Cursor } from "./cursor.ts";
+import type { PythonCursor } from "./cursor.ts";
 import type { Argument, Expression, Parameter } from "./nodes.ts";
 
 const ARITHMETIC = wordSet("+ - * / // % @ ** << >> & | ^");
 const COMPARISONS = wordSet("< > == != <= >= in is not");
 const STARTERS = wordSet("NAME NUMBER STRING FORMAT ( [ { + - ~ * ... None True False not lambda await");
 
-export function startsExpression({ kind }: Cursor): boolean {
+export function startsExpression({ kind }: PythonCursor): boolean {
   return STARTERS.has(kind);
 }
 
-function operation(cursor: Cursor, start: number, operator: string, operands: Expression[]): Expression {
+function operation(
+  cursor: PythonCursor,
+  start: number,
+  operator: string,
+  operands: Expression[],
+): Expression {
   return { is: "operation", start, end: cursor.end, operator, operands };
 }
 
 /** Reads one item, or a tuple of them without parentheses. */
-export function tupleOf(cursor: Cursor, read: (cursor: Cursor) => Expression): Expression {
+export function tupleOf(cursor: PythonCursor, read: (cursor: PythonCursor) => Expression): Expression {
   const { start } = cursor;
   const first = read(cursor);
   if (!cursor.at(",")) return first;
@@ -28,7 +32,7 @@ export function tupleOf(cursor: Cursor, read: (cursor: Cursor) => Expression): E
 }
 
 /** Reads what may stand to the right of `=`. */
-export function assignedValue(cursor: Cursor): Expression {
+export function assignedValue(cursor: PythonCursor): Expression {
   const { start } = cursor;
   if (!cursor.eat("yield")) return tupleOf(cursor, starOrExpression);
   if (cursor.eat("from")) return operation(cursor, start, "yield from", [expression(cursor)]);
@@ -40,27 +44,27 @@ export function assignedValue(cursor: Cursor): Expression {
   );
 }
 
-function starred(cursor: Cursor, read: (cursor: Cursor) => Expression): Expression {
+function starred(cursor: PythonCursor, read: (cursor: PythonCursor) => Expression): Expression {
   const { start } = cursor;
   cursor.next();
   const value = read(cursor);
   return { is: "starred", start, end: cursor.end, value };
 }
 
-export function starOrExpression(cursor: Cursor): Expression {
+export function starOrExpression(cursor: PythonCursor): Expression {
   return cursor.at("*") ? starred(cursor, arithmetic) : expression(cursor);
 }
 
-export function starOrNamed(cursor: Cursor): Expression {
+export function starOrNamed(cursor: PythonCursor): Expression {
   return cursor.at("*") ? starred(cursor, arithmetic) : named(cursor);
 }
 
-export function oneTarget(cursor: Cursor): Expression {
+export function oneTarget(cursor: PythonCursor): Expression {
   return asTarget(cursor, cursor.at("*") ? starred(cursor, primary) : primary(cursor));
 }
 
 /** Refuses an expression that cannot be assigned to. */
-export function asTarget(cursor: Cursor, node: Expression): Expression {
+export function asTarget(cursor: PythonCursor, node: Expression): Expression {
   if (node.is === "tuple" || node.is === "list") for (const item of node.items) asTarget(cursor, item);
   else if (node.is === "starred") asTarget(cursor, node.value);
   else if (node.is !== "name" && node.is !== "attribute" && node.is !== "subscript")
@@ -69,7 +73,7 @@ export function asTarget(cursor: Cursor, node: Expression): Expression {
 }
 
 /** Reads an expression, which may be `name := value`. */
-export function named(cursor: Cursor): Expression {
+export function named(cursor: PythonCursor): Expression {
   if (!cursor.at("NAME") || cursor.peek() !== ":=") return expression(cursor);
   const target = cursor.name();
   cursor.next();
@@ -77,7 +81,7 @@ export function named(cursor: Cursor): Expression {
   return { is: "walrus", start: target.start, end: cursor.end, target, value };
 }
 
-export function expression(cursor: Cursor): Expression {
+export function expression(cursor: PythonCursor): Expression {
   const { start } = cursor;
   if (cursor.eat("lambda")) {
     const list = parameters(cursor, ":");
@@ -91,22 +95,26 @@ export function expression(cursor: Cursor): Expression {
   return operation(cursor, start, "if", [value, test, expression(cursor)]);
 }
 
-export function disjunction(cursor: Cursor): Expression {
+export function disjunction(cursor: PythonCursor): Expression {
   return joined(cursor, "or", conjunction);
 }
 
-function conjunction(cursor: Cursor): Expression {
+function conjunction(cursor: PythonCursor): Expression {
   return joined(cursor, "and", comparison);
 }
 
-function joined(cursor: Cursor, operator: string, read: (cursor: Cursor) => Expression): Expression {
+function joined(
+  cursor: PythonCursor,
+  operator: string,
+  read: (cursor: PythonCursor) => Expression,
+): Expression {
   const { start } = cursor;
   const first = read(cursor);
   if (!cursor.eat(operator)) return first;
   return operation(cursor, start, operator, [first, ...cursor.separated(operator, () => read(cursor))]);
 }
 
-function comparison(cursor: Cursor): Expression {
+function comparison(cursor: PythonCursor): Expression {
   const { start } = cursor;
   if (cursor.eat("not")) return operation(cursor, start, "not", [comparison(cursor)]);
   const first = arithmetic(cursor);
@@ -125,7 +133,7 @@ function comparison(cursor: Cursor): Expression {
 }
 
 /** No rule depends on which arithmetic operator binds first, so they are all read as one level. */
-export function arithmetic(cursor: Cursor): Expression {
+export function arithmetic(cursor: PythonCursor): Expression {
   const { start } = cursor;
   const first = unary(cursor);
   if (!ARITHMETIC.has(cursor.kind)) return first;
@@ -138,16 +146,16 @@ export function arithmetic(cursor: Cursor): Expression {
   return operation(cursor, start, operator, operands);
 }
 
-function unary(cursor: Cursor): Expression {
+function unary(cursor: PythonCursor): Expression {
   const { start, kind } = cursor;
   if (kind !== "-" && kind !== "+" && kind !== "~" && kind !== "await") return primary(cursor);
   cursor.next();
   return operation(cursor, start, kind, [kind === "await" ? primary(cursor) : unary(cursor)]);
 }
 
-function primary(cursor: Cursor): Expression {
+function primary(cursor: PythonCursor): Expression {
   const { start } = cursor;
-  for (let node = atom(cursor); ; ) {
+  for (let node = cursor.nested.atom(cursor); ; ) {
     if (cursor.eat(".")) {
       const member = cursor.name();
       node = { is: "attribute", start, end: member.end, object: node, member };
@@ -162,7 +170,7 @@ function primary(cursor: Cursor): Expression {
   }
 }
 
-function slice(cursor: Cursor): Expression {
+function slice(cursor: PythonCursor): Expression {
   const { start } = cursor;
   if (cursor.at("*")) return starred(cursor, expression);
   const bounds = cursor.at(":") ? [] : [named(cursor)];
@@ -173,7 +181,7 @@ function slice(cursor: Cursor): Expression {
 }
 
 /** Reads the arguments that follow an opening parenthesis, and the closing one. */
-export function callArguments(cursor: Cursor): Argument[] {
+export function callArguments(cursor: PythonCursor): Argument[] {
   let count = 0;
   let afterKeyword = false;
   return cursor.listUntil(")", (): Argument => {
@@ -186,14 +194,14 @@ export function callArguments(cursor: Cursor): Argument[] {
     }
     if (afterKeyword) cursor.refuse();
     const first = named(cursor);
-    const generator = comprehension(cursor, first.start, [first]);
+    const generator = cursor.nested.comprehension(cursor, first.start, [first]);
     if (generator && (count > 1 || !cursor.at(")"))) cursor.refuse();
     return { value: generator ?? first };
   });
 }
 
 /** Reads the parameters of a function or a lambda, or type parameters, and then `closer`. */
-export function parameters(cursor: Cursor, closer: ")" | ":" | "]"): Parameter[] {
+export function parameters(cursor: PythonCursor, closer: ")" | ":" | "]"): Parameter[] {
   const list: Parameter[] = [];
   let afterStar = false;
   cursor.listUntil(closer, () => {

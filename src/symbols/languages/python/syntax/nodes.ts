@@ -1,12 +1,12 @@
 /** The syntax tree of a Python file. It keeps names, scopes and the order of control, and little else. */
 
 /** Offsets in the file's text. */
-export interface Span {
+export interface NodeSpan {
   readonly start: number;
   readonly end: number;
 }
 
-type Node<Kind extends string, Fields> = Span & { readonly is: Kind } & Readonly<Fields>;
+type Node<Kind extends string, Fields> = NodeSpan & { readonly is: Kind } & Readonly<Fields>;
 
 export type Name = Node<"name", { id: string }>;
 export type Attribute = Node<"attribute", { object: Expression; member: Name }>;
@@ -67,15 +67,15 @@ export interface Parameter {
   readonly fallback?: Expression;
 }
 
-export type Pattern =
+export type CasePattern =
   /** A wildcard has neither a name nor a pattern. */
-  | { readonly is: "capture"; readonly name?: Name; readonly pattern?: Pattern }
+  | { readonly is: "capture"; readonly name?: Name; readonly pattern?: CasePattern }
   | { readonly is: "value"; readonly value: Expression }
-  | { readonly is: "either" | "container"; readonly patterns: readonly Pattern[] }
+  | { readonly is: "either" | "container"; readonly patterns: readonly CasePattern[] }
   | {
       readonly is: "class";
       readonly type: Expression;
-      readonly items: readonly (readonly [keyword: Name | undefined, pattern: Pattern])[];
+      readonly items: readonly (readonly [keyword: Name | undefined, pattern: CasePattern])[];
     };
 
 export type Block = readonly Statement[];
@@ -94,13 +94,13 @@ export type FunctionDefinition = Node<
 export type ClassDefinition = Node<"class", Definition & { args: readonly Argument[] }>;
 
 /** An annotation without a value is one too. */
-export type Assignment = Node<
+export type PythonAssignment = Node<
   "assign",
   { targets: readonly Expression[]; annotation?: Expression; value?: Expression }
 >;
 
 /** `path` is a dotted name or `*`, and `name` is what the import binds. */
-export type ImportItem = Span & { readonly path: string; readonly name: Name; readonly renamed: boolean };
+export type ImportItem = NodeSpan & { readonly path: string; readonly name: Name; readonly renamed: boolean };
 export type Import = Node<"import", { from: string | undefined; items: readonly ImportItem[] }>;
 
 export interface Handler {
@@ -115,7 +115,7 @@ export interface WithItem {
 }
 
 export interface MatchCase {
-  readonly pattern: Pattern;
+  readonly pattern: CasePattern;
   readonly guard?: Expression;
   readonly body: Block;
 }
@@ -134,7 +134,7 @@ export type Loop = Node<"loop", { target?: Expression; head: Expression; body: B
 export type Statement =
   | FunctionDefinition
   | ClassDefinition
-  | Assignment
+  | PythonAssignment
   | Import
   | If
   | Try

@@ -1,8 +1,10 @@
 /** Parses Python up to version 3.14. This file has the statements that hold blocks. */
+
 import type { LineIndex } from "../../../extraction/line-index.ts";
 import { DoesNotParse } from "../../../facts.ts";
 import { checkTokenCount } from "../../../source-text.ts";
-import { Cursor } from "./cursor.ts";
+import { atom, comprehension } from "./atoms.ts";
+import { PythonCursor } from "./cursor.ts";
 import {
   callArguments,
   expression,
@@ -15,15 +17,17 @@ import {
 } from "./expressions.ts";
 import type { Block, Expression, Handler, MatchCase, Statement, StringLiteral, WithItem } from "./nodes.ts";
 import { casePattern } from "./patterns.ts";
-import { Refusal } from "./scanner.ts";
+import { PythonRefusal } from "./scanner.ts";
 import { simpleStatement, typeParameters } from "./simple-statements.ts";
+
+const ATOMS = { atom, comprehension };
 
 export function parsePython(lines: LineIndex): Block {
   checkTokenCount(lines.text);
   try {
-    return statementsUntil(new Cursor(lines.text), "END");
+    return statementsUntil(new PythonCursor(ATOMS, lines.text), "END");
   } catch (error) {
-    throw error instanceof Refusal ? new DoesNotParse(lines.lineAt(error.offset)) : error;
+    throw error instanceof PythonRefusal ? new DoesNotParse(lines.lineAt(error.offset)) : error;
   }
 }
 
@@ -31,16 +35,16 @@ export function parsePython(lines: LineIndex): Block {
 export function parseQuoted({ text, end }: StringLiteral): Expression | undefined {
   if (!text) return undefined;
   try {
-    const cursor = new Cursor(text, end - text.length - 1);
+    const cursor = new PythonCursor(ATOMS, text, end - text.length - 1);
     const node = expression(cursor);
     return cursor.at("NEWLINE") ? node : undefined;
   } catch (error) {
-    if (error instanceof Refusal) return undefined;
+    if (error instanceof PythonRefusal) return undefined;
     throw error;
   }
 }
 
-function statementsUntil(cursor: Cursor, closer: string): Block {
+function statementsUntil(cursor: PythonCursor, closer: string): Block {
   const statements: Statement[] = [];
   while (!cursor.eat(closer)) {
     const compound = compoundStatement(cursor);
@@ -50,21 +54,21 @@ function statementsUntil(cursor: Cursor, closer: string): Block {
   return statements;
 }
 
-function readLine(cursor: Cursor, statements: Statement[]): Block {
+function readLine(cursor: PythonCursor, statements: Statement[]): Block {
   do statements.push(simpleStatement(cursor));
   while (cursor.eat(";") && !cursor.at("NEWLINE"));
   cursor.expect("NEWLINE");
   return statements;
 }
 
-function block(cursor: Cursor): Block {
+function block(cursor: PythonCursor): Block {
   cursor.expect(":");
   if (!cursor.eat("NEWLINE")) return readLine(cursor, []);
   cursor.expect("INDENT");
   return statementsUntil(cursor, "DEDENT");
 }
 
-function blockAfter(cursor: Cursor, keyword: string): Block {
+function blockAfter(cursor: PythonCursor, keyword: string): Block {
   return cursor.eat(keyword) ? block(cursor) : [];
 }
 
@@ -73,7 +77,7 @@ function endOf(...blocks: Block[]): number {
   return blocks.findLast(({ length }) => length > 0)?.at(-1)?.end ?? 0;
 }
 
-function compoundStatement(cursor: Cursor): Statement | undefined {
+function compoundStatement(cursor: PythonCursor): Statement | undefined {
   switch (cursor.at("async") ? cursor.peek() : cursor.kind) {
     case "@":
     case "def":
@@ -95,7 +99,7 @@ function compoundStatement(cursor: Cursor): Statement | undefined {
   }
 }
 
-function definition(cursor: Cursor): Statement {
+function definition(cursor: PythonCursor): Statement {
   const { start } = cursor;
   const decorators: Expression[] = [];
   while (cursor.eat("@")) {
@@ -120,7 +124,7 @@ function definition(cursor: Cursor): Statement {
   return { is: "def", start, end, name, decorators, generics, isAsync, parameters: list, returns, body };
 }
 
-function ifStatement(cursor: Cursor): Statement {
+function ifStatement(cursor: PythonCursor): Statement {
   const { start } = cursor;
   cursor.expect("if");
   const arms = cursor.separated("elif", () => [named(cursor), block(cursor)] as const);
@@ -128,7 +132,7 @@ function ifStatement(cursor: Cursor): Statement {
   return { is: "if", start, end: endOf(arms[arms.length - 1][1], otherwise), arms, otherwise };
 }
 
-function loop(cursor: Cursor): Statement {
+function loop(cursor: PythonCursor): Statement {
   const { start } = cursor;
   let target: Expression | undefined;
   if (!cursor.eat("while")) {
@@ -143,7 +147,7 @@ function loop(cursor: Cursor): Statement {
   return { is: "loop", start, end: endOf(body, otherwise), target, head, body, otherwise };
 }
 
-function tryStatement(cursor: Cursor): Statement {
+function tryStatement(cursor: PythonCursor): Statement {
   const { start } = cursor;
   cursor.expect("try");
   const body = block(cursor);
@@ -161,7 +165,7 @@ function tryStatement(cursor: Cursor): Statement {
   return { is: "try", start, end, body, handlers, otherwise, last };
 }
 
-function withStatement(cursor: Cursor): Statement {
+function withStatement(cursor: PythonCursor): Statement {
   const { start } = cursor;
   const isAsync = cursor.eat("async");
   cursor.expect("with");
@@ -180,7 +184,7 @@ function withStatement(cursor: Cursor): Statement {
 }
 
 /** `match` is a keyword only where a subject, a colon and an indented block follow it. */
-function matchStatement(cursor: Cursor): Statement | undefined {
+function matchStatement(cursor: PythonCursor): Statement | undefined {
   const { start } = cursor;
   const subject = cursor.attempt(() => {
     cursor.name();

@@ -1,9 +1,9 @@
 /** Parses the pattern of a `case`. */
 import { atom } from "./atoms.ts";
-import type { Cursor } from "./cursor.ts";
-import type { Expression, Name, Pattern } from "./nodes.ts";
+import type { PythonCursor } from "./cursor.ts";
+import type { CasePattern, Expression, Name } from "./nodes.ts";
 
-export function casePattern(cursor: Cursor): Pattern {
+export function casePattern(cursor: PythonCursor): CasePattern {
   const first = pattern(cursor);
   if (!cursor.at(",")) return first;
   const patterns = [first];
@@ -11,18 +11,18 @@ export function casePattern(cursor: Cursor): Pattern {
   return { is: "container", patterns };
 }
 
-function pattern(cursor: Cursor): Pattern {
+function pattern(cursor: PythonCursor): CasePattern {
   if (cursor.eat("*")) return capture(cursor.name());
   const patterns = cursor.separated("|", () => closedPattern(cursor));
-  const inner: Pattern = patterns.length > 1 ? { is: "either", patterns } : patterns[0];
+  const inner: CasePattern = patterns.length > 1 ? { is: "either", patterns } : patterns[0];
   return cursor.eat("as") ? { is: "capture", name: cursor.name(), pattern: inner } : inner;
 }
 
-function capture(name: Name): Pattern {
+function capture(name: Name): CasePattern {
   return name.id === "_" ? { is: "capture" } : { is: "capture", name };
 }
 
-function closedPattern(cursor: Cursor): Pattern {
+function closedPattern(cursor: PythonCursor): CasePattern {
   if (cursor.eat("[")) return { is: "container", patterns: cursor.listUntil("]", () => pattern(cursor)) };
   if (cursor.eat("{"))
     return { is: "container", patterns: cursor.listUntil("}", () => entry(cursor)).flat() };
@@ -50,7 +50,7 @@ function closedPattern(cursor: Cursor): Pattern {
   return { is: "class", type: value, items };
 }
 
-function entry(cursor: Cursor): Pattern[] {
+function entry(cursor: PythonCursor): CasePattern[] {
   if (cursor.eat("**")) return [capture(cursor.name())];
   const key = closedPattern(cursor);
   if (key.is !== "value") cursor.refuse();
@@ -58,7 +58,7 @@ function entry(cursor: Cursor): Pattern[] {
   return [key, pattern(cursor)];
 }
 
-function literal(cursor: Cursor): Expression {
+function literal(cursor: PythonCursor): Expression {
   const { start } = cursor;
   if (cursor.at("...")) cursor.refuse();
   if (!cursor.eat("-") && !cursor.at("NUMBER")) return atom(cursor);

@@ -2,7 +2,7 @@
 import { wordSet } from "../../word-set.ts";
 
 /** Thrown by the scanner and the parser. It is no `Error`, since the parser tries some forms in turn. */
-export class Refusal {
+export class PythonRefusal {
   constructor(readonly offset: number) {}
 }
 
@@ -10,7 +10,7 @@ export class Refusal {
  * The kind of a keyword or a mark is its text. The other kinds are in capitals. A formatted string is `FORMAT`, its
  * fields in braces, and `FORMAT_END`.
  */
-export interface Tokens {
+export interface PythonTokens {
   readonly kinds: string[];
   readonly starts: number[];
   readonly ends: number[];
@@ -37,7 +37,7 @@ const REST_OF_LINE = /[^\r\n]*/y;
 const CONVERSION = /![sra]\s*/y;
 const TAB_WIDTH = 8;
 
-export function scan(text: string): Tokens {
+export function scan(text: string): PythonTokens {
   const scanner = new Scanner(text);
   scanner.file();
   return scanner;
@@ -55,7 +55,7 @@ function isLineEnd(character: string): boolean {
   return character === "\n" || character === "\r";
 }
 
-class Scanner implements Tokens {
+class Scanner implements PythonTokens {
   readonly kinds: string[] = [];
   readonly starts: number[] = [];
   readonly ends: number[] = [];
@@ -88,7 +88,7 @@ class Scanner implements Tokens {
 
   #endOf(pattern: RegExp): number {
     pattern.lastIndex = this.#at;
-    if (!pattern.test(this.text)) throw new Refusal(this.#at);
+    if (!pattern.test(this.text)) throw new PythonRefusal(this.#at);
     return pattern.lastIndex;
   }
 
@@ -116,13 +116,13 @@ class Scanner implements Tokens {
       this.#add("INDENT", this.#at);
     }
     for (; wide < innermost()[0]; indents.pop()) this.#add("DEDENT", this.#at);
-    if (wide !== innermost()[0] || narrow !== innermost()[1]) throw new Refusal(this.#at);
+    if (wide !== innermost()[0] || narrow !== innermost()[1]) throw new PythonRefusal(this.#at);
     return true;
   }
 
   #afterContinuation(): number {
     const end = this.#at + (this.text.startsWith("\r\n", this.#at + 1) ? 3 : 2);
-    if (!isLineEnd(this.text[this.#at + 1]) || end >= this.text.length) throw new Refusal(this.#at);
+    if (!isLineEnd(this.text[this.#at + 1]) || end >= this.text.length) throw new PythonRefusal(this.#at);
     return end;
   }
 
@@ -145,7 +145,7 @@ class Scanner implements Tokens {
     if (isLetter(code) || code > 0x7f) this.#word();
     else if (isDigit(code) || (text[at] === "." && isDigit(text.charCodeAt(at + 1)))) {
       const end = this.#endOf(NUMBER);
-      if (text[at] === "0" && OLD_OCTAL.test(text.slice(at, end))) throw new Refusal(at);
+      if (text[at] === "0" && OLD_OCTAL.test(text.slice(at, end))) throw new PythonRefusal(at);
       this.#add("NUMBER", end);
     } else if (text[at] === '"' || text[at] === "'") this.#string("");
     else this.#mark();
@@ -172,7 +172,7 @@ class Scanner implements Tokens {
     const mark = long ?? MARKS.get(text[at]);
     if (mark === "(" || mark === "[" || mark === "{") this.#depth++;
     else if (mark === ")" || mark === "]" || mark === "}") this.#depth--;
-    if (!mark || this.#depth < 0) throw new Refusal(at);
+    if (!mark || this.#depth < 0) throw new PythonRefusal(at);
     this.#add(mark, at + mark.length);
   }
 
@@ -189,7 +189,7 @@ class Scanner implements Tokens {
       return;
     }
     for (; text[at] !== quote[0] || !text.startsWith(quote, at); at++) {
-      if (at >= text.length || (quote !== triple && isLineEnd(text[at]))) throw new Refusal(open);
+      if (at >= text.length || (quote !== triple && isLineEnd(text[at]))) throw new PythonRefusal(open);
       if (text[at] === "\\") at += text.startsWith("\r\n", at + 1) ? 2 : 1;
     }
     this.#add("STRING", at + quote.length);
@@ -204,11 +204,11 @@ class Scanner implements Tokens {
       const character = text[at];
       if (inFormat ? character === "}" : text.startsWith(quote, at)) return;
       const isCut = quote.length === 1 && isLineEnd(character) && !inFormat;
-      if (at >= text.length || isCut || text.startsWith(quote, at)) throw new Refusal(start);
+      if (at >= text.length || isCut || text.startsWith(quote, at)) throw new PythonRefusal(start);
       if (character === "\\") this.#at = this.#afterEscape(isRaw);
       else if (character !== "{" && character !== "}") this.#at++;
       else if (!inFormat && text[at + 1] === character) this.#at += 2;
-      else if (character === "}") throw new Refusal(at);
+      else if (character === "}") throw new PythonRefusal(at);
       else this.#field(quote, isRaw);
     }
   }
@@ -231,14 +231,14 @@ class Scanner implements Tokens {
       const ends =
         character === "}" || character === ":" || (character === "!" && text[this.#at + 1] !== "=");
       if (ends && this.#depth === depth) break;
-      if (this.#depth < depth) throw new Refusal(this.#at);
+      if (this.#depth < depth) throw new PythonRefusal(this.#at);
       this.#token();
     }
     this.#depth--;
     this.#add("}", this.#at);
     if (text[this.#at] === "!") this.#at = this.#endOf(CONVERSION);
     if (text[this.#at] === ":") this.#formatted(quote, isRaw, true);
-    if (text[this.#at] !== "}") throw new Refusal(this.#at);
+    if (text[this.#at] !== "}") throw new PythonRefusal(this.#at);
     this.#at++;
   }
 }

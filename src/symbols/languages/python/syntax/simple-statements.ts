@@ -1,6 +1,6 @@
 /** Parses the Python statements that have no block. */
 import { wordSet } from "../../word-set.ts";
-import type { Cursor } from "./cursor.ts";
+import type { PythonCursor } from "./cursor.ts";
 import {
   assignedValue,
   asTarget,
@@ -17,7 +17,7 @@ const UPDATES = wordSet("+= -= *= /= %= &= |= ^= @= **= //= <<= >>=");
 /** After `print`, these tokens mark the statement of Python 2. */
 const PRINTED = wordSet("NAME NUMBER STRING");
 
-export function simpleStatement(cursor: Cursor): Statement {
+export function simpleStatement(cursor: PythonCursor): Statement {
   const { start, kind: is } = cursor;
   switch (is) {
     case "pass":
@@ -51,7 +51,7 @@ export function simpleStatement(cursor: Cursor): Statement {
   return assignment(cursor);
 }
 
-function operandsOf(cursor: Cursor, keyword: string): Expression[] {
+function operandsOf(cursor: PythonCursor, keyword: string): Expression[] {
   if (keyword === "del") return [tupleOf(cursor, oneTarget)];
   if (keyword === "return") return startsExpression(cursor) ? [tupleOf(cursor, starOrExpression)] : [];
   if (keyword !== "assert" && !(keyword === "raise" && startsExpression(cursor))) return [];
@@ -59,7 +59,7 @@ function operandsOf(cursor: Cursor, keyword: string): Expression[] {
   return cursor.eat(keyword === "assert" ? "," : "from") ? [first, expression(cursor)] : [first];
 }
 
-function assignment(cursor: Cursor): Statement {
+function assignment(cursor: PythonCursor): Statement {
   const { start } = cursor;
   const first = assignedValue(cursor);
   if (cursor.at(":") || UPDATES.has(cursor.kind)) {
@@ -80,12 +80,12 @@ function assignment(cursor: Cursor): Statement {
   return { is: "assign", start, end: cursor.end, targets, annotation: undefined, value };
 }
 
-export function typeParameters(cursor: Cursor): Parameter[] {
+export function typeParameters(cursor: PythonCursor): Parameter[] {
   if (cursor.at("[") && cursor.peek() === "]") cursor.refuse();
   return cursor.eat("[") ? parameters(cursor, "]") : [];
 }
 
-function typeAlias(cursor: Cursor): Statement {
+function typeAlias(cursor: PythonCursor): Statement {
   const { start } = cursor;
   cursor.next();
   const name = cursor.name();
@@ -95,7 +95,7 @@ function typeAlias(cursor: Cursor): Statement {
   return { is: "type", start, end: cursor.end, name, generics, value };
 }
 
-function importStatement(cursor: Cursor): Import {
+function importStatement(cursor: PythonCursor): Import {
   const { start } = cursor;
   let from: string | undefined;
   if (cursor.eat("from")) {
@@ -108,7 +108,7 @@ function importStatement(cursor: Cursor): Import {
   return { is: "import", start, end: cursor.end, from, items };
 }
 
-function importItems(cursor: Cursor, isFrom: boolean): ImportItem[] {
+function importItems(cursor: PythonCursor, isFrom: boolean): ImportItem[] {
   const item = (): ImportItem => {
     const { start } = cursor;
     const names = isFrom ? [cursor.name()] : cursor.separated(".", () => cursor.name());

@@ -2,12 +2,12 @@
  * Finds the files that may define a member or a macro. An `impl` block may stand in any file of a crate, so each
  * file has a short list of telling words, which is made without parsing it.
  */
+
 import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { DoesNotParse } from "../../../facts.ts";
 import { checkTokenCount } from "../../../source-text.ts";
-import type { SourceTree } from "../../../source-tree.ts";
-import type { ContentReader } from "../../language.ts";
+import type { ContentReader, FileTree } from "../../language.ts";
 import { joinWords } from "../facts.ts";
 import { EVALUATING_MACROS, isConditional } from "../syntax/macros.ts";
 import { tokenize } from "../syntax/tokens.ts";
@@ -60,9 +60,9 @@ export class FileIndex {
   readonly #searches = new Map<string, string[]>();
   readonly #reachable = new Map<string, Package[]>();
   /** A file that is passed over here has not been relied on, so it is read through a tree of its own. */
-  readonly #aside: SourceTree;
+  readonly #aside: FileTree;
 
-  constructor(private readonly files: SourceTree) {
+  constructor(private readonly files: FileTree) {
     this.#aside = files.fork();
   }
 

@@ -1,9 +1,9 @@
 /** Follows Rust's chains in one tree, step by step. */
-import type { Use } from "../../../facts.ts";
 
+import type { Use } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Hop, ResolvedTarget } from "../../../resolution.ts";
-import type { SourceTree } from "../../../source-tree.ts";
+import type { FileTree } from "../../language.ts";
 
 import { type LastStep, lastStep } from "../chain.ts";
 import {
@@ -15,7 +15,7 @@ import {
   typeNamed,
   UNKNOWN,
 } from "./meaning.ts";
-import { MemberLookup } from "./members.ts";
+import { RustMemberLookup } from "./members.ts";
 import { around, type Module, ModuleTree, moduleOf } from "./module-tree.ts";
 import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
@@ -27,14 +27,14 @@ const KNOWN_MAX = 4096;
 
 export class RustLookup {
   readonly #paths: PathLookup;
-  readonly #members: MemberLookup;
+  readonly #members: RustMemberLookup;
   readonly #known = new Map<string, { meaning: Meaning; hops: readonly Hop[] }>();
   /** The chains that are being followed. An alias that leads to itself means nothing. */
   readonly #open = new Set<string>();
 
-  constructor(files: SourceTree) {
+  constructor(files: FileTree) {
     this.#paths = new PathLookup(new ModuleTree(files));
-    this.#members = new MemberLookup(this.#paths, (module, chain) => this.#typeAt(module, chain));
+    this.#members = new RustMemberLookup(this.#paths, (module, chain) => this.#typeAt(module, chain));
   }
 
   /** Returns what a use names. */

@@ -1,4 +1,5 @@
 /** Finds the field, the method or the associated item that a name means on a type. */
+
 import { MEMBER_SEPARATOR, UNKNOWN_RECEIVER } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import { TYPE_WORD } from "./file-index.ts";
@@ -25,6 +26,7 @@ import {
   RESULT_METHODS,
 } from "./standard-names.ts";
 import { constructed, POINTERS, resultOf } from "./standard-types.ts";
+import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
 import { asPart, isParameter, peeled, substitute, unify } from "./types.ts";
 
@@ -35,16 +37,7 @@ const OF_PIN_OR_COW = wordSet(
   "get_mut get_ref get_unchecked_mut into_owned into_ref map_unchecked_mut set to_mut",
 );
 
-export interface MemberQuery {
-  readonly user: Module;
-  readonly name: string;
-  /** Set for `value.name()`, and unset for `Type::name`. */
-  readonly bound?: true;
-  /** The first type argument. */
-  readonly argument?: MaybeType;
-}
-
-export class MemberLookup {
+export class RustMemberLookup {
   readonly impls: Impls;
   readonly #traits: TraitScope;
 

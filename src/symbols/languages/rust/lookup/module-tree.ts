@@ -1,9 +1,11 @@
 /** Places each file in its crate's tree of modules, and says which modules may see an item. */
+
 import { basename, dirname, joinPath } from "../../../../git/path.ts";
 import { getOrInsert, groupBy } from "../../../../util/collections.ts";
 import { joinNames, lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
-import type { SourceTree } from "../../../source-tree.ts";
-import { type ImportDestination, OPAQUE } from "../../language.ts";
+import type { ImportDestination } from "../../../resolution.ts";
+import { OPAQUE } from "../../../resolution.ts";
+import type { FileTree } from "../../language.ts";
 import { enclosingFolders, followPath } from "../../paths.ts";
 import { type Item, itemOf, type RustFacts, type Visibility } from "../facts.ts";
 import { FileIndex, HAS_PATH_ATTRIBUTE } from "./file-index.ts";
@@ -56,7 +58,7 @@ export class ModuleTree {
   readonly #placements = new Map<string, Placement | undefined>();
   readonly #placing = new Set<string>();
 
-  constructor(readonly files: SourceTree) {
+  constructor(readonly files: FileTree) {
     this.index = new FileIndex(files);
   }
 

@@ -1,13 +1,16 @@
 /** Finds the package of a file, the roots of its crates, and the crates that it may import. */
+
 import { basename, joinPath } from "../../../../git/path.ts";
-import { type FileTree, type ImportDestination, OPAQUE } from "../../language.ts";
+import type { ImportDestination } from "../../../resolution.ts";
+import { OPAQUE } from "../../../resolution.ts";
+import type { FileTree } from "../../language.ts";
 import { enclosingFolders, followPath } from "../../paths.ts";
-import { CARGO_TOML, crateName, type Manifest } from "../manifest.ts";
+import { CARGO_TOML, type CargoManifest, crateName } from "../manifest.ts";
 
 export interface Package {
   readonly folder: string;
   /** It is unset for source that Cargo does not build, or whose manifest cannot be read. */
-  readonly manifest?: Manifest;
+  readonly manifest?: CargoManifest;
 }
 
 const DEFAULT_ROOT = /^(?:src\/main|build|(src\/bin|tests|examples|benches)\/[^/]+(?:\/main)?)\.rs$/;
@@ -44,7 +47,7 @@ export function localDependency(
   { folder, manifest }: Package,
   name: string,
 ): Package | undefined {
-  const among = (paths: Manifest["workspace"]): string | undefined =>
+  const among = (paths: CargoManifest["workspace"]): string | undefined =>
     paths?.find(([key]) => key === name)?.[1];
   let [from, path] = [folder, among(manifest?.paths)];
   if (path === "") {

@@ -8,7 +8,6 @@ import {
   type Type,
   undeclared,
 } from "./meaning.ts";
-import type { MemberQuery } from "./members.ts";
 import type { Module } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { NUMBERS } from "./standard-names.ts";
@@ -59,4 +58,13 @@ export class TraitScope {
     });
     return isNamed || this.impls.namesOtherwise(user.file, trait);
   }
+}
+
+export interface MemberQuery {
+  readonly user: Module;
+  readonly name: string;
+  /** Set for `value.name()`, and unset for `Type::name`. */
+  readonly bound?: true;
+  /** The first type argument. */
+  readonly argument?: MaybeType;
 }

@@ -1,20 +1,8 @@
 /** Reads attributes and visibility. */
+
 import { wordSet } from "../../word-set.ts";
 import type { Visibility } from "../facts.ts";
-import type { Reader } from "./reader.ts";
-
-export interface Attributes {
-  readonly conditions: string[];
-  /** Each derived trait, with its token and the conditions of a `cfg_attr` around it. */
-  readonly derives: { name: string; at: number; conditions: readonly string[] }[];
-  /** The words of the attributes that may be macros, or that may be read by a derive. */
-  readonly words: string[];
-  /** Set when an attribute may be a macro that rewrites the item. */
-  rewrites?: true;
-  /** The value of `#[path]`, or `?` when it depends on the build. */
-  path?: string;
-  macroUse?: true;
-}
+import type { Attributes, Reader } from "./reader.ts";
 
 /** The compiler's and the tools' attributes, and well-known ones that leave an item's outline as it is written. */
 const HARMLESS = wordSet(`

@@ -3,7 +3,7 @@ import { LineIndex } from "../../../extraction/line-index.ts";
 import { DoesNotParse } from "../../../facts.ts";
 import { type TokenKind, type Tokens, tokenize } from "./tokens.ts";
 
-export class Cursor {
+export class RustCursor {
   readonly tokens: Tokens;
   readonly lines: LineIndex;
   /** The index of the next token. */

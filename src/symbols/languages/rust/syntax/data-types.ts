@@ -1,4 +1,5 @@
 /** Reads structs, unions and enums. */
+
 import type { Declaration, Signature } from "../../../facts.ts";
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
@@ -7,8 +8,7 @@ import type { ItemDetail } from "../facts.ts";
 import { readAttributes, readVisibility, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
 import { readGenerics, readWhere } from "./generics.ts";
-import type { Head } from "./items.ts";
-import type { Definitions, Reader } from "./reader.ts";
+import type { Definitions, Head, Reader } from "./reader.ts";
 import { readWholeType } from "./types.ts";
 
 export const STANDARD_DERIVES = wordSet("Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd");

@@ -1,23 +1,13 @@
 /** Reads expressions, and records what they use. Each function returns the expression's value as a chain. */
+
 import type { CallArguments } from "../../../facts.ts";
 import { wordSet } from "../../word-set.ts";
 import { step, UNIT, UNKNOWN_VALUE, valueOfType, withArguments } from "../chain.ts";
 import { readAttributes } from "./attributes.ts";
-import { readBlock, readBlockLike, startsBlockLike } from "./blocks.ts";
 import { literalValue, readElements, readStructLiteral } from "./literals.ts";
-import { readMacroExpression } from "./macros.ts";
 import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
-import type { Reader } from "./reader.ts";
+import type { Position, Reader } from "./reader.ts";
 import { isLiteral, macroPathLength, readPath, readType, readTypeArguments } from "./types.ts";
-
-interface Position {
-  /** Set where a block follows, so that a brace cannot start a struct's literal. */
-  readonly beforeBlock?: boolean;
-  /** Set at the start of a statement that ends with its first block, unless a method or `?` follows. */
-  readonly endsAtBlock?: boolean;
-  /** The value that a closure's first parameter is given. */
-  readonly given?: string;
-}
 
 const LEVELS = [
   "= += -= *= /= %= ^= &= |= <<= >>=",
@@ -162,7 +152,7 @@ function readArguments(reader: Reader, given = ""): { call?: CallArguments; resu
 
 function readPrimary(reader: Reader, position: Position): string {
   if (isLiteral(reader.kind())) return literalValue(reader.next());
-  if (startsBlockLike(reader)) return readBlockLike(reader);
+  if (reader.nested.startsBlockLike(reader)) return reader.nested.readBlockLike(reader);
   const { at } = reader;
   const word = reader.peek();
   if (
@@ -171,12 +161,14 @@ function readPrimary(reader: Reader, position: Position): string {
   ) {
     reader.next();
     reader.eat("move");
-    if (reader.is("{")) reader.within({ returns: undefined }, () => readBlock(reader));
+    if (reader.is("{")) reader.within({ returns: undefined }, () => reader.nested.readBlock(reader));
     else readClosure(reader, position);
     return "";
   }
   if (reader.kind() === "name" || word === "::" || word === "<")
-    return macroPathLength(reader) ? readMacroExpression(reader) : readPathExpression(reader, position);
+    return macroPathLength(reader)
+      ? reader.nested.readMacroExpression(reader)
+      : readPathExpression(reader, position);
   if (/^(\||move|static|for|const)$/.test(word)) {
     readClosure(reader, position);
     return "";
@@ -226,7 +218,7 @@ function readClosure(reader: Reader, { given = "", beforeBlock }: Position): str
     });
     if (!reader.eat("->")) return readExpression(reader, { beforeBlock });
     const result = readType(reader, false);
-    readBlock(reader, result);
+    reader.nested.readBlock(reader, result);
     return result;
   });
 }

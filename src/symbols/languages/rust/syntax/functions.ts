@@ -1,11 +1,12 @@
 /** Reads functions and methods. */
+
 import { step, UNIT, valueOfType } from "../chain.ts";
 import { readAttributes } from "./attributes.ts";
 import { readBlock } from "./blocks.ts";
 import { readGenerics, readWhere } from "./generics.ts";
-import { declare, type Head } from "./items.ts";
+import { declare } from "./items.ts";
 import { applyPattern, readSinglePattern } from "./patterns.ts";
-import type { Reader } from "./reader.ts";
+import type { Head, Reader } from "./reader.ts";
 import { readType } from "./types.ts";
 
 export function readFunction(reader: Reader, head: Head, isAsync: boolean): void {

@@ -1,7 +1,7 @@
 /** Reads `use` and `extern crate`. */
+
 import { joinNames } from "../../../reference.ts";
-import type { Head } from "./items.ts";
-import type { Reader } from "./reader.ts";
+import type { Head, Reader } from "./reader.ts";
 
 export function readUse(reader: Reader, head: Head): void {
   readUseTree(reader, head, "");

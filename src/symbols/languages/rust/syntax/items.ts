@@ -1,42 +1,18 @@
 /** Reads the items of a file, a module, a trait or an `impl` block. */
+
 import type { Declaration } from "../../../facts.ts";
 import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
 import { step } from "../chain.ts";
-import { type ItemDetail, joinWords, type Visibility } from "../facts.ts";
-import { type Attributes, readAttributes, readVisibility, underConditions } from "./attributes.ts";
+import { type ItemDetail, joinWords } from "../facts.ts";
+import { readAttributes, readVisibility, underConditions } from "./attributes.ts";
 import { readEnum, readStruct } from "./data-types.ts";
 import { readExpression } from "./expressions.ts";
-import { readFunction } from "./functions.ts";
 import { readGenerics, readWhere } from "./generics.ts";
 import { readExternCrate, readUse } from "./imports.ts";
 import { readMacroDefinition, readMacroItem } from "./macros.ts";
-import type { Definitions, Reader } from "./reader.ts";
+import type { Head, Owner, Reader } from "./reader.ts";
 import { readImpl, readTrait } from "./traits.ts";
 import { macroPathLength, readBounds, readType, readWholeType } from "./types.ts";
-
-/** What stands before an item's keyword. */
-export interface Head {
-  readonly start: number;
-  readonly attributes: Readonly<Attributes>;
-  readonly visibility?: Visibility;
-  readonly owner?: Owner;
-}
-
-/** The trait or `impl` block whose members are being read. */
-export interface Owner {
-  readonly name: string;
-  /** A value of the type or the trait, and the trait that a block implements, as chains. */
-  readonly type: string;
-  readonly trait?: string;
-  /** Members with one key share their names, which must all differ. */
-  readonly key: string;
-  readonly definitions: Definitions;
-  readonly isPublic?: boolean;
-  /** Set when an attribute of the block may rewrite its members. */
-  readonly rewrites?: boolean;
-  /** The members so far. A required one has no body or value, and is there in every build. */
-  readonly members: { name: string; line: number; required: boolean }[];
-}
 
 const QUALIFIERS = /^(const|async|unsafe|safe|default|auto|extern)$/;
 const ITEM_KEYWORDS = /^(fn|use|struct|enum|const|static|impl|trait|type|mod|macro_rules|extern)$/;
@@ -110,7 +86,7 @@ function readKeywordItem(reader: Reader, head: Head): void {
   const isAsync = reader.tokens.texts.slice(first, reader.at).includes("async");
   const keyword = reader.is("{") && reader.at > first ? "extern" : reader.next();
   noteAttributes(reader, head, keyword);
-  if (keyword === "fn") readFunction(reader, head, isAsync);
+  if (keyword === "fn") reader.nested.readFunction(reader, head, isAsync);
   else if (keyword === "use") readUse(reader, head);
   else if (keyword === "mod") readModule(reader, head);
   else if (keyword === "struct" || keyword === "union") readStruct(reader, head, keyword === "union");

@@ -1,15 +1,14 @@
 /** Reads the literals of numbers, text, arrays and structs. */
 import { step, valueOfType } from "../chain.ts";
 import { readAttributes, underConditions } from "./attributes.ts";
-import { readExpression } from "./expressions.ts";
 import { useFields } from "./patterns.ts";
 import type { Definitions, Reader } from "./reader.ts";
 
 /** Reads the elements of an array, and returns the first. */
 export function readElements(reader: Reader, close: string): string {
   const [first = ""] = reader.list(close, () => {
-    const value = readExpression(reader);
-    if (reader.eat(";")) readExpression(reader);
+    const value = reader.nested.readExpression(reader);
+    if (reader.eat(";")) reader.nested.readExpression(reader);
     return value;
   });
   return first;
@@ -34,7 +33,7 @@ export function readStructLiteral(reader: Reader, path: string, at: number): voi
     underConditions(reader, readAttributes(reader), () => {
       if (reader.eat("..")) {
         isWhole = false;
-        if (!reader.is("}")) readExpression(reader);
+        if (!reader.is("}")) reader.nested.readExpression(reader);
         return;
       }
       const key = reader.at;
@@ -44,7 +43,7 @@ export function readStructLiteral(reader: Reader, path: string, at: number): voi
       reader.use(field, key, { literal: true });
       reader.define([`${path} ${name}`], name, key, definitions);
       const start = reader.at;
-      reader.require(readExpression(reader), field, start);
+      reader.require(reader.nested.readExpression(reader), field, start);
       fields.push(name);
     }),
   );

@@ -1,14 +1,14 @@
 /** Reads the definitions and the invocations of macros. No macro is expanded. */
+
 import { joinNames } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import { step, valueOfType } from "../chain.ts";
 import { joinWords } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
 import { readExpression, requireAlike } from "./expressions.ts";
-import { type Owner, readItems } from "./items.ts";
 import { readElements } from "./literals.ts";
 import { applyPattern, readPattern } from "./patterns.ts";
-import type { Reader } from "./reader.ts";
+import type { Owner, Reader } from "./reader.ts";
 import { readPath } from "./types.ts";
 
 /** The macros of the standard library, `log` and `anyhow` whose arguments are expressions and a format string. */
@@ -131,7 +131,7 @@ function readConditionalItems(reader: Reader, macro: string, owner?: Owner): voi
   const readBranch = (condition: string): void =>
     underConditions(reader, { conditions: [condition] }, () => {
       reader.expect("{");
-      readItems(reader, "}", owner);
+      reader.nested.readItems(reader, "}", owner);
     });
   if (macro !== "cfg_if") {
     readBranch(macro);

@@ -1,7 +1,6 @@
 /** Reads patterns. A pattern is read before the value that it takes apart, and is then applied to that value. */
 import { step, valueOfType } from "../chain.ts";
 import { readAttributes } from "./attributes.ts";
-import { readBlock } from "./blocks.ts";
 import type { Reader } from "./reader.ts";
 import { isLiteral, readPath, skipMacro } from "./types.ts";
 
@@ -57,7 +56,7 @@ export function readSinglePattern(reader: Reader): Pattern {
   if (!startsRangeEnd(reader, 1) && reader.eat("..")) return { is: "rest" };
   if (skipMacro(reader)) return { is: "other", inner: reader.names(at, reader.at).map(bindingOf) };
   if (reader.eat("const")) {
-    readBlock(reader);
+    reader.nested.readBlock(reader);
     return OTHER;
   }
   const byReference = reader.eat("ref");

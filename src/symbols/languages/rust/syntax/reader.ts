@@ -1,4 +1,5 @@
 /** Holds what the parser knows at its position, and the facts that it has recorded so far. */
+
 import { getOrInsert } from "../../../../util/collections.ts";
 import { hashText } from "../../../../util/hash.ts";
 import {
@@ -12,8 +13,8 @@ import {
 } from "../../../facts.ts";
 import { joinNames, type Reference } from "../../../reference.ts";
 import { step } from "../chain.ts";
-import type { Expansion, Glob, Item, ItemDetail, RustFacts } from "../facts.ts";
-import { Cursor } from "./cursor.ts";
+import type { Expansion, Glob, Item, ItemDetail, RustFacts, Visibility } from "../facts.ts";
+import { RustCursor } from "./cursor.ts";
 
 /** The names that are defined in one module, block or list, each with where and in which builds. */
 export type Definitions = Map<string, { line: number; conditions: readonly string[] }[]>;
@@ -42,7 +43,7 @@ function firstKnown(outcomes: readonly Outcome[]): string {
   return outcomes.find(([value]) => value)?.[0] ?? "";
 }
 
-export class Reader extends Cursor {
+export class Reader extends RustCursor {
   readonly items: Item[] = [];
   readonly globs: Glob[] = [];
   readonly expansions: Expansion[] = [];
@@ -55,6 +56,13 @@ export class Reader extends Cursor {
   readonly #repeats: RepeatedName[] = [];
   readonly #names: number[] = [];
   readonly #bodies = new Map<string, number>();
+
+  constructor(
+    readonly nested: NestedGrammar,
+    text: string,
+  ) {
+    super(text);
+  }
 
   within<Result>(changes: Partial<Surroundings>, read: () => Result): Result {
     const { here } = this;
@@ -183,4 +191,61 @@ export class Reader extends Cursor {
       expansions: this.expansions,
     };
   }
+}
+
+/** What stands before an item's keyword. */
+export interface Head {
+  readonly start: number;
+  readonly attributes: Readonly<Attributes>;
+  readonly visibility?: Visibility;
+  readonly owner?: Owner;
+}
+
+/** The trait or `impl` block whose members are being read. */
+export interface Owner {
+  readonly name: string;
+  /** A value of the type or the trait, and the trait that a block implements, as chains. */
+  readonly type: string;
+  readonly trait?: string;
+  /** Members with one key share their names, which must all differ. */
+  readonly key: string;
+  readonly definitions: Definitions;
+  readonly isPublic?: boolean;
+  /** Set when an attribute of the block may rewrite its members. */
+  readonly rewrites?: boolean;
+  /** The members so far. A required one has no body or value, and is there in every build. */
+  readonly members: { name: string; line: number; required: boolean }[];
+}
+
+export interface Position {
+  /** Set where a block follows, so that a brace cannot start a struct's literal. */
+  readonly beforeBlock?: boolean;
+  /** Set at the start of a statement that ends with its first block, unless a method or `?` follows. */
+  readonly endsAtBlock?: boolean;
+  /** The value that a closure's first parameter is given. */
+  readonly given?: string;
+}
+
+/** The constructs that can stand inside the simpler ones, whose files therefore cannot import them. */
+export interface NestedGrammar {
+  readItems(reader: Reader, close: string, owner?: Owner): void;
+  readFunction(reader: Reader, head: Head, isAsync: boolean): void;
+  readExpression(reader: Reader, position?: Position, lowest?: number): string;
+  readMacroExpression(reader: Reader): string;
+  readBlock(reader: Reader, wanted?: string): string;
+  readBlockLike(reader: Reader): string;
+  startsBlockLike(reader: Reader): boolean;
+}
+
+export interface Attributes {
+  readonly conditions: string[];
+  /** Each derived trait, with its token and the conditions of a `cfg_attr` around it. */
+  readonly derives: { name: string; at: number; conditions: readonly string[] }[];
+  /** The words of the attributes that may be macros, or that may be read by a derive. */
+  readonly words: string[];
+  /** Set when an attribute may be a macro that rewrites the item. */
+  rewrites?: true;
+  /** The value of `#[path]`, or `?` when it depends on the build. */
+  path?: string;
+  macroUse?: true;
 }

@@ -1,9 +1,9 @@
 /** Reads traits and `impl` blocks. */
+
 import { lastStep, typeName, withArguments } from "../chain.ts";
 import { STANDARD_DERIVES } from "./data-types.ts";
 import { readGenerics, readWhere } from "./generics.ts";
-import { type Head, type Owner, readItems } from "./items.ts";
-import type { Reader } from "./reader.ts";
+import type { Head, Owner, Reader } from "./reader.ts";
 import { readBounds, readWholeType } from "./types.ts";
 
 function putSelfInScope(reader: Reader, self: string): void {
@@ -28,7 +28,7 @@ export function readTrait(reader: Reader, { start, visibility, attributes: { rew
   };
   if (!reader.eat(";")) {
     reader.expect("{");
-    readItems(reader, "}", owner);
+    reader.nested.readItems(reader, "}", owner);
   }
   const requires = owner.members.flatMap(({ name, line, required }) =>
     required ? [[name, line] as const] : [],
@@ -75,7 +75,7 @@ export function readImpl(reader: Reader, { start, attributes: { rewrites } }: He
   };
   const { length } = reader.expansions;
   reader.expect("{");
-  readItems(reader, "}", owner);
+  reader.nested.readItems(reader, "}", owner);
   if (rewrites)
     reader.expansions.push({ macro: "?", scope: reader.here.scope || undefined, owner: name, words: "" });
   if (!owner.trait || isNegative) return;

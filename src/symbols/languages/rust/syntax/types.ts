@@ -1,7 +1,6 @@
 /** Reads paths, types, bounds and generic parameters. A type is returned as a chain for a value of it. */
 import { step, UNIT, valueOfType, withArguments } from "../chain.ts";
 import { readAttributes } from "./attributes.ts";
-import { readExpression } from "./expressions.ts";
 import type { Reader } from "./reader.ts";
 
 interface TypeArguments {
@@ -138,7 +137,7 @@ export function readType(reader: Reader, plus = true): string {
   }
   if (reader.eat("[")) {
     const element = readType(reader);
-    if (reader.eat(";")) reader.within({ namesLifetimes: false }, () => readExpression(reader));
+    if (reader.eat(";")) reader.within({ namesLifetimes: false }, () => reader.nested.readExpression(reader));
     reader.expect("]");
     return valueOfType("{slice}", [element]);
   }
