@@ -53,8 +53,11 @@ export async function measureBeat(cards: number): Promise<void> {
       await rig.meter(() => post(`checks/${sha}`, { name: "ci", state: "success" }).then(claim)),
     );
   }
+  // The first tick after a push notes the new refs, and so is not idle.
+  const tick = (): Promise<unknown> => rig.client.request("POST", "/v1/tick", {});
+  await tick();
   await sleep(SETTLE_MS);
-  const idle = await rig.meter(() => rig.client.request("POST", "/v1/tick", {}));
+  const idle = await rig.meter(tick);
   await rig.stop();
 
   handovers.sort((a, b) => a.ms - b.ms);

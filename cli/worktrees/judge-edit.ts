@@ -44,9 +44,9 @@ export class EditJudge {
     if (!own.isRead) return { note: `${root}: ${own.notes.join(" ")}` };
     const after = view.worktrees.withFile(own, relative(root, file), text);
     if (!after) return {};
-    const collisions = await this.#collisions(own.branch, after);
-    if (collisions.length === 0) return {};
-    const before = await this.#collisions(own.branch, view.worktrees.commitOf(own));
+    const [before, collisions] = await Promise.all(
+      [view.worktrees.commitOf(own), after].map((commit) => this.#collisions(own.branch, commit)),
+    );
     const fresh = collisions.filter(({ key }) => !before.some((known) => known.key === key));
     if (fresh.length === 0) return {};
     this.#denied.set(edit, true, 1);

@@ -20,7 +20,7 @@ import { count, firstFew } from "../../src/util/wording.ts";
 import { openHostPause } from "../base/host-pause.ts";
 import type { HeartbeatBinding } from "../heartbeat.ts";
 import { tryGuard } from "./doctor-guard.ts";
-import { tryLanding, tryTrainChecks } from "./doctor-trains.ts";
+import { askAboutTrains, type TrainFacts, tryLanding, tryTrainChecks } from "./doctor-trains.ts";
 import { openForge } from "./forge.ts";
 import { readPushRules } from "./push-rules.ts";
 
@@ -42,15 +42,17 @@ const skipped = (detail: string): Verdict => ({ state: "skipped", detail });
 
 export async function runDoctor(env: HeartbeatBinding, settings: RepoSettings): Promise<DoctorCheck[]> {
   const { repository, config, withSecrets } = settings;
+  const trains = askAboutTrains(env, settings);
   const [hosts, chat, model] = await Promise.all([
     Promise.all([
       openHostPause(env, repository),
       openForge(config, env.YARD.getByName(repository).forgePausedUntilMs),
     ]).then(([pauses, forge]) =>
-      checkGitHostAndForge(env, settings, new Remote(addressOf(config), pauses), forge),
+      checkGitHostAndForge(settings, new Remote(addressOf(config), pauses), forge, trains),
     ),
     checkChat(repository, withSecrets.chat),
     check("model", () => tryModel(env, settings)),
+    trains.queue,
   ]);
   return [...hosts, ...chat, model];
 }
@@ -63,12 +65,11 @@ async function check(name: string, trial: () => Promise<Verdict>): Promise<Docto
 }
 
 async function checkGitHostAndForge(
-  env: HeartbeatBinding,
-  repoSettings: RepoSettings,
+  { config, withSecrets: settings }: RepoSettings,
   remote: Remote,
   forge: ForgeClient | undefined,
+  trains: TrainFacts,
 ): Promise<DoctorCheck[]> {
-  const { repository, config, withSecrets: settings } = repoSettings;
   let listing: Listing | undefined;
   let baseTip: BranchTip | undefined;
   const git = await check("git", async () => {
@@ -90,7 +91,7 @@ async function checkGitHostAndForge(
   if (forge && settings.guard.enabled)
     checks.push(await check("guard", async () => (baseTip ? tryGuard(forge, baseTip.name) : unread)));
   const { label, land } = settings.trains;
-  const { entries } = await env.YARD.getByName(repository).queue.view();
+  const { entries } = await trains.queue;
   const onFault = label || land === "auto" || entries.length > 0 ? failed : skipped;
   const ofTrains = (
     name: string,
@@ -103,7 +104,7 @@ async function checkGitHostAndForge(
       return (isFine ? ok : isFine === false ? onFault : skipped)(detail);
     });
   const trainChecks = [
-    ofTrains("train checks", () => tryTrainChecks(env, repoSettings)),
+    ofTrains("train checks", () => tryTrainChecks(trains)),
     ofTrains("landing", (name) => tryLanding(forge, name)),
   ];
   return [...checks, ...(await Promise.all(trainChecks))];

@@ -158,7 +158,9 @@ test("generated requests get no 500, answers fit their schemas, and a refusal ch
     );
     const { state } = succeeded(await service.get(`${root}/export`));
     const tables = JSON.stringify([state.yard, state.inbox, state.heartbeat]);
-    return [repo.refs(), tables, ...replies.map(({ text }) => text)].join("\n");
+    return [repo.refs(), tables, ...replies.map(({ text }) => text)]
+      .join("\n")
+      .replace(/"elapsedSeconds":\d+/g, "");
   };
   /** Waits for the work that an accepted request started, so that its changes are not blamed on the next request. */
   const settledState = async () => {
