@@ -37,19 +37,16 @@ export interface DiskSnapshot {
 export class Snapshots {
   readonly #heads = new Map<string, { tree: string; time: number }>();
 
+  /** For each copy of an index, what it was made from. */
+  readonly #refreshed = new Map<string, string>();
+
   /** `view` is the repository that takes the new objects. */
   constructor(private readonly view: string) {}
 
   /** Takes the staged, unstaged and untracked files, less those that git ignores. */
   take(worktree: Worktree, head: string): DiskSnapshot {
     const index = this.#indexOf(worktree);
-    const theirs = join(worktree.gitDir ?? "", "index");
-    if (existsSync(theirs)) {
-      // Git trusts a file's time only if it is older than the index's own, so the copy must not seem newer.
-      const { atime, mtime } = statSync(theirs);
-      copyFileSync(theirs, index);
-      utimesSync(index, atime, new Date(mtime.getTime() - 1));
-    } else this.#git(worktree, index, ["read-tree", head]);
+    copyIndex(this.#refreshedIndex(worktree, head), index);
     const listed = this.#git(worktree, index, [
       "ls-files",
       "-z",
@@ -95,7 +92,7 @@ export class Snapshots {
   /** Returns the commit that the last snapshot would be if one file had this text, or `undefined` if git ignores the file. */
   withFile(worktree: Worktree, head: string, path: string, text: string): string | undefined {
     const index = join(this.view, "trial-index");
-    copyFileSync(this.#indexOf(worktree), index);
+    copyIndex(this.#indexOf(worktree), index);
     const pathspec = `:(literal)${path}`;
     const mode = this.#git(worktree, index, ["ls-files", "--stage", "--", pathspec]).split(" ")[0];
     if (!mode && tryGit(worktree.path, ["check-ignore", "--quiet", "--no-index", "--", path]) !== undefined)
@@ -114,6 +111,22 @@ export class Snapshots {
       `${mode || "100644"},${blob},${path}`,
     ]);
     return this.#commit(worktree, index, head);
+  }
+
+  /**
+   * Returns a copy of the worktree's index. Git reads every file that is no older than its index, which after a checkout
+   * is all of them. Refreshing the copy once spares each later snapshot that.
+   */
+  #refreshedIndex(worktree: Worktree, head: string): string {
+    const [theirs, copy] = [join(worktree.gitDir ?? "", "index"), `${this.#indexOf(worktree)}-refreshed`];
+    const stats = statSync(theirs, { throwIfNoEntry: false });
+    const stamp = `${head} ${stats?.ino} ${stats?.ctimeMs}`;
+    if (this.#refreshed.get(copy) === stamp) return copy;
+    if (stats) copyIndex(theirs, copy);
+    else this.#git(worktree, copy, ["read-tree", head]);
+    this.#git(worktree, copy, ["update-index", "-q", "--unmerged", "--refresh", "--force-write-index"]);
+    this.#refreshed.set(copy, stamp);
+    return copy;
   }
 
   /** The same files always give the same commit, so the service's results for it stay good. */
@@ -156,4 +169,11 @@ export class Snapshots {
     ]);
     return git(path, [...settings, ...args], { ...BYTES, env, input: Buffer.from(input, "latin1") });
   }
+}
+
+/** Git trusts a file's time only if it is older than the index's own, so the copy must not seem newer. */
+function copyIndex(from: string, to: string): void {
+  const { atime, mtime } = statSync(from);
+  copyFileSync(from, to);
+  utimesSync(to, atime, new Date(mtime.getTime() - 1));
 }
