@@ -4,7 +4,7 @@ import type { Client } from "../../client/generated/index.js";
 import { queueable } from "../../src/analysis/next/groups.ts";
 import { Failure } from "../util/failure.ts";
 
-const CHECK = "scripted check, not real CI";
+const CHECK = "scripted-ci";
 /** The script fails any train that holds this branch. */
 const CULPRIT = "ops/deploy";
 const LOG = "scripts/deploy.sh: npm has no script named upload (said by the demo's script)";
@@ -18,7 +18,7 @@ export async function* runDemoTrain(client: Client, url: string): AsyncGenerator
   const branches = queueable(await client.getReport(repository));
   await client.queueBranches(repository, { branches });
   yield "";
-  yield `A train, in a copy of the shop: ${branches.length} branches are queued, and judged by a ${CHECK}`;
+  yield `A train, in a copy of the shop: ${branches.length} branches are queued, and judged by a scripted check, not real CI`;
   for (let ticks = 0; ticks < TICKS_MAX; ticks++) {
     await client.tick();
     const [{ number, branch, headSha, members, state }] = (await client.listTrains(repository)).trains;

@@ -1220,7 +1220,7 @@ export type Report = {
   branches: {
     name: string;
     headSha: string;
-    /** Of its newest commit that is not a merge */
+    /** Of its newest commit that is not a merge, or else its card's title */
     subject: string;
     /** Of the same commit */
     author: string;

@@ -1,6 +1,7 @@
 /** An agent that never mends anything works on a card and on a branch, through restarts, pushes and pending checks. */
 
 import type { Random } from "../../bench/oracle/random.ts";
+import type { Report } from "../../src/analysis/report/schema.ts";
 import type { Usage } from "../../src/runs/usage.ts";
 import type { RunView } from "../../src/runs/view.ts";
 import type { Claim } from "../actors/runner.ts";
@@ -80,9 +81,11 @@ async function live(world: World): Promise<void> {
       host.commit("bob", branch, "Help", { [`help/${random.below(1e6)}.txt`]: "\n" });
     });
   await weatherStorm(world);
-  agent.activeMs = loop.nowMs;
-  for (const endMs = loop.nowMs + CALM_MS_MAX; loop.nowMs < Math.min(endMs, agent.activeMs + 220_000); )
-    await world.sleep(20);
+  const endMs = loop.nowMs + CALM_MS_MAX;
+  do {
+    agent.activeMs = loop.nowMs;
+    while (loop.nowMs < Math.min(endMs, agent.activeMs + 220_000)) await world.sleep(20);
+  } while (loop.nowMs < endMs && (await failPendingCheck(world, branch)));
   await check(world, hasCard);
 }
 
@@ -95,6 +98,15 @@ async function failChecks(world: World, commit: Oid): Promise<void> {
     await world.sleep(1, 15);
     await world.insist("ci", `POST checks/${commit}`, { name: "test", state });
   }
+}
+
+/** A `pending` that arrives after its `failure` reads as a new run of CI, which then has to end too. */
+async function failPendingCheck(world: World, name: string): Promise<boolean> {
+  const { branches } = await world.read<Report>("report");
+  const branch = branches.find((each) => each.name === name);
+  if (branch?.checks !== "pending") return false;
+  await world.insist("ci", `POST checks/${branch.headSha}`, { name: "test", state: "failure" });
+  return true;
 }
 
 async function work(world: World, agent: { spentUsd: number; activeMs: number }): Promise<void> {

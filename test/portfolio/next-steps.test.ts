@@ -9,6 +9,7 @@ import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { advise } from "../../src/analysis/next/advise.ts";
 import { Report } from "../../src/analysis/report/schema.ts";
 import { reportMarkdown } from "../../src/features/portfolio/markdown.ts";
+import { boardOf, PHASE_BRANCH } from "../support/board-repo.ts";
 import { branchOf, lines, reportOn, TestRepository } from "../support/repository.ts";
 import { crowd } from "../support/sample-repositories.ts";
 import { useService } from "../support/service.ts";
@@ -288,6 +289,23 @@ test("checks and reviews change the step and the suggestion, and never the order
   const redRival = new Map([["b", readiness({ checks: "red" })]]);
   expect(choicesWith({ excludes: ["b", "c"] }, redRival)[0].suggestion.why).toContain("beside c");
   expect(choicesWith({ needs: [["b"]] }, redRival)[0].suggestion.why).toContain("builds on a branch");
+});
+
+test("a phase's branch, which is all merges, goes by its card's title", async () => {
+  const repository = TestRepository.of({
+    main: { ...main, ...boardOf(1) },
+    "task/1-card": edit({ 1: "one" }),
+  });
+  repository.commit(PHASE_BRANCH, edit({ 1: "one" }), {
+    from: "main",
+    merge: "task/1-card",
+    message: "Merge it",
+  });
+  const remote = await repository.registerWith(service);
+  const { cards } = await remote.get("board");
+  expect(branchOf(await remote.report(), PHASE_BRANCH).subject).toBe(
+    cards.find(({ number }) => number === "10").title,
+  );
 });
 
 test("a crowded report fits one screen, and says how to see the rest", async () => {

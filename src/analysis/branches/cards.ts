@@ -8,6 +8,7 @@ import type { RepoConfig } from "../../settings/repo-config.ts";
 
 export interface BranchCard {
   readonly number: string;
+  readonly title: string;
   readonly dependsOn: readonly string[];
   /**
    * Set when the card is a member of an open phase: one that has a branch, and is neither done nor archived.
@@ -36,11 +37,11 @@ export async function* cardsOf(
   );
   return new Map(
     cards.map((card) => {
-      const { number, dependsOn, phase, stage } = card;
+      const { number, title, dependsOn, phase, stage } = card;
       const unfinishedPhase = Boolean(phase) && stage === "in-progress";
       return [
         phase ? phaseBranch(card) : taskBranch(card),
-        { number, dependsOn, phaseBranch: phaseBranches.get(number), unfinishedPhase },
+        { number, title, dependsOn, phaseBranch: phaseBranches.get(number), unfinishedPhase },
       ];
     }),
   );

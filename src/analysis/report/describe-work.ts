@@ -13,9 +13,12 @@ export function describeWork(
   repo: RepoReader,
   branch: AnalyzedBranch,
 ): Pick<ReportBranch, "subject" | "author"> {
-  const bytes = repo.objects.commitBytes(newestOwnCommit(repo, branch) ?? branch.sha);
+  const own = newestOwnCommit(repo, branch);
+  const bytes = repo.objects.commitBytes(own ?? branch.sha);
+  // A phase's branch is all merges.
+  const subject = (!own && branch.card?.title) || subjectOf(bytes);
   return {
-    subject: shortened(subjectOf(bytes), CHARACTERS_MAX),
+    subject: shortened(subject, CHARACTERS_MAX),
     author: shortened(authorNameOf(bytes), CHARACTERS_MAX),
   };
 }

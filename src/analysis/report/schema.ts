@@ -69,7 +69,7 @@ export const ReportPull = z.object({
 export const ReportBranch = z.object({
   name: z.string(),
   headSha: Sha,
-  subject: z.string().describe("Of its newest commit that is not a merge"),
+  subject: z.string().describe("Of its newest commit that is not a merge, or else its card's title"),
   author: z.string().describe("Of the same commit"),
   next: NextStep,
   checks: z
