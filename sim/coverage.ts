@@ -11,7 +11,7 @@ const REQUIRED = [
     "crash of everything",
     "alarm repeated",
     "outage of git",
-    "outage of forge",
+
     "outage of chat",
   ].map((fault) => `fault: ${fault}`),
 ];

@@ -18,6 +18,7 @@ const INSTRUCTIONS =
 
 export function serveMcpOverStdio(folder: string): void {
   const worktree = worktreeAround(folder);
+  if (worktree) warmUp(worktree.commonDir);
   const call = async (kind: string, given: Record<string, unknown>): Promise<Record<string, unknown>> => {
     if (!worktree) throw new Failure(`${folder} is not in a git repository. Start branchyard mcp in one.`);
     const paths =
@@ -60,4 +61,12 @@ export function serveMcpOverStdio(folder: string): void {
     }
     return server;
   });
+}
+
+/** An agent starts this server long before its first edit, so the hook then finds the background service ready. */
+function warmUp(commonDir: string): void {
+  const left = new AbortController();
+  process.stdin.once("end", () => left.abort());
+  // The first real question meets the same failure, and reports it.
+  ask(commonDir, { kind: "get_report", input: {} }, { signal: left.signal, mayStart: true }).catch(() => {});
 }

@@ -37,7 +37,11 @@ const PHASE_EVENTS = [
   "push that raced a landing",
 ];
 
-export const PHASES: Story = { draw: drawScenario, live, reaches: PHASE_EVENTS };
+export const PHASES: Story = {
+  draw: drawScenario,
+  live,
+  reaches: ["fault: outage of forge", ...PHASE_EVENTS],
+};
 
 async function live(world: World): Promise<void> {
   const { scenario, faults } = world;

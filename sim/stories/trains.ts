@@ -18,6 +18,7 @@ export const TRAINS: Story = {
   draw,
   live,
   reaches: [
+    "fault: outage of forge",
     ...["failed", "moved", "conflicts", "took it off", "closed"].map((reason) => `removed: ${reason}`),
     ...["landed", "superseded", "green", "red"].map((state) => `train ${state}`),
     ...[

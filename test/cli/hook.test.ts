@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
-import { placesOf } from "../../cli/background/client.js";
+import { placesOf, worktreeAround } from "../../cli/background/client.js";
 import { Checkout, write } from "../support/checkout.ts";
 import { CLEAN_ENVIRONMENT, LAUNCH, runProgram } from "../support/command.ts";
 import { lines } from "../support/repository.ts";
@@ -112,6 +112,8 @@ test("the official MCP client lists and calls the tools over stdio, with no toke
 
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name).sort()).toEqual(["get_report", "preview_merge", "who_touches"]);
+  // The service starts before any question, so that the agent's first edit finds it ready.
+  await expect.poll(() => existsSync(placesOf(worktreeAround(mine).commonDir).socket)).toBe(true);
   expect(
     (await call("who_touches", { paths: [join(mine, "a.txt")] })).structuredContent.branches,
   ).toContainEqual(expect.objectContaining({ name: "theirs", uncommitted: true, path: theirs }));
