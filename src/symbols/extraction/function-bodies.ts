@@ -121,13 +121,14 @@ function rewrite(
   functions: readonly FunctionText[],
   replacement: (one: FunctionText) => string,
 ): string {
-  let result = "";
+  // Joining gives one flat string, which is much quicker to read than a sum of many.
+  const parts: string[] = [];
   let copied = 0;
   for (const one of functions) {
-    result += text.slice(copied, one.start) + replacement(one);
+    parts.push(text.slice(copied, one.start), replacement(one));
     copied = one.start + one.text.length;
   }
-  return result + text.slice(copied);
+  return [...parts, text.slice(copied)].join("");
 }
 
 /** Finds the functions that are not inside another one. */

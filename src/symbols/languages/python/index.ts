@@ -5,7 +5,7 @@ import { skippingBodies } from "../../extraction/function-bodies.ts";
 import type { Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
 import { extractPython } from "./extract/index.ts";
-import { FUNCTIONS } from "./extract/layout.ts";
+import { DEFINITIONS, FUNCTIONS } from "./extract/layout.ts";
 import { judgePython } from "./judge/index.ts";
 import { PACKAGES_BY_MODULE } from "./known-names.ts";
 import { COMMON_METHODS } from "./known-types.ts";
@@ -16,6 +16,7 @@ import { findPythonFault } from "./second-opinion.ts";
 const EXTRACTOR = skippingBodies(
   { id: "py", read: extractPython, secondOpinion: findPythonFault },
   FUNCTIONS,
+  DEFINITIONS,
 );
 
 export const PYTHON: Language = {

@@ -1,0 +1,42 @@
+/** Shared functions and classes are left out before two versions are compared, which must change no answer. */
+import { expect, test } from "vitest";
+import { compareFacts } from "../../src/symbols/file-changes.ts";
+import { sourceAt } from "../../src/symbols/languages/registry.ts";
+
+const { extractor } = sourceAt("shop.py");
+const SHARED = `import pytest
+from typing import overload
+
+class Cart(Base):
+    """A :class:\`Base\` with items."""
+
+    def __init__(self):
+        self.items = load()
+
+@pytest.mark.parametrize(
+    "size",
+    [small(), large()],
+)
+def test_sizes(size):
+    assert fits(size)
+
+@overload
+def total(cart: Cart) -> int: ...
+@overload
+def total(cart: None) -> None:
+    pass
+def total(cart):
+    return add(cart)
+`;
+
+test.each([
+  ["a use of a shared class", "def empty():\n    return Cart().items + total(None)\n"],
+  ["a second class of one name", "class Cart:\n    pass\n"],
+  ["a second test of one name", "def test_sizes():\n    assert fits(1)\n"],
+  ["a subclass", "class Basket(Cart):\n    def clear(self):\n        self.items.clear()\n"],
+])("%s is seen as in the whole file", (_, added) => {
+  const versions = [SHARED, `${SHARED}\n${added}`];
+  const parts = extractor.partial.readChanges(...versions);
+  expect(compareFacts(...parts)).toEqual(compareFacts(...versions.map((text) => extractor.read(text))));
+  expect(parts[0].uses.map(({ name }) => name).join()).not.toMatch(/\bload|small|Base/);
+});
