@@ -16,6 +16,8 @@ import { Failure } from "../util/failure.ts";
 
 const TRAINS_SHOWN = 10;
 const MEMBERS_NAMED_MAX = 4;
+/** The inbox and `--json` have more of the log. */
+const LOG_LINES_SHOWN = 12;
 const WITH_COMMIT = /^(.+)@([0-9a-f]{7,40})$/i;
 
 export function addQueue(program: Command): void {
@@ -124,7 +126,13 @@ function renderQueue({ entries, trouble }: Queue): OutputLine[] {
   ]);
   const logs = entries.flatMap(({ name, failures }) =>
     failures.flatMap((check) =>
-      check.log ? ["", `${check.name}, with ${name}:`, ...quoted(check.log)] : [],
+      check.log
+        ? [
+            "",
+            `The end of the log of ${check.name}, with ${name}:`,
+            ...quoted(check.log).slice(-LOG_LINES_SHOWN),
+          ]
+        : [],
     ),
   );
   return [

@@ -7,6 +7,9 @@ import type { QueueEntry, QueueState, TrainRecord } from "./records.ts";
 import { TRAIN_STATES } from "./records.ts";
 import { openTrainsOf } from "./snapshot.ts";
 
+const AWAITS_CHECKS =
+  "It waits for its checks. Unless they are required by name, it also waits out checks.graceSeconds.";
+
 export const QueueView = z
   .object({
     entries: z
@@ -96,7 +99,7 @@ export function trainView({
     headSha,
     members: members.map(({ name }) => name),
     state,
-    why: why ?? null,
+    why: why ?? (state === "testing" ? AWAITS_CHECKS : null),
     isOpen: !hasEnded,
     pullRequest: pull ?? null,
   };
