@@ -99,7 +99,7 @@ export class Repairs extends RpcTarget {
       throw new Problem(
         409,
         "nothing_to_repair",
-        `The next step of ${branch.name} is ${branch.next.step}, and an agent can only fix or update. To have it follow a rival, name that in with.`,
+        `The next step of ${branch.name} is ${branch.next.step}, and an agent can only fix or update. To have it follow a rival, name that in \`with\`, or with --with on the command line.`,
       );
     const last = this.store.runs.lastRepair(branch.name);
     const run = await this.#start(

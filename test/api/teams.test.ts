@@ -102,3 +102,14 @@ test("an export carries its team tokens, and its import brings back none that wa
   succeeded(await service.post(`${path}/import`, page));
   expect((await statuses())[0]).toBe(200);
 });
+
+test("the command line makes, lists and revokes a team's token", async () => {
+  const { run, json } = commandFor(service);
+  const token = (await run(["tokens", "add", "farm", "acme/*", "--scope", "runner"])).stdout.trim();
+  const made = (await json(["tokens"])).tokens.find(({ name }) => name === "farm");
+  expect(made).toMatchObject({ scope: "runner", repositories: ["acme/*"] });
+  const status = async () => (await service.request("GET", "/v1/repos", { token })).status;
+  expect(await status()).toBe(200);
+  await json(["tokens", "revoke", made.id]);
+  expect(await status()).toBe(401);
+});

@@ -1,5 +1,6 @@
 /** Repairs of any branch, asked for and unasked. */
 import { expect, onTestFinished, test } from "vitest";
+import { commandFor } from "../support/command.ts";
 import { branchOf } from "../support/repository.ts";
 import { savedRefs, takeOneRun } from "../support/runner.ts";
 import { useService } from "../support/service.ts";
@@ -53,7 +54,8 @@ test("it follows a rival, and a break of meaning that the agent leaves is not pu
     start,
     [{ body: like(/changed nothing/) }],
   ]);
-  await repo.send("cart", { with: "rename" });
+  const { stdout } = await commandFor(service, repo.remote.path).run(["repair", "cart", "--with", "rename"]);
+  expect(stdout).toContain("cart, repair 1 (conflict) waits for a runner");
   await repo.agent("grep -q 'sum in place of total' && sed -i s/total/sum/ cart.ts");
   expect((await repo.remote.report()).order.land).toEqual(["rename", "cart"]);
 });
