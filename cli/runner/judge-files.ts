@@ -46,12 +46,22 @@ export async function judgeFiles(
     const small = oids.filter((_, index) => sizes[index] <= SECRET_SEARCH_BYTES_MAX);
     const texts = await readBlobs(checkout, small);
     for (const change of batch) {
-      const [size = 0, text = ""] = [sizes[oids.indexOf(change.oid)], texts[small.indexOf(change.oid)]];
+      const size = sizes[oids.indexOf(change.oid)] ?? 0;
+      const text =
+        size > SECRET_SEARCH_BYTES_MAX
+          ? await markersIn(checkout, change)
+          : (texts[small.indexOf(change.oid)] ?? "");
       const objection = await judge.judge(change, size, text);
       if (objection) objections.push(objection);
     }
   }
   return objections;
+}
+
+/** Of a file that is too large to search for secrets, only the lines with conflict markers are read. */
+async function markersIn(checkout: Checkout, { oid }: FileVersion): Promise<string> {
+  const flags = ["-h", "-I", "--no-color", "--no-line-number", "--no-column", "--extended-regexp"];
+  return (await checkout.ask(["grep", ...flags, CONFLICT_MARKER.source, oid])) ?? "";
 }
 
 class FileJudge {

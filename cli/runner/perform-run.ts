@@ -60,6 +60,7 @@ export async function performRun(
   let ended: AgentResult = { exitCode: 0, output: "" };
   let baseline: Baseline | undefined;
   let failure: string | undefined;
+  const transcript = agentSetup.agent.transcript?.(messageFileOf(checkout), checkout.claim.mode);
   try {
     await checkout.clone(agentSetup.name);
     const start = await checkout.git(["rev-parse", "HEAD"]);
@@ -73,12 +74,16 @@ export async function performRun(
       ended = { exitCode: setup.exitCode, output: `The setup command failed.\n${lastWords(setup)}` };
     else {
       if (checkout.claim.mode !== "plan") baseline = await takeBaseline(checkout, start, !!setup);
-      ended = await runAgent(checkout, agentSetup.agent, log, baseline);
+      ended = await runAgent(checkout, agentSetup.agent, log, transcript, baseline);
     }
   } catch (error) {
     failure = (error as Error).message;
   }
-  const usage = usageInFile(checkout, log) ?? ended.usage;
+  // An agent that was stopped has cost what its events have told so far.
+  const usage =
+    usageInFile(checkout, log) ??
+    ended.usage ??
+    transcript?.conclude({ exitCode: 1, stdout: "", stderr: "" }).usage;
   const delivery = baseline ? await deliver(checkout, baseline, ended, failure) : { notes: [], failure };
   // A folder that cannot be removed, as when a daemon still writes to it, must not cost the run its report.
   if (!delivery.kept)
@@ -92,12 +97,11 @@ async function runAgent(
   checkout: Checkout,
   agent: Agent,
   log: LiveLog,
+  transcript: Transcript | undefined,
   baseline?: Baseline,
 ): Promise<AgentResult> {
   const { mode, prompt } = checkout.claim;
-  const messageFile = join(checkout.root, "message");
-  const transcript = agent.transcript?.(messageFile, mode);
-  const exit = await checkout.run(agent.command(messageFile, mode), {
+  const exit = await checkout.run(agent.command(messageFileOf(checkout), mode), {
     input: baseline?.merge ? `${prompt.trimEnd()}\n\n${baseline.merge.instructions}\n` : prompt,
     env: { BRANCHYARD_USAGE_FILE: usageFileOf(checkout), ...agent.env?.(mode) },
     onLine(line, stream) {
@@ -112,6 +116,10 @@ async function runAgent(
     output: read.exitCode === 0 ? read.stdout : lastWords(read),
     usage: read.usage,
   };
+}
+
+function messageFileOf({ root }: Checkout): string {
+  return join(root, "message");
 }
 
 function usageFileOf({ root }: Checkout): string {
@@ -179,7 +187,10 @@ function hasOwnLeftOut({ leftOut }: RunWork): boolean {
 function notesOn({ leftOut, squashed }: RunWork): string[] {
   const notes = describeLeftOut(leftOut);
   return squashed
-    ? [...notes, "The agent had committed some of that, so its commits were made into one."]
+    ? [
+        ...notes,
+        `The agent had committed ${notes.length > 0 ? "some of that" : "conflict markers"}, so its commits were made into one.`,
+      ]
     : notes;
 }
 

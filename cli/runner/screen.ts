@@ -28,7 +28,7 @@ export interface Screened {
   /** This is the draft's only parent if nothing was added to it, and nothing had to be taken out of it. */
   readonly commit: string;
   readonly leftOut: readonly LeftOut[];
-  /** Whether the agent's own commits were replaced by one, since they held something that is left out. */
+  /** Whether the agent's own commits were replaced by one, since they held conflict markers or something that is left out. */
   readonly squashed: boolean;
   /** Why the commit must not be delivered. */
   readonly doubt?: string;
@@ -58,7 +58,10 @@ export async function screen(
   const edits = current.map(({ change, instead }) => ({ ...instead, path: change.path }));
   const leftOut = objections.flatMap(({ change, why }) => (why === "markers" ? [] : { ...change, why }));
   const inHistory = new Set(committed);
-  const squashed = objections.some(({ change, why }) => why !== "markers" && inHistory.has(change));
+  // Markers that are still there fail the run, and its work is then kept as the agent committed it.
+  const squashed = objections.some(
+    (each) => inHistory.has(each.change) && !(each.why === "markers" && current.includes(each)),
+  );
   const clean = { tree: await editTree(checkout, tree, edits), parents: squashed ? bases : parents };
   const fatal = current.find((objection) => objection.fatal);
   return {

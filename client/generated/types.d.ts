@@ -1208,6 +1208,8 @@ export type RepairBranchBody = {
   headSha: string;
   /** The rival to merge into it */
   with?: string;
+  /** For the admin: who to act as */
+  actor?: string;
 };
 
 export type Report = {

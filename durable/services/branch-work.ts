@@ -105,7 +105,12 @@ export class BranchWork implements TrainWorkPort {
     const isStacked = pulls.some((pull) => names.includes(nameOfPull(pull)) && pull.base !== refs.base.name);
     const needsApproval = isStacked && !!(await forge?.landing.needsApproval(refs.base.name));
     const readiness = await this.readiness.of(queued, config, listed);
-    const branches = queuedBranches(entries, queued, readiness, { pulls, tipOf: view.tipOf, needsApproval });
+    const branches = queuedBranches(entries, queued, readiness, {
+      pulls,
+      tipOf: view.tipOf,
+      needsApproval,
+      hasExactApprovals: !!forge?.landing.hasExactApprovals,
+    });
     return { ...known, branches, order: report.order.land };
   }
 

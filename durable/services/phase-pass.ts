@@ -9,6 +9,7 @@ import { isUnderWay } from "../../src/features/phase/snapshot.ts";
 import { remember } from "../../src/features/phase/status.ts";
 import { type PhaseView, phaseView } from "../../src/features/phase/view.ts";
 import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
+import { isBudgetSpent } from "../../src/runs/usage.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { isProblem, isTransient, type Problem } from "../../src/util/problem.ts";
 import { setAlarm } from "../base/alarm.ts";
@@ -88,7 +89,8 @@ export class PhasePass {
       },
       store: {
         runs: () => store.runs.lastInPhase(phase),
-        outputOf: async (id) => (await store.runs.get(id)).output ?? "",
+        outputOf: (id) => store.runs.endOfOutput(id),
+        isBudgetSpent: async () => isBudgetSpent(await store.spend.today(), withSecrets.runs.maxDayUsd),
         usage: () => store.spend.ofPhase(phase),
         gates: async (sessions) =>
           (await store.plans.gates(sessions)).filter(({ last, pending }) => last || pending),

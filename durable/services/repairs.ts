@@ -33,6 +33,7 @@ import {
 import { postAnswer, unansweredComments } from "../../src/runs/reviews.ts";
 import type { BranchRepair, RepairCount, Run } from "../../src/runs/run.ts";
 import { newHeldRun } from "../../src/runs/run.ts";
+import { isBudgetSpent } from "../../src/runs/usage.ts";
 import type { StoredSettings } from "../../src/settings/repo-settings.ts";
 import { RepoSettings } from "../../src/settings/repo-settings.ts";
 import { isTransient, keepProblem, Problem } from "../../src/util/problem.ts";
@@ -73,7 +74,7 @@ export class Repairs extends RpcTarget {
     return this.#passes.stop();
   }
 
-  async request(stored: StoredSettings, request: RepairRequest): Promise<Run> {
+  async request(stored: StoredSettings, request: RepairRequest, actor: string): Promise<Run> {
     const settings = new RepoSettings(stored, this.env.BRANCHYARD_KEY);
     const report = await readReport(this.env, settings.config);
     if (!report)
@@ -113,6 +114,8 @@ export class Repairs extends RpcTarget {
     );
     if (!run)
       throw new Problem(409, "branch_running", `${branch.name} has a live run. Stop it, or let it end.`);
+    const text = `${actor} sent ${branch.name} to an agent`;
+    this.store.events.addEvent({ type: "repair.asked", branch: branch.name, run: run.id, text });
     await this.#dispatch(settings);
     return run;
   }
@@ -132,13 +135,11 @@ export class Repairs extends RpcTarget {
     for (const branch of repair.attempts > 0 ? report.branches : []) {
       const { name, headSha } = branch;
       const failures = removed.get(`${name} ${headSha}`);
-      // A card's branch is its phase's to repair.
-      if (
-        isFromFork(branch) ||
-        name.startsWith("task/") ||
-        !(failures || patterns.some((test) => test(name)))
-      )
-        continue;
+      // A card's branch is its phase's to repair, until it has left for the queue.
+      const isWatched = failures
+        ? !this.store.queue.awaitsThoseAhead(name)
+        : !name.startsWith("task/") && patterns.some((test) => test(name));
+      if (isFromFork(branch) || !isWatched) continue;
       const plan = planRepair(report, branch, failures);
       const last = runs.lastRepair(name);
       if (!plan || !repair.on.includes(plan.cause) || last?.live) continue;
@@ -169,7 +170,9 @@ export class Repairs extends RpcTarget {
     const { id, branch, startSha, pull, exitCode, isReported, runner, state } = run;
     const tip = report.branches.find(({ name }) => name === branch)?.headSha ?? startSha;
     const forge =
-      pull && exitCode === 0 && (run.comments || tip !== startSha) ? await this.#forge(settings) : undefined;
+      pull && (tip !== startSha ? isReported : exitCode === 0 && run.comments)
+        ? await this.#forge(settings)
+        : undefined;
     if (forge && pull) {
       const warnings = await branchWorkOf(this.env, settings.stored).weakenedTests(
         startSha,
@@ -224,7 +227,8 @@ export class Repairs extends RpcTarget {
         `Nothing says what is wrong with ${name}: every comment has its answer. Write another on its pull request.`,
       );
     }
-    if (repair.attempt > 1 && last?.exitCode !== 0) tasks.push(failureTask(last?.output ?? ""));
+    if (repair.attempt > 1 && last?.exitCode !== 0)
+      tasks.push(failureTask(last ? this.store.runs.endOfOutput(last.id) : ""));
     const run: BranchRepair = {
       ...{ ...newHeldRun(), kind: "repair", branch: name, startSha: headSha, merge: plan.merge?.sha },
       ...{ repair, isAsked, pull, comments: comments.length > 0 ? comments.map(({ id }) => id) : undefined },
@@ -267,8 +271,12 @@ export class Repairs extends RpcTarget {
   }
 
   /** Where the runner is a workflow of the forge, it has to be started for each run. */
-  async #dispatch({ stored }: RepoSettings): Promise<void> {
-    for (const { id } of this.#live().filter(({ state, dispatched }) => state === "queued" && !dispatched)) {
+  async #dispatch({ stored, shown }: RepoSettings): Promise<void> {
+    const isHeldBack = isBudgetSpent(this.store.spend.today(), shown.runs.maxDayUsd);
+    for (const { id, dispatched } of this.#live().filter(({ state }) => state === "queued")) {
+      // A workflow that starts while the day's budget is spent gets no run, so another must follow it.
+      if (isHeldBack && dispatched) this.store.runs.changeRepair(id, { dispatched: false });
+      if (isHeldBack || dispatched) continue;
       const failure = await branchWorkOf(this.env, stored).startRunner().catch(keepProblem);
       if (!failure) this.store.runs.changeRepair(id, { dispatched: true });
     }

@@ -60,6 +60,12 @@ export class QueueTable extends RpcTarget {
     );
   }
 
+  /** Whether a branch was removed behind others that are still queued. Its failure may need their code to show. */
+  awaitsThoseAhead(name: string): boolean {
+    const end = this.#entries("json ->> '$.name' = ?", name).at(-1)?.end;
+    return end?.state === "removed" && this.#entries("open").some(({ id }) => end.behind?.includes(id));
+  }
+
   read(): QueueState {
     const lineup = this.#lineup.read() ?? undefined;
     const trees = JSON.stringify(lineup?.members.map(({ tree }) => tree) ?? []);

@@ -33,6 +33,7 @@ import type { SpendTable } from "./spend-table.ts";
 import type { Tables } from "./tables.ts";
 
 const RECENT_RUNS = 50;
+const FAILURE_CHARACTERS = 32_000;
 /** The exit code that the `timeout` command gives. */
 const TIMED_OUT = 124;
 /** The `phase` column of the repairs of branches. No phase has such a number. */
@@ -126,6 +127,13 @@ export class RunTable extends RpcTarget {
       ? !isReported && state !== "finished" && Date.now() < leaseUntilMs
       : state !== "stopped";
     return { ...page, isLive: hasMore || mayWrite };
+  }
+
+  /** A report keeps the start of a long output, and a run that timed out has none, so the log says more of a failure. */
+  endOfOutput(id: string): string {
+    const { output = "", lastLine = "" } = this.#get(id);
+    const log = this.readLog(id, -FAILURE_CHARACTERS).text.trimEnd();
+    return !log ? output : log.endsWith(lastLine) ? log : `${log}\n${lastLine}`;
   }
 
   activity(sinceMs: number): RunActivity {

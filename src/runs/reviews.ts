@@ -7,6 +7,7 @@ import { DELETED_USER } from "../forge/forge.ts";
 import type { ForgeClient } from "../forge/kinds/index.ts";
 import { groupBy } from "../util/collections.ts";
 import { fenced, paragraphs } from "../util/markdown.ts";
+import { Problem } from "../util/problem.ts";
 import { codeSpan } from "../util/wording.ts";
 import type { BranchRepair, CardRun } from "./run.ts";
 
@@ -37,8 +38,15 @@ export async function unansweredComments(forge: ForgeClient, pull: number): Prom
     ({ id, body }) => body.trim() && !answered.has(id) && !body.startsWith(OWN_MARK),
   );
   const writers = new Set<string>();
-  for (const [author, [{ authorId }]] of [...groupBy(open, ({ author }) => author)].slice(0, AUTHORS_MAX))
+  const authors = [...groupBy(open, ({ author }) => author)];
+  for (const [author, [{ authorId }]] of authors.slice(0, AUTHORS_MAX))
     if (await forge.feedback.mayWrite(author, authorId)) writers.add(author);
+  if (writers.size === 0 && authors.length > AUTHORS_MAX)
+    throw new Problem(
+      422,
+      "too_many_reviewers",
+      `Over ${AUTHORS_MAX} people who may not write have open comments on pull request ${pull}, so a review may be hidden among them. Resolve or delete theirs.`,
+    );
   return open.filter(({ author }) => writers.has(author));
 }
 
@@ -46,14 +54,14 @@ export async function unansweredComments(forge: ForgeClient, pull: number): Prom
 export async function postAnswer(
   forge: ForgeClient,
   pull: number,
-  { id, repair, comments = [], output }: CardRun | BranchRepair,
+  { id, repair, comments = [], output, exitCode }: CardRun | BranchRepair,
   warnings: readonly string[] = [],
 ): Promise<void> {
   const answers = await answersIn(forge, await forge.comments(pull));
   if (answers.some(({ body }) => ANSWER_MARK.exec(body)?.[1] === id)) return;
   const body = paragraphs(
-    `${OWN_MARK} answer ${[id, ...comments].join(" ")} -->`,
-    `An agent made repair ${repair?.attempt ?? 1}, for the cause "${repair?.cause ?? "review"}", and reports:`,
+    `${OWN_MARK} answer ${[id, ...(exitCode === 0 ? comments : [])].join(" ")} -->`,
+    `An agent made repair ${repair?.attempt ?? 1}, for the cause "${repair?.cause ?? "review"}"${exitCode === 0 ? "" : ", which failed"}, and reports:`,
     fenced(output || "It reported nothing."),
     ...warnings.map((warning) => `**Look at this:** ${codeSpan(oneLine(warning))}`),
   );

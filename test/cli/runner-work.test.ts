@@ -296,6 +296,8 @@ describe("a card that is redone after a conflict", () => {
     { "notes.txt": "mine\n" },
     { "notes.txt": "theirs\n", "long.txt": lines({ 1: "new" }) },
   );
+  const large = "A line of a lock file.\n".repeat(60_000);
+  const inLargeText = conflict({ "notes.txt": `mine\n${large}` }, { "notes.txt": `theirs\n${large}` });
   const overDeletion = conflict({ "notes.txt": "mine\n" }, { "notes.txt": null });
   const inMeaning = conflict(
     { "b.ts": 'import { total } from "./a";\n' },
@@ -318,6 +320,15 @@ describe("a card that is redone after a conflict", () => {
     expect(readFileSync(prompt, "utf8")).toMatch(/has started the merge of phase.* conflicts in notes.txt,/);
   });
 
+  test("has no marker in its history, although the agent committed some before it removed them", async () => {
+    const { repo, phase, runner } = await runAgent({
+      prepare: inText,
+      agent: `${COMMIT}; echo both > notes.txt; ${COMMIT}`,
+    });
+    expect(phase.state, runner.output).toBe("finished");
+    expect(repo.git.run(["log", "--patch", "--diff-merges=first-parent", BRANCH])).not.toContain("<<<<<<<");
+  });
+
   test.each([
     ["a file is touched to keep it", overDeletion, "touch notes.txt"],
     ["a conflict of meaning is mended", inMeaning, "grep sum a.ts; echo 'export {};' > b.ts"],
@@ -329,6 +340,7 @@ describe("a card that is redone after a conflict", () => {
 
   test.each([
     ["markers are left", inText, WORK, "conflict markers in notes.txt. The work is kept"],
+    ["markers are left in a large file", inLargeText, WORK, "conflict markers in notes.txt"],
     ["a conflict without markers is left", overDeletion, WORK, "notes.txt unresolved. The work is kept"],
     ["a conflict of meaning is left", inMeaning, "true", "changed nothing in the merge"],
     ["the agent fails halfway", inText, "echo half > notes.txt; echo No credit; exit 1", '"No credit"'],

@@ -35,6 +35,21 @@ test("a workflow that fails before its claim halts the phase, and running it aga
   expect((await repo.claim()).prompt).not.toContain("workflow");
 });
 
+test("no workflow is started while the day's budget is spent", async () => {
+  const forge = await startForge("github");
+  const repo = await BoardRepo.open(
+    service,
+    { ...boardOf(1), ...WORKFLOW },
+    { ...forge.settings, runs: { maxDayUsd: 1 } },
+  );
+  await repo.run();
+  await repo.post(`runs/${(await repo.claim()).id}/finish`, { exitCode: 1, usage: { usd: 1 } });
+  await repo.beat();
+  expect([(await repo.run()).state, forge.dispatches.length]).toEqual(["running", 1]);
+  await service.request("PATCH", repo.remote.path, { json: { runs: { maxDayUsd: 2 } } });
+  expect([(await repo.beat()).state, forge.dispatches.length]).toEqual(["running", 2]);
+});
+
 test("a workflow that fails before its claim fails the compaction", async () => {
   const forge = await startForge("github");
   const agent = await openAgent(service, forge.settings, WORKFLOW);

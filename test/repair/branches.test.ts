@@ -56,8 +56,22 @@ test("it follows a rival, and a break of meaning that the agent leaves is not pu
   ]);
   const { stdout } = await commandFor(service, repo.remote.path).run(["repair", "cart", "--with", "rename"]);
   expect(stdout).toContain("cart, repair 1 (conflict) waits for a runner");
+  expect((await repo.get("events")).events).toContainEqual(
+    expect.objectContaining({ type: "repair.asked", text: "admin sent cart to an agent" }),
+  );
   await repo.agent("grep -q 'sum in place of total' && sed -i s/total/sum/ cart.ts");
   expect((await repo.remote.report()).order.land).toEqual(["rename", "cart"]);
+});
+
+test("after a failure, the next repair gets the end of a long output", async () => {
+  const repo = await open(manyBranches(1), {
+    repair: { attempts: 2, branches: ["b*"], on: ["checks", "failure"] },
+  });
+  await repo.check("b01", "failure");
+  await repo.tick();
+  await repo.agent("seq 9000; echo The disk is full; echo Stopping; exit 1");
+  await repo.tick();
+  expect((await repo.take()).prompt).toContain("9000\nThe disk is full");
 });
 
 test("what a person pushes meanwhile stays the branch's tip", async () => {
@@ -107,6 +121,10 @@ test.each([0, 1])("a member that a train removed goes to an agent with %i attemp
   const repo = await open(manyBranches(2), { repair: { attempts } });
   await repo.queue("b01", "b02");
   await repo.runCi(({ members }) => members.includes("b02") && "FAIL: expected 3");
+  await repo.tick();
+  // Its failure may need the code of the member ahead, so that lands first.
+  expect(await repo.take()).toBeUndefined();
+  await repo.landTrain(await repo.ready());
   await repo.tick();
   expect(await repo.take()).toEqual(
     attempts ? expect.objectContaining({ branch: "b02", prompt: like(/expected 3/) }) : undefined,

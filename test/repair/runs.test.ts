@@ -1,5 +1,8 @@
 /** Watching runs: their logs, time and cost, and what ends them. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import { RUN_LOG_CHARACTERS_KEPT } from "../../src/limits.ts";
 import { runNotices } from "../../src/runs/notices.ts";
 import { BoardRepo, boardOf, card } from "../support/board-repo.ts";
@@ -104,6 +107,25 @@ test("a run past its timeout fails with that reason, and its work is kept on a r
   expect((await repo.beat()).haltedWhy).toMatch(/timed out after 1 s/);
   expect(repo.show("tasks/in-progress/1-card.md")).toContain(ref);
   expect(repo.show("work.txt", ref)).toBe("draft\n");
+});
+
+test("what an agent has cost before it is stopped still counts", async () => {
+  const repo = await started({ runs: { leaseSeconds: 8 } }, boardOf(1));
+  const bin = scratchFolder("bin").path;
+  const events = [
+    { type: "step_finish", part: { cost: 0.25 } },
+    { type: "text", part: { text: "Working." } },
+  ];
+  const lines = events.map((event) => `echo '${JSON.stringify(event)}'`).join("\n");
+  writeFileSync(join(bin, "opencode"), `#!/bin/sh\n${lines}\nsleep 600\n`, { mode: 0o755 });
+  const runner = await startRunner(service, repo.remote.path, ["--once", "--agent", "opencode"], {
+    PATH: `${bin}:${process.env.PATH}`,
+  });
+  const [{ id }] = (await repo.get("runs")).runs;
+  await expect.poll(() => wholeLog(repo, id)).toContain("Working.");
+  await repo.post(`runs/${id}/stop`, {});
+  await runner.exit;
+  expect((await repo.get("runs")).today.usd).toBe(0.25);
 });
 
 test("with no timeout, a run is filed after two hours", () => {

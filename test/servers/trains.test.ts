@@ -165,6 +165,42 @@ test("a base that wants an approval of the train lands nothing and says so, and 
   expect(statuses.find(({ context }) => context === "branchyard/train").description).toMatch(/^Superseded/);
 });
 
+test("a stacked pull request needs as many approvals as the base, and a backport stays open", async () => {
+  const shop = await openShop("stacked", manyBranches(1), {
+    rule: { required_approvals: 2, enable_push: true },
+    trains: { method: "squash" },
+  });
+  for (const user of ["first", "second"]) gitea.addUser(user);
+  const approve = async (user, number, branch) => {
+    await shop.api("PUT", `/collaborators/${user}`, { permission: "write" });
+    const review = { event: "APPROVED", commit_id: shop.repository.sha(branch) };
+    await shop.api("POST", `/pulls/${number}/reviews`, review, tokens[user]);
+  };
+  const tokens = { first: gitea.tokenFor("first", "all"), second: gitea.tokenFor("second", "all") };
+  shop.repository.commit("upper", { "upper.txt": "" }, { from: "b01" });
+  shop.push("upper");
+  await shop.status(shop.repository.sha("upper"), "success");
+  shop.push("main:refs/heads/release");
+  const open = (head, base) =>
+    vi.waitFor(() => shop.api("POST", "/pulls", { head, base, title: head }), PATIENT);
+  await open("upper", "b01");
+  for (const user of ["first", "second"]) await approve(user, 1, "b01");
+  await approve("first", 2, "upper");
+  await shop.queue(["b01", "upper"]);
+  const [train] = await shop.runCi();
+  expect([train.members, (await shop.entries()).upper.why]).toEqual([
+    ["b01"],
+    expect.stringContaining("Get 2 approvals"),
+  ]);
+
+  const backport = await open("b01", "release");
+  for (const user of ["first", "second"]) await approve(user, backport.number, "b01");
+  succeeded(await shop.land(train));
+  await shop.tick();
+  const stateOf = async (number) => (await shop.api("GET", `/pulls/${number}`)).state;
+  expect([await stateOf(1), await stateOf(backport.number)]).toEqual(["closed", "open"]);
+});
+
 test("the label queues the head of that moment, and never a fork that nobody vouched for", async () => {
   const shop = await openShop("labelled", manyBranches(3), { trains: { label: "land" } });
   const token = gitea.tokenFor("reader", "all");

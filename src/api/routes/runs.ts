@@ -233,13 +233,16 @@ const repair = route({
       branch: BranchName,
       headSha: CommitId,
       with: BranchName.optional().describe("The rival to merge into it"),
+      actor: Actor,
     }),
     code: "invalid_request",
   },
   responses: atRun.responses,
-  async handle(context, { body }) {
+  async handle(context, { body, tokenName }) {
     const { store, settings } = await storeOf(context);
-    return context.json(runView(await store.repairs.request(settings.stored, body)));
+    return context.json(
+      runView(await store.repairs.request(settings.stored, body, actorOf(tokenName, body.actor))),
+    );
   },
 });
 
@@ -283,8 +286,9 @@ function runId({ req }: Context): string {
 /** A runner of any release may have been given the repository's own token. While the key is missing, none can be told. */
 function withoutOwnSecrets(text: string, settings: RepoSettings): string {
   try {
-    const { token, url, forge, model } = settings.withSecrets;
-    return masked(text, [token, loginOf(url).password, forge.secret, model?.apiKey]);
+    const { token, url, forge, model, chat } = settings.withSecrets;
+    const ofChat = chat.flatMap((target) => [target.url, target.secret]);
+    return masked(text, [token, loginOf(url).password, forge.secret, forge.appKey, model?.apiKey, ...ofChat]);
   } catch (error) {
     keepProblem(error);
     return masked(text, []);

@@ -84,9 +84,13 @@ export class Observer {
     this.#pullWasOpen ||= isFinished && isOpen(card);
     const pull = isFinished && this.#pullWasOpen ? await this.#findPull(gitState, history) : undefined;
     const couldFreshen = pull?.state === "open" && gitState.stale && !gitState.baseObstacle;
-    this.#workflowRuns ??= await this.#readWorkflowRuns(gitState, live);
+    // While the day's budget is spent, a workflow would get no run, so none is started or waited for.
+    const isHeldBack =
+      gitState.workflow && live.some(({ state }) => state === "queued") && (await store.isBudgetSpent());
+    if (!isHeldBack) this.#workflowRuns ??= await this.#readWorkflowRuns(gitState, live);
     return {
       ...gitState,
+      ...(isHeldBack && { workflow: undefined }),
       nowMs,
       settings,
       history,

@@ -37,7 +37,9 @@ export interface GitPort {
 export interface StorePort {
   /** Returns each card's newest run. A live run is always the newest. */
   runs(): Promise<CardRun[]>;
-  /** Returns the output of a run that has ended. */
+  /** Whether `runs.maxDayUsd` keeps any run from starting. */
+  isBudgetSpent(): Promise<boolean>;
+  /** Returns the end of the output of a run that has ended. */
   outputOf(id: string): Promise<string>;
   usage(): Promise<Record<string, Usage>>;
   /** Returns the gates of those sessions that have a plan. */

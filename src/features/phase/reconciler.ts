@@ -215,7 +215,7 @@ export class Reconciler {
   async #accountForRepair(run: CardRun, { branch: base, tip, isAlone }: PhaseSnapshot): Promise<string[]> {
     const { repair, startSha, branch: head, comments, exitCode } = run;
     const warnings = repair && startSha && tip ? await this.ports.git.weakenedTests(head, startSha, tip) : [];
-    if (exitCode === 0 && (comments || (repair && isAlone)))
+    if (exitCode === 0 ? comments || (repair && isAlone) : isAlone && warnings.length > 0)
       await this.#forge?.call(async (forge) => {
         const pull = await forge.findPull({ head, base }, Infinity);
         if (pull) await postAnswer(forge, pull.number, run, warnings);

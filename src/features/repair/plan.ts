@@ -91,6 +91,6 @@ export function brokenSourceTask({ broken }: ReportBranch): string | undefined {
 }
 
 export function repairNotice(branch: string, lastId: string, title: string, words: string): Notice {
-  const body = `${words} Mend it yourself, or send it to an agent once more with: branchyard repair ${shellWord(branch)}`;
+  const body = `${words} Mend it yourself, or send it to an agent once more, from the portfolio or with: branchyard repair ${shellWord(branch)}`;
   return { key: `${REPAIR_SOURCE} of ${lastId}`, kind: "repair", title: `${branch}: ${title}`, body };
 }

@@ -4,6 +4,7 @@ import { nameOfPull } from "../../analysis/branches/pull-requests.ts";
 import { listNames } from "../../analysis/report/wording.ts";
 import type { OpenPull } from "../../forge/forge.ts";
 import type { Labelling } from "../../forge/landing/landing.ts";
+import { count } from "../../util/wording.ts";
 import type { QueueEntry } from "./records.ts";
 import { removal, short } from "./records.ts";
 import type { QueuedBranch, QueueSnapshot, QueueStep } from "./snapshot.ts";
@@ -60,12 +61,25 @@ function whyWaiting(
     return `It cannot ride with ${listNames(next.with)}: ${next.cause}. It rides if that does not land.`;
   if (next.step !== "land") return next.text;
   const isApproved = pulls.every(({ review }) => review === "approved");
-  if (isFork && entry.label && !isApproved)
-    return `It comes from a fork, and would run with this repository's secrets. Approve ${short(entry.headSha)}, or queue it by that id.`;
-  if (escapesApproval && !isApproved)
-    return `Its pull request is not into ${snapshot.base.name}, which may need an approval. Ask for a review.`;
+  if (isFork && entry.label && !(isApproved && branch.hasExactApprovals))
+    return `It comes from a fork, and would run with this repository's secrets. ${branch.hasExactApprovals ? `Approve ${short(entry.headSha)}, or queue it by that id.` : `Read ${short(entry.headSha)}, and queue it by that id.`}`;
+  const enough = escapesApproval ? approvalsKnownToSuffice(snapshot, ahead) : 0;
+  if (escapesApproval && !(isApproved && approvalsOf(branch) >= enough))
+    return `Its pull request is not into ${snapshot.base.name}, which may need an approval. ${enough < Infinity ? `Get ${count(Math.max(1, enough), "approval")}, or point` : "Point"} it at ${snapshot.base.name}.`;
   const missing = needs.find((group) => !ahead.some(({ name }) => group.includes(name)));
   return missing && `It builds on ${listNames(missing)}, which must ride ahead of it. Queue that too.`;
+}
+
+/** Not every forge tells how many approvals the base needs. A pull request into it that may ride has at least that many. */
+function approvalsKnownToSuffice(snapshot: QueueSnapshot, ahead: readonly QueueEntry[]): number {
+  const branches = ahead.flatMap(({ id }) => branchOfEntry(snapshot, id) ?? []);
+  return Math.min(
+    ...branches.filter(({ pulls, escapesApproval }) => pulls.length > 0 && !escapesApproval).map(approvalsOf),
+  );
+}
+
+function approvalsOf({ pulls }: QueuedBranch): number {
+  return Math.max(0, ...pulls.map(({ reviewers }) => reviewers.length));
 }
 
 function seenOf(

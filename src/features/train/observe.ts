@@ -91,7 +91,13 @@ export function queuedBranches(
     pulls,
     tipOf,
     needsApproval,
-  }: { pulls: readonly OpenPull[]; tipOf(name: string): Oid | undefined; needsApproval: boolean },
+    hasExactApprovals,
+  }: {
+    pulls: readonly OpenPull[];
+    tipOf(name: string): Oid | undefined;
+    needsApproval: boolean;
+    hasExactApprovals: boolean;
+  },
 ): QueueObservation["branches"] {
   const { constraints, omitted, base } = gitReport;
   // Whether a stack is queued whole is the queue's to say.
@@ -115,6 +121,7 @@ export function queuedBranches(
       title: first ? `${first.title} (#${first.number})` : branch.subject,
       needs: constraints.find((each) => each.name === name)?.needs ?? [],
       isFork: own.some((pull) => !pull.branch),
+      hasExactApprovals,
       escapesApproval: needsApproval && own.length > 0 && own.every((pull) => pull.base !== base.name),
     };
   };

@@ -3,6 +3,7 @@
 import { nameOfPull } from "../../analysis/branches/pull-requests.ts";
 import { listNames } from "../../analysis/report/wording.ts";
 import type { Notice } from "../../chat/message.ts";
+import type { OpenPull } from "../../forge/forge.ts";
 import type { Oid } from "../../git/object.ts";
 import { isProblem, isTransient, keepProblem, Problem } from "../../util/problem.ts";
 import { decideQueue } from "./decide.ts";
@@ -179,7 +180,7 @@ export class QueuePass {
   }
 
   /** Does what holds nothing else up. Returns whether all of it is done. */
-  async #tidy({ hasForge, openPulls, trainTips }: QueueObservation): Promise<boolean> {
+  async #tidy({ base, hasForge, openPulls, trainTips }: QueueObservation): Promise<boolean> {
     const { work } = this.ports;
     const { trains, entries } = this.ports.read();
     let isTidy = true;
@@ -208,7 +209,12 @@ export class QueuePass {
       const { id, end, isUntold, name } = entry;
       if (!end || !isUntold) continue;
       if (end.state === "removed" && !end.isQuiet) await this.ports.file([removalNotice(entry, end)]);
-      const pulls = openPulls.filter((pull) => nameOfPull(pull) === name);
+      // A pull request of the same branch into another, such as a backport, has not landed.
+      const isMeant = (pull: OpenPull): boolean =>
+        end.state === "removed" ||
+        pull.number === entry.label?.pull ||
+        [base, ...entries].some((each) => each.name === pull.base);
+      const pulls = openPulls.filter((pull) => nameOfPull(pull) === name && isMeant(pull));
       if (pulls.length === 0 || (await attempt(() => work.tell(entry, pulls))))
         this.ports.store({ entries: [{ id, isUntold: undefined }] });
     }

@@ -37,6 +37,8 @@ export type EntryEnd = {
   | {
       readonly state: "removed";
       readonly failures?: readonly CheckFailure[];
+      /** The entries that rode ahead of it when it failed. */
+      readonly behind?: readonly number[];
       /** Set if whoever removed it knows already, so that chat need not be told. */
       readonly isQuiet?: boolean;
     }
@@ -121,7 +123,7 @@ export function removal(
   { id }: Pick<QueueEntry, "id">,
   why: string,
   atMs: number,
-  details: { failures?: readonly CheckFailure[]; isQuiet?: boolean } = {},
+  details: { failures?: readonly CheckFailure[]; behind?: readonly number[]; isQuiet?: boolean } = {},
 ): Pick<QueueEntry, "id" | "end" | "isUntold"> {
   return { id, end: { state: "removed", why, atMs, ...details }, isUntold: true };
 }

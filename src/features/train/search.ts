@@ -101,7 +101,8 @@ function blame(
       : `It rode alone on ${base.name}.`;
   const why = `It failed ${failedIn(train)} on ${trainBranch(train.number)}. ${company} Push a fix, and queue it again.`;
   const id = members[members.length - 1].entry;
-  return store({ entries: [removal({ id }, why, nowMs, { failures: train.failures })] });
+  const behind = members.slice(0, -1).map(({ entry }) => entry);
+  return store({ entries: [removal({ id }, why, nowMs, { failures: train.failures, behind })] });
 }
 
 export function failedIn({ failures = [] }: Pick<TrainRecord, "failures">): string {

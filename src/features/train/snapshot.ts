@@ -15,6 +15,8 @@ export interface QueuedBranch extends Pick<ReportBranch, "headSha" | "next" | "c
   /** Groups of branches. One branch of each group must ride ahead of it. */
   readonly needs: readonly (readonly string[])[];
   readonly isFork: boolean;
+  /** Whether the forge says which commit an approval is of. */
+  readonly hasExactApprovals: boolean;
   /** Whether its pull request is into another branch, and so escapes an approval that the base may ask for. */
   readonly escapesApproval: boolean;
 }

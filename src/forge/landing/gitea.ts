@@ -44,6 +44,8 @@ const Push = z.object({ is_force_push: z.boolean(), commit_ids: z.array(z.string
 const Labels = z.array(z.object({ id: z.int(), name: z.string() }));
 
 export class GiteaLanding implements LandingApi {
+  readonly hasExactApprovals = true;
+
   constructor(private readonly http: ForgeHttp) {}
 
   /** A fast-forward is preferred, since it is the one style that fails if the base has moved. */

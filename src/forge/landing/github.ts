@@ -23,6 +23,8 @@ const Events = z.array(
 const Activity = z.array(z.object({ after: z.string(), timestamp: z.string() }));
 
 export class GitHubLanding implements LandingApi {
+  readonly hasExactApprovals = true;
+
   constructor(private readonly http: ForgeHttp) {}
 
   async merge({ pull, sha, isLinear }: PullMerge): Promise<void> {

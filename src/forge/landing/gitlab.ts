@@ -25,6 +25,8 @@ const LabelEvents = z.array(
 const Versions = z.array(z.object({ head_commit_sha: z.string(), created_at: z.string() }));
 
 export class GitLabLanding implements LandingApi {
+  readonly hasExactApprovals = false;
+
   constructor(private readonly http: ForgeHttp) {}
 
   /** The project's own setting decides whether there is a merge commit. */

@@ -41,6 +41,8 @@ export interface LandingApi {
   markMerged(pull: number, commit: Oid, holdsHead: boolean): Promise<boolean>;
   labelling(pull: OpenPull, label: string): Promise<Labelling | undefined>;
   unlabel(pull: number, label: string): Promise<void>;
+  /** Whether an approval names its commit. Otherwise it may be older than the last push. */
+  readonly hasExactApprovals: boolean;
   rights(branch: string): Promise<LandingRights>;
   /** Whether a pull request into this branch may need an approval. A rule that cannot be read counts as one that does. */
   needsApproval(branch: string): Promise<boolean>;
