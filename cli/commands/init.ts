@@ -34,6 +34,8 @@ interface Rewrite {
   readonly before: string | null;
   readonly after: string | null;
   readonly note?: string;
+  /** Whether the file has an entry for Branchyard that init would not write. */
+  readonly hasOther?: boolean;
 }
 
 export function addInit(program: Command): void {
@@ -52,14 +54,19 @@ async function init(options: InitOptions): Promise<void> {
   const recordFile = join(gitDirOf(root) ?? "", "branchyard-init.json");
   const records: Rewrite[] = existsSync(recordFile) ? JSON.parse(readFileSync(recordFile, "utf8")) : [];
   const { AGENT_FILES } = await import("../setup/agent-files.ts");
-  const changes = AGENT_FILES.filter(({ agent }) => options.agent?.includes(agent) ?? true)
-    .map((file) => planChange(root, file, options.remove ? records : undefined))
-    .filter(({ before, after }) => before !== after);
+  const plans = AGENT_FILES.filter(({ agent }) => options.agent?.includes(agent) ?? true).map((file) =>
+    planChange(root, file, options.remove ? records : undefined),
+  );
+  const changes = plans.filter(({ before, after }) => before !== after);
   const files = changes.map(({ path }) => path);
-  if (changes.length === 0)
-    return show(options, { files }, [
-      options.remove ? "There is nothing to take out." : "It is all set up already.",
+  const otherEntries = plans.filter(({ hasOther }) => hasOther).map(({ path }) => path);
+  const conclude = (words: string): void =>
+    show(options, { files, otherEntries }, [
+      ...otherEntries.map((path) => `${path} has a different entry for Branchyard, which is kept as it is.`),
+      words,
     ]);
+  if (changes.length === 0)
+    return conclude(options.remove ? "There is nothing to take out." : "It is all set up already.");
   if (!options.json) print(changes.flatMap(describe));
   if (!options.yes && !(canAsk() && (await confirm("Write these files?"))))
     throw new Failure(
@@ -72,7 +79,7 @@ async function init(options: InitOptions): Promise<void> {
   else rmSync(recordFile, { force: true });
   const advice =
     "Commit these files, so that every worktree has them. An agent that is running needs a restart.";
-  show(options, { files }, [options.remove ? "It is taken out." : `It is set up. ${advice}`]);
+  conclude(options.remove ? "It is taken out." : `It is set up. ${advice}`);
 }
 
 /** With `records`, it plans the removal. */
@@ -89,7 +96,8 @@ function planChange(root: string, file: AgentFile, records: readonly Rewrite[] |
     const changed = records ? file.remove(text) : file.add(text, ownCommand());
     file.inspect(changed);
     const isEmptied = !!records && /^\s*(\{\s*\})?\s*$/.test(changed);
-    return { path, before, note, after: changed === text ? before : isEmptied ? null : mark + changed };
+    const after = changed === text ? before : isEmptied ? null : mark + changed;
+    return { path, before, after, note, hasOther: file.has(text) && file.remove(text) === text };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     throw new Failure(

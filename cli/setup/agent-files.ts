@@ -1,5 +1,6 @@
 /** The entries that `branchyard init` adds to each agent's files, and how they are added and taken out. */
 
+import { isDeepStrictEqual } from "node:util";
 import {
   applyEdits,
   findNodeAtLocation,
@@ -17,6 +18,9 @@ import type { SETUP_AGENTS } from "./agents.ts";
 
 const HOOK_SECONDS = 15;
 const HOOKS = ["hooks", "PreToolUse"];
+const ANY_HOOK = /(branchyard|launch\.js)'? hook claude$/;
+/** Init starts Branchyard by its short name, or by the full paths of Node and the launcher. */
+const OWN_COMMAND = /^(branchyard|'?\/.* '?\/.*\/cli\/launch\.js'?) (mcp|hook claude)$/;
 const CODEX_TABLE = /^\[mcp_servers\.branchyard\][^\n]*\n?(?:(?!\[)[^\n]+\n?)*/m;
 
 export interface AgentFile {
@@ -25,7 +29,10 @@ export interface AgentFile {
   readonly paths: readonly string[];
   /** Each returns the text as it is if there is nothing to do. `command` starts Branchyard. */
   add(text: string, command: readonly string[]): string;
+  /** Takes out only an entry that `add` would write. */
   remove(text: string): string;
+  /** Whether it has an entry for Branchyard, whoever wrote it. */
+  has(text: string): boolean;
   /** Throws a sentence if the text cannot be read, and returns one if a person should know something of it. */
   inspect(text: string): string | undefined;
 }
@@ -35,8 +42,9 @@ export const AGENT_FILES: readonly AgentFile[] = [
     agent: "claude",
     paths: [".claude/settings.json"],
     inspect: (text) => inspectJson(text, HOOKS, "array"),
+    has: (text) => !!hookIn(text, ANY_HOOK),
     add(text, command) {
-      if (ownHookIn(text)) return text;
+      if (this.has(text)) return text;
       const hook = {
         type: "command",
         command: [...command, "hook", "claude"].map(shellWord).join(" "),
@@ -45,11 +53,11 @@ export const AGENT_FILES: readonly AgentFile[] = [
       return edited(text, [...HOOKS, -1], { matcher: "Edit|MultiEdit|Write", hooks: [hook] });
     },
     remove(text) {
-      const path = ownHookIn(text);
+      const path = hookIn(text, OWN_COMMAND);
       return path ? without(text, path) : text;
     },
   },
-  jsonEntry("claude", [".mcp.json"], "mcpServers", ([command, ...args]) => ({ command, args })),
+  jsonEntry("claude", [".mcp.json"], "mcpServers", commandAndArgs),
   {
     agent: "codex",
     paths: [".codex/config.toml"],
@@ -61,8 +69,9 @@ export const AGENT_FILES: readonly AgentFile[] = [
         throw new Failure(`is not TOML at line ${Object(error).line}`);
       }
     },
+    has: (text) => !!codexEntry(text),
     add(text, [command, ...args]) {
-      if (Object(parseToml(text).mcp_servers).branchyard) return text;
+      if (this.has(text)) return text;
       const lines = [
         "[mcp_servers.branchyard]",
         `command = ${JSON.stringify(command)}`,
@@ -72,13 +81,28 @@ export const AGENT_FILES: readonly AgentFile[] = [
       const end = text.includes("\r\n") ? "\r\n" : "\n";
       return (text && text + end.repeat(text.endsWith("\n") ? 1 : 2)) + lines.join(end);
     },
-    remove: (text) => text.replace(CODEX_TABLE, ""),
+    remove: (text) => (isOwn(codexEntry(text), commandAndArgs) ? text.replace(CODEX_TABLE, "") : text),
   },
   jsonEntry("opencode", ["opencode.json", "opencode.jsonc"], "mcp", (command) => ({
     type: "local",
     command,
   })),
 ];
+
+function commandAndArgs([command, ...args]: string[]): object {
+  return { command, args };
+}
+
+function codexEntry(text: string): unknown {
+  return Object(parseToml(text).mcp_servers).branchyard;
+}
+
+/** Whether `found` is an MCP entry just as `entry` makes it, for this copy of Branchyard or for another. */
+function isOwn(found: unknown, entry: (command: string[]) => object): boolean {
+  const fields = { ...Object(found) };
+  const words = [fields.command, fields.args ?? []].flat();
+  return OWN_COMMAND.test(words.join(" ")) && isDeepStrictEqual(fields, entry(words));
+}
 
 function jsonEntry(
   agent: AgentFile["agent"],
@@ -87,13 +111,14 @@ function jsonEntry(
   entry: (command: string[]) => object,
 ): AgentFile {
   const path = [section, "branchyard"];
-  const has = (text: string): boolean => !!parse(text)?.[section]?.branchyard;
+  const found = (text: string): unknown => parse(text)?.[section]?.branchyard;
   return {
     agent,
     paths,
     inspect: (text) => inspectJson(text, [section], "object"),
-    add: (text, command) => (has(text) ? text : edited(text, path, entry([...command, "mcp"]))),
-    remove: (text) => (has(text) ? without(text, path) : text),
+    has: (text) => !!found(text),
+    add: (text, command) => (found(text) ? text : edited(text, path, entry([...command, "mcp"]))),
+    remove: (text) => (isOwn(found(text), entry) ? without(text, path) : text),
   };
 }
 
@@ -110,13 +135,11 @@ function inspectJson(text: string, path: readonly string[], type: "array" | "obj
   return stripComments(text) === text ? undefined : "It has comments, which are kept.";
 }
 
-/** Returns where Branchyard's hook stands, if it does. */
-function ownHookIn(text: string): JSONPath | undefined {
+/** Returns where the first hook with such a command stands. */
+function hookIn(text: string, command: RegExp): JSONPath | undefined {
   const groups: { hooks?: { command?: string }[] }[] = parse(text)?.hooks?.PreToolUse ?? [];
   for (const [index, group] of groups.entries()) {
-    const own = [group?.hooks ?? []]
-      .flat()
-      .findIndex((hook) => /(branchyard|launch\.js)'? hook claude$/.test(hook?.command ?? ""));
+    const own = [group?.hooks ?? []].flat().findIndex((hook) => command.test(hook?.command ?? ""));
     if (own >= 0) return group.hooks?.length === 1 ? [...HOOKS, index] : [...HOOKS, index, "hooks", own];
   }
   return undefined;

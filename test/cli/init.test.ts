@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
@@ -54,6 +54,32 @@ test("--remove keeps what a person has added since", async () => {
   expect(read(".claude/settings.json")).toContain("// Edited.");
   expect(parse(read(".claude/settings.json")).hooks.PreToolUse).toEqual([{ matcher: "Bash", hooks: [] }]);
   expect(parseToml(read(".codex/config.toml"))).toEqual({ model: "large", tui: { bell: true } });
+});
+
+test("an entry that init would not write is named, and is neither replaced nor removed", async () => {
+  const files = {
+    ".claude/settings.json":
+      '{"hooks":{"PreToolUse":[{"hooks":[{"command":"npx branchyard hook claude"}]}]}}',
+    ".mcp.json": '{"mcpServers":{"branchyard":{"type":"http","url":"https://yard.invalid/mcp"}}}',
+    ".codex/config.toml": '[mcp_servers.branchyard]\nurl = "https://yard.invalid/mcp"\n',
+    "opencode.json": '{"mcp":{"branchyard":{"type":"local","command":["branchyard","mcp"],"enabled":false}}}',
+  };
+  const { checkout } = checkoutWith(files);
+  const before = checkout.digests();
+  for (const flags of [[], ["--remove"]]) {
+    const { stdout } = await checkout.run(["init", "--yes", ...flags]);
+    expect(stdout.match(/^\S+(?= has a different entry)/gm)).toEqual(Object.keys(files));
+    expect(checkout.digests()).toEqual(before);
+  }
+});
+
+test("--remove takes out what init wrote in another clone", async () => {
+  const { checkout } = checkoutWith({});
+  const before = checkout.digests();
+  await checkout.run(["init", "--yes"]);
+  rmSync(join(checkout.git.path, ".git/branchyard-init.json"));
+  await checkout.run(["init", "--remove", "--yes"]);
+  expect(checkout.digests()).toEqual(before);
 });
 
 test.each([
