@@ -30,8 +30,8 @@ export class Form {
     return this.#fields.getAll(name);
   }
 
-  get values(): string[] {
-    return [...this.#fields.values()];
+  valuesExcept(names: readonly string[]): string[] {
+    return [...this.#fields].flatMap(([name, value]) => (names.includes(name) ? [] : value));
   }
 
   get encoded(): string {

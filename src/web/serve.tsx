@@ -20,6 +20,7 @@ import type { ActionResult, Page, PageContent, PageRequest } from "./page.ts";
 import type { SignedIn } from "./session.ts";
 import { readSession, signInWithToken } from "./session.ts";
 import { askToSignIn, showUnsentForm } from "./sign-in.tsx";
+import { openForm } from "./unsent-form.ts";
 
 const TITLES: Partial<Record<ProblemStatus, string>> = {
   403: "Not allowed",
@@ -35,7 +36,7 @@ export async function servePage(app: App, context: Context, page: Page): Promise
 
 /** A form that finds its sign-in ended is handed back, and comes again as the field `unsent`, perhaps with a token. */
 export async function serveAction(app: App, context: Context, page: Page, posted: Form): Promise<Response> {
-  const form = posted.optional("unsent") ? new Form(posted.text("unsent")) : posted;
+  const form = posted.optional("unsent") ? openForm(context, posted.text("unsent")) : posted;
   const token = posted.optional("signInToken");
   const signedIn = await (token ? signInWithToken(context, token) : readSession(context)).catch(keepProblem);
   if (!signedIn || isProblem(signedIn)) return showUnsentForm(context, form, signedIn);

@@ -21,7 +21,7 @@ export async function readSession(context: Context): Promise<SignedIn | undefine
   const { name, renewal } = caller;
   const forge = signInForge(context.env);
   if (!forge) return undefined;
-  if (renewal && Date.now() > renewal.untilMs - RENEWAL_MARGIN_MS) {
+  if (renewal && isRenewalDue(context)) {
     // Another request of the same browser may have renewed it first, and its cookie must stand.
     const renewed = await forge.renew(name, renewal.refreshToken).catch(keepProblem);
     if (!isProblem(renewed)) {
@@ -30,6 +30,13 @@ export async function readSession(context: Context): Promise<SignedIn | undefine
     }
   }
   return { token: tokenOfPerson(context.env, caller), caller };
+}
+
+/** Whether the request's cookie is one that another request of the same browser may be replacing. */
+export function isRenewalDue(context: Context): boolean {
+  const kept = session.read(context);
+  const renewal = kept && !("token" in kept) && kept.caller.renewal;
+  return !!renewal && Date.now() > renewal.untilMs - RENEWAL_MARGIN_MS;
 }
 
 export async function signInWithToken(context: Context, token: string | undefined): Promise<SignedIn> {

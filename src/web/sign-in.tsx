@@ -10,12 +10,12 @@ import { renderDocument } from "./document.tsx";
 import type { Form } from "./form.ts";
 import { Layout } from "./layout.tsx";
 import { withQuery } from "./links.ts";
-import { signInWithToken } from "./session.ts";
+import { isRenewalDue, signInWithToken } from "./session.ts";
+import { proseIn, sealForm } from "./unsent-form.ts";
 
 export const SIGN_IN_PATHS = { begin: "/ui/sign-in", finish: "/ui/signed-in" };
 
-export function showSignIn(context: Context, refusal?: Problem): Response {
-  const next = context.req.query("next");
+export function showSignIn(context: Context, refusal?: Problem, next = context.req.query("next")): Response {
   const body = (
     <Layout>
       <form method="post" action={withQuery("/", { next })} class="panel sign-in stack">
@@ -42,17 +42,16 @@ export function showSignIn(context: Context, refusal?: Problem): Response {
 
 /** Keeps a form that came after its sign-in had ended, so that it can be sent again. */
 export function showUnsentForm(context: Context, form: Form, refusal?: Problem): Response {
-  const typed = form.values.filter((value) => /\s/.test(value) && !value.includes("PRIVATE KEY"));
   const body = (
     <Layout>
       <form method="post" class="panel sign-in stack">
         <h1>Sign in again</h1>
         <p>Your sign-in has ended, so nothing was done. What you typed is kept here.</p>
         <Refusal problem={refusal} />
-        {typed.map((text) => (
+        {proseIn(form).map((text) => (
           <blockquote class="prose">{text}</blockquote>
         ))}
-        <input type="hidden" name="unsent" value={form.encoded} />
+        <input type="hidden" name="unsent" value={sealForm(context, form)} />
         <ForgeLink context={context} inNewTab />
         <TokenField name="signInToken" />
         <button type="submit" class="primary">
@@ -140,8 +139,15 @@ export async function finishForgeSignIn(context: Context): Promise<Response> {
 /** Redirects to the sign-in page, which then leads back to the current page. */
 export function askToSignIn(context: Context): Response {
   const { pathname, search } = new URL(context.req.url);
+  const next = pathname === "/" ? undefined : pathname + search;
+  if (isRenewalDue(context)) {
+    // Clearing the cookie could undo another request's renewal, and a redirect with the cookie left could loop.
+    const detail =
+      "Your sign-in could not be renewed, perhaps because another tab has just renewed it. Reload this page, or sign in again.";
+    return showSignIn(context, new Problem(401, "unauthorized", detail), next);
+  }
   session.clear(context);
-  return context.redirect(withQuery("/", { next: pathname === "/" ? undefined : pathname + search }), 303);
+  return context.redirect(withQuery("/", { next }), 303);
 }
 
 /** Accepts only a dashboard path, so that a link to the sign-in page cannot lead on to another site. */

@@ -14,7 +14,7 @@ export async function listen(answer = (_call, response) => response.end('{"ok": 
       url: request.url,
       headers: request.headers,
       raw,
-      body: raw && JSON.parse(raw),
+      body: request.headers["content-type"]?.includes("urlencoded") ? undefined : raw && JSON.parse(raw),
       atMs: Date.now(),
     };
     calls.push(call);
