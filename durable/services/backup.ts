@@ -221,7 +221,7 @@ async function register(
     throw error;
   }
   await env.REPOSITORY.getByName(repository).importTokens(registration.tokens);
-  await registryObject(env).tokens.add(registration.teamTokens ?? []);
+  await registryObject(env).tokens.importFor(repository, registration.teamTokens ?? []);
   await registryObject(env).add(repository);
   return missing;
 }

@@ -35,8 +35,12 @@ export class TeamTokenTable extends RpcTarget {
     return this.#select("AND id > ? ORDER BY id LIMIT ?", afterId, count).map(({ digest, ...info }) => info);
   }
 
+  /** Each comes with only the patterns that match, since imports may have given it more than an export can hold. */
   goodFor(repository: string): TeamTokenRow[] {
-    return this.#select("ORDER BY id").filter(({ repositories }) => matchesAny(repositories, repository));
+    return this.#select("ORDER BY id").flatMap((row) => {
+      const repositories = row.repositories.filter((pattern) => matchesAny([pattern], repository));
+      return repositories.length > 0 ? { ...row, repositories } : [];
+    });
   }
 
   issue(wanted: Pick<TeamTokenRow, "name" | "scope" | "repositories">): TeamTokenInfo & { token: string } {
@@ -46,20 +50,31 @@ export class TeamTokenTable extends RpcTarget {
     }
     const { id, token } = mintTeamToken();
     const info = { id, ...wanted, createdAt: new Date().toISOString() };
-    this.add([{ ...info, digest: hashToken(token) }]);
+    this.#add({ ...info, digest: hashToken(token) });
     return { ...info, token };
   }
 
-  /** Leaves alone any id that is known. */
-  add(rows: readonly TeamTokenRow[]): void {
-    for (const row of rows)
-      this.storage.sql.exec("INSERT OR IGNORE INTO tokens VALUES (?, ?)", row.id, JSON.stringify(row));
+  /** Opens one imported repository to the tokens that were good for it. Their patterns could match others here, so they are not taken over. */
+  importFor(repository: string, rows: readonly TeamTokenRow[]): void {
+    for (const row of rows.filter(({ repositories }) => matchesAny(repositories, repository))) {
+      const known = this.find(row.id);
+      if (!known) this.#add({ ...row, repositories: [repository] });
+      else if (known.digest === row.digest && !matchesAny(known.repositories, repository)) {
+        const json = JSON.stringify({ ...known, repositories: [...known.repositories, repository] });
+        this.storage.sql.exec("UPDATE tokens SET json = ? WHERE id = ?", json, row.id);
+      }
+    }
   }
 
   revoke(id: string): void {
     if (!this.find(id))
       throw new Problem(404, "token_not_found", "No team token has that id. GET /v1/tokens to see the ids.");
     this.storage.sql.exec("UPDATE tokens SET json = NULL WHERE id = ?", id);
+  }
+
+  /** Leaves a revoked id alone. */
+  #add(row: TeamTokenRow): void {
+    this.storage.sql.exec("INSERT OR IGNORE INTO tokens VALUES (?, ?)", row.id, JSON.stringify(row));
   }
 
   #select(rest: string, ...values: (string | number)[]): TeamTokenRow[] {
