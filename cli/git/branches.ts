@@ -1,6 +1,6 @@
 /** Reads a clone's branches, and chooses the base among them in the one way that all commands share. */
 import { Failure } from "../util/failure.ts";
-import { git } from "./run.ts";
+import { git, tryGit } from "./run.ts";
 
 const LOCAL = "refs/heads/";
 const ORIGIN = "refs/remotes/origin/";
@@ -27,12 +27,14 @@ export function asBytes(name: string): string {
 }
 
 /**
- * The base is origin's default branch, or else the first of the usual names, or else the branch of the main worktree.
+ * The base is the HEAD of `bareDir`, which is given for a bare repository, or else origin's default branch, or else the
+ * first of the usual names, or else the only possible trunk, or else the branch of the main worktree.
  * A local branch that is merely behind origin's is replaced by origin's. `fetched` is what origin has beyond the clone's
  * own knowledge, and `isBehind` compares two commits.
  */
 export function readBranches(
   path: string,
+  bareDir: string | undefined,
   choice: BranchChoice,
   fetched: Branches | undefined,
   isBehind: (ours: string, theirs: string) => boolean,
@@ -57,19 +59,36 @@ export function readBranches(
     if (!ours || (ours !== theirs && name !== asBytes(choice.checked ?? "") && isBehind(ours, theirs)))
       branches.set(name, theirs);
   }
+  const bareHead =
+    bareDir && tryGit(bareDir, ["symbolic-ref", "--quiet", "HEAD"], BYTES)?.slice(LOCAL.length);
   const base = choice.base
     ? asBytes(choice.base)
-    : [originHead ?? "", ...USUAL_BASES].find((name) => branches.has(name));
+    : [bareHead ?? "", originHead ?? "", ...USUAL_BASES].find((name) => branches.has(name));
   if (base) return { branches, base };
   const [, head, own] =
     /^HEAD (\w+)\n(?:branch refs\/heads\/(.*))?/m.exec(
       git(path, ["worktree", "list", "--porcelain"], BYTES),
     ) ?? [];
-  if (choice.checked !== undefined && (!own || own === asBytes(choice.checked)))
+  const trunks = possibleTrunks(path, branches);
+  const guess = trunks.length === 1 ? trunks[0][0] : own;
+  // Such a guess could report the real trunk as landed.
+  const isDoubtful =
+    trunks.length > 1 &&
+    ((own && !trunks.some(([name]) => name === own)) ||
+      trunks.some(([, id]) => head && id !== head && isBehind(id, head)));
+  if (isDoubtful || (choice.checked !== undefined && (!guess || guess === asBytes(choice.checked))))
     throw new Failure(
       `${path} has none of the branches ${USUAL_BASES.join(", ")}. Name the base with --base.`,
     );
-  return own || !head
-    ? { branches, base: own ?? USUAL_BASES[0] }
+  return guess || !head
+    ? { branches, base: guess ?? USUAL_BASES[0] }
     : { branches: branches.set(DETACHED, head), base: DETACHED };
+}
+
+/** Returns the branches that the reflog does not show to be made from another, or all if that leaves none. */
+function possibleTrunks(path: string, branches: Map<string, string>): [string, string][] {
+  const log = ["log", "--walk-reflogs", "--branches", "--grep-reflog=^branch: Created from", "--format=%gD"];
+  const made = new Set(tryGit(path, log, BYTES)?.match(/^\S+(?=@\{)/gm));
+  const first = [...branches].filter(([name]) => !made.has(name));
+  return first.length > 0 ? first : [...branches];
 }

@@ -58,6 +58,7 @@ export class CloneView implements LocalRepository {
   /** The refs as they were last served. It changes whenever the picture does. */
   refs = "";
   readonly #fetched: Branches | undefined;
+  readonly #bareDir: string | undefined;
   readonly #behind = new Map<string, boolean>();
   #committed: ReturnType<typeof readBranches> | undefined;
   #isWatched = false;
@@ -77,6 +78,9 @@ export class CloneView implements LocalRepository {
       `[core]\nbare = true\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = ${format}\n`,
     );
     this.#write("HEAD", "ref: refs/heads/main\n");
+    // A linked worktree does not say that its repository is bare.
+    this.#bareDir =
+      tryGit(commonDir, ["rev-parse", "--is-bare-repository"]) === "true" ? commonDir : undefined;
     this.incomplete = IncompleteClone.of(path, commonDir, this.gitDir);
     this.#fetched = this.incomplete?.fetchHistory();
     this.worktrees = new Worktrees(commonDir, this.gitDir);
@@ -96,7 +100,7 @@ export class CloneView implements LocalRepository {
 
   refresh(): void {
     if (!this.#isWatched || !this.worktrees.isWatchWhole) this.#committed = undefined;
-    this.#committed ??= readBranches(this.path, this.options, this.#fetched, (ours, theirs) =>
+    this.#committed ??= readBranches(this.path, this.#bareDir, this.options, this.#fetched, (ours, theirs) =>
       getOrInsert(
         this.#behind,
         ours + theirs,

@@ -75,6 +75,28 @@ test("on a feature branch with no origin, report and check take the same base", 
   expect((await checkout.run(["check"])).stdout).toMatch(/^clean: feature \w+, against master/);
 });
 
+test("a trunk of no usual name is found or asked for, and is never called landed", async () => {
+  const checkout = new Checkout({ main: SHOP, feature: { "a.txt": lines({ 1: "feature" }) } });
+  for (const command of ["branch --move main dev", "switch --quiet feature", "remote remove origin"])
+    checkout.git.run(command.split(" "));
+  expect((await reportOf(checkout)).base.name).toBe("dev");
+  expect((await checkout.run(["check"])).stdout).toMatch(/^clean: feature \w+, against dev/);
+
+  checkout.git.run(["reflog", "expire", "--expire=all", "--all"]);
+  for (const command of [["report", "."], ["check"]])
+    expect(await checkout.run(command)).toMatchObject({ status: 1, stderr: expect.stringMatching(/--base/) });
+  checkout.git.run(["switch", "--quiet", "dev"]);
+  expect((await reportOf(checkout)).base.name).toBe("dev");
+});
+
+test("a bare repository's HEAD is the base, with --worktrees and from a worktree too", async () => {
+  const checkout = new Checkout({ main: SHOP, release: { "a.txt": lines({ 1: "release" }) } }, "--bare");
+  checkout.git.run(["symbolic-ref", "HEAD", "refs/heads/release"]);
+  const linked = checkout.worktree("mine");
+  for (const args of [["."], [".", "--worktrees"], [linked]])
+    expect(JSON.parse((await checkout.run(["report", ...args, "--json"])).stdout).base.name).toBe("release");
+});
+
 describe("a clone as CI makes it", () => {
   const branches = {
     main: SHOP,
