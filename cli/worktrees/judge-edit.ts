@@ -42,13 +42,20 @@ export class EditJudge {
     const own = states.find(({ path }) => path === root);
     if (!own) return { note: `git does not list ${root} as a worktree. git worktree repair mends that.` };
     if (!own.isRead) return { note: `${root}: ${own.notes.join(" ")}` };
-    const after = view.worktrees.withFile(own, relative(root, file), text);
+    const path = relative(root, file);
+    const after = view.worktrees.withFile(own, path, text);
     if (!after) return {};
-    const [before, collisions] = await Promise.all(
+    const [before, { collisions, undecided }] = await Promise.all(
       [view.worktrees.commitOf(own), after].map((commit) => this.#collisions(own.branch, commit)),
     );
-    const fresh = collisions.filter(({ key }) => !before.some((known) => known.key === key));
-    if (fresh.length === 0) return {};
+    const fresh = collisions.filter(({ key }) => !before.collisions.some((known) => known.key === key));
+    if (fresh.length === 0)
+      return noteOf([
+        ...undecided
+          .filter((merge) => merge.path === path)
+          .map((merge) => `The merge of ${path} with ${merge.with} could not be decided: ${merge.why}.`),
+        ...states.filter(({ isRead }) => !isRead).map((state) => `${state.path}: ${state.notes.join(" ")}`),
+      ]);
     this.#denied.set(edit, true, 1);
     const more = fresh.length - COLLISIONS_NAMED_MAX;
     return {
@@ -61,10 +68,10 @@ export class EditJudge {
     };
   }
 
-  async #collisions(branch: string, at: string | undefined): Promise<Collision[]> {
+  async #collisions(branch: string, at: string | undefined) {
     const { client, repository } = this.live;
-    const { conflicts } = await client.getCollisions(repository, { branch, at });
-    return conflicts.flatMap((conflict) => this.#describe(conflict));
+    const { conflicts, undecided } = await client.getCollisions(repository, { branch, at });
+    return { collisions: conflicts.flatMap((conflict) => this.#describe(conflict)), undecided };
   }
 
   #describe({ right: { name }, files, findings }: Conflict): Collision[] {
@@ -96,6 +103,10 @@ export class EditJudge {
     }));
     return [...textual, ...inMeaning];
   }
+}
+
+function noteOf(reasons: readonly string[]): EditVerdict {
+  return reasons.length > 0 ? { note: printable(reasons.slice(0, COLLISIONS_NAMED_MAX).join(" ")) } : {};
 }
 
 function markedIn({ lines }: Excerpt): Excerpt["lines"] {

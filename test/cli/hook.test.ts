@@ -11,9 +11,11 @@ import { lines } from "../support/repository.ts";
 /** The hook's patience is for people. A busy machine must not use it up. */
 const PATIENT = { BRANCHYARD_HOOK_SECONDS: "200" };
 
-function shop() {
-  const checkout = new Checkout({ main: { "a.txt": lines(), "cart.ts": "export function total() {}\n" } });
-  const mine = checkout.worktree("mine");
+function shop({ files = {}, isOnBase = false } = {}) {
+  const checkout = new Checkout({
+    main: { "a.txt": lines(), "cart.ts": "export function total() {}\n", ...files },
+  });
+  const mine = isOnBase ? checkout.git.path : checkout.worktree("mine");
   const theirs = checkout.worktree("theirs", {
     "a.txt": lines({ 3: "their line" }),
     "pay.ts": 'import { total } from "./cart";\ntotal();\n',
@@ -35,6 +37,8 @@ function shop() {
     hook("Edit", { file: "a.txt", old_string: `line ${number}\n`, new_string: "mine\n" }, env);
   return { checkout: checkout.stoppedAfterTest(), mine, theirs, hook, editLine };
 }
+
+const told = (words) => ({ systemMessage: expect.stringMatching(words) });
 
 function denial(reason) {
   return {
@@ -69,7 +73,6 @@ test("an edit that would newly collide is denied once, and one elsewhere in the 
 
 test("the hook never blocks an edit by failing, and tells the person", async () => {
   const { checkout, hook, editLine } = shop();
-  const told = (words) => ({ systemMessage: expect.stringMatching(words) });
   for (const input of ["", "{not json"]) {
     const { status, stdout } = await checkout.run(["hook", "claude"], { input });
     expect([status, JSON.parse(stdout)]).toEqual([0, told(/not JSON/)]);
@@ -80,6 +83,25 @@ test("the hook never blocks an edit by failing, and tells the person", async () 
   expect(await hook("Write", { file: "big", content: "x".repeat(9 * 2 ** 20) })).toEqual(told(/8 MiB/));
   expect(await hook("Bash", { file: "a.txt" })).toBe("");
   expect(await editLine(3, { BRANCHYARD_HOOK_SECONDS: "0.001" })).toEqual(told(/took longer/));
+});
+
+test("an edit in the base's own worktree is judged, whether that has changes or not", async () => {
+  const { mine, editLine } = shop({ isOnBase: true });
+  expect(await editLine(15)).toBe("");
+  expect(await editLine(3)).toEqual(denial(/a\.txt:3/));
+  write(mine, { "a.txt": lines({ 15: "mine" }) });
+  expect(await editLine(3)).toEqual(denial(/a\.txt:3/));
+});
+
+test("the person is told of an undecided merge and of an unread worktree, and not of unread source", async () => {
+  const { checkout, theirs, hook, editLine } = shop({ files: { ".gitattributes": "a.txt merge=own\n" } });
+  expect(await editLine(3)).toEqual(told(/merge of a\.txt with theirs could not be decided/));
+  expect(await hook("Write", { file: "deploy.sh", content: "echo\n" })).toBe("");
+  const halfWritten = () => hook("Write", { file: "cart.ts", content: "export function total( {\n" });
+  expect(await halfWritten()).toBe("");
+
+  write(checkout.git.path, { ".git/worktrees/theirs/MERGE_HEAD": `${checkout.origin.sha("main")}\n` });
+  expect(await halfWritten()).toEqual(told(`${theirs}: It is in the middle of a merge`));
 });
 
 test("twenty hooks at once start one background service, which ends by itself", async () => {

@@ -43,5 +43,11 @@ export const Conflict = z
 export type Excerpt = z.infer<typeof Excerpt>;
 export type Conflict = z.infer<typeof Conflict>;
 
-export const Collisions = z.object({ conflicts: z.array(Conflict), conflictsOmitted: Count });
+export const Collisions = z.object({
+  conflicts: z.array(Conflict),
+  conflictsOmitted: Count,
+  undecided: z
+    .array(z.object({ with: z.string(), path: z.string(), why: z.string() }))
+    .describe("The merges, with the base or another branch, that could not be decided"),
+});
 export type Collisions = z.infer<typeof Collisions>;

@@ -72,7 +72,16 @@ export async function* explainCollisions(
   const conflicts: Conflict[] = [];
   for (const part of parts.slice(0, COLLISIONS_QUOTED_MAX))
     conflicts.push(yield* quoteConflict(repo, { ...analysis, ...part }, name));
-  return { conflicts, conflictsOmitted: parts.length - conflicts.length };
+  const undecided = [
+    { rival: analysis.base, unknown: branch.unknown },
+    ...analysis.pairs.map(({ left, right, merge }) => ({
+      rival: left.name === name ? right : left,
+      unknown: merge.unknown,
+    })),
+  ].flatMap(({ rival, unknown }) =>
+    unknown ? { with: rival.name, path: displayPath(unknown.path), why: unknown.why } : [],
+  );
+  return { conflicts, conflictsOmitted: parts.length - conflicts.length, undecided };
 }
 
 /** `analysis` holds one pair, or else one branch. `left` names the side that is shown first. */
