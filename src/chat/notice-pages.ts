@@ -11,6 +11,7 @@ const PAGES: Readonly<Record<string, string>> = {
   guard: "/settings#forge",
   comments: "/settings#forge",
   heartbeat: "/inbox",
+  heartbeat_failing: "/settings#model",
 };
 
 /** Returns the page's address from the repository's own. */

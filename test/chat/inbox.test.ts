@@ -207,4 +207,7 @@ test("the entry about failing turns closes with the first that works", async () 
     ["heartbeat_failing"],
     [],
   ]);
+  expect((await repo.get("inbox")).entries).toMatchObject([
+    { page: "/settings#model", body: expect.stringContaining('"Run now"') },
+  ]);
 });

@@ -253,6 +253,28 @@ test("a refused form comes back with the reason and what was typed, but no secre
   expect((await service.get(path)).body.url).toBe(url);
 });
 
+test("a form that outlives its sign-in is kept sealed, shows no secret, and is sent again whole", async () => {
+  const { home, path } = await register();
+  const page = `${home}/settings`;
+  const secrets = ["gitToken", "token", "url", "forge.appKey", "model.apiKey", "chat.url", "chat.secret"];
+  const typed = Object.fromEntries(secrets.map((name) => [name, "hunter22 "]));
+  const { html } = await visit(page, { form: { ...typed, do: "save", comment: "Mind the tax." } });
+  expect(html).toContain("Mind the tax.");
+  expect(html).not.toContain("hunter22");
+
+  const form = { do: "correct", url: "https://git.invalid/a.git", gitToken: "hunter22", base: "" };
+  const [, unsent] = /name="unsent" value="([^"]+)"/.exec((await visit(home, { form })).html);
+  expect(unsent + Buffer.from(unsent, "base64")).not.toContain("hunter22");
+  const send = async (to, unsent) =>
+    (await visit(to, { form: { unsent, signInToken: service.token } })).status;
+  expect([await send(page, unsent), await send(home, "x"), await send(home, unsent)]).toEqual([
+    422, 422, 303,
+  ]);
+  expect((await service.get(`${path}/export?secrets=true`)).body.registration.settings.token).toBe(
+    "hunter22",
+  );
+});
+
 test("a repository is named after its URL, and a wrong URL can be corrected where it fails", async () => {
   const { url } = await register();
   const cookie = await signIn();
@@ -267,6 +289,21 @@ test("a repository is named after its URL, and a wrong URL can be corrected wher
   });
   await visit(to, { cookie, form: { do: "correct", url, gitToken: "", base: "" } });
   expect((await visit(to, { cookie })).html).toContain("Conflict matrix");
+});
+
+test("the page of a repair that has ended leads to its branch, which can be sent again", async () => {
+  const repository = TestRepository.of({ main: { "a.txt": "a\n" }, mine: { "a.txt": "mine\n" } });
+  repository.commit("main", { "a.txt": "main\n" });
+  const { home, path } = await register(repository);
+  const cookie = await signIn();
+  await visit(home, { cookie, form: { do: "repair", branch: "mine", headSha: repository.sha("mine") } });
+  const [{ id }] = (await service.get(`${path}/runs`)).body.runs;
+  const link = async () =>
+    /href="([^"]+)">Open the branch/.exec((await visit(`${home}/runs/${id}`, { cookie })).html)?.[1];
+  expect(await link()).toBeUndefined();
+  await service.post(`${path}/runs/${id}/stop`, {});
+  expect(await link()).toBe(`${home}?q=mine`);
+  expect((await visit(await link(), { cookie })).html).toContain("Send to an agent");
 });
 
 test("plans stand at their place in the session, and those with none go last", async () => {

@@ -182,7 +182,7 @@ async function fail(ports: HeartbeatPorts, memory: HeartbeatMemory, error: strin
   const last = { ...resultWithoutFindings("failed"), error };
   const failures = memory.failures + 1;
   if (failures >= FAILURES_TOLERATED) {
-    const body = `${error}\nIt tries less and less often. Check the model's settings, then POST heartbeat/run with {"force": true}.`;
+    const body = `${error}\nIt tries less and less often. Check the model's settings, then press "Run now" in the inbox.`;
     // All failures since the last success share one key, so they make one notice.
     const key = `heartbeat_failing ${memory.reviewed?.atMs ?? 0}`;
     await ports.file({

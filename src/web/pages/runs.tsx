@@ -7,7 +7,7 @@ import { exactDuration } from "../../util/durations.ts";
 import { describeUsage } from "../../util/wording.ts";
 import type { Tone } from "../components.tsx";
 import { ActionForm, Empty, Heading, Name, Panel, Time } from "../components.tsx";
-import { segment } from "../links.ts";
+import { segment, withQuery } from "../links.ts";
 import type { Page } from "../page.ts";
 import { badgeOf } from "./phase-components.tsx";
 
@@ -73,6 +73,9 @@ export const run: Page = {
           lead={lead}
         >
           {view.card && <a href={`${home}/cards/${view.card}`}>Open the card</a>}
+          {view.kind === "repair" && !isLive && view.state !== "held" && (
+            <a href={withQuery(home, { q: view.branch })}>Open the branch in the portfolio</a>
+          )}
           {mayWrite && isLive && (
             <ActionForm action="stop">
               <button type="submit">Stop this run</button>
