@@ -1,4 +1,4 @@
-/** `branchyard checkpoint`: its flags and output. The git work is in `checkpoint-hook.ts`. */
+/** `branchyard checkpoint`: its flags and output. The git work is in `cli/git/checkpoint.ts`. */
 import type { Command } from "commander";
 import { type CheckpointOptions, checkpoint } from "../git/checkpoint.ts";
 import { resolveUserPath } from "../paths.js";

@@ -7,12 +7,14 @@ import {
   type DoctorCheck,
   ProblemError,
 } from "../../client/generated/index.js";
+import { readTeamToken } from "../../src/auth/tokens.ts";
 import { git } from "../git/run.ts";
 import {
   chosenRepository,
   clientFor,
   repositoryCommand,
   type ServiceFlags,
+  serviceToken,
   serviceUrl,
 } from "../service/connect.ts";
 import { show, state, table } from "../terminal/output.ts";
@@ -89,7 +91,8 @@ async function checkService(url: string): Promise<string> {
 
 async function checkToken(client: Client, repository: string | undefined): Promise<string> {
   await (repository ? client.getSettings(repository) : client.listRepositories({ limit: 1 }));
-  return repository ? `It opens ${repository}.` : "It is the admin token.";
+  if (repository) return `It opens ${repository}.`;
+  return readTeamToken(serviceToken()) ? "It is a team token." : "It is the admin token.";
 }
 
 async function attempt(name: string, trial: () => string | Promise<string>): Promise<DoctorCheck> {

@@ -284,7 +284,7 @@ export type Delivery = {
 };
 
 export type DoctorCheck = {
-  /** git, push, base, forge, guard, chat[<index>] or model */
+  /** git, push, base, forge, guard, train checks, landing, chat[<index>] or model */
   name: string;
   state: "ok" | "failed" | "skipped";
   /** What was seen, and for a failure what to fix */
@@ -535,6 +535,12 @@ export type GetCheckpointQuery = {
 export type GetCollisionsAnswer = {
   conflicts: Conflict[];
   conflictsOmitted: number;
+  /** The merges, with the base or another branch, that could not be decided */
+  undecided: {
+    with: string;
+    path: string;
+    why: string;
+  }[];
 };
 
 export type GetCollisionsQuery = {
@@ -737,6 +743,7 @@ export type ListEventsAnswer = {
     phase?: string;
     card?: string;
     run?: string;
+    branch?: string;
   }[];
   /** Asks for the next page; null on the last */
   cursor: string | null;

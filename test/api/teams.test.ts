@@ -103,6 +103,24 @@ test("an export carries its team tokens, and its import brings back none that wa
   expect((await statuses())[0]).toBe(200);
 });
 
+test("an imported team token opens only the repositories that were imported with it", async () => {
+  const register = (name) => service.register({ url: "https://git.invalid/a.git" }, name);
+  const paths = [await register("sent/a"), await register("sent/b"), await register("other/c")];
+  const { token } = await issue("read", "sent/*");
+  const pages = await Promise.all(paths.map(async (path) => succeeded(await service.get(`${path}/export`))));
+  pages[2].registration.teamTokens = pages[0].registration.teamTokens;
+
+  await service.start();
+  await register("sent/private");
+  const opened = [];
+  for (const [index, path] of paths.entries()) {
+    succeeded(await service.post(`${path}/import`, pages[index]));
+    opened.push((await service.get("/v1/repos", { token })).body.repos.map(({ repository }) => repository));
+  }
+  expect(opened).toEqual([["sent/a"], ["sent/a", "sent/b"], ["sent/a", "sent/b"]]);
+  expect((await service.get("/v1/repos/sent/private", { token })).status).toBe(403);
+});
+
 test("the command line makes, lists and revokes a team's token", async () => {
   const { run, json } = commandFor(service);
   const token = (await run(["tokens", "add", "farm", "acme/*", "--scope", "runner"])).stdout.trim();
@@ -110,6 +128,8 @@ test("the command line makes, lists and revokes a team's token", async () => {
   expect(made).toMatchObject({ scope: "runner", repositories: ["acme/*"] });
   const status = async () => (await service.request("GET", "/v1/repos", { token })).status;
   expect(await status()).toBe(200);
+  const doctor = await run(["doctor"], { env: { BRANCHYARD_TOKEN: token, BRANCHYARD_REPO: "" } });
+  expect(doctor.stdout).toMatch(/^ok +token +It is a team token/m);
   await json(["tokens", "revoke", made.id]);
   expect(await status()).toBe(401);
 });

@@ -4,7 +4,7 @@ import { jsonContent, REPOSITORY_PATH, RepositoryParams, route, settingsOf } fro
 
 const Check = z
   .object({
-    name: z.string().describe("git, push, base, forge, guard, chat[<index>] or model"),
+    name: z.string().describe("git, push, base, forge, guard, train checks, landing, chat[<index>] or model"),
     state: z.enum(["ok", "failed", "skipped"]),
     detail: z.string().describe("What was seen, and for a failure what to fix"),
   })

@@ -19,6 +19,7 @@ const Event = z.object({
   phase: z.string().optional(),
   card: z.string().optional(),
   run: z.string().optional(),
+  branch: z.string().optional(),
 });
 
 const events = route({
