@@ -27,6 +27,13 @@ function byKeyboard(page) {
     press: (name, within) => press("button", name, within),
     unfold: (text) => page.locator("summary", { hasText: text }).first().press("Enter"),
     type: (label, text, within = page) => within.getByLabel(label).first().fill(text),
+    /** Walks on from the focus, as the Tab key does, until a button has it. */
+    async tabTo(name) {
+      const focused = page.getByRole("button", { name }).and(page.locator(":focus"));
+      for (let steps = 0; steps < 10 && (await focused.count()) === 0; steps++)
+        await page.keyboard.press("Tab");
+      expect(await focused.count()).toBe(1);
+    },
     async see(text) {
       await page.getByText(text).first().waitFor();
     },
@@ -47,12 +54,13 @@ test("a person adds a repository and chat, writes cards, approves a plan, mends 
   });
   const [host, chat] = [await startGitHost(repository.git.path, { writable: true }), await listen()];
   const { page, errors } = await open({ viewport: PHONE });
-  const { follow, press, unfold, type, see, check } = byKeyboard(page);
+  const { follow, press, tabTo, unfold, type, see, check } = byKeyboard(page);
   const section = (id) => page.locator(`#${id}`);
   await signIn(page, service.token);
   await type("Clone URL", host.url);
   await type("Name", "acme/shop");
-  await press("Add repository");
+  await tabTo("Add repository");
+  await page.keyboard.press("Enter");
 
   await follow("Settings");
   await type("checks.graceSeconds", "soon");
