@@ -1,9 +1,10 @@
+import { Attached } from "../util/attached.ts";
 import { getOrInsert } from "../util/collections.ts";
 import type { SourceTree } from "./source-tree.ts";
 
 /** Values that are worked out from many files of a tree, and kept for as long as its reader lives. */
 export class PerTree<Value> {
-  readonly #values = new WeakMap<SourceTree, Map<string, Value>>();
+  readonly #values = new Attached<SourceTree, Map<string, Value>>();
 
   get(files: SourceTree, key: string, compute: () => Value): Value {
     const known = this.#values.get(files) ?? new Map<string, Value>();

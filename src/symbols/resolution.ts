@@ -1,4 +1,5 @@
 /** What a lookup of a name yields. */
+import { Attached } from "../util/attached.ts";
 import { groupBy } from "../util/collections.ts";
 import type { Declaration, FileFacts } from "./facts.ts";
 import type { Reference } from "./reference.ts";
@@ -67,7 +68,7 @@ export interface MaybeSourceFile {
   readonly facts: FileFacts | null | undefined;
 }
 
-const declarationIndexes = new WeakMap<FileFacts, Map<string, Declaration[]>>();
+const declarationIndexes = new Attached<FileFacts, Map<string, Declaration[]>>();
 
 export function declarationsNamed(facts: FileFacts, name: string, view: LookupView): Declaration[] {
   let index = declarationIndexes.get(facts);

@@ -2,6 +2,7 @@
  * The rule for a method that is called on a value whose type is not known. The call is a `missing_symbol` when the
  * other side removes a method of that name from a module that the file imports, and nothing else defines the name.
  */
+
 import { mapAll, ObjectTooLarge } from "../../../git/errors.ts";
 import { EMPTY_TREE } from "../../../git/object.ts";
 import { basename } from "../../../git/path.ts";
@@ -14,6 +15,7 @@ import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { NameResolver } from "../../../symbols/name-resolver.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import type { Hop, ResolvedTarget } from "../../../symbols/resolution.ts";
+import { Attached } from "../../../util/attached.ts";
 import { clashOf } from "../causes/cause.ts";
 import { lostNameCause } from "../causes/lost-names.ts";
 import type { Clash } from "../clash.ts";
@@ -73,7 +75,7 @@ function lostMethodIn(trees: MergeTrees, user: SideName, file: string, method: s
   return found.flat().at(0);
 }
 
-const seenModules = new WeakMap<NameResolver, Map<string, string[]>>();
+const seenModules = new Attached<NameResolver, Map<string, string[]>>();
 
 /** Returns a file, the files that share its scope, and those that it imports, also through a package's entry. */
 function modulesSeenBy(tree: NameResolver, file: string): string[] {

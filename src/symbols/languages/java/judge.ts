@@ -2,7 +2,9 @@
  * Judges one use in one tree. Java has a lookup of its own, because what a plain name means depends on the supertypes of
  * each class around it, and what a call gives depends on overloads and type arguments.
  */
+
 import { basename } from "../../../git/path.ts";
+import { Attached } from "../../../util/attached.ts";
 import type { FileTree } from "../language.ts";
 import { checkAssignment, checkCall, checkCreation, checkReference } from "./checks/calls.ts";
 import {
@@ -24,7 +26,7 @@ import type { JavaUse, PlacedJavaCheck } from "./model.ts";
 /** Java files that no build compiles: resources, the inputs of tests, and templates. */
 const NOT_COMPILED = /(^|\/)(src\/[^/]+\/(resources[^/]*|[^/]*templates)|test-?[dD]ata)\//;
 
-const lookups = new WeakMap<FileTree, JavaTypes>();
+const lookups = new Attached<FileTree, JavaTypes>();
 
 export function isCompiled(path: string): boolean {
   return !NOT_COMPILED.test(path) && basename(path) !== "module-info.java";

@@ -1,5 +1,6 @@
 /** Judges whether one use works in one tree, and says so in the terms of the shared rules. */
 
+import { Attached } from "../../../util/attached.ts";
 import type { CallArguments, Use } from "../../facts.ts";
 import { displayName, type Reference } from "../../reference.ts";
 import type { DeclaredTarget, ResolvedTarget } from "../../resolution.ts";
@@ -13,7 +14,7 @@ import { isParameter, isReference, refuses, spell } from "./lookup/types.ts";
 /** A value, as a file names it. */
 type Value = readonly [path: string, value: Reference | null | undefined];
 
-const lookups = new WeakMap<Resolver, RustLookup>();
+const lookups = new Attached<Resolver, RustLookup>();
 
 export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdict {
   const lookup = lookups.get(resolver) ?? new RustLookup(resolver.files);

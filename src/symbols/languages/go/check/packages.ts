@@ -2,6 +2,7 @@
 
 import { mapAll } from "../../../../git/errors.ts";
 import { dirname } from "../../../../git/path.ts";
+import { Attached } from "../../../../util/attached.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts } from "../../../facts.ts";
 import type { Hop, RepoModule, ResolvedTarget } from "../../../resolution.ts";
@@ -48,7 +49,7 @@ export type PackageLookup =
   | { readonly found?: never; readonly target: ResolvedTarget };
 
 export class GoPackages {
-  static readonly #all = new WeakMap<Resolver, readonly [usual: GoPackages, any: GoPackages]>();
+  static readonly #all = new Attached<Resolver, readonly [usual: GoPackages, any: GoPackages]>();
   readonly #indexes = new Map<string, NameIndex>();
   #size = 0;
   #clock = 0;

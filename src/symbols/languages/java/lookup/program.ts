@@ -1,5 +1,7 @@
 /** The Java classes of one tree, by their qualified names. */
+
 import { dirname, joinPath } from "../../../../git/path.ts";
+import { Attached } from "../../../../util/attached.ts";
 import type { FileTree } from "../../language.ts";
 import { type JavaClass, JavaFile } from "./classes.ts";
 import { JavaPackages, nearness } from "./packages.ts";
@@ -95,7 +97,7 @@ export function mayDeclare(files: FileTree, path: string, name: string): boolean
   );
 }
 
-const programs = new WeakMap<FileTree, JavaProgram>();
+const programs = new Attached<FileTree, JavaProgram>();
 
 export function programOf(files: FileTree): JavaProgram {
   const program = programs.get(files) ?? new JavaProgram(files);

@@ -1,5 +1,6 @@
 /** Gives the types of what the repository declares: classes, interfaces, aliases, enums, functions and variables. */
 
+import { Attached } from "../../../../util/attached.ts";
 import { groupBy } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts, Signature, TypeShape } from "../../../facts.ts";
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
@@ -21,7 +22,7 @@ import {
   unionOf,
 } from "./types.ts";
 
-const memberIndexes = new WeakMap<FileFacts, Map<string, Declaration[]>>();
+const memberIndexes = new Attached<FileFacts, Map<string, Declaration[]>>();
 
 /** Whether a declaration is an interface or an alias, and so is no value. */
 export function isTypeOnly({ signatures, shape, holds, children }: Declaration): boolean {

@@ -1,5 +1,6 @@
 /** Evaluates references to types, in one tree, and keeps the trail of the declarations that it has gone through. */
 
+import { Attached } from "../../../../util/attached.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import type { Declaration } from "../../../facts.ts";
 import { joinNames, type MaybeReference, type Reference } from "../../../reference.ts";
@@ -19,7 +20,7 @@ const STEP = /\(\d*\)|[^.:()]+/g;
 /** Matches the dotted name of a type at the start of a reference. */
 const TYPE_HEAD = /^[^.:(]*(?:\.[^.:(<{!?]+)*(?=:)/;
 
-const resolutions = new WeakMap<Resolver, Map<string, Resolution>>();
+const resolutions = new Attached<Resolver, Map<string, Resolution>>();
 
 export class Evaluator {
   readonly hops: Hop[] = [];

@@ -1,5 +1,6 @@
 /** Finds a class's ancestors in the order in which Python searches them, and the members that they give it. */
 
+import { Attached } from "../../../../util/attached.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
@@ -12,7 +13,7 @@ export const OUTSIDE = "outside";
 /** Bounds the search, since bases may form a cycle. */
 const DEPTH_MAX = 32;
 
-const ancestries = new WeakMap<Resolver, Map<string, readonly Ancestor[]>>();
+const ancestries = new Attached<Resolver, Map<string, readonly Ancestor[]>>();
 
 export function isDeclared(ancestor: Ancestor): ancestor is PythonClass {
   return typeof ancestor !== "string";

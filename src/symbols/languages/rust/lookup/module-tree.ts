@@ -1,6 +1,7 @@
 /** Places each file in its crate's tree of modules, and says which modules may see an item. */
 
 import { basename, dirname, joinPath } from "../../../../git/path.ts";
+import { Attached } from "../../../../util/attached.ts";
 import { getOrInsert, groupBy } from "../../../../util/collections.ts";
 import { joinNames, lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { ImportDestination } from "../../../resolution.ts";
@@ -164,7 +165,7 @@ export class ModuleTree {
   }
 }
 
-const outlines = new WeakMap<RustFacts, Outline>();
+const outlines = new Attached<RustFacts, Outline>();
 
 function outlineOf(facts: RustFacts): Outline {
   const known = outlines.get(facts);
