@@ -69,14 +69,8 @@ export function readBranches(
     /^HEAD (\w+)\n(?:branch refs\/heads\/(.*))?/m.exec(
       git(path, ["worktree", "list", "--porcelain"], BYTES),
     ) ?? [];
-  const trunks = possibleTrunks(path, branches);
-  const guess = trunks.length === 1 ? trunks[0][0] : own;
-  // Such a guess could report the real trunk as landed.
-  const isDoubtful =
-    trunks.length > 1 &&
-    ((own && !trunks.some(([name]) => name === own)) ||
-      trunks.some(([, id]) => head && id !== head && isBehind(id, head)));
-  if (isDoubtful || (choice.checked !== undefined && (!guess || guess === asBytes(choice.checked))))
+  const guess = (head && onlyTrunk(path, branches, head)) || own;
+  if (choice.checked !== undefined && (!guess || guess === asBytes(choice.checked)))
     throw new Failure(
       `${path} has none of the branches ${USUAL_BASES.join(", ")}. Name the base with --base.`,
     );
@@ -85,10 +79,10 @@ export function readBranches(
     : { branches: branches.set(DETACHED, head), base: DETACHED };
 }
 
-/** Returns the branches that the reflog does not show to be made from another, or all if that leaves none. */
-function possibleTrunks(path: string, branches: Map<string, string>): [string, string][] {
+/** Returns the only branch that the reflog does not show to be made from another, if it shares history with `head`. */
+function onlyTrunk(path: string, branches: Map<string, string>, head: string): string | undefined {
   const log = ["log", "--walk-reflogs", "--branches", "--grep-reflog=^branch: Created from", "--format=%gD"];
   const made = new Set(tryGit(path, log, BYTES)?.match(/^\S+(?=@\{)/gm));
-  const first = [...branches].filter(([name]) => !made.has(name));
-  return first.length > 0 ? first : [...branches];
+  const [first, second] = [...branches].filter(([name]) => !made.has(name));
+  return first && !second && tryGit(path, ["merge-base", first[1], head]) ? first[0] : undefined;
 }

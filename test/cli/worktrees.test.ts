@@ -75,7 +75,7 @@ test("on a feature branch with no origin, report and check take the same base", 
   expect((await checkout.run(["check"])).stdout).toMatch(/^clean: feature \w+, against master/);
 });
 
-test("a trunk of no usual name is found or asked for, and is never called landed", async () => {
+test("a trunk of no usual name is found by the reflog, and else is the branch that is checked out", async () => {
   const checkout = new Checkout({ main: SHOP, feature: { "a.txt": lines({ 1: "feature" }) } });
   for (const command of ["branch --move main dev", "switch --quiet feature", "remote remove origin"])
     checkout.git.run(command.split(" "));
@@ -83,8 +83,9 @@ test("a trunk of no usual name is found or asked for, and is never called landed
   expect((await checkout.run(["check"])).stdout).toMatch(/^clean: feature \w+, against dev/);
 
   checkout.git.run(["reflog", "expire", "--expire=all", "--all"]);
-  for (const command of [["report", "."], ["check"]])
-    expect(await checkout.run(command)).toMatchObject({ status: 1, stderr: expect.stringMatching(/--base/) });
+  expect(await checkout.run(["check"])).toMatchObject({ status: 1, stderr: expect.stringMatching(/--base/) });
+  checkout.git.run(["branch", "--force", "dev", "feature"]);
+  checkout.git.run(["branch", "--force", "merged", "feature^"]);
   checkout.git.run(["switch", "--quiet", "dev"]);
   expect((await reportOf(checkout)).base.name).toBe("dev");
 });
