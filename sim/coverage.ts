@@ -11,7 +11,6 @@ const REQUIRED = [
     "crash of everything",
     "alarm repeated",
     "outage of git",
-
     "outage of chat",
   ].map((fault) => `fault: ${fault}`),
 ];

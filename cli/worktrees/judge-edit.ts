@@ -45,10 +45,10 @@ export class EditJudge {
     const path = relative(root, file);
     const after = view.worktrees.withFile(own, path, text);
     if (!after) return {};
-    const [before, { collisions, undecided }] = await Promise.all(
-      [view.worktrees.commitOf(own), after].map((commit) => this.#collisions(own.branch, commit)),
-    );
-    const fresh = collisions.filter(({ key }) => !before.collisions.some((known) => known.key === key));
+    const { collisions, undecided } = await this.#collisions(own.branch, after);
+    const before =
+      collisions.length > 0 ? await this.#collisions(own.branch, view.worktrees.commitOf(own)) : undefined;
+    const fresh = collisions.filter(({ key }) => !before?.collisions.some((known) => known.key === key));
     if (fresh.length === 0)
       return noteOf([
         ...undecided
