@@ -5,7 +5,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import type { Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import type { LocalOptions, LocalRepository } from "./local-repository.ts";
@@ -19,8 +19,8 @@ export interface GitHandlerOptions {
   readonly config?: Readonly<Record<string, string>>;
   /** Accepts pushes too. Use it only for a bare repository that Branchyard made. */
   readonly writable?: boolean;
-  /** Runs before each listing of refs. */
-  readonly beforeListing?: () => void;
+  /** Runs before each listing of refs. While it returns the same text, git's last answer is given again. */
+  readonly beforeListing?: () => string | undefined;
   /** Runs before each fetch, with the objects that it asks for. */
   readonly beforeFetch?: (wants: string[]) => void;
 }
@@ -54,7 +54,10 @@ export async function serveGit(path: string, options: GitServerOptions = {}): Pr
   const repository = openLocalRepository(path, options.local);
   const handler = gitHandler(repository.gitDir, {
     ...options,
-    beforeListing: () => repository.refresh(),
+    beforeListing() {
+      repository.refresh();
+      return options.writable ? undefined : repository.refs;
+    },
     beforeFetch: (wants) => repository.incomplete?.fetchMissing(wants),
   });
   const handle = options.wrap?.(handler) ?? handler;
@@ -83,6 +86,8 @@ export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): Req
   const config = Object.entries({ ...DEFAULT_CONFIG, ...options.config });
   const args = [...config.flatMap(([key, value]) => ["-c", `${key}=${value}`]), "http-backend"];
 
+  let lastListing: { readonly key: string; readonly output: Buffer } | undefined;
+
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const target = [...FETCH_TARGETS, ...(options.writable ? PUSH_TARGETS : [])].find((end) =>
       request.url?.endsWith(end),
@@ -90,7 +95,10 @@ export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): Req
     if (!target) return refuse(response, 403, "This repository can only be fetched.");
     const sent = await buffer(request);
     const body = /gzip/.test(request.headers["content-encoding"] ?? "") ? gunzipSync(sent) : sent;
-    if (target === LIST_REFS || body.includes("command=ls-refs")) options.beforeListing?.();
+    const protocol = request.headers["git-protocol"]?.toString();
+    const refs = (target === LIST_REFS || body.includes("command=ls-refs")) && options.beforeListing?.();
+    const key = refs && JSON.stringify([refs, protocol, body.toString("latin1")]);
+    if (key && key === lastListing?.key) return relay(Readable.from(lastListing.output), response);
 
     const wants = target === "/git-upload-pack" && body.toString("latin1").match(/(?<=want )[0-9a-f]{40}/g);
     if (wants) options.beforeFetch?.(wants);
@@ -101,7 +109,7 @@ export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): Req
         ...gitEnvironment(),
         GIT_PROJECT_ROOT: gitDir,
         GIT_HTTP_EXPORT_ALL: "1",
-        GIT_PROTOCOL: request.headers["git-protocol"]?.toString(),
+        GIT_PROTOCOL: protocol,
         REQUEST_METHOD: request.method,
         PATH_INFO: path,
         QUERY_STRING: query,
@@ -114,7 +122,10 @@ export function gitHandler(gitDir: string, options: GitHandlerOptions = {}): Req
     // Git may respond without reading the whole request, and then its response says why.
     backend.stdin.on("error", () => {}).end(body);
     await once(backend, "spawn");
-    relay(backend.stdout, response);
+    if (!key) return relay(backend.stdout, response);
+    const [output, [status]] = await Promise.all([buffer(backend.stdout), once(backend, "exit")]);
+    if (status === 0) lastListing = { key, output };
+    relay(Readable.from(output), response);
   }
 
   return (request, response) => {

@@ -21,6 +21,8 @@ export interface LocalRepository {
   readonly gitDir: string;
   /** Brings the refs in `gitDir` up to date. */
   refresh(): void;
+  /** A text that changes whenever the refs do. It is unset if they can change without a refresh. */
+  readonly refs?: string;
   /** Set if objects may have to be fetched before they can be served. */
   readonly incomplete?: IncompleteClone;
   close(): void;
@@ -29,7 +31,7 @@ export interface LocalRepository {
 /** `path` is a bare repository, a work tree (linked or not), or a folder in either. */
 export function openLocalRepository(path: string, options: LocalOptions = {}): LocalRepository {
   const commonDir = findRepository(path);
-  const isPlain = git(path, ["rev-parse", "--is-bare-repository"]) === "true" && !options.worktrees;
+  const isPlain = !options.worktrees && git(path, ["rev-parse", "--is-bare-repository"]) === "true";
   if (isPlain && !IncompleteClone.of(path, commonDir, ""))
     return { gitDir: commonDir, refresh() {}, close() {} };
   return new CloneView(path, commonDir, options);
@@ -55,7 +57,6 @@ export class CloneView implements LocalRepository {
   readonly gitDir = this.#folder.path;
   readonly incomplete: IncompleteClone | undefined;
   readonly worktrees: Worktrees;
-  /** The refs as they were last served. It changes whenever the picture does. */
   refs = "";
   readonly #fetched: Branches | undefined;
   readonly #bareDir: string | undefined;

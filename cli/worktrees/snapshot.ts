@@ -8,6 +8,11 @@ import { copyFileSync, existsSync, lstatSync, mkdirSync, statSync, utimesSync, w
 import { dirname, join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { parseCommit, writeCommit } from "../../src/git/commit.ts";
+import { EMPTY_TREE, type GitObject, hashObject, type ObjectType } from "../../src/git/object.ts";
+import { Objects } from "../../src/git/objects.ts";
+import { decodeName, foldersAbove } from "../../src/git/path.ts";
+import { isTree, Mode, type TreeEntry } from "../../src/git/tree.ts";
+import { editTree } from "../../src/git/tree-edit.ts";
 import { BRANCH_FILES_MAX, FILE_BYTES_MAX, MIB } from "../../src/limits.ts";
 import { getOrInsert } from "../../src/util/collections.ts";
 import { count, firstFew } from "../../src/util/wording.ts";
@@ -83,34 +88,50 @@ export class Snapshots {
         `Its ${count(untracked.length, "untracked file")} are too many, and were left out. Add what is generated to .gitignore.`,
     ];
     return {
-      commit: this.#commit(worktree, index, head),
+      commit: this.#commit(this.#git(worktree, index, ["write-tree", "--missing-ok"]), head),
       notes: notes.filter((note) => note !== false),
       isPartial: hasTooMany,
     };
   }
 
-  /** Returns the commit that the last snapshot would be if one file had this text, or `undefined` if git ignores the file. */
-  withFile(worktree: Worktree, head: string, path: string, text: string): string | undefined {
-    const index = join(this.view, "trial-index");
-    copyIndex(this.#indexOf(worktree), index);
-    const pathspec = `:(literal)${path}`;
-    const mode = this.#git(worktree, index, ["ls-files", "--stage", "--", pathspec]).split(" ")[0];
-    if (!mode && tryGit(worktree.path, ["check-ignore", "--quiet", "--no-index", "--", path]) !== undefined)
+  /**
+   * Returns the commit that `snapshot` would be if one file had this text, or `undefined` if git ignores the file. An agent
+   * waits for this, and each start of git costs it milliseconds, so the trees are written here.
+   */
+  withFile(
+    worktree: Worktree,
+    head: string,
+    snapshot: string,
+    path: string,
+    text: string,
+  ): string | undefined {
+    const entries = this.#entriesAround(snapshot, path);
+    const old = entries.get(path);
+    if (!old && tryGit(worktree.path, ["check-ignore", "--quiet", "--no-index", "--", path]) !== undefined)
       return undefined;
-    const blob = this.#git(
-      worktree,
-      index,
-      ["hash-object", "-w", "--stdin", `--path=${path}`],
-      asBytes(text),
+    // Only git knows the filters and line endings that apply to the path.
+    const hash = ["hash-object", "-w", "--stdin", `--path=${path}`];
+    const oid = this.#git(worktree, this.#indexOf(worktree), hash, asBytes(text));
+    entries.set(path, { mode: old && !isTree(old) ? old.mode : Mode.file, oid });
+    const objects = new Objects({ has: () => false, read: () => undefined });
+    const tree = editTree(objects, EMPTY_TREE, [...entries]);
+    for (const written of objects.writtenFor(tree)) {
+      const { type, bytes } = objects.read(written) as GitObject;
+      this.#write(type, bytes);
+    }
+    return this.#commit(tree, head);
+  }
+
+  /** Returns all that the folders above `path` hold in a commit, apart from each other. */
+  #entriesAround(commit: string, path: string): Map<string, TreeEntry> {
+    const folders = [".", ...[...foldersAbove(path)].filter(Boolean).map((folder) => `${folder}/`)];
+    const listed = git(this.view, ["--literal-pathspecs", "ls-tree", "-z", commit, "--", ...folders], BYTES);
+    return new Map(
+      [...listed.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)].map(([, mode, oid, name]) => [
+        decodeName(Buffer.from(name, "latin1")),
+        { mode: Number.parseInt(mode, 8), oid },
+      ]),
     );
-    this.#git(worktree, index, [
-      "update-index",
-      "--add",
-      "--replace",
-      "--cacheinfo",
-      `${mode || "100644"},${blob},${path}`,
-    ]);
-    return this.#commit(worktree, index, head);
   }
 
   /**
@@ -130,23 +151,22 @@ export class Snapshots {
   }
 
   /** The same files always give the same commit, so the service's results for it stay good. */
-  #commit(worktree: Worktree, index: string, head: string): string {
-    const tree = this.#git(worktree, index, ["write-tree", "--missing-ok"]);
+  #commit(tree: string, head: string): string {
     const parent = getOrInsert(this.#heads, head, () => {
       const text = git(this.view, ["cat-file", "commit", head]);
       return parseCommit(Buffer.from(text));
     });
     if (tree === parent.tree) return head;
-    const writer = { write: (_: "commit", bytes: Uint8Array) => this.#writeCommit(bytes) };
+    const writer = { write: (type: ObjectType, bytes: Uint8Array) => this.#write(type, bytes) };
     return writeCommit(writer, tree, [head], "Uncommitted changes", {
       name: "worktree",
       nowMs: 1000 * (parent.time + 1),
     });
   }
 
-  #writeCommit(bytes: Uint8Array): string {
-    const object = Buffer.concat([Buffer.from(`commit ${bytes.length}\0`), bytes]);
-    const id = createHash("sha1").update(object).digest("hex");
+  #write(type: ObjectType, bytes: Uint8Array): string {
+    const object = Buffer.concat([Buffer.from(`${type} ${bytes.length}\0`), bytes]);
+    const id = hashObject(type, bytes);
     const file = join(this.view, "objects", id.slice(0, 2), id.slice(2));
     mkdirSync(dirname(file), { recursive: true });
     if (!existsSync(file)) writeFileSync(file, deflateSync(object));

@@ -150,9 +150,12 @@ export class Worktrees {
   }
 
   /** Returns the commit that a worktree would be with this text in one file, or `undefined` if git ignores the file. */
-  withFile({ path }: WorktreeState, file: string, text: string): string | undefined {
-    const worktree = this.#listed?.find((each) => each.path === path);
-    return worktree?.head && this.#snapshots.withFile(worktree, worktree.head, file, text);
+  withFile(state: WorktreeState, file: string, text: string): string | undefined {
+    const worktree = this.#listed?.find(({ path }) => path === state.path);
+    const snapshot = this.commitOf(state);
+    return (
+      snapshot && worktree?.head && this.#snapshots.withFile(worktree, worktree.head, snapshot, file, text)
+    );
   }
 
   close(): void {

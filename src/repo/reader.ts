@@ -6,7 +6,7 @@ import type { MergeTip } from "../git/merge/merge.ts";
 import type { GitMirror } from "../git/mirror/mirror.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
-import type { Listing, Remote } from "../git/remote/remote.ts";
+import type { BlobFilter, Listing, Remote } from "../git/remote/remote.ts";
 import type { Work } from "../jobs/work.ts";
 
 /** A branch's name, with the commit at its tip. */
@@ -40,8 +40,8 @@ export class RepoReader {
     return this.mirror.graph;
   }
 
-  fetchHistory(commits: readonly Oid[]): Work {
-    return this.mirror.fetchHistory(this.remote, this.listed, commits);
+  fetchHistory(commits: readonly Oid[], filter?: BlobFilter): Work {
+    return this.mirror.fetchHistory(this.remote, this.listed, commits, filter);
   }
 
   head(name: string, sha: Oid): BranchHead {

@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
-import { rmSync, truncateSync } from "node:fs";
+import { chmodSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Git } from "../../bench/oracle/git.ts";
+import { openLocalRepository } from "../../cli/git/local-repository.ts";
 import { Checkout, write } from "../support/checkout.ts";
 import { CLEAN_ENVIRONMENT, LAUNCH } from "../support/command.ts";
 import { branchOf, lines } from "../support/repository.ts";
@@ -42,6 +43,30 @@ test("uncommitted work collides in text and in meaning, and no byte changes", as
   const plain = await checkout.run(["report", "."]);
   expect(plain.stdout).toMatch(/\n +one +\S+ +.*--worktrees/);
   expect(checkout.digests()).toEqual(before);
+});
+
+test.each([
+  "a.txt",
+  "run.sh",
+  "new.txt",
+  "src/deep/b.txt",
+  "src/deep/er/still/c.txt",
+  "src/dos.bat",
+  ":odd [name]/café\n*.txt",
+])("the commit of an edit to %j is the one that saving it makes", (path) => {
+  const files = { "src/deep/b.txt": "b\n", "src/deep.txt": "d\n", "src/other/e.txt": "e\n" };
+  const checkout = new Checkout({ main: { ...SHOP, ...files, ".gitattributes": "*.bat text eol=crlf\n" } });
+  const root = checkout.worktree("one", { "run.sh": "true\n", ":odd [name]/ü.txt": "u\n" });
+  chmodSync(join(root, "run.sh"), 0o755);
+  const view = openLocalRepository(root, { worktrees: true });
+  onTestFinished(() => view.close());
+  const state = () => view.worktrees.states.find((each) => each.path === root);
+
+  const foreseen = view.worktrees.withFile(state(), path, "edited\r\n");
+  expect(foreseen).not.toBe(view.worktrees.commitOf(state()));
+  write(root, { [path]: "edited\r\n" });
+  view.refresh();
+  expect(view.worktrees.commitOf(state())).toBe(foreseen);
 });
 
 test("each odd worktree gets a clear word", async () => {

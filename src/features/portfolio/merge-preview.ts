@@ -3,6 +3,7 @@ import { merge } from "../../git/merge/merge.ts";
 import { isOid, type Oid } from "../../git/object.ts";
 import { displayPath } from "../../git/path.ts";
 import { HostRefusal } from "../../git/remote/errors.ts";
+import type { BlobFilter } from "../../git/remote/remote.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import { isProblem, Problem } from "../../util/problem.ts";
@@ -33,12 +34,12 @@ function resolveRevision({ listing }: RepoReader, field: string, revision: strin
   throw new Problem(422, "branch_not_found", detail);
 }
 
-async function* fetchCommits(repo: RepoReader, commits: readonly Oid[]): Work {
+async function* fetchCommits(repo: RepoReader, commits: readonly Oid[], filter?: BlobFilter): Work {
   const heads = new Set(repo.listing.branches.values());
   yield* repo.fetchHistory(commits.filter((sha) => heads.has(sha)));
   for (const sha of commits.filter((commit) => !repo.graph.has(commit))) {
     // Some hosts send a commit only as part of a branch that reaches it, so fall back to fetching them all.
-    if (!(yield* tryFetch(repo, sha))) yield* repo.fetchHistory([...heads]);
+    if (!(yield* tryFetch(repo, sha, filter))) yield* repo.fetchHistory([...heads]);
     if (repo.graph.has(sha)) continue;
     throw new Problem(
       422,
@@ -48,9 +49,9 @@ async function* fetchCommits(repo: RepoReader, commits: readonly Oid[]): Work {
   }
 }
 
-async function* tryFetch(repo: RepoReader, sha: Oid): Work<boolean> {
+async function* tryFetch(repo: RepoReader, sha: Oid, filter?: BlobFilter): Work<boolean> {
   try {
-    yield* repo.fetchHistory([sha]);
+    yield* repo.fetchHistory([sha], filter);
     return true;
   } catch (error) {
     // The id of a tree or a blob is fetched successfully, and then turns out not to be a commit.
@@ -62,6 +63,8 @@ async function* tryFetch(repo: RepoReader, sha: Oid): Work<boolean> {
 /** Returns a reader for which `branch` is at the commit `sha`, if one is given. */
 export async function* withHeadAt(repo: RepoReader, branch: string, sha: Oid | undefined): Work<RepoReader> {
   if (!sha) return repo;
-  yield* fetchCommits(repo, [sha]);
+  // A commit beside a known head has few files of its own, and they are about to be read, so one request brings both.
+  const isNear = repo.graph.has(repo.listing.branches.get(branch) ?? sha);
+  yield* fetchCommits(repo, [sha], isNear ? "blob:limit=1m" : undefined);
   return repo.withBranch(branch, sha);
 }

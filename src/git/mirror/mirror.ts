@@ -12,7 +12,7 @@ import { Objects } from "../objects.ts";
 import { PackTooLarge } from "../pack/errors.ts";
 import { checkObjectCount, indexPack, type SkippedDeltas } from "../pack/indexer.ts";
 import { HostRefusal } from "../remote/errors.ts";
-import type { Listing, PackRequest, Remote } from "../remote/remote.ts";
+import type { BlobFilter, Listing, PackRequest, Remote } from "../remote/remote.ts";
 import { Archive, type ArchiveStorage, emptyManifest, type Manifest } from "./archive.ts";
 import { copyNeeded, markNeeded, neededBytes } from "./sweep.ts";
 
@@ -63,17 +63,22 @@ export class GitMirror {
   }
 
   /** Fetches the history of `commits`, as far as it is new. `listing` says which branches there are now. */
-  async *fetchHistory(remote: Remote, listing: Listing, commits: readonly Oid[]): Work {
+  async *fetchHistory(
+    remote: Remote,
+    listing: Listing,
+    commits: readonly Oid[],
+    filter: BlobFilter = "blob:none",
+  ): Work {
     this.#resetIfMoved(remote);
     const wants = [...new Set(commits)].filter((oid) => !this.graph.has(oid));
     if (wants.length > 0) {
       const { tips, unfiltered } = this.#archive.manifest;
       try {
-        yield* this.#receive(remote, { wants, haves: tips, blobless: !unfiltered }, wants);
+        yield* this.#receive(remote, { wants, haves: tips, filter: unfiltered ? undefined : filter }, wants);
       } catch (error) {
         // A host may advertise filters and still forbid this one.
         if (unfiltered || !(error instanceof HostRefusal)) throw error;
-        yield* this.#receive(remote, { wants, haves: tips, blobless: false }, wants);
+        yield* this.#receive(remote, { wants, haves: tips }, wants);
       }
     }
     const tips = sortedSet(listing.branches.values()).filter((oid) => this.graph.has(oid));
@@ -92,7 +97,7 @@ export class GitMirror {
       const { tips, unfiltered } = this.#archive.manifest;
       if (unfiltered || !(error instanceof HostRefusal)) throw error;
       // This host leaves files out on request, yet will not send them on their own.
-      yield* this.#receive(remote, { wants: tips, haves: [], blobless: false }, []);
+      yield* this.#receive(remote, { wants: tips, haves: [] }, []);
       this.#archive.commit({ unfiltered: true });
     }
     const absent = oids.find((oid) => !this.objects.has(oid));
@@ -146,7 +151,7 @@ export class GitMirror {
     const wants = oids.filter((oid) => !this.objects.has(oid));
     if (wants.length === 0) return;
     try {
-      const skipped = yield* this.#receive(remote, { wants, haves: [], blobless: false }, []);
+      const skipped = yield* this.#receive(remote, { wants, haves: [] }, []);
       this.#archive.commit();
       if (skipped.count === 0) return;
       const absent = wants.filter((oid) => !this.objects.has(oid));

@@ -15,12 +15,14 @@ import { PushReply, readBands } from "./side-band.ts";
 
 export { BRANCH_PREFIX, type Listing } from "./list-refs.ts";
 
+export type BlobFilter = "blob:none" | "blob:limit=1m";
+
 export interface PackRequest {
   readonly wants: readonly Oid[];
   /** Commits whose history the host need not send. */
   readonly haves: readonly Oid[];
-  /** Whether to leave blobs out, provided that the host can send them later. */
-  readonly blobless: boolean;
+  /** Which blobs to leave out, provided that the host can send them later. */
+  readonly filter?: BlobFilter;
 }
 
 /** Moves a ref to `to` if it is still at `from`. Without `from`, it creates the ref, and without `to`, it deletes it. */
@@ -125,22 +127,22 @@ function commandV2(command: string, options: readonly string[]): string {
   return packet(`command=${command}`) + DELIMITER + options.map(packet).join("") + FLUSH;
 }
 
-function fetchV2({ offered }: HostCapabilities, { wants, haves, blobless }: PackRequest): string {
+function fetchV2({ offered }: HostCapabilities, { wants, haves, filter }: PackRequest): string {
   return commandV2("fetch", [
     "ofs-delta",
     "no-progress",
-    ...(blobless && offered.has("filter") ? ["filter blob:none"] : []),
+    ...(filter && offered.has("filter") ? [`filter ${filter}`] : []),
     ...wants.map((oid) => `want ${oid}`),
     ...haves.map((oid) => `have ${oid}`),
     "done",
   ]);
 }
 
-function fetchV0({ offered }: HostCapabilities, { wants, haves, blobless }: PackRequest): string {
+function fetchV0({ offered }: HostCapabilities, { wants, haves, filter }: PackRequest): string {
   const band = ["side-band-64k", "side-band"].find((name) => offered.has(name));
   if (!band) throw notGit("The host offers no side-band, which git has had since 2006.");
   // Unless the host allows asking for objects by id, blobs that were left out could never be fetched.
-  const filtered = blobless && offered.has("filter") && offered.has("allow-reachable-sha1-in-want");
+  const filtered = filter && offered.has("filter") && offered.has("allow-reachable-sha1-in-want");
   const asked = [
     band,
     // Azure DevOps refuses a fetch that does not ask for the first of these.
@@ -148,7 +150,7 @@ function fetchV0({ offered }: HostCapabilities, { wants, haves, blobless }: Pack
     ...(filtered ? ["filter"] : []),
   ];
   const request = wants.map((oid, index) => (index === 0 ? `want ${oid} ${asked.join(" ")}` : `want ${oid}`));
-  if (filtered) request.push("filter blob:none");
+  if (filtered) request.push(`filter ${filter}`);
   return (
     request.map(packet).join("") + FLUSH + [...haves.map((oid) => `have ${oid}`), "done"].map(packet).join("")
   );
