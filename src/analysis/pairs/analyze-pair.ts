@@ -6,6 +6,7 @@ import type { Ordering, SemanticEvidence } from "../../t2c/evidence.ts";
 import { type AnalyzedBranch, areTwinBranches, gapsOf } from "../analyzed-branch.ts";
 import { type Clashes, NO_CLASHES } from "../semantic/clash.ts";
 import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
+import { scopeOfPair } from "../semantic/search-scope.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { type BranchDependency, dependencyOf } from "./dependency.ts";
 import { CLEAN_PAIR_MERGE, mergePair, type PairMerge } from "./merge-pair.ts";
@@ -60,11 +61,15 @@ function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, rig
     const trial = new TrialMerges(repo, base);
     const clashesUsing = (fallback: (branch: AnalyzedBranch) => Oid): Clashes => {
       const first = trial.after(left, base, fallback(left));
-      return findClashes(trial, {
-        left: { tree: first.tree, head: left.tree },
-        right: { tree: trial.after(right, base, fallback(right)).tree, head: right.tree },
-        merged: trial.after(right, first, fallback(right)).tree,
-      });
+      return findClashes(
+        trial,
+        {
+          left: { tree: first.tree, head: left.tree },
+          right: { tree: trial.after(right, base, fallback(right)).tree, head: right.tree },
+          merged: trial.after(right, first, fallback(right)).tree,
+        },
+        scopeOfPair(left.summary, right.summary),
+      );
     };
     const found = clashesUsing(({ tree }) => tree);
     if (found.clashes.length === 0 || (left.merge === "clean" && right.merge === "clean")) return found;

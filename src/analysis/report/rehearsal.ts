@@ -7,6 +7,7 @@ import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { conflictsOf } from "../base/base-status.ts";
 import { changeSetOf } from "../semantic/analyze-branch.ts";
 import { findClashes } from "../semantic/find-clashes.ts";
+import { scopeOfLanding } from "../semantic/search-scope.ts";
 import { TouchIndex } from "../touch-index.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { hold } from "./hold-reasons.ts";
@@ -93,12 +94,15 @@ export class Rehearsal {
   #clashingSymbols(branch: AnalyzedBranch, merged: Oid): readonly string[] {
     const { repo, base, tree } = this;
     return repo.memo.remember(`rehearsed ${base.sha} ${tree} ${branch.sha} ${merged}`, () => {
-      const { clashes } = findClashes(this.#trial, {
-        left: { tree, head: tree },
-        right: { tree: this.#trial.after(branch).tree, head: branch.tree },
-        merged,
-        words: changeSetOf(repo, base, branch).words,
-      });
+      const { clashes } = findClashes(
+        this.#trial,
+        {
+          left: { tree, head: tree },
+          right: { tree: this.#trial.after(branch).tree, head: branch.tree },
+          merged,
+        },
+        scopeOfLanding(changeSetOf(repo, base, branch)),
+      );
       return clashes.map(({ symbol }) => symbol);
     });
   }

@@ -7,6 +7,7 @@ import type { ChangeSet } from "./change-set.ts";
 import { type Clashes, NO_CLASHES } from "./clash.ts";
 import { findClashes } from "./find-clashes.ts";
 import { EMPTY_CHANGE_SET, readChangeSet } from "./read-change-set.ts";
+import { scopeOfBaseMerge } from "./search-scope.ts";
 
 export function analyzeSemantics(
   repo: RepoReader,
@@ -14,12 +15,12 @@ export function analyzeSemantics(
   branch: ComparedBranch,
   parsed: boolean,
 ): AnalyzedBranch {
-  const { summary, words } = changeSetOf(repo, base, { ...branch, parsed });
+  const changeSet = changeSetOf(repo, base, { ...branch, parsed });
   return {
     ...branch,
     parsed,
-    summary,
-    withBase: parsed ? clashesWithBase(repo, base, branch, words) : NO_CLASHES,
+    summary: changeSet.summary,
+    withBase: parsed ? clashesWithBase(repo, base, branch, changeSet) : NO_CLASHES,
   };
 }
 
@@ -43,16 +44,19 @@ function clashesWithBase(
   repo: RepoReader,
   base: BranchHead,
   branch: ComparedBranch,
-  words: readonly string[],
+  changeSet: ChangeSet,
 ): Clashes {
   if (branch.landed || branch.merge !== "clean" || branch.behindBy === 0) return NO_CLASHES;
   return repo.memo.remember(`clashes ${base.sha} ${branch.sha}`, () => {
     const trial = new TrialMerges(repo, base);
-    return findClashes(trial, {
-      left: { tree: base.tree, head: base.tree },
-      right: { tree: branch.tree, head: branch.tree },
-      merged: trial.after(branch).tree,
-      words,
-    });
+    return findClashes(
+      trial,
+      {
+        left: { tree: base.tree, head: base.tree },
+        right: { tree: branch.tree, head: branch.tree },
+        merged: trial.after(branch).tree,
+      },
+      scopeOfBaseMerge(changeSet),
+    );
   });
 }

@@ -20,3 +20,8 @@ export function packageKey(manifest: string, name: string): string {
 export function sequenceKey(folder: string, number: string): string {
   return `sequence:${folder}#${number}`;
 }
+
+/** Stands for the locals and imports of a file. No assertion has this key. */
+export function localsKey(path: string): string {
+  return `local:${path}`;
+}

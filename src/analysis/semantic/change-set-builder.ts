@@ -1,10 +1,10 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
 import { longestWord } from "../../symbols/words.ts";
 import { getOrInsert, sortedSet } from "../../util/collections.ts";
-import { distinctHashes } from "../../util/hash.ts";
+import { distinctHashes, hashText } from "../../util/hash.ts";
 import { fileKey } from "./assertion-keys.ts";
 import type { BrokenSource } from "./broken-source.ts";
-import type { ChangeSet, KeyChange, UnmetUse } from "./change-set.ts";
+import type { ChangeSet, FileDetail, FileReliance, KeyChange, UnmetUse } from "./change-set.ts";
 import { type EvidenceGap, GAPS_MAX, WHOLE_CHANGE } from "./gaps.ts";
 import type { SourcePlace } from "./places.ts";
 
@@ -24,6 +24,8 @@ export class ChangeSetBuilder {
   /** What the branch may break for others. These fields become those of `ChangeSet` and its summary. */
   readonly disturbs = new Set<string>();
   readonly relies = new Set<string>();
+  /** What the uses in its source files rely on, in the order in which those were read. */
+  readonly lookups = new Set<number>();
   readonly words = new Set<string>();
   readonly offers = new Set<string>();
   readonly languages = new Set<string>();
@@ -31,6 +33,8 @@ export class ChangeSetBuilder {
   readonly names = new Set<string>();
   readonly gaps = new Map<string, EvidenceGap>();
   readonly broken: BrokenSource[] = [];
+  readonly #files: FileReliance[] = [];
+  readonly #details: FileDetail[] = [];
   readonly #changes = new Map<string, MutableChange>();
   readonly #wants = new Map<string, UnmetUse>();
 
@@ -62,6 +66,17 @@ export class ChangeSetBuilder {
     this.relies.add(subject);
   }
 
+  addLookup(key: string): void {
+    this.lookups.add(hashText(key));
+  }
+
+  /** Records a source file, once all its lookups have been added. */
+  addFile(detail: FileDetail, contested: readonly string[]): void {
+    for (const subject of contested) this.addContested(subject);
+    this.#files.push({ path: detail.path, lookups: this.lookups.size, contested: distinctHashes(contested) });
+    this.#details.push(detail);
+  }
+
   /** Past the limit on changes, unmet uses are kept first, then files, then declarations. */
   build(): ChangeSet {
     const all = [...this.#changes.values()];
@@ -85,7 +100,8 @@ export class ChangeSetBuilder {
         unreadLanguages: gaps[0]?.path === WHOLE_CHANGE ? "all" : sortedSet(this.unreadLanguages),
         nameHashes: distinctHashes([...this.names].map(longestWord)),
         disturbs: distinctHashes(this.disturbs),
-        relies: distinctHashes(this.relies),
+        relies: [...new Set([...this.lookups, ...distinctHashes(this.relies)])],
+        files: this.#files,
         offerHashes: distinctHashes(this.offers),
         wantHashes: distinctHashes(wants.flatMap(({ options }) => options)),
       },
@@ -93,6 +109,7 @@ export class ChangeSetBuilder {
       wants,
       unread: gaps.filter(({ path }) => this.#changes.get(fileKey(path))?.places.length),
       offers: [...this.offers],
+      details: this.#details,
       words: this.words.has("") || this.words.size > WORDS_MAX ? [""] : [...this.words],
     };
   }

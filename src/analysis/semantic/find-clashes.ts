@@ -7,13 +7,14 @@ import { mapAll } from "../../git/errors.ts";
 import { isRegular } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
+import { siteLine, type Use } from "../../symbols/facts.ts";
+import { judgeUse } from "../../symbols/judge-use.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
-import { containsAnyWord } from "../../symbols/words.ts";
 import { compareText, getOrInsert } from "../../util/collections.ts";
 import type { Clash, Clashes, ClashSide } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
 import { GAPS_MAX, gapsIn, tooManyFiles } from "./gaps.ts";
-import { type CleanMerge, MergeTrees, opposite, type SideName } from "./merge-trees.ts";
+import { type CleanMerge, MergeTrees, opposite, SIDES, type SideName } from "./merge-trees.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder } from "./rules/duplicate-definitions.ts";
 import { findLockMismatches } from "./rules/lock-mismatches.ts";
@@ -22,39 +23,36 @@ import { findMigrationClashes } from "./rules/migration-clashes.ts";
 import { findProtobufClashes } from "./rules/protobuf-clashes.ts";
 import { findSequenceClashes } from "./rules/sequence-clashes.ts";
 import { findUnusedNames } from "./rules/unused-names.ts";
+import type { SearchScope } from "./search-scope.ts";
 
-export function findClashes(context: SemanticContext, merge: CleanMerge): Clashes {
+export function findClashes(context: SemanticContext, merge: CleanMerge, scope: SearchScope): Clashes {
   const { objects } = context;
-  const { left, right, merged, words } = merge;
+  const { left, right, merged } = merge;
   const trees = new MergeTrees(context, merge);
   // A side's contribution is what the merge has and the other side lacks.
   const fromRight = diffTrees(objects, left.tree, merged, BRANCH_FILES_MAX + 1);
   const changedByBoth = fromRight.filter(
     ({ path, after }) => isRegular(after) && trees.right.files.entry(path)?.oid !== after?.oid,
   );
-  const fromLeft = words?.length === 0 ? [] : diffTrees(objects, right.tree, merged, BRANCH_FILES_MAX + 1);
+  const fromLeft = scope.sparesLeft ? [] : diffTrees(objects, right.tree, merged, BRANCH_FILES_MAX + 1);
   const tooLarge = [fromRight, fromLeft].some(({ length }) => length > BRANCH_FILES_MAX);
   if (fromRight.length > BRANCH_FILES_MAX) return { clashes: [], gaps: [tooManyFiles("one side")] };
 
   const searchEach = (changes: readonly TreeChange[], search: (change: TreeChange) => Clash[]) =>
     changes.map((change) => () => search(change));
+  const isShared = new Set(changedByBoth.map(({ path }) => path));
   const searches = [
-    ...searchEach(fromRight.filter(isSource), ({ path }) => [
-      ...brokenUses(trees, "right", path),
-      ...findDuplicatesInFolder(trees, path),
-    ]),
+    ...searchEach(fromRight.filter(isSource), ({ path }) =>
+      isShared.has(path) ? searchSharedFile(trees, scope, path) : searchRightFile(trees, scope, path),
+    ),
     ...searchEach(fromRight.filter(isAdded), ({ path }) => findSequenceClashes(trees, path)),
     () => findMigrationClashes(trees, fromRight),
     () => findLockMismatches(trees, fromRight),
     ...searchEach(changedByBoth, ({ path }) => findProtobufClashes(trees, path)),
-    ...searchEach(changedByBoth.filter(isSourceOrData), ({ path }) => findDuplicatesInFile(trees, path)),
-    ...searchEach(changedByBoth.filter(isSource), ({ path }) => [
-      ...brokenUses(trees, "left", path),
-      ...findUnusedNames(trees, path),
-    ]),
-    ...searchEach(tooLarge ? [] : fromLeft.filter(isSource), (change) =>
-      !words || containsAnyWord(objects, change.after?.oid ?? "", words)
-        ? brokenUses(trees, "left", change.path)
+    ...searchEach(changedByBoth.filter(isData), ({ path }) => findDuplicatesInFile(trees, path)),
+    ...searchEach(tooLarge ? [] : fromLeft.filter(isSource), ({ path }) =>
+      !isShared.has(path) && scope.isExposed("left", path, trees)
+        ? brokenUses(trees, scope, "left", path).clashes
         : [],
     ),
   ];
@@ -68,20 +66,57 @@ function isSource({ path, after }: TreeChange): boolean {
   return isRegular(after) && sourceAt(path) !== undefined;
 }
 
-function isSourceOrData(change: TreeChange): boolean {
-  return isSource(change) || keyReaderAt(change.path) !== undefined;
+function isData({ path }: TreeChange): boolean {
+  return keyReaderAt(path) !== undefined;
 }
 
 function isAdded({ before }: TreeChange): boolean {
   return !before;
 }
 
-function brokenUses(trees: MergeTrees, user: SideName, path: string): Clash[] {
-  const changes = trees.merged.files.changesSince(trees[opposite(user)].files, path);
-  return mapAll(
-    changes?.uses ?? [],
-    (use) => findBrokenUse(trees, user, path, use) ?? findLostMethod(trees, user, path, use) ?? [],
-  ).flat();
+function searchRightFile(trees: MergeTrees, scope: SearchScope, path: string): Clash[] {
+  if (!scope.isExposed("right", path, trees)) return [];
+  return [...brokenUses(trees, scope, "right", path).clashes, ...findDuplicatesInFolder(trees, path)];
+}
+
+/** Searches a file that both sides change. Each side's uses cost a comparison of two versions, and one often does. */
+function searchSharedFile(trees: MergeTrees, scope: SearchScope, path: string): Clash[] {
+  const exposed = SIDES.filter((side) => scope.isExposed(side, path, trees));
+  if (exposed.length === 0 && !scope.isContested(path)) return [];
+  const first = exposed.at(-1) ?? "right";
+  const second = opposite(first);
+  const { clashes, failing } = brokenUses(trees, scope, first, path);
+  // When one side retypes a local, the other's uses of it look new in the merge too.
+  const isTouched = ({ sites }: Use): boolean =>
+    sites.some((site) => trees.placeOn(second, { path, line: siteLine(site) })?.kept);
+  return [
+    ...clashes,
+    ...findDuplicatesInFolder(trees, path),
+    ...findDuplicatesInFile(trees, path, second),
+    ...(exposed.includes(second) || failing.some(isTouched)
+      ? brokenUses(trees, scope, second, path).clashes
+      : []),
+    ...findUnusedNames(trees, path, second),
+  ];
+}
+
+/** Judges the uses that `user` brings to a file. Those that are `failing` have a fault in the merge, whatever its cause. */
+function brokenUses(
+  trees: MergeTrees,
+  scope: SearchScope,
+  user: SideName,
+  path: string,
+): { clashes: Clash[]; failing: Use[] } {
+  const gained = trees.merged.files.changesSince(trees[opposite(user)].files, path)?.uses ?? [];
+  const failing: Use[] = [];
+  const clashes = mapAll((user === "right" && scope.unsettled?.(path, gained)) || gained, (use) => {
+    const verdict = judgeUse(trees.merged, path, use);
+    if (verdict.fault) failing.push(use);
+    return (
+      findBrokenUse(trees, user, path, use, verdict) ?? findLostMethod(trees, user, path, use, verdict) ?? []
+    );
+  });
+  return { clashes: clashes.flat(), failing };
 }
 
 /** Returns a key that is equal for one break in one file. An import and the calls through it count as one. */

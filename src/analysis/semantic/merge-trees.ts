@@ -17,8 +17,6 @@ export interface CleanMerge {
   readonly left: MergeSide;
   readonly right: MergeSide;
   readonly merged: Oid;
-  /** The right side's `ChangeSet.words`, given when the left side is too large to parse whole. */
-  readonly words?: readonly string[];
 }
 
 export type SideName = "left" | "right";

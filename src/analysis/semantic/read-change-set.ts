@@ -6,7 +6,7 @@ import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { type Declaration, type FileFacts, outlineOf, siteLine, type Use } from "../../symbols/facts.ts";
-import type { FileChanges } from "../../symbols/file-changes.ts";
+
 import { judgeUse } from "../../symbols/judge-use.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
@@ -16,7 +16,7 @@ import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import { SourceTree } from "../../symbols/source-tree.ts";
 import { importedName } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
-import { fileKey, packageKey, symbolKey } from "./assertion-keys.ts";
+import { fileKey, localsKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet, KeyChange } from "./change-set.ts";
 import { ChangeSetBuilder } from "./change-set-builder.ts";
@@ -66,7 +66,7 @@ class ChangeSetReader {
   ) {
     this.#builder = builder;
     this.#resolver = new NameResolver(after);
-    after.onLookup = (scope, name) => builder.relies.add(symbolKey(scope, name));
+    after.onLookup = (scope, name) => builder.addLookup(symbolKey(scope, name));
   }
 
   run(changes: readonly TreeChange[], parse: boolean): void {
@@ -84,8 +84,13 @@ class ChangeSetReader {
       }
     }
     if (!parse) builder.disturbs.clear();
-    for (const path of this.after.consulted) builder.relies.add(fileKey(path));
+    this.#recordConsulted();
     for (const gap of gapsIn(this.before, this.after)) builder.gaps.set(gap.path, gap);
+  }
+
+  #recordConsulted(): void {
+    for (const path of this.after.consulted) this.#builder.addLookup(fileKey(path));
+    this.after.consulted.clear();
   }
 
   /** Records what the path alone tells, without reading the file. */
@@ -94,7 +99,7 @@ class ChangeSetReader {
     const key = fileKey(path);
     builder.addChange(key, kindOf(before, after), { path, line: 1 });
     // A change to a file relies on the file itself, and on the locals and imports that it has.
-    builder.relies.add(key).add(`local:${path}`);
+    builder.relies.add(key).add(localsKey(path));
     if (!before) builder.offers.add(key).add(fileKey(scopeOf(path)));
     if (isRegular(before) && !isRegular(after)) {
       builder.disturbs.add(key);
@@ -138,13 +143,22 @@ class ChangeSetReader {
         if (!(alias && only === "inside")) this.#builder.names.add(writtenName(path, name));
       return;
     }
-    const editsFunction = this.#compareDeclarations(path, language, old, facts);
+    const { functions, names } = this.#compareDeclarations(path, language, old, facts);
     recordMigration(this.#builder, this.before, this.after, path);
-    if (old && facts) this.#compareScopes(path, old, facts, changes);
+    if (old && facts) this.#compareScopes(path, old, facts);
     // Two edits of one function are related in any case, so a lost local matters here only in other code.
-    if (changes?.gainsUnused || (changes?.losesNames && (language.hasLooseCode || !editsFunction)))
-      this.#builder.disturbs.add(`local:${path}`);
-    mapAll(changes?.uses ?? [], (use) => this.#recordUse(path, use));
+    if (changes?.gainsUnused || (changes?.losesNames && (language.hasLooseCode || functions.length === 0)))
+      this.#builder.disturbs.add(localsKey(path));
+    const doubts = mapAll(changes?.uses ?? [], (use) => this.#recordUse(path, use));
+    this.#recordConsulted();
+    this.#builder.addFile(
+      { path, names, doubted: doubts.flatMap((isDoubted, index) => (isDoubted ? index : [])) },
+      [
+        // Either of two edits may give a local a type that the other does not expect, or leave it unused.
+        ...functions.map((name) => `body:${path}#${name}`),
+        ...(changes?.gainedNames ?? []).map((name) => `name:${path}#${name}`),
+      ],
+    );
   }
 
   /** Records the packages that a manifest gains and loses, and any other change to how imports resolve. */
@@ -173,38 +187,39 @@ class ChangeSetReader {
     }
   }
 
-  /** Returns whether the change edits a function or a variable that both versions have. */
+  /**
+   * Returns the `functions` and variables that both versions have and the change edits, and the `names` of a
+   * `FileDetail`.
+   */
   #compareDeclarations(
     path: string,
     language: Language,
     old: FileFacts | undefined,
     facts: FileFacts | undefined,
-  ): boolean {
+  ): { functions: string[]; names: string[] } {
     const builder = this.#builder;
-    let editsFunction = false;
+    const functions: string[] = [];
+    const names = new Set<string>();
     const [had, has] = [old, facts].map((side) => groupBy(side?.declarations ?? [], ({ name }) => name));
     for (const name of new Set([...had.keys(), ...has.keys()])) {
       const [was, is] = [had.get(name), has.get(name)];
+      const isReshaped = !was || !is || !haveSameOutline(was, is);
+      if (isReshaped) names.add(was ? ANY_WORD : writtenName(path, name));
+      else if (was.every(({ digest }, at) => digest === is[at].digest)) continue;
       const isImport = [...(was ?? []), ...(is ?? [])].every(({ only, alias }) => only === "inside" && alias);
-      const differs = (view: (group: Declaration[]) => unknown): boolean =>
-        JSON.stringify(was && view(was)) !== JSON.stringify(is && view(is));
-      if (!isImport && (differs(digestsOf) || differs(outlineOf))) {
+      if (!isImport) {
         builder.addChange(symbolKey(path, name), kindOf(was, is), { path, line: (is ?? was)?.[0].line ?? 1 });
         builder.names.add(writtenName(path, name));
-        // Either of two edits may give a local a type that the other does not expect, or leave it unused.
-        if (was && is?.some(({ shape, variants }) => !shape && !variants)) {
-          builder.addContested(`body:${path}#${name}`);
-          editsFunction = true;
-        }
+        if (was && is?.some(({ shape, variants }) => !shape && !variants)) functions.push(name);
       }
       if (is && !isImport && (!was || (!was.some(isVisible) && is.some(isVisible)))) {
         builder.offers.add(symbolKey(scopeOf(path), name));
         builder.disturbs.add(symbolKey(scopeOf(path), name));
-        if (language.folderScope) builder.relies.add(symbolKey(scopeOf(path), name));
+        if (language.folderScope) builder.addLookup(symbolKey(scopeOf(path), name));
       }
-      if (!was || !differs(outlineOf)) continue;
+      if (!was || !isReshaped) continue;
       builder.disturbs.add(symbolKey(path, name));
-      if (language.disturbsByFile) builder.disturbs.add(isImport ? `local:${path}` : fileKey(path));
+      if (language.disturbsByFile) builder.disturbs.add(isImport ? localsKey(path) : fileKey(path));
       if (isImport) continue;
       builder.disturbs.add(symbolKey(scopeOf(path), name));
       for (const text of language.reliantText?.(was, is ?? []) ?? []) builder.words.add(text);
@@ -217,16 +232,11 @@ class ChangeSetReader {
       if (was.some(({ shape }) => shape) && language.implementsText)
         builder.words.add(language.implementsText);
     }
-    return editsFunction;
+    return { functions, names: [...names] };
   }
 
-  /** Compares star imports, locals and members, which have no assertions of their own. */
-  #compareScopes(
-    path: string,
-    old: FileFacts,
-    facts: FileFacts,
-    changes: FileChanges | null | undefined,
-  ): void {
+  /** Compares star imports and the unit, which have no assertions of their own. */
+  #compareScopes(path: string, old: FileFacts, facts: FileFacts): void {
     const builder = this.#builder;
     if (
       old.stars.some((star) => !facts.stars.some(({ module }) => module === star.module)) ||
@@ -235,27 +245,28 @@ class ChangeSetReader {
       builder.disturbs.add(fileKey(path));
       builder.words.add(ANY_WORD);
     }
-    for (const name of changes?.gainedNames ?? []) builder.addContested(`name:${path}#${name}`);
   }
 
-  #recordUse(path: string, use: Use): void {
+  /** Returns whether a rule may have something to say about the use. */
+  #recordUse(path: string, use: Use): boolean {
     const builder = this.#builder;
     const places = use.sites.map((site) => ({ path, line: siteLine(site) }));
-    const { target, hops } = judgeUse(this.#resolver, path, use);
-    for (const hop of hops) builder.relies.add(symbolKey(hop.path, hop.name));
+    const { target, hops, fault } = judgeUse(this.#resolver, path, use);
+    for (const hop of hops) builder.addLookup(symbolKey(hop.path, hop.name));
     const method = untypedMethodOf(path, use, target);
-    if (method) builder.relies.add(`method:${method}`);
+    if (method) builder.addLookup(`method:${method}`);
     if (target.is === "declared") builder.addUse(symbolKey(target.path, target.declarations[0].name), places);
     else if (target.is === "module") builder.addUse(fileKey(target.path), places);
     else if (target.is === "dependency") {
       builder.addUse(packageKey(target.manifest, target.name), places);
-      builder.relies.add(packageKey(target.manifest, target.name));
+      builder.addLookup(packageKey(target.manifest, target.name));
     } else if (target.is !== "opaque") {
       const symbols =
         target.is === "undeclared" ? target.scopes.map((scope) => symbolKey(scope, target.name)) : [];
       const options = [...symbols, ...(target.candidates ?? []).map(fileKey)];
       if (options.length > 0) builder.addUnmetUse(options[0], options, places);
     }
+    return !!fault || !!method;
   }
 }
 
@@ -272,6 +283,6 @@ function isVisible({ only }: Declaration): boolean {
   return only !== "inside";
 }
 
-function digestsOf(group: readonly Declaration[]): unknown {
-  return group.map(({ digest }) => digest);
+function haveSameOutline(a: readonly Declaration[], b: readonly Declaration[]): boolean {
+  return JSON.stringify(outlineOf(a)) === JSON.stringify(outlineOf(b));
 }

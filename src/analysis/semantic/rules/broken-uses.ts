@@ -19,8 +19,13 @@ import type { SourcePlace } from "../places.ts";
 import { isGuessSafe } from "./guessed-methods.ts";
 
 /** Returns the clash, if any, of a use that the side `user` brings to the merge's file at `path`. */
-export function findBrokenUse(trees: MergeTrees, user: SideName, path: string, use: Use): Clash | undefined {
-  const verdict = judgeUse(trees.merged, path, use);
+export function findBrokenUse(
+  trees: MergeTrees,
+  user: SideName,
+  path: string,
+  use: Use,
+  verdict: UseVerdict = judgeUse(trees.merged, path, use),
+): Clash | undefined {
   if (!verdict.fault) return undefined;
   // Most faults are names that the repository does not declare, such as globals. Those fail on a side too.
   if (neverResolved(trees, user, path, use, verdict)) return undefined;

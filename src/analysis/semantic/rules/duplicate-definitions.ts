@@ -6,15 +6,15 @@ import { displayName } from "../../../symbols/reference.ts";
 import { declarationsNamed } from "../../../symbols/resolution.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import type { Clash } from "../clash.ts";
-import { type MergeTrees, SIDES } from "../merge-trees.ts";
+import { type MergeTrees, SIDES, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
 
-/** Finds duplicates within one file of the merge that both sides have changed. */
-export function findDuplicatesInFile(trees: MergeTrees, path: string): Clash[] {
+/** Finds duplicates within one file of the merge that both sides have changed. Either may be `compared` with it. */
+export function findDuplicatesInFile(trees: MergeTrees, path: string, compared: SideName = "left"): Clash[] {
   const { files } = trees.merged;
   // A repeat that the two cause together lies at the top level, or in a statement that the merge changes.
   const isClear =
-    files.changesSince(trees.left.files, path)?.hasRepeats === false &&
+    files.changesSince(trees[compared].files, path)?.hasRepeats === false &&
     files.facts(path)?.repeats.length === 0;
   const repeats = isClear ? [] : (repeatsAt(trees.merged, path) ?? []);
   if (repeats.length === 0) return [];

@@ -10,11 +10,11 @@ import { isRegular } from "../../../git/tree.ts";
 import { diffTrees } from "../../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import { type Declaration, siteLine, type Use } from "../../../symbols/facts.ts";
-import { judgeUse } from "../../../symbols/judge-use.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { NameResolver } from "../../../symbols/name-resolver.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import type { Hop, ResolvedTarget } from "../../../symbols/resolution.ts";
+import type { UseVerdict } from "../../../symbols/verdict.ts";
 import { Attached } from "../../../util/attached.ts";
 import { clashOf } from "../causes/cause.ts";
 import { lostNameCause } from "../causes/lost-names.ts";
@@ -34,10 +34,13 @@ export function untypedMethodOf(path: string, use: Use, target: ResolvedTarget):
 }
 
 /** Returns the clash, if any, of a call that the side `user` brings to the merge's file at `path`. */
-export function findLostMethod(trees: MergeTrees, user: SideName, path: string, use: Use): Clash | undefined {
-  const called = use.call && lastMember(use.name);
-  if (!called || sourceAt(path)?.language.builtinMethods?.has(called)) return undefined;
-  const { target, hops } = judgeUse(trees.merged, path, use);
+export function findLostMethod(
+  trees: MergeTrees,
+  user: SideName,
+  path: string,
+  use: Use,
+  { target, hops }: UseVerdict,
+): Clash | undefined {
   const method = untypedMethodOf(path, use, target);
   // A name that is imported from outside the repository has that package's methods.
   if (!method || (target.is === "opaque" && hops.length > 0)) return undefined;

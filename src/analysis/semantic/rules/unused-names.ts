@@ -10,10 +10,10 @@ import { wordsOfLine } from "../causes/successors.ts";
 import type { Clash, ClashSide } from "../clash.ts";
 import { type MergeTrees, opposite, SIDES, type SideName } from "../merge-trees.ts";
 
-/** Finds them in one file of the merge that both sides have changed. */
-export function findUnusedNames(trees: MergeTrees, path: string): Clash[] {
+/** Finds them in one file of the merge that both sides have changed. Either may be `compared` with it. */
+export function findUnusedNames(trees: MergeTrees, path: string, compared: SideName = "left"): Clash[] {
   const { files } = trees.merged;
-  if (!files.changesSince(trees.left.files, path)?.gainsUnused) return [];
+  if (!files.changesSince(trees[compared].files, path)?.gainsUnused) return [];
   return (files.wholeFacts(path)?.unused ?? []).flatMap((unused) => {
     const count = (tree: NameResolver, file: string): number => {
       const facts = tree.files.wholeFacts(file);
