@@ -25,6 +25,11 @@ const FIXED = {
 const DYNAMIC = { literals: new Huffman(10), distances: new Huffman(8) };
 const codeLengths = new Huffman(7);
 
+const MATCH_LENGTHS = amounts(LONGEST_MATCH.symbol - END_OF_BLOCK, 2, 3);
+MATCH_LENGTHS.least.fill(LONGEST_MATCH.length, -1);
+MATCH_LENGTHS.extraBits.fill(0, -1);
+const DISTANCES = amounts(DISTANCE_SYMBOLS, 1, 1);
+
 type Drain = (filled: Uint8Array) => void;
 
 /**
@@ -72,7 +77,7 @@ class Inflater {
     const length = this.#take(16);
     if (this.#take(16) !== (length ^ 0xffff)) throw doesNotInflate();
     for (let left = length; left > 0; left--) {
-      if (this.#written === this.target.length) this.#makeRoom();
+      if (this.#written === this.target.length) this.#written = this.#makeRoom(this.#written);
       this.target[this.#written++] = this.#take(8);
     }
   }
@@ -99,70 +104,61 @@ class Inflater {
     return DYNAMIC;
   }
 
+  /** Nearly all the time of inflating is spent here, so the state is kept in locals. */
   #coded({ literals, distances }: typeof DYNAMIC): void {
-    const { target } = this;
-    for (;;) {
-      this.#plainBytes(literals);
-      const symbol = this.#symbol(literals);
-      if (symbol === END_OF_BLOCK) return;
-      if (symbol < END_OF_BLOCK) {
-        if (this.#written === target.length) this.#makeRoom();
-        target[this.#written++] = symbol;
-        continue;
-      }
-      if (symbol > LONGEST_MATCH.symbol) throw doesNotInflate();
-      const length =
-        symbol === LONGEST_MATCH.symbol ? LONGEST_MATCH.length : 3 + this.#amount(symbol - 257, 2);
-      const far = this.#symbol(distances);
-      if (far >= DISTANCE_SYMBOLS) throw doesNotInflate();
-      const distance = 1 + this.#amount(far, 1);
-      if (this.#written + length > target.length) this.#makeRoom();
-      if (distance > this.#written) throw doesNotInflate();
-      const end = this.#written + length;
-      for (let at = this.#written; at < end; at++) target[at] = target[at - distance];
-      this.#written = end;
-    }
-  }
-
-  /** The fast path, with its state in locals. It decodes literal bytes up to the next match or the end of the page. */
-  #plainBytes(literals: Huffman): void {
     const { cursor, target } = this;
-    const { page } = cursor;
-    let { at } = cursor;
     let bits = this.#bits;
     let count = this.#count;
     let written = this.#written;
-    while (at + 2 <= page.length && written < target.length) {
-      for (; count < CODE_BITS_MAX; count += 8) bits |= page[at++] << count;
-      const entry = literals.decode(bits);
-      if (entry >> LENGTH_BITS >= END_OF_BLOCK) break;
-      target[written++] = entry >> LENGTH_BITS;
+    for (;;) {
+      for (; count < CODE_BITS_MAX; count += 8) bits |= cursor.byte() << count;
+      let entry = literals.decode(bits);
       bits >>= entry & LENGTH_MASK;
       count -= entry & LENGTH_MASK;
+      const symbol = entry >> LENGTH_BITS;
+      if (symbol < END_OF_BLOCK) {
+        if (written === target.length) written = this.#makeRoom(written);
+        target[written++] = symbol;
+        continue;
+      }
+      if (symbol === END_OF_BLOCK) break;
+      if (symbol > LONGEST_MATCH.symbol) throw doesNotInflate();
+      let extra = MATCH_LENGTHS.extraBits[symbol - END_OF_BLOCK - 1];
+      for (; count < extra; count += 8) bits |= cursor.byte() << count;
+      const length = MATCH_LENGTHS.least[symbol - END_OF_BLOCK - 1] + (bits & ((1 << extra) - 1));
+      bits >>= extra;
+      count -= extra;
+
+      for (; count < CODE_BITS_MAX; count += 8) bits |= cursor.byte() << count;
+      entry = distances.decode(bits);
+      bits >>= entry & LENGTH_MASK;
+      count -= entry & LENGTH_MASK;
+      const far = entry >> LENGTH_BITS;
+      if (far >= DISTANCE_SYMBOLS) throw doesNotInflate();
+      extra = DISTANCES.extraBits[far];
+      for (; count < extra; count += 8) bits |= cursor.byte() << count;
+      const distance = DISTANCES.least[far] + (bits & ((1 << extra) - 1));
+      bits >>= extra;
+      count -= extra;
+
+      if (written + length > target.length) written = this.#makeRoom(written);
+      if (distance > written) throw doesNotInflate();
+      for (const end = written + length; written < end; written++)
+        target[written] = target[written - distance];
     }
-    cursor.at = at;
     this.#bits = bits;
     this.#count = count;
     this.#written = written;
   }
 
-  /**
-   * Decodes a length or a distance. Like a floating-point number, its symbol holds an exponent and the `top`
-   * leading bits.
-   */
-  #amount(symbol: number, top: number): number {
-    const extra = (symbol >> top) - 1;
-    if (extra <= 0) return symbol;
-    return (((1 << top) | (symbol & ((1 << top) - 1))) << extra) + this.#take(extra);
-  }
-
-  #makeRoom(): void {
-    if (!this.drain || this.#drained + this.#written >= this.size) throw wrongSize();
-    const leaving = this.#written - WINDOW_BYTES;
+  /** Drains the target of all but the window, and returns how many bytes it then holds. */
+  #makeRoom(written: number): number {
+    if (!this.drain || this.#drained + written >= this.size) throw wrongSize();
+    const leaving = written - WINDOW_BYTES;
     this.drain(this.target.subarray(0, leaving));
-    this.target.copyWithin(0, leaving, this.#written);
+    this.target.copyWithin(0, leaving, written);
     this.#drained += leaving;
-    this.#written = WINDOW_BYTES;
+    return WINDOW_BYTES;
   }
 
   #symbol(code: Huffman): number {
@@ -185,6 +181,18 @@ class Inflater {
   #fill(count: number): void {
     for (; this.#count < count; this.#count += 8) this.#bits |= this.cursor.byte() << this.#count;
   }
+}
+
+/**
+ * Returns what the symbols for a length or a distance stand for, counted from `first`. Like a floating-point number, a
+ * symbol holds an exponent and the `top` leading bits. The other bits follow it in the stream.
+ */
+function amounts(symbols: number, top: number, first: number): { least: Uint16Array; extraBits: Uint8Array } {
+  const extraBits = Uint8Array.from({ length: symbols }, (_, symbol) => Math.max(0, (symbol >> top) - 1));
+  const least = new Uint16Array(symbols).fill(first);
+  for (let symbol = 1; symbol < symbols; symbol++)
+    least[symbol] = least[symbol - 1] + (1 << extraBits[symbol - 1]);
+  return { least, extraBits };
 }
 
 function wrongSize(): Error {
