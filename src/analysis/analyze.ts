@@ -21,6 +21,7 @@ import { type AnalyzedPair, analyzePair } from "./pairs/analyze-pair.ts";
 import { findRelatedPairs } from "./pairs/related-pairs.ts";
 import { withUnreadMeets } from "./pairs/unread-files.ts";
 import { analyzeSemantics } from "./semantic/analyze-branch.ts";
+import { likelySources } from "./semantic/likely-sources.ts";
 
 export interface Analysis {
   readonly base: BranchHead;
@@ -43,7 +44,9 @@ export async function* analyzeBranches(
   const selection = yield* selectBranches(repo, config, options, limit);
   const { base } = selection;
   const { semantic = true } = options;
-  const compared = yield* compareWithBase(repo, base, selection.heads);
+  const compared = yield* compareWithBase(repo, base, selection.heads, (waiting) =>
+    semantic ? likelySources(repo, base, waiting) : [],
+  );
   const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
   const read = yield* repo.runEach("reading source", compared, (branch) => ({

@@ -50,12 +50,13 @@ export class RepoReader {
 
   /**
    * Runs `task` for each item, and returns the results in order. Tasks that lack objects run again after one
-   * fetch for all of them, so a task must have no effect until it has read all that it needs.
-   */
-  async *runEach<Item, Result>(
+   * fetch for all of them, so a task must have no effect until it has read all that it needs. The first
+   * fetch also brings what `foresee` returns, which is told how many tasks wait.
+   */ async *runEach<Item, Result>(
     stage: string,
     items: readonly Item[],
     task: (item: Item) => Result,
+    foresee?: (waiting: number) => readonly Oid[],
   ): Work<Result[]> {
     const results = new Array<Result>(items.length);
     let done = 0;
@@ -75,6 +76,8 @@ export class RepoReader {
         yield { stage, done, total: items.length };
       }
       if (missing.size > 0) {
+        for (const oid of foresee?.(waiting.length) ?? []) missing.add(oid);
+        foresee = undefined;
         for await (const _ of this.mirror.fetchObjects(this.remote, [...missing])) {
           yield { stage, done, total: items.length };
         }

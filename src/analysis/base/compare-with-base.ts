@@ -1,3 +1,4 @@
+import type { Oid } from "../../git/object.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import { groupBy } from "../../util/collections.ts";
@@ -6,13 +7,19 @@ import type { Landed } from "../report/schema.ts";
 import { type BaseStatus, baseStatusOf } from "./base-status.ts";
 import { findCherryPicked } from "./cherry-picks.ts";
 
-/** Compares each branch with the base, and finds out whether its work has already landed there. */
+/** Compares each branch with the base, and finds out whether its work has already landed there. `runEach` explains `foresee`. */
 export async function* compareWithBase(
   repo: RepoReader,
   base: BranchHead,
   heads: readonly BranchHead[],
+  foresee?: (waiting: number) => readonly Oid[],
 ): Work<ComparedBranch[]> {
-  const statuses = yield* repo.runEach("merging branches", heads, (head) => baseStatusOf(repo, base, head));
+  const statuses = yield* repo.runEach(
+    "merging branches",
+    heads,
+    (head) => baseStatusOf(repo, base, head),
+    foresee,
+  );
   const candidates = statuses.flatMap((status, index) =>
     status.patch && status.behindBy > 0 && !landedByMerge(status)
       ? [{ head: heads[index], patch: status.patch }]

@@ -1,0 +1,26 @@
+import { EMPTY_TREE, type Oid } from "../../git/object.ts";
+import { isRegular } from "../../git/tree.ts";
+import { diffTrees } from "../../git/tree-diff.ts";
+import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import { LANGUAGES } from "../../symbols/languages/registry.ts";
+
+/** The imports of one branch's files lead to about this many others. */
+const FILES_PER_BRANCH = 16;
+const FILES_MAX = 4096;
+
+/**
+ * Returns the base's source and manifests, if so many branches are about to be read that they will need much of that.
+ * Fetched on demand, it would take one request for each level of imports, and each branch would be judged again after each.
+ */
+export function likelySources({ objects }: RepoReader, base: BranchHead, branches: number): Oid[] {
+  const limit = Math.min(FILES_MAX, FILES_PER_BRANCH * (branches - 1));
+  const files = objects.withUncachedTrees((trees) => diffTrees(trees, EMPTY_TREE, base.tree, limit + 1));
+  if (files.length > limit) return [];
+  return files.flatMap(({ path, after }) =>
+    after &&
+    isRegular(after) &&
+    LANGUAGES.some((language) => language.extractor(path) || language.configReader(path))
+      ? after.oid
+      : [],
+  );
+}
