@@ -10,6 +10,8 @@ import type { Tables } from "./tables.ts";
 
 /** A row holds 2 MB, and a character takes up to three bytes. */
 const MEMO_ROW_CHARACTERS_MAX = 600_000;
+/** A longer result takes several rows. Its own row then holds their number after this mark, with which no JSON starts. */
+const PARTS_MARK = "+";
 /** Past this size all results are dropped at once, so that none needs an index or a time of last use. */
 const MEMO_CHARACTERS_MAX = 128 * MIB;
 /** Each pause after a write waits for the disk, so results are written this many characters at a time. */
@@ -65,19 +67,25 @@ export class SqlMemo implements MemoStore {
   }
 
   get(key: string): string | undefined {
-    const digest = digestOf(key);
-    const unsaved = this.#unsaved.get(digest);
-    if (unsaved) return decodeText(unsaved);
-    const query = "SELECT json FROM memo WHERE id = ? AND digest = ?";
-    return this.tables.first<{ json: string }>(query, rowId(digest), digest)?.json;
+    const row = this.#getRow(key);
+    if (!row?.startsWith(PARTS_MARK)) return row;
+    const parts = Array.from({ length: Number(row) }, (_, index) => this.#getRow(`${key}\0${index}`));
+    return parts.includes(undefined) ? undefined : parts.join("");
   }
 
   put(key: string, json: string): void {
-    if (json.length > MEMO_ROW_CHARACTERS_MAX) return;
-    this.#unsaved.set(digestOf(key), encodeText(json));
-    this.#unsavedCharacters += key.length + json.length;
-    this.charactersPut += json.length;
-    if (this.#unsavedCharacters >= MEMO_BATCH_CHARACTERS) this.save();
+    if (json.length <= MEMO_ROW_CHARACTERS_MAX) {
+      this.#putRow(key, json);
+      return;
+    }
+    let parts = 0;
+    for (let start = 0, end = 0; start < json.length; start = end) {
+      end = start + MEMO_ROW_CHARACTERS_MAX;
+      // Half of a surrogate pair cannot be stored.
+      if (!json.slice(start, end).isWellFormed()) end--;
+      this.#putRow(`${key}\0${parts++}`, json.slice(start, end));
+    }
+    this.#putRow(key, PARTS_MARK + parts);
   }
 
   /** Stores the unsaved results, and the new total size. */
@@ -93,6 +101,21 @@ export class SqlMemo implements MemoStore {
     for (const { buffer } of this.#unsaved.values()) free(buffer);
     this.#unsaved.clear();
     this.#unsavedCharacters = 0;
+  }
+
+  #getRow(key: string): string | undefined {
+    const digest = digestOf(key);
+    const unsaved = this.#unsaved.get(digest);
+    if (unsaved) return decodeText(unsaved);
+    const query = "SELECT json FROM memo WHERE id = ? AND digest = ?";
+    return this.tables.first<{ json: string }>(query, rowId(digest), digest)?.json;
+  }
+
+  #putRow(key: string, text: string): void {
+    this.#unsaved.set(digestOf(key), encodeText(text));
+    this.#unsavedCharacters += key.length + text.length;
+    this.charactersPut += text.length;
+    if (this.#unsavedCharacters >= MEMO_BATCH_CHARACTERS) this.save();
   }
 
   #clear(): void {

@@ -34,3 +34,12 @@ test("past 128 Mi characters the older results are dropped, however many restart
   put(255);
   expect(held()).toEqual([false, false, true]);
 });
+
+test("a result that is too long for one row is stored whole, wherever a character is cut", () => {
+  const open = storedMemo();
+  const memo = open();
+  const results = ["", "a"].map((start) => JSON.stringify(start + "🌳".repeat(700_000)));
+  for (const [index, json] of results.entries()) memo.put(String(index), json);
+  memo.save();
+  expect(results.map((json, index) => open().get(String(index)) === json)).toEqual([true, true]);
+});
