@@ -21,6 +21,8 @@ export const ASSERTION_CHANGES_MAX = 4096;
 export const DOCUMENT_CHANGES_MAX = 50_000;
 /** The most changed files in one branch that are compared line by line, or parsed. */
 export const BRANCH_FILES_MAX = 4096;
+/** A branch that adds this many files to a folder of third-party source has them passed over by the semantic rules. */
+export const VENDORED_FILES_MIN = 100;
 /** How many different jobs may be queued for one repository. */
 export const WAITING_JOBS_MAX = 64;
 

@@ -17,6 +17,7 @@ import type { Fault } from "../semantic/fault.ts";
 import { faultsAt } from "../semantic/faults.ts";
 import { clashIdentity } from "../semantic/find-clashes.ts";
 import { readChangeSet } from "../semantic/read-change-set.ts";
+import { withoutVendored } from "../semantic/vendored.ts";
 import { type BaseCommit, BaseHistory } from "./base-history.ts";
 import { type BaseBreak, traceFault } from "./trace-fault.ts";
 
@@ -80,5 +81,7 @@ function olderUsers(repo: RepoReader, { tree, parents }: BaseCommit, start: Base
 }
 
 function changedFiles({ objects }: RepoReader, before: Oid, after: Oid): TreeChange[] {
-  return diffTrees(objects, before, after, BRANCH_FILES_MAX).filter((change) => isRegular(change.after));
+  return withoutVendored(diffTrees(objects, before, after, BRANCH_FILES_MAX)).filter((change) =>
+    isRegular(change.after),
+  );
 }

@@ -78,7 +78,7 @@ export class Rehearsal {
       );
     }
     const suspects = [...this.#semantic.overlapping(branch.summary)];
-    const symbols = suspects.length > 0 ? this.#clashingSymbols(branch, merged.tree) : [];
+    const symbols = suspects.length > 0 ? this.#clashingSymbols(branch, merged.tree, suspects) : [];
     if (symbols.length === 0) return merged.tree;
     return hold(
       branch,
@@ -91,9 +91,14 @@ export class Rehearsal {
   /**
    * Checks the branch against all that has landed, because three branches can break what no two of them do.
    */
-  #clashingSymbols(branch: AnalyzedBranch, merged: Oid): readonly string[] {
+  #clashingSymbols(
+    branch: AnalyzedBranch,
+    merged: Oid,
+    suspects: readonly AnalyzedBranch[],
+  ): readonly string[] {
     const { repo, base, tree } = this;
-    return repo.memo.remember(`rehearsed ${base.sha} ${tree} ${branch.sha} ${merged}`, () => {
+    const key = `rehearsed ${base.sha} ${tree} ${branch.sha} ${merged} ${suspects.map(({ sha }) => sha)}`;
+    return repo.memo.remember(key, () => {
       const { clashes } = findClashes(
         this.#trial,
         {
@@ -101,7 +106,10 @@ export class Rehearsal {
           right: { tree: this.#trial.after(branch).tree, head: branch.tree },
           merged,
         },
-        scopeOfLanding(changeSetOf(repo, base, branch)),
+        scopeOfLanding(
+          changeSetOf(repo, base, branch),
+          suspects.map(({ summary }) => summary),
+        ),
       );
       return clashes.map(({ symbol }) => symbol);
     });

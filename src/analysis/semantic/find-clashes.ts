@@ -24,6 +24,7 @@ import { findProtobufClashes } from "./rules/protobuf-clashes.ts";
 import { findSequenceClashes } from "./rules/sequence-clashes.ts";
 import { findUnusedNames } from "./rules/unused-names.ts";
 import type { SearchScope } from "./search-scope.ts";
+import { withoutVendored } from "./vendored.ts";
 
 export function findClashes(context: SemanticContext, merge: CleanMerge, scope: SearchScope): Clashes {
   const { objects } = context;
@@ -40,18 +41,23 @@ export function findClashes(context: SemanticContext, merge: CleanMerge, scope: 
 
   const searchEach = (changes: readonly TreeChange[], search: (change: TreeChange) => Clash[]) =>
     changes.map((change) => () => search(change));
-  const isShared = new Set(changedByBoth.map(({ path }) => path));
+  const sourceOf = (user: SideName, changes: readonly TreeChange[]): TreeChange[] =>
+    withoutVendored(
+      changes,
+      (folder) => trees[user].files.entry(folder)?.oid !== trees.merged.files.entry(folder)?.oid,
+    ).filter(isSource);
+  const shared = new Set(changedByBoth.map(({ path }) => path));
   const searches = [
-    ...searchEach(fromRight.filter(isSource), ({ path }) =>
-      isShared.has(path) ? searchSharedFile(trees, scope, path) : searchRightFile(trees, scope, path),
+    ...searchEach(sourceOf("right", fromRight), ({ path }) =>
+      shared.has(path) ? searchSharedFile(trees, scope, path) : searchRightFile(trees, scope, path),
     ),
     ...searchEach(fromRight.filter(isAdded), ({ path }) => findSequenceClashes(trees, path)),
     () => findMigrationClashes(trees, fromRight),
     () => findLockMismatches(trees, fromRight),
     ...searchEach(changedByBoth, ({ path }) => findProtobufClashes(trees, path)),
     ...searchEach(changedByBoth.filter(isData), ({ path }) => findDuplicatesInFile(trees, path)),
-    ...searchEach(tooLarge ? [] : fromLeft.filter(isSource), ({ path }) =>
-      !isShared.has(path) && scope.isExposed("left", path, trees)
+    ...searchEach(tooLarge ? [] : sourceOf("left", fromLeft), ({ path }) =>
+      !shared.has(path) && scope.isExposed("left", path, trees)
         ? brokenUses(trees, scope, "left", path).clashes
         : [],
     ),

@@ -26,6 +26,7 @@ import { recordLock } from "./rules/lock-mismatches.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 import { recordMigration } from "./rules/migration-clashes.ts";
 import { recordNumber } from "./rules/sequence-clashes.ts";
+import { vendorFolderOf, withoutVendored } from "./vendored.ts";
 
 export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
 
@@ -49,7 +50,7 @@ export function readChangeSet(
   );
   reader.run(changes, parse);
   if (parse && changes.length <= BRANCH_FILES_MAX) {
-    const unparsed = changes.filter(({ path }) => !sourceAt(path) || builder.gaps.has(path));
+    const unparsed = withoutVendored(changes).filter(({ path }) => !sourceAt(path) || builder.gaps.has(path));
     builder.broken.push(...findBrokenSource(context, { before, after, head }, unparsed));
   }
   return builder.build();
@@ -75,7 +76,7 @@ class ChangeSetReader {
     if (changes.length > BRANCH_FILES_MAX) {
       builder.gaps.set(WHOLE_CHANGE, tooManyFiles("the branch"));
       for (const { name } of LANGUAGES) builder.languages.add(name);
-    } else if (parse) mapAll(changes, (change) => this.#readContent(change));
+    } else if (parse) mapAll(withoutVendored(changes), (change) => this.#readContent(change));
     else {
       // Data files and migrations can clash too, so with the rules off every changed file is a gap.
       for (const { path } of changes) {
@@ -101,6 +102,9 @@ class ChangeSetReader {
     // A change to a file relies on the file itself, and on the locals and imports that it has.
     builder.relies.add(key).add(localsKey(path));
     if (!before) builder.offers.add(key).add(fileKey(scopeOf(path)));
+    const vendor = vendorFolderOf(path);
+    // What an added file there uses may not be read, so it counts as relying on all the others.
+    if (vendor) builder[before ? "disturbs" : "relies"].add(`vendored:${vendor}`);
     if (isRegular(before) && !isRegular(after)) {
       builder.disturbs.add(key);
       builder.names.add(importedName(path));

@@ -21,7 +21,7 @@ export interface SearchScope {
 }
 
 export function scopeOfPair(left: ChangeSummary, right: ChangeSummary): SearchScope {
-  const sides = { left: exposureOf(left, right), right: exposureOf(right, left) };
+  const sides = { left: exposureOf(left, right.disturbs), right: exposureOf(right, left.disturbs) };
   return {
     isExposed: (user, path) => sides[user].get(path)?.isExposed ?? true,
     isContested: (path) => sides.left.get(path)?.isContested ?? true,
@@ -29,7 +29,7 @@ export function scopeOfPair(left: ChangeSummary, right: ChangeSummary): SearchSc
 }
 
 /** The left side has no change set, since it may be years of work. Its files are searched for the right side's words. */
-export function scopeOfLanding({ summary, words, details }: ChangeSet): SearchScope {
+function scopeByWords({ summary, words, details }: ChangeSet): SearchScope {
   const byPath = new Map(details.map((file) => [file.path, file]));
   const disturbed = new Set(summary.disturbs);
   const mentions = ({ files }: MergeTrees[SideName], path: string, wanted: readonly string[]): boolean => {
@@ -50,17 +50,31 @@ export function scopeOfLanding({ summary, words, details }: ChangeSet): SearchSc
   };
 }
 
+/** The left side is the base with other branches landed, of which those in `overlapping` meet this one. */
+export function scopeOfLanding(changeSet: ChangeSet, overlapping: readonly ChangeSummary[]): SearchScope {
+  const byWords = scopeByWords(changeSet);
+  const own = exposureOf(
+    changeSet.summary,
+    overlapping.flatMap(({ disturbs }) => disturbs),
+  );
+  return {
+    ...byWords,
+    isExposed: (user, path, trees) =>
+      user === "right" ? (own.get(path)?.isExposed ?? true) : byWords.isExposed(user, path, trees),
+  };
+}
+
 /** The change set must have been read from this very merge, so that its verdicts hold there. */
 export function scopeOfBaseMerge(changeSet: ChangeSet): SearchScope {
   const doubted = new Map(changeSet.details.map(({ path, doubted }) => [path, doubted]));
   return {
-    ...scopeOfLanding(changeSet),
+    ...scopeByWords(changeSet),
     unsettled: (path, uses) => doubted.get(path)?.map((index) => uses[index]) ?? uses,
   };
 }
 
-function exposureOf({ files, relies }: ChangeSummary, other: ChangeSummary) {
-  const disturbed = new Set(other.disturbs);
+function exposureOf({ files, relies }: ChangeSummary, disturbs: readonly number[]) {
+  const disturbed = new Set(disturbs);
   const isDisturbed = (hash: number): boolean => disturbed.has(hash);
   const firstDisturbed = relies.findIndex(isDisturbed);
   return new Map(
