@@ -51,8 +51,17 @@ export class Trains extends RpcTarget {
     return this.store.queue.view();
   }
 
+  /** Once a landing has begun, it is too late to stop it, so the answer waits until its outcome is known. */
   async remove(repository: string, branch: string, actor: string): Promise<QueueView> {
-    this.store.queue.remove(branch, actor);
+    const { queue } = this.store;
+    const isLanding = queue
+      .read()
+      .trains.some(
+        ({ landing, hasEnded, members }) =>
+          landing && !hasEnded && members.some(({ name }) => name === branch),
+      );
+    if (isLanding) await this.#locked(async () => queue.remove(branch, actor));
+    else queue.remove(branch, actor);
     await this.wake(repository);
     return this.store.queue.view();
   }

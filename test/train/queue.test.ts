@@ -161,6 +161,31 @@ describe("with no forge", () => {
     expect((await repo.inbox("train")).filter(({ title }) => title.includes("urgent"))).toEqual([]);
   });
 
+  test("a branch that is taken off at any moment of a landing is removed or lands, and never both", async () => {
+    const outcomes = [];
+    for (let moment = 0, isPush = false; !isPush; moment++) {
+      let [left, removal] = [Infinity, undefined];
+      const wrap = (handler) => async (request, response) => {
+        if (left-- === 0) {
+          isPush = request.url.endsWith("git-receive-pack");
+          removal = service.delete(`${repo.remote.path}/queue/b01`);
+          await repo.entries();
+        }
+        handler(request, response);
+      };
+      const repo = await open(manyBranches(1), { host: { wrap } });
+      await repo.queue("b01");
+      const [train] = await repo.runCi();
+      left = moment;
+      await repo.landTrain(train);
+      outcomes.push(
+        `${(await removal).status} ${repo.repository.sha("main") === train.headSha ? "landed" : "stayed"}`,
+      );
+    }
+    expect(outcomes.filter((each) => !["200 stayed", "404 landed"].includes(each))).toEqual([]);
+    expect(outcomes.at(-1)).toBe("404 landed");
+  });
+
   test("a push that wins the race for the base is kept, and nothing lands", async () => {
     let race = null;
     const repo = await open(manyBranches(1), { host: { wrap: onPush(() => void race?.()) } });

@@ -80,6 +80,11 @@ export class QueuePass {
     await this.#land(train, actor);
     await this.#settle("landing");
     if (this.ports.read().trains.some((each) => each.number === number && each.state === "landed")) return;
+    if (this.#hasLostMember(train))
+      throw refused(
+        "train_not_ready",
+        `A branch of train ${number} left the queue at that moment, so nothing was landed.`,
+      );
     throw refused(
       "base_moved",
       `${train.base.name} moved at that moment, so nothing was landed. Look at the queue again.`,
@@ -168,15 +173,21 @@ export class QueuePass {
   async #land(train: TrainRecord, actor: string): Promise<void> {
     const { work } = this.ports;
     const commit = await work.prepareLanding(train);
-    if (commit) {
+    // Nothing is awaited between this look at the queue and the record of the landing, which a removal then waits for.
+    if (commit && !this.#hasLostMember(train)) {
       this.#update({ ...train, landing: { actor, commit } });
       await work.land(train, commit);
-    } else
+    } else if (!commit)
       this.ports.store({
         lineup: null,
         trains: [ended(train, `${train.base.name} has moved, so a new train is built.`)],
       });
     this.#observation = undefined;
+  }
+
+  #hasLostMember({ members }: TrainRecord): boolean {
+    const { entries } = this.ports.read();
+    return members.some(({ entry }) => !entries.some(({ id, end }) => id === entry && !end));
   }
 
   /** Does what holds nothing else up. Returns whether all of it is done. */
