@@ -16,11 +16,13 @@ import type { OpenEntry } from "../../src/chat/open-entries.ts";
 import { GUARD_SOURCE } from "../../src/features/guard/notices.ts";
 import type { PassResult } from "../../src/features/phase/reconciler.ts";
 import { verdictRequestNotice } from "../../src/features/plan/gate.ts";
+import { lastIdOfNotice } from "../../src/features/repair/plan.ts";
 import { REPORT_BRANCHES_MAX } from "../../src/limits.ts";
 import { RUN_SOURCE, runNotices } from "../../src/runs/notices.ts";
 import type { RepoSettings } from "../../src/settings/repo-settings.ts";
 import type { RunStore } from "../base/run-store.ts";
 import type { InboxBinding } from "../inbox.ts";
+import type { MirrorBinding } from "../mirror.ts";
 import type { PhaseName } from "../stores/phase-state.ts";
 import type { WriteMirrorBinding } from "../write-mirror.ts";
 import { listCheckpoints } from "./checkpoints.ts";
@@ -57,7 +59,7 @@ export async function closePlanEntries(
 
 /** A tick's share: closes the entries that nothing else watches. `beatenPhases` close their own. */
 export async function closeUnwatchedEntries(
-  env: InboxBinding & WriteMirrorBinding,
+  env: InboxBinding & MirrorBinding & WriteMirrorBinding,
   store: RunStore,
   settings: RepoSettings,
   beatenPhases: readonly string[],
@@ -73,6 +75,7 @@ export async function closeUnwatchedEntries(
   ]);
   await closeEntries(env, repository, await ofEndedPhases(env, settings, beatenPhases, open));
   await closeEntries(env, repository, await ofPastCompactions(env, store, settings, open));
+  await closeEntries(env, repository, await ofMovedBranches(env, store, settings, open));
 }
 
 function answeredPlans({ plans }: RunStore, open: readonly OpenEntry[]): OpenEntry[] {
@@ -141,4 +144,26 @@ async function ofPastCompactions(
     ];
   });
   return entries.filter(({ key }) => !standing.includes(key));
+}
+
+/** Returns the entries about repairs whose branch has since been pushed to, has landed or is gone. */
+async function ofMovedBranches(
+  env: MirrorBinding,
+  { runs }: RunStore,
+  { config }: RepoSettings,
+  open: readonly OpenEntry[],
+): Promise<OpenEntry[]> {
+  const left = open.flatMap((entry) => {
+    const id = lastIdOfNotice(entry.key);
+    const run = id ? runs.find(id) : undefined;
+    return run?.kind === "repair" && !run.live
+      ? { entry, branch: run.branch, sha: run.endSha ?? run.startSha }
+      : [];
+  });
+  const report = left.length > 0 && (await env.MIRROR.getByName(config.repository).gitReport(config));
+  if (!report) return [];
+  const stands = (branch: string, sha: string): boolean =>
+    report.omitted.some(({ name }) => name === branch) ||
+    report.branches.some(({ name, headSha, landed }) => name === branch && headSha === sha && !landed);
+  return left.flatMap(({ entry, branch, sha }) => (stands(branch, sha) ? [] : entry));
 }

@@ -63,6 +63,19 @@ test("it follows a rival, and a break of meaning that the agent leaves is not pu
   expect((await repo.remote.report()).order.land).toEqual(["rename", "cart"]);
 });
 
+test("the entry about a repair that failed stays until a person pushes to the branch", async () => {
+  const repo = await open({ mine: { "notes.txt": "mine\n" } });
+  repo.repository.commit("main", { "notes.txt": "theirs\n" });
+  await repo.send("mine");
+  await repo.post(`runs/${(await repo.take()).id}/finish`, { exitCode: 1 });
+  await repo.tick();
+  await repo.tick();
+  expect(await repo.inbox("repair")).toMatchObject([{ acked: false }]);
+  repo.repository.commit("mine", { "notes.txt": "theirs\n", "mine.txt": "mine\n" });
+  await repo.tick();
+  expect(await repo.inbox("repair")).toMatchObject([{ acked: true }]);
+});
+
 test("after a failure, the next repair gets the end of a long output", async () => {
   const repo = await open(manyBranches(1), {
     repair: { attempts: 2, branches: ["b*"], on: ["checks", "failure"] },

@@ -2,6 +2,7 @@
 
 import type { Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
 import type { Notice } from "../../chat/message.ts";
+import { sourceOfNotice } from "../../chat/notice-keys.ts";
 import type { CheckFailure } from "../../checks/failures.ts";
 import type { Oid } from "../../git/object.ts";
 import type { BranchTip } from "../../repo/writer.ts";
@@ -13,7 +14,7 @@ import { shellWord } from "../../util/wording.ts";
 
 /** How long after a train has removed a member that alone is a reason to repair it. */
 export const REMOVAL_COUNTS_MS = 86_400_000;
-export const REPAIR_SOURCE = "repair";
+const REPAIR_SOURCE = "repair";
 
 export interface RepairPlan {
   readonly cause: RepairCause;
@@ -93,4 +94,9 @@ export function brokenSourceTask({ broken }: ReportBranch): string | undefined {
 export function repairNotice(branch: string, lastId: string, title: string, words: string): Notice {
   const body = `${words} Mend it yourself, or send it to an agent once more, from the portfolio or with: branchyard repair ${shellWord(branch)}`;
   return { key: `${REPAIR_SOURCE} of ${lastId}`, kind: "repair", title: `${branch}: ${title}`, body };
+}
+
+/** Returns the `lastId` that a notice was made with, if it is one about repairs. */
+export function lastIdOfNotice(key: string): string | undefined {
+  return sourceOfNotice(key) === REPAIR_SOURCE ? key.split(" ").at(-1) : undefined;
 }
