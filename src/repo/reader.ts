@@ -52,7 +52,8 @@ export class RepoReader {
    * Runs `task` for each item, and returns the results in order. Tasks that lack objects run again after one
    * fetch for all of them, so a task must have no effect until it has read all that it needs. The first
    * fetch also brings what `foresee` returns, which is told how many tasks wait.
-   */ async *runEach<Item, Result>(
+   */
+  async *runEach<Item, Result>(
     stage: string,
     items: readonly Item[],
     task: (item: Item) => Result,

@@ -4,9 +4,9 @@ import type { Oid } from "../../git/object.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { Ordering, SemanticEvidence } from "../../t2c/evidence.ts";
 import { type AnalyzedBranch, areTwinBranches, gapsOf } from "../analyzed-branch.ts";
-import { type Clashes, NO_CLASHES } from "../semantic/clash.ts";
+import { type Clash, type Clashes, NO_CLASHES } from "../semantic/clash.ts";
 import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
-import { scopeOfPair } from "../semantic/search-scope.ts";
+import { EVERY_FILE, scopeOfPair } from "../semantic/search-scope.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { type BranchDependency, dependencyOf } from "./dependency.ts";
 import { CLEAN_PAIR_MERGE, mergePair, type PairMerge } from "./merge-pair.ts";
@@ -59,6 +59,9 @@ export function semanticEvidenceOf({ left, right, merge, gaps }: AnalyzedPair): 
 function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, right: AnalyzedBranch): Clashes {
   return repo.memo.remember(`clashes ${base.sha} ${left.sha} ${right.sha}`, () => {
     const trial = new TrialMerges(repo, base);
+    // The change set of a branch that conflicts with the base was read in an older tree, where names may lead elsewhere.
+    const areCurrent = left.merge === "clean" && right.merge === "clean";
+    const scope = areCurrent ? scopeOfPair(left.summary, right.summary) : EVERY_FILE;
     const clashesUsing = (fallback: (branch: AnalyzedBranch) => Oid): Clashes => {
       const first = trial.after(left, base, fallback(left));
       return findClashes(
@@ -68,19 +71,20 @@ function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, rig
           right: { tree: trial.after(right, base, fallback(right)).tree, head: right.tree },
           merged: trial.after(right, first, fallback(right)).tree,
         },
-        scopeOfPair(left.summary, right.summary),
+        scope,
       );
     };
     const found = clashesUsing(({ tree }) => tree);
-    if (found.clashes.length === 0 || (left.merge === "clean" && right.merge === "clean")) return found;
-    // A file that conflicts with the base lacks what the base has gained there. If a clash also appears with
+    if (found.clashes.length === 0 || areCurrent) return found;
+    // A file that conflicts with the base lacks what the base has gained there. If a clash in it also appears with
     // the file as it was at the merge base, the cause is the file's age and not the branch's work.
     const preexisting = clashesUsing(({ mergeBase }) => trial.objects.commit(mergeBase).tree).clashes.map(
       clashIdentity,
     );
-    return {
-      ...found,
-      clashes: found.clashes.filter((clash) => !preexisting.includes(clashIdentity(clash))),
-    };
+    const isAged = (path: string): boolean =>
+      [left, right].some(({ merge, conflicts }) => merge === "unknown" || conflicts.includes(path));
+    const isFromAge = (clash: Clash): boolean =>
+      (isAged(clash.left.path) || isAged(clash.right.path)) && preexisting.includes(clashIdentity(clash));
+    return { ...found, clashes: found.clashes.filter((clash) => !isFromAge(clash)) };
   });
 }

@@ -2,6 +2,7 @@
  * The keys of assertions, which name what a branch changes or uses. Both sides of a finding record the same
  * key.
  */
+import { basename, dirname } from "../../git/path.ts";
 
 import { displayName } from "../../symbols/reference.ts";
 
@@ -24,4 +25,9 @@ export function sequenceKey(folder: string, number: string): string {
 /** Stands for the locals and imports of a file. No assertion has this key. */
 export function localsKey(path: string): string {
   return `local:${path}`;
+}
+
+/** Stands for the files in folders of one name, which are one package in Java. No assertion has this key. */
+export function neighboursKey(path: string): string {
+  return `neighbours:${basename(dirname(path))}`;
 }

@@ -4,7 +4,7 @@ import { getOrInsert, sortedSet } from "../../util/collections.ts";
 import { distinctHashes, hashText } from "../../util/hash.ts";
 import { fileKey } from "./assertion-keys.ts";
 import type { BrokenSource } from "./broken-source.ts";
-import type { ChangeSet, FileDetail, FileReliance, KeyChange, UnmetUse } from "./change-set.ts";
+import type { ChangeSet, FileReliance, KeyChange, UnmetUse } from "./change-set.ts";
 import { type EvidenceGap, GAPS_MAX, WHOLE_CHANGE } from "./gaps.ts";
 import type { SourcePlace } from "./places.ts";
 
@@ -34,7 +34,7 @@ export class ChangeSetBuilder {
   readonly gaps = new Map<string, EvidenceGap>();
   readonly broken: BrokenSource[] = [];
   readonly #files: FileReliance[] = [];
-  readonly #details: FileDetail[] = [];
+  readonly #doubts: [string, readonly number[]][] = [];
   readonly #changes = new Map<string, MutableChange>();
   readonly #wants = new Map<string, UnmetUse>();
 
@@ -71,10 +71,10 @@ export class ChangeSetBuilder {
   }
 
   /** Records a source file, once all its lookups have been added. */
-  addFile(detail: FileDetail, contested: readonly string[]): void {
+  addFile(path: string, contested: readonly string[], doubted: readonly number[]): void {
     for (const subject of contested) this.addContested(subject);
-    this.#files.push({ path: detail.path, lookups: this.lookups.size, contested: distinctHashes(contested) });
-    this.#details.push(detail);
+    this.#files.push({ path, lookupCount: this.lookups.size, contested: distinctHashes(contested) });
+    this.#doubts.push([path, doubted]);
   }
 
   /** Past the limit on changes, unmet uses are kept first, then files, then declarations. */
@@ -109,7 +109,7 @@ export class ChangeSetBuilder {
       wants,
       unread: gaps.filter(({ path }) => this.#changes.get(fileKey(path))?.places.length),
       offers: [...this.offers],
-      details: this.#details,
+      doubts: this.#doubts,
       words: this.words.has("") || this.words.size > WORDS_MAX ? [""] : [...this.words],
     };
   }

@@ -21,21 +21,9 @@ export interface FileReliance {
    * The file's lookups are among this many first hashes of `relies`. So are those of the files before it, because a
    * language remembers a lookup's result, and does not tell when it is used again.
    */
-  readonly lookups: number;
+  readonly lookupCount: number;
   /** Hashes of the functions that the branch edits in the file, and of the names that it adds there. */
   readonly contested: readonly number[];
-}
-
-/** What was learnt of one changed source file, and need not be worked out again. */
-export interface FileDetail {
-  readonly path: string;
-  /**
-   * Another version of the file must hold one of these to be disturbed by this one. They are the names that it newly
-   * declares, and the empty word if an older declaration or import has changed.
-   */
-  readonly names: readonly string[];
-  /** The positions, among the file's new uses, of those that have a fault or may call a lost method. */
-  readonly doubted: readonly number[];
 }
 
 /** The small part of a change set that is held in memory for all branches at once. Its lists hold hashes. */
@@ -84,6 +72,6 @@ export interface ChangeSet {
   readonly offers: readonly string[];
   /** Every file that uses something which this branch disturbs contains one of these words. */
   readonly words: readonly string[];
-  /** Holds one entry for each of the summary's `files`. */
-  readonly details: readonly FileDetail[];
+  /** For each of the summary's `files`, the positions of the new uses that have a fault or may call a lost method. */
+  readonly doubts: readonly (readonly [path: string, doubted: readonly number[]])[];
 }

@@ -26,7 +26,7 @@ import { findUnusedNames } from "./rules/unused-names.ts";
 import type { SearchScope } from "./search-scope.ts";
 import { withoutVendored } from "./vendored.ts";
 
-export function findClashes(context: SemanticContext, merge: CleanMerge, scope: SearchScope): Clashes {
+export function findClashes(context: SemanticContext, merge: CleanMerge, given: SearchScope): Clashes {
   const { objects } = context;
   const { left, right, merged } = merge;
   const trees = new MergeTrees(context, merge);
@@ -35,6 +35,8 @@ export function findClashes(context: SemanticContext, merge: CleanMerge, scope: 
   const changedByBoth = fromRight.filter(
     ({ path, after }) => isRegular(after) && trees.right.files.entry(path)?.oid !== after?.oid,
   );
+  const isMoved = ({ path }: TreeChange): boolean => SIDES.some((side) => !trees[side].files.entry(path));
+  const scope = (changedByBoth.some(isMoved) && given.ifMoved) || given;
   const fromLeft = scope.sparesLeft ? [] : diffTrees(objects, right.tree, merged, BRANCH_FILES_MAX + 1);
   const tooLarge = [fromRight, fromLeft].some(({ length }) => length > BRANCH_FILES_MAX);
   if (fromRight.length > BRANCH_FILES_MAX) return { clashes: [], gaps: [tooManyFiles("one side")] };
@@ -85,10 +87,14 @@ function searchRightFile(trees: MergeTrees, scope: SearchScope, path: string): C
   return [...brokenUses(trees, scope, "right", path).clashes, ...findDuplicatesInFolder(trees, path)];
 }
 
-/** Searches a file that both sides change. Each side's uses cost a comparison of two versions, and one often does. */
+/** Searches a file that both sides change. Finding a side's uses takes a parse, so the second side is skipped if it can be. */
 function searchSharedFile(trees: MergeTrees, scope: SearchScope, path: string): Clash[] {
   const exposed = SIDES.filter((side) => scope.isExposed(side, path, trees));
-  if (exposed.length === 0 && !scope.isContested(path)) return [];
+  if (exposed.length === 0 && !scope.isContested(path)) {
+    // Two edits that each parse may not do so together, and reading the merged file records that as a gap.
+    trees.merged.files.facts(path);
+    return [];
+  }
   const first = exposed.at(-1) ?? "right";
   const second = opposite(first);
   const { clashes, failing } = brokenUses(trees, scope, first, path);
@@ -115,7 +121,7 @@ function brokenUses(
 ): { clashes: Clash[]; failing: Use[] } {
   const gained = trees.merged.files.changesSince(trees[opposite(user)].files, path)?.uses ?? [];
   const failing: Use[] = [];
-  const clashes = mapAll((user === "right" && scope.unsettled?.(path, gained)) || gained, (use) => {
+  const clashes = mapAll((user === "right" && scope.doubted?.(path, gained)) || gained, (use) => {
     const verdict = judgeUse(trees.merged, path, use);
     if (verdict.fault) failing.push(use);
     return (

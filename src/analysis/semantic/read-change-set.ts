@@ -6,7 +6,6 @@ import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { type Declaration, type FileFacts, outlineOf, siteLine, type Use } from "../../symbols/facts.ts";
-
 import { judgeUse } from "../../symbols/judge-use.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
@@ -16,12 +15,13 @@ import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import { SourceTree } from "../../symbols/source-tree.ts";
 import { importedName } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
-import { fileKey, localsKey, packageKey, symbolKey } from "./assertion-keys.ts";
+import { fileKey, localsKey, neighboursKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet, KeyChange } from "./change-set.ts";
 import { ChangeSetBuilder } from "./change-set-builder.ts";
 import type { SemanticContext } from "./context.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
+import { modulesHiddenBy } from "./hidden-modules.ts";
 import { recordLock } from "./rules/lock-mismatches.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 import { recordMigration } from "./rules/migration-clashes.ts";
@@ -135,6 +135,7 @@ class ChangeSetReader {
       return;
     }
     this.#builder.languages.add(language.name);
+    if (!before) this.#recordHiding(path, language);
     const changes = isRegular(after) ? this.after.changesSince(this.before, path) : undefined;
     // A version whose outline can be read may still have a fault in the rest.
     const [old, facts] = mapAll([this.before, this.after], (tree) =>
@@ -147,7 +148,7 @@ class ChangeSetReader {
         if (!(alias && only === "inside")) this.#builder.names.add(writtenName(path, name));
       return;
     }
-    const { functions, names } = this.#compareDeclarations(path, language, old, facts);
+    const functions = this.#compareDeclarations(path, language, old, facts);
     recordMigration(this.#builder, this.before, this.after, path);
     if (old && facts) this.#compareScopes(path, old, facts);
     // Two edits of one function are related in any case, so a lost local matters here only in other code.
@@ -155,14 +156,26 @@ class ChangeSetReader {
       this.#builder.disturbs.add(localsKey(path));
     const doubts = mapAll(changes?.uses ?? [], (use) => this.#recordUse(path, use));
     this.#recordConsulted();
+    const contested = [
+      // Either of two edits may give a local a type that the other does not expect, or leave it unused.
+      ...functions.map((name) => `body:${path}#${name}`),
+      ...(changes?.gainedNames ?? []).map((name) => `name:${path}#${name}`),
+    ];
     this.#builder.addFile(
-      { path, names, doubted: doubts.flatMap((isDoubted, index) => (isDoubted ? index : [])) },
-      [
-        // Either of two edits may give a local a type that the other does not expect, or leave it unused.
-        ...functions.map((name) => `body:${path}#${name}`),
-        ...(changes?.gainedNames ?? []).map((name) => `name:${path}#${name}`),
-      ],
+      path,
+      contested,
+      doubts.flatMap((isDoubted, index) => (isDoubted ? index : [])),
     );
+  }
+
+  /** Records what a new source file may hide from the imports of others. */
+  #recordHiding(path: string, language: Language): void {
+    const builder = this.#builder;
+    if (language.disturbsByFile) builder.disturbs.add(neighboursKey(path));
+    for (const hidden of modulesHiddenBy(path, this.before)) {
+      builder.disturbs.add(fileKey(hidden));
+      builder.words.add(language.moduleText(hidden));
+    }
   }
 
   /** Records the packages that a manifest gains and loses, and any other change to how imports resolve. */
@@ -191,25 +204,21 @@ class ChangeSetReader {
     }
   }
 
-  /**
-   * Returns the `functions` and variables that both versions have and the change edits, and the `names` of a
-   * `FileDetail`.
-   */
+  /** Returns the functions and variables that both versions have and the change edits. */
   #compareDeclarations(
     path: string,
     language: Language,
     old: FileFacts | undefined,
     facts: FileFacts | undefined,
-  ): { functions: string[]; names: string[] } {
+  ): string[] {
     const builder = this.#builder;
     const functions: string[] = [];
-    const names = new Set<string>();
+
     const [had, has] = [old, facts].map((side) => groupBy(side?.declarations ?? [], ({ name }) => name));
     for (const name of new Set([...had.keys(), ...has.keys()])) {
       const [was, is] = [had.get(name), has.get(name)];
       const isReshaped = !was || !is || !haveSameOutline(was, is);
-      if (isReshaped) names.add(was ? ANY_WORD : writtenName(path, name));
-      else if (was.every(({ digest }, at) => digest === is[at].digest)) continue;
+      if (!isReshaped && was.every(({ digest }, at) => digest === is[at].digest)) continue;
       const isImport = [...(was ?? []), ...(is ?? [])].every(({ only, alias }) => only === "inside" && alias);
       if (!isImport) {
         builder.addChange(symbolKey(path, name), kindOf(was, is), { path, line: (is ?? was)?.[0].line ?? 1 });
@@ -220,6 +229,12 @@ class ChangeSetReader {
         builder.offers.add(symbolKey(scopeOf(path), name));
         builder.disturbs.add(symbolKey(scopeOf(path), name));
         if (language.folderScope) builder.addLookup(symbolKey(scopeOf(path), name));
+      }
+      if (!was && old) {
+        // The new name may repeat one that another branch adds, or hide one that it uses.
+        builder.disturbs.add(symbolKey(path, name));
+        builder.addLookup(symbolKey(path, name));
+        if (isImport && language.disturbsByFile) builder.disturbs.add(localsKey(path));
       }
       if (!was || !isReshaped) continue;
       builder.disturbs.add(symbolKey(path, name));
@@ -236,7 +251,7 @@ class ChangeSetReader {
       if (was.some(({ shape }) => shape) && language.implementsText)
         builder.words.add(language.implementsText);
     }
-    return { functions, names: [...names] };
+    return functions;
   }
 
   /** Compares star imports and the unit, which have no assertions of their own. */

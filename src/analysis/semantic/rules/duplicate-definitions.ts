@@ -9,7 +9,8 @@ import type { Clash } from "../clash.ts";
 import { type MergeTrees, SIDES, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
 
-/** Finds duplicates within one file of the merge that both sides have changed. Either may be `compared` with it. */
+/** Finds duplicates within one file of the merge that both sides have changed. It is first `compared` with one side, and
+ * either will do. */
 export function findDuplicatesInFile(trees: MergeTrees, path: string, compared: SideName = "left"): Clash[] {
   const { files } = trees.merged;
   // A repeat that the two cause together lies at the top level, or in a statement that the merge changes.

@@ -10,7 +10,8 @@ import { wordsOfLine } from "../causes/successors.ts";
 import type { Clash, ClashSide } from "../clash.ts";
 import { type MergeTrees, opposite, SIDES, type SideName } from "../merge-trees.ts";
 
-/** Finds them in one file of the merge that both sides have changed. Either may be `compared` with it. */
+/** Finds them in one file of the merge that both sides have changed. It is first `compared` with one side, and
+ * either will do. */
 export function findUnusedNames(trees: MergeTrees, path: string, compared: SideName = "left"): Clash[] {
   const { files } = trees.merged;
   if (!files.changesSince(trees[compared].files, path)?.gainsUnused) return [];

@@ -1,0 +1,246 @@
+/** Only some files of a merge are searched. These are the clashes that a narrow search could most easily miss. */
+import { describe, expect, test } from "vitest";
+import { TestRepository } from "../../support/repository.ts";
+import { append, applyEdits, GAP, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+const row = (title, main, ...rest) =>
+  testSemanticConflicts(service, main, [[title, ...rest]], { inBase: false });
+const pad = (mark) => Array.from({ length: 12 }, (_, i) => `${mark} filler line number ${i}\n`).join("");
+const reportOf = async (branches, query = "") =>
+  (await TestRepository.of(branches).registerWith(service)).report(query);
+const found = (report) =>
+  report.pairs.flatMap(({ findings }) => findings.map(({ kind, symbol }) => `${kind} ${symbol}`));
+// An edit of one function on both sides relates two branches.
+const RELATED = { "other.py": `def z():\n    a = 1${GAP}    b = 1\n` };
+const RELATE_A = { "other.py": ["a = 1", "a = 2"] };
+const RELATE_B = { "other.py": ["b = 1", "b = 2"] };
+const cargo = { "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n' };
+
+describe("one side moves a file that the other edits", () => {
+  const py = `${pad("#")}def total(a):\n    return a${GAP}def other():\n    pass\n`;
+  row(
+    "python, caller elsewhere",
+    { "cart.py": py },
+    { "cart.py": null, "basket.py": py, "pay.py": "from basket import total\ntotal(1)\n" },
+    { "cart.py": ["total(a)", "total(a, b)"] },
+    "signature_changed total",
+  );
+  row(
+    "python, caller inside",
+    { "cart.py": py },
+    { "cart.py": ["def total", "def amount"] },
+    { "cart.py": null, "basket.py": `${py}${GAP}def more():\n    total(1)\n` },
+    "missing_symbol total",
+  );
+  const ts = `${pad("//")}export function total(a: number) {\n  return a;\n}\n`;
+  row(
+    "typescript",
+    { "cart.ts": ts },
+    { "cart.ts": null, "basket.ts": ts, "pay.ts": 'import { total } from "./basket";\ntotal(1);\n' },
+    { "cart.ts": ["total", "amount"] },
+    "missing_symbol total",
+  );
+  const rs = `${pad("//")}pub fn total(a: i32) -> i32 {\n    a\n}\n`;
+  row(
+    "rust",
+    { ...cargo, "src/lib.rs": "mod cart;\n", "src/cart.rs": rs },
+    {
+      "src/cart.rs": null,
+      "src/basket.rs": rs,
+      "src/lib.rs": "mod basket;\npub fn f() -> i32 {\n    basket::total(1)\n}\n",
+    },
+    { "src/cart.rs": ["total", "amount"] },
+    "missing_symbol total",
+  );
+  const java = (p) =>
+    `package ${p};\n\n${pad("//")}public class Cart {${GAP}  public static int total(int a) {\n    return a;\n  }\n}\n`;
+  row(
+    "java",
+    { "src/a/Cart.java": java("a"), "src/a/Keep.java": "package a;\nclass Keep {}\n" },
+    {
+      "src/a/Cart.java": null,
+      "src/b/Cart.java": java("b"),
+      "src/b/Pay.java": "package b;\nclass Pay {\n  int f() {\n    return Cart.total(1);\n  }\n}\n",
+    },
+    { "src/a/Cart.java": ["total", "amount"] },
+    "missing_symbol Cart.total",
+  );
+  const go = (p) => `package ${p}\n\n${pad("//")}func Total(a int) int {\n\treturn a\n}\n`;
+  row(
+    "go, to another package",
+    { "go.mod": "module example.com/shop\n", "cart/a.go": go("cart"), "cart/k.go": "package cart\n" },
+    { "cart/a.go": null, "sum/a.go": go("sum"), "sum/c.go": "package sum\n\nvar n = Total(1)\n" },
+    { "cart/a.go": ["Total", "Sum"] },
+    "missing_symbol Total",
+  );
+});
+
+describe("a use in a file that both change breaks without naming the cause", () => {
+  row(
+    "typescript, renamed re-export",
+    {
+      "k.ts": "export function zork(x: number) {}\n",
+      "r.ts": 'export { zork as run } from "./k";\n',
+      "u.ts": `// top\nimport { run } from "./r";${GAP}export {};\n`,
+    },
+    { "k.ts": ["x: number", "x: number, y: number"], "u.ts": ["// top", "// head"] },
+    { "u.ts": append("run(1);\n") },
+    "signature_changed zork",
+  );
+  row(
+    "go, inferred variable",
+    {
+      "go.mod": "module example.com/shop\n",
+      "c/k.go": "package c\n\ntype A struct{ Size int }\ntype B struct{}\n\nfunc Mk() A { panic(1) }\n",
+      "c/v.go": "package c\n\nvar V = Mk()\n",
+      "c/u.go": `package c\n\n// top${GAP}func g() {}\n`,
+    },
+    { "c/k.go": ["Mk() A", "Mk() B"], "c/u.go": ["// top", "// head"] },
+    { "c/u.go": append("\nvar n = V.Size\n") },
+    "signature_changed Mk",
+  );
+  row(
+    "python, new override",
+    {
+      "k.py": `class A:\n    def f(self, x):\n        pass${GAP}class B(A):\n    def g(self):\n        pass\n`,
+      "u.py": `# top\nfrom k import B${GAP}def g():\n    pass\n`,
+    },
+    { "k.py": append("\n    def f(self):\n        pass\n"), "u.py": ["# top", "# head"] },
+    { "u.py": append("\ndef h():\n    B().f(1)\n") },
+    "signature_changed B.f",
+  );
+});
+
+describe("a new name or file hides another", () => {
+  row(
+    "typescript, import and declaration",
+    { ...RELATED, "k.ts": "export class A {}\n", "t.ts": `import "x";${GAP}import "y";\n` },
+    { ...RELATE_A, "t.ts": prepend('import { A } from "./k";\n') },
+    { ...RELATE_B, "t.ts": append("class A {}\n") },
+    "duplicate_definition A",
+  );
+  row(
+    "rust, use hides glob",
+    {
+      ...RELATED,
+      ...cargo,
+      "src/lib.rs": "mod a;\nmod b;\nmod u;\n",
+      "src/a.rs": "pub fn f(x: i32) {}\n",
+      "src/b.rs": "pub fn f() {}\n",
+      "src/u.rs": `use crate::a::*;${GAP}fn g() {}\n`,
+    },
+    { ...RELATE_A, "src/u.rs": ["::*;", "::*;\nuse crate::b::f;"] },
+    { ...RELATE_B, "src/u.rs": append("fn h() {\n    f(1);\n}\n") },
+    "signature_changed f",
+  );
+  row(
+    "java, import hides package",
+    {
+      ...RELATED,
+      "b/K.java": "package b;\npublic class K {\n  static void f() {}\n}\n",
+      "c/K.java": "package c;\npublic class K {}\n",
+      "b/U.java": `package b;${GAP}class U {\n  void g() {}\n}\n`,
+    },
+    { ...RELATE_A, "b/U.java": ["package b;", "package b;\nimport c.K;"] },
+    { ...RELATE_B, "b/U.java": ["void g() {}", "void g() {}\n  void h() {\n    K.f();\n  }"] },
+    "missing_symbol K",
+  );
+  test("typescript, file hides index", async () => {
+    const main = { ...RELATED, "k/index.ts": "export const a = 1;\n" };
+    const report = await reportOf({
+      main,
+      a: applyEdits(main, { ...RELATE_A, "k.ts": "export const b = 1;\n" }),
+      b: applyEdits(main, { ...RELATE_B, "u.ts": 'import { a } from "./k";\na;\n' }),
+    });
+    expect(found(report)).toEqual(["missing_symbol a"]);
+  });
+  test("java, class hides wildcard", async () => {
+    const main = {
+      ...RELATED,
+      "a/K.java": "package a;\npublic class K {\n  public static void f() {}\n}\n",
+      "b/O.java": "package b;\nclass O {}\n",
+    };
+    const report = await reportOf({
+      main,
+      a: applyEdits(main, { ...RELATE_A, "b/K.java": "package b;\nclass K {}\n" }),
+      b: applyEdits(main, {
+        ...RELATE_B,
+        "b/U.java": "package b;\nimport a.*;\nclass U {\n  void g() {\n    K.f();\n  }\n}\n",
+      }),
+    });
+    expect(found(report)).toEqual(["missing_symbol K"]);
+  });
+});
+
+test("a merge that does not parse is unknown", async () => {
+  const main = { ...RELATED, "t.ts": `run(async () => {\n  a();${GAP}  b();\n});\n` };
+  const report = await reportOf({
+    main,
+    a: applyEdits(main, { ...RELATE_A, "t.ts": ["async ", ""] }),
+    b: applyEdits(main, { ...RELATE_B, "t.ts": ["b();", "await b();"] }),
+  });
+  expect(report.branches.flatMap(({ unknown }) => unknown.map(({ path }) => path))).toEqual(["t.ts", "t.ts"]);
+});
+
+async function pairOverMovedBase(main, old, moved, onMoved) {
+  const base = { ...main, ...applyEdits(main, moved) };
+  const repository = TestRepository.of({
+    main,
+    old: applyEdits(main, old),
+    moved: applyEdits(main, moved),
+    fresh: { ...base, ...applyEdits(base, onMoved) },
+  });
+  const { git } = repository;
+  git.run([
+    "update-ref",
+    "refs/heads/fresh",
+    git.run(["commit-tree", "-m", "Change", "-p", "moved", "fresh^{tree}"]),
+  ]);
+  return found(await (await repository.registerWith(service)).report("?base=moved&branches=old,fresh"));
+}
+const total = "def total(a):\n    return a\n";
+const call = "from cart import total\ntotal(1)\n";
+
+test("a branch that conflicts with the base is judged by where the base now has a function", async () => {
+  const main = { ...RELATED, "cart.py": total, "basket.py": "x = 1\n", "pay.py": "n = 1\n" };
+  const moved = { "pay.py": "n = 3\n", "cart.py": "from basket import total\n", "basket.py": total };
+  expect(
+    await pairOverMovedBase(main, { ...RELATE_A, "pay.py": call }, moved, {
+      ...RELATE_B,
+      "basket.py": ["(a)", "(a, b)"],
+    }),
+  ).toEqual(["signature_changed total"]);
+});
+
+test.each([
+  ["without", {}],
+  ["with", { "notes.txt": "two\n" }],
+])("a clash is found %s a conflict with the base in another file", async (_, more) => {
+  const main = { "cart.py": total, "notes.txt": "one\n" };
+  expect(
+    await pairOverMovedBase(
+      main,
+      { ...more, "pay.py": call },
+      { "notes.txt": "three\n" },
+      { "cart.py": ["(a)", "(a, b)"] },
+    ),
+  ).toEqual(["signature_changed total"]);
+});
+
+test.each([
+  ["a", "b", "c"],
+  ["c", "b", "a"],
+  ["a", "c", "b"],
+])("three branches remove three uses of an import (%s %s %s)", async (...names) => {
+  const main = {
+    "go.mod": "module x\n",
+    "c/a.go": `package c\n\nimport "fmt"${[0, 1, 2].map((n) => `${GAP}func f${n}() {\n\tfmt.Println(${n})\n}`).join("")}\n`,
+  };
+  const branches = names.map((name, n) => [
+    name,
+    applyEdits(main, { "c/a.go": [`fmt.Println(${n})`, `println(${n})`] }),
+  ]);
+  expect((await reportOf({ main, ...Object.fromEntries(branches) })).order.land).toHaveLength(2);
+});
