@@ -51,10 +51,7 @@ export function skippingBodies(
   blocks?: FunctionLayout,
 ): FactsReader {
   const outline = (text: string): FileFacts => {
-    // The hash makes the digests around the body change with it.
-    const blanked = rewrite(text, findFunctions(text, functions), (one) =>
-      withoutBody(one, functions, hashText(one.body)),
-    );
+    const blanked = withoutBodies(text, functions);
     try {
       return whole.read(blanked);
     } catch (error) {
@@ -80,7 +77,13 @@ export function skippingBodies(
   };
 }
 
-function withoutShared(texts: readonly string[], layout: FunctionLayout): string[] {
+/** Leaves out the bodies that declare nothing. A hash stands for each, so that the digests around it change with it. */
+export function withoutBodies(text: string, layout: FunctionLayout): string {
+  return rewrite(text, findFunctions(text, layout), (one) => withoutBody(one, layout, hashText(one.body)));
+}
+
+/** Leaves out the functions that two versions share. */
+export function withoutShared(texts: readonly string[], layout: FunctionLayout): string[] {
   const found = texts.map((text) => findFunctions(text, layout));
   const shared = sharedFunctions(found[0], found[1]);
   return texts.map((text, side) =>
