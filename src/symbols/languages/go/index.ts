@@ -1,28 +1,24 @@
 /** Go as a `Language`. The files of a package share one scope, unless their build constraints differ. */
 
 import { basename, dirname } from "../../../git/path.ts";
-import { type FunctionLayout, skippingBodies } from "../../extraction/function-bodies.ts";
+import { skippingBodies } from "../../extraction/function-bodies.ts";
 import { MEMBER_SEPARATOR } from "../../reference.ts";
 import type { Language } from "../language.ts";
+import { readingPieces } from "../pieces.ts";
 import { judgeGoUse } from "./check/judge.ts";
 import { areBuiltTogether, constraintOf } from "./constraints.ts";
 import { extractGo } from "./extract/file.ts";
+import { FUNCTIONS } from "./extract/layout.ts";
+import { GO_PIECES } from "./extract/pieces.ts";
 import { GO_MOD } from "./go-mod.ts";
 import { isTest, resolveGo, sourcesIn } from "./resolve.ts";
 import { findGoFault } from "./second-opinion.ts";
 import { STANDARD_METHODS } from "./standard-library.ts";
 
-const FUNCTIONS: FunctionLayout = {
-  head: /^()func (?:.*[(,]\r?\n){0,100}.*\{$/gm,
-  braced: true,
-  comment: "//",
-  quote: /`/g,
-  declares: (_, body) => /\b(?:type\s|struct\s*\{|interface\s*\{(?!\}))/.test(body),
-  // The types inside `init` functions are numbered through the file.
-  standIn: (head) => (/^func (init|_)\(/.test(head) ? undefined : ""),
-};
-
-const EXTRACTOR = skippingBodies({ id: "go", read: extractGo, secondOpinion: findGoFault }, FUNCTIONS);
+const EXTRACTOR = readingPieces(
+  skippingBodies({ id: "go", read: extractGo, secondOpinion: findGoFault }, FUNCTIONS),
+  GO_PIECES,
+);
 
 export const GO: Language = {
   name: "Go",

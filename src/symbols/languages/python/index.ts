@@ -4,8 +4,10 @@ import { basename } from "../../../git/path.ts";
 import { skippingBodies } from "../../extraction/function-bodies.ts";
 import type { Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
+import { readingPieces } from "../pieces.ts";
 import { extractPython } from "./extract/index.ts";
 import { DEFINITIONS, FUNCTIONS } from "./extract/layout.ts";
+import { PYTHON_PIECES } from "./extract/pieces.ts";
 import { judgePython } from "./judge/index.ts";
 import { PACKAGES_BY_MODULE } from "./known-names.ts";
 import { COMMON_METHODS } from "./known-types.ts";
@@ -13,10 +15,9 @@ import { manifestReader, normalName } from "./manifests.ts";
 import { resolvePython } from "./resolve.ts";
 import { findPythonFault } from "./second-opinion.ts";
 
-const EXTRACTOR = skippingBodies(
-  { id: "py", read: extractPython, secondOpinion: findPythonFault },
-  FUNCTIONS,
-  DEFINITIONS,
+const EXTRACTOR = readingPieces(
+  skippingBodies({ id: "py", read: extractPython, secondOpinion: findPythonFault }, FUNCTIONS, DEFINITIONS),
+  PYTHON_PIECES,
 );
 
 export const PYTHON: Language = {

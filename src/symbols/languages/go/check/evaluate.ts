@@ -6,7 +6,8 @@ import type { DeclaredTarget, ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import { STANDARD_VALUES } from "../standard-library.ts";
 import { DEFAULT_TYPES, PREDECLARED, partsOf, STEP } from "../values.ts";
-import { type FoundDeclaration, hopTo, isType, type PackageLookup } from "./packages.ts";
+import { type FoundDeclaration, isType } from "./name-index.ts";
+import { hopTo, type PackageLookup } from "./packages.ts";
 import { DEPTH_MAX, type GoTypeLookup } from "./type-lookup.ts";
 import { type GoType, predeclaredType, readType, STANDARD_PATH, UNKNOWN } from "./types.ts";
 

@@ -4,13 +4,13 @@ import { mapAll } from "../../../../git/errors.ts";
 import { dirname } from "../../../../git/path.ts";
 import { Attached } from "../../../../util/attached.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
-import type { Declaration, FileFacts } from "../../../facts.ts";
-import type { Hop, RepoModule, ResolvedTarget } from "../../../resolution.ts";
+import type { Hop, MaybeSourceFile, RepoModule, ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
 import { constraintOf, isInUsualBuild, isNeverBuilt } from "../constraints.ts";
 import { isTest, sourcesIn } from "../resolve.ts";
 import { isUnnamed } from "../values.ts";
+import { type FoundDeclaration, NameIndex } from "./name-index.ts";
 
 const IGNORED_PATH = /(^|\/)(testdata\/|[._][^/]*$)/;
 /** A shorter name is a part of almost any path. */
@@ -20,28 +20,8 @@ const DECLARATIONS_MAX = 20_000;
 /** One use may need several indexes at once, however large they are. */
 const INDEXES_KEPT = 16;
 
-/** A declaration, its file, and the name of that file's package. */
-export interface FoundDeclaration {
-  readonly path: string;
-  readonly unit: string | undefined;
-  readonly declaration: Declaration;
-}
-
-/** The names of one file, or of the files of a folder. */
-interface NameIndex {
-  readonly names: Map<string, FoundDeclaration[]>;
-  readonly units: Set<string | undefined>;
-  /** The types that are other names for a type. */
-  readonly aliases: FoundDeclaration[];
-  /** The paths of the dot imports. */
-  readonly stars: string[];
-  /** The files that the usual build leaves out. */
-  readonly others: Set<string>;
-  /** Set when a file cannot be read, and so may declare anything. */
-  isOpen: boolean;
-  size: number;
-  lastUse: number;
-}
+/** Which builds include a file: the usual one, only others, or none. */
+type Build = "usual" | "other" | "none";
 
 /** Several declarations of one name are for different builds. Without any, `target` says why. */
 export type PackageLookup =
@@ -51,6 +31,7 @@ export type PackageLookup =
 export class GoPackages {
   static readonly #all = new Attached<Resolver, readonly [usual: GoPackages, any: GoPackages]>();
   readonly #indexes = new Map<string, NameIndex>();
+  readonly #builds = new Map<string, Build>();
   #size = 0;
   #clock = 0;
 
@@ -67,13 +48,20 @@ export class GoPackages {
       new GoPackages(resolver, false),
     ];
     GoPackages.#all.set(resolver, views);
-    return views[views[0].#file(path).others.has(path) ? 1 : 0];
+    return views[views[0].#buildOf(path) === "usual" ? 0 : 1];
   }
 
   /** Whether Go leaves the file at `path` out of every build of the repository's packages. */
   isIgnored(path: string): boolean {
-    const isOther = this.#file(path).others.has(path);
-    return IGNORED_PATH.test(path) || (isOther && isNeverBuilt(this.resolver.files.facts(path)?.condition));
+    return this.#buildOf(path) === "none" || IGNORED_PATH.test(path);
+  }
+
+  #buildOf(path: string): Build {
+    return getOrInsert(this.#builds, path, () => {
+      const condition = this.#file(path).outline?.condition;
+      if (isInUsualBuild(constraintOf(path, condition))) return "usual";
+      return isNeverBuilt(condition) ? "none" : "other";
+    });
   }
 
   /** Returns the import that gives the file at `path` a name. */
@@ -85,8 +73,8 @@ export class GoPackages {
 
   /** Finds an import whose package has another name than its path suggests. */
   importOfUnit(path: string, name: string): ReturnType<GoPackages["importNamed"]> {
-    const imports = [...this.#file(path).names.keys()].flatMap(
-      (other) => this.importNamed(path, other) ?? [],
+    const imports = (this.#file(path).outline?.declarations ?? []).flatMap(
+      (other) => this.importNamed(path, other.name) ?? [],
     );
     return imports.find(({ module, hop }) => {
       const destination = this.resolver.destination(path, module);
@@ -119,9 +107,9 @@ export class GoPackages {
     this.resolver.files.onLookup?.(dirname(path), name);
     if (own) return { found: own };
     const folder = this.#folder(dirname(path), isTest(path));
-    const found = folder.names.get(name)?.filter(({ unit }) => file.units.has(unit));
+    const found = folder.named(name)?.filter(({ unit }) => file.units.has(unit));
     if (found?.length) return { found };
-    const dotted = file.stars.map((module) => this.inImport(path, module, name));
+    const dotted = (file.outline?.stars ?? []).map(({ module }) => this.inImport(path, module, name));
     const isOpen =
       folder.isOpen || dotted.some((lookup) => !lookup.found && lookup.target.is !== "undeclared");
     const target: ResolvedTarget = isOpen ? OPAQUE : { is: "undeclared", name, scopes: [dirname(path)] };
@@ -150,9 +138,9 @@ export class GoPackages {
     this.resolver.files.onLookup?.(dirname(type.path), name);
     if (isUnnamed(name)) return own ?? [];
     if (own && !own[0].declaration.signatures) return own;
-    const { names, isOpen } = this.#around(type, user);
-    const found = names.get(name)?.filter(({ unit }) => unit === type.unit) ?? [];
-    if (found.length === 0 && isOpen) return undefined;
+    const folder = this.#around(type, user);
+    const found = folder.named(name)?.filter(({ unit }) => unit === type.unit) ?? [];
+    if (found.length === 0 && folder.isOpen) return undefined;
     // Each build's file may declare the type anew, with methods of its own.
     return own && !this.prefersUsual ? own : found;
   }
@@ -171,65 +159,33 @@ export class GoPackages {
   }
 
   #folder(folder: string, withTests: boolean): NameIndex {
-    return this.#index(`folder ${withTests} ${folder}`, false, () => {
+    return this.#index(`${folder}/${withTests ? "/" : ""}`, false, () => {
       const paths = sourcesIn(this.resolver.files, folder, withTests);
       this.resolver.files.prefetch(paths);
-      return mapAll(paths, (path) => [path, this.resolver.files.facts(path)] as const);
+      return mapAll(paths, (path) => ({ path, facts: this.resolver.files.facts(path) }));
     });
   }
 
   #file(path: string): NameIndex {
-    return this.#index(`file ${path}`, true, () => [[path, this.resolver.files.facts(path)]]);
+    return this.#index(path, true, () => [{ path, facts: this.resolver.files.facts(path) }]);
   }
 
   /** Looks a name up in the index of a file or a folder, which `scope` names. */
-  #find({ names }: NameIndex, scope: string, name: string): FoundDeclaration[] | undefined {
+  #find(index: NameIndex, scope: string, name: string): readonly FoundDeclaration[] | undefined {
     this.resolver.files.onLookup?.(scope, name);
-    return names.get(name);
+    return index.named(name);
   }
 
-  #index(
-    key: string,
-    fromInside: boolean,
-    read: () => (readonly [path: string, outline: FileFacts | null | undefined])[],
-  ): NameIndex {
-    const known = this.#indexes.get(key);
-    if (known) {
-      known.lastUse = ++this.#clock;
-      return known;
+  /** A file's key is its path. A folder's ends in a slash, or in two with its tests. */
+  #index(key: string, fromInside: boolean, read: () => MaybeSourceFile[]): NameIndex {
+    let index = this.#indexes.get(key);
+    if (!index) {
+      this.#makeRoom();
+      index = new NameIndex(read(), fromInside, this.prefersUsual);
+      this.#indexes.set(key, index);
+      this.#size += index.size;
     }
-    this.#makeRoom();
-    const index: NameIndex = {
-      names: new Map(),
-      units: new Set(),
-      aliases: [],
-      stars: [],
-      others: new Set(),
-      isOpen: false,
-      size: 0,
-      lastUse: ++this.#clock,
-    };
-    for (const [path, outline] of read()) {
-      index.isOpen ||= !outline;
-      if (!isInUsualBuild(constraintOf(path, outline?.condition))) index.others.add(path);
-      index.units.add(outline?.unit);
-      index.stars.push(...(outline?.stars.map(({ module }) => module) ?? []));
-      for (const declaration of outline?.declarations ?? []) {
-        if (declaration.only && !fromInside) continue;
-        const found = { path, unit: outline?.unit, declaration };
-        getOrInsert(index.names, declaration.name, () => []).push(found);
-        if (isType(declaration) && !declaration.shape) index.aliases.push(found);
-        index.size++;
-      }
-    }
-    if (this.prefersUsual && index.others.size > 0) {
-      for (const [name, found] of index.names) {
-        const usual = found.filter(({ path }) => !index.others.has(path));
-        if (usual.length > 0) index.names.set(name, usual);
-      }
-    }
-    this.#indexes.set(key, index);
-    this.#size += index.size;
+    index.lastUse = ++this.#clock;
     return index;
   }
 
@@ -242,10 +198,6 @@ export class GoPackages {
       this.#size -= size;
     }
   }
-}
-
-export function isType({ signatures }: Declaration): boolean {
-  return signatures?.length === 0;
 }
 
 export function hopTo({ path, declaration: { name, line } }: Omit<FoundDeclaration, "unit">): Hop {

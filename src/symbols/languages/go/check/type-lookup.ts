@@ -3,7 +3,8 @@ import { dirname } from "../../../../git/path.ts";
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
 import { STANDARD_TYPES } from "../standard-library.ts";
-import { type FoundDeclaration, type GoPackages, hopTo, isType } from "./packages.ts";
+import { type FoundDeclaration, isType } from "./name-index.ts";
+import { type GoPackages, hopTo } from "./packages.ts";
 import { type DefinedType, type GoType, readType, STANDARD_PATH, UNKNOWN } from "./types.ts";
 
 /** Bounds a chain of aliases, definitions or embedded types, which may be a cycle. */

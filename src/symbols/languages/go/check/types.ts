@@ -43,51 +43,62 @@ const SYNONYMS = new Map([
   ["byte", "uint8"],
   ["rune", "int32"],
 ]);
-const PREFIXES = new Map<string, "pointer" | "slice" | "array" | "chan">([
-  ["*", "pointer"],
-  ["[]", "slice"],
-  ["...", "slice"],
-  ["[_]", "array"],
-  ["chan ", "chan"],
-]);
 const NAME = /[^[\](),]*/y;
 
 /** Reads a type that the file at `path` spells. `args` stand for `$0`, `$1` and so on. */
 export function readType(text: string, path: string, args: readonly GoType[] = []): GoType {
-  let at = 0;
-  const accept = (prefix: string): boolean => {
-    const isThere = text.startsWith(prefix, at);
-    if (isThere) at += prefix.length;
-    return isThere;
-  };
-  const list = (closer: string): { items: GoType[]; isVariadic: boolean } => {
-    const items: GoType[] = [];
-    let isVariadic = false;
-    for (let last = -1; at > last && !accept(closer); accept(",")) {
-      last = at;
-      isVariadic = text.startsWith("...", at);
-      items.push(type());
-    }
-    return { items, isVariadic };
-  };
-  const type = (): GoType => {
-    for (const [prefix, is] of PREFIXES) if (accept(prefix)) return { is, of: type() };
-    if (accept("map[")) return { is: "map", key: list("]").items[0], of: type() };
-    if (accept("(")) return { is: "tuple", items: list(")").items };
-    if (accept("func(")) {
-      const { items: parameters, isVariadic } = list(")(");
-      return { is: "func", parameters, isVariadic, results: list(")").items };
-    }
-    NAME.lastIndex = at;
-    const name = NAME.exec(text)?.[0] ?? "";
-    at += name.length;
-    const own = accept("[") ? list("]").items : [];
+  return new TypeReader(text, path, args).type();
+}
+
+class TypeReader {
+  #at = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly path: string,
+    private readonly args: readonly GoType[],
+  ) {}
+
+  type(): GoType {
+    if (this.#accept("*")) return { is: "pointer", of: this.type() };
+    if (this.#accept("[]") || this.#accept("...")) return { is: "slice", of: this.type() };
+    if (this.#accept("[_]")) return { is: "array", of: this.type() };
+    if (this.#accept("chan ")) return { is: "chan", of: this.type() };
+    if (this.#accept("map[")) return { is: "map", key: this.#list("]").items[0], of: this.type() };
+    if (this.#accept("(")) return { is: "tuple", items: this.#list(")").items };
+    if (!this.#accept("func(")) return this.#named();
+    const { items: parameters, isVariadic } = this.#list(")(");
+    return { is: "func", parameters, isVariadic, results: this.#list(")").items };
+  }
+
+  #named(): GoType {
+    const { text, path, args } = this;
+    NAME.lastIndex = this.#at;
+    const name = NAME.test(text) ? text.slice(this.#at, NAME.lastIndex) : "";
+    this.#at += name.length;
+    const own = this.#accept("[") ? this.#list("]").items : [];
     if (name.startsWith("$")) return args[Number(name.slice(1))] ?? UNKNOWN;
     if (path === STANDARD_PATH) return predeclaredType(name) ?? { is: "outside", name, args: own };
     // A struct inside a generic type sees that type's parameters.
     return predeclaredType(name) ?? { is: "written", name, path, args: name.includes("/") ? args : own };
-  };
-  return type();
+  }
+
+  #list(closer: string): { items: GoType[]; isVariadic: boolean } {
+    const items: GoType[] = [];
+    let isVariadic = false;
+    for (let last = -1; this.#at > last && !this.#accept(closer); this.#accept(",")) {
+      last = this.#at;
+      isVariadic = this.text.startsWith("...", last);
+      items.push(this.type());
+    }
+    return { items, isVariadic };
+  }
+
+  #accept(prefix: string): boolean {
+    const isThere = this.text[this.#at] === prefix[0] && this.text.startsWith(prefix, this.#at);
+    if (isThere) this.#at += prefix.length;
+    return isThere;
+  }
 }
 
 export function predeclaredType(name: string): GoType | undefined {

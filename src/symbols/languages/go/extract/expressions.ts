@@ -156,9 +156,10 @@ export class GoExpressionReader {
   /** Whether a value comes from the standard library, and nothing is known of its type. */
   #isForeign(value: ValueName): boolean {
     if (value === undefined || value.startsWith(UNKNOWN_VALUE)) return true;
-    const { type, steps } = partsOf(value);
-    const path = type === undefined ? this.scopes.importPath(steps[0]) : undefined;
-    return path !== undefined && isStandard(path) && !STANDARD_VALUES.has(`${path}.${steps[1]}`);
+    const path = value.includes(MEMBER_SEPARATOR) ? undefined : this.scopes.importPath(firstName(value));
+    return (
+      path !== undefined && isStandard(path) && !STANDARD_VALUES.has(`${path}.${partsOf(value).steps[1]}`)
+    );
   }
 
   /** Names a run of selectors without recording it, since only the whole run is a use. */

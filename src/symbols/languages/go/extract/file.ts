@@ -1,9 +1,10 @@
 /** Extracts the facts of a Go file. */
 import { FactRecorder, UNIQUE } from "../../../extraction/fact-recorder.ts";
-import { joinFragments } from "../../../extraction/fragment.ts";
+import { type Fragment, joinFragments } from "../../../extraction/fragment.ts";
 import { LineIndex } from "../../../extraction/line-index.ts";
-import type { Declaration, FileFacts } from "../../../facts.ts";
+import type { Declaration, FileFacts, UnusedName } from "../../../facts.ts";
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import { OutlineRecorder } from "../../outline-recorder.ts";
 import {
   type FieldGroup,
   type FunctionDeclaration,
@@ -13,7 +14,7 @@ import {
   type TopLevel,
   withoutParentheses,
 } from "../syntax/nodes.ts";
-import { parseGo } from "../syntax/parse.ts";
+import { parseGo, parseGoDeclarations } from "../syntax/parse.ts";
 import { BUILTIN_FUNCTIONS, valueOfType } from "../values.ts";
 import { GoStatementReader } from "./statements.ts";
 import { countsOf, typeName } from "./types.ts";
@@ -21,28 +22,55 @@ import { countsOf, typeName } from "./types.ts";
 /** The traits of a method whose receiver is a pointer. No other declaration has any. */
 const BY_POINTER = { receiver: "pointer" };
 
+/** The name and the path of each import. */
+export type GoImports = readonly (readonly [name: string, path: string])[];
+
+/** The facts of a file's start, or of some later declarations. Its `unused` has every import that it does not use. */
+export interface GoFragment extends Fragment {
+  readonly unused: readonly UnusedName[];
+}
+
 export function extractGo(text: string): FileFacts {
-  const lines = new LineIndex(text);
-  const recorder = new FactRecorder(lines, false);
-  const reader = new FileReader(recorder);
+  const fragment = extractStart(text, false);
+  const { unused, unit, condition } = fragment;
+  return { ...joinFragments([fragment], BUILTIN_FUNCTIONS), unused, unit, condition };
+}
+
+/** Reads a text that starts with the package clause. */
+export function extractStart(text: string, isOutline: boolean): GoFragment & { readonly imports: GoImports } {
+  const reader = new FileReader(text, isOutline);
   let clause: Extract<TopLevel, { is: "package" }> | undefined;
-  for (const node of parseGo(lines)) {
+  for (const node of parseGo(reader.recorder.lines)) {
     if (node.is === "package") clause = node;
     else reader.declaration(node);
   }
   return {
-    ...joinFragments([recorder.finish()], BUILTIN_FUNCTIONS),
-    unused: reader.statements.scopes.unused,
+    ...reader.finish(),
+    imports: reader.statements.scopes.imports,
     unit: clause?.name,
     condition: /^\/\/go:build (.*)/m.exec(text.slice(0, clause?.start))?.[1].trim(),
   };
 }
 
+/** Reads declarations that follow the imports. An outline does not depend on those. */
+export function extractDeclarations(text: string, isOutline: boolean, imports: GoImports = []): GoFragment {
+  const reader = new FileReader(text, isOutline);
+  for (const [name, path] of imports) reader.statements.scopes.bindImport(name, path, 0);
+  for (const node of parseGoDeclarations(reader.recorder.lines)) reader.declaration(node);
+  return reader.finish();
+}
+
 class FileReader {
+  readonly recorder: FactRecorder;
   readonly statements: GoStatementReader;
 
-  constructor(private readonly recorder: FactRecorder) {
-    this.statements = new GoStatementReader(recorder);
+  constructor(text: string, isOutline: boolean) {
+    this.recorder = new (isOutline ? OutlineRecorder : FactRecorder)(new LineIndex(text), false);
+    this.statements = new GoStatementReader(this.recorder);
+  }
+
+  finish(): GoFragment {
+    return { ...this.recorder.finish(), unused: this.statements.scopes.unused };
   }
 
   declaration(node: TopLevel): void {

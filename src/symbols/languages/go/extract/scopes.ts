@@ -22,6 +22,10 @@ export class GoScopes {
     return [...this.#unused];
   }
 
+  get imports(): [name: string, path: string][] {
+    return [...this.#imports].map(([name, { path }]) => [name, path]);
+  }
+
   inside<Result>({ start, end }: GoSpan, visit: () => Result): Result {
     this.recorder.enter("block", start, end);
     this.#stack.push(new Map());

@@ -25,6 +25,11 @@ export function parseGo(lines: LineIndex): Iterable<TopLevel> {
   return new Parser(new GoTokens(lines)).file();
 }
 
+/** Like `parseGo`, for a part of a file that follows its imports. */
+export function parseGoDeclarations(lines: LineIndex): Iterable<TopLevel> {
+  return new Parser(new GoTokens(lines)).declarations();
+}
+
 class Parser extends GoExpressionParser {
   *file(): Iterable<TopLevel> {
     const { tokens } = this;
@@ -35,6 +40,11 @@ class Parser extends GoExpressionParser {
     yield { is: "package", start, name: tokens.name().text, end: tokens.end };
     tokens.expect(";");
     for (; tokens.accept("import"); tokens.expect(";")) yield* this.#group(() => this.#import());
+    yield* this.declarations();
+  }
+
+  *declarations(): Iterable<TopLevel> {
+    const { tokens } = this;
     while (tokens.kind !== "end") {
       yield* tokens.kind === "func" ? [this.#function()] : this.#declaration();
       if (tokens.kind !== "end") tokens.expect(";");

@@ -132,7 +132,7 @@ function assignAttribute(
   const { recorder, place } = reading;
   const { object, member } = target;
   const receiver = plainValueOf(reading, object);
-  const declaration = { ...recorder.describe(member.id, member.start, whole.start, whole.end), ...outline };
+  const declaration = reading.describe(member.id, member, whole, outline);
   const type = classBehind(receiver);
   const { owner } = place;
   if (owner && (type ? type === owner.name : object.is === "name" && object.id === "self")) {
@@ -144,7 +144,7 @@ function assignAttribute(
     type &&
     type === receiver?.name &&
     (!place.frame || type.includes(NESTING)) &&
-    !reading.imports.has(type)
+    !reading.module.imports.has(type)
   ) {
     recorder.declarations.push({ ...declaration, name: type + MEMBER_SEPARATOR + member.id });
     visit(reading, object);
@@ -160,10 +160,10 @@ function assignAttribute(
 /** Adds names to `__all__`. An assignment also only adds, since it may stand in one arm of an `if`. */
 export function addToAll(reading: Reading, node: Expression): void {
   if (reading.scope !== reading.top) return;
-  reading.listed ??= { names: new Set(), computed: false };
+  reading.module.listed ??= { names: new Set(), computed: false };
   const parts = node.is === "operation" ? node.operands : "items" in node ? node.items : undefined;
   const name = textOf(node);
   if (parts) for (const part of parts) addToAll(reading, part);
-  else if (name === undefined) reading.listed.computed = true;
-  else reading.listed.names.add(name);
+  else if (name === undefined) reading.module.listed.computed = true;
+  else reading.module.listed.names.add(name);
 }

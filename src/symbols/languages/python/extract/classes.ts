@@ -29,11 +29,7 @@ export function visitClass(reading: Reading, node: ClassDefinition): void {
   const name = reading.place.prefix + node.name.id;
   const isInner = name !== node.name.id;
   const outline = withGenerics(reading, node, () => readClass(reading, node, name));
-  if (isInner)
-    reading.recorder.declarations.push({
-      ...reading.recorder.describe(name, node.name.start, node.start, node.end),
-      ...outline,
-    });
+  if (isInner) reading.recorder.declarations.push(reading.describe(name, node.name, node, outline));
   reading.bind(
     node.name,
     node,
@@ -123,7 +119,7 @@ function readBody(
     for (const slot of itemsOf(statement.value)) {
       const name = textOf(slot);
       if (name && !members.some((member) => member.name === name))
-        members.push(reading.recorder.describe(name, slot.start, slot.start, slot.end));
+        members.push(reading.describe(name, slot, slot));
     }
   }
   return members;

@@ -117,7 +117,10 @@ function isBuiltinMember({ name }: Reference, member: string): boolean {
 
 function visitCall(reading: Reading, node: Call): void {
   const { callee, args } = node;
-  const manner = { call: callOf(reading, node), checked: reading.checking(node) };
+  const manner =
+    reading.wanted === "outline"
+      ? undefined
+      : { call: callOf(reading, node), checked: reading.checking(node) };
   visit(reading, callee, reading.expects("TypeError") ? undefined : manner);
   for (const { value } of args) visit(reading, value);
   reading.nested.visitKnownCall(reading, node);

@@ -15,6 +15,9 @@ export interface Knowledge {
   readonly optional?: boolean;
 }
 
+type KnownPaths = readonly (readonly [path: string, knowledge: Knowledge])[];
+export type StoredFlow = readonly [names: KnownPaths, chains: KnownPaths, isOverfull: boolean];
+
 /** Each branch copies the flow, so past this many paths it knows nothing of any. */
 const PATHS_MAX = 500;
 const NOTHING: Knowledge = { value: null, narrowed: null, optional: true };
@@ -51,6 +54,14 @@ export class Flow {
 
   fork(): Flow {
     return new Flow(new Map(this.names), new Map(this.chains), this.isOverfull);
+  }
+
+  toJSON(): StoredFlow {
+    return [[...this.names], [...this.chains], this.isOverfull];
+  }
+
+  static from([names, chains, isOverfull]: StoredFlow): Flow {
+    return new Flow(new Map(names), new Map(chains), isOverfull);
   }
 
   /** Returns what holds where this flow meets an earlier one. Neither may be used again. */

@@ -3,7 +3,13 @@ import type { FunctionLayout } from "../../../extraction/function-bodies.ts";
 
 /** Matches a statement that may give a class or the module a name, or tell something about all their names. */
 const DEFINES_NAMES =
-  /\b(?:global|class)[ \t\\]|\b(?:yield|setattr|__dict__|__setattr__|__all__|globals|locals|vars|sys\.modules|pytestmark|extra)\b|alias/;
+  /[\n;:][ \t]*(?:global|class)[ \t\\]|\b(?:yield|setattr|__dict__|__setattr__|__all__|globals|locals|vars|sys\.modules|pytestmark)\b|\bextra["']?\s*[=:]|alias/;
+/** Matches what may follow one target of several: commas, other targets and closing brackets. */
+const MORE_TARGETS = /(?:\s*[)\]]|\s*,(?:[\s*([]*\w(?:[\w.]|\[[^\]\n]*\]|\([^)\n]*\))*)?){0,50}/;
+/** Matches code that may store in an attribute: by `=`, by an annotation, by `for` or by `as`. */
+const STORES_IN_ATTRIBUTE = new RegExp(
+  String.raw`\.\w+\b${MORE_TARGETS.source}[ \t\\]*(?:=(?!=)|\bin\b)|[\n;:][ \t]*\w+\.\w+[ \t]*:|\bas\s*[([]|\bas\s+\w+\.\w`,
+);
 const RETURNS_VALUE = /\breturn[ \t(]/;
 /** Matches the end of a body that may be only a docstring, `...` or `pass`. */
 const STUB_END = /(?:["']|\.\.\.|pass)[ \t\r]*(?:#.*)?$/;
@@ -23,11 +29,11 @@ export const FUNCTIONS: FunctionLayout = {
       DEFINES_NAMES.test(body) ||
       (!head.includes("->") && RETURNS_VALUE.test(body)) ||
       (!/\bdef test/.test(head) && STUB_END.test(body.slice(body.lastIndexOf("\n")))) ||
-      mayStoreInReceiver(head, body)
+      mayDeclareAttribute(head, body)
     );
   },
   // A function may hide a built-in one, and a class needs at least one statement.
-  standIn: (head, body) => (mayStoreInReceiver(head, body) ? undefined : `${/^[^([]*/.exec(head)}(): 0`),
+  standIn: (head, body) => (mayDeclareAttribute(head, body) ? undefined : `${/^[^([]*/.exec(head)}(): 0`),
 };
 
 /** A top-level class or function, with its decorators. The rest of the file needs only its name. */
@@ -43,11 +49,7 @@ export const DEFINITIONS: FunctionLayout = {
   },
 };
 
-/** Whether a method may assign to an attribute of its first parameter. */
-function mayStoreInReceiver(head: string, body: string): boolean {
-  const receiver = /^[ \t][^(]*\(\s*(\w+)/.exec(head)?.[1];
-  if (!receiver) return false;
-  for (const [, before, name, after] of body.matchAll(/(\bas\s+)?\b(\w+)\.\w+(\s*(?:[,:)\]]|=(?!=)|in\b))?/g))
-    if (name === receiver && (before || after)) return true;
-  return false;
+/** Whether the function is a method, and may give its class an attribute. */
+function mayDeclareAttribute(head: string, body: string): boolean {
+  return /^[ \t]/.test(head) && STORES_IN_ATTRIBUTE.test(body);
 }

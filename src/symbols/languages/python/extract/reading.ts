@@ -10,16 +10,15 @@ import type { NameClaim } from "../../../extraction/fragment.ts";
 import type { LineIndex } from "../../../extraction/line-index.ts";
 import type { Declaration, Use, UseManner } from "../../../facts.ts";
 import type { Reference } from "../../../reference.ts";
+import { OutlineRecorder } from "../../outline-recorder.ts";
 import { BUILTINS } from "../known-names.ts";
 import type { Block, Call, ClassDefinition, Expression, Lambda, Name, NodeSpan } from "../syntax/nodes.ts";
 import { commonValue, isSameReference } from "../traits.ts";
 import type { Outcomes } from "./flow.ts";
 import { Flow } from "./flow.ts";
-import { boundNames, dottedName } from "./names.ts";
+import { dottedName } from "./names.ts";
 
 const IGNORED_LINE = /#\s*(?:type|pyright|ty|pyrefly):\s*ignore\b/g;
-const IGNORED_FILE =
-  /^#\s*(?:mypy:.*\b(?:ignore.errors|strict.optional|disable.error.code)\b|type:\s*ignore\s*$)/m;
 const SAME_AS_TYPING = /^(?:typing_extensions|collections\.abc)\./;
 
 export interface PythonScope {
@@ -73,20 +72,41 @@ export interface PythonPlace {
   readonly parametrized: readonly string[] | null;
 }
 
+/** What the parts of one file share. A walk over a part adds to it. */
+export interface ModuleState {
+  /** The full name of each import. */
+  readonly imports: Map<string, string>;
+  /** The top-level names, or at least those that hide a built-in one. */
+  readonly locals: Map<string, number>;
+  readonly annotations: Map<string, Reference | undefined>;
+  flow: Flow;
+  /** The names in `__all__`. It is `computed` when it may also hold names that its text does not show. */
+  listed?: { readonly names: Set<string>; computed: boolean };
+}
+
+/** What a mark anywhere in a file says of all of it. */
+export interface FileMarks {
+  /** Whether a comment tells the type checker to pass over the file. */
+  readonly isIgnored: boolean;
+  /** Whether some code may fill the parameters of any test. */
+  readonly isParametrized: boolean;
+}
+
+/** Which facts a walk must find. Those that are not wanted may be incomplete. */
+export type WantedFacts = "all" | "outline" | "uses";
+
 export class Reading {
   readonly recorder: FactRecorder;
   readonly top: PythonScope;
   scope: PythonScope;
-  flow = new Flow();
+  flow: Flow;
   /** How many values are being worked out, one inside the other. */
   depth = 0;
-  place: PythonPlace = { prefix: "", checked: "always", expects: [], parametrized: [] };
-  /** The full name of each import. */
-  readonly imports = new Map<string, string>();
+  place: PythonPlace;
+
   /** The names that some `nonlocal` mentions. Any call may change what they hold. */
   readonly volatile: ReadonlySet<string>;
-  /** The names in `__all__`. It is `computed` when it may also hold names that its text does not show. */
-  listed: { readonly names: Set<string>; computed: boolean } | undefined;
+
   /** The names of the classes whose members are set by computed names. */
   readonly opened = new Set<string>();
   readonly #ignoredLines: ReadonlySet<number> | "all";
@@ -94,15 +114,18 @@ export class Reading {
   constructor(
     readonly nested: NestedReaders,
     readonly lines: LineIndex,
-    module: Block,
+    readonly module: ModuleState,
+    { isIgnored, isParametrized }: FileMarks,
+    readonly wanted: WantedFacts,
   ) {
     const { text } = lines;
-    this.recorder = new FactRecorder(lines, false);
-    this.scope = this.top = newScope(undefined, this.recorder.top, boundNames(module));
-    this.volatile = new Set(
-      [...text.matchAll(/\bnonlocal\b(.*)/g)].flatMap(([, list]) => list.split(/[\s,;]+/)),
-    );
-    this.#ignoredLines = IGNORED_FILE.test(text)
+    this.recorder = new (wanted === "outline" ? OutlineRecorder : FactRecorder)(lines, false);
+    this.scope = this.top = newScope(undefined, this.recorder.top, module.locals, module.annotations);
+    this.flow = module.flow;
+    this.place = { prefix: "", checked: "always", expects: [], parametrized: isParametrized ? null : [] };
+    const nonlocals = text.includes("nonlocal") ? [...text.matchAll(/\bnonlocal\b(.*)/g)] : [];
+    this.volatile = new Set(nonlocals.flatMap(([, list]) => list.split(/[\s,;]+/)));
+    this.#ignoredLines = isIgnored
       ? "all"
       : new Set([...text.matchAll(IGNORED_LINE)].map(({ index }) => lines.lineAt(index)));
   }
@@ -156,11 +179,15 @@ export class Reading {
 
   /** Returns the full name of something imported or built in, such as `typing.List` or `builtins.int`. */
   fullName(node: Expression): string {
-    const dotted = dottedName(node) ?? "";
-    const [first] = dotted.split(".", 1);
-    const imported = this.imports.get(first);
-    if (imported) return (imported + dotted.slice(first.length)).replace(SAME_AS_TYPING, "typing.");
-    return BUILTINS.has(dotted) && !this.scopeOf(dotted).locals.has(dotted) ? `builtins.${dotted}` : "";
+    let first = node;
+    while (first.is === "attribute") first = first.object;
+    if (first.is !== "name") return "";
+    const { id } = first;
+    const imported = this.module.imports.get(id);
+    if (!imported)
+      return first === node && BUILTINS.has(id) && !this.scopeOf(id).locals.has(id) ? `builtins.${id}` : "";
+    const dotted = dottedName(node);
+    return dotted ? (imported + dotted.slice(id.length)).replace(SAME_AS_TYPING, "typing.") : "";
   }
 
   /** Tells when a type checker would report a fault in this code. */
@@ -185,6 +212,15 @@ export class Reading {
     this.recorder.useReference(reference, start, manner);
   }
 
+  /** Returns a declaration whose name is at `at`, and whose text is `whole`. */
+  describe(name: string, at: NodeSpan, whole: NodeSpan, outline?: Partial<Declaration>): Declaration {
+    const { start, end } = whole;
+    return Object.assign(
+      this.recorder.describe(name, at.start, start, this.wanted === "uses" ? start : end),
+      outline,
+    );
+  }
+
   /** Defines a name. At the top level or in a class, it also declares it, with `whole` as its text. */
   bind(name: Name, whole: NodeSpan, outline: Partial<Declaration> = {}, claim: NameClaim = REPEATABLE): void {
     const { id } = name;
@@ -192,7 +228,7 @@ export class Reading {
     this.recorder.define(id, name.start, claim, scope.lexical);
     const { owner } = this.place;
     if (scope === this.top || scope === owner?.scope) {
-      const declaration = { ...this.recorder.describe(id, name.start, whole.start, whole.end), ...outline };
+      const declaration = this.describe(id, name, whole, outline);
       (scope === this.top ? this.recorder.declarations : owner?.members)?.push(declaration);
     }
     if (!scope.locals.has(id)) scope.locals.set(id, 1);
@@ -222,8 +258,9 @@ function newScope(
   parent: PythonScope | undefined,
   lexical: LexicalScope,
   locals: Map<string, number>,
+  annotations = new Map<string, Reference | undefined>(),
 ): PythonScope {
-  return { parent, lexical, locals, annotations: new Map(), given: new Map(), globals: new Set() };
+  return { parent, lexical, locals, annotations, given: new Map(), globals: new Set() };
 }
 
 /** The constructs that can stand inside the simpler ones, whose files therefore cannot import them. */

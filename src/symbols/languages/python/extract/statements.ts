@@ -121,7 +121,7 @@ function visitImport(reading: Reading, node: Import): void {
     }
     // `import a.b` binds `a`.
     const alias = from === undefined && !renamed ? { module: name.id, name: "" } : imported;
-    reading.imports.set(name.id, alias.name ? `${alias.module}.${alias.name}` : (alias.module ?? ""));
+    reading.module.imports.set(name.id, alias.name ? `${alias.module}.${alias.name}` : (alias.module ?? ""));
     reading.bind(name, item, mayFail ? {} : { alias });
   }
 }

@@ -35,12 +35,24 @@ const OLD_OCTAL = /^0[\d_]*[1-9][\d_]*$/;
 const STRING_PREFIX = /^(?:[rubft]|r[bft]|[bft]r)$/i;
 const REST_OF_LINE = /[^\r\n]*/y;
 const CONVERSION = /![sra]\s*/y;
+/** For each kind of quote, matches the text that can neither end a string nor start an escape. */
+const PLAIN_TEXT: Readonly<Record<string, RegExp>> = {
+  '"': /[^"\\\r\n]*/y,
+  "'": /[^'\\\r\n]*/y,
+  '"""': /[^"\\]*/y,
+  "'''": /[^'\\]*/y,
+};
 const TAB_WIDTH = 8;
 
 export function scan(text: string): PythonTokens {
   const scanner = new Scanner(text);
   scanner.file();
   return scanner;
+}
+
+function endOfRun(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : text.length;
 }
 
 function isDigit(code: number): boolean {
@@ -188,8 +200,9 @@ class Scanner implements PythonTokens {
       this.#add("FORMAT_END", this.#at + quote.length);
       return;
     }
-    for (; text[at] !== quote[0] || !text.startsWith(quote, at); at++) {
-      if (at >= text.length || (quote !== triple && isLineEnd(text[at]))) throw new PythonRefusal(open);
+    const plain = PLAIN_TEXT[quote];
+    for (at = endOfRun(plain, text, at); !text.startsWith(quote, at); at = endOfRun(plain, text, at + 1)) {
+      if (at >= text.length || isLineEnd(text[at])) throw new PythonRefusal(open);
       if (text[at] === "\\") at += text.startsWith("\r\n", at + 1) ? 2 : 1;
     }
     this.#add("STRING", at + quote.length);

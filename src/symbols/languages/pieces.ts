@@ -1,0 +1,113 @@
+/**
+ * An analysis reads many versions of one file, and most of their top-level statements are the same. So a file is cut
+ * into pieces at the left margin, and a piece that was read lately is not parsed again.
+ */
+import { ResultRing } from "../../cache/result-ring.ts";
+import { MIB, SOURCE_TOKENS_MAX } from "../../limits.ts";
+import { groupBy } from "../../util/collections.ts";
+import type { Fragment } from "../extraction/fragment.ts";
+import { DoesNotParse, type FileFacts } from "../facts.ts";
+import type { FactsReader } from "./language.ts";
+
+const RECENT_BYTES = { outline: 1.5 * MIB, uses: 0.75 * MIB };
+/** Short pieces are read in groups of about this many, since to look one up costs nearly as much as to parse it. */
+const GROUP_SIZE = 4;
+const SHORT_CHARACTERS_MAX = 2000;
+
+/** What is read of a piece. Uses take more room and are wanted again less often, so they are kept apart. */
+export type PieceFacts = keyof typeof RECENT_BYTES;
+
+const recent: Partial<Record<PieceFacts, ResultRing>> = {};
+
+/** Each method returns `undefined` for a file whose pieces cannot be read apart. */
+export interface PieceReader {
+  outline(text: string): FileFacts | undefined;
+  changes(before: string, after: string): readonly [FileFacts, FileFacts] | undefined;
+}
+
+/** One top-level statement, with the comments and blank lines above it. */
+export interface MarginPiece {
+  readonly start: number;
+  /** Where the statement itself starts. */
+  readonly codeStart: number;
+}
+
+/** Returns a reader that tries `pieces` first. A wrong cut leaves a piece that does not parse, and `uncut` decides. */
+export function readingPieces(uncut: FactsReader, pieces: PieceReader): FactsReader {
+  const { partial } = uncut;
+  if (!partial) return uncut;
+  const attempt = <Facts>(texts: readonly string[], read: () => Facts | undefined): Facts | undefined => {
+    // The limit on tokens is for a file, and a shorter text cannot pass it.
+    if (texts.some(({ length }) => length > SOURCE_TOKENS_MAX)) return undefined;
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof DoesNotParse) return undefined;
+      throw error;
+    }
+  };
+  return {
+    ...uncut,
+    partial: {
+      outline: {
+        ...partial.outline,
+        read: (text) => attempt([text], () => pieces.outline(text)) ?? partial.outline.read(text),
+      },
+      readChanges: (before, after, outline) =>
+        attempt([before, after], () => pieces.changes(before, after)) ??
+        partial.readChanges(before, after, outline),
+    },
+  };
+}
+
+/** Returns what `read` gave lately for this input, which must hold all that the result depends on. */
+export function rememberPiece<Value>(facts: PieceFacts, input: string, read: () => Value): Value {
+  recent[facts] ??= new ResultRing(RECENT_BYTES[facts]);
+  return recent[facts].remember(input, read);
+}
+
+/**
+ * Finds the statements that start at the margin, apart from one on the first line. `skip` is a sticky pattern that
+ * passes over code, strings and comments, and matches nothing at the line end before such a statement.
+ */
+export function findMarginPieces(text: string, skip: RegExp, comment: string): MarginPiece[] {
+  const pieces: MarginPiece[] = [];
+  for (let at = 0, floor = 0; at < text.length; ) {
+    skip.lastIndex = at;
+    if (skip.test(text)) {
+      at = skip.lastIndex;
+      continue;
+    }
+    let start = ++at;
+    while (start > floor + 1) {
+      const above = text.lastIndexOf("\n", start - 2) + 1;
+      if (text[above] !== "\n" && text[above] !== "\r" && !text.startsWith(comment, above)) break;
+      start = above;
+    }
+    pieces.push({ start, codeStart: at });
+    floor = at;
+  }
+  return pieces;
+}
+
+/** Whether a group ends between two pieces. It depends on those two alone, so that an edit moves no other group. */
+export function endsGroup(piece: string, next: string): boolean {
+  return piece.length % GROUP_SIZE === 0 || Math.max(piece.length, next.length) > SHORT_CHARACTERS_MAX;
+}
+
+/** Tells of each piece of two versions whether the other version has its equal. A copy that is added has none. */
+export function findShared(before: readonly string[], after: readonly string[]): [boolean[], boolean[]] {
+  const shared: [boolean[], boolean[]] = [before.map(() => false), after.map(() => false)];
+  // Texts of one length are few, and to compare them is quicker than to hash them all.
+  const byLength = groupBy([...before.keys()], (index) => before[index].length);
+  for (const [index, piece] of after.entries()) {
+    const equal = byLength.get(piece.length)?.find((other) => !shared[0][other] && before[other] === piece);
+    if (equal !== undefined) shared[0][equal] = shared[1][index] = true;
+  }
+  return shared;
+}
+
+/** Stands for so many lines that are not read. */
+export function unreadLines(length: number): Fragment {
+  return { declarations: [], stars: [], uses: [], repeats: [], names: [], definitions: [], length };
+}
