@@ -453,5 +453,104 @@ def f(pen: Pen, box: Box | None = None) -> None:
     ],
     ["of nothing in a function without annotations", UNANNOTATED],
     ["of that too when it is strict", `${UNANNOTATED} #!`, { "mypy.ini": "[mypy]\nstrict = True\n" }],
+    [
+      "of that too when it is strict for the module",
+      `${UNANNOTATED} #!`,
+      { "setup.cfg": "[mypy-shop.*,test_it]\ncheck_untyped_defs = True\n" },
+    ],
+    [
+      "of that too when an override lists it",
+      `${UNANNOTATED} #!`,
+      {
+        "pyproject.toml":
+          '[[tool.mypy.overrides]]\nmodule = [\n "test_it.*",\n]\ncheck_untyped_defs = true\n',
+      },
+    ],
+    [
+      "of nothing when it is strict for other modules",
+      UNANNOTATED,
+      { "setup.cfg": "[mypy-shop.*]\ncheck_untyped_defs = True\n[mypy-test_it]\nwarn_unreachable = True\n" },
+    ],
+    [
+      "of classes, tuples and what is awaited",
+      `
+from typing import Awaitable
+def hold(pen: Pen, later: Awaitable[Pen], pair: tuple[int, str]) -> None: ...
+async def pack() -> Box: ...
+def f(box: Box, pair: tuple[int, str], longer: tuple[int, str, str], swapped: tuple[str, int]) -> None:
+    hold(Pen(), box.take(), pair)
+    hold(Pen, box.take(), pair) #!
+    hold(Pen(), pack(), pair) #!
+    hold(Pen(), Pen(), pair) #!
+    hold(Pen(), box.take(), longer) #!
+    hold(Pen(), box.take(), swapped) #!`,
+    ],
+  ]);
+});
+
+describe("special methods", () => {
+  cases([
+    [
+      "of a class",
+      `
+class Row:
+    def __getitem__(self, key): ...
+    def __call__(self): ...
+class Remote(unknown.Base): ... #!
+async def f(box: Box, pen: Pen, row: Row, remote: Remote):
+    with pen, remote: pass
+    with box: pass #!
+    async with pen: pass #!
+    for _ in box: pass
+    for _ in row: pass
+    for _ in pen: pass #!
+    print([one async for one in box]) #!
+    print(row["a"], remote["a"], row())
+    print(pen["a"]) #!
+    row["a"] = 1 #!
+    box.first() #!
+    with pytest.raises(TypeError):
+        box.first()`,
+    ],
+    [
+      "that a subclass has",
+      `
+class Shape: ...
+class Circle(Shape):
+    def __enter__(self): ...
+def make() -> Shape: ...
+def f():
+    with make(): pass
+def g() -> None:
+    with make(): pass #!`,
+    ],
+    [
+      "of generators and context managers",
+      `
+from typing import AsyncIterator
+async def later() -> AsyncIterator[Pen]:
+    yield Pen()
+def now() -> Iterator[Pen]:
+    yield Pen()
+@contextlib.asynccontextmanager
+async def lend():
+    yield Pen()
+async def f():
+    async for pen in later(): pen.write("a")
+    for _ in later(): pass #!
+    async for _ in now(): pass #!
+    await later() #!
+    async with lend() as pen: pen.nib #!
+    async with lend(): pass
+    with lend(): pass #!`,
+    ],
+    [
+      "of a method that is not called",
+      `
+def f(pen: Pen):
+    print(pen.copy().ink, pen.copy.__name__, pen.copy.call_count)
+    print(pen.copy.ink) #!
+    for _ in pen.copy: pass #!`,
+    ],
   ]);
 });

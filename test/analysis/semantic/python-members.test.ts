@@ -15,6 +15,9 @@ const main = {
     return minutes${GAP}def find(name: str) -> Oven:
     return Oven(0)
 `,
+  "kiln/door.py": `class Door:
+    def __enter__(self): pass${GAP}    def close(self): pass${GAP}def knock(): pass
+`,
   "kiln/gas.py": "from .oven import Oven\nclass Gas(Oven):\n    pass\n",
   "kiln/orders.py": `from dataclasses import dataclass
 from enum import Enum
@@ -37,6 +40,10 @@ const orders = (edit) => ({ "kiln/orders.py": edit });
 const uses = (text) => ({
   "tests/test_new.py": `from kiln.oven import *\nfrom kiln.orders import *\n${text}\n`,
 });
+const door = (edit) => ({ "kiln/door.py": edit });
+const opens = (text) => ({ "tests/test_new.py": `from kiln import door\ndef f() -> None:\n    ${text}\n` });
+const withdraws = (name, result) =>
+  door((text) => `${text.replace(name, `_${name}`)}def __getattr__(name: str) -> ${result}: ...\n`);
 const rename = oven(["def bake", "def roast"]);
 const LOST = "missing_symbol Oven.bake";
 const stocks = uses(
@@ -193,4 +200,43 @@ testSemanticConflicts(service, main, [
     { "kiln/gas.py": append("    def run(self):\n        return super().bake([])\n") },
     LOST,
   ],
+
+  [
+    "a special method",
+    door(["def __enter__", "async def __aenter__"]),
+    opens("with door.Door(): pass"),
+    "missing_symbol Door.__enter__",
+  ],
+  [
+    "not one that gains a twin",
+    door(["class Door:", "class Door:\n    async def __aenter__(self): pass"]),
+    opens("with door.Door(): pass"),
+  ],
+  [
+    "a coroutine that is dropped",
+    door(["def close", "async def close"]),
+    opens("door.Door().close()"),
+    "signature_changed Door.close",
+  ],
+  ["not one that is passed on", door(["def close", "async def close"]), opens("print(door.Door().close())")],
+  [
+    "an attribute that becomes a method",
+    oven(["self.heat = heat", "pass\n    def heat(self): pass"]),
+    uses("print(Oven(1).heat.real)"),
+    "signature_changed Oven.heat",
+  ],
+  [
+    "a function that is left as an object",
+    withdraws("knock", "object"),
+    opens("door.knock()"),
+    "missing_symbol knock",
+  ],
+  [
+    "a base that is left as an object",
+    withdraws("Door", "object"),
+    { "tests/test_new.py": "from kiln.door import Door\nclass Hatch(Door): pass\n" },
+    "missing_symbol Door",
+  ],
+  ["not one that is only named", withdraws("knock", "object"), opens("print(door.knock)")],
+  ["not one that may be anything", withdraws("knock", '"Any"'), opens("door.knock()")],
 ]);

@@ -31,11 +31,13 @@ export const BUILTIN_TYPES = table(`
   dict dict Dict
   type type Type
   sequence Sequence MutableSequence Deque collections.deque
-  iterable Iterable Iterator Generator Collection AsyncIterable AsyncIterator AsyncGenerator FrozenSet frozenset
+  iterable Iterable Iterator Generator Collection FrozenSet frozenset
+  asyncIterable AsyncIterable AsyncIterator AsyncGenerator
   mapping Mapping MutableMapping DefaultDict OrderedDict collections.defaultdict collections.OrderedDict
   callable Callable
   awaitable Awaitable Coroutine
-  context ContextManager AsyncContextManager contextlib.AbstractContextManager
+  context ContextManager contextlib.AbstractContextManager
+  asyncContext AsyncContextManager contextlib.AbstractAsyncContextManager
 `);
 
 /** The types of what built-in functions return. */

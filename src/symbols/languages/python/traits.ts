@@ -29,11 +29,16 @@ export const ITEM = ".<item>";
 export const AWAIT = ".<await>";
 /** Starts the step that unpacks a value, which goes on with the number of targets and `>`. */
 export const UNPACK = ".<unpack ";
+/** Starts the step by which `for` or `with` needs a special method, which goes on with that method's name and `>`. */
+export const NEEDS = ".<needs ";
 /** The step to a value that the code has tested, so that it may be any one member of its union. */
 export const TESTED = ".<tested>";
 
 /** The step from what a decorator returns to the same value, if that is an instance of a class. */
 export const OBJECT = ".<object>";
+
+/** Stands last among the keywords of a call whose result is dropped. */
+export const DROPPED = "<dropped>";
 
 /** Matches a reference that has only names, which is judged as a whole. Any other is judged by its last step. */
 export const ONLY_NAMES = /^[^:(<[]*$/;
@@ -63,6 +68,10 @@ export interface Traits {
   readonly annotated?: true;
   /** Set for a function whose `returns` is its annotation. */
   readonly annotatesResult?: true;
+  /** Set for an `async def` that is no generator. Its body runs only when its result is awaited. */
+  readonly coroutine?: true;
+  /** Set for a module's `__getattr__` whose result is declared as `object`. */
+  readonly givesObject?: true;
   /** Set for a value in a class's body, which may be a descriptor. */
   readonly inClass?: true;
   /** Set for the parts of a property. A setter's `holds` is the value that it takes. */

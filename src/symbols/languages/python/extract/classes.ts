@@ -71,7 +71,10 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
     listed.some((base) => lastName(base) === "ABC");
   for (const [index, base] of references.entries())
     if (base && !isAbstract && !base.name.startsWith("<"))
-      reading.use(base, written[index], { implementer: { ...shape, name: node.name.id } });
+      reading.use(base, written[index], {
+        implementer: { ...shape, name: node.name.id },
+        checked: reading.checking(written[index]),
+      });
 
   for (const member of members)
     reading.recorder.declarations.push({ ...member, name: name + MEMBER_SEPARATOR + member.name });

@@ -1,10 +1,10 @@
 /** Records the uses in an expression. */
 import type { CallArguments, UseManner } from "../../../facts.ts";
-import { type Reference, UNKNOWN_RECEIVER } from "../../../reference.ts";
+import { MEMBER_SEPARATOR, type Reference, UNKNOWN_RECEIVER } from "../../../reference.ts";
 import { BUILTIN_MEMBERS, COMMON_METHODS } from "../known-types.ts";
 import type { Attribute, Call, Comprehension, Expression, Operation } from "../syntax/nodes.ts";
 import { parseQuoted } from "../syntax/parse.ts";
-import { ITEM, ONLY_NAMES } from "../traits.ts";
+import { DROPPED, ITEM, NEEDS, ONLY_NAMES } from "../traits.ts";
 import { Flow } from "./flow.ts";
 import { itemsOf, lastName } from "./names.ts";
 import type { Reading } from "./reading.ts";
@@ -115,22 +115,33 @@ function isBuiltinMember({ name }: Reference, member: string): boolean {
   return BUILTIN_MEMBERS.has(member) && /^<(?!union|super|type|self)\w+>:\w+$/.test(name);
 }
 
-function visitCall(reading: Reading, node: Call): void {
+/** Records that `for` or `with` will call a special method of a value. */
+export function requireMethod(reading: Reading, node: Expression, method: string): void {
+  const value = reading.wanted === "outline" ? undefined : narrowedValueOf(reading, node);
+  const isWrittenOut =
+    node.is !== "name" && value?.name.startsWith("<") && value.name.endsWith(MEMBER_SEPARATOR);
+  const needed = isWrittenOut || reading.expects("TypeError") ? undefined : step(value, `${NEEDS}${method}>`);
+  if (needed && !reading.expects("AttributeError"))
+    reading.use(needed, node, { checked: reading.checking(node) });
+}
+
+export function visitCall(reading: Reading, node: Call, isDropped = false): void {
   const { callee, args } = node;
   const manner =
     reading.wanted === "outline"
       ? undefined
-      : { call: callOf(reading, node), checked: reading.checking(node) };
+      : { call: callOf(reading, node, isDropped), checked: reading.checking(node) };
   visit(reading, callee, reading.expects("TypeError") ? undefined : manner);
   for (const { value } of args) visit(reading, value);
   reading.nested.visitKnownCall(reading, node);
 }
 
 /** A spread counts as the keyword `*` or `**`. `values` has the positional arguments and then the others. */
-function callOf(reading: Reading, node: Call): CallArguments {
+function callOf(reading: Reading, node: Call, isDropped: boolean): CallArguments {
   const named = node.args.findIndex(({ keyword }) => keyword);
   const count = named < 0 ? node.args.length : named;
   const keywords = node.args.slice(count).map(({ keyword }) => keyword ?? "*");
+  if (isDropped) keywords.push(DROPPED);
   const values = node.args.map(({ value }) => narrowedValueOf(reading, value) ?? null);
   return {
     count,
@@ -160,8 +171,9 @@ function visitOperation(reading: Reading, node: Operation): void {
 function visitComprehension(reading: Reading, node: Comprehension): void {
   visit(reading, node.clauses[0].source);
   reading.inScope("block", node, new Map(), () => {
-    for (const [index, { target, source, conditions }] of node.clauses.entries()) {
+    for (const [index, { target, isAsync, source, conditions }] of node.clauses.entries()) {
       if (index > 0) visit(reading, source);
+      requireMethod(reading, source, isAsync ? "__aiter__" : "__iter__");
       reading.nested.assignTo(reading, target, target, step(narrowedValueOf(reading, source), ITEM));
       for (const condition of conditions) [reading.flow] = reading.nested.branchOn(reading, condition);
     }

@@ -18,6 +18,8 @@ const TRANSPARENT_DECORATORS = wordSet(`
   cache lru_cache contextmanager asynccontextmanager
 `);
 const PROPERTY = /^(?:(?:cached_|abstract)?property|getter)$/;
+/** Matches the types that a generator may be declared to return. */
+const GENERATED = /^<(?:iterable|asyncIterable)>:$/;
 const ACCESSORS = new Map<string, Traits["accessor"]>([
   ["property", "getter"],
   ["setter", "setter"],
@@ -61,6 +63,9 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
     annotatesResult: node.returns && true,
     accessor: decorators.map((decorator) => ACCESSORS.get(decorator)).find(Boolean),
     fixture: fixtureName(node),
+    givesObject:
+      (name.id === "__getattr__" && !!node.returns && reading.fullName(node.returns) === "builtins.object") ||
+      undefined,
   };
   const outline = withGenerics(reading, node, () => readFunction(reading, node, decorators, owner, traits));
   const isAbstract =
@@ -70,11 +75,18 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
     reading.place.conditional ||
     name.id === "_" ||
     decorators.some((one) => /^(?:overload|[gs]etter|deleter|register)$/.test(one));
+  const coroutine = (node.isAsync && outline.signatures?.[0].returns?.name === "<awaitable>:") || undefined;
   const isLocal = !owner && reading.scope !== reading.top;
   reading.bind(
     name,
     node,
-    isLocal ? {} : { ...outline, abstract: isAbstract || undefined, traits },
+    isLocal
+      ? {}
+      : {
+          ...outline,
+          abstract: isAbstract || undefined,
+          traits: coroutine ? { ...traits, coroutine } : traits,
+        },
     isRepeatable ? REPEATABLE : UNIQUE,
   );
   if (!owner?.bases?.length || name.id.startsWith("__")) return;
@@ -117,7 +129,7 @@ function readFunction(
   if (receiver && (!receiver.annotation || returnsSelf || traits.binds))
     values[0] = owner ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
   // In a generator, the annotation is not of what `return` gives.
-  const wanted = /^<(?:iterable|self)>/.test(written?.name ?? "") ? undefined : written;
+  const wanted = GENERATED.test(written?.name ?? "") || written?.name === "<self>:" ? undefined : written;
   const frame: Frame = {
     wanted,
     receiver: receiver?.name.id ?? reading.place.frame?.receiver,
@@ -141,8 +153,8 @@ function readFunction(
   );
 
   const yielded = node.returns
-    ? written?.name === "<iterable>:"
-      ? (written.args?.[0] ?? undefined)
+    ? GENERATED.test(written?.name ?? "")
+      ? (written?.args?.[0] ?? undefined)
       : undefined
     : commonValue(frame.yielded);
   const isGenerator = frame.yielded.length > 0;
@@ -151,7 +163,7 @@ function readFunction(
   if (traits.fixture) return { holds: isGenerator ? yielded : node.isAsync ? undefined : result };
   let returns = node.isAsync && !isGenerator ? builtin("awaitable", [result ?? null]) : result;
   if (decorators.some((decorator) => decorator.endsWith("contextmanager")))
-    returns = builtin("context", [yielded ?? null]);
+    returns = builtin(node.isAsync ? "asyncContext" : "context", [yielded ?? null]);
   const [outermost, ...others] = node.decorators.filter(
     (decorator) => !TRANSPARENT_DECORATORS.has(lastName(decorator)),
   );

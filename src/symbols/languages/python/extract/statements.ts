@@ -4,7 +4,7 @@ import type { Block, Expression, If, Import, Loop, Statement, Try, With } from "
 import { AWAIT, builtin, ITEM, NONE } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { addToAll, aliasOf, assignTo, requireType, visitAssignment } from "./assignments.ts";
-import { visit, visitAll } from "./expressions.ts";
+import { requireMethod, visit, visitAll, visitCall } from "./expressions.ts";
 import type { Flow } from "./flow.ts";
 import { visitFunction, withGenerics } from "./functions.ts";
 import { argumentsOf, boundNames, itemsOf, lastName } from "./names.ts";
@@ -75,7 +75,8 @@ function visitStatement(reading: Reading, node: Statement): void {
     }
     default: {
       const [first] = node.values;
-      visitAll(reading, node.values);
+      if (node.is === "expression" && first.is === "call") visitCall(reading, first, true);
+      else visitAll(reading, node.values);
       if (node.is === "return") visitResult(reading, first);
       const goesOn =
         node.is === "expression" ? !EXITING.test(lastName(first)) : node.is === "pass" || node.is === "del";
@@ -141,7 +142,10 @@ function visitIf(reading: Reading, { arms, otherwise }: If): void {
 
 function visitLoop(reading: Reading, node: Loop): void {
   const { target, head, body, otherwise } = node;
-  if (target) visit(reading, head);
+  if (target) {
+    visit(reading, head);
+    requireMethod(reading, head, node.isAsync ? "__aiter__" : "__iter__");
+  }
   const item = target && step(narrowedValueOf(reading, head), ITEM);
   const bound = boundNames([node]);
   for (const name of bound.keys()) forget(reading, name);
@@ -186,6 +190,7 @@ function visitWith(reading: Reading, { isAsync, items, body }: With): void {
   const expected: string[] = [];
   for (const { manager, target } of items) {
     visit(reading, manager);
+    requireMethod(reading, manager, isAsync ? "__aenter__" : "__enter__");
     const entering = isAsync ? `.__aenter__${CALL}${AWAIT}` : `.__enter__${CALL}`;
     if (target) assignTo(reading, target, target, step(narrowedValueOf(reading, manager), entering));
     if (EXPECTING.test(lastName(manager)))

@@ -116,7 +116,7 @@ export function refuses(evaluator: PythonEvaluator, wanted: Value, given: Value,
     return membersOf(wanted).every((member) => refuses(evaluator, member, given, depth));
   if (wanted.is === "builtin" && given.is === "builtin")
     return refusesBuiltin(evaluator, wanted, given, depth);
-  if (given.is === "function")
+  if (given.is === "function" || (given.is === "type" && given.of.is === "instance"))
     return wanted.is === "builtin" ? CONCRETE.test(wanted.type) : isNominal(evaluator, wanted);
   if (given.is === "instance") {
     const ancestry = evaluator.ancestry(given.type);
@@ -126,6 +126,10 @@ export function refuses(evaluator: PythonEvaluator, wanted: Value, given: Value,
       )
     )
       return false;
+    if (wanted.is === "builtin" && wanted.type === "awaitable")
+      return (
+        ancestry.every(isDeclared) && findMember(evaluator.resolver, ancestry, "__await__").is !== "found"
+      );
     if (wanted.is === "builtin") return CONCRETE.test(wanted.type) && ancestry.every(isDeclared);
     return (
       isNominal(evaluator, wanted) &&
@@ -157,6 +161,15 @@ function refusesBuiltin(evaluator: PythonEvaluator, wanted: Builtin, given: Buil
   if (wants === "str" && has === "str")
     return !!wanted.words && !!given.words && wanted.words[0] !== given.words[0];
   if (/^(?:dict|mapping)$/.test(wants) && /^(?:dict|mapping)$/.test(has)) return differs(0) || differs(1);
+  if (wants === has && /^(?:awaitable|asyncIterable|context|asyncContext)$/.test(has)) return differs(0);
+  if (wants === "tuple" && has === "tuple" && wanted.length && given.length)
+    return wanted.length !== given.length || [...Array(given.length).keys()].some(differs);
+  // A class may be of two of these types, but a value that is declared as one does not count as the other.
+  if (
+    wants !== has &&
+    [wants, has].every((type) => /^(?:awaitable|(?:asyncI|i)terable|(?:asyncC|c)ontext)$/.test(type))
+  )
+    return true;
   const isCollection = (type: string): boolean => /^(?:list|set|sequence|iterable)$/.test(type);
   if (
     isCollection(has) &&

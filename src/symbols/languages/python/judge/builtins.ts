@@ -19,8 +19,9 @@ export function throughBuiltin(owner: Builtin, step: string): Value {
       if (/^\.(?:send|throw|close|cr_\w+)$/.test(step)) return HIDDEN;
       break;
     case "context":
-      if (step === ".__aenter__") return method(builtinValue("awaitable", arg(0)));
       return step === ".__enter__" ? method(arg(0)) : HIDDEN;
+    case "asyncContext":
+      return step === ".__aenter__" ? method(builtinValue("awaitable", arg(0))) : HIDDEN;
     case "tuple":
       if (/^\.\[\d+\]$/.test(step)) return arg(Number(step.slice(2, -1)));
       if (step === ITEM || isIndex) return arg(-1);
@@ -29,6 +30,7 @@ export function throughBuiltin(owner: Builtin, step: string): Value {
     case "set":
     case "sequence":
     case "iterable":
+    case "asyncIterable":
       if (step === ITEM || isIndex) return arg(0);
       if (step === ".pop" || step === ".popleft") return method(arg(0));
       break;

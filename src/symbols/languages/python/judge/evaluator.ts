@@ -17,6 +17,7 @@ import type { Resolver } from "../../language.ts";
 import { commonValue, FIXTURE, ITEM, isSameReference, OBJECT, TESTED, traitsOf } from "../traits.ts";
 import { ancestryOf, ancestryOfBases, classAt, findMember, isDeclared } from "./ancestry.ts";
 import { throughBuiltin } from "./builtins.ts";
+import type { UnresolvedName } from "./computed-names.ts";
 import { findFixture } from "./fixtures.ts";
 import {
   type Ancestor,
@@ -43,6 +44,8 @@ export class PythonEvaluator {
   readonly hops: Hop[] = [];
   /** The last declaration that a step of the outermost reference has named. */
   named: DeclaredTarget | undefined;
+  /** The name in the outermost reference of which the repository tells nothing, and the imports that led to it. */
+  unresolved: UnresolvedName | undefined;
   #lookups = 0;
   #depth = 0;
 
@@ -111,6 +114,7 @@ export class PythonEvaluator {
     this.hops.push(...(this.#depth === 0 ? hops : hops.slice(-1).filter(() => target.is === "declared")));
     if (target.is === "module") return { is: "module", path, reference, target };
     if (target.is === "declared") return this.declared(target);
+    if (target.is === "opaque" && this.#depth === 0) this.unresolved = { path, reference, hops };
     if (target.is === "undeclared" && OF_EVERY_MODULE.test(target.name)) return HIDDEN;
     return { is: target.is === "undeclared" || target.is === "nowhere" ? "missing" : "outside", target };
   }

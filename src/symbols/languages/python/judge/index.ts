@@ -12,13 +12,13 @@ import { subclassHas } from "./ancestry.ts";
 import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
 import { unhandledVariant } from "./cases.ts";
+import { suppliedAsObject } from "./computed-names.ts";
 import { PythonEvaluator } from "./evaluator.ts";
 import { mannerFault } from "./manners.ts";
 import { overrideFault } from "./overrides.ts";
 import type { Value } from "./value.ts";
 
 export function judgePython(resolver: Resolver, path: string, use: Use): UseVerdict | undefined {
-  if (use.implementer) return undefined;
   const evaluator = new PythonEvaluator(resolver);
   const isChecked = (): boolean =>
     use.checked === "always" || (!!use.checked && checkerSettings(resolver.files, path).isStrict);
@@ -27,6 +27,14 @@ export function judgePython(resolver: Resolver, path: string, use: Use): UseVerd
     (use.checked === "always" || isSure) && !checkerSettings(resolver.files, path).allowsNone;
   const judged: Judged = { evaluator, path, isChecked, checksNone };
   const { hops } = evaluator;
+  const withdrawn = (): UseVerdict | undefined => {
+    const target = use.checked && evaluator.unresolved && suppliedAsObject(resolver, evaluator.unresolved);
+    return target && isChecked() ? { target, hops, fault: { is: "undeclared" } } : undefined;
+  };
+  if (use.implementer) {
+    evaluator.lookUp(path, use);
+    return withdrawn();
+  }
   if (use.name.startsWith(OVERRIDE)) {
     const fault = overrideFault(judged, use);
     return { target: evaluator.named ?? OPAQUE, hops, fault };
@@ -61,6 +69,8 @@ export function judgePython(resolver: Resolver, path: string, use: Use): UseVerd
       fault: { is: target.is === "nowhere" ? "nowhere" : "undeclared" },
     });
   }
+  const refused = use.call && value.is === "outside" ? withdrawn() : undefined;
+  if (refused) return refused;
   const target = targetOf(evaluator, value, owner, isWhole);
   return withEnclosing(judged, use, {
     target,

@@ -1,15 +1,18 @@
 /** Judges what a use does with a value that has been found: it may call, await or unpack it, or store in its place. */
 
-import type { Use } from "../../../facts.ts";
+import type { CallArguments, Use } from "../../../facts.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { UseFault } from "../../../verdict.ts";
-import { AWAIT, traitsOf, UNPACK } from "../traits.ts";
-import { findMember, isDeclared } from "./ancestry.ts";
+import { AWAIT, DROPPED, NEEDS, traitsOf, UNPACK } from "../traits.ts";
 import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
 import { CONCRETE } from "./builtins.ts";
 import { callFault, constructorFault } from "./calls.ts";
+import { lacks, specialMethodFault } from "./special-methods.ts";
 import { isBuiltin, membersOf, typeName, type Value, withoutNone } from "./value.ts";
+
+/** Matches the members that a method may have, also when it is cached or replaced by a mock. */
+const OF_A_METHOD = /^(?:_|cache_|assert_|call(?:ed|_)|await_|mock_|reset_mock|return_value|side_effect)/;
 
 /** `step` is the use's last, which leads from `owner` to `value`. */
 export function mannerFault(
@@ -26,15 +29,18 @@ export function mannerFault(
       `adds a use of ${member} on a value that may now be None`,
       `test for None before using ${member}`,
     );
-  if (owner && step === AWAIT && lacks(judged, owner, "__await__"))
-    return refusal(`adds an await of what is now ${typeName(owner)}`, "drop the await");
+  if (owner?.is === "function" && owner.receiver && member && !OF_A_METHOD.test(member))
+    return refusal(`adds a use of ${member} on what is now a method`, `call the method before using ${member}`);
+  if (owner && step === AWAIT) return specialMethodFault(judged, owner, "__await__");
+  if (owner && step.startsWith(NEEDS)) return specialMethodFault(judged, owner, step.slice(NEEDS.length, -1));
+  const unindexed =
+    owner &&
+    step.startsWith(".[") &&
+    specialMethodFault(judged, owner, given && !call ? "__setitem__" : "__getitem__");
+  if (unindexed) return unindexed;
   if (owner && step.startsWith(UNPACK))
     return unpackFault(judged, withoutNone(owner), Number.parseInt(step.slice(UNPACK.length), 10));
-  if (call && owner?.is === "super" && step === ".__init__")
-    return constructorFault(judged, owner.ancestry, call);
-  if (call && value.is === "builtin" && value.type !== "None" && CONCRETE.test(value.type))
-    return refusal(`adds a call of what is now ${typeName(value)}`, "drop the parentheses");
-  if (call) return callFault(judged, value, call);
+  if (call) return calledFault(judged, call, value, step === ".__init__" ? owner : undefined);
   return given && owner && withoutNone(owner).is === "instance"
     ? storeFault(judged, value, given, step.replace(/[.["\]]/g, ""))
     : undefined;
@@ -44,14 +50,24 @@ function refusal(misuse: string, advice: string): UseFault {
   return { is: "refused", misuse, advice };
 }
 
-/** Whether a value is sure to lack a special method that strings, numbers and containers lack too. */
-function lacks({ evaluator }: Judged, value: Value, method: string): boolean {
-  if (value.is === "builtin") return CONCRETE.test(value.type);
-  if (value.is !== "instance") return false;
-  const isPlain = evaluator
-    .ancestry(value.type)
-    .every((one) => isDeclared(one) && !one.declaration.shape?.open);
-  return isPlain && findMember(evaluator.resolver, evaluator.ancestry(value.type), method).is !== "found";
+/** `maker` is what the callee is the `__init__` of. */
+function calledFault(
+  judged: Judged,
+  written: CallArguments,
+  callee: Value,
+  maker?: Value,
+): UseFault | undefined {
+  const isDropped = written.keywords?.at(-1) === DROPPED;
+  const call = isDropped ? { ...written, keywords: written.keywords?.slice(0, -1) } : written;
+  if (maker?.is === "super") return constructorFault(judged, maker.ancestry, call);
+  if (callee.is === "builtin" && callee.type !== "None" && CONCRETE.test(callee.type))
+    return refusal(`adds a call of what is now ${typeName(callee)}`, "drop the parentheses");
+  const fault = callFault(judged, callee, call) ?? specialMethodFault(judged, callee, "__call__");
+  const neverRuns =
+    isDropped &&
+    callee.is === "function" &&
+    callee.declared.declarations.every((one) => traitsOf(one).coroutine);
+  return fault ?? (neverRuns ? refusal("adds a call that does not await it", "await the call") : undefined);
 }
 
 function unpackFault(judged: Judged, value: Value, count: number): UseFault | undefined {

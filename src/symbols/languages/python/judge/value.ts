@@ -99,9 +99,11 @@ export function typeName(value: Value): string {
   if (value.is !== "builtin")
     return value.is === "type" ? "a class" : value.is === "function" ? "a function" : "another type";
   if (value.type === "record") return "dict";
+  if (value.type === "context" || value.type === "asyncContext")
+    return value.type === "context" ? "ContextManager" : "AsyncContextManager";
   const [item, name] = [
     value.arg(0),
-    /^(?:sequence|iterable|mapping|callable|awaitable)$/.test(value.type)
+    /^(?:sequence|iterable|asyncIterable|mapping|callable|awaitable)$/.test(value.type)
       ? value.type.replace(/./, (first) => first.toUpperCase())
       : value.type,
   ];

@@ -130,14 +130,15 @@ export function comprehension(
   closer?: string,
 ): Expression | undefined {
   const clauses: ForClause[] = [];
-  while (cursor.eat("async") || cursor.at("for")) {
+  while (cursor.at("async") || cursor.at("for")) {
+    const isAsync = cursor.eat("async");
     cursor.expect("for");
     const target = tupleOf(cursor, oneTarget);
     cursor.expect("in");
     const source = disjunction(cursor);
     const conditions: Expression[] = [];
     while (cursor.eat("if")) conditions.push(disjunction(cursor));
-    clauses.push({ target, source, conditions });
+    clauses.push({ target, isAsync, source, conditions });
   }
   if (clauses.length === 0) return undefined;
   if (closer) cursor.expect(closer);

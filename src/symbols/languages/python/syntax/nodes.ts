@@ -49,6 +49,7 @@ export type Expression =
 export type DictEntry = readonly [key: Expression | undefined, value: Expression];
 
 export interface ForClause {
+  readonly isAsync: boolean;
   readonly target: Expression;
   readonly source: Expression;
   readonly conditions: readonly Expression[];
@@ -129,7 +130,10 @@ export type With = Node<"with", { isAsync: boolean; items: readonly WithItem[]; 
 export type Match = Node<"match", { subject: Expression; cases: readonly MatchCase[] }>;
 
 /** A `for` has a target and its source as `head`. A `while` has only its test. */
-export type Loop = Node<"loop", { target?: Expression; head: Expression; body: Block; otherwise: Block }>;
+export type Loop = Node<
+  "loop",
+  { target?: Expression; isAsync: boolean; head: Expression; body: Block; otherwise: Block }
+>;
 
 export type Statement =
   | FunctionDefinition

@@ -135,8 +135,8 @@ function ifStatement(cursor: PythonCursor): Statement {
 function loop(cursor: PythonCursor): Statement {
   const { start } = cursor;
   let target: Expression | undefined;
-  if (!cursor.eat("while")) {
-    cursor.eat("async");
+  const isAsync = cursor.eat("async");
+  if (isAsync || !cursor.eat("while")) {
     cursor.expect("for");
     target = tupleOf(cursor, oneTarget);
     cursor.expect("in");
@@ -144,7 +144,7 @@ function loop(cursor: PythonCursor): Statement {
   const head = target ? tupleOf(cursor, starOrExpression) : named(cursor);
   const body = block(cursor);
   const otherwise = blockAfter(cursor, "else");
-  return { is: "loop", start, end: endOf(body, otherwise), target, head, body, otherwise };
+  return { is: "loop", start, end: endOf(body, otherwise), target, isAsync, head, body, otherwise };
 }
 
 function tryStatement(cursor: PythonCursor): Statement {
