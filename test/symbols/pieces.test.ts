@@ -76,6 +76,8 @@ function expectSameAsWhole(path: string, before: string, after: string) {
 describe("Python", () => {
   test.each([
     ["an edit of a method", "width()", "height()"],
+    ["a new method beside those that set attributes", "    def show", "    def hide(self): pass\n\n    def show"],
+    ["a class in the frame", "SAMPLE", "if new():\n    class Bag(Base):\n        def fill(self):\n            self.size = 1\nSAMPLE"],
     ["an edit inside a string", "hidden()", "secret()"],
     ["a new import", "__all__", "import os\n__all__"],
     [

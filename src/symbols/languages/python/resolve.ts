@@ -1,6 +1,8 @@
 /** Finds the module or package behind a Python import. */
 
 import { dirname, joinPath } from "../../../git/path.ts";
+import { Attached } from "../../../util/attached.ts";
+import { getOrInsert } from "../../../util/collections.ts";
 import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { FileTree } from "../language.ts";
@@ -10,7 +12,16 @@ import { manifestReader, normalName, REQUIREMENTS } from "./manifests.ts";
 
 const SOURCE_FOLDERS = ["", "src", "lib"];
 
+/** The files of one folder import much the same, and each import searches many places. */
+const destinations = new Attached<FileTree, Map<string, ImportDestination>>();
+
 export function resolvePython(files: FileTree, from: string, specifier: string): ImportDestination {
+  const known = destinations.get(files) ?? new Map<string, ImportDestination>();
+  destinations.set(files, known);
+  return getOrInsert(known, `${dirname(from)}\0${specifier}`, () => search(files, from, specifier));
+}
+
+function search(files: FileTree, from: string, specifier: string): ImportDestination {
   const dotted = specifier.replace(/^\.+/, "");
   const levels = specifier.length - dotted.length;
   const relative = dotted.replaceAll(".", "/");

@@ -70,7 +70,7 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
     metaclass === "ABCMeta" ||
     listed.some((base) => lastName(base) === "ABC");
   for (const [index, base] of references.entries())
-    if (base && !isAbstract && !base.name.startsWith("<"))
+    if (base && !isAbstract && reading.wanted !== "uses" && !base.name.startsWith("<"))
       reading.use(base, written[index], {
         implementer: { ...shape, name: node.name.id },
         checked: reading.checking(written[index]),

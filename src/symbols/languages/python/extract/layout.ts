@@ -33,8 +33,11 @@ export const FUNCTIONS: FunctionLayout = {
     );
   },
   // A function may hide a built-in one, and a class needs at least one statement.
-  standIn: (head, body) => (mayDeclareAttribute(head, body) ? undefined : `${/^[^([]*/.exec(head)}(): 0`),
+  standIn: (head, body) => (mayDeclareAttribute(head, body) ? undefined : onlyName(head)),
 };
+
+/** The same functions, for a reader that learns the attributes of classes from the outline. */
+export const NAMED_FUNCTIONS: FunctionLayout = { ...FUNCTIONS, standIn: onlyName };
 
 /** A top-level class or function, with its decorators. The rest of the file needs only its name. */
 export const DEFINITIONS: FunctionLayout = {
@@ -52,4 +55,8 @@ export const DEFINITIONS: FunctionLayout = {
 /** Whether the function is a method, and may give its class an attribute. */
 function mayDeclareAttribute(head: string, body: string): boolean {
   return /^[ \t]/.test(head) && STORES_IN_ATTRIBUTE.test(body);
+}
+
+function onlyName(head: string): string {
+  return `${/^[^([]*/.exec(head)}(): 0`;
 }

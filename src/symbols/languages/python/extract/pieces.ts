@@ -28,7 +28,7 @@ import {
   type PythonFragment,
   walk,
 } from "./index.ts";
-import { FUNCTIONS } from "./layout.ts";
+import { FUNCTIONS, NAMED_FUNCTIONS } from "./layout.ts";
 import { boundNames } from "./names.ts";
 import type { FileMarks } from "./reading.ts";
 
@@ -36,6 +36,8 @@ import type { FileMarks } from "./reading.ts";
 const FRAME_PARTS_MAX = 100;
 /** Stands between texts that are handled as one. Python refuses a file with this character. */
 const SEPARATOR = "\0\n";
+/** Matches the head of a class that may have a base. */
+const SUBCLASS = /\bclass\b[^\n:(]*[([\\]/;
 
 /** What a class or a function can learn from the rest of its file. It is kept as JSON, to be part of a key. */
 type Setting = readonly [
@@ -60,7 +62,7 @@ export const PYTHON_PIECES: PieceReader = {
     const fragments = inOrder(inGroups(pieces), frame, ({ text }, setting) =>
       readDefinitions(text, setting, "outline"),
     );
-    return joinModule(fragments, frame.listed);
+    return { ...joinModule(fragments, frame.listed), uses: [] };
   },
 
   changes(...texts) {
@@ -74,14 +76,19 @@ export const PYTHON_PIECES: PieceReader = {
     const isRead = versions.map((pieces, side) =>
       pieces.map(({ name }, index) => (name ? !shared[side][index] : !sharesFrame)),
     );
-    const [before, after] = withoutSharedMethods(versions, isRead).map((pieces, side): FileFacts => {
-      const frame = readFrame(pieces, marks[side], sharesFrame ? "outline" : "uses");
-      const parts = frame.parts.map((part) => ({ ...part, declarations: [] }));
-      return joinModule(
-        inOrder(pieces, { ...frame, parts }, (piece, setting, index) =>
-          isRead[side][index] ? readDefinitions(piece.text, setting, "uses") : standInFor(piece),
-        ),
+    const [before, after] = withoutSharedMethods(versions, isRead).map((rest, side): FileFacts => {
+      const pieces = versions[side];
+      const frame = readFrame(pieces, marks[side], "outline");
+      const own = sharesFrame ? undefined : readFrame(rest, marks[side], "uses");
+      const parts = frame.parts.map((part, index) =>
+        own ? withClaims(own.parts[index], part) : { ...part, declarations: [] },
       );
+      const fragments = inOrder(pieces, { ...frame, parts }, (piece, setting, index) => {
+        if (!isRead[side][index]) return standInFor(piece);
+        const uses = readDefinitions(rest[index].text, setting, "uses");
+        return SUBCLASS.test(piece.text) ? withClaims(uses, readDefinitions(piece.text, setting, "outline")) : uses;
+      });
+      return joinModule(fragments);
     });
     return [before, after];
   },
@@ -124,12 +131,17 @@ function withoutSharedMethods(
   const joined = versions.map((pieces, side) =>
     pieces.flatMap(({ text }, index) => (isRead[side][index] ? text : [])).join(SEPARATOR),
   );
-  return withoutShared(joined, FUNCTIONS).map((rest, side) => {
+  return withoutShared(joined, NAMED_FUNCTIONS).map((rest, side) => {
     const texts = rest.split(SEPARATOR).reverse();
     return versions[side].map((piece, index) =>
       isRead[side][index] ? { ...piece, text: texts.pop() ?? "" } : piece,
     );
   });
+}
+
+/** Adds the claims of classes to implement their bases, which are the only uses in an outline. */
+function withClaims(fragment: PythonFragment, outline: PythonFragment): PythonFragment {
+  return { ...fragment, uses: [...fragment.uses, ...outline.uses] };
 }
 
 /** The rest of a file needs only the name of a class or a function that is not read. */

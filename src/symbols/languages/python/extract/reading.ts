@@ -92,7 +92,10 @@ export interface FileMarks {
   readonly isParametrized: boolean;
 }
 
-/** Which facts a walk must find. Those that are not wanted may be incomplete. */
+/**
+ * Which facts a walk must find. A class's claim to implement its bases counts as part of the outline, because it depends
+ * on every method, and a walk for uses is not given those that two versions share.
+ */
 export type WantedFacts = "all" | "outline" | "uses";
 
 export class Reading {

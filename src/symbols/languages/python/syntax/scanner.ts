@@ -23,6 +23,7 @@ const KEYWORDS = interned(`
   False None True and as assert async await break class continue def del elif else except finally for from global
   if import in is lambda nonlocal not or pass raise return try while with yield
 `);
+const KEYWORD_LENGTH_MAX = 8;
 const MARKS = interned(`
   ... -> := == != <= >= < > = . , : ; ~ ! ( ) [ ] { } + - * / % & | ^ @ ** // << >>
   += -= *= /= %= &= |= ^= @= **= //= <<= >>=
@@ -166,9 +167,10 @@ class Scanner implements PythonTokens {
   #word(): void {
     const { text } = this;
     let end = this.#at;
-    while (isLetter(text.charCodeAt(end)) || isDigit(text.charCodeAt(end))) end++;
-    if (text.charCodeAt(end) > 0x7f) end = this.#endOf(NAME);
-    const word = text.slice(this.#at, end);
+    let code = text.charCodeAt(end);
+    while (isLetter(code) || isDigit(code)) code = text.charCodeAt(++end);
+    if (code > 0x7f) end = this.#endOf(NAME);
+    const word = end - this.#at > KEYWORD_LENGTH_MAX ? "" : text.slice(this.#at, end);
     if ((text[end] === '"' || text[end] === "'") && STRING_PREFIX.test(word))
       this.#string(word.toLowerCase());
     else this.#add(KEYWORDS.get(word) ?? "NAME", end);
