@@ -76,6 +76,7 @@ function expectSameAsWhole(path: string, before: string, after: string) {
 describe("Python", () => {
   test.each([
     ["an edit of a method", "width()", "height()"],
+    ["a comment that ends in a colon, in a head", "def show(self)", "def show(\n        self,\n        # As in:\n        size,\n    )"],
     ["a new method beside those that set attributes", "    def show", "    def hide(self): pass\n\n    def show"],
     ["a class in the frame", "SAMPLE", "if new():\n    class Bag(Base):\n        def fill(self):\n            self.size = 1\nSAMPLE"],
     ["an edit inside a string", "hidden()", "secret()"],

@@ -26,6 +26,7 @@ export const FUNCTIONS: FunctionLayout = {
   quote: /"""|'''/g,
   declares(head, body) {
     return (
+      !isWhole(head) ||
       DEFINES_NAMES.test(body) ||
       (!head.includes("->") && RETURNS_VALUE.test(body)) ||
       (!/\bdef test/.test(head) && STUB_END.test(body.slice(body.lastIndexOf("\n")))) ||
@@ -57,6 +58,11 @@ function mayDeclareAttribute(head: string, body: string): boolean {
   return /^[ \t]/.test(head) && STORES_IN_ATTRIBUTE.test(body);
 }
 
-function onlyName(head: string): string {
-  return `${/^[^([]*/.exec(head)}(): 0`;
+/** A comment among the parameters may end in a colon, and so look like the end of the head. */
+function isWhole(head: string): boolean {
+  return !head.includes("#") || head.split("(").length === head.split(")").length;
+}
+
+function onlyName(head: string): string | undefined {
+  return isWhole(head) ? `${/^[^([]*/.exec(head)}(): 0` : undefined;
 }
