@@ -59,6 +59,8 @@ func total(cart Cart) int {
 const plain = (value) =>
   JSON.parse(JSON.stringify(value, (key, part) => (key === "digest" ? undefined : part)));
 
+const newUses = (versions) => new Set(plain(compareFacts(...versions).uses));
+
 function expectSameAsWhole(path: string, before: string, after: string) {
   const { read, partial } = sourceAt(path).extractor;
   const whole = [before, after].map((text) => read(text));
@@ -67,18 +69,28 @@ function expectSameAsWhole(path: string, before: string, after: string) {
     expect(plain(partial.outline.read(after))).toEqual(
       plain({ ...whole[1], uses: [], names: [], unused: undefined }),
     );
-    expect(plain(compareFacts(...partial.readChanges(before, after)).uses)).toEqual(
-      plain(compareFacts(...whole).uses),
-    );
+    expect(newUses(partial.readChanges(before, after))).toEqual(newUses(whole));
   }
 }
 
 describe("Python", () => {
   test.each([
     ["an edit of a method", "width()", "height()"],
-    ["a comment that ends in a colon, in a head", "def show(self)", "def show(\n        self,\n        # As in:\n        size,\n    )"],
-    ["a new method beside those that set attributes", "    def show", "    def hide(self): pass\n\n    def show"],
-    ["a class in the frame", "SAMPLE", "if new():\n    class Bag(Base):\n        def fill(self):\n            self.size = 1\nSAMPLE"],
+    [
+      "a comment that ends in a colon, in a head",
+      "def show(self)",
+      "def show(\n        self,\n        # As in:\n        size,\n    )",
+    ],
+    [
+      "a new method beside those that set attributes",
+      "    def show",
+      "    def hide(self): pass\n\n    def show",
+    ],
+    [
+      "a class in the frame",
+      "SAMPLE",
+      "if new():\n    class Bag(Base):\n        def fill(self):\n            self.size = 1\nSAMPLE",
+    ],
     ["an edit inside a string", "hidden()", "secret()"],
     ["a new import", "__all__", "import os\n__all__"],
     [

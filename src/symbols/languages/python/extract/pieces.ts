@@ -86,7 +86,9 @@ export const PYTHON_PIECES: PieceReader = {
       const fragments = inOrder(pieces, { ...frame, parts }, (piece, setting, index) => {
         if (!isRead[side][index]) return standInFor(piece);
         const uses = readDefinitions(rest[index].text, setting, "uses");
-        return SUBCLASS.test(piece.text) ? withClaims(uses, readDefinitions(piece.text, setting, "outline")) : uses;
+        return SUBCLASS.test(piece.text)
+          ? withClaims(uses, readDefinitions(piece.text, setting, "outline"))
+          : uses;
       });
       return joinModule(fragments);
     });

@@ -30,7 +30,10 @@ export function mannerFault(
       `test for None before using ${member}`,
     );
   if (owner?.is === "function" && owner.receiver && member && !OF_A_METHOD.test(member))
-    return refusal(`adds a use of ${member} on what is now a method`, `call the method before using ${member}`);
+    return refusal(
+      `adds a use of ${member} on what is now a method`,
+      `call the method before using ${member}`,
+    );
   if (owner && step === AWAIT) return specialMethodFault(judged, owner, "__await__");
   if (owner && step.startsWith(NEEDS)) return specialMethodFault(judged, owner, step.slice(NEEDS.length, -1));
   const unindexed =
