@@ -8,20 +8,32 @@ import { countLineEnds } from "../../extraction/line-index.ts";
 
 const BLOCK_START = /^([ \t]*)([a-z][\w.]*)\(.*=> \{\r?$/gm;
 const TEST_FUNCTION = /^(describe|it|test|suite)\b/;
+const BLANK = /^\s*void 0[\s;]*$/;
 const BLOCK_END = /\);?\r?(?:\n|$)/y;
 
 /** Blanks the blocks of a test runner. */
 export function blankTests(text: string): string {
-  return blankBlocks(text, (_, callee) => TEST_FUNCTION.test(callee));
+  // Inside a declaration, the placeholder holds a hash, so that the declaration's digest still changes with the block.
+  return blankBlocks(text, (block, callee, indent) =>
+    TEST_FUNCTION.test(callee) ? (indent ? hashText(block) : 0) : undefined,
+  );
 }
 
 /** Blanks the blocks that `other` has too. */
 export function blankShared(text: string, other: string): string {
-  return other ? blankBlocks(text, (block) => other.includes(block)) : text;
+  return other ? blankBlocks(text, (block) => (other.includes(block) ? 0 : undefined)) : text;
 }
 
-/** Lines keep their numbers, and the placeholder holds a hash, so that the digest of what encloses it still changes. */
-function blankBlocks(text: string, isBlanked: (block: string, callee: string) => boolean): string {
+/** Whether nothing is left of a text but blanked blocks. */
+export function isBlank(text: string): boolean {
+  return BLANK.test(text);
+}
+
+/** Lines keep their numbers. `numberFor` gives the number for the placeholder of a block, or nothing to keep the block. */
+function blankBlocks(
+  text: string,
+  numberFor: (block: string, callee: string, indent: string) => number | undefined,
+): string {
   let result = "";
   let copied = 0;
   BLOCK_START.lastIndex = 0;
@@ -32,8 +44,9 @@ function blankBlocks(text: string, isBlanked: (block: string, callee: string) =>
     if (close < 0 || !BLOCK_END.test(text)) continue;
     const end = close + indent.length + "\n})".length;
     const block = text.slice(match.index, end);
-    if (!isBlanked(block, callee)) continue;
-    result += `${text.slice(copied, match.index)}${indent}void ${hashText(block)}${"\n".repeat(countLineEnds(block))}`;
+    const number = numberFor(block, callee, indent);
+    if (number === undefined) continue;
+    result += `${text.slice(copied, match.index)}${indent}void ${number}${"\n".repeat(countLineEnds(block))}`;
     copied = end;
     BLOCK_START.lastIndex = end;
   }

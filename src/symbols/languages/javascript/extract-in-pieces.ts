@@ -8,7 +8,7 @@ import { MIB } from "../../../limits.ts";
 import { type Fragment, joinFragments } from "../../extraction/fragment.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
 import { DoesNotParse, type FileFacts } from "../../facts.ts";
-import { blankShared, blankTests } from "./blocks.ts";
+import { blankShared, blankTests, isBlank } from "./blocks.ts";
 import { extractFragment } from "./extract.ts";
 import { GLOBALS } from "./globals.ts";
 import { punchHoles } from "./holes.ts";
@@ -33,6 +33,7 @@ export function extractJavaScript(text: string, dialect: JavaScriptDialect): Fil
 export function outlineJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
   const fragments = inPieces(text, dialect, (piece) => {
     const rest = blankTests(piece);
+    if (isBlank(rest)) return emptyFragment(rest);
     return recentOutlines.remember(`${dialect} ${rest}`, () =>
       outlinePart(extractFragment(rest, dialect, { isPiece: true, isOutline: true })),
     );
@@ -49,14 +50,15 @@ export function extractChanges(
   dialect: JavaScriptDialect,
   outline: () => FileFacts | null | undefined,
 ): [FileFacts, FileFacts] {
-  const pieces = texts.map((text) => (isReadWhole(text, dialect) ? [text] : cutIntoPieces(text)));
+  const isWhole = texts.map((text) => isReadWhole(text, dialect));
+  const pieces = texts.map((text, side) => (isWhole[side] ? [text] : cutIntoPieces(text)));
   const own = pieces.map((list, side) => list.filter((piece) => !pieces[1 - side].includes(piece)));
   const fragments = pieces.map((list, side) => {
     const other = own[1 - side].join("");
     return list.map((piece) => {
       if (!own[side].includes(piece)) return emptyFragment(piece);
       const rest = blankShared(piece, other);
-      return isReadWhole(texts[side], dialect) ? extractFragment(rest, dialect) : readPiece(rest, dialect);
+      return isWhole[side] ? extractFragment(rest, dialect) : readPiece(rest, dialect);
     });
   });
   // A piece that is left out may declare a name that is otherwise a global.
@@ -77,7 +79,7 @@ export function extractChanges(
 /** A declaration file or a CommonJS module is read whole, because its exports depend on all of its text. */
 function isReadWhole(text: string, dialect: JavaScriptDialect): boolean {
   if (dialect === "dts") return true;
-  if (!/\bexports\b/.test(text)) return false;
+  if (!text.includes("exports") || !/\bexports\b/.test(text)) return false;
   return !/^(?:import|export) /m.test(text) || /^\s*(?:module\.)?exports\s*[.[=]/m.test(text);
 }
 

@@ -28,7 +28,7 @@ import {
 } from "./visitors/expressions.ts";
 import { visitComparison, visitLastCall, visitLeftover, visitSwitch } from "./visitors/matches.ts";
 import { useModule, visitDefaultExport, visitExport, visitImport } from "./visitors/modules.ts";
-import { placeOf, visitGiven } from "./visitors/places.ts";
+import { placeOf, visitAssertion, visitGiven } from "./visitors/places.ts";
 import type { NestedVisitors } from "./visitors/walk.ts";
 import {
   type DeclarationContainer,
@@ -60,6 +60,9 @@ export function extractFragment(
   if (unfilled.size > 0) throw new DoesNotParse(1);
   return fragment;
 }
+
+/** Matches a use of a value that a literal in the same function has made. No other change can break it. */
+const ABOUT_LITERAL = /^(?:['~]|=[^>]|\{~\})/;
 
 const NESTED: NestedVisitors = { visitFunction, visitMembers, signatureOf, classOutline, interfaceShape };
 
@@ -98,7 +101,14 @@ class Extractor implements SyntaxWalk {
       this.visit(statement);
     }
     const open = (!isPiece && recordCommonJs(this, program)) || this.#open;
-    return { ...this.recorder.finish(), open: open || undefined };
+    const fragment = this.recorder.finish();
+    return {
+      ...fragment,
+      uses: fragment.uses.filter(
+        ({ name, given }) => !ABOUT_LITERAL.test(name) || (given && name[0] !== "{"),
+      ),
+      open: open || undefined,
+    };
   }
 
   visitAll(nodes: readonly (Babel.Node | null)[] | null | undefined): void {
@@ -182,6 +192,10 @@ class Extractor implements SyntaxWalk {
           visitLeftover(this, node.expression, typed("never"));
         visitGiven(this, node.expression, placeOf(this, writtenType(node.typeAnnotation, this.recorder)));
         this.visit(node.typeAnnotation);
+        break;
+      case "TSAsExpression":
+      case "TSTypeAssertion":
+        visitAssertion(this, node);
         break;
       case "ExpressionStatement":
         if (!this.#fillHole(node.expression)) this.visit(node.expression);

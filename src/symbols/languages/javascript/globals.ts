@@ -13,7 +13,7 @@ export const GLOBALS = wordSet(`
   Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array
   Float32Array Float64Array BigInt64Array BigUint64Array
 
-  any unknown never void null string number boolean bigint
+  any unknown object never void null string number boolean bigint
   Partial Required Readonly Record Pick Omit Exclude Extract NonNullable Parameters ConstructorParameters
   ReturnType InstanceType Awaited NoInfer ThisType Uppercase Lowercase Capitalize Uncapitalize
   ReadonlyArray ReadonlyMap ReadonlySet ArrayLike PromiseLike PropertyKey ArrayBufferLike ArrayBufferView

@@ -8,6 +8,7 @@ import { dottedName, endOf, keyName, startOf } from "./syntax.ts";
 import { inferredType } from "./terms/inferred-types.ts";
 import { isStructural, OPERATORS, typed } from "./terms/notation.ts";
 import { annotationOf, genericsOf, namedType, writtenSignature, writtenType } from "./terms/written-types.ts";
+import type { ScriptTraits } from "./traits.ts";
 import type { DeclarationOutline, SyntaxWalk } from "./visitors/walk.ts";
 
 /** The name under which an interface declares the ways to call it. */
@@ -22,7 +23,17 @@ export function classOutline(walk: SyntaxWalk, node: Babel.Class): DeclarationOu
     shape: classShape(walk, node),
     children: classMembers(walk, node, true),
     generics: genericsOf(node),
+    traits: classTraits(node),
   };
+}
+
+function classTraits(node: Babel.Class): ScriptTraits | undefined {
+  const isAbstract = node.type === "ClassDeclaration" && !!node.abstract;
+  const indexes = node.body.body.filter((member) => member.type === "TSIndexSignature");
+  const isIndexed = !node.superClass && indexes.length > 0 && !indexes.some((index) => index.static);
+  return isAbstract || isIndexed
+    ? { isAbstract: isAbstract || undefined, isIndexed: isIndexed || undefined }
+    : undefined;
 }
 
 /** Declares members of the top-level type `owner`. */
@@ -120,7 +131,8 @@ export function interfaceShape(
 /** A shape names each base as a type, without the colon that makes it a value. */
 function withBases(types: readonly MaybeReference[], open: boolean): Pick<TypeShape, "bases" | "open"> {
   const bases = types.flatMap((type) =>
-    type?.name.endsWith(MEMBER_SEPARATOR) && !isStructural(type.name)
+    type?.name.endsWith(MEMBER_SEPARATOR) &&
+    (!isStructural(type.name) || type.name.startsWith(OPERATORS.union))
       ? [{ ...type, name: type.name.slice(0, -1) }]
       : [],
   );
@@ -144,7 +156,17 @@ function describeMember(
     ...outline,
     abstract: ("abstract" in node && node.abstract) || undefined,
     access: access || undefined,
+    traits: memberTraits(node),
   };
+}
+
+function memberTraits(node: Babel.Node): ScriptTraits | undefined {
+  const named = node.type === "TSParameterProperty" ? node.parameter : node;
+  const isOptional = !node.type.endsWith("Signature") && "optional" in named && !!named.optional;
+  const isReadonly = "readonly" in node && !!node.readonly;
+  return isOptional || isReadonly
+    ? { isOptional: isOptional || undefined, isReadonly: isReadonly || undefined }
+    : undefined;
 }
 
 function memberOutline(walk: SyntaxWalk, member: Babel.Node): DeclarationOutline {

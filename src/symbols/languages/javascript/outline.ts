@@ -4,8 +4,9 @@ import type * as Babel from "@babel/types";
 import type { Declaration, Signature } from "../../facts.ts";
 import { endOf, isConstAssertion, keyName, startOf } from "./syntax.ts";
 import { ENTRIES_MAX, inferredType, type Mutability } from "./terms/inferred-types.ts";
-import { ANY, constant, isPlainKey, typed } from "./terms/notation.ts";
+import { ANY, constant, isPlainKey, OPERATORS, typed } from "./terms/notation.ts";
 import { genericsOf, writtenSignature, writtenType } from "./terms/written-types.ts";
+import type { ScriptTraits } from "./traits.ts";
 import type { Callable, DeclarationOutline, SyntaxWalk } from "./visitors/walk.ts";
 
 /** Returns the outline of a declaration, or of the value that a name is given. A function must have been visited. */
@@ -85,14 +86,15 @@ function partsOf(type: Babel.TSType): Babel.TSType[] {
 function aliasOutline(walk: SyntaxWalk, type: Babel.TSType): DeclarationOutline {
   const members = ownMembers(type);
   const bases = partsOf(type).filter((part) => part.type !== "TSTypeLiteral");
-  if (members.length > 0) return { shape: walk.nested.interfaceShape(walk, members, bases) };
+  const traits: ScriptTraits | undefined = bases.length > 0 ? { isIntersection: true } : undefined;
+  if (members.length > 0) return { shape: walk.nested.interfaceShape(walk, members, bases), traits };
   const isShaped = bases.some((part) => part.type === "TSTypeReference");
   const variants = (type.type === "TSUnionType" ? type.types : [type]).flatMap((part) =>
     tagsOf(part).map((tag): [string, number] => [tag.value, walk.recorder.lines.lineAt(startOf(tag))]),
   );
   return {
     shape: isShaped ? walk.nested.interfaceShape(walk, [], bases) : undefined,
-    holds: writtenType(type, walk.recorder) ?? typed("unknown"),
+    holds: writtenType(type, walk.recorder) ?? typed(OPERATORS.untold),
     variants: variants.length > 0 && variants.length <= ENTRIES_MAX ? variants : undefined,
   };
 }

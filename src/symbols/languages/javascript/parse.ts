@@ -31,6 +31,9 @@ const OPTIONS: ParserOptions = {
 const TOLERATED =
   /^(VarRedeclaration|Duplicate|ParamDupe|Strict|InvalidPrivateFieldResolution|UnsupportedParameterDecorator)/;
 
+/** TypeScript lets a rest parameter have decorators, and Babel does not. They are blanked out, which keeps all offsets. */
+const REST_DECORATORS = /@[\w$.]{1,80}(?:\([^()\n]{0,200}\))?(?=[ \t]+\.\.\.[\w$])/g;
+
 export function parseProgram(text: string, dialect: JavaScriptDialect): Program {
   // Babel backtracks by throwing errors, and capturing their stacks would waste time.
   const { stackTraceLimit } = Error;
@@ -42,6 +45,9 @@ export function parseProgram(text: string, dialect: JavaScriptDialect): Program 
     return program;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
+    const plain =
+      dialect === "js" ? text : text.replace(REST_DECORATORS, (found) => " ".repeat(found.length));
+    if (plain !== text) return parseProgram(plain, dialect);
     throw new DoesNotParse((error as { loc?: { line: number } }).loc?.line ?? 1, error);
   } finally {
     Error.stackTraceLimit = stackTraceLimit;

@@ -1,24 +1,33 @@
 /** Tells when the compiler is sure to refuse a value of one type where it wants another. When in doubt, it is not. */
 import { BUILTIN_MEMBERS } from "../built-in-members.ts";
+import { BINARY_CLASSES, TELLING_MEMBER } from "../built-in-types.ts";
+import { CALL_SIGNATURE } from "../members.ts";
 import {
   ABSENT,
+  type Collection,
   isNullish,
+  isPlatformClass,
+  isTop,
+  type Lineage,
   type MaybeScriptType,
   type Primitive,
   partsOf,
   type ScriptObjectType,
   type ScriptType,
+  type TypeMember,
+  typeOfMember,
 } from "./types.ts";
 
-/** How deep into elements and members two types are compared. */
+/** How deep into elements, members and signatures two types are compared. */
 const DEPTH_MAX = 2;
-/** An object without this member is not that collection. */
-const TELLING_MEMBER: Readonly<Record<string, string>> = {
-  Array: "length",
-  Promise: "then",
-  Map: "get",
-  Set: "has",
-};
+/** Bounds the search among the bases of a type, which may form a cycle. */
+const BASES_DEPTH_MAX = 8;
+
+interface Comparison {
+  /** Tells whether `null` and `undefined` are checked. */
+  readonly isStrict: () => boolean;
+  readonly depth: number;
+}
 
 /** Returns the part of `given` that `wanted` refuses. `isStrict` tells whether `null` and `undefined` are checked. */
 export function refusedPart(
@@ -27,42 +36,169 @@ export function refusedPart(
   isStrict: () => boolean,
   depth = 0,
 ): MaybeScriptType {
-  if (!wanted || !given || depth > DEPTH_MAX) return undefined;
-  const isRefused = (part: MaybeScriptType): boolean =>
-    !!part && partsOf(wanted).every((option) => !!option && refuses(option, part, isStrict, depth));
+  if (!wanted || !given) return undefined;
   const parts = partsOf(given);
   // A part that is not known may be `any`, which makes the whole union `any`.
   if (parts.some((part) => !part || part.is === "foreign")) return undefined;
+  const options = partsOf(wanted);
+  if (options.some((option) => !option || option.is === "foreign")) return undefined;
+  const comparison = { isStrict, depth };
+  // An object whose tag is a union may fit a union of objects, and no one part of it.
+  const among =
+    options.filter((option) => option?.is === "object").length > 1
+      ? { isStrict, depth: DEPTH_MAX }
+      : comparison;
+  const isRefused = (part: MaybeScriptType): boolean =>
+    !!part &&
+    options.every((option) => !!option && refuses(option, part, option.is === "object" ? among : comparison));
   if (given.is !== "union" || !given.isLoose) return parts.find(isRefused);
   const kept = parts.filter((part) => !isNullish(part));
   return kept.every(isRefused) ? kept[0] : undefined;
 }
 
-function refuses(wanted: ScriptType, given: ScriptType, isStrict: () => boolean, depth: number): boolean {
+/** Compares two types within the ones that are being compared. They are lazy, since the depth may not allow it. */
+function refusesInner(
+  wanted: () => MaybeScriptType,
+  given: () => MaybeScriptType,
+  { isStrict, depth }: Comparison,
+): boolean {
+  const type = depth < DEPTH_MAX ? wanted() : undefined;
+  return !!type && type.is !== "foreign" && !!refusedPart(type, given(), isStrict, depth + 1);
+}
+
+function refusesBothWays(
+  first: () => MaybeScriptType,
+  second: () => MaybeScriptType,
+  comparison: Comparison,
+): boolean {
+  return refusesInner(first, second, comparison) && refusesInner(second, first, comparison);
+}
+
+function refuses(wanted: ScriptType, given: ScriptType, comparison: Comparison): boolean {
   if (wanted.is === "foreign" || wanted.is === "union" || given.is === "foreign" || given.is === "union")
     return false;
-  if (wanted.is === "primitive" && (wanted.name === "void" || wanted.name === "never")) return false;
-  if (given.is === "primitive") {
-    if (given.name === "never" || given.name === "void") return false;
-    if (isNullish(given)) return wanted.name !== given.name && isSolid(wanted) && isStrict();
-    if (wanted.is === "primitive") return differ(wanted, given);
-    return wanted.is === "collection" || isFunction(wanted) || (isSolid(wanted) && requiresOwnMember(wanted));
-  }
+  if (wanted.is === "primitive" && /^(void|never|unknown)$/.test(wanted.name)) return false;
+  if (given.is === "primitive") return refusesPrimitive(wanted, given, comparison);
   if (wanted.is === "primitive")
-    return given.is === "collection" || isSolid(given) || given.name === "an object";
-  if (given.is === "collection") {
-    if (wanted.is === "object") return requiresOwnMember(wanted);
-    if (wanted.name !== given.name) return given.name !== "Iterable";
-    return !!refusedPart(wanted.argument(0), given.argument(0), isStrict, depth + 1);
+    return given.is === "collection" || isSolid(given) || given.sort === "literal";
+  if (given.is === "collection") return refusesCollection(wanted, given, comparison);
+  if (wanted.is === "collection") {
+    const telling = TELLING_MEMBER.get(wanted.name);
+    return telling !== undefined && given.member(telling) === ABSENT;
   }
-  if (wanted.is === "collection") return given.member(TELLING_MEMBER[wanted.name] ?? "") === ABSENT;
-  if (isFunction(wanted)) return needsMoreArguments(wanted, given);
-  return wanted
-    .members()
-    .list.some(
-      ({ name, isRequired, variant }) =>
-        isRequired && variant?.name !== "enum" && given.member(name) === ABSENT,
+  return isFunction(wanted)
+    ? refusesAsFunction(wanted, given, comparison)
+    : refusesObject(wanted, given, comparison);
+}
+
+function refusesPrimitive(
+  wanted: Primitive | Collection | ScriptObjectType,
+  given: Primitive,
+  { isStrict }: Comparison,
+): boolean {
+  if (given.name === "never") return false;
+  if (given.name !== "void" && isNullish(given))
+    return wanted.name !== given.name && isSolid(wanted) && isStrict();
+  const isOpaque = isTop(given) || given.name === "void";
+  if (wanted.is === "primitive") return isOpaque || differ(wanted, given);
+  if (wanted.is === "collection")
+    return wanted.name !== "Iterable" || isOpaque || /^(number|boolean)$/.test(given.name);
+  return (
+    isFunction(wanted) ||
+    wanted.sort === "keyword" ||
+    requiresOwnMember(wanted) ||
+    (!isOpaque && isWeakWithoutBuiltIns(wanted))
+  );
+}
+
+function refusesCollection(
+  wanted: Collection | ScriptObjectType,
+  given: Collection,
+  comparison: Comparison,
+): boolean {
+  if (wanted.is === "object")
+    return (
+      isFunction(wanted) ||
+      hasHiddenMember(wanted) ||
+      (!isPlatformClass(given) &&
+        (requiresOwnMember(wanted) || (given.name !== "Iterable" && isWeakWithoutBuiltIns(wanted))))
     );
+  const refusesArgument = (index: number): boolean =>
+    refusesInner(
+      () => wanted.argument(index),
+      () => given.argument(index),
+      comparison,
+    );
+  if (wanted.name === given.name) return refusesArgument(0) || (given.name === "Map" && refusesArgument(1));
+  if (wanted.name === "Iterable")
+    return given.name === "Promise" || (/^(Array|Set)$/.test(given.name) && refusesArgument(0));
+  return !(BINARY_CLASSES.has(wanted.name) && BINARY_CLASSES.has(given.name));
+}
+
+function refusesAsFunction(
+  wanted: ScriptObjectType,
+  given: ScriptObjectType,
+  comparison: Comparison,
+): boolean {
+  if (!isFunction(given)) return isUncallable(given);
+  const [takes, gives] = [wanted.callee?.(), given.callee?.()];
+  const [offered, ...others] = takes?.signatures ?? [];
+  const needs = gives?.signatures ?? [];
+  if (!takes || !gives || !offered || others.length > 0 || needs.length === 0) return false;
+  if (!offered.rest && needs.every(({ required }) => required > offered.positional)) return true;
+  if (needs.length > 1) return false;
+  // The parameters of a method are compared in both directions, and which functions are methods is not known.
+  for (let index = 0; index < Math.min(offered.positional, needs[0].positional); index++)
+    if (
+      needs[0].takes?.[index] &&
+      refusesBothWays(
+        () => takes.parameter(index),
+        () => gives.parameter(index),
+        comparison,
+      )
+    )
+      return true;
+  return !!needs[0].returns && refusesInner(takes.result, gives.result, comparison);
+}
+
+function refusesObject(wanted: ScriptObjectType, given: ScriptObjectType, comparison: Comparison): boolean {
+  const { lineage } = wanted;
+  const inherited = lineage && ancestorOf(given, lineage, 0);
+  // Whether a type argument matters is for the members to tell.
+  const differsAt = (argument: () => MaybeScriptType, index: number): boolean =>
+    refusesBothWays(argument, () => inherited?.args[index]?.(), comparison);
+  if (inherited && !lineage.args.some(differsAt)) return false;
+  if (given.sort === "literal" && given.members().isOpen) return false;
+  if (isFunction(given)) return !given.callee?.()?.declared && isSolid(wanted) && requiresOwnMember(wanted);
+  const { list, isOpen } = wanted.members();
+  const pairs = list
+    .filter(({ variant }) => variant?.name !== "enum")
+    .map((member) => [member, given.member(member.name)] as const);
+  if (pairs.some(([member, found]) => found === ABSENT && isNeeded(member))) return true;
+  if (!isOpen && isWeak(list) && pairs.length > 0 && pairs.every(([, found]) => found === ABSENT))
+    return given.members().list.length > 0;
+  return pairs.some(
+    ([member, found]) =>
+      found &&
+      found !== ABSENT &&
+      refusesInner(
+        () => typeOfMember(member),
+        () => typeOfMember(found),
+        comparison,
+      ),
+  );
+}
+
+/** Finds the declared type `wanted` among a type and its bases, with the type arguments that it has there. */
+function ancestorOf(type: MaybeScriptType, wanted: Lineage, depth: number): Lineage | undefined {
+  const lineage = type?.is === "object" ? type.lineage : undefined;
+  if (!lineage || depth > BASES_DEPTH_MAX) return undefined;
+  if (lineage.id === wanted.id) return lineage;
+  for (const base of lineage.bases) {
+    const found = ancestorOf(base(), wanted, depth + 1);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 function differ(wanted: Primitive, given: Primitive): boolean {
@@ -91,21 +227,38 @@ function isFunction(type: ScriptObjectType): boolean {
   return !type.home && !!type.callee?.()?.signatures;
 }
 
-/** Whether an object requires a member that no built-in type has. */
-function requiresOwnMember(type: ScriptObjectType): boolean {
-  return type
-    .members()
-    .list.some(({ name, isRequired }) => isRequired && !BUILTIN_MEMBERS.has(name) && !/^\d/.test(name));
+/** Whether an object is sure to have no call signature. */
+export function isUncallable(type: ScriptObjectType): boolean {
+  return type.sort === "literal" || (!!type.lineage && type.member(CALL_SIGNATURE) === ABSENT);
 }
 
-function needsMoreArguments(wanted: ScriptObjectType, given: ScriptObjectType): boolean {
-  const [offered, ...others] = wanted.callee?.()?.signatures ?? [];
-  const needs = (isFunction(given) && given.callee?.()?.signatures) || [];
+function isNeeded({ isRequired, isConcrete }: TypeMember): boolean {
+  return isRequired || !!isConcrete;
+}
+
+/** Whether an object requires a member that no built-in type has. */
+function requiresOwnMember(type: ScriptObjectType): boolean {
+  return type.members().list.some((member) => isNeeded(member) && !isBuiltIn(member));
+}
+
+/** Only the class itself and its subclasses can have a member that is private or protected. */
+function hasHiddenMember(type: ScriptObjectType): boolean {
   return (
-    !!offered &&
-    others.length === 0 &&
-    !offered.rest &&
-    needs.length > 0 &&
-    needs.every(({ required }) => required > offered.positional)
+    !!type.lineage &&
+    type.members().list.some((member) => isNeeded(member) && member.declared?.declarations[0].access)
   );
+}
+
+/** The compiler calls a type weak when all its members are optional, and wants a value to have one of them. */
+function isWeak(members: readonly TypeMember[]): boolean {
+  return members.length > 0 && members.every(({ isOptional }) => isOptional);
+}
+
+function isWeakWithoutBuiltIns(type: ScriptObjectType): boolean {
+  const { list, isOpen } = type.members();
+  return !isOpen && isWeak(list) && !list.some(isBuiltIn);
+}
+
+function isBuiltIn({ name }: TypeMember): boolean {
+  return BUILTIN_MEMBERS.has(name) || /^\d/.test(name);
 }

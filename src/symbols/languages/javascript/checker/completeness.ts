@@ -3,12 +3,14 @@
 import type { Implementer, Use } from "../../../facts.ts";
 import { displayName } from "../../../reference.ts";
 import type { RequiredMember, UseFault } from "../../../verdict.ts";
+import { OBJECT_MEMBERS } from "../built-in-members.ts";
 import { END_OF_FUNCTION } from "../terms/notation.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { present } from "./steps.ts";
 import {
   ABSENT,
   isNullish,
+  isTop,
   literalsOf,
   type MaybeScriptType,
   type Primitive,
@@ -28,7 +30,7 @@ export function findMissingMember(
 ): UseFault | undefined {
   const options = partsOf(type).filter((part) => part?.is !== "primitive" && part?.is !== "collection");
   const objects = options.filter((part) => part?.is === "object");
-  if (implementer.open || objects.length < options.length) return undefined;
+  if (implementer.open || partsOf(type).some(isTop) || objects.length < options.length) return undefined;
   const computed = implementer.provides.flatMap((key) => {
     const name = /^\[(.*)\]$/.exec(key)?.[1];
     const value = name === undefined ? undefined : evaluator.evaluate({ name }, scope);
@@ -45,7 +47,11 @@ export function findMissingMember(
     implementer.bases.some((base) => inherits(evaluator.instance(base, scope), name));
   const candidates = objects.length > 1 ? objects.filter((object) => hasTags(object, tags)) : objects;
   const lacks = candidates.map((object) =>
-    object.members().list.filter((member) => member.isRequired && !isSupplied(member)),
+    object
+      .members()
+      .list.filter(
+        (member) => (member.isRequired || (member.isConcrete && !implementer.name)) && !isSupplied(member),
+      ),
   );
   const [member] = lacks.sort((a, b) => a.length - b.length)[0] ?? [];
   if (!member) return undefined;
@@ -53,6 +59,30 @@ export function findMissingMember(
   if (variant) return { is: "unhandled", lacking: variant };
   const lacking = requiredIn(member.scope, member.name, member.line);
   return lacking && { is: "incomplete", lacking };
+}
+
+/** The compiler refuses to assert a literal's type when each of the two has a member that the other lacks. */
+export function findWrongAssertion(type: MaybeScriptType, { provides }: Implementer): UseFault | undefined {
+  if (type?.is !== "object") return undefined;
+  const members = provides.map((key) => type.member(key));
+  // The verdict rests on the declaration of each key.
+  for (const member of members) if (member !== ABSENT) member?.type();
+  const lost = provides[members.indexOf(ABSENT)];
+  const isPartial = (): boolean =>
+    type
+      .members()
+      .list.some(
+        ({ name, isRequired, isConcrete, variant }) =>
+          (isRequired || isConcrete) && !variant && !provides.includes(name) && !OBJECT_MEMBERS.has(name),
+      );
+  if (lost === undefined || !isPartial()) return undefined;
+  return {
+    is: "refused",
+    misuse: `adds a literal that names ${lost} and is asserted to have that type`,
+    advice: `do without ${lost}, which ${type.name} lacks`,
+    lost,
+    literal: true,
+  };
 }
 
 /** Judges a match, which the compiler holds to be exhaustive if what is left over goes into `never`. */
@@ -71,6 +101,7 @@ export function findMissingCase(
       (part) =>
         !part ||
         part.is === "foreign" ||
+        isTop(part) ||
         (isNullish(part) && part.is === "primitive" && part.name !== "null"),
     );
     if (mayEnd || !isStrict()) return undefined;

@@ -1,13 +1,16 @@
 /** Gives the types of what the repository declares: classes, interfaces, aliases, enums, functions and variables. */
 
 import { Attached } from "../../../../util/attached.ts";
-import { groupBy } from "../../../../util/collections.ts";
+import { getOrInsert, groupBy } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts, Signature, TypeShape } from "../../../facts.ts";
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
+import { OBJECT_MEMBERS } from "../built-in-members.ts";
 import { CALL_SIGNATURE } from "../members.ts";
+import { traitsOf } from "../traits.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
-import { withBases } from "./object-types.ts";
+import { isTypeScript } from "./excuses.ts";
+import { distribute, type OwnMembers, withBases } from "./object-types.ts";
 import {
   ABSENT,
   type Callee,
@@ -44,15 +47,26 @@ export function declaredType(
   const types = declarations.filter((declaration) => isTypeOnly(declaration) || isClass(declaration));
   const [owner] = types;
   if (!owner) return enumType(evaluator, target);
-  // The members of a type in a namespace are not declared.
-  if (owner.name.includes(".")) return undefined;
+
   const generics = new Map<string, LazyType>(
     owner.generics?.map((name, index) => [name.replace("?", ""), () => args[index]?.()]),
   );
   const scope = { path, owner, generics };
   if (owner.holds) return evaluator.evaluate(owner.holds, scope);
-  const type = instanceType(evaluator, types, scope, () => (self ?? (() => type))());
-  generics.set("this", self ?? (() => type));
+  let type: MaybeScriptType;
+  const itself: LazyType = self ?? (() => type);
+  generics.set("this", itself);
+  const bases = types
+    .flatMap(({ shape }) => shape?.bases ?? [])
+    .map((base) => evaluator.once(() => evaluator.instance(base, scope, itself)));
+  const withOwn = (list: readonly LazyType[]): ScriptObjectType =>
+    instanceType(evaluator, types, args, scope, list);
+  type = traitsOf(owner).isIntersection
+    ? distribute(
+        bases.map((base) => base()),
+        (parts) => ({ ...withOwn(parts.map((part) => () => part)), lineage: undefined }),
+      )
+    : withOwn(bases);
   return type;
 }
 
@@ -81,7 +95,11 @@ export function signedCallee(
   signatures: readonly Signature[],
   scope: TypeScope,
 ): Callee {
-  const takenBy = ({ takes, required }: Signature, index: number): MaybeScriptType => {
+  const takenBy = ({ takes, required, positional }: Signature, index: number): MaybeScriptType => {
+    if (index >= positional) {
+      const list = evaluator.evaluate(takes?.[positional], scope);
+      return list?.is === "collection" ? list.argument(0) : undefined;
+    }
     const type = evaluator.evaluate(takes?.[index], scope);
     return type && index >= required ? unionOf([type, UNDEFINED]) : type;
   };
@@ -90,14 +108,20 @@ export function signedCallee(
     pick: (signature: Signature) => MaybeScriptType,
   ): MaybeScriptType =>
     list.length > 1 ? loosened(unionOf(list.map(pick))) : list.length === 1 ? pick(list[0]) : undefined;
+  const parameters = new Map<Signature | undefined, LazyType[]>();
   return {
     signatures,
-    result: () => anyOf(signatures, ({ returns }) => evaluator.evaluate(returns, scope)),
-    parameter: (index, only) =>
-      anyOf(
-        only ? [only] : signatures.filter(({ positional, rest }) => index < positional || rest),
-        (signature) => takenBy(signature, index),
-      ),
+    result: evaluator.once(() => anyOf(signatures, ({ returns }) => evaluator.evaluate(returns, scope))),
+    parameter(index, only) {
+      const known = getOrInsert(parameters, only, () => []);
+      known[index] ??= evaluator.once(() =>
+        anyOf(
+          only ? [only] : signatures.filter(({ positional, rest }) => index < positional || rest),
+          (signature) => takenBy(signature, index),
+        ),
+      );
+      return known[index]();
+    },
   };
 }
 
@@ -135,15 +159,16 @@ function enumType(evaluator: TypeEvaluation, { path, declarations }: DeclaredTar
 function instanceType(
   evaluator: TypeEvaluation,
   types: readonly Declaration[],
+  args: readonly LazyType[],
   scope: TypeScope,
-  self: LazyType,
+  bases: readonly LazyType[],
 ): ScriptObjectType {
   const { path } = scope;
   const [{ name }] = types;
   const prefix = name + MEMBER_SEPARATOR;
   const facts = evaluator.resolver.files.facts(path);
   const shapes = types.flatMap(({ shape }): TypeShape[] => (shape ? [shape] : []));
-  const own = (key: string): TypeMember | typeof ABSENT => {
+  const own = remembered((key) => {
     const declarations = facts ? declarationsNamed(facts, prefix + key, "inside") : [];
     if (declarations.length === 0) {
       // A class expression lists its members, and does not declare them.
@@ -156,15 +181,20 @@ function instanceType(
       name: key,
       isRequired: line !== undefined,
       isOptional: line === undefined && !types.some(isClass),
+      isConcrete:
+        !OBJECT_MEMBERS.has(key) &&
+        isTypeScript(path) &&
+        !traitsOf(declarations[0]).isOptional &&
+        types.some((type) => isClass(type) && type.shape?.provides.includes(key)),
       scope,
       line,
       declared,
-      type() {
+      type: evaluator.once(() => {
         evaluator.pass(path, declarations[0]);
         return declaredValue(evaluator, declared, scope);
-      },
+      }),
     };
-  };
+  });
   const keys = (): string[] => {
     const declared = facts
       ? (membersByOwner(facts).get(name) ?? []).map((member) => member.name.slice(prefix.length))
@@ -173,23 +203,26 @@ function instanceType(
       (key) => key !== CALL_SIGNATURE,
     );
   };
-  const bases = shapes
-    .flatMap((shape) => shape.bases)
-    .map(
-      (base): LazyType =>
-        () =>
-          evaluator.instance(base, scope, self),
-    );
   const isOpen = shapes.some(({ open }) => open);
   return {
     ...withBases({ name, own, keys, isOpen }, bases),
     home: { path, prefix },
+    lineage: { id: `${path}#${name}`, args, bases },
+    element() {
+      const list = bases.map((base) => base()).find((base) => base?.is === "collection");
+      return list?.name === "Array" ? list.argument(0) : undefined;
+    },
     callee() {
       const call = bases.length === 0 ? own(CALL_SIGNATURE) : ABSENT;
       const type = call === ABSENT ? undefined : call.type();
       return type?.is === "object" ? type.callee?.() : undefined;
     },
   };
+}
+
+function remembered(find: OwnMembers["own"]): OwnMembers["own"] {
+  const known = new Map<string, TypeMember | typeof ABSENT>();
+  return (key) => getOrInsert(known, key, () => find(key));
 }
 
 function membersByOwner(facts: FileFacts): Map<string, Declaration[]> {
@@ -206,26 +239,24 @@ function holderType(evaluator: TypeEvaluation, target: DeclaredTarget, scope: Ty
   const [{ name }] = declarations;
   const classDeclaration = declarations.find(isClass);
   const children = (): Declaration[] => declarations.flatMap((parent) => parent.children ?? []);
-  const own = (key: string): TypeMember | typeof ABSENT => {
+  const own = remembered((key) => {
     const found = children()
       .filter((child) => child.name === key)
       .map((child) => ({ ...child, name: `${name}.${key}` }));
     if (found.length === 0) return ABSENT;
     const declared: DeclaredTarget = { is: "declared", path, declarations: found };
-    const type = (): MaybeScriptType => {
+    const type = evaluator.once(() => {
       evaluator.pass(path, found[0]);
       return declaredValue(evaluator, declared, { path });
-    };
+    });
     return { name: key, isRequired: false, scope, line: found[0].line, declared, type };
-  };
-  const bases = (classDeclaration?.shape?.bases ?? []).map(
-    ({ module, name }): LazyType =>
-      () =>
-        evaluator.evaluate({ module, name }, { path }),
+  });
+  const bases = (classDeclaration?.shape?.bases ?? []).map(({ module, name }) =>
+    evaluator.once(() => evaluator.evaluate({ module, name }, { path })),
   );
   const isFunction = declarations.some(({ signatures }) => signatures?.length);
   const isOpen = declarations.some(
-    (one) => one.holds ?? one.shape?.open ?? (!one.children && !one.signatures),
+    (one) => one.holds ?? (one.shape?.open && !traitsOf(one).isIndexed) ?? (!one.children && !one.signatures),
   );
   const keys = (): string[] => children().map((child) => child.name);
   const type = {
@@ -237,26 +268,31 @@ function holderType(evaluator: TypeEvaluation, target: DeclaredTarget, scope: Ty
       ...type,
       callee: () => (isFunction ? calleeOf(evaluator, target, declarations, scope) : undefined),
     };
-  const callee = (): Callee => {
-    const base = classDeclaration.signatures ? undefined : bases[0]?.();
-    // The class's own type parameters are inferred from the arguments, and so are not known.
-    const generics = new Map<string, LazyType>(
-      classDeclaration.generics?.map((generic) => [generic.replace("?", ""), () => undefined]),
+  // The class's own type parameters are inferred from the arguments, and so are not known.
+  const generics = new Map<string, LazyType>(
+    classDeclaration.generics?.map((generic) => [generic.replace("?", ""), () => undefined]),
+  );
+  const declaredCallee =
+    classDeclaration.signatures && calleeOf(evaluator, target, [classDeclaration], { ...scope, generics });
+  const result = evaluator.once(() => {
+    const whole = evaluator.resolver.files.facts(path);
+    // An interface of the same name adds its members to the instances.
+    const merged = whole && !name.includes(".") ? declarationsNamed(whole, name, "inside") : [];
+    return declaredType(
+      evaluator,
+      { ...target, declarations: merged.some(isClass) ? merged : declarations },
+      [],
     );
+  });
+  const callee = (): Callee => {
+    const base = declaredCallee ? undefined : bases[0]?.();
     const inherited = base?.is === "object" ? base.callee?.() : undefined;
-    const own =
-      classDeclaration.signatures && calleeOf(evaluator, target, [classDeclaration], { ...scope, generics });
-    const result = (): MaybeScriptType => {
-      const whole = evaluator.resolver.files.facts(path);
-      // An interface of the same name adds its members to the instances.
-      const merged = whole && !name.includes(".") ? declarationsNamed(whole, name, "inside") : [];
-      return declaredType(
-        evaluator,
-        { ...target, declarations: merged.some(isClass) ? merged : declarations },
-        [],
-      );
+    return {
+      parameter: () => undefined,
+      ...(declaredCallee ?? inherited),
+      constructs: classDeclaration,
+      result,
     };
-    return { parameter: () => undefined, ...(own ?? inherited), result };
   };
   return { ...type, callee };
 }

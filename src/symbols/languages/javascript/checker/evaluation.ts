@@ -11,6 +11,8 @@ export interface TypeEvaluation {
   start(reference: Reference, scope: TypeScope, isCalled?: boolean): Start;
   instance(type: Reference, scope: TypeScope, self?: LazyType): MaybeScriptType;
   pass(path: string, declaration: Declaration): void;
+  /** Returns a lazy type that is worked out only once. */
+  once(compute: LazyType): LazyType;
 }
 
 /** Where a reference starts, and the steps that it takes from there. */

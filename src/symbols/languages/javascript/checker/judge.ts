@@ -1,30 +1,28 @@
 /** Judges one use of TypeScript or JavaScript: follows its steps, and then checks what it does with the value. */
 
-import type { CallArguments, Signature, Use } from "../../../facts.ts";
-import { displayName, type Reference } from "../../../reference.ts";
-import type { DeclaredTarget, ResolvedTarget } from "../../../resolution.ts";
+import type { Use } from "../../../facts.ts";
+import { displayName } from "../../../reference.ts";
+import type { ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { UseFault, UseVerdict } from "../../../verdict.ts";
-import { fits } from "../../../verdict.ts";
+
 import type { Resolver } from "../../language.ts";
 import { STEPS } from "../terms/notation.ts";
-import { checksNull } from "../tsconfig.ts";
-import { refusedPart } from "./assignability.ts";
-import { findMissingCase, findMissingMember } from "./completeness.ts";
+import { traitsOf } from "../traits.ts";
+import { findCallFault, findMismatch, type UseSite } from "./calls.ts";
+import { findMissingCase, findMissingMember, findWrongAssertion } from "./completeness.ts";
 import { isClass, isTypeOnly } from "./declared-types.ts";
-import { Evaluator } from "./evaluator.ts";
-import { isAddedAtRunTime, isSuppressed, isTypeScript, mayHaveDefaults } from "./excuses.ts";
+import { Evaluator, MATCH_EVALUATIONS_MAX } from "./evaluator.ts";
+import { isAddedAtRunTime, isSuppressed, isTypeScript, mayBeInSubclass, mayHaveDefaults } from "./excuses.ts";
+import { findWrongMeaning } from "./meanings.ts";
 import { present, takeStep } from "./steps.ts";
 import {
-  type Callee,
   describeType,
-  literalsOf,
   loosened,
   type MaybeScriptType,
   partsOf,
   type ScriptType,
   type TypeMember,
-  type TypeScope,
 } from "./types.ts";
 
 /** Matches a name that goes on from another use. That use answers for the first name. */
@@ -36,7 +34,7 @@ export function judgeJavaScript(resolver: Resolver, path: string, use: Use): Use
 
 class UseJudge {
   readonly #evaluator: Evaluator;
-  readonly #scope: TypeScope;
+  readonly #site: UseSite;
   /** The last declaration that the name has reached. */
   #target: ResolvedTarget = OPAQUE;
 
@@ -45,8 +43,9 @@ class UseJudge {
     private readonly path: string,
     private readonly use: Use,
   ) {
-    this.#evaluator = new Evaluator(resolver);
-    this.#scope = { path };
+    this.#evaluator = Evaluator.begin(resolver, use.into && MATCH_EVALUATIONS_MAX);
+    const isStrict = (): boolean => this.#evaluator.isStrict(path);
+    this.#site = { evaluator: this.#evaluator, scope: { path }, use, isStrict };
   }
 
   run(): UseVerdict {
@@ -56,7 +55,7 @@ class UseJudge {
     const written = isClassClause && use.name ? { ...use, name: `${use.name}:` } : use;
     const asksValue = !!(use.call ?? use.given ?? use.cases ?? use.implementer);
     const named = isClassClause ? this.#evaluator.resolve(path, use.module, use.name) : undefined;
-    const { type, steps, resolution = named } = this.#evaluator.start(written, this.#scope, asksValue);
+    const { type, steps, resolution = named } = this.#evaluator.start(written, this.#site.scope, asksValue);
     const target = resolution?.target;
     if (target && target.is !== "declared") {
       const isLost = target.is === "undeclared" || target.is === "nowhere";
@@ -70,21 +69,25 @@ class UseJudge {
     if (target?.is === "declared") this.#target = target;
     else if (head && declarations.length > 0)
       this.#target = { is: "declared", path: head.path, declarations };
-    const fault = this.#follow(type, steps, !!resolution);
-    const isExcused = fault && isSuppressed(this.resolver.files, path, use);
+    const found =
+      findWrongMeaning(this.resolver.files, path, use, target) ?? this.#follow(type, steps, !!resolution);
+    const fault: UseFault | undefined = found?.is === "refused" ? { ...found, seesLocals: true } : found;
+    // A local variable may have the name of a namespace, and does not hide it from a type.
+    const isShadowed = use.typeArguments !== undefined && !use.call && DERIVED.test(use.name);
+    const isExcused = fault && (isShadowed || isSuppressed(this.resolver.files, path, use));
     // Without a hop, a foreign method would be taken for one on a value of unknown type.
     if (this.#target.is === "opaque" && hops.length === 0)
       hops.push({ path, name: "", line: 1, view: "inside" });
     return { target: this.#target, hops, fault: isExcused ? undefined : fault };
   }
 
-  readonly #isStrict = (): boolean => isTypeScript(this.path) && checksNull(this.resolver.files, this.path);
-
   /** `atVariable` is set while the steps are at a top-level variable, which another statement may have tested. */
   #follow(start: MaybeScriptType, steps: readonly string[], atVariable: boolean): UseFault | undefined {
     let type = start;
     let mayBeTested = atVariable;
+    let member: TypeMember | undefined;
     for (const [index, step] of steps.entries()) {
+      if (step === STEPS.assigned) return member && this.#protects(member);
       if (step[0] === "(") mayBeTested = false;
       const before = mayBeTested ? loosened(type) : type;
       const result = takeStep(before, step);
@@ -100,11 +103,15 @@ class UseJudge {
         this.#target = { ...this.#target, partly: true };
       const hidden = result.member && !isKey && this.#hides(result.member);
       if (hidden) return hidden;
-      if (result.nullish && this.#isStrict()) {
+      if (result.nullish && this.#site.isStrict()) {
         const misuse = `adds a use of ${step} on a value that may now be ${describeType(result.nullish)}`;
         return { is: "refused", misuse, advice: `check the value before ${step} is read` };
       }
-      type = result.type;
+      if (result.useless && isTypeScript(this.path)) {
+        const misuse = `adds a use of ${step} on a value that is now ${describeType(result.useless)}`;
+        return { is: "refused", misuse, advice: `do without ${step}, or find out the value's type first` };
+      }
+      ({ type, member } = result);
     }
     return this.#mannerFault(type);
   }
@@ -139,7 +146,7 @@ class UseJudge {
   #hides({ name, declared }: TypeMember): UseFault | undefined {
     const access = declared?.declarations.every((one) => one.access) && declared.declarations[0].access;
     if (!declared || !access || declared.path === this.path || !isTypeScript(this.path)) return undefined;
-    if (access === "protected" && this.resolver.files.mentions(this.path, "extends")) return undefined;
+    if (access === "protected" && mayBeInSubclass(this.resolver.files, this.path, this.use)) return undefined;
     return {
       is: "refused",
       misuse: `adds a use of ${name}, which is now ${access}`,
@@ -147,20 +154,30 @@ class UseJudge {
     };
   }
 
+  #protects({ name, declared }: TypeMember): UseFault | undefined {
+    if (!declared?.declarations.every((one) => traitsOf(one).isReadonly)) return undefined;
+    return {
+      is: "refused",
+      misuse: `adds an assignment to ${name}, which is now read-only`,
+      advice: `leave ${name} as it is, or make it writable again`,
+    };
+  }
+
   #mannerFault(type: MaybeScriptType): UseFault | undefined {
     const { call, implementer, cases, given, typeArguments, name } = this.use;
     const miscounted = typeArguments !== undefined && this.#miscounts(typeArguments);
     if (miscounted) return miscounted;
-    if (call) return this.#callFault(type, call);
+    if (call) return findCallFault(this.#site, type, call);
+    if (implementer && name.endsWith(STEPS.asserted)) return findWrongAssertion(type, implementer);
     if (implementer) {
-      const fault = findMissingMember(this.#evaluator, this.#scope, type, implementer, cases);
+      const fault = findMissingMember(this.#evaluator, this.#site.scope, type, implementer, cases);
       const isElement = name.endsWith(STEPS.props);
       return fault && isElement && mayHaveDefaults(this.resolver.files, this.#evaluator.hops)
         ? undefined
         : fault;
     }
-    if (cases) return findMissingCase(this.#evaluator, this.#scope, type, this.use, this.#isStrict);
-    return given && this.#mismatch(type, given);
+    if (cases) return findMissingCase(this.#evaluator, this.#site.scope, type, this.use, this.#site.isStrict);
+    return given && findMismatch(this.#site, type, given);
   }
 
   #miscounts(count: number): UseFault | undefined {
@@ -184,74 +201,6 @@ class UseJudge {
       is: "refused",
       misuse: `adds a use of it with ${count} type argument${count === 1 ? "" : "s"}`,
       advice: `make the type arguments fit ${wanted}`,
-    };
-  }
-
-  #callFault(type: MaybeScriptType, call: CallArguments): UseFault | undefined {
-    const value = present(type);
-    if (value?.is === "primitive" && isTypeScript(this.path) && /^(string|number|boolean)$/.test(value.name))
-      return {
-        is: "refused",
-        misuse: `adds a call of what is now a ${value.name}`,
-        advice: "read it without calling it",
-      };
-    const callee = value?.is === "object" ? value.callee?.() : undefined;
-    if (!callee) return undefined;
-    const mismatchIn = (signature?: Signature): UseFault | undefined => {
-      for (const [index, given] of (call.values ?? []).entries()) {
-        const fault = given && this.#mismatch(callee.parameter(index, signature), given);
-        if (fault) return fault;
-      }
-      return undefined;
-    };
-    if (!callee.signatures?.length) return callee.signatures ? undefined : mismatchIn();
-    const fitting = callee.signatures.filter(
-      (signature) => fits(signature, call) || this.#leavesOutVoid(callee, signature, call),
-    );
-    if (fitting.length === 0) return this.#misfit(callee.declared);
-    const faults = fitting.map(mismatchIn);
-    return faults.every(Boolean) ? faults[0] : undefined;
-  }
-
-  /** A parameter whose type turns out to be `void`, as a type argument may make it, can be left out. */
-  #leavesOutVoid(callee: Callee, signature: Signature, { count }: CallArguments): boolean {
-    if (count !== signature.required - 1) return false;
-    const parts = partsOf(callee.parameter(count, signature));
-    const isGeneric = /^[A-Z](?:[A-Z]\w*)?:$/.test(signature.takes?.[count]?.name ?? "");
-    return parts.some((part) => (part ? part.is === "primitive" && part.name === "void" : isGeneric));
-  }
-
-  #misfit(callee: DeclaredTarget | undefined): UseFault {
-    if (callee) return { is: "misfit", callee };
-    return {
-      is: "refused",
-      misuse: "adds a call that no longer fits",
-      advice: "make the call fit the new parameters",
-    };
-  }
-
-  #mismatch(wanted: MaybeScriptType, value: Reference): UseFault | undefined {
-    if (!wanted || wanted.is === "foreign") return undefined;
-    const evaluated = this.#evaluator.evaluate(value, this.#scope);
-    // Another statement may have tested a top-level variable.
-    const given = /^[^:(]*(?:\.<\w+>:[^(]*)?$/.test(value.name) ? loosened(evaluated) : evaluated;
-    const refused = refusedPart(wanted, given, this.#isStrict);
-    if (!refused) {
-      // A string that names a key relies on that key's declaration.
-      const [literal] = literalsOf(given) ?? [];
-      for (const part of literal ? partsOf(wanted) : [])
-        if (part?.is === "primitive" && part.value === literal.value) part.key?.type();
-      return undefined;
-    }
-    const [has, wants] = [describeType(refused), describeType(wanted)];
-    const isCase =
-      refused === given && refused.is === "primitive" && refused.name === "string" && value.name[0] === "'";
-    const misuse = `adds code that gives ${has} where ${wants} is now wanted`;
-    return {
-      is: "refused",
-      misuse,
-      advice: `give ${wants} in place of ${has}`,
-      lost: isCase ? refused.value : undefined,
     };
   }
 }

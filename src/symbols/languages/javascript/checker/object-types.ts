@@ -2,9 +2,13 @@
 import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
 import {
   ABSENT,
+  collection,
   FOREIGN,
+  isPlatformClass,
+  isTop,
   type LazyType,
   literalsOf,
+  loosened,
   type MaybeScriptType,
   mapParts,
   type ScriptObjectType,
@@ -40,7 +44,7 @@ export function withBases(
         const inherited = base?.is === "object" ? base.member(key) : undefined;
         if (inherited && inherited !== ABSENT) return inherited;
         isSure &&= inherited === ABSENT;
-        isForeign ||= base?.is === "foreign";
+        isForeign ||= base?.is === "foreign" || isPlatformClass(base);
       }
       if (isForeign) return { name: key, isRequired: false, scope: { path: "" }, type: () => FOREIGN };
       return isSure ? ABSENT : undefined;
@@ -69,9 +73,27 @@ export function objectOf(
   return withBases({ name, own, keys: () => members.map((member) => member.name), isOpen }, bases);
 }
 
+/** Reads `(A | B) & C` as `(A & C) | (B & C)`, unless `C` has a tag of its own, which may rule `A` or `B` out. */
+export function distribute(
+  parts: readonly MaybeScriptType[],
+  join: (parts: readonly MaybeScriptType[]) => MaybeScriptType,
+): MaybeScriptType {
+  const [union, other] = parts.filter((part) => part?.is === "union");
+  if (!union || other || !union.parts.every((part) => part?.is === "object")) return join(parts);
+  const hasTag = (part: MaybeScriptType): boolean =>
+    part?.is !== "object" || part.members().list.some((member) => !!literalsOf(member.type()));
+  const joint = join(parts.filter((part) => part !== union));
+  if (hasTag(joint)) return join(parts);
+  return mapParts(union, (option) => {
+    const joined = join(parts.map((part) => (part === union ? option : part)));
+    return joined && { ...joined, listedIn: option.listedIn };
+  });
+}
+
 /** Returns an intersection of objects. One with a union or a primitive in it is not followed. */
 export function intersectionOf(parts: readonly MaybeScriptType[]): MaybeScriptType {
-  if (parts.some((part) => part && part.is !== "object" && part.is !== "foreign")) return undefined;
+  if (parts.some((part) => part && part.is !== "object" && part.is !== "foreign" && !isPlatformClass(part)))
+    return undefined;
   const type = objectOf(
     "an object",
     [],
@@ -98,10 +120,11 @@ export function mapMembers(
   change: (member: TypeMember) => TypeMember | undefined,
 ): MaybeScriptType {
   return mapParts(source, (type) => {
-    if (type.is !== "object") return type.is === "primitive" ? type : undefined;
+    if (type.is !== "object") return type.is === "primitive" && !isTop(type) ? type : undefined;
     return {
       ...type,
       callee: undefined,
+      lineage: undefined,
       member(key) {
         const member = type.member(key);
         return member && member !== ABSENT ? (change(member) ?? ABSENT) : member;
@@ -110,6 +133,24 @@ export function mapMembers(
         const { list, isOpen } = type.members();
         return { list: list.flatMap((member) => change(member) ?? []), isOpen };
       },
+    };
+  });
+}
+
+/** Returns what is sure of any subtype of a constraint. It may have more members, and so may the values in it. */
+export function boundedBy(constraint: MaybeScriptType): MaybeScriptType {
+  const opened = (member: TypeMember): TypeMember => ({ ...member, type: () => boundedBy(member.type()) });
+  return mapParts(constraint, (type) => {
+    if (type.is === "collection") return collection(type.name, () => boundedBy(type.argument(0)));
+    if (type.is !== "object") return loosened(type);
+    return {
+      ...type,
+      indexed: undefined,
+      member(key) {
+        const member = type.member(key);
+        return member && member !== ABSENT ? opened(member) : undefined;
+      },
+      members: () => ({ list: type.members().list.map(opened), isOpen: true }),
     };
   });
 }

@@ -1,6 +1,7 @@
 /** Evaluates the types that no repository declares: literals, operators, and those of TypeScript's and React's libraries. */
 
 import { CALL, type MaybeReference } from "../../../reference.ts";
+import { ERROR_CLASSES, PLATFORM_CLASSES } from "../built-in-types.ts";
 import {
   CONSTANT_MARK,
   FUNCTION_MARK,
@@ -12,7 +13,15 @@ import {
 } from "../terms/notation.ts";
 import { signedCallee } from "./declared-types.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
-import { intersectionOf, mapMembers, objectOf, recordOf, selectMembers } from "./object-types.ts";
+import {
+  boundedBy,
+  distribute,
+  intersectionOf,
+  mapMembers,
+  objectOf,
+  recordOf,
+  selectMembers,
+} from "./object-types.ts";
 import { takeStep } from "./steps.ts";
 import {
   callable,
@@ -31,7 +40,7 @@ import {
   unionOf,
 } from "./types.ts";
 
-const PRIMITIVE = /^(string|number|boolean|bigint|null|undefined|void|never)$/;
+const PRIMITIVE = /^(string|number|boolean|bigint|null|undefined|void|never|unknown)$/;
 
 /** Returns the type that a literal, an operator or a keyword stands for. It returns nothing for any other name. */
 export function structuralType(
@@ -63,9 +72,19 @@ export function structuralType(
   switch (name) {
     case "any":
       return { type: FOREIGN };
-    case "unknown":
+    case "object":
+      return { type: { ...objectOf(name, [], false), sort: "keyword" } };
+    case OPERATORS.untold:
     case "this":
       return { type: undefined };
+    case OPERATORS.localClass: {
+      const base = evaluator.evaluate(args[1], scope);
+      const inherited = base?.is === "object" ? base.callee?.() : undefined;
+      const result = evaluator.once(() => evaluator.evaluate(args[0], scope));
+      return { type: callable({ parameter: unknown, ...inherited, constructs: undefined, result }) };
+    }
+    case OPERATORS.bound:
+      return { type: boundedBy(all()[0]) };
     case OPERATORS.union: {
       const parts = all().flatMap(partsOf);
       // A union with `any` in it is `any`.
@@ -76,16 +95,20 @@ export function structuralType(
       return { type: unionOf(listed) };
     }
     case OPERATORS.intersection:
-      return { type: intersectionOf(all()) };
+      return { type: distribute(all(), intersectionOf) };
+    case OPERATORS.localObject:
     case OPERATORS.object: {
       const members = args.flatMap((key): TypeMember[] => {
         if (!key) return [];
         const isOptional = key.name.endsWith("?");
-        const type = (): MaybeScriptType => evaluator.evaluate(key.args?.[0], scope);
+        const type = evaluator.once(() => evaluator.evaluate(key.args?.[0], scope));
         return [{ name: literalText(key), isRequired: !isOptional, isOptional, scope, type }];
       });
       // An object literal has no `args`, and its keys are judged one by one.
-      return { type: objectOf("an object", members, args.length === 0 || members.length < args.length) };
+      const type = objectOf("an object", members, args.length === 0 || members.length < args.length);
+      return {
+        type: args.length === 0 || name === OPERATORS.localObject ? { ...type, sort: "literal" } : type,
+      };
     }
     case OPERATORS.keys:
       return { type: keysOf(all()[0]) };
@@ -135,7 +158,13 @@ export function libraryType(
     }
   }
   if (!isGlobal) return FOREIGN;
+  if (PLATFORM_CLASSES.has(name)) return collection(name);
+  if (ERROR_CLASSES.has(name)) return errorType(name, scope);
   switch (name) {
+    case "Iterable":
+    case "IterableIterator":
+    case "Generator":
+      return collection("Iterable", first);
     case "Array":
     case "Map":
     case "Set":
@@ -148,7 +177,12 @@ export function libraryType(
     case "NoInfer":
       return first();
     case "Partial":
-      return mapMembers(first(), (member) => ({ ...member, isRequired: false, isOptional: true }));
+      return mapMembers(first(), (member) => ({
+        ...member,
+        isRequired: false,
+        isConcrete: false,
+        isOptional: true,
+      }));
     case "Required":
       return mapMembers(first(), (member) => ({
         ...member,
@@ -178,6 +212,19 @@ export function libraryType(
     default:
       return FOREIGN;
   }
+}
+
+function errorType(name: string, scope: TypeScope): MaybeScriptType {
+  const members = ["name", "message", "stack", "cause"].map(
+    (key): TypeMember => ({
+      name: key,
+      isRequired: false,
+      isConcrete: key === "message",
+      scope,
+      type: () => FOREIGN,
+    }),
+  );
+  return objectOf(name, members, false);
 }
 
 function unknown(): undefined {

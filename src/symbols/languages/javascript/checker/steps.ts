@@ -1,6 +1,7 @@
 /** Takes one step of a reference from a type: to a member, a result, a parameter or an element. */
 import { CALL } from "../../../reference.ts";
 import { MEMBERS_OF, OBJECT_MEMBERS } from "../built-in-members.ts";
+import { METHOD_RESULTS } from "../built-in-types.ts";
 import { STEPS } from "../terms/notation.ts";
 import {
   ABSENT,
@@ -9,6 +10,8 @@ import {
   collection,
   FOREIGN,
   isNullish,
+  isPlatformClass,
+  isTop,
   type LazyType,
   loosened,
   type MaybeScriptType,
@@ -29,6 +32,8 @@ export interface StepResult {
   readonly lacking?: ScriptType;
   /** Set when the step reads a member of a value that may be `null` or `undefined`. */
   readonly nullish?: ScriptType;
+  /** Set when the step reads a member of a value of the type `unknown` or `void`. */
+  readonly useless?: ScriptType;
 }
 
 const ITERATING = /^(map|flatMap|forEach|filter|find(Last)?(Index)?|some|every)$/;
@@ -38,6 +43,8 @@ export function takeStep(type: MaybeScriptType, step: string): StepResult {
   if (step[0] === "(") return { type: inCall(type, step) };
   switch (step) {
     case STEPS.same:
+    case STEPS.assigned:
+    case STEPS.asserted:
       return { type };
     case STEPS.tested:
       return { type: loosened(type) };
@@ -46,6 +53,7 @@ export function takeStep(type: MaybeScriptType, step: string): StepResult {
     case STEPS.widened:
       return { type: loosened(mapParts(type, widened)) };
     case STEPS.literal:
+      if (isTop(type)) return { type: undefined };
       return {
         type: unionOf(
           partsOf(type).filter((part) => part?.is !== "primitive"),
@@ -87,6 +95,8 @@ function inCall(type: ScriptType, step: string): MaybeScriptType {
 }
 
 function memberOf(type: ScriptType, name: string): StepResult {
+  if (isTop(type) || (type.is === "primitive" && type.name === "void"))
+    return { type: undefined, useless: type };
   const isExact = type.is === "union" && !type.isLoose;
   const parts = partsOf(type).filter((part) => !isNullish(part));
   const nullish =
@@ -99,8 +109,9 @@ function memberOf(type: ScriptType, name: string): StepResult {
     if (one === ABSENT) return [];
     const held = one && ("is" in one ? one : typeOfMember(one));
     const listedIn = parts[index]?.listedIn;
-    // The tag of a union's part is a case of that union.
-    return [held?.is === "primitive" && listedIn && parts.length > 1 ? { ...held, listedIn } : held];
+    // The tag of a union's part is a case of that union, also when it lies deeper in that part.
+    const isCase = held?.is === "primitive" || held?.is === "object";
+    return [isCase && listedIn && parts.length > 1 ? { ...held, listedIn } : held];
   });
   const [only] = found.filter((one) => one !== ABSENT);
   if (types.length !== 1) return { type: types.length > 0 ? unionOf(types, true) : undefined, nullish };
@@ -112,7 +123,26 @@ function ownMember(type: ScriptType, name: string): TypeMember | ScriptType | ty
   if (type.is === "foreign" || type.is === "union") return FOREIGN;
   const members = Object.hasOwn(MEMBERS_OF, type.name) ? MEMBERS_OF[type.name] : undefined;
   if (members && !members.has(name) && !OBJECT_MEMBERS.has(name)) return ABSENT;
-  return (type.is === "collection" && collectionMember(type, name)) || FOREIGN;
+  if (isPlatformClass(type)) return FOREIGN;
+  return (
+    (members && primitiveMember(type, name)) ||
+    (type.is === "collection" && collectionMember(type, name)) ||
+    FOREIGN
+  );
+}
+
+/** Returns the members of a string or a collection that give a primitive. */
+function primitiveMember(type: ScriptType, name: string): ScriptType | undefined {
+  if (name === "length" || name === "size") return primitive("number");
+  const isText = type.is === "primitive" && type.name === "string";
+  const result = isText && (name === "slice" || name === "concat") ? "string" : METHOD_RESULTS.get(name);
+  if (isText && name === "split")
+    return callable({
+      result: () => collection("Array", () => primitive("string")),
+      parameter: () => undefined,
+    });
+  if (!result) return undefined;
+  return callable({ result: () => primitive(result), parameter: () => undefined });
 }
 
 /** Returns the methods of a collection that take or give its elements. */
@@ -144,7 +174,7 @@ function collectionMember(type: Collection, name: string): ScriptType | undefine
 }
 
 function elementOf(type: ScriptType, step: string): MaybeScriptType {
-  if (type.is === "object") return step === STEPS.indexed ? type.indexed?.() : undefined;
+  if (type.is === "object") return (step === STEPS.indexed && type.indexed?.()) || type.element?.();
   if (type.is !== "collection") return type.is === "foreign" ? type : undefined;
   const isList =
     type.name === "Array" || (step === STEPS.element && (type.name === "Set" || type.name === "Iterable"));
@@ -171,5 +201,5 @@ function propsOf(type: ScriptType): MaybeScriptType {
 function superOf(type: ScriptType): MaybeScriptType {
   const callee = type.is === "object" ? type.callee?.() : undefined;
   const instance = callee?.result();
-  return instance?.is === "object" ? { ...instance, callee: () => callee } : instance;
+  return instance?.is === "object" ? { ...instance, lineage: undefined, callee: () => callee } : instance;
 }

@@ -1,6 +1,7 @@
 /** The types that references evaluate to. They are worked out only as far as a question needs. */
 import type { Declaration, Signature } from "../../../facts.ts";
 import type { DeclaredTarget } from "../../../resolution.ts";
+import { PLATFORM_CLASSES } from "../built-in-types.ts";
 
 /** It is `undefined` where the source does not tell. Nothing is ever a fault of such a type. */
 export type MaybeScriptType = ScriptType | undefined;
@@ -23,7 +24,7 @@ interface UnionPart {
 
 export interface Primitive extends UnionPart {
   readonly is: "primitive";
-  /** Such as `string`, `undefined` or `never`. It is `enum` for the member of an enum. */
+  /** Such as `string`, `undefined`, `unknown` or `never`. It is `enum` for the member of an enum. */
   readonly name: string;
   /** The text of a literal. */
   readonly value?: string;
@@ -40,7 +41,7 @@ export interface UnionType extends UnionPart {
   readonly isLoose?: boolean;
 }
 
-/** An `Array`, a `Map`, a `Set`, a `Promise` or an `Iterable`. */
+/** An `Array`, a `Map`, a `Set`, a `Promise`, an `Iterable`, or one of the `PLATFORM_CLASSES`. */
 export interface Collection extends UnionPart {
   readonly is: "collection";
   readonly name: string;
@@ -59,6 +60,19 @@ export interface ScriptObjectType extends UnionPart {
   callee?(): Callee | undefined;
   /** The type of what any key selects in a `Record`. */
   readonly indexed?: LazyType;
+  /** What a loop yields, when the type extends a list. */
+  readonly element?: LazyType;
+  /** Set for a declared class or interface as it stands, without members that a mapped type has changed. */
+  readonly lineage?: Lineage;
+  /** Set for the keyword `object`, and for a literal, which are sure to be no primitive. */
+  readonly sort?: "keyword" | "literal";
+}
+
+export interface Lineage {
+  /** The file and the name of the declaration. */
+  readonly id: string;
+  readonly args: readonly LazyType[];
+  readonly bases: readonly LazyType[];
 }
 
 export interface TypeMember {
@@ -66,6 +80,8 @@ export interface TypeMember {
   /** Whether a literal or an implementing class must supply it. */
   readonly isRequired: boolean;
   readonly isOptional?: boolean;
+  /** Set for a member that every instance of its class has, and that a subclass inherits. */
+  readonly isConcrete?: boolean;
   /** The part of a union that makes it a key of a `Record`. */
   readonly variant?: Primitive;
   /** The file and the declaration that say whether it is required. */
@@ -79,6 +95,8 @@ export interface Callee {
   /** They are unset for a built-in method, whose calls are not counted. */
   readonly signatures?: readonly Signature[];
   readonly declared?: DeclaredTarget;
+  /** The class, when the call is one of its constructor. */
+  readonly constructs?: Declaration;
   result(): MaybeScriptType;
   /** Returns what the signatures, or else the given one, take at a position. */
   parameter(index: number, signature?: Signature): MaybeScriptType;
@@ -116,7 +134,13 @@ export function partsOf(type: MaybeScriptType): readonly MaybeScriptType[] {
 }
 
 export function unionOf(types: readonly MaybeScriptType[], isLoose?: boolean): MaybeScriptType {
-  const parts = types.flatMap(partsOf).filter((part) => part?.is !== "primitive" || part.name !== "never");
+  const parts: MaybeScriptType[] = [];
+  for (const type of types)
+    for (const part of partsOf(type)) if (part?.is !== "primitive" || part.name !== "never") parts.push(part);
+  if (parts.some(isTop))
+    return parts.every((part) => part && part.is !== "foreign") && !isLoose
+      ? primitive("unknown")
+      : undefined;
   if (parts.length <= 1) return parts.length === 1 ? parts[0] : primitive("never");
   return {
     is: "union",
@@ -142,8 +166,21 @@ export function isNullish(type: MaybeScriptType): boolean {
   );
 }
 
+/** Whether the source writes the type as `unknown`, so that nothing may be done with the value until it is tested. */
+export function isTop(type: MaybeScriptType): boolean {
+  return type?.is === "primitive" && type.name === "unknown";
+}
+
+export function isPlatformClass(type: MaybeScriptType): boolean {
+  return type?.is === "collection" && PLATFORM_CLASSES.has(type.name);
+}
+
+/** Returns what is still sure of a value's type after any test. */
 export function loosened(type: MaybeScriptType): MaybeScriptType {
-  return type?.is === "union" && !type.isLoose ? { ...type, isLoose: true } : type;
+  if (type?.is === "union")
+    return type.isLoose ? type : { ...type, parts: type.parts.map(loosened), isLoose: true };
+  if (type?.is !== "primitive" || type.value !== undefined) return type;
+  return isTop(type) ? undefined : type.name === "string" ? { ...type, isVague: true } : type;
 }
 
 /** Returns the literals of a union that has nothing else. */

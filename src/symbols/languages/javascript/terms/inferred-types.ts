@@ -1,14 +1,17 @@
 /** Infers the types that the source does not write: those of initial values and of functions' results. */
 import type * as Babel from "@babel/types";
 import type { MaybeReference } from "../../../reference.ts";
-import { dottedName, isConstAssertion, isFunction, keyName } from "../syntax.ts";
+import { dottedName, endOf, isConstAssertion, isFunction, keyName, startOf } from "../syntax.ts";
 import type { SyntaxWalk } from "../visitors/walk.ts";
 import { OPERATORS, objectKey, STEPS, typed, VAGUE_MARK } from "./notation.ts";
-import { step, valueAt } from "./values.ts";
+import { callbackValue, step, valueAt } from "./values.ts";
 import { functionType, literalType, writtenType } from "./written-types.ts";
 
 /** A literal with more entries than this is data, and is not followed. */
 export const ENTRIES_MAX = 200;
+/** Each use of a local carries the local's type, so these keep that type small. */
+const LOCAL_OBJECT_CHARACTERS_MAX = 400;
+const SHARED_ELEMENTS_MAX = 8;
 
 /** `exact` is a value under `as const`, `constant` that of a `const`, and `variable` one that may be assigned again. */
 export type Mutability = "exact" | "constant" | "variable";
@@ -24,6 +27,7 @@ export function inferredType(
     const elements = node.elements.map((element) => element && literalType(element));
     return typed("Array", [elements.some(Boolean) ? typed(OPERATORS.union, elements) : null]);
   }
+  if (node.type === "ArrayExpression") return typed("Array", [sharedType(walk, node.elements)]);
   const literal = literalType(node);
   if (literal) return mutability === "variable" ? typed(VAGUE_MARK + typeof Object(node).value) : literal;
   const value = componentType(walk, node) ?? valueAt(walk, node);
@@ -31,6 +35,30 @@ export function inferredType(
   return mutability === "variable" && !/\(\)$|^[\w.]+:$/.test(value.name)
     ? step(value, STEPS.widened)
     : value;
+}
+
+/** Returns the type of a local's first value. A local has no outline, so a function or an object is written out. */
+export function inferredLocal(
+  walk: SyntaxWalk,
+  node: Babel.Node | null | undefined,
+  mutability: Mutability,
+): MaybeReference {
+  if (!node || !walk.isTyped) return inferredType(walk, node, mutability);
+  if (isFunction(node) || node.type === "FunctionDeclaration") {
+    const value = callbackValue(walk, node);
+    return value.args ? value : null;
+  }
+  if (node.type !== "ObjectExpression") return inferredType(walk, node, mutability);
+  const object =
+    endOf(node) - startOf(node) <= LOCAL_OBJECT_CHARACTERS_MAX ? inferredResult(walk, node) : null;
+  return object?.args ? typed(OPERATORS.localObject, object.args) : null;
+}
+
+/** Returns the type of the elements of a short list, if they are all written alike. */
+function sharedType(walk: SyntaxWalk, elements: readonly (Babel.Node | null)[]): MaybeReference {
+  if (elements.length > SHARED_ELEMENTS_MAX) return null;
+  const [first = null, ...others] = elements.map((element) => inferredType(walk, element, "variable"));
+  return others.every((other) => other && !other.args && other.name === first?.name) ? first : null;
 }
 
 /** Returns the type of what a function returns, where an object literal tells its members. */

@@ -17,6 +17,8 @@ const GUARD =
 
 export class Narrowing {
   readonly #marks = new Map<string, Mark>();
+  /** Set once a value such as `list[0].shape` has been tested. Which one that was is not remembered. */
+  #elementMark: Mark | undefined;
   /** For each dotted name, the values that it has been compared with. */
   readonly compared = new Map<string, Babel.Node[]>();
 
@@ -35,8 +37,14 @@ export class Narrowing {
     return name === undefined ? undefined : (this.#marks.get(name) ?? this.outer?.markOf(name));
   }
 
+  /** Returns the mark of a name, or of a chain of members with a computed key in it. */
+  markAt(node: Babel.Node): Mark | undefined {
+    if (!hasComputedKey(node)) return this.markOf(dottedName(node));
+    return this.#elementMark ?? this.outer?.markAt(node);
+  }
+
   get isEmpty(): boolean {
-    return this.#marks.size === 0 && (this.outer?.isEmpty ?? true);
+    return this.#marks.size === 0 && !this.#elementMark && (this.outer?.isEmpty ?? true);
   }
 
   /** Notes that an expression is used as a condition, or is assigned. */
@@ -65,6 +73,14 @@ export class Narrowing {
     return { ...fragment, uses };
   }
 
+  /** Notes the values that the question marks in an optional chain test. */
+  chain(node: Babel.Node): void {
+    if (node.type === "OptionalMemberExpression") {
+      if (node.optional) this.#mark(node.object, STEPS.tested);
+      this.chain(node.object);
+    } else if (node.type === "OptionalCallExpression") this.chain(node.callee);
+  }
+
   guard(node: Babel.Node): void {
     this.#mark(node, STEPS.guarded);
   }
@@ -91,9 +107,16 @@ export class Narrowing {
     const node = unwrapped(written);
     const name = dottedName(node);
     if (name !== undefined && this.markOf(name) !== STEPS.guarded) this.#marks.set(name, mark);
-    if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression")
+    if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
+      if (hasComputedKey(node) && this.markAt(node) !== STEPS.guarded) this.#elementMark = mark;
       this.#mark(node.object, STEPS.tested);
-    else if (node.type === "OptionalCallExpression") this.#mark(node.callee, STEPS.tested);
+    } else if (node.type === "OptionalCallExpression") this.#mark(node.callee, STEPS.tested);
     else if (node.type === "AssignmentExpression") this.#mark(node.left, mark);
   }
+}
+
+function hasComputedKey(written: Babel.Node): boolean {
+  const node = unwrapped(written);
+  const isMember = node.type === "MemberExpression" || node.type === "OptionalMemberExpression";
+  return isMember && (node.computed || hasComputedKey(node.object));
 }

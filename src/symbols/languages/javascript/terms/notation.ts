@@ -7,6 +7,10 @@
  * | `~string:` | A string whose literal type is not known |
  * | `\|:`, `&:` | The union or the intersection of `args` |
  * | `{}:` | An object type. Each of `args` is `'key:` or `'key:?` with the key's type, or `null` for further keys |
+ * | `{~}:` | The same, for the literal that a local holds |
+ * | `^:` | A type parameter, of which only the constraint `args[0]` is known |
+ * | `^class:` | A local class. `args` are its instance, and the base whose constructor it inherits |
+ * | `*:` | A type that has no notation |
  * | `=>1:`, `=>1+:` | A function that requires one argument, and may take the rest. `args` are its result and parameters |
  * | `keyof:`, `[]:` | The keys of `args[0]`, or its members with the keys `args[1]` |
  */
@@ -33,12 +37,20 @@ export const STEPS = {
   guarded: "?",
   /** The object that a literal makes in this place. */
   literal: "{}",
+  /** The same member, as the target of an assignment. */
+  assigned: "<assigned>",
+  /** The same type, as one that a literal is asserted to have. */
+  asserted: "<as>",
 } as const;
 
 export const OPERATORS = {
   union: "|",
   intersection: "&",
   object: "{}",
+  localObject: "{~}",
+  bound: "^",
+  localClass: "^class",
+  untold: "*",
   keys: "keyof",
   access: "[]",
 } as const;
@@ -77,7 +89,8 @@ export function objectKey(key: string, type: MaybeReference, isOptional?: boolea
 
 /** Returns the text of a literal or a key. */
 export function literalText({ name }: Reference): string {
-  return decodeURIComponent(name.slice(1, name.indexOf(MEMBER_SEPARATOR)));
+  const text = name.slice(1, name.indexOf(MEMBER_SEPARATOR));
+  return text.includes("%") ? decodeURIComponent(text) : text;
 }
 
 /** Whether a key can be written as a step. */
@@ -87,7 +100,7 @@ export function isPlainKey(key: string): boolean {
 
 /** Whether a name starts with a literal, an operator or a primitive type, and so leads to no declaration. */
 export function isStructural(name: string): boolean {
-  return /^(?:['=~|&{[]|(?:any|string|number|boolean|null|undefined|keyof):)/.test(name);
+  return /^(?:['=~|&{[^*]|(?:any|unknown|object|string|number|boolean|null|undefined|keyof):)/.test(name);
 }
 
 function escapeMarks(text: string): string {

@@ -8,23 +8,28 @@ import {
   MEMBER_SEPARATOR,
   type Reference,
 } from "../../../reference.ts";
+import { PLATFORM_CLASSES } from "../built-in-types.ts";
 import { GLOBALS } from "../globals.ts";
-import { dottedName, isConstAssertion, keyName, loadedBy, stringValue } from "../syntax.ts";
+import { dottedName, isConstAssertion, isFunction, keyName, loadedBy, stringValue } from "../syntax.ts";
 import type { SyntaxWalk } from "../visitors/walk.ts";
 import {
   ANY,
   constant,
   FUNCTION_MARK,
   isPlainKey,
+  isStructural,
+  OPERATORS,
   STEPS,
   stringValueType,
   typed,
   VAGUE_MARK,
 } from "./notation.ts";
-import { namedType, writtenType } from "./written-types.ts";
+import { annotationOf, functionType, namedType, writtenSignature, writtenType } from "./written-types.ts";
 
 /** A longer chain of calls is not followed, since each of its links is recorded with all that precedes it. */
 const NAME_CHARACTERS_MAX = 160;
+const COMPARISON = /^(?:[!=]==?|[<>]=?|in|instanceof)$/;
+const SELECTING = /[.:](?:filter|find|findLast)$/;
 const COLLECTION = /^(Map|Set|Array|Promise)$/;
 
 /** A value whose first name may still be a local. `isResolved` is set when it cannot be one. */
@@ -46,6 +51,15 @@ export function step<Value extends Reference>(value: Value, name: string): Value
   return value.name === ANY.name ? value : (extend(value, name[0] === "(" ? name : `.${name}`) as Value);
 }
 
+/** Returns what an `async` function's promise holds when the function returns `value`. */
+export function awaitedValue(value: Reference): Reference {
+  const isPlain =
+    isStructural(value.name) &&
+    value.name.endsWith(MEMBER_SEPARATOR) &&
+    !value.name.startsWith(OPERATORS.union);
+  return isPlain || value.name === "void:" ? value : step(value, STEPS.awaited);
+}
+
 /** Returns what a local stands for when it holds `value`. The closing colon makes a bare mention of it no use. */
 export function asLocal(value: MaybeReference | undefined): Reference | undefined {
   if (!value || value.name.endsWith(MEMBER_SEPARATOR)) return value ?? undefined;
@@ -55,7 +69,7 @@ export function asLocal(value: MaybeReference | undefined): Reference | undefine
 /** Returns the value of an expression, after the tests that the code has made of it. */
 export function narrowedValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue | undefined {
   const value = writtenValue(walk, node);
-  const mark = value && !walk.narrowing.isEmpty && walk.narrowing.markOf(dottedName(node));
+  const mark = value && !walk.narrowing.isEmpty && walk.narrowing.markAt(node);
   if (!mark) return value;
   // A top-level name with a capital is an enum, a class or a constant, and those always count as tested.
   const isIdle =
@@ -84,8 +98,9 @@ export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue |
       return after(node.left, node.right.name);
     case "MemberExpression":
     case "OptionalMemberExpression": {
-      // A test of `list[0]` is not remembered, so what a computed key selects always counts as tested.
-      const key = node.computed ? `${STEPS.indexed}.${STEPS.tested}` : keyName(node.property);
+      if (node.computed && dottedName(node.property)?.startsWith("Symbol.")) return undefined;
+
+      const key = node.computed ? STEPS.indexed : keyName(node.property);
       if (key === undefined || (!node.computed && !isPlainKey(key))) return undefined;
       return after(node.object, node.optional ? `${STEPS.tested}.${key}` : key);
     }
@@ -103,10 +118,12 @@ export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue |
     case "TSSatisfiesExpression":
       return narrowedValue(walk, node.expression);
     case "TSAsExpression":
-    case "TSTypeAssertion":
-      return isConstAssertion(node)
-        ? narrowedValue(walk, node.expression)
-        : known(writtenType(node.typeAnnotation, walk.recorder));
+    case "TSTypeAssertion": {
+      if (isConstAssertion(node)) return narrowedValue(walk, node.expression);
+      const type = writtenType(node.typeAnnotation, walk.recorder);
+      // A value of the type `typeof Shape` is not the class itself.
+      return known(type && node.typeAnnotation.type === "TSTypeQuery" ? step(type, STEPS.same) : type);
+    }
     case "StringLiteral":
     case "TemplateLiteral":
       return known(stringValueType(stringValue(node) ?? ""));
@@ -119,14 +136,24 @@ export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue |
     case "ArrayExpression":
       return known(typed("Array"));
     case "RegExpLiteral":
-      return known(ANY);
+      return known(typed("RegExp"));
+    case "UnaryExpression":
+    case "BinaryExpression":
+      return known(operatorResult(node));
+    case "LogicalExpression":
+      return node.operator === "&&" ? undefined : known(eitherOf(walk, node.left, node.right));
+    case "ConditionalExpression":
+      return known(eitherOf(walk, node.consequent, node.alternate));
     default:
       return undefined;
   }
 }
 
-/** Returns the type of a function literal, of which only the number of required parameters is told. */
-export function callbackValue({ params }: Babel.Function): Reference {
+/** Returns the type of a function literal: the types that it writes, or else only how many parameters it requires. */
+export function callbackValue(walk: SyntaxWalk, node: Babel.Function): Reference {
+  const { params, returnType } = node;
+  if (returnType || params.some(annotationOf))
+    return functionType(writtenSignature(node, params, returnType, walk.recorder));
   const isRequired = (parameter: Babel.Node): boolean =>
     !/^(RestElement|AssignmentPattern)$/.test(parameter.type) &&
     !("optional" in parameter && parameter.optional);
@@ -148,13 +175,49 @@ function resultOf(
   const callee = narrowedValue(walk, node.callee);
   if (!callee || callee.name.length > NAME_CHARACTERS_MAX) return undefined;
   if (node.type === "NewExpression") {
-    const hasArguments = node.typeParameters || COLLECTION.test(callee.name);
+    const hasArguments =
+      node.typeParameters ||
+      COLLECTION.test(callee.name) ||
+      (PLATFORM_CLASSES.has(callee.name) && isGlobal(walk, callee));
     return hasArguments
       ? known(namedType(node.callee, node.typeParameters, walk.recorder))
       : step(callee, CALL);
   }
   if (isGlobal(walk, callee)) return known(ANY);
+  if (SELECTING.test(callee.name) && mayBeGuard(node.arguments[0])) return undefined;
   return step(node.optional ? step(callee, STEPS.tested) : callee, CALL);
+}
+
+/** Whether a callback may be a type guard, which gives the elements that it lets through another type. */
+function mayBeGuard(node: Babel.Node | undefined): boolean {
+  if (!node || !isFunction(node)) return !!node && /(^|\.)is[A-Z]\w*$/.test(dottedName(node) ?? "");
+  const { returnType, body } = node;
+  if (returnType?.type === "TSTypeAnnotation") return returnType.typeAnnotation.type === "TSTypePredicate";
+  return body.type === "BinaryExpression" && body.operator === "instanceof";
+}
+
+function operatorResult(node: Babel.UnaryExpression | Babel.BinaryExpression): MaybeReference {
+  if (node.type === "UnaryExpression") {
+    if (node.operator === "!") return typed(`${VAGUE_MARK}boolean`);
+    return node.operator === "-" && node.argument.type === "NumericLiteral"
+      ? typed(`${VAGUE_MARK}number`)
+      : null;
+  }
+  if (COMPARISON.test(node.operator)) return typed(`${VAGUE_MARK}boolean`);
+  const hasOperand = (type: Babel.Node["type"]): boolean =>
+    node.left.type === type || node.right.type === type;
+  if (node.operator === "+") return hasOperand("StringLiteral") ? typed(`${VAGUE_MARK}string`) : null;
+  // Without a literal, the operands may be of the type `bigint`.
+  return hasOperand("NumericLiteral") ? typed(`${VAGUE_MARK}number`) : null;
+}
+
+/** Returns the value of `a ?? b` or of a conditional. It is only followed for plain operands, so that names stay short. */
+function eitherOf(walk: SyntaxWalk, ...nodes: readonly Babel.Node[]): MaybeReference {
+  const values = nodes.map((node) => (/^(Logical|Conditional)/.test(node.type) ? null : valueAt(walk, node)));
+  const parts = values.flatMap((value) =>
+    value && !value.args && value.name !== ANY.name ? [step(value, STEPS.tested)] : [],
+  );
+  return parts.length === nodes.length ? step(typed(OPERATORS.union, parts), STEPS.tested) : null;
 }
 
 function known(value: MaybeReference | undefined): WrittenValue | undefined {

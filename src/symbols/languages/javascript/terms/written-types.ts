@@ -10,7 +10,7 @@ type MaybeNode = Babel.Node | null | undefined;
 
 /** A type of more characters than this is not followed, so that generated types cost little. */
 const TYPE_CHARACTERS_MAX = 20_000;
-const KEYWORD = /^TS(String|Number|Boolean|BigInt|Null|Undefined|Void|Never)Keyword$/;
+const KEYWORD = /^TS(String|Number|Boolean|BigInt|Null|Undefined|Void|Never|Unknown|Object)Keyword$/;
 
 export function writtenType(node: MaybeNode, recorder: FactRecorder): MaybeReference {
   if (!node || endOf(node) - startOf(node) > TYPE_CHARACTERS_MAX) return null;
@@ -46,6 +46,8 @@ export function writtenType(node: MaybeNode, recorder: FactRecorder): MaybeRefer
       return operation(OPERATORS.intersection, node.types);
     case "TSArrayType":
       return typed("Array", all([node.elementType]));
+    case "TSTupleType":
+      return typed("Array");
     case "TSTypeOperator":
       if (node.operator === "readonly") return writtenType(node.typeAnnotation, recorder);
       return node.operator === "keyof" ? operation(OPERATORS.keys, [node.typeAnnotation]) : null;
@@ -56,10 +58,14 @@ export function writtenType(node: MaybeNode, recorder: FactRecorder): MaybeRefer
       return (name !== undefined && recorder.reference(name)) || null;
     }
     case "TSTypeLiteral":
-      return {
-        ...typed(OPERATORS.object),
-        args: node.members.map((member) => inlineMember(member, recorder)),
-      };
+      // `{}` takes any value, and the notation without `args` is that of a literal.
+      if (node.members.length === 0) return { ...typed(OPERATORS.object), args: [null] };
+      return (
+        dictionaryType(node.members, recorder) ?? {
+          ...typed(OPERATORS.object),
+          args: node.members.map((member) => inlineMember(member, recorder)),
+        }
+      );
     case "TSMappedType":
       return mappedType(node, recorder);
     case "TSFunctionType":
@@ -97,7 +103,10 @@ export function functionType({ required, rest, takes = [], positional, returns }
   return { ...typed(FUNCTION_MARK + required + (rest ? "+" : "")), args: [returns ?? null, ...parameters] };
 }
 
-/** Returns the signature of anything that has parameters. `isOptional` may excuse more of them than their syntax does. */
+/**
+ * Returns the signature of anything that has parameters. `isOptional` may excuse more of them than their syntax does.
+ * The list that a rest parameter takes follows the others in `takes`.
+ */
 export function writtenSignature(
   node: Babel.Node,
   parameters: readonly Babel.Node[],
@@ -108,13 +117,16 @@ export function writtenSignature(
   recorder.enter("block", startOf(node), endOf(node));
   for (const name of genericsOf(node) ?? []) recorder.defineImplicit(name.replace("?", ""));
   const takes: MaybeReference[] = [];
+  let others: MaybeReference = null;
   let required = 0;
   let rest: true | undefined;
   for (const wrapped of parameters) {
     const parameter = wrapped.type === "TSParameterProperty" ? wrapped.parameter : wrapped;
-    if (parameter.type === "RestElement") rest = true;
-    else if (parameter.type !== "Identifier" || parameter.name !== "this") {
-      const type = writtenType(annotationOf(parameter), recorder);
+    if (parameter.type === "RestElement") {
+      rest = true;
+      others = parameterType(node, annotationOf(parameter), recorder);
+    } else if (parameter.type !== "Identifier" || parameter.name !== "this") {
+      const type = parameterType(node, annotationOf(parameter), recorder);
       const hasDefault = type && parameter.type === "AssignmentPattern" && wrapped !== parameters.at(-1);
       takes.push(hasDefault ? typed(OPERATORS.union, [type, typed("undefined")]) : type);
       if (!canBeLeftOut(parameter) && !isOptional?.(parameter)) required = takes.length;
@@ -126,9 +138,23 @@ export function writtenSignature(
     required,
     positional: takes.length,
     rest,
-    takes: takes.some(Boolean) ? takes : undefined,
+    takes: others ? [...takes, others] : takes.some(Boolean) ? takes : undefined,
     returns,
   };
+}
+
+/** An argument for one of the function's own type parameters must at least meet that one's constraint. */
+function parameterType(
+  owner: Babel.Node,
+  type: Babel.TSType | undefined,
+  recorder: FactRecorder,
+): MaybeReference {
+  if (type?.type === "TSArrayType") return typed("Array", [parameterType(owner, type.elementType, recorder)]);
+  const name = type?.type === "TSTypeReference" ? dottedName(type.typeName) : undefined;
+  const generic = name === undefined ? undefined : typeParametersOf(owner)?.find((one) => one.name === name);
+  if (!generic) return writtenType(type, recorder);
+  const constraint = writtenType(generic.constraint, recorder);
+  return constraint && typed(OPERATORS.bound, [constraint]);
 }
 
 /** Returns the type that is written on a parameter, a pattern or a property. */
@@ -139,11 +165,22 @@ export function annotationOf(node: Babel.Node): Babel.TSType | undefined {
 }
 
 export function genericsOf(node: Babel.Node): string[] | undefined {
+  return typeParametersOf(node)?.map((parameter) => parameter.name + (parameter.default ? "?" : ""));
+}
+
+function typeParametersOf(node: Babel.Node): Babel.TSTypeParameter[] | undefined {
   const list = "typeParameters" in node ? node.typeParameters : undefined;
-  if (list?.type !== "TSTypeParameterDeclaration") return undefined;
-  return list.params.map(
-    (parameter: Babel.TSTypeParameter) => parameter.name + (parameter.default ? "?" : ""),
-  );
+  return list?.type === "TSTypeParameterDeclaration" ? list.params : undefined;
+}
+
+/** Reads `{ [key: string]: Value }` as the `Record` that it is. */
+function dictionaryType(
+  [only, other]: readonly Babel.TSTypeElement[],
+  recorder: FactRecorder,
+): MaybeReference {
+  const value =
+    only?.type === "TSIndexSignature" && !other ? writtenType(only.typeAnnotation, recorder) : null;
+  return value && typed("Record", [typed("string"), value]);
 }
 
 function canBeLeftOut(parameter: Babel.Node): boolean {

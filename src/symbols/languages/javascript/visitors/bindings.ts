@@ -9,7 +9,7 @@ import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
 import { inferredResult } from "../terms/inferred-types.ts";
 import { Narrowing } from "../terms/narrowing.ts";
 import { isPlainKey, STEPS, typed } from "../terms/notation.ts";
-import { asLocal, step } from "../terms/values.ts";
+import { asLocal, awaitedValue, step } from "../terms/values.ts";
 import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { recordValue } from "./expressions.ts";
 import { placeOf, visitGiven } from "./places.ts";
@@ -41,9 +41,11 @@ export function visitFunction(walk: SyntaxWalk, node: Callable, { self, place }:
   if (walk.isOutline && walk.isTyped && !infers) return;
   recorder.enter("function", startOf(node), endOf(node));
   walk.narrowing = new Narrowing(narrowing.isEmpty ? undefined : narrowing);
-  if (node.type !== "ArrowFunctionExpression") recorder.defineImplicit("this", self);
   if (node.type === "FunctionExpression" && node.id) recorder.define(node.id.name, startOf(node), REPEATABLE);
   walk.visit(node.typeParameters);
+  // A parameter named `this` is bound with the others.
+  const declaresThis = node.params.length > 0 && dottedName(node.params[0]) === "this";
+  if (node.type !== "ArrowFunctionExpression" && !declaresThis) recorder.defineImplicit("this", self);
   const context = place && step(place.type, STEPS.tested);
   bindParameters(walk, node.params, context);
   walk.visit(node.returnType);
@@ -57,14 +59,27 @@ export function visitFunction(walk: SyntaxWalk, node: Callable, { self, place }:
     walk.inDefault = false;
     if (statements) walk.visitAll(statements);
     else visitReturned(walk, node.body);
-    const [only, other] = walk.frame.returns ?? [];
-    if (only && other === undefined) walk.results.set(node, node.async ? typed("Promise", [only]) : only);
-    else if (infers && node.async) walk.results.set(node, typed("Promise"));
+    const inferred = walk.frame.returns && resultOf(walk, node, walk.frame.returns);
+    if (infers && node.async)
+      walk.results.set(node, typed("Promise", [inferred ? awaitedValue(inferred) : null]));
+    else if (inferred) walk.results.set(node, inferred);
   }
   walk.frame = frame;
   walk.narrowing = narrowing;
   walk.inDefault = inDefault;
   recorder.leave();
+}
+
+/** Returns the type of a function's result, when all that it returns is of one type. */
+function resultOf(
+  walk: SyntaxWalk,
+  node: Callable,
+  [first, ...others]: readonly MaybeReference[],
+): MaybeReference {
+  // A function expression that returns nothing may be of the type `never`.
+  const isDeclared = node.type === "FunctionDeclaration" || node.type === "ClassMethod";
+  if (first === undefined) return walk.isTyped && isDeclared ? typed("void") : null;
+  return others.every((other) => JSON.stringify(other) === JSON.stringify(first)) ? first : null;
 }
 
 export function visitReturned(walk: SyntaxWalk, value: Babel.Node | null | undefined): void {
@@ -128,7 +143,11 @@ export function bindPattern(
       bindPattern(walk, node.parameter, binder);
       break;
     case "ArrayPattern":
-      for (const element of node.elements) bindPattern(walk, element, binder);
+      for (const element of node.elements) {
+        const held =
+          holds && element?.type !== "RestElement" && step(holds, `${STEPS.element}.${STEPS.tested}`);
+        bindPattern(walk, element, binder, held ? { holds: held } : undefined);
+      }
       break;
     case "ObjectPattern":
       for (const property of node.properties) {
@@ -189,9 +208,20 @@ export function bindName(
 ): void {
   // Plain JavaScript may give a variable a value of any other type.
   const outline = isMutable && !walk.isTyped && given?.holds ? { ...given, holds: undefined } : given;
-  const isValue = claim === CLAIMS.var || claim === CLAIMS.value;
-  const local = outline?.alias ?? (isValue && !outline?.children ? asLocal(outline?.holds) : undefined);
-  walk.recorder.define(id.name, startOf(id), claim, scope, local);
+  const isValue = claim === CLAIMS.var || claim === CLAIMS.value || claim === CLAIMS.class;
+  // A type may have the name of a variable, which keeps its value.
+  const sibling =
+    claim === CLAIMS.type || claim === CLAIMS.interface ? scope.bindings?.get(id.name)?.alias : undefined;
+  const local = outline?.alias ?? (isValue && !outline?.children ? asLocal(outline?.holds) : sibling);
+  const { name: namespace } = walk.container;
+  const isShared = namespace !== undefined && exported && scope === walk.container.scope;
+  walk.recorder.define(
+    id.name,
+    startOf(id),
+    claim,
+    scope,
+    isShared ? { name: joinNames(namespace, id.name) } : local,
+  );
   if (!node || scope !== walk.container.scope) return;
   const { exports, declarations, ambient } = walk.container;
   if (exported) walk.recorder.define(id.name, startOf(id), claim, exports);

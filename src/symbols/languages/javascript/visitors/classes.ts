@@ -7,10 +7,12 @@ import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
 import { assignedFields, classMembers, classShape, declareMembers } from "../members.ts";
 import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
+import { localInstance } from "../terms/local-classes.ts";
 import { STEPS } from "../terms/notation.ts";
 import { asLocal, step } from "../terms/values.ts";
 import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { visitFunction } from "./bindings.ts";
+import { recordOverrides } from "./overrides.ts";
 import { placeOf, visitGiven, visitInPlace } from "./places.ts";
 import type { Place, SyntaxWalk } from "./walk.ts";
 
@@ -18,7 +20,8 @@ export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
   const name = node.id?.name ?? "the class";
   const shape = classShape(walk, node);
   // An interface of the same name adds its members to the class.
-  const merged = node.type === "ClassDeclaration" && node.id && walk.recorder.atTop ? [{ name }] : [];
+  const declared = node.type === "ClassDeclaration" && node.id ? declaredName(walk, name) : undefined;
+  const merged = declared ? [{ name: declared }] : [];
   const provides = [...shape.provides, ...shape.requires.map(([member]) => member)];
   const bases = [...shape.bases.map(({ module, name }) => ({ module, name })), ...merged];
   const implementer = { ...shape, name, requires: [], provides, bases };
@@ -38,22 +41,29 @@ export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
     walk.recorder.use(dottedName(clause.expression) ?? "", startOf(clause), { implementer });
     walk.visit(clause.typeParameters);
   }
+  if (walk.isTyped && !walk.isOutline) recordOverrides(walk, node);
   walk.recorder.defineImplicit("this");
   walk.recorder.defineImplicit("super");
   const { assigned } = walk;
   walk.assigned = new Map();
-  visitMembers(
-    walk,
-    node.body,
-    node.body.body,
-    merged.length > 0 ? { self: { name: name + MEMBER_SEPARATOR }, base: shape.bases[0] } : undefined,
-  );
+  const self = declared
+    ? { name: declared + MEMBER_SEPARATOR }
+    : walk.isTyped
+      ? localInstance(shape)
+      : undefined;
+  visitMembers(walk, node.body, node.body.body, self && { self, base: shape.bases[0] });
   walk.recorder.leave();
-  if (merged.length > 0) {
+  if (declared) {
     const members = classMembers(walk, node, false);
-    declareMembers(walk, name, [...members, ...assignedFields(walk, members)]);
+    declareMembers(walk, declared, [...members, ...assignedFields(walk, members)]);
   }
   walk.assigned = assigned;
+}
+
+/** Returns the name by which the top level knows a class, unless the class is a local. */
+function declaredName({ recorder, container }: SyntaxWalk, name: string): string | undefined {
+  if (recorder.atTop) return name;
+  return container.name && recorder.scope === container.scope ? recorder.reference(name)?.name : undefined;
 }
 
 /** Visits the body of a class, an interface or an object literal. */

@@ -3,22 +3,23 @@
 import type * as Babel from "@babel/types";
 import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
-import type { Declaration } from "../../../facts.ts";
-import type { Reference } from "../../../reference.ts";
+
+import { joinNames, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
-import { declareMembers, interfaceMembers } from "../members.ts";
+import { classShape, declareMembers, interfaceMembers } from "../members.ts";
 import { outlineOf, ownMembers } from "../outline.ts";
 import { dottedName, endOf, keyName, loadedBy, startOf } from "../syntax.ts";
-import { inferredType } from "../terms/inferred-types.ts";
-import { ANY, CONSTANT_MARK, STEPS } from "../terms/notation.ts";
+import { inferredLocal } from "../terms/inferred-types.ts";
+import { localClass } from "../terms/local-classes.ts";
+import { STEPS } from "../terms/notation.ts";
 import { step, valueAt } from "../terms/values.ts";
 import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { bindName, bindPattern, visitFunction } from "./bindings.ts";
 import { visitClass } from "./classes.ts";
 import { visitLeftover } from "./matches.ts";
+import { visitNamespace } from "./namespaces.ts";
 import { placeOf, visitGiven } from "./places.ts";
-import type { DeclarationOutline } from "./walk.ts";
-import { newContainer, type SyntaxWalk } from "./walk.ts";
+import type { DeclarationOutline, SyntaxWalk } from "./walk.ts";
 
 /** Visits a declaration. `hasExport` says whether the `export` keyword precedes it. */
 export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: boolean): void {
@@ -40,7 +41,11 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
       // After overloads, callers do not see the signature of the implementation.
       const isHidden = followsOverloads(walk, node.id?.name);
       visitFunction(walk, node);
-      bind(node.id, CLAIMS.value, isHidden ? { signatures: [] } : undefined);
+      const local =
+        scope === walk.container.scope
+          ? undefined
+          : { holds: inferredLocal(walk, node, "constant") ?? undefined };
+      bind(node.id, CLAIMS.value, isHidden ? { signatures: [] } : local);
       break;
     }
     case "TSDeclareFunction":
@@ -48,17 +53,23 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
       walk.lastOverload = node.id?.name;
       visitFunction(walk, node);
       break;
-    case "ClassDeclaration":
+    case "ClassDeclaration": {
       visitClass(walk, node);
-      bind(node.id, CLAIMS.class);
+      const isLocal = walk.isTyped && scope !== walk.container.scope;
+      bind(node.id, CLAIMS.class, isLocal ? { holds: localClass(node, classShape(walk, node)) } : undefined);
       break;
+    }
     case "TSInterfaceDeclaration":
     case "TSTypeAliasDeclaration":
       bind(node.id, node.type === "TSInterfaceDeclaration" ? CLAIMS.interface : CLAIMS.type);
-      if (walk.recorder.atTop) {
+      if (walk.recorder.atTop || (walk.container.name && exported && scope === walk.container.scope)) {
         const members =
           node.type === "TSInterfaceDeclaration" ? node.body.body : ownMembers(node.typeAnnotation);
-        declareMembers(walk, node.id.name, interfaceMembers(walk, members));
+        declareMembers(
+          walk,
+          joinNames(walk.container.name ?? "", node.id.name),
+          interfaceMembers(walk, members),
+        );
       }
       if (walk.isOutline) break;
       walk.recorder.enter("block", startOf(node), endOf(node));
@@ -75,7 +86,7 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
       walk.recorder.leave();
       break;
     case "TSModuleDeclaration": {
-      const children = visitNamespace(walk, node);
+      const children = visitNamespace(walk, node, exported, visitDeclaration);
       if (node.id.type === "Identifier" && node.kind !== "global") {
         bind(node.id, REPEATABLE, { signatures: [], children });
       }
@@ -117,7 +128,7 @@ function visitVariable(
     outline =
       isDeclared && init
         ? outlineOf(walk, init, mutability)
-        : { holds: element ?? inferredType(walk, init, mutability) ?? undefined };
+        : { holds: element ?? inferredLocal(walk, init, mutability) ?? undefined };
   const binder = { claim: kind === "var" ? CLAIMS.var : CLAIMS.value, scope, node, exported, isMutable };
   bindPattern(walk, id, binder, outline, init ? dottedName(init) : undefined);
   // The first value of a variable narrows its written type.
@@ -134,36 +145,4 @@ export function visitLoop(walk: SyntaxWalk, node: Babel.ForOfStatement): void {
     visitVariable(walk, left.declarations[0], left.kind, false, list ? step(list, STEPS.element) : undefined);
   walk.visit(body);
   walk.recorder.leave();
-}
-
-/** Visits a namespace, and returns the declarations that it exports. */
-function visitNamespace(walk: SyntaxWalk, node: Babel.TSModuleDeclaration): Declaration[] {
-  const outer = walk.container;
-  const declarations: Declaration[] = [];
-  walk.recorder.enter("function", startOf(node), endOf(node));
-  walk.container = newContainer(walk.recorder, declarations, outer.ambient || Boolean(node.declare));
-  if (node.body?.type === "TSModuleBlock") walk.visitAll(node.body.body);
-  else if (node.body) visitDeclaration(walk, node.body, true);
-  walk.recorder.leave();
-  walk.container = outer;
-  return declarations.filter(({ only }) => only !== "inside").map(withoutReferences);
-}
-
-/** Drops the names in a namespace's member, which the resolver would look up in the file's scope and not the namespace's. */
-function withoutReferences(child: Declaration): Declaration {
-  const { signatures, holds, children, variants } = child;
-  const isType = signatures?.length === 0 && holds;
-  return {
-    ...child,
-    alias: undefined,
-    holds:
-      isType || (children && holds)
-        ? ANY
-        : holds?.name.startsWith(CONSTANT_MARK) && !holds.args
-          ? holds
-          : undefined,
-    variants: isType ? undefined : variants,
-    signatures: signatures?.map(({ required, positional, rest }) => ({ required, positional, rest })),
-    children: children?.map(withoutReferences),
-  };
 }

@@ -8,6 +8,7 @@ import { callOf, isFunction, keyName, loadedBy, startOf, stringValue } from "../
 import { ANY, isPlainKey, isStructural, STEPS } from "../terms/notation.ts";
 import { isGlobal, narrowedValue, resolved, step, type WrittenValue, writtenValue } from "../terms/values.ts";
 import { writtenType } from "../terms/written-types.ts";
+import type { ScriptCall } from "../traits.ts";
 import { givenBy, placeOf, visitAttributes, visitGiven, visitInPlace } from "./places.ts";
 import type { SyntaxWalk } from "./walk.ts";
 
@@ -54,6 +55,8 @@ export function visitCall(walk: SyntaxWalk, node: Call): void {
     visitReference(walk, node);
     return;
   }
+  // The arguments of `shape?.draw(…)` are reached only when `shape` is there.
+  if (node.type === "OptionalCallExpression" && node.arguments.length > 0) walk.narrowing.chain(node.callee);
   const written = walk.isTyped ? narrowedValue(walk, node.callee) : undefined;
   const callee = written && !isGlobal(walk, written) ? resolved(walk, written) : null;
   const counted = callOf(node.arguments);
@@ -64,7 +67,11 @@ export function visitCall(walk: SyntaxWalk, node: Call): void {
     counted && (values?.some(Boolean) || isLocalCall)
       ? { ...counted, values: values?.some(Boolean) ? values : [] }
       : counted;
-  const manner = { call, typeArguments: node.typeParameters?.params.length };
+  const constructs = call && node.type === "NewExpression";
+  const manner = {
+    call: constructs ? ({ ...call, isNew: true } satisfies ScriptCall) : call,
+    typeArguments: node.typeParameters?.params.length,
+  };
   visitReference(walk, node.callee, manner);
   walk.visit(node.typeParameters);
   for (const [index, argument] of node.arguments.entries()) {
@@ -85,6 +92,14 @@ export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpressi
     if (left.computed) walk.visit(left.property);
     noteAssignedField(walk, node);
   } else walk.visit(left);
+  // A constructor may assign the fields of `this` that are read-only.
+  const target =
+    isMember &&
+    walk.isTyped &&
+    !left.computed &&
+    left.object.type !== "ThisExpression" &&
+    writtenValue(walk, left);
+  if (target) recordValue(walk, step(target, STEPS.assigned), left);
   const isPlain = operator === "=" && ((isMember && !left.computed) || right.type === "ObjectExpression");
   visitGiven(walk, right, isPlain ? placeOf(walk, resolved(walk, writtenValue(walk, left))) : undefined);
   walk.narrowing.test(left);

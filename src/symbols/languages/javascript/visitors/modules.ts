@@ -8,6 +8,7 @@ import { WHOLE_MODULE } from "../commonjs.ts";
 import { CLAIMS } from "../declaration-merging.ts";
 import { outlineOf } from "../outline.ts";
 import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
+import type { ScriptTraits } from "../traits.ts";
 import { bindName } from "./bindings.ts";
 import { visitDeclaration } from "./declarations.ts";
 import type { DeclarationOutline, SyntaxWalk } from "./walk.ts";
@@ -26,7 +27,8 @@ export function visitImport(
     if (alias.module === undefined) walk.recorder.use(alias.name, startOf(part));
     else walk.recorder.useImport(alias, startOf(part));
     const claim = isType ? CLAIMS.typeImport : CLAIMS.import;
-    bindName(walk, local, { claim, scope: walk.recorder.scope, node: part, exported }, { alias });
+    const traits: ScriptTraits | undefined = isType ? { isTypeImport: true } : undefined;
+    bindName(walk, local, { claim, scope: walk.recorder.scope, node: part, exported }, { alias, traits });
   };
   if (node.type === "TSImportEqualsDeclaration") {
     const target = node.moduleReference;

@@ -9,7 +9,8 @@ import type { MaybeReference, Reference } from "../../../reference.ts";
 import { dottedName, isConstAssertion, isFunction, keyName, startOf } from "../syntax.ts";
 import { ENTRIES_MAX } from "../terms/inferred-types.ts";
 import { ANY, isPlainKey, isStructural, OPERATORS, STEPS, typed } from "../terms/notation.ts";
-import { callbackValue, step, valueAt } from "../terms/values.ts";
+import { awaitedValue, callbackValue, step, valueAt } from "../terms/values.ts";
+import { writtenType } from "../terms/written-types.ts";
 import type { Place, SyntaxWalk } from "./walk.ts";
 
 /** The keys by which the parts of a union are told apart, by custom. */
@@ -27,7 +28,9 @@ export function placeOf(
 
 /** Returns the value of an expression as its place sees it. That of a literal says only what sort of literal it is. */
 export function givenBy(walk: SyntaxWalk, node: Babel.Node): MaybeReference {
-  if (isFunction(node)) return callbackValue(node);
+  if (isFunction(node)) return callbackValue(walk, node);
+  // Each branch of a conditional is given to the place on its own.
+  if (node.type === "ConditionalExpression") return null;
   const value = node.type === "ObjectExpression" ? typed(OPERATORS.object) : valueAt(walk, node);
   return value?.name === ANY.name ? null : value;
 }
@@ -42,7 +45,7 @@ export function visitGiven(
   if (given && (place.type.args || !isStructural(place.type.name) || !isStructural(given.name))) {
     // A use of a bare primitive would be left out, as that of any other global is.
     const type = isPrimitive(place.type) ? typed(OPERATORS.union, [place.type]) : place.type;
-    const awaited = place.awaits && !isStructural(given.name) ? step(given, STEPS.awaited) : given;
+    const awaited = place.awaits ? awaitedValue(given) : given;
     walk.recorder.useReference(type, startOf(node), { given: awaited });
   }
   if (node) visitInPlace(walk, node, place);
@@ -86,6 +89,25 @@ function visitLiteral(walk: SyntaxWalk, node: Babel.ObjectExpression, place: Pla
     const isChecked = !isAccessor && (!spread || startOf(spread) < startOf(member));
     return visitKey(walk, member, place, key, isChecked ? value : undefined);
   });
+}
+
+/** Visits `value as Type`, and records the keys of a literal that is asserted to have the type. */
+export function visitAssertion(walk: SyntaxWalk, node: Babel.TSAsExpression | Babel.TSTypeAssertion): void {
+  walk.visitChildren(node);
+  const literal = node.expression;
+  if (
+    literal.type !== "ObjectExpression" ||
+    literal.properties.length > ENTRIES_MAX ||
+    isConstAssertion(node)
+  )
+    return;
+  const place = placeOf(walk, writtenType(node.typeAnnotation, walk.recorder));
+  const entries = literal.properties.map((property) => {
+    const key = "key" in property ? keyName(property.key, property.computed) : undefined;
+    return key === undefined ? key : { key, value: property };
+  });
+  if (place && entries.length > 0)
+    recordKeys(walk, literal, { type: step(place.type, STEPS.asserted) }, entries);
 }
 
 export function visitAttributes(

@@ -13,6 +13,8 @@ export interface DeclarationContainer {
   readonly declarations: Declaration[];
   /** In ambient code everything is exported. */
   readonly ambient: boolean;
+  /** The dotted name of a namespace that the top level can name. */
+  readonly name?: string;
 }
 
 /** The function that the walk is in. */
@@ -96,5 +98,5 @@ export type Callable = Babel.Function | Babel.TSDeclareFunction | Babel.TSDeclar
 
 export type DeclarationOutline = Pick<
   Declaration,
-  "signatures" | "shape" | "children" | "alias" | "holds" | "variants" | "generics"
+  "signatures" | "shape" | "children" | "alias" | "holds" | "variants" | "generics" | "traits"
 >;

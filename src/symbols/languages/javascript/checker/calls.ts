@@ -1,0 +1,151 @@
+/** Judges a call against what it calls, and a value against the place that it is given to. */
+
+import type { Signature, Use } from "../../../facts.ts";
+import type { Reference } from "../../../reference.ts";
+import type { DeclaredTarget } from "../../../resolution.ts";
+import { fits, type UseFault } from "../../../verdict.ts";
+import { OPERATORS, STEPS } from "../terms/notation.ts";
+import { type ScriptCall, traitsOf } from "../traits.ts";
+import { isUncallable, refusedPart } from "./assignability.ts";
+import type { TypeEvaluation } from "./evaluation.ts";
+import { isTypeScript } from "./excuses.ts";
+import { present } from "./steps.ts";
+import {
+  type Callee,
+  describeType,
+  literalsOf,
+  loosened,
+  type MaybeScriptType,
+  partsOf,
+  type TypeScope,
+} from "./types.ts";
+
+/** The use that is being judged. */
+export interface UseSite {
+  readonly evaluator: TypeEvaluation;
+  readonly scope: TypeScope;
+  readonly use: Use;
+  /** Tells whether `null` and `undefined` are checked there. */
+  readonly isStrict: () => boolean;
+}
+
+export function findCallFault(site: UseSite, type: MaybeScriptType, call: ScriptCall): UseFault | undefined {
+  const value = present(type);
+  const isTyped = isTypeScript(site.scope.path);
+  if (isTyped && isNoFunction(value))
+    return {
+      is: "refused",
+      misuse: `adds a call of what is now ${describeUncallable(value)}`,
+      advice: "read it without calling it",
+    };
+  const callee = value?.is === "object" ? value.callee?.() : undefined;
+  if (!callee) return undefined;
+  const misuse = isTyped ? constructionFault(site, callee, call) : undefined;
+  if (misuse) return misuse;
+  const mismatchIn = (signature?: Signature): UseFault | undefined => {
+    for (const [index, given] of (call.values ?? []).entries()) {
+      const fault = given && findMismatch(site, callee.parameter(index, signature), given);
+      if (fault) return fault;
+    }
+    return undefined;
+  };
+  if (!callee.signatures?.length) return callee.signatures ? undefined : mismatchIn();
+  const fitting = callee.signatures.filter(
+    (signature) => fits(signature, call) || leavesOutVoid(callee, signature, call),
+  );
+  if (fitting.length === 0) return misfit(callee.declared);
+  let first: UseFault | undefined;
+  for (const signature of fitting) {
+    const fault = mismatchIn(signature);
+    if (!fault) return undefined;
+    first ??= fault;
+  }
+  return first;
+}
+
+function isNoFunction(type: MaybeScriptType): boolean {
+  if (type?.is === "union") return type.parts.every(isNoFunction);
+  if (type?.is === "primitive") return /^(string|number|boolean|enum|unknown)$/.test(type.name);
+  return type?.is === "collection" || (type?.is === "object" && isUncallable(type));
+}
+
+function describeUncallable(type: MaybeScriptType): string {
+  const isPlain = type?.is === "primitive" && type.name !== "enum" && type.name !== "unknown";
+  return isPlain ? `a ${type.name}` : `of the type ${describeType(type)}`;
+}
+
+/** Finds a class that is called without `new`, and an abstract one that is constructed. */
+function constructionFault(
+  { use }: UseSite,
+  { constructs }: Callee,
+  { isNew }: ScriptCall,
+): UseFault | undefined {
+  if (!constructs || use.name.includes(STEPS.base)) return undefined;
+  if (!isNew)
+    return { is: "refused", misuse: "adds a call of what is now a class", advice: "construct it with new" };
+
+  if (!traitsOf(constructs).isAbstract) return undefined;
+  return {
+    is: "refused",
+    misuse: "adds code that constructs it, although it is now abstract",
+    advice: "construct a subclass in its place",
+  };
+}
+
+/** A parameter whose type turns out to be `void`, as a type argument may make it, can be left out. */
+function leavesOutVoid(callee: Callee, signature: Signature, { count }: ScriptCall): boolean {
+  if (count !== signature.required - 1) return false;
+  const parts = partsOf(callee.parameter(count, signature));
+  const written = signature.takes?.[count];
+  const options = written?.name === `${OPERATORS.union}:` ? (written.args ?? []) : [written];
+  const isGeneric = options.some((option) => /^[A-Z](?:[A-Z]\w*)?:$/.test(option?.name ?? ""));
+  return parts.some((part) => (part ? part.is === "primitive" && part.name === "void" : isGeneric));
+}
+
+function misfit(callee: DeclaredTarget | undefined): UseFault {
+  if (callee) return { is: "misfit", callee };
+  return {
+    is: "refused",
+    misuse: "adds a call that no longer fits",
+    advice: "make the call fit the new parameters",
+  };
+}
+
+export function findMismatch(
+  { evaluator, scope, use, isStrict }: UseSite,
+  wanted: MaybeScriptType,
+  value: Reference,
+): UseFault | undefined {
+  if (!wanted || wanted.is === "foreign") return undefined;
+  const evaluated = evaluator.evaluate(value, scope);
+  // Another statement may have tested a top-level variable.
+  const given = /^[^:(]*(?:\.<\w+>:[^(]*)?$/.test(value.name) ? loosened(evaluated) : evaluated;
+  // A string may be compared with an enum, so this is a fault only where the value is sure to be passed.
+  const isPassed = !!(use.call ?? use.literal);
+  const refused = isPassed && isStringForEnum(wanted, given) ? given : refusedPart(wanted, given, isStrict);
+  if (!refused) {
+    // A string that names a key relies on that key's declaration.
+    const [literal] = literalsOf(given) ?? [];
+    for (const part of literal ? partsOf(wanted) : [])
+      if (part?.is === "primitive" && part.value === literal.value) part.key?.type();
+    return undefined;
+  }
+  const [has, wants] = [describeType(refused), describeType(wanted)];
+  const isCase =
+    refused === given && refused.is === "primitive" && refused.name === "string" && value.name[0] === "'";
+  const misuse = `adds code that gives ${has} where ${wants} is now wanted`;
+  return {
+    is: "refused",
+    misuse,
+    advice: `give ${wants} in place of ${has}`,
+    lost: isCase ? refused.value : undefined,
+  };
+}
+
+function isStringForEnum(wanted: MaybeScriptType, given: MaybeScriptType): boolean {
+  return (
+    given?.is === "primitive" &&
+    given.name === "string" &&
+    partsOf(present(wanted)).every((part) => part?.is === "primitive" && part.name === "enum")
+  );
+}

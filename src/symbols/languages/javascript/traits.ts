@@ -1,0 +1,26 @@
+/** What the checker must know of declarations and calls, and other languages have no word for. */
+import type { CallArguments, Declaration } from "../../facts.ts";
+
+export interface ScriptTraits {
+  /** Set for a member of a class that an instance may lack. The shape of an interface tells that itself. */
+  readonly isOptional?: true;
+  readonly isReadonly?: true;
+  /** Set for a class that `new` refuses. */
+  readonly isAbstract?: true;
+  /** Set for a class whose shape is open only because its instances take any key. Its static members are all known. */
+  readonly isIndexed?: true;
+  /** Set for an import that brings in no value. */
+  readonly isTypeImport?: true;
+  /** Set for an alias that joins its own members with other types. Unlike an interface's bases, those may be unions. */
+  readonly isIntersection?: true;
+}
+
+export interface ScriptCall extends CallArguments {
+  readonly isNew?: true;
+}
+
+const NO_TRAITS: ScriptTraits = {};
+
+export function traitsOf({ traits }: Declaration): ScriptTraits {
+  return traits ?? NO_TRAITS;
+}
