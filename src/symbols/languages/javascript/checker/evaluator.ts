@@ -20,6 +20,8 @@ import { FOREIGN, type LazyType, type MaybeScriptType, type TypeScope } from "./
 const EVALUATIONS_MAX = 400;
 /** A match must list every part of its subject's union, and each part may have bases. */
 export const MATCH_EVALUATIONS_MAX = 4000;
+/** A type holds on to the outlines that it was made from, so only a few are kept from one use to the next. */
+const KEPT_TYPES_MAX = 16;
 const STEP = /\(\d*\)|[^.:()]+/g;
 /** Matches the dotted name of a type at the start of a reference. */
 const TYPE_HEAD = /^[^.:(]*(?:\.[^.:(<{!?]+)*(?=:)/;
@@ -41,6 +43,7 @@ export class Evaluator {
   static begin(resolver: Resolver, budget = EVALUATIONS_MAX): Evaluator {
     const evaluator = evaluators.get(resolver) ?? new Evaluator(resolver);
     evaluators.set(resolver, evaluator);
+    for (const kept of [evaluator.#types, evaluator.#values]) if (kept.size > KEPT_TYPES_MAX) kept.clear();
     evaluator.hops = [];
     evaluator.#budget = budget;
     return evaluator;
