@@ -9,7 +9,7 @@ import type { Fragment } from "../extraction/fragment.ts";
 import { DoesNotParse, type FileFacts } from "../facts.ts";
 import type { FactsReader } from "./language.ts";
 
-const RECENT_BYTES = { outline: 1.5 * MIB, uses: 0.75 * MIB };
+const RECENT_BYTES = { outline: 1.5 * MIB, uses: 3 * MIB };
 /** Short pieces are read in groups of about this many, since to look one up costs nearly as much as to parse it. */
 const GROUP_SIZE = 4;
 const SHORT_CHARACTERS_MAX = 2000;
@@ -60,7 +60,7 @@ export function readingPieces(uncut: FactsReader, pieces: PieceReader): FactsRea
   };
 }
 
-/** Returns what `read` gave lately for this input, which must hold all that the result depends on. */
+/** Returns what `read` gave lately for this input, which must name its language and hold all that the result depends on. */
 export function rememberPiece<Value>(facts: PieceFacts, input: string, read: () => Value): Value {
   recent[facts] ??= new ResultRing(RECENT_BYTES[facts]);
   return recent[facts].remember(input, read);

@@ -3,11 +3,10 @@
  * so most pieces are parsed only once. A long file's syntax tree is also never in memory all at once.
  */
 
-import { ResultRing } from "../../../cache/result-ring.ts";
-import { MIB } from "../../../limits.ts";
 import { type Fragment, joinFragments } from "../../extraction/fragment.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
 import { DoesNotParse, type FileFacts } from "../../facts.ts";
+import { rememberPiece, unreadLines } from "../pieces.ts";
 import { blankShared, blankTests, isBlank } from "./blocks.ts";
 import { extractFragment } from "./extract.ts";
 import { GLOBALS } from "./globals.ts";
@@ -21,9 +20,6 @@ const LIKELY_END = /\n\}\)?;?\r?\n(?=\r?\n(?:[A-Za-z]|\/[/*]))/g;
 /** Starting the parser costs about as much as reading this many characters. */
 const PIECE_CHARACTERS_MIN = 400;
 
-const recentPieces = new ResultRing(3 * MIB);
-const recentOutlines = new ResultRing(MIB);
-
 export function extractJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
   const fragments = inPieces(text, dialect, (piece) => readPiece(piece, dialect));
   return joinFragments(fragments ?? [extractFragment(text, dialect)], GLOBALS);
@@ -33,8 +29,8 @@ export function extractJavaScript(text: string, dialect: JavaScriptDialect): Fil
 export function outlineJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
   const fragments = inPieces(text, dialect, (piece) => {
     const rest = blankTests(piece);
-    if (isBlank(rest)) return emptyFragment(rest);
-    return recentOutlines.remember(`${dialect} ${rest}`, () =>
+    if (isBlank(rest)) return unreadLines(countLineEnds(rest));
+    return rememberPiece("outline", `${dialect} ${rest}`, () =>
       outlinePart(extractFragment(rest, dialect, { isPiece: true, isOutline: true })),
     );
   });
@@ -56,7 +52,7 @@ export function extractChanges(
   const fragments = pieces.map((list, side) => {
     const other = own[1 - side].join("");
     return list.map((piece) => {
-      if (!own[side].includes(piece)) return emptyFragment(piece);
+      if (!own[side].includes(piece)) return unreadLines(countLineEnds(piece));
       const rest = blankShared(piece, other);
       return isWhole[side] ? extractFragment(rest, dialect) : readPiece(rest, dialect);
     });
@@ -98,30 +94,18 @@ function inPieces(
 }
 
 function readPiece(piece: string, dialect: JavaScriptDialect): Fragment {
-  return recentPieces.remember(`${dialect} ${piece}`, () => {
+  return rememberPiece("uses", `${dialect} ${piece}`, () => {
     const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect));
     const fragment = extractFragment(text, dialect, { isPiece: true, holes });
     // The outline of a piece is usually wanted next.
     if (fragment.declarations.length > 0 && holes.size === 0 && blankTests(piece) === piece)
-      recentOutlines.remember(`${dialect} ${piece}`, () => outlinePart(fragment));
+      rememberPiece("outline", `${dialect} ${piece}`, () => outlinePart(fragment));
     return fragment;
   });
 }
 
 function outlinePart(fragment: Fragment): Fragment {
   return { ...fragment, uses: [], names: [], repeats: [] };
-}
-
-function emptyFragment(piece: string): Fragment {
-  return {
-    declarations: [],
-    stars: [],
-    uses: [],
-    repeats: [],
-    names: [],
-    definitions: [],
-    length: countLineEnds(piece),
-  };
 }
 
 function cutIntoPieces(text: string): string[] {

@@ -1,6 +1,7 @@
 /** Parses TypeScript and JavaScript with Babel. */
-import { type ParserOptions, type ParserPlugin, parse } from "@babel/parser";
+import type { ParserOptions, ParserPlugin } from "@babel/parser";
 import type { Program } from "@babel/types";
+import { babel } from "../../extraction/parsers.cjs";
 import { DoesNotParse } from "../../facts.ts";
 
 export type JavaScriptDialect = "js" | "ts" | "tsx" | "dts";
@@ -39,7 +40,7 @@ export function parseProgram(text: string, dialect: JavaScriptDialect): Program 
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
-    const { program, errors } = parse(text, { ...OPTIONS, plugins: PLUGINS[dialect] });
+    const { program, errors } = babel().parse(text, { ...OPTIONS, plugins: PLUGINS[dialect] });
     const fatal = errors?.find((error) => !TOLERATED.test(error.reasonCode));
     if (fatal) throw fatal;
     return program;

@@ -1,5 +1,6 @@
 /** Asks a second parser, Sucrase, about source that Babel refuses. It is far more lenient, and also reads Flow. */
-import { type Transform, transform } from "sucrase";
+import type { Transform } from "sucrase";
+import { sucrase } from "../../extraction/parsers.cjs";
 import type { DoesNotParse } from "../../facts.ts";
 import { syntaxError } from "../../proof/tokens.ts";
 import type { ProvenFault } from "../language.ts";
@@ -24,7 +25,11 @@ export function findJavaScriptFault(
   // Babel knows the syntax of proposals, and names the plugin that would read it.
   if (!(cause instanceof SyntaxError) || "missingPlugin" in cause || FOREIGN.test(text)) return undefined;
   try {
-    transform(text, { transforms: SYNTAX[dialect], disableESTransforms: true, jsxRuntime: "preserve" });
+    sucrase().transform(text, {
+      transforms: SYNTAX[dialect],
+      disableESTransforms: true,
+      jsxRuntime: "preserve",
+    });
     return undefined;
   } catch (error) {
     if ((error as { loc?: { line: number } }).loc?.line !== line) return undefined;
