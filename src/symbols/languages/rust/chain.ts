@@ -27,6 +27,7 @@ export function step(chain: string, name: string): string {
 
 export function withArguments(name: string, args: readonly string[]): string {
   if (args.length === 0) return name;
+  if (args.length === 1) return `${name}<${(name.length + args[0].length < LENGTH_MAX && args[0]) || "?"}>`;
   const fits = args.reduce((length, { length: more }) => length + more, name.length) < LENGTH_MAX;
   return `${name}<${args.map((argument) => (fits && argument) || "?").join(",")}>`;
 }

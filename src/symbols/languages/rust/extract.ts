@@ -1,7 +1,9 @@
 /** Parses a Rust file, and records its facts in the same pass. */
 
+import { DoesNotParse } from "../../facts.ts";
 import { checkTokenCount } from "../../source-text.ts";
 import type { RustFacts } from "./facts.ts";
+import { withoutBodies, withoutSharedItems } from "./syntax/abridge.ts";
 import { readBlock, readBlockLike, startsBlockLike } from "./syntax/blocks.ts";
 import { readExpression } from "./syntax/expressions.ts";
 import { readFunction } from "./syntax/functions.ts";
@@ -19,9 +21,35 @@ const NESTED = {
   startsBlockLike,
 };
 
-export function extractRust(text: string): RustFacts {
+function read(text: string, isOutline: boolean): Reader {
   checkTokenCount(text);
-  const reader = new Reader(NESTED, text);
+  const reader = new Reader(NESTED, text, isOutline);
   readItems(reader, "");
-  return reader.finish();
+  return reader;
+}
+
+export function extractRust(text: string): RustFacts {
+  return read(text, false).finish();
+}
+
+/** Reads what lookups need, which is the declarations. */
+export function outlineRust(text: string): RustFacts {
+  try {
+    return read(withoutBodies(text), true).finish();
+  } catch (error) {
+    // The whole text tells where the fault is, if it has one.
+    if (error instanceof DoesNotParse) return read(text, true).finish();
+    throw error;
+  }
+}
+
+/** Reads two versions of a file, without the items that both have. */
+export function extractRustChanges(before: string, after: string): [RustFacts, RustFacts] {
+  const readBoth = (keptWords: readonly string[]): Reader[] =>
+    withoutSharedItems([before, after], keptWords).map((text) => read(text, false));
+  const readers = readBoth([]);
+  // The bodies that hold items are numbered among the functions of their name, so all of those must be read.
+  const numbered = [...new Set(readers.flatMap(({ numberedFunctions }) => numberedFunctions))];
+  const [old, now] = numbered.length > 0 ? readBoth(numbered) : readers;
+  return [old.finish(), now.finish()];
 }

@@ -81,7 +81,24 @@ export interface RustFacts extends FileFacts {
 }
 
 export function itemOf(declaration: Declaration): Item {
-  return { ...declaration, detail: declaration.traits as ItemDetail };
+  // A copy that names its fields has one shape, and so is quicker to make and to read.
+  const { name, line, digest, only, space, abstract, alias, signatures, shape, holds, variants, traits } =
+    declaration;
+  return {
+    name,
+    line,
+    digest,
+    only,
+    space,
+    abstract,
+    alias,
+    signatures,
+    shape,
+    holds,
+    variants,
+    traits,
+    detail: traits as ItemDetail,
+  };
 }
 
 export function joinWords(words: Iterable<string>): string {

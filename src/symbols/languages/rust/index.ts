@@ -1,29 +1,28 @@
 /** Rust as a `Language`. Its names follow rules of their own, so it brings its own judge. */
 
 import { basename, dirname } from "../../../git/path.ts";
-import { skippingBodies } from "../../extraction/function-bodies.ts";
+
 import { syntaxError } from "../../proof/tokens.ts";
 import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
-import type { ContentReader, FileTree, Language } from "../language.ts";
-import { extractRust } from "./extract.ts";
-import { itemOf, type RustFacts } from "./facts.ts";
+import type { FactsReader, FileTree, Language } from "../language.ts";
+import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
+import { itemOf } from "./facts.ts";
 import { judgeRust } from "./judge.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
 import { CARGO_TOML, crateName } from "./manifest.ts";
-import { FUNCTIONS, IMPL_BLOCKS } from "./syntax/layout.ts";
-import { BrokenTokens } from "./syntax/tokens.ts";
 
-const WHOLE: ContentReader<RustFacts> = {
+import { BrokenTokens } from "./syntax/scanning.ts";
+
+const EXTRACTOR: FactsReader = {
   id: "rust",
   read: extractRust,
+  partial: { outline: { id: "rust outline", read: outlineRust }, readChanges: extractRustChanges },
   // Every edition and every macro needs its brackets paired and its strings closed, whatever the grammar.
   secondOpinion: (_, refusal) =>
     refusal instanceof BrokenTokens ? syntaxError(refusal.line, refusal.what) : undefined,
 };
-
-const EXTRACTOR = skippingBodies(WHOLE, FUNCTIONS, IMPL_BLOCKS);
 
 export const RUST: Language = {
   name: "Rust",

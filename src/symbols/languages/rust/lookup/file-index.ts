@@ -38,10 +38,11 @@ function tellingWords(text: string): Set<string> {
   const words = new Set<string>();
   let [macroEnd, inHeader] = [0, false];
   for (let at = 0; at < texts.length; at++) {
-    const [before, word] = [texts[at - 1], texts[at]];
+    const word = texts[at];
     if (word === "impl" || word === "trait") inHeader = true;
     else if (word === "{" || word === ";") inHeader = false;
     if (kinds[at] !== "name") continue;
+    const before = at > 0 ? texts[at - 1] : "";
     if (at < macroEnd || before === "fn" || before === "const" || before === "type") words.add(word);
     if (inHeader || (at < macroEnd && /^[A-Z]/.test(word))) words.add(TYPE_WORD + word);
     if (word === "path" && texts[at + 1] === "=" && /^[[,]$/.test(before)) words.add(HAS_PATH_ATTRIBUTE);

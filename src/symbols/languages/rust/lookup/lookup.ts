@@ -1,5 +1,6 @@
 /** Follows Rust's chains in one tree, step by step. */
 
+import { getOrInsert } from "../../../../util/collections.ts";
 import type { Use } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Hop, ResolvedTarget } from "../../../resolution.ts";
@@ -25,12 +26,20 @@ import { spell } from "./types.ts";
 /** Bounds the memory of one tree's lookups. */
 const KNOWN_MAX = 4096;
 
+interface Found {
+  readonly meaning: Meaning;
+  readonly hops: readonly Hop[];
+}
+
+/** Stands for a chain while it is being followed. An alias that leads to itself means nothing. */
+const NOTHING: Found = { meaning: UNKNOWN, hops: [] };
+
 export class RustLookup {
   readonly #paths: PathLookup;
   readonly #members: RustMemberLookup;
-  readonly #known = new Map<string, { meaning: Meaning; hops: readonly Hop[] }>();
-  /** The chains that are being followed. An alias that leads to itself means nothing. */
-  readonly #open = new Set<string>();
+  /** The chains that have been followed, by module and namespace. */
+  readonly #known = new Map<string, Map<string, Found>>();
+  #knownCount = 0;
 
   constructor(files: FileTree) {
     this.#paths = new PathLookup(new ModuleTree(files));
@@ -38,7 +47,7 @@ export class RustLookup {
   }
 
   /** Returns what a use names. */
-  find(path: string, use: Use): { meaning: Meaning; hops: readonly Hop[] } {
+  find(path: string, use: Use): Found {
     const module = this.#start(path, use);
     const space = (use.space ?? (use.call ? "call" : "value")) as Space;
     // In a macro's input, a name alone may be that of a field, a method or a new item.
@@ -59,7 +68,7 @@ export class RustLookup {
   }
 
   /** Finds the `impl` by which a type has a trait. */
-  implementation(path: string, type: MaybeType, trait: Type): { meaning: Meaning; hops: readonly Hop[] } {
+  implementation(path: string, type: MaybeType, trait: Type): Found {
     this.#paths.hops = [];
     return { meaning: this.#members.impls.implementation(path, type, trait), hops: this.#paths.hops };
   }
@@ -72,6 +81,10 @@ export class RustLookup {
   #start(file: string, reference: Reference): Module | undefined {
     const paths = this.#paths;
     paths.hops = [];
+    if (this.#knownCount >= KNOWN_MAX) {
+      this.#known.clear();
+      this.#knownCount = 0;
+    }
     if (!paths.modules.placement(file)) return undefined;
     let module = moduleOf(file, { scope: reference.within });
     for (; module.scope.endsWith("!"); module = around(module)) {
@@ -90,19 +103,24 @@ export class RustLookup {
 
   #follow(module: Module, chain: string, space: Space, leads = false): Meaning {
     const paths = this.#paths;
-    const key = `${module.file}\0${module.scope}\0${space}${leads}\0${chain}`;
-    const known = this.#known.get(key);
-    if (known) paths.hops.push(...known.hops);
-    if (known || this.#open.has(key)) return known?.meaning ?? UNKNOWN;
+    const place = `${module.file}\0${module.scope}\0${space}${leads}`;
+    const chains = getOrInsert(this.#known, place, () => new Map<string, Found>());
+    const known = chains.get(chain);
+    if (known) {
+      for (const hop of known.hops) paths.hops.push(hop);
+      return known.meaning;
+    }
     const { length } = paths.hops;
-    this.#open.add(key);
+    chains.set(chain, NOTHING);
     try {
       const meaning = this.#step(module, lastStep(chain), space, leads);
-      if (this.#known.size >= KNOWN_MAX) this.#known.clear();
-      this.#known.set(key, { meaning, hops: [...new Set(paths.hops.slice(length))] });
+      const hops = paths.hops.slice(length);
+      chains.set(chain, { meaning, hops: hops.length > 1 ? [...new Set(hops)] : hops });
+      this.#knownCount++;
       return meaning;
-    } finally {
-      this.#open.delete(key);
+    } catch (error) {
+      chains.delete(chain);
+      throw error;
     }
   }
 

@@ -11,7 +11,7 @@ import { macroPathLength, readType } from "./types.ts";
 export function readBlock(reader: Reader, wanted?: string): string {
   const open = reader.at;
   const hasItems = holdsItems(reader);
-  const scope = hasItems ? reader.bodyScope(reader.here.function ?? "_") : reader.here.scope;
+  const scope = hasItems ? reader.bodyScope() : reader.here.scope;
   reader.expect("{");
   return reader.within({ scope, definitions: new Map() }, () => {
     let [value, start] = ["", open];

@@ -24,6 +24,8 @@ const LEVELS = [
 ];
 const PRECEDENCE = new Map(LEVELS.flatMap((level, index) => level.split(" ").map((mark) => [mark, index])));
 const [ASSIGNMENT, RANGE, AND, COMPARISON, SHIFT] = [0, 1, 3, 4, 8];
+/** The marks that make a longer operator with the token after them. */
+const JOINING = wordSet("> >> < & |");
 const BOOL = valueOfType("bool");
 
 /** The methods of `Option`, `Result` and iterators that pass what they hold to a closure. */
@@ -71,7 +73,7 @@ export function requireAlike(reader: Reader, left: string, right: string, at: nu
 function operatorAt(reader: Reader): [string, number] {
   let mark = reader.peek();
   let length = 1;
-  while (/^(>|>>|<|&|\|)$/.test(mark) && reader.touches(length) && PRECEDENCE.has(mark + reader.peek(length)))
+  while (JOINING.has(mark) && reader.touches(length) && PRECEDENCE.has(mark + reader.peek(length)))
     mark += reader.peek(length++);
   return [mark, length];
 }
@@ -156,7 +158,7 @@ function readPrimary(reader: Reader, position: Position): string {
   const { at } = reader;
   const word = reader.peek();
   if (
-    /^(async|gen)$/.test(word) &&
+    (word === "async" || word === "gen") &&
     (/^(\||move)$/.test(reader.peek(1)) || (reader.is("{", 1) && !position.beforeBlock))
   ) {
     reader.next();

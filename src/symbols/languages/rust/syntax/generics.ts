@@ -1,9 +1,12 @@
 /** Reads generic parameters and `where` clauses. */
+import { wordSet } from "../../word-set.ts";
 import { withArguments } from "../chain.ts";
 import type { ItemDetail } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
 import { afterAngles, readBounds, readType } from "./types.ts";
+
+const HEAD_ENDS = wordSet("where { ; }");
 
 /**
  * Reads an item's generic parameters, puts them in scope with their bounds, and returns what they are. The bounds of
@@ -14,7 +17,7 @@ export function readGenerics(reader: Reader): Pick<ItemDetail, "generics" | "def
   const start = reader.at;
   const end = reader.is("<") ? afterAngles(reader, start) : start;
   let clause = end;
-  while (clause < texts.length && !/^(where|[{;}])$/.test(texts[clause]))
+  while (clause < texts.length && !HEAD_ENDS.has(texts[clause]))
     clause = texts[clause] === "<" ? afterAngles(reader, clause) : ends[clause] + 1;
   if (end === start && texts[clause] !== "where") return {};
   const names: string[] = [];

@@ -2,6 +2,7 @@
 
 import type { Declaration } from "../../../facts.ts";
 import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
+import { wordSet } from "../../word-set.ts";
 import { step } from "../chain.ts";
 import { type ItemDetail, joinWords } from "../facts.ts";
 import { readAttributes, readVisibility, underConditions } from "./attributes.ts";
@@ -10,12 +11,14 @@ import { readExpression } from "./expressions.ts";
 import { readGenerics, readWhere } from "./generics.ts";
 import { readExternCrate, readUse } from "./imports.ts";
 import { readMacroDefinition, readMacroItem } from "./macros.ts";
-import type { Head, Owner, Reader } from "./reader.ts";
+import type { Draft, Head, Owner, Reader } from "./reader.ts";
 import { readImpl, readTrait } from "./traits.ts";
 import { macroPathLength, readBounds, readType, readWholeType } from "./types.ts";
 
-const QUALIFIERS = /^(const|async|unsafe|safe|default|auto|extern)$/;
-const ITEM_KEYWORDS = /^(fn|use|struct|enum|const|static|impl|trait|type|mod|macro_rules|extern)$/;
+const QUALIFIERS = wordSet("const async unsafe safe default auto extern");
+const ITEM_KEYWORDS = wordSet("fn use struct enum const static impl trait type mod macro_rules extern");
+
+const NO_GENERICS: ReadonlyMap<string, string> = new Map();
 
 /** Reads items up to and including `close`, which is empty for the end of the file. */
 export function readItems(reader: Reader, close: string, owner?: Owner): void {
@@ -31,11 +34,11 @@ export function readItems(reader: Reader, close: string, owner?: Owner): void {
 /** Returns how many qualifiers stand before an item's keyword. */
 function qualifiersAhead(reader: Reader): number {
   let count = 0;
-  for (; QUALIFIERS.test(reader.peek(count)); count++) {
+  for (; QUALIFIERS.has(reader.peek(count)); count++) {
     if (reader.is("extern", count) && reader.kind(count + 1) === "string") count++;
     else if (
       !/^(fn|impl|trait|static|type)$/.test(reader.peek(count + 1)) &&
-      !QUALIFIERS.test(reader.peek(count + 1))
+      !QUALIFIERS.has(reader.peek(count + 1))
     )
       break;
   }
@@ -52,7 +55,7 @@ export function startsItem(reader: Reader): boolean {
   if (macro > 0)
     return /^(#|pub|fn|struct|enum|static|impl|trait|type|mod|use)$/.test(reader.peek(macro + 2));
   if (word === "const" || word === "static") return !/^(\{|\||move)$/.test(after);
-  return word === "pub" || ITEM_KEYWORDS.test(word) || (count > 1 && word === "{");
+  return word === "pub" || ITEM_KEYWORDS.has(word) || (count > 1 && word === "{");
 }
 
 export function readItem(
@@ -64,7 +67,7 @@ export function readItem(
   const { locals } = reader;
   // An item sees neither the variables nor, unless it is a member, the type parameters around it.
   reader.locals = [];
-  reader.within(owner ? {} : { generics: new Map() }, () =>
+  reader.within(owner ? {} : { generics: NO_GENERICS }, () =>
     underConditions(reader, attributes, () => {
       const visibility = readVisibility(reader) ?? (owner?.isPublic ? "pub" : undefined);
       readAfterHead(reader, { start, attributes, visibility, owner });
@@ -116,17 +119,19 @@ export function declare(
   reader: Reader,
   head: Head,
   at: number,
-  detail: ItemDetail,
-  more: Partial<Declaration>,
+  detail: Draft<ItemDetail>,
+  more: Draft<Partial<Declaration>>,
 ): void {
   const { start, visibility, owner, attributes } = head;
   const name = reader.tokens.texts[at];
   if (name === "_") return;
   const space = detail.kind === "type" ? "type" : "value";
   const full = owner ? owner.name + MEMBER_SEPARATOR + name : name;
-  const known = attributes.rewrites || owner?.rewrites ? {} : more;
-  const place = { visibility, owner: owner?.type, trait: owner?.trait };
-  reader.declare(full, at, start, { ...detail, ...place }, { ...known, space });
+  detail.visibility = visibility;
+  detail.owner = owner?.type;
+  detail.trait = owner?.trait;
+  more.space = space;
+  reader.declare(full, at, start, detail, attributes.rewrites || owner?.rewrites ? { space } : more);
   reader.define([owner ? `${space} ${owner.key} ${name}` : `${space} ${name}`], full, at, owner?.definitions);
   const required = !!more.abstract && attributes.conditions.length === 0;
   owner?.members.push({ name, line: reader.line(at), required });

@@ -154,7 +154,7 @@ function declareGenerated(reader: Reader, start: number, open: number, close: nu
   let type: string | undefined;
   for (let at = open + 1; at < close; at = ends[at] + 1) {
     if (kinds[at] === "name" && NAMING_KEYWORDS.test(texts[at - 1])) {
-      reader.declare(texts[at], at, at, detail);
+      reader.declare(texts[at], at, at, { ...detail });
       type = /^(struct|enum)$/.test(texts[at - 1]) ? texts[at] : undefined;
     } else if (texts[at] === "{" && type) {
       for (let inner = at + 1; inner < ends[at]; inner = ends[inner] + 1) {

@@ -13,11 +13,14 @@ import {
 } from "../../../facts.ts";
 import { joinNames, type Reference } from "../../../reference.ts";
 import { step } from "../chain.ts";
-import type { Expansion, Glob, Item, ItemDetail, RustFacts, Visibility } from "../facts.ts";
+import type { Expansion, Glob, ItemDetail, RustFacts, Visibility } from "../facts.ts";
 import { RustCursor } from "./cursor.ts";
 
 /** The names that are defined in one module, block or list, each with where and in which builds. */
 export type Definitions = Map<string, { line: number; conditions: readonly string[] }[]>;
+
+/** Something that is still being filled in. */
+export type Draft<Value> = { -readonly [Key in keyof Value]: Value[Key] };
 
 export type Outcome = readonly [value: string, at: number];
 
@@ -39,20 +42,35 @@ export interface Surroundings {
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
 const BUILT_IN = /^(?:\{[\w ]+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
 
+function implies(all: readonly string[], some: readonly string[]): boolean {
+  return some.every((condition) => all.includes(condition));
+}
+
 function firstKnown(outcomes: readonly Outcome[]): string {
   return outcomes.find(([value]) => value)?.[0] ?? "";
 }
 
 export class Reader extends RustCursor {
-  readonly items: Item[] = [];
+  readonly items: (Draft<Declaration> & { readonly traits: ItemDetail })[] = [];
   readonly globs: Glob[] = [];
   readonly expansions: Expansion[] = [];
+  /** The name of each function whose body has been given a scope. It is empty for a body outside any function. */
+  readonly numberedFunctions: string[] = [];
   /** The local variables that are in scope, innermost last. */
   locals: (readonly [name: string, value: string])[] = [];
-  here: Surroundings = { scope: "", definitions: new Map(), conditions: [], generics: new Map() };
+  /** It starts with every field, so that all surroundings have one shape, which is much quicker to copy. */
+  here: Surroundings = {
+    scope: "",
+    definitions: new Map(),
+    conditions: [],
+    generics: new Map(),
+    function: undefined,
+    returns: undefined,
+    namesLifetimes: false,
+  };
   /** For the first token of a block, an `if` or a `match`: the value of each of its ends, and where that starts. */
   readonly #outcomes = new Map<number, readonly Outcome[]>();
-  readonly #uses: (Omit<Use, "sites"> & { site: Site })[] = [];
+  readonly #uses: (Use & { sites: Site[] })[] = [];
   readonly #repeats: RepeatedName[] = [];
   readonly #names: number[] = [];
   readonly #bodies = new Map<string, number>();
@@ -60,6 +78,8 @@ export class Reader extends RustCursor {
   constructor(
     readonly nested: NestedGrammar,
     text: string,
+    /** Set when only the declarations are wanted, and no use or name. */
+    readonly isOutline: boolean,
   ) {
     super(text);
   }
@@ -67,7 +87,7 @@ export class Reader extends RustCursor {
   within<Result>(changes: Partial<Surroundings>, read: () => Result): Result {
     const { here } = this;
     const { length } = this.locals;
-    this.here = { ...here, ...changes };
+    this.here = Object.assign({ ...here }, changes);
     const result = read();
     this.here = here;
     this.locals.length = length;
@@ -91,8 +111,9 @@ export class Reader extends RustCursor {
   }
 
   /** Returns a scope for the items in a block of a function. Those of one name are told apart by a number. */
-  bodyScope(name: string): string {
-    const stem = joinNames(this.here.scope, name);
+  bodyScope(): string {
+    this.numberedFunctions.push(this.here.function ?? "");
+    const stem = joinNames(this.here.scope, this.here.function ?? "_");
     const count = (this.#bodies.get(stem) ?? 0) + 1;
     this.#bodies.set(stem, count);
     return `${stem}(${count > 1 ? count : ""})`;
@@ -100,7 +121,7 @@ export class Reader extends RustCursor {
 
   bind(name: string, value: string): void {
     this.locals.push([name, value]);
-    this.#names.push(hashText(`${this.here.function} ${name}`));
+    if (!this.isOutline) this.#names.push(hashText(`${this.here.function} ${name}`));
   }
 
   /** Returns the value of a local variable, or `undefined` if there is none of that name. */
@@ -114,8 +135,9 @@ export class Reader extends RustCursor {
 
   /** Records a use at the token with the index `at`. `args` has an entry for each lifetime, where those are counted. */
   use(chain: string, at: number, manner?: UseManner & Pick<Reference, "args">): void {
-    if (!chain || (BUILT_IN.test(chain) && BUILT_IN.test(manner?.into?.name ?? ""))) return;
-    this.#uses.push({ ...this.reference(chain), ...manner, site: this.lines.siteAt(this.offset(at)) });
+    if (this.isOutline || !chain || (BUILT_IN.test(chain) && BUILT_IN.test(manner?.into?.name ?? ""))) return;
+    const sites = [this.lines.siteAt(this.offset(at))];
+    this.#uses.push({ name: chain, within: this.here.scope || undefined, ...manner, sites });
   }
 
   /** Returns the value of an expression that starts at `at` and may end in several ways. */
@@ -126,6 +148,7 @@ export class Reader extends RustCursor {
 
   /** Records that `value` must have the type of `wanted`. */
   require(value: string, wanted: string | undefined, at: number): void {
+    if (this.isOutline) return;
     const outcomes = this.#outcomes.get(at);
     if (outcomes && firstKnown(outcomes) === value)
       for (const [inner, start] of outcomes) this.require(inner, wanted, start);
@@ -137,15 +160,36 @@ export class Reader extends RustCursor {
     this.use(step(value, `{impl ${trait}}`), at);
   }
 
-  /** Records an item whose name is the token `at`, and whose text runs from the token `start` to the position. */
-  declare(name: string, at: number, start: number, detail: ItemDetail, more?: Partial<Declaration>): void {
+  /**
+   * Records an item whose name is the token `at`, and whose text runs from the token `start` to the position. It keeps
+   * `detail` and adds to it, because copies of objects of many shapes would take most of the time of an outline.
+   */
+  declare(
+    name: string,
+    at: number,
+    start: number,
+    detail: Draft<ItemDetail>,
+    more: Partial<Declaration> = {},
+  ): void {
     const { scope, conditions } = this.here;
+    if (scope) detail.scope = scope;
+    if (conditions.length > 0) detail.conditional = true;
+    const { alias, signatures, shape, holds, variants, abstract, space } = more;
+    const digest = more.digest ?? hashText(this.lines.text, this.offset(start), this.offset(this.at - 1) + 1);
+    const line = this.line(at);
     this.items.push({
       name: joinNames(scope, name),
-      line: this.line(at),
-      digest: hashText(this.lines.text, this.offset(start), this.offset(this.at - 1) + 1),
-      ...more,
-      detail: { ...detail, scope: scope || undefined, conditional: conditions.length > 0 || undefined },
+      line,
+      digest,
+      only: undefined,
+      alias,
+      signatures,
+      shape,
+      holds,
+      variants,
+      abstract,
+      space,
+      traits: detail,
     });
   }
 
@@ -156,8 +200,6 @@ export class Reader extends RustCursor {
   define(keys: readonly string[], name: string, at: number, among = this.here.definitions): void {
     const { conditions, scope } = this.here;
     const line = this.line(at);
-    const implies = (all: readonly string[], some: readonly string[]): boolean =>
-      some.every((condition) => all.includes(condition));
     let first: number | undefined;
     for (const key of keys) {
       const earlier = getOrInsert(among, key, () => []);
@@ -165,25 +207,22 @@ export class Reader extends RustCursor {
         (other) => implies(conditions, other.conditions) || implies(other.conditions, conditions),
       )?.line;
       earlier.push({ line, conditions });
-      this.#names.push(hashText(`${scope} ${key}`));
+      if (!this.isOutline) this.#names.push(hashText(`${scope} ${key}`));
     }
     if (first !== undefined) this.#repeats.push({ name, lines: [first, line] });
   }
 
   finish(): RustFacts {
     const uses = new Map<string, Use & { sites: Site[] }>();
-    for (const { site, ...use } of this.#uses) {
-      const { sites } = getOrInsert(uses, useIdentity(use), () => ({ ...use, sites: [] }));
-      if (sites.at(-1) !== site) sites.push(site);
+    for (const use of this.#uses) {
+      const { sites } = getOrInsert(uses, useIdentity(use), () => use);
+      if (sites.at(-1) !== use.sites[0]) sites.push(use.sites[0]);
     }
     // A private import is seen by the modules below this one, which may be other files.
-    const isLeaf = this.items.every(({ detail }) => detail.file === undefined);
+    const isLeaf = this.items.every(({ traits }) => traits.file === undefined);
+    for (const item of this.items) if (isLeaf && item.alias && !item.traits.visibility) item.only = "inside";
     return {
-      declarations: this.items.map(({ detail, ...item }) => ({
-        ...item,
-        only: isLeaf && item.alias && !detail.visibility ? "inside" : undefined,
-        traits: detail,
-      })),
+      declarations: this.items,
       stars: this.globs,
       uses: [...uses.values()],
       repeats: this.#repeats,

@@ -2,6 +2,18 @@
 import { LineIndex } from "../../../extraction/line-index.ts";
 import { DoesNotParse } from "../../../facts.ts";
 import { wordSet } from "../../word-set.ts";
+import {
+  APOSTROPHE,
+  BrokenTokens,
+  endOf,
+  endOfCharacter,
+  endOfPreamble,
+  endOfString,
+  HASH,
+  LAST_ASCII,
+  QUOTE,
+  skipSpace,
+} from "./scanning.ts";
 
 export type TokenKind = "name" | "keyword" | "lifetime" | "number" | "string" | "character" | "mark";
 
@@ -14,36 +26,48 @@ export interface Tokens {
   readonly ends: readonly number[];
 }
 
-/** A fault that no edition of Rust accepts. */
-export class BrokenTokens extends DoesNotParse {
-  constructor(
-    text: string,
-    offset: number,
-    readonly what: string,
-  ) {
-    super(new LineIndex(text).lineAt(offset));
-  }
-}
-
 /** `async`, `dyn`, `gen`, `try` and `union` are left out, since they are names in some editions or places. */
 const KEYWORDS = wordSet(`
   _ as break const continue else enum extern false fn for if impl in let loop match mod move mut pub ref return static
   struct trait true type unsafe use where while yield
 `);
 
-/** The first lines of a script: a shebang, and a manifest between rows of dashes. */
-const PREAMBLE = /\uFEFF?(?:#!(?!\s*\[).*)?(?:\s*^(-{3,})(?!-)[\s\S]*?^\1(?!-))?/my;
-const SPACE = /(?:[\s\u0085\u200e\u200f]+|\/\/[^\n]*)+/y;
-const COMMENT_EDGE = /\/\*|\*\//g;
 const STRING_START = /[bc]?(?:r(#*))?"/y;
-const STRING_EDGE = /\\[\s\S]|"/g;
-const CHARACTER = /b?'(?:\\(?:u\{[^}]*\}|x..|.)|[^\\'\n])'/suy;
 const NAME = /'?(?:r#)?[\p{XID_Start}_]\p{XID_Continue}*/uy;
 const NUMBER = /0[box]\w+|\d[\d_]*(?:\.(?![.\p{XID_Start}_])[\d_]*)?(?:[eE][+-]?[\d_]+)?\w*/uy;
 const DIGITS = /\d+/y;
 /** `<<`, `>>`, `>=`, `&&` and `||` stay two tokens, because types and closures split them. */
-const MARK = /::|->|=>|\.\.[.=]?|[-+*/%^&|<=!]=|[!-~]/y;
+const LONG_MARKS = [
+  "...",
+  "..=",
+  "..",
+  "::",
+  "->",
+  "=>",
+  "-=",
+  "+=",
+  "*=",
+  "/=",
+  "%=",
+  "^=",
+  "&=",
+  "|=",
+  "<=",
+  "==",
+  "!=",
+];
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
+
+const [OTHER, LETTER, DIGIT, MARK, OPENER, CLOSER] = [0, 1, 2, 3, 4, 5];
+const ASCII = Array.from({ length: LAST_ASCII + 1 }, (_, code) => String.fromCharCode(code));
+/** The class of each ASCII character. Nearly all tokens are told by it, with no regular expression. */
+const CLASSES = Uint8Array.from(ASCII, (character) => {
+  if (/\w/.test(character)) return /\d/.test(character) ? DIGIT : LETTER;
+  if ("([{".includes(character)) return OPENER;
+  if (")]}".includes(character)) return CLOSER;
+  return /[!#-&*-~]/.test(character) ? MARK : OTHER;
+});
+const LONG_MARKS_BY_START = ASCII.map((first) => LONG_MARKS.filter((mark) => mark.startsWith(first)));
 
 export function tokenize(text: string): Tokens {
   const texts: string[] = [];
@@ -51,18 +75,32 @@ export function tokenize(text: string): Tokens {
   const offsets: number[] = [];
   const ends: number[] = [];
   const open: number[] = [];
-  for (let at = skipSpace(text, endOf(PREAMBLE, text, 0)); at < text.length; ) {
-    const [kind, end] = tokenAt(text, at, texts.at(-1) === ".");
-    let piece = text.slice(at, end);
-    const isKeyword = kind === "name" && KEYWORDS.has(piece);
-    if (kind === "name" && piece.startsWith("r#") && !KEYWORDS.has(piece.slice(2))) piece = piece.slice(2);
+  for (let at = skipSpace(text, endOfPreamble(text)); at < text.length; ) {
+    const code = text.charCodeAt(at);
+    const group = code > LAST_ASCII ? OTHER : CLASSES[code];
     const index = texts.length;
+    let kind: TokenKind = "mark";
+    let piece: string;
+    let end = group === LETTER ? endOfPlainName(text, at) : 0;
+    if (end) {
+      piece = text.slice(at, end);
+      kind = KEYWORDS.has(piece) ? "keyword" : "name";
+    } else if (group >= MARK) {
+      piece = group === MARK ? markAt(text, at, code) : ASCII[code];
+      end = at + piece.length;
+    } else {
+      [kind, end] = rareTokenAt(text, at, index > 0 && texts[index - 1] === ".");
+      piece = text.slice(at, end);
+      if (kind === "name" && KEYWORDS.has(piece)) kind = "keyword";
+      else if (kind === "name" && piece.startsWith("r#") && !KEYWORDS.has(piece.slice(2)))
+        piece = piece.slice(2);
+    }
     texts.push(piece);
-    kinds.push(isKeyword ? "keyword" : kind);
+    kinds.push(kind);
     offsets.push(at);
     ends.push(index);
-    if (piece === "(" || piece === "[" || piece === "{") open.push(index);
-    else if (piece === ")" || piece === "]" || piece === "}") {
+    if (group === OPENER) open.push(index);
+    else if (group === CLOSER) {
       const opener = open.pop();
       if (opener === undefined) throw new BrokenTokens(text, at, `${piece} closes nothing`);
       if (CLOSERS[texts[opener]] !== piece) {
@@ -78,61 +116,34 @@ export function tokenize(text: string): Tokens {
   return { texts, kinds, offsets, ends };
 }
 
-/** Returns where a match of the sticky `pattern` at `at` ends, or 0. */
-function endOf(pattern: RegExp, text: string, at: number): number {
-  pattern.lastIndex = at;
-  return pattern.test(text) ? pattern.lastIndex : 0;
+/** Returns 0 for a name that is not all ASCII, or that may be the prefix of a literal or of a raw name. */
+function endOfPlainName(text: string, from: number): number {
+  for (let at = from + 1; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > LAST_ASCII || code === QUOTE || code === APOSTROPHE || code === HASH) return 0;
+    if (CLASSES[code] !== LETTER && CLASSES[code] !== DIGIT) return at;
+  }
+  return text.length;
 }
 
-function tokenAt(text: string, at: number, afterDot: boolean): [TokenKind, end: number] {
+function markAt(text: string, at: number, code: number): string {
+  for (const mark of LONG_MARKS_BY_START[code])
+    if (text[at + 1] === mark[1] && (mark.length === 2 || text[at + 2] === mark[2])) return mark;
+  return ASCII[code];
+}
+
+function rareTokenAt(text: string, at: number, afterDot: boolean): [TokenKind, end: number] {
   const first = text[at];
   // In `pair.0.1` the digits are two fields, and not one fraction.
   if (first >= "0" && first <= "9") return ["number", endOf(afterDot ? DIGITS : NUMBER, text, at)];
-  if ("\"'bcr".includes(first)) {
-    STRING_START.lastIndex = at;
-    const start = STRING_START.exec(text);
-    if (start) return ["string", endOfString(text, at, start)];
-    const end = endOf(CHARACTER, text, at);
-    if (end) return ["character", end];
-  }
-  const name = first >= "A" || first === "'" ? endOf(NAME, text, at) : 0;
+  if (first === '"') return ["string", endOfString(text, at, at)];
+  STRING_START.lastIndex = at;
+  const start = STRING_START.exec(text);
+  if (start) return ["string", endOfString(text, at, at + start[0].length - 1, start[1])];
+  const character = endOfCharacter(text, at);
+  if (character) return ["character", character];
+  const name = endOf(NAME, text, at);
   if (name) return [first === "'" ? "lifetime" : "name", name];
-  const mark = endOf(MARK, text, at);
-  if (!mark) throw new DoesNotParse(new LineIndex(text).lineAt(at));
-  return ["mark", mark];
-}
-
-function endOfString(text: string, at: number, [opening, hashes]: RegExpExecArray): number {
-  if (hashes === undefined) {
-    STRING_EDGE.lastIndex = at + opening.length;
-    while (STRING_EDGE.test(text)) {
-      const end = STRING_EDGE.lastIndex;
-      if (text[end - 1] === '"' && !isEscaped(text, end - 1)) return end;
-    }
-  } else {
-    const close = text.indexOf(`"${hashes}`, at + opening.length);
-    if (close >= 0) return close + 1 + hashes.length;
-  }
-  throw new BrokenTokens(text, at, `${opening} is never closed`);
-}
-
-function isEscaped(text: string, at: number): boolean {
-  let start = at;
-  while (text[start - 1] === "\\") start--;
-  return (at - start) % 2 === 1;
-}
-
-/** Skips white space and comments. Block comments nest. */
-function skipSpace(text: string, from: number): number {
-  let at = endOf(SPACE, text, from) || from;
-  while (text.startsWith("/*", at)) {
-    COMMENT_EDGE.lastIndex = at + 2;
-    for (let depth = 1; depth > 0; ) {
-      const edge = COMMENT_EDGE.exec(text);
-      if (!edge) throw new BrokenTokens(text, at, "/* is never closed");
-      depth += edge[0] === "/*" ? 1 : -1;
-    }
-    at = endOf(SPACE, text, COMMENT_EDGE.lastIndex) || COMMENT_EDGE.lastIndex;
-  }
-  return at;
+  if (first === "'") return ["mark", at + 1];
+  throw new DoesNotParse(new LineIndex(text).lineAt(at));
 }

@@ -58,14 +58,21 @@ export function readPath(reader: Reader, inType: boolean): Path {
       given = NO_ARGUMENTS;
     } else break;
   }
-  return { chain, ...given, at, single: reader.at === start + 1 ? reader.peek(-1) : undefined };
+  return {
+    chain,
+    args: given.args,
+    count: given.count,
+    lifetimes: given.lifetimes,
+    at,
+    single: reader.at === start + 1 ? reader.peek(-1) : undefined,
+  };
 }
 
 /** Reads the path of a type or a trait, records the use, and returns the path with its arguments. */
 export function readTypePath(reader: Reader): string {
   const { chain, args, count, lifetimes, at, single } = readPath(reader, true);
   const isCounted = lifetimes > 0 || reader.here.namesLifetimes;
-  if (!reader.here.generics.has(single ?? ""))
+  if (!reader.isOutline && !reader.here.generics.has(single ?? ""))
     reader.use(chain, at, {
       space: "type",
       typeArguments: count,
@@ -129,6 +136,7 @@ export function afterAngles({ tokens: { texts, ends } }: Reader, start: number):
 
 /** Without `plus`, a `+` after the type belongs to what surrounds it. */
 export function readType(reader: Reader, plus = true): string {
+  if (reader.kind() === "name" && !reader.is("dyn")) return readNamedType(reader, plus);
   if (reader.eat("(")) {
     const parts = reader.list(")", () => readType(reader));
     if (parts.length === 1 && !reader.is(",", -2))
@@ -163,8 +171,12 @@ export function readType(reader: Reader, plus = true): string {
     reader.at = afterAngles(reader, reader.at);
     return readType(reader, plus);
   }
-  if (/^(fn|unsafe|extern)$/.test(reader.peek()))
+  if (reader.is("fn") || reader.is("unsafe") || reader.is("extern"))
     return reader.within({ namesLifetimes: false }, () => readFunctionPointer(reader));
+  return readNamedType(reader, plus);
+}
+
+function readNamedType(reader: Reader, plus: boolean): string {
   if (skipMacro(reader)) return "";
   const path = readTypePath(reader);
   if (!plus || !reader.eat("+")) return valueOfType(path);

@@ -1,0 +1,134 @@
+/** Blanks out the parts of a file that a question can do without. Lines keep their numbers. */
+import { getOrInsert } from "../../../../util/collections.ts";
+import { hashText } from "../../../../util/hash.ts";
+import { countLineEnds } from "../../../extraction/line-index.ts";
+import { endOfLine, type ItemSpan, itemSpans } from "./item-spans.ts";
+import { endOf, endOfPreamble } from "./scanning.ts";
+
+/** Matches what may start an item. */
+const ITEM =
+  /\b(?:fn|struct|enum|union|impl|trait|type|use|mod|const|extern|macro_rules)\s|[^']\bstatic\s|!\s*[([{]\s*#|#!\[/;
+/** Matches an item's attributes and qualifiers, where they are written in the usual way. */
+const LEAD =
+  /(?:#\[(?:[^[\]"]|"[^"\\]*")*\]\s*(?:\/\/[^\n]*\n\s*)*)*(?:pub(?:\([\w :]+\))? )?(?:(?:const|async|unsafe|default) )*/y;
+const KEYWORD = /(?:fn|impl|mod|trait)\b(?!!)/y;
+
+/** An item that holds other items, or a function. */
+interface Block {
+  readonly keyword: string;
+  /** The offset of the first line inside its braces. */
+  readonly inside: number;
+}
+
+function blockOf(text: string, { start, open }: ItemSpan): Block | undefined {
+  const inside = open < 0 ? 0 : endOfLine(text, open + 1);
+  if (!inside) return undefined;
+  const at = endOf(LEAD, text, start);
+  const end = endOf(KEYWORD, text, at);
+  // After a semicolon, the braces are those of another item on the same line.
+  const isOwn = end && !/;[^\]]*$/.test(text.slice(end, open));
+  return isOwn ? { keyword: text.slice(at, end), inside } : undefined;
+}
+
+/** Collects a text in which some ranges are replaced. They must be given in order. */
+class Abridged {
+  readonly #parts: string[] = [];
+  #copied = 0;
+
+  constructor(readonly text: string) {}
+
+  blank(start: number, end: number, mark = ""): void {
+    const lines = "\n".repeat(countLineEnds(this.text.slice(start, end)));
+    this.#parts.push(this.text.slice(this.#copied, start), lines, mark);
+    this.#copied = end;
+  }
+
+  // Joining gives one flat string, which is much quicker to read than a sum of many.
+  toString(): string {
+    return [...this.#parts, this.text.slice(this.#copied)].join("");
+  }
+}
+
+/** Blanks out the bodies of the functions that hold no item. A hash takes their place, so that digests change with them. */
+export function withoutBodies(text: string): string {
+  const result = new Abridged(text);
+  const visit = (from: number, to: number): void => {
+    for (const span of itemSpans(text, from, to)) {
+      const block = blockOf(text, span);
+      if (!block) continue;
+      if (block.keyword !== "fn") visit(block.inside, span.close);
+      else if (!ITEM.test(text.slice(block.inside - 1, span.close)))
+        result.blank(block.inside, span.close, `/*${hashText(text, block.inside, span.close)}*/`);
+    }
+  };
+  visit(endOfPreamble(text), text.length);
+  return result.toString();
+}
+
+/** A range of offsets. */
+type Range = readonly [start: number, end: number];
+
+/** Blanks out the items that both versions have, at any depth. An item whose text holds one of `keptWords` stays. */
+export function withoutSharedItems(texts: readonly string[], keptWords: readonly string[]): string[] {
+  const comparison: Comparison = { texts, keptWords, cuts: [[], []] };
+  findCuts(
+    comparison,
+    texts.map((text) => [endOfPreamble(text), text.length]),
+    false,
+  );
+  return texts.map((text, side) => {
+    const result = new Abridged(text);
+    for (const [start, end] of comparison.cuts[side].sort(([a], [b]) => a - b)) result.blank(start, end);
+    return result.toString();
+  });
+}
+
+/** `texts` and `cuts` have an entry for each version. */
+interface Comparison {
+  readonly texts: readonly string[];
+  readonly keptWords: readonly string[];
+  readonly cuts: readonly Range[][];
+}
+
+/** With `keepsHeads`, only bodies are cut, because an `impl` of a trait is judged by the list of its members. */
+function findCuts(comparison: Comparison, ranges: readonly Range[], keepsHeads: boolean): void {
+  const { texts, keptWords, cuts } = comparison;
+  const all = ranges.map((range, side) => itemSpans(texts[side], ...range));
+  const shared = pairUp(all, (side, { start, end }) => texts[side].slice(start, end));
+  for (const pair of shared) {
+    const { start, end } = pair[0];
+    if (keptWords.some((word) => texts[0].slice(start, end).includes(word))) continue;
+    for (const [side, span] of pair.entries()) {
+      const block = keepsHeads ? blockOf(texts[side], span) : undefined;
+      if (block) cuts[side].push([block.inside, span.close]);
+      else if (!keepsHeads) cuts[side].push([span.start, span.end]);
+    }
+  }
+  const matched = new Set(shared.flat());
+  const edited = all.map((spans) => spans.filter((span) => span.open >= 0 && !matched.has(span)));
+  for (const pair of pairUp(edited, (side, { start, open }) => texts[side].slice(start, open))) {
+    const [old, now] = pair.map((span, side) => blockOf(texts[side], span));
+    if (!old || !now || old.keyword === "fn") continue;
+    const inner = [old, now].map(({ inside }, side) => [inside, pair[side].close] as const);
+    const isOfTrait = old.keyword === "impl" && /\bfor\b/.test(texts[0].slice(pair[0].start, pair[0].open));
+    findCuts(comparison, inner, isOfTrait);
+  }
+}
+
+/** Pairs the spans of two versions that have the same text. A copy that is added has no partner. */
+function pairUp(
+  [before, after]: readonly (readonly ItemSpan[])[],
+  textOf: (side: number, span: ItemSpan) => string,
+): [ItemSpan, ItemSpan][] {
+  // Few items have one length, and to compare two texts is much quicker than to hash them.
+  const unmatched = new Map<number, ItemSpan[]>();
+  for (const span of before) getOrInsert(unmatched, textOf(0, span).length, () => []).push(span);
+  const pairs: [ItemSpan, ItemSpan][] = [];
+  for (const span of after) {
+    const text = textOf(1, span);
+    const rivals = unmatched.get(text.length) ?? [];
+    const index = rivals.findIndex((other) => textOf(0, other) === text);
+    if (index >= 0) pairs.push([rivals.splice(index, 1)[0], span]);
+  }
+  return pairs;
+}
