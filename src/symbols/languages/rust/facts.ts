@@ -1,5 +1,6 @@
 /** What the extractor records about Rust beyond the facts that every language has. */
-import type { Declaration, FileFacts, StarImport } from "../../facts.ts";
+import type { Declaration, FileFacts, StarImport, Use } from "../../facts.ts";
+import type { Reference } from "../../reference.ts";
 
 export type ItemKind =
   | "module"
@@ -21,6 +22,29 @@ export type ItemKind =
 /** An item without one is private to its module and the modules below that. */
 export type Visibility = "pub" | "crate" | "super";
 
+export type Receiver = "self" | "&self" | "&mut self" | "?";
+
+/** What a call or an `impl` says of itself. These are the words of the use's `given`. */
+export type Circumstance =
+  /** It is in an unsafe block or function, or is an `unsafe impl`. */
+  | "unsafe"
+  /** The receiver is a variable that is not declared `mut`. */
+  | "immutable"
+  /** It is a function of an `impl`, and stands for the one in its trait. It comes with that function's `Receiver`. */
+  | "implements"
+  | Receiver;
+
+export function circumstances(
+  ...words: readonly (Circumstance | false | undefined)[]
+): Reference | undefined {
+  const name = words.filter(Boolean).join();
+  return name ? { name } : undefined;
+}
+
+export function circumstancesOf({ given }: Use): readonly Circumstance[] {
+  return (given?.name.split(",") ?? []) as Circumstance[];
+}
+
 export interface ItemDetail {
   readonly kind: ItemKind;
   /** The inline modules and function bodies around the item, such as `tests.run()`. */
@@ -40,8 +64,10 @@ export interface ItemDetail {
   /** How many of those have a default, and how many lifetime parameters it has besides. */
   readonly defaults?: number;
   readonly lifetimes?: number;
-  /** Set for a function that takes `self`. Its signature leaves that parameter out. */
-  readonly method?: true;
+  /** How a function takes `self`, which its signature leaves out. It is `?` for a written type, such as `Box<Self>`. */
+  readonly method?: Receiver;
+  /** Set for a function or a trait that is declared `unsafe`. */
+  readonly unsafe?: true;
   /** For a module that is not inline: its `#[path]`, or an empty string. It is `?` when that depends on the build. */
   readonly file?: string;
   /** Set when a derive or an attribute may add members to the item, or change those that it has. */

@@ -6,6 +6,7 @@ import { syntaxError } from "../../proof/tokens.ts";
 import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { FactsReader, FileTree, Language } from "../language.ts";
+import { confirmRust } from "./confirm.ts";
 import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
 import { itemOf } from "./facts.ts";
 import { judgeRust } from "./judge.ts";
@@ -36,6 +37,7 @@ export const RUST: Language = {
     return name === "mod.rs" ? basename(dirname(path)) : name.slice(0, -".rs".length);
   },
   judge: judgeRust,
+  confirm: confirmRust,
   // An item of an inline module may be written without that module, and any file may rely on an `impl`.
   reliantText: (before) =>
     before.map(({ name }) => (name.includes(" for ") ? "" : name.replace(/.*[.:]| as _/g, ""))),

@@ -7,9 +7,11 @@ import type { DeclaredTarget, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
+import { refusesComparison } from "./lookup/comparisons.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
-import { isParameter, isReference, refuses, spell } from "./lookup/types.ts";
+import { COMPARED, isParameter, isReference, refuses, spell } from "./lookup/types.ts";
+import { permissionFault } from "./permissions.ts";
 
 /** A value, as a file names it. */
 type Value = readonly [path: string, value: Reference | null | undefined];
@@ -31,7 +33,12 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     return { target, hops, guessed, fault: { is: target.is } };
   if (meaning.is !== "items") return { target, hops };
   const fault = use.call ? callFault(lookup, path, meaning, use.call) : lackFault(meaning, use);
-  const verdict = { target, hops, guessed, fault: fault ?? genericsFault(meaning, use) };
+  const verdict = {
+    target,
+    hops,
+    guessed,
+    fault: fault ?? genericsFault(meaning, use) ?? permissionFault(lookup, path, use, meaning),
+  };
   return verdict.fault || guessed || !use.call
     ? verdict
     : withBounds(lookup, path, meaning, use.call, verdict);
@@ -61,8 +68,14 @@ function typeFault(lookup: RustLookup, [home, place]: Value, [path, value]: Valu
   if (!place || !value) return undefined;
   const wanted = lookup.typeOf(home, place);
   const given = wanted && lookup.typeOf(path, value);
-  if (!wanted || !given || !refuses(wanted.type, given.type, (type) => lookup.mayDeref(path, type)))
-    return undefined;
+  if (!wanted || !given) return undefined;
+  const isRefused =
+    wanted.type.head === COMPARED
+      ? refusesComparison(given.type.args[0], wanted.type.args[0], (type) =>
+          lookup.comparesWidely(path, type),
+        )
+      : refuses(wanted.type, given.type, (type) => lookup.mayDeref(path, type));
+  if (!isRefused) return undefined;
   return {
     is: "mistyped",
     mismatch: {

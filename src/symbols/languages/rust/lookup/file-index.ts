@@ -17,6 +17,8 @@ import { localDependency, type Package, sourcesOf } from "./packages.ts";
 export const TYPE_WORD = "+";
 export const MACRO_WORD = "!";
 export const HAS_PATH_ATTRIBUTE = "#path";
+/** Marks a file that may let one type be compared with another. */
+export const HAS_MIXED_COMPARISON = "#compares";
 
 const TELLING_WORDS: ContentReader<string> = {
   id: "rust words",
@@ -45,6 +47,8 @@ function tellingWords(text: string): Set<string> {
     const before = at > 0 ? texts[at - 1] : "";
     if (at < macroEnd || before === "fn" || before === "const" || before === "type") words.add(word);
     if (inHeader || (at < macroEnd && /^[A-Z]/.test(word))) words.add(TYPE_WORD + word);
+    if (texts[at + 1] === "<" && (word === "PartialEq" || word === "PartialOrd"))
+      words.add(HAS_MIXED_COMPARISON);
     if (word === "path" && texts[at + 1] === "=" && /^[[,]$/.test(before)) words.add(HAS_PATH_ATTRIBUTE);
     if (texts[at + 1] !== "!" || EVALUATING_MACROS.has(word) || isConditional(word)) continue;
     if (word === "macro_rules") words.add(MACRO_WORD + texts[at + 2]);

@@ -3,7 +3,7 @@ import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { typeName } from "../chain.ts";
 import { hasWord, type Item } from "../facts.ts";
-import { TYPE_WORD } from "./file-index.ts";
+import { HAS_MIXED_COMPARISON, TYPE_WORD } from "./file-index.ts";
 import {
   isSameItem,
   type MaybeType,
@@ -84,6 +84,27 @@ export class Impls {
     return mayBeWritten || declared.item.detail.open || this.mayHide(user, type, name)
       ? UNKNOWN
       : undeclared(`impl ${name} for ${type.head}`, declared.file);
+  }
+
+  /** Whether an `impl` may let a declared type be compared with another type. */
+  comparesWidely(user: string, type: Type): boolean {
+    const naming = this.filesWith(user, TYPE_WORD + type.head);
+    // A block may name the type by an alias, and a macro may be given it.
+    const isWide = (file: string): boolean =>
+      naming.includes(file) ||
+      this.#macroHas(file, "PartialEq") ||
+      this.#macroHas(file, "PartialOrd") ||
+      !!this.#modules
+        .outline(file)
+        ?.declarations.some(
+          (item) => /^impl Partial(Eq|Ord) /.test(item.name) && this.belongsTo({ file, item }, type),
+        );
+    return (
+      !!type.declared?.item.detail.open ||
+      this.filesWith(user, HAS_MIXED_COMPARISON).some(isWide) ||
+      naming.some((file) => !this.#modules.outline(file)) ||
+      this.mayHide(user, type, "PartialEq")
+    );
   }
 
   /** Whether a trait has an `impl` that may cover any type: a blanket one, or one that a macro writes. */

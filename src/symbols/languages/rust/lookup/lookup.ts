@@ -20,7 +20,7 @@ import { RustMemberLookup } from "./members.ts";
 import { around, type Module, ModuleTree, moduleOf } from "./module-tree.ts";
 import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
-import { implementerIn, operate, standardType } from "./standard-types.ts";
+import { implementersIn, operate, standardType } from "./standard-types.ts";
 import { spell } from "./types.ts";
 
 /** Bounds the memory of one tree's lookups. */
@@ -71,6 +71,10 @@ export class RustLookup {
   implementation(path: string, type: MaybeType, trait: Type): Found {
     this.#paths.hops = [];
     return { meaning: this.#members.impls.implementation(path, type, trait), hops: this.#paths.hops };
+  }
+
+  comparesWidely(path: string, type: Type): boolean {
+    return this.#paths.aside(() => this.#members.impls.comparesWidely(path, type));
   }
 
   mayDeref(path: string, type: Type): boolean {
@@ -147,8 +151,16 @@ export class RustLookup {
     if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.detail.kind === "field")) {
       const type = this.#valueOf(owner);
       const trait = /^\{impl (\w+)\}$/.exec(name)?.[1];
-      if (trait)
-        return this.#members.impls.implementation(user.file, implementerIn(type, trait), typeNamed(trait));
+      if (trait) {
+        const found = implementersIn(type, trait).map((one) =>
+          this.#members.impls.implementation(user.file, one, typeNamed(trait)),
+        );
+        return found.find(({ is }) => is === "missing") ?? found[0] ?? UNKNOWN;
+      }
+      if (name === "{item}" || name === "{visited}") {
+        const iterated = this.#members.iteratorOf(user.file, type, name === "{item}");
+        return { is: "value", type: operate(name, iterated ?? type, undefined) };
+      }
       if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
       if (name.endsWith("!")) {
         const [macro, ...others] = paths.expansions.macrosNamed(user.file, name.slice(0, -1)) ?? [];

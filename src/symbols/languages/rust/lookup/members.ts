@@ -17,6 +17,7 @@ import {
 } from "./meaning.ts";
 import { type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
+import { lacksMethod, mayProvide } from "./standard-methods.ts";
 import {
   COMMON_METHODS,
   isStandardMethod,
@@ -25,13 +26,14 @@ import {
   PLAIN_TRAITS,
   RESULT_METHODS,
 } from "./standard-names.ts";
-import { constructed, POINTERS, resultOf } from "./standard-types.ts";
+import { constructed, ITERATOR, POINTERS, resultOf } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
-import { asPart, isParameter, peeled, substitute, unify } from "./types.ts";
+import { asPart, isParameter, peeled, spell, substitute, unify } from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
+const NO_METHODS: ReadonlySet<string> = new Set();
 const OF_PLAIN_TRAITS = wordSet("Err Error IntoIter Item Output Target default from_iter from_str");
 const OF_PIN_OR_COW = wordSet(
   "get_mut get_ref get_unchecked_mut into_owned into_ref map_unchecked_mut set to_mut",
@@ -105,6 +107,11 @@ export class RustMemberLookup {
     }
     const unimported = this.#traits.unimported(self, query);
     if (unimported) return unimported;
+    if (bound && lacksMethod(self.head, name)) {
+      // Only a trait of the repository can be expected to give the type such a method.
+      const found = this.#byName(query, true, NO_METHODS);
+      return found.is === "missing" ? undeclared(self.head + MEMBER_SEPARATOR + name) : found;
+    }
     const result = bound
       ? resultOf(self, name, query.argument)
       : value === self
@@ -119,6 +126,27 @@ export class RustMemberLookup {
     if (self.head.includes(".") && !self.head.startsWith("std.")) return UNKNOWN;
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
     return this.#byName(query, true, own);
+  }
+
+  /** Returns an iterator of the items that a declared type yields. A loop also takes a type with `IntoIterator`. */
+  iteratorOf(user: string, value: MaybeType, inLoop: boolean): MaybeType {
+    const { impls } = this;
+    const self = peeled(value);
+    if (!self?.declared) return undefined;
+    const [placed, ...others] = impls
+      .membersIn(impls.filesWith(user, "Item", TYPE_WORD + self.head), "Item")
+      .filter((one) => {
+        const trait = /^std\.(?:iter\.)?(Into)?Iterator$/.exec(impls.traitOf(one)?.head ?? "");
+        return trait && (inLoop || !trait[1]) && impls.belongsTo(one, self);
+      });
+    if (!placed) return undefined;
+    // The type and a reference to it may each have a block, and their items differ as a rule in a reference alone.
+    const [item, ...rivals] = [placed, ...others].map((one) =>
+      this.typeIn(one, one.item.holds?.name, { self }),
+    );
+    if (rivals.some((rival) => spell(peeled(rival)) !== spell(peeled(item)))) return undefined;
+    this.paths.pass(placed);
+    return typeNamed(ITERATOR, rivals.length > 0 ? asPart(item) : item);
   }
 
   mayDeref(user: string, type: Type): boolean {
@@ -183,10 +211,12 @@ export class RustMemberLookup {
     if (COMMON_METHODS.has(name)) return UNKNOWN;
     const provided = this.#provided(self, query);
     if (provided) return provided;
+    const iterator = bound && isStandardMethod(name) ? this.iteratorOf(user.file, self, false) : undefined;
+    const adapted = iterator && resultOf(iterator, name, query.argument);
+    if (adapted) return { is: "function", result: adapted };
     const isOpen = impls.blocksOf(user.file, self).some((block) => {
       const trait = impls.traitOf(block);
-      if (trait?.declared || PLAIN_TRAITS.has(trait?.head.replace(/.*\./, "") ?? "")) return false;
-      return !trait?.head.startsWith("std.") || isStandardMethod(name);
+      return !trait?.declared && mayProvide(trait?.head ?? "", name);
     });
     const mayBeVariant = !bound && declared.item.variants && /^[A-Z].*[a-z]/.test(name);
     if (!mayBeVariant && (isOpen || declared.item.detail.open || impls.mayHide(user.file, self, name)))

@@ -2,9 +2,9 @@
 import { wordSet } from "../../word-set.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { NUMBERS } from "./standard-names.ts";
-import { asPart, isReference, PART, peeled } from "./types.ts";
+import { asPart, COMPARED, isReference, PART, peeled } from "./types.ts";
 
-const ITERATOR = "{iterator}";
+export const ITERATOR = "{iterator}";
 const [BOOL, USIZE] = [typeNamed("bool"), typeNamed("usize")];
 
 /** Types that lend their methods and fields to what they hold. */
@@ -23,15 +23,13 @@ export function standardType(path: string, args: readonly MaybeType[]): Type {
   return { head: isFollowed && path.startsWith("std.") ? head : path, args };
 }
 
-/** Returns the type that must implement a trait for a value to have it, as `Option<T>` needs `T` to. */
-export function implementerIn(value: MaybeType, trait: string): MaybeType {
+/** Returns the types that must implement a trait for a value to have it, as `Option<T>` needs `T` to. */
+export function implementersIn(value: MaybeType, trait: string): Type[] {
   const type = /^(Debug|Display|PartialEq|Eq)$/.test(trait) ? peeled(value) : value;
+  if (!type || type.declared) return type ? [type] : [];
   const isPassedOn =
-    type &&
-    !type.declared &&
-    /^(Option|Vec|\{slice\})$/.test(type.head) &&
-    !/^(Default|Display)$/.test(trait);
-  return isPassedOn ? implementerIn(type.args[0], trait) : type;
+    /^(Option|Result|Vec|\{slice\}|\{tuple\})$/.test(type.head) && !/^(Default|Display)$/.test(trait);
+  return isPassedOn ? type.args.flatMap((inner) => implementersIn(inner, trait)) : [];
 }
 
 /** Returns the type of what a loop over a value yields. */
@@ -59,6 +57,8 @@ export function operate(name: string, value: MaybeType, argument: MaybeType): Ma
   switch (name) {
     case PART:
       return asPart(value);
+    case COMPARED:
+      return typeNamed(COMPARED, value);
     case "{*}":
       if (isReference(value)) return value.args[0];
       if (value.head === PART) return NUMBERS.has(head) || head === "bool" ? value : undefined;
@@ -109,6 +109,8 @@ const OF_WRAPPER = table({
   "as_mut as_ref cloned copied": loosened,
   "ok_or ok_or_else": ({ args }) => typeNamed("Result", args[0]),
   ok: ({ args }) => option(args[0]),
+  err: ({ args }) => option(args[1]),
+  "expect_err unwrap_err": ({ args }) => args[1],
   map: ({ head, args }, result) => typeNamed(head, result, args[1]),
   and_then: ({ head }, result) => (result?.head === head && !result.declared ? result : typeNamed(head)),
   "is_err is_none is_ok is_some": () => BOOL,
@@ -151,6 +153,18 @@ const OF_INTEGER = table({
   "checked_add checked_div checked_mul checked_sub": option,
 });
 
+const borrowed = (type: Type): Type => typeNamed("{&}", type);
+
+const OF_TEXT = table({
+  "as_str trim trim_end trim_start": () => borrowed(typeNamed("str")),
+  as_bytes: () => borrowed(typeNamed("{slice}", typeNamed("u8"))),
+  into_bytes: () => typeNamed("Vec", typeNamed("u8")),
+  chars: () => iterator(typeNamed("char")),
+  "contains ends_with starts_with": () => BOOL,
+  "replace to_lowercase to_uppercase": () => typeNamed("String"),
+  parse: (_, named) => typeNamed("Result", named),
+});
+
 const OF_CELL = table({
   "borrow borrow_mut": ({ head, args }) => (head === "RefCell" ? typeNamed("Ref", args[0]) : undefined),
   "lock read write": ({ args }) => typeNamed("Result", typeNamed("MutexGuard", args[0])),
@@ -167,6 +181,7 @@ export function resultOf(type: Type, method: string, argument: MaybeType): Maybe
     MAPS.has(head) && OF_MAP,
     (LISTS.has(head) || MAPS.has(head) || /^(Option|HashSet|BTreeSet|String|str)$/.test(head)) &&
       OF_COLLECTION,
+    (head === "String" || head === "str") && OF_TEXT,
     isIterator && OF_ITERATOR,
     NUMBERS.has(head) && OF_INTEGER,
     /^(RefCell|Mutex|RwLock)$/.test(head) && OF_CELL,

@@ -6,11 +6,19 @@ import { NUMBERS } from "./standard-names.ts";
 /** The head of a type that may or may not be behind a reference, as a variable in a pattern is. */
 export const PART = "{part}";
 
+/** The head of a type whose value is an operand of `==`, `<` or the like. */
+export const COMPARED = "{compared}";
+
 /** Built-in types that are never another name for a type, and that a reference to them is never coerced from. */
 const PLAIN = wordSet("bool char str Option Result {slice} {tuple}");
 const OWNING = wordSet(
   "Arc BTreeMap BTreeSet Box HashMap HashSet Rc String Vec VecDeque {function} {future}",
 );
+
+const STANDARD_DATA = wordSet(`
+  Duration File Instant IpAddr Ipv4Addr Ipv6Addr NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize OsString PathBuf
+  Range RangeInclusive SocketAddr SystemTime
+`);
 
 export function isReference({ head }: Type): boolean {
   return head === "{&}" || head === "{&mut}";
@@ -54,6 +62,7 @@ export function spell(type: MaybeType): string {
   const args = type.args.map(spell);
   const special: Readonly<Record<string, string>> = {
     [PART]: args[0],
+    [COMPARED]: args[0],
     "{&}": `&${args[0]}`,
     "{&mut}": `&mut ${args[0]}`,
     "{slice}": `[${args[0]}]`,
@@ -70,7 +79,12 @@ export function spell(type: MaybeType): string {
   return args.some((argument) => argument !== "_") ? `${head}<${args.join(", ")}>` : head;
 }
 
-function isCertain({ head, declared }: Type): boolean {
+/** Whether a type is a struct or an enum of the standard library that is not followed. None is an alias, or a trait. */
+function isStandardData({ head, declared }: Type): boolean {
+  return !declared && head.startsWith("std.") && STANDARD_DATA.has(head.slice(head.lastIndexOf(".") + 1));
+}
+
+export function isCertain({ head, declared }: Type): boolean {
   if (!declared) return NUMBERS.has(head) || PLAIN.has(head) || OWNING.has(head);
   return declared.item.detail.kind === "struct" || declared.item.detail.kind === "enum";
 }
@@ -90,7 +104,10 @@ export function refuses(wanted: MaybeType, given: MaybeType, mayDeref: (type: Ty
       inner && (inner.declared ? !mayDeref(inner) : NUMBERS.has(inner.head) || PLAIN.has(inner.head));
     return !!isFixed && refuses(peeled(wanted), inner, mayDeref);
   }
-  if (![wanted, given].every((type) => isReference(type) || isCertain(type))) return false;
+  const isKnown = (type: Type): boolean => isReference(type) || isCertain(type);
+  // One type of the standard library may have several paths.
+  if (isStandardData(wanted) || isStandardData(given)) return isKnown(wanted) || isKnown(given);
+  if (!isKnown(wanted) || !isKnown(given)) return false;
   const isSame =
     wanted.declared || given.declared ? isSameItem(wanted.declared, given.declared) : areAlike(wanted, given);
   if (!isSame) return true;
@@ -100,7 +117,7 @@ export function refuses(wanted: MaybeType, given: MaybeType, mayDeref: (type: Ty
   return isAligned && wanted.args.some((argument, index) => refuses(argument, given.args[index], mayDeref));
 }
 
-function areAlike({ head: a }: Type, { head: b }: Type): boolean {
+export function areAlike({ head: a }: Type, { head: b }: Type): boolean {
   const covers = (literal: string, other: string): boolean =>
     NUMBERS.has(other) &&
     (literal === "{integer}" ? /^[iu]/.test(other) : literal === "{float}" && other.startsWith("f"));

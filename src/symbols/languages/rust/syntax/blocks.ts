@@ -90,7 +90,8 @@ export function readBlockLike(reader: Reader): string {
   if (reader.is("{")) return readBlock(reader);
   const { at } = reader;
   const word = reader.next();
-  if (word === "unsafe" || word === "const") return readBlock(reader);
+  if (word === "unsafe") return reader.within({ isUnsafe: true }, () => readBlock(reader));
+  if (word === "const") return readBlock(reader);
   if (word === "if") return readIf(reader, at);
   if (word === "match") return readMatch(reader, at);
   if (reader.eat(":")) readBlockLike(reader);

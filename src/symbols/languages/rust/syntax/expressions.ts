@@ -3,6 +3,7 @@
 import type { CallArguments } from "../../../facts.ts";
 import { wordSet } from "../../word-set.ts";
 import { step, UNIT, UNKNOWN_VALUE, valueOfType, withArguments } from "../chain.ts";
+import { circumstances } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
 import { literalValue, readElements, readStructLiteral } from "./literals.ts";
 import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
@@ -55,6 +56,7 @@ export function readExpression(reader: Reader, position: Position = {}, lowest =
     const isOpen = level === RANGE && !startsExpression(reader, inner);
     const right = isOpen ? "" : readExpression(reader, inner, level === ASSIGNMENT ? level : level + 1);
     if (mark === "=") reader.require(right, value, at);
+    else if (level === COMPARISON) requireComparable(reader, value, right, at);
     else if (level !== SHIFT && !/^(<<|>>)=$/.test(mark)) requireAlike(reader, value, right, at);
     if (mark === "==" || mark === "!=") reader.requireTrait(value, "PartialEq", at);
     if (level === ASSIGNMENT) value = "";
@@ -65,8 +67,13 @@ export function readExpression(reader: Reader, position: Position = {}, lowest =
 }
 
 /** Records that two operands must have one type, should both turn out to be of built-in types. */
-export function requireAlike(reader: Reader, left: string, right: string, at: number): void {
+function requireAlike(reader: Reader, left: string, right: string, at: number): void {
   reader.require(step(left, "{operand}"), step(right, "{operand}"), at);
+}
+
+/** Records that two values must be of types that can be compared. */
+export function requireComparable(reader: Reader, left: string, right: string, at: number): void {
+  reader.require(step(left, "{compared}"), step(right, "{compared}"), at);
 }
 
 /** Returns the operator that is next, and the number of its tokens. */
@@ -124,11 +131,23 @@ function readMember(reader: Reader, receiver: string): string {
   }
   const { call, results } = readArguments(reader, VISITING.has(name) ? step(receiver, "{visited}") : "");
   const method = member || step(UNKNOWN_VALUE, name);
-  if (call) reader.use(method, at, { call, typeArguments: types.length || undefined });
+  const given = circumstances(reader.here.isUnsafe && "unsafe", isOnVariable(reader, at) && "immutable");
+  if (call) reader.use(method, at, { call, given, typeArguments: types.length || undefined });
   // What these methods of the standard library return depends on their argument, or on its result if it is called.
   const isCalled = /^(map|and_then|filter_map|find_map)$/.test(name) && !call?.values;
   const isTelling = types.length === 0 && results[0] && (isCalled || /^(get|get_mut|zip)$/.test(name));
   return `${withArguments(method, isTelling ? [valueOfType("{argument}", results)] : types)}()`;
+}
+
+/** Whether the method whose name is the token `at` is called on a variable that is not declared `mut`. */
+function isOnVariable(reader: Reader, at: number): boolean {
+  const { texts, kinds } = reader.tokens;
+  return (
+    kinds[at - 2] === "name" &&
+    texts[at - 3] !== "." &&
+    texts[at - 3] !== "::" &&
+    reader.isImmutable(texts[at - 2])
+  );
 }
 
 /** `results` has each argument's value, or for a closure the value of its body. */
@@ -243,7 +262,8 @@ function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
   if (chain === "Some") return valueOfType("Option", results);
   if (chain === "Ok" || chain === "Err")
     return valueOfType("Result", chain === "Ok" ? results : ["", ...results]);
-  reader.use(chain, at, { call, typeArguments: args.length || undefined });
+  const given = circumstances(reader.here.isUnsafe && "unsafe");
+  reader.use(chain, at, { call, given, typeArguments: args.length || undefined });
   if (/^(Box|Rc|Arc|RefCell|Mutex|RwLock)\.new$/.test(chain))
     return valueOfType(chain.slice(0, -".new".length), results);
   return chain && `${withArguments(chain, args)}()`;

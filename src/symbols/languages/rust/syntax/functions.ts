@@ -1,6 +1,7 @@
 /** Reads functions and methods. */
 
 import { step, UNIT, valueOfType } from "../chain.ts";
+import { circumstances, type Receiver } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
 import { readBlock } from "./blocks.ts";
 import { readGenerics, readWhere } from "./generics.ts";
@@ -9,7 +10,8 @@ import { applyPattern, readSinglePattern } from "./patterns.ts";
 import type { Head, Reader } from "./reader.ts";
 import { readType } from "./types.ts";
 
-export function readFunction(reader: Reader, head: Head, isAsync: boolean): void {
+export function readFunction(reader: Reader, head: Head, qualifiers: readonly string[]): void {
+  const unsafe = qualifiers.includes("unsafe") || undefined;
   const { at } = reader;
   const name = reader.name();
   reader.here = { ...reader.here, function: name };
@@ -19,9 +21,13 @@ export function readFunction(reader: Reader, head: Head, isAsync: boolean): void
   readWhere(reader);
   const hasBody = !reader.eat(";");
   const wanted = head.attributes.rewrites ? undefined : result;
-  if (hasBody) reader.within({ returns: wanted }, () => readBlock(reader, wanted));
+  if (hasBody)
+    reader.within(
+      { returns: wanted, isUnsafe: unsafe || head.attributes.rewrites || head.owner?.rewrites },
+      () => readBlock(reader, wanted),
+    );
   const values = takes.map((type) => (type ? reader.reference(type) : null));
-  const returns = isAsync ? valueOfType("{future}", [result]) : result;
+  const returns = qualifiers.includes("async") ? valueOfType("{future}", [result]) : result;
   const signature = {
     required: takes.length - optional,
     positional: takes.length,
@@ -32,20 +38,24 @@ export function readFunction(reader: Reader, head: Head, isAsync: boolean): void
     signatures: Number.isFinite(optional) ? [signature] : undefined,
     abstract: !hasBody || undefined,
   };
-  declare(reader, head, at, { kind: "function", generics, method }, more);
-  if (!head.owner?.trait) return;
+  declare(reader, head, at, { kind: "function", generics, method, unsafe }, more);
+  if (!head.owner?.trait || reader.isOutline) return;
   // A function of an `impl` must fit the one in its trait, as a call with the same parameters would.
   const declared = step(head.owner.trait, name);
   const call = { count: values.length + (method ? 1 : 0), values: method ? [null, ...values] : values };
   const isPlain = optional === 0 && !head.attributes.rewrites && !head.owner.rewrites;
-  reader.use(declared, at, isPlain ? { call } : {});
+  reader.use(
+    declared,
+    at,
+    isPlain ? { call, given: circumstances("implements", method, unsafe && "unsafe") } : {},
+  );
   if (isPlain && declared) reader.require(returns, `${declared}()`, at);
 }
 
 /** `optional` counts the parameters that only some builds have. It is infinite for a variadic function. */
-function readParameters(reader: Reader): { takes: string[]; method?: true; optional: number } {
+function readParameters(reader: Reader): { takes: string[]; method?: Receiver; optional: number } {
   const takes: string[] = [];
-  let method: true | undefined;
+  let method: Receiver | undefined;
   let optional = 0;
   reader.expect("(");
   reader.list(")", () => {
@@ -55,9 +65,11 @@ function readParameters(reader: Reader): { takes: string[]; method?: true; optio
     if (reader.is("self") && !reader.is("::", 1)) {
       const borrow = reader.tokens.texts[at] === "&" && (reader.is("mut", -1) ? "{&mut}" : "{&}");
       const own = valueOfType(reader.here.generics.get("Self") ?? "");
+      const isImmutable = reader.at === at;
       reader.next();
-      reader.bind("self", reader.eat(":") ? readType(reader) : borrow ? valueOfType(borrow, [own]) : own);
-      method = true;
+      method = reader.is(":") ? "?" : borrow === "{&mut}" ? "&mut self" : borrow ? "&self" : "self";
+      const type = reader.eat(":") ? readType(reader) : borrow ? valueOfType(borrow, [own]) : own;
+      reader.bind("self", type, isImmutable);
       return;
     }
     reader.at = at;

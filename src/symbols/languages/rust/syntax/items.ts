@@ -86,16 +86,16 @@ function readAfterHead(reader: Reader, head: Head): void {
 function readKeywordItem(reader: Reader, head: Head): void {
   const first = reader.at;
   reader.at += qualifiersAhead(reader);
-  const isAsync = reader.tokens.texts.slice(first, reader.at).includes("async");
+  const qualifiers = reader.tokens.texts.slice(first, reader.at);
   const keyword = reader.is("{") && reader.at > first ? "extern" : reader.next();
   noteAttributes(reader, head, keyword);
-  if (keyword === "fn") reader.nested.readFunction(reader, head, isAsync);
+  if (keyword === "fn") reader.nested.readFunction(reader, head, qualifiers);
   else if (keyword === "use") readUse(reader, head);
   else if (keyword === "mod") readModule(reader, head);
   else if (keyword === "struct" || keyword === "union") readStruct(reader, head, keyword === "union");
   else if (keyword === "enum") readEnum(reader, head);
-  else if (keyword === "trait") readTrait(reader, head);
-  else if (keyword === "impl") readImpl(reader, head);
+  else if (keyword === "trait") readTrait(reader, head, qualifiers.includes("unsafe"));
+  else if (keyword === "impl") readImpl(reader, head, qualifiers.includes("unsafe"));
   else if (keyword === "type") readTypeAlias(reader, head);
   else if (keyword === "const" || keyword === "static") readConstant(reader, head);
   else if (keyword === "extern" && reader.eat("crate")) readExternCrate(reader, head);

@@ -2,10 +2,10 @@
 
 import { joinNames } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { step, valueOfType } from "../chain.ts";
+import { step, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
 import { joinWords } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
-import { readExpression, requireAlike } from "./expressions.ts";
+import { readExpression, requireComparable } from "./expressions.ts";
 import { readElements } from "./literals.ts";
 import { applyPattern, readPattern } from "./patterns.ts";
 import type { Owner, Reader } from "./reader.ts";
@@ -86,11 +86,13 @@ function readInput(reader: Reader, macro: string, close: string): string {
     // A macro of the repository may put a word of its own before an argument.
     if (reader.kind() === "name" && /^(name|number|string)$/.test(reader.kind(1) ?? "")) reader.next();
     if (reader.kind() === "string") strings.push([reader.at, index]);
-    return readExpression(reader);
+    const value = readExpression(reader);
+    // It may also take pairs, as in `key => value`.
+    return reader.eat("=>") ? readExpression(reader) : value;
   });
   const compares = /^(debug_)?assert_(eq|ne)$/.test(macro);
   if (compares) {
-    requireAlike(reader, values[0] ?? "", values[1] ?? "", at);
+    requireComparable(reader, values[0] ?? "", values[1] ?? "", at);
     for (const trait of ["PartialEq", "Debug"]) reader.requireTrait(values[0] ?? "", trait, at);
   } else if (macro.endsWith("assert")) reader.require(values[0] ?? "", valueOfType("bool"), at);
   if (strings.length > 0 && /^(e?print|write|format)/.test(macro))
@@ -177,6 +179,7 @@ export function readMacroDefinition(reader: Reader, start: number): void {
   for (let index = open; index < closer; index++) {
     if (texts[index] === "impl") words.push("impl");
     else if (texts[index] === "fn" && texts[index + 1] === "$") words.push("$fn");
+    else if (kinds[index] === "name" && texts[index - 1] === ".") useMethodInRule(reader, index);
     else if (kinds[index] === "name" && texts[index - 1] !== "$")
       words.push(texts[index + 1] === "!" ? `${texts[index]}!` : texts[index]);
   }
@@ -189,6 +192,19 @@ export function readMacroDefinition(reader: Reader, start: number): void {
   reader.eat(";");
   const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates, unwraps } as const;
   reader.declare(name, at, start, detail, { space: "macro" });
+}
+
+/** Records a call in a macro's rules by the method's name, if its arguments can be counted. */
+function useMethodInRule(reader: Reader, at: number): void {
+  const { texts, ends } = reader.tokens;
+  if (texts[at + 1] !== "(" || reader.isOutline) return;
+  let count = 0;
+  for (let index = at + 2; index < ends[at + 1]; index = ends[index] + 1) {
+    // A comma may also belong to a closure or to type arguments, and a repetition may give any number of them.
+    if (/^[|<#]$/.test(texts[index]) || (texts[index] === "$" && texts[index + 1] === "(")) return;
+    if (index === at + 2 || texts[index - 1] === ",") count++;
+  }
+  reader.use(step(UNKNOWN_VALUE, texts[at]), at, { call: { count } });
 }
 
 /** Whether the rule that starts at a token takes no raw tokens, and writes out each expression that it takes. */

@@ -8,7 +8,13 @@ export type Pattern =
   /** A wildcard, or a pattern whose cases are not followed, such as a literal or a macro. */
   | { readonly is: "other"; readonly inner?: readonly Pattern[] }
   | { readonly is: "rest" }
-  | { readonly is: "binding"; readonly name: string; readonly byReference: boolean; readonly inner?: Pattern }
+  | {
+      readonly is: "binding";
+      readonly name: string;
+      readonly byReference: boolean;
+      readonly isImmutable?: boolean;
+      readonly inner?: Pattern;
+    }
   | { readonly is: "either"; readonly inner: readonly Pattern[] }
   | { readonly is: "reference"; readonly inner: Pattern }
   | { readonly is: "slice"; readonly inner: readonly Pattern[] }
@@ -71,6 +77,7 @@ export function readSinglePattern(reader: Reader): Pattern {
       is: "binding",
       name,
       byReference,
+      isImmutable: reader.at === at + 1,
       inner: reader.eat("@") ? readSinglePattern(reader) : undefined,
     };
   }
@@ -151,7 +158,7 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
   const part = (whole: string, name: string): string => step(step(whole, name), "{part}");
   switch (pattern.is) {
     case "binding":
-      reader.bind(pattern.name, pattern.byReference ? step(value, "{part}") : value);
+      reader.bind(pattern.name, pattern.byReference ? step(value, "{part}") : value, pattern.isImmutable);
       if (pattern.inner) applyPattern(reader, pattern.inner, value);
       return;
     case "reference":

@@ -37,6 +37,8 @@ export interface Surroundings {
   readonly returns?: string;
   /** Set where a type's lifetimes must be written: in a field, an alias, and the head of an `impl`. */
   readonly namesLifetimes?: boolean;
+  /** Set where an unsafe function may be called. */
+  readonly isUnsafe?: boolean;
 }
 
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
@@ -57,7 +59,7 @@ export class Reader extends RustCursor {
   /** The name of each function whose body has been given a scope. It is empty for a body outside any function. */
   readonly numberedFunctions: string[] = [];
   /** The local variables that are in scope, innermost last. */
-  locals: (readonly [name: string, value: string])[] = [];
+  locals: (readonly [name: string, value: string, isImmutable?: boolean])[] = [];
   /** It starts with every field, so that all surroundings have one shape, which is much quicker to copy. */
   here: Surroundings = {
     scope: "",
@@ -67,6 +69,7 @@ export class Reader extends RustCursor {
     function: undefined,
     returns: undefined,
     namesLifetimes: false,
+    isUnsafe: false,
   };
   /** For the first token of a block, an `if` or a `match`: the value of each of its ends, and where that starts. */
   readonly #outcomes = new Map<number, readonly Outcome[]>();
@@ -119,14 +122,18 @@ export class Reader extends RustCursor {
     return `${stem}(${count > 1 ? count : ""})`;
   }
 
-  bind(name: string, value: string): void {
-    this.locals.push([name, value]);
+  bind(name: string, value: string, isImmutable = false): void {
+    this.locals.push([name, value, isImmutable]);
     if (!this.isOutline) this.#names.push(hashText(`${this.here.function} ${name}`));
   }
 
   /** Returns the value of a local variable, or `undefined` if there is none of that name. */
   local(name: string): string | undefined {
     return this.locals.findLast((local) => local[0] === name)?.[1];
+  }
+
+  isImmutable(name: string): boolean {
+    return !!this.locals.findLast((local) => local[0] === name)?.[2];
   }
 
   reference(name: string): Reference {
@@ -268,7 +275,7 @@ export interface Position {
 /** The constructs that can stand inside the simpler ones, whose files therefore cannot import them. */
 export interface NestedGrammar {
   readItems(reader: Reader, close: string, owner?: Owner): void;
-  readFunction(reader: Reader, head: Head, isAsync: boolean): void;
+  readFunction(reader: Reader, head: Head, qualifiers: readonly string[]): void;
   readExpression(reader: Reader, position?: Position, lowest?: number): string;
   readMacroExpression(reader: Reader): string;
   readBlock(reader: Reader, wanted?: string): string;

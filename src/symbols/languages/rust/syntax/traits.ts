@@ -1,6 +1,7 @@
 /** Reads traits and `impl` blocks. */
 
 import { lastStep, typeName, withArguments } from "../chain.ts";
+import { circumstances } from "../facts.ts";
 import { STANDARD_DERIVES } from "./data-types.ts";
 import { readGenerics, readWhere } from "./generics.ts";
 import type { Head, Owner, Reader } from "./reader.ts";
@@ -10,7 +11,11 @@ function putSelfInScope(reader: Reader, self: string): void {
   reader.here = { ...reader.here, generics: new Map([...reader.here.generics, ["Self", self]]) };
 }
 
-export function readTrait(reader: Reader, { start, visibility, attributes: { rewrites } }: Head): void {
+export function readTrait(
+  reader: Reader,
+  { start, visibility, attributes: { rewrites } }: Head,
+  isUnsafe: boolean,
+): void {
   const { at } = reader;
   const name = reader.name();
   putSelfInScope(reader, withArguments("$Self", [name]));
@@ -39,6 +44,7 @@ export function readTrait(reader: Reader, { start, visibility, attributes: { rew
     visibility,
     ...parameters,
     supertraits: bases,
+    unsafe: isUnsafe || undefined,
     open: rewrites && "all",
   } as const;
   const shape = { requires: rewrites ? [] : requires, provides: [], bases: [] };
@@ -46,7 +52,7 @@ export function readTrait(reader: Reader, { start, visibility, attributes: { rew
   reader.define([`type ${name}`], name, at);
 }
 
-export function readImpl(reader: Reader, { start, attributes: { rewrites } }: Head): void {
+export function readImpl(reader: Reader, { start, attributes: { rewrites } }: Head, isUnsafe: boolean): void {
   const at = reader.at - 1;
   // The `where` clause is read with the parameters, and may name `Self`.
   putSelfInScope(reader, "");
@@ -89,6 +95,7 @@ export function readImpl(reader: Reader, { start, attributes: { rewrites } }: He
   reader.use(owner.trait, at, {
     space: "type",
     implementer: { name, requires: [], provides, bases: [], open },
+    given: circumstances(isUnsafe && "unsafe"),
   });
 }
 

@@ -1,0 +1,51 @@
+/** Has the last word on a use that fails in a merge. */
+import type { Use } from "../../facts.ts";
+import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
+import { declarationsAt, type Hop } from "../../resolution.ts";
+import type { UseVerdict } from "../../verdict.ts";
+import type { FileTree, MergeSides } from "../language.ts";
+
+export function confirmRust(
+  { own, other }: MergeSides,
+  _path: string,
+  _use: Use,
+  before: UseVerdict | undefined,
+  after: UseVerdict,
+): UseVerdict | undefined {
+  const { target, hops } = after;
+  if (before?.fault) {
+    // An import that cannot be followed may still work, but not once it has been dropped.
+    const isDropped = (hop: Hop): boolean =>
+      !isIn(other, hop) && !hops.some(({ path, name }) => path === hop.path && name === hop.name);
+    return before.fault.is === "nowhere" && target.is === "undeclared" && before.hops.some(isDropped)
+      ? after
+      : undefined;
+  }
+  if (before?.target.is !== "opaque" || target.is !== "undeclared" || !target.name.includes(MEMBER_SEPARATOR))
+    return after;
+  // The member was one of a type from outside the repository, and an import now brings another type of that name.
+  const isRedirected = before.hops.some((hop) => {
+    const [was, is] = [own, other].map((files) => importedBy(files, hop));
+    return was && is && was !== is;
+  });
+  if (!isRedirected || after.guessed) return after;
+  const lacked = `${lastMember(target.name)}, which the new type lacks`;
+  return {
+    ...after,
+    fault: { is: "refused", misuse: `adds a use of ${lacked}`, advice: `replace ${lacked}` },
+  };
+}
+
+function isIn(files: FileTree, hop: Hop): boolean {
+  if (!hop.name) return files.entry(hop.path) !== undefined;
+  const facts = files.facts(hop.path);
+  if (!facts) return false;
+  return hop.star === undefined
+    ? declarationsAt(facts, hop).length > 0
+    : facts.stars.some(({ module }) => module === hop.star);
+}
+
+function importedBy(files: FileTree, hop: Hop): string | undefined {
+  const facts = hop.name ? files.facts(hop.path) : undefined;
+  return facts ? declarationsAt(facts, hop).at(0)?.alias?.name : undefined;
+}

@@ -1,0 +1,66 @@
+/** Which of the standard library's methods a built-in type is sure to lack, and which of them a trait may give. */
+import { wordSet } from "../../word-set.ts";
+import {
+  COMMON_METHODS,
+  isStandardMethod,
+  NUMBERS,
+  OPTION_METHODS,
+  PLAIN_TRAITS,
+  RESULT_METHODS,
+} from "./standard-names.ts";
+
+const ITERATOR_METHODS = `
+  all any by_ref chain cloned collect copied count cycle enumerate filter filter_map find find_map flat_map flatten fold
+  for_each fuse inspect is_sorted is_sorted_by is_sorted_by_key last map map_while max_by max_by_key min_by min_by_key
+  next nth partition peekable position product reduce rev rposition scan size_hint skip skip_while step_by sum take
+  take_while try_fold try_for_each unzip zip
+`;
+
+/** The methods that a trait gives a type besides the common ones. `Write` stands for that of `io` and of `fmt`. */
+const OF_TRAITS = new Map(
+  Object.entries({
+    BufRead: "consume fill_buf lines read_line read_until skip_until split",
+    DoubleEndedIterator: "next_back nth_back rfind rfold try_rfold",
+    Error: "cause description",
+    ExactSizeIterator: "len",
+    Extend: "extend",
+    FusedIterator: "",
+    Future: "poll",
+    Iterator: ITERATOR_METHODS,
+    Read: "by_ref bytes chain read read_exact read_to_end read_to_string read_vectored take",
+    Seek: "rewind seek seek_relative stream_position",
+    Write: "by_ref flush write write_all write_char write_fmt write_str write_vectored",
+  }).map(([trait, names]) => [trait, wordSet(names)]),
+);
+
+const OF_WRAPPERS_ALONE = wordSet(`
+  and_then expect expect_err is_err is_none is_ok is_some map_err map_or map_or_else ok ok_or ok_or_else or_else unwrap
+  unwrap_err unwrap_or unwrap_or_default unwrap_or_else
+`);
+const OF_ITERATORS_ALONE = wordSet(`
+  all any cloned collect copied count enumerate filter filter_map flat_map fold for_each next nth peekable rev skip sum
+`);
+const OF_COLLECTIONS_ALONE = wordSet("contains get is_empty iter len push");
+const COLLECTIONS = wordSet("BTreeMap BTreeSet HashMap HashSet String Vec VecDeque str {slice}");
+const SCALARS = wordSet("bool char {tuple}");
+
+/** Whether the standard library has a method of this name, and is sure not to give it to the built-in type `head`. */
+export function lacksMethod(head: string, name: string): boolean {
+  if (COMMON_METHODS.has(name)) return false;
+  if (head === "Option") return !OPTION_METHODS.has(name) && isStandardMethod(name);
+  if (head === "Result") return !RESULT_METHODS.has(name) && isStandardMethod(name) && name !== "report";
+  const isScalar = NUMBERS.has(head) || SCALARS.has(head);
+  if (!isScalar && !COLLECTIONS.has(head)) return false;
+  return (
+    OF_WRAPPERS_ALONE.has(name) ||
+    OF_ITERATORS_ALONE.has(name) ||
+    (isScalar && OF_COLLECTIONS_ALONE.has(name))
+  );
+}
+
+/** Whether an `impl` of a trait from outside the repository may give a member that its block does not list. */
+export function mayProvide(trait: string, name: string): boolean {
+  const own = trait.slice(trait.lastIndexOf(".") + 1);
+  if (PLAIN_TRAITS.has(own)) return false;
+  return !trait.startsWith("std.") || (OF_TRAITS.get(own)?.has(name) ?? isStandardMethod(name));
+}

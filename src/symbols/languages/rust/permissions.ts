@@ -1,0 +1,68 @@
+/** Judges what a call or an `impl` is allowed to do: whether it must be `unsafe`, and how it may take `self`. */
+import type { Use } from "../../facts.ts";
+import { displayName } from "../../reference.ts";
+import type { UseFault } from "../../verdict.ts";
+import { lastStep } from "./chain.ts";
+import { circumstancesOf, type Item } from "./facts.ts";
+import type { RustLookup } from "./lookup/lookup.ts";
+import { type Items, isSameItem } from "./lookup/meaning.ts";
+
+function refused(misuse: string, advice: string): UseFault {
+  return { is: "refused", misuse, advice };
+}
+
+export function permissionFault(
+  lookup: RustLookup,
+  path: string,
+  use: Use,
+  named: Items,
+): UseFault | undefined {
+  // A macro may put its input in an unsafe block, or give it variables of its own.
+  if (named.found.length > 1 || named.guessed || use.within?.includes("!")) return undefined;
+  const [{ item }] = named.found;
+  const { kind, unsafe, open } = item.detail;
+  const said = circumstancesOf(use);
+  if (kind === "trait" && use.implementer?.name && !open && !unsafe === said.includes("unsafe"))
+    return unsafe
+      ? refused(
+          "adds an impl of it that is not unsafe",
+          "write unsafe impl, and meet what the trait requires",
+        )
+      : refused("adds an unsafe impl of it", "remove unsafe from the impl");
+  if (kind !== "function" || !use.call || !item.signatures) return undefined;
+  if (said.includes("implements")) return headFault(item, use);
+  if (unsafe && !said.includes("unsafe"))
+    return refused(
+      "adds a call of it outside an unsafe block",
+      "put the call in an unsafe block, and meet what it requires",
+    );
+  return borrowFault(lookup, path, use, named);
+}
+
+/** Compares a function of an `impl` with the one in its trait. It may be safe where that one is not. */
+function headFault({ name, detail: { unsafe, method } }: Item, use: Use): UseFault | undefined {
+  const said = circumstancesOf(use);
+  if (!unsafe && said.includes("unsafe"))
+    return refused("adds an impl in which it is unsafe", "remove unsafe from the function");
+  const own = said.find((word) => word.endsWith("self"));
+  return own && method && method !== "?" && method !== own
+    ? refused(`adds an impl in which it takes ${own}`, `take ${method}, as ${displayName(name)} does`)
+    : undefined;
+}
+
+/** A type's own method that takes `&mut self` cannot be called through `&`, or on a variable that is not `mut`. */
+function borrowFault(
+  lookup: RustLookup,
+  path: string,
+  use: Use,
+  { found: [placed], bound, self }: Items,
+): UseFault | undefined {
+  const { method, trait } = placed.item.detail;
+  if (!bound || method !== "&mut self" || trait || !self?.declared) return undefined;
+  const receiver = lookup.typeOf(path, { name: lastStep(use.name).before, within: use.within })?.type;
+  if (receiver?.head === "{&}" && isSameItem(receiver.args[0]?.declared, self.declared))
+    return refused("adds a call of it through a shared reference", "call it through &mut");
+  return isSameItem(receiver?.declared, self.declared) && circumstancesOf(use).includes("immutable")
+    ? refused("adds a call of it on a variable that is not mut", "declare the variable with mut")
+    : undefined;
+}
