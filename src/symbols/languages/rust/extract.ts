@@ -9,7 +9,7 @@ import { readExpression } from "./syntax/expressions.ts";
 import { readFunction } from "./syntax/functions.ts";
 import { readItems } from "./syntax/items.ts";
 import { readMacroExpression } from "./syntax/macros.ts";
-import { Reader } from "./syntax/reader.ts";
+import { type Purpose, Reader } from "./syntax/reader.ts";
 
 const NESTED = {
   readItems,
@@ -21,24 +21,24 @@ const NESTED = {
   startsBlockLike,
 };
 
-function read(text: string, isOutline: boolean): Reader {
+function read(text: string, purpose: Purpose): Reader {
   checkTokenCount(text);
-  const reader = new Reader(NESTED, text, isOutline);
+  const reader = new Reader(NESTED, text, purpose);
   readItems(reader, "");
   return reader;
 }
 
 export function extractRust(text: string): RustFacts {
-  return read(text, false).finish();
+  return read(text, "whole").finish();
 }
 
 /** Reads what lookups need, which is the declarations. */
 export function outlineRust(text: string): RustFacts {
   try {
-    return read(withoutBodies(text), true).finish();
+    return read(withoutBodies(text), "outline").finish();
   } catch (error) {
     // The whole text tells where the fault is, if it has one.
-    if (error instanceof DoesNotParse) return read(text, true).finish();
+    if (error instanceof DoesNotParse) return read(text, "outline").finish();
     throw error;
   }
 }
@@ -46,7 +46,7 @@ export function outlineRust(text: string): RustFacts {
 /** Reads two versions of a file, without the items that both have. */
 export function extractRustChanges(before: string, after: string): [RustFacts, RustFacts] {
   const readBoth = (keptWords: readonly string[]): Reader[] =>
-    withoutSharedItems([before, after], keptWords).map((text) => read(text, false));
+    withoutSharedItems([before, after], keptWords).map((text) => read(text, "changes"));
   const readers = readBoth([]);
   // The bodies that hold items are numbered among the functions of their name, so all of those must be read.
   const numbered = [...new Set(readers.flatMap(({ numberedFunctions }) => numberedFunctions))];

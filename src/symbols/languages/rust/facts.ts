@@ -81,7 +81,8 @@ export interface ItemDetail {
 }
 
 export interface Item extends Declaration {
-  readonly detail: ItemDetail;
+  /** The field has this name in every language. It has nothing to do with Rust's traits. */
+  readonly traits: ItemDetail;
 }
 
 export interface Glob extends StarImport {
@@ -100,31 +101,10 @@ export interface Expansion {
   readonly words: string;
 }
 
-/** A declaration's `traits`, a word that means something else in Rust, hold its `ItemDetail`. */
 export interface RustFacts extends FileFacts {
+  readonly declarations: readonly Item[];
   readonly stars: readonly Glob[];
   readonly expansions: readonly Expansion[];
-}
-
-export function itemOf(declaration: Declaration): Item {
-  // A copy that names its fields has one shape, and so is quicker to make and to read.
-  const { name, line, digest, only, space, abstract, alias, signatures, shape, holds, variants, traits } =
-    declaration;
-  return {
-    name,
-    line,
-    digest,
-    only,
-    space,
-    abstract,
-    alias,
-    signatures,
-    shape,
-    holds,
-    variants,
-    traits,
-    detail: traits as ItemDetail,
-  };
 }
 
 export function joinWords(words: Iterable<string>): string {

@@ -8,7 +8,7 @@ import { OPAQUE } from "../../resolution.ts";
 import type { FactsReader, FileTree, Language } from "../language.ts";
 import { confirmRust } from "./confirm.ts";
 import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
-import { itemOf } from "./facts.ts";
+import type { RustFacts } from "./facts.ts";
 import { judgeRust } from "./judge.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
@@ -49,9 +49,9 @@ export const RUST: Language = {
  */
 function resolveRust(files: FileTree, from: string, specifier: string): ImportDestination {
   if (specifier.startsWith(".")) return findDependency(packageOf(files, from), specifier.slice(1));
-  const item = files
-    .facts(from)
-    ?.declarations.map(itemOf)
-    .find(({ name, detail }) => detail.file !== undefined && `self::${name}` === specifier);
+  const facts = files.facts(from) as RustFacts | null | undefined;
+  const item = facts?.declarations.find(
+    ({ name, traits }) => traits.file !== undefined && `self::${name}` === specifier,
+  );
   return item ? new ModuleTree(files).fileOf(from, item) : OPAQUE;
 }

@@ -92,10 +92,10 @@ function callFault(
   callee: Items,
   call: CallArguments,
 ): UseFault | undefined {
-  const faults = callee.found.map(({ file, item: { signatures, detail } }): UseFault | undefined => {
+  const faults = callee.found.map(({ file, item: { signatures, traits } }): UseFault | undefined => {
     if (!signatures) return undefined;
     const [{ required, positional, keywords, takes = [] }] = signatures;
-    const self = detail.method && !callee.bound ? 1 : 0;
+    const self = traits.method && !callee.bound ? 1 : 0;
     if (call.count < required + self || call.count > positional + self || keywords)
       return { is: "misfit", callee: declaredAs(callee.found) };
     if (callee.overloaded || (callee.guessed && !lookup.isSelfContained(path))) return undefined;
@@ -118,7 +118,7 @@ function withBounds(
 ): UseVerdict {
   if (callee.found.length > 1 || callee.overloaded) return verdict;
   const [{ file, item }] = callee.found;
-  const self = item.detail.method && !callee.bound ? 1 : 0;
+  const self = item.traits.method && !callee.bound ? 1 : 0;
   const hops = [...verdict.hops];
   for (const [index, parameter] of (item.signatures?.[0].takes ?? []).entries()) {
     const value = call.values?.[index + self];
@@ -141,7 +141,7 @@ function genericsFault(
   { found: [{ item }, ...others] }: Items,
   { typeArguments, args }: Use,
 ): UseFault | undefined {
-  const { kind, generics = [], defaults = 0, lifetimes = 0 } = item.detail;
+  const { kind, generics = [], defaults = 0, lifetimes = 0 } = item.traits;
   if (typeArguments === undefined || others.length > 0 || !/^(struct|enum|trait|type|function)$/.test(kind))
     return undefined;
   const name = displayName(item.name);
@@ -177,6 +177,6 @@ function lackFault(
   }
   // A name that is no variant is a new variable, and matches anything.
   const lacking =
-    cases?.every((name) => item.detail.cases?.includes(name)) && firstBesides(item.variants, cases);
+    cases?.every((name) => item.traits.cases?.includes(name)) && firstBesides(item.variants, cases);
   return lacking ? { is: "unhandled", lacking } : undefined;
 }

@@ -20,7 +20,7 @@ export function permissionFault(
   // A macro may put its input in an unsafe block, or give it variables of its own.
   if (named.found.length > 1 || named.guessed || use.within?.includes("!")) return undefined;
   const [{ item }] = named.found;
-  const { kind, unsafe, open } = item.detail;
+  const { kind, unsafe, open } = item.traits;
   const said = circumstancesOf(use);
   if (kind === "trait" && use.implementer?.name && !open && !unsafe === said.includes("unsafe"))
     return unsafe
@@ -40,7 +40,7 @@ export function permissionFault(
 }
 
 /** Compares a function of an `impl` with the one in its trait. It may be safe where that one is not. */
-function headFault({ name, detail: { unsafe, method } }: Item, use: Use): UseFault | undefined {
+function headFault({ name, traits: { unsafe, method } }: Item, use: Use): UseFault | undefined {
   const said = circumstancesOf(use);
   if (!unsafe && said.includes("unsafe"))
     return refused("adds an impl in which it is unsafe", "remove unsafe from the function");
@@ -57,7 +57,7 @@ function borrowFault(
   use: Use,
   { found: [placed], bound, self }: Items,
 ): UseFault | undefined {
-  const { method, trait } = placed.item.detail;
+  const { method, trait } = placed.item.traits;
   if (!bound || method !== "&mut self" || trait || !self?.declared) return undefined;
   const receiver = lookup.typeOf(path, { name: lastStep(use.name).before, within: use.within })?.type;
   if (receiver?.head === "{&}" && isSameItem(receiver.args[0]?.declared, self.declared))

@@ -24,7 +24,7 @@ export class Expansions {
     const among = (files: readonly string[]): PlacedItem[][] =>
       mapAll(files, (other) =>
         (modules.outline(other)?.declarations ?? [])
-          .filter((item) => item.detail.kind === "macro" && ownName(item) === name)
+          .filter((item) => item.traits.kind === "macro" && ownName(item) === name)
           .map((item) => ({ file: other, item })),
       );
     const [own] = among([file]);
@@ -47,10 +47,10 @@ export class Expansions {
     seen.add(macro);
     const found = this.macrosNamed(file, macro);
     if (!found?.length) return asMember || !NAMING_MACROS.has(macro);
-    return found.some(({ file: home, item: { detail } }) => {
-      const invoked = detail.words?.match(/\w+(?=!)/g) ?? [];
+    return found.some(({ file: home, item: { traits } }) => {
+      const invoked = traits.words?.match(/\w+(?=!)/g) ?? [];
       return (
-        hasWord(detail.words, name) ||
+        hasWord(traits.words, name) ||
         invoked.some((inner) => inner !== "macro_rules" && this.mayWrite(home, inner, name, asMember, seen))
       );
     });

@@ -33,13 +33,13 @@ export class Impls {
   }
 
   /** Returns the type or the trait that a member or a block belongs to. */
-  ownerOf({ file, item: { detail } }: PlacedItem): MaybeType {
-    return this.paths.aside(() => this.typeAt(moduleOf(file, detail), detail.owner));
+  ownerOf({ file, item: { traits } }: PlacedItem): MaybeType {
+    return this.paths.aside(() => this.typeAt(moduleOf(file, traits), traits.owner));
   }
 
   /** Returns the trait that a block, or the block of a member, implements. */
-  traitOf({ file, item: { detail } }: PlacedItem): MaybeType {
-    return this.paths.aside(() => this.typeAt(moduleOf(file, detail), detail.trait));
+  traitOf({ file, item: { traits } }: PlacedItem): MaybeType {
+    return this.paths.aside(() => this.typeAt(moduleOf(file, traits), traits.trait));
   }
 
   belongsTo(placed: PlacedItem, { declared }: Type): boolean {
@@ -67,7 +67,7 @@ export class Impls {
   /** Finds the block or the derive by which a struct or an enum implements a trait. */
   implementation(user: string, type: MaybeType, trait: Type): Meaning {
     const declared = type?.declared;
-    if (!type || !declared || !/^(struct|enum)$/.test(declared.item.detail.kind)) return UNKNOWN;
+    if (!type || !declared || !/^(struct|enum)$/.test(declared.item.traits.kind)) return UNKNOWN;
     const name = typeName(trait.head);
     const isIt = (block: PlacedItem): boolean => typeName(this.traitOf(block)?.head ?? name) === name;
     const block =
@@ -81,7 +81,7 @@ export class Impls {
       return { is: "items", found: [block] };
     }
     const mayBeWritten = trait.declared ? this.isWidelyImplemented(user, trait) : false;
-    return mayBeWritten || declared.item.detail.open || this.mayHide(user, type, name)
+    return mayBeWritten || declared.item.traits.open || this.mayHide(user, type, name)
       ? UNKNOWN
       : undeclared(`impl ${name} for ${type.head}`, declared.file);
   }
@@ -100,7 +100,7 @@ export class Impls {
           (item) => /^impl Partial(Eq|Ord) /.test(item.name) && this.belongsTo({ file, item }, type),
         );
     return (
-      !!type.declared?.item.detail.open ||
+      !!type.declared?.item.traits.open ||
       this.filesWith(user, HAS_MIXED_COMPARISON).some(isWide) ||
       naming.some((file) => !this.#modules.outline(file)) ||
       this.mayHide(user, type, "PartialEq")
@@ -134,9 +134,9 @@ export class Impls {
         ) ||
         outline.declarations.some(
           (item) =>
-            hasWord(item.detail.words, head) &&
-            hasWord(item.detail.words, "impl") &&
-            (hasWord(item.detail.words, "$fn") ||
+            hasWord(item.traits.words, head) &&
+            hasWord(item.traits.words, "impl") &&
+            (hasWord(item.traits.words, "$fn") ||
               expansions.mayWrite(file, ownName(item), name, true, new Set())),
         )
       );
@@ -151,7 +151,7 @@ export class Impls {
   /** Whether a file has an `impl` that brings a trait into scope by its path, or imports it under another name. */
   namesOtherwise(file: string, trait: string): boolean {
     return !!this.#modules.outline(file)?.declarations.some((item) => {
-      const path = item.alias?.name ?? item.detail.trait;
+      const path = item.alias?.name ?? item.traits.trait;
       return (
         path?.includes(".") && typeName(path) === trait && !(item.alias && ownName(item).startsWith(trait))
       );
@@ -163,7 +163,7 @@ export class Impls {
     return (
       !outline ||
       outline.expansions.some(({ words }) => hasWord(words, word)) ||
-      outline.declarations.some(({ detail }) => hasWord(detail.words, word))
+      outline.declarations.some(({ traits }) => hasWord(traits.words, word))
     );
   }
 
@@ -175,7 +175,7 @@ export class Impls {
         this.#itemsIn(
           [...new Set([declared?.file ?? [], this.filesWith(user, TYPE_WORD + head)].flat())],
           ({ declarations }) =>
-            declarations.filter(({ name, detail }) => detail.kind === "impl" && hasWord(`${name} `, head)),
+            declarations.filter(({ name, traits }) => traits.kind === "impl" && hasWord(`${name} `, head)),
         ),
     );
   }

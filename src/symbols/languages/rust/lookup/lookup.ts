@@ -94,7 +94,7 @@ export class RustLookup {
     for (; module.scope.endsWith("!"); module = around(module)) {
       const macro = module.scope.slice(module.scope.lastIndexOf(".") + 1, -1);
       const found = paths.expansions.macrosNamed(file, macro);
-      if (!found?.length || !found.every(({ item }) => item.detail.evaluates)) return undefined;
+      if (!found?.length || !found.every(({ item }) => item.traits.evaluates)) return undefined;
     }
     return module;
   }
@@ -148,7 +148,7 @@ export class RustLookup {
         before ? paths.imported(user, `{root}.${name}`, space) : paths.first(user, name, space, leads),
       );
     if (name === "{enum}") return this.#enumOf(owner);
-    if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.detail.kind === "field")) {
+    if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.traits.kind === "field")) {
       const type = this.#valueOf(owner);
       const trait = /^\{impl (\w+)\}$/.exec(name)?.[1];
       if (trait) {
@@ -164,7 +164,7 @@ export class RustLookup {
       if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
       if (name.endsWith("!")) {
         const [macro, ...others] = paths.expansions.macrosNamed(user.file, name.slice(0, -1)) ?? [];
-        const unwraps = macro?.item.detail.unwraps && others.every(({ item }) => item.detail.unwraps);
+        const unwraps = macro?.item.traits.unwraps && others.every(({ item }) => item.traits.unwraps);
         return { is: "value", type: unwraps ? operate("{try}", type, undefined) : undefined };
       }
       if (space === "call") {
@@ -195,13 +195,13 @@ export class RustLookup {
     if (meaning.is === "outside") return standardType(meaning.path, meaning.args ?? []);
     if (meaning.is !== "items" || meaning.found.length > 1) return undefined;
     const [declared] = meaning.found;
-    const { detail, holds } = declared.item;
-    if (detail.kind === "type") return this.#members.typeIn(declared, holds?.name, meaning);
-    if (detail.owner)
-      return /^(variant|generated)$/.test(detail.kind)
-        ? (meaning.self ?? this.#members.typeIn(declared, detail.owner, {}))
+    const { traits, holds } = declared.item;
+    if (traits.kind === "type") return this.#members.typeIn(declared, holds?.name, meaning);
+    if (traits.owner)
+      return /^(variant|generated)$/.test(traits.kind)
+        ? (meaning.self ?? this.#members.typeIn(declared, traits.owner, {}))
         : undefined;
-    const isType = /^(struct|enum|trait|generated)$/.test(detail.kind);
+    const isType = /^(struct|enum|trait|generated)$/.test(traits.kind);
     return isType ? { head: ownName(declared.item), args: meaning.args ?? [], declared } : undefined;
   }
 
@@ -209,11 +209,11 @@ export class RustLookup {
     if (meaning.is === "missing") return UNKNOWN;
     if (meaning.is === "value") return meaning;
     const first = meaning.is === "items" ? meaning.found[0] : undefined;
-    const variant = first?.item.detail.kind === "variant" ? first : undefined;
+    const variant = first?.item.traits.kind === "variant" ? first : undefined;
     const type = this.#typeOf(meaning);
     return {
       is: "value",
-      type: first?.item.detail.kind === "generated" && first.item.detail.owner ? undefined : type,
+      type: first?.item.traits.kind === "generated" && first.item.traits.owner ? undefined : type,
       variant,
     };
   }
@@ -227,10 +227,10 @@ export class RustLookup {
     if (meaning.is === "value") return meaning.type;
     if (meaning.is !== "items" || meaning.found.length > 1) return undefined;
     const [placed] = meaning.found;
-    const { detail, holds, signatures } = placed.item;
-    if (detail.kind === "constant" || detail.kind === "field")
+    const { traits, holds, signatures } = placed.item;
+    if (traits.kind === "constant" || traits.kind === "field")
       return this.#members.typeIn(placed, holds?.name, meaning);
-    if (detail.kind !== "struct" && detail.kind !== "variant") return undefined;
+    if (traits.kind !== "struct" && traits.kind !== "variant") return undefined;
     return signatures?.[0].positional ? typeNamed("{function}") : this.#typeOf(meaning);
   }
 
@@ -242,10 +242,10 @@ export class RustLookup {
     if (callee.is !== "items" || (callee.guessed && !this.isSelfContained(user.file)))
       return { is: "value", type: undefined };
     const [first, ...others] = callee.found.map((placed) => {
-      const { detail, signatures } = placed.item;
-      if (detail.kind === "function")
+      const { traits, signatures } = placed.item;
+      if (traits.kind === "function")
         return this.#members.typeIn(placed, signatures?.[0].returns?.name, callee);
-      return /^(struct|variant|type)$/.test(detail.kind) ? this.#typeOf(callee) : undefined;
+      return /^(struct|variant|type)$/.test(traits.kind) ? this.#typeOf(callee) : undefined;
     });
     const isAgreed = others.every(
       (other) => spell(other) === spell(first) && other?.declared?.file === first?.declared?.file,
@@ -268,7 +268,7 @@ export class RustLookup {
   }
 
   #enumOf(variant: Meaning): Meaning {
-    const isVariant = variant.is === "items" && variant.found[0].item.detail.kind === "variant";
+    const isVariant = variant.is === "items" && variant.found[0].item.traits.kind === "variant";
     const declared = isVariant ? this.#typeOf(variant)?.declared : undefined;
     if (!declared) return UNKNOWN;
     this.#paths.pass(declared);

@@ -58,10 +58,10 @@ export class RustMemberLookup {
     { self, args = [] }: Pick<Items, "self" | "args">,
   ): MaybeType {
     const bindings = new Map<string, MaybeType>([["$Self", self]]);
-    if (placed.item.detail.owner) unify(peeled(this.impls.ownerOf(placed)), self, bindings);
-    for (const [index, name] of (placed.item.detail.generics ?? []).entries())
+    if (placed.item.traits.owner) unify(peeled(this.impls.ownerOf(placed)), self, bindings);
+    for (const [index, name] of (placed.item.traits.generics ?? []).entries())
       bindings.set(`$${name}`, args[index]);
-    return substitute(this.typeAt(moduleOf(placed.file, placed.item.detail), written), bindings);
+    return substitute(this.typeAt(moduleOf(placed.file, placed.item.traits), written), bindings);
   }
 
   /** `variant` is set when the field is one of a variant. */
@@ -76,13 +76,13 @@ export class RustMemberLookup {
       return hasNone ? undeclared(self.head + MEMBER_SEPARATOR + name) : UNKNOWN;
     }
     const { file, item } = owner;
-    if (item.detail.kind === "generated" || item.detail.kind === "trait" || item.detail.open === "all")
+    if (item.traits.kind === "generated" || item.traits.kind === "trait" || item.traits.open === "all")
       return UNKNOWN;
     const full = item.name + (variant ? "." : MEMBER_SEPARATOR) + name;
     const fields = this.paths.modules.itemsNamed({ file, scope: "" }, full);
     const found = fields
       .map((field) => ({ file, item: field }))
-      .filter((field) => field.item.detail.kind === "field" && this.#isVisible(field, user));
+      .filter((field) => field.item.traits.kind === "field" && this.#isVisible(field, user));
     if (found.length > 0) return this.#chosen({ is: "items", found, self });
     if (variant) return undeclared(full, file);
     const target = this.#derefTarget(user.file, self);
@@ -95,7 +95,7 @@ export class RustMemberLookup {
     const self = peeled(value);
     const { name, bound } = query;
     if (!self || depth > DEPTH_MAX) return bound ? this.#byName(query, false) : UNKNOWN;
-    const isTrait = self.declared?.item.detail.kind === "trait";
+    const isTrait = self.declared?.item.traits.kind === "trait";
     if (isTrait || isParameter(self) || self.head === "{bounds}") return this.#ofTraits(self, isTrait, query);
     if (self.declared) return this.#ofDeclared(self, self.declared, query, depth);
     if (bound && name === "clone") return { is: "function", result: asPart(self) };
@@ -153,8 +153,8 @@ export class RustMemberLookup {
     return this.paths.aside(() => this.#derefTarget(user, type)) !== undefined;
   }
 
-  #isVisible({ file, item: { detail } }: PlacedItem, user: Module): boolean {
-    return this.paths.modules.isVisible(detail.visibility, moduleOf(file, detail), user);
+  #isVisible({ file, item: { traits } }: PlacedItem, user: Module): boolean {
+    return this.paths.modules.isVisible(traits.visibility, moduleOf(file, traits), user);
   }
 
   #chosen(items: Items): Items {
@@ -163,7 +163,7 @@ export class RustMemberLookup {
   }
 
   #named(files: readonly string[], { name, bound }: MemberQuery): PlacedItem[] {
-    return this.impls.membersIn(files, name).filter(({ item }) => !bound || item.detail.method);
+    return this.impls.membersIn(files, name).filter(({ item }) => !bound || item.traits.method);
   }
 
   /** Returns `undefined` for a type that is sure not to implement `Deref`. */
@@ -171,9 +171,9 @@ export class RustMemberLookup {
     const { impls } = this;
     const target = impls
       .membersIn(impls.filesWith(user, "Target", TYPE_WORD + type.head), "Target")
-      .find((placed) => placed.item.detail.trait?.endsWith("Deref") && impls.belongsTo(placed, type));
+      .find((placed) => placed.item.traits.trait?.endsWith("Deref") && impls.belongsTo(placed, type));
     if (target) return { type: this.typeIn(target, target.item.holds?.name, { self: type }) };
-    return type.declared?.item.detail.open || impls.mayHide(user, type, "Deref")
+    return type.declared?.item.traits.open || impls.mayHide(user, type, "Deref")
       ? { type: undefined }
       : undefined;
   }
@@ -184,9 +184,9 @@ export class RustMemberLookup {
     const own = (files: readonly string[]): PlacedItem[] =>
       this.#named(files, query).filter((placed) => impls.belongsTo(placed, self));
     const isInherent = (placed: PlacedItem): boolean =>
-      !placed.item.detail.trait && this.#isVisible(placed, user);
+      !placed.item.traits.trait && this.#isVisible(placed, user);
     let members = own([declared.file]);
-    const isGeneric = !!declared.item.detail.generics?.length && members[0]?.item.detail.kind !== "variant";
+    const isGeneric = !!declared.item.traits.generics?.length && members[0]?.item.traits.kind !== "variant";
     if (isGeneric || !members.some(isInherent))
       members = own([
         ...new Set([declared.file, ...impls.filesWith(user.file, name, TYPE_WORD + self.head)]),
@@ -196,11 +196,11 @@ export class RustMemberLookup {
     const inherent = members.filter(isInherent);
     if (inherent.length > 0) return this.#chosen({ is: "items", found: inherent, self, bound });
     const written = members.filter(
-      (placed) => placed.item.detail.trait && this.#traits.has(impls.traitOf(placed), query, placed),
+      (placed) => placed.item.traits.trait && this.#traits.has(impls.traitOf(placed), query, placed),
     );
     if (written.length > 0) {
       const trait = impls.traitOf(written[0])?.declared;
-      const overloaded = !trait || !!trait.item.detail.generics?.length || undefined;
+      const overloaded = !trait || !!trait.item.traits.generics?.length || undefined;
       return this.#chosen({ is: "items", found: written, self, bound, overloaded });
     }
     if (name === "clone" && bound) return { is: "function", result: asPart(self) };
@@ -219,7 +219,7 @@ export class RustMemberLookup {
       return !trait?.declared && mayProvide(trait?.head ?? "", name);
     });
     const mayBeVariant = !bound && declared.item.variants && /^[A-Z].*[a-z]/.test(name);
-    if (!mayBeVariant && (isOpen || declared.item.detail.open || impls.mayHide(user.file, self, name)))
+    if (!mayBeVariant && (isOpen || declared.item.traits.open || impls.mayHide(user.file, self, name)))
       return UNKNOWN;
     const target = bound && this.#derefTarget(user.file, self);
     const further = target && (target.type ? this.member(target.type, query, depth + 1) : UNKNOWN);
@@ -233,8 +233,8 @@ export class RustMemberLookup {
     const { impls } = this;
     const { user, name, bound } = query;
     for (const placed of this.#named(impls.filesWith(user.file, name), query)) {
-      const trait = placed.item.detail.trait ? undefined : impls.ownerOf(placed);
-      if (trait?.declared?.item.detail.kind !== "trait") continue;
+      const trait = placed.item.traits.trait ? undefined : impls.ownerOf(placed);
+      if (trait?.declared?.item.traits.kind !== "trait") continue;
       const block = impls
         .blocksOf(user.file, self)
         .find((one) => isSameItem(impls.traitOf(one)?.declared, trait.declared));
@@ -264,15 +264,15 @@ export class RustMemberLookup {
       }
       const { file, item } = trait.declared;
       const found = this.#named([file], query).filter(
-        (one) => !one.item.detail.trait && impls.belongsTo(one, trait),
+        (one) => !one.item.traits.trait && impls.belongsTo(one, trait),
       );
       if (found.length > 0)
         return this.#chosen({ is: "items", found, self: isTrait ? undefined : self, bound });
       isClosed &&=
-        item.detail.kind === "trait" && !item.detail.open && !impls.mayHide(user.file, trait, name);
-      const { supertraits = [] } = item.detail;
+        item.traits.kind === "trait" && !item.traits.open && !impls.mayHide(user.file, trait, name);
+      const { supertraits = [] } = item.traits;
       if (traits.length < DEPTH_MAX * 2)
-        traits.push(...supertraits.map((chain) => this.typeAt(moduleOf(file, item.detail), chain)));
+        traits.push(...supertraits.map((chain) => this.typeAt(moduleOf(file, item.traits), chain)));
       else isClosed = false;
     }
     const result = bound && resultOf(self, name, query.argument);
@@ -284,7 +284,7 @@ export class RustMemberLookup {
     const isElsewhere = this.#named(impls.filesWith(user.file, name), query).some((placed) => {
       const owner = peeled(impls.ownerOf(placed));
       const isWide =
-        owner?.declared?.item.detail.kind === "trait" && impls.isWidelyImplemented(user.file, owner);
+        owner?.declared?.item.traits.kind === "trait" && impls.isWidelyImplemented(user.file, owner);
       return !owner || isWide || isParameter(owner) || owner.head === "{bounds}";
     });
     return isElsewhere ? UNKNOWN : undeclared(first.item.name + MEMBER_SEPARATOR + name, first.file);
@@ -302,8 +302,8 @@ export class RustMemberLookup {
     const found = this.#named(impls.filesWith(user.file, name), query).filter(
       (placed) =>
         !inTraits ||
-        placed.item.detail.trait ||
-        impls.ownerOf(placed)?.declared?.item.detail.kind === "trait",
+        placed.item.traits.trait ||
+        impls.ownerOf(placed)?.declared?.item.traits.kind === "trait",
     );
     if (found.length > 0) return this.#chosen({ is: "items", found, bound: query.bound, guessed: true });
     return {

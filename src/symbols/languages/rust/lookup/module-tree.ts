@@ -2,13 +2,13 @@
 
 import { basename, dirname, joinPath } from "../../../../git/path.ts";
 import { Attached } from "../../../../util/attached.ts";
-import { getOrInsert, groupBy } from "../../../../util/collections.ts";
-import { joinNames, lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
+import { getOrInsert } from "../../../../util/collections.ts";
+import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { ImportDestination } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 import { enclosingFolders, followPath } from "../../paths.ts";
-import { type Item, itemOf, type RustFacts, type Visibility } from "../facts.ts";
+import type { Item, RustFacts, Visibility } from "../facts.ts";
 import { FileIndex, HAS_PATH_ATTRIBUTE } from "./file-index.ts";
 import { isCrateRoot, libraryOf, type Package, packageOf } from "./packages.ts";
 
@@ -99,11 +99,11 @@ export class ModuleTree {
   }
 
   /** Finds the file of a module that `file` declares with `mod name;`. */
-  fileOf(file: string, { name, detail }: Item): ImportDestination {
+  fileOf(file: string, { name, traits }: Item): ImportDestination {
     const folder = this.placement(file)?.folder;
-    if (folder === undefined || detail.file === "?" || name.includes(")")) return OPAQUE;
+    if (folder === undefined || traits.file === "?" || name.includes(")")) return OPAQUE;
     const stem = joinPath(folder, name.replaceAll(".", "/").replaceAll("r#", ""));
-    const written = detail.file && followPath(detail.scope ? dirname(stem) : dirname(file), detail.file);
+    const written = traits.file && followPath(traits.scope ? dirname(stem) : dirname(file), traits.file);
     if (written === undefined) return OPAQUE;
     const candidates = written ? [written] : [`${stem}.rs`, `${stem}/mod.rs`];
     const path = candidates.find((candidate) => this.files.entry(candidate));
@@ -133,13 +133,13 @@ export class ModuleTree {
       const item =
         placement &&
         this.outline(parent)?.declarations.find((item) => {
-          const found = item.detail.file !== undefined && this.fileOf(parent, item);
+          const found = item.traits.file !== undefined && this.fileOf(parent, item);
           return found && found.is === "module" && found.path === file;
         });
       if (!placement || !item) continue;
-      const ownsFolder = item.detail.file || basename(file) === "mod.rs";
+      const ownsFolder = item.traits.file || basename(file) === "mod.rs";
       const folder = ownsFolder ? dirname(file) : file.slice(0, -".rs".length);
-      return { home: placement.home, root: placement.root, parent: moduleOf(parent, item.detail), folder };
+      return { home: placement.home, root: placement.root, parent: moduleOf(parent, item.traits), folder };
     }
     return undefined;
   }
@@ -170,18 +170,27 @@ const outlines = new Attached<RustFacts, Outline>();
 function outlineOf(facts: RustFacts): Outline {
   const known = outlines.get(facts);
   if (known) return known;
-  const { stars, expansions } = facts;
-  const declarations = facts.declarations.map(itemOf);
+  const { declarations, stars, expansions } = facts;
   const outline = {
     declarations,
     stars,
     expansions,
-    byName: groupBy(declarations, ({ name }) => name),
-    members: groupBy(
-      declarations.filter(({ name, detail }) => name.includes(MEMBER_SEPARATOR) && detail.kind !== "field"),
-      ({ name }) => lastMember(name) ?? name,
+    byName: indexBy(declarations, ({ name }) => name),
+    members: indexBy(
+      declarations.filter(({ name, traits }) => name.includes(MEMBER_SEPARATOR) && traits.kind !== "field"),
+      ({ name }) => name.slice(name.lastIndexOf(MEMBER_SEPARATOR) + 1),
     ),
   };
   outlines.set(facts, outline);
   return outline;
+}
+
+/** Most names have one item. A list that is made with it is far smaller than one that has grown to hold it. */
+function indexBy(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const index = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!index.get(key)?.push(item)) index.set(key, [item]);
+  }
+  return index;
 }

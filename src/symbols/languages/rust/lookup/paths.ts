@@ -35,7 +35,7 @@ export class PathLookup {
   }
 
   pass({ file, item }: PlacedItem): void {
-    const view = item.alias && item.detail.visibility ? "outside" : "inside";
+    const view = item.alias && item.traits.visibility ? "outside" : "inside";
     this.hops.push({ path: file, name: item.name, line: item.line, view, space: item.space });
   }
 
@@ -75,7 +75,7 @@ export class PathLookup {
     if (!placement) return UNKNOWN;
     const { home, root, folder } = placement;
     const top = { file: root, scope: "" };
-    const isAtRoot = this.modules.itemsNamed(top, name).some(({ detail }) => detail.kind === "crate");
+    const isAtRoot = this.modules.itemsNamed(top, name).some(({ traits }) => traits.kind === "crate");
     const named = isAtRoot && !declaredOnly ? this.#find(top, name, "type", [module]) : undefined;
     if (named) return named;
     if (STANDARD_CRATES.has(name)) return { is: "outside", path: "std" };
@@ -144,7 +144,7 @@ export class PathLookup {
 
   #variant({ file, item }: PlacedItem, name: string): Meaning | undefined {
     const items = this.modules.itemsNamed({ file, scope: "" }, `${item.name}:${name}`);
-    const found = items.filter(({ detail }) => detail.kind === "variant").map((item) => ({ file, item }));
+    const found = items.filter(({ traits }) => traits.kind === "variant").map((item) => ({ file, item }));
     if (found.length === 0) return undefined;
     this.pass(found[0]);
     return { is: "items", found };
@@ -159,7 +159,7 @@ export class PathLookup {
       return { is: "items", found };
     }
     const outline = this.modules.outline(module.file);
-    const mayImport = outline?.declarations.some(({ detail }) => detail.kind === "crate" && detail.open);
+    const mayImport = outline?.declarations.some(({ traits }) => traits.kind === "crate" && traits.open);
     return !found || !outline || mayImport ? UNKNOWN : undefined;
   }
 
@@ -180,7 +180,7 @@ export class PathLookup {
     if (!outline || ++this.#steps > STEPS_MAX) return UNKNOWN;
     const isSeen = ({ visibility }: Pick<Glob, "visibility">): boolean =>
       users.every((user) => modules.isVisible(visibility, module, user));
-    const items = modules.itemsNamed(module, name).filter(({ detail }) => isSeen(detail));
+    const items = modules.itemsNamed(module, name).filter(({ traits }) => isSeen(traits));
     const own = items.length > 0 ? this.#among(module, items, space) : undefined;
     if (own) return own;
     let isSure = true;
@@ -240,10 +240,10 @@ export class PathLookup {
     const { file } = module;
     const defined = items.filter((item) => !item.alias && fills(item, space)).map((item) => ({ file, item }));
     const meanings = defined.length > 0 ? [this.#definition(defined)] : [];
-    if (defined.some(({ item }) => !item.detail.conditional)) return meanings[0];
+    if (defined.some(({ item }) => !item.traits.conditional)) return meanings[0];
     for (const item of items) {
       const path = item.alias?.name;
-      if (path === undefined || (item.detail.kind === "crate" && space !== "type")) continue;
+      if (path === undefined || (item.traits.kind === "crate" && space !== "type")) continue;
       const { length } = this.hops;
       this.pass({ file, item });
       const found = this.#follow(item, () => {
@@ -266,8 +266,8 @@ export class PathLookup {
   #definition(found: readonly PlacedItem[]): Meaning {
     const [declared] = found;
     const { file, item } = declared;
-    const isModule = item.detail.kind === "module";
-    const source = isModule && item.detail.file !== undefined ? this.modules.fileOf(file, item) : undefined;
+    const isModule = item.traits.kind === "module";
+    const source = isModule && item.traits.file !== undefined ? this.modules.fileOf(file, item) : undefined;
     if (source?.is === "module") this.hops.push({ path: source.path, name: "", line: 1, view: "outside" });
     this.pass(declared);
     if (!isModule) return { is: "items", found };
@@ -286,7 +286,7 @@ function enumOf(meaning: Meaning): PlacedItem | undefined {
     : undefined;
 }
 
-function fills({ space: own, detail: { kind } }: Item, space: Space): boolean {
+function fills({ space: own, traits: { kind } }: Item, space: Space): boolean {
   if (space === "macro" || kind === "macro") return own === space;
   return kind === "struct" || kind === "generated" || (own === "type") === (space === "type");
 }

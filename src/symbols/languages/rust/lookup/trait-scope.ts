@@ -32,7 +32,7 @@ export class TraitScope {
 
   /** Whether the code that asks may use a member of a trait. A trait from outside the repository is taken on trust. */
   has(trait: MaybeType, { user }: MemberQuery, { item }: PlacedItem): boolean {
-    if (!trait?.declared || item.detail.kind === "type") return true;
+    if (!trait?.declared || item.traits.kind === "type") return true;
     const { declared, head } = trait;
     return this.#isNamed(user, head, (found) => found.is === "items" && isSameItem(found.found[0], declared));
   }

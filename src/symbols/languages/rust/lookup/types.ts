@@ -86,7 +86,7 @@ function isStandardData({ head, declared }: Type): boolean {
 
 export function isCertain({ head, declared }: Type): boolean {
   if (!declared) return NUMBERS.has(head) || PLAIN.has(head) || OWNING.has(head);
-  return declared.item.detail.kind === "struct" || declared.item.detail.kind === "enum";
+  return declared.item.traits.kind === "struct" || declared.item.traits.kind === "enum";
 }
 
 /** `mayDeref` tells whether a declared type may implement `Deref`, which lets a reference to it pass for another. */

@@ -13,7 +13,7 @@ import {
 } from "../../../facts.ts";
 import { joinNames, type Reference } from "../../../reference.ts";
 import { step } from "../chain.ts";
-import type { Expansion, Glob, ItemDetail, RustFacts, Visibility } from "../facts.ts";
+import type { Expansion, Glob, Item, ItemDetail, RustFacts, Visibility } from "../facts.ts";
 import { RustCursor } from "./cursor.ts";
 
 /** The names that are defined in one module, block or list, each with where and in which builds. */
@@ -21,6 +21,9 @@ export type Definitions = Map<string, { line: number; conditions: readonly strin
 
 /** Something that is still being filled in. */
 export type Draft<Value> = { -readonly [Key in keyof Value]: Value[Key] };
+
+/** An outline needs no uses or names, and a comparison of two versions needs no digests. */
+export type Purpose = "whole" | "outline" | "changes";
 
 export type Outcome = readonly [value: string, at: number];
 
@@ -53,8 +56,9 @@ function firstKnown(outcomes: readonly Outcome[]): string {
 }
 
 export class Reader extends RustCursor {
-  readonly items: (Draft<Declaration> & { readonly traits: ItemDetail })[] = [];
+  readonly items: Draft<Item>[] = [];
   readonly globs: Glob[] = [];
+  readonly isOutline: boolean;
   readonly expansions: Expansion[] = [];
   /** The name of each function whose body has been given a scope. It is empty for a body outside any function. */
   readonly numberedFunctions: string[] = [];
@@ -81,10 +85,10 @@ export class Reader extends RustCursor {
   constructor(
     readonly nested: NestedGrammar,
     text: string,
-    /** Set when only the declarations are wanted, and no use or name. */
-    readonly isOutline: boolean,
+    private readonly purpose: Purpose,
   ) {
     super(text);
+    this.isOutline = purpose === "outline";
   }
 
   within<Result>(changes: Partial<Surroundings>, read: () => Result): Result {
@@ -182,7 +186,10 @@ export class Reader extends RustCursor {
     if (scope) detail.scope = scope;
     if (conditions.length > 0) detail.conditional = true;
     const { alias, signatures, shape, holds, variants, abstract, space } = more;
-    const digest = more.digest ?? hashText(this.lines.text, this.offset(start), this.offset(this.at - 1) + 1);
+    const digest =
+      this.purpose === "changes"
+        ? 0
+        : (more.digest ?? hashText(this.lines.text, this.offset(start), this.offset(this.at - 1) + 1));
     const line = this.line(at);
     this.items.push({
       name: joinNames(scope, name),
