@@ -9,6 +9,7 @@ const main = {
     "use std::collections::VecDeque;",
     "#[derive(Debug, PartialEq)]\npub struct Row(pub u8);",
     "#[derive(Debug)]\npub struct Frost;",
+    "impl Frost {\n    pub const DAYS: u8 = 1;\n}",
     "pub struct Bed;",
     "pub struct Rows;",
     "pub trait Tool {\n    fn clean(&self) {}\n}",
@@ -21,6 +22,7 @@ const main = {
     "    pub fn first(&self) -> Row {\n        todo!()\n    }",
     "    pub fn width(&self) -> u8 {\n        todo!()\n    }",
     "    pub fn name(&self) -> &str {\n        todo!()\n    }",
+    "    pub fn thaw(&self) -> Result<u8, Frost> {\n        todo!()\n    }",
     "    pub fn wait(&self, seconds: u64) {}",
     "    pub fn depth(&self) -> Option<u8> {\n        todo!()\n    }\n}",
     "#[macro_export]\nmacro_rules! sow {\n    ($($key:expr => $value:expr),*) => { $(drop(($key, $value));)* };\n}",
@@ -170,4 +172,50 @@ testSemanticConflicts(useService(), main, [
   ],
   ["an import that now brings another type", ownWait, work("Wait::from_secs(1);"), "signature_changed Wait"],
   ["the same, with a member of both", ownWait, work("Wait::ZERO;")],
+  [
+    "a number that is now a struct, in a sum",
+    rowWidth(),
+    work("let _ = bed.width() + 1;"),
+    "signature_changed Bed.width",
+  ],
+  [
+    "the same, with an impl for that sum",
+    rowWidth(
+      "impl std::ops::Add<u8> for Row {\n    type Output = u8;\n    fn add(self, more: u8) -> u8 { more }\n}\n",
+    ),
+    work("let _ = bed.width() + 1;"),
+  ],
+  [
+    "a number that is now a struct, cast",
+    rowWidth(),
+    work("let _ = bed.width() as u32;"),
+    "signature_changed Bed.width",
+  ],
+  ["a number that is now a bool, cast", bed("-> u8", "-> bool"), work("let _ = bed.width() as u32;")],
+  [
+    "a reference that is now a number, dereferenced",
+    bed("-> &str", "-> u8"),
+    work("let _ = &*bed.name();"),
+    "signature_changed Bed.name",
+  ],
+  [
+    "a reference that is now a String, dereferenced",
+    bed("-> &str", "-> String"),
+    work("let _ = &*bed.name();"),
+  ],
+  [
+    "a new error type, matched where Result is an alias",
+    bed("Result<u8, Frost>", "Result<u8, Row>"),
+    items(
+      "type Result<T> = std::result::Result<T, Frost>;\nfn work(bed: Bed) { if let Ok(_) = bed.thaw() {} }",
+    ),
+  ],
+  [
+    "a constant that a macro now writes",
+    bed(
+      "impl Frost {\n    pub const DAYS: u8 = 1;\n}",
+      "macro_rules! days {\n    ($name:ident) => { impl Frost { pub const $name: u8 = 1; } };\n}\ndays!(DAYS);",
+    ),
+    work("Frost::DAYS;"),
+  ],
 ]);

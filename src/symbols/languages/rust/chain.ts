@@ -7,6 +7,7 @@
  * | `Vec<Circle:>:` | A value of a type with arguments, which are chains themselves |
  * | `$T<Draw>:` | A value of the type parameter `T`, with its bounds |
  * | `{tuple}<A:,B:>:`, `{&}<A:>:` | A value of a type that has no name. `{bounds}` is `dyn` or `impl` |
+ * | `{of Ok}<u8:>:` | A value of the type that has the variant `Ok`, whatever the name `Result` means there |
  * | `{root}.serde` | A path that starts with `::` |
  * | `load().{try}`, `list.{item}` | What an operator, a loop or a pattern takes from a value |
  *
@@ -34,6 +35,18 @@ export function withArguments(name: string, args: readonly string[]): string {
 
 export function valueOfType(type: string, args: readonly string[] = []): string {
   return type && `${withArguments(type, args)}:`;
+}
+
+/** The variants of the prelude, each with its enum. */
+export const WRAPPERS: ReadonlyMap<string, string> = new Map([
+  ["Some", "Option"],
+  ["None", "Option"],
+  ["Ok", "Result"],
+  ["Err", "Result"],
+]);
+
+export function valueOfWrapper(variant: string, args: readonly string[] = []): string {
+  return valueOfType(`{of ${variant}}`, args);
 }
 
 export interface LastStep {

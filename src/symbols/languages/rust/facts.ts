@@ -72,7 +72,7 @@ export interface ItemDetail {
   readonly file?: string;
   /** Set when a derive or an attribute may add members to the item, or change those that it has. */
   readonly open?: "methods" | "all";
-  /** For a macro: the words of its rules, each between spaces. Those that it invokes end in `!`, and `$fn` says that it defines a function whose name it is given. */
+  /** For a macro: the words of its rules, each between spaces. Those that it invokes end in `!`, and `$fn` says that it defines a function or a constant whose name it is given. */
   readonly words?: string;
   /** Set for a macro whose rules take whole expressions, types or names, and write each of them out. */
   readonly evaluates?: true;

@@ -7,10 +7,10 @@ import type { DeclaredTarget, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
-import { refusesComparison } from "./lookup/comparisons.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
-import { COMPARED, isParameter, isReference, refuses, spell } from "./lookup/types.ts";
+import { refusesValue } from "./lookup/operands.ts";
+import { isParameter, isReference, spell } from "./lookup/types.ts";
 import { permissionFault } from "./permissions.ts";
 
 /** A value, as a file names it. */
@@ -69,13 +69,7 @@ function typeFault(lookup: RustLookup, [home, place]: Value, [path, value]: Valu
   const wanted = lookup.typeOf(home, place);
   const given = wanted && lookup.typeOf(path, value);
   if (!wanted || !given) return undefined;
-  const isRefused =
-    wanted.type.head === COMPARED
-      ? refusesComparison(given.type.args[0], wanted.type.args[0], (type) =>
-          lookup.comparesWidely(path, type),
-        )
-      : refuses(wanted.type, given.type, (type) => lookup.mayDeref(path, type));
-  if (!isRefused) return undefined;
+  if (!refusesValue(wanted.type, given.type, lookup.abilitiesIn(path))) return undefined;
   return {
     is: "mistyped",
     mismatch: {

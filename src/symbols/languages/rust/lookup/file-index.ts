@@ -8,6 +8,7 @@ import { getOrInsert } from "../../../../util/collections.ts";
 import { DoesNotParse } from "../../../facts.ts";
 import { checkTokenCount } from "../../../source-text.ts";
 import type { ContentReader, FileTree } from "../../language.ts";
+import { wordSet } from "../../word-set.ts";
 import { joinWords } from "../facts.ts";
 import { EVALUATING_MACROS, isConditional } from "../syntax/macros.ts";
 import { tokenize } from "../syntax/tokens.ts";
@@ -17,8 +18,21 @@ import { localDependency, type Package, sourcesOf } from "./packages.ts";
 export const TYPE_WORD = "+";
 export const MACRO_WORD = "!";
 export const HAS_PATH_ATTRIBUTE = "#path";
-/** Marks a file that may let one type be compared with another. */
-export const HAS_MIXED_COMPARISON = "#compares";
+
+/** The traits of some operators, and the word that marks a file which may implement them between two types. */
+export interface Operators {
+  readonly word: string;
+  readonly traits: ReadonlySet<string>;
+}
+
+export const COMPARISONS: Operators = { word: "#compares", traits: wordSet("PartialEq PartialOrd") };
+export const CALCULATIONS: Operators = {
+  word: "#calculates",
+  traits: wordSet(`
+    Add AddAssign BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign Div DivAssign Mul MulAssign Rem RemAssign Sub
+    SubAssign
+  `),
+};
 
 const TELLING_WORDS: ContentReader<string> = {
   id: "rust words",
@@ -47,8 +61,10 @@ function tellingWords(text: string): Set<string> {
     const before = at > 0 ? texts[at - 1] : "";
     if (at < macroEnd || before === "fn" || before === "const" || before === "type") words.add(word);
     if (inHeader || (at < macroEnd && /^[A-Z]/.test(word))) words.add(TYPE_WORD + word);
-    if (texts[at + 1] === "<" && (word === "PartialEq" || word === "PartialOrd"))
-      words.add(HAS_MIXED_COMPARISON);
+    // Without a type argument, an operator's trait is between two values of one type.
+    const mayBeMixed = at < macroEnd || texts[at + 1] === "<";
+    if (mayBeMixed && COMPARISONS.traits.has(word)) words.add(COMPARISONS.word);
+    if (mayBeMixed && CALCULATIONS.traits.has(word)) words.add(CALCULATIONS.word);
     if (word === "path" && texts[at + 1] === "=" && /^[[,]$/.test(before)) words.add(HAS_PATH_ATTRIBUTE);
     if (texts[at + 1] !== "!" || EVALUATING_MACROS.has(word) || isConditional(word)) continue;
     if (word === "macro_rules") words.add(MACRO_WORD + texts[at + 2]);

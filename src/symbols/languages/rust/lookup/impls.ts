@@ -3,7 +3,7 @@ import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { typeName } from "../chain.ts";
 import { hasWord, type Item } from "../facts.ts";
-import { HAS_MIXED_COMPARISON, TYPE_WORD } from "./file-index.ts";
+import { type Operators, TYPE_WORD } from "./file-index.ts";
 import {
   isSameItem,
   type MaybeType,
@@ -86,24 +86,23 @@ export class Impls {
       : undeclared(`impl ${name} for ${type.head}`, declared.file);
   }
 
-  /** Whether an `impl` may let a declared type be compared with another type. */
-  comparesWidely(user: string, type: Type): boolean {
+  /** Whether an `impl` may give a declared type one of these operators, with an operand of another type. */
+  mayOverload(user: string, type: Type, { word, traits }: Operators): boolean {
     const naming = this.filesWith(user, TYPE_WORD + type.head);
     // A block may name the type by an alias, and a macro may be given it.
-    const isWide = (file: string): boolean =>
+    const mayHaveBlock = (file: string): boolean =>
       naming.includes(file) ||
-      this.#macroHas(file, "PartialEq") ||
-      this.#macroHas(file, "PartialOrd") ||
-      !!this.#modules
-        .outline(file)
-        ?.declarations.some(
-          (item) => /^impl Partial(Eq|Ord) /.test(item.name) && this.belongsTo({ file, item }, type),
-        );
+      [...traits].some((trait) => this.#macroHas(file, trait)) ||
+      this.#itemsIn([file], ({ declarations }) =>
+        declarations.filter(
+          (item) => item.traits.kind === "impl" && traits.has(typeName(item.traits.trait ?? "")),
+        ),
+      ).some((block) => this.belongsTo(block, type));
     return (
       !!type.declared?.item.traits.open ||
-      this.filesWith(user, HAS_MIXED_COMPARISON).some(isWide) ||
+      this.filesWith(user, word).some(mayHaveBlock) ||
       naming.some((file) => !this.#modules.outline(file)) ||
-      this.mayHide(user, type, "PartialEq")
+      this.mayHide(user, type, "impl")
     );
   }
 

@@ -6,7 +6,8 @@ import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Hop, ResolvedTarget } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 
-import { type LastStep, lastStep } from "../chain.ts";
+import { type LastStep, lastStep, WRAPPERS } from "../chain.ts";
+import { CALCULATIONS, COMPARISONS, type Operators } from "./file-index.ts";
 import {
   type MaybeType,
   type Meaning,
@@ -18,6 +19,7 @@ import {
 } from "./meaning.ts";
 import { RustMemberLookup } from "./members.ts";
 import { around, type Module, ModuleTree, moduleOf } from "./module-tree.ts";
+import type { Abilities } from "./operands.ts";
 import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
 import { implementersIn, operate, standardType } from "./standard-types.ts";
@@ -73,12 +75,15 @@ export class RustLookup {
     return { meaning: this.#members.impls.implementation(path, type, trait), hops: this.#paths.hops };
   }
 
-  comparesWidely(path: string, type: Type): boolean {
-    return this.#paths.aside(() => this.#members.impls.comparesWidely(path, type));
-  }
-
-  mayDeref(path: string, type: Type): boolean {
-    return this.#members.mayDeref(path, type);
+  abilitiesIn(path: string): Abilities {
+    const members = this.#members;
+    const mayUse = (operators: Operators) => (type: Type) =>
+      this.#paths.aside(() => members.impls.mayOverload(path, type, operators));
+    return {
+      mayDeref: (type) => members.mayDeref(path, type),
+      mayCompare: mayUse(COMPARISONS),
+      mayCalculate: mayUse(CALCULATIONS),
+    };
   }
 
   /** Returns the module in which a reference is looked up, or `undefined` if the compiler may never look it up. */
@@ -134,6 +139,7 @@ export class RustLookup {
     if (name === CALL) return this.#result(user, this.#follow(user, before, "call"));
     if (name === "{value}") return this.#asValue(this.#follow(user, before, "value"));
     const args = written.map((chain) => this.#typeAt(user, chain));
+    if (!before && name.startsWith("{of ")) return this.#wrapper(user, name.slice("{of ".length, -1), args);
     if (!before && /^[{$?]/.test(name))
       return /^(\?|\{unknown\})$/.test(name)
         ? { is: "value", type: undefined }
@@ -187,6 +193,13 @@ export class RustLookup {
     if (owner.is === "outside" && type?.head === owner.path)
       return { ...owner, path: `${owner.path}.${name}`, args };
     return type ? withArguments(this.#members.member(type, { user, name })) : UNKNOWN;
+  }
+
+  /** Returns `Option` or `Result` for one of their variants, unless the repository has its own of that name in scope. */
+  #wrapper(user: Module, variant: string, args: readonly MaybeType[]): Meaning {
+    const head = WRAPPERS.get(variant);
+    const isHidden = this.#paths.aside(() => this.#follow(user, variant, "value")).is === "items";
+    return head && !isHidden ? { is: "type", type: { head, args } } : { is: "value", type: undefined };
   }
 
   /** Returns the type that a path names. */

@@ -25,7 +25,7 @@ const OF_TRAITS = new Map(
     ExactSizeIterator: "len",
     Extend: "extend",
     FusedIterator: "",
-    Future: "poll",
+
     Iterator: ITERATOR_METHODS,
     Read: "by_ref bytes chain read read_exact read_to_end read_to_string read_vectored take",
     Seek: "rewind seek seek_relative stream_position",

@@ -2,7 +2,7 @@
 import { wordSet } from "../../word-set.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { NUMBERS } from "./standard-names.ts";
-import { asPart, COMPARED, isReference, PART, peeled } from "./types.ts";
+import { asPart, COMPARED, isReference, OPERAND, PART, peeled } from "./types.ts";
 
 export const ITERATOR = "{iterator}";
 const [BOOL, USIZE] = [typeNamed("bool"), typeNamed("usize")];
@@ -58,7 +58,8 @@ export function operate(name: string, value: MaybeType, argument: MaybeType): Ma
     case PART:
       return asPart(value);
     case COMPARED:
-      return typeNamed(COMPARED, value);
+    case OPERAND:
+      return typeNamed(name, value);
     case "{*}":
       if (isReference(value)) return value.args[0];
       if (value.head === PART) return NUMBERS.has(head) || head === "bool" ? value : undefined;
@@ -83,8 +84,6 @@ export function operate(name: string, value: MaybeType, argument: MaybeType): Ma
     case "{number}":
       // A literal takes the type of the other operand, which may be any type that implements the operator.
       return (NUMBERS.has(head) && /^[iu]/.test(head)) || head === "bool" ? type : undefined;
-    case "{operand}":
-      return NUMBERS.has(head) || isWrapper || head === "bool" || head === "char" ? asPart(type) : undefined;
   }
   return undefined;
 }

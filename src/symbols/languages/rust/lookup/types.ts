@@ -8,6 +8,8 @@ export const PART = "{part}";
 
 /** The head of a type whose value is an operand of `==`, `<` or the like. */
 export const COMPARED = "{compared}";
+/** The same for the other operators. */
+export const OPERAND = "{operand}";
 
 /** Built-in types that are never another name for a type, and that a reference to them is never coerced from. */
 const PLAIN = wordSet("bool char str Option Result {slice} {tuple}");
@@ -63,6 +65,9 @@ export function spell(type: MaybeType): string {
   const special: Readonly<Record<string, string>> = {
     [PART]: args[0],
     [COMPARED]: args[0],
+    [OPERAND]: args[0],
+    "{cast}": "a number",
+    "{dereferenced}": "a reference",
     "{&}": `&${args[0]}`,
     "{&mut}": `&mut ${args[0]}`,
     "{slice}": `[${args[0]}]`,

@@ -2,7 +2,7 @@
 
 import type { CallArguments } from "../../../facts.ts";
 import { wordSet } from "../../word-set.ts";
-import { step, UNIT, UNKNOWN_VALUE, valueOfType, withArguments } from "../chain.ts";
+import { step, UNIT, UNKNOWN_VALUE, valueOfType, valueOfWrapper, WRAPPERS, withArguments } from "../chain.ts";
 import { circumstances } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
 import { literalValue, readElements, readStructLiteral } from "./literals.ts";
@@ -45,7 +45,10 @@ export function readExpression(reader: Reader, position: Position = {}, lowest =
   } else value = reader.is("..") || reader.is("..=") ? "" : readUnary(reader, position);
   for (;;) {
     if (reader.eat("as")) {
+      const [operand, start] = [value, reader.at];
       value = readType(reader, false);
+      if (/^[iuf](\d+|size):$/.test(value))
+        reader.require(step(operand, "{part}"), valueOfType("{cast}"), start);
       continue;
     }
     const { at } = reader;
@@ -66,7 +69,7 @@ export function readExpression(reader: Reader, position: Position = {}, lowest =
   }
 }
 
-/** Records that two operands must have one type, should both turn out to be of built-in types. */
+/** Records that two operands must be of types that an operator takes together. */
 function requireAlike(reader: Reader, left: string, right: string, at: number): void {
   reader.require(step(left, "{operand}"), step(right, "{operand}"), at);
 }
@@ -92,7 +95,12 @@ function startsExpression(reader: Reader, { beforeBlock }: Position): boolean {
 function readUnary(reader: Reader, position: Position): string {
   readAttributes(reader);
   if (reader.eat("-") || reader.eat("!")) return step(readUnary(reader, position), "{number}");
-  if (reader.eat("*")) return step(readUnary(reader, position), "{*}");
+  if (reader.eat("*")) {
+    const { at } = reader;
+    const pointer = readUnary(reader, position);
+    reader.require(pointer, valueOfType("{dereferenced}"), at);
+    return step(pointer, "{*}");
+  }
   if (!reader.eat("&")) return readPostfix(reader, readPrimary(reader, position));
   if (reader.is("raw") && (reader.is("const", 1) || reader.is("mut", 1))) {
     reader.at += 2;
@@ -254,14 +262,12 @@ function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
   // A lone name in a pattern is bound to itself, since it may be a variant or a constant.
   if (local !== undefined && local !== single) return local;
   if (!reader.is("(")) {
-    if (chain === "None") return valueOfType("Option");
+    if (chain === "None") return valueOfWrapper(chain);
     if (!chain.startsWith("$") || !single) reader.use(chain, at);
     return step(chain, "{value}");
   }
   const { call, results } = readArguments(reader);
-  if (chain === "Some") return valueOfType("Option", results);
-  if (chain === "Ok" || chain === "Err")
-    return valueOfType("Result", chain === "Ok" ? results : ["", ...results]);
+  if (WRAPPERS.has(chain)) return valueOfWrapper(chain, chain === "Err" ? ["", ...results] : results);
   const given = circumstances(reader.here.isUnsafe && "unsafe");
   reader.use(chain, at, { call, given, typeArguments: args.length || undefined });
   if (/^(Box|Rc|Arc|RefCell|Mutex|RwLock)\.new$/.test(chain))

@@ -178,7 +178,8 @@ export function readMacroDefinition(reader: Reader, start: number): void {
   const words: string[] = [];
   for (let index = open; index < closer; index++) {
     if (texts[index] === "impl") words.push("impl");
-    else if (texts[index] === "fn" && texts[index + 1] === "$") words.push("$fn");
+    else if ((texts[index] === "fn" || texts[index] === "const") && texts[index + 1] === "$")
+      words.push("$fn");
     else if (kinds[index] === "name" && texts[index - 1] === ".") useMethodInRule(reader, index);
     else if (kinds[index] === "name" && texts[index - 1] !== "$")
       words.push(texts[index + 1] === "!" ? `${texts[index]}!` : texts[index]);
@@ -187,7 +188,7 @@ export function readMacroDefinition(reader: Reader, start: number): void {
   for (let rule = open + 1; rule < closer; rule = ends[rule] + 1) {
     if (texts[ends[rule] + 1] === "=>" && !evaluatesInput(reader, rule)) evaluates = undefined;
   }
-  const unwraps = (evaluates && UNWRAPPING.test(reader.spelling(open + 1, closer))) || undefined;
+  const unwraps = UNWRAPPING.test(reader.spelling(open + 1, closer)) || undefined;
   reader.skip();
   reader.eat(";");
   const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates, unwraps } as const;

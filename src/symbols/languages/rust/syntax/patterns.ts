@@ -1,5 +1,5 @@
 /** Reads patterns. A pattern is read before the value that it takes apart, and is then applied to that value. */
-import { step, valueOfType } from "../chain.ts";
+import { step, valueOfType, valueOfWrapper, WRAPPERS } from "../chain.ts";
 import { readAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
 import { isLiteral, readPath, skipMacro } from "./types.ts";
@@ -31,12 +31,6 @@ interface Compound {
 }
 
 const OTHER: Pattern = { is: "other" };
-const WRAPPERS: Readonly<Record<string, string>> = {
-  Some: "Option",
-  None: "Option",
-  Ok: "Result",
-  Err: "Result",
-};
 
 export function readPattern(reader: Reader): Pattern {
   reader.eat("|");
@@ -111,7 +105,7 @@ function readConstantOrCompound(reader: Reader): Pattern {
   else if (reader.eat("(")) {
     const inner = reader.list(")", () => readPattern(reader));
     const isWhole = inner.every(({ is }) => is !== "rest");
-    if (!WRAPPERS[path]) reader.use(path, at, isWhole ? { call: { count: inner.length } } : {});
+    if (!WRAPPERS.has(path)) reader.use(path, at, isWhole ? { call: { count: inner.length } } : {});
     parts = byPosition(inner);
   } else if (single) return { is: "compound", path, at, parts, bare: true };
   else reader.use(path, at, { call: { count: 0 } });
@@ -172,14 +166,14 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
       return;
     case "compound": {
       const { path, at, parts, bare } = pattern;
-      const wrapper = Object.hasOwn(WRAPPERS, path) ? WRAPPERS[path] : undefined;
+      const wrapper = WRAPPERS.get(path);
       if (bare && !wrapper) reader.bind(path, path);
       else {
         const isWhole = [...parts.keys()].every((key) => !key.startsWith("?"));
         const tuple = isWhole ? valueOfType("{tuple}", Array(parts.size).fill("")) : "";
         reader.require(
           step(value, "{part}"),
-          wrapper ? valueOfType(wrapper) : path ? valueOfType(path) : tuple,
+          wrapper ? valueOfWrapper(path) : path ? valueOfType(path) : tuple,
           at,
         );
       }
@@ -206,7 +200,7 @@ export function useCases(reader: Reader, arms: readonly Pattern[], at: number): 
   const nameOf = ({ path }: Compound): string => path.slice(path.lastIndexOf(".") + 1);
   const names = [...new Set(cases.map(nameOf))];
   const [{ path }] = cases;
-  if (path && !Object.hasOwn(WRAPPERS, path)) reader.use(step(path, "{enum}"), at, { cases: names });
+  if (path && !WRAPPERS.has(path)) reader.use(step(path, "{enum}"), at, { cases: names });
   if (
     cases.some((pattern) => pattern.bare && pattern.path !== "None") &&
     cases.some(({ parts }) => parts.size)
