@@ -23,6 +23,7 @@ const main = {
     "    pub fn width(&self) -> u8 {\n        todo!()\n    }",
     "    pub fn name(&self) -> &str {\n        todo!()\n    }",
     "    pub fn thaw(&self) -> Result<u8, Frost> {\n        todo!()\n    }",
+    "    pub fn each<F: Fn((u8, u8), &Row)>(&self, visit: F) {}",
     "    pub fn wait(&self, seconds: u64) {}",
     "    pub fn depth(&self) -> Option<u8> {\n        todo!()\n    }\n}",
     "#[macro_export]\nmacro_rules! sow {\n    ($($key:expr => $value:expr),*) => { $(drop(($key, $value));)* };\n}",
@@ -47,6 +48,11 @@ const ownWait = {
   "src/bed.rs": append("pub struct Pause;\nimpl Pause {\n    pub const ZERO: Pause = Pause;\n}\n"),
   "src/work.rs": ["std::time::Duration as", "crate::bed::Pause as"],
 };
+const privateField = bed("Row(pub u8)", "Row(u8)");
+const fewerDays = bed("const DAYS", "const NIGHTS");
+const listing = (code) => `macro_rules! list {\n    (for bed; $($e:expr)+) => {{ ${code} }};\n}\n`;
+const checking =
+  'macro_rules! check {\n    ($($n:expr),*) => {{\n        let bed = Bed;\n        $(assert_eq!(bed.width(), 1, "{}", $n);)*\n    }};\n}\n';
 const duration = bed("seconds: u64", "time: std::time::Duration");
 
 testSemanticConflicts(useService(), main, [
@@ -140,21 +146,12 @@ testSemanticConflicts(useService(), main, [
   ["the same, on an iterator", bed("fn collect", "fn gather"), work("rows.collect::<Vec<_>>();")],
   [
     "a field of what an iterator yields",
-    bed("Row(pub u8)", "Row(u8)"),
+    privateField,
     work("for row in rows { row.0; }"),
     "missing_symbol Row.0",
   ],
-  [
-    "the same, through an adapter",
-    bed("Row(pub u8)", "Row(u8)"),
-    work("rows.last().unwrap().0;"),
-    "missing_symbol Row.0",
-  ],
-  [
-    "the same, where the field is a tuple's",
-    bed("Row(pub u8)", "Row(u8)"),
-    work("for pair in rows.enumerate() { pair.0; }"),
-  ],
+  ["the same, through an adapter", privateField, work("rows.last().unwrap().0;"), "missing_symbol Row.0"],
+  ["the same, where the field is a tuple's", privateField, work("for pair in rows.enumerate() { pair.0; }")],
   ["a number that is now a Duration", duration, work("bed.wait(1);"), "signature_changed Bed.wait"],
   ["the same, given a default", duration, work("bed.wait(Default::default());")],
   [
@@ -218,4 +215,29 @@ testSemanticConflicts(useService(), main, [
     ),
     work("Frost::DAYS;"),
   ],
+  [
+    "a field of a closure's parameter",
+    privateField,
+    work("bed.each(|_, row| drop(row.0));"),
+    "missing_symbol Row.0",
+  ],
+  ["the same, of its other parameter", privateField, work("bed.each(|pair, _| drop(pair.0));")],
+  [
+    "a path in a macro with a grammar of its own",
+    fewerDays,
+    items(`${listing("$(drop($e);)+")}fn work() { list!(for bed; 1 Frost::DAYS) }`),
+    "missing_symbol Frost.DAYS",
+  ],
+  [
+    "the same, where the macro only quotes it",
+    fewerDays,
+    items(`${listing("$(stringify!($e);)+")}fn work() { list!(for bed; 1 Frost::DAYS) }`),
+  ],
+  [
+    "a type in a macro's rule",
+    rowWidth(),
+    items(`${checking}fn work() { check!(1, 2) }`),
+    "signature_changed Bed.width",
+  ],
+  ["the same, where the macro is never invoked", rowWidth(), items(checking)],
 ]);

@@ -8,6 +8,7 @@
  * | `$T<Draw>:` | A value of the type parameter `T`, with its bounds |
  * | `{tuple}<A:,B:>:`, `{&}<A:>:` | A value of a type that has no name. `{bounds}` is `dyn` or `impl` |
  * | `{of Ok}<u8:>:` | A value of the type that has the variant `Ok`, whatever the name `Result` means there |
+ * | `visit.{passes 1 0}` | What a function passes as the first parameter of the closure that is its second argument |
  * | `{root}.serde` | A path that starts with `::` |
  * | `load().{try}`, `list.{item}` | What an operator, a loop or a pattern takes from a value |
  *

@@ -74,7 +74,7 @@ export interface ItemDetail {
   readonly open?: "methods" | "all";
   /** For a macro: the words of its rules, each between spaces. Those that it invokes end in `!`, and `$fn` says that it defines a function or a constant whose name it is given. */
   readonly words?: string;
-  /** Set for a macro whose rules take whole expressions, types or names, and write each of them out. */
+  /** Set for a macro whose rules take whole expressions, patterns, types or names, and write each of them out. */
   readonly evaluates?: true;
   /** Set for a macro that yields what its first argument holds, or else leaves, as `try!` does. */
   readonly unwraps?: true;
@@ -106,6 +106,9 @@ export interface RustFacts extends FileFacts {
   readonly stars: readonly Glob[];
   readonly expansions: readonly Expansion[];
 }
+
+/** The input of a macro has the scope `name!`. In the scope of what its rules write, this stands before the `!`. */
+export const RULES_MARK = "$";
 
 export function joinWords(words: Iterable<string>): string {
   return ` ${[...new Set(words)].join(" ")} `;

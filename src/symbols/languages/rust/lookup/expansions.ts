@@ -1,7 +1,8 @@
 /** Finds macros, and tells which names their expansions may define. */
 import { mapAll } from "../../../../git/errors.ts";
+import { getOrInsert } from "../../../../util/collections.ts";
 import { wordSet } from "../../word-set.ts";
-import { type Expansion, hasWord } from "../facts.ts";
+import { type Expansion, hasWord, RULES_MARK } from "../facts.ts";
 import { MACRO_WORD } from "./file-index.ts";
 import { ownName, type PlacedItem } from "./meaning.ts";
 import type { ModuleTree } from "./module-tree.ts";
@@ -11,6 +12,8 @@ import { STANDARD_MACROS } from "./standard-names.ts";
 const NAMING_MACROS = wordSet("bitflags cfg_if lazy_static pin_project proptest quickcheck");
 
 export class Expansions {
+  readonly #compiled = new Map<string, boolean>();
+
   constructor(private readonly modules: ModuleTree) {}
 
   /**
@@ -31,6 +34,15 @@ export class Expansions {
     if (own.length > 0) return own;
     const found = among(modules.index.filesWith(modules.index.reachableFrom(home), MACRO_WORD + name));
     return found.some(({ length }) => length === 0) ? undefined : found.flat();
+  }
+
+  /** Whether the compiler reads the input of a macro as code of `file`. With `RULES_MARK`, it asks this of its rules. */
+  isCompiled(file: string, macro: string): boolean {
+    return getOrInsert(this.#compiled, `${file}\0${macro}`, () => {
+      if (macro.endsWith(RULES_MARK)) return this.modules.files.mentions(file, `${macro.slice(0, -1)}!`);
+      const found = this.macrosNamed(file, macro);
+      return !!found?.length && found.every(({ item }) => item.traits.evaluates);
+    });
   }
 
   /** Whether an expansion in `file` may define `name`: as an item of its module, or else as a member of a type. */

@@ -98,8 +98,7 @@ export class RustLookup {
     let module = moduleOf(file, { scope: reference.within });
     for (; module.scope.endsWith("!"); module = around(module)) {
       const macro = module.scope.slice(module.scope.lastIndexOf(".") + 1, -1);
-      const found = paths.expansions.macrosNamed(file, macro);
-      if (!found?.length || !found.every(({ item }) => item.traits.evaluates)) return undefined;
+      if (!paths.expansions.isCompiled(file, macro)) return undefined;
     }
     return module;
   }
@@ -137,6 +136,13 @@ export class RustLookup {
     const paths = this.#paths;
     if (name === MEMBER_SEPARATOR) return this.#instance(this.#follow(user, before, "type"));
     if (name === CALL) return this.#result(user, this.#follow(user, before, "call"));
+    if (name.startsWith("{passes ")) {
+      const [argument, parameter] = name.match(/\d+/g)?.map(Number) ?? [];
+      return {
+        is: "value",
+        type: this.#members.passedBy(this.#follow(user, before, "call"), argument, parameter),
+      };
+    }
     if (name === "{value}") return this.#asValue(this.#follow(user, before, "value"));
     const args = written.map((chain) => this.#typeAt(user, chain));
     if (!before && name.startsWith("{of ")) return this.#wrapper(user, name.slice("{of ".length, -1), args);

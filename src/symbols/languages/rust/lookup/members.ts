@@ -52,16 +52,33 @@ export class RustMemberLookup {
   }
 
   /** Returns the type that a member holds or returns, as the chain `written` says, with its parameters filled in. */
-  typeIn(
+  typeIn(placed: PlacedItem, written: string | undefined, named: Pick<Items, "self" | "args">): MaybeType {
+    return this.#filledIn(placed, this.typeAt(moduleOf(placed.file, placed.item.traits), written), named);
+  }
+
+  /** Returns the type that a function passes to a parameter of the closure which is one of its arguments. */
+  passedBy(callee: Meaning, argument: number, parameter: number): MaybeType {
+    if (callee.is !== "items" || callee.found.length > 1 || callee.guessed || callee.overloaded)
+      return undefined;
+    const [placed] = callee.found;
+    const { traits, signatures } = placed.item;
+    const written = signatures?.[0].takes?.[argument - (traits.method && !callee.bound ? 1 : 0)];
+    const closure = peeled(this.typeAt(moduleOf(placed.file, traits), written?.name));
+    const bounds = closure && (isParameter(closure) || closure.head === "{bounds}") ? closure.args : [];
+    const called = bounds.find((trait) => /^std\.(ops\.)?Fn(Mut|Once)?$/.test(trait?.head ?? ""));
+    return this.#filledIn(placed, called?.args[parameter], callee);
+  }
+
+  #filledIn(
     placed: PlacedItem,
-    written: string | undefined,
+    type: MaybeType,
     { self, args = [] }: Pick<Items, "self" | "args">,
   ): MaybeType {
     const bindings = new Map<string, MaybeType>([["$Self", self]]);
     if (placed.item.traits.owner) unify(peeled(this.impls.ownerOf(placed)), self, bindings);
     for (const [index, name] of (placed.item.traits.generics ?? []).entries())
       bindings.set(`$${name}`, args[index]);
-    return substitute(this.typeAt(moduleOf(placed.file, placed.item.traits), written), bindings);
+    return substitute(type, bindings);
   }
 
   /** `variant` is set when the field is one of a variant. */

@@ -7,7 +7,7 @@ import type { Attributes, Reader } from "./reader.ts";
 /** The compiler's and the tools' attributes, and well-known ones that leave an item's outline as it is written. */
 const HARMLESS = wordSet(`
   allow automatically_derived clippy cold coverage deny deprecated diagnostic doc expect export_name feature forbid
-  global_allocator ignore inline instruction_set link link_name link_section macro_export must_use naked no_link
+  global_allocator ignore inline instruction_set link link_name link_section must_use naked no_link
   no_main no_mangle no_std non_exhaustive panic_handler recursion_limit repr rust_analyzer rustfmt should_panic
   stable target_feature track_caller unsafe unstable used warn
   async_trait error instrument serde tracing
@@ -46,6 +46,7 @@ function note(reader: Reader, into: Attributes, start: number, end: number, cond
   } else if (name === "path")
     into.path = conditions.length > 0 ? "?" : (/^r?#*"([^"\\]+)"#*$/.exec(texts[start + 2])?.[1] ?? "?");
   else if (name === "macro_use") into.macroUse = true;
+  else if (name === "macro_export") into.macroExport = true;
   else if (
     !HARMLESS.has(name) &&
     !/^(tokio::main|rustc_\w+|bench|[\w:]*test)(\(|$)/.test(reader.spelling(start, end))

@@ -14,24 +14,39 @@ export function readBlock(reader: Reader, wanted?: string): string {
   const scope = hasItems ? reader.bodyScope() : reader.here.scope;
   reader.expect("{");
   return reader.within({ scope, definitions: new Map() }, () => {
-    let [value, start] = ["", open];
-    while (!reader.eat("}")) {
-      const attributes = readAttributes(reader);
-      start = reader.at;
-      if (reader.is("}") || reader.eat(";")) value = "";
-      else if (startsItem(reader)) readItem(reader, attributes);
-      else if (attributes.conditions.length === 0) value = readStatement(reader, wanted);
-      else {
-        // A variable that only some builds declare has either of two types afterwards.
-        const { length } = reader.locals;
-        underConditions(reader, attributes, () => readStatement(reader));
-        for (const [name] of reader.locals.slice(length)) reader.bind(name, "");
-        value = "";
-      }
-    }
+    const outcome = readStatements(reader, "}", wanted);
     // Outside the block, the names in its value may mean nothing.
-    return reader.either(open, value && !hasItems ? [[value, start]] : []);
+    return reader.either(open, outcome[0] && !hasItems ? [outcome] : []);
   });
+}
+
+/** Reads statements up to and including `close`, and returns the value of the last. */
+export function readStatements(reader: Reader, close: string, wanted?: string): Outcome {
+  let [value, start] = ["", reader.at];
+  while (!reader.eat(close)) {
+    const attributes = readAttributes(reader);
+    start = reader.at;
+    if (reader.is(close) || reader.eat(";") || readRepetition(reader)) value = "";
+    else if (startsItem(reader)) readItem(reader, attributes);
+    else if (attributes.conditions.length === 0) value = readStatement(reader, close, wanted);
+    else {
+      // A variable that only some builds declare has either of two types afterwards.
+      const { length } = reader.locals;
+      underConditions(reader, attributes, () => readStatement(reader, close));
+      for (const [name] of reader.locals.slice(length)) reader.bind(name, "");
+      value = "";
+    }
+  }
+  return [value, start];
+}
+
+/** Reads the statements that the rule of a macro repeats, as in `$(dig($row);)*`, if they are next. */
+function readRepetition(reader: Reader): boolean {
+  if (!reader.here.isInRule || !reader.is("$") || !reader.is("(", 1)) return false;
+  reader.at += 2;
+  reader.within({}, () => readStatements(reader, ")"));
+  reader.eat(";");
+  return reader.eat("*") || reader.eat("+") || reader.eat("?") || reader.fail();
 }
 
 /** Whether the block that is next has items, which makes it a scope of its own. */
@@ -44,14 +59,14 @@ function holdsItems(reader: Reader): boolean {
   return found;
 }
 
-function readStatement(reader: Reader, wanted?: string): string {
+function readStatement(reader: Reader, close: string, wanted?: string): string {
   if (reader.eat("let")) {
     readLet(reader);
     return "";
   }
   const { at } = reader;
   const { value, isClosed } = readLeading(reader);
-  if (reader.is("}")) {
+  if (reader.is(close)) {
     reader.require(value, wanted, at);
     return value;
   }

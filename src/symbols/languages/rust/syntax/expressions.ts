@@ -92,7 +92,7 @@ function startsExpression(reader: Reader, { beforeBlock }: Position): boolean {
   return !/^([)\]},;=.?]|=>|else|as|)$/.test(reader.peek()) && !(beforeBlock && reader.is("{"));
 }
 
-function readUnary(reader: Reader, position: Position): string {
+export function readUnary(reader: Reader, position: Position): string {
   readAttributes(reader);
   if (reader.eat("-") || reader.eat("!")) return step(readUnary(reader, position), "{number}");
   if (reader.eat("*")) {
@@ -128,6 +128,7 @@ function readPostfix(reader: Reader, first: string): string {
 }
 
 function readMember(reader: Reader, receiver: string): string {
+  if (reader.eatFragment()) return "";
   const { at } = reader;
   const name = reader.kind() === "number" ? reader.next() : reader.name();
   if (name === "await") return step(receiver, "{await}");
@@ -137,7 +138,11 @@ function readMember(reader: Reader, receiver: string): string {
     reader.use(member, at);
     return member;
   }
-  const { call, results } = readArguments(reader, VISITING.has(name) ? step(receiver, "{visited}") : "");
+  const { call, results } = readArguments(
+    reader,
+    member,
+    VISITING.has(name) ? step(receiver, "{visited}") : undefined,
+  );
   const method = member || step(UNKNOWN_VALUE, name);
   const given = circumstances(reader.here.isUnsafe && "unsafe", isOnVariable(reader, at) && "immutable");
   if (call) reader.use(method, at, { call, given, typeArguments: types.length || undefined });
@@ -158,8 +163,15 @@ function isOnVariable(reader: Reader, at: number): boolean {
   );
 }
 
-/** `results` has each argument's value, or for a closure the value of its body. */
-function readArguments(reader: Reader, given = ""): { call?: CallArguments; results: string[] } {
+/**
+ * `results` has each argument's value, or for a closure the value of its body. A closure is given `visited`, or else
+ * what `callee` says of it.
+ */
+function readArguments(
+  reader: Reader,
+  callee = "",
+  visited?: string,
+): { call?: CallArguments; results: string[] } {
   let isConditional = false;
   const closures = new Set<number>();
   reader.expect("(");
@@ -167,6 +179,8 @@ function readArguments(reader: Reader, given = ""): { call?: CallArguments; resu
     if (readAttributes(reader).conditions.length > 0) isConditional = true;
     if (!reader.is("|") && !reader.is("move")) return readExpression(reader);
     closures.add(index);
+    const given = (parameter: number): string =>
+      visited === undefined ? step(callee, `{passes ${index} ${parameter}}`) : parameter === 0 ? visited : "";
     return readClosure(reader, { given });
   });
   const values = results.map((value, index) =>
@@ -181,6 +195,7 @@ function readArguments(reader: Reader, given = ""): { call?: CallArguments; resu
 
 function readPrimary(reader: Reader, position: Position): string {
   if (isLiteral(reader.kind())) return literalValue(reader.next());
+  if (reader.eatFragment()) return "";
   if (reader.nested.startsBlockLike(reader)) return reader.nested.readBlockLike(reader);
   const { at } = reader;
   const word = reader.peek();
@@ -194,7 +209,7 @@ function readPrimary(reader: Reader, position: Position): string {
     else readClosure(reader, position);
     return "";
   }
-  if (reader.kind() === "name" || word === "::" || word === "<")
+  if (reader.kind() === "name" || word === "::" || word === "<" || (word === "$" && reader.here.isInRule))
     return macroPathLength(reader)
       ? reader.nested.readMacroExpression(reader)
       : readPathExpression(reader, position);
@@ -237,13 +252,13 @@ function readPrimary(reader: Reader, position: Position): string {
 }
 
 /** Returns the value of the closure's body. */
-function readClosure(reader: Reader, { given = "", beforeBlock }: Position): string {
+function readClosure(reader: Reader, { given, beforeBlock }: Position): string {
   while (!reader.eat("|")) reader.next();
   return reader.within({ returns: undefined }, () => {
     reader.list("|", (index) => {
       readAttributes(reader);
       const pattern = readSinglePattern(reader);
-      applyPattern(reader, pattern, reader.eat(":") ? readType(reader) : index === 0 ? given : "");
+      applyPattern(reader, pattern, reader.eat(":") ? readType(reader) : (given?.(index) ?? ""));
     });
     if (!reader.eat("->")) return readExpression(reader, { beforeBlock });
     const result = readType(reader, false);
@@ -266,7 +281,7 @@ function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
     if (!chain.startsWith("$") || !single) reader.use(chain, at);
     return step(chain, "{value}");
   }
-  const { call, results } = readArguments(reader);
+  const { call, results } = readArguments(reader, WRAPPERS.has(chain) ? "" : chain);
   if (WRAPPERS.has(chain)) return valueOfWrapper(chain, chain === "Err" ? ["", ...results] : results);
   const given = circumstances(reader.here.isUnsafe && "unsafe");
   reader.use(chain, at, { call, given, typeArguments: args.length || undefined });

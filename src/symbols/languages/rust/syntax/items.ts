@@ -10,7 +10,8 @@ import { readEnum, readStruct } from "./data-types.ts";
 import { readExpression } from "./expressions.ts";
 import { readGenerics, readWhere } from "./generics.ts";
 import { readExternCrate, readUse } from "./imports.ts";
-import { readMacroDefinition, readMacroItem } from "./macros.ts";
+import { readMacroDefinition } from "./macro-rules.ts";
+import { readMacroItem } from "./macros.ts";
 import type { Draft, Head, Owner, Reader } from "./reader.ts";
 import { readImpl, readTrait } from "./traits.ts";
 import { macroPathLength, readBounds, readType, readWholeType } from "./types.ts";
@@ -78,7 +79,7 @@ export function readItem(
 
 function readAfterHead(reader: Reader, head: Head): void {
   if (reader.is("macro_rules") ? reader.kind(2) !== "mark" : reader.is("macro") && reader.kind(1) === "name")
-    readMacroDefinition(reader, head.start);
+    readMacroDefinition(reader, head);
   else if (macroPathLength(reader)) readMacroItem(reader, head.owner);
   else readKeywordItem(reader, head);
 }

@@ -40,6 +40,7 @@ export function readStructLiteral(reader: Reader, path: string, at: number): voi
       const name = reader.peek();
       const field = step(valueOfType(path), name);
       if (reader.is(":", 1)) reader.at += 2;
+      else if (!reader.is(",", 1) && !reader.is("}", 1)) reader.fail();
       reader.use(field, key, { literal: true });
       reader.define([`${path} ${name}`], name, key, definitions);
       const start = reader.at;

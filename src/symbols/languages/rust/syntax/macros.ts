@@ -1,11 +1,11 @@
-/** Reads the definitions and the invocations of macros. No macro is expanded. */
+/** Reads the invocations of macros. No macro is expanded. */
 
 import { joinNames } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { step, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
+import { step, valueOfType } from "../chain.ts";
 import { joinWords } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
-import { readExpression, requireComparable } from "./expressions.ts";
+import { readExpression, readUnary, requireComparable } from "./expressions.ts";
 import { readElements } from "./literals.ts";
 import { applyPattern, readPattern } from "./patterns.ts";
 import type { Owner, Reader } from "./reader.ts";
@@ -18,8 +18,6 @@ export const EVALUATING_MACROS = wordSet(`
   anyhow bail debug ensure error info trace warn
 `);
 
-/** The tokens of a rule that matches its first argument, and yields what is in `Some` or `Ok`. */
-const UNWRAPPING = /^\((\$\w+):expr[^{}]*=>[{(]+match\1\{(?:None=>[^,]*,)?(?:Some|Ok)\((\w+)\)=>\2,/;
 const NAMING_KEYWORDS = /^(struct|enum|union|trait|type|fn|const|static|mod|ref)$/;
 
 /** Whether a macro by convention only puts a `cfg` on the items that it is given. */
@@ -48,11 +46,12 @@ export function readMacroExpression(reader: Reader): string {
   // The lookup passes over the uses in this scope, unless it finds that the macro evaluates its input.
   const scope = isKnown ? reader.here.scope : joinNames(reader.here.scope, `${macro}!`);
   const { length } = reader.items;
-  reader.attempt(() => {
+  const isRead = reader.attempt(() => {
     reader.next();
     value = reader.within({ scope }, () => readInput(reader, macro, reader.tokens.texts[closer]));
     if (!isKnown && reader.items.length > length) reader.fail();
   });
+  if (!isRead && !isKnown) reader.within({ scope }, () => usePathsAmong(reader, at + 1, closer));
   reader.at = closer + 1;
   if (isKnown || !isStatement) return value;
   // A macro may declare or shadow a variable whose name it is given.
@@ -64,6 +63,29 @@ export function readMacroExpression(reader: Reader): string {
       reader.bind(texts[index], "");
   }
   return value;
+}
+
+/** Records the paths of several names among tokens that have a grammar of their own, each with what it starts. */
+export function usePathsAmong(reader: Reader, start: number, end: number): void {
+  if (reader.isOutline) return;
+  const { locals } = reader;
+  // That grammar may bind names anew.
+  reader.locals = locals.map(([name]) => [name, ""]);
+  for (reader.at = start; reader.at < end; ) {
+    const { at } = reader;
+    const isPath = reader.kind() === "name" && reader.is("::", 1) && !/^(::|[.$])$/.test(reader.peek(-1));
+    const { length } = reader.items;
+    const readOperand = (): void => {
+      readUnary(reader, {});
+      if (reader.items.length > length) reader.fail();
+    };
+    const readName = (): void => {
+      const path = readPath(reader, false);
+      reader.use(path.chain, path.at, { space: reader.is("{") ? "type" : "value" });
+    };
+    if (!isPath || !(reader.attempt(readOperand) || reader.attempt(readName))) reader.at = at + 1;
+  }
+  reader.locals = locals;
 }
 
 function readInput(reader: Reader, macro: string, close: string): string {
@@ -166,55 +188,4 @@ function declareGenerated(reader: Reader, start: number, open: number, close: nu
       type = undefined;
     }
   }
-}
-
-export function readMacroDefinition(reader: Reader, start: number): void {
-  if (reader.next() === "macro_rules") reader.expect("!");
-  const { at } = reader;
-  const name = reader.next();
-  if (reader.is("(") && reader.tokens.texts[reader.closer + 1] === "{") reader.skip();
-  const { texts, kinds, ends } = reader.tokens;
-  const { at: open, closer } = reader;
-  const words: string[] = [];
-  for (let index = open; index < closer; index++) {
-    if (texts[index] === "impl") words.push("impl");
-    else if ((texts[index] === "fn" || texts[index] === "const") && texts[index + 1] === "$")
-      words.push("$fn");
-    else if (kinds[index] === "name" && texts[index - 1] === ".") useMethodInRule(reader, index);
-    else if (kinds[index] === "name" && texts[index - 1] !== "$")
-      words.push(texts[index + 1] === "!" ? `${texts[index]}!` : texts[index]);
-  }
-  let evaluates = !words.includes("stringify!") || undefined;
-  for (let rule = open + 1; rule < closer; rule = ends[rule] + 1) {
-    if (texts[ends[rule] + 1] === "=>" && !evaluatesInput(reader, rule)) evaluates = undefined;
-  }
-  const unwraps = UNWRAPPING.test(reader.spelling(open + 1, closer)) || undefined;
-  reader.skip();
-  reader.eat(";");
-  const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates, unwraps } as const;
-  reader.declare(name, at, start, detail, { space: "macro" });
-}
-
-/** Records a call in a macro's rules by the method's name, if its arguments can be counted. */
-function useMethodInRule(reader: Reader, at: number): void {
-  const { texts, ends } = reader.tokens;
-  if (texts[at + 1] !== "(" || reader.isOutline) return;
-  let count = 0;
-  for (let index = at + 2; index < ends[at + 1]; index = ends[index] + 1) {
-    // A comma may also belong to a closure or to type arguments, and a repetition may give any number of them.
-    if (/^[|<#]$/.test(texts[index]) || (texts[index] === "$" && texts[index + 1] === "(")) return;
-    if (index === at + 2 || texts[index - 1] === ",") count++;
-  }
-  reader.use(step(UNKNOWN_VALUE, texts[at]), at, { call: { count } });
-}
-
-/** Whether the rule that starts at a token takes no raw tokens, and writes out each expression that it takes. */
-function evaluatesInput({ tokens: { texts, ends } }: Reader, matcher: number): boolean {
-  const body = texts.slice(ends[matcher] + 2, ends[ends[matcher] + 2]);
-  for (let at = matcher; at < ends[matcher]; at++) {
-    if (texts[at] !== "$" || texts[at + 2] !== ":") continue;
-    const isWritten = body.some((word, index) => word === texts[at + 1] && body[index - 1] === "$");
-    if (!isWritten || !/^(expr|literal|ident|ty|path|block)$/.test(texts[at + 3])) return false;
-  }
-  return true;
 }

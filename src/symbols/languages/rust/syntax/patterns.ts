@@ -42,7 +42,7 @@ export function readPattern(reader: Reader): Pattern {
 /** Reads a pattern that has no `|` outside brackets, as a parameter's must. */
 export function readSinglePattern(reader: Reader): Pattern {
   const { at } = reader;
-  if (reader.eat("_")) return OTHER;
+  if (reader.eat("_") || reader.eatFragment()) return OTHER;
   if (reader.eat("&") || (reader.is("box") && reader.kind(1) === "name" && reader.next())) {
     reader.eat("mut");
     return { is: "reference", inner: readSinglePattern(reader) };

@@ -42,6 +42,8 @@ export interface Surroundings {
   readonly namesLifetimes?: boolean;
   /** Set where an unsafe function may be called. */
   readonly isUnsafe?: boolean;
+  /** Set in what the rule of a macro writes, where `$name` may stand for a value, a type or a pattern. */
+  readonly isInRule?: boolean;
 }
 
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
@@ -74,6 +76,7 @@ export class Reader extends RustCursor {
     returns: undefined,
     namesLifetimes: false,
     isUnsafe: false,
+    isInRule: false,
   };
   /** For the first token of a block, an `if` or a `match`: the value of each of its ends, and where that starts. */
   readonly #outcomes = new Map<number, readonly Outcome[]>();
@@ -134,6 +137,13 @@ export class Reader extends RustCursor {
   /** Returns the value of a local variable, or `undefined` if there is none of that name. */
   local(name: string): string | undefined {
     return this.locals.findLast((local) => local[0] === name)?.[1];
+  }
+
+  /** Skips a variable of a macro's rule, if one is next. */
+  eatFragment(): boolean {
+    const found = !!this.here.isInRule && this.is("$") && this.kind(1) === "name" && !this.is("crate", 1);
+    if (found) this.at += 2;
+    return found;
   }
 
   isImmutable(name: string): boolean {
@@ -275,8 +285,8 @@ export interface Position {
   readonly beforeBlock?: boolean;
   /** Set at the start of a statement that ends with its first block, unless a method or `?` follows. */
   readonly endsAtBlock?: boolean;
-  /** The value that a closure's first parameter is given. */
-  readonly given?: string;
+  /** Returns the value that a closure's parameter is given. */
+  readonly given?: (index: number) => string;
 }
 
 /** The constructs that can stand inside the simpler ones, whose files therefore cannot import them. */
@@ -301,4 +311,5 @@ export interface Attributes {
   /** The value of `#[path]`, or `?` when it depends on the build. */
   path?: string;
   macroUse?: true;
+  macroExport?: true;
 }

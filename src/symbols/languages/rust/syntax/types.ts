@@ -38,6 +38,7 @@ export function readPath(reader: Reader, inType: boolean): Path {
     reader.expect(">");
   } else if (reader.is("::")) chain = "{root}";
   else {
+    if (reader.here.isInRule && reader.is("crate", 1)) reader.eat("$");
     const name = reader.name();
     chain = reader.here.generics.get(name) ?? name;
   }
@@ -49,7 +50,8 @@ export function readPath(reader: Reader, inType: boolean): Path {
     } else if (inType && reader.is("(", ahead)) {
       reader.at += ahead + 1;
       reader.within({ namesLifetimes: false }, () => {
-        reader.list(")", () => readType(reader));
+        // The arguments of `Fn(A, B)` are its parameters.
+        given = { ...NO_ARGUMENTS, args: reader.list(")", () => readType(reader)) };
         if (reader.eat("->")) readType(reader, false);
       });
     } else if (ahead && reader.kind(1) === "name") {
@@ -157,7 +159,7 @@ export function readType(reader: Reader, plus = true): string {
     if (!reader.eat("const")) reader.expect("mut");
     return valueOfType("{pointer}", [readType(reader, false)]);
   }
-  if (reader.eat("!") || reader.eat("_") || reader.eat("...")) return "";
+  if (reader.eat("!") || reader.eat("_") || reader.eat("...") || reader.eatFragment()) return "";
   if (reader.eat("impl")) return boundsType(reader, plus);
   if (
     reader.is("dyn") &&
