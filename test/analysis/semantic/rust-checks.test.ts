@@ -2,6 +2,8 @@ import { append, GAP, testSemanticConflicts } from "../../support/semantic-confl
 import { useService } from "../../support/service.ts";
 
 const file = (...items) => `${items.join(GAP)}\n`;
+const DISPLAY =
+  "impl std::fmt::Display for Frost {\n    fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {\n        Ok(())\n    }\n}";
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
   "src/lib.rs": file("pub mod bed;", "mod work;"),
@@ -10,6 +12,8 @@ const main = {
     "#[derive(Debug, PartialEq)]\npub struct Row(pub u8);",
     "#[derive(Debug)]\npub struct Frost;",
     "impl Frost {\n    pub const DAYS: u8 = 1;\n}",
+    "pub mod size {\n    pub trait Measured {\n        const SIZE: u8;\n    }\n    impl Measured for u16 {\n        const SIZE: u8 = 2;\n    }\n}",
+    DISPLAY,
     "pub struct Bed;",
     "pub struct Rows;",
     "pub trait Tool {\n    fn clean(&self) {}\n}",
@@ -17,6 +21,7 @@ const main = {
     "impl Heap for VecDeque<u8> {}",
     "impl Iterator for Rows {\n    type Item = Row;\n    fn next(&mut self) -> Option<Row> {\n        None\n    }\n}",
     "impl Rows {\n    pub fn is_empty(&self) -> bool {\n        true\n    }",
+    "    pub fn to_string(&self) {}",
     "    pub fn count(self) -> usize {\n        0\n    }\n}",
     "impl Bed {\n    pub fn dig(&self, depth: u8) {}",
     "    pub fn first(&self) -> Row {\n        todo!()\n    }",
@@ -24,11 +29,17 @@ const main = {
     "    pub fn name(&self) -> &str {\n        todo!()\n    }",
     "    pub fn thaw(&self) -> Result<u8, Frost> {\n        todo!()\n    }",
     "    pub fn each<F: Fn((u8, u8), &Row)>(&self, visit: F) {}",
+    "    pub fn rest(&self, time: core::time::Duration) {}",
     "    pub fn wait(&self, seconds: u64) {}",
     "    pub fn depth(&self) -> Option<u8> {\n        todo!()\n    }\n}",
     "#[macro_export]\nmacro_rules! sow {\n    ($($key:expr => $value:expr),*) => { $(drop(($key, $value));)* };\n}",
   ),
-  "src/work.rs": file("use crate::bed::*;", "use std::time::Duration as Wait;", "// The work"),
+  "src/work.rs": file(
+    "use crate::bed::*;",
+    "use crate::bed::size::Measured;",
+    "use std::time::Duration as Wait;",
+    "// The work",
+  ),
 };
 
 const bed = (...edit) => ({ "src/bed.rs": edit });
@@ -53,6 +64,10 @@ const fewerDays = bed("const DAYS", "const NIGHTS");
 const listing = (code) => `macro_rules! list {\n    (for bed; $($e:expr)+) => {{ ${code} }};\n}\n`;
 const checking =
   'macro_rules! check {\n    ($($n:expr),*) => {{\n        let bed = Bed;\n        $(assert_eq!(bed.width(), 1, "{}", $n);)*\n    }};\n}\n';
+const rowOf = "macro_rules! row {\n    ($n:expr) => { Row($n) };\n}\n";
+const noMeasured = { "src/work.rs": ["use crate::bed::size::Measured;", ""] };
+const noDisplay = bed(DISPLAY, "");
+const plainRest = bed("time: core::time::Duration", "millis: u32");
 const duration = bed("seconds: u64", "time: std::time::Duration");
 
 testSemanticConflicts(useService(), main, [
@@ -240,4 +255,36 @@ testSemanticConflicts(useService(), main, [
     "signature_changed Bed.width",
   ],
   ["the same, where the macro is never invoked", rowWidth(), items(checking)],
+  [
+    "a value that a macro writes",
+    bed("depth: u8", "depth: Frost"),
+    items(`${rowOf}fn work(bed: Bed) { bed.dig(row!(1).0) }`),
+    "signature_changed Bed.dig",
+  ],
+  [
+    "the same, where it still fits",
+    bed("depth: u8", "depth: impl Sized"),
+    items(`${rowOf}fn work(bed: Bed) { bed.dig(row!(1).0) }`),
+  ],
+  [
+    "a constant of a number, without its trait",
+    noMeasured,
+    work("let _ = u16::SIZE;"),
+    "missing_symbol Measured",
+  ],
+  ["a constant that numbers have of their own", noMeasured, work("let _ = u16::BITS;")],
+  [
+    "a lost Display, where another type has to_string",
+    noDisplay,
+    work("Frost.to_string();"),
+    "missing_symbol impl Display for Frost",
+  ],
+  ["the same, on that other type", noDisplay, work("rows.to_string();")],
+  [
+    "a Duration that is now a number",
+    plainRest,
+    work("bed.rest(Wait::from_secs(1));"),
+    "signature_changed Bed.rest",
+  ],
+  ["the same, given a default", plainRest, work("bed.rest(Default::default());")],
 ]);

@@ -22,7 +22,7 @@ import { around, type Module, ModuleTree, moduleOf } from "./module-tree.ts";
 import type { Abilities } from "./operands.ts";
 import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
-import { implementersIn, operate, standardType } from "./standard-types.ts";
+import { constructed, implementersIn, operate, standardType } from "./standard-types.ts";
 import { spell } from "./types.ts";
 
 /** Bounds the memory of one tree's lookups. */
@@ -174,11 +174,7 @@ export class RustLookup {
         return { is: "value", type: operate(name, iterated ?? type, undefined) };
       }
       if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
-      if (name.endsWith("!")) {
-        const [macro, ...others] = paths.expansions.macrosNamed(user.file, name.slice(0, -1)) ?? [];
-        const unwraps = macro?.item.traits.unwraps && others.every(({ item }) => item.traits.unwraps);
-        return { is: "value", type: unwraps ? operate("{try}", type, undefined) : undefined };
-      }
+      if (name.endsWith("!")) return { is: "value", type: this.#writtenBy(user, name.slice(0, -1), type) };
       if (space === "call") {
         const isGiven = args[0]?.head === "{argument}";
         const method = this.#members.member(type, {
@@ -196,9 +192,21 @@ export class RustLookup {
     if (owner.is === "missing") return name.startsWith("{") || isMember(owner.target) ? UNKNOWN : owner;
     if (owner.is === "module") return withArguments(paths.inModule(owner.module, name, space, user));
     const type = this.#typeOf(owner);
-    if (owner.is === "outside" && type?.head === owner.path)
+    if (owner.is === "outside" && type?.head === owner.path && !constructed(type, name))
       return { ...owner, path: `${owner.path}.${name}`, args };
     return type ? withArguments(this.#members.member(type, { user, name })) : UNKNOWN;
+  }
+
+  /** Returns the type of a macro's invocation. `argument` is that of its first argument. */
+  #writtenBy(user: Module, name: string, argument: MaybeType): MaybeType {
+    const found = this.#paths.expansions.macrosNamed(user.file, name) ?? [];
+    if (found.length > 0 && found.every(({ item }) => item.traits.unwraps))
+      return operate("{try}", argument, undefined);
+    const value = found.length === 1 && found[0].file === user.file ? found[0].item.holds : undefined;
+    if (!value) return undefined;
+    this.#paths.pass(found[0]);
+    // The names in a rule mean what they do where the macro is invoked.
+    return this.#valueOf(this.#follow(user, value.name, "value"));
   }
 
   /** Returns `Option` or `Result` for one of their variants, unless the repository has its own of that name in scope. */

@@ -135,6 +135,8 @@ export class RustMemberLookup {
         ? constructed(self, name)
         : undefined;
     if (result) return { is: "function", result };
+    const extension = NUMBERS.has(self.head) ? this.#traits.ofNumber(self, query) : undefined;
+    if (extension) return extension.is === "items" ? this.#chosen(extension) : extension;
     if (!bound) {
       if (!NUMBERS.has(self.head)) return UNKNOWN;
       if (/^(MAX|MIN)$/.test(name)) return { is: "value", type: self };
@@ -172,6 +174,10 @@ export class RustMemberLookup {
 
   #isVisible({ file, item: { traits } }: PlacedItem, user: Module): boolean {
     return this.paths.modules.isVisible(traits.visibility, moduleOf(file, traits), user);
+  }
+
+  #isOfTrait(placed: PlacedItem): boolean {
+    return !!placed.item.traits.trait || this.impls.ownerOf(placed)?.declared?.item.traits.kind === "trait";
   }
 
   #chosen(items: Items): Items {
@@ -223,7 +229,12 @@ export class RustMemberLookup {
     if (name === "clone" && bound) return { is: "function", result: asPart(self) };
     if (name === "to_string" && bound && !this.mayDeref(user.file, self)) {
       const display = impls.implementation(user.file, self, typeNamed("Display"));
-      if (display.is === "missing" && impls.filesWith(user.file, name).length === 0) return display;
+      if (
+        display.is === "missing" &&
+        !impls.mayHideAnywhere(user.file, name) &&
+        this.#named(impls.filesWith(user.file, name), query).every((one) => !this.#isOfTrait(one))
+      )
+        return display;
     }
     if (COMMON_METHODS.has(name)) return UNKNOWN;
     const provided = this.#provided(self, query);
@@ -317,10 +328,7 @@ export class RustMemberLookup {
     if ((standard ? standard.has(name) : isStandardMethod(name)) || COMMON_METHODS.has(name)) return UNKNOWN;
     if (impls.mayHideAnywhere(user.file, name)) return UNKNOWN;
     const found = this.#named(impls.filesWith(user.file, name), query).filter(
-      (placed) =>
-        !inTraits ||
-        placed.item.traits.trait ||
-        impls.ownerOf(placed)?.declared?.item.traits.kind === "trait",
+      (placed) => !inTraits || this.#isOfTrait(placed),
     );
     if (found.length > 0) return this.#chosen({ is: "items", found, bound: query.bound, guessed: true });
     return {

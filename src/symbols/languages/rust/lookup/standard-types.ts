@@ -2,7 +2,7 @@
 import { wordSet } from "../../word-set.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { NUMBERS } from "./standard-names.ts";
-import { asPart, COMPARED, isReference, OPERAND, PART, peeled } from "./types.ts";
+import { asPart, COMPARED, isReference, isStandardData, OPERAND, PART, peeled } from "./types.ts";
 
 export const ITERATOR = "{iterator}";
 const [BOOL, USIZE] = [typeNamed("bool"), typeNamed("usize")];
@@ -194,6 +194,10 @@ export function resultOf(type: Type, method: string, argument: MaybeType): Maybe
 
 /** Returns the result of a built-in type's associated function, such as `u32::from`. */
 export function constructed(type: Type, name: string): MaybeType {
+  if (isStandardData(type)) {
+    if (name === "new" && type.head.includes(".NonZero")) return option(type);
+    return /^(new|now|from|from_(secs|millis|micros|nanos))$/.test(name) ? type : undefined;
+  }
   if (type.head.includes(".") || type.head.startsWith("$") || type.head === "{bounds}") return undefined;
   if (name === "try_from") return typeNamed("Result", type);
   return /^(new|default|from|with_capacity|from_[bln]e_bytes)$/.test(name) ? type : undefined;

@@ -85,7 +85,7 @@ export function spell(type: MaybeType): string {
 }
 
 /** Whether a type is a struct or an enum of the standard library that is not followed. None is an alias, or a trait. */
-function isStandardData({ head, declared }: Type): boolean {
+export function isStandardData({ head, declared }: Type): boolean {
   return !declared && head.startsWith("std.") && STANDARD_DATA.has(head.slice(head.lastIndexOf(".") + 1));
 }
 

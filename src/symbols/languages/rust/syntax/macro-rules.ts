@@ -25,25 +25,28 @@ export function readMacroDefinition(reader: Reader, { start, attributes }: Head)
     else if (kinds[index] === "name" && texts[index - 1] !== "$" && texts[index - 1] !== ".")
       words.push(texts[index + 1] === "!" ? `${texts[index]}!` : texts[index]);
   }
+  const values: string[] = [];
   let evaluates = !words.includes("stringify!") || undefined;
   for (let rule = open + 1; rule < closer; rule = ends[rule] + 1) {
     if (texts[ends[rule] + 1] !== "=>") continue;
     if (!evaluatesInput(reader, rule)) evaluates = undefined;
-    if (!reader.isOutline) readWritten(reader, name, ends[rule] + 2, attributes.macroExport);
+    values.push(readWritten(reader, name, ends[rule] + 2, attributes.macroExport));
   }
   reader.at = open;
+  const holds =
+    values[0] && values.every((value) => value === values[0]) ? reader.reference(values[0]) : undefined;
   const unwraps = UNWRAPPING.test(reader.spelling(open + 1, closer)) || undefined;
   reader.skip();
   reader.eat(";");
   const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates, unwraps } as const;
-  reader.declare(name, at, start, detail, { space: "macro" });
+  reader.declare(name, at, start, detail, { space: "macro", holds });
 }
 
 /**
- * Records the uses in what a rule writes, which starts at the bracket `open`. Its names mean what they do where the
- * macro is invoked, so those of an exported macro are not known.
+ * Records the uses in what a rule writes, which starts at the bracket `open`, and returns its value. Its names mean
+ * what they do where the macro is invoked, so those of an exported macro are not known.
  */
-function readWritten(reader: Reader, macro: string, open: number, isExported?: boolean): void {
+function readWritten(reader: Reader, macro: string, open: number, isExported?: boolean): string {
   const { texts, kinds, ends } = reader.tokens;
   const scope = joinNames(reader.here.scope, `${macro}${RULES_MARK}!`);
   const surroundings = {
@@ -54,17 +57,19 @@ function readWritten(reader: Reader, macro: string, open: number, isExported?: b
     definitions: new Map(),
   };
   const { length } = reader.items;
+  let value = "";
   reader.at = open + 1;
   const isRead =
     !isExported &&
     reader.attempt(() => {
-      reader.within(surroundings, () => readStatements(reader, texts[ends[open]]));
+      [value] = reader.within(surroundings, () => readStatements(reader, texts[ends[open]]));
       if (reader.items.length > length) reader.fail();
     });
-  if (isRead) return;
+  if (isRead) return value;
   if (!isExported) reader.within(surroundings, () => usePathsAmong(reader, open + 1, ends[open]));
   for (let at = open; at < ends[open]; at++)
     if (kinds[at] === "name" && texts[at - 1] === ".") useMethodInRule(reader, at);
+  return "";
 }
 
 /** Records a call in a macro's rules by the method's name, if its arguments can be counted. */

@@ -2,7 +2,7 @@
 
 import { joinNames } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { step, valueOfType } from "../chain.ts";
+import { step, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
 import { joinWords } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
 import { readExpression, readUnary, requireComparable } from "./expressions.ts";
@@ -121,7 +121,7 @@ function readInput(reader: Reader, macro: string, close: string): string {
     useFormat(reader, strings[0][0], values.slice(strings[0][1] + 1), named);
   if (macro === "format") return valueOfType("String");
   if (macro === "try") return step(values[0] ?? "", "{try}");
-  return EVALUATING_MACROS.has(macro) ? "" : step(values[0] ?? "", `${macro}!`);
+  return EVALUATING_MACROS.has(macro) ? "" : step(values[0] || UNKNOWN_VALUE, `${macro}!`);
 }
 
 /** Records the names that a format string takes from around it, as in `{total:>8}`, and the traits that it needs. */
