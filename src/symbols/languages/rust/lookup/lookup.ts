@@ -33,14 +33,20 @@ interface Found {
   readonly hops: readonly Hop[];
 }
 
+type MapOf<Value> = Map<string, Value>;
+
+function inner<Value>(outer: MapOf<MapOf<Value>>, key: string): MapOf<Value> {
+  return outer.get(key) ?? getOrInsert(outer, key, () => new Map());
+}
+
 /** Stands for a chain while it is being followed. An alias that leads to itself means nothing. */
 const NOTHING: Found = { meaning: UNKNOWN, hops: [] };
 
 export class RustLookup {
   readonly #paths: PathLookup;
   readonly #members: RustMemberLookup;
-  /** The chains that have been followed, by module and namespace. */
-  readonly #known = new Map<string, Map<string, Found>>();
+  /** The chains that have been followed, by file, scope and namespace. One joined key would be far slower to hash. */
+  readonly #known: MapOf<MapOf<MapOf<MapOf<Found>>>> = new Map();
   #knownCount = 0;
 
   constructor(files: FileTree) {
@@ -111,8 +117,7 @@ export class RustLookup {
 
   #follow(module: Module, chain: string, space: Space, leads = false): Meaning {
     const paths = this.#paths;
-    const place = `${module.file}\0${module.scope}\0${space}${leads}`;
-    const chains = getOrInsert(this.#known, place, () => new Map<string, Found>());
+    const chains = inner(inner(inner(this.#known, module.file), module.scope), leads ? "leading" : space);
     const known = chains.get(chain);
     if (known) {
       for (const hop of known.hops) paths.hops.push(hop);
@@ -140,7 +145,7 @@ export class RustLookup {
       const [argument, parameter] = name.match(/\d+/g)?.map(Number) ?? [];
       return {
         is: "value",
-        type: this.#members.passedBy(this.#follow(user, before, "call"), argument, parameter),
+        type: this.#members.types.passedBy(this.#follow(user, before, "call"), argument, parameter),
       };
     }
     if (name === "{value}") return this.#asValue(this.#follow(user, before, "value"));
@@ -170,7 +175,7 @@ export class RustLookup {
         return found.find(({ is }) => is === "missing") ?? found[0] ?? UNKNOWN;
       }
       if (name === "{item}" || name === "{visited}") {
-        const iterated = this.#members.iteratorOf(user.file, type, name === "{item}");
+        const iterated = this.#members.types.iteratorOf(user.file, type, name === "{item}");
         return { is: "value", type: operate(name, iterated ?? type, undefined) };
       }
       if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
@@ -223,10 +228,10 @@ export class RustLookup {
     if (meaning.is !== "items" || meaning.found.length > 1) return undefined;
     const [declared] = meaning.found;
     const { traits, holds } = declared.item;
-    if (traits.kind === "type") return this.#members.typeIn(declared, holds?.name, meaning);
+    if (traits.kind === "type") return this.#members.types.typeIn(declared, holds?.name, meaning);
     if (traits.owner)
       return /^(variant|generated)$/.test(traits.kind)
-        ? (meaning.self ?? this.#members.typeIn(declared, traits.owner, {}))
+        ? (meaning.self ?? this.#members.types.typeIn(declared, traits.owner, {}))
         : undefined;
     const isType = /^(struct|enum|trait|generated)$/.test(traits.kind);
     return isType ? { head: ownName(declared.item), args: meaning.args ?? [], declared } : undefined;
@@ -256,7 +261,7 @@ export class RustLookup {
     const [placed] = meaning.found;
     const { traits, holds, signatures } = placed.item;
     if (traits.kind === "constant" || traits.kind === "field")
-      return this.#members.typeIn(placed, holds?.name, meaning);
+      return this.#members.types.typeIn(placed, holds?.name, meaning);
     if (traits.kind !== "struct" && traits.kind !== "variant") return undefined;
     return signatures?.[0].positional ? typeNamed("{function}") : this.#typeOf(meaning);
   }
@@ -271,7 +276,7 @@ export class RustLookup {
     const [first, ...others] = callee.found.map((placed) => {
       const { traits, signatures } = placed.item;
       if (traits.kind === "function")
-        return this.#members.typeIn(placed, signatures?.[0].returns?.name, callee);
+        return this.#members.types.typeIn(placed, signatures?.[0].returns?.name, callee);
       return /^(struct|variant|type)$/.test(traits.kind) ? this.#typeOf(callee) : undefined;
     });
     const isAgreed = others.every(

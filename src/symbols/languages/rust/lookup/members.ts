@@ -15,6 +15,7 @@ import {
   UNKNOWN,
   undeclared,
 } from "./meaning.ts";
+import { MemberTypes } from "./member-types.ts";
 import { type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { lacksMethod, mayProvide } from "./standard-methods.ts";
@@ -26,10 +27,10 @@ import {
   PLAIN_TRAITS,
   RESULT_METHODS,
 } from "./standard-names.ts";
-import { constructed, ITERATOR, POINTERS, resultOf } from "./standard-types.ts";
+import { constructed, POINTERS, resultOf } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
-import { asPart, isParameter, peeled, spell, substitute, unify } from "./types.ts";
+import { asPart, isParameter, peeled } from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
@@ -41,6 +42,7 @@ const OF_PIN_OR_COW = wordSet(
 
 export class RustMemberLookup {
   readonly impls: Impls;
+  readonly types: MemberTypes;
   readonly #traits: TraitScope;
 
   constructor(
@@ -48,37 +50,8 @@ export class RustMemberLookup {
     private readonly typeAt: TypeAt,
   ) {
     this.impls = new Impls(paths, typeAt);
+    this.types = new MemberTypes(paths, this.impls, typeAt);
     this.#traits = new TraitScope(paths, this.impls);
-  }
-
-  /** Returns the type that a member holds or returns, as the chain `written` says, with its parameters filled in. */
-  typeIn(placed: PlacedItem, written: string | undefined, named: Pick<Items, "self" | "args">): MaybeType {
-    return this.#filledIn(placed, this.typeAt(moduleOf(placed.file, placed.item.traits), written), named);
-  }
-
-  /** Returns the type that a function passes to a parameter of the closure which is one of its arguments. */
-  passedBy(callee: Meaning, argument: number, parameter: number): MaybeType {
-    if (callee.is !== "items" || callee.found.length > 1 || callee.guessed || callee.overloaded)
-      return undefined;
-    const [placed] = callee.found;
-    const { traits, signatures } = placed.item;
-    const written = signatures?.[0].takes?.[argument - (traits.method && !callee.bound ? 1 : 0)];
-    const closure = peeled(this.typeAt(moduleOf(placed.file, traits), written?.name));
-    const bounds = closure && (isParameter(closure) || closure.head === "{bounds}") ? closure.args : [];
-    const called = bounds.find((trait) => /^std\.(ops\.)?Fn(Mut|Once)?$/.test(trait?.head ?? ""));
-    return this.#filledIn(placed, called?.args[parameter], callee);
-  }
-
-  #filledIn(
-    placed: PlacedItem,
-    type: MaybeType,
-    { self, args = [] }: Pick<Items, "self" | "args">,
-  ): MaybeType {
-    const bindings = new Map<string, MaybeType>([["$Self", self]]);
-    if (placed.item.traits.owner) unify(peeled(this.impls.ownerOf(placed)), self, bindings);
-    for (const [index, name] of (placed.item.traits.generics ?? []).entries())
-      bindings.set(`$${name}`, args[index]);
-    return substitute(type, bindings);
   }
 
   /** `variant` is set when the field is one of a variant. */
@@ -147,27 +120,6 @@ export class RustMemberLookup {
     return this.#byName(query, true, own);
   }
 
-  /** Returns an iterator of the items that a declared type yields. A loop also takes a type with `IntoIterator`. */
-  iteratorOf(user: string, value: MaybeType, inLoop: boolean): MaybeType {
-    const { impls } = this;
-    const self = peeled(value);
-    if (!self?.declared) return undefined;
-    const [placed, ...others] = impls
-      .membersIn(impls.filesWith(user, "Item", TYPE_WORD + self.head), "Item")
-      .filter((one) => {
-        const trait = /^std\.(?:iter\.)?(Into)?Iterator$/.exec(impls.traitOf(one)?.head ?? "");
-        return trait && (inLoop || !trait[1]) && impls.belongsTo(one, self);
-      });
-    if (!placed) return undefined;
-    // The type and a reference to it may each have a block, and their items differ as a rule in a reference alone.
-    const [item, ...rivals] = [placed, ...others].map((one) =>
-      this.typeIn(one, one.item.holds?.name, { self }),
-    );
-    if (rivals.some((rival) => spell(peeled(rival)) !== spell(peeled(item)))) return undefined;
-    this.paths.pass(placed);
-    return typeNamed(ITERATOR, rivals.length > 0 ? asPart(item) : item);
-  }
-
   mayDeref(user: string, type: Type): boolean {
     return this.paths.aside(() => this.#derefTarget(user, type)) !== undefined;
   }
@@ -195,7 +147,7 @@ export class RustMemberLookup {
     const target = impls
       .membersIn(impls.filesWith(user, "Target", TYPE_WORD + type.head), "Target")
       .find((placed) => placed.item.traits.trait?.endsWith("Deref") && impls.belongsTo(placed, type));
-    if (target) return { type: this.typeIn(target, target.item.holds?.name, { self: type }) };
+    if (target) return { type: this.types.typeIn(target, target.item.holds?.name, { self: type }) };
     return type.declared?.item.traits.open || impls.mayHide(user, type, "Deref")
       ? { type: undefined }
       : undefined;
@@ -239,7 +191,8 @@ export class RustMemberLookup {
     if (COMMON_METHODS.has(name)) return UNKNOWN;
     const provided = this.#provided(self, query);
     if (provided) return provided;
-    const iterator = bound && isStandardMethod(name) ? this.iteratorOf(user.file, self, false) : undefined;
+    const iterator =
+      bound && isStandardMethod(name) ? this.types.iteratorOf(user.file, self, false) : undefined;
     const adapted = iterator && resultOf(iterator, name, query.argument);
     if (adapted) return { is: "function", result: adapted };
     const isOpen = impls.blocksOf(user.file, self).some((block) => {
