@@ -65,6 +65,17 @@ testSemanticConflicts(useService(), main, [
     work("bed.soil.water(1);"),
   ],
   [
+    "a method of a type that can be fuzzed",
+    care((text) => `${text.replace("fn water", "fn soak")}impl hose::Arbitrary for Soil {}\n`),
+    work("bed.soil.water(1);"),
+    "missing_symbol Soil.water",
+  ],
+  [
+    "a method that another trait of a dependency may give",
+    care((text) => `${text.replace("fn water", "fn soak")}impl hose::Wet for Soil {}\n`),
+    work("bed.soil.water(1);"),
+  ],
+  [
     "a method that a derive may now give",
     { ...soak, ...bed(["pub struct Soil", "#[derive(hose::Care)]\npub struct Soil"]) },
     work("bed.soil.water(1);\n    pick(|s| s.water(1));"),

@@ -33,6 +33,9 @@ const OF_TRAITS = new Map(
   }).map(([trait, names]) => [trait, wordSet(names)]),
 );
 
+/** The crates for fuzzing and for property tests each have a trait `Arbitrary`, with these members among them. */
+const OF_ARBITRARY = /^(arbitrary\w*|(try_)?size_hint|shrink)$/;
+
 const OF_WRAPPERS_ALONE = wordSet(`
   and_then expect expect_err is_err is_none is_ok is_some map_err map_or map_or_else ok ok_or ok_or_else or_else unwrap
   unwrap_err unwrap_or unwrap_or_default unwrap_or_else
@@ -62,5 +65,6 @@ export function lacksMethod(head: string, name: string): boolean {
 export function mayProvide(trait: string, name: string): boolean {
   const own = trait.slice(trait.lastIndexOf(".") + 1);
   if (PLAIN_TRAITS.has(own)) return false;
+  if (own === "Arbitrary") return OF_ARBITRARY.test(name);
   return !trait.startsWith("std.") || (OF_TRAITS.get(own)?.has(name) ?? isStandardMethod(name));
 }
