@@ -60,7 +60,7 @@ export class Expansions {
     const found = this.macrosNamed(file, macro);
     if (!found?.length) return asMember || !NAMING_MACROS.has(macro);
     return found.some(({ file: home, item: { traits } }) => {
-      const invoked = traits.words?.match(/\w+(?=!)/g) ?? [];
+      const invoked = traits.words?.match(/\b\w+(?=!)/g) ?? [];
       return (
         hasWord(traits.words, name) ||
         invoked.some((inner) => inner !== "macro_rules" && this.mayWrite(home, inner, name, asMember, seen))
