@@ -8,8 +8,15 @@ import type { Oid } from "./object.ts";
  * all waiting tasks lack in one batch, and then runs those tasks again.
  */
 export class MissingObjects extends Error {
-  constructor(readonly oids: readonly Oid[]) {
+  readonly oids: readonly Oid[];
+
+  constructor(oids: readonly Oid[]) {
+    // It is thrown thousands of times in one analysis, and nobody reads its stack.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(`${oids.length} objects are not in the mirror`);
+    Error.stackTraceLimit = stackTraceLimit;
+    this.oids = oids;
   }
 }
 

@@ -5,7 +5,8 @@ import { mapAll, ObjectTooLarge } from "../git/errors.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { basename, dirname } from "../git/path.ts";
-import { isRegular, isTree, Mode, type TreeEntry } from "../git/tree.ts";
+import { isRegular, isTree, Mode, type Tree, type TreeEntry } from "../git/tree.ts";
+import { Attached } from "../util/attached.ts";
 import { DoesNotParse, type FileFacts } from "./facts.ts";
 import { compareFacts, type FileChanges, NO_CHANGES } from "./file-changes.ts";
 import type { ContentReader, FileTree, ImportConfig } from "./languages/language.ts";
@@ -14,6 +15,10 @@ import { decodeSource, TooManyTokens } from "./source-text.ts";
 import { containsAnyWord } from "./words.ts";
 
 type ReadResult<Value> = { readonly value: Value } | { readonly why: string };
+
+type FolderListing = ReturnType<FileTree["list"]>;
+
+const listings = new Attached<Tree, FolderListing>();
 
 export class SourceTree implements FileTree {
   /** The files whose content or presence some lookup has depended on. */
@@ -52,13 +57,18 @@ export class SourceTree implements FileTree {
     return isTree(this.entry(path));
   }
 
-  list(folder: string): { files: string[]; folders: string[] } {
+  list(folder: string): FolderListing {
     const entry = this.entry(folder);
-    const entries = entry && isTree(entry) ? this.objects.tree(entry.oid).entries() : [];
-    return {
+    const tree = this.objects.tree(entry && isTree(entry) ? entry.oid : undefined);
+    const known = listings.get(tree);
+    if (known) return known;
+    const entries = tree.entries();
+    const listing = {
       files: entries.filter(isRegular).map(({ name }) => name),
       folders: entries.filter(isTree).map(({ name }) => name),
     };
+    listings.set(tree, listing);
+    return listing;
   }
 
   prefetch(paths: readonly string[]): void {
