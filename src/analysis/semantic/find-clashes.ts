@@ -43,22 +43,23 @@ export function findClashes(context: SemanticContext, merge: CleanMerge, given: 
 
   const searchEach = (changes: readonly TreeChange[], search: (change: TreeChange) => Clash[]) =>
     changes.map((change) => () => search(change));
-  const sourceOf = (user: SideName, changes: readonly TreeChange[]): TreeChange[] =>
+  const ownOf = (user: SideName, changes: readonly TreeChange[]): readonly TreeChange[] =>
     withoutVendored(
       changes,
       (folder) => trees[user].files.entry(folder)?.oid !== trees.merged.files.entry(folder)?.oid,
-    ).filter(isSource);
+    );
+  const ownRight = ownOf("right", fromRight);
   const shared = new Set(changedByBoth.map(({ path }) => path));
   const searches = [
-    ...searchEach(sourceOf("right", fromRight), ({ path }) =>
+    ...searchEach(ownRight.filter(isSource), ({ path }) =>
       shared.has(path) ? searchSharedFile(trees, scope, path) : searchRightFile(trees, scope, path),
     ),
-    ...searchEach(fromRight.filter(isAdded), ({ path }) => findSequenceClashes(trees, path)),
-    () => findMigrationClashes(trees, fromRight),
-    () => findLockMismatches(trees, fromRight),
+    ...searchEach(ownRight.filter(isAdded), ({ path }) => findSequenceClashes(trees, path)),
+    () => findMigrationClashes(trees, ownRight),
+    () => findLockMismatches(trees, ownRight),
     ...searchEach(changedByBoth, ({ path }) => findProtobufClashes(trees, path)),
     ...searchEach(changedByBoth.filter(isData), ({ path }) => findDuplicatesInFile(trees, path)),
-    ...searchEach(tooLarge ? [] : sourceOf("left", fromLeft), ({ path }) =>
+    ...searchEach(tooLarge ? [] : ownOf("left", fromLeft).filter(isSource), ({ path }) =>
       !shared.has(path) && scope.isExposed("left", path, trees)
         ? brokenUses(trees, scope, "left", path).clashes
         : [],

@@ -49,17 +49,15 @@ testSemanticConflicts(
   { inBase: false },
 );
 
-test("a virtualenv makes no branch unknown", async () => {
+test("a virtualenv makes no branch unknown, also once the base has moved", async () => {
   const packages = "env/lib/python3.12/site-packages";
-  const remote = await TestRepository.of({
-    main,
-    env: {
-      ...filler(packages, 100),
-      [`${packages}/old.py`]: "print 'two'\n",
-      [`${packages}/fast.c`]: "int x;\n",
-    },
-  }).registerWith(service);
-  const report = await remote.report();
-  expect(branchOf(report, "env")).toMatchObject({ semanticEvidence: "complete", unknown: [] });
-  expect(report.order.land).toEqual(["env"]);
+  const unreadable = { [`${packages}/old.py`]: "def (\n", [`${packages}/fast.c`]: "int x;\n" };
+  const repository = TestRepository.of({ main, env: { ...filler(packages, 100), ...unreadable } });
+  const remote = await repository.registerWith(service);
+  for (const path of ["a.txt", "b.txt"]) {
+    const report = await remote.report();
+    expect(branchOf(report, "env")).toMatchObject({ semanticEvidence: "complete", unknown: [], broken: [] });
+    expect(report.order.land).toEqual(["env"]);
+    repository.commit("main", { [path]: "" });
+  }
 });
