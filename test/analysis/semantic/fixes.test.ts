@@ -116,3 +116,21 @@ test("a branch that renames what the base has begun to use is sent to the base's
     "Merge uses first. At use.ts:2 of uses, use count in place of total.",
   );
 });
+
+test("an import that is dropped from a list is not taken to be renamed to its neighbour", async () => {
+  const base = {
+    "go.mod": "module shop\n",
+    "a.go": `package a\n\nimport (\n\t"fmt"\n\t"strings"\n)\n\nvar a = fmt.Sprint()${GAP}var b = strings.ToLower("")\n`,
+  };
+  const drops = applyEdits(base, {
+    "a.go": (text) => text.replace('\t"fmt"\n', "").replace("fmt.Sprint()", '""'),
+  });
+  const uses = applyEdits(base, { "a.go": append("\nfunc c() { fmt.Println() }\n") });
+  const report = await (await TestRepository.of({ main: base, drops, uses }).registerWith(service)).report();
+  expect(report.pairs[0].findings).toMatchObject([
+    {
+      message: expect.stringContaining("drops the import of fmt"),
+      fix: { text: expect.stringContaining("import fmt again"), to: null },
+    },
+  ]);
+});

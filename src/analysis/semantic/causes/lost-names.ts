@@ -68,8 +68,8 @@ function describeLoss(
 }
 
 /**
- * Explains a use that its own side does not record. There the name is a local variable, so the merge must
- * have lost the line that binds it.
+ * Explains a use that its own side does not record. There the name is a local variable or an import
+ * from the standard library, so the merge must have lost the line that binds it.
  */
 export function lostLocalCause(
   trees: MergeTrees,
@@ -86,6 +86,11 @@ export function lostLocalCause(
     target.name !== name
   )
     return undefined;
+  const imported = trees[user].files
+    .facts(own.path)
+    ?.declarations.find((one) => one.name === name && one.alias?.module !== undefined);
+  const hop = imported && ({ path: own.path, name, line: imported.line, view: "inside" } as const);
+  if (hop && !survives(trees, hop)) return lostNameCause(trees, user, hop);
   const lines = trees[user].files.lines(own.path);
   const mentions = lines.flatMap((text, index) => (wordsOfLine(text).includes(name) ? [index + 1] : []));
   const removed = mentions.filter((line) => !trees.keepsLine(user, { path: own.path, line }));

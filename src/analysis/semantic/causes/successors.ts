@@ -47,7 +47,8 @@ export function renamedOnLine(
   word: string,
 ): string | undefined {
   const there = trees.placeInMerge(user, place);
-  if (!there || there.kept) return undefined;
+  // A line that is only deleted maps to its neighbour, which may look alike, as in a list of imports.
+  if (!there || there.kept || trees.placeOn(user, there)?.kept) return undefined;
   const old = wordsOfLine(trees[user].files.lines(place.path)[place.line - 1] ?? "");
   const now = wordsOfLine(trees.merged.files.lines(there.path)[there.line - 1] ?? "");
   const to = now[old.indexOf(word)];
