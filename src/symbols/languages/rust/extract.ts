@@ -4,7 +4,7 @@ import { DoesNotParse } from "../../facts.ts";
 import { checkTokenCount } from "../../source-text.ts";
 import type { RustFacts } from "./facts.ts";
 import { withoutBodies, withoutSharedItems } from "./syntax/abridge.ts";
-import { readBlock, readBlockLike, startsBlockLike } from "./syntax/blocks.ts";
+import { readBlock, readBlockLike, readStatements, startsBlockLike } from "./syntax/blocks.ts";
 import { readExpression } from "./syntax/expressions.ts";
 import { readFunction } from "./syntax/functions.ts";
 import { readItems } from "./syntax/items.ts";
@@ -18,6 +18,7 @@ const NESTED = {
   readMacroExpression,
   readBlock,
   readBlockLike,
+  readStatements,
   startsBlockLike,
 };
 

@@ -12,7 +12,7 @@ import { readGenerics, readWhere } from "./generics.ts";
 import { readExternCrate, readUse } from "./imports.ts";
 import { readMacroDefinition } from "./macro-rules.ts";
 import { readMacroItem } from "./macros.ts";
-import type { Draft, Head, Owner, Reader } from "./reader.ts";
+import type { Head, Owner, Reader, Unfinished } from "./reader.ts";
 import { readImpl, readTrait } from "./traits.ts";
 import { macroPathLength, readBounds, readType, readWholeType } from "./types.ts";
 
@@ -120,8 +120,8 @@ export function declare(
   reader: Reader,
   head: Head,
   at: number,
-  detail: Draft<ItemDetail>,
-  more: Draft<Partial<Declaration>>,
+  detail: Unfinished<ItemDetail>,
+  more: Unfinished<Partial<Declaration>>,
 ): void {
   const { start, visibility, owner, attributes } = head;
   const name = reader.tokens.texts[at];

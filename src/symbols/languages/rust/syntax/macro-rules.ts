@@ -3,7 +3,6 @@
 import { joinNames } from "../../../reference.ts";
 import { step, UNKNOWN_VALUE } from "../chain.ts";
 import { joinWords, RULES_MARK } from "../facts.ts";
-import { readStatements } from "./blocks.ts";
 import { usePathsAmong } from "./macros.ts";
 import type { Head, Reader } from "./reader.ts";
 
@@ -62,7 +61,7 @@ function readWritten(reader: Reader, macro: string, open: number, isExported?: b
   const isRead =
     !isExported &&
     reader.attempt(() => {
-      [value] = reader.within(surroundings, () => readStatements(reader, texts[ends[open]]));
+      [value] = reader.within(surroundings, () => reader.nested.readStatements(reader, texts[ends[open]]));
       if (reader.items.length > length) reader.fail();
     });
   if (isRead) return value;

@@ -20,7 +20,7 @@ import { RustCursor } from "./cursor.ts";
 export type Definitions = Map<string, { line: number; conditions: readonly string[] }[]>;
 
 /** Something that is still being filled in. */
-export type Draft<Value> = { -readonly [Key in keyof Value]: Value[Key] };
+export type Unfinished<Value> = { -readonly [Key in keyof Value]: Value[Key] };
 
 /** An outline needs no uses or names, and a comparison of two versions needs no digests. */
 export type Purpose = "whole" | "outline" | "changes";
@@ -58,7 +58,7 @@ function firstKnown(outcomes: readonly Outcome[]): string {
 }
 
 export class Reader extends RustCursor {
-  readonly items: Draft<Item>[] = [];
+  readonly items: Unfinished<Item>[] = [];
   readonly globs: Glob[] = [];
   readonly isOutline: boolean;
   readonly expansions: Expansion[] = [];
@@ -189,7 +189,7 @@ export class Reader extends RustCursor {
     name: string,
     at: number,
     start: number,
-    detail: Draft<ItemDetail>,
+    detail: Unfinished<ItemDetail>,
     more: Partial<Declaration> = {},
   ): void {
     const { scope, conditions } = this.here;
@@ -297,6 +297,7 @@ export interface NestedGrammar {
   readMacroExpression(reader: Reader): string;
   readBlock(reader: Reader, wanted?: string): string;
   readBlockLike(reader: Reader): string;
+  readStatements(reader: Reader, close: string): Outcome;
   startsBlockLike(reader: Reader): boolean;
 }
 
