@@ -124,7 +124,7 @@ export class Snapshots {
 
   /** Returns all that the folders above `path` hold in a commit, apart from each other. */
   #entriesAround(commit: string, path: string): Map<string, TreeEntry> {
-    const folders = [".", ...[...foldersAbove(path)].filter(Boolean).map((folder) => `${folder}/`)];
+    const folders = [".", ...[...foldersAbove(path)].map((folder) => `${folder}/`)];
     const listed = git(this.view, ["--literal-pathspecs", "ls-tree", "-z", commit, "--", ...folders], BYTES);
     return new Map(
       [...listed.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)].map(([, mode, oid, name]) => [

@@ -7,8 +7,7 @@ export class PerTree<Value> {
   readonly #values = new Attached<SourceTree, Map<string, Value>>();
 
   get(files: SourceTree, key: string, compute: () => Value): Value {
-    const known = this.#values.get(files) ?? new Map<string, Value>();
-    this.#values.set(files, known);
+    const known = this.#values.getOrInsert(files, () => new Map<string, Value>());
     return getOrInsert(known, key, compute);
   }
 }

@@ -60,15 +60,13 @@ export class SourceTree implements FileTree {
   list(folder: string): FolderListing {
     const entry = this.entry(folder);
     const tree = this.objects.tree(entry && isTree(entry) ? entry.oid : undefined);
-    const known = listings.get(tree);
-    if (known) return known;
-    const entries = tree.entries();
-    const listing = {
-      files: entries.filter(isRegular).map(({ name }) => name),
-      folders: entries.filter(isTree).map(({ name }) => name),
-    };
-    listings.set(tree, listing);
-    return listing;
+    return listings.getOrInsert(tree, () => {
+      const entries = tree.entries();
+      return {
+        files: entries.filter(isRegular).map(({ name }) => name),
+        folders: entries.filter(isTree).map(({ name }) => name),
+      };
+    });
   }
 
   prefetch(paths: readonly string[]): void {

@@ -9,6 +9,13 @@ export class Attached<Key extends object, Value> {
     return (key as Record<symbol, Value | undefined>)[this.#slot];
   }
 
+  /** Returns the key's value, which `create` makes if it has none. */
+  getOrInsert(key: Key, create: () => Value): Value {
+    const value = this.get(key) ?? create();
+    this.set(key, value);
+    return value;
+  }
+
   set(key: Key, value: Value): void {
     if (this.get(key) !== value) Object.defineProperty(key, this.#slot, { value, configurable: true });
   }

@@ -7,8 +7,10 @@ import type { Landed } from "../report/schema.ts";
 import { type BaseStatus, baseStatusOf } from "./base-status.ts";
 import { findCherryPicked } from "./cherry-picks.ts";
 
-/** Compares each branch with the base, and finds out whether its work has already landed there. If files have
- * to be fetched, `foresee` is told for how many branches, and returns further objects to bring along. */
+/**
+ * Compares each branch with the base, and finds out whether its work has already landed there. If files have to be
+ * fetched, `foresee` is told for how many branches, and returns further objects to bring along.
+ */
 export async function* compareWithBase(
   repo: RepoReader,
   base: BranchHead,

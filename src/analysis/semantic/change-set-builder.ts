@@ -25,7 +25,7 @@ export class ChangeSetBuilder {
   readonly disturbs = new Set<string>();
   readonly relies = new Set<string>();
   /** What the uses in its source files rely on, in the order in which those were read. */
-  readonly lookups = new Set<number>();
+  readonly #lookups = new Set<number>();
   readonly words = new Set<string>();
   readonly offers = new Set<string>();
   readonly languages = new Set<string>();
@@ -67,13 +67,13 @@ export class ChangeSetBuilder {
   }
 
   addLookup(key: string): void {
-    this.lookups.add(hashText(key));
+    this.#lookups.add(hashText(key));
   }
 
   /** Records a source file, once all its lookups have been added. */
   addFile(path: string, contested: readonly string[], doubted: readonly number[]): void {
     for (const subject of contested) this.addContested(subject);
-    this.#files.push({ path, lookupCount: this.lookups.size, contested: distinctHashes(contested) });
+    this.#files.push({ path, lookupCount: this.#lookups.size, contested: distinctHashes(contested) });
     this.#doubts.push([path, doubted]);
   }
 
@@ -100,7 +100,7 @@ export class ChangeSetBuilder {
         unreadLanguages: gaps[0]?.path === WHOLE_CHANGE ? "all" : sortedSet(this.unreadLanguages),
         nameHashes: distinctHashes([...this.names].map(longestWord)),
         disturbs: distinctHashes(this.disturbs),
-        relies: [...new Set([...this.lookups, ...distinctHashes(this.relies)])],
+        relies: [...new Set([...this.#lookups, ...distinctHashes(this.relies)])],
         files: this.#files,
         offerHashes: distinctHashes(this.offers),
         wantHashes: distinctHashes(wants.flatMap(({ options }) => options)),

@@ -3,10 +3,10 @@
  * alone, so that the others can be blanked out before parsing. One that is laid out in an unusual way is simply kept.
  * Where a cut goes wrong the text no longer parses, and the file is read whole.
  */
-import { groupBy } from "../../util/collections.ts";
 import { hashText } from "../../util/hash.ts";
 import { DoesNotParse, type FileFacts } from "../facts.ts";
 import type { ContentReader, FactsReader } from "../languages/language.ts";
+import { pairEqualTexts } from "./equal-texts.ts";
 import { countLineEnds } from "./line-index.ts";
 
 /** How a language's functions look. */
@@ -85,7 +85,7 @@ export function withoutBodies(text: string, layout: FunctionLayout): string {
 /** Leaves out the functions that two versions share. */
 export function withoutShared(texts: readonly string[], layout: FunctionLayout): string[] {
   const found = texts.map((text) => findFunctions(text, layout));
-  const shared = sharedFunctions(found[0], found[1]);
+  const shared = new Set(pairEqualTexts(found, ({ text }) => text).flat());
   return texts.map((text, side) =>
     rewrite(text, found[side], (one) => {
       if (!shared.has(one)) return one.text;
@@ -93,17 +93,6 @@ export function withoutShared(texts: readonly string[], layout: FunctionLayout):
       return line === undefined ? withoutBody(one, layout, 0) : line + "\n".repeat(countLineEnds(one.text));
     }),
   );
-}
-
-/** Returns the functions of both versions that have their equal in the other. A copy that is added is not one. */
-function sharedFunctions(before: readonly FunctionText[], after: readonly FunctionText[]): Set<FunctionText> {
-  const shared = new Set<FunctionText>();
-  const unmatched = groupBy(before, ({ head }) => head);
-  for (const one of after) {
-    const equal = unmatched.get(one.head)?.find((other) => !shared.has(other) && other.text === one.text);
-    if (equal) shared.add(one).add(equal);
-  }
-  return shared;
 }
 
 /** Puts a number in the place of the body. Lines keep their numbers. */

@@ -4,7 +4,7 @@
  */
 import { ResultRing } from "../../cache/result-ring.ts";
 import { MIB, SOURCE_TOKENS_MAX } from "../../limits.ts";
-import { groupBy } from "../../util/collections.ts";
+import { pairEqualTexts } from "../extraction/equal-texts.ts";
 import type { Fragment } from "../extraction/fragment.ts";
 import { DoesNotParse, type FileFacts } from "../facts.ts";
 import type { FactsReader } from "./language.ts";
@@ -98,12 +98,10 @@ export function endsGroup(piece: string, next: string): boolean {
 /** Tells of each piece of two versions whether the other version has its equal. A copy that is added has none. */
 export function findShared(before: readonly string[], after: readonly string[]): [boolean[], boolean[]] {
   const shared: [boolean[], boolean[]] = [before.map(() => false), after.map(() => false)];
-  // Texts of one length are few, and to compare them is quicker than to hash them all.
-  const byLength = groupBy([...before.keys()], (index) => before[index].length);
-  for (const [index, piece] of after.entries()) {
-    const equal = byLength.get(piece.length)?.find((other) => !shared[0][other] && before[other] === piece);
-    if (equal !== undefined) shared[0][equal] = shared[1][index] = true;
-  }
+  const texts = [before, after];
+  const indexes = texts.map((pieces) => [...pieces.keys()]);
+  for (const [old, now] of pairEqualTexts(indexes, (index, side) => texts[side][index]))
+    shared[0][old] = shared[1][now] = true;
   return shared;
 }
 

@@ -1,6 +1,7 @@
 /** The causes of `missing_symbol` and `unknown_member`. */
 
 import type { Use } from "../../../symbols/facts.ts";
+import { hasHop } from "../../../symbols/hops.ts";
 import { displayName, firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
 import type { UseVerdict } from "../../../symbols/verdict.ts";
@@ -11,14 +12,8 @@ import type { Cause } from "./cause.ts";
 import { movedTo, renamedOnLine, renamedTo, wordsOfLine } from "./successors.ts";
 
 /** Whether the file, declaration or star import that a lookup went through is still in the merge. */
-export function survives(trees: MergeTrees, { path, name, view, star, space }: Hop): boolean {
-  const { files } = trees.merged;
-  if (!name) return files.entry(path) !== undefined;
-  const facts = files.facts(path);
-  if (!facts) return false;
-  return star === undefined
-    ? declarationsAt(facts, { name, view, space }).length > 0
-    : facts.stars.some(({ module }) => module === star);
+export function survives(trees: MergeTrees, hop: Hop): boolean {
+  return hasHop(trees.merged.files, hop);
 }
 
 /** Explains a use of the declaration or import `lost`, which the side `user` has and the merge lacks. */

@@ -82,8 +82,7 @@ const seenModules = new Attached<NameResolver, Map<string, string[]>>();
 
 /** Returns a file, the files that share its scope, and those that it imports, also through a package's entry. */
 function modulesSeenBy(tree: NameResolver, file: string): string[] {
-  const known = seenModules.get(tree) ?? new Map<string, string[]>();
-  seenModules.set(tree, known);
+  const known = seenModules.getOrInsert(tree, () => new Map<string, string[]>());
   const seen = known.get(file);
   if (seen) return seen;
   // What cannot be read here only keeps this rule silent, so it must not make the evidence unknown.

@@ -33,8 +33,7 @@ export function isCompiled(path: string): boolean {
 }
 
 export function judgeJava(files: FileTree, path: string, { check }: JavaUse): JavaVerdict {
-  const types = lookups.get(files) ?? new JavaTypes(programOf(files));
-  lookups.set(files, types);
+  const types = lookups.getOrInsert(files, () => new JavaTypes(programOf(files)));
   const file = types.program.fileAt(path);
   // Without a hop, a call would count as one on a value of unknown type.
   if (!file || !isCompiled(path))

@@ -16,8 +16,7 @@ const SOURCE_FOLDERS = ["", "src", "lib"];
 const destinations = new Attached<FileTree, Map<string, ImportDestination>>();
 
 export function resolvePython(files: FileTree, from: string, specifier: string): ImportDestination {
-  const known = destinations.get(files) ?? new Map<string, ImportDestination>();
-  destinations.set(files, known);
+  const known = destinations.getOrInsert(files, () => new Map<string, ImportDestination>());
   return getOrInsert(known, `${dirname(from)}\0${specifier}`, () => search(files, from, specifier));
 }
 

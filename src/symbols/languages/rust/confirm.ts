@@ -1,5 +1,7 @@
 /** Has the last word on a use that fails in a merge. */
+
 import type { Use } from "../../facts.ts";
+import { hasHop } from "../../hops.ts";
 import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
 import { declarationsAt, type Hop } from "../../resolution.ts";
 import type { UseVerdict } from "../../verdict.ts";
@@ -16,7 +18,7 @@ export function confirmRust(
   if (before?.fault) {
     // An import that cannot be followed may still work, but not once it has been dropped.
     const isDropped = (hop: Hop): boolean =>
-      !isIn(other, hop) && !hops.some(({ path, name }) => path === hop.path && name === hop.name);
+      !hasHop(other, hop) && !hops.some(({ path, name }) => path === hop.path && name === hop.name);
     return before.fault.is === "nowhere" && target.is === "undeclared" && before.hops.some(isDropped)
       ? after
       : undefined;
@@ -34,15 +36,6 @@ export function confirmRust(
     ...after,
     fault: { is: "refused", misuse: `adds a use of ${lacked}`, advice: `replace ${lacked}` },
   };
-}
-
-function isIn(files: FileTree, hop: Hop): boolean {
-  if (!hop.name) return files.entry(hop.path) !== undefined;
-  const facts = files.facts(hop.path);
-  if (!facts) return false;
-  return hop.star === undefined
-    ? declarationsAt(facts, hop).length > 0
-    : facts.stars.some(({ module }) => module === hop.star);
 }
 
 function importedBy(files: FileTree, hop: Hop): string | undefined {

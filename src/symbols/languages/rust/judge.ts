@@ -19,8 +19,7 @@ type Value = readonly [path: string, value: Reference | null | undefined];
 const lookups = new Attached<Resolver, RustLookup>();
 
 export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdict {
-  const lookup = lookups.get(resolver) ?? new RustLookup(resolver.files);
-  lookups.set(resolver, lookup);
+  const lookup = lookups.getOrInsert(resolver, () => new RustLookup(resolver.files));
   const { meaning, hops } = lookup.find(path, use);
   const target = targetOf(meaning);
   const guessed = "guessed" in meaning ? meaning.guessed : undefined;

@@ -1,6 +1,6 @@
 /** The names of one Go file, or of the files of a folder. */
 import { Attached } from "../../../../util/attached.ts";
-import { groupBy } from "../../../../util/collections.ts";
+import { getOrInsert, groupBy } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts } from "../../../facts.ts";
 import type { MaybeSourceFile } from "../../../resolution.ts";
 import { constraintOf, isInUsualBuild } from "../constraints.ts";
@@ -65,11 +65,7 @@ export class NameIndex {
   }
 
   named(name: string): readonly FoundDeclaration[] | undefined {
-    let found = this.#found.get(name);
-    if (!found) {
-      found = this.#search(name);
-      this.#found.set(name, found);
-    }
+    const found = getOrInsert(this.#found, name, () => this.#search(name));
     return found.length > 0 ? found : undefined;
   }
 
@@ -102,10 +98,8 @@ export function isType({ signatures }: Declaration): boolean {
 
 function indexOf(outline: FileFacts): OutlineIndex {
   const { declarations } = outline;
-  const index = outlineIndexes.get(outline) ?? {
+  return outlineIndexes.getOrInsert(outline, () => ({
     names: groupBy(declarations, ({ name }) => name),
     aliases: declarations.filter((declaration) => isType(declaration) && !declaration.shape),
-  };
-  outlineIndexes.set(outline, index);
-  return index;
+  }));
 }

@@ -100,7 +100,6 @@ export function mayDeclare(files: FileTree, path: string, name: string): boolean
 const programs = new Attached<FileTree, JavaProgram>();
 
 export function programOf(files: FileTree): JavaProgram {
-  const program = programs.get(files) ?? new JavaProgram(files);
-  programs.set(files, program);
+  const program = programs.getOrInsert(files, () => new JavaProgram(files));
   return program;
 }

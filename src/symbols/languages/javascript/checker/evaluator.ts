@@ -41,8 +41,7 @@ export class Evaluator {
 
   /** Starts on a use, with an empty trail. The uses in one tree share the types that have been worked out. */
   static begin(resolver: Resolver, budget = EVALUATIONS_MAX): Evaluator {
-    const evaluator = evaluators.get(resolver) ?? new Evaluator(resolver);
-    evaluators.set(resolver, evaluator);
+    const evaluator = evaluators.getOrInsert(resolver, () => new Evaluator(resolver));
     for (const kept of [evaluator.#types, evaluator.#values]) if (kept.size > KEPT_TYPES_MAX) kept.clear();
     evaluator.hops = [];
     evaluator.#budget = budget;

@@ -27,8 +27,7 @@ export function classAt({ path, declarations, partly }: DeclaredTarget): PythonC
 
 /** Returns the class and then its ancestors. */
 export function ancestryOf(resolver: Resolver, type: PythonClass, depth = 0): readonly Ancestor[] {
-  const known = ancestries.get(resolver) ?? new Map<string, readonly Ancestor[]>();
-  ancestries.set(resolver, known);
+  const known = ancestries.getOrInsert(resolver, () => new Map<string, readonly Ancestor[]>());
   const key = `${type.path}#${type.declaration.name}`;
   const ancestry = known.get(key) ?? [
     type,

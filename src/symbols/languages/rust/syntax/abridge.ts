@@ -1,6 +1,6 @@
 /** Blanks out the parts of a file that a question can do without. Lines keep their numbers. */
-import { getOrInsert } from "../../../../util/collections.ts";
 import { hashText } from "../../../../util/hash.ts";
+import { pairEqualTexts } from "../../../extraction/equal-texts.ts";
 import { countLineEnds } from "../../../extraction/line-index.ts";
 import { endOfLine, type ItemSpan, itemSpans } from "./item-spans.ts";
 import { endOf, endOfPreamble } from "./scanning.ts";
@@ -94,7 +94,7 @@ interface Comparison {
 function findCuts(comparison: Comparison, ranges: readonly Range[], keepsHeads: boolean): void {
   const { texts, keptWords, cuts } = comparison;
   const all = ranges.map((range, side) => itemSpans(texts[side], ...range));
-  const shared = pairUp(all, (side, { start, end }) => texts[side].slice(start, end));
+  const shared = pairEqualTexts(all, ({ start, end }, side) => texts[side].slice(start, end));
   for (const pair of shared) {
     const { start, end } = pair[0];
     if (keptWords.some((word) => texts[0].slice(start, end).includes(word))) continue;
@@ -106,29 +106,11 @@ function findCuts(comparison: Comparison, ranges: readonly Range[], keepsHeads: 
   }
   const matched = new Set(shared.flat());
   const edited = all.map((spans) => spans.filter((span) => span.open >= 0 && !matched.has(span)));
-  for (const pair of pairUp(edited, (side, { start, open }) => texts[side].slice(start, open))) {
+  for (const pair of pairEqualTexts(edited, ({ start, open }, side) => texts[side].slice(start, open))) {
     const [old, now] = pair.map((span, side) => blockOf(texts[side], span));
     if (!old || !now || old.keyword === "fn") continue;
     const inner = [old, now].map(({ inside }, side) => [inside, pair[side].close] as const);
     const isOfTrait = old.keyword === "impl" && /\bfor\b/.test(texts[0].slice(pair[0].start, pair[0].open));
     findCuts(comparison, inner, isOfTrait);
   }
-}
-
-/** Pairs the spans of two versions that have the same text. A copy that is added has no partner. */
-function pairUp(
-  [before, after]: readonly (readonly ItemSpan[])[],
-  textOf: (side: number, span: ItemSpan) => string,
-): [ItemSpan, ItemSpan][] {
-  // Few items have one length, and to compare two texts is much quicker than to hash them.
-  const unmatched = new Map<number, ItemSpan[]>();
-  for (const span of before) getOrInsert(unmatched, textOf(0, span).length, () => []).push(span);
-  const pairs: [ItemSpan, ItemSpan][] = [];
-  for (const span of after) {
-    const text = textOf(1, span);
-    const rivals = unmatched.get(text.length) ?? [];
-    const index = rivals.findIndex((other) => textOf(0, other) === text);
-    if (index >= 0) pairs.push([rivals.splice(index, 1)[0], span]);
-  }
-  return pairs;
 }
