@@ -145,6 +145,8 @@ export interface FileFacts {
   readonly unit?: string;
   /** The build constraint under which the file is compiled. */
   readonly condition?: string;
+  /** Set in the outline of a file that cannot be read in pieces. */
+  readonly uncut?: true;
 }
 
 /** How a use treats the thing that it names. */

@@ -1,4 +1,5 @@
 /** What one version of a file has that another lacks. */
+import { groupBy } from "../util/collections.ts";
 import { type FileFacts, siteHash, type Use, useIdentity } from "./facts.ts";
 
 export interface FileChanges {
@@ -21,6 +22,8 @@ export const NO_CHANGES: FileChanges = {
   gainsUnused: false,
 };
 
+export const NO_FACTS: FileFacts = { declarations: [], stars: [], uses: [], repeats: [], names: [] };
+
 /** The two may lack statements that both versions have. */
 export function compareFacts(before: FileFacts | null | undefined, after: FileFacts): FileChanges {
   const surplus = new Map<number, number>();
@@ -34,6 +37,33 @@ export function compareFacts(before: FileFacts | null | undefined, after: FileFa
     gainsUnused: (after.unused ?? []).some(
       ({ name }) => unusedCount(after, name) > unusedCount(before, name),
     ),
+  };
+}
+
+/** Leaves out the uses and names that both versions have. What remains gives the same changes. */
+export function withoutCommon(before: FileFacts, after: FileFacts): [FileFacts, FileFacts] {
+  const ownOf = (own: FileFacts, other: FileFacts): FileFacts => ({
+    ...NO_FACTS,
+    uses: newUses(other, own),
+    names: without(own.names, other.names, (name) => name),
+  });
+  return [ownOf(before, after), { ...ownOf(after, before), repeats: after.repeats }];
+}
+
+/** Joins the uses, names and repeats of parts of one file, whose lines are already those of the file. */
+export function joinUses(parts: readonly FileFacts[]): FileFacts {
+  const alike = groupBy(
+    parts.flatMap(({ uses }) => uses),
+    useIdentity,
+  );
+  return {
+    ...NO_FACTS,
+    uses: [...alike.values()].map((uses) => ({
+      ...uses[0],
+      sites: uses.flatMap(({ sites }) => sites).sort((a, b) => a - b),
+    })),
+    names: parts.flatMap(({ names }) => names),
+    repeats: parts.flatMap(({ repeats }) => repeats),
   };
 }
 
@@ -53,13 +83,22 @@ function newUses(before: FileFacts | null | undefined, after: FileFacts): Use[] 
       old.every((site, at) => siteHash(site) === siteHash(use.sites[at]))
     )
       return [];
-    const unmatched = new Map<number, number>();
-    for (const site of old) unmatched.set(siteHash(site), (unmatched.get(siteHash(site)) ?? 0) + 1);
-    const sites = use.sites.filter((site) => {
-      const remaining = unmatched.get(siteHash(site)) ?? 0;
-      unmatched.set(siteHash(site), remaining - 1);
-      return remaining <= 0;
-    });
+    const sites = without(use.sites, old, siteHash);
     return sites.length > 0 ? [{ ...use, sites }] : [];
+  });
+}
+
+/** Each of the `others` takes away one item with the same key. */
+function without(
+  items: readonly number[],
+  others: readonly number[],
+  keyOf: (item: number) => number,
+): number[] {
+  const unmatched = new Map<number, number>();
+  for (const other of others) unmatched.set(keyOf(other), (unmatched.get(keyOf(other)) ?? 0) + 1);
+  return items.filter((item) => {
+    const remaining = unmatched.get(keyOf(item)) ?? 0;
+    unmatched.set(keyOf(item), remaining - 1);
+    return remaining <= 0;
   });
 }

@@ -107,7 +107,7 @@ export class SourceTree implements FileTree {
         try {
           this.objects.need([was.oid, is.oid]);
           const [old, text] = [was, is].map(({ oid }) => this.objects.withBlobs([oid], decodeSource));
-          return compareFacts(...partial.readChanges(old, text, () => this.facts(path)));
+          return partial.readChanges(old, text, () => this.facts(path));
         } catch (error) {
           // Reading each version whole tells which of them is at fault, if either is.
           whyUnreadable(error);

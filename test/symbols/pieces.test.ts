@@ -1,5 +1,6 @@
-/** Python and Go are read in pieces, which must give what reading the whole file gives. */
+/** Python, Go and TypeScript are read in pieces, which must give what reading the whole file gives. */
 import { describe, expect, test } from "vitest";
+import { siteLine } from "../../src/symbols/facts.ts";
 import { compareFacts } from "../../src/symbols/file-changes.ts";
 import { sourceAt } from "../../src/symbols/languages/registry.ts";
 
@@ -56,10 +57,73 @@ func total(cart Cart) int {
 }
 `;
 
-const plain = (value) =>
-  JSON.parse(JSON.stringify(value, (key, part) => (key === "digest" ? undefined : part)));
+const PADDING = `// ${"A long comment. ".repeat(30)}`;
 
-const newUses = (versions) => new Set(plain(compareFacts(...versions).uses));
+const TYPESCRIPT = `import { Base, measure } from "./base";
+
+/**
+Not a statement, although it stands at the margin.
+ */
+@sealed
+export class Cart<Item extends Thing> extends Base implements Sized {
+  ${PADDING}
+  #items: Item[] = [];
+
+  get size(): number {
+    return measure(this.#items);
+  }
+
+  set size(size: number) {
+    resize(size);
+  }
+
+  find(name: string): Item;
+  find(name: string, rest?: string[]): Item {
+    return search(name, rest);
+  }
+
+  show() {
+    return paint(this.size);
+  }
+}
+
+export interface Shelf {
+  ${PADDING}
+  <Item>(item: Item): Place;
+  height: Length;
+}
+
+const MARK = /['\`]/;
+const SAMPLE = /* js */ \`
+function quoted() {
+  hidden(\${nested(\`a\`)});
+}
+\`;
+
+export function total(cart: Cart): number;
+export function total(cart: Cart, tax?: Rate): number {
+  return add(cart.size, tax);
+}
+
+describe("carts", () => {
+  ${PADDING}
+  const cart = new Cart();
+
+  it("are empty", () => {
+    check(cart.size);
+  });
+
+  // This one is slow.
+  it("are shown", () => {
+    check(cart.show());
+  });
+});
+`;
+
+const plain = (value) =>
+  JSON.parse(JSON.stringify(value, (key, part) => (key === "digest" || key === "uncut" ? undefined : part)));
+
+const newUses = ({ uses }) => new Set(plain(uses));
 
 function expectSameAsWhole(path: string, before: string, after: string) {
   const { read, partial } = sourceAt(path).extractor;
@@ -69,7 +133,9 @@ function expectSameAsWhole(path: string, before: string, after: string) {
     expect(plain(partial.outline.read(after))).toEqual(
       plain({ ...whole[1], uses: [], names: [], unused: undefined }),
     );
-    expect(newUses(partial.readChanges(before, after))).toEqual(newUses(whole));
+    expect(newUses(partial.readChanges(before, after, () => partial.outline.read(after)))).toEqual(
+      newUses(compareFacts(...whole)),
+    );
   }
 }
 
@@ -143,14 +209,74 @@ describe("Go", () => {
     ['strings.ToUpper("a")', '"A"', true],
     ['"a"', '"b"', false],
   ])("an edit of %s to %s may leave an import unused: %s", (old, text, expected) => {
-    const parts = sourceAt("shop.go").extractor.partial.readChanges(GO, GO.replace(old, text));
-    expect(compareFacts(...parts).gainsUnused).toBe(expected);
+    const changes = sourceAt("shop.go").extractor.partial.readChanges(GO, GO.replace(old, text));
+    expect(changes.gainsUnused).toBe(expected);
+  });
+});
+
+describe("TypeScript", () => {
+  const { partial } = sourceAt("shop.ts").extractor;
+  const changesOf = (before, after) => partial.readChanges(before, after, () => partial.outline.read(after));
+
+  test.each([
+    ["an edit of a method", "paint(", "draw("],
+    ["an edit of an accessor", "resize(", "grow("],
+    ["an edit of an overloaded method", "search(", "seek("],
+    ["a new member of a class with a base", "  show()", "  hide() {\n    erase();\n  }\n\n  show()"],
+    ["a new member of an interface", "  height:", "  width: Breadth;\n  height:"],
+    ["an edit inside a template", "hidden(", "secret("],
+    ["an edit of an overloaded function", "add(", "sum("],
+    ["a new import", "\n/**", 'import { Rate } from "./tax";\n\n/**'],
+    ["a new test between two", "  // This", '  it("are full", () => {\n    fill(cart);\n  });\n\n  // This'],
+    [
+      "a function whose body is not indented",
+      "const MARK",
+      "function run() {\nconst local = make();\nlocal.start();\n}\nconst MARK",
+    ],
+    [
+      "a method whose body is not indented",
+      "    return paint(",
+      "  const local = make();\n  local.start();\n  return paint(",
+    ],
+  ])("%s", (_, old, text) => {
+    for (const lineEnd of ["\n", "\r\n"]) {
+      const [before, after] = [TYPESCRIPT, TYPESCRIPT.replace(old, text)].map((one) =>
+        one.replaceAll("\n", lineEnd),
+      );
+      expectSameAsWhole("shop.ts", before, after);
+    }
+  });
+
+  test("only a file with a wrong cut is read whole", () => {
+    const unindented = `${TYPESCRIPT}function run() {\nstart();\nstop();\nrest();\nwait();\nend();\n}\n`;
+    expect([TYPESCRIPT, unindented].map((text) => partial.outline.read(text).uncut)).toEqual([
+      undefined,
+      true,
+    ]);
+  });
+
+  test.each([
+    ["a class", "  show()", "  size() {}\n\n  show()", true],
+    ["an interface", "  height:", "  height: Breadth;\n  height:", true],
+    ["a class with accessors and overloads", "paint(", "draw(", false],
+  ])("a repeated member of %s is noticed only if there is one", (_, old, text, expected) => {
+    expect(changesOf(TYPESCRIPT, TYPESCRIPT.replace(old, text)).hasRepeats).toBe(expected);
+  });
+
+  test("an edit that was read before gets the lines that it has below another edit", () => {
+    const linesOf = (text) =>
+      changesOf(text, text.replace("paint(", "draw("))
+        .uses.find(({ name }) => name === "draw")
+        .sites.map(siteLine);
+    const lower = TYPESCRIPT.replace("  find(name: string):", "  clear() {\n    erase();\n  }\n\n$&");
+    expect([TYPESCRIPT, lower].map(linesOf)).toEqual([[25], [29]]);
   });
 });
 
 test.each([
   ["shop.py", `${PYTHON}def broken(:\n    pass\n`],
   ["shop.go", `${GO}func broken(,) {}\n`],
+  ["shop.ts", `${TYPESCRIPT}function broken(,) {}\n`],
 ])("a fault in %s has its line in the whole file", (path, text) => {
   const { read, partial } = sourceAt(path).extractor;
   const line = text.split("\n").findIndex((one) => one.includes("broken")) + 1;

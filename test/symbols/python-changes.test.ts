@@ -36,7 +36,7 @@ test.each([
   ["a subclass", "class Basket(Cart):\n    def clear(self):\n        self.items.clear()\n"],
 ])("%s is seen as in the whole file", (_, added) => {
   const versions = [SHARED, `${SHARED}\n${added}`];
-  const parts = extractor.partial.readChanges(...versions);
-  expect(compareFacts(...parts)).toEqual(compareFacts(...versions.map((text) => extractor.read(text))));
-  expect(parts[0].uses.map(({ name }) => name).join()).not.toMatch(/\bload|small|Base/);
+  expect(extractor.partial.readChanges(...versions)).toEqual(
+    compareFacts(...versions.map((text) => extractor.read(text))),
+  );
 });

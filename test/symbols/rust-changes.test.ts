@@ -64,13 +64,13 @@ test.each([
 ])("an edit of %s gives the same changes when the shared items are left out", (_, old, now) => {
   for (const lineEnd of ["\n", "\r\n"]) {
     const texts = [SOURCE, SOURCE.replace(old, now)].map((text) => text.replaceAll("\n", lineEnd));
-    expect(compareFacts(...partial.readChanges(...texts))).toEqual(compareFacts(...texts.map(read)));
+    expect(partial.readChanges(...texts)).toEqual(compareFacts(...texts.map(read)));
   }
 });
 
 test("a copy of an item is new, and the outline has it as a repeat", () => {
   const doubled = `use std::fmt;\n${SOURCE}`;
-  expect(compareFacts(...partial.readChanges(SOURCE, doubled)).uses).toMatchObject([{ name: "std.fmt" }]);
+  expect(partial.readChanges(SOURCE, doubled).uses).toMatchObject([{ name: "std.fmt" }]);
   expect(partial.outline.read(doubled).repeats).toEqual([{ name: "fmt", lines: [1, 2] }]);
 });
 
@@ -81,7 +81,7 @@ test("only the edited function is left to parse", () => {
 
 test("a new line that repeats a later one is found where it was added", () => {
   const later = "fn b() {\n    dig();\n}\n";
-  const { uses } = compareFacts(...partial.readChanges(later, `fn a() {\n    dig();\n}\n${later}`));
+  const { uses } = partial.readChanges(later, `fn a() {\n    dig();\n}\n${later}`);
   expect(uses.flatMap(({ sites }) => sites.map(siteLine))).toEqual([2]);
 });
 

@@ -5,6 +5,7 @@
  */
 import { hashText } from "../../util/hash.ts";
 import { DoesNotParse, type FileFacts } from "../facts.ts";
+import { compareFacts } from "../file-changes.ts";
 import type { ContentReader, FactsReader } from "../languages/language.ts";
 import { pairEqualTexts } from "./equal-texts.ts";
 import { countLineEnds } from "./line-index.ts";
@@ -71,7 +72,7 @@ export function skippingBodies(
           blocks ? withoutShared([old, now], blocks) : [old, now],
           functions,
         );
-        return [whole.read(before), whole.read(after)];
+        return compareFacts(whole.read(before), whole.read(after));
       },
     },
   };

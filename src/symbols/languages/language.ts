@@ -1,6 +1,8 @@
 /** What a language must supply to the shared rules: an extractor, and a way to resolve its imports. */
+
 import type { TreeEntry } from "../../git/tree.ts";
 import type { Declaration, DoesNotParse, FileFacts, Use } from "../facts.ts";
+import type { FileChanges } from "../file-changes.ts";
 import type { Reference } from "../reference.ts";
 import type { ImportDestination, Resolution } from "../resolution.ts";
 import type { UseVerdict } from "../verdict.ts";
@@ -18,12 +20,8 @@ export interface FactsReader extends ContentReader<FileFacts> {
   readonly partial?: {
     /** Reads what lookups need. It leaves out uses, names, unused names, and the repeats inside functions. */
     readonly outline: ContentReader<FileFacts>;
-    /** Reads two versions, and may leave out the statements that both have. `outline` returns that of `after`. */
-    readChanges(
-      before: string,
-      after: string,
-      outline: () => FileFacts | null | undefined,
-    ): readonly [FileFacts, FileFacts];
+    /** Compares two versions, and may leave out the statements that both have. `outline` returns that of `after`. */
+    readChanges(before: string, after: string, outline: () => FileFacts | null | undefined): FileChanges;
   };
 }
 

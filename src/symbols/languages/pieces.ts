@@ -6,13 +6,16 @@ import { ResultRing } from "../../cache/result-ring.ts";
 import { MIB, SOURCE_TOKENS_MAX } from "../../limits.ts";
 import { pairEqualTexts } from "../extraction/equal-texts.ts";
 import type { Fragment } from "../extraction/fragment.ts";
-import { DoesNotParse, type FileFacts } from "../facts.ts";
+
+import { DoesNotParse, type FileFacts, LINE_HASHES, type Site, siteHash, siteLine } from "../facts.ts";
+import { compareFacts, type FileChanges, joinUses, NO_FACTS, withoutCommon } from "../file-changes.ts";
 import type { FactsReader } from "./language.ts";
 
 const RECENT_BYTES = { outline: 1.5 * MIB, uses: 3 * MIB };
 /** Short pieces are read in groups of about this many, since to look one up costs nearly as much as to parse it. */
 const GROUP_SIZE = 4;
 const SHORT_CHARACTERS_MAX = 2000;
+const EMPTY_LINES = /(?<![^\n])\n+/g;
 
 /** What is read of a piece. Uses take more room and are wanted again less often, so they are kept apart. */
 export type PieceFacts = keyof typeof RECENT_BYTES;
@@ -22,7 +25,7 @@ const recent: Partial<Record<PieceFacts, ResultRing>> = {};
 /** Each method returns `undefined` for a file whose pieces cannot be read apart. */
 export interface PieceReader {
   outline(text: string): FileFacts | undefined;
-  changes(before: string, after: string): readonly [FileFacts, FileFacts] | undefined;
+  changes(before: string, after: string): FileChanges | undefined;
 }
 
 /** One top-level statement, with the comments and blank lines above it. */
@@ -66,6 +69,50 @@ export function rememberPiece<Value>(facts: PieceFacts, input: string, read: () 
   return recent[facts].remember(input, read);
 }
 
+/** One part of a file, before and after a change. Its uses do not depend on any other part. */
+export interface Edit {
+  readonly before: string;
+  readonly after: string;
+  /** The number of lines above `after`. */
+  readonly above: number;
+}
+
+/**
+ * Returns what the edits change together. Each is remembered without its empty lines, and so is read only once, whatever
+ * other branches do around it. `setting` holds all else that `read` depends on.
+ */
+export function compareEdits(
+  edits: readonly Edit[],
+  setting: string,
+  read: (text: string) => FileFacts,
+): FileChanges {
+  const differences = edits.map((edit) => {
+    const [before, after] = [edit.before, edit.after].map((text) => text.replace(EMPTY_LINES, ""));
+    if (before === after) return [NO_FACTS, NO_FACTS];
+    const [lost, gained] = rememberPiece("uses", `${setting} ${before.length} ${before}${after}`, () =>
+      withoutCommon(before ? read(before) : NO_FACTS, after ? read(after) : NO_FACTS),
+    );
+    const lines = numbersOfFullLines(edit.after);
+    const restored = (site: Site): Site =>
+      (edit.above + lines[siteLine(site) - 1]) * LINE_HASHES + siteHash(site);
+    return [
+      lost,
+      { ...gained, uses: gained.uses.map((use) => ({ ...use, sites: use.sites.map(restored) })) },
+    ];
+  });
+  const [before, after] = [0, 1].map((side) => joinUses(differences.map((difference) => difference[side])));
+  return compareFacts(before, after);
+}
+
+function numbersOfFullLines(text: string): number[] {
+  const numbers: number[] = [];
+  for (let start = 0, line = 1; start < text.length; line++) {
+    if (text[start] !== "\n") numbers.push(line);
+    start = text.indexOf("\n", start) + 1 || text.length;
+  }
+  return numbers;
+}
+
 /**
  * Finds the statements that start at the margin, apart from one on the first line. `skip` is a sticky pattern that
  * passes over code, strings and comments, and matches nothing at the line end before such a statement.
@@ -95,17 +142,28 @@ export function endsGroup(piece: string, next: string): boolean {
   return piece.length % GROUP_SIZE === 0 || Math.max(piece.length, next.length) > SHORT_CHARACTERS_MAX;
 }
 
+export function inGroups(pieces: readonly string[]): string[] {
+  const groups: string[] = [];
+  for (const [index, piece] of pieces.entries()) {
+    if (index === 0 || endsGroup(pieces[index - 1], piece)) groups.push(piece);
+    else groups[groups.length - 1] += piece;
+  }
+  return groups;
+}
+
 /** Tells of each piece of two versions whether the other version has its equal. A copy that is added has none. */
-export function findShared(before: readonly string[], after: readonly string[]): [boolean[], boolean[]] {
-  const shared: [boolean[], boolean[]] = [before.map(() => false), after.map(() => false)];
-  const texts = [before, after];
-  const indexes = texts.map((pieces) => [...pieces.keys()]);
-  for (const [old, now] of pairEqualTexts(indexes, (index, side) => texts[side][index]))
+export function findShared<Piece>(
+  versions: readonly (readonly Piece[])[],
+  textOf: (piece: Piece) => string,
+): boolean[][] {
+  const shared = versions.map((pieces) => pieces.map(() => false));
+  const indexes = versions.map((pieces) => [...pieces.keys()]);
+  for (const [old, now] of pairEqualTexts(indexes, (index, side) => textOf(versions[side][index])))
     shared[0][old] = shared[1][now] = true;
   return shared;
 }
 
 /** Stands for so many lines that are not read. */
 export function unreadLines(length: number): Fragment {
-  return { declarations: [], stars: [], uses: [], repeats: [], names: [], definitions: [], length };
+  return { ...NO_FACTS, definitions: [], length };
 }

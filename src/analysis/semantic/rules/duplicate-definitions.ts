@@ -13,13 +13,12 @@ import type { SourcePlace } from "../places.ts";
  * either will do. */
 export function findDuplicatesInFile(trees: MergeTrees, path: string, compared: SideName = "left"): Clash[] {
   const { files } = trees.merged;
-  // A repeat that the two cause together lies at the top level, or in a statement that the merge changes.
-  const isClear =
-    files.changesSince(trees[compared].files, path)?.hasRepeats === false &&
-    files.facts(path)?.repeats.length === 0;
-  const repeats = isClear ? [] : (repeatsAt(trees.merged, path) ?? []);
+  // A repeat that the two cause together lies in a statement that the merge changes, or else in the file's outline.
+  const isInOutline = files.changesSince(trees[compared].files, path)?.hasRepeats === false;
+  const repeatsIn = isInOutline ? outlineRepeatsAt : repeatsAt;
+  const repeats = repeatsIn(trees.merged, path) ?? [];
   if (repeats.length === 0) return [];
-  const alone = SIDES.map((side) => repeatsAt(trees[side], trees.pathOn(side, path) ?? path));
+  const alone = SIDES.map((side) => repeatsIn(trees[side], trees.pathOn(side, path) ?? path));
   const count = (list: readonly RepeatedName[], name: string): number =>
     list.filter((repeat) => repeat.name === name).length;
   return repeats.flatMap(({ name, lines }) => {
@@ -66,6 +65,11 @@ export function repeatsAt({ files }: NameResolver, path: string): readonly Repea
   const reader = keyReaderAt(path);
   if (reader) return files.read(path, reader) ?? [];
   const facts = files.wholeFacts(path);
+  return facts === null ? null : (facts?.repeats ?? []);
+}
+
+function outlineRepeatsAt({ files }: NameResolver, path: string): readonly RepeatedName[] | null {
+  const facts = files.facts(path);
   return facts === null ? null : (facts?.repeats ?? []);
 }
 

@@ -8,7 +8,8 @@ import { countLineEnds } from "../../extraction/line-index.ts";
 
 const BLOCK_START = /^([ \t]*)([a-z][\w.]*)\(.*=> \{\r?$/gm;
 const TEST_FUNCTION = /^(describe|it|test|suite)\b/;
-const BLANK = /^\s*void 0[\s;]*$/;
+const BLANK = /^(?:[\s;]|void 0)*$/;
+const GAP = /^[\s;]*(?:\/\/.*\n\s*)*$/;
 const BLOCK_END = /\);?\r?(?:\n|$)/y;
 
 /** Blanks the blocks of a test runner. */
@@ -46,7 +47,11 @@ function blankBlocks(
     const block = text.slice(match.index, end);
     const number = numberFor(block, callee, indent);
     if (number === undefined) continue;
-    result += `${text.slice(copied, match.index)}${indent}void ${number}${"\n".repeat(countLineEnds(block))}`;
+    const gap = text.slice(copied, match.index);
+    // One placeholder stands for a whole run of blocks, so that the result is the same however many there are.
+    const isInRun = copied > 0 && number === 0 && GAP.test(gap);
+    result += isInRun ? "\n".repeat(countLineEnds(gap)) : `${gap}${indent}void ${number}`;
+    result += "\n".repeat(countLineEnds(block));
     copied = end;
     BLOCK_START.lastIndex = end;
   }

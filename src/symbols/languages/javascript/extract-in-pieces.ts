@@ -4,72 +4,56 @@
  */
 
 import { type Fragment, joinFragments } from "../../extraction/fragment.ts";
+import { withoutBodies } from "../../extraction/function-bodies.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
 import { DoesNotParse, type FileFacts } from "../../facts.ts";
-import { rememberPiece, unreadLines } from "../pieces.ts";
-import { blankShared, blankTests, isBlank } from "./blocks.ts";
+import type { FileChanges } from "../../file-changes.ts";
+import { compareEdits, inGroups, rememberPiece, unreadLines } from "../pieces.ts";
+import { blankTests, isBlank } from "./blocks.ts";
+import { cutJavaScript } from "./cut.ts";
+import { editOf, findEdits } from "./edits.ts";
 import { extractFragment } from "./extract.ts";
 import { GLOBALS } from "./globals.ts";
 import { punchHoles } from "./holes.ts";
+import { TYPED_FUNCTIONS } from "./layout.ts";
 import type { JavaScriptDialect } from "./parse.ts";
 
-/**
- * Matches the likely end of a statement: a brace in the first column, a blank line, then a word or a comment.
- */
-const LIKELY_END = /\n\}\)?;?\r?\n(?=\r?\n(?:[A-Za-z]|\/[/*]))/g;
-/** Starting the parser costs about as much as reading this many characters. */
-const PIECE_CHARACTERS_MIN = 400;
+/** The parser is given a text of up to this length at once. */
+const UNCUT_CHARACTERS_MAX = 16_000;
 
 export function extractJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
-  const fragments = inPieces(text, dialect, (piece) => readPiece(piece, dialect));
+  const fragments = inPieces(text, dialect, () => readAll(text, dialect));
   return joinFragments(fragments ?? [extractFragment(text, dialect)], GLOBALS);
 }
 
-/** Reads what other files can name. Test blocks are most of a test file, and they are not even parsed. */
+/** Reads what other files can name. Test blocks and the bodies of typed functions are not even parsed. */
 export function outlineJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
-  const fragments = inPieces(text, dialect, (piece) => {
-    const rest = blankTests(piece);
-    if (isBlank(rest)) return unreadLines(countLineEnds(rest));
-    return rememberPiece("outline", `${dialect} ${rest}`, () =>
-      outlinePart(extractFragment(rest, dialect, { isPiece: true, isOutline: true })),
-    );
-  });
-  return joinFragments(
-    fragments ?? [outlinePart(extractFragment(text, dialect, { isOutline: true }))],
-    GLOBALS,
+  const fragments = inPieces(text, dialect, () =>
+    inGroups(cutJavaScript(text).map((piece) => blankTests(piece.text))).map((group) =>
+      isBlank(group) ? unreadLines(countLineEnds(group)) : readOutline(group, dialect),
+    ),
   );
+  if (fragments) return joinFragments(fragments, GLOBALS);
+  const whole = outlinePart(extractFragment(text, dialect, { isOutline: true }));
+  return { ...joinFragments([whole], GLOBALS), uncut: true };
 }
 
-/** Reads two versions of a file, without the pieces and the blocks that both have. */
+/** Compares two versions of a file, and parses none of the statements, methods and blocks that both have. */
 export function extractChanges(
   texts: readonly [string, string],
   dialect: JavaScriptDialect,
-  outline: () => FileFacts | null | undefined,
-): [FileFacts, FileFacts] {
-  const isWhole = texts.map((text) => isReadWhole(text, dialect));
-  const pieces = texts.map((text, side) => (isWhole[side] ? [text] : cutIntoPieces(text)));
-  const own = pieces.map((list, side) => list.filter((piece) => !pieces[1 - side].includes(piece)));
-  const fragments = pieces.map((list, side) => {
-    const other = own[1 - side].join("");
-    return list.map((piece) => {
-      if (!own[side].includes(piece)) return unreadLines(countLineEnds(piece));
-      const rest = blankShared(piece, other);
-      return isWhole[side] ? extractFragment(rest, dialect) : readPiece(rest, dialect);
-    });
-  });
-  // A piece that is left out may declare a name that is otherwise a global.
-  const shadowed = (outline()?.declarations ?? []).filter(({ name }) => GLOBALS.has(name));
+  outline: FileFacts | null | undefined,
+): FileChanges {
+  const isWhole = !outline || outline.uncut || isReadWhole(texts[0], dialect);
+  // A statement that is left out may declare a name that is otherwise a global.
+  const shadowed = (outline?.declarations ?? []).flatMap(({ name }) => (GLOBALS.has(name) ? name : []));
   const globals =
-    shadowed.length > 0
-      ? new Set([...GLOBALS].filter((name) => !shadowed.some((one) => one.name === name)))
-      : GLOBALS;
-  const [before, after] = fragments.map((list) =>
-    joinFragments(
-      list.map((fragment) => ({ ...fragment, declarations: [] })),
-      globals,
-    ),
-  );
-  return [before, after];
+    shadowed.length > 0 ? new Set([...GLOBALS].filter((name) => !shadowed.includes(name))) : GLOBALS;
+  const edits = isWhole ? [editOf(texts, 0)] : findEdits(texts);
+  return compareEdits(edits, `${dialect} ${isWhole} ${shadowed}`, (text) => {
+    const fragments = isWhole ? [extractFragment(text, dialect)] : readAll(text, dialect);
+    return joinFragments(fragments.map(usesPart), globals);
+  });
 }
 
 /** A declaration file or a CommonJS module is read whole, because its exports depend on all of its text. */
@@ -79,13 +63,9 @@ function isReadWhole(text: string, dialect: JavaScriptDialect): boolean {
   return !/^(?:import|export) /m.test(text) || /^\s*(?:module\.)?exports\s*[.[=]/m.test(text);
 }
 
-function inPieces(
-  text: string,
-  dialect: JavaScriptDialect,
-  read: (piece: string) => Fragment,
-): Fragment[] | undefined {
+function inPieces(text: string, dialect: JavaScriptDialect, read: () => Fragment[]): Fragment[] | undefined {
   try {
-    return isReadWhole(text, dialect) ? undefined : cutIntoPieces(text).map(read);
+    return isReadWhole(text, dialect) ? undefined : read();
   } catch (error) {
     // A cut inside a string, a comment or a statement leaves a piece that does not parse.
     if (error instanceof DoesNotParse) return undefined;
@@ -93,14 +73,20 @@ function inPieces(
   }
 }
 
+function readAll(text: string, dialect: JavaScriptDialect): Fragment[] {
+  const pieces = text.length > UNCUT_CHARACTERS_MAX ? cutJavaScript(text).map((piece) => piece.text) : [text];
+  return inGroups(pieces).map((group) => readPiece(group, dialect));
+}
+
 function readPiece(piece: string, dialect: JavaScriptDialect): Fragment {
-  return rememberPiece("uses", `${dialect} ${piece}`, () => {
-    const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect));
-    const fragment = extractFragment(text, dialect, { isPiece: true, holes });
-    // The outline of a piece is usually wanted next.
-    if (fragment.declarations.length > 0 && holes.size === 0 && blankTests(piece) === piece)
-      rememberPiece("outline", `${dialect} ${piece}`, () => outlinePart(fragment));
-    return fragment;
+  const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect));
+  return extractFragment(text, dialect, { isPiece: true, holes });
+}
+
+function readOutline(group: string, dialect: JavaScriptDialect): Fragment {
+  return rememberPiece("outline", `${dialect} ${group}`, () => {
+    const text = dialect === "js" ? group : withoutBodies(group, TYPED_FUNCTIONS);
+    return outlinePart(extractFragment(text, dialect, { isPiece: true, isOutline: true }));
   });
 }
 
@@ -108,14 +94,8 @@ function outlinePart(fragment: Fragment): Fragment {
   return { ...fragment, uses: [], names: [], repeats: [] };
 }
 
-function cutIntoPieces(text: string): string[] {
-  const pieces: string[] = [];
-  let start = 0;
-  for (const match of text.matchAll(LIKELY_END)) {
-    const end = match.index + match[0].length;
-    if (end - start < PIECE_CHARACTERS_MIN) continue;
-    pieces.push(text.slice(start, end));
-    start = end;
-  }
-  return [...pieces, text.slice(start)];
+/** Leaves out what the outline has: the declarations, and the repeats among them. */
+function usesPart(fragment: Fragment): Fragment {
+  const definitions = fragment.definitions.map((definition) => ({ ...definition, excludes: 0 }));
+  return { ...fragment, declarations: [], definitions };
 }

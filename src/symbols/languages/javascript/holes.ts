@@ -1,11 +1,11 @@
 /**
  * A test file is often one call that holds hundreds of others. Each inner call is extracted on its own and
- * replaced by a placeholder, a hole, so that a new version of the file costs only the calls that changed.
+ * replaced by a placeholder, a hole, so that the syntax trees of all are never in memory at once.
  */
 import type { Fragment } from "../../extraction/fragment.ts";
 
-/** Below these lengths, a statement is cheaper to parse again than to look up. */
-const CHARACTERS_MIN = { outer: 6000, inner: 600 };
+/** Below these lengths, a statement is not worth a start of the parser of its own. */
+const CHARACTERS_MIN = { outer: 32_000, inner: 600 };
 const CALL_START = /^([ \t]*)[a-z][\w.]*\(.*\{\r?\n(?:\r?\n)*([ \t]+)/gm;
 const HOLE = "hole";
 

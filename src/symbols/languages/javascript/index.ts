@@ -16,7 +16,7 @@ function extractorFor(dialect: JavaScriptDialect): FactsReader {
     read: (text) => extractJavaScript(text, dialect),
     partial: {
       outline: { id: `${dialect} outline`, read: (text) => outlineJavaScript(text, dialect) },
-      readChanges: (before, after, outline) => extractChanges([before, after], dialect, outline),
+      readChanges: (before, after, outline) => extractChanges([before, after], dialect, outline()),
     },
     secondOpinion: (text, refusal) => findJavaScriptFault(text, dialect, refusal),
   };

@@ -62,7 +62,11 @@ export function childOf(
 }
 
 export function signatureOf(walk: SyntaxWalk, node: Callable): Signature {
-  const body = "body" in node ? walk.recorder.lines.text.slice(startOf(node.body), endOf(node.body)) : "";
+  // The outline of a function that writes its result's type is read without its body.
+  const body =
+    "body" in node && !node.returnType
+      ? walk.recorder.lines.text.slice(startOf(node.body), endOf(node.body))
+      : "";
   const written = writtenSignature(node, node.params, node.returnType, walk.recorder, (parameter) =>
     isTestedIn(body, parameter),
   );

@@ -2,6 +2,7 @@
 
 import { basename, dirname } from "../../../git/path.ts";
 
+import { compareFacts } from "../../file-changes.ts";
 import { syntaxError } from "../../proof/tokens.ts";
 import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
@@ -19,7 +20,10 @@ import { BrokenTokens } from "./syntax/scanning.ts";
 const EXTRACTOR: FactsReader = {
   id: "rust",
   read: extractRust,
-  partial: { outline: { id: "rust outline", read: outlineRust }, readChanges: extractRustChanges },
+  partial: {
+    outline: { id: "rust outline", read: outlineRust },
+    readChanges: (before, after) => compareFacts(...extractRustChanges(before, after)),
+  },
   // Every edition and every macro needs its brackets paired and its strings closed, whatever the grammar.
   secondOpinion: (_, refusal) =>
     refusal instanceof BrokenTokens ? syntaxError(refusal.line, refusal.what) : undefined,

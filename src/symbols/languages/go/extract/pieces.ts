@@ -3,11 +3,12 @@ import { type Fragment, joinFragments } from "../../../extraction/fragment.ts";
 import { withoutBodies } from "../../../extraction/function-bodies.ts";
 import { countLineEnds } from "../../../extraction/line-index.ts";
 import type { FileFacts, UnusedName } from "../../../facts.ts";
+import { compareFacts } from "../../../file-changes.ts";
 import { firstName } from "../../../reference.ts";
 import {
-  endsGroup,
   findMarginPieces,
   findShared,
+  inGroups,
   type PieceReader,
   rememberPiece,
   unreadLines,
@@ -39,9 +40,9 @@ export const GO_PIECES: PieceReader = {
 
   changes(...texts) {
     const versions = texts.map(cut);
-    const shared = findShared(versions[0], versions[1]);
+    const shared = findShared(versions, (piece) => piece);
     const [before, after] = versions.map((pieces, side) => readUnshared(pieces, shared[side]));
-    return before && after && [before, after];
+    return before && after && compareFacts(before, after);
   },
 };
 
@@ -56,15 +57,6 @@ function cut(text: string): string[] {
     from = start;
   }
   return [...pieces, text.slice(from)];
-}
-
-function inGroups(pieces: readonly string[]): string[] {
-  const groups: string[] = [];
-  for (const [index, piece] of pieces.entries()) {
-    if (index === 0 || endsGroup(pieces[index - 1], piece)) groups.push(piece);
-    else groups[groups.length - 1] += piece;
-  }
-  return groups;
 }
 
 function readStart(text: string): ReturnType<typeof extractStart> {

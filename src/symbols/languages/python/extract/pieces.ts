@@ -7,6 +7,7 @@ import { TOP_SCOPE } from "../../../extraction/fragment.ts";
 import { withoutBodies, withoutShared } from "../../../extraction/function-bodies.ts";
 import { countLineEnds, LineIndex } from "../../../extraction/line-index.ts";
 import type { FileFacts } from "../../../facts.ts";
+import { compareFacts } from "../../../file-changes.ts";
 import {
   endsGroup,
   findShared,
@@ -71,8 +72,7 @@ export const PYTHON_PIECES: PieceReader = {
     const marks = texts.map(marksOf);
     const keys = versions.map((pieces, side) => frameKey(pieces, marks[side]));
     const sharesFrame = keys[0] === keys[1];
-    const [old, now] = versions.map((pieces) => pieces.map(({ text }) => text));
-    const shared = findShared(old, now);
+    const shared = findShared(versions, ({ text }) => text);
     const isRead = versions.map((pieces, side) =>
       pieces.map(({ name }, index) => (name ? !shared[side][index] : !sharesFrame)),
     );
@@ -92,7 +92,7 @@ export const PYTHON_PIECES: PieceReader = {
       });
       return joinModule(fragments);
     });
-    return [before, after];
+    return compareFacts(before, after);
   },
 };
 

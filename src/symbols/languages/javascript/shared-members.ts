@@ -1,0 +1,71 @@
+/**
+ * Leaves out the members that two versions of a class or an interface share. The uses in one member depend on no other,
+ * so only two things must stay: a member whose name a new one may repeat, and the names that a class provides to its bases.
+ */
+import { countLineEnds } from "../../extraction/line-index.ts";
+import { findShared } from "../pieces.ts";
+import { cutJavaScript, firstLineOf, type ScriptPiece } from "./cut.ts";
+
+/** Matches a type up to its first member. The groups are its keyword, and the indentation of its members. */
+const TYPE_HEAD =
+  /^(?:(?:export|default|declare|abstract) )*(class|interface)\b(?:(?:.*\r?\n){1,20}?(?![ \t]))??.*\{\s*\n(?=([ \t]+)\S)/;
+const MEMBER_NAME =
+  /^((?:(?:public|private|protected|declare|static|abstract|override|readonly|async|get|set) )*)\*?["'[]?([#\w$]*)/;
+const TYPE_PARAMETERS = /^[^<]*<(?:=>|[^<>]|<(?:=>|[^<>]|<[^<>]*>)*>)*>/;
+
+interface CutType {
+  readonly head: string;
+  /** Set for a class that extends or implements something. */
+  readonly hasBases: boolean;
+  readonly members: readonly ScriptPiece[];
+  readonly tail: string;
+}
+
+/** Lines keep their numbers. Any other statement is returned as it is. */
+export function withoutSharedMembers(versions: readonly ScriptPiece[]): string[] {
+  const types = versions.flatMap((piece) => cutType(piece) ?? []);
+  if (types.length < versions.length) return versions.map(({ text }) => text);
+  const shared = findShared(
+    types.map(({ members }) => members),
+    ({ text }) => text,
+  );
+  const changed = types.flatMap(({ members }, side) => members.filter((_, index) => !shared[side][index]));
+  const names = changed.flatMap((member) => MEMBER_NAME.exec(firstLineOf(member))?.[2] || []);
+  const hasBases = types.some((type) => type.hasBases);
+  return types.map(({ head, members, tail }, side) => {
+    const written = new Set<string>();
+    const body = members.map((member, index) => {
+      const line = firstLineOf(member);
+      if (!shared[side][index] || names.some((name) => line.includes(name))) return member.text;
+      const standIn = hasBases ? providedBy(line) : "";
+      if (standIn === undefined) return member.text;
+      // Overloads and accessors share a name, which must not look like a repeat.
+      const isFirst = !written.has(standIn);
+      written.add(standIn);
+      return (isFirst ? standIn : "") + "\n".repeat(countLineEnds(member.text));
+    });
+    return head + body.join("") + tail;
+  });
+}
+
+function cutType({ text, codeStart }: ScriptPiece): CutType | undefined {
+  const [head, keyword, indent] = TYPE_HEAD.exec(text.slice(codeStart)) ?? [];
+  if (!head) return undefined;
+  const [start, end] = [codeStart + head.length, text.lastIndexOf("\n}") + 1];
+  const members = cutJavaScript(text.slice(start, end), indent);
+  // A cut inside a member that is not indented as usual leaves a brace open.
+  if (end < start || members.some(({ text }) => text.split("{").length !== text.split("}").length))
+    return undefined;
+  const [name] = head.split("<", 1);
+  const hasBases =
+    keyword === "class" && /\b(?:extends|implements)\b/.test(name + head.replace(TYPE_PARAMETERS, " "));
+  return { head: text.slice(0, start), hasBases, members, tail: text.slice(end) };
+}
+
+/** Returns a member that provides the same name and nothing else, if there can be one. */
+function providedBy(line: string): string | undefined {
+  const [start = "", modifiers = "", name] = MEMBER_NAME.exec(line) ?? [];
+  const isPlain =
+    start === modifiers + name && name && name !== "constructor" && !/abstract|static/.test(modifiers);
+  return isPlain && /^[?!]?(?:[(<:;]| =)/.test(line.slice(start.length)) ? ` ${name};` : undefined;
+}
