@@ -12,7 +12,7 @@ import { readPlanFields } from "./plan-field.ts";
 
 export const LOG_SECTION = "Phase log";
 
-const STARTED_ALONE = /· run started on task\//;
+const STARTED_ALONE = /\u00b7 run started on task\//;
 const REPORT_MARK = /^<!-- run (\w+) -->\r?$/gm;
 
 export interface LogEntry {
@@ -63,7 +63,7 @@ export function readCard(text: string): CardContent {
   const repairs = readRepairs(headerField(found, "repairs"));
   const ownLog = !phase && STARTED_ALONE.test(text) ? readSections(text).flatMap(entriesIn) : [];
   return {
-    title: headingWords(title?.text ?? "").replace(/^#?\d+(?:\s*[—–:]|\s+--?|\.)\s+/, ""),
+    title: headingWords(title?.text ?? "").replace(/^#?\d+(?:\s*[\u2014\u2013:]|\s+--?|\.)\s+/, ""),
     type: phase ? "Phase" : plainValue(headerField(found, "type")),
     assignee: plainValue(headerField(found, "assignee")),
     dependsOn: dependsOn.map(({ number }) => number),

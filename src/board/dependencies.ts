@@ -15,7 +15,7 @@ import {
 import { listItemOf } from "./outline.ts";
 import { isDivider, rowOf } from "./tables.ts";
 
-const NONE = /^(?:(?:none|nothing|no|nil|null|n\/?a)\b\D*|[\s.'~—–-]*)$/i;
+const NONE = /^(?:(?:none|nothing|no|nil|null|n\/?a)\b\D*|[\s.'~\u2014\u2013-]*)$/i;
 /** Names that often introduce other things than cards, such as the packages that the work needs. */
 const VAGUE_NAME = /^(?:dependenc|deps|prereq|wait)/i;
 /** Numbers that are no cards: a count such as "3 new packages", and "1 minute", "64-bit" or "200 OK". */
@@ -66,7 +66,7 @@ function isFirmField({ label, standing }: Field): boolean {
 }
 
 function entriesOf(field: Field): Entry[] {
-  const own = wordsOf(field.value.text.replace(/^(?:[—–]|--?)\s+(?=#?\d)/, ""));
+  const own = wordsOf(field.value.text.replace(/^(?:[\u2014\u2013]|--?)\s+(?=#?\d)/, ""));
   const entries: Entry[] = isLeadIn(own) ? [] : [{ words: own, line: field.line.number }];
   const listIndent =
     field.below.map(({ shown }) => listItemOf(shown)).find(({ hasBullet }) => hasBullet)?.indent ?? 0;

@@ -7,7 +7,7 @@ import { tablesIn } from "./tables.ts";
 /** The sections in which Branchyard quotes an agent. */
 const REPORT_SECTION = /^(?:\w+ report|approved plan)\b/;
 /** What parts two fields on one line, or a sentence from a field that follows it. */
-const PARTING = /(?:\s{0,3}(?:[.,;|·•/([—–]|\s-|<br\s?\/?>)\s{0,3}|\s{2,8})$/i;
+const PARTING = /(?:\s{0,3}(?:[.,;|\u00b7\u2022/([\u2014\u2013]|\s-|<br\s?\/?>)\s{0,3}|\s{2,8})$/i;
 const MAY_BE_VALUE = /^\W*$|^\s*[^\s\p{L}]|\d|requir|need|mandator|yes|true|before|first/iu;
 const RULE = /^[\s=_*+-]+$/;
 const OTHER_FIELD = /^[*_]*\p{L}[\p{L} _-]{0,24}[*_]*:[*_]*(?:\s|$)/u;

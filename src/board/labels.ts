@@ -28,7 +28,7 @@ const EMPHASIS = "(?:[*_`]|</?(?:b|strong|i|em|u)>)";
 const KNOWN_LABEL = [
   `(?<open>${EMPHASIS}{0,4})(?<name>${NAMES.map(({ source }) => source).join("|")})(?![\\p{L}\\p{N}])`,
   String.raw`(?:\s(?:cards?|tasks?|\([^()]{0,30}\))(?=[*_]{0,3}:))?`,
-  String.raw`(?<close>${EMPHASIS}{0,4})(?:\s{0,40}(?:(?<colon>\??[:：=]|\?|\|)|(?<dash>(?:[—–]|--?)(?=\s|\p{L}))))?`,
+  String.raw`(?<close>${EMPHASIS}{0,4})(?:\s{0,40}(?:(?<colon>\??[:\uff1a=]|\?|\|)|(?<dash>(?:[\u2014\u2013]|--?)(?=\s|\p{L}))))?`,
 ].join("");
 const KNOWN_AT = new RegExp(KNOWN_LABEL, "iuy");
 const KNOWN_ANYWHERE = new RegExp(`(?<![\\p{L}\\p{N}*_/-])${KNOWN_LABEL}`, "giu");
@@ -37,7 +37,7 @@ const BOLD_LABEL = /\*\*(?<name>[^*:]{1,80})(?::\s*\*\*|\*\*:)/g;
 const CLOSING = new RegExp(`\\s?${EMPHASIS}{1,4}`, "iy");
 /** What may stand before a label that starts its line: a bullet, a check box, a heading's marks, a tag or an emoji. */
 const LEAD =
-  /^(?:\[[ xX]\]|\d+[.)]\s|<(?:p|li|br|div|summary|h\d)\s?\/?>|\*\s|[^\p{L}\p{N}*_`<~"'“‘]){0,200}/u;
+  /^(?:\[[ xX]\]|\d+[.)]\s|<(?:p|li|br|div|summary|h\d)\s?\/?>|\*\s|[^\p{L}\p{N}*_`<~"'\u201c\u2018]){0,200}/u;
 
 export interface Label {
   /** The field's name in lower case, which for a known field is its usual one. */
@@ -81,9 +81,9 @@ export function firstLabel(line: string): Label | undefined {
 
 /** Returns the labels with a colon that stand further on in a line, in order. */
 export function laterLabels(line: string, from: number): Label[] {
-  if (!/[:：]/.test(line.slice(from))) return [];
+  if (!/[:\uff1a]/.test(line.slice(from))) return [];
   const known = [...line.matchAll(KNOWN_ANYWHERE)]
-    .filter(({ groups }) => /[:：]/.test(groups?.colon ?? ""))
+    .filter(({ groups }) => /[:\uff1a]/.test(groups?.colon ?? ""))
     .map((match) => knownLabel(line, match));
   return [...known, ...boldLabels(line).filter(({ name }) => !knownName(name))]
     .filter(({ start }) => start >= from)

@@ -14,7 +14,7 @@ const NUMBER_COLUMN = /^(?:#|no\.?|nr\.?|number)$/i;
 const POSITION_COLUMN = /^(?:order|step|position|seq\.?|wave)$/i;
 /** Numbers that a sentence lists, as in "Backend: 2, 3" or "Then 4". */
 const LISTED_IN_PROSE =
-  /^(\d+)\b|(?:[:,(]|\b(?:then|and|also|plus|first|next|finally|last|run)) ?(\d+)(?=$|[,;)]|\.(?!\d)|-\d| (?:[—–-]|and\b|then\b))/gi;
+  /^(\d+)\b|(?:[:,(]|\b(?:then|and|also|plus|first|next|finally|last|run)) ?(\d+)(?=$|[,;)]|\.(?!\d)|-\d| (?:[\u2014\u2013-]|and\b|then\b))/gi;
 
 /** A line that starts a list of cards, and the lines that belong to it. */
 interface ListSection {

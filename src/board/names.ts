@@ -52,10 +52,10 @@ export function oneLine(text: string): string {
 }
 
 /** A spaced dash starts a note, which is no part of a field's value. */
-export const NOTE = /(?:^|\s)(?:[—–]|--?)(?:\s|$)/;
+export const NOTE = /(?:^|\s)(?:[\u2014\u2013]|--?)(?:\s|$)/;
 
 /** A line of a phase's log: its time, and then its text. */
-export const LOG_ENTRY = /^\s*[-*+]\s+(\d{4}-\d\d-\d\d \d\d:\d\d)\s+·\s+(.*\S)/;
+export const LOG_ENTRY = /^\s*[-*+]\s+(\d{4}-\d\d-\d\d \d\d:\d\d)\s+\u00b7\s+(.*\S)/;
 
 /** Whether two names mean one person. Case, a leading `@` and a note after the name are ignored. */
 export function samePerson(a: string, b: string): boolean {

@@ -6,27 +6,27 @@ import { plainNumber } from "./names.ts";
 const MARK = String.raw`(?:(?:cards?|tasks?)[\s/-]?#?|#\s?)`;
 /** Digits that are no part of a word, a version, a date or a time. */
 const DIGITS = String.raw`\d+(?![\p{L}\p{N}%]|[.:]\d|-\d+(?![\p{L}\p{N}]))`;
-const THROUGH = String.raw`(?:[-‐‑–—−]|\s?\.{2,3}\s?|\s(?:to|through|thru|until)\s)`;
+const THROUGH = String.raw`(?:[-\u2010\u2011\u2013\u2014\u2212]|\s?\.{2,3}\s?|\s(?:to|through|thru|until)\s)`;
 const ENTRY = `${MARK}?(?:(\\d+)${THROUGH}${MARK}?(?=${DIGITS}(?!-))(\\d+)|(${DIGITS}))(?:-[\\p{L}\\p{N}][\\p{L}\\p{N}.-]*)?`;
-const JOINER = String.raw`(?:[,;&+/→>、]|->|=>|\b(?:and|then|plus|also)\b)`;
+const JOINER = String.raw`(?:[,;&+/\u2192>\u3001]|->|=>|\b(?:and|then|plus|also)\b)`;
 const JOINERS = `(?:\\s?${JOINER}){1,3}\\s?`;
 
 const FIRST = new RegExp(`^${ENTRY}`, "iu");
 /** What leads from one number to the next: a joiner, or a space where only numbers follow. A remark may come first. */
 const GAP = new RegExp(
-  String.raw`^(?:\s?\([^()]*\))?(?:${JOINERS}(?=${MARK}?\d)|\s(?=#\d|\d+(?:-\d+)?(?:\s#?\d+){0,50}(?:$|[,;.]|\s(?:[—–(-]|and\b))))`,
+  String.raw`^(?:\s?\([^()]*\))?(?:${JOINERS}(?=${MARK}?\d)|\s(?=#\d|\d+(?:-\d+)?(?:\s#?\d+){0,50}(?:$|[,;.]|\s(?:[\u2014\u2013(-]|and\b))))`,
   "iu",
 );
 const CARD_LIKE = new RegExp(
-  String.raw`^(?:${MARK}\d|${ENTRY}(?:[.!]?$|${JOINERS}${MARK}?\d|\s?[—–:(]|\s--?\s))`,
+  String.raw`^(?:${MARK}\d|${ENTRY}(?:[.!]?$|${JOINERS}${MARK}?\d|\s?[\u2014\u2013:(]|\s--?\s))`,
   "iu",
 );
 const MARKED = new RegExp(`(?<![\\p{L}\\p{N}&])${MARK}(${DIGITS})`, "giu");
 const ANY = new RegExp(`(?<![\\p{L}\\p{N}]|\\d[.:-])${DIGITS}`, "u");
 /** The end of `5 - 7`, whose dash may as well start a note. */
-const SPACED_RANGE = /^\s(?:–|--?)\s#?\d+(?:[.!]?$|[,;]|\s(?:[—–(-]|and\b))/;
+const SPACED_RANGE = /^\s(?:\u2013|--?)\s#?\d+(?:[.!]?$|[,;]|\s(?:[\u2014\u2013(-]|and\b))/;
 /** A further card in what should be a title or a note, as in `Cart, 3 — Payment`. */
-const ANOTHER_ITEM = new RegExp(String.raw`^\D*${JOINER}\s?${MARK}?\d+\s(?:[—–]|--?)\s`, "iu");
+const ANOTHER_ITEM = new RegExp(String.raw`^\D*${JOINER}\s?${MARK}?\d+\s(?:[\u2014\u2013]|--?)\s`, "iu");
 
 export const JOINERS_ANYWHERE = new RegExp(JOINERS, "giu");
 
@@ -94,12 +94,12 @@ export function plainWords(markdown: string): string {
     .replace(/\[\[([^[\]]*)\]\]|\[(#?\d+)\]/g, "$1$2")
     .replace(/<br\s?\/?>/gi, ", ")
     .replace(
-      /<\/?(?:b|strong|i|em|u|p|li|ul|ol|code|div|summary|details|h\d)>|[*`"“”\\]|\b_{1,3}|_{1,3}\b/gi,
+      /<\/?(?:b|strong|i|em|u|p|li|ul|ol|code|div|summary|details|h\d)>|[*`"\u201c\u201d\\]|\b_{1,3}|_{1,3}\b/gi,
       "",
     )
     .replace(/(?<![\w./-])(?:[\w.-]+\/)+(?=\d+-[^\s/]*\.md)/g, "")
     .replace(/\s+/g, " ")
-    .replace(/^(?:\p{Extended_Pictographic}|[\ufe0f✓ ])+/u, "")
+    .replace(/^(?:\p{Extended_Pictographic}|[\ufe0f\u2713 ])+/u, "")
     .trim();
 }
 

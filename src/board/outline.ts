@@ -13,7 +13,7 @@ const CONFLICT_MARKER = /^([<=>|])\1{6,}(?: .*)?$/gm;
 const INVISIBLE = /[\u200b-\u200f\u2060\ufeff]|(?![\t\r\n])\p{Cc}\[[\d;]*m/gu;
 /** The start of a line: its indent and quote marks, then a bullet or a position, then a check box. */
 const LINE_START =
-  /^(?<indent>[\s>]*)(?<bullet>[-*+–—]\s+|[-+](?=#?\d)|[•◦▪‣·]\s*|(?<position>\d+)[.)]\s+)?(?:\[[ xX]\]\s+)?/;
+  /^(?<indent>[\s>]*)(?<bullet>[-*+\u2013\u2014]\s+|[-+](?=#?\d)|[\u2022\u25e6\u25aa\u2023\u00b7]\s*|(?<position>\d+)[.)]\s+)?(?:\[[ xX]\]\s+)?/;
 
 type Block = ReturnType<typeof fromMarkdown>["children"][number];
 

@@ -51,5 +51,5 @@ function answerOf(field: Field): boolean | LineFault {
 
 /** A dash alone is a no, as in an empty form. */
 function isNo(words: string): boolean {
-  return /^(?:[—–]|--?)$/.test(words) || NO.test(words.split(NOTE)[0].replace(/ ?\([^()]*\)/g, ""));
+  return /^(?:[\u2014\u2013]|--?)$/.test(words) || NO.test(words.split(NOTE)[0].replace(/ ?\([^()]*\)/g, ""));
 }

@@ -1,13 +1,14 @@
 import { free } from "../util/free.ts";
 import { sha256 } from "../util/hash.ts";
 
-const SLOTS = 2 ** 14;
+const SLOTS = 2 ** 13;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
 /** Caches the latest results as JSON in one ring buffer, so that dropping a result leaves no garbage. */
 export class ResultRing {
-  readonly #ring: Uint8Array;
+  /** It grows as it fills, and wraps around only at its full size. */
+  #ring = new Uint8Array(0);
   /** How many bytes have ever been stored or skipped. */
   #head = 0;
   /**
@@ -16,9 +17,7 @@ export class ResultRing {
    */
   readonly #slots = new Float64Array(2 * SLOTS);
 
-  constructor(bytes: number) {
-    this.#ring = new Uint8Array(bytes);
-  }
+  constructor(private readonly bytesMax: number) {}
 
   /** Returns the cached result for this input, or else computes and caches it. */
   remember<Value>(input: string, compute: () => Value): Value {
@@ -43,13 +42,21 @@ export class ResultRing {
   }
 
   #write(slot: number, entry: string): void {
-    const size = this.#ring.length;
     const mostBytes = 3 * entry.length;
-    if (mostBytes > size) return;
+    if (mostBytes > this.bytesMax) return;
+    if (this.#ring.length < this.bytesMax && this.#head + mostBytes >= this.#ring.length) this.#grow(this.#head + mostBytes);
+    const size = this.#ring.length;
     const left = size - (this.#head % size);
     if (left < mostBytes) this.#head += left;
     const { written } = encoder.encodeInto(entry, this.#ring.subarray(this.#head % size));
     this.#slots.set([this.#head, written], slot);
     this.#head += written;
+  }
+
+  #grow(bytes: number): void {
+    const ring = new Uint8Array(Math.min(this.bytesMax, Math.ceil(1.5 * bytes)));
+    ring.set(this.#ring);
+    free(this.#ring.buffer);
+    this.#ring = ring;
   }
 }

@@ -21,7 +21,7 @@ export class DerivedCache {
   readonly diffs = new Lru<string, readonly Hunk[] | null>(MIB);
   #textMerges: ResultRing | undefined;
 
-  /** The results of text merges. The cache is made on first use, since it takes all its memory at once. */
+  /** The results of text merges. The cache is made on first use, since even an empty one takes memory. */
   get textMerges(): ResultRing {
     this.#textMerges ??= new ResultRing(MIB);
     return this.#textMerges;

@@ -4,7 +4,7 @@ import type { Fact } from "./facts.ts";
 
 const NOTHING = /^[\s*_`"']*(nothing)?[\s*_`"'.!]*$/i;
 /** Matches `URGENT:`, optionally after a bullet or a number, and with the colon inside or outside any emphasis. */
-const URGENT = /^((?:[-*+•]|\d+[.)])\s+)?([*_]*)urgent([*_]*):([*_]*)\s*/i;
+const URGENT = /^((?:[-*+\u2022]|\d+[.)])\s+)?([*_]*)urgent([*_]*):([*_]*)\s*/i;
 const FACTS_SHOWN_MAX = 60;
 
 export interface ParsedReply {

@@ -39,7 +39,7 @@ const STATE_ENTRIES: readonly (readonly [RegExp, PhaseState])[] = [
   [/^stopped\b/i, "stopped"],
   [/^(?:every card merged|ready for review)\b/i, "finished"],
 ];
-const HALT_ENTRY = /^halted(?: at (#?\d+))?[\s—–:-]*(.*)/i;
+const HALT_ENTRY = /^halted(?: at (#?\d+))?[\s\u2014\u2013:-]*(.*)/i;
 const MEMBER_ENTRY =
   /^(#?\d+) (started|repair(?= \d+ of)|merged|skipped|unchecked|planning|plan (approved|rejected|abandoned) (\w+))\b/;
 

@@ -214,5 +214,5 @@ function Pending({
 
 /** The title is the page's own, and the card's page has the reports that Branchyard has added since. */
 function descriptionOf(text: string): string {
-  return text.replace(/^# .*/, "").split(/^## (?:(?:Plan|Work) report|Approved plan) — /m)[0];
+  return text.replace(/^# .*/, "").split(/^## (?:(?:Plan|Work) report|Approved plan) \u2014 /m)[0];
 }
