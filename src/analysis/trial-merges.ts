@@ -14,6 +14,7 @@ import { diffTrees } from "../git/tree-diff.ts";
 import { editTree } from "../git/tree-edit.ts";
 import { BRANCH_FILES_MAX } from "../limits.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
+import type { ReadLog } from "../symbols/read-log.ts";
 import type { ComparedBranch } from "./analyzed-branch.ts";
 import { BaseMerges } from "./base/base-merges.ts";
 
@@ -30,6 +31,7 @@ export class TrialMerges {
   constructor(
     repo: RepoReader,
     readonly base: BranchHead,
+    readonly log?: ReadLog,
   ) {
     this.#withBase = BaseMerges.of(repo, base);
     this.objects = this.#withBase.objects.scratch();

@@ -35,6 +35,12 @@ export class JobCache<Value> {
     return value;
   }
 
+  delete(key: string): void {
+    this.#keptWeight -= this.#kept.get(key)?.weight ?? 0;
+    this.#kept.delete(key);
+    this.#overflow.delete(key);
+  }
+
   /** Drops the entries that were past the budget. */
   endTask(): void {
     if (this.#overflow.size > 0) this.#overflow = new Map();

@@ -33,10 +33,14 @@ export class Memo {
     return this.#find(key) !== undefined;
   }
 
-  /** Returns the value under `key`, or else computes and stores it. Values must be JSON, and must never be changed. */
-  remember<Value>(key: string, compute: () => Value): Value {
-    const known = this.#find(key);
-    if (known !== undefined) return known as Value;
+  /**
+   * Returns the value under `key`, or else computes and stores it. Values must be JSON, and must never be changed. Where
+   * the key cannot name every input, `holds` says whether the stored value is still right.
+   */
+  remember<Value>(key: string, compute: () => Value, holds?: (known: Value) => boolean): Value {
+    const known = this.#find(key) as Value | undefined;
+    if (known !== undefined && (!holds || holds(known))) return known;
+    if (known !== undefined) this.cache.delete(key);
     const json = JSON.stringify(compute());
     this.store?.put(key, json);
     // Parsing the JSON returns what a later reader would get. It also copies strings that were slices of a whole

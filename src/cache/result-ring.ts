@@ -44,7 +44,8 @@ export class ResultRing {
   #write(slot: number, entry: string): void {
     const mostBytes = 3 * entry.length;
     if (mostBytes > this.bytesMax) return;
-    if (this.#ring.length < this.bytesMax && this.#head + mostBytes >= this.#ring.length) this.#grow(this.#head + mostBytes);
+    if (this.#ring.length < this.bytesMax && this.#head + mostBytes >= this.#ring.length)
+      this.#grow(this.#head + mostBytes);
     const size = this.#ring.length;
     const left = size - (this.#head % size);
     if (left < mostBytes) this.#head += left;

@@ -9,7 +9,8 @@ const FAILURES_READ_MAX = 3;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with one
 const COLOUR_CODE = /\x1b\[[\d;?]*[A-Za-z]/g;
 const TIME_STAMP = /^\d{4}-\d\d-\d\dT[\d:.]+Z /gm;
-const SIGN_OF_FAILURE = /\b(?:errors?|fail(?:s|ed|ures?)?|panic(?:ked)?|exception|exit code [1-9])\b|[\u2717\u2716\u00d7]/i;
+const SIGN_OF_FAILURE =
+  /\b(?:errors?|fail(?:s|ed|ures?)?|panic(?:ked)?|exception|exit code [1-9])\b|[\u2717\u2716\u00d7]/i;
 
 export interface CheckFailure {
   readonly name: string;

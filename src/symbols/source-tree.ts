@@ -2,15 +2,17 @@
 
 import type { Memo } from "../cache/memo.ts";
 import { mapAll, ObjectTooLarge } from "../git/errors.ts";
-import type { Oid } from "../git/object.ts";
+import { EMPTY_TREE, type Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { basename, dirname } from "../git/path.ts";
 import { isRegular, isTree, Mode, type Tree, type TreeEntry } from "../git/tree.ts";
+import { diffTrees } from "../git/tree-diff.ts";
 import { Attached } from "../util/attached.ts";
 import { DoesNotParse, type FileFacts } from "./facts.ts";
 import { compareFacts, type FileChanges, NO_CHANGES } from "./file-changes.ts";
 import type { ContentReader, FileTree, ImportConfig } from "./languages/language.ts";
-import { sourceAt } from "./languages/registry.ts";
+import { sourceAt, summariesAt } from "./languages/registry.ts";
+import type { ReadLog } from "./read-log.ts";
 import { decodeSource, TooManyTokens } from "./source-text.ts";
 import { containsAnyWord } from "./words.ts";
 
@@ -34,12 +36,14 @@ export class SourceTree implements FileTree {
     readonly objects: Objects,
     private readonly memo: Memo,
     readonly root: Oid,
+    private readonly log?: ReadLog,
   ) {
     this.#entries.set("", { mode: Mode.tree, oid: root });
   }
 
   entry(path: string): TreeEntry | undefined {
     if (!this.#entries.has(path)) {
+      this.log?.folders.add(dirname(path));
       const folder = this.entry(dirname(path));
       this.#entries.set(
         path,
@@ -58,6 +62,7 @@ export class SourceTree implements FileTree {
   }
 
   list(folder: string): FolderListing {
+    this.log?.folders.add(folder);
     const entry = this.entry(folder);
     const tree = this.objects.tree(entry && isTree(entry) ? entry.oid : undefined);
     return listings.getOrInsert(tree, () => {
@@ -67,6 +72,14 @@ export class SourceTree implements FileTree {
         folders: entries.filter(isTree).map(({ name }) => name),
       };
     });
+  }
+
+  /** Returns the path of every file in the tree. */
+  allFiles(): string[] {
+    if (this.log) this.log.isIncomplete = true;
+    return diffTrees(this.objects, EMPTY_TREE, this.root).flatMap(({ path, after }) =>
+      isRegular(after) ? path : [],
+    );
   }
 
   prefetch(paths: readonly string[]): void {
@@ -100,6 +113,7 @@ export class SourceTree implements FileTree {
     const extractor = sourceAt(path)?.extractor;
     const [was, is] = [before.entry(path), this.entry(path)];
     const partial = extractor?.partial;
+    this.log?.contents.add(path);
     if (partial && was?.oid === is?.oid && isRegular(is)) return NO_CHANGES;
     if (partial && was && is && isRegular(was) && isRegular(is)) {
       for (const tree of [before, this]) tree.consulted.add(path);
@@ -122,15 +136,18 @@ export class SourceTree implements FileTree {
 
   /** Returns a reader of the same tree that has consulted nothing yet. */
   fork(): SourceTree {
-    return new SourceTree(this.objects, this.memo, this.root);
+    return new SourceTree(this.objects, this.memo, this.root, this.log);
   }
 
   /** Returns the lines of a file that is known to be there and readable. */
   lines(path: string): string[] {
+    this.log?.contents.add(path);
     return this.objects.withBlobs([this.entry(path)?.oid ?? ""], decodeSource).split("\n");
   }
 
   mentions(path: string, word: string): boolean {
+    this.log?.searched.add(path);
+    this.log?.words.add(word);
     const entry = this.entry(path);
     return !!entry && isRegular(entry) && containsAnyWord(this.objects, entry.oid, [word]);
   }
@@ -139,6 +156,7 @@ export class SourceTree implements FileTree {
     const entry = this.entry(path);
     if (!entry || !isRegular(entry)) return undefined;
     this.consulted.add(path);
+    this.log?.[summariesAt(path).includes(reader) ? "summarized" : "contents"].add(path);
     const result = this.memo.remember(`${reader.id} ${entry.oid}`, (): ReadResult<Value> => {
       try {
         return { value: reader.read(this.objects.withBlobs([entry.oid], decodeSource)) };

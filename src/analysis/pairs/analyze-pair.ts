@@ -4,6 +4,8 @@ import type { Oid } from "../../git/object.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { Ordering, SemanticEvidence } from "../../t2c/evidence.ts";
 import { type AnalyzedBranch, areTwinBranches, gapsOf } from "../analyzed-branch.ts";
+import { footingOfPair } from "../base/footing.ts";
+import { rememberAcrossMoves } from "../semantic/base-moves.ts";
 import { type Clash, type Clashes, NO_CLASHES } from "../semantic/clash.ts";
 import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
 import { EVERY_FILE, scopeOfPair } from "../semantic/search-scope.ts";
@@ -57,8 +59,9 @@ export function semanticEvidenceOf({ left, right, merge, gaps }: AnalyzedPair): 
 }
 
 function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, right: AnalyzedBranch): Clashes {
-  return repo.memo.remember(`clashes ${base.sha} ${left.sha} ${right.sha}`, () => {
-    const trial = new TrialMerges(repo, base);
+  const key = `clashes ${footingOfPair(base, left, right)} ${left.summary.digest} ${right.summary.digest}`;
+  return rememberAcrossMoves(repo, base, key, (log) => {
+    const trial = new TrialMerges(repo, base, log);
     // The change set of a branch that conflicts with the base was read in an older tree, where names may lead elsewhere.
     const areCurrent = left.merge === "clean" && right.merge === "clean";
     const scope = areCurrent ? scopeOfPair(left.summary, right.summary) : EVERY_FILE;
@@ -75,6 +78,8 @@ function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, rig
       );
     };
     const found = clashesUsing(({ tree }) => tree);
+    // A finding cites lines, and seeks renamed files, of which the log knows nothing.
+    if (found.clashes.length > 0) log.isIncomplete = true;
     if (found.clashes.length === 0 || areCurrent) return found;
     // A file that conflicts with the base lacks what the base has gained there. If a clash in it also appears with
     // the file as it was at the merge base, the cause is the file's age and not the branch's work.

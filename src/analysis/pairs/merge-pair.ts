@@ -7,6 +7,7 @@ import type { TextualMerge } from "../../t2c/evidence.ts";
 import { sortedSet } from "../../util/collections.ts";
 import type { ComparedBranch } from "../analyzed-branch.ts";
 import { conflictsOf, type UndecidedPath } from "../base/base-status.ts";
+import { footingOfPair } from "../base/footing.ts";
 import { TrialMerges } from "../trial-merges.ts";
 
 export interface PairMerge {
@@ -24,8 +25,7 @@ export function mergePair(
   left: ComparedBranch,
   right: ComparedBranch,
 ): PairMerge {
-  const key = `pair ${base.name} ${base.sha} ${left.name} ${left.sha} ${right.name} ${right.sha}`;
-  return repo.memo.remember(key, () => {
+  return repo.memo.remember(`pair ${footingOfPair(base, left, right)}`, () => {
     const trial = new TrialMerges(repo, base);
     const merges = [left.merge, right.merge];
     if (merges.includes("unknown") || !merges.includes("clean")) return compareByPaths(trial, left, right);

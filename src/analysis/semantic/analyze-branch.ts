@@ -3,6 +3,7 @@
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { AnalyzedBranch, ComparedBranch } from "../analyzed-branch.ts";
 import { TrialMerges } from "../trial-merges.ts";
+import { rememberAcrossMoves } from "./base-moves.ts";
 import type { ChangeSet } from "./change-set.ts";
 import { type Clashes, NO_CLASHES } from "./clash.ts";
 import { findClashes } from "./find-clashes.ts";
@@ -31,12 +32,14 @@ export function changeSetOf(
   branch: ComparedBranch & Pick<AnalyzedBranch, "parsed">,
 ): ChangeSet {
   if (branch.landed) return EMPTY_CHANGE_SET;
-  const [before, after] = branch.span;
-  return repo.memo.remember(`profile ${before} ${after} ${branch.tree} ${branch.parsed}`, () => {
-    const trial = new TrialMerges(repo, base);
+  const { span, tree, parsed } = branch;
+  if (branch.merge !== "clean")
+    return repo.memo.remember(`profile ${span} ${parsed}`, () => readChangeSet(repo, span, tree, parsed));
+  return rememberAcrossMoves(repo, base, `profile ${branch.footing} ${parsed}`, (log) => {
+    const trial = new TrialMerges(repo, base, log);
     // The span ends at the merge's tree, which is not stored, so repeat the merge to create it.
-    if (branch.merge === "clean") trial.merge(base, branch);
-    return readChangeSet(trial, branch.span, branch.tree, branch.parsed);
+    trial.merge(base, branch);
+    return readChangeSet(trial, span, tree, parsed);
   });
 }
 

@@ -6,8 +6,8 @@ import type { TreeChange } from "../../git/tree-diff.ts";
 import type { ProvenFault } from "../../symbols/languages/language.ts";
 import { isFixture } from "../../symbols/proof/fixtures.ts";
 import { provenFaultAt, wasSound } from "../../symbols/proof/proven-fault.ts";
-import { SourceTree } from "../../symbols/source-tree.ts";
-import type { SemanticContext } from "./context.ts";
+
+import { openTree, type SemanticContext } from "./context.ts";
 import { GAPS_MAX } from "./gaps.ts";
 import { PlaceMapper, type SourcePlace } from "./places.ts";
 
@@ -21,14 +21,14 @@ interface BranchTrees {
 }
 
 export function findBrokenSource(
-  { objects, memo }: SemanticContext,
+  context: SemanticContext,
   trees: BranchTrees,
   changes: readonly TreeChange[],
 ): BrokenSource[] {
-  const [before, after, head] = [trees.before, trees.after, trees.head].map(
-    (root) => new SourceTree(objects, memo, root),
+  const [before, after, head] = [trees.before, trees.after, trees.head].map((root) =>
+    openTree(context, root),
   );
-  const mapper = new PlaceMapper(objects);
+  const mapper = new PlaceMapper(context.objects);
   const written = changes.filter(({ path, after }) => isRegular(after) && !isFixture(path));
   return mapAll(written, ({ path }) => {
     if (!provenFaultAt(after, path)) return [];

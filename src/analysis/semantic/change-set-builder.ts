@@ -1,7 +1,7 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
 import { longestWord } from "../../symbols/words.ts";
 import { getOrInsert, sortedSet } from "../../util/collections.ts";
-import { distinctHashes, hashText } from "../../util/hash.ts";
+import { distinctHashes, hashText, sha256 } from "../../util/hash.ts";
 import { fileKey } from "./assertion-keys.ts";
 import type { BrokenSource } from "./broken-source.ts";
 import type { ChangeSet, FileReliance, KeyChange, UnmetUse } from "./change-set.ts";
@@ -91,17 +91,21 @@ export class ChangeSetBuilder {
       gaps.unshift({ path: WHOLE_CHANGE, why });
     }
     const wants = [...this.#wants.values()];
+    const touches = {
+      disturbs: distinctHashes(this.disturbs),
+      relies: [...new Set([...this.#lookups, ...distinctHashes(this.relies)])],
+      files: this.#files,
+    };
     return {
       summary: {
+        ...touches,
+        digest: sha256(JSON.stringify(touches)),
         changeCount: changes.length,
         gaps: gaps.slice(0, GAPS_MAX),
         broken: this.broken,
         languages: sortedSet(this.languages),
         unreadLanguages: gaps[0]?.path === WHOLE_CHANGE ? "all" : sortedSet(this.unreadLanguages),
         nameHashes: distinctHashes([...this.names].map(longestWord)),
-        disturbs: distinctHashes(this.disturbs),
-        relies: [...new Set([...this.#lookups, ...distinctHashes(this.relies)])],
-        files: this.#files,
         offerHashes: distinctHashes(this.offers),
         wantHashes: distinctHashes(wants.flatMap(({ options }) => options)),
       },

@@ -28,6 +28,8 @@ export interface FileReliance {
 
 /** The small part of a change set that is held in memory for all branches at once. Its lists hold hashes. */
 export interface ChangeSummary {
+  /** Changes with `disturbs`, `relies` and `files`, which decide where a clash is sought. */
+  readonly digest: string;
   readonly changeCount: number;
   readonly gaps: readonly EvidenceGap[];
   /** The source that the branch itself has certainly broken, with lines as they are at its head. */

@@ -1,8 +1,8 @@
 /** The two sides of a merge and its result, as the semantic rules read them. */
 import type { Oid } from "../../git/object.ts";
 import { NameResolver } from "../../symbols/name-resolver.ts";
-import { SourceTree } from "../../symbols/source-tree.ts";
-import type { SemanticContext } from "./context.ts";
+
+import { openTree, type SemanticContext } from "./context.ts";
 import { type MappedPlace, PlaceMapper, type SourcePlace } from "./places.ts";
 
 interface MergeSide {
@@ -35,13 +35,13 @@ export class MergeTrees {
   readonly #mapper: PlaceMapper;
 
   constructor(
-    { objects, memo }: SemanticContext,
+    context: SemanticContext,
     private readonly merge: CleanMerge,
   ) {
-    this.left = new NameResolver(new SourceTree(objects, memo, merge.left.tree));
-    this.right = new NameResolver(new SourceTree(objects, memo, merge.right.tree));
-    this.merged = new NameResolver(new SourceTree(objects, memo, merge.merged));
-    this.#mapper = new PlaceMapper(objects);
+    this.left = new NameResolver(openTree(context, merge.left.tree));
+    this.right = new NameResolver(openTree(context, merge.right.tree));
+    this.merged = new NameResolver(openTree(context, merge.merged));
+    this.#mapper = new PlaceMapper(context.objects);
   }
 
   /** Returns the path that a file of the merge has on one side. */

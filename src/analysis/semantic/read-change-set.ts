@@ -12,14 +12,14 @@ import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
 import { MEMBER_SEPARATOR } from "../../symbols/reference.ts";
 import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
-import { SourceTree } from "../../symbols/source-tree.ts";
+import type { SourceTree } from "../../symbols/source-tree.ts";
 import { importedName } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
 import { fileKey, localsKey, neighboursKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet, KeyChange } from "./change-set.ts";
 import { ChangeSetBuilder } from "./change-set-builder.ts";
-import type { SemanticContext } from "./context.ts";
+import { openTree, type SemanticContext } from "./context.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
 import { modulesHiddenBy } from "./hidden-modules.ts";
 import { recordLock } from "./rules/lock-mismatches.ts";
@@ -40,14 +40,9 @@ export function readChangeSet(
   head: Oid,
   parse: boolean,
 ): ChangeSet {
-  const { objects, memo } = context;
-  const changes = diffTrees(objects, before, after, BRANCH_FILES_MAX + 1);
+  const changes = diffTrees(context.objects, before, after, BRANCH_FILES_MAX + 1);
   const builder = new ChangeSetBuilder();
-  const reader = new ChangeSetReader(
-    builder,
-    new SourceTree(objects, memo, before),
-    new SourceTree(objects, memo, after),
-  );
+  const reader = new ChangeSetReader(builder, openTree(context, before), openTree(context, after));
   reader.run(changes, parse);
   if (parse && changes.length <= BRANCH_FILES_MAX) {
     const unparsed = withoutVendored(changes).filter(({ path }) => !sourceAt(path) || builder.gaps.has(path));

@@ -11,7 +11,7 @@ import type { PagedBytes } from "../pack/cursor.ts";
  * megabytes.
  */
 const PAGE_BYTES = 32 * KIB;
-const CACHE_BYTES = 3 * MIB;
+const CACHE_BYTES = MIB;
 
 /** Synchronous storage for numbered pages of named files. */
 export interface PageStore {

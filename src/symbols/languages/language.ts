@@ -20,6 +20,8 @@ export interface FactsReader extends ContentReader<FileFacts> {
   readonly partial?: {
     /** Reads what lookups need. It leaves out uses, names, unused names, and the repeats inside functions. */
     readonly outline: ContentReader<FileFacts>;
+    /** Reads a shorter summary still, by which the language chooses the files to outline. */
+    readonly index?: ContentReader<unknown>;
     /** Compares two versions, and may leave out the statements that both have. `outline` returns that of `after`. */
     readChanges(before: string, after: string, outline: () => FileFacts | null | undefined): FileChanges;
   };

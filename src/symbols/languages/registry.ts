@@ -55,3 +55,10 @@ export function unreadSourceAt(path: string, executable: boolean): UnreadLanguag
 export function keyReaderAt(path: string): ContentReader<readonly RepeatedName[]> | undefined {
   return CHECKED_LOCK.test(path) ? undefined : KEY_READERS.get(extensionOf(path));
 }
+
+/** Returns the readers of a source file that most edits of a function's body leave with the same result. */
+export function summariesAt(path: string): readonly ContentReader<unknown>[] {
+  const partial = sourceAt(path)?.extractor.partial;
+  if (!partial) return [];
+  return partial.index ? [partial.outline, partial.index] : [partial.outline];
+}

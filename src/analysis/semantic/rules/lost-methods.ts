@@ -4,10 +4,9 @@
  */
 
 import { mapAll, ObjectTooLarge } from "../../../git/errors.ts";
-import { EMPTY_TREE } from "../../../git/object.ts";
+
 import { basename } from "../../../git/path.ts";
-import { isRegular } from "../../../git/tree.ts";
-import { diffTrees } from "../../../git/tree-diff.ts";
+
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import { type Declaration, siteLine, type Use } from "../../../symbols/facts.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
@@ -111,9 +110,7 @@ function modulesSeenBy(tree: NameResolver, file: string): string[] {
 function isStillKnown(trees: MergeTrees, user: SideName, path: string, method: string): boolean {
   const { files } = trees.merged;
   const language = sourceAt(path)?.language;
-  const all = diffTrees(files.objects, EMPTY_TREE, files.root).filter(
-    (file) => isRegular(file.after) && sourceAt(file.path)?.language === language,
-  );
+  const all = files.allFiles().filter((file) => sourceAt(file)?.language === language);
   if (all.length > BRANCH_FILES_MAX) return true;
   const word = `${method.replaceAll("$", "\\$")}(?![\\p{ID_Continue}$])`;
   const [anywhere, undotted] = ["", "."].map(
@@ -128,8 +125,7 @@ function isStillKnown(trees: MergeTrees, user: SideName, path: string, method: s
   try {
     return mapAll(
       all,
-      (file) =>
-        holds("merged", file.path, [undotted, assigned]) || holds(opposite(user), file.path, [anywhere]),
+      (file) => holds("merged", file, [undotted, assigned]) || holds(opposite(user), file, [anywhere]),
     ).includes(true);
   } catch (error) {
     if (error instanceof ObjectTooLarge) return true;

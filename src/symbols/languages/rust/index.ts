@@ -11,6 +11,7 @@ import { confirmRust } from "./confirm.ts";
 import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
 import type { RustFacts } from "./facts.ts";
 import { judgeRust } from "./judge.ts";
+import { TELLING_WORDS } from "./lookup/file-index.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
 import { CARGO_TOML, crateName } from "./manifest.ts";
@@ -22,6 +23,7 @@ const EXTRACTOR: FactsReader = {
   read: extractRust,
   partial: {
     outline: { id: "rust outline", read: outlineRust },
+    index: TELLING_WORDS,
     readChanges: (before, after) => compareFacts(...extractRustChanges(before, after)),
   },
   // Every edition and every macro needs its brackets paired and its strings closed, whatever the grammar.

@@ -34,7 +34,7 @@ export const CALCULATIONS: Operators = {
   `),
 };
 
-const TELLING_WORDS: ContentReader<string> = {
+export const TELLING_WORDS: ContentReader<string> = {
   id: "rust words",
   read(text) {
     checkTokenCount(text);

@@ -1,0 +1,103 @@
+/**
+ * Keeps a result of the semantic rules when the base moves. Each is stored with what was read for it, and still holds
+ * if the move has changed none of that.
+ */
+import { mapAll } from "../../git/errors.ts";
+import type { Oid } from "../../git/object.ts";
+import { dirname } from "../../git/path.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
+import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import { summariesAt } from "../../symbols/languages/registry.ts";
+import { ReadLog, type Reads } from "../../symbols/read-log.ts";
+import type { SourceTree } from "../../symbols/source-tree.ts";
+import { Attached } from "../../util/attached.ts";
+import { getOrInsert } from "../../util/collections.ts";
+import { hashText } from "../../util/hash.ts";
+import { openTree } from "./context.ts";
+
+/** A move that changes more files than this is taken to bear on everything. */
+const MOVE_FILES_MAX = 512;
+
+interface LoggedResult<Value> {
+  readonly value: Value;
+  /** The commit of the base on which it was worked out. */
+  readonly base: Oid;
+  readonly reads?: Reads;
+}
+
+/** Each job makes its own `BranchHead` for the base. These are the moves that led to it, by where they began. */
+const movesTo = new Attached<BranchHead, Map<Oid, BaseMove>>();
+
+/** `key` must name all that `compute` depends on, apart from what it reads with the `log`. */
+export function rememberAcrossMoves<Value>(
+  repo: RepoReader,
+  base: BranchHead,
+  key: string,
+  compute: (log: ReadLog) => Value,
+): Value {
+  const holds = ({ base: from, reads }: LoggedResult<Value>): boolean => {
+    if (from === base.sha) return true;
+    if (!reads || !repo.graph.has(from)) return false;
+    const moves = movesTo.getOrInsert(base, () => new Map());
+    return !getOrInsert(moves, from, () => new BaseMove(repo, from, base)).bearsOn(reads);
+  };
+  const work = (): LoggedResult<Value> => {
+    const log = new ReadLog();
+    return { value: compute(log), base: base.sha, reads: log.finish() };
+  };
+  return repo.memo.remember(key, work, holds).value;
+}
+
+class BaseMove {
+  readonly #trees: readonly SourceTree[];
+  readonly #changes: readonly TreeChange[];
+  readonly #answers = new Map<string, boolean>();
+
+  constructor(repo: RepoReader, from: Oid, to: BranchHead) {
+    const { tree } = repo.objects.commit(from);
+    this.#trees = [tree, to.tree].map((root) => openTree(repo, root));
+    this.#changes = diffTrees(repo.objects, tree, to.tree, MOVE_FILES_MAX + 1);
+  }
+
+  bearsOn(reads: Reads): boolean {
+    if (this.#changes.length > MOVE_FILES_MAX) return true;
+    if (this.#changes.some((change) => this.#surelyBearsOn(reads, change))) return true;
+    return mapAll(this.#changes, ({ path }) => this.#answersOtherwise(reads, path)).includes(true);
+  }
+
+  /** This needs no file's content. */
+  #surelyBearsOn({ contents, folders }: Reads, { path, before, after }: TreeChange): boolean {
+    if (before?.mode === after?.mode) return contents.includes(hashText(path));
+    // A file that comes or goes changes the listing of its folder, and so does a folder that comes or goes with it.
+    for (let folder = dirname(path); !folders.includes(hashText(folder)); folder = dirname(folder))
+      if (this.#trees.every((tree) => tree.isFolder(folder))) return false;
+    return true;
+  }
+
+  #answersOtherwise({ summarized, searched, words }: Reads, path: string): boolean {
+    const hash = hashText(path);
+    const summary = (tree: SourceTree): string => {
+      const values = summariesAt(path).map((reader) => tree.read(path, reader));
+      return JSON.stringify([values, tree.unreadable.get(path)], withoutPlaces);
+    };
+    return (
+      (summarized.includes(hash) && this.#differs(path, summary)) ||
+      (searched.includes(hash) &&
+        words.some((word) => this.#differs(`${path}\0${word}`, (tree) => tree.mentions(path, word))))
+    );
+  }
+
+  #differs(question: string, ask: (tree: SourceTree) => string | boolean): boolean {
+    return getOrInsert(this.#answers, question, () => {
+      const [before, after] = mapAll(this.#trees, ask);
+      return before !== after;
+    });
+  }
+}
+
+/** Leaves lines and digests out of an outline. Only a finding cites those of a file that its branches do not change. */
+function withoutPlaces(key: string, value: unknown): unknown {
+  if ((key === "line" || key === "digest") && typeof value === "number") return undefined;
+  const hasLines = (key === "requires" || key === "variants") && Array.isArray(value);
+  return hasLines ? value.map((entry) => (Array.isArray(entry) ? entry[0] : entry)) : value;
+}

@@ -1,0 +1,34 @@
+import { distinctHashes } from "../util/hash.ts";
+
+/** What some work has read of a tree. Its lists of paths hold hashes. */
+export type Reads = Readonly<
+  Record<"folders" | "summarized" | "searched" | "contents", readonly number[]>
+> & {
+  readonly words: readonly string[];
+};
+
+/** Notes what is read of the trees that share it, so that it can be told later whether a change bears on the result. */
+export class ReadLog {
+  /** The folders that were listed, or in which a name was looked up. */
+  readonly folders = new Set<string>();
+  /** The source files of which only a summary was read, such as the outline. */
+  readonly summarized = new Set<string>();
+  /** The files that were searched for any of the `words`. */
+  readonly searched = new Set<string>();
+  readonly words = new Set<string>();
+  /** The files that were read in any other way. */
+  readonly contents = new Set<string>();
+  /** Set once the work has depended on more than is noted here. */
+  isIncomplete = false;
+
+  finish(): Reads | undefined {
+    if (this.isIncomplete) return undefined;
+    return {
+      folders: distinctHashes(this.folders),
+      summarized: distinctHashes(this.summarized),
+      searched: distinctHashes(this.searched),
+      contents: distinctHashes(this.contents),
+      words: [...this.words],
+    };
+  }
+}
