@@ -55,7 +55,7 @@ export class ResultRing {
   }
 
   #grow(bytes: number): void {
-    const ring = new Uint8Array(Math.min(this.bytesMax, Math.ceil(1.5 * bytes)));
+    const ring = new Uint8Array(Math.min(this.bytesMax, Math.ceil(1.25 * bytes)));
     ring.set(this.#ring);
     free(this.#ring.buffer);
     this.#ring = ring;

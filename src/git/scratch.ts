@@ -2,10 +2,10 @@
  * Memory for arrays that are needed only for a moment. V8 lets some 60 MB of dead array buffers pile up
  * before it collects them, which a Worker cannot spare, so the hot paths reuse one block or free by hand.
  */
-import { MIB } from "../limits.ts";
+import { KIB } from "../limits.ts";
 import { free } from "../util/free.ts";
 
-const block = new ArrayBuffer(MIB);
+const block = new ArrayBuffer(512 * KIB);
 let used = 0;
 let open = 0;
 /** The buffers of scratch arrays that did not fit in the block. */

@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { input, SHORT_BYTES_MAX, shortSha256 } from "./sha-of-short-input.ts";
 
 const CARRIAGE_RETURN = 0x0d;
-const FNV_OFFSET = 0x811c9dc5;
+const FNV_OFFSET = 0x811c9dc5 | 0;
 const FNV_PRIME = 0x01000193;
 
 /** Returns the hex SHA-256 of bytes, or of a text's UTF-8 bytes. */
@@ -11,6 +11,11 @@ export function sha256(data: string | Uint8Array): string {
   return typeof data === "string" && stageAscii(data)
     ? shortSha256(data.length)
     : hash("sha256", data, "hex");
+}
+
+/** Returns 128 bits that stand for a value in a key. */
+export function shortDigest(value: unknown): string {
+  return sha256(JSON.stringify(value)).slice(0, 32);
 }
 
 /** Copies the text into the input buffer of `shortSha256`. Returns false if it is too long, or not ASCII. */

@@ -10,7 +10,7 @@ import { isTree } from "../../git/tree.ts";
 import { diffTrees } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import type { BranchHead } from "../../repo/reader.ts";
-import { sha256 } from "../../util/hash.ts";
+import { shortDigest } from "../../util/hash.ts";
 
 /** Without exactly one merge base, the footing is the whole base. */
 export function footingOf(
@@ -21,7 +21,7 @@ export function footingOf(
 ): string {
   const taken =
     mergeBases.length === 1 && takenFromBase(objects, base, head, objects.commit(mergeBases[0]).tree);
-  return sha256(JSON.stringify([base.name, head.name, head.sha, mergeBases, taken || base.sha]));
+  return shortDigest([base.name, head.name, head.sha, mergeBases, taken || base.sha]);
 }
 
 /** Returns the base's versions of the branch's files, unless a rename may be involved. Git may seek that in any file. */

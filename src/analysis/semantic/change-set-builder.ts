@@ -1,7 +1,7 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
 import { longestWord } from "../../symbols/words.ts";
 import { getOrInsert, sortedSet } from "../../util/collections.ts";
-import { distinctHashes, hashText, sha256 } from "../../util/hash.ts";
+import { distinctHashes, hashText, shortDigest } from "../../util/hash.ts";
 import { fileKey } from "./assertion-keys.ts";
 import type { BrokenSource } from "./broken-source.ts";
 import type { ChangeSet, FileReliance, KeyChange, UnmetUse } from "./change-set.ts";
@@ -99,7 +99,7 @@ export class ChangeSetBuilder {
     return {
       summary: {
         ...touches,
-        digest: sha256(JSON.stringify(touches)),
+        digest: shortDigest(touches),
         changeCount: changes.length,
         gaps: gaps.slice(0, GAPS_MAX),
         broken: this.broken,

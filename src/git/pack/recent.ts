@@ -3,11 +3,12 @@ import { free } from "../../util/free.ts";
 import type { GitObject, ObjectType } from "../object.ts";
 import { OBJECT_TYPES } from "./entry.ts";
 
-const RING_BYTES = 4 * MIB;
+const RING_BYTES = 3 * MIB;
 const OBJECT_BYTES_MAX = 512 * KIB;
 /** The ring starts small, since many small mirrors can share one isolate. */
-const GROWTH = { first: 64 * KIB, times: 8 };
-const BYTES_FOR_A_SLOT = 512;
+const GROWTH = { first: 48 * KIB, times: 8 };
+/** The number of slots must be a power of two. */
+const BYTES_FOR_A_SLOT = 384;
 
 /**
  * Caches the objects that were read last, by their offset, since the next delta most likely builds on one of

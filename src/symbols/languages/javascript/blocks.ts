@@ -22,7 +22,14 @@ export function blankTests(text: string): string {
 
 /** Blanks the blocks that `other` has too. */
 export function blankShared(text: string, other: string): string {
-  return other ? blankBlocks(text, (block) => (other.includes(block) ? 0 : undefined)) : text;
+  if (!other) return text;
+  let last = 0;
+  return blankBlocks(text, (block) => {
+    // Blocks mostly keep their order, so the search starts where the last one was found.
+    const at = other.indexOf(block, last);
+    if (at >= 0) last = at + block.length;
+    return at >= 0 || other.slice(0, last + block.length).includes(block) ? 0 : undefined;
+  });
 }
 
 /** Whether nothing is left of a text but blanked blocks. */
