@@ -141,6 +141,8 @@ export interface FileFacts {
   readonly unused?: readonly UnusedName[];
   /** Set when the file may export more names than its source shows. */
   readonly open?: true;
+  /** The names that any file of the project may use without an import. */
+  readonly globals?: readonly Pick<Declaration, "name" | "line">[];
   /** Go's package name. The files of a folder that have the same unit share their top-level scope. */
   readonly unit?: string;
   /** The build constraint under which the file is compiled. */

@@ -18,6 +18,7 @@ import { type CleanMerge, MergeTrees, opposite, SIDES, type SideName } from "./m
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import { findDuplicatesInFile, findDuplicatesInFolder } from "./rules/duplicate-definitions.ts";
 import { findLockMismatches } from "./rules/lock-mismatches.ts";
+import { findLostGlobal } from "./rules/lost-globals.ts";
 import { findLostMethod } from "./rules/lost-methods.ts";
 import { findMigrationClashes } from "./rules/migration-clashes.ts";
 import { findProtobufClashes } from "./rules/protobuf-clashes.ts";
@@ -126,7 +127,10 @@ function brokenUses(
     const verdict = judgeUse(trees.merged, path, use);
     if (verdict.fault) failing.push(use);
     return (
-      findBrokenUse(trees, user, path, use, verdict) ?? findLostMethod(trees, user, path, use, verdict) ?? []
+      findBrokenUse(trees, user, path, use, verdict) ??
+      findLostMethod(trees, user, path, use, verdict) ??
+      findLostGlobal(trees, user, path, use, verdict) ??
+      []
     );
   });
   return { clashes: clashes.flat(), failing };

@@ -23,6 +23,7 @@ import { openTree, type SemanticContext } from "./context.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
 import { modulesHiddenBy } from "./hidden-modules.ts";
 import { recordLock } from "./rules/lock-mismatches.ts";
+import { globalNameOf } from "./rules/lost-globals.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 import { recordMigration } from "./rules/migration-clashes.ts";
 import { recordNumber } from "./rules/sequence-clashes.ts";
@@ -146,6 +147,11 @@ class ChangeSetReader {
     const functions = this.#compareDeclarations(path, language, old, facts);
     recordMigration(this.#builder, this.before, this.after, path);
     if (old && facts) this.#compareScopes(path, old, facts);
+    for (const { name } of old?.globals ?? []) {
+      if (facts?.globals?.some((global) => global.name === name)) continue;
+      this.#builder.disturbs.add(`global:${name}`);
+      this.#builder.words.add(name);
+    }
     // Two edits of one function are related in any case, so a lost local matters here only in other code.
     if (changes?.gainsUnused || (changes?.losesNames && (language.hasLooseCode || functions.length === 0)))
       this.#builder.disturbs.add(localsKey(path));
@@ -269,6 +275,8 @@ class ChangeSetReader {
     for (const hop of hops) builder.addLookup(symbolKey(hop.path, hop.name));
     const method = untypedMethodOf(path, use, target);
     if (method) builder.addLookup(`method:${method}`);
+    const global = globalNameOf(path, use, target);
+    if (global) builder.addLookup(`global:${global}`);
     if (target.is === "declared") builder.addUse(symbolKey(target.path, target.declarations[0].name), places);
     else if (target.is === "module") builder.addUse(fileKey(target.path), places);
     else if (target.is === "dependency") {

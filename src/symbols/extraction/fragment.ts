@@ -71,6 +71,8 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
     repeats: distinct([...repeatsAmong(definitions), ...inner]),
     names: fragments.flatMap(({ names }) => names),
     open: fragments.some(({ open }) => open) || undefined,
+    // Only a file that is read whole has any.
+    globals: fragments.at(0)?.globals,
   };
 }
 

@@ -128,6 +128,8 @@ export interface Language {
   readonly disturbsByFile?: true;
   /** Set when much code stands outside any declaration, as tests in calls do. */
   readonly hasLooseCode?: true;
+  /** Whether the facts of the file at `path` may have `globals`. */
+  mayDeclareGlobals?(path: string): boolean;
   /**
    * Has the last word on a use that fails in a merge. `before` is its verdict on its own side, where its file is at
    * `path`. It returns the verdict to report, if the fault is certain.

@@ -11,6 +11,7 @@ import { recordCommonJs } from "./commonjs.ts";
 import type { TextWithHoles } from "./holes.ts";
 import { classOutline, interfaceShape } from "./members.ts";
 import { signatureOf } from "./outline.ts";
+import { ownGlobals } from "./own-globals.ts";
 import { type JavaScriptDialect, parseProgram } from "./parse.ts";
 import { dottedName, endOf, startOf, stringValue } from "./syntax.ts";
 import { Narrowing } from "./terms/narrowing.ts";
@@ -108,6 +109,7 @@ class Extractor implements SyntaxWalk {
         ({ name, given }) => !ABOUT_LITERAL.test(name) || (given && name[0] !== "{"),
       ),
       open: open || undefined,
+      globals: declarationFile ? ownGlobals(program, this.recorder.lines) : undefined,
     };
   }
 

@@ -22,7 +22,8 @@ function extractorFor(dialect: JavaScriptDialect): FactsReader {
   };
 }
 
-const DECLARATION_FILES = extractorFor("dts");
+const DECLARATION_FILE = /\.d\.[cm]?ts$/;
+const DECLARATIONS = extractorFor("dts");
 const EXTRACTORS = new Map([
   ...["js", "jsx", "mjs", "cjs"].map((extension) => [extension, extractorFor("js")] as const),
   ...["ts", "mts", "cts"].map((extension) => [extension, extractorFor("ts")] as const),
@@ -32,7 +33,7 @@ const EXTRACTORS = new Map([
 /** TypeScript and JavaScript import each other, so they count as one language. */
 export const JAVASCRIPT: Language = {
   name: "TypeScript/JavaScript",
-  extractor: (path) => (/\.d\.[cm]?ts$/.test(path) ? DECLARATION_FILES : EXTRACTORS.get(extensionOf(path))),
+  extractor: (path) => (DECLARATION_FILE.test(path) ? DECLARATIONS : EXTRACTORS.get(extensionOf(path))),
   configReader(path) {
     const name = basename(path);
     if (name === "package.json") return PACKAGE_JSON;
@@ -50,5 +51,6 @@ export const JAVASCRIPT: Language = {
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
   hasLooseCode: true,
+  mayDeclareGlobals: (path) => DECLARATION_FILE.test(path),
   reliantText,
 };
