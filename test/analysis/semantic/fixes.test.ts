@@ -134,3 +134,34 @@ test("an import that is dropped from a list is not taken to be renamed to its ne
     },
   ]);
 });
+
+test("a renamed Go module and package are named as such, once for each file", async () => {
+  const base = {
+    "go.mod": "module a.test/shop\n",
+    "cart.go": "// The cart.\npackage shop\n\ntype Cart int\n\nfunc Total() {}\n",
+  };
+  const breaks = applyEdits(base, { "go.mod": ["shop", "store"], "cart.go": ["shop", "store"] });
+  const uses = {
+    "pay.go": "package shop\n\nvar last Cart\n\nfunc Pay() { Total() }\n",
+    "cmd/main.go": 'package main\n\nimport "a.test/shop"\n\nfunc main() { shop.Total() }\n',
+  };
+  const report = await (await TestRepository.of({ main: base, breaks, uses }).registerWith(service)).report();
+  expect(
+    report.pairs[0].findings.map(({ message, locations, fix }) => [
+      message,
+      `${locations[0].path}:${locations[0].line}`,
+      fix.text,
+    ]),
+  ).toEqual([
+    [
+      "breaks changes where the import a.test/shop leads, in go.mod, and uses adds an import of the package at the root that no longer finds it.",
+      "go.mod:1",
+      "At cmd/main.go:3 of uses, make the import lead to the package at the root, as go.mod now names it.",
+    ],
+    [
+      "breaks renames the package shop to store, and uses adds pay.go to the package shop.",
+      "cart.go:2",
+      "At pay.go:3 of uses, put this file in the package store, by changing its package clause.",
+    ],
+  ]);
+});

@@ -1,7 +1,9 @@
-/** The causes of `missing_module` and `dependency_removed`. */
-import { dirname } from "../../../git/path.ts";
+/** The causes that concern a whole module or package. */
+import { dirname, foldersAbove, joinPath } from "../../../git/path.ts";
+import { sourceAt } from "../../../symbols/languages/registry.ts";
 import type { ResolvedTarget } from "../../../symbols/resolution.ts";
-import { fileKey, packageKey } from "../assertion-keys.ts";
+import type { UseVerdict } from "../../../symbols/verdict.ts";
+import { fileKey, packageKey, symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { Cause } from "./cause.ts";
 
@@ -30,16 +32,65 @@ export function lostModuleCause(
   if (was.is !== "module") return undefined;
   if (!was.files.some((path) => trees.merged.files.isFile(path)))
     return lostFileCause(trees, user, was.path, was.files[0]);
-  const moved = importer !== from;
-  const what = moved ? `moves ${importer} to ${from}` : `changes where the import ${specifier} leads`;
-  const actions = [what, `adds an import of ${was.path} that no longer finds it`] as const;
+  const module = nameOfModule(was.path);
+  const setting = importer === from ? changedSetting(trees, user, from) : undefined;
+  const what =
+    importer === from
+      ? `changes where the import ${specifier} leads${setting ? `, in ${setting}` : ""}`
+      : `moves ${importer} to ${from}`;
   return {
     kind: "missing_module",
     key: fileKey(was.path),
     symbol: was.path,
-    actions,
-    place: { path: moved ? from : was.path, line: 1 },
-    advice: `make the import lead to ${was.path}`,
+    actions: [what, `adds an import of ${module} that no longer finds it`],
+    place: { path: importer === from ? (setting ?? was.files[0]) : from, line: 1 },
+    advice: `make the import lead to ${module}${setting ? `, as ${setting} now names it` : ""}`,
+  };
+}
+
+function nameOfModule(path: string): string {
+  return path === "." ? "the package at the root" : path;
+}
+
+/** Returns the nearest file above the importer that says how imports resolve, and that the other side changes. */
+function changedSetting(trees: MergeTrees, user: SideName, importer: string): string | undefined {
+  const { files } = trees.merged;
+  const language = sourceAt(importer)?.language;
+  return [...foldersAbove(importer), ""]
+    .flatMap((folder) => files.list(folder).files.map((name) => joinPath(folder, name)))
+    .find(
+      (path) => language?.configReader(path) && files.entry(path)?.oid !== trees[user].files.entry(path)?.oid,
+    );
+}
+
+/** Explains a use in a file that still names its folder's package as it was before the other side renamed it. */
+export function renamedPackageCause(
+  trees: MergeTrees,
+  user: SideName,
+  file: string,
+  { hops }: UseVerdict,
+): Cause | undefined {
+  const [was, is] = [trees[user], trees.merged].map(
+    ({ files }) =>
+      (path: string) =>
+        files.facts(path)?.unit,
+  );
+  const old = was(file);
+  if (!old || is(file) !== old) return undefined;
+  const renamed = hops.find(
+    ({ path }) => dirname(path) === dirname(file) && was(path) === old && (is(path) ?? old) !== old,
+  );
+  const to = renamed && is(renamed.path);
+  if (!renamed || !to) return undefined;
+  const line = trees[user].files.lines(renamed.path).findIndex((text) => /^package\s/.test(text)) + 1 || 1;
+  return {
+    kind: "missing_symbol",
+    key: symbolKey(dirname(file), `package ${old}`),
+    symbol: old,
+    actions: [`renames the package ${old} to ${to}`, `adds ${file} to the package ${old}`],
+    place: trees.placeOnBranch(opposite(user), { path: renamed.path, line }, user),
+    advice: `put this file in the package ${to}, by changing its package clause`,
+    to,
   };
 }
 

@@ -11,6 +11,7 @@ import type { UseVerdict } from "../../../symbols/verdict.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf } from "../causes/cause-of-fault.ts";
 import { groundedCause } from "../causes/grounded-uses.ts";
+import { renamedPackageCause } from "../causes/lost-modules.ts";
 import { lostLocalCause, survives } from "../causes/lost-names.ts";
 import { retypedLocalCause } from "../causes/retyped-locals.ts";
 import type { Clash } from "../clash.ts";
@@ -45,6 +46,8 @@ export function findBrokenUse(
     const after = confirmed(trees, user, own.path, use, before, verdict);
     if (!after) return undefined;
     if (verdict.guessed && !(before && isGuessSafe(trees, user, path, use, before))) return undefined;
+    const renaming = before && renamedPackageCause(trees, user, own.path, before);
+    if (renaming) return clashOf(trees, user, renaming, own);
     const isRewritten = !!sameUse && useIdentity(sameUse) !== useIdentity(use);
     const cause =
       before && after.grounds && after.target.is !== "nowhere"
