@@ -44,7 +44,8 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   attributes              the same, with merge attributes in .gitattributes
   library                 the random histories, merged by just-git and by isomorphic-git
 
-A repository is a local path. Without one, a small one is generated.`;
+A repository is a local path. Without one, a small one is generated.
+With --heap-limit 128, together and scale tell V8 that it has 128 MB, which is what Cloudflare gives an isolate.`;
 
 const { values, positionals } = parseArgs({
   options: {
@@ -52,11 +53,13 @@ const { values, positionals } = parseArgs({
     runs: { type: "string", default: "5" },
     route: { type: "string", multiple: true },
     "third-party": { type: "string" },
+    "heap-limit": { type: "string" },
     help: { type: "boolean" },
   },
   allowPositionals: true,
 });
 const count = (usual: number): number => Number(values.count ?? usual);
+const heapLimit = Number(values["heap-limit"]) || undefined;
 const subject = (path: string | undefined): BenchRepository =>
   path ? layOut(path, count(128)) : generate({ commits: 1000, files: 5000, branches: count(128) });
 
@@ -73,11 +76,15 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   trains: async () => measureTrains(),
   runs: () => measureRuns(count(20)),
   worktrees: ([path = "."]) => measureWorktrees(path, count(100)),
-  together: (paths) => measureTogether([...subjectsOf(paths)].map(([, layout]) => layout)),
+  together: (paths) =>
+    measureTogether(
+      [...subjectsOf(paths)].map(([, layout]) => layout),
+      heapLimit,
+    ),
   bundle: () => measureBundle(Number(values.runs)),
   isomorphic: ([path]) => measureIsomorphicGit(subject(path)),
   compare: ([path]) => compareOpenWork(subject(path)),
-  scale: ([path]) => measureScale(path ? layOut(path, count(1024)) : undefined),
+  scale: ([path]) => measureScale(path ? layOut(path, count(1024)) : undefined, heapLimit),
   async profile([path, route = "report"]) {
     const rig = await Rig.start(subject(path).git.path, { watched: true, readable: true });
     writeFileSync(resolveUserPath("report.cpuprofile"), JSON.stringify(await rig.profile(route)));

@@ -6,6 +6,8 @@ import { type GitServer, serveGit } from "../cli/git/http-server.ts";
 import { type Service, startService } from "../cli/service/local.ts";
 import { Client, type GetUsageAnswer } from "../client/generated/index.js";
 
+import { startLimitedService } from "./limited-service.ts";
+
 export interface Measured<Result> {
   readonly result: Result;
   readonly ms: number;
@@ -14,6 +16,15 @@ export interface Measured<Result> {
   readonly rowsWritten: number;
   /** Unset unless the rig watches memory. */
   readonly peakBytes?: number;
+}
+
+interface RigOptions {
+  readonly watched?: boolean;
+  readonly writable?: boolean;
+  /** Turns minifying off, for profiling. */
+  readonly readable?: boolean;
+  /** The size in MB that V8 is told its heap may have. */
+  readonly heapLimit?: number;
 }
 
 export class Rig {
@@ -35,7 +46,7 @@ export class Rig {
   /** Starts the host and the service. Watching memory slows the isolate, so a run is either timed or `watched`. */
   static async start(
     repository: string,
-    { watched = false, writable = false, readable = false } = {},
+    { watched = false, writable = false, readable = false, heapLimit }: RigOptions = {},
   ): Promise<Rig> {
     const traffic = { requests: 0, bytes: 0 };
     const host = await serveGit(repository, {
@@ -50,15 +61,15 @@ export class Rig {
         handler(request, response);
       },
     });
-    const service = await startService({
-      inspectorPort: watched ? 0 : undefined,
-      bundle: await buildWorker(undefined, readable),
-    });
+    const bundle = await buildWorker(undefined, readable);
+    const service = await (heapLimit
+      ? startLimitedService(bundle, heapLimit)
+      : startService({ inspectorPort: watched ? 0 : undefined, bundle }));
     const rig = new Rig(
       service,
       host,
       traffic,
-      service.inspectorUrl ? await Inspector.open(service.inspectorUrl) : undefined,
+      watched && service.inspectorUrl ? await Inspector.open(service.inspectorUrl) : undefined,
     );
     await rig.client.putSettings("bench/subject", { url: host.url });
     return rig;

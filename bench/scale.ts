@@ -11,10 +11,10 @@ const SIZES = [
   { commits: 100_000, files: 100_000, branches: 128 },
 ];
 
-export async function measureScale(layout?: BenchRepository): Promise<void> {
+export async function measureScale(layout?: BenchRepository, heapLimit?: number): Promise<void> {
   const rows: Record<string, string | number>[] = [];
   const measure = async (name: string, subject: BenchRepository): Promise<void> => {
-    for (const semantic of [false, true]) rows.push(await measureCold(name, subject, semantic));
+    for (const semantic of [false, true]) rows.push(await measureCold(name, subject, semantic, heapLimit));
   };
   if (layout) await measure("The given one", layout);
   for (const size of layout ? [] : SIZES) {
@@ -32,10 +32,11 @@ async function measureCold(
   name: string,
   { git }: BenchRepository,
   semantic: boolean,
+  heapLimit: number | undefined,
 ): Promise<Record<string, string | number>> {
   const runs = [];
   for (const watched of [false, true]) {
-    const rig = await Rig.start(git.path, { watched });
+    const rig = await Rig.start(git.path, { watched, heapLimit });
     runs.push(await rig.measure<Report>(`report?semantic=${semantic}`));
     await rig.stop();
   }

@@ -7,7 +7,7 @@ import { runScript } from "./script.ts";
 import { median, megabytes, printTable, seconds } from "./table.ts";
 
 export const REPORT_ROUTES = ["report?semantic=false", "report"];
-const STAGES = ["Cold", "Nothing changed", "One branch moved", "The base moved"];
+const STAGES = ["Cold", "Nothing changed", "One branch moved", "The base moved", "A branch landed"];
 
 /** Prints a row for each repository and route. Each time is the median of `runs`. */
 export async function measureSpeed(
@@ -69,6 +69,8 @@ async function runStages(
     pushCommit(git, branch);
     results.push(await rig.measure(route));
   }
+  landBranch(git, (await rig.get<Report>(route.replace("portfolio", "report"))).order.land);
+  results.push(await rig.measure(route));
   await rig.stop();
   for (const [index, branch] of [moved, BASE].entries())
     git.run(["update-ref", `refs/heads/${branch}`, tips[index]]);
@@ -83,4 +85,10 @@ function pushCommit(git: Git, branch: string): void {
   git.import((stream) =>
     stream.commit({ branch, parents, time: 2_000_000_000, files: [[path, { mode: "100644", content }]] }),
   );
+}
+
+/** Squashes a branch from the middle of the landing order into the base, which is a move with real changes. */
+function landBranch(git: Git, order: readonly string[]): void {
+  const [{ tree }] = git.mergeAll([[BASE, order[order.length >> 1] ?? BASE]]);
+  git.run(["update-ref", `refs/heads/${BASE}`, git.run(["commit-tree", "-m", "Land", "-p", BASE, tree])]);
 }

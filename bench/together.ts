@@ -4,8 +4,11 @@ import type { BenchRepository } from "./layout.ts";
 import { Rig } from "./rig.ts";
 import { megabytes, printTable, seconds } from "./table.ts";
 
-export async function measureTogether([first, ...others]: readonly BenchRepository[]): Promise<void> {
-  const rig = await Rig.start(first.git.path, { watched: true });
+export async function measureTogether(
+  [first, ...others]: readonly BenchRepository[],
+  heapLimit?: number,
+): Promise<void> {
+  const rig = await Rig.start(first.git.path, { watched: true, heapLimit });
   const hosts = await Promise.all(others.map(({ git }) => serveGit(git.path)));
   for (const [index, { url }] of hosts.entries())
     await rig.client.putSettings(`bench/other-${index}`, { url });

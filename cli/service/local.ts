@@ -56,6 +56,10 @@ interface WranglerConfig {
   readonly durable_objects: { readonly bindings: { readonly name: string; readonly class_name: string }[] };
 }
 
+export function readWranglerConfig(): WranglerConfig {
+  return parse(readFileSync(join(PROJECT_ROOT, "wrangler.toml"), "utf8")) as unknown as WranglerConfig;
+}
+
 export async function startService(options: ServiceOptions = {}): Promise<Service> {
   const { host = LOOPBACK, port = 0, token = randomSecret(), inspectorPort } = options;
   const { onLog = (text: string) => process.stderr.write(text) } = options;
@@ -65,9 +69,7 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
   const state = options.data === undefined ? scratchFolder("state") : { path: options.data, remove() {} };
   await prepareState(state.path);
 
-  const config = parse(
-    readFileSync(join(PROJECT_ROOT, "wrangler.toml"), "utf8"),
-  ) as unknown as WranglerConfig;
+  const config = readWranglerConfig();
   const miniflare = new Miniflare({
     ...workerOptions(config, bundle),
     bindings: {
