@@ -263,6 +263,22 @@ describe("TypeScript", () => {
     expect(changesOf(TYPESCRIPT, TYPESCRIPT.replace(old, text)).hasRepeats).toBe(expected);
   });
 
+  const classOf = (members) =>
+    `class Cart extends Base {\n  ${PADDING}\n  first = 1;\n\n${members}\n  last() {}\n}\n`;
+
+  test.each([
+    ["below a decorator", "  @Column()\n  email: string;\n", "  @Column()\n  email: number;\n"],
+    ["beside a decorator", "  @Input() email: string;\n", "  @Input() email: number;\n"],
+    ["after a decorated member", "  @Input() email: string;\n  size = 1;\n", "  size = 2;\n"],
+    ["of a generator", "  show() {}\n  *entries() {}\n", "  *entries() {}\n"],
+    ["that is also a keyword", "  show() {}\n  catch (error) {}\n", "  catch (other) {}\n"],
+    ["that is second on its line", "  x = 0; y = 0;\n", "  y = 1;\n"],
+  ])("a member's name %s is provided, and may be repeated", (_, old, added) => {
+    const before = classOf(`${old}  one = 1;\n  two = 2;\n`);
+    expectSameAsWhole("shop.ts", before, before.replace("  last", "  more() {}\n$&"));
+    expect(changesOf(before, before.replace("  last", `${added}$&`)).hasRepeats).toBe(true);
+  });
+
   test("an edit that was read before gets the lines that it has below another edit", () => {
     const linesOf = (text) =>
       changesOf(text, text.replace("paint(", "draw("))

@@ -4,20 +4,29 @@
  */
 import { countLineEnds } from "../../extraction/line-index.ts";
 import { findShared } from "../pieces.ts";
-import { cutJavaScript, firstLineOf, type ScriptPiece } from "./cut.ts";
+import { cutJavaScript, type ScriptPiece } from "./cut.ts";
 
 /** Matches a type up to its first member. The groups are its keyword, and the indentation of its members. */
 const TYPE_HEAD =
   /^(?:(?:export|default|declare|abstract) )*(class|interface)\b(?:(?:.*\r?\n){1,20}?(?![ \t]))??.*\{\s*\n(?=([ \t]+)\S)/;
 const MEMBER_NAME =
-  /^((?:(?:public|private|protected|declare|static|abstract|override|readonly|async|get|set) )*)\*?["'[]?([#\w$]*)/;
+  /^((?:(?:public|private|protected|declare|static|abstract|override|readonly|async|accessor|get|set) )*)\*?["'[]?([#\w$]*)/;
+/** Matches the outer lines of a piece that has a decorator, or that may hold more members than one. */
+const MORE_NAMES = /^@|\n[^{})\]>]|; *[\w#$]/;
 const TYPE_PARAMETERS = /^[^<]*<(?:=>|[^<>]|<(?:=>|[^<>]|<[^<>]*>)*>)*>/;
+
+/** Mostly one member, but the cut leaves some together. */
+interface MemberPiece {
+  readonly text: string;
+  /** The lines that are not indented further than a member, apart from comments. Any member's name is on one of them. */
+  readonly outer: string;
+}
 
 interface CutType {
   readonly head: string;
   /** Set for a class that extends or implements something. */
   readonly hasBases: boolean;
-  readonly members: readonly ScriptPiece[];
+  readonly members: readonly MemberPiece[];
   readonly tail: string;
 }
 
@@ -30,14 +39,14 @@ export function withoutSharedMembers(versions: readonly ScriptPiece[]): string[]
     ({ text }) => text,
   );
   const changed = types.flatMap(({ members }, side) => members.filter((_, index) => !shared[side][index]));
-  const names = changed.flatMap((member) => MEMBER_NAME.exec(firstLineOf(member))?.[2] || []);
+  const names = [...new Set(changed.flatMap(({ outer }) => possibleNames(outer)))];
   const hasBases = types.some((type) => type.hasBases);
   return types.map(({ head, members, tail }, side) => {
     const written = new Set<string>();
     const body = members.map((member, index) => {
-      const line = firstLineOf(member);
-      if (!shared[side][index] || names.some((name) => line.includes(name))) return member.text;
-      const standIn = hasBases ? providedBy(line) : "";
+      const { outer } = member;
+      if (!shared[side][index] || names.some((name) => outer.includes(name))) return member.text;
+      const standIn = hasBases ? providedBy(outer) : "";
       if (standIn === undefined) return member.text;
       // Overloads and accessors share a name, which must not look like a repeat.
       const isFirst = !written.has(standIn);
@@ -52,20 +61,31 @@ function cutType({ text, codeStart }: ScriptPiece): CutType | undefined {
   const [head, keyword, indent] = TYPE_HEAD.exec(text.slice(codeStart)) ?? [];
   if (!head) return undefined;
   const [start, end] = [codeStart + head.length, text.lastIndexOf("\n}") + 1];
-  const members = cutJavaScript(text.slice(start, end), indent);
+  const pieces = cutJavaScript(text.slice(start, end), indent);
   // A cut inside a member that is not indented as usual leaves a brace open.
-  if (end < start || members.some(({ text }) => text.split("{").length !== text.split("}").length))
+  if (end < start || pieces.some(({ text }) => text.split("{").length !== text.split("}").length))
     return undefined;
   const [name] = head.split("<", 1);
   const hasBases =
     keyword === "class" && /\b(?:extends|implements)\b/.test(name + head.replace(TYPE_PARAMETERS, " "));
+  const outerLine = new RegExp(String.raw`^(?!${indent}[ \t])[ \t]*[^\s/].*`, "gm");
+  const members = pieces.map(({ text, codeStart }) => {
+    const lines = text.slice(codeStart).match(outerLine) ?? [];
+    return { text, outer: lines.map((line) => line.trim()).join("\n") };
+  });
   return { head: text.slice(0, start), hasBases, members, tail: text.slice(end) };
 }
 
+function possibleNames(outer: string): string[] {
+  const name = !MORE_NAMES.test(outer) && MEMBER_NAME.exec(outer)?.[2];
+  return name ? [name] : (outer.match(/[\w$]+/g) ?? []);
+}
+
 /** Returns a member that provides the same name and nothing else, if there can be one. */
-function providedBy(line: string): string | undefined {
-  const [start = "", modifiers = "", name] = MEMBER_NAME.exec(line) ?? [];
+function providedBy(outer: string): string | undefined {
+  if (MORE_NAMES.test(outer)) return undefined;
+  const [start = "", modifiers = "", name] = MEMBER_NAME.exec(outer) ?? [];
   const isPlain =
     start === modifiers + name && name && name !== "constructor" && !/abstract|static/.test(modifiers);
-  return isPlain && /^[?!]?(?:[(<:;]| =)/.test(line.slice(start.length)) ? ` ${name};` : undefined;
+  return isPlain && /^[?!]?(?:[(<:;]| =)/.test(outer.slice(start.length)) ? ` ${name};` : undefined;
 }
