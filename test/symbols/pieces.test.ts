@@ -263,6 +263,12 @@ describe("TypeScript", () => {
     expect(changesOf(TYPESCRIPT, TYPESCRIPT.replace(old, text)).hasRepeats).toBe(expected);
   });
 
+  test("a wrong cut changes the digest of no other declaration", () => {
+    const digestIn = (text) =>
+      partial.outline.read(text).declarations.findLast(({ name }) => name === "total").digest;
+    expect(digestIn(`${TYPESCRIPT}function run() {\nstart();\nstop();\n}\n`)).toBe(digestIn(TYPESCRIPT));
+  });
+
   const classOf = (members) =>
     `class Cart extends Base {\n  ${PADDING}\n  first = 1;\n\n${members}\n  last() {}\n}\n`;
 
@@ -277,6 +283,34 @@ describe("TypeScript", () => {
     const before = classOf(`${old}  one = 1;\n  two = 2;\n`);
     expectSameAsWhole("shop.ts", before, before.replace("  last", "  more() {}\n$&"));
     expect(changesOf(before, before.replace("  last", `${added}$&`)).hasRepeats).toBe(true);
+  });
+
+  const hiddenMembers = classOf("/*\n  a() {}\n  b() {\n    one();\n  }\n  c() {}\n*/\n");
+
+  test.each([
+    ["an edit of members in a comment", hiddenMembers, "one", "two"],
+    ["members leave a comment", hiddenMembers, /\/\*\n|\*\/\n/g, ""],
+    ["statements leave a comment", " /*\nfirst();\nsecond();\nthird();\n */\n", / \/\*\n| \*\/\n/g, ""],
+    [
+      "a comment looks like a head",
+      "class A {\n  f(a) {\n  // f(a): B {\n    return new B();\n  }\n}\n",
+      "new B",
+      "new C",
+    ],
+    [
+      "short statements are not indented",
+      "export function run(cart: Cart) {\nstart();\ncart.total();\nfinish();\n}\n",
+      "total",
+      "amount",
+    ],
+    [
+      "text in an element is not indented",
+      "export const A = () => (\n<p>\nHello\nWorld\nAgain\n</p>);\n",
+      "World",
+      "Earth",
+    ],
+  ])("lines are not mistaken for code of their own when %s", (_, before, old, text) => {
+    expectSameAsWhole("shop.tsx", before, before.replace(old, text));
   });
 
   test("an edit that was read before gets the lines that it has below another edit", () => {

@@ -10,6 +10,8 @@ const CONTINUATION = String.raw`(?:else|catch|finally|while|extends|implements|a
 const UNFINISHED = /(?<=(?:[=,([{|&?:]|=>)\s{1,4})/y;
 /** Matches the start of a line that leaves no string or comment open. */
 const ENDS_IN_CODE = /^(?!\s*\*\s)(?:[^'"/]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\/\*[^*]*\*+\/|\/(?![/*]))*$/;
+/** Matches what opens a template or a block comment. A pattern of files, such as `src/*.ts`, opens none. */
+const OPENER = /`|(?<!\S)\/\*/g;
 const TEMPLATE_MARK = /\\.|\$\{|[`{}]/g;
 const FUNCTION_NAME = /(?:(?:export|default|declare|async) )*function\b\W*([\w$]*)/y;
 
@@ -26,20 +28,20 @@ export function cutJavaScript(text: string, indent = ""): ScriptPiece[] {
   const { line, start } = getOrInsert(patterns, indent, () => patternsFor(indent));
   const pieces: ScriptPiece[] = [];
   let [from, firstCode, lastCode] = [0, 0, 0];
-  let backtick = nextBacktick(text, 0);
+  let opener = nextOpener(text, 0);
   let passed = 0;
   line.lastIndex = 0;
   for (let match = line.exec(text); match; match = line.exec(text)) {
     const code = match[1] ? line.lastIndex : match.index + indent.length;
-    while (backtick < match.index) {
-      passed = endOfTemplate(text, backtick, passed);
-      backtick = nextBacktick(text, passed);
+    while (opener < match.index) {
+      passed = endOfOpened(text, opener, passed);
+      opener = nextOpener(text, passed);
     }
     if (passed > match.index) {
       line.lastIndex = passed;
       continue;
     }
-    if (backtick < code) backtick = nextBacktick(text, code);
+    if (opener < code) opener = nextOpener(text, code);
     if (match.index === 0) firstCode = code;
     else if (!matchAt(start, text, code)) continue;
     else if (!matchAt(UNFINISHED, text, match.index) && !belongTogether(text, lastCode, code)) {
@@ -69,13 +71,18 @@ function belongTogether(text: string, first: number, second: number): boolean {
   return text[first] === "@" || (name !== undefined && name === matchAt(FUNCTION_NAME, text, second)?.[1]);
 }
 
-/** Passes over the template that a backtick opens, or else the rest of its line. The text at `from` is known to be code. */
-function endOfTemplate(text: string, backtick: number, from: number): number {
-  const before = text.slice(Math.max(from, text.lastIndexOf("\n", backtick) + 1), backtick);
+/** Passes over a template or a comment, or else the rest of the opener's line. The text at `from` is known to be code. */
+function endOfOpened(text: string, opener: number, from: number): number {
+  const skipped = text.slice(from, opener);
+  const before = skipped.slice(skipped.lastIndexOf("\n") + 1);
   if (before.endsWith("\\") || !ENDS_IN_CODE.test(before))
-    return text.indexOf("\n", backtick) + 1 || text.length;
+    return text.indexOf("\n", opener) + 1 || text.length;
+  if (text[opener] === "/") {
+    const close = text.indexOf("*/", opener + "/*".length);
+    return close < 0 ? text.length : close + "*/".length;
+  }
   const open = ["`"];
-  TEMPLATE_MARK.lastIndex = backtick + 1;
+  TEMPLATE_MARK.lastIndex = opener + 1;
   for (let match = TEMPLATE_MARK.exec(text); match; match = TEMPLATE_MARK.exec(text)) {
     const [mark] = match;
     const [closer, openers] = open.at(-1) === "`" ? ["`", ["${"]] : ["}", ["`", "{"]];
@@ -86,9 +93,8 @@ function endOfTemplate(text: string, backtick: number, from: number): number {
   return text.length;
 }
 
-function nextBacktick(text: string, from: number): number {
-  const at = text.indexOf("`", from);
-  return at < 0 ? text.length : at;
+function nextOpener(text: string, from: number): number {
+  return matchAt(OPENER, text, from)?.index ?? text.length;
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {

@@ -34,8 +34,13 @@ export function outlineJavaScript(text: string, dialect: JavaScriptDialect): Fil
     ),
   );
   if (fragments) return joinFragments(fragments, GLOBALS);
-  const whole = outlinePart(extractFragment(text, dialect, { isOutline: true }));
-  return { ...joinFragments([whole], GLOBALS), uncut: true };
+  const readWhole = (text: string): Fragment[] => [
+    outlinePart(extractFragment(text, dialect, { isOutline: true })),
+  ];
+  // The same bodies are left out as in pieces, or else every function would seem edited when a version is cut wrongly.
+  const whole =
+    inPieces(text, dialect, () => readWhole(withoutTypedBodies(text, dialect))) ?? readWhole(text);
+  return { ...joinFragments(whole, GLOBALS), uncut: true };
 }
 
 /** Compares two versions of a file, and parses none of the statements, methods and blocks that both have. */
@@ -85,9 +90,18 @@ function readPiece(piece: string, dialect: JavaScriptDialect): Fragment {
 
 function readOutline(group: string, dialect: JavaScriptDialect): Fragment {
   return rememberPiece("outline", `${dialect} ${group}`, () => {
-    const text = dialect === "js" ? group : withoutBodies(group, TYPED_FUNCTIONS);
-    return outlinePart(extractFragment(text, dialect, { isPiece: true, isOutline: true }));
+    const text = withoutTypedBodies(group, dialect);
+    // A group may parse although it is cut wrongly inside, and `findEdits` relies on every cut.
+    let line = 1;
+    const cuts = cutJavaScript(group).map((piece) => (line += countLineEnds(piece.text)));
+    return outlinePart(
+      extractFragment(text, dialect, { isPiece: true, isOutline: true, cuts: cuts.slice(0, -1) }),
+    );
   });
+}
+
+function withoutTypedBodies(text: string, dialect: JavaScriptDialect): string {
+  return dialect === "js" ? text : withoutBodies(text, TYPED_FUNCTIONS);
 }
 
 function outlinePart(fragment: Fragment): Fragment {

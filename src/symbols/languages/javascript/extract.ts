@@ -44,20 +44,25 @@ interface ExtractOptions {
   readonly isPiece?: boolean;
   /** Set when only the declarations are wanted. */
   readonly isOutline?: boolean;
+  /** The lines above which the text is also cut at other times. It is refused if a statement runs across such a cut. */
+  readonly cuts?: readonly number[];
 }
 
 export function extractFragment(
   text: string,
   dialect: JavaScriptDialect,
-  { holes, isPiece = false, isOutline = false }: ExtractOptions = {},
+  { holes, isPiece = false, isOutline = false, cuts = [] }: ExtractOptions = {},
 ): Fragment {
   checkTokenCount(text);
   const unfilled = new Map(holes);
-  const fragment = new Extractor(text, unfilled, dialect !== "js", isOutline).run(
-    parseProgram(text, dialect),
-    dialect === "dts",
-    isPiece,
-  );
+  const program = parseProgram(text, dialect);
+  const extractor = new Extractor(text, unfilled, dialect !== "js", isOutline);
+  const { lines } = extractor.recorder;
+  for (const statement of cuts.length > 0 ? program.body : []) {
+    const [first, last] = [startOf(statement), endOf(statement) - 1].map((at) => lines.lineAt(at));
+    if (first < last && cuts.some((line) => first < line && line <= last)) throw new DoesNotParse(first);
+  }
+  const fragment = extractor.run(program, dialect === "dts", isPiece);
   if (unfilled.size > 0) throw new DoesNotParse(1);
   return fragment;
 }

@@ -5,7 +5,7 @@ import type { FunctionLayout } from "../../extraction/function-bodies.ts";
  * a bracket, so that the brace after it does not open an object type.
  */
 export const TYPED_FUNCTIONS: FunctionLayout = {
-  head: /^([ \t]*)(?:\S.*)?\): [^(){}=;\n]*[\w>\]](?<! (?:extends|is|as|satisfies|keyof))(?: =>)? \{$/gm,
+  head: /^([ \t]*)(?:(?!\/\/)\S.*)?\): [^(){}=;\n]*[\w>\]](?<! (?:extends|is|as|satisfies|keyof))(?: =>)? \{$/gm,
   braced: true,
   comment: "//",
   quote: /`/g,
