@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { siteLine } from "../../src/symbols/facts.ts";
 import { compareFacts } from "../../src/symbols/file-changes.ts";
+import { findEdits } from "../../src/symbols/languages/javascript/edits.ts";
 import { sourceAt } from "../../src/symbols/languages/registry.ts";
 
 const PYTHON = `from dataclasses import dataclass
@@ -311,6 +312,15 @@ describe("TypeScript", () => {
     ],
   ])("lines are not mistaken for code of their own when %s", (_, before, old, text) => {
     expectSameAsWhole("shop.tsx", before, before.replace(old, text));
+  });
+
+  test("an edit of each of many statements takes no quadratic time", () => {
+    const [before, after] = ["a", "b"].map((value) =>
+      Array.from({ length: 20_000 }, (_, index) => `const icon${index} = "${value}";\n`).join(""),
+    );
+    const start = performance.now();
+    expect(findEdits([before, after])).toHaveLength(1);
+    expect(performance.now() - start).toBeLessThan(5000);
   });
 
   test("an edit that was read before gets the lines that it has below another edit", () => {

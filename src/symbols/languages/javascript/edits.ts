@@ -1,4 +1,5 @@
 /** Finds the edits between two versions of a file, each cut down to the code that its uses depend on. */
+import { groupBy } from "../../../util/collections.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
 import { type Edit, findShared } from "../pieces.ts";
 import { blankShared } from "./blocks.ts";
@@ -26,15 +27,16 @@ export function findEdits(texts: readonly string[]): Edit[] {
     });
   });
   const edits: Edit[] = [];
+  const byFirstLine = groupBy(before, firstLineOf);
+  const unpaired = new Set(before);
   const others = after.filter((piece) => {
-    const head = firstLineOf(piece);
-    const index = before.findIndex((old) => firstLineOf(old) === head);
-    if (index < 0 || piece.text.length < OWN_EDIT_CHARACTERS_MIN) return true;
-    const pair = [...before.splice(index, 1), piece];
-    edits.push(editOf(withoutSharedMembers(pair), piece.above));
+    const old = piece.text.length >= OWN_EDIT_CHARACTERS_MIN && byFirstLine.get(firstLineOf(piece))?.shift();
+    if (!old) return true;
+    unpaired.delete(old);
+    edits.push(editOf(withoutSharedMembers([old, piece]), piece.above));
     return false;
   });
-  return [...edits, editOf([before, others].map(inPlace), 0)];
+  return [...edits, editOf([[...unpaired], others].map(inPlace), 0)];
 }
 
 /** Leaves out the blocks that both texts have. */
