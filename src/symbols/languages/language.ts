@@ -130,6 +130,8 @@ export interface Language {
   readonly hasLooseCode?: true;
   /** Whether the facts of the file at `path` may have `globals`. */
   mayDeclareGlobals?(path: string): boolean;
+  /** Whether the compiler refuses this use of a global if nothing declares it. */
+  checksGlobal?(files: FileTree, path: string, use: Use): boolean;
   /**
    * Has the last word on a use that fails in a merge. `before` is its verdict on its own side, where its file is at
    * `path`. It returns the verdict to report, if the fault is certain.

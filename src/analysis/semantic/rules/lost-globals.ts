@@ -3,10 +3,12 @@
  * project's own global of that name, and nothing shows that the name now comes from elsewhere.
  */
 import { mapAll } from "../../../git/errors.ts";
+import { basename } from "../../../git/path.ts";
 import { diffTrees } from "../../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import { siteLine, type Use } from "../../../symbols/facts.ts";
-import { sourceAt } from "../../../symbols/languages/registry.ts";
+import { enclosingFolders } from "../../../symbols/languages/paths.ts";
+import { LANGUAGES, sourceAt } from "../../../symbols/languages/registry.ts";
 import { NameResolver } from "../../../symbols/name-resolver.ts";
 import { firstName } from "../../../symbols/reference.ts";
 import type { Hop, ResolvedTarget } from "../../../symbols/resolution.ts";
@@ -17,6 +19,8 @@ import { clashOf } from "../causes/cause.ts";
 import { lostNameCause } from "../causes/lost-names.ts";
 import type { Clash } from "../clash.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
+
+const MODULE_LINE = /^(?:import|export)\b/;
 
 const changedGlobals = new Attached<NameResolver, Hop[]>();
 
@@ -37,7 +41,9 @@ export function findLostGlobal(
 ): Clash | undefined {
   const name = globalNameOf(path, use, target);
   const lost = name && globalsInChangedFiles(trees, user).find((global) => global.name === name);
-  if (!lost || isStillKnown(trees, user, lost.name)) return undefined;
+  if (!lost || !sourceAt(path)?.language.checksGlobal?.(trees.merged.files, path, use)) return undefined;
+  if (!isInProjectOf(trees[user].files, lost.path, path) || isStillKnown(trees, user, lost.name))
+    return undefined;
   const own = use.sites
     .map((site) => trees.placeOn(user, { path, line: siteLine(site) }))
     .find((at) => at?.kept);
@@ -48,8 +54,33 @@ function globalsInChangedFiles(trees: MergeTrees, user: SideName): Hop[] {
   const { files } = trees[user];
   return changedGlobals.getOrInsert(trees[user], () => {
     const changes = diffTrees(files.objects, files.root, trees.merged.files.root, BRANCH_FILES_MAX);
+    // With other settings, a global may come from a package, or from a file that is generated and no longer committed.
+    if (changes.some(({ path }) => isSettings(path) || basename(path) === ".gitignore")) return [];
     return mapAll(changes, ({ path }) => globalsAt(files, path)).flat();
   });
+}
+
+function isSettings(path: string): boolean {
+  return LANGUAGES.some((language) => language.mayDeclareGlobals && language.configReader(path));
+}
+
+/** Whether `path` lies under the nearest folder above the file `home` that has settings. Other projects have other globals. */
+function isInProjectOf(files: SourceTree, home: string, path: string): boolean {
+  const project = enclosingFolders(home).find((folder) => files.list(folder).files.some(isSettings));
+  return !project || enclosingFolders(path).includes(project);
+}
+
+/** Whether a file may declare the name for all others. That takes a block `global`, or else a file that is no module. */
+function mayMakeGlobal(files: SourceTree, path: string, name: string): boolean {
+  if (!files.mentions(path, name)) return false;
+  if (["declare global", "global {", `as namespace ${name}`].some((text) => files.mentions(path, text)))
+    return true;
+  const facts = files.fork().facts(path);
+  if (!facts) return true;
+  return (
+    facts.declarations.some((one) => one.name === name) &&
+    !files.lines(path).some((line) => MODULE_LINE.test(line))
+  );
 }
 
 /** What cannot be read here only keeps this rule silent, so it must not make the evidence unknown. */
@@ -64,10 +95,8 @@ function isStillKnown(trees: MergeTrees, user: SideName, name: string): boolean 
   const other = new NameResolver(trees[opposite(user)].files.fork());
   const all = files.allFiles().filter((path) => sourceAt(path)?.language.mayDeclareGlobals);
   if (all.length > BRANCH_FILES_MAX) return true;
-  if (mapAll(all, (path) => globalsAt(files, path).some((global) => global.name === name)).includes(true))
-    return true;
   return mapAll(all, (path) => {
-    if (files.mentions(path, "declare global") && files.mentions(path, name)) return true;
+    if (mayMakeGlobal(files, path, name)) return true;
     if (!other.files.mentions(path, name) || other.resolve(path, { name }).target.is !== "undeclared")
       return false;
     const facts = other.files.wholeFacts(path);

@@ -2,6 +2,7 @@ import { basename } from "../../../git/path.ts";
 import type { FactsReader, Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
 import { BUILTIN_MEMBERS } from "./built-in-members.ts";
+import { isSuppressed, isTypeScript } from "./checker/excuses.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
 import { PACKAGE_JSON, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
 import { extractChanges, extractJavaScript, outlineJavaScript } from "./extract-in-pieces.ts";
@@ -52,5 +53,6 @@ export const JAVASCRIPT: Language = {
   judge: judgeJavaScript,
   hasLooseCode: true,
   mayDeclareGlobals: (path) => DECLARATION_FILE.test(path),
+  checksGlobal: (files, path, use) => isTypeScript(path) && !isSuppressed(files, path, use),
   reliantText,
 };

@@ -1,0 +1,109 @@
+/** The globals that a project may declare although the platform or a package has them too, and so keeps when it stops. */
+import { wordSet } from "../word-set.ts";
+import { GLOBALS } from "./globals.ts";
+
+const PLATFORM_START =
+  /^(?:Window|ImportMeta|Navigator|HTML|SVG|CSS|Web|Media|RTC|GPU|IDB|DOM|XML|XPath|Audio|Video|Canvas|Performance|Speech|Readable|Writable|FileSystem|PublicKey|Authenticat|ServiceWorker|Encoded|Rsa|Aes|Ec[Kd]|(?:WEBGL|EXT|OES|ANGLE|KHR|OVR)_|GL[a-z]|on[a-z]+$)/;
+const PLATFORM_END = /(?:Map|Constructor|Event|Scope|Init|Options|Callback|Iterator|Node|Decorator\w*)$/;
+
+/** The globals of common packages, and then those of TypeScript's `lib` files that are not covered otherwise. */
+const NAMES = wordSet(`
+  App Chai Cloudflare Cypress Electron Env Express JQuery JQueryStatic React Vi chrome google
+
+  ARIAMixin AacBitstreamFormat AacEncoderConfig AbstractModuleSource AbstractRange AbstractWorker ActiveXObject
+  AddressErrors Algorithm AlgorithmIdentifier AlignSetting AllowSharedBufferSource AlphaOption Animatable Animation
+  AnimationEffect AnimationFrameProvider AnimationPlayState AnimationReplaceState AnimationTimeline AppendMode
+  ArrayBufferTypes AsyncDisposableStack AsyncGeneratorFunction AsyncIteratorObject AttestationConveyancePreference
+  Attr Audio AutoFill AutoFillAddressKind AutoFillBase AutoFillContactField AutoFillContactKind
+  AutoFillCredentialField AutoFillField AutoFillNormalField AutoFillSection AutoKeyword AutomationRate
+  AvcBitstreamFormat AvcEncoderConfig BarProp Base64URLString BaseAudioContext BigInteger BinaryType BiquadFilterType
+  BitrateMode BlobPart BlobPropertyBag BluetoothServiceUUID Body BuiltinIteratorReturn ByteLengthQueuingStrategy
+  CDATASection COSEAlgorithmIdentifier CSS Cache CacheStorage CallableFunction CanPlayTypeResult CaretPosition
+  ChannelCountMode ChannelInterpretation CharacterData Client ClientRect ClientTypes Clients Clipboard ClipboardItem
+  ClipboardItemData ClipboardItems CloseWatcher CodecState ColorGamut ColorSpaceConversion Comment CompositeOperation
+  CompositeOperationOrAuto CompressionFormat ComputedEffectTiming ComputedKeyframe ConcatArray Console
+  ConstrainBoolean ConstrainBooleanOrDOMString ConstrainBooleanOrDOMStringParameters ConstrainBooleanParameters
+  ConstrainDOMString ConstrainDOMStringParameters ConstrainDouble ConstrainDoubleRange ConstrainULong
+  ConstrainULongRange CookieList CookieListItem CookieSameSite CookieStore CookieStoreManager CountQueuingStrategy
+  Credential CredentialMediationRequirement CredentialPropertiesOutput CredentialsContainer CryptoKeyPair
+  CustomElementRegistry CustomStateSet DataTransfer DataTransferItem DataTransferItemList DecoratorContext
+  DecoratorMetadata DecoratorMetadataObject DeviceMotionEventAcceleration DeviceMotionEventRotationRate
+  DigitalCredential DigitalCredentialPresentationProtocol DirectionSetting DisplayCaptureSurfaceType DisposableStack
+  DistanceModelType DocumentFragment DocumentOrShadowRoot DocumentPictureInPicture DocumentReadyState DocumentTimeline
+  DocumentType DocumentVisibilityState DoubleRange EffectTiming ElementCSSInlineStyle ElementContentEditable
+  ElementInternals EndOfStreamError EndingType Enumerator EpochTimeStamp EventCounts EventListener EventListenerObject
+  EventListenerOrEventListenerObject External FileList FilePropertyBag FileReader FileReaderSync FileSystem
+  FillLightMode FillMode FinalizationRegistry FlatArray Float16Array Float32List FlowControlType FontDisplay FontFace
+  FontFaceDescriptors FontFaceLoadStatus FontFaceSet FontFaceSetLoadStatus FontFaceSource FormDataEntryValue
+  FragmentDirective FrameType FullscreenKeyboardLock FullscreenNavigationUI GPU Gamepad GamepadButton
+  GamepadEffectParameters GamepadHapticActuator GamepadHapticEffectType GamepadHapticsResult GamepadMappingType
+  GeneratorFunction GenericTransformStream Geolocation GeolocationCoordinates GeolocationPosition
+  GeolocationPositionError GlobalCompositeOperation GlobalEventHandlers HardwareAcceleration HashAlgorithmIdentifier
+  HdrMetadataType Highlight HighlightHitResult HighlightRegistry HighlightType History HkdfParams HmacImportParams
+  HmacKeyAlgorithm HmacKeyGenParams HyperlinkElementUtils IArguments ITextWriter IdleDeadline Image ImageBitmap
+  ImageBitmapRenderingContext ImageBitmapRenderingContextSettings ImageBitmapSource ImageBufferSource ImageCapture
+  ImageData ImageDataArray ImageDataPixelFormat ImageDataSettings ImageDecodeResult ImageDecoder ImageOrientation
+  ImageSmoothingQuality ImageTrack ImageTrackList ImportAssertions ImportAttributes InputDeviceInfo InsertPosition
+  Int32List IntersectionObserver IntersectionObserverEntry IterationCompositeOperation IteratorInput IteratorObject
+  IteratorReturnResult IteratorYield IteratorYieldResult IteratorZipDefaultPadding IteratorZipKey
+  IteratorZipKeyedInput IteratorZipKeyedResult IteratorZipPaddingKeys IteratorZipResult IteratorZipValue KeyAlgorithm
+  KeyFormat KeySystemTrackConfiguration KeyType KeyUsage Keyframe KeyframeEffect LargestContentfulPaint LatencyMode
+  LineAlignSetting LineAndPositionSetting LinkStyle Location Lock LockInfo LockManager LockManagerSnapshot LockMode
+  LoginStatus MIDIAccess MIDIInput MIDIOutput MIDIPort MIDIPortConnectionState MIDIPortDeviceState MIDIPortType
+  MathMLElement MessageEventSource MessageEventTarget MimeType MimeTypeArray MutationObserver MutationRecord
+  MutationRecordType NamedCurve Navigation NavigationActivation NavigationDestination NavigationFocusReset
+  NavigationHistoryBehavior NavigationHistoryEntry NavigationInterceptHandler NavigationPrecommitController
+  NavigationPrecommitHandler NavigationPreloadManager NavigationPreloadState NavigationResult NavigationScrollBehavior
+  NavigationTimingType NavigationTransition NavigationType NewableFunction NodeFilter NodeList NodeListOf Notification
+  NotificationAction NotificationDirection NotificationPermission OfflineAudioContext OffscreenCanvas
+  OffscreenCanvasRenderingContext2D OffscreenRenderingContext OffscreenRenderingContextId OmitThisParameter
+  OnBeforeUnloadEventHandler OnBeforeUnloadEventHandlerNonNull OnErrorEventHandler OnErrorEventHandlerNonNull Option
+  OptionalEffectTiming OptionalPostfixToken OptionalPrefixToken OpusBitstreamFormat OpusEncoderConfig
+  OrientationLockType OrientationType Origin OscillatorType OverSampleType OverconstrainedError PaintTimingMixin
+  PanningModelType ParityType Path2D PayerErrors PaymentAddress PaymentComplete PaymentCurrencyAmount
+  PaymentDetailsBase PaymentDetailsModifier PaymentDetailsUpdate PaymentItem PaymentMethodData PaymentRequest
+  PaymentResponse PaymentShippingOption PaymentShippingType PaymentValidationErrors Pbkdf2Params Performance
+  PeriodicWave PeriodicWaveConstraints PermissionDescriptor PermissionName PermissionState PermissionStatus
+  Permissions PhotoCapabilities PhotoSettings PictureInPictureWindow PlaneLayout PlaybackDirection Plugin PluginArray
+  PopoverTargetAttributes PositionAlignSetting PredefinedColorSpace PremultiplyAlpha PresentationStyle
+  ProcessingInstruction PromiseFulfilledResult PromiseRejectedResult PromiseSettledResult PromiseWithResolvers
+  PropertyDefinition PropertyDescriptor PropertyIndexedKeyframes ProxyHandler PushEncryptionKeyName PushManager
+  PushManagerAttribute PushMessageData PushSubscription PushSubscriptionJSON QueuingStrategy QueuingStrategySize
+  RadioNodeList Range RawJSONInstance ReadonlySetLike ReadyState RecordingState RedEyeReduction ReferrerPolicy
+  RegExpExecArray RegExpIndicesArray RegExpMatchArray RegistrationResponseJSON RemotePlayback RemotePlaybackState
+  RenderingContext Report ReportBody ReportList ReportingObserver RequestCache RequestCredentials RequestDestination
+  RequestMode RequestPriority RequestRedirect ResidentKeyRequirement ResizeObserver ResizeObserverEntry
+  ResizeObserverSize ResizeQuality ResponseType SafeArray Sanitizer SanitizerAttribute SanitizerAttributeNamespace
+  SanitizerConfig SanitizerElement SanitizerElementNamespace SanitizerElementNamespaceWithAttributes
+  SanitizerElementWithAttributes SanitizerPI SanitizerPresets SanitizerProcessingInstruction Scheduler Screen
+  ScreenOrientation ScrollAxis ScrollBehavior ScrollLogicalPosition ScrollRestoration ScrollSetting ScrollTimeline
+  SecurityPolicyViolationEventDisposition Selection SelectionDirection SelectionMode Serial SerialInputSignals
+  SerialOutputSignals SerialPort SerialPortFilter SerialPortInfo ServiceWorker ShadowRoot ShadowRootMode ShareData
+  SharedWorker SlotAssignmentMode Slottable SourceBuffer SourceBufferList StaticRange Storage StorageEstimate
+  StorageManager StylePropertyMapReadOnly StyleSheet StyleSheetList SuppressedError SvcOutputMetadata TaskController
+  TaskPriority TaskSignal Temporal TexImageSource Text TextDecoderCommon TextEncoderCommon TextEncoderEncodeIntoResult
+  TextMetrics TextStreamBase TextStreamReader TextStreamWriter TextTrack TextTrackCue TextTrackCueList TextTrackKind
+  TextTrackList TextTrackMode ThisParameterType TimeRanges TimelineRangeOffset TimerHandler Touch TouchList TouchType
+  TransferFunction Transferable TransformStreamDefaultController Transformer TreeWalker TypedPropertyDescriptor
+  ULongRange URLPatternComponentResult URLPatternInput URLPatternResult Uint32List UnderlyingByteSource
+  UnderlyingDefaultSource UnderlyingSink UnderlyingSource UserActivation UserVerificationRequirement VBArray VTTCue
+  VTTRegion ValidityState ValidityStateFlags VarDate VibratePattern ViewTimeline ViewTransition ViewTransitionTypeSet
+  VisualViewport VoidFunction WGSLLanguageFeatures WSH WScript WakeLock WakeLockSentinel WakeLockType WeakKey
+  WeakKeyTypes WorkerLocation WorkerNavigator WorkerType Worklet WriteCommandType WriteParams XSLTProcessor alert blur
+  captureEvents clientInformation close closed confirm cookieStore createImageBitmap crossOriginIsolated
+  customElements devicePixelRatio documentPictureInPicture event external focus fonts frameElement frames
+  getComputedStyle getSelection importScripts indexedDB innerHeight innerWidth isSecureContext length locationbar
+  matchMedia menubar moveBy moveTo name navigation open opener orientation origin originAgentCluster outerHeight
+  outerWidth pageXOffset pageYOffset parent personalbar postMessage print prompt releaseEvents reportError resizeBy
+  resizeTo scheduler screen screenLeft screenTop screenX screenY scroll scrollBy scrollTo scrollX scrollY scrollbars
+  speechSynthesis status statusbar stop toString toolbar top visualViewport webkitURL
+`);
+
+/** A declaration that `mayMerge` with another of its name is also known by how such names start or end. */
+export function mayBeOfPlatform(name: string, mayMerge: boolean): boolean {
+  return (
+    GLOBALS.has(name) ||
+    NAMES.has(name) ||
+    (mayMerge && (PLATFORM_START.test(name) || PLATFORM_END.test(name)))
+  );
+}
