@@ -35,11 +35,11 @@ export class Memo {
 
   /**
    * Returns the value under `key`, or else computes and stores it. Values must be JSON, and must never be changed. Where
-   * the key cannot name every input, `holds` says whether the stored value is still right.
+   * the key cannot name every input, `isCurrent` says whether the stored value is still right.
    */
-  remember<Value>(key: string, compute: () => Value, holds?: (known: Value) => boolean): Value {
+  remember<Value>(key: string, compute: () => Value, isCurrent?: (known: Value) => boolean): Value {
     const known = this.#find(key) as Value | undefined;
-    if (known !== undefined && (!holds || holds(known))) return known;
+    if (known !== undefined && (!isCurrent || isCurrent(known))) return known;
     if (known !== undefined) this.cache.delete(key);
     const json = JSON.stringify(compute());
     this.store?.put(key, json);

@@ -148,7 +148,7 @@ export interface FileFacts {
   /** The build constraint under which the file is compiled. */
   readonly condition?: string;
   /** Set in the outline of a file that cannot be read in pieces. */
-  readonly uncut?: true;
+  readonly isReadWhole?: true;
 }
 
 /** How a use treats the thing that it names. */

@@ -122,7 +122,9 @@ describe("carts", () => {
 `;
 
 const plain = (value) =>
-  JSON.parse(JSON.stringify(value, (key, part) => (key === "digest" || key === "uncut" ? undefined : part)));
+  JSON.parse(
+    JSON.stringify(value, (key, part) => (key === "digest" || key === "isReadWhole" ? undefined : part)),
+  );
 
 const newUses = ({ uses }) => new Set(plain(uses));
 
@@ -250,7 +252,7 @@ describe("TypeScript", () => {
 
   test("only a file with a wrong cut is read whole", () => {
     const unindented = `${TYPESCRIPT}function run() {\nstart();\nstop();\nrest();\nwait();\nend();\n}\n`;
-    expect([TYPESCRIPT, unindented].map((text) => partial.outline.read(text).uncut)).toEqual([
+    expect([TYPESCRIPT, unindented].map((text) => partial.outline.read(text).isReadWhole)).toEqual([
       undefined,
       true,
     ]);

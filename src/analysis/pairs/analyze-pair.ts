@@ -4,7 +4,7 @@ import type { Oid } from "../../git/object.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { Ordering, SemanticEvidence } from "../../t2c/evidence.ts";
 import { type AnalyzedBranch, areTwinBranches, gapsOf } from "../analyzed-branch.ts";
-import { footingOfPair } from "../base/footing.ts";
+import { inputsOfPair } from "../base/inputs-from-base.ts";
 import { rememberAcrossMoves } from "../semantic/base-moves.ts";
 import { type Clash, type Clashes, NO_CLASHES } from "../semantic/clash.ts";
 import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
@@ -59,7 +59,7 @@ export function semanticEvidenceOf({ left, right, merge, gaps }: AnalyzedPair): 
 }
 
 function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, right: AnalyzedBranch): Clashes {
-  const key = `clashes ${footingOfPair(base, left, right)} ${left.summary.digest} ${right.summary.digest}`;
+  const key = `clashes ${inputsOfPair(base, left, right)} ${left.summary.digest} ${right.summary.digest}`;
   return rememberAcrossMoves(repo, base, key, (log) => {
     const trial = new TrialMerges(repo, base, log);
     // The change set of a branch that conflicts with the base was read in an older tree, where names may lead elsewhere.

@@ -7,7 +7,7 @@ import type { TextualMerge } from "../../t2c/evidence.ts";
 import { sortedSet } from "../../util/collections.ts";
 import type { ComparedBranch } from "../analyzed-branch.ts";
 import { conflictsOf, type UndecidedPath } from "../base/base-status.ts";
-import { footingOfPair } from "../base/footing.ts";
+import { inputsOfPair } from "../base/inputs-from-base.ts";
 import { TrialMerges } from "../trial-merges.ts";
 
 export interface PairMerge {
@@ -25,7 +25,7 @@ export function mergePair(
   left: ComparedBranch,
   right: ComparedBranch,
 ): PairMerge {
-  return repo.memo.remember(`pair ${footingOfPair(base, left, right)}`, () => {
+  return repo.memo.remember(`pair ${inputsOfPair(base, left, right)}`, () => {
     const trial = new TrialMerges(repo, base);
     const merges = [left.merge, right.merge];
     if (merges.includes("unknown") || !merges.includes("clean")) return compareByPaths(trial, left, right);

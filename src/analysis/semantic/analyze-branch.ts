@@ -35,7 +35,7 @@ export function changeSetOf(
   const { span, tree, parsed } = branch;
   if (branch.merge !== "clean")
     return repo.memo.remember(`profile ${span} ${parsed}`, () => readChangeSet(repo, span, tree, parsed));
-  return rememberAcrossMoves(repo, base, `profile ${branch.footing} ${parsed}`, (log) => {
+  return rememberAcrossMoves(repo, base, `profile ${branch.inputsFromBase} ${parsed}`, (log) => {
     const trial = new TrialMerges(repo, base, log);
     // The span ends at the merge's tree, which is not stored, so repeat the merge to create it.
     trial.merge(base, branch);

@@ -35,7 +35,7 @@ export function rememberAcrossMoves<Value>(
   key: string,
   compute: (log: ReadLog) => Value,
 ): Value {
-  const holds = ({ base: from, reads }: LoggedResult<Value>): boolean => {
+  const isCurrent = ({ base: from, reads }: LoggedResult<Value>): boolean => {
     if (from === base.sha) return true;
     if (!reads || !repo.graph.has(from)) return false;
     const moves = movesTo.getOrInsert(base, () => new Map());
@@ -45,7 +45,7 @@ export function rememberAcrossMoves<Value>(
     const log = new ReadLog();
     return { value: compute(log), base: base.sha, reads: log.finish() };
   };
-  return repo.memo.remember(key, work, holds).value;
+  return repo.memo.remember(key, work, isCurrent).value;
 }
 
 class BaseMove {
@@ -62,7 +62,7 @@ class BaseMove {
   bearsOn(reads: Reads): boolean {
     if (this.#changes.length > MOVE_FILES_MAX) return true;
     if (this.#changes.some((change) => this.#surelyBearsOn(reads, change))) return true;
-    return mapAll(this.#changes, ({ path }) => this.#answersOtherwise(reads, path)).includes(true);
+    return mapAll(this.#changes, ({ path }) => this.#changesWhatWasRead(reads, path)).includes(true);
   }
 
   /** This needs no file's content. */
@@ -74,7 +74,7 @@ class BaseMove {
     return true;
   }
 
-  #answersOtherwise({ summarized, searched, words }: Reads, path: string): boolean {
+  #changesWhatWasRead({ summarized, searched, words }: Reads, path: string): boolean {
     const hash = hashText(path);
     const summary = (tree: SourceTree): string => {
       const values = summariesAt(path).map((reader) => tree.read(path, reader));
@@ -95,7 +95,7 @@ class BaseMove {
   }
 }
 
-/** Leaves lines and digests out of an outline. Only a finding cites those of a file that its branches do not change. */
+/** Leaves lines and digests out of an outline. They matter only to a finding, and a result with one is never kept. */
 function withoutPlaces(key: string, value: unknown): unknown {
   if ((key === "line" || key === "digest") && typeof value === "number") return undefined;
   const hasLines = (key === "requires" || key === "variants") && Array.isArray(value);

@@ -71,7 +71,7 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
     repeats: distinct([...repeatsAmong(definitions), ...inner]),
     names: fragments.flatMap(({ names }) => names),
     open: fragments.some(({ open }) => open) || undefined,
-    // Only a file that is read whole has any.
+    // Globals come from declaration files, which are never cut into pieces.
     globals: fragments.at(0)?.globals,
   };
 }

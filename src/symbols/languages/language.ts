@@ -20,8 +20,8 @@ export interface FactsReader extends ContentReader<FileFacts> {
   readonly partial?: {
     /** Reads what lookups need. It leaves out uses, names, unused names, and the repeats inside functions. */
     readonly outline: ContentReader<FileFacts>;
-    /** Reads a shorter summary still, by which the language chooses the files to outline. */
-    readonly index?: ContentReader<unknown>;
+    /** Lists the words of a file by which the language decides whether its outline is worth reading. */
+    readonly words?: ContentReader<unknown>;
     /** Compares two versions, and may leave out the statements that both have. `outline` returns that of `after`. */
     readChanges(before: string, after: string, outline: () => FileFacts | null | undefined): FileChanges;
   };
@@ -128,10 +128,13 @@ export interface Language {
   readonly disturbsByFile?: true;
   /** Set when much code stands outside any declaration, as tests in calls do. */
   readonly hasLooseCode?: true;
-  /** Whether the facts of the file at `path` may have `globals`. */
-  mayDeclareGlobals?(path: string): boolean;
-  /** Whether the compiler refuses this use of a global if nothing declares it. */
-  checksGlobal?(files: FileTree, path: string, use: Use): boolean;
+  /** Set for a language in which a project may declare names that every file can use without an import. */
+  readonly globals?: {
+    /** Whether the facts of the file at `path` may list any. */
+    mayBeDeclaredIn(path: string): boolean;
+    /** Whether the compiler refuses this use of one if nothing declares it. */
+    isChecked(files: FileTree, path: string, use: Use): boolean;
+  };
   /**
    * Has the last word on a use that fails in a merge. `before` is its verdict on its own side, where its file is at
    * `path`. It returns the verdict to report, if the fault is certain.

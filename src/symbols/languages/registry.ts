@@ -60,5 +60,5 @@ export function keyReaderAt(path: string): ContentReader<readonly RepeatedName[]
 export function summariesAt(path: string): readonly ContentReader<unknown>[] {
   const partial = sourceAt(path)?.extractor.partial;
   if (!partial) return [];
-  return partial.index ? [partial.outline, partial.index] : [partial.outline];
+  return partial.words ? [partial.outline, partial.words] : [partial.outline];
 }

@@ -14,8 +14,8 @@ import type { SourcePlace } from "../places.ts";
 export function findDuplicatesInFile(trees: MergeTrees, path: string, compared: SideName = "left"): Clash[] {
   const { files } = trees.merged;
   // A repeat that the two cause together lies in a statement that the merge changes, or else in the file's outline.
-  const isInOutline = files.changesSince(trees[compared].files, path)?.hasRepeats === false;
-  const repeatsIn = isInOutline ? outlineRepeatsAt : repeatsAt;
+  const isOutlineEnough = files.changesSince(trees[compared].files, path)?.hasRepeats === false;
+  const repeatsIn = isOutlineEnough ? outlineRepeatsAt : repeatsAt;
   const repeats = repeatsIn(trees.merged, path) ?? [];
   if (repeats.length === 0) return [];
   const alone = SIDES.map((side) => repeatsIn(trees[side], trees.pathOn(side, path) ?? path));

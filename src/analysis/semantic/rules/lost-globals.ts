@@ -28,7 +28,7 @@ const changedGlobals = new Attached<NameResolver, Hop[]>();
 export function globalNameOf(path: string, use: Use, target: ResolvedTarget): string | undefined {
   const isUnbound =
     use.module === undefined && target.is === "undeclared" && target.name === firstName(use.name);
-  return isUnbound && sourceAt(path)?.language.mayDeclareGlobals ? target.name : undefined;
+  return isUnbound && sourceAt(path)?.language.globals ? target.name : undefined;
 }
 
 /** Returns the clash, if any, of a use that the side `user` brings to the merge's file at `path`. */
@@ -41,7 +41,7 @@ export function findLostGlobal(
 ): Clash | undefined {
   const name = globalNameOf(path, use, target);
   const lost = name && globalsInChangedFiles(trees, user).find((global) => global.name === name);
-  if (!lost || !sourceAt(path)?.language.checksGlobal?.(trees.merged.files, path, use)) return undefined;
+  if (!lost || !sourceAt(path)?.language.globals?.isChecked(trees.merged.files, path, use)) return undefined;
   if (!isInProjectOf(trees[user].files, lost.path, path) || isStillKnown(trees, user, lost.name))
     return undefined;
   const own = use.sites
@@ -61,7 +61,7 @@ function globalsInChangedFiles(trees: MergeTrees, user: SideName): Hop[] {
 }
 
 function isSettings(path: string): boolean {
-  return LANGUAGES.some((language) => language.mayDeclareGlobals && language.configReader(path));
+  return LANGUAGES.some((language) => language.globals && language.configReader(path));
 }
 
 /** Whether `path` lies under the nearest folder above the file `home` that has settings. Other projects have other globals. */
@@ -85,15 +85,17 @@ function mayMakeGlobal(files: SourceTree, path: string, name: string): boolean {
 
 /** What cannot be read here only keeps this rule silent, so it must not make the evidence unknown. */
 function globalsAt(files: SourceTree, path: string): Hop[] {
-  const facts = sourceAt(path)?.language.mayDeclareGlobals?.(path) ? files.fork().facts(path) : undefined;
+  const facts = sourceAt(path)?.language.globals?.mayBeDeclaredIn(path)
+    ? files.fork().facts(path)
+    : undefined;
   return (facts?.globals ?? []).map((global) => ({ ...global, path, view: "inside" }));
 }
 
-/** It is when the merge declares it in any file, and when the side that removed it still uses it as a global. */
+/** Whether another file of the merge may declare the name, or the side that removed it still uses it as a global. */
 function isStillKnown(trees: MergeTrees, user: SideName, name: string): boolean {
   const { files } = trees.merged;
   const other = new NameResolver(trees[opposite(user)].files.fork());
-  const all = files.allFiles().filter((path) => sourceAt(path)?.language.mayDeclareGlobals);
+  const all = files.allFiles().filter((path) => sourceAt(path)?.language.globals);
   if (all.length > BRANCH_FILES_MAX) return true;
   return mapAll(all, (path) => {
     if (mayMakeGlobal(files, path, name)) return true;

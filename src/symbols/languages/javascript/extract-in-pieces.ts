@@ -40,7 +40,7 @@ export function outlineJavaScript(text: string, dialect: JavaScriptDialect): Fil
   // The same bodies are left out as in pieces, or else every function would seem edited when a version is cut wrongly.
   const whole =
     inPieces(text, dialect, () => readWhole(withoutTypedBodies(text, dialect))) ?? readWhole(text);
-  return { ...joinFragments(whole, GLOBALS), uncut: true };
+  return { ...joinFragments(whole, GLOBALS), isReadWhole: true };
 }
 
 /** Compares two versions of a file, and parses none of the statements, methods and blocks that both have. */
@@ -49,7 +49,7 @@ export function extractChanges(
   dialect: JavaScriptDialect,
   outline: FileFacts | null | undefined,
 ): FileChanges {
-  const isWhole = !outline || outline.uncut || isReadWhole(texts[0], dialect);
+  const isWhole = !outline || outline.isReadWhole || isReadWhole(texts[0], dialect);
   // A statement that is left out may declare a name that is otherwise a global.
   const shadowed = (outline?.declarations ?? []).flatMap(({ name }) => (GLOBALS.has(name) ? name : []));
   const globals =

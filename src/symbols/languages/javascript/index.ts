@@ -52,7 +52,9 @@ export const JAVASCRIPT: Language = {
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
   hasLooseCode: true,
-  mayDeclareGlobals: (path) => DECLARATION_FILE.test(path),
-  checksGlobal: (files, path, use) => isTypeScript(path) && !isSuppressed(files, path, use),
+  globals: {
+    mayBeDeclaredIn: (path) => DECLARATION_FILE.test(path),
+    isChecked: (files, path, use) => isTypeScript(path) && !isSuppressed(files, path, use),
+  },
   reliantText,
 };

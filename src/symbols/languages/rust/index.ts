@@ -23,7 +23,7 @@ const EXTRACTOR: FactsReader = {
   read: extractRust,
   partial: {
     outline: { id: "rust outline", read: outlineRust },
-    index: TELLING_WORDS,
+    words: TELLING_WORDS,
     readChanges: (before, after) => compareFacts(...extractRustChanges(before, after)),
   },
   // Every edition and every macro needs its brackets paired and its strings closed, whatever the grammar.

@@ -1,6 +1,6 @@
 /**
- * A branch's footing names all that its merges take from the base. It stays the same while the base moves elsewhere, so
- * what is remembered under it need not be worked out again.
+ * Digests all that a branch's merges take from the base. The digest stays the same while the base moves elsewhere, so what
+ * is remembered under it need not be worked out again.
  */
 import { TreeAttributes } from "../../git/merge/attributes.ts";
 import type { Oid } from "../../git/object.ts";
@@ -12,20 +12,20 @@ import { BRANCH_FILES_MAX } from "../../limits.ts";
 import type { BranchHead } from "../../repo/reader.ts";
 import { shortDigest } from "../../util/hash.ts";
 
-/** Without exactly one merge base, the footing is the whole base. */
-export function footingOf(
+/** Without exactly one merge base, the input is the whole base. */
+export function inputsFromBaseOf(
   objects: Objects,
   base: BranchHead,
   head: BranchHead,
   mergeBases: readonly Oid[],
 ): string {
   const taken =
-    mergeBases.length === 1 && takenFromBase(objects, base, head, objects.commit(mergeBases[0]).tree);
+    mergeBases.length === 1 && filesInBase(objects, base, head, objects.commit(mergeBases[0]).tree);
   return shortDigest([base.name, head.name, head.sha, mergeBases, taken || base.sha]);
 }
 
 /** Returns the base's versions of the branch's files, unless a rename may be involved. Git may seek that in any file. */
-function takenFromBase(
+function filesInBase(
   objects: Objects,
   base: BranchHead,
   head: BranchHead,
@@ -42,13 +42,13 @@ function takenFromBase(
   return changes.map(({ path }) => [objects.entry(base.tree, path), attributes.inputs(path)]);
 }
 
-interface FootedBranch {
-  readonly footing: string;
+interface PairedBranch {
+  readonly inputsFromBase: string;
   readonly roots: readonly Oid[];
 }
 
-/** Names all that the merge of two branches takes from the base. Two that share commits have a merge base of their own. */
-export function footingOfPair(base: BranchHead, left: FootedBranch, right: FootedBranch): string {
+/** Stands for all that the merge of two branches takes from the base. Two that share commits have a merge base of their own. */
+export function inputsOfPair(base: BranchHead, left: PairedBranch, right: PairedBranch): string {
   const sharesCommits = left.roots.some((root) => right.roots.includes(root));
-  return `${left.footing} ${right.footing} ${sharesCommits ? base.sha : ""}`;
+  return `${left.inputsFromBase} ${right.inputsFromBase} ${sharesCommits ? base.sha : ""}`;
 }
