@@ -250,6 +250,16 @@ describe("TypeScript", () => {
     }
   });
 
+  test("an interface with many call signatures has its outline, and its digest changes with the last one", () => {
+    const calls = Array.from({ length: 12 }, (_, index) => `  ${PADDING}\n  (size: Size${index}): Place;\n`);
+    const before = TYPESCRIPT.replace("  height:", `${calls.join("")}$&`);
+    const after = before.replace("Size11", "Weight");
+    expectSameAsWhole("shop.ts", before, after);
+    const digestIn = (text) =>
+      partial.outline.read(text).declarations.find(({ name }) => name === "Shelf").digest;
+    expect(digestIn(after)).not.toBe(digestIn(before));
+  });
+
   test("only a file with a wrong cut is read whole", () => {
     const unindented = `${TYPESCRIPT}function run() {\nstart();\nstop();\nrest();\nwait();\nend();\n}\n`;
     expect([TYPESCRIPT, unindented].map((text) => partial.outline.read(text).isReadWhole)).toEqual([

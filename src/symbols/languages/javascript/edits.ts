@@ -4,7 +4,7 @@ import { countLineEnds } from "../../extraction/line-index.ts";
 import { type Edit, findShared } from "../pieces.ts";
 import { blankShared } from "./blocks.ts";
 import { cutJavaScript, firstLineOf, type ScriptPiece } from "./cut.ts";
-import { withoutSharedMembers } from "./shared-members.ts";
+import { withoutSharedMembers } from "./unneeded-members.ts";
 
 /** Shorter statements are read together, since starting the parser costs about as much as reading this many characters. */
 const OWN_EDIT_CHARACTERS_MIN = 400;

@@ -17,9 +17,10 @@ import { GLOBALS } from "./globals.ts";
 import { punchHoles } from "./holes.ts";
 import { TYPED_FUNCTIONS } from "./layout.ts";
 import type { JavaScriptDialect } from "./parse.ts";
+import { withoutSurplusCalls } from "./unneeded-members.ts";
 
 /** The parser is given a text of up to this length at once. */
-const UNCUT_CHARACTERS_MAX = 16_000;
+const UNCUT_CHARACTERS_MAX = 8000;
 
 export function extractJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
   const fragments = inPieces(text, dialect, () => readAll(text, dialect));
@@ -29,7 +30,7 @@ export function extractJavaScript(text: string, dialect: JavaScriptDialect): Fil
 /** Reads what other files can name. Test blocks and the bodies of typed functions are not even parsed. */
 export function outlineJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
   const fragments = inPieces(text, dialect, () =>
-    inGroups(cutJavaScript(text).map((piece) => blankTests(piece.text))).map((group) =>
+    inGroups(cutJavaScript(text).map((piece) => blankTests(withoutSurplusCalls(piece)))).map((group) =>
       isBlank(group) ? unreadLines(countLineEnds(group)) : readOutline(group, dialect),
     ),
   );

@@ -5,7 +5,7 @@
 import type { Fragment } from "../../extraction/fragment.ts";
 
 /** Below these lengths, a statement is not worth a start of the parser of its own. */
-const CHARACTERS_MIN = { outer: 32_000, inner: 600 };
+const CHARACTERS_MIN = { outer: 12_000, inner: 600 };
 const CALL_START = /^([ \t]*)[a-z][\w.]*\(.*\{\r?\n(?:\r?\n)*([ \t]+)/gm;
 const HOLE = "hole";
 

@@ -14,7 +14,7 @@ import type { DeclarationOutline, SyntaxWalk } from "./visitors/walk.ts";
 /** The name under which an interface declares the ways to call it. */
 export const CALL_SIGNATURE = "<call>";
 /** An interface with more call signatures than this is a puzzle of generics, and they are not followed. */
-const CALL_SIGNATURES_MAX = 4;
+export const CALL_SIGNATURES_MAX = 4;
 
 /** A class always has `children`, which are its static members. */
 export function classOutline(walk: SyntaxWalk, node: Babel.Class): DeclarationOutline {

@@ -1,10 +1,9 @@
-/**
- * Leaves out the members that two versions of a class or an interface share. The uses in one member depend on no other,
- * so only two things must stay: a member whose name a new one may repeat, and the names that a class provides to its bases.
- */
+/** Leaves out the members of a class or an interface that need not be parsed. Lines keep their numbers. */
+import { hashText } from "../../../util/hash.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
 import { findShared } from "../pieces.ts";
 import { cutJavaScript, type ScriptPiece } from "./cut.ts";
+import { CALL_SIGNATURES_MAX } from "./members.ts";
 
 /** Matches a type up to its first member. The groups are its keyword, and the indentation of its members. */
 const TYPE_HEAD =
@@ -13,6 +12,8 @@ const MEMBER_NAME =
   /^((?:(?:public|private|protected|declare|static|abstract|override|readonly|async|accessor|get|set) )*)\*?["'[]?([#\w$]*)/;
 /** Matches the outer lines of a piece that has a decorator, or that may hold more members than one. */
 const MORE_NAMES = /^@|\n[^{})\]>]|; *[\w#$]/;
+/** A shorter interface is parsed sooner than it is cut. */
+const SURPLUS_CHARACTERS_MIN = 4000;
 const TYPE_PARAMETERS = /^[^<]*<(?:=>|[^<>]|<(?:=>|[^<>]|<[^<>]*>)*>)*>/;
 
 /** Mostly one member, but the cut leaves some together. */
@@ -30,7 +31,10 @@ interface CutType {
   readonly tail: string;
 }
 
-/** Lines keep their numbers. Any other statement is returned as it is. */
+/**
+ * Leaves out the members that two versions share. The uses in one member depend on no other, so only two things must stay:
+ * a member whose name a new one may repeat, and the names that a class provides to its bases.
+ */
 export function withoutSharedMembers(versions: readonly ScriptPiece[]): string[] {
   const types = versions.flatMap((piece) => cutType(piece) ?? []);
   if (types.length < versions.length) return versions.map(({ text }) => text);
@@ -57,6 +61,20 @@ export function withoutSharedMembers(versions: readonly ScriptPiece[]): string[]
   });
 }
 
+/** Leaves out an interface's call signatures once it has too many to follow. A hash stands for each, and keeps the digest true. */
+export function withoutSurplusCalls(piece: ScriptPiece): string {
+  const type =
+    piece.text.length > SURPLUS_CHARACTERS_MIN && piece.text.includes("interface ") && cutType(piece);
+  if (!type) return piece.text;
+  let calls = 0;
+  const members = type.members.map(({ text, outer }) =>
+    isCallSignature(outer) && ++calls > CALL_SIGNATURES_MAX + 1
+      ? `/*${hashText(text)}*/${"\n".repeat(countLineEnds(text))}`
+      : text,
+  );
+  return type.head + members.join("") + type.tail;
+}
+
 function cutType({ text, codeStart }: ScriptPiece): CutType | undefined {
   const [head, keyword, indent] = TYPE_HEAD.exec(text.slice(codeStart)) ?? [];
   if (!head) return undefined;
@@ -76,7 +94,12 @@ function cutType({ text, codeStart }: ScriptPiece): CutType | undefined {
   return { head: text.slice(0, start), hasBases, members, tail: text.slice(end) };
 }
 
+function isCallSignature(outer: string): boolean {
+  return /^[<(]/.test(outer) && !MORE_NAMES.test(outer);
+}
+
 function possibleNames(outer: string): string[] {
+  if (isCallSignature(outer)) return [];
   const name = !MORE_NAMES.test(outer) && MEMBER_NAME.exec(outer)?.[2];
   return name ? [name] : (outer.match(/[\w$]+/g) ?? []);
 }
