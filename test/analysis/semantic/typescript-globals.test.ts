@@ -101,3 +101,17 @@ describe("the globals of a TypeScript project", () => {
     { inBase: false },
   );
 });
+
+describe("a global that is renamed in all its uses, beside a change of settings", () => {
+  const main = {
+    "package.json": "{}\n",
+    "shop.d.ts": "interface Order {}\n",
+    "cart.ts": "export let last: Order;\n",
+  };
+  const rename = ["Order", "Purchase"];
+  const renames = { "package.json": '{ "private": true }\n', "shop.d.ts": rename, "cart.ts": rename };
+  const uses = { "pay.ts": "export let paid: Order;\n" };
+  testSemanticConflicts(service, main, [["is lost", renames, uses, "missing_symbol Order"]], {
+    inBase: false,
+  });
+});

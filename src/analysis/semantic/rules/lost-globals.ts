@@ -42,8 +42,8 @@ export function findLostGlobal(
   const name = globalNameOf(path, use, target);
   const lost = name && globalsInChangedFiles(trees, user).find((global) => global.name === name);
   if (!lost || !sourceAt(path)?.language.globals?.isChecked(trees.merged.files, path, use)) return undefined;
-  if (!isInProjectOf(trees[user].files, lost.path, path) || isStillKnown(trees, user, lost.name))
-    return undefined;
+  if (!isInProjectOf(trees[user].files, lost.path, path)) return undefined;
+  if (mayBeReplaced(trees, user, lost) || isStillKnown(trees, user, lost.name)) return undefined;
   const own = use.sites
     .map((site) => trees.placeOn(user, { path, line: siteLine(site) }))
     .find((at) => at?.kept);
@@ -51,13 +51,37 @@ export function findLostGlobal(
 }
 
 function globalsInChangedFiles(trees: MergeTrees, user: SideName): Hop[] {
-  const { files } = trees[user];
-  return changedGlobals.getOrInsert(trees[user], () => {
-    const changes = diffTrees(files.objects, files.root, trees.merged.files.root, BRANCH_FILES_MAX);
-    // With other settings, a global may come from a package, or from a file that is generated and no longer committed.
-    if (changes.some(({ path }) => isSettings(path) || basename(path) === ".gitignore")) return [];
-    return mapAll(changes, ({ path }) => globalsAt(files, path)).flat();
-  });
+  return changedGlobals.getOrInsert(trees[user], () =>
+    mapAll(changedByOther(trees, user), (path) => globalsAt(trees[user].files, path)).flat(),
+  );
+}
+
+function changedByOther(trees: MergeTrees, user: SideName): string[] {
+  const { objects, root } = trees[user].files;
+  return diffTrees(objects, root, trees.merged.files.root, BRANCH_FILES_MAX).map(({ path }) => path);
+}
+
+/**
+ * With other settings, a global may come from a package, or from a file that is generated and no longer committed. A side
+ * that also rewrites its own uses of the name has not replaced it in that way.
+ */
+function mayBeReplaced(trees: MergeTrees, user: SideName, { path: home, name }: Hop): boolean {
+  const changed = changedByOther(trees, user);
+  if (!changed.some((path) => isSettings(path) || basename(path) === ".gitignore")) return false;
+  const before = new NameResolver(trees[user].files.fork());
+  const sources = changed.filter((path) => path !== home && sourceAt(path)?.language.globals);
+  return !mapAll(sources, (path) => usesAsGlobal(before, path, name) === true).includes(true);
+}
+
+/** Returns `null` for a file that holds the name and cannot be read. */
+function usesAsGlobal(tree: NameResolver, path: string, name: string): boolean | null {
+  if (!tree.files.mentions(path, name)) return false;
+  const facts = tree.files.wholeFacts(path);
+  if (!facts) return null;
+  return (
+    facts.uses.some((use) => use.module === undefined && firstName(use.name) === name) &&
+    tree.resolve(path, { name }).target.is === "undeclared"
+  );
 }
 
 function isSettings(path: string): boolean {
@@ -97,11 +121,8 @@ function isStillKnown(trees: MergeTrees, user: SideName, name: string): boolean 
   const other = new NameResolver(trees[opposite(user)].files.fork());
   const all = files.allFiles().filter((path) => sourceAt(path)?.language.globals);
   if (all.length > BRANCH_FILES_MAX) return true;
-  return mapAll(all, (path) => {
-    if (mayMakeGlobal(files, path, name)) return true;
-    if (!other.files.mentions(path, name) || other.resolve(path, { name }).target.is !== "undeclared")
-      return false;
-    const facts = other.files.wholeFacts(path);
-    return !facts || facts.uses.some((use) => use.module === undefined && firstName(use.name) === name);
-  }).includes(true);
+  return mapAll(
+    all,
+    (path) => mayMakeGlobal(files, path, name) || usesAsGlobal(other, path, name) !== false,
+  ).includes(true);
 }
