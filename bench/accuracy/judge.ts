@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, utime
 import { join } from "node:path";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import type { Git } from "../oracle/git.ts";
-import { type Checker, FATAL, identityOf, kindOf } from "./checkers/checker.ts";
+import { type Checker, FATAL, identityOf, isOfSecondBuild, kindOf } from "./checkers/checker.ts";
 
 export interface JudgeOptions {
   readonly checker: Checker;
@@ -23,7 +23,7 @@ export class Verdicts {
   /** Returns whether the checker got through `revision`, so that an error it does not name is not there. */
   async isWhollyChecked(revision: string): Promise<boolean> {
     const errors = await this.errors(revision);
-    return !errors.some((error) => this.stopsEarly || kindOf(error) === FATAL);
+    return !errors.some((error) => !isOfSecondBuild(error) && (this.stopsEarly || kindOf(error) === FATAL));
   }
 
   /** Returns the errors of `revision` that none of the `others` has. A project may start with some. */
@@ -31,7 +31,9 @@ export class Verdicts {
     let errors = await this.errors(revision);
     for (const other of others) {
       if (errors.length === 0) break;
-      const known = new Set((await this.errors(other)).map(identityOf));
+      const own = await this.errors(other);
+      if (own.some(isOfSecondBuild)) errors = errors.filter((error) => !isOfSecondBuild(error));
+      const known = new Set(own.map(identityOf));
       errors = errors.filter((error) => !known.has(identityOf(error)));
     }
     return errors;

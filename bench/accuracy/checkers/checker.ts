@@ -18,6 +18,13 @@ export interface Checker {
 /** The kind of an error after which the checker gave up, so that the tree has no verdict. */
 export const FATAL = "fatal";
 
+/** Ends an error of a second configuration. Many projects do not keep theirs working, and it then counts for nothing. */
+export const IN_SECOND_BUILD = " (in the second build)";
+
+export function isOfSecondBuild(error: string): boolean {
+  return error.endsWith(IN_SECOND_BUILD);
+}
+
 export function formatError(path: string, line: number | string, kind: string, message: string): string {
   return `${path}:${line}: [${kind}] ${message.replace(/\s+/g, " ")}`;
 }

@@ -2,7 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { type Checker, FATAL, formatError } from "./checker.ts";
+import { CargoManifest } from "./cargo-manifest.ts";
+import { type Checker, FATAL, formatError, IN_SECOND_BUILD } from "./checker.ts";
 
 interface Diagnostic {
   readonly level?: string;
@@ -33,39 +34,54 @@ export function cargo(flags: readonly string[]): Checker {
 
 /**
  * Checks one library with its unit tests, and then each file in the other folders as a test of it. The first
- * of `folders` holds `lib.rs`. Its default features are on, and `flags` go to `rustc`.
+ * of `folders` holds `lib.rs`, and `flags` go to `rustc`. Every feature is on whose dependencies the flags give,
+ * unless `RUST_FEATURES_OFF` lists it. If that build has no error, the library is checked with no feature too.
  */
 export function rustc(folders: readonly string[], flags: readonly string[]): Checker {
+  const externOf = (flag: string): string[] => /^--extern=(\w+)/.exec(flag)?.slice(1) ?? [];
+  const unwanted = process.env.RUST_FEATURES_OFF?.split(",") ?? [];
   return {
     stopsEarly: true,
     focuses: true,
     compile(folder, focus) {
       const manifestPath = join(folder, folders[0], "../Cargo.toml");
       if (!existsSync(manifestPath)) return [formatError(".", 0, FATAL, "There is no Cargo.toml.")];
-      const manifest = readFileSync(manifestPath, "utf8");
-      const field = (name: string) => new RegExp(`^${name} *= *"(.*?)"`, "m").exec(manifest)?.[1];
-      const name = (field("name") ?? "library").replaceAll("-", "_");
+      const manifest = new CargoManifest(readFileSync(manifestPath, "utf8"));
+      const { crate, edition } = manifest;
       const out = join(folder, "../target");
-      const common = [
-        ...["--emit=metadata", "--error-format=json", "--cap-lints=allow", `--out-dir=${out}`],
-        `--edition=${field("edition") ?? (/^edition\./m.test(manifest) ? 2021 : 2015)}`,
-        ...[...featuresOf(manifest, "default")].map((feature) => `--cfg=feature="${feature}"`),
-        ...flags,
-      ];
-      const check = (...args: string[]) =>
-        errorsOf(folder, "rustc", [...common, ...args], { CARGO_MANIFEST_DIR: join(manifestPath, "..") });
-      const root = posix.join(folders[0], "lib.rs");
+      const check = (features: readonly string[], args: readonly string[]): string[] =>
+        errorsOf(
+          folder,
+          "rustc",
+          [
+            ...["--emit=metadata", "--error-format=json", "--cap-lints=allow", `--out-dir=${out}`],
+            ...[`--edition=${edition}`, `-Cincremental=${join(out, features.length > 0 ? "all" : "none")}`],
+            ...features.map((feature) => `--cfg=feature="${feature}"`),
+            ...flags.filter((flag) => externOf(flag).every((name) => manifest.dependsOn(name))),
+            ...args,
+          ],
+          // Some features use unstable parts of the language.
+          { CARGO_MANIFEST_DIR: join(manifestPath, ".."), RUSTC_BOOTSTRAP: "1" },
+        );
+      const features = manifest.features(flags.flatMap(externOf), unwanted);
+      const root = [posix.join(folders[0], "lib.rs"), `--crate-name=${crate}`];
+      const library = [...root, "--crate-type=lib"];
       const all = folders.slice(1).flatMap((tests) => testsIn(folder, tests));
       const inLibrary = focus?.filter((path) => path.startsWith(`${folders[0]}/`));
       // A file that is no test's root may be a module of any of them.
       const isNarrow = focus?.every((path) => all.includes(path) || inLibrary?.includes(path));
       const tests = isNarrow ? all.filter((test) => focus?.includes(test)) : all;
-      const own = inLibrary?.length === 0 ? [] : check(root, "--test", `--crate-name=${name}`);
-      if (own.length > 0 || tests.length === 0) return own;
-      return [
-        ...check(root, "--crate-type=lib", `--crate-name=${name}`),
-        ...tests.flatMap((test) => check(test, "--test", `--extern=${name}=${out}/lib${name}.rmeta`)),
-      ];
+      const checksLibrary = inLibrary?.length !== 0;
+      const errors = checksLibrary ? check(features, [...root, "--test"]) : [];
+      if (errors.length === 0 && tests.length > 0) {
+        const uses = ["--test", `--extern=${crate}=${out}/lib${crate}.rmeta`];
+        errors.push(
+          ...check(features, library),
+          ...tests.flatMap((test) => check(features, [test, ...uses])),
+        );
+      }
+      if (errors.length > 0 || !checksLibrary || features.length === 1) return errors;
+      return check([], library).map((error) => error + IN_SECOND_BUILD);
     },
   };
 }
@@ -75,16 +91,6 @@ function testsIn(folder: string, tests: string): string[] {
   return readdirSync(join(folder, tests))
     .map((name) => posix.join(tests, name.endsWith(".rs") ? name : `${name}/main.rs`))
     .filter((path) => existsSync(join(folder, path)));
-}
-
-/** Returns a feature and all that it turns on. */
-function featuresOf(manifest: string, feature: string, found = new Set<string>()): Set<string> {
-  if (found.has(feature)) return found;
-  found.add(feature);
-  const table = manifest.replace(/#.*/g, "").split(/^\[features\]/m)[1] ?? "";
-  const list = new RegExp(`^"?${feature}"? *= *\\[([^\\]]*)`, "m").exec(table)?.[1] ?? "";
-  for (const [, next] of list.matchAll(/"([\w-]+)"/g)) featuresOf(manifest, next, found);
-  return found;
 }
 
 function errorsOf(folder: string, command: string, args: readonly string[], env: object): string[] {
