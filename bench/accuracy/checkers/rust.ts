@@ -107,12 +107,19 @@ function errorsOf(folder: string, command: string, args: readonly string[], env:
     .map((line) => JSON.parse(line))
     .map((record): Diagnostic => (record.reason === "compiler-message" ? record.message : record))
     .filter(({ level, spans }) => level === "error" && spans.length > 0)
-    .map(({ spans, code, message }) => {
-      const { file_name, line_start } = callSite(spans.find((span) => span.is_primary) ?? spans[0]);
-      return formatError(posix.normalize(file_name), line_start, code?.code ?? "other", message);
-    });
+    .flatMap(({ spans, code, message }) =>
+      placesOf(spans.find((span) => span.is_primary) ?? spans[0]).map(({ file_name, line_start }) =>
+        formatError(posix.normalize(file_name), line_start, code?.code ?? "other", message),
+      ),
+    );
   if (run.status === 0 || errors.length > 0) return [...new Set(errors)];
   return [formatError("Cargo.toml", 0, FATAL, run.stderr.slice(-400))];
+}
+
+/** An error in what a macro writes stands where the macro is invoked, and in its rule if that is in another file here. */
+function placesOf(span: Span): Span[] {
+  const call = callSite(span);
+  return span.file_name === call.file_name || /^[/<]/.test(span.file_name) ? [call] : [call, span];
 }
 
 /** Follows an error inside a macro to the code that calls the macro. */
