@@ -48,8 +48,11 @@ export type UseFault =
   | { readonly is: "unmet"; readonly members: readonly RequiredMember[]; readonly lacker?: string }
   /** The match lacks a variant of its subject's type. */
   | { readonly is: "unhandled"; readonly lacking: RequiredMember }
-  /** An argument, or a value that is assigned or returned, has a type that the compiler refuses there. */
-  | { readonly is: "mistyped"; readonly mismatch: TypeMismatch }
+  /**
+   * An argument, or a value that is assigned or returned, has a type that the compiler refuses there. With `isSure`, any
+   * declaration on the way that is lost, new or changed is cause enough.
+   */
+  | { readonly is: "mistyped"; readonly mismatch: TypeMismatch; readonly isSure?: true }
   /**
    * A language's own `judge` refuses the use. `misuse` says what the using side did, and follows a branch's name.
    * `lost` is the key or the case that the use names and its type lacks. `literal` is set when that is a key, even if the

@@ -2,8 +2,13 @@
 
 import { outlineOf, type Use } from "../../../symbols/facts.ts";
 import { displayName, lastMember } from "../../../symbols/reference.ts";
-import { type DeclaredTarget, declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
-import type { RequiredMember, TypeMismatch, UseVerdict } from "../../../symbols/verdict.ts";
+import {
+  type DeclaredTarget,
+  declarationsAt,
+  declarationsNamed,
+  type Hop,
+} from "../../../symbols/resolution.ts";
+import type { RequiredMember, TypeMismatch, UseFault, UseVerdict } from "../../../symbols/verdict.ts";
 import { importedName } from "../../../symbols/words.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
@@ -39,7 +44,7 @@ export function causeOf(
     case "unhandled":
       return unhandledCause(trees, user, fault.lacking);
     case "mistyped":
-      return mistypedCause(trees, user, after, fault.mismatch);
+      return mistypedCause(trees, user, [before, after], fault);
     case "refused":
       return refusedCause(
         trees,
@@ -68,7 +73,8 @@ export function causeOf(
   const lost = gone.find((hop) => isMissing(hop) || isItsFile(hop)) ?? gone.at(0);
   // A name that is missing and has lost nothing has become private.
   const named = before.hops.findLast((hop) => isMissing(hop) && !hop.star);
-  const retyped = lost ? undefined : after.hops.findLast((hop) => isRetyped(trees, user, hop));
+  const isExplained = lost || (named && isRetyped(trees, user, named));
+  const retyped = isExplained ? undefined : after.hops.findLast((hop) => isRetyped(trees, user, hop));
   if (retyped) {
     const member = lastMember(use.name) ?? use.name;
     const lacks = `adds a use of ${member}, which the new type lacks`;
@@ -146,13 +152,36 @@ function unhandledCause(
 function mistypedCause(
   trees: MergeTrees,
   user: SideName,
-  { hops }: UseVerdict,
-  { wanted, given }: TypeMismatch,
+  [before, { hops }]: readonly [UseVerdict, UseVerdict],
+  { mismatch: { wanted, given }, isSure }: Extract<UseFault, { is: "mistyped" }>,
 ): Cause | undefined {
-  const retyped = [...hops, ...wanted.hops, ...given.hops].findLast((hop) => isRetyped(trees, user, hop));
-  const [has, wants] = [given.name, wanted.name];
-  const misuse = `adds code that now gives ${has} where ${wants} is wanted`;
-  return retyped && retypedCause(trees, user, retyped, misuse, `give ${wants} in place of ${has}`);
+  const all = [...hops, ...wanted.hops, ...given.hops];
+  let retyped = all.findLast((hop) => isRetyped(trees, user, hop));
+  if (!retyped && isSure) {
+    const lost = before.hops.find(
+      (hop) => !survives(trees, hop) && all.every(({ name }) => name !== hop.name),
+    );
+    if (lost?.name) return lostNameCause(trees, user, lost);
+    retyped = all.findLast((hop) => isRedeclared(trees, user, hop));
+  }
+  const { misuse, advice } = wordingOf({ wanted, given });
+  return retyped && retypedCause(trees, user, retyped, misuse, advice);
+}
+
+export function wordingOf({ wanted, given }: TypeMismatch): { misuse: string; advice: string } {
+  return {
+    misuse: `adds code that now gives ${given.name} where ${wanted.name} is wanted`,
+    advice: `give ${wanted.name} in place of ${given.name}`,
+  };
+}
+
+/** Whether the merge has a declaration that the side `user` lacks, or has in another form. */
+function isRedeclared(trees: MergeTrees, user: SideName, hop: Hop): boolean {
+  const [was, is] = [
+    trees[user].files.facts(trees.pathOn(user, hop.path) ?? hop.path),
+    trees.merged.files.facts(hop.path),
+  ].map((facts) => JSON.stringify(outlineOf(facts ? declarationsAt(facts, hop) : [])));
+  return hop.star === undefined && was !== is;
 }
 
 /** Whether the merge changes the types or the parameters of a declaration that the side `user` has too. */

@@ -9,7 +9,7 @@ import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import type { UseVerdict } from "../../../symbols/verdict.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
-import { causeOf } from "../causes/cause-of-fault.ts";
+import { causeOf, wordingOf } from "../causes/cause-of-fault.ts";
 import { groundedCause } from "../causes/grounded-uses.ts";
 import { renamedPackageCause } from "../causes/lost-modules.ts";
 import { lostLocalCause, survives } from "../causes/lost-names.ts";
@@ -87,6 +87,8 @@ function localCause(
 ): Cause | undefined {
   if (sameUse && useIdentity(sameUse) === useIdentity(use)) return undefined;
   if (fault?.is === "refused") return fault.seesLocals && retypedLocalCause(trees, user, own, fault);
+  if (fault?.is === "mistyped" && fault.isSure)
+    return retypedLocalCause(trees, user, own, wordingOf(fault.mismatch));
   const member = target.is === "undeclared" ? lastMember(target.name) : undefined;
   if (!member || !before?.hops.length || !before.hops.every((hop) => survives(trees, hop))) return undefined;
   const misuse = `adds a use of ${member}, which the new type lacks`;
