@@ -4,7 +4,7 @@ import { useService } from "../../support/service.ts";
 const file = (...items) => `${items.join(GAP)}\n`;
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n\n[dependencies]\nhose = "1"\n',
-  "src/lib.rs": file("pub mod bed;", "mod care;", "mod work;"),
+  "src/lib.rs": file("pub mod bed;", "mod care;", "mod pot;", "mod work;"),
   "src/bed.rs": file(
     "#[derive(Clone, Default)]\npub struct Bed {\n    pub rows: u32,\n    pub soil: Soil,\n}",
     "#[derive(Clone, Default)]\npub struct Soil(pub u8);",
@@ -21,6 +21,7 @@ const main = {
     "impl Soil {\n    pub fn water(&self, litres: u32) {}\n}",
     "impl Tool for Bed {\n    fn weight(&self) -> u32 {\n        1\n    }\n}",
   ),
+  "src/pot.rs": file("#[derive(hose::Care)]\npub struct Pot;", "impl Pot {\n    pub fn tip(&self) {}\n}"),
   "src/work.rs": "",
 };
 
@@ -73,7 +74,19 @@ testSemanticConflicts(useService(), main, [
   [
     "a method that another trait of a dependency may give",
     care((text) => `${text.replace("fn water", "fn soak")}impl hose::Wet for Soil {}\n`),
+    work("use hose::Wet;\n    bed.soil.water(1);"),
+  ],
+  [
+    "the same, where that trait is not in scope",
+    care((text) => `${text.replace("fn water", "fn soak")}impl hose::Wet for Soil {}\n`),
     work("bed.soil.water(1);"),
+    "missing_symbol Soil.water",
+  ],
+  [
+    "a method that stood beside a derive",
+    { "src/pot.rs": ["fn tip", "fn pour"] },
+    work("crate::pot::Pot.tip();"),
+    "missing_symbol Pot.tip",
   ],
   [
     "a method that a derive may now give",

@@ -7,6 +7,9 @@
  * | `Vec<Circle:>:` | A value of a type with arguments, which are chains themselves |
  * | `$T<Draw>:` | A value of the type parameter `T`, with its bounds |
  * | `{tuple}<A:,B:>:`, `{&}<A:>:` | A value of a type that has no name. `{bounds}` is `dyn` or `impl` |
+ * | `{slice}<A:,{4}:>:` | An array, which is a slice with a length |
+ * | `{function}<A:,B:>:` | A closure that takes `A` and returns `B` |
+ * | `{needs Not}:`, `x.{compared}` | What a value must fit as an operand: a trait, or the other operand |
  * | `{of Ok}<u8:>:` | A value of the type that has the variant `Ok`, whatever the name `Result` means there |
  * | `visit.{passes 1 0}` | What a function passes as the first parameter of the closure that is its second argument |
  * | `{root}.serde` | A path that starts with `::` |
@@ -21,6 +24,8 @@ const LENGTH_MAX = 320;
 
 /** The receiver of a method, where nothing is known of it. */
 export const UNKNOWN_VALUE = "{unknown}:";
+/** The name of a use whose `given` is the path of a file that `include_str!` or `include_bytes!` takes in. */
+export const INCLUDED_FILE = "included.{file}";
 export const UNIT = "{tuple}:";
 
 export function step(chain: string, name: string): string {
@@ -36,6 +41,20 @@ export function withArguments(name: string, args: readonly string[]): string {
 
 export function valueOfType(type: string, args: readonly string[] = []): string {
   return type && `${withArguments(type, args)}:`;
+}
+
+export function lengthOf(count: number): string {
+  return `{${count}}:`;
+}
+
+export function literalValue(text: string): string {
+  if (/^b?'/.test(text)) return valueOfType(text.startsWith("b") ? "u8" : "char");
+  if (text.startsWith("c")) return "";
+  if (text.startsWith("b")) return valueOfType("{&}", [valueOfType("{slice}", [valueOfType("u8"), ""])]);
+  if (!/^\d/.test(text)) return valueOfType("{&}", [valueOfType("str")]);
+  const isHex = text.startsWith("0x");
+  const suffix = (isHex ? /[iu](\d+|size)$/ : /[iuf](\d+|size)$/).exec(text)?.[0];
+  return valueOfType(suffix ?? (!isHex && /[.eE]/.test(text) ? "{float}" : "{integer}"));
 }
 
 /** The variants of the prelude, each with its enum. */

@@ -6,6 +6,8 @@ import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
 import { declarationsAt, type Hop } from "../../resolution.ts";
 import type { UseVerdict } from "../../verdict.ts";
 import type { FileTree, MergeSides } from "../language.ts";
+import { typeName } from "./chain.ts";
+import type { Item, RustFacts } from "./facts.ts";
 
 export function confirmRust(
   { own, other }: MergeSides,
@@ -15,6 +17,7 @@ export function confirmRust(
   after: UseVerdict,
 ): UseVerdict | undefined {
   const { target, hops } = after;
+  if (after.fault?.is === "doubtful") return before && confirmLoss({ own, other }, before, after);
   if (before?.fault) {
     // An import that cannot be followed may still work, but not once it has been dropped.
     const isDropped = (hop: Hop): boolean =>
@@ -36,6 +39,29 @@ export function confirmRust(
     ...after,
     fault: { is: "refused", misuse: `adds a use of ${lacked}`, advice: `replace ${lacked}` },
   };
+}
+
+/**
+ * Confirms that a type has lost a member, although a derive or a macro stands by it. Those cannot write the member if they
+ * stood unchanged beside it, since they would have repeated it. The type is the last hop of `after`.
+ */
+function confirmLoss(
+  { own, other }: MergeSides,
+  before: UseVerdict,
+  { hops }: UseVerdict,
+): UseVerdict | undefined {
+  const type = hops.at(-1);
+  if (!type || before.fault || before.guessed || before.target.is !== "declared") return undefined;
+  const { path, declarations } = before.target;
+  const { name, traits } = declarations[0] as Item;
+  if (traits.trait || typeName(traits.owner ?? "") !== typeName(type.name)) return undefined;
+  const [was, is] = [own, other].map((files) => {
+    const facts = [type.path, path].map((file) => files.facts(file) as RustFacts | null | undefined);
+    const digests = facts[0] && declarationsAt(facts[0], type).map(({ digest }) => digest);
+    return JSON.stringify([digests, facts.map((one) => one?.expansions)]);
+  });
+  if (was !== is) return undefined;
+  return { target: { is: "undeclared", name, scopes: [path] }, hops, fault: { is: "undeclared" } };
 }
 
 function importedBy(files: FileTree, hop: Hop): string | undefined {

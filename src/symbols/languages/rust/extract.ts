@@ -8,6 +8,7 @@ import { readBlock, readBlockLike, readStatements, startsBlockLike } from "./syn
 import { readExpression } from "./syntax/expressions.ts";
 import { readFunction } from "./syntax/functions.ts";
 import { readItems } from "./syntax/items.ts";
+import { readPieceOfRule } from "./syntax/macro-rules.ts";
 import { readMacroExpression } from "./syntax/macros.ts";
 import { type Purpose, Reader } from "./syntax/reader.ts";
 
@@ -20,6 +21,7 @@ const NESTED = {
   readBlockLike,
   readStatements,
   startsBlockLike,
+  readPieceOfRule,
 };
 
 function read(text: string, purpose: Purpose): Reader {

@@ -30,8 +30,16 @@ export type Circumstance =
   | "unsafe"
   /** The receiver is a variable that is not declared `mut`. */
   | "immutable"
+  /** The receiver is a field of what a shared reference points to. */
+  | "shared"
+  /** The receiver is a variable that a later statement uses again. */
+  | "reused"
   /** It is a function of an `impl`, and stands for the one in its trait. It comes with that function's `Receiver`. */
   | "implements"
+  /** It is a literal that takes its other fields from a value. */
+  | "updates"
+  /** It is a pattern such as `Pea(..)`, which fits any fields that have no names. */
+  | "positional"
   | Receiver;
 
 export function circumstances(
@@ -45,6 +53,12 @@ export function circumstancesOf({ given }: Use): readonly Circumstance[] {
   return (given?.name.split(",") ?? []) as Circumstance[];
 }
 
+/**
+ * How much of a macro's input is code. `names`: all of it. `calls`: all but a name that stands alone, which may be a new
+ * one. `paths`: it has a grammar of its own, in which only a path of several names is sure to name something.
+ */
+export type Evaluation = "names" | "calls" | "paths";
+
 export interface ItemDetail {
   readonly kind: ItemKind;
   /** The inline modules and function bodies around the item, such as `tests.run()`. */
@@ -56,6 +70,10 @@ export interface ItemDetail {
   readonly owner?: string;
   /** For an `impl` of a trait and its members: the trait, as a chain. */
   readonly trait?: string;
+  /** Set for a name that a macro's input calls a struct or an enum. */
+  readonly isData?: true;
+  /** Who may make a value of a struct, or match an enum with no wildcard, if not all who see it. */
+  readonly sealed?: Visibility | "private";
   /** For an enum: all its variants, with those that a match need not handle. */
   readonly cases?: readonly string[];
   readonly supertraits?: readonly string[];
@@ -74,8 +92,10 @@ export interface ItemDetail {
   readonly open?: "methods" | "all";
   /** For a macro: the words of its rules, each between spaces. Those that it invokes end in `!`, and `$fn` says that it defines a function or a constant whose name it is given. */
   readonly words?: string;
-  /** Set for a macro whose rules take whole expressions, patterns, types or names, and write each of them out. */
-  readonly evaluates?: true;
+  /** For a macro: the words of the imports in its rules, with `*` for a glob. */
+  readonly imports?: string;
+  /** Set for a macro whose rules write out all that they take. */
+  readonly evaluates?: Evaluation;
   /** Set for a macro that yields what its first argument holds, or else leaves, as `try!` does. */
   readonly unwraps?: true;
 }
@@ -97,7 +117,7 @@ export interface Expansion {
   readonly scope?: string;
   /** The name of the type or trait in whose block it stands, or of the item that has the attribute. */
   readonly owner?: string;
-  /** The words of its input, each between spaces. */
+  /** The words of its input, each between spaces. One before a bracket or `::` ends in `APPLIED_MARK`. */
   readonly words: string;
 }
 
@@ -105,10 +125,14 @@ export interface RustFacts extends FileFacts {
   readonly declarations: readonly Item[];
   readonly stars: readonly Glob[];
   readonly expansions: readonly Expansion[];
+  /** Set for a file that says `#![no_std]` in every build. */
+  readonly lacksStd?: true;
 }
 
-/** The input of a macro has the scope `name!`. In the scope of what its rules write, this stands before the `!`. */
-export const RULES_MARK = "$";
+/** What the rules of a macro write has the scope `name!`. The scope of its input ends in this instead. */
+export const INPUT_MARK = "$!";
+
+export const APPLIED_MARK = "(";
 
 export function joinWords(words: Iterable<string>): string {
   return ` ${[...new Set(words)].join(" ")} `;
@@ -116,4 +140,8 @@ export function joinWords(words: Iterable<string>): string {
 
 export function hasWord(words: string | undefined, word: string): boolean {
   return !!words?.includes(` ${word} `);
+}
+
+export function isInInput({ words }: Expansion, word: string): boolean {
+  return hasWord(words, word) || hasWord(words, word + APPLIED_MARK);
 }

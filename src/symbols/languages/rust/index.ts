@@ -7,9 +7,10 @@ import { syntaxError } from "../../proof/tokens.ts";
 import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { FactsReader, FileTree, Language } from "../language.ts";
+import { enclosingFolders, followPath } from "../paths.ts";
 import { confirmRust } from "./confirm.ts";
 import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
-import type { RustFacts } from "./facts.ts";
+import type { Item, RustFacts } from "./facts.ts";
 import { judgeRust } from "./judge.ts";
 import { TELLING_WORDS } from "./lookup/file-index.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
@@ -44,20 +45,34 @@ export const RUST: Language = {
   },
   judge: judgeRust,
   confirm: confirmRust,
-  // An item of an inline module may be written without that module, and any file may rely on an `impl`.
-  reliantText: (before) =>
-    before.map(({ name }) => (name.includes(" for ") ? "" : name.replace(/.*[.:]| as _/g, ""))),
+  // An item of an inline module may be written without that module. Any file may rely on an `impl`, or on what an alias means.
+  reliantText: (before, after) =>
+    before.map((item) => {
+      const isRealiased = after.length > 0 && (item as Item).traits.kind === "type";
+      return isRealiased || item.name.includes(" for ") ? "" : item.name.replace(/.*[.:]| as _/g, "");
+    }),
 };
 
 /**
  * A specifier is `self::name` for a module that the file declares. For the first name of a path it is `.name`, since
- * that name is relative to the file's scope before it is a crate's.
+ * that name is relative to the file's scope before it is a crate's. For an included file it is a slash and the path.
  */
 function resolveRust(files: FileTree, from: string, specifier: string): ImportDestination {
   if (specifier.startsWith(".")) return findDependency(packageOf(files, from), specifier.slice(1));
+  if (specifier.startsWith("/")) return includedFile(files, followPath(dirname(from), specifier));
   const facts = files.facts(from) as RustFacts | null | undefined;
   const item = facts?.declarations.find(
     ({ name, traits }) => traits.file !== undefined && `self::${name}` === specifier,
   );
   return item ? new ModuleTree(files).fileOf(from, item) : OPAQUE;
+}
+
+function includedFile(files: FileTree, path: string | undefined): ImportDestination {
+  if (path === undefined) return OPAQUE;
+  if (files.isFile(path)) return { is: "module", path, files: [path] };
+  // A link or a submodule on the way may lead to the file.
+  const isLinked = [path, ...enclosingFolders(path)].some(
+    (step) => files.entry(step) && !files.isFolder(step),
+  );
+  return isLinked ? OPAQUE : { is: "nowhere", candidates: [path] };
 }

@@ -1,46 +1,58 @@
 /** Judges whether one use works in one tree, and says so in the terms of the shared rules. */
 
 import { Attached } from "../../../util/attached.ts";
-import type { CallArguments, Use } from "../../facts.ts";
-import { displayName, type Reference } from "../../reference.ts";
-import type { DeclaredTarget, ResolvedTarget } from "../../resolution.ts";
+import type { Use } from "../../facts.ts";
+import { displayName } from "../../reference.ts";
+import type { DeclaredTarget, Hop, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
+import { INCLUDED_FILE } from "./chain.ts";
+import { circumstancesOf } from "./facts.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
-import { refusesValue } from "./lookup/operands.ts";
-import { isParameter, isReference, spell } from "./lookup/types.ts";
 import { permissionFault } from "./permissions.ts";
-
-/** A value, as a file names it. */
-type Value = readonly [path: string, value: Reference | null | undefined];
+import { ValueChecks } from "./value-checks.ts";
 
 const lookups = new Attached<Resolver, RustLookup>();
 
 export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdict {
   const lookup = lookups.getOrInsert(resolver, () => new RustLookup(resolver.files));
-  const { meaning, hops } = lookup.find(path, use);
+  if (use.name === INCLUDED_FILE)
+    return lookup.isCompiled(path, use) ? judgeInclusion(resolver, path, use) : { target: OPAQUE, hops: [] };
+  const { meaning, hops: way } = lookup.find(path, use);
   const target = targetOf(meaning);
   const guessed = "guessed" in meaning ? meaning.guessed : undefined;
+  const checks = new ValueChecks(lookup, path, way);
   // A value that is required to have a type is also a use of its own, which has the fault of a missing name.
   if (use.into) {
-    const fault = typeFault(lookup, [path, use.into], [path, use]);
-    return { target: meaning.is === "missing" ? OPAQUE : target, hops, fault };
+    const fault = checks.valueFault(lookup.typeOf(path, use.into), use);
+    return { target: meaning.is === "missing" ? OPAQUE : target, hops: checks.hops, fault };
+  }
+  if (meaning.is === "missing" && meaning.generator) {
+    const { file, item } = meaning.generator;
+    const type: Hop = { path: file, name: item.name, line: item.line, view: "inside", space: "type" };
+    return { target: OPAQUE, hops: [...way, type], fault: { is: "doubtful" } };
   }
   if (target.is === "nowhere" || target.is === "undeclared")
-    return { target, hops, guessed, fault: { is: target.is } };
-  if (meaning.is !== "items") return { target, hops };
-  const fault = use.call ? callFault(lookup, path, meaning, use.call) : lackFault(meaning, use);
-  const verdict = {
-    target,
-    hops,
-    guessed,
-    fault: fault ?? genericsFault(meaning, use) ?? permissionFault(lookup, path, use, meaning),
-  };
-  return verdict.fault || guessed || !use.call
-    ? verdict
-    : withBounds(lookup, path, meaning, use.call, verdict);
+    return { target, hops: way, guessed, fault: { is: target.is } };
+  const fault =
+    (meaning.is === "items" ? itemFault(lookup, path, use, meaning) : undefined) ??
+    checks.argumentFault(use, meaning);
+  return { target, hops: checks.hops, guessed, fault };
+}
+
+function judgeInclusion(resolver: Resolver, path: string, { given }: Use): UseVerdict {
+  const specifier = `/${given?.name}`;
+  const target = resolver.destination(path, specifier);
+  return target.is === "nowhere"
+    ? { target: { ...target, from: path, specifier }, hops: [], fault: { is: "nowhere" } }
+    : { target, hops: [] };
+}
+
+function itemFault(lookup: RustLookup, path: string, use: Use, named: Items): UseFault | undefined {
+  if (isMisfit(use, named)) return { is: "misfit", callee: declaredAs(named.found) };
+  return lackFault(named, use) ?? genericsFault(named, use) ?? permissionFault(lookup, path, use, named);
 }
 
 function targetOf(meaning: Meaning): ResolvedTarget {
@@ -63,70 +75,18 @@ function declaredAs(found: readonly PlacedItem[]): DeclaredTarget {
   return { is: "declared", path: found[0].file, declarations: found.map(({ item }) => item) };
 }
 
-function typeFault(lookup: RustLookup, [home, place]: Value, [path, value]: Value): UseFault | undefined {
-  if (!place || !value) return undefined;
-  const wanted = lookup.typeOf(home, place);
-  const given = wanted && lookup.typeOf(path, value);
-  if (!wanted || !given) return undefined;
-  if (!refusesValue(wanted.type, given.type, lookup.abilitiesIn(path))) return undefined;
-  return {
-    is: "mistyped",
-    mismatch: {
-      wanted: { path: home, name: spell(wanted.type), hops: wanted.hops },
-      given: { path, name: spell(given.type), hops: given.hops },
-    },
-  };
-}
-
-/** A call must fit one of the functions that it may mean. */
-function callFault(
-  lookup: RustLookup,
-  path: string,
-  callee: Items,
-  call: CallArguments,
-): UseFault | undefined {
-  const faults = callee.found.map(({ file, item: { signatures, traits } }): UseFault | undefined => {
-    if (!signatures) return undefined;
-    const [{ required, positional, keywords, takes = [] }] = signatures;
-    const self = traits.method && !callee.bound ? 1 : 0;
-    if (call.count < required + self || call.count > positional + self || keywords)
-      return { is: "misfit", callee: declaredAs(callee.found) };
-    if (callee.overloaded || (callee.guessed && !lookup.isSelfContained(path))) return undefined;
-    for (const [index, wanted] of takes.entries()) {
-      const fault = typeFault(lookup, [file, wanted], [path, call.values?.[index + self]]);
-      if (fault) return fault;
-    }
-    return undefined;
+/** A call must fit one of the functions or rules that it may mean. A struct with named fields is no value, and no function. */
+function isMisfit(use: Use, { found, bound }: Items): boolean {
+  const { call } = use;
+  if (!call && (use.space || use.within?.includes("!"))) return false;
+  return found.every(({ item: { signatures, traits } }) => {
+    const self = traits.method && !bound ? 1 : 0;
+    return signatures?.every(({ required, positional, keywords }) => {
+      if (keywords) return true;
+      if (call) return call.count < required + self || call.count > positional + self;
+      return traits.kind === "variant" && positional === 0 && circumstancesOf(use).includes("positional");
+    });
   });
-  return faults.every(Boolean) ? faults[0] : undefined;
-}
-
-/** Adds the `impl` blocks by which a call's arguments meet the repository's traits that its parameters ask for. */
-function withBounds(
-  lookup: RustLookup,
-  path: string,
-  callee: Items,
-  call: CallArguments,
-  verdict: UseVerdict,
-): UseVerdict {
-  if (callee.found.length > 1 || callee.overloaded) return verdict;
-  const [{ file, item }] = callee.found;
-  const self = item.traits.method && !callee.bound ? 1 : 0;
-  const hops = [...verdict.hops];
-  for (const [index, parameter] of (item.signatures?.[0].takes ?? []).entries()) {
-    const value = call.values?.[index + self];
-    if (!parameter || !value || !/\$|\{bounds\}/.test(parameter.name)) continue;
-    let [wanted, given] = [lookup.typeOf(file, parameter)?.type, lookup.typeOf(path, value)?.type];
-    if (wanted && given && isReference(wanted) && isReference(given))
-      [wanted, given] = [wanted.args[0], given.args[0]];
-    for (const trait of wanted && (isParameter(wanted) || wanted.head === "{bounds}") ? wanted.args : []) {
-      const found = trait?.declared && lookup.implementation(path, given, trait);
-      if (found?.meaning.is === "missing")
-        return { target: found.meaning.target, hops, fault: { is: "undeclared" } };
-      hops.push(...(found?.hops ?? []));
-    }
-  }
-  return { ...verdict, hops };
 }
 
 /** Compares the numbers of type arguments and of lifetimes with those of the parameters. */

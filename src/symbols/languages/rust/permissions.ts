@@ -1,14 +1,16 @@
-/** Judges what a call or an `impl` is allowed to do: whether it must be `unsafe`, and how it may take `self`. */
+/** Judges what a call or an `impl` is allowed to do: whether it must be `unsafe`, how it may take `self`, and which types it may build. */
 import type { Use } from "../../facts.ts";
 import { displayName } from "../../reference.ts";
 import type { UseFault } from "../../verdict.ts";
 import { lastStep } from "./chain.ts";
 import { circumstancesOf, type Item } from "./facts.ts";
 import type { RustLookup } from "./lookup/lookup.ts";
-import { type Items, isSameItem } from "./lookup/meaning.ts";
+import { type Items, isSameItem, ownName, typeNamed } from "./lookup/meaning.ts";
+import { isStandardMethod } from "./lookup/standard-names.ts";
+import { isReference } from "./lookup/types.ts";
 
 function refused(misuse: string, advice: string): UseFault {
-  return { is: "refused", misuse, advice };
+  return { is: "refused", misuse, advice, seesLocals: true };
 }
 
 export function permissionFault(
@@ -29,6 +31,14 @@ export function permissionFault(
           "write unsafe impl, and meet what the trait requires",
         )
       : refused("adds an unsafe impl of it", "remove unsafe from the impl");
+  const isWhole = kind === "enum" ? use.cases : use.call || use.implementer || said.includes("updates");
+  if (item.traits.sealed && isWhole && !lookup.mayUnseal(path, use, named.found[0]))
+    return kind === "enum"
+      ? refused("adds a match of it with no wildcard", "add an arm for the cases that may come")
+      : refused(
+          "adds code that needs all its fields",
+          "use a constructor, since some fields are out of reach",
+        );
   if (kind !== "function" || !use.call || !item.signatures) return undefined;
   if (said.includes("implements")) return headFault(item, use);
   if (unsafe && !said.includes("unsafe"))
@@ -50,7 +60,10 @@ function headFault({ name, traits: { unsafe, method } }: Item, use: Use): UseFau
     : undefined;
 }
 
-/** A type's own method that takes `&mut self` cannot be called through `&`, or on a variable that is not `mut`. */
+/**
+ * A type's own method that takes `&mut self` cannot be called through `&`, or on a variable that is not `mut`. One that
+ * takes `self` moves a value that is not `Copy`.
+ */
 function borrowFault(
   lookup: RustLookup,
   path: string,
@@ -58,11 +71,29 @@ function borrowFault(
   { found: [placed], bound, self }: Items,
 ): UseFault | undefined {
   const { method, trait } = placed.item.traits;
-  if (!bound || method !== "&mut self" || trait || !self?.declared) return undefined;
+  if (!bound || method === "&self" || method === "?" || trait || !self?.declared) return undefined;
+  const said = circumstancesOf(use);
   const receiver = lookup.typeOf(path, { name: lastStep(use.name).before, within: use.within })?.type;
-  if (receiver?.head === "{&}" && isSameItem(receiver.args[0]?.declared, self.declared))
+  const isOwned = isSameItem(receiver?.declared, self.declared);
+  const borrow =
+    receiver &&
+    isReference(receiver) &&
+    isSameItem(receiver.args[0]?.declared, self.declared) &&
+    receiver.head;
+  if (method === "self") {
+    const isKept = borrow || (isOwned && (said.includes("shared") || said.includes("reused")));
+    // A trait may be implemented for the reference, and so may one with a method of the same name.
+    const isInherent = !!placed.item.traits.owner?.endsWith(":") && !isStandardMethod(ownName(placed.item));
+    return isKept && isInherent && lookup.compare(path, typeNamed("{needs Copy}"), self).isRefused
+      ? refused(
+          "adds a call of it on a value that is borrowed or used again",
+          "use what the call returns, or call it on a clone",
+        )
+      : undefined;
+  }
+  if (borrow === "{&}" || said.includes("shared"))
     return refused("adds a call of it through a shared reference", "call it through &mut");
-  return isSameItem(receiver?.declared, self.declared) && circumstancesOf(use).includes("immutable")
+  return isOwned && said.includes("immutable")
     ? refused("adds a call of it on a variable that is not mut", "declare the variable with mut")
     : undefined;
 }

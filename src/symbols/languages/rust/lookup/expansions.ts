@@ -2,17 +2,24 @@
 import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { wordSet } from "../../word-set.ts";
-import { type Expansion, hasWord, RULES_MARK } from "../facts.ts";
+import { APPLIED_MARK, type Evaluation, type Expansion, hasWord, INPUT_MARK } from "../facts.ts";
 import { MACRO_WORD } from "./file-index.ts";
 import { ownName, type PlacedItem } from "./meaning.ts";
-import type { ModuleTree } from "./module-tree.ts";
+import type { Module, ModuleTree } from "./module-tree.ts";
 import { STANDARD_MACROS } from "./standard-names.ts";
 
 /** Macros of other crates that add no name to a module but those that they are given. */
 const NAMING_MACROS = wordSet("bitflags cfg_if lazy_static pin_project proptest quickcheck");
 
+/** Macros of other crates, and of the standard library, that compile the functions and values which they are given. */
+const CODE_MACROS = wordSet("lazy_static proptest quickcheck thread_local");
+
+function weakest(all: readonly (Evaluation | undefined)[]): Evaluation {
+  return all.includes("paths") ? "paths" : all.includes("calls") ? "calls" : "names";
+}
+
 export class Expansions {
-  readonly #compiled = new Map<string, boolean>();
+  readonly #compiled = new Map<string, Evaluation | undefined>();
 
   constructor(private readonly modules: ModuleTree) {}
 
@@ -36,18 +43,56 @@ export class Expansions {
     return found.some(({ length }) => length === 0) ? undefined : found.flat();
   }
 
-  /** Whether the compiler reads the input of a macro as code of `file`. With `RULES_MARK`, it asks this of its rules. */
-  isCompiled(file: string, macro: string): boolean {
-    return getOrInsert(this.#compiled, `${file}\0${macro}`, () => {
-      if (macro.endsWith(RULES_MARK)) return this.modules.files.mentions(file, `${macro.slice(0, -1)}!`);
-      const found = this.macrosNamed(file, macro);
-      return !!found?.length && found.every(({ item }) => item.traits.evaluates);
+  /** Returns how much of the code in a scope the compiler reads, given the macros whose input or rules hold it. */
+  evaluationIn(file: string, scope: string): Evaluation | undefined {
+    if (!scope.includes("!")) return "names";
+    return getOrInsert(this.#compiled, `${file}\0${scope}`, () => {
+      const steps = scope.split(".");
+      const all = steps.map((step, at) => {
+        if (!step.endsWith("!")) return "names";
+        if (step.endsWith(INPUT_MARK)) return this.#ofInput(file, step.slice(0, -INPUT_MARK.length));
+        return this.#isWritten(file, step, steps.slice(at + 1)) ? "names" : undefined;
+      });
+      return all.includes(undefined) ? undefined : weakest(all);
     });
+  }
+
+  /** Whether a macro whose input holds a scope may put that input where its rules have imported a name. */
+  mayImport(file: string, scope: string, name: string): boolean {
+    return [...scope.matchAll(/(\w+)\$!/g)].some(([, macro]) =>
+      this.macrosNamed(file, macro)?.some(
+        ({ item: { traits } }) => hasWord(traits.imports, name) || hasWord(traits.imports, "*"),
+      ),
+    );
+  }
+
+  #ofInput(file: string, macro: string): Evaluation | undefined {
+    const found = this.macrosNamed(file, macro);
+    if (!found?.length) return found && CODE_MACROS.has(macro) ? "calls" : undefined;
+    const all = found.map(({ item }) => item.traits.evaluates);
+    return all.includes(undefined) ? undefined : weakest(all);
+  }
+
+  /** Whether a rule is written out where its names mean what they do in `file`. A module of its own makes that so anywhere. */
+  #isWritten(file: string, rule: string, inside: readonly string[]): boolean {
+    const { modules } = this;
+    if (modules.files.mentions(file, rule)) return true;
+    const home = inside.some((step) => /\w$/.test(step)) && modules.placement(file)?.home;
+    return !!home && modules.index.filesWith([home], rule).length > 0;
+  }
+
+  /** Whether a macro is invoked among the items of a module, and of no other module in that file. */
+  isInvokedOnlyIn({ file, scope }: Module, macro: string): boolean {
+    const all = this.modules.outline(file)?.expansions.filter((one) => one.macro === macro) ?? [];
+    return all.length > 0 && all.every((one) => (one.scope ?? "") === scope);
   }
 
   /** Whether an expansion in `file` may define `name`: as an item of its module, or else as a member of a type. */
   mayDefine(file: string, { macro, words, owner = "" }: Expansion, name: string, asMember: boolean): boolean {
     if (macro === "?" || hasWord(words, name)) return true;
+    // Where the input is made of expressions, a name before brackets is one that they use.
+    if (hasWord(words, name + APPLIED_MARK) && (this.#ofInput(file, macro) ?? "paths") === "paths")
+      return true;
     // What a derive adds to a module is as a rule named after its type, as `OrderBuilder` is.
     if (!macro) return !asMember && folded(name).includes(folded(owner));
     return this.mayWrite(file, macro, name, asMember, new Set());

@@ -8,31 +8,15 @@ import { getOrInsert } from "../../../../util/collections.ts";
 import { DoesNotParse } from "../../../facts.ts";
 import { checkTokenCount } from "../../../source-text.ts";
 import type { ContentReader, FileTree } from "../../language.ts";
-import { wordSet } from "../../word-set.ts";
 import { joinWords } from "../facts.ts";
 import { EVALUATING_MACROS, isConditional } from "../syntax/macros.ts";
 import { tokenize } from "../syntax/tokens.ts";
 import { localDependency, type Package, sourcesOf } from "./packages.ts";
 
-/** A member's name is listed as it is. These mark the other kinds of word. */
+/** A member's name is listed as it is. These mark the other kinds of word. An invoked macro has its mark last. */
 export const TYPE_WORD = "+";
 export const MACRO_WORD = "!";
 export const HAS_PATH_ATTRIBUTE = "#path";
-
-/** The traits of some operators, and the word that marks a file which may implement them between two types. */
-export interface Operators {
-  readonly word: string;
-  readonly traits: ReadonlySet<string>;
-}
-
-export const COMPARISONS: Operators = { word: "#compares", traits: wordSet("PartialEq PartialOrd") };
-export const CALCULATIONS: Operators = {
-  word: "#calculates",
-  traits: wordSet(`
-    Add AddAssign BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign Div DivAssign Mul MulAssign Rem RemAssign Sub
-    SubAssign
-  `),
-};
 
 export const TELLING_WORDS: ContentReader<string> = {
   id: "rust words",
@@ -61,13 +45,9 @@ function tellingWords(text: string): Set<string> {
     const before = at > 0 ? texts[at - 1] : "";
     if (at < macroEnd || before === "fn" || before === "const" || before === "type") words.add(word);
     if (inHeader || (at < macroEnd && /^[A-Z]/.test(word))) words.add(TYPE_WORD + word);
-    // Without a type argument, an operator's trait is between two values of one type.
-    const mayBeMixed = at < macroEnd || texts[at + 1] === "<";
-    if (mayBeMixed && COMPARISONS.traits.has(word)) words.add(COMPARISONS.word);
-    if (mayBeMixed && CALCULATIONS.traits.has(word)) words.add(CALCULATIONS.word);
     if (word === "path" && texts[at + 1] === "=" && /^[[,]$/.test(before)) words.add(HAS_PATH_ATTRIBUTE);
     if (texts[at + 1] !== "!" || EVALUATING_MACROS.has(word) || isConditional(word)) continue;
-    if (word === "macro_rules") words.add(MACRO_WORD + texts[at + 2]);
+    words.add(word === "macro_rules" ? MACRO_WORD + texts[at + 2] : word + MACRO_WORD);
     macroEnd = Math.max(macroEnd, ends[word === "macro_rules" ? at + 3 : at + 2] ?? 0);
   }
   return words;

@@ -2,18 +2,9 @@
 import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { typeName } from "../chain.ts";
-import { hasWord, type Item } from "../facts.ts";
-import { type Operators, TYPE_WORD } from "./file-index.ts";
-import {
-  isSameItem,
-  type MaybeType,
-  type Meaning,
-  ownName,
-  type PlacedItem,
-  type Type,
-  UNKNOWN,
-  undeclared,
-} from "./meaning.ts";
+import { hasWord, type Item, isInInput } from "../facts.ts";
+import { TYPE_WORD } from "./file-index.ts";
+import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
 import { type Module, type ModuleTree, moduleOf, type Outline } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { isParameter, peeled } from "./types.ts";
@@ -61,49 +52,12 @@ export class Impls {
 
   /** Returns the blocks that implement a trait for a declared type. */
   blocksOf(user: string, type: Type): PlacedItem[] {
-    return this.#blocksNaming(user, type).filter((block) => this.belongsTo(block, type));
+    return this.blocksNaming(user, type).filter((block) => this.belongsTo(block, type));
   }
 
-  /** Finds the block or the derive by which a struct or an enum implements a trait. */
-  implementation(user: string, type: MaybeType, trait: Type): Meaning {
-    const declared = type?.declared;
-    if (!type || !declared || !/^(struct|enum)$/.test(declared.item.traits.kind)) return UNKNOWN;
-    const name = typeName(trait.head);
-    const isIt = (block: PlacedItem): boolean => typeName(this.traitOf(block)?.head ?? name) === name;
-    const block =
-      this.blocksOf(user, type).find(isIt) ??
-      // A block may name the type by an alias.
-      this.#blocksNaming(user, { ...trait, head: name }).find(
-        (other) => isIt(other) && this.belongsTo(other, type),
-      );
-    if (block) {
-      this.paths.pass(block);
-      return { is: "items", found: [block] };
-    }
-    const mayBeWritten = trait.declared ? this.isWidelyImplemented(user, trait) : false;
-    return mayBeWritten || declared.item.traits.open || this.mayHide(user, type, name)
-      ? UNKNOWN
-      : undeclared(`impl ${name} for ${type.head}`, declared.file);
-  }
-
-  /** Whether an `impl` may give a declared type one of these operators, with an operand of another type. */
-  mayOverload(user: string, type: Type, { word, traits }: Operators): boolean {
-    const naming = this.filesWith(user, TYPE_WORD + type.head);
-    // A block may name the type by an alias, and a macro may be given it.
-    const mayHaveBlock = (file: string): boolean =>
-      naming.includes(file) ||
-      [...traits].some((trait) => this.#macroHas(file, trait)) ||
-      this.#itemsIn([file], ({ declarations }) =>
-        declarations.filter(
-          (item) => item.traits.kind === "impl" && traits.has(typeName(item.traits.trait ?? "")),
-        ),
-      ).some((block) => this.belongsTo(block, type));
-    return (
-      !!type.declared?.item.traits.open ||
-      this.filesWith(user, word).some(mayHaveBlock) ||
-      naming.some((file) => !this.#modules.outline(file)) ||
-      this.mayHide(user, type, "impl")
-    );
+  /** Returns the blocks in some files that implement a trait of that name, or a trait for a type of that name. */
+  blocksIn(files: readonly string[], word: string): PlacedItem[] {
+    return this.#itemsIn(files, ({ blocks }) => blocks.get(word) ?? []);
   }
 
   /** Whether a trait has an `impl` that may cover any type: a blanket one, or one that a macro writes. */
@@ -112,10 +66,11 @@ export class Impls {
       const owner = this.ownerOf(block);
       return (!owner || isParameter(owner)) && isSameItem(this.traitOf(block)?.declared, trait.declared);
     };
-    return (
-      this.#blocksNaming(user, trait).some(isBlanket) ||
-      this.filesWith(user, TYPE_WORD + trait.head).some((file) => this.#macroHas(file, trait.head))
-    );
+    return this.blocksNaming(user, trait).some(isBlanket) || this.isWrittenByMacro(user, trait);
+  }
+
+  isWrittenByMacro(user: string, { head }: Type): boolean {
+    return this.filesWith(user, TYPE_WORD + head).some((file) => this.macroHas(file, head));
   }
 
   /** Whether something that is not read may give a declared type a member of that name. */
@@ -128,23 +83,31 @@ export class Impls {
       return (
         outline.expansions.some(
           (expansion) =>
-            (expansion.owner === head || (expansion.macro && hasWord(expansion.words, head))) &&
+            (expansion.owner === head || (expansion.macro && isInInput(expansion, head))) &&
             [name, "Deref"].some((word) => expansions.mayDefine(file, expansion, word, true)),
         ) ||
         outline.declarations.some(
           (item) =>
             hasWord(item.traits.words, head) &&
             hasWord(item.traits.words, "impl") &&
-            (hasWord(item.traits.words, "$fn") ||
+            ((hasWord(item.traits.words, "$fn") && !/^[A-Z].*[a-z]/.test(name)) ||
               expansions.mayWrite(file, ownName(item), name, true, new Set())),
         )
       );
     });
   }
 
+  /** Finds a function of that name which the rule of a macro writes, for whichever type. */
+  writtenByRule(user: string, name: string): PlacedItem | undefined {
+    const ending = `!.${name}`;
+    return this.#itemsIn(this.filesWith(user, name), ({ declarations }) =>
+      declarations.filter((item) => item.name.endsWith(ending)),
+    ).at(0);
+  }
+
   /** Whether a macro, or a file that is not read, may define a method of that name for any type. */
   mayHideAnywhere(user: string, name: string): boolean {
-    return this.filesWith(user, name).some((file) => this.#macroHas(file, name));
+    return this.filesWith(user, name).some((file) => this.macroHas(file, name));
   }
 
   /** Whether a file has an `impl` that brings a trait into scope by its path, or imports it under another name. */
@@ -157,24 +120,25 @@ export class Impls {
     });
   }
 
-  #macroHas(file: string, word: string): boolean {
+  /** Whether a macro of a file has a word in its rules or its input, or the file cannot be read. */
+  macroHas(file: string, word: string): boolean {
     const outline = this.#modules.placement(file) && this.#modules.outline(file);
     return (
       !outline ||
-      outline.expansions.some(({ words }) => hasWord(words, word)) ||
+      outline.expansions.some((expansion) => isInInput(expansion, word)) ||
       outline.declarations.some(({ traits }) => hasWord(traits.words, word))
     );
   }
 
-  #blocksNaming(user: string, { head, declared }: Type): PlacedItem[] {
+  /** Returns the blocks that name a type or a trait, in all the files that `user` can reach. */
+  blocksNaming(user: string, { head, declared }: Type): PlacedItem[] {
     return getOrInsert(
       this.#blocks,
       `${this.#modules.placement(user)?.home.folder}\0${head}\0${declared?.file}`,
       () =>
-        this.#itemsIn(
+        this.blocksIn(
           [...new Set([declared?.file ?? [], this.filesWith(user, TYPE_WORD + head)].flat())],
-          ({ declarations }) =>
-            declarations.filter(({ name, traits }) => traits.kind === "impl" && hasWord(`${name} `, head)),
+          head,
         ),
     );
   }

@@ -2,16 +2,19 @@
 
 import { getOrInsert } from "../../../../util/collections.ts";
 import type { Use } from "../../../facts.ts";
-import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import { CALL, firstName, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Hop, ResolvedTarget } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 
 import { type LastStep, lastStep, WRAPPERS } from "../chain.ts";
-import { CALCULATIONS, COMPARISONS, type Operators } from "./file-index.ts";
+import { INPUT_MARK } from "../facts.ts";
+import { Bounds } from "./bounds.ts";
 import {
+  type Items,
   type MaybeType,
   type Meaning,
   ownName,
+  type PlacedItem,
   type Space,
   type Type,
   typeNamed,
@@ -19,17 +22,24 @@ import {
 } from "./meaning.ts";
 import { RustMemberLookup } from "./members.ts";
 import { around, type Module, ModuleTree, moduleOf } from "./module-tree.ts";
-import type { Abilities } from "./operands.ts";
+import { refusesValue } from "./operands.ts";
 import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
+import { standardFunction } from "./standard-parameters.ts";
 import { constructed, implementersIn, operate, standardType } from "./standard-types.ts";
-import { spell } from "./types.ts";
+import { asPart, BOUNDS, FUNCTION, peeled, spell } from "./types.ts";
 
 /** Bounds the memory of one tree's lookups. */
 const KNOWN_MAX = 4096;
 
 interface Found {
   readonly meaning: Meaning;
+  readonly hops: readonly Hop[];
+}
+
+/** A type, with the declarations that were read to find it. */
+export interface Typed {
+  readonly type: Type;
   readonly hops: readonly Hop[];
 }
 
@@ -57,55 +67,80 @@ export class RustLookup {
   /** Returns what a use names. */
   find(path: string, use: Use): Found {
     const module = this.#start(path, use);
-    const space = (use.space ?? (use.call ? "call" : "value")) as Space;
-    // In a macro's input, a name alone may be that of a field, a method or a new item.
-    const isLoose = use.within?.endsWith("!") && !use.call && !use.implementer && !/[.:]/.test(use.name);
-    if (!module || isLoose) return { meaning: UNKNOWN, hops: [] };
-    const meaning =
+    const evaluation = module && this.#paths.expansions.evaluationIn(path, use.within ?? "");
+    const isLone = !!use.within?.endsWith("!") && !use.call && !use.implementer && !/[.:]/.test(use.name);
+    // In a macro's input, a name alone may be that of a type, a field, a method or a new item.
+    const isLoose =
+      evaluation === "paths" ? !/^\w+(\.\w+)+$/.test(use.name) : isLone && evaluation !== "names";
+    if (!module || isLoose) return NOTHING;
+    const isOpen = isLone || evaluation === "paths";
+    const space = (use.space ?? (isOpen ? "any" : use.call ? "call" : "value")) as Space;
+    let meaning =
       space === "import"
         ? this.#paths.imported(module, use.name, space)
-        : this.#follow(module, use.name, space);
-    return { meaning, hops: this.#paths.hops };
+        : this.#follow(module, use.name, evaluation === "paths" && space === "value" ? "any" : space);
+    if (meaning.is === "missing" && !use.space && !use.into) {
+      // A struct whose fields have names is no value, but is still what the use means.
+      const type = this.#follow(module, use.name, "type");
+      if (type.is === "items" && type.found[0].item.traits.kind === "struct") meaning = type;
+    }
+    const isUnsure =
+      meaning.is === "missing"
+        ? this.#paths.expansions.mayImport(path, use.within ?? "", firstName(use.name))
+        : evaluation === "paths";
+    return { meaning: isUnsure ? UNKNOWN : meaning, hops: this.#paths.hops };
+  }
+
+  /** Whether the compiler reads the code that has a use. */
+  isCompiled(path: string, use: Use): boolean {
+    return !!this.#start(path, use);
   }
 
   /** Returns the type of a value, if the source tells. */
-  typeOf(path: string, value: Reference): { type: Type; hops: readonly Hop[] } | undefined {
+  typeOf(path: string, value: Reference): Typed | undefined {
     const module = this.#start(path, value);
-    const type = module && this.#valueOf(this.#follow(module, value.name, "value"));
+    const isCode = module && this.#paths.expansions.evaluationIn(path, value.within ?? "") !== "paths";
+    const type = isCode && this.#valueOf(this.#follow(module, value.name, "value"));
+    return type ? { type, hops: this.#paths.hops } : undefined;
+  }
+
+  /** Returns the type of a parameter, for the type through which its function was reached. */
+  parameterOf(placed: PlacedItem, written: Reference, callee: Items): Typed | undefined {
+    this.#paths.hops = [];
+    const type = this.#members.types.takenBy(placed, written.name, callee);
     return type && { type, hops: this.#paths.hops };
   }
 
-  /** Finds the `impl` by which a type has a trait. */
-  implementation(path: string, type: MaybeType, trait: Type): Found {
+  /** Whether code in `path` is sure to be refused one type for another. The hops are the `impl` blocks that count. */
+  compare(path: string, wanted: Type, given: Type): { isRefused: boolean; hops: readonly Hop[] } {
+    const members = this.#members;
     this.#paths.hops = [];
-    return { meaning: this.#members.impls.implementation(path, type, trait), hops: this.#paths.hops };
+    const bounds = new Bounds(members.implementations, path, (type) => members.mayDeref(path, type));
+    return { isRefused: refusesValue(wanted, given, bounds), hops: this.#paths.hops };
   }
 
-  abilitiesIn(path: string): Abilities {
-    const members = this.#members;
-    const mayUse = (operators: Operators) => (type: Type) =>
-      this.#paths.aside(() => members.impls.mayOverload(path, type, operators));
-    return {
-      mayDeref: (type) => members.mayDeref(path, type),
-      mayCompare: mayUse(COMPARISONS),
-      mayCalculate: mayUse(CALCULATIONS),
-    };
+  /** Whether the code at a use may do what only some may do with a sealed type. */
+  mayUnseal(path: string, { within }: Use, { file, item: { traits } }: PlacedItem): boolean {
+    const visibility = traits.sealed === "private" ? undefined : (traits.sealed ?? "pub");
+    return this.#paths.modules.isVisible(
+      visibility,
+      moduleOf(file, traits),
+      moduleOf(path, { scope: within }),
+    );
   }
 
   /** Returns the module in which a reference is looked up, or `undefined` if the compiler may never look it up. */
-  #start(file: string, reference: Reference): Module | undefined {
+  #start(file: string, { within = "" }: Reference): Module | undefined {
     const paths = this.#paths;
     paths.hops = [];
     if (this.#knownCount >= KNOWN_MAX) {
       this.#known.clear();
       this.#knownCount = 0;
     }
-    if (!paths.modules.placement(file)) return undefined;
-    let module = moduleOf(file, { scope: reference.within });
-    for (; module.scope.endsWith("!"); module = around(module)) {
-      const macro = module.scope.slice(module.scope.lastIndexOf(".") + 1, -1);
-      if (!paths.expansions.isCompiled(file, macro)) return undefined;
-    }
+    if (!paths.modules.placement(file) || !paths.expansions.evaluationIn(file, within)) return undefined;
+    let module = moduleOf(file, { scope: within });
+    // The input of a macro declares nothing, so its lookups are shared with the code around it.
+    while (module.scope.endsWith(INPUT_MARK)) module = around(module);
     return module;
   }
 
@@ -148,6 +183,7 @@ export class RustLookup {
         type: this.#members.types.passedBy(this.#follow(user, before, "call"), argument, parameter),
       };
     }
+    if (name === "{supertraits}") return this.#supertraits(this.#follow(user, before, "type"));
     if (name === "{value}") return this.#asValue(this.#follow(user, before, "value"));
     const args = written.map((chain) => this.#typeAt(user, chain));
     if (!before && name.startsWith("{of ")) return this.#wrapper(user, name.slice("{of ".length, -1), args);
@@ -160,17 +196,19 @@ export class RustLookup {
       args.length > 0 && (meaning.is === "items" || meaning.is === "outside")
         ? { ...meaning, args }
         : meaning;
-    if (!owner)
-      return withArguments(
-        before ? paths.imported(user, `{root}.${name}`, space) : paths.first(user, name, space, leads),
-      );
+    if (!owner) {
+      const first = before
+        ? paths.imported(user, `{root}.${name}`, space)
+        : paths.first(user, name, space, leads);
+      return (first.is === "outside" && standardFunction(first.path)) || withArguments(first);
+    }
     if (name === "{enum}") return this.#enumOf(owner);
     if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.traits.kind === "field")) {
       const type = this.#valueOf(owner);
       const trait = /^\{impl (\w+)\}$/.exec(name)?.[1];
       if (trait) {
         const found = implementersIn(type, trait).map((one) =>
-          this.#members.impls.implementation(user.file, one, typeNamed(trait)),
+          this.#members.implementations.find(user.file, asPart(one), typeNamed(trait)),
         );
         return found.find(({ is }) => is === "missing") ?? found[0] ?? UNKNOWN;
       }
@@ -178,7 +216,11 @@ export class RustLookup {
         const iterated = this.#members.types.iteratorOf(user.file, type, name === "{item}");
         return { is: "value", type: operate(name, iterated ?? type, undefined) };
       }
-      if (name.startsWith("{")) return { is: "value", type: operate(name, type, args[0]) };
+      if (name.startsWith("{"))
+        return {
+          is: "value",
+          type: this.#overloaded(user, name, type, args) ?? operate(name, type, args[0]),
+        };
       if (name.endsWith("!")) return { is: "value", type: this.#writtenBy(user, name.slice(0, -1), type) };
       if (space === "call") {
         const isGiven = args[0]?.head === "{argument}";
@@ -197,9 +239,37 @@ export class RustLookup {
     if (owner.is === "missing") return name.startsWith("{") || isMember(owner.target) ? UNKNOWN : owner;
     if (owner.is === "module") return withArguments(paths.inModule(owner.module, name, space, user));
     const type = this.#typeOf(owner);
-    if (owner.is === "outside" && type?.head === owner.path && !constructed(type, name))
+    const standard = owner.is === "outside" && space === "call" && standardFunction(`${owner.path}.${name}`);
+    if (standard) return standard;
+    // `str` is a module as well as a type.
+    const isModule = before.endsWith(".str") && /^[A-Z]/.test(name);
+    if (
+      owner.is === "outside" &&
+      type &&
+      (isModule || (type.head === owner.path && !constructed(type, name)))
+    )
       return { ...owner, path: `${owner.path}.${name}`, args };
     return type ? withArguments(this.#members.member(type, { user, name })) : UNKNOWN;
+  }
+
+  /** Returns what an operator makes of a declared type. */
+  #overloaded(user: Module, step: string, value: MaybeType, args: readonly MaybeType[]): MaybeType {
+    const type = step === "{*}" ? value : peeled(value);
+    if (!type?.declared) return undefined;
+    const { types } = this.#members;
+    if (step === "{*}") return types.outputOf(user.file, type, typeNamed("Deref"), "Target");
+    const trait = step === "{index}" ? "Index" : /^\{operator (\w+)\}$/.exec(step)?.[1];
+    return trait ? types.outputOf(user.file, type, typeNamed(trait, ...args.map(asPart))) : undefined;
+  }
+
+  /** Returns a value of any type that may implement a trait, which must then have its supertraits. */
+  #supertraits(trait: Meaning): Meaning {
+    if (trait.is !== "items" || trait.found.length > 1) return UNKNOWN;
+    const [placed] = trait.found;
+    const bases = placed.item.traits.supertraits?.map((chain) =>
+      this.#members.types.typeIn(placed, chain, {}),
+    );
+    return { is: "value", type: bases?.length ? typeNamed(BOUNDS, ...bases) : undefined };
   }
 
   /** Returns the type of a macro's invocation. `argument` is that of its first argument. */
@@ -207,7 +277,7 @@ export class RustLookup {
     const found = this.#paths.expansions.macrosNamed(user.file, name) ?? [];
     if (found.length > 0 && found.every(({ item }) => item.traits.unwraps))
       return operate("{try}", argument, undefined);
-    const value = found.length === 1 && found[0].file === user.file ? found[0].item.holds : undefined;
+    const value = found.length === 1 ? found[0].item.holds : undefined;
     if (!value) return undefined;
     this.#paths.pass(found[0]);
     // The names in a rule mean what they do where the macro is invoked.
@@ -262,12 +332,21 @@ export class RustLookup {
     const { traits, holds, signatures } = placed.item;
     if (traits.kind === "constant" || traits.kind === "field")
       return this.#members.types.typeIn(placed, holds?.name, meaning);
-    if (traits.kind !== "struct" && traits.kind !== "variant") return undefined;
-    return signatures?.[0].positional ? typeNamed("{function}") : this.#typeOf(meaning);
+    if (!/^(struct|variant|function)$/.test(traits.kind) || meaning.guessed || meaning.overloaded)
+      return undefined;
+    const isFunction = traits.kind === "function";
+    if (!signatures?.[0].positional && !isFunction) return this.#typeOf(meaning);
+    const { takes, returns, required, positional } = signatures?.[0] ?? {};
+    if (!takes || required !== positional) return undefined;
+    const typeIn = (written?: Reference | null): MaybeType =>
+      this.#members.types.typeIn(placed, written?.name, meaning);
+    const parameters = [...(traits.method ? [undefined] : []), ...takes.map(typeIn)];
+    return typeNamed(FUNCTION, ...parameters, isFunction ? typeIn(returns) : this.#typeOf(meaning));
   }
 
   #result(user: Module, callee: Meaning): Meaning {
-    if (callee.is === "missing") return callee.guessed ? { is: "value", type: undefined } : UNKNOWN;
+    if (callee.is === "missing")
+      return callee.guessed || callee.generator ? { is: "value", type: undefined } : UNKNOWN;
     if (callee.is === "function") return { is: "value", type: callee.result };
     if (callee.is === "type") return { is: "value", type: undefined };
     if (callee.is === "outside" && callee.dependency) return UNKNOWN;

@@ -40,7 +40,7 @@ export type Meaning =
   /** `variant` is set for a value that a pattern or a literal names by its variant. */
   | { readonly is: "value"; readonly type: MaybeType; readonly variant?: PlacedItem }
   /** A function of the standard library. */
-  | { readonly is: "function"; readonly result: MaybeType }
+  | { readonly is: "function"; readonly result: MaybeType; readonly takes?: readonly MaybeType[] }
   /** A path into the standard library, or into a dependency that the repository does not hold. */
   | {
       readonly is: "outside";
@@ -48,7 +48,13 @@ export type Meaning =
       readonly args?: readonly MaybeType[];
       readonly dependency?: ResolvedTarget;
     }
-  | { readonly is: "missing"; readonly target: ResolvedTarget; readonly guessed?: true }
+  /** `generator` is the type, if a derive or a macro may give it the member without spelling the name. */
+  | {
+      readonly is: "missing";
+      readonly target: ResolvedTarget;
+      readonly guessed?: true;
+      readonly generator?: PlacedItem;
+    }
   | { readonly is: "unknown" };
 
 export const UNKNOWN: Meaning = { is: "unknown" };

@@ -1,22 +1,56 @@
 /** Works out the types that a member holds, returns or passes on, for the type through which it was reached. */
 import { TYPE_WORD } from "./file-index.ts";
+import type { Implementations } from "./implementations.ts";
 import type { Impls, TypeAt } from "./impls.ts";
-import { type Items, type MaybeType, type Meaning, type PlacedItem, typeNamed } from "./meaning.ts";
+import {
+  type Items,
+  type MaybeType,
+  type Meaning,
+  type PlacedItem,
+  type Type,
+  typeNamed,
+} from "./meaning.ts";
 import { moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { ITERATOR } from "./standard-types.ts";
-import { asPart, isParameter, peeled, spell, substitute, unify } from "./types.ts";
+import { asPart, isCertain, isParameter, peeled, spell, substitute, unify } from "./types.ts";
 
 export class MemberTypes {
   constructor(
     private readonly paths: PathLookup,
     private readonly impls: Impls,
+    private readonly implementations: Implementations,
     private readonly typeAt: TypeAt,
   ) {}
 
   /** Returns the type that a member holds or returns, as the chain `written` says, with its parameters filled in. */
   typeIn(placed: PlacedItem, written: string | undefined, named: Pick<Items, "self" | "args">): MaybeType {
     return this.#filledIn(placed, this.typeAt(moduleOf(placed.file, placed.item.traits), written), named);
+  }
+
+  /** Returns the type of a parameter. A type parameter that the call may choose stands for its bounds. */
+  takenBy(placed: PlacedItem, written: string, callee: Items): MaybeType {
+    return this.#filledIn(
+      placed,
+      this.typeAt(moduleOf(placed.file, placed.item.traits), written),
+      callee,
+      true,
+    );
+  }
+
+  /** Returns what an operator makes of a declared type, which is the type `member` in its `impl` of `trait`. */
+  outputOf(user: string, self: Type, trait: Type, member = "Output"): MaybeType {
+    const blocks = this.implementations.find(user, asPart(self), trait);
+    if (blocks.is !== "items") return undefined;
+    const [first, ...others] = blocks.found.map(({ file, item }) => {
+      const placed = this.impls.membersIn([file], member).find((one) => one.item.line >= item.line);
+      if (!placed || !this.impls.belongsTo(placed, self)) return undefined;
+      this.paths.pass(placed);
+      return this.typeIn(placed, placed.item.holds?.name, { self });
+    });
+    // With an operand that is not known, a block in another file may be the one that fits.
+    const isSure = trait.args.map(peeled).every((operand) => operand && isCertain(operand));
+    return isSure && others.every((other) => spell(other) === spell(first)) ? first : undefined;
   }
 
   /** Returns the type that a function passes to a parameter of the closure which is one of its arguments. */
@@ -36,12 +70,13 @@ export class MemberTypes {
     placed: PlacedItem,
     type: MaybeType,
     { self, args = [] }: Pick<Items, "self" | "args">,
+    keepsBounds = false,
   ): MaybeType {
     const bindings = new Map<string, MaybeType>([["$Self", self]]);
     if (placed.item.traits.owner) unify(peeled(this.impls.ownerOf(placed)), self, bindings);
     for (const [index, name] of (placed.item.traits.generics ?? []).entries())
       bindings.set(`$${name}`, args[index]);
-    return substitute(type, bindings);
+    return substitute(type, bindings, keepsBounds);
   }
 
   /** Returns an iterator of the items that a declared type yields. A loop also takes a type with `IntoIterator`. */

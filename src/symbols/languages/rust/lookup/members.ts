@@ -3,6 +3,7 @@
 import { MEMBER_SEPARATOR, UNKNOWN_RECEIVER } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import { TYPE_WORD } from "./file-index.ts";
+import { Implementations } from "./implementations.ts";
 import { Impls, type TypeAt } from "./impls.ts";
 import {
   type Items,
@@ -18,7 +19,8 @@ import {
 import { MemberTypes } from "./member-types.ts";
 import { type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
-import { lacksMethod, mayProvide } from "./standard-methods.ts";
+import { mayMatch } from "./refusals.ts";
+import { lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
 import {
   COMMON_METHODS,
   isStandardMethod,
@@ -27,21 +29,27 @@ import {
   PLAIN_TRAITS,
   RESULT_METHODS,
 } from "./standard-names.ts";
-import { constructed, POINTERS, resultOf } from "./standard-types.ts";
+import { parametersOf } from "./standard-parameters.ts";
+import { constructed, convertedBy, POINTERS, resultOf } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
-import { asPart, isParameter, peeled } from "./types.ts";
+import { asPart, CONVERTED, isCertain, isParameter, isReference, peeled } from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
 const NO_METHODS: ReadonlySet<string> = new Set();
 const OF_PLAIN_TRAITS = wordSet("Err Error IntoIter Item Output Target default from_iter from_str");
+/** The traits that have no methods but the common ones. */
+const BARE_TRAITS = wordSet(
+  "Clone Copy Debug Default Display Eq Hash Ord PartialEq PartialOrd Send Sized Sync Unpin",
+);
 const OF_PIN_OR_COW = wordSet(
   "get_mut get_ref get_unchecked_mut into_owned into_ref map_unchecked_mut set to_mut",
 );
 
 export class RustMemberLookup {
   readonly impls: Impls;
+  readonly implementations: Implementations;
   readonly types: MemberTypes;
   readonly #traits: TraitScope;
 
@@ -50,7 +58,8 @@ export class RustMemberLookup {
     private readonly typeAt: TypeAt,
   ) {
     this.impls = new Impls(paths, typeAt);
-    this.types = new MemberTypes(paths, this.impls, typeAt);
+    this.implementations = new Implementations(paths, this.impls, typeAt);
+    this.types = new MemberTypes(paths, this.impls, this.implementations, typeAt);
     this.#traits = new TraitScope(paths, this.impls);
   }
 
@@ -60,9 +69,11 @@ export class RustMemberLookup {
     if (!self || depth > DEPTH_MAX) return UNKNOWN;
     const owner = variant ?? self.declared;
     if (!owner) {
-      if (self.head === "{tuple}" && /^\d/.test(name)) return { is: "value", type: self.args[Number(name)] };
+      if (self.head === "{tuple}" && Number(name) < self.args.length)
+        return { is: "value", type: self.args[Number(name)] };
       if (POINTERS.has(self.head)) return this.field(user, self.args[0], name, undefined, depth + 1);
-      const hasNone = NUMBERS.has(self.head) || /^(Option|Result|Vec|\{tuple\}|\{slice\})$/.test(self.head);
+      const hasNone =
+        NUMBERS.has(self.head) || /^(Option|Result|String|Vec|bool|str|\{tuple\}|\{slice\})$/.test(self.head);
       return hasNone ? undeclared(self.head + MEMBER_SEPARATOR + name) : UNKNOWN;
     }
     const { file, item } = owner;
@@ -84,11 +95,30 @@ export class RustMemberLookup {
   member(value: MaybeType, query: MemberQuery, depth = 0): Meaning {
     const self = peeled(value);
     const { name, bound } = query;
-    if (!self || depth > DEPTH_MAX) return bound ? this.#byName(query, false) : UNKNOWN;
+    if (!self || /^\{(converted|collected)\}$/.test(self.head) || depth > DEPTH_MAX)
+      return bound ? this.#byName(query, false) : UNKNOWN;
     const isTrait = self.declared?.item.traits.kind === "trait";
     if (isTrait || isParameter(self) || self.head === "{bounds}") return this.#ofTraits(self, isTrait, query);
-    if (self.declared) return this.#ofDeclared(self, self.declared, query, depth);
+    if (self.declared) {
+      const found = this.#ofDeclared(self, self.declared, query, depth);
+      return found === UNKNOWN && bound ? this.#ofEveryType(value ?? self, self, query) : found;
+    }
+    // A slice and a `str` are borrowed for the call.
+    if (bound && name === "into")
+      return {
+        is: "function",
+        result: typeNamed(CONVERTED, /^(str|\{slice\})$/.test(self.head) ? asPart(self) : value),
+      };
     if (bound && name === "clone") return { is: "function", result: asPart(self) };
+    const converted = bound && convertedBy(name, value);
+    if (converted) return { is: "function", result: converted };
+    if (
+      name === "to_string" &&
+      /^(Option|Result|Vec|\{slice\}|\{tuple\})$/.test(self.head) &&
+      !this.#traits.mayHaveForeign(query) &&
+      !this.#named(this.impls.filesWith(query.user.file, name), query).some((one) => this.#isOfTrait(one))
+    )
+      return undeclared(self.head + MEMBER_SEPARATOR + name);
     if (bound && POINTERS.has(self.head)) {
       const isOwn = COMMON_METHODS.has(name) || (/^(Pin|Cow)$/.test(self.head) && OF_PIN_OR_COW.has(name));
       const inner = isOwn ? UNKNOWN : this.member(self.args[0], query, depth + 1);
@@ -97,7 +127,7 @@ export class RustMemberLookup {
     }
     const unimported = this.#traits.unimported(self, query);
     if (unimported) return unimported;
-    if (bound && lacksMethod(self.head, name)) {
+    if (bound && lacksMethod(self, name) && !this.#traits.mayHaveForeign(query)) {
       // Only a trait of the repository can be expected to give the type such a method.
       const found = this.#byName(query, true, NO_METHODS);
       return found.is === "missing" ? undeclared(self.head + MEMBER_SEPARATOR + name) : found;
@@ -107,8 +137,9 @@ export class RustMemberLookup {
       : value === self
         ? constructed(self, name)
         : undefined;
-    if (result) return { is: "function", result };
-    const extension = NUMBERS.has(self.head) ? this.#traits.ofNumber(self, query) : undefined;
+    const takes = bound ? parametersOf(self, name) : undefined;
+    if (result || takes) return { is: "function", result, takes };
+    const extension = isCertain(self) ? this.#traits.ofBuiltIn(self, query) : undefined;
     if (extension) return extension.is === "items" ? this.#chosen(extension) : extension;
     if (!bound) {
       if (!NUMBERS.has(self.head)) return UNKNOWN;
@@ -118,6 +149,20 @@ export class RustMemberLookup {
     if (self.head.includes(".") && !self.head.startsWith("std.")) return UNKNOWN;
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
     return this.#byName(query, true, own);
+  }
+
+  /** Finds `into` or `clone` on a declared type that has no method of that name written out. */
+  #ofEveryType(value: Type, self: Type, { user, name }: MemberQuery): Meaning {
+    if (name === "into") return { is: "function", result: typeNamed(CONVERTED, value) };
+    if (name !== "clone") return UNKNOWN;
+    const derive = this.implementations.find(user.file, self, typeNamed("Clone"));
+    if (derive.is === "missing" && value === self && !this.mayDeref(user.file, self)) return derive;
+    // Without `Clone`, a reference is copied, and a type that dereferences gives a copy of its target.
+    if (derive.is !== "items")
+      return { is: "function", result: this.mayDeref(user.file, self) ? undefined : asPart(self) };
+    const isExact =
+      self.args.length === 0 && (value === self || (isReference(value) && value.args[0] === self));
+    return { is: "function", result: isExact ? self : asPart(self) };
   }
 
   mayDeref(user: string, type: Type): boolean {
@@ -148,7 +193,10 @@ export class RustMemberLookup {
       .membersIn(impls.filesWith(user, "Target", TYPE_WORD + type.head), "Target")
       .find((placed) => placed.item.traits.trait?.endsWith("Deref") && impls.belongsTo(placed, type));
     if (target) return { type: this.types.typeIn(target, target.item.holds?.name, { self: type }) };
-    return type.declared?.item.traits.open || impls.mayHide(user, type, "Deref")
+    const isDerived = impls
+      .blocksIn([type.declared?.file ?? user], "Deref")
+      .some((block) => impls.belongsTo(block, type));
+    return isDerived || type.declared?.item.traits.open === "all" || impls.mayHide(user, type, "Deref")
       ? { type: undefined }
       : undefined;
   }
@@ -157,7 +205,11 @@ export class RustMemberLookup {
     const { impls } = this;
     const { user, name, bound } = query;
     const own = (files: readonly string[]): PlacedItem[] =>
-      this.#named(files, query).filter((placed) => impls.belongsTo(placed, self));
+      this.#named(files, query).filter(
+        (placed) =>
+          impls.belongsTo(placed, self) &&
+          (self.args.length === 0 || mayMatch(impls.ownerOf(placed), asPart(self))),
+      );
     const isInherent = (placed: PlacedItem): boolean =>
       !placed.item.traits.trait && this.#isVisible(placed, user);
     let members = own([declared.file]);
@@ -178,9 +230,8 @@ export class RustMemberLookup {
       const overloaded = !trait || !!trait.item.traits.generics?.length || undefined;
       return this.#chosen({ is: "items", found: written, self, bound, overloaded });
     }
-    if (name === "clone" && bound) return { is: "function", result: asPart(self) };
     if (name === "to_string" && bound && !this.mayDeref(user.file, self)) {
-      const display = impls.implementation(user.file, self, typeNamed("Display"));
+      const display = this.implementations.find(user.file, asPart(self), typeNamed("Display"));
       if (
         display.is === "missing" &&
         !impls.mayHideAnywhere(user.file, name) &&
@@ -188,25 +239,36 @@ export class RustMemberLookup {
       )
         return display;
     }
-    if (COMMON_METHODS.has(name)) return UNKNOWN;
+    const isAbsent = (trait: string): boolean =>
+      this.implementations.find(user.file, asPart(self), typeNamed(trait)).is === "missing";
+    if (name === "from" && !bound) return { is: "function", result: self };
+    if (COMMON_METHODS.has(name) && !traitsWith(name)?.every(isAbsent)) return UNKNOWN;
     const provided = this.#provided(self, query);
     if (provided) return provided;
     const iterator =
       bound && isStandardMethod(name) ? this.types.iteratorOf(user.file, self, false) : undefined;
     const adapted = iterator && resultOf(iterator, name, query.argument);
     if (adapted) return { is: "function", result: adapted };
-    const isOpen = impls.blocksOf(user.file, self).some((block) => {
-      const trait = impls.traitOf(block);
-      return !trait?.declared && mayProvide(trait?.head ?? "", name);
-    });
     const mayBeVariant = !bound && declared.item.variants && /^[A-Z].*[a-z]/.test(name);
-    if (!mayBeVariant && (isOpen || declared.item.traits.open || impls.mayHide(user.file, self, name)))
+    const isProvided = (block: PlacedItem): boolean => {
+      const trait = impls.traitOf(block);
+      return !trait?.declared && mayProvide(trait?.head ?? "", name) && this.#traits.has(trait, query, block);
+    };
+    if (!mayBeVariant && impls.blocksOf(user.file, self).some(isProvided)) return UNKNOWN;
+    const isHidden = !mayBeVariant && (declared.item.traits.open || impls.mayHide(user.file, self, name));
+    if (isHidden && (impls.mayHideAnywhere(user.file, name) || this.#traits.mayHaveForeign(query))) {
+      const written = impls.writtenByRule(user.file, name);
+      if (written) this.paths.pass(written);
       return UNKNOWN;
+    }
     const target = bound && this.#derefTarget(user.file, self);
     const further = target && (target.type ? this.member(target.type, query, depth + 1) : UNKNOWN);
     if (further && further.is !== "missing") return further;
     if (target && peeled(target.type)?.head.includes(".")) return UNKNOWN;
-    return undeclared(declared.item.name + MEMBER_SEPARATOR + name, declared.file);
+    const full = declared.item.name + MEMBER_SEPARATOR + name;
+    return isHidden
+      ? { is: "missing", target: { is: "undeclared", name: full, scopes: [] }, generator: declared }
+      : undeclared(full, declared.file);
   }
 
   /** Finds a member that a trait of the repository provides to a type whose `impl` block leaves it out. */
@@ -237,10 +299,12 @@ export class RustMemberLookup {
     let isClosed = true;
     for (const trait of traits) {
       if (!trait?.declared) {
+        const own = trait?.head.replace(/.*\./, "") ?? "";
         isClosed &&=
-          PLAIN_TRAITS.has(trait?.head.replace(/.*\./, "") ?? "") &&
-          !isStandardMethod(name) &&
-          !OF_PLAIN_TRAITS.has(name);
+          PLAIN_TRAITS.has(own) &&
+          !own.startsWith("Deref") &&
+          !OF_PLAIN_TRAITS.has(name) &&
+          (BARE_TRAITS.has(own) || !isStandardMethod(name));
         continue;
       }
       const { file, item } = trait.declared;

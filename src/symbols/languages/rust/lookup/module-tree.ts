@@ -28,19 +28,22 @@ export interface Placement {
 }
 
 /** A file's facts without its uses, which are most of their size. */
-export interface Outline extends Pick<RustFacts, "stars" | "expansions"> {
+export interface Outline extends Pick<RustFacts, "stars" | "expansions" | "lacksStd"> {
   readonly declarations: readonly Item[];
   readonly byName: ReadonlyMap<string, Item[]>;
   /** The members of all types and traits, by their own names. */
   readonly members: ReadonlyMap<string, Item[]>;
+  /** The `impl` blocks of traits, each by the name of its trait and by that of its type. */
+  readonly blocks: ReadonlyMap<string, Item[]>;
 }
 
 export function moduleOf(file: string, { scope = "" }: { readonly scope?: string }): Module {
   return { file, scope };
 }
 
+/** Whether a scope sees the names around it, as a function's body and the rule of a macro do. */
 export function isBody({ scope }: Module): boolean {
-  return scope.endsWith(")");
+  return scope.endsWith(")") || scope.endsWith("!");
 }
 
 /** Returns the module or the body that holds an inline module or a body. */
@@ -170,11 +173,19 @@ const outlines = new Attached<RustFacts, Outline>();
 function outlineOf(facts: RustFacts): Outline {
   const known = outlines.get(facts);
   if (known) return known;
-  const { declarations, stars, expansions } = facts;
+  const { declarations, stars, expansions, lacksStd } = facts;
+  const blocks = new Map<string, Item[]>();
+  for (const item of declarations)
+    for (const word of item.traits.kind === "impl"
+      ? new Set(/impl (\S+) for (\S+)$/.exec(item.name)?.slice(1))
+      : [])
+      if (!blocks.get(word)?.push(item)) blocks.set(word, [item]);
   const outline = {
+    blocks,
     declarations,
     stars,
     expansions,
+    lacksStd,
     byName: indexBy(declarations, ({ name }) => name),
     members: indexBy(
       declarations.filter(({ name, traits }) => name.includes(MEMBER_SEPARATOR) && traits.kind !== "field"),

@@ -1,44 +1,58 @@
 /** Tells when the compiler is sure to refuse the operands of an operator. */
-import { isSameItem, type MaybeType, type Type } from "./meaning.ts";
+import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
+import { type Abilities, refuses, refusesMixture } from "./refusals.ts";
 import { NUMBERS } from "./standard-names.ts";
-import { areAlike, COMPARED, isCertain, isReference, OPERAND, PART, peeled, refuses } from "./types.ts";
-
-/** What the `impl` blocks of the repository may add to a declared type. */
-export interface Abilities {
-  mayDeref(type: Type): boolean;
-  /** Whether the type may be compared with another type. */
-  mayCompare(type: Type): boolean;
-  mayCalculate(type: Type): boolean;
-}
+import { areAlike, asPart, FUNCTION, isCertain, isReference, isStandardData, PART, peeled } from "./types.ts";
 
 /** Does what `refuses` does, also where `wanted` stands for an operator or for its other operand. */
 export function refusesValue(wanted: Type, given: Type, abilities: Abilities): boolean {
-  switch (wanted.head) {
-    case COMPARED:
-      return refusesComparison(given.args[0], wanted.args[0], abilities.mayCompare);
-    case OPERAND:
-      return refusesCalculation(peeled(given.args[0]), peeled(wanted.args[0]), abilities.mayCalculate);
-    case "{cast}": {
-      const type = peeled(given);
-      return type?.declared
+  const type = peeled(given);
+  if (!type) return false;
+  const [, role = wanted.head, trait] = /^(\{operand|\{needs) (\w+)\}$/.exec(wanted.head) ?? [];
+  switch (role) {
+    case "{compared}":
+      return refusesComparison(given, wanted.args[0], abilities);
+    case "{mixed}":
+      return refusesMixture(given, wanted.args[0], abilities);
+    case "{operand":
+      return refusesCalculation(type, peeled(wanted.args[0]), trait, abilities);
+    case "{needs":
+      // An index is also looked for in what a type dereferences to.
+      return (
+        abilities.lacks(given, typeNamed(`std.${trait}`)) &&
+        !(trait === "Index" && type.declared && abilities.mayDeref(type))
+      );
+    case "{call}":
+      return (
+        type.head === FUNCTION &&
+        type.args.length > 0 &&
+        (type.args.length !== wanted.args.length + 1 ||
+          wanted.args.some((argument, index) => refuses(type.args[index], argument, abilities)))
+      );
+    case "{position}":
+      return isSimple(type) && !/^(usize|\{integer\})$/.test(type.head);
+    case "{try}":
+      return isCertain(type) && !/^(Option|Result)$/.test(type.head);
+    case "{cast}":
+      return type.declared
         ? type.declared.item.traits.kind === "struct"
-        : /^(Option|Result|String|Vec)$/.test(type?.head ?? "");
-    }
+        : /^(Option|Result|String|Vec)$/.test(type.head) || isStandardData(type);
     case "{dereferenced}":
       return given.declared ? isCertain(given) && !abilities.mayDeref(given) : isSimple(given);
   }
-  return refuses(wanted, given, abilities.mayDeref);
+  return refuses(wanted, given, abilities);
 }
 
 function isSimple({ head, declared }: Type): boolean {
   return !declared && (NUMBERS.has(head) || /^(Option|Result|bool|char)$/.test(head));
 }
 
-function refusesCalculation(a: MaybeType, b: MaybeType, mayCalculate: (type: Type) => boolean): boolean {
-  if (!a || !b) return false;
-  if (isSimple(a) && isSimple(b)) return refuses(a, b, () => true);
-  const [own, other] = a.declared ? [a, b] : [b, a];
-  return !!own.declared && isCertain(own) && isSimple(other) && !mayCalculate(own);
+function refusesCalculation(a: Type, b: MaybeType, trait: string, abilities: Abilities): boolean {
+  if (!b) return false;
+  if (isSimple(a) && isSimple(b)) return refuses(a, b, abilities);
+  if (a.declared || b.declared)
+    return abilities.lacks(typeNamed(PART, a), typeNamed(`std.${trait}`, asPart(b)));
+  return /^(Add|Sub)/.test(trait) && [a, b].some(isSimple) && [a, b].some(isStandardData);
 }
 
 /** The built-in types that can be compared with another type, which is then of the same family. */
@@ -50,18 +64,37 @@ const FAMILIES: Readonly<Record<string, string>> = {
   "{slice}": "list",
 };
 
-function refusesComparison(left: MaybeType, right: MaybeType, mayCompare: (type: Type) => boolean): boolean {
+function refusesComparison(left: MaybeType, right: MaybeType, abilities: Abilities): boolean {
   const [a, b] = [peeled(left), peeled(right)];
-  if (!a || !b || !isCertain(a) || !isCertain(b)) return false;
-  const [family, other] = [a, b].map(({ head, declared }) => (declared ? undefined : FAMILIES[head]));
-  if (family && family === other)
-    return family === "list" && refusesComparison(a.args[0], b.args[0], mayCompare);
-  const isSame = a.declared || b.declared ? isSameItem(a.declared, b.declared) : areAlike(a, b);
+  if (!left || !right || !a || !b) return false;
+  if (![a, b].every((type) => isCertain(type) || isStandardData(type))) return false;
+  if (!a.declared && !b.declared) {
+    if (a.head === "Cow") return refusesComparison(asPart(a.args[0]), right, abilities);
+    if (b.head === "Cow") return refusesComparison(left, asPart(b.args[0]), abilities);
+    if ([a, b].some(isStandardData)) return [a, b].some(isSimple);
+    const family = FAMILIES[a.head];
+    if (family && family === FAMILIES[b.head])
+      return (
+        family === "list" &&
+        (refusesComparison(a.args[0], b.args[0], abilities) || refuses(a.args[1], b.args[1], abilities))
+      );
+  }
   const depths = [left, right].map(referenceDepth);
   const differsInDepth = !depths.includes(Number.NaN) && depths[0] !== depths[1];
-  if (isSame && !differsInDepth) return !a.declared && refuses(a, b, () => true);
+  if (areAlike(a, b) && !differsInDepth) return !a.declared && refuses(a, b, abilities);
   // The repository may implement a comparison for its own types, also when they are in a box.
-  return ![a, b].flatMap(declaredIn).some(mayCompare);
+  return ![a, b].some(holdsDeclared) || lacksComparison(left, right, abilities);
+}
+
+/** Two references are compared as their targets are. */
+function lacksComparison(left: MaybeType, right: MaybeType, abilities: Abilities): boolean {
+  if (!left || !right) return false;
+  const isLoose = [left, right].some((type) => Number.isNaN(referenceDepth(type)));
+  const [a = left, b = right] = isLoose ? [asPart(left), asPart(right)] : [];
+  return (
+    abilities.lacks(a, typeNamed("std.PartialEq", b)) &&
+    (!isReference(a) || !isReference(b) || lacksComparison(a.args[0], b.args[0], abilities))
+  );
 }
 
 /** Returns `NaN` when it is not known. */
@@ -70,7 +103,6 @@ function referenceDepth(type: MaybeType): number {
   return isReference(type) ? 1 + referenceDepth(type.args[0]) : 0;
 }
 
-function declaredIn(type: MaybeType): Type[] {
-  if (!type) return [];
-  return type.declared ? [type] : type.head === "Box" ? declaredIn(type.args[0]) : [];
+function holdsDeclared(type: MaybeType): boolean {
+  return !!type && (!!type.declared || (type.head === "Box" && holdsDeclared(type.args[0])));
 }

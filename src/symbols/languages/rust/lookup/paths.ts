@@ -63,7 +63,8 @@ export class PathLookup {
     if (NUMBERS.has(name)) return { is: "type", type: typeNamed(name) };
     const isLater =
       /^(TryFrom|TryInto|FromIterator)$/.test(name) && /^201/.test(placement.home.manifest?.edition ?? "");
-    if (PRELUDE.has(name) && !isLater) return { is: "outside", path: `std.${name}` };
+    const isAllocated = /^(Box|String|Vec)$/.test(name) && modules.outline(placement.root)?.lacksStd;
+    if (PRELUDE.has(name) && !isLater && !isAllocated) return { is: "outside", path: `std.${name}` };
     if (!isSure) return UNKNOWN;
     if (space === "import" && !leads) return this.#macro(root, name) ?? crate ?? UNKNOWN;
     return crate && leads && /^[a-z]/.test(name) ? crate : undeclared(name, module.file);
@@ -99,6 +100,10 @@ export class PathLookup {
     if (name === "self") return { is: "module", module };
     if (name === "super") {
       const parent = this.modules.parentOf(module);
+      // Above a module that a macro writes is whichever module invokes the macro.
+      const rule =
+        parent?.file === module.file && /(\w+)!/.exec(module.scope.slice(parent.scope.length))?.[1];
+      if (rule && !this.expansions.isInvokedOnlyIn(parent, rule)) return UNKNOWN;
       return parent ? { is: "module", module: parent } : UNKNOWN;
     }
     const mayBeMacro = space === "macro" || space === "import";
@@ -286,7 +291,8 @@ function enumOf(meaning: Meaning): PlacedItem | undefined {
     : undefined;
 }
 
-function fills({ space: own, traits: { kind } }: Item, space: Space): boolean {
+function fills({ space: own, signatures, traits: { kind } }: Item, space: Space): boolean {
   if (space === "macro" || kind === "macro") return own === space;
-  return kind === "struct" || kind === "generated" || (own === "type") === (space === "type");
+  const isValueToo = kind === "struct" && !signatures?.[0].keywords;
+  return isValueToo || kind === "generated" || (own === "type") === (space === "type");
 }

@@ -1,5 +1,6 @@
 /** Which of the standard library's methods a built-in type is sure to lack, and which of them a trait may give. */
 import { wordSet } from "../../word-set.ts";
+import type { Type } from "./meaning.ts";
 import {
   COMMON_METHODS,
   isStandardMethod,
@@ -8,6 +9,7 @@ import {
   PLAIN_TRAITS,
   RESULT_METHODS,
 } from "./standard-names.ts";
+import { isStandardData } from "./types.ts";
 
 const ITERATOR_METHODS = `
   all any by_ref chain cloned collect copied count cycle enumerate filter filter_map find find_map flat_map flatten fold
@@ -44,21 +46,53 @@ const OF_ITERATORS_ALONE = wordSet(`
   all any cloned collect copied count enumerate filter filter_map flat_map fold for_each next nth peekable rev skip sum
 `);
 const OF_COLLECTIONS_ALONE = wordSet("contains get is_empty iter len push");
+const OF_TEXT_ALONE = wordSet(
+  "as_bytes as_str char_indices chars into_bytes parse push_str trim trim_end trim_start",
+);
+const OF_LISTS_ALONE = wordSet(
+  "as_slice chunks copy_from_slice extend_from_slice first iter iter_mut to_vec windows",
+);
+const OF_NUMBERS_ALONE = /^((checked|saturating|wrapping)_\w+|abs|pow|to_[bln]e_bytes)$/;
+const OF_TIMES_ALONE = /^((as|subsec)_(secs\w*|millis|micros|nanos)|duration_since|elapsed)$/;
 const COLLECTIONS = wordSet("BTreeMap BTreeSet HashMap HashSet String Vec VecDeque str {slice}");
 const SCALARS = wordSet("bool char {tuple}");
 
-/** Whether the standard library has a method of this name, and is sure not to give it to the built-in type `head`. */
-export function lacksMethod(head: string, name: string): boolean {
+/** Whether the standard library has a method of this name, and is sure not to give it to a built-in type. */
+export function lacksMethod(type: Type, name: string): boolean {
+  const { head } = type;
   if (COMMON_METHODS.has(name)) return false;
   if (head === "Option") return !OPTION_METHODS.has(name) && isStandardMethod(name);
   if (head === "Result") return !RESULT_METHODS.has(name) && isStandardMethod(name) && name !== "report";
+  if (isStandardData(type)) return OF_WRAPPERS_ALONE.has(name);
+  const isText = head === "String" || head === "str";
   const isScalar = NUMBERS.has(head) || SCALARS.has(head);
   if (!isScalar && !COLLECTIONS.has(head)) return false;
   return (
     OF_WRAPPERS_ALONE.has(name) ||
     OF_ITERATORS_ALONE.has(name) ||
-    (isScalar && OF_COLLECTIONS_ALONE.has(name))
+    OF_TIMES_ALONE.test(name) ||
+    (isScalar && OF_COLLECTIONS_ALONE.has(name)) ||
+    (!isText && OF_TEXT_ALONE.has(name)) ||
+    ((isText || isScalar) && OF_LISTS_ALONE.has(name)) ||
+    (!NUMBERS.has(head) && OF_NUMBERS_ALONE.test(name))
   );
+}
+
+const TRAITS_WITH = new Map(
+  Object.entries({
+    as_mut: "AsMut",
+    as_ref: "AsRef",
+    hash: "Hash",
+    into_iter: "IntoIterator Iterator",
+    max: "Ord Iterator",
+    min: "Ord Iterator",
+    source: "Error",
+  }),
+);
+
+/** Returns the traits of which a type must have one to have a common method. It is `undefined` if any type may have it. */
+export function traitsWith(name: string): string[] | undefined {
+  return TRAITS_WITH.get(name)?.split(" ");
 }
 
 /** Whether an `impl` of a trait from outside the repository may give a member that its block does not list. */

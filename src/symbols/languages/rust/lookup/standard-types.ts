@@ -2,7 +2,7 @@
 import { wordSet } from "../../word-set.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { NUMBERS } from "./standard-names.ts";
-import { asPart, COMPARED, isReference, isStandardData, OPERAND, PART, peeled } from "./types.ts";
+import { asPart, BOUNDS, FUNCTION, isReference, isStandardData, PART, peeled } from "./types.ts";
 
 export const ITERATOR = "{iterator}";
 const [BOOL, USIZE] = [typeNamed("bool"), typeNamed("usize")];
@@ -11,8 +11,8 @@ const [BOOL, USIZE] = [typeNamed("bool"), typeNamed("usize")];
 export const POINTERS = wordSet(
   "Arc Box Cow ManuallyDrop MutexGuard Pin Rc Ref RefMut RwLockReadGuard RwLockWriteGuard",
 );
-const LISTS = wordSet("Vec VecDeque {slice}");
-const MAPS = wordSet("BTreeMap HashMap");
+export const LISTS = wordSet("Vec VecDeque {slice}");
+export const MAPS = wordSet("BTreeMap HashMap");
 const OTHERS = wordSet("BTreeSet HashSet Mutex Option RefCell Result RwLock String bool char str");
 
 /** Returns the type at a path into the standard library, if it is one that is followed. */
@@ -33,43 +33,94 @@ export function implementersIn(value: MaybeType, trait: string): Type[] {
 }
 
 /** Returns the type of what a loop over a value yields. */
-function itemOf(value: MaybeType): MaybeType {
+export function itemOf(value: MaybeType): MaybeType {
   const type = peeled(value);
-  if (!type || type.declared) return undefined;
+  if (!value || !type || type.declared) return undefined;
   const { head, args } = type;
   if (head === ITERATOR || head === "{range}") return args[0];
   if (head === "{bounds}" || head.startsWith("$"))
     return args.find((trait) => /^std\.(\w+\.)?\w*Iterator$/.test(trait?.head ?? ""))?.args[0];
   if (MAPS.has(head)) return typeNamed("{tuple}", asPart(args[0]), asPart(args[1]));
-  return LISTS.has(head) || /^(Option|Result|HashSet|BTreeSet)$/.test(head) ? asPart(args[0]) : undefined;
+  return LISTS.has(head) || /^(Option|Result|HashSet|BTreeSet)$/.test(head)
+    ? partOf(value, args[0])
+    : undefined;
+}
+
+/** Returns what a pattern or a loop takes from `whole`. Behind a reference, that is a reference too. */
+function partOf(whole: Type, part: MaybeType): MaybeType {
+  if (whole.head === PART || (isReference(whole) && peeled(whole) !== whole.args[0])) return asPart(part);
+  return isReference(whole) ? part && typeNamed(whole.head, part) : part;
+}
+
+/** Returns what a call of a function, a closure or a value with a bound such as `Fn` returns. */
+function calledResult(value: MaybeType): MaybeType {
+  const type = peeled(value);
+  if (type?.head === FUNCTION) return type.args.at(-1);
+  const bounds = type && /^(\{bounds\}|\$)/.test(type.head) ? type.args : [];
+  return bounds.find((trait) => /^std\.(ops\.)?Fn(Mut|Once)?$/.test(trait?.head ?? ""))?.args.at(-1);
+}
+
+/** Fills in what a written type leaves open, as `Vec<_>` does, from the value that it is given. */
+function completed(written: MaybeType, value: MaybeType): MaybeType {
+  if (!written || !value) return written;
+  const isCollected = value.head === "{collected}" && written.head === "Vec";
+  if (!isCollected && (written.head !== value.head || !/^(Vec|Option|Result|\{tuple\})$/.test(value.head)))
+    return written;
+  return { ...written, args: written.args.map((inner, index) => inner ?? value.args[index]) };
+}
+
+/** Returns what an arithmetic operator makes of built-in operands. */
+function calculated(operator: string, left: Type, right: MaybeType): MaybeType {
+  const other = peeled(right);
+  if (!NUMBERS.has(left.head) && left.head !== "bool") return undefined;
+  if (/^(Neg|Not|Shl|Shr)$/.test(operator)) return left;
+  if (!other) return /^[iub]/.test(left.head) ? left : undefined;
+  if (other.declared || !(NUMBERS.has(other.head) || other.head === "bool")) return undefined;
+  // A literal takes the type of the other operand.
+  return left.head.startsWith("{") ? other : left;
+}
+
+/** `?` takes an `Option` in a function that returns one, a `Result` whose error converts in one that returns that, and else either. */
+function residualOf(result: MaybeType): Type {
+  if (!result || result.declared || !/^(Option|Result)$/.test(result.head)) return typeNamed("{try}");
+  const error = result.args[1];
+  return typeNamed(result.head, undefined, error && typeNamed(BOUNDS, typeNamed("std.Into", error)));
 }
 
 /** Takes a step whose name is in braces. `argument` is the step's first, such as an index. */
 export function operate(name: string, value: MaybeType, argument: MaybeType): MaybeType {
   const type = peeled(value);
-  // `?` takes an `Option` in a function that returns one, a `Result` in one that returns that, and else either.
-  if (name === "{residual}")
-    return typeNamed(type && !type.declared && /^(Option|Result)$/.test(type.head) ? type.head : "{try}");
+  if (name === "{residual}") return residualOf(type);
+  if (name === "{as}") return completed(argument, value);
   if (!value || !type) return undefined;
   const head = type.declared ? "" : type.head;
   const [first, second] = type.args;
   const isWrapper = head === "Option" || head === "Result";
-  switch (name) {
+  const [, step = name, word] = /^(\{\w+) (\w+)\}$/.exec(name) ?? [];
+  switch (step) {
     case PART:
       return asPart(value);
-    case COMPARED:
-    case OPERAND:
+    case "{compared}":
+    case "{mixed}":
+    case "{operand":
       return typeNamed(name, value);
+    case "{key}":
+      return LISTS.has(head) ? typeNamed("{position}") : undefined;
+    case "{called}":
+      return calledResult(value);
+    case "{element":
+      return head === "{tuple}" ? partOf(value, type.args[Number(word)]) : undefined;
     case "{*}":
       if (isReference(value)) return value.args[0];
       if (value.head === PART) return NUMBERS.has(head) || head === "bool" ? value : undefined;
       return POINTERS.has(head) && head !== "Pin" ? first : undefined;
     case "{try}":
+      return isWrapper ? first : undefined;
     case "{Some}":
     case "{Ok}":
-      return isWrapper ? first : undefined;
+      return isWrapper ? partOf(value, first) : undefined;
     case "{Err}":
-      return head === "Result" ? second : undefined;
+      return head === "Result" ? partOf(value, second) : undefined;
     case "{await}":
       return head === "{future}" ? first : undefined;
     case "{item}":
@@ -78,12 +129,12 @@ export function operate(name: string, value: MaybeType, argument: MaybeType): Ma
       return asPart(itemOf(value));
     case "{index}":
       if (MAPS.has(head)) return second;
+      if (head === "String" || head === "str") return typeNamed("str");
       if (!LISTS.has(head)) return undefined;
       if (argument?.head === "{range}") return typeNamed("{slice}", first);
       return NUMBERS.has(peeled(argument)?.head ?? "") ? first : undefined;
-    case "{number}":
-      // A literal takes the type of the other operand, which may be any type that implements the operator.
-      return (NUMBERS.has(head) && /^[iu]/.test(head)) || head === "bool" ? type : undefined;
+    case "{operator":
+      return head ? calculated(word, type, argument) : undefined;
   }
   return undefined;
 }
@@ -98,6 +149,7 @@ function table(rows: Readonly<Record<string, Result>>): ReadonlyMap<string, Resu
 
 const option = (type: MaybeType): Type => typeNamed("Option", type);
 const iterator = (type: MaybeType): Type => typeNamed(ITERATOR, type);
+const borrowed = (type: MaybeType): Type => typeNamed("{&}", type);
 const same: Result = (type) => type;
 const loosened: Result = ({ head, args }) => ({ head, args: args.map(asPart) });
 
@@ -105,26 +157,34 @@ const OF_WRAPPER = table({
   "expect unwrap unwrap_or unwrap_or_default unwrap_or_else unwrap_unchecked": ({ args }) => args[0],
   "filter inspect inspect_err replace take": same,
   "map_err or or_else": ({ head, args }) => typeNamed(head, args[0]),
-  "as_mut as_ref cloned copied": loosened,
+  "as_mut cloned copied": loosened,
+  as_ref: ({ head, args }) => ({ head, args: args.map(borrowed) }),
   "ok_or ok_or_else": ({ args }) => typeNamed("Result", args[0]),
   ok: ({ args }) => option(args[0]),
   err: ({ args }) => option(args[1]),
   "expect_err unwrap_err": ({ args }) => args[1],
-  map: ({ head, args }, result) => typeNamed(head, result, args[1]),
-  and_then: ({ head }, result) => (result?.head === head && !result.declared ? result : typeNamed(head)),
+  map: ({ head, args }, change) => typeNamed(head, calledResult(change), args[1]),
+  and_then: ({ head }, next) => {
+    const result = calledResult(next);
+    return result?.head === head && !result.declared ? result : typeNamed(head);
+  },
   "is_err is_none is_ok is_some": () => BOOL,
 });
 
 const OF_COLLECTION = table({
-  "drain into_iter iter iter_mut": (type) => iterator(itemOf(type)),
+  "drain into_iter iter_mut": (type) => iterator(itemOf(asPart(type))),
+  iter: (type) => iterator(itemOf(borrowed(type))),
   len: () => USIZE,
   is_empty: () => BOOL,
 });
 
 const OF_LIST = table({
-  "back first first_mut front last last_mut pop pop_back pop_front": ({ args }) => option(asPart(args[0])),
+  "back first front last": ({ args }) => option(borrowed(args[0])),
+  "first_mut last_mut": ({ args }) => option(asPart(args[0])),
+  "pop pop_back pop_front": ({ args }) => option(args[0]),
   "get get_mut": (type, index) => option(asPart(operate("{index}", type, index))),
-  "as_mut_slice as_slice": ({ args }) => asPart(typeNamed("{slice}", args[0])),
+  as_mut_slice: ({ args }) => asPart(typeNamed("{slice}", args[0])),
+  as_slice: ({ args }) => borrowed(typeNamed("{slice}", args[0])),
   to_vec: ({ args }) => typeNamed("Vec", args[0]),
 });
 
@@ -135,15 +195,19 @@ const OF_MAP = table({
 });
 
 const OF_ITERATOR = table({
-  "by_ref chain cloned copied filter fuse inspect into_iter peekable rev skip skip_while step_by take take_while":
-    (type) => iterator(asPart(itemOf(type))),
+  "by_ref chain filter fuse inspect into_iter peekable rev skip skip_while step_by take take_while": (type) =>
+    iterator(itemOf(type)),
+  "cloned copied": (type) => iterator(asPart(itemOf(type))),
   "find last max_by_key min_by_key next next_back nth": (type) => option(itemOf(type)),
   enumerate: (type) => iterator(typeNamed("{tuple}", USIZE, itemOf(type))),
   zip: (type, other) => iterator(typeNamed("{tuple}", itemOf(type), itemOf(other))),
-  map: (_, result) => iterator(result),
-  filter_map: (_, result) => iterator(operate("{try}", result, undefined)),
-  find_map: (_, result) => option(operate("{try}", result, undefined)),
-  collect: (_, named) => named,
+  map: (_, change) => iterator(calledResult(change)),
+  filter_map: (_, change) => iterator(operate("{try}", calledResult(change), undefined)),
+  find_map: (_, change) => option(operate("{try}", calledResult(change), undefined)),
+  collect: (type, named) => {
+    const collected = typeNamed("{collected}", itemOf(type));
+    return named ? completed(named, collected) : collected;
+  },
   count: () => USIZE,
 });
 
@@ -152,15 +216,13 @@ const OF_INTEGER = table({
   "checked_add checked_div checked_mul checked_sub": option,
 });
 
-const borrowed = (type: Type): Type => typeNamed("{&}", type);
-
 const OF_TEXT = table({
   "as_str trim trim_end trim_start": () => borrowed(typeNamed("str")),
   as_bytes: () => borrowed(typeNamed("{slice}", typeNamed("u8"))),
   into_bytes: () => typeNamed("Vec", typeNamed("u8")),
   chars: () => iterator(typeNamed("char")),
   "contains ends_with starts_with": () => BOOL,
-  "replace to_lowercase to_uppercase": () => typeNamed("String"),
+  "repeat replace to_lowercase to_uppercase": () => typeNamed("String"),
   parse: (_, named) => typeNamed("Result", named),
 });
 
@@ -169,7 +231,7 @@ const OF_CELL = table({
   "lock read write": ({ args }) => typeNamed("Result", typeNamed("MutexGuard", args[0])),
 });
 
-/** Returns the result of a method of a built-in type. `argument` is its type argument, or its closure's result. */
+/** Returns the result of a method of a built-in type. `argument` is its type argument, or else its first argument. */
 export function resultOf(type: Type, method: string, argument: MaybeType): MaybeType {
   const { head } = type;
   const isIterator =
@@ -201,4 +263,13 @@ export function constructed(type: Type, name: string): MaybeType {
   if (type.head.includes(".") || type.head.startsWith("$") || type.head === "{bounds}") return undefined;
   if (name === "try_from") return typeNamed("Result", type);
   return /^(new|default|from|with_capacity|from_[bln]e_bytes)$/.test(name) ? type : undefined;
+}
+
+/** Returns what `to_owned` or `as_ref` makes of a `str` or a slice. */
+export function convertedBy(method: string, value: MaybeType): MaybeType {
+  const type = value && isReference(value) ? value.args[0] : value;
+  if (type?.head === "str") return method === "to_owned" ? typeNamed("String") : undefined;
+  if (type?.head !== "{slice}") return undefined;
+  if (method === "as_ref") return borrowed(typeNamed("{slice}", type.args[0]));
+  return method === "to_owned" && type.args.length === 1 ? typeNamed("Vec", type.args[0]) : undefined;
 }

@@ -1,5 +1,6 @@
 /** A trait's functions can be called only where the trait is in scope. */
-import { TYPE_WORD } from "./file-index.ts";
+import { getOrInsert } from "../../../../util/collections.ts";
+import { typeName } from "../chain.ts";
 import type { Impls } from "./impls.ts";
 import {
   isSameItem,
@@ -9,9 +10,11 @@ import {
   type Type,
   undeclared,
 } from "./meaning.ts";
-import type { Module } from "./module-tree.ts";
+import { type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
+import { mayMatch } from "./refusals.ts";
 import { isStandardMethod, NUMBERS } from "./standard-names.ts";
+import { isStandardPath, peeled } from "./types.ts";
 
 /** Functions that the standard library's types have only through a trait which the prelude may lack. */
 const STANDARD_TRAITS = new Map(
@@ -21,7 +24,7 @@ const STANDARD_TRAITS = new Map(
     Read: "read_exact read_to_end",
     TryFrom: "try_from",
     TryInto: "try_into",
-    Write: "write_all",
+    Write: "write_all write_fmt",
   }).flatMap(([trait, names]) => names.split(" ").map((name) => [name, trait])),
 );
 
@@ -30,15 +33,24 @@ const OF_NUMBERS =
   /^(BITS|DIGITS|EPSILON|(NEG_)?INFINITY|MANTISSA_DIGITS|NAN|RADIX|(MAX|MIN)(_\w+)?|default|from|from_\w+|m(ax|in)_value|try_from)$/;
 
 export class TraitScope {
+  readonly #importsForeign = new Map<string, boolean>();
+
   constructor(
     private readonly paths: PathLookup,
     private readonly impls: Impls,
   ) {}
 
-  /** Whether the code that asks may use a member of a trait. A trait from outside the repository is taken on trust. */
-  has(trait: MaybeType, { user }: MemberQuery, { item }: PlacedItem): boolean {
-    if (!trait?.declared || item.traits.kind === "type") return true;
+  /** Whether the code that asks may use a member of a trait. A trait that cannot be followed is taken on trust. */
+  has(trait: MaybeType, query: MemberQuery, { item }: PlacedItem): boolean {
+    const { user } = query;
+    if (!trait || item.traits.kind === "type") return true;
     const { declared, head } = trait;
+    if (!declared)
+      return (
+        this.#isNamed(user, typeName(head), (found) => found.is === "outside") ||
+        // A dependency may also export its trait under another name.
+        (!isStandardPath(trait) && this.mayHaveForeign(query))
+      );
     return this.#isNamed(user, head, (found) => found.is === "items" && isSameItem(found.found[0], declared));
   }
 
@@ -46,28 +58,26 @@ export class TraitScope {
   unimported({ head }: Type, { user, name }: MemberQuery): Meaning | undefined {
     const trait = STANDARD_TRAITS.get(name);
     const isPlain =
-      NUMBERS.has(head) || /^(Vec|\{slice\}|std\.fs\.File|std\.io\.(Cursor|Buf\w+er))$/.test(head);
+      NUMBERS.has(head) || /^(String|Vec|\{slice\}|std\.fs\.File|std\.io\.(Cursor|Buf\w+er))$/.test(head);
     if (!trait || !isPlain || this.#isNamed(user, trait, (found) => found.is !== "missing")) return undefined;
     // A trait of the repository may have a function of that name too.
     return this.impls.filesWith(user.file, name).length > 0 ? undefined : undeclared(trait, user.file);
   }
 
-  /** Finds a member that an `impl` of the repository gives to a number. It is missing when its trait is not in scope. */
-  ofNumber(self: Type, query: MemberQuery): Meaning | undefined {
+  /** Finds a member that an `impl` of the repository gives to a built-in type. It is missing when its trait is not in scope. */
+  ofBuiltIn(self: Type, query: MemberQuery): Meaning | undefined {
     const { impls } = this;
     const { user, name, bound } = query;
     if (isStandardMethod(name) || OF_NUMBERS.test(name)) return undefined;
-    const written = impls
-      .membersIn(impls.filesWith(user.file, name, TYPE_WORD + self.head), name)
-      .filter((placed) => {
-        const owner = impls.ownerOf(placed);
-        return (
-          owner?.head === self.head &&
-          !owner.declared &&
-          !!impls.traitOf(placed)?.declared &&
-          (!bound || !!placed.item.traits.method)
-        );
-      });
+    const written = impls.membersIn(impls.filesWith(user.file, name), name).filter((placed) => {
+      const owner = peeled(impls.ownerOf(placed));
+      return (
+        owner?.head === self.head &&
+        mayMatch(owner, self) &&
+        !!impls.traitOf(placed)?.declared &&
+        (!bound || !!placed.item.traits.method)
+      );
+    });
     if (written.length === 0) return undefined;
     const found = written.filter((placed) => this.has(impls.traitOf(placed), query, placed));
     if (found.length > 0) return { is: "items", found, self, bound, overloaded: true };
@@ -82,6 +92,32 @@ export class TraitScope {
       );
     });
     return trait && isOnly ? undeclared(trait.head, user.file) : undefined;
+  }
+
+  /** Whether a dependency's trait may be in scope, and may give a built-in type a method that only others have. */
+  mayHaveForeign({ user, name }: MemberQuery): boolean {
+    if (/^(unwrap|expect|is_(ok|err|some|none))$/.test(name)) return false;
+    return getOrInsert(this.#importsForeign, user.file, () => this.#mayImportTrait(user.file));
+  }
+
+  #mayImportTrait(user: string): boolean {
+    const { paths } = this;
+    const files = new Set([user]);
+    for (const file of files) {
+      const { declarations = [], stars = [] } = paths.modules.outline(file) ?? {};
+      const imports = [
+        ...declarations.flatMap(({ alias, traits }) =>
+          alias && /\.[A-Z]/.test(alias.name) ? [{ module: alias.name, scope: traits.scope }] : [],
+        ),
+        ...stars,
+      ];
+      for (const one of imports) {
+        const found = paths.aside(() => paths.imported(moduleOf(file, one), one.module, "import"));
+        if (found.is === "unknown" || (found.is === "outside" && found.dependency)) return true;
+        if (found.is === "module") files.add(found.module.file);
+      }
+    }
+    return false;
   }
 
   #isNamed(user: Module, trait: string, isIt: (found: Meaning) => boolean): boolean {

@@ -1,4 +1,4 @@
-/** Fills in type parameters, and tells when the compiler is sure to refuse one type in the place of another. */
+/** Fills in type parameters, spells types, and tells which of them are known for sure. */
 import { wordSet } from "../../word-set.ts";
 import { isSameItem, type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { NUMBERS } from "./standard-names.ts";
@@ -6,19 +6,23 @@ import { NUMBERS } from "./standard-names.ts";
 /** The head of a type that may or may not be behind a reference, as a variable in a pattern is. */
 export const PART = "{part}";
 
-/** The head of a type whose value is an operand of `==`, `<` or the like. */
-export const COMPARED = "{compared}";
-/** The same for the other operators. */
-export const OPERAND = "{operand}";
+/** The head of a `dyn` or `impl` type, and of a parameter that a call may choose. Its arguments are traits. */
+export const BOUNDS = "{bounds}";
+/** The head of what `into()` makes of its argument. */
+export const CONVERTED = "{converted}";
+/** The head of a function or a closure. Its arguments are the parameters and then the result, if those are known. */
+export const FUNCTION = "{function}";
+/** The length of an array, which is its second argument. */
+const LENGTH = /^\{(\d+)\}$/;
 
-/** Built-in types that are never another name for a type, and that a reference to them is never coerced from. */
-const PLAIN = wordSet("bool char str Option Result {slice} {tuple}");
-const OWNING = wordSet(
-  "Arc BTreeMap BTreeSet Box HashMap HashSet Rc String Vec VecDeque {function} {future}",
-);
+/** Built-in types that are never another name for a type. */
+const BUILT_IN = wordSet(`
+  Arc BTreeMap BTreeSet Box Cow HashMap HashSet Option Rc Result String Vec VecDeque bool char str {function} {future}
+  {slice} {tuple}
+`);
 
 const STANDARD_DATA = wordSet(`
-  Duration File Instant IpAddr Ipv4Addr Ipv6Addr NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize OsString PathBuf
+  BufReader BufWriter Cell Cursor Duration File Instant IpAddr Ipv4Addr Ipv6Addr NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize OsString PathBuf
   Range RangeInclusive SocketAddr SystemTime
 `);
 
@@ -48,13 +52,17 @@ export function unify(pattern: MaybeType, actual: MaybeType, into: Map<string, M
     for (const [index, argument] of pattern.args.entries()) unify(argument, actual.args[index], into);
 }
 
-/** A parameter that `bindings` lacks becomes unknown. */
-export function substitute(type: MaybeType, bindings: ReadonlyMap<string, MaybeType>): MaybeType {
+/** A parameter that `bindings` lacks becomes unknown, or with `keepsBounds` any type that meets its bounds. */
+export function substitute(
+  type: MaybeType,
+  bindings: ReadonlyMap<string, MaybeType>,
+  keepsBounds = false,
+): MaybeType {
   if (!type) return undefined;
-  if (isParameter(type)) return bindings.get(type.head);
-  return type.args.length > 0
-    ? { ...type, args: type.args.map((inner) => substitute(inner, bindings)) }
-    : type;
+  if (isParameter(type) && (!keepsBounds || bindings.get(type.head))) return bindings.get(type.head);
+  if (type.args.length === 0) return isParameter(type) ? undefined : type;
+  const args = type.args.map((inner) => substitute(inner, bindings, keepsBounds));
+  return isParameter(type) ? { head: BOUNDS, args } : { ...type, args };
 }
 
 /** Returns a type as a person writes it. */
@@ -64,65 +72,65 @@ export function spell(type: MaybeType): string {
   const args = type.args.map(spell);
   const special: Readonly<Record<string, string>> = {
     [PART]: args[0],
-    [COMPARED]: args[0],
-    [OPERAND]: args[0],
+    [CONVERTED]: args[0],
+    "{compared}": args[0],
+    "{mixed}": args[0],
+    "{call}": `a function of (${args.join(", ")})`,
+    "{position}": "usize",
+    "{range}": "a range",
+    "{iterator}": "an iterator",
     "{cast}": "a number",
     "{dereferenced}": "a reference",
     "{&}": `&${args[0]}`,
     "{&mut}": `&mut ${args[0]}`,
-    "{slice}": `[${args[0]}]`,
+    "{slice}": `[${args.join("; ")}]`,
     "{tuple}": `(${args.join(", ")})`,
-    "{bounds}": `dyn ${args.join(" + ")}`,
+    [BOUNDS]: `impl ${args.join(" + ")}`,
     "{try}": "an Option or a Result",
     "{integer}": "an integer",
     "{float}": "a float",
-    "{function}": "a function",
+    [FUNCTION]: spellCall("fn", args),
     "{future}": "a future",
   };
   if (Object.hasOwn(special, head)) return special[head];
   if (isParameter(type)) return head.slice(1);
-  return args.some((argument) => argument !== "_") ? `${head}<${args.join(", ")}>` : head;
+  if (head.startsWith("{operand ")) return args[0];
+  const name = head
+    .replace(LENGTH, "$1")
+    .replace(/^\{needs (\w+)\}$/, "impl $1")
+    .replace(/^std\.(?=\w+$)/, "");
+  if (/^Fn(Mut|Once)?$/.test(name)) return spellCall(name, args);
+  return args.some((argument) => argument !== "_") ? `${name}<${args.join(", ")}>` : name;
+}
+
+function spellCall(name: string, args: readonly string[]): string {
+  const result = args.at(-1) ?? "_";
+  return `${name}(${args.slice(0, -1).join(", ")})${/^(_|\(\))$/.test(result) ? "" : ` -> ${result}`}`;
+}
+
+/** Whether a type or a trait is one of the standard library that is known only by its path. */
+export function isStandardPath({ head, declared }: Type): boolean {
+  return !declared && head.startsWith("std.");
 }
 
 /** Whether a type is a struct or an enum of the standard library that is not followed. None is an alias, or a trait. */
-export function isStandardData({ head, declared }: Type): boolean {
-  return !declared && head.startsWith("std.") && STANDARD_DATA.has(head.slice(head.lastIndexOf(".") + 1));
+export function isStandardData(type: Type): boolean {
+  return isStandardPath(type) && STANDARD_DATA.has(type.head.slice(type.head.lastIndexOf(".") + 1));
 }
 
 export function isCertain({ head, declared }: Type): boolean {
-  if (!declared) return NUMBERS.has(head) || PLAIN.has(head) || OWNING.has(head);
-  return declared.item.traits.kind === "struct" || declared.item.traits.kind === "enum";
+  if (!declared) return NUMBERS.has(head) || BUILT_IN.has(head) || LENGTH.test(head);
+  const { kind, isData } = declared.item.traits;
+  return kind === "struct" || kind === "enum" || !!isData;
 }
 
-/** `mayDeref` tells whether a declared type may implement `Deref`, which lets a reference to it pass for another. */
-export function refuses(wanted: MaybeType, given: MaybeType, mayDeref: (type: Type) => boolean): boolean {
-  if (!wanted || !given) return false;
-  if (wanted.head === "{try}") {
-    const inner = peeled(given);
-    return !!inner && isCertain(inner) && !/^(Option|Result)$/.test(inner.head);
-  }
-  const isLoose = wanted.head === PART || given.head === PART;
-  if (isLoose || (isReference(wanted) && isReference(given))) {
-    if (wanted.head === "{&mut}" && given.head === "{&}") return true;
-    const inner = peeled(given);
-    const isFixed =
-      inner && (inner.declared ? !mayDeref(inner) : NUMBERS.has(inner.head) || PLAIN.has(inner.head));
-    return !!isFixed && refuses(peeled(wanted), inner, mayDeref);
-  }
-  const isKnown = (type: Type): boolean => isReference(type) || isCertain(type);
-  // One type of the standard library may have several paths.
-  if (isStandardData(wanted) || isStandardData(given)) return isKnown(wanted) || isKnown(given);
-  if (!isKnown(wanted) || !isKnown(given)) return false;
-  const isSame =
-    wanted.declared || given.declared ? isSameItem(wanted.declared, given.declared) : areAlike(wanted, given);
-  if (!isSame) return true;
-  if (wanted.head === "{tuple}" && wanted.args.length !== given.args.length) return true;
-  // Defaults and constants among a declared type's arguments keep their positions from being compared.
-  const isAligned = !wanted.declared || wanted.args.length === given.args.length;
-  return isAligned && wanted.args.some((argument, index) => refuses(argument, given.args[index], mayDeref));
+export function isKnown(type: Type): boolean {
+  return isReference(type) || isCertain(type);
 }
 
-export function areAlike({ head: a }: Type, { head: b }: Type): boolean {
+/** Whether two types may be the same but for their arguments. */
+export function areAlike({ head: a, declared }: Type, { head: b, declared: rival }: Type): boolean {
+  if (declared || rival) return isSameItem(declared, rival);
   const covers = (literal: string, other: string): boolean =>
     NUMBERS.has(other) &&
     (literal === "{integer}" ? /^[iu]/.test(other) : literal === "{float}" && other.startsWith("f"));

@@ -8,7 +8,7 @@ import type { Attributes, Reader } from "./reader.ts";
 const HARMLESS = wordSet(`
   allow automatically_derived clippy cold coverage deny deprecated diagnostic doc expect export_name feature forbid
   global_allocator ignore inline instruction_set link link_name link_section must_use naked no_link
-  no_main no_mangle no_std non_exhaustive panic_handler recursion_limit repr rust_analyzer rustfmt should_panic
+  no_main no_mangle no_std panic_handler recursion_limit repr rust_analyzer rustfmt should_panic
   stable target_feature track_caller unsafe unstable used warn
   async_trait error instrument serde tracing
 `);
@@ -22,6 +22,7 @@ export function readAttributes(reader: Reader): Readonly<Attributes> {
     const isInner = reader.eat("!");
     if (!reader.is("[")) reader.fail();
     if (!isInner) note(reader, attributes, reader.at + 1, reader.closer, []);
+    else if (reader.is("no_std", 1)) reader.lacksStd = true;
     reader.skip();
   }
   return attributes;
@@ -45,6 +46,7 @@ function note(reader: Reader, into: Attributes, start: number, end: number, cond
     for (const [, after] of entries) into.derives.push({ name: texts[after - 1], at: after - 1, conditions });
   } else if (name === "path")
     into.path = conditions.length > 0 ? "?" : (/^r?#*"([^"\\]+)"#*$/.exec(texts[start + 2])?.[1] ?? "?");
+  else if (name === "non_exhaustive") into.isNonExhaustive = true;
   else if (name === "macro_use") into.macroUse = true;
   else if (name === "macro_export") into.macroExport = true;
   else if (

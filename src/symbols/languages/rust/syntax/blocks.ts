@@ -1,5 +1,5 @@
 /** Reads blocks, statements, and the expressions that end in a block. Each returns its value as a chain. */
-import { step, valueOfType } from "../chain.ts";
+import { step, UNIT, valueOfType, withArguments } from "../chain.ts";
 import { readAttributes, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
 import { readItem, startsItem } from "./items.ts";
@@ -12,41 +12,43 @@ export function readBlock(reader: Reader, wanted?: string): string {
   const open = reader.at;
   const hasItems = holdsItems(reader);
   const scope = hasItems ? reader.bodyScope() : reader.here.scope;
+  const [items, globs] = [reader.items.length, reader.globs.length];
   reader.expect("{");
+  if (reader.eat("}")) return UNIT;
   return reader.within({ scope, definitions: new Map() }, () => {
     const outcome = readStatements(reader, "}", wanted);
-    // Outside the block, the names in its value may mean nothing.
-    return reader.either(open, outcome[0] && !hasItems ? [outcome] : []);
+    // Outside the block, the names that it declares mean nothing.
+    const isInner =
+      hasItems &&
+      (reader.globs.length > globs ||
+        reader.items
+          .slice(items)
+          .some(({ name }) => outcome[0].includes(name.slice(name.lastIndexOf(".") + 1))));
+    return reader.either(open, outcome[0] && !isInner ? [outcome] : []);
   });
 }
 
 /** Reads statements up to and including `close`, and returns the value of the last. */
 export function readStatements(reader: Reader, close: string, wanted?: string): Outcome {
   let [value, start] = ["", reader.at];
-  while (!reader.eat(close)) {
+  const readNext = (): void => {
     const attributes = readAttributes(reader);
-    start = reader.at;
-    if (reader.is(close) || reader.eat(";") || readRepetition(reader)) value = "";
-    else if (startsItem(reader)) readItem(reader, attributes);
+    [value, start] = ["", reader.at];
+    if (reader.is(close) || reader.eat(";")) return;
+    if (startsItem(reader)) readItem(reader, attributes);
     else if (attributes.conditions.length === 0) value = readStatement(reader, close, wanted);
     else {
       // A variable that only some builds declare has either of two types afterwards.
       const { length } = reader.locals;
       underConditions(reader, attributes, () => readStatement(reader, close));
       for (const [name] of reader.locals.slice(length)) reader.bind(name, "");
-      value = "";
     }
+  };
+  while (!reader.eat(close)) {
+    if (reader.here.isInRule) reader.nested.readPieceOfRule(reader, readNext);
+    else readNext();
   }
   return [value, start];
-}
-
-/** Reads the statements that the rule of a macro repeats, as in `$(dig($row);)*`, if they are next. */
-function readRepetition(reader: Reader): boolean {
-  if (!reader.here.isInRule || !reader.is("$") || !reader.is("(", 1)) return false;
-  reader.at += 2;
-  reader.within({}, () => readStatements(reader, ")"));
-  reader.eat(";");
-  return reader.eat("*") || reader.eat("+") || reader.eat("?") || reader.fail();
 }
 
 /** Whether the block that is next has items, which makes it a scope of its own. */
@@ -90,7 +92,12 @@ function readLet(reader: Reader): void {
   if (reader.eat("else")) readBlock(reader);
   else useCases(reader, [pattern], at);
   reader.expect(";");
-  applyPattern(reader, pattern, type ?? value);
+  const isOpen = type?.includes("?") && value;
+  applyPattern(
+    reader,
+    pattern,
+    (isOpen && step(value, withArguments("{as}", [type ?? ""]))) || (type ?? value),
+  );
 }
 
 export function startsBlockLike(reader: Reader): boolean {
@@ -116,9 +123,11 @@ export function readBlockLike(reader: Reader): string {
       else if (word === "for") {
         const pattern = readPattern(reader);
         reader.expect("in");
-        applyPattern(reader, pattern, step(readExpression(reader, { beforeBlock: true }), "{item}"));
+        const source = readExpression(reader, { beforeBlock: true });
+        reader.require(source, valueOfType("{needs IntoIterator}"), at);
+        applyPattern(reader, pattern, step(source, "{item}"));
       }
-      readBlock(reader);
+      readBlock(reader, UNIT);
     });
   }
   return "";
@@ -140,7 +149,10 @@ function readIf(reader: Reader, at: number): string {
       readCondition(reader);
       readBranch();
     });
-    if (!reader.eat("else")) return "";
+    if (!reader.eat("else")) {
+      for (const [value, start] of outcomes) reader.require(value, UNIT, start);
+      return "";
+    }
   } while (reader.eat("if"));
   readBranch();
   return reader.either(at, outcomes);

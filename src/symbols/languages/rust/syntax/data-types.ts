@@ -1,19 +1,21 @@
 /** Reads structs, unions and enums. */
 
 import type { Declaration, Signature } from "../../../facts.ts";
-import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import { valueOfType, withArguments } from "../chain.ts";
 import type { ItemDetail } from "../facts.ts";
 import { readAttributes, readVisibility, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
 import { readGenerics, readWhere } from "./generics.ts";
-import type { Definitions, Head, Reader } from "./reader.ts";
+import type { Definitions, Head, Reader, Unfinished } from "./reader.ts";
 import { readWholeType } from "./types.ts";
 
 export const STANDARD_DERIVES = wordSet("Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd");
 /** Derives of other crates that are known to add nothing but an `impl` of a trait with few methods. */
 const PLAIN_DERIVES = wordSet("Arbitrary Deserialize Error Format JsonSchema Serialize");
+
+const NARROWEST_FIRST = ["private", "super", "crate"] as const;
 
 /** Reads a type's name and parameters, and puts `Self` in scope. */
 function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "struct" | "enum") {
@@ -29,20 +31,23 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
   readWhere(reader);
   const owner = valueOfType(self);
   let open: ItemDetail["open"] = attributes.rewrites && (attributes.derives.length > 0 ? "methods" : "all");
-  const declareImpl = (trait: string, token: number): void =>
+  const declareImpl = (trait: string, token: number, holds?: Reference): void =>
     reader.declare(
       `impl ${trait} for ${name}`,
       token,
       token,
       { kind: "impl", owner, trait: `std.${trait}` },
-      { digest: 0 },
+      { digest: 0, holds },
     );
   for (const derive of attributes.derives) {
     const trait = derive.name;
     if (!STANDARD_DERIVES.has(trait)) {
       if (!PLAIN_DERIVES.has(trait)) open ??= "methods";
-      // A derived error has its message from an attribute.
-      if (trait === "Error") declareImpl("Display", derive.at);
+      if (trait === "Deref") declareImpl(trait, derive.at);
+      // A derived error has its message, and its conversions from any type, from attributes.
+      if (trait !== "Error") continue;
+      for (const written of ["Display", "Error"]) declareImpl(written, derive.at);
+      declareImpl("From", derive.at, reader.reference("?"));
       continue;
     }
     const impl = `impl ${trait} for ${name}`;
@@ -55,13 +60,20 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
   }
   if (open)
     reader.expansions.push({ macro: "", scope: reader.here.scope || undefined, owner: name, words: "" });
-  return { name, at, owner, detail: { kind, visibility, ...parameters, open } };
+  const sealed = attributes.isNonExhaustive && "crate";
+  const detail: Unfinished<ItemDetail> = { kind, visibility, ...parameters, open, sealed };
+  return { name, at, owner, detail };
 }
 
 export function readStruct(reader: Reader, head: Head, isUnion: boolean): void {
   const { name, at, owner, detail } = readTypeHead(reader, head, "struct");
   const isNamed = reader.is("{");
+  const { length } = reader.items;
   const fields = readFields(reader, head, name + MEMBER_SEPARATOR, owner);
+  const limits = reader.items
+    .slice(length)
+    .flatMap(({ traits }) => (traits.kind === "field" ? (traits.visibility ?? "private") : []));
+  if (!isUnion) detail.sealed = NARROWEST_FIRST.find((limit) => limits.includes(limit)) ?? detail.sealed;
   readWhere(reader);
   if (!isNamed) reader.expect(";");
   const known = isUnion || detail.open === "all" ? {} : fields;

@@ -2,12 +2,22 @@
 
 import type { CallArguments } from "../../../facts.ts";
 import { wordSet } from "../../word-set.ts";
-import { step, UNIT, UNKNOWN_VALUE, valueOfType, valueOfWrapper, WRAPPERS, withArguments } from "../chain.ts";
+import {
+  literalValue,
+  step,
+  UNIT,
+  UNKNOWN_VALUE,
+  valueOfType,
+  valueOfWrapper,
+  WRAPPERS,
+  withArguments,
+} from "../chain.ts";
 import { circumstances } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
-import { literalValue, readElements, readStructLiteral } from "./literals.ts";
+import { readElements, readStructLiteral } from "./literals.ts";
 import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
 import type { Position, Reader } from "./reader.ts";
+import { accessAt, isReused } from "./receivers.ts";
 import { isLiteral, macroPathLength, readPath, readType, readTypeArguments } from "./types.ts";
 
 const LEVELS = [
@@ -24,9 +34,17 @@ const LEVELS = [
   "* / %",
 ];
 const PRECEDENCE = new Map(LEVELS.flatMap((level, index) => level.split(" ").map((mark) => [mark, index])));
-const [ASSIGNMENT, RANGE, AND, COMPARISON, SHIFT] = [0, 1, 3, 4, 8];
+const [ASSIGNMENT, RANGE, AND, COMPARISON] = [0, 1, 3, 4];
 /** The marks that make a longer operator with the token after them. */
 const JOINING = wordSet("> >> < & |");
+/** The trait of each arithmetic operator. */
+const TRAITS = new Map(
+  "+Add -Sub *Mul /Div %Rem ^BitXor &BitAnd |BitOr <<Shl >>Shr"
+    .split(" ")
+    .map((entry) => [entry.replace(/\w+/, ""), entry.replace(/\W+/, "")]),
+);
+/** The longest operand that is copied into another chain. */
+const COPIED_MAX = 96;
 const BOOL = valueOfType("bool");
 
 /** The methods of `Option`, `Result` and iterators that pass what they hold to a closure. */
@@ -58,25 +76,45 @@ export function readExpression(reader: Reader, position: Position = {}, lowest =
     reader.at += length;
     const isOpen = level === RANGE && !startsExpression(reader, inner);
     const right = isOpen ? "" : readExpression(reader, inner, level === ASSIGNMENT ? level : level + 1);
-    if (mark === "=") reader.require(right, value, at);
-    else if (level === COMPARISON) requireComparable(reader, value, right, at);
-    else if (level !== SHIFT && !/^(<<|>>)=$/.test(mark)) requireAlike(reader, value, right, at);
-    if (mark === "==" || mark === "!=") reader.requireTrait(value, "PartialEq", at);
-    if (level === ASSIGNMENT) value = "";
-    else if (level === RANGE) value = valueOfType("{range}", [value.startsWith("{integer}") ? right : value]);
-    else if (level <= COMPARISON) value = BOOL;
-    else value = value.endsWith("{number}") ? value : step(value, "{number}");
+    value = applyOperator(reader, mark, [value, right], at);
   }
 }
 
-/** Records that two operands must be of types that an operator takes together. */
-function requireAlike(reader: Reader, left: string, right: string, at: number): void {
-  reader.require(step(left, "{operand}"), step(right, "{operand}"), at);
+/** Records what an operator asks of its operands, and returns its result. */
+function applyOperator(reader: Reader, mark: string, [left, right]: readonly string[], at: number): string {
+  const level = PRECEDENCE.get(mark) ?? -1;
+  if (mark === "=") reader.require(right, left, at);
+  else if (level === RANGE) {
+    reader.requireMixable([
+      [left, at],
+      [right, at],
+    ]);
+    return valueOfType("{range}", [left.startsWith("{integer}") ? right : left]);
+  } else if (level === COMPARISON) {
+    requireComparable(reader, left, right, at);
+    reader.requireTrait(left, mark === "==" || mark === "!=" ? "PartialEq" : "PartialOrd", at);
+    return BOOL;
+  } else if (mark === "&&" || mark === "||") {
+    for (const operand of [left, right]) reader.require(operand, BOOL, at);
+    return BOOL;
+  } else {
+    const trait = TRAITS.get(level === ASSIGNMENT ? mark.slice(0, -1) : mark) ?? "";
+    const operand = `{operand ${trait}${level === ASSIGNMENT ? "Assign" : ""}}`;
+    if (!trait.startsWith("Sh")) reader.require(left, step(right, operand), at);
+    if (level === ASSIGNMENT) return "";
+    const isLiteral = left === right && /^\{(integer|float)\}:$/.test(left);
+    return isLiteral ? left : step(left, withArguments(`{operator ${trait}}`, [copied(right)]));
+  }
+  return "";
+}
+
+function copied(chain: string): string {
+  return chain.length <= COPIED_MAX ? chain : "";
 }
 
 /** Records that two values must be of types that can be compared. */
 export function requireComparable(reader: Reader, left: string, right: string, at: number): void {
-  reader.require(step(left, "{compared}"), step(right, "{compared}"), at);
+  reader.require(left, step(right, "{compared}"), at);
 }
 
 /** Returns the operator that is next, and the number of its tokens. */
@@ -94,7 +132,13 @@ function startsExpression(reader: Reader, { beforeBlock }: Position): boolean {
 
 export function readUnary(reader: Reader, position: Position): string {
   readAttributes(reader);
-  if (reader.eat("-") || reader.eat("!")) return step(readUnary(reader, position), "{number}");
+  if (reader.is("-") || reader.is("!")) {
+    const { at } = reader;
+    const trait = reader.next() === "-" ? "Neg" : "Not";
+    const operand = readUnary(reader, position);
+    reader.require(operand, valueOfType(`{needs ${trait}}`), at);
+    return /^\{(integer|float)\}:$/.test(operand) ? operand : step(operand, `{operator ${trait}}`);
+  }
   if (reader.eat("*")) {
     const { at } = reader;
     const pointer = readUnary(reader, position);
@@ -116,11 +160,19 @@ function readPostfix(reader: Reader, first: string): string {
       reader.require(step(value, "{part}"), step(reader.here.returns || UNKNOWN_VALUE, "{residual}"), at);
       value = step(value, "{try}");
     } else if (reader.is("(")) {
-      readArguments(reader);
+      const { call, results } = readArguments(reader);
+      if (call) reader.require(value, valueOfType("{call}", results), at);
+      value = step(value, "{called}");
+    } else if (reader.here.isInRule && reader.spelling(at, at + 3) === "$(.") {
+      // The rule of a macro may repeat a step, or leave it out.
+      reader.next();
+      reader.at = reader.closer + 2;
       value = "";
     } else if (reader.eat("[")) {
       const index = readExpression(reader);
       reader.expect("]");
+      reader.require(value, valueOfType("{needs Index}"), at);
+      if (!/^\{(integer|range)\}/.test(index)) reader.require(index, step(value, "{key}"), at);
       value = step(value, withArguments("{index}", [index]));
     } else if (reader.eat(".")) value = readMember(reader, value);
     else return value;
@@ -131,64 +183,64 @@ function readMember(reader: Reader, receiver: string): string {
   if (reader.eatFragment()) return "";
   const { at } = reader;
   const name = reader.kind() === "number" ? reader.next() : reader.name();
-  if (name === "await") return step(receiver, "{await}");
+  if (name === "await") {
+    reader.require(receiver, valueOfType("{needs Future}"), at);
+    return step(receiver, "{await}");
+  }
   const types = reader.eat("::") ? readTypeArguments(reader).args : [];
   const member = step(receiver, name);
   if (!reader.is("(")) {
     reader.use(member, at);
     return member;
   }
-  const { call, results } = readArguments(
-    reader,
-    member,
-    VISITING.has(name) ? step(receiver, "{visited}") : undefined,
-  );
+  const { call, results } = readArguments(reader, member, visitedBy(name, receiver));
   const method = member || step(UNKNOWN_VALUE, name);
-  const given = circumstances(reader.here.isUnsafe && "unsafe", isOnVariable(reader, at) && "immutable");
+  const given = circumstances(
+    reader.here.isUnsafe && "unsafe",
+    accessAt(reader, at),
+    isReused(reader, at) && "reused",
+  );
   if (call) reader.use(method, at, { call, given, typeArguments: types.length || undefined });
-  // What these methods of the standard library return depends on their argument, or on its result if it is called.
-  const isCalled = /^(map|and_then|filter_map|find_map)$/.test(name) && !call?.values;
-  const isTelling = types.length === 0 && results[0] && (isCalled || /^(get|get_mut|zip)$/.test(name));
+  // What these methods of the standard library return depends on their argument.
+  const isTelling =
+    types.length === 0 && results[0] && /^(map|and_then|filter_map|find_map|get|get_mut|zip)$/.test(name);
   return `${withArguments(method, isTelling ? [valueOfType("{argument}", results)] : types)}()`;
 }
 
-/** Whether the method whose name is the token `at` is called on a variable that is not declared `mut`. */
-function isOnVariable(reader: Reader, at: number): boolean {
-  const { texts, kinds } = reader.tokens;
-  return (
-    kinds[at - 2] === "name" &&
-    texts[at - 3] !== "." &&
-    texts[at - 3] !== "::" &&
-    reader.isImmutable(texts[at - 2])
-  );
+/** Returns what a method of the standard library passes to its closure, if it is one that is followed. */
+function visitedBy(method: string, receiver: string): string | undefined {
+  if (/^(inspect_err|map_err|or_else|unwrap_or_else)$/.test(method))
+    return step(step(receiver, "{Err}"), "{part}");
+  return VISITING.has(method) ? step(receiver, "{visited}") : undefined;
 }
 
 /**
- * `results` has each argument's value, or for a closure the value of its body. A closure is given `visited`, or else
- * what `callee` says of it.
+ * `results` has each argument's value. A closure is given `visited`, or else what `callee` says of it.
  */
 function readArguments(
   reader: Reader,
   callee = "",
   visited?: string,
 ): { call?: CallArguments; results: string[] } {
-  let isConditional = false;
-  const closures = new Set<number>();
+  let isUncounted = false;
+  const visitors = new Set<number>();
   reader.expect("(");
   const results = reader.list(")", (index) => {
-    if (readAttributes(reader).conditions.length > 0) isConditional = true;
+    if (readAttributes(reader).conditions.length > 0) isUncounted = true;
+    // In a macro's input, this may be the rest of a pattern.
+    if (reader.is("..") && reader.isInInput) isUncounted = true;
     if (!reader.is("|") && !reader.is("move")) return readExpression(reader);
-    closures.add(index);
+    if (visited !== undefined) visitors.add(index);
     const given = (parameter: number): string =>
       visited === undefined ? step(callee, `{passes ${index} ${parameter}}`) : parameter === 0 ? visited : "";
     return readClosure(reader, { given });
   });
   const values = results.map((value, index) =>
-    value && !closures.has(index) ? reader.reference(value) : null,
+    value && !visitors.has(index) ? reader.reference(value) : null,
   );
   const count = results.length;
   return {
-    call: isConditional ? undefined : { count, values: values.some(Boolean) ? values : undefined },
+    call: isUncounted ? undefined : { count, values: values.some(Boolean) ? values : undefined },
     results,
   };
 }
@@ -213,10 +265,7 @@ function readPrimary(reader: Reader, position: Position): string {
     return macroPathLength(reader)
       ? reader.nested.readMacroExpression(reader)
       : readPathExpression(reader, position);
-  if (/^(\||move|static|for|const)$/.test(word)) {
-    readClosure(reader, position);
-    return "";
-  }
+  if (/^(\||move|static|for|const)$/.test(word)) return readClosure(reader, position);
   switch (reader.next()) {
     case "true":
     case "false":
@@ -229,7 +278,7 @@ function readPrimary(reader: Reader, position: Position): string {
       return parts.length > 0 ? valueOfType("{tuple}", parts) : UNIT;
     }
     case "[":
-      return valueOfType("{slice}", [readElements(reader, "]")]);
+      return valueOfType("{slice}", readElements(reader, "]"));
     case "let": {
       const pattern = readPattern(reader);
       reader.expect("=");
@@ -251,19 +300,22 @@ function readPrimary(reader: Reader, position: Position): string {
   return reader.fail();
 }
 
-/** Returns the value of the closure's body. */
 function readClosure(reader: Reader, { given, beforeBlock }: Position): string {
   while (!reader.eat("|")) reader.next();
   return reader.within({ returns: undefined }, () => {
-    reader.list("|", (index) => {
+    const parameters = reader.list("|", (index) => {
       readAttributes(reader);
       const pattern = readSinglePattern(reader);
-      applyPattern(reader, pattern, reader.eat(":") ? readType(reader) : (given?.(index) ?? ""));
+      const written = reader.eat(":") ? readType(reader) : undefined;
+      applyPattern(reader, pattern, written ?? given?.(index) ?? "");
+      return written ?? "";
     });
-    if (!reader.eat("->")) return readExpression(reader, { beforeBlock });
-    const result = readType(reader, false);
-    reader.nested.readBlock(reader, result);
-    return result;
+    const written = reader.eat("->") ? readType(reader, false) : undefined;
+    const body =
+      written === undefined
+        ? readExpression(reader, { beforeBlock })
+        : reader.nested.readBlock(reader, written);
+    return valueOfType("{function}", [...parameters, written ?? body]);
   });
 }
 

@@ -47,7 +47,13 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
   reader.use(
     declared,
     at,
-    isPlain ? { call, given: circumstances("implements", method, unsafe && "unsafe") } : {},
+    isPlain
+      ? {
+          call,
+          typeArguments: generics?.length ?? 0,
+          given: circumstances("implements", method, unsafe && "unsafe"),
+        }
+      : {},
   );
   if (isPlain && declared) reader.require(returns, `${declared}()`, at);
 }

@@ -10,6 +10,7 @@ export function readUse(reader: Reader, head: Head): void {
 
 function readUseTree(reader: Reader, head: Head, prefix: string): void {
   const { visibility } = head;
+  if (reader.here.isInRule && reader.is("crate", 1)) reader.eat("$");
   let path = reader.eat("::") ? "{root}" : prefix;
   for (; reader.kind() === "name" && reader.is("::", 1); reader.at += 2)
     path = joinNames(path, reader.peek());
@@ -24,6 +25,7 @@ function readUseTree(reader: Reader, head: Head, prefix: string): void {
       visibility,
     });
   } else {
+    if (reader.is("$")) reader.fail();
     if (reader.name() !== "self" || !path) path = joinNames(path, reader.peek(-1));
     const name = reader.eat("as") ? reader.next() : path.slice(path.lastIndexOf(".") + 1);
     reader.use(path, at, { space: "import" });

@@ -23,11 +23,14 @@ const NO_GENERICS: ReadonlyMap<string, string> = new Map();
 
 /** Reads items up to and including `close`, which is empty for the end of the file. */
 export function readItems(reader: Reader, close: string, owner?: Owner): void {
-  for (;;) {
+  const readNext = (): void => {
     const start = reader.at;
     const attributes = readAttributes(reader);
-    if (reader.peek() === close) break;
-    if (!reader.eat(";")) readItem(reader, attributes, owner, start);
+    if (reader.peek() !== close && !reader.eat(";")) readItem(reader, attributes, owner, start);
+  };
+  while (reader.peek() !== close) {
+    if (reader.here.isInRule) reader.nested.readPieceOfRule(reader, readNext);
+    else readNext();
   }
   reader.at++;
 }
@@ -182,7 +185,7 @@ function readTypeAlias(reader: Reader, head: Head): void {
 function readConstant(reader: Reader, head: Head): void {
   reader.eat("mut");
   const { at } = reader;
-  const name = reader.next();
+  const name = reader.eatFragment() ? "" : reader.next();
   reader.expect(":");
   const type = readType(reader);
   const hasValue = reader.eat("=");

@@ -1,27 +1,27 @@
 /** Reads the literals of numbers, text, arrays and structs. */
-import { step, valueOfType } from "../chain.ts";
+import { lengthOf, step, valueOfType } from "../chain.ts";
+import { circumstances } from "../facts.ts";
 import { readAttributes, underConditions } from "./attributes.ts";
 import { useFields } from "./patterns.ts";
-import type { Definitions, Reader } from "./reader.ts";
+import type { Definitions, Outcome, Reader } from "./reader.ts";
+import { readLength } from "./types.ts";
 
-/** Reads the elements of an array, and returns the first. */
-export function readElements(reader: Reader, close: string): string {
-  const [first = ""] = reader.list(close, () => {
+/** Only so many elements of an array are compared with its first, since a table may have thousands. */
+const COMPARED_MAX = 16;
+
+/** Reads the elements of an array, and returns the first of them and the length. */
+export function readElements(reader: Reader, close: string): [first: string, length: string] {
+  let length: string | undefined;
+  const elements = reader.list(close, (): Outcome => {
+    const { at } = reader;
+    // An attribute may leave an element out.
+    if (reader.is("#")) length = "";
     const value = reader.nested.readExpression(reader);
-    if (reader.eat(";")) reader.nested.readExpression(reader);
-    return value;
+    if (reader.eat(";")) length = readLength(reader);
+    return [value, at];
   });
-  return first;
-}
-
-export function literalValue(text: string): string {
-  if (/^b?'/.test(text)) return valueOfType(text.startsWith("b") ? "u8" : "char");
-  if (text.startsWith("c")) return "";
-  if (text.startsWith("b")) return valueOfType("{&}", [valueOfType("{slice}", [valueOfType("u8")])]);
-  if (!/^\d/.test(text)) return valueOfType("{&}", [valueOfType("str")]);
-  const isHex = text.startsWith("0x");
-  const suffix = (isHex ? /[iu](\d+|size)$/ : /[iuf](\d+|size)$/).exec(text)?.[0];
-  return valueOfType(suffix ?? (!isHex && /[.eE]/.test(text) ? "{float}" : "{integer}"));
+  reader.requireMixable(elements.slice(0, COMPARED_MAX));
+  return [elements[0]?.[0] ?? "", length ?? lengthOf(elements.length)];
 }
 
 export function readStructLiteral(reader: Reader, path: string, at: number): void {
@@ -33,7 +33,10 @@ export function readStructLiteral(reader: Reader, path: string, at: number): voi
     underConditions(reader, readAttributes(reader), () => {
       if (reader.eat("..")) {
         isWhole = false;
-        if (!reader.is("}")) reader.nested.readExpression(reader);
+        if (reader.is("}")) return;
+        const base = reader.at;
+        reader.require(reader.nested.readExpression(reader), valueOfType(path), base);
+        reader.use(path, at, { space: "type", given: circumstances("updates") });
         return;
       }
       const key = reader.at;

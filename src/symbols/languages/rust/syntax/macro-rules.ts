@@ -2,8 +2,10 @@
 
 import { joinNames } from "../../../reference.ts";
 import { step, UNKNOWN_VALUE } from "../chain.ts";
-import { joinWords, RULES_MARK } from "../facts.ts";
-import { usePathsAmong } from "./macros.ts";
+import type { Item } from "../facts.ts";
+import { evaluationOf, signaturesOf } from "./macro-matchers.ts";
+import { importsOfRules, wordsOfRules } from "./macro-words.ts";
+import { countEntries, usePathsAmong } from "./macros.ts";
 import type { Head, Reader } from "./reader.ts";
 
 /** The tokens of a rule that matches its first argument, and yields what is in `Some` or `Ok`. */
@@ -14,31 +16,34 @@ export function readMacroDefinition(reader: Reader, { start, attributes }: Head)
   const { at } = reader;
   const name = reader.next();
   if (reader.is("(") && reader.tokens.texts[reader.closer + 1] === "{") reader.skip();
-  const { texts, kinds, ends } = reader.tokens;
+  const { texts, ends } = reader.tokens;
   const { at: open, closer } = reader;
-  const words: string[] = [];
-  for (let index = open; index < closer; index++) {
-    if (texts[index] === "impl") words.push("impl");
-    else if ((texts[index] === "fn" || texts[index] === "const") && texts[index + 1] === "$")
-      words.push("$fn");
-    else if (kinds[index] === "name" && texts[index - 1] !== "$" && texts[index - 1] !== ".")
-      words.push(texts[index + 1] === "!" ? `${texts[index]}!` : texts[index]);
-  }
   const values: string[] = [];
-  let evaluates = !words.includes("stringify!") || undefined;
+  const matchers: number[] = [];
   for (let rule = open + 1; rule < closer; rule = ends[rule] + 1) {
     if (texts[ends[rule] + 1] !== "=>") continue;
-    if (!evaluatesInput(reader, rule)) evaluates = undefined;
+    matchers.push(rule);
     values.push(readWritten(reader, name, ends[rule] + 2, attributes.macroExport));
   }
+  const evaluates = texts.slice(open, closer).some((word) => /^(quote\w*|paste)$/.test(word))
+    ? undefined
+    : evaluationOf(reader.tokens, matchers);
+  const signatures = signaturesOf(reader.tokens, matchers);
   reader.at = open;
   const holds =
     values[0] && values.every((value) => value === values[0]) ? reader.reference(values[0]) : undefined;
   const unwraps = UNWRAPPING.test(reader.spelling(open + 1, closer)) || undefined;
   reader.skip();
   reader.eat(";");
-  const detail = { kind: "macro", visibility: "pub", words: joinWords(words), evaluates, unwraps } as const;
-  reader.declare(name, at, start, detail, { space: "macro", holds });
+  const detail = {
+    kind: "macro",
+    visibility: "pub",
+    words: wordsOfRules(reader.tokens, open),
+    imports: importsOfRules(reader.tokens, open),
+    evaluates,
+    unwraps,
+  } as const;
+  reader.declare(name, at, start, detail, { space: "macro", holds, signatures });
 }
 
 /**
@@ -46,51 +51,68 @@ export function readMacroDefinition(reader: Reader, { start, attributes }: Head)
  * what they do where the macro is invoked, so those of an exported macro are not known.
  */
 function readWritten(reader: Reader, macro: string, open: number, isExported?: boolean): string {
-  const { texts, kinds, ends } = reader.tokens;
-  const scope = joinNames(reader.here.scope, `${macro}${RULES_MARK}!`);
+  const { texts, ends } = reader.tokens;
+  if (isExported) {
+    useMethodsAmong(reader, open, ends[open]);
+    return "";
+  }
   const surroundings = {
-    scope,
+    scope: joinNames(reader.here.scope, `${macro}!`),
     function: `${macro}!`,
     returns: undefined,
     isInRule: true,
     definitions: new Map(),
   };
   const { length } = reader.items;
-  let value = "";
   reader.at = open + 1;
-  const isRead =
-    !isExported &&
-    reader.attempt(() => {
-      [value] = reader.within(surroundings, () => reader.nested.readStatements(reader, texts[ends[open]]));
-      if (reader.items.length > length) reader.fail();
-    });
-  if (isRead) return value;
-  if (!isExported) reader.within(surroundings, () => usePathsAmong(reader, open + 1, ends[open]));
-  for (let at = open; at < ends[open]; at++)
-    if (kinds[at] === "name" && texts[at - 1] === ".") useMethodInRule(reader, at);
-  return "";
+  const [value] = reader.within(surroundings, () => reader.nested.readStatements(reader, texts[ends[open]]));
+  const written = reader.items.splice(length);
+  reader.items.push(...written.flatMap(asWritten));
+  return written.some(({ traits }) => traits.scope === surroundings.scope) ? "" : value;
 }
 
-/** Records a call in a macro's rules by the method's name, if its arguments can be counted. */
-function useMethodInRule(reader: Reader, at: number): void {
+/** Of the items in a rule, only the imports and modules are followed. The others merely hide what has their name outside. */
+function asWritten(item: Item): Item[] {
+  const { name, line, digest, traits } = item;
+  if (item.alias || (traits.kind === "module" && traits.file === undefined)) return [item];
+  if (traits.owner) return [];
+  return [{ name, line, digest, traits: { kind: "generated", visibility: "pub", scope: traits.scope } }];
+}
+
+/** Reads one statement or item of a rule with `read`. One that its variables keep from being Rust is skipped. */
+export function readPieceOfRule(reader: Reader, read: () => void): void {
   const { texts, ends } = reader.tokens;
-  if (texts[at + 1] !== "(") return;
-  let count = 0;
-  for (let index = at + 2; index < ends[at + 1]; index = ends[index] + 1) {
-    // A comma may also belong to a closure or to type arguments, and a repetition may give any number of them.
-    if (/^[|<#]$/.test(texts[index]) || (texts[index] === "$" && texts[index + 1] === "(")) return;
-    if (index === at + 2 || texts[index - 1] === ",") count++;
+  const start = reader.at;
+  if (reader.is("$") && reader.is("(", 1)) {
+    const close = ends[start + 1];
+    reader.at += 2;
+    reader.within({}, () => reader.nested.readStatements(reader, ")"));
+    reader.at = close + (/^[*+?]$/.test(texts[close + 1]) ? 2 : 3);
+    if (!/^[*+?]$/.test(reader.peek(-1))) reader.at = close + 1;
+    return;
   }
-  reader.use(step(UNKNOWN_VALUE, texts[at]), at, { call: { count } });
+  if (reader.attempt(read)) return;
+  // A variable before an item's keyword stands for its visibility or a qualifier.
+  if (reader.kind(2) === "keyword" && reader.eatFragment()) return;
+  let end = start;
+  const endsAt = reader.is("let") || reader.is("use") ? /^;$/ : /^[;{]$/;
+  for (let isLast = false; !isLast && !/^[)\]}]$/.test(texts[end]); end = ends[end] + 1)
+    isLast = endsAt.test(texts[end]);
+  const words = texts.slice(start, end);
+  if (words.includes("use")) reader.expansions.push({ macro: "?", scope: reader.here.scope, words: "" });
+  usePathsAmong(reader, start, end);
+  useMethodsAmong(reader, start, end);
+  if (words.includes("let"))
+    for (const name of reader.names(start, end)) if (/^\p{Ll}/u.test(name)) reader.bind(name, "");
+  reader.at = end;
 }
 
-/** Whether the rule that starts at a token takes no raw tokens, and writes out each expression that it takes. */
-function evaluatesInput({ tokens: { texts, ends } }: Reader, matcher: number): boolean {
-  const body = texts.slice(ends[matcher] + 2, ends[ends[matcher] + 2]);
-  for (let at = matcher; at < ends[matcher]; at++) {
-    if (texts[at] !== "$" || texts[at + 2] !== ":") continue;
-    const isWritten = body.some((word, index) => word === texts[at + 1] && body[index - 1] === "$");
-    if (!isWritten || !/^(expr|literal|ident|ty|path|block|pat)$/.test(texts[at + 3])) return false;
+/** Records each call in a macro's rules by the method's name, if its arguments can be counted. */
+function useMethodsAmong(reader: Reader, start: number, end: number): void {
+  const { texts, kinds } = reader.tokens;
+  for (let at = start; at < end && !reader.isOutline; at++) {
+    const isCall = kinds[at] === "name" && texts[at - 1] === "." && texts[at + 1] === "(";
+    const count = isCall ? countEntries(reader.tokens, at + 1) : undefined;
+    if (count !== undefined) reader.use(step(UNKNOWN_VALUE, texts[at]), at, { call: { count } });
   }
-  return true;
 }

@@ -1,14 +1,16 @@
 /** Reads the invocations of macros. No macro is expanded. */
 
-import { joinNames } from "../../../reference.ts";
+import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { step, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
-import { joinWords } from "../facts.ts";
+import { INCLUDED_FILE, literalValue, step, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
+import { INPUT_MARK } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
 import { readExpression, readUnary, requireComparable } from "./expressions.ts";
 import { readElements } from "./literals.ts";
+import { wordsOfInput } from "./macro-words.ts";
 import { applyPattern, readPattern } from "./patterns.ts";
 import type { Owner, Reader } from "./reader.ts";
+import type { Tokens } from "./tokens.ts";
 import { readPath } from "./types.ts";
 
 /** The macros of the standard library, `log` and `anyhow` whose arguments are expressions and a format string. */
@@ -25,11 +27,25 @@ export function isConditional(macro: string): boolean {
   return macro.startsWith("cfg_");
 }
 
+/** Counts the entries between the brackets that start at `open`, if the commas alone tell. */
+export function countEntries({ texts, ends }: Tokens, open: number): number | undefined {
+  let count = 0;
+  for (let at = open + 1; at < ends[open]; at = ends[at] + 1) {
+    // A comma may also belong to a closure or to type arguments, and a repetition may give any number of them.
+    if (/^([|<#]|where)$/.test(texts[at]) || (texts[at] === "$" && texts[at + 1] === "(")) return undefined;
+    if (at === open + 1 || texts[at - 1] === ",") count++;
+  }
+  return count;
+}
+
 /** Reads up to the bracket that opens the input, records the use, and returns the macro's name. */
 function readMacroPath(reader: Reader): string {
   const { chain, at } = readPath(reader, false);
-  if (!EVALUATING_MACROS.has(chain)) reader.use(chain, at, { space: "macro" });
   reader.expect("!");
+  if (!EVALUATING_MACROS.has(chain)) {
+    const count = reader.isOutline ? undefined : countEntries(reader.tokens, reader.at);
+    reader.use(chain, at, { space: "macro", call: count === undefined ? undefined : { count } });
+  }
   const name = reader.tokens.texts[at];
   // Another crate's macro of a well-known name, such as `defmt::write`, has rules of its own.
   const isNamesake =
@@ -41,19 +57,12 @@ export function readMacroExpression(reader: Reader): string {
   const isStatement = /^[;{}]$/.test(reader.peek(-1));
   const macro = readMacroPath(reader);
   const { at, closer } = reader;
-  const isKnown = EVALUATING_MACROS.has(macro);
-  let value = "";
-  // The lookup passes over the uses in this scope, unless it finds that the macro evaluates its input.
-  const scope = isKnown ? reader.here.scope : joinNames(reader.here.scope, `${macro}!`);
-  const { length } = reader.items;
-  const isRead = reader.attempt(() => {
-    reader.next();
-    value = reader.within({ scope }, () => readInput(reader, macro, reader.tokens.texts[closer]));
-    if (!isKnown && reader.items.length > length) reader.fail();
-  });
-  if (!isRead && !isKnown) reader.within({ scope }, () => usePathsAmong(reader, at + 1, closer));
-  reader.at = closer + 1;
-  if (isKnown || !isStatement) return value;
+  const included =
+    /^include(_bytes|_str)$/.test(macro) && closer === at + 2 && /^"([^/"\\][^"\\]*)"$/.exec(reader.peek(1));
+  if (included) reader.use(INCLUDED_FILE, at, { given: { name: included[1] } });
+  const value = readAnyInput(reader, macro);
+  if (included) return literalValue(macro === "include_str" ? '""' : 'b""');
+  if (EVALUATING_MACROS.has(macro) || !isStatement) return value;
   // A macro may declare or shadow a variable whose name it is given.
   const { texts, kinds } = reader.tokens;
   for (let index = at + 1; index < closer; index++) {
@@ -65,7 +74,27 @@ export function readMacroExpression(reader: Reader): string {
   return value;
 }
 
-/** Records the paths of several names among tokens that have a grammar of their own, each with what it starts. */
+/** Reads the input that is next, as expressions if it can be, and returns the macro's value. */
+function readAnyInput(reader: Reader, macro: string): string {
+  const { at, closer } = reader;
+  const isKnown = EVALUATING_MACROS.has(macro);
+  let value = "";
+  // The lookup passes over the uses in this scope, unless it finds that the macro evaluates its input.
+  const scope = isKnown ? reader.here.scope : joinNames(reader.here.scope, macro + INPUT_MARK);
+  const { length } = reader.items;
+  const isRead = reader.attempt(() => {
+    reader.next();
+    value = reader.within({ scope }, () => readInput(reader, macro, reader.tokens.texts[closer]));
+    if (!isKnown && reader.items.length > length) reader.fail();
+  });
+  // The input may bring its own imports.
+  if (!isRead && !isKnown && !reader.tokens.texts.slice(at, closer).includes("use"))
+    reader.within({ scope }, () => usePathsAmong(reader, at + 1, closer));
+  reader.at = closer + 1;
+  return isRead ? value : "";
+}
+
+/** Records the paths, calls, literals and bodies of functions among tokens that have a grammar of their own. */
 export function usePathsAmong(reader: Reader, start: number, end: number): void {
   if (reader.isOutline) return;
   const { locals } = reader;
@@ -73,7 +102,10 @@ export function usePathsAmong(reader: Reader, start: number, end: number): void 
   reader.locals = locals.map(([name]) => [name, ""]);
   for (reader.at = start; reader.at < end; ) {
     const { at } = reader;
-    const isPath = reader.kind() === "name" && reader.is("::", 1) && !/^(::|[.$])$/.test(reader.peek(-1));
+    const isPath =
+      reader.kind() === "name" &&
+      /^(::|[({.])$/.test(reader.peek(1)) &&
+      !/^(::|[.$#]|fn|struct|enum|mod)$/.test(reader.peek(-1));
     const { length } = reader.items;
     const readOperand = (): void => {
       readUnary(reader, {});
@@ -83,13 +115,17 @@ export function usePathsAmong(reader: Reader, start: number, end: number): void 
       const path = readPath(reader, false);
       reader.use(path.chain, path.at, { space: reader.is("{") ? "type" : "value" });
     };
-    if (!isPath || !(reader.attempt(readOperand) || reader.attempt(readName))) reader.at = at + 1;
+    if (reader.is("#")) reader.at = reader.tokens.ends[at + 1];
+    const isBody = reader.is("{") && reader.is(")", -1) && !reader.here.isInRule;
+    const isRead =
+      (isPath || isBody) && (reader.attempt(readOperand) || (reader.is("::", 1) && reader.attempt(readName)));
+    if (!isRead) reader.at++;
   }
   reader.locals = locals;
 }
 
 function readInput(reader: Reader, macro: string, close: string): string {
-  if (macro === "vec") return valueOfType("Vec", [readElements(reader, close)]);
+  if (macro === "vec") return valueOfType("Vec", [readElements(reader, close)[0]]);
   const { at } = reader;
   if (macro === "matches") {
     const subject = readExpression(reader);
@@ -119,6 +155,8 @@ function readInput(reader: Reader, macro: string, close: string): string {
   } else if (macro.endsWith("assert")) reader.require(values[0] ?? "", valueOfType("bool"), at);
   if (strings.length > 0 && /^(e?print|write|format)/.test(macro))
     useFormat(reader, strings[0][0], values.slice(strings[0][1] + 1), named);
+  if (macro.startsWith("write") && EVALUATING_MACROS.has(macro))
+    reader.use(step(values[0] ?? "", "write_fmt"), at, { call: { count: 1 } });
   if (macro === "format") return valueOfType("String");
   if (macro === "try") return step(values[0] ?? "", "{try}");
   return EVALUATING_MACROS.has(macro) ? "" : step(values[0] || UNKNOWN_VALUE, `${macro}!`);
@@ -132,8 +170,8 @@ function useFormat(reader: Reader, at: number, values: readonly string[], named:
     if (name === undefined || named.has(name) || /^\d/.test(name)) continue;
     const value = name ? reader.local(name) : (values[next++] ?? "");
     if (value === undefined) reader.use(name, at);
-    else if (!/[a-z]$/i.test(style))
-      reader.requireTrait(value, style.endsWith("?") ? "Debug" : "Display", at);
+    else if (style.endsWith("?")) reader.requireTrait(value, "Debug", at);
+    else if (!/[a-z]$/i.test(style)) reader.require(value, valueOfType("{needs Display}"), at);
   }
 }
 
@@ -143,12 +181,19 @@ export function readMacroItem(reader: Reader, owner?: Owner): void {
   const macro = readMacroPath(reader);
   const { at, closer } = reader;
   const isRead = isConditional(macro) && reader.attempt(() => readConditionalItems(reader, macro, owner));
+  if (!isRead && !reader.isOutline) readAnyInput(reader, macro);
   reader.at = closer + 1;
   reader.eat(";");
   if (isRead) return;
-  const words = joinWords(reader.names(at, closer));
-  reader.expansions.push({ macro, scope: reader.here.scope || undefined, owner: owner?.name, words });
+  const words = wordsOfInput(reader.tokens, at);
+  reader.expansions.push({
+    macro,
+    scope: reader.here.scope || undefined,
+    owner: owner?.name,
+    words,
+  });
   if (!owner) declareGenerated(reader, start, at, closer);
+  else if (!owner.isPublic) declareGeneratedMethods(reader, owner, at, closer);
 }
 
 function readConditionalItems(reader: Reader, macro: string, owner?: Owner): void {
@@ -178,14 +223,43 @@ function declareGenerated(reader: Reader, start: number, open: number, close: nu
   let type: string | undefined;
   for (let at = open + 1; at < close; at = ends[at] + 1) {
     if (kinds[at] === "name" && NAMING_KEYWORDS.test(texts[at - 1])) {
-      reader.declare(texts[at], at, at, { ...detail });
       type = /^(struct|enum)$/.test(texts[at - 1]) ? texts[at] : undefined;
+      reader.declare(texts[at], at, at, { ...detail, isData: type ? true : undefined });
     } else if (texts[at] === "{" && type) {
       for (let inner = at + 1; inner < ends[at]; inner = ends[inner] + 1) {
         if (/^[A-Z]/.test(texts[inner]) && /^([{,\]]|const)$/.test(texts[inner - 1]))
           reader.declare(`${type}:${texts[inner]}`, inner, start, { ...detail, owner: valueOfType(type) });
       }
       type = undefined;
-    }
+    } else if (texts[at] === "{") declareConstants(reader, at, ends[at]);
+  }
+  declareConstants(reader, open, close);
+}
+
+/** Declares each name in a table such as `RED = 1, GREEN = 2`. */
+function declareConstants(reader: Reader, open: number, close: number): void {
+  const { texts, ends } = reader.tokens;
+  for (let at = open + 1; at < close; at = ends[at] + 1)
+    if (texts[at + 1] === "=" && /^[A-Z]{2}/.test(texts[at]) && /^[({[,;\]]$/.test(texts[at - 1]))
+      reader.declare(texts[at], at, at, { kind: "generated", visibility: "pub" });
+}
+
+/** Declares each name that starts an entry of a macro's input in an `impl` block, since it is likely a method's. */
+function declareGeneratedMethods(reader: Reader, owner: Owner, open: number, close: number): void {
+  const { texts, kinds, ends } = reader.tokens;
+  for (let at = open + 1; at < close; at = ends[at] + 1) {
+    const isFirst = /^([({[,;\]]|fn)$/.test(texts[at - 1]) && /^([)}\],:(]|=>)$/.test(texts[at + 1]);
+    if (
+      isFirst &&
+      kinds[at] === "name" &&
+      /^[a-z]/.test(texts[at]) &&
+      !/^([iuf]\d+|.size|bool)$/.test(texts[at])
+    )
+      reader.declare(owner.name + MEMBER_SEPARATOR + texts[at], at, at, {
+        kind: "generated",
+        visibility: "pub",
+        owner: owner.type,
+        method: "?",
+      });
   }
 }

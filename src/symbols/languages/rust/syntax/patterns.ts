@@ -1,12 +1,15 @@
 /** Reads patterns. A pattern is read before the value that it takes apart, and is then applied to that value. */
-import { step, valueOfType, valueOfWrapper, WRAPPERS } from "../chain.ts";
+
+import { literalValue, step, valueOfType, valueOfWrapper, WRAPPERS } from "../chain.ts";
+import { circumstances } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
 import { isLiteral, readPath, skipMacro } from "./types.ts";
 
 export type Pattern =
-  /** A wildcard, or a pattern whose cases are not followed, such as a literal or a macro. */
+  /** A wildcard, or a pattern whose cases are not followed, such as a range or a macro. */
   | { readonly is: "other"; readonly inner?: readonly Pattern[] }
+  | { readonly is: "literal"; readonly value: string; readonly at: number }
   | { readonly is: "rest" }
   | {
       readonly is: "binding";
@@ -16,7 +19,7 @@ export type Pattern =
       readonly inner?: Pattern;
     }
   | { readonly is: "either"; readonly inner: readonly Pattern[] }
-  | { readonly is: "reference"; readonly inner: Pattern }
+  | { readonly is: "reference"; readonly inner: Pattern; readonly at: number }
   | { readonly is: "slice"; readonly inner: readonly Pattern[] }
   | Compound;
 
@@ -45,7 +48,7 @@ export function readSinglePattern(reader: Reader): Pattern {
   if (reader.eat("_") || reader.eatFragment()) return OTHER;
   if (reader.eat("&") || (reader.is("box") && reader.kind(1) === "name" && reader.next())) {
     reader.eat("mut");
-    return { is: "reference", inner: readSinglePattern(reader) };
+    return { is: "reference", inner: readSinglePattern(reader), at };
   }
   if (reader.eat("[")) return { is: "slice", inner: reader.list("]", () => readPattern(reader)) };
   if (reader.eat("(")) {
@@ -96,8 +99,9 @@ function startsRangeEnd(reader: Reader, ahead: number): boolean {
 function readConstantOrCompound(reader: Reader): Pattern {
   reader.eat("-");
   if (isLiteral(reader.kind()) || reader.is("true") || reader.is("false")) {
-    reader.next();
-    return OTHER;
+    const value = isLiteral(reader.kind()) ? literalValue(reader.peek()) : valueOfType("bool");
+    // A string of bytes matches an array as well as a slice.
+    return { is: "literal", value: value.replace(",?>", ">"), at: reader.at++ };
   }
   const { chain: path, at, single } = readPath(reader, false);
   let parts = new Map<string, Pattern>();
@@ -105,7 +109,12 @@ function readConstantOrCompound(reader: Reader): Pattern {
   else if (reader.eat("(")) {
     const inner = reader.list(")", () => readPattern(reader));
     const isWhole = inner.every(({ is }) => is !== "rest");
-    if (!WRAPPERS.has(path)) reader.use(path, at, isWhole ? { call: { count: inner.length } } : {});
+    if (!WRAPPERS.has(path))
+      reader.use(
+        path,
+        at,
+        isWhole ? { call: { count: inner.length } } : { given: circumstances("positional") },
+      );
     parts = byPosition(inner);
   } else if (single) return { is: "compound", path, at, parts, bare: true };
   else reader.use(path, at, { call: { count: 0 } });
@@ -155,7 +164,11 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
       reader.bind(pattern.name, pattern.byReference ? step(value, "{part}") : value, pattern.isImmutable);
       if (pattern.inner) applyPattern(reader, pattern.inner, value);
       return;
+    case "literal":
+      reader.require(step(value, "{part}"), pattern.value, pattern.at);
+      return;
     case "reference":
+      reader.require(value, valueOfType("{dereferenced}"), pattern.at);
       applyPattern(reader, pattern.inner, step(value, "{part}"));
       return;
     case "slice":
@@ -178,7 +191,10 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
         );
       }
       for (const [key, inner] of parts) {
-        const taken = wrapper ? part(value, `{${path}}`) : part(path ? valueOfType(path) : value, key);
+        const taken =
+          path && !wrapper
+            ? part(valueOfType(path), key)
+            : step(value, wrapper ? `{${path}}` : `{element ${key}}`);
         applyPattern(reader, inner, key.startsWith("?") ? "" : taken);
       }
       return;

@@ -13,7 +13,15 @@ import {
 } from "../../../facts.ts";
 import { joinNames, type Reference } from "../../../reference.ts";
 import { step } from "../chain.ts";
-import type { Expansion, Glob, Item, ItemDetail, RustFacts, Visibility } from "../facts.ts";
+import {
+  type Expansion,
+  type Glob,
+  INPUT_MARK,
+  type Item,
+  type ItemDetail,
+  type RustFacts,
+  type Visibility,
+} from "../facts.ts";
 import { RustCursor } from "./cursor.ts";
 
 /** The names that are defined in one module, block or list, each with where and in which builds. */
@@ -62,6 +70,7 @@ export class Reader extends RustCursor {
   readonly globs: Glob[] = [];
   readonly isOutline: boolean;
   readonly expansions: Expansion[] = [];
+  lacksStd?: true;
   /** The name of each function whose body has been given a scope. It is empty for a body outside any function. */
   readonly numberedFunctions: string[] = [];
   /** The local variables that are in scope, innermost last. */
@@ -141,9 +150,23 @@ export class Reader extends RustCursor {
 
   /** Skips a variable of a macro's rule, if one is next. */
   eatFragment(): boolean {
-    const found = !!this.here.isInRule && this.is("$") && this.kind(1) === "name" && !this.is("crate", 1);
+    const found =
+      !!this.here.isInRule &&
+      this.is("$") &&
+      /^(name|keyword)$/.test(this.kind(1) ?? "") &&
+      !this.is("crate", 1);
     if (found) this.at += 2;
     return found;
+  }
+
+  /** In the rule of a macro, one of its variables may stand for a name. */
+  override name(): string {
+    return this.eatFragment() ? `$${this.peek(-1)}` : super.name();
+  }
+
+  /** Whether the position is in the input of a macro, which may give it a meaning of its own. */
+  get isInInput(): boolean {
+    return this.here.scope.endsWith(INPUT_MARK);
   }
 
   isImmutable(name: string): boolean {
@@ -164,6 +187,7 @@ export class Reader extends RustCursor {
   /** Returns the value of an expression that starts at `at` and may end in several ways. */
   either(at: number, outcomes: readonly Outcome[]): string {
     this.#outcomes.set(at, outcomes);
+    this.requireMixable(outcomes);
     return firstKnown(outcomes);
   }
 
@@ -174,6 +198,14 @@ export class Reader extends RustCursor {
     if (outcomes && firstKnown(outcomes) === value)
       for (const [inner, start] of outcomes) this.require(inner, wanted, start);
     else if (wanted && value !== wanted) this.use(value, at, { into: this.reference(wanted) });
+  }
+
+  /** Records that some values must be able to have one type. */
+  requireMixable(values: readonly Outcome[]): void {
+    if (this.isOutline || values.length < 2 || this.isInInput) return;
+    const first = firstKnown(values);
+    for (const [value, at] of values)
+      if (value !== first) this.use(value, at, { into: this.reference(step(first, "{mixed}")) });
   }
 
   /** Records that the type of `value` must implement a trait of the standard library. */
@@ -222,7 +254,8 @@ export class Reader extends RustCursor {
    * when every build that has one of them has the other.
    */
   define(keys: readonly string[], name: string, at: number, among = this.here.definitions): void {
-    const { conditions, scope } = this.here;
+    const { conditions, scope, isInRule } = this.here;
+    if (isInRule) return;
     const line = this.line(at);
     let first: number | undefined;
     for (const key of keys) {
@@ -252,6 +285,7 @@ export class Reader extends RustCursor {
       repeats: this.#repeats,
       names: this.#names,
       expansions: this.expansions,
+      lacksStd: this.lacksStd,
     };
   }
 }
@@ -299,6 +333,7 @@ export interface NestedGrammar {
   readBlockLike(reader: Reader): string;
   readStatements(reader: Reader, close: string): Outcome;
   startsBlockLike(reader: Reader): boolean;
+  readPieceOfRule(reader: Reader, read: () => void): void;
 }
 
 export interface Attributes {
@@ -311,6 +346,7 @@ export interface Attributes {
   rewrites?: true;
   /** The value of `#[path]`, or `?` when it depends on the build. */
   path?: string;
+  isNonExhaustive?: true;
   macroUse?: true;
   macroExport?: true;
 }

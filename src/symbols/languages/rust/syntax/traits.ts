@@ -1,6 +1,6 @@
 /** Reads traits and `impl` blocks. */
 
-import { lastStep, typeName, withArguments } from "../chain.ts";
+import { lastStep, step, typeName, withArguments } from "../chain.ts";
 import { circumstances } from "../facts.ts";
 import { STANDARD_DERIVES } from "./data-types.ts";
 import { readGenerics, readWhere } from "./generics.ts";
@@ -87,7 +87,10 @@ export function readImpl(reader: Reader, { start, attributes: { rewrites } }: He
   if (!owner.trait || isNegative) return;
   const traitName = typeName(owner.trait);
   const impl = `impl ${traitName} for ${name}`;
-  reader.declare(impl, at, start, { kind: "impl", owner: owner.type, trait: owner.trait });
+  const [argument] = lastStep(trait ?? "").args;
+  const holds = argument ? reader.reference(argument) : undefined;
+  reader.declare(impl, at, start, { kind: "impl", owner: owner.type, trait: owner.trait }, { holds });
+  if (!STANDARD_DERIVES.has(traitName)) reader.require(type, step(owner.trait, "{supertraits}"), at);
   const isPlain = (STANDARD_DERIVES.has(traitName) || traitName === "Display") && trait === owner.trait;
   reader.define([isPlain && first === at + 1 ? `impl ${traitName} for ${written}` : header], impl, at);
   const provides = owner.members.map((member) => member.name);

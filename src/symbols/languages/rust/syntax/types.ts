@@ -1,5 +1,5 @@
 /** Reads paths, types, bounds and generic parameters. A type is returned as a chain for a value of it. */
-import { step, UNIT, valueOfType, withArguments } from "../chain.ts";
+import { lengthOf, step, UNIT, valueOfType, withArguments } from "../chain.ts";
 import { readAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
 
@@ -34,13 +34,15 @@ export function readPath(reader: Reader, inType: boolean): Path {
   if (reader.eat("<")) {
     const type = readType(reader);
     // With a trait named, the item is that trait's.
-    chain = reader.eat("as") ? readTypePath(reader) : type.replace(/:$/, "");
+    chain = reader.eat("as") ? readTypePath(reader) : type.replace(/^\{&.*|:$/, "");
     reader.expect(">");
   } else if (reader.is("::")) chain = "{root}";
   else {
     if (reader.here.isInRule && reader.is("crate", 1)) reader.eat("$");
     const name = reader.name();
-    chain = reader.here.generics.get(name) ?? name;
+    // The members of an `impl` in a macro's rule are not kept.
+    const isUnknown = name.startsWith("$") || (reader.here.isInRule && name === "Self" && reader.is("::"));
+    chain = isUnknown ? "" : (reader.here.generics.get(name) ?? name);
   }
   for (;;) {
     const ahead = reader.is("::") ? 1 : 0;
@@ -50,11 +52,12 @@ export function readPath(reader: Reader, inType: boolean): Path {
     } else if (inType && reader.is("(", ahead)) {
       reader.at += ahead + 1;
       reader.within({ namesLifetimes: false }, () => {
-        // The arguments of `Fn(A, B)` are its parameters.
-        given = { ...NO_ARGUMENTS, args: reader.list(")", () => readType(reader)) };
-        if (reader.eat("->")) readType(reader, false);
+        // The arguments of `Fn(A, B) -> C` are its parameters and then its result.
+        const parameters = reader.list(")", () => readType(reader));
+        given = { ...NO_ARGUMENTS, args: [...parameters, reader.eat("->") ? readType(reader, false) : UNIT] };
       });
     } else if (ahead && reader.kind(1) === "name") {
+      if (given.count > 0) reader.use(chain, at, { space: "type", typeArguments: given.count });
       at = ++reader.at;
       chain = step(chain && withArguments(chain, given.args), reader.next());
       given = NO_ARGUMENTS;
@@ -147,9 +150,11 @@ export function readType(reader: Reader, plus = true): string {
   }
   if (reader.eat("[")) {
     const element = readType(reader);
-    if (reader.eat(";")) reader.within({ namesLifetimes: false }, () => reader.nested.readExpression(reader));
+    const length = reader.eat(";")
+      ? [reader.within({ namesLifetimes: false }, () => readLength(reader))]
+      : [];
     reader.expect("]");
-    return valueOfType("{slice}", [element]);
+    return valueOfType("{slice}", [element, ...length]);
   }
   if (reader.eat("&")) {
     if (reader.kind() === "lifetime") reader.next();
@@ -176,6 +181,13 @@ export function readType(reader: Reader, plus = true): string {
   if (reader.is("fn") || reader.is("unsafe") || reader.is("extern"))
     return reader.within({ namesLifetimes: false }, () => readFunctionPointer(reader));
   return readNamedType(reader, plus);
+}
+
+/** Reads the length of an array. It is known only where it is a plain number. */
+export function readLength(reader: Reader): string {
+  const { at } = reader;
+  reader.require(reader.nested.readExpression(reader), valueOfType("usize"), at);
+  return reader.at === at + 1 && /^[1-9]\d*$/.test(reader.peek(-1)) ? lengthOf(Number(reader.peek(-1))) : "";
 }
 
 function readNamedType(reader: Reader, plus: boolean): string {

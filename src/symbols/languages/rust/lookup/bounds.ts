@@ -1,0 +1,90 @@
+/** Tells when a type is sure not to implement a trait, be that one of the repository or of the standard library. */
+import { wordSet } from "../../word-set.ts";
+import { typeName } from "../chain.ts";
+import type { Implementations } from "./implementations.ts";
+import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
+import { type Abilities, mayMatch, refuses } from "./refusals.ts";
+import { NUMBERS } from "./standard-names.ts";
+import { asPart, FUNCTION, isCertain, isStandardData, isStandardPath, peeled } from "./types.ts";
+
+/** The standard library's traits that a type of the repository has only through a derive or an `impl` of its own. */
+const WRITTEN_OUT = wordSet(`
+  AsMut AsRef BufRead Clone Copy Debug Default Display DoubleEndedIterator Eq Error ExactSizeIterator FromStr Future Hash
+  Index IntoIterator Iterator Neg Not Ord PartialOrd Read Seek Write
+`);
+/** The traits that take two types, so that the `impl` may also be for a built-in one. */
+const OF_TWO_TYPES = /^(PartialEq|(Add|Sub|Mul|Div|Rem|Bit(And|Or|Xor))(Assign)?)$/;
+/** A type that has the second trait has the first too. */
+const IMPLIED_BY: Readonly<Record<string, string>> = { Future: "IntoFuture", IntoIterator: "Iterator" };
+
+/** For some traits, the built-in types that lack them. */
+const LACKED_BY = new Map(
+  Object.entries({
+    "AsMut AsRef BufRead Index Read Write": "number bool char Option Result {tuple}",
+    Copy: "Box String Vec",
+    Display: "Option Result Vec {slice} {tuple}",
+    Future: "number bool char Option Result String Vec {tuple}",
+    IntoIterator: "number bool char String str {tuple}",
+    Iterator: "number bool char Option Result String Vec str {slice} {tuple}",
+    "Neg Not": "Option Result String Vec {tuple}",
+  }).flatMap(([traits, types]) => traits.split(" ").map((trait) => [trait, wordSet(types)])),
+);
+
+export class Bounds implements Abilities {
+  constructor(
+    private readonly implementations: Implementations,
+    private readonly user: string,
+    readonly mayDeref: (type: Type) => boolean,
+  ) {}
+
+  lacks(given: Type, trait: Type): boolean {
+    const type = peeled(given);
+    if (!type) return false;
+    if (trait.declared)
+      return trait.declared.item.traits.kind === "trait" && isCertain(type) && this.#isMissing(given, trait);
+    if (!isStandardPath(trait)) return false;
+    const name = typeName(trait.head);
+    if (name === "Into") return this.#lacksConversion(given, trait.args[0]);
+    if (/^Fn(Mut|Once)?$/.test(name)) return this.#lacksCall(type, trait);
+    if (OF_TWO_TYPES.test(name)) return this.#isMissing(given, trait);
+    // A reference can be copied, whatever it points to.
+    if (/^(Clone|Copy)$/.test(name) && given !== type) return false;
+    if (!type.declared) return !!LACKED_BY.get(name)?.has(NUMBERS.has(type.head) ? "number" : type.head);
+    return (
+      WRITTEN_OUT.has(name) &&
+      [name, IMPLIED_BY[name] ?? name].every((one) => this.#isMissing(asPart(type), typeNamed(one)))
+    );
+  }
+
+  #isMissing(type: MaybeType, trait: Type): boolean {
+    return this.implementations.find(this.user, type, trait).is === "missing";
+  }
+
+  #lacksConversion(given: Type, wanted: MaybeType): boolean {
+    const source = peeled(given);
+    if (!wanted || !source || mayMatch(wanted, given)) return false;
+    if (!isCertain(source) && !isStandardPath(source)) return false;
+    // The standard library can put any value into an `Option`, a box and the like.
+    const isPlain = wanted.declared || NUMBERS.has(wanted.head) || /^(String|bool)$/.test(wanted.head);
+    if ((wanted.declared || source.declared) && isPlain)
+      return (
+        this.#isMissing(wanted, typeNamed("From", given)) && this.#isMissing(given, typeNamed("Into", wanted))
+      );
+    const target = wanted.head === "Cow" ? wanted.args[0]?.head : wanted.head;
+    if (source.declared) return false;
+    if (target === "{slice}" && wanted.head === "Cow") return /^(String|str)$/.test(source.head);
+    const isText = target === "str" || target === "String";
+    return isText && (NUMBERS.has(source.head) || /^(Option|Vec|\{slice\})$/.test(source.head));
+  }
+
+  /** Both a function's type and `Fn` have the parameters as their arguments, and then the result. */
+  #lacksCall(type: Type, { args }: Type): boolean {
+    if (type.head !== FUNCTION) return (isCertain(type) && type.head !== "Box") || isStandardData(type);
+    if (type.args.length === 0 || args.length === 0) return false;
+    return (
+      type.args.length !== args.length ||
+      refuses(args.at(-1), type.args.at(-1), this) ||
+      args.slice(0, -1).some((passed, index) => !mayMatch(type.args[index], passed))
+    );
+  }
+}

@@ -1,0 +1,99 @@
+/** Tells when the compiler is sure to refuse one type in the place of another. */
+import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
+import {
+  areAlike,
+  asPart,
+  BOUNDS,
+  CONVERTED,
+  FUNCTION,
+  isCertain,
+  isKnown,
+  isParameter,
+  isReference,
+  isStandardData,
+  isStandardPath,
+  PART,
+  peeled,
+} from "./types.ts";
+
+/** What the `impl` blocks of the repository add to a type. */
+export interface Abilities {
+  /** Whether a declared type may implement `Deref`, which lets a reference to it pass for another. */
+  mayDeref(type: Type): boolean;
+  /** Whether a type is sure not to implement a trait. */
+  lacks(type: Type, trait: Type): boolean;
+}
+
+/** The types that own what they point to, which may be a `dyn` type. */
+const BOXES = /^(Arc|Box|Rc)$/;
+
+export function refuses(wanted: MaybeType, given: MaybeType, abilities: Abilities): boolean {
+  if (!wanted || !given) return false;
+  if (given.head === CONVERTED)
+    return !!given.args[0] && abilities.lacks(given.args[0], typeNamed("std.Into", wanted));
+  if (wanted.head === BOUNDS) return wanted.args.some((trait) => !!trait && abilities.lacks(given, trait));
+  if (wanted.head === PART || given.head === PART || (isReference(wanted) && isReference(given)))
+    return (
+      (wanted.head === "{&mut}" && given.head === "{&}") ||
+      refusesBehindReference(peeled(wanted), peeled(given), abilities)
+    );
+  if (wanted.head === "std.ops.Range" && given.head === "{range}")
+    return refuses(wanted.args[0], given.args[0], abilities);
+  if (!isKnown(wanted) || !isKnown(given)) return isApart(wanted, given) || isApart(given, wanted);
+  if (!areAlike(wanted, given)) return true;
+  if (wanted.head === FUNCTION) return false;
+  if (wanted.head === "{tuple}" && wanted.args.length !== given.args.length) return true;
+  // An array has its length as a second argument, and passes for a slice.
+  if (wanted.head === "{slice}" && wanted.args.length > given.args.length) return true;
+  if (BOXES.test(wanted.head) && mayBeTrait(wanted.args[0])) return false;
+  // Defaults and constants among a declared type's arguments keep their positions from being compared.
+  const isAligned = !wanted.declared || wanted.args.length === given.args.length;
+  return isAligned && wanted.args.some((argument, index) => refuses(argument, given.args[index], abilities));
+}
+
+/** Whether a type of which little is known still cannot be `other`. One type of the standard library may have several paths. */
+function isApart(type: Type, other: Type): boolean {
+  if (!isKnown(other)) return false;
+  if (isStandardData(type) || isParameter(type) || type.head === BOUNDS || type.head === "{range}")
+    return true;
+  if (type.head === "{iterator}") return !other.declared && !isReference(other);
+  return isStandardPath(type) && (!!other.declared || isReference(other));
+}
+
+/** Before the 2021 edition, a trait's path may stand for its `dyn` type. */
+function mayBeTrait(type: MaybeType): boolean {
+  return !!type && isStandardPath(type) && !isStandardData(type);
+}
+
+/** A reference passes for one to anything that its target dereferences to. */
+function refusesBehindReference(wanted: MaybeType, given: MaybeType, abilities: Abilities): boolean {
+  if (!wanted || !given || mayBeTrait(wanted) || !isCertain(given)) return false;
+  if (!refuses(wanted, wanted.head === BOUNDS ? asPart(given) : given, abilities)) return false;
+  if (given.declared) return !abilities.mayDeref(given);
+  if (given.head === "String") return refusesBehindReference(wanted, typeNamed("str"), abilities);
+  if (given.head === "Vec")
+    return refusesBehindReference(wanted, typeNamed("{slice}", given.args[0]), abilities);
+  const isPointer = BOXES.test(given.head) || given.head === "Cow";
+  return !isPointer || refusesBehindReference(wanted, peeled(given.args[0]), abilities);
+}
+
+/** Whether two values cannot be the arms of one `match`, or the elements of one array, whatever type is expected of that. */
+export function refusesMixture(a: MaybeType, b: MaybeType, abilities: Abilities): boolean {
+  if (!a || !b || [a, b].some(({ head }) => head === PART || head === CONVERTED)) return false;
+  if (isReference(a) && isReference(b)) return false;
+  if (!areAlike(a, b)) return refuses(a, b, abilities) && refuses(b, a, abilities);
+  if (!isCertain(a) || BOXES.test(a.head) || a.head === FUNCTION) return false;
+  if (a.args.length !== b.args.length) return a.head === "{tuple}";
+  return a.args.some((argument, index) => refusesMixture(argument, b.args[index], abilities));
+}
+
+/** Whether a type may be the one that an `impl` names. No coercion helps there, and its parameters stand for any type. */
+export function mayMatch(written: MaybeType, type: MaybeType): boolean {
+  if (!written || !type || isParameter(written) || type.head === BOUNDS) return true;
+  if (type.head === PART) return mayMatch(peeled(written), peeled(type));
+  if (!isKnown(written) || !isKnown(type))
+    return isParameter(type) || !(isApart(written, type) || isApart(type, written));
+  if (!areAlike(written, type)) return false;
+  if (written.args.length !== type.args.length) return written.head !== "{tuple}";
+  return written.args.every((argument, index) => mayMatch(argument, type.args[index]));
+}

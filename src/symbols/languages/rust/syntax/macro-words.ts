@@ -1,0 +1,56 @@
+/** Lists the words by which a macro's rules or its input may define something. */
+import { APPLIED_MARK, joinWords } from "../facts.ts";
+import type { Tokens } from "./tokens.ts";
+
+/** Returns the tokens between two brackets that may name what is defined. Those in a function's body cannot. */
+function definingTokens({ texts, kinds, ends }: Tokens, open: number): number[] {
+  const found: number[] = [];
+  let inHead = false;
+  for (let at = open; at < ends[open]; at++) {
+    const [before, word] = [texts[at - 1], texts[at]];
+    if (word === "{" && inHead && !texts.slice(at, ends[at]).includes("impl")) at = ends[at];
+    if (word === "fn") inHead = texts[at + 1] !== "(";
+    else if (word === "{" || word === ";" || word === "}" || word === "=>") inHead = false;
+    const isUsed = before === "$" || before === "." || (before === "::" && texts[at + 1] === "(");
+    if ((kinds[at] === "name" || kinds[at] === "keyword") && !isUsed) found.push(at);
+  }
+  return found;
+}
+
+/** Returns the `words` of a macro whose rules start at the bracket `open`. */
+export function wordsOfRules(tokens: Tokens, open: number): string {
+  const { texts, kinds } = tokens;
+  return joinWords(
+    definingTokens(tokens, open).flatMap((at) => {
+      const [word, after] = [texts[at], texts[at + 1]];
+      if ((word === "fn" || word === "const") && after === "$") return "$fn";
+      if (kinds[at] !== "name") return word === "impl" ? word : [];
+      return after === "!" ? `${word}!` : word;
+    }),
+  );
+}
+
+/** Returns the `words` of an invocation whose input starts at the bracket `open`. */
+export function wordsOfInput(tokens: Tokens, open: number): string {
+  const { texts, kinds } = tokens;
+  return joinWords(
+    definingTokens(tokens, open)
+      .filter((at) => kinds[at] === "name")
+      .map((at) => {
+        const isApplied = /^(::|[({])$/.test(texts[at + 1]) && kinds[at - 1] !== "keyword";
+        return isApplied ? texts[at] + APPLIED_MARK : texts[at];
+      }),
+  );
+}
+
+/** Returns the `imports` of a macro whose rules start at the bracket `open`. `use super::*` brings nothing new. */
+export function importsOfRules({ texts, kinds, ends }: Tokens, open: number): string | undefined {
+  const words: string[] = [];
+  let inImport = false;
+  for (let at = open; at < ends[open]; at++) {
+    if (texts[at] === "use" || texts[at] === ";") inImport = texts[at] === "use";
+    else if (inImport && (kinds[at] === "name" || (texts[at] === "*" && texts[at - 2] !== "super")))
+      words.push(texts[at]);
+  }
+  return words.length > 0 ? joinWords(words) : undefined;
+}

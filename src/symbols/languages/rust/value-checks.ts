@@ -1,0 +1,83 @@
+/** Judges whether the values of one use have the types that their places want. */
+import type { Use } from "../../facts.ts";
+import type { MaybeReference } from "../../reference.ts";
+import type { Hop } from "../../resolution.ts";
+import type { UseFault } from "../../verdict.ts";
+import { lastStep, valueOfType } from "./chain.ts";
+import { circumstancesOf } from "./facts.ts";
+import type { RustLookup, Typed } from "./lookup/lookup.ts";
+import { type Items, type Meaning, type PlacedItem, typeNamed } from "./lookup/meaning.ts";
+import { BOUNDS, isReference, spell } from "./lookup/types.ts";
+
+export class ValueChecks {
+  /** `hops` start as the way to the use's name, and gain the `impl` blocks on which its values rely. */
+  constructor(
+    private readonly lookup: RustLookup,
+    private readonly path: string,
+    public hops: readonly Hop[],
+  ) {}
+
+  /** With `isExact`, the value stands for a parameter of an `impl`, which no coercion can make fit. */
+  valueFault(
+    wanted: Typed | undefined,
+    value: MaybeReference | undefined,
+    isExact = false,
+  ): UseFault | undefined {
+    const { lookup, path } = this;
+    const given = wanted && value && lookup.typeOf(path, value);
+    if (!wanted || !given) return undefined;
+    const { isRefused, hops } = lookup.compare(path, wanted.type, given.type);
+    if (hops.length > 0) this.hops = [...hops, ...this.hops];
+    const differs =
+      isExact && [wanted.type, given.type].every(isReference) && wanted.type.head !== given.type.head;
+    if (!isRefused && !differs) return undefined;
+    const [asked, had] = [wanted, given].map(({ type, hops }) => ({ path, name: spell(type), hops }));
+    return { is: "mistyped", mismatch: { wanted: asked, given: had }, isSure: true };
+  }
+
+  argumentFault(use: Use, callee: Meaning): UseFault | undefined {
+    const values = use.call?.values;
+    if (!values) return undefined;
+    if (callee.is === "function" && callee.takes)
+      return firstOf(callee.takes, (type, index) =>
+        this.valueFault(type && { type, hops: [] }, values[index]),
+      );
+    const isInherent = callee.is === "items" && !callee.found[0].item.traits.trait;
+    if (use.name.endsWith(".from") && !isInherent) return this.#conversionFault(use, values[0]);
+    if (callee.is !== "items" || callee.overloaded) return undefined;
+    if (callee.guessed && !this.lookup.isSelfContained(this.path)) return undefined;
+    const faults = callee.found.map((placed) => this.#parameterFault(use, callee, placed));
+    return faults.every(Boolean) ? faults[0] : undefined;
+  }
+
+  #parameterFault(use: Use, callee: Items, placed: PlacedItem): UseFault | undefined {
+    const { signatures, traits } = placed.item;
+    const values = use.call?.values?.slice(traits.method && !callee.bound ? 1 : 0) ?? [];
+    const isExact = circumstancesOf(use).includes("implements");
+    return firstOf(signatures?.[0].takes ?? [], (written, index) =>
+      written && values[index]
+        ? this.valueFault(this.lookup.parameterOf(placed, written, callee), values[index], isExact)
+        : undefined,
+    );
+  }
+
+  /** `Type::from(value)` needs what `value.into()` does. */
+  #conversionFault({ name, within }: Use, value: MaybeReference): UseFault | undefined {
+    const target = this.lookup.typeOf(this.path, { name: valueOfType(lastStep(name).before), within });
+    return (
+      target &&
+      this.valueFault({ ...target, type: typeNamed(BOUNDS, typeNamed("std.Into", target.type)) }, value)
+    );
+  }
+}
+
+function firstOf<Entry>(
+  entries: readonly Entry[],
+  check: (entry: Entry, index: number) => UseFault | undefined,
+): UseFault | undefined {
+  for (const [index, entry] of entries.entries()) {
+    const fault = check(entry, index);
+    if (fault) return fault;
+  }
+  return undefined;
+}

@@ -1,0 +1,130 @@
+import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const file = (...items) => `${items.join(GAP)}\n`;
+const rule = (name, matcher, body) => `macro_rules! ${name} {\n    (${matcher}) => { ${body} };\n}`;
+const main = {
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
+  "src/lib.rs": file(
+    "#![no_std]\nextern crate alloc;",
+    "#[macro_use]\nmod macros;",
+    "pub mod bed;",
+    "mod work;",
+  ),
+  "src/macros.rs": file(
+    rule("check", "$value:expr", "assert!($value, stringify!($value))"),
+    rule("case", "$name:ident, $value:expr", "fn $name() { $value; }"),
+    rule("tokens", "$($token:tt)*", "$($token)*"),
+    rule("importing", "$value:expr", "{ use crate::bed::spare::ripe; $value }"),
+    rule("getter", "$name:ident", "pub fn $name(&self) {}"),
+    rule("tools", "", "pub fn hoe(&self) {}"),
+    rule("sizes", "$($name:ident = $value:expr),*", "$(pub const $name: u8 = $value;)*"),
+    rule("kinds", "pub enum $name:ident { $($case:ident),* }", "pub enum $name { $($case),* }"),
+    rule("fresh", "", "{ static SEED: u8 = 0; $crate::bed::new_bed() }"),
+  ),
+  "src/bed.rs": file(
+    "pub struct Bed {\n    pub rows: u8,\n}",
+    "impl Bed {\n    getter!(take);\n    tools!();\n    pub fn dig(&self) {}\n}",
+    "impl core::str::FromStr for Bed {\n    type Err = ();\n    fn from_str(_: &str) -> Result<Bed, ()> { Err(()) }\n}",
+    "pub trait Seeds {\n    fn sow(&self);\n}\nimpl Seeds for [u8] {\n    fn sow(&self) {}\n}",
+    "sizes!(SMALL = 1, LARGE = 2);",
+    "kinds! { pub enum Crop { Bean } }",
+    "pub fn new_bed() -> Bed { todo!() }",
+    "pub fn ripe() -> bool { true }",
+    "pub fn plant(crop: u8) {}",
+    "pub mod spare {\n    pub const ripe: fn() -> bool = || true;\n}",
+  ),
+  "src/plan.txt": "Beans\n",
+  "src/work.rs": file(
+    "use crate::bed::{self, new_bed, plant, Bed};",
+    "use crate::bed::ripe;",
+    "use crate::bed::Seeds;",
+    "use alloc::vec::Vec;",
+    "use core::str::FromStr;",
+    "fn rest() {}",
+  ),
+};
+
+const bed = (...edit) => ({ "src/bed.rs": edit });
+const macros = (...edit) => ({ "src/macros.rs": edit });
+const items = (text) => ({ "src/work.rs": append(`${GAP}${text}\n`) });
+const work = (body) => items(`fn work(bed: &Bed) {\n    ${body}\n}`);
+const dropped = (path) => ({ "src/work.rs": [`use ${path};`, ""] });
+const noRipe = dropped("crate::bed::ripe");
+const noDig = bed("fn dig", "fn turn");
+const suite = rule(
+  "suite",
+  "$name:ident $(, $mode:ident)?",
+  "mod $name { use crate::bed::new_bed; $($mode)? fn digs() { new_bed().dig(); } }",
+);
+
+testSemanticConflicts(useService(), main, [
+  ["an argument that a macro runs and also quotes", noRipe, work("check!(ripe());"), "missing_symbol ripe"],
+  ["an argument of a macro among items", noRipe, items("case!(is_ripe, ripe());"), "missing_symbol ripe"],
+  ["the same, where the macro imports the name", noRipe, work("importing!(ripe());")],
+  [
+    "a path among raw tokens",
+    bed("mod spare", "mod old"),
+    work("tokens!(bed::spare::ripe());"),
+    "missing_symbol spare",
+  ],
+  [
+    "a macro that takes more",
+    macros("check {\n    (", "check {\n    ($note:literal, "),
+    work("check!(true);"),
+    "signature_changed check",
+  ],
+  ["a test that a macro writes", noDig, items(`${suite}\nsuite!(beds);`), "missing_symbol Bed.dig"],
+  ["the same, where the macro is never invoked", noDig, items(suite)],
+  [
+    "a method whose name a macro is given",
+    bed("take", "give"),
+    work("bed.take();"),
+    "missing_symbol Bed.take",
+  ],
+  [
+    "a method that a macro's rule names",
+    macros("fn hoe", "fn rake"),
+    work("bed.hoe();"),
+    "missing_symbol tools!.hoe",
+  ],
+  ["a method that a macro now writes", bed("pub fn dig(&self) {}", "getter!(dig);"), work("bed.dig();")],
+  ["a constant in a macro's table", bed("LARGE", "HUGE"), work("bed::LARGE;"), "missing_symbol LARGE"],
+  [
+    "an enum that a macro writes, for a number",
+    bed("crop: u8", "crop: Crop"),
+    work("plant(1);"),
+    "signature_changed plant",
+  ],
+  [
+    "the value of another file's macro",
+    bed("pub rows", "pub lines"),
+    work("fresh!().rows;"),
+    "missing_symbol Bed.rows",
+  ],
+  [
+    "a lost file that a macro includes",
+    { "src/plan.txt": null },
+    work('include_str!("plan.txt");'),
+    "missing_module src/plan.txt",
+  ],
+  [
+    "a dropped import that the prelude lacks",
+    dropped("alloc::vec::Vec"),
+    work("Vec::<u8>::new();"),
+    "missing_symbol Vec",
+  ],
+  [
+    "a dropped standard trait of a type",
+    dropped("core::str::FromStr"),
+    work('Bed::from_str("");'),
+    "missing_symbol FromStr",
+  ],
+  ["the same, through parse", dropped("core::str::FromStr"), work('"".parse::<Bed>();')],
+  [
+    "a dropped trait of a slice",
+    dropped("crate::bed::Seeds"),
+    work('b"a"[..].sow();'),
+    "missing_symbol Seeds",
+  ],
+]);
