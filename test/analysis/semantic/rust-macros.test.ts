@@ -58,7 +58,9 @@ const suite = rule(
   "mod $name { use crate::bed::new_bed; $($mode)? fn digs() { new_bed().dig(); } }",
 );
 
-testSemanticConflicts(useService(), main, [
+const service = useService();
+
+testSemanticConflicts(service, main, [
   ["an argument that a macro runs and also quotes", noRipe, work("check!(ripe());"), "missing_symbol ripe"],
   ["an argument of a macro among items", noRipe, items("case!(is_ripe, ripe());"), "missing_symbol ripe"],
   ["the same, where the macro imports the name", noRipe, work("importing!(ripe());")],
@@ -127,4 +129,21 @@ testSemanticConflicts(useService(), main, [
     work('b"a"[..].sow();'),
     "missing_symbol Seeds",
   ],
+]);
+
+const old = {
+  "Cargo.toml": '[package]\nname = "yard"\n',
+  "src/lib.rs": file("pub mod bed;", "mod work;"),
+  "src/bed.rs": "pub fn dig() -> Result<(), ()> { Ok(()) }\n",
+  "src/work.rs": "",
+};
+const edition = { "Cargo.toml": append('edition = "2018"\n') };
+const fallible = (body) => items(`fn work() -> Result<(), ()> {\n    ${body};\n    Ok(())\n}`);
+
+testSemanticConflicts(service, old, [
+  ["an import from the root, in a new edition", edition, items("use bed::dig;"), "missing_symbol edition"],
+  ["a path from the root, in a new edition", edition, fallible("::bed::dig()?"), "missing_symbol edition"],
+  ["the same, through crate", edition, fallible("crate::bed::dig()?")],
+  ["try!, in a new edition", edition, fallible("try!(crate::bed::dig())"), "missing_symbol edition"],
+  ["the same, as a raw name", edition, fallible("r#try!(crate::bed::dig())")],
 ]);

@@ -3,7 +3,7 @@ import { useService } from "../../support/service.ts";
 
 const file = (...items) => `${items.join(GAP)}\n`;
 const main = {
-  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n\n[dependencies]\nhose = "1"\n',
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n\n[dependencies]\nhose = "1"\nrake = "1"\n',
   "src/lib.rs": file("pub mod bed;", "mod care;", "mod pot;", "mod work;"),
   "src/bed.rs": file(
     "#[derive(Clone, Default)]\npub struct Bed {\n    pub rows: u32,\n    pub soil: Soil,\n}",
@@ -79,8 +79,13 @@ testSemanticConflicts(useService(), main, [
   [
     "the same, where that trait is not in scope",
     care((text) => `${text.replace("fn water", "fn soak")}impl hose::Wet for Soil {}\n`),
-    work("bed.soil.water(1);"),
+    work("use rake::Rake;\n    bed.soil.water(1);"),
     "missing_symbol Soil.water",
+  ],
+  [
+    "the same, where another crate's trait may extend it",
+    care((text) => `${text.replace("fn water", "fn soak")}impl hose::Wet for Soil {}\n`),
+    work("use rake::WetExt;\n    bed.soil.water(1);"),
   ],
   [
     "a method that stood beside a derive",

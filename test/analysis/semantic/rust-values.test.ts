@@ -155,6 +155,18 @@ testSemanticConflicts(useService(), main, [
     bed("usize { 0 }", "u8 { 0 }"),
     work("let n: &dyn Send = if true { &count() } else { &0usize };"),
   ],
+  [
+    "an iterator of other items",
+    bed("Vec<u32>", "Vec<u64>"),
+    work("bed.rows.iter()", " -> impl Iterator<Item = &u32>"),
+    "signature_changed Bed.rows",
+  ],
+  [
+    "a field of what a bound converts to",
+    bed("(pub u8)", "(u8)"),
+    items("fn work(depth: impl Into<Depth>) {\n    depth.into().0;\n}"),
+    "missing_symbol Depth.0",
+  ],
   ["a lost operator", bed(ADD, ""), work("Depth(1) + Depth(2);"), "missing_symbol impl Add for Depth"],
   ["a sum with a type that adds only its own", deepCount, work("count() + 1;"), "signature_changed count"],
   ["the same, with its own", deepCount, work("count() + count();")],

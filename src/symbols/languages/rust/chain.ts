@@ -26,6 +26,8 @@ const LENGTH_MAX = 320;
 export const UNKNOWN_VALUE = "{unknown}:";
 /** The name of a use whose `given` is the path of a file that `include_str!` or `include_bytes!` takes in. */
 export const INCLUDED_FILE = "included.{file}";
+/** The name of a use of `try!`, which only the 2015 edition has. */
+export const TRY_MACRO = "try.{macro}";
 export const UNIT = "{tuple}:";
 
 export function step(chain: string, name: string): string {

@@ -3,16 +3,17 @@
 import type { Use } from "../../facts.ts";
 import { hasHop } from "../../hops.ts";
 import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
-import { declarationsAt, type Hop } from "../../resolution.ts";
+import { declarationsAt, type Hop, OPAQUE } from "../../resolution.ts";
 import type { UseVerdict } from "../../verdict.ts";
 import type { FileTree, MergeSides } from "../language.ts";
 import { typeName } from "./chain.ts";
+import { editionFault } from "./editions.ts";
 import type { Item, RustFacts } from "./facts.ts";
 
 export function confirmRust(
   { own, other }: MergeSides,
-  _path: string,
-  _use: Use,
+  path: string,
+  use: Use,
   before: UseVerdict | undefined,
   after: UseVerdict,
 ): UseVerdict | undefined {
@@ -26,6 +27,8 @@ export function confirmRust(
       ? after
       : undefined;
   }
+  const dated = target.is !== "declared" && editionFault({ own, other }, path, use, before);
+  if (dated) return { target: OPAQUE, hops: [], grounds: [], fault: dated };
   if (before?.target.is !== "opaque" || target.is !== "undeclared" || !target.name.includes(MEMBER_SEPARATOR))
     return after;
   // The member was one of a type from outside the repository, and an import now brings another type of that name.

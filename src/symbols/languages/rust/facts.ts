@@ -117,7 +117,7 @@ export interface Expansion {
   readonly scope?: string;
   /** The name of the type or trait in whose block it stands, or of the item that has the attribute. */
   readonly owner?: string;
-  /** The words of its input, each between spaces. One before a bracket or `::` ends in `APPLIED_MARK`. */
+  /** The words of its input, each between spaces. One before a bracket or `::` ends in `USED_MARK`. */
   readonly words: string;
 }
 
@@ -132,7 +132,8 @@ export interface RustFacts extends FileFacts {
 /** What the rules of a macro write has the scope `name!`. The scope of its input ends in this instead. */
 export const INPUT_MARK = "$!";
 
-export const APPLIED_MARK = "(";
+/** Ends a word of a macro that, by its place, is likely used there and not defined. */
+export const USED_MARK = "(";
 
 export function joinWords(words: Iterable<string>): string {
   return ` ${[...new Set(words)].join(" ")} `;
@@ -142,6 +143,7 @@ export function hasWord(words: string | undefined, word: string): boolean {
   return !!words?.includes(` ${word} `);
 }
 
-export function isInInput({ words }: Expansion, word: string): boolean {
-  return hasWord(words, word) || hasWord(words, word + APPLIED_MARK);
+/** Whether some words have this one, also where it is only used. */
+export function mentions(words: string | undefined, word: string): boolean {
+  return hasWord(words, word) || hasWord(words, word + USED_MARK);
 }

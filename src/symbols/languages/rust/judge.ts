@@ -7,7 +7,8 @@ import type { DeclaredTarget, Hop, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
-import { INCLUDED_FILE } from "./chain.ts";
+import { INCLUDED_FILE, TRY_MACRO } from "./chain.ts";
+import { isAfter2015 } from "./editions.ts";
 import { circumstancesOf } from "./facts.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
@@ -20,6 +21,10 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
   const lookup = lookups.getOrInsert(resolver, () => new RustLookup(resolver.files));
   if (use.name === INCLUDED_FILE)
     return lookup.isCompiled(path, use) ? judgeInclusion(resolver, path, use) : { target: OPAQUE, hops: [] };
+  if (use.name === TRY_MACRO) {
+    const isRefused = lookup.isCompiled(path, use) && isAfter2015(resolver.files, path);
+    return { target: OPAQUE, hops: [], fault: isRefused ? { is: "undeclared" } : undefined };
+  }
   const { meaning, hops: way } = lookup.find(path, use);
   const target = targetOf(meaning);
   const guessed = "guessed" in meaning ? meaning.guessed : undefined;

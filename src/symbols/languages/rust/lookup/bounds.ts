@@ -5,6 +5,7 @@ import type { Implementations } from "./implementations.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { type Abilities, mayMatch, refuses } from "./refusals.ts";
 import { NUMBERS } from "./standard-names.ts";
+import { itemOf } from "./standard-types.ts";
 import { asPart, FUNCTION, isCertain, isStandardData, isStandardPath, peeled } from "./types.ts";
 
 /** The standard library's traits that a type of the repository has only through a derive or an `impl` of its own. */
@@ -47,6 +48,7 @@ export class Bounds implements Abilities {
     if (name === "Into") return this.#lacksConversion(given, trait.args[0]);
     if (/^Fn(Mut|Once)?$/.test(name)) return this.#lacksCall(type, trait);
     if (OF_TWO_TYPES.test(name)) return this.#isMissing(given, trait);
+    if (name.endsWith("Iterator") && !mayMatch(trait.args[0], itemOf(given))) return true;
     // A reference can be copied, whatever it points to.
     if (/^(Clone|Copy)$/.test(name) && given !== type) return false;
     if (!type.declared) return !!LACKED_BY.get(name)?.has(NUMBERS.has(type.head) ? "number" : type.head);

@@ -2,7 +2,7 @@
 import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { wordSet } from "../../word-set.ts";
-import { APPLIED_MARK, type Evaluation, type Expansion, hasWord, INPUT_MARK } from "../facts.ts";
+import { type Evaluation, type Expansion, hasWord, INPUT_MARK, mentions, USED_MARK } from "../facts.ts";
 import { MACRO_WORD } from "./file-index.ts";
 import { ownName, type PlacedItem } from "./meaning.ts";
 import type { Module, ModuleTree } from "./module-tree.ts";
@@ -91,8 +91,7 @@ export class Expansions {
   mayDefine(file: string, { macro, words, owner = "" }: Expansion, name: string, asMember: boolean): boolean {
     if (macro === "?" || hasWord(words, name)) return true;
     // Where the input is made of expressions, a name before brackets is one that they use.
-    if (hasWord(words, name + APPLIED_MARK) && (this.#ofInput(file, macro) ?? "paths") === "paths")
-      return true;
+    if (hasWord(words, name + USED_MARK) && (this.#ofInput(file, macro) ?? "paths") === "paths") return true;
     // What a derive adds to a module is as a rule named after its type, as `OrderBuilder` is.
     if (!macro) return !asMember && folded(name).includes(folded(owner));
     return this.mayWrite(file, macro, name, asMember, new Set());
@@ -107,7 +106,7 @@ export class Expansions {
     return found.some(({ file: home, item: { traits } }) => {
       const invoked = traits.words?.match(/\b\w+(?=!)/g) ?? [];
       return (
-        hasWord(traits.words, name) ||
+        (asMember ? mentions : hasWord)(traits.words, name) ||
         invoked.some((inner) => inner !== "macro_rules" && this.mayWrite(home, inner, name, asMember, seen))
       );
     });

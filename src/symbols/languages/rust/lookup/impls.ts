@@ -2,10 +2,10 @@
 import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { typeName } from "../chain.ts";
-import { hasWord, type Item, isInInput } from "../facts.ts";
+import { hasWord, type Item, mentions } from "../facts.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
-import { type Module, type ModuleTree, moduleOf, type Outline } from "./module-tree.ts";
+import { type Module, type ModuleTree, moduleOf, type Outline, selfOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { isParameter, peeled } from "./types.ts";
 
@@ -83,12 +83,12 @@ export class Impls {
       return (
         outline.expansions.some(
           (expansion) =>
-            (expansion.owner === head || (expansion.macro && isInInput(expansion, head))) &&
+            (expansion.owner === head || (expansion.macro && mentions(expansion.words, head))) &&
             [name, "Deref"].some((word) => expansions.mayDefine(file, expansion, word, true)),
         ) ||
         outline.declarations.some(
           (item) =>
-            hasWord(item.traits.words, head) &&
+            mentions(item.traits.words, head) &&
             hasWord(item.traits.words, "impl") &&
             ((hasWord(item.traits.words, "$fn") && !/^[A-Z].*[a-z]/.test(name)) ||
               expansions.mayWrite(file, ownName(item), name, true, new Set())),
@@ -110,10 +110,12 @@ export class Impls {
     return this.filesWith(user, name).some((file) => this.macroHas(file, name));
   }
 
-  /** Whether a file has an `impl` that brings a trait into scope by its path, or imports it under another name. */
-  namesOtherwise(file: string, trait: string): boolean {
-    return !!this.#modules.outline(file)?.declarations.some((item) => {
-      const path = item.alias?.name ?? item.traits.trait;
+  /** Whether a module has an `impl` that brings a trait into scope by its path, or its file imports it under another name. */
+  namesOtherwise(user: Module, trait: string): boolean {
+    const { scope } = selfOf(user);
+    return !!this.#modules.outline(user.file)?.declarations.some((item) => {
+      const isNear = item.traits.trait && selfOf(moduleOf(user.file, item.traits)).scope === scope;
+      const path = item.alias?.name ?? (isNear ? item.traits.trait : undefined);
       return (
         path?.includes(".") && typeName(path) === trait && !(item.alias && ownName(item).startsWith(trait))
       );
@@ -125,8 +127,8 @@ export class Impls {
     const outline = this.#modules.placement(file) && this.#modules.outline(file);
     return (
       !outline ||
-      outline.expansions.some((expansion) => isInInput(expansion, word)) ||
-      outline.declarations.some(({ traits }) => hasWord(traits.words, word))
+      outline.expansions.some((expansion) => mentions(expansion.words, word)) ||
+      outline.declarations.some(({ traits }) => mentions(traits.words, word))
     );
   }
 

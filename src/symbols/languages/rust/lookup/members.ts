@@ -20,7 +20,7 @@ import { MemberTypes } from "./member-types.ts";
 import { type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
-import { lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
+import { isOftenAdded, lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
 import {
   COMMON_METHODS,
   isStandardMethod,
@@ -127,7 +127,7 @@ export class RustMemberLookup {
     }
     const unimported = this.#traits.unimported(self, query);
     if (unimported) return unimported;
-    if (bound && lacksMethod(self, name) && !this.#traits.mayHaveForeign(query)) {
+    if (bound && lacksMethod(self, name) && !(isOftenAdded(name) && this.#traits.mayHaveForeign(query))) {
       // Only a trait of the repository can be expected to give the type such a method.
       const found = this.#byName(query, true, NO_METHODS);
       return found.is === "missing" ? undeclared(self.head + MEMBER_SEPARATOR + name) : found;

@@ -37,6 +37,7 @@ export function refuses(wanted: MaybeType, given: MaybeType, abilities: Abilitie
       (wanted.head === "{&mut}" && given.head === "{&}") ||
       refusesBehindReference(peeled(wanted), peeled(given), abilities)
     );
+  if (wanted.head === "Vec" && given.head === "{collected}") return !mayMatch(wanted.args[0], given.args[0]);
   if (wanted.head === "std.ops.Range" && given.head === "{range}")
     return refuses(wanted.args[0], given.args[0], abilities);
   if (!isKnown(wanted) || !isKnown(given)) return isApart(wanted, given) || isApart(given, wanted);
@@ -89,8 +90,8 @@ export function refusesMixture(a: MaybeType, b: MaybeType, abilities: Abilities)
 
 /** Whether a type may be the one that an `impl` names. No coercion helps there, and its parameters stand for any type. */
 export function mayMatch(written: MaybeType, type: MaybeType): boolean {
-  if (!written || !type || isParameter(written) || type.head === BOUNDS) return true;
-  if (type.head === PART) return mayMatch(peeled(written), peeled(type));
+  if (!written || !type || isParameter(written) || [written.head, type.head].includes(BOUNDS)) return true;
+  if (type.head === PART || written.head === PART) return mayMatch(peeled(written), peeled(type));
   if (!isKnown(written) || !isKnown(type))
     return isParameter(type) || !(isApart(written, type) || isApart(type, written));
   if (!areAlike(written, type)) return false;

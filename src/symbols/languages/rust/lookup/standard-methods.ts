@@ -78,6 +78,11 @@ export function lacksMethod(type: Type, name: string): boolean {
   );
 }
 
+/** Whether crates are known to give bytes or text a method of this name, as `bstr` does with `chars`. */
+export function isOftenAdded(name: string): boolean {
+  return OF_TEXT_ALONE.has(name) || OF_LISTS_ALONE.has(name) || OF_TIMES_ALONE.test(name);
+}
+
 const TRAITS_WITH = new Map(
   Object.entries({
     as_mut: "AsMut",

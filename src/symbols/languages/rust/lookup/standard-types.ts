@@ -126,7 +126,7 @@ export function operate(name: string, value: MaybeType, argument: MaybeType): Ma
     case "{item}":
       return itemOf(value);
     case "{visited}":
-      return asPart(itemOf(value));
+      return MAPS.has(head) ? undefined : asPart(itemOf(value));
     case "{index}":
       if (MAPS.has(head)) return second;
       if (head === "String" || head === "str") return typeNamed("str");
@@ -231,9 +231,19 @@ const OF_CELL = table({
   "lock read write": ({ args }) => typeNamed("Result", typeNamed("MutexGuard", args[0])),
 });
 
+/** Returns what `into` or `as_ref` makes of a value whose bounds name one such conversion. */
+function convertedByBound(bounds: readonly MaybeType[], method: string): MaybeType {
+  const name = method === "into" ? "Into" : method === "as_ref" && "AsRef";
+  const [trait, ...others] = bounds.filter((one) => name && !one?.declared && one?.head.endsWith(`.${name}`));
+  if (!trait?.args[0] || others.length > 0) return undefined;
+  return method === "into" ? trait.args[0] : borrowed(trait.args[0]);
+}
+
 /** Returns the result of a method of a built-in type. `argument` is its type argument, or else its first argument. */
 export function resultOf(type: Type, method: string, argument: MaybeType): MaybeType {
   const { head } = type;
+  const converted = /^(\{bounds\}|\$)/.test(head) && convertedByBound(type.args, method);
+  if (converted) return converted;
   const isIterator =
     head === ITERATOR || head === "{range}" || (/^(\{bounds\}|\$)/.test(head) && !!itemOf(type));
   const tables = [

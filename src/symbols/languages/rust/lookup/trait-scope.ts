@@ -1,5 +1,6 @@
 /** A trait's functions can be called only where the trait is in scope. */
 import { getOrInsert } from "../../../../util/collections.ts";
+import { firstName } from "../../../reference.ts";
 import { typeName } from "../chain.ts";
 import type { Impls } from "./impls.ts";
 import {
@@ -14,7 +15,7 @@ import { type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
 import { isStandardMethod, NUMBERS } from "./standard-names.ts";
-import { isStandardPath, peeled } from "./types.ts";
+import { peeled } from "./types.ts";
 
 /** Functions that the standard library's types have only through a trait which the prelude may lack. */
 const STANDARD_TRAITS = new Map(
@@ -32,8 +33,11 @@ const STANDARD_TRAITS = new Map(
 const OF_NUMBERS =
   /^(BITS|DIGITS|EPSILON|(NEG_)?INFINITY|MANTISSA_DIGITS|NAN|RADIX|(MAX|MIN)(_\w+)?|default|from|from_\w+|m(ax|in)_value|try_from)$/;
 
+/** Stands among a file's crates for an import whose name says that it adds methods to another trait, as `StreamExt` does. */
+const EXTENSION = "{extension}";
+
 export class TraitScope {
-  readonly #importsForeign = new Map<string, boolean>();
+  readonly #crates = new Map<string, Set<string>>();
 
   constructor(
     private readonly paths: PathLookup,
@@ -48,8 +52,8 @@ export class TraitScope {
     if (!declared)
       return (
         this.#isNamed(user, typeName(head), (found) => found.is === "outside") ||
-        // A dependency may also export its trait under another name.
-        (!isStandardPath(trait) && this.mayHaveForeign(query))
+        // A dependency may also export its trait under another name, and another may extend that trait.
+        [firstName(head), EXTENSION].some((crate) => this.#cratesImportedBy(user.file).has(crate))
       );
     return this.#isNamed(user, head, (found) => found.is === "items" && isSameItem(found.found[0], declared));
   }
@@ -94,13 +98,17 @@ export class TraitScope {
     return trait && isOnly ? undeclared(trait.head, user.file) : undefined;
   }
 
-  /** Whether a dependency's trait may be in scope, and may give a built-in type a method that only others have. */
-  mayHaveForeign({ user, name }: MemberQuery): boolean {
-    if (/^(unwrap|expect|is_(ok|err|some|none))$/.test(name)) return false;
-    return getOrInsert(this.#importsForeign, user.file, () => this.#mayImportTrait(user.file));
+  /** Whether any trait of a dependency may be in scope. */
+  mayHaveForeign({ user }: MemberQuery): boolean {
+    return this.#cratesImportedBy(user.file).size > 0;
   }
 
-  #mayImportTrait(user: string): boolean {
+  /** Returns the dependencies from which a file may import a trait. An import that cannot be followed counts as `?`. */
+  #cratesImportedBy(user: string): Set<string> {
+    return getOrInsert(this.#crates, user, () => new Set(this.#importedCrates(user)));
+  }
+
+  *#importedCrates(user: string): Generator<string> {
     const { paths } = this;
     const files = new Set([user]);
     for (const file of files) {
@@ -113,11 +121,12 @@ export class TraitScope {
       ];
       for (const one of imports) {
         const found = paths.aside(() => paths.imported(moduleOf(file, one), one.module, "import"));
-        if (found.is === "unknown" || (found.is === "outside" && found.dependency)) return true;
+        if (found.is === "unknown") yield "?";
+        if (found.is !== "items" && /(Ext|Extension|Itertools)$/.test(one.module)) yield EXTENSION;
+        if (found.is === "outside" && found.dependency) yield firstName(found.path);
         if (found.is === "module") files.add(found.module.file);
       }
     }
-    return false;
   }
 
   #isNamed(user: Module, trait: string, isIt: (found: Meaning) => boolean): boolean {
@@ -129,7 +138,9 @@ export class TraitScope {
       paths.hops.length = length;
       return false;
     });
-    return isNamed || this.impls.namesOtherwise(user.file, trait);
+    // The `impl` blocks in the rule of a macro are not kept, and the code may stand in one.
+    const mayBeInBlock = user.scope.includes("!") && this.impls.macroHas(user.file, trait);
+    return isNamed || mayBeInBlock || this.impls.namesOtherwise(user, trait);
   }
 }
 

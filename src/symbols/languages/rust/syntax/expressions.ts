@@ -194,6 +194,8 @@ function readMember(reader: Reader, receiver: string): string {
     return member;
   }
   const { call, results } = readArguments(reader, member, visitedBy(name, receiver));
+  if (name === "parse" && types.length === 1 && /^\{&\}<str:>:$/.test(receiver))
+    reader.require(types[0], valueOfType("{needs FromStr}"), at);
   const method = member || step(UNKNOWN_VALUE, name);
   const given = circumstances(
     reader.here.isUnsafe && "unsafe",

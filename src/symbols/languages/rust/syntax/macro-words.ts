@@ -1,5 +1,5 @@
 /** Lists the words by which a macro's rules or its input may define something. */
-import { APPLIED_MARK, joinWords } from "../facts.ts";
+import { joinWords, USED_MARK } from "../facts.ts";
 import type { Tokens } from "./tokens.ts";
 
 /** Returns the tokens between two brackets that may name what is defined. Those in a function's body cannot. */
@@ -25,7 +25,9 @@ export function wordsOfRules(tokens: Tokens, open: number): string {
       const [word, after] = [texts[at], texts[at + 1]];
       if ((word === "fn" || word === "const") && after === "$") return "$fn";
       if (kinds[at] !== "name") return word === "impl" ? word : [];
-      return after === "!" ? `${word}!` : word;
+      if (after === "!") return `${word}!`;
+      // The end of a path defines nothing, unless it is imported.
+      return texts[at - 1] === "::" && !/^(;|as)$/.test(after) ? word + USED_MARK : word;
     }),
   );
 }
@@ -37,8 +39,8 @@ export function wordsOfInput(tokens: Tokens, open: number): string {
     definingTokens(tokens, open)
       .filter((at) => kinds[at] === "name")
       .map((at) => {
-        const isApplied = /^(::|[({])$/.test(texts[at + 1]) && kinds[at - 1] !== "keyword";
-        return isApplied ? texts[at] + APPLIED_MARK : texts[at];
+        const isUsed = /^(::|[({])$/.test(texts[at + 1]) && kinds[at - 1] !== "keyword";
+        return isUsed ? texts[at] + USED_MARK : texts[at];
       }),
   );
 }

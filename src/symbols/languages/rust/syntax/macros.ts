@@ -2,7 +2,7 @@
 
 import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { INCLUDED_FILE, literalValue, step, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
+import { INCLUDED_FILE, literalValue, step, TRY_MACRO, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
 import { INPUT_MARK } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
 import { readExpression, readUnary, requireComparable } from "./expressions.ts";
@@ -42,6 +42,8 @@ export function countEntries({ texts, ends }: Tokens, open: number): number | un
 function readMacroPath(reader: Reader): string {
   const { chain, at } = readPath(reader, false);
   reader.expect("!");
+  // Every edition has `r#try!`.
+  if (chain === "try" && reader.lines.text[reader.offset(at)] === "t") reader.use(TRY_MACRO, at);
   if (!EVALUATING_MACROS.has(chain)) {
     const count = reader.isOutline ? undefined : countEntries(reader.tokens, reader.at);
     reader.use(chain, at, { space: "macro", call: count === undefined ? undefined : { count } });
