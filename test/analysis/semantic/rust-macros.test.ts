@@ -32,6 +32,8 @@ const main = {
     "pub fn new_bed() -> Bed { todo!() }",
     "pub fn ripe() -> bool { true }",
     "pub fn plant(crop: u8) {}",
+    "pub type Result<T, E = ()> = core::result::Result<T, E>;",
+    "pub struct Duration;\nimpl Duration {\n    pub fn weeks(_: u64) {}\n    pub fn from_secs(_: u64) {}\n}",
     "pub mod spare {\n    pub const ripe: fn() -> bool = || true;\n}",
   ),
   "src/plan.txt": "Beans\n",
@@ -40,6 +42,8 @@ const main = {
     "use crate::bed::ripe;",
     "use crate::bed::Seeds;",
     "use alloc::vec::Vec;",
+    "use crate::bed::Duration;",
+    "use crate::bed::Result;",
     "use core::str::FromStr;",
     "fn rest() {}",
   ),
@@ -51,6 +55,7 @@ const items = (text) => ({ "src/work.rs": append(`${GAP}${text}\n`) });
 const work = (body) => items(`fn work(bed: &Bed) {\n    ${body}\n}`);
 const dropped = (path) => ({ "src/work.rs": [`use ${path};`, ""] });
 const noRipe = dropped("crate::bed::ripe");
+const standardDuration = { "src/work.rs": ["crate::bed::Duration", "core::time::Duration"] };
 const noDig = bed("fn dig", "fn turn");
 const suite = rule(
   "suite",
@@ -63,7 +68,13 @@ const service = useService();
 testSemanticConflicts(service, main, [
   ["an argument that a macro runs and also quotes", noRipe, work("check!(ripe());"), "missing_symbol ripe"],
   ["an argument of a macro among items", noRipe, items("case!(is_ripe, ripe());"), "missing_symbol ripe"],
-  ["the same, where the macro imports the name", noRipe, work("importing!(ripe());")],
+  [
+    "a macro among raw tokens",
+    macros("! check", "! verify"),
+    work("tokens!(check!(true); 1);"),
+    "missing_symbol check",
+  ],
+  ["an argument of a macro that imports the name", noRipe, work("importing!(ripe());")],
   [
     "a path among raw tokens",
     bed("mod spare", "mod old"),
@@ -123,6 +134,20 @@ testSemanticConflicts(service, main, [
     "missing_symbol FromStr",
   ],
   ["the same, through parse", dropped("core::str::FromStr"), work('"".parse::<Bed>();')],
+  [
+    "a dropped alias of Result",
+    dropped("crate::bed::Result"),
+    work("let _: Result<u8>;"),
+    "missing_symbol Result",
+  ],
+  ["the same, with both types", dropped("crate::bed::Result"), work("let _: Result<u8, u8>;")],
+  [
+    "a type that is now the standard library's",
+    standardDuration,
+    work("Duration::weeks(1);"),
+    "missing_symbol Duration.weeks",
+  ],
+  ["the same, with a function of both", standardDuration, work("Duration::from_secs(1);")],
   [
     "a dropped trait of a slice",
     dropped("crate::bed::Seeds"),

@@ -21,7 +21,12 @@ const main = {
     "impl Soil {\n    pub fn water(&self, litres: u32) {}\n}",
     "impl Tool for Bed {\n    fn weight(&self) -> u32 {\n        1\n    }\n}",
   ),
-  "src/pot.rs": file("#[derive(hose::Care)]\npub struct Pot;", "impl Pot {\n    pub fn tip(&self) {}\n}"),
+  "src/pot.rs": file(
+    "#[derive(hose::Care)]\npub struct Pot;",
+    "impl hose::Wet for Pot {}",
+    "pub trait Coil {\n    fn coil(self);\n}\nimpl Coil for hose::Hose {\n    fn coil(self) {}\n}",
+    "impl Pot {\n    pub fn tip(&self) {}\n}",
+  ),
   "src/work.rs": "",
 };
 
@@ -88,9 +93,20 @@ testSemanticConflicts(useService(), main, [
     work("use rake::WetExt;\n    bed.soil.water(1);"),
   ],
   [
-    "a method that stood beside a derive",
+    "a method that a trait adds to a dependency's type",
+    { "src/pot.rs": ["coil(self)", "coil(self, turns: u8)"] },
+    work("use crate::pot::Coil;\n    hose::Hose::new().drain().coil();"),
+    "signature_changed Hose.coil",
+  ],
+  [
+    "the same, where the trait is not in scope",
+    { "src/pot.rs": ["coil(self)", "coil(self, turns: u8)"] },
+    work("hose::Hose::new().coil();"),
+  ],
+  [
+    "a method that stood beside a derive and a dependency's trait",
     { "src/pot.rs": ["fn tip", "fn pour"] },
-    work("crate::pot::Pot.tip();"),
+    work("use hose::{Care, Wet};\n    crate::pot::Pot.tip();"),
     "missing_symbol Pot.tip",
   ],
   [

@@ -8,7 +8,7 @@ import type { UseVerdict } from "../../verdict.ts";
 import type { FileTree, MergeSides } from "../language.ts";
 import { typeName } from "./chain.ts";
 import { editionFault } from "./editions.ts";
-import type { Item, RustFacts } from "./facts.ts";
+import { type Item, mentions, type RustFacts } from "./facts.ts";
 
 export function confirmRust(
   { own, other }: MergeSides,
@@ -45,8 +45,8 @@ export function confirmRust(
 }
 
 /**
- * Confirms that a type has lost a member, although a derive or a macro stands by it. Those cannot write the member if they
- * stood unchanged beside it, since they would have repeated it. The type is the last hop of `after`.
+ * Confirms that a type has lost a member, although a derive, a macro or a dependency's trait stands by it. They must have
+ * stood unchanged beside that member, which they would then have repeated. The type is the last hop of `after`.
  */
 function confirmLoss(
   { own, other }: MergeSides,
@@ -57,13 +57,19 @@ function confirmLoss(
   if (!type || before.fault || before.guessed || before.target.is !== "declared") return undefined;
   const { path, declarations } = before.target;
   const { name, traits } = declarations[0] as Item;
+  if (hops.some((hop) => hop.name.includes(" for ") && !hasHop(own, hop))) return undefined;
   if (traits.trait || typeName(traits.owner ?? "") !== typeName(type.name)) return undefined;
   const [was, is] = [own, other].map((files) => {
     const facts = [type.path, path].map((file) => files.facts(file) as RustFacts | null | undefined);
-    const digests = facts[0] && declarationsAt(facts[0], type).map(({ digest }) => digest);
-    return JSON.stringify([digests, facts.map((one) => one?.expansions)]);
+    const declared = facts[0] ? (declarationsAt(facts[0], type) as Item[]) : [];
+    const expansions = facts
+      .flatMap((one) => one?.expansions ?? [])
+      .filter(({ owner, words }) => owner === typeName(type.name) || mentions(words, typeName(type.name)));
+    // A derive may also read the attributes of the fields.
+    return JSON.stringify([declared.map(({ digest, traits }) => traits.open && digest), expansions]);
   });
-  if (was !== is) return undefined;
+  // A call that the other side has kept shows that something still gives the method.
+  if (was !== is || other.mentions(path, `.${lastMember(name)}(`)) return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops, fault: { is: "undeclared" } };
 }
 

@@ -39,6 +39,18 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     const type: Hop = { path: file, name: item.name, line: item.line, view: "inside", space: "type" };
     return { target: OPAQUE, hops: [...way, type], fault: { is: "doubtful" } };
   }
+  // Without the import of an alias, `Result<T>` is the prelude's, which takes two types.
+  if (
+    meaning.is === "outside" &&
+    meaning.isPrelude &&
+    meaning.path === "std.Result" &&
+    use.typeArguments === 1
+  )
+    return {
+      target: { is: "undeclared", name: "Result", scopes: [path] },
+      hops: way,
+      fault: { is: "undeclared" },
+    };
   if (target.is === "nowhere" || target.is === "undeclared")
     return { target, hops: way, guessed, fault: { is: target.is } };
   const fault =

@@ -25,9 +25,10 @@ import { around, type Module, ModuleTree, moduleOf } from "./module-tree.ts";
 import { refusesValue } from "./operands.ts";
 import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
+import { lacksFunction } from "./standard-methods.ts";
 import { standardFunction } from "./standard-parameters.ts";
 import { constructed, implementersIn, operate, standardType } from "./standard-types.ts";
-import { asPart, BOUNDS, FUNCTION, peeled, spell } from "./types.ts";
+import { asPart, BOUNDS, FOREIGN, FUNCTION, peeled, spell } from "./types.ts";
 
 /** Bounds the memory of one tree's lookups. */
 const KNOWN_MAX = 4096;
@@ -68,10 +69,17 @@ export class RustLookup {
   find(path: string, use: Use): Found {
     const module = this.#start(path, use);
     const evaluation = module && this.#paths.expansions.evaluationIn(path, use.within ?? "");
-    const isLone = !!use.within?.endsWith("!") && !use.call && !use.implementer && !/[.:]/.test(use.name);
+    const isLone =
+      !!use.within?.endsWith("!") &&
+      !use.call &&
+      use.space !== "macro" &&
+      !use.implementer &&
+      !/[.:]/.test(use.name);
     // In a macro's input, a name alone may be that of a type, a field, a method or a new item.
     const isLoose =
-      evaluation === "paths" ? !/^\w+(\.\w+)+$/.test(use.name) : isLone && evaluation !== "names";
+      evaluation === "paths"
+        ? use.space !== "macro" && !/^\w+(\.\w+)+$/.test(use.name)
+        : isLone && evaluation !== "names";
     if (!module || isLoose) return NOTHING;
     const isOpen = isLone || evaluation === "paths";
     const space = (use.space ?? (isOpen ? "any" : use.call ? "call" : "value")) as Space;
@@ -205,6 +213,7 @@ export class RustLookup {
     if (name === "{enum}") return this.#enumOf(owner);
     if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.traits.kind === "field")) {
       const type = this.#valueOf(owner);
+      if (type?.head === FOREIGN && (space !== "call" || name.startsWith("{"))) return UNKNOWN;
       const trait = /^\{impl (\w+)\}$/.exec(name)?.[1];
       if (trait) {
         const found = implementersIn(type, trait).map((one) =>
@@ -246,7 +255,7 @@ export class RustLookup {
     if (
       owner.is === "outside" &&
       type &&
-      (isModule || (type.head === owner.path && !constructed(type, name)))
+      (isModule || (type.head === owner.path && !constructed(type, name) && !lacksFunction(type, name)))
     )
       return { ...owner, path: `${owner.path}.${name}`, args };
     return type ? withArguments(this.#members.member(type, { user, name })) : UNKNOWN;
@@ -349,7 +358,7 @@ export class RustLookup {
       return callee.guessed || callee.generator ? { is: "value", type: undefined } : UNKNOWN;
     if (callee.is === "function") return { is: "value", type: callee.result };
     if (callee.is === "type") return { is: "value", type: undefined };
-    if (callee.is === "outside" && callee.dependency) return UNKNOWN;
+    if (callee.is === "outside" && callee.dependency) return { is: "value", type: typeNamed(FOREIGN) };
     if (callee.is !== "items" || (callee.guessed && !this.isSelfContained(user.file)))
       return { is: "value", type: undefined };
     const [first, ...others] = callee.found.map((placed) => {

@@ -47,8 +47,10 @@ export type Meaning =
       readonly path: string;
       readonly args?: readonly MaybeType[];
       readonly dependency?: ResolvedTarget;
+      /** Set for a name of the prelude that no macro or glob can have hidden. */
+      readonly isPrelude?: boolean;
     }
-  /** `generator` is the type, if a derive or a macro may give it the member without spelling the name. */
+  /** `generator` is the type, if a derive, a macro or a dependency may give it the member without spelling the name. */
   | {
       readonly is: "missing";
       readonly target: ResolvedTarget;

@@ -2,6 +2,7 @@
 
 import { MEMBER_SEPARATOR, UNKNOWN_RECEIVER } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
+import { typeName } from "../chain.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import { Implementations } from "./implementations.ts";
 import { Impls, type TypeAt } from "./impls.ts";
@@ -20,7 +21,14 @@ import { MemberTypes } from "./member-types.ts";
 import { type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
-import { isOftenAdded, lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
+import {
+  isOftenAdded,
+  isOftenOfTrait,
+  lacksFunction,
+  lacksMethod,
+  mayProvide,
+  traitsWith,
+} from "./standard-methods.ts";
 import {
   COMMON_METHODS,
   isStandardMethod,
@@ -33,7 +41,16 @@ import { parametersOf } from "./standard-parameters.ts";
 import { constructed, convertedBy, POINTERS, resultOf } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
-import { asPart, CONVERTED, isCertain, isParameter, isReference, peeled } from "./types.ts";
+import {
+  asPart,
+  CONVERTED,
+  FOREIGN,
+  isCertain,
+  isForeign,
+  isParameter,
+  isReference,
+  peeled,
+} from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
@@ -104,6 +121,10 @@ export class RustMemberLookup {
       return found === UNKNOWN && bound ? this.#ofEveryType(value ?? self, self, query) : found;
     }
     // A slice and a `str` are borrowed for the call.
+    if (bound && isForeign(self)) {
+      const found = this.#traits.ofForeign(self, query);
+      return found ? this.#chosen(found) : { is: "function", result: typeNamed(FOREIGN) };
+    }
     if (bound && name === "into")
       return {
         is: "function",
@@ -141,12 +162,15 @@ export class RustMemberLookup {
     if (result || takes) return { is: "function", result, takes };
     const extension = isCertain(self) ? this.#traits.ofBuiltIn(self, query) : undefined;
     if (extension) return extension.is === "items" ? this.#chosen(extension) : extension;
+    if (!bound && lacksFunction(self, name) && !this.#traits.mayHaveExtension(query)) {
+      const found = this.#byName(query, true, NO_METHODS);
+      return found.is === "missing" ? undeclared(typeName(self.head) + MEMBER_SEPARATOR + name) : found;
+    }
     if (!bound) {
       if (!NUMBERS.has(self.head)) return UNKNOWN;
       if (/^(MAX|MIN)$/.test(name)) return { is: "value", type: self };
       return /^([A-Z]|from_|m(in|ax)_value$)/.test(name) ? UNKNOWN : this.#byName(query, true);
     }
-    if (self.head.includes(".") && !self.head.startsWith("std.")) return UNKNOWN;
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
     return this.#byName(query, true, own);
   }
@@ -254,9 +278,17 @@ export class RustMemberLookup {
       const trait = impls.traitOf(block);
       return !trait?.declared && mayProvide(trait?.head ?? "", name) && this.#traits.has(trait, query, block);
     };
-    if (!mayBeVariant && impls.blocksOf(user.file, self).some(isProvided)) return UNKNOWN;
-    const isHidden = !mayBeVariant && (declared.item.traits.open || impls.mayHide(user.file, self, name));
-    if (isHidden && (impls.mayHideAnywhere(user.file, name) || this.#traits.mayHaveForeign(query))) {
+    const providers = mayBeVariant ? [] : impls.blocksOf(user.file, self).filter(isProvided);
+    if (providers.length > 0 && (isOftenOfTrait(name) || this.#traits.mayHaveExtension(query)))
+      return UNKNOWN;
+    for (const block of providers) this.paths.pass(block);
+    const isHidden =
+      !mayBeVariant &&
+      (providers.length > 0 || declared.item.traits.open || impls.mayHide(user.file, self, name));
+    if (
+      isHidden &&
+      (impls.mayHideAnywhere(user.file, name) || (isOftenOfTrait(name) && this.#traits.mayHaveForeign(query)))
+    ) {
       const written = impls.writtenByRule(user.file, name);
       if (written) this.paths.pass(written);
       return UNKNOWN;

@@ -64,7 +64,8 @@ export class PathLookup {
     const isLater =
       /^(TryFrom|TryInto|FromIterator)$/.test(name) && /^201/.test(placement.home.manifest?.edition ?? "");
     const isAllocated = /^(Box|String|Vec)$/.test(name) && modules.outline(placement.root)?.lacksStd;
-    if (PRELUDE.has(name) && !isLater && !isAllocated) return { is: "outside", path: `std.${name}` };
+    if (PRELUDE.has(name) && !isLater && !isAllocated)
+      return { is: "outside", path: `std.${name}`, isPrelude: isSure };
     if (!isSure) return UNKNOWN;
     if (space === "import" && !leads) return this.#macro(root, name) ?? crate ?? UNKNOWN;
     return crate && leads && /^[a-z]/.test(name) ? crate : undeclared(name, module.file);

@@ -83,6 +83,22 @@ export function isOftenAdded(name: string): boolean {
   return OF_TEXT_ALONE.has(name) || OF_LISTS_ALONE.has(name) || OF_TIMES_ALONE.test(name);
 }
 
+/** Whether the traits of dependencies often have a function of this name, as `FromPrimitive` has `from_u8`. */
+export function isOftenOfTrait(name: string): boolean {
+  return (
+    isStandardMethod(name) ||
+    /^(as|from|to|try)_|^(command|decode|encode|merge|parse|read|schema|validate|write)/.test(name)
+  );
+}
+
+/** Whether a struct of the standard library, such as `Duration`, is sure to have no function of this name. */
+export function lacksFunction(type: Type, name: string): boolean {
+  const isConstructor = /^([A-Z]|(create|from|new|try|with)(_|$)|(default|now|options|parse_ascii)$)/.test(
+    name,
+  );
+  return isStandardData(type) && !isConstructor && !isStandardMethod(name) && !COMMON_METHODS.has(name);
+}
+
 const TRAITS_WITH = new Map(
   Object.entries({
     as_mut: "AsMut",

@@ -4,6 +4,7 @@ import { firstName } from "../../../reference.ts";
 import { typeName } from "../chain.ts";
 import type { Impls } from "./impls.ts";
 import {
+  type Items,
   isSameItem,
   type MaybeType,
   type Meaning,
@@ -15,7 +16,7 @@ import { type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
 import { isStandardMethod, NUMBERS } from "./standard-names.ts";
-import { peeled } from "./types.ts";
+import { FOREIGN, isForeign, peeled } from "./types.ts";
 
 /** Functions that the standard library's types have only through a trait which the prelude may lack. */
 const STANDARD_TRAITS = new Map(
@@ -98,9 +99,30 @@ export class TraitScope {
     return trait && isOnly ? undeclared(trait.head, user.file) : undefined;
   }
 
+  /** Finds a method that a trait of the repository, which is in scope, adds to a dependency's type. */
+  ofForeign(self: Type, query: MemberQuery): Items | undefined {
+    const { impls } = this;
+    const { user, name } = query;
+    if (isStandardMethod(name)) return undefined;
+    const found = impls.membersIn(impls.filesWith(user.file, name), name).filter((placed) => {
+      const { trait, method } = placed.item.traits;
+      const owner = trait && method ? impls.ownerOf(placed) : undefined;
+      if (!owner || !isForeign(owner) || (self.head !== FOREIGN && self.head !== owner.head)) return false;
+      const own = impls.traitOf(placed);
+      return !!own?.declared && !own.declared.item.traits.generics?.length && this.has(own, query, placed);
+    });
+    return found.length === 1
+      ? { is: "items", found, self: impls.ownerOf(found[0]), bound: true }
+      : undefined;
+  }
+
   /** Whether any trait of a dependency may be in scope. */
   mayHaveForeign({ user }: MemberQuery): boolean {
     return this.#cratesImportedBy(user.file).size > 0;
+  }
+
+  mayHaveExtension({ user }: MemberQuery): boolean {
+    return this.#cratesImportedBy(user.file).has(EXTENSION);
   }
 
   /** Returns the dependencies from which a file may import a trait. An import that cannot be followed counts as `?`. */

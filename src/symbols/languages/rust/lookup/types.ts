@@ -10,6 +10,8 @@ export const PART = "{part}";
 export const BOUNDS = "{bounds}";
 /** The head of what `into()` makes of its argument. */
 export const CONVERTED = "{converted}";
+/** The head of what a dependency's function returns. */
+export const FOREIGN = "{foreign}";
 /** The head of a function or a closure. Its arguments are the parameters and then the result, if those are known. */
 export const FUNCTION = "{function}";
 /** The length of an array, which is its second argument. */
@@ -72,6 +74,7 @@ export function spell(type: MaybeType): string {
   const args = type.args.map(spell);
   const special: Readonly<Record<string, string>> = {
     [PART]: args[0],
+    [FOREIGN]: "_",
     [CONVERTED]: args[0],
     "{compared}": args[0],
     "{mixed}": args[0],
@@ -112,6 +115,10 @@ function spellCall(name: string, args: readonly string[]): string {
 /** Whether a type or a trait is one of the standard library that is known only by its path. */
 export function isStandardPath({ head, declared }: Type): boolean {
   return !declared && head.startsWith("std.");
+}
+
+export function isForeign(type: Type): boolean {
+  return type.head === FOREIGN || (!type.declared && type.head.includes(".") && !isStandardPath(type));
 }
 
 /** Whether a type is a struct or an enum of the standard library that is not followed. None is an alias, or a trait. */

@@ -106,7 +106,7 @@ export function usePathsAmong(reader: Reader, start: number, end: number): void 
     const { at } = reader;
     const isPath =
       reader.kind() === "name" &&
-      /^(::|[({.])$/.test(reader.peek(1)) &&
+      /^(::|[({.!])$/.test(reader.peek(1)) &&
       !/^(::|[.$#]|fn|struct|enum|mod)$/.test(reader.peek(-1));
     const { length } = reader.items;
     const readOperand = (): void => {
