@@ -4,6 +4,8 @@ import { useService } from "../../support/service.ts";
 const file = (...items) => `${items.join(GAP)}\n`;
 const FROM = "impl From<u8> for Depth {\n    fn from(cm: u8) -> Self {\n        Depth(cm)\n    }\n}";
 const ADD = "impl Add for Depth {\n    type Output = Depth;\n    fn add(self, _: Self) -> Depth { self }\n}";
+const BAG =
+  "struct Bag;\nimpl std::ops::Deref for Bag {\n    type Target = [u8];\n    fn deref(&self) -> &[u8] { &[] }\n}";
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
   "src/lib.rs": file("pub mod bed;", "pub mod shed;", "mod work;"),
@@ -53,6 +55,18 @@ const matched = "match Crop::Bean { Crop::Bean | Crop::Pea(_) => {} }";
 testSemanticConflicts(useService(), main, [
   ["an array of another length", bed("u8; 4", "u8; 6"), work("mark([0; 4]);"), "signature_changed mark"],
   ["a Vec where text is now wanted", textSeeds, work("sow(&vec![1]);"), "signature_changed sow"],
+  [
+    "a type that dereferences to bytes, where text is now wanted",
+    textSeeds,
+    items(`${BAG}\nfn work() { sow(&Bag) }`),
+    "signature_changed sow",
+  ],
+  [
+    "a statement that now has a value",
+    bed("dig(depth: u64) {}", "dig(depth: u64) -> bool { true }"),
+    work("match 1 { _ => dig(1) }\n    count();"),
+    "signature_changed dig",
+  ],
   ["a Vec where a Vec is now wanted", bed("&[u8]", "&Vec<u8>"), work("sow(&vec![1]);")],
   [
     "a Cow for a String",

@@ -35,7 +35,7 @@ export class Bounds implements Abilities {
   constructor(
     private readonly implementations: Implementations,
     private readonly user: string,
-    readonly mayDeref: (type: Type) => boolean,
+    readonly derefTarget: Abilities["derefTarget"],
   ) {}
 
   lacks(given: Type, trait: Type): boolean {

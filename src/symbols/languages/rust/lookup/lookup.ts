@@ -123,7 +123,7 @@ export class RustLookup {
   compare(path: string, wanted: Type, given: Type): { isRefused: boolean; hops: readonly Hop[] } {
     const members = this.#members;
     this.#paths.hops = [];
-    const bounds = new Bounds(members.implementations, path, (type) => members.mayDeref(path, type));
+    const bounds = new Bounds(members.implementations, path, (type) => members.derefTarget(path, type));
     return { isRefused: refusesValue(wanted, given, bounds), hops: this.#paths.hops };
   }
 

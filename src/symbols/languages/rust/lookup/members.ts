@@ -103,7 +103,7 @@ export class RustMemberLookup {
       .filter((field) => field.item.traits.kind === "field" && this.#isVisible(field, user));
     if (found.length > 0) return this.#chosen({ is: "items", found, self });
     if (variant) return undeclared(full, file);
-    const target = this.#derefTarget(user.file, self);
+    const target = this.#followDeref(user.file, self);
     const further = target && this.field(user, target.type, name, undefined, depth + 1);
     return further && further.is !== "missing" ? further : undeclared(full, file);
   }
@@ -180,17 +180,18 @@ export class RustMemberLookup {
     if (name === "into") return { is: "function", result: typeNamed(CONVERTED, value) };
     if (name !== "clone") return UNKNOWN;
     const derive = this.implementations.find(user.file, self, typeNamed("Clone"));
-    if (derive.is === "missing" && value === self && !this.mayDeref(user.file, self)) return derive;
+    if (derive.is === "missing" && value === self && !this.derefTarget(user.file, self)) return derive;
     // Without `Clone`, a reference is copied, and a type that dereferences gives a copy of its target.
     if (derive.is !== "items")
-      return { is: "function", result: this.mayDeref(user.file, self) ? undefined : asPart(self) };
+      return { is: "function", result: this.derefTarget(user.file, self) ? undefined : asPart(self) };
     const isExact =
       self.args.length === 0 && (value === self || (isReference(value) && value.args[0] === self));
     return { is: "function", result: isExact ? self : asPart(self) };
   }
 
-  mayDeref(user: string, type: Type): boolean {
-    return this.paths.aside(() => this.#derefTarget(user, type)) !== undefined;
+  /** Does what `#followDeref` does, and leaves no hops. */
+  derefTarget(user: string, type: Type): { type: MaybeType } | undefined {
+    return this.paths.aside(() => this.#followDeref(user, type));
   }
 
   #isVisible({ file, item: { traits } }: PlacedItem, user: Module): boolean {
@@ -211,7 +212,7 @@ export class RustMemberLookup {
   }
 
   /** Returns `undefined` for a type that is sure not to implement `Deref`. */
-  #derefTarget(user: string, type: Type): { type: MaybeType } | undefined {
+  #followDeref(user: string, type: Type): { type: MaybeType } | undefined {
     const { impls } = this;
     const target = impls
       .membersIn(impls.filesWith(user, "Target", TYPE_WORD + type.head), "Target")
@@ -254,7 +255,7 @@ export class RustMemberLookup {
       const overloaded = !trait || !!trait.item.traits.generics?.length || undefined;
       return this.#chosen({ is: "items", found: written, self, bound, overloaded });
     }
-    if (name === "to_string" && bound && !this.mayDeref(user.file, self)) {
+    if (name === "to_string" && bound && !this.derefTarget(user.file, self)) {
       const display = this.implementations.find(user.file, asPart(self), typeNamed("Display"));
       if (
         display.is === "missing" &&
@@ -293,7 +294,7 @@ export class RustMemberLookup {
       if (written) this.paths.pass(written);
       return UNKNOWN;
     }
-    const target = bound && this.#derefTarget(user.file, self);
+    const target = bound && this.#followDeref(user.file, self);
     const further = target && (target.type ? this.member(target.type, query, depth + 1) : UNKNOWN);
     if (further && further.is !== "missing") return further;
     if (target && peeled(target.type)?.head.includes(".")) return UNKNOWN;

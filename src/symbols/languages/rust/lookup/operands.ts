@@ -20,7 +20,7 @@ export function refusesValue(wanted: Type, given: Type, abilities: Abilities): b
       // An index is also looked for in what a type dereferences to.
       return (
         abilities.lacks(given, typeNamed(`std.${trait}`)) &&
-        !(trait === "Index" && type.declared && abilities.mayDeref(type))
+        !(trait === "Index" && type.declared && abilities.derefTarget(type))
       );
     case "{call}":
       return (
@@ -38,7 +38,7 @@ export function refusesValue(wanted: Type, given: Type, abilities: Abilities): b
         ? type.declared.item.traits.kind === "struct"
         : /^(Option|Result|String|Vec)$/.test(type.head) || isStandardData(type);
     case "{dereferenced}":
-      return given.declared ? isCertain(given) && !abilities.mayDeref(given) : isSimple(given);
+      return given.declared ? isCertain(given) && !abilities.derefTarget(given) : isSimple(given);
   }
   return refuses(wanted, given, abilities);
 }

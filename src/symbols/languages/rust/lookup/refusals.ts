@@ -18,8 +18,8 @@ import {
 
 /** What the `impl` blocks of the repository add to a type. */
 export interface Abilities {
-  /** Whether a declared type may implement `Deref`, which lets a reference to it pass for another. */
-  mayDeref(type: Type): boolean;
+  /** Returns what a declared type dereferences to, or `undefined` if it is sure not to implement `Deref`. */
+  derefTarget(type: Type): { readonly type: MaybeType } | undefined;
   /** Whether a type is sure not to implement a trait. */
   lacks(type: Type, trait: Type): boolean;
 }
@@ -70,7 +70,12 @@ function mayBeTrait(type: MaybeType): boolean {
 function refusesBehindReference(wanted: MaybeType, given: MaybeType, abilities: Abilities): boolean {
   if (!wanted || !given || mayBeTrait(wanted) || !isCertain(given)) return false;
   if (!refuses(wanted, wanted.head === BOUNDS ? asPart(given) : given, abilities)) return false;
-  if (given.declared) return !abilities.mayDeref(given);
+  if (given.declared) {
+    const target = abilities.derefTarget(given);
+    // Only a built-in target is followed, since declared types may dereference to each other in a cycle.
+    const isPlain = /^(str|String|Vec|\{slice\})$/.test(target?.type?.head ?? "") && !target?.type?.declared;
+    return !target || (isPlain && refusesBehindReference(wanted, target.type, abilities));
+  }
   if (given.head === "String") return refusesBehindReference(wanted, typeNamed("str"), abilities);
   if (given.head === "Vec")
     return refusesBehindReference(wanted, typeNamed("{slice}", given.args[0]), abilities);

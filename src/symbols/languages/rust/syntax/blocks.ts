@@ -72,7 +72,10 @@ function readStatement(reader: Reader, close: string, wanted?: string): string {
     reader.require(value, wanted, at);
     return value;
   }
-  if (!reader.eat(";") && !isClosed) reader.fail();
+  if (reader.eat(";")) return "";
+  if (!isClosed) reader.fail();
+  // A statement that ends at its block can have no value, unless an attribute makes it the last in some builds.
+  if (reader.tokens.texts[at - 1] !== "]" && !reader.is("#")) reader.require(value, UNIT, at);
   return "";
 }
 
