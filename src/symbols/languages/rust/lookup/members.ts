@@ -1,13 +1,12 @@
 /** Finds the field, the method or the associated item that a name means on a type. */
 
-import { MEMBER_SEPARATOR, UNKNOWN_RECEIVER } from "../../../reference.ts";
+import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { typeName } from "../chain.ts";
+import { BuiltInMembers } from "./built-in-members.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import { Implementations } from "./implementations.ts";
 import { Impls, type TypeAt } from "./impls.ts";
 import {
-  type Items,
   isSameItem,
   type MaybeType,
   type Meaning,
@@ -19,49 +18,22 @@ import {
 } from "./meaning.ts";
 import { MemberTypes } from "./member-types.ts";
 import { type Module, moduleOf } from "./module-tree.ts";
+import { NamedMembers } from "./named-members.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
-import {
-  isOftenAdded,
-  isOftenOfTrait,
-  lacksFunction,
-  lacksMethod,
-  mayProvide,
-  traitsWith,
-} from "./standard-methods.ts";
-import {
-  COMMON_METHODS,
-  isStandardMethod,
-  NUMBERS,
-  OPTION_METHODS,
-  PLAIN_TRAITS,
-  RESULT_METHODS,
-} from "./standard-names.ts";
-import { parametersOf } from "./standard-parameters.ts";
-import { constructed, convertedBy, POINTERS, resultOf } from "./standard-types.ts";
+import { isOftenOfTrait, mayProvide, traitsWith } from "./standard-methods.ts";
+import { COMMON_METHODS, isStandardMethod, NUMBERS, PLAIN_TRAITS } from "./standard-names.ts";
+import { POINTERS, resultOf } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
-import {
-  asPart,
-  CONVERTED,
-  FOREIGN,
-  isCertain,
-  isForeign,
-  isParameter,
-  isReference,
-  peeled,
-} from "./types.ts";
+import { asPart, CONVERTED, isParameter, isReference, peeled } from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
-const NO_METHODS: ReadonlySet<string> = new Set();
 const OF_PLAIN_TRAITS = wordSet("Err Error IntoIter Item Output Target default from_iter from_str");
 /** The traits that have no methods but the common ones. */
 const BARE_TRAITS = wordSet(
   "Clone Copy Debug Default Display Eq Hash Ord PartialEq PartialOrd Send Sized Sync Unpin",
-);
-const OF_PIN_OR_COW = wordSet(
-  "get_mut get_ref get_unchecked_mut into_owned into_ref map_unchecked_mut set to_mut",
 );
 
 export class RustMemberLookup {
@@ -69,6 +41,8 @@ export class RustMemberLookup {
   readonly implementations: Implementations;
   readonly types: MemberTypes;
   readonly #traits: TraitScope;
+  readonly #named: NamedMembers;
+  readonly #builtIn: BuiltInMembers;
 
   constructor(
     private readonly paths: PathLookup,
@@ -78,6 +52,8 @@ export class RustMemberLookup {
     this.implementations = new Implementations(paths, this.impls, typeAt);
     this.types = new MemberTypes(paths, this.impls, this.implementations, typeAt);
     this.#traits = new TraitScope(paths, this.impls);
+    this.#named = new NamedMembers(paths, this.impls);
+    this.#builtIn = new BuiltInMembers(this.impls, this.#traits, this.#named);
   }
 
   /** `variant` is set when the field is one of a variant. */
@@ -101,7 +77,7 @@ export class RustMemberLookup {
     const found = fields
       .map((field) => ({ file, item: field }))
       .filter((field) => field.item.traits.kind === "field" && this.#isVisible(field, user));
-    if (found.length > 0) return this.#chosen({ is: "items", found, self });
+    if (found.length > 0) return this.#named.chosen({ is: "items", found, self });
     if (variant) return undeclared(full, file);
     const target = this.#followDeref(user.file, self);
     const further = target && this.field(user, target.type, name, undefined, depth + 1);
@@ -111,68 +87,16 @@ export class RustMemberLookup {
   /** Finds a method, or without `bound` any associated item. */
   member(value: MaybeType, query: MemberQuery, depth = 0): Meaning {
     const self = peeled(value);
-    const { name, bound } = query;
+    const { bound } = query;
     if (!self || /^\{(converted|collected)\}$/.test(self.head) || depth > DEPTH_MAX)
-      return bound ? this.#byName(query, false) : UNKNOWN;
+      return bound ? this.#named.byName(query, false) : UNKNOWN;
     const isTrait = self.declared?.item.traits.kind === "trait";
     if (isTrait || isParameter(self) || self.head === "{bounds}") return this.#ofTraits(self, isTrait, query);
     if (self.declared) {
       const found = this.#ofDeclared(self, self.declared, query, depth);
       return found === UNKNOWN && bound ? this.#ofEveryType(value ?? self, self, query) : found;
     }
-    // A slice and a `str` are borrowed for the call.
-    if (bound && isForeign(self)) {
-      const found = this.#traits.ofForeign(self, query);
-      return found ? this.#chosen(found) : { is: "function", result: typeNamed(FOREIGN) };
-    }
-    if (bound && name === "into")
-      return {
-        is: "function",
-        result: typeNamed(CONVERTED, /^(str|\{slice\})$/.test(self.head) ? asPart(self) : value),
-      };
-    if (bound && name === "clone") return { is: "function", result: asPart(self) };
-    const converted = bound && convertedBy(name, value);
-    if (converted) return { is: "function", result: converted };
-    if (
-      name === "to_string" &&
-      /^(Option|Result|Vec|\{slice\}|\{tuple\})$/.test(self.head) &&
-      !this.#traits.mayHaveForeign(query) &&
-      !this.#named(this.impls.filesWith(query.user.file, name), query).some((one) => this.#isOfTrait(one))
-    )
-      return undeclared(self.head + MEMBER_SEPARATOR + name);
-    if (bound && POINTERS.has(self.head)) {
-      const isOwn = COMMON_METHODS.has(name) || (/^(Pin|Cow)$/.test(self.head) && OF_PIN_OR_COW.has(name));
-      const inner = isOwn ? UNKNOWN : this.member(self.args[0], query, depth + 1);
-      // A trait may be implemented for the pointer itself.
-      return inner.is === "missing" && this.#byName(query, true).is !== "missing" ? UNKNOWN : inner;
-    }
-    const unimported = this.#traits.unimported(self, query);
-    if (unimported) return unimported;
-    if (bound && lacksMethod(self, name) && !(isOftenAdded(name) && this.#traits.mayHaveForeign(query))) {
-      // Only a trait of the repository can be expected to give the type such a method.
-      const found = this.#byName(query, true, NO_METHODS);
-      return found.is === "missing" ? undeclared(self.head + MEMBER_SEPARATOR + name) : found;
-    }
-    const result = bound
-      ? resultOf(self, name, query.argument)
-      : value === self
-        ? constructed(self, name)
-        : undefined;
-    const takes = bound ? parametersOf(self, name) : undefined;
-    if (result || takes) return { is: "function", result, takes };
-    const extension = isCertain(self) ? this.#traits.ofBuiltIn(self, query) : undefined;
-    if (extension) return extension.is === "items" ? this.#chosen(extension) : extension;
-    if (!bound && lacksFunction(self, name) && !this.#traits.mayHaveExtension(query)) {
-      const found = this.#byName(query, true, NO_METHODS);
-      return found.is === "missing" ? undeclared(typeName(self.head) + MEMBER_SEPARATOR + name) : found;
-    }
-    if (!bound) {
-      if (!NUMBERS.has(self.head)) return UNKNOWN;
-      if (/^(MAX|MIN)$/.test(name)) return { is: "value", type: self };
-      return /^([A-Z]|from_|m(in|ax)_value$)/.test(name) ? UNKNOWN : this.#byName(query, true);
-    }
-    const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
-    return this.#byName(query, true, own);
+    return this.#builtIn.find(value, self, query, (target) => this.member(target, query, depth + 1));
   }
 
   /** Finds `into` or `clone` on a declared type that has no method of that name written out. */
@@ -198,19 +122,6 @@ export class RustMemberLookup {
     return this.paths.modules.isVisible(traits.visibility, moduleOf(file, traits), user);
   }
 
-  #isOfTrait(placed: PlacedItem): boolean {
-    return !!placed.item.traits.trait || this.impls.ownerOf(placed)?.declared?.item.traits.kind === "trait";
-  }
-
-  #chosen(items: Items): Items {
-    for (const placed of items.guessed ? items.found : items.found.slice(0, 1)) this.paths.pass(placed);
-    return items;
-  }
-
-  #named(files: readonly string[], { name, bound }: MemberQuery): PlacedItem[] {
-    return this.impls.membersIn(files, name).filter(({ item }) => !bound || item.traits.method);
-  }
-
   /** Returns `undefined` for a type that is sure not to implement `Deref`. */
   #followDeref(user: string, type: Type): { type: MaybeType } | undefined {
     const { impls } = this;
@@ -230,11 +141,13 @@ export class RustMemberLookup {
     const { impls } = this;
     const { user, name, bound } = query;
     const own = (files: readonly string[]): PlacedItem[] =>
-      this.#named(files, query).filter(
-        (placed) =>
-          impls.belongsTo(placed, self) &&
-          (self.args.length === 0 || mayMatch(impls.ownerOf(placed), asPart(self))),
-      );
+      this.#named
+        .among(files, query)
+        .filter(
+          (placed) =>
+            impls.belongsTo(placed, self) &&
+            (self.args.length === 0 || mayMatch(impls.ownerOf(placed), asPart(self))),
+        );
     const isInherent = (placed: PlacedItem): boolean =>
       !placed.item.traits.trait && this.#isVisible(placed, user);
     let members = own([declared.file]);
@@ -246,21 +159,21 @@ export class RustMemberLookup {
     // An `impl` block may name the type by an alias.
     if (members.length === 0 && !COMMON_METHODS.has(name)) members = own(impls.filesWith(user.file, name));
     const inherent = members.filter(isInherent);
-    if (inherent.length > 0) return this.#chosen({ is: "items", found: inherent, self, bound });
+    if (inherent.length > 0) return this.#named.chosen({ is: "items", found: inherent, self, bound });
     const written = members.filter(
       (placed) => placed.item.traits.trait && this.#traits.has(impls.traitOf(placed), query, placed),
     );
     if (written.length > 0) {
       const trait = impls.traitOf(written[0])?.declared;
       const overloaded = !trait || !!trait.item.traits.generics?.length || undefined;
-      return this.#chosen({ is: "items", found: written, self, bound, overloaded });
+      return this.#named.chosen({ is: "items", found: written, self, bound, overloaded });
     }
     if (name === "to_string" && bound && !this.derefTarget(user.file, self)) {
       const display = this.implementations.find(user.file, asPart(self), typeNamed("Display"));
       if (
         display.is === "missing" &&
         !impls.mayHideAnywhere(user.file, name) &&
-        this.#named(impls.filesWith(user.file, name), query).every((one) => !this.#isOfTrait(one))
+        this.#named.among(impls.filesWith(user.file, name), query).every((one) => !this.#named.isOfTrait(one))
       )
         return display;
     }
@@ -308,7 +221,7 @@ export class RustMemberLookup {
   #provided(self: Type, query: MemberQuery): Meaning | undefined {
     const { impls } = this;
     const { user, name, bound } = query;
-    for (const placed of this.#named(impls.filesWith(user.file, name), query)) {
+    for (const placed of this.#named.among(impls.filesWith(user.file, name), query)) {
       const trait = placed.item.traits.trait ? undefined : impls.ownerOf(placed);
       if (trait?.declared?.item.traits.kind !== "trait") continue;
       const block = impls
@@ -319,7 +232,7 @@ export class RustMemberLookup {
       if (block) this.paths.pass(block);
       // Without a block, a trait from outside the repository may be the one that has the method.
       if (!block && isStandardMethod(name)) return UNKNOWN;
-      return this.#chosen({ is: "items", found: [placed], self, bound });
+      return this.#named.chosen({ is: "items", found: [placed], self, bound });
     }
     return undefined;
   }
@@ -341,11 +254,11 @@ export class RustMemberLookup {
         continue;
       }
       const { file, item } = trait.declared;
-      const found = this.#named([file], query).filter(
-        (one) => !one.item.traits.trait && impls.belongsTo(one, trait),
-      );
+      const found = this.#named
+        .among([file], query)
+        .filter((one) => !one.item.traits.trait && impls.belongsTo(one, trait));
       if (found.length > 0)
-        return this.#chosen({ is: "items", found, self: isTrait ? undefined : self, bound });
+        return this.#named.chosen({ is: "items", found, self: isTrait ? undefined : self, bound });
       isClosed &&=
         item.traits.kind === "trait" && !item.traits.open && !impls.mayHide(user.file, trait, name);
       const { supertraits = [] } = item.traits;
@@ -357,34 +270,14 @@ export class RustMemberLookup {
     if (result) return { is: "function", result };
     const first = traits.find((trait) => trait?.declared)?.declared;
     if (!isClosed || !first || COMMON_METHODS.has(name))
-      return bound && isClosed ? this.#byName(query, true) : UNKNOWN;
+      return bound && isClosed ? this.#named.byName(query, true) : UNKNOWN;
     // A blanket `impl`, or one for `dyn`, may have the member.
-    const isElsewhere = this.#named(impls.filesWith(user.file, name), query).some((placed) => {
+    const isElsewhere = this.#named.among(impls.filesWith(user.file, name), query).some((placed) => {
       const owner = peeled(impls.ownerOf(placed));
       const isWide =
         owner?.declared?.item.traits.kind === "trait" && impls.isWidelyImplemented(user.file, owner);
       return !owner || isWide || isParameter(owner) || owner.head === "{bounds}";
     });
     return isElsewhere ? UNKNOWN : undeclared(first.item.name + MEMBER_SEPARATOR + name, first.file);
-  }
-
-  /**
-   * Finds a method by its name alone, when the receiver's type is not known or is not of the repository. `standard`
-   * has the receiver's own methods, where they are known.
-   */
-  #byName(query: MemberQuery, inTraits: boolean, standard?: ReadonlySet<string>): Meaning {
-    const { impls } = this;
-    const { user, name } = query;
-    if ((standard ? standard.has(name) : isStandardMethod(name)) || COMMON_METHODS.has(name)) return UNKNOWN;
-    if (impls.mayHideAnywhere(user.file, name)) return UNKNOWN;
-    const found = this.#named(impls.filesWith(user.file, name), query).filter(
-      (placed) => !inTraits || this.#isOfTrait(placed),
-    );
-    if (found.length > 0) return this.#chosen({ is: "items", found, bound: query.bound, guessed: true });
-    return {
-      is: "missing",
-      target: { is: "undeclared", name: UNKNOWN_RECEIVER + name, scopes: [] },
-      guessed: true,
-    };
   }
 }

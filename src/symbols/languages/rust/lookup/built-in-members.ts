@@ -1,0 +1,87 @@
+/** Finds a member of a type that the repository does not declare. */
+
+import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import { wordSet } from "../../word-set.ts";
+import { typeName } from "../chain.ts";
+import type { Impls } from "./impls.ts";
+import { type MaybeType, type Meaning, type Type, typeNamed, UNKNOWN, undeclared } from "./meaning.ts";
+import type { NamedMembers } from "./named-members.ts";
+import { isOftenAdded, lacksFunction, lacksMethod } from "./standard-methods.ts";
+import { COMMON_METHODS, NUMBERS, OPTION_METHODS, RESULT_METHODS } from "./standard-names.ts";
+import { parametersOf } from "./standard-parameters.ts";
+import { constructed, convertedBy, POINTERS, resultOf } from "./standard-types.ts";
+import type { MemberQuery, TraitScope } from "./trait-scope.ts";
+import { asPart, CONVERTED, FOREIGN, isCertain, isForeign } from "./types.ts";
+
+const NO_METHODS: ReadonlySet<string> = new Set();
+const OF_PIN_OR_COW = wordSet(
+  "get_mut get_ref get_unchecked_mut into_owned into_ref map_unchecked_mut set to_mut",
+);
+
+export class BuiltInMembers {
+  constructor(
+    private readonly impls: Impls,
+    private readonly traits: TraitScope,
+    private readonly named: NamedMembers,
+  ) {}
+
+  /** `self` is `value` without its references. `inTarget` finds the member in what a pointer holds. */
+  find(value: MaybeType, self: Type, query: MemberQuery, inTarget: (type: MaybeType) => Meaning): Meaning {
+    const { name, bound } = query;
+    if (bound && isForeign(self)) {
+      const found = this.traits.ofForeign(self, query);
+      return found ? this.named.chosen(found) : { is: "function", result: typeNamed(FOREIGN) };
+    }
+    // A slice and a `str` are borrowed for the call.
+    if (bound && name === "into")
+      return {
+        is: "function",
+        result: typeNamed(CONVERTED, /^(str|\{slice\})$/.test(self.head) ? asPart(self) : value),
+      };
+    if (bound && name === "clone") return { is: "function", result: asPart(self) };
+    const converted = bound && convertedBy(name, value);
+    if (converted) return { is: "function", result: converted };
+    if (
+      name === "to_string" &&
+      /^(Option|Result|Vec|\{slice\}|\{tuple\})$/.test(self.head) &&
+      !this.traits.mayHaveForeign(query) &&
+      !this.named
+        .among(this.impls.filesWith(query.user.file, name), query)
+        .some((one) => this.named.isOfTrait(one))
+    )
+      return undeclared(self.head + MEMBER_SEPARATOR + name);
+    if (bound && POINTERS.has(self.head)) {
+      const isOwn = COMMON_METHODS.has(name) || (/^(Pin|Cow)$/.test(self.head) && OF_PIN_OR_COW.has(name));
+      const inner = isOwn ? UNKNOWN : inTarget(self.args[0]);
+      // A trait may be implemented for the pointer itself.
+      return inner.is === "missing" && this.named.byName(query, true).is !== "missing" ? UNKNOWN : inner;
+    }
+    const unimported = this.traits.unimported(self, query);
+    if (unimported) return unimported;
+    if (bound && lacksMethod(self, name) && !(isOftenAdded(name) && this.traits.mayHaveForeign(query))) {
+      // Only a trait of the repository can be expected to give the type such a method.
+      const found = this.named.byName(query, true, NO_METHODS);
+      return found.is === "missing" ? undeclared(self.head + MEMBER_SEPARATOR + name) : found;
+    }
+    const result = bound
+      ? resultOf(self, name, query.argument)
+      : value === self
+        ? constructed(self, name)
+        : undefined;
+    const takes = bound ? parametersOf(self, name) : undefined;
+    if (result || takes) return { is: "function", result, takes };
+    const extension = isCertain(self) ? this.traits.ofBuiltIn(self, query) : undefined;
+    if (extension) return extension.is === "items" ? this.named.chosen(extension) : extension;
+    if (!bound && lacksFunction(self, name) && !this.traits.mayHaveExtension(query)) {
+      const found = this.named.byName(query, true, NO_METHODS);
+      return found.is === "missing" ? undeclared(typeName(self.head) + MEMBER_SEPARATOR + name) : found;
+    }
+    if (!bound) {
+      if (!NUMBERS.has(self.head)) return UNKNOWN;
+      if (/^(MAX|MIN)$/.test(name)) return { is: "value", type: self };
+      return /^([A-Z]|from_|m(in|ax)_value$)/.test(name) ? UNKNOWN : this.named.byName(query, true);
+    }
+    const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
+    return this.named.byName(query, true, own);
+  }
+}
