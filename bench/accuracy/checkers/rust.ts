@@ -33,9 +33,9 @@ export function cargo(flags: readonly string[]): Checker {
 }
 
 /**
- * Checks one library with its unit tests, and then each file in the other folders as a test of it. The first
- * of `folders` holds `lib.rs`, and `flags` go to `rustc`. Every feature is on whose dependencies the flags give,
- * unless `RUST_FEATURES_OFF` lists it. If that build has no error, the library is checked with no feature too.
+ * Checks one library with its unit tests, and then its programs and each file in the other folders as a test of it.
+ * The first of `folders` holds `lib.rs`, and `flags` go to `rustc`. Every feature is on whose dependencies the flags
+ * give, unless `RUST_FEATURES_OFF` lists it. If that build has no error, the library is checked with no feature too.
  */
 export function rustc(folders: readonly string[], flags: readonly string[]): Checker {
   const externOf = (flag: string): string[] => /^--extern=(\w+)/.exec(flag)?.slice(1) ?? [];
@@ -66,7 +66,10 @@ export function rustc(folders: readonly string[], flags: readonly string[]): Che
       const features = manifest.features(flags.flatMap(externOf), unwanted);
       const root = [posix.join(folders[0], "lib.rs"), `--crate-name=${crate}`];
       const library = [...root, "--crate-type=lib"];
-      const all = folders.slice(1).flatMap((tests) => testsIn(folder, tests));
+      const all = [
+        ...[`${folders[0]}/main.rs`].filter((program) => existsSync(join(folder, program))),
+        ...[`${folders[0]}/bin`, ...folders.slice(1)].flatMap((tests) => testsIn(folder, tests)),
+      ];
       const inLibrary = focus?.filter((path) => path.startsWith(`${folders[0]}/`));
       // A file that is no test's root may be a module of any of them.
       const isNarrow = focus?.every((path) => all.includes(path) || inLibrary?.includes(path));
