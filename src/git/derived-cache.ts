@@ -17,6 +17,8 @@ export interface Sketch {
 export class DerivedCache {
   readonly trees = new JobCache<Tree>(2 * MIB);
   readonly sketches = new Lru<Oid, Sketch>(2 * MIB);
+  /** The scores of one deleted file against a list of added ones. */
+  readonly scores = new Lru<string, Uint16Array>(MIB);
   /** The hunks of a merge's diff, by the ids of its two blobs. They are `null` for a binary file. */
   readonly diffs = new Lru<string, readonly Hunk[] | null>(MIB);
   #textMerges: ResultRing | undefined;
@@ -28,7 +30,7 @@ export class DerivedCache {
   }
 
   clear(): void {
-    for (const cache of [this.trees, this.sketches, this.diffs]) cache.clear();
+    for (const cache of [this.trees, this.sketches, this.scores, this.diffs]) cache.clear();
     this.#textMerges?.release();
     this.#textMerges = undefined;
   }

@@ -6,7 +6,7 @@ import { onFile, Undecidable } from "../errors.ts";
 import type { Objects } from "../objects.ts";
 import { basename } from "../path.ts";
 import { isRegular, type TreeEntry } from "../tree.ts";
-import { SCORE_MAX, similarity, sketch } from "./similarity.ts";
+import { SCORE_MAX, scoreAll, similarity, sketch } from "./similarity.ts";
 
 const RENAME_SCORE = SCORE_MAX / 2;
 const SAME_NAME_SCORE = (SCORE_MAX * 3) / 4;
@@ -92,21 +92,17 @@ export class RenameDetector<File extends PathEntry> {
       throw new Undecidable(sources[0].path, why);
     }
     this.objects.need([...sources, ...targets].map(({ entry }) => entry.oid));
-    const sketched = [...this.deleted].map((from) => ({
+    const scores = scoreAll(this.objects, sources, targets, RENAME_SCORE);
+    const named = [...this.deleted].map((from) => ({
       from,
       name: basename(from.path),
-      source: isRegular(from.entry) ? sketch(this.objects, from.entry.oid) : undefined,
+      row: scores.get(from),
     }));
-    const candidates = targets.flatMap((to) => {
-      const target = sketch(this.objects, to.entry.oid);
+    const candidates = targets.flatMap((to, index) => {
       const targetName = basename(to.path);
       const kept: Candidate<File>[] = [];
-      onFile(to.path, () => {
-        for (const { from, name, source } of sketched) {
-          const score = source ? similarity(source, target, RENAME_SCORE) : 0;
-          keepIfBetter(kept, { from, to, score, sameName: name === targetName });
-        }
-      });
+      for (const { from, name, row } of named)
+        keepIfBetter(kept, { from, to, score: row?.[index] ?? 0, sameName: name === targetName });
       return kept.filter(({ score }) => score >= RENAME_SCORE);
     });
     for (const candidate of candidates.sort(betterFirst)) {

@@ -3,10 +3,11 @@
  * both hold.
  */
 import { FILE_BYTES_MAX } from "../../limits.ts";
+import { shortDigest } from "../../util/hash.ts";
 import { isBinary } from "../bytes.ts";
 import type { Sketch } from "../derived-cache.ts";
 import { CR, LF } from "../diff/lines.ts";
-import { ObjectTooLarge } from "../errors.ts";
+import { ObjectTooLarge, onFile } from "../errors.ts";
 import type { Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 
@@ -31,6 +32,41 @@ export function sketch(objects: Objects, oid: Oid): Sketch {
     if (error instanceof ObjectTooLarge) return { size: FILE_BYTES_MAX + 1 };
     throw error;
   }
+}
+
+interface ScoredFile {
+  readonly path: string;
+  readonly entry: { readonly oid: Oid };
+}
+
+/**
+ * Returns each source's scores against the targets, in their order. They are cached, because a branch that adds many files
+ * offers the same targets in its merge with every other branch.
+ */
+export function scoreAll<File extends ScoredFile>(
+  objects: Objects,
+  sources: readonly File[],
+  targets: readonly File[],
+  wanted: number,
+): Map<File, Uint16Array> {
+  const cache = objects.derived.scores;
+  const digest = shortDigest([wanted, targets.map(({ entry }) => entry.oid)]);
+  const unscored: { key: string; source: Sketch; row: Uint16Array }[] = [];
+  const rows = sources.map((file): [File, Uint16Array] => {
+    const key = `${file.entry.oid} ${digest}`;
+    const known = cache.get(key);
+    const row = known ?? new Uint16Array(targets.length);
+    if (!known) unscored.push({ key, source: sketch(objects, file.entry.oid), row });
+    return [file, row];
+  });
+  for (const [index, { path, entry }] of unscored.length > 0 ? targets.entries() : []) {
+    const target = sketch(objects, entry.oid);
+    onFile(path, () => {
+      for (const { source, row } of unscored) row[index] = similarity(source, target, wanted);
+    });
+  }
+  for (const { key, row } of unscored) cache.set(key, row, SKETCH_OVERHEAD + row.byteLength);
+  return new Map(rows);
 }
 
 /** Returns a score up to `SCORE_MAX`, or 0 when the sizes alone rule out reaching `wanted`. */
