@@ -5,7 +5,7 @@ import { RecentObjects } from "../../src/git/pack/recent.ts";
 const KIB = 1024;
 
 test("a small mirror's recent objects take little memory", () => {
-  expect(new RecentObjects().allocate(100).buffer.byteLength).toBe(64 * KIB);
+  expect(new RecentObjects().allocate(100).buffer.byteLength).toBe(48 * KIB);
 });
 
 test("as the ring grows and wraps, an object is whole or forgotten, and the last is never forgotten", () => {
