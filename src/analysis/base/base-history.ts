@@ -8,8 +8,8 @@ import type { RepoReader } from "../../repo/reader.ts";
 import { extensionOf } from "../../symbols/languages/paths.ts";
 import { LANGUAGES } from "../../symbols/languages/registry.ts";
 import { NameResolver } from "../../symbols/name-resolver.ts";
-import { SourceTree } from "../../symbols/source-tree.ts";
 import { getOrInsert } from "../../util/collections.ts";
+import { openTree } from "../semantic/context.ts";
 import { PlaceMapper } from "../semantic/places.ts";
 
 export interface BaseCommit extends Commit {
@@ -38,8 +38,7 @@ export class BaseHistory {
   }
 
   resolver(tree: Oid): NameResolver {
-    const { objects, memo } = this.repo;
-    return getOrInsert(this.#resolvers, tree, () => new NameResolver(new SourceTree(objects, memo, tree)));
+    return getOrInsert(this.#resolvers, tree, () => new NameResolver(openTree(this.repo, tree)));
   }
 
   /** Whether an import that finds nothing now may have found something in these commits. */

@@ -47,8 +47,12 @@ interface PairedBranch {
   readonly roots: readonly Oid[];
 }
 
-/** Stands for all that the merge of two branches takes from the base. Two that share commits have a merge base of their own. */
+/** Whether two branches have a commit in common that the base lacks. They then have a merge base of their own. */
+export function shareCommits(left: PairedBranch, right: PairedBranch): boolean {
+  return left.roots.some((root) => right.roots.includes(root));
+}
+
+/** Stands for all that the merge of two branches takes from the base. */
 export function inputsOfPair(base: BranchHead, left: PairedBranch, right: PairedBranch): string {
-  const sharesCommits = left.roots.some((root) => right.roots.includes(root));
-  return `${left.inputsFromBase} ${right.inputsFromBase} ${sharesCommits ? base.sha : ""}`;
+  return `${left.inputsFromBase} ${right.inputsFromBase} ${shareCommits(left, right) ? base.sha : ""}`;
 }

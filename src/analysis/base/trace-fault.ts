@@ -11,8 +11,8 @@ import type { Objects } from "../../git/objects.ts";
 import { editTree } from "../../git/tree-edit.ts";
 import { BASE_COMMITS_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
-import { SourceTree } from "../../symbols/source-tree.ts";
 import type { Clash, ClashSide } from "../semantic/clash.ts";
+import { openTree } from "../semantic/context.ts";
 import type { Fault } from "../semantic/fault.ts";
 import { MergeTrees } from "../semantic/merge-trees.ts";
 import type { BaseCommit, BaseHistory } from "./base-history.ts";
@@ -98,7 +98,7 @@ function explain(
   const involved = [
     path,
     history.mapper.pathIn(commit.tree, path, parent.tree) ?? path,
-    ...fault.dependsOn(new SourceTree(repo.objects, repo.memo, commit.tree), path),
+    ...fault.dependsOn(openTree(repo, commit.tree), path),
   ];
   const suspects = commits.filter(
     (_, at) => at > index && at <= index + BASE_COMMITS_MAX && history.changes(at, involved),

@@ -5,13 +5,13 @@
 import { mapAll } from "../../git/errors.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
-import { SourceTree } from "../../symbols/source-tree.ts";
 import { WORD_HASHES } from "../../symbols/words.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { hashText } from "../../util/hash.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { changeSetOf } from "../semantic/analyze-branch.ts";
 import { fileKey } from "../semantic/assertion-keys.ts";
+import { openTree } from "../semantic/context.ts";
 import type { EvidenceGap } from "../semantic/gaps.ts";
 import { TrialMerges } from "../trial-merges.ts";
 
@@ -71,10 +71,10 @@ function wordsOf(
   files: readonly EvidenceGap[],
 ): (readonly number[] | null | undefined)[] {
   const trial = new TrialMerges(repo, base);
-  const head = new SourceTree(trial.objects, trial.memo, branch.tree);
+  const head = openTree(trial, branch.tree);
   // A file that the base has renamed has that path only in the merge.
   const needsMerge = branch.merge === "clean" && files.some(({ path }) => !head.isFile(path));
-  const tree = needsMerge ? new SourceTree(trial.objects, trial.memo, trial.after(branch).tree) : head;
+  const tree = needsMerge ? openTree(trial, trial.after(branch).tree) : head;
   return mapAll(files, ({ path }) => tree.read(path, WORD_HASHES));
 }
 

@@ -5,6 +5,7 @@ import { MIB } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { conflictsOf } from "../base/base-status.ts";
+import { shareCommits } from "../base/inputs-from-base.ts";
 import { changeSetOf } from "../semantic/analyze-branch.ts";
 import { findClashes } from "../semantic/find-clashes.ts";
 import { scopeOfLanding } from "../semantic/search-scope.ts";
@@ -53,9 +54,7 @@ export class Rehearsal {
     const { base, tree } = this;
     const overlapping = [...this.#textual.overlapping(branch.footprint)];
     // Only a branch that shares commits with this one can change their merge base.
-    const sharingCommits = overlapping.filter(({ roots }) =>
-      roots.some((root) => branch.roots.includes(root)),
-    );
+    const sharingCommits = overlapping.filter((other) => shareCommits(other, branch));
     const merged = this.#trial.merge(
       { name: base.name, tree, commits: [base.sha, ...sharingCommits.map(({ sha }) => sha)] },
       branch,

@@ -7,7 +7,7 @@ import { mapAll } from "../../git/errors.ts";
 import { isRegular } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
-import { siteLine, type Use } from "../../symbols/facts.ts";
+import type { Use } from "../../symbols/facts.ts";
 import { judgeUse } from "../../symbols/judge-use.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
 import { compareText, getOrInsert } from "../../util/collections.ts";
@@ -101,8 +101,7 @@ function searchSharedFile(trees: MergeTrees, scope: SearchScope, path: string): 
   const second = opposite(first);
   const { clashes, failing } = brokenUses(trees, scope, first, path);
   // When one side retypes a local, the other's uses of it look new in the merge too.
-  const isTouched = ({ sites }: Use): boolean =>
-    sites.some((site) => trees.placeOn(second, { path, line: siteLine(site) })?.kept);
+  const isTouched = (use: Use): boolean => trees.placeOfUseOn(second, path, use) !== undefined;
   return [
     ...clashes,
     ...findDuplicatesInFolder(trees, path),

@@ -1,7 +1,7 @@
 /** The two sides of a merge and its result, as the semantic rules read them. */
 import type { Oid } from "../../git/object.ts";
+import { siteLine, type Use } from "../../symbols/facts.ts";
 import { NameResolver } from "../../symbols/name-resolver.ts";
-
 import { openTree, type SemanticContext } from "./context.ts";
 import { type MappedPlace, PlaceMapper, type SourcePlace } from "./places.ts";
 
@@ -52,6 +52,15 @@ export class MergeTrees {
   /** Returns the place that a line of the merge has on one side. */
   placeOn(side: SideName, place: SourcePlace): MappedPlace | undefined {
     return this.#mapper.placeIn(this.merge.merged, place, this.merge[side].tree);
+  }
+
+  /** Returns the place on one side of the first line that holds a use both there and in the merge. */
+  placeOfUseOn(side: SideName, path: string, { sites }: Use): MappedPlace | undefined {
+    for (const site of sites) {
+      const place = this.placeOn(side, { path, line: siteLine(site) });
+      if (place?.kept) return place;
+    }
+    return undefined;
   }
 
   /** Returns the path that a side's file has in the merge. */

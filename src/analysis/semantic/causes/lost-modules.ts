@@ -1,5 +1,6 @@
 /** The causes that concern a whole module or package. */
-import { dirname, foldersAbove, joinPath } from "../../../git/path.ts";
+import { dirname, joinPath } from "../../../git/path.ts";
+import { enclosingFolders } from "../../../symbols/languages/paths.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import type { ResolvedTarget } from "../../../symbols/resolution.ts";
 import type { UseVerdict } from "../../../symbols/verdict.ts";
@@ -33,17 +34,17 @@ export function lostModuleCause(
   if (!was.files.some((path) => trees.merged.files.isFile(path)))
     return lostFileCause(trees, user, was.path, was.files[0]);
   const module = nameOfModule(was.path);
-  const setting = importer === from ? changedSetting(trees, user, from) : undefined;
-  const what =
-    importer === from
-      ? `changes where the import ${specifier} leads${setting ? `, in ${setting}` : ""}`
-      : `moves ${importer} to ${from}`;
+  const isMoved = importer !== from;
+  const setting = isMoved ? undefined : changedSetting(trees, user, from);
+  const what = isMoved
+    ? `moves ${importer} to ${from}`
+    : `changes where the import ${specifier} leads${setting ? `, in ${setting}` : ""}`;
   return {
     kind: "missing_module",
     key: fileKey(was.path),
     symbol: was.path,
     actions: [what, `adds an import of ${module} that no longer finds it`],
-    place: { path: importer === from ? (setting ?? was.files[0]) : from, line: 1 },
+    place: { path: isMoved ? from : (setting ?? was.files[0]), line: 1 },
     advice: `make the import lead to ${module}${setting ? `, as ${setting} now names it` : ""}`,
   };
 }
@@ -56,7 +57,7 @@ function nameOfModule(path: string): string {
 function changedSetting(trees: MergeTrees, user: SideName, importer: string): string | undefined {
   const { files } = trees.merged;
   const language = sourceAt(importer)?.language;
-  return [...foldersAbove(importer), ""]
+  return enclosingFolders(importer)
     .flatMap((folder) => files.list(folder).files.map((name) => joinPath(folder, name)))
     .find(
       (path) => language?.configReader(path) && files.entry(path)?.oid !== trees[user].files.entry(path)?.oid,

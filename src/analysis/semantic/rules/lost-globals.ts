@@ -6,7 +6,7 @@ import { mapAll } from "../../../git/errors.ts";
 import { basename } from "../../../git/path.ts";
 import { diffTrees } from "../../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
-import { siteLine, type Use } from "../../../symbols/facts.ts";
+import type { Use } from "../../../symbols/facts.ts";
 import { enclosingFolders } from "../../../symbols/languages/paths.ts";
 import { LANGUAGES, sourceAt } from "../../../symbols/languages/registry.ts";
 import { NameResolver } from "../../../symbols/name-resolver.ts";
@@ -44,9 +44,7 @@ export function findLostGlobal(
   if (!lost || !sourceAt(path)?.language.globals?.isChecked(trees.merged.files, path, use)) return undefined;
   if (!isInProjectOf(trees[user].files, lost.path, path)) return undefined;
   if (mayBeReplaced(trees, user, lost) || isStillKnown(trees, user, lost.name)) return undefined;
-  const own = use.sites
-    .map((site) => trees.placeOn(user, { path, line: siteLine(site) }))
-    .find((at) => at?.kept);
+  const own = trees.placeOfUseOn(user, path, use);
   return own && clashOf(trees, user, lostNameCause(trees, user, lost), own);
 }
 

@@ -4,11 +4,9 @@
  */
 
 import { mapAll, ObjectTooLarge } from "../../../git/errors.ts";
-
 import { basename } from "../../../git/path.ts";
-
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
-import { type Declaration, siteLine, type Use } from "../../../symbols/facts.ts";
+import type { Declaration, Use } from "../../../symbols/facts.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { NameResolver } from "../../../symbols/name-resolver.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
@@ -46,9 +44,7 @@ export function findLostMethod(
   const file = trees.pathOn(user, path);
   const lost = file === undefined ? undefined : lostMethodIn(trees, user, file, method);
   if (!lost || isStillKnown(trees, user, path, method)) return undefined;
-  const own = use.sites
-    .map((site) => trees.placeOn(user, { path, line: siteLine(site) }))
-    .find((at) => at?.kept);
+  const own = trees.placeOfUseOn(user, path, use);
   return own && clashOf(trees, user, lostNameCause(trees, user, lost), own);
 }
 

@@ -3,7 +3,7 @@ import type * as Babel from "@babel/types";
 import type { LineIndex } from "../../extraction/line-index.ts";
 import type { FileFacts } from "../../facts.ts";
 import { mayBeOfPlatform } from "./platform-names.ts";
-import { startOf } from "./syntax.ts";
+import { declaredBy, startOf } from "./syntax.ts";
 
 export function ownGlobals({ body }: Babel.Program, lines: LineIndex): FileFacts["globals"] {
   const isModule = body.some(({ type }) => /^(?:Import|Export|TSExport|TSImport)/.test(type));
@@ -14,13 +14,9 @@ export function ownGlobals({ body }: Babel.Program, lines: LineIndex): FileFacts
       node?.type === "TSInterfaceDeclaration" ||
       node?.type === "TSModuleDeclaration" ||
       (node?.type === "VariableDeclaration" && node.kind === "var");
-    const declared =
-      node?.type === "VariableDeclaration" ? node.declarations : node && "id" in node ? [node] : [];
-    return declared.flatMap(({ id }) =>
-      id?.type === "Identifier" && !mayBeOfPlatform(id.name, mayMerge)
-        ? { name: id.name, line: lines.lineAt(startOf(id)) }
-        : [],
-    );
+    return declaredBy(node)
+      .filter(({ name }) => !mayBeOfPlatform(name, mayMerge))
+      .map((id) => ({ name: id.name, line: lines.lineAt(startOf(id)) }));
   });
   return globals.length > 0 ? globals : undefined;
 }

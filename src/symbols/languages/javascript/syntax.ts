@@ -1,5 +1,11 @@
 /** Helpers for reading Babel's nodes. */
-import type { Function as FunctionNode, Node, TSAsExpression, TSTypeAssertion } from "@babel/types";
+import type {
+  Function as FunctionNode,
+  Identifier,
+  Node,
+  TSAsExpression,
+  TSTypeAssertion,
+} from "@babel/types";
 import type { CallArguments } from "../../facts.ts";
 import { joinNames, type Reference } from "../../reference.ts";
 
@@ -99,4 +105,11 @@ export function callOf(values: readonly Node[]): CallArguments | undefined {
   for (const value of values) if (value.type === "SpreadElement") return undefined;
   CALLS[values.length] ??= { count: values.length };
   return CALLS[values.length];
+}
+
+/** Returns the identifiers that a statement declares. Those in a destructuring pattern are left out. */
+export function declaredBy(node: Node | null | undefined): Identifier[] {
+  const declared =
+    node?.type === "VariableDeclaration" ? node.declarations : node && "id" in node ? [node] : [];
+  return declared.flatMap(({ id }) => (id?.type === "Identifier" ? [id] : []));
 }

@@ -100,6 +100,5 @@ export function mayDeclare(files: FileTree, path: string, name: string): boolean
 const programs = new Attached<FileTree, JavaProgram>();
 
 export function programOf(files: FileTree): JavaProgram {
-  const program = programs.getOrInsert(files, () => new JavaProgram(files));
-  return program;
+  return programs.getOrInsert(files, () => new JavaProgram(files));
 }

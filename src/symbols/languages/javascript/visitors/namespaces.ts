@@ -3,7 +3,7 @@
 import type * as Babel from "@babel/types";
 import type { Declaration } from "../../../facts.ts";
 import { joinNames } from "../../../reference.ts";
-import { endOf, startOf } from "../syntax.ts";
+import { declaredBy, endOf, startOf } from "../syntax.ts";
 import { ANY, CONSTANT_MARK } from "../terms/notation.ts";
 import { newContainer, type SyntaxWalk } from "./walk.ts";
 
@@ -34,11 +34,7 @@ export function visitNamespace(
 /** Binds a statement's names early, because a type may name one that is declared further down. */
 function hoist(walk: SyntaxWalk, namespace: string, statement: Babel.Statement): void {
   const hasExport = statement.type === "ExportNamedDeclaration";
-  const node = hasExport ? statement.declaration : statement;
-  const declared =
-    node?.type === "VariableDeclaration" ? node.declarations : node && "id" in node ? [node] : [];
-  for (const { id } of declared) {
-    if (id?.type !== "Identifier") continue;
+  for (const id of declaredBy(hasExport ? statement.declaration : statement)) {
     const alias = hasExport || walk.container.ambient ? { name: joinNames(namespace, id.name) } : undefined;
     walk.recorder.defineImplicit(id.name, alias);
   }

@@ -13,7 +13,7 @@ import {
 import { moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { ITERATOR } from "./standard-types.ts";
-import { asPart, isCertain, isParameter, peeled, spell, substitute, unify } from "./types.ts";
+import { asPart, hasOnlyBounds, isCertain, peeled, spell, substitute, unify } from "./types.ts";
 
 export class MemberTypes {
   constructor(
@@ -61,7 +61,7 @@ export class MemberTypes {
     const { traits, signatures } = placed.item;
     const written = signatures?.[0].takes?.[argument - (traits.method && !callee.bound ? 1 : 0)];
     const closure = peeled(this.typeAt(moduleOf(placed.file, traits), written?.name));
-    const bounds = closure && (isParameter(closure) || closure.head === "{bounds}") ? closure.args : [];
+    const bounds = closure && hasOnlyBounds(closure) ? closure.args : [];
     const called = bounds.find((trait) => /^std\.(ops\.)?Fn(Mut|Once)?$/.test(trait?.head ?? ""));
     return this.#filledIn(placed, called?.args[parameter], callee);
   }

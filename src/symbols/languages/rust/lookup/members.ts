@@ -26,7 +26,7 @@ import { COMMON_METHODS, isStandardMethod, NUMBERS, PLAIN_TRAITS } from "./stand
 import { POINTERS, resultOf } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
-import { asPart, CONVERTED, isParameter, isReference, peeled } from "./types.ts";
+import { asPart, CONVERTED, hasOnlyBounds, isReference, peeled } from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
@@ -91,7 +91,7 @@ export class RustMemberLookup {
     if (!self || /^\{(converted|collected)\}$/.test(self.head) || depth > DEPTH_MAX)
       return bound ? this.#named.byName(query, false) : UNKNOWN;
     const isTrait = self.declared?.item.traits.kind === "trait";
-    if (isTrait || isParameter(self) || self.head === "{bounds}") return this.#ofTraits(self, isTrait, query);
+    if (isTrait || hasOnlyBounds(self)) return this.#ofTraits(self, isTrait, query);
     if (self.declared) {
       const found = this.#ofDeclared(self, self.declared, query, depth);
       return found === UNKNOWN && bound ? this.#ofEveryType(value ?? self, self, query) : found;
@@ -276,7 +276,7 @@ export class RustMemberLookup {
       const owner = peeled(impls.ownerOf(placed));
       const isWide =
         owner?.declared?.item.traits.kind === "trait" && impls.isWidelyImplemented(user.file, owner);
-      return !owner || isWide || isParameter(owner) || owner.head === "{bounds}";
+      return !owner || isWide || hasOnlyBounds(owner);
     });
     return isElsewhere ? UNKNOWN : undeclared(first.item.name + MEMBER_SEPARATOR + name, first.file);
   }

@@ -179,7 +179,7 @@ function outlineOf(facts: RustFacts): Outline {
     for (const word of item.traits.kind === "impl"
       ? new Set(/impl (\S+) for (\S+)$/.exec(item.name)?.slice(1))
       : [])
-      if (!blocks.get(word)?.push(item)) blocks.set(word, [item]);
+      getOrInsert(blocks, word, () => []).push(item);
   const outline = {
     blocks,
     declarations,

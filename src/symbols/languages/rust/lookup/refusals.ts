@@ -6,6 +6,7 @@ import {
   BOUNDS,
   CONVERTED,
   FUNCTION,
+  hasOnlyBounds,
   isCertain,
   isKnown,
   isParameter,
@@ -55,8 +56,7 @@ export function refuses(wanted: MaybeType, given: MaybeType, abilities: Abilitie
 /** Whether a type of which little is known still cannot be `other`. One type of the standard library may have several paths. */
 function isApart(type: Type, other: Type): boolean {
   if (!isKnown(other)) return false;
-  if (isStandardData(type) || isParameter(type) || type.head === BOUNDS || type.head === "{range}")
-    return true;
+  if (isStandardData(type) || hasOnlyBounds(type) || type.head === "{range}") return true;
   if (type.head === "{iterator}") return !other.declared && !isReference(other);
   return isStandardPath(type) && (!!other.declared || isReference(other));
 }

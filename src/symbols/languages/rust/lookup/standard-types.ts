@@ -2,7 +2,16 @@
 import { wordSet } from "../../word-set.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { NUMBERS } from "./standard-names.ts";
-import { asPart, BOUNDS, FUNCTION, isReference, isStandardData, PART, peeled } from "./types.ts";
+import {
+  asPart,
+  BOUNDS,
+  FUNCTION,
+  hasOnlyBounds,
+  isReference,
+  isStandardData,
+  PART,
+  peeled,
+} from "./types.ts";
 
 export const ITERATOR = "{iterator}";
 const [BOOL, USIZE] = [typeNamed("bool"), typeNamed("usize")];
@@ -38,7 +47,7 @@ export function itemOf(value: MaybeType): MaybeType {
   if (!value || !type || type.declared) return undefined;
   const { head, args } = type;
   if (head === ITERATOR || head === "{range}") return args[0];
-  if (head === "{bounds}" || head.startsWith("$"))
+  if (hasOnlyBounds(type))
     return args.find((trait) => /^std\.(\w+\.)?\w*Iterator$/.test(trait?.head ?? ""))?.args[0];
   if (MAPS.has(head)) return typeNamed("{tuple}", asPart(args[0]), asPart(args[1]));
   return LISTS.has(head) || /^(Option|Result|HashSet|BTreeSet)$/.test(head)
@@ -56,7 +65,7 @@ function partOf(whole: Type, part: MaybeType): MaybeType {
 function calledResult(value: MaybeType): MaybeType {
   const type = peeled(value);
   if (type?.head === FUNCTION) return type.args.at(-1);
-  const bounds = type && /^(\{bounds\}|\$)/.test(type.head) ? type.args : [];
+  const bounds = type && hasOnlyBounds(type) ? type.args : [];
   return bounds.find((trait) => /^std\.(ops\.)?Fn(Mut|Once)?$/.test(trait?.head ?? ""))?.args.at(-1);
 }
 
@@ -242,10 +251,9 @@ function convertedByBound(bounds: readonly MaybeType[], method: string): MaybeTy
 /** Returns the result of a method of a built-in type. `argument` is its type argument, or else its first argument. */
 export function resultOf(type: Type, method: string, argument: MaybeType): MaybeType {
   const { head } = type;
-  const converted = /^(\{bounds\}|\$)/.test(head) && convertedByBound(type.args, method);
+  const converted = hasOnlyBounds(type) && convertedByBound(type.args, method);
   if (converted) return converted;
-  const isIterator =
-    head === ITERATOR || head === "{range}" || (/^(\{bounds\}|\$)/.test(head) && !!itemOf(type));
+  const isIterator = head === ITERATOR || head === "{range}" || (hasOnlyBounds(type) && !!itemOf(type));
   const tables = [
     (head === "Option" || head === "Result") && OF_WRAPPER,
     LISTS.has(head) && OF_LIST,
@@ -270,7 +278,7 @@ export function constructed(type: Type, name: string): MaybeType {
     if (name === "new" && type.head.includes(".NonZero")) return option(type);
     return /^(new|now|from|from_(secs|millis|micros|nanos))$/.test(name) ? type : undefined;
   }
-  if (type.head.includes(".") || type.head.startsWith("$") || type.head === "{bounds}") return undefined;
+  if (type.head.includes(".") || hasOnlyBounds(type)) return undefined;
   if (name === "try_from") return typeNamed("Result", type);
   return /^(new|default|from|with_capacity|from_[bln]e_bytes)$/.test(name) ? type : undefined;
 }

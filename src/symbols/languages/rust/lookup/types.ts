@@ -46,6 +46,11 @@ export function isParameter({ head }: Type): boolean {
   return head.startsWith("$");
 }
 
+/** Whether only the traits of a type are known, as with `impl Trait` or a type parameter. They are its `args`. */
+export function hasOnlyBounds(type: Type): boolean {
+  return isParameter(type) || type.head === BOUNDS;
+}
+
 /** Notes what each parameter in `pattern` stands for in `actual`. */
 export function unify(pattern: MaybeType, actual: MaybeType, into: Map<string, MaybeType>): void {
   if (!pattern || !actual) return;
