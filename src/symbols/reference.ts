@@ -32,6 +32,9 @@ export const MEMBER_SEPARATOR = ":";
 /** The step from a function to its result. */
 export const CALL = "()";
 
+/** The member under which a type declares the ways to call it, with or without `new`. */
+export const CALL_SIGNATURE = "<call>";
+
 /** Starts the name of a method whose receiver's type is not known. */
 export const UNKNOWN_RECEIVER = `?${MEMBER_SEPARATOR}`;
 
@@ -59,7 +62,7 @@ export function extend(reference: Reference, rest: string): Reference {
   return { ...reference, name: withRest(reference.name, rest) };
 }
 
-/** Returns a name as a person writes it: `Type.member` for `Type:member`. */
+/** Returns a name as a person writes it: `Type.member` for `Type:member`, and `Type` for its call signature. */
 export function displayName(name: string): string {
-  return name.replace(MEMBER_SEPARATOR, ".");
+  return name.replace(MEMBER_SEPARATOR + CALL_SIGNATURE, "").replace(MEMBER_SEPARATOR, ".");
 }

@@ -10,7 +10,7 @@ import { judgeUse } from "../../symbols/judge-use.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
-import { MEMBER_SEPARATOR } from "../../symbols/reference.ts";
+import { CALL_SIGNATURE, MEMBER_SEPARATOR } from "../../symbols/reference.ts";
 import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
 import { importedName } from "../../symbols/words.ts";
@@ -246,9 +246,9 @@ class ChangeSetReader {
       if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
       // A match need not name its subject's type, but it names every variant.
       for (const { variants } of was) if (variants?.length) builder.words.add(variants[0][0]);
-      builder.words.add(
-        name === "default" ? language.moduleText(path) : name.slice(name.indexOf(MEMBER_SEPARATOR) + 1),
-      );
+      const word = name === "default" ? language.moduleText(path) : writtenName(path, name);
+      // The call of a value names neither its type nor that type's call signature.
+      builder.words.add(word === CALL_SIGNATURE ? ANY_WORD : word);
       if (was.some(({ shape }) => shape) && language.implementsText)
         builder.words.add(language.implementsText);
     }

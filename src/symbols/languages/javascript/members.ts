@@ -2,7 +2,7 @@
 
 import type * as Babel from "@babel/types";
 import type { Declaration, Signature, TypeShape } from "../../facts.ts";
-import { type MaybeReference, MEMBER_SEPARATOR } from "../../reference.ts";
+import { CALL_SIGNATURE, type MaybeReference, MEMBER_SEPARATOR } from "../../reference.ts";
 import { outlineOf, signatureOf } from "./outline.ts";
 import { dottedName, endOf, keyName, startOf } from "./syntax.ts";
 import { inferredType } from "./terms/inferred-types.ts";
@@ -11,8 +11,6 @@ import { annotationOf, genericsOf, namedType, writtenSignature, writtenType } fr
 import type { ScriptTraits } from "./traits.ts";
 import type { DeclarationOutline, SyntaxWalk } from "./visitors/walk.ts";
 
-/** The name under which an interface declares the ways to call it. */
-export const CALL_SIGNATURE = "<call>";
 /** An interface with more call signatures than this is a puzzle of generics, and they are not followed. */
 export const CALL_SIGNATURES_MAX = 4;
 
@@ -67,12 +65,18 @@ export function classMembers(walk: SyntaxWalk, node: Babel.Class, isStatic: bool
 }
 
 export function interfaceMembers(walk: SyntaxWalk, members: readonly Babel.TSTypeElement[]): Declaration[] {
-  const calls = members.filter(({ type }) => type === "TSCallSignatureDeclaration");
+  const calls = members.filter(isCallOrConstruct);
   return members.flatMap((member) => {
-    const isCall = calls.length <= CALL_SIGNATURES_MAX && calls.includes(member);
+    const isCall = calls.length <= CALL_SIGNATURES_MAX && isCallOrConstruct(member);
     const name = "key" in member ? keyName(member.key, member.computed) : isCall ? CALL_SIGNATURE : undefined;
     return name === undefined ? [] : [describeMember(walk, name, member, memberOutline(walk, member))];
   });
+}
+
+function isCallOrConstruct(
+  member: Babel.Node,
+): member is Babel.TSCallSignatureDeclaration | Babel.TSConstructSignatureDeclaration {
+  return member.type === "TSCallSignatureDeclaration" || member.type === "TSConstructSignatureDeclaration";
 }
 
 /** Returns the fields that a JavaScript class makes by assigning to `this`, and does not declare. */
@@ -172,7 +176,7 @@ function memberTraits(node: Babel.Node): ScriptTraits | undefined {
 function memberOutline(walk: SyntaxWalk, member: Babel.Node): DeclarationOutline {
   const { recorder } = walk;
   const kind = "kind" in member ? member.kind : undefined;
-  if (member.type === "TSMethodSignature" || member.type === "TSCallSignatureDeclaration") {
+  if (member.type === "TSMethodSignature" || isCallOrConstruct(member)) {
     const signature = writtenSignature(member, member.parameters, member.typeAnnotation, recorder);
     return accessorOutline(kind, signature) ?? { signatures: [signature], generics: genericsOf(member) };
   }

@@ -1,7 +1,8 @@
 /** Tells when the compiler is sure to refuse a value of one type where it wants another. When in doubt, it is not. */
+
+import { CALL_SIGNATURE } from "../../../reference.ts";
 import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import { BINARY_CLASSES, TELLING_MEMBER } from "../built-in-types.ts";
-import { CALL_SIGNATURE } from "../members.ts";
 import {
   ABSENT,
   type Collection,

@@ -3,10 +3,9 @@
 import { Attached } from "../../../../util/attached.ts";
 import { getOrInsert, groupBy } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts, Signature, TypeShape } from "../../../facts.ts";
-import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import { CALL_SIGNATURE, MEMBER_SEPARATOR } from "../../../reference.ts";
 import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
 import { OBJECT_MEMBERS } from "../built-in-members.ts";
-import { CALL_SIGNATURE } from "../members.ts";
 import { traitsOf } from "../traits.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
@@ -213,7 +212,9 @@ function instanceType(
       return list?.name === "Array" ? list.argument(0) : undefined;
     },
     callee() {
-      const call = bases.length === 0 ? own(CALL_SIGNATURE) : ABSENT;
+      // Any other base may add signatures of its own.
+      const isAlone = shapes.every((shape) => shape.bases.every((base) => base.name === "Function"));
+      const call = isAlone ? own(CALL_SIGNATURE) : ABSENT;
       const type = call === ABSENT ? undefined : call.type();
       return type?.is === "object" ? type.callee?.() : undefined;
     },

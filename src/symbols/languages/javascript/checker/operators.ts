@@ -1,6 +1,7 @@
 /** Evaluates the types that no repository declares: literals, operators, and those of TypeScript's and React's libraries. */
 
-import { CALL, type MaybeReference } from "../../../reference.ts";
+import { CALL, CALL_SIGNATURE, type MaybeReference } from "../../../reference.ts";
+import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
 import { ERROR_CLASSES, PLATFORM_CLASSES } from "../built-in-types.ts";
 import {
   CONSTANT_MARK,
@@ -24,6 +25,7 @@ import {
 } from "./object-types.ts";
 import { takeStep } from "./steps.ts";
 import {
+  ABSENT,
   callable,
   collection,
   FOREIGN,
@@ -61,7 +63,9 @@ export function structuralType(
       takes,
       returns: returns ?? undefined,
     };
-    return { type: callable(signedCallee(evaluator, [signature], scope)) };
+    const member = (key: string): typeof ABSENT | undefined =>
+      FUNCTION_MEMBERS.has(key) || OBJECT_MEMBERS.has(key) || key === CALL_SIGNATURE ? undefined : ABSENT;
+    return { type: { ...callable(signedCallee(evaluator, [signature], scope)), member } };
   }
   if (name[0] === VAGUE_MARK) return { type: { ...primitive(name.slice(1)), isVague: true } };
   if (name[0] === STRING_MARK || name[0] === CONSTANT_MARK) {
