@@ -26,14 +26,7 @@ export function withScratch<Result>(work: () => Result): Result {
 
 /** Returns a zero-filled scratch array. Outside `withScratch`, it is an ordinary array. */
 export function scratchBytes(length: number): Uint8Array {
-  if (open > 0 && used + length <= block.byteLength) {
-    const bytes = new Uint8Array(block, used, length).fill(0);
-    used += (length + 3) & ~3;
-    return bytes;
-  }
-  const bytes = new Uint8Array(length);
-  if (open > 0) overflow.push(bytes.buffer);
-  return bytes;
+  return unfilledBytes(length).fill(0);
 }
 
 export function scratchIntegers(length: number): Int32Array {
@@ -42,7 +35,18 @@ export function scratchIntegers(length: number): Int32Array {
 }
 
 export function scratchCopy(source: Uint8Array): Uint8Array {
-  const copy = scratchBytes(source.length);
+  const copy = unfilledBytes(source.length);
   copy.set(source);
   return copy;
+}
+
+function unfilledBytes(length: number): Uint8Array {
+  if (open > 0 && used + length <= block.byteLength) {
+    const bytes = new Uint8Array(block, used, length);
+    used += (length + 3) & ~3;
+    return bytes;
+  }
+  const bytes = new Uint8Array(length);
+  if (open > 0) overflow.push(bytes.buffer);
+  return bytes;
 }

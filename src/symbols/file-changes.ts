@@ -8,6 +8,8 @@ export interface FileChanges {
   /** The hashes of the names that its scopes have gained. */
   readonly gainedNames: readonly number[];
   readonly losesNames: boolean;
+  /** Set when a lost name was a local of code that belongs to no declared function or variable. */
+  readonly losesLooseNames: boolean;
   /** Set when a name is repeated in the part that was compared. */
   readonly hasRepeats: boolean;
   /** Set when the part that was compared loses its last use of an import or a local. */
@@ -18,6 +20,7 @@ export const NO_CHANGES: FileChanges = {
   uses: [],
   gainedNames: [],
   losesNames: false,
+  losesLooseNames: false,
   hasRepeats: false,
   gainsUnused: false,
 };
@@ -26,13 +29,13 @@ export const NO_FACTS: FileFacts = { declarations: [], stars: [], uses: [], repe
 
 /** The two may lack statements that both versions have. */
 export function compareFacts(before: FileFacts | null | undefined, after: FileFacts): FileChanges {
-  const surplus = new Map<number, number>();
-  for (const name of before ? after.names : []) surplus.set(name, (surplus.get(name) ?? 0) + 1);
-  for (const name of before?.names ?? []) surplus.set(name, (surplus.get(name) ?? 0) - 1);
+  const [had, has] = [before?.names ?? [], before ? after.names : []];
+  const lost = without(had, has);
   return {
     uses: newUses(before, after),
-    gainedNames: [...surplus].flatMap(([name, count]) => (count > 0 ? [name] : [])),
-    losesNames: [...surplus.values()].some((count) => count < 0),
+    gainedNames: [...new Set(without(has, had))],
+    losesNames: lost.length > 0,
+    losesLooseNames: lost.some((name) => name < 0),
     hasRepeats: after.repeats.length > 0,
     gainsUnused: (after.unused ?? []).some(
       ({ name }) => unusedCount(after, name) > unusedCount(before, name),
@@ -45,7 +48,7 @@ export function withoutCommon(before: FileFacts, after: FileFacts): [FileFacts, 
   const ownOf = (own: FileFacts, other: FileFacts): FileFacts => ({
     ...NO_FACTS,
     uses: newUses(other, own),
-    names: without(own.names, other.names, (name) => name),
+    names: without(own.names, other.names),
   });
   return [ownOf(before, after), { ...ownOf(after, before), repeats: after.repeats }];
 }
@@ -92,7 +95,7 @@ function newUses(before: FileFacts | null | undefined, after: FileFacts): Use[] 
 function without(
   items: readonly number[],
   others: readonly number[],
-  keyOf: (item: number) => number,
+  keyOf = (item: number): number => item,
 ): number[] {
   const unmatched = new Map<number, number>();
   for (const other of others) unmatched.set(keyOf(other), (unmatched.get(keyOf(other)) ?? 0) + 1);

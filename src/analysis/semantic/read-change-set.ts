@@ -153,7 +153,7 @@ class ChangeSetReader {
       this.#builder.words.add(name);
     }
     // Two edits of one function are related in any case, so a lost local matters here only in other code.
-    if (changes?.gainsUnused || (changes?.losesNames && (language.hasLooseCode || functions.length === 0)))
+    if (changes?.gainsUnused || changes?.losesLooseNames || (changes?.losesNames && functions.length === 0))
       this.#builder.disturbs.add(localsKey(path));
     const doubts = mapAll(changes?.uses ?? [], (use) => this.#recordUse(path, use));
     this.#recordConsulted();
@@ -201,7 +201,8 @@ class ChangeSetReader {
       JSON.stringify({ ...old, dependencies: [] }) !== JSON.stringify({ ...config, dependencies: [] })
     ) {
       builder.disturbs.add(fileKey(path));
-      builder.words.add(ANY_WORD);
+      for (const text of (config && language.configText?.(old, config)) ?? [ANY_WORD])
+        builder.words.add(text);
     }
   }
 

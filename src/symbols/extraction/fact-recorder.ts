@@ -62,6 +62,8 @@ export class FactRecorder {
   readonly stars: StarImport[] = [];
   readonly top: LexicalScope;
   scope: LexicalScope;
+  /** Set while the code belongs to no declared function or variable, as a test in a call does. */
+  inLooseCode = false;
   readonly #pending: PendingUse[] = [];
   readonly #definitions: NameDefinition[] = [];
   readonly #repeats: RepeatedName[] = [];
@@ -132,7 +134,8 @@ export class FactRecorder {
     }
     if (scope.parent && !this.spansLines(scope.start, scope.end)) return;
     const opening = scope.parent ? this.lines.hash(this.lines.lineAt(scope.start)) : 0;
-    this.#names.push(hashText(name, 0, name.length, (opening << 8) + claim.is));
+    const hash = hashText(name, 0, name.length, (opening << 8) + claim.is);
+    this.#names.push(this.inLooseCode && scope.parent ? ~hash : hash);
   }
 
   /** Binds a name that the language itself supplies, such as `this`. */

@@ -105,6 +105,8 @@ export interface Language {
   importText(dependency: string): string;
   /** Returns text that every import of the file at `path` contains. */
   moduleText(path: string): string;
+  /** Returns text that every import holds which a change of one config may lead elsewhere, if there is such text. */
+  configText?(before: ImportConfig, after: ImportConfig): string[] | undefined;
   /** Text that marks a file which may implement an interface without naming it. */
   readonly implementsText?: string;
   /** The names of the built-in types' methods. A call of one on a value of unknown type says nothing. */
@@ -126,8 +128,7 @@ export interface Language {
   judge?(resolver: Resolver, path: string, use: Use): UseVerdict | undefined;
   /** Set when the judge does not tell which names it looks up, so that a changed declaration disturbs all who read its file. */
   readonly disturbsByFile?: true;
-  /** Set when much code stands outside any declaration, as tests in calls do. */
-  readonly hasLooseCode?: true;
+
   /** Set for a language in which a project may declare names that every file can use without an import. */
   readonly globals?: {
     /** Whether the facts of the file at `path` may list any. */

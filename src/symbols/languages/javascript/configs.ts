@@ -94,6 +94,20 @@ export const PNPM_WORKSPACE: ContentReader<ImportConfig & Pick<PackageJson, "wor
   },
 };
 
+/** Returns the imports that a `package.json` newly maps. It returns nothing if any other import may be affected. */
+export function gainedSpecifiers(
+  before: Partial<PackageJson>,
+  after: Partial<PackageJson>,
+): string[] | undefined {
+  const isOld = ([pattern]: PathMap[number]): boolean => !!before.subpaths?.some(([old]) => old === pattern);
+  const { subpaths, name = "" } = after;
+  const rest = { ...after, dependencies: before.dependencies, subpaths: subpaths?.filter(isOld) };
+  if (JSON.stringify(rest) !== JSON.stringify(before)) return undefined;
+  return subpaths
+    ?.filter((entry) => !isOld(entry))
+    .map(([pattern]) => pattern.split("*")[0].replace(/^\./, name));
+}
+
 function parseJson(lines: LineIndex): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(lines.text, errors, { allowTrailingComma: true, allowEmptyContent: true });

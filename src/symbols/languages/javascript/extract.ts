@@ -13,7 +13,7 @@ import { classOutline, interfaceShape } from "./members.ts";
 import { signatureOf } from "./outline.ts";
 import { ownGlobals } from "./own-globals.ts";
 import { type JavaScriptDialect, parseProgram } from "./parse.ts";
-import { dottedName, endOf, startOf, stringValue } from "./syntax.ts";
+import { declaresValues, dottedName, endOf, startOf, stringValue } from "./syntax.ts";
 import { Narrowing } from "./terms/narrowing.ts";
 import { typed } from "./terms/notation.ts";
 import { writtenType } from "./terms/written-types.ts";
@@ -104,6 +104,7 @@ class Extractor implements SyntaxWalk {
     for (const statement of program.body) {
       // A file may be read in pieces, so no statement's facts depend on the tests in another.
       this.narrowing = new Narrowing();
+      this.recorder.inLooseCode = !declaresValues(statement);
       this.visit(statement);
     }
     const open = (!isPiece && recordCommonJs(this, program)) || this.#open;

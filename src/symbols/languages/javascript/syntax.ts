@@ -113,3 +113,12 @@ export function declaredBy(node: Node | null | undefined): Identifier[] {
     node?.type === "VariableDeclaration" ? node.declarations : node && "id" in node ? [node] : [];
   return declared.flatMap(({ id }) => (id?.type === "Identifier" ? [id] : []));
 }
+
+/** Whether a statement declares a function, or variables that are no classes, and so holds no code but theirs. */
+export function declaresValues(statement: Node): boolean {
+  const node = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
+  if (node?.type !== "VariableDeclaration") return node?.type === "FunctionDeclaration";
+  return node.declarations.every(
+    ({ id, init }) => id.type === "Identifier" && !(init && unwrapped(init).type === "ClassExpression"),
+  );
+}

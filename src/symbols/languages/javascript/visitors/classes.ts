@@ -51,7 +51,12 @@ export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
     : walk.isTyped
       ? localInstance(shape)
       : undefined;
-  visitMembers(walk, node.body, node.body.body, self && { self, base: shape.bases[0] });
+  visitMembers(
+    walk,
+    node.body,
+    node.body.body,
+    self && { self, base: shape.bases[0], isDeclared: !!declared },
+  );
   walk.recorder.leave();
   if (declared) {
     const members = classMembers(walk, node, false);
@@ -71,11 +76,12 @@ export function visitMembers(
   walk: SyntaxWalk,
   body: Babel.Node,
   members: readonly Babel.Node[],
-  owner?: { readonly self: Reference; readonly base?: Reference },
+  owner?: { readonly self: Reference; readonly base?: Reference; readonly isDeclared: boolean },
   /** Records a key of a literal, and returns the place of its value. */
   visitKey?: (member: Babel.Node, key: string) => Place | undefined,
 ): void {
   const self = owner?.self;
+  const { inLooseCode } = walk.recorder;
   const watched = members.length > 0 && walk.recorder.spansLines(startOf(body), endOf(body));
   const scope = watched ? walk.recorder.memberScope(startOf(body), endOf(body)) : undefined;
   for (const member of members) {
@@ -90,6 +96,8 @@ export function visitMembers(
       walk.recorder.define(isStatic ? `static ${name}` : name, startOf(member.key), claimOf(member), scope);
     }
     if (computed) walk.visit(member.key);
+    // Such a member is a declaration of its own.
+    if (owner?.isDeclared && name !== undefined && !isStatic) walk.recorder.inLooseCode = false;
     const place = name === undefined ? undefined : visitKey?.(member, name);
     if (member.type === "ObjectProperty") visitInPlace(walk, member.value, place);
     else if ("params" in member) {
@@ -109,6 +117,7 @@ export function visitMembers(
       if ("value" in member) visitGiven(walk, member.value as Babel.Node, placeOf(walk, type));
       walk.recorder.leave();
     }
+    walk.recorder.inLooseCode = inLooseCode;
   }
 }
 
