@@ -18,6 +18,8 @@ const MEMO_CHARACTERS_MAX = 128 * MIB;
 const MEMO_BATCH_CHARACTERS = 128 * KIB;
 /** As many hex digits as a JavaScript number holds exactly. */
 const ROW_ID_DIGITS = 13;
+/** Rows share this many marks, which bounds their memory. */
+const MARKS = 2 ** 14;
 
 export class SqlArchive implements ArchiveStorage {
   constructor(private readonly tables: Tables) {}
@@ -53,6 +55,8 @@ export class SqlMemo implements MemoStore {
   /** The results by digest. They are bytes, which can be freed once stored, while old strings wait for a full garbage collection. */
   readonly #unsaved = new Map<string, Uint8Array>();
   #unsavedCharacters = 0;
+  /** Once the table has been emptied, a mark for each row put since. A key with no mark needs no query. */
+  #marks: Set<number> | undefined;
   /** How many characters have been put since this object was made. */
   charactersPut = 0;
 
@@ -95,8 +99,10 @@ export class SqlMemo implements MemoStore {
     const isFull = total > MEMO_CHARACTERS_MAX;
     if (isFull) this.#clear();
     const query = "INSERT OR REPLACE INTO memo VALUES (?, ?, ?)";
-    for (const [digest, bytes] of this.#unsaved)
+    for (const [digest, bytes] of this.#unsaved) {
       this.tables.write(query, rowId(digest), digest, decodeText(bytes));
+      this.#marks?.add(markOf(digest));
+    }
     this.tables.setState("memo", isFull ? this.#unsavedCharacters : total);
     for (const { buffer } of this.#unsaved.values()) free(buffer);
     this.#unsaved.clear();
@@ -107,6 +113,7 @@ export class SqlMemo implements MemoStore {
     const digest = digestOf(key);
     const unsaved = this.#unsaved.get(digest);
     if (unsaved) return decodeText(unsaved);
+    if (this.#marks?.has(markOf(digest)) === false) return undefined;
     const query = "SELECT json FROM memo WHERE id = ? AND digest = ?";
     return this.tables.first<{ json: string }>(query, rowId(digest), digest)?.json;
   }
@@ -120,6 +127,7 @@ export class SqlMemo implements MemoStore {
 
   #clear(): void {
     this.tables.write("DELETE FROM memo");
+    this.#marks = new Set();
     this.tables.setState("memo", 0);
   }
 }
@@ -131,4 +139,8 @@ function digestOf(key: string): string {
 
 function rowId(digest: string): number {
   return Number.parseInt(digest.slice(0, ROW_ID_DIGITS), 16);
+}
+
+function markOf(digest: string): number {
+  return rowId(digest) % MARKS;
 }

@@ -32,7 +32,7 @@ export function compareFacts(before: FileFacts | null | undefined, after: FileFa
   const [had, has] = [before?.names ?? [], before ? after.names : []];
   const lost = without(had, has);
   return {
-    uses: newUses(before, after),
+    uses: before ? newUses(byIdentity(before), byIdentity(after)) : [...after.uses],
     gainedNames: [...new Set(without(has, had))],
     losesNames: lost.length > 0,
     losesLooseNames: lost.some((name) => name < 0),
@@ -45,12 +45,16 @@ export function compareFacts(before: FileFacts | null | undefined, after: FileFa
 
 /** Leaves out the uses and names that both versions have. What remains gives the same changes. */
 export function withoutCommon(before: FileFacts, after: FileFacts): [FileFacts, FileFacts] {
-  const ownOf = (own: FileFacts, other: FileFacts): FileFacts => ({
-    ...NO_FACTS,
-    uses: newUses(other, own),
-    names: without(own.names, other.names),
-  });
-  return [ownOf(before, after), { ...ownOf(after, before), repeats: after.repeats }];
+  const [had, has] = [before, after].map(byIdentity);
+  return [
+    { ...NO_FACTS, uses: newUses(has, had), names: without(before.names, after.names) },
+    {
+      ...NO_FACTS,
+      uses: newUses(had, has),
+      names: without(after.names, before.names),
+      repeats: after.repeats,
+    },
+  ];
 }
 
 /** Joins the uses, names and repeats of parts of one file, whose lines are already those of the file. */
@@ -74,12 +78,17 @@ export function unusedCount(facts: FileFacts | null | undefined, name: string): 
   return facts?.unused?.filter((unused) => unused.name === name).length ?? 0;
 }
 
+type IdentifiedUses = readonly (readonly [identity: string, use: Use])[];
+
+function byIdentity({ uses }: FileFacts): IdentifiedUses {
+  return uses.map((use) => [useIdentity(use), use]);
+}
+
 /** A use that merely moved is not new. */
-function newUses(before: FileFacts | null | undefined, after: FileFacts): Use[] {
-  if (!before) return [...after.uses];
-  const known = new Map(before.uses.map((use) => [useIdentity(use), use.sites]));
-  return after.uses.flatMap((use) => {
-    const old = known.get(useIdentity(use));
+function newUses(before: IdentifiedUses, after: IdentifiedUses): Use[] {
+  const known = new Map(before);
+  return after.flatMap(([identity, use]) => {
+    const old = known.get(identity)?.sites;
     if (!old) return [use];
     if (
       old.length === use.sites.length &&

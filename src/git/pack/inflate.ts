@@ -2,7 +2,10 @@
  * Reads a zlib stream (RFC 1950 and 1951) straight out of a pack's pages. Both `node:zlib` and pako allocate
  * kilobytes for each stream, and a pack holds up to a million of them.
  */
+import { inflateSync } from "node:zlib";
 import { KIB } from "../../limits.ts";
+import { free } from "../../util/free.ts";
+import { scratchBytes, withScratch } from "../scratch.ts";
 import type { Cursor } from "./cursor.ts";
 import { corruptPack } from "./errors.ts";
 import { CODE_BITS_MAX, doesNotInflate, Huffman, LENGTH_BITS } from "./huffman.ts";
@@ -38,6 +41,23 @@ type Drain = (filled: Uint8Array) => void;
  */
 export function inflate(cursor: Cursor, size: number, target: Uint8Array, drain?: Drain): void {
   new Inflater(cursor, size, target, drain).run();
+}
+
+/** Inflates a stream that `inflate` has checked before, and that reaches no further than `end`. */
+export function inflateChecked(cursor: Cursor, end: number, target: Uint8Array): void {
+  withScratch(() => {
+    const stream = scratchBytes(end - cursor.offset);
+    let filled = 0;
+    for (const chunk of cursor.chunks(end)) {
+      stream.set(chunk, filled);
+      filled += chunk.length;
+    }
+    const chunkSize = target.length + 1;
+    const inflated = inflateSync(stream, { chunkSize });
+    target.set(inflated);
+    // Any other buffer is Node's pool, which is not ours to free.
+    if (inflated.buffer.byteLength === chunkSize) free(inflated.buffer);
+  });
 }
 
 class Inflater {

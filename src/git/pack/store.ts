@@ -8,10 +8,12 @@ import { Cursor, type PagedBytes } from "./cursor.ts";
 import { Delta } from "./delta.ts";
 import { readEntryHeader } from "./entry.ts";
 import { corruptPack } from "./errors.ts";
-import { inflate } from "./inflate.ts";
+import { inflate, inflateChecked } from "./inflate.ts";
 import { RecentObjects } from "./recent.ts";
 
 const OFFSET = 0;
+/** From this size on, `node:zlib` is quicker than our own inflater, although each call of it costs more. */
+const ZLIB_BYTES_MIN = 8 * KIB;
 
 /** Why an entry's object cannot be read. */
 export type Unreadable = "too large" | "base missing";
@@ -82,7 +84,7 @@ export class PackStore implements ObjectSource {
       if (type) {
         this.meter?.("inflated", size);
         const bytes = this.#recent.allocate(size);
-        inflate(this.cursor, size, bytes);
+        this.#inflateEntry(at, bytes);
         object = this.#recent.keep(at, type, bytes);
         break;
       }
@@ -100,6 +102,14 @@ export class PackStore implements ObjectSource {
       object = this.#recent.keep(next, object.type, bytes);
     }
     return object;
+  }
+
+  /** Inflates the entry at `offset`, whose header the cursor has just passed. */
+  #inflateEntry(offset: number, target: Uint8Array): void {
+    const entry = target.length < ZLIB_BYTES_MIN ? -1 : this.baseEntry(offset);
+    // Where an entry ends is known only once the next one is indexed.
+    if (entry < 0 || entry + 1 === this.index.size) inflate(this.cursor, target.length, target);
+    else inflateChecked(this.cursor, this.offsetOf(entry + 1), target);
   }
 
   #delta(offset: number): Delta {

@@ -21,35 +21,43 @@ export interface ScriptPiece {
   readonly codeStart: number;
 }
 
-const patterns = new Map<string, { readonly line: RegExp; readonly start: RegExp }>();
+interface LinePatterns {
+  readonly indent: string;
+  /** These two match the start of a line that may begin a piece. A search for a line end is much quicker than one for `^`. */
+  readonly firstLine: RegExp;
+  readonly laterLine: RegExp;
+  readonly statement: RegExp;
+}
+
+const patternsByIndent = new Map<string, LinePatterns>();
 
 /** A function's overloads are one piece, and so is a decorator with what it decorates. */
 export function cutJavaScript(text: string, indent = ""): ScriptPiece[] {
-  const { line, start } = getOrInsert(patterns, indent, () => patternsFor(indent));
+  const patterns = getOrInsert(patternsByIndent, indent, () => patternsFor(indent));
   const pieces: ScriptPiece[] = [];
   let [from, firstCode, lastCode] = [0, 0, 0];
   let opener = nextOpener(text, 0);
-  let passed = 0;
-  line.lastIndex = 0;
-  for (let match = line.exec(text); match; match = line.exec(text)) {
-    const code = match[1] ? line.lastIndex : match.index + indent.length;
-    while (opener < match.index) {
+  let [passed, next] = [0, 0];
+  for (let match = nextLine(patterns, text, 0); match; match = nextLine(patterns, text, next)) {
+    const { start, code } = match;
+    next = Math.max(code, start + 1);
+    while (opener < start) {
       passed = endOfOpened(text, opener, passed);
       opener = nextOpener(text, passed);
     }
-    if (passed > match.index) {
-      line.lastIndex = passed;
+    if (passed > start) {
+      next = passed;
       continue;
     }
     if (opener < code) opener = nextOpener(text, code);
-    if (match.index === 0) firstCode = code;
-    else if (!matchAt(start, text, code)) continue;
-    else if (!matchAt(UNFINISHED, text, match.index) && !belongTogether(text, lastCode, code)) {
-      pieces.push({ text: text.slice(from, match.index), codeStart: firstCode - from });
-      [from, firstCode] = [match.index, code];
+    if (start === 0) firstCode = code;
+    else if (!matchAt(patterns.statement, text, code)) continue;
+    else if (!matchAt(UNFINISHED, text, start) && !belongTogether(text, lastCode, code)) {
+      pieces.push({ text: text.slice(from, start), codeStart: firstCode - from });
+      [from, firstCode] = [start, code];
     }
     lastCode = code;
-    line.lastIndex = code + 1;
+    next = code + 1;
   }
   return [...pieces, { text: text.slice(from), codeStart: firstCode - from }];
 }
@@ -58,12 +66,28 @@ export function firstLineOf({ text, codeStart }: ScriptPiece): string {
   return text.slice(codeStart, text.indexOf("\n", codeStart) + 1 || undefined);
 }
 
-function patternsFor(indent: string): { line: RegExp; start: RegExp } {
+function patternsFor(indent: string): LinePatterns {
   const first = indent ? `[A-Za-z_$@#<(["']` : "[A-Za-z_$@]";
+  const line = `${indent}(?:${first}|(${COMMENTS}))`;
   return {
-    line: new RegExp(`^${indent}(?:${first}|(${COMMENTS}))`, "gm"),
-    start: new RegExp(String.raw`(?<=\n${indent})(?!${CONTINUATION})${first}`, "y"),
+    indent,
+    firstLine: new RegExp(line, "y"),
+    laterLine: new RegExp(`\n${line}`, "g"),
+    statement: new RegExp(String.raw`(?<=\n${indent})(?!${CONTINUATION})${first}`, "y"),
   };
+}
+
+/** Finds the next line that may begin a piece, and the code after any comments with which it starts. */
+function nextLine(
+  { indent, firstLine, laterLine }: LinePatterns,
+  text: string,
+  from: number,
+): { start: number; code: number } | undefined {
+  const first = from === 0 ? matchAt(firstLine, text, 0) : null;
+  const match = first ?? matchAt(laterLine, text, Math.max(0, from - 1));
+  if (!match) return undefined;
+  const start = first ? 0 : match.index + 1;
+  return { start, code: match[1] ? match.index + match[0].length : start + indent.length };
 }
 
 function belongTogether(text: string, first: number, second: number): boolean {

@@ -16,10 +16,11 @@ interface PlacedPiece extends ScriptPiece {
 
 /** Two versions of one long statement, known by its first line, are an edit. All the other changes together are one more. */
 export function findEdits(texts: readonly string[]): Edit[] {
-  const versions = texts.map((text) => cutJavaScript(text));
+  const { versions, head } = cutDifferingPart(texts);
   const shared = findShared(versions, ({ text }) => text);
   const [before, after] = versions.map((pieces, side) => {
-    let lines = 0;
+    // The lines of the older version are never cited.
+    let lines = side === 0 ? 0 : countLineEnds(head);
     return pieces.flatMap((piece, index): PlacedPiece | [] => {
       const above = lines;
       lines += countLineEnds(piece.text);
@@ -37,6 +38,28 @@ export function findEdits(texts: readonly string[]): Edit[] {
     return false;
   });
   return [...edits, editOf([[...unpaired], others].map(inPlace), 0)];
+}
+
+/** Cuts two versions, and leaves out the pieces with which both start and end. `head` is the text of those at the start. */
+function cutDifferingPart([before, after]: readonly string[]): { versions: ScriptPiece[][]; head: string } {
+  const pieces = cutJavaScript(after);
+  let [first, last, start, end] = [0, pieces.length - 1, 0, before.length];
+  // A piece is left out only if its neighbour is the same too, since the older version may go on where the newer is cut.
+  const lengthAt = (index: number): number => pieces[index].text.length;
+  const standsAt = (index: number, at: number): boolean =>
+    at >= start && before.slice(at, at + lengthAt(index)) === pieces[index].text;
+  while (first < last && standsAt(first, start) && standsAt(first + 1, start + lengthAt(first)))
+    start += lengthAt(first++);
+  while (
+    first < last &&
+    standsAt(last, end - lengthAt(last)) &&
+    standsAt(last - 1, end - lengthAt(last) - lengthAt(last - 1))
+  )
+    end -= lengthAt(last--);
+  return {
+    versions: [cutJavaScript(before.slice(start, end)), pieces.slice(first, last + 1)],
+    head: after.slice(0, start),
+  };
 }
 
 /** Leaves out the blocks that both texts have. */

@@ -36,7 +36,7 @@ export function outlineJavaScript(text: string, dialect: JavaScriptDialect): Fil
   );
   if (fragments) return joinFragments(fragments, GLOBALS);
   const readWhole = (text: string): Fragment[] => [
-    outlinePart(extractFragment(text, dialect, { isOutline: true })),
+    outlinePart(extractFragment(text, dialect, { only: "outline" })),
   ];
   // The same bodies are left out as in pieces, or else every function would seem edited when a version is cut wrongly.
   const whole =
@@ -57,7 +57,7 @@ export function extractChanges(
     shadowed.length > 0 ? new Set([...GLOBALS].filter((name) => !shadowed.includes(name))) : GLOBALS;
   const edits = isWhole ? [editOf(texts, 0)] : findEdits(texts);
   return compareEdits(edits, `${dialect} ${isWhole} ${shadowed}`, (text) => {
-    const fragments = isWhole ? [extractFragment(text, dialect)] : readAll(text, dialect);
+    const fragments = isWhole ? [extractFragment(text, dialect)] : readAll(text, dialect, "uses");
     return joinFragments(fragments.map(usesPart), globals);
   });
 }
@@ -79,14 +79,14 @@ function inPieces(text: string, dialect: JavaScriptDialect, read: () => Fragment
   }
 }
 
-function readAll(text: string, dialect: JavaScriptDialect): Fragment[] {
+function readAll(text: string, dialect: JavaScriptDialect, only?: "uses"): Fragment[] {
   const pieces = text.length > UNCUT_CHARACTERS_MAX ? cutJavaScript(text).map((piece) => piece.text) : [text];
-  return inGroups(pieces).map((group) => readPiece(group, dialect));
+  return inGroups(pieces).map((group) => readPiece(group, dialect, only));
 }
 
-function readPiece(piece: string, dialect: JavaScriptDialect): Fragment {
-  const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect));
-  return extractFragment(text, dialect, { isPiece: true, holes });
+function readPiece(piece: string, dialect: JavaScriptDialect, only?: "uses"): Fragment {
+  const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect, only));
+  return extractFragment(text, dialect, { isPiece: true, only, holes });
 }
 
 function readOutline(group: string, dialect: JavaScriptDialect): Fragment {
@@ -96,7 +96,7 @@ function readOutline(group: string, dialect: JavaScriptDialect): Fragment {
     let line = 1;
     const cuts = cutJavaScript(group).map((piece) => (line += countLineEnds(piece.text)));
     return outlinePart(
-      extractFragment(text, dialect, { isPiece: true, isOutline: true, cuts: cuts.slice(0, -1) }),
+      extractFragment(text, dialect, { isPiece: true, only: "outline", cuts: cuts.slice(0, -1) }),
     );
   });
 }

@@ -42,8 +42,8 @@ interface ExtractOptions {
   readonly holes?: TextWithHoles["holes"];
   /** Set for a part of an ES module, which has no CommonJS exports. */
   readonly isPiece?: boolean;
-  /** Set when only the declarations are wanted. */
-  readonly isOutline?: boolean;
+  /** Set when only the declarations are wanted, or only the uses and the names. */
+  readonly only?: "outline" | "uses";
   /** The lines above which the text is also cut at other times. It is refused if a statement runs across such a cut. */
   readonly cuts?: readonly number[];
 }
@@ -51,12 +51,12 @@ interface ExtractOptions {
 export function extractFragment(
   text: string,
   dialect: JavaScriptDialect,
-  { holes, isPiece = false, isOutline = false, cuts = [] }: ExtractOptions = {},
+  { holes, isPiece = false, only, cuts = [] }: ExtractOptions = {},
 ): Fragment {
   checkTokenCount(text);
   const unfilled = new Map(holes);
   const program = parseProgram(text, dialect);
-  const extractor = new Extractor(text, unfilled, dialect !== "js", isOutline);
+  const extractor = new Extractor(text, unfilled, dialect !== "js", only === "outline", only === "uses");
   const { lines } = extractor.recorder;
   for (const statement of cuts.length > 0 ? program.body : []) {
     const [first, last] = [startOf(statement), endOf(statement) - 1].map((at) => lines.lineAt(at));
@@ -91,6 +91,7 @@ class Extractor implements SyntaxWalk {
     private readonly holes: Map<number, Fragment>,
     readonly isTyped: boolean,
     readonly isOutline: boolean,
+    readonly isUsesOnly: boolean,
   ) {
     this.recorder = new FactRecorder(new LineIndex(text), true, BUILTIN_MEMBERS);
     this.container = newContainer(this.recorder, this.recorder.declarations, false);

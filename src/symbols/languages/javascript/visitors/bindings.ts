@@ -36,7 +36,7 @@ interface FunctionContext {
 export function visitFunction(walk: SyntaxWalk, node: Callable, { self, place }: FunctionContext = {}): void {
   const { recorder, frame, narrowing, inDefault } = walk;
   // Only the results of what other files can name are worth inferring.
-  const infers = !node.returnType && !node.generator && !place && frame.isTop;
+  const infers = !node.returnType && !node.generator && !place && frame.isTop && !walk.isUsesOnly;
   // Any method of a JavaScript class may add a field to it.
   if (walk.isOutline && walk.isTyped && !infers) return;
   recorder.enter("function", startOf(node), endOf(node));
@@ -225,6 +225,7 @@ export function bindName(
   if (!node || scope !== walk.container.scope) return;
   const { exports, declarations, ambient } = walk.container;
   if (exported) walk.recorder.define(id.name, startOf(id), claim, exports);
+  if (walk.isUsesOnly) return;
   declarations.push({
     ...walk.recorder.describe(id.name, startOf(id), startOf(node), endOf(node)),
     ...outline,

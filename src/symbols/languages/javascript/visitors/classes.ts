@@ -58,7 +58,7 @@ export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
     self && { self, base: shape.bases[0], isDeclared: !!declared },
   );
   walk.recorder.leave();
-  if (declared) {
+  if (declared && !walk.isUsesOnly) {
     const members = classMembers(walk, node, false);
     declareMembers(walk, declared, [...members, ...assignedFields(walk, members)]);
   }

@@ -30,7 +30,8 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
     claim: NameClaim,
     given?: DeclarationOutline,
   ): void => {
-    const outline = given ?? (scope === walk.container.scope ? outlineOf(walk, node) : undefined);
+    const isOutlined = scope === walk.container.scope && !needsNoOutline(walk);
+    const outline = given ?? (isOutlined ? outlineOf(walk, node) : undefined);
     if (id) bindName(walk, id, { claim, scope, node, exported }, outline);
   };
   switch (node.type) {
@@ -62,7 +63,10 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
     case "TSInterfaceDeclaration":
     case "TSTypeAliasDeclaration":
       bind(node.id, node.type === "TSInterfaceDeclaration" ? CLAIMS.interface : CLAIMS.type);
-      if (walk.recorder.atTop || (walk.container.name && exported && scope === walk.container.scope)) {
+      if (
+        !walk.isUsesOnly &&
+        (walk.recorder.atTop || (walk.container.name && exported && scope === walk.container.scope))
+      ) {
         const members =
           node.type === "TSInterfaceDeclaration" ? node.body.body : ownMembers(node.typeAnnotation);
         declareMembers(
@@ -97,6 +101,11 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
   }
 }
 
+/** Inside a namespace, a name stands for what it holds, and so its outline bears on the uses. */
+function needsNoOutline({ isUsesOnly, recorder }: SyntaxWalk): boolean {
+  return isUsesOnly && recorder.atTop;
+}
+
 function followsOverloads(walk: SyntaxWalk, name: string | undefined): boolean {
   const overloaded = name !== undefined && walk.lastOverload === name;
   walk.lastOverload = undefined;
@@ -123,7 +132,7 @@ function visitVariable(
   const isDeclared = scope === walk.container.scope && id.type === "Identifier";
   let outline: DeclarationOutline | undefined;
   if (alias) outline = { alias };
-  else if (annotation || loadedBy(init)) outline = undefined;
+  else if (annotation || loadedBy(init) || (isDeclared && needsNoOutline(walk))) outline = undefined;
   else
     outline =
       isDeclared && init

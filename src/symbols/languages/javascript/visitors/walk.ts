@@ -55,6 +55,8 @@ export interface SyntaxWalk {
   readonly isTyped: boolean;
   /** Whether only the declarations are wanted, so that most bodies can be passed over. */
   readonly isOutline: boolean;
+  /** Whether only the uses and the names are wanted, so that the top level's declarations need no outline. */
+  readonly isUsesOnly: boolean;
   frame: FunctionFrame;
   narrowing: Narrowing;
   /** Whether the walk is in the `default` clause of a `switch`. */
