@@ -45,22 +45,36 @@ function hasher(start: Int32Array, compress: () => void): (length: number) => st
   };
 }
 
+/** Rotations are written out, since V8 runs much of this before it has inlined any call. */
 function compressSha1(): void {
   const w = schedule;
-  for (let t = 16; t < 80; t++) w[t] = rotateRight(w[t - 3] ^ w[t - 8] ^ w[t - 14] ^ w[t - 16], 31);
-  let [a, b, c, d, e] = [state[0], state[1], state[2], state[3], state[4]];
+  let a = state[0];
+  let b = state[1];
+  let c = state[2];
+  let d = state[3];
+  let e = state[4];
   for (let t = 0; t < 80; t++) {
-    let mix = (b ^ c ^ d) + (t < 40 ? 0x6ed9eba1 : 0xca62c1d6 | 0);
-    if (t < 20) mix = ((b & c) | (~b & d)) + 0x5a827999;
-    else if (t >= 40 && t < 60) mix = ((b & c) | (b & d) | (c & d)) + (0x8f1bbcdc | 0);
-    const next = (rotateRight(a, 27) + mix + e + w[t]) | 0;
+    if (t >= 16) {
+      const mixed = w[t - 3] ^ w[t - 8] ^ w[t - 14] ^ w[t - 16];
+      w[t] = (mixed << 1) | (mixed >>> 31);
+    }
+    let mix: number;
+    if (t < 20) mix = (((b & c) | (~b & d)) + 0x5a827999) | 0;
+    else if (t < 40) mix = ((b ^ c ^ d) + 0x6ed9eba1) | 0;
+    else if (t < 60) mix = (((b & c) | (b & d) | (c & d)) + 0x8f1bbcdc) | 0;
+    else mix = ((b ^ c ^ d) + 0xca62c1d6) | 0;
+    const next = (((a << 5) | (a >>> 27)) + mix + e + w[t]) | 0;
     e = d;
     d = c;
-    c = rotateRight(b, 2);
+    c = (b << 30) | (b >>> 2);
     b = a;
     a = next;
   }
-  addToState(a, b, c, d, e, 0, 0, 0);
+  state[0] += a;
+  state[1] += b;
+  state[2] += c;
+  state[3] += d;
+  state[4] += e;
 }
 
 function compressSha256(): void {

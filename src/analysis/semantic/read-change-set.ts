@@ -196,13 +196,10 @@ class ChangeSetReader {
       builder.words.add(language.importText(name));
       builder.names.add(name).add(language.importText(name));
     }
-    if (
-      old &&
-      JSON.stringify({ ...old, dependencies: [] }) !== JSON.stringify({ ...config, dependencies: [] })
-    ) {
+    if (!old || (config && language.keepsImports?.(old, config))) return;
+    if (JSON.stringify({ ...old, dependencies: [] }) !== JSON.stringify({ ...config, dependencies: [] })) {
       builder.disturbs.add(fileKey(path));
-      for (const text of (config && language.configText?.(old, config)) ?? [ANY_WORD])
-        builder.words.add(text);
+      builder.words.add(ANY_WORD);
     }
   }
 

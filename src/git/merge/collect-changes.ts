@@ -2,6 +2,7 @@
  * The first step of a merge: walk the three trees where they differ, and list what each side added and
  * deleted. A folder that only one side changed is taken whole and unread, unless a rename may lead into it.
  */
+import { getOrInsert } from "../../util/collections.ts";
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
 import { basename, byteString, dirname } from "../path.ts";
@@ -95,10 +96,7 @@ export class MergeChanges {
     checkDepth(depth);
     folder.children = new Map();
     const trees = three(folder.folders, (oid) => this.objects.tree(oid));
-    const rows = differingNames(trees).map((name) => ({
-      name,
-      entries: three(trees, (tree) => tree.find(name)),
-    }));
+    const rows = differingRows(trees);
     this.#budget.spend(rows.length);
     const gainsFile = (side: OursOrTheirs): boolean =>
       rows.some(({ entries }) =>
@@ -162,19 +160,36 @@ export class MergeChanges {
   }
 }
 
+/** One name of a folder, with its entry in each tree. */
+interface FolderRow {
+  readonly name: string;
+  readonly entries: ThreeWay<TreeEntry | undefined>;
+}
+
 /** Returns the names that are not the same in all three trees, in the order in which git visits them. */
-function differingNames(trees: Readonly<ThreeWay<Tree>>): string[] {
-  const names = new Map<string, string>();
+function differingRows(trees: Readonly<ThreeWay<Tree>>): FolderRow[] {
+  const rows = new Map<string, FolderRow & { readonly differs: ThreeWay<boolean> }>();
   for (const side of SIDES) {
     for (const [before, after] of trees[BASE].differences(trees[side])) {
       const name = before?.name ?? after?.name ?? "";
-      names.set(byteString(name), name);
+      const { entries, differs } = getOrInsert(rows, byteString(name), () => ({
+        name,
+        entries: [undefined, undefined, undefined] as FolderRow["entries"],
+        differs: [false, false, false] as ThreeWay<boolean>,
+      }));
+      entries[BASE] ??= before;
+      entries[side] ??= after;
+      differs[side] = true;
     }
   }
-  const keys = [...names.keys()].sort();
-  // Only when one name starts another, as `a` and `a.b` do, can git's order differ from the plain one.
-  const hasPrefixPair = keys.some((key, index) => keys[index + 1]?.startsWith(key));
-  return (hasPrefixPair ? visitingOrder(trees) : keys).flatMap((key) => names.get(key) ?? []);
+  for (const { entries, differs } of rows.values())
+    for (const side of SIDES) if (!differs[side]) entries[side] = entries[BASE];
+  const keys = [...rows.keys()].sort();
+  // Only when a folder's name starts another, as `a` and `a.b` do, can git's order differ from the plain one.
+  const hasPrefixPair = keys.some(
+    (key, index) => keys[index + 1]?.startsWith(key) && rows.get(key)?.entries.some(isTree),
+  );
+  return (hasPrefixPair ? visitingOrder(trees) : keys).flatMap((key) => rows.get(key) ?? []);
 }
 
 /**

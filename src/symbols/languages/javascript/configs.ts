@@ -94,18 +94,16 @@ export const PNPM_WORKSPACE: ContentReader<ImportConfig & Pick<PackageJson, "wor
   },
 };
 
-/** Returns the imports that a `package.json` newly maps. It returns nothing if any other import may be affected. */
-export function gainedSpecifiers(
-  before: Partial<PackageJson>,
-  after: Partial<PackageJson>,
-): string[] | undefined {
-  const isOld = ([pattern]: PathMap[number]): boolean => !!before.subpaths?.some(([old]) => old === pattern);
-  const { subpaths, name = "" } = after;
-  const rest = { ...after, dependencies: before.dependencies, subpaths: subpaths?.filter(isOld) };
-  if (JSON.stringify(rest) !== JSON.stringify(before)) return undefined;
-  return subpaths
-    ?.filter((entry) => !isOld(entry))
-    .map(([pattern]) => pattern.split("*")[0].replace(/^\./, name));
+/** Whether a `package.json` that lists its subpaths one by one merely lists more. No import of those could work before. */
+export function onlyGainsSubpaths(before: Partial<PackageJson>, after: Partial<PackageJson>): boolean {
+  const old = new Map(before.subpaths);
+  const isListed =
+    old.size > 0 && [...old].every(([pattern, { length }]) => length > 0 && !pattern.includes("*"));
+  const subpaths = after.subpaths?.filter(([pattern]) => old.has(pattern));
+  return (
+    isListed &&
+    JSON.stringify({ ...after, dependencies: before.dependencies, subpaths }) === JSON.stringify(before)
+  );
 }
 
 function parseJson(lines: LineIndex): Node | undefined {
