@@ -39,8 +39,11 @@ export const CALL_SIGNATURE = "<call>";
 export const UNKNOWN_RECEIVER = `?${MEMBER_SEPARATOR}`;
 
 export function firstName(dotted: string): string {
-  const end = dotted.search(/[.:(]/);
-  return end < 0 ? dotted : dotted.slice(0, end);
+  for (let at = 0; at < dotted.length; at++) {
+    const character = dotted[at];
+    if (character === "." || character === MEMBER_SEPARATOR || character === "(") return dotted.slice(0, at);
+  }
+  return dotted;
 }
 
 /** Returns the last member that a name spells, or `undefined` if it has none or ends in another step. */

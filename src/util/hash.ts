@@ -30,7 +30,8 @@ function stageAscii(text: string): boolean {
 
 /** Returns an FNV-1a hash of 30 bits, which V8 holds without boxing. It ignores carriage returns, so CRLF equals LF. */
 export function hashText(text: string, start = 0, end = text.length, seed = FNV_OFFSET): number {
-  let hash = seed;
+  // Without the conversion, V8 boxes the hash after each character.
+  let hash = seed | 0;
   for (let at = start; at < end; at++) {
     const code = text.charCodeAt(at);
     if (code !== CARRIAGE_RETURN) hash = Math.imul(hash ^ code, FNV_PRIME);

@@ -88,16 +88,14 @@ function compressSha256(): void {
       (rotateRight(early, 7) ^ rotateRight(early, 18) ^ (early >>> 3)) +
       (rotateRight(late, 17) ^ rotateRight(late, 19) ^ (late >>> 10));
   }
-  let [a, b, c, d, e, f, g, h] = [
-    state[0],
-    state[1],
-    state[2],
-    state[3],
-    state[4],
-    state[5],
-    state[6],
-    state[7],
-  ];
+  let a = state[0];
+  let b = state[1];
+  let c = state[2];
+  let d = state[3];
+  let e = state[4];
+  let f = state[5];
+  let g = state[6];
+  let h = state[7];
   for (let t = 0; t < 64; t++) {
     const first =
       (h +
@@ -117,11 +115,14 @@ function compressSha256(): void {
     b = a;
     a = (first + second) | 0;
   }
-  addToState(a, b, c, d, e, f, g, h);
-}
-
-function addToState(...words: number[]): void {
-  for (let at = 0; at < words.length; at++) state[at] += words[at];
+  state[0] += a;
+  state[1] += b;
+  state[2] += c;
+  state[3] += d;
+  state[4] += e;
+  state[5] += f;
+  state[6] += g;
+  state[7] += h;
 }
 
 function rotateRight(word: number, bits: number): number {

@@ -29,6 +29,8 @@ export const GLOBALS = wordSet(`
   MessageChannel MessagePort BroadcastChannel DOMException DOMParser Crypto CryptoKey SubtleCrypto
   TextEncoder TextDecoder TextEncoderStream TextDecoderStream CompressionStream DecompressionStream
   ReadableStream WritableStream TransformStream PerformanceObserver Document Element HTMLElement
+  HTMLAnchorElement HTMLButtonElement HTMLCanvasElement HTMLDivElement HTMLFormElement HTMLImageElement
+  HTMLInputElement HTMLSelectElement HTMLSpanElement HTMLTextAreaElement SVGElement
 
   global process Buffer require module exports __dirname __filename setImmediate clearImmediate Deno Bun
 
