@@ -1,5 +1,5 @@
 /** Finds the branches that touch the same things, without comparing every pair. */
-import { getOrInsert } from "../util/collections.ts";
+import { addToGroup } from "../util/collections.ts";
 
 /**
  * Hashes of the paths or names that a branch touches. Two branches overlap when one `disturbs` something that
@@ -16,8 +16,8 @@ export class TouchIndex<Item> {
   readonly #relying = new Map<number, Item[]>();
 
   add(item: Item, { disturbs, relies }: TouchHashes): void {
-    for (const hash of disturbs) getOrInsert(this.#disturbing, hash, () => []).push(item);
-    for (const hash of relies) getOrInsert(this.#relying, hash, () => []).push(item);
+    for (const hash of disturbs) addToGroup(this.#disturbing, hash, item);
+    for (const hash of relies) addToGroup(this.#relying, hash, item);
   }
 
   overlapping({ disturbs, relies }: TouchHashes): Set<Item> {

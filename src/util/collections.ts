@@ -13,8 +13,15 @@ export function getOrInsert<Key, Value>(map: Map<Key, Value>, key: Key, make: ()
 /** Does what `Map.groupBy` does, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) getOrInsert(groups, keyOf(item), () => []).push(item);
+  for (const item of items) addToGroup(groups, keyOf(item), item);
   return groups;
+}
+
+/** Most groups keep one item, and V8 gives an empty array room for 17 when the first is pushed. */
+export function addToGroup<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
 }
 
 export function* batches<Item>(items: readonly Item[], size: number): Generator<Item[]> {

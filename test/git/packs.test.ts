@@ -32,6 +32,24 @@ test("a delta may come before its base", async () => {
   expect(Buffer.from(mirror.objects.read(idOf("blob", "hello!")).bytes).toString()).toBe("hello!");
 });
 
+test("a delta is built right when its result takes the place of its base among the recent objects", async () => {
+  const half = 200_000;
+  const [head, tail] = ["a", "b"].map((letter) => Buffer.alloc(half, letter));
+  const copy = (from) => [0xf7, ...[from, half].flatMap((value) => [value, value >> 8, value >> 16])];
+  const swap = Buffer.from([...varint(2 * half), ...varint(2 * half), ...copy(half), ...copy(0)]);
+  const [base, swapped] = [Buffer.concat([head, tail]), Buffer.concat([tail, head])];
+  for (let others = 0; others < 8; others++) {
+    const { mirror, receive } = memoryMirror();
+    const between = Array.from({ length: others }, (_, index) =>
+      entry("blob", Buffer.alloc(2 * half, index)),
+    );
+    const delta = entry("idDelta", swap, byId(idOf("blob", base)));
+    await receive(pack([entry("blob", base), ...between, delta, entry("commit", commit)]), COMMIT);
+    mirror.dropCaches();
+    expect(swapped.equals(mirror.objects.read(idOf("blob", swapped)).bytes)).toBe(true);
+  }
+});
+
 test("a large index is stored over many steps, and counts only after the last", async () => {
   const texts = Array.from({ length: 5000 }, (_, index) => String(index));
   const later = Buffer.concat([commit, Buffer.from("later")]);

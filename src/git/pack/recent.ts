@@ -3,12 +3,12 @@ import { free } from "../../util/free.ts";
 import type { GitObject, ObjectType } from "../object.ts";
 import { OBJECT_TYPES } from "./entry.ts";
 
-const RING_BYTES = 3 * MIB;
+const RING_BYTES = 2 * MIB;
 const OBJECT_BYTES_MAX = 512 * KIB;
 /** The ring starts small, since many small mirrors can share one isolate. */
-const GROWTH = { first: 48 * KIB, times: 8 };
+const GROWTH = { first: 32 * KIB, times: 8 };
 /** The number of slots must be a power of two. */
-const BYTES_FOR_A_SLOT = 384;
+const BYTES_FOR_A_SLOT = 256;
 
 /**
  * Caches the objects that were read last, by their offset, since the next delta most likely builds on one of
@@ -26,7 +26,7 @@ export class RecentObjects {
   /** The last object that was too large for the ring. */
   #large: { offset: number; object: GitObject } | undefined;
 
-  /** Returns room for an object. The object that `get` has just returned stays intact while this room is filled. */
+  /** Returns room for an object. It may be that of the oldest ones, even if `get` has just returned one of them. */
   allocate(size: number): Uint8Array {
     if (size > OBJECT_BYTES_MAX) return new Uint8Array(size);
     if (this.#ring.length < RING_BYTES && this.#head + size >= this.#ring.length) this.#grow(size);
@@ -55,9 +55,7 @@ export class RecentObjects {
     if (this.#large?.offset === offset) return this.#large.object;
     const slot = this.#slotOf(offset);
     const age = this.#head - this.#slots[slot + 1];
-    // The result must survive the next allocation, which can use up twice the largest object's size: once to skip
-    // the ring's end, and once for the object itself.
-    if (this.#slots[slot] !== offset || age > RING_BYTES - 2 * OBJECT_BYTES_MAX) return undefined;
+    if (this.#slots[slot] !== offset || age > RING_BYTES) return undefined;
     const start = this.#slots[slot + 1] % RING_BYTES;
     return {
       type: OBJECT_TYPES[this.#slots[slot + 3]],

@@ -4,6 +4,7 @@ import { ObjectTooLarge } from "../errors.ts";
 import type { GitObject, Oid } from "../object.ts";
 import type { ObjectSource } from "../objects.ts";
 import { OidTable } from "../oid-table.ts";
+import { scratchCopy, withScratch } from "../scratch.ts";
 import { Cursor, type PagedBytes } from "./cursor.ts";
 import { Delta } from "./delta.ts";
 import { readEntryHeader } from "./entry.ts";
@@ -98,7 +99,9 @@ export class PackStore implements ObjectSource {
       if (delta.size > FILE_BYTES_MAX) return "too large";
       this.meter?.("built", delta.size);
       const bytes = this.#recent.allocate(delta.size);
-      delta.apply(object.bytes, bytes);
+      const { bytes: base } = object;
+      if (overlap(base, bytes)) withScratch(() => delta.apply(scratchCopy(base), bytes));
+      else delta.apply(base, bytes);
       object = this.#recent.keep(next, object.type, bytes);
     }
     return object;
@@ -120,4 +123,10 @@ export class PackStore implements ObjectSource {
     inflate(this.cursor, size, bytes);
     return new Delta(bytes);
   }
+}
+
+function overlap(a: Uint8Array, b: Uint8Array): boolean {
+  return (
+    a.buffer === b.buffer && a.byteOffset < b.byteOffset + b.length && b.byteOffset < a.byteOffset + a.length
+  );
 }
