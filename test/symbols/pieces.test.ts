@@ -326,6 +326,15 @@ describe("TypeScript", () => {
     expectSameAsWhole("shop.tsx", before, before.replace(old, text));
   });
 
+  test.each([
+    ["the older version goes on where the newer is cut", "a();\nb()\n  .c();\nd();\n", "a();\nb()\nd();\n"],
+    ["a statement is repeated", "a();\nb();\nc();\n", "a();\nb();\nb();\nc();\n"],
+    ["one of two equal statements goes", "a();\nb();\nb();\nb();\nc(1);\n", "a();\nb();\nb();\nc(2, 3);\n"],
+    ["the older version is empty", "", "a();\nb();\nc();\n"],
+  ])("the statements at both ends are left out rightly when %s", (_, before, after) => {
+    expectSameAsWhole("shop.ts", before, after);
+  });
+
   test("an edit of each of many statements takes no quadratic time", () => {
     const [before, after] = ["a", "b"].map((value) =>
       Array.from({ length: 20_000 }, (_, index) => `const icon${index} = "${value}";\n`).join(""),

@@ -8,7 +8,8 @@ import { inputsOfPair } from "../base/inputs-from-base.ts";
 import { rememberAcrossMoves } from "../semantic/base-moves.ts";
 import { type Clash, type Clashes, NO_CLASHES } from "../semantic/clash.ts";
 import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
-import { EVERY_FILE, scopeOfPair } from "../semantic/search-scope.ts";
+import { SIDES } from "../semantic/merge-trees.ts";
+import { EVERY_FILE, type SearchScope, scopeOfAgedPair, scopeOfPair } from "../semantic/search-scope.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { type BranchDependency, dependencyOf } from "./dependency.ts";
 import { CLEAN_PAIR_MERGE, mergePair, type PairMerge } from "./merge-pair.ts";
@@ -62,9 +63,8 @@ function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, rig
   const key = `clashes ${inputsOfPair(base, left, right)} ${left.summary.digest} ${right.summary.digest}`;
   return rememberAcrossMoves(repo, base, key, (log) => {
     const trial = new TrialMerges(repo, base, log);
-    // The change set of a branch that conflicts with the base was read in an older tree, where names may lead elsewhere.
     const areCurrent = left.merge === "clean" && right.merge === "clean";
-    const scope = areCurrent ? scopeOfPair(left.summary, right.summary) : EVERY_FILE;
+    const scope = scopeOf(left, right);
     const clashesUsing = (fallback: (branch: AnalyzedBranch) => Oid): Clashes => {
       const first = trial.after(left, base, fallback(left));
       return findClashes(
@@ -92,4 +92,10 @@ function clashesOf(repo: RepoReader, base: BranchHead, left: AnalyzedBranch, rig
       (isAged(clash.left.path) || isAged(clash.right.path)) && preexisting.includes(clashIdentity(clash));
     return { ...found, clashes: found.clashes.filter((clash) => !isFromAge(clash)) };
   });
+}
+
+function scopeOf(left: AnalyzedBranch, right: AnalyzedBranch): SearchScope {
+  const [aged, alsoAged] = SIDES.filter((side) => ({ left, right })[side].merge !== "clean");
+  if (alsoAged) return EVERY_FILE;
+  return aged ? scopeOfAgedPair(left.summary, right.summary, aged) : scopeOfPair(left.summary, right.summary);
 }

@@ -34,6 +34,23 @@ export function scopeOfPair(left: ChangeSummary, right: ChangeSummary): SearchSc
   };
 }
 
+/**
+ * The side `aged` conflicts with the base, so its change set was read in an older tree, where names may lead elsewhere.
+ * All its files are searched. What it disturbs still holds for the other side, unless the base has moved one of its files.
+ */
+export function scopeOfAgedPair(left: ChangeSummary, right: ChangeSummary, aged: SideName): SearchScope {
+  const { isExposed } = scopeOfPair(left, right);
+  const { files } = { left, right }[aged];
+  return {
+    ...EVERY_FILE,
+    isExposed: (user, path, trees) =>
+      user === aged ||
+      isExposed(user, path, trees) ||
+      files.some((file) => !trees[aged].files.entry(file.path)),
+    ifMoved: EVERY_FILE,
+  };
+}
+
 /** The left side is the base with other branches landed, of which those in `overlapping` meet this one. */
 export function scopeOfLanding(
   { summary, words }: ChangeSet,

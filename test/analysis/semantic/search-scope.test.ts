@@ -174,6 +174,49 @@ describe("a new name or file hides another", () => {
   });
 });
 
+describe("a TypeScript local is lost while a function elsewhere in the file is edited", () => {
+  const body = `\n  const size = 1;${GAP}  done();\n`;
+  const edits = (text) => text.replace("const size = 1;", "").replace("return 1", "return 2");
+  for (const [place, code] of [
+    ["a function", `function run() {${body}}`],
+    ["a method", `class Cart {\n run() {${body} }\n}`],
+    ["a test", `it("runs", () => {${body}});`],
+    ["a static method", `class Cart {\n static run() {${body} }\n}`],
+    ["a method with a computed name", `class Cart {\n [Symbol.dispose]() {${body} }\n}`],
+    ["a class expression", `const Cart = class {\n run() {${body} }\n};`],
+    ["a default export", `export default () => {${body}};`],
+  ])
+    row(
+      place,
+      { "a.ts": `${code}${GAP}function done(_?: number) {\n  return 1;\n}\n` },
+      { "a.ts": edits },
+      { "a.ts": ["done();", "done(size);"] },
+      "missing_symbol size",
+    );
+});
+
+describe("a package.json gains a subpath", () => {
+  const manifest = (exports) => JSON.stringify({ name: "shop", exports }, null, 1);
+  const sources = { "src/cart.ts": "export const total = 1;\n", "lib/cart.ts": "export const sum = 1;\n" };
+  const user = { "pay.ts": 'import { total } from "shop/cart";\nconsole.log(total);\n' };
+  const [pattern, listed] = [{ ".": "./src/cart.ts", "./*": "./src/*.ts" }, { "./cart": "./src/cart.ts" }];
+  row(
+    "that a pattern had mapped elsewhere",
+    { ...sources, "package.json": manifest(pattern) },
+    { "package.json": manifest({ ...pattern, "./cart": "./lib/cart.ts" }) },
+    user,
+    "missing_symbol total",
+  );
+  const root = { ".": "./src/cart.ts" };
+  row(
+    "and points an old one elsewhere",
+    { ...sources, "package.json": manifest({ ...root, ...listed }) },
+    { "package.json": manifest({ ...root, "./cart": "./lib/cart.ts", "./old": "./src/cart.ts" }) },
+    user,
+    "missing_symbol total",
+  );
+});
+
 test("a merge that does not parse is unknown", async () => {
   const main = { ...RELATED, "t.ts": `run(async () => {\n  a();${GAP}  b();\n});\n` };
   const report = await reportOf({
@@ -211,6 +254,21 @@ test("a branch that conflicts with the base is judged by where the base now has 
       ...RELATE_B,
       "basket.py": ["(a)", "(a, b)"],
     }),
+  ).toEqual(["signature_changed total"]);
+});
+
+test.each([
+  ["stays", {}, "cart"],
+  ["has been moved by the base", { "cart.py": null, "basket.py": `${pad("#")}${total}` }, "basket"],
+])("a branch that conflicts with the base breaks a caller of a file that %s", async (_, moved, module) => {
+  const main = { ...RELATED, "cart.py": `${pad("#")}${total}`, "notes.txt": "one\n" };
+  expect(
+    await pairOverMovedBase(
+      main,
+      { ...RELATE_A, "notes.txt": "two\n", "cart.py": ["(a)", "(a, b)"] },
+      { ...moved, "notes.txt": "three\n" },
+      { ...RELATE_B, "pay.py": call.replace("cart", module) },
+    ),
   ).toEqual(["signature_changed total"]);
 });
 
