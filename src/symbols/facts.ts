@@ -135,7 +135,10 @@ export interface FileFacts {
   /** Leaves out the uses of locals and of the language's own globals. */
   readonly uses: readonly Use[];
   readonly repeats: readonly RepeatedName[];
-  /** A hash of each name in each scope, used to notice that a local or a member was added or removed. */
+  /**
+   * A hash of each name in each scope, used to notice that a local or a member was added or removed. It is negative in
+   * code that belongs to no declared function or variable.
+   */
   readonly names: readonly number[];
   /** It is set in a language whose compiler refuses such names. */
   readonly unused?: readonly UnusedName[];

@@ -1,5 +1,5 @@
 /** What one version of a file has that another lacks. */
-import { groupBy } from "../util/collections.ts";
+import { TextMap } from "../util/text-map.ts";
 import { type FileFacts, siteHash, type Use, useIdentity } from "./facts.ts";
 
 export interface FileChanges {
@@ -59,13 +59,12 @@ export function withoutCommon(before: FileFacts, after: FileFacts): [FileFacts, 
 
 /** Joins the uses, names and repeats of parts of one file, whose lines are already those of the file. */
 export function joinUses(parts: readonly FileFacts[]): FileFacts {
-  const alike = groupBy(
-    parts.flatMap(({ uses }) => uses),
-    useIdentity,
-  );
+  const alike = new TextMap<Use[]>();
+  for (const { uses } of parts)
+    for (const use of uses) alike.getOrInsert(useIdentity(use), () => []).push(use);
   return {
     ...NO_FACTS,
-    uses: [...alike.values()].map((uses) => ({
+    uses: alike.values().map((uses) => ({
       ...uses[0],
       sites: uses.flatMap(({ sites }) => sites).sort((a, b) => a - b),
     })),
@@ -86,7 +85,8 @@ function byIdentity({ uses }: FileFacts): IdentifiedUses {
 
 /** A use that merely moved is not new. */
 function newUses(before: IdentifiedUses, after: IdentifiedUses): Use[] {
-  const known = new Map(before);
+  const known = new TextMap<Use>();
+  for (const [identity, use] of before) known.getOrInsert(identity, () => use);
   return after.flatMap(([identity, use]) => {
     const old = known.get(identity)?.sites;
     if (!old) return [use];

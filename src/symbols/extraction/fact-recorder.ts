@@ -1,5 +1,6 @@
 /** Records scopes, definitions and uses, in the same way for every language, as an extractor walks a file. */
 import { hashText } from "../../util/hash.ts";
+import { TextMap } from "../../util/text-map.ts";
 import {
   type CallArguments,
   type Declaration,
@@ -193,7 +194,7 @@ export class FactRecorder {
   }
 
   finish(): Fragment {
-    const uses = new Map<string, Use & { sites: Site[] }>();
+    const uses = new TextMap<Use & { sites: Site[] }>();
     for (const pending of this.#pending) {
       const reference = this.#resolvePending(pending);
       if (!reference) continue;
@@ -213,9 +214,7 @@ export class FactRecorder {
         checked: pending.checked,
         sites: [],
       };
-      const identity = useIdentity(fresh);
-      const use: Use & { sites: Site[] } = uses.get(identity) ?? fresh;
-      uses.set(identity, use);
+      const use = uses.getOrInsert(useIdentity(fresh), () => fresh);
       for (const site of pending.sites ?? [this.lines.siteAt(pending.offset)])
         if (use.sites.at(-1) !== site) use.sites.push(site);
     }
@@ -223,7 +222,7 @@ export class FactRecorder {
     return {
       declarations,
       stars,
-      uses: [...uses.values()],
+      uses: uses.values(),
       repeats: this.#repeats,
       names: this.#names,
       definitions: this.#definitions,

@@ -1,5 +1,6 @@
 /** A fragment holds the facts of a run of whole top-level statements. A file's facts join its fragments. */
 import { getOrInsert } from "../../util/collections.ts";
+import { TextMap } from "../../util/text-map.ts";
 import {
   type Declaration,
   type FileFacts,
@@ -45,13 +46,13 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
     definitions.map((item) => ({ ...item, line: item.line + lineOffset })),
   );
   const declared = new Set(definitions.filter(({ scope }) => scope === TOP_SCOPE).map(({ name }) => name));
-  const uses = new Map<string, Use & { sites: Site[] }>();
+  const uses = new TextMap<Use & { sites: Site[] }>();
   for (const fragment of placed) {
     for (const use of fragment.uses) {
       const root = firstName(use.name);
       if (use.module === undefined && globals.has(root) && !declared.has(root) && !use.args && !use.into)
         continue;
-      const { sites } = getOrInsert(uses, useIdentity(use), () => ({ ...use, sites: [] }));
+      const { sites } = uses.getOrInsert(useIdentity(use), () => ({ ...use, sites: [] }));
       for (const site of use.sites) sites.push(site + fragment.lineOffset * LINE_HASHES);
     }
   }
@@ -67,7 +68,7 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
     stars: placed.flatMap(({ stars, lineOffset }) =>
       stars.map((star) => ({ ...star, line: star.line + lineOffset })),
     ),
-    uses: [...uses.values()],
+    uses: uses.values(),
     repeats: distinct([...repeatsAmong(definitions), ...inner]),
     names: fragments.flatMap(({ names }) => names),
     open: fragments.some(({ open }) => open) || undefined,

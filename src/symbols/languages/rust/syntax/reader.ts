@@ -2,6 +2,7 @@
 
 import { getOrInsert } from "../../../../util/collections.ts";
 import { hashText } from "../../../../util/hash.ts";
+import { TextMap } from "../../../../util/text-map.ts";
 import {
   type Declaration,
   DoesNotParse,
@@ -270,9 +271,9 @@ export class Reader extends RustCursor {
   }
 
   finish(): RustFacts {
-    const uses = new Map<string, Use & { sites: Site[] }>();
+    const uses = new TextMap<Use & { sites: Site[] }>();
     for (const use of this.#uses) {
-      const { sites } = getOrInsert(uses, useIdentity(use), () => use);
+      const { sites } = uses.getOrInsert(useIdentity(use), () => use);
       if (sites.at(-1) !== use.sites[0]) sites.push(use.sites[0]);
     }
     // A private import is seen by the modules below this one, which may be other files.
@@ -281,7 +282,7 @@ export class Reader extends RustCursor {
     return {
       declarations: this.items,
       stars: this.globs,
-      uses: [...uses.values()],
+      uses: uses.values(),
       repeats: this.#repeats,
       names: this.#names,
       expansions: this.expansions,
