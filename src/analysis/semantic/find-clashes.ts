@@ -102,11 +102,13 @@ function searchSharedFile(trees: MergeTrees, scope: SearchScope, path: string): 
   const { clashes, failing } = brokenUses(trees, scope, first, path);
   // When one side retypes a local, the other's uses of it look new in the merge too.
   const isTouched = (use: Use): boolean => trees.placeOfUseOn(second, path, use) !== undefined;
+  // A use of a lost local may stand in a block that the comparison has left out, since both versions have it.
+  const losesNames = trees.merged.files.changesSince(trees[second].files, path)?.losesNames;
   return [
     ...clashes,
     ...findDuplicatesInFolder(trees, path),
     ...findDuplicatesInFile(trees, path, second),
-    ...(exposed.includes(second) || failing.some(isTouched)
+    ...(exposed.includes(second) || losesNames || failing.some(isTouched)
       ? brokenUses(trees, scope, second, path).clashes
       : []),
     ...findUnusedNames(trees, path, second),

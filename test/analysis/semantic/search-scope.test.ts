@@ -193,6 +193,15 @@ describe("a TypeScript local is lost while a function elsewhere in the file is e
       { "a.ts": ["done();", "done(size);"] },
       "missing_symbol size",
     );
+  const main = { "a.ts": `function run() {${body}}${GAP}function done(_?: number) {\n  return 1;\n}\n` };
+  const sides = [{ "a.ts": edits }, { "a.ts": ["done();", "list.forEach(() => {\n    done(size);\n  });"] }];
+  row("a function, used in a callback by the second branch", main, ...sides, "missing_symbol size");
+  row(
+    "a function, used in a callback by the first branch",
+    main,
+    ...sides.toReversed(),
+    "missing_symbol size",
+  );
 });
 
 describe("a package.json gains a subpath", () => {
