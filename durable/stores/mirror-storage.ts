@@ -18,7 +18,7 @@ const MEMO_CHARACTERS_MAX = 128 * MIB;
 const MEMO_BATCH_CHARACTERS = 128 * KIB;
 /** As many hex digits as a JavaScript number holds exactly. */
 const ROW_ID_DIGITS = 13;
-/** Rows share this many marks, which bounds their memory. */
+/** A mark is a row's id modulo this number, which bounds the memory that the marks take. */
 const MARKS = 2 ** 14;
 
 export class SqlArchive implements ArchiveStorage {

@@ -9,7 +9,7 @@ export interface FileChanges {
   readonly gainedNames: readonly number[];
   readonly losesNames: boolean;
   /** Set when a lost name was a local of code that belongs to no declared function or variable. */
-  readonly losesLooseNames: boolean;
+  readonly losesUndeclaredLocals: boolean;
   /** Set when a name is repeated in the part that was compared. */
   readonly hasRepeats: boolean;
   /** Set when the part that was compared loses its last use of an import or a local. */
@@ -20,7 +20,7 @@ export const NO_CHANGES: FileChanges = {
   uses: [],
   gainedNames: [],
   losesNames: false,
-  losesLooseNames: false,
+  losesUndeclaredLocals: false,
   hasRepeats: false,
   gainsUnused: false,
 };
@@ -35,7 +35,7 @@ export function compareFacts(before: FileFacts | null | undefined, after: FileFa
     uses: before ? newUses(byIdentity(before), byIdentity(after)) : [...after.uses],
     gainedNames: [...new Set(without(has, had))],
     losesNames: lost.length > 0,
-    losesLooseNames: lost.some((name) => name < 0),
+    losesUndeclaredLocals: lost.some((name) => name < 0),
     hasRepeats: after.repeats.length > 0,
     gainsUnused: (after.unused ?? []).some(
       ({ name }) => unusedCount(after, name) > unusedCount(before, name),
@@ -64,7 +64,7 @@ export function joinUses(parts: readonly FileFacts[]): FileFacts {
     for (const use of uses) alike.getOrInsert(useIdentity(use), () => []).push(use);
   return {
     ...NO_FACTS,
-    uses: alike.values().map((uses) => ({
+    uses: alike.values.map((uses) => ({
       ...uses[0],
       sites: uses.flatMap(({ sites }) => sites).sort((a, b) => a - b),
     })),

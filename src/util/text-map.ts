@@ -1,3 +1,4 @@
+import { getOrInsert } from "./collections.ts";
 import { hashText } from "./hash.ts";
 
 /**
@@ -5,29 +6,29 @@ import { hashText } from "./hash.ts";
  * it stays until a full collection. Here the keys of the `Map` are hashes.
  */
 export class TextMap<Value> {
-  readonly #entries = new Map<number, { readonly key: string; readonly value: Value }>();
+  /** The values, in the order in which they were inserted. */
+  readonly values: Value[] = [];
+  readonly #keys: string[] = [];
+  /** Gives each key's position in those lists, by its hash. A key whose hash was already taken stands for itself. */
+  readonly #positions = new Map<number | string, number>();
 
   get(key: string): Value | undefined {
-    return this.#entries.get(this.#slotOf(key))?.value;
+    const position = this.#positions.get(this.#slotOf(key));
+    return position === undefined ? undefined : this.values[position];
   }
 
   /** Returns the key's value, which `make` supplies if it has none. */
   getOrInsert(key: string, make: () => Value): Value {
-    const slot = this.#slotOf(key);
-    const entry = this.#entries.get(slot) ?? { key, value: make() };
-    this.#entries.set(slot, entry);
-    return entry.value;
+    const position = getOrInsert(this.#positions, this.#slotOf(key), () => {
+      this.values.push(make());
+      return this.#keys.push(key) - 1;
+    });
+    return this.values[position];
   }
 
-  /** Returns the values in the order in which they were inserted. */
-  values(): Value[] {
-    return [...this.#entries.values()].map(({ value }) => value);
-  }
-
-  /** A key whose hash another key has taken gets the next free number. */
-  #slotOf(key: string): number {
-    let slot = hashText(key);
-    while ((this.#entries.get(slot)?.key ?? key) !== key) slot++;
-    return slot;
+  #slotOf(key: string): number | string {
+    const hash = hashText(key);
+    const position = this.#positions.get(hash);
+    return position === undefined || this.#keys[position] === key ? hash : key;
   }
 }

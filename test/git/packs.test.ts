@@ -50,6 +50,15 @@ test("a delta is built right when its result takes the place of its base among t
   }
 });
 
+test("a large object whose own checksum is wrong reads the same when it is inflated again", async () => {
+  const bytes = Buffer.alloc(9000, "a");
+  const deflated = deflateSync(bytes).fill(0, deflateSync(bytes).length - 4);
+  const { mirror, receive } = memoryMirror();
+  await receive(pack([entry("blob", bytes, { deflated }), entry("commit", commit)]), COMMIT);
+  mirror.dropCaches();
+  expect(bytes.equals(mirror.objects.read(idOf("blob", bytes)).bytes)).toBe(true);
+});
+
 test("a large index is stored over many steps, and counts only after the last", async () => {
   const texts = Array.from({ length: 5000 }, (_, index) => String(index));
   const later = Buffer.concat([commit, Buffer.from("later")]);

@@ -8,5 +8,5 @@ test("keys with one hash keep their own values, in the order of insertion", () =
   const map = new TextMap();
   for (const [index, key] of [...keys, ...keys].entries()) map.getOrInsert(key, () => index);
   expect(keys.map((key) => map.get(key))).toEqual([0, 1, 2, 3]);
-  expect([map.values(), map.get("a\n\r")]).toEqual([[0, 1, 2, 3], undefined]);
+  expect([map.values, map.get("a\n\r")]).toEqual([[0, 1, 2, 3], undefined]);
 });

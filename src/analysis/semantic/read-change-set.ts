@@ -144,7 +144,7 @@ class ChangeSetReader {
         if (!(alias && only === "inside")) this.#builder.names.add(writtenName(path, name));
       return;
     }
-    const functions = this.#compareDeclarations(path, language, old, facts);
+    const { edited, removed } = this.#compareDeclarations(path, language, old, facts);
     recordMigration(this.#builder, this.before, this.after, path);
     if (old && facts) this.#compareScopes(path, old, facts);
     for (const { name } of old?.globals ?? []) {
@@ -153,13 +153,18 @@ class ChangeSetReader {
       this.#builder.words.add(name);
     }
     // Two edits of one function are related in any case, so a lost local matters here only in other code.
-    if (changes?.gainsUnused || changes?.losesLooseNames || (changes?.losesNames && functions.length === 0))
+    if (
+      changes?.gainsUnused ||
+      changes?.losesUndeclaredLocals ||
+      (changes?.losesNames && edited.length === 0)
+    )
       this.#builder.disturbs.add(localsKey(path));
     const doubts = mapAll(changes?.uses ?? [], (use) => this.#recordUse(path, use));
     this.#recordConsulted();
     const contested = [
       // Either of two edits may give a local a type that the other does not expect, or leave it unused.
-      ...functions.map((name) => `body:${path}#${name}`),
+      // A function that is renamed counts as removed, and git still merges the edits of its body.
+      ...[...edited, ...removed].map((name) => `body:${path}#${name}`),
       ...(changes?.gainedNames ?? []).map((name) => `name:${path}#${name}`),
     ];
     this.#builder.addFile(
@@ -196,22 +201,25 @@ class ChangeSetReader {
       builder.words.add(language.importText(name));
       builder.names.add(name).add(language.importText(name));
     }
-    if (!old || (config && language.keepsImports?.(old, config))) return;
-    if (JSON.stringify({ ...old, dependencies: [] }) !== JSON.stringify({ ...config, dependencies: [] })) {
-      builder.disturbs.add(fileKey(path));
-      builder.words.add(ANY_WORD);
-    }
+    if (
+      !old ||
+      JSON.stringify({ ...old, dependencies: [] }) === JSON.stringify({ ...config, dependencies: [] })
+    )
+      return;
+    builder.disturbs.add(fileKey(path));
+    for (const text of (config && language.remappedImports?.(old, config)) ?? [ANY_WORD])
+      builder.words.add(text);
   }
 
-  /** Returns the functions and variables that both versions have and the change edits. */
+  /** Returns the functions and variables that the change edits, and those that it removes. */
   #compareDeclarations(
     path: string,
     language: Language,
     old: FileFacts | undefined,
     facts: FileFacts | undefined,
-  ): string[] {
+  ): Record<"edited" | "removed", string[]> {
     const builder = this.#builder;
-    const functions: string[] = [];
+    const functions = { edited: [] as string[], removed: [] as string[] };
 
     const [had, has] = [old, facts].map((side) => groupBy(side?.declarations ?? [], ({ name }) => name));
     for (const name of new Set([...had.keys(), ...has.keys()])) {
@@ -220,9 +228,15 @@ class ChangeSetReader {
       if (!isReshaped && was.every(({ digest }, at) => digest === is[at].digest)) continue;
       const isImport = [...(was ?? []), ...(is ?? [])].every(({ only, alias }) => only === "inside" && alias);
       if (!isImport) {
-        builder.addChange(symbolKey(path, name), kindOf(was, is), { path, line: (is ?? was)?.[0].line ?? 1 });
+        // A call signature has the key of its type, whose own change is recorded.
+        if (!name.endsWith(CALL_SIGNATURE))
+          builder.addChange(symbolKey(path, name), kindOf(was, is), {
+            path,
+            line: (is ?? was)?.[0].line ?? 1,
+          });
         builder.names.add(writtenName(path, name));
-        if (was && is?.some(({ shape, variants }) => !shape && !variants)) functions.push(name);
+        if (was && (is ?? was).some(({ shape, variants }) => !shape && !variants))
+          functions[is ? "edited" : "removed"].push(name);
       }
       if (is && !isImport && (!was || (!was.some(isVisible) && is.some(isVisible)))) {
         builder.offers.add(symbolKey(scopeOf(path), name));

@@ -36,7 +36,8 @@ export function scopeOfPair(left: ChangeSummary, right: ChangeSummary): SearchSc
 
 /**
  * The side `aged` conflicts with the base, so its change set was read in an older tree, where names may lead elsewhere.
- * All its files are searched. What it disturbs still holds for the other side, unless the base has moved one of its files.
+ * All its files are searched. What it disturbs still holds for the other side, unless the base has edited or moved one of
+ * its files, and so may have renamed what they declare.
  */
 export function scopeOfAgedPair(left: ChangeSummary, right: ChangeSummary, aged: SideName): SearchScope {
   const { isExposed } = scopeOfPair(left, right);
@@ -46,7 +47,7 @@ export function scopeOfAgedPair(left: ChangeSummary, right: ChangeSummary, aged:
     isExposed: (user, path, trees) =>
       user === aged ||
       isExposed(user, path, trees) ||
-      files.some((file) => !trees[aged].files.entry(file.path)),
+      files.some((file) => !trees.isAsOnBranch(aged, file.path)),
     ifMoved: EVERY_FILE,
   };
 }

@@ -67,7 +67,7 @@ export function* copyNeeded(from: PackStore, needed: Uint8Array, to: Archive): G
 
 /** Returns the id of a delta's base. The copy names bases by id, because offsets change in it. */
 function baseId(store: PackStore, base: number | Oid): Oid {
-  return store.index.oid(store.baseEntry(base));
+  return store.index.oid(store.entryOf(base));
 }
 
 /** Returns where an entry ends. For a pack's last entry this is a few bytes too far, and nothing reads those. */

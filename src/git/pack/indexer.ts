@@ -130,7 +130,7 @@ class Indexer {
   add(offset: number): number {
     const { store } = this;
     const { base } = readEntryHeader(store.cursor, offset);
-    if (typeof base === "number" && (base < this.start || store.baseEntry(base) < 0)) {
+    if (typeof base === "number" && (base < this.start || store.entryOf(base) < 0)) {
       throw corruptPack("a delta's base is not at the start of an object");
     }
     const object = store.load(offset);

@@ -2,7 +2,7 @@
  * Reads a zlib stream (RFC 1950 and 1951) straight out of a pack's pages. Both `node:zlib` and pako allocate
  * kilobytes for each stream, and a pack holds up to a million of them.
  */
-import { inflateSync } from "node:zlib";
+import { inflateRawSync } from "node:zlib";
 import { KIB } from "../../limits.ts";
 import { free } from "../../util/free.ts";
 import { scratchBytes, withScratch } from "../scratch.ts";
@@ -17,6 +17,7 @@ const LONGEST_MATCH = { symbol: 285, length: 258 };
 const DISTANCE_SYMBOLS = 30;
 /** How far back a match may reach. */
 const WINDOW_BYTES = 32 * KIB;
+const HEADER_BYTES = 2;
 const CHECKSUM_BYTES = 4;
 const CODE_LENGTH_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
@@ -43,8 +44,8 @@ export function inflate(cursor: Cursor, size: number, target: Uint8Array, drain?
   new Inflater(cursor, size, target, drain).run();
 }
 
-/** Inflates a stream that `inflate` has checked before, and that reaches no further than `end`. */
-export function inflateChecked(cursor: Cursor, end: number, target: Uint8Array): void {
+/** Inflates a stream that `inflate` has read before, and that reaches no further than `end`. Neither reads its checksum. */
+export function inflateAgain(cursor: Cursor, end: number, target: Uint8Array): void {
   withScratch(() => {
     const stream = scratchBytes(end - cursor.offset);
     let filled = 0;
@@ -53,7 +54,7 @@ export function inflateChecked(cursor: Cursor, end: number, target: Uint8Array):
       filled += chunk.length;
     }
     const chunkSize = target.length + 1;
-    const inflated = inflateSync(stream, { chunkSize });
+    const inflated = inflateRawSync(stream.subarray(HEADER_BYTES), { chunkSize });
     target.set(inflated);
     // Any other buffer is Node's pool, which is not ours to free.
     if (inflated.buffer.byteLength === chunkSize) free(inflated.buffer);

@@ -26,7 +26,7 @@ export class RecentObjects {
   /** The last object that was too large for the ring. */
   #large: { offset: number; object: GitObject } | undefined;
 
-  /** Returns room for an object. It may be that of the oldest ones, even if `get` has just returned one of them. */
+  /** Returns room for an object. Filling it may overwrite the oldest objects, even if `get` has just returned one of them. */
   allocate(size: number): Uint8Array {
     if (size > OBJECT_BYTES_MAX) return new Uint8Array(size);
     if (this.#ring.length < RING_BYTES && this.#head + size >= this.#ring.length) this.#grow(size);

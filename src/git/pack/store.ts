@@ -9,7 +9,7 @@ import { Cursor, type PagedBytes } from "./cursor.ts";
 import { Delta } from "./delta.ts";
 import { readEntryHeader } from "./entry.ts";
 import { corruptPack } from "./errors.ts";
-import { inflate, inflateChecked } from "./inflate.ts";
+import { inflate, inflateAgain } from "./inflate.ts";
 import { RecentObjects } from "./recent.ts";
 
 const OFFSET = 0;
@@ -59,16 +59,16 @@ export class PackStore implements ObjectSource {
     return this.index.get(entry, OFFSET);
   }
 
-  /** Returns the entry that a delta builds on, or -1. */
-  baseEntry(base: number | Oid): number {
-    if (typeof base === "string") return this.index.indexOf(base);
+  /** Returns the entry at an offset or with an id, or -1. */
+  entryOf(wanted: number | Oid): number {
+    if (typeof wanted === "string") return this.index.indexOf(wanted);
     let low = 0;
     for (let high = this.index.size; low < high; ) {
       const middle = (low + high) >>> 1;
-      if (this.offsetOf(middle) < base) low = middle + 1;
+      if (this.offsetOf(middle) < wanted) low = middle + 1;
       else high = middle;
     }
-    return low < this.index.size && this.offsetOf(low) === base ? low : -1;
+    return low < this.index.size && this.offsetOf(low) === wanted ? low : -1;
   }
 
   /**
@@ -91,7 +91,7 @@ export class PackStore implements ObjectSource {
       }
       if (deltas.push(at) > DELTA_DEPTH_MAX) throw corruptPack("a chain of deltas has no end, or is a cycle");
       if (typeof base === "string" && !this.has(base)) return "base missing";
-      at = typeof base === "string" ? this.offsetOf(this.baseEntry(base)) : base;
+      at = typeof base === "string" ? this.offsetOf(this.entryOf(base)) : base;
       object = this.#recent.get(at);
     }
     for (let next = deltas.pop(); next !== undefined; next = deltas.pop()) {
@@ -109,10 +109,10 @@ export class PackStore implements ObjectSource {
 
   /** Inflates the entry at `offset`, whose header the cursor has just passed. */
   #inflateEntry(offset: number, target: Uint8Array): void {
-    const entry = target.length < ZLIB_BYTES_MIN ? -1 : this.baseEntry(offset);
+    const entry = target.length < ZLIB_BYTES_MIN ? -1 : this.entryOf(offset);
     // Where an entry ends is known only once the next one is indexed.
     if (entry < 0 || entry + 1 === this.index.size) inflate(this.cursor, target.length, target);
-    else inflateChecked(this.cursor, this.offsetOf(entry + 1), target);
+    else inflateAgain(this.cursor, this.offsetOf(entry + 1), target);
   }
 
   #delta(offset: number): Delta {

@@ -64,7 +64,7 @@ export class FactRecorder {
   readonly top: LexicalScope;
   scope: LexicalScope;
   /** Set while the code belongs to no declared function or variable, as a test in a call does. */
-  inLooseCode = false;
+  inUndeclaredCode = false;
   readonly #pending: PendingUse[] = [];
   readonly #definitions: NameDefinition[] = [];
   readonly #repeats: RepeatedName[] = [];
@@ -136,7 +136,8 @@ export class FactRecorder {
     if (scope.parent && !this.spansLines(scope.start, scope.end)) return;
     const opening = scope.parent ? this.lines.hash(this.lines.lineAt(scope.start)) : 0;
     const hash = hashText(name, 0, name.length, (opening << 8) + claim.is);
-    this.#names.push(this.inLooseCode && scope.parent ? ~hash : hash);
+    // The sign tells the locals of undeclared code apart.
+    this.#names.push(this.inUndeclaredCode && scope.parent ? ~hash : hash);
   }
 
   /** Binds a name that the language itself supplies, such as `this`. */
@@ -222,7 +223,7 @@ export class FactRecorder {
     return {
       declarations,
       stars,
-      uses: uses.values(),
+      uses: uses.values,
       repeats: this.#repeats,
       names: this.#names,
       definitions: this.#definitions,

@@ -68,7 +68,7 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
     stars: placed.flatMap(({ stars, lineOffset }) =>
       stars.map((star) => ({ ...star, line: star.line + lineOffset })),
     ),
-    uses: uses.values(),
+    uses: uses.values,
     repeats: distinct([...repeatsAmong(definitions), ...inner]),
     names: fragments.flatMap(({ names }) => names),
     open: fragments.some(({ open }) => open) || undefined,

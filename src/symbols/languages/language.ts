@@ -105,8 +105,8 @@ export interface Language {
   importText(dependency: string): string;
   /** Returns text that every import of the file at `path` contains. */
   moduleText(path: string): string;
-  /** Whether every import that works with one version of a config leads to the same place with the next. */
-  keepsImports?(before: ImportConfig, after: ImportConfig): boolean;
+  /** Returns the starts of the imports that may lead elsewhere once a config has changed, or nothing if any may. */
+  remappedImports?(before: ImportConfig, after: ImportConfig): string[] | undefined;
   /** Text that marks a file which may implement an interface without naming it. */
   readonly implementsText?: string;
   /** The names of the built-in types' methods. A call of one on a value of unknown type says nothing. */

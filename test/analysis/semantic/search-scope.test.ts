@@ -194,6 +194,14 @@ describe("a TypeScript local is lost while a function elsewhere in the file is e
       "missing_symbol size",
     );
   const main = { "a.ts": `function run() {${body}}${GAP}function done(_?: number) {\n  return 1;\n}\n` };
+  const renames = { "a.ts": (text) => edits(text).replace("run()", "start()") };
+  row(
+    "a function that is renamed",
+    main,
+    renames,
+    { "a.ts": ["done();", "done(size);"] },
+    "missing_symbol size",
+  );
   const sides = [{ "a.ts": edits }, { "a.ts": ["done();", "list.forEach(() => {\n    done(size);\n  });"] }];
   row("a function, used in a callback by the second branch", main, ...sides, "missing_symbol size");
   row(
@@ -217,6 +225,13 @@ describe("a package.json gains a subpath", () => {
     "missing_symbol total",
   );
   const root = { ".": "./src/cart.ts" };
+  row(
+    "that the other branch reaches by its default place",
+    { ...sources, "package.json": manifest(root) },
+    { "package.json": manifest({ ...root, "./cart": "./lib/cart.ts" }) },
+    user,
+    "missing_symbol total",
+  );
   row(
     "and points an old one elsewhere",
     { ...sources, "package.json": manifest({ ...root, ...listed }) },
@@ -279,6 +294,22 @@ test.each([
       { ...RELATE_B, "pay.py": call.replace("cart", module) },
     ),
   ).toEqual(["signature_changed total"]);
+});
+
+test("a branch that conflicts with the base breaks a caller of a class that the base has renamed", async () => {
+  const main = {
+    ...RELATED,
+    "cart.py": `class Cart:${GAP}    def total(self, a):\n        pass\n`,
+    "notes.txt": "one\n",
+  };
+  expect(
+    await pairOverMovedBase(
+      main,
+      { ...RELATE_A, "notes.txt": "two\n", "cart.py": ["a)", "a, b)"] },
+      { "cart.py": ["Cart", "Basket"], "notes.txt": "three\n" },
+      { ...RELATE_B, "pay.py": "from cart import Basket\nBasket().total(1)\n" },
+    ),
+  ).toEqual(["signature_changed Basket.total"]);
 });
 
 test.each([

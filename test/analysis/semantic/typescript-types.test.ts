@@ -60,6 +60,14 @@ const ROWS: Row[] = [
     "new lib.Pen({ size: 1 });",
   ],
   [
+    "an interface that is both called and constructed",
+    "interface Maker { (a: string): object; new (a: string): object }\nexport declare const Pen: Maker;",
+    ["{ (a: string)", "{ (a: string, b: number)"],
+    'lib.Pen("a");',
+    "signature_changed Maker",
+    "void lib.Pen;",
+  ],
+  [
     "an interface that extends Function",
     "export interface Provider extends Function { (id?: string): number }",
     ["id?:", "id:"],
@@ -73,7 +81,7 @@ const ROWS: Row[] = [
     ["Promise<number>", "Promise<number> | (() => number)"],
     "lib.load().then(() => {});",
     "signature_changed load",
-    "lib.load().toString();",
+    "lib.load().valueOf();",
   ],
   [
     "a rest parameter",

@@ -94,15 +94,20 @@ export const PNPM_WORKSPACE: ContentReader<ImportConfig & Pick<PackageJson, "wor
   },
 };
 
-/** Whether a `package.json` that lists its subpaths one by one merely lists more. No import of those could work before. */
-export function onlyGainsSubpaths(before: Partial<PackageJson>, after: Partial<PackageJson>): boolean {
+/** Returns the imports that a `package.json` newly maps, if it gains subpaths and is otherwise the same. */
+export function remappedImports(
+  before: Partial<PackageJson>,
+  after: Partial<PackageJson>,
+): string[] | undefined {
   const old = new Map(before.subpaths);
-  const isListed =
-    old.size > 0 && [...old].every(([pattern, { length }]) => length > 0 && !pattern.includes("*"));
-  const subpaths = after.subpaths?.filter(([pattern]) => old.has(pattern));
-  return (
-    isListed &&
-    JSON.stringify({ ...after, dependencies: before.dependencies, subpaths }) === JSON.stringify(before)
+  const { subpaths, name = "" } = after;
+  const kept = subpaths?.filter(([pattern]) => old.has(pattern));
+  if (
+    JSON.stringify({ ...after, dependencies: before.dependencies, subpaths: kept }) !== JSON.stringify(before)
+  )
+    return undefined;
+  return subpaths?.flatMap(([pattern]) =>
+    old.has(pattern) ? [] : pattern.split("*")[0].replace(/^\./, () => name),
   );
 }
 

@@ -23,9 +23,11 @@ export interface ScriptPiece {
 
 interface LinePatterns {
   readonly indent: string;
-  /** These two match the start of a line that may begin a piece. A search for a line end is much quicker than one for `^`. */
+  /** Matches the text's first line, if that may begin a piece. */
   readonly firstLine: RegExp;
+  /** Finds a later such line by the line end before it, which is much quicker than a search for `^`. */
   readonly laterLine: RegExp;
+  /** Matches code that starts a new statement or member, and does not continue the one above. */
   readonly statement: RegExp;
 }
 

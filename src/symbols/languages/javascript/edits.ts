@@ -43,11 +43,12 @@ export function findEdits(texts: readonly string[]): Edit[] {
 /** Cuts two versions, and leaves out the pieces with which both start and end. `head` is the text of those at the start. */
 function cutDifferingPart([before, after]: readonly string[]): { versions: ScriptPiece[][]; head: string } {
   const pieces = cutJavaScript(after);
+  // What is left lies between the pieces `first` and `last`, and between the offsets `start` and `end` of `before`.
   let [first, last, start, end] = [0, pieces.length - 1, 0, before.length];
-  // A piece is left out only if its neighbour is the same too, since the older version may go on where the newer is cut.
   const lengthAt = (index: number): number => pieces[index].text.length;
   const standsAt = (index: number, at: number): boolean =>
     at >= start && before.slice(at, at + lengthAt(index)) === pieces[index].text;
+  // A piece is left out only if its neighbour is the same too, since the older version may go on where the newer is cut.
   while (first < last && standsAt(first, start) && standsAt(first + 1, start + lengthAt(first)))
     start += lengthAt(first++);
   while (

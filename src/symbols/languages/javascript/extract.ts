@@ -105,7 +105,7 @@ class Extractor implements SyntaxWalk {
     for (const statement of program.body) {
       // A file may be read in pieces, so no statement's facts depend on the tests in another.
       this.narrowing = new Narrowing();
-      this.recorder.inLooseCode = !declaresValues(statement);
+      this.recorder.inUndeclaredCode = !declaresValues(statement);
       this.visit(statement);
     }
     const open = (!isPiece && recordCommonJs(this, program)) || this.#open;

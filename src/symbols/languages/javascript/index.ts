@@ -4,7 +4,7 @@ import { extensionOf } from "../paths.ts";
 import { BUILTIN_MEMBERS } from "./built-in-members.ts";
 import { isSuppressed, isTypeScript } from "./checker/excuses.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
-import { onlyGainsSubpaths, PACKAGE_JSON, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
+import { PACKAGE_JSON, PNPM_WORKSPACE, remappedImports, TSCONFIG } from "./configs.ts";
 import { extractChanges, extractJavaScript, outlineJavaScript } from "./extract-in-pieces.ts";
 import type { JavaScriptDialect } from "./parse.ts";
 import { reliantText } from "./reliant-text.ts";
@@ -51,7 +51,7 @@ export const JAVASCRIPT: Language = {
   implementsText: " implements ",
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
-  keepsImports: onlyGainsSubpaths,
+  remappedImports,
   globals: {
     mayBeDeclaredIn: (path) => DECLARATION_FILE.test(path),
     isChecked: (files, path, use) => isTypeScript(path) && !isSuppressed(files, path, use),

@@ -11,7 +11,7 @@ import { annotationOf, genericsOf, namedType, writtenSignature, writtenType } fr
 import type { ScriptTraits } from "./traits.ts";
 import type { DeclarationOutline, SyntaxWalk } from "./visitors/walk.ts";
 
-/** An interface with more call signatures than this is a puzzle of generics, and they are not followed. */
+/** An interface with more call or construct signatures than this is a puzzle of generics, and they are not followed. */
 export const CALL_SIGNATURES_MAX = 4;
 
 /** A class always has `children`, which are its static members. */
@@ -65,9 +65,12 @@ export function classMembers(walk: SyntaxWalk, node: Babel.Class, isStatic: bool
 }
 
 export function interfaceMembers(walk: SyntaxWalk, members: readonly Babel.TSTypeElement[]): Declaration[] {
-  const calls = members.filter(isCallOrConstruct);
+  const all = members.filter(isCallOrConstruct);
+  // The two kinds share one name, so a type that has both is known by its calls alone.
+  const plain = all.filter(({ type }) => type === "TSCallSignatureDeclaration");
+  const calls: Babel.Node[] = plain.length > 0 ? plain : all;
   return members.flatMap((member) => {
-    const isCall = calls.length <= CALL_SIGNATURES_MAX && isCallOrConstruct(member);
+    const isCall = calls.length <= CALL_SIGNATURES_MAX && calls.includes(member);
     const name = "key" in member ? keyName(member.key, member.computed) : isCall ? CALL_SIGNATURE : undefined;
     return name === undefined ? [] : [describeMember(walk, name, member, memberOutline(walk, member))];
   });

@@ -114,7 +114,7 @@ export function declaredBy(node: Node | null | undefined): Identifier[] {
   return declared.flatMap(({ id }) => (id?.type === "Identifier" ? [id] : []));
 }
 
-/** Whether a statement declares a function, or variables that are no classes, and so holds no code but theirs. */
+/** Whether a statement declares a function, or variables that hold no class. All its locals then belong to those. */
 export function declaresValues(statement: Node): boolean {
   const node = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
   if (node?.type !== "VariableDeclaration") return node?.type === "FunctionDeclaration";

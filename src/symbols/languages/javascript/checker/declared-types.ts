@@ -212,8 +212,11 @@ function instanceType(
       return list?.name === "Array" ? list.argument(0) : undefined;
     },
     callee() {
-      // Any other base may add signatures of its own.
-      const isAlone = shapes.every((shape) => shape.bases.every((base) => base.name === "Function"));
+      // Any base but the language's own `Function` may add signatures.
+      const isAlone =
+        !traitsOf(types[0]).isIntersection &&
+        shapes.every((shape) => shape.bases.every((base) => base.name === "Function")) &&
+        bases.every((base) => base()?.is === "foreign");
       const call = isAlone ? own(CALL_SIGNATURE) : ABSENT;
       const type = call === ABSENT ? undefined : call.type();
       return type?.is === "object" ? type.callee?.() : undefined;

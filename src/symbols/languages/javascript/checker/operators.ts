@@ -1,7 +1,7 @@
 /** Evaluates the types that no repository declares: literals, operators, and those of TypeScript's and React's libraries. */
 
-import { CALL, CALL_SIGNATURE, type MaybeReference } from "../../../reference.ts";
-import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
+import { CALL, type MaybeReference } from "../../../reference.ts";
+
 import { ERROR_CLASSES, PLATFORM_CLASSES } from "../built-in-types.ts";
 import {
   CONSTANT_MARK,
@@ -63,8 +63,8 @@ export function structuralType(
       takes,
       returns: returns ?? undefined,
     };
-    const member = (key: string): typeof ABSENT | undefined =>
-      FUNCTION_MEMBERS.has(key) || OBJECT_MEMBERS.has(key) || key === CALL_SIGNATURE ? undefined : ABSENT;
+    // Code may give a function any member, but none is taken for a promise.
+    const member = (key: string): typeof ABSENT | undefined => (key === "then" ? ABSENT : undefined);
     return { type: { ...callable(signedCallee(evaluator, [signature], scope)), member } };
   }
   if (name[0] === VAGUE_MARK) return { type: { ...primitive(name.slice(1)), isVague: true } };

@@ -81,7 +81,7 @@ export function visitMembers(
   visitKey?: (member: Babel.Node, key: string) => Place | undefined,
 ): void {
   const self = owner?.self;
-  const { inLooseCode } = walk.recorder;
+  const { inUndeclaredCode } = walk.recorder;
   const watched = members.length > 0 && walk.recorder.spansLines(startOf(body), endOf(body));
   const scope = watched ? walk.recorder.memberScope(startOf(body), endOf(body)) : undefined;
   for (const member of members) {
@@ -96,8 +96,8 @@ export function visitMembers(
       walk.recorder.define(isStatic ? `static ${name}` : name, startOf(member.key), claimOf(member), scope);
     }
     if (computed) walk.visit(member.key);
-    // Such a member is a declaration of its own.
-    if (owner?.isDeclared && name !== undefined && !isStatic) walk.recorder.inLooseCode = false;
+    // Each named member of a declared class's instances is a declaration of its own.
+    if (owner?.isDeclared && name !== undefined && !isStatic) walk.recorder.inUndeclaredCode = false;
     const place = name === undefined ? undefined : visitKey?.(member, name);
     if (member.type === "ObjectProperty") visitInPlace(walk, member.value, place);
     else if ("params" in member) {
@@ -117,7 +117,7 @@ export function visitMembers(
       if ("value" in member) visitGiven(walk, member.value as Babel.Node, placeOf(walk, type));
       walk.recorder.leave();
     }
-    walk.recorder.inLooseCode = inLooseCode;
+    walk.recorder.inUndeclaredCode = inUndeclaredCode;
   }
 }
 

@@ -101,7 +101,7 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
   }
 }
 
-/** Inside a namespace, a name stands for what it holds, and so its outline bears on the uses. */
+/** The uses do not depend on the outline of a top-level declaration, as they do on that of one in a namespace. */
 function needsNoOutline({ isUsesOnly, recorder }: SyntaxWalk): boolean {
   return isUsesOnly && recorder.atTop;
 }

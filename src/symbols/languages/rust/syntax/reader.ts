@@ -282,7 +282,7 @@ export class Reader extends RustCursor {
     return {
       declarations: this.items,
       stars: this.globs,
-      uses: uses.values(),
+      uses: uses.values,
       repeats: this.#repeats,
       names: this.#names,
       expansions: this.expansions,
