@@ -6,11 +6,16 @@ const CARRIAGE_RETURN = 0x0d;
 const FNV_OFFSET = 0x811c9dc5 | 0;
 const FNV_PRIME = 0x01000193;
 
+const encoder = new TextEncoder();
+/** Most texts are encoded here, since `hash` would make a new buffer for each. */
+const encoded = new Uint8Array(2 ** 16);
+
 /** Returns the hex SHA-256 of bytes, or of a text's UTF-8 bytes. */
 export function sha256(data: string | Uint8Array): string {
-  return typeof data === "string" && stageAscii(data)
-    ? shortSha256(data.length)
-    : hash("sha256", data, "hex");
+  if (typeof data !== "string") return hash("sha256", data, "hex");
+  if (stageAscii(data)) return shortSha256(data.length);
+  const { read, written } = encoder.encodeInto(data, encoded);
+  return hash("sha256", read === data.length ? encoded.subarray(0, written) : data, "hex");
 }
 
 /** Returns 128 bits that stand for a value in a key. */

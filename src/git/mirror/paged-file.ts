@@ -1,6 +1,6 @@
 /** Stores a mirror's packs and tables as files made of fixed-size pages. */
 import { Lru } from "../../cache/lru.ts";
-import { KIB } from "../../limits.ts";
+import { KIB, MIB } from "../../limits.ts";
 import { free } from "../../util/free.ts";
 import { sameBytes } from "../bytes.ts";
 import type { OidTable } from "../oid-table.ts";
@@ -11,7 +11,7 @@ import type { PagedBytes } from "../pack/cursor.ts";
  * megabytes.
  */
 const PAGE_BYTES = 32 * KIB;
-const CACHE_BYTES = 512 * KIB;
+const CACHE_BYTES = MIB;
 
 /** Synchronous storage for numbered pages of named files. */
 export interface PageStore {
