@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { resolveUserPath } from "../cli/paths.js";
 import { measureBeat } from "./beat.ts";
+import { measureBeside } from "./beside.ts";
 import { measureBundle } from "./bundle.ts";
 import { compareOpenWork, compareRandom, replayMerges } from "./exactness.ts";
 import { generate } from "./generate.ts";
@@ -30,6 +31,8 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   runs                    the delay of a live log, and lease renewals, while N runs stream
   worktrees <clone>       the hook on N edits, and watch, with ten dirty worktrees of a TypeScript project
   together <repository>…  peak memory while all of them are asked at once
+  beside <bundle> [repository]
+                          a cold report by this checkout and by another build's index.js, in turn; --runs N
   bundle                  the Worker's size and start-up time
   isomorphic [repository] a clone, and a merge of every head and pair, by isomorphic-git
   compare [repository]    every verdict on N open heads and their pairs, against git
@@ -81,6 +84,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
       [...subjectsOf(paths)].map(([, layout]) => layout),
       heapLimit,
     ),
+  beside: ([bundle, path]) => measureBeside(subject(path), resolveUserPath(bundle), Number(values.runs)),
   bundle: () => measureBundle(Number(values.runs)),
   isomorphic: ([path]) => measureIsomorphicGit(subject(path)),
   compare: ([path]) => compareOpenWork(subject(path)),
@@ -102,7 +106,11 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
 };
 
 const [command, ...paths] = Object.hasOwn(COMMANDS, positionals[0]) ? positionals : ["speed", ...positionals];
-if (values.help || !(count(1) >= 1) || (["parsers", "replay"].includes(command) && paths.length === 0))
+if (
+  values.help ||
+  !(count(1) >= 1) ||
+  (["parsers", "replay", "beside"].includes(command) && paths.length === 0)
+)
   console.log(USAGE);
 else {
   if (command !== "parsers") requireCurrentGit();

@@ -25,6 +25,8 @@ interface RigOptions {
   readonly readable?: boolean;
   /** The size in MB that V8 is told its heap may have. */
   readonly heapLimit?: number;
+  /** The path of a built Worker. Default: a bundle of this checkout. */
+  readonly bundle?: string;
 }
 
 export class Rig {
@@ -46,7 +48,7 @@ export class Rig {
   /** Starts the host and the service. Watching memory slows the isolate, so a run is either timed or `watched`. */
   static async start(
     repository: string,
-    { watched = false, writable = false, readable = false, heapLimit }: RigOptions = {},
+    { watched = false, writable = false, readable = false, heapLimit, bundle: given }: RigOptions = {},
   ): Promise<Rig> {
     const traffic = { requests: 0, bytes: 0 };
     const host = await serveGit(repository, {
@@ -61,7 +63,7 @@ export class Rig {
         handler(request, response);
       },
     });
-    const bundle = await buildWorker(undefined, readable);
+    const bundle = given ?? (await buildWorker(undefined, readable));
     const service = await (heapLimit
       ? startLimitedService(bundle, heapLimit)
       : startService({ inspectorPort: watched ? 0 : undefined, bundle }));

@@ -363,3 +363,11 @@ test.each([
   const line = text.split("\n").findIndex((one) => one.includes("broken")) + 1;
   for (const reader of [read, partial.outline.read]) expect(() => reader(text)).toThrow(`line ${line}`);
 });
+
+test("a .ts file may assert a type in angle brackets, and may not hold JSX", () => {
+  const { read } = sourceAt("shop.ts").extractor;
+  const asserts = 'const page = "<p></p>";\nconst cart = <Cart>load();\nconst same = <T>(item: T) => item;\n';
+  expect(read(asserts).uses.map(({ name }) => name)).toContain("Cart");
+  for (const element of ["<p>Hi</p>", "<br / >", "<></>"])
+    expect(() => read(`const a = 1;\nconst page = [${element}];\n`)).toThrow(/does not parse at line [23]/);
+});
