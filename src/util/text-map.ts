@@ -1,6 +1,9 @@
 import { getOrInsert } from "./collections.ts";
 import { hashText } from "./hash.ts";
 
+/** Most keys differ in their start or in their length, and to hash all of a long one costs more than it saves. */
+const HASHED_CHARACTERS_MAX = 64;
+
 /**
  * A map for long keys that are soon thrown away. V8 copies each string key of a `Map` into its old generation, where
  * it stays until a full collection. Here the keys of the `Map` are hashes.
@@ -27,7 +30,7 @@ export class TextMap<Value> {
   }
 
   #slotOf(key: string): number | string {
-    const hash = hashText(key);
+    const hash = hashText(key, 0, Math.min(key.length, HASHED_CHARACTERS_MAX), key.length);
     const position = this.#positions.get(hash);
     return position === undefined || this.#keys[position] === key ? hash : key;
   }

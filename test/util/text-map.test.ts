@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
-import { hashText } from "../../src/util/hash.ts";
 import { TextMap } from "../../src/util/text-map.ts";
 
-test("keys with one hash keep their own values, in the order of insertion", () => {
-  const keys = ["a\r\n", "b", "a\n", "\ra\n"];
-  expect(hashText(keys[0])).toBe(hashText(keys[2]));
+test("keys that differ only at their end keep their own values, in the order of insertion", () => {
+  const long = (end) => "a".repeat(1000) + end;
+  const keys = [long("a"), "b", long("b"), long("c")];
   const map = new TextMap();
   for (const [index, key] of [...keys, ...keys].entries()) map.getOrInsert(key, () => index);
   expect(keys.map((key) => map.get(key))).toEqual([0, 1, 2, 3]);
-  expect([map.values, map.get("a\n\r")]).toEqual([[0, 1, 2, 3], undefined]);
+  expect([map.values, map.get(long("d"))]).toEqual([[0, 1, 2, 3], undefined]);
 });
