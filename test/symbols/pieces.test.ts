@@ -371,3 +371,9 @@ test("a .ts file may assert a type in angle brackets, and may not hold JSX", () 
   for (const element of ["<p>Hi</p>", "<br / >", "<></>"])
     expect(() => read(`const a = 1;\nconst page = [${element}];\n`)).toThrow(/does not parse at line [23]/);
 });
+
+test("a name after infer is a local of its conditional type, also inside an object or a function type", () => {
+  const text = "type Sum<T> = T extends { run: (a: infer In) => infer Out } ? [In, Out, Rest] : never;\n";
+  const { uses } = sourceAt("shop.ts").extractor.read(text);
+  expect(uses.map(({ name }) => name)).toEqual(["Rest"]);
+});

@@ -1,7 +1,7 @@
 /** Extracts the facts of TypeScript or JavaScript source, by walking its syntax tree. */
 
 import type * as Babel from "@babel/types";
-import { FactRecorder, REPEATABLE } from "../../extraction/fact-recorder.ts";
+import { FactRecorder, type LexicalScope, REPEATABLE } from "../../extraction/fact-recorder.ts";
 import type { Fragment } from "../../extraction/fragment.ts";
 import { LineIndex } from "../../extraction/line-index.ts";
 import { DoesNotParse } from "../../facts.ts";
@@ -85,6 +85,8 @@ class Extractor implements SyntaxWalk {
   assigned: SyntaxWalk["assigned"] = new Map();
   /** Whether the file may export more names than its source shows. */
   #open = false;
+  /** The scope of the nearest conditional type, to which a name after `infer` belongs however deep it stands. */
+  #inferScope: LexicalScope | undefined;
 
   constructor(
     text: string,
@@ -226,11 +228,17 @@ class Extractor implements SyntaxWalk {
         break;
       case "BlockStatement":
       case "StaticBlock":
-      case "TSConditionalType":
       case "TSMappedType":
         this.recorder.enter("block", startOf(node), endOf(node));
         this.visitChildren(node);
         this.recorder.leave();
+        break;
+      case "TSConditionalType":
+        this.#conditionalType(node);
+        break;
+      case "TSInferType":
+        this.recorder.define(node.typeParameter.name, startOf(node), REPEATABLE, this.#inferScope);
+        this.visitChildren(node.typeParameter);
         break;
       case "VariableDeclaration":
       case "FunctionDeclaration":
@@ -339,6 +347,15 @@ class Extractor implements SyntaxWalk {
   #condition(node: Babel.Node | null | undefined): void {
     this.visit(node);
     this.narrowing.test(node);
+  }
+
+  #conditionalType(node: Babel.TSConditionalType): void {
+    const outer = this.#inferScope;
+    this.recorder.enter("block", startOf(node), endOf(node));
+    this.#inferScope = this.recorder.scope;
+    this.visitChildren(node);
+    this.#inferScope = outer;
+    this.recorder.leave();
   }
 
   /** If `node` is the placeholder of a hole, records the fragment that was cut out there and returns true. */

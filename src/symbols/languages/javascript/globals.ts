@@ -19,6 +19,7 @@ export const GLOBALS = wordSet(`
   ReadonlyArray ReadonlyMap ReadonlySet ArrayLike PromiseLike PropertyKey ArrayBufferLike ArrayBufferView
   Iterable IterableIterator IteratorResult AsyncIterable AsyncIterator AsyncIterableIterator
   Generator AsyncGenerator Disposable AsyncDisposable TemplateStringsArray ErrorOptions JSX NodeJS
+  PropertyDescriptor
 
   window self document navigator location history console crypto performance caches localStorage
   sessionStorage fetch atob btoa structuredClone queueMicrotask addEventListener removeEventListener
