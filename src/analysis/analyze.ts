@@ -9,8 +9,8 @@
 import type { Work } from "../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { RepoConfig } from "../settings/repo-config.ts";
-import { compareText } from "../util/collections.ts";
-import type { AnalyzedBranch } from "./analyzed-branch.ts";
+import { compareText, getOrInsert } from "../util/collections.ts";
+import type { AnalyzedBranch, ComparedBranch } from "./analyzed-branch.ts";
 import { compareWithBase } from "./base/compare-with-base.ts";
 import { cardsOf } from "./branches/cards.ts";
 import type { Omission } from "./branches/omission.ts";
@@ -21,6 +21,7 @@ import { type AnalyzedPair, analyzePair } from "./pairs/analyze-pair.ts";
 import { findRelatedPairs } from "./pairs/related-pairs.ts";
 import { withUnreadMeets } from "./pairs/unread-files.ts";
 import { analyzeSemantics } from "./semantic/analyze-branch.ts";
+import { UseJudgements } from "./semantic/judged-uses.ts";
 import { likelySources } from "./semantic/likely-sources.ts";
 
 export interface Analysis {
@@ -49,11 +50,13 @@ export async function* analyzeBranches(
   );
   const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
-  const read = yield* repo.runEach("reading source", compared, (branch) => ({
-    ...analyzeSemantics(repo, base, branch, semantic),
-    pullRequests: pulls.get(branch.name),
-    card: cards.get(branch.name),
-  }));
+  const waiting = new Map<ComparedBranch, UseJudgements>();
+  const read = yield* repo.runEach("reading source", compared, (branch) => {
+    const judgements = getOrInsert(waiting, branch, () => new UseJudgements());
+    const analyzed = analyzeSemantics(repo, base, branch, semantic, judgements);
+    waiting.delete(branch);
+    return { ...analyzed, pullRequests: pulls.get(branch.name), card: cards.get(branch.name) };
+  });
   const { kept, related, omitted } = findRelatedPairs(yield* withUnreadMeets(repo, base, read));
   const { around } = options;
   const inOrder = related

@@ -7,7 +7,7 @@ const IDLE_JOBS_MAX = 4;
  * first entries stay, and those past the budget last only for the task that made them.
  */
 export class JobCache<Value> {
-  #kept = new Map<string, { readonly value: Value; readonly weight: number; lastJob: number }>();
+  #kept = new Map<string, { readonly value: Value; weight: number; lastJob: number }>();
   #overflow = new Map<string, Value>();
   #keptWeight = 0;
   #overflowWeight = 0;
@@ -33,6 +33,15 @@ export class JobCache<Value> {
     this.#overflowWeight += weight;
     this.#overflow.set(key, value);
     return value;
+  }
+
+  /** Counts what an entry has come to hold since it was set. */
+  addWeight(key: string, weight: number): void {
+    const kept = this.#kept.get(key);
+    if (kept) {
+      kept.weight += weight;
+      this.#keptWeight += weight;
+    } else this.#overflowWeight += weight;
   }
 
   delete(key: string): void {

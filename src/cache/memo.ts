@@ -30,7 +30,7 @@ export class Memo {
   constructor(private readonly store?: MemoStore) {}
 
   has(key: string): boolean {
-    return this.#find(key) !== undefined;
+    return this.find(key) !== undefined;
   }
 
   /**
@@ -38,7 +38,7 @@ export class Memo {
    * the key cannot name every input, `isCurrent` says whether the stored value is still right.
    */
   remember<Value>(key: string, compute: () => Value, isCurrent?: (known: Value) => boolean): Value {
-    const known = this.#find(key) as Value | undefined;
+    const known = this.find(key) as Value | undefined;
     if (known !== undefined && (!isCurrent || isCurrent(known))) return known;
     if (known !== undefined) this.cache.delete(key);
     const json = JSON.stringify(compute());
@@ -48,7 +48,8 @@ export class Memo {
     return this.#keep(key, json) as Value;
   }
 
-  #find(key: string): unknown {
+  /** Returns the value under `key`, if there is one. */
+  find(key: string): unknown {
     const recent = this.cache.get(key);
     if (recent !== undefined) return recent;
     const json = this.store?.get(key);

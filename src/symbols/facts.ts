@@ -208,6 +208,33 @@ export function outlineOf(group: readonly Declaration[]): unknown {
   );
 }
 
+export function haveSameOutline(a: readonly Declaration[], b: readonly Declaration[]): boolean {
+  return (
+    (a.length === b.length && a.every((one, at) => sharesParts(one, b[at]))) ||
+    JSON.stringify(outlineOf(a)) === JSON.stringify(outlineOf(b))
+  );
+}
+
+/** Two versions of a file share the objects in the pieces that both have, which spares comparing those. */
+function sharesParts(a: Declaration, b: Declaration): boolean {
+  return (
+    a.name === b.name &&
+    a.only === b.only &&
+    a.unstarred === b.unstarred &&
+    a.abstract === b.abstract &&
+    a.access === b.access &&
+    a.alias === b.alias &&
+    a.signatures === b.signatures &&
+    a.holds === b.holds &&
+    a.generics === b.generics &&
+    a.traits === b.traits &&
+    a.variants === b.variants &&
+    a.children === b.children &&
+    a.shape?.bases === b.shape?.bases &&
+    a.shape?.open === b.shape?.open
+  );
+}
+
 /** Thrown for source that its language's grammar does not accept. */
 export class DoesNotParse extends Error {
   constructor(

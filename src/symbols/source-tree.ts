@@ -14,9 +14,10 @@ import type { ContentReader, FileTree, ImportConfig } from "./languages/language
 import { sourceAt, summariesAt } from "./languages/registry.ts";
 import type { ReadLog } from "./read-log.ts";
 import { decodeSource, TooManyTokens } from "./source-text.ts";
+import { PieceStore, type StoredPieces } from "./stored-pieces.ts";
 import { containsAnyWord } from "./words.ts";
 
-type ReadResult<Value> = { readonly value: Value } | { readonly why: string };
+type ReadResult<Value> = { readonly value: Value } | StoredPieces | { readonly why: string };
 
 type FolderListing = ReturnType<FileTree["list"]>;
 
@@ -157,13 +158,22 @@ export class SourceTree implements FileTree {
     if (!entry || !isRegular(entry)) return undefined;
     this.consulted.add(path);
     this.log?.[summariesAt(path).includes(reader) ? "summarized" : "contents"].add(path);
-    const result = this.memo.remember(`${reader.id} ${entry.oid}`, (): ReadResult<Value> => {
-      try {
-        return { value: reader.read(this.objects.withBlobs([entry.oid], decodeSource)) };
-      } catch (error) {
-        return { why: whyUnreadable(error) };
-      }
-    });
+    const keyOf = (version: Oid): string => `${reader.id} ${version}`;
+    const store = reader.piecewise && new PieceStore(this.memo, reader.piecewise, keyOf);
+    const text = (): string => this.objects.withBlobs([entry.oid], decodeSource);
+    const result = this.memo.remember(
+      keyOf(entry.oid),
+      (): ReadResult<Value> => {
+        try {
+          return store ? store.read(path, entry.oid, text()) : { value: reader.read(text()) };
+        } catch (error) {
+          return { why: whyUnreadable(error) };
+        }
+      },
+      (known) => !("pieces" in known) || store?.join(entry.oid, known) !== undefined,
+    );
+    // To store a result may empty a full memo, and so lose the pieces that it has just borrowed.
+    if ("pieces" in result) return store?.join(entry.oid, result) ?? reader.read(text());
     if ("value" in result) return result.value;
     this.unreadable.set(path, result.why);
     return null;

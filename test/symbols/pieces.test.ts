@@ -261,11 +261,9 @@ describe("TypeScript", () => {
   });
 
   test("only a file with a wrong cut is read whole", () => {
-    const unindented = `${TYPESCRIPT}function run() {\nstart();\nstop();\nrest();\nwait();\nend();\n}\n`;
-    expect([TYPESCRIPT, unindented].map((text) => partial.outline.read(text).isReadWhole)).toEqual([
-      undefined,
-      true,
-    ]);
+    const body = "{\nstart();\nstop();\nrest();\nwait();\nend();\n}\n";
+    const texts = ["", `function run() ${body}`, `function run(\n) ${body}`].map((end) => TYPESCRIPT + end);
+    expect(texts.map((text) => partial.outline.read(text).isReadWhole)).toEqual([undefined, undefined, true]);
   });
 
   test.each([
@@ -279,7 +277,7 @@ describe("TypeScript", () => {
   test("a wrong cut changes the digest of no other declaration", () => {
     const digestIn = (text) =>
       partial.outline.read(text).declarations.findLast(({ name }) => name === "total").digest;
-    expect(digestIn(`${TYPESCRIPT}function run() {\nstart();\nstop();\n}\n`)).toBe(digestIn(TYPESCRIPT));
+    expect(digestIn(`${TYPESCRIPT}function run(\n) {\nstart();\nstop();\n}\n`)).toBe(digestIn(TYPESCRIPT));
   });
 
   const classOf = (members) =>

@@ -34,6 +34,7 @@ export function rememberAcrossMoves<Value>(
   base: BranchHead,
   key: string,
   compute: (log: ReadLog) => Value,
+  log = new ReadLog(),
 ): Value {
   const isCurrent = ({ base: from, reads }: LoggedResult<Value>): boolean => {
     if (from === base.sha) return true;
@@ -41,10 +42,7 @@ export function rememberAcrossMoves<Value>(
     const moves = movesTo.getOrInsert(base, () => new Map());
     return !getOrInsert(moves, from, () => new BaseMove(repo, from, base)).bearsOn(reads);
   };
-  const work = (): LoggedResult<Value> => {
-    const log = new ReadLog();
-    return { value: compute(log), base: base.sha, reads: log.finish() };
-  };
+  const work = (): LoggedResult<Value> => ({ value: compute(log), base: base.sha, reads: log.finish() });
   return repo.memo.remember(key, work, isCurrent).value;
 }
 

@@ -70,8 +70,15 @@ export class ChangeSetBuilder {
     this.#lookups.add(hashText(key));
   }
 
-  /** Records a source file, once all its lookups have been added. */
-  addFile(path: string, contested: readonly string[], doubted: readonly number[]): void {
+  /** Records a source file, with the hashes of what its uses have looked up. */
+  addFile(
+    path: string,
+    lookups: Iterable<number>,
+    contested: readonly string[],
+    doubted: readonly number[],
+  ): void {
+    // Their order depends on which files had to be fetched, and the digest must not.
+    for (const hash of Int32Array.from(lookups).sort()) this.#lookups.add(hash);
     for (const subject of contested) this.addContested(subject);
     this.#files.push({ path, lookupCount: this.#lookups.size, contested: distinctHashes(contested) });
     this.#doubts.push([path, doubted]);

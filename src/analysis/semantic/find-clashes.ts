@@ -122,7 +122,8 @@ function brokenUses(
   user: SideName,
   path: string,
 ): { clashes: Clash[]; failing: Use[] } {
-  const gained = trees.merged.files.changesSince(trees[opposite(user)].files, path)?.uses ?? [];
+  const since = scope.since?.(user, path) ?? trees[opposite(user)].files;
+  const gained = trees.merged.files.changesSince(since, path)?.uses ?? [];
   const failing: Use[] = [];
   const clashes = mapAll((user === "right" && scope.doubted?.(path, gained)) || gained, (use) => {
     const verdict = judgeUse(trees.merged, path, use);

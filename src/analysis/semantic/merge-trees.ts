@@ -44,12 +44,6 @@ export class MergeTrees {
     this.#mapper = new PlaceMapper(context.objects);
   }
 
-  /** Whether a side brings a file to the merge just as its branch has it. */
-  isAsOnBranch(side: SideName, path: string): boolean {
-    const { files } = this[side];
-    return files.entry(path)?.oid === files.objects.entry(this.merge[side].head, path)?.oid;
-  }
-
   /** Returns the path that a file of the merge has on one side. */
   pathOn(side: SideName, path: string): string | undefined {
     return this.#mapper.pathIn(this.merge.merged, path, this.merge[side].tree);

@@ -5,8 +5,13 @@ import type { Oid } from "../../git/object.ts";
 import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
-import { type Declaration, type FileFacts, outlineOf, siteLine, type Use } from "../../symbols/facts.ts";
-import { judgeUse } from "../../symbols/judge-use.ts";
+import {
+  type Declaration,
+  type FileFacts,
+  haveSameOutline,
+  siteLine,
+  type Use,
+} from "../../symbols/facts.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
@@ -22,9 +27,8 @@ import { ChangeSetBuilder } from "./change-set-builder.ts";
 import { openTree, type SemanticContext } from "./context.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
 import { modulesHiddenBy } from "./hidden-modules.ts";
+import { type JudgedUse, UseJudgements } from "./judged-uses.ts";
 import { recordLock } from "./rules/lock-mismatches.ts";
-import { globalNameOf } from "./rules/lost-globals.ts";
-import { untypedMethodOf } from "./rules/lost-methods.ts";
 import { recordMigration } from "./rules/migration-clashes.ts";
 import { recordNumber } from "./rules/sequence-clashes.ts";
 import { vendorFolderOf, withoutVendored } from "./vendored.ts";
@@ -34,16 +38,30 @@ export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
 /** Every file contains the empty word, so with this one no file is skipped. */
 const ANY_WORD = "";
 
+interface ReadingOptions {
+  /** What earlier tries of the task have judged. */
+  readonly judgements?: UseJudgements;
+  /** Returns the tree against which a file's uses are new, if that is not the one where the change starts. */
+  readonly since?: (path: string) => SourceTree | undefined;
+}
+
 /** `head` is the tree that a person sees on the branch, where `after` may be the branch's merge. */
 export function readChangeSet(
   context: SemanticContext,
   [before, after]: readonly [Oid, Oid],
   head: Oid,
   parse: boolean,
+  { judgements = new UseJudgements(), since }: ReadingOptions = {},
 ): ChangeSet {
   const changes = diffTrees(context.objects, before, after, BRANCH_FILES_MAX + 1);
   const builder = new ChangeSetBuilder();
-  const reader = new ChangeSetReader(builder, openTree(context, before), openTree(context, after));
+  const reader = new ChangeSetReader(
+    builder,
+    openTree(context, before),
+    openTree(context, after),
+    judgements,
+    since,
+  );
   reader.run(changes, parse);
   if (parse && changes.length <= BRANCH_FILES_MAX) {
     const unparsed = withoutVendored(changes).filter(({ path }) => !sourceAt(path) || builder.gaps.has(path));
@@ -60,10 +78,11 @@ class ChangeSetReader {
     builder: ChangeSetBuilder,
     private readonly before: SourceTree,
     private readonly after: SourceTree,
+    private readonly judgements: UseJudgements,
+    private readonly since: ReadingOptions["since"],
   ) {
     this.#builder = builder;
     this.#resolver = new NameResolver(after);
-    after.onLookup = (scope, name) => builder.addLookup(symbolKey(scope, name));
   }
 
   run(changes: readonly TreeChange[], parse: boolean): void {
@@ -81,13 +100,8 @@ class ChangeSetReader {
       }
     }
     if (!parse) builder.disturbs.clear();
-    this.#recordConsulted();
+    for (const path of this.after.consulted) builder.addLookup(fileKey(path));
     for (const gap of gapsIn(this.before, this.after)) builder.gaps.set(gap.path, gap);
-  }
-
-  #recordConsulted(): void {
-    for (const path of this.after.consulted) this.#builder.addLookup(fileKey(path));
-    this.after.consulted.clear();
   }
 
   /** Records what the path alone tells, without reading the file. */
@@ -132,7 +146,9 @@ class ChangeSetReader {
     }
     this.#builder.languages.add(language.name);
     if (!before) this.#recordHiding(path, language);
-    const changes = isRegular(after) ? this.after.changesSince(this.before, path) : undefined;
+    const changes = isRegular(after)
+      ? this.after.changesSince(this.since?.(path) ?? this.before, path)
+      : undefined;
     // A version whose outline can be read may still have a fault in the rest.
     const [old, facts] = mapAll([this.before, this.after], (tree) =>
       tree.unreadable.has(path) ? null : tree.facts(path),
@@ -159,8 +175,9 @@ class ChangeSetReader {
       (changes?.losesNames && edited.length === 0)
     )
       this.#builder.disturbs.add(localsKey(path));
-    const doubts = mapAll(changes?.uses ?? [], (use) => this.#recordUse(path, use));
-    this.#recordConsulted();
+    const uses = changes?.uses ?? [];
+    const { verdicts, lookups } = this.judgements.judge(this.#resolver, path, uses);
+    for (const [index, use] of uses.entries()) this.#recordUse(path, use, verdicts[index]);
     const contested = [
       // Either of two edits may give a local a type that the other does not expect, or leave it unused.
       // A function that is renamed counts as removed, and git still merges the edits of its body.
@@ -169,8 +186,9 @@ class ChangeSetReader {
     ];
     this.#builder.addFile(
       path,
+      lookups,
       contested,
-      doubts.flatMap((isDoubted, index) => (isDoubted ? index : [])),
+      verdicts.flatMap(({ isDoubted }, index) => (isDoubted ? index : [])),
     );
   }
 
@@ -279,28 +297,11 @@ class ChangeSetReader {
     }
   }
 
-  /** Returns whether a rule may have something to say about the use. */
-  #recordUse(path: string, use: Use): boolean {
-    const builder = this.#builder;
-    const places = use.sites.map((site) => ({ path, line: siteLine(site) }));
-    const { target, hops, fault } = judgeUse(this.#resolver, path, use);
-    for (const hop of hops) builder.addLookup(symbolKey(hop.path, hop.name));
-    const method = untypedMethodOf(path, use, target);
-    if (method) builder.addLookup(`method:${method}`);
-    const global = globalNameOf(path, use, target);
-    if (global) builder.addLookup(`global:${global}`);
-    if (target.is === "declared") builder.addUse(symbolKey(target.path, target.declarations[0].name), places);
-    else if (target.is === "module") builder.addUse(fileKey(target.path), places);
-    else if (target.is === "dependency") {
-      builder.addUse(packageKey(target.manifest, target.name), places);
-      builder.addLookup(packageKey(target.manifest, target.name));
-    } else if (target.is !== "opaque") {
-      const symbols =
-        target.is === "undeclared" ? target.scopes.map((scope) => symbolKey(scope, target.name)) : [];
-      const options = [...symbols, ...(target.candidates ?? []).map(fileKey)];
-      if (options.length > 0) builder.addUnmetUse(options[0], options, places);
-    }
-    return !!fault || !!method;
+  #recordUse(path: string, { sites }: Use, { key, options }: JudgedUse): void {
+    if (key === undefined) return;
+    const places = sites.map((site) => ({ path, line: siteLine(site) }));
+    if (options) this.#builder.addUnmetUse(key, options, places);
+    else this.#builder.addUse(key, places);
   }
 }
 
@@ -315,8 +316,4 @@ function writtenName(path: string, name: string): string {
 
 function isVisible({ only }: Declaration): boolean {
   return only !== "inside";
-}
-
-function haveSameOutline(a: readonly Declaration[], b: readonly Declaration[]): boolean {
-  return JSON.stringify(outlineOf(a)) === JSON.stringify(outlineOf(b));
 }

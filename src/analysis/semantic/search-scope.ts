@@ -3,6 +3,7 @@
  * two branches which do not overlap are never merged.
  */
 import type { Use } from "../../symbols/facts.ts";
+import type { SourceTree } from "../../symbols/source-tree.ts";
 import { containsAnyWord } from "../../symbols/words.ts";
 import { hashText } from "../../util/hash.ts";
 import { fileKey, localsKey, neighboursKey } from "./assertion-keys.ts";
@@ -16,6 +17,8 @@ export interface SearchScope {
   isContested(path: string): boolean;
   /** Takes the uses that the right side brings to the file, and leaves out those that are known to work in the merge. */
   doubted?(path: string, uses: readonly Use[]): readonly Use[];
+  /** Returns the tree against which the uses that `user` brings to a file are new, if that is not the other side's. */
+  since?(user: SideName, path: string): SourceTree | undefined;
   /** Set if the left side's files need not even be listed, since none can rely on what the right side changes. */
   readonly sparesLeft?: boolean;
   /** The scope to use instead if one side moves a file that the other edits, since they then know it by two paths. */
@@ -30,24 +33,6 @@ export function scopeOfPair(left: ChangeSummary, right: ChangeSummary): SearchSc
   return {
     isExposed: (user, path) => sides[user].get(path)?.isExposed ?? true,
     isContested: (path) => sides.left.get(path)?.isContested ?? true,
-    ifMoved: EVERY_FILE,
-  };
-}
-
-/**
- * The side `aged` conflicts with the base, so its change set was read in an older tree, where names may lead elsewhere.
- * All its files are searched. What it disturbs still holds for the other side, unless the base has edited or moved one of
- * its files, and so may have renamed what they declare.
- */
-export function scopeOfAgedPair(left: ChangeSummary, right: ChangeSummary, aged: SideName): SearchScope {
-  const { isExposed } = scopeOfPair(left, right);
-  const { files } = { left, right }[aged];
-  return {
-    ...EVERY_FILE,
-    isExposed: (user, path, trees) =>
-      user === aged ||
-      isExposed(user, path, trees) ||
-      files.some((file) => !trees.isAsOnBranch(aged, file.path)),
     ifMoved: EVERY_FILE,
   };
 }

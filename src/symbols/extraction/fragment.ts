@@ -7,6 +7,7 @@ import {
   LINE_HASHES,
   type RepeatedName,
   type Site,
+  type StarImport,
   type Use,
   useIdentity,
 } from "../facts.ts";
@@ -37,39 +38,14 @@ export interface Fragment extends FileFacts {
 export const TOP_SCOPE = "top";
 
 export function joinFragments(fragments: readonly Fragment[], globals: ReadonlySet<string>): FileFacts {
-  let lines = 0;
-  const placed = fragments.map((fragment) => {
-    lines += fragment.length;
-    return { ...fragment, lineOffset: lines - fragment.length };
-  });
-  const definitions = placed.flatMap(({ definitions, lineOffset }) =>
-    definitions.map((item) => ({ ...item, line: item.line + lineOffset })),
-  );
-  const declared = new Set(definitions.filter(({ scope }) => scope === TOP_SCOPE).map(({ name }) => name));
-  const uses = new TextMap<Use & { sites: Site[] }>();
-  for (const fragment of placed) {
-    for (const use of fragment.uses) {
-      const root = firstName(use.name);
-      if (use.module === undefined && globals.has(root) && !declared.has(root) && !use.args && !use.into)
-        continue;
-      const { sites } = uses.getOrInsert(useIdentity(use), () => ({ ...use, sites: [] }));
-      for (const site of use.sites) sites.push(site + fragment.lineOffset * LINE_HASHES);
-    }
-  }
-  const inner = placed.flatMap(({ repeats, lineOffset }) =>
-    repeats.map(
-      ({ name, lines }): RepeatedName => ({ name, lines: [lines[0] + lineOffset, lines[1] + lineOffset] }),
-    ),
+  const offsets = lineOffsetsOf(fragments);
+  const inner = fragments.flatMap(({ repeats }, index) =>
+    repeats.map((repeat) => shiftRepeat(repeat, offsets[index])),
   );
   return {
-    declarations: placed.flatMap(({ declarations, lineOffset }) =>
-      declarations.map((declaration) => shiftLines(declaration, lineOffset)),
-    ),
-    stars: placed.flatMap(({ stars, lineOffset }) =>
-      stars.map((star) => ({ ...star, line: star.line + lineOffset })),
-    ),
-    uses: uses.values,
-    repeats: distinct([...repeatsAmong(definitions), ...inner]),
+    ...joinDeclarations(fragments, offsets),
+    uses: fragments.some(({ uses }) => uses.length > 0) ? joinedUses(fragments, offsets, globals) : [],
+    repeats: distinct([...repeatsAmong(fragments, offsets), ...inner]),
     names: fragments.flatMap(({ names }) => names),
     open: fragments.some(({ open }) => open) || undefined,
     // Globals come from declaration files, which are never cut into pieces.
@@ -77,15 +53,66 @@ export function joinFragments(fragments: readonly Fragment[], globals: ReadonlyS
   };
 }
 
-function repeatsAmong(definitions: readonly NameDefinition[]): RepeatedName[] {
-  const seen = new Map<string, { is: number; line: number }>();
-  return definitions.flatMap(({ scope, name, line, is, excludes }): RepeatedName[] => {
-    const earlier = getOrInsert(seen, `${scope} ${name}`, () => ({ is: 0, line }));
-    const repeated = (earlier.is & excludes) !== 0;
-    if (!earlier.is) earlier.line = line;
-    earlier.is |= is;
-    return repeated ? [{ name, lines: [earlier.line, line] }] : [];
-  });
+/** Returns the number of lines above each piece. */
+export function lineOffsetsOf(pieces: readonly { readonly length: number }[]): number[] {
+  const offsets = [0];
+  for (const [index, { length }] of pieces.entries()) offsets.push(offsets[index] + length);
+  return offsets;
+}
+
+export function joinDeclarations(
+  pieces: readonly FileFacts[],
+  offsets: readonly number[],
+): Pick<FileFacts, "declarations" | "stars"> {
+  const [declarations, stars]: [Declaration[], StarImport[]] = [[], []];
+  for (const [index, piece] of pieces.entries()) {
+    for (const declaration of piece.declarations) declarations.push(shiftLines(declaration, offsets[index]));
+    for (const star of piece.stars) stars.push({ ...star, line: star.line + offsets[index] });
+  }
+  return { declarations, stars };
+}
+
+export function shiftRepeat({ name, lines }: RepeatedName, lineOffset: number): RepeatedName {
+  return { name, lines: [lines[0] + lineOffset, lines[1] + lineOffset] };
+}
+
+function joinedUses(
+  fragments: readonly Fragment[],
+  offsets: readonly number[],
+  globals: ReadonlySet<string>,
+): Use[] {
+  const shadowed = fragments.flatMap(({ definitions }) =>
+    definitions.filter(({ scope, name }) => scope === TOP_SCOPE && globals.has(name)).map(({ name }) => name),
+  );
+  const uses = new TextMap<Use & { sites: Site[] }>();
+  for (const [index, fragment] of fragments.entries()) {
+    for (const use of fragment.uses) {
+      const root = firstName(use.name);
+      if (use.module === undefined && !use.args && !use.into && globals.has(root) && !shadowed.includes(root))
+        continue;
+      const { sites } = uses.getOrInsert(useIdentity(use), () => ({ ...use, sites: [] }));
+      for (const site of use.sites) sites.push(site + offsets[index] * LINE_HASHES);
+    }
+  }
+  return uses.values;
+}
+
+function repeatsAmong(fragments: readonly Fragment[], offsets: readonly number[]): RepeatedName[] {
+  const scopes = new Map<string, Map<string, { is: number; line: number }>>();
+  const repeats: RepeatedName[] = [];
+  for (const [index, { definitions }] of fragments.entries()) {
+    for (const { scope, name, line: own, is, excludes } of definitions) {
+      const line = own + offsets[index];
+      const seen = getOrInsert(scopes, scope, () => new Map());
+      const earlier = seen.get(name);
+      if (!earlier?.is) seen.set(name, { is, line });
+      else {
+        if (earlier.is & excludes) repeats.push({ name, lines: [earlier.line, line] });
+        earlier.is |= is;
+      }
+    }
+  }
+  return repeats;
 }
 
 /** Drops doubles, because a repeated export is found both in the file's scope and among its exports. */
@@ -93,14 +120,27 @@ function distinct(repeats: readonly RepeatedName[]): RepeatedName[] {
   return [...new Map(repeats.map((repeat) => [`${repeat.lines[1]} ${repeat.name}`, repeat])).values()];
 }
 
+/** The copy lists every field, so that all declarations have one shape, which V8 reads and copies much faster. */
 function shiftLines(declaration: Declaration, lineOffset: number): Declaration {
-  if (lineOffset === 0) return declaration;
-  const { line, shape, variants, children } = declaration;
+  const { shape, variants, children } = declaration;
   return {
-    ...declaration,
-    line: line + lineOffset,
-    shape: shape && { ...shape, requires: shape.requires.map(([name, at]) => [name, at + lineOffset]) },
-    variants: variants?.map(([name, at]) => [name, at + lineOffset]),
+    name: declaration.name,
+    line: declaration.line + lineOffset,
+    digest: declaration.digest,
+    only: declaration.only,
+    space: declaration.space,
+    unstarred: declaration.unstarred,
+    abstract: declaration.abstract,
+    alias: declaration.alias,
+    signatures: declaration.signatures,
+    shape: shape?.requires.length
+      ? { ...shape, requires: shape.requires.map(([name, at]) => [name, at + lineOffset] as const) }
+      : shape,
+    holds: declaration.holds,
+    variants: variants?.map(([name, at]) => [name, at + lineOffset] as const),
+    generics: declaration.generics,
+    access: declaration.access,
+    traits: declaration.traits,
     children: children?.map((child) => shiftLines(child, lineOffset)),
-  };
+  } satisfies Record<keyof Declaration, unknown>;
 }

@@ -13,6 +13,20 @@ export interface ContentReader<Value> {
   read(text: string): Value;
   /** Judges a text that `read` has refused, by other means. It returns a fault only if it is sure of one. */
   secondOpinion?(text: string, refusal: DoesNotParse): ProvenFault | undefined;
+  /** Gives the same value as `read`, from pieces that the versions of a file can share. */
+  readonly piecewise?: PiecewiseReading<Value>;
+}
+
+/** Returns what another version of the file gave for this input, which must hold all that `read` depends on. */
+export type SharePiece = <Piece extends object>(input: string, read: () => Piece) => Piece;
+
+export interface PiecewiseReading<Value> {
+  /** Returns the facts of each piece, as JSON. */
+  cut(text: string, share: SharePiece): object[];
+  /** It must not change the pieces. */
+  join(pieces: readonly object[]): Value;
+  /** Returns the memory that a value takes beside its pieces, in the memo's unit. */
+  weigh(value: Value): number;
 }
 
 /** Reads a source file's facts. It may also offer to read less, for the many questions that need less. */

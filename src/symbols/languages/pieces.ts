@@ -9,12 +9,14 @@ import type { Fragment } from "../extraction/fragment.ts";
 
 import { DoesNotParse, type FileFacts, LINE_HASHES, type Site, siteHash, siteLine } from "../facts.ts";
 import { compareFacts, type FileChanges, joinUses, NO_FACTS, withoutCommon } from "../file-changes.ts";
-import type { FactsReader } from "./language.ts";
+import type { ContentReader, FactsReader, PiecewiseReading, SharePiece } from "./language.ts";
 
 const RECENT_BYTES = { outline: 1.5 * MIB, uses: 3 * MIB };
 /** Short pieces are read in groups of about this many, since to look one up costs nearly as much as to parse it. */
 const GROUP_SIZE = 4;
 const SHORT_CHARACTERS_MAX = 2000;
+/** A declaration that is given its line in a file takes about as much memory as this much JSON does once parsed. */
+const DECLARATION_WEIGHT = 50;
 const EMPTY_LINES = /(?<![^\n])\n+/g;
 
 /** What is read of a piece. Uses take more room and are wanted again less often, so they are kept apart. */
@@ -22,9 +24,15 @@ export type PieceFacts = keyof typeof RECENT_BYTES;
 
 const recent: Partial<Record<PieceFacts, ResultRing>> = {};
 
-/** Each method returns `undefined` for a file whose pieces cannot be read apart. */
-export interface PieceReader {
-  outline(text: string): FileFacts | undefined;
+/** How an outline is made from the facts of a file's pieces. */
+export interface OutlinePieces<Piece extends object> {
+  /** Returns `undefined` for a file whose pieces cannot be read apart. */
+  cut(text: string, share: SharePiece): Piece[] | undefined;
+  join(pieces: readonly Piece[]): FileFacts;
+}
+
+export interface PieceReader<Piece extends object> extends OutlinePieces<Piece> {
+  /** Returns `undefined` if the pieces cannot be read apart. */
   changes(before: string, after: string): FileChanges | undefined;
 }
 
@@ -36,31 +44,49 @@ export interface MarginPiece {
 }
 
 /** Returns a reader that tries `pieces` first. A wrong cut leaves a piece that does not parse, and `uncut` decides. */
-export function readingPieces(uncut: FactsReader, pieces: PieceReader): FactsReader {
+export function readingPieces<Piece extends object>(
+  uncut: FactsReader,
+  pieces: PieceReader<Piece>,
+): FactsReader {
   const { partial } = uncut;
   if (!partial) return uncut;
-  const attempt = <Facts>(texts: readonly string[], read: () => Facts | undefined): Facts | undefined => {
-    // The limit on tokens is for a file, and a shorter text cannot pass it.
-    if (texts.some(({ length }) => length > SOURCE_TOKENS_MAX)) return undefined;
-    try {
-      return read();
-    } catch (error) {
-      if (error instanceof DoesNotParse) return undefined;
-      throw error;
-    }
-  };
+  // The limit on tokens is for a file, and a shorter text cannot pass it.
+  const isShort = ({ length }: string): boolean => length <= SOURCE_TOKENS_MAX;
   return {
     ...uncut,
     partial: {
-      outline: {
-        ...partial.outline,
-        read: (text) => attempt([text], () => pieces.outline(text)) ?? partial.outline.read(text),
-      },
+      outline: outlineInPieces(partial.outline, {
+        ...pieces,
+        cut: (text, share) => (isShort(text) ? pieces.cut(text, share) : undefined),
+      }),
       readChanges: (before, after, outline) =>
-        attempt([before, after], () => pieces.changes(before, after)) ??
+        (isShort(before) && isShort(after) && unlessRefused(() => pieces.changes(before, after))) ||
         partial.readChanges(before, after, outline),
     },
   };
+}
+
+/** Returns a reader of outlines that falls back on `uncut`. That one's outline is then the file's only piece. */
+export function outlineInPieces<Piece extends object>(
+  uncut: ContentReader<FileFacts>,
+  pieces: OutlinePieces<Piece>,
+): ContentReader<FileFacts> {
+  const piecewise: PiecewiseReading<FileFacts> = {
+    cut: (text, share) => unlessRefused(() => pieces.cut(text, share)) ?? [{ whole: uncut.read(text) }],
+    join: (all) => (all[0] && "whole" in all[0] ? (all[0].whole as FileFacts) : pieces.join(all as Piece[])),
+    weigh: ({ declarations }) => DECLARATION_WEIGHT * declarations.length,
+  };
+  return { ...uncut, piecewise, read: (text) => piecewise.join(piecewise.cut(text, (_, read) => read())) };
+}
+
+/** Returns `undefined` if `read` meets a text that does not parse. */
+export function unlessRefused<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof DoesNotParse) return undefined;
+    throw error;
+  }
 }
 
 /** Returns what `read` gave lately for this input, which must name its language and hold all that the result depends on. */

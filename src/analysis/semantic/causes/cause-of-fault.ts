@@ -1,6 +1,6 @@
 /** Explains a use that works on its own side and fails in the merge. */
 
-import { outlineOf, type Use } from "../../../symbols/facts.ts";
+import { haveSameOutline, outlineOf, type Use } from "../../../symbols/facts.ts";
 import { displayName, lastMember } from "../../../symbols/reference.ts";
 import {
   type DeclaredTarget,
@@ -194,7 +194,7 @@ function isRetyped(trees: MergeTrees, user: SideName, { path, name, view }: Hop)
       ? declarationsNamed(facts, name, view).filter(({ holds, signatures }) => holds ?? signatures?.length)
       : [],
   );
-  return was.length > 0 && is.length > 0 && JSON.stringify(outlineOf(was)) !== JSON.stringify(outlineOf(is));
+  return was.length > 0 && is.length > 0 && !haveSameOutline(was, is);
 }
 
 function retypedCause(

@@ -1,6 +1,6 @@
 /** The cause of a fault whose verdict lists its grounds: the one among them that the other side has changed. */
 
-import { type Declaration, outlineOf, type Use } from "../../../symbols/facts.ts";
+import { type Declaration, haveSameOutline, type Use } from "../../../symbols/facts.ts";
 import { displayName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
 import type { ForbiddenUse, UseVerdict } from "../../../symbols/verdict.ts";
@@ -28,7 +28,7 @@ export function groundedCause(
     ].map((facts) => (facts && hop.star === undefined ? declarationsAt(facts, hop) : []));
   const isChanged = (hop: Hop): boolean => {
     const [was, is] = versions(hop);
-    return JSON.stringify(outlineOf(was)) !== JSON.stringify(outlineOf(is));
+    return !haveSameOutline(was, is);
   };
   const fault = after.fault?.is === "forbidden" ? after.fault : absenceOf(use, after);
   const { at, misuse, advice } = fault;

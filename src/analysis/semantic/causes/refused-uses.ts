@@ -1,6 +1,6 @@
 /** The cause of a use that a language's own `judge` refuses: a declaration on its way has another type in the merge. */
 
-import { type Declaration, outlineOf, type Use } from "../../../symbols/facts.ts";
+import { type Declaration, haveSameOutline, outlineOf, type Use } from "../../../symbols/facts.ts";
 import { displayName } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
 import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
@@ -24,7 +24,7 @@ export function refusedCause(
     });
   const isChanged = (hop: Hop): boolean => {
     const [was, is] = versions(hop);
-    return was.length > 0 && JSON.stringify(outlineOf(was)) !== JSON.stringify(outlineOf(is));
+    return was.length > 0 && !haveSameOutline(was, is);
   };
   const gone =
     lost === undefined

@@ -43,7 +43,12 @@ export function findLostGlobal(
   const lost = name && globalsInChangedFiles(trees, user).find((global) => global.name === name);
   if (!lost || !sourceAt(path)?.language.globals?.isChecked(trees.merged.files, path, use)) return undefined;
   if (!isInProjectOf(trees[user].files, lost.path, path)) return undefined;
-  if (mayBeReplaced(trees, user, lost) || isStillKnown(trees, user, lost.name)) return undefined;
+  // The search for another declaration comes first, since it parses far less.
+  const sources = trees.merged.files.allFiles().filter((file) => sourceAt(file)?.language.globals);
+  if (sources.length > BRANCH_FILES_MAX || mayBeDeclaredIn(trees.merged.files, sources, lost.name))
+    return undefined;
+  if (mayBeReplaced(trees, user, lost) || isUsedIn(trees[opposite(user)].files, sources, lost.name))
+    return undefined;
   const own = trees.placeOfUseOn(user, path, use);
   return own && clashOf(trees, user, lostNameCause(trees, user, lost), own);
 }
@@ -113,14 +118,13 @@ function globalsAt(files: SourceTree, path: string): Hop[] {
   return (facts?.globals ?? []).map((global) => ({ ...global, path, view: "inside" }));
 }
 
-/** Whether another file of the merge may declare the name, or the side that removed it still uses it as a global. */
-function isStillKnown(trees: MergeTrees, user: SideName, name: string): boolean {
-  const { files } = trees.merged;
-  const other = new NameResolver(trees[opposite(user)].files.fork());
-  const all = files.allFiles().filter((path) => sourceAt(path)?.language.globals);
-  if (all.length > BRANCH_FILES_MAX) return true;
-  return mapAll(
-    all,
-    (path) => mayMakeGlobal(files, path, name) || usesAsGlobal(other, path, name) !== false,
-  ).includes(true);
+function mayBeDeclaredIn(files: SourceTree, paths: readonly string[], name: string): boolean {
+  return mapAll(paths, (path) => mayMakeGlobal(files, path, name)).includes(true);
+}
+
+/** Whether any of the files may use the name as a global, as the side that removed it would not. */
+function isUsedIn(files: SourceTree, paths: readonly string[], name: string): boolean {
+  const tree = new NameResolver(files.fork());
+  files.prefetch(paths);
+  return paths.some((path) => usesAsGlobal(tree, path, name) !== false);
 }

@@ -1,6 +1,6 @@
 /**
  * Cuts a file into its top-level statements, or a type's body into its members, by indentation. Where that goes wrong, as
- * in a function whose body is not indented, some piece does not parse and the file is read whole.
+ * in a call whose arguments are not indented, some piece does not parse and the file is read whole.
  */
 import { getOrInsert } from "../../../util/collections.ts";
 
@@ -13,6 +13,7 @@ const ENDS_IN_CODE = /^(?!\s*\*\s)(?:[^'"/]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|
 /** Matches what opens a template or a block comment. A pattern of files, such as `src/*.ts`, opens none. */
 const OPENER = /`|(?<!\S)\/\*/g;
 const TEMPLATE_MARK = /\\.|\$\{|[`{}]/g;
+const OPENS_BLOCK = /^.*\{\r?\n/;
 const FUNCTION_NAME = /(?:(?:export|default|declare|async) )*function\b\W*([\w$]*)/y;
 
 export interface ScriptPiece {
@@ -53,7 +54,8 @@ export function cutJavaScript(text: string, indent = ""): ScriptPiece[] {
     }
     if (opener < code) opener = nextOpener(text, code);
     if (start === 0) firstCode = code;
-    else if (!matchAt(patterns.statement, text, code)) continue;
+    else if (!matchAt(patterns.statement, text, code) || isInBlock(text.slice(lastCode, start), indent))
+      continue;
     else if (!matchAt(UNFINISHED, text, start) && !belongTogether(text, lastCode, code)) {
       pieces.push({ text: text.slice(from, start), codeStart: firstCode - from });
       [from, firstCode] = [start, code];
@@ -90,6 +92,11 @@ function nextLine(
   if (!match) return undefined;
   const start = first ? 0 : match.index + 1;
   return { start, code: match[1] ? match.index + match[0].length : start + indent.length };
+}
+
+/** Whether a statement's first line opens a block that no later line has closed. What follows then lacks its indentation. */
+function isInBlock(statement: string, indent: string): boolean {
+  return OPENS_BLOCK.test(statement) && statement.lastIndexOf(`\n${indent}}`) < 0;
 }
 
 function belongTogether(text: string, first: number, second: number): boolean {

@@ -6,9 +6,10 @@
 import { type Fragment, joinFragments } from "../../extraction/fragment.ts";
 import { withoutBodies } from "../../extraction/function-bodies.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
-import { DoesNotParse, type FileFacts } from "../../facts.ts";
+import type { FileFacts } from "../../facts.ts";
 import type { FileChanges } from "../../file-changes.ts";
-import { compareEdits, inGroups, rememberPiece, unreadLines } from "../pieces.ts";
+import type { ContentReader } from "../language.ts";
+import { compareEdits, inGroups, outlineInPieces, unlessRefused, unreadLines } from "../pieces.ts";
 import { blankTests, isBlank } from "./blocks.ts";
 import { cutJavaScript } from "./cut.ts";
 import { editOf, findEdits } from "./edits.ts";
@@ -27,14 +28,26 @@ export function extractJavaScript(text: string, dialect: JavaScriptDialect): Fil
   return joinFragments(fragments ?? [extractFragment(text, dialect)], GLOBALS);
 }
 
-/** Reads what other files can name. Test blocks and the bodies of typed functions are not even parsed. */
-export function outlineJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
-  const fragments = inPieces(text, dialect, () =>
-    inGroups(cutJavaScript(text).map((piece) => blankTests(withoutSurplusCalls(piece)))).map((group) =>
-      isBlank(group) ? unreadLines(countLineEnds(group)) : readOutline(group, dialect),
-    ),
+/** Returns a reader of what other files can name. Test blocks and the bodies of typed functions are not even parsed. */
+export function outlineReader(dialect: JavaScriptDialect): ContentReader<FileFacts> {
+  return outlineInPieces<Fragment>(
+    { id: `${dialect} outline`, read: (text) => outlineUncut(text, dialect) },
+    {
+      cut(text, share) {
+        if (isReadWhole(text, dialect)) return undefined;
+        return inGroups(cutJavaScript(text).map((piece) => blankTests(withoutSurplusCalls(piece)))).map(
+          (group) =>
+            isBlank(group)
+              ? unreadLines(countLineEnds(group))
+              : share(group, () => readOutline(group, dialect)),
+        );
+      },
+      join: (fragments) => joinFragments(fragments, GLOBALS),
+    },
   );
-  if (fragments) return joinFragments(fragments, GLOBALS);
+}
+
+function outlineUncut(text: string, dialect: JavaScriptDialect): FileFacts {
   const readWhole = (text: string): Fragment[] => [
     outlinePart(extractFragment(text, dialect, { only: "outline" })),
   ];
@@ -69,14 +82,9 @@ function isReadWhole(text: string, dialect: JavaScriptDialect): boolean {
   return !/^(?:import|export) /m.test(text) || /^\s*(?:module\.)?exports\s*[.[=]/m.test(text);
 }
 
+/** A cut inside a string, a comment or a statement leaves a piece that does not parse. */
 function inPieces(text: string, dialect: JavaScriptDialect, read: () => Fragment[]): Fragment[] | undefined {
-  try {
-    return isReadWhole(text, dialect) ? undefined : read();
-  } catch (error) {
-    // A cut inside a string, a comment or a statement leaves a piece that does not parse.
-    if (error instanceof DoesNotParse) return undefined;
-    throw error;
-  }
+  return isReadWhole(text, dialect) ? undefined : unlessRefused(read);
 }
 
 function readAll(text: string, dialect: JavaScriptDialect, only?: "uses"): Fragment[] {
@@ -90,15 +98,13 @@ function readPiece(piece: string, dialect: JavaScriptDialect, only?: "uses"): Fr
 }
 
 function readOutline(group: string, dialect: JavaScriptDialect): Fragment {
-  return rememberPiece("outline", `${dialect} ${group}`, () => {
-    const text = withoutTypedBodies(group, dialect);
-    // A group may parse although it is cut wrongly inside, and `findEdits` relies on every cut.
-    let line = 1;
-    const cuts = cutJavaScript(group).map((piece) => (line += countLineEnds(piece.text)));
-    return outlinePart(
-      extractFragment(text, dialect, { isPiece: true, only: "outline", cuts: cuts.slice(0, -1) }),
-    );
-  });
+  const text = withoutTypedBodies(group, dialect);
+  // A group may parse although it is cut wrongly inside, and `findEdits` relies on every cut.
+  let line = 1;
+  const cuts = cutJavaScript(group).map((piece) => (line += countLineEnds(piece.text)));
+  return outlinePart(
+    extractFragment(text, dialect, { isPiece: true, only: "outline", cuts: cuts.slice(0, -1) }),
+  );
 }
 
 function withoutTypedBodies(text: string, dialect: JavaScriptDialect): string {

@@ -5,7 +5,7 @@ import { BUILTIN_MEMBERS } from "./built-in-members.ts";
 import { isSuppressed, isTypeScript } from "./checker/excuses.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
 import { PACKAGE_JSON, PNPM_WORKSPACE, remappedImports, TSCONFIG } from "./configs.ts";
-import { extractChanges, extractJavaScript, outlineJavaScript } from "./extract-in-pieces.ts";
+import { extractChanges, extractJavaScript, outlineReader } from "./extract-in-pieces.ts";
 import type { JavaScriptDialect } from "./parse.ts";
 import { reliantText } from "./reliant-text.ts";
 import { resolveJavaScript } from "./resolve.ts";
@@ -16,7 +16,7 @@ function extractorFor(dialect: JavaScriptDialect): FactsReader {
     id: dialect,
     read: (text) => extractJavaScript(text, dialect),
     partial: {
-      outline: { id: `${dialect} outline`, read: (text) => outlineJavaScript(text, dialect) },
+      outline: outlineReader(dialect),
       readChanges: (before, after, outline) => extractChanges([before, after], dialect, outline()),
     },
     secondOpinion: (text, refusal) => findJavaScriptFault(text, dialect, refusal),

@@ -8,6 +8,7 @@ import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { FactsReader, FileTree, Language } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
+import { outlineInPieces } from "../pieces.ts";
 import { confirmRust } from "./confirm.ts";
 import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
 import type { Item, RustFacts } from "./facts.ts";
@@ -16,6 +17,7 @@ import { TELLING_WORDS } from "./lookup/file-index.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
 import { CARGO_TOML, crateName } from "./manifest.ts";
+import { RUST_PIECES } from "./outline-pieces.ts";
 
 import { BrokenTokens } from "./syntax/scanning.ts";
 
@@ -23,7 +25,7 @@ const EXTRACTOR: FactsReader = {
   id: "rust",
   read: extractRust,
   partial: {
-    outline: { id: "rust outline", read: outlineRust },
+    outline: outlineInPieces({ id: "rust outline", read: outlineRust }, RUST_PIECES),
     words: TELLING_WORDS,
     readChanges: (before, after) => compareFacts(...extractRustChanges(before, after)),
   },

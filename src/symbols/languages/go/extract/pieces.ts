@@ -24,18 +24,19 @@ const CLOSING_LINE = /[})`]|(?:func|type|var|const) .*[^{(\s]\r?\n/y;
 /** Matches the name of a type inside a declaration that may repeat. Those are numbered through the file. */
 const NUMBERED = /(?:^|\/)(?:init|_)\//;
 
-export const GO_PIECES: PieceReader = {
-  outline(text) {
+export const GO_PIECES: PieceReader<Fragment> = {
+  cut(text, share) {
     const [first, ...pieces] = cut(text);
-    const start = readStart(first);
+    const start = share(`start ${first}`, () => ({ ...readStart(first), uses: [], names: [] }));
     const rest = inGroups(pieces).map((group) =>
-      rememberPiece("outline", `go outline ${group}`, () =>
-        extractDeclarations(withoutBodies(group, FUNCTIONS), true),
-      ),
+      share(group, () => extractDeclarations(withoutBodies(group, FUNCTIONS), true)),
     );
-    if (start.unit === undefined || rest.some(hasNumberedType)) return undefined;
-    const facts = joinFragments([{ ...start, uses: [], names: [] }, ...rest], BUILTIN_FUNCTIONS);
-    return { ...facts, unit: start.unit, condition: start.condition };
+    return start.unit === undefined || rest.some(hasNumberedType) ? undefined : [start, ...rest];
+  },
+
+  join(fragments) {
+    const [{ unit, condition }] = fragments;
+    return { ...joinFragments(fragments, BUILTIN_FUNCTIONS), unit, condition };
   },
 
   changes(...texts) {

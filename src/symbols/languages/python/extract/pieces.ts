@@ -55,15 +55,35 @@ interface ModuleFrame {
   readonly listed?: ListedNames;
 }
 
-export const PYTHON_PIECES: PieceReader = {
-  outline(text) {
+/** Tells of each piece of a file whether it is a part of the frame. */
+interface FrameLayout {
+  readonly isFrame: readonly boolean[];
+}
+
+/** An outline is made of the layout, the frame, and then the groups of classes and functions. */
+export const PYTHON_PIECES: PieceReader<FrameLayout | ModuleFrame | PythonFragment> = {
+  cut(text, share) {
     const pieces = cutPython(text);
     if (!canBeReadApart(text, pieces)) return undefined;
-    const frame = readFrame(pieces, marksOf(text), "outline");
-    const fragments = inOrder(inGroups(pieces), frame, ({ text }, setting) =>
-      readDefinitions(text, setting, "outline"),
+    const marks = marksOf(text);
+    const frame = share(frameKey(pieces, marks), () => readFrame(pieces, marks, "outline"));
+    const groups = inGroups(pieces);
+    const isFrame = groups.map(({ name }) => !name);
+    const fragments = inOrder(groups, frame, ({ text }, setting) =>
+      share(setting + text, () => extractDefinitions(text, setting, "outline")),
     );
-    return { ...joinModule(fragments, frame.listed), uses: [] };
+    return [{ isFrame }, frame, ...fragments.filter((_, index) => !isFrame[index])];
+  },
+
+  join(pieces) {
+    const [{ isFrame }, { parts, listed }, ...groups] = pieces as [
+      FrameLayout,
+      ModuleFrame,
+      ...PythonFragment[],
+    ];
+    let passed = 0;
+    const fragments = isFrame.map((isPart, index) => (isPart ? parts[passed++] : groups[index - passed]));
+    return { ...joinModule(fragments, listed), uses: [] };
   },
 
   changes(...texts) {
@@ -182,12 +202,16 @@ function readFrame(pieces: readonly PythonPiece[], marks: FileMarks, wanted: Pie
 }
 
 function readDefinitions(text: string, setting: string, wanted: PieceFacts): PythonFragment {
-  return rememberPiece(wanted, `py ${wanted} ${setting}${text}`, () => {
-    const [marks, shadowed, imports, flow]: Setting = JSON.parse(setting);
-    const lines = linesOf(text, wanted);
-    const module = { ...newModule(countsOf(shadowed)), imports: new Map(imports), flow: Flow.from(flow) };
-    return walk(lines, parsePython(lines), module, marks, wanted);
-  });
+  return rememberPiece(wanted, `py ${wanted} ${setting}${text}`, () =>
+    extractDefinitions(text, setting, wanted),
+  );
+}
+
+function extractDefinitions(text: string, setting: string, wanted: PieceFacts): PythonFragment {
+  const [marks, shadowed, imports, flow]: Setting = JSON.parse(setting);
+  const lines = linesOf(text, wanted);
+  const module = { ...newModule(countsOf(shadowed)), imports: new Map(imports), flow: Flow.from(flow) };
+  return walk(lines, parsePython(lines), module, marks, wanted);
 }
 
 function linesOf(text: string, wanted: PieceFacts): LineIndex {

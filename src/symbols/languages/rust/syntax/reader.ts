@@ -58,8 +58,9 @@ export interface Surroundings {
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
 const BUILT_IN = /^(?:\{[\w ]+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
 
-function implies(all: readonly string[], some: readonly string[]): boolean {
-  return some.every((condition) => all.includes(condition));
+/** Whether every build that meets one list of conditions meets the other. */
+export function areNested(a: readonly string[], b: readonly string[]): boolean {
+  return a.every((condition) => b.includes(condition)) || b.every((condition) => a.includes(condition));
 }
 
 function firstKnown(outcomes: readonly Outcome[]): string {
@@ -93,7 +94,8 @@ export class Reader extends RustCursor {
   readonly #uses: (Use & { sites: Site[] })[] = [];
   readonly #repeats: RepeatedName[] = [];
   readonly #names: number[] = [];
-  readonly #bodies = new Map<string, number>();
+  /** How many scopes the bodies of the functions of each name have been given. */
+  readonly bodies = new Map<string, number>();
 
   constructor(
     readonly nested: NestedGrammar,
@@ -134,8 +136,8 @@ export class Reader extends RustCursor {
   bodyScope(): string {
     this.numberedFunctions.push(this.here.function ?? "");
     const stem = joinNames(this.here.scope, this.here.function ?? "_");
-    const count = (this.#bodies.get(stem) ?? 0) + 1;
-    this.#bodies.set(stem, count);
+    const count = (this.bodies.get(stem) ?? 0) + 1;
+    this.bodies.set(stem, count);
     return `${stem}(${count > 1 ? count : ""})`;
   }
 
@@ -261,9 +263,7 @@ export class Reader extends RustCursor {
     let first: number | undefined;
     for (const key of keys) {
       const earlier = getOrInsert(among, key, () => []);
-      first ??= earlier.find(
-        (other) => implies(conditions, other.conditions) || implies(other.conditions, conditions),
-      )?.line;
+      first ??= earlier.find((other) => areNested(conditions, other.conditions))?.line;
       earlier.push({ line, conditions });
       if (!this.isOutline) this.#names.push(hashText(`${scope} ${key}`));
     }
@@ -276,9 +276,6 @@ export class Reader extends RustCursor {
       const { sites } = uses.getOrInsert(useIdentity(use), () => use);
       if (sites.at(-1) !== use.sites[0]) sites.push(use.sites[0]);
     }
-    // A private import is seen by the modules below this one, which may be other files.
-    const isLeaf = this.items.every(({ traits }) => traits.file === undefined);
-    for (const item of this.items) if (isLeaf && item.alias && !item.traits.visibility) item.only = "inside";
     return {
       declarations: this.items,
       stars: this.globs,
