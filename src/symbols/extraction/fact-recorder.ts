@@ -51,12 +51,16 @@ export class LexicalScope {
   ) {}
 }
 
-interface PendingUse extends Reference, UseManner {
+interface PendingUse {
+  readonly reference: Reference;
+  readonly manner: UseManner;
   readonly scope: LexicalScope;
   readonly offset: number;
   /** Set when the use comes from a grafted fragment, and so has no offset of its own. */
   readonly sites?: readonly Site[];
 }
+
+const PLAIN: UseManner = {};
 
 export class FactRecorder {
   readonly declarations: Declaration[] = [];
@@ -155,35 +159,32 @@ export class FactRecorder {
   }
 
   /** Records a use of a dotted name in the current scope. */
-  use(name: string | Reference, offset: number, manner: UseManner = {}): void {
+  use(name: string | Reference, offset: number, manner = PLAIN): void {
+    const { scope } = this;
     const written = typeof name === "string" ? { name } : name;
-    const resolved = this.#resolveUse(this.scope, written, manner);
+    const resolved = this.#resolveUse(scope, written, manner);
     // Where locals are hoisted, a later definition may still bind the name, so `finish` looks it up again.
-    if (resolved)
-      this.#pending.push({ ...(this.hoists ? written : resolved), ...manner, scope: this.scope, offset });
+    if (resolved) this.#pending.push({ reference: this.hoists ? written : resolved, manner, scope, offset });
   }
 
   /** Records a use of something that is already known not to be a local, such as what `reference` returned. */
-  useReference(reference: Reference, offset: number, manner: UseManner = {}): void {
-    this.#pending.push({ ...reference, ...manner, scope: this.top, offset });
+  useReference(reference: Reference, offset: number, manner = PLAIN): void {
+    this.#pending.push({ reference, manner, scope: this.top, offset });
   }
 
   /** Records a use of a module, or of a name in a module. */
   useImport({ module, name }: Reference, offset: number, call?: CallArguments): void {
-    this.#pending.push({ module, name, scope: this.top, offset, call });
+    this.#pending.push({ reference: { module, name }, manner: { call }, scope: this.top, offset });
   }
 
   /** Adds a statement that was extracted on its own, as if it stood at `offset` in the current scope. */
   graft({ uses, repeats, names }: Fragment, offset: number): void {
     const lineOffset = this.lines.lineAt(offset) - 1;
-    for (const use of uses)
-      this.#pending.push({
-        ...use,
-        ...this.#resolveDetails(use),
-        scope: this.scope,
-        offset,
-        sites: use.sites.map((site) => site + lineOffset * LINE_HASHES),
-      });
+    for (const use of uses) {
+      const placed = { ...use, ...this.#resolveDetails(use) };
+      const sites = use.sites.map((site) => site + lineOffset * LINE_HASHES);
+      this.#pending.push({ reference: placed, manner: placed, scope: this.scope, offset, sites });
+    }
     for (const { name, lines } of repeats)
       this.#repeats.push({ name, lines: [lines[0] + lineOffset, lines[1] + lineOffset] });
     for (const name of names) this.#names.push(name);
@@ -200,7 +201,7 @@ export class FactRecorder {
       const reference = this.#resolvePending(pending);
       if (!reference) continue;
       const { module, name, args } = reference;
-      const { call, implementer, literal, cases, into, given, typeArguments } = pending;
+      const { call, implementer, literal, cases, into, given, typeArguments, checked } = pending.manner;
       const fresh = {
         module,
         name,
@@ -212,7 +213,7 @@ export class FactRecorder {
         into,
         given,
         typeArguments,
-        checked: pending.checked,
+        checked,
         sites: [],
       };
       const use = uses.getOrInsert(useIdentity(fresh), () => fresh);
@@ -245,13 +246,13 @@ export class FactRecorder {
     };
   }
 
-  #resolvePending(pending: PendingUse): Reference | undefined {
-    if (pending.module !== undefined) return pending;
-    const reference = this.hoists ? this.#resolveUse(pending.scope, pending, pending) : pending;
+  #resolvePending({ reference: written, manner, scope }: PendingUse): Reference | undefined {
+    if (written.module !== undefined) return written;
+    const reference = this.hoists ? this.#resolveUse(scope, written, manner) : written;
     // To name a value of a type is no use of that type, unless the use asks something of the value.
     const isIdle =
       reference?.name.endsWith(MEMBER_SEPARATOR) &&
-      !(pending.implementer ?? pending.cases ?? pending.into ?? pending.given ?? pending.call?.values);
+      !(manner.implementer ?? manner.cases ?? manner.into ?? manner.given ?? manner.call?.values);
     return isIdle ? undefined : reference;
   }
 
@@ -263,6 +264,7 @@ export class FactRecorder {
   }
 
   #resolveLocals(scope: LexicalScope, written: Reference): Reference | undefined {
+    if (!scope.parent) return written;
     const root = firstName(written.name);
     const local = this.#findLocal(scope, root);
     if (!local) return written;

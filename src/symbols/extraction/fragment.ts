@@ -84,12 +84,16 @@ function joinedUses(
   const shadowed = fragments.flatMap(({ definitions }) =>
     definitions.filter(({ scope, name }) => scope === TOP_SCOPE && globals.has(name)).map(({ name }) => name),
   );
+  const isKept = ({ module, name, args, into }: Use): boolean =>
+    module !== undefined ||
+    !!args ||
+    !!into ||
+    !globals.has(firstName(name)) ||
+    shadowed.includes(firstName(name));
+  if (fragments.length === 1) return fragments[0].uses.filter(isKept);
   const uses = new TextMap<Use & { sites: Site[] }>();
   for (const [index, fragment] of fragments.entries()) {
-    for (const use of fragment.uses) {
-      const root = firstName(use.name);
-      if (use.module === undefined && !use.args && !use.into && globals.has(root) && !shadowed.includes(root))
-        continue;
+    for (const use of fragment.uses.filter(isKept)) {
       const { sites } = uses.getOrInsert(useIdentity(use), () => ({ ...use, sites: [] }));
       for (const site of use.sites) sites.push(site + offsets[index] * LINE_HASHES);
     }

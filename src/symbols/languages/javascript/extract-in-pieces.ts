@@ -16,7 +16,7 @@ import { editOf, findEdits } from "./edits.ts";
 import { extractFragment } from "./extract.ts";
 import { GLOBALS } from "./globals.ts";
 import { punchHoles } from "./holes.ts";
-import { TYPED_FUNCTIONS } from "./layout.ts";
+import { UNNEEDED_BODIES } from "./layout.ts";
 import type { JavaScriptDialect } from "./parse.ts";
 import { withoutSurplusCalls } from "./unneeded-members.ts";
 
@@ -28,7 +28,7 @@ export function extractJavaScript(text: string, dialect: JavaScriptDialect): Fil
   return joinFragments(fragments ?? [extractFragment(text, dialect)], GLOBALS);
 }
 
-/** Returns a reader of what other files can name. Test blocks and the bodies of typed functions are not even parsed. */
+/** Returns a reader of what other files can name. Test blocks, callbacks and the bodies of typed functions are not even parsed. */
 export function outlineReader(dialect: JavaScriptDialect): ContentReader<FileFacts> {
   return outlineInPieces<Fragment>(
     { id: `${dialect} outline`, read: (text) => outlineUncut(text, dialect) },
@@ -53,7 +53,7 @@ function outlineUncut(text: string, dialect: JavaScriptDialect): FileFacts {
   ];
   // The same bodies are left out as in pieces, or else every function would seem edited when a version is cut wrongly.
   const whole =
-    inPieces(text, dialect, () => readWhole(withoutTypedBodies(text, dialect))) ?? readWhole(text);
+    inPieces(text, dialect, () => readWhole(withoutUnneededBodies(text, dialect))) ?? readWhole(text);
   return { ...joinFragments(whole, GLOBALS), isReadWhole: true };
 }
 
@@ -98,7 +98,7 @@ function readPiece(piece: string, dialect: JavaScriptDialect, only?: "uses"): Fr
 }
 
 function readOutline(group: string, dialect: JavaScriptDialect): Fragment {
-  const text = withoutTypedBodies(group, dialect);
+  const text = withoutUnneededBodies(group, dialect);
   // A group may parse although it is cut wrongly inside, and `findEdits` relies on every cut.
   let line = 1;
   const cuts = cutJavaScript(group).map((piece) => (line += countLineEnds(piece.text)));
@@ -107,8 +107,8 @@ function readOutline(group: string, dialect: JavaScriptDialect): Fragment {
   );
 }
 
-function withoutTypedBodies(text: string, dialect: JavaScriptDialect): string {
-  return dialect === "js" ? text : withoutBodies(text, TYPED_FUNCTIONS);
+function withoutUnneededBodies(text: string, dialect: JavaScriptDialect): string {
+  return dialect === "js" ? text : withoutBodies(text, UNNEEDED_BODIES);
 }
 
 function outlinePart(fragment: Fragment): Fragment {

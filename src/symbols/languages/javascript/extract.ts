@@ -72,6 +72,13 @@ const ABOUT_LITERAL = /^(?:['~]|=[^>]|\{~\})/;
 
 const NESTED: NestedVisitors = { visitFunction, visitMembers, signatureOf, classOutline, interfaceShape };
 
+/** An outline has no uses. The locals are still bound, since the types of results are inferred from them. */
+class DeclarationRecorder extends FactRecorder {
+  override use(): void {}
+  override useReference(): void {}
+  override useImport(): void {}
+}
+
 class Extractor implements SyntaxWalk {
   readonly nested = NESTED;
   readonly recorder: FactRecorder;
@@ -95,7 +102,11 @@ class Extractor implements SyntaxWalk {
     readonly isOutline: boolean,
     readonly isUsesOnly: boolean,
   ) {
-    this.recorder = new FactRecorder(new LineIndex(text), true, BUILTIN_MEMBERS);
+    this.recorder = new (isOutline ? DeclarationRecorder : FactRecorder)(
+      new LineIndex(text),
+      true,
+      BUILTIN_MEMBERS,
+    );
     this.container = newContainer(this.recorder, this.recorder.declarations, false);
   }
 

@@ -1,12 +1,16 @@
 import type { FunctionLayout } from "../../extraction/function-bodies.ts";
 
-/**
- * The functions that write their result's type, from whose bodies an outline needs nothing. That type must end in a name or
- * a bracket, so that the brace after it does not open an object type.
- */
-export const TYPED_FUNCTIONS: FunctionLayout = {
-  head: /^([ \t]*)(?:(?!\/\/)\S.*)?\): [^(){}=;\n]*[\w>\]](?<! (?:extends|is|as|satisfies|keyof))(?: =>)? \{$/gm,
+/** The result's type must end in a name or a bracket, so that the brace after it does not open an object type. */
+const TYPED = /(?:(?!\/\/)\S.*)?\): [^(){}=;\n]*[\w>\]](?<! (?:extends|is|as|satisfies|keyof))(?: =>)?/;
+/** Matches an arrow function that follows a call's parenthesis or a comma, as no declared function does. */
+const CALLBACK = /(?!\/\/)\S.*(?:[\w>]\(|, )(?:async )?\([^()\n]*\) =>/;
+
+/** An outline needs nothing from the body of a function that writes its result's type, or that is an argument. */
+export const UNNEEDED_BODIES: FunctionLayout = {
+  head: new RegExp(String.raw`^([ \t]*)(?=.*\{$)(?:${TYPED.source}|${CALLBACK.source}) \{$`, "gm"),
   braced: true,
+  // After any other mark, the braces may be those of an object type in a list.
+  afterBrace: ");",
   comment: "//",
   quote: /`/g,
   declares: () => false,
