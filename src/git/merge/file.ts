@@ -9,7 +9,7 @@ import { isRegular, type TreeEntry } from "../tree.ts";
 import type { TreeAttributes } from "./attributes.ts";
 import { OURS, type OursOrTheirs, THEIRS, type ThreeWay } from "./node.ts";
 import { type Markers, mergeText } from "./text.ts";
-import { verdictFromHunks } from "./text-verdict.ts";
+import { rememberHunks, verdictFromHunks } from "./text-verdict.ts";
 
 const BUILT_IN_DRIVERS = ["text", "binary", "union"];
 
@@ -105,7 +105,7 @@ export class FileMerger {
     const text =
       driver !== "binary" &&
       objects.derived.textMerges.remember(JSON.stringify([blobs, markers]), () =>
-        objects.withBlobs(blobs, (base, ours, theirs) => mergeContents(base, ours, theirs, markers)),
+        mergeBlobs(objects, blobs, markers),
       );
     if (!text) return depth > 0 ? { oid: baseOid, clean: true } : { oid: ourOid, clean: false };
     return {
@@ -116,15 +116,18 @@ export class FileMerger {
 }
 
 /** Merges three texts. Returns `null` if any of them is binary. */
-function mergeContents(
-  base: Uint8Array,
-  ours: Uint8Array,
-  theirs: Uint8Array,
+function mergeBlobs(
+  objects: Objects,
+  [baseOid, ...sides]: readonly Oid[],
   markers: Markers | "union",
 ): { oid: Oid; pieces: readonly Piece[]; clean: boolean } | null {
-  if ([base, ours, theirs].some(isBinary)) return null;
-  const { pieces, clean } = mergeText(base, ours, theirs, markers);
-  return { oid: hashObject("blob", joinPieces(pieces, [ours, theirs])), pieces, clean };
+  return objects.withBlobs([baseOid, ...sides], (base, ours, theirs) => {
+    if ([base, ours, theirs].some(isBinary)) return null;
+    const { pieces, clean } = mergeText(base, ours, theirs, markers, (side, diff) =>
+      rememberHunks(objects, baseOid, sides[side], diff),
+    );
+    return { oid: hashObject("blob", joinPieces(pieces, [ours, theirs])), pieces, clean };
+  });
 }
 
 function trivialOid(base: TreeEntry | undefined, ours: TreeEntry, theirs: TreeEntry): Oid | undefined {

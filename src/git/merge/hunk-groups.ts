@@ -8,24 +8,33 @@ export interface HunkGroup extends Hunk {
 
 /** Groups the two sides' hunks against their base. Those that overlap or merely touch there make one group. */
 export function groupHunks(ours: readonly Hunk[], theirs: readonly Hunk[]): HunkGroup[] {
-  const sides = [ours, theirs].map((hunks) => ({ hunks, next: 0, shift: 0 }));
-  const nextStart = ({ hunks, next }: (typeof sides)[number]): number => hunks[next]?.a0 ?? Infinity;
   const groups: HunkGroup[] = [];
-  for (;;) {
-    const start = Math.min(...sides.map(nextStart));
-    if (start === Infinity) return groups;
-    const [a0, b0] = sides.map(({ shift }) => start + shift);
-    const firsts = sides.map(({ next }) => next);
+  for (let mine = 0, other = 0; mine < ours.length || other < theirs.length; ) {
+    const [firstMine, firstOther] = [mine, other];
+    const start = Math.min(startAt(ours, mine), startAt(theirs, other));
     let end = start;
     for (;;) {
-      const side = sides.find((each) => nextStart(each) <= end);
-      if (!side) break;
-      const hunk = side.hunks[side.next++];
-      side.shift = hunk.b1 - hunk.a1;
-      end = Math.max(end, hunk.a1);
+      if (startAt(ours, mine) <= end) end = Math.max(end, ours[mine++].a1);
+      else if (startAt(theirs, other) <= end) end = Math.max(end, theirs[other++].a1);
+      else break;
     }
-    const [a1, b1] = sides.map(({ shift }) => end + shift);
-    const [mine, other] = sides.map(({ hunks, next }, index) => hunks.slice(firsts[index], next));
-    groups.push({ a0, a1, b0, b1, mine, other });
+    groups.push({
+      a0: start + shiftBefore(ours, firstMine),
+      a1: end + shiftBefore(ours, mine),
+      b0: start + shiftBefore(theirs, firstOther),
+      b1: end + shiftBefore(theirs, other),
+      mine: ours.slice(firstMine, mine),
+      other: theirs.slice(firstOther, other),
+    });
   }
+  return groups;
+}
+
+function startAt(hunks: readonly Hunk[], index: number): number {
+  return index < hunks.length ? hunks[index].a0 : Infinity;
+}
+
+/** Returns by how many lines the hunks before `index` have moved the text. */
+function shiftBefore(hunks: readonly Hunk[], index: number): number {
+  return index > 0 ? hunks[index - 1].b1 - hunks[index - 1].a1 : 0;
 }

@@ -26,13 +26,24 @@ export function verdictFromHunks(objects: Objects, base: Oid, ours: Oid, theirs:
 
 /** Returns `null` if either file is binary. */
 function hunksBetween(objects: Objects, before: Oid, after: Oid): readonly Hunk[] | null {
-  const { diffs } = objects.derived;
+  return rememberHunks(objects, before, after, () =>
+    objects.withBlobs([before, after], (...contents) => {
+      if (contents.some(isBinary)) return null;
+      const [a, b] = splitLines(...contents);
+      return mergeHunks(a.ids, b.ids);
+    }),
+  );
+}
+
+export function rememberHunks<Hunks extends readonly Hunk[] | null>(
+  { derived: { diffs } }: Objects,
+  before: Oid,
+  after: Oid,
+  diff: () => Hunks,
+): Hunks {
   const known = diffs.get(before + after);
-  if (known !== undefined) return known;
-  const hunks = objects.withBlobs([before, after], (...contents) => {
-    if (contents.some(isBinary)) return null;
-    const [a, b] = splitLines(...contents);
-    return mergeHunks(a.ids, b.ids);
-  });
-  return diffs.set(before + after, hunks, ENTRY_BYTES + HUNK_BYTES * (hunks?.length ?? 0));
+  if (known !== undefined) return known as Hunks;
+  const hunks = diff();
+  diffs.set(before + after, hunks, ENTRY_BYTES + HUNK_BYTES * (hunks?.length ?? 0));
+  return hunks;
 }

@@ -4,7 +4,7 @@ import { type Hunk, mergeHunks } from "../diff/hunks.ts";
 import { CR, type DiffLines, LF } from "../diff/lines.ts";
 import { splitLines } from "../diff/split-lines.ts";
 import type { Piece } from "../splice.ts";
-import { groupHunks } from "./hunk-groups.ts";
+import { groupHunks, type HunkGroup } from "./hunk-groups.ts";
 
 /** Conflicts with at most this many lines between them are shown as one. */
 const CONFLICT_GAP_MAX = 3;
@@ -23,17 +23,22 @@ interface Region extends Hunk {
 /**
  * Returns the merged file as pieces of ours (source 0) and theirs (source 1). A conflict is written with git's
  * markers, because a merge of two merge bases keeps that text. A `union` keeps the lines of both sides with no
- * markers, and so is always clean.
+ * markers, and so is always clean. `remember` may supply a side's hunks from an earlier merge.
  */
 export function mergeText(
   baseBytes: Uint8Array,
   ourBytes: Uint8Array,
   theirBytes: Uint8Array,
   markers: Markers | "union",
+  remember: (side: 0 | 1, diff: () => readonly Hunk[]) => readonly Hunk[] = (_, diff) => diff(),
 ): { pieces: Piece[]; clean: boolean } {
   const [base, ours, theirs] = splitLines(baseBytes, ourBytes, theirBytes);
+  const groups = groupHunks(
+    remember(0, () => mergeHunks(base.ids, ours.ids)),
+    remember(1, () => mergeHunks(base.ids, theirs.ids)),
+  );
   const regions = joinNearConflicts(
-    findRegions(base, ours, theirs).flatMap((region) => narrow(region, ours, theirs)),
+    findRegions(groups, ours, theirs).flatMap((region) => narrow(region, ours, theirs)),
   );
   const pieces: Piece[] = [];
   let copied = 0;
@@ -53,15 +58,13 @@ function pieceOf(source: number, { starts }: DiffLines, first: number, end: numb
 }
 
 /** Says for each group of hunks which side the result takes. Two that make one and the same edit need no region. */
-function findRegions(base: DiffLines, ours: DiffLines, theirs: DiffLines): Region[] {
-  return groupHunks(mergeHunks(base.ids, ours.ids), mergeHunks(base.ids, theirs.ids)).flatMap(
-    ({ mine, other, ...region }): Region[] => {
-      const oneEdit =
-        mine.length === 1 && other.length === 1 && mine[0].a0 === other[0].a0 && mine[0].a1 === other[0].a1;
-      if (oneEdit && sameLines(region, ours, theirs)) return [];
-      return [{ ...region, take: other.length === 0 ? "ours" : mine.length === 0 ? "theirs" : "conflict" }];
-    },
-  );
+function findRegions(groups: readonly HunkGroup[], ours: DiffLines, theirs: DiffLines): Region[] {
+  return groups.flatMap(({ mine, other, ...region }): Region[] => {
+    const oneEdit =
+      mine.length === 1 && other.length === 1 && mine[0].a0 === other[0].a0 && mine[0].a1 === other[0].a1;
+    if (oneEdit && sameLines(region, ours, theirs)) return [];
+    return [{ ...region, take: other.length === 0 ? "ours" : mine.length === 0 ? "theirs" : "conflict" }];
+  });
 }
 
 function sameLines({ a0, a1, b0, b1 }: Hunk, ours: DiffLines, theirs: DiffLines): boolean {
