@@ -63,10 +63,12 @@ function originOf(history: BaseHistory, path: string, fault: Fault): FaultOrigin
     if (before === undefined) break;
     paths.push(before);
   }
-  // Asking about all versions at once fetches them in one request.
-  const stood = mapAll(paths.entries(), ([index, at]) =>
-    fault.standsIn(history.resolver(commits[index].tree), at),
-  );
+  // Asking about all versions at once fetches them in one request. Those before the fault arose need not be read.
+  let stands = true;
+  const stood = mapAll(paths.entries(), ([index, at]) => {
+    stands &&= fault.standsIn(history.resolver(commits[index].tree), at);
+    return stands;
+  });
   const index = (stood.includes(false) ? stood.indexOf(false) : paths.length) - 1;
   return index < Math.min(BASE_COMMITS_MAX, commits.length - 1) ? { index, path: paths[index] } : undefined;
 }

@@ -15,8 +15,8 @@ const RECENT_BYTES = { outline: 1.5 * MIB, uses: 3 * MIB };
 /** Short pieces are read in groups of about this many, since to look one up costs nearly as much as to parse it. */
 const GROUP_SIZE = 4;
 const SHORT_CHARACTERS_MAX = 2000;
-/** A declaration that is given its line in a file takes about as much memory as this much JSON does once parsed. */
-const DECLARATION_WEIGHT = 50;
+/** A declaration or a use that is given its lines in a file takes about as much memory as this much JSON does once parsed. */
+const COPY_WEIGHT = 50;
 const EMPTY_LINES = /(?<![^\n])\n+/g;
 
 /** What is read of a piece. Uses take more room and are wanted again less often, so they are kept apart. */
@@ -24,14 +24,14 @@ export type PieceFacts = keyof typeof RECENT_BYTES;
 
 const recent: Partial<Record<PieceFacts, ResultRing>> = {};
 
-/** How an outline is made from the facts of a file's pieces. */
-export interface OutlinePieces<Piece extends object> {
+/** How a file's facts are made from those of its pieces. */
+export interface PieceJoiner<Piece extends object> {
   /** Returns `undefined` for a file whose pieces cannot be read apart. */
   cut(text: string, share: SharePiece): Piece[] | undefined;
   join(pieces: readonly Piece[]): FileFacts;
 }
 
-export interface PieceReader<Piece extends object> extends OutlinePieces<Piece> {
+export interface PieceReader<Piece extends object> extends PieceJoiner<Piece> {
   /** Returns `undefined` if the pieces cannot be read apart. */
   changes(before: string, after: string): FileChanges | undefined;
 }
@@ -55,7 +55,7 @@ export function readingPieces<Piece extends object>(
   return {
     ...uncut,
     partial: {
-      outline: outlineInPieces(partial.outline, {
+      outline: inSharedPieces(partial.outline, {
         ...pieces,
         cut: (text, share) => (isShort(text) ? pieces.cut(text, share) : undefined),
       }),
@@ -66,15 +66,15 @@ export function readingPieces<Piece extends object>(
   };
 }
 
-/** Returns a reader of outlines that falls back on `uncut`. That one's outline is then the file's only piece. */
-export function outlineInPieces<Piece extends object>(
+/** Returns a reader that falls back on `uncut`, whose result is then the file's only piece. */
+export function inSharedPieces<Piece extends object>(
   uncut: ContentReader<FileFacts>,
-  pieces: OutlinePieces<Piece>,
+  pieces: PieceJoiner<Piece>,
 ): ContentReader<FileFacts> {
   const piecewise: PiecewiseReading<FileFacts> = {
     cut: (text, share) => unlessRefused(() => pieces.cut(text, share)) ?? [{ whole: uncut.read(text) }],
     join: (all) => (all[0] && "whole" in all[0] ? (all[0].whole as FileFacts) : pieces.join(all as Piece[])),
-    weigh: ({ declarations }) => DECLARATION_WEIGHT * declarations.length,
+    weigh: ({ declarations, uses }) => COPY_WEIGHT * (declarations.length + uses.length),
   };
   return { ...uncut, piecewise, read: (text) => piecewise.join(piecewise.cut(text, (_, read) => read())) };
 }
@@ -115,9 +115,14 @@ export function compareEdits(
   const differences = edits.map((edit) => {
     const [before, after] = [edit.before, edit.after].map((text) => text.replace(EMPTY_LINES, ""));
     if (before === after) return [NO_FACTS, NO_FACTS];
-    const [lost, gained] = rememberPiece("uses", `${setting} ${before.length} ${before}${after}`, () =>
-      withoutCommon(before ? read(before) : NO_FACTS, after ? read(after) : NO_FACTS),
-    );
+    const alone = (text: string): FileFacts =>
+      text ? rememberPiece("uses", `${setting} ${text}`, () => read(text)) : NO_FACTS;
+    const [lost, gained] =
+      before && after
+        ? rememberPiece("uses", `${before.length} ${setting} ${before}${after}`, () =>
+            withoutCommon(read(before), read(after)),
+          )
+        : [before, after].map(alone);
     const lines = numbersOfFullLines(edit.after);
     const restored = (site: Site): Site =>
       (edit.above + lines[siteLine(site) - 1]) * LINE_HASHES + siteHash(site);

@@ -14,7 +14,10 @@ interface PlacedPiece extends ScriptPiece {
   readonly above: number;
 }
 
-/** Two versions of one long statement, known by its first line, are an edit. All the other changes together are one more. */
+/**
+ * Two versions of one long statement, known by its first line, are an edit. So is each other long statement, which may then be
+ * known from another comparison. All the short ones together are one more.
+ */
 export function findEdits(texts: readonly string[]): Edit[] {
   const { versions, head } = cutDifferingPart(texts);
   const shared = findShared(versions, ({ text }) => text);
@@ -31,13 +34,24 @@ export function findEdits(texts: readonly string[]): Edit[] {
   const byFirstLine = groupBy(before, firstLineOf);
   const unpaired = new Set(before);
   const others = after.filter((piece) => {
-    const old = piece.text.length >= OWN_EDIT_CHARACTERS_MIN && byFirstLine.get(firstLineOf(piece))?.shift();
+    const old = isLong(piece) && byFirstLine.get(firstLineOf(piece))?.shift();
     if (!old) return true;
     unpaired.delete(old);
     edits.push(editOf(withoutSharedMembers([old, piece]), piece.above));
     return false;
   });
-  return [...edits, editOf([[...unpaired], others].map(inPlace), 0)];
+  const rest = [[...unpaired], others];
+  const [lost, gained] = rest.map((pieces) => pieces.map(({ text }) => text).join(""));
+  for (const { text } of rest[0].filter(isLong))
+    edits.push({ before: blankShared(text, gained), after: "", above: 0 });
+  for (const { text, above } of others.filter(isLong))
+    edits.push({ before: "", after: blankShared(text, lost), above });
+  const [old, now] = rest.map((pieces) => inPlace(pieces.filter((piece) => !isLong(piece))));
+  return [...edits, { before: blankShared(old, gained), after: blankShared(now, lost), above: 0 }];
+}
+
+function isLong({ text }: ScriptPiece): boolean {
+  return text.length >= OWN_EDIT_CHARACTERS_MIN;
 }
 
 /** Cuts two versions, and leaves out the pieces with which both start and end. `head` is the text of those at the start. */

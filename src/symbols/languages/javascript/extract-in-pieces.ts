@@ -9,7 +9,14 @@ import { countLineEnds } from "../../extraction/line-index.ts";
 import type { FileFacts } from "../../facts.ts";
 import type { FileChanges } from "../../file-changes.ts";
 import type { ContentReader } from "../language.ts";
-import { compareEdits, inGroups, outlineInPieces, unlessRefused, unreadLines } from "../pieces.ts";
+import {
+  compareEdits,
+  inGroups,
+  inSharedPieces,
+  rememberPiece,
+  unlessRefused,
+  unreadLines,
+} from "../pieces.ts";
 import { blankTests, isBlank } from "./blocks.ts";
 import { cutJavaScript } from "./cut.ts";
 import { editOf, findEdits } from "./edits.ts";
@@ -23,14 +30,22 @@ import { withoutSurplusCalls } from "./unneeded-members.ts";
 /** The parser is given a text of up to this length at once. */
 const UNCUT_CHARACTERS_MAX = 8000;
 
-export function extractJavaScript(text: string, dialect: JavaScriptDialect): FileFacts {
-  const fragments = inPieces(text, dialect, () => readAll(text, dialect));
-  return joinFragments(fragments ?? [extractFragment(text, dialect)], GLOBALS);
+export function wholeReader(dialect: JavaScriptDialect): ContentReader<FileFacts> {
+  return inSharedPieces<Fragment>(
+    { id: dialect, read: (text) => joinFragments([extractFragment(text, dialect)], GLOBALS) },
+    {
+      cut: (text, share) =>
+        isReadWhole(text, dialect)
+          ? undefined
+          : groupsOf(text).map((group) => share(group, () => readPiece(group, dialect))),
+      join: (fragments) => joinFragments(fragments, GLOBALS),
+    },
+  );
 }
 
 /** Returns a reader of what other files can name. Test blocks, callbacks and the bodies of typed functions are not even parsed. */
 export function outlineReader(dialect: JavaScriptDialect): ContentReader<FileFacts> {
-  return outlineInPieces<Fragment>(
+  return inSharedPieces<Fragment>(
     { id: `${dialect} outline`, read: (text) => outlineUncut(text, dialect) },
     {
       cut(text, share) {
@@ -53,7 +68,8 @@ function outlineUncut(text: string, dialect: JavaScriptDialect): FileFacts {
   ];
   // The same bodies are left out as in pieces, or else every function would seem edited when a version is cut wrongly.
   const whole =
-    inPieces(text, dialect, () => readWhole(withoutUnneededBodies(text, dialect))) ?? readWhole(text);
+    (!isReadWhole(text, dialect) && unlessRefused(() => readWhole(withoutUnneededBodies(text, dialect)))) ||
+    readWhole(text);
   return { ...joinFragments(whole, GLOBALS), isReadWhole: true };
 }
 
@@ -70,7 +86,9 @@ export function extractChanges(
     shadowed.length > 0 ? new Set([...GLOBALS].filter((name) => !shadowed.includes(name))) : GLOBALS;
   const edits = isWhole ? [editOf(texts, 0)] : findEdits(texts);
   return compareEdits(edits, `${dialect} ${isWhole} ${shadowed}`, (text) => {
-    const fragments = isWhole ? [extractFragment(text, dialect)] : readAll(text, dialect, "uses");
+    const fragments = isWhole
+      ? [extractFragment(text, dialect)]
+      : groupsOf(text).map((group) => readPiece(group, dialect, "uses"));
     return joinFragments(fragments.map(usesPart), globals);
   });
 }
@@ -82,18 +100,17 @@ function isReadWhole(text: string, dialect: JavaScriptDialect): boolean {
   return !/^(?:import|export) /m.test(text) || /^\s*(?:module\.)?exports\s*[.[=]/m.test(text);
 }
 
-/** A cut inside a string, a comment or a statement leaves a piece that does not parse. */
-function inPieces(text: string, dialect: JavaScriptDialect, read: () => Fragment[]): Fragment[] | undefined {
-  return isReadWhole(text, dialect) ? undefined : unlessRefused(read);
-}
-
-function readAll(text: string, dialect: JavaScriptDialect, only?: "uses"): Fragment[] {
-  const pieces = text.length > UNCUT_CHARACTERS_MAX ? cutJavaScript(text).map((piece) => piece.text) : [text];
-  return inGroups(pieces).map((group) => readPiece(group, dialect, only));
+function groupsOf(text: string): string[] {
+  return text.length > UNCUT_CHARACTERS_MAX
+    ? inGroups(cutJavaScript(text).map((piece) => piece.text))
+    : [text];
 }
 
 function readPiece(piece: string, dialect: JavaScriptDialect, only?: "uses"): Fragment {
-  const { text, holes } = punchHoles(piece, (statement) => readPiece(statement, dialect, only));
+  // An inner call declares nothing, so it has the same facts for any question.
+  const { text, holes } = punchHoles(piece, (call) =>
+    rememberPiece("uses", `call ${dialect} ${call}`, () => readPiece(call, dialect, "uses")),
+  );
   return extractFragment(text, dialect, { isPiece: true, only, holes });
 }
 

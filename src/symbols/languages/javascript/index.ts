@@ -5,7 +5,7 @@ import { BUILTIN_MEMBERS } from "./built-in-members.ts";
 import { isSuppressed, isTypeScript } from "./checker/excuses.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
 import { PACKAGE_JSON, PNPM_WORKSPACE, remappedImports, TSCONFIG } from "./configs.ts";
-import { extractChanges, extractJavaScript, outlineReader } from "./extract-in-pieces.ts";
+import { extractChanges, outlineReader, wholeReader } from "./extract-in-pieces.ts";
 import type { JavaScriptDialect } from "./parse.ts";
 import { reliantText } from "./reliant-text.ts";
 import { resolveJavaScript } from "./resolve.ts";
@@ -13,8 +13,7 @@ import { findJavaScriptFault } from "./second-opinion.ts";
 
 function extractorFor(dialect: JavaScriptDialect): FactsReader {
   return {
-    id: dialect,
-    read: (text) => extractJavaScript(text, dialect),
+    ...wholeReader(dialect),
     partial: {
       outline: outlineReader(dialect),
       readChanges: (before, after, outline) => extractChanges([before, after], dialect, outline()),

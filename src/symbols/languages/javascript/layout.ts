@@ -2,8 +2,11 @@ import type { FunctionLayout } from "../../extraction/function-bodies.ts";
 
 /** The result's type must end in a name or a bracket, so that the brace after it does not open an object type. */
 const TYPED = /(?:(?!\/\/)\S.*)?\): [^(){}=;\n]*[\w>\]](?<! (?:extends|is|as|satisfies|keyof))(?: =>)?/;
-/** Matches an arrow function that follows a call's parenthesis or a comma, as no declared function does. */
-const CALLBACK = /(?!\/\/)\S.*(?:[\w>]\(|, )(?:async )?\([^()\n]*\) =>/;
+/**
+ * Matches a declaration whose first line ends in an argument that is an arrow function. Any other callback is parsed, since
+ * two edits of it are not known to be related, and the outline must then show whether they parse together.
+ */
+const CALLBACK = /(?:export|const) .*(?:[\w>]\(|, )(?:async )?\([^()\n]*\) =>/;
 
 /** An outline needs nothing from the body of a function that writes its result's type, or that is an argument. */
 export const UNNEEDED_BODIES: FunctionLayout = {

@@ -8,7 +8,7 @@ import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { FactsReader, FileTree, Language } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
-import { outlineInPieces } from "../pieces.ts";
+import { inSharedPieces } from "../pieces.ts";
 import { confirmRust } from "./confirm.ts";
 import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
 import type { Item, RustFacts } from "./facts.ts";
@@ -25,7 +25,7 @@ const EXTRACTOR: FactsReader = {
   id: "rust",
   read: extractRust,
   partial: {
-    outline: outlineInPieces({ id: "rust outline", read: outlineRust }, RUST_PIECES),
+    outline: inSharedPieces({ id: "rust outline", read: outlineRust }, RUST_PIECES),
     words: TELLING_WORDS,
     readChanges: (before, after) => compareFacts(...extractRustChanges(before, after)),
   },

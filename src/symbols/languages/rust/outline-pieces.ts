@@ -4,7 +4,7 @@ import { addToGroup } from "../../../util/collections.ts";
 import { hashText } from "../../../util/hash.ts";
 import { joinDeclarations, lineOffsetsOf, shiftRepeat } from "../../extraction/fragment.ts";
 import { checkTokenCount } from "../../source-text.ts";
-import { inGroups, type OutlinePieces } from "../pieces.ts";
+import { inGroups, type PieceJoiner } from "../pieces.ts";
 import { markPrivateImports, read } from "./extract.ts";
 import type { RustFacts } from "./facts.ts";
 import { withoutBodies } from "./syntax/abridge.ts";
@@ -23,7 +23,7 @@ interface RustPiece extends RustFacts {
   readonly bodies: BodyCounts;
 }
 
-export const RUST_PIECES: OutlinePieces<RustPiece> = {
+export const RUST_PIECES: PieceJoiner<RustPiece> = {
   cut(text, share) {
     // The limit on tokens is for a file, and not for each piece.
     if (text.length > SOURCE_TOKENS_MAX) checkTokenCount(withoutBodies(text));
