@@ -24,6 +24,9 @@ import { analyzeSemantics } from "./semantic/analyze-branch.ts";
 import { UseJudgements } from "./semantic/judged-uses.ts";
 import { likelySources } from "./semantic/likely-sources.ts";
 
+/** So many verdicts and lookups take a few megabytes. */
+const WAITING_VERDICTS_MAX = 50_000;
+
 export interface Analysis {
   readonly base: BranchHead;
   /** Whether the semantic rules were applied. */
@@ -50,13 +53,11 @@ export async function* analyzeBranches(
   );
   const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
-  const waiting = new Map<ComparedBranch, UseJudgements>();
-  const read = yield* repo.runEach("reading source", compared, (branch) => {
-    const judgements = getOrInsert(waiting, branch, () => new UseJudgements());
-    const analyzed = analyzeSemantics(repo, base, branch, semantic, judgements);
-    waiting.delete(branch);
-    return { ...analyzed, pullRequests: pulls.get(branch.name), card: cards.get(branch.name) };
-  });
+  const read = yield* analyzeEach(repo, compared, (branch, judgements) => ({
+    ...analyzeSemantics(repo, base, branch, semantic, judgements),
+    pullRequests: pulls.get(branch.name),
+    card: cards.get(branch.name),
+  }));
   const { kept, related, omitted } = findRelatedPairs(yield* withUnreadMeets(repo, base, read));
   const { around } = options;
   const inOrder = related
@@ -69,6 +70,26 @@ export async function* analyzeBranches(
     pairs: yield* repo.runEach("merging pairs", inOrder, (pair) => analyzePair(repo, base, pair)),
     omitted: [...selection.omitted, ...omitted].sort(byName),
   };
+}
+
+/** A branch that must wait for a fetch keeps its verdicts, so that it goes on where it stopped. */
+function analyzeEach(
+  repo: RepoReader,
+  branches: readonly ComparedBranch[],
+  analyze: (branch: ComparedBranch, judgements: UseJudgements) => AnalyzedBranch,
+): Work<AnalyzedBranch[]> {
+  const waiting = new Map<ComparedBranch, UseJudgements>();
+  const task = (branch: ComparedBranch): AnalyzedBranch => {
+    const analyzed = analyze(
+      branch,
+      getOrInsert(waiting, branch, () => new UseJudgements()),
+    );
+    waiting.delete(branch);
+    return analyzed;
+  };
+  const isUrgent = (): boolean =>
+    [...waiting.values()].reduce((sum, { size }) => sum + size, 0) > WAITING_VERDICTS_MAX;
+  return repo.runEach("reading source", branches, task, { isUrgent });
 }
 
 export function byName(a: { readonly name: string }, b: { readonly name: string }): number {

@@ -16,6 +16,13 @@ export interface BranchHead extends MergeTip {
   readonly time: number;
 }
 
+export interface FetchHints {
+  /** Is told how many tasks wait, and returns further objects for the first fetch to bring. */
+  readonly foresee?: (waiting: number) => readonly Oid[];
+  /** Whether the waiting tasks hold so much that they must go on before another one starts. */
+  readonly isUrgent?: () => boolean;
+}
+
 /** Holds what one job reads from: the mirror, one listing of the remote's refs, and the memo. */
 export class RepoReader {
   constructor(
@@ -50,21 +57,25 @@ export class RepoReader {
 
   /**
    * Runs `task` for each item, and returns the results in order. Tasks that lack objects run again after one
-   * fetch for all of them, so a task must have no effect until it has read all that it needs. The first
-   * fetch also brings what `foresee` returns, which is told how many tasks wait.
+   * fetch for all of them, so a task must have no effect until it has read all that it needs.
    */
   async *runEach<Item, Result>(
     stage: string,
     items: readonly Item[],
     task: (item: Item) => Result,
-    foresee?: (waiting: number) => readonly Oid[],
+    { foresee, isUrgent }: FetchHints = {},
   ): Work<Result[]> {
     const results = new Array<Result>(items.length);
-    let done = 0;
+    let [started, done] = [0, 0];
     for (let open = [...items.keys()]; open.length > 0; ) {
       const waiting: number[] = [];
       const missing = new Set<Oid>();
       for (const index of open) {
+        if (index === started && !(missing.size > 0 && isUrgent?.())) started++;
+        if (index >= started) {
+          waiting.push(index);
+          continue;
+        }
         try {
           results[index] = task(items[index]);
           done++;

@@ -17,12 +17,9 @@ export async function* compareWithBase(
   heads: readonly BranchHead[],
   foresee?: (waiting: number) => readonly Oid[],
 ): Work<ComparedBranch[]> {
-  const statuses = yield* repo.runEach(
-    "merging branches",
-    heads,
-    (head) => baseStatusOf(repo, base, head),
+  const statuses = yield* repo.runEach("merging branches", heads, (head) => baseStatusOf(repo, base, head), {
     foresee,
-  );
+  });
   const candidates = statuses.flatMap((status, index) =>
     status.patch && status.behindBy > 0 && !landedByMerge(status)
       ? [{ head: heads[index], patch: status.patch }]

@@ -32,6 +32,13 @@ export class UseJudgements {
   readonly log = new ReadLog();
   readonly #files = new Map<string, JudgedFile>();
 
+  /** About how many verdicts and lookups are kept. */
+  get size(): number {
+    let size = 0;
+    for (const { verdicts, lookups } of this.#files.values()) size += verdicts.length + lookups.size;
+    return size;
+  }
+
   /** Each try must bring the same files in the same order, and a `tree` of its own. */
   judge(tree: NameResolver, path: string, uses: readonly Use[]): JudgedFile {
     const { files } = tree;
