@@ -3,10 +3,10 @@ import type { Memo } from "../cache/memo.ts";
 import { MissingObjects } from "../git/errors.ts";
 import type { CommitGraph } from "../git/graph.ts";
 import type { MergeTip } from "../git/merge/merge.ts";
-import type { GitMirror } from "../git/mirror/mirror.ts";
+import type { GitMirror, HistoryFiles } from "../git/mirror/mirror.ts";
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
-import type { BlobFilter, Listing, Remote } from "../git/remote/remote.ts";
+import type { Listing, Remote } from "../git/remote/remote.ts";
 import type { Work } from "../jobs/work.ts";
 
 /** A branch's name, with the commit at its tip. */
@@ -47,8 +47,8 @@ export class RepoReader {
     return this.mirror.graph;
   }
 
-  fetchHistory(commits: readonly Oid[], filter?: BlobFilter): Work {
-    return this.mirror.fetchHistory(this.remote, this.listed, commits, filter);
+  fetchHistory(commits: readonly Oid[], files?: HistoryFiles): Work {
+    return this.mirror.fetchHistory(this.remote, this.listed, commits, files);
   }
 
   head(name: string, sha: Oid): BranchHead {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -16,6 +17,12 @@ function rivals() {
 
 const CONFLICT = [{ left: "one", right: "two", classification: "textual_conflict", paths: ["a.txt"] }];
 const fetches = (requests) => requests.filter(({ body }) => body.includes("want "));
+
+/** Returns text that does not compress well, and is the same for the same seed. */
+const digits = (seed, length) =>
+  createHash("shake256", { outputLength: length / 2 })
+    .update(String(seed))
+    .digest("hex");
 
 async function listen(handler) {
   const server = createServer(handler);
@@ -204,6 +211,66 @@ describe("the mirror", () => {
       true,
       false,
     ]);
+  });
+
+  test("fetches a small push with its files in one request, and a large one without them", async () => {
+    const repository = rivals();
+    const remote = await repository.registerWith(service);
+    await remote.report();
+    const filtersAfter = async (...commits) => {
+      for (const files of commits) repository.commit("two", files);
+      remote.requests.length = 0;
+      expect((await remote.report()).pairs).toMatchObject(CONFLICT);
+      return fetches(remote.requests).map(({ body }) => /filter blob:(\w+)/.exec(body)?.[1] ?? "files");
+    };
+    expect(await filtersAfter({ "b.txt": "small" })).toEqual(["limit"]);
+    const { storedBytes } = await remote.get("usage");
+    const noise = (index) => ({ "b.txt": digits(index, 900_000) });
+    expect(await filtersAfter(...[1, 2, 3, 4, 5, 6, 7, 8].map(noise), { "b.txt": "small again" })).toEqual([
+      "limit",
+      "none",
+      "files",
+    ]);
+    expect((await remote.get("usage")).storedBytes - storedBytes).toBeLessThan(2_000_000);
+  });
+
+  test("asks only once for files with a push, if the host forbids that", async () => {
+    const repository = rivals();
+    const config = { "uploadpackfilter.blob:limit.allow": "false" };
+    const remote = await repository.registerWith(service, { host: { config } });
+    for (const text of ["first", "second", "third"]) {
+      repository.commit("two", { "b.txt": text });
+      expect((await remote.report()).pairs).toMatchObject(CONFLICT);
+    }
+    expect(fetches(remote.requests).filter(({ body }) => body.includes("blob:limit"))).toHaveLength(1);
+  });
+
+  test("gives the same evidence, however often a branch had to wait for its files", async () => {
+    const chain = {
+      "use.ts":
+        'import { cart } from "./cart";\nimport { near } from "./near";\nimport { torn } from "./torn";\n',
+      "near.ts": "export const near = 1;\n",
+      "torn.ts": "export const torn = (;\n",
+      "cart.ts": 'import type { Cart } from "./types";\nexport declare const cart: Cart;\n',
+      "types.ts": 'import type { Item } from "./item";\nexport interface Cart {\n  first: Item;\n}\n',
+      "item.ts": "export interface Item {\n  price: number;\n}\n",
+    };
+    const repository = TestRepository.of({
+      main: chain,
+      old: { "use.ts": `${chain["use.ts"]}torn();\nnear.toFixed();\ncart.first.price;\nlater();\n` },
+      later: Object.fromEntries(Object.entries(chain).map(([path, text]) => [path, `${text}// Newer.\n`])),
+    });
+    const [waiting, direct] = await Promise.all(
+      [{}, { "uploadpack.allowFilter": "false" }].map((config) =>
+        repository.registerWith(service, { host: { config } }),
+      ),
+    );
+    const [candidates, same] = await Promise.all(
+      [waiting, direct].map(async (remote) => (await remote.get("evidence")).candidates),
+    );
+    expect(fetches(waiting.requests).length).toBeGreaterThan(3);
+    expect(candidates).toMatchObject([{ baseTextualMerge: "conflict", semanticEvidence: "unknown" }]);
+    expect(candidates).toEqual(same);
   });
 
   test("follows a forced push and a deletion", async () => {

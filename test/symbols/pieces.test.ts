@@ -230,6 +230,19 @@ describe("TypeScript", () => {
     ["an edit inside a template", "hidden(", "secret("],
     ["an edit of an overloaded function", "add(", "sum("],
     ["a new import", "\n/**", 'import { Rate } from "./tax";\n\n/**'],
+    ["a long new statement", "describe(", `test("a", () => {\n  ${PADDING}\n  fill(new Cart());\n});\n\n$&`],
+    ["a long statement whose first line changes", '"carts"', "title()"],
+    ["a test that is a plain function", "  // This", '  it("a", function () {\n    fill(cart);\n  });\n\n$&'],
+    [
+      "a declaration that takes a callback",
+      "const MARK",
+      "export const made = make((part: Part) => {\n  return shape(part);\n});\n$&",
+    ],
+    [
+      "a typed arrow function that ends in a semicolon",
+      "const MARK",
+      "const weigh = (part: Part): Weight => {\n  return scale(part);\n};\n$&",
+    ],
     ["a new test between two", "  // This", '  it("are full", () => {\n    fill(cart);\n  });\n\n  // This'],
     [
       "a function whose body is not indented",
@@ -248,6 +261,18 @@ describe("TypeScript", () => {
       );
       expectSameAsWhole("shop.ts", before, after);
     }
+  });
+
+  test("a long statement that goes is compared with one that comes", () => {
+    const longer = (name) => `${name}(() => {\n  ${PADDING}\n  const cart = open();\n  fill(cart);\n});\n`;
+    expectSameAsWhole("shop.ts", `a();\n${longer("first")}`, `${longer("second")}a();\n`);
+    expect(changesOf(`a();\n${longer("first")}`, "a();\n").losesNames).toBe(true);
+  });
+
+  test("the digest of a declaration changes with its callback", () => {
+    const digestIn = (body) =>
+      partial.outline.read(`export const made = make((part) => {\n  ${body}\n});\n`).declarations[0].digest;
+    expect(digestIn("one();")).not.toBe(digestIn("two();"));
   });
 
   test("an interface with many call signatures has its outline, and its digest changes with the last one", () => {

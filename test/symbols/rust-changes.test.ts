@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { siteLine } from "../../src/symbols/facts.ts";
 import { compareFacts } from "../../src/symbols/file-changes.ts";
+import { outlineRust } from "../../src/symbols/languages/rust/extract.ts";
 import { RUST } from "../../src/symbols/languages/rust/index.ts";
 import { withoutSharedItems } from "../../src/symbols/languages/rust/syntax/abridge.ts";
 
@@ -92,4 +93,21 @@ test("an outline has the declarations of the whole file, and its digests change 
   expect(withoutDigests(before)).toEqual(withoutDigests(read(SOURCE).declarations));
   const changed = after.filter(({ digest }, index) => digest !== before[index].digest);
   expect(changed.map(({ name }) => name)).toEqual(["Bed:weight", "impl Tool for Bed"]);
+});
+
+const LONG = `/// ${"A long comment. ".repeat(150)}\n`;
+
+test.each([
+  [
+    "bodies of one name are numbered through the file",
+    `impl Hoe {\n    fn rake() {\n        use a::B;\n    }\n}\n`,
+  ],
+  ["an item is repeated", "struct Bed;\n"],
+  ["a method is repeated in another block", "impl Bed {\n    fn dig() {}\n}\n"],
+  ["items of one name are for different builds", `#[cfg(a)]\nfn f() {}\n${LONG}#[cfg(b)]\nfn f() {}\n`],
+  ["a module has a file, and so sees the imports", "mod rows;\n"],
+  ["a macro may write items", "make!(Hoe);\nuse tools::*;\nenum Size {\n    Small,\n}\n"],
+])("an outline that is read in pieces is that of the whole file when %s", (_, more) => {
+  const text = `#![no_std]\n${SOURCE}${LONG}${more}`;
+  expect(partial.outline.read(text)).toEqual(outlineRust(text));
 });

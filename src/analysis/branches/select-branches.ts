@@ -50,7 +50,7 @@ export async function* selectBranches(
   const forks = forksOf(config);
   const shas = (fromForks: boolean): Oid[] =>
     listed.filter(([name]) => forks.has(name) === fromForks).map(([, sha]) => sha);
-  yield* repo.fetchHistory([baseSha, ...shas(false)]);
+  yield* repo.fetchHistory([baseSha, ...shas(false)], "if few");
   const base = repo.head(baseName, baseSha);
   yield* checkRepositorySize(repo, base);
   yield* fetchForks(repo, shas(true));

@@ -23,6 +23,12 @@ const SWEEP_GROWTH = { share: 0.5, floor: MIB };
 /** Copying is worth its writes only when it frees at least this share. */
 const SWEEP_GAIN_MIN = 0.1;
 
+/** The most that a fetch may bring when it asks for files in advance. Past that it starts again without them. */
+const ADVANCE = { tips: 8, bytes: MIB };
+
+/** Which files come with a history. `if few` brings those of a small push, which saves a later request for them. */
+export type HistoryFiles = BlobFilter | "if few";
+
 export class GitMirror {
   readonly objects: Objects;
   #archive: Archive;
@@ -30,6 +36,8 @@ export class GitMirror {
   readonly #tooLarge = new Set<Oid>();
 
   #fetching = false;
+  /** Set once the host has refused to send small files with a history. */
+  #refusesAdvance = false;
 
   constructor(private readonly storage: ArchiveStorage) {
     this.#archive = this.#open(storage.readManifest() ?? emptyManifest("", 0));
@@ -67,12 +75,13 @@ export class GitMirror {
     remote: Remote,
     listing: Listing,
     commits: readonly Oid[],
-    filter: BlobFilter = "blob:none",
+    files: HistoryFiles = "blob:none",
   ): Work {
     this.#resetIfMoved(remote);
     const wants = [...new Set(commits)].filter((oid) => !this.graph.has(oid));
-    if (wants.length > 0) {
+    if (wants.length > 0 && !(files === "if few" && (yield* this.#tryWithFiles(remote, wants)))) {
       const { tips, unfiltered } = this.#archive.manifest;
+      const filter = files === "if few" ? "blob:none" : files;
       try {
         yield* this.#receive(remote, { wants, haves: tips, filter: unfiltered ? undefined : filter }, wants);
       } catch (error) {
@@ -147,6 +156,20 @@ export class GitMirror {
     this.#archive = next;
   }
 
+  /** Fetches what a few branches have gained, with its small files. Returns false, and keeps nothing, if that is much. */
+  async *#tryWithFiles(remote: Remote, wants: readonly Oid[]): Work<boolean> {
+    const { tips, unfiltered } = this.#archive.manifest;
+    if (tips.length === 0 || wants.length > ADVANCE.tips || unfiltered || this.#refusesAdvance) return false;
+    try {
+      yield* this.#receive(remote, { wants, haves: tips, filter: "blob:limit=1m" }, wants, ADVANCE.bytes);
+      return true;
+    } catch (error) {
+      if (error instanceof HostRefusal) this.#refusesAdvance = true;
+      else if (!(error instanceof PackTooLarge)) throw error;
+      return false;
+    }
+  }
+
   async *#fetchBatch(remote: Remote, oids: readonly Oid[]): Work {
     const wants = oids.filter((oid) => !this.objects.has(oid));
     if (wants.length === 0) return;
@@ -171,7 +194,12 @@ export class GitMirror {
   }
 
   /** Fetches and stores one pack, and adds the history of `commits` to the graph. On any failure it keeps nothing. */
-  async *#receive(remote: Remote, request: PackRequest, commits: readonly Oid[]): Work<SkippedDeltas> {
+  async *#receive(
+    remote: Remote,
+    request: PackRequest,
+    commits: readonly Oid[],
+    bytesMax = Infinity,
+  ): Work<SkippedDeltas> {
     const archive = this.#archive;
     const start = archive.packs.length;
     this.#fetching = true;
@@ -183,6 +211,8 @@ export class GitMirror {
         if (archive.packs.length > MIRROR_BYTES_MAX) {
           throw new PackTooLarge(`The pack would take the mirror past ${MIRROR_BYTES_MAX / MIB} MiB.`, true);
         }
+        if (archive.packs.length - start > bytesMax)
+          throw new PackTooLarge("The pack is larger than was hoped.");
         yield { stage: "fetching", done: archive.packs.length - start, total: 0 };
       }
       archive.packs.flush();
