@@ -61,24 +61,16 @@ export function pastLimit(what: string): Problem {
   );
 }
 
-/** After this many items in a row that lack nothing new, the rest most likely wait for the same objects. */
-const REPEATED_FAILURES_MAX = 32;
-
 /** Works like `items.map(task)`, but collects the missing objects of all items, so that one request can fetch them. */
 export function mapAll<Item, Result>(items: Iterable<Item>, task: (item: Item) => Result): Result[] {
   const results: Result[] = [];
   const missing = new Set<Oid>();
-  let repeats = 0;
   for (const item of items) {
     try {
       results.push(task(item));
-      repeats = 0;
     } catch (error) {
       if (!(error instanceof MissingObjects)) throw error;
-      const known = missing.size;
       for (const oid of error.oids) missing.add(oid);
-      repeats = missing.size > known ? 0 : repeats + 1;
-      if (repeats === REPEATED_FAILURES_MAX) break;
     }
   }
   if (missing.size > 0) throw new MissingObjects([...missing]);

@@ -71,11 +71,12 @@ export class RepoReader {
       const waiting: number[] = [];
       const missing = new Set<Oid>();
       for (const index of open) {
-        if (index === started && !(missing.size > 0 && isUrgent?.())) started++;
-        if (index >= started) {
+        // Tasks start in order, and none does while those that wait are urgent.
+        if (index > started || (index === started && missing.size > 0 && isUrgent?.())) {
           waiting.push(index);
           continue;
         }
+        started = Math.max(started, index + 1);
         try {
           results[index] = task(items[index]);
           done++;

@@ -230,6 +230,7 @@ function sharesParts(a: Declaration, b: Declaration): boolean {
     a.traits === b.traits &&
     a.variants === b.variants &&
     a.children === b.children &&
+    // A shape is copied to give it its lines. Only copies of one shape share their list of bases.
     a.shape?.bases === b.shape?.bases &&
     a.shape?.open === b.shape?.open
   );

@@ -47,27 +47,33 @@ export class PieceStore<Value> {
     if (places.size > PLACES_MAX) places.clear();
     const seed = hashText(path);
     const slotOf = (digest: string): number => hashText(digest, 0, digest.length, seed);
-    const origins = new Map<object, PiecePlace | string>();
+    const borrowed = new Map<object, PiecePlace>();
+    const digests = new Map<object, string>();
+    // A version that is read again must not borrow from what was once stored for it.
     const versions = new Map<Oid, StoredPieces | null>([[version, null]]);
     const values = this.reading.cut(text, <Piece extends object>(input: string, read: () => Piece): Piece => {
       const digest = sha256(input).slice(0, DIGEST_DIGITS);
       const place = places.get(slotOf(digest));
       const lender = place && getOrInsert(versions, place[0], () => this.#stored(place[0]));
       const known = place && ownPiece(lender, place[1]);
-      const isKnown = place && known?.digest === digest;
-      const value = isKnown ? (known.value as Piece) : read();
-      origins.set(value, isKnown ? place : digest);
+      if (place && known?.digest === digest) {
+        borrowed.set(known.value, place);
+        return known.value as Piece;
+      }
+      const value = read();
+      digests.set(value, digest);
       return value;
     });
     const lenders: Oid[] = [];
     const pieces = values.map((value, position): OwnPiece | BorrowedPiece => {
-      const origin = origins.get(value);
-      if (typeof origin === "object") {
-        const index = lenders.indexOf(origin[0]);
-        return [index < 0 ? lenders.push(origin[0]) - 1 : index, origin[1]];
+      const place = borrowed.get(value);
+      if (place) {
+        if (!lenders.includes(place[0])) lenders.push(place[0]);
+        return [lenders.indexOf(place[0]), place[1]];
       }
-      if (origin) places.set(slotOf(origin), [version, position]);
-      return { value, digest: origin };
+      const digest = digests.get(value);
+      if (digest) places.set(slotOf(digest), [version, position]);
+      return { value, digest };
     });
     return { lenders, pieces };
   }

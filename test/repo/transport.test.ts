@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { lines, TestRepository } from "../support/repository.ts";
 import { useService } from "../support/service.ts";
@@ -232,6 +234,35 @@ describe("the mirror", () => {
       "files",
     ]);
     expect((await remote.get("usage")).storedBytes - storedBytes).toBeLessThan(2_000_000);
+  });
+
+  const failingOnLimit = (handler) => async (request, response) => {
+    const body = await buffer(request);
+    const { url, method, headers, socket } = request;
+    if (body.includes("blob:limit")) response.writeHead(400).end();
+    else handler(Object.assign(Readable.from([body]), { url, method, headers, socket }), response);
+  };
+
+  test("goes on when a host fails on a request for a push's files", async () => {
+    const repository = rivals();
+    const remote = await repository.registerWith(service, { host: { wrap: failingOnLimit } });
+    await remote.report();
+    repository.commit("two", { "b.txt": "new" });
+    expect((await remote.report()).pairs).toMatchObject(CONFLICT);
+  });
+
+  test("fetches the modules that a file imports together, however many names it takes of each", async () => {
+    const [modules, names] = [20, 40].map((length) => Array.from({ length }, (_, index) => `n${index}`));
+    const source = names.map((name) => `export const ${name} = 1;\n`).join("");
+    const main = Object.fromEntries(modules.map((module) => [`${module}.ts`, `// ${module}\n${source}`]));
+    const exports = (module) =>
+      `export { ${names.map((name) => `${name} as ${module}${name}`)} } from "./${module}";\n`;
+    const remote = await TestRepository.of({
+      main,
+      a: { "index.ts": modules.map(exports).join("") },
+    }).registerWith(service);
+    await remote.report();
+    expect(fetches(remote.requests)).toHaveLength(3);
   });
 
   test("asks only once for files with a push, if the host forbids that", async () => {

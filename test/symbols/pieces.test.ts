@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { siteLine } from "../../src/symbols/facts.ts";
 import { compareFacts } from "../../src/symbols/file-changes.ts";
+import { cutJavaScript } from "../../src/symbols/languages/javascript/cut.ts";
 import { findEdits } from "../../src/symbols/languages/javascript/edits.ts";
 import { sourceAt } from "../../src/symbols/languages/registry.ts";
 
@@ -261,6 +262,11 @@ describe("TypeScript", () => {
       );
       expectSameAsWhole("shop.ts", before, after);
     }
+  });
+
+  test("an object whose keys are not indented is one piece", () => {
+    const keys = Array.from({ length: 20_000 }, (_, index) => `key${index}: "text",\n`).join("");
+    expect(cutJavaScript(`export const messages = {\n${keys}};\nrun();\n`)).toHaveLength(2);
   });
 
   test("a long statement that goes is compared with one that comes", () => {

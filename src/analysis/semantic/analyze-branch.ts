@@ -2,13 +2,12 @@
 
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { ReadLog } from "../../symbols/read-log.ts";
-import type { SourceTree } from "../../symbols/source-tree.ts";
 import type { AnalyzedBranch, ComparedBranch } from "../analyzed-branch.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { rememberAcrossMoves } from "./base-moves.ts";
-import type { ChangeSet, ChangeSummary } from "./change-set.ts";
+import type { ChangeSet } from "./change-set.ts";
 import { type Clashes, NO_CLASHES } from "./clash.ts";
-import { openTree, type SemanticContext } from "./context.ts";
+import type { SemanticContext } from "./context.ts";
 import { findClashes } from "./find-clashes.ts";
 import { UseJudgements } from "./judged-uses.ts";
 import { EMPTY_CHANGE_SET, readChangeSet } from "./read-change-set.ts";
@@ -55,28 +54,6 @@ export function changeSetOf(
     readInMerge,
     judgements.log,
   );
-}
-
-/**
- * Returns the summary of what the branch does to the base. One that conflicts has its change set read in an older tree,
- * where names may lead elsewhere. Here it is read again, with its own versions of the files that conflict.
- */
-export function summaryOnBase(repo: RepoReader, base: BranchHead, branch: AnalyzedBranch): ChangeSummary {
-  if (branch.merge === "clean") return branch.summary;
-  return rememberAcrossMoves(repo, base, `on base ${branch.inputsFromBase}`, (log) => {
-    const trial = new TrialMerges(repo, base, log);
-    const since = (path: string): SourceTree | undefined => startOfOwnWork(trial, branch, path);
-    return readChangeSet(trial, [base.tree, trial.after(branch).tree], branch.tree, true, { since }).summary;
-  });
-}
-
-/** A file that conflicts differs from the base also by all that the base has gained, which is not the branch's work. */
-export function startOfOwnWork(
-  context: SemanticContext,
-  { conflicts, span }: ComparedBranch,
-  path: string,
-): SourceTree | undefined {
-  return conflicts.includes(path) ? openTree(context, span[0]) : undefined;
 }
 
 function clashesWithBase(

@@ -4,7 +4,7 @@ import type { Progress, Work } from "../../jobs/work.ts";
 import { MIB, MIRROR_BYTES_MAX } from "../../limits.ts";
 import { batches, sortedSet } from "../../util/collections.ts";
 import { sha256 } from "../../util/hash.ts";
-import { Problem } from "../../util/problem.ts";
+import { isProblem, Problem } from "../../util/problem.ts";
 import { MissingObjects, ObjectTooLarge } from "../errors.ts";
 import type { CommitGraph } from "../graph.ts";
 import type { Oid } from "../object.ts";
@@ -164,7 +164,7 @@ export class GitMirror {
       yield* this.#receive(remote, { wants, haves: tips, filter: "blob:limit=1m" }, wants, ADVANCE.bytes);
       return true;
     } catch (error) {
-      if (error instanceof HostRefusal) this.#refusesAdvance = true;
+      if (isProblem(error) && error.code === "git_host_error") this.#refusesAdvance = true;
       else if (!(error instanceof PackTooLarge)) throw error;
       return false;
     }

@@ -19,8 +19,8 @@ export interface FunctionLayout {
   readonly head: RegExp;
   /** Whether a brace closes the body. Otherwise the indentation alone ends it. */
   readonly braced: boolean;
-  /** The marks that may follow that brace on its line. */
-  readonly afterBrace?: string;
+  /** Returns the marks that may follow that brace on its line. */
+  afterBrace?(head: string): string;
   /** Starts a comment that runs to the end of the line. Such a line may have any indentation. */
   readonly comment: string;
   /** Matches what opens or closes a string that may span lines. It needs the flag `g`. */
@@ -150,7 +150,7 @@ function findFunctions(text: string, layout: FunctionLayout): FunctionText[] {
       isInString = !flipsQuote(text.slice(from, bodyEnd), layout.quote);
     }
     const end = layout.braced ? nextLine + closer.length : bodyEnd;
-    const isEnded = `\r\n${layout.afterBrace ?? ""}`.includes(text.charAt(end));
+    const isEnded = `\r\n${layout.afterBrace?.(head) ?? ""}`.includes(text.charAt(end));
     if (isInString || !text.startsWith(closer, nextLine) || !isEnded) continue;
     const body = text.slice(bodyStart, bodyEnd);
     found.push({ start: match.index, indent, head, body, text: text.slice(match.index, end) });

@@ -116,10 +116,10 @@ export function compareEdits(
     const [before, after] = [edit.before, edit.after].map((text) => text.replace(EMPTY_LINES, ""));
     if (before === after) return [NO_FACTS, NO_FACTS];
     const alone = (text: string): FileFacts =>
-      text ? rememberPiece("uses", `${setting} ${text}`, () => read(text)) : NO_FACTS;
+      text ? rememberPiece("uses", `alone ${setting} ${text}`, () => read(text)) : NO_FACTS;
     const [lost, gained] =
       before && after
-        ? rememberPiece("uses", `${before.length} ${setting} ${before}${after}`, () =>
+        ? rememberPiece("uses", `edit ${setting} ${before.length} ${before}${after}`, () =>
             withoutCommon(read(before), read(after)),
           )
         : [before, after].map(alone);

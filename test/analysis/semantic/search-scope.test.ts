@@ -241,14 +241,40 @@ describe("a package.json gains a subpath", () => {
   );
 });
 
-test("a merge that does not parse is unknown", async () => {
-  const main = { ...RELATED, "t.ts": `run(async () => {\n  a();${GAP}  b();\n});\n` };
+const BODY = `\n  a();${GAP}  b();\n`;
+const INNER_BODY = BODY.replaceAll("  ", "    ");
+
+test.each([
+  ["a callback", `run(async () => {${BODY}});\n`],
+  ["a test that is a plain function", `it("x", async function () {${BODY}});\n`],
+  ["a typed callback", `run(async function (): Promise<void> {${BODY}});\n`],
+  ["a typed function that is assigned", `app.handler = async (): Promise<void> => {${BODY}};\n`],
+  ["a local's callback", `run(() => {\n  const x = wrap(async () => {${INNER_BODY}  });\n});\n`],
+  ["a declaration's callback", `export const x = wrap(async () => {${BODY}});\n`],
+  ["the default export's callback", `export default wrap(async () => {${BODY}});\n`],
+  ["a pattern's callback", `const { x } = wrap(async () => {${BODY}});\n`],
+])("a merge that does not parse in %s is unknown", async (_, code) => {
+  const main = { ...RELATED, "t.ts": code };
   const report = await reportOf({
     main,
     a: applyEdits(main, { ...RELATE_A, "t.ts": ["async ", ""] }),
     b: applyEdits(main, { ...RELATE_B, "t.ts": ["b();", "await b();"] }),
   });
   expect(report.branches.flatMap(({ unknown }) => unknown.map(({ path }) => path))).toEqual(["t.ts", "t.ts"]);
+});
+
+test.each([
+  ["s.js", 'it("works", function () {'],
+  ["s.ts", "const go = wrap(() => {"],
+])("a parameter that is tested in a callback of %s is optional", async (path, head) => {
+  const code = (parameters, test) =>
+    `export function behaves(${parameters}) {\n  ${head}\n    ${test}run(name);\n  });\n}\n`;
+  const report = await reportOf({
+    main: { [path]: code("name", "") },
+    a: { [path]: code("name, options", "if (options) ") },
+    b: { "user.js": 'import { behaves } from "./s.js";\nbehaves("x");\n' },
+  });
+  expect(found(report)).toEqual([]);
 });
 
 async function pairOverMovedBase(main, old, moved, onMoved) {

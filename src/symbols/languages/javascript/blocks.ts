@@ -6,7 +6,7 @@
 import { hashText } from "../../../util/hash.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
 
-const BLOCK_START = /^([ \t]*)([a-z][\w.]*)\(.*(?:=>|\bfunction ?\([^()]*\)) \{\r?$/gm;
+const BLOCK_START = /^([ \t]*)([a-z][\w.]*)\(.*=> \{\r?$/gm;
 const TEST_FUNCTION = /^(describe|it|test|suite)\b/;
 const BLANK = /^(?:[\s;]|void 0)*$/;
 const GAP = /^[\s;]*(?:\/\/.*\n\s*)*$/;

@@ -13,7 +13,7 @@ const ENDS_IN_CODE = /^(?!\s*\*\s)(?:[^'"/]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|
 /** Matches what opens a template or a block comment. A pattern of files, such as `src/*.ts`, opens none. */
 const OPENER = /`|(?<!\S)\/\*/g;
 const TEMPLATE_MARK = /\\.|\$\{|[`{}]/g;
-const OPENS_BLOCK = /^.*\{\r?\n/;
+const OPENS_BLOCK = /.*\{\r?\n/y;
 const FUNCTION_NAME = /(?:(?:export|default|declare|async) )*function\b\W*([\w$]*)/y;
 
 export interface ScriptPiece {
@@ -40,7 +40,7 @@ export function cutJavaScript(text: string, indent = ""): ScriptPiece[] {
   const pieces: ScriptPiece[] = [];
   let [from, firstCode, lastCode] = [0, 0, 0];
   let opener = nextOpener(text, 0);
-  let [passed, next] = [0, 0];
+  let [passed, next, blockEnd] = [0, 0, 0];
   for (let match = nextLine(patterns, text, 0); match; match = nextLine(patterns, text, next)) {
     const { start, code } = match;
     next = Math.max(code, start + 1);
@@ -54,13 +54,13 @@ export function cutJavaScript(text: string, indent = ""): ScriptPiece[] {
     }
     if (opener < code) opener = nextOpener(text, code);
     if (start === 0) firstCode = code;
-    else if (!matchAt(patterns.statement, text, code) || isInBlock(text.slice(lastCode, start), indent))
-      continue;
+    else if (start < blockEnd || !matchAt(patterns.statement, text, code)) continue;
     else if (!matchAt(UNFINISHED, text, start) && !belongTogether(text, lastCode, code)) {
       pieces.push({ text: text.slice(from, start), codeStart: firstCode - from });
       [from, firstCode] = [start, code];
     }
     lastCode = code;
+    blockEnd = endOfBlock(text, code, indent);
     next = code + 1;
   }
   return [...pieces, { text: text.slice(from), codeStart: firstCode - from }];
@@ -94,9 +94,11 @@ function nextLine(
   return { start, code: match[1] ? match.index + match[0].length : start + indent.length };
 }
 
-/** Whether a statement's first line opens a block that no later line has closed. What follows then lacks its indentation. */
-function isInBlock(statement: string, indent: string): boolean {
-  return OPENS_BLOCK.test(statement) && statement.lastIndexOf(`\n${indent}}`) < 0;
+/** Returns where the block that a line opens is closed, or 0 if it opens none. The lines up to there start no statement. */
+function endOfBlock(text: string, line: number, indent: string): number {
+  if (!matchAt(OPENS_BLOCK, text, line)) return 0;
+  const close = text.indexOf(`\n${indent}}`, line);
+  return close < 0 ? text.length : close;
 }
 
 function belongTogether(text: string, first: number, second: number): boolean {
