@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { subjectOfUnknown } from "../../src/analysis/report/wording.ts";
 import { count } from "../../src/util/wording.ts";
 import { worktreeAround } from "../background/client.js";
 import { tryGit } from "../git/run.ts";
@@ -153,7 +154,7 @@ function render({ result, branch, sha, base, next, others, conflicts, unknown }:
     ),
     ...section(
       "Unknown",
-      unknown.map(({ about, why }) => [about, why]),
+      unknown.map(({ about, why }) => [subjectOfUnknown(about), why]),
     ),
   ];
 }

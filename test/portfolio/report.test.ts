@@ -246,6 +246,17 @@ test("with the semantic rules off, a branch of too many files has no conflict of
   expect(await clashes("?semantic=false")).toEqual([]);
 });
 
+test("a branch that is too large to check is told so in words", async () => {
+  const notes = Array.from({ length: BRANCH_FILES_MAX + 1 }, (_, index) => [`notes/${index}.txt`, "x"]);
+  const remote = await TestRepository.of({ main, huge: Object.fromEntries(notes) }).registerWith(service);
+  expect(branchOf(await remote.report(), "huge")).toMatchObject({
+    unknown: [{ path: "." }],
+    next: { step: "land", cause: "not fully checked: the whole change" },
+  });
+  const { text } = await service.get(`${remote.path}/report`, { headers: { Accept: "text/markdown" } });
+  expect(text).toContain("`huge`, `the whole change`: the branch changes more than");
+});
+
 test("in Markdown, names and paths stay text", async () => {
   const path = "<img src=x>|`\n# [a](b).txt";
   const { path: route } = await TestRepository.of({

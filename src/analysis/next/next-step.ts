@@ -4,7 +4,7 @@ import { count, firstFew, shellWord } from "../../util/wording.ts";
 import type { Constraints, GitBranch } from "../report/git-report.ts";
 import type { BranchReadiness } from "../report/readiness.ts";
 import type { HeldBranch, NextStep, ReportPair } from "../report/schema.ts";
-import { howLanded, listNames, pathsOf } from "../report/wording.ts";
+import { howLanded, listNames, pathsOf, subjectOfUnknown } from "../report/wording.ts";
 import { isFromFork } from "./groups.ts";
 
 const BROKEN_FILES_NAMED_MAX = 3;
@@ -178,10 +178,11 @@ function land({ branch: { name, unknown }, land }: StepFacts): NextStep {
   const place = `It can land, as number ${land.indexOf(name) + 1} of ${land.length} in the landing order.`;
   if (unknown.length === 0) return step("land", "", place);
   const [{ path, why }] = unknown;
+  const subject = subjectOfUnknown(path);
   const others = unknown.length > 1 ? `, and ${count(unknown.length - 1, "more gap")}` : "";
   return step(
     "land",
-    `not fully checked: ${path}`,
-    `${place} It was not fully checked: ${path} (${why})${others}.`,
+    `not fully checked: ${subject}`,
+    `${place} It was not fully checked: ${subject} (${why})${others}.`,
   );
 }

@@ -45,12 +45,14 @@ export function clashesOfPair(
  */
 function searchDespiteAge(trial: TrialMerges, branches: Branches): Clashes {
   const found = search(trial, branches, EVERY_FILE);
-  const before = search(trial, branches, EVERY_FILE, ({ mergeBase }) => trial.objects.commit(mergeBase).tree);
-  const preexisting = before.clashes.map(clashIdentity);
   const isAged = (path: string): boolean =>
     Object.values(branches).some(({ merge, conflicts }) => merge === "unknown" || conflicts.includes(path));
+  const isInAgedFile = ({ left, right }: Clash): boolean => isAged(left.path) || isAged(right.path);
+  if (!found.clashes.some(isInAgedFile)) return found;
+  const before = search(trial, branches, EVERY_FILE, ({ mergeBase }) => trial.objects.commit(mergeBase).tree);
+  const preexisting = before.clashes.map(clashIdentity);
   const isFromAge = (clash: Clash): boolean =>
-    (isAged(clash.left.path) || isAged(clash.right.path)) && preexisting.includes(clashIdentity(clash));
+    isInAgedFile(clash) && preexisting.includes(clashIdentity(clash));
   return { ...found, clashes: found.clashes.filter((clash) => !isFromAge(clash)) };
 }
 

@@ -2,6 +2,7 @@
 
 import { displayPath } from "../../git/path.ts";
 import { sortedSet } from "../../util/collections.ts";
+import { WHOLE_CHANGE } from "../semantic/gaps.ts";
 import type { Finding, Report, ReportBranch, ReportPair } from "./schema.ts";
 
 const ITEMS_NAMED_MAX = 3;
@@ -45,4 +46,9 @@ export function listNames(items: readonly string[]): string {
   const named = all.slice(0, ITEMS_NAMED_MAX);
   const last = all.length > named.length ? `${all.length - named.length} more` : named.pop();
   return named.length > 0 ? `${named.join(", ")} and ${last}` : (last ?? "");
+}
+
+/** Names what an `unknown` entry is about. Its path alone would be a bare dot where that is no single file. */
+export function subjectOfUnknown(path: string): string {
+  return path === WHOLE_CHANGE ? "the whole change" : path;
 }

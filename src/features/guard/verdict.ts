@@ -2,7 +2,7 @@
 
 import { nameOfPull } from "../../analysis/branches/pull-requests.ts";
 import type { GitBranch, GitReport } from "../../analysis/report/git-report.ts";
-import { isConflict, listNames } from "../../analysis/report/wording.ts";
+import { isConflict, listNames, subjectOfUnknown } from "../../analysis/report/wording.ts";
 import type { OpenPull, PullHead } from "../../forge/forge.ts";
 import { type CommitStatus, fitDescription, LINK_CHARACTERS_MAX } from "../../forge/statuses/statuses.ts";
 import { isOid } from "../../git/object.ts";
@@ -96,7 +96,9 @@ function judgeBranch({ base, pairs }: GitReport, branch: GitBranch): Verdict {
   const sentences = [
     `Merges cleanly into ${base.name}.`,
     `Collides with ${rivals.length > 0 ? count(rivals.length, "open branch", "open branches") : "no open branch"}.`,
-    ...(unknown.length > 0 ? [`Not read: ${listNames(unknown.map(({ path }) => path))}.`] : []),
+    ...(unknown.length > 0
+      ? [`Not read: ${listNames(unknown.map(({ path }) => subjectOfUnknown(path)))}.`]
+      : []),
   ];
   return { state: "success", description: sentences.join(" "), page: ownPage };
 }

@@ -2,7 +2,12 @@
 
 import { groupByStep, headline, type StepGroup, titleOf } from "../../analysis/next/groups.ts";
 import type { Choice, Finding, Report, ReportBranch } from "../../analysis/report/schema.ts";
-import { conflictingWithBase, isConflict, placesOf } from "../../analysis/report/wording.ts";
+import {
+  conflictingWithBase,
+  isConflict,
+  placesOf,
+  subjectOfUnknown,
+} from "../../analysis/report/wording.ts";
 import { codeSpan, printable } from "../../util/wording.ts";
 
 export function reportMarkdown(report: Report): string {
@@ -53,7 +58,9 @@ export function reportMarkdown(report: Report): string {
     ...section(
       "Not known",
       branches.flatMap(({ name, unknown }) =>
-        unknown.map(({ path, why }) => `- ${code(name)}, ${code(path)}: ${escapeText(why)}.`),
+        unknown.map(
+          ({ path, why }) => `- ${code(name)}, ${code(subjectOfUnknown(path))}: ${escapeText(why)}.`,
+        ),
       ),
     ),
     ...section(

@@ -3,6 +3,7 @@
 import type { PropsWithChildren } from "hono/jsx";
 import { isFromFork, titleOf } from "../../../analysis/next/groups.ts";
 import type { ReportBranch, ReportPull } from "../../../analysis/report/schema.ts";
+import { subjectOfUnknown } from "../../../analysis/report/wording.ts";
 import { hashText } from "../../../util/hash.ts";
 import { ActionForm, Badge, capitalised, Name, type Tone } from "../../components.tsx";
 import type { PortfolioView } from "./view.ts";
@@ -97,7 +98,7 @@ function Advice({ view, branch: { name, next } }: { view: PortfolioView; branch:
 function Unknowns({ unknown: [first, ...rest] }: Pick<ReportBranch, "unknown">) {
   return (
     <div class="quiet">
-      Not checked: <Name>{first.path}</Name>: {first.why}
+      Not checked: <Name>{subjectOfUnknown(first.path)}</Name>: {first.why}
       {rest.length > 0 && (
         <details>
           <summary>{rest.length} more</summary>
@@ -113,7 +114,7 @@ export function UnknownList({ unknown }: Pick<ReportBranch, "unknown">) {
     <ul>
       {unknown.slice(0, UNKNOWNS_SHOWN_MAX).map(({ path, why }) => (
         <li>
-          <Name>{path}</Name>: {why}
+          <Name>{subjectOfUnknown(path)}</Name>: {why}
         </li>
       ))}
       {unknown.length > UNKNOWNS_SHOWN_MAX && <li>And {unknown.length - UNKNOWNS_SHOWN_MAX} more.</li>}
