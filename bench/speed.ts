@@ -77,9 +77,20 @@ async function runStages(
   return results;
 }
 
-/** Adds a line to the file that the branch's last commit changed. */
+/** Adds a line to the file that the branch has edited last, and still has. */
 function pushCommit(git: Git, branch: string): void {
-  const [path] = git.lines(["diff", "--name-only", "--diff-filter=AM", `${branch}^`, branch]);
+  const files = new Set(git.lines(["ls-tree", "-r", "--name-only", branch]));
+  const edited = git.lines([
+    "log",
+    "--first-parent",
+    "--max-count=20",
+    "--format=",
+    "--name-only",
+    "--diff-filter=AM",
+    branch,
+  ]);
+  const path = edited.find((one) => files.has(one));
+  if (!path) throw new Error(`The last commits of ${branch} edit no file that it still has.`);
   const content = `${git.bytes(["show", `${branch}:${path}`]).toString("latin1")}\n`;
   const parents = [git.run(["rev-parse", branch])];
   git.import((stream) =>
