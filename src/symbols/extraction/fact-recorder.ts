@@ -21,7 +21,7 @@ import {
   type Reference,
   UNKNOWN_RECEIVER,
 } from "../reference.ts";
-import { type Fragment, type NameClaim, type NameDefinition, TOP_SCOPE } from "./fragment.ts";
+import { type Fragment, type NameClaim, type NameDefinition, shiftRepeat, TOP_SCOPE } from "./fragment.ts";
 import type { LineIndex } from "./line-index.ts";
 
 /** The claim of a name that may be defined only once in its scope. */
@@ -185,8 +185,7 @@ export class FactRecorder {
       const sites = use.sites.map((site) => site + lineOffset * LINE_HASHES);
       this.#pending.push({ reference: placed, manner: placed, scope: this.scope, offset, sites });
     }
-    for (const { name, lines } of repeats)
-      this.#repeats.push({ name, lines: [lines[0] + lineOffset, lines[1] + lineOffset] });
+    for (const repeat of repeats) this.#repeats.push(shiftRepeat(repeat, lineOffset));
     for (const name of names) this.#names.push(name);
   }
 

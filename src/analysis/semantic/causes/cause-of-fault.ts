@@ -1,6 +1,6 @@
 /** Explains a use that works on its own side and fails in the merge. */
 
-import { haveSameOutline, outlineOf, type Use } from "../../../symbols/facts.ts";
+import { haveSameOutline, type Use } from "../../../symbols/facts.ts";
 import { displayName, lastMember } from "../../../symbols/reference.ts";
 import {
   type DeclaredTarget,
@@ -180,8 +180,8 @@ function isRedeclared(trees: MergeTrees, user: SideName, hop: Hop): boolean {
   const [was, is] = [
     trees[user].files.facts(trees.pathOn(user, hop.path) ?? hop.path),
     trees.merged.files.facts(hop.path),
-  ].map((facts) => JSON.stringify(outlineOf(facts ? declarationsAt(facts, hop) : [])));
-  return hop.star === undefined && was !== is;
+  ].map((facts) => (facts ? declarationsAt(facts, hop) : []));
+  return hop.star === undefined && !haveSameOutline(was, is);
 }
 
 /** Whether the merge changes the types or the parameters of a declaration that the side `user` has too. */

@@ -8,7 +8,7 @@ import { withoutBodies } from "../../extraction/function-bodies.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
 import type { FileFacts } from "../../facts.ts";
 import type { FileChanges } from "../../file-changes.ts";
-import type { ContentReader } from "../language.ts";
+import type { ContentReader, SharePiece } from "../language.ts";
 import {
   compareEdits,
   inGroups,
@@ -31,35 +31,35 @@ import { withoutSurplusCalls } from "./unneeded-members.ts";
 const UNCUT_CHARACTERS_MAX = 8000;
 
 export function wholeReader(dialect: JavaScriptDialect): ContentReader<FileFacts> {
-  return inSharedPieces<Fragment>(
+  return inPieces(
+    dialect,
     { id: dialect, read: (text) => joinFragments([extractFragment(text, dialect)], GLOBALS) },
-    {
-      cut: (text, share) =>
-        isReadWhole(text, dialect)
-          ? undefined
-          : groupsOf(text).map((group) => share(group, () => readPiece(group, dialect))),
-      join: (fragments) => joinFragments(fragments, GLOBALS),
-    },
+    (text, share) => groupsOf(text).map((group) => share(group, () => readPiece(group, dialect))),
   );
 }
 
 /** Returns a reader of what other files can name. Test blocks, callbacks and the bodies of typed functions are not even parsed. */
 export function outlineReader(dialect: JavaScriptDialect): ContentReader<FileFacts> {
-  return inSharedPieces<Fragment>(
+  return inPieces(
+    dialect,
     { id: `${dialect} outline`, read: (text) => outlineUncut(text, dialect) },
-    {
-      cut(text, share) {
-        if (isReadWhole(text, dialect)) return undefined;
-        return inGroups(cutJavaScript(text).map((piece) => blankTests(withoutSurplusCalls(piece)))).map(
-          (group) =>
-            isBlank(group)
-              ? unreadLines(countLineEnds(group))
-              : share(group, () => readOutline(group, dialect)),
-        );
-      },
-      join: (fragments) => joinFragments(fragments, GLOBALS),
-    },
+    (text, share) =>
+      inGroups(cutJavaScript(text).map((piece) => blankTests(withoutSurplusCalls(piece)))).map((group) =>
+        isBlank(group) ? unreadLines(countLineEnds(group)) : share(group, () => readOutline(group, dialect)),
+      ),
   );
+}
+
+/** Returns a reader that joins what `cut` gives. A file that must be read whole goes to `uncut`. */
+function inPieces(
+  dialect: JavaScriptDialect,
+  uncut: ContentReader<FileFacts>,
+  cut: (text: string, share: SharePiece) => Fragment[],
+): ContentReader<FileFacts> {
+  return inSharedPieces<Fragment>(uncut, {
+    cut: (text, share) => (isReadWhole(text, dialect) ? undefined : cut(text, share)),
+    join: (fragments) => joinFragments(fragments, GLOBALS),
+  });
 }
 
 function outlineUncut(text: string, dialect: JavaScriptDialect): FileFacts {

@@ -58,7 +58,7 @@ export interface Surroundings {
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
 const BUILT_IN = /^(?:\{[\w ]+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
 
-/** Whether every build that meets one list of conditions meets the other. */
+/** Whether one of the two lists holds all the conditions of the other. */
 export function areNested(a: readonly string[], b: readonly string[]): boolean {
   return a.every((condition) => b.includes(condition)) || b.every((condition) => a.includes(condition));
 }
