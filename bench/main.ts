@@ -15,6 +15,7 @@ import { measureLimits } from "./limits.ts";
 import { measureLoad } from "./load.ts";
 import { requireCurrentGit } from "./oracle/git.ts";
 import { measureParsers } from "./parsers.ts";
+import { measureQuestions } from "./questions.ts";
 import { Rig } from "./rig.ts";
 import { measureRuns } from "./runs.ts";
 import { measureScale } from "./scale.ts";
@@ -31,6 +32,7 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   runs                    the delay of a live log, and lease renewals, while N runs stream
   worktrees <clone>       the hook on N edits, and watch, with ten dirty worktrees of a TypeScript project
   together <repository>…  peak memory while all of them are asked at once
+  questions <repository>… the time of touches while a report is worked out; takes --third-party too
   beside <bundle> [repository]
                           a cold report by this checkout and by another build's index.js, in turn; --runs N
   bundle                  the Worker's size and start-up time
@@ -84,6 +86,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
       [...subjectsOf(paths)].map(([, layout]) => layout),
       heapLimit,
     ),
+  questions: (paths) => measureQuestions(subjectsOf(paths)),
   beside: ([bundle, path]) => measureBeside(subject(path), resolveUserPath(bundle), Number(values.runs)),
   bundle: () => measureBundle(Number(values.runs)),
   isomorphic: ([path]) => measureIsomorphicGit(subject(path)),

@@ -10,6 +10,7 @@ import type { Work } from "../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { RepoConfig } from "../settings/repo-config.ts";
 import { compareText, getOrInsert } from "../util/collections.ts";
+import type { Steps } from "../util/steps.ts";
 import type { AnalyzedBranch, ComparedBranch } from "./analyzed-branch.ts";
 import { compareWithBase } from "./base/compare-with-base.ts";
 import { cardsOf } from "./branches/cards.ts";
@@ -53,11 +54,13 @@ export async function* analyzeBranches(
   );
   const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
-  const read = yield* analyzeEach(repo, compared, (branch, judgements) => ({
-    ...analyzeSemantics(repo, base, branch, semantic, judgements),
-    pullRequests: pulls.get(branch.name),
-    card: cards.get(branch.name),
-  }));
+  const read = yield* analyzeEach(repo, compared, function* (branch, judgements) {
+    return {
+      ...(yield* analyzeSemantics(repo, base, branch, semantic, judgements)),
+      pullRequests: pulls.get(branch.name),
+      card: cards.get(branch.name),
+    };
+  });
   const { kept, related, omitted } = findRelatedPairs(yield* withUnreadMeets(repo, base, read));
   const { around } = options;
   const inOrder = related
@@ -67,7 +70,7 @@ export async function* analyzeBranches(
     base,
     semantic,
     branches: kept.toSorted(byName),
-    pairs: yield* repo.runEach("merging pairs", inOrder, (pair) => analyzePair(repo, base, pair)),
+    pairs: yield* repo.runEachInSteps("merging pairs", inOrder, (pair) => analyzePair(repo, base, pair)),
     omitted: [...selection.omitted, ...omitted].sort(byName),
   };
 }
@@ -76,20 +79,20 @@ export async function* analyzeBranches(
 function analyzeEach(
   repo: RepoReader,
   branches: readonly ComparedBranch[],
-  analyze: (branch: ComparedBranch, judgements: UseJudgements) => AnalyzedBranch,
+  analyze: (branch: ComparedBranch, judgements: UseJudgements) => Steps<AnalyzedBranch>,
 ): Work<AnalyzedBranch[]> {
   const waiting = new Map<ComparedBranch, UseJudgements>();
-  const task = (branch: ComparedBranch): AnalyzedBranch => {
-    const analyzed = analyze(
+  function* task(branch: ComparedBranch): Steps<AnalyzedBranch> {
+    const analyzed = yield* analyze(
       branch,
       getOrInsert(waiting, branch, () => new UseJudgements()),
     );
     waiting.delete(branch);
     return analyzed;
-  };
+  }
   const isUrgent = (): boolean =>
     [...waiting.values()].reduce((sum, { size }) => sum + size, 0) > WAITING_VERDICTS_MAX;
-  return repo.runEach("reading source", branches, task, { isUrgent });
+  return repo.runEachInSteps("reading source", branches, task, { isUrgent });
 }
 
 export function byName(a: { readonly name: string }, b: { readonly name: string }): number {

@@ -1,5 +1,6 @@
 import { MIB } from "../limits.ts";
 import { hashText } from "../util/hash.ts";
+import type { Steps } from "../util/steps.ts";
 import { JobCache } from "./job-cache.ts";
 
 /** The size of the in-memory cache, in characters of JSON. Parsed values take about three times as many bytes. */
@@ -38,14 +39,18 @@ export class Memo {
    * the key cannot name every input, `isCurrent` says whether the stored value is still right.
    */
   remember<Value>(key: string, compute: () => Value, isCurrent?: (known: Value) => boolean): Value {
-    const known = this.find(key) as Value | undefined;
-    if (known !== undefined && (!isCurrent || isCurrent(known))) return known;
-    if (known !== undefined) this.cache.delete(key);
-    const json = JSON.stringify(compute());
-    this.store?.put(key, json);
-    // Parsing the JSON returns what a later reader would get. It also copies strings that were slices of a whole
-    // file.
-    return this.#keep(key, json) as Value;
+    const known = this.#current(key, isCurrent);
+    return known === undefined ? this.#put(key, compute()) : known;
+  }
+
+  /** Works like `remember` for a value that takes several steps to compute. */
+  *rememberInSteps<Value>(
+    key: string,
+    compute: () => Steps<Value>,
+    isCurrent?: (known: Value) => boolean,
+  ): Steps<Value> {
+    const known = this.#current(key, isCurrent);
+    return known === undefined ? this.#put(key, yield* compute()) : known;
   }
 
   /** Returns the value under `key`, if there is one. */
@@ -54,6 +59,21 @@ export class Memo {
     if (recent !== undefined) return recent;
     const json = this.store?.get(key);
     return json === undefined ? undefined : this.#keep(key, json);
+  }
+
+  #current<Value>(key: string, isCurrent?: (known: Value) => boolean): Value | undefined {
+    const known = this.find(key) as Value | undefined;
+    if (known === undefined || !isCurrent || isCurrent(known)) return known;
+    this.cache.delete(key);
+    return undefined;
+  }
+
+  #put<Value>(key: string, value: Value): Value {
+    const json = JSON.stringify(value);
+    this.store?.put(key, json);
+    // Parsing the JSON returns what a later reader would get. It also copies strings that were slices of a whole
+    // file.
+    return this.#keep(key, json) as Value;
   }
 
   #keep(key: string, json: string): unknown {

@@ -1,7 +1,11 @@
-/** The errors of the git engine, and two helpers that handle them. */
+/** The errors of the git engine, and the helpers that handle them. */
 import { FILE_BYTES_MAX, MIB } from "../limits.ts";
 import { Problem } from "../util/problem.ts";
+import type { Steps } from "../util/steps.ts";
 import type { Oid } from "./object.ts";
+
+/** Most branches change fewer files than this, and so are read in one step. */
+const ITEMS_IN_A_STEP = 16;
 
 /**
  * Thrown for objects that the mirror has not fetched yet. The engine is synchronous, so its caller fetches what
@@ -69,10 +73,34 @@ export function mapAll<Item, Result>(items: Iterable<Item>, task: (item: Item) =
     try {
       results.push(task(item));
     } catch (error) {
-      if (!(error instanceof MissingObjects)) throw error;
-      for (const oid of error.oids) missing.add(oid);
+      noteMissing(missing, error);
     }
   }
   if (missing.size > 0) throw new MissingObjects([...missing]);
   return results;
+}
+
+/** Works like `mapAll`, a few items at a time. */
+export function* mapAllInSteps<Item, Result>(
+  items: readonly Item[],
+  task: (item: Item) => Result,
+): Steps<Result[]> {
+  const results: Result[] = [];
+  const missing = new Set<Oid>();
+  for (const [index, item] of items.entries()) {
+    if (index > 0 && index % ITEMS_IN_A_STEP === 0) yield;
+    try {
+      results.push(task(item));
+    } catch (error) {
+      noteMissing(missing, error);
+    }
+  }
+  if (missing.size > 0) throw new MissingObjects([...missing]);
+  return results;
+}
+
+/** Adds the objects that a task lacked to `missing`. Any other error is thrown again. */
+export function noteMissing(missing: Set<Oid>, error: unknown): void {
+  if (!(error instanceof MissingObjects)) throw error;
+  for (const oid of error.oids) missing.add(oid);
 }

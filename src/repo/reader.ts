@@ -1,6 +1,6 @@
 /** Read access to one repository, through its mirror. */
 import type { Memo } from "../cache/memo.ts";
-import { MissingObjects } from "../git/errors.ts";
+import { noteMissing } from "../git/errors.ts";
 import type { CommitGraph } from "../git/graph.ts";
 import type { MergeTip } from "../git/merge/merge.ts";
 import type { GitMirror, HistoryFiles } from "../git/mirror/mirror.ts";
@@ -59,10 +59,23 @@ export class RepoReader {
    * Runs `task` for each item, and returns the results in order. Tasks that lack objects run again after one
    * fetch for all of them, so a task must have no effect until it has read all that it needs.
    */
-  async *runEach<Item, Result>(
+  runEach<Item, Result>(
     stage: string,
     items: readonly Item[],
     task: (item: Item) => Result,
+    hints?: FetchHints,
+  ): Work<Result[]> {
+    const inOneStep = (item: Item): Iterator<undefined, Result> => ({
+      next: () => ({ done: true, value: task(item) }),
+    });
+    return this.runEachInSteps(stage, items, inOneStep, hints);
+  }
+
+  /** Works like `runEach` for tasks that may be too long for one step, such as reading a branch of many files. */
+  async *runEachInSteps<Item, Result>(
+    stage: string,
+    items: readonly Item[],
+    task: (item: Item) => Iterator<undefined, Result>,
     { foresee, isUrgent }: FetchHints = {},
   ): Work<Result[]> {
     const results = new Array<Result>(items.length);
@@ -78,11 +91,13 @@ export class RepoReader {
         }
         started = Math.max(started, index + 1);
         try {
-          results[index] = task(items[index]);
+          const steps = task(items[index]);
+          let step = steps.next();
+          for (; !step.done; step = steps.next()) yield { stage, done, total: items.length };
+          results[index] = step.value;
           done++;
         } catch (error) {
-          if (!(error instanceof MissingObjects)) throw error;
-          for (const oid of error.oids) missing.add(oid);
+          noteMissing(missing, error);
           waiting.push(index);
         }
         for (const cache of [this.objects.derived.trees, this.memo.cache]) cache.endTask();

@@ -13,6 +13,7 @@ import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import { sourceAt } from "../../symbols/languages/registry.ts";
 import { containsAnyWord } from "../../symbols/words.ts";
 import { getOrInsert } from "../../util/collections.ts";
+import type { Steps } from "../../util/steps.ts";
 import type { Fault } from "../semantic/fault.ts";
 import { faultsAt } from "../semantic/faults.ts";
 import { clashIdentity } from "../semantic/find-clashes.ts";
@@ -36,7 +37,9 @@ async function* search(repo: RepoReader, base: BranchHead): Work<BaseBreak[]> {
   const recent = history.commits.slice(0, BASE_COMMITS_MAX + 1);
   const start = recent[recent.length - 1];
   const changed = changedFiles(repo, start.tree, base.tree).map(({ path }) => path);
-  const older = yield* repo.runEach(STAGE, recent.slice(0, -1), (commit) => olderUsers(repo, commit, start));
+  const older = yield* repo.runEachInSteps(STAGE, recent.slice(0, -1), (commit) =>
+    olderUsers(repo, commit, start),
+  );
   const isNew = (path: string, fault: Fault): boolean =>
     (!fault.lostImport || history.mayHaveResolved(fault.lostImport.from, fault.lostImport.specifier)) &&
     !fault.standsIn(history.resolver(start.tree), path);
@@ -63,7 +66,11 @@ async function* search(repo: RepoReader, base: BranchHead): Work<BaseBreak[]> {
  * A merged branch that forked before `start` can break what the base gained between the two. Returns the paths of
  * the files that it may have broken there.
  */
-function olderUsers(repo: RepoReader, { tree, parents }: BaseCommit, start: BaseCommit): readonly string[] {
+function* olderUsers(
+  repo: RepoReader,
+  { tree, parents }: BaseCommit,
+  start: BaseCommit,
+): Steps<readonly string[]> {
   const { graph, objects } = repo;
   const [fork] = parents.length > 1 ? graph.mergeBases([parents[1]], [start.sha]) : [];
   if (!fork) return [];
@@ -71,8 +78,8 @@ function olderUsers(repo: RepoReader, { tree, parents }: BaseCommit, start: Base
     sourceAt(path),
   );
   if (gained.length <= UNSEARCHED_FILES_MAX) return gained.map(({ path }) => path);
-  return repo.memo.remember(`older users ${start.sha} ${parents} ${tree}`, () => {
-    const { words } = readChangeSet(repo, [objects.commit(parents[0]).tree, tree], tree, true);
+  return yield* repo.memo.rememberInSteps(`older users ${start.sha} ${parents} ${tree}`, function* () {
+    const { words } = yield* readChangeSet(repo, [objects.commit(parents[0]).tree, tree], tree, true);
     if (words.length === 0) return [];
     return mapAll(gained, (change) =>
       containsAnyWord(objects, change.after?.oid ?? "", words) ? change.path : [],

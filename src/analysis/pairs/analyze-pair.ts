@@ -2,6 +2,7 @@
 
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { Ordering, SemanticEvidence } from "../../t2c/evidence.ts";
+import type { Steps } from "../../util/steps.ts";
 import { type AnalyzedBranch, areTwinBranches, gapsOf } from "../analyzed-branch.ts";
 import { type Clashes, NO_CLASHES } from "../semantic/clash.ts";
 import { type BranchDependency, dependencyOf } from "./dependency.ts";
@@ -18,7 +19,7 @@ export interface AnalyzedPair extends Clashes {
   readonly dependencies: readonly BranchDependency[];
 }
 
-export function analyzePair(repo: RepoReader, base: BranchHead, related: RelatedPair): AnalyzedPair {
+export function* analyzePair(repo: RepoReader, base: BranchHead, related: RelatedPair): Steps<AnalyzedPair> {
   const { left, right, textually, semantically } = related;
   const twins = areTwinBranches(left, right);
   let merge = textually ? mergePair(repo, base, left, right) : CLEAN_PAIR_MERGE;
@@ -27,7 +28,9 @@ export function analyzePair(repo: RepoReader, base: BranchHead, related: Related
     merge = { result: "unknown", paths: [], unknown };
   }
   const { clashes, gaps } =
-    semantically && !twins && merge.result === "clean" ? clashesOfPair(repo, base, left, right) : NO_CLASHES;
+    semantically && !twins && merge.result === "clean"
+      ? yield* clashesOfPair(repo, base, left, right)
+      : NO_CLASHES;
   const dependencies = [dependencyOf(repo, base, left, right), dependencyOf(repo, base, right, left)].flatMap(
     (dependency) => dependency ?? [],
   );

@@ -1,7 +1,8 @@
 /** Finds the clashes of two branches that git merges cleanly together. */
-import { mapAll } from "../../git/errors.ts";
+
 import type { Oid } from "../../git/object.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import type { Steps } from "../../util/steps.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { inputsOfPair } from "../base/inputs-from-base.ts";
 import { startOfOwnWork, summaryOnBase } from "../semantic/aged-branches.ts";
@@ -14,15 +15,16 @@ import { TrialMerges } from "../trial-merges.ts";
 
 type Branches = Readonly<Record<SideName, AnalyzedBranch>>;
 
-export function clashesOfPair(
+export function* clashesOfPair(
   repo: RepoReader,
   base: BranchHead,
   left: AnalyzedBranch,
   right: AnalyzedBranch,
-): Clashes {
-  const [ofLeft, ofRight] = mapAll([left, right], (branch) => summaryOnBase(repo, base, branch));
+): Steps<Clashes> {
+  const ofLeft = yield* summaryOnBase(repo, base, left);
+  const ofRight = yield* summaryOnBase(repo, base, right);
   const key = `clashes ${inputsOfPair(base, left, right)} ${ofLeft?.digest} ${ofRight?.digest}`;
-  return rememberAcrossMoves(repo, base, key, (log) => {
+  return yield* rememberAcrossMoves(repo, base, key, function* (log) {
     const trial = new TrialMerges(repo, base, log);
     const branches = { left, right };
     const since: SearchScope["since"] = (user, path) => startOfOwnWork(trial, branches[user], path);
@@ -30,12 +32,14 @@ export function clashesOfPair(
       ofLeft && ofRight
         ? { ...scopeOfPair(ofLeft, ofRight), since, ifMoved: { ...EVERY_FILE, since } }
         : EVERY_FILE;
-    const found = search(trial, branches, scope);
+    const found = yield* search(trial, branches, scope);
     if (found.clashes.length === 0) return found;
     // A finding cites lines, and seeks renamed files, of which the log knows nothing.
     log.isIncomplete = true;
     // For an aged branch, that search only tells whether there is anything to find.
-    return left.merge === "clean" && right.merge === "clean" ? found : searchDespiteAge(trial, branches);
+    return left.merge === "clean" && right.merge === "clean"
+      ? found
+      : yield* searchDespiteAge(trial, branches);
   });
 }
 
@@ -43,13 +47,18 @@ export function clashesOfPair(
  * A file that conflicts with the base lacks what the base has gained there. If a clash in it also appears with the file as it
  * was at the merge base, the cause is the file's age and not the branch's work.
  */
-function searchDespiteAge(trial: TrialMerges, branches: Branches): Clashes {
-  const found = search(trial, branches, EVERY_FILE);
+function* searchDespiteAge(trial: TrialMerges, branches: Branches): Steps<Clashes> {
+  const found = yield* search(trial, branches, EVERY_FILE);
   const isAged = (path: string): boolean =>
     Object.values(branches).some(({ merge, conflicts }) => merge === "unknown" || conflicts.includes(path));
   const isInAgedFile = ({ left, right }: Clash): boolean => isAged(left.path) || isAged(right.path);
   if (!found.clashes.some(isInAgedFile)) return found;
-  const before = search(trial, branches, EVERY_FILE, ({ mergeBase }) => trial.objects.commit(mergeBase).tree);
+  const before = yield* search(
+    trial,
+    branches,
+    EVERY_FILE,
+    ({ mergeBase }) => trial.objects.commit(mergeBase).tree,
+  );
   const preexisting = before.clashes.map(clashIdentity);
   const isFromAge = (clash: Clash): boolean =>
     isInAgedFile(clash) && preexisting.includes(clashIdentity(clash));
@@ -62,7 +71,7 @@ function search(
   { left, right }: Branches,
   scope: SearchScope,
   fallback = ({ tree }: AnalyzedBranch): Oid => tree,
-): Clashes {
+): Steps<Clashes> {
   const first = trial.after(left, trial.base, fallback(left));
   return findClashes(
     trial,

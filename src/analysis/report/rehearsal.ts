@@ -3,6 +3,7 @@ import { displayPath } from "../../git/path.ts";
 import type { Work } from "../../jobs/work.ts";
 import { MIB } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
+import type { Steps } from "../../util/steps.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { conflictsOf } from "../base/base-status.ts";
 import { shareCommits } from "../base/inputs-from-base.ts";
@@ -37,7 +38,7 @@ export class Rehearsal {
 
   /** Lands the branch on top of those before it. Returns the reason if it cannot land. */
   async *land(branch: AnalyzedBranch): Work<HeldBranch | undefined> {
-    const result = yield* this.repo.runOne("rehearsing", () => this.#tryMerge(branch));
+    const [result] = yield* this.repo.runEachInSteps("rehearsing", [branch], () => this.#tryMerge(branch));
     if (typeof result !== "string") return result;
     this.tree = result;
     this.#textual.add(branch, branch.footprint);
@@ -50,7 +51,7 @@ export class Rehearsal {
     return undefined;
   }
 
-  #tryMerge(branch: AnalyzedBranch): Oid | HeldBranch {
+  *#tryMerge(branch: AnalyzedBranch): Steps<Oid | HeldBranch> {
     const { base, tree } = this;
     const overlapping = [...this.#textual.overlapping(branch.footprint)];
     // Only a branch that shares commits with this one can change their merge base.
@@ -77,7 +78,7 @@ export class Rehearsal {
       );
     }
     const suspects = [...this.#semantic.overlapping(branch.summary)];
-    const symbols = suspects.length > 0 ? this.#clashingSymbols(branch, merged.tree, suspects) : [];
+    const symbols = suspects.length > 0 ? yield* this.#clashingSymbols(branch, merged.tree, suspects) : [];
     if (symbols.length === 0) return merged.tree;
     return hold(
       branch,
@@ -94,15 +95,16 @@ export class Rehearsal {
     branch: AnalyzedBranch,
     merged: Oid,
     suspects: readonly AnalyzedBranch[],
-  ): readonly string[] {
+  ): Steps<readonly string[]> {
     const { repo, base, tree } = this;
+    const trial = this.#trial;
     const key = `rehearsed ${base.sha} ${tree} ${branch.sha} ${merged} ${suspects.map(({ sha }) => sha)}`;
-    return repo.memo.remember(key, () => {
-      const { clashes } = findClashes(
-        this.#trial,
+    return repo.memo.rememberInSteps(key, function* () {
+      const { clashes } = yield* findClashes(
+        trial,
         {
           left: { tree, head: tree },
-          right: { tree: this.#trial.after(branch).tree, head: branch.tree },
+          right: { tree: trial.after(branch).tree, head: branch.tree },
           merged,
         },
         scopeOfLanding(

@@ -2,10 +2,12 @@
  * A branch that conflicts with the base is *aged*. Its change set was read in an older tree, where names may lead elsewhere,
  * and its pairs are judged on the base, with its own versions of the files that conflict.
  */
+
 import { mapAll } from "../../git/errors.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { FileFacts } from "../../symbols/facts.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
+import type { Steps } from "../../util/steps.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { rememberAcrossMoves } from "./base-moves.ts";
@@ -17,16 +19,17 @@ import { readChangeSet } from "./read-change-set.ts";
  * Returns the summary of what any branch does to the base. An aged one is read again for that, once for all its pairs. It
  * has no summary if that meets a file which cannot be read, and which its change set does not already name.
  */
-export function summaryOnBase(
+export function* summaryOnBase(
   repo: RepoReader,
   base: BranchHead,
   branch: AnalyzedBranch,
-): ChangeSummary | undefined {
+): Steps<ChangeSummary | undefined> {
   if (branch.merge === "clean") return branch.summary;
-  const summary = rememberAcrossMoves(repo, base, `on base ${branch.inputsFromBase}`, (log) => {
+  const summary = yield* rememberAcrossMoves(repo, base, `on base ${branch.inputsFromBase}`, function* (log) {
     const trial = new TrialMerges(repo, base, log);
     const since = (path: string): SourceTree | undefined => startOfOwnWork(trial, branch, path);
-    return readChangeSet(trial, [base.tree, trial.after(branch).tree], branch.tree, true, { since }).summary;
+    const span = [base.tree, trial.after(branch).tree] as const;
+    return (yield* readChangeSet(trial, span, branch.tree, true, { since })).summary;
   });
   const named = new Set(branch.summary.gaps.map(({ path }) => path));
   return summary.gaps.every(({ path }) => named.has(path)) ? summary : undefined;

@@ -2,6 +2,7 @@
 
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { ReadLog } from "../../symbols/read-log.ts";
+import { type Steps, withoutPause } from "../../util/steps.ts";
 import type { AnalyzedBranch, ComparedBranch } from "../analyzed-branch.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { rememberAcrossMoves } from "./base-moves.ts";
@@ -13,41 +14,46 @@ import { UseJudgements } from "./judged-uses.ts";
 import { EMPTY_CHANGE_SET, readChangeSet } from "./read-change-set.ts";
 import { scopeOfBaseMerge } from "./search-scope.ts";
 
-export function analyzeSemantics(
+export function* analyzeSemantics(
   repo: RepoReader,
   base: BranchHead,
   branch: ComparedBranch,
   parsed: boolean,
   judgements?: UseJudgements,
-): AnalyzedBranch {
-  const changeSet = changeSetOf(repo, base, { ...branch, parsed }, judgements);
+): Steps<AnalyzedBranch> {
+  const changeSet = yield* findChangeSet(repo, base, { ...branch, parsed }, judgements);
   return {
     ...branch,
     parsed,
     summary: changeSet.summary,
-    withBase: parsed ? clashesWithBase(repo, base, branch, changeSet) : NO_CLASHES,
+    withBase: parsed ? yield* clashesWithBase(repo, base, branch, changeSet) : NO_CLASHES,
   };
 }
 
 /** Returns the branch's change set. Only its summary stays in memory, so the rest is read from the memo. */
-export function changeSetOf(
+export function changeSetOf(repo: RepoReader, base: BranchHead, branch: AnalyzedBranch): ChangeSet {
+  return withoutPause(findChangeSet(repo, base, branch));
+}
+
+function* findChangeSet(
   repo: RepoReader,
   base: BranchHead,
   branch: ComparedBranch & Pick<AnalyzedBranch, "parsed">,
   judgements = new UseJudgements(),
-): ChangeSet {
+): Steps<ChangeSet> {
   if (branch.landed) return EMPTY_CHANGE_SET;
   const { span, tree, parsed } = branch;
-  const readIn = (context: SemanticContext): ChangeSet =>
+  const readIn = (context: SemanticContext): Steps<ChangeSet> =>
     readChangeSet(context, span, tree, parsed, { judgements });
-  if (branch.merge !== "clean") return repo.memo.remember(`profile ${span} ${parsed}`, () => readIn(repo));
-  const readInMerge = (log: ReadLog): ChangeSet => {
+  if (branch.merge !== "clean")
+    return yield* repo.memo.rememberInSteps(`profile ${span} ${parsed}`, () => readIn(repo));
+  const readInMerge = (log: ReadLog): Steps<ChangeSet> => {
     const trial = new TrialMerges(repo, base, log);
     // The span ends at the merge's tree, which is not stored, so repeat the merge to create it.
     trial.merge(base, branch);
     return readIn(trial);
   };
-  return rememberAcrossMoves(
+  return yield* rememberAcrossMoves(
     repo,
     base,
     `profile ${branch.inputsFromBase} ${parsed}`,
@@ -56,14 +62,14 @@ export function changeSetOf(
   );
 }
 
-function clashesWithBase(
+function* clashesWithBase(
   repo: RepoReader,
   base: BranchHead,
   branch: ComparedBranch,
   changeSet: ChangeSet,
-): Clashes {
+): Steps<Clashes> {
   if (branch.landed || branch.merge !== "clean" || branch.behindBy === 0) return NO_CLASHES;
-  return repo.memo.remember(`clashes ${base.sha} ${branch.sha}`, () => {
+  return yield* repo.memo.rememberInSteps(`clashes ${base.sha} ${branch.sha}`, () => {
     const trial = new TrialMerges(repo, base);
     return findClashes(
       trial,

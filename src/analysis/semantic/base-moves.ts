@@ -2,6 +2,7 @@
  * Keeps a result of the semantic rules when the base moves. Each is stored with what was read for it, and still holds
  * if the move has changed none of that.
  */
+
 import { mapAll } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import { dirname } from "../../git/path.ts";
@@ -13,6 +14,7 @@ import type { SourceTree } from "../../symbols/source-tree.ts";
 import { Attached } from "../../util/attached.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { hashText } from "../../util/hash.ts";
+import type { Steps } from "../../util/steps.ts";
 import { openTree } from "./context.ts";
 
 /** A move that changes more files than this is taken to bear on everything. */
@@ -29,21 +31,23 @@ interface LoggedResult<Value> {
 const movesTo = new Attached<BranchHead, Map<Oid, BaseMove>>();
 
 /** `key` must name all that `compute` depends on, apart from what it reads with the `log`. */
-export function rememberAcrossMoves<Value>(
+export function* rememberAcrossMoves<Value>(
   repo: RepoReader,
   base: BranchHead,
   key: string,
-  compute: (log: ReadLog) => Value,
+  compute: (log: ReadLog) => Steps<Value>,
   log = new ReadLog(),
-): Value {
+): Steps<Value> {
   const isCurrent = ({ base: from, reads }: LoggedResult<Value>): boolean => {
     if (from === base.sha) return true;
     if (!reads || !repo.graph.has(from)) return false;
     const moves = movesTo.getOrInsert(base, () => new Map());
     return !getOrInsert(moves, from, () => new BaseMove(repo, from, base)).bearsOn(reads);
   };
-  const work = (): LoggedResult<Value> => ({ value: compute(log), base: base.sha, reads: log.finish() });
-  return repo.memo.remember(key, work, isCurrent).value;
+  function* work(): Steps<LoggedResult<Value>> {
+    return { value: yield* compute(log), base: base.sha, reads: log.finish() };
+  }
+  return (yield* repo.memo.rememberInSteps(key, work, isCurrent)).value;
 }
 
 class BaseMove {

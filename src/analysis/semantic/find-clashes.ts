@@ -3,7 +3,8 @@
  * the merge, and reports it only when neither side has it alone. Code that a rule misreads is misread in all
  * three trees, and so causes no false finding.
  */
-import { mapAll } from "../../git/errors.ts";
+
+import { mapAll, mapAllInSteps } from "../../git/errors.ts";
 import { isRegular } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
@@ -11,6 +12,7 @@ import type { Use } from "../../symbols/facts.ts";
 import { judgeUse } from "../../symbols/judge-use.ts";
 import { keyReaderAt, sourceAt } from "../../symbols/languages/registry.ts";
 import { compareText, getOrInsert } from "../../util/collections.ts";
+import type { Steps } from "../../util/steps.ts";
 import type { Clash, Clashes, ClashSide } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
 import { GAPS_MAX, gapsIn, tooManyFiles } from "./gaps.ts";
@@ -27,7 +29,11 @@ import { findUnusedNames } from "./rules/unused-names.ts";
 import type { SearchScope } from "./search-scope.ts";
 import { withoutVendored } from "./vendored.ts";
 
-export function findClashes(context: SemanticContext, merge: CleanMerge, given: SearchScope): Clashes {
+export function* findClashes(
+  context: SemanticContext,
+  merge: CleanMerge,
+  given: SearchScope,
+): Steps<Clashes> {
   const { objects } = context;
   const { left, right, merged } = merge;
   const trees = new MergeTrees(context, merge);
@@ -66,7 +72,7 @@ export function findClashes(context: SemanticContext, merge: CleanMerge, given: 
         : [],
     ),
   ];
-  const clashes = distinct(mapAll(searches, (search) => search()).flat());
+  const clashes = distinct((yield* mapAllInSteps(searches, (search) => search())).flat());
   const gaps = gapsIn(trees.left.files, trees.right.files, trees.merged.files);
   if (tooLarge) gaps.unshift(tooManyFiles("the other side"));
   return { clashes, gaps: gaps.slice(0, GAPS_MAX) };

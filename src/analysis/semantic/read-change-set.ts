@@ -1,6 +1,6 @@
 /** Reads what a change from one tree to another declares, removes and newly uses. */
 
-import { mapAll } from "../../git/errors.ts";
+import { mapAll, mapAllInSteps } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
@@ -20,6 +20,7 @@ import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
 import { importedName } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
+import type { Steps } from "../../util/steps.ts";
 import { fileKey, localsKey, neighboursKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet, KeyChange } from "./change-set.ts";
@@ -46,13 +47,13 @@ interface ReadingOptions {
 }
 
 /** `head` is the tree that a person sees on the branch, where `after` may be the branch's merge. */
-export function readChangeSet(
+export function* readChangeSet(
   context: SemanticContext,
   [before, after]: readonly [Oid, Oid],
   head: Oid,
   parse: boolean,
   { judgements = new UseJudgements(), since }: ReadingOptions = {},
-): ChangeSet {
+): Steps<ChangeSet> {
   const changes = diffTrees(context.objects, before, after, BRANCH_FILES_MAX + 1);
   const builder = new ChangeSetBuilder();
   const reader = new ChangeSetReader(
@@ -62,7 +63,7 @@ export function readChangeSet(
     judgements,
     since,
   );
-  reader.run(changes, parse);
+  yield* reader.run(changes, parse);
   if (parse && changes.length <= BRANCH_FILES_MAX) {
     const unparsed = withoutVendored(changes).filter(({ path }) => !sourceAt(path) || builder.gaps.has(path));
     builder.broken.push(...findBrokenSource(context, { before, after, head }, unparsed));
@@ -85,13 +86,13 @@ class ChangeSetReader {
     this.#resolver = new NameResolver(after);
   }
 
-  run(changes: readonly TreeChange[], parse: boolean): void {
+  *run(changes: readonly TreeChange[], parse: boolean): Steps<void> {
     const builder = this.#builder;
     for (const change of changes.slice(0, BRANCH_FILES_MAX)) this.#readPath(change);
     if (changes.length > BRANCH_FILES_MAX) {
       builder.gaps.set(WHOLE_CHANGE, tooManyFiles("the branch"));
       for (const { name } of LANGUAGES) builder.languages.add(name);
-    } else if (parse) mapAll(withoutVendored(changes), (change) => this.#readContent(change));
+    } else if (parse) yield* mapAllInSteps(withoutVendored(changes), (change) => this.#readContent(change));
     else {
       // Data files and migrations can clash too, so with the rules off every changed file is a gap.
       for (const { path } of changes) {

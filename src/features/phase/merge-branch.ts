@@ -10,6 +10,7 @@ import { displayPath } from "../../git/path.ts";
 import type { Work } from "../../jobs/work.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { BranchTip, PushResult, RepoWriter } from "../../repo/writer.ts";
+import { withoutPause } from "../../util/steps.ts";
 
 /** The subject of the commit that delivers a card's work. It yields the card's branch and number. */
 const DELIVERY = /^phase: merge (task\/0*(\d+)\S*) into /;
@@ -135,7 +136,7 @@ function cardsThatChanged(
 
 function semanticConflicts(repo: RepoReader, base: BranchHead, head: BranchHead): ConflictFinding[] {
   const branch = { ...head, ...baseStatusOf(repo, base, head), patchId: null, landed: null };
-  return analyzeSemantics(repo, base, branch, true).withBase.clashes.map((clash) =>
+  return withoutPause(analyzeSemantics(repo, base, branch, true)).withBase.clashes.map((clash) =>
     findingOf(clash, base.name, head.name),
   );
 }

@@ -33,7 +33,7 @@ export async function* rehearseLineup(repo: RepoReader, plan: LineupPlan): Work<
   const base = yield* fetchBase(repo, plan);
   const heads = plan.members.map(({ name, headSha }) => repo.head(name, headSha));
   const compared = yield* compareWithBase(repo, base, heads);
-  const branches = yield* repo.runEach("reading source", compared, (each) =>
+  const branches = yield* repo.runEachInSteps("reading source", compared, (each) =>
     analyzeSemantics(repo, base, each, true),
   );
   const rehearsal = new Rehearsal(repo, base);
