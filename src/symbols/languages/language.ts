@@ -119,6 +119,8 @@ export interface Language {
   importText(dependency: string): string;
   /** Returns text that every import of the file at `path` contains. */
   moduleText(path: string): string;
+  /** Returns how the module at `path` is imported, in a language where that is the same from every file. */
+  specifierOf?(files: FileTree, path: string): string | undefined;
   /** Returns the starts of the imports that may lead elsewhere once a config has changed, or nothing if any may. */
   remappedImports?(before: ImportConfig, after: ImportConfig): string[] | undefined;
   /** Text that marks a file which may implement an interface without naming it. */

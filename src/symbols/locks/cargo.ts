@@ -180,6 +180,7 @@ function memberFaults(
       why: dependency
         ? unmet(name, requirement, versions.join(" or ") || undefined)
         : `${name} is wanted from workspace.dependencies, which lacks it`,
+      first: dependency ? undefined : `put ${own.key} back in workspace.dependencies`,
     });
   }
   for (const name of unclaimed) {

@@ -19,6 +19,8 @@ export interface LockFault {
   readonly supplier?: string;
   /** A clause such as "ms 2.1.2 is wanted and 2.1.3 is locked". */
   readonly why: string;
+  /** What must be done before the lock can be written anew, as a clause such as "put ms back in the catalog". */
+  readonly first?: string;
 }
 
 export interface LockFormat<Manifests = unknown> {

@@ -126,7 +126,11 @@ function importerFaults(
       const range = stringsIn(fieldsOf(manifests.catalogs[catalog])[name]).at(0);
       const locked = lock.catalogs.get(catalog)?.get(name)?.specifier;
       const more = { supplier: manifests.workspacePath, locked: ["catalogs", name, "specifier"] };
-      if (range === undefined) fault(`${name} is wanted from a catalog that lacks it`, more);
+      if (range === undefined)
+        fault(`${name} is wanted from a catalog that lacks it`, {
+          ...more,
+          first: `put ${name} back in the catalog`,
+        });
       else if (locked !== undefined && locked !== range) fault(unmet(name, range, locked), more);
     } else {
       const version = withoutPeers(pin.version ?? "");

@@ -95,6 +95,38 @@ test.each([
     null,
   ],
   [
+    "a new required member, which a variable lacks",
+    { "store.ts": ["number;", "number;\n  clear(): void;"] },
+    user('import type { Store } from "./store";\nconst fake = { get: () => 1 };\nconst store: Store = fake;'),
+    "use.ts:4",
+    "add clear to fake, or give Store in place of fake",
+    null,
+  ],
+  [
+    "a function is made async, and its result is read",
+    cart(["export function", "export async function"]),
+    user('import { total } from "./cart";\ntotal([]).toFixed();'),
+    "use.ts:3",
+    "await the value before toFixed is read",
+    null,
+  ],
+  [
+    "a function is made async, and its result is passed on",
+    cart(["export function", "export async function"]),
+    user('import { Box, total } from "./cart";\nnew Box().fill(total([]));'),
+    "use.ts:3",
+    "await the value",
+    null,
+  ],
+  [
+    "a local becomes a pattern, which is no rename",
+    { "sum.ts": ["first", "{ start }"] },
+    { "sum.ts": ["return 0", "return first"] },
+    "sum.ts:6",
+    "do without first, or put it back",
+    null,
+  ],
+  [
     "a removed package",
     { "package.json": ['"pad": "1.0.0"', ""] },
     user('import "pad";'),
@@ -156,12 +188,34 @@ test("a renamed Go module and package are named as such, once for each file", as
     [
       "breaks changes where the import a.test/shop leads, in go.mod, and uses adds an import of the package at the root that no longer finds it.",
       "go.mod:1",
-      "At cmd/main.go:3 of uses, make the import lead to the package at the root, as go.mod now names it.",
+      "At cmd/main.go:3 of uses, import a.test/store in place of a.test/shop.",
     ],
     [
       "breaks renames the package shop to store, and uses adds pay.go to the package shop.",
       "cart.go:2",
       "At pay.go:3 of uses, put this file in the package store, by changing its package clause.",
     ],
+  ]);
+});
+
+test("a dependency that the workspace no longer has must be put back before the lock is written", async () => {
+  const root = '[workspace]\nmembers = ["app"]\n\n[workspace.dependencies]\n';
+  const lock = 'version = 3\n\n[[package]]\nname = "app"\nversion = "1.0.0"\n';
+  const tick = '\n[[package]]\nname = "tick"\nversion = "1.0.0"\nsource = "registry+https://crates.test"\n';
+  const base = {
+    "Cargo.toml": `${root}tick = "1"\n`,
+    "Cargo.lock": lock,
+    "app/Cargo.toml": '[package]\nname = "app"\nversion = "1.0.0"\n\n[dependencies]\n',
+  };
+  const uses = applyEdits(base, {
+    "app/Cargo.toml": append("tick.workspace = true\n"),
+    "Cargo.lock": append(`dependencies = ["tick"]\n${tick}`),
+  });
+  const branches = { main: base, drops: { "Cargo.toml": root }, uses };
+  const report = await (await TestRepository.of(branches).registerWith(service)).report();
+  expect(report.pairs[0].findings.map(({ fix }) => fix.text)).toEqual([
+    expect.stringContaining(
+      "merge the other side in, put tick back in workspace.dependencies, and run `cargo update",
+    ),
   ]);
 });

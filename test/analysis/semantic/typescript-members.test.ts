@@ -48,6 +48,30 @@ export const recipes = {
     [path]: `import { Oven, type Shelf, kitchen, order, recipes } from "./oven";\n${text}\n`,
   });
   const renamed = edit("bake(", "roast(");
+
+  testSemanticConflicts(service, main, [
+    [
+      "a renamed method that a spy names",
+      renamed,
+      uses('vi.spyOn(new Oven(), "bake");'),
+      "missing_symbol Oven.bake",
+    ],
+    [
+      "the same, in JavaScript",
+      renamed,
+      { "src/use.js": 'import { Oven } from "./oven";\njest.spyOn(new Oven(), "bake");\n' },
+      "missing_symbol Oven.bake",
+    ],
+    [
+      "a renamed export that a spy names",
+      edit("order(", "buy("),
+      { "src/use.ts": 'import * as shop from "./oven";\nvi.spyOn(shop, "order");\n' },
+      "missing_symbol order",
+    ],
+    ["a spy on another method", renamed, uses('vi.spyOn(new Oven(), "plug");')],
+    ["a spy on a value of any type", renamed, uses('vi.spyOn(new Oven() as any, "bake");')],
+    ["the same name, given to another function", renamed, uses('console.log(new Oven(), "bake");')],
+  ]);
   const lost = "missing_symbol Oven.bake";
   const optional = edit('label: string = ""', "label?: string");
 

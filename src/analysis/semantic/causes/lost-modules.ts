@@ -36,6 +36,8 @@ export function lostModuleCause(
   const module = nameOfModule(was.path);
   const isMoved = importer !== from;
   const setting = isMoved ? undefined : changedSetting(trees, user, from);
+  const to = sourceAt(from)?.language.specifierOf?.(trees.merged.files, was.path);
+  const isRespelled = to !== undefined && trees.merged.destination(from, to).is === "module";
   const what = isMoved
     ? `moves ${importer} to ${from}`
     : `changes where the import ${specifier} leads${setting ? `, in ${setting}` : ""}`;
@@ -45,7 +47,9 @@ export function lostModuleCause(
     symbol: was.path,
     actions: [what, `adds an import of ${module} that no longer finds it`],
     place: { path: isMoved ? from : (setting ?? was.files[0]), line: 1 },
-    advice: `make the import lead to ${module}${setting ? `, as ${setting} now names it` : ""}`,
+    ...(isRespelled
+      ? { advice: `import ${to} in place of ${specifier}`, to }
+      : { advice: `make the import lead to ${module}${setting ? `, as ${setting} now names it` : ""}` }),
   };
 }
 

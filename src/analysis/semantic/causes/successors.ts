@@ -10,6 +10,9 @@ import { declarationsNamed, type Hop } from "../../../symbols/resolution.ts";
 import type { MergeTrees, SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
 
+/** A bracket counts too, since a parameter that has become a pattern was not renamed. */
+const WORD_OR_OPENER = /[\p{ID_Continue}$]+|[[{](?=\s*\S)/gu;
+
 export function wordsOfLine(text: string): string[] {
   return text.split(/[^\p{ID_Continue}$]+/u).filter(Boolean);
 }
@@ -49,8 +52,10 @@ export function renamedOnLine(
   const there = trees.placeInMerge(user, place);
   // A line that is only deleted maps to its neighbour, which may look alike, as in a list of imports.
   if (!there || there.kept || trees.placeOn(user, there)?.kept) return undefined;
-  const old = wordsOfLine(trees[user].files.lines(place.path)[place.line - 1] ?? "");
-  const now = wordsOfLine(trees.merged.files.lines(there.path)[there.line - 1] ?? "");
+  const [old, now] = [
+    trees[user].files.lines(place.path)[place.line - 1],
+    trees.merged.files.lines(there.path)[there.line - 1],
+  ].map((text = ""): string[] => text.match(WORD_OR_OPENER) ?? []);
   const to = now[old.indexOf(word)];
   const isRenamed = to !== word && old.map((other) => (other === word ? to : other)).join() === now.join();
   return isRenamed ? to : undefined;

@@ -45,7 +45,7 @@ export function unmetCause(
     actions: [
       added ? `makes ${owner} require ${member}` : `changes the signature of ${symbol}`,
       lacker
-        ? `adds code that gives ${lacker} as ${owner}, without that method`
+        ? `adds code that gives ${lacker} as ${owner}, without that method${added ? "" : " in its new form"}`
         : "adds a literal without keys, which lacks that field",
     ],
     place: { path: place.path, line: place.line },

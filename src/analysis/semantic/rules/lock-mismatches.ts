@@ -57,7 +57,7 @@ function mismatchesIn(trees: MergeTrees, project: LockedProject): Clash[] {
 }
 
 function clashOf(trees: MergeTrees, { lock, format }: LockedProject, fault: LockFault): Clash {
-  const { name, wanted, locked, supplier, why } = fault;
+  const { name, wanted, locked, supplier, why, first } = fault;
   const demand = { path: wanted.path ?? lock, trail: wanted.trail };
   const supplies = [...(supplier ? [{ path: supplier, trail: [name] }] : []), { path: lock, trail: locked }];
   const [left, right] = SIDES.map((side) => ({
@@ -82,7 +82,7 @@ function clashOf(trees: MergeTrees, { lock, format }: LockedProject, fault: Lock
     user,
     fix: {
       side: user,
-      advice: `merge the other side in, and run \`${format.command}\` to write ${basename(lock)} anew`,
+      advice: `merge the other side in, ${first ? `${first}, ` : ""}and run \`${format.command}\` to write ${basename(lock)} anew`,
     },
   };
 }

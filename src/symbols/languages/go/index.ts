@@ -11,7 +11,7 @@ import { extractGo } from "./extract/file.ts";
 import { FUNCTIONS } from "./extract/layout.ts";
 import { GO_PIECES } from "./extract/pieces.ts";
 import { GO_MOD } from "./go-mod.ts";
-import { isTest, resolveGo, sourcesIn } from "./resolve.ts";
+import { importPathOf, isTest, resolveGo, sourcesIn } from "./resolve.ts";
 import { findGoFault } from "./second-opinion.ts";
 import { STANDARD_METHODS } from "./standard-library.ts";
 
@@ -25,6 +25,7 @@ export const GO: Language = {
   extractor: (path) => (path.endsWith(".go") ? EXTRACTOR : undefined),
   configReader: (path) => (/^go\.(mod|work)$/.test(basename(path)) ? GO_MOD : undefined),
   resolve: resolveGo,
+  specifierOf: importPathOf,
   importText: (dependency) => dependency,
   // An import names the package's folder. For a package at the root this is empty, and matches any file.
   moduleText: (path) => basename(dirname(path)),

@@ -53,6 +53,15 @@ export function resolveGo(files: FileTree, from: string, specifier: string): Imp
   return folder === undefined ? OPAQUE : packageIn(files, folder);
 }
 
+/** Returns the import path of the package in a folder. The root is `.`. */
+export function importPathOf(files: FileTree, path: string): string | undefined {
+  const folder = path === "." ? "" : path;
+  const home = nearest(files, joinPath(folder, "go.mod"), "go.mod");
+  if (!home?.config.module) return undefined;
+  const inside = folder.slice(home.folder.length).replace(/^\//, "");
+  return inside ? `${home.config.module}/${inside}` : home.config.module;
+}
+
 function packageIn(files: FileTree, folder: string): ImportDestination {
   const sources = sourcesIn(files, folder, false);
   return sources.length > 0

@@ -70,7 +70,14 @@ export function extractFragment(
 /** Matches a use of a value that a literal in the same function has made. No other change can break it. */
 const ABOUT_LITERAL = /^(?:['~]|=[^>]|\{~\})/;
 
-const NESTED: NestedVisitors = { visitFunction, visitMembers, signatureOf, classOutline, interfaceShape };
+const NESTED: NestedVisitors = {
+  visitFunction,
+  visitCall,
+  visitMembers,
+  signatureOf,
+  classOutline,
+  interfaceShape,
+};
 
 /** An outline has no uses. The locals are still bound, since the types of results are inferred from them. */
 class DeclarationRecorder extends FactRecorder {

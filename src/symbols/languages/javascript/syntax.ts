@@ -1,7 +1,9 @@
 /** Helpers for reading Babel's nodes. */
 import type {
+  CallExpression,
   Function as FunctionNode,
   Identifier,
+  MemberExpression,
   Node,
   TSAsExpression,
   TSTypeAssertion,
@@ -120,5 +122,15 @@ export function declaresValues(statement: Node): boolean {
   if (node?.type !== "VariableDeclaration") return node?.type === "FunctionDeclaration";
   return node.declarations.every(
     ({ id, init }) => id.type === "Identifier" && !(init && unwrapped(init).type === "ClassExpression"),
+  );
+}
+
+/** Whether a node is a call such as `list.map((item) => …)`, whose elements are whatever the callback returns. */
+export function isMapping(node: Node): node is CallExpression & { callee: MemberExpression } {
+  if (node.type !== "CallExpression" || node.typeParameters || node.callee.type !== "MemberExpression")
+    return false;
+  const { property, computed } = node.callee;
+  return (
+    keyName(property, computed) === "map" && node.arguments.length === 1 && isFunction(node.arguments[0])
   );
 }

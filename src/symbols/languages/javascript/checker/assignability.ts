@@ -233,6 +233,13 @@ export function isUncallable(type: ScriptObjectType): boolean {
   return type.sort === "literal" || (!!type.lineage && type.member(CALL_SIGNATURE) === ABSENT);
 }
 
+/** Returns a member that one object type requires, and that another is sure to lack. */
+export function lackedMember(wanted: MaybeScriptType, given: ScriptType): string | undefined {
+  if (wanted?.is !== "object" || given.is !== "object") return undefined;
+  return wanted.members().list.find((member) => isNeeded(member) && given.member(member.name) === ABSENT)
+    ?.name;
+}
+
 function isNeeded({ isRequired, isConcrete }: TypeMember): boolean {
   return isRequired || !!isConcrete;
 }

@@ -6,17 +6,19 @@ import type { DeclaredTarget } from "../../../resolution.ts";
 import { fits, type UseFault } from "../../../verdict.ts";
 import { OPERATORS, STEPS } from "../terms/notation.ts";
 import { type ScriptCall, traitsOf } from "../traits.ts";
-import { isUncallable, refusedPart } from "./assignability.ts";
+import { isUncallable, lackedMember, refusedPart } from "./assignability.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
 import { present } from "./steps.ts";
 import {
   type Callee,
   describeType,
+  isPromise,
   literalsOf,
   loosened,
   type MaybeScriptType,
   partsOf,
+  type ScriptType,
   type TypeScope,
 } from "./types.ts";
 
@@ -130,16 +132,22 @@ export function findMismatch(
       if (part?.is === "primitive" && part.value === literal.value) part.key?.type();
     return undefined;
   }
-  const [has, wants] = [describeType(refused), describeType(wanted)];
   const isCase =
     refused === given && refused.is === "primitive" && refused.name === "string" && value.name[0] === "'";
+  return { is: "refused", ...wordMismatch(wanted, refused), lost: isCase ? refused.value : undefined };
+}
+
+function wordMismatch(wanted: ScriptType, refused: ScriptType): { misuse: string; advice: string } {
+  const [has, wants] = [describeType(refused), describeType(wanted)];
   const misuse = `adds code that gives ${has} where ${wants} is now wanted`;
-  return {
-    is: "refused",
-    misuse,
-    advice: `give ${wants} in place of ${has}`,
-    lost: isCase ? refused.value : undefined,
-  };
+  if (isPromise(refused) && !partsOf(wanted).some(isPromise))
+    return {
+      misuse: `adds code that gives what is now a promise where ${wants} is wanted`,
+      advice: "await the value",
+    };
+  const lacked = lackedMember(present(wanted), refused);
+  const advice = `give ${wants} in place of ${has}`;
+  return { misuse, advice: lacked ? `add ${lacked} to ${has}, or ${advice}` : advice };
 }
 
 function isStringForEnum(wanted: MaybeScriptType, given: MaybeScriptType): boolean {

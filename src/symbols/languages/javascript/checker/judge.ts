@@ -18,6 +18,7 @@ import { findWrongMeaning } from "./meanings.ts";
 import { present, takeStep } from "./steps.ts";
 import {
   describeType,
+  isPromise,
   loosened,
   type MaybeScriptType,
   partsOf,
@@ -129,6 +130,12 @@ class UseJudge {
     const isEmpty = partsOf(type).some((part) => part?.is === "object" && part.members().list.length === 0);
     if (isKey && isEmpty && !this.use.name.endsWith(`${STEPS.props}.${STEPS.literal}.${name}`))
       return undefined;
+    if (isPromise(lacking) && !isKey)
+      return {
+        is: "refused",
+        misuse: `adds a use of ${name} on what is now a promise`,
+        advice: `await the value before ${name} is read`,
+      };
     const misuse = this.use.literal
       ? `adds a literal or pattern that names ${name}`
       : `adds a use of ${name}`;

@@ -98,6 +98,12 @@ export function structuralType(
       );
       return { type: unionOf(listed) };
     }
+    case OPERATORS.mapped: {
+      const [receiver, place] = all();
+      const isArray = receiver?.is === "collection" && receiver.name === "Array";
+      const steps = isArray ? [STEPS.literal, STEPS.element] : ["map", "(0)", CALL];
+      return { type: steps.reduce((type, step) => takeStep(type, step).type, isArray ? place : receiver) };
+    }
     case OPERATORS.intersection:
       return { type: distribute(all(), intersectionOf) };
     case OPERATORS.localObject:

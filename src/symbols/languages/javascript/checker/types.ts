@@ -171,6 +171,10 @@ export function isTop(type: MaybeScriptType): boolean {
   return type?.is === "primitive" && type.name === "unknown";
 }
 
+export function isPromise(type: MaybeScriptType): boolean {
+  return type?.is === "collection" && type.name === "Promise";
+}
+
 export function isPlatformClass(type: MaybeScriptType): boolean {
   return type?.is === "collection" && PLATFORM_CLASSES.has(type.name);
 }

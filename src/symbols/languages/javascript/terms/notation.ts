@@ -13,6 +13,7 @@
  * | `*:` | A type that has no notation |
  * | `=>1:`, `=>1+:` | A function that requires one argument, and may take the rest. `args` are its result and parameters |
  * | `keyof:`, `[]:` | The keys of `args[0]`, or its members with the keys `args[1]` |
+ * | `[map]:` | What the callback of `args[0].map` must return, where the call's place has the type `args[1]` |
  */
 import { type MaybeReference, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 
@@ -53,6 +54,7 @@ export const OPERATORS = {
   untold: "*",
   keys: "keyof",
   access: "[]",
+  mapped: "[map]",
 } as const;
 export const [STRING_MARK, CONSTANT_MARK, VAGUE_MARK, FUNCTION_MARK] = ["'", "=", "~", "=>"];
 

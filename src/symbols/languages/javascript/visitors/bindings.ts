@@ -31,9 +31,15 @@ interface FunctionContext {
   readonly self?: Reference;
   /** Where the function stands, which gives types to the parameters that have none. */
   readonly place?: Place;
+  /** The type that it must return, where its place alone does not tell. */
+  readonly result?: Reference;
 }
 
-export function visitFunction(walk: SyntaxWalk, node: Callable, { self, place }: FunctionContext = {}): void {
+export function visitFunction(
+  walk: SyntaxWalk,
+  node: Callable,
+  { self, place, result: wanted }: FunctionContext = {},
+): void {
   const { recorder, frame, narrowing, inDefault } = walk;
   // Only the results of what other files can name are worth inferring.
   const infers = !node.returnType && !node.generator && !place && frame.isTop && !walk.isUsesOnly;
@@ -50,7 +56,9 @@ export function visitFunction(walk: SyntaxWalk, node: Callable, { self, place }:
   bindParameters(walk, node.params, context);
   walk.visit(node.returnType);
   if ("body" in node) {
-    const type = node.returnType ? writtenType(node.returnType, recorder) : context && step(context, CALL);
+    const type = node.returnType
+      ? writtenType(node.returnType, recorder)
+      : (wanted ?? (context && step(context, CALL)));
     const awaited = type && node.async ? step(type, STEPS.awaited) : type;
     const returned = node.generator ? undefined : placeOf(walk, awaited, !node.returnType);
     const result = returned && node.async ? { ...returned, awaits: true } : returned;

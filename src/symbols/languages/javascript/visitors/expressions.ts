@@ -4,15 +4,35 @@ import type { CallArguments, UseManner } from "../../../facts.ts";
 import { UNKNOWN_RECEIVER } from "../../../reference.ts";
 import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import { noteAssignedField } from "../members.ts";
-import { callOf, isFunction, keyName, loadedBy, startOf, stringValue } from "../syntax.ts";
-import { ANY, isPlainKey, isStructural, STEPS } from "../terms/notation.ts";
-import { isGlobal, narrowedValue, resolved, step, type WrittenValue, writtenValue } from "../terms/values.ts";
+import {
+  callOf,
+  dottedName,
+  isFunction,
+  isMapping,
+  keyName,
+  loadedBy,
+  startOf,
+  stringValue,
+} from "../syntax.ts";
+import { ANY, isPlainKey, isStructural, OPERATORS, STEPS, typed } from "../terms/notation.ts";
+import {
+  isGlobal,
+  narrowedValue,
+  resolved,
+  step,
+  valueAt,
+  type WrittenValue,
+  writtenValue,
+} from "../terms/values.ts";
 import { writtenType } from "../terms/written-types.ts";
 import type { ScriptCall } from "../traits.ts";
 import { givenBy, placeOf, visitAttributes, visitGiven, visitInPlace } from "./places.ts";
-import type { SyntaxWalk } from "./walk.ts";
+import type { Place, SyntaxWalk } from "./walk.ts";
 
 type Call = Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpression;
+
+/** The functions of test runners that take an object and the name of a method, and fail if it has no such method. */
+const SPY = /^(?:(?:vi|vitest|jest)\.spyOn|spyOn|sinon\.(?:spy|stub)|(?:t\.)?mock\.method)$/;
 
 export function recordValue(
   walk: SyntaxWalk,
@@ -50,7 +70,8 @@ export function visitReference(walk: SyntaxWalk, node: Babel.Node, manner?: UseM
   if (!isNamed || (!value && inner !== node)) walk.visit(inner);
 }
 
-export function visitCall(walk: SyntaxWalk, node: Call): void {
+/** `place` is where the result of the call goes. */
+export function visitCall(walk: SyntaxWalk, node: Call, place?: Place): void {
   if (loadedBy(node)) {
     visitReference(walk, node);
     return;
@@ -74,13 +95,32 @@ export function visitCall(walk: SyntaxWalk, node: Call): void {
   };
   visitReference(walk, node.callee, manner);
   walk.visit(node.typeParameters);
+  recordSpiedMethod(walk, node);
+  const result =
+    place && isMapping(node) && typed(OPERATORS.mapped, [valueAt(walk, node.callee.object), place.type]);
   for (const [index, argument] of node.arguments.entries()) {
-    const isPlaced =
-      callee &&
-      counted &&
-      (isFunction(argument) || /^(Object|Array|Conditional|TSAs)Expression$/.test(argument.type));
-    visitInPlace(walk, argument, isPlaced ? placeOf(walk, step(callee, `(${index})`)) : undefined);
+    const own =
+      callee && counted && takesType(argument) ? placeOf(walk, step(callee, `(${index})`)) : undefined;
+    if (own && result && isFunction(argument))
+      walk.nested.visitFunction(walk, argument, { place: own, result });
+    else visitInPlace(walk, argument, own);
   }
+}
+
+/** Whether the parts of an argument take their types from its parameter. */
+function takesType(argument: Babel.Node): boolean {
+  return (
+    isFunction(argument) ||
+    /^(Object|Array|Conditional|TSAs)Expression$/.test(argument.type) ||
+    isMapping(argument)
+  );
+}
+
+function recordSpiedMethod(walk: SyntaxWalk, { callee, arguments: [object, key] }: Call): void {
+  const method = stringValue(key);
+  if (!method || !isPlainKey(method) || !SPY.test(dottedName(callee) ?? "")) return;
+  const value = narrowedValue(walk, object);
+  if (value) recordValue(walk, step(value, method), key);
 }
 
 export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpression): void {

@@ -6,7 +6,7 @@
 import type * as Babel from "@babel/types";
 import type { UseManner } from "../../../facts.ts";
 import type { MaybeReference, Reference } from "../../../reference.ts";
-import { dottedName, isConstAssertion, isFunction, keyName, startOf } from "../syntax.ts";
+import { dottedName, isConstAssertion, isFunction, isMapping, keyName, startOf } from "../syntax.ts";
 import { ENTRIES_MAX } from "../terms/inferred-types.ts";
 import { ANY, isPlainKey, isStructural, OPERATORS, STEPS, typed } from "../terms/notation.ts";
 import { awaitedValue, callbackValue, step, valueAt } from "../terms/values.ts";
@@ -64,6 +64,7 @@ export function visitInPlace(walk: SyntaxWalk, node: Babel.Node, place: Place | 
     walk.narrowing.test(node.test);
     for (const branch of [node.consequent, node.alternate]) visitGiven(walk, branch, place);
   } else if (isConstAssertion(node)) visitInPlace(walk, node.expression, place);
+  else if (isMapping(node)) walk.nested.visitCall(walk, node, place);
   else walk.visit(node);
 }
 
