@@ -8,6 +8,7 @@ import { measureBeside } from "./beside.ts";
 import { measureBundle } from "./bundle.ts";
 import { compareOpenWork, compareRandom, replayMerges } from "./exactness.ts";
 import { generate } from "./generate.ts";
+import { measureGrowth } from "./growth.ts";
 import { measureIsomorphicGit } from "./isomorphic-speed.ts";
 import { type BenchRepository, layOut, withThirdPartyBranch } from "./layout.ts";
 import { compareLibraries } from "./library.ts";
@@ -45,6 +46,7 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   load [repository]       a tick over N repositories, and renewals beside a cold portfolio
   limits                  input at ten times each limit: the time to refusal, and memory
   parsers <folder>…       the files that each parser refuses, in folders or bare clones
+  growth                  the time to compare two versions of a file, at N items and at eight times as many
   random                  N seeded random histories, against git
   attributes              the same, with merge attributes in .gitattributes
   library                 the random histories, merged by just-git and by isomorphic-git
@@ -102,6 +104,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   load: ([path]) => measureLoad(count(1000), path ? layOut(path, 128) : undefined),
   limits: measureLimits,
   parsers: measureParsers,
+  growth: () => measureGrowth(count(1500)),
   replay: replayMerges,
   random: () => compareRandom(count(10_000), false),
   attributes: () => compareRandom(count(1000), true),

@@ -2,7 +2,7 @@
 import { groupBy } from "../../../util/collections.ts";
 import { countLineEnds } from "../../extraction/line-index.ts";
 import { type Edit, findShared } from "../pieces.ts";
-import { blankShared } from "./blocks.ts";
+import { blankingShared } from "./blocks.ts";
 import { cutJavaScript, firstLineOf, type ScriptPiece } from "./cut.ts";
 import { withoutSharedMembers } from "./unneeded-members.ts";
 
@@ -41,13 +41,15 @@ export function findEdits(texts: readonly string[]): Edit[] {
     return false;
   });
   const rest = [[...unpaired], others];
-  const [lost, gained] = rest.map((pieces) => pieces.map(({ text }) => text).join(""));
+  const [withoutOld, withoutNew] = rest.map((pieces) =>
+    blankingShared(pieces.map(({ text }) => text).join("")),
+  );
   for (const { text } of rest[0].filter(isLong))
-    edits.push({ before: blankShared(text, gained), after: "", above: 0 });
+    edits.push({ before: withoutNew(text), after: "", above: 0 });
   for (const { text, above } of others.filter(isLong))
-    edits.push({ before: "", after: blankShared(text, lost), above });
+    edits.push({ before: "", after: withoutOld(text), above });
   const [old, now] = rest.map((pieces) => inPlace(pieces.filter((piece) => !isLong(piece))));
-  return [...edits, { before: blankShared(old, gained), after: blankShared(now, lost), above: 0 }];
+  return [...edits, { before: withoutNew(old), after: withoutOld(now), above: 0 }];
 }
 
 function isLong({ text }: ScriptPiece): boolean {
@@ -78,8 +80,8 @@ function cutDifferingPart([before, after]: readonly string[]): { versions: Scrip
 }
 
 /** Leaves out the blocks that both texts have. */
-export function editOf(texts: readonly string[], above: number): Edit {
-  return { before: blankShared(texts[0], texts[1]), after: blankShared(texts[1], texts[0]), above };
+export function editOf([before, after]: readonly string[], above: number): Edit {
+  return { before: blankingShared(after)(before), after: blankingShared(before)(after), above };
 }
 
 /** Joins pieces with empty lines between them, so that each keeps its line numbers. */

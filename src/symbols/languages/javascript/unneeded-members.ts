@@ -43,13 +43,13 @@ export function withoutSharedMembers(versions: readonly ScriptPiece[]): string[]
     ({ text }) => text,
   );
   const changed = types.flatMap(({ members }, side) => members.filter((_, index) => !shared[side][index]));
-  const names = [...new Set(changed.flatMap(({ outer }) => possibleNames(outer)))];
+  const names = new Set(changed.flatMap(({ outer }) => possibleNames(outer)));
   const hasBases = types.some((type) => type.hasBases);
   return types.map(({ head, members, tail }, side) => {
     const written = new Set<string>();
     const body = members.map((member, index) => {
       const { outer } = member;
-      if (!shared[side][index] || names.some((name) => outer.includes(name))) return member.text;
+      if (!shared[side][index] || wordsOf(outer).some((word) => names.has(word))) return member.text;
       const standIn = hasBases ? providedBy(outer) : "";
       if (standIn === undefined) return member.text;
       // Overloads and accessors share a name, which must not look like a repeat.
@@ -101,7 +101,11 @@ function isCallSignature(outer: string): boolean {
 function possibleNames(outer: string): string[] {
   if (isCallSignature(outer)) return [];
   const name = !MORE_NAMES.test(outer) && MEMBER_NAME.exec(outer)?.[2];
-  return name ? [name] : (outer.match(/[\w$]+/g) ?? []);
+  return wordsOf(name || outer);
+}
+
+function wordsOf(text: string): string[] {
+  return text.match(/[\w$]+/g) ?? [];
 }
 
 /** Returns a member that provides the same name and nothing else, if there can be one. */
