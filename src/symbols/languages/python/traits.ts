@@ -14,6 +14,7 @@
  * | `<super>:` | A value of each base | What `super()` returns |
  * | `<fixture>.name` | The test's instance | What pytest passes for that parameter |
  * | `<override>.name` | The instance | A method, as a replacement for the one that it inherits |
+ * | `<pause>` | The function, if it is not `async` | An `await`, an `async with` or an `async for` in a function |
  */
 import type { Declaration } from "../../facts.ts";
 import { type MaybeReference, MEMBER_SEPARATOR, type Reference } from "../../reference.ts";
@@ -23,6 +24,7 @@ export const NESTING = "/";
 
 export const FIXTURE = "<fixture>";
 export const OVERRIDE = "<override>";
+export const PAUSE = "<pause>";
 
 /** The step to what a loop takes from a value. */
 export const ITEM = ".<item>";
@@ -83,6 +85,8 @@ export interface Traits {
   readonly maker?: "dataclass" | "attrs";
   /** It is `null` when the constructor takes them in a way that is not followed. */
   readonly fields?: readonly PythonField[] | null;
+  /** Whether its fields refuse an assignment. It is unset when the class leaves that to its bases. */
+  readonly frozen?: boolean;
   /** What a pydantic model does with a keyword that is no field. */
   readonly extra?: string;
   /** Set when a metaclass or a decorator may change how the class is called. */

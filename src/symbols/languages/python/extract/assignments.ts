@@ -118,7 +118,7 @@ export function assignTo(
 }
 
 /** To store in a place that a type lacks is a fault only for a type checker. */
-function storing(reading: Reading, whole: NodeSpan, value: Reference | undefined): UseManner {
+export function storing(reading: Reading, whole: NodeSpan, value?: Reference): UseManner {
   return { given: value ?? UNKNOWN_VALUE, checked: reading.checking(whole) };
 }
 
@@ -139,7 +139,7 @@ function assignAttribute(
     const assignment = JSON.stringify([member.id, outline]);
     if (!owner.assigned.has(assignment)) owner.members.push(declaration);
     owner.assigned.add(assignment);
-    if (value && !outline.traits) visit(reading, target, storing(reading, whole, value));
+    visit(reading, target, storing(reading, whole, outline.traits ? undefined : value));
   } else if (
     type &&
     type === receiver?.name &&

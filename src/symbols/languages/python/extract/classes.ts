@@ -7,7 +7,7 @@ import { knownBaseOf } from "../known-types.ts";
 import type { ClassDefinition, Expression } from "../syntax/nodes.ts";
 import { NESTING, ONLY_NAMES, type Traits } from "../traits.ts";
 import { visit, visitAll, visitType } from "./expressions.ts";
-import { constructorTraits, makerOf } from "./fields.ts";
+import { constructorTraits, isFrozen, makerOf } from "./fields.ts";
 import { parametrizedBy } from "./fixtures.ts";
 import { withGenerics } from "./functions.ts";
 import { itemsOf, keywordIn, lastName, textOf } from "./names.ts";
@@ -81,6 +81,7 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
   const own = members.filter((member) => member.name === "__init__");
   const traits: Traits = {
     ...constructorTraits(reading, node, bases.length > 0),
+    frozen: isFrozen(reading, node),
     remade: isRemade || undefined,
     protocol: isProtocol
       ? [...new Set(members.map((member) => member.name))].filter(

@@ -10,6 +10,9 @@ import { itemsOf, lastName } from "./names.ts";
 import type { Reading } from "./reading.ts";
 import { knowledgeOf, narrowedValueOf, plainValueOf, step, storedValueOf } from "./values.ts";
 
+/** What an assignment to a frozen field raises. */
+const FROZEN_ERRORS = ["FrozenInstanceError", "FrozenError", "ValidationError"];
+
 export function visitAll(reading: Reading, nodes: readonly (Expression | undefined)[]): void {
   for (const node of nodes) visit(reading, node);
 }
@@ -92,7 +95,8 @@ function visitAttribute(reading: Reading, node: Attribute, manner?: UseManner): 
   const call = manner?.call;
   const { object, member } = node;
   const known = knowledgeOf(reading, node);
-  const isWanted = !known?.optional && !reading.expects("AttributeError");
+  const isGuarded = !!manner?.given && FROZEN_ERRORS.some((error) => reading.expects(error));
+  const isWanted = !known?.optional && !isGuarded && !reading.expects("AttributeError");
   const value = isWanted ? plainValueOf(reading, node) : undefined;
   const isWhole =
     value && ONLY_NAMES.test(value.name) && knowledgeOf(reading, object)?.narrowed === undefined;
@@ -162,6 +166,7 @@ function visitOperation(reading: Reading, node: Operation): void {
   } else if (/^(?:and|or|is|is not)$/.test(operator))
     reading.flow = Flow.join(reading.nested.branchOn(reading, node));
   else visitAll(reading, operands);
+  if (operator === "await") reading.pause(node);
   const awaited = operator === "await" ? plainValueOf(reading, node) : undefined;
   if (awaited) reading.use(awaited, node);
   if (operator.startsWith("yield"))
@@ -170,13 +175,17 @@ function visitOperation(reading: Reading, node: Operation): void {
 
 function visitComprehension(reading: Reading, node: Comprehension): void {
   visit(reading, node.clauses[0].source);
-  reading.inScope("block", node, new Map(), () => {
+  const visitClauses = (): void => {
     for (const [index, { target, isAsync, source, conditions }] of node.clauses.entries()) {
       if (index > 0) visit(reading, source);
+      if (isAsync) reading.pause(target);
       requireMethod(reading, source, isAsync ? "__aiter__" : "__iter__");
       reading.nested.assignTo(reading, target, target, step(narrowedValueOf(reading, source), ITEM));
       for (const condition of conditions) [reading.flow] = reading.nested.branchOn(reading, condition);
     }
     visitAll(reading, node.results);
-  });
+  };
+  // A generator expression runs on its own, so it may await in any function.
+  const pause = node.isGenerator ? undefined : reading.place.pause;
+  reading.inPlace({ pause }, () => reading.inScope("block", node, new Map(), visitClauses));
 }

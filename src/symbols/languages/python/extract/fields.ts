@@ -45,6 +45,22 @@ export function constructorTraits(reading: Reading, node: ClassDefinition, hasBa
   return { maker, extra, fields: fields.length > 0 ? fields : undefined };
 }
 
+/** Reads the option `frozen` of a dataclass, an attrs class or a pydantic model. */
+export function isFrozen(reading: Reading, node: ClassDefinition): boolean | undefined {
+  const decorator = node.decorators.find((one) => makerOf(reading, one));
+  if (decorator)
+    return lastName(decorator) === "frozen" || isOn(argumentsOf(decorator), "frozen") || undefined;
+  const config = node.body.find(
+    (one): one is PythonAssignment => one.is === "assign" && lastName(one.targets[0]) === "model_config",
+  );
+  const options = [...node.args, ...argumentsOf(config?.value)];
+  if (keywordIn(options, "frozen")) return isOn(options, "frozen");
+  // Settings that are written in another way may thaw what a base has frozen.
+  return config || node.body.some((one) => one.is === "class" && one.name.id === "Config")
+    ? false
+    : undefined;
+}
+
 function isOn(args: readonly Argument[], option: string): boolean {
   return isConstant(keywordIn(args, option), "True");
 }

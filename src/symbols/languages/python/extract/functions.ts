@@ -4,7 +4,7 @@ import type { Declaration, Signature } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import type { Block, Expression, FunctionDefinition, Lambda, Parameter, Statement } from "../syntax/nodes.ts";
-import { builtin, commonValue, NESTING, OBJECT, OVERRIDE, type Traits } from "../traits.ts";
+import { builtin, commonValue, NESTING, OBJECT, OVERRIDE, PAUSE, type Traits } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { visit, visitAll, visitType } from "./expressions.ts";
 import { fixtureName, fixturesOf } from "./fixtures.ts";
@@ -141,9 +141,11 @@ function readFunction(
     : traits.annotated
       ? "always"
       : "if strict";
+  const name = owner ? owner.name + MEMBER_SEPARATOR + node.name.id : node.name.id;
   reading.inPlace(
     {
       frame,
+      pause: { name: PAUSE, args: node.isAsync ? undefined : [{ name }] },
       prefix: reading.place.prefix + node.name.id + NESTING,
       checked,
       conditional: false,

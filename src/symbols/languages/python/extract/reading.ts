@@ -64,6 +64,8 @@ export interface PythonPlace {
   /** What stands before the name of a class that is defined here. */
   readonly prefix: string;
   readonly checked: Use["checked"];
+  /** What an `await` is recorded as. It is unset where no function needs to be `async` for it. */
+  readonly pause?: Reference;
   /** Whether the walk is under `if` or `try`, where each arm may define the same name. */
   readonly conditional?: boolean;
   /** The names of the exceptions that the code expects here. */
@@ -213,6 +215,11 @@ export class Reading {
 
   use(reference: Reference, { start }: NodeSpan, manner?: UseManner): void {
     this.recorder.useReference(reference, start, manner);
+  }
+
+  /** Records code that Python compiles only in an `async` function. */
+  pause(span: NodeSpan): void {
+    if (this.place.pause) this.use(this.place.pause, span);
   }
 
   /** Returns a declaration whose name is at `at`, and whose text is `whole`. */

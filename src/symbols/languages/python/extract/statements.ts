@@ -3,7 +3,7 @@ import { CALL, type Reference } from "../../../reference.ts";
 import type { Block, Expression, If, Import, Loop, Statement, Try, With } from "../syntax/nodes.ts";
 import { AWAIT, builtin, ITEM, NONE } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
-import { addToAll, aliasOf, assignTo, requireType, visitAssignment } from "./assignments.ts";
+import { addToAll, aliasOf, assignTo, requireType, storing, visitAssignment } from "./assignments.ts";
 import { requireMethod, visit, visitAll, visitCall } from "./expressions.ts";
 import type { Flow } from "./flow.ts";
 import { visitFunction, withGenerics } from "./functions.ts";
@@ -35,6 +35,7 @@ function visitStatement(reading: Reading, node: Statement): void {
       break;
     case "update":
       visitAll(reading, [node.target, node.value]);
+      if (node.target.is === "attribute") visit(reading, node.target, storing(reading, node));
       if (lastName(node.target) === "__all__") addToAll(reading, node.value);
       if (node.target.is === "name") forget(reading, node.target.id);
       break;
@@ -142,6 +143,7 @@ function visitIf(reading: Reading, { arms, otherwise }: If): void {
 
 function visitLoop(reading: Reading, node: Loop): void {
   const { target, head, body, otherwise } = node;
+  if (node.isAsync) reading.pause(node);
   if (target) {
     visit(reading, head);
     requireMethod(reading, head, node.isAsync ? "__aiter__" : "__iter__");
@@ -186,7 +188,9 @@ function visitTry(reading: Reading, { body, handlers, otherwise, last }: Try): v
   visitBlock(reading, last);
 }
 
-function visitWith(reading: Reading, { isAsync, items, body }: With): void {
+function visitWith(reading: Reading, node: With): void {
+  const { isAsync, items, body } = node;
+  if (isAsync) reading.pause(node);
   const expected: string[] = [];
   for (const { manager, target } of items) {
     visit(reading, manager);

@@ -4,6 +4,7 @@ import type { Reference } from "../../../reference.ts";
 import type { UseFault } from "../../../verdict.ts";
 import { traitsOf } from "../traits.ts";
 import { findMember, isDeclared, OUTSIDE, ownMember } from "./ancestry.ts";
+import { UNAWAITED } from "./awaits.ts";
 import { CONCRETE } from "./builtins.ts";
 import { constructorOf } from "./constructors.ts";
 import type { PythonEvaluator } from "./evaluator.ts";
@@ -45,6 +46,8 @@ export function typeFault(judged: Judged, wantedType: () => Value, value: Refere
   const isOverNone = (): boolean =>
     membersOf(given).every((one) => isBuiltin(one, "None") || !refuses(evaluator, wanted, one));
   if (isRefused && (!isOverNone() || judged.checksNone(given.is !== "union"))) {
+    if (given.is === "builtin" && given.type === "awaitable" && !refuses(evaluator, wanted, given.arg(0)))
+      return UNAWAITED;
     const wantsWords = membersOf(wanted).some((member) => member.is === "builtin" && member.words);
     const [has, wants] = [
       given.is === "builtin" && given.type === "str" && !wantsWords ? "str" : typeName(given),

@@ -6,11 +6,12 @@ import type { ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { UseVerdict } from "../../../verdict.ts";
 import type { Resolver } from "../../language.ts";
-import { FIXTURE, ONLY_NAMES, OVERRIDE } from "../traits.ts";
+import { FIXTURE, ONLY_NAMES, OVERRIDE, PAUSE } from "../traits.ts";
 import { checkerSettings } from "../type-checkers.ts";
 import { subclassHas } from "./ancestry.ts";
 import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
+import { judgePause, lacksAwait, UNAWAITED } from "./awaits.ts";
 import { unhandledVariant } from "./cases.ts";
 import { suppliedAsObject } from "./computed-names.ts";
 import { PythonEvaluator } from "./evaluator.ts";
@@ -19,6 +20,7 @@ import { overrideFault } from "./overrides.ts";
 import type { Value } from "./value.ts";
 
 export function judgePython(resolver: Resolver, path: string, use: Use): UseVerdict | undefined {
+  if (use.name === PAUSE) return judgePause(resolver, path, use);
   const evaluator = new PythonEvaluator(resolver);
   const isChecked = (): boolean =>
     use.checked === "always" || (!!use.checked && checkerSettings(resolver.files, path).isStrict);
@@ -53,6 +55,9 @@ export function judgePython(resolver: Resolver, path: string, use: Use): UseVerd
   const [first, steps] = evaluator.start(path, use);
   let [owner, value]: [Value | undefined, Value] = [undefined, first];
   for (const step of steps) [owner, value] = [value, evaluator.step(value, step)];
+  const last = steps.at(-1) ?? "";
+  if (lacksAwait(owner, last, value))
+    return withEnclosing(judged, use, { target: OPAQUE, hops, fault: UNAWAITED });
   // Each earlier step of a longer reference is a use of its own, which takes the blame if it fails.
   const isWhole = ONLY_NAMES.test(use.name) || (use.name.startsWith(FIXTURE) && steps.length === 0);
   // Only a type checker refuses a store in a new attribute, or a member that the instance may have from a subclass.
@@ -72,11 +77,9 @@ export function judgePython(resolver: Resolver, path: string, use: Use): UseVerd
   const refused = use.call && value.is === "outside" ? withdrawn() : undefined;
   if (refused) return refused;
   const target = targetOf(evaluator, value, owner, isWhole);
-  return withEnclosing(judged, use, {
-    target,
-    hops,
-    fault: mannerFault(judged, use, value, owner, steps.at(-1) ?? ""),
-  });
+  const fault = mannerFault(judged, use, value, owner, last);
+  if (fault?.is === "forbidden") return { target, hops, fault, grounds: [] };
+  return withEnclosing(judged, use, { target, hops, fault });
 }
 
 /** Only a use on a value of unknown type is `partly` resolved, which leaves it to the rule that goes by names. */

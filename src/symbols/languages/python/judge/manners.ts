@@ -8,6 +8,7 @@ import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
 import { CONCRETE } from "./builtins.ts";
 import { callFault, constructorFault } from "./calls.ts";
+import { frozenFault } from "./frozen-classes.ts";
 import { lacks, specialMethodFault } from "./special-methods.ts";
 import { isBuiltin, membersOf, typeName, type Value, withoutNone } from "./value.ts";
 
@@ -44,9 +45,12 @@ export function mannerFault(
   if (owner && step.startsWith(UNPACK))
     return unpackFault(judged, withoutNone(owner), Number.parseInt(step.slice(UNPACK.length), 10));
   if (call) return calledFault(judged, call, value, step === ".__init__" ? owner : undefined);
-  return given && owner && withoutNone(owner).is === "instance"
-    ? storeFault(judged, value, given, step.replace(/[.["\]]/g, ""))
-    : undefined;
+  const receiver = owner && withoutNone(owner);
+  if (!given || receiver?.is !== "instance") return undefined;
+  return (
+    (member ? frozenFault(judged.evaluator, receiver, member) : undefined) ??
+    storeFault(judged, value, given, step.replace(/[.["\]]/g, ""))
+  );
 }
 
 function refusal(misuse: string, advice: string): UseFault {
@@ -70,7 +74,10 @@ function calledFault(
     isDropped &&
     callee.is === "function" &&
     callee.declared.declarations.every((one) => traitsOf(one).coroutine);
-  return fault ?? (neverRuns ? refusal("adds a call that does not await it", "await the call") : undefined);
+  return (
+    fault ??
+    (neverRuns ? refusal("adds a call that does not await it", "add await before the call") : undefined)
+  );
 }
 
 function unpackFault(judged: Judged, value: Value, count: number): UseFault | undefined {

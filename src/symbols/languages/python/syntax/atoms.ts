@@ -142,5 +142,6 @@ export function comprehension(
   }
   if (clauses.length === 0) return undefined;
   if (closer) cursor.expect(closer);
-  return { is: "comprehension", start, end: cursor.end, results, clauses };
+  const isGenerator = closer !== "]" && closer !== "}";
+  return { is: "comprehension", start, end: cursor.end, results, clauses, isGenerator };
 }

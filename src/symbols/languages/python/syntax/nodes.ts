@@ -27,7 +27,7 @@ export type Operation = Node<"operation", { operator: string; operands: readonly
 
 export type Comprehension = Node<
   "comprehension",
-  { results: readonly Expression[]; clauses: readonly ForClause[] }
+  { results: readonly Expression[]; clauses: readonly ForClause[]; isGenerator: boolean }
 >;
 
 export type Expression =
