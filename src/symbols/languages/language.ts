@@ -163,6 +163,8 @@ export interface Language {
     before: UseVerdict | undefined,
     after: UseVerdict,
   ): UseVerdict | undefined;
+  /** Like `confirm`, in a language that needs the last word only on a `doubtful` fault. */
+  settleDoubt?(sides: MergeSides, before: UseVerdict, after: UseVerdict): UseVerdict | undefined;
   /** Returns text that a file may hold in place of a declaration's name, when it relies on what has changed in it. */
   reliantText?(before: readonly Declaration[], after: readonly Declaration[]): string[];
   /** Set for a language in which all the files of a folder share one scope. */

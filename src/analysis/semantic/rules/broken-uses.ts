@@ -71,10 +71,11 @@ function confirmed(
   after: UseVerdict,
 ): UseVerdict | undefined {
   const language = sourceAt(path)?.language;
-  if (!language?.confirm) return before?.fault && !lostItsImport(trees, before, after) ? undefined : after;
   // What cannot be read here only keeps the rule silent, so it must not make the evidence unknown.
   const sides = { own: trees[user].files.fork(), other: trees[opposite(user)].files.fork() };
-  return language.confirm(sides, path, use, before, after);
+  if (language?.confirm) return language.confirm(sides, path, use, before, after);
+  if (after.fault?.is === "doubtful") return before && language?.settleDoubt?.(sides, before, after);
+  return before?.fault && !lostItsImport(trees, before, after) ? undefined : after;
 }
 
 /** Explains a use that the merge records in another way, because a local on its way has another type there. */

@@ -11,6 +11,7 @@ import { PYTHON_PIECES } from "./extract/pieces.ts";
 import { judgePython } from "./judge/index.ts";
 import { PACKAGES_BY_MODULE } from "./known-names.ts";
 import { COMMON_METHODS } from "./known-types.ts";
+import { confirmLostField } from "./lost-fields.ts";
 import { manifestReader, normalName } from "./manifests.ts";
 import { resolvePython } from "./resolve.ts";
 import { findPythonFault } from "./second-opinion.ts";
@@ -26,6 +27,7 @@ export const PYTHON: Language = {
   configReader: manifestReader,
   resolve: resolvePython,
   judge: judgePython,
+  settleDoubt: confirmLostField,
   builtinMethods: COMMON_METHODS,
   // A file may call a subclass, pass a literal of the type or rely on a special method, and never spell its name.
   reliantText: (before) =>

@@ -111,9 +111,13 @@ const BASES = table(`
   TestCase unittest.TestCase unittest.IsolatedAsyncioTestCase
   Enum enum.Enum enum.IntEnum enum.StrEnum enum.Flag enum.IntFlag
   BaseModel pydantic.BaseModel pydantic.v1.BaseModel
+  Django django.db.models.Model django.db.models.base.Model django.contrib.gis.db.models.Model
+  DjangoUser django.contrib.auth.models.AbstractUser django.contrib.auth.models.PermissionsMixin
+  DjangoUser django.contrib.auth.models.AbstractBaseUser django.contrib.auth.base_user.AbstractBaseUser
+  SQLAlchemy sqlalchemy.orm.DeclarativeBase sqlalchemy.orm.DeclarativeBaseNoMeta
 `);
 
-/** Returns the kind of a base class whose members are known. */
+/** Returns the kind of a base class whose members are known, or which makes a class a model of a database. */
 export function knownBaseOf(fullName: string, lastName: string): string | undefined {
   if (lastName === "TypedDict" || lastName === "NamedTuple") return lastName;
   return /^builtins\.\w*(?:Error|Exception|Warning)$/.test(fullName) ? "Exception" : BASES.get(fullName);
@@ -132,7 +136,19 @@ const MEMBERS_OF_BASES: Readonly<Record<string, RegExp>> = {
     /^(?:model_|parse_|schema|_(?:iter|copy|get|calculate))|^(?:dict|json|copy|construct|from_orm|validate|update_forward_refs|Config)$/,
 };
 
-/** Whether a base that `knownBaseOf` knows may have a member. */
+const OF_DJANGO_MODELS =
+  /^(?:_|(?:get|validate)_)|_(?:ptr|error_message)$|^(?:id|pk|objects|check|a?(?:save|delete|refresh_from_db)|save_base|(?:full_)?clean|clean_fields|from_db|prepare_database_save|serializable_value|[A-Z]\w*)$/;
+const OF_DJANGO_USERS =
+  /^(?:a?(?:get|has|check)_|set_)|^(?:password|last_login|date_joined|email|email_user|(?:user|first_|last_)name|groups|user_permissions|is_(?:active|anonymous|authenticated|staff|superuser)|natural_key|normalize_username|username_validator)$/;
+
+/** For each base of a database's models, matches the names that a model may have without declaring them. */
+export const MODEL_BASES: ReadonlyMap<string, RegExp> = new Map([
+  ["Django", OF_DJANGO_MODELS],
+  ["DjangoUser", new RegExp(`${OF_DJANGO_MODELS.source}|${OF_DJANGO_USERS.source}`)],
+  ["SQLAlchemy", /^_|^(?:metadata|registry|query|query_class)$/],
+]);
+
+/** Whether a base that `knownBaseOf` knows, and that is not among `MODEL_BASES`, may have a member. */
 export function baseMayHave(base: string, member: string): boolean {
   const isContainer = base !== "TestCase" && base !== "Exception" && base !== "BaseModel";
   return MEMBERS_OF_BASES[base].test(member) || (isContainer && BUILTIN_MEMBERS.has(member));

@@ -81,6 +81,9 @@ export interface Traits {
   /** The name under which pytest offers the function. Its `holds` is what a test gets. */
   readonly fixture?: string;
 
+  /** Set for a variable that holds SQLAlchemy's base of models, or Flask's extension whose `Model` is one. */
+  readonly modelBase?: true;
+
   /** The decorator that writes a class's constructor. */
   readonly maker?: "dataclass" | "attrs";
   /** It is `null` when the constructor takes them in a way that is not followed. */

@@ -10,6 +10,8 @@ import type { Reading } from "./reading.ts";
 import { classBehind, narrowedValueOf, pathOf, plainValueOf, step, storedValueOf } from "./values.ts";
 
 const UNKNOWN_VALUE = builtin("union");
+const MODEL_BASE_MAKER =
+  /^(?:sqlalchemy\.(?:orm|ext\.declarative)\.declarative_base|flask_sqlalchemy\.SQLAlchemy)$/;
 
 export function visitAssignment(reading: Reading, node: PythonAssignment): void {
   const { targets, annotation, value } = node;
@@ -35,9 +37,22 @@ export function visitAssignment(reading: Reading, node: PythonAssignment): void 
     annotate(reading, node, type, stored);
     return;
   }
+  if (mayBeAlias && value && makesModelBase(reading, value)) {
+    reading.bind(first, node, { holds: stored, traits: { modelBase: true } satisfies Traits });
+    return;
+  }
   if (first.is === "name" && value) requireType(reading, value, reading.scope.annotations.get(first.id));
   const given = narrowedValueOf(reading, value);
   for (const target of targets) assignTo(reading, target, node, stored, given);
+}
+
+/** Any other option may give the models another constructor or more members. */
+function makesModelBase(reading: Reading, value: Expression): boolean {
+  return (
+    value.is === "call" &&
+    MODEL_BASE_MAKER.test(reading.fullName(value.callee)) &&
+    value.args.every(({ keyword }) => /^(?:metadata|name|app|\w+_options)$/.test(keyword ?? "app"))
+  );
 }
 
 /** Visits a type, and returns the outline of a name for it. */

@@ -10,6 +10,8 @@ import { itemsOf, lastName } from "./names.ts";
 import type { Reading } from "./reading.ts";
 import { knowledgeOf, narrowedValueOf, plainValueOf, step, storedValueOf } from "./values.ts";
 
+/** What a call with wrong arguments raises, in Python and in a query of Django. */
+const CALL_ERRORS = ["TypeError", "FieldError", "FieldDoesNotExist"];
 /** What an assignment to a frozen field raises. */
 const FROZEN_ERRORS = ["FrozenInstanceError", "FrozenError", "ValidationError"];
 
@@ -135,7 +137,7 @@ export function visitCall(reading: Reading, node: Call, isDropped = false): void
     reading.wanted === "outline"
       ? undefined
       : { call: callOf(reading, node, isDropped), checked: reading.checking(node) };
-  visit(reading, callee, reading.expects("TypeError") ? undefined : manner);
+  visit(reading, callee, CALL_ERRORS.some((error) => reading.expects(error)) ? undefined : manner);
   for (const { value } of args) visit(reading, value);
   reading.nested.visitKnownCall(reading, node);
 }

@@ -135,6 +135,8 @@ function resultOf(reading: Reading, { callee, args }: Call): Reference | undefin
   }
   if (name === "builtins.type" && args.length === 1)
     return step(narrowedValueOf(reading, args[0].value), ".__class__");
+  if (name === "django.shortcuts.get_object_or_404")
+    return step(narrowedValueOf(reading, args[0]?.value), `.objects.get${CALL}`);
   const type = BUILTIN_RESULTS.get(name);
   if (type) return builtin(type);
   // With a default, these may return that in place of an item.

@@ -4,11 +4,11 @@ import { Attached } from "../../../../util/attached.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
-import { baseMayHave } from "../known-types.ts";
+import { baseMayHave, MODEL_BASES } from "../known-types.ts";
 import { traitsOf } from "../traits.ts";
 import { type Ancestor, isSameClass, type PythonClass } from "./value.ts";
 
-export const OUTSIDE = "outside";
+const OUTSIDE = "outside";
 
 /** Bounds the search, since bases may form a cycle. */
 const DEPTH_MAX = 32;
@@ -17,6 +17,11 @@ const ancestries = new Attached<Resolver, Map<string, readonly Ancestor[]>>();
 
 export function isDeclared(ancestor: Ancestor): ancestor is PythonClass {
   return typeof ancestor !== "string";
+}
+
+/** Whether an ancestor is from another package, and may have any member. */
+export function isOutside(ancestor: Ancestor): boolean {
+  return !isDeclared(ancestor) && (ancestor === OUTSIDE || MODEL_BASES.has(ancestor));
 }
 
 export function classAt({ path, declarations, partly }: DeclaredTarget): PythonClass | undefined {
@@ -50,12 +55,20 @@ export function ancestryOfBases(
     if (base.name.startsWith("<")) return [base.name.slice(1, -1)];
     const { target } = resolver.resolve(path, base);
     const type = target.is === "declared" ? classAt(target) : undefined;
-    return type ? ancestryOf(resolver, type, depth) : [OUTSIDE];
+    if (type) return ancestryOf(resolver, type, depth);
+    return [isModelBase(resolver, path, base) ? "SQLAlchemy" : OUTSIDE];
   });
   return all.filter(
     (one, index) =>
       !isDeclared(one) ||
       !all.some((other, at) => at > index && isDeclared(other) && isSameClass(one, other)),
+  );
+}
+
+function isModelBase(resolver: Resolver, path: string, base: Reference): boolean {
+  const { target } = resolver.resolve(path, { ...base, name: base.name.replace(/\.Model$/, "") });
+  return (
+    target.is === "declared" && !target.partly && target.declarations.every((one) => traitsOf(one).modelBase)
   );
 }
 
@@ -87,7 +100,7 @@ export function findMember(resolver: Resolver, ancestry: readonly Ancestor[], na
     if (isDeclared(owner)) {
       const member = ownMember(resolver, owner, name);
       if (member) return { is: "found", member, owner, unsure };
-    } else if (owner === OUTSIDE) unsure = true;
+    } else if (isOutside(owner)) unsure = true;
     else if (baseMayHave(owner, name)) return { is: "hidden" };
   }
   const isOpen = ancestry.some((owner) => isDeclared(owner) && mayHaveMore(owner));

@@ -3,7 +3,7 @@
 import type { Reference } from "../../../reference.ts";
 import type { UseFault } from "../../../verdict.ts";
 import { traitsOf } from "../traits.ts";
-import { findMember, isDeclared, OUTSIDE, ownMember } from "./ancestry.ts";
+import { findMember, isDeclared, isOutside, ownMember } from "./ancestry.ts";
 import { UNAWAITED } from "./awaits.ts";
 import { CONCRETE } from "./builtins.ts";
 import { constructorOf } from "./constructors.ts";
@@ -125,7 +125,7 @@ export function refuses(evaluator: PythonEvaluator, wanted: Value, given: Value,
     const ancestry = evaluator.ancestry(given.type);
     if (
       ancestry.some((one) =>
-        isDeclared(one) ? traitsOf(one.declaration).remade : one === OUTSIDE || one === "TypedDict",
+        isDeclared(one) ? traitsOf(one.declaration).remade : isOutside(one) || one === "TypedDict",
       )
     )
       return false;
@@ -153,7 +153,7 @@ function isNominal(evaluator: PythonEvaluator, wanted: Value): wanted is Instanc
   return (
     !protocol &&
     !remade &&
-    !evaluator.ancestry(wanted.type).some((one) => one === OUTSIDE || one === "TypedDict")
+    !evaluator.ancestry(wanted.type).some((one) => isOutside(one) || one === "TypedDict")
   );
 }
 

@@ -4,7 +4,7 @@ import type { Signature } from "../../../facts.ts";
 import type { DeclaredTarget } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
 import { type PythonField, traitsOf } from "../traits.ts";
-import { isDeclared, OUTSIDE, ownMember } from "./ancestry.ts";
+import { isDeclared, isOutside, ownMember } from "./ancestry.ts";
 import type { Ancestor, PythonClass } from "./value.ts";
 
 export interface OwnedField extends PythonField {
@@ -57,7 +57,7 @@ function fromFields(
   maker: string,
 ): Constructor | undefined {
   const classes = ancestry.filter(isDeclared);
-  if (ancestry.includes(OUTSIDE) || classes.length === 0) return undefined;
+  if (ancestry.some(isOutside) || classes.length === 0) return undefined;
   const all = new Map<string, OwnedField>();
   for (const owner of classes.toReversed()) {
     const traits = traitsOf(owner.declaration);

@@ -19,6 +19,7 @@ import { ancestryOf, ancestryOfBases, classAt, findMember, isDeclared } from "./
 import { throughBuiltin } from "./builtins.ts";
 import type { UnresolvedName } from "./computed-names.ts";
 import { findFixture } from "./fixtures.ts";
+import { frameworkOf, throughQuery } from "./models.ts";
 import {
   type Ancestor,
   HIDDEN,
@@ -170,6 +171,8 @@ export class PythonEvaluator {
         return step === MEMBER_SEPARATOR ? HIDDEN : this.step(withoutNone(owner), step);
       case "builtin":
         return throughBuiltin(owner, step);
+      case "query":
+        return throughQuery(owner, step);
       case "function":
         return step === CALL
           ? this.evaluate(owner.declared.path, commonResult(owner.signatures), owner.receiver)
@@ -192,6 +195,8 @@ export class PythonEvaluator {
     if (!/^\.[^<]/.test(step)) return isEnum && step === ITEM ? instance : HIDDEN;
     const found = findMember(this.resolver, ancestry, step.slice(1));
     const value = this.#member(ancestry, step.slice(1), instance);
+    if (found.is === "outside" && step === ".objects" && frameworkOf(ancestry) === "Django")
+      return { is: "query", model: instance };
     if (found.is !== "found") return value;
     const [first] = found.member.declarations;
     if (value.is !== "function")

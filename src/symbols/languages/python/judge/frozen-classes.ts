@@ -1,7 +1,7 @@
 /** Judges an assignment to a field of a dataclass, an attrs class or a pydantic model that may be frozen. */
 import type { UseFault } from "../../../verdict.ts";
 import { traitsOf } from "../traits.ts";
-import { isDeclared, OUTSIDE, ownMember } from "./ancestry.ts";
+import { isDeclared, isOutside, ownMember } from "./ancestry.ts";
 import type { PythonEvaluator } from "./evaluator.ts";
 import type { Instance } from "./value.ts";
 
@@ -21,7 +21,7 @@ export function frozenFault(
     .slice(maker ? classes.indexOf(decider) : 0)
     .some(({ declaration }) => traitsOf(declaration).fields?.some(({ name }) => name === member));
   const mayAllowIt =
-    ancestry.includes(OUTSIDE) ||
+    ancestry.some(isOutside) ||
     classes.some(
       (one) => traitsOf(one.declaration).remade || ownMember(evaluator.resolver, one, "__setattr__"),
     );

@@ -16,10 +16,11 @@ import { unhandledVariant } from "./cases.ts";
 import { suppliedAsObject } from "./computed-names.ts";
 import { PythonEvaluator } from "./evaluator.ts";
 import { mannerFault } from "./manners.ts";
+import { type AbsentField, absentAttribute, absentKeyword, type PythonVerdict } from "./model-fields.ts";
 import { overrideFault } from "./overrides.ts";
 import type { Value } from "./value.ts";
 
-export function judgePython(resolver: Resolver, path: string, use: Use): UseVerdict | undefined {
+export function judgePython(resolver: Resolver, path: string, use: Use): PythonVerdict | undefined {
   if (use.name === PAUSE) return judgePause(resolver, path, use);
   const evaluator = new PythonEvaluator(resolver);
   const isChecked = (): boolean =>
@@ -54,12 +55,18 @@ export function judgePython(resolver: Resolver, path: string, use: Use): UseVerd
   }
   const [first, steps] = evaluator.start(path, use);
   let [owner, value]: [Value | undefined, Value] = [undefined, first];
-  for (const step of steps) [owner, value] = [value, evaluator.step(value, step)];
+  // Each earlier step of a longer reference is a use of its own, which takes the blame if it fails.
+  const isWhole = ONLY_NAMES.test(use.name) || (use.name.startsWith(FIXTURE) && steps.length === 0);
+  let absent: AbsentField | undefined;
+  for (const [index, step] of steps.entries()) {
+    [owner, value] = [value, evaluator.step(value, step)];
+    const isRead = index < steps.length - 1 ? isWhole : !use.call && !use.given;
+    if (isRead && value.is === "untyped") absent ??= absentAttribute(evaluator, owner, step);
+  }
+  absent ??= absentKeyword(evaluator, value, use);
   const last = steps.at(-1) ?? "";
   if (lacksAwait(owner, last, value))
     return withEnclosing(judged, use, { target: OPAQUE, hops, fault: UNAWAITED });
-  // Each earlier step of a longer reference is a use of its own, which takes the blame if it fails.
-  const isWhole = ONLY_NAMES.test(use.name) || (use.name.startsWith(FIXTURE) && steps.length === 0);
   // Only a type checker refuses a store in a new attribute, or a member that the instance may have from a subclass.
   const isTolerated = (): boolean =>
     !!use.given ||
@@ -78,6 +85,7 @@ export function judgePython(resolver: Resolver, path: string, use: Use): UseVerd
   if (refused) return refused;
   const target = targetOf(evaluator, value, owner, isWhole);
   const fault = mannerFault(judged, use, value, owner, last);
+  if (absent && !fault) return { target, hops, fault: { is: "doubtful" }, absent };
   if (fault?.is === "forbidden") return { target, hops, fault, grounds: [] };
   return withEnclosing(judged, use, { target, hops, fault });
 }
@@ -90,7 +98,8 @@ function targetOf(
   isWhole: boolean,
 ): ResolvedTarget {
   if (value.is === "module" || (value.is === "outside" && isWhole)) return value.target;
-  return named ? { ...named, partly: (owner && value.is === "untyped") || undefined } : OPAQUE;
+  const isUntyped = value.is === "untyped" || value.is === "query";
+  return named ? { ...named, partly: (owner && isUntyped) || undefined } : OPAQUE;
 }
 
 /** A fault may come from the annotations of the function that the use stands in, which no lookup passes. */

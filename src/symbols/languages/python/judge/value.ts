@@ -9,7 +9,7 @@ export interface PythonClass {
   readonly declaration: Declaration;
 }
 
-/** A class of the repository, the kind of a base that `knownBaseOf` knows, or `OUTSIDE` for any other. */
+/** A class of the repository, the kind of a base that `knownBaseOf` knows, or `outside` for any other. */
 export type Ancestor = PythonClass | string;
 
 export interface Instance {
@@ -43,7 +43,15 @@ export interface PythonFunction {
   readonly receiver?: Value;
 }
 
+/** The default manager of a Django model, or a query that is made from it. With `method`, it is that method of either. */
+export interface ModelQuery {
+  readonly is: "query";
+  readonly model: Instance;
+  readonly method?: string;
+}
+
 export type Value =
+  | ModelQuery
   | Instance
   | Builtin
   | Union
