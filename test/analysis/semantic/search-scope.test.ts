@@ -368,3 +368,19 @@ test.each([
   ]);
   expect((await reportOf({ main, ...Object.fromEntries(branches) })).order.land).toHaveLength(2);
 });
+
+test.each([
+  ["with a local", "const size = 1;"],
+  ["without one", "start();"],
+])("an await in a test %s that the other side makes plain leaves the pair unknown", async (_, first) => {
+  const main = { "run.test.ts": `it("runs", async () => {\n  ${first}${GAP}  done();\n});\n` };
+  const [a, b] = [
+    ["async ", ""],
+    ["done()", "await done()"],
+  ].map((edit) => applyEdits(main, { "run.test.ts": edit }));
+  const { branches } = await reportOf({ main, a, b });
+  expect(branches.flatMap(({ unknown }) => unknown)).toMatchObject([
+    { path: "run.test.ts", with: ["b"] },
+    { path: "run.test.ts", with: ["a"] },
+  ]);
+});

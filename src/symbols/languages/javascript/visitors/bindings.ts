@@ -48,6 +48,9 @@ export function visitFunction(
   recorder.enter("function", startOf(node), endOf(node));
   walk.narrowing = new Narrowing(narrowing.isEmpty ? undefined : narrowing);
   if (node.type === "FunctionExpression" && node.id) recorder.define(node.id.name, startOf(node), REPEATABLE);
+  // A function that is made plain loses these keywords, and so disturbs its file as a lost local does.
+  if (node.async) recorder.define("await", startOf(node), REPEATABLE);
+  if (node.generator) recorder.define("yield", startOf(node), REPEATABLE);
   walk.visit(node.typeParameters);
   // A parameter named `this` is bound with the others.
   const declaresThis = node.params.length > 0 && dottedName(node.params[0]) === "this";
