@@ -28,6 +28,8 @@ export const UNKNOWN_VALUE = "{unknown}:";
 export const INCLUDED_FILE = "included.{file}";
 /** The name of a use of `try!`, which only the 2015 edition has. */
 export const TRY_MACRO = "try.{macro}";
+/** The name of a use that stands for a field, which must have the traits that its type derives. `given` is its full name. */
+export const DECLARED_FIELD = "declared.{field}";
 export const UNIT = "{tuple}:";
 
 export function step(chain: string, name: string): string {

@@ -6,7 +6,7 @@ import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
 import { declarationsAt, type Hop, OPAQUE } from "../../resolution.ts";
 import type { UseVerdict } from "../../verdict.ts";
 import type { FileTree, MergeSides } from "../language.ts";
-import { typeName } from "./chain.ts";
+import { DECLARED_FIELD, typeName } from "./chain.ts";
 import { editionFault } from "./editions.ts";
 import { type Item, mentions, type RustFacts } from "./facts.ts";
 
@@ -19,6 +19,8 @@ export function confirmRust(
 ): UseVerdict | undefined {
   const { target, hops } = after;
   if (after.fault?.is === "doubtful") return before && confirmLoss({ own, other }, before, after);
+  // Where the derive was there before, the fault is that of the derive's own use of the field's type.
+  if (use.name === DECLARED_FIELD && hasDerive(own, hops[0])) return undefined;
   if (before?.fault) {
     // An import that cannot be followed may still work, but not once it has been dropped.
     const isDropped = (hop: Hop): boolean =>
@@ -71,6 +73,11 @@ function confirmLoss(
   // A call that the other side has kept shows that something still gives the method.
   if (was !== is || other.mentions(path, `.${lastMember(name)}(`)) return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops, fault: { is: "undeclared" } };
+}
+
+function hasDerive(files: FileTree, hop: Hop): boolean {
+  const facts = files.facts(hop.path);
+  return !!facts && (declarationsAt(facts, hop) as Item[]).some(({ traits }) => traits.isDerived);
 }
 
 function importedBy(files: FileTree, hop: Hop): string | undefined {

@@ -64,12 +64,14 @@ export interface ItemDetail {
   /** The inline modules and function bodies around the item, such as `tests.run()`. */
   readonly scope?: string;
   readonly visibility?: Visibility;
-  /** Set for an item that only some builds have. */
-  readonly conditional?: true;
+  /** For an item that only some builds have: its `cfg` conditions. One that cannot be compared with others is `?`. */
+  readonly conditions?: readonly string[];
   /** For a member or an `impl`: the type or trait that it belongs to, as a chain. */
   readonly owner?: string;
   /** For an `impl` of a trait and its members: the trait, as a chain. */
   readonly trait?: string;
+  /** Set for an `impl` that a derive of the standard library writes. */
+  readonly isDerived?: true;
   /** Set for a name that a macro's input calls a struct or an enum. */
   readonly isData?: true;
   /** Who may make a value of a struct, or match an enum with no wildcard, if not all who see it. */

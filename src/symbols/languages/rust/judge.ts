@@ -7,12 +7,13 @@ import type { DeclaredTarget, Hop, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
-import { INCLUDED_FILE, TRY_MACRO } from "./chain.ts";
+import { DECLARED_FIELD, INCLUDED_FILE, TRY_MACRO } from "./chain.ts";
 import { isAfter2015 } from "./editions.ts";
 import { circumstancesOf } from "./facts.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
 import { permissionFault } from "./permissions.ts";
+import { judgeField } from "./surroundings.ts";
 import { ValueChecks } from "./value-checks.ts";
 
 const lookups = new Attached<Resolver, RustLookup>();
@@ -25,6 +26,7 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     const isRefused = lookup.isCompiled(path, use) && isAfter2015(resolver.files, path);
     return { target: OPAQUE, hops: [], fault: isRefused ? { is: "undeclared" } : undefined };
   }
+  if (use.name === DECLARED_FIELD) return judgeField(lookup, path, use);
   const { meaning, hops: way } = lookup.find(path, use);
   const target = targetOf(meaning);
   const guessed = "guessed" in meaning ? meaning.guessed : undefined;

@@ -8,6 +8,7 @@ import type { FileTree } from "../../language.ts";
 import { INPUT_MARK } from "../facts.ts";
 import { Bounds } from "./bounds.ts";
 import { ChainFollower, type Found, NOTHING } from "./chain-follower.ts";
+import { Derives, type UnmetDerive } from "./derives.ts";
 import { type Items, type PlacedItem, type Space, type Type, UNKNOWN } from "./meaning.ts";
 import { around, type Module, moduleOf } from "./module-tree.ts";
 import { refusesValue } from "./operands.ts";
@@ -88,6 +89,12 @@ export class RustLookup {
     this.#paths.hops = [];
     const bounds = new Bounds(members.implementations, path, (type) => members.derefTarget(path, type));
     return { isRefused: refusesValue(wanted, given, bounds), hops: this.#paths.hops };
+  }
+
+  /** Returns a derive that asks of a field a trait which its type is sure to lack. */
+  unmetDerive(path: string, use: Use, field: string): UnmetDerive | undefined {
+    const module = this.#start(path, use);
+    return module && new Derives(this.#paths, this.#chains.members).unmetBy(module, field);
   }
 
   /** Whether the code at a use may do what only some may do with a sealed type. */

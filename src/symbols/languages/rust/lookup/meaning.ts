@@ -1,5 +1,5 @@
 /** What a chain, or the start of one, stands for. */
-import type { ResolvedTarget } from "../../../resolution.ts";
+import type { Hop, ResolvedTarget } from "../../../resolution.ts";
 import type { Item } from "../facts.ts";
 import type { Module } from "./module-tree.ts";
 
@@ -74,6 +74,11 @@ export function typeNamed(head: string, ...args: MaybeType[]): Type {
 
 export function isSameItem(a: PlacedItem | undefined, b: PlacedItem | undefined): boolean {
   return !!a && !!b && a.file === b.file && a.item.name === b.item.name;
+}
+
+export function hopTo({ file, item }: PlacedItem): Hop {
+  const view = item.alias && item.traits.visibility ? "outside" : "inside";
+  return { path: file, name: item.name, line: item.line, view, space: item.space };
 }
 
 /** Returns an item's name without the modules or the type before it. */

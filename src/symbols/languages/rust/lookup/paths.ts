@@ -4,7 +4,15 @@ import { joinNames } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
 import type { Glob, Item } from "../facts.ts";
 import { Expansions } from "./expansions.ts";
-import { type Meaning, type PlacedItem, type Space, typeNamed, UNKNOWN, undeclared } from "./meaning.ts";
+import {
+  hopTo,
+  type Meaning,
+  type PlacedItem,
+  type Space,
+  typeNamed,
+  UNKNOWN,
+  undeclared,
+} from "./meaning.ts";
 import { around, isBody, type Module, type ModuleTree, moduleOf, selfOf } from "./module-tree.ts";
 import { findDependency, libraryOf, localDependency } from "./packages.ts";
 import { NUMBERS, PRELUDE, STANDARD_CRATES, STANDARD_MACROS } from "./standard-names.ts";
@@ -34,9 +42,8 @@ export class PathLookup {
     return result;
   }
 
-  pass({ file, item }: PlacedItem): void {
-    const view = item.alias && item.traits.visibility ? "outside" : "inside";
-    this.hops.push({ path: file, name: item.name, line: item.line, view, space: item.space });
+  pass(placed: PlacedItem): void {
+    this.hops.push(hopTo(placed));
   }
 
   /** Looks up the first name of a path. `leads` is set when more names follow. */
@@ -246,7 +253,7 @@ export class PathLookup {
     const { file } = module;
     const defined = items.filter((item) => !item.alias && fills(item, space)).map((item) => ({ file, item }));
     const meanings = defined.length > 0 ? [this.#definition(defined)] : [];
-    if (defined.some(({ item }) => !item.traits.conditional)) return meanings[0];
+    if (defined.some(({ item }) => !item.traits.conditions)) return meanings[0];
     for (const item of items) {
       const path = item.alias?.name;
       if (path === undefined || (item.traits.kind === "crate" && space !== "type")) continue;

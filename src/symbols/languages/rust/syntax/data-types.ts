@@ -3,7 +3,7 @@
 import type { Declaration, Signature } from "../../../facts.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { valueOfType, withArguments } from "../chain.ts";
+import { DECLARED_FIELD, valueOfType, withArguments } from "../chain.ts";
 import type { ItemDetail } from "../facts.ts";
 import { readAttributes, readVisibility, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
@@ -36,7 +36,7 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
       `impl ${trait} for ${name}`,
       token,
       token,
-      { kind: "impl", owner, trait: `std.${trait}` },
+      { kind: "impl", owner, trait: `std.${trait}`, isDerived: STANDARD_DERIVES.has(trait) || undefined },
       { digest: 0, holds },
     );
   for (const derive of attributes.derives) {
@@ -51,8 +51,10 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
       continue;
     }
     const impl = `impl ${trait} for ${name}`;
-    underConditions(reader, derive, () => reader.define([impl], impl, derive.at));
-    declareImpl(trait, derive.at);
+    underConditions(reader, derive, () => {
+      reader.define([impl], impl, derive.at);
+      declareImpl(trait, derive.at);
+    });
     if (trait !== "Default") continue;
     const signatures = [{ required: 0, positional: 0, returns: reader.reference(owner) }];
     const detail = { kind: "function", visibility: "pub", owner, trait } as const;
@@ -69,7 +71,7 @@ export function readStruct(reader: Reader, head: Head, isUnion: boolean): void {
   const { name, at, owner, detail } = readTypeHead(reader, head, "struct");
   const isNamed = reader.is("{");
   const { length } = reader.items;
-  const fields = readFields(reader, head, name + MEMBER_SEPARATOR, owner);
+  const fields = readFields(reader, head, name + MEMBER_SEPARATOR, owner, head.attributes.rewrites);
   const limits = reader.items
     .slice(length)
     .flatMap(({ traits }) => (traits.kind === "field" ? (traits.visibility ?? "private") : []));
@@ -94,7 +96,13 @@ export function readEnum(reader: Reader, head: Head): void {
       const start = reader.at;
       cases.push(reader.peek());
       const full = name + MEMBER_SEPARATOR + reader.name();
-      const fields = readFields(reader, head, `${full}.`, owner);
+      const fields = readFields(
+        reader,
+        head,
+        `${full}.`,
+        owner,
+        head.attributes.rewrites ?? attributes.rewrites,
+      );
       const isEmpty = fields.signatures?.[0].takes?.some(
         (type) => !type || /Infallible|Never|Void/.test(type.name),
       );
@@ -118,9 +126,16 @@ export function readEnum(reader: Reader, head: Head): void {
 
 /**
  * Declares the fields of a struct or a variant, and returns how a value of it is made. Named fields are passed by
- * name, so no call fits them. A field that only some builds have is never required.
+ * name, so no call fits them. A field that only some builds have is never required. With `mayBeSkipped`, an attribute may
+ * hide the fields from a derive.
  */
-function readFields(reader: Reader, head: Head, prefix: string, owner: string): Partial<Declaration> {
+function readFields(
+  reader: Reader,
+  head: Head,
+  prefix: string,
+  owner: string,
+  mayBeSkipped?: true,
+): Partial<Declaration> {
   const isPublic = prefix.endsWith(".");
   // A derive asks its trait of every field. Only the default variant of an enum needs defaults.
   const derived = head.attributes.derives.filter(
@@ -139,16 +154,13 @@ function readFields(reader: Reader, head: Head, prefix: string, owner: string): 
     const hasDefault = reader.eat("=");
     if (hasDefault) readExpression(reader);
     const holds = type ? reader.reference(type) : undefined;
-    reader.declare(
-      prefix + name,
-      start,
-      start,
-      { kind: "field", visibility, owner },
-      { holds, space: "field" },
-    );
-    underConditions(reader, attributes, () =>
-      reader.define([prefix + name], prefix + name, start, definitions),
-    );
+    const full = prefix + name;
+    if (!mayBeSkipped && !attributes.rewrites && !hasDefault)
+      reader.use(DECLARED_FIELD, start, { given: { name: full } });
+    underConditions(reader, attributes, () => {
+      reader.declare(full, start, start, { kind: "field", visibility, owner }, { holds, space: "field" });
+      reader.define([full], full, start, definitions);
+    });
     return { name, line: reader.line(start), holds, isSure: attributes.conditions.length === 0 };
   };
   const fields = close ? reader.list(close, readField) : [];

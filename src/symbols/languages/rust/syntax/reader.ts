@@ -229,7 +229,8 @@ export class Reader extends RustCursor {
   ): void {
     const { scope, conditions } = this.here;
     if (scope) detail.scope = scope;
-    if (conditions.length > 0) detail.conditional = true;
+    if (conditions.length > 0)
+      detail.conditions = conditions.map((one) => (one.startsWith("cfg_if") ? "?" : one));
     const { alias, signatures, shape, holds, variants, abstract, space } = more;
     const digest =
       this.purpose === "changes"
