@@ -16,7 +16,12 @@ import type { UseVerdict } from "../../symbols/verdict.ts";
 import type { Fault } from "./fault.ts";
 import { SIDES } from "./merge-trees.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
-import { findDuplicatesInFile, findDuplicatesInFolder, repeatsAt } from "./rules/duplicate-definitions.ts";
+import {
+  findDuplicatesAcrossFiles,
+  findDuplicatesInFile,
+  repeatsAt,
+  rivalsAt,
+} from "./rules/duplicate-definitions.ts";
 import { lockFaults } from "./rules/lock-mismatches.ts";
 import { migrationFaults } from "./rules/migration-clashes.ts";
 import { protobufFaults } from "./rules/protobuf-clashes.ts";
@@ -48,6 +53,7 @@ export function faultsAt(tree: NameResolver, path: string, since?: SourceTree): 
       return verdict.fault ? brokenUse(use, verdict, usesIn) : [];
     }).flat(),
     ...suspects.filter((fault) => fault.standsIn(tree, path)),
+    ...rivalsAt(tree, path, { since }).map(({ name, rival }) => nameTakenElsewhere(name, rival.path)),
     ...mapAll([numberFaults, migrationFaults, protobufFaults, lockFaults], (find) =>
       find(tree.files, path),
     ).flat(),
@@ -107,6 +113,16 @@ function unusedName(name: string): Fault {
   };
 }
 
+function nameTakenElsewhere(name: string, rivalPath: string): Fault {
+  return {
+    id: `rival ${name}`,
+    standsIn: (tree, path) => rivalsAt(tree, path, { name }).length > 0,
+    dependsOn: () => [rivalPath],
+    explain: (trees, path) =>
+      findDuplicatesAcrossFiles(trees, path).filter(({ symbol }) => symbol === displayName(name)),
+  };
+}
+
 function nameTakenInFolder(name: string): Fault {
   return {
     id: `neighbour ${name}`,
@@ -123,6 +139,6 @@ function nameTakenInFolder(name: string): Fault {
     },
     dependsOn: (_, path) => [scopeOf(path)],
     explain: (trees, path) =>
-      findDuplicatesInFolder(trees, path).filter(({ symbol }) => symbol === displayName(name)),
+      findDuplicatesAcrossFiles(trees, path).filter(({ symbol }) => symbol === displayName(name)),
   };
 }

@@ -18,7 +18,7 @@ import type { SemanticContext } from "./context.ts";
 import { GAPS_MAX, gapsIn, tooManyFiles } from "./gaps.ts";
 import { type CleanMerge, MergeTrees, opposite, SIDES, type SideName } from "./merge-trees.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
-import { findDuplicatesInFile, findDuplicatesInFolder } from "./rules/duplicate-definitions.ts";
+import { findDuplicatesAcrossFiles, findDuplicatesInFile } from "./rules/duplicate-definitions.ts";
 import { findLockMismatches } from "./rules/lock-mismatches.ts";
 import { findLostGlobal } from "./rules/lost-globals.ts";
 import { findLostMethod } from "./rules/lost-methods.ts";
@@ -92,7 +92,7 @@ function isAdded({ before }: TreeChange): boolean {
 
 function searchRightFile(trees: MergeTrees, scope: SearchScope, path: string): Clash[] {
   if (!scope.isExposed("right", path, trees)) return [];
-  return [...brokenUses(trees, scope, "right", path).clashes, ...findDuplicatesInFolder(trees, path)];
+  return [...brokenUses(trees, scope, "right", path).clashes, ...findDuplicatesAcrossFiles(trees, path)];
 }
 
 /** Searches a file that both sides change. Finding a side's uses takes a parse, so the second side is skipped if it can be. */
@@ -112,7 +112,7 @@ function searchSharedFile(trees: MergeTrees, scope: SearchScope, path: string): 
   const losesNames = trees.merged.files.changesSince(trees[second].files, path)?.losesNames;
   return [
     ...clashes,
-    ...findDuplicatesInFolder(trees, path),
+    ...findDuplicatesAcrossFiles(trees, path),
     ...findDuplicatesInFile(trees, path, second),
     ...(exposed.includes(second) || losesNames || failing.some(isTouched)
       ? brokenUses(trees, scope, second, path).clashes

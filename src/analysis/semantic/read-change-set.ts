@@ -262,6 +262,11 @@ class ChangeSetReader {
         builder.disturbs.add(symbolKey(scopeOf(path), name));
         if (language.folderScope) builder.addLookup(symbolKey(scopeOf(path), name));
       }
+      const unique = is && isReshaped && is.map((one) => language.uniqueness?.nameOf(one)).find(Boolean);
+      if (unique) {
+        builder.disturbs.add(`unique:${unique}`);
+        builder.addLookup(`unique:${unique}`);
+      }
       if (!was && old) {
         // The new name may repeat one that another branch adds, or hide one that it uses.
         builder.disturbs.add(symbolKey(path, name));

@@ -167,6 +167,17 @@ export interface Language {
   settleDoubt?(sides: MergeSides, before: UseVerdict, after: UseVerdict): UseVerdict | undefined;
   /** Returns text that a file may hold in place of a declaration's name, when it relies on what has changed in it. */
   reliantText?(before: readonly Declaration[], after: readonly Declaration[]): string[];
+  /** Set for a language in which some declarations must be unique, whichever file holds them. */
+  readonly uniqueness?: {
+    /** Returns a name that the declaration shares with any that it may repeat, if it is of such a kind. */
+    nameOf(declaration: Declaration): string | undefined;
+    /** Returns the place of a declaration in another file that this one is sure to repeat. */
+    rivalOf(
+      resolver: Resolver,
+      path: string,
+      declaration: Declaration,
+    ): { readonly path: string; readonly line: number } | undefined;
+  };
   /** Set for a language in which all the files of a folder share one scope. */
   readonly folderScope?: {
     /** Returns the other files whose declarations the file at `path` may see. With `names`, only those matter. */

@@ -1,9 +1,11 @@
 /** The rule for `duplicate_definition`: names and keys that each side adds once, and the merge has twice. */
-import type { RepeatedName } from "../../../symbols/facts.ts";
+import { mapAll } from "../../../git/errors.ts";
+import { haveSameOutline, type RepeatedName } from "../../../symbols/facts.ts";
 import { keyReaderAt, sourceAt } from "../../../symbols/languages/registry.ts";
 import type { NameResolver } from "../../../symbols/name-resolver.ts";
 import { displayName } from "../../../symbols/reference.ts";
 import { declarationsNamed } from "../../../symbols/resolution.ts";
+import type { SourceTree } from "../../../symbols/source-tree.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import type { Clash } from "../clash.ts";
 import { type MergeTrees, SIDES, type SideName } from "../merge-trees.ts";
@@ -33,11 +35,51 @@ export function findDuplicatesInFile(trees: MergeTrees, path: string, compared: 
   });
 }
 
-/**
- * Finds duplicates between a file that the right side changed and the rest of its folder, in a language where
- * a folder is one scope.
- */
-export function findDuplicatesInFolder(trees: MergeTrees, path: string): Clash[] {
+/** Finds duplicates between a file that the right side changed and the other files. */
+export function findDuplicatesAcrossFiles(trees: MergeTrees, path: string): Clash[] {
+  return [...findDuplicatesInFolder(trees, path), ...findRivals(trees, path)];
+}
+
+/** Finds the duplicates of a language in which some declarations must be unique, whichever file holds them. */
+function findRivals(trees: MergeTrees, path: string): Clash[] {
+  return rivalsAt(trees.merged, path, { since: trees.left.files }).flatMap(({ name, line, rival }) => {
+    const standsAlone = (side: SideName): boolean =>
+      rivalsAt(trees[side], trees.pathOn(side, path) ?? path, { name }).length > 0;
+    const own = { path, line };
+    const isShared = trees.placeOn("right", rival)?.kept || trees.placeOn("left", own)?.kept;
+    return isShared || SIDES.some(standsAlone) ? [] : [duplicate(trees, name, rival, own)];
+  });
+}
+
+interface Rivalry {
+  readonly name: string;
+  readonly line: number;
+  readonly rival: SourcePlace;
+}
+
+/** Returns the declarations of a file that another file repeats: those of one `name`, or those new `since` a tree. */
+export function rivalsAt(
+  tree: NameResolver,
+  path: string,
+  { name, since }: { readonly name?: string; readonly since?: SourceTree },
+): Rivalry[] {
+  const uniqueness = sourceAt(path)?.language.uniqueness;
+  const facts = uniqueness && tree.files.facts(path);
+  if (!facts) return [];
+  const old = since?.facts(path);
+  const declarations = name ? declarationsNamed(facts, name, "inside") : facts.declarations;
+  return mapAll(declarations, (declaration) => {
+    const { name, line } = declaration;
+    if (!uniqueness.nameOf(declaration)) return [];
+    if (old && declarationsNamed(old, name, "inside").some((was) => haveSameOutline([was], [declaration])))
+      return [];
+    const rival = uniqueness.rivalOf(tree, path, declaration);
+    return rival ? [{ name, line, rival }] : [];
+  }).flat();
+}
+
+/** Finds the duplicates of a language in which a folder is one scope. */
+function findDuplicatesInFolder(trees: MergeTrees, path: string): Clash[] {
   const scope = sourceAt(path)?.language.folderScope;
   const facts = scope && trees.merged.files.facts(path);
   if (!facts) return [];
@@ -76,12 +118,16 @@ function outlineRepeatsAt({ files }: NameResolver, path: string): readonly Repea
 function duplicate(trees: MergeTrees, name: string, left: SourcePlace, right: SourcePlace): Clash {
   const symbol = keyReaderAt(left.path) ? name : displayName(name);
   const where = left.path === right.path ? "at another place there" : `to ${right.path}, in the same scope`;
+  // Rust's `impl Trait for Type` has no name that could be changed.
+  const advice = /(^|\.)impl \w+ for \w+$/.test(name)
+    ? `remove this ${symbol}, or merge it into the other one`
+    : `rename this ${symbol}, or remove it if the other one serves`;
   return {
     kind: "duplicate_definition",
     key: symbolKey([left.path, right.path].sort()[0], name),
     symbol,
     left: { ...trees.placeOnBranch("left", left, "merged"), did: `adds ${symbol} to ${left.path}` },
     right: { ...trees.placeOnBranch("right", right, "merged"), did: `adds another ${symbol} ${where}` },
-    fix: { side: "right", advice: `rename this ${symbol}, or remove it if the other one serves` },
+    fix: { side: "right", advice },
   };
 }

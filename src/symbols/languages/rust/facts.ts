@@ -72,6 +72,8 @@ export interface ItemDetail {
   readonly trait?: string;
   /** Set for an `impl` that a derive of the standard library writes. */
   readonly isDerived?: true;
+  /** Set for an `impl` of which all is known: no attribute may rewrite it, and `holds` is its trait's only argument. */
+  readonly isExact?: true;
   /** Set for a name that a macro's input calls a struct or an enum. */
   readonly isData?: true;
   /** Who may make a value of a struct, or match an enum with no wildcard, if not all who see it. */

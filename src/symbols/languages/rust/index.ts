@@ -12,10 +12,11 @@ import { inSharedPieces } from "../pieces.ts";
 import { confirmRust } from "./confirm.ts";
 import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
 import type { Item, RustFacts } from "./facts.ts";
-import { judgeRust } from "./judge.ts";
+import { judgeRust, lookupIn } from "./judge.ts";
 import { TELLING_WORDS } from "./lookup/file-index.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
+import { uniqueNameOf } from "./lookup/rivals.ts";
 import { CARGO_TOML, crateName } from "./manifest.ts";
 import { RUST_PIECES } from "./outline-pieces.ts";
 
@@ -47,6 +48,13 @@ export const RUST: Language = {
   },
   judge: judgeRust,
   confirm: confirmRust,
+  uniqueness: {
+    nameOf: (item) => uniqueNameOf(item as Item),
+    rivalOf(resolver, file, item) {
+      const rival = lookupIn(resolver).rivalOf({ file, item: item as Item });
+      return rival && { path: rival.file, line: rival.item.line };
+    },
+  },
   // An item of an inline module may be written without that module. Any file may rely on an `impl`, or on what an alias means.
   reliantText: (before, after) =>
     before.map((item) => {

@@ -18,8 +18,12 @@ import { ValueChecks } from "./value-checks.ts";
 
 const lookups = new Attached<Resolver, RustLookup>();
 
+export function lookupIn(resolver: Resolver): RustLookup {
+  return lookups.getOrInsert(resolver, () => new RustLookup(resolver.files));
+}
+
 export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdict {
-  const lookup = lookups.getOrInsert(resolver, () => new RustLookup(resolver.files));
+  const lookup = lookupIn(resolver);
   if (use.name === INCLUDED_FILE)
     return lookup.isCompiled(path, use) ? judgeInclusion(resolver, path, use) : { target: OPAQUE, hops: [] };
   if (use.name === TRY_MACRO) {

@@ -11,7 +11,7 @@ const ALLOWED: UseVerdict = { target: OPAQUE, hops: [] };
 
 export function judgeField(lookup: RustLookup, path: string, use: Use): UseVerdict {
   const name = use.given?.name ?? "";
-  const unmet = use.within?.includes("!") ? undefined : lookup.unmetDerive(path, use, name);
+  const unmet = lookup.unmetDerive(path, use, name);
   if (!unmet) return ALLOWED;
   const { derive, trait, lacker } = unmet;
   const [owner, field] = name.split(MEMBER_SEPARATOR);

@@ -54,6 +54,7 @@ export class Derives {
   /** `name` is that of a field in the module, such as `Bed:depth` or `Shape:Circle.radius`. */
   unmetBy(module: Module, name: string): UnmetDerive | undefined {
     const { modules } = this.paths;
+    if (modules.mayBeRewritten(module)) return undefined;
     const { file } = module;
     const [owner, field] = name.split(MEMBER_SEPARATOR);
     const [item] = modules.itemsNamed(module, name).filter(({ traits }) => traits.kind === "field");

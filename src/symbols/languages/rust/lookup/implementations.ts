@@ -1,7 +1,7 @@
 /** Finds the `impl` block or the derive by which a type has a trait. */
 import { typeName } from "../chain.ts";
 import { TYPE_WORD } from "./file-index.ts";
-import type { Impls, TypeAt } from "./impls.ts";
+import type { Impls } from "./impls.ts";
 import {
   isSameItem,
   type MaybeType,
@@ -11,7 +11,6 @@ import {
   UNKNOWN,
   undeclared,
 } from "./meaning.ts";
-import { moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
 import { peeled } from "./types.ts";
@@ -20,7 +19,6 @@ export class Implementations {
   constructor(
     private readonly paths: PathLookup,
     private readonly impls: Impls,
-    private readonly typeAt: TypeAt,
   ) {}
 
   /** The trait's first argument must fit too. Nothing is known unless the trait or one of the types is the repository's. */
@@ -58,22 +56,18 @@ export class Implementations {
   }
 
   #fits(block: PlacedItem, type: Type, trait: Type, own: readonly Type[]): boolean {
-    const { file, item } = block;
     const written = this.impls.traitOf(block);
     if (written && typeName(written.head) !== typeName(trait.head)) return false;
     const owner = this.impls.ownerOf(block);
     // An operator's trait with no argument is between two values of one type.
-    const argument = item.holds
-      ? this.paths.aside(() => this.typeAt(moduleOf(file, item.traits), item.holds?.name))
-      : trait.declared
-        ? undefined
-        : owner;
+    const argument = block.item.holds ? this.impls.argumentOf(block) : trait.declared ? undefined : owner;
     const isAbout = [owner, argument]
       .flatMap(declaredIn)
       .some((one) => own.some(({ declared }) => isSameItem(one.declared, declared)));
     // Only a trait of the repository can have a blanket `impl` there.
     return (
-      (isAbout || (!!trait.declared && (!!written || typeName(item.traits.trait ?? "") === trait.head))) &&
+      (isAbout ||
+        (!!trait.declared && (!!written || typeName(block.item.traits.trait ?? "") === trait.head))) &&
       mayMatch(owner, type) &&
       mayMatch(argument, trait.args[0])
     );

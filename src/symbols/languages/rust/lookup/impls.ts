@@ -33,6 +33,11 @@ export class Impls {
     return this.paths.aside(() => this.typeAt(moduleOf(file, traits), traits.trait));
   }
 
+  /** Returns the first argument of the trait that a block implements. */
+  argumentOf({ file, item: { holds, traits } }: PlacedItem): MaybeType {
+    return this.paths.aside(() => this.typeAt(moduleOf(file, traits), holds?.name));
+  }
+
   belongsTo(placed: PlacedItem, { declared }: Type): boolean {
     const owner = peeled(this.ownerOf(placed));
     return isSameItem((owner?.head === "{bounds}" ? owner.args[0] : owner)?.declared, declared);

@@ -13,6 +13,7 @@ import { type Items, type PlacedItem, type Space, type Type, UNKNOWN } from "./m
 import { around, type Module, moduleOf } from "./module-tree.ts";
 import { refusesValue } from "./operands.ts";
 import type { PathLookup } from "./paths.ts";
+import { Rivals } from "./rivals.ts";
 
 /** A type, with the declarations that were read to find it. */
 export interface Typed {
@@ -95,6 +96,12 @@ export class RustLookup {
   unmetDerive(path: string, use: Use, field: string): UnmetDerive | undefined {
     const module = this.#start(path, use);
     return module && new Derives(this.#paths, this.#chains.members).unmetBy(module, field);
+  }
+
+  /** Returns a member or an `impl` of another file that repeats this one. */
+  rivalOf(placed: PlacedItem): PlacedItem | undefined {
+    this.#chains.trim();
+    return new Rivals(this.#paths, this.#chains.members.impls).of(placed);
   }
 
   /** Whether the code at a use may do what only some may do with a sealed type. */

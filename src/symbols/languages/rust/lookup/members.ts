@@ -49,7 +49,7 @@ export class RustMemberLookup {
     private readonly typeAt: TypeAt,
   ) {
     this.impls = new Impls(paths, typeAt);
-    this.implementations = new Implementations(paths, this.impls, typeAt);
+    this.implementations = new Implementations(paths, this.impls);
     this.types = new MemberTypes(paths, this.impls, this.implementations, typeAt);
     this.#traits = new TraitScope(paths, this.impls);
     this.#named = new NamedMembers(paths, this.impls);

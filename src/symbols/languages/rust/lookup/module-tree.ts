@@ -8,7 +8,7 @@ import type { ImportDestination } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 import { enclosingFolders, followPath } from "../../paths.ts";
-import type { Item, RustFacts, Visibility } from "../facts.ts";
+import type { Expansion, Item, RustFacts, Visibility } from "../facts.ts";
 import { FileIndex, HAS_PATH_ATTRIBUTE } from "./file-index.ts";
 import { isCrateRoot, libraryOf, type Package, packageOf } from "./packages.ts";
 
@@ -25,6 +25,8 @@ export interface Placement {
   readonly parent?: Module;
   /** The folder that holds the files of the modules below this one. */
   readonly folder: string;
+  /** The `cfg` conditions of the file's module and of those above it. */
+  readonly conditions: readonly string[];
 }
 
 /** A file's facts without its uses, which are most of their size. */
@@ -54,6 +56,11 @@ export function around({ file, scope }: Module): Module {
 /** Returns the module that `self` names. */
 export function selfOf(module: Module): Module {
   return isBody(module) ? selfOf(around(module)) : module;
+}
+
+/** Returns an item's own conditions. One that is not known is made to differ from those of all other items. */
+export function conditionsOf(file: string, { line, traits: { conditions = [] } }: Item): string[] {
+  return conditions.map((condition) => (condition === "?" ? `${file}:${line}` : condition));
 }
 
 export class ModuleTree {
@@ -94,6 +101,13 @@ export class ModuleTree {
     }
   }
 
+  /** Whether a macro writes a module, or an attribute of an inline module around it may rewrite its items. */
+  mayBeRewritten({ file, scope }: Module): boolean {
+    const isAround = (expansion: Expansion): boolean =>
+      expansion.macro === "?" && !expansion.owner && `${scope}.`.startsWith(`${expansion.scope}.`);
+    return scope.includes("!") || (!!scope && !!this.outline(file)?.expansions.some(isAround));
+  }
+
   /** Returns the module that `super` names. */
   parentOf(module: Module): Module | undefined {
     const own = selfOf(module);
@@ -130,7 +144,7 @@ export class ModuleTree {
 
   #place(file: string): Placement | undefined {
     const home = packageOf(this.files, file);
-    if (isCrateRoot(home, file)) return { home, root: file, folder: dirname(file) };
+    if (isCrateRoot(home, file)) return { home, root: file, folder: dirname(file), conditions: [] };
     for (const parent of this.#possibleParents(home, file)) {
       const placement = parent === file ? undefined : this.placement(parent);
       const item =
@@ -142,7 +156,8 @@ export class ModuleTree {
       if (!placement || !item) continue;
       const ownsFolder = item.traits.file || basename(file) === "mod.rs";
       const folder = ownsFolder ? dirname(file) : file.slice(0, -".rs".length);
-      return { home: placement.home, root: placement.root, parent: moduleOf(parent, item.traits), folder };
+      const conditions = [...placement.conditions, ...conditionsOf(parent, item)];
+      return { ...placement, parent: moduleOf(parent, item.traits), folder, conditions };
     }
     return undefined;
   }

@@ -87,9 +87,16 @@ export function readImpl(reader: Reader, { start, attributes: { rewrites } }: He
   if (!owner.trait || isNegative) return;
   const traitName = typeName(owner.trait);
   const impl = `impl ${traitName} for ${name}`;
-  const [argument] = lastStep(trait ?? "").args;
+  const [argument, second] = lastStep(trait ?? "").args;
   const holds = argument ? reader.reference(argument) : undefined;
-  reader.declare(impl, at, start, { kind: "impl", owner: owner.type, trait: owner.trait }, { holds });
+  const isExact = (!rewrites && !second) || undefined;
+  reader.declare(
+    impl,
+    at,
+    start,
+    { kind: "impl", owner: owner.type, trait: owner.trait, isExact },
+    { holds },
+  );
   if (!STANDARD_DERIVES.has(traitName)) reader.require(type, step(owner.trait, "{supertraits}"), at);
   const isPlain = (STANDARD_DERIVES.has(traitName) || traitName === "Display") && trait === owner.trait;
   reader.define([isPlain && first === at + 1 ? `impl ${traitName} for ${written}` : header], impl, at);
