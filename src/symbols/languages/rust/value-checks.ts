@@ -6,8 +6,8 @@ import type { UseFault } from "../../verdict.ts";
 import { lastStep, valueOfType } from "./chain.ts";
 import { circumstancesOf } from "./facts.ts";
 import type { RustLookup, Typed } from "./lookup/lookup.ts";
-import { type Items, type Meaning, type PlacedItem, typeNamed } from "./lookup/meaning.ts";
-import { BOUNDS, isReference, spell } from "./lookup/types.ts";
+import { type Items, type Meaning, type PlacedItem, type Type, typeNamed } from "./lookup/meaning.ts";
+import { BOUNDS, isReference, PART, spell } from "./lookup/types.ts";
 
 export class ValueChecks {
   /** `hops` start as the way to the use's name, and gain the `impl` blocks on which its values rely. */
@@ -31,8 +31,24 @@ export class ValueChecks {
     const differs =
       isExact && [wanted.type, given.type].every(isReference) && wanted.type.head !== given.type.head;
     if (!isRefused && !differs) return undefined;
+    const wording = isExact ? undefined : this.#wordingForFuture(wanted.type, given.type);
+    if (wording) {
+      this.hops = [...this.hops, ...wanted.hops, ...given.hops];
+      return { is: "refused", ...wording, seesLocals: true };
+    }
     const [asked, had] = [wanted, given].map(({ type, hops }) => ({ path, name: spell(type), hops }));
     return { is: "mistyped", mismatch: { wanted: asked, given: had }, isSure: true };
+  }
+
+  /** Words the fault of a value that only lacks an `.await`, or has one too many. */
+  #wordingForFuture(wanted: Type, given: Type): { misuse: string; advice: string } | undefined {
+    if (wanted.head === "{needs Future}")
+      return { misuse: `adds an .await on what is now ${spell(given)}`, advice: "remove the .await" };
+    const value = given.head === PART ? given.args[0] : given;
+    const output = value?.head === "{future}" ? value.args[0] : undefined;
+    return output && !this.lookup.compare(this.path, wanted, output).isRefused
+      ? { misuse: "adds code that uses the future without awaiting it", advice: "add .await" }
+      : undefined;
   }
 
   argumentFault(use: Use, callee: Meaning): UseFault | undefined {
