@@ -30,6 +30,8 @@ export const INCLUDED_FILE = "included.{file}";
 export const TRY_MACRO = "try.{macro}";
 /** The name of a use that stands for a field, which must have the traits that its type derives. `given` is its full name. */
 export const DECLARED_FIELD = "declared.{field}";
+/** The name of a use of `.await` in the body of a function. `given` is that function. */
+export const AWAIT = "function.{await}";
 export const UNIT = "{tuple}:";
 
 export function step(chain: string, name: string): string {

@@ -7,13 +7,13 @@ import type { DeclaredTarget, Hop, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
-import { DECLARED_FIELD, INCLUDED_FILE, TRY_MACRO } from "./chain.ts";
+import { AWAIT, DECLARED_FIELD, INCLUDED_FILE, TRY_MACRO } from "./chain.ts";
 import { isAfter2015 } from "./editions.ts";
 import { circumstancesOf } from "./facts.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
 import { permissionFault } from "./permissions.ts";
-import { judgeField } from "./surroundings.ts";
+import { judgeAwait, judgeField } from "./surroundings.ts";
 import { ValueChecks } from "./value-checks.ts";
 
 const lookups = new Attached<Resolver, RustLookup>();
@@ -31,6 +31,7 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     return { target: OPAQUE, hops: [], fault: isRefused ? { is: "undeclared" } : undefined };
   }
   if (use.name === DECLARED_FIELD) return judgeField(lookup, path, use);
+  if (use.name === AWAIT) return judgeAwait(lookup, path, use);
   const { meaning, hops: way } = lookup.find(path, use);
   const target = targetOf(meaning);
   const guessed = "guessed" in meaning ? meaning.guessed : undefined;
@@ -147,9 +148,8 @@ function lackFault(
   if (others.length > 0) return undefined;
   if (implementer && !implementer.open) {
     const lacking = firstBesides(item.shape?.requires, implementer.provides);
-    return (
-      lacking && { is: "incomplete", lacking, lacker: implementer.name ? undefined : "a literal or pattern" }
-    );
+    const lacker = implementer.name ? undefined : `a literal or pattern of ${displayName(item.name)}`;
+    return lacking && { is: "incomplete", lacking, lacker };
   }
   // A name that is no variant is a new variable, and matches anything.
   const lacking =

@@ -1,6 +1,6 @@
 /** Judges the code that must suit the item around it: a field the derives of its type, and `.await` its function. */
 import type { Use } from "../../facts.ts";
-import { MEMBER_SEPARATOR } from "../../reference.ts";
+import { displayName, MEMBER_SEPARATOR } from "../../reference.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { ForbiddenUse, UseVerdict } from "../../verdict.ts";
 import type { RustLookup } from "./lookup/lookup.ts";
@@ -23,6 +23,17 @@ export function judgeField(lookup: RustLookup, path: string, use: Use): UseVerdi
     advice: lacker.declared
       ? `derive or implement ${trait} for ${lacker.head}`
       : `give ${field} a type that has ${trait}, or stop deriving it for ${owner}`,
+  });
+}
+
+export function judgeAwait(lookup: RustLookup, path: string, use: Use): UseVerdict {
+  const blocking = lookup.blockingFunction(path, use);
+  if (!blocking) return ALLOWED;
+  const name = displayName(blocking.item.name);
+  return forbiddenBy(blocking, {
+    did: `drops async from ${name}`,
+    misuse: "adds an .await in it",
+    advice: `do without the .await, or make ${name} async again`,
   });
 }
 

@@ -1,6 +1,6 @@
 /** Answers the judge's questions about one tree: what a use names, what type a value has, and whether that fits. */
 
-import type { Use } from "../../../facts.ts";
+import { siteLine, type Use } from "../../../facts.ts";
 import { firstName, type Reference } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
@@ -96,6 +96,20 @@ export class RustLookup {
   unmetDerive(path: string, use: Use, field: string): UnmetDerive | undefined {
     const module = this.#start(path, use);
     return module && new Derives(this.#paths, this.#chains.members).unmetBy(module, field);
+  }
+
+  /** Returns the function that holds an `.await`, if that is sure not to be `async`. */
+  blockingFunction(path: string, use: Use): PlacedItem | undefined {
+    const { modules } = this.#paths;
+    const { given, sites } = use;
+    // A macro may put its input in an async block.
+    if (!given || !this.#start(path, use) || modules.mayBeRewritten(moduleOf(path, { scope: use.within })))
+      return undefined;
+    const item = modules
+      .itemsNamed(moduleOf(path, { scope: given.within }), given.name)
+      .findLast(({ line, traits }) => traits.kind === "function" && line <= siteLine(sites[0]));
+    const result = item?.signatures?.[0].returns?.name;
+    return item && result !== undefined && !result.startsWith("{future}") ? { file: path, item } : undefined;
   }
 
   /** Returns a member or an `impl` of another file that repeats this one. */

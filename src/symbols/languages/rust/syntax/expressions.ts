@@ -3,6 +3,7 @@
 import type { CallArguments } from "../../../facts.ts";
 import { wordSet } from "../../word-set.ts";
 import {
+  AWAIT,
   literalValue,
   step,
   UNIT,
@@ -185,6 +186,7 @@ function readMember(reader: Reader, receiver: string): string {
   const name = reader.kind() === "number" ? reader.next() : reader.name();
   if (name === "await") {
     reader.require(receiver, valueOfType("{needs Future}"), at);
+    if (reader.here.awaiter) reader.use(AWAIT, at, { given: reader.here.awaiter });
     return step(receiver, "{await}");
   }
   const types = reader.eat("::") ? readTypeArguments(reader).args : [];
@@ -247,6 +249,9 @@ function readArguments(
   };
 }
 
+/** In a closure or an async block, neither `return` nor `.await` belongs to the function around it. */
+const DETACHED = { returns: undefined, awaiter: undefined };
+
 function readPrimary(reader: Reader, position: Position): string {
   if (isLiteral(reader.kind())) return literalValue(reader.next());
   if (reader.eatFragment()) return "";
@@ -259,7 +264,7 @@ function readPrimary(reader: Reader, position: Position): string {
   ) {
     reader.next();
     reader.eat("move");
-    if (reader.is("{")) reader.within({ returns: undefined }, () => reader.nested.readBlock(reader));
+    if (reader.is("{")) reader.within(DETACHED, () => reader.nested.readBlock(reader));
     else readClosure(reader, position);
     return "";
   }
@@ -304,7 +309,7 @@ function readPrimary(reader: Reader, position: Position): string {
 
 function readClosure(reader: Reader, { given, beforeBlock }: Position): string {
   while (!reader.eat("|")) reader.next();
-  return reader.within({ returns: undefined }, () => {
+  return reader.within(DETACHED, () => {
     const parameters = reader.list("|", (index) => {
       readAttributes(reader);
       const pattern = readSinglePattern(reader);

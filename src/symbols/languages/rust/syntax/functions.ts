@@ -1,5 +1,6 @@
 /** Reads functions and methods. */
 
+import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { step, UNIT, valueOfType } from "../chain.ts";
 import { circumstances, type Receiver } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
@@ -21,10 +22,12 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
   readWhere(reader);
   const hasBody = !reader.eat(";");
   const wanted = head.attributes.rewrites ? undefined : result;
+  const isRewritten = head.attributes.rewrites || head.owner?.rewrites;
+  const full = head.owner ? head.owner.name + MEMBER_SEPARATOR + name : name;
+  const awaiter = isRewritten ? undefined : { name: full, within: reader.here.scope || undefined };
   if (hasBody)
-    reader.within(
-      { returns: wanted, isUnsafe: unsafe || head.attributes.rewrites || head.owner?.rewrites },
-      () => readBlock(reader, wanted),
+    reader.within({ returns: wanted, awaiter, isUnsafe: unsafe || isRewritten }, () =>
+      readBlock(reader, wanted),
     );
   const values = takes.map((type) => (type ? reader.reference(type) : null));
   const returns = qualifiers.includes("async") ? valueOfType("{future}", [result]) : result;
@@ -43,7 +46,7 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
   // A function of an `impl` must fit the one in its trait, as a call with the same parameters would.
   const declared = step(head.owner.trait, name);
   const call = { count: values.length + (method ? 1 : 0), values: method ? [null, ...values] : values };
-  const isPlain = optional === 0 && !head.attributes.rewrites && !head.owner.rewrites;
+  const isPlain = optional === 0 && !isRewritten;
   reader.use(
     declared,
     at,

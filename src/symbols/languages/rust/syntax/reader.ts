@@ -47,6 +47,8 @@ export interface Surroundings {
   /** The name of the function, and a value of the type that its `return` takes. */
   readonly function?: string;
   readonly returns?: string;
+  /** The function that must be `async` for an `.await` here. It is unset in a closure or an async block. */
+  readonly awaiter?: Reference;
   /** Set where a type's lifetimes must be written: in a field, an alias, and the head of an `impl`. */
   readonly namesLifetimes?: boolean;
   /** Set where an unsafe function may be called. */
@@ -85,6 +87,7 @@ export class Reader extends RustCursor {
     generics: new Map(),
     function: undefined,
     returns: undefined,
+    awaiter: undefined,
     namesLifetimes: false,
     isUnsafe: false,
     isInRule: false,
