@@ -150,6 +150,36 @@ testSemanticConflicts(useService(), main, [
   ["a new checked exception", throwing, add, ADD],
   ["the same, declared", throwing, runs('cart.add("a", 1);', "throws Exception ")],
   ["the same, caught", throwing, runs('try { cart.add("a", 1); } catch (java.io.IOException e) {}')],
+  [
+    "the same, in a lambda of the JDK",
+    throwing,
+    runs("cart.names().forEach(name -> cart.add(name, 1));", "throws Exception "),
+    ADD,
+  ],
+  ["the same, in a stream", throwing, runs("cart.names().stream().map(name -> cart.add(name, 1));"), ADD],
+  [
+    "the same, caught in the lambda",
+    throwing,
+    runs("cart.names().forEach(name -> { try { cart.add(name, 1); } catch (Exception e) {} });"),
+  ],
+  ["the same, in a Runnable", throwing, runs('Runnable task = () -> cart.add("a", 1);'), ADD],
+  [
+    "the same, in a Callable",
+    throwing,
+    runs('java.util.concurrent.Callable<Cart> task = () -> cart.add("a", 1);'),
+  ],
+  [
+    "the same, given to an executor",
+    throwing,
+    runs('java.util.concurrent.Executors.newCachedThreadPool().submit(() -> cart.add("a", 1));'),
+  ],
+  [
+    "the same, given to a forEach of the repository",
+    throwing,
+    adds(
+      'abstract class Use implements Iterable<String> {\n  interface Step { void take(String a, int b) throws Exception; }\n  void forEach(Step step) {}\n  void f(Cart cart) { forEach((a, b) -> cart.add("a", 1)); }\n}',
+    ),
+  ],
   ["a new unchecked exception", cart("int count) {", "int count) throws IllegalStateException {"), add],
   [
     "an exception no longer thrown",

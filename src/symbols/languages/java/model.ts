@@ -32,6 +32,8 @@ export type JavaValue =
   | JavaReference
   /** The parameter at `index` of the lambda that is the argument at `position` of the call `on`. */
   | { readonly is: "parameter"; readonly on: JavaCall; readonly position: number; readonly index: number }
+  /** The exception that a lambda may throw, where `on` is the call that takes it or the type that it is given. */
+  | { readonly is: "thrown"; readonly on: JavaCall | JavaTypeText }
   /** A local of the class `from`, seen in a class inside it. An inherited field of that name would hide it. */
   | { readonly is: "captured"; readonly name: string; readonly on: JavaValue; readonly from: string };
 
@@ -62,18 +64,18 @@ export type JavaCheck =
   | { readonly is: "type"; readonly type: JavaTypeText; readonly arity?: number }
   | (JavaName & { readonly assigned?: true })
   /** `handles` are the exceptions that are caught or declared there. It holds `?` where they are not known. */
-  | (JavaCall & { readonly handles?: readonly JavaTypeText[] })
+  | (JavaCall & { readonly handles?: readonly JavaValue[] })
   | {
       readonly is: "new";
       /** It is unset for `super(…)`. */
       readonly type?: JavaTypeText;
       readonly args: readonly JavaValue[];
-      readonly handles?: readonly JavaTypeText[];
+      readonly handles?: readonly JavaValue[];
       /** Set where the class may be abstract: for `this(…)`, an enum's constant and an anonymous class. */
       readonly partial?: true;
     }
   | JavaReference
-  | { readonly is: "throw"; readonly value: JavaValue; readonly handles?: readonly JavaTypeText[] }
+  | { readonly is: "throw"; readonly value: JavaValue; readonly handles?: readonly JavaValue[] }
   /** `sources` are all the calls, creations and `throw` statements in the body of the `try`. */
   | { readonly is: "catch"; readonly type: JavaTypeText; readonly sources: readonly JavaCheck[] }
   | { readonly is: "assignment"; readonly value: JavaValue; readonly into: JavaValue }

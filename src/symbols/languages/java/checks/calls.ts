@@ -23,7 +23,7 @@ import {
 } from "../lookup/overloads.ts";
 import { isSameClass, lambdaMethods } from "../lookup/signatures.ts";
 import type { JavaValues } from "../lookup/values.ts";
-import type { JavaCheck, JavaTypeText, JavaValue } from "../model.ts";
+import type { JavaCheck, JavaValue } from "../model.ts";
 import { thrownBy, unhandled } from "./exceptions.ts";
 import { onPrimitive, verdictOnMember } from "./names.ts";
 import {
@@ -58,9 +58,9 @@ function verdictOnCall(
   values: JavaValues,
   { members, hidden, doubts, hops, receiver, needsStatic }: JavaCandidates,
   written: readonly JavaValue[],
-  handles: readonly JavaTypeText[] = [],
+  handles: readonly JavaValue[] = [],
 ): JavaVerdict {
-  const { types, place } = values;
+  const { types } = values;
   const args = written.map((value) => values.typeOf(value));
   const fitting = applicable(types, members, receiver, args);
   if (fitting.length === 0) {
@@ -82,12 +82,13 @@ function verdictOnCall(
   if (needsStatic && !fitting.some((one) => has(one, "static")))
     return unless(doubts, needsInstance(method, hops));
   if (isAmbiguous(values, chosen, receiver, args)) {
-    const advice = `cast the null, to say which ${nameOf(method)} is meant`;
+    const overload = method.is === "constructor" ? "constructor" : nameOf(method);
+    const advice = `cast the null, to say which ${overload} is meant`;
     const [did, misuse] = [`adds an overload of ${nameOf(method)}`, "adds a call that is now ambiguous"];
     return unless(doubts, forbids(verdict, { kind: "signature_changed", did, misuse, advice }));
   }
   if (!fitting.every(({ throws }) => throws)) return verdict;
-  const handlers = handles.map((text) => types.inBody(place, text));
+  const handlers = handles.map((handler) => values.typeOf(handler));
   const thrown = fitting.map((one) => unhandled(types, thrownBy(types, one), handlers));
   if (!thrown.every(Boolean)) return verdict;
   const exception = typeName(thrown[0]);

@@ -46,7 +46,7 @@ export function checkThrow(
   const thrown = unhandled(
     types,
     [values.typeOf(value)],
-    handles.map((text) => values.typeOf(text)),
+    handles.map((handler) => values.typeOf(handler)),
   );
   if (!thrown) return UNDECIDED;
   types.restOn(thrown.declared);

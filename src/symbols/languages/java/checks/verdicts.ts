@@ -57,7 +57,10 @@ export function unless(
 
 /** Returns the name by which a finding calls a class or a member. */
 export function nameOf(thing: JavaClass | JavaMember): string {
-  if ("owner" in thing) return `${nameOf(thing.owner)}.${thing.name}`;
+  if ("owner" in thing) {
+    const owner = nameOf(thing.owner);
+    return thing.is === "constructor" ? `the constructor of ${owner}` : `${owner}.${thing.name}`;
+  }
   const anonymous = /\.\$(\w*?)(\$\d+)?$/.exec(thing.name);
   return anonymous ? `the anonymous ${anonymous[1]}` : thing.name;
 }

@@ -1,5 +1,5 @@
 /** Gives the type of an expression, as far as written types tell it. */
-import type { JavaCall, JavaName, JavaReference, JavaValue } from "../model.ts";
+import type { JavaCall, JavaName, JavaReference, JavaTypeText, JavaValue } from "../model.ts";
 import {
   constructorsOf,
   enclosing,
@@ -63,6 +63,10 @@ export class JavaValues {
         return { type: { name: "lambda", args: [], counts: this.#countsOf(value) } };
       case "parameter":
         return { type: this.#parameter(value.on, value.position, value.index) };
+      case "thrown":
+        return {
+          type: this.#allowsNothingChecked(value.on) ? this.typeOf("java.lang.RuntimeException") : undefined,
+        };
       case "captured":
         return { type: this.#captured(value.name, value.on, value.from) };
     }
@@ -185,6 +189,14 @@ export class JavaValues {
     // The parameter of a `Consumer<? super T>` has the type `T`.
     const args = callback.args.map((arg) => (arg?.bound === "lower" ? { ...arg, bound: undefined } : arg));
     return this.#lambdaParameter({ ...callback, args }, callback.declared, index);
+  }
+
+  /** Whether a lambda is sure to be a `Runnable`, or one of `java.util.function`. The JDK's callbacks are of those. */
+  #allowsNothingChecked(target: JavaCall | JavaTypeText): boolean {
+    if (typeof target === "string")
+      return /^java\.(lang\.Runnable$|util\.function\.)/.test(this.typeOf(target)?.declared?.qualified ?? "");
+    const { members = [], doubts = [] } = this.methodsOf(target).methods ?? {};
+    return members.length > 0 && doubts.length === 0 && members.every(({ callback }) => callback);
   }
 
   #lambdaParameter(callback: JavaType, declared: JavaClass, index: number): JavaType | undefined {

@@ -4,6 +4,7 @@ import {
   erased,
   isPrimitive,
   type JavaCall,
+  type JavaTypeText,
   type JavaValue,
   lastName,
   STRING,
@@ -55,6 +56,12 @@ export function readExpression(reader: JavaReader, parameters?: LambdaParameters
   const given = readExpression(reader);
   if (operator === "=") useAssignment(reader, at, given, value);
   return value;
+}
+
+/** Reads the value of a variable of a written type, and records that it must fit. */
+export function readValueOf(reader: JavaReader, at: number, type: JavaTypeText): void {
+  const value = startsLambda(reader) ? readLambda(reader, undefined, type) : readInitializer(reader);
+  useAssignment(reader, at, value, type);
 }
 
 /** Reads the value of a variable, which may be a list in braces. */
@@ -134,7 +141,8 @@ function readUnary(reader: JavaReader): JavaValue {
   return types.length === 1 ? types[0] : null;
 }
 
-function readLambda(reader: JavaReader, inferred?: LambdaParameters): JavaValue {
+/** `wanted` is the type of the variable which the lambda is given to. */
+function readLambda(reader: JavaReader, inferred?: LambdaParameters, wanted?: JavaTypeText): JavaValue {
   const { tokens } = reader;
   let count = 0;
   const readParameter = (): void => {
@@ -154,7 +162,13 @@ function readLambda(reader: JavaReader, inferred?: LambdaParameters): JavaValue 
     if (tokens.peek() === "{") reader.rules.block(reader);
     else readExpression(reader);
   };
-  reader.inScope(read, { result: null, handlers: { types: [UNKNOWN_TYPE] } });
+  const parameter = inferred?.(0);
+  const call = typeof parameter === "object" && parameter?.is === "parameter" ? parameter.on : undefined;
+  const target = call ?? wanted;
+  reader.inScope(read, {
+    result: null,
+    handlers: { types: [target ? { is: "thrown", on: target } : UNKNOWN_TYPE] },
+  });
   return { is: "lambda", count };
 }
 

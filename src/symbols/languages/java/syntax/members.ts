@@ -8,7 +8,7 @@ import {
   lastName,
   UNKNOWN_TYPE,
 } from "../model.ts";
-import { readInitializer, useConstructor } from "./expressions.ts";
+import { readValueOf, useConstructor } from "./expressions.ts";
 import { readElementValue, readModifiers } from "./modifiers.ts";
 import type { JavaReader } from "./reader.ts";
 import { readBlock } from "./statements.ts";
@@ -20,7 +20,6 @@ import {
   readTypeParameters,
   readTypes,
 } from "./types.ts";
-import { useAssignment } from "./values.ts";
 
 export interface JavaParameter {
   /** The index of its name's token. */
@@ -113,8 +112,7 @@ function readFields(
     const type = base + readDimensions(reader);
     const hasValue = tokens.accept("=");
     const surroundings = { member: name, isStatic, handlers: { types: isStatic ? [] : [UNKNOWN_TYPE] } };
-    if (hasValue)
-      reader.inScope(() => useAssignment(reader, at, readInitializer(reader), type), surroundings);
+    if (hasValue) reader.inScope(() => readValueOf(reader, at, type), surroundings);
     else if (!isStatic && modifiers.includes("final")) owner.blanks.push(name);
     claimMember(reader, name, at);
     declareMember(reader, owner, name, [first, at], { is: "field", modifiers, type });

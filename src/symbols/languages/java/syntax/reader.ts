@@ -29,7 +29,7 @@ interface Surroundings {
 
 /** The exceptions that one `try` catches or one method declares. Those of a `try` are known only after its body. */
 export interface JavaHandlers {
-  readonly types: JavaTypeText[];
+  readonly types: JavaValue[];
   readonly around?: JavaHandlers;
 }
 
@@ -201,7 +201,7 @@ function mayThrow({ is }: JavaCheck): boolean {
   return is === "call" || is === "new" || is === "throw";
 }
 
-function handledBy({ types, around }: JavaHandlers): JavaTypeText[] | undefined {
+function handledBy({ types, around }: JavaHandlers): JavaValue[] | undefined {
   const all = [...types, ...((around && handledBy(around)) ?? [])];
   return all.length > 0 ? all : undefined;
 }

@@ -1,6 +1,6 @@
 /** Reads blocks and statements, and binds their locals. */
 import { type JavaTypeText, type JavaValue, lastName, UNKNOWN_TYPE } from "../model.ts";
-import { readExpression, readInitializer } from "./expressions.ts";
+import { readExpression, readValueOf } from "./expressions.ts";
 import { readModifiers } from "./modifiers.ts";
 import type { JavaHandlers, JavaReader } from "./reader.ts";
 import type { JavaTokens } from "./tokens.ts";
@@ -155,7 +155,7 @@ function readVariables(reader: JavaReader): void {
     const type = base + readDimensions(reader);
     if (base !== "var" && tokens.peek() !== ":") {
       reader.defineLocal(at, type);
-      if (tokens.accept("=")) useAssignment(reader, at, readInitializer(reader), type);
+      if (tokens.accept("=")) readValueOf(reader, at, type);
       continue;
     }
     const isLoop = tokens.next() === ":";
