@@ -309,3 +309,19 @@ testSemanticConflicts(
   ],
   { inBase: false },
 );
+
+testSemanticConflicts(
+  service,
+  {
+    "shop/tax/Tax.java": "package shop.tax;\n\npublic class Tax {\n  public Tax copy() { return this; }\n}\n",
+    "shop/Use.java": `package shop;\n\nimport shop.tax.Tax;\nimport static org.junit.Assert.*;${GAP}class Use {\n  // more\n}\n`,
+  },
+  [
+    [
+      "a class that names itself loses its import, beside a library's import on demand",
+      { "shop/Use.java": ["import shop.tax.Tax;\n", ""] },
+      { "shop/Use.java": ["// more", "Tax tax;"] },
+      "missing_symbol Tax",
+    ],
+  ],
+);

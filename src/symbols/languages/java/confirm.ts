@@ -50,7 +50,12 @@ function rulesOutDoubts(
   const home = found && ("owner" in found ? found.owner : found).file?.path;
   const usesName = (file: string): boolean =>
     !!other.wholeFacts(file)?.uses.some((one) => (lastMember(one.name) ?? one.name) === name);
-  if (usesName(path) || (home !== undefined && usesName(home))) return false;
+  // A class that has only lost its import still names itself, which shows no other supplier.
+  const isStillDeclared = (file: string): boolean =>
+    !!found &&
+    !("owner" in found) &&
+    !!other.facts(file)?.declarations.some((one) => one.name === found.name);
+  if (usesName(path) || (home !== undefined && !isStillDeclared(home) && usesName(home))) return false;
   if (!before) return true;
   if (found) return !("owner" in found) || (use.check.is !== "override" && overridesNothing(found));
   // Only a top-level class is sure not to be inherited.
