@@ -126,7 +126,7 @@ async function attempt(
   const [merge] = git.mergeAll([[left, right]]);
   if (!merge.clean || git.lines(["rev-parse", `${left}^{tree}`, `${right}^{tree}`]).includes(merge.tree))
     return "conflict";
-  // Nothing names the blocks, so no other file can tell whether they are there.
+  // Nothing seems to name the blocks, so most candidates are decided by the files that hold them.
   const paths = candidate.undos.flatMap(({ path }) => [
     path,
     later.changes.find(({ from }) => from === path)?.to ?? path,
@@ -139,6 +139,7 @@ async function attempt(
   if (errors.length === 0 && !wantsHarmless) return "spare";
   if ((await verdicts.newErrors(right, ...baseline)).length > 0) return "side fails";
   if (!(await verdicts.isWhollyChecked(right))) return "no verdict";
+  if (extent === "blocks" && (await judge.newErrors(right, left, later.sha)).length > 0) return "side fails";
 
   const id = set.cases.length + 1;
   const updates = Object.entries(sides).map(([side, sha]) => `update refs/heads/${id}/${side} ${sha}\n`);

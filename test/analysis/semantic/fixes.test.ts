@@ -219,3 +219,22 @@ test("a dependency that the workspace no longer has must be put back before the 
     ),
   ]);
 });
+
+test("a Go file that moves to another package is named as the cause, and not the name that it loses", async () => {
+  const help = (unit) => `package ${unit}\n\n${"// A long comment.\n".repeat(12)}func Help() {}\n`;
+  const base = {
+    "go.mod": "module a.test/shop\n",
+    "cart.go": "package shop\n\ntype Cart int\n",
+    "help.go": help("shop"),
+  };
+  const breaks = { "help.go": null, "util/help.go": help("util") };
+  const uses = applyEdits(base, { "help.go": append("\nvar empty Cart\n") });
+  const report = await (await TestRepository.of({ main: base, breaks, uses }).registerWith(service)).report();
+  expect(report.pairs[0].findings).toMatchObject([
+    {
+      message:
+        "breaks moves help.go to util/help.go, out of the package that has Cart, and uses adds a use of it.",
+      fix: { text: "At help.go:17 of uses, import the package of cart.go, and take Cart from there." },
+    },
+  ]);
+});

@@ -325,3 +325,31 @@ testSemanticConflicts(
     ],
   ],
 );
+
+const IMPORTS_TAX = "import shop.tax.Tax;\n";
+const dropsTax = (replacement) => ({
+  "shop/tax/Tax.java": null,
+  "shop/Use.java": [IMPORTS_TAX, replacement],
+});
+
+testSemanticConflicts(
+  service,
+  {
+    "shop/tax/Tax.java": "package shop.tax;\n\npublic class Tax {}\n",
+    "shop/Old.java": `package shop;\n\n${IMPORTS_TAX}\nclass Old {}\n`,
+    "shop/Use.java": `package shop;\n\n${IMPORTS_TAX}${GAP}class Use {\n  // more\n}\n`,
+  },
+  [
+    [
+      "a class that the build may now supply loses its import",
+      dropsTax(""),
+      { "shop/Use.java": ["// more", "Tax tax;"] },
+      "missing_symbol Tax",
+    ],
+    [
+      "the same, for an import on demand",
+      dropsTax("import shop.tax.*;\n"),
+      { "shop/Use.java": ["// more", "Tax tax;"] },
+    ],
+  ],
+);

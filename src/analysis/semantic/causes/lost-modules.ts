@@ -2,7 +2,8 @@
 import { dirname, joinPath } from "../../../git/path.ts";
 import { enclosingFolders } from "../../../symbols/languages/paths.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
-import type { ResolvedTarget } from "../../../symbols/resolution.ts";
+import { displayName } from "../../../symbols/reference.ts";
+import type { Hop, ResolvedTarget } from "../../../symbols/resolution.ts";
 import type { UseVerdict } from "../../../symbols/verdict.ts";
 import { fileKey, packageKey, symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
@@ -96,6 +97,27 @@ export function renamedPackageCause(
     place: trees.placeOnBranch(opposite(user), { path: renamed.path, line }, user),
     advice: `put this file in the package ${to}, by changing its package clause`,
     to,
+  };
+}
+
+/** Explains a use in a file that the other side has moved out of the folder whose names it shared. */
+export function leftFolderCause(
+  trees: MergeTrees,
+  user: SideName,
+  file: string,
+  { path, name }: Hop,
+): Cause | undefined {
+  const moved = trees.pathInMerge(user, file);
+  const hasLeft = moved && dirname(moved) !== dirname(file) && dirname(path) === dirname(file);
+  if (!hasLeft || path === file || !sourceAt(file)?.language.folderScope) return undefined;
+  const symbol = displayName(name);
+  return {
+    kind: "missing_symbol",
+    key: symbolKey(path, name),
+    symbol,
+    actions: [`moves ${file} to ${moved}, out of the package that has ${symbol}`, "adds a use of it"],
+    place: { path: moved, line: 1 },
+    advice: `import the package of ${path}, and take ${symbol} from there`,
   };
 }
 

@@ -33,7 +33,22 @@ export function confirmJava(
   const verdict = after.likely ? { ...after.likely, grounds: after.grounds } : after;
   if (after.likely && !rulesOutDoubts(sides, path, use, before, after)) return undefined;
   const lost = verdict.fault?.is === "forbidden" ? undefined : lostFileOf(sides, before);
-  return lost && isStillSupplied(sides.other, lost) ? undefined : verdict;
+  if (
+    !lost ||
+    (lost === before?.found && verdict.fault?.is === "undeclared" && needsImport(sides, path, lost))
+  )
+    return verdict;
+  return isStillSupplied(sides.other, lost) ? undefined : verdict;
+}
+
+/** Whether a file can name a class only through an import of its own, wherever the class may come from. */
+function needsImport({ own, other }: MergeSides, path: string, { file }: JavaClass): boolean {
+  return [own, other].every((files) => {
+    const facts = files.facts(path);
+    return (
+      !!facts && facts.unit !== file?.package && facts.stars.every(({ module }) => module !== file?.package)
+    );
+  });
 }
 
 /** The doubts must be old ones, and what the name meant before must not have stood for something that they supply. */
