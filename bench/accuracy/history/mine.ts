@@ -1,6 +1,7 @@
 /** Has the compiler judge candidates, until a set holds enough breaks and harmless pairs. */
 import { createHash } from "node:crypto";
 import { compareText, groupBy } from "../../../src/util/collections.ts";
+import { identityOf } from "../checkers/checker.ts";
 import type { Judge } from "../judge.ts";
 import type { Candidate, Extent, Relation } from "./candidates.ts";
 import { type CaseSet, isBreak, type Outcome } from "./case-set.ts";
@@ -135,7 +136,10 @@ async function attempt(
   // The left side and the later commit are real commits, so their errors are the project's own.
   if (!(await verdicts.isWhollyChecked(left))) return "no verdict";
   const baseline = (await verdicts.errors(left)).length > 0 ? [left, later.sha] : [];
-  const errors = await verdicts.newErrors(merge.tree, ...baseline);
+  const old = new Set((await verdicts.errors(left)).map(identityOf));
+  const errors = (await verdicts.newErrors(merge.tree, ...baseline)).filter(
+    (error) => !old.has(identityOf(beforeMove(error, later))),
+  );
   if (errors.length === 0 && !wantsHarmless) return "spare";
   if ((await verdicts.newErrors(right, ...baseline)).length > 0) return "side fails";
   if (!(await verdicts.isWhollyChecked(right))) return "no verdict";
@@ -147,4 +151,10 @@ async function attempt(
   const [first, second] = [earlier, later].map(({ sha, subject }) => ({ sha, subject }));
   set.cases.push({ id, earlier: first, later: second, relation, extent, names, errors });
   return errors.length > 0 ? "break" : "harmless";
+}
+
+/** Returns an error with the path that its file had before a commit moved it. */
+function beforeMove(error: string, { changes }: Candidate["later"]): string {
+  const { from, to } = changes.find((change) => error.startsWith(`${change.to}:`)) ?? {};
+  return from && to ? from + error.slice(to.length) : error;
 }
