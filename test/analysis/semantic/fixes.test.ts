@@ -127,6 +127,14 @@ test.each([
     null,
   ],
   [
+    "a local becomes an empty pattern",
+    { "sum.ts": ["first", "{}"] },
+    { "sum.ts": ["return 0", "return first"] },
+    "sum.ts:6",
+    "do without first, or put it back",
+    null,
+  ],
+  [
     "a removed package",
     { "package.json": ['"pad": "1.0.0"', ""] },
     user('import "pad";'),

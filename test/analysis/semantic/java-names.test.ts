@@ -347,6 +347,11 @@ testSemanticConflicts(
       "missing_symbol Tax",
     ],
     [
+      "the same, where a schema may now put it in the file's package",
+      { ...dropsTax(""), "tax.proto": 'option java_package = "shop";\nmessage Tax {}\n' },
+      { "shop/Use.java": ["// more", "Tax tax;"] },
+    ],
+    [
       "the same, for an import on demand",
       dropsTax("import shop.tax.*;\n"),
       { "shop/Use.java": ["// more", "Tax tax;"] },

@@ -17,6 +17,7 @@ from mptt.models import MPTTModel${GAP}class Dated(models.Model):
         abstract = True${GAP}class Invoice(Dated):
     id = models.AutoField(primary_key=True)
     buyer_id = models.IntegerField()
+    price_currency = models.TextField()
     total: int
 ${MEMO}${GAP}class Buyer(AbstractUser):
     email = models.EmailField(unique=True)
@@ -37,6 +38,11 @@ ${MEMO}${GAP}class Buyer(AbstractUser):
 
   testSemanticConflicts(service, main, [
     ["a keyword", rename, builds, KEYWORD],
+    [
+      "not a field that a new one of another package may add",
+      models(["price_currency = models.TextField", "price = MoneyField"]),
+      uses("print(invoice.price_currency)"),
+    ],
     ["an attribute", rename, reads, READ],
     ["a field that is removed", models([MEMO, ""]), uses("invoice.memo.strip()"), READ],
     [

@@ -1,6 +1,7 @@
 import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
+const service = useService();
 const file = (...items) => `${items.join(GAP)}\n`;
 const USE = "use crate::bed::*;";
 const main = {
@@ -33,7 +34,7 @@ const under = (condition) => `#[cfg(${condition})]\n${water}`;
 const writes = (module, body) => `impl std::${module}::Write for Bed {\n    ${body}\n}`;
 const [WATER, FROM] = ["duplicate_definition Bed.water", "duplicate_definition impl From for Bed"];
 
-testSemanticConflicts(useService(), main, [
+testSemanticConflicts(service, main, [
   ["one method in two files", bed(water), dig(water), WATER],
   ["the same, both away from the type", sow(water), dig(method("impl crate::bed::Bed")), WATER],
   [
@@ -112,3 +113,18 @@ testSemanticConflicts(useService(), main, [
     "duplicate_definition impl Default for Bed",
   ],
 ]);
+
+testSemanticConflicts(
+  service,
+  {
+    ...main,
+    "src/lib.rs": "pub mod bed;\ncfg_if::cfg_if! {\n    if #[cfg(unix)] { mod dig; } else { mod sow; }\n}\n",
+  },
+  [
+    [
+      "modules that stand in two arms on one line are never built together",
+      { "src/dig.rs": append("impl Bed {\n    pub fn water(&self) {}\n}\n") },
+      { "src/sow.rs": append("impl Bed {\n    pub fn water(&self) {}\n}\n") },
+    ],
+  ],
+);

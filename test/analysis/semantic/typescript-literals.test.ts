@@ -52,6 +52,18 @@ export function Preview(props: Job) {
       ),
       missing,
     ],
+    [
+      "the same, beside a result of any type",
+      required,
+      uses('(all: any[]): Job[] => all.map((one) => (one ? one : { paper: "a4" }));'),
+    ],
+    [
+      "the same, after such a result",
+      required,
+      uses(
+        '(all: any[]): Job[] => all.map((one) => {\n  if (one) return one;\n  return { paper: "a4" };\n});',
+      ),
+    ],
     ["the same, with a spread", required, uses("(all: Job[]): Job[] => all.map((job) => ({ ...job }));")],
     [
       "the same, on a list of any type",

@@ -68,6 +68,11 @@ export const recipes = {
       { "src/use.ts": 'import * as shop from "./oven";\nvi.spyOn(shop, "order");\n' },
       "missing_symbol order",
     ],
+    [
+      "a spy with a type argument, on a method that is made private",
+      edit("  bake(", "  private bake("),
+      uses('spyOn<any>(new Oven(), "bake");'),
+    ],
     ["a spy on another method", renamed, uses('vi.spyOn(new Oven(), "plug");')],
     ["a spy on a value of any type", renamed, uses('vi.spyOn(new Oven() as any, "bake");')],
     ["the same name, given to another function", renamed, uses('console.log(new Oven(), "bake");')],

@@ -58,7 +58,7 @@ export function renamedOnLine(
   ].map((text = ""): string[] => text.match(WORD_OR_OPENER) ?? []);
   const to = now[old.indexOf(word)];
   const isRenamed = to !== word && old.map((other) => (other === word ? to : other)).join() === now.join();
-  return isRenamed ? to : undefined;
+  return isRenamed && wordsOfLine(to ?? "").length > 0 ? to : undefined;
 }
 
 /** Returns the one file to which the merge adds a declaration of the same name. */

@@ -75,7 +75,16 @@ function confirmed(
   const sides = { own: trees[user].files.fork(), other: trees[opposite(user)].files.fork() };
   if (language?.confirm) return language.confirm(sides, path, use, before, after);
   if (after.fault?.is === "doubtful") return before && language?.settleDoubt?.(sides, before, after);
-  return before?.fault && !lostItsImport(trees, before, after) ? undefined : after;
+  return !before?.fault || hasWorsened(before, after) || lostItsImport(trees, before, after)
+    ? after
+    : undefined;
+}
+
+/** A project may put up with a value of the wrong type, which does not excuse a call that no longer fits or a lost name. */
+function hasWorsened(before: UseVerdict, { fault }: UseVerdict): boolean {
+  const wasMistyped =
+    before.fault?.is === "refused" && before.fault.lost === undefined && before.target.is === "declared";
+  return wasMistyped && (fault?.is === "misfit" || fault?.is === "undeclared" || fault?.is === "nowhere");
 }
 
 /** Explains a use that the merge records in another way, because a local on its way has another type there. */

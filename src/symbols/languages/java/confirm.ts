@@ -33,12 +33,11 @@ export function confirmJava(
   const verdict = after.likely ? { ...after.likely, grounds: after.grounds } : after;
   if (after.likely && !rulesOutDoubts(sides, path, use, before, after)) return undefined;
   const lost = verdict.fault?.is === "forbidden" ? undefined : lostFileOf(sides, before);
-  if (
-    !lost ||
-    (lost === before?.found && verdict.fault?.is === "undeclared" && needsImport(sides, path, lost))
-  )
-    return verdict;
-  return isStillSupplied(sides.other, lost) ? undefined : verdict;
+  if (!lost) return verdict;
+  // A name that has lost its import is not mended by a class that other files still get from the old package.
+  const isUnimported =
+    lost === before?.found && verdict.fault?.is === "undeclared" && needsImport(sides, path, lost);
+  return isStillSupplied(sides.other, lost, !isUnimported) ? undefined : verdict;
 }
 
 /** Whether a file can name a class only through an import of its own, wherever the class may come from. */
@@ -65,7 +64,7 @@ function rulesOutDoubts(
   const home = found && ("owner" in found ? found.owner : found).file?.path;
   const usesName = (file: string): boolean =>
     !!other.wholeFacts(file)?.uses.some((one) => (lastMember(one.name) ?? one.name) === name);
-  // A class that has only lost its import still names itself, which shows no other supplier.
+  // A class that is still declared may name itself, and that is no sign that a library supplies it.
   const isStillDeclared = (file: string): boolean =>
     !!found &&
     !("owner" in found) &&
@@ -101,9 +100,13 @@ function lostFileOf({ other }: MergeSides, before: JavaVerdict | undefined): Jav
 
 /**
  * Whether the side that deleted a class may get it in another way: it has a file of another kind under that name, a
- * schema that holds the name, or source that still uses the class although no file declares it.
+ * schema that holds the name, or, with `countsUses`, source that still uses the class although no file declares it.
  */
-function isStillSupplied(files: FileTree, { name, qualified, file }: JavaClass): boolean {
+function isStillSupplied(
+  files: FileTree,
+  { name, qualified, file }: JavaClass,
+  countsUses: boolean,
+): boolean {
   const paths = filesOf(files);
   if (!paths) return true;
   const folder = `${file?.package.replaceAll(".", "/")}/`;
@@ -111,7 +114,7 @@ function isStillSupplied(files: FileTree, { name, qualified, file }: JavaClass):
     `/${path}`.endsWith(`/${folder}${basename(path)}`) || folder === "/";
   if (paths.some((path) => basename(path) === `${name}.java` && isNeighbour(path))) return false;
   if (paths.some((path) => basename(path).startsWith(`${name}.`) && GENERATES.test(path))) return true;
-  const searched = paths.filter((path) => path.endsWith(".java") || GENERATES.test(path));
+  const searched = paths.filter((path) => (countsUses && path.endsWith(".java")) || GENERATES.test(path));
   files.prefetch(searched);
   return mapAll(searched, (path) => {
     if (!files.mentions(path, name)) return false;

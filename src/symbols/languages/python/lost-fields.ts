@@ -44,9 +44,12 @@ function mayBeReplaced(sides: MergeSides, name: string): boolean {
   const paths = changedModules(sides, "");
   if (paths.length > BRANCH_FILES_MAX) return true;
   const quoted = `["']${name}["']`;
+  // A field of another package may add others that start with its name, as `price` adds `price_currency`.
+  const stem = name.slice(0, Math.max(0, name.lastIndexOf("_"))) || name;
   const supplies = new RegExp(
     [
       String.raw`\b${name}\s*(?::|=(?!=))`,
+      String.raw`^\s*${stem}\s*=\s*(?!models\.)[\w.]*Field\(`,
       String.raw`\bdef ${name}\b`,
       String.raw`(?:related_\w*name|backref|to_attr|_to_class|setattr|add_property|pop)\b.*(?:${quoted}|%\()`,
       String.raw`^\s*${quoted}\s*(?:,|$)`,

@@ -19,7 +19,7 @@ export function confirmRust(
 ): UseVerdict | undefined {
   const { target, hops } = after;
   if (after.fault?.is === "doubtful") return before && confirmLoss({ own, other }, before, after);
-  // Where the derive was there before, the fault is that of the derive's own use of the field's type.
+  // A derive is itself a use of each field's type, so one that this side already had gives the finding in that way.
   if (use.name === DECLARED_FIELD && hasDerive(own, hops[0])) return undefined;
   if (before?.fault) {
     // An import that cannot be followed may still work, but not once it has been dropped.

@@ -48,7 +48,7 @@ export function visitFunction(
   recorder.enter("function", startOf(node), endOf(node));
   walk.narrowing = new Narrowing(narrowing.isEmpty ? undefined : narrowing);
   if (node.type === "FunctionExpression" && node.id) recorder.define(node.id.name, startOf(node), REPEATABLE);
-  // A function that is made plain loses these keywords, and so disturbs its file as a lost local does.
+  // These keywords count as locals, so that a branch which makes the function plain is judged against all edits of its file.
   if (node.async) recorder.define("await", startOf(node), REPEATABLE);
   if (node.generator) recorder.define("yield", startOf(node), REPEATABLE);
   walk.visit(node.typeParameters);

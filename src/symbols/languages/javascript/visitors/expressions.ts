@@ -101,10 +101,18 @@ export function visitCall(walk: SyntaxWalk, node: Call, place?: Place): void {
   for (const [index, argument] of node.arguments.entries()) {
     const own =
       callee && counted && takesType(argument) ? placeOf(walk, step(callee, `(${index})`)) : undefined;
-    if (own && result && isFunction(argument))
+    if (own && result && isFunction(argument) && returnsOneValue(walk, argument))
       walk.nested.visitFunction(walk, argument, { place: own, result });
     else visitInPlace(walk, argument, own);
   }
+}
+
+/** If a function may return several values, one of the type `any` makes the compiler accept them all. */
+function returnsOneValue({ recorder }: SyntaxWalk, { body }: Babel.Function): boolean {
+  if (body.type !== "BlockStatement") return body.type !== "ConditionalExpression";
+  const last = body.body.at(-1);
+  if (last?.type !== "ReturnStatement" || last.argument?.type === "ConditionalExpression") return false;
+  return !/\breturn\b/.test(recorder.lines.text.slice(startOf(body), startOf(last)));
 }
 
 /** Whether the parts of an argument take their types from its parameter. */
@@ -116,8 +124,12 @@ function takesType(argument: Babel.Node): boolean {
   );
 }
 
-function recordSpiedMethod(walk: SyntaxWalk, { callee, arguments: [object, key] }: Call): void {
-  const method = stringValue(key);
+function recordSpiedMethod(
+  walk: SyntaxWalk,
+  { callee, typeParameters, arguments: [object, key] }: Call,
+): void {
+  // With a type argument, as in `spyOn<any>`, a test may spy on what the type hides.
+  const method = !typeParameters && stringValue(key);
   if (!method || !isPlainKey(method) || !SPY.test(dottedName(callee) ?? "")) return;
   const value = narrowedValue(walk, object);
   if (value) recordValue(walk, step(value, method), key);

@@ -10,11 +10,6 @@ import { itemsOf, lastName } from "./names.ts";
 import type { Reading } from "./reading.ts";
 import { knowledgeOf, narrowedValueOf, plainValueOf, step, storedValueOf } from "./values.ts";
 
-/** What a call with wrong arguments raises, in Python and in a query of Django. */
-const CALL_ERRORS = ["TypeError", "FieldError", "FieldDoesNotExist"];
-/** What an assignment to a frozen field raises. */
-const FROZEN_ERRORS = ["FrozenInstanceError", "FrozenError", "ValidationError"];
-
 export function visitAll(reading: Reading, nodes: readonly (Expression | undefined)[]): void {
   for (const node of nodes) visit(reading, node);
 }
@@ -97,8 +92,7 @@ function visitAttribute(reading: Reading, node: Attribute, manner?: UseManner): 
   const call = manner?.call;
   const { object, member } = node;
   const known = knowledgeOf(reading, node);
-  const isGuarded = !!manner?.given && FROZEN_ERRORS.some((error) => reading.expects(error));
-  const isWanted = !known?.optional && !isGuarded && !reading.expects("AttributeError");
+  const isWanted = !known?.optional && !reading.expects("AttributeError");
   const value = isWanted ? plainValueOf(reading, node) : undefined;
   const isWhole =
     value && ONLY_NAMES.test(value.name) && knowledgeOf(reading, object)?.narrowed === undefined;
@@ -137,7 +131,8 @@ export function visitCall(reading: Reading, node: Call, isDropped = false): void
     reading.wanted === "outline"
       ? undefined
       : { call: callOf(reading, node, isDropped), checked: reading.checking(node) };
-  visit(reading, callee, CALL_ERRORS.some((error) => reading.expects(error)) ? undefined : manner);
+  const isFallback = reading.place.attempted?.includes(`${lastName(callee)}(`);
+  visit(reading, callee, reading.expects("TypeError") || isFallback ? undefined : manner);
   for (const { value } of args) visit(reading, value);
   reading.nested.visitKnownCall(reading, node);
 }

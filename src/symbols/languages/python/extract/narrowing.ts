@@ -76,6 +76,8 @@ function narrowByCall(reading: Reading, { callee, args }: Call, [whenTrue, whenF
     learn(reading, whenTrue, subject, { narrowed: (listed.length === 1 && typeOf(reading, types)) || null });
     ruleOut(reading, whenFalse, subject, listed.map(lastName));
   } else if (TYPE_GUARD.test(name)) learn(reading, whenTrue, subject, { narrowed: null });
+  // Such a test lets code take a result either way, whether or not its function is `async`.
+  if (/^is(?:awaitable|coroutine|future)$/.test(name)) learn(reading, whenFalse, subject, { narrowed: null });
 }
 
 function markTested(reading: Reading, node: Expression): void {

@@ -68,6 +68,8 @@ export interface PythonPlace {
   readonly pause?: Reference;
   /** Whether the walk is under `if` or `try`, where each arm may define the same name. */
   readonly conditional?: boolean;
+  /** In a handler of `TypeError`, the text of the block that it guards. A call that stands there too may be tried in another way. */
+  readonly attempted?: string;
   /** The names of the exceptions that the code expects here. */
   readonly expects: readonly string[];
   /** The parameters that `parametrize` fills, which are no fixtures. It is `null` when they are not known. */

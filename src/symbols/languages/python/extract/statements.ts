@@ -164,12 +164,16 @@ function visitLoop(reading: Reading, node: Loop): void {
 }
 
 function visitTry(reading: Reading, { body, handlers, otherwise, last }: Try): void {
-  const { expects } = reading.place;
+  const { expects, attempted } = reading.place;
   const caught = handlers.flatMap(({ type }) => (type ? itemsOf(type).map(lastName) : ["BaseException"]));
   const before = reading.flow.fork();
+  reading.inPlace({ expects: [...expects, ...caught] }, () => visitBlock(reading, body));
   // A handler is the fallback for what it catches, so its own imports and attributes may be absent too.
-  reading.inPlace({ expects: [...expects, ...caught] }, () => {
-    visitBlock(reading, body);
+  const fallback = {
+    expects: [...expects, ...caught.filter((name) => name !== "TypeError")],
+    attempted: caught.includes("TypeError") ? body.map((one) => reading.text(one)).join("\n") : attempted,
+  };
+  reading.inPlace(fallback, () => {
     const done = reading.flow;
     let exit: Flow | undefined;
     reading.flow = before;

@@ -2,11 +2,11 @@
 import type { UseFault } from "../../../verdict.ts";
 import { traitsOf } from "../traits.ts";
 import { isDeclared, isOutside, ownMember } from "./ancestry.ts";
-import type { PythonEvaluator } from "./evaluator.ts";
+import type { Judged } from "./assignability.ts";
 import type { Instance } from "./value.ts";
 
 export function frozenFault(
-  evaluator: PythonEvaluator,
+  { evaluator, path }: Judged,
   { type }: Instance,
   member: string,
 ): UseFault | undefined {
@@ -26,6 +26,9 @@ export function frozenFault(
       (one) => traitsOf(one.declaration).remade || ownMember(evaluator.resolver, one, "__setattr__"),
     );
   if (!frozen || !isEnforced || !isField || mayAllowIt) return undefined;
+  // A file that names the error may provoke it on purpose.
+  const errors = maker ? ["FrozenInstanceError", "FrozenError"] : ["ValidationError"];
+  if (errors.some((error) => evaluator.resolver.files.mentions(path, error))) return undefined;
   const { name, line } = decider.declaration;
   return {
     is: "forbidden",

@@ -63,7 +63,7 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
     const isRead = index < steps.length - 1 ? isWhole : !use.call && !use.given;
     if (isRead && value.is === "untyped") absent ??= absentAttribute(evaluator, owner, step);
   }
-  absent ??= absentKeyword(evaluator, value, use);
+  absent ??= absentKeyword(judged, value, use);
   const last = steps.at(-1) ?? "";
   if (lacksAwait(owner, last, value))
     return withEnclosing(judged, use, { target: OPAQUE, hops, fault: UNAWAITED });

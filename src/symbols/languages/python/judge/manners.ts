@@ -48,7 +48,7 @@ export function mannerFault(
   const receiver = owner && withoutNone(owner);
   if (!given || receiver?.is !== "instance") return undefined;
   return (
-    (member ? frozenFault(judged.evaluator, receiver, member) : undefined) ??
+    (member ? frozenFault(judged, receiver, member) : undefined) ??
     storeFault(judged, value, given, step.replace(/[.["\]]/g, ""))
   );
 }

@@ -7,6 +7,7 @@ import type { UseVerdict } from "../../../verdict.ts";
 import { wordSet } from "../../word-set.ts";
 import { MODEL_BASES } from "../known-types.ts";
 import { findMember, isDeclared, ownMember, subclassHas } from "./ancestry.ts";
+import type { Judged } from "./assignability.ts";
 import type { PythonEvaluator } from "./evaluator.ts";
 import { frameworkOf } from "./models.ts";
 import { type Instance, type Value, withoutNone } from "./value.ts";
@@ -40,7 +41,7 @@ export function absentAttribute(
 
 /** Looks at the keywords of a call of a model, or of a method of its query. */
 export function absentKeyword(
-  evaluator: PythonEvaluator,
+  { evaluator, path }: Judged,
   callee: Value,
   { call }: Use,
 ): AbsentField | undefined {
@@ -54,7 +55,9 @@ export function absentKeyword(
     .filter((keyword) => /^\w/.test(keyword) && !OPTIONS.has(keyword))
     .map((keyword) => keyword.split("__")[0]);
   const [name] = names.filter((one) => lacksField(evaluator, model, one));
-  return name ? { name, isKeyword: true } : undefined;
+  // A file that names Django's error may provoke it on purpose.
+  const isExpected = name && evaluator.resolver.files.mentions(path, "FieldError");
+  return name && !isExpected ? { name, isKeyword: true } : undefined;
 }
 
 function hasOwnConstructor(evaluator: PythonEvaluator, { type }: Instance): boolean {

@@ -59,8 +59,8 @@ export function selfOf(module: Module): Module {
 }
 
 /** Returns an item's own conditions. One that is not known is made to differ from those of all other items. */
-export function conditionsOf(file: string, { line, traits: { conditions = [] } }: Item): string[] {
-  return conditions.map((condition) => (condition === "?" ? `${file}:${line}` : condition));
+export function conditionsOf(file: string, { name, line, traits: { conditions = [] } }: Item): string[] {
+  return conditions.map((condition) => (condition === "?" ? `${file}:${line}:${name}` : condition));
 }
 
 export class ModuleTree {
