@@ -9,6 +9,9 @@ const HAS_CURRENT_GIT = isCurrentGit();
 /** Blank lines that keep two edits of one file far enough apart for git to merge them. */
 export const GAP = "\n\n\n\n";
 
+/** Returns the text of a file that has a gap between its items. */
+export const file = (...items) => `${items.join(GAP)}\n`;
+
 /** Returns the edited files. An edit is a file's new text, `null` to delete it, `[old, new]`, or a function of its text. */
 export function applyEdits(main, edits) {
   const apply = (text, edit) => {

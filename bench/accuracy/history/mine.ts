@@ -135,8 +135,8 @@ async function attempt(
   const verdicts = extent === "blocks" ? judge.focusedOn([...new Set(paths)]) : judge;
   // The left side and the later commit are real commits, so their errors are the project's own.
   if (!(await verdicts.isWhollyChecked(left))) return "no verdict";
-  const baseline = (await verdicts.errors(left)).length > 0 ? [left, later.sha] : [];
   const old = new Set((await verdicts.errors(left)).map(identityOf));
+  const baseline = old.size > 0 ? [left, later.sha] : [];
   const errors = (await verdicts.newErrors(merge.tree, ...baseline)).filter(
     (error) => !old.has(identityOf(beforeMove(error, later))),
   );

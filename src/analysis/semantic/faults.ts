@@ -118,8 +118,7 @@ function nameTakenElsewhere(name: string, rivalPath: string): Fault {
     id: `rival ${name}`,
     standsIn: (tree, path) => rivalsAt(tree, path, { name }).length > 0,
     dependsOn: () => [rivalPath],
-    explain: (trees, path) =>
-      findDuplicatesAcrossFiles(trees, path).filter(({ symbol }) => symbol === displayName(name)),
+    explain: duplicatesOf(name),
   };
 }
 
@@ -138,7 +137,11 @@ function nameTakenInFolder(name: string): Fault {
         );
     },
     dependsOn: (_, path) => [scopeOf(path)],
-    explain: (trees, path) =>
-      findDuplicatesAcrossFiles(trees, path).filter(({ symbol }) => symbol === displayName(name)),
+    explain: duplicatesOf(name),
   };
+}
+
+function duplicatesOf(name: string): Fault["explain"] {
+  return (trees, path) =>
+    findDuplicatesAcrossFiles(trees, path).filter(({ symbol }) => symbol === displayName(name));
 }

@@ -1,7 +1,6 @@
-import { GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { file, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
-const file = (...parts) => `${parts.join(GAP)}\n`;
 const lines = (...statements) => statements.map((statement) => `\t${statement}`).join(GAP);
 
 const main = {

@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
 import { TestRepository } from "../../support/repository.ts";
-import { append, applyEdits, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, applyEdits, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
 const service = useService();
-const file = (...items) => `${items.join(GAP)}\n`;
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
   "src/lib.rs": file(

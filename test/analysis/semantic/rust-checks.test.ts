@@ -1,7 +1,6 @@
-import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
-const file = (...items) => `${items.join(GAP)}\n`;
 const DISPLAY =
   "impl std::fmt::Display for Frost {\n    fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {\n        Ok(())\n    }\n}";
 const main = {

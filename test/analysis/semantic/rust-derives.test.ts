@@ -1,7 +1,6 @@
-import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
-const file = (...items) => `${items.join(GAP)}\n`;
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
   "src/lib.rs": file("pub mod bed;", "pub mod soil;"),

@@ -1,8 +1,7 @@
-import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
 const service = useService();
-const file = (...items) => `${items.join(GAP)}\n`;
 const USE = "use crate::bed::*;";
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',

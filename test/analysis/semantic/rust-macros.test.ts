@@ -1,7 +1,6 @@
-import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
-const file = (...items) => `${items.join(GAP)}\n`;
 const rule = (name, matcher, body) => `macro_rules! ${name} {\n    (${matcher}) => { ${body} };\n}`;
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',

@@ -1,7 +1,6 @@
-import { append, GAP, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
-const file = (...items) => `${items.join(GAP)}\n`;
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n\n[dependencies]\nhose = "1"\nrake = "1"\n',
   "src/lib.rs": file("pub mod bed;", "mod care;", "mod pot;", "mod work;"),

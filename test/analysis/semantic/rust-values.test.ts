@@ -1,7 +1,6 @@
-import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
-const file = (...items) => `${items.join(GAP)}\n`;
 const FROM = "impl From<u8> for Depth {\n    fn from(cm: u8) -> Self {\n        Depth(cm)\n    }\n}";
 const ADD = "impl Add for Depth {\n    type Output = Depth;\n    fn add(self, _: Self) -> Depth { self }\n}";
 const BAG =

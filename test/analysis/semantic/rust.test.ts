@@ -1,7 +1,6 @@
-import { append, GAP, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
-const file = (...items) => `${items.join(GAP)}\n`;
 const manifest = (name, dependencies) =>
   `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2024"\n\n[dependencies]\n${dependencies}\n`;
 

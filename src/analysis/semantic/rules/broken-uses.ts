@@ -5,6 +5,7 @@
 
 import { siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
 import { judgeUse } from "../../../symbols/judge-use.ts";
+import type { MergeSides } from "../../../symbols/languages/language.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import type { UseVerdict } from "../../../symbols/verdict.ts";
@@ -72,9 +73,12 @@ function confirmed(
 ): UseVerdict | undefined {
   const language = sourceAt(path)?.language;
   // What cannot be read here only keeps the rule silent, so it must not make the evidence unknown.
-  const sides = { own: trees[user].files.fork(), other: trees[opposite(user)].files.fork() };
-  if (language?.confirm) return language.confirm(sides, path, use, before, after);
-  if (after.fault?.is === "doubtful") return before && language?.settleDoubt?.(sides, before, after);
+  const sides = (): MergeSides => ({
+    own: trees[user].files.fork(),
+    other: trees[opposite(user)].files.fork(),
+  });
+  if (language?.confirm) return language.confirm(sides(), path, use, before, after);
+  if (after.fault?.is === "doubtful") return before && language?.settleDoubt?.(sides(), before, after);
   return !before?.fault || hasWorsened(before, after) || lostItsImport(trees, before, after)
     ? after
     : undefined;

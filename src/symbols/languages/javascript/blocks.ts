@@ -27,6 +27,7 @@ export function blankingShared(other: string): (text: string) => string {
   let starts: Map<string, RegExpExecArray[]> | undefined;
   return (text) =>
     blankBlocks(text, (block, [head]) => {
+      // `matchAll` would start at the `lastIndex` that `blankBlocks` has reached, so it needs a copy of the pattern.
       starts ??= groupBy([...other.matchAll(new RegExp(BLOCK_START.source, "gm"))], ([line]) => line);
       return starts.get(head)?.some(({ index }) => other.startsWith(block, index)) ? 0 : undefined;
     });

@@ -6,11 +6,11 @@ import type { UseFault, UseVerdict } from "../../../verdict.ts";
 import type { Resolver } from "../../language.ts";
 import { isBuiltin, type Value } from "./value.ts";
 
-export const UNAWAITED: UseFault = {
+export const UNAWAITED = {
   is: "refused",
   misuse: "adds code that uses its result without await",
   advice: "add await before the call",
-};
+} satisfies UseFault;
 
 /** Python refuses to compile `await`, `async with` and `async for` in a function that is not `async`. */
 export function judgePause({ files }: Resolver, path: string, { args }: Use): UseVerdict {

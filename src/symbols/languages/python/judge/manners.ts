@@ -6,6 +6,7 @@ import type { UseFault } from "../../../verdict.ts";
 import { AWAIT, DROPPED, NEEDS, traitsOf, UNPACK } from "../traits.ts";
 import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
+import { UNAWAITED } from "./awaits.ts";
 import { CONCRETE } from "./builtins.ts";
 import { callFault, constructorFault } from "./calls.ts";
 import { frozenFault } from "./frozen-classes.ts";
@@ -74,10 +75,7 @@ function calledFault(
     isDropped &&
     callee.is === "function" &&
     callee.declared.declarations.every((one) => traitsOf(one).coroutine);
-  return (
-    fault ??
-    (neverRuns ? refusal("adds a call that does not await it", "add await before the call") : undefined)
-  );
+  return fault ?? (neverRuns ? refusal("adds a call that does not await it", UNAWAITED.advice) : undefined);
 }
 
 function unpackFault(judged: Judged, value: Value, count: number): UseFault | undefined {
