@@ -4,6 +4,7 @@ import { ResultRing } from "../cache/result-ring.ts";
 import { MIB } from "../limits.ts";
 import type { Hunk } from "./diff/hunks.ts";
 import type { Oid } from "./object.ts";
+import { ScoreTable } from "./rename/score-table.ts";
 import type { Tree } from "./tree.ts";
 
 /** A summary of a file for rename detection. The file is cut into pieces, each a line or 64 bytes of one. */
@@ -17,10 +18,11 @@ export interface Sketch {
 export class DerivedCache {
   readonly trees = new JobCache<Tree>(2 * MIB);
   readonly sketches = new Lru<Oid, Sketch>(2 * MIB);
-  /** The scores of one deleted file against a list of added ones. */
-  readonly scores = new Lru<string, Uint16Array>(MIB);
+  readonly scores = new ScoreTable();
   /** The hunks of a merge's diff, by the ids of its two blobs. They are `null` for a binary file. */
   readonly diffs = new Lru<string, readonly Hunk[] | null>(MIB);
+  /** What other layers have worked out from all that a file or a folder holds. */
+  readonly contents = new Lru<string, unknown>(4 * MIB);
   #textMerges: ResultRing | undefined;
 
   /** The results of text merges. The cache is made on first use, since even an empty one takes memory. */
@@ -30,7 +32,7 @@ export class DerivedCache {
   }
 
   clear(): void {
-    for (const cache of [this.trees, this.sketches, this.scores, this.diffs]) cache.clear();
+    for (const cache of [this.trees, this.sketches, this.scores, this.diffs, this.contents]) cache.clear();
     this.#textMerges?.release();
     this.#textMerges = undefined;
   }

@@ -12,16 +12,27 @@ const ITEMS_IN_A_STEP = 16;
  * all waiting tasks lack in one batch, and then runs those tasks again.
  */
 export class MissingObjects extends Error {
-  readonly oids: readonly Oid[];
+  readonly lists: MissingLists;
 
-  constructor(oids: readonly Oid[]) {
+  constructor(lists: MissingLists) {
     // It is thrown thousands of times in one analysis, and nobody reads its stack.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
-    super(`${oids.length} objects are not in the mirror`);
+    super("Some objects are not in the mirror");
     Error.stackTraceLimit = stackTraceLimit;
-    this.oids = oids;
+    this.lists = lists;
   }
+
+  get oids(): Oid[] {
+    return distinctOids(this.lists);
+  }
+}
+
+/** Missing ids stay in the lists in which they were thrown, since many tasks may wait for one long list. */
+export type MissingLists = Iterable<readonly Oid[]>;
+
+export function distinctOids(lists: MissingLists): Oid[] {
+  return [...new Set([...lists].flat())];
 }
 
 /**
@@ -68,7 +79,7 @@ export function pastLimit(what: string): Problem {
 /** Works like `items.map(task)`, but collects the missing objects of all items, so that one request can fetch them. */
 export function mapAll<Item, Result>(items: Iterable<Item>, task: (item: Item) => Result): Result[] {
   const results: Result[] = [];
-  const missing = new Set<Oid>();
+  const missing = new Set<readonly Oid[]>();
   for (const item of items) {
     try {
       results.push(task(item));
@@ -76,7 +87,7 @@ export function mapAll<Item, Result>(items: Iterable<Item>, task: (item: Item) =
       noteMissing(missing, error);
     }
   }
-  if (missing.size > 0) throw new MissingObjects([...missing]);
+  if (missing.size > 0) throw new MissingObjects(missing);
   return results;
 }
 
@@ -86,7 +97,7 @@ export function* mapAllInSteps<Item, Result>(
   task: (item: Item) => Result,
 ): Steps<Result[]> {
   const results: Result[] = [];
-  const missing = new Set<Oid>();
+  const missing = new Set<readonly Oid[]>();
   for (const [index, item] of items.entries()) {
     if (index > 0 && index % ITEMS_IN_A_STEP === 0) yield;
     try {
@@ -95,12 +106,12 @@ export function* mapAllInSteps<Item, Result>(
       noteMissing(missing, error);
     }
   }
-  if (missing.size > 0) throw new MissingObjects([...missing]);
+  if (missing.size > 0) throw new MissingObjects(missing);
   return results;
 }
 
 /** Adds the objects that a task lacked to `missing`. Any other error is thrown again. */
-export function noteMissing(missing: Set<Oid>, error: unknown): void {
+export function noteMissing(missing: Set<readonly Oid[]>, error: unknown): void {
   if (!(error instanceof MissingObjects)) throw error;
-  for (const oid of error.oids) missing.add(oid);
+  for (const list of error.lists) missing.add(list);
 }

@@ -66,7 +66,7 @@ export class Objects implements ObjectSource {
   /** Throws one `MissingObjects` for all the ids that are absent, so that one request can fetch them. */
   need(oids: Iterable<Oid>): void {
     const missing = [...oids].filter((oid) => !this.has(oid));
-    if (missing.length > 0) throw new MissingObjects(missing);
+    if (missing.length > 0) throw new MissingObjects([missing]);
   }
 
   /** Calls `use` with the content of these blobs. `use` must not keep that content, or any scratch array. */
@@ -171,7 +171,7 @@ export class Objects implements ObjectSource {
   #bytes(oid: Oid, type: ObjectType): Uint8Array {
     if (oid === (type === "tree" ? EMPTY_TREE : EMPTY_BLOB)) return NO_BYTES;
     const object = this.read(oid);
-    if (!object) throw new MissingObjects([oid]);
+    if (!object) throw new MissingObjects([[oid]]);
     if (object.type !== type) throw corruptObject(`the ${object.type} ${oid} where a ${type} belongs`);
     return object.bytes;
   }

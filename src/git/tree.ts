@@ -115,6 +115,7 @@ export class Tree {
    */
   differences(other: Tree): [NamedEntry | undefined, NamedEntry | undefined][] {
     const found: [NamedEntry | undefined, NamedEntry | undefined][] = [];
+    if (other === this) return found;
     for (let mine = 0, theirs = 0; mine < this.size || theirs < other.size; ) {
       if (mine < this.size && theirs < other.size && this.#sameAt(mine, other, theirs)) {
         mine++;

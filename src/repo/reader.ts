@@ -1,6 +1,6 @@
 /** Read access to one repository, through its mirror. */
 import type { Memo } from "../cache/memo.ts";
-import { noteMissing } from "../git/errors.ts";
+import { distinctOids, noteMissing } from "../git/errors.ts";
 import type { CommitGraph } from "../git/graph.ts";
 import type { MergeTip } from "../git/merge/merge.ts";
 import type { GitMirror, HistoryFiles } from "../git/mirror/mirror.ts";
@@ -82,7 +82,7 @@ export class RepoReader {
     let [started, done] = [0, 0];
     for (let open = [...items.keys()]; open.length > 0; ) {
       const waiting: number[] = [];
-      const missing = new Set<Oid>();
+      const missing = new Set<readonly Oid[]>();
       for (const index of open) {
         // Tasks start in order, and none does while those that wait are urgent.
         if (index > started || (index === started && missing.size > 0 && isUrgent?.())) {
@@ -104,9 +104,9 @@ export class RepoReader {
         yield { stage, done, total: items.length };
       }
       if (missing.size > 0) {
-        for (const oid of foresee?.(waiting.length) ?? []) missing.add(oid);
+        if (foresee) missing.add(foresee(waiting.length));
         foresee = undefined;
-        for await (const _ of this.mirror.fetchObjects(this.remote, [...missing])) {
+        for await (const _ of this.mirror.fetchObjects(this.remote, distinctOids(missing))) {
           yield { stage, done, total: items.length };
         }
       }

@@ -2,6 +2,7 @@
 
 import { dirname } from "../git/path.ts";
 import { getOrInsert } from "../util/collections.ts";
+import type { Declaration } from "./facts.ts";
 import type { SourceFile } from "./languages/language.ts";
 import { sourceAt } from "./languages/registry.ts";
 import { MemberLookup } from "./member-lookup.ts";
@@ -187,17 +188,18 @@ export class NameResolver {
     view: LookupView,
     starred = false,
   ): ResolvedTarget | undefined {
-    const found = files.flatMap(({ path, facts }) => {
-      this.files.onLookup?.(path, name);
-      const declarations = (facts ? declarationsNamed(facts, name, view) : []).filter(
-        ({ unstarred }) => !(starred && unstarred),
-      );
-      return declarations.length > 0 ? [{ path, declarations }] : [];
-    });
-    if (found.length === 0) return undefined;
-    const { path } = found[0];
+    let path: string | undefined;
     // Files for different platforms may each declare the name, and a call needs to fit only one of them.
-    const declarations = found.flatMap((file) => file.declarations);
+    const declarations: Declaration[] = [];
+    for (const file of files) {
+      this.files.onLookup?.(file.path, name);
+      for (const declaration of file.facts ? declarationsNamed(file.facts, name, view) : []) {
+        if (starred && declaration.unstarred) continue;
+        path ??= file.path;
+        declarations.push(declaration);
+      }
+    }
+    if (path === undefined) return undefined;
     this.#hops.push({ path, name, line: declarations[0].line, view });
     const { alias } = declarations[0];
     if (!alias) return this.#members.inDeclaration({ is: "declared", path, declarations }, rest);

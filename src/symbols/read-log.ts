@@ -2,7 +2,7 @@ import { distinctHashes } from "../util/hash.ts";
 
 /** What some work has read of a tree. Its lists of paths hold hashes. */
 export type Reads = Readonly<
-  Record<"folders" | "summarized" | "searched" | "contents", readonly number[]>
+  Record<"folders" | "outlined" | "packages" | "searched" | "contents", readonly number[]>
 > & {
   readonly words: readonly string[];
 };
@@ -11,8 +11,10 @@ export type Reads = Readonly<
 export class ReadLog {
   /** The folders that were listed, or in which a name was looked up. */
   readonly folders = new Set<string>();
-  /** The source files of which only a summary was read, such as the outline. */
-  readonly summarized = new Set<string>();
+  /** The source files of which only the outline was read. */
+  readonly outlined = new Set<string>();
+  /** The folders of the packages whose files were all searched by their telling words. */
+  readonly packages = new Set<string>();
   /** The files that were searched for any of the `words`. */
   readonly searched = new Set<string>();
   readonly words = new Set<string>();
@@ -25,7 +27,8 @@ export class ReadLog {
     if (this.isIncomplete) return undefined;
     return {
       folders: distinctHashes(this.folders),
-      summarized: distinctHashes(this.summarized),
+      outlined: distinctHashes(this.outlined),
+      packages: distinctHashes(this.packages),
       searched: distinctHashes(this.searched),
       contents: distinctHashes(this.contents),
       words: [...this.words],

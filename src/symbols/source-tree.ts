@@ -10,16 +10,26 @@ import { diffTrees } from "../git/tree-diff.ts";
 import { Attached } from "../util/attached.ts";
 import { DoesNotParse, type FileFacts } from "./facts.ts";
 import { compareFacts, type FileChanges, NO_CHANGES } from "./file-changes.ts";
-import type { ContentReader, FileTree, ImportConfig } from "./languages/language.ts";
-import { sourceAt, summariesAt } from "./languages/registry.ts";
+import { FolderWordsReader } from "./folder-words.ts";
+import type {
+  ContentReader,
+  FileTree,
+  FolderWords,
+  ImportConfig,
+  PackageLayout,
+} from "./languages/language.ts";
+import { sourceAt } from "./languages/registry.ts";
 import type { ReadLog } from "./read-log.ts";
 import { decodeSource, TooManyTokens } from "./source-text.ts";
 import { PieceStore, type StoredPieces } from "./stored-pieces.ts";
 import { containsAnyWord } from "./words.ts";
 
-type ReadResult<Value> = { readonly value: Value } | StoredPieces | { readonly why: string };
+type ReadResult<Value> = { readonly value: Value } | { readonly why: string };
 
 type FolderListing = ReturnType<FileTree["list"]>;
+
+/** A lookup passes through the same few files again and again, so this many outlines are kept at hand. */
+const RECENT_FILES_MAX = 16;
 
 const listings = new Attached<Tree, FolderListing>();
 
@@ -31,7 +41,7 @@ export class SourceTree implements FileTree {
   /** Is told of each name that a lookup seeks in a file or a folder, whether it is there or not. */
   onLookup?: (scope: string, name: string) => void;
   readonly #entries = new Map<string, TreeEntry | undefined>();
-  #last: { readonly path: string; readonly facts: FileFacts | null | undefined } | undefined;
+  readonly #recent = new Map<string, FileFacts | null | undefined>();
 
   constructor(
     readonly objects: Objects,
@@ -96,11 +106,12 @@ export class SourceTree implements FileTree {
    * They may be only an outline, so uses and repeats must be taken from `wholeFacts` or `changesSince`.
    */
   facts(path: string): FileFacts | null | undefined {
-    // A lookup asks for the same file many times in a row.
-    if (this.#last?.path === path) return this.#last.facts;
+    const known = this.#recent.get(path);
+    if (known !== undefined) return known;
     const extractor = sourceAt(path)?.extractor;
     const facts = extractor && this.read(path, extractor.partial?.outline ?? extractor);
-    this.#last = { path, facts };
+    if (this.#recent.size >= RECENT_FILES_MAX) this.#recent.clear();
+    this.#recent.set(path, facts);
     return facts;
   }
 
@@ -153,30 +164,43 @@ export class SourceTree implements FileTree {
     return !!entry && isRegular(entry) && containsAnyWord(this.objects, entry.oid, [word]);
   }
 
+  wordsIn(folder: string, layout: PackageLayout): FolderWords {
+    this.log?.packages.add(folder);
+    const entry = this.entry(folder);
+    return new FolderWordsReader(this.objects, layout, (blob) => {
+      const result = this.#readBlob(blob, layout.words);
+      return "value" in result ? result.value : null;
+    }).read(entry && isTree(entry) ? entry.oid : EMPTY_TREE);
+  }
+
   read<Value>(path: string, reader: ContentReader<Value>): Value | null | undefined {
     const entry = this.entry(path);
     if (!entry || !isRegular(entry)) return undefined;
     this.consulted.add(path);
-    this.log?.[summariesAt(path).includes(reader) ? "summarized" : "contents"].add(path);
+    this.log?.[reader === sourceAt(path)?.extractor.partial?.outline ? "outlined" : "contents"].add(path);
+    const result = this.#readBlob(entry.oid, reader, path);
+    if ("value" in result) return result.value;
+    this.unreadable.set(path, result.why);
+    return null;
+  }
+
+  #readBlob<Value>(blob: Oid, reader: ContentReader<Value>, path = ""): ReadResult<Value> {
     const keyOf = (version: Oid): string => `${reader.id} ${version}`;
     const store = reader.piecewise && new PieceStore(this.memo, reader.piecewise, keyOf);
-    const text = (): string => this.objects.withBlobs([entry.oid], decodeSource);
+    const text = (): string => this.objects.withBlobs([blob], decodeSource);
     const result = this.memo.remember(
-      keyOf(entry.oid),
-      (): ReadResult<Value> => {
+      keyOf(blob),
+      (): ReadResult<Value> | StoredPieces => {
         try {
-          return store ? store.read(path, entry.oid, text()) : { value: reader.read(text()) };
+          return store ? store.read(path, blob, text()) : { value: reader.read(text()) };
         } catch (error) {
           return { why: whyUnreadable(error) };
         }
       },
-      (known) => !("pieces" in known) || store?.join(entry.oid, known) !== undefined,
+      (known) => !("pieces" in known) || store?.join(blob, known) !== undefined,
     );
     // To store a result may empty a full memo, and so lose the pieces that it has just borrowed.
-    if ("pieces" in result) return store?.join(entry.oid, result) ?? reader.read(text());
-    if ("value" in result) return result.value;
-    this.unreadable.set(path, result.why);
-    return null;
+    return "pieces" in result ? { value: store?.join(blob, result) ?? reader.read(text()) } : result;
   }
 }
 

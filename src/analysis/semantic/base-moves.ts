@@ -8,7 +8,9 @@ import type { Oid } from "../../git/object.ts";
 import { dirname } from "../../git/path.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
-import { summariesAt } from "../../symbols/languages/registry.ts";
+import type { ContentReader } from "../../symbols/languages/language.ts";
+import { enclosingFolders } from "../../symbols/languages/paths.ts";
+import { LANGUAGES, sourceAt } from "../../symbols/languages/registry.ts";
 import { ReadLog, type Reads } from "../../symbols/read-log.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
 import { Attached } from "../../util/attached.ts";
@@ -68,22 +70,27 @@ class BaseMove {
   }
 
   /** This needs no file's content. */
-  #surelyBearsOn({ contents, folders }: Reads, { path, before, after }: TreeChange): boolean {
+  #surelyBearsOn({ contents, folders, packages }: Reads, { path, before, after }: TreeChange): boolean {
     if (before?.mode === after?.mode) return contents.includes(hashText(path));
+    const shapesPackage = sourceAt(path) || LANGUAGES.some((language) => language.configReader(path));
+    if (shapesPackage && isBelowAny(packages, path)) return true;
     // A file that comes or goes changes the listing of its folder, and so does a folder that comes or goes with it.
     for (let folder = dirname(path); !folders.includes(hashText(folder)); folder = dirname(folder))
       if (this.#trees.every((tree) => tree.isFolder(folder))) return false;
     return true;
   }
 
-  #changesWhatWasRead({ summarized, searched, words }: Reads, path: string): boolean {
+  #changesWhatWasRead({ outlined, packages, searched, words }: Reads, path: string): boolean {
     const hash = hashText(path);
-    const summary = (tree: SourceTree): string => {
-      const values = summariesAt(path).map((reader) => tree.read(path, reader));
-      return JSON.stringify([values, tree.unreadable.get(path)], withoutPlaces);
-    };
+    const partial = sourceAt(path)?.extractor.partial;
+    const differsBy = (reader: ContentReader<unknown> | undefined): boolean =>
+      !!reader &&
+      this.#differs(`${reader.id} ${path}`, (tree) =>
+        JSON.stringify(tree.read(path, reader) ?? [tree.unreadable.get(path)], withoutPlaces),
+      );
     return (
-      (summarized.includes(hash) && this.#differs(path, summary)) ||
+      (outlined.includes(hash) && differsBy(partial?.outline)) ||
+      (isBelowAny(packages, path) && differsBy(partial?.words)) ||
       (searched.includes(hash) &&
         words.some((word) => this.#differs(`${path}\0${word}`, (tree) => tree.mentions(path, word))))
     );
@@ -95,6 +102,10 @@ class BaseMove {
       return before !== after;
     });
   }
+}
+
+function isBelowAny(folders: readonly number[], path: string): boolean {
+  return enclosingFolders(path).some((folder) => folders.includes(hashText(folder)));
 }
 
 /** Leaves lines and digests out of an outline. They matter only to a finding, and a result with one is never kept. */

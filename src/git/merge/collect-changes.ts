@@ -112,6 +112,7 @@ export class MergeChanges {
     depth: number,
     inherited: RemovedFolderState,
   ): void {
+    node.entries = entries;
     entries.forEach((entry, index) => {
       if (isTree(entry)) node.folders[index] = entry?.oid;
       else node.files[index] = entry;

@@ -33,6 +33,8 @@ export class PathNode {
   readonly origins: ThreeWay<string>;
   /** The entries that differ between the trees, once this folder has been opened. */
   children?: Map<string, PathNode>;
+  /** What each tree has here, before any rename is followed. It is unset for a path that the walk has not met. */
+  entries?: Readonly<ThreeWay<TreeEntry | undefined>>;
   /** The side whose file wins without a merge, because the other agrees with it or with the base. */
   winner?: OursOrTheirs;
   /** Set when nothing is left to decide at this path. `entry` may be a whole folder. */

@@ -1,7 +1,7 @@
 /** The last step of a merge: decide each path, and patch our tree from the leaves up. */
 import { EMPTY_TREE, NO_OID, type Oid } from "../object.ts";
 import { joinPath } from "../path.ts";
-import { isRegular, Mode, sameEntry, sameKind, type TreeEntry } from "../tree.ts";
+import { isRegular, Mode, sameEntry, sameKind, type Tree, type TreeEntry } from "../tree.ts";
 import type { FileMerger, MergeContext, MergedFile } from "./file.ts";
 import { BASE, OURS, type OursOrTheirs, type PathNode, SIDES, THEIRS } from "./node.ts";
 
@@ -18,13 +18,15 @@ export class PathResolver {
 
   /** Returns the merged tree of the folder at `root`. */
   resolve(root: PathNode): Oid {
-    this.context.objects.need(this.#inputs(root));
+    this.context.objects.need(this.#inputs(root, []));
     return this.#folder(root);
   }
 
-  *#inputs(node: PathNode): Generator<Oid> {
-    if (!node.settled && !node.winner) yield* this.merger.inputs(node);
-    for (const child of node.children?.values() ?? []) yield* this.#inputs(child);
+  /** Adds to `blobs` those that the merges of files at and below `node` will read. */
+  #inputs(node: PathNode, blobs: Oid[]): Oid[] {
+    if (!node.settled && !node.winner) blobs.push(...this.merger.inputs(node));
+    for (const child of node.children?.values() ?? []) this.#inputs(child, blobs);
+    return blobs;
   }
 
   #folder(folder: PathNode): Oid {
@@ -37,12 +39,15 @@ export class PathResolver {
       if (!node.settled && node.hasFile)
         this.#file(folder, node, subfolder !== undefined && node.hasFolder, edits);
     }
-    const ours = objects.tree(folder.folders[OURS]);
-    for (const [name, entry] of edits) if (sameEntry(entry, ours.find(name))) edits.delete(name);
+    const ours = (): Tree => objects.tree(folder.folders[OURS]);
+    for (const [name, entry] of edits) {
+      const met = folder.children?.get(name)?.entries;
+      if (sameEntry(entry, met ? met[OURS] : ours().find(name))) edits.delete(name);
+    }
     if (edits.size === 0) return folder.folders[OURS] ?? EMPTY_TREE;
-    if (!this.context.verdictOnly) return objects.write("tree", ours.patched(edits));
+    if (!this.context.verdictOnly) return objects.write("tree", ours().patched(edits));
     // The verdict on the folder above depends only on whether this one is empty.
-    return [...edits.values()].some(Boolean) || ours.patched(edits).length > 0 ? NO_OID : EMPTY_TREE;
+    return [...edits.values()].some(Boolean) || ours().patched(edits).length > 0 ? NO_OID : EMPTY_TREE;
   }
 
   #file(folder: PathNode, node: PathNode, folderInTheWay: boolean, edits: Edits): void {

@@ -6,9 +6,8 @@ import { onFile, Undecidable } from "../errors.ts";
 import type { Objects } from "../objects.ts";
 import { basename } from "../path.ts";
 import { isRegular, type TreeEntry } from "../tree.ts";
-import { SCORE_MAX, scoreAll, similarity, sketch } from "./similarity.ts";
+import { RENAME_SCORE, SCORE_MAX, scoreAll, scoreOf } from "./similarity.ts";
 
-const RENAME_SCORE = SCORE_MAX / 2;
 const SAME_NAME_SCORE = (SCORE_MAX * 3) / 4;
 const IDENTICAL_TRIED_MAX = 100;
 const CANDIDATES_KEPT = 4;
@@ -72,8 +71,9 @@ export class RenameDetector<File extends PathEntry> {
     this.objects.need(tries.flatMap(({ from, to }) => [from.entry.oid, to.entry.oid]));
     for (const { from, to } of tries) {
       if (!this.added.has(to)) continue;
-      const [a, b] = [from, to].map(({ entry }) => sketch(this.objects, entry.oid));
-      const score = onFile(to.path, () => similarity(a, b, SAME_NAME_SCORE));
+      const score = onFile(to.path, () =>
+        scoreOf(this.objects, from.entry.oid, to.entry.oid, SAME_NAME_SCORE),
+      );
       if (score >= SAME_NAME_SCORE) this.#pair({ from, to, score });
     }
   }
@@ -92,17 +92,20 @@ export class RenameDetector<File extends PathEntry> {
       throw new Undecidable(sources[0].path, why);
     }
     this.objects.need([...sources, ...targets].map(({ entry }) => entry.oid));
-    const scores = scoreAll(this.objects, sources, targets, RENAME_SCORE);
-    const named = [...this.deleted].map((from) => ({
-      from,
-      name: basename(from.path),
-      row: scores.get(from),
-    }));
+    const scoreAt = scoreAll(this.objects, sources, targets);
+    const rows = new Map(sources.map((from, row) => [from, row]));
+    const named = [...this.deleted].map((from) => ({ from, name: basename(from.path), row: rows.get(from) }));
     const candidates = targets.flatMap((to, index) => {
+      if (sources.every((_, row) => scoreAt(row, index) < RENAME_SCORE)) return [];
       const targetName = basename(to.path);
       const kept: Candidate<File>[] = [];
       for (const { from, name, row } of named)
-        keepIfBetter(kept, { from, to, score: row?.[index] ?? 0, sameName: name === targetName });
+        keepIfBetter(kept, {
+          from,
+          to,
+          score: row === undefined ? 0 : scoreAt(row, index),
+          sameName: name === targetName,
+        });
       return kept.filter(({ score }) => score >= RENAME_SCORE);
     });
     for (const candidate of candidates.sort(betterFirst)) {

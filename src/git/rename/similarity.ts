@@ -3,16 +3,17 @@
  * both hold.
  */
 import { FILE_BYTES_MAX } from "../../limits.ts";
-import { shortDigest } from "../../util/hash.ts";
 import { isBinary } from "../bytes.ts";
 import type { Sketch } from "../derived-cache.ts";
 import { CR, LF } from "../diff/lines.ts";
 import { ObjectTooLarge, onFile } from "../errors.ts";
 import type { Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
+import { UNSCORED } from "./score-table.ts";
 
 /** The score of identical files. */
 export const SCORE_MAX = 60_000;
+export const RENAME_SCORE = SCORE_MAX / 2;
 
 const PIECE_BYTES_MAX = 64;
 const SKETCH_OVERHEAD = 384;
@@ -39,34 +40,37 @@ interface ScoredFile {
   readonly entry: { readonly oid: Oid };
 }
 
-/**
- * Returns each source's scores against the targets, in their order. They are cached, because a branch that adds many files
- * offers the same targets in its merge with every other branch.
- */
-export function scoreAll<File extends ScoredFile>(
+/** Returns a function that gives the score of a source and a target, by their indexes. */
+export function scoreAll(
   objects: Objects,
-  sources: readonly File[],
-  targets: readonly File[],
-  wanted: number,
-): Map<File, Uint16Array> {
-  const cache = objects.derived.scores;
-  const digest = shortDigest([wanted, targets.map(({ entry }) => entry.oid)]);
-  const unscored: { key: string; source: Sketch; row: Uint16Array }[] = [];
-  const rows = sources.map((file): [File, Uint16Array] => {
-    const key = `${file.entry.oid} ${digest}`;
-    const known = cache.get(key);
-    const row = known ?? new Uint16Array(targets.length);
-    if (!known) unscored.push({ key, source: sketch(objects, file.entry.oid), row });
-    return [file, row];
-  });
-  for (const [index, { path, entry }] of unscored.length > 0 ? targets.entries() : []) {
-    const target = sketch(objects, entry.oid);
-    onFile(path, () => {
-      for (const { source, row } of unscored) row[index] = similarity(source, target, wanted);
+  sources: readonly ScoredFile[],
+  targets: readonly ScoredFile[],
+): (source: number, target: number) => number {
+  const [sourceIds, targetIds] = [sources, targets].map((files) => files.map(({ entry }) => entry.oid));
+  const { rows, columns } = objects.derived.scores.open(sourceIds, targetIds);
+  const sketches: Sketch[] = [];
+  for (const [index, column] of columns.entries()) {
+    if (rows.every((row) => row[column] !== UNSCORED)) continue;
+    const target = sketch(objects, targetIds[index]);
+    onFile(targets[index].path, () => {
+      for (const [at, row] of rows.entries()) {
+        if (row[column] !== UNSCORED) continue;
+        sketches[at] ??= sketch(objects, sourceIds[at]);
+        row[column] = similarity(sketches[at], target, RENAME_SCORE);
+      }
     });
   }
-  for (const { key, row } of unscored) cache.set(key, row, SKETCH_OVERHEAD + row.byteLength);
-  return new Map(rows);
+  return (source, target) => rows[source][columns[target]];
+}
+
+/** Returns the score of two files, or 0 when the sizes alone rule out reaching `wanted`. */
+export function scoreOf(objects: Objects, source: Oid, target: Oid, wanted: number): number {
+  const { contents } = objects.derived;
+  const key = `score ${wanted} ${source} ${target}`;
+  const known = contents.get(key) as number | undefined;
+  const score = known ?? similarity(sketch(objects, source), sketch(objects, target), wanted);
+  if (known === undefined) contents.set(key, score, SKETCH_OVERHEAD);
+  return score;
 }
 
 /** Returns a score up to `SCORE_MAX`, or 0 when the sizes alone rule out reaching `wanted`. */

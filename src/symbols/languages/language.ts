@@ -54,6 +54,21 @@ export interface ImportConfig {
   readonly dependencies: readonly (readonly [name: string, line: number])[];
 }
 
+/** Says which files make up a package, in a language where any of them may add to what another declares. */
+export interface PackageLayout {
+  readonly extension: string;
+  /** The name of the file that makes a folder a package of its own. */
+  readonly manifest: string;
+  /** It must be the reader that `FactsReader.partial.words` names. */
+  readonly words: ContentReader<string>;
+}
+
+/** The source files of a folder, and the folders in it that hold any. `words` is `null` for a file that is too large to read. */
+export interface FolderWords {
+  readonly files: readonly { readonly name: string; readonly words: string | null }[];
+  readonly folders: readonly { readonly name: string; readonly inner: FolderWords }[];
+}
+
 /** One tree of a repository. Paths start at its root, which is the empty path. */
 export interface FileTree {
   /** Symlinks and submodules are not files. */
@@ -73,6 +88,8 @@ export interface FileTree {
   wholeFacts(path: string): FileFacts | null | undefined;
   /** Whether a file's text holds a word. This is far cheaper than parsing it. */
   mentions(path: string, word: string): boolean;
+  /** Returns the words of each source file of the package in a folder. That does not count as relying on those files. */
+  wordsIn(folder: string, layout: PackageLayout): FolderWords;
   lines(path: string): string[];
   entry(path: string): TreeEntry | undefined;
   read<Value>(path: string, reader: ContentReader<Value>): Value | null | undefined;

@@ -4,6 +4,7 @@
  * To add a language, implement `Language` in a folder beside this file, list it in `LANGUAGES`, and remove it
  * from `unread.ts`.
  */
+import { getOrInsert } from "../../util/collections.ts";
 import { jsonRepeats } from "../data-files/json.ts";
 import { tomlRepeats } from "../data-files/toml.ts";
 import { yamlRepeats } from "../data-files/yaml.ts";
@@ -36,8 +37,17 @@ export interface SourceFormat {
   readonly extractor: FactsReader;
 }
 
+/** Each step of a lookup asks for its file's format, so the answers for this many paths are kept. */
+const FORMATS_MAX = 1024;
+const formats = new Map<string, SourceFormat | null>();
+
 /** Returns the language and the extractor for a path, if it is source that can be read. */
 export function sourceAt(path: string): SourceFormat | undefined {
+  if (formats.size > FORMATS_MAX) formats.clear();
+  return getOrInsert(formats, path, () => findFormat(path) ?? null) ?? undefined;
+}
+
+function findFormat(path: string): SourceFormat | undefined {
   for (const language of LANGUAGES) {
     const extractor = language.extractor(path);
     if (extractor) return { language, extractor };
@@ -54,11 +64,4 @@ export function unreadSourceAt(path: string, executable: boolean): UnreadLanguag
 /** Returns the reader of repeated keys for a JSON, YAML or TOML file. */
 export function keyReaderAt(path: string): ContentReader<readonly RepeatedName[]> | undefined {
   return CHECKED_LOCK.test(path) ? undefined : KEY_READERS.get(extensionOf(path));
-}
-
-/** Returns the readers of a source file that most edits of a function's body leave with the same result. */
-export function summariesAt(path: string): readonly ContentReader<unknown>[] {
-  const partial = sourceAt(path)?.extractor.partial;
-  if (!partial) return [];
-  return partial.words ? [partial.outline, partial.words] : [partial.outline];
 }

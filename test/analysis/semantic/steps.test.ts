@@ -53,7 +53,7 @@ test("nor does a step of the search for its clashes", () => {
 
 test("the objects that different steps lack are asked for together", () => {
   const steps = mapAllInSteps(users, ([path]) => {
-    if (path.endsWith("79.py") || path === "user0.py") throw new MissingObjects([path]);
+    if (path.endsWith("79.py") || path === "user0.py") throw new MissingObjects([[path]]);
   });
   expect(() => withoutPause(steps)).toThrow(expect.objectContaining({ oids: ["user0.py", "user79.py"] }));
 });

@@ -70,7 +70,10 @@ export const PYTHON_PIECES: PieceReader<FrameLayout | ModuleFrame | PythonFragme
     const groups = inGroups(pieces);
     const isFrame = groups.map(({ name }) => !name);
     const fragments = inOrder(groups, frame, ({ text }, setting) =>
-      share(setting + text, () => extractDefinitions(text, setting, "outline")),
+      // The comparison of two versions has often just read a changed subclass, for its claims.
+      share(setting + text, () =>
+        (SUBCLASS.test(text) ? readDefinitions : extractDefinitions)(text, setting, "outline"),
+      ),
     );
     return [{ isFrame }, frame, ...fragments.filter((_, index) => !isFrame[index])];
   },

@@ -4,14 +4,15 @@
  */
 
 import { mapAll } from "../../../../git/errors.ts";
+import { joinPath } from "../../../../git/path.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { DoesNotParse } from "../../../facts.ts";
 import { checkTokenCount } from "../../../source-text.ts";
-import type { ContentReader, FileTree } from "../../language.ts";
+import type { ContentReader, FileTree, FolderWords, PackageLayout } from "../../language.ts";
 import { joinWords } from "../facts.ts";
 import { EVALUATING_MACROS, isConditional } from "../syntax/macros.ts";
 import { tokenize } from "../syntax/tokens.ts";
-import { localDependency, type Package, sourcesOf } from "./packages.ts";
+import { localDependency, MANIFEST_NAME, type Package } from "./packages.ts";
 
 /** A member's name is listed as it is. These mark the other kinds of word. An invoked macro has its mark last. */
 export const TYPE_WORD = "+";
@@ -53,19 +54,14 @@ function tellingWords(text: string): Set<string> {
   return words;
 }
 
-/** `words` is `null` for a file that is too large to read. */
-type IndexedFile = { readonly path: string; readonly words: string | null | undefined };
+const LAYOUT: PackageLayout = { extension: ".rs", manifest: MANIFEST_NAME, words: TELLING_WORDS };
 
 export class FileIndex {
-  readonly #packages = new Map<string, IndexedFile[]>();
+  readonly #packages = new Map<string, FolderWords>();
   readonly #searches = new Map<string, string[]>();
   readonly #reachable = new Map<string, Package[]>();
-  /** A file that is passed over here has not been relied on, so it is read through a tree of its own. */
-  readonly #aside: FileTree;
 
-  constructor(private readonly files: FileTree) {
-    this.#aside = files.fork();
-  }
+  constructor(private readonly files: FileTree) {}
 
   /** Returns the files of some packages that have all the words. */
   filesWith(packages: readonly Package[], ...wanted: readonly string[]): string[] {
@@ -75,14 +71,23 @@ export class FileIndex {
 
   #search(packages: readonly Package[], wanted: readonly string[]): string[] {
     const spaced = wanted.map((word) => ` ${word} `);
-    return mapAll(packages, ({ folder }) => this.#filesIn(folder))
-      .flat()
-      .filter(({ path, words }) =>
-        words
+    const found: string[] = [];
+    const searchIn = (folder: string, { files, folders }: FolderWords): void => {
+      for (const { name, words } of files) {
+        const hasAll = words
           ? spaced.every((word) => words.includes(word))
-          : wanted.every((word) => this.#aside.mentions(path, word.replace(/^\W/, ""))),
-      )
-      .map(({ path }) => path);
+          : wanted.every((word) => this.files.mentions(joinPath(folder, name), word.replace(/^\W/, "")));
+        if (hasAll) found.push(joinPath(folder, name));
+      }
+      for (const { name, inner } of folders) searchIn(joinPath(folder, name), inner);
+    };
+    mapAll(packages, ({ folder }) =>
+      searchIn(
+        folder,
+        getOrInsert(this.#packages, folder, () => this.files.wordsIn(folder, LAYOUT)),
+      ),
+    );
+    return found;
   }
 
   /** Returns a package, and the packages of the repository that it depends on, directly or not. */
@@ -94,14 +99,6 @@ export class FileIndex {
         for (const other of all) if (other && !found.has(other.folder)) found.set(other.folder, other);
       }
       return [...found.values()];
-    });
-  }
-
-  #filesIn(folder: string): IndexedFile[] {
-    return getOrInsert(this.#packages, folder, () => {
-      const paths = sourcesOf(this.#aside, folder);
-      this.#aside.prefetch(paths);
-      return paths.map((path) => ({ path, words: this.#aside.read(path, TELLING_WORDS) }));
     });
   }
 }

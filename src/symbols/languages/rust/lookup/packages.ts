@@ -1,6 +1,7 @@
 /** Finds the package of a file, the roots of its crates, and the crates that it may import. */
 
 import { basename, joinPath } from "../../../../git/path.ts";
+import { Attached } from "../../../../util/attached.ts";
 import type { ImportDestination } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
@@ -15,8 +16,10 @@ export interface Package {
 
 const DEFAULT_ROOT = /^(?:src\/main|build|(src\/bin|tests|examples|benches)\/[^/]+(?:\/main)?)\.rs$/;
 
+export const MANIFEST_NAME = "Cargo.toml";
+
 function manifestPath(folder: string): string {
-  return joinPath(folder, "Cargo.toml");
+  return joinPath(folder, MANIFEST_NAME);
 }
 
 export function packageIn(files: FileTree, folder: string): Package {
@@ -28,6 +31,9 @@ export function packageOf(files: FileTree, path: string): Package {
   return packageIn(files, enclosingFolders(path).find((folder) => files.isFile(manifestPath(folder))) ?? "");
 }
 
+/** The paths of the crate roots that each package's manifest names. */
+const namedRoots = new Attached<Package, ReadonlySet<string | undefined>>();
+
 export function libraryOf({ folder, manifest }: Package): string | undefined {
   return manifest?.library && followPath(folder, manifest.library.path);
 }
@@ -35,8 +41,11 @@ export function libraryOf({ folder, manifest }: Package): string | undefined {
 export function isCrateRoot(home: Package, path: string): boolean {
   const { folder, manifest } = home;
   if (!manifest) return /^(lib|main)\.rs$/.test(basename(path));
-  if (path === libraryOf(home) || manifest.targets.some((target) => followPath(folder, target) === path))
-    return true;
+  const named = namedRoots.getOrInsert(
+    home,
+    () => new Set([libraryOf(home), ...manifest.targets.map((target) => followPath(folder, target))]),
+  );
+  if (named.has(path)) return true;
   const found = DEFAULT_ROOT.exec(folder ? path.slice(folder.length + 1) : path);
   return !!found && !manifest.manual.includes(found[1]);
 }
@@ -69,16 +78,4 @@ export function findDependency({ folder, manifest }: Package, name: string): Imp
   return found
     ? { is: "dependency", manifest: manifestPath(folder), name: found[0], line: found[1] }
     : { is: "nowhere", candidates: [] };
-}
-
-/** Returns the Rust files in a package's folder, without those of the packages inside it. */
-export function sourcesOf(files: FileTree, folder: string): string[] {
-  const { files: names, folders } = files.list(folder);
-  return [
-    ...names.filter((name) => name.endsWith(".rs")).map((name) => joinPath(folder, name)),
-    ...folders
-      .map((name) => joinPath(folder, name))
-      .filter((inner) => !files.isFile(manifestPath(inner)))
-      .flatMap((inner) => sourcesOf(files, inner)),
-  ];
 }
