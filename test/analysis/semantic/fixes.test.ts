@@ -206,6 +206,25 @@ test("a renamed Go module and package are named as such, once for each file", as
   ]);
 });
 
+test("a declaration in a new file is lost to a renamed Go package, and not removed", async () => {
+  const base = {
+    "go.mod": "module a.test/shop\n",
+    "cart.go": "package shop\n\ntype Cart int\n\nfunc Total() {}\n",
+  };
+  const breaks = applyEdits(base, { "cart.go": ["shop", "store"] });
+  const uses = {
+    ...applyEdits(base, { "cart.go": ["Total() {}", "Total() { tax() }"] }),
+    "tax.go": "package shop\n\nfunc tax() {}\n",
+  };
+  const report = await (await TestRepository.of({ main: base, breaks, uses }).registerWith(service)).report();
+  expect(report.pairs[0].findings.map(({ message, fix }) => [message, fix.text])).toEqual([
+    [
+      "breaks renames the package shop to store, and uses adds tax.go to the package shop.",
+      "At cart.go:5 of uses, put tax.go in the package store, by changing its package clause.",
+    ],
+  ]);
+});
+
 test("a dependency that the workspace no longer has must be put back before the lock is written", async () => {
   const root = '[workspace]\nmembers = ["app"]\n\n[workspace.dependencies]\n';
   const lock = 'version = 3\n\n[[package]]\nname = "app"\nversion = "1.0.0"\n';

@@ -69,7 +69,10 @@ function changedSetting(trees: MergeTrees, user: SideName, importer: string): st
     );
 }
 
-/** Explains a use in a file that still names its folder's package as it was before the other side renamed it. */
+/**
+ * Explains a use between two files of a folder, of which one still names the package as it was before the other side
+ * renamed it. That may be the file with the use, or the one with the declaration.
+ */
 export function renamedPackageCause(
   trees: MergeTrees,
   user: SideName,
@@ -82,20 +85,23 @@ export function renamedPackageCause(
         files.facts(path)?.unit,
   );
   const old = was(file);
-  if (!old || is(file) !== old) return undefined;
-  const renamed = hops.find(
-    ({ path }) => dirname(path) === dirname(file) && was(path) === old && (is(path) ?? old) !== old,
+  const paths = [file, ...hops.map(({ path }) => path)].filter(
+    (path) => old && dirname(path) === dirname(file) && was(path) === old,
   );
-  const to = renamed && is(renamed.path);
-  if (!renamed || !to) return undefined;
-  const line = trees[user].files.lines(renamed.path).findIndex((text) => /^package\s/.test(text)) + 1 || 1;
+  // A file that the other side has too, and leaves in the old package, is no addition.
+  const isAdded = (path: string): boolean => path === file || !trees[opposite(user)].files.isFile(path);
+  const left = paths.find((path) => is(path) === old && isAdded(path));
+  const renamed = paths.find((path) => (is(path) ?? old) !== old);
+  const to = renamed && is(renamed);
+  if (!old || !left || !renamed || !to) return undefined;
+  const line = trees[user].files.lines(renamed).findIndex((text) => /^package\s/.test(text)) + 1 || 1;
   return {
     kind: "missing_symbol",
     key: symbolKey(dirname(file), `package ${old}`),
     symbol: old,
-    actions: [`renames the package ${old} to ${to}`, `adds ${file} to the package ${old}`],
-    place: trees.placeOnBranch(opposite(user), { path: renamed.path, line }, user),
-    advice: `put this file in the package ${to}, by changing its package clause`,
+    actions: [`renames the package ${old} to ${to}`, `adds ${left} to the package ${old}`],
+    place: trees.placeOnBranch(opposite(user), { path: renamed, line }, user),
+    advice: `put ${left === file ? "this file" : left} in the package ${to}, by changing its package clause`,
     to,
   };
 }

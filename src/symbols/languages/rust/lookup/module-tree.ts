@@ -145,12 +145,16 @@ export class ModuleTree {
   #place(file: string): Placement | undefined {
     const home = packageOf(this.files, file);
     if (isCrateRoot(home, file)) return { home, root: file, folder: dirname(file), conditions: [] };
-    for (const parent of this.#possibleParents(home, file)) {
+    const stem = basename(file) === "mod.rs" ? dirname(file) : file.slice(0, -".rs".length);
+    const name = basename(stem);
+    for (const parent of this.#possibleParents(home, stem)) {
       const placement = parent === file ? undefined : this.placement(parent);
       const item =
         placement &&
         this.outline(parent)?.declarations.find((item) => {
-          const found = item.traits.file !== undefined && this.fileOf(parent, item);
+          // Without a `path` attribute, a module's file is named after it.
+          const mayFit = item.traits.file || (item.traits.file === "" && item.name.endsWith(name));
+          const found = mayFit && this.fileOf(parent, item);
           return found && found.is === "module" && found.path === file;
         });
       if (!placement || !item) continue;
@@ -162,9 +166,8 @@ export class ModuleTree {
     return undefined;
   }
 
-  /** Yields the files that may declare a file as their module, the likeliest first. */
-  *#possibleParents(home: Package, file: string): Generator<string> {
-    const stem = basename(file) === "mod.rs" ? dirname(file) : file.slice(0, -".rs".length);
+  /** Yields the files that may declare the module whose path is `stem`, the likeliest first. */
+  *#possibleParents(home: Package, stem: string): Generator<string> {
     for (const folder of enclosingFolders(stem)) {
       if (folder.length < home.folder.length) break;
       const usual = [
