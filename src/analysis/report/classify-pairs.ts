@@ -5,7 +5,7 @@ import { type Classification, classifyPair, isOrdered } from "../../t2c/decision
 import type { Analysis } from "../analyze.ts";
 import { type AnalyzedBranch, areTwinBranches } from "../analyzed-branch.ts";
 import { type AnalyzedPair, orderingOf, semanticEvidenceOf } from "../pairs/analyze-pair.ts";
-import { changeSetOf } from "../semantic/analyze-branch.ts";
+import { keyChangesOf } from "../semantic/analyze-branch.ts";
 
 export interface ClassifiedPair extends AnalyzedPair {
   /** As in the portfolio document, except that an `overlap` may read `disjoint`. The report lists neither. */
@@ -15,8 +15,7 @@ export interface ClassifiedPair extends AnalyzedPair {
 export type PairsOf = ReadonlyMap<AnalyzedBranch, readonly ClassifiedPair[]>;
 
 export function classifyPairs(repo: RepoReader, { base, pairs }: Analysis): Work<ClassifiedPair[]> {
-  const keysOf = (branch: AnalyzedBranch): string[] =>
-    changeSetOf(repo, base, branch).changes.map(({ key }) => key);
+  const keysOf = (branch: AnalyzedBranch): string[] => keyChangesOf(repo, base, branch).map(({ key }) => key);
   const shareKey = ({ left, right }: AnalyzedPair): boolean => {
     const known = new Set(keysOf(left));
     return keysOf(right).some((key) => known.has(key));

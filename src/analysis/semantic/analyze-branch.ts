@@ -11,6 +11,7 @@ import { type Clashes, NO_CLASHES } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
 import { findClashes } from "./find-clashes.ts";
 import { UseJudgements } from "./judged-uses.ts";
+import { type KeyChange, unpackChanges } from "./key-changes.ts";
 import { EMPTY_CHANGE_SET, readChangeSet } from "./read-change-set.ts";
 import { scopeOfBaseMerge } from "./search-scope.ts";
 
@@ -33,6 +34,10 @@ export function* analyzeSemantics(
 /** Returns the branch's change set. Only its summary stays in memory, so the rest is read from the memo. */
 export function changeSetOf(repo: RepoReader, base: BranchHead, branch: AnalyzedBranch): ChangeSet {
   return withoutPause(findChangeSet(repo, base, branch));
+}
+
+export function keyChangesOf(repo: RepoReader, base: BranchHead, branch: AnalyzedBranch): KeyChange[] {
+  return unpackChanges(changeSetOf(repo, base, branch).changes);
 }
 
 function* findChangeSet(

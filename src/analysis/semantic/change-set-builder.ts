@@ -4,8 +4,9 @@ import { getOrInsert, sortedSet } from "../../util/collections.ts";
 import { distinctHashes, hashText, shortDigest } from "../../util/hash.ts";
 import { fileKey } from "./assertion-keys.ts";
 import type { BrokenSource } from "./broken-source.ts";
-import type { ChangeSet, FileReliance, KeyChange, UnmetUse } from "./change-set.ts";
+import type { ChangeSet, FileReliance, UnmetUse } from "./change-set.ts";
 import { type EvidenceGap, GAPS_MAX, WHOLE_CHANGE } from "./gaps.ts";
+import { type KeyChange, packChanges } from "./key-changes.ts";
 import type { SourcePlace } from "./places.ts";
 
 /** How many places are cited for one key. A generated file may use one name on every line. */
@@ -116,7 +117,7 @@ export class ChangeSetBuilder {
         offerHashes: distinctHashes(this.offers),
         wantHashes: distinctHashes(wants.flatMap(({ options }) => options)),
       },
-      changes,
+      changes: packChanges(changes),
       wants,
       unread: gaps.filter(({ path }) => this.#changes.get(fileKey(path))?.places.length),
       offers: [...this.offers],

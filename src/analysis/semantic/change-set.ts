@@ -1,18 +1,7 @@
 /** What one branch changes and uses. A change set is kept in the memo, so all of it is JSON. */
 import type { BrokenSource } from "./broken-source.ts";
 import type { EvidenceGap } from "./gaps.ts";
-import type { SourcePlace } from "./places.ts";
-
-/** One file, declaration, package or sequence number that a branch changes or newly uses. */
-export interface KeyChange {
-  /** `file:<path>`, `symbol:<path>#<name>`, `package:<manifest>#<name>` or `sequence:<folder>#<n>`. */
-  readonly key: string;
-  readonly kind: "added" | "modified" | "removed";
-  /** Where the thing is declared. The evidence document cites these as records. */
-  readonly places: readonly SourcePlace[];
-  /** Where the thing is newly used. The evidence document cites these as relations. */
-  readonly uses: readonly SourcePlace[];
-}
+import type { PackedChanges } from "./key-changes.ts";
 
 /** What one changed source file relies on. */
 export interface FileReliance {
@@ -66,7 +55,7 @@ export interface UnmetUse {
 export interface ChangeSet {
   readonly summary: ChangeSummary;
   /** Holds one change for each key, and every changed file has a key. */
-  readonly changes: readonly KeyChange[];
+  readonly changes: PackedChanges;
   readonly wants: readonly UnmetUse[];
   /** The changed files that could not be read. */
   readonly unread: readonly EvidenceGap[];

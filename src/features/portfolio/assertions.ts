@@ -3,7 +3,7 @@
  * declarations and relations for uses.
  */
 
-import type { KeyChange } from "../../analysis/semantic/change-set.ts";
+import type { KeyChange } from "../../analysis/semantic/key-changes.ts";
 import type { SourcePlace } from "../../analysis/semantic/places.ts";
 import { displayPath } from "../../git/path.ts";
 import { ASSERTION_CHANGES_MAX, CITED_IDS_MAX } from "../../limits.ts";

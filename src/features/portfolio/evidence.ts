@@ -10,7 +10,7 @@ import {
   semanticEvidenceOf,
 } from "../../analysis/pairs/analyze-pair.ts";
 import type { BranchDependency } from "../../analysis/pairs/dependency.ts";
-import { changeSetOf } from "../../analysis/semantic/analyze-branch.ts";
+import { keyChangesOf } from "../../analysis/semantic/analyze-branch.ts";
 import type { Clash } from "../../analysis/semantic/clash.ts";
 import type { Work } from "../../jobs/work.ts";
 import { DOCUMENT_CHANGES_MAX } from "../../limits.ts";
@@ -40,7 +40,7 @@ export async function* gatherEvidence(
     yield* repo.runEach(
       "citing",
       branches,
-      (branch) => [branch, new BranchAssertions(changeSetOf(repo, base, branch).changes)] as const,
+      (branch) => [branch, new BranchAssertions(keyChangesOf(repo, base, branch))] as const,
     ),
   );
   // Citing can add to a branch's changes, so everything is cited before the changes are listed.
