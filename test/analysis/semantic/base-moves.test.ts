@@ -76,6 +76,25 @@ test.each([
     "missing_symbol Cart.total",
   ],
   [
+    "a file that was only searched by its words gains the method that is called",
+    {
+      "Cargo.toml": CARGO,
+      "src/lib.rs": "pub mod cart;\npub mod more;\npub mod pay;\n",
+      "src/cart.rs": "pub struct Cart;\n\npub struct Line {\n    pub count: u8,\n}\n",
+      "src/more.rs": "use crate::cart::*;\n",
+      "src/pay.rs": "use crate::cart::Cart;\n",
+    },
+    [
+      { "src/cart.rs": ["count", "amount"] },
+      { "src/pay.rs": (text) => `${text}pub fn pay(cart: Cart) -> u8 {\n    cart.line().count\n}\n` },
+    ],
+    {
+      "src/more.rs": (text) =>
+        `${text}impl Cart {\n    pub fn line(&self) -> Line {\n        todo!()\n    }\n}\n`,
+    },
+    "missing_symbol Line.count",
+  ],
+  [
     "a file loses the attribute that joined its lines",
     { "notes.txt": lines(), ".gitattributes": "notes.txt merge=union\n" },
     [{ "notes.txt": lines({ 5: "a" }) }, { "notes.txt": lines({ 5: "b" }) }],
