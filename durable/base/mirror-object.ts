@@ -176,8 +176,8 @@ export abstract class MirrorObject<Env = unknown> extends DurableObject<
   get #stores(): Stores {
     if (!this.#opened) {
       migrate(this.ctx.storage, GIT_COPY_MIGRATIONS);
-      const results = new SqlMemo(this.#tables, this.env.BUILD.id);
       const mirror = new GitMirror(new SqlArchive(this.#tables));
+      const results = new SqlMemo(this.#tables, this.env.BUILD.id, () => mirror.packBytes);
       const memo = new Memo(results);
       const memory = {
         packBytes: () => mirror.packBytes,

@@ -12,8 +12,11 @@ import type { Tables } from "./tables.ts";
 const MEMO_ROW_CHARACTERS_MAX = 600_000;
 /** A longer result takes several rows. Its own row then holds their number after this mark, with which no JSON starts. */
 const PARTS_MARK = "+";
-/** Past this size all results are dropped at once, so that none needs an index or a time of last use. */
-const MEMO_CHARACTERS_MAX = 128 * MIB;
+/**
+ * The room for results, in characters. Past it, all are dropped at once, so that none needs an index or a time of last use.
+ * It grows with the repository, since a report whose results do not fit works them out again and again.
+ */
+const MEMO_ROOM = { least: 128 * MIB, most: 1024 * MIB, perPackByte: 32 };
 /** Each pause after a write waits for the disk, so results are written this many characters at a time. */
 const MEMO_BATCH_CHARACTERS = 128 * KIB;
 /** As many hex digits as a JavaScript number holds exactly. */
@@ -64,6 +67,7 @@ export class SqlMemo implements MemoStore {
   constructor(
     private readonly tables: Tables,
     build: string,
+    private readonly packBytes: () => number,
   ) {
     if (tables.state("build") === build) return;
     this.#clear();
@@ -96,7 +100,8 @@ export class SqlMemo implements MemoStore {
   save(): void {
     if (this.#unsaved.size === 0) return;
     const total = (this.tables.state<number>("memo") ?? 0) + this.#unsavedCharacters;
-    const isFull = total > MEMO_CHARACTERS_MAX;
+    const { least, most, perPackByte } = MEMO_ROOM;
+    const isFull = total > Math.min(most, Math.max(least, perPackByte * this.packBytes()));
     if (isFull) this.#clear();
     const query = "INSERT OR REPLACE INTO memo VALUES (?, ?, ?)";
     for (const [digest, bytes] of this.#unsaved) {

@@ -4,13 +4,13 @@ import { GIT_COPY_MIGRATIONS } from "../../durable/stores/migrations.ts";
 import { SqlMemo } from "../../durable/stores/mirror-storage.ts";
 import { Tables } from "../../durable/stores/tables.ts";
 import { Disk } from "../../sim/runtime/disk.ts";
-import { KIB } from "../../src/limits.ts";
+import { KIB, MIB } from "../../src/limits.ts";
 
 /** Returns a function that opens the memo on the same storage each time, as after a restart. */
-function storedMemo() {
+function storedMemo(packBytes = 0) {
   const storage = new Disk(() => {}).storage(() => {});
   migrate(storage, GIT_COPY_MIGRATIONS);
-  return (build = "first") => new SqlMemo(new Tables(storage.sql), build);
+  return (build = "first") => new SqlMemo(new Tables(storage.sql), build, () => packBytes);
 }
 
 test("a result can be read at once, and is stored with its batch or when the job ends", () => {
@@ -25,15 +25,22 @@ test("a result can be read at once, and is stored with its batch or when the job
   expect([open().get("last"), open("second").get("last")]).toEqual(["3", undefined]);
 });
 
-test("past 128 Mi characters the older results are dropped, however many restarts came between", () => {
-  const open = storedMemo();
-  const put = (index) => open().put(String(index), "1".repeat(512 * KIB));
-  const held = () => ["0", "254", "255"].map((key) => open().get(key) !== undefined);
-  for (let index = 0; index < 255; index++) put(index);
-  expect(held()).toEqual([true, true, false]);
-  put(255);
-  expect(held()).toEqual([false, false, true]);
-});
+test.each([
+  [128, 0],
+  [160, 5],
+])(
+  "past %i Mi characters, with packs of %i MiB, the older results are dropped despite restarts",
+  (room, packs) => {
+    const open = storedMemo(packs * MIB);
+    const last = 2 * room - 1;
+    const put = (index) => open().put(String(index), "1".repeat(512 * KIB));
+    const held = () => [0, last - 1, last].map((index) => open().get(String(index)) !== undefined);
+    for (let index = 0; index < last; index++) put(index);
+    expect(held()).toEqual([true, true, false]);
+    put(last);
+    expect(held()).toEqual([false, false, true]);
+  },
+);
 
 test("a result that is too long for one row is stored whole, wherever a character is cut", () => {
   const open = storedMemo();

@@ -9,7 +9,7 @@ import { rememberAcrossMoves } from "./base-moves.ts";
 import type { ChangeSet } from "./change-set.ts";
 import { type Clashes, NO_CLASHES } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
-import { findClashes } from "./find-clashes.ts";
+import { type FinishedSearches, findClashes } from "./find-clashes.ts";
 import { UseJudgements } from "./judged-uses.ts";
 import { type KeyChange, unpackChanges } from "./key-changes.ts";
 import { EMPTY_CHANGE_SET, readChangeSet } from "./read-change-set.ts";
@@ -27,7 +27,9 @@ export function* analyzeSemantics(
     ...branch,
     parsed,
     summary: changeSet.summary,
-    withBase: parsed ? yield* clashesWithBase(repo, base, branch, changeSet) : NO_CLASHES,
+    withBase: parsed
+      ? yield* clashesWithBase(repo, base, branch, changeSet, judgements?.searches)
+      : NO_CLASHES,
   };
 }
 
@@ -72,6 +74,7 @@ function* clashesWithBase(
   base: BranchHead,
   branch: ComparedBranch,
   changeSet: ChangeSet,
+  finished?: FinishedSearches,
 ): Steps<Clashes> {
   if (branch.landed || branch.merge !== "clean" || branch.behindBy === 0) return NO_CLASHES;
   return yield* repo.memo.rememberInSteps(`clashes ${base.sha} ${branch.sha}`, () => {
@@ -84,6 +87,7 @@ function* clashesWithBase(
         merged: trial.after(branch).tree,
       },
       scopeOfBaseMerge(changeSet),
+      finished,
     );
   });
 }

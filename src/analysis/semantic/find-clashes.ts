@@ -29,10 +29,14 @@ import { findUnusedNames } from "./rules/unused-names.ts";
 import type { SearchScope } from "./search-scope.ts";
 import { withoutVendored } from "./vendored.ts";
 
+/** What each search of one merge has found, by its position. A task that must wait for a fetch keeps this for its next try. */
+export type FinishedSearches = Map<number, Clash[]>;
+
 export function* findClashes(
   context: SemanticContext,
   merge: CleanMerge,
   given: SearchScope,
+  finished: FinishedSearches = new Map(),
 ): Steps<Clashes> {
   const { objects } = context;
   const { left, right, merged } = merge;
@@ -72,8 +76,17 @@ export function* findClashes(
         : [],
     ),
   ];
-  const clashes = distinct((yield* mapAllInSteps(searches, (search) => search())).flat());
-  const gaps = gapsIn(trees.left.files, trees.right.files, trees.merged.files);
+  const readers = [trees.left.files, trees.right.files, trees.merged.files];
+  const countGaps = (): number => readers.reduce((sum, { unreadable }) => sum + unreadable.size, 0);
+  const found = yield* mapAllInSteps([...searches.keys()], (index) => {
+    const gapsBefore = countGaps();
+    const result = finished.get(index) ?? searches[index]();
+    // The next try must meet an unreadable file again, or else that would not become a gap.
+    if (countGaps() === gapsBefore) finished.set(index, result);
+    return result;
+  });
+  const clashes = distinct(found.flat());
+  const gaps = gapsIn(...readers);
   if (tooLarge) gaps.unshift(tooManyFiles("the other side"));
   return { clashes, gaps: gaps.slice(0, GAPS_MAX) };
 }

@@ -8,6 +8,7 @@ import type { ResolvedTarget } from "../../symbols/resolution.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { hashText } from "../../util/hash.ts";
 import { fileKey, packageKey, symbolKey } from "./assertion-keys.ts";
+import type { FinishedSearches } from "./find-clashes.ts";
 import { globalNameOf } from "./rules/lost-globals.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 
@@ -30,11 +31,13 @@ export interface JudgedFile {
 /** Serves all the tries of one task. A use may lead through several imports, and each can cost a try. */
 export class UseJudgements {
   readonly log = new ReadLog();
+  /** What the search for the branch's clashes with the base has done so far. */
+  readonly searches: FinishedSearches = new Map();
   readonly #files = new Map<string, JudgedFile>();
 
   /** About how many verdicts and lookups are kept. */
   get size(): number {
-    let size = 0;
+    let size = this.searches.size;
     for (const { verdicts, lookups } of this.#files.values()) size += verdicts.length + lookups.size;
     return size;
   }

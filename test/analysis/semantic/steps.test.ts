@@ -57,3 +57,26 @@ test("the objects that different steps lack are asked for together", () => {
   });
   expect(() => withoutPause(steps)).toThrow(expect.objectContaining({ oids: ["user0.py", "user79.py"] }));
 });
+
+test("a search that had to wait for one file does not go through the others again, and keeps its gaps", () => {
+  const late = ["late.py", "from cart import total\n"];
+  const [right, both] = [large, merged].map((tree) => withFiles(tree, [late, ["odd.py", "def (\n"]]));
+  const sides = { left: { tree: renamed, head: renamed }, right: { tree: right, head: right }, merged: both };
+  let absent = objects.entry(right, "late.py").oid;
+  const waiting = new Objects({
+    has: (oid) => oid !== absent && objects.has(oid),
+    read: (oid) => (oid === absent ? undefined : objects.read(oid)),
+  });
+  const searched = [];
+  const scope = { ...EVERY_FILE, isExposed: (_, path) => searched.push(path) > 0 };
+  const finished = new Map();
+  const search = () =>
+    withoutPause(findClashes({ objects: waiting, memo: new Memo() }, sides, scope, finished));
+  expect(search).toThrow(MissingObjects);
+  absent = undefined;
+  searched.length = 0;
+  const { clashes, gaps } = search();
+  expect(searched).toEqual(["late.py", "odd.py"]);
+  expect(clashes).toHaveLength(users.length + 1);
+  expect(gaps.map(({ path }) => path)).toEqual(["odd.py"]);
+});
