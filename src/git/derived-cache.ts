@@ -1,4 +1,5 @@
 import { JobCache } from "../cache/job-cache.ts";
+import { LinkedCache } from "../cache/linked-cache.ts";
 import { Lru } from "../cache/lru.ts";
 import { ResultRing } from "../cache/result-ring.ts";
 import { MIB } from "../limits.ts";
@@ -21,8 +22,8 @@ export class DerivedCache {
   readonly scores = new ScoreTable();
   /** The hunks of a merge's diff, by the ids of its two blobs. They are `null` for a binary file. */
   readonly diffs = new Lru<string, readonly Hunk[] | null>(MIB);
-  /** What other layers have worked out from all that a file or a folder holds. */
-  readonly contents = new Lru<string, unknown>(4 * MIB);
+  /** Any other result, by a key that says what it is and names the files or folders that it was made from. */
+  readonly contents = new LinkedCache<unknown>(4 * MIB);
   #textMerges: ResultRing | undefined;
 
   /** The results of text merges. The cache is made on first use, since even an empty one takes memory. */

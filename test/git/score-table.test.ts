@@ -18,6 +18,13 @@ test("a score is found again among other targets, until the table is full", () =
     UNSCORED,
   ]);
   expect(scoresOf(table, "other", ["second"])).toEqual([UNSCORED]);
-  table.open(["old"], ids(20_000));
+  table.open(["other"], ids(20_000));
   expect(scoresOf(table, "old", ["second"])).toEqual([UNSCORED]);
+});
+
+test("many deleted files do not each get room for the added files of an earlier merge", () => {
+  const table = new ScoreTable();
+  table.open(["old"], ids(9000));
+  const { rows } = table.open(ids(5000), ["new"]);
+  expect(rows.reduce((sum, { byteLength }) => sum + byteLength, 0)).toBeLessThan(2 ** 20);
 });

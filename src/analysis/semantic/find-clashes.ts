@@ -15,6 +15,7 @@ import { compareText, getOrInsert } from "../../util/collections.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { Clash, Clashes, ClashSide } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
+import { FinishedSearches } from "./finished-searches.ts";
 import { GAPS_MAX, gapsIn, tooManyFiles } from "./gaps.ts";
 import { type CleanMerge, MergeTrees, opposite, SIDES, type SideName } from "./merge-trees.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
@@ -29,14 +30,11 @@ import { findUnusedNames } from "./rules/unused-names.ts";
 import type { SearchScope } from "./search-scope.ts";
 import { withoutVendored } from "./vendored.ts";
 
-/** What each search of one merge has found, by its position. A task that must wait for a fetch keeps this for its next try. */
-export type FinishedSearches = Map<number, Clash[]>;
-
 export function* findClashes(
   context: SemanticContext,
   merge: CleanMerge,
   given: SearchScope,
-  finished: FinishedSearches = new Map(),
+  finished = new FinishedSearches(),
 ): Steps<Clashes> {
   const { objects } = context;
   const { left, right, merged } = merge;
@@ -77,12 +75,10 @@ export function* findClashes(
     ),
   ];
   const readers = [trees.left.files, trees.right.files, trees.merged.files];
-  const countGaps = (): number => readers.reduce((sum, { unreadable }) => sum + unreadable.size, 0);
   const found = yield* mapAllInSteps([...searches.keys()], (index) => {
-    const gapsBefore = countGaps();
     const result = finished.get(index) ?? searches[index]();
     // The next try must meet an unreadable file again, or else that would not become a gap.
-    if (countGaps() === gapsBefore) finished.set(index, result);
+    if (readers.every(({ unreadable }) => unreadable.size === 0)) finished.set(index, result);
     return result;
   });
   const clashes = distinct(found.flat());

@@ -8,7 +8,7 @@ import type { ResolvedTarget } from "../../symbols/resolution.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { hashText } from "../../util/hash.ts";
 import { fileKey, packageKey, symbolKey } from "./assertion-keys.ts";
-import type { FinishedSearches } from "./find-clashes.ts";
+import { FinishedSearches } from "./finished-searches.ts";
 import { globalNameOf } from "./rules/lost-globals.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 
@@ -32,12 +32,12 @@ export interface JudgedFile {
 export class UseJudgements {
   readonly log = new ReadLog();
   /** What the search for the branch's clashes with the base has done so far. */
-  readonly searches: FinishedSearches = new Map();
+  readonly searches = new FinishedSearches();
   readonly #files = new Map<string, JudgedFile>();
 
   /** About how many verdicts and lookups are kept. */
   get size(): number {
-    let size = this.searches.size;
+    let size = 0;
     for (const { verdicts, lookups } of this.#files.values()) size += verdicts.length + lookups.size;
     return size;
   }

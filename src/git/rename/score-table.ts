@@ -21,9 +21,13 @@ export class ScoreTable {
 
   /** Returns a row for each source, to read and to fill in, and the column of each target in those rows. */
   open(sources: readonly Oid[], targets: readonly Oid[]): { rows: Uint16Array[]; columns: number[] } {
-    if (this.#bytes + ENTRY_BYTES * this.#columns.size > BYTES_MAX) this.clear();
-    const columns = targets.map((oid) => getOrInsert(this.#columns, oid, () => this.#columns.size));
-    const width = 1 + columns.reduce((a, b) => Math.max(a, b), 0);
+    let columns = this.#columnsOf(targets);
+    if (this.#wouldOverflow(sources, widthOf(columns))) {
+      // The rows then need room only for these targets.
+      this.clear();
+      columns = this.#columnsOf(targets);
+    }
+    const width = widthOf(columns);
     return { rows: sources.map((oid) => this.#rowOf(oid, width)), columns };
   }
 
@@ -31,6 +35,16 @@ export class ScoreTable {
     this.#columns.clear();
     this.#rows.clear();
     this.#bytes = 0;
+  }
+
+  #columnsOf(targets: readonly Oid[]): number[] {
+    return targets.map((oid) => getOrInsert(this.#columns, oid, () => this.#columns.size));
+  }
+
+  #wouldOverflow(sources: readonly Oid[], width: number): boolean {
+    const lacking = (source: Oid): number => Math.max(0, width - (this.#rows.get(source)?.length ?? 0));
+    const added = Uint16Array.BYTES_PER_ELEMENT * sources.reduce((sum, source) => sum + lacking(source), 0);
+    return added > 0 && this.#bytes + ENTRY_BYTES * this.#columns.size + added > BYTES_MAX;
   }
 
   #rowOf(source: Oid, width: number): Uint16Array {
@@ -42,4 +56,8 @@ export class ScoreTable {
     this.#rows.set(source, row);
     return row;
   }
+}
+
+function widthOf(columns: readonly number[]): number {
+  return 1 + columns.reduce((a, b) => Math.max(a, b), 0);
 }

@@ -1,6 +1,7 @@
 /** A branch of many files is read in several steps, so that a small question need not wait for all of them. */
 import { expect, test } from "vitest";
 import { findClashes } from "../../../src/analysis/semantic/find-clashes.ts";
+import { FinishedSearches } from "../../../src/analysis/semantic/finished-searches.ts";
 import { readChangeSet } from "../../../src/analysis/semantic/read-change-set.ts";
 import { EVERY_FILE } from "../../../src/analysis/semantic/search-scope.ts";
 import { Memo } from "../../../src/cache/memo.ts";
@@ -58,9 +59,9 @@ test("the objects that different steps lack are asked for together", () => {
   expect(() => withoutPause(steps)).toThrow(expect.objectContaining({ oids: ["user0.py", "user79.py"] }));
 });
 
-test("a search that had to wait for one file does not go through the others again, and keeps its gaps", () => {
+test("a search that had to wait for one file goes through no other again, apart from a gap and those after it", () => {
   const late = ["late.py", "from cart import total\n"];
-  const [right, both] = [large, merged].map((tree) => withFiles(tree, [late, ["odd.py", "def (\n"]]));
+  const [right, both] = [large, merged].map((tree) => withFiles(tree, [late, ["wrong.py", "def (\n"]]));
   const sides = { left: { tree: renamed, head: renamed }, right: { tree: right, head: right }, merged: both };
   let absent = objects.entry(right, "late.py").oid;
   const waiting = new Objects({
@@ -69,14 +70,14 @@ test("a search that had to wait for one file does not go through the others agai
   });
   const searched = [];
   const scope = { ...EVERY_FILE, isExposed: (_, path) => searched.push(path) > 0 };
-  const finished = new Map();
+  const finished = new FinishedSearches();
   const search = () =>
     withoutPause(findClashes({ objects: waiting, memo: new Memo() }, sides, scope, finished));
   expect(search).toThrow(MissingObjects);
   absent = undefined;
   searched.length = 0;
   const { clashes, gaps } = search();
-  expect(searched).toEqual(["late.py", "odd.py"]);
+  expect(searched).toEqual(["late.py", "wrong.py", "cart.py"]);
   expect(clashes).toHaveLength(users.length + 1);
-  expect(gaps.map(({ path }) => path)).toEqual(["odd.py"]);
+  expect(gaps.map(({ path }) => path)).toEqual(["wrong.py"]);
 });
