@@ -17,7 +17,8 @@ export interface Sketch {
 
 /** Caches what is computed from objects' content alone, for as long as there is room. */
 export class DerivedCache {
-  readonly trees = new JobCache<Tree>(2 * MIB);
+  /** A merge that follows renames opens every folder that either side changed, and each pair opens the same ones. */
+  readonly trees = new JobCache<Tree>(4 * MIB);
   readonly sketches = new Lru<Oid, Sketch>(2 * MIB);
   readonly scores = new ScoreTable();
   /** The hunks of a merge's diff, by the ids of its two blobs. They are `null` for a binary file. */
