@@ -74,8 +74,7 @@ export class SourceTree implements FileTree {
 
   list(folder: string): FolderListing {
     this.log?.folders.add(folder);
-    const entry = this.entry(folder);
-    const tree = this.objects.tree(entry && isTree(entry) ? entry.oid : undefined);
+    const tree = this.objects.tree(this.#treeAt(folder));
     return listings.getOrInsert(tree, () => {
       const entries = tree.entries();
       return {
@@ -166,11 +165,10 @@ export class SourceTree implements FileTree {
 
   wordsIn(folder: string, layout: PackageLayout): FolderWords {
     this.log?.packages.add(folder);
-    const entry = this.entry(folder);
     return new FolderWordsReader(this.objects, layout, (blob) => {
       const result = this.#readBlob(blob, layout.words);
       return "value" in result ? result.value : null;
-    }).read(entry && isTree(entry) ? entry.oid : EMPTY_TREE);
+    }).read(this.#treeAt(folder));
   }
 
   read<Value>(path: string, reader: ContentReader<Value>): Value | null | undefined {
@@ -182,6 +180,12 @@ export class SourceTree implements FileTree {
     if ("value" in result) return result.value;
     this.unreadable.set(path, result.why);
     return null;
+  }
+
+  /** A path that is no folder reads as an empty one. */
+  #treeAt(folder: string): Oid {
+    const entry = this.entry(folder);
+    return entry && isTree(entry) ? entry.oid : EMPTY_TREE;
   }
 
   #readBlob<Value>(blob: Oid, reader: ContentReader<Value>, path = ""): ReadResult<Value> {

@@ -6,7 +6,7 @@ import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BASE_COMMITS_MAX, BRANCH_FILES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import { extensionOf } from "../../symbols/languages/paths.ts";
-import { LANGUAGES } from "../../symbols/languages/registry.ts";
+import { isConfig } from "../../symbols/languages/registry.ts";
 import { NameResolver } from "../../symbols/name-resolver.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { openTree } from "../semantic/context.ts";
@@ -54,8 +54,7 @@ export class BaseHistory {
 
   /** Returns the trees just before a file was deleted, or a manifest or its like was changed. */
   #treesBeforeLosses(): readonly Oid[] {
-    const isLoss = ({ path, after }: TreeChange): boolean =>
-      !after || LANGUAGES.some((language) => language.configReader(path));
+    const isLoss = ({ path, after }: TreeChange): boolean => !after || isConfig(path);
     this.#beforeLosses ??= this.commits
       .slice(1)
       .filter(({ tree }, at) =>

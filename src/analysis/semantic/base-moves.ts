@@ -10,7 +10,7 @@ import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { ContentReader } from "../../symbols/languages/language.ts";
 import { enclosingFolders } from "../../symbols/languages/paths.ts";
-import { LANGUAGES, sourceAt } from "../../symbols/languages/registry.ts";
+import { isSourceOrConfig, sourceAt } from "../../symbols/languages/registry.ts";
 import { ReadLog, type Reads } from "../../symbols/read-log.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
 import { Attached } from "../../util/attached.ts";
@@ -72,8 +72,7 @@ class BaseMove {
   /** This needs no file's content. */
   #surelyBearsOn({ contents, folders, packages }: Reads, { path, before, after }: TreeChange): boolean {
     if (before?.mode === after?.mode) return contents.includes(hashText(path));
-    const shapesPackage = sourceAt(path) || LANGUAGES.some((language) => language.configReader(path));
-    if (shapesPackage && isBelowAny(packages, path)) return true;
+    if (isSourceOrConfig(path) && isBelowAny(packages, path)) return true;
     // A file that comes or goes changes the listing of its folder, and so does a folder that comes or goes with it.
     for (let folder = dirname(path); !folders.includes(hashText(folder)); folder = dirname(folder))
       if (this.#trees.every((tree) => tree.isFolder(folder))) return false;

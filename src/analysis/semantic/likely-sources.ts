@@ -2,7 +2,7 @@ import { EMPTY_TREE, type Oid } from "../../git/object.ts";
 import { isRegular } from "../../git/tree.ts";
 import { diffTrees } from "../../git/tree-diff.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
-import { LANGUAGES } from "../../symbols/languages/registry.ts";
+import { isSourceOrConfig } from "../../symbols/languages/registry.ts";
 
 /** The imports of one branch's files lead to about this many others. */
 const FILES_PER_BRANCH = 16;
@@ -17,10 +17,6 @@ export function likelySources({ objects }: RepoReader, base: BranchHead, branche
   const files = objects.withUncachedTrees((trees) => diffTrees(trees, EMPTY_TREE, base.tree, limit + 1));
   if (files.length > limit) return [];
   return files.flatMap(({ path, after }) =>
-    after &&
-    isRegular(after) &&
-    LANGUAGES.some((language) => language.extractor(path) || language.configReader(path))
-      ? after.oid
-      : [],
+    after && isRegular(after) && isSourceOrConfig(path) ? after.oid : [],
   );
 }

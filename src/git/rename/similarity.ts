@@ -19,7 +19,7 @@ const PIECE_BYTES_MAX = 64;
 const SKETCH_OVERHEAD = 384;
 const PIECE_HASHES = 107_927;
 
-export function sketch(objects: Objects, oid: Oid): Sketch {
+function sketch(objects: Objects, oid: Oid): Sketch {
   const { sketches } = objects.derived;
   try {
     return (
@@ -74,7 +74,7 @@ export function scoreOf(objects: Objects, source: Oid, target: Oid, wanted: numb
 }
 
 /** Returns a score up to `SCORE_MAX`, or 0 when the sizes alone rule out reaching `wanted`. */
-export function similarity(a: Sketch, b: Sketch, wanted: number): number {
+function similarity(a: Sketch, b: Sketch, wanted: number): number {
   const larger = Math.max(a.size, b.size);
   if (larger === 0 || Math.min(a.size, b.size) * SCORE_MAX < larger * wanted) return 0;
   if (!a.pieces || !b.pieces) throw new ObjectTooLarge();

@@ -57,11 +57,19 @@ function findFormat(path: string): SourceFormat | undefined {
 
 /** Returns the language of a path that is source and has no extractor. */
 export function unreadSourceAt(path: string, executable: boolean): UnreadLanguage | undefined {
-  const isRead = LANGUAGES.some((language) => language.extractor(path) || language.configReader(path));
-  return isRead ? undefined : unreadLanguageAt(path, executable);
+  return isSourceOrConfig(path) ? undefined : unreadLanguageAt(path, executable);
 }
 
 /** Returns the reader of repeated keys for a JSON, YAML or TOML file. */
 export function keyReaderAt(path: string): ContentReader<readonly RepeatedName[]> | undefined {
   return CHECKED_LOCK.test(path) ? undefined : KEY_READERS.get(extensionOf(path));
+}
+
+/** Whether a file affects how some language's imports resolve, as a manifest does. */
+export function isConfig(path: string): boolean {
+  return LANGUAGES.some((language) => language.configReader(path));
+}
+
+export function isSourceOrConfig(path: string): boolean {
+  return LANGUAGES.some((language) => language.extractor(path)) || isConfig(path);
 }
