@@ -5,6 +5,7 @@ export type Reads = Readonly<
   Record<"folders" | "outlined" | "packages" | "searched" | "contents", readonly number[]>
 > & {
   readonly words: readonly string[];
+  readonly citesPlaces: boolean;
 };
 
 /** Notes what is read of the trees that share it, so that it can be told later whether a change bears on the result. */
@@ -20,18 +21,22 @@ export class ReadLog {
   readonly words = new Set<string>();
   /** The files that were read in any other way. */
   readonly contents = new Set<string>();
+  /** Set once the result names lines, which even an outline's reader has learned, and has followed files across renames. */
+  citesPlaces = false;
   /** Set once the work has depended on more than is noted here. */
   isIncomplete = false;
 
   finish(): Reads | undefined {
     if (this.isIncomplete) return undefined;
+    const { citesPlaces } = this;
     return {
       folders: distinctHashes(this.folders),
-      outlined: distinctHashes(this.outlined),
+      outlined: distinctHashes(citesPlaces ? [] : this.outlined),
       packages: distinctHashes(this.packages),
       searched: distinctHashes(this.searched),
-      contents: distinctHashes(this.contents),
+      contents: distinctHashes([...this.contents, ...(citesPlaces ? this.outlined : [])]),
       words: [...this.words],
+      citesPlaces,
     };
   }
 }

@@ -5,7 +5,7 @@ import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { TextualMerge } from "../../t2c/evidence.ts";
 import type { TouchHashes } from "../touch-index.ts";
 import { BaseMerges } from "./base-merges.ts";
-import { inputsFromBaseOf } from "./inputs-from-base.ts";
+import { type BaseInputs, baseInputsOf } from "./inputs-from-base.ts";
 import { footprintOf } from "./merge-footprint.ts";
 import { patchBetween, type SignedPatch } from "./signed-patch.ts";
 
@@ -15,7 +15,7 @@ export interface UndecidedPath {
   readonly why: string;
 }
 
-export interface BaseStatus {
+export interface BaseStatus extends BaseInputs {
   readonly mergeBase: Oid;
   readonly aheadBy: number;
   readonly behindBy: number;
@@ -32,8 +32,6 @@ export interface BaseStatus {
    */
   readonly span: readonly [before: Oid, after: Oid];
   readonly footprint: TouchHashes;
-  /** A digest of all that the branch's merges take from the base. */
-  readonly inputsFromBase: string;
 }
 
 export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHead): BaseStatus {
@@ -66,7 +64,7 @@ export function baseStatusOf(repo: RepoReader, base: BranchHead, head: BranchHea
       unknown: merged.result === "unknown" ? { path: merged.path, why: merged.why } : undefined,
       span: merged.result === "clean" ? [base.tree, merged.tree] : [start, head.tree],
       footprint: footprintOf(objects, { spans, merged, roots }),
-      inputsFromBase: inputsFromBaseOf(objects, base, head, decided ? mergeBases : []),
+      ...baseInputsOf(repo, base, head, decided ? mergeBases : []),
     };
   });
 }

@@ -25,7 +25,7 @@ export function mergePair(
   left: ComparedBranch,
   right: ComparedBranch,
 ): PairMerge {
-  return repo.memo.remember(`pair ${inputsOfPair(base, left, right)}`, () => {
+  return repo.memo.remember(`pair ${inputsOfPair(repo, base, left, right)}`, () => {
     const trial = new TrialMerges(repo, base);
     const merges = [left.merge, right.merge];
     if (merges.includes("unknown") || !merges.includes("clean")) return compareByPaths(trial, left, right);

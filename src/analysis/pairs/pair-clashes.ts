@@ -23,7 +23,7 @@ export function* clashesOfPair(
 ): Steps<Clashes> {
   const ofLeft = yield* summaryOnBase(repo, base, left);
   const ofRight = yield* summaryOnBase(repo, base, right);
-  const key = `clashes ${inputsOfPair(base, left, right)} ${ofLeft?.digest} ${ofRight?.digest}`;
+  const key = `clashes ${inputsOfPair(repo, base, left, right)} ${ofLeft?.digest} ${ofRight?.digest}`;
   return yield* rememberAcrossMoves(repo, base, key, function* (log) {
     const trial = new TrialMerges(repo, base, log);
     const branches = { left, right };
@@ -34,8 +34,7 @@ export function* clashesOfPair(
         : EVERY_FILE;
     const found = yield* search(trial, branches, scope);
     if (found.clashes.length === 0) return found;
-    // A finding cites lines, and seeks renamed files, of which the log knows nothing.
-    log.isIncomplete = true;
+    log.citesPlaces = true;
     // For an aged branch, that search only tells whether there is anything to find.
     return left.merge === "clean" && right.merge === "clean"
       ? found

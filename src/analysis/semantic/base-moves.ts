@@ -70,9 +70,10 @@ class BaseMove {
   }
 
   /** This needs no file's content. */
-  #surelyBearsOn({ contents, folders, packages }: Reads, { path, before, after }: TreeChange): boolean {
+  #surelyBearsOn(reads: Reads, { path, before, after }: TreeChange): boolean {
+    const { contents, folders, packages, citesPlaces } = reads;
     if (before?.mode === after?.mode) return contents.includes(hashText(path));
-    if (isSourceOrConfig(path) && isBelowAny(packages, path)) return true;
+    if (citesPlaces || (isSourceOrConfig(path) && isBelowAny(packages, path))) return true;
     // A file that comes or goes changes the listing of its folder, and so does a folder that comes or goes with it.
     for (let folder = dirname(path); !folders.includes(hashText(folder)); folder = dirname(folder))
       if (this.#trees.every((tree) => tree.isFolder(folder))) return false;
@@ -107,7 +108,7 @@ function isBelowAny(folders: readonly number[], path: string): boolean {
   return enclosingFolders(path).some((folder) => folders.includes(hashText(folder)));
 }
 
-/** Leaves lines and digests out of an outline. They matter only to a finding, and a result with one is never kept. */
+/** Leaves lines and digests out of an outline. They matter only to a result that cites places. */
 function withoutPlaces(key: string, value: unknown): unknown {
   if ((key === "line" || key === "digest") && typeof value === "number") return undefined;
   const hasLines = (key === "requires" || key === "variants") && Array.isArray(value);

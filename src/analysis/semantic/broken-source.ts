@@ -28,7 +28,7 @@ export function findBrokenSource(
   const [before, after, head] = [trees.before, trees.after, trees.head].map((root) =>
     openTree(context, root),
   );
-  const mapper = new PlaceMapper(context.objects);
+  const mapper = new PlaceMapper(context.objects, context.log);
   const written = changes.filter(({ path, after }) => isRegular(after) && !isFixture(path));
   return mapAll(written, ({ path }) => {
     if (!provenFaultAt(after, path)) return [];

@@ -41,7 +41,7 @@ export class MergeTrees {
     this.left = new NameResolver(openTree(context, merge.left.tree));
     this.right = new NameResolver(openTree(context, merge.right.tree));
     this.merged = new NameResolver(openTree(context, merge.merged));
-    this.#mapper = new PlaceMapper(context.objects);
+    this.#mapper = new PlaceMapper(context.objects, context.log);
   }
 
   /** Returns the path that a file of the merge has on one side. */

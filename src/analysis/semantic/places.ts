@@ -9,6 +9,7 @@ import { RenameDetector } from "../../git/rename/detector.ts";
 import { isRegular } from "../../git/tree.ts";
 import { diffTrees } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
+import type { ReadLog } from "../../symbols/read-log.ts";
 import { getOrInsert } from "../../util/collections.ts";
 
 /** One line of one file. */
@@ -27,7 +28,10 @@ export class PlaceMapper {
   readonly #renames = new Map<string, string | undefined>();
   readonly #diffs = new Map<string, { hunks: readonly Hunk[]; lines: number }>();
 
-  constructor(private readonly objects: Objects) {}
+  constructor(
+    private readonly objects: Objects,
+    private readonly log?: ReadLog,
+  ) {}
 
   /** Returns the path in the tree `to` of the file that is at `path` in the tree `from`. */
   pathIn(from: Oid, path: string, to: Oid): string | undefined {
@@ -39,6 +43,7 @@ export class PlaceMapper {
 
   /** Returns the place in the tree `to` of a line of the tree `from`, unless its file is gone. */
   placeIn(from: Oid, { path, line }: SourcePlace, to: Oid): MappedPlace | undefined {
+    this.log?.contents.add(path);
     const there = this.pathIn(from, path, to);
     const before = this.objects.entry(from, path)?.oid;
     const after = there === undefined ? undefined : this.objects.entry(to, there)?.oid;
@@ -69,6 +74,7 @@ export class PlaceMapper {
   #findRename(from: Oid, path: string, to: Oid): string | undefined {
     const entry = this.objects.entry(from, path);
     if (!entry) return undefined;
+    this.log?.contents.add(path);
     const gone = diffTrees(this.objects, to, from, BRANCH_FILES_MAX).flatMap((change) =>
       change.before && !change.after ? [{ path: change.path, entry: change.before }] : [],
     );

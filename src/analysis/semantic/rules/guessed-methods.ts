@@ -1,8 +1,6 @@
 /** Checks a fault of a method that a language's own `judge` has looked up by its name alone. */
 
 import { mapAll } from "../../../git/errors.ts";
-import { EMPTY_TREE } from "../../../git/object.ts";
-import { diffTrees } from "../../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import type { Use } from "../../../symbols/facts.ts";
 import { judgeUse } from "../../../symbols/judge-use.ts";
@@ -37,16 +35,11 @@ export function isGuessSafe(
       judgeUse(merged, hop.path, { name: hop.name, call: use.call, sites: [] }).target.is === "opaque",
   );
   const language = sourceAt(path)?.language;
-  const { objects, root } = other.files;
-  const all = diffTrees(objects, EMPTY_TREE, root).filter(
-    (file) => sourceAt(file.path)?.language === language,
-  );
+  const all = other.files.allFiles().filter((file) => sourceAt(file)?.language === language);
   if (isHidden || all.length > BRANCH_FILES_MAX) return false;
   return !mapAll(all, (file) => {
-    const facts = other.files.mentions(file.path, `.${method}`)
-      ? other.files.wholeFacts(file.path)
-      : undefined;
+    const facts = other.files.mentions(file, `.${method}`) ? other.files.wholeFacts(file) : undefined;
     const calls = facts?.uses.filter(({ name, call }) => call && lastMember(name) === method) ?? [];
-    return facts === null || calls.some((call) => judgeUse(other, file.path, call).fault);
+    return facts === null || calls.some((call) => judgeUse(other, file, call).fault);
   }).includes(true);
 }
