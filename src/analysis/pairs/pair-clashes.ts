@@ -28,10 +28,7 @@ export function* clashesOfPair(
     const trial = new TrialMerges(repo, base, log);
     const branches = { left, right };
     const since: SearchScope["since"] = (user, path) => startOfOwnWork(trial, branches[user], path);
-    const scope =
-      ofLeft && ofRight
-        ? { ...scopeOfPair(ofLeft, ofRight), since, ifMoved: { ...EVERY_FILE, since } }
-        : EVERY_FILE;
+    const scope = ofLeft && ofRight ? scopeOfPair(ofLeft, ofRight, since) : EVERY_FILE;
     const found = yield* search(trial, branches, scope);
     if (found.clashes.length === 0) return found;
     log.citesPlaces = true;

@@ -45,7 +45,7 @@ export function* findClashes(
     ({ path, after }) => isRegular(after) && trees.right.files.entry(path)?.oid !== after?.oid,
   );
   const isMoved = ({ path }: TreeChange): boolean => SIDES.some((side) => !trees[side].files.entry(path));
-  const scope = (changedByBoth.some(isMoved) && given.ifMoved) || given;
+  const scope = (changedByBoth.some(isMoved) && given.ifMoved?.(context, merge)) || given;
   const fromLeft = scope.sparesLeft ? [] : diffTrees(objects, right.tree, merged, BRANCH_FILES_MAX + 1);
   const tooLarge = [fromRight, fromLeft].some(({ length }) => length > BRANCH_FILES_MAX);
   if (fromRight.length > BRANCH_FILES_MAX) return { clashes: [], gaps: [tooManyFiles("one side")] };

@@ -20,7 +20,7 @@ import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
 import { importedName } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
-import type { Steps } from "../../util/steps.ts";
+import { type Steps, withoutPause } from "../../util/steps.ts";
 import { fileKey, localsKey, neighboursKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet } from "./change-set.ts";
@@ -70,6 +70,16 @@ export function* readChangeSet(
     builder.broken.push(...findBrokenSource(context, { before, after, head }, unparsed));
   }
   return builder.build();
+}
+
+/** Returns the hashes of what a change disturbs, without judging any use. There are none if a file cannot be read. */
+export function readDisturbances(
+  context: SemanticContext,
+  span: readonly [before: Oid, after: Oid],
+): readonly number[] | undefined {
+  const after = openTree(context, span[1]);
+  const { summary } = withoutPause(readChangeSet(context, span, after.root, true, { since: () => after }));
+  return summary.gaps.length === 0 ? summary.disturbs : undefined;
 }
 
 class ChangeSetReader {

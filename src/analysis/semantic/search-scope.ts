@@ -8,7 +8,9 @@ import { containsAnyWord } from "../../symbols/words.ts";
 import { hashText } from "../../util/hash.ts";
 import { fileKey, localsKey, neighboursKey } from "./assertion-keys.ts";
 import type { ChangeSet, ChangeSummary } from "./change-set.ts";
-import type { MergeTrees, SideName } from "./merge-trees.ts";
+import type { SemanticContext } from "./context.ts";
+import type { CleanMerge, MergeTrees, SideName } from "./merge-trees.ts";
+import { readDisturbances } from "./read-change-set.ts";
 
 export interface SearchScope {
   /** Whether the other side may have changed something on which the file, as `user` has it, relies. */
@@ -21,19 +23,43 @@ export interface SearchScope {
   since?(user: SideName, path: string): SourceTree | undefined;
   /** Set if the left side's files need not even be listed, since none can rely on what the right side changes. */
   readonly sparesLeft?: boolean;
-  /** The scope to use instead if one side moves a file that the other edits, since they then know it by two paths. */
-  readonly ifMoved?: SearchScope;
+  /** Returns the scope to use instead if one side moves a file that the other edits, since they then know it by two paths. */
+  ifMoved?(context: SemanticContext, merge: CleanMerge): SearchScope;
 }
 
 export const EVERY_FILE: SearchScope = { isExposed: () => true, isContested: () => true };
 
 /** Both change sets must have been read from a merge with the same base. */
-export function scopeOfPair(left: ChangeSummary, right: ChangeSummary): SearchScope {
+export function scopeOfPair(
+  left: ChangeSummary,
+  right: ChangeSummary,
+  since: SearchScope["since"],
+): SearchScope {
   const sides = { left: exposureOf(left, right.disturbs), right: exposureOf(right, left.disturbs) };
   return {
     isExposed: (user, path) => sides[user].get(path)?.isExposed ?? true,
     isContested: (path) => sides.left.get(path)?.isContested ?? true,
-    ifMoved: EVERY_FILE,
+    since,
+    ifMoved: (context, merge) => ({ ...scopeAcrossMoves(context, merge, { left, right }), since }),
+  };
+}
+
+/** Only the larger side is spared. What the smaller one disturbs is read again, under the paths that the larger one knows. */
+function scopeAcrossMoves(
+  context: SemanticContext,
+  merge: CleanMerge,
+  summaries: Readonly<Record<SideName, ChangeSummary>>,
+): SearchScope {
+  const larger = summaries.left.files.length > summaries.right.files.length ? "left" : "right";
+  const disturbs = readDisturbances(context, [merge[larger].tree, merge.merged]);
+  if (!disturbs) return EVERY_FILE;
+  const own = exposureOf(summaries[larger], disturbs);
+  const isShared = (path: string, trees: MergeTrees): boolean =>
+    trees[larger].files.entry(path)?.oid !== trees.merged.files.entry(path)?.oid;
+  return {
+    ...EVERY_FILE,
+    isExposed: (user, path, trees) =>
+      user !== larger || isShared(path, trees) || (own.get(path)?.isExposed ?? true),
   };
 }
 
@@ -51,7 +77,7 @@ export function scopeOfLanding(
     ...byWords,
     isExposed: (user, path, trees) =>
       user === "right" ? (own.get(path)?.isExposed ?? true) : byWords.isExposed(user, path, trees),
-    ifMoved: byWords,
+    ifMoved: () => byWords,
   };
 }
 
