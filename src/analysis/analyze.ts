@@ -21,8 +21,7 @@ import type { AnalysisOptions } from "./options.ts";
 import { type AnalyzedPair, analyzePair } from "./pairs/analyze-pair.ts";
 import { findRelatedPairs } from "./pairs/related-pairs.ts";
 import { withUnreadMeets } from "./pairs/unread-files.ts";
-import { analyzeSemantics } from "./semantic/analyze-branch.ts";
-import { UseJudgements } from "./semantic/judged-uses.ts";
+import { analyzeSemantics, BranchProgress } from "./semantic/analyze-branch.ts";
 import { likelySources } from "./semantic/likely-sources.ts";
 
 /** So many verdicts and lookups take a few megabytes. */
@@ -54,9 +53,9 @@ export async function* analyzeBranches(
   );
   const cards = yield* cardsOf(repo, config, compared);
   const pulls = pullNumbersOf(config);
-  const read = yield* analyzeEach(repo, compared, function* (branch, judgements) {
+  const read = yield* analyzeEach(repo, compared, function* (branch, progress) {
     return {
-      ...(yield* analyzeSemantics(repo, base, branch, semantic, judgements)),
+      ...(yield* analyzeSemantics(repo, base, branch, semantic, progress)),
       pullRequests: pulls.get(branch.name),
       card: cards.get(branch.name),
     };
@@ -79,19 +78,19 @@ export async function* analyzeBranches(
 function analyzeEach(
   repo: RepoReader,
   branches: readonly ComparedBranch[],
-  analyze: (branch: ComparedBranch, judgements: UseJudgements) => Steps<AnalyzedBranch>,
+  analyze: (branch: ComparedBranch, progress: BranchProgress) => Steps<AnalyzedBranch>,
 ): Work<AnalyzedBranch[]> {
-  const waiting = new Map<ComparedBranch, UseJudgements>();
+  const waiting = new Map<ComparedBranch, BranchProgress>();
   function* task(branch: ComparedBranch): Steps<AnalyzedBranch> {
     const analyzed = yield* analyze(
       branch,
-      getOrInsert(waiting, branch, () => new UseJudgements()),
+      getOrInsert(waiting, branch, () => new BranchProgress()),
     );
     waiting.delete(branch);
     return analyzed;
   }
   const isUrgent = (): boolean =>
-    [...waiting.values()].reduce((sum, { size }) => sum + size, 0) > WAITING_VERDICTS_MAX;
+    [...waiting.values()].reduce((sum, { judgements }) => sum + judgements.size, 0) > WAITING_VERDICTS_MAX;
   return repo.runEachInSteps("reading source", branches, task, { isUrgent });
 }
 

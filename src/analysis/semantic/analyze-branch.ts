@@ -1,7 +1,7 @@
 /** Applies the semantic rules to one branch: what it changes, and what it breaks together with the base. */
 
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
-import type { ReadLog } from "../../symbols/read-log.ts";
+import { ReadLog } from "../../symbols/read-log.ts";
 import { type Steps, withoutPause } from "../../util/steps.ts";
 import type { AnalyzedBranch, ComparedBranch } from "../analyzed-branch.ts";
 import { TrialMerges } from "../trial-merges.ts";
@@ -10,27 +10,34 @@ import type { ChangeSet } from "./change-set.ts";
 import { type Clashes, NO_CLASHES } from "./clash.ts";
 import type { SemanticContext } from "./context.ts";
 import { findClashes } from "./find-clashes.ts";
-import type { FinishedSearches } from "./finished-searches.ts";
+import { FinishedSearches } from "./finished-searches.ts";
 import { UseJudgements } from "./judged-uses.ts";
 import { type KeyChange, unpackChanges } from "./key-changes.ts";
 import { EMPTY_CHANGE_SET, readChangeSet } from "./read-change-set.ts";
 import { scopeOfBaseMerge } from "./search-scope.ts";
+
+/** What the analysis of one branch keeps while it waits for a fetch, so that it goes on where it stopped. */
+export class BranchProgress {
+  readonly judgements = new UseJudgements();
+  /** What was read for the judgements. */
+  readonly log = new ReadLog();
+  /** What the search for the branch's clashes with the base has done. */
+  readonly searches = new FinishedSearches();
+}
 
 export function* analyzeSemantics(
   repo: RepoReader,
   base: BranchHead,
   branch: ComparedBranch,
   parsed: boolean,
-  judgements?: UseJudgements,
+  progress = new BranchProgress(),
 ): Steps<AnalyzedBranch> {
-  const changeSet = yield* findChangeSet(repo, base, { ...branch, parsed }, judgements);
+  const changeSet = yield* findChangeSet(repo, base, { ...branch, parsed }, progress);
   return {
     ...branch,
     parsed,
     summary: changeSet.summary,
-    withBase: parsed
-      ? yield* clashesWithBase(repo, base, branch, changeSet, judgements?.searches)
-      : NO_CLASHES,
+    withBase: parsed ? yield* clashesWithBase(repo, base, branch, changeSet, progress.searches) : NO_CLASHES,
   };
 }
 
@@ -47,7 +54,7 @@ function* findChangeSet(
   repo: RepoReader,
   base: BranchHead,
   branch: ComparedBranch & Pick<AnalyzedBranch, "parsed">,
-  judgements = new UseJudgements(),
+  { judgements, log: logSoFar } = new BranchProgress(),
 ): Steps<ChangeSet> {
   if (branch.landed) return EMPTY_CHANGE_SET;
   const { span, tree, parsed } = branch;
@@ -66,7 +73,7 @@ function* findChangeSet(
     base,
     `profile ${branch.inputsFromBase} ${parsed}`,
     readInMerge,
-    judgements.log,
+    logSoFar,
   );
 }
 
@@ -75,7 +82,7 @@ function* clashesWithBase(
   base: BranchHead,
   branch: ComparedBranch,
   changeSet: ChangeSet,
-  finished?: FinishedSearches,
+  finished: FinishedSearches,
 ): Steps<Clashes> {
   if (branch.landed || branch.merge !== "clean" || branch.behindBy === 0) return NO_CLASHES;
   return yield* repo.memo.rememberInSteps(`clashes ${base.sha} ${branch.sha}`, () => {

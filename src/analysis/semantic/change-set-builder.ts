@@ -26,7 +26,8 @@ export class ChangeSetBuilder {
   readonly disturbs = new Set<string>();
   readonly relies = new Set<string>();
   /** What the uses in its source files rely on, in the order in which those were read. */
-  readonly #lookups = new Set<number>();
+  readonly #lookups: number[] = [];
+  readonly #inGroup = new Set<number>();
   readonly words = new Set<string>();
   readonly offers = new Set<string>();
   readonly languages = new Set<string>();
@@ -68,7 +69,16 @@ export class ChangeSetBuilder {
   }
 
   addLookup(key: string): void {
-    this.#lookups.add(hashText(key));
+    this.#addLookup(hashText(key));
+  }
+
+  /** The files that are added next rely on none of the lookups so far, unless they make them again. */
+  endGroup(): void {
+    this.#inGroup.clear();
+  }
+
+  #addLookup(hash: number): void {
+    if (this.#inGroup.size < this.#inGroup.add(hash).size) this.#lookups.push(hash);
   }
 
   /** Records a source file, with the hashes of what its uses have looked up. */
@@ -79,9 +89,13 @@ export class ChangeSetBuilder {
     doubted: readonly number[],
   ): void {
     // Their order depends on which files had to be fetched, and the digest must not.
-    for (const hash of Int32Array.from(lookups).sort()) this.#lookups.add(hash);
+    for (const hash of Int32Array.from(lookups).sort()) this.#addLookup(hash);
     for (const subject of contested) this.addContested(subject);
-    this.#files.push({ path, lookupCount: this.#lookups.size, contested: distinctHashes(contested) });
+    this.#files.push({
+      path,
+      lookups: [this.#lookups.length - this.#inGroup.size, this.#lookups.length],
+      contested: distinctHashes(contested),
+    });
     this.#doubts.push([path, doubted]);
   }
 
@@ -101,7 +115,7 @@ export class ChangeSetBuilder {
     const wants = [...this.#wants.values()];
     const touches = {
       disturbs: distinctHashes(this.disturbs),
-      relies: [...new Set([...this.#lookups, ...distinctHashes(this.relies)])],
+      relies: [...this.#lookups, ...distinctHashes(this.relies)],
       files: this.#files,
     };
     return {

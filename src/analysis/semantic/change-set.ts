@@ -6,11 +6,8 @@ import type { PackedChanges } from "./key-changes.ts";
 /** What one changed source file relies on. */
 export interface FileReliance {
   readonly path: string;
-  /**
-   * The file's lookups are among this many first hashes of `relies`. So are those of the files before it, because a
-   * language remembers a lookup's result, and does not tell when it is used again.
-   */
-  readonly lookupCount: number;
+  /** The file's lookups are in this range of `relies`, with those of the files before it in its group. */
+  readonly lookups: readonly [start: number, end: number];
   /** Hashes of the functions that the branch edits in the file, and of the names that it adds there. */
   readonly contested: readonly number[];
 }

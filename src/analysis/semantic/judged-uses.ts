@@ -3,12 +3,10 @@ import { mapAll } from "../../git/errors.ts";
 import type { Use } from "../../symbols/facts.ts";
 import { judgeUse } from "../../symbols/judge-use.ts";
 import type { NameResolver } from "../../symbols/name-resolver.ts";
-import { ReadLog } from "../../symbols/read-log.ts";
 import type { ResolvedTarget } from "../../symbols/resolution.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { hashText } from "../../util/hash.ts";
 import { fileKey, packageKey, symbolKey } from "./assertion-keys.ts";
-import { FinishedSearches } from "./finished-searches.ts";
 import { globalNameOf } from "./rules/lost-globals.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 
@@ -30,9 +28,6 @@ export interface JudgedFile {
 
 /** Serves all the tries of one task. A use may lead through several imports, and each can cost a try. */
 export class UseJudgements {
-  readonly log = new ReadLog();
-  /** What the search for the branch's clashes with the base has done so far. */
-  readonly searches = new FinishedSearches();
   readonly #files = new Map<string, JudgedFile>();
 
   /** About how many verdicts and lookups are kept. */

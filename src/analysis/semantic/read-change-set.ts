@@ -39,6 +39,9 @@ export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
 
 /** Every file contains the empty word, so with this one no file is skipped. */
 const ANY_WORD = "";
+/** Each group of files repeats the lookups that all files need, so groups must be neither tiny nor countless. */
+const GROUP_FILES_MIN = 4;
+const GROUPS_MAX = 64;
 
 interface ReadingOptions {
   /** What earlier tries of the task have judged. */
@@ -84,7 +87,8 @@ export function readDisturbances(
 
 class ChangeSetReader {
   readonly #builder: ChangeSetBuilder;
-  readonly #resolver: NameResolver;
+  /** Serves the group of files that is being read. */
+  #resolver: NameResolver;
 
   constructor(
     builder: ChangeSetBuilder,
@@ -94,7 +98,7 @@ class ChangeSetReader {
     private readonly since: ReadingOptions["since"],
   ) {
     this.#builder = builder;
-    this.#resolver = new NameResolver(after);
+    this.#resolver = new NameResolver(after.fork());
   }
 
   *run(changes: readonly TreeChange[], parse: boolean): Steps<void> {
@@ -103,7 +107,7 @@ class ChangeSetReader {
     if (changes.length > BRANCH_FILES_MAX) {
       builder.gaps.set(WHOLE_CHANGE, tooManyFiles("the branch"));
       for (const { name } of LANGUAGES) builder.languages.add(name);
-    } else if (parse) yield* mapAllInSteps(withoutVendored(changes), (change) => this.#readContent(change));
+    } else if (parse) yield* this.#readInGroups(withoutVendored(changes));
     else {
       // Data files and migrations can clash too, so with the rules off every changed file is a gap.
       for (const { path } of changes) {
@@ -114,6 +118,25 @@ class ChangeSetReader {
     if (!parse) builder.disturbs.clear();
     for (const path of this.after.consulted) builder.addLookup(fileKey(path));
     for (const gap of gapsIn(this.before, this.after)) builder.gaps.set(gap.path, gap);
+  }
+
+  /**
+   * A language remembers a lookup's result, and does not tell when it is used again. So each group of files starts with
+   * nothing remembered, and then what one group relies on says nothing of the others.
+   */
+  *#readInGroups(changes: readonly TreeChange[]): Steps<void> {
+    const size = Math.max(GROUP_FILES_MIN, Math.ceil(changes.length / GROUPS_MAX));
+    yield* mapAllInSteps([...changes.keys()], (index) => {
+      if (index > 0 && index % size === 0) this.#endGroup();
+      this.#readContent(changes[index]);
+    });
+    this.#endGroup();
+  }
+
+  #endGroup(): void {
+    for (const [path, why] of this.#resolver.files.unreadable) this.after.unreadable.set(path, why);
+    this.#resolver = new NameResolver(this.after.fork());
+    this.#builder.endGroup();
   }
 
   /** Records what the path alone tells, without reading the file. */

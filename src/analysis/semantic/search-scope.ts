@@ -106,13 +106,13 @@ function scopeByWords(words: readonly string[]): SearchScope {
 function exposureOf({ files, relies }: ChangeSummary, disturbs: readonly number[]) {
   const disturbed = new Set(disturbs);
   const isDisturbed = (hash: number): boolean => disturbed.has(hash);
-  const firstDisturbed = relies.findIndex(isDisturbed);
+  const positions = relies.flatMap((hash, position) => (isDisturbed(hash) ? position : []));
   return new Map(
-    files.map(({ path, lookupCount, contested }) => [
+    files.map(({ path, lookups: [start, end], contested }) => [
       path,
       {
         isExposed:
-          (firstDisturbed >= 0 && firstDisturbed < lookupCount) ||
+          positions.some((position) => position >= start && position < end) ||
           [fileKey, localsKey, neighboursKey].some((keyOf) => isDisturbed(hashText(keyOf(path)))),
         isContested: contested.some(isDisturbed),
       },
