@@ -4,6 +4,7 @@ import { Lru } from "../cache/lru.ts";
 import { ResultRing } from "../cache/result-ring.ts";
 import { MIB } from "../limits.ts";
 import type { Hunk } from "./diff/hunks.ts";
+import type { OneSidedRow } from "./merge/folder-rows.ts";
 import type { Oid } from "./object.ts";
 import { ScoreTable } from "./rename/score-table.ts";
 import type { Tree } from "./tree.ts";
@@ -17,8 +18,8 @@ export interface Sketch {
 
 /** Caches what is computed from objects' content alone, for as long as there is room. */
 export class DerivedCache {
-  /** A merge that follows renames opens every folder that either side changed, and each pair opens the same ones. */
-  readonly trees = new JobCache<Tree>(4 * MIB);
+  readonly trees = new JobCache<Tree>(2 * MIB);
+  readonly oneSided = new Lru<string, readonly OneSidedRow[]>(3 * MIB);
   readonly sketches = new Lru<Oid, Sketch>(2 * MIB);
   readonly scores = new ScoreTable();
   /** The hunks of a merge's diff, by the ids of its two blobs. They are `null` for a binary file. */
@@ -34,7 +35,8 @@ export class DerivedCache {
   }
 
   clear(): void {
-    for (const cache of [this.trees, this.sketches, this.scores, this.diffs, this.contents]) cache.clear();
+    for (const cache of [this.trees, this.oneSided, this.sketches, this.scores, this.diffs, this.contents])
+      cache.clear();
     this.#textMerges?.release();
     this.#textMerges = undefined;
   }

@@ -1,16 +1,16 @@
 /**
  * The first step of a merge: walk the three trees where they differ, and list what each side added and
- * deleted. A folder that only one side changed is taken whole and unread, unless a rename may lead into it.
+ * deleted. A folder that only one side changed is taken whole and unread, unless a rename may lead into it. Its
+ * files are then listed, and it is opened only if one does.
  */
-import { getOrInsert } from "../../util/collections.ts";
 import { EMPTY_TREE, type Oid } from "../object.ts";
 import type { Objects } from "../objects.ts";
-import { basename, byteString, dirname } from "../path.ts";
-import type { PathEntry } from "../rename/detector.ts";
+import { basename, dirname } from "../path.ts";
 import { FolderRelevance } from "../rename/folder-moves.ts";
 import { inTableOrder } from "../rename/table-order.ts";
-import { checkDepth, isTree, sameEntry, type Tree, type TreeEntry } from "../tree.ts";
+import { checkDepth, isTree, sameEntry, type TreeEntry } from "../tree.ts";
 import { WalkBudget } from "../tree-diff.ts";
+import { differingRows, type ListedFile, type OneSidedRow } from "./folder-rows.ts";
 import {
   BASE,
   OURS,
@@ -22,8 +22,9 @@ import {
   type ThreeWay,
   three,
 } from "./node.ts";
+import { oneSidedRows } from "./one-sided-folders.ts";
 
-export interface Deletion extends PathEntry {
+export interface Deletion extends ListedFile {
   /**
    * Why it matters whether this file was renamed. With `content`, the other side changed it. With `location`,
    * the other side added files beside it, which must follow if the whole folder moved.
@@ -33,11 +34,11 @@ export interface Deletion extends PathEntry {
 
 /** What one side did to the base, as far as the walk had to look. */
 export class SideChanges {
-  readonly added: PathEntry[] = [];
+  readonly added: ListedFile[] = [];
   readonly deleted: Deletion[] = [];
   readonly removedFolders = new Map<string, FolderRelevance>();
   /** Folders that only this side changed. They are opened only if a rename could lead into them. */
-  readonly unopened: { node: PathNode; entry: TreeEntry | undefined; open: () => void }[] = [];
+  readonly unopened: { node: PathNode; entry: TreeEntry | undefined; enter: () => void }[] = [];
   openEverything = false;
 
   get needsRenames(): boolean {
@@ -55,6 +56,9 @@ export class MergeChanges {
   readonly root = new PathNode("");
   readonly bySide = { [OURS]: new SideChanges(), [THEIRS]: new SideChanges() };
   readonly #budget = new WalkBudget();
+  readonly #emptyFolders: string[] = [];
+  /** Whether the first walk is under way. A folder that is opened after it has been listed already. */
+  #isListing = true;
 
   constructor(
     private readonly objects: Objects,
@@ -66,15 +70,19 @@ export class MergeChanges {
       const changes = this.bySide[side];
       changes.openEverything = changes.needsRenames;
       if (changes.openEverything)
-        for (const { open } of inTableOrder(changes.unopened, ({ node }) => node.path)) open();
+        for (const { enter } of inTableOrder(changes.unopened, ({ node }) => node.path)) enter();
       else for (const { node, entry } of changes.unopened) node.settled = { entry };
     }
+    this.#isListing = false;
+    // Git leaves out an empty folder that it meets.
+    for (const path of this.#emptyFolders) this.find(path);
   }
 
   /** Returns the node at `path`, if its folder was opened and any tree has it. */
   find(path: string): PathNode | undefined {
     if (!path) return this.root;
     const parent = this.find(dirname(path));
+    if (parent?.listed && !parent.children) parent.listed.open();
     if (!parent?.children) return undefined;
     const name = basename(path);
     const known = parent.children.get(name);
@@ -97,7 +105,7 @@ export class MergeChanges {
     folder.children = new Map();
     const trees = three(folder.folders, (oid) => this.objects.tree(oid));
     const rows = differingRows(trees);
-    this.#budget.spend(rows.length);
+    if (this.#isListing) this.#budget.spend(rows.length);
     const gainsFile = (side: OursOrTheirs): boolean =>
       rows.some(({ entries }) =>
         entries.every((entry, index) => (index === side) === (!!entry && !isTree(entry))),
@@ -129,14 +137,40 @@ export class MergeChanges {
     const keepers = SIDES.filter((side) => node.folders[side]);
     const removal =
       inherited !== "added" && node.folders[BASE] && keepers.length === 1 ? keepers[0] : inherited;
-    this.#record(node, removal === "added");
+    if (this.#isListing) this.#record(node, removal === "added");
     if (!node.hasFolder) return;
 
     const isNewFolder = !node.hasFile && !node.folders[BASE] && keepers.length === 1;
     const changer = isNewFolder ? keepers[0] : changedBy;
     const open = (): void => this.#open(node, depth + 1, removal);
-    if (!changer || removal === "added" || this.bySide[changer].openEverything) open();
-    else this.bySide[changer].unopened.push({ node, entry: entries[changer], open });
+    if (!changer || removal === "added") {
+      open();
+      return;
+    }
+    const list = (): void => {
+      const { path, folders } = node;
+      node.listed = { tree: folders[changer], open };
+      if (this.#isListing)
+        this.#list(changer, { path, before: folders[BASE], after: folders[changer] }, depth + 1);
+    };
+    // New files in a folder that the other side removed may have to follow it, and that needs their nodes.
+    const enter = removal === changer ? open : list;
+    if (this.bySide[changer].openEverything) enter();
+    else this.bySide[changer].unopened.push({ node, entry: entries[changer], enter });
+  }
+
+  #list(side: OursOrTheirs, folder: OneSidedRow, depth: number): void {
+    checkDepth(depth);
+    const { added, deleted, removedFolders } = this.bySide[side];
+    const rows = oneSidedRows(this.objects, folder);
+    this.#budget.spend(rows.length);
+    for (const row of rows) {
+      if (row.added) added.push(row.added);
+      if (row.deleted) deleted.push(row.deleted);
+      if (row.before && !row.after) removedFolders.set(row.path, FolderRelevance.none);
+      if (row.after === EMPTY_TREE) this.#emptyFolders.push(row.path);
+      if (row.before ?? row.after) this.#list(side, row, depth + 1);
+    }
   }
 
   #record({ path, files, folders, winner }: PathNode, mayFollowFolder: boolean): void {
@@ -158,61 +192,5 @@ export class MergeChanges {
         this.bySide[opposite(side)].removedFolders.set(dirname(path), FolderRelevance.forItself);
       }
     }
-  }
-}
-
-/** One name of a folder, with its entry in each tree. */
-interface FolderRow {
-  readonly name: string;
-  readonly entries: ThreeWay<TreeEntry | undefined>;
-}
-
-/** Returns the names that are not the same in all three trees, in the order in which git visits them. */
-function differingRows(trees: Readonly<ThreeWay<Tree>>): FolderRow[] {
-  const rows = new Map<string, FolderRow & { readonly differs: ThreeWay<boolean> }>();
-  for (const side of SIDES) {
-    for (const [before, after] of trees[BASE].differences(trees[side])) {
-      const name = before?.name ?? after?.name ?? "";
-      const { entries, differs } = getOrInsert(rows, byteString(name), () => ({
-        name,
-        entries: [undefined, undefined, undefined] as FolderRow["entries"],
-        differs: [false, false, false] as ThreeWay<boolean>,
-      }));
-      entries[BASE] ??= before;
-      entries[side] ??= after;
-      differs[side] = true;
-    }
-  }
-  for (const { entries, differs } of rows.values())
-    for (const side of SIDES) if (!differs[side]) entries[side] = entries[BASE];
-  const keys = [...rows.keys()].sort();
-  // Only when a folder's name starts another, as `a` and `a.b` do, can git's order differ from the plain one.
-  const hasPrefixPair = keys.some(
-    (key, index) => keys[index + 1]?.startsWith(key) && rows.get(key)?.entries.some(isTree),
-  );
-  return (hasPrefixPair ? visitingOrder(trees) : keys).flatMap((key) => rows.get(key) ?? []);
-}
-
-/**
- * Returns all names in git's order. Git takes the least of the three trees' next names, and looks ahead for that
- * name in the others.
- */
-function visitingOrder(trees: Readonly<ThreeWay<Tree>>): string[] {
-  const queues = trees.map((tree) =>
-    tree
-      .entries()
-      .map(({ name }) => byteString(name))
-      .reverse(),
-  );
-  const visited = new Set<string>();
-  for (;;) {
-    let least: string | undefined;
-    for (const queue of queues) {
-      while (queue.length > 0 && visited.has(queue[queue.length - 1])) queue.pop();
-      const next = queue.at(-1);
-      if (next !== undefined && (least === undefined || next < least)) least = next;
-    }
-    if (least === undefined) return [...visited];
-    visited.add(least);
   }
 }

@@ -45,5 +45,7 @@ export function findRenames(objects: Objects, changes: SideChanges): SideRenames
   }
   pairing.pairSimilar(RENAME_LIMIT);
 
-  return { files: new Map(pairing.renames.map(({ from, to }) => [to.path, from.path])), ...moves.outcome() };
+  // If the other side has touched neither folder, the merge is the same without following the rename.
+  const followed = pairing.renames.filter(({ from, to }) => !from.isOneSided || !to.isOneSided);
+  return { files: new Map(followed.map(({ from, to }) => [to.path, from.path])), ...moves.outcome() };
 }

@@ -33,6 +33,8 @@ export class PathNode {
   readonly origins: ThreeWay<string>;
   /** The entries that differ between the trees, once this folder has been opened. */
   children?: Map<string, PathNode>;
+  /** Set for a folder that only one side changed, and whose files are only listed. Until it is opened, it is that side's tree. */
+  listed?: { readonly tree: Oid | undefined; readonly open: () => void };
   /** What each tree has here, before any rename is followed. It is unset for a path that the walk has not met. */
   entries?: Readonly<ThreeWay<TreeEntry | undefined>>;
   /** The side whose file wins without a merge, because the other agrees with it or with the base. */

@@ -33,7 +33,7 @@ export class PathResolver {
     const { objects } = this.context;
     const edits: Edits = new Map();
     for (const node of folder.children?.values() ?? []) {
-      const oid = node.children ? this.#folder(node) : EMPTY_TREE;
+      const oid = node.children ? this.#folder(node) : (node.listed?.tree ?? EMPTY_TREE);
       const subfolder = oid === EMPTY_TREE ? undefined : { mode: Mode.tree, oid };
       edits.set(node.name, subfolder ?? node.settled?.entry);
       if (!node.settled && node.hasFile)
