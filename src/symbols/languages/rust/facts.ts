@@ -144,7 +144,11 @@ export function joinWords(words: Iterable<string>): string {
 }
 
 export function hasWord(words: string | undefined, word: string): boolean {
-  return !!words?.includes(` ${word} `);
+  if (!words || !word) return false;
+  // A search that starts with the space before the word would stop at every word.
+  for (let at = words.indexOf(word); at >= 0; at = words.indexOf(word, at + 1))
+    if (words[at - 1] === " " && words[at + word.length] === " ") return true;
+  return false;
 }
 
 /** Whether some words have this one, also where it is only used. */

@@ -9,7 +9,7 @@ import { getOrInsert } from "../../../../util/collections.ts";
 import { DoesNotParse } from "../../../facts.ts";
 import { checkTokenCount } from "../../../source-text.ts";
 import type { ContentReader, FileTree, FolderWords, PackageLayout } from "../../language.ts";
-import { joinWords } from "../facts.ts";
+import { hasWord, joinWords } from "../facts.ts";
 import { EVALUATING_MACROS, isConditional } from "../syntax/macros.ts";
 import { tokenize } from "../syntax/tokens.ts";
 import { localDependency, MANIFEST_NAME, type Package } from "./packages.ts";
@@ -70,12 +70,11 @@ export class FileIndex {
   }
 
   #search(packages: readonly Package[], wanted: readonly string[]): string[] {
-    const spaced = wanted.map((word) => ` ${word} `);
     const found: string[] = [];
     const searchIn = (folder: string, { files, folders }: FolderWords): void => {
       for (const { name, words } of files) {
         const hasAll = words
-          ? spaced.every((word) => words.includes(word))
+          ? wanted.every((word) => hasWord(words, word))
           : wanted.every((word) => this.files.mentions(joinPath(folder, name), word.replace(/^\W/, "")));
         if (hasAll) found.push(joinPath(folder, name));
       }
