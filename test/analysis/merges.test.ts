@@ -241,3 +241,24 @@ test("a preview takes commit ids, and names what it cannot find", async () => {
   expect(await codeFor("1".repeat(40))).toBe("commit_not_found");
   expect(await codeFor(repository.sha("one^{tree}"))).toBe("commit_not_found");
 });
+
+test("where a rename is followed, an empty folder that one side adds is left out, as git does", async () => {
+  const repository = TestRepository.of({
+    main: { "a/x": text },
+    ours: { "a/x": null, "a/y": text },
+    theirs: { "a/x": lines({ 5: "x" }) },
+  });
+  const { git } = repository;
+  const treeOf = (listing) => git.run(["mktree"], listing);
+  const inFolder = (name, tree) => `040000 tree ${tree}\t${name}\n`;
+  const nested = treeOf(inFolder("c", treeOf(inFolder("d", treeOf("")))));
+  const tree = treeOf(inFolder("a", repository.sha("ours:a")) + inFolder("b", nested));
+  git.run(["update-ref", "refs/heads/ours", git.run(["commit-tree", "-m", "Empty", "-p", "ours", tree])]);
+  repository.commit("expected", { "a/y": lines({ 5: "x" }) }, { from: null });
+  const treeSha = repository.sha("expected^{tree}");
+  expect(await (await repository.registerWith(service)).preview("ours", "theirs")).toEqual({
+    result: "clean",
+    treeSha,
+  });
+  if (isCurrentGit()) expect(git.mergeAll([["ours", "theirs"]])[0].tree).toBe(treeSha);
+});

@@ -18,11 +18,15 @@ const verdictsOf = ({ pairs }) =>
     ...findings.map(({ kind, symbol }) => `${kind} ${symbol}`),
   ]);
 
-async function reportsAround(main, a, b, move) {
+function reportsAround(main, a, b, move) {
   const repository = TestRepository.of({ main, a: applyEdits(main, a), b: applyEdits(main, b) });
+  return reportsAroundCommit(repository, applyEdits(main, move));
+}
+
+async function reportsAroundCommit(repository, files) {
   const remote = await repository.registerWith(service);
   const before = await remote.report();
-  repository.commit("main", applyEdits(main, move));
+  repository.commit("main", files);
   const { rowsWritten } = await remote.get("usage");
   const after = await remote.report();
   const rows = (await remote.get("usage")).rowsWritten - rowsWritten;
@@ -101,6 +105,13 @@ test.each([
     { ".gitattributes": "\n" },
     "notes.txt",
   ],
+  [
+    "the new path of a renamed file loses that attribute",
+    { "notes.txt": lines(), "docs/.gitattributes": "log.txt merge=union\n" },
+    [{ "notes.txt": null, "docs/log.txt": lines({ 5: "a" }) }, { "notes.txt": lines({ 5: "b" }) }],
+    { "docs/.gitattributes": "\n" },
+    "docs/log.txt",
+  ],
 ])("a pair begins to clash when %s", async (_, main, [a, b], move, expected) => {
   const { before, after } = await reportsAround(main, a, b, move);
   expect([before, after].map(verdictsOf)).toEqual([[], [expected]]);
@@ -128,3 +139,38 @@ test("an edit of a function's body makes less work than one of its parameters", 
     (await rowsAfter(["return a", "a++;\n  return a"])) + 2,
   );
 });
+
+test("a pair begins to conflict when the file that git took for a deleted one's new name is rewritten", async () => {
+  const repository = TestRepository.of({
+    main: { "old.txt": lines() },
+    b: { "old.txt": lines({ 5: "b" }) },
+    later: { "copy.txt": lines() },
+  });
+  repository.commit("a", { "old.txt": null }, { from: "main" });
+  const conflictsAround = async (copy) => {
+    const { before, after } = await reportsAroundCommit(repository, { "copy.txt": copy });
+    return [before, after].map(verdictsOf);
+  };
+  // Only the order in which `a` lands first follows the rename, and the other order conflicts in any case.
+  expect(await conflictsAround(lines({ 5: "c" }))).toEqual([["old.txt"], ["copy.txt", "old.txt"]]);
+  expect(await conflictsAround("new\n")).toEqual([["copy.txt", "old.txt"], ["old.txt"]]);
+});
+
+test.each([
+  ["a finding", RENAME, caller("./cart"), ["missing_symbol total"]],
+  [
+    "a rename",
+    { "src/cart.ts": null, "src/basket.ts": TOTAL },
+    { "src/cart.ts": ["return a", "return 1"] },
+    [],
+  ],
+])(
+  "a pair with %s is kept when a file elsewhere is edited, and not when one is added",
+  async (_, a, b, found) => {
+    const main = { "src/cart.ts": TOTAL, "docs/a.md": "a\n" };
+    const edited = await reportsAround(main, a, b, { "docs/a.md": "b\n" });
+    const added = await reportsAround(main, a, b, { "docs/b.md": "b\n" });
+    expect([edited.after, added.after].map(verdictsOf)).toEqual([found, found]);
+    expect(edited.rows).toBeLessThan(added.rows);
+  },
+);

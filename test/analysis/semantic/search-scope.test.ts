@@ -384,3 +384,53 @@ test.each([
     { path: "run.test.ts", with: ["a"] },
   ]);
 });
+
+describe("a large branch has one use that breaks, among many files that look up the same names", () => {
+  const many = (extension, text, last) =>
+    Object.fromEntries(
+      Array.from({ length: 10 }, (_, index) => [
+        `shop/use${index}.${extension}`,
+        text(index, index === 9 ? last : ""),
+      ]),
+    );
+  const python = `${pad("#")}class Base:\n    def total(self):\n        pass\n\nclass Other:\n    pass${GAP}class Cart(Base):\n    pass\n`;
+  const pythonUsers = (module) =>
+    many("py", (_, use) => `from ${module} import Cart\nCart().size = 1\n${use}`, "Cart().total()\n");
+  row(
+    "python",
+    { "cart.py": python },
+    pythonUsers("cart"),
+    { "cart.py": ["total", "amount"] },
+    "missing_symbol Base.total",
+  );
+  row(
+    "python, and it moves the file",
+    { "cart.py": python },
+    { ...pythonUsers("basket"), "cart.py": null, "basket.py": python },
+    { "cart.py": ["total", "amount"] },
+    "missing_symbol Base.total",
+  );
+  row(
+    "typescript, through an alias that the earlier files have followed",
+    {
+      "cart.ts": "export interface Line {\n  size: number;\n}\nexport interface Empty {}\n",
+      "item.ts": 'import type { Line } from "./cart";\nexport type Item = Line;\n',
+    },
+    many(
+      "ts",
+      (_, use) => `import type { Item } from "../item";\nexport function f(item: Item) {\n  ${use}\n}\n`,
+      "return item.size;",
+    ),
+    { "cart.ts": ["size", "count"] },
+    "missing_symbol Line.size",
+  );
+});
+
+test("a file that only a late group of a large branch imports, and that cannot be read, is a gap", async () => {
+  const files = Object.fromEntries(Array.from({ length: 9 }, (_, index) => [`a${index}.py`, "x = 1\n"]));
+  const report = await reportOf({
+    main: { "cart.py": "def total(:\n" },
+    a: { ...files, "a5.py": "from cart import total\ntotal()\n" },
+  });
+  expect(report.branches[0].unknown.map(({ path }) => path)).toEqual(["cart.py"]);
+});
