@@ -105,13 +105,6 @@ test.each([
     { ".gitattributes": "\n" },
     "notes.txt",
   ],
-  [
-    "the new path of a renamed file loses that attribute",
-    { "notes.txt": lines(), "docs/.gitattributes": "log.txt merge=union\n" },
-    [{ "notes.txt": null, "docs/log.txt": lines({ 5: "a" }) }, { "notes.txt": lines({ 5: "b" }) }],
-    { "docs/.gitattributes": "\n" },
-    "docs/log.txt",
-  ],
 ])("a pair begins to clash when %s", async (_, main, [a, b], move, expected) => {
   const { before, after } = await reportsAround(main, a, b, move);
   expect([before, after].map(verdictsOf)).toEqual([[], [expected]]);
@@ -174,3 +167,14 @@ test.each([
     expect(edited.rows).toBeLessThan(added.rows);
   },
 );
+
+test("a pair begins to conflict when the path to which the base has moved its file loses an attribute", async () => {
+  const repository = TestRepository.of({
+    main: { "notes.txt": lines(), "docs/.gitattributes": "log.txt merge=union\n" },
+    a: { "notes.txt": lines({ 5: "a" }) },
+    b: { "notes.txt": lines({ 5: "b" }) },
+    later: { "notes.txt": null, "docs/log.txt": lines() },
+  });
+  const { before, after } = await reportsAroundCommit(repository, { "docs/.gitattributes": "\n" });
+  expect([before, after].map(verdictsOf)).toEqual([[], ["docs/log.txt"]]);
+});

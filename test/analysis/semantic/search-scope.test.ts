@@ -385,44 +385,45 @@ test.each([
   ]);
 });
 
-describe("a large branch has one use that breaks, among many files that look up the same names", () => {
-  const many = (extension, text, last) =>
-    Object.fromEntries(
-      Array.from({ length: 10 }, (_, index) => [
-        `shop/use${index}.${extension}`,
-        text(index, index === 9 ? last : ""),
-      ]),
-    );
-  const python = `${pad("#")}class Base:\n    def total(self):\n        pass\n\nclass Other:\n    pass${GAP}class Cart(Base):\n    pass\n`;
-  const pythonUsers = (module) =>
-    many("py", (_, use) => `from ${module} import Cart\nCart().size = 1\n${use}`, "Cart().total()\n");
-  row(
-    "python",
-    { "cart.py": python },
-    pythonUsers("cart"),
-    { "cart.py": ["total", "amount"] },
-    "missing_symbol Base.total",
-  );
+describe("each file of a large branch breaks, although an earlier one has made the same lookups", () => {
+  const FILES = 10;
+  const many = (pathOf, text) =>
+    Object.fromEntries(Array.from({ length: FILES }, (_, index) => [pathOf(index), text]));
+  const inEach = (finding) => Array(FILES).fill(finding);
+  const python = `${pad("#")}class Root:\n    def total(self):\n        pass${GAP}class Base(Root):\n    pass\n`;
+  const cart = (module) => ({ "cart.py": `from ${module} import Base\n\nclass Cart(Base):\n    pass\n` });
+  const callers = many((index) => `use${index}.py`, "from cart import Cart\nCart().total()\n");
   row(
     "python, and it moves the file",
-    { "cart.py": python },
-    { ...pythonUsers("basket"), "cart.py": null, "basket.py": python },
-    { "cart.py": ["total", "amount"] },
-    "missing_symbol Base.total",
+    { "base.py": python, ...cart("base") },
+    { ...callers, ...cart("core"), "base.py": null, "core.py": python },
+    { "base.py": ["total", "amount"] },
+    ...inEach("missing_symbol Root.total"),
   );
   row(
-    "typescript, through an alias that the earlier files have followed",
+    "typescript",
     {
-      "cart.ts": "export interface Line {\n  size: number;\n}\nexport interface Empty {}\n",
-      "item.ts": 'import type { Line } from "./cart";\nexport type Item = Line;\n',
+      "line.ts": "export interface Line {\n  size: number;\n}\n",
+      "cart.ts": 'import type { Line } from "./line";\nexport interface Cart extends Line {}\n',
     },
     many(
-      "ts",
-      (_, use) => `import type { Item } from "../item";\nexport function f(item: Item) {\n  ${use}\n}\n`,
-      "return item.size;",
+      (index) => `use${index}.ts`,
+      'import type { Cart } from "./cart";\nexport const cart: Cart = { size: 1 };\n',
     ),
-    { "cart.ts": ["size", "count"] },
-    "missing_symbol Line.size",
+    { "line.ts": ["size: number", "size: string"] },
+    ...inEach("signature_changed Line.size"),
+  );
+  row(
+    "rust",
+    {
+      ...cargo,
+      "src/lib.rs": "pub mod cart;\npub mod line;\n",
+      "src/line.rs": "pub struct Line;\n\nimpl Line {\n    pub fn size(&self) {}\n}\n",
+      "src/cart.rs": "pub fn first() -> crate::line::Line {\n    crate::line::Line\n}\n",
+    },
+    many((index) => `tests/use${index}.rs`, "fn run() {\n    shop::cart::first().size();\n}\n"),
+    { "src/line.rs": ["size", "count"] },
+    ...inEach("missing_symbol Line.size"),
   );
 });
 
