@@ -10,6 +10,9 @@ import type { ContentReader } from "./languages/language.ts";
 const WORD = /[\p{ID_Continue}]+/gu;
 const WORDS_MAX = 20_000;
 
+/** Every file contains the empty word, so with this one no file is skipped. */
+export const ANY_WORD = "";
+
 /** Reads the hashes of a file's distinct words, or `null` when they are too many to keep. */
 export const WORD_HASHES: ContentReader<readonly number[] | null> = {
   id: "words",
@@ -19,6 +22,10 @@ export const WORD_HASHES: ContentReader<readonly number[] | null> = {
     return [...hashes];
   },
 };
+
+export function wordsOf(text: string): Set<string> {
+  return new Set(text.match(WORD));
+}
 
 /** Returns the word to look for in place of a name that may have several, such as `left-pad`. */
 export function longestWord(name: string): string {

@@ -1,5 +1,5 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
-import { longestWord } from "../../symbols/words.ts";
+import { ANY_WORD, longestWord } from "../../symbols/words.ts";
 import { getOrInsert, sortedSet } from "../../util/collections.ts";
 import { distinctHashes, hashText, shortDigest } from "../../util/hash.ts";
 import { fileKey } from "./assertion-keys.ts";
@@ -136,7 +136,7 @@ export class ChangeSetBuilder {
       unread: gaps.filter(({ path }) => this.#changes.get(fileKey(path))?.places.length),
       offers: [...this.offers],
       doubts: this.#doubts,
-      words: this.words.has("") || this.words.size > WORDS_MAX ? [""] : [...this.words],
+      words: this.words.has(ANY_WORD) || this.words.size > WORDS_MAX ? [ANY_WORD] : [...this.words],
     };
   }
 

@@ -57,3 +57,7 @@ export function unpackChanges({ texts, changes }: PackedChanges): KeyChange[] {
     uses: unpack(uses),
   }));
 }
+
+export function kindOf(before: unknown, after: unknown): KeyChange["kind"] {
+  return before ? (after ? "modified" : "removed") : "added";
+}

@@ -5,31 +5,24 @@ import type { Oid } from "../../git/object.ts";
 import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
-import {
-  type Declaration,
-  type FileFacts,
-  haveSameOutline,
-  siteLine,
-  type Use,
-} from "../../symbols/facts.ts";
+import { siteLine, type Use } from "../../symbols/facts.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
-import { CALL_SIGNATURE, MEMBER_SEPARATOR } from "../../symbols/reference.ts";
 import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
-import { importedName } from "../../symbols/words.ts";
-import { groupBy } from "../../util/collections.ts";
+import { ANY_WORD, importedName } from "../../symbols/words.ts";
 import { type Steps, withoutPause } from "../../util/steps.ts";
-import { fileKey, localsKey, neighboursKey, packageKey, symbolKey } from "./assertion-keys.ts";
+import { fileKey, localsKey, neighboursKey, packageKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet } from "./change-set.ts";
 import { ChangeSetBuilder } from "./change-set-builder.ts";
 import { openTree, type SemanticContext } from "./context.ts";
+import { DeclarationChanges, isImport, writtenName } from "./declaration-changes.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
 import { modulesHiddenBy } from "./hidden-modules.ts";
 import { type JudgedUse, UseJudgements } from "./judged-uses.ts";
-import type { KeyChange } from "./key-changes.ts";
+import { kindOf } from "./key-changes.ts";
 import { recordLock } from "./rules/lock-mismatches.ts";
 import { recordMigration } from "./rules/migration-clashes.ts";
 import { recordNumber } from "./rules/sequence-clashes.ts";
@@ -37,8 +30,6 @@ import { vendorFolderOf, withoutVendored } from "./vendored.ts";
 
 export const EMPTY_CHANGE_SET: ChangeSet = new ChangeSetBuilder().build();
 
-/** Every file contains the empty word, so with this one no file is skipped. */
-const ANY_WORD = "";
 /** Each group of files repeats the lookups that all files need, so groups must be neither tiny nor countless. */
 const GROUP_FILES_MIN = 4;
 const GROUPS_MAX = 64;
@@ -191,18 +182,14 @@ class ChangeSetReader {
     if (old === null || facts === null) {
       // Without both versions, any name of the file may have changed.
       this.#builder.names.add(importedName(path));
-      for (const { name, alias, only } of (old ?? facts)?.declarations ?? [])
-        if (!(alias && only === "inside")) this.#builder.names.add(writtenName(path, name));
+      for (const declaration of (old ?? facts)?.declarations ?? [])
+        if (!isImport(declaration)) this.#builder.names.add(writtenName(path, declaration.name));
       return;
     }
-    const { edited, removed } = this.#compareDeclarations(path, language, old, facts);
+    const declared = new DeclarationChanges(this.#builder, path, language, old, facts);
+    declared.record();
+    const { edited, removed } = declared;
     recordMigration(this.#builder, this.before, this.after, path);
-    if (old && facts) this.#compareScopes(path, old, facts);
-    for (const { name } of old?.globals ?? []) {
-      if (facts?.globals?.some((global) => global.name === name)) continue;
-      this.#builder.disturbs.add(`global:${name}`);
-      this.#builder.words.add(name);
-    }
     // Two edits of one function are related in any case, so a lost local matters here only in other code.
     if (
       changes?.gainsUnused ||
@@ -264,96 +251,10 @@ class ChangeSetReader {
       builder.words.add(text);
   }
 
-  /** Returns the functions and variables that the change edits, and those that it removes. */
-  #compareDeclarations(
-    path: string,
-    language: Language,
-    old: FileFacts | undefined,
-    facts: FileFacts | undefined,
-  ): Record<"edited" | "removed", string[]> {
-    const builder = this.#builder;
-    const functions = { edited: [] as string[], removed: [] as string[] };
-
-    const [had, has] = [old, facts].map((side) => groupBy(side?.declarations ?? [], ({ name }) => name));
-    for (const name of new Set([...had.keys(), ...has.keys()])) {
-      const [was, is] = [had.get(name), has.get(name)];
-      const isReshaped = !was || !is || !haveSameOutline(was, is);
-      if (!isReshaped && was.every(({ digest }, at) => digest === is[at].digest)) continue;
-      const isImport = [...(was ?? []), ...(is ?? [])].every(({ only, alias }) => only === "inside" && alias);
-      if (!isImport) {
-        // A call signature has the key of its type, whose own change is recorded.
-        if (!name.endsWith(CALL_SIGNATURE))
-          builder.addChange(symbolKey(path, name), kindOf(was, is), {
-            path,
-            line: (is ?? was)?.[0].line ?? 1,
-          });
-        builder.names.add(writtenName(path, name));
-        if (was && (is ?? was).some(({ shape, variants }) => !shape && !variants))
-          functions[is ? "edited" : "removed"].push(name);
-      }
-      if (is && !isImport && (!was || (!was.some(isVisible) && is.some(isVisible)))) {
-        builder.offers.add(symbolKey(scopeOf(path), name));
-        builder.disturbs.add(symbolKey(scopeOf(path), name));
-        if (language.folderScope) builder.addLookup(symbolKey(scopeOf(path), name));
-      }
-      const unique = is && isReshaped && is.map((one) => language.uniqueness?.nameOf(one)).find(Boolean);
-      if (unique) {
-        builder.disturbs.add(`unique:${unique}`);
-        builder.addLookup(`unique:${unique}`);
-      }
-      if (!was && old) {
-        // The new name may repeat one that another branch adds, or hide one that it uses.
-        builder.disturbs.add(symbolKey(path, name));
-        builder.addLookup(symbolKey(path, name));
-        if (isImport && language.disturbsByFile) builder.disturbs.add(localsKey(path));
-      }
-      if (!was || !isReshaped) continue;
-      builder.disturbs.add(symbolKey(path, name));
-      if (language.disturbsByFile) builder.disturbs.add(isImport ? localsKey(path) : fileKey(path));
-      if (isImport) continue;
-      builder.disturbs.add(symbolKey(scopeOf(path), name));
-      for (const text of language.reliantText?.(was, is ?? []) ?? []) builder.words.add(text);
-      if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
-      // A match need not name its subject's type, but it names every variant.
-      for (const { variants } of was) if (variants?.length) builder.words.add(variants[0][0]);
-      const word = name === "default" ? language.moduleText(path) : writtenName(path, name);
-      // The call of a value names neither its type nor that type's call signature.
-      builder.words.add(word === CALL_SIGNATURE ? ANY_WORD : word);
-      if (was.some(({ shape }) => shape) && language.implementsText)
-        builder.words.add(language.implementsText);
-    }
-    return functions;
-  }
-
-  /** Compares star imports and the unit, which have no assertions of their own. */
-  #compareScopes(path: string, old: FileFacts, facts: FileFacts): void {
-    const builder = this.#builder;
-    if (
-      old.stars.some((star) => !facts.stars.some(({ module }) => module === star.module)) ||
-      old.unit !== facts.unit
-    ) {
-      builder.disturbs.add(fileKey(path));
-      builder.words.add(ANY_WORD);
-    }
-  }
-
   #recordUse(path: string, { sites }: Use, { key, options }: JudgedUse): void {
     if (key === undefined) return;
     const places = sites.map((site) => ({ path, line: siteLine(site) }));
     if (options) this.#builder.addUnmetUse(key, options, places);
     else this.#builder.addUse(key, places);
   }
-}
-
-function kindOf(before: unknown, after: unknown): KeyChange["kind"] {
-  return before ? (after ? "modified" : "removed") : "added";
-}
-
-/** Returns the name that a file which uses the declaration has in its text. */
-function writtenName(path: string, name: string): string {
-  return name === "default" ? importedName(path) : name.slice(name.indexOf(MEMBER_SEPARATOR) + 1);
-}
-
-function isVisible({ only }: Declaration): boolean {
-  return only !== "inside";
 }

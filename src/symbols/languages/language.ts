@@ -69,6 +69,9 @@ export interface FolderWords {
   readonly folders: readonly { readonly name: string; readonly inner: FolderWords }[];
 }
 
+/** The scope of a lookup that a new declaration in any file may answer. */
+export const ANY_SCOPE = "*";
+
 /** One tree of a repository. Paths start at its root, which is the empty path. */
 export interface FileTree {
   /** Symlinks and submodules are not files. */
@@ -140,8 +143,6 @@ export interface Language {
   specifierOf?(files: FileTree, path: string): string | undefined;
   /** Returns the starts of the imports that may lead elsewhere once a config has changed, or nothing if any may. */
   remappedImports?(before: ImportConfig, after: ImportConfig): string[] | undefined;
-  /** Text that marks a file which may implement an interface without naming it. */
-  readonly implementsText?: string;
   /** The names of the built-in types' methods. A call of one on a value of unknown type says nothing. */
   readonly builtinMethods?: ReadonlySet<string>;
   /**
@@ -159,7 +160,10 @@ export interface Language {
    * `undefined` to leave the use to the shared rules. Its hops must name every declaration that the verdict rests on.
    */
   judge?(resolver: Resolver, path: string, use: Use): UseVerdict | undefined;
-  /** Set when the judge does not tell which names it looks up, so that a changed declaration disturbs all who read its file. */
+  /**
+   * Set when the judge does not tell where it looks names up. A changed declaration then disturbs all who read its file, and
+   * a new one all who write its name.
+   */
   readonly disturbsByFile?: true;
 
   /** Set for a language in which a project may declare names that every file can use without an import. */
@@ -182,8 +186,6 @@ export interface Language {
   ): UseVerdict | undefined;
   /** Like `confirm`, in a language that needs the last word only on a `doubtful` fault. */
   settleDoubt?(sides: MergeSides, before: UseVerdict, after: UseVerdict): UseVerdict | undefined;
-  /** Returns text that a file may hold in place of a declaration's name, when it relies on what has changed in it. */
-  reliantText?(before: readonly Declaration[], after: readonly Declaration[]): string[];
   /** Set for a language in which some declarations must be unique, whichever file holds them. */
   readonly uniqueness?: {
     /** Returns a name that the declaration shares with any that it may repeat, if it is of such a kind. */

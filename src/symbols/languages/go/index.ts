@@ -2,7 +2,6 @@
 
 import { basename, dirname } from "../../../git/path.ts";
 import { skippingBodies } from "../../extraction/function-bodies.ts";
-import { MEMBER_SEPARATOR } from "../../reference.ts";
 import type { Language } from "../language.ts";
 import { readingPieces } from "../pieces.ts";
 import { judgeGoUse } from "./check/judge.ts";
@@ -30,9 +29,6 @@ export const GO: Language = {
   // An import names the package's folder. For a package at the root this is empty, and matches any file.
   moduleText: (path) => basename(dirname(path)),
   judge: judgeGoUse,
-  // A value may be given as an interface in a file that names neither the interface nor any method.
-  reliantText: ([{ name, signatures, only }]) =>
-    !only && signatures && (signatures.length === 0 || name.includes(MEMBER_SEPARATOR)) ? [""] : [],
   builtinMethods: STANDARD_METHODS,
   folderScope: {
     neighbours: (files, path) =>

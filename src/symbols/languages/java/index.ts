@@ -12,7 +12,7 @@ import { jdkMethodNames } from "./lookup/jdk.ts";
 import { mayDeclare, programOf } from "./lookup/program.ts";
 import { JavaTypeNames } from "./lookup/type-names.ts";
 import { dependencyOf, LIBRARIES, POM } from "./maven.ts";
-import { isMemberTraits, type JavaDeclaration, type JavaUse, lastName } from "./model.ts";
+import type { JavaUse } from "./model.ts";
 import { findJavaFault } from "./second-opinion.ts";
 
 const METHODS: FunctionLayout = {
@@ -41,7 +41,6 @@ export const JAVA: Language = {
   judge: ({ files }, path, use) => judgeJava(files, path, use as JavaUse),
   confirm: (sides, path, use, before, after) => confirmJava(sides, path, use as JavaUse, before, after),
   disturbsByFile: true,
-  reliantText,
   folderScope: {
     neighbours,
     builtTogether: ({ path }) => isCompiled(path),
@@ -70,19 +69,4 @@ function resolveJava(files: FileTree, from: string, specifier: string): ImportDe
   return path === undefined
     ? (dependencyOf(files, from, name) ?? OPAQUE)
     : { is: "module", path, files: [path] };
-}
-
-/**
- * A file may rely on a class without naming it: through a subclass, a lambda or a result. It may likewise rely on a
- * method that implements an abstract one.
- */
-function reliantText(before: readonly JavaDeclaration[], after: readonly JavaDeclaration[]): string[] {
-  const isClass = ({ traits }: JavaDeclaration): boolean =>
-    !!traits && !isMemberTraits(traits) && !traits.modifiers.includes("anonymous");
-  const isAbstract = ({ traits }: JavaDeclaration): boolean => !!traits?.modifiers.includes("abstract");
-  const implemented =
-    before.some(({ traits }) => traits?.modifiers.includes("override")) && after.length < before.length;
-  return (before.some(isClass) && after.some(isClass)) || after.some(isAbstract) || implemented
-    ? [""]
-    : [lastName(before[0].name)];
 }

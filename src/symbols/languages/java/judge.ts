@@ -5,7 +5,8 @@
 
 import { basename } from "../../../git/path.ts";
 import { Attached } from "../../../util/attached.ts";
-import type { FileTree } from "../language.ts";
+import { wordsOf } from "../../words.ts";
+import { ANY_SCOPE, type FileTree } from "../language.ts";
 import { checkAssignment, checkCall, checkCreation, checkReference } from "./checks/calls.ts";
 import {
   checkAnnotation,
@@ -39,9 +40,16 @@ export function judgeJava(files: FileTree, path: string, { check }: JavaUse): Ja
   if (!file || !isCompiled(path))
     return { ...UNDECIDED, hops: [{ path, name: "", line: 1, view: "inside" }] };
   types.grounds = [];
+  if (files.onLookup) for (const word of wordsIn(check)) files.onLookup(ANY_SCOPE, word);
   const owner = check.in === undefined ? undefined : file.classes.get(check.in);
   const verdict = run(new JavaValues(types, { file, owner, isStatic: check.static }), check);
   return { ...verdict, grounds: types.grounds };
+}
+
+/** Returns the words in the texts of a check, among which are all the names that it spells. */
+function wordsIn(part: unknown): string[] {
+  if (typeof part === "string") return [...wordsOf(part)];
+  return part && typeof part === "object" ? Object.values(part).flatMap(wordsIn) : [];
 }
 
 function run(values: JavaValues, check: PlacedJavaCheck): JavaVerdict {

@@ -7,7 +7,6 @@ import { judgeJavaScript } from "./checker/judge.ts";
 import { PACKAGE_JSON, PNPM_WORKSPACE, remappedImports, TSCONFIG } from "./configs.ts";
 import { extractChanges, outlineReader, wholeReader } from "./extract-in-pieces.ts";
 import type { JavaScriptDialect } from "./parse.ts";
-import { reliantText } from "./reliant-text.ts";
 import { resolveJavaScript } from "./resolve.ts";
 import { findJavaScriptFault } from "./second-opinion.ts";
 
@@ -47,7 +46,6 @@ export const JAVASCRIPT: Language = {
     basename(path)
       .split(".")[0]
       .replace(/^index$/, ""),
-  implementsText: " implements ",
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
   remappedImports,
@@ -55,5 +53,4 @@ export const JAVASCRIPT: Language = {
     mayBeDeclaredIn: (path) => DECLARATION_FILE.test(path),
     isChecked: (files, path, use) => isTypeScript(path) && !isSuppressed(files, path, use),
   },
-  reliantText,
 };

@@ -29,9 +29,6 @@ export const PYTHON: Language = {
   judge: judgePython,
   settleDoubt: confirmLostField,
   builtinMethods: COMMON_METHODS,
-  // A file may call a subclass, pass a literal of the type or rely on a special method, and never spell its name.
-  reliantText: (before) =>
-    before.some(({ name, shape, variants }) => shape ?? variants ?? /:__\w+__$/.test(name)) ? ["("] : [],
   importText(dependency) {
     const name = normalName(dependency);
     // A module's name may start with a capital that its package's name lacks, so skip the first letter.

@@ -55,12 +55,6 @@ export const RUST: Language = {
       return rival && { path: rival.file, line: rival.item.line };
     },
   },
-  // An item of an inline module may be written without that module. Any file may rely on an `impl`, or on what an alias means.
-  reliantText: (before, after) =>
-    before.map((item) => {
-      const isRealiased = after.length > 0 && (item as Item).traits.kind === "type";
-      return isRealiased || item.name.includes(" for ") ? "" : item.name.replace(/.*[.:]| as _/g, "");
-    }),
 };
 
 /**

@@ -168,6 +168,7 @@ function instanceType(
   const facts = evaluator.resolver.files.facts(path);
   const shapes = types.flatMap(({ shape }): TypeShape[] => (shape ? [shape] : []));
   const own = remembered((key) => {
+    evaluator.resolver.files.onLookup?.(path, prefix + key);
     const declarations = facts ? declarationsNamed(facts, prefix + key, "inside") : [];
     if (declarations.length === 0) {
       // A class expression lists its members, and does not declare them.

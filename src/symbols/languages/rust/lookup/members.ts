@@ -1,6 +1,7 @@
 /** Finds the field, the method or the associated item that a name means on a type. */
 
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
+import { ANY_SCOPE } from "../../language.ts";
 import { wordSet } from "../../word-set.ts";
 import { BuiltInMembers } from "./built-in-members.ts";
 import { TYPE_WORD } from "./file-index.ts";
@@ -140,6 +141,7 @@ export class RustMemberLookup {
   #ofDeclared(self: Type, declared: PlacedItem, query: MemberQuery, depth: number): Meaning {
     const { impls } = this;
     const { user, name, bound } = query;
+    this.paths.modules.files.onLookup?.(ANY_SCOPE, self.head + MEMBER_SEPARATOR + name);
     const own = (files: readonly string[]): PlacedItem[] =>
       this.#named
         .among(files, query)
