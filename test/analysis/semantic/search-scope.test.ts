@@ -394,6 +394,13 @@ describe("each file of a large branch breaks, although an earlier one has made t
   const cart = (module) => ({ "cart.py": `from ${module} import Base\n\nclass Cart(Base):\n    pass\n` });
   const callers = many((index) => `use${index}.py`, "from cart import Cart\nCart().total()\n");
   row(
+    "python, when a class gets another base",
+    { "base.py": python, "plain.py": "class Base:\n    pass\n", ...cart("base") },
+    callers,
+    cart("plain"),
+    ...inEach("missing_symbol Root.total"),
+  );
+  row(
     "python, and it moves the file",
     { "base.py": python, ...cart("base") },
     { ...callers, ...cart("core"), "base.py": null, "core.py": python },
