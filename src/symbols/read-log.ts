@@ -21,7 +21,10 @@ export class ReadLog {
   readonly words = new Set<string>();
   /** The files that were read in any other way. */
   readonly contents = new Set<string>();
-  /** Set once the result names lines, which even an outline's reader has learned, and has followed files across renames. */
+  /**
+   * Set for a result that gives paths and lines, as a finding does. It then depends on the whole text of each outlined file,
+   * and on every file that is added or deleted, since its paths were followed across renames.
+   */
   citesPlaces = false;
   /** Set once the work has depended on more than is noted here. */
   isIncomplete = false;

@@ -36,6 +36,10 @@ const listings = new Attached<Tree, FolderListing>();
 export class SourceTree implements FileTree {
   /** The files whose content or presence some lookup has depended on. */
   readonly consulted = new Set<string>();
+  /** The paths that were sought in a folder which lacks them. */
+  readonly absent = new Set<string>();
+  /** The folders whose entries were all listed. */
+  readonly listed = new Set<string>();
   /** The consulted files that could not be read, each with the reason. */
   readonly unreadable = new Map<string, string>();
   /** Is told of each name that a lookup seeks in a file or a folder, whether it is there or not. */
@@ -56,10 +60,9 @@ export class SourceTree implements FileTree {
     if (!this.#entries.has(path)) {
       this.log?.folders.add(dirname(path));
       const folder = this.entry(dirname(path));
-      this.#entries.set(
-        path,
-        folder && isTree(folder) ? this.objects.tree(folder.oid).find(basename(path)) : undefined,
-      );
+      const entry = folder && isTree(folder) ? this.objects.tree(folder.oid).find(basename(path)) : undefined;
+      if (folder && !entry) this.absent.add(path);
+      this.#entries.set(path, entry);
     }
     return this.#entries.get(path);
   }
@@ -74,6 +77,7 @@ export class SourceTree implements FileTree {
 
   list(folder: string): FolderListing {
     this.log?.folders.add(folder);
+    this.listed.add(folder);
     const tree = this.objects.tree(this.#treeAt(folder));
     return listings.getOrInsert(tree, () => {
       const entries = tree.entries();

@@ -31,3 +31,13 @@ export function localsKey(path: string): string {
 export function neighboursKey(path: string): string {
   return `neighbours:${basename(dirname(path))}`;
 }
+
+/** Stands for there being no file or folder at a path, with any extension. No assertion has this key. */
+export function absenceKey(path: string): string {
+  return `absent:${path.replace(/(?<=[^/])\.[^/]*$/, "")}`;
+}
+
+/** Stands for the set of manifests and their like in a folder, and in the folders right below it. No assertion has this key. */
+export function configsKey(folder: string): string {
+  return `configs:${folder}`;
+}

@@ -1,9 +1,15 @@
 /** Records what a change to the declarations of one file offers to other branches, and what it may break for them. */
-import { type Declaration, type FileFacts, haveSameOutline, outlineOf } from "../../symbols/facts.ts";
+import {
+  type Declaration,
+  type FileFacts,
+  haveSameOutline,
+  outlineOf,
+  type StarImport,
+} from "../../symbols/facts.ts";
 import { ANY_SCOPE, type Language } from "../../symbols/languages/language.ts";
 import { scopeOf } from "../../symbols/name-resolver.ts";
 import { CALL_SIGNATURE, MEMBER_SEPARATOR } from "../../symbols/reference.ts";
-import { ANY_WORD, importedName, wordsOf } from "../../symbols/words.ts";
+import { ANY_WORD, importedName, longestWord, wordsOf } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
 import { fileKey, localsKey, symbolKey } from "./assertion-keys.ts";
 import type { ChangeSetBuilder } from "./change-set-builder.ts";
@@ -14,8 +20,6 @@ type Declared = readonly Declaration[];
 
 /** Matches the modules or the classes around a name. */
 const QUALIFIERS = /^[^:]*\./;
-/** Matches a name that code can spell, as it cannot that of an `impl` block. */
-const PLAIN_NAME = /^[\p{ID_Continue}$.]+$/u;
 
 export class DeclarationChanges {
   /** The functions and variables that the change edits. */
@@ -24,7 +28,8 @@ export class DeclarationChanges {
   readonly removed: string[] = [];
   readonly #had: ReadonlyMap<string, Declared>;
   readonly #has: ReadonlyMap<string, Declared>;
-  readonly #changedImports: string[] = [];
+  /** The names that the file imports in another way, or now declares itself. */
+  readonly #rebound: string[] = [];
 
   constructor(
     private readonly builder: ChangeSetBuilder,
@@ -45,7 +50,7 @@ export class DeclarationChanges {
     for (const { name } of old?.globals ?? []) {
       if (facts?.globals?.some((global) => global.name === name)) continue;
       builder.disturbs.add(`global:${name}`);
-      builder.words.add(name);
+      builder.words.add(ANY_WORD);
     }
   }
 
@@ -55,12 +60,13 @@ export class DeclarationChanges {
     const isReshaped = !was || !is || !haveSameOutline(was, is);
     if (!isReshaped && was.every(({ digest }, at) => digest === is[at].digest)) return;
     const unique = is && isReshaped && is.map((one) => language.uniqueness?.nameOf(one)).find(Boolean);
-    if (unique) this.#contest(`unique:${unique}`);
+    if (unique) this.#claim(`unique:${unique}`);
     // A new name may repeat one that another branch adds, or hide one that it uses.
-    if (!was && this.old) this.#contest(symbolKey(path, name));
+    if (!was && this.old) this.#claim(symbolKey(path, name));
     if (was && isReshaped) builder.disturbs.add(symbolKey(path, name));
     if ([...(was ?? []), ...(is ?? [])].every(isImport)) {
-      if (isReshaped) this.#changedImports.push(name);
+      if (isReshaped) this.#rebound.push(name);
+      if (isReshaped && this.old && language.disturbsByFile) builder.disturbs.add(localsKey(path));
       return;
     }
     this.#recordChange(name, was, is);
@@ -68,7 +74,8 @@ export class DeclarationChanges {
     if (was && isReshaped) this.#recordReshaped(name, is);
   }
 
-  #contest(key: string): void {
+  /** Records a name that two branches must not both add. */
+  #claim(key: string): void {
     this.builder.disturbs.add(key);
     this.builder.addLookup(key);
   }
@@ -90,17 +97,27 @@ export class DeclarationChanges {
     builder.offers.add(key);
     builder.disturbs.add(key);
     if (language.folderScope) builder.addLookup(key);
-    if (!this.#mayHideAnother(name)) return;
-    const [unqualified, word] = [name, writtenName(path, name)].map((text) => text.replace(QUALIFIERS, ""));
-    builder.disturbs.add(symbolKey(ANY_SCOPE, language.disturbsByFile ? word : unqualified));
-    builder.words.add(word);
+    const [owner, member] = name.split(MEMBER_SEPARATOR);
+    if (member === undefined) {
+      if (language.disturbsByFile) this.#recordHiding(name.replace(QUALIFIERS, ""));
+      if (language.disturbsByFile || this.old?.stars.length) this.#rebound.push(name);
+      if (this.old?.stars.some(isVisible)) builder.words.add(ANY_WORD);
+    } else if (this.#had.has(owner) || !this.#has.has(owner)) this.#recordNewMember(name, owner, member);
   }
 
-  /** Whether existing code may have meant something else by a new name: a member of a base, or a name from a star import. */
-  #mayHideAnother(name: string): boolean {
-    const [owner, member] = name.split(MEMBER_SEPARATOR);
-    if (member !== undefined) return this.#had.has(owner) || !this.#has.has(owner);
-    return !!this.language.disturbsByFile || !!this.old?.stars.some(isVisible);
+  /** The member may hide one that its type has inherited, and a literal of that type may now lack it. */
+  #recordNewMember(name: string, owner: string, member: string): void {
+    const { builder, path, language } = this;
+    this.#recordHiding(language.disturbsByFile ? member : name.replace(QUALIFIERS, ""), member);
+    builder.disturbs.add(symbolKey(path, owner + MEMBER_SEPARATOR));
+    if (!this.#has.get(owner)?.some(({ shape }) => shape?.provides.includes(member))) return;
+    // A literal seldom stands for a class with methods, unless it names that class.
+    builder.words.add(this.#has.get(name)?.[0].signatures ? owner : ANY_WORD);
+  }
+
+  #recordHiding(name: string, word = name): void {
+    this.builder.disturbs.add(symbolKey(ANY_SCOPE, name));
+    this.builder.words.add(word);
   }
 
   #recordReshaped(name: string, is: Declared | undefined): void {
@@ -108,35 +125,36 @@ export class DeclarationChanges {
     builder.disturbs.add(symbolKey(scopeOf(path), name));
     if (language.disturbsByFile) builder.disturbs.add(fileKey(path));
     if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
-    // A file that uses a lost name spells it. Any other change may reach a file that does not: through the type of a result,
-    // a subclass, an interface that a method served, or another name for the same thing.
-    const [owner] = name.split(MEMBER_SEPARATOR);
-    const isLost = this.#had.has(owner) && !this.#has.has(owner) && PLAIN_NAME.test(owner);
-    if (!isLost) builder.words.add(ANY_WORD);
-    else builder.words.add(owner === "default" ? language.moduleText(path) : owner.replace(QUALIFIERS, ""));
+    // The change may reach a file that does not spell the name: through the type of a result, a subclass, an interface that a
+    // method served, or another name for the same thing.
+    builder.words.add(ANY_WORD);
   }
 
-  /** Compares the imports and the unit, which have no assertions of their own. */
+  /** Compares what decides the meaning of the file's names, and has no assertions of its own. */
   #compareScopes(old: FileFacts, facts: FileFacts): void {
     const { builder, path, language } = this;
-    if (language.disturbsByFile && this.#changedImports.length > 0) builder.disturbs.add(localsKey(path));
-    const losesStar = old.stars.some((star) => !facts.stars.some(({ module }) => module === star.module));
-    const isRescoped = losesStar || old.unit !== facts.unit;
-    if (!isRescoped && !this.#importsOtherTypes([old, facts])) return;
+    const isRescoped =
+      (["unit", "open", "condition"] as const).some((part) => old[part] !== facts[part]) ||
+      old.stars.some((star, at) => meaningOf(star) !== meaningOf(facts.stars[at]));
+    if (!isRescoped && !this.#rebindsTypes(old, facts)) return;
     builder.words.add(ANY_WORD);
     if (isRescoped || language.disturbsByFile) builder.disturbs.add(fileKey(path));
   }
 
-  /** Whether the file's declarations are written, before and after, with a name whose import has changed. */
-  #importsOtherTypes(versions: readonly FileFacts[]): boolean {
-    if (this.#changedImports.length === 0) return false;
-    const written = versions.map(({ declarations }) =>
+  /** Whether the file's declarations are written, before and after, with a name that now means something else. */
+  #rebindsTypes(old: FileFacts, facts: FileFacts): boolean {
+    if (this.#rebound.length === 0) return false;
+    const written = [old, facts].map(({ declarations }) =>
       wordsOf(JSON.stringify(outlineOf(declarations.filter((one) => !isImport(one))))),
     );
-    return this.#changedImports.some((name) =>
-      written.every((words) => words.has(name.replace(QUALIFIERS, ""))),
-    );
+    const names = this.#rebound.map((name) => longestWord(name.replace(QUALIFIERS, "")));
+    return names.some((name) => written.every((words) => words.has(name)));
   }
+}
+
+/** A lookup tries the star imports in order, so one that is added after all the others changes no result. */
+function meaningOf(star: StarImport | undefined): string {
+  return JSON.stringify({ ...star, line: undefined });
 }
 
 /** Returns the name that a file which uses the declaration has in its text. */

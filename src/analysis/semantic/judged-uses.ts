@@ -6,7 +6,7 @@ import type { NameResolver } from "../../symbols/name-resolver.ts";
 import type { ResolvedTarget } from "../../symbols/resolution.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { hashText } from "../../util/hash.ts";
-import { fileKey, packageKey, symbolKey } from "./assertion-keys.ts";
+import { absenceKey, configsKey, fileKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { globalNameOf } from "./rules/lost-globals.ts";
 import { untypedMethodOf } from "./rules/lost-methods.ts";
 
@@ -74,7 +74,9 @@ export class UseJudgements {
       return { verdicts: all, lookups };
     } finally {
       for (const consulted of files.consulted) lookUp(fileKey(consulted));
-      files.consulted.clear();
+      for (const absent of files.absent) lookUp(absenceKey(absent));
+      for (const folder of files.listed) lookUp(configsKey(folder));
+      for (const noted of [files.consulted, files.absent, files.listed]) noted.clear();
     }
   }
 }

@@ -7,7 +7,7 @@ import { isSourceOrConfig } from "../../symbols/languages/registry.ts";
 /** The imports of one branch's files lead to about this many others. */
 const FILES_PER_BRANCH = 16;
 const SOURCES_MAX = 4096;
-/** A tree with more files than this for each source that may be fetched is not gone through. */
+/** The search for sources gives up after this many times as many files. */
 const FILES_PER_SOURCE_MAX = 4;
 
 /**

@@ -2,25 +2,33 @@
 
 import { mapAll, mapAllInSteps } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
+import { basename } from "../../git/path.ts";
 import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { siteLine, type Use } from "../../symbols/facts.ts";
 import type { Language } from "../../symbols/languages/language.ts";
-import { keyReaderAt, LANGUAGES, sourceAt, unreadSourceAt } from "../../symbols/languages/registry.ts";
+import {
+  isConfig,
+  isSourceOrConfig,
+  keyReaderAt,
+  LANGUAGES,
+  sourceAt,
+  unreadSourceAt,
+} from "../../symbols/languages/registry.ts";
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
 import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
 import { ANY_WORD, importedName } from "../../symbols/words.ts";
 import { type Steps, withoutPause } from "../../util/steps.ts";
-import { fileKey, localsKey, neighboursKey, packageKey } from "./assertion-keys.ts";
+import { fileKey, localsKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
 import type { ChangeSet } from "./change-set.ts";
 import { ChangeSetBuilder } from "./change-set-builder.ts";
 import { openTree, type SemanticContext } from "./context.ts";
 import { DeclarationChanges, isImport, writtenName } from "./declaration-changes.ts";
 import { gapsIn, tooManyFiles, WHOLE_CHANGE } from "./gaps.ts";
-import { modulesHiddenBy } from "./hidden-modules.ts";
+import { recordNewFile } from "./hidden-modules.ts";
 import { type JudgedUse, UseJudgements } from "./judged-uses.ts";
 import { kindOf } from "./key-changes.ts";
 import { recordLock } from "./rules/lock-mismatches.ts";
@@ -66,12 +74,13 @@ export function* readChangeSet(
   return builder.build();
 }
 
-/** Returns the hashes of what a change disturbs, without judging any use. There are none if a file cannot be read. */
+/** Returns the hashes of what a change disturbs, or `undefined` if one of its files cannot be read. */
 export function readDisturbances(
   context: SemanticContext,
   span: readonly [before: Oid, after: Oid],
 ): readonly number[] | undefined {
   const after = openTree(context, span[1]);
+  // No use is new since the tree that has it, so none is judged.
   const { summary } = withoutPause(readChangeSet(context, span, after.root, true, { since: () => after }));
   return summary.gaps.length === 0 ? summary.disturbs : undefined;
 }
@@ -142,11 +151,13 @@ class ChangeSetReader {
     // What an added file there uses may not be read, so it counts as relying on all the others.
     if (vendor) builder[before ? "disturbs" : "relies"].add(`vendored:${vendor}`);
     if (isRegular(before) && !isRegular(after)) {
-      builder.disturbs.add(key);
+      builder.disturbs.add(key).add(symbolKey(path, ""));
       builder.names.add(importedName(path));
-      // A file that is not source may still be imported by JavaScript, as data or as an asset.
-      builder.words.add((sourceAt(path)?.language ?? LANGUAGES[0]).moduleText(path));
+      // Whoever imports data or an asset spells its name.
+      builder.words.add(isSourceOrConfig(path) ? ANY_WORD : basename(path).split(".")[0]);
     }
+    // A config may extend a file of any name.
+    if (before && after && path.endsWith(".json") && !isConfig(path)) builder.disturbs.add(key);
     if (before && after && (keyReaderAt(path) || isProtobuf(path))) builder.addContested(`keys:${path}`);
     if (!before) recordNumber(builder, this.after, path, "name");
     recordLock(builder, this.after, { path, before });
@@ -162,7 +173,10 @@ class ChangeSetReader {
 
   #readContent({ path, before, after }: TreeChange): void {
     if (!isRegular(before) && !isRegular(after)) return;
-    if (!before) recordNumber(this.#builder, this.after, path, "id");
+    if (!before) {
+      recordNumber(this.#builder, this.after, path, "id");
+      recordNewFile(this.#builder, this.before, path);
+    }
     for (const language of LANGUAGES) this.#readConfig(path, language);
     const language = sourceAt(path)?.language;
     if (!language) {
@@ -171,7 +185,6 @@ class ChangeSetReader {
       return;
     }
     this.#builder.languages.add(language.name);
-    if (!before) this.#recordHiding(path, language);
     const changes = isRegular(after)
       ? this.after.changesSince(this.since?.(path) ?? this.before, path)
       : undefined;
@@ -212,16 +225,6 @@ class ChangeSetReader {
       contested,
       verdicts.flatMap(({ isDoubted }, index) => (isDoubted ? index : [])),
     );
-  }
-
-  /** Records what a new source file may hide from the imports of others. */
-  #recordHiding(path: string, language: Language): void {
-    const builder = this.#builder;
-    if (language.disturbsByFile) builder.disturbs.add(neighboursKey(path));
-    for (const hidden of modulesHiddenBy(path, this.before)) {
-      builder.disturbs.add(fileKey(hidden));
-      builder.words.add(language.moduleText(hidden));
-    }
   }
 
   /** Records the packages that a manifest gains and loses, and any other change to how imports resolve. */

@@ -37,9 +37,9 @@ export class SideChanges {
   readonly added: ListedFile[] = [];
   readonly deleted: Deletion[] = [];
   readonly removedFolders = new Map<string, FolderRelevance>();
-  /** Folders that only this side changed. They are opened only if a rename could lead into them. */
-  readonly unopened: { node: PathNode; entry: TreeEntry | undefined; enter: () => void }[] = [];
-  openEverything = false;
+  /** Folders that only this side changed. They are entered only if a rename could lead into them. */
+  readonly oneSided: { node: PathNode; entry: TreeEntry | undefined; enter: () => void }[] = [];
+  listsEverything = false;
 
   get needsRenames(): boolean {
     return this.deleted.some(({ matters }) => matters);
@@ -57,8 +57,8 @@ export class MergeChanges {
   readonly bySide = { [OURS]: new SideChanges(), [THEIRS]: new SideChanges() };
   readonly #budget = new WalkBudget();
   readonly #emptyFolders: string[] = [];
-  /** Whether the first walk is under way. A folder that is opened after it has been listed already. */
-  #isListing = true;
+  /** A folder that is opened after the first walk has had its files listed already. */
+  #isFirstWalk = true;
 
   constructor(
     private readonly objects: Objects,
@@ -68,12 +68,12 @@ export class MergeChanges {
     this.#open(this.root, 0, undefined);
     for (const side of SIDES) {
       const changes = this.bySide[side];
-      changes.openEverything = changes.needsRenames;
-      if (changes.openEverything)
-        for (const { enter } of inTableOrder(changes.unopened, ({ node }) => node.path)) enter();
-      else for (const { node, entry } of changes.unopened) node.settled = { entry };
+      changes.listsEverything = changes.needsRenames;
+      if (changes.listsEverything)
+        for (const { enter } of inTableOrder(changes.oneSided, ({ node }) => node.path)) enter();
+      else for (const { node, entry } of changes.oneSided) node.settled = { entry };
     }
-    this.#isListing = false;
+    this.#isFirstWalk = false;
     // Git leaves out an empty folder that it meets.
     for (const path of this.#emptyFolders) this.find(path);
   }
@@ -105,7 +105,7 @@ export class MergeChanges {
     folder.children = new Map();
     const trees = three(folder.folders, (oid) => this.objects.tree(oid));
     const rows = differingRows(trees);
-    if (this.#isListing) this.#budget.spend(rows.length);
+    if (this.#isFirstWalk) this.#budget.spend(rows.length);
     const gainsFile = (side: OursOrTheirs): boolean =>
       rows.some(({ entries }) =>
         entries.every((entry, index) => (index === side) === (!!entry && !isTree(entry))),
@@ -137,7 +137,7 @@ export class MergeChanges {
     const keepers = SIDES.filter((side) => node.folders[side]);
     const removal =
       inherited !== "added" && node.folders[BASE] && keepers.length === 1 ? keepers[0] : inherited;
-    if (this.#isListing) this.#record(node, removal === "added");
+    if (this.#isFirstWalk) this.#record(node, removal === "added");
     if (!node.hasFolder) return;
 
     const isNewFolder = !node.hasFile && !node.folders[BASE] && keepers.length === 1;
@@ -150,13 +150,13 @@ export class MergeChanges {
     const list = (): void => {
       const { path, folders } = node;
       node.listed = { tree: folders[changer], open };
-      if (this.#isListing)
+      if (this.#isFirstWalk)
         this.#list(changer, { path, before: folders[BASE], after: folders[changer] }, depth + 1);
     };
     // New files in a folder that the other side removed may have to follow it, and that needs their nodes.
     const enter = removal === changer ? open : list;
-    if (this.bySide[changer].openEverything) enter();
-    else this.bySide[changer].unopened.push({ node, entry: entries[changer], enter });
+    if (this.bySide[changer].listsEverything) enter();
+    else this.bySide[changer].oneSided.push({ node, entry: entries[changer], enter });
   }
 
   #list(side: OursOrTheirs, folder: OneSidedRow, depth: number): void {

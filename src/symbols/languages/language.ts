@@ -98,7 +98,7 @@ export interface FileTree {
   read<Value>(path: string, reader: ContentReader<Value>): Value | null | undefined;
   /** Returns the same tree, in which reading does not count as relying on a file. */
   fork(): FileTree;
-  /** Hears of each name that is looked up in a file or a folder. */
+  /** Hears of each name that is looked up in a file or a folder. The empty name stands for the file's being there. */
   readonly onLookup?: (scope: string, name: string) => void;
 }
 
@@ -137,8 +137,6 @@ export interface Language {
   resolve(files: FileTree, from: string, specifier: string): ImportDestination;
   /** Returns text that every import of the package contains. Files without that text need not be parsed. */
   importText(dependency: string): string;
-  /** Returns text that every import of the file at `path` contains. */
-  moduleText(path: string): string;
   /** Returns how the module at `path` is imported, in a language where that is the same from every file. */
   specifierOf?(files: FileTree, path: string): string | undefined;
   /** Returns the starts of the imports that may lead elsewhere once a config has changed, or nothing if any may. */
@@ -161,8 +159,8 @@ export interface Language {
    */
   judge?(resolver: Resolver, path: string, use: Use): UseVerdict | undefined;
   /**
-   * Set when the judge does not tell where it looks names up. A changed declaration then disturbs all who read its file, and
-   * a new one all who write its name.
+   * Set when the judge does not tell where it looks names up. A changed declaration or import then disturbs all who read its
+   * file, a new declaration all who write its name, and a new file all the others of its package.
    */
   readonly disturbsByFile?: true;
 

@@ -26,8 +26,6 @@ export const GO: Language = {
   resolve: resolveGo,
   specifierOf: importPathOf,
   importText: (dependency) => dependency,
-  // An import names the package's folder. For a package at the root this is empty, and matches any file.
-  moduleText: (path) => basename(dirname(path)),
   judge: judgeGoUse,
   builtinMethods: STANDARD_METHODS,
   folderScope: {

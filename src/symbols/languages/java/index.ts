@@ -34,7 +34,6 @@ export const JAVA: Language = {
   configReader: (path) => (basename(path) === "pom.xml" ? POM : undefined),
   resolve: resolveJava,
   importText: (dependency) => LIBRARIES.get(dependency)?.packages[0] ?? dependency,
-  moduleText: (path) => basename(path).replace(/\.java$/, ""),
   get builtinMethods() {
     return jdkMethodNames();
   },

@@ -41,11 +41,6 @@ export const JAVASCRIPT: Language = {
   },
   resolve: resolveJavaScript,
   importText: (dependency) => dependency,
-  // An index file can be imported as "." or "..", so its text is empty and matches any file.
-  moduleText: (path) =>
-    basename(path)
-      .split(".")[0]
-      .replace(/^index$/, ""),
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
   remappedImports,

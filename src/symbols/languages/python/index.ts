@@ -1,6 +1,5 @@
 /** Python as a `Language`. */
 
-import { basename } from "../../../git/path.ts";
 import { skippingBodies } from "../../extraction/function-bodies.ts";
 import type { Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
@@ -34,5 +33,4 @@ export const PYTHON: Language = {
     // A module's name may start with a capital that its package's name lacks, so skip the first letter.
     return [...PACKAGES_BY_MODULE].find(([, known]) => known === name)?.[0] ?? name.slice(1);
   },
-  moduleText: (path) => basename(path.replace(/(\/__init__)?\.pyi?$/, "")),
 };

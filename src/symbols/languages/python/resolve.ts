@@ -31,7 +31,7 @@ function search(files: FileTree, from: string, specifier: string): ImportDestina
   const [top] = dotted.split(".");
   // Imports start from a folder that is not itself a package: the script's own, or a project's root above it.
   const roots = enclosingFolders(from)
-    .filter((folder) => !folder || !files.isFile(joinPath(folder, "__init__.py")))
+    .filter((folder) => !folder || !isPackage(files, folder))
     .flatMap((folder) => SOURCE_FOLDERS.map((name) => (name ? joinPath(folder, name) : folder)));
   const homes = roots.map((root) => ({ root, module: moduleAt(files, joinPath(root, top)) }));
   const home = homes.find(({ module }) => module.is === "module" && module.files.length > 0);
@@ -42,6 +42,12 @@ function search(files: FileTree, from: string, specifier: string): ImportDestina
   const namespace = homes.find(({ module }) => module.is === "module");
   if (namespace) return moduleAt(files, joinPath(namespace.root, relative));
   return { is: "nowhere", candidates: roots.flatMap((root) => filesOf(joinPath(root, relative))) };
+}
+
+function isPackage(files: FileTree, folder: string): boolean {
+  const entry = joinPath(folder, "__init__.py");
+  files.onLookup?.(entry, "");
+  return files.isFile(entry);
 }
 
 function filesOf(path: string): string[] {

@@ -41,11 +41,6 @@ export const RUST: Language = {
   configReader: (path) => (basename(path) === "Cargo.toml" ? CARGO_TOML : undefined),
   resolve: resolveRust,
   importText: crateName,
-  moduleText(path) {
-    const name = basename(path);
-    if (name === "lib.rs") return "";
-    return name === "mod.rs" ? basename(dirname(path)) : name.slice(0, -".rs".length);
-  },
   judge: judgeRust,
   confirm: confirmRust,
   uniqueness: {

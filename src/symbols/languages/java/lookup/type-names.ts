@@ -1,6 +1,8 @@
 /** Looks up the name of a type: in the classes around it and their supertypes, in imports, and in packages. */
 import { getOrInsert } from "../../../../util/collections.ts";
+import { firstName } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
+import { ANY_SCOPE } from "../../language.ts";
 import { MODULE_IMPORT, STATIC_IMPORT } from "../extract.ts";
 import { erased, lastName, OBJECT } from "../model.ts";
 import {
@@ -54,6 +56,7 @@ export class JavaTypeNames {
   find({ file, owner }: JavaScope, name: string): JavaTypeName {
     if (!file) return found(jdkClassCalled(name) ?? jdkClass(name));
     if (name[0] === "#") return found(file.classes.get(name.slice(1)));
+    this.program.files.onLookup?.(ANY_SCOPE, firstName(name));
     const known = getOrInsert(this.#names, owner ?? file, () => new Map<string, JavaTypeName>());
     const result = known.get(name) ?? this.#findAnew(file, owner, name);
     // While supertypes are being looked up, an inherited name may not be seen yet.

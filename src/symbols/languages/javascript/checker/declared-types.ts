@@ -196,6 +196,7 @@ function instanceType(
     };
   });
   const keys = (): string[] => {
+    evaluator.resolver.files.onLookup?.(path, prefix);
     const declared = facts
       ? (membersByOwner(facts).get(name) ?? []).map((member) => member.name.slice(prefix.length))
       : [];

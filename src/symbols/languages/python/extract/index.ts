@@ -87,5 +87,6 @@ export function joinModule(fragments: readonly PythonFragment[], listed?: Listed
       shape && opened.has(name) ? { ...declaration, shape: { ...shape, open: true as const } } : declaration;
     return isStarred ? whole : { ...whole, unstarred: true };
   });
-  return { ...facts, declarations };
+  // A later star import replaces the names of an earlier one, and a lookup takes the first that it finds.
+  return { ...facts, declarations, stars: facts.stars.toReversed() };
 }
