@@ -40,6 +40,7 @@ export function importedName(path: string): string {
 
 /** Searches the file's bytes for the words, which is far cheaper than parsing it. */
 export function containsAnyWord(objects: Objects, blob: Oid, words: readonly string[]): boolean {
+  if (words.includes(ANY_WORD)) return true;
   try {
     return objects.withBlobs([blob], (bytes) => {
       const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -5,6 +5,7 @@ import { ReadLog } from "../../symbols/read-log.ts";
 import { type Steps, withoutPause } from "../../util/steps.ts";
 import type { AnalyzedBranch, ComparedBranch } from "../analyzed-branch.ts";
 import { TrialMerges } from "../trial-merges.ts";
+import { lookupsOfBaseFile } from "./base-lookups.ts";
 import { rememberAcrossMoves } from "./base-moves.ts";
 import type { ChangeSet } from "./change-set.ts";
 import { type Clashes, NO_CLASHES } from "./clash.ts";
@@ -94,7 +95,7 @@ function* clashesWithBase(
         right: { tree: branch.tree, head: branch.tree },
         merged: trial.after(branch).tree,
       },
-      scopeOfBaseMerge(changeSet),
+      scopeOfBaseMerge(changeSet, (path) => lookupsOfBaseFile(repo, base, branch.tree, path)),
       finished,
     );
   });

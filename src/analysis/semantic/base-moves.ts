@@ -40,16 +40,24 @@ export function* rememberAcrossMoves<Value>(
   compute: (log: ReadLog) => Steps<Value>,
   log = new ReadLog(),
 ): Steps<Value> {
-  const isCurrent = ({ base: from, reads }: LoggedResult<Value>): boolean => {
+  function* work(): Steps<LoggedResult<Value>> {
+    return logged(yield* compute(log), base, log);
+  }
+  return (yield* repo.memo.rememberInSteps(key, work, holdsOn(repo, base))).value;
+}
+
+export function logged<Value>(value: Value, base: BranchHead, log: ReadLog): LoggedResult<Value> {
+  return { value, base: base.sha, reads: log.finish() };
+}
+
+/** Returns a test of whether a result still holds on this commit of the base. */
+export function holdsOn(repo: RepoReader, base: BranchHead): (result: LoggedResult<unknown>) => boolean {
+  return ({ base: from, reads }) => {
     if (from === base.sha) return true;
     if (!reads || !repo.graph.has(from)) return false;
     const moves = movesTo.getOrInsert(base, () => new Map());
     return !getOrInsert(moves, from, () => new BaseMove(repo, from, base)).bearsOn(reads);
   };
-  function* work(): Steps<LoggedResult<Value>> {
-    return { value: yield* compute(log), base: base.sha, reads: log.finish() };
-  }
-  return (yield* repo.memo.rememberInSteps(key, work, isCurrent)).value;
 }
 
 class BaseMove {

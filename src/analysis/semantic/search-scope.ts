@@ -81,11 +81,25 @@ export function scopeOfLanding(
   };
 }
 
-/** The change set must have been read from this very merge, so that its verdicts hold there. */
-export function scopeOfBaseMerge({ words, doubts }: ChangeSet): SearchScope {
+/**
+ * The change set must have been read from this very merge, so that its verdicts hold there. `lookupsOf` tells what the base's
+ * new uses in a file rely on, if that is known.
+ */
+export function scopeOfBaseMerge(
+  { summary, words, doubts }: ChangeSet,
+  lookupsOf: (path: string) => readonly number[] | null,
+): SearchScope {
+  const byWords = scopeByWords(words);
   const doubted = new Map(doubts);
+  const disturbed = new Set(summary.disturbs);
+  const isDisturbed = (hash: number): boolean => disturbed.has(hash);
   return {
-    ...scopeByWords(words),
+    ...byWords,
+    isExposed: (user, path, trees) =>
+      byWords.isExposed(user, path, trees) &&
+      (!isLeftAlone(user, path, trees) ||
+        hashesOfFile(path).some(isDisturbed) ||
+        (lookupsOf(path)?.some(isDisturbed) ?? true)),
     doubted: (path, uses) => doubted.get(path)?.map((index) => uses[index]) ?? uses,
   };
 }
@@ -93,14 +107,26 @@ export function scopeOfBaseMerge({ words, doubts }: ChangeSet): SearchScope {
 /** The left side has no change set, since it may be years of work. Its own files are searched for the right side's words. */
 function scopeByWords(words: readonly string[]): SearchScope {
   return {
-    isExposed(user, path, { left, merged: { files } }) {
-      const blob = files.entry(path)?.oid;
-      if (user === "right" || !blob || blob !== left.files.entry(path)?.oid) return true;
-      return containsAnyWord(files.objects, blob, words);
+    isExposed(user, path, trees) {
+      const { files } = trees.left;
+      return (
+        !isLeftAlone(user, path, trees) || containsAnyWord(files.objects, files.entry(path)?.oid ?? "", words)
+      );
     },
     isContested: () => true,
     sparesLeft: words.length === 0,
   };
+}
+
+/** Whether the question is about a file of the left side that the merge has just as that side does. */
+function isLeftAlone(user: SideName, path: string, { left, merged }: MergeTrees): boolean {
+  const blob = merged.files.entry(path)?.oid;
+  return user === "left" && !!blob && blob === left.files.entry(path)?.oid;
+}
+
+/** Returns what a changed file relies on, whatever its uses are. */
+function hashesOfFile(path: string): number[] {
+  return [fileKey, localsKey, neighboursKey].map((keyOf) => hashText(keyOf(path)));
 }
 
 function exposureOf({ files, relies }: ChangeSummary, disturbs: readonly number[]) {
@@ -113,7 +139,7 @@ function exposureOf({ files, relies }: ChangeSummary, disturbs: readonly number[
       {
         isExposed:
           positions.some((position) => position >= start && position < end) ||
-          [fileKey, localsKey, neighboursKey].some((keyOf) => isDisturbed(hashText(keyOf(path)))),
+          hashesOfFile(path).some(isDisturbed),
         isContested: contested.some(isDisturbed),
       },
     ]),
