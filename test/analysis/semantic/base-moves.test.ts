@@ -178,3 +178,12 @@ test("a pair begins to conflict when the path to which the base has moved its fi
   const { before, after } = await reportsAroundCommit(repository, { "docs/.gitattributes": "\n" });
   expect([before, after].map(verdictsOf)).toEqual([[], ["docs/log.txt"]]);
 });
+
+test("a branch begins to clash with a use in the base when a third file leads that use to it", async () => {
+  const main = { "src/cart.ts": TOTAL, "src/old.ts": TOTAL, "src/shop.ts": 'export * from "./old";\n' };
+  const repository = TestRepository.of({ main, a: applyEdits(main, RENAME), later: caller("./shop") });
+  const move = applyEdits(main, { "src/shop.ts": ["./old", "./cart"] });
+  const { before, after } = await reportsAroundCommit(repository, move);
+  const symbolsIn = ({ branches }) => branches[0].findings.map(({ symbol }) => symbol);
+  expect([before, after].map(symbolsIn)).toEqual([[], ["total"]]);
+});

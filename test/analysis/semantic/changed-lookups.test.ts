@@ -1,0 +1,163 @@
+/** A change may lead a name to another declaration, without touching the one that it led to before. */
+import { describe } from "vitest";
+import { append, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+const row = (title, main, ...rest) => testSemanticConflicts(service, main, [[title, ...rest]]);
+
+describe("typescript", () => {
+  const [takesOne, takesNone] = ["count: number", ""].map((takes) => `export function pay(${takes}) {}\n`);
+  const cart = (method) => `export class Cart {\n  ${method}() {}\n}\n`;
+  const calls = (module, path = "use.ts") => ({ [path]: `import { pay } from "${module}";\npay(1);\n` });
+  row(
+    "a class gains a field that a literal lacks",
+    { "order.ts": "export class Order {\n  id = 1;\n}\nexport function send(order: Order) {}\n" },
+    { "order.ts": ["  id", "  total = 0;\n  id"] },
+    { "use.ts": 'import { send } from "./order";\nsend({ id: 1 });\n' },
+    "missing_member Order.total",
+  );
+  row(
+    "a file becomes a folder, and loses a method on the way",
+    {
+      "cart.ts": cart("total"),
+      "shop.ts": 'import { Cart } from "./cart";\nexport declare function make(): Cart;\n',
+    },
+    { "cart.ts": null, "cart/index.ts": cart("clear") },
+    { "use.ts": 'import { make } from "./shop";\nmake().total();\n' },
+    "missing_symbol Cart.total",
+  );
+  row(
+    "a folder gains a tsconfig.json",
+    {
+      "tsconfig.json": '{"compilerOptions":{"paths":{"@pay":["./pay.ts"]}}}',
+      "pay.ts": takesOne,
+      "app/a.ts": "\n",
+    },
+    { "app/tsconfig.json": "{}" },
+    calls("@pay", "app/use.ts"),
+    "missing_module pay.ts",
+  );
+  row(
+    "a folder gains a package.json",
+    { "lib/index.ts": takesOne, "lib/next.ts": takesNone },
+    { "lib/package.json": '{"main":"next.ts"}' },
+    calls("./lib"),
+    "signature_changed pay",
+  );
+  row(
+    "a workspace takes the name of a dependency",
+    { "package.json": '{"workspaces":["packages/*"],"dependencies":{"till":"1"}}' },
+    { "packages/till/package.json": '{"name":"till","main":"main.ts"}', "packages/till/main.ts": takesNone },
+    calls("till"),
+    "signature_changed pay",
+  );
+});
+
+describe("python", () => {
+  const [takesOne, takesNone] = ["count", ""].map((takes) => `def pay(${takes}):\n    pass\n`);
+  const calls = (module, path = "use.py") => ({ [path]: `from ${module} import pay\npay(1)\n` });
+  const starred = { "old.py": takesOne, "new.py": takesNone, "till.py": "from old import *\n" };
+  row(
+    "a later star import replaces the name",
+    starred,
+    { "till.py": append("from new import *\n") },
+    calls("till"),
+    "signature_changed pay",
+  );
+  row(
+    "an earlier star import does not",
+    starred,
+    { "till.py": prepend("from new import *\n") },
+    calls("till"),
+  );
+  row(
+    "a module loses its __getattr__",
+    { "till.py": "def __getattr__(name):\n    return print\n" },
+    { "till.py": "SIZE = 1\n" },
+    calls("till"),
+    "missing_symbol pay",
+  );
+  row(
+    "a script's folder gains a module of that name",
+    { "till.py": takesOne, "app/a.py": "\n" },
+    { "app/till.py": takesNone },
+    calls("till", "app/use.py"),
+    "signature_changed pay",
+  );
+  row(
+    "a folder is no longer a package",
+    { "till.py": takesOne, "app/__init__.py": "\n", "app/till.py": takesNone },
+    { "app/__init__.py": null },
+    calls("till", "app/use.py"),
+    "signature_changed pay",
+  );
+});
+
+describe("go", () => {
+  const source = (code, tag) => `${tag ? `//go:build ${tag}\n\n` : ""}package shop\n\n${code}\n`;
+  const module = { "go.mod": "module example.com/shop\n\ngo 1.22\n" };
+  const calls = (code) => ({ "use.go": source(`func use() {\n\t${code}\n}`) });
+  row(
+    "two files swap their builds",
+    {
+      ...module,
+      "a.go": source("func Pay(count int) {}", "!windows"),
+      "b.go": source("func Pay() {}", "windows"),
+    },
+    { "a.go": ["!windows", "windows"], "b.go": ["windows", "!windows"] },
+    calls("Pay(1)"),
+    "signature_changed Pay",
+  );
+  row(
+    "a type moves to another file, and loses a method",
+    {
+      ...module,
+      "a.go": source("type Cart struct{}\n\nfunc (Cart) Total() {}\n\nvar Size = 1"),
+      "shop.go": source("func Make() Cart { panic(1) }"),
+    },
+    { "a.go": source("var Size = 1"), "b.go": source("type Cart struct{}") },
+    calls("Make().Total()"),
+    "missing_symbol Cart.Total",
+  );
+});
+
+describe("rust", () => {
+  const main = {
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": "pub mod cart;\npub mod prelude;\npub mod sum;\npub mod till;\n",
+    "src/cart.rs": "pub struct Cart;\n\npub fn make() -> Cart {\n    Cart\n}\n",
+    "src/sum.rs": "pub trait Sum {\n    fn total(&self) {}\n}\n\nimpl Sum for crate::cart::Cart {}\n",
+    "src/prelude.rs": "pub use crate::cart::*;\npub use crate::sum::Sum;\n",
+    "src/till.rs": "\n",
+  };
+  const calls = { "src/till.rs": "use crate::prelude::*;\n\npub fn pay() {\n    make().total();\n}\n" };
+  row(
+    "a prelude loses a trait",
+    main,
+    { "src/prelude.rs": ["pub use crate::sum::Sum;\n", ""] },
+    calls,
+    "missing_symbol Sum",
+  );
+  row(
+    "a glob becomes private",
+    main,
+    { "src/prelude.rs": ["pub use crate::cart", "use crate::cart"] },
+    { "src/till.rs": "pub fn pay() {\n    crate::prelude::make();\n}\n" },
+    "missing_symbol make",
+  );
+});
+
+describe("java", () => {
+  const source = (code) => `package shop;\n\n${code}\n`;
+  row(
+    "a nested class hides the one that a result had",
+    {
+      "shop/Cart.java": source("class Cart {\n  void total() {}\n}"),
+      "shop/Shop.java": source("class Shop {\n  static Cart make() {\n    return null;\n  }\n}"),
+    },
+    { "shop/Shop.java": ["  static Cart", "  static class Cart {}\n  static Cart"] },
+    { "shop/Use.java": source("class Use {\n  void pay() {\n    Shop.make().total();\n  }\n}") },
+    "missing_symbol Shop.Cart",
+  );
+});
