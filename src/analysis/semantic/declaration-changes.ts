@@ -98,26 +98,28 @@ export class DeclarationChanges {
     builder.disturbs.add(key);
     if (language.folderScope) builder.addLookup(key);
     const [owner, member] = name.split(MEMBER_SEPARATOR);
-    if (member === undefined) {
-      if (language.disturbsByFile) this.#recordHiding(name.replace(QUALIFIERS, ""));
-      if (language.disturbsByFile || this.old?.stars.length) this.#rebound.push(name);
-      if (this.old?.stars.some(isVisible)) builder.words.add(ANY_WORD);
-    } else if (this.#had.has(owner) || !this.#has.has(owner)) this.#recordNewMember(name, owner, member);
+    if (member === undefined) this.#recordNewName(name);
+    else if (this.#had.has(owner) || !this.#has.has(owner)) this.#recordNewMember(owner, member);
+  }
+
+  /** The name may hide one that came from a star import, or from another package. */
+  #recordNewName(name: string): void {
+    const { builder, language, old } = this;
+    if (old?.stars.some(isVisible)) builder.words.add(ANY_WORD);
+    if (language.disturbsByFile || old?.stars.length) this.#rebound.push(name);
+    if (!language.disturbsByFile) return;
+    const word = name.replace(QUALIFIERS, "");
+    builder.disturbs.add(symbolKey(ANY_SCOPE, word));
+    builder.words.add(word);
   }
 
   /** The member may hide one that its type has inherited, and a literal of that type may now lack it. */
-  #recordNewMember(name: string, owner: string, member: string): void {
+  #recordNewMember(owner: string, member: string): void {
     const { builder, path, language } = this;
-    this.#recordHiding(language.disturbsByFile ? member : name.replace(QUALIFIERS, ""), member);
+    const type = owner.replace(QUALIFIERS, "") + MEMBER_SEPARATOR;
     builder.disturbs.add(symbolKey(path, owner + MEMBER_SEPARATOR));
-    if (!this.#has.get(owner)?.some(({ shape }) => shape?.provides.includes(member))) return;
-    // A literal seldom stands for a class with methods, unless it names that class.
-    builder.words.add(this.#has.get(name)?.[0].signatures ? owner : ANY_WORD);
-  }
-
-  #recordHiding(name: string, word = name): void {
-    this.builder.disturbs.add(symbolKey(ANY_SCOPE, name));
-    this.builder.words.add(word);
+    builder.disturbs.add(symbolKey(ANY_SCOPE, language.disturbsByFile ? member : type + member));
+    builder.words.add(ANY_WORD);
   }
 
   #recordReshaped(name: string, is: Declared | undefined): void {

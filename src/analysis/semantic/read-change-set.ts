@@ -202,6 +202,12 @@ class ChangeSetReader {
     const declared = new DeclarationChanges(this.#builder, path, language, old, facts);
     declared.record();
     const { edited, removed } = declared;
+    if (
+      language.excuses?.some((text) => this.before.mentions(path, text) && !this.after.mentions(path, text))
+    ) {
+      this.#builder.disturbs.add(fileKey(path));
+      this.#builder.words.add(ANY_WORD);
+    }
     recordMigration(this.#builder, this.before, this.after, path);
     // Two edits of one function are related in any case, so a lost local matters here only in other code.
     if (
@@ -213,10 +219,11 @@ class ChangeSetReader {
     const uses = changes?.uses ?? [];
     const { verdicts, lookups } = this.judgements.judge(this.#resolver, path, uses);
     for (const [index, use] of uses.entries()) this.#recordUse(path, use, verdicts[index]);
+    const unnamed = language.unnamedCode?.filter((text) => this.before.mentions(path, text)) ?? [];
     const contested = [
       // Either of two edits may give a local a type that the other does not expect, or leave it unused.
       // A function that is renamed counts as removed, and git still merges the edits of its body.
-      ...[...edited, ...removed].map((name) => `body:${path}#${name}`),
+      ...[...edited, ...removed, ...unnamed].map((name) => `body:${path}#${name}`),
       ...(changes?.gainedNames ?? []).map((name) => `name:${path}#${name}`),
     ];
     this.#builder.addFile(

@@ -141,6 +141,10 @@ export interface Language {
   specifierOf?(files: FileTree, path: string): string | undefined;
   /** Returns the starts of the imports that may lead elsewhere once a config has changed, or nothing if any may. */
   remappedImports?(before: ImportConfig, after: ImportConfig): string[] | undefined;
+  /** Texts that make the judge excuse a fault, although no fact of their file shows them. */
+  readonly excuses?: readonly string[];
+  /** Texts that start a function which has no declaration. Any two edits of a file with one may be edits of that function. */
+  readonly unnamedCode?: readonly string[];
   /** The names of the built-in types' methods. A call of one on a value of unknown type says nothing. */
   readonly builtinMethods?: ReadonlySet<string>;
   /**

@@ -1,6 +1,6 @@
 /** A change may lead a name to another declaration, without touching the one that it led to before. */
 import { describe } from "vitest";
-import { append, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, GAP, prepend, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
 const service = useService();
@@ -16,6 +16,23 @@ describe("typescript", () => {
     { "order.ts": ["  id", "  total = 0;\n  id"] },
     { "use.ts": 'import { send } from "./order";\nsend({ id: 1 });\n' },
     "missing_member Order.total",
+  );
+  row(
+    "a class gains a method that a mock lacks",
+    { "till.ts": "export class Till {\n  open() {}\n}\nexport function run(till: Till) {}\n" },
+    { "till.ts": ["  open", "  close() {}\n  open"] },
+    { "use.ts": 'import { run } from "./till";\nrun({ open() {} });\n' },
+    "missing_member Till.close",
+  );
+  row(
+    "a component loses its default props",
+    {
+      "price.tsx":
+        "export function Price(props: { unit: string }) {\n  return null;\n}\nPrice.defaultProps = { unit: 'EUR' };\n",
+    },
+    { "price.tsx": ["Price.defaultProps = { unit: 'EUR' };\n", ""] },
+    { "use.tsx": 'import { Price } from "./price";\nexport const price = <Price />;\n' },
+    "missing_member Price.unit",
   );
   row(
     "a file becomes a folder, and loses a method on the way",
@@ -108,6 +125,17 @@ describe("go", () => {
     { "a.go": ["!windows", "windows"], "b.go": ["windows", "!windows"] },
     calls("Pay(1)"),
     "signature_changed Pay",
+  );
+  row(
+    "a local of init gets another type",
+    {
+      ...module,
+      "cart.go": source("type Cart struct{}\n\nfunc (Cart) Total() {}\n\ntype Bag struct{}"),
+      "use.go": source(`func init() {\n\tc := Cart{}\n\t_ = c${GAP}\tprint(1)\n}`),
+    },
+    { "use.go": [":= Cart", ":= Bag"] },
+    { "use.go": ["print(1)", "print(1)\n\tc.Total()"] },
+    "missing_symbol Cart.Total",
   );
   row(
     "a type moves to another file, and loses a method",

@@ -41,6 +41,7 @@ export const JAVASCRIPT: Language = {
   },
   resolve: resolveJavaScript,
   importText: (dependency) => dependency,
+  excuses: ["@ts-nocheck", "defaultProps"],
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
   remappedImports,
