@@ -7,6 +7,7 @@ import type { SourceTree } from "../../symbols/source-tree.ts";
 import { containsAnyWord } from "../../symbols/words.ts";
 import { hashText } from "../../util/hash.ts";
 import { fileKey, localsKey, neighboursKey } from "./assertion-keys.ts";
+import type { BaseFileLookups } from "./base-lookups.ts";
 import type { ChangeSet, ChangeSummary } from "./change-set.ts";
 import type { SemanticContext } from "./context.ts";
 import type { CleanMerge, MergeTrees, SideName } from "./merge-trees.ts";
@@ -81,25 +82,25 @@ export function scopeOfLanding(
   };
 }
 
-/**
- * The change set must have been read from this very merge, so that its verdicts hold there. `lookupsOf` tells what the base's
- * new uses in a file rely on, if that is known.
- */
+/** The change set must have been read from this very merge, so that its verdicts hold there. */
 export function scopeOfBaseMerge(
   { summary, words, doubts }: ChangeSet,
-  lookupsOf: (path: string) => readonly number[] | null,
+  lookupsOf: (path: string) => BaseFileLookups,
 ): SearchScope {
   const byWords = scopeByWords(words);
   const doubted = new Map(doubts);
-  const disturbed = new Set(summary.disturbs);
-  const isDisturbed = (hash: number): boolean => disturbed.has(hash);
+  const [disturbed, named] = [summary.disturbs, summary.nameHashes].map((hashes) => new Set(hashes));
+  const meetsBaseFile = (path: string): boolean => {
+    const { lookups, words: held = [] } = lookupsOf(path);
+    return (
+      [...hashesOfFile(path), ...lookups].some((hash) => disturbed.has(hash)) ||
+      (held?.some((hash) => named.has(hash)) ?? true)
+    );
+  };
   return {
     ...byWords,
     isExposed: (user, path, trees) =>
-      byWords.isExposed(user, path, trees) &&
-      (!isLeftAlone(user, path, trees) ||
-        hashesOfFile(path).some(isDisturbed) ||
-        (lookupsOf(path)?.some(isDisturbed) ?? true)),
+      byWords.isExposed(user, path, trees) && (!isLeftAlone(user, path, trees) || meetsBaseFile(path)),
     doubted: (path, uses) => doubted.get(path)?.map((index) => uses[index]) ?? uses,
   };
 }

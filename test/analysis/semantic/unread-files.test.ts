@@ -116,3 +116,16 @@ test("a branch is broken only by what it did itself, at the line that it has", a
     { path: "a.ts", line: 21, why: "syntax error: unexpected token" },
   ]);
 });
+
+test("a file of the base that cannot be read makes only those branches unknown that change a name in it", async () => {
+  const cart = (total, size) => ({
+    "cart.ts": `export function total(${total}) {}\nexport function size(${size}) {}\n`,
+  });
+  const report = await reportOn(service, {
+    main: cart("", ""),
+    later: { "pay.ts": 'import { total } from "./cart";\ntotal((;\n' },
+    size: cart("", "unit: string"),
+    total: cart("tax: number", ""),
+  });
+  expect(report.branches.map(({ unknown }) => unknown.map(({ path }) => path))).toEqual([[], ["pay.ts"]]);
+});
