@@ -6,7 +6,7 @@ import type { Work } from "./work.ts";
 
 /** A job is heavy once it has stored this much. An answer after one push stores far less, and so waits for nobody. */
 const HEAVY_BYTES = 512 * KIB;
-/** About what one mirror's caches hold when they are full. All the mirrors of an isolate together get this much. */
+/** The weight at which a mirror's caches count as full. All the mirrors of an isolate together get this much. */
 const CACHE_BYTES = 16 * MIB;
 /** A mirror's caches hold up to about this many times the size of its packs. */
 const CACHE_BYTES_PER_PACK_BYTE = 8;
