@@ -11,12 +11,13 @@ const UNWRITTEN_END = /(\/(index|__init__|mod))?(\.d)?\.\w+$/;
 
 export function recordNewFile(builder: ChangeSetBuilder, before: SourceTree, path: string): void {
   const language = sourceAt(path)?.language;
-  if (!language && !isConfig(path)) return;
+  const configures = isConfig(path);
+  if (!language && !configures) return;
   const outermost = [path, ...foldersAbove(path)].findLast((step) => !before.entry(step)) ?? path;
   builder.disturbs.add(absenceKey(outermost));
   if (language?.disturbsByFile) builder.disturbs.add(neighboursKey(path));
-  if (isConfig(path)) builder.disturbs.add(configsKey(dirname(outermost)));
-  if (isConfig(path) || takesOverImports(path, before.fork())) builder.words.add(ANY_WORD);
+  if (configures) builder.disturbs.add(configsKey(dirname(outermost)));
+  if (configures || takesOverImports(path, before.fork())) builder.words.add(ANY_WORD);
 }
 
 /** Whether the file's name has meant something else so far, as `cart` has if there is a `cart/index.ts` or such a dependency. */

@@ -55,12 +55,10 @@ function scopeAcrossMoves(
   const disturbs = readDisturbances(context, [merge[larger].tree, merge.merged]);
   if (!disturbs) return EVERY_FILE;
   const own = exposureOf(summaries[larger], disturbs);
-  const isShared = (path: string, trees: MergeTrees): boolean =>
-    trees[larger].files.entry(path)?.oid !== trees.merged.files.entry(path)?.oid;
   return {
     ...EVERY_FILE,
     isExposed: (user, path, trees) =>
-      user !== larger || isShared(path, trees) || (own.get(path)?.isExposed ?? true),
+      user !== larger || !isKept(larger, path, trees) || (own.get(path)?.isExposed ?? true),
   };
 }
 
@@ -119,10 +117,15 @@ function scopeByWords(words: readonly string[]): SearchScope {
   };
 }
 
-/** Whether the question is about a file of the left side that the merge has just as that side does. */
-function isLeftAlone(user: SideName, path: string, { left, merged }: MergeTrees): boolean {
-  const blob = merged.files.entry(path)?.oid;
-  return user === "left" && !!blob && blob === left.files.entry(path)?.oid;
+/** Whether the merge has a file just as one side does. */
+function isKept(side: SideName, path: string, trees: MergeTrees): boolean {
+  const blob = trees.merged.files.entry(path)?.oid;
+  return !!blob && blob === trees[side].files.entry(path)?.oid;
+}
+
+/** Whether the question is about a file of the left side that the right side does not change. */
+function isLeftAlone(user: SideName, path: string, trees: MergeTrees): boolean {
+  return user === "left" && isKept(user, path, trees);
 }
 
 /** Returns what a changed file relies on, whatever its uses are. */

@@ -2,7 +2,7 @@ import { basename } from "../../../git/path.ts";
 import type { FactsReader, Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
 import { BUILTIN_MEMBERS } from "./built-in-members.ts";
-import { isSuppressed, isTypeScript } from "./checker/excuses.ts";
+import { FILE_EXCUSES, isSuppressed, isTypeScript } from "./checker/excuses.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
 import { PACKAGE_JSON, PNPM_WORKSPACE, remappedImports, TSCONFIG } from "./configs.ts";
 import { extractChanges, outlineReader, wholeReader } from "./extract-in-pieces.ts";
@@ -41,7 +41,7 @@ export const JAVASCRIPT: Language = {
   },
   resolve: resolveJavaScript,
   importText: (dependency) => dependency,
-  excuses: ["@ts-nocheck", "defaultProps"],
+  excuses: FILE_EXCUSES,
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
   remappedImports,

@@ -5,6 +5,12 @@ import type { Hop } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 
 const SUPPRESSION = /@ts-(ignore|expect-error)/;
+const NO_CHECK = "@ts-nocheck";
+const NO_CHECK_LINE = new RegExp(`^\\W*${NO_CHECK}`);
+const DEFAULT_PROPS = "defaultProps";
+
+/** The excuses that count for a whole file. */
+export const FILE_EXCUSES: readonly string[] = [NO_CHECK, DEFAULT_PROPS];
 
 export function isTypeScript(path: string): boolean {
   return /\.[cm]?tsx?$/.test(path);
@@ -28,7 +34,7 @@ export function isSuppressed(files: FileTree, path: string, { sites, call, imple
     return false;
   };
   return (
-    lines.some((line) => /^\W*@ts-nocheck/.test(line)) ||
+    lines.some((line) => NO_CHECK_LINE.test(line)) ||
     sites.map(siteLine).every((line) => isPassedOver(line) || hasInnerComment(line))
   );
 }
@@ -45,7 +51,7 @@ export function isAddedAtRunTime(files: FileTree, paths: readonly string[], name
 
 /** Whether a component may have `defaultProps`, which make its required attributes optional. */
 export function mayHaveDefaults(files: FileTree, hops: readonly Hop[]): boolean {
-  return hops.some(({ path }) => files.mentions(path, "defaultProps"));
+  return hops.some(({ path }) => files.mentions(path, DEFAULT_PROPS));
 }
 
 /** Whether a use may stand where protected members are open to it: in a class, or in a function with a typed `this`. */
