@@ -153,8 +153,9 @@ class ChangeSetReader {
     if (isRegular(before) && !isRegular(after)) {
       builder.disturbs.add(key).add(symbolKey(path, ""));
       builder.names.add(importedName(path));
-      // Whoever imports data or an asset spells its name.
-      builder.words.add(isSourceOrConfig(path) ? ANY_WORD : basename(path).split(".")[0]);
+      // Whoever imports data or an asset spells its name, unless it is the index that its folder stands for.
+      const [stem] = basename(path).split(".");
+      builder.words.add(isSourceOrConfig(path) || stem === "index" ? ANY_WORD : stem);
     }
     // A config may extend a file of any name.
     if (before && after && path.endsWith(".json") && !isConfig(path)) builder.disturbs.add(key);

@@ -45,6 +45,13 @@ describe("typescript", () => {
     "missing_symbol Cart.total",
   );
   row(
+    "the data that a folder stands for is deleted",
+    { "rates/index.json": "{}" },
+    { "rates/index.json": null },
+    { "use.js": 'const rates = require("./rates");\nconsole.log(rates);\n' },
+    "missing_module rates/index.json",
+  );
+  row(
     "a folder gains a tsconfig.json",
     {
       "tsconfig.json": '{"compilerOptions":{"paths":{"@pay":["./pay.ts"]}}}',
