@@ -10,9 +10,6 @@ import type { ContentReader } from "./languages/language.ts";
 const WORD = /[\p{ID_Continue}]+/gu;
 const WORDS_MAX = 20_000;
 
-/** Every file contains the empty word, so with this one no file is skipped. */
-export const ANY_WORD = "";
-
 /** Reads the hashes of a file's distinct words, or `null` when they are too many to keep. */
 export const WORD_HASHES: ContentReader<readonly number[] | null> = {
   id: "words",
@@ -40,7 +37,6 @@ export function importedName(path: string): string {
 
 /** Searches the file's bytes for the words, which is far cheaper than parsing it. */
 export function containsAnyWord(objects: Objects, blob: Oid, words: readonly string[]): boolean {
-  if (words.includes(ANY_WORD)) return true;
   try {
     return objects.withBlobs([blob], (bytes) => {
       const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -6,18 +6,19 @@
 import { mapAll } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import { isRegular } from "../../git/tree.ts";
-import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
+import { diffTrees } from "../../git/tree-diff.ts";
 import type { Work } from "../../jobs/work.ts";
 import { BASE_COMMITS_MAX, BRANCH_FILES_MAX, FINDINGS_MAX } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import { sourceAt } from "../../symbols/languages/registry.ts";
-import { containsAnyWord } from "../../symbols/words.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import type { Steps } from "../../util/steps.ts";
+import { openTree } from "../semantic/context.ts";
 import type { Fault } from "../semantic/fault.ts";
 import { faultsAt } from "../semantic/faults.ts";
 import { clashIdentity } from "../semantic/find-clashes.ts";
 import { readChangeSet } from "../semantic/read-change-set.ts";
+import { mayBeReached } from "../semantic/search-scope.ts";
 import { withoutVendored } from "../semantic/vendored.ts";
 import { type BaseCommit, BaseHistory } from "./base-history.ts";
 import { type BaseBreak, traceFault } from "./trace-fault.ts";
@@ -36,7 +37,7 @@ async function* search(repo: RepoReader, base: BranchHead): Work<BaseBreak[]> {
   const history = new BaseHistory(repo, base.sha);
   const recent = history.commits.slice(0, BASE_COMMITS_MAX + 1);
   const start = recent[recent.length - 1];
-  const changed = changedFiles(repo, start.tree, base.tree).map(({ path }) => path);
+  const changed = changedFiles(repo, start.tree, base.tree);
   const older = yield* repo.runEachInSteps(STAGE, recent.slice(0, -1), (commit) =>
     olderUsers(repo, commit, start),
   );
@@ -74,21 +75,17 @@ function* olderUsers(
   const { graph, objects } = repo;
   const [fork] = parents.length > 1 ? graph.mergeBases([parents[1]], [start.sha]) : [];
   if (!fork) return [];
-  const gained = changedFiles(repo, objects.commit(fork).tree, start.tree).filter(({ path }) =>
-    sourceAt(path),
-  );
-  if (gained.length <= UNSEARCHED_FILES_MAX) return gained.map(({ path }) => path);
+  const gained = changedFiles(repo, objects.commit(fork).tree, start.tree).filter((path) => sourceAt(path));
+  if (gained.length <= UNSEARCHED_FILES_MAX) return gained;
   return yield* repo.memo.rememberInSteps(`older users ${start.sha} ${parents} ${tree}`, function* () {
-    const { words } = yield* readChangeSet(repo, [objects.commit(parents[0]).tree, tree], tree, true);
-    if (words.length === 0) return [];
-    return mapAll(gained, (change) =>
-      containsAnyWord(objects, change.after?.oid ?? "", words) ? change.path : [],
-    ).flat();
+    const { newNames } = yield* readChangeSet(repo, [objects.commit(parents[0]).tree, tree], tree, true);
+    const files = openTree(repo, start.tree);
+    return mapAll(gained, (path) => (mayBeReached(files, path, newNames) ? path : [])).flat();
   });
 }
 
-function changedFiles({ objects }: RepoReader, before: Oid, after: Oid): TreeChange[] {
-  return withoutVendored(diffTrees(objects, before, after, BRANCH_FILES_MAX)).filter((change) =>
-    isRegular(change.after),
+function changedFiles({ objects }: RepoReader, before: Oid, after: Oid): string[] {
+  return withoutVendored(diffTrees(objects, before, after, BRANCH_FILES_MAX)).flatMap((change) =>
+    isRegular(change.after) ? change.path : [],
   );
 }

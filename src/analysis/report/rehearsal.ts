@@ -7,9 +7,8 @@ import type { Steps } from "../../util/steps.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
 import { conflictsOf } from "../base/base-status.ts";
 import { shareCommits } from "../base/inputs-from-base.ts";
-import { changeSetOf } from "../semantic/analyze-branch.ts";
 import { findClashes } from "../semantic/find-clashes.ts";
-import { scopeOfLanding } from "../semantic/search-scope.ts";
+import { exposedFiles, scopeOfLanding } from "../semantic/search-scope.ts";
 import { TouchIndex } from "../touch-index.ts";
 import { TrialMerges } from "../trial-merges.ts";
 import { hold } from "./hold-reasons.ts";
@@ -26,6 +25,8 @@ export class Rehearsal {
   readonly #trial: TrialMerges;
   readonly #textual = new TouchIndex<AnalyzedBranch>();
   readonly #semantic = new TouchIndex<AnalyzedBranch>();
+  /** The files in which one landed branch has changed what the uses of another look up. */
+  readonly #unsettled = new Set<string>();
   #keptBytes = 0;
 
   constructor(
@@ -41,6 +42,10 @@ export class Rehearsal {
     const [result] = yield* this.repo.runEachInSteps("rehearsing", [branch], () => this.#tryMerge(branch));
     if (typeof result !== "string") return result;
     this.tree = result;
+    for (const other of this.#semantic.overlapping(branch.summary)) {
+      this.#unsettle(branch, other);
+      this.#unsettle(other, branch);
+    }
     this.#textual.add(branch, branch.footprint);
     this.#semantic.add(branch, branch.summary);
     const { objects } = this.#trial;
@@ -49,6 +54,14 @@ export class Rehearsal {
       this.#keptBytes = objects.weight;
     }
     return undefined;
+  }
+
+  #unsettle(user: AnalyzedBranch, other: AnalyzedBranch): void {
+    const exposed = exposedFiles(user.summary, other.summary);
+    // If the other has moved one of those files, the uses are now in one of its own.
+    const isMoved = exposed.some((path) => !this.#trial.objects.entry(this.tree, path));
+    const moved = isMoved ? other.summary.files.map(({ path }) => path) : [];
+    for (const path of [...exposed, ...moved]) this.#unsettled.add(path);
   }
 
   *#tryMerge(branch: AnalyzedBranch): Steps<Oid | HeldBranch> {
@@ -98,6 +111,8 @@ export class Rehearsal {
   ): Steps<readonly string[]> {
     const { repo, base, tree } = this;
     const trial = this.#trial;
+    const summaries = suspects.map(({ summary }) => summary);
+    const unsettled = this.#unsettled;
     const key = `rehearsed ${base.sha} ${tree} ${branch.sha} ${merged} ${suspects.map(({ sha }) => sha)}`;
     return repo.memo.rememberInSteps(key, function* () {
       const { clashes } = yield* findClashes(
@@ -107,10 +122,7 @@ export class Rehearsal {
           right: { tree: trial.after(branch).tree, head: branch.tree },
           merged,
         },
-        scopeOfLanding(
-          changeSetOf(repo, base, branch),
-          suspects.map(({ summary }) => summary),
-        ),
+        scopeOfLanding(branch.summary, summaries, unsettled),
       );
       return clashes.map(({ symbol }) => symbol);
     });

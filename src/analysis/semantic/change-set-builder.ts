@@ -1,5 +1,5 @@
 import { ASSERTION_CHANGES_MAX } from "../../limits.ts";
-import { ANY_WORD, longestWord } from "../../symbols/words.ts";
+import { longestWord } from "../../symbols/words.ts";
 import { getOrInsert, sortedSet } from "../../util/collections.ts";
 import { distinctHashes, hashText, shortDigest } from "../../util/hash.ts";
 import { fileKey } from "./assertion-keys.ts";
@@ -11,8 +11,8 @@ import type { SourcePlace } from "./places.ts";
 
 /** How many places are cited for one key. A generated file may use one name on every line. */
 const PLACES_MAX = 16;
-/** Searching for more words than this would be slower than parsing the files. */
-const WORDS_MAX = 256;
+/** Searching for more names than this would be slower than parsing the files. */
+const NEW_NAMES_MAX = 256;
 
 interface MutableChange extends KeyChange {
   kind: KeyChange["kind"];
@@ -22,13 +22,16 @@ interface MutableChange extends KeyChange {
 
 /** Collects the parts of a `ChangeSet`, and applies its size limits. */
 export class ChangeSetBuilder {
-  /** What the branch may break for others. These fields become those of `ChangeSet` and its summary. */
+  /** What the branch may break for others, even in a file that never names it, since a type can reach one through a result. */
   readonly disturbs = new Set<string>();
+  /** What it may break only in the files that it changes, or in those that hold one of its `newNames`. */
+  readonly disturbsNarrowly = new Set<string>();
+  /** The names of the declarations and files that it adds, which may hide others. */
+  readonly newNames = new Set<string>();
   readonly relies = new Set<string>();
   /** What the uses in its source files rely on, in the order in which those were read. */
   readonly #lookups: number[] = [];
   readonly #inGroup = new Set<number>();
-  readonly words = new Set<string>();
   readonly offers = new Set<string>();
   readonly languages = new Set<string>();
   readonly unreadLanguages = new Set<string>();
@@ -64,7 +67,7 @@ export class ChangeSetBuilder {
 
   /** Records something over which any two branches can clash, such as a name that both add. */
   addContested(subject: string): void {
-    this.disturbs.add(subject);
+    this.disturbsNarrowly.add(subject);
     this.relies.add(subject);
   }
 
@@ -114,7 +117,7 @@ export class ChangeSetBuilder {
     }
     const wants = [...this.#wants.values()];
     const touches = {
-      disturbs: distinctHashes(this.disturbs),
+      disturbs: distinctHashes([...this.disturbs, ...this.disturbsNarrowly]),
       relies: [...this.#lookups, ...distinctHashes(this.relies)],
       files: this.#files,
     };
@@ -136,7 +139,7 @@ export class ChangeSetBuilder {
       unread: gaps.filter(({ path }) => this.#changes.get(fileKey(path))?.places.length),
       offers: [...this.offers],
       doubts: this.#doubts,
-      words: this.words.has(ANY_WORD) || this.words.size > WORDS_MAX ? [ANY_WORD] : [...this.words],
+      newNames: this.disturbs.size > 0 || this.newNames.size > NEW_NAMES_MAX ? undefined : [...this.newNames],
     };
   }
 

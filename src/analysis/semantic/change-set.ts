@@ -58,8 +58,11 @@ export interface ChangeSet {
   readonly unread: readonly EvidenceGap[];
   /** The keys of the files and declarations that the branch adds, and that other branches could use. */
   readonly offers: readonly string[];
-  /** Every file that uses something which this branch disturbs contains one of these words. */
-  readonly words: readonly string[];
+  /**
+   * Set if the branch only edits bodies and adds names. Of the files that it does not change, it can then break only those
+   * that hold one of these.
+   */
+  readonly newNames?: readonly string[];
   /** For each of the summary's `files`, the positions of the new uses that have a fault or may call a lost method. */
   readonly doubts: readonly (readonly [path: string, doubted: readonly number[]])[];
 }

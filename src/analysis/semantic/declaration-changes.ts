@@ -9,7 +9,7 @@ import {
 import { ANY_SCOPE, type Language } from "../../symbols/languages/language.ts";
 import { scopeOf } from "../../symbols/name-resolver.ts";
 import { CALL_SIGNATURE, MEMBER_SEPARATOR } from "../../symbols/reference.ts";
-import { ANY_WORD, importedName, longestWord, wordsOf } from "../../symbols/words.ts";
+import { importedName, longestWord, wordsOf } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
 import { fileKey, localsKey, symbolKey } from "./assertion-keys.ts";
 import type { ChangeSetBuilder } from "./change-set-builder.ts";
@@ -47,15 +47,12 @@ export class DeclarationChanges {
     const { builder, old, facts } = this;
     for (const name of new Set([...this.#had.keys(), ...this.#has.keys()])) this.#compare(name);
     if (old && facts) this.#compareScopes(old, facts);
-    for (const { name } of old?.globals ?? []) {
-      if (facts?.globals?.some((global) => global.name === name)) continue;
-      builder.disturbs.add(`global:${name}`);
-      builder.words.add(ANY_WORD);
-    }
+    for (const { name } of old?.globals ?? [])
+      if (!facts?.globals?.some((global) => global.name === name)) builder.disturbs.add(`global:${name}`);
   }
 
   #compare(name: string): void {
-    const { builder, path, language } = this;
+    const { path, language } = this;
     const [was, is] = [this.#had.get(name), this.#has.get(name)];
     const isReshaped = !was || !is || !haveSameOutline(was, is);
     if (!isReshaped && was.every(({ digest }, at) => digest === is[at].digest)) return;
@@ -63,10 +60,8 @@ export class DeclarationChanges {
     if (unique) this.#claim(`unique:${unique}`);
     // A new name may repeat one that another branch adds, or hide one that it uses.
     if (!was && this.old) this.#claim(symbolKey(path, name));
-    if (was && isReshaped) builder.disturbs.add(symbolKey(path, name));
     if ([...(was ?? []), ...(is ?? [])].every(isImport)) {
-      if (isReshaped) this.#rebound.push(name);
-      if (isReshaped && this.old && language.disturbsByFile) builder.disturbs.add(localsKey(path));
+      if (isReshaped && this.old) this.#recordImport(name, !!was);
       return;
     }
     this.#recordChange(name, was, is);
@@ -76,8 +71,15 @@ export class DeclarationChanges {
 
   /** Records a name that two branches must not both add. */
   #claim(key: string): void {
-    this.builder.disturbs.add(key);
+    this.builder.disturbsNarrowly.add(key);
     this.builder.addLookup(key);
+  }
+
+  #recordImport(name: string, wasThere: boolean): void {
+    const { builder, path } = this;
+    this.#rebound.push(name);
+    if (wasThere) builder.disturbsNarrowly.add(symbolKey(path, name));
+    if (this.language.disturbsByFile) builder.disturbsNarrowly.add(localsKey(path));
   }
 
   #recordChange(name: string, was: Declared | undefined, is: Declared | undefined): void {
@@ -95,7 +97,7 @@ export class DeclarationChanges {
     const { builder, path, language } = this;
     const key = symbolKey(scopeOf(path), name);
     builder.offers.add(key);
-    builder.disturbs.add(key);
+    builder.disturbsNarrowly.add(key);
     if (language.folderScope) builder.addLookup(key);
     const [owner, member] = name.split(MEMBER_SEPARATOR);
     if (member === undefined) this.#recordNewName(name);
@@ -104,32 +106,28 @@ export class DeclarationChanges {
 
   /** The name may hide one that came from a star import, or from another package. */
   #recordNewName(name: string): void {
-    const { builder, language, old } = this;
-    if (old?.stars.some(isVisible)) builder.words.add(ANY_WORD);
+    const { builder, path, language, old } = this;
+    const word = writtenName(path, name).replace(QUALIFIERS, "");
+    builder.newNames.add(word);
+    // Other files may know the hidden name by another.
+    if (old?.stars.some(isVisible)) builder.disturbs.add(symbolKey(path, name));
     if (language.disturbsByFile || old?.stars.length) this.#rebound.push(name);
-    if (!language.disturbsByFile) return;
-    const word = name.replace(QUALIFIERS, "");
-    builder.disturbs.add(symbolKey(ANY_SCOPE, word));
-    builder.words.add(word);
+    if (language.disturbsByFile) builder.disturbs.add(symbolKey(ANY_SCOPE, word));
   }
 
   /** The member may hide one that its type has inherited, and a literal of that type may now lack it. */
   #recordNewMember(owner: string, member: string): void {
-    const { builder, path, language } = this;
+    const { builder, path } = this;
     const type = owner.replace(QUALIFIERS, "") + MEMBER_SEPARATOR;
     builder.disturbs.add(symbolKey(path, owner + MEMBER_SEPARATOR));
-    builder.disturbs.add(symbolKey(ANY_SCOPE, language.disturbsByFile ? member : type + member));
-    builder.words.add(ANY_WORD);
+    for (const name of [type, member, type + member]) builder.disturbs.add(symbolKey(ANY_SCOPE, name));
   }
 
   #recordReshaped(name: string, is: Declared | undefined): void {
     const { builder, path, language } = this;
-    builder.disturbs.add(symbolKey(scopeOf(path), name));
+    for (const scope of [path, scopeOf(path)]) builder.disturbs.add(symbolKey(scope, name));
     if (language.disturbsByFile) builder.disturbs.add(fileKey(path));
     if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
-    // The change may reach a file that does not spell the name: through the type of a result, a subclass, an interface that a
-    // method served, or another name for the same thing.
-    builder.words.add(ANY_WORD);
   }
 
   /** Compares what decides the meaning of the file's names, and has no assertions of its own. */
@@ -138,19 +136,20 @@ export class DeclarationChanges {
     const isRescoped =
       (["unit", "open", "condition"] as const).some((part) => old[part] !== facts[part]) ||
       old.stars.some((star, at) => meaningOf(star) !== meaningOf(facts.stars[at]));
-    if (!isRescoped && !this.#rebindsTypes(old, facts)) return;
-    builder.words.add(ANY_WORD);
-    if (isRescoped || language.disturbsByFile) builder.disturbs.add(fileKey(path));
+    const retyping = this.#reboundInTypes(old, facts);
+    for (const name of retyping) builder.disturbs.add(symbolKey(path, name));
+    if (isRescoped || (language.disturbsByFile && retyping.length > 0)) builder.disturbs.add(fileKey(path));
   }
 
-  /** Whether the file's declarations are written, before and after, with a name that now means something else. */
-  #rebindsTypes(old: FileFacts, facts: FileFacts): boolean {
-    if (this.#rebound.length === 0) return false;
+  /** Returns the names that now mean something else, and with which the file's declarations are written before and after. */
+  #reboundInTypes(old: FileFacts, facts: FileFacts): string[] {
+    if (this.#rebound.length === 0) return [];
     const written = [old, facts].map(({ declarations }) =>
       wordsOf(JSON.stringify(outlineOf(declarations.filter((one) => !isImport(one))))),
     );
-    const names = this.#rebound.map((name) => longestWord(name.replace(QUALIFIERS, "")));
-    return names.some((name) => written.every((words) => words.has(name)));
+    return this.#rebound.filter((name) =>
+      written.every((words) => words.has(longestWord(name.replace(QUALIFIERS, "")))),
+    );
   }
 }
 

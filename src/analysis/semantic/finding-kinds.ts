@@ -4,7 +4,7 @@
  * To add a kind:
  * 1. List it here, write its rule in `rules/`, and call the rule from `find-clashes.ts`.
  * 2. Record the changes that the rule is about in `read-change-set.ts`. Two branches are checked only if one
- *    `disturbs` what the other `relies` on, and a file of the base is read only if it holds one of a branch's `words`.
+ *    `disturbs` what the other `relies` on.
  * 3. Run `npm run generate`, and add the kind to the table in docs/semantic.md.
  */
 export const FINDING_KINDS = [

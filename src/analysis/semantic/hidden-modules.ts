@@ -2,7 +2,7 @@
 import { basename, dirname, foldersAbove } from "../../git/path.ts";
 import { isConfig, sourceAt } from "../../symbols/languages/registry.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
-import { ANY_WORD, importedName } from "../../symbols/words.ts";
+import { importedName } from "../../symbols/words.ts";
 import { absenceKey, configsKey, neighboursKey } from "./assertion-keys.ts";
 import type { ChangeSetBuilder } from "./change-set-builder.ts";
 
@@ -14,10 +14,11 @@ export function recordNewFile(builder: ChangeSetBuilder, before: SourceTree, pat
   const configures = isConfig(path);
   if (!language && !configures) return;
   const outermost = [path, ...foldersAbove(path)].findLast((step) => !before.entry(step)) ?? path;
-  builder.disturbs.add(absenceKey(outermost));
+  builder.disturbsNarrowly.add(absenceKey(outermost));
+  builder.newNames.add(importedName(path));
   if (language?.disturbsByFile) builder.disturbs.add(neighboursKey(path));
+  else if (configures || takesOverImports(path, before.fork())) builder.disturbs.add(absenceKey(outermost));
   if (configures) builder.disturbs.add(configsKey(dirname(outermost)));
-  if (configures || takesOverImports(path, before.fork())) builder.words.add(ANY_WORD);
 }
 
 /** Whether the file's name has meant something else so far, as `cart` has if there is a `cart/index.ts` or such a dependency. */

@@ -2,7 +2,6 @@
 
 import { mapAll, mapAllInSteps } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
-import { basename } from "../../git/path.ts";
 import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
@@ -10,7 +9,6 @@ import { siteLine, type Use } from "../../symbols/facts.ts";
 import type { Language } from "../../symbols/languages/language.ts";
 import {
   isConfig,
-  isSourceOrConfig,
   keyReaderAt,
   LANGUAGES,
   sourceAt,
@@ -19,7 +17,7 @@ import {
 import { NameResolver, scopeOf } from "../../symbols/name-resolver.ts";
 import { isProtobuf } from "../../symbols/sequences/protobuf.ts";
 import type { SourceTree } from "../../symbols/source-tree.ts";
-import { ANY_WORD, importedName } from "../../symbols/words.ts";
+import { importedName } from "../../symbols/words.ts";
 import { type Steps, withoutPause } from "../../util/steps.ts";
 import { fileKey, localsKey, packageKey, symbolKey } from "./assertion-keys.ts";
 import { findBrokenSource } from "./broken-source.ts";
@@ -115,7 +113,7 @@ class ChangeSetReader {
         this.#leaveUnread(path, "the request turned the semantic rules off", language?.name);
       }
     }
-    if (!parse) builder.disturbs.clear();
+    if (!parse) for (const keys of [builder.disturbs, builder.disturbsNarrowly]) keys.clear();
     for (const path of this.after.consulted) builder.addLookup(fileKey(path));
     for (const gap of gapsIn(this.before, this.after)) builder.gaps.set(gap.path, gap);
   }
@@ -153,12 +151,7 @@ class ChangeSetReader {
     if (isRegular(before) && !isRegular(after)) {
       builder.disturbs.add(key).add(symbolKey(path, ""));
       builder.names.add(importedName(path));
-      // Whoever imports data or an asset spells its name, unless it is the index that its folder stands for.
-      const [stem] = basename(path).split(".");
-      builder.words.add(isSourceOrConfig(path) || stem === "index" ? ANY_WORD : stem);
     }
-    // A config may extend a file of any name.
-    if (before && after && path.endsWith(".json") && !isConfig(path)) builder.disturbs.add(key);
     if (before && after && (keyReaderAt(path) || isProtobuf(path))) builder.addContested(`keys:${path}`);
     if (!before) recordNumber(builder, this.after, path, "name");
     recordLock(builder, this.after, { path, before });
@@ -178,6 +171,7 @@ class ChangeSetReader {
       recordNumber(this.#builder, this.after, path, "id");
       recordNewFile(this.#builder, this.before, path);
     }
+    if (before && after && this.#mayBeExtended(path)) this.#builder.disturbs.add(fileKey(path));
     for (const language of LANGUAGES) this.#readConfig(path, language);
     const language = sourceAt(path)?.language;
     if (!language) {
@@ -205,10 +199,8 @@ class ChangeSetReader {
     const { edited, removed } = declared;
     if (
       language.excuses?.some((text) => this.before.mentions(path, text) && !this.after.mentions(path, text))
-    ) {
+    )
       this.#builder.disturbs.add(fileKey(path));
-      this.#builder.words.add(ANY_WORD);
-    }
     recordMigration(this.#builder, this.before, this.after, path);
     // Two edits of one function are related in any case, so a lost local matters here only in other code.
     if (
@@ -216,7 +208,7 @@ class ChangeSetReader {
       changes?.losesUndeclaredLocals ||
       (changes?.losesNames && edited.length === 0)
     )
-      this.#builder.disturbs.add(localsKey(path));
+      this.#builder.disturbsNarrowly.add(localsKey(path));
     const uses = changes?.uses ?? [];
     const { verdicts, lookups } = this.judgements.judge(this.#resolver, path, uses);
     for (const [index, use] of uses.entries()) this.#recordUse(path, use, verdicts[index]);
@@ -235,6 +227,17 @@ class ChangeSetReader {
     );
   }
 
+  /** A `tsconfig.json` may extend a JSON file of any name. */
+  #mayBeExtended(path: string): boolean {
+    const holdsSettings = (tree: SourceTree): boolean =>
+      ['"compilerOptions"', '"extends"'].some((key) => tree.mentions(path, key));
+    return (
+      path.endsWith(".json") &&
+      !isConfig(path) &&
+      mapAll([this.before, this.after], holdsSettings).includes(true)
+    );
+  }
+
   /** Records the packages that a manifest gains and loses, and any other change to how imports resolve. */
   #readConfig(path: string, language: Language): void {
     const reader = language.configReader(path);
@@ -249,17 +252,10 @@ class ChangeSetReader {
       if (has.has(name)) continue;
       builder.addChange(packageKey(path, name), "removed", { path, line });
       builder.disturbs.add(packageKey(path, name));
-      builder.words.add(language.importText(name));
       builder.names.add(name).add(language.importText(name));
     }
-    if (
-      !old ||
-      JSON.stringify({ ...old, dependencies: [] }) === JSON.stringify({ ...config, dependencies: [] })
-    )
-      return;
-    builder.disturbs.add(fileKey(path));
-    for (const text of (config && language.remappedImports?.(old, config)) ?? [ANY_WORD])
-      builder.words.add(text);
+    const [was, is] = [old, config].map((version) => JSON.stringify({ ...version, dependencies: [] }));
+    if (old && was !== is) builder.disturbs.add(fileKey(path));
   }
 
   #recordUse(path: string, { sites }: Use, { key, options }: JudgedUse): void {

@@ -62,70 +62,73 @@ function scopeAcrossMoves(
   };
 }
 
-/** The left side is the base with other branches landed, of which those in `overlapping` meet this one. */
+/**
+ * The left side is the base with other branches landed, of which those in `overlapping` meet this one. In the files that are
+ * `unsettled`, landed branches have already met each other, so their change sets may not tell what those rely on.
+ */
 export function scopeOfLanding(
-  { summary, words }: ChangeSet,
+  own: ChangeSummary,
   overlapping: readonly ChangeSummary[],
+  unsettled: ReadonlySet<string>,
 ): SearchScope {
-  const byWords = scopeByWords(words);
-  const own = exposureOf(
-    summary,
+  const right = exposureOf(
+    own,
     overlapping.flatMap(({ disturbs }) => disturbs),
   );
+  const left = new Set(overlapping.flatMap((other) => exposedFiles(other, own)));
   return {
-    ...byWords,
-    isExposed: (user, path, trees) =>
-      user === "right" ? (own.get(path)?.isExposed ?? true) : byWords.isExposed(user, path, trees),
-    ifMoved: () => byWords,
+    isExposed: (user, path) =>
+      user === "right" ? (right.get(path)?.isExposed ?? true) : left.has(path) || unsettled.has(path),
+    isContested: () => true,
+    ifMoved: () => EVERY_FILE,
   };
 }
 
-/** The change set must have been read from this very merge, so that its verdicts hold there. */
+/** Returns the files of one change that rely on something which another disturbs. */
+export function exposedFiles(user: ChangeSummary, other: ChangeSummary): string[] {
+  return [...exposureOf(user, other.disturbs)].flatMap(([path, { isExposed }]) => (isExposed ? path : []));
+}
+
+/**
+ * The change set must have been read from this very merge, so that its verdicts hold there. The base has none, since it may be
+ * years of work.
+ */
 export function scopeOfBaseMerge(
-  { summary, words, doubts }: ChangeSet,
+  { summary, newNames, doubts }: ChangeSet,
   lookupsOf: (path: string) => BaseFileLookups,
 ): SearchScope {
-  const byWords = scopeByWords(words);
   const doubted = new Map(doubts);
   const [disturbed, named] = [summary.disturbs, summary.nameHashes].map((hashes) => new Set(hashes));
   const meetsBaseFile = (path: string): boolean => {
-    const { lookups, words: held = [] } = lookupsOf(path);
+    const { lookups, words = [] } = lookupsOf(path);
     return (
       [...hashesOfFile(path), ...lookups].some((hash) => disturbed.has(hash)) ||
-      (held?.some((hash) => named.has(hash)) ?? true)
+      (words?.some((hash) => named.has(hash)) ?? true)
     );
   };
   return {
-    ...byWords,
     isExposed: (user, path, trees) =>
-      byWords.isExposed(user, path, trees) && (!isLeftAlone(user, path, trees) || meetsBaseFile(path)),
+      user === "right" ||
+      !isKept(user, path, trees) ||
+      (mayBeReached(trees.left.files, path, newNames) && meetsBaseFile(path)),
+    isContested: () => true,
+    sparesLeft: newNames?.length === 0,
     doubted: (path, uses) => doubted.get(path)?.map((index) => uses[index]) ?? uses,
   };
 }
 
-/** The left side has no change set, since it may be years of work. Its own files are searched for the right side's words. */
-function scopeByWords(words: readonly string[]): SearchScope {
-  return {
-    isExposed(user, path, trees) {
-      const { files } = trees.left;
-      return (
-        !isLeftAlone(user, path, trees) || containsAnyWord(files.objects, files.entry(path)?.oid ?? "", words)
-      );
-    },
-    isContested: () => true,
-    sparesLeft: words.length === 0,
-  };
+/** Whether a change with these `newNames` can break a file that it leaves alone, as far as the file's text tells. */
+export function mayBeReached(files: SourceTree, path: string, newNames: ChangeSet["newNames"]): boolean {
+  return (
+    !newNames ||
+    (newNames.length > 0 && containsAnyWord(files.objects, files.entry(path)?.oid ?? "", newNames))
+  );
 }
 
 /** Whether the merge has a file just as one side does. */
 function isKept(side: SideName, path: string, trees: MergeTrees): boolean {
   const blob = trees.merged.files.entry(path)?.oid;
   return !!blob && blob === trees[side].files.entry(path)?.oid;
-}
-
-/** Whether the question is about a file of the left side that the right side does not change. */
-function isLeftAlone(user: SideName, path: string, trees: MergeTrees): boolean {
-  return user === "left" && isKept(user, path, trees);
 }
 
 /** Returns what a changed file relies on, whatever its uses are. */

@@ -135,12 +135,10 @@ export interface Language {
   configReader(path: string): ContentReader<ImportConfig> | undefined;
   /** Finds where an import in the file `from` leads. */
   resolve(files: FileTree, from: string, specifier: string): ImportDestination;
-  /** Returns text that every import of the package contains. Files without that text need not be parsed. */
+  /** Returns text that every import of the package contains, which is sought in files that cannot be parsed. */
   importText(dependency: string): string;
   /** Returns how the module at `path` is imported, in a language where that is the same from every file. */
   specifierOf?(files: FileTree, path: string): string | undefined;
-  /** Returns the starts of the imports that may lead elsewhere once a config has changed, or nothing if any may. */
-  remappedImports?(before: ImportConfig, after: ImportConfig): string[] | undefined;
   /** Texts that make the judge excuse a fault, although no fact of their file shows them. */
   readonly excuses?: readonly string[];
   /** Texts that start a function which has no declaration. Any two edits of a file with one may be edits of that function. */

@@ -76,6 +76,40 @@ describe("typescript", () => {
     calls("till"),
     "signature_changed pay",
   );
+  row(
+    "a new file answers an earlier target of a path",
+    {
+      "tsconfig.json": '{"compilerOptions":{"paths":{"@/*":["./own/*","./core/*"]}}}',
+      "core/till.ts": takesOne,
+    },
+    { "own/till.ts": takesNone },
+    calls("@/till"),
+    "signature_changed pay",
+  );
+  row(
+    "the settings that tsconfig.json extends map a path elsewhere",
+    {
+      "tsconfig.json": '{"extends":"./config/base.json"}',
+      "config/base.json": '{"compilerOptions":{"paths":{"@till":["../old.ts"]}}}',
+      "old.ts": takesOne,
+      "new.ts": takesNone,
+    },
+    { "config/base.json": ["old.ts", "new.ts"] },
+    calls("@till"),
+    "signature_changed pay",
+  );
+  row(
+    "a new subpath takes over what an index passes on",
+    {
+      "package.json": '{"name":"shop","imports":{"#lib/*":"./lib/*.ts"}}',
+      "lib/till.ts": takesOne,
+      "new.ts": takesNone,
+      "index.ts": 'export * from "#lib/till";\n',
+    },
+    { "package.json": ['.ts"}', '.ts","#lib/till":"./new.ts"}'] },
+    calls("./index"),
+    "signature_changed pay",
+  );
 });
 
 describe("python", () => {
@@ -115,6 +149,13 @@ describe("python", () => {
     { "app/__init__.py": null },
     calls("till", "app/use.py"),
     "signature_changed pay",
+  );
+  row(
+    "a package's new name hides its module",
+    { "shop/__init__.py": "LIMIT = 1\n", "shop/till.py": takesOne },
+    { "shop/__init__.py": append("\n\nclass till:\n    pass\n") },
+    { "use.py": "from shop import till\ntill.pay(1)\n" },
+    "missing_symbol pay",
   );
 });
 
@@ -183,6 +224,44 @@ describe("rust", () => {
   );
 });
 
+describe("rust, a new method comes before the one that a call meant", () => {
+  const crate = (shop) => ({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": "pub mod shop;\npub mod more;\npub mod pay;\n",
+    "src/shop.rs": `pub struct Cart;\npub trait Priced {\n    fn total(&self) {}\n}\n${shop}\n`,
+    "src/more.rs": "\n",
+    "src/pay.rs": "\n",
+  });
+  const TAXED_TOTAL = "    pub fn total(&self, tax: u8) {}\n";
+  const gainsDefault = { "src/shop.rs": ["    // Taxed\n", TAXED_TOTAL.replace("pub ", "")] };
+  const calls = (type) => ({
+    "src/pay.rs": `use crate::shop::*;\npub fn pay(cart: ${type}) {\n    cart.total();\n}\n`,
+  });
+  row(
+    "in a trait of a wrapper",
+    crate(`pub struct Boxed;
+impl std::ops::Deref for Boxed {\n    type Target = Cart;\n    fn deref(&self) -> &Cart { &Cart }\n}
+impl Priced for Cart {}\npub trait Taxed {\n    // Taxed\n}\nimpl Taxed for Boxed {}`),
+    gainsDefault,
+    calls("Boxed"),
+    "signature_changed Taxed.total",
+  );
+  row(
+    "in a subtrait",
+    crate("pub trait Taxed: Priced {\n    // Taxed\n}"),
+    gainsDefault,
+    calls("&dyn Taxed"),
+    "signature_changed Taxed.total",
+  );
+  row(
+    "in a block for an alias",
+    crate("pub type Basket = Cart;\nimpl Priced for Cart {}"),
+    { "src/more.rs": `impl crate::shop::Basket {\n${TAXED_TOTAL}}\n` },
+    calls("Cart"),
+    "signature_changed Basket.total",
+  );
+});
+
 describe("java", () => {
   const source = (code) => `package shop;\n\n${code}\n`;
   row(
@@ -194,5 +273,19 @@ describe("java", () => {
     { "shop/Shop.java": ["  static Cart", "  static class Cart {}\n  static Cart"] },
     { "shop/Use.java": source("class Use {\n  void pay() {\n    Shop.make().total();\n  }\n}") },
     "missing_symbol Shop.Cart",
+  );
+  row(
+    "a new class of the package hides the imported one that a result had",
+    {
+      "store/Cart.java": "package store;\n\npublic class Cart {\n  public void total() {}\n}\n",
+      "shop/Shop.java": source(
+        "import store.*;\n\npublic class Shop {\n  public static Cart make() {\n    return null;\n  }\n}",
+      ),
+    },
+    { "shop/Cart.java": source("public class Cart {}") },
+    {
+      "pay/Pay.java": "package pay;\n\nclass Pay {\n  void pay() {\n    shop.Shop.make().total();\n  }\n}\n",
+    },
+    "missing_symbol Cart",
   );
 });

@@ -370,6 +370,35 @@ test.each([
 });
 
 test.each([
+  ["where it was", {}],
+  ["moved", { "pay.py": null, "checkout.py": pad("#") }],
+])(
+  "a third branch breaks a landed call that a second has led to its class, with the file %s",
+  async (_, move) => {
+    const kind = (name) => `class ${name}:\n    def total(self):\n        pass\n`;
+    const main = {
+      "cart.py": kind("Cart"),
+      "basket.py": kind("Basket"),
+      "shop.py": `from cart import Cart${GAP}def make() -> Cart:\n    pass\n`,
+      "pay.py": pad("#"),
+    };
+    const edits = {
+      a: { "pay.py": append("from shop import make\nmake().total()\n") },
+      b: { ...move, "shop.py": (text) => text.replace("cart", "basket").replaceAll("Cart", "Basket") },
+      c: {
+        "basket.py": ["class Basket:\n    def total(self)", "class Basket(dict):\n    def total(self, tax)"],
+      },
+    };
+    const branches = Object.entries(edits).map(([name, edit]) => [name, applyEdits(main, edit)]);
+    const report = await reportOf({ main, ...Object.fromEntries(branches) });
+    expect(found(report)).toEqual([]);
+    expect(report.order.held).toMatchObject([
+      { name: "c", detail: expect.stringMatching(/clashes over Basket.total/) },
+    ]);
+  },
+);
+
+test.each([
   ["with a local", "const size = 1;"],
   ["without one", "start();"],
 ])("an await in a test %s that the other side makes plain leaves the pair unknown", async (_, first) => {

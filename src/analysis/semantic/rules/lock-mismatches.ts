@@ -25,7 +25,7 @@ export function recordLock(builder: ChangeSetBuilder, files: SourceTree, { path,
     builder.addContested(`lock:${lock}`);
     // A branch that changes the manifest does not know of a lock that this one adds.
     if (path === lock && !before)
-      for (const name of format.manifests) builder.disturbs.add(fileKey(joinPath(folder, name)));
+      for (const name of format.manifests) builder.disturbsNarrowly.add(fileKey(joinPath(folder, name)));
   }
 }
 

@@ -94,23 +94,6 @@ export const PNPM_WORKSPACE: ContentReader<ImportConfig & Pick<PackageJson, "wor
   },
 };
 
-/** Returns the imports that a `package.json` newly maps, if it gains subpaths and is otherwise the same. */
-export function remappedImports(
-  before: Partial<PackageJson>,
-  after: Partial<PackageJson>,
-): string[] | undefined {
-  const old = new Map(before.subpaths);
-  const { subpaths, name = "" } = after;
-  const kept = subpaths?.filter(([pattern]) => old.has(pattern));
-  if (
-    JSON.stringify({ ...after, dependencies: before.dependencies, subpaths: kept }) !== JSON.stringify(before)
-  )
-    return undefined;
-  return subpaths?.flatMap(([pattern]) =>
-    old.has(pattern) ? [] : pattern.split("*")[0].replace(/^\./, () => name),
-  );
-}
-
 function parseJson(lines: LineIndex): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(lines.text, errors, { allowTrailingComma: true, allowEmptyContent: true });

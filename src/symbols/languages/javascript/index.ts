@@ -4,7 +4,7 @@ import { extensionOf } from "../paths.ts";
 import { BUILTIN_MEMBERS } from "./built-in-members.ts";
 import { FILE_EXCUSES, isSuppressed, isTypeScript } from "./checker/excuses.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
-import { PACKAGE_JSON, PNPM_WORKSPACE, remappedImports, TSCONFIG } from "./configs.ts";
+import { PACKAGE_JSON, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
 import { extractChanges, outlineReader, wholeReader } from "./extract-in-pieces.ts";
 import type { JavaScriptDialect } from "./parse.ts";
 import { resolveJavaScript } from "./resolve.ts";
@@ -44,7 +44,6 @@ export const JAVASCRIPT: Language = {
   excuses: FILE_EXCUSES,
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
-  remappedImports,
   globals: {
     mayBeDeclaredIn: (path) => DECLARATION_FILE.test(path),
     isChecked: (files, path, use) => isTypeScript(path) && !isSuppressed(files, path, use),

@@ -119,6 +119,11 @@ export class RustMemberLookup {
     return this.paths.aside(() => this.#followDeref(user, type));
   }
 
+  /** Tells that the result would change if any file gained such a member. */
+  #seekAnywhere(...names: string[]): void {
+    for (const name of names) this.paths.modules.files.onLookup?.(ANY_SCOPE, name);
+  }
+
   #isVisible({ file, item: { traits } }: PlacedItem, user: Module): boolean {
     return this.paths.modules.isVisible(traits.visibility, moduleOf(file, traits), user);
   }
@@ -141,7 +146,7 @@ export class RustMemberLookup {
   #ofDeclared(self: Type, declared: PlacedItem, query: MemberQuery, depth: number): Meaning {
     const { impls } = this;
     const { user, name, bound } = query;
-    this.paths.modules.files.onLookup?.(ANY_SCOPE, self.head + MEMBER_SEPARATOR + name);
+    this.#seekAnywhere(self.head + MEMBER_SEPARATOR + name);
     const own = (files: readonly string[]): PlacedItem[] =>
       this.#named
         .among(files, query)
@@ -166,6 +171,7 @@ export class RustMemberLookup {
       (placed) => placed.item.traits.trait && this.#traits.has(impls.traitOf(placed), query, placed),
     );
     if (written.length > 0) {
+      if (!COMMON_METHODS.has(name)) this.#seekAnywhere(name);
       const trait = impls.traitOf(written[0])?.declared;
       const overloaded = !trait || !!trait.item.traits.generics?.length || undefined;
       return this.#named.chosen({ is: "items", found: written, self, bound, overloaded });
@@ -211,6 +217,8 @@ export class RustMemberLookup {
     }
     const target = bound && this.#followDeref(user.file, self);
     const further = target && (target.type ? this.member(target.type, query, depth + 1) : UNKNOWN);
+    // A new trait of the type, or a new default method of one, would come before the target's member.
+    if (further && further.is === "items") this.#seekAnywhere(name, self.head + MEMBER_SEPARATOR);
     if (further && further.is !== "missing") return further;
     if (target && peeled(target.type)?.head.includes(".")) return UNKNOWN;
     const full = declared.item.name + MEMBER_SEPARATOR + name;
@@ -232,6 +240,7 @@ export class RustMemberLookup {
       if (!(block || impls.isWidelyImplemented(user.file, trait)) || !this.#traits.has(trait, query, placed))
         continue;
       if (block) this.paths.pass(block);
+      this.#seekAnywhere(name);
       // Without a block, a trait from outside the repository may be the one that has the method.
       if (!block && isStandardMethod(name)) return UNKNOWN;
       return this.#named.chosen({ is: "items", found: [placed], self, bound });
@@ -256,6 +265,7 @@ export class RustMemberLookup {
         continue;
       }
       const { file, item } = trait.declared;
+      this.#seekAnywhere(trait.head + MEMBER_SEPARATOR + name);
       const found = this.#named
         .among([file], query)
         .filter((one) => !one.item.traits.trait && impls.belongsTo(one, trait));
