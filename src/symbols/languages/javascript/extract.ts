@@ -15,12 +15,13 @@ import { ownGlobals } from "./own-globals.ts";
 import { type JavaScriptDialect, parseProgram } from "./parse.ts";
 import { declaresValues, dottedName, endOf, startOf, stringValue } from "./syntax.ts";
 import { Narrowing } from "./terms/narrowing.ts";
-import { typed } from "./terms/notation.ts";
+import { STEPS, typed } from "./terms/notation.ts";
 import { writtenType } from "./terms/written-types.ts";
-import { bindParameters, visitFunction, visitReturned } from "./visitors/bindings.ts";
+import { bindParameters, visitFunction, visitReturn } from "./visitors/bindings.ts";
 import { visitClass, visitMembers } from "./visitors/classes.ts";
 import { visitDeclaration, visitLoop } from "./visitors/declarations.ts";
 import {
+  recordOperation,
   visitAssignment,
   visitCall,
   visitElement,
@@ -210,11 +211,15 @@ class Extractor implements SyntaxWalk {
       case "ForOfStatement":
         visitLoop(this, node);
         break;
+      case "SpreadElement":
+        this.visit(node.argument);
+        recordOperation(this, node.argument, STEPS.iterated);
+        break;
       case "SwitchStatement":
         visitSwitch(this, node);
         break;
       case "ReturnStatement":
-        visitReturned(this, node.argument);
+        visitReturn(this, node);
         break;
       case "TSSatisfiesExpression":
         if (node.typeAnnotation.type === "TSNeverKeyword")

@@ -224,8 +224,8 @@ function isSolid(type: ScriptType): boolean {
   return type.is !== "object" || isFunction(type) || !type.members().isOpen;
 }
 
-function isFunction(type: ScriptObjectType): boolean {
-  return !type.home && !!type.callee?.()?.signatures;
+export function isFunction(type: ScriptType): boolean {
+  return type.is === "object" && !type.home && !!type.callee?.()?.signatures;
 }
 
 /** Whether an object is sure to have no call signature. */

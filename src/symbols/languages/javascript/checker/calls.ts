@@ -9,7 +9,7 @@ import { type ScriptCall, traitsOf } from "../traits.ts";
 import { isUncallable, lackedMember, refusedPart } from "./assignability.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
-import { present } from "./steps.ts";
+import { nullishPart, present } from "./steps.ts";
 import {
   type Callee,
   describeType,
@@ -42,6 +42,13 @@ export function findCallFault(site: UseSite, type: MaybeScriptType, call: Script
     };
   const callee = value?.is === "object" ? value.callee?.() : undefined;
   if (!callee) return undefined;
+  const nullish = nullishPart(type);
+  if (nullish && site.isStrict())
+    return {
+      is: "refused",
+      misuse: `adds a call of what may now be ${describeType(nullish)}`,
+      advice: "check the function before it is called",
+    };
   const misuse = isTyped ? constructionFault(site, callee, call) : undefined;
   if (misuse) return misuse;
   const mismatchIn = (signature?: Signature): UseFault | undefined => {

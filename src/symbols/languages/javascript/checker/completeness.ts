@@ -6,6 +6,7 @@ import type { RequiredMember, UseFault } from "../../../verdict.ts";
 import { OBJECT_MEMBERS } from "../built-in-members.ts";
 import { END_OF_FUNCTION } from "../terms/notation.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { isExtension } from "./meanings.ts";
 import { present } from "./steps.ts";
 import {
   ABSENT,
@@ -26,7 +27,7 @@ export function findMissingMember(
   scope: TypeScope,
   type: MaybeScriptType,
   implementer: Implementer,
-  tags: readonly string[] = [],
+  use: Use,
 ): UseFault | undefined {
   const options = partsOf(type).filter((part) => part?.is !== "primitive" && part?.is !== "collection");
   const objects = options.filter((part) => part?.is === "object");
@@ -45,12 +46,14 @@ export function findMissingMember(
       ? computed.length < implementer.provides.length
       : computed.some((key) => key?.includes("."))) ||
     implementer.bases.some((base) => inherits(evaluator.instance(base, scope), name));
-  const candidates = objects.length > 1 ? objects.filter((object) => hasTags(object, tags)) : objects;
+  const candidates =
+    objects.length > 1 ? objects.filter((object) => hasTags(object, use.cases ?? [])) : objects;
+  const isSubclass = isExtension(use);
   const lacks = candidates.map((object) =>
     object
       .members()
       .list.filter(
-        (member) => (member.isRequired || (member.isConcrete && !implementer.name)) && !isSupplied(member),
+        (member) => (member.isRequired || (member.isConcrete && !isSubclass)) && !isSupplied(member),
       ),
   );
   const [member] = lacks.sort((a, b) => a.length - b.length)[0] ?? [];
@@ -58,7 +61,13 @@ export function findMissingMember(
   const variant = member.variant && caseOf(member.variant);
   if (variant) return { is: "unhandled", lacking: variant };
   const lacking = requiredIn(member.scope, member.name, member.line);
-  return lacking && { is: "incomplete", lacking };
+  if (lacking) return { is: "incomplete", lacking };
+  // The type is written inside a function, or as its result, and so has no name.
+  return {
+    is: "refused",
+    misuse: `adds a literal without ${member.name}, which is now required`,
+    advice: `add ${member.name} to the literal`,
+  };
 }
 
 /** The compiler refuses to assert a literal's type when each of the two has a member that the other lacks. */

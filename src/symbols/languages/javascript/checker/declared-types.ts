@@ -5,7 +5,7 @@ import { getOrInsert, groupBy } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts, Signature, TypeShape } from "../../../facts.ts";
 import { CALL_SIGNATURE, MEMBER_SEPARATOR } from "../../../reference.ts";
 import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
-import { OBJECT_MEMBERS } from "../built-in-members.ts";
+import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
 import { traitsOf } from "../traits.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
@@ -81,8 +81,7 @@ export function declaredValue(
   const scope = { ...outer, owner };
   if (values.some(({ children }) => children))
     return holderType(evaluator, { ...target, declarations: values }, scope);
-  if (values.every(({ signatures }) => signatures))
-    return callable(calleeOf(evaluator, target, values, scope));
+  if (values.every(({ signatures }) => signatures)) return functionValue(evaluator, target, values, scope);
   const isAgreed =
     values.length === 1 || values.every(({ holds }) => JSON.stringify(holds) === JSON.stringify(owner.holds));
   return isAgreed ? evaluator.evaluate(owner.holds, scope) : undefined;
@@ -121,6 +120,29 @@ export function signedCallee(
       );
       return known[index]();
     },
+  };
+}
+
+/** A function has the members of all functions, and those that its own file assigns to it. */
+function functionValue(
+  evaluator: TypeEvaluation,
+  target: DeclaredTarget,
+  values: readonly Declaration[],
+  scope: TypeScope,
+): ScriptObjectType {
+  const [{ name }] = values;
+  const written = name.slice(name.lastIndexOf(".") + 1);
+  const mayHave = (key: string): boolean =>
+    FUNCTION_MEMBERS.has(key) ||
+    OBJECT_MEMBERS.has(key) ||
+    !isTypeScript(target.path) ||
+    (!name.includes(MEMBER_SEPARATOR) &&
+      [`${written}.${key}`, `${written}[`].some((text) =>
+        evaluator.resolver.files.mentions(target.path, text),
+      ));
+  return {
+    ...callable(calleeOf(evaluator, target, values, scope)),
+    member: (key) => (mayHave(key) ? undefined : ABSENT),
   };
 }
 

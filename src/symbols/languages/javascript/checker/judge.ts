@@ -9,12 +9,14 @@ import type { UseFault, UseVerdict } from "../../../verdict.ts";
 import type { Resolver } from "../../language.ts";
 import { STEPS } from "../terms/notation.ts";
 import { traitsOf } from "../traits.ts";
+import { isFunction } from "./assignability.ts";
 import { findCallFault, findMismatch, type UseSite } from "./calls.ts";
 import { findMissingCase, findMissingMember, findWrongAssertion } from "./completeness.ts";
 import { isClass, isTypeOnly } from "./declared-types.ts";
 import { Evaluator, MATCH_EVALUATIONS_MAX } from "./evaluator.ts";
 import { isAddedAtRunTime, isSuppressed, isTypeScript, mayBeInSubclass, mayHaveDefaults } from "./excuses.ts";
 import { findWrongMeaning } from "./meanings.ts";
+import { findWrongIteration, findWrongOperand } from "./operands.ts";
 import { present, takeStep } from "./steps.ts";
 import {
   describeType,
@@ -71,7 +73,7 @@ class UseJudge {
     else if (head && declarations.length > 0)
       this.#target = { is: "declared", path: head.path, declarations };
     const found =
-      findWrongMeaning(this.resolver.files, path, use, target) ?? this.#follow(type, steps, !!resolution);
+      findWrongMeaning(this.resolver.files, path, use, resolution) ?? this.#follow(type, steps, !!resolution);
     const fault: UseFault | undefined = found?.is === "refused" ? { ...found, seesLocals: true } : found;
     // A local variable may have the name of a namespace, and does not hide it from a type.
     const isShadowed = use.typeArguments !== undefined && !use.call && DERIVED.test(use.name);
@@ -91,6 +93,8 @@ class UseJudge {
       if (step === STEPS.assigned) return member && this.#protects(member);
       if (step[0] === "(") mayBeTested = false;
       const before = mayBeTested ? loosened(type) : type;
+      if (step === STEPS.iterated) return findWrongIteration(this.#site, before);
+      if (step === STEPS.operand) return findWrongOperand(this.#site, before);
       const result = takeStep(before, step);
       const isKey = steps[index - 1] === STEPS.literal;
       // Only the use of a literal's own key answers for that key.
@@ -114,11 +118,13 @@ class UseJudge {
       }
       ({ type, member } = result);
     }
-    return this.#mannerFault(type);
+    return this.#mannerFault(mayBeTested && this.use.call ? loosened(type) : type);
   }
 
   #lacks(type: MaybeScriptType, lacking: ScriptType, name: string, isKey: boolean): UseFault | undefined {
     const home = lacking.is === "object" ? lacking.home : undefined;
+    // A test in plain JavaScript may call the methods that a mock adds to a function.
+    if (isFunction(lacking) && !isTypeScript(this.path)) return undefined;
     if (home) this.#target = { is: "undeclared", name: home.prefix + name, scopes: [home.path] };
     const paths = [
       this.path,
@@ -177,7 +183,7 @@ class UseJudge {
     if (call) return findCallFault(this.#site, type, call);
     if (implementer && name.endsWith(STEPS.asserted)) return findWrongAssertion(type, implementer);
     if (implementer) {
-      const fault = findMissingMember(this.#evaluator, this.#site.scope, type, implementer, cases);
+      const fault = findMissingMember(this.#evaluator, this.#site.scope, type, implementer, this.use);
       const isElement = name.endsWith(STEPS.props);
       return fault && isElement && mayHaveDefaults(this.resolver.files, this.#evaluator.hops)
         ? undefined

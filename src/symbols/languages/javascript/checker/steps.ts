@@ -84,6 +84,14 @@ export function present(type: MaybeScriptType): MaybeScriptType {
     : type;
 }
 
+/** Returns the `null` or `undefined` that a value is sure to allow, since no test has been made of it. */
+export function nullishPart(type: MaybeScriptType): MaybeScriptType {
+  const isExact = type?.is === "union" && !type.isLoose;
+  return isExact && type.parts.every((part) => part && part.is !== "foreign")
+    ? type.parts.find(isNullish)
+    : undefined;
+}
+
 function inCall(type: ScriptType, step: string): MaybeScriptType {
   const parts = partsOf(type).filter((part) => part?.is !== "primitive");
   const results = parts.map((part) => {
@@ -99,8 +107,7 @@ function memberOf(type: ScriptType, name: string): StepResult {
     return { type: undefined, useless: type };
   const isExact = type.is === "union" && !type.isLoose;
   const parts = partsOf(type).filter((part) => !isNullish(part));
-  const nullish =
-    isExact && parts.every((part) => part && part.is !== "foreign") ? type.parts.find(isNullish) : undefined;
+  const nullish = nullishPart(type);
   const found = parts.map((part) => part && ownMember(part, name));
   const lacking = parts.find((_, index) => found[index] === ABSENT);
   if (lacking && (isExact ? found.every(Boolean) : found.every((one) => one === ABSENT)))
@@ -163,7 +170,8 @@ function collectionMember(type: Collection, name: string): ScriptType | undefine
   if (ITERATING.test(name))
     return method(() => (/[mM]ap$/.test(name) ? collection("Array") : undefined), visitor);
   if (/^(slice|sort|toSorted|reverse|toReversed)$/.test(name)) return method(() => type);
-  if (/^(at|pop|shift|get)$/.test(name)) return method(kept);
+  if (/^(at|pop|shift)$/.test(name)) return method(kept);
+  if (name === "get") return method(kept, () => type.argument(0));
   if (/^(push|unshift|add)$/.test(name)) return method(() => undefined, element);
   if (name === "set")
     return method(

@@ -67,7 +67,8 @@ export class Narrowing {
     if (this.isEmpty) return fragment;
     const uses = fragment.uses.map((use) => {
       const first = firstName(use.name);
-      const mark = use.module === undefined && use.name[first.length] === "." && this.markOf(first);
+      const isRead = use.name[first.length] === "." || (use.name === first && !!use.call);
+      const mark = use.module === undefined && isRead && this.markOf(first);
       return mark ? { ...use, name: `${first}.${mark}${use.name.slice(first.length)}` } : use;
     });
     return { ...fragment, uses };
@@ -95,11 +96,11 @@ export class Narrowing {
     else this.test(subject);
   }
 
-  #call({ callee, arguments: values }: Babel.CallExpression | Babel.OptionalCallExpression): void {
+  #call({ type, callee, arguments: values }: Babel.CallExpression | Babel.OptionalCallExpression): void {
     const mark = GUARD.test(dottedName(callee) ?? "") ? STEPS.guarded : STEPS.tested;
     for (const value of values) this.#mark(value, mark);
     if ("object" in callee) this.#mark(callee.object, mark);
-    this.#mark(callee, STEPS.tested);
+    if (type === "OptionalCallExpression") this.#mark(callee, STEPS.tested);
   }
 
   /** Marks a name. What holds it is narrowed too, as `shape` is by a test of `shape.kind`. */

@@ -40,6 +40,10 @@ export const STEPS = {
   literal: "{}",
   /** The same member, as the target of an assignment. */
   assigned: "<assigned>",
+  /** The same value, as one that a loop, a spread or an array's pattern goes through. */
+  iterated: "<iterated>",
+  /** The same value, as an operand of arithmetic. */
+  operand: "<operand>",
   /** The same type, as one that a literal is asserted to have. */
   asserted: "<as>",
 } as const;

@@ -12,7 +12,7 @@ import { isPlainKey, STEPS, typed } from "../terms/notation.ts";
 import { asLocal, awaitedValue, step } from "../terms/values.ts";
 import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { recordValue } from "./expressions.ts";
-import { placeOf, visitGiven } from "./places.ts";
+import { placeOf, recordGiven, visitGiven } from "./places.ts";
 import type { Callable, DeclarationOutline, Place, SyntaxWalk } from "./walk.ts";
 
 /** How the names in a pattern are to be bound. */
@@ -93,7 +93,18 @@ function resultOf(
   return others.every((other) => JSON.stringify(other) === JSON.stringify(first)) ? first : null;
 }
 
-export function visitReturned(walk: SyntaxWalk, value: Babel.Node | null | undefined): void {
+export function visitReturn(walk: SyntaxWalk, node: Babel.ReturnStatement): void {
+  const { result } = walk.frame;
+  if (!node.argument && result && !result.isLoose && !isVoid(result))
+    recordGiven(walk, node, result, typed("undefined"));
+  visitReturned(walk, node.argument);
+}
+
+function isVoid({ type, awaits }: Place): boolean {
+  return (awaits ? type.args?.[0] : type)?.name === "void:";
+}
+
+function visitReturned(walk: SyntaxWalk, value: Babel.Node | null | undefined): void {
   visitGiven(walk, value, walk.frame.result);
   walk.frame.returns?.push(value ? inferredResult(walk, value) : null);
 }

@@ -86,7 +86,8 @@ export function visitMembers(
   const scope = watched ? walk.recorder.memberScope(startOf(body), endOf(body)) : undefined;
   for (const member of members) {
     if (!("key" in member)) {
-      walk.visit(member);
+      // An object's spread takes any value, unlike that of a list.
+      walk.visit(member.type === "SpreadElement" ? member.argument : member);
       continue;
     }
     const computed = "computed" in member && member.computed;

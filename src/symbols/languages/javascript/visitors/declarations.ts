@@ -16,6 +16,7 @@ import { step, valueAt } from "../terms/values.ts";
 import { annotationOf, writtenType } from "../terms/written-types.ts";
 import { bindName, bindPattern, visitFunction } from "./bindings.ts";
 import { visitClass } from "./classes.ts";
+import { recordOperation } from "./expressions.ts";
 import { visitLeftover } from "./matches.ts";
 import { visitNamespace } from "./namespaces.ts";
 import { placeOf, visitGiven } from "./places.ts";
@@ -126,6 +127,7 @@ function visitVariable(
   const type = writtenType(annotation, walk.recorder);
   if (type && init && annotation?.type === "TSNeverKeyword") visitLeftover(walk, init, type);
   visitGiven(walk, init, placeOf(walk, type));
+  if (init && id.type === "ArrayPattern") recordOperation(walk, init, STEPS.iterated);
   const isMutable = kind === "var" || kind === "let";
   const mutability = isMutable ? "variable" : "constant";
   const alias = walk.guarded ? undefined : loadedBy(init);
@@ -147,6 +149,7 @@ function visitVariable(
 export function visitLoop(walk: SyntaxWalk, node: Babel.ForOfStatement): void {
   const { left, right, body } = node;
   walk.visit(right);
+  if (!node.await) recordOperation(walk, right, STEPS.iterated);
   const list = node.await ? null : valueAt(walk, right);
   walk.recorder.enter("block", startOf(node), endOf(node));
   if (left.type !== "VariableDeclaration") walk.visit(left);

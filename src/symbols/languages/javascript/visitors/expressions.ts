@@ -33,6 +33,8 @@ type Call = Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpre
 
 /** The functions of test runners that take an object and the name of a method, and fail if it has no such method. */
 const SPY = /^(?:(?:vi|vitest|jest)\.spyOn|spyOn|sinon\.(?:spy|stub)|(?:t\.)?mock\.method)$/;
+/** Matches a list, the size of one, and a top-level name that is spelled as a constant. */
+const PLAINLY_USABLE = /^Array:$|[.:](?:length|size)$|^[A-Z_\d]+$/;
 
 export function recordValue(
   walk: SyntaxWalk,
@@ -44,8 +46,20 @@ export function recordValue(
   else if (value.args || !isStructural(value.name)) walk.recorder.useReference(value, startOf(node), manner);
 }
 
+/** Records that a value is iterated or is an operand, unless its written type plainly allows that. */
+export function recordOperation(walk: SyntaxWalk, node: Babel.Node, operation: string): void {
+  const value = walk.isTyped ? valueAt(walk, node) : null;
+  if (value && !PLAINLY_USABLE.test(value.name))
+    recordValue(walk, { ...step(value, operation), isResolved: true }, node);
+}
+
 /** Visits a name or a chain of members, with what is done to it. Any other expression is visited as usual. */
-export function visitReference(walk: SyntaxWalk, node: Babel.Node, manner?: UseManner): void {
+export function visitReference(
+  walk: SyntaxWalk,
+  node: Babel.Node,
+  manner?: UseManner,
+  isTested?: boolean,
+): void {
   const loaded = loadedBy(node);
   if (loaded) {
     if (!walk.guarded) walk.recorder.useImport(loaded, startOf(node), manner?.call);
@@ -55,7 +69,8 @@ export function visitReference(walk: SyntaxWalk, node: Babel.Node, manner?: UseM
   const value = writtenValue(walk, node);
   // A chain that spans lines is placed at its last member.
   const place = isMember && !node.computed ? node.property : node;
-  if (value && !(walk.guarded && value.module !== undefined)) recordValue(walk, value, place, manner);
+  if (value && !(walk.guarded && value.module !== undefined))
+    recordValue(walk, isTested ? step(value, STEPS.tested) : value, place, manner);
   else if (isMember && manner?.call) {
     const method = keyName(node.property, node.computed);
     if (method && !BUILTIN_MEMBERS.has(method))
@@ -93,7 +108,8 @@ export function visitCall(walk: SyntaxWalk, node: Call, place?: Place): void {
     call: constructs ? ({ ...call, isNew: true } satisfies ScriptCall) : call,
     typeArguments: node.typeParameters?.params.length,
   };
-  visitReference(walk, node.callee, manner);
+  const isTested = ("optional" in node && node.optional) || !!walk.narrowing.markAt(node.callee);
+  visitReference(walk, node.callee, manner, walk.isTyped && isTested);
   walk.visit(node.typeParameters);
   recordSpiedMethod(walk, node);
   const result =

@@ -2,10 +2,10 @@
 import type * as Babel from "@babel/types";
 import type { Reference } from "../../../reference.ts";
 import { dottedName, endOf, startOf, unwrapped } from "../syntax.ts";
-import { END_OF_FUNCTION, isStructural, typed } from "../terms/notation.ts";
+import { END_OF_FUNCTION, isStructural, STEPS, typed } from "../terms/notation.ts";
 import { isGlobal, resolved, step, valueAt, writtenValue } from "../terms/values.ts";
 import { literalType } from "../terms/written-types.ts";
-import { recordValue } from "./expressions.ts";
+import { recordOperation, recordValue } from "./expressions.ts";
 import type { SyntaxWalk } from "./walk.ts";
 
 /** The names that functions which take `never` have by custom. In a `default` clause, any function may be one. */
@@ -19,7 +19,8 @@ export function visitComparison(walk: SyntaxWalk, { left, right, operator }: Bab
   else if (/^[!=]==?$/.test(operator)) {
     compare(walk, left, right);
     compare(walk, right, left);
-  }
+  } else if (/^[-*/%]$/.test(operator))
+    for (const operand of [left, right]) recordOperation(walk, operand, STEPS.operand);
 }
 
 export function visitSwitch(walk: SyntaxWalk, node: Babel.SwitchStatement): void {

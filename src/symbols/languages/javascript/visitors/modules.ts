@@ -13,6 +13,8 @@ import { bindName } from "./bindings.ts";
 import { visitDeclaration } from "./declarations.ts";
 import type { DeclarationOutline, SyntaxWalk } from "./walk.ts";
 
+const TYPE_IMPORT: ScriptTraits = { isTypeImport: true };
+
 export function visitImport(
   walk: SyntaxWalk,
   node: Babel.ImportDeclaration | Babel.TSImportEqualsDeclaration,
@@ -27,7 +29,7 @@ export function visitImport(
     if (alias.module === undefined) walk.recorder.use(alias.name, startOf(part));
     else walk.recorder.useImport(alias, startOf(part));
     const claim = isType ? CLAIMS.typeImport : CLAIMS.import;
-    const traits: ScriptTraits | undefined = isType ? { isTypeImport: true } : undefined;
+    const traits = isType ? TYPE_IMPORT : undefined;
     bindName(walk, local, { claim, scope: walk.recorder.scope, node: part, exported }, { alias, traits });
   };
   if (node.type === "TSImportEqualsDeclaration") {
@@ -68,7 +70,8 @@ export function visitExport(
     else useModule(walk, module, name, part);
     const isType = node.exportKind === "type" || (isNamed && part.exportKind === "type");
     const claim = isType ? CLAIMS.typeImport : CLAIMS.import;
-    declareExport(walk, keyName(part.exported) ?? "", part, claim, { alias: { module, name } });
+    const traits = isType ? TYPE_IMPORT : undefined;
+    declareExport(walk, keyName(part.exported) ?? "", part, claim, { alias: { module, name }, traits });
   }
 }
 

@@ -17,6 +17,13 @@ import type { Place, SyntaxWalk } from "./walk.ts";
 const DISCRIMINANT = /^(_*(type|kind|tag)(name)?|code|op|action|status|state|mode|event|variant)$/;
 /** The attributes that JSX itself takes, or that it never checks. */
 const UNCHECKED_ATTRIBUTE = /^(key|ref|children)$|-/;
+/** Matches the values of each primitive type, and then those of none. */
+const SORTS = Object.entries({
+  string: /^(?:'[^:]*|~?string):!?$/,
+  number: /^(?:=\d[^:]*|~?number):!?$/,
+  boolean: /^(?:=true|=false|~?boolean):!?$/,
+  other: /^(?:null|undefined|\{\}):$/,
+});
 
 export function placeOf(
   walk: SyntaxWalk,
@@ -42,13 +49,25 @@ export function visitGiven(
   place: Place | undefined,
 ): void {
   const given = node && place && givenBy(walk, node);
-  if (given && (place.type.args || !isStructural(place.type.name) || !isStructural(given.name))) {
-    // A use of a bare primitive would be left out, as that of any other global is.
-    const type = isPrimitive(place.type) ? typed(OPERATORS.union, [place.type]) : place.type;
-    const awaited = place.awaits ? awaitedValue(given) : given;
-    walk.recorder.useReference(type, startOf(node), { given: awaited });
-  }
+  if (given) recordGiven(walk, node, place, given);
   if (node) visitInPlace(walk, node, place);
+}
+
+export function recordGiven(walk: SyntaxWalk, node: Babel.Node, place: Place, given: Reference): void {
+  if (isSettled(place.type, given)) return;
+  // A use of a bare primitive would be left out, as that of any other global is.
+  const type = isPrimitive(place.type) ? typed(OPERATORS.union, [place.type]) : place.type;
+  walk.recorder.useReference(type, startOf(node), { given: place.awaits ? awaitedValue(given) : given });
+}
+
+/**
+ * Whether no declaration bears on a value in its place. Two primitives that differ are still to be judged, since a merge may
+ * have the place from one side and the value from the other.
+ */
+function isSettled(type: Reference, given: Reference): boolean {
+  if (type.args || !isStructural(type.name) || !isStructural(given.name)) return false;
+  const sort = isPrimitive(type) && SORTS.find(([, pattern]) => pattern.test(given.name))?.[0];
+  return !sort || type.name.startsWith(sort);
 }
 
 /** Visits the parts of a value that take their types from its place. */
@@ -73,7 +92,8 @@ function visitLiteral(walk: SyntaxWalk, node: Babel.ObjectExpression, place: Pla
     walk.visit(node);
     return;
   }
-  const entries = node.properties.map((property) => {
+  const supplying = node.properties.filter((property) => !spreadsPartial(walk, property));
+  const entries = supplying.map((property) => {
     if (property.type === "SpreadElement") return undefined;
     const computed = property.computed && dottedName(property.key);
     const key = keyName(property.key, property.computed) ?? (computed ? `[${computed}]` : undefined);
@@ -125,7 +145,8 @@ export function visitAttributes(
       ? { key: attribute.name.name, value: attributeValue(attribute) }
       : undefined,
   );
-  recordKeys(walk, node, place, node.selfClosing ? entries : [...entries, { key: "children", value: node }]);
+  const keys = entries.filter((_, index) => !spreadsPartial(walk, node.attributes[index]));
+  recordKeys(walk, node, place, node.selfClosing ? keys : [...keys, { key: "children", value: node }]);
   const lastSpread = entries.lastIndexOf(undefined);
   for (const [index, attribute] of node.attributes.entries()) {
     const entry = entries[index];
@@ -142,6 +163,13 @@ export function visitAttributes(
 function attributeValue({ value }: Babel.JSXAttribute): Babel.Node {
   if (!value) return { type: "BooleanLiteral", value: true };
   return value.type === "JSXExpressionContainer" ? value.expression : value;
+}
+
+/** The spread of a `Partial`, such as the overrides that a test's factory takes, supplies no required key. */
+function spreadsPartial(walk: SyntaxWalk, node: Babel.Node): boolean {
+  if (node.type !== "SpreadElement" && node.type !== "JSXSpreadAttribute") return false;
+  const value = node.argument.type === "Identifier" ? valueAt(walk, node.argument) : null;
+  return !!value?.args && /^Partial:[!.:]*$/.test(value.name);
 }
 
 /** Records which keys a literal has, unless some of them are not known. */
