@@ -55,6 +55,38 @@ describe("a new return in a function whose result changes", () => {
   ]);
 });
 
+describe("a local that is retyped outside any export", () => {
+  const main = {
+    ...STRICT,
+    "src/oven.test.ts": `export class Oven {\n  bake() {}\n}\nexport class Kiln {\n  fire() {}\n}
+function check(heat: number): boolean {${GAP}  // early${GAP}  throw new Error();\n}
+describe("an oven", () => {
+  const oven = new Oven();
+  function warm() {}${GAP}  // more
+});\n`,
+  };
+  const edit = (...change) => ({ "src/oven.test.ts": change });
+  const tests = (text) => edit("// more", `it("works", () => {\n    ${text}\n  });`);
+  const early = edit("// early", "if (heat) return false;");
+  testSemanticConflicts(service, main, [
+    ["a result", edit("): boolean", "): string"), early, "signature_changed check"],
+    ["not a wider one", edit("): boolean", "): boolean | string"), early],
+    ["a suite's constant", edit("new Oven", "new Kiln"), tests("oven.bake();"), "signature_changed oven"],
+    [
+      "not one that the test hides",
+      edit("new Oven", "new Kiln"),
+      tests("const oven = { bake() {} };\noven.bake();"),
+    ],
+    [
+      "a suite's helper",
+      edit("function warm()", "function warm(heat: number)"),
+      tests("warm();"),
+      "signature_changed warm",
+    ],
+    ["not an optional parameter", edit("function warm()", "function warm(heat?: number)"), tests("warm();")],
+  ]);
+});
+
 describe("a name that is passed on only as a type", () => {
   const main = {
     ...STRICT,

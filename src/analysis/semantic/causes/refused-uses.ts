@@ -4,6 +4,7 @@ import { type Declaration, haveSameOutline, outlineOf, type Use } from "../../..
 import { displayName } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
 import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
+import { longestWord, wordsOf } from "../../../symbols/words.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { Cause } from "./cause.ts";
@@ -37,7 +38,7 @@ export function refusedCause(
   const place = trees.placeOnBranch(opposite(user), hop, "merged");
   const [[was]] = versions(hop);
   // A type that never spelled the name, such as `string`, has been changed as a whole.
-  if (lost === undefined || (!use.literal && !JSON.stringify(outlineOf([was])).includes(lost))) {
+  if (lost === undefined || (!use.literal && !spells(was, lost))) {
     const actions = [`changes the type of ${owner}`, misuse] as const;
     return { kind: "signature_changed", key, symbol: owner, actions, place, advice };
   }
@@ -55,4 +56,8 @@ export function refusedCause(
     advice: to ? `use ${to} in place of ${lost}` : advice,
     to,
   };
+}
+
+function spells(declaration: Declaration, name: string): boolean {
+  return wordsOf(JSON.stringify(outlineOf([declaration]))).has(longestWord(name));
 }

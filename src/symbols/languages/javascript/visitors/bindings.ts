@@ -33,12 +33,14 @@ interface FunctionContext {
   readonly place?: Place;
   /** The type that it must return, where its place alone does not tell. */
   readonly result?: Reference;
+  /** Set for the callback of a `describe`, whose locals serve all the tests in it. */
+  readonly isSuite?: true;
 }
 
 export function visitFunction(
   walk: SyntaxWalk,
   node: Callable,
-  { self, place, result: wanted }: FunctionContext = {},
+  { self, place, result: wanted, isSuite }: FunctionContext = {},
 ): void {
   const { recorder, frame, narrowing, inDefault } = walk;
   // Only the results of what other files can name are worth inferring.
@@ -75,6 +77,9 @@ export function visitFunction(
       walk.results.set(node, typed("Promise", [inferred ? awaitedValue(inferred) : null]));
     else if (inferred) walk.results.set(node, inferred);
   }
+  // Each local counts once more with its type, so that a branch which retypes it is judged against all edits of its file.
+  for (const [name, { alias }] of isSuite ? [...(recorder.scope.bindings ?? [])] : [])
+    recorder.define(`${name} ${JSON.stringify(alias)}`, startOf(node), REPEATABLE);
   walk.frame = frame;
   walk.narrowing = narrowing;
   walk.inDefault = inDefault;

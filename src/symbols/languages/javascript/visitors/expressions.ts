@@ -33,6 +33,7 @@ type Call = Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpre
 
 /** The functions of test runners that take an object and the name of a method, and fail if it has no such method. */
 const SPY = /^(?:(?:vi|vitest|jest)\.spyOn|spyOn|sinon\.(?:spy|stub)|(?:t\.)?mock\.method)$/;
+const SUITE = /^(?:test\.)?(?:describe|suite)\b/;
 /** Matches a list, the size of one, and a top-level name that is spelled as a constant. */
 const PLAINLY_USABLE = /^Array:$|[.:](?:length|size)$|^[A-Z_\d]+$/;
 
@@ -119,6 +120,8 @@ export function visitCall(walk: SyntaxWalk, node: Call, place?: Place): void {
       callee && counted && takesType(argument) ? placeOf(walk, step(callee, `(${index})`)) : undefined;
     if (own && result && isFunction(argument) && returnsOneValue(walk, argument))
       walk.nested.visitFunction(walk, argument, { place: own, result });
+    else if (walk.isTyped && isFunction(argument) && SUITE.test(dottedName(node.callee) ?? ""))
+      walk.nested.visitFunction(walk, argument, { place: own, isSuite: true });
     else visitInPlace(walk, argument, own);
   }
 }

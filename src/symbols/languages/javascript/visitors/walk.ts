@@ -31,7 +31,11 @@ export interface FunctionFrame {
 
 /** The constructs that can stand inside the simpler ones, whose files therefore cannot import them. */
 export interface NestedVisitors {
-  visitFunction(walk: SyntaxWalk, node: Callable, context: { place: Place; result?: Reference }): void;
+  visitFunction(
+    walk: SyntaxWalk,
+    node: Callable,
+    context: { place?: Place; result?: Reference; isSuite?: true },
+  ): void;
   visitCall(walk: SyntaxWalk, node: Babel.CallExpression, place: Place): void;
   visitMembers(
     walk: SyntaxWalk,
