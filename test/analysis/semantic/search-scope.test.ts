@@ -386,7 +386,7 @@ test.each([
       a: { "pay.py": append("from shop import make\nmake().total()\n") },
       b: { ...move, "shop.py": (text) => text.replace("cart", "basket").replaceAll("Cart", "Basket") },
       c: {
-        "basket.py": ["class Basket:\n    def total(self)", "class Basket(dict):\n    def total(self, tax)"],
+        "basket.py": ["(self)", "(self, tax)"],
       },
     };
     const branches = Object.entries(edits).map(([name, edit]) => [name, applyEdits(main, edit)]);
