@@ -40,3 +40,34 @@ test.each([
     compareFacts(...versions.map((text) => extractor.read(text))),
   );
 });
+
+const KILN = `class Kiln(Base):
+    def __init__(self):
+        self.heat = 0
+
+    def fire(self):
+        light()
+
+class Door(Base):
+    def __init__(self):
+        self.is_open = False
+
+if has_gas():
+    class Burner(Base):
+        def __init__(self):
+            self.flow = 1
+`;
+
+test.each([
+  ["an edit of a body", "light()", "ignite()", 0],
+  ["a new attribute", "light()", "self.flame = light()", 1],
+  ["a new method", "    def fire", "    def cool(self):\n        pass\n\n    def fire", 1],
+  ["another base", "Door(Base)", "Door(Part)", 1],
+  ["a new method under an if", "self.flow = 1", "$&\n\n        def stop(self):\n            pass", 1],
+])("after %s, a claim to implement a base lists the attributes of shared methods", (_, old, text, count) => {
+  const versions = [KILN, KILN.replace(old, text)];
+  const claimsIn = ({ uses }) => uses.filter(({ implementer }) => implementer);
+  const claims = claimsIn(extractor.partial.readChanges(...versions));
+  expect(claims).toHaveLength(count);
+  expect(claims).toEqual(claimsIn(compareFacts(...versions.map((version) => extractor.read(version)))));
+});

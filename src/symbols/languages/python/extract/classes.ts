@@ -21,7 +21,7 @@ const EMPTY_BASES = wordSet("object ABC Generic Protocol");
 const HARMLESS_DECORATOR =
   /^(?:\w+\.)*(?:total_ordering|final|runtime_checkable|unique|verify|deprecated|skip\w*|mark\.\w+|patch(?:\.\w+)?)(?:\(|$)/;
 /** Matches code that gives an instance attributes by computed names. */
-const COMPUTED_MEMBERS =
+export const COMPUTED_MEMBERS =
   /\b(?:self|cls)\.__dict__\s*(?:\[|=|\|=|\.update|\.setdefault)|\bvars\(self\)[.[]|__setattr__\(|\blocals\(\)|\bself\.__class__\s*=[^=]/;
 
 export function visitClass(reading: Reading, node: ClassDefinition): void {
@@ -70,7 +70,7 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
     metaclass === "ABCMeta" ||
     listed.some((base) => lastName(base) === "ABC");
   for (const [index, base] of references.entries())
-    if (base && !isAbstract && reading.wanted !== "uses" && !base.name.startsWith("<"))
+    if (base && !isAbstract && !base.name.startsWith("<"))
       reading.use(base, written[index], {
         implementer: { ...shape, name: node.name.id },
         checked: reading.checking(written[index]),

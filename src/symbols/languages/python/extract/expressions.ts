@@ -14,10 +14,14 @@ export function visitAll(reading: Reading, nodes: readonly (Expression | undefin
   for (const node of nodes) visit(reading, node);
 }
 
-/** `manner` is how the code treats the expression, where it calls it or stores in it. */
+/**
+ * `manner` is how the code treats the expression, where it calls it or stores in it. An outline has no uses, so it needs
+ * only the parts that may bind a name or test a value.
+ */
 export function visit(reading: Reading, node: Expression | undefined, manner?: UseManner): void {
   switch (node?.is) {
     case "name": {
+      if (reading.wanted === "outline") break;
       const isGlobal = reading.scopeOf(node.id) === reading.top;
       const value = (isGlobal || !manner ? plainValueOf : narrowedValueOf)(reading, node);
       const isUse = isGlobal || manner || (value?.module !== undefined && ONLY_NAMES.test(value.name));
@@ -25,7 +29,8 @@ export function visit(reading: Reading, node: Expression | undefined, manner?: U
       break;
     }
     case "attribute":
-      visitAttribute(reading, node, manner);
+      if (reading.wanted === "outline") visit(reading, node.object);
+      else visitAttribute(reading, node, manner);
       break;
     case "call": {
       visitCall(reading, node);
@@ -77,6 +82,7 @@ export function visit(reading: Reading, node: Expression | undefined, manner?: U
 
 /** Visits a type, in which a string is a type too. */
 export function visitType(reading: Reading, node: Expression | undefined): void {
+  if (reading.wanted === "outline") return;
   if (node?.is === "string") visitType(reading, parseQuoted(node));
   else if (node?.is === "subscript") {
     visit(reading, node.object);

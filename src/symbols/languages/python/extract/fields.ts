@@ -10,7 +10,7 @@ const OLDER_ATTRS = /^(?:s|attrs|attributes)$/;
 const SPECIFIER = /^(?:field|PythonField|ib|attrib|attr)$/;
 /** Matches what lets a pydantic model take a field under another name, or fill one in. */
 const PYDANTIC_REWRITE = /alias|\b(?:model|root)_validator\b/;
-const PYDANTIC_EXTRA = /\bextra["']?\s*[=:]\s*(?:["']|[\w.]*Extra\.)(allow|forbid|ignore)\b/;
+export const PYDANTIC_EXTRA = /\bextra["']?\s*[=:]\s*(?:["']|[\w.]*Extra\.)(allow|forbid|ignore)\b/;
 
 export function makerOf(reading: Reading, decorator: Expression): Traits["maker"] {
   const name = reading.fullName(decorator.is === "call" ? decorator.callee : decorator);

@@ -20,7 +20,7 @@ import { visitBlock } from "./statements.ts";
 const NESTED = { typeOf, visitClass, visitBlock, visitLambda, visitKnownCall, assignTo, branchOn };
 
 /** Matches code that gives a module names which its source does not show. */
-const DYNAMIC_NAMES =
+export const DYNAMIC_NAMES =
   /^def __getattr__\b|\b(?:globals|locals|vars)\(\)(\[|\.update)|\bsys\.modules\[__name__\]/m;
 /** Matches code that may fill the parameters of any test in the file. */
 const PARAMETRIZED_FILE = /\bpytestmark\b[^=\n]*=[^\0]{0,400}?parametrize|\bpytest_generate_tests\b/;
@@ -70,7 +70,12 @@ export function walk(
   const reading = new Reading(NESTED, lines, module, marks, wanted);
   visitBlock(reading, block);
   module.flow = reading.flow;
-  const fragment = reading.recorder.finish();
+  const all = reading.recorder.finish();
+  // A name that may repeat concerns the other pieces only if it hides a built-in one.
+  const fragment = {
+    ...all,
+    definitions: all.definitions.filter(({ is, name }) => is || BUILTINS.has(name)),
+  };
   if (wanted === "uses") return { ...fragment, declarations: [] };
   const opened = reading.opened.size > 0 ? [...reading.opened] : undefined;
   return { ...fragment, opened, open: DYNAMIC_NAMES.test(lines.text) || undefined };

@@ -1,9 +1,20 @@
 /** How Python's functions look, and which of their bodies an outline can do without. */
 import type { FunctionLayout } from "../../../extraction/function-bodies.ts";
+import { COMPUTED_MEMBERS } from "./classes.ts";
+import { PYDANTIC_EXTRA } from "./fields.ts";
+import { DYNAMIC_NAMES } from "./index.ts";
 
-/** Matches a statement that may give a class or the module a name, or tell something about all their names. */
-const DEFINES_NAMES =
-  /[\n;:][ \t]*(?:global|class)[ \t\\]|\b(?:yield|setattr|__dict__|__setattr__|__all__|globals|locals|vars|sys\.modules|pytestmark)\b|\bextra["']?\s*[=:]|alias/;
+/** Matches code that may give a class or the module a name, or tell something about all their names or about a result. */
+const DEFINES_NAMES = new RegExp(
+  [
+    /[\n;:][ \t]*(?:global|class)[ \t\\]|\b(?:yield|pytestmark)\b|\b(?<!monkeypatch\.)setattr\b|alias/,
+    DYNAMIC_NAMES,
+    COMPUTED_MEMBERS,
+    PYDANTIC_EXTRA,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
 /** Matches what may follow one target of several: commas, other targets and closing brackets. */
 const MORE_TARGETS = /(?:\s*[)\]]|\s*,(?:[\s*([]*\w(?:[\w.]|\[[^\]\n]*\]|\([^)\n]*\))*)?){0,50}/;
 /** Matches code that may store in an attribute: by `=`, by an annotation, by `for` or by `as`. */

@@ -6,7 +6,6 @@ import { REPEATABLE, UNIQUE } from "../../../extraction/fact-recorder.ts";
 import { TOP_SCOPE } from "../../../extraction/fragment.ts";
 import { withoutBodies, withoutShared } from "../../../extraction/function-bodies.ts";
 import { countLineEnds, LineIndex } from "../../../extraction/line-index.ts";
-import type { FileFacts } from "../../../facts.ts";
 import { compareFacts } from "../../../file-changes.ts";
 import {
   endsGroup,
@@ -18,6 +17,7 @@ import {
 } from "../../pieces.ts";
 import { BUILTINS } from "../known-names.ts";
 import { parsePython } from "../syntax/parse.ts";
+import { withWholeClaims } from "./claims.ts";
 import { cutPython, type PythonPiece } from "./cut.ts";
 import { Flow, type StoredFlow } from "./flow.ts";
 import {
@@ -37,8 +37,6 @@ import type { FileMarks } from "./reading.ts";
 const FRAME_PARTS_MAX = 100;
 /** Stands between texts that are handled as one. Python refuses a file with this character. */
 const SEPARATOR = "\0\n";
-/** Matches the head of a class that may have a base. */
-const SUBCLASS = /\bclass\b[^\n:(]*[([\\]/;
 
 /** What a class or a function can learn from the rest of its file. It is kept as JSON, to be part of a key. */
 type Setting = readonly [
@@ -70,10 +68,7 @@ export const PYTHON_PIECES: PieceReader<FrameLayout | ModuleFrame | PythonFragme
     const groups = inGroups(pieces);
     const isFrame = groups.map(({ name }) => !name);
     const fragments = inOrder(groups, frame, ({ text }, setting) =>
-      // The comparison of two versions has often just read a changed subclass, for its claims.
-      share(setting + text, () =>
-        (SUBCLASS.test(text) ? readDefinitions : extractDefinitions)(text, setting, "outline"),
-      ),
+      share(setting + text, () => ({ ...extractDefinitions(text, setting, "outline"), uses: [] })),
     );
     return [{ isFrame }, frame, ...fragments.filter((_, index) => !isFrame[index])];
   },
@@ -99,23 +94,22 @@ export const PYTHON_PIECES: PieceReader<FrameLayout | ModuleFrame | PythonFragme
     const isRead = versions.map((pieces, side) =>
       pieces.map(({ name }, index) => (name ? !shared[side][index] : !sharesFrame)),
     );
-    const [before, after] = withoutSharedMethods(versions, isRead).map((rest, side): FileFacts => {
-      const pieces = versions[side];
-      const frame = readFrame(pieces, marks[side], "outline");
-      const own = sharesFrame ? undefined : readFrame(rest, marks[side], "uses");
-      const parts = frame.parts.map((part, index) =>
-        own ? withClaims(own.parts[index], part) : { ...part, declarations: [] },
+    const rests = withoutSharedMethods(versions, isRead);
+    const [before, after] = rests.map((rest, side) => {
+      const frame = readFrame(rest, marks[side], sharesFrame ? "outline" : "uses");
+      const parts = frame.parts.map((part) => ({ ...part, declarations: [] }));
+      return inOrder(rest, { ...frame, parts }, (piece, setting, index) =>
+        isRead[side][index] ? readUses(piece.text, setting) : standInFor(piece),
       );
-      const fragments = inOrder(pieces, { ...frame, parts }, (piece, setting, index) => {
-        if (!isRead[side][index]) return standInFor(piece);
-        const uses = readDefinitions(rest[index].text, setting, "uses");
-        return SUBCLASS.test(piece.text)
-          ? withClaims(uses, readDefinitions(piece.text, setting, "outline"))
-          : uses;
-      });
-      return joinModule(fragments);
     });
-    return compareFacts(before, after);
+    const changes = compareFacts(joinModule(before), joinModule(after));
+    return withWholeClaims(changes, after, (isClaiming) =>
+      inOrder(versions[1], readFrame(versions[1], marks[1], "outline"), ({ text }, setting, index) =>
+        isClaiming[index] && text !== rests[1][index].text
+          ? extractDefinitions(text, setting, "outline")
+          : after[index],
+      ),
+    );
   },
 };
 
@@ -164,11 +158,6 @@ function withoutSharedMethods(
   });
 }
 
-/** Adds the claims of classes to implement their bases, which are the only uses in an outline. */
-function withClaims(fragment: PythonFragment, outline: PythonFragment): PythonFragment {
-  return { ...fragment, uses: [...fragment.uses, ...outline.uses] };
-}
-
 /** The rest of a file needs only the name of a class or a function that is not read. */
 function standInFor({ text, name = "", isRepeatable }: PythonPiece): PythonFragment {
   const { is, excludes } = isRepeatable ? REPEATABLE : UNIQUE;
@@ -204,10 +193,8 @@ function readFrame(pieces: readonly PythonPiece[], marks: FileMarks, wanted: Pie
   });
 }
 
-function readDefinitions(text: string, setting: string, wanted: PieceFacts): PythonFragment {
-  return rememberPiece(wanted, `py ${wanted} ${setting}${text}`, () =>
-    extractDefinitions(text, setting, wanted),
-  );
+function readUses(text: string, setting: string): PythonFragment {
+  return rememberPiece("uses", `py uses ${setting}${text}`, () => extractDefinitions(text, setting, "uses"));
 }
 
 function extractDefinitions(text: string, setting: string, wanted: PieceFacts): PythonFragment {

@@ -96,10 +96,7 @@ export interface FileMarks {
   readonly isParametrized: boolean;
 }
 
-/**
- * Which facts a walk must find. A class's claim to implement its bases counts as part of the outline, because it depends
- * on every method, and a walk for uses is not given those that two versions share.
- */
+/** Which facts a walk must find. Each kind has the claims of classes to implement their bases. */
 export type WantedFacts = "all" | "outline" | "uses";
 
 export class Reading {
