@@ -19,6 +19,7 @@ import { ancestryOf, ancestryOfBases, classAt, findMember, isDeclared } from "./
 import { throughBuiltin } from "./builtins.ts";
 import type { UnresolvedName } from "./computed-names.ts";
 import { findFixture } from "./fixtures.ts";
+import { resolveOnce } from "./lookups.ts";
 import { frameworkOf, throughQuery } from "./models.ts";
 import {
   type Ancestor,
@@ -110,7 +111,7 @@ export class PythonEvaluator {
 
   /** Looks up a name at the top level of a module. */
   lookUp(path: string, reference: Reference): Value {
-    const { target, hops } = this.resolver.resolve(path, reference);
+    const { target, hops } = resolveOnce(this.resolver, path, reference);
     // The imports of another file are no part of this use, and must not be blamed for it.
     this.hops.push(...(this.#depth === 0 ? hops : hops.slice(-1).filter(() => target.is === "declared")));
     if (target.is === "module") return { is: "module", path, reference, target };
