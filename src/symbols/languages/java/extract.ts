@@ -23,7 +23,16 @@ const LOMBOK = /\blombok\.|@(Data|Getter|Setter|Builder|Slf4j|(All|No|Required)A
 const LOMBOK_AT_LARGE =
   /lombok\.experimental|@(Delegate|Accessors|UtilityClass)\b|\b(static(Name|Constructor)|build(er)?(Method|Class)Name)\s*=/;
 
+interface JavaReading {
+  readonly facts: FileFacts;
+  readonly emptyDeclarations: JavaReader["emptyDeclarations"];
+}
+
 export function extractJava(text: string): FileFacts {
+  return readJava(text, "all").facts;
+}
+
+export function readJava(text: string, wanted: "all" | "outline"): JavaReading {
   const reader = new JavaReader(text, RULES);
   const { tokens } = reader;
   const unit = readPackage(reader);
@@ -46,14 +55,15 @@ export function extractJava(text: string): FileFacts {
     .map((declaration) => markGenerated(declaration, generated));
   // Lombok's extension methods make any call possible.
   const isJudged = top.members.length === 0 && !(generated && text.includes("@ExtensionMethod"));
-  return {
+  const facts = {
     declarations,
     stars,
-    uses: isJudged ? reader.uses() : [],
+    uses: wanted === "all" && isJudged ? reader.uses() : [],
     repeats: reader.repeats,
     names: reader.names,
     unit,
   };
+  return { facts, emptyDeclarations: reader.emptyDeclarations };
 }
 
 /** A sealed type without `permits` permits its subtypes in the same file. */

@@ -1,13 +1,15 @@
 /** Java as a `Language`. */
 
 import { basename, dirname, joinPath } from "../../../git/path.ts";
-import { type FunctionLayout, skippingBodies } from "../../extraction/function-bodies.ts";
+import { skippingBodies } from "../../extraction/function-bodies.ts";
 import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
-import type { FileTree, Language } from "../language.ts";
+import type { FactsReader, FileTree, Language } from "../language.ts";
+import { readJavaChanges } from "./changes.ts";
 import { confirmJava } from "./confirm.ts";
-import { extractJava, STATIC_IMPORT } from "./extract.ts";
+import { extractJava, readJava, STATIC_IMPORT } from "./extract.ts";
 import { isCompiled, judgeJava } from "./judge.ts";
+import { METHODS } from "./layout.ts";
 import { jdkMethodNames } from "./lookup/jdk.ts";
 import { mayDeclare, programOf } from "./lookup/program.ts";
 import { JavaTypeNames } from "./lookup/type-names.ts";
@@ -15,18 +17,14 @@ import { dependencyOf, LIBRARIES, POM } from "./maven.ts";
 import type { JavaUse } from "./model.ts";
 import { findJavaFault } from "./second-opinion.ts";
 
-const METHODS: FunctionLayout = {
-  // A constructor starts with a capital, and is kept, because it says which final fields it assigns.
-  head: /^([ \t]+)(?!(?:new|return|else|case|default:|record)\b)[\w<@][^=;(){}\n]* (?!(?:if|for|while|switch|try|catch|synchronized)\b)[a-z_]\w*\([^;{}]*\)[\w\s,.]*\{$/gm,
-  braced: true,
-  comment: "//",
-  quote: /"""/g,
-  // A brace after a closing parenthesis in a statement with `new` may open an anonymous class.
-  declares: (_, body) =>
-    /\b(?:class|interface|enum|record)\s|\bnew\s[^;]*\)\s*(?:\/[/*].*\n\s*)?\{|lombok/.test(body),
-};
+const { partial } = skippingBodies({ id: "java", read: (text) => readJava(text, "outline").facts }, METHODS);
 
-const EXTRACTOR = skippingBodies({ id: "java", read: extractJava, secondOpinion: findJavaFault }, METHODS);
+const EXTRACTOR: FactsReader = {
+  id: "java",
+  read: extractJava,
+  secondOpinion: findJavaFault,
+  partial: partial && { outline: partial.outline, readChanges: readJavaChanges },
+};
 
 export const JAVA: Language = {
   name: "Java",

@@ -128,10 +128,14 @@ function readBody(
   traits: JavaClassTraits,
 ): void {
   const { tokens } = reader;
+  const place = hashText(head.name, 0, head.name.length, head.digest);
   const read = (): void => {
     tokens.expect("{");
     const variants = open.is === "enum" ? readConstants(reader, open) : undefined;
-    while (!tokens.accept("}")) readDeclaration(reader, open);
+    while (!tokens.accept("}")) {
+      if (tokens.peek() === ";") reader.emptyDeclarations.push(place);
+      readDeclaration(reader, open);
+    }
     declareImpliedMembers(reader, open, at);
     const methods = open.members.filter((member) => member.traits.is === "method");
     const abstracts = methods.filter((member) => member.traits.modifiers.includes("abstract"));
@@ -150,7 +154,7 @@ function readBody(
   reader.inScope(read, { owner: head.name, member: "", isStatic: false, handlers: { types: [] } });
 }
 
-function digestOf(methods: OpenJavaClass["members"]): number {
+export function digestOf(methods: OpenJavaClass["members"]): number {
   return hashText(
     methods
       .map(({ name, traits }) => `${name} ${traits.takes}`)

@@ -61,6 +61,8 @@ export class JavaReader {
   readonly declarations: JavaDeclaration[] = [];
   readonly repeats: RepeatedName[] = [];
   readonly names: number[] = [];
+  /** For each lone `;` among members, a hash of the name and the head of its class. */
+  readonly emptyDeclarations: number[] = [];
   where: Surroundings = { owner: "", member: "", isStatic: false, result: null, handlers: { types: [] } };
   scope: Scope = {};
   /** The index of the arrow that ends the `case` label being read, and so starts no lambda. */
