@@ -56,8 +56,8 @@ export function inflateAgain(cursor: Cursor, end: number, target: Uint8Array): v
     const chunkSize = target.length + 1;
     const inflated = inflateRawSync(stream.subarray(HEADER_BYTES), { chunkSize });
     target.set(inflated);
-    // Any other buffer is Node's pool, which is not ours to free.
-    if (inflated.buffer.byteLength === chunkSize) free(inflated.buffer);
+    // Node returns the chunk, and workerd a buffer of the exact size. A larger one is Node's pool, which is not ours to free.
+    if (inflated.buffer.byteLength <= chunkSize) free(inflated.buffer);
   });
 }
 

@@ -2,6 +2,7 @@
 
 import { basename, dirname, joinPath } from "../../../git/path.ts";
 import { skippingBodies } from "../../extraction/function-bodies.ts";
+import { firstName } from "../../reference.ts";
 import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { FactsReader, FileTree, Language } from "../language.ts";
@@ -50,8 +51,10 @@ function neighbours(files: FileTree, path: string, names?: readonly string[]): s
     .files.map((name) => joinPath(dirname(path), name))
     .filter((other) => other.endsWith(".java") && other !== path);
   if (!names) return others;
-  files.prefetch(others);
-  return others.filter((other) => names.some((name) => mayDeclare(files, other, name)));
+  // A member or a nested class can be repeated in another file only together with its top-level class.
+  const classes = names.filter((name) => firstName(name) === name);
+  if (classes.length > 0) files.prefetch(others);
+  return others.filter((other) => classes.some((name) => mayDeclare(files, other, name)));
 }
 
 /** Finds the file of the class, or the files of the package, that an import names. */
