@@ -14,7 +14,7 @@ test("as the ring grows and wraps, an object is whole or forgotten, and the last
     const recent = new RecentObjects();
     const isWhole = ({ bytes }, offset) => Buffer.alloc(sizes[offset], offset).equals(bytes);
     for (const [offset, length] of sizes.entries()) {
-      recent.keep(offset, "blob", recent.allocate(length).fill(offset));
+      recent.keep(offset, "blob", recent.allocate(length).fill(offset), offset % 3 ? "built" : "inflated");
       expect(isWhole(recent.get(offset), offset)).toBe(true);
     }
     for (const offset of sizes.keys()) {
@@ -23,4 +23,15 @@ test("as the ring grows and wraps, an object is whole or forgotten, and the last
     }
   });
   fc.assert(property, { numRuns: 50 });
+});
+
+test("a large object that was inflated outlasts those that are built on it", () => {
+  const recent = new RecentObjects();
+  for (const [offset, origin] of ["inflated", "built", "built"].entries())
+    recent.keep(offset, "blob", recent.allocate(600 * KIB), origin);
+  expect([0, 1, 2].map((offset) => recent.get(offset)?.bytes.length)).toEqual([
+    600 * KIB,
+    undefined,
+    600 * KIB,
+  ]);
 });

@@ -257,6 +257,26 @@ test("a branch that is too large to check is told so in words", async () => {
   expect(text).toContain("`huge`, `the whole change`: the branch changes more than");
 });
 
+test("versions of a long file, which the host sends as deltas of each other, are each read whole", async () => {
+  const text = Array.from({ length: 30_000 }, (_, index) => `entry ${index} of a long list\n`).join("");
+  const edit = (...changes) => ({
+    "list.txt": changes.reduce((all, [index, to]) => all.replace(`entry ${index} `, `${to} `), text),
+  });
+  const repository = TestRepository.of({
+    main: edit(),
+    a: edit([100, "a"]),
+    b: edit([100, "b"], [29_000, "b"]),
+    c: edit([15_000, "c"]),
+    d: edit([20_000, "d"], [29_000, "d"]),
+  });
+  repository.git.run(["repack", "-adfq"]);
+  const { pairs } = await (await repository.registerWith(service)).report();
+  expect(pairs.map(({ left, right, paths }) => `${left} ${right} ${paths}`)).toEqual([
+    "a b list.txt",
+    "b d list.txt",
+  ]);
+});
+
 test("in Markdown, names and paths stay text", async () => {
   const path = "<img src=x>|`\n# [a](b).txt";
   const { path: route } = await TestRepository.of({

@@ -10,6 +10,9 @@ const GROWTH = { first: 32 * KIB, times: 8 };
 /** The number of slots must be a power of two. */
 const BYTES_FOR_A_SLOT = 256;
 
+/** Whether an object's entry holds it whole, or as a delta. */
+export type ObjectOrigin = "inflated" | "built";
+
 /**
  * Caches the objects that were read last, by their offset, since the next delta most likely builds on one of
  * them. They share one ring buffer, because an array for each of a million objects would outrun the garbage
@@ -23,8 +26,11 @@ export class RecentObjects {
   #slots = new Float64Array(8).fill(-1);
   /** The right shift that turns a hash into the number of a slot. */
   #shift = 31;
-  /** The last object that was too large for the ring. */
-  #large: { offset: number; object: GitObject } | undefined;
+  /**
+   * The last object of each origin that was too large for the ring. The versions of a long lock file are nearly all built
+   * on one that is inflated, which costs far more than to apply a delta.
+   */
+  readonly #large = new Map<ObjectOrigin, { offset: number; object: GitObject }>();
 
   /** Returns room for an object. Filling it may overwrite the oldest objects, even if `get` has just returned one of them. */
   allocate(size: number): Uint8Array {
@@ -37,11 +43,13 @@ export class RecentObjects {
     return this.#ring.subarray(start, start + size);
   }
 
-  /** Caches the bytes that `allocate` returned last, now that they are filled. */
-  keep(offset: number, type: ObjectType, bytes: Uint8Array): GitObject {
+  /** Caches the bytes that `allocate` returned last, now that they are filled. That may free an object which was returned before. */
+  keep(offset: number, type: ObjectType, bytes: Uint8Array, origin: ObjectOrigin): GitObject {
     const object = { type, bytes };
-    if (bytes.length > OBJECT_BYTES_MAX) this.#large = { offset, object };
-    else {
+    if (bytes.length > OBJECT_BYTES_MAX) {
+      free(this.#large.get(origin)?.object.bytes.buffer);
+      this.#large.set(origin, { offset, object });
+    } else {
       const slot = this.#slotOf(offset);
       this.#slots[slot] = offset;
       this.#slots[slot + 1] = this.#head - bytes.length;
@@ -52,7 +60,8 @@ export class RecentObjects {
   }
 
   get(offset: number): GitObject | undefined {
-    if (this.#large?.offset === offset) return this.#large.object;
+    if (this.#large.size > 0)
+      for (const large of this.#large.values()) if (large.offset === offset) return large.object;
     const slot = this.#slotOf(offset);
     const age = this.#head - this.#slots[slot + 1];
     if (this.#slots[slot] !== offset || age > RING_BYTES) return undefined;
@@ -66,6 +75,7 @@ export class RecentObjects {
   /** Gives the memory back at once. The cache must not be used afterwards. */
   release(): void {
     free(this.#ring.buffer);
+    for (const { object } of this.#large.values()) free(object.bytes.buffer);
   }
 
   /** Starts afresh in a larger ring. Only the largest ring ever wraps around. */

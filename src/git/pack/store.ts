@@ -10,7 +10,7 @@ import { Delta } from "./delta.ts";
 import { readEntryHeader } from "./entry.ts";
 import { corruptPack } from "./errors.ts";
 import { inflate, inflateAgain } from "./inflate.ts";
-import { RecentObjects } from "./recent.ts";
+import { type ObjectOrigin, RecentObjects } from "./recent.ts";
 
 const OFFSET = 0;
 /** From this size on, `node:zlib` is quicker than our own inflater, although each call of it costs more. */
@@ -24,7 +24,7 @@ export class PackStore implements ObjectSource {
   readonly index = new OidTable(1);
   readonly cursor: Cursor;
   /** Called with the bytes that each object will take to inflate or build. It may throw to stop that work. */
-  meter: ((what: "inflated" | "built", bytes: number) => void) | undefined;
+  meter: ((origin: ObjectOrigin, bytes: number) => void) | undefined;
   #recent = new RecentObjects();
   #deltaBytes = new Uint8Array(64 * KIB);
 
@@ -86,7 +86,7 @@ export class PackStore implements ObjectSource {
         this.meter?.("inflated", size);
         const bytes = this.#recent.allocate(size);
         this.#inflateEntry(at, bytes);
-        object = this.#recent.keep(at, type, bytes);
+        object = this.#recent.keep(at, type, bytes, "inflated");
         break;
       }
       if (deltas.push(at) > DELTA_DEPTH_MAX) throw corruptPack("a chain of deltas has no end, or is a cycle");
@@ -102,7 +102,7 @@ export class PackStore implements ObjectSource {
       const { bytes: base } = object;
       if (overlap(base, bytes)) withScratch(() => delta.apply(scratchCopy(base), bytes));
       else delta.apply(base, bytes);
-      object = this.#recent.keep(next, object.type, bytes);
+      object = this.#recent.keep(next, object.type, bytes, "built");
     }
     return object;
   }
