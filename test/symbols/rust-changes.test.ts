@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { siteLine } from "../../src/symbols/facts.ts";
+import { DoesNotParse, siteLine } from "../../src/symbols/facts.ts";
 import { compareFacts } from "../../src/symbols/file-changes.ts";
 import { outlineRust } from "../../src/symbols/languages/rust/extract.ts";
 import { RUST } from "../../src/symbols/languages/rust/index.ts";
@@ -93,6 +93,12 @@ test("an outline has the declarations of the whole file, and its digests change 
   expect(withoutDigests(before)).toEqual(withoutDigests(read(SOURCE).declarations));
   const changed = after.filter(({ digest }, index) => digest !== before[index].digest);
   expect(changed.map(({ name }) => name)).toEqual(["Bed:weight", "impl Tool for Bed"]);
+});
+
+test("a brace that is never closed is refused by the partial readers too", () => {
+  const broken = SOURCE.replace("impl Bed {", "impl Bed {\nimpl Bed {");
+  expect(() => partial.outline.read(broken)).toThrow(DoesNotParse);
+  expect(() => partial.readChanges(SOURCE, broken)).toThrow(DoesNotParse);
 });
 
 const LONG = `/// ${"A long comment. ".repeat(150)}\n`;

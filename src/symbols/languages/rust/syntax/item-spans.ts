@@ -54,6 +54,7 @@ function spanAt(text: string, start: number, to: number): ItemSpan {
   return { start, open: -1, close: -1, end: to };
 }
 
+/** Braces that are never closed end with the text. */
 function endOfBraces(text: string, open: number): number {
   let at = open + 1;
   for (let depth = 1; depth > 0 && at < text.length; at = endOfPiece(text, at)) {
@@ -61,7 +62,7 @@ function endOfBraces(text: string, open: number): number {
     if (text[at] === "{") depth++;
     else if (text[at] === "}") depth--;
   }
-  return at;
+  return Math.min(at, text.length);
 }
 
 /** Returns the end of the comment or the literal that starts at `at`, or else of that one character. */
