@@ -9,6 +9,7 @@ import type { FileTree, MergeSides } from "../language.ts";
 import { DECLARED_FIELD, typeName } from "./chain.ts";
 import { editionFault } from "./editions.ts";
 import { type Item, mentions, type RustFacts } from "./facts.ts";
+import { renamedLibraryFault, testOnlyFault } from "./libraries.ts";
 
 export function confirmRust(
   { own, other }: MergeSides,
@@ -29,8 +30,12 @@ export function confirmRust(
       ? after
       : undefined;
   }
-  const dated = target.is !== "declared" && editionFault({ own, other }, path, use, before);
-  if (dated) return { target: OPAQUE, hops: [], grounds: [], fault: dated };
+  const unsuited =
+    target.is !== "declared" &&
+    (renamedLibraryFault({ own, other }, path, target) ??
+      testOnlyFault({ own, other }, before, target) ??
+      editionFault({ own, other }, path, use, before));
+  if (unsuited) return { target: OPAQUE, hops: [], grounds: [], fault: unsuited };
   if (before?.target.is !== "opaque" || target.is !== "undeclared" || !target.name.includes(MEMBER_SEPARATOR))
     return after;
   // The member was one of a type from outside the repository, and an import now brings another type of that name.

@@ -7,9 +7,10 @@ import type { DeclaredTarget, Hop, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
-import { AWAIT, DECLARED_FIELD, INCLUDED_FILE, TRY_MACRO } from "./chain.ts";
+import { AWAIT, DECLARED_FIELD, INCLUDED_FILE, TRY_MACRO, valueOfType } from "./chain.ts";
 import { isAfter2015 } from "./editions.ts";
 import { circumstancesOf } from "./facts.ts";
+import type { Found } from "./lookup/chain-follower.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
 import { permissionFault } from "./permissions.ts";
@@ -32,7 +33,7 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
   }
   if (use.name === DECLARED_FIELD) return judgeField(lookup, path, use);
   if (use.name === AWAIT) return judgeAwait(lookup, path, use);
-  const { meaning, hops: way } = lookup.find(path, use);
+  const { meaning, hops: way } = throughAlias(lookup, path, use, lookup.find(path, use));
   const target = targetOf(meaning);
   const guessed = "guessed" in meaning ? meaning.guessed : undefined;
   const checks = new ValueChecks(lookup, path, way);
@@ -64,6 +65,18 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     (meaning.is === "items" ? itemFault(lookup, path, use, meaning) : undefined) ??
     checks.argumentFault(use, meaning);
   return { target, hops: checks.hops, guessed, fault };
+}
+
+/** A literal or a pattern that names an alias must list the fields of the struct behind it. */
+function throughAlias(lookup: RustLookup, path: string, use: Use, named: Found): Found {
+  const { meaning } = named;
+  if (use.implementer?.name !== "" || meaning.is !== "items" || meaning.found[0].item.traits.kind !== "type")
+    return named;
+  const value = lookup.typeOf(path, { name: valueOfType(use.name), within: use.within });
+  const struct = value?.type.declared;
+  return struct?.item.traits.kind === "struct"
+    ? { meaning: { is: "items", found: [struct] }, hops: value?.hops ?? [] }
+    : named;
 }
 
 function judgeInclusion(resolver: Resolver, path: string, { given }: Use): UseVerdict {

@@ -142,6 +142,18 @@ export class ModuleTree {
     return false;
   }
 
+  /** Whether an item is built only for the tests of its library, and `user` is sure to be in another crate. */
+  isKeptForTests({ traits }: Item, owner: Module, user: Module): boolean {
+    if (!traits.conditions?.includes("test")) return false;
+    const [theirs, ours] = [this.placement(owner.file), this.placement(user.file)];
+    if (!theirs || !ours || theirs.root !== libraryOf(theirs.home)) return false;
+    // A crate may include the library's file as its own, if it starts in the same folder or names the file's path.
+    return (
+      dirname(theirs.root) !== dirname(ours.root) &&
+      this.index.filesWith([ours.home], HAS_PATH_ATTRIBUTE).length === 0
+    );
+  }
+
   #place(file: string): Placement | undefined {
     const home = packageOf(this.files, file);
     if (isCrateRoot(home, file)) return { home, root: file, folder: dirname(file), conditions: [] };

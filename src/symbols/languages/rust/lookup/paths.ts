@@ -193,7 +193,9 @@ export class PathLookup {
     if (!outline || ++this.#steps > STEPS_MAX) return UNKNOWN;
     const isSeen = ({ visibility }: Pick<Glob, "visibility">): boolean =>
       users.every((user) => modules.isVisible(visibility, module, user));
-    const items = modules.itemsNamed(module, name).filter(({ traits }) => isSeen(traits));
+    const items = modules
+      .itemsNamed(module, name)
+      .filter((item) => isSeen(item.traits) && !modules.isKeptForTests(item, module, users[0]));
     const own = items.length > 0 ? this.#among(module, items, space) : undefined;
     if (own) return own;
     let isSure = true;

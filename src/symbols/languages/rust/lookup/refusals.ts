@@ -5,6 +5,7 @@ import {
   asPart,
   BOUNDS,
   CONVERTED,
+  DEFAULTED,
   FUNCTION,
   hasOnlyBounds,
   isCertain,
@@ -32,6 +33,7 @@ export function refuses(wanted: MaybeType, given: MaybeType, abilities: Abilitie
   if (!wanted || !given) return false;
   if (given.head === CONVERTED)
     return !!given.args[0] && abilities.lacks(given.args[0], typeNamed("std.Into", wanted));
+  if (given.head === DEFAULTED) return !!wanted.declared && abilities.lacks(wanted, typeNamed("std.Default"));
   if (wanted.head === BOUNDS) return wanted.args.some((trait) => !!trait && abilities.lacks(given, trait));
   if (wanted.head === PART || given.head === PART || (isReference(wanted) && isReference(given)))
     return (

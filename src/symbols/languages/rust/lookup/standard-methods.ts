@@ -54,6 +54,10 @@ const OF_LISTS_ALONE = wordSet(
 );
 const OF_NUMBERS_ALONE = /^((checked|saturating|wrapping)_\w+|abs|pow|to_[bln]e_bytes)$/;
 const OF_TIMES_ALONE = /^((as|subsec)_(secs\w*|millis|micros|nanos)|duration_since|elapsed)$/;
+/** Crates give futures many methods of `Result`, such as `map_err`, but not these. */
+const OF_OUTPUTS_ALONE = wordSet(`
+  expect is_empty is_err is_none is_ok is_some iter len ok ok_or ok_or_else unwrap unwrap_err unwrap_or unwrap_or_default
+`);
 const COLLECTIONS = wordSet("BTreeMap BTreeSet HashMap HashSet String Vec VecDeque str {slice}");
 const SCALARS = wordSet("bool char {tuple}");
 
@@ -63,6 +67,7 @@ export function lacksMethod(type: Type, name: string): boolean {
   if (COMMON_METHODS.has(name)) return false;
   if (head === "Option") return !OPTION_METHODS.has(name) && isStandardMethod(name);
   if (head === "Result") return !RESULT_METHODS.has(name) && isStandardMethod(name) && name !== "report";
+  if (head === "{future}") return OF_OUTPUTS_ALONE.has(name);
   if (isStandardData(type)) return OF_WRAPPERS_ALONE.has(name);
   const isText = head === "String" || head === "str";
   const isScalar = NUMBERS.has(head) || SCALARS.has(head);

@@ -2,7 +2,7 @@
 import { type MaybeType, type Meaning, type Type, typeNamed } from "./meaning.ts";
 import { NUMBERS } from "./standard-names.ts";
 import { ITERATOR, itemOf, LISTS, MAPS } from "./standard-types.ts";
-import { BOUNDS } from "./types.ts";
+import { BOUNDS, DEFAULTED } from "./types.ts";
 
 const TEXT = typeNamed("{&}", typeNamed("str"));
 const BYTES = typeNamed("{&}", typeNamed("{slice}", typeNamed("u8")));
@@ -33,6 +33,7 @@ export function parametersOf(type: Type, method: string): MaybeType[] | undefine
 
 const FUNCTIONS = new Map<string, Meaning>(
   Object.entries({
+    "std.Default.default": { is: "function", result: typeNamed(DEFAULTED) },
     "std.str.from_utf8": { is: "function", takes: [BYTES], result: typeNamed("Result", TEXT) },
     "std.String.from_utf8": {
       is: "function",

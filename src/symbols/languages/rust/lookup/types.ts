@@ -10,6 +10,8 @@ export const PART = "{part}";
 export const BOUNDS = "{bounds}";
 /** The head of what `into()` makes of its argument. */
 export const CONVERTED = "{converted}";
+/** The head of what `Default::default()` returns, which is whatever type is wanted. */
+export const DEFAULTED = "{default}";
 /** The head of what a dependency's function returns. */
 export const FOREIGN = "{foreign}";
 /** The head of a function or a closure. Its arguments are the parameters and then the result, if those are known. */
@@ -80,6 +82,7 @@ export function spell(type: MaybeType): string {
   const special: Readonly<Record<string, string>> = {
     [PART]: args[0],
     [FOREIGN]: "_",
+    [DEFAULTED]: "a default",
     [CONVERTED]: args[0],
     "{compared}": args[0],
     "{mixed}": args[0],

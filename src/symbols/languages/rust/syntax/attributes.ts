@@ -47,6 +47,7 @@ function note(reader: Reader, into: Attributes, start: number, end: number, cond
   } else if (name === "path")
     into.path = conditions.length > 0 ? "?" : (/^r?#*"([^"\\]+)"#*$/.exec(texts[start + 2])?.[1] ?? "?");
   else if (name === "non_exhaustive") into.isNonExhaustive = true;
+  else if (name === "error" && /^(r?#*"|transparent$)/.test(texts[start + 2])) into.hasMessage = true;
   else if (name === "macro_use") into.macroUse = true;
   else if (name === "macro_export") into.macroExport = true;
   else if (

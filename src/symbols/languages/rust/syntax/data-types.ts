@@ -1,9 +1,9 @@
 /** Reads structs, unions and enums. */
 
 import type { Declaration, Signature } from "../../../facts.ts";
-import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
+import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
-import { DECLARED_FIELD, valueOfType, withArguments } from "../chain.ts";
+import { DECLARED_FIELD, typeName, valueOfType, withArguments } from "../chain.ts";
 import type { ItemDetail } from "../facts.ts";
 import { readAttributes, readVisibility, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
@@ -31,23 +31,21 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
   readWhere(reader);
   const owner = valueOfType(self);
   let open: ItemDetail["open"] = attributes.rewrites && (attributes.derives.length > 0 ? "methods" : "all");
-  const declareImpl = (trait: string, token: number, holds?: Reference): void =>
+  const declareImpl = (trait: string, token: number): void =>
     reader.declare(
       `impl ${trait} for ${name}`,
       token,
       token,
       { kind: "impl", owner, trait: `std.${trait}`, isDerived: STANDARD_DERIVES.has(trait) || undefined },
-      { digest: 0, holds },
+      { digest: 0 },
     );
   for (const derive of attributes.derives) {
     const trait = derive.name;
     if (!STANDARD_DERIVES.has(trait)) {
       if (!PLAIN_DERIVES.has(trait)) open ??= "methods";
       if (trait === "Deref") declareImpl(trait, derive.at);
-      // A derived error has its message, and its conversions from any type, from attributes.
-      if (trait !== "Error") continue;
-      for (const written of ["Display", "Error"]) declareImpl(written, derive.at);
-      declareImpl("From", derive.at, reader.reference("?"));
+      // A derived error has its message from attributes.
+      if (trait === "Error") for (const written of ["Display", "Error"]) declareImpl(written, derive.at);
       continue;
     }
     const impl = `impl ${trait} for ${name}`;
@@ -67,8 +65,21 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
   return { name, at, owner, detail };
 }
 
+/**
+ * Declares that a derived error can be made from `source`, or from any type if that is not given. With thiserror, which is
+ * known by its messages, only a field marked `#[from]` gives a conversion. Other derives of that name have other rules.
+ */
+function declareConversion(reader: Reader, head: Head, owner: string, at: number, source = ""): void {
+  if (!head.attributes.derives.some(({ name }) => name === "Error")) return;
+  // A field that is an `Option` converts from what it holds.
+  const holds = reader.reference(source && typeName(source) !== "Option" ? source : "?");
+  const detail = { kind: "impl", owner, trait: "std.From" } as const;
+  reader.declare(`impl From for ${typeName(owner)}`, at, at, detail, { digest: 0, holds });
+}
+
 export function readStruct(reader: Reader, head: Head, isUnion: boolean): void {
   const { name, at, owner, detail } = readTypeHead(reader, head, "struct");
+  if (!head.attributes.hasMessage) declareConversion(reader, head, owner, at);
   const isNamed = reader.is("{");
   const { length } = reader.items;
   const fields = readFields(reader, head, name + MEMBER_SEPARATOR, owner, head.attributes.rewrites);
@@ -89,8 +100,10 @@ export function readEnum(reader: Reader, head: Head): void {
   const definitions: Definitions = new Map();
   reader.expect("{");
   const cases: string[] = [];
+  let { hasMessage } = head.attributes;
   reader.list("}", () => {
     const attributes = readAttributes(reader);
+    hasMessage ??= attributes.hasMessage;
     underConditions(reader, attributes, () => {
       readVisibility(reader);
       const start = reader.at;
@@ -119,6 +132,7 @@ export function readEnum(reader: Reader, head: Head): void {
         reader.define([numbered], numbered, start, definitions);
     });
   });
+  if (!hasMessage) declareConversion(reader, head, owner, at);
   const known = detail.open === "all" ? {} : { variants };
   reader.declare(name, at, head.start, { ...detail, cases }, { ...known, space: "type" });
   reader.define([`type ${name}`], name, at);
@@ -160,6 +174,7 @@ function readFields(
     underConditions(reader, attributes, () => {
       reader.declare(full, start, start, { kind: "field", visibility, owner }, { holds, space: "field" });
       reader.define([full], full, start, definitions);
+      if (attributes.words.includes("from")) declareConversion(reader, head, owner, start, type);
     });
     return { name, line: reader.line(start), holds, isSure: attributes.conditions.length === 0 };
   };

@@ -298,8 +298,9 @@ function readPrimary(reader: Reader, position: Position): string {
     case "yield": {
       if (reader.kind() === "lifetime" && !reader.is(":", 1)) reader.next();
       const start = reader.at;
-      const value = startsExpression(reader, position) ? readExpression(reader, position) : "";
-      if (word === "return") reader.require(value, reader.here.returns, start);
+      const value = startsExpression(reader, position) ? readExpression(reader, position) : undefined;
+      if (word === "return")
+        reader.require(value ?? UNIT, reader.here.returns, value === undefined ? at : start);
       return "";
     }
   }

@@ -348,6 +348,8 @@ export interface Attributes {
   rewrites?: true;
   /** The value of `#[path]`, or `?` when it depends on the build. */
   path?: string;
+  /** Set for `#[error("…")]` and `#[error(transparent)]`, as thiserror writes them. */
+  hasMessage?: true;
   isNonExhaustive?: true;
   macroUse?: true;
   macroExport?: true;
