@@ -71,6 +71,18 @@ test.each([
   expect(changes.losesNames).toBe(whole.losesNames);
 });
 
+test("two classes that swap their methods are seen as in the whole file", () => {
+  const source = (first, second) =>
+    `class A implements I {\n    void ${first}() {\n    }\n}\nclass B implements I {\n    void ${second}() {\n    }\n}\n`;
+  const [before, after] = [source("open", "shut"), source("shut", "open")];
+  const { outline, readChanges } = extractor.partial;
+  const whole = compareFacts(extractor.read(before), extractor.read(after));
+  expect(whole.uses).not.toEqual([]);
+  expect(readChanges(before, after, () => outline.read(after)).uses.map(useIdentity)).toEqual(
+    expect.arrayContaining(whole.uses.map(useIdentity)),
+  );
+});
+
 test("a second method of one signature shows in the outline", () => {
   const text = added("    Price total(Rate other) {\n        return null;\n    }");
   expect(extractor.partial.outline.read(text).repeats).toMatchObject([{ name: "Cart:total" }]);

@@ -84,9 +84,11 @@ export function scopeOfLanding(
   };
 }
 
-/** Returns the files of one change that rely on something which another disturbs. */
+/** Returns the files of one change that rely on something which another disturbs, such as a local of a function that both edit. */
 export function exposedFiles(user: ChangeSummary, other: ChangeSummary): string[] {
-  return [...exposureOf(user, other.disturbs)].flatMap(([path, { isExposed }]) => (isExposed ? path : []));
+  return [...exposureOf(user, other.disturbs)].flatMap(([path, { isExposed, isContested }]) =>
+    isExposed || isContested ? path : [],
+  );
 }
 
 /**

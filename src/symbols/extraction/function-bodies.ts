@@ -32,6 +32,8 @@ export interface FunctionLayout {
    * one, the head is kept. `above` is the text before the function.
    */
   standIn?(head: string, body: string, above: string): string | undefined;
+  /** Set if only its position tells which function a stand-in is for. Functions that change order then count as changed. */
+  readonly keepsOrder?: true;
 }
 
 interface FunctionText {
@@ -88,7 +90,8 @@ export function withoutBodies(text: string, layout: FunctionLayout): string {
 /** Leaves out the functions that two versions share. */
 export function withoutShared(texts: readonly string[], layout: FunctionLayout): string[] {
   const found = texts.map((text) => findFunctions(text, layout));
-  const shared = new Set(pairEqualTexts(found, ({ text }) => text).flat());
+  const pairs = pairEqualTexts(found, ({ text }) => text);
+  const shared = new Set((layout.keepsOrder ? inBothOrders(pairs) : pairs).flat());
   return texts.map((text, side) =>
     rewrite(text, found[side], (one) => {
       if (!shared.has(one)) return one.text;
@@ -96,6 +99,15 @@ export function withoutShared(texts: readonly string[], layout: FunctionLayout):
       return line === undefined ? withoutBody(one, layout, 0) : line + "\n".repeat(countLineEnds(one.text));
     }),
   );
+}
+
+/** Takes pairs in the order of the newer version, and leaves out those that stood earlier in the older one. */
+function inBothOrders(pairs: readonly FunctionText[][]): FunctionText[][] {
+  let reached = -1;
+  return pairs.filter(([{ start }]) => {
+    reached = Math.max(reached, start);
+    return start === reached;
+  });
 }
 
 /** Puts a number in the place of the body. Lines keep their numbers. */

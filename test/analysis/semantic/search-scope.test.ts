@@ -398,6 +398,24 @@ test.each([
   },
 );
 
+test("a third branch breaks a landed call whose receiver a second has retyped", async () => {
+  const kind = (name) => `export class ${name} {\n  total(tax?: number) {}\n}\n`;
+  const imports = 'import { Cart } from "./cart";\nimport { Basket } from "./basket";\n';
+  const main = {
+    "cart.ts": kind("Cart"),
+    "basket.ts": kind("Basket"),
+    "pay.ts": `${imports}export function pay(goods: Cart) {${GAP}  start();\n}\n`,
+  };
+  const edits = {
+    a: { "pay.ts": ["start()", "goods.total(1)"] },
+    b: { "pay.ts": ["goods: Cart", "goods: Basket"] },
+    c: { "basket.ts": ["tax?: number", ""] },
+  };
+  const branches = Object.entries(edits).map(([name, edit]) => [name, applyEdits(main, edit)]);
+  const { order } = await reportOf({ main, ...Object.fromEntries(branches) });
+  expect(order.held).toMatchObject([{ name: "c", why: "rehearsal_conflict" }]);
+});
+
 test.each([
   ["with a local", "const size = 1;"],
   ["without one", "start();"],

@@ -83,6 +83,12 @@ describe("an oven", () => {
       tests("warm();"),
       "signature_changed warm",
     ],
+    [
+      "a value that is derived from one",
+      edit("new Oven", "new Kiln"),
+      tests("const same = oven;\nsame.bake();"),
+      "signature_changed describe",
+    ],
     ["not an optional parameter", edit("function warm()", "function warm(heat?: number)"), tests("warm();")],
   ]);
 });
@@ -114,6 +120,15 @@ describe("a name that is passed on only as a type", () => {
     ["not a key of a type", imported, uses("interface Times {\n  [Heat.Low]: number;\n}")],
     ["not an export", imported, uses("export {\n  Heat,\n  Oven as Kiln,\n};")],
     ["not a declared subclass", imported, uses("declare class Kiln extends Oven {}")],
+    ["not ambient code", imported, uses("declare namespace N {\n  class Kiln extends Oven {}\n}")],
+    ["not a typeof over two lines", imported, uses("let low: typeof\n  Heat.Low;")],
+    ["not an export beside a type", imported, uses("export { Oven }; export let oven: Oven;")],
+    [
+      "a new after a test",
+      imported,
+      uses("function make() {\n  if (Oven) new Oven();\n}"),
+      "signature_changed Oven",
+    ],
   ]);
 });
 
@@ -161,6 +176,7 @@ export function run(order: Order, overrides: Partial<Order> = {}) {\n  ${body}\n
       ],
       ["not an optional call", optional("done"), uses("order.done?.();")],
       ["not after a test", optional("done"), uses("if (order.done) order.done();")],
+      ["not after a test by a quoted key", optional("done"), uses('if (order["done"]) order.done();')],
       ["not with a default", optional("done"), uses("const { done = () => {} } = order;\ndone();")],
       [
         "not of a local that is declared later",
@@ -244,4 +260,21 @@ export function run(order: Order, overrides: Partial<Order> = {}) {\n  ${body}\n
       ["not in a subclass", member("clean() {}"), uses("class Fake extends Oven implements Oven {}")],
     ]);
   });
+});
+
+describe("a list that becomes an object", () => {
+  const RACK = "class Rack {\n  *[Symbol.iterator]() {}\n}\n";
+  const becomes = (text) => ({ "src/trays.ts": text });
+  const spreads = {
+    "src/use.ts": 'import type { Trays } from "./trays";\nexport const all = (trays: Trays) => [...trays];\n',
+  };
+  testSemanticConflicts(service, { ...STRICT, "src/trays.ts": "export type Trays = string[];\n" }, [
+    ["of a class", becomes("export class Trays {\n  size = 1;\n}\n"), spreads, "signature_changed Trays"],
+    [
+      "not with a base that iterates",
+      becomes(`${RACK}export interface Trays extends Rack {\n  size: 1;\n}\n`),
+      spreads,
+    ],
+    ["not with a part that iterates", becomes(`${RACK}export type Trays = Rack & { size: 1 };\n`), spreads],
+  ]);
 });

@@ -1,4 +1,4 @@
-/** The cause of a use that fails because a parameter or a local has another type in the merge. */
+/** The cause of a use that fails because a parameter, a local or the result has another type in the merge. */
 import type { Declaration } from "../../../symbols/facts.ts";
 import { displayName, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import { symbolKey } from "../assertion-keys.ts";
@@ -7,10 +7,19 @@ import type { SourcePlace } from "../places.ts";
 import type { Cause } from "./cause.ts";
 import { wordsOfLine } from "./successors.ts";
 
-const TOP_LEVEL_BLOCK = /^[a-z][\w.]*\(.*\{\s*$/;
+/** Matches a call at the margin that opens a callback, such as a test runner's `describe`, and gives the callee. */
+const TOP_LEVEL_BLOCK = /^([a-z][\w.]*)\(.*\{\s*$/;
 const LOCAL_DECLARATION = /\b(?:const|let|var|function) ([\w$]+)/;
 
-/** `own` is the use's place on the side `user`. The other side must have edited the function that holds it. */
+/** What the other side has edited, and on which line. */
+interface RetypingEdit {
+  readonly name: string;
+  readonly line: number;
+  /** Completes "changes the type of". */
+  readonly what: string;
+}
+
+/** `own` is the use's place on the side `user`. The other side must have edited the function or the block that holds it. */
 export function retypedLocalCause(
   trees: MergeTrees,
   user: SideName,
@@ -18,33 +27,46 @@ export function retypedLocalCause(
   { misuse, advice }: { readonly misuse: string; readonly advice: string },
 ): Cause | undefined {
   const { path } = own;
-  const lines = trees[user].files.lines(path);
-  const isEdited = (line: number): boolean => !trees.keepsLine(user, { path, line });
-  const nearest = trees[user].files
+  const edit = findEdit(trees, user, own);
+  return (
+    edit && {
+      kind: "signature_changed",
+      key: symbolKey(path, edit.name),
+      symbol: displayName(edit.name),
+      actions: [`changes the type of ${edit.what}`, misuse],
+      place: trees.placeOnBranch(opposite(user), { path, line: edit.line }, user),
+      advice,
+    }
+  );
+}
+
+function findEdit(trees: MergeTrees, user: SideName, own: SourcePlace): RetypingEdit | undefined {
+  const { path } = own;
+  const { files } = trees[user];
+  const lines = files.lines(path);
+  /** Returns the edited lines from the use up to `first`, the nearest first. */
+  const editedUpTo = (first: number): number[] =>
+    Array.from({ length: own.line - first + 1 }, (_, above) => own.line - above).filter(
+      (line) => !trees.keepsLine(user, { path, line }),
+    );
+  const inside = (name: string, [line]: readonly number[]): RetypingEdit | undefined =>
+    line ? { name, line, what: `a parameter, a local or the result of ${displayName(name)}` } : undefined;
+
+  const holder = files
     .facts(path)
     ?.declarations.findLast((one) => one.line <= own.line && mayHoldLocals(one));
-  // A test runner's block belongs to no declaration, so there the local is named itself.
+  const inHolder = () => holder && inside(holder.name, editedUpTo(holder.line));
   const block = lines.slice(0, own.line).findLastIndex((text) => TOP_LEVEL_BLOCK.test(text)) + 1;
-  const holder = block > (nearest?.line ?? 0) ? undefined : nearest;
-  const first = holder?.line ?? block;
-  if (first === 0) return undefined;
+  if (block <= (holder?.line ?? 0)) return inHolder();
+
+  // A block belongs to no declaration, so the local is named itself if the use's line shows which it is.
+  const edited = editedUpTo(block);
   const used = wordsOfLine(lines[own.line - 1] ?? "");
-  const localAt = (line: number): string | undefined =>
-    used.find((word) => word === LOCAL_DECLARATION.exec(lines[line - 1])?.[1]);
-  let { line } = own;
-  while (line >= first && !((holder || localAt(line)) && isEdited(line))) line--;
-  const name = line < first ? undefined : (holder?.name ?? localAt(line));
-  if (name === undefined) return undefined;
-  const symbol = displayName(name);
-  const changed = holder ? `a parameter or a local in ${symbol}` : `the local ${symbol}`;
-  return {
-    kind: "signature_changed",
-    key: symbolKey(path, name),
-    symbol,
-    actions: [`changes the type of ${changed}`, misuse],
-    place: trees.placeOnBranch(opposite(user), { path, line }, user),
-    advice,
-  };
+  for (const line of edited) {
+    const name = LOCAL_DECLARATION.exec(lines[line - 1] ?? "")?.[1];
+    if (name && used.includes(name)) return { name, line, what: `the local ${name}` };
+  }
+  return inside(TOP_LEVEL_BLOCK.exec(lines[block - 1])?.[1] ?? "", edited) ?? inHolder();
 }
 
 /** A function that its file does not export counts too. The members of a TypeScript class go by the name of the class. */

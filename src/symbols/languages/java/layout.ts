@@ -21,5 +21,6 @@ export const METHODS: FunctionLayout = {
 export const ANNOTATED_METHODS: FunctionLayout = {
   ...METHODS,
   head: new RegExp(`^([ \\t]+)${ANNOTATIONS.source}${HEAD.source}`, "gm"),
+  keepsOrder: true,
   standIn: (_, body, above) => (above.trimEnd().endsWith(")") || DECLARES.test(body) ? undefined : ";"),
 };

@@ -28,7 +28,7 @@ import {
   visitKeys,
   visitReference,
 } from "./visitors/expressions.ts";
-import { visitComparison, visitLastCall, visitLeftover, visitSwitch } from "./visitors/matches.ts";
+import { visitLastCall, visitLeftover, visitOperation, visitSwitch } from "./visitors/matches.ts";
 import { useModule, visitDefaultExport, visitExport, visitImport } from "./visitors/modules.ts";
 import { placeOf, visitAssertion, visitGiven } from "./visitors/places.ts";
 import type { NestedVisitors } from "./visitors/walk.ts";
@@ -182,7 +182,7 @@ class Extractor implements SyntaxWalk {
         visitAssignment(this, node);
         break;
       case "BinaryExpression":
-        visitComparison(this, node);
+        visitOperation(this, node);
         break;
       case "LogicalExpression":
         this.#condition(node.left);

@@ -137,9 +137,7 @@ function functionValue(
     OBJECT_MEMBERS.has(key) ||
     !isTypeScript(target.path) ||
     (!name.includes(MEMBER_SEPARATOR) &&
-      [`${written}.${key}`, `${written}[`].some((text) =>
-        evaluator.resolver.files.mentions(target.path, text),
-      ));
+      [`.${key}`, `${written}[`].some((text) => evaluator.resolver.files.mentions(target.path, text)));
   return {
     ...callable(calleeOf(evaluator, target, values, scope)),
     member: (key) => (mayHave(key) ? undefined : ABSENT),

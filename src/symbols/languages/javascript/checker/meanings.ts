@@ -1,18 +1,20 @@
 /** A name may mean a type, a value or both. This finds a use that needs the meaning which the name lacks. */
 
-import { type Declaration, siteLine, type Use } from "../../../facts.ts";
+import type { Declaration, Use } from "../../../facts.ts";
 import { displayName, firstName } from "../../../reference.ts";
 import { declarationsNamed, type Hop, type Resolution } from "../../../resolution.ts";
 import type { UseFault } from "../../../verdict.ts";
 import type { FileTree } from "../../language.ts";
 import { GLOBALS } from "../globals.ts";
+import { STEPS } from "../terms/notation.ts";
 import { traitsOf } from "../traits.ts";
 import { isTypeOnly } from "./declared-types.ts";
 import { isTypeScript } from "./excuses.ts";
 
 const PLAIN_NAME = /^[\w$.]+$/;
-/** Matches what stands before a name whose value the compiler may not need. */
-const TYPE_POSITION = /(?:\b(?:typeof|extends|default) |\[|\b(?:import \S+|export) = |\bdeclare .*)/;
+/** Matches what may stand before a dotted name whose value the compiler does not need. */
+const TYPE_POSITION = /(?:\b(?:typeof|extends|default)\s|\[|\b(?:import\s+\S+|export)\s*=)\s*/;
+const AMBIENT = /\bdeclare\s/;
 
 export function findWrongMeaning(
   files: FileTree,
@@ -20,11 +22,13 @@ export function findWrongMeaning(
   use: Use,
   resolution: Resolution | undefined,
 ): UseFault | undefined {
-  const { name, call, typeArguments } = use;
+  const { call, typeArguments } = use;
+  const name = call ? use.name.replaceAll(`.${STEPS.tested}`, "") : use.name;
   const { target, hops = [] } = resolution ?? {};
   // A global, or another declaration in the same file, may have the other meaning.
   if (target?.is !== "declared" || target.partly || target.path === path) return undefined;
-  if (!PLAIN_NAME.test(name) || GLOBALS.has(firstName(name)) || !isTypeScript(path)) return undefined;
+  if (!PLAIN_NAME.test(name) || GLOBALS.has(call ? name : firstName(name)) || !isTypeScript(path))
+    return undefined;
   const symbol = displayName(target.declarations[0].name);
   if (!call && typeArguments !== undefined)
     return target.declarations.every(isFunctionOnly)
@@ -54,24 +58,24 @@ export function isExtension({ name, implementer }: Use): boolean {
 function passesOnlyType(files: FileTree, hop: Hop): boolean {
   const facts = hop.star ? undefined : files.facts(hop.path);
   const declarations = facts ? declarationsNamed(facts, hop.name, hop.view) : [];
-  return declarations.length > 0 && declarations.every((one) => traitsOf(one).isTypeImport);
+  return declarations.length > 0 && declarations.every((one) => traitsOf(one).passesOnlyType);
 }
 
-/** An export, a `typeof` in a type and a computed key of a type are recorded as plain uses too, so the text must tell. */
+/**
+ * An export, a `typeof` in a type, a computed key of a type and ambient code are recorded as plain uses too. So a use that is
+ * no call counts only in a file whose text rules those out.
+ */
 function needsValue(files: FileTree, path: string, use: Use): boolean {
-  const { name, call, implementer, given, literal, cases, sites } = use;
+  const { name, call, implementer, given, literal, cases } = use;
   if (call) return true;
   if (/\.d\.[cm]?ts$/.test(path)) return false;
+  const text = files.lines(path).join("\n");
+  if (AMBIENT.test(text)) return false;
   if (implementer || given || literal || cases) return isExtension(use);
-  const lines = files.lines(path);
-  // Only an expression can have a bare name after these signs. On a line of its own, it may be in a list of exports.
-  const before = name.includes(".") ? "" : String.raw`(?:instanceof |return |: |= |[(<]|=\{)`;
-  const mention = new RegExp(`${before}${name.replace(/[$.]/g, "\\$&")}(?![\\w$])`);
-  const inType = new RegExp(String.raw`${TYPE_POSITION.source}${firstName(name).replaceAll("$", "\\$")}\b`);
-  return sites.some((site) => {
-    const line = lines[siteLine(site) - 1] ?? "";
-    return mention.test(line) && !inType.test(line);
-  });
+  const first = firstName(name).replaceAll("$", "\\$");
+  return name.includes(".")
+    ? !new RegExp(`${TYPE_POSITION.source}${first}\\b`).test(text)
+    : new RegExp(`^[^/*\\n]*\\binstanceof ${first}\\b`, "m").test(text);
 }
 
 function isFunctionOnly({ signatures, shape, children }: Declaration): boolean {

@@ -1,13 +1,17 @@
 /** Judges a value that is iterated, or that is an operand of arithmetic. */
 
+import { declarationsAt } from "../../../resolution.ts";
 import type { UseFault } from "../../../verdict.ts";
 import type { UseSite } from "./calls.ts";
 import { isClass } from "./declared-types.ts";
+import type { TypeEvaluation } from "./evaluation.ts";
 import { nullishPart, present } from "./steps.ts";
 import { describeType, isPromise, type MaybeScriptType, partsOf, type ScriptType } from "./types.ts";
 
 export function findWrongIteration(site: UseSite, type: MaybeScriptType): UseFault | undefined {
-  return findRefusal(site, type, isUniterable, "code that iterates over", "a list");
+  const isRefused = (part: ScriptType): boolean =>
+    isUniterable(part) && !(part.is === "object" && mayHaveIterator(site.evaluator));
+  return findRefusal(site, type, isRefused, "code that iterates over", "a list");
 }
 
 export function findWrongOperand(site: UseSite, type: MaybeScriptType): UseFault | undefined {
@@ -40,9 +44,16 @@ function findRefusal(
 function isUniterable(type: ScriptType): boolean {
   if (type.is === "primitive") return /^(number|boolean)$/.test(type.name);
   if (type.is !== "object") return isPromise(type);
-  // An iterator has a computed key. That makes any type open, except a class.
   const { list, isOpen } = type.members();
-  return !isOpen && list.length > 0 && !list.some(({ scope }) => scope.owner && isClass(scope.owner));
+  return !isOpen && list.length > 0;
+}
+
+/** An iterator has a computed key. That makes any type open, except a class and the types that are made from one. */
+function mayHaveIterator({ resolver: { files }, hops }: TypeEvaluation): boolean {
+  return hops.some((hop) => {
+    const facts = files.facts(hop.path);
+    return !!facts && declarationsAt(facts, hop).some(isClass) && files.mentions(hop.path, "Symbol.iterator");
+  });
 }
 
 function isNoNumber(type: ScriptType): boolean {

@@ -106,7 +106,7 @@ export class Narrowing {
   /** Marks a name. What holds it is narrowed too, as `shape` is by a test of `shape.kind`. */
   #mark(written: Babel.Node, mark: Mark): void {
     const node = unwrapped(written);
-    const name = dottedName(node);
+    const name = dottedName(node) ?? quotedMemberName(node);
     if (name !== undefined && this.markOf(name) !== STEPS.guarded) this.#marks.set(name, mark);
     if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
       if (hasComputedKey(node) && this.markAt(node) !== STEPS.guarded) this.#elementMark = mark;
@@ -120,4 +120,11 @@ function hasComputedKey(written: Babel.Node): boolean {
   const node = unwrapped(written);
   const isMember = node.type === "MemberExpression" || node.type === "OptionalMemberExpression";
   return isMember && (node.computed || hasComputedKey(node.object));
+}
+
+/** Returns `a.b` for `a["b"]`, since a test of either narrows both. */
+function quotedMemberName(node: Babel.Node): string | undefined {
+  if (!("property" in node && "object" in node) || node.property.type !== "StringLiteral") return undefined;
+  const holder = dottedName(node.object) ?? quotedMemberName(node.object);
+  return holder && `${holder}.${node.property.value}`;
 }

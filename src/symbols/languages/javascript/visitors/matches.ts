@@ -11,7 +11,7 @@ import type { SyntaxWalk } from "./walk.ts";
 /** The names that functions which take `never` have by custom. In a `default` clause, any function may be one. */
 const NEVER_TAKER = /never|unreach|exhaust|absurd|impossible|unexpected|unhandled/i;
 
-export function visitComparison(walk: SyntaxWalk, { left, right, operator }: Babel.BinaryExpression): void {
+export function visitOperation(walk: SyntaxWalk, { left, right, operator }: Babel.BinaryExpression): void {
   walk.visit(left);
   walk.visit(right);
   if (operator === "instanceof") walk.narrowing.guard(left);

@@ -13,7 +13,7 @@ import { bindName } from "./bindings.ts";
 import { visitDeclaration } from "./declarations.ts";
 import type { DeclarationOutline, SyntaxWalk } from "./walk.ts";
 
-const TYPE_IMPORT: ScriptTraits = { isTypeImport: true };
+const ONLY_TYPE: ScriptTraits = { passesOnlyType: true };
 
 export function visitImport(
   walk: SyntaxWalk,
@@ -29,7 +29,7 @@ export function visitImport(
     if (alias.module === undefined) walk.recorder.use(alias.name, startOf(part));
     else walk.recorder.useImport(alias, startOf(part));
     const claim = isType ? CLAIMS.typeImport : CLAIMS.import;
-    const traits = isType ? TYPE_IMPORT : undefined;
+    const traits = isType ? ONLY_TYPE : undefined;
     bindName(walk, local, { claim, scope: walk.recorder.scope, node: part, exported }, { alias, traits });
   };
   if (node.type === "TSImportEqualsDeclaration") {
@@ -70,7 +70,7 @@ export function visitExport(
     else useModule(walk, module, name, part);
     const isType = node.exportKind === "type" || (isNamed && part.exportKind === "type");
     const claim = isType ? CLAIMS.typeImport : CLAIMS.import;
-    const traits = isType ? TYPE_IMPORT : undefined;
+    const traits = isType ? ONLY_TYPE : undefined;
     declareExport(walk, keyName(part.exported) ?? "", part, claim, { alias: { module, name }, traits });
   }
 }

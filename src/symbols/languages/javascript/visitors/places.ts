@@ -17,7 +17,7 @@ import type { Place, SyntaxWalk } from "./walk.ts";
 const DISCRIMINANT = /^(_*(type|kind|tag)(name)?|code|op|action|status|state|mode|event|variant)$/;
 /** The attributes that JSX itself takes, or that it never checks. */
 const UNCHECKED_ATTRIBUTE = /^(key|ref|children)$|-/;
-/** Matches the values of each primitive type, and then those of none. */
+/** Matches the values of each primitive type. `other` has those that fit none of the three. */
 const SORTS = Object.entries({
   string: /^(?:'[^:]*|~?string):!?$/,
   number: /^(?:=\d[^:]*|~?number):!?$/,
@@ -54,7 +54,7 @@ export function visitGiven(
 }
 
 export function recordGiven(walk: SyntaxWalk, node: Babel.Node, place: Place, given: Reference): void {
-  if (isSettled(place.type, given)) return;
+  if (needsNoJudging(place.type, given)) return;
   // A use of a bare primitive would be left out, as that of any other global is.
   const type = isPrimitive(place.type) ? typed(OPERATORS.union, [place.type]) : place.type;
   walk.recorder.useReference(type, startOf(node), { given: place.awaits ? awaitedValue(given) : given });
@@ -64,7 +64,7 @@ export function recordGiven(walk: SyntaxWalk, node: Babel.Node, place: Place, gi
  * Whether no declaration bears on a value in its place. Two primitives that differ are still to be judged, since a merge may
  * have the place from one side and the value from the other.
  */
-function isSettled(type: Reference, given: Reference): boolean {
+function needsNoJudging(type: Reference, given: Reference): boolean {
   if (type.args || !isStructural(type.name) || !isStructural(given.name)) return false;
   const sort = isPrimitive(type) && SORTS.find(([, pattern]) => pattern.test(given.name))?.[0];
   return !sort || type.name.startsWith(sort);

@@ -10,7 +10,7 @@ import { joinModule, type PythonFragment } from "./index.ts";
 
 /**
  * Completes the claims among the changes. `compared` are the pieces of the newer version, as they were compared.
- * `readWhole` returns them again, with full claims in those that it is told of.
+ * `readWhole` returns them again, with full claims in the pieces that `isClaiming` marks.
  */
 export function withWholeClaims(
   changes: FileChanges,
