@@ -110,7 +110,7 @@ function inBothOrders(pairs: readonly FunctionText[][]): FunctionText[][] {
   });
 }
 
-/** Puts a number in the place of the body. Lines keep their numbers. */
+/** Puts a number in the place of the body. Lines keep their numbers. A block comment would end one that is left open above. */
 function withoutBody(
   { indent, head, body, text }: FunctionText,
   layout: FunctionLayout,
@@ -119,7 +119,7 @@ function withoutBody(
   if (!body || layout.declares(head, body)) return text;
   const lines = "\n".repeat(countLineEnds(body));
   return layout.braced
-    ? `${head}${lines}/*${mark}*/${text.slice(head.length + body.length)}`
+    ? `${head}${lines}${layout.comment}${mark}${text.slice(head.length + body.length)}`
     : `${head}${lines}${indent} ${mark}`;
 }
 
