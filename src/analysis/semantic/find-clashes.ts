@@ -142,6 +142,7 @@ function brokenUses(
   const failing: Use[] = [];
   const clashes = mapAll((user === "right" && scope.doubted?.(path, gained)) || gained, (use) => {
     const verdict = judgeUse(trees.merged, path, use);
+    scope.onJudged?.(path, use);
     if (verdict.fault) failing.push(use);
     return (
       findBrokenUse(trees, user, path, use, verdict) ??

@@ -4,7 +4,9 @@
  */
 import { mapAll } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
+import type { Use } from "../../symbols/facts.ts";
 import { NameResolver } from "../../symbols/name-resolver.ts";
+import { addToGroup } from "../../util/collections.ts";
 import { shortDigest } from "../../util/hash.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
@@ -13,7 +15,14 @@ import type { TrialMerges } from "../trial-merges.ts";
 import { openTree } from "./context.ts";
 import { findClashes } from "./find-clashes.ts";
 import { UseJudgements } from "./judged-uses.ts";
-import { exposedFiles, scopeOfLanding } from "./search-scope.ts";
+import { scopeOfLanding } from "./search-scope.ts";
+
+/** Uses that were judged anew at a landing. The change sets of their branches may no longer tell what they rely on. */
+interface RejudgedUses {
+  readonly paths: readonly string[];
+  /** Hashes of what they look up now. */
+  readonly lookups: readonly number[];
+}
 
 /** What would come of landing one more branch. */
 export interface LandingVerdict {
@@ -21,63 +30,53 @@ export interface LandingVerdict {
   readonly suspects: readonly AnalyzedBranch[];
   /** The names over which it clashes with them. */
   readonly symbols: readonly string[];
-  /** The files in which one branch would have changed what another's uses look up, so that no change set tells that any more. */
-  readonly unsettled: ReadonlySet<string>;
-  /** Hashes of what those uses would look up. */
-  readonly lookups: readonly number[];
+  readonly rejudged?: RejudgedUses;
 }
 
 export class LandedMeaning {
   readonly #landed = new TouchIndex<AnalyzedBranch>();
-  #unsettled: ReadonlySet<string> = new Set();
+  readonly #rejudged = new TouchIndex<{ branch: AnalyzedBranch; paths: readonly string[] }>();
 
   constructor(private readonly trial: TrialMerges) {}
 
   /** `tree` holds all that has landed, and `merged` the branch as well. */
   *judge(branch: AnalyzedBranch, tree: Oid, merged: Oid): Steps<LandingVerdict> {
     const { trial } = this;
-    const suspects = [...this.#landed.overlapping(branch.summary)];
-    const before = this.#unsettled;
-    if (suspects.length === 0) return { suspects, symbols: [], unsettled: before, lookups: [] };
-    const met = suspects.flatMap((other) => [
-      ...this.#filesMet(branch, other, merged),
-      ...this.#filesMet(other, branch, merged),
-    ]);
-    const unsettled = new Set([...before, ...met]);
-    const inputs = [trial.base.sha, tree, branch.sha, merged, suspects.map(({ sha }) => sha), [...unsettled]];
+    const disturbed = [...this.#rejudged.overlapping(branch.summary)];
+    const suspects = [
+      ...new Set([...this.#landed.overlapping(branch.summary), ...disturbed.map((one) => one.branch)]),
+    ];
+    if (suspects.length === 0) return { suspects, symbols: [] };
+    const exposed = disturbed.flatMap(({ paths }) => paths);
+    const inputs = [trial.base.sha, tree, branch.sha, merged, suspects.map(({ sha }) => sha), exposed];
     const found = yield* trial.memo.rememberInSteps(`rehearsed ${shortDigest(inputs)}`, function* () {
       const right = { tree: trial.after(branch).tree, head: branch.tree };
-      const summaries = suspects.map(({ summary }) => summary);
-      const scope = scopeOfLanding(branch.summary, summaries, before);
+      const judged = new Map<string, Use[]>();
+      const scope = scopeOfLanding(
+        branch.summary,
+        suspects.map(({ summary }) => summary),
+        exposed,
+        (path, use) => addToGroup(judged, path, use),
+      );
       const { clashes } = yield* findClashes(trial, { left: { tree, head: tree }, right, merged }, scope);
       return {
         symbols: clashes.map(({ symbol }) => symbol),
-        lookups: clashes.length > 0 ? [] : lookupsOfNewUses(trial, merged, unsettled),
+        rejudged:
+          clashes.length > 0 ? undefined : lookupsOf(judged, new NameResolver(openTree(trial, merged))),
       };
     });
-    return { suspects, unsettled, ...found };
+    return { suspects, ...found };
   }
 
-  add(branch: AnalyzedBranch, { unsettled, lookups }: LandingVerdict): void {
-    const { disturbs, relies } = branch.summary;
-    this.#landed.add(branch, { disturbs, relies: [...relies, ...lookups] });
-    this.#unsettled = unsettled;
-  }
-
-  /** Returns the files of the merge that hold those uses of `user` which `other` disturbs. */
-  #filesMet(user: AnalyzedBranch, other: AnalyzedBranch, merged: Oid): string[] {
-    const exposed = exposedFiles(user.summary, other.summary);
-    // If the other has moved one of those files, the uses are now in one of its own.
-    const isMoved = exposed.some((path) => !this.trial.objects.entry(merged, path));
-    return isMoved ? [...exposed, ...other.summary.files.map(({ path }) => path)] : exposed;
+  add(branch: AnalyzedBranch, { rejudged }: LandingVerdict): void {
+    this.#landed.add(branch, branch.summary);
+    if (rejudged)
+      this.#rejudged.add({ branch, paths: rejudged.paths }, { disturbs: [], relies: rejudged.lookups });
   }
 }
 
-function lookupsOfNewUses(trial: TrialMerges, merged: Oid, paths: Iterable<string>): number[] {
-  const [base, files] = [trial.base.tree, merged].map((root) => openTree(trial, root));
-  const [resolver, judgements] = [new NameResolver(files), new UseJudgements()];
-  const lookups = mapAll(paths, (path) => [
-    ...judgements.judge(resolver, path, files.changesSince(base, path)?.uses ?? []).lookups,
-  ]);
-  return [...new Set(lookups.flat())];
+function lookupsOf(judged: ReadonlyMap<string, readonly Use[]>, tree: NameResolver): RejudgedUses {
+  const judgements = new UseJudgements();
+  const lookups = mapAll(judged, ([path, uses]) => [...judgements.judge(tree, path, uses).lookups]);
+  return { paths: [...judged.keys()], lookups: [...new Set(lookups.flat())] };
 }

@@ -22,6 +22,8 @@ export interface SearchScope {
   doubted?(path: string, uses: readonly Use[]): readonly Use[];
   /** Returns the tree against which the uses that `user` brings to a file are new, if that is not the other side's. */
   since?(user: SideName, path: string): SourceTree | undefined;
+  /** Is told of each use that is judged in the merge. */
+  onJudged?(path: string, use: Use): void;
   /** Set if the left side's files need not even be listed, since none can rely on what the right side changes. */
   readonly sparesLeft?: boolean;
   /** Returns the scope to use instead if one side moves a file that the other edits, since they then know it by two paths. */
@@ -63,29 +65,30 @@ function scopeAcrossMoves(
 }
 
 /**
- * The left side is the base with other branches landed, of which those in `overlapping` meet this one. In the files that are
- * `unsettled`, landed branches have already met each other, so their change sets may not tell what those rely on.
+ * The left side is the base with other branches landed, of which those in `overlapping` meet this one. Its files in `exposed`
+ * are searched whatever their change sets say.
  */
 export function scopeOfLanding(
   own: ChangeSummary,
   overlapping: readonly ChangeSummary[],
-  unsettled: ReadonlySet<string>,
+  exposed: readonly string[],
+  onJudged: SearchScope["onJudged"],
 ): SearchScope {
   const right = exposureOf(
     own,
     overlapping.flatMap(({ disturbs }) => disturbs),
   );
-  const left = new Set(overlapping.flatMap((other) => exposedFiles(other, own)));
+  const left = new Set([...exposed, ...overlapping.flatMap((other) => exposedFiles(other, own))]);
   return {
-    isExposed: (user, path) =>
-      user === "right" ? (right.get(path)?.isExposed ?? true) : left.has(path) || unsettled.has(path),
+    isExposed: (user, path) => (user === "right" ? (right.get(path)?.isExposed ?? true) : left.has(path)),
     isContested: () => true,
-    ifMoved: () => EVERY_FILE,
+    onJudged,
+    ifMoved: () => ({ ...EVERY_FILE, onJudged }),
   };
 }
 
 /** Returns the files of one change that rely on something which another disturbs, such as a local of a function that both edit. */
-export function exposedFiles(user: ChangeSummary, other: ChangeSummary): string[] {
+function exposedFiles(user: ChangeSummary, other: ChangeSummary): string[] {
   return [...exposureOf(user, other.disturbs)].flatMap(([path, { isExposed, isContested }]) =>
     isExposed || isContested ? path : [],
   );
