@@ -5,6 +5,7 @@ import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { basename, dirname } from "../git/path.ts";
 import { hashText } from "../util/hash.ts";
+import { type Declaration, outlineOf } from "./facts.ts";
 import type { ContentReader } from "./languages/language.ts";
 
 const WORD = /[\p{ID_Continue}]+/gu;
@@ -22,6 +23,12 @@ export const WORD_HASHES: ContentReader<readonly number[] | null> = {
 
 export function wordsOf(text: string): Set<string> {
   return new Set(text.match(WORD));
+}
+
+/** Returns a test of whether a name is written in what other code can see of these declarations. */
+export function spelledIn(declarations: readonly Declaration[]): (name: string) => boolean {
+  const words = wordsOf(JSON.stringify(outlineOf(declarations)));
+  return (name) => words.has(longestWord(name));
 }
 
 /** Returns the word to look for in place of a name that may have several, such as `left-pad`. */

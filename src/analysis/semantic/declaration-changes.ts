@@ -1,15 +1,9 @@
 /** Records what a change to the declarations of one file offers to other branches, and what it may break for them. */
-import {
-  type Declaration,
-  type FileFacts,
-  haveSameOutline,
-  outlineOf,
-  type StarImport,
-} from "../../symbols/facts.ts";
+import { type Declaration, type FileFacts, haveSameOutline, type StarImport } from "../../symbols/facts.ts";
 import { ANY_SCOPE, type Language } from "../../symbols/languages/language.ts";
 import { scopeOf } from "../../symbols/name-resolver.ts";
 import { CALL_SIGNATURE, MEMBER_SEPARATOR } from "../../symbols/reference.ts";
-import { importedName, longestWord, wordsOf } from "../../symbols/words.ts";
+import { importedName, spelledIn } from "../../symbols/words.ts";
 import { groupBy } from "../../util/collections.ts";
 import { fileKey, localsKey, symbolKey } from "./assertion-keys.ts";
 import type { ChangeSetBuilder } from "./change-set-builder.ts";
@@ -144,12 +138,10 @@ export class DeclarationChanges {
   /** Returns the names that now mean something else, and with which the file's declarations are written before and after. */
   #reboundInTypes(old: FileFacts, facts: FileFacts): string[] {
     if (this.#rebound.length === 0) return [];
-    const written = [old, facts].map(({ declarations }) =>
-      wordsOf(JSON.stringify(outlineOf(declarations.filter((one) => !isImport(one))))),
+    const versions = [old, facts].map(({ declarations }) =>
+      spelledIn(declarations.filter((one) => !isImport(one))),
     );
-    return this.#rebound.filter((name) =>
-      written.every((words) => words.has(longestWord(name.replace(QUALIFIERS, "")))),
-    );
+    return this.#rebound.filter((name) => versions.every((spells) => spells(name.replace(QUALIFIERS, ""))));
   }
 }
 

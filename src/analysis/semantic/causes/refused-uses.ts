@@ -1,10 +1,10 @@
 /** The cause of a use that a language's own `judge` refuses: a declaration on its way has another type in the merge. */
 
-import { type Declaration, haveSameOutline, outlineOf, type Use } from "../../../symbols/facts.ts";
+import { type Declaration, haveSameOutline, type Use } from "../../../symbols/facts.ts";
 import { displayName } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
 import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
-import { longestWord, wordsOf } from "../../../symbols/words.ts";
+import { spelledIn } from "../../../symbols/words.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { Cause } from "./cause.ts";
@@ -38,7 +38,7 @@ export function refusedCause(
   const place = trees.placeOnBranch(opposite(user), hop, "merged");
   const [[was]] = versions(hop);
   // A type that never spelled the name, such as `string`, has been changed as a whole.
-  if (lost === undefined || (!use.literal && !spells(was, lost))) {
+  if (lost === undefined || (!use.literal && !spelledIn([was])(lost))) {
     const actions = [`changes the type of ${owner}`, misuse] as const;
     return { kind: "signature_changed", key, symbol: owner, actions, place, advice };
   }
@@ -56,8 +56,4 @@ export function refusedCause(
     advice: to ? `use ${to} in place of ${lost}` : advice,
     to,
   };
-}
-
-function spells(declaration: Declaration, name: string): boolean {
-  return wordsOf(JSON.stringify(outlineOf([declaration]))).has(longestWord(name));
 }
