@@ -27,8 +27,14 @@ export function wordsOf(text: string): Set<string> {
 
 /** Returns a test of whether a name is written in what other code can see of these declarations. */
 export function spelledIn(declarations: readonly Declaration[]): (name: string) => boolean {
-  const words = wordsOf(JSON.stringify(outlineOf(declarations)));
-  return (name) => words.has(longestWord(name));
+  const text = JSON.stringify(outlineOf(declarations));
+  // A word holds no character that has a meaning in a pattern.
+  const asWord = (word: string): RegExp =>
+    new RegExp(`(?<!\\p{ID_Continue})${word}(?!\\p{ID_Continue})`, "u");
+  return (name) => {
+    const word = longestWord(name);
+    return word !== "" && text.includes(word) && asWord(word).test(text);
+  };
 }
 
 /** Returns the word to look for in place of a name that may have several, such as `left-pad`. */

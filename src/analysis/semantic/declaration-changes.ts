@@ -60,7 +60,7 @@ export class DeclarationChanges {
     }
     this.#recordChange(name, was, is);
     if (is && (!was || (!was.some(isVisible) && is.some(isVisible)))) this.#recordOffer(name);
-    if (was && isReshaped) this.#recordReshaped(name, is);
+    if (was && isReshaped) this.#recordReshaped(name, was, is);
   }
 
   /** Records a name that two branches must not both add. */
@@ -117,8 +117,14 @@ export class DeclarationChanges {
     for (const name of [type, member, type + member]) builder.disturbs.add(symbolKey(ANY_SCOPE, name));
   }
 
-  #recordReshaped(name: string, is: Declared | undefined): void {
+  #recordReshaped(name: string, was: Declared, is: Declared | undefined): void {
     const { builder, path, language } = this;
+    const { withoutMemberList } = language;
+    // Nearly all code names a project's main types, and little of it needs all their fields.
+    if (is && withoutMemberList && haveSameOutline(was.map(withoutMemberList), is.map(withoutMemberList))) {
+      builder.disturbs.add(symbolKey(path, name + MEMBER_SEPARATOR));
+      return;
+    }
     for (const scope of [path, scopeOf(path)]) builder.disturbs.add(symbolKey(scope, name));
     if (language.disturbsByFile) builder.disturbs.add(fileKey(path));
     if (!is && name.includes(MEMBER_SEPARATOR)) builder.disturbs.add(`method:${writtenName(path, name)}`);
@@ -137,11 +143,13 @@ export class DeclarationChanges {
 
   /** Returns the names that now mean something else, and with which the file's declarations are written before and after. */
   #reboundInTypes(old: FileFacts, facts: FileFacts): string[] {
-    if (this.#rebound.length === 0) return [];
-    const versions = [old, facts].map(({ declarations }) =>
-      spelledIn(declarations.filter((one) => !isImport(one))),
-    );
-    return this.#rebound.filter((name) => versions.every((spells) => spells(name.replace(QUALIFIERS, ""))));
+    let names = this.#rebound;
+    for (const { declarations } of [old, facts]) {
+      if (names.length === 0) break;
+      const spells = spelledIn(declarations.filter((one) => !isImport(one)));
+      names = names.filter((name) => spells(name.replace(QUALIFIERS, "")));
+    }
+    return names;
   }
 }
 

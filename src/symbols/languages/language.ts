@@ -165,7 +165,11 @@ export interface Language {
    * file, a new declaration all who write its name, and a new file all the others of its package.
    */
   readonly disturbsByFile?: true;
-
+  /**
+   * Returns a type's declaration without its list of fields, variants or required methods. A change to that list alone then
+   * disturbs only the uses for which the judge has looked up the name `Type:`, as it must wherever it goes through the list.
+   */
+  withoutMemberList?(declaration: Declaration): Declaration;
   /** Set for a language in which a project may declare names that every file can use without an import. */
   readonly globals?: {
     /** Whether the facts of the file at `path` may list any. */

@@ -27,6 +27,7 @@ export const GO: Language = {
   specifierOf: importPathOf,
   importText: (dependency) => dependency,
   judge: judgeGoUse,
+  withoutMemberList: (type) => ({ ...type, shape: type.shape && { ...type.shape, requires: [] } }),
   unnamedCode: ["func init(", "var _ = "],
   builtinMethods: STANDARD_METHODS,
   folderScope: {

@@ -3,7 +3,7 @@
 import { checkTokenCount } from "../../source-text.ts";
 import { unlessRefused } from "../pieces.ts";
 import type { Item, RustFacts } from "./facts.ts";
-import { withoutBodies, withoutSharedItems } from "./syntax/abridge.ts";
+import { withoutBodies } from "./syntax/abridge.ts";
 import { readBlock, readBlockLike, readStatements, startsBlockLike } from "./syntax/blocks.ts";
 import { readExpression } from "./syntax/expressions.ts";
 import { readFunction } from "./syntax/functions.ts";
@@ -54,15 +54,4 @@ export function markPrivateImports(facts: RustFacts): RustFacts {
   if (items.every(({ traits }) => traits.file === undefined))
     for (const item of items) if (item.alias && !item.traits.visibility) item.only = "inside";
   return facts;
-}
-
-/** Reads two versions of a file, without the items that both have. */
-export function extractRustChanges(before: string, after: string): [RustFacts, RustFacts] {
-  const readBoth = (keptWords: readonly string[]): Reader[] =>
-    withoutSharedItems([before, after], keptWords).map((text) => read(text, "changes"));
-  const readers = readBoth([]);
-  // The bodies that hold items are numbered among the functions of their name, so all of those must be read.
-  const numbered = [...new Set(readers.flatMap(({ numberedFunctions }) => numberedFunctions))];
-  const [old, now] = numbered.length > 0 ? readBoth(numbered) : readers;
-  return [old.finish(), now.finish()];
 }

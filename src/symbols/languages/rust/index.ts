@@ -2,15 +2,15 @@
 
 import { basename, dirname } from "../../../git/path.ts";
 
-import { compareFacts } from "../../file-changes.ts";
 import { syntaxError } from "../../proof/tokens.ts";
 import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { FactsReader, FileTree, Language } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
 import { inSharedPieces } from "../pieces.ts";
+import { readRustChanges } from "./changes.ts";
 import { confirmRust } from "./confirm.ts";
-import { extractRust, extractRustChanges, outlineRust } from "./extract.ts";
+import { extractRust, outlineRust } from "./extract.ts";
 import type { Item, RustFacts } from "./facts.ts";
 import { judgeRust, lookupIn } from "./judge.ts";
 import { TELLING_WORDS } from "./lookup/file-index.ts";
@@ -28,7 +28,7 @@ const EXTRACTOR: FactsReader = {
   partial: {
     outline: inSharedPieces({ id: "rust outline", read: outlineRust }, RUST_PIECES),
     words: TELLING_WORDS,
-    readChanges: (before, after) => compareFacts(...extractRustChanges(before, after)),
+    readChanges: readRustChanges,
   },
   // Every edition and every macro needs its brackets paired and its strings closed, whatever the grammar.
   secondOpinion: (_, refusal) =>
@@ -42,6 +42,12 @@ export const RUST: Language = {
   resolve: resolveRust,
   importText: crateName,
   judge: judgeRust,
+  withoutMemberList: (item) => ({
+    ...item,
+    shape: item.shape && { ...item.shape, requires: [] },
+    variants: item.variants && [],
+    traits: { ...item.traits, cases: undefined },
+  }),
   confirm: confirmRust,
   uniqueness: {
     nameOf: (item) => uniqueNameOf(item as Item),

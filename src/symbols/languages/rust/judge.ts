@@ -89,6 +89,7 @@ function judgeInclusion(resolver: Resolver, path: string, { given }: Use): UseVe
 
 function itemFault(lookup: RustLookup, path: string, use: Use, named: Items): UseFault | undefined {
   if (isMisfit(use, named)) return { is: "misfit", callee: declaredAs(named.found) };
+  if (use.implementer || use.cases) lookup.relyOnMemberList(named.found[0]);
   return lackFault(named, use) ?? genericsFault(named, use) ?? permissionFault(lookup, path, use, named);
 }
 

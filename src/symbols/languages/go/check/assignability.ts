@@ -84,7 +84,7 @@ export class Assignability {
       }));
     if (type.is !== "defined" || !type.declaration.shape) return [];
     const { path, args, declaration } = type;
-    const own = type.declaration.shape.requires.map(([member, line]): RequiredMethod => {
+    const own = packages.memberList(type).map(([member, line]): RequiredMethod => {
       const [method] = packages.members(type, declaration.name + MEMBER_SEPARATOR + member, user) ?? [];
       if (method) hops.push(hopTo(method));
       const text = method?.declaration.holds?.name.slice(0, -1) ?? "_";

@@ -109,7 +109,7 @@ class Judge {
       );
     if (underlying.is !== "struct" || type.is !== "defined") return undefined;
     const { path, declaration } = type;
-    const fields = declaration.shape?.requires ?? [];
+    const fields = types.packages.memberList(type);
     const fieldTypes = fields.map(([name]) => {
       const member = types.member(type, name);
       return typeof member === "object" ? member.type : UNKNOWN;

@@ -4,6 +4,8 @@ import { mapAll } from "../../../../git/errors.ts";
 import { dirname } from "../../../../git/path.ts";
 import { Attached } from "../../../../util/attached.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
+import type { TypeShape } from "../../../facts.ts";
+import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { Hop, MaybeSourceFile, RepoModule, ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
@@ -143,6 +145,12 @@ export class GoPackages {
     if (found.length === 0 && folder.isOpen) return undefined;
     // Each build's file may declare the type anew, with methods of its own.
     return own && !this.prefersUsual ? own : found;
+  }
+
+  /** Returns the fields of a struct in their order, or the methods that an interface itself declares. */
+  memberList({ path, declaration: { name, shape } }: FoundDeclaration): TypeShape["requires"] {
+    this.resolver.files.onLookup?.(path, name + MEMBER_SEPARATOR);
+    return shape?.requires ?? [];
   }
 
   /** Returns the aliases in a type's package, through which its methods may be declared. */

@@ -1,7 +1,7 @@
 /** Answers the judge's questions about one tree: what a use names, what type a value has, and whether that fits. */
 
 import { siteLine, type Use } from "../../../facts.ts";
-import { firstName, type Reference } from "../../../reference.ts";
+import { firstName, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 
@@ -62,6 +62,11 @@ export class RustLookup {
         ? this.#paths.expansions.mayImport(path, use.within ?? "", firstName(use.name))
         : evaluation === "paths";
     return { meaning: isUnsure ? UNKNOWN : meaning, hops: this.#paths.hops };
+  }
+
+  /** Tells that a verdict would change if the type gained or lost any field, variant or required method. */
+  relyOnMemberList({ file, item }: PlacedItem): void {
+    this.#paths.modules.files.onLookup?.(file, item.name + MEMBER_SEPARATOR);
   }
 
   /** Whether the compiler reads the code that has a use. */

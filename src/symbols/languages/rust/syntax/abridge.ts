@@ -66,7 +66,7 @@ export function withoutBodies(text: string): string {
 }
 
 /** A range of offsets. */
-type Range = readonly [start: number, end: number];
+export type Range = readonly [start: number, end: number];
 
 /** Blanks out the items that both versions have, at any depth. An item whose text holds one of `keptWords` stays. */
 export function withoutSharedItems(texts: readonly string[], keptWords: readonly string[]): string[] {
@@ -93,8 +93,7 @@ interface Comparison {
 /** With `keepsHeads`, only bodies are cut, because an `impl` of a trait is judged by the list of its members. */
 function findCuts(comparison: Comparison, ranges: readonly Range[], keepsHeads: boolean): void {
   const { texts, keptWords, cuts } = comparison;
-  const all = ranges.map((range, side) => itemSpans(texts[side], ...range));
-  const shared = pairEqualTexts(all, ({ start, end }, side) => texts[side].slice(start, end));
+  const { shared, edited } = matchItems(texts, ranges);
   for (const pair of shared) {
     const { start, end } = pair[0];
     if (keptWords.some((word) => texts[0].slice(start, end).includes(word))) continue;
@@ -104,13 +103,37 @@ function findCuts(comparison: Comparison, ranges: readonly Range[], keepsHeads: 
       else if (!keepsHeads) cuts[side].push([span.start, span.end]);
     }
   }
-  const matched = new Set(shared.flat());
-  const edited = all.map((spans) => spans.filter((span) => span.open >= 0 && !matched.has(span)));
-  for (const pair of pairEqualTexts(edited, ({ start, open }, side) => texts[side].slice(start, open))) {
-    const [old, now] = pair.map((span, side) => blockOf(texts[side], span));
-    if (!old || !now || old.keyword === "fn") continue;
-    const inner = [old, now].map(({ inside }, side) => [inside, pair[side].close] as const);
-    const isOfTrait = old.keyword === "impl" && /\bfor\b/.test(texts[0].slice(pair[0].start, pair[0].open));
-    findCuts(comparison, inner, isOfTrait);
+  for (const pair of edited) {
+    const inner = memberRanges(texts, pair);
+    if (inner) findCuts(comparison, inner, isImplOfTrait(texts[0], pair[0]));
   }
+}
+
+type ItemPair = readonly [before: ItemSpan, after: ItemSpan];
+
+/** Finds the items of two versions. Those that are `shared` have the same text, and those that are `edited` the same head. */
+export function matchItems(
+  texts: readonly string[],
+  ranges: readonly Range[],
+): { all: ItemSpan[][]; shared: ItemPair[]; edited: ItemPair[] } {
+  const all = ranges.map((range, side) => itemSpans(texts[side], ...range));
+  const shared = pairEqualTexts(all, ({ start, end }, side) => texts[side].slice(start, end));
+  const matched = new Set(shared.flat());
+  const rest = all.map((spans) => spans.filter((span) => span.open >= 0 && !matched.has(span)));
+  return {
+    all,
+    shared,
+    edited: pairEqualTexts(rest, ({ start, open }, side) => texts[side].slice(start, open)),
+  };
+}
+
+/** Returns where the members are in both versions of an item, if it holds other items. */
+export function memberRanges(texts: readonly string[], pair: ItemPair): Range[] | undefined {
+  const [old, now] = pair.map((span, side) => blockOf(texts[side], span));
+  if (!old || !now || old.keyword === "fn") return undefined;
+  return [old, now].map(({ inside }, side) => [inside, pair[side].close]);
+}
+
+export function isImplOfTrait(text: string, span: ItemSpan): boolean {
+  return blockOf(text, span)?.keyword === "impl" && /\bfor\b/.test(text.slice(span.start, span.open));
 }
