@@ -64,6 +64,8 @@ export type UseFault =
       readonly advice: string;
       readonly lost?: string;
       readonly literal?: true;
+      /** The member that was sought in vain. Unlike `lost`, it is also set where the type is one of the language's own. */
+      readonly lacking?: string;
       /** Set when the judge also knows the types of locals, so that a changed local is cause enough. */
       readonly seesLocals?: true;
     };

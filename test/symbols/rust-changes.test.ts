@@ -62,6 +62,14 @@ test.each([
   ["a test", "grow(1);", "let tall = grow(1);\n        cut(tall);"],
   ["a string that looks like a function", "in_sign", "on_sign"],
   ["the head of a block", "impl Bed", "impl Plot"],
+  [
+    "a module, which gains a test",
+    "mod tests {\n",
+    "mod tests {\n    fn wilts() {\n        wilt(2);\n    }\n\n",
+  ],
+  ["a module, which gains an item on its last line", "    }\n}\n", "    }\n} fn late() { sow(); }\n"],
+  ["a function that gains an item", "grow(1);", "use tools::Hoe;\n        grow(Hoe);"],
+  ["a constant that gains a block with an item", "const SIGN", "const N: u8 = { use a::B; B };\nconst SIGN"],
 ])("an edit of %s gives the same changes when the shared items are left out", (_, old, now) => {
   for (const lineEnd of ["\n", "\r\n"]) {
     const texts = [SOURCE, SOURCE.replace(old, now)].map((text) => text.replaceAll("\n", lineEnd));

@@ -1,5 +1,8 @@
 /** The two sides of a merge and its result, as the semantic rules read them. */
+
 import type { Oid } from "../../git/object.ts";
+import { diffTrees } from "../../git/tree-diff.ts";
+import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { siteLine, type Use } from "../../symbols/facts.ts";
 import { NameResolver } from "../../symbols/name-resolver.ts";
 import { openTree, type SemanticContext } from "./context.ts";
@@ -42,6 +45,12 @@ export class MergeTrees {
     this.right = new NameResolver(openTree(context, merge.right.tree));
     this.merged = new NameResolver(openTree(context, merge.merged));
     this.#mapper = new PlaceMapper(context.objects, context.log);
+  }
+
+  /** Returns the paths in which the merge differs from one side. */
+  changedSince(side: SideName): string[] {
+    const { objects, root } = this[side].files;
+    return diffTrees(objects, root, this.merge.merged, BRANCH_FILES_MAX).map(({ path }) => path);
   }
 
   /** Returns the path that a file of the merge has on one side. */

@@ -190,6 +190,11 @@ export interface Language {
   ): UseVerdict | undefined;
   /** Like `confirm`, in a language that needs the last word only on a `doubtful` fault. */
   settleDoubt?(sides: MergeSides, before: UseVerdict, after: UseVerdict): UseVerdict | undefined;
+  /**
+   * Set for a language in which any file may add to another's module or type, unseen by the judge. It tells whether the file at
+   * `path` adds what a use was found to lack.
+   */
+  addsLackingName?(resolver: Resolver, path: string, verdict: UseVerdict): boolean;
   /** Set for a language in which some declarations must be unique, whichever file holds them. */
   readonly uniqueness?: {
     /** Returns a name that the declaration shares with any that it may repeat, if it is of such a kind. */

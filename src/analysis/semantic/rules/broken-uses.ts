@@ -18,6 +18,7 @@ import { retypedLocalCause } from "../causes/retyped-locals.ts";
 import type { Clash } from "../clash.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
+import { isAddedElsewhere } from "./added-names.ts";
 import { isGuessSafe } from "./guessed-methods.ts";
 
 /** Returns the clash, if any, of a use that the side `user` brings to the merge's file at `path`. */
@@ -57,7 +58,9 @@ export function findBrokenUse(
           (before
             ? causeOf(trees, user, use, before, after, own.path)
             : lostLocalCause(trees, user, use, after, own)));
-    return cause && clashOf(trees, user, cause, own);
+    return cause && !isAddedElsewhere(trees, user, path, after, cause)
+      ? clashOf(trees, user, cause, own)
+      : undefined;
   }
   return undefined;
 }

@@ -4,7 +4,6 @@
  */
 import { mapAll } from "../../../git/errors.ts";
 import { basename } from "../../../git/path.ts";
-import { diffTrees } from "../../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import type { Use } from "../../../symbols/facts.ts";
 import { enclosingFolders } from "../../../symbols/languages/paths.ts";
@@ -55,13 +54,8 @@ export function findLostGlobal(
 
 function globalsInChangedFiles(trees: MergeTrees, user: SideName): Hop[] {
   return changedGlobals.getOrInsert(trees[user], () =>
-    mapAll(changedByOther(trees, user), (path) => globalsAt(trees[user].files, path)).flat(),
+    mapAll(trees.changedSince(user), (path) => globalsAt(trees[user].files, path)).flat(),
   );
-}
-
-function changedByOther(trees: MergeTrees, user: SideName): string[] {
-  const { objects, root } = trees[user].files;
-  return diffTrees(objects, root, trees.merged.files.root, BRANCH_FILES_MAX).map(({ path }) => path);
 }
 
 /**
@@ -69,7 +63,7 @@ function changedByOther(trees: MergeTrees, user: SideName): string[] {
  * that also rewrites its own uses of the name has not replaced it in that way.
  */
 function mayBeReplaced(trees: MergeTrees, user: SideName, { path: home, name }: Hop): boolean {
-  const changed = changedByOther(trees, user);
+  const changed = trees.changedSince(user);
   if (!changed.some((path) => isSettings(path) || basename(path) === ".gitignore")) return false;
   const before = new NameResolver(trees[user].files.fork());
   const sources = changed.filter((path) => path !== home && sourceAt(path)?.language.globals);

@@ -1,6 +1,7 @@
 import { basename } from "../../../git/path.ts";
 import type { FactsReader, Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
+import { addsLackingName } from "./augmentations.ts";
 import { BUILTIN_MEMBERS } from "./built-in-members.ts";
 import { FILE_EXCUSES, isSuppressed, isTypeScript } from "./checker/excuses.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
@@ -22,17 +23,23 @@ function extractorFor(dialect: JavaScriptDialect): FactsReader {
 }
 
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
-const DECLARATIONS = extractorFor("dts");
-const EXTRACTORS = new Map([
-  ...["js", "jsx", "mjs", "cjs"].map((extension) => [extension, extractorFor("js")] as const),
-  ...["ts", "mts", "cts"].map((extension) => [extension, extractorFor("ts")] as const),
-  ["tsx", extractorFor("tsx")],
+const DIALECTS = new Map<string, JavaScriptDialect>([
+  ...["js", "jsx", "mjs", "cjs"].map((extension) => [extension, "js"] as const),
+  ...["ts", "mts", "cts"].map((extension) => [extension, "ts"] as const),
+  ["tsx", "tsx"],
 ]);
+const EXTRACTORS = new Map<JavaScriptDialect | undefined, FactsReader>(
+  (["js", "ts", "tsx", "dts"] as const).map((dialect) => [dialect, extractorFor(dialect)]),
+);
+
+function dialectOf(path: string): JavaScriptDialect | undefined {
+  return DECLARATION_FILE.test(path) ? "dts" : DIALECTS.get(extensionOf(path));
+}
 
 /** TypeScript and JavaScript import each other, so they count as one language. */
 export const JAVASCRIPT: Language = {
   name: "TypeScript/JavaScript",
-  extractor: (path) => (DECLARATION_FILE.test(path) ? DECLARATIONS : EXTRACTORS.get(extensionOf(path))),
+  extractor: (path) => EXTRACTORS.get(dialectOf(path)),
   configReader(path) {
     const name = basename(path);
     if (name === "package.json") return PACKAGE_JSON;
@@ -44,6 +51,10 @@ export const JAVASCRIPT: Language = {
   excuses: FILE_EXCUSES,
   builtinMethods: BUILTIN_MEMBERS,
   judge: judgeJavaScript,
+  addsLackingName(resolver, path, verdict) {
+    const dialect = dialectOf(path);
+    return !!dialect && dialect !== "js" && addsLackingName(resolver, path, dialect, verdict);
+  },
   globals: {
     mayBeDeclaredIn: (path) => DECLARATION_FILE.test(path),
     isChecked: (files, path, use) => isTypeScript(path) && !isSuppressed(files, path, use),

@@ -5,10 +5,8 @@ import type { FileFacts } from "../../facts.ts";
 import { mayBeOfPlatform } from "./platform-names.ts";
 import { declaredBy, startOf } from "./syntax.ts";
 
-export function ownGlobals({ body }: Babel.Program, lines: LineIndex): FileFacts["globals"] {
-  const isModule = body.some(({ type }) => /^(?:Import|Export|TSExport|TSImport)/.test(type));
-  const statements = isModule ? body.flatMap(insideGlobalBlock) : body;
-  const globals = statements.flatMap((statement) => {
+export function ownGlobals(program: Babel.Program, lines: LineIndex): FileFacts["globals"] {
+  const globals = globalStatements(program).flatMap((statement) => {
     const node = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
     const mayMerge =
       node?.type === "TSInterfaceDeclaration" ||
@@ -19,6 +17,11 @@ export function ownGlobals({ body }: Babel.Program, lines: LineIndex): FileFacts
       .map((id) => ({ name: id.name, line: lines.lineAt(startOf(id)) }));
   });
   return globals.length > 0 ? globals : undefined;
+}
+
+export function globalStatements({ body }: Babel.Program): Babel.Statement[] {
+  const isModule = body.some(({ type }) => /^(?:Import|Export|TSExport|TSImport)/.test(type));
+  return isModule ? body.flatMap(insideGlobalBlock) : body;
 }
 
 function insideGlobalBlock(node: Babel.Statement): Babel.Statement[] {

@@ -141,6 +141,7 @@ class UseJudge {
         is: "refused",
         misuse: `adds a use of ${name} on what is now a promise`,
         advice: `await the value before ${name} is read`,
+        lacking: name,
       };
     const misuse = this.use.literal
       ? `adds a literal or pattern that names ${name}`
@@ -149,6 +150,7 @@ class UseJudge {
       is: "refused",
       misuse,
       advice: `do without ${name}, which ${describeType(lacking)} lacks`,
+      lacking: name,
       lost:
         lacking.is === "object" && (type?.is !== "union" || type.isLoose || present(type) === lacking)
           ? name
