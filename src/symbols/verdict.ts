@@ -78,6 +78,12 @@ export interface UseVerdict extends Resolution {
   readonly guessed?: true;
 }
 
+/** Returns the name or the member for want of which a use fails, if that is its fault. */
+export function lackingName({ target, fault }: UseVerdict): string | undefined {
+  if (fault && target.is === "undeclared") return target.name;
+  return fault?.is === "refused" ? fault.lacking : undefined;
+}
+
 /** Whether a call has as many arguments as the signature takes, under the names that it knows. */
 export function fits(signature: Signature, { count, keywords: given = [] }: CallArguments): boolean {
   const { required, positional, rest, names = [], keywords = [], anyKeyword } = signature;

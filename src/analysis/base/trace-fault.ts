@@ -39,6 +39,7 @@ export function traceFault(repo: RepoReader, history: BaseHistory, path: string,
   const breaks = repo.memo.remember(`traced ${commit.sha} ${origin.path} ${fault.id}`, () =>
     explain(repo, history, origin, fault),
   );
+  if (breaks.length > 0 && fault.isExcused?.(openTree(repo, tip.tree), path)) return [];
   const atTip = (side: ClashSide): ClashSide => {
     const { path, line } = history.mapper.placeIn(commit.tree, side, tip.tree) ?? side;
     return { ...side, path, line };
@@ -112,7 +113,11 @@ function explain(
     }),
     ...commit.parents.slice(1).map((merged) => () => breaksWith(repo.objects.commit(merged).tree)),
   ];
-  return mapAll(attempts, (attempt) => attempt()).find(({ length }) => length > 0) ?? [];
+  let found: BaseBreak[] = [];
+  mapAll(attempts, (attempt) => {
+    if (found.length === 0) found = attempt();
+  });
+  return found;
 }
 
 /**

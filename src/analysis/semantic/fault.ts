@@ -14,4 +14,6 @@ export interface Fault {
   dependsOn(files: SourceTree, path: string): string[];
   /** Returns the clashes, if any, by which a merge comes to have it. */
   explain(trees: MergeTrees, path: string): Clash[];
+  /** Whether the tree in which it was found makes up for it in another file. That is too costly to ask of every fault. */
+  isExcused?(files: SourceTree, path: string): boolean;
 }

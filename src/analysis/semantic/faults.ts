@@ -15,6 +15,7 @@ import type { SourceTree } from "../../symbols/source-tree.ts";
 import type { UseVerdict } from "../../symbols/verdict.ts";
 import type { Fault } from "./fault.ts";
 import { SIDES } from "./merge-trees.ts";
+import { isAddedElsewhere } from "./rules/added-names.ts";
 import { findBrokenUse } from "./rules/broken-uses.ts";
 import {
   findDuplicatesAcrossFiles,
@@ -62,9 +63,10 @@ export function faultsAt(tree: NameResolver, path: string, since?: SourceTree): 
 
 function brokenUse(
   wanted: Use,
-  { fault, target }: UseVerdict,
+  verdict: UseVerdict,
   usesIn: (tree: NameResolver, path: string) => readonly Use[],
 ): Fault {
+  const { fault, target } = verdict;
   // A class stays the same implementer while its members change.
   const identityOf = (use: Use): string =>
     use.implementer?.name
@@ -80,6 +82,7 @@ function brokenUse(
       const use = useIn(tree, path);
       return !!use && judgeUse(tree, path, use).fault?.is === fault?.is;
     },
+    isExcused: (files, path) => isAddedElsewhere(files, path, verdict),
     dependsOn(files, path) {
       const { target } = judgeUse(new NameResolver(files), path, wanted);
       const absent = "candidates" in target ? (target.candidates ?? []) : [];

@@ -69,6 +69,17 @@ describe.each(Object.keys(METHODS))("two branches that get in by %s", (method) =
   });
 });
 
+test("a break is mended by a `declare module` that gives the name back", async () => {
+  const repository = TestRepository.of({ main: cart("total") });
+  const remote = await repository.registerWith(service);
+  for (const name of ["rename", "use"]) METHODS.squash(repository, name);
+  expect(await findingsOf(remote)).toMatchObject([{ symbol: "total" }]);
+  repository.commit("main", {
+    "old.ts": 'export {};\ndeclare module "./cart" {\n  export function total(): void;\n}\n',
+  });
+  expect(await findingsOf(remote)).toEqual([]);
+});
+
 test("a break is followed through later edits and a move, for 50 commits", async () => {
   const repository = TestRepository.of({ main: cart("total") });
   const remote = await repository.registerWith(service);

@@ -58,9 +58,12 @@ export function findBrokenUse(
           (before
             ? causeOf(trees, user, use, before, after, own.path)
             : lostLocalCause(trees, user, use, after, own)));
-    return cause && !isAddedElsewhere(trees, user, path, after, cause)
-      ? clashOf(trees, user, cause, own)
-      : undefined;
+    if (!cause) return undefined;
+    // A name that was removed can only have moved to a changed file. A value's new type may have been added to long ago.
+    const suspects = cause.kind === "signature_changed" ? undefined : () => trees.changedSince(user);
+    return isAddedElsewhere(trees.merged.files, path, after, suspects)
+      ? undefined
+      : clashOf(trees, user, cause, own);
   }
   return undefined;
 }

@@ -2,7 +2,7 @@
 import type * as Babel from "@babel/types";
 import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
 import { checkTokenCount } from "../../source-text.ts";
-import type { UseVerdict } from "../../verdict.ts";
+import { lackingName, type UseVerdict } from "../../verdict.ts";
 import type { ContentReader, Resolver } from "../language.ts";
 import { wordSet } from "../word-set.ts";
 import { globalStatements } from "./own-globals.ts";
@@ -26,10 +26,10 @@ export function addsLackingName(
   resolver: Resolver,
   path: string,
   dialect: JavaScriptDialect,
-  { target, hops, fault }: UseVerdict,
+  verdict: UseVerdict,
 ): boolean {
   const { files } = resolver;
-  const missing = target.is === "undeclared" ? target.name : fault?.is === "refused" && fault.lacking;
+  const missing = lackingName(verdict);
   const word = missing && (lastMember(missing) ?? missing);
   if (!word || !files.mentions(path, word)) return false;
   if (dialect !== "dts" && !["declare global", "declare module"].some((text) => files.mentions(path, text)))
@@ -37,7 +37,8 @@ export function addsLackingName(
   const isMeant = ({ module, name }: Augmentation): boolean => {
     const [owner, member] = name.split(MEMBER_SEPARATOR);
     if (module === undefined) return member === word && KNOWN_TYPES.has(owner);
-    const isOnTheWay = name === missing || (member === word && hops.some((hop) => hop.name === owner));
+    const isOnTheWay =
+      name === missing || (member === word && verdict.hops.some((hop) => hop.name === owner));
     return isOnTheWay && ["module", "opaque"].includes(resolver.destination(path, module).is);
   };
   return !!files.read(path, readerFor(dialect))?.some(isMeant);
