@@ -63,3 +63,10 @@ test.each([
   expect(refusal.line).toBe(line);
   expect(secondOpinion(text, refusal)?.why).toBe(why);
 });
+
+test("a macro's input that starts with `static` is not taken for a closure that runs on past its end", () => {
+  const { uses } = read(
+    "thread_local!(static LAST: u8 = 0);\nfn f() {\n    LAST.with(|last| show(last));\n}\n",
+  );
+  expect(uses.filter(({ name }) => name === "show").map(({ within }) => within)).toEqual([undefined]);
+});

@@ -308,8 +308,12 @@ function readPrimary(reader: Reader, position: Position): string {
   return reader.fail();
 }
 
+/** Matches what may stand before a closure's parameters, apart from the lifetimes of `for<'a>`. */
+const CLOSURE_QUALIFIER = /^(?:move|static|const|async|for|[<,>])$/;
+
 function readClosure(reader: Reader, { given, beforeBlock }: Position): string {
-  while (!reader.eat("|")) reader.next();
+  while (reader.kind() === "lifetime" || CLOSURE_QUALIFIER.test(reader.peek())) reader.next();
+  reader.expect("|");
   return reader.within(DETACHED, () => {
     const parameters = reader.list("|", (index) => {
       readAttributes(reader);
