@@ -16,9 +16,9 @@ export interface BranchHead extends MergeTip {
   readonly time: number;
 }
 
-export interface FetchHints {
-  /** Is told how many tasks wait, and returns further objects for the first fetch to bring. */
-  readonly foresee?: (waiting: number) => readonly Oid[];
+export interface FetchHints<Item> {
+  /** Is told which tasks wait, and returns further objects for the first fetch to bring. */
+  readonly foresee?: (waiting: readonly Item[]) => readonly Oid[];
   /** Whether the waiting tasks hold so much that they must go on before another one starts. */
   readonly isUrgent?: () => boolean;
 }
@@ -63,7 +63,7 @@ export class RepoReader {
     stage: string,
     items: readonly Item[],
     task: (item: Item) => Result,
-    hints?: FetchHints,
+    hints?: FetchHints<Item>,
   ): Work<Result[]> {
     const inOneStep = (item: Item): Iterator<undefined, Result> => ({
       next: () => ({ done: true, value: task(item) }),
@@ -76,7 +76,7 @@ export class RepoReader {
     stage: string,
     items: readonly Item[],
     task: (item: Item) => Iterator<undefined, Result>,
-    { foresee, isUrgent }: FetchHints = {},
+    { foresee, isUrgent }: FetchHints<Item> = {},
   ): Work<Result[]> {
     const results = new Array<Result>(items.length);
     let [started, done] = [0, 0];
@@ -104,7 +104,7 @@ export class RepoReader {
         yield { stage, done, total: items.length };
       }
       if (missing.size > 0) {
-        if (foresee) missing.add(foresee(waiting.length));
+        if (foresee) missing.add(foresee(waiting.map((index) => items[index])));
         foresee = undefined;
         for await (const _ of this.mirror.fetchObjects(this.remote, distinctOids(missing))) {
           yield { stage, done, total: items.length };

@@ -43,6 +43,17 @@ test("slow work answers 202 with its progress, and those who ask meanwhile share
   expect(fetches(remote.requests).filter((body) => body.includes("filter"))).toHaveLength(1);
 });
 
+test("one request brings the files of both sides, and the base's .gitattributes", async () => {
+  const repository = TestRepository.of({
+    main: { "a.txt": lines({}), ".gitattributes": "* text=auto\n" },
+    one: { "a.txt": lines({ 2: "one" }) },
+  });
+  repository.commit("main", { "a.txt": lines({ 18: "main" }), "b.txt": "Other" });
+  const remote = await repository.registerWith(service);
+  expect((await remote.report("?semantic=false")).order.land).toEqual(["one"]);
+  expect(fetches(remote.requests).filter((body) => !body.includes("filter"))).toHaveLength(1);
+});
+
 test("a repository that is forgotten during its work is gone", async () => {
   const { open, host } = gated();
   const remote = await TestRepository.of(BRANCHES).registerWith(service, { host });

@@ -1,5 +1,9 @@
+import { TreeAttributes } from "../../git/merge/attributes.ts";
 import type { Oid } from "../../git/object.ts";
+import { isRegular } from "../../git/tree.ts";
+import { diffTrees } from "../../git/tree-diff.ts";
 import type { Work } from "../../jobs/work.ts";
+import { BRANCH_FILES_MAX } from "../../limits.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import { groupBy } from "../../util/collections.ts";
 import type { ComparedBranch } from "../analyzed-branch.ts";
@@ -18,7 +22,10 @@ export async function* compareWithBase(
   foresee?: (waiting: number) => readonly Oid[],
 ): Work<ComparedBranch[]> {
   const statuses = yield* repo.runEach("merging branches", heads, (head) => baseStatusOf(repo, base, head), {
-    foresee,
+    foresee: (waiting) => [
+      ...waiting.flatMap((head) => likelyMergeInputs(repo, base, head)),
+      ...(foresee?.(waiting.length) ?? []),
+    ],
   });
   const candidates = statuses.flatMap((status, index) =>
     status.patch && status.behindBy > 0 && !landedByMerge(status)
@@ -37,6 +44,21 @@ export async function* compareWithBase(
       mergedAs: pick && !pick.exact ? pick.commit : undefined,
     };
   });
+}
+
+/**
+ * Returns the base's versions of the files that the branch changes, with their attribute files. The branch's patch stops for
+ * the other two versions before its merge can ask for these, which would take another request.
+ */
+function likelyMergeInputs({ graph, objects }: RepoReader, base: BranchHead, head: BranchHead): Oid[] {
+  const [mergeBase] = graph.mergeBases([base.sha], [head.sha]);
+  const attributes = new TreeAttributes(objects, base.tree);
+  return diffTrees(objects, objects.commit(mergeBase).tree, head.tree, BRANCH_FILES_MAX).flatMap(
+    ({ path, after }) => {
+      const ours = objects.entry(base.tree, path);
+      return ours && isRegular(ours) && isRegular(after) ? [ours.oid, ...attributes.inputs(path)] : [];
+    },
+  );
 }
 
 /** Recognizes the two ways of having landed that need no search of the base's commits. */
