@@ -7,6 +7,7 @@ import { compareEdits, type Edit } from "../pieces.ts";
 import { read } from "./extract.ts";
 import { isImplOfTrait, matchItems, memberRanges, type Range, withoutSharedItems } from "./syntax/abridge.ts";
 import type { ItemSpan } from "./syntax/item-spans.ts";
+import type { Reader } from "./syntax/reader.ts";
 import { endOfPreamble } from "./syntax/scanning.ts";
 
 /** Matches the name of a function in the scope that its body gives to the items there. */
@@ -32,7 +33,7 @@ function mayBeMisnumbered(uses: readonly Use[], text: string): boolean {
 
 /** Reads all that differs as one text, together with the functions among which a body is numbered. */
 function compareAtOnce(texts: readonly string[]): FileChanges {
-  const readBoth = (keptWords: readonly string[]) =>
+  const readBoth = (keptWords: readonly string[]): Reader[] =>
     withoutSharedItems(texts, keptWords).map((text) => read(text, "changes"));
   const readers = readBoth([]);
   const numbered = [...new Set(readers.flatMap(({ numberedFunctions }) => numberedFunctions))];
