@@ -11,12 +11,18 @@ import {
 import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { diffTrees } from "../git/tree-diff.ts";
-import { editTree } from "../git/tree-edit.ts";
+import { editTree, type PathEdit } from "../git/tree-edit.ts";
 import { BRANCH_FILES_MAX } from "../limits.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { ReadLog } from "../symbols/read-log.ts";
 import type { ComparedBranch } from "./analyzed-branch.ts";
 import { BaseMerges } from "./base/base-merges.ts";
+
+/** A merge that has gone ahead in spite of any conflicts. */
+export interface ForcedMerge extends MergeTip {
+  /** The paths that did not merge, and at which the branch's files were taken whole. */
+  readonly forced: readonly string[];
+}
 
 /**
  * Merges branches into the base in memory. The merged trees live only as long as this object, so each task
@@ -50,13 +56,24 @@ export class TrialMerges {
     return mergeVerdict(this.objects, this.#graph, tip, branch);
   }
 
-  /** Returns `tip` with the branch merged in. Where the two conflict, the files are taken from `fallback`. */
-  after(branch: ComparedBranch, tip: MergeTip = this.base, fallback: Oid = branch.tree): MergeTip {
+  /** Returns `tip` with the branch merged in. Where the two conflict, the files are the branch's. */
+  after(branch: ComparedBranch, tip: MergeTip = this.base): ForcedMerge {
+    const merged = this.merge(tip, branch);
+    const isDecided = merged.result !== "unknown";
+    const forced = isDecided ? merged.paths : this.#pathsChangedBy(branch);
     return {
       name: tip.name,
-      tree: this.#mergeOverConflicts(tip, branch, fallback),
+      tree: this.withFiles(isDecided ? merged.tree : tip.tree, forced, branch.tree),
       commits: [...tip.commits, branch.sha],
+      forced,
     };
+  }
+
+  /** Returns `tree` with the versions that `source` has at these paths. A file that `source` lacks is removed. */
+  withFiles(tree: Oid, paths: readonly string[], source: Oid): Oid {
+    if (paths.length === 0) return tree;
+    const edits = paths.map((path): PathEdit => [path, this.objects.entry(source, path)]);
+    return editTree(this.objects, tree, edits);
   }
 
   /** Returns the paths that landing the branch changes, or would change if it did not conflict. */
@@ -67,21 +84,8 @@ export class TrialMerges {
     return [...changed, ...branch.conflicts];
   }
 
-  #mergeOverConflicts(tip: MergeTip, branch: ComparedBranch, fallback: Oid): Oid {
-    const { objects } = this;
-    const merged = this.merge(tip, branch);
-    if (merged.result === "clean") return merged.tree;
-    const force = (tree: Oid, paths: readonly string[]): Oid =>
-      editTree(
-        objects,
-        tree,
-        paths.map((path) => [path, objects.entry(fallback, path)] as const),
-      );
-    if (merged.result === "conflict") return force(merged.tree, merged.paths);
-    const changes = diffTrees(objects, objects.commit(branch.mergeBase).tree, branch.tree, BRANCH_FILES_MAX);
-    return force(
-      tip.tree,
-      changes.map(({ path }) => path),
-    );
+  #pathsChangedBy({ mergeBase, tree }: ComparedBranch): string[] {
+    const start = this.objects.commit(mergeBase).tree;
+    return diffTrees(this.objects, start, tree, BRANCH_FILES_MAX).map(({ path }) => path);
   }
 }

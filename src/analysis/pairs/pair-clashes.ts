@@ -9,11 +9,9 @@ import { startOfOwnWork, summaryOnBase } from "../semantic/aged-branches.ts";
 import { rememberAcrossMoves } from "../semantic/base-moves.ts";
 import type { Clash, Clashes } from "../semantic/clash.ts";
 import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
-import type { SideName } from "../semantic/merge-trees.ts";
+import { type CleanMerge, opposite, type SideName } from "../semantic/merge-trees.ts";
 import { EVERY_FILE, type SearchScope, scopeOfPair } from "../semantic/search-scope.ts";
 import { TrialMerges } from "../trial-merges.ts";
-
-type Branches = Readonly<Record<SideName, AnalyzedBranch>>;
 
 export function* clashesOfPair(
   repo: RepoReader,
@@ -29,53 +27,59 @@ export function* clashesOfPair(
     const branches = { left, right };
     const since: SearchScope["since"] = (user, path) => startOfOwnWork(trial, branches[user], path);
     const scope = ofLeft && ofRight ? scopeOfPair(ofLeft, ofRight, since) : EVERY_FILE;
-    const found = yield* search(trial, branches, scope);
+    const sides = { left: trial.after(left), right: trial.after(right) };
+    const merged = trial.after(right, sides.left);
+    const merge = {
+      left: { tree: sides.left.tree, head: left.tree },
+      right: { tree: sides.right.tree, head: right.tree },
+      merged: merged.tree,
+    };
+    const found = yield* findClashes(trial, merge, scope);
     if (found.clashes.length === 0) return found;
     log.citesPlaces = true;
+    if (left.merge === "clean" && right.merge === "clean") return found;
     // For an aged branch, that search only tells whether there is anything to find.
-    return left.merge === "clean" && right.merge === "clean"
-      ? found
-      : yield* searchDespiteAge(trial, branches);
+    const { clashes, gaps } = yield* findClashes(trial, merge, EVERY_FILE);
+    const excuses = [
+      yield* excuseOfAge(trial, merge, {
+        side: "left",
+        mergeBase: left.mergeBase,
+        forced: sides.left.forced,
+      }),
+      yield* excuseOfAge(trial, merge, { side: "right", mergeBase: right.mergeBase, forced: merged.forced }),
+    ];
+    return { clashes: clashes.filter((clash) => !excuses.some((isExcused) => isExcused(clash))), gaps };
   });
 }
 
-/**
- * A file that conflicts with the base lacks what the base has gained there. If a clash in it also appears with the file as it
- * was at the merge base, the cause is the file's age and not the branch's work.
- */
-function* searchDespiteAge(trial: TrialMerges, branches: Branches): Steps<Clashes> {
-  const found = yield* search(trial, branches, EVERY_FILE);
-  const isAged = (path: string): boolean =>
-    Object.values(branches).some(({ merge, conflicts }) => merge === "unknown" || conflicts.includes(path));
-  const isInAgedFile = ({ left, right }: Clash): boolean => isAged(left.path) || isAged(right.path);
-  if (!found.clashes.some(isInAgedFile)) return found;
-  const before = yield* search(
-    trial,
-    branches,
-    EVERY_FILE,
-    ({ mergeBase }) => trial.objects.commit(mergeBase).tree,
-  );
-  const preexisting = before.clashes.map(clashIdentity);
-  const isFromAge = (clash: Clash): boolean =>
-    isInAgedFile(clash) && preexisting.includes(clashIdentity(clash));
-  return { ...found, clashes: found.clashes.filter((clash) => !isFromAge(clash)) };
+/** One side of a pair, with the paths at which its files were taken whole because they did not merge. */
+interface ForcedSide {
+  readonly side: SideName;
+  readonly mergeBase: Oid;
+  readonly forced: readonly string[];
 }
 
-/** `fallback` gives the tree from which a branch's files are taken where they conflict with the base. */
-function search(
+/**
+ * A file that did not merge lacks what the base has gained there. Returns a test for the clashes that this causes by itself.
+ * They also appear when the side does none of its work, and only has such files as they were at its merge base.
+ */
+function* excuseOfAge(
   trial: TrialMerges,
-  { left, right }: Branches,
-  scope: SearchScope,
-  fallback = ({ tree }: AnalyzedBranch): Oid => tree,
-): Steps<Clashes> {
-  const first = trial.after(left, trial.base, fallback(left));
-  return findClashes(
-    trial,
-    {
-      left: { tree: first.tree, head: left.tree },
-      right: { tree: trial.after(right, trial.base, fallback(right)).tree, head: right.tree },
-      merged: trial.after(right, first, fallback(right)).tree,
-    },
-    scope,
-  );
+  merge: CleanMerge,
+  { side, mergeBase, forced }: ForcedSide,
+): Steps<(clash: Clash) => boolean> {
+  if (forced.length === 0) return () => false;
+  const start = trial.objects.commit(mergeBase).tree;
+  const other = opposite(side);
+  const withoutWork = {
+    ...merge,
+    [side]: { ...merge[side], tree: trial.withFiles(trial.base.tree, forced, start) },
+    merged: trial.withFiles(merge[other].tree, forced, start),
+  };
+  const { clashes } = yield* findClashes(trial, withoutWork, EVERY_FILE);
+  const identities = new Set(clashes.map(clashIdentity));
+  // A branch cannot have taken anything from a file that it did not start with.
+  const neverHad = new Set(forced.filter((path) => !trial.objects.entry(start, path)));
+  return (clash) =>
+    identities.has(clashIdentity(clash)) || (clash.user === other && neverHad.has(clash[side].path));
 }

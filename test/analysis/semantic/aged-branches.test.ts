@@ -1,5 +1,5 @@
 /** A branch that conflicts with the base is read once more on the base, which decides where its pairs are searched. */
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { TestRepository } from "../../support/repository.ts";
 import { applyEdits, GAP } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
@@ -101,4 +101,67 @@ test.each([
   repository.commit("main", move);
   const [warm, cold] = [await remote.report(), await (await repository.registerWith(service)).report()];
   expect([warm.branches, warm.pairs, warm.order]).toEqual([cold.branches, cold.pairs, cold.order]);
+});
+
+/**
+ * One branch starts before the move. The other starts after it, and writes `use` to a file that conflicts with a second
+ * move. They must share no file, so a harmless change to `fee` is what relates them.
+ */
+async function findingsOfTwoAged(files, old, move, use, [oldName, userName]) {
+  const main = { "fee.py": "def fee(a):\n    return a\n", "pay.py": "n = 1\n", ...files };
+  const repository = TestRepository.of({
+    main,
+    [oldName]: applyEdits(main, { "fee.py": ["(a)", "(a, b=1)"], ...old }),
+    later: applyEdits(main, move),
+  });
+  repository.commit(userName, { "pay.py": `${use}from fee import fee\nfee(1)\n` }, { from: "main" });
+  repository.commit("main", { "pay.py": "n = 3\n" });
+  const { branches, pairs } = await (await repository.registerWith(service)).report();
+  expect(branches.map(({ baseMerge }) => baseMerge)).toEqual(["conflict", "conflict"]);
+  return pairs.flatMap(({ findings }) => findings.map(({ kind, symbol }) => `${kind} ${symbol}`));
+}
+
+describe.each([[["a", "b"]], [["b", "a"]]])("of two branches that conflict with the base, %j", (names) => {
+  const cart = { "cart.py": `n = 1${GAP}${total}` };
+  const editsHead = (text) => text.replace("n = 1", "n = 2");
+  const tax = "def tax(a):\n    return a\n";
+  const callsTax = call.replaceAll("total", "tax");
+  const gainsTax = { "cart.py": (text) => text.replace("n = 1", "n = 3") + tax };
+
+  test("neither is blamed for lacking a function that the base has gained", async () => {
+    expect(await findingsOfTwoAged(cart, { "cart.py": editsHead }, gainsTax, callsTax, names)).toEqual([]);
+  });
+
+  test("neither is blamed for parameters that the base has changed", async () => {
+    const move = { "cart.py": (text) => text.replace("n = 1", "n = 3").replace(...ADDS_PARAMETER) };
+    const use = call.replace("(1)", "(1, 2)");
+    expect(await findingsOfTwoAged(cart, { "cart.py": editsHead }, move, use, names)).toEqual([]);
+  });
+
+  test("neither is blamed for the functions of a file that the base has added too", async () => {
+    expect(await findingsOfTwoAged({}, { "cart.py": total }, { "cart.py": tax }, callsTax, names)).toEqual(
+      [],
+    );
+  });
+
+  test("a function that one really removes is found, also on the line of one that it never had", async () => {
+    const use = "from cart import tax, total\n";
+    expect(await findingsOfTwoAged(cart, { "cart.py": "n = 2\n" }, gainsTax, use, names)).toEqual([
+      "missing_symbol total",
+    ]);
+  });
+
+  test("a function that one removes from a file without conflicts is found", async () => {
+    const files = { ...cart, "notes.txt": "one\n" };
+    const old = { "cart.py": "n = 1\n", "notes.txt": "two\n" };
+    expect(await findingsOfTwoAged(files, old, { "notes.txt": "three\n" }, call, names)).toEqual([
+      "missing_symbol total",
+    ]);
+  });
+});
+
+test("a branch is not blamed for the functions of a file that the base has added too", async () => {
+  expect(await verdictOn({}, { "cart.py": "n = 1\n" }, { "cart.py": total }, { "pay.py": call })).toBe(
+    "complete",
+  );
 });
