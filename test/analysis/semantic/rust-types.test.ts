@@ -87,6 +87,13 @@ testSemanticConflicts(useService(), main, [
     "missing_symbol Soil.water",
   ],
   [
+    "the same, where another crate may export that trait, and a block's import hides its name",
+    care((text) => `${text.replace("fn water", "fn soak")}impl hose::Wet for Soil {}\n`),
+    items(
+      "use rake::Wet;\n\nfn work(bed: &Bed) {\n    use crate::pot::Pot as Wet;\n    bed.soil.water(1);\n}",
+    ),
+  ],
+  [
     "the same, where another crate's trait may extend it",
     care((text) => `${text.replace("fn water", "fn soak")}impl hose::Wet for Soil {}\n`),
     work("use rake::WetExt;\n    bed.soil.water(1);"),

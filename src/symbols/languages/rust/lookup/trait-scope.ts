@@ -34,11 +34,11 @@ const STANDARD_TRAITS = new Map(
 const OF_NUMBERS =
   /^(BITS|DIGITS|EPSILON|(NEG_)?INFINITY|MANTISSA_DIGITS|NAN|RADIX|(MAX|MIN)(_\w+)?|default|from|from_\w+|m(ax|in)_value|try_from)$/;
 
-/** Stands among a file's crates for an import whose name says that it adds methods to another trait, as `StreamExt` does. */
+/** Stands among a file's imports for one whose name says that it adds methods to another trait, as `StreamExt` does. */
 const EXTENSION = "{extension}";
 
 export class TraitScope {
-  readonly #crates = new Map<string, Set<string>>();
+  readonly #imports = new Map<string, Set<string>>();
 
   constructor(
     private readonly paths: PathLookup,
@@ -53,8 +53,10 @@ export class TraitScope {
     if (!declared)
       return (
         this.#isNamed(user, typeName(head), (found) => found.is === "outside") ||
-        // A dependency may also export its trait under another name, and another may extend that trait.
-        [firstName(head), EXTENSION].some((crate) => this.#cratesImportedBy(user.file).has(crate))
+        // A dependency may also export its trait under another name, and another may export or extend that trait.
+        [firstName(head), typeName(head), EXTENSION].some((name) =>
+          this.#foreignImportsOf(user.file).has(name),
+        )
       );
     return this.#isNamed(user, head, (found) => found.is === "items" && isSameItem(found.found[0], declared));
   }
@@ -118,19 +120,22 @@ export class TraitScope {
 
   /** Whether any trait of a dependency may be in scope. */
   mayHaveForeign({ user }: MemberQuery): boolean {
-    return this.#cratesImportedBy(user.file).size > 0;
+    return this.#foreignImportsOf(user.file).size > 0;
   }
 
   mayHaveExtension({ user }: MemberQuery): boolean {
-    return this.#cratesImportedBy(user.file).has(EXTENSION);
+    return this.#foreignImportsOf(user.file).has(EXTENSION);
   }
 
-  /** Returns the dependencies from which a file may import a trait. An import that cannot be followed counts as `?`. */
-  #cratesImportedBy(user: string): Set<string> {
-    return getOrInsert(this.#crates, user, () => new Set(this.#importedCrates(user)));
+  /**
+   * Returns the names of what a file imports from dependencies and may be a trait, and those of the dependencies. An import
+   * that cannot be followed counts as `?`.
+   */
+  #foreignImportsOf(user: string): Set<string> {
+    return getOrInsert(this.#imports, user, () => new Set(this.#foreignImports(user)));
   }
 
-  *#importedCrates(user: string): Generator<string> {
+  *#foreignImports(user: string): Generator<string> {
     const { paths } = this;
     const files = new Set([user]);
     for (const file of files) {
@@ -145,7 +150,7 @@ export class TraitScope {
         const found = paths.aside(() => paths.imported(moduleOf(file, one), one.module, "import"));
         if (found.is === "unknown") yield "?";
         if (found.is !== "items" && /(Ext|Extension|Itertools)$/.test(one.module)) yield EXTENSION;
-        if (found.is === "outside" && found.dependency) yield firstName(found.path);
+        if (found.is === "outside" && found.dependency) yield* [firstName(found.path), typeName(found.path)];
         if (found.is === "module") files.add(found.module.file);
       }
     }
