@@ -265,3 +265,22 @@ test("a Go file that moves to another package is named as the cause, and not the
     },
   ]);
 });
+
+test("a Go test that moves to the external test package is named as the cause", async () => {
+  const base = {
+    "go.mod": "module a.test/shop\n",
+    "cart.go": "package shop\n\ntype Cart int\n",
+    "cart_test.go": `// Tests the cart.\npackage shop${GAP}func help() {}\n`,
+  };
+  const breaks = applyEdits(base, { "cart_test.go": ["package shop", "package shop_test"] });
+  const uses = applyEdits(base, { "cart_test.go": append("\nvar empty Cart\n") });
+  const report = await (await TestRepository.of({ main: base, breaks, uses }).registerWith(service)).report();
+  expect(report.pairs[0].findings).toMatchObject([
+    {
+      message:
+        "breaks moves cart_test.go to the package shop_test, out of the package that has Cart, and uses adds a use of it.",
+      locations: [{ path: "cart_test.go", line: 2 }, { line: 8 }],
+      fix: { text: "At cart_test.go:8 of uses, import the package of cart.go, and take Cart from there." },
+    },
+  ]);
+});

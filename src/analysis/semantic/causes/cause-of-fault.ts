@@ -13,7 +13,7 @@ import { importedName } from "../../../symbols/words.ts";
 import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { Cause } from "./cause.ts";
-import { leftFolderCause, lostFileCause, lostModuleCause } from "./lost-modules.ts";
+import { leftPackageCause, lostFileCause, lostModuleCause } from "./lost-modules.ts";
 import { lostNameCause, survives } from "./lost-names.ts";
 import { refusedCause } from "./refused-uses.ts";
 import { unmetCause } from "./unmet-members.ts";
@@ -73,7 +73,7 @@ export function causeOf(
   const lost = gone.find((hop) => isMissing(hop) || isItsFile(hop)) ?? gone.at(0);
   // A name that is missing and has lost nothing has become private.
   const named = before.hops.findLast((hop) => isMissing(hop) && !hop.star);
-  const left = named && !lost && leftFolderCause(trees, user, file, named);
+  const left = named && !lost && leftPackageCause(trees, user, file, named);
   if (left) return left;
   const isExplained = lost || (named && isRetyped(trees, user, named));
   const retyped = isExplained ? undefined : after.hops.findLast((hop) => isRetyped(trees, user, hop));

@@ -4,6 +4,7 @@ import { enclosingFolders } from "../../../symbols/languages/paths.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { displayName } from "../../../symbols/reference.ts";
 import type { Hop, ResolvedTarget } from "../../../symbols/resolution.ts";
+import type { SourceTree } from "../../../symbols/source-tree.ts";
 import type { UseVerdict } from "../../../symbols/verdict.ts";
 import { fileKey, packageKey, symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
@@ -94,7 +95,7 @@ export function renamedPackageCause(
   const renamed = paths.find((path) => (is(path) ?? old) !== old);
   const to = renamed && is(renamed);
   if (!old || !left || !renamed || !to) return undefined;
-  const line = trees[user].files.lines(renamed).findIndex((text) => /^package\s/.test(text)) + 1 || 1;
+  const line = packageLine(trees[user].files, renamed);
   return {
     kind: "missing_symbol",
     key: symbolKey(dirname(file), `package ${old}`),
@@ -106,23 +107,35 @@ export function renamedPackageCause(
   };
 }
 
-/** Explains a use in a file that the other side has moved out of the folder whose names it shared. */
-export function leftFolderCause(
+function packageLine(files: SourceTree, path: string): number {
+  return files.lines(path).findIndex((text) => /^package\s/.test(text)) + 1 || 1;
+}
+
+/** Explains a use in a file that the other side has taken out of its package, by moving it or by changing its package clause. */
+export function leftPackageCause(
   trees: MergeTrees,
   user: SideName,
   file: string,
   { path, name }: Hop,
 ): Cause | undefined {
   const moved = trees.pathInMerge(user, file);
-  const hasLeft = moved && dirname(moved) !== dirname(file) && dirname(path) === dirname(file);
-  if (!hasLeft || path === file || !sourceAt(file)?.language.folderScope) return undefined;
+  if (!moved || path === file || dirname(path) !== dirname(file) || !sourceAt(file)?.language.folderScope)
+    return undefined;
+  const unit = trees.merged.files.facts(moved)?.unit;
+  const staysInFolder = dirname(moved) === dirname(file);
+  if (staysInFolder && unit === trees[user].files.facts(file)?.unit) return undefined;
   const symbol = displayName(name);
+  const to = staysInFolder ? `the package ${unit}` : moved;
   return {
     kind: "missing_symbol",
     key: symbolKey(path, name),
     symbol,
-    actions: [`moves ${file} to ${moved}, out of the package that has ${symbol}`, "adds a use of it"],
-    place: { path: moved, line: 1 },
+    actions: [`moves ${file} to ${to}, out of the package that has ${symbol}`, "adds a use of it"],
+    place: trees.placeOnBranch(
+      opposite(user),
+      { path: moved, line: packageLine(trees.merged.files, moved) },
+      "merged",
+    ),
     advice: `import the package of ${path}, and take ${symbol} from there`,
   };
 }
