@@ -9,7 +9,7 @@ import { startOfOwnWork, summaryOnBase } from "../semantic/aged-branches.ts";
 import { rememberAcrossMoves } from "../semantic/base-moves.ts";
 import type { Clash, Clashes } from "../semantic/clash.ts";
 import { clashIdentity, findClashes } from "../semantic/find-clashes.ts";
-import { type CleanMerge, opposite, type SideName } from "../semantic/merge-trees.ts";
+import { type CleanMerge, opposite, SIDES, type SideName } from "../semantic/merge-trees.ts";
 import { EVERY_FILE, type SearchScope, scopeOfPair } from "../semantic/search-scope.ts";
 import { TrialMerges } from "../trial-merges.ts";
 
@@ -28,7 +28,9 @@ export function* clashesOfPair(
     const since: SearchScope["since"] = (user, path) => startOfOwnWork(trial, branches[user], path);
     const scope = ofLeft && ofRight ? scopeOfPair(ofLeft, ofRight, since) : EVERY_FILE;
     const sides = { left: trial.after(left), right: trial.after(right) };
-    const merged = trial.after(right, sides.left);
+    // A branch that conflicts with the base goes last, because that is the order in which the pair was found to merge.
+    const last = left.merge !== "clean" && right.merge === "clean" ? "left" : "right";
+    const merged = trial.after(branches[last], sides[opposite(last)]);
     const merge = {
       left: { tree: sides.left.tree, head: left.tree },
       right: { tree: sides.right.tree, head: right.tree },
@@ -39,16 +41,14 @@ export function* clashesOfPair(
     log.citesPlaces = true;
     if (left.merge === "clean" && right.merge === "clean") return found;
     // For an aged branch, that search only tells whether there is anything to find.
-    const { clashes, gaps } = yield* findClashes(trial, merge, EVERY_FILE);
-    const excuses = [
-      yield* excuseOfAge(trial, merge, {
-        side: "left",
-        mergeBase: left.mergeBase,
-        forced: sides.left.forced,
-      }),
-      yield* excuseOfAge(trial, merge, { side: "right", mergeBase: right.mergeBase, forced: merged.forced }),
-    ];
-    return { clashes: clashes.filter((clash) => !excuses.some((isExcused) => isExcused(clash))), gaps };
+    let { clashes, gaps } = yield* findClashes(trial, merge, EVERY_FILE);
+    for (const side of SIDES) {
+      const { forced } = side === last ? merged : sides[side];
+      if (forced.length === 0 || clashes.length === 0) continue;
+      const isFromAge = yield* testOfAge(trial, merge, { side, mergeBase: branches[side].mergeBase, forced });
+      clashes = clashes.filter((clash) => !isFromAge(clash));
+    }
+    return { clashes, gaps };
   });
 }
 
@@ -63,12 +63,11 @@ interface ForcedSide {
  * A file that did not merge lacks what the base has gained there. Returns a test for the clashes that this causes by itself.
  * They also appear when the side does none of its work, and only has such files as they were at its merge base.
  */
-function* excuseOfAge(
+function* testOfAge(
   trial: TrialMerges,
   merge: CleanMerge,
   { side, mergeBase, forced }: ForcedSide,
 ): Steps<(clash: Clash) => boolean> {
-  if (forced.length === 0) return () => false;
   const start = trial.objects.commit(mergeBase).tree;
   const other = opposite(side);
   const withoutWork = {

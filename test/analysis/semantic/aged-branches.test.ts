@@ -1,7 +1,7 @@
 /** A branch that conflicts with the base is read once more on the base, which decides where its pairs are searched. */
 import { describe, expect, test } from "vitest";
 import { TestRepository } from "../../support/repository.ts";
-import { applyEdits, GAP } from "../../support/semantic-conflicts.ts";
+import { append, applyEdits, GAP } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
 const service = useService();
@@ -165,3 +165,30 @@ test("a branch is not blamed for the functions of a file that the base has added
     "complete",
   );
 });
+
+test.each(["a", "z"])(
+  "a file that the branch %s moves into a conflict does not come back in an old version",
+  async (mover) => {
+    const pay = (module, comment, n) =>
+      `from ${module} import total${GAP}n = ${n}${GAP}${`# ${comment}\n`.repeat(20)}${GAP}x = 1\n`;
+    const fee = "def fee(a):\n    return a\n";
+    const main = {
+      "cart.py": total,
+      "basket.py": total,
+      "fee.py": fee,
+      "pay.py": pay("cart", "An old comment.", 1),
+    };
+    const repository = TestRepository.of({
+      main,
+      m: applyEdits(main, { "pay.py": append("from fee import fee\ntotal(fee(1))\n") }),
+      // After this much change, git does not take the moved file for the one that `m` started from.
+      later: { "cart.py": "", "pay.py": pay("basket", "Quite other words.", 1) },
+    });
+    const moved = { "pay.py": null, "bill.py": pay("basket", "Quite other words.", 2) };
+    repository.commit(mover, { ...moved, "fee.py": fee.replace("(a)", "(a, b=1)") }, { from: "main" });
+    repository.commit("main", { "pay.py": pay("basket", "Quite other words.", 3) });
+    const { branches, pairs } = await (await repository.registerWith(service)).report();
+    expect(branches.flatMap(({ baseConflicts }) => baseConflicts)).toEqual(["bill.py"]);
+    expect(pairs).toEqual([]);
+  },
+);
