@@ -284,3 +284,31 @@ test("a Go test that moves to the external test package is named as the cause", 
     },
   ]);
 });
+
+test.each([
+  [
+    "package shop;",
+    "",
+    "the unnamed package",
+    "import Cart from the package shop, and let other packages see it",
+  ],
+  ["", "package shop;", "the package shop", "move Cart to the package shop too"],
+])(
+  "a Java file whose package clause goes from %j to %j is named as the cause",
+  async (was, is, to, advice) => {
+    const till = (clause, more = "") => `${clause}${GAP}class Till {\n  int sum;\n${more}}\n`;
+    const base = { "shop/Cart.java": `${was}\n\npublic class Cart {}\n`, "shop/Till.java": till(was) };
+    const [breaks, uses] = [till(is), till(was, "  Cart cart;\n")].map((text) => ({
+      "shop/Till.java": text,
+    }));
+    const report = await (
+      await TestRepository.of({ main: base, breaks, uses }).registerWith(service)
+    ).report();
+    expect(report.pairs[0].findings).toMatchObject([
+      {
+        message: `breaks moves shop/Till.java to ${to}, and uses adds a use of Cart, which is no longer there.`,
+        fix: { text: `At shop/Till.java:7 of uses, ${advice}.` },
+      },
+    ]);
+  },
+);

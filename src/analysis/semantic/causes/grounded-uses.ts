@@ -51,12 +51,16 @@ export function groundedCause(
   const [was, is] = [trees[user].files.facts(own.path)?.unit, trees.merged.files.facts(moved)?.unit];
   const named = before.hops.at(-1);
   if (was !== is && named && fault.kind === "missing_symbol") {
-    const cause = blame(named, `moves ${own.path} to the package ${is}`, user);
+    const to = is ? `the package ${is}` : "the unnamed package";
+    const cause = blame(named, `moves ${own.path} to ${to}`, user);
     const place = trees.placeOnBranch(opposite(user), { path: moved, line: 1 }, "merged");
     return {
       ...cause,
       place,
-      advice: `import ${cause.symbol} from the package ${was}, and let other packages see it`,
+      // Nothing can be imported from the unnamed package.
+      advice: was
+        ? `import ${cause.symbol} from the package ${was}, and let other packages see it`
+        : `move ${cause.symbol} to ${to} too`,
     };
   }
   const changed = [...(after.grounds ?? []), ...after.hops].filter(isChanged);
