@@ -8,10 +8,9 @@ import {
   type TreeMerge,
   type UndecidedMerge,
 } from "../git/merge/merge.ts";
-import type { Oid } from "../git/object.ts";
 import type { Objects } from "../git/objects.ts";
 import { diffTrees } from "../git/tree-diff.ts";
-import { editTree, type PathEdit } from "../git/tree-edit.ts";
+import { restorePaths } from "../git/tree-edit.ts";
 import { BRANCH_FILES_MAX } from "../limits.ts";
 import type { BranchHead, RepoReader } from "../repo/reader.ts";
 import type { ReadLog } from "../symbols/read-log.ts";
@@ -63,17 +62,10 @@ export class TrialMerges {
     const forced = isDecided ? merged.paths : this.#pathsChangedBy(branch);
     return {
       name: tip.name,
-      tree: this.withFiles(isDecided ? merged.tree : tip.tree, forced, branch.tree),
+      tree: restorePaths(this.objects, isDecided ? merged.tree : tip.tree, forced, branch.tree),
       commits: [...tip.commits, branch.sha],
       forced,
     };
-  }
-
-  /** Returns `tree` with the versions that `source` has at these paths. A file that `source` lacks is removed. */
-  withFiles(tree: Oid, paths: readonly string[], source: Oid): Oid {
-    if (paths.length === 0) return tree;
-    const edits = paths.map((path): PathEdit => [path, this.objects.entry(source, path)]);
-    return editTree(this.objects, tree, edits);
   }
 
   /** Returns the paths that landing the branch changes, or would change if it did not conflict. */

@@ -28,3 +28,10 @@ export function editTree(objects: Objects, root: Oid, edits: readonly PathEdit[]
   }
   return here.size > 0 ? objects.write("tree", tree.patched(here)) : root;
 }
+
+/** Returns `root` with the versions that `source` has at these paths. A file that `source` lacks is removed. */
+export function restorePaths(objects: Objects, root: Oid, paths: readonly string[], source: Oid): Oid {
+  if (paths.length === 0) return root;
+  const edits = paths.map((path): PathEdit => [path, objects.entry(source, path)]);
+  return editTree(objects, root, edits);
+}

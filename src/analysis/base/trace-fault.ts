@@ -8,7 +8,7 @@ import { mapAll } from "../../git/errors.ts";
 import { merge } from "../../git/merge/merge.ts";
 import type { Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
-import { editTree } from "../../git/tree-edit.ts";
+import { restorePaths } from "../../git/tree-edit.ts";
 import { BASE_COMMITS_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { Clash, ClashSide } from "../semantic/clash.ts";
@@ -139,7 +139,7 @@ function withoutEarlier(
   const reverted = mergeFrom(earlier, parent.tree, before);
   if (reverted.result === "unknown") return undefined;
   // Where commits in between build on the earlier one, the whole file goes back.
-  const restored = reverted.paths.map((path) => [path, objects.entry(before, path)] as const);
-  const picked = mergeFrom(parent, editTree(objects, reverted.tree, restored), commit.tree);
+  const restored = restorePaths(objects, reverted.tree, reverted.paths, before);
+  const picked = mergeFrom(parent, restored, commit.tree);
   return picked.result === "clean" ? picked.tree : undefined;
 }

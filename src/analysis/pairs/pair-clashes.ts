@@ -1,6 +1,7 @@
 /** Finds the clashes of two branches that git merges cleanly together. */
 
 import type { Oid } from "../../git/object.ts";
+import { restorePaths } from "../../git/tree-edit.ts";
 import type { BranchHead, RepoReader } from "../../repo/reader.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { AnalyzedBranch } from "../analyzed-branch.ts";
@@ -40,13 +41,12 @@ export function* clashesOfPair(
     if (found.clashes.length === 0) return found;
     log.citesPlaces = true;
     if (left.merge === "clean" && right.merge === "clean") return found;
-    // For an aged branch, that search only tells whether there is anything to find.
-    let { clashes, gaps } = yield* findClashes(trial, merge, EVERY_FILE);
+    // For an aged branch, a narrowed search only tells whether there is anything to find.
+    let { clashes, gaps } = scope === EVERY_FILE ? found : yield* findClashes(trial, merge, EVERY_FILE);
     for (const side of SIDES) {
       const { forced } = side === last ? merged : sides[side];
-      if (forced.length === 0 || clashes.length === 0) continue;
-      const isFromAge = yield* testOfAge(trial, merge, { side, mergeBase: branches[side].mergeBase, forced });
-      clashes = clashes.filter((clash) => !isFromAge(clash));
+      const { mergeBase } = branches[side];
+      clashes = yield* withoutThoseFromAge(trial, merge, { side, mergeBase, forced }, clashes);
     }
     return { clashes, gaps };
   });
@@ -60,25 +60,30 @@ interface ForcedSide {
 }
 
 /**
- * A file that did not merge lacks what the base has gained there. Returns a test for the clashes that this causes by itself.
+ * A file that did not merge lacks what the base has gained there. Drops the clashes that this causes by itself.
  * They also appear when the side does none of its work, and only has such files as they were at its merge base.
  */
-function* testOfAge(
+function* withoutThoseFromAge(
   trial: TrialMerges,
   merge: CleanMerge,
   { side, mergeBase, forced }: ForcedSide,
-): Steps<(clash: Clash) => boolean> {
-  const start = trial.objects.commit(mergeBase).tree;
+  clashes: readonly Clash[],
+): Steps<readonly Clash[]> {
+  if (forced.length === 0 || clashes.length === 0) return clashes;
+  const { objects } = trial;
+  const start = objects.commit(mergeBase).tree;
   const other = opposite(side);
   const withoutWork = {
     ...merge,
-    [side]: { ...merge[side], tree: trial.withFiles(trial.base.tree, forced, start) },
-    merged: trial.withFiles(merge[other].tree, forced, start),
+    [side]: { ...merge[side], tree: restorePaths(objects, trial.base.tree, forced, start) },
+    merged: restorePaths(objects, merge[other].tree, forced, start),
   };
-  const { clashes } = yield* findClashes(trial, withoutWork, EVERY_FILE);
-  const identities = new Set(clashes.map(clashIdentity));
+  const fromAge = yield* findClashes(trial, withoutWork, EVERY_FILE);
+  const identities = new Set(fromAge.clashes.map(clashIdentity));
   // A branch cannot have taken anything from a file that it did not start with.
-  const neverHad = new Set(forced.filter((path) => !trial.objects.entry(start, path)));
-  return (clash) =>
-    identities.has(clashIdentity(clash)) || (clash.user === other && neverHad.has(clash[side].path));
+  const neverHad = new Set(forced.filter((path) => !objects.entry(start, path)));
+  return clashes.filter(
+    (clash) =>
+      !identities.has(clashIdentity(clash)) && !(clash.user === other && neverHad.has(clash[side].path)),
+  );
 }
