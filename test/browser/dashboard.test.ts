@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { serveGit } from "../../cli/git/http-server.ts";
 import { BoardRepo, boardOf } from "../support/board-repo.ts";
+import { startGitHost } from "../support/git-host.ts";
 import { listen } from "../support/listener.ts";
 import { TestRepository } from "../support/repository.ts";
 import { crowd, shop } from "../support/sample-repositories.ts";
@@ -21,9 +21,8 @@ async function shown(page, heading) {
 
 test("a lead signs in, adds a repository, opens a conflict, runs a phase, approves a plan and acknowledges an entry", {
   timeout: 300_000,
-}, async ({ onTestFinished }) => {
-  const host = await serveGit(shop().git.path, { writable: true });
-  onTestFinished(() => host.close());
+}, async () => {
+  const host = await startGitHost(shop().git.path, { writable: true });
   const api = "/v1/repos/acme/shop";
   const { page } = await open();
 

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { lines, TestRepository } from "../support/repository.ts";
+import { serve } from "../support/server.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
@@ -26,13 +25,6 @@ const digits = (seed, length) =>
     .update(String(seed))
     .digest("hex");
 
-async function listen(handler) {
-  const server = createServer(handler);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
 async function refusal(path) {
   const { status, problem } = await service.get(`${path}/report`);
   return { status, code: problem.code, detail: problem.detail };
@@ -51,7 +43,7 @@ function altering(alter) {
 
 describe("a bad remote is named", () => {
   test("a wrong path", async () => {
-    const url = await listen((_, response) => response.writeHead(404).end());
+    const url = await serve((_, response) => response.writeHead(404).end());
     expect(await refusal(await service.register({ url }))).toMatchObject({
       status: 502,
       code: "git_repository_not_found",
@@ -59,7 +51,7 @@ describe("a bad remote is named", () => {
   });
 
   test("a host that hangs up", async () => {
-    const url = await listen((request) => request.socket.destroy());
+    const url = await serve((request) => request.socket.destroy());
     expect(await refusal(await service.register({ url }))).toMatchObject({
       status: 502,
       code: "git_host_unreachable",
@@ -67,7 +59,7 @@ describe("a bad remote is named", () => {
   });
 
   test("a host that answers HTML", async () => {
-    const url = await listen((_, response) =>
+    const url = await serve((_, response) =>
       response.writeHead(200, { "Content-Type": "text/html" }).end("<h1>Sign in</h1>"),
     );
     expect(await refusal(await service.register({ url }))).toMatchObject({
@@ -92,7 +84,7 @@ describe("a bad remote is named", () => {
   });
 
   test("a host that echoes the token does not get it into the answer", async () => {
-    const url = await listen((_, response) =>
+    const url = await serve((_, response) =>
       response
         .writeHead(200, { "Content-Type": "application/x-git-upload-pack-advertisement" })
         .end("0018ERR bad s3cret-token"),
@@ -175,7 +167,7 @@ describe("any host gives the same answer", () => {
 
   test("one that redirects, though the token stays behind", async () => {
     const remote = await rivals().registerWith(service);
-    const moved = await listen((request, response) =>
+    const moved = await serve((request, response) =>
       response.writeHead(301, { Location: remote.url + request.url }).end(),
     );
     const path = await service.register({ url: moved, token: "for-the-first-host" });
@@ -184,7 +176,7 @@ describe("any host gives the same answer", () => {
   });
 
   test("but not one that redirects without end", async () => {
-    const url = await listen((request, response) => response.writeHead(302, { Location: request.url }).end());
+    const url = await serve((request, response) => response.writeHead(302, { Location: request.url }).end());
     expect((await refusal(await service.register({ url }))).code).toBe("git_bad_redirect");
   });
 });

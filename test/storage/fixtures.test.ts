@@ -4,10 +4,10 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { serveGit } from "../../cli/git/http-server.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
 import * as MIGRATIONS from "../../durable/stores/migrations.ts";
 import { sha256 } from "../../src/util/hash.ts";
+import { startGitHost } from "../support/git-host.ts";
 import { TestRepository } from "../support/repository.ts";
 import { lastingService, succeeded, TestService } from "../support/service.ts";
 import { answersOf, buildHistory, exportAll } from "../support/stored-state.ts";
@@ -54,8 +54,7 @@ test.each(NAMES)("%s opens whole, and its phase carries on", async (name) => {
 
   const { git } = new TestRepository();
   git.run(["fetch", "--quiet", "--update-head-ok", join(folder, "git.bundle"), "refs/heads/*:refs/heads/*"]);
-  const host = await serveGit(git.path, { writable: true });
-  onTestFinished(() => host.close());
+  const host = await startGitHost(git.path, { writable: true });
   succeeded(await service.patch(path, { url: host.url, token: null, chat: [] }));
   expect(succeeded(await service.get(`${path}/report`)).branches).toHaveLength(4);
   expect(succeeded(await service.post(`${path}/phases/10/run`, {})).members).toMatchObject([

@@ -3,12 +3,10 @@
  * paging is tested, except that pull requests come as many as are asked for.
  */
 import { createHash } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
 import { answerGitHubQuery, answerGitLabQuery } from "./forge-graphql.ts";
 import { postGitHubStatus, postGitLabStatus } from "./forge-statuses.ts";
+import { serve } from "./server.ts";
 
 const PAGE_ITEMS = 30;
 /** The id of the user that the token belongs to. */
@@ -44,7 +42,7 @@ export async function startForge(kind) {
     /** How many requests counted against the rate limit, which on GitHub is all but a 304 to a token. */
     spent: 0,
   };
-  const server = createServer(async (request, response) => {
+  forge.api = await serve(async (request, response) => {
     const url = new URL(request.url, "http://forge");
     const body = request.method === "GET" ? undefined : await json(request);
     const path = url.pathname.replace(/^\/(repos\/[^/]+\/[^/]+|api\/v4(\/projects\/[^/]+)?)/, "");
@@ -70,10 +68,6 @@ export async function startForge(kind) {
     if (isUnchanged) response.writeHead(304, tag).end();
     else response.writeHead(status, { "Content-Type": "application/json", ...tag, ...headers }).end(text);
   });
-  server.keepAliveTimeout = 0;
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  forge.api = `http://127.0.0.1:${server.address().port}`;
   forge.settings = { token: "forge-token", forge: { kind, api: forge.api, secret: "hook-secret" } };
   forge.into = (base) => forge.pulls.filter((pull) => pull.base === base);
   return forge;

@@ -1,12 +1,10 @@
 /** Serves a test's bare repository over smart HTTP on loopback. Real git answers every request. */
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
 import { GIT_ENVIRONMENT } from "../../bench/oracle/git.ts";
 import { gitHandler } from "../../cli/git/http-server.ts";
+import { serve } from "./server.ts";
 
 const ALLOW_PARTIAL_FETCH = ["-c", "uploadpack.allowFilter=true", "-c", "uploadpack.allowAnySHA1InWant=true"];
 
@@ -17,18 +15,14 @@ const ALLOW_PARTIAL_FETCH = ["-c", "uploadpack.allowFilter=true", "-c", "uploadp
 export async function startGitHost(gitDir, { wrap = (handler) => handler, ...options } = {}) {
   const requests = [];
   const handle = wrap(options.config ? gitHandler(gitDir, options) : directHandler(gitDir, options));
-  // A later test may get the same port. The unique path keeps out the requests for an earlier repository.
+  // The path is unique, so that no two repositories ever have the same URL.
   const root = `/${randomUUID().replaceAll("-", "")}.git`;
-  const server = createServer((request, response) => {
+  const origin = await serve((request, response) => {
     if (!request.url.startsWith(`${root}/`)) return response.writeHead(404).end();
     requests.push(record(request));
     handle(request, response);
   });
-  // Closing an idle connection would race with the Worker's next request on it.
-  server.keepAliveTimeout = 0;
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}${root}`, requests };
+  return { url: origin + root, requests };
 }
 
 /** Returns a `wrap` that runs `hook` before each push. If the hook returns `false`, git never sees the push. */

@@ -1,14 +1,12 @@
 /** Stand-in HTTP servers on loopback, and ports for real ones. */
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
 import { LOOPBACK, listeningObstacle } from "../../cli/service/local.ts";
+import { serve } from "./server.ts";
 
 /** Starts a server that records each request until the test ends. By default it answers 200. */
 export async function listen(answer = (_call, response) => response.end('{"ok": true}')) {
   const calls = [];
-  const server = createServer(async (request, response) => {
+  const url = await serve(async (request, response) => {
     const raw = await text(request);
     const call = {
       url: request.url,
@@ -20,10 +18,7 @@ export async function listen(answer = (_call, response) => response.end('{"ok": 
     calls.push(call);
     answer(call, response, calls.length);
   });
-  server.keepAliveTimeout = 0;
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, calls };
+  return { url, calls };
 }
 
 let nextPort = 10_000 + (process.pid % 2000) * 10;
