@@ -20,8 +20,9 @@ import { clashIdentity } from "../semantic/find-clashes.ts";
 import { readChangeSet } from "../semantic/read-change-set.ts";
 import { mayBeReached } from "../semantic/search-scope.ts";
 import { withoutVendored } from "../semantic/vendored.ts";
-import { type BaseCommit, BaseHistory } from "./base-history.ts";
-import { type BaseBreak, traceFault } from "./trace-fault.ts";
+import type { BaseCommit } from "./base-commit.ts";
+import { BaseHistory } from "./base-history.ts";
+import { type BaseBreak, originOf, traceFault } from "./trace-fault.ts";
 
 const STAGE = "checking the base";
 /** Parsing this many files costs less than finding out which of them a merge may have broken. */
@@ -52,9 +53,13 @@ async function* search(repo: RepoReader, base: BranchHead): Work<BaseBreak[]> {
       .filter((fault) => isNew(path, fault))
       .map((fault) => ({ path, fault })),
   );
-  const traced = yield* repo.runEach(STAGE, faults.flat(), ({ path, fault }) =>
-    traceFault(repo, history, path, fault),
-  );
+  const dated = yield* repo.runEach(STAGE, faults.flat(), ({ path, fault }) => {
+    const origin = originOf(history, path, fault);
+    return origin ? [{ path, fault, origin }] : [];
+  });
+  // The faults that arose in one commit share its rebuilt branches.
+  const byCommit = dated.flat().sort((a, b) => a.origin.index - b.origin.index);
+  const traced = yield* repo.runEach(STAGE, byCommit, (fault) => traceFault(repo, history, fault));
   // An import and the calls through it are one break, which is shown at its first line.
   const lineOf = ({ clash }: BaseBreak): number => clash[clash.user ?? "right"].line;
   const distinct = new Map<string, BaseBreak>();

@@ -1,4 +1,3 @@
-import type { Commit } from "../../git/commit.ts";
 import { mapAll } from "../../git/errors.ts";
 import type { Oid } from "../../git/object.ts";
 import { dirname } from "../../git/path.ts";
@@ -11,10 +10,8 @@ import { NameResolver } from "../../symbols/name-resolver.ts";
 import { getOrInsert } from "../../util/collections.ts";
 import { openTree } from "../semantic/context.ts";
 import { PlaceMapper } from "../semantic/places.ts";
-
-export interface BaseCommit extends Commit {
-  readonly sha: Oid;
-}
+import type { BaseCommit } from "./base-commit.ts";
+import { RebuiltBranches } from "./rebuilt-branches.ts";
 
 /** Read access to the newest commits of the base, along first parents. */
 export class BaseHistory {
@@ -24,6 +21,7 @@ export class BaseHistory {
   readonly #resolvers = new Map<Oid, NameResolver>();
   readonly #resolved = new Map<string, boolean>();
   #beforeLosses: readonly Oid[] | undefined;
+  #rebuilt: RebuiltBranches | undefined;
 
   constructor(
     private readonly repo: RepoReader,
@@ -39,6 +37,13 @@ export class BaseHistory {
 
   resolver(tree: Oid): NameResolver {
     return getOrInsert(this.#resolvers, tree, () => new NameResolver(openTree(this.repo, tree)));
+  }
+
+  /** Only the last commit's are kept, so ask about one commit at a time. */
+  rebuiltAt(index: number): RebuiltBranches {
+    const [commit, parent] = this.commits.slice(index);
+    if (this.#rebuilt?.commit !== commit) this.#rebuilt = new RebuiltBranches(this.repo, commit, parent);
+    return this.#rebuilt;
   }
 
   /** Whether an import that finds nothing now may have found something in these commits. */

@@ -1,21 +1,16 @@
-/**
- * Traces a fault of the base to the two commits that cause it together. A squash or a rebase leaves no record
- * of the branch as it was tested, so that branch is rebuilt: it is the later commit with the earlier one reverted.
- */
+/** Traces a fault of the base to the two commits that cause it together. */
 
 import { subjectOf } from "../../git/commit.ts";
 import { mapAll } from "../../git/errors.ts";
-import { merge } from "../../git/merge/merge.ts";
 import type { Oid } from "../../git/object.ts";
-import type { Objects } from "../../git/objects.ts";
-import { restorePaths } from "../../git/tree-edit.ts";
 import { BASE_COMMITS_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { Clash, ClashSide } from "../semantic/clash.ts";
 import { openTree } from "../semantic/context.ts";
 import type { Fault } from "../semantic/fault.ts";
 import { MergeTrees } from "../semantic/merge-trees.ts";
-import type { BaseCommit, BaseHistory } from "./base-history.ts";
+import type { BaseCommit } from "./base-commit.ts";
+import type { BaseHistory } from "./base-history.ts";
 
 export interface NamedCommit {
   readonly sha: Oid;
@@ -31,10 +26,19 @@ export interface BaseBreak {
   readonly later: NamedCommit;
 }
 
-/** Returns the breaks behind a fault that the base's file at `path` has, with lines as they are in the base. */
-export function traceFault(repo: RepoReader, history: BaseHistory, path: string, fault: Fault): BaseBreak[] {
-  const origin = originOf(history, path, fault);
-  if (!origin) return [];
+/** A fault that the base's file at `path` has. */
+export interface BaseFault {
+  readonly path: string;
+  readonly fault: Fault;
+  readonly origin: FaultOrigin;
+}
+
+/** Returns the breaks behind a fault, with lines as they are in the base. */
+export function traceFault(
+  repo: RepoReader,
+  history: BaseHistory,
+  { path, fault, origin }: BaseFault,
+): BaseBreak[] {
   const [tip, commit] = [history.commits[0], history.commits[origin.index]];
   const breaks = repo.memo.remember(`traced ${commit.sha} ${origin.path} ${fault.id}`, () =>
     explain(repo, history, origin, fault),
@@ -56,7 +60,8 @@ interface FaultOrigin {
   readonly path: string;
 }
 
-function originOf(history: BaseHistory, path: string, fault: Fault): FaultOrigin | undefined {
+/** A fault has no origin if it is older than the commits that are searched. */
+export function originOf(history: BaseHistory, path: string, fault: Fault): FaultOrigin | undefined {
   const { commits, mapper } = history;
   const paths = [path];
   for (const [index, parent] of commits.slice(1, BASE_COMMITS_MAX + 1).entries()) {
@@ -82,7 +87,8 @@ function explain(
 ): BaseBreak[] {
   const { commits } = history;
   const [commit, parent] = commits.slice(index);
-  const context = { objects: repo.objects.scratch(), memo: repo.memo };
+  const rebuilt = history.rebuiltAt(index);
+  const context = { objects: rebuilt.objects, memo: repo.memo };
   const named = ({ sha }: BaseCommit): NamedCommit => ({
     sha,
     subject: subjectOf(repo.objects.commitBytes(sha)),
@@ -108,7 +114,7 @@ function explain(
   );
   const attempts = [
     ...suspects.map((suspect) => () => {
-      const branch = withoutEarlier(repo, context.objects, suspect, parent, commit);
+      const branch = rebuilt.without(suspect);
       return branch ? breaksWith(branch, suspect) : [];
     }),
     ...commit.parents.slice(1).map((merged) => () => breaksWith(repo.objects.commit(merged).tree)),
@@ -118,28 +124,4 @@ function explain(
     if (found.length === 0) found = attempt();
   });
   return found;
-}
-
-/**
- * Returns the tree that `commit` would have without the `earlier` one. There is none if `commit` edits what that
- * one wrote, since it was then made with knowledge of it.
- */
-function withoutEarlier(
-  { graph }: RepoReader,
-  objects: Objects,
-  earlier: BaseCommit,
-  parent: BaseCommit,
-  commit: BaseCommit,
-): Oid | undefined {
-  const mergeFrom = ({ sha }: BaseCommit, ...trees: [Oid, Oid]) => {
-    const [ours, theirs] = trees.map((tree) => ({ name: tree, tree, commits: [sha] }));
-    return merge(objects, graph, ours, theirs);
-  };
-  const before = objects.commit(earlier.parents[0]).tree;
-  const reverted = mergeFrom(earlier, parent.tree, before);
-  if (reverted.result === "unknown") return undefined;
-  // Where commits in between build on the earlier one, the whole file goes back.
-  const restored = restorePaths(objects, reverted.tree, reverted.paths, before);
-  const picked = mergeFrom(parent, restored, commit.tree);
-  return picked.result === "clean" ? picked.tree : undefined;
 }

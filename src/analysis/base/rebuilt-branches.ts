@@ -1,0 +1,47 @@
+/**
+ * A squash or a rebase leaves no record of the branch as it was tested, so that branch is rebuilt: it is the later
+ * commit with the earlier one reverted.
+ */
+
+import { merge } from "../../git/merge/merge.ts";
+import type { Oid } from "../../git/object.ts";
+import type { Objects } from "../../git/objects.ts";
+import { restorePaths } from "../../git/tree-edit.ts";
+import type { RepoReader } from "../../repo/reader.ts";
+import type { BaseCommit } from "./base-commit.ts";
+
+/** The trees that one commit would have had without each earlier one. All the faults that arose in it share them. */
+export class RebuiltBranches {
+  /** Holds the rebuilt trees. */
+  readonly objects: Objects;
+  readonly #trees = new Map<BaseCommit, Oid | undefined>();
+
+  constructor(
+    private readonly repo: RepoReader,
+    readonly commit: BaseCommit,
+    private readonly parent: BaseCommit,
+  ) {
+    this.objects = repo.objects.scratch();
+  }
+
+  /** There is no such tree if the commit edits what the `earlier` one wrote, since it was then made with knowledge of it. */
+  without(earlier: BaseCommit): Oid | undefined {
+    if (!this.#trees.has(earlier)) this.#trees.set(earlier, this.#rebuild(earlier));
+    return this.#trees.get(earlier);
+  }
+
+  #rebuild(earlier: BaseCommit): Oid | undefined {
+    const { objects, parent, commit } = this;
+    const mergeFrom = ({ sha }: BaseCommit, ...trees: [Oid, Oid]) => {
+      const [ours, theirs] = trees.map((tree) => ({ name: tree, tree, commits: [sha] }));
+      return merge(objects, this.repo.graph, ours, theirs);
+    };
+    const before = objects.commit(earlier.parents[0]).tree;
+    const reverted = mergeFrom(earlier, parent.tree, before);
+    if (reverted.result === "unknown") return undefined;
+    // Where commits in between build on the earlier one, the whole file goes back.
+    const restored = restorePaths(objects, reverted.tree, reverted.paths, before);
+    const picked = mergeFrom(parent, restored, commit.tree);
+    return picked.result === "clean" ? picked.tree : undefined;
+  }
+}
