@@ -16,6 +16,8 @@ export class JavaPackages {
   #parents: Map<string, string[]> | undefined;
   #isComplete = true;
   readonly #folders = new Map<string, string[]>();
+  /** The folders of each package under the roots that the search has found. */
+  readonly #underRoots = new Map<string, string[]>();
 
   constructor(private readonly files: FileTree) {}
 
@@ -30,8 +32,10 @@ export class JavaPackages {
     return getOrInsert(this.#folders, `${name} ${own} ${home}`, () => {
       const found = name ? this.#named(name, home, own) : this.#besideTests(home);
       const visible = found.filter((folder) => !(MAIN_SOURCE.test(from) && TEST_SOURCE.test(`${folder}/`)));
-      const all = [...new Set(name === own ? [home, ...visible] : visible)];
-      return all.sort((a, b) => nearness(b, home) - nearness(a, home));
+      const all = new Map(
+        (name === own ? [home, ...visible] : visible).map((folder) => [folder, nearness(folder, home)]),
+      );
+      return [...all].sort(([, a], [, b]) => b - a).map(([folder]) => folder);
     });
   }
 
@@ -40,9 +44,20 @@ export class JavaPackages {
     const ownRoot = `/${home}`.endsWith(`/${ownPath}`)
       ? [home.slice(0, -ownPath.length).replace(/\/$/, "")]
       : [];
-    this.#parents ??= this.#search();
-    const roots = [...(own ? ownRoot : [home]), ...(this.#parents.get(name.split(".", 1)[0]) ?? [])];
-    return roots.map((root) => joinPath(root, path)).filter((folder) => this.files.isFolder(folder));
+    const nearby = (own ? ownRoot : [home]).map((root) => joinPath(root, path));
+    return [...nearby.filter((folder) => this.files.isFolder(folder)), ...this.#underAnyRoot(name)];
+  }
+
+  /** A package can only lie in the folders of the one above it, which are far fewer than the roots. */
+  #underAnyRoot(name: string): string[] {
+    return getOrInsert(this.#underRoots, name, () => {
+      const dot = name.lastIndexOf(".");
+      this.#parents ??= this.#search();
+      const above = dot < 0 ? (this.#parents.get(name) ?? []) : this.#underAnyRoot(name.slice(0, dot));
+      return above
+        .map((folder) => joinPath(folder, name.slice(dot + 1)))
+        .filter((folder) => this.files.isFolder(folder));
+    });
   }
 
   /** The default package has no path. Its tests see the main source of their own module. */
@@ -60,8 +75,9 @@ export class JavaPackages {
       const { files, folders } = this.files.list(folder);
       const holdsSource = folder.includes("/") && files.some((name) => /^[^-]*\.java$/.test(name));
       for (const name of folders) {
-        getOrInsert(parents, name, () => []).push(folder);
         const child = joinPath(folder, name);
+        // The folder `src/main/java` is a root, and not the package `java`.
+        if (name !== "java" || !SOURCE_ROOT.test(child)) getOrInsert(parents, name, () => []).push(folder);
         if (holdsSource || SOURCE_ROOT.test(folder) || HOLDS_NO_ROOT.test(child)) continue;
         if (queue.length < FOLDERS_MAX) queue.push(child);
         else this.#isComplete = false;
@@ -73,7 +89,11 @@ export class JavaPackages {
 
 /** Returns how many leading folders two paths share. */
 export function nearness(a: string, b: string): number {
-  const [first, second] = [a.split("/"), b.split("/")];
-  const differing = first.findIndex((name, index) => name !== second[index]);
-  return differing < 0 ? first.length + (a === b ? 1 : 0) : differing;
+  if (a === b) return a.split("/").length + 1;
+  let shared = 0;
+  for (let at = 0; (a[at] ?? "/") === (b[at] ?? "/"); at++) {
+    if ((a[at] ?? "/") === "/") shared++;
+    if (at >= a.length || at >= b.length) break;
+  }
+  return shared;
 }

@@ -2,7 +2,8 @@
 
 import { dirname, joinPath } from "../../../../git/path.ts";
 import { Attached } from "../../../../util/attached.ts";
-import type { FileTree } from "../../language.ts";
+import { getOrInsert } from "../../../../util/collections.ts";
+import { ANY_SCOPE, type FileTree } from "../../language.ts";
 import { type JavaClass, JavaFile } from "./classes.ts";
 import { JavaPackages, nearness } from "./packages.ts";
 
@@ -17,6 +18,7 @@ export class JavaProgram {
   readonly packages: JavaPackages;
   readonly #files = new Map<string, JavaFile | null | undefined>();
   readonly #searches = new Map<string, JavaClassSearch>();
+  readonly #listings = new Map<string, readonly string[]>();
 
   constructor(readonly files: FileTree) {
     this.packages = new JavaPackages(files);
@@ -41,7 +43,12 @@ export class JavaProgram {
 
   /** Finds a top-level class in the file of its name. Where modules each have one, the nearest is meant. */
   inOwnFile(packageName: string, name: string, from: JavaFile): JavaClassSearch {
-    const paths = this.pathsOf(packageName, name, from).filter((path) => this.files.isFile(path));
+    // A new class disturbs its name in any scope, so the paths at which it is absent need not be told.
+    this.files.onLookup?.(ANY_SCOPE, name);
+    const fileName = `${name}.java`;
+    const paths = this.foldersOf(packageName, from)
+      .filter((folder) => this.#namesIn(folder).includes(fileName))
+      .map((folder) => joinPath(folder, fileName));
     for (const [index, path] of paths.entries()) {
       const file = this.fileAt(path);
       if (!file) return null;
@@ -66,8 +73,12 @@ export class JavaProgram {
   /** Returns the files of a package, in any language. */
   filesOf(packageName: string, from: JavaFile): string[] {
     return this.foldersOf(packageName, from).flatMap((folder) =>
-      this.files.list(folder).files.map((name) => joinPath(folder, name)),
+      this.#namesIn(folder).map((name) => joinPath(folder, name)),
     );
+  }
+
+  #namesIn(folder: string): readonly string[] {
+    return getOrInsert(this.#listings, folder, () => this.files.list(folder).files);
   }
 
   #search(packageName: string, name: string, from: JavaFile): JavaClassSearch {
