@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
+import { scratchFolder } from "./cli/util/scratch-folder.ts";
 
 /** The folders in which some test starts the Worker or a command. Everything else runs without a build. */
 const SERVICE_TESTS = [
@@ -22,7 +23,11 @@ class LongTestsFirst extends BaseSequencer {
 
 const common = {
   setupFiles: "test/support/setup.ts",
-  env: { GIT_TEMPLATE_DIR: fileURLToPath(new URL("test/support/git-template", import.meta.url)) },
+  env: {
+    GIT_TEMPLATE_DIR: fileURLToPath(new URL("test/support/git-template", import.meta.url)),
+    // Vitest kills its workers, so they cannot remove their thousands of repositories. This process does that for them.
+    TMPDIR: scratchFolder("tests").path,
+  },
   // Time limits only end a test that hangs. They must never fail one on a slow or busy machine.
   testTimeout: 300_000,
   hookTimeout: 120_000,
