@@ -38,6 +38,12 @@ export const CALL_SIGNATURE = "<call>";
 /** Starts the name of a method whose receiver's type is not known. */
 export const UNKNOWN_RECEIVER = `?${MEMBER_SEPARATOR}`;
 
+/** The step from a variable to the same variable as the target of an assignment. */
+export const REASSIGNED = ".<reassigned>";
+
+/** Starts the name of such an assignment when its target is a local constant. One to any other local is no use. */
+export const CONSTANT_LOCAL = "<constant>.";
+
 export function firstName(dotted: string): string {
   for (let at = 0; at < dotted.length; at++) {
     const character = dotted[at];

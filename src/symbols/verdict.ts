@@ -30,8 +30,18 @@ export interface ForbiddenUse {
   readonly advice: string;
 }
 
+/** A write to a variable that cannot be changed. `did` and `misuse` each follow a branch's name. */
+export interface RefusedWrite {
+  readonly is: "immutable";
+  readonly variable: string;
+  readonly did: string;
+  readonly misuse: string;
+  readonly advice: string;
+}
+
 export type UseFault =
   | ForbiddenUse
+  | RefusedWrite
   /** The use fails unless something outside the repository makes it right. `Language.confirm` decides. */
   | { readonly is: "doubtful" }
   /** The import leads to nothing in this tree, which may also be so for the standard library. */

@@ -13,11 +13,13 @@ import {
   useIdentity,
 } from "../facts.ts";
 import {
+  CONSTANT_LOCAL,
   extend,
   firstName,
   lastMember,
   type MaybeReference,
   MEMBER_SEPARATOR,
+  REASSIGNED,
   type Reference,
   UNKNOWN_RECEIVER,
 } from "../reference.ts";
@@ -28,6 +30,8 @@ import type { LineIndex } from "./line-index.ts";
 export const UNIQUE: NameClaim = { is: 1, excludes: 1 };
 /** The claim of a name that may be defined again. */
 export const REPEATABLE: NameClaim = { is: 0, excludes: 0 };
+/** The bit of a claim which says that the name cannot be assigned. */
+export const CONSTANT = 128;
 
 interface Binding {
   is: number;
@@ -267,6 +271,8 @@ export class FactRecorder {
     const root = firstName(written.name);
     const local = this.#findLocal(scope, root);
     if (!local) return written;
+    if (written.name.endsWith(REASSIGNED))
+      return local.is & CONSTANT ? { name: CONSTANT_LOCAL + written.name } : undefined;
     return local.alias && extend(local.alias, written.name.slice(root.length));
   }
 

@@ -3,15 +3,16 @@
  * that are about a name, a call, an implementation, a literal or a match. The files in `causes/` say which.
  */
 
-import { siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
+import { type FileFacts, siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
 import { judgeUse } from "../../../symbols/judge-use.ts";
 import type { MergeSides } from "../../../symbols/languages/language.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
-import type { UseVerdict } from "../../../symbols/verdict.ts";
+import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf, wordingOf } from "../causes/cause-of-fault.ts";
 import { groundedCause } from "../causes/grounded-uses.ts";
+import { immutableVariableCause } from "../causes/immutable-variables.ts";
 import { renamedPackageCause } from "../causes/lost-modules.ts";
 import { lostLocalCause, survives } from "../causes/lost-names.ts";
 import { retypedLocalCause } from "../causes/retyped-locals.ts";
@@ -38,9 +39,11 @@ export function findBrokenUse(
     const own = trees.placeOn(user, here);
     const facts = own?.kept ? trees[user].files.wholeFacts(own.path) : undefined;
     if (!own || !facts) continue;
-    const alike = facts.uses.filter(
-      (other) => other.sites.some((at) => siteLine(at) === own.line) && isAlike(other, use),
-    );
+    if (verdict.fault.is === "immutable") {
+      const cause = immutableVariableCause(trees, user, here, verdict.fault);
+      return cause && clashOf(trees, user, cause, own);
+    }
+    const alike = alikeOnLine(facts, own.line, use);
     const sameUse = alike.find((other) => useIdentity(other) === useIdentity(use)) ?? alike.at(0);
     // A use through a local is recorded under the local's type, and under its own name once the local is lost.
     const isUnbound = verdict.hops.length === 0 && sameUse && firstName(sameUse.name) !== firstName(use.name);
@@ -156,7 +159,27 @@ function failsAlone(
   if (facts === null) return true;
   const identity = useIdentity(use);
   const same = facts?.uses.find((other) => other.name === use.name && useIdentity(other) === identity);
-  return same !== undefined && judgeUse(trees[side], own, same).fault?.is === fault?.is;
+  if (same) return judgeUse(trees[side], own, same).fault?.is === fault?.is;
+  // A literal, a class or a match to which the other side adds is another use in the merge, and may lack what it lacked here.
+  const lack = lackOf(fault);
+  const line = lack && trees.placeOfUseOn(side, path, use)?.line;
+  return (
+    !!line &&
+    !!facts &&
+    alikeOnLine(facts, line, use).some((other) => lackOf(judgeUse(trees[side], own, other).fault) === lack)
+  );
+}
+
+/** Names the member or the case that a use leaves out, if that is its fault. */
+function lackOf(fault: UseFault | undefined): string | undefined {
+  if (fault?.is === "incomplete" || fault?.is === "unhandled") return fault.lacking.member;
+  const isLack =
+    fault?.is === "forbidden" && (fault.kind === "missing_member" || fault.kind === "missing_case");
+  return isLack ? `${fault.symbol ?? fault.at?.name} ${fault.misuse}` : undefined;
+}
+
+function alikeOnLine({ uses }: FileFacts, line: number, use: Use): Use[] {
+  return uses.filter((other) => other.sites.some((at) => siteLine(at) === line) && isAlike(other, use));
 }
 
 /** Whether the name came from an import that cannot be followed, and the merge has dropped that import. */

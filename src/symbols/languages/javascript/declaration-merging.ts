@@ -1,4 +1,5 @@
 /** Which definitions of one name may stand together, following TypeScript's rules for declaration merging. */
+import { CONSTANT } from "../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../extraction/fragment.ts";
 
 const VALUE = 1;
@@ -13,8 +14,9 @@ const GETTER = 2;
 const SETTER = 4;
 
 export const CLAIMS = {
-  /** `let`, `const`, and a function with a body. */
+  /** `let`, and a function with a body. */
   value: { is: VALUE, excludes: VALUE | VAR | ENUM },
+  constant: { is: VALUE | CONSTANT, excludes: VALUE | VAR | ENUM },
   /** `var`, and a parameter. */
   var: { is: VAR, excludes: VALUE | ENUM },
   class: { is: VALUE | CLASS, excludes: VALUE | VAR | ENUM | TYPE },

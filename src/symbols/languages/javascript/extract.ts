@@ -27,6 +27,7 @@ import {
   visitElement,
   visitKeys,
   visitReference,
+  visitTarget,
 } from "./visitors/expressions.ts";
 import { visitLastCall, visitLeftover, visitOperation, visitSwitch } from "./visitors/matches.ts";
 import { useModule, visitDefaultExport, visitExport, visitImport } from "./visitors/modules.ts";
@@ -180,6 +181,9 @@ class Extractor implements SyntaxWalk {
         break;
       case "AssignmentExpression":
         visitAssignment(this, node);
+        break;
+      case "UpdateExpression":
+        visitTarget(this, node.argument);
         break;
       case "BinaryExpression":
         visitOperation(this, node);

@@ -5,6 +5,8 @@ export interface ScriptTraits {
   /** Set for a member of a class that an instance may lack. The shape of an interface tells that itself. */
   readonly isOptional?: true;
   readonly isReadonly?: true;
+  /** Set for what `let` or `var` declares. */
+  readonly isVariable?: true;
   /** Set for a class that `new` refuses. */
   readonly isAbstract?: true;
   /** Set for a class whose shape is open only because its instances take any key. Its static members are all known. */

@@ -32,6 +32,8 @@ export const TRY_MACRO = "try.{macro}";
 export const DECLARED_FIELD = "declared.{field}";
 /** The name of a use of `.await` in the body of a function. `given` is that function. */
 export const AWAIT = "function.{await}";
+/** The name of a write to a variable that is not `mut`. `given` is the variable, and then what is done to it. */
+export const REFUSED_WRITE = "variable.{write}";
 export const UNIT = "{tuple}:";
 
 export function step(chain: string, name: string): string {

@@ -7,14 +7,14 @@ import type { DeclaredTarget, Hop, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
-import { AWAIT, DECLARED_FIELD, INCLUDED_FILE, TRY_MACRO, valueOfType } from "./chain.ts";
+import { AWAIT, DECLARED_FIELD, INCLUDED_FILE, REFUSED_WRITE, TRY_MACRO, valueOfType } from "./chain.ts";
 import { isAfter2015 } from "./editions.ts";
 import { circumstancesOf } from "./facts.ts";
 import type { Found } from "./lookup/chain-follower.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
 import { permissionFault } from "./permissions.ts";
-import { judgeAwait, judgeField } from "./surroundings.ts";
+import { judgeAwait, judgeField, judgeWrite } from "./surroundings.ts";
 import { ValueChecks } from "./value-checks.ts";
 
 const lookups = new Attached<Resolver, RustLookup>();
@@ -33,6 +33,7 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
   }
   if (use.name === DECLARED_FIELD) return judgeField(lookup, path, use);
   if (use.name === AWAIT) return judgeAwait(lookup, path, use);
+  if (use.name === REFUSED_WRITE) return judgeWrite(lookup, path, use);
   const { meaning, hops: way } = throughAlias(lookup, path, use, lookup.find(path, use));
   const target = targetOf(meaning);
   const guessed = "guessed" in meaning ? meaning.guessed : undefined;

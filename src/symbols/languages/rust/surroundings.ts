@@ -1,4 +1,4 @@
-/** Judges the code that must suit the item around it: a field the derives of its type, and `.await` its function. */
+/** Judges the code that must suit the item around it: a field the derives of its type, `.await` its function, and a write its variable. */
 import type { Use } from "../../facts.ts";
 import { displayName, MEMBER_SEPARATOR } from "../../reference.ts";
 import { OPAQUE } from "../../resolution.ts";
@@ -35,6 +35,21 @@ export function judgeAwait(lookup: RustLookup, path: string, use: Use): UseVerdi
     misuse: "adds an .await in it",
     advice: `do without the .await, or make ${name} async again`,
   });
+}
+
+export function judgeWrite(lookup: RustLookup, path: string, use: Use): UseVerdict {
+  if (!lookup.isCompiled(path, use)) return ALLOWED;
+  const [variable, ...what] = (use.given?.name ?? "").split(" ");
+  return {
+    ...ALLOWED,
+    fault: {
+      is: "immutable",
+      variable,
+      did: `declares ${variable} without mut`,
+      misuse: `adds ${what.join(" ")}`,
+      advice: `declare ${variable} with mut`,
+    },
+  };
 }
 
 function forbiddenBy(item: PlacedItem, words: Omit<ForbiddenUse, "is" | "kind" | "at">): UseVerdict {

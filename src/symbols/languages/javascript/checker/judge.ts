@@ -1,7 +1,7 @@
 /** Judges one use of TypeScript or JavaScript: follows its steps, and then checks what it does with the value. */
 
 import type { Use } from "../../../facts.ts";
-import { displayName } from "../../../reference.ts";
+import { displayName, REASSIGNED } from "../../../reference.ts";
 import type { ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { UseFault, UseVerdict } from "../../../verdict.ts";
@@ -17,6 +17,7 @@ import { Evaluator, MATCH_EVALUATIONS_MAX } from "./evaluator.ts";
 import { isAddedAtRunTime, isSuppressed, isTypeScript, mayBeInSubclass, mayHaveDefaults } from "./excuses.ts";
 import { findWrongMeaning } from "./meanings.ts";
 import { findWrongIteration, findWrongOperand } from "./operands.ts";
+import { judgeReassignment } from "./reassignments.ts";
 import { present, takeStep } from "./steps.ts";
 import {
   describeType,
@@ -32,6 +33,7 @@ import {
 const DERIVED = /[:(<{]/;
 
 export function judgeJavaScript(resolver: Resolver, path: string, use: Use): UseVerdict {
+  if (use.name.endsWith(REASSIGNED)) return judgeReassignment(resolver.files, path, use);
   return new UseJudge(resolver, path, use).run();
 }
 

@@ -11,9 +11,12 @@ import { Narrowing } from "../terms/narrowing.ts";
 import { isPlainKey, STEPS, typed } from "../terms/notation.ts";
 import { asLocal, awaitedValue, step } from "../terms/values.ts";
 import { annotationOf, writtenType } from "../terms/written-types.ts";
+import type { ScriptTraits } from "../traits.ts";
 import { recordValue } from "./expressions.ts";
 import { placeOf, recordGiven, visitGiven } from "./places.ts";
 import type { Callable, DeclarationOutline, Place, SyntaxWalk } from "./walk.ts";
+
+const VALUE_CLAIMS: readonly NameClaim[] = [CLAIMS.constant, CLAIMS.var, CLAIMS.value, CLAIMS.class];
 
 /** How the names in a pattern are to be bound. */
 interface Binder {
@@ -235,7 +238,7 @@ export function bindName(
 ): void {
   // Plain JavaScript may give a variable a value of any other type.
   const outline = isMutable && !walk.isTyped && given?.holds ? { ...given, holds: undefined } : given;
-  const isValue = claim === CLAIMS.var || claim === CLAIMS.value || claim === CLAIMS.class;
+  const isValue = VALUE_CLAIMS.includes(claim);
   // A type may have the name of a variable, which keeps its value.
   const sibling =
     claim === CLAIMS.type || claim === CLAIMS.interface ? scope.bindings?.get(id.name)?.alias : undefined;
@@ -256,6 +259,7 @@ export function bindName(
   declarations.push({
     ...walk.recorder.describe(id.name, startOf(id), startOf(node), endOf(node)),
     ...outline,
+    ...(isMutable && { traits: { ...outline?.traits, isVariable: true } satisfies ScriptTraits }),
     only: (exported ?? ambient) ? undefined : "inside",
   });
 }

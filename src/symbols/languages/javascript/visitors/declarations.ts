@@ -140,7 +140,8 @@ function visitVariable(
       isDeclared && init
         ? outlineOf(walk, init, mutability)
         : { holds: element ?? inferredLocal(walk, init, mutability) ?? undefined };
-  const binder = { claim: kind === "var" ? CLAIMS.var : CLAIMS.value, scope, node, exported, isMutable };
+  const claim = kind === "var" ? CLAIMS.var : isMutable ? CLAIMS.value : CLAIMS.constant;
+  const binder = { claim, scope, node, exported, isMutable };
   bindPattern(walk, id, binder, outline, init ? dottedName(init) : undefined);
   // The first value of a variable narrows its written type.
   if (annotation && init) walk.narrowing.test(id);

@@ -1,7 +1,7 @@
 /** Visits names, members, calls and assignments. */
 import type * as Babel from "@babel/types";
 import type { CallArguments, UseManner } from "../../../facts.ts";
-import { UNKNOWN_RECEIVER } from "../../../reference.ts";
+import { REASSIGNED, UNKNOWN_RECEIVER } from "../../../reference.ts";
 import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import { noteAssignedField } from "../members.ts";
 import {
@@ -154,6 +154,12 @@ function recordSpiedMethod(
   if (value) recordValue(walk, step(value, method), key);
 }
 
+/** Visits what an assignment, an increment or a decrement changes. */
+export function visitTarget(walk: SyntaxWalk, node: Babel.Node): void {
+  walk.visit(node);
+  if (node.type === "Identifier") walk.recorder.use(node.name + REASSIGNED, startOf(node));
+}
+
 export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpression): void {
   const { left, right, operator } = node;
   const isMember = left.type === "MemberExpression";
@@ -162,7 +168,7 @@ export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpressi
     walk.visit(left.object);
     if (left.computed) walk.visit(left.property);
     noteAssignedField(walk, node);
-  } else walk.visit(left);
+  } else visitTarget(walk, left);
   // A constructor may assign the fields of `this` that are read-only.
   const target =
     isMember &&

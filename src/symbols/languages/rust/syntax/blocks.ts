@@ -90,17 +90,22 @@ function readLet(reader: Reader): void {
   const pattern = readPattern(reader);
   const type = reader.eat(":") ? readType(reader) : undefined;
   const { at } = reader;
-  const value = reader.eat("=") ? readExpression(reader) : "";
+  const isDeferred = !reader.eat("=");
+  const value = isDeferred ? "" : readExpression(reader);
   reader.require(value, type, at);
   if (reader.eat("else")) readBlock(reader);
   else useCases(reader, [pattern], at);
   reader.expect(";");
   const isOpen = type?.includes("?") && value;
+  const { length } = reader.locals;
   applyPattern(
     reader,
     pattern,
     (isOpen && step(value, withArguments("{as}", [type ?? ""]))) || (type ?? value),
   );
+  // A variable with no first value gets it by an assignment, even without `mut`.
+  if (isDeferred)
+    reader.locals.push(...reader.locals.splice(length).map(([name, held]) => [name, held] as const));
 }
 
 export function startsBlockLike(reader: Reader): boolean {

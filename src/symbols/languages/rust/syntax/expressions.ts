@@ -20,6 +20,7 @@ import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
 import type { Position, Reader } from "./reader.ts";
 import { accessAt, isReused } from "./receivers.ts";
 import { isLiteral, macroPathLength, readPath, readType, readTypeArguments } from "./types.ts";
+import { noteAssignment, noteBorrow } from "./writes.ts";
 
 const LEVELS = [
   "= += -= *= /= %= ^= &= |= <<= >>=",
@@ -74,6 +75,7 @@ export function readExpression(reader: Reader, position: Position = {}, lowest =
     const [mark, length] = operatorAt(reader);
     const level = PRECEDENCE.get(mark) ?? -1;
     if (level < lowest) return value;
+    if (level === ASSIGNMENT) noteAssignment(reader, at - 1);
     reader.at += length;
     const isOpen = level === RANGE && !startsExpression(reader, inner);
     const right = isOpen ? "" : readExpression(reader, inner, level === ASSIGNMENT ? level : level + 1);
@@ -151,7 +153,11 @@ export function readUnary(reader: Reader, position: Position): string {
     reader.at += 2;
     return valueOfType("{pointer}", [readUnary(reader, position)]);
   }
-  return valueOfType(reader.eat("mut") ? "{&mut}" : "{&}", [readUnary(reader, position)]);
+  if (!reader.eat("mut")) return valueOfType("{&}", [readUnary(reader, position)]);
+  const { at } = reader;
+  const borrowed = readUnary(reader, position);
+  noteBorrow(reader, at);
+  return valueOfType("{&mut}", [borrowed]);
 }
 
 function readPostfix(reader: Reader, first: string): string {

@@ -1,0 +1,48 @@
+/** A branch that leaves out a member by itself is broken alone. It does not clash with one that edits the same block. */
+import { describe } from "vitest";
+import { file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+
+/** Each source has two marks in a type, and two in the block that must list that type's members. */
+describe.each([
+  [
+    "a TypeScript literal",
+    "words.ts",
+    ["export interface Words {", "}", "export const words: Words = {", "};"],
+    (name) => [`${name}: string;`, `${name}: "",`],
+  ],
+  [
+    "a Rust literal",
+    "src/lib.rs",
+    ["pub struct Words {", "}", "pub const WORDS: Words = Words {", "};"],
+    (name) => [`pub ${name}: u8,`, `${name}: 0,`],
+  ],
+  [
+    "a Rust match",
+    "src/lib.rs",
+    ["pub enum Word {", "}", "pub fn say(word: Word) {\n    match word {", "    }\n}"],
+    (name) => [`${name.toUpperCase()},`, `Word::${name.toUpperCase()} => {}`],
+  ],
+  [
+    "a Java class",
+    "Words.java",
+    ["interface Words {", "}", "class English implements Words {", "}"],
+    (name) => [`void ${name}();`, `public void ${name}() {}`],
+  ],
+])("%s", (_, path, [type, typeEnd, block, blockEnd], spell) => {
+  const [declared, given] = spell("hello");
+  const main = {
+    "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
+    [path]: file(`${type}\n// first`, declared, `// last\n${typeEnd}`, block, given, `// more\n${blockEnd}`),
+  };
+  const [member, value] = spell("thanks");
+  testSemanticConflicts(service, main, [
+    [
+      "lacks a member on one branch, and gains another on the other",
+      { [path]: ["// first", spell("bye")[0]] },
+      { [path]: (text) => text.replace("// last", member).replace("// more", value) },
+    ],
+  ]);
+});
