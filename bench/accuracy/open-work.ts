@@ -3,7 +3,7 @@ import type { Finding, Report } from "../../src/analysis/report/schema.ts";
 import { BASE } from "../layout.ts";
 import type { Git } from "../oracle/git.ts";
 import { conclude, printTable } from "../table.ts";
-import { pathOf } from "./checkers/checker.ts";
+import { confirms, placedIn } from "./confirmation.ts";
 import type { Judge } from "./judge.ts";
 
 const UNKNOWN_SHARE_MAX = 0.1;
@@ -37,7 +37,11 @@ export async function checkOpenWork(
   const compile = async (name: string, findings: readonly Finding[], first?: string, second?: string) => {
     const merged = land(first, second);
     const errors = merged && first && second ? await judge.newErrors(merged, first, second) : undefined;
-    merges.push({ name, findings, errors });
+    merges.push({
+      name,
+      findings: merged ? findings.map((one) => placedIn(git, merged, one)) : findings,
+      errors,
+    });
   };
   if (!(await judge.isWhollyChecked(BASE)))
     console.log(`The base has an error that may hide others: ${(await judge.errors(BASE))[0]}`);
@@ -84,9 +88,4 @@ export async function checkOpenWork(
   ]);
   const tooManyUnknown = unknown.length > UNKNOWN_SHARE_MAX * report.branches.length;
   conclude([...unconfirmed, ...(tooManyUnknown ? ["More than one branch in ten is unknown."] : [])]);
-}
-
-/** Returns whether the compiler has an error in a file that the finding points at. */
-export function confirms(errors: readonly string[], { locations }: Finding): boolean {
-  return errors.some((error) => locations.some(({ path }) => path === pathOf(error)));
 }

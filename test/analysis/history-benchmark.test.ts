@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Checker, FATAL, formatError } from "../../bench/accuracy/checkers/checker.ts";
+import { confirms, placedIn } from "../../bench/accuracy/confirmation.ts";
 import { findCandidates } from "../../bench/accuracy/history/candidates.ts";
 import { CaseSet } from "../../bench/accuracy/history/case-set.ts";
 import { mine } from "../../bench/accuracy/history/mine.ts";
@@ -10,6 +11,7 @@ import { timeline } from "../../bench/accuracy/history/timeline.ts";
 import { Judge } from "../../bench/accuracy/judge.ts";
 import { Git, isCurrentGit } from "../../bench/oracle/git.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
+import { TestRepository } from "../support/repository.ts";
 
 const cart = (name: string, parameters = "items") => `def ${name}(${parameters}):\n    return sum(items)\n`;
 const caller = (name: string, call: string) =>
@@ -135,4 +137,15 @@ test("a break counts as found only when every view points at a file with an erro
     Unknown: 1,
     "Findings in files with no error": "2 of 4",
   });
+});
+
+test("an error confirms a finding in a file that the merge has moved, and none in another file", () => {
+  const [text, other] = [caller("receipt", "total([])"), cart("total")];
+  const { git } = TestRepository.of({
+    main: { "old.py": text, "cart.py": other },
+    merged: { "old.py": null, "new.py": text },
+  });
+  const at = (path) => placedIn(git, "merged", { locations: [{ branch: "main", path, line: 3 }] });
+  const errors = [formatError("new.py", 3, "name", "total")];
+  expect(["old.py", "cart.py"].map((path) => confirms(errors, at(path)))).toEqual([true, false]);
 });

@@ -4,7 +4,7 @@ import { groupBy } from "../../../src/util/collections.ts";
 import { Rig } from "../../rig.ts";
 import { conclude, printTable } from "../../table.ts";
 import { kindOf } from "../checkers/checker.ts";
-import { confirms } from "../open-work.ts";
+import { confirms, placedIn } from "../confirmation.ts";
 import { type Case, type CaseSet, isBreak } from "./case-set.ts";
 
 const PRECISION_MIN = 0.99;
@@ -18,7 +18,7 @@ const VIEWS = [
 
 export interface Scored extends Case {
   readonly folder: string;
-  /** The findings in each view. */
+  /** The findings in each view, with the paths that their files have in the merge. */
   readonly views: readonly (readonly Finding[])[];
   /** What the reports could not read. */
   readonly unknown: readonly string[];
@@ -36,11 +36,12 @@ export async function ask({ git, folder }: CaseSet, cases: readonly Case[]): Pro
     const views = reports.map(({ pairs, branches }) =>
       [...pairs, ...branches].flatMap(({ findings }) => findings),
     );
+    const [{ tree }] = git.mergeAll([[`${one.id}/left`, `${one.id}/right`]]);
     const unknown = reports.flatMap(({ branches }) => branches.flatMap(({ unknown }) => unknown));
     scored.push({
       ...one,
       folder,
-      views,
+      views: views.map((findings) => findings.map((finding) => placedIn(git, tree, finding))),
       unknown: [...new Set(unknown.map(({ path, why }) => `${path}: ${why}`))],
     });
   }
