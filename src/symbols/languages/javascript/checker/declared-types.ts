@@ -234,13 +234,14 @@ function instanceType(
       return list?.name === "Array" ? list.argument(0) : undefined;
     },
     callee() {
-      // Any base but the language's own `Function` may add signatures.
-      const isAlone =
-        !traitsOf(types[0]).isIntersection &&
-        shapes.every((shape) => shape.bases.every((base) => base.name === "Function")) &&
-        bases.every((base) => base()?.is === "foreign");
-      const call = isAlone ? own(CALL_SIGNATURE) : ABSENT;
-      const type = call === ABSENT ? undefined : call.type();
+      const call = traitsOf(types[0]).isIntersection ? ABSENT : own(CALL_SIGNATURE);
+      const written = shapes.flatMap((shape) => shape.bases);
+      const addsNoSignature = (lazy: LazyType, index: number): boolean => {
+        const base = lazy();
+        if (base?.is === "object") return base.member(CALL_SIGNATURE) === ABSENT;
+        return base?.is === "foreign" && written[index].name === "Function";
+      };
+      const type = call !== ABSENT && bases.every(addsNoSignature) ? call.type() : undefined;
       return type?.is === "object" ? type.callee?.() : undefined;
     },
   };

@@ -3,6 +3,7 @@ import { CALL } from "../../../reference.ts";
 import { MEMBERS_OF, OBJECT_MEMBERS } from "../built-in-members.ts";
 import { METHOD_RESULTS } from "../built-in-types.ts";
 import { STEPS } from "../terms/notation.ts";
+import { isUncallable } from "./assignability.ts";
 import {
   ABSENT,
   type Collection,
@@ -93,7 +94,10 @@ export function nullishPart(type: MaybeScriptType): MaybeScriptType {
 }
 
 function inCall(type: ScriptType, step: string): MaybeScriptType {
-  const parts = partsOf(type).filter((part) => part?.is !== "primitive");
+  // A callback for `Handler | Options` takes the types of its parameters from the parts that can be called.
+  const isIdle = (part: MaybeScriptType): boolean =>
+    step !== CALL && (part?.is === "collection" || (part?.is === "object" && isUncallable(part)));
+  const parts = partsOf(type).filter((part) => part?.is !== "primitive" && !isIdle(part));
   const results = parts.map((part) => {
     const callee = part?.is === "object" ? part.callee?.() : undefined;
     if (!callee) return part?.is === "foreign" ? part : undefined;
