@@ -160,6 +160,17 @@ testSemanticConflicts(service, main, [
     inRun("List<String> all;"),
     "missing_symbol List",
   ],
+  [
+    "a class of the JDK loses its import, and a library's members gain one",
+    cart("import java.util.List;", "import static org.junit.Assert.*;"),
+    inRun("List<String> all;"),
+    "missing_symbol List",
+  ],
+  [
+    "the same, and a library's package gains one",
+    cart("java.util.List;", "org.lib.*;"),
+    inRun("List<String> all;"),
+  ],
   ["an import widened", cart("java.util.List;", "java.util.*;"), inRun("List<String> all;")],
   [
     "an import on demand narrowed",

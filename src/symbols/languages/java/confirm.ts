@@ -8,10 +8,14 @@ import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import { lastMember } from "../../reference.ts";
 import type { FileTree, MergeSides } from "../language.ts";
 import type { JavaVerdict } from "./checks/verdicts.ts";
-import { has, type JavaClass, type JavaMember } from "./lookup/classes.ts";
+import { has, type JavaClass, type JavaDoubt, type JavaMember } from "./lookup/classes.ts";
+import { isInJdk } from "./lookup/jdk.ts";
 import { BLIND } from "./lookup/type-names.ts";
 import { hasNoOtherSupplier } from "./maven.ts";
 import { type JavaUse, lastName } from "./model.ts";
+
+/** Matches an import of all that a class holds, such as `org.junit.Assert.*`. */
+const MEMBERS_ON_DEMAND = /\.\p{Lu}[^.]*\.\*$/u;
 
 export function confirmJava(
   sides: MergeSides,
@@ -50,7 +54,7 @@ function needsImport({ own, other }: MergeSides, path: string, { file }: JavaCla
   });
 }
 
-/** The doubts must be old ones, and what the name meant before must not have stood for something that they supply. */
+/** The doubts must be old or harmless ones, and what the name meant before must not have stood for something that they supply. */
 function rulesOutDoubts(
   { own, other }: MergeSides,
   path: string,
@@ -58,7 +62,11 @@ function rulesOutDoubts(
   before: JavaVerdict | undefined,
   { doubts = [] }: JavaVerdict,
 ): boolean {
-  if (doubts.some((doubt) => doubt === BLIND || !own.mentions(doubt.path, doubt.text))) return false;
+  // A library's class does not hold one with the name of the JDK's, so a new import of its members changes nothing.
+  const isHarmless = ({ text }: JavaDoubt): boolean =>
+    isInJdk(before?.library ?? "") && MEMBERS_ON_DEMAND.test(text);
+  if (doubts.some((doubt) => doubt === BLIND || !(isHarmless(doubt) || own.mentions(doubt.path, doubt.text))))
+    return false;
   const name = lastMember(use.name) ?? use.name;
   const { found, library } = before ?? {};
   const home = found && ("owner" in found ? found.owner : found).file?.path;
