@@ -95,6 +95,8 @@ function confirmed(
 
 /** A project may put up with a value of the wrong type, which does not excuse a call that no longer fits or a lost name. */
 function hasWorsened(before: UseVerdict, { fault }: UseVerdict): boolean {
+  // An import that cannot be followed, as one of the standard library, excuses nothing that the language forbids.
+  if (before.fault?.is === "nowhere") return fault?.is === "forbidden";
   const wasMistyped =
     before.fault?.is === "refused" && before.fault.lost === undefined && before.target.is === "declared";
   return wasMistyped && (fault?.is === "misfit" || fault?.is === "undeclared" || fault?.is === "nowhere");

@@ -11,6 +11,8 @@ import type { Reading } from "./reading.ts";
 import { knowledgeOf, pathOf, plainValueOf, step } from "./values.ts";
 
 const COMPARISON = /^(?:==|!=|is|is not|in|not in)$/;
+/** Matches the comparisons that show nothing of their operands' types. */
+const ORDERING = /^[<>]=?$/;
 /** Past this many, a match seems to lack a variant in every tree, and so gives no finding. */
 const VARIANTS_MAX = 256;
 const CLASS_NAME = /^[A-Z][a-z]/;
@@ -82,7 +84,8 @@ function narrowByCall(reading: Reading, { callee, args }: Call, [whenTrue, whenF
 
 function markTested(reading: Reading, node: Expression): void {
   if (node.is === "call") for (const { value } of node.args) markTested(reading, value);
-  else if (node.is === "operation") for (const operand of node.operands) markTested(reading, operand);
+  else if (node.is === "operation")
+    for (const operand of ORDERING.test(node.operator) ? [] : node.operands) markTested(reading, operand);
   else if (node.is === "tuple") for (const item of node.items) markTested(reading, item);
   else if (node.is !== "name" || node.id !== reading.place.frame?.receiver) {
     if (!CLASS_NAME.test(lastName(node))) learn(reading, reading.flow, node, { tested: true });

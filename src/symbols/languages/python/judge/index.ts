@@ -17,6 +17,7 @@ import { suppliedAsObject } from "./computed-names.ts";
 import { PythonEvaluator } from "./evaluator.ts";
 import { mannerFault } from "./manners.ts";
 import { type AbsentField, absentAttribute, absentKeyword, type PythonVerdict } from "./model-fields.ts";
+import { judgeNamesake } from "./namesakes.ts";
 import { overrideFault } from "./overrides.ts";
 import type { Value } from "./value.ts";
 
@@ -54,6 +55,9 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
     return { target: OPAQUE, hops, fault: lacking && { is: "unhandled", lacking } };
   }
   const [first, steps] = evaluator.start(path, use);
+  const namesake =
+    (first.is === "missing" || first.is === "outside") && judgeNamesake(resolver.files, path, use);
+  if (namesake) return namesake;
   let [owner, value]: [Value | undefined, Value] = [undefined, first];
   // Each earlier step of a longer reference is a use of its own, which takes the blame if it fails.
   const isWhole = ONLY_NAMES.test(use.name) || (use.name.startsWith(FIXTURE) && steps.length === 0);

@@ -1,0 +1,56 @@
+/** One branch changes whether a name is a module or that module's member of the same name. */
+import { expect, test } from "vitest";
+import { TestRepository } from "../../support/repository.ts";
+import { append, applyEdits, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+const main = {
+  "requirements.txt": "tqdm\n",
+  "whole.py": file("import datetime", "import glob", "import tqdm", "# The end"),
+  "parts.py": file("from datetime import datetime", "from glob import glob", "# The end"),
+};
+const toMember = (name) => ({ "whole.py": [`import ${name}`, `from ${name} import ${name}`] });
+const toModule = (name) => ({ "parts.py": [`from ${name} import ${name}`, `import ${name}`] });
+const uses = (path) => (code) => ({ [path]: append(`def use():\n    return ${code}\n`) });
+const [ofModule, ofMember] = ["whole.py", "parts.py"].map(uses);
+
+testSemanticConflicts(service, main, [
+  ["a function made its module, and called", toModule("glob"), ofMember('glob("*")'), "missing_symbol glob"],
+  [
+    "a class made its module, and asked",
+    toModule("datetime"),
+    ofMember("datetime.now()"),
+    "missing_symbol datetime",
+  ],
+  ["a module made its function", toMember("glob"), ofModule('glob.glob("*")'), "missing_symbol glob"],
+  ["the same, of a dependency", toMember("tqdm"), ofModule("tqdm.tqdm([])"), "missing_symbol tqdm"],
+  [
+    "a module made its class",
+    toMember("datetime"),
+    ofModule("datetime.timedelta(1)"),
+    "missing_symbol datetime",
+  ],
+  ["the same, and a use of another module", toMember("datetime"), ofModule('glob.glob("*")')],
+  ["the same, and a local of that name", toModule("glob"), ofMember('(lambda glob: glob("*"))(len)')],
+  [
+    "the same, and an import in the function",
+    toModule("glob"),
+    { "parts.py": append('def use():\n    from glob import glob\n    return glob("*")\n') },
+  ],
+]);
+
+test("the finding says what to write", async () => {
+  const branches = {
+    main,
+    swaps: applyEdits(main, toModule("glob")),
+    uses: applyEdits(main, ofMember('glob("*")')),
+  };
+  const { pairs } = await (await TestRepository.of(branches).registerWith(service)).report();
+  expect(pairs[0].findings).toMatchObject([
+    {
+      message: "swaps imports the module glob in place of glob.glob, and uses adds a use of glob as it was.",
+      fix: { text: "At parts.py:11 of uses, write glob.glob in place of glob." },
+    },
+  ]);
+});
