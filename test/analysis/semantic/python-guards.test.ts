@@ -12,16 +12,28 @@ def load() -> dict:
 class Sack:
     def __init__(self):
         self.size = 1
+
+def fill() -> Sack:
+    return Sack()
 `,
 };
 const uses = (code) => ({
-  "bake.py": `import inspect\nfrom mill import Sack, grind, load\nasync def f(sack: Sack, maybe: str | None) -> None:\n    ${code}\n`,
+  "bake.py": `import inspect\nfrom mill import Sack, fill, grind, load\nasync def f(sack: Sack, maybe: str | None) -> None:\n    ${code}\n`,
 });
 const guarded = (body, error, handler = "pass") => uses(`try: ${body}\n    except ${error}: ${handler}`);
 const widens = { "mill.py": ["grain: str", "grain: str, fine: bool"] };
 const GRIND = "signature_changed grind";
 
+const maybeSack = { "mill.py": ["-> Sack:", "-> Sack | None:"] };
+
 testSemanticConflicts(useService(), main, [
+  [
+    "a result made optional, and ordered",
+    maybeSack,
+    uses("s = fill()\n    if s < sack: s.size"),
+    "signature_changed fill",
+  ],
+  ["the same, and tested", maybeSack, uses("s = fill()\n    if s and s < sack: s.size")],
   ["a call that expects a TypeError", widens, guarded('grind("rye")', "TypeError")],
   [
     "a call in the handler of another call's TypeError",
