@@ -255,3 +255,20 @@ describe("workspaces", () => {
     ],
   ]);
 });
+
+describe("a package with declarations beside its code", () => {
+  const main = {
+    "package.json": '{ "name": "till", "types": "index.d.ts", "main": "index.js" }\n',
+    "index.js": "exports.open = () => {};\nexports.close = () => {};\n",
+    "index.d.ts": "export function open(): void;\nexport function close(): void;\n",
+  };
+  const [inCode, inTypes] = ["index.js", "index.d.ts"].map((path) => ({ [path]: ["close", "shut"] }));
+  const plain = { "test/till.js": 'require("..").close();\n' };
+  const typed = { "test/till.ts": 'import { close } from "..";\nclose();\n' };
+
+  testSemanticConflicts(service, main, [
+    ["JavaScript needs what the code has", inCode, plain, "missing_symbol close"],
+    ["JavaScript does not need what is declared", inTypes, plain],
+    ["TypeScript needs what is declared", inTypes, typed, "missing_symbol close"],
+  ]);
+});

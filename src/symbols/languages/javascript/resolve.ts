@@ -22,6 +22,7 @@ const SOURCES_OF: Record<string, string[]> = {
   ".cjs": [".cts", ".d.cts"],
 };
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:types|esm|cjs|src)\/)?/;
+const DECLARATIONS = /\.d\.[cm]?ts$/;
 const NODE_BUILTINS = wordSet(`
   assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns
   domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring
@@ -107,7 +108,9 @@ class ModuleSearch {
     const sources = targets
       .filter((target) => BUILD_FOLDER.test(target))
       .map((target) => target.replace(BUILD_FOLDER, "src/").replace(/(\.d)?\.[cm]?[jt]s$/, ""));
-    for (const target of [...targets, ...sources]) {
+    // Plain JavaScript runs the code itself, which may have more than its declarations show.
+    const last = this.typed ? [] : targets.filter((target) => DECLARATIONS.test(target));
+    for (const target of [...targets.filter((one) => !last.includes(one)), ...sources, ...last]) {
       const path = followPath(home, target);
       const found = path ? this.file(path) : undefined;
       if (found) return found;
