@@ -12,6 +12,8 @@ export interface RequiredMember {
   readonly member: string;
   /** The type that requires the member. `path` and `line` say where. */
   readonly owner: string;
+  /** How a person would speak of that type, if not by its name. */
+  readonly shownOwner?: string;
   readonly path: string;
   readonly line: number;
 }

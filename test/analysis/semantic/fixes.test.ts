@@ -296,7 +296,7 @@ test.each([
 ])(
   "a Java file whose package clause goes from %j to %j is named as the cause",
   async (was, is, to, advice) => {
-    const till = (clause, more = "") => `${clause}${GAP}class Till {\n  int sum;\n${more}}\n`;
+    const till = (clause, more = "") => `// A till.\n${clause}${GAP}class Till {\n  int sum;\n${more}}\n`;
     const base = { "shop/Cart.java": `${was}\n\npublic class Cart {}\n`, "shop/Till.java": till(was) };
     const [breaks, uses] = [till(is), till(was, "  Cart cart;\n")].map((text) => ({
       "shop/Till.java": text,
@@ -307,8 +307,23 @@ test.each([
     expect(report.pairs[0].findings).toMatchObject([
       {
         message: `breaks moves shop/Till.java to ${to}, and uses adds a use of Cart, which is no longer there.`,
-        fix: { text: `At shop/Till.java:7 of uses, ${advice}.` },
+        locations: [{ line: is ? 2 : 1 }, { line: 8 }],
+        fix: { text: `At shop/Till.java:8 of uses, ${advice}.` },
       },
     ]);
   },
 );
+
+test("a Go interface that has no name is called after its place", async () => {
+  const base = {
+    "go.mod": "module shop\n",
+    "pay.go": "package shop\n\nfunc pay(with interface{ Open() }) {}\n",
+    "till.go": "package shop\n\ntype Till struct{}\n\nfunc (Till) Open() {}\n",
+  };
+  const breaks = applyEdits(base, { "pay.go": ["Open()", "Open(); Close()"] });
+  const uses = { "use.go": "package shop\n\nfunc use() { pay(Till{}) }\n" };
+  const report = await (await TestRepository.of({ main: base, breaks, uses }).registerWith(service)).report();
+  expect(report.pairs[0].findings.map(({ message }) => message)).toEqual([
+    "breaks makes the interface in pay require Close, and uses adds code that gives Till as the interface in pay, without that method.",
+  ]);
+});

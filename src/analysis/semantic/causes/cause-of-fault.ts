@@ -34,8 +34,9 @@ export function causeOf(
     case "incomplete":
       return incompleteCause(trees, user, use, fault.lacking, fault.lacker);
     case "unmet": {
-      const misuse = `adds code that needs it to fit ${fault.members[0].owner}`;
-      const advice = `make ${fault.lacker ?? "the literal"} fit ${fault.members[0].owner}`;
+      const [{ owner, shownOwner = owner }] = fault.members;
+      const misuse = `adds code that needs it to fit ${shownOwner}`;
+      const advice = `make ${fault.lacker ?? "the literal"} fit ${shownOwner}`;
       return (
         unmetCause(trees, user, before, fault) ??
         refusedCause(trees, user, use, [before, after], { is: "refused", misuse, advice })

@@ -8,6 +8,7 @@ import { symbolKey } from "../assertion-keys.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
 import type { SourcePlace } from "../places.ts";
 import type { Cause } from "./cause.ts";
+import { packageLine } from "./lost-modules.ts";
 import { lostNameCause, survives } from "./lost-names.ts";
 import { wordsOfLine } from "./successors.ts";
 
@@ -53,7 +54,11 @@ export function groundedCause(
   if (was !== is && named && fault.kind === "missing_symbol") {
     const to = is ? `the package ${is}` : "the unnamed package";
     const cause = blame(named, `moves ${own.path} to ${to}`, user);
-    const place = trees.placeOnBranch(opposite(user), { path: moved, line: 1 }, "merged");
+    const place = trees.placeOnBranch(
+      opposite(user),
+      { path: moved, line: packageLine(trees.merged.files, moved) },
+      "merged",
+    );
     return {
       ...cause,
       place,

@@ -107,7 +107,8 @@ export function renamedPackageCause(
   };
 }
 
-function packageLine(files: SourceTree, path: string): number {
+/** Returns the line of a file's package clause, or the first line if it has none. */
+export function packageLine(files: SourceTree, path: string): number {
   return files.lines(path).findIndex((text) => /^package\s/.test(text)) + 1 || 1;
 }
 

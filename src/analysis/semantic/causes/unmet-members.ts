@@ -34,7 +34,7 @@ export function unmetCause(
     const lost = before.hops.find((hop) => isMet(hop.name) === !!lacker && !survives(trees, hop));
     return lost && lostNameCause(trees, user, lost, !lacker);
   }
-  const { member, owner, path } = required;
+  const { member, owner, shownOwner = owner, path } = required;
   const symbol = displayName(owner + MEMBER_SEPARATOR + member);
   const place = trees.placeOnBranch(opposite(user), required, "merged");
   const where = `${place.path}:${place.line}`;
@@ -43,9 +43,11 @@ export function unmetCause(
     key: symbolKey(path, owner),
     symbol,
     actions: [
-      added ? `makes ${owner} require ${member}` : `changes the signature of ${symbol}`,
+      added
+        ? `makes ${shownOwner} require ${member}`
+        : `changes the signature of ${shownOwner === owner ? symbol : `${member} in ${shownOwner}`}`,
       lacker
-        ? `adds code that gives ${lacker} as ${owner}, without that method${added ? "" : " in its new form"}`
+        ? `adds code that gives ${lacker} as ${shownOwner}, without that method${added ? "" : " in its new form"}`
         : "adds a literal without keys, which lacks that field",
     ],
     place: { path: place.path, line: place.line },

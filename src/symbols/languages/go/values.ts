@@ -97,3 +97,10 @@ export function partsOf(value: string): { type?: string; steps: string[] } {
 export function isUnnamed(type: string): boolean {
   return type.includes("/");
 }
+
+/** Returns a declared type as a person would speak of it: a local one by its own name, and one that has none by its place. */
+export function shownName(type: string): string {
+  const parts = type.replace(/\/\d+$/, "").split("/");
+  const word = parts.pop() ?? "";
+  return word === "struct" || word === "interface" ? `the ${word} in ${parts.join(".")}` : word;
+}

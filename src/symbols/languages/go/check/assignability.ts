@@ -3,7 +3,7 @@
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import type { RequiredMember } from "../../../verdict.ts";
 import { STANDARD_TYPES } from "../standard-library.ts";
-import { isUnnamed } from "../values.ts";
+import { isUnnamed, shownName } from "../values.ts";
 import { hopTo } from "./packages.ts";
 import { DEPTH_MAX, type GoTypeLookup, identityOf } from "./type-lookup.ts";
 import { type GoType, readType, STANDARD_PATH } from "./types.ts";
@@ -91,7 +91,7 @@ export class Assignability {
       return {
         name: member,
         type: readType(text, path, args),
-        declared: { member, owner: declaration.name, path, line },
+        declared: { member, owner: declaration.name, shownOwner: shownName(declaration.name), path, line },
       };
     });
     const embedded = type.declaration.shape.bases.map(({ name }) => readType(name, path, args));

@@ -8,7 +8,7 @@ import { CALL, lastMember, MEMBER_SEPARATOR } from "../../../reference.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { UseFault, UseVerdict } from "../../../verdict.ts";
 import type { Resolver } from "../../language.ts";
-import { partsOf, SPREAD, STEP } from "../values.ts";
+import { partsOf, SPREAD, STEP, shownName } from "../values.ts";
 import { Assignability, type Refusal } from "./assignability.ts";
 import { GoEvaluator, type Operand, pointeeOf } from "./evaluate.ts";
 import { GoPackages, hopTo } from "./packages.ts";
@@ -120,7 +120,13 @@ class Judge {
       return this.#each(fieldTypes, values);
     }
     if (fields.length === 0) return refusal("adds a literal with values", "leave the literal empty");
-    const members = fields.map(([member, line]) => ({ member, owner: declaration.name, path, line }));
+    const members = fields.map(([member, line]) => ({
+      member,
+      owner: declaration.name,
+      shownOwner: shownName(declaration.name),
+      path,
+      line,
+    }));
     return { is: "unmet", members };
   }
 

@@ -1,6 +1,6 @@
 /** Go's types, as they are read from the spelling that `values.ts` describes. */
 import type { Declaration } from "../../../facts.ts";
-import { BASIC_TYPES } from "../values.ts";
+import { BASIC_TYPES, shownName } from "../values.ts";
 
 interface FuncType {
   readonly is: "func";
@@ -138,7 +138,7 @@ export function showType(type: GoType): string {
       return `func(${listed(type.parameters)}) ${results}`.trim();
     }
     default: {
-      const name = type.is === "defined" ? type.declaration.name : type.name;
+      const name = type.is === "defined" ? shownName(type.declaration.name) : type.name;
       const shown = type.is === "outside" ? name.replace(/.*\//, "") : name;
       return type.args.length > 0 ? `${shown}[${listed(type.args)}]` : shown;
     }
