@@ -369,3 +369,33 @@ testSemanticConflicts(
     ],
   ],
 );
+
+const suite = (...edit) => ({ "shop/CartTest.java": edit });
+testSemanticConflicts(
+  service,
+  {
+    "shop/CartTest.java": `package shop;
+
+public class CartTest extends org.junit.Assert {
+  static void verify(String item) {}
+  static void assertSame(CartTest a, CartTest b) {}
+  void testOne() { verify("pear"); assertSame("a", "a"); }${GAP}  // more
+}
+`,
+  },
+  [
+    [
+      "a helper that gains a parameter and is still called, in a class whose base is a library's",
+      {
+        "shop/CartTest.java": (text) => text.replace("item)", "item, int n)").replace('"pear"', '"pear", 1'),
+      },
+      suite("// more", 'void testTwo() { verify("plum"); }'),
+      "signature_changed CartTest.verify",
+    ],
+    [
+      "the same, where another call shows that the library has that name too",
+      suite("CartTest b)", "CartTest b, int n)"),
+      suite("// more", "void testTwo() { assertSame(this, this); }"),
+    ],
+  ],
+);

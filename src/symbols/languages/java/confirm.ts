@@ -8,6 +8,7 @@ import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import { lastMember } from "../../reference.ts";
 import type { FileTree, MergeSides } from "../language.ts";
 import type { JavaVerdict } from "./checks/verdicts.ts";
+import { judgeJava } from "./judge.ts";
 import { has, type JavaClass, type JavaDoubt, type JavaMember } from "./lookup/classes.ts";
 import { isInJdk } from "./lookup/jdk.ts";
 import { BLIND } from "./lookup/type-names.ts";
@@ -70,14 +71,20 @@ function rulesOutDoubts(
   const name = lastMember(use.name) ?? use.name;
   const { found, library } = before ?? {};
   const home = found && ("owner" in found ? found.owner : found).file?.path;
-  const usesName = (file: string): boolean =>
-    !!other.wholeFacts(file)?.uses.some((one) => (lastMember(one.name) ?? one.name) === name);
-  // A class that is still declared may name itself, and that is no sign that a library supplies it.
+  // A use that the other side's own source does not answer is a sign that a library supplies the name.
+  const needsLibrary = (file: string): boolean =>
+    !!other
+      .wholeFacts(file)
+      ?.uses.some(
+        (one) => (lastMember(one.name) ?? one.name) === name && !judgeJava(other, file, one as JavaUse).found,
+      );
+  // A class that is still declared may name itself in any way.
   const isStillDeclared = (file: string): boolean =>
     !!found &&
     !("owner" in found) &&
     !!other.facts(file)?.declarations.some((one) => one.name === found.name);
-  if (usesName(path) || (home !== undefined && !isStillDeclared(home) && usesName(home))) return false;
+  if (needsLibrary(path) || (home !== undefined && !isStillDeclared(home) && needsLibrary(home)))
+    return false;
   if (!before) return true;
   if (found) return !("owner" in found) || (use.check.is !== "override" && overridesNothing(found));
   // Only a top-level class is sure not to be inherited.
