@@ -139,9 +139,17 @@ export function mapMembers(
 
 /** Returns what is sure of any subtype of a constraint. It may have more members, and so may the values in it. */
 export function boundedBy(constraint: MaybeScriptType): MaybeScriptType {
-  const opened = (member: TypeMember): TypeMember => ({ ...member, type: () => boundedBy(member.type()) });
-  return mapParts(constraint, (type) => {
-    if (type.is === "collection") return collection(type.name, () => boundedBy(type.argument(0)));
+  return subtypeOf(constraint, boundedBy);
+}
+
+/** Returns what is sure of any subtype of a type. `narrowed` tells what is then sure of a member's value. */
+export function subtypeOf(
+  whole: MaybeScriptType,
+  narrowed: (held: MaybeScriptType) => MaybeScriptType,
+): MaybeScriptType {
+  const opened = (member: TypeMember): TypeMember => ({ ...member, type: () => narrowed(member.type()) });
+  return mapParts(whole, (type) => {
+    if (type.is === "collection") return collection(type.name, () => narrowed(type.argument(0)));
     if (type.is !== "object") return loosened(type);
     return {
       ...type,

@@ -4,6 +4,7 @@ import { MEMBERS_OF, OBJECT_MEMBERS } from "../built-in-members.ts";
 import { METHOD_RESULTS } from "../built-in-types.ts";
 import { STEPS } from "../terms/notation.ts";
 import { isUncallable } from "./assignability.ts";
+import { subtypeOf } from "./object-types.ts";
 import {
   ABSENT,
   type Collection,
@@ -51,6 +52,8 @@ export function takeStep(type: MaybeScriptType, step: string): StepResult {
       return { type: loosened(type) };
     case STEPS.guarded:
       return { type: unionOf([type, undefined], true) };
+    case STEPS.subtype:
+      return { type: subtypeOf(type, (held) => (held && isTop(held) ? undefined : loosened(held))) };
     case STEPS.widened:
       return { type: loosened(mapParts(type, widened)) };
     case STEPS.literal:

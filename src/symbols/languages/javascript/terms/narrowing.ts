@@ -9,7 +9,9 @@ import { firstName } from "../../../reference.ts";
 import { dottedName, unwrapped } from "../syntax.ts";
 import { STEPS } from "./notation.ts";
 
-type Mark = typeof STEPS.tested | typeof STEPS.guarded;
+/** Each mark leaves less known of a value than those before it. */
+const MARKS = [STEPS.tested, STEPS.subtype, STEPS.guarded] as const;
+type Mark = (typeof MARKS)[number];
 
 /** The names that type guards and assertions have by custom. */
 const GUARD =
@@ -99,7 +101,10 @@ export class Narrowing {
   #call({ type, callee, arguments: values }: Babel.CallExpression | Babel.OptionalCallExpression): void {
     const mark = GUARD.test(dottedName(callee) ?? "") ? STEPS.guarded : STEPS.tested;
     for (const value of values) this.#mark(value, mark);
-    if ("object" in callee) this.#mark(callee.object, mark);
+    if ("object" in callee) {
+      const asksItself = mark === STEPS.guarded && callee.object.type === "ThisExpression";
+      this.#mark(callee.object, asksItself ? STEPS.subtype : mark);
+    }
     if (type === "OptionalCallExpression") this.#mark(callee, STEPS.tested);
   }
 
@@ -107,7 +112,8 @@ export class Narrowing {
   #mark(written: Babel.Node, mark: Mark): void {
     const node = unwrapped(written);
     const name = dottedName(node) ?? quotedMemberName(node);
-    if (name !== undefined && this.markOf(name) !== STEPS.guarded) this.#marks.set(name, mark);
+    if (name !== undefined && MARKS.indexOf(this.markOf(name) ?? mark) <= MARKS.indexOf(mark))
+      this.#marks.set(name, mark);
     if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
       if (hasComputedKey(node) && this.markAt(node) !== STEPS.guarded) this.#elementMark = mark;
       this.#mark(node.object, STEPS.tested);
