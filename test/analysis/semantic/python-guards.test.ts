@@ -2,6 +2,7 @@
 import { testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
+const service = useService();
 const main = {
   "mill.py": `def grind(grain: str):
     pass
@@ -26,7 +27,7 @@ const GRIND = "signature_changed grind";
 
 const maybeSack = { "mill.py": ["-> Sack:", "-> Sack | None:"] };
 
-testSemanticConflicts(useService(), main, [
+testSemanticConflicts(service, main, [
   [
     "a result made optional, and ordered",
     maybeSack,
@@ -72,4 +73,20 @@ testSemanticConflicts(useService(), main, [
       'got = load()\n    if inspect.isawaitable(got):\n        return (await got)["a"]\n    print(got["a"])',
     ),
   ],
+]);
+
+const decorated = (decorator, head = "def bake()") => ({
+  "bake.py": `from marks import slow\n\n${decorator}\n${head}:\n    pass\n`,
+});
+const slowTakes = (parameters) => ({ "marks.py": ["slow(test)", `slow(${parameters})`] });
+
+testSemanticConflicts(service, { "marks.py": "def slow(test):\n    return test\n" }, [
+  ["a decorator that must now be called first", slowTakes(""), decorated("@slow"), "signature_changed slow"],
+  [
+    "the same, on a class",
+    slowTakes("*, seconds"),
+    decorated("@slow", "class Oven"),
+    "signature_changed slow",
+  ],
+  ["a decorator that may now be called first", slowTakes("test=None, *, seconds=1"), decorated("@slow")],
 ]);

@@ -333,3 +333,21 @@ export class Chart {
     ],
   ]);
 });
+
+describe("keys that are symbols, and lists of an enum", () => {
+  const main = {
+    "token.ts": `export class Token {\n  // first${GAP}  kind = 1;${GAP}  // last\n}\n`,
+    "place.ts": 'export type Place = "top" | "end";\nexport function put(places: Place[]) {}\n',
+  };
+  const adds = (where, key) => ({ "token.ts": [where, `get [${key}]() { return "Token"; }`] });
+  const toEnum = { "place.ts": ['type Place = "top" | "end";', 'enum Place { top = "top", end = "end" }'] };
+  const puts = (list) => ({ "use.ts": `import { put } from "./place";\nput([${list}]);\n` });
+  const tag = "Symbol.toStringTag";
+
+  testSemanticConflicts(service, main, [
+    ["one symbol, twice", adds("// first", tag), adds("// last", tag), `duplicate_definition [${tag}]`],
+    ["two symbols", adds("// first", tag), adds("// last", "Symbol.species")],
+    ["a string in a list of what becomes an enum", toEnum, puts('"top"'), "signature_changed Place"],
+    ["an empty list of it", toEnum, puts("")],
+  ]);
+});

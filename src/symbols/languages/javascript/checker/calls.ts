@@ -130,8 +130,10 @@ export function findMismatch(
   // Another statement may have tested a top-level variable.
   const given = /^[^:(]*(?:\.<\w+>:[^(]*)?$/.test(value.name) ? loosened(evaluated) : evaluated;
   // A string may be compared with an enum, so this is a fault only where the value is sure to be passed.
-  const isPassed = !!(use.call ?? use.literal);
-  const refused = isPassed && isStringForEnum(wanted, given) ? given : refusedPart(wanted, given, isStrict);
+  const isPassed = !!(use.call ?? use.literal) || use.name.endsWith(`${STEPS.literal}.${STEPS.element}`);
+  if (given && isPassed && isStringForEnum(wanted, given))
+    return { is: "refused", ...wordMismatch(wanted, given) };
+  const refused = refusedPart(wanted, given, isStrict);
   if (!refused) {
     // A string that names a key relies on that key's declaration.
     const [literal] = literalsOf(given) ?? [];

@@ -93,8 +93,14 @@ export function visitMembers(
     const computed = "computed" in member && member.computed;
     const name = keyName(member.key, computed);
     const isStatic = "static" in member && member.static;
-    if (scope && name !== undefined) {
-      walk.recorder.define(isStatic ? `static ${name}` : name, startOf(member.key), claimOf(member), scope);
+    const claimed = name ?? wellKnownSymbol(member.key);
+    if (scope && claimed !== undefined) {
+      walk.recorder.define(
+        isStatic ? `static ${claimed}` : claimed,
+        startOf(member.key),
+        claimOf(member),
+        scope,
+      );
     }
     if (computed) walk.visit(member.key);
     // Each named member of a declared class's instances is a declaration of its own.
@@ -120,6 +126,12 @@ export function visitMembers(
     }
     walk.recorder.inUndeclaredCode = inUndeclaredCode;
   }
+}
+
+/** Returns a key such as `[Symbol.iterator]`, which is computed and yet always the same. */
+function wellKnownSymbol(key: Babel.Node): string | undefined {
+  const dotted = dottedName(key);
+  return dotted?.startsWith("Symbol.") ? `[${dotted}]` : undefined;
 }
 
 /** `super` is called as the base class is, and has the members of its instances. */

@@ -6,7 +6,7 @@ import { wordSet } from "../../word-set.ts";
 import { knownBaseOf } from "../known-types.ts";
 import type { ClassDefinition, Expression } from "../syntax/nodes.ts";
 import { NESTING, ONLY_NAMES, type Traits } from "../traits.ts";
-import { visit, visitAll, visitType } from "./expressions.ts";
+import { visit, visitDecorators, visitType } from "./expressions.ts";
 import { constructorTraits, isFrozen, makerOf } from "./fields.ts";
 import { parametrizedBy } from "./fixtures.ts";
 import { withGenerics } from "./functions.ts";
@@ -25,7 +25,7 @@ export const COMPUTED_MEMBERS =
   /\b(?:self|cls)\.__dict__\s*(?:\[|=|\|=|\.update|\.setdefault)|\bvars\(self\)[.[]|__setattr__\(|\blocals\(\)|\bself\.__class__\s*=[^=]/;
 
 export function visitClass(reading: Reading, node: ClassDefinition): void {
-  visitAll(reading, node.decorators);
+  visitDecorators(reading, node.decorators);
   const name = reading.place.prefix + node.name.id;
   const isInner = name !== node.name.id;
   const outline = withGenerics(reading, node, () => readClass(reading, node, name));

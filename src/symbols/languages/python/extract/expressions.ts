@@ -143,6 +143,12 @@ export function visitCall(reading: Reading, node: Call, isDropped = false): void
   reading.nested.visitKnownCall(reading, node);
 }
 
+/** A decorator is called with what it decorates. The result of one that is itself a call is not judged. */
+export function visitDecorators(reading: Reading, decorators: readonly Expression[]): void {
+  const manner = reading.expects("TypeError") ? undefined : { call: { count: 1 } };
+  for (const decorator of decorators) visit(reading, decorator, decorator.is === "call" ? undefined : manner);
+}
+
 /** A spread counts as the keyword `*` or `**`. `values` has the positional arguments and then the others. */
 function callOf(reading: Reading, node: Call, isDropped: boolean): CallArguments {
   const named = node.args.findIndex(({ keyword }) => keyword);

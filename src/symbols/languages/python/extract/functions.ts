@@ -6,7 +6,7 @@ import { wordSet } from "../../word-set.ts";
 import type { Block, Expression, FunctionDefinition, Lambda, Parameter, Statement } from "../syntax/nodes.ts";
 import { builtin, commonValue, NESTING, OBJECT, OVERRIDE, PAUSE, type Traits } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
-import { visit, visitAll, visitType } from "./expressions.ts";
+import { visit, visitDecorators, visitType } from "./expressions.ts";
 import { fixtureName, fixturesOf } from "./fixtures.ts";
 import { boundNames, isConstant, lastName } from "./names.ts";
 import type { Frame, OwnerClass, Reading } from "./reading.ts";
@@ -54,7 +54,8 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
   const { name, parameters } = node;
   const decorators = node.decorators.map(lastName);
   const owner = reading.place.owner?.scope === reading.scope ? reading.place.owner : undefined;
-  visitAll(reading, [...node.decorators, ...parameters.map(({ fallback }) => fallback)]);
+  visitDecorators(reading, node.decorators);
+  for (const { fallback } of parameters) visit(reading, fallback);
   const isOfClass = decorators.includes("classmethod") || IMPLICIT_CLASS_METHODS.has(name.id);
   const binds = decorators.includes("staticmethod") ? "nothing" : isOfClass ? "class" : undefined;
   const traits: Traits = {
