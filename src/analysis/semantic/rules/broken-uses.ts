@@ -132,9 +132,10 @@ function neverResolved(
   user: SideName,
   path: string,
   use: Use,
-  { fault }: UseVerdict,
+  { fault, hops }: UseVerdict,
 ): boolean {
-  const isPlain = fault?.is === "undeclared" && !use.check && !use.name.includes(MEMBER_SEPARATOR);
+  const isUnknown = fault?.is === "undeclared" || (fault?.is === "doubtful" && hops.length === 0);
+  const isPlain = isUnknown && !use.check && !use.name.includes(MEMBER_SEPARATOR);
   return (
     (fault?.is === "nowhere" || isPlain) &&
     trees.pathOn(user, path) === path &&

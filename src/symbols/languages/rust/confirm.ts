@@ -10,6 +10,7 @@ import { DECLARED_FIELD, typeName } from "./chain.ts";
 import { editionFault } from "./editions.ts";
 import { type Item, mentions, type RustFacts } from "./facts.ts";
 import { renamedLibraryFault, testOnlyFault } from "./libraries.ts";
+import { confirmUnseen } from "./unseen-names.ts";
 
 export function confirmRust(
   { own, other }: MergeSides,
@@ -19,7 +20,10 @@ export function confirmRust(
   after: UseVerdict,
 ): UseVerdict | undefined {
   const { target, hops } = after;
-  if (after.fault?.is === "doubtful") return before && confirmLoss({ own, other }, before, after);
+  if (after.fault?.is === "doubtful")
+    return hops.length === 0
+      ? confirmUnseen({ own, other }, path, use, before)
+      : before && confirmLoss({ own, other }, before, after);
   // A derive is itself a use of each field's type, so one that this side already had gives the finding in that way.
   if (use.name === DECLARED_FIELD && hasDerive(own, hops[0])) return undefined;
   if (before?.fault) {

@@ -15,6 +15,7 @@ import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
 import { permissionFault } from "./permissions.ts";
 import { judgeAwait, judgeField, judgeWrite } from "./surroundings.ts";
+import { mayBeUnseen } from "./unseen-names.ts";
 import { ValueChecks } from "./value-checks.ts";
 
 const lookups = new Attached<Resolver, RustLookup>();
@@ -48,6 +49,8 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     const type: Hop = { path: file, name: item.name, line: item.line, view: "inside", space: "type" };
     return { target: OPAQUE, hops: [...way, type], fault: { is: "doubtful" } };
   }
+  if (meaning.is === "unknown" && way.length === 0 && mayBeUnseen(use) && lookup.isCompiled(path, use))
+    return { target: OPAQUE, hops: [], fault: { is: "doubtful" } };
   // Without the import of an alias, `Result<T>` is the prelude's, which takes two types.
   if (
     meaning.is === "outside" &&

@@ -1,0 +1,41 @@
+/** A dependency's glob may bring any name, and yet it does not excuse one that the other branch has plainly taken away. */
+import { file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const main = {
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n\n[dependencies]\nengine = "1"\n',
+  "src/lib.rs": file(
+    "use engine::prelude::*;",
+    "use engine::math::Vector;",
+    "const SPEED: u8 = 1;",
+    "struct Timer;",
+    "pub fn wait() {\n    // wait\n}",
+    "pub fn run() {\n    let steps = 1;",
+    "    // run\n}",
+  ),
+};
+const lib = (...edit) => ({ "src/lib.rs": edit });
+const runs = (code) => lib("// run", code);
+const edits = (...all) => ({
+  "src/lib.rs": (text) => all.reduce((edited, one) => edited.replace(...one), text),
+});
+const noTimer = ["struct Timer;", ""];
+
+testSemanticConflicts(useService(), main, [
+  ["a renamed constant", lib("SPEED", "TOP_SPEED"), runs("let _ = SPEED;"), "missing_symbol SPEED"],
+  ["a removed type", lib(...noTimer), runs("let _: Timer;"), "missing_symbol Timer"],
+  ["a renamed local", lib("let steps", "let paces"), runs("let _ = steps;"), "missing_symbol steps"],
+  ["a name that only the glob has", lib(...noTimer), runs("let _ = Transform::default();")],
+  [
+    "a type that is removed and still used",
+    edits(noTimer, ["// wait", "let _: Timer;"]),
+    runs("let _: Timer;"),
+  ],
+  [
+    "a type that gives way to a new glob",
+    lib("struct Timer;", "use engine::time::*;"),
+    runs("let _: Timer;"),
+  ],
+  ["a type that gives way to a macro", lib("struct Timer;", "engine::timers!();"), runs("let _: Timer;")],
+  ["a dropped import that the glob may repeat", lib("use engine::math::Vector;", ""), runs("let _: Vector;")],
+]);
