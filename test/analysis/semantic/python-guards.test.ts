@@ -90,3 +90,12 @@ testSemanticConflicts(service, { "marks.py": "def slow(test):\n    return test\n
   ],
   ["a decorator that may now be called first", slowTakes("test=None, *, seconds=1"), decorated("@slow")],
 ]);
+
+testSemanticConflicts(service, { "marks.py": "def both() -> tuple[int, int]:\n    return 1, 2\n" }, [
+  [
+    "a result that becomes None, and is unpacked",
+    { "marks.py": "def both() -> None:\n    pass\n" },
+    { "bake.py": "from marks import both\n\nfirst, second = both()\n" },
+    "signature_changed both",
+  ],
+]);

@@ -351,3 +351,22 @@ describe("keys that are symbols, and lists of an enum", () => {
     ["an empty list of it", toEnum, puts("")],
   ]);
 });
+
+describe("a record that becomes a map, and a case beside a class", () => {
+  const main = {
+    "tsconfig.json": '{ "compilerOptions": { "strict": true } }\n',
+    "till.ts": `export class Till {\n  prices: Record<string, number> = {};\n}${GAP}export function add(kind: "int" | "text" | typeof Till) {}\n`,
+  };
+  const uses = (code) => ({
+    "use.ts": `import { add, Till } from "./till";\nexport function use(till: Till) {\n  ${code}\n}\n`,
+  });
+  const toMap = { "till.ts": ["Record<string, number> = {}", "Map<string, number> = new Map()"] };
+  const noInt = { "till.ts": ['"int" | ', ""] };
+
+  testSemanticConflicts(service, main, [
+    ["an index into it", toMap, uses('till.prices["pear"] = 1;'), "signature_changed Till.prices"],
+    ["the whole of it", toMap, uses("console.log(till.prices);")],
+    ["the lost case", noInt, uses('add("int");'), "missing_symbol add.int"],
+    ["the class", noInt, uses("add(Till);")],
+  ]);
+});

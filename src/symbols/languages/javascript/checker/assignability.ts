@@ -106,6 +106,7 @@ function refusesPrimitive(
     return wanted.name !== "Iterable" || isOpaque || /^(number|boolean)$/.test(given.name);
   return (
     isFunction(wanted) ||
+    !!wanted.callee?.()?.constructs ||
     wanted.sort === "keyword" ||
     requiresOwnMember(wanted) ||
     (!isOpaque && isWeakWithoutBuiltIns(wanted))

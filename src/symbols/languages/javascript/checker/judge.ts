@@ -20,6 +20,7 @@ import { findWrongIteration, findWrongOperand } from "./operands.ts";
 import { judgeReassignment } from "./reassignments.ts";
 import { present, takeStep } from "./steps.ts";
 import {
+  type Collection,
   describeType,
   isPromise,
   loosened,
@@ -97,6 +98,12 @@ class UseJudge {
       const before = mayBeTested ? loosened(type) : type;
       if (step === STEPS.iterated) return findWrongIteration(this.#site, before);
       if (step === STEPS.operand) return findWrongOperand(this.#site, before);
+      if (step === STEPS.indexed && isKeyed(before) && this.#site.isStrict())
+        return {
+          is: "refused",
+          misuse: `adds an index into what is now a ${before.name}`,
+          advice: `use the methods of the ${before.name}`,
+        };
       const result = takeStep(before, step);
       const isKey = steps[index - 1] === STEPS.literal;
       // Only the use of a literal's own key answers for that key.
@@ -220,4 +227,9 @@ class UseJudge {
       advice: `make the type arguments fit ${wanted}`,
     };
   }
+}
+
+/** Whether a value is a `Map` or a `Set`, whose entries no index reaches. */
+function isKeyed(type: MaybeScriptType): type is Collection {
+  return type?.is === "collection" && (type.name === "Map" || type.name === "Set");
 }

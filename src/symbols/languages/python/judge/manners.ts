@@ -84,6 +84,7 @@ function unpackFault(judged: Judged, value: Value, count: number): UseFault | un
     const isWhole = lacks(judged, value, "__iter__") && lacks(judged, value, "__getitem__");
     return isWhole ? refusal(misuse, `take the attributes of ${typeName(value)} instead`) : undefined;
   }
+  if (isBuiltin(value, "None")) return refusal(misuse, "do without the values, since it now gives None");
   const length = value.is === "builtin" ? value.length : undefined;
   return length && length !== count ? refusal(misuse, `unpack ${length} values`) : undefined;
 }
