@@ -10,11 +10,18 @@ import { restorePaths } from "../../git/tree-edit.ts";
 import type { RepoReader } from "../../repo/reader.ts";
 import type { BaseCommit } from "./base-commit.ts";
 
+export interface RebuiltBranch {
+  /** The later commit's tree without the earlier one. */
+  readonly tree: Oid;
+  /** Where whole files had to go back, the tree in which they lose only what the commits in between did to them. */
+  readonly control?: Oid;
+}
+
 /** The trees that one commit would have had without each earlier one. All the faults that arose in it share them. */
 export class RebuiltBranches {
   /** Holds the rebuilt trees. */
   readonly objects: Objects;
-  readonly #trees = new Map<BaseCommit, Oid | undefined>();
+  readonly #trees = new Map<BaseCommit, RebuiltBranch | undefined>();
 
   constructor(
     private readonly repo: RepoReader,
@@ -25,12 +32,12 @@ export class RebuiltBranches {
   }
 
   /** There is no such tree if the commit edits what the `earlier` one wrote, since it was then made with knowledge of it. */
-  without(earlier: BaseCommit): Oid | undefined {
+  without(earlier: BaseCommit): RebuiltBranch | undefined {
     if (!this.#trees.has(earlier)) this.#trees.set(earlier, this.#rebuild(earlier));
     return this.#trees.get(earlier);
   }
 
-  #rebuild(earlier: BaseCommit): Oid | undefined {
+  #rebuild(earlier: BaseCommit): RebuiltBranch | undefined {
     const { objects, parent, commit } = this;
     const mergeFrom = ({ sha }: BaseCommit, ...trees: [Oid, Oid]) => {
       const [ours, theirs] = trees.map((tree) => ({ name: tree, tree, commits: [sha] }));
@@ -40,8 +47,12 @@ export class RebuiltBranches {
     const reverted = mergeFrom(earlier, parent.tree, before);
     if (reverted.result === "unknown") return undefined;
     // Where commits in between build on the earlier one, the whole file goes back.
-    const restored = restorePaths(objects, reverted.tree, reverted.paths, before);
-    const picked = mergeFrom(parent, restored, commit.tree);
-    return picked.result === "clean" ? picked.tree : undefined;
+    const pickOnto = (tree: Oid, files: Oid): Oid | undefined => {
+      const picked = mergeFrom(parent, restorePaths(objects, tree, reverted.paths, files), commit.tree);
+      return picked.result === "clean" ? picked.tree : undefined;
+    };
+    const tree = pickOnto(reverted.tree, before);
+    if (!tree) return undefined;
+    return { tree, control: reverted.paths.length > 0 ? pickOnto(parent.tree, earlier.tree) : undefined };
   }
 }

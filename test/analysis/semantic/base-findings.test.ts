@@ -150,3 +150,19 @@ test("the base is not read again when only a branch moves", async () => {
   expect(await findingsOf(remote)).toEqual(findings);
   expect(remote.requests.length).toBeLessThanOrEqual(2);
 });
+
+test("a commit is not blamed for what a later one, which rewrote its line, did to the same file", async () => {
+  const repository = TestRepository.of({
+    main: { "cart.ts": cart("total", "export const one = 0;\n")["cart.ts"] },
+  });
+  const remote = await repository.registerWith(service);
+  repository.commit("main", cart("total", "export const one = 1;\n"), { message: "innocent" });
+  const note = (text) => ({ "notes.txt": text });
+  repository.commit(
+    "main",
+    { ...cart("sum", "export const one = 2;\n"), ...note("new") },
+    { message: "rename" },
+  );
+  repository.commit("main", { ...changes.use, ...note("newer") }, { message: "use, knowing of the rename" });
+  expect(await findingsOf(remote)).toEqual([]);
+});
