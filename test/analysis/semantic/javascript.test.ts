@@ -272,3 +272,18 @@ describe("a package with declarations beside its code", () => {
     ["TypeScript needs what is declared", inTypes, typed, "missing_symbol close"],
   ]);
 });
+
+describe.each([
+  ["@param {{ wide: boolean }} [options] - How to print", []],
+  ["@param {object=} options", []],
+  ["@param [options={}]", []],
+  ["@param {object} options - See [options]", ["signature_changed Till.print"]],
+])("a new parameter with the comment %s", (tag, expected) => {
+  const till = (comment, parameter) => ({
+    "till.js": `export class Till {\n  /**\n   * ${comment}\n   */\n\n  print(${parameter}) {}\n}\n`,
+  });
+  const use = { "use.js": 'import { Till } from "./till.js";\nnew Till().print();\n' };
+  testSemanticConflicts(service, till("Prints.", ""), [
+    ["and a call without it", till(tag, "options"), use, ...expected],
+  ]);
+});

@@ -2,6 +2,7 @@
 
 import type * as Babel from "@babel/types";
 import type { Declaration, Signature } from "../../facts.ts";
+import { optionalParametersAbove } from "./jsdoc.ts";
 import { endOf, isConstAssertion, keyName, startOf } from "./syntax.ts";
 import { ENTRIES_MAX, inferredType, type Mutability } from "./terms/inferred-types.ts";
 import { ANY, constant, isPlainKey, OPERATORS, typed } from "./terms/notation.ts";
@@ -67,9 +68,10 @@ export function signatureOf(walk: SyntaxWalk, node: Callable): Signature {
     "body" in node && !node.returnType
       ? walk.recorder.lines.text.slice(startOf(node.body), endOf(node.body))
       : "";
-  const written = writtenSignature(node, node.params, node.returnType, walk.recorder, (parameter) =>
-    isTestedIn(body, parameter),
-  );
+  const documented = walk.isTyped ? [] : optionalParametersAbove(walk.recorder.lines.text, startOf(node));
+  const isOptional = (parameter: Babel.Node): boolean =>
+    (parameter.type === "Identifier" && documented.includes(parameter.name)) || isTestedIn(body, parameter);
+  const written = writtenSignature(node, node.params, node.returnType, walk.recorder, isOptional);
   return {
     ...written,
     rest: written.rest ?? (/\barguments\s*[[.,)]/.test(body) || undefined),
