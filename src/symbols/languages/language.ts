@@ -100,6 +100,8 @@ export interface FileTree {
   fork(): FileTree;
   /** Hears of each name that is looked up in a file or a folder. The empty name stands for the file's being there. */
   readonly onLookup?: (scope: string, name: string) => void;
+  /** Returns the path of every file. A result that rests on this is worked out again after any move of the base. */
+  allFiles(): string[];
 }
 
 /** How a language's judge looks names up in one tree. */

@@ -171,6 +171,11 @@ testSemanticConflicts(service, main, [
     cart("java.util.List;", "org.lib.*;"),
     inRun("List<String> all;"),
   ],
+  [
+    "the same, and a class's inner classes gain one",
+    cart("java.util.List;", "org.lib.Kit.*;"),
+    inRun("List<String> all;"),
+  ],
   ["an import widened", cart("java.util.List;", "java.util.*;"), inRun("List<String> all;")],
   [
     "an import on demand narrowed",

@@ -276,6 +276,7 @@ describe("a package with declarations beside its code", () => {
 describe.each([
   ["@param {{ wide: boolean }} [options] - How to print", []],
   ["@param {object=} options", []],
+  ["@param {string} [options] - Such as src/*.js, like {x} [y]", []],
   ["@param [options={}]", []],
   ["@param {object} options - See [options]", ["signature_changed Till.print"]],
 ])("a new parameter with the comment %s", (tag, expected) => {
@@ -287,3 +288,15 @@ describe.each([
     ["and a call without it", till(tag, "options"), use, ...expected],
   ]);
 });
+
+testSemanticConflicts(
+  service,
+  { "till.js": "/** @param {string} [b] */\nexport function print(a, b) {}\n" },
+  [
+    [
+      "a comment that alone no longer calls a parameter optional",
+      { "till.js": ["/** @param {string} [b] */\n", ""] },
+      { "use.js": 'import { print } from "./till.js";\nprint(1);\n' },
+    ],
+  ],
+);

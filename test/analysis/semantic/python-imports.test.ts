@@ -32,6 +32,11 @@ testSemanticConflicts(service, main, [
     "missing_symbol datetime",
   ],
   ["the same, and a use of another module", toMember("datetime"), ofModule('glob.glob("*")')],
+  [
+    "a class made its module beside a star",
+    { "parts.py": ["from datetime import datetime", "import datetime\nfrom datetime import *"] },
+    ofMember("datetime.now()"),
+  ],
   ["the same, and a local of that name", toModule("glob"), ofMember('(lambda glob: glob("*"))(len)')],
   [
     "the same, and an import in the function",
@@ -49,7 +54,7 @@ test("the finding says what to write", async () => {
   const { pairs } = await (await TestRepository.of(branches).registerWith(service)).report();
   expect(pairs[0].findings).toMatchObject([
     {
-      message: "swaps imports the module glob in place of glob.glob, and uses adds a use of glob as it was.",
+      message: "swaps binds glob to the module itself, and uses adds a use that the module does not allow.",
       fix: { text: "At parts.py:11 of uses, write glob.glob in place of glob." },
     },
   ]);

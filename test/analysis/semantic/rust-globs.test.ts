@@ -1,7 +1,8 @@
 /** A dependency's glob may bring any name, and yet it does not excuse one that the other branch has plainly taken away. */
-import { file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
+const service = useService();
 const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n\n[dependencies]\nengine = "1"\n',
   "src/lib.rs": file(
@@ -21,7 +22,7 @@ const edits = (...all) => ({
 });
 const noTimer = ["struct Timer;", ""];
 
-testSemanticConflicts(useService(), main, [
+testSemanticConflicts(service, main, [
   ["a renamed constant", lib("SPEED", "TOP_SPEED"), runs("let _ = SPEED;"), "missing_symbol SPEED"],
   ["a removed type", lib(...noTimer), runs("let _: Timer;"), "missing_symbol Timer"],
   ["a renamed local", lib("let steps", "let paces"), runs("let _ = steps;"), "missing_symbol steps"],
@@ -38,4 +39,41 @@ testSemanticConflicts(useService(), main, [
   ],
   ["a type that gives way to a macro", lib("struct Timer;", "engine::timers!();"), runs("let _: Timer;")],
   ["a dropped import that the glob may repeat", lib("use engine::math::Vector;", ""), runs("let _: Vector;")],
+]);
+
+const spread = {
+  "Cargo.toml": main["Cargo.toml"],
+  "src/lib.rs":
+    "mod kinds;\nmod prelude;\nuse kinds::{Job, Kind::*};\nuse prelude::*;\n\npub fn run() {\n    // run\n}\n",
+  "src/prelude.rs": "pub use crate::kinds::*;\n",
+  "src/kinds.rs": file(
+    "pub struct Duration;",
+    "pub enum Kind { Less }",
+    "pub struct Job;",
+    "pub struct JobBuilder;",
+  ),
+};
+const kinds = (...edit) => ({ "src/kinds.rs": edit });
+
+testSemanticConflicts(service, spread, [
+  [
+    "a type that now comes through a glob of a third file",
+    { ...kinds("pub struct Duration;", ""), "src/prelude.rs": append("pub use std::time::*;\n") },
+    runs("let _: Duration;"),
+  ],
+  [
+    "a variant whose enum is now another crate's",
+    kinds("pub enum Kind { Less }", "pub use std::cmp::Ordering as Kind;"),
+    runs("let _ = Less;"),
+  ],
+  [
+    "a type that a new derive may write",
+    {
+      "src/kinds.rs": (text) =>
+        text
+          .replace("pub struct JobBuilder;", "")
+          .replace("pub struct Job;", "#[derive(engine::Builder)]\n$&"),
+    },
+    runs("let _: JobBuilder;"),
+  ],
 ]);

@@ -302,35 +302,28 @@ test("a method that is called on a value of unknown type is found by its name", 
 });
 
 describe("after this has asked about itself", () => {
-  const main = {
+  const chart = (result) => ({
     "line.ts": "export class Line {\n  view() {}\n}\n",
     "chart.ts": `import { Line } from "./line";
 
 export class Chart {
   line = new Line();
-  title: string = "";
-  zoom() {}${GAP}  isHidden(): boolean { return false; }
-  isLive(): this is { title: string; zoom(): void } { return true; }${GAP}  draw() {
+  isLive(): ${result} { return true; }${GAP}  draw() {
     // more
   }
 }
 `,
-  };
-  const draws = (code) => ({ "chart.ts": ["// more", code] });
+  });
+  const edits = [
+    { "line.ts": ["view", "views"] },
+    { "chart.ts": ["// more", "if (this.isLive()) this.line.view();"] },
+  ];
 
-  testSemanticConflicts(service, main, [
-    [
-      "its members keep their types",
-      { "line.ts": ["view", "views"] },
-      draws("if (!this.isHidden()) this.line.view();"),
-      "missing_symbol Line.view",
-    ],
-    ["it may have more members", { "chart.ts": ["zoom() {}", ""] }, draws("if (this.isLive()) this.zoom();")],
-    [
-      "a member may be narrower",
-      { "chart.ts": ["title: string =", "title: string | undefined ="] },
-      draws("if (this.isLive()) this.title.trim();"),
-    ],
+  testSemanticConflicts(service, chart("boolean"), [
+    ["its members keep their types", ...edits, "missing_symbol Line.view"],
+  ]);
+  testSemanticConflicts(service, chart("this is { line: { view(): void } }"), [
+    ["unless the method narrows them", ...edits],
   ]);
 });
 

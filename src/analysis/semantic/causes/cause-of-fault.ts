@@ -30,7 +30,9 @@ export function causeOf(
   const { fault, target } = after;
   switch (fault?.is) {
     case "misfit":
-      return misfitCause(trees, user, use, fault.callee);
+      return isOnlyRedocumented(before, fault.callee)
+        ? undefined
+        : misfitCause(trees, user, use, fault.callee);
     case "incomplete":
       return incompleteCause(trees, user, use, fault.lacking, fault.lacker);
     case "unmet": {
@@ -93,6 +95,15 @@ export function causeOf(
   const hop = lost ?? named ?? (before.target.is === "opaque" ? undefined : before.hops.at(-1));
   if (!hop) return undefined;
   return hop.name ? lostNameCause(trees, user, hop, use.literal) : lostFileCause(trees, user, hop.path);
+}
+
+/** Whether a function's code is as it was, and only its comment no longer says that a parameter is optional. */
+function isOnlyRedocumented({ target }: UseVerdict, { path, declarations: [is] }: DeclaredTarget): boolean {
+  if (target.is !== "declared" || target.path !== path) return false;
+  const [was] = target.declarations;
+  return (
+    !!is.digest && was.digest === is.digest && was.signatures?.[0]?.required !== is.signatures?.[0]?.required
+  );
 }
 
 function misfitCause(

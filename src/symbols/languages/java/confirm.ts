@@ -3,7 +3,7 @@
  * import on demand may supply any name, and a class that leaves the repository may come back from the build.
  */
 import { mapAll } from "../../../git/errors.ts";
-import { basename, joinPath } from "../../../git/path.ts";
+import { basename } from "../../../git/path.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import { lastMember } from "../../reference.ts";
 import type { FileTree, MergeSides } from "../language.ts";
@@ -14,9 +14,6 @@ import { isInJdk } from "./lookup/jdk.ts";
 import { BLIND } from "./lookup/type-names.ts";
 import { hasNoOtherSupplier } from "./maven.ts";
 import { type JavaUse, lastName } from "./model.ts";
-
-/** Matches an import of all that a class holds, such as `org.junit.Assert.*`. */
-const MEMBERS_ON_DEMAND = /\.\p{Lu}[^.]*\.\*$/u;
 
 export function confirmJava(
   sides: MergeSides,
@@ -63,9 +60,9 @@ function rulesOutDoubts(
   before: JavaVerdict | undefined,
   { doubts = [] }: JavaVerdict,
 ): boolean {
-  // A library's class does not hold one with the name of the JDK's, so a new import of its members changes nothing.
+  // A static import is made for methods and constants, and is not taken to bring a namesake of the JDK's class.
   const isHarmless = ({ text }: JavaDoubt): boolean =>
-    isInJdk(before?.library ?? "") && MEMBERS_ON_DEMAND.test(text);
+    isInJdk(before?.library ?? "") && other.mentions(path, `import static ${text};`);
   if (doubts.some((doubt) => doubt === BLIND || !(isHarmless(doubt) || own.mentions(doubt.path, doubt.text))))
     return false;
   const name = lastMember(use.name) ?? use.name;
@@ -122,8 +119,8 @@ function isStillSupplied(
   { name, qualified, file }: JavaClass,
   countsUses: boolean,
 ): boolean {
-  const paths = filesOf(files);
-  if (!paths) return true;
+  const paths = files.allFiles();
+  if (paths.length > 8 * BRANCH_FILES_MAX) return true;
   const folder = `${file?.package.replaceAll(".", "/")}/`;
   const isNeighbour = (path: string): boolean =>
     `/${path}`.endsWith(`/${folder}${basename(path)}`) || folder === "/";
@@ -144,16 +141,3 @@ function isStillSupplied(
 /** The files from which a build commonly makes classes. */
 const GENERATES =
   /\.(proto|avsc|avdl|thrift|fbs|xsd|wsdl|g4|jjt?|flex|graphqls?|kt|scala|groovy|java\.\w+)$|(openapi|swagger)[^/]*\.(ya?ml|json)$/;
-
-/** Returns every path of a tree, or `undefined` if it has too many to search. */
-function filesOf(files: FileTree): string[] | undefined {
-  const paths: string[] = [];
-  const folders = [""];
-  for (const folder of folders) {
-    const listed = files.list(folder);
-    for (const name of listed.files) paths.push(joinPath(folder, name));
-    for (const name of listed.folders) folders.push(joinPath(folder, name));
-    if (paths.length > 8 * BRANCH_FILES_MAX) return undefined;
-  }
-  return paths;
-}

@@ -2,6 +2,8 @@
  * A glob from a dependency, or a macro, may bring any name. So a name that no source declares is only a doubt. It is a
  * fault once the other side has taken the name away, and shows no sign of getting it from elsewhere.
  */
+import { mapAll } from "../../../git/errors.ts";
+import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import type { Use } from "../../facts.ts";
 import { hasHop } from "../../hops.ts";
 import { firstName, lastMember } from "../../reference.ts";
@@ -29,23 +31,36 @@ export function confirmUnseen(
   );
   // An import from a dependency may have repeated what its glob brings.
   if (before && (before.fault || before.target.is !== "declared" || !lost)) return undefined;
-  if ([path, lost?.path ?? path].some((file) => mayGetElsewhere(sides, file, name))) return undefined;
+  if (before ? mayGetElsewhere(sides, name) : gainsSourceOfNames(sides, path)) return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops: [], fault: { is: "undeclared" } };
 }
 
-/** Whether the other side's file has a new glob or a new invocation of a macro, or still uses the name. */
-function mayGetElsewhere({ own, other }: MergeSides, path: string, name: string): boolean {
-  const [was, is] = [own.facts(path), other.wholeFacts(path)] as (RustFacts | null | undefined)[];
-  if (!was || !is) return true;
-  const known = new Set(sourcesOfNames(was));
-  return (
-    sourcesOfNames(is).some((one) => !known.has(one)) || is.uses.some((use) => firstName(use.name) === name)
-  );
+/** Whether the other side still spells the name in some file, or has a new way to bring in names. */
+function mayGetElsewhere(sides: MergeSides, name: string): boolean {
+  const { other } = sides;
+  const paths = other.allFiles().filter((path) => path.endsWith(".rs"));
+  if (paths.length > BRANCH_FILES_MAX) return true;
+  const word = new RegExp(`\\b${name}\\b`);
+  const spells = (path: string): boolean =>
+    other.mentions(path, name) && (!other.facts(path) || other.lines(path).some((line) => word.test(line)));
+  other.prefetch(paths);
+  return mapAll(paths, (path) => spells(path) || gainsSourceOfNames(sides, path)).includes(true);
 }
 
-function sourcesOfNames({ stars, expansions }: RustFacts): string[] {
+function gainsSourceOfNames({ own, other }: MergeSides, path: string): boolean {
+  if (own.entry(path)?.oid === other.entry(path)?.oid) return false;
+  const [was, is] = [own, other].map((files) => files.facts(path) as RustFacts | null | undefined);
+  const known = new Set(was ? sourcesOfNames(was) : []);
+  return !is || sourcesOfNames(is).some((one) => !known.has(one));
+}
+
+/** Lists a file's globs, re-exports, invocations of macros, and attributes that may be macros. */
+function sourcesOfNames({ stars, declarations, expansions }: RustFacts): string[] {
   return [
     ...stars.map(({ scope, module }) => `${scope} ${module}`),
-    ...expansions.filter(({ macro }) => macro).map((expansion) => JSON.stringify(expansion)),
+    ...declarations.flatMap(({ name, alias, traits }) =>
+      alias && traits.visibility ? `${name} ${alias.name}` : [],
+    ),
+    ...expansions.map((expansion) => JSON.stringify(expansion)),
   ];
 }

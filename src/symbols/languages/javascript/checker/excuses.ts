@@ -3,6 +3,7 @@
 import { siteLine, type Use } from "../../../facts.ts";
 import type { Hop } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
+import { STEPS } from "../terms/notation.ts";
 
 const SUPPRESSION = /@ts-(ignore|expect-error)/;
 const NO_CHECK = "@ts-nocheck";
@@ -46,6 +47,13 @@ export function isAddedAtRunTime(files: FileTree, paths: readonly string[], name
   );
   return paths.some(
     (path) => !isTypeScript(path) && files.isFile(path) && files.lines(path).some((line) => adds.test(line)),
+  );
+}
+
+/** Whether a use goes through a `this` that has asked about itself, and a class on the way has a method that narrows it. */
+export function mayBeNarrowed(files: FileTree, use: Use, paths: readonly string[]): boolean {
+  return (
+    JSON.stringify(use).includes(STEPS.subtype) && paths.some((path) => files.mentions(path, " this is "))
   );
 }
 

@@ -14,7 +14,14 @@ import { findCallFault, findMismatch, type UseSite } from "./calls.ts";
 import { findMissingCase, findMissingMember, findWrongAssertion } from "./completeness.ts";
 import { isClass, isTypeOnly } from "./declared-types.ts";
 import { Evaluator, MATCH_EVALUATIONS_MAX } from "./evaluator.ts";
-import { isAddedAtRunTime, isSuppressed, isTypeScript, mayBeInSubclass, mayHaveDefaults } from "./excuses.ts";
+import {
+  isAddedAtRunTime,
+  isSuppressed,
+  isTypeScript,
+  mayBeInSubclass,
+  mayBeNarrowed,
+  mayHaveDefaults,
+} from "./excuses.ts";
 import { findWrongMeaning } from "./meanings.ts";
 import { findWrongIteration, findWrongOperand } from "./operands.ts";
 import { judgeReassignment } from "./reassignments.ts";
@@ -80,7 +87,12 @@ class UseJudge {
     const fault: UseFault | undefined = found?.is === "refused" ? { ...found, seesLocals: true } : found;
     // A local variable may have the name of a namespace, and does not hide it from a type.
     const isShadowed = use.typeArguments !== undefined && !use.call && DERIVED.test(use.name);
-    const isExcused = fault && (isShadowed || isSuppressed(this.resolver.files, path, use));
+    const { files } = this.resolver;
+    const isExcused =
+      fault &&
+      (isShadowed ||
+        isSuppressed(files, path, use) ||
+        mayBeNarrowed(files, use, [path, ...hops.map((hop) => hop.path)]));
     // Without a hop, a foreign method would be taken for one on a value of unknown type.
     if (this.#target.is === "opaque" && hops.length === 0)
       hops.push({ path, name: "", line: 1, view: "inside" });

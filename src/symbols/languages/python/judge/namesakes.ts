@@ -23,20 +23,21 @@ export function judgeNamesake(files: FileTree, path: string, use: Use): UseVerdi
   const needs = use.module === undefined ? neededBy(use, name) : undefined;
   const facts = needs && files.facts(path);
   const [imported, other] = facts ? declarationsNamed(facts, name, "inside") : [];
-  if (!imported || other) return undefined;
+  // A star import may bind the name again.
+  if (!imported || other || facts?.stars.length) return undefined;
   const { alias, line } = imported;
   if (alias?.module !== name || alias.name !== (needs === "module" ? name : "")) return undefined;
   const at = { path, name, line, view: "inside" } as const;
   const words =
     needs === "module"
       ? {
-          did: `imports ${name}.${name} in place of the module ${name}`,
+          did: `binds ${name} to ${name}.${name}`,
           misuse: "adds a use of the module",
           advice: `import what it takes from ${name} by name, and leave out "${name}."`,
         }
       : {
-          did: `imports the module ${name} in place of ${name}.${name}`,
-          misuse: `adds a use of ${name} as it was`,
+          did: `binds ${name} to the module itself`,
+          misuse: "adds a use that the module does not allow",
           advice: `write ${name}.${name} in place of ${name}`,
         };
   return {
