@@ -176,6 +176,7 @@ testSemanticConflicts(service, main, [
     cart("java.util.List;", "org.lib.Kit.*;"),
     inRun("List<String> all;"),
   ],
+  ["an import of very many names", noLimit, elsewhere(`import ${"shop.".repeat(4000)}Cart;`)],
   ["an import widened", cart("java.util.List;", "java.util.*;"), inRun("List<String> all;")],
   [
     "an import on demand narrowed",

@@ -50,14 +50,18 @@ export class JavaPackages {
 
   /** A package can only lie in the folders of the one above it, which are far fewer than the roots. */
   #underAnyRoot(name: string): string[] {
-    return getOrInsert(this.#underRoots, name, () => {
-      const dot = name.lastIndexOf(".");
-      this.#parents ??= this.#search();
-      const above = dot < 0 ? (this.#parents.get(name) ?? []) : this.#underAnyRoot(name.slice(0, dot));
-      return above
-        .map((folder) => joinPath(folder, name.slice(dot + 1)))
-        .filter((folder) => this.files.isFolder(folder));
-    });
+    this.#parents ??= this.#search();
+    const parts = name.split(".");
+    let folders = this.#parents.get(parts[0]) ?? [];
+    for (let depth = 1; depth <= parts.length && folders.length > 0; depth++) {
+      const above = folders;
+      folders = getOrInsert(this.#underRoots, parts.slice(0, depth).join("."), () =>
+        above
+          .map((folder) => joinPath(folder, parts[depth - 1]))
+          .filter((folder) => this.files.isFolder(folder)),
+      );
+    }
+    return folders;
   }
 
   /** The default package has no path. Its tests see the main source of their own module. */
