@@ -13,8 +13,8 @@ import type { BaseCommit } from "./base-commit.ts";
 export interface RebuiltBranch {
   /** The later commit's tree without the earlier one. */
   readonly tree: Oid;
-  /** Where whole files had to go back, the tree in which they lose only what the commits in between did to them. */
-  readonly control?: Oid;
+  /** Where whole files had to go back, returns the tree in which they lose only what the commits in between did to them. */
+  control(): Oid | undefined;
 }
 
 /** The trees that one commit would have had without each earlier one. All the faults that arose in it share them. */
@@ -53,6 +53,9 @@ export class RebuiltBranches {
     };
     const tree = pickOnto(reverted.tree, before);
     if (!tree) return undefined;
-    return { tree, control: reverted.paths.length > 0 ? pickOnto(parent.tree, earlier.tree) : undefined };
+    return {
+      tree,
+      control: () => (reverted.paths.length > 0 ? pickOnto(parent.tree, earlier.tree) : undefined),
+    };
   }
 }

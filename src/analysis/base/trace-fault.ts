@@ -117,7 +117,8 @@ function explain(
       const branch = rebuilt.without(suspect);
       const breaks = branch ? breaksWith(branch.tree, suspect) : [];
       // If it is enough to undo the commits in between, one of those is the cause.
-      return breaks.length > 0 && branch?.control && breaksWith(branch.control).length > 0 ? [] : breaks;
+      const control = breaks.length > 0 ? branch?.control() : undefined;
+      return control && breaksWith(control).length > 0 ? [] : breaks;
     }),
     ...commit.parents.slice(1).map((merged) => () => breaksWith(repo.objects.commit(merged).tree)),
   ];

@@ -3,7 +3,7 @@ import type { FactsReader, Language } from "../language.ts";
 import { extensionOf } from "../paths.ts";
 import { addsLackingName } from "./augmentations.ts";
 import { BUILTIN_MEMBERS } from "./built-in-members.ts";
-import { FILE_EXCUSES, isSuppressed, isTypeScript } from "./checker/excuses.ts";
+import { FILE_EXCUSES, isDeclarationFile, isSuppressed, isTypeScript } from "./checker/excuses.ts";
 import { judgeJavaScript } from "./checker/judge.ts";
 import { PACKAGE_JSON, PNPM_WORKSPACE, TSCONFIG } from "./configs.ts";
 import { extractChanges, outlineReader, wholeReader } from "./extract-in-pieces.ts";
@@ -22,7 +22,6 @@ function extractorFor(dialect: JavaScriptDialect): FactsReader {
   };
 }
 
-const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 const DIALECTS = new Map<string, JavaScriptDialect>([
   ...["js", "jsx", "mjs", "cjs"].map((extension) => [extension, "js"] as const),
   ...["ts", "mts", "cts"].map((extension) => [extension, "ts"] as const),
@@ -33,7 +32,7 @@ const EXTRACTORS = new Map<JavaScriptDialect | undefined, FactsReader>(
 );
 
 function dialectOf(path: string): JavaScriptDialect | undefined {
-  return DECLARATION_FILE.test(path) ? "dts" : DIALECTS.get(extensionOf(path));
+  return isDeclarationFile(path) ? "dts" : DIALECTS.get(extensionOf(path));
 }
 
 /** TypeScript and JavaScript import each other, so they count as one language. */
@@ -56,7 +55,7 @@ export const JAVASCRIPT: Language = {
     return !!dialect && dialect !== "js" && addsLackingName(resolver, path, dialect, verdict);
   },
   globals: {
-    mayBeDeclaredIn: (path) => DECLARATION_FILE.test(path),
+    mayBeDeclaredIn: isDeclarationFile,
     isChecked: (files, path, use) => isTypeScript(path) && !isSuppressed(files, path, use),
   },
 };

@@ -6,6 +6,7 @@ import { OPAQUE } from "../../resolution.ts";
 import type { FileTree } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
 import { wordSet } from "../word-set.ts";
+import { isDeclarationFile } from "./checker/excuses.ts";
 import { applyPathMap, PACKAGE_JSON, type PackageJson } from "./configs.ts";
 import { aliasedPaths } from "./tsconfig.ts";
 import { findWorkspace } from "./workspaces.ts";
@@ -22,7 +23,6 @@ const SOURCES_OF: Record<string, string[]> = {
   ".cjs": [".cts", ".d.cts"],
 };
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:types|esm|cjs|src)\/)?/;
-const DECLARATIONS = /\.d\.[cm]?ts$/;
 const NODE_BUILTINS = wordSet(`
   assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns
   domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring
@@ -109,7 +109,7 @@ class ModuleSearch {
       .filter((target) => BUILD_FOLDER.test(target))
       .map((target) => target.replace(BUILD_FOLDER, "src/").replace(/(\.d)?\.[cm]?[jt]s$/, ""));
     // Plain JavaScript runs the code itself, which may have more than its declarations show.
-    const last = this.typed ? [] : targets.filter((target) => DECLARATIONS.test(target));
+    const last = this.typed ? [] : targets.filter(isDeclarationFile);
     for (const target of [...targets.filter((one) => !last.includes(one)), ...sources, ...last]) {
       const path = followPath(home, target);
       const found = path ? this.file(path) : undefined;

@@ -26,6 +26,12 @@ export function keyName(key: Node, computed?: boolean | null): string | undefine
   return key.type === "Identifier" && !computed ? key.name : undefined;
 }
 
+/** Returns a key such as `[Symbol.iterator]`, which is computed and yet always the same. */
+export function wellKnownSymbol(key: Node): string | undefined {
+  const dotted = dottedName(key);
+  return dotted?.startsWith("Symbol.") ? `[${dotted}]` : undefined;
+}
+
 /** Returns `a.b.c` for a chain of plain names, in an expression, a type or a JSX tag. */
 export function dottedName(node: Node): string | undefined {
   switch (node.type) {

@@ -93,11 +93,7 @@ export class JavaPackages {
 
 /** Returns how many leading folders two paths share. */
 export function nearness(a: string, b: string): number {
-  if (a === b) return a.split("/").length + 1;
-  let shared = 0;
-  for (let at = 0; (a[at] ?? "/") === (b[at] ?? "/"); at++) {
-    if ((a[at] ?? "/") === "/") shared++;
-    if (at >= a.length || at >= b.length) break;
-  }
-  return shared;
+  const [first, second] = [a.split("/"), b.split("/")];
+  const differing = first.findIndex((name, index) => name !== second[index]);
+  return differing < 0 ? first.length + (a === b ? 1 : 0) : differing;
 }

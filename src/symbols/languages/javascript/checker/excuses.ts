@@ -17,6 +17,10 @@ export function isTypeScript(path: string): boolean {
   return /\.[cm]?tsx?$/.test(path);
 }
 
+export function isDeclarationFile(path: string): boolean {
+  return /\.d\.[cm]?ts$/.test(path);
+}
+
 /** Whether a comment tells the compiler to pass over every place of the use. */
 export function isSuppressed(files: FileTree, path: string, { sites, call, implementer }: Use): boolean {
   if (!files.mentions(path, "@ts-")) return false;

@@ -9,7 +9,7 @@ import { GLOBALS } from "../globals.ts";
 import { STEPS } from "../terms/notation.ts";
 import { traitsOf } from "../traits.ts";
 import { isTypeOnly } from "./declared-types.ts";
-import { isTypeScript } from "./excuses.ts";
+import { isDeclarationFile, isTypeScript } from "./excuses.ts";
 
 const PLAIN_NAME = /^[\w$.]+$/;
 /** Matches what may stand before a dotted name whose value the compiler does not need. */
@@ -68,7 +68,7 @@ function passesOnlyType(files: FileTree, hop: Hop): boolean {
 function needsValue(files: FileTree, path: string, use: Use): boolean {
   const { name, call, implementer, given, literal, cases } = use;
   if (call) return true;
-  if (/\.d\.[cm]?ts$/.test(path)) return false;
+  if (isDeclarationFile(path)) return false;
   const text = files.lines(path).join("\n");
   if (AMBIENT.test(text)) return false;
   if (implementer || given || literal || cases) return isExtension(use);

@@ -10,7 +10,15 @@ import {
 } from "../../../reference.ts";
 import { PLATFORM_CLASSES } from "../built-in-types.ts";
 import { GLOBALS } from "../globals.ts";
-import { dottedName, isConstAssertion, isFunction, keyName, loadedBy, stringValue } from "../syntax.ts";
+import {
+  dottedName,
+  isConstAssertion,
+  isFunction,
+  keyName,
+  loadedBy,
+  stringValue,
+  wellKnownSymbol,
+} from "../syntax.ts";
 import type { SyntaxWalk } from "../visitors/walk.ts";
 import {
   ANY,
@@ -98,7 +106,7 @@ export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue |
       return after(node.left, node.right.name);
     case "MemberExpression":
     case "OptionalMemberExpression": {
-      if (node.computed && dottedName(node.property)?.startsWith("Symbol.")) return undefined;
+      if (node.computed && wellKnownSymbol(node.property)) return undefined;
 
       const key = node.computed ? STEPS.indexed : keyName(node.property);
       if (key === undefined || (!node.computed && !isPlainKey(key))) return undefined;

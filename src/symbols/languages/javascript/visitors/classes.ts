@@ -6,7 +6,7 @@ import type { NameClaim } from "../../../extraction/fragment.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
 import { assignedFields, classMembers, classShape, declareMembers } from "../members.ts";
-import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
+import { dottedName, endOf, keyName, startOf, wellKnownSymbol } from "../syntax.ts";
 import { localInstance } from "../terms/local-classes.ts";
 import { STEPS } from "../terms/notation.ts";
 import { asLocal, step } from "../terms/values.ts";
@@ -126,12 +126,6 @@ export function visitMembers(
     }
     walk.recorder.inUndeclaredCode = inUndeclaredCode;
   }
-}
-
-/** Returns a key such as `[Symbol.iterator]`, which is computed and yet always the same. */
-function wellKnownSymbol(key: Babel.Node): string | undefined {
-  const dotted = dottedName(key);
-  return dotted?.startsWith("Symbol.") ? `[${dotted}]` : undefined;
 }
 
 /** `super` is called as the base class is, and has the members of its instances. */
