@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type Checker, FATAL, formatError } from "../../bench/accuracy/checkers/checker.ts";
+import { type Checker, FATAL, formatError, kindOf, pathOf } from "../../bench/accuracy/checkers/checker.ts";
+import { tsc } from "../../bench/accuracy/checkers/tsc.ts";
 import { confirms, placedIn } from "../../bench/accuracy/confirmation.ts";
 import { findCandidates } from "../../bench/accuracy/history/candidates.ts";
 import { CaseSet } from "../../bench/accuracy/history/case-set.ts";
@@ -11,6 +12,7 @@ import { timeline } from "../../bench/accuracy/history/timeline.ts";
 import { Judge } from "../../bench/accuracy/judge.ts";
 import { Git, isCurrentGit } from "../../bench/oracle/git.ts";
 import { scratchFolder } from "../../cli/util/scratch-folder.ts";
+import { write } from "../support/checkout.ts";
 import { TestRepository } from "../support/repository.ts";
 
 const cart = (name: string, parameters = "items") => `def ${name}(${parameters}):\n    return sum(items)\n`;
@@ -103,6 +105,15 @@ describe.runIf(isCurrentGit())("mining", () => {
     expect(cases.map(({ errors }) => errors)).toEqual([["receipt.py:1: [name] total"]]);
   });
 
+  test("does not call a pair harmless when its error is in the project's later commit too", async () => {
+    const { cases, tried } = await mined([
+      { "old.py": caller("old", "gone()") },
+      ...RENAME.slice(0, 2),
+      { "cart.py": cart("cost") },
+    ]);
+    expect([cases, Object.values(tried)]).toEqual([[], expect.arrayContaining(["doubtful"])]);
+  });
+
   test("drops a pair with a side that fails alone", async () => {
     const { cases, tried } = await mined(RENAME, {
       compile: (folder) => (readdirSync(folder).length === 2 ? [] : [formatError("cart.py", 1, "name", "x")]),
@@ -114,6 +125,21 @@ describe.runIf(isCurrentGit())("mining", () => {
     const { cases, tried } = await mined(RENAME, { compile: () => [formatError(".", 0, FATAL, "no input")] });
     expect([cases, Object.values(tried)]).toEqual([[], ["no verdict"]]);
   });
+});
+
+test.each(["shop", "..", "src/index.ts"])("tsc follows an import of the package itself from %s", (from) => {
+  const folder = scratchFolder("tsc").path;
+  write(folder, {
+    "package.json": '{ "name": "shop", "main": "dist/index.js" }',
+    "src/index.ts": "export const cost = 1;",
+    "src/cart.d.ts": "export const cart: Cart;",
+    "test/cost.ts": `import { total } from "${from}";`,
+  });
+  const errors = tsc(["src", "test"], []).compile(folder) as string[];
+  expect(errors.map((error) => [pathOf(error), kindOf(error)])).toEqual([
+    ["src/cart.d.ts", "TS2304"],
+    ["test/cost.ts", "TS2305"],
+  ]);
 });
 
 test("a break counts as found only when every view points at a file with an error", () => {

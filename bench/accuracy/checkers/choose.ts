@@ -1,11 +1,12 @@
 /** The checkers by name. They bring their own configuration, so that they read any commit of a project. */
 import { spawnSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
 import { PROJECT_ROOT } from "../../../cli/paths.js";
 import { runTool } from "../dialects/dialect.ts";
 import { type Checker, FATAL, formatError, resident } from "./checker.ts";
 import { cargo, rustc } from "./rust.ts";
+import { tsc } from "./tsc.ts";
 
 const HERE = join(PROJECT_ROOT, "bench/accuracy/checkers");
 
@@ -36,34 +37,6 @@ export function command(line: string): Checker {
       const errors = [...output.matchAll(/^(?:\.\/)?([^\s:]+):(\d+)(?::\d+)?: (.*)/gm)];
       if (run.status !== 0 && errors.length === 0) return [formatError(".", 0, FATAL, output.slice(-400))];
       return errors.map(([, path, at, message]) => formatError(path, at, "other", message));
-    },
-  };
-}
-
-function tsc(folders: readonly string[], flags: readonly string[]): Checker {
-  const compilerOptions = {
-    ...{ strict: true, noEmit: true, skipLibCheck: true, allowImportingTsExtensions: true, types: [] },
-    ...{ target: "esnext", module: "preserve", moduleResolution: "bundler", jsx: "preserve" },
-  };
-  return {
-    focuses: true,
-    compile(folder, focus) {
-      const config = join(folder, "judged.tsconfig.json");
-      writeFileSync(
-        config,
-        JSON.stringify({
-          compilerOptions,
-          include: focus ? [...focus, ...folders.map((name) => `${name}/**/*.d.ts`)] : folders,
-        }),
-      );
-      const args = ["--project", config, "--pretty", "false", ...flags];
-      const output = runTool(folder, join(PROJECT_ROOT, "node_modules/.bin/tsc"), args);
-      const errors = [...output.matchAll(/^(?:(\S+)\((\d+),\d+\): )?error (TS\d+): (.*)/gm)];
-      // After a fault in the syntax or the options, tsc reports only such faults and checks no types.
-      const checked = errors.some(([, , , code]) => !/^TS([156]\d{3}|17\d{3}|18003)$/.test(code));
-      return errors.map(([, path = ".", line = 0, code, message]) =>
-        formatError(path, line, checked ? code : FATAL, message.replaceAll(folder, "")),
-      );
     },
   };
 }

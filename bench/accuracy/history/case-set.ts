@@ -21,8 +21,11 @@ export interface Case {
   readonly errors: readonly string[];
 }
 
-/** What became of a candidate. A `spare` one is harmless, and came when the set had enough of those. */
-export type Outcome = "break" | "harmless" | "spare" | "conflict" | "side fails" | "no verdict";
+/**
+ * What became of a candidate. A `spare` one is harmless, and came when the set had enough of those. A `doubtful` one has an
+ * error in its merge that does not count as a break.
+ */
+export type Outcome = "break" | "harmless" | "spare" | "doubtful" | "conflict" | "side fails" | "no verdict";
 
 export class CaseSet {
   readonly git: Git;

@@ -107,7 +107,7 @@ function openness({ cases, tried }: CaseSet): (candidate: Candidate, patience: n
       !uses.has(earlier.sha + later.sha) &&
       [earlier, later].every(({ sha }) => (uses.get(sha)?.length ?? 0) < CASES_PER_COMMIT) &&
       count("no verdict") === 0 &&
-      count("harmless", "spare") < patience &&
+      count("harmless", "spare", "doubtful") < patience &&
       own.filter(([key, outcome]) => outcome === "side fails" && key.endsWith(extent)).length < patience
     );
   };
@@ -144,6 +144,8 @@ async function attempt(
   if ((await verdicts.newErrors(right, ...baseline)).length > 0) return "side fails";
   if (!(await verdicts.isWhollyChecked(right))) return "no verdict";
   if (extent === "blocks" && (await judge.newErrors(right, left, later.sha)).length > 0) return "side fails";
+  // An error that neither side has may be outside the focus, or may have broken the later commit too.
+  if (errors.length === 0 && (await judge.newErrors(merge.tree, left, right)).length > 0) return "doubtful";
 
   const id = set.cases.length + 1;
   const updates = Object.entries(sides).map(([side, sha]) => `update refs/heads/${id}/${side} ${sha}\n`);
