@@ -21,12 +21,23 @@ export const TELLING_MEMBER: ReadonlyMap<string, string> = new Map(
   }),
 );
 
-/** Some versions of the library take one of these for another. */
-export const BINARY_CLASSES = wordSet("ArrayBuffer Uint8Array Buffer");
-/** The classes that are known to differ from each other and from the primitives. Their members are not known. */
-export const PLATFORM_CLASSES = wordSet(
-  "Date RegExp URL URLSearchParams Headers Request Response ArrayBuffer Uint8Array Buffer",
+const SINGLE_CLASSES = wordSet(
+  "Date RegExp URL URLSearchParams Headers Request Response AbortSignal WeakMap WeakSet",
 );
+const FAMILIES = Object.entries({
+  // Some versions of the library take one of these for another.
+  binary: /^(?:ArrayBuffer|Buffer|DataView|(?:Int|Uint|Float)\d+Array|Uint8ClampedArray)$/,
+  browser:
+    /^(?:(?:HTML|SVG)\w*Element|Element|Document|DocumentFragment|(?:Mouse|Keyboard|Touch|Pointer|Wheel|Focus)Event|CanvasRenderingContext2D)$/,
+});
+
+/**
+ * Returns the family of a class of the platform. Classes of two families differ from each other, and all differ from the
+ * primitives. Their members are not known.
+ */
+export function familyOf(name: string): string | undefined {
+  return SINGLE_CLASSES.has(name) ? name : FAMILIES.find(([, pattern]) => pattern.test(name))?.[0];
+}
 
 export const ERROR_CLASSES = wordSet("Error RangeError ReferenceError SyntaxError TypeError");
 
@@ -35,7 +46,7 @@ export const METHOD_RESULTS: ReadonlyMap<string, string> = new Map(
   Object.entries({
     string: `charAt join normalize padEnd padStart repeat replace replaceAll substr substring toFixed toLowerCase
       toUpperCase toString trim trimEnd trimStart`,
-    number: "charCodeAt  indexOf lastIndexOf localeCompare search",
+    number: "charCodeAt indexOf lastIndexOf localeCompare search",
     boolean: "endsWith has includes startsWith",
   }).flatMap(([type, methods]) => [...wordSet(methods)].map((method) => [method, type])),
 );

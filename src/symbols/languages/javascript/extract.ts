@@ -19,6 +19,7 @@ import { STEPS, typed } from "./terms/notation.ts";
 import { writtenType } from "./terms/written-types.ts";
 import { bindParameters, visitFunction, visitReturn } from "./visitors/bindings.ts";
 import { visitClass, visitMembers } from "./visitors/classes.ts";
+import { noteEarlyExit, visitBranching, visitCondition, visitLogical } from "./visitors/conditions.ts";
 import { visitDeclaration, visitLoop } from "./visitors/declarations.ts";
 import {
   recordOperation,
@@ -143,7 +144,11 @@ class Extractor implements SyntaxWalk {
   }
 
   visitAll(nodes: readonly (Babel.Node | null)[] | null | undefined): void {
-    if (nodes) for (const node of nodes) this.visit(node);
+    if (!nodes) return;
+    for (const node of nodes) {
+      this.visit(node);
+      if (node?.type === "IfStatement") noteEarlyExit(this, node, nodes.at(-1) ?? node);
+    }
   }
 
   visit(node: Babel.Node | null | undefined): void {
@@ -189,25 +194,22 @@ class Extractor implements SyntaxWalk {
         visitOperation(this, node);
         break;
       case "LogicalExpression":
-        this.#condition(node.left);
-        this.visit(node.right);
+        visitLogical(this, node);
         break;
       case "UnaryExpression":
-        if (node.operator === "!") this.#condition(node.argument);
+        if (node.operator === "!") visitCondition(this, node.argument);
         else this.visit(node.argument);
         break;
       case "IfStatement":
       case "ConditionalExpression":
-        this.#condition(node.test);
-        this.visit(node.consequent);
-        this.visit(node.alternate);
+        visitBranching(this, node);
         break;
       case "WhileStatement":
       case "DoWhileStatement":
       case "ForStatement":
         this.recorder.enter("block", startOf(node), endOf(node));
         if (node.type === "ForStatement") this.visit(node.init);
-        this.#condition(node.test);
+        visitCondition(this, node.test);
         this.visit(node.body);
         if (node.type === "ForStatement") this.visit(node.update);
         this.recorder.leave();
@@ -369,11 +371,6 @@ class Extractor implements SyntaxWalk {
       if (Array.isArray(child)) this.visitAll(child);
       else if ("type" in child) this.visit(child as Babel.Node);
     }
-  }
-
-  #condition(node: Babel.Node | null | undefined): void {
-    this.visit(node);
-    this.narrowing.test(node);
   }
 
   #conditionalType(node: Babel.TSConditionalType): void {

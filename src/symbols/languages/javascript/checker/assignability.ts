@@ -1,15 +1,15 @@
 /** Tells when the compiler is sure to refuse a value of one type where it wants another. When in doubt, it is not. */
 
 import { CALL_SIGNATURE } from "../../../reference.ts";
-import { BUILTIN_MEMBERS } from "../built-in-members.ts";
-import { BINARY_CLASSES, TELLING_MEMBER } from "../built-in-types.ts";
+import { BUILTIN_MEMBERS, MEMBERS_OF, OBJECT_MEMBERS } from "../built-in-members.ts";
+import { familyOf, TELLING_MEMBER } from "../built-in-types.ts";
+import { ancestorOf } from "./lineage.ts";
 import {
   ABSENT,
   type Collection,
   isNullish,
   isPlatformClass,
   isTop,
-  type Lineage,
   type MaybeScriptType,
   type Primitive,
   partsOf,
@@ -21,8 +21,6 @@ import {
 
 /** How deep into elements, members and signatures two types are compared. */
 const DEPTH_MAX = 2;
-/** Bounds the search among the bases of a type, which may form a cycle. */
-const BASES_DEPTH_MAX = 8;
 
 interface Comparison {
   /** Tells whether `null` and `undefined` are checked. */
@@ -109,7 +107,7 @@ function refusesPrimitive(
     !!wanted.callee?.()?.constructs ||
     wanted.sort === "keyword" ||
     requiresOwnMember(wanted) ||
-    (!isOpaque && isWeakWithoutBuiltIns(wanted))
+    (!isOpaque && isWeakFor(wanted, given))
   );
 }
 
@@ -123,7 +121,7 @@ function refusesCollection(
       isFunction(wanted) ||
       hasHiddenMember(wanted) ||
       (!isPlatformClass(given) &&
-        (requiresOwnMember(wanted) || (given.name !== "Iterable" && isWeakWithoutBuiltIns(wanted))))
+        (requiresOwnMember(wanted) || (given.name !== "Iterable" && isWeakFor(wanted, given))))
     );
   const refusesArgument = (index: number): boolean =>
     refusesInner(
@@ -134,7 +132,7 @@ function refusesCollection(
   if (wanted.name === given.name) return refusesArgument(0) || (given.name === "Map" && refusesArgument(1));
   if (wanted.name === "Iterable")
     return given.name === "Promise" || (/^(Array|Set)$/.test(given.name) && refusesArgument(0));
-  return !(BINARY_CLASSES.has(wanted.name) && BINARY_CLASSES.has(given.name));
+  return !familyOf(wanted.name) || familyOf(wanted.name) !== familyOf(given.name);
 }
 
 function refusesAsFunction(
@@ -165,7 +163,7 @@ function refusesAsFunction(
 
 function refusesObject(wanted: ScriptObjectType, given: ScriptObjectType, comparison: Comparison): boolean {
   const { lineage } = wanted;
-  const inherited = lineage && ancestorOf(given, lineage, 0);
+  const inherited = lineage && ancestorOf(given, lineage);
   // Whether a type argument matters is for the members to tell.
   const differsAt = (argument: () => MaybeScriptType, index: number): boolean =>
     refusesBothWays(argument, () => inherited?.args[index]?.(), comparison);
@@ -189,18 +187,6 @@ function refusesObject(wanted: ScriptObjectType, given: ScriptObjectType, compar
         comparison,
       ),
   );
-}
-
-/** Finds the declared type `wanted` among a type and its bases, with the type arguments that it has there. */
-function ancestorOf(type: MaybeScriptType, wanted: Lineage, depth: number): Lineage | undefined {
-  const lineage = type?.is === "object" ? type.lineage : undefined;
-  if (!lineage || depth > BASES_DEPTH_MAX) return undefined;
-  if (lineage.id === wanted.id) return lineage;
-  for (const base of lineage.bases) {
-    const found = ancestorOf(base(), wanted, depth + 1);
-    if (found) return found;
-  }
-  return undefined;
 }
 
 function differ(wanted: Primitive, given: Primitive): boolean {
@@ -263,9 +249,13 @@ function isWeak(members: readonly TypeMember[]): boolean {
   return members.length > 0 && members.every(({ isOptional }) => isOptional);
 }
 
-function isWeakWithoutBuiltIns(type: ScriptObjectType): boolean {
+/** Whether a type is weak, and a value of a built-in type has none of its members. */
+function isWeakFor(type: ScriptObjectType, given: Primitive | Collection): boolean {
   const { list, isOpen } = type.members();
-  return !isOpen && isWeak(list) && !list.some(isBuiltIn);
+  const members = given.is === "primitive" && Object.hasOwn(MEMBERS_OF, given.name) && MEMBERS_OF[given.name];
+  const isShared = (member: TypeMember): boolean =>
+    members ? members.has(member.name) || OBJECT_MEMBERS.has(member.name) : isBuiltIn(member);
+  return !isOpen && isWeak(list) && !list.some(isShared);
 }
 
 function isBuiltIn({ name }: TypeMember): boolean {

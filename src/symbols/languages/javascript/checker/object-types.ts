@@ -187,10 +187,16 @@ export function recordOf(keys: MaybeScriptType, value: LazyType, scope: TypeScop
   });
   // The value of an enum's member is not known, so a plain key may be any of them.
   const type = objectOf("a record", members, !variants || variants.some(({ name }) => name === "enum"));
+  const isNumbered = !variants && keys?.is === "primitive" && keys.name === "number";
   const anyKey = (name: string): TypeMember => ({ name, isRequired: false, scope, type: value });
   return {
     ...type,
     indexed: value,
-    member: (key) => type.member(key) ?? (OBJECT_MEMBERS.has(key) ? undefined : anyKey(key)),
+    member(key) {
+      if (OBJECT_MEMBERS.has(key)) return type.member(key);
+      return isNumbered && Number.isNaN(Number(key)) && key !== "NaN"
+        ? ABSENT
+        : (type.member(key) ?? anyKey(key));
+    },
   };
 }

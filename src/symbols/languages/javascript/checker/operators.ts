@@ -2,9 +2,12 @@
 
 import { CALL, type MaybeReference } from "../../../reference.ts";
 
-import { ERROR_CLASSES, PLATFORM_CLASSES } from "../built-in-types.ts";
+import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
+import { ERROR_CLASSES, familyOf } from "../built-in-types.ts";
 import {
+  ANY,
   CONSTANT_MARK,
+  EXTENSIBLE_MARK,
   FUNCTION_MARK,
   literalText,
   OPERATORS,
@@ -14,6 +17,7 @@ import {
 } from "../terms/notation.ts";
 import { signedCallee } from "./declared-types.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
+import { narrowedToClass } from "./lineage.ts";
 import {
   boundedBy,
   distribute,
@@ -59,14 +63,17 @@ export function structuralType(
     const signature = {
       required,
       positional: takes.length,
-      rest: name.endsWith("+") || undefined,
+      rest: name.includes("+") || undefined,
       takes,
       returns: returns ?? undefined,
     };
-    // Code may give a function any member, but none is taken for a promise.
-    const member = (key: string): typeof ABSENT | undefined => (key === "then" ? ABSENT : undefined);
+    // Code may give a function literal any member, but none is taken for a promise.
+    const mayHave = (key: string): boolean =>
+      name.endsWith(EXTENSIBLE_MARK) ? key !== "then" : FUNCTION_MEMBERS.has(key) || OBJECT_MEMBERS.has(key);
+    const member = (key: string): typeof ABSENT | undefined => (mayHave(key) ? undefined : ABSENT);
     return { type: { ...callable(signedCallee(evaluator, [signature], scope)), member } };
   }
+  if (name === OPERATORS.numeric) return { type: unionOf([primitive("number"), primitive("bigint")], true) };
   if (name[0] === VAGUE_MARK) return { type: { ...primitive(name.slice(1)), isVague: true } };
   if (name[0] === STRING_MARK || name[0] === CONSTANT_MARK) {
     const value = literalText({ name: `${name}:` });
@@ -89,6 +96,13 @@ export function structuralType(
     }
     case OPERATORS.bound:
       return { type: boundedBy(all()[0]) };
+    case OPERATORS.instance: {
+      const [value, instance] = all();
+      return { type: narrowedToClass(args[0]?.name === ANY.name ? instance : value, instance) };
+    }
+    case OPERATORS.either:
+      // The literals are widened, so that they are not taken for the cases of a union.
+      return { type: takeStep(unionOf(all(), true), STEPS.widened).type };
     case OPERATORS.union: {
       const parts = all().flatMap(partsOf);
       // A union with `any` in it is `any`.
@@ -168,7 +182,7 @@ export function libraryType(
     }
   }
   if (!isGlobal) return FOREIGN;
-  if (PLATFORM_CLASSES.has(name)) return collection(name);
+  if (familyOf(name)) return collection(name);
   if (ERROR_CLASSES.has(name)) return errorType(name, scope);
   switch (name) {
     case "Iterable":

@@ -1,7 +1,7 @@
 /** The types that references evaluate to. They are worked out only as far as a question needs. */
 import type { Declaration, Signature } from "../../../facts.ts";
 import type { DeclaredTarget } from "../../../resolution.ts";
-import { PLATFORM_CLASSES } from "../built-in-types.ts";
+import { familyOf } from "../built-in-types.ts";
 
 /** It is `undefined` where the source does not tell. Nothing is ever a fault of such a type. */
 export type MaybeScriptType = ScriptType | undefined;
@@ -41,7 +41,7 @@ export interface UnionType extends UnionPart {
   readonly isLoose?: boolean;
 }
 
-/** An `Array`, a `Map`, a `Set`, a `Promise`, an `Iterable`, or one of the `PLATFORM_CLASSES`. */
+/** An `Array`, a `Map`, a `Set`, a `Promise`, an `Iterable`, or a class of the platform. */
 export interface Collection extends UnionPart {
   readonly is: "collection";
   readonly name: string;
@@ -176,7 +176,7 @@ export function isPromise(type: MaybeScriptType): boolean {
 }
 
 export function isPlatformClass(type: MaybeScriptType): boolean {
-  return type?.is === "collection" && PLATFORM_CLASSES.has(type.name);
+  return type?.is === "collection" && !!familyOf(type.name);
 }
 
 /** Returns what is still sure of a value's type after any test. */

@@ -5,8 +5,8 @@
 import type * as Babel from "@babel/types";
 import { getOrInsert } from "../../../../util/collections.ts";
 import type { Fragment } from "../../../extraction/fragment.ts";
-import { firstName } from "../../../reference.ts";
-import { dottedName, unwrapped } from "../syntax.ts";
+import { firstName, type Reference } from "../../../reference.ts";
+import { dottedName, startOf, unwrapped } from "../syntax.ts";
 import { STEPS } from "./notation.ts";
 
 /** Each mark leaves less known of a value than those before it. */
@@ -17,8 +17,15 @@ type Mark = (typeof MARKS)[number];
 const GUARD =
   /(?:^|[._])(?:\$?is|has[A-Z]|are[A-Z]|assert|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard/;
 
+/** The offsets at which some code starts and ends. */
+export type Span = readonly [start: number, end: number];
+
 export class Narrowing {
   readonly #marks = new Map<string, Mark>();
+  /** The names whose class is known in some span. */
+  readonly #instances = new Map<string, { readonly value: Reference; readonly span: Span }>();
+  /** The names that a type guard other than `instanceof` has tested, which may have added members to their types. */
+  readonly #extended = new Set<string>();
   /** Set once a value such as `list[0].shape` has been tested. Which one that was is not remembered. */
   #elementMark: Mark | undefined;
   /** For each dotted name, the values that it has been compared with. */
@@ -43,6 +50,25 @@ export class Narrowing {
   markAt(node: Babel.Node): Mark | undefined {
     if (!hasComputedKey(node)) return this.markOf(dottedName(node));
     return this.#elementMark ?? this.outer?.markAt(node);
+  }
+
+  /** Returns the value of a name where `instanceof` has shown its class. */
+  instanceAt(node: Babel.Node): Reference | undefined {
+    const instance = this.#instances.size > 0 ? this.#instances.get(dottedName(node) ?? "") : undefined;
+    return instance && startOf(node) >= instance.span[0] && startOf(node) < instance.span[1]
+      ? instance.value
+      : undefined;
+  }
+
+  assume(name: string, value: Reference, span: Span): void {
+    if (!this.#isExtended(name)) this.#instances.set(name, { value, span });
+  }
+
+  /** Notes that a name is assigned or is declared anew, so that its class and those of its members are no longer known. */
+  forget(name: string | undefined): void {
+    if (this.#instances.size === 0) return;
+    for (const known of this.#instances.keys())
+      if (`${known}.`.startsWith(`${name}.`)) this.#instances.delete(known);
   }
 
   get isEmpty(): boolean {
@@ -88,6 +114,14 @@ export class Narrowing {
     this.#mark(node, STEPS.guarded);
   }
 
+  /** Notes a test with `instanceof`. */
+  guardByClass(node: Babel.Node): void {
+    const name = dottedName(unwrapped(node)) ?? "";
+    const wasExtended = this.#extended.has(name);
+    this.guard(node);
+    if (!wasExtended) this.#extended.delete(name);
+  }
+
   compare(subject: Babel.Node, value: Babel.Node): void {
     const name = dottedName(unwrapped(subject));
     if (name !== undefined) {
@@ -96,6 +130,10 @@ export class Narrowing {
     }
     if (subject.type === "UnaryExpression" && subject.operator === "typeof") this.guard(subject.argument);
     else this.test(subject);
+  }
+
+  #isExtended(name: string): boolean {
+    return this.#extended.has(name) || (!!this.outer && this.outer.#isExtended(name));
   }
 
   #call({ type, callee, arguments: values }: Babel.CallExpression | Babel.OptionalCallExpression): void {
@@ -114,6 +152,10 @@ export class Narrowing {
     const name = dottedName(node) ?? quotedMemberName(node);
     if (name !== undefined && MARKS.indexOf(this.markOf(name) ?? mark) <= MARKS.indexOf(mark))
       this.#marks.set(name, mark);
+    if (name !== undefined && mark !== STEPS.tested) {
+      this.#extended.add(name);
+      this.forget(name);
+    }
     if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
       if (hasComputedKey(node) && this.markAt(node) !== STEPS.guarded) this.#elementMark = mark;
       this.#mark(node.object, STEPS.tested);

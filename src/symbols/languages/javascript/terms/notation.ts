@@ -5,13 +5,17 @@
  * | --- | --- |
  * | `'fast:`, `=2:`, `=true:` | A literal |
  * | `~string:` | A string whose literal type is not known |
+ * | `~numeric:` | The result of arithmetic, which is a `number` or a `bigint` |
  * | `\|:`, `&:` | The union or the intersection of `args` |
  * | `{}:` | An object type. Each of `args` is `'key:` or `'key:?` with the key's type, or `null` for further keys |
  * | `{~}:` | The same, for the literal that a local holds |
  * | `^:` | A type parameter, of which only the constraint `args[0]` is known |
  * | `^class:` | A local class. `args` are its instance, and the base whose constructor it inherits |
+ * | `&instance:` | The value `args[0]` where `instanceof` has shown it to be an `args[1]` |
+ * | `\|either:` | One of `args`, and which is not known: the branches of a conditional type, or the elements of a tuple |
  * | `*:` | A type that has no notation |
  * | `=>1:`, `=>1+:` | A function that requires one argument, and may take the rest. `args` are its result and parameters |
+ * | `=>1&:` | The same, for a function literal, to which code may assign members |
  * | `keyof:`, `[]:` | The keys of `args[0]`, or its members with the keys `args[1]` |
  * | `[map]:` | What the callback of `args[0].map` must return, where the call's place has the type `args[1]` |
  */
@@ -57,12 +61,16 @@ export const OPERATORS = {
   localObject: "{~}",
   bound: "^",
   localClass: "^class",
+  instance: "&instance",
+  either: "|either",
+  numeric: "~numeric",
   untold: "*",
   keys: "keyof",
   access: "[]",
   mapped: "[map]",
 } as const;
 export const [STRING_MARK, CONSTANT_MARK, VAGUE_MARK, FUNCTION_MARK] = ["'", "=", "~", "=>"];
+export const EXTENSIBLE_MARK = "&";
 
 /** Stands in `Use.into` for the end of a function that must return a value. Its argument is the function's result. */
 export const END_OF_FUNCTION = "<end>";

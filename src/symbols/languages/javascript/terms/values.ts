@@ -8,7 +8,7 @@ import {
   MEMBER_SEPARATOR,
   type Reference,
 } from "../../../reference.ts";
-import { PLATFORM_CLASSES } from "../built-in-types.ts";
+import { familyOf } from "../built-in-types.ts";
 import { GLOBALS } from "../globals.ts";
 import {
   dottedName,
@@ -23,6 +23,7 @@ import type { SyntaxWalk } from "../visitors/walk.ts";
 import {
   ANY,
   constant,
+  EXTENSIBLE_MARK,
   FUNCTION_MARK,
   isPlainKey,
   isStructural,
@@ -32,11 +33,11 @@ import {
   typed,
   VAGUE_MARK,
 } from "./notation.ts";
+import { globalResult, operatorResult } from "./plain-results.ts";
 import { annotationOf, functionType, namedType, writtenSignature, writtenType } from "./written-types.ts";
 
 /** A longer chain of calls is not followed, since each of its links is recorded with all that precedes it. */
 const NAME_CHARACTERS_MAX = 160;
-const COMPARISON = /^(?:[!=]==?|[<>]=?|in|instanceof)$/;
 const SELECTING = /[.:](?:filter|find|findLast)$/;
 const COLLECTION = /^(Map|Set|Array|Promise)$/;
 
@@ -76,6 +77,8 @@ export function asLocal(value: MaybeReference | undefined): Reference | undefine
 
 /** Returns the value of an expression, after the tests that the code has made of it. */
 export function narrowedValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue | undefined {
+  const instance = walk.narrowing.instanceAt(node);
+  if (instance) return known(instance);
   const value = writtenValue(walk, node);
   const mark = value && !walk.narrowing.isEmpty && walk.narrowing.markAt(node);
   if (!mark) return value;
@@ -161,12 +164,12 @@ export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue |
 export function callbackValue(walk: SyntaxWalk, node: Babel.Function): Reference {
   const { params, returnType } = node;
   if (returnType || params.some(annotationOf))
-    return functionType(writtenSignature(node, params, returnType, walk.recorder));
+    return functionType(writtenSignature(node, params, returnType, walk.recorder), true);
   const isRequired = (parameter: Babel.Node): boolean =>
     !/^(RestElement|AssignmentPattern)$/.test(parameter.type) &&
     !("optional" in parameter && parameter.optional);
   const named = params.filter((parameter) => dottedName(parameter) !== "this");
-  return typed(`${FUNCTION_MARK + named.filter(isRequired).length}+`);
+  return typed(`${FUNCTION_MARK + named.filter(isRequired).length}+${EXTENSIBLE_MARK}`);
 }
 
 /** Whether a value is the platform's or a test runner's, such as `JSON.parse` or `expect`. */
@@ -186,12 +189,12 @@ function resultOf(
     const hasArguments =
       node.typeParameters ||
       COLLECTION.test(callee.name) ||
-      (PLATFORM_CLASSES.has(callee.name) && isGlobal(walk, callee));
+      (familyOf(callee.name) && isGlobal(walk, callee));
     return hasArguments
       ? known(namedType(node.callee, node.typeParameters, walk.recorder))
       : step(callee, CALL);
   }
-  if (isGlobal(walk, callee)) return known(ANY);
+  if (isGlobal(walk, callee)) return known(globalResult(callee.name) ?? ANY);
   if (SELECTING.test(callee.name) && mayBeGuard(node.arguments[0])) return undefined;
   return step(node.optional ? step(callee, STEPS.tested) : callee, CALL);
 }
@@ -202,21 +205,6 @@ function mayBeGuard(node: Babel.Node | undefined): boolean {
   const { returnType, body } = node;
   if (returnType?.type === "TSTypeAnnotation") return returnType.typeAnnotation.type === "TSTypePredicate";
   return body.type === "BinaryExpression" && body.operator === "instanceof";
-}
-
-function operatorResult(node: Babel.UnaryExpression | Babel.BinaryExpression): MaybeReference {
-  if (node.type === "UnaryExpression") {
-    if (node.operator === "!") return typed(`${VAGUE_MARK}boolean`);
-    return node.operator === "-" && node.argument.type === "NumericLiteral"
-      ? typed(`${VAGUE_MARK}number`)
-      : null;
-  }
-  if (COMPARISON.test(node.operator)) return typed(`${VAGUE_MARK}boolean`);
-  const hasOperand = (type: Babel.Node["type"]): boolean =>
-    node.left.type === type || node.right.type === type;
-  if (node.operator === "+") return hasOperand("StringLiteral") ? typed(`${VAGUE_MARK}string`) : null;
-  // Without a literal, the operands may be of the type `bigint`.
-  return hasOperand("NumericLiteral") ? typed(`${VAGUE_MARK}number`) : null;
 }
 
 /** Returns the value of `a ?? b` or of a conditional. It is only followed for plain operands, so that names stay short. */

@@ -1,15 +1,26 @@
-/** Turns the types that the source writes into references. What has no notation, such as a conditional type, is `null`. */
+/** Turns the types that the source writes into references. What has no notation, such as a template literal type, is `null`. */
 import type * as Babel from "@babel/types";
 import type { FactRecorder } from "../../../extraction/fact-recorder.ts";
 import type { Signature } from "../../../facts.ts";
 import { extend, type MaybeReference, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { dottedName, endOf, keyName, startOf } from "../syntax.ts";
-import { ANY, constant, FUNCTION_MARK, OPERATORS, objectKey, stringLiteral, typed } from "./notation.ts";
+import {
+  ANY,
+  constant,
+  EXTENSIBLE_MARK,
+  FUNCTION_MARK,
+  OPERATORS,
+  objectKey,
+  stringLiteral,
+  typed,
+} from "./notation.ts";
 
 type MaybeNode = Babel.Node | null | undefined;
 
 /** A type of more characters than this is not followed, so that generated types cost little. */
 const TYPE_CHARACTERS_MAX = 20_000;
+/** A longer conditional type is a puzzle of generics, whose branches tell nothing. */
+const CONDITIONAL_CHARACTERS_MAX = 400;
 const KEYWORD = /^TS(String|Number|Boolean|BigInt|Null|Undefined|Void|Never|Unknown|Object)Keyword$/;
 
 export function writtenType(node: MaybeNode, recorder: FactRecorder): MaybeReference {
@@ -47,7 +58,9 @@ export function writtenType(node: MaybeNode, recorder: FactRecorder): MaybeRefer
     case "TSArrayType":
       return typed("Array", all([node.elementType]));
     case "TSTupleType":
-      return typed("Array");
+      return typed("Array", [tupleElement(node, recorder)]);
+    case "TSConditionalType":
+      return conditionalType(node, recorder);
     case "TSTypeOperator":
       if (node.operator === "readonly") return writtenType(node.typeAnnotation, recorder);
       return node.operator === "keyof" ? operation(OPERATORS.keys, [node.typeAnnotation]) : null;
@@ -98,9 +111,13 @@ export function literalType(node: Babel.Node): MaybeReference {
   return isConstant ? constant(String(node.value)) : null;
 }
 
-export function functionType({ required, rest, takes = [], positional, returns }: Signature): Reference {
+export function functionType(
+  { required, rest, takes = [], positional, returns }: Signature,
+  isExtensible = false,
+): Reference {
   const parameters = Array.from({ length: positional }, (_, index) => takes[index] ?? null);
-  return { ...typed(FUNCTION_MARK + required + (rest ? "+" : "")), args: [returns ?? null, ...parameters] };
+  const name = FUNCTION_MARK + required + (rest ? "+" : "") + (isExtensible ? EXTENSIBLE_MARK : "");
+  return { ...typed(name), args: [returns ?? null, ...parameters] };
 }
 
 /**
@@ -178,9 +195,33 @@ function dictionaryType(
   [only, other]: readonly Babel.TSTypeElement[],
   recorder: FactRecorder,
 ): MaybeReference {
-  const value =
-    only?.type === "TSIndexSignature" && !other ? writtenType(only.typeAnnotation, recorder) : null;
-  return value && typed("Record", [typed("string"), value]);
+  if (only?.type !== "TSIndexSignature" || other) return null;
+  const value = writtenType(only.typeAnnotation, recorder);
+  const isNumbered = annotationOf(only.parameters[0])?.type === "TSNumberKeyword";
+  return value && typed("Record", [typed(isNumbered ? "number" : "string"), value]);
+}
+
+/** Returns what is sure of each element of a tuple, at whichever position it stands. */
+function tupleElement({ elementTypes }: Babel.TSTupleType, recorder: FactRecorder): MaybeReference {
+  const parts = elementTypes.map((part) =>
+    part.type !== "TSNamedTupleMember"
+      ? writtenType(part, recorder)
+      : part.optional
+        ? null
+        : writtenType(part.elementType, recorder),
+  );
+  return parts.length > 0 && parts.every(Boolean) ? typed(OPERATORS.either, parts) : null;
+}
+
+function conditionalType(node: Babel.TSConditionalType, recorder: FactRecorder): MaybeReference {
+  if (endOf(node) - startOf(node) > CONDITIONAL_CHARACTERS_MAX) return null;
+  const { extendsType, trueType, falseType } = node;
+  const pattern = recorder.lines.text.slice(startOf(extendsType), endOf(extendsType));
+  recorder.enter("block", startOf(node), endOf(node));
+  for (const [, name] of pattern.matchAll(/\binfer\s+([\w$]+)/g)) recorder.defineImplicit(name);
+  const branches = [trueType, falseType].map((branch) => writtenType(branch, recorder));
+  recorder.leave();
+  return branches.every(Boolean) ? typed(OPERATORS.either, branches) : null;
 }
 
 function canBeLeftOut(parameter: Babel.Node): boolean {

@@ -71,7 +71,7 @@ export function visitFunction(
     const returned = node.generator ? undefined : placeOf(walk, awaited, !node.returnType);
     const result = returned && node.async ? { ...returned, awaits: true } : returned;
     const statements = node.body.type === "BlockStatement" ? node.body.body : undefined;
-    walk.frame = { result, last: statements?.at(-1), returns: infers ? [] : undefined };
+    walk.frame = { result, isSuite, last: statements?.at(-1), returns: infers ? [] : undefined };
     walk.inDefault = false;
     if (statements) walk.visitAll(statements);
     else visitReturned(walk, node.body);
@@ -239,6 +239,7 @@ export function bindName(
   // Plain JavaScript may give a variable a value of any other type.
   const outline = isMutable && !walk.isTyped && given?.holds ? { ...given, holds: undefined } : given;
   const isValue = VALUE_CLAIMS.includes(claim);
+  walk.narrowing.forget(id.name);
   // A type may have the name of a variable, which keeps its value.
   const sibling =
     claim === CLAIMS.type || claim === CLAIMS.interface ? scope.bindings?.get(id.name)?.alias : undefined;

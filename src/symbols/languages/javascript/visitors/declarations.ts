@@ -58,7 +58,11 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
     case "ClassDeclaration": {
       visitClass(walk, node);
       const isLocal = walk.isTyped && scope !== walk.container.scope;
-      bind(node.id, CLAIMS.class, isLocal ? { holds: localClass(node, classShape(walk, node)) } : undefined);
+      bind(
+        node.id,
+        CLAIMS.class,
+        isLocal ? { holds: localClass(node, classShape(walk, node), walk.frame.isSuite) } : undefined,
+      );
       break;
     }
     case "TSInterfaceDeclaration":

@@ -14,7 +14,7 @@ const NEVER_TAKER = /never|unreach|exhaust|absurd|impossible|unexpected|unhandle
 export function visitOperation(walk: SyntaxWalk, { left, right, operator }: Babel.BinaryExpression): void {
   walk.visit(left);
   walk.visit(right);
-  if (operator === "instanceof") walk.narrowing.guard(left);
+  if (operator === "instanceof") walk.narrowing.guardByClass(left);
   else if (operator === "in") walk.narrowing.guard(right);
   else if (/^[!=]==?$/.test(operator)) {
     compare(walk, left, right);

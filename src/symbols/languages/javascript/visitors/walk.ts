@@ -21,6 +21,8 @@ export interface DeclarationContainer {
 export interface FunctionFrame {
   /** Set outside all functions. */
   readonly isTop?: true;
+  /** Set for the callback of a `describe`. */
+  readonly isSuite?: true;
   /** The place of what the function returns. */
   readonly result?: Place;
   /** The last statement of its body. */

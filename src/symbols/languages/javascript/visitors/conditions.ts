@@ -1,0 +1,62 @@
+/** Visits conditions, and notes where `instanceof` has shown the class of a value. */
+import type * as Babel from "@babel/types";
+import { dottedName, endOf, startOf } from "../syntax.ts";
+import type { Span } from "../terms/narrowing.ts";
+import { OPERATORS, typed } from "../terms/notation.ts";
+import { resolved, writtenValue } from "../terms/values.ts";
+import { namedType } from "../terms/written-types.ts";
+import type { SyntaxWalk } from "./walk.ts";
+
+const LEAVES = /^(Return|Throw|Continue|Break)Statement$/;
+
+export function visitCondition(walk: SyntaxWalk, node: Babel.Node | null | undefined): void {
+  walk.visit(node);
+  walk.narrowing.test(node);
+}
+
+export function visitBranching(
+  walk: SyntaxWalk,
+  { test, consequent, alternate }: Babel.IfStatement | Babel.ConditionalExpression,
+): void {
+  visitCondition(walk, test);
+  assume(walk, test, true, spanOf(consequent));
+  walk.visit(consequent);
+  walk.visit(alternate);
+}
+
+export function visitLogical(walk: SyntaxWalk, { left, right, operator }: Babel.LogicalExpression): void {
+  visitCondition(walk, left);
+  if (operator !== "??") assume(walk, left, operator === "&&", spanOf(right));
+  walk.visit(right);
+}
+
+/** After an `if` that leaves its block, the test is false up to that block's `last` statement. */
+export function noteEarlyExit(walk: SyntaxWalk, node: Babel.IfStatement, last: Babel.Node): void {
+  const { test, consequent, alternate } = node;
+  const end = consequent.type === "BlockStatement" ? consequent.body.at(-1) : consequent;
+  if (!alternate && end && LEAVES.test(end.type)) assume(walk, test, false, [endOf(node), endOf(last)]);
+}
+
+/** Notes what is known in the code between two offsets, where `test` has had this `outcome`. */
+function assume(walk: SyntaxWalk, test: Babel.Node, outcome: boolean, span: Span): void {
+  if (test.type === "UnaryExpression" && test.operator === "!") assume(walk, test.argument, !outcome, span);
+  else if (test.type === "LogicalExpression" && test.operator === (outcome ? "&&" : "||")) {
+    // What stands to the right may assign the value again, or test it further.
+    if (!mayChangeValue(walk, test.right)) assume(walk, test.left, outcome, span);
+    assume(walk, test.right, outcome, span);
+  } else if (outcome && walk.isTyped && test.type === "BinaryExpression" && test.operator === "instanceof") {
+    const name = dottedName(test.left);
+    const instance = namedType(test.right, undefined, walk.recorder);
+    if (name === undefined || !instance) return;
+    const value = typed(OPERATORS.instance, [resolved(walk, writtenValue(walk, test.left)), instance]);
+    walk.narrowing.assume(name, value, span);
+  }
+}
+
+function spanOf(node: Babel.Node): Span {
+  return [startOf(node), endOf(node)];
+}
+
+function mayChangeValue({ recorder }: SyntaxWalk, node: Babel.Node): boolean {
+  return /[^=!<>]=[^=>]|\binstanceof\b/.test(recorder.lines.text.slice(startOf(node), endOf(node)));
+}
