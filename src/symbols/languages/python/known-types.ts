@@ -42,9 +42,9 @@ export const BUILTIN_TYPES = table(`
 
 /** The types of what built-in functions return. */
 export const BUILTIN_RESULTS = table(`
-  str str repr
+  str str repr json.dumps
   int int len
-  float float
+  float float time.time time.monotonic
   bool bool isinstance
   bytes bytes
   list list sorted
@@ -53,18 +53,39 @@ export const BUILTIN_RESULTS = table(`
   dict dict
 `);
 
+const OF_TEXT = `
+  capitalize center count endswith expandtabs find index isalnum isalpha isascii isdigit islower isspace istitle isupper
+  join ljust lower lstrip maketrans partition removeprefix removesuffix replace rfind rindex rjust rpartition rsplit
+  rstrip split splitlines startswith strip swapcase title translate upper zfill`;
+const OF_LISTS = "append clear copy count extend index insert pop remove reverse";
+const OF_INTEGERS = wordSet(
+  "as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag is_integer numerator real to_bytes",
+);
+/** A value that is declared as a `float` may be an `int`. */
+const OF_NUMBERS = new Set([...OF_INTEGERS, "from_number", "fromhex", "hex"]);
+const OF_DICTS = wordSet(
+  "clear copy fromkeys get items keys move_to_end pop popitem setdefault update values",
+);
+
+/** The members of each built-in class. A value that is declared as `bytes` may be a `bytearray`. */
+export const MEMBERS_OF: Readonly<Record<string, ReadonlySet<string>>> = {
+  str: wordSet(`${OF_TEXT} casefold encode format format_map isdecimal isidentifier isnumeric isprintable`),
+  bytes: wordSet(`${OF_TEXT} ${OF_LISTS} decode fromhex hex resize`),
+  bool: OF_INTEGERS,
+  int: OF_INTEGERS,
+  float: OF_NUMBERS,
+  complex: OF_NUMBERS,
+  list: wordSet(`${OF_LISTS} sort`),
+  tuple: wordSet("count index"),
+  set: wordSet(`
+    add clear copy difference difference_update discard intersection intersection_update isdisjoint issubset issuperset
+    pop remove symmetric_difference symmetric_difference_update union update`),
+  dict: OF_DICTS,
+  record: OF_DICTS,
+};
+
 /** The members of strings, numbers and containers. */
-export const BUILTIN_MEMBERS = wordSet(`
-  add append as_integer_ratio bit_count bit_length capitalize casefold center clear conjugate copy count
-  decode denominator difference difference_update discard encode endswith expandtabs extend find format
-  format_map from_bytes from_number fromhex fromkeys get hex imag index insert intersection
-  intersection_update is_integer isalnum isalpha isascii isdecimal isdigit isdisjoint isidentifier islower
-  isnumeric isprintable isspace issubset issuperset istitle isupper items join keys ljust lower lstrip
-  maketrans move_to_end numerator partition pop popitem real remove removeprefix removesuffix replace resize
-  reverse rfind rindex rjust rpartition rsplit rstrip setdefault sort split splitlines startswith strip
-  swapcase symmetric_difference symmetric_difference_update title to_bytes translate union update upper
-  values zfill
-`);
+export const BUILTIN_MEMBERS = new Set(Object.values(MEMBERS_OF).flatMap((members) => [...members]));
 
 /** Those, and the methods of the standard library's objects that are most often passed around. */
 export const COMMON_METHODS = new Set([

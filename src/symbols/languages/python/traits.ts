@@ -7,13 +7,14 @@
  * | --- | --- | --- |
  * | `<list>:`, `<mapping>:` and so on | The type arguments | A value of that type |
  * | `<str>:` | Its text, if it is a literal | A string |
- * | `<record>:` | Its keys | A dict that is written out |
+ * | `<record>:` | Its keys. The first may have its value as its `args` | A dict that is written out |
+ * | `<callable>:` | Its result, and how many arguments it takes | A function that has no declaration |
  * | `<union>:` | The members | A value of any of them |
  * | `<type>:` | A value | That value's type, as a class or an alias has it |
  * | `<self>:` | | The receiver of the method that returns it |
  * | `<super>:` | A value of each base | What `super()` returns |
  * | `<fixture>.name` | The test's instance | What pytest passes for that parameter |
- * | `<override>.name` | The instance | A method, as a replacement for the one that it inherits |
+ * | `<override>.name` | The instance | A method or an attribute, as a replacement for the one that it inherits |
  * | `<pause>` | The function, if it is not `async` | An `await`, an `async with` or an `async for` in a function |
  */
 import type { Declaration } from "../../facts.ts";
@@ -50,6 +51,16 @@ export function builtin(type: string, args?: readonly MaybeReference[]): Referen
     name: `<${type}>${MEMBER_SEPARATOR}`,
     args: args?.some(Boolean) || type === "tuple" ? args : undefined,
   };
+}
+
+/** Returns a function that takes from `least` to `most` arguments. */
+export function callableOf(result: MaybeReference, least: number, most: number): Reference {
+  return builtin("callable", [result, { name: `${least} ${most}` }]);
+}
+
+/** Returns a member of the class `owner`, as a replacement for the one that it inherits. */
+export function overrideOf(owner: string, member: string): Reference {
+  return { name: `${OVERRIDE}.${member}`, args: [{ name: owner + MEMBER_SEPARATOR }] };
 }
 
 export const NONE = builtin("None");

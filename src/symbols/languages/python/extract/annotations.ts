@@ -1,9 +1,10 @@
 /** Turns an annotation into a reference to a value of that type. */
 import { extend, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { BUILTIN_TYPES } from "../known-types.ts";
+import { libraryClassNamed } from "../library-classes.ts";
 import type { Expression } from "../syntax/nodes.ts";
 import { parseQuoted } from "../syntax/parse.ts";
-import { builtin, NONE } from "../traits.ts";
+import { builtin, callableOf, NONE } from "../traits.ts";
 import { isConstant, itemsOf, lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
 import { plainValueOf } from "./values.ts";
@@ -24,7 +25,7 @@ export function typeOf(reading: Reading, node: Expression | undefined): Referenc
     case "name":
     case "attribute": {
       const name = reading.fullName(node);
-      const type = BUILTIN_TYPES.get(name);
+      const type = BUILTIN_TYPES.get(name) ?? libraryClassNamed(name);
       if (type) return builtin(type);
       if (lastName(node) === "Self") return builtin("self");
       const named =
@@ -53,9 +54,16 @@ function genericType(
   const type = BUILTIN_TYPES.get(reading.fullName(generic));
   if (!type) return typeOf(reading, generic);
   if (type === "tuple" && isConstant(args[1], "...")) return builtin("sequence", typesOf(reading, [args[0]]));
-  if (type === "tuple" && args.some((item) => item.is === "starred" || lastName(item) === "Unpack"))
-    return builtin(type);
+  if (type === "tuple" && args.some(isVariadic)) return builtin(type);
+  if (type === "callable" && args[0]?.is === "list" && args[0].items.every((item) => !isVariadic(item))) {
+    const { length } = args[0].items;
+    return callableOf(typeOf(reading, args[1]) ?? null, length, length);
+  }
   return builtin(type, typesOf(reading, type === "callable" || type === "awaitable" ? args.slice(-1) : args));
+}
+
+function isVariadic(node: Expression): boolean {
+  return node.is === "starred" || lastName(node) === "Unpack";
 }
 
 function literalType(node: Expression): Reference | null {

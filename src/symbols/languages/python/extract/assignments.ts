@@ -2,12 +2,22 @@
 import type { Declaration, UseManner } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Attribute, Expression, NodeSpan, PythonAssignment } from "../syntax/nodes.ts";
-import { builtin, commonValue, isSameReference, NESTING, TESTED, type Traits, UNPACK } from "../traits.ts";
+import {
+  builtin,
+  commonValue,
+  isSameReference,
+  NESTING,
+  overrideOf,
+  TESTED,
+  type Traits,
+  UNPACK,
+} from "../traits.ts";
 import { isTypeExpression, typeOf, variantsIn } from "./annotations.ts";
 import { visit, visitType } from "./expressions.ts";
+import { givenValueOf } from "./given-values.ts";
 import { lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
-import { classBehind, narrowedValueOf, pathOf, plainValueOf, step, storedValueOf } from "./values.ts";
+import { classBehind, pathOf, plainValueOf, step, storedValueOf } from "./values.ts";
 
 const UNKNOWN_VALUE = builtin("union");
 const MODEL_BASE_MAKER =
@@ -35,6 +45,7 @@ export function visitAssignment(reading: Reading, node: PythonAssignment): void 
     if (type && value && !isSameReference(type, stored) && reading.scope !== reading.place.owner?.scope)
       requireType(reading, value, type);
     annotate(reading, node, type, stored);
+    if (type) recordOverride(reading, first);
     return;
   }
   if (mayBeAlias && value && makesModelBase(reading, value)) {
@@ -42,8 +53,18 @@ export function visitAssignment(reading: Reading, node: PythonAssignment): void 
     return;
   }
   if (first.is === "name" && value) requireType(reading, value, reading.scope.annotations.get(first.id));
-  const given = narrowedValueOf(reading, value);
+  if (stored?.name.startsWith("<")) recordOverride(reading, first);
+  const given = value && givenValueOf(reading, value);
   for (const target of targets) assignTo(reading, target, node, stored, given);
+}
+
+/** Records that an attribute in a class's body must fit the one of its name that the class inherits. */
+function recordOverride(reading: Reading, target: Expression): void {
+  const { owner } = reading.place;
+  if (target.is !== "name" || target.id.startsWith("__") || reading.scope !== owner?.scope) return;
+  const checked = reading.checking(target);
+  if (checked && owner.bases?.some(({ name }) => !name.startsWith("<")))
+    reading.use(overrideOf(owner.name, target.id), target, { checked });
 }
 
 /** Any other option may give the models another constructor or more members. */
@@ -68,7 +89,7 @@ export function aliasOf(reading: Reading, value: Expression): Partial<Declaratio
 
 /** Records that a value must be of the type that `wanted` has. */
 export function requireType(reading: Reading, node: Expression, wanted: Reference | undefined): void {
-  const [given, checked] = [wanted && narrowedValueOf(reading, node), reading.checking(node)];
+  const [given, checked] = [wanted && givenValueOf(reading, node), reading.checking(node)];
   if (given && checked) reading.use(given, node, { into: wanted, checked });
 }
 

@@ -6,6 +6,7 @@ import type { Attribute, Call, Comprehension, Expression, Operation } from "../s
 import { parseQuoted } from "../syntax/parse.ts";
 import { DROPPED, ITEM, NEEDS, ONLY_NAMES } from "../traits.ts";
 import { Flow } from "./flow.ts";
+import { givenValueOf } from "./given-values.ts";
 import { itemsOf, lastName } from "./names.ts";
 import type { Reading } from "./reading.ts";
 import { knowledgeOf, narrowedValueOf, plainValueOf, step, storedValueOf } from "./values.ts";
@@ -144,9 +145,16 @@ export function visitCall(reading: Reading, node: Call, isDropped = false): void
 }
 
 /** A decorator is called with what it decorates. The result of one that is itself a call is not judged. */
-export function visitDecorators(reading: Reading, decorators: readonly Expression[]): void {
-  const manner = reading.expects("TypeError") ? undefined : { call: { count: 1 } };
-  for (const decorator of decorators) visit(reading, decorator, decorator.is === "call" ? undefined : manner);
+export function visitDecorators(
+  reading: Reading,
+  decorators: readonly Expression[],
+  decorated?: Reference,
+): void {
+  for (const decorator of decorators) {
+    const values = decorated && decorator === decorators.at(-1) ? [decorated] : undefined;
+    const manner = { call: { count: 1, values }, checked: values && reading.checking(decorator) };
+    visit(reading, decorator, decorator.is === "call" || reading.expects("TypeError") ? undefined : manner);
+  }
 }
 
 /** A spread counts as the keyword `*` or `**`. `values` has the positional arguments and then the others. */
@@ -155,7 +163,7 @@ function callOf(reading: Reading, node: Call, isDropped: boolean): CallArguments
   const count = named < 0 ? node.args.length : named;
   const keywords = node.args.slice(count).map(({ keyword }) => keyword ?? "*");
   if (isDropped) keywords.push(DROPPED);
-  const values = node.args.map(({ value }) => narrowedValueOf(reading, value) ?? null);
+  const values = node.args.map(({ value }) => givenValueOf(reading, value) ?? null);
   return {
     count,
     keywords: keywords.length > 0 ? keywords : undefined,

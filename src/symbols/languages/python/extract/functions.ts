@@ -4,7 +4,7 @@ import type { Declaration, Signature } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import type { Block, Expression, FunctionDefinition, Lambda, Parameter, Statement } from "../syntax/nodes.ts";
-import { builtin, commonValue, NESTING, OBJECT, OVERRIDE, PAUSE, type Traits } from "../traits.ts";
+import { builtin, commonValue, NESTING, OBJECT, overrideOf, PAUSE, type Traits } from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { visit, visitDecorators, visitType } from "./expressions.ts";
 import { fixtureName, fixturesOf } from "./fixtures.ts";
@@ -54,7 +54,7 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
   const { name, parameters } = node;
   const decorators = node.decorators.map(lastName);
   const owner = reading.place.owner?.scope === reading.scope ? reading.place.owner : undefined;
-  visitDecorators(reading, node.decorators);
+  visitDecorators(reading, node.decorators, builtin("callable"));
   for (const { fallback } of parameters) visit(reading, fallback);
   const isOfClass = decorators.includes("classmethod") || IMPLICIT_CLASS_METHODS.has(name.id);
   const binds = decorators.includes("staticmethod") ? "nothing" : isOfClass ? "class" : undefined;
@@ -95,8 +95,7 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
     reading.use({ ...builtin("super", owner.bases), name: `<super>:${name.id}` }, name);
   const isIgnored = reading.isIgnored({ start: node.start, end: node.body[0].start });
   if (!outline.signatures || name.id.startsWith("test") || isIgnored) return;
-  const method = { name: `${OVERRIDE}.${name.id}`, args: [{ name: owner.name + MEMBER_SEPARATOR }] };
-  reading.use(method, name, { checked: traits.annotated ? "always" : "if strict" });
+  reading.use(overrideOf(owner.name, name.id), name, { checked: traits.annotated ? "always" : "if strict" });
 }
 
 function readFunction(

@@ -1,6 +1,7 @@
 /** Tells what an expression stands for, as a reference that the judge can follow. It records nothing. */
 import { CALL, extend, type Reference } from "../../../reference.ts";
 import { BUILTIN_RESULTS } from "../known-types.ts";
+import { libraryClassMadeBy } from "../library-classes.ts";
 import type { Call, Expression, Operation } from "../syntax/nodes.ts";
 import { AWAIT, builtin, commonValue, NESTING, NONE, ONLY_NAMES, TESTED } from "../traits.ts";
 import type { Knowledge } from "./flow.ts";
@@ -82,6 +83,8 @@ export function plainValueOf(reading: Reading, node: Expression): Reference | un
     case "set":
     case "tuple":
       return builtin(node.is);
+    case "comprehension":
+      return reading.lines.text[node.start] === "[" ? builtin("list") : undefined;
     case "dict": {
       const keys = node.entries.map(([key]) => textOf(key) ?? "");
       return keys.every((key) => WORD.test(key))
@@ -137,7 +140,7 @@ function resultOf(reading: Reading, { callee, args }: Call): Reference | undefin
     return step(narrowedValueOf(reading, args[0].value), ".__class__");
   if (name === "django.shortcuts.get_object_or_404")
     return step(narrowedValueOf(reading, args[0]?.value), `.objects.get${CALL}`);
-  const type = BUILTIN_RESULTS.get(name);
+  const type = BUILTIN_RESULTS.get(name) ?? libraryClassMadeBy(name);
   if (type) return builtin(type);
   // With a default, these may return that in place of an item.
   if (callee.is === "attribute" && /^(?:get|pop)$/.test(callee.member.id) && args.length > 1)
@@ -147,7 +150,9 @@ function resultOf(reading: Reading, { callee, args }: Call): Reference | undefin
 
 function operationValue(reading: Reading, { operator, operands }: Operation): Reference | undefined {
   if (operator === "await") return step(narrowedValueOf(reading, operands[0]), AWAIT);
-  if (operator === "not") return builtin("bool");
+  if (/^(?:not|is|is not|in|not in)$/.test(operator)) return builtin("bool");
+  if (operator === "-" && operands.length === 1 && operands[0].is === "constant")
+    return plainValueOf(reading, operands[0]);
   if (operator !== "if") return undefined;
   const arms = [operands[0], operands[2]].map((arm) => storedValueOf(reading, arm));
   return step(commonValue(arms), TESTED);

@@ -1,15 +1,14 @@
 /** Tells when every type checker refuses a value in the place of a type. In any doubt, the value is accepted. */
 
 import type { Reference } from "../../../reference.ts";
-import type { UseFault } from "../../../verdict.ts";
+import { fits, type UseFault } from "../../../verdict.ts";
 import { traitsOf } from "../traits.ts";
 import { findMember, isDeclared, isOutside, ownMember } from "./ancestry.ts";
 import { UNAWAITED } from "./awaits.ts";
-import { CONCRETE } from "./builtins.ts";
+import { isClass, refusesBuiltin } from "./built-in-assignability.ts";
 import { constructorOf } from "./constructors.ts";
 import type { PythonEvaluator } from "./evaluator.ts";
 import {
-  type Builtin,
   type Instance,
   isBuiltin,
   isSameClass,
@@ -19,10 +18,12 @@ import {
   withoutNone,
 } from "./value.ts";
 
-/** Each of these may stand for those after it. */
-const NUMBERS = ["bool", "int", "float", "complex"];
 /** Bounds the comparison, since an alias may hold itself. */
 const DEPTH_MAX = 3;
+/** An instance is of each of these types only if its class has this method. */
+const TELLING_METHODS = new Map(
+  Object.entries({ awaitable: "__await__", iterable: "__iter__", callable: "__call__" }),
+);
 
 /** The declarations that a comparison passes count only if it finds a fault, or has looked at keys. */
 export function typeFault(judged: Judged, wantedType: () => Value, value: Reference): UseFault | undefined {
@@ -118,9 +119,13 @@ export function refuses(evaluator: PythonEvaluator, wanted: Value, given: Value,
   if (wanted.is === "union")
     return membersOf(wanted).every((member) => refuses(evaluator, member, given, depth));
   if (wanted.is === "builtin" && given.is === "builtin")
-    return refusesBuiltin(evaluator, wanted, given, depth);
+    return refusesBuiltin(wanted, given, (inner, item) => refuses(evaluator, inner, item, depth + 1));
+  if (wanted.is === "builtin" && wanted.arity && given.is === "function") {
+    const [count] = wanted.arity;
+    return !given.signatures.some((signature) => fits(signature, { count }));
+  }
   if (given.is === "function" || (given.is === "type" && given.of.is === "instance"))
-    return wanted.is === "builtin" ? CONCRETE.test(wanted.type) : isNominal(evaluator, wanted);
+    return wanted.is === "builtin" ? isClass(wanted) : isNominal(evaluator, wanted);
   if (given.is === "instance") {
     const ancestry = evaluator.ancestry(given.type);
     if (
@@ -129,21 +134,19 @@ export function refuses(evaluator: PythonEvaluator, wanted: Value, given: Value,
       )
     )
       return false;
-    if (wanted.is === "builtin" && wanted.type === "awaitable")
-      return (
-        ancestry.every(isDeclared) && findMember(evaluator.resolver, ancestry, "__await__").is !== "found"
-      );
-    if (wanted.is === "builtin") return CONCRETE.test(wanted.type) && ancestry.every(isDeclared);
+    if (wanted.is === "builtin") {
+      const method = TELLING_METHODS.get(wanted.type);
+      const lacks = method
+        ? findMember(evaluator.resolver, ancestry, method).is !== "found"
+        : isClass(wanted);
+      return lacks && ancestry.every(isDeclared);
+    }
     return (
       isNominal(evaluator, wanted) &&
       !ancestry.some((one) => isDeclared(one) && isSameClass(one, wanted.type))
     );
   }
-  return (
-    given.is === "builtin" &&
-    (CONCRETE.test(given.type) || given.type === "awaitable") &&
-    isNominal(evaluator, wanted)
-  );
+  return given.is === "builtin" && isNominal(evaluator, wanted);
 }
 
 /** Whether only instances of the class and its subclasses are of this type. */
@@ -155,33 +158,6 @@ function isNominal(evaluator: PythonEvaluator, wanted: Value): wanted is Instanc
     !remade &&
     !evaluator.ancestry(wanted.type).some((one) => isOutside(one) || one === "TypedDict")
   );
-}
-
-function refusesBuiltin(evaluator: PythonEvaluator, wanted: Builtin, given: Builtin, depth: number): boolean {
-  const [wants, has] = [wanted.type, given.type === "record" ? "dict" : given.type];
-  const differs = (index: number): boolean =>
-    refuses(evaluator, wanted.arg(index), given.arg(index), depth + 1);
-  if (wants === "str" && has === "str")
-    return !!wanted.words && !!given.words && wanted.words[0] !== given.words[0];
-  if (/^(?:dict|mapping)$/.test(wants) && /^(?:dict|mapping)$/.test(has)) return differs(0) || differs(1);
-  if (wants === has && /^(?:awaitable|asyncIterable|context|asyncContext)$/.test(has)) return differs(0);
-  if (wants === "tuple" && has === "tuple" && wanted.length && given.length)
-    return wanted.length !== given.length || [...Array(given.length).keys()].some(differs);
-  // A class may be of two of these types, but a value that is declared as one does not count as the other.
-  if (
-    wants !== has &&
-    [wants, has].every((type) => /^(?:awaitable|(?:asyncI|i)terable|(?:asyncC|c)ontext)$/.test(type))
-  )
-    return true;
-  const isCollection = (type: string): boolean => /^(?:list|set|sequence|iterable)$/.test(type);
-  if (
-    isCollection(has) &&
-    (wants === has || wants === "iterable" || (wants === "sequence" && has === "list"))
-  )
-    return differs(0);
-  if (wants === has || (!CONCRETE.test(has) && has !== "awaitable")) return false;
-  if (NUMBERS.includes(has) && NUMBERS.includes(wants)) return NUMBERS.indexOf(has) > NUMBERS.indexOf(wants);
-  return CONCRETE.test(wants) || has === "None" || NUMBERS.includes(has);
 }
 
 export interface Judged {

@@ -1,6 +1,7 @@
 /** Takes a step on a value of a built-in type, such as from a list to its items. */
 import { CALL, MEMBER_SEPARATOR } from "../../../reference.ts";
-import { BUILTIN_MEMBERS } from "../known-types.ts";
+import { BUILTIN_MEMBERS, MEMBERS_OF } from "../known-types.ts";
+import { isLibraryClass, SHARED_MEMBER } from "../library-classes.ts";
 import { AWAIT, ITEM } from "../traits.ts";
 import { type Builtin, builtinValue, HIDDEN, type Value } from "./value.ts";
 
@@ -44,8 +45,27 @@ export function throughBuiltin(owner: Builtin, step: string): Value {
       if (step === ".items") return method(builtinValue("iterable", builtinValue("tuple", arg(0), arg(1))));
   }
   const member = /^\.(?!__)(\w+)$/.exec(step)?.[1];
-  return member &&
-    (type === "None" || type === "awaitable" || (CONCRETE.test(type) && !BUILTIN_MEMBERS.has(member)))
-    ? { is: "missing", target: { is: "undeclared", name: type + MEMBER_SEPARATOR + member, scopes: [] } }
-    : HIDDEN;
+  if (!member) return HIDDEN;
+  if (lacksMember(type, member))
+    return {
+      is: "missing",
+      target: { is: "undeclared", name: type + MEMBER_SEPARATOR + member, scopes: [] },
+    };
+  const result = type === "str" || type === "bytes" ? resultOfText(type, member) : undefined;
+  return result ? method(result) : HIDDEN;
+}
+
+function lacksMember(type: string, member: string): boolean {
+  if (type === "None" || type === "awaitable") return true;
+  if (isLibraryClass(type)) return BUILTIN_MEMBERS.has(member) && !SHARED_MEMBER.test(member);
+  return CONCRETE.test(type) && !MEMBERS_OF[type].has(member);
+}
+
+/** Returns what a method of a `str` or of `bytes` gives. */
+function resultOfText(type: string, method: string): Value | undefined {
+  if (/^(?:format|join|lower|upper|title|[lr]?strip|replace|remove(?:pre|suf)fix)$/.test(method))
+    return builtinValue(type);
+  if (/^(?:r?split|splitlines)$/.test(method)) return builtinValue("list", builtinValue(type));
+  if (/^(?:startswith|endswith)$/.test(method)) return builtinValue("bool");
+  return /^(?:en|de)code$/.test(method) ? builtinValue(method === "encode" ? "bytes" : "str") : undefined;
 }

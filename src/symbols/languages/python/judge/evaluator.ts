@@ -100,10 +100,12 @@ export class PythonEvaluator {
         return {
           is: "builtin",
           type,
-          arg: () => UNTYPED,
+          arg: (index) => (index === 1 ? this.evaluate(path, args[0]?.args?.[0], receiver) : UNTYPED),
           words: type === "str" && words.length === 0 ? undefined : words,
         };
       }
+      case "callable":
+        return { is: "builtin", type, arg, arity: args[1]?.name.split(" ").map(Number) };
       default:
         return { is: "builtin", type, arg, length: (type === "tuple" && args.length) || undefined };
     }

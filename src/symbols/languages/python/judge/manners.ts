@@ -1,5 +1,6 @@
 /** Judges what a use does with a value that has been found: it may call, await or unpack it, or store in its place. */
 
+import { count } from "../../../../util/wording.ts";
 import type { CallArguments, Use } from "../../../facts.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { UseFault } from "../../../verdict.ts";
@@ -7,6 +8,7 @@ import { AWAIT, DROPPED, NEEDS, traitsOf, UNPACK } from "../traits.ts";
 import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
 import { UNAWAITED } from "./awaits.ts";
+import { takes } from "./built-in-assignability.ts";
 import { CONCRETE } from "./builtins.ts";
 import { callFault, constructorFault } from "./calls.ts";
 import { frozenFault } from "./frozen-classes.ts";
@@ -70,6 +72,12 @@ function calledFault(
   if (maker?.is === "super") return constructorFault(judged, maker.ancestry, call);
   if (callee.is === "builtin" && callee.type !== "None" && CONCRETE.test(callee.type))
     return refusal(`adds a call of what is now ${typeName(callee)}`, "drop the parentheses");
+  const arity = callee.is === "builtin" && !call.keywords?.length ? callee.arity : undefined;
+  if (arity && !takes(arity, call.count) && judged.isChecked())
+    return refusal(
+      `adds a call that no longer fits ${typeName(callee)}`,
+      `pass it ${count(arity[0], "argument")}`,
+    );
   const fault = callFault(judged, callee, call) ?? specialMethodFault(judged, callee, "__call__");
   const neverRuns =
     isDropped &&
@@ -78,15 +86,15 @@ function calledFault(
   return fault ?? (neverRuns ? refusal("adds a call that does not await it", UNAWAITED.advice) : undefined);
 }
 
-function unpackFault(judged: Judged, value: Value, count: number): UseFault | undefined {
-  const misuse = `adds code that unpacks ${count} values from it`;
+function unpackFault(judged: Judged, value: Value, wanted: number): UseFault | undefined {
+  const misuse = `adds code that unpacks ${wanted} values from it`;
   if (value.is === "instance") {
     const isWhole = lacks(judged, value, "__iter__") && lacks(judged, value, "__getitem__");
     return isWhole ? refusal(misuse, `take the attributes of ${typeName(value)} instead`) : undefined;
   }
   if (isBuiltin(value, "None")) return refusal(misuse, "do without the values, since it now gives None");
   const length = value.is === "builtin" ? value.length : undefined;
-  return length && length !== count ? refusal(misuse, `unpack ${length} values`) : undefined;
+  return length && length !== wanted ? refusal(misuse, `unpack ${length} values`) : undefined;
 }
 
 function storeFault(judged: Judged, value: Value, given: Reference, member: string): UseFault | undefined {

@@ -1,4 +1,7 @@
-/** Judges a method against the one that it replaces: it must take every call that the inherited one takes. */
+/**
+ * Judges a member against the one that it replaces. A method must take every call that the inherited one takes.
+ * An attribute must be of the inherited type.
+ */
 
 import type { Signature, Use } from "../../../facts.ts";
 import { displayName, lastMember } from "../../../reference.ts";
@@ -7,20 +10,25 @@ import type { UseFault } from "../../../verdict.ts";
 import { traitsOf } from "../traits.ts";
 import { findMember, ownMember } from "./ancestry.ts";
 import type { Judged } from "./assignability.ts";
-import { refuses } from "./assignability.ts";
+import { refuses, typeFault } from "./assignability.ts";
+import type { Instance } from "./value.ts";
 
-export function overrideFault({ evaluator, path, isChecked }: Judged, use: Use): UseFault | undefined {
+export function overrideFault(judged: Judged, use: Use): UseFault | undefined {
+  const { evaluator, path, isChecked } = judged;
   const { resolver } = evaluator;
   const [instance, name] = [evaluator.evaluate(path, use.args?.[0]), lastMember(use.name) ?? ""];
   if (instance.is !== "instance") return undefined;
   const found = findMember(resolver, evaluator.ancestry(instance.type).slice(1), name);
   if (found.is !== "found" || found.unsure) return undefined;
   const base = found.member;
-  const [own, inherited] = [ownMember(resolver, instance.type, name), base].map(onlySignature);
-  if (!own || !inherited) return undefined;
+  const member = ownMember(resolver, instance.type, name);
+  const [own, inherited] = [member, base].map(onlySignature);
+  const isAttribute = !!member && isVariable(member) && isVariable(base);
+  if (!isAttribute && !(own && inherited)) return undefined;
   evaluator.hops.length = 0;
   evaluator.named = base;
   evaluator.pass(base);
+  if (!own || !inherited) return member && attributeFault(judged, instance, member, base);
   // When the inherited method needs more arguments than this one takes, no call can fit both.
   const isAlwaysWrong =
     !own.rest && !own.anyKeyword && inherited.required > own.positional + (own.keywords?.length ?? 0);
@@ -43,6 +51,24 @@ export function overrideFault({ evaluator, path, isChecked }: Judged, use: Use):
     misuse: "adds an override that no longer fits it",
     advice: `give ${name} the signature that ${displayName(method)} has at ${base.path}:${line}`,
   };
+}
+
+function isVariable({ declarations }: DeclaredTarget): boolean {
+  return declarations.every((one) => !one.signatures && !one.shape && !traitsOf(one).accessor);
+}
+
+function attributeFault(
+  judged: Judged,
+  instance: Instance,
+  own: DeclaredTarget,
+  base: DeclaredTarget,
+): UseFault | undefined {
+  const { evaluator } = judged;
+  const written = base.declarations.find((one) => traitsOf(one).annotated);
+  const given = own.declarations.find((one) => traitsOf(one).annotated ?? traitsOf(one).inClass)?.holds;
+  return (
+    written && given && typeFault(judged, () => evaluator.evaluate(base.path, written.holds, instance), given)
+  );
 }
 
 function onlySignature(

@@ -1,4 +1,5 @@
 /** What a Python reference stands for, once it is followed through one tree. */
+import { count } from "../../../../util/wording.ts";
 import type { Declaration, Signature } from "../../../facts.ts";
 import type { Reference } from "../../../reference.ts";
 import type { DeclaredTarget, Hop, ResolvedTarget } from "../../../resolution.ts";
@@ -26,6 +27,8 @@ export interface Builtin {
   readonly words?: readonly string[];
   /** How many items a tuple has. */
   readonly length?: number;
+  /** The least and the most arguments that a callable takes. */
+  readonly arity?: readonly number[];
 }
 
 export interface Union {
@@ -107,6 +110,7 @@ export function typeName(value: Value): string {
   if (value.is !== "builtin")
     return value.is === "type" ? "a class" : value.is === "function" ? "a function" : "another type";
   if (value.type === "record") return "dict";
+  if (value.arity) return `a function of ${count(value.arity[0], "parameter")}`;
   if (value.type === "context" || value.type === "asyncContext")
     return value.type === "context" ? "ContextManager" : "AsyncContextManager";
   const [item, name] = [
