@@ -43,6 +43,19 @@ const shapes = (rest = "") =>
   runs(`switch (shape) { case Shape.Dot(int x, int y) -> {} case Shape.Ring r -> {} ${rest}}`);
 
 testSemanticConflicts(useService(), main, [
+  [
+    "a method made abstract, and a call through super",
+    edit("Shelf", "protected void put(T item) {}", "protected abstract void put(T item);"),
+    adds(
+      "abstract class Use extends Shelf<String> {\n  protected void put(String item) { super.put(item); }\n}",
+    ),
+    "signature_changed Shelf.put",
+  ],
+  [
+    "the same, and a call through this",
+    edit("Shelf", "protected void put(T item) {}", "protected abstract void put(T item);"),
+    adds("abstract class Use extends Shelf<String> {\n  void fill() { this.put(null); }\n}"),
+  ],
   ["a parameter added", cart("int count", "int count, int price"), add, ADD],
   ["the same, with dots", cart("int count", "int count, int... prices"), add],
   ["the same, as an overload", cart("// members", "public void add(String a, int b, int c) {}"), add],

@@ -358,6 +358,7 @@ describe("a record that becomes a map, and a case beside a class", () => {
 
   testSemanticConflicts(service, main, [
     ["an index into it", toMap, uses('till.prices["pear"] = 1;'), "signature_changed Till.prices"],
+    ["a method of it in brackets", toMap, uses('console.log(till.prices["forEach"]);')],
     ["the whole of it", toMap, uses("console.log(till.prices);")],
     ["the lost case", noInt, uses('add("int");'), "missing_symbol add.int"],
     ["the class", noInt, uses("add(Till);")],

@@ -8,6 +8,7 @@ import {
   MEMBER_SEPARATOR,
   type Reference,
 } from "../../../reference.ts";
+import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import { familyOf } from "../built-in-types.ts";
 import { GLOBALS } from "../globals.ts";
 import {
@@ -109,8 +110,7 @@ export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue |
       return after(node.left, node.right.name);
     case "MemberExpression":
     case "OptionalMemberExpression": {
-      if (node.computed && wellKnownSymbol(node.property)) return undefined;
-
+      if (node.computed && namesBuiltIn(node.property)) return undefined;
       const key = node.computed ? STEPS.indexed : keyName(node.property);
       if (key === undefined || (!node.computed && !isPlainKey(key))) return undefined;
       return after(node.object, node.optional ? `${STEPS.tested}.${key}` : key);
@@ -158,6 +158,11 @@ export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue |
     default:
       return undefined;
   }
+}
+
+/** Whether a computed key may name a member of a built-in type, and so selects no entry. */
+function namesBuiltIn(key: Babel.Node): boolean {
+  return !!wellKnownSymbol(key) || BUILTIN_MEMBERS.has(stringValue(key) ?? "");
 }
 
 /** Returns the type of a function literal: the types that it writes, or else only how many parameters it requires. */
