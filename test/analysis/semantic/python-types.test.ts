@@ -1,4 +1,5 @@
-import { describe } from "vitest";
+import { describe, expect, test } from "vitest";
+import { TestRepository } from "../../support/repository.ts";
 import { GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
@@ -8,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 `;
-const CLASSES = `class Tray:\n    pass${GAP}class Rack:\n    def __iter__(self): ...${GAP}`;
+const CLASSES = `class Tray:\n    pass${GAP}class Rack:\n    def __iter__(self): ...${GAP}class Gauge:\n    def __get__(self, owner, type) -> int: ...${GAP}`;
 const oven = (text) => ({ "oven.py": `${IMPORTS}${CLASSES}${text}\n` });
 const uses = (text) => ({ "use.py": `${IMPORTS}from oven import *\n${text}\n` });
 const found = (symbol, isBroken) => (isBroken ? [`signature_changed ${symbol}`] : []);
@@ -69,6 +70,7 @@ describe("a result that gets another type", () => {
     row("tuple[int, int]", "read().append(1)", true),
     row("str", "read().decode()", true),
     row("bytes", "read().decode()", false),
+    row("str", "text = read(); text if isinstance(text, str) else text.decode()", false),
     row("Path", 'read().endswith(".txt")', true),
     row("Path", 'read().replace("old.txt")', false),
     row("Path", "read().read_text()", false),
@@ -85,8 +87,41 @@ describe("an attribute that a subclass sets in its body", () => {
     ["a value of the old type", declares("str"), sets("heat = 5"), "signature_changed Oven.heat"],
     ["the old annotation", declares("str"), sets("heat: int"), "signature_changed Oven.heat"],
     ["not for a wider type", declares("float | None"), sets("heat: int = 5")],
+    ["not for a descriptor", declares("Gauge"), sets("heat = 5")],
+    ["not for one of two values", declares("str"), sets('if False: heat = b"hot"\n    else: heat = "hot"')],
     ["not on a line that is ignored", declares("str"), sets("heat = 5  # type: ignore")],
   ]);
+});
+
+describe("a function in a class's variable", () => {
+  const declares = (type) => oven(`from typing import ClassVar\nclass Oven:\n    hook: ${type}`);
+  const calls = uses("def use(oven: Oven) -> None:\n    oven.hook(1)");
+  const HOOK = "Callable[[Any, int], None]";
+  testSemanticConflicts(service, declares("Any"), [
+    ["is bound to the instance", declares(`ClassVar[${HOOK}]`), calls],
+    ["unlike one in a field", declares(HOOK), calls, "signature_changed Oven.hook"],
+  ]);
+});
+
+describe("None inside a literal", () => {
+  const takes = (type) => oven(`def load(names: ${type}) -> None: ...`);
+  const edits = [takes("list[str]"), uses("load([None])")];
+  testSemanticConflicts(service, takes("Any"), [["is refused", ...edits, "signature_changed load"]]);
+  testSemanticConflicts(service, { ...takes("Any"), "mypy.ini": "[mypy]\nstrict_optional = False\n" }, [
+    ["unless mypy allows it", ...edits],
+  ]);
+});
+
+test.each([
+  ["tuple[int, int]", '(1, "rye")', "give tuple[int, int] in place of tuple[int, str]"],
+  ["dict[str, Tray]", '{"top": 1}', "give dict[str, Tray] in place of dict[str, int]"],
+  ["list[tuple[bytes]]", '[("rye",)]', "give list[tuple[bytes]] in place of list[tuple[str]]"],
+  ["Callable[[], None]", "lambda tray: 1", "of 0 parameters in place of a function of 1 parameter"],
+])("the fix for %s names what differs in %s", async (type, argument, advice) => {
+  const takes = (wanted) => oven(`def load(value: ${wanted}) -> None: ...`);
+  const repository = TestRepository.of({ main: takes("Any"), a: takes(type), b: uses(`load(${argument})`) });
+  const { pairs } = await (await repository.registerWith(service)).report();
+  expect(JSON.stringify(pairs[0].findings[0].fix)).toContain(advice);
 });
 
 describe("a decorator that now wants to be called first", () => {

@@ -21,6 +21,7 @@ export interface Round {
   radius: number;
 }
 export declare function isRound(value: unknown): value is Round;
+export declare function looksLikeRing(value: unknown): value is Ring;
 export declare function ring(): Ring;
 `,
   };
@@ -29,7 +30,7 @@ export declare function ring(): Ring;
     "src/shapes.ts": (text) => text.replace("  radius: number = 1;\n", "").replace("hole", "radius"),
   };
   const uses = (body, type = "Shape") => ({
-    "src/use.ts": `import { Circle, isRound, Ring, ring, type Round, Shape } from "./shapes";
+    "src/use.ts": `import { Circle, isRound, looksLikeRing, Ring, ring, type Round, Shape } from "./shapes";
 export function measure(shape: ${type}, scene: { top: Shape }) {
   ${body}
 }
@@ -72,6 +73,15 @@ export function measure(shape: ${type}, scene: { top: Shape }) {
       movedDown,
       uses("if (shape instanceof Circle) {\n const shape = ring();\n return shape.radius;\n }"),
     ],
+    ...[
+      "if (shape instanceof Circle && looksLikeRing(shape)) return shape.radius;",
+      "if (!looksLikeRing(shape)) return;\n  if (shape instanceof Circle) return shape.radius;",
+      "if (!(shape instanceof Ring)) return;\n  if (shape instanceof Circle) return shape.radius;",
+      "if (shape instanceof Circle && shape.constructor === Ring) return shape.radius;",
+      "if (shape instanceof Circle) {\n [shape] = [ring()];\n return shape.radius;\n }",
+      "if (shape instanceof Circle) for (shape of [ring()]) return shape.radius;",
+      "if (shape.top instanceof Circle) return shape.top.radius;",
+    ].map((code) => [`not in ${code}`, movedDown, uses(code, "any")]),
     ["not past the branch", renamed, uses("if (shape instanceof Circle) ring();\n  shape.radius;", "any")],
   ]);
 });

@@ -21,9 +21,7 @@ export const TELLING_MEMBER: ReadonlyMap<string, string> = new Map(
   }),
 );
 
-const SINGLE_CLASSES = wordSet(
-  "Date RegExp URL URLSearchParams Headers Request Response AbortSignal WeakMap WeakSet",
-);
+const SINGLE_CLASSES = wordSet("Date RegExp URL URLSearchParams Headers Request Response AbortSignal");
 const FAMILIES = Object.entries({
   // Some versions of the library take one of these for another.
   binary: /^(?:ArrayBuffer|Buffer|DataView|(?:Int|Uint|Float)\d+Array|Uint8ClampedArray)$/,

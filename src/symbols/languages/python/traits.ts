@@ -36,6 +36,8 @@ export const UNPACK = ".<unpack ";
 export const NEEDS = ".<needs ";
 /** The step to a value that the code has tested, so that it may be any one member of its union. */
 export const TESTED = ".<tested>";
+/** The same, where `isinstance` has ruled out a built-in class. A value that has only that class never gets there. */
+export const RULED_OUT = ".<ruled out>";
 
 /** The step from what a decorator returns to the same value, if that is an instance of a class. */
 export const OBJECT = ".<object>";

@@ -51,7 +51,8 @@ export function checkCall(values: JavaValues, call: JavaCheck & { is: "call" }):
     methods.members.length === 0 || methods.isImported
       ? verdictOnMember(call.name, on, methods)
       : verdictOnCall(values, methods, call.args, call.handles);
-  const isAbstract = call.on?.is === "super" && methods.members.every((one) => has(one, "abstract"));
+  const isOnSuper = typeof call.on === "object" && call.on?.is === "super";
+  const isAbstract = isOnSuper && methods.members.every((one) => has(one, "abstract"));
   if (isAbstract && verdict.found && !verdict.fault)
     return unless(methods.doubts, hasNoBody(verdict, nameOf(verdict.found)));
   return verdict.target.is === "opaque" && verdict.hops.length === 0 ? { ...verdict, ...outside } : verdict;

@@ -147,7 +147,8 @@ export function findMismatch(
 }
 
 function wordMismatch(wanted: ScriptType, refused: ScriptType): { misuse: string; advice: string } {
-  const [has, wants] = [describeType(refused), describeType(wanted)];
+  const isAlike = partsOf(wanted).some((part) => describeType(part) === describeType(refused));
+  const [has, wants] = [refused, wanted].map((type) => describeType(type, isAlike));
   const misuse = `adds code that gives ${has} where ${wants} is now wanted`;
   if (isPromise(refused) && !partsOf(wanted).some(isPromise))
     return {

@@ -202,12 +202,16 @@ export function typeOfMember(member: TypeMember): MaybeScriptType {
   return member.isOptional && type ? unionOf([type, UNDEFINED]) : type;
 }
 
-/** Returns a type as a message names it. */
-export function describeType(type: MaybeScriptType): string {
+/** Returns a type as a message names it. `withArguments` also tells what a collection holds. */
+export function describeType(type: MaybeScriptType, withArguments = false): string {
   if (!type || type.is === "foreign") return "another type";
   if (type.is === "union") {
-    const names = [...new Set(type.parts.map(describeType))];
+    const names = [...new Set(type.parts.map((part) => describeType(part, withArguments)))];
     return (names.length > 4 ? [...names.slice(0, 3), "…"] : names).join(" | ");
+  }
+  if (type.is === "collection" && withArguments) {
+    const held = [type.argument(0), ...(type.name === "Map" ? [type.argument(1)] : [])];
+    return `${type.name}<${held.map((one) => describeType(one)).join(", ")}>`;
   }
   if (type.is !== "primitive" || type.value === undefined) return type.name;
   return type.name === "string" ? `"${type.value}"` : type.value;

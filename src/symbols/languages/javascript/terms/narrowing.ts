@@ -15,7 +15,7 @@ type Mark = (typeof MARKS)[number];
 
 /** The names that type guards and assertions have by custom. */
 const GUARD =
-  /(?:^|[._])(?:\$?is|has[A-Z]|are[A-Z]|assert|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard/;
+  /(?:^|[._])(?:\$?is|has[A-Z]|are[A-Z]|assert|expect[A-Z]|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard/;
 
 /** The offsets at which some code starts and ends. */
 export type Span = readonly [start: number, end: number];
@@ -24,7 +24,7 @@ export class Narrowing {
   readonly #marks = new Map<string, Mark>();
   /** The names whose class is known in some span. */
   readonly #instances = new Map<string, { readonly value: Reference; readonly span: Span }>();
-  /** The names that a type guard other than `instanceof` has tested, which may have added members to their types. */
+  /** The names that may have been tested by a type guard, which can add members to their types. */
   readonly #extended = new Set<string>();
   /** Set once a value such as `list[0].shape` has been tested. Which one that was is not remembered. */
   #elementMark: Mark | undefined;
@@ -64,7 +64,7 @@ export class Narrowing {
     if (!this.#isExtended(name)) this.#instances.set(name, { value, span });
   }
 
-  /** Notes that a name is assigned or is declared anew, so that its class and those of its members are no longer known. */
+  /** Notes that a name is declared anew or tested again, so that its class and those of its members are no longer known. */
   forget(name: string | undefined): void {
     if (this.#instances.size === 0) return;
     for (const known of this.#instances.keys())
@@ -87,7 +87,10 @@ export class Narrowing {
   assertion(node: Babel.Node): void {
     if (node.type !== "CallExpression" || !GUARD.test(dottedName(node.callee) ?? "")) return;
     this.#call(node);
-    for (const argument of node.arguments) this.test(argument);
+    for (const argument of node.arguments) {
+      this.test(argument);
+      if (argument.type === "BinaryExpression") this.#extend(argument.left);
+    }
   }
 
   /** Returns the facts of a statement that was extracted on its own, as the tests before it make them. */
@@ -114,10 +117,10 @@ export class Narrowing {
     this.#mark(node, STEPS.guarded);
   }
 
-  /** Notes a test with `instanceof`. */
+  /** Notes a test with `instanceof`. It tells the class, unless an earlier test still holds. */
   guardByClass(node: Babel.Node): void {
     const name = dottedName(unwrapped(node)) ?? "";
-    const wasExtended = this.#extended.has(name);
+    const wasExtended = this.#extended.has(name) || !!this.instanceAt(node);
     this.guard(node);
     if (!wasExtended) this.#extended.delete(name);
   }
@@ -128,8 +131,17 @@ export class Narrowing {
       getOrInsert(this.compared, name, () => []).push(value);
       this.subjects.set(name, subject);
     }
+    if (subject.type === "MemberExpression" && name?.endsWith(".constructor")) this.#extend(subject.object);
     if (subject.type === "UnaryExpression" && subject.operator === "typeof") this.guard(subject.argument);
     else this.test(subject);
+  }
+
+  /** Notes that a test may have given a value a type which its class does not tell. */
+  #extend(node: Babel.Node): void {
+    const name = dottedName(unwrapped(node));
+    if (name === undefined) return;
+    this.#extended.add(name);
+    this.forget(name);
   }
 
   #isExtended(name: string): boolean {
@@ -138,8 +150,12 @@ export class Narrowing {
 
   #call({ type, callee, arguments: values }: Babel.CallExpression | Babel.OptionalCallExpression): void {
     const mark = GUARD.test(dottedName(callee) ?? "") ? STEPS.guarded : STEPS.tested;
-    for (const value of values) this.#mark(value, mark);
+    for (const value of values) {
+      this.#mark(value, mark);
+      this.#extend(value);
+    }
     if ("object" in callee) {
+      this.#extend(callee.object);
       const asksItself = mark === STEPS.guarded && callee.object.type === "ThisExpression";
       this.#mark(callee.object, asksItself ? STEPS.subtype : mark);
     }
@@ -152,10 +168,7 @@ export class Narrowing {
     const name = dottedName(node) ?? quotedMemberName(node);
     if (name !== undefined && MARKS.indexOf(this.markOf(name) ?? mark) <= MARKS.indexOf(mark))
       this.#marks.set(name, mark);
-    if (name !== undefined && mark !== STEPS.tested) {
-      this.#extended.add(name);
-      this.forget(name);
-    }
+    if (mark !== STEPS.tested) this.#extend(node);
     if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
       if (hasComputedKey(node) && this.markAt(node) !== STEPS.guarded) this.#elementMark = mark;
       this.#mark(node.object, STEPS.tested);

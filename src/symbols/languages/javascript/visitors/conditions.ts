@@ -2,7 +2,7 @@
 import type * as Babel from "@babel/types";
 import { dottedName, endOf, startOf } from "../syntax.ts";
 import type { Span } from "../terms/narrowing.ts";
-import { OPERATORS, typed } from "../terms/notation.ts";
+import { ANY, OPERATORS, typed } from "../terms/notation.ts";
 import { resolved, writtenValue } from "../terms/values.ts";
 import { namedType } from "../terms/written-types.ts";
 import type { SyntaxWalk } from "./walk.ts";
@@ -41,15 +41,16 @@ export function noteEarlyExit(walk: SyntaxWalk, node: Babel.IfStatement, last: B
 function assume(walk: SyntaxWalk, test: Babel.Node, outcome: boolean, span: Span): void {
   if (test.type === "UnaryExpression" && test.operator === "!") assume(walk, test.argument, !outcome, span);
   else if (test.type === "LogicalExpression" && test.operator === (outcome ? "&&" : "||")) {
-    // What stands to the right may assign the value again, or test it further.
-    if (!mayChangeValue(walk, test.right)) assume(walk, test.left, outcome, span);
+    assume(walk, test.left, outcome, span);
     assume(walk, test.right, outcome, span);
   } else if (outcome && walk.isTyped && test.type === "BinaryExpression" && test.operator === "instanceof") {
     const name = dottedName(test.left);
     const instance = namedType(test.right, undefined, walk.recorder);
-    if (name === undefined || !instance) return;
-    const value = typed(OPERATORS.instance, [resolved(walk, writtenValue(walk, test.left)), instance]);
-    walk.narrowing.assume(name, value, span);
+    if (name === undefined || !instance || mayAssign(walk, name, [endOf(test), span[1]])) return;
+    const declared = resolved(walk, writtenValue(walk, test.left));
+    // The compiler does not narrow a member of a value of the type `any`.
+    if (declared?.name !== ANY.name || !name.includes("."))
+      walk.narrowing.assume(name, typed(OPERATORS.instance, [declared, instance]), span);
   }
 }
 
@@ -57,6 +58,11 @@ function spanOf(node: Babel.Node): Span {
   return [startOf(node), endOf(node)];
 }
 
-function mayChangeValue({ recorder }: SyntaxWalk, node: Babel.Node): boolean {
-  return /[^=!<>]=[^=>]|\binstanceof\b/.test(recorder.lines.text.slice(startOf(node), endOf(node)));
+/** Whether some code may assign the name or what holds it, also by a pattern or a loop. */
+function mayAssign({ recorder }: SyntaxWalk, name: string, span: Span): boolean {
+  const text = recorder.lines.text.slice(...span);
+  return name.split(".").some((part) => {
+    const target = String.raw`(?<![\w$])${part.replaceAll("$", "\\$")}(?:[^=;()\n]{0,80}[\]}])?`;
+    return new RegExp(String.raw`${target}\s*(?:(?:\?\?|\|\||&&)?=(?![=>])|\b(?:of|in)\s)`).test(text);
+  });
 }

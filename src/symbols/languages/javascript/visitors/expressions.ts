@@ -180,7 +180,6 @@ export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpressi
   const isPlain = operator === "=" && ((isMember && !left.computed) || right.type === "ObjectExpression");
   visitGiven(walk, right, isPlain ? placeOf(walk, resolved(walk, writtenValue(walk, left))) : undefined);
   walk.narrowing.test(left);
-  walk.narrowing.forget(dottedName(left));
 }
 
 /** Records the keys that a type names, as `Options["retries"]` and `Pick<Options, "retries">` do. */

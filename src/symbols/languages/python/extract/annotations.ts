@@ -47,7 +47,13 @@ function genericType(
   args: readonly Expression[],
 ): Reference | undefined {
   const form = lastName(generic);
-  if (QUALIFIER.test(form)) return typeOf(reading, args[0]);
+  if (QUALIFIER.test(form)) {
+    const type = typeOf(reading, args[0]);
+    // A function in a class's variable is bound to the instance, and so takes one argument less there.
+    return form === "ClassVar" && type?.name === "<callable>:"
+      ? builtin("callable", type.args?.slice(0, 1))
+      : type;
+  }
   if (form === "Optional") return builtin("union", [...typesOf(reading, args), NONE]);
   if (form === "Union") return builtin("union", typesOf(reading, args));
   if (form === "Literal") return builtin("union", args.map(literalType));

@@ -30,5 +30,6 @@ export function givenValueOf(reading: Reading, node: Expression, depth = 0): Ref
 function lambdaValue({ parameters }: Lambda): Reference {
   const positional = parameters.filter(({ kind }) => kind === "plain" || kind === "positional-only");
   const least = positional.filter(({ fallback }) => !fallback).length;
-  return callableOf(null, least, parameters.some(({ kind }) => kind === "*") ? Infinity : positional.length);
+  const takesAny = parameters.some(({ kind }) => kind === "*");
+  return takesAny ? builtin("callable") : callableOf(null, least, positional.length);
 }

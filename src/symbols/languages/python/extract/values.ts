@@ -1,9 +1,9 @@
 /** Tells what an expression stands for, as a reference that the judge can follow. It records nothing. */
 import { CALL, extend, type Reference } from "../../../reference.ts";
-import { BUILTIN_RESULTS } from "../known-types.ts";
-import { libraryClassMadeBy } from "../library-classes.ts";
+import { BUILTIN_RESULTS, BUILTIN_TYPES } from "../known-types.ts";
+import { isLibraryClass, libraryClassMadeBy } from "../library-classes.ts";
 import type { Call, Expression, Operation } from "../syntax/nodes.ts";
-import { AWAIT, builtin, commonValue, NESTING, NONE, ONLY_NAMES, TESTED } from "../traits.ts";
+import { AWAIT, builtin, commonValue, NESTING, NONE, ONLY_NAMES, RULED_OUT, TESTED } from "../traits.ts";
 import type { Knowledge } from "./flow.ts";
 import { CHAIN_LENGTH_MAX, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
@@ -50,7 +50,12 @@ export function narrowedValueOf(reading: Reading, node: Expression | undefined):
   reading.depth++;
   const value = plainValueOf(reading, node);
   reading.depth--;
+  if (known?.ruledOut?.some(isKnownClass)) return step(value, RULED_OUT);
   return known?.tested ? step(value, TESTED) : value;
+}
+
+function isKnownClass(name: string): boolean {
+  return isLibraryClass(name) || BUILTIN_TYPES.has(`builtins.${name}`) || BUILTIN_TYPES.has(`typing.${name}`);
 }
 
 /** Returns the value as it is declared. */
@@ -84,7 +89,7 @@ export function plainValueOf(reading: Reading, node: Expression): Reference | un
     case "tuple":
       return builtin(node.is);
     case "comprehension":
-      return reading.lines.text[node.start] === "[" ? builtin("list") : undefined;
+      return !node.isGenerator && reading.lines.text[node.start] === "[" ? builtin("list") : undefined;
     case "dict": {
       const keys = node.entries.map(([key]) => textOf(key) ?? "");
       return keys.every((key) => WORD.test(key))

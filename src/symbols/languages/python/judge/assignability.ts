@@ -44,16 +44,12 @@ export function typeFault(judged: Judged, wantedType: () => Value, value: Refere
     one.is === "instance" && given.is === "instance" ? protocolFault(evaluator, one, given) : undefined;
   if (fault && judged.isChecked()) return fault;
   const isRefused = isKnown && refuses(evaluator, wanted, given) && judged.isChecked();
-  const isOverNone = (): boolean =>
-    membersOf(given).every((one) => isBuiltin(one, "None") || !refuses(evaluator, wanted, one));
+  const isOverNone = (): boolean => !refuses(evaluator, wanted, given, true);
   if (isRefused && (!isOverNone() || judged.checksNone(given.is !== "union"))) {
     if (given.is === "builtin" && given.type === "awaitable" && !refuses(evaluator, wanted, given.arg(0)))
       return UNAWAITED;
-    const wantsWords = membersOf(wanted).some((member) => member.is === "builtin" && member.words);
-    const [has, wants] = [
-      given.is === "builtin" && given.type === "str" && !wantsWords ? "str" : typeName(given),
-      typeName(wanted),
-    ];
+    const wants = typeName(wanted);
+    const has = typeName(given, wants.includes('"'));
     return {
       is: "refused",
       misuse: `adds code that now gives ${has} where ${wants} is wanted`,
@@ -112,14 +108,22 @@ function protocolFault(evaluator: PythonEvaluator, wanted: Instance, given: Inst
   return undefined;
 }
 
-export function refuses(evaluator: PythonEvaluator, wanted: Value, given: Value, depth = 0): boolean {
-  if (depth > DEPTH_MAX) return false;
+export function refuses(
+  evaluator: PythonEvaluator,
+  wanted: Value,
+  given: Value,
+  allowsNone = false,
+  depth = 0,
+): boolean {
+  if (depth > DEPTH_MAX || (allowsNone && isBuiltin(given, "None"))) return false;
   if (given.is === "union")
-    return membersOf(given).some((member) => refuses(evaluator, wanted, member, depth));
+    return membersOf(given).some((member) => refuses(evaluator, wanted, member, allowsNone, depth));
   if (wanted.is === "union")
-    return membersOf(wanted).every((member) => refuses(evaluator, member, given, depth));
+    return membersOf(wanted).every((member) => refuses(evaluator, member, given, allowsNone, depth));
   if (wanted.is === "builtin" && given.is === "builtin")
-    return refusesBuiltin(wanted, given, (inner, item) => refuses(evaluator, inner, item, depth + 1));
+    return refusesBuiltin(wanted, given, (inner, item) =>
+      refuses(evaluator, inner, item, allowsNone, depth + 1),
+    );
   if (wanted.is === "builtin" && wanted.arity && given.is === "function") {
     const [count] = wanted.arity;
     return !given.signatures.some((signature) => fits(signature, { count }));
@@ -139,7 +143,7 @@ export function refuses(evaluator: PythonEvaluator, wanted: Value, given: Value,
       const lacks = method
         ? findMember(evaluator.resolver, ancestry, method).is !== "found"
         : isClass(wanted);
-      return lacks && ancestry.every(isDeclared);
+      return lacks && ancestry.every((one) => isDeclared(one) && !(method && one.declaration.shape?.open));
     }
     return (
       isNominal(evaluator, wanted) &&

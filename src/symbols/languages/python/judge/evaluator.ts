@@ -14,7 +14,16 @@ import {
 } from "../../../reference.ts";
 import type { DeclaredTarget, Hop } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
-import { commonValue, FIXTURE, ITEM, isSameReference, OBJECT, TESTED, traitsOf } from "../traits.ts";
+import {
+  commonValue,
+  FIXTURE,
+  ITEM,
+  isSameReference,
+  OBJECT,
+  RULED_OUT,
+  TESTED,
+  traitsOf,
+} from "../traits.ts";
 import { ancestryOf, ancestryOfBases, classAt, findMember, isDeclared } from "./ancestry.ts";
 import { throughBuiltin } from "./builtins.ts";
 import type { UnresolvedName } from "./computed-names.ts";
@@ -145,6 +154,8 @@ export class PythonEvaluator {
     if (annotated.length > 0) return this.#isDescriptor(value) && receiver ? HIDDEN : value;
     // A function in a class's body is bound, and one in an attribute may be replaced.
     if (receiver && (value.is === "function" || this.#isDescriptor(value))) return HIDDEN;
+    if (receiver && value.is === "builtin" && value.arity && traitsOf(deciding[0]).inClass)
+      return { ...value, arity: undefined };
     return isBuiltin(value, "None") ? UNTYPED : held.length > 1 ? withoutNone(value) : value;
   }
 
@@ -161,6 +172,7 @@ export class PythonEvaluator {
 
   step(owner: Value, step: string): Value {
     if (step === TESTED) return withoutNone(owner);
+    if (step === RULED_OUT) return withoutNone(owner).is === "builtin" ? HIDDEN : withoutNone(owner);
     if (step === OBJECT) return owner.is === "instance" || owner.is === "untyped" ? owner : HIDDEN;
     switch (owner.is) {
       case "untyped":

@@ -64,11 +64,12 @@ function attributeFault(
   base: DeclaredTarget,
 ): UseFault | undefined {
   const { evaluator } = judged;
-  const written = base.declarations.find((one) => traitsOf(one).annotated);
-  const given = own.declarations.find((one) => traitsOf(one).annotated ?? traitsOf(one).inClass)?.holds;
-  return (
-    written && given && typeFault(judged, () => evaluator.evaluate(base.path, written.holds, instance), given)
-  );
+  const inBody = own.declarations.filter((one) => traitsOf(one).annotated ?? traitsOf(one).inClass);
+  const given = inBody.length === 1 && inBody[0].holds;
+  if (!given || !base.declarations.some((one) => traitsOf(one).annotated)) return undefined;
+  // A descriptor is hidden, since it is read as a value of another type.
+  if (evaluator.declared(own, instance).is === "hidden") return undefined;
+  return typeFault(judged, () => evaluator.declared(base, instance), given);
 }
 
 function onlySignature(

@@ -103,25 +103,51 @@ export function withoutNone(value: Value): Value {
   return members.length === 1 ? members[0] : UNTYPED;
 }
 
-/** Returns a value's type as a person would write it. */
-export function typeName(value: Value): string {
-  if (value.is === "instance") return value.type.declaration.name;
-  if (value.is === "union") return [...new Set(value.members.map(typeName))].join(" | ");
-  if (value.is !== "builtin")
-    return value.is === "type" ? "a class" : value.is === "function" ? "a function" : "another type";
-  if (value.type === "record") return "dict";
-  if (value.arity) return `a function of ${count(value.arity[0], "parameter")}`;
-  if (value.type === "context" || value.type === "asyncContext")
-    return value.type === "context" ? "ContextManager" : "AsyncContextManager";
-  const [item, name] = [
-    value.arg(0),
-    /^(?:sequence|iterable|asyncIterable|mapping|callable|awaitable)$/.test(value.type)
-      ? value.type.replace(/./, (first) => first.toUpperCase())
-      : value.type,
-  ];
-  if (value.words) return JSON.stringify(value.words[0]);
-  const hasOneArgument =
-    /^(?:list|set|sequence|iterable)$/.test(value.type) &&
-    (item.is === "instance" || (item.is === "builtin" && item.arg(0) === UNTYPED));
-  return hasOneArgument ? `${name}[${typeName(item)}]` : name;
+/** The names that annotations have for the types whose own names differ. */
+const WRITTEN_NAMES: Readonly<Record<string, string>> = {
+  record: "dict",
+  sequence: "Sequence",
+  iterable: "Iterable",
+  asyncIterable: "AsyncIterable",
+  mapping: "Mapping",
+  callable: "Callable",
+  awaitable: "Awaitable",
+  context: "ContextManager",
+  asyncContext: "AsyncContextManager",
+};
+/** A name shows type arguments to this depth. */
+const SHOWN_DEPTH_MAX = 2;
+
+/** Returns a value's type as a person would write it. Without `showsText`, a string literal is a `str`. */
+export function typeName(value: Value, showsText = true, depth = 0): string {
+  switch (value.is) {
+    case "instance":
+      return value.type.declaration.name;
+    case "union":
+      return [...new Set(value.members.map((member) => typeName(member, showsText, depth)))].join(" | ");
+    case "type":
+      return "a class";
+    case "function":
+      return functionOf(value.signatures[0]?.positional ?? 0);
+    case "builtin": {
+      if (value.arity) return functionOf(value.arity[1]);
+      if (value.type === "str" && value.words && showsText) return JSON.stringify(value.words[0]);
+      const args = depth < SHOWN_DEPTH_MAX ? argumentsOf(value) : [];
+      const names = args.map((arg) => typeName(arg, showsText, depth + 1));
+      const name = WRITTEN_NAMES[value.type] ?? value.type;
+      return names.some((one) => one !== "…" || value.length) ? `${name}[${names.join(", ")}]` : name;
+    }
+    default:
+      return depth > 0 ? "…" : "another type";
+  }
+}
+
+function argumentsOf({ type, length, arg }: Builtin): Value[] {
+  if (type === "record") return [builtinValue("str"), arg(1)];
+  const listed = /^(?:dict|mapping)$/.test(type) ? 2 : Number(/^(?:list|set|sequence|iterable)$/.test(type));
+  return Array.from({ length: length ?? listed }, (_, index) => arg(index));
+}
+
+function functionOf(parameters: number): string {
+  return `a function of ${count(parameters, "parameter")}`;
 }
