@@ -35,6 +35,9 @@ export const CALL = "()";
 /** The member under which a type declares the ways to call it, with or without `new`. */
 export const CALL_SIGNATURE = "<call>";
 
+/** The member under which a type declares what any other key holds. */
+export const INDEX_SIGNATURE = "<key>";
+
 /** Starts the name of a method whose receiver's type is not known. */
 export const UNKNOWN_RECEIVER = `?${MEMBER_SEPARATOR}`;
 
@@ -71,7 +74,7 @@ export function extend(reference: Reference, rest: string): Reference {
   return { ...reference, name: withRest(reference.name, rest) };
 }
 
-/** Returns a name as a person writes it: `Type.member` for `Type:member`, and `Type` for its call signature. */
+/** Returns a name as a person writes it: `Type.member` for `Type:member`, and `Type` for its call or index signature. */
 export function displayName(name: string): string {
-  return name.replace(MEMBER_SEPARATOR + CALL_SIGNATURE, "").replace(MEMBER_SEPARATOR, ".");
+  return name.replace(/:<(?:call|key)>/, "").replace(MEMBER_SEPARATOR, ".");
 }

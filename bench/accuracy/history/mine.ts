@@ -145,7 +145,8 @@ async function attempt(
   if (!(await verdicts.isWhollyChecked(right))) return "no verdict";
   if (extent === "blocks" && (await judge.newErrors(right, left, later.sha)).length > 0) return "side fails";
   // An error that neither side has may be outside the focus, or may have broken the later commit too.
-  if (errors.length === 0 && (await judge.newErrors(merge.tree, left, right)).length > 0) return "doubtful";
+  for (const one of errors.length === 0 ? [verdicts, judge] : [])
+    if ((await one.newErrors(merge.tree, left, right)).length > 0) return "doubtful";
 
   const id = set.cases.length + 1;
   const updates = Object.entries(sides).map(([side, sha]) => `update refs/heads/${id}/${side} ${sha}\n`);

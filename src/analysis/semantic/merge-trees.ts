@@ -66,10 +66,27 @@ export class MergeTrees {
   /** Returns the place on one side of the first line that holds a use both there and in the merge. */
   placeOfUseOn(side: SideName, path: string, { sites }: Use): MappedPlace | undefined {
     for (const site of sites) {
-      const place = this.placeOn(side, { path, line: siteLine(site) });
-      if (place?.kept) return place;
+      const place = this.placeOfLineOn(side, { path, line: siteLine(site) });
+      if (place) return place;
     }
     return undefined;
+  }
+
+  /**
+   * Returns where one side has a line of the merge, if it has it. When the other side moves code past the line, a diff may
+   * take the line itself to have moved. It is then known by its text, if only this side has that, and only once.
+   */
+  placeOfLineOn(side: SideName, place: SourcePlace): MappedPlace | undefined {
+    const own = this.placeOn(side, place);
+    if (!own || own.kept) return own;
+    const text = this.merged.files.lines(place.path)[place.line - 1];
+    const lines = this[side].files.lines(own.path);
+    const index = lines.indexOf(text);
+    if (index < 0 || lines.lastIndexOf(text) > index) return undefined;
+    const other = opposite(side);
+    const there = this.pathOn(other, place.path);
+    const isShared = there !== undefined && this[other].files.lines(there).includes(text);
+    return isShared ? undefined : { path: own.path, line: index + 1, kept: true };
   }
 
   /** Returns the path that a side's file has in the merge. */

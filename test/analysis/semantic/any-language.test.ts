@@ -8,6 +8,24 @@ const service = useService();
 const code = `export function total() {}${GAP}export const zero = 0;\n`;
 const main = { "a.ts": code };
 
+describe("a use in a function that the other side moves code past", () => {
+  const define = (name, lines, last = "") =>
+    `def ${name}():\n${Array.from({ length: lines }, (_, at) => `    print("${name}", ${at})\n`).join("")}${last}`;
+  // The merge keeps the one long function in place, and a diff keeps the many short ones.
+  const short = (last) =>
+    ["a", "b", "c", "d", "e"].map((name) => define(name, 4, `    ${last}("${name}")\n`));
+  const oven = (...functions) => ({ "oven.py": functions.join("") });
+  const bake = define("bake", 12);
+  testSemanticConflicts(service, oven("def heat(): pass\n", bake, ...short("str")), [
+    [
+      "is found",
+      oven("def warm(): pass\n", ...short("repr"), bake),
+      { "oven.py": ['print("bake", 6)', "heat()"] },
+      "missing_symbol heat",
+    ],
+  ]);
+});
+
 describe("data and numbered files", () => {
   const data = {
     "a.json": `{\n  "one": { "x": 1 },${GAP}  "two": {\n    "y": 2\n  }\n}\n`,

@@ -68,6 +68,9 @@ describe("a result that gets another type", () => {
   testSemanticConflicts(service, gives("Any"), [
     row("list[str]", "read().items()", true),
     row("tuple[int, int]", "read().append(1)", true),
+    row("Sequence[int]", "read().insert(0, 1)", true),
+    row("Sequence[int]", "read().index(1)", false),
+    row("Mapping[str, int]", 'read().pop("rye")', true),
     row("str", "read().decode()", true),
     row("bytes", "read().decode()", false),
     row("str", "text = read(); text if isinstance(text, str) else text.decode()", false),
@@ -122,6 +125,24 @@ test.each([
   const repository = TestRepository.of({ main: takes("Any"), a: takes(type), b: uses(`load(${argument})`) });
   const { pairs } = await (await repository.registerWith(service)).report();
   expect(JSON.stringify(pairs[0].findings[0].fix)).toContain(advice);
+});
+
+describe("a class that gains an abstract method", () => {
+  const BAKE = "    def bake(self): ...\n";
+  const main = oven(
+    `import abc\nclass Oven(abc.ABC):\n${BAKE}class Gas(Oven):\n${BAKE}Chosen: type[Oven] = Gas`,
+  );
+  const abstract = { "oven.py": ["ABC):\n", "ABC):\n    @abc.abstractmethod\n"] };
+  testSemanticConflicts(service, main, [
+    ["has no instances", abstract, uses("Oven()"), "signature_changed Oven.bake"],
+    ["unlike a subclass that implements it", abstract, uses("Gas()")],
+    ["or a variable that may hold one", abstract, uses("Chosen()")],
+    [
+      "or a class without ABC",
+      { "oven.py": ["(abc.ABC):\n", ":\n    @abc.abstractmethod\n"] },
+      uses("Oven()"),
+    ],
+  ]);
 });
 
 describe("a decorator that now wants to be called first", () => {

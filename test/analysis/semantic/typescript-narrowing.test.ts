@@ -146,6 +146,87 @@ describe("a type of which only a part is known", () => {
   ]);
 });
 
+describe("a member that is reached in a less direct way", () => {
+  const main = {
+    ...STRICT,
+    "src/oven.ts": `export abstract class Oven {
+  errors: string[] = [];${GAP}  validate() {}${GAP}  cool(): void {}
+}
+export interface Ovens {
+  [name: string]: Oven;
+}
+export function light(oven: Oven): boolean {${GAP}  // more${GAP}  throw new Error();
+}
+`,
+  };
+  const uses = (code) => ({ "src/use.ts": `import { Oven, type Ovens } from "./oven";\n${code}\n` });
+  const oven = (...change) => ({ "src/oven.ts": change });
+  const renamed = oven("errors:", "faults:");
+  const validates = uses("export function use(oven: Oven) {\n  oven.validate();\n  return oven.errors;\n}");
+  const cools = uses("class Gas extends Oven {\n  cool() {\n    super.cool();\n  }\n}");
+  const LOST = "missing_symbol Oven.errors";
+  testSemanticConflicts(service, main, [
+    ["after a method with the name of a guard", renamed, validates, LOST],
+    [
+      "not after one that is a guard",
+      oven(`errors: string[] = [];${GAP}  validate()`, "validate(): asserts this is { errors: 1 }"),
+      validates,
+    ],
+    ["through an index signature", renamed, uses("export const use = (all: Ovens) => all.gas.errors;"), LOST],
+    [
+      "through super",
+      oven("cool(): void {}", "abstract cool(): void;"),
+      cools,
+      "signature_changed Oven.cool",
+    ],
+    ["not while it has a body", oven("cool(): void {}", "protected cool(): void {}"), cools],
+    [
+      "a result that becomes void",
+      oven("Oven): boolean", "Oven): void"),
+      oven("// more", "if (oven) return true;"),
+      "signature_changed light",
+    ],
+    [
+      "not with a call that gives void",
+      oven("Oven): boolean", "Oven): void"),
+      oven("// more", "if (oven) return oven.cool();"),
+    ],
+  ]);
+});
+
+describe("what is declared inside a function", () => {
+  const main = {
+    ...STRICT,
+    "src/oven.test.ts": `describe("oven", () => {
+  interface Wanted {
+    heat: number;
+  }
+  function check(wanted: Wanted) {}${GAP}  it("is cold", () => {});${GAP}});
+`,
+    "src/trays.ts": `export function fill() {\n  function add(size: number) {}${GAP}  // more${GAP}}\n`,
+  };
+  const gains = (member) => ({ "src/oven.test.ts": ["heat: number;", `heat: number;\n    ${member}`] });
+  const checks = {
+    "src/oven.test.ts": ["\n});", '\n  it("heats", () => {\n    check({ heat: 1 });\n  });\n});'],
+  };
+  const hoists = (parameters) => ({
+    "src/trays.ts": (text) =>
+      `function add(${parameters}) {}\n${text.replace("  function add(size: number) {}", "")}`,
+  });
+  const adds = { "src/trays.ts": ["// more", "add(1);"] };
+  testSemanticConflicts(service, main, [
+    ["an interface that requires more", gains("fan: boolean;"), checks, "signature_changed describe"],
+    ["not an optional member", gains("fan?: boolean;"), checks],
+    [
+      "a function that moves out with more parameters",
+      hoists("rack: string, size: number"),
+      adds,
+      "signature_changed fill",
+    ],
+    ["not with the same", hoists("size: number"), adds],
+  ]);
+});
+
 describe("a class that the tests of a suite share", () => {
   const main = {
     ...STRICT,

@@ -44,11 +44,15 @@ function findEdit(trees: MergeTrees, user: SideName, own: SourcePlace): Retyping
   const { path } = own;
   const { files } = trees[user];
   const lines = files.lines(path);
-  /** Returns the edited lines from the use up to `first`, the nearest first. */
-  const editedUpTo = (first: number): number[] =>
-    Array.from({ length: own.line - first + 1 }, (_, above) => own.line - above).filter(
-      (line) => !trees.keepsLine(user, { path, line }),
-    );
+  const lineInMerge = (line: number): number => trees.placeInMerge(user, { path, line })?.line ?? line;
+  /** Returns the edited lines from the use up to `first`, the nearest first. If there are none, those that lines were added after. */
+  const editedUpTo = (first: number): number[] => {
+    const all = Array.from({ length: own.line - first + 1 }, (_, above) => own.line - above);
+    const edited = all.filter((line) => !trees.keepsLine(user, { path, line }));
+    return edited.length > 0
+      ? edited
+      : all.slice(1).filter((line) => lineInMerge(line + 1) > lineInMerge(line) + 1);
+  };
   const inside = (name: string, [line]: readonly number[]): RetypingEdit | undefined =>
     line ? { name, line, what: `a parameter, a local or the result of ${displayName(name)}` } : undefined;
 

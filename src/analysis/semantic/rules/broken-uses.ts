@@ -7,7 +7,7 @@ import { type FileFacts, siteLine, type Use, useIdentity } from "../../../symbol
 import { judgeUse } from "../../../symbols/judge-use.ts";
 import type { MergeSides } from "../../../symbols/languages/language.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
-import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
+import { displayName, firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf, wordingOf } from "../causes/cause-of-fault.ts";
@@ -36,8 +36,8 @@ export function findBrokenUse(
   if ([user, opposite(user)].some((side) => failsAlone(trees, side, path, use, verdict))) return undefined;
   for (const site of use.sites) {
     const here = { path, line: siteLine(site) };
-    const own = trees.placeOn(user, here);
-    const facts = own?.kept ? trees[user].files.wholeFacts(own.path) : undefined;
+    const own = trees.placeOfLineOn(user, here);
+    const facts = own && trees[user].files.wholeFacts(own.path);
     if (!own || !facts) continue;
     if (verdict.fault.is === "immutable") {
       const cause = immutableVariableCause(trees, user, here, verdict.fault);
@@ -112,6 +112,12 @@ function localCause(
 ): Cause | undefined {
   if (sameUse && useIdentity(sameUse) === useIdentity(use)) return undefined;
   if (fault?.is === "refused") return fault.seesLocals && retypedLocalCause(trees, user, own, fault);
+  // The call was of a local function, and now reaches another of that name.
+  if (fault?.is === "misfit" && !sameUse)
+    return retypedLocalCause(trees, user, own, {
+      misuse: "adds a call that no longer fits",
+      advice: `make the call fit the parameters of ${displayName(fault.callee.declarations[0].name)}`,
+    });
   if (fault?.is === "mistyped" && fault.isSure)
     return retypedLocalCause(trees, user, own, wordingOf(fault.mismatch));
   const member = target.is === "undeclared" ? lastMember(target.name) : undefined;

@@ -2,11 +2,11 @@
 
 import type * as Babel from "@babel/types";
 import type { Declaration, Signature, TypeShape } from "../../facts.ts";
-import { CALL_SIGNATURE, type MaybeReference, MEMBER_SEPARATOR } from "../../reference.ts";
+import { CALL_SIGNATURE, INDEX_SIGNATURE, type MaybeReference, MEMBER_SEPARATOR } from "../../reference.ts";
 import { outlineOf, signatureOf } from "./outline.ts";
 import { dottedName, endOf, keyName, startOf } from "./syntax.ts";
 import { inferredType } from "./terms/inferred-types.ts";
-import { isStructural, OPERATORS, typed } from "./terms/notation.ts";
+import { ANY, isStructural, OPERATORS, typed } from "./terms/notation.ts";
 import { annotationOf, genericsOf, namedType, writtenSignature, writtenType } from "./terms/written-types.ts";
 import type { ScriptTraits } from "./traits.ts";
 import type { DeclarationOutline, SyntaxWalk } from "./visitors/walk.ts";
@@ -69,7 +69,12 @@ export function interfaceMembers(walk: SyntaxWalk, members: readonly Babel.TSTyp
   // The two kinds share one name, so a type that has both is known by its calls alone.
   const plain = all.filter(({ type }) => type === "TSCallSignatureDeclaration");
   const calls: Babel.Node[] = plain.length > 0 ? plain : all;
+  const indexes = members.filter(({ type }) => type === "TSIndexSignature");
   return members.flatMap((member) => {
+    if (member.type === "TSIndexSignature") {
+      const holds = indexes.length === 1 && writtenType(member.typeAnnotation, walk.recorder);
+      return holds && holds !== ANY ? [describeMember(walk, INDEX_SIGNATURE, member, { holds })] : [];
+    }
     const isCall = calls.length <= CALL_SIGNATURES_MAX && calls.includes(member);
     const name = "key" in member ? keyName(member.key, member.computed) : isCall ? CALL_SIGNATURE : undefined;
     return name === undefined ? [] : [describeMember(walk, name, member, memberOutline(walk, member))];

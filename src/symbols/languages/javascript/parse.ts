@@ -30,7 +30,7 @@ const OPTIONS: ParserOptions = {
  * Babel's errors about code that is still well formed. The rules need to see repeated names in particular.
  */
 const TOLERATED =
-  /^(VarRedeclaration|Duplicate|ParamDupe|Strict|InvalidPrivateFieldResolution|UnsupportedParameterDecorator)/;
+  /^(VarRedeclaration|Duplicate|ParamDupe|Strict|InvalidPrivateFieldResolution|UnsupportedParameterDecorator|AbstractPropertyHasInitializer)/;
 
 /** TypeScript lets a rest parameter have decorators, and Babel does not. They are blanked out, which keeps all offsets. */
 const REST_DECORATORS = /@[\w$.]{1,80}(?:\([^()\n]{0,200}\))?(?=[ \t]+\.\.\.[\w$])/g;

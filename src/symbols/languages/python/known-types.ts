@@ -17,7 +17,7 @@ function table(lines: string): ReadonlyMap<string, string> {
   );
 }
 
-/** The types that the judge knows, by the names that annotations give them. */
+/** The types that the judge knows, by the names that annotations give them. One with a capital is the read-only form of another. */
 export const BUILTIN_TYPES = table(`
   str str
   bytes bytes
@@ -30,10 +30,12 @@ export const BUILTIN_TYPES = table(`
   tuple tuple Tuple
   dict dict Dict
   type type Type
-  sequence Sequence MutableSequence Deque collections.deque
+  Sequence Sequence
+  sequence MutableSequence Deque collections.deque
   iterable Iterable Iterator Generator Collection FrozenSet frozenset
   asyncIterable AsyncIterable AsyncIterator AsyncGenerator
-  mapping Mapping MutableMapping DefaultDict OrderedDict collections.defaultdict collections.OrderedDict
+  Mapping Mapping
+  mapping MutableMapping DefaultDict OrderedDict collections.defaultdict collections.OrderedDict
   callable Callable
   awaitable Awaitable Coroutine
   context ContextManager contextlib.AbstractContextManager
@@ -82,6 +84,12 @@ export const MEMBERS_OF: Readonly<Record<string, ReadonlySet<string>>> = {
     pop remove symmetric_difference symmetric_difference_update union update`),
   dict: OF_DICTS,
   record: OF_DICTS,
+};
+
+/** The members of the read-only containers. */
+export const READ_ONLY_MEMBERS: Readonly<Record<string, ReadonlySet<string>>> = {
+  sequence: MEMBERS_OF.tuple,
+  mapping: wordSet("get items keys values"),
 };
 
 /** The members of strings, numbers and containers. */

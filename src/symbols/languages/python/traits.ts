@@ -105,6 +105,8 @@ export interface Traits {
   readonly frozen?: boolean;
   /** What a pydantic model does with a keyword that is no field. */
   readonly extra?: string;
+  /** Set for a class that names `ABC` or `ABCMeta`, so that Python refuses to make an instance with an abstract method. */
+  readonly checksAbstract?: true;
   /** Set when a metaclass or a decorator may change how the class is called. */
   readonly remade?: true;
   /** Set for a protocol: the members that a value must have. */

@@ -95,7 +95,7 @@ function refusesPrimitive(
   given: Primitive,
   { isStrict }: Comparison,
 ): boolean {
-  if (given.name === "never") return false;
+  if (given.name === "never" || (given.name === "void" && wanted.name === "undefined")) return false;
   if (given.name !== "void" && isNullish(given))
     return wanted.name !== given.name && isSolid(wanted) && isStrict();
   const isOpaque = isTop(given) || given.name === "void";

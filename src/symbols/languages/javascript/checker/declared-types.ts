@@ -3,13 +3,13 @@
 import { Attached } from "../../../../util/attached.ts";
 import { getOrInsert, groupBy } from "../../../../util/collections.ts";
 import type { Declaration, FileFacts, Signature, TypeShape } from "../../../facts.ts";
-import { CALL_SIGNATURE, MEMBER_SEPARATOR } from "../../../reference.ts";
+import { CALL_SIGNATURE, INDEX_SIGNATURE, MEMBER_SEPARATOR } from "../../../reference.ts";
 import { type DeclaredTarget, declarationsNamed } from "../../../resolution.ts";
 import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
 import { traitsOf } from "../traits.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
-import { distribute, type OwnMembers, withBases } from "./object-types.ts";
+import { distribute, type OwnMembers, withAnyKey, withBases } from "./object-types.ts";
 import {
   ABSENT,
   type Callee,
@@ -221,12 +221,18 @@ function instanceType(
       ? (membersByOwner(facts).get(name) ?? []).map((member) => member.name.slice(prefix.length))
       : [];
     return [...new Set([...declared, ...shapes.flatMap(({ provides }) => provides)])].filter(
-      (key) => key !== CALL_SIGNATURE,
+      (key) => key !== CALL_SIGNATURE && key !== INDEX_SIGNATURE,
     );
   };
   const isOpen = shapes.some(({ open }) => open);
+  const type = withBases({ name, own, keys, isOpen }, bases);
+  const indexed: LazyType = () => {
+    const signature = own(INDEX_SIGNATURE);
+    return signature === ABSENT ? undefined : signature.type();
+  };
+  const isDictionary = isOpen && bases.length === 0 && own(INDEX_SIGNATURE) !== ABSENT;
   return {
-    ...withBases({ name, own, keys, isOpen }, bases),
+    ...(isDictionary ? withAnyKey(type, indexed, scope) : type),
     home: { path, prefix },
     lineage: { id: `${path}#${name}`, args, bases },
     element() {
@@ -241,8 +247,8 @@ function instanceType(
         if (base?.is === "object") return base.member(CALL_SIGNATURE) === ABSENT;
         return base?.is === "foreign" && written[index].name === "Function";
       };
-      const type = call !== ABSENT && bases.every(addsNoSignature) ? call.type() : undefined;
-      return type?.is === "object" ? type.callee?.() : undefined;
+      const called = call !== ABSENT && bases.every(addsNoSignature) ? call.type() : undefined;
+      return called?.is === "object" ? called.callee?.() : undefined;
     },
   };
 }

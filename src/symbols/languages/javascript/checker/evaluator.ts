@@ -143,10 +143,10 @@ export class Evaluator {
     let resolution = this.resolve(path, module, dotted);
     while (resolution.target.is === "module" && (steps.length > 0 || isCalled)) {
       const [next = "("] = steps;
-      if (next === STEPS.tested || next === STEPS.same) steps.shift();
-      else if (/^[<{?]/.test(next) && next !== STEPS.props) break;
+      if (next === STEPS.tested || next === STEPS.asked || next === STEPS.same) steps.shift();
+      else if (/^[<{?]/.test(next) && !isOnWholeModule(next)) break;
       else {
-        const isWhole = next[0] === "(" || next === STEPS.props;
+        const isWhole = isOnWholeModule(next);
         const longer = joinNames(dotted, isWhole ? WHOLE_MODULE : next);
         this.hops.length = mark;
         const found = this.resolve(path, module, longer);
@@ -166,6 +166,11 @@ export class Evaluator {
       resolution,
     };
   }
+}
+
+/** Whether a step takes a module for the function or the class that it exports as a whole. */
+function isOnWholeModule(step: string): boolean {
+  return step[0] === "(" || step === STEPS.props || step === STEPS.base;
 }
 
 /** The declarations of a name may differ between the inside of its file and the outside. */

@@ -54,11 +54,9 @@ export function isAddedAtRunTime(files: FileTree, paths: readonly string[], name
   );
 }
 
-/** Whether a use goes through a `this` that has asked about itself, and a class on the way has a method that narrows it. */
+/** Whether a use goes through a value that one of its own methods has tested, and a class on the way has a method that narrows it. */
 export function mayBeNarrowed(files: FileTree, use: Use, paths: readonly string[]): boolean {
-  return (
-    JSON.stringify(use).includes(STEPS.subtype) && paths.some((path) => files.mentions(path, " this is "))
-  );
+  return JSON.stringify(use).includes(STEPS.asked) && paths.some((path) => files.mentions(path, "this is "));
 }
 
 /** Whether a component may have `defaultProps`, which make its required attributes optional. */

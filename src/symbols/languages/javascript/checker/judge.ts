@@ -127,6 +127,13 @@ class UseJudge {
       if (result.member?.declared) this.#target = result.member.declared;
       else if (!result.type && isLast && !result.member && this.#target.is === "declared")
         this.#target = { ...this.#target, partly: true };
+      const isOnSuper = steps.slice(0, index).every((one) => /^[<!]/.test(one)) && steps.includes(STEPS.base);
+      if (isOnSuper && result.member?.declared?.declarations.every((one) => one.abstract))
+        return {
+          is: "refused",
+          misuse: `adds a use of super.${step}, which is now abstract`,
+          advice: `do without super.${step}`,
+        };
       const hidden = result.member && !isKey && this.#hides(result.member);
       if (hidden) return hidden;
       if (result.nullish && this.#site.isStrict()) {

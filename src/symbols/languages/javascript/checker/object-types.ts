@@ -187,16 +187,18 @@ export function recordOf(keys: MaybeScriptType, value: LazyType, scope: TypeScop
   });
   // The value of an enum's member is not known, so a plain key may be any of them.
   const type = objectOf("a record", members, !variants || variants.some(({ name }) => name === "enum"));
-  const isNumbered = !variants && keys?.is === "primitive" && keys.name === "number";
+  const record = withAnyKey(type, value, scope);
+  if (variants || keys?.is !== "primitive" || keys.name !== "number") return record;
+  const isLacking = (key: string): boolean => String(Number(key)) !== key && !OBJECT_MEMBERS.has(key);
+  return { ...record, member: (key) => (isLacking(key) ? ABSENT : record.member(key)) };
+}
+
+/** Returns a type in which each key that is not known holds a `value`. */
+export function withAnyKey(type: ScriptObjectType, value: LazyType, scope: TypeScope): ScriptObjectType {
   const anyKey = (name: string): TypeMember => ({ name, isRequired: false, scope, type: value });
   return {
     ...type,
     indexed: value,
-    member(key) {
-      if (OBJECT_MEMBERS.has(key)) return type.member(key);
-      return isNumbered && Number.isNaN(Number(key)) && key !== "NaN"
-        ? ABSENT
-        : (type.member(key) ?? anyKey(key));
-    },
+    member: (key) => type.member(key) ?? (OBJECT_MEMBERS.has(key) ? undefined : anyKey(key)),
   };
 }

@@ -4,7 +4,6 @@ import { MEMBERS_OF, OBJECT_MEMBERS } from "../built-in-members.ts";
 import { METHOD_RESULTS } from "../built-in-types.ts";
 import { STEPS } from "../terms/notation.ts";
 import { isUncallable } from "./assignability.ts";
-import { subtypeOf } from "./object-types.ts";
 import {
   ABSENT,
   type Collection,
@@ -49,11 +48,10 @@ export function takeStep(type: MaybeScriptType, step: string): StepResult {
     case STEPS.asserted:
       return { type };
     case STEPS.tested:
+    case STEPS.asked:
       return { type: loosened(type) };
     case STEPS.guarded:
       return { type: unionOf([type, undefined], true) };
-    case STEPS.subtype:
-      return { type: subtypeOf(type, (held) => (held && isTop(held) ? undefined : loosened(held))) };
     case STEPS.widened:
       return { type: loosened(mapParts(type, widened)) };
     case STEPS.literal:
@@ -106,7 +104,7 @@ function inCall(type: ScriptType, step: string): MaybeScriptType {
     if (!callee) return part?.is === "foreign" ? part : undefined;
     return step === CALL ? callee.result() : callee.parameter(Number(step.slice(1, -1)));
   });
-  return results.length > 1 ? unionOf(results, true) : results[0];
+  return new Set(results).size > 1 ? unionOf(results, true) : results[0];
 }
 
 function memberOf(type: ScriptType, name: string): StepResult {

@@ -10,7 +10,7 @@ import { dottedName, startOf, unwrapped } from "../syntax.ts";
 import { STEPS } from "./notation.ts";
 
 /** Each mark leaves less known of a value than those before it. */
-const MARKS = [STEPS.tested, STEPS.subtype, STEPS.guarded] as const;
+const MARKS = [STEPS.tested, STEPS.asked, STEPS.guarded] as const;
 type Mark = (typeof MARKS)[number];
 
 /** The names that type guards and assertions have by custom. */
@@ -156,8 +156,7 @@ export class Narrowing {
     }
     if ("object" in callee) {
       this.#extend(callee.object);
-      const asksItself = mark === STEPS.guarded && callee.object.type === "ThisExpression";
-      this.#mark(callee.object, asksItself ? STEPS.subtype : mark);
+      this.#mark(callee.object, mark === STEPS.guarded ? STEPS.asked : mark);
     }
     if (type === "OptionalCallExpression") this.#mark(callee, STEPS.tested);
   }

@@ -40,8 +40,8 @@ export const STEPS = {
   tested: "!",
   /** The value after a type guard, which may have given it any other type. */
   guarded: "?",
-  /** What `this` is after one of its own methods has tested it, which may have shown it to be of a subtype. */
-  subtype: "<subtype>",
+  /** The value after one of its own methods has tested it. Only a method that is declared with `this is` gives it another type. */
+  asked: "<asked>",
   /** The object that a literal makes in this place. */
   literal: "{}",
   /** The same member, as the target of an assignment. */

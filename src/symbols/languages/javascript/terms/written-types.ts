@@ -21,6 +21,10 @@ type MaybeNode = Babel.Node | null | undefined;
 const TYPE_CHARACTERS_MAX = 20_000;
 /** A longer conditional type is a puzzle of generics, whose branches tell nothing. */
 const CONDITIONAL_CHARACTERS_MAX = 400;
+/** Each use of a local type carries the whole of it, so this keeps that small. */
+const LOCAL_TYPE_CHARACTERS_MAX = 400;
+/** Starts the name under which a scope holds a local type, apart from any variable of that name. */
+const LOCAL_TYPE = "type ";
 const KEYWORD = /^TS(String|Number|Boolean|BigInt|Null|Undefined|Void|Never|Unknown|Object)Keyword$/;
 
 export function writtenType(node: MaybeNode, recorder: FactRecorder): MaybeReference {
@@ -71,14 +75,7 @@ export function writtenType(node: MaybeNode, recorder: FactRecorder): MaybeRefer
       return (name !== undefined && recorder.reference(name)) || null;
     }
     case "TSTypeLiteral":
-      // `{}` takes any value, and the notation without `args` is that of a literal.
-      if (node.members.length === 0) return { ...typed(OPERATORS.object), args: [null] };
-      return (
-        dictionaryType(node.members, recorder) ?? {
-          ...typed(OPERATORS.object),
-          args: node.members.map((member) => inlineMember(member, recorder)),
-        }
-      );
+      return dictionaryType(node.members, recorder) ?? objectType(node.members, recorder);
     case "TSMappedType":
       return mappedType(node, recorder);
     case "TSFunctionType":
@@ -99,10 +96,41 @@ export function namedType(
   const dotted = dottedName(name);
   const type = dotted === undefined ? undefined : recorder.reference(dotted);
   // A local variable of the type's name is bound to a value, and says nothing about the type.
-  if (!type || /[:(]/.test(type.name)) return null;
+  if (!type || /[:(]/.test(type.name)) return dotted === undefined ? null : localType(dotted, recorder);
   const given = typeArguments?.type === "TSTypeParameterInstantiation" ? typeArguments.params : [];
   const args = given.map((argument) => writtenType(argument, recorder));
   return { ...extend(type, MEMBER_SEPARATOR), args: args.some(Boolean) ? args : undefined };
+}
+
+/** Notes what an interface or an alias inside a function stands for. It has no declaration, so its type is written out. */
+export function defineLocalType(
+  node: Babel.TSInterfaceDeclaration | Babel.TSTypeAliasDeclaration,
+  recorder: FactRecorder,
+): void {
+  const name = LOCAL_TYPE + node.id.name;
+  // A second interface of one name adds to the first.
+  const isSimple =
+    !node.typeParameters &&
+    !recorder.scope.bindings?.has(name) &&
+    endOf(node) - startOf(node) <= LOCAL_TYPE_CHARACTERS_MAX;
+  recorder.defineImplicit(name);
+  if (!isSimple) return;
+  const type =
+    node.type === "TSTypeAliasDeclaration"
+      ? writtenType(node.typeAnnotation, recorder)
+      : !node.extends?.length && objectType(node.body.body, recorder);
+  if (type) recorder.defineImplicit(name, type);
+}
+
+function localType(name: string, recorder: FactRecorder): MaybeReference {
+  const type = recorder.reference(LOCAL_TYPE + name);
+  return type && !type.name.startsWith(LOCAL_TYPE) ? type : null;
+}
+
+function objectType(members: readonly Babel.TSTypeElement[], recorder: FactRecorder): Reference {
+  // `{}` takes any value, and the notation without `args` is that of a literal.
+  const args = members.length === 0 ? [null] : members.map((member) => inlineMember(member, recorder));
+  return { ...typed(OPERATORS.object), args };
 }
 
 export function literalType(node: Babel.Node): MaybeReference {

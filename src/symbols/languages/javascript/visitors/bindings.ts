@@ -64,9 +64,10 @@ export function visitFunction(
   bindParameters(walk, node.params, context);
   walk.visit(node.returnType);
   if ("body" in node) {
-    const type = node.returnType
-      ? writtenType(node.returnType, recorder)
-      : (wanted ?? (context && step(context, CALL)));
+    const written = writtenType(node.returnType, recorder);
+    // A callback may return anything where `void` is wanted, unlike a function that writes that type itself.
+    const own = written?.name === "void:" ? typed("undefined") : written;
+    const type = node.returnType ? own : (wanted ?? (context && step(context, CALL)));
     const awaited = type && node.async ? step(type, STEPS.awaited) : type;
     const returned = node.generator ? undefined : placeOf(walk, awaited, !node.returnType);
     const result = returned && node.async ? { ...returned, awaits: true } : returned;
@@ -109,7 +110,7 @@ export function visitReturn(walk: SyntaxWalk, node: Babel.ReturnStatement): void
 }
 
 function isVoid({ type, awaits }: Place): boolean {
-  return (awaits ? type.args?.[0] : type)?.name === "void:";
+  return /^(?:void|undefined):$/.test((awaits ? type.args?.[0] : type)?.name ?? "");
 }
 
 function visitReturned(walk: SyntaxWalk, value: Babel.Node | null | undefined): void {

@@ -13,7 +13,7 @@ import { inferredLocal } from "../terms/inferred-types.ts";
 import { localClass } from "../terms/local-classes.ts";
 import { STEPS } from "../terms/notation.ts";
 import { step, valueAt } from "../terms/values.ts";
-import { annotationOf, writtenType } from "../terms/written-types.ts";
+import { annotationOf, defineLocalType, writtenType } from "../terms/written-types.ts";
 import { bindName, bindPattern, visitFunction } from "./bindings.ts";
 import { visitClass } from "./classes.ts";
 import { recordOperation } from "./expressions.ts";
@@ -68,6 +68,7 @@ export function visitDeclaration(walk: SyntaxWalk, node: Babel.Node, hasExport: 
     case "TSInterfaceDeclaration":
     case "TSTypeAliasDeclaration":
       bind(node.id, node.type === "TSInterfaceDeclaration" ? CLAIMS.interface : CLAIMS.type);
+      if (scope !== walk.container.scope) defineLocalType(node, walk.recorder);
       if (
         !walk.isUsesOnly &&
         (walk.recorder.atTop || (walk.container.name && exported && scope === walk.container.scope))

@@ -211,5 +211,5 @@ function visitKey(
 }
 
 function isPrimitive({ name }: Reference): boolean {
-  return /^(string|number|boolean):(<await>)?$/.test(name);
+  return /^(string|number|boolean|undefined):(<await>)?$/.test(name);
 }

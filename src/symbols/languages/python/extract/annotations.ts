@@ -59,7 +59,7 @@ function genericType(
   if (form === "Literal") return builtin("union", args.map(literalType));
   const type = BUILTIN_TYPES.get(reading.fullName(generic));
   if (!type) return typeOf(reading, generic);
-  if (type === "tuple" && isConstant(args[1], "...")) return builtin("sequence", typesOf(reading, [args[0]]));
+  if (type === "tuple" && isConstant(args[1], "...")) return builtin("Sequence", typesOf(reading, [args[0]]));
   if (type === "tuple" && args.some(isVariadic)) return builtin(type);
   if (type === "callable" && args[0]?.is === "list" && args[0].items.every((item) => !isVariadic(item))) {
     const { length } = args[0].items;

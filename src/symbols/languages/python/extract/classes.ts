@@ -64,11 +64,8 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
     bases,
     open: isRemade || isDynamic || undefined,
   };
-  const isAbstract =
-    shape.requires.length > 0 ||
-    isProtocol ||
-    metaclass === "ABCMeta" ||
-    listed.some((base) => lastName(base) === "ABC");
+  const checksAbstract = metaclass === "ABCMeta" || listed.some((base) => lastName(base) === "ABC");
+  const isAbstract = shape.requires.length > 0 || isProtocol || checksAbstract;
   for (const [index, base] of references.entries())
     if (base && !isAbstract && !base.name.startsWith("<"))
       reading.use(base, written[index], {
@@ -82,6 +79,7 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
   const traits: Traits = {
     ...constructorTraits(reading, node, bases.length > 0),
     frozen: isFrozen(reading, node),
+    checksAbstract: checksAbstract || undefined,
     remade: isRemade || undefined,
     protocol: isProtocol
       ? [...new Set(members.map((member) => member.name))].filter(

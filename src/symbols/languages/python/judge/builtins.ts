@@ -1,6 +1,6 @@
 /** Takes a step on a value of a built-in type, such as from a list to its items. */
 import { CALL, MEMBER_SEPARATOR } from "../../../reference.ts";
-import { BUILTIN_MEMBERS, MEMBERS_OF } from "../known-types.ts";
+import { BUILTIN_MEMBERS, MEMBERS_OF, READ_ONLY_MEMBERS } from "../known-types.ts";
 import { isLibraryClass, SHARED_MEMBER } from "../library-classes.ts";
 import { AWAIT, ITEM } from "../traits.ts";
 import { type Builtin, builtinValue, HIDDEN, type Value } from "./value.ts";
@@ -33,20 +33,21 @@ export function throughBuiltin(owner: Builtin, step: string): Value {
     case "iterable":
     case "asyncIterable":
       if (step === ITEM || isIndex) return arg(0);
-      if (step === ".pop" || step === ".popleft") return method(arg(0));
+      if (!owner.isReadOnly && (step === ".pop" || step === ".popleft")) return method(arg(0));
       break;
     case "dict":
     case "record":
     case "mapping":
       if (step === ITEM || isIndex) return arg(isIndex ? 1 : 0);
-      if (step === ".get" || step === ".pop" || step === ".setdefault") return method(arg(1));
+      if (step === ".get" || (!owner.isReadOnly && (step === ".pop" || step === ".setdefault")))
+        return method(arg(1));
       if (step === ".keys" || step === ".values")
         return method(builtinValue("iterable", arg(step === ".keys" ? 0 : 1)));
       if (step === ".items") return method(builtinValue("iterable", builtinValue("tuple", arg(0), arg(1))));
   }
   const member = /^\.(?!__)(\w+)$/.exec(step)?.[1];
   if (!member) return HIDDEN;
-  if (lacksMember(type, member))
+  if (lacksMember(owner, member))
     return {
       is: "missing",
       target: { is: "undeclared", name: type + MEMBER_SEPARATOR + member, scopes: [] },
@@ -55,7 +56,8 @@ export function throughBuiltin(owner: Builtin, step: string): Value {
   return result ? method(result) : HIDDEN;
 }
 
-function lacksMember(type: string, member: string): boolean {
+function lacksMember({ type, isReadOnly }: Builtin, member: string): boolean {
+  if (isReadOnly) return !READ_ONLY_MEMBERS[type].has(member);
   if (type === "None" || type === "awaitable") return true;
   if (isLibraryClass(type)) return BUILTIN_MEMBERS.has(member) && !SHARED_MEMBER.test(member);
   return CONCRETE.test(type) && !MEMBERS_OF[type].has(member);

@@ -113,6 +113,9 @@ export class PythonEvaluator {
           words: type === "str" && words.length === 0 ? undefined : words,
         };
       }
+      case "Sequence":
+      case "Mapping":
+        return { is: "builtin", type: type.toLowerCase(), arg, isReadOnly: true };
       case "callable":
         return { is: "builtin", type, arg, arity: args[1]?.name.split(" ").map(Number) };
       default:

@@ -8,6 +8,7 @@ import type { UseVerdict } from "../../../verdict.ts";
 import type { Resolver } from "../../language.ts";
 import { FIXTURE, ONLY_NAMES, OVERRIDE, PAUSE } from "../traits.ts";
 import { checkerSettings } from "../type-checkers.ts";
+import { abstractFault } from "./abstract-classes.ts";
 import { subclassHas } from "./ancestry.ts";
 import type { Judged } from "./assignability.ts";
 import { typeFault } from "./assignability.ts";
@@ -19,7 +20,7 @@ import { mannerFault } from "./manners.ts";
 import { type AbsentField, absentAttribute, absentKeyword, type PythonVerdict } from "./model-fields.ts";
 import { judgeNamesake } from "./namesakes.ts";
 import { overrideFault } from "./overrides.ts";
-import type { Value } from "./value.ts";
+import { isReadOnly, type Value, withoutNone } from "./value.ts";
 
 export function judgePython(resolver: Resolver, path: string, use: Use): PythonVerdict | undefined {
   if (use.name === PAUSE) return judgePause(resolver, path, use);
@@ -71,9 +72,10 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
   const last = steps.at(-1) ?? "";
   if (lacksAwait(owner, last, value))
     return withEnclosing(judged, use, { target: OPAQUE, hops, fault: UNAWAITED });
-  // Only a type checker refuses a store in a new attribute, or a member that the instance may have from a subclass.
+  // Only a type checker refuses a store in a new attribute, a change to a read-only container, or a member that the instance may have from a subclass.
   const isTolerated = (): boolean =>
     !!use.given ||
+    (!!owner && isReadOnly(withoutNone(owner))) ||
     (owner?.is === "instance" &&
       steps.at(-2) !== CALL &&
       subclassHas(resolver, owner.type, lastMember(use.name) ?? ""));
@@ -88,7 +90,9 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
   const refused = use.call && value.is === "outside" ? withdrawn() : undefined;
   if (refused) return refused;
   const target = targetOf(evaluator, value, owner, isWhole);
-  const fault = mannerFault(judged, use, value, owner, last);
+  const fault =
+    (use.call && isWhole ? abstractFault(judged, value) : undefined) ??
+    mannerFault(judged, use, value, owner, last);
   if (absent && !fault) return { target, hops, fault: { is: "doubtful" }, absent };
   if (fault?.is === "forbidden") return { target, hops, fault, grounds: [] };
   return withEnclosing(judged, use, { target, hops, fault });

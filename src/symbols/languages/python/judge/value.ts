@@ -27,6 +27,8 @@ export interface Builtin {
   readonly words?: readonly string[];
   /** How many items a tuple has. */
   readonly length?: number;
+  /** Set for a `Sequence` or a `Mapping`. Only a type checker refuses a change to one. */
+  readonly isReadOnly?: true;
   /** The least and the most arguments that a callable takes. */
   readonly arity?: readonly number[];
 }
@@ -85,6 +87,10 @@ export function builtinValue(type: string, ...args: readonly Value[]): Builtin {
 
 export function isBuiltin(value: Value, type: string): boolean {
   return value.is === "builtin" && value.type === type;
+}
+
+export function isReadOnly(value: Value): boolean {
+  return value.is === "builtin" && !!value.isReadOnly;
 }
 
 export function isSameClass(a: PythonClass, b: PythonClass): boolean {
