@@ -145,6 +145,17 @@ describe("a class that gains an abstract method", () => {
   ]);
 });
 
+describe("a lost attribute of a class that may seem to have others", () => {
+  const main = oven(`class Shift(dt.timedelta):
+    LONGEST = 8${GAP}    days = 0${GAP}    def label(self):
+        return "{self}".format(**locals())`);
+  const renames = (name) => ({ "oven.py": [`${name} =`, "other ="] });
+  testSemanticConflicts(service, main, [
+    ["is found", renames("LONGEST"), uses("Shift.LONGEST"), "missing_symbol Shift.LONGEST"],
+    ["unless its base has it", renames("days"), uses("Shift().days")],
+  ]);
+});
+
 describe("a decorator that now wants to be called first", () => {
   const takes = (type) => oven(`def task(what: ${type}) -> Any: ...`);
   const decorates = uses("@task\ndef nightly() -> None: ...");

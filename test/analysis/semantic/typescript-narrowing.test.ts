@@ -96,10 +96,11 @@ describe("a type of which only a part is known", () => {
     size: "number",
     mode: '"fast" | "slow" | { map?: string }',
     keys: "string[]",
+    queue: "Oven[]",
   };
   const main = {
     ...STRICT,
-    "src/oven.ts": `export class Oven {\n  heat = 1;\n}\nexport class Tray {\n  rows = 1;\n}\n${Object.entries(
+    "src/oven.ts": `export class Oven {\n  heat = 1;\n}\nexport class Tray {\n  rows = 1;\n}\nexport interface Queue {\n  stop(): void;\n  [Symbol.iterator](): Iterator<Oven>;\n}\n${Object.entries(
       types,
     )
       .map(([name, type]) => `export declare function ${name}<T>(value?: ${type}): ${type};`)
@@ -133,6 +134,8 @@ describe("a type of which only a part is known", () => {
     ),
     row("one has", "view", "T extends string ? Tray : { lines: number }", "view<number>().lines", false),
     row("one is inferred", "view", "T extends (infer Tray)[] ? Tray : Oven", "view<any[]>().lines", false),
+    row("an interface with a symbol for a key", "queue", "Queue", "queue().length"),
+    row("which can be iterated", "queue", "Queue", "[...queue()]", false),
     row("an element that may be null", "target", "HTMLElement | null", "target().focus()"),
     row("an element for a string", "target", "string", "(node: HTMLDivElement) => target(node)"),
     row("one for a wider element", "target", "Element", "(node: HTMLDivElement) => target(node)", false),

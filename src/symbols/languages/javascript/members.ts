@@ -4,7 +4,7 @@ import type * as Babel from "@babel/types";
 import type { Declaration, Signature, TypeShape } from "../../facts.ts";
 import { CALL_SIGNATURE, INDEX_SIGNATURE, type MaybeReference, MEMBER_SEPARATOR } from "../../reference.ts";
 import { outlineOf, signatureOf } from "./outline.ts";
-import { dottedName, endOf, keyName, startOf } from "./syntax.ts";
+import { dottedName, endOf, keyName, startOf, wellKnownSymbol } from "./syntax.ts";
 import { inferredType } from "./terms/inferred-types.ts";
 import { ANY, isStructural, OPERATORS, typed } from "./terms/notation.ts";
 import { annotationOf, genericsOf, namedType, writtenSignature, writtenType } from "./terms/written-types.ts";
@@ -132,7 +132,7 @@ export function interfaceShape(
   let open = false;
   for (const member of members) {
     const name = "key" in member ? keyName(member.key, member.computed) : undefined;
-    if (name === undefined) open = true;
+    if (name === undefined) open ||= !("key" in member && wellKnownSymbol(member.key));
     else if (!("optional" in member && member.optional))
       requires.set(name, walk.recorder.lines.lineAt(startOf(member)));
   }

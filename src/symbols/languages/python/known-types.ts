@@ -137,6 +137,7 @@ export const COMMON_METHODS = new Set([
 const BASES = table(`
   builtin str bytes int float list set frozenset tuple dict List Set Tuple Dict collections.OrderedDict
   builtin collections.defaultdict Mapping MutableMapping Sequence MutableSequence MutableSet Iterable Iterator
+  datetime datetime.datetime datetime.date datetime.time datetime.timedelta datetime.tzinfo
   TestCase unittest.TestCase unittest.IsolatedAsyncioTestCase
   Enum enum.Enum enum.IntEnum enum.StrEnum enum.Flag enum.IntFlag
   BaseModel pydantic.BaseModel pydantic.v1.BaseModel
@@ -154,6 +155,8 @@ export function knownBaseOf(fullName: string, lastName: string): string | undefi
 
 const MEMBERS_OF_BASES: Readonly<Record<string, RegExp>> = {
   builtin: /^default_factory$/,
+  datetime:
+    /^(?:(?:year|month|day|hour|minute|(?:micro)?second)s?|min|max|resolution|fold|tz\w+|dst|date|c?time|time(?:tz|tuple|stamp)|(?:utc|iso|from|to|str[fp])\w+|now|combine|astimezone|weekday|replace)$/,
   TypedDict: /^_/,
   NamedTuple: /^_(?:asdict|field|make|replace)/,
   Enum: /^(?:name|value|_\w+_)$/,
@@ -179,6 +182,6 @@ export const MODEL_BASES: ReadonlyMap<string, RegExp> = new Map([
 
 /** Whether a base that `knownBaseOf` knows, and that is not among `MODEL_BASES`, may have a member. */
 export function baseMayHave(base: string, member: string): boolean {
-  const isContainer = base !== "TestCase" && base !== "Exception" && base !== "BaseModel";
+  const isContainer = !/^(?:TestCase|Exception|BaseModel|datetime)$/.test(base);
   return MEMBERS_OF_BASES[base].test(member) || (isContainer && BUILTIN_MEMBERS.has(member));
 }

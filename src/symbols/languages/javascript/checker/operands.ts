@@ -1,9 +1,7 @@
 /** Judges a value that is iterated, or that is an operand of arithmetic. */
 
-import { declarationsAt } from "../../../resolution.ts";
 import type { UseFault } from "../../../verdict.ts";
 import type { UseSite } from "./calls.ts";
-import { isClass } from "./declared-types.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { nullishPart, present } from "./steps.ts";
 import { describeType, isPromise, type MaybeScriptType, partsOf, type ScriptType } from "./types.ts";
@@ -48,12 +46,9 @@ function isUniterable(type: ScriptType): boolean {
   return !isOpen && list.length > 0;
 }
 
-/** An iterator has a computed key. That makes any type open, except a class and the types that are made from one. */
+/** The key of an iterator is a symbol, and so is not among a type's members. */
 function mayHaveIterator({ resolver: { files }, hops }: TypeEvaluation): boolean {
-  return hops.some((hop) => {
-    const facts = files.facts(hop.path);
-    return !!facts && declarationsAt(facts, hop).some(isClass) && files.mentions(hop.path, "Symbol.iterator");
-  });
+  return hops.some(({ path }) => files.mentions(path, "Symbol.iterator"));
 }
 
 function isNoNumber(type: ScriptType): boolean {
