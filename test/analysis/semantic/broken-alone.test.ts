@@ -46,3 +46,17 @@ describe.each([
     ],
   ]);
 });
+
+describe("a line that one side breaks alone, and the other moves", () => {
+  const SENDS = "    send(order.trays)\n";
+  const main = {
+    "order.py": file(
+      "class Order:\n    note: str | None\n    trays: list[int]",
+      "def send(trays: list[int]) -> None: ...",
+      `def push(order: Order) -> None:\n    print(1)\n    if order.note == "rush":\n        print(2)\n    print(3)\n${SENDS}`,
+    ),
+  };
+  const moves = (text) => text.replace(SENDS, "").replace("    print(1)\n", `${SENDS}    print(1)\n`);
+  const loosens = ["    trays: list[int]", "    trays: list[int] | None"];
+  testSemanticConflicts(service, main, [["is no clash", { "order.py": loosens }, { "order.py": moves }]]);
+});

@@ -3,7 +3,7 @@
  * that are about a name, a call, an implementation, a literal or a match. The files in `causes/` say which.
  */
 
-import { type FileFacts, siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
+import { type FileFacts, siteHash, siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
 import { judgeUse } from "../../../symbols/judge-use.ts";
 import type { MergeSides } from "../../../symbols/languages/language.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
@@ -169,6 +169,14 @@ function failsAlone(
   const identity = useIdentity(use);
   const same = facts?.uses.find((other) => other.name === use.name && useIdentity(other) === identity);
   if (same) return judgeUse(trees[side], own, same).fault?.is === fault?.is;
+  // A line that one side has moved may be recorded in another way there, as it is after a test of one of its values.
+  const hashes = new Set(use.sites.map(siteHash));
+  const isMoved = (other: Use): boolean =>
+    other.name === use.name && isAlike(other, use) && other.sites.some((site) => hashes.has(siteHash(site)));
+  const isSameFault = (other: Use): boolean =>
+    JSON.stringify(judgeUse(trees[side], own, other).fault) === JSON.stringify(fault);
+  if (fault?.is === "refused" && facts?.uses.some((other) => isMoved(other) && isSameFault(other)))
+    return true;
   // A literal, a class or a match to which the other side adds is another use in the merge, and may lack what it lacked here.
   const lack = lackOf(fault);
   const line = lack && trees.placeOfUseOn(side, path, use)?.line;
