@@ -141,6 +141,8 @@ export interface Language {
   importText(dependency: string): string;
   /** Returns how the module at `path` is imported, in a language where that is the same from every file. */
   specifierOf?(files: FileTree, path: string): string | undefined;
+  /** Whether an import that leads nowhere may still work, because a change to these paths has moved the root of its package. */
+  mayHaveNewRoot?(files: FileTree, specifier: string, changed: readonly string[]): boolean;
   /** Texts that make the judge excuse a fault, although no fact of their file shows them. */
   readonly excuses?: readonly string[];
   /** Texts that start a function which has no declaration. Any two edits of a file with one may be edits of that function. */

@@ -1,5 +1,5 @@
 /** One branch changes whether a name is a module or that module's member of the same name. */
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { TestRepository } from "../../support/repository.ts";
 import { append, applyEdits, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
@@ -57,5 +57,16 @@ test("the finding says what to write", async () => {
       message: "swaps binds glob to the module itself, and uses adds a use that the module does not allow.",
       fix: { text: "At parts.py:11 of uses, write glob.glob in place of glob." },
     },
+  ]);
+});
+
+describe("a package that moves to another folder", () => {
+  const project = { "pyproject.toml": '[project]\nname = "kiln"\n', "kiln/__init__.py": "def fire(): ...\n" };
+  const moved = { "kiln/__init__.py": null, "python/kiln/__init__.py": project["kiln/__init__.py"] };
+  const configured = { ...moved, "pyproject.toml": append('[tool.maturin]\npython-source = "python"\n') };
+  const imports = { "tests/test_fire.py": "import kiln\n" };
+  testSemanticConflicts(service, project, [
+    ["is lost", moved, imports, "missing_module kiln/__init__.py"],
+    ["unless the project's settings change with it", configured, imports],
   ]);
 });

@@ -70,6 +70,7 @@ describe("a result that gets another type", () => {
     row("tuple[int, int]", "read().append(1)", true),
     row("Sequence[int]", "read().insert(0, 1)", true),
     row("Sequence[int]", "read().index(1)", false),
+    row("Sequence[int]", "sizes = read(); accepts(sizes) and sizes.append(1)", false),
     row("Mapping[str, int]", 'read().pop("rye")', true),
     row("str", "read().decode()", true),
     row("bytes", "read().decode()", false),
@@ -136,6 +137,7 @@ describe("a class that gains an abstract method", () => {
   testSemanticConflicts(service, main, [
     ["has no instances", abstract, uses("Oven()"), "signature_changed Oven.bake"],
     ["unlike a subclass that implements it", abstract, uses("Gas()")],
+    ["or a test that patches the check away", abstract, uses("Oven.__abstractmethods__ = set()\nOven()")],
     ["or a variable that may hold one", abstract, uses("Chosen()")],
     [
       "or a class without ABC",

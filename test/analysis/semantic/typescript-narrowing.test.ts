@@ -206,6 +206,7 @@ describe("what is declared inside a function", () => {
   }
   function check(wanted: Wanted) {}${GAP}  it("is cold", () => {});${GAP}});
 `,
+    "src/oven.ts": "export function load(value: any) {}\n",
     "src/trays.ts": `export function fill() {\n  function add(size: number) {}${GAP}  // more${GAP}}\n`,
   };
   const gains = (member) => ({ "src/oven.test.ts": ["heat: number;", `heat: number;\n    ${member}`] });
@@ -224,7 +225,24 @@ describe("what is declared inside a function", () => {
       "a function that moves out with more parameters",
       hoists("rack: string, size: number"),
       adds,
-      "signature_changed fill",
+      "missing_symbol add",
+    ],
+    [
+      "not for a call that was wrong already",
+      hoists("rack: string"),
+      { "src/trays.ts": ["// more", "add();"] },
+    ],
+    [
+      "not for a type parameter that hides a local type",
+      { "src/oven.ts": ["any", "string"] },
+      {
+        "src/use.ts": `import { load } from "./oven";
+export function use() {
+  type Size = number;
+  return <Size extends string>(size: Size) => load(size);
+}
+`,
+      },
     ],
     ["not with the same", hoists("size: number"), adds],
   ]);

@@ -33,6 +33,8 @@ export function lostModuleCause(
     };
   }
   if (was.is !== "module") return undefined;
+  if (sourceAt(from)?.language.mayHaveNewRoot?.(trees.merged.files, specifier, trees.changedSince(user)))
+    return undefined;
   if (!was.files.some((path) => trees.merged.files.isFile(path)))
     return lostFileCause(trees, user, was.path, was.files[0]);
   const module = nameOfModule(was.path);

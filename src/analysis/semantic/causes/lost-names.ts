@@ -1,7 +1,9 @@
 /** The causes of `missing_symbol` and `unknown_member`. */
 
-import type { Use } from "../../../symbols/facts.ts";
+import { siteLine, type Use } from "../../../symbols/facts.ts";
 import { hasHop } from "../../../symbols/hops.ts";
+import { judgeUse } from "../../../symbols/judge-use.ts";
+import type { NameResolver } from "../../../symbols/name-resolver.ts";
 import { displayName, firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
 import type { UseVerdict } from "../../../symbols/verdict.ts";
@@ -70,16 +72,14 @@ export function lostLocalCause(
   trees: MergeTrees,
   user: SideName,
   use: Use,
-  { target }: UseVerdict,
+  { target, fault }: UseVerdict,
   own: SourcePlace,
 ): Cause | undefined {
   const name = firstName(use.name);
-  if (
-    use.module !== undefined ||
-    use.name.includes(MEMBER_SEPARATOR) ||
-    target.is !== "undeclared" ||
-    target.name !== name
-  )
+  const isUnbound = target.is === "undeclared" && target.name === name;
+  // A call of a lost local may reach another function of that name.
+  const isMisled = fault?.is === "misfit" && use.name === name && !hasFailingCall(trees[user], own);
+  if (use.module !== undefined || use.name.includes(MEMBER_SEPARATOR) || !(isUnbound || isMisled))
     return undefined;
   const imported = trees[user].files
     .facts(own.path)
@@ -100,4 +100,10 @@ export function lostLocalCause(
   const to = renamedOnLine(trees, user, { path: own.path, line }, name);
   const advice = to ? `use ${to} in place of ${name}` : `do without ${name}, or put it back`;
   return { kind: "missing_symbol", key: symbolKey(own.path, name), symbol: name, actions, place, advice, to };
+}
+
+function hasFailingCall(tree: NameResolver, { path, line }: SourcePlace): boolean {
+  return (tree.files.wholeFacts(path)?.uses ?? []).some(
+    (use) => use.call && use.sites.some((site) => siteLine(site) === line) && judgeUse(tree, path, use).fault,
+  );
 }

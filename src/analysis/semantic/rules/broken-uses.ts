@@ -7,7 +7,7 @@ import { type FileFacts, siteHash, siteLine, type Use, useIdentity } from "../..
 import { judgeUse } from "../../../symbols/judge-use.ts";
 import type { MergeSides } from "../../../symbols/languages/language.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
-import { displayName, firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
+import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf, wordingOf } from "../causes/cause-of-fault.ts";
@@ -112,12 +112,6 @@ function localCause(
 ): Cause | undefined {
   if (sameUse && useIdentity(sameUse) === useIdentity(use)) return undefined;
   if (fault?.is === "refused") return fault.seesLocals && retypedLocalCause(trees, user, own, fault);
-  // The call was of a local function, and now reaches another of that name.
-  if (fault?.is === "misfit" && !sameUse)
-    return retypedLocalCause(trees, user, own, {
-      misuse: "adds a call that no longer fits",
-      advice: `make the call fit the parameters of ${displayName(fault.callee.declarations[0].name)}`,
-    });
   if (fault?.is === "mistyped" && fault.isSure)
     return retypedLocalCause(trees, user, own, wordingOf(fault.mismatch));
   const member = target.is === "undeclared" ? lastMember(target.name) : undefined;

@@ -136,6 +136,8 @@ export function interfaceShape(
     else if (!("optional" in member && member.optional))
       requires.set(name, walk.recorder.lines.lineAt(startOf(member)));
   }
+  // With a symbol for its only required key, the type would seem to require nothing.
+  open ||= requires.size === 0 && members.some((member) => "computed" in member && member.computed);
   const types = bases.map((base) => writtenType(base, walk.recorder));
   return { requires: [...requires], provides: [...requires.keys()], ...withBases(types, open) };
 }

@@ -12,7 +12,7 @@ import { PACKAGES_BY_MODULE } from "./known-names.ts";
 import { COMMON_METHODS } from "./known-types.ts";
 import { confirmLostField } from "./lost-fields.ts";
 import { manifestReader, normalName } from "./manifests.ts";
-import { resolvePython } from "./resolve.ts";
+import { mayHaveNewRoot, resolvePython } from "./resolve.ts";
 import { findPythonFault } from "./second-opinion.ts";
 
 const EXTRACTOR = readingPieces(
@@ -25,6 +25,7 @@ export const PYTHON: Language = {
   extractor: (path) => (/^pyi?$/.test(extensionOf(path)) ? EXTRACTOR : undefined),
   configReader: manifestReader,
   resolve: resolvePython,
+  mayHaveNewRoot,
   judge: judgePython,
   settleDoubt: confirmLostField,
   builtinMethods: COMMON_METHODS,

@@ -11,6 +11,7 @@ import { BACKPORTS, PACKAGES_BY_MODULE } from "./known-names.ts";
 import { manifestReader, normalName, REQUIREMENTS } from "./manifests.ts";
 
 const SOURCE_FOLDERS = ["", "src", "lib"];
+const PACKAGING = /(?:^|\/)(?:pyproject\.toml|setup\.py|setup\.cfg)$/;
 
 /** The files of one folder import much the same, and each import searches many places. */
 const destinations = new Attached<FileTree, Map<string, ImportDestination>>();
@@ -42,6 +43,16 @@ function search(files: FileTree, from: string, specifier: string): ImportDestina
   const namespace = homes.find(({ module }) => module.is === "module");
   if (namespace) return moduleAt(files, joinPath(namespace.root, relative));
   return { is: "nowhere", candidates: roots.flatMap((root) => filesOf(joinPath(root, relative))) };
+}
+
+/** A project's settings can make any folder the root of its imports, as maturin's `python-source` does. They are not read. */
+export function mayHaveNewRoot(files: FileTree, specifier: string, changed: readonly string[]): boolean {
+  if (specifier.startsWith(".") || !changed.some((path) => PACKAGING.test(path))) return false;
+  const endings = filesOf(specifier.replaceAll(".", "/")).map((path) => `/${path}`);
+  return changed.some((path) => {
+    const ending = endings.find((one) => path.endsWith(one));
+    return !!ending && files.isFile(path) && !isPackage(files, path.slice(0, -ending.length));
+  });
 }
 
 function isPackage(files: FileTree, folder: string): boolean {

@@ -51,6 +51,8 @@ export function refusedPart(
     !!part &&
     options.every((option) => !!option && refuses(option, part, option.is === "object" ? among : comparison));
   if (given.is !== "union" || !given.isLoose) return parts.find(isRefused);
+  // A test may have left only the part that is `undefined`. That is likely only where nothing else is wanted.
+  if (isNullish(wanted) && parts.some(isNullish)) return undefined;
   const kept = parts.filter((part) => !isNullish(part));
   return kept.every(isRefused) ? kept[0] : undefined;
 }

@@ -65,7 +65,11 @@ function sharedType(walk: SyntaxWalk, elements: readonly (Babel.Node | null)[]):
 export function inferredResult(walk: SyntaxWalk, node: Babel.Node): MaybeReference {
   if (node.type === "ThisExpression") return typed("this");
   if (isFunction(node)) return functionType(walk.nested.signatureOf(walk, node));
-  if (node.type !== "ObjectExpression") return inferredType(walk, node, "variable");
+  if (node.type !== "ObjectExpression") {
+    const value = inferredType(walk, node, "variable");
+    // The uses of a result do not show that it has been asked, so they cannot be excused later.
+    return value?.name.includes(STEPS.asked) ? step(value, STEPS.guarded) : value;
+  }
   if (node.properties.length === 0 || node.properties.length > ENTRIES_MAX) return null;
   // A spread may replace any key that stands before it.
   const lastSpread = node.properties.findLastIndex(({ type }) => type === "SpreadElement");

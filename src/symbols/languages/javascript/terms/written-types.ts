@@ -122,15 +122,24 @@ export function defineLocalType(
   if (type) recorder.defineImplicit(name, type);
 }
 
+/** The nearest scope that has the name decides, since a type parameter or a class may hide a local type. */
 function localType(name: string, recorder: FactRecorder): MaybeReference {
-  const type = recorder.reference(LOCAL_TYPE + name);
-  return type && !type.name.startsWith(LOCAL_TYPE) ? type : null;
+  let { scope } = recorder;
+  while (scope.parent && !scope.bindings?.has(name)) scope = scope.parent;
+  return scope.bindings?.get(LOCAL_TYPE + name)?.alias ?? null;
 }
 
 function objectType(members: readonly Babel.TSTypeElement[], recorder: FactRecorder): Reference {
   // `{}` takes any value, and the notation without `args` is that of a literal.
-  const args = members.length === 0 ? [null] : members.map((member) => inlineMember(member, recorder));
-  return { ...typed(OPERATORS.object), args };
+  const keys = members.length === 0 ? [null] : members.map((member) => inlineMember(member, recorder));
+  // The type of a key that has overloads is not followed.
+  const isRepeated = (key: Reference): boolean =>
+    keys.some((other) => other !== key && other?.name === key.name);
+  const isMethod = (key: Reference): boolean => !!key.args?.[0]?.name.startsWith(FUNCTION_MARK);
+  return {
+    ...typed(OPERATORS.object),
+    args: keys.map((key) => (key && isMethod(key) && isRepeated(key) ? { name: key.name } : key)),
+  };
 }
 
 export function literalType(node: Babel.Node): MaybeReference {

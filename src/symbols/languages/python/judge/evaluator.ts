@@ -174,7 +174,7 @@ export class PythonEvaluator {
   }
 
   step(owner: Value, step: string): Value {
-    if (step === TESTED) return withoutNone(owner);
+    if (step === TESTED) return afterTest(owner);
     if (step === RULED_OUT) return withoutNone(owner).is === "builtin" ? HIDDEN : withoutNone(owner);
     if (step === OBJECT) return owner.is === "instance" || owner.is === "untyped" ? owner : HIDDEN;
     switch (owner.is) {
@@ -275,6 +275,12 @@ export class PythonEvaluator {
   pass({ path, declarations: [{ name, line }] }: Pick<DeclaredTarget, "path" | "declarations">): void {
     this.hops.push({ path, name, line, view: "inside" });
   }
+}
+
+/** A test may have shown that a `Sequence` is a list. */
+function afterTest(value: Value): Value {
+  const one = withoutNone(value);
+  return one.is === "builtin" && one.isReadOnly ? { ...one, isReadOnly: undefined } : one;
 }
 
 function commonResult(signatures: readonly Signature[]): Reference | undefined {
