@@ -1,3 +1,4 @@
+import { describe } from "vitest";
 import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
@@ -109,3 +110,12 @@ testSemanticConflicts(useService(), main, [
     "dependency_removed example.com/pad",
   ],
 ]);
+
+describe("two files that define one function, under the older form of a build constraint", () => {
+  const defines = (path, head = "") => ({ [path]: `${head}package oven\n\nfunc light() {}\n` });
+  const plan9 = defines("light_plan9.go");
+  testSemanticConflicts(useService(), { "go.mod": "module example.com/oven\n" }, [
+    ["are for different builds", plan9, defines("light.go", "// +build !linux,!plan9\n\n")],
+    ["clash without it", plan9, defines("light.go"), "duplicate_definition light"],
+  ]);
+});

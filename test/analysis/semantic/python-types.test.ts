@@ -158,6 +158,47 @@ describe("a lost attribute of a class that may seem to have others", () => {
   ]);
 });
 
+describe("a class that fixes its attributes", () => {
+  const main = oven(`from collections import namedtuple
+Order = namedtuple("Order", ["loaves", "note"])${GAP}class Oven:
+    # head${GAP}    def __init__(self):
+        self.heat = 1${GAP}    def cool(self):
+        pass`);
+  const edit = (...change) => ({ "oven.py": change });
+  const stores = edit("def cool(self):\n        pass", "def cool(self):\n        self.fan = True");
+  const property = "@property\n    def fan(self): ...";
+  testSemanticConflicts(service, main, [
+    ["with slots", edit("# head", '__slots__ = ("heat",)'), stores, "signature_changed Oven"],
+    ["not with that slot", edit("# head", '__slots__ = ("heat", "fan")'), stores],
+    ["not with a dict", edit("# head", '__slots__ = ("heat", "__dict__")'), stores],
+    ["not with a setter", edit("# head", `${property}\n    @fan.setter\n    def fan(self, on): ...`), stores],
+    [
+      "a namedtuple that requires more",
+      edit('"note"]', '"note", "day"]'),
+      uses("Order(1, 2)"),
+      "missing_member Order.day",
+    ],
+    ["not with a default", edit('"note"]', '"note", "day"], defaults=[1]'), uses("Order(1, 2)")],
+    [
+      "one that loses a field",
+      edit('["loaves", "note"]', '"loaves, memo"'),
+      uses("def use(order: Order):\n    order.note"),
+      "missing_symbol Order.note",
+    ],
+  ]);
+});
+
+describe("a lost name beside a star import from another package", () => {
+  const main = { "use.py": `from nose.tools import *\nfrom json import dumps${GAP}dumps(1)${GAP}# more\n` };
+  const drops = (text) => text.replace("from json import dumps", "").replace("dumps(1)", "");
+  const calls = { "use.py": ["# more", "dumps(2)"] };
+  testSemanticConflicts(service, main, [
+    ["is found", { "use.py": drops }, calls, "missing_symbol dumps"],
+    ["not while that side still uses it", { "use.py": ["from json import dumps", ""] }, calls],
+    ["not with a new star import", { "use.py": (text) => `from json import *\n${drops(text)}` }, calls],
+  ]);
+});
+
 describe("a decorator that now wants to be called first", () => {
   const takes = (type) => oven(`def task(what: ${type}) -> Any: ...`);
   const decorates = uses("@task\ndef nightly() -> None: ...");

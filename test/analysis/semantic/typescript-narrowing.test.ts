@@ -43,6 +43,8 @@ export function measure(shape: ${type}, scene: { top: Shape }) {
     ["from unknown", renamed, uses(READS, "unknown"), LOST],
     ["from any", renamed, uses(READS, "any"), LOST],
     ["from a union", renamed, uses(READS, "Circle | Round | string | null"), LOST],
+    ["from an interface", renamed, uses(READS, "{ name: string }"), LOST],
+    ["not from one that has the member", renamed, uses(READS, "Round")],
     ["after &&", renamed, uses("return shape instanceof Circle && shape.radius > 1;"), LOST],
     ["in a conditional", renamed, uses("return shape instanceof Circle ? shape.radius : 0;"), LOST],
     ["in a member", renamed, uses("if (scene.top instanceof Circle) return scene.top.radius;"), LOST],
@@ -139,6 +141,7 @@ describe("a type of which only a part is known", () => {
     row("an element that may be null", "target", "HTMLElement | null", "target().focus()"),
     row("an element for a string", "target", "string", "(node: HTMLDivElement) => target(node)"),
     row("one for a wider element", "target", "Element", "(node: HTMLDivElement) => target(node)", false),
+    row("an object for a list", "hooks", "string[]", "hooks({ stop() {} })"),
     row("arithmetic for an object", "size", "Oven", "size(a * b)"),
     row("arithmetic for a wider type", "size", "number | Oven", "size(a * b)", false),
     row("a rounded number for a string", "size", "string", "size(Math.floor(a))"),
@@ -153,7 +156,7 @@ describe("a member that is reached in a less direct way", () => {
   const main = {
     ...STRICT,
     "src/oven.ts": `export abstract class Oven {
-  errors: string[] = [];${GAP}  validate() {}${GAP}  cool(): void {}
+  errors: string[] = [];${GAP}  validate() {}${GAP}  cool(): void {}${GAP}  static idle = 1;${GAP}  // static
 }
 export interface Ovens {
   [name: string]: Oven;
@@ -174,6 +177,12 @@ export function light(oven: Oven): boolean {${GAP}  // more${GAP}  throw new Err
       "not after one that is a guard",
       oven(`errors: string[] = [];${GAP}  validate()`, "validate(): asserts this is { errors: 1 }"),
       validates,
+    ],
+    [
+      "through this in a static method",
+      oven("static idle", "static rest"),
+      oven("// static", "static warm() {\n    return this.idle;\n  }"),
+      "missing_symbol Oven.idle",
     ],
     ["through an index signature", renamed, uses("export const use = (all: Ovens) => all.gas.errors;"), LOST],
     [

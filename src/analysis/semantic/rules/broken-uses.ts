@@ -93,10 +93,11 @@ function confirmed(
     : undefined;
 }
 
-/** A project may put up with a value of the wrong type, which does not excuse a call that no longer fits or a lost name. */
+/** A project may put up with a wrong type or a wrong call in some corner, which excuses no worse fault. */
 function hasWorsened(before: UseVerdict, { fault }: UseVerdict): boolean {
   // An import that cannot be followed, as one of the standard library, excuses nothing that the language forbids.
   if (before.fault?.is === "nowhere") return fault?.is === "forbidden";
+  if (before.fault?.is === "misfit") return fault?.is === "undeclared" || fault?.is === "nowhere";
   const wasMistyped =
     before.fault?.is === "refused" && before.fault.lost === undefined && before.target.is === "declared";
   return wasMistyped && (fault?.is === "misfit" || fault?.is === "undeclared" || fault?.is === "nowhere");

@@ -10,6 +10,14 @@ const PLATFORMS = wordSet(`
 /** The tags of the usual build, which is for Linux on amd64 with the newest Go and no `-tags`. */
 const USUAL_TAG = /^(linux|unix|amd64|gc|cgo|go1\.\d+)$/;
 
+/** Returns the condition in the text above a package clause. Without a `go:build` line, Go reads the older `+build` lines. */
+export function conditionIn(head: string): string | undefined {
+  const older = [...head.matchAll(/^\/\/ ?\+build (.*)/gm)].map(
+    ([, line]) => `(${line.trim().replace(/\s+/g, " || ").replaceAll(",", " && ")})`,
+  );
+  return /^\/\/go:build (.*)/m.exec(head)?.[1].trim() ?? (older.join(" && ") || undefined);
+}
+
 /** Returns a file's build constraint as one expression. It is empty if there is none. */
 export function constraintOf(path: string, condition: string | undefined): string {
   const [, ...words] = basename(path)

@@ -11,6 +11,7 @@ import { judgePython } from "./judge/index.ts";
 import { PACKAGES_BY_MODULE } from "./known-names.ts";
 import { COMMON_METHODS } from "./known-types.ts";
 import { confirmLostField } from "./lost-fields.ts";
+import { confirmLostName } from "./lost-names.ts";
 import { manifestReader, normalName } from "./manifests.ts";
 import { mayHaveNewRoot, resolvePython } from "./resolve.ts";
 import { findPythonFault } from "./second-opinion.ts";
@@ -27,7 +28,8 @@ export const PYTHON: Language = {
   resolve: resolvePython,
   mayHaveNewRoot,
   judge: judgePython,
-  settleDoubt: confirmLostField,
+  settleDoubt: (sides, before, after) =>
+    confirmLostField(sides, before, after) ?? confirmLostName(sides, before, after),
   builtinMethods: COMMON_METHODS,
   importText(dependency) {
     const name = normalName(dependency);

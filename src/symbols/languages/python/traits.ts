@@ -107,6 +107,8 @@ export interface Traits {
   readonly extra?: string;
   /** Set for a class that names `ABC` or `ABCMeta`, so that Python refuses to make an instance with an abstract method. */
   readonly checksAbstract?: true;
+  /** The names in `__slots__`, if it lists them all and `__dict__` is not among them. */
+  readonly slots?: readonly string[];
   /** Set when a metaclass or a decorator may change how the class is called. */
   readonly remade?: true;
   /** Set for a protocol: the members that a value must have. */

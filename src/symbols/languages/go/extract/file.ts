@@ -1,10 +1,12 @@
 /** Extracts the facts of a Go file. */
+
 import { FactRecorder, UNIQUE } from "../../../extraction/fact-recorder.ts";
 import { type Fragment, joinFragments } from "../../../extraction/fragment.ts";
 import { LineIndex } from "../../../extraction/line-index.ts";
 import type { Declaration, FileFacts, UnusedName } from "../../../facts.ts";
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { OutlineRecorder } from "../../outline-recorder.ts";
+import { conditionIn } from "../constraints.ts";
 import {
   type FieldGroup,
   type FunctionDeclaration,
@@ -48,7 +50,7 @@ export function extractStart(text: string, isOutline: boolean): GoFragment & { r
     ...reader.finish(),
     imports: reader.statements.scopes.imports,
     unit: clause?.name,
-    condition: /^\/\/go:build (.*)/m.exec(text.slice(0, clause?.start))?.[1].trim(),
+    condition: conditionIn(text.slice(0, clause?.start)),
   };
 }
 

@@ -1,5 +1,5 @@
 /** Relates classes and interfaces by the bases that they declare. */
-import { subtypeOf } from "./object-types.ts";
+import { intersectionOf, subtypeOf } from "./object-types.ts";
 import { isTop, type Lineage, loosened, type MaybeScriptType, partsOf, unionOf } from "./types.ts";
 
 /** Bounds the search among the bases of a type, which may form a cycle. */
@@ -32,5 +32,8 @@ export function narrowedToClass(value: MaybeScriptType, instance: MaybeScriptTyp
     (part) =>
       kept.includes(part) || part?.is === "collection" || (part?.is === "object" && !part.members().isOpen),
   );
-  return kept.length > 0 && isKnown ? unionOf([...new Set(kept)], true) : subtypeOf(instance, loosened);
+  if (kept.length > 0 && isKnown) return unionOf([...new Set(kept)], true);
+  // A value of an unrelated type, such as an interface that the class implements, has the members of both.
+  const [only, other] = parts;
+  return only?.is === "object" && !other ? intersectionOf([instance, only]) : subtypeOf(instance, loosened);
 }

@@ -51,11 +51,13 @@ export function visitClass(walk: SyntaxWalk, node: Babel.Class): void {
     : walk.isTyped
       ? localInstance(shape)
       : undefined;
+  // Plain JavaScript may call a static member that only a subclass has.
+  const staticSelf = declared && walk.isTyped ? asLocal({ name: declared }) : undefined;
   visitMembers(
     walk,
     node.body,
     node.body.body,
-    self && { self, base: shape.bases[0], isDeclared: !!declared },
+    self && { self, base: shape.bases[0], isDeclared: !!declared, staticSelf },
   );
   walk.recorder.leave();
   if (declared && !walk.isUsesOnly) {
@@ -76,7 +78,12 @@ export function visitMembers(
   walk: SyntaxWalk,
   body: Babel.Node,
   members: readonly Babel.Node[],
-  owner?: { readonly self: Reference; readonly base?: Reference; readonly isDeclared: boolean },
+  owner?: {
+    readonly self: Reference;
+    readonly base?: Reference;
+    readonly isDeclared: boolean;
+    readonly staticSelf?: Reference;
+  },
   /** Records a key of a literal, and returns the place of its value. */
   visitKey?: (member: Babel.Node, key: string) => Place | undefined,
 ): void {
@@ -111,7 +118,7 @@ export function visitMembers(
       walk.visitAll(member.decorators);
       walk.recorder.enter("block", startOf(member), endOf(member));
       walk.recorder.defineImplicit("super", owner?.base && !isStatic ? superOf(owner.base) : undefined);
-      visitFunction(walk, member, { self: isStatic ? undefined : self, place });
+      visitFunction(walk, member, { self: isStatic ? owner?.staticSelf : self, place });
       walk.recorder.leave();
     } else if (member.type === "TSMethodSignature") walk.visit(member);
     else {

@@ -15,6 +15,7 @@ import {
 import { isTypeExpression, typeOf, variantsIn } from "./annotations.ts";
 import { visit, visitType } from "./expressions.ts";
 import { givenValueOf } from "./given-values.ts";
+import { declareNamedTuple } from "./named-tuples.ts";
 import { lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
 import { classBehind, pathOf, plainValueOf, step, storedValueOf } from "./values.ts";
@@ -48,6 +49,7 @@ export function visitAssignment(reading: Reading, node: PythonAssignment): void 
     if (type) recordOverride(reading, first);
     return;
   }
+  if (mayBeAlias && value && declareNamedTuple(reading, first, node, value)) return;
   if (mayBeAlias && value && makesModelBase(reading, value)) {
     reading.bind(first, node, { holds: stored, traits: { modelBase: true } satisfies Traits });
     return;

@@ -80,6 +80,7 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
     ...constructorTraits(reading, node, bases.length > 0),
     frozen: isFrozen(reading, node),
     checksAbstract: checksAbstract || undefined,
+    slots: slotsOf(node),
     remade: isRemade || undefined,
     protocol: isProtocol
       ? [...new Set(members.map((member) => member.name))].filter(
@@ -125,6 +126,17 @@ function readBody(
     }
   }
   return members;
+}
+
+function slotsOf({ body, decorators }: ClassDefinition): string[] | undefined {
+  const [listed, other] = body.flatMap((node) =>
+    node.is === "assign" && lastName(node.targets[0]) === "__slots__" ? (node.value ?? []) : [],
+  );
+  if (!listed || other || decorators.length > 0) return undefined;
+  const names = (listed.is === "list" ? listed.items : itemsOf(listed)).map(
+    (slot) => textOf(slot) ?? "__dict__",
+  );
+  return names.includes("__dict__") ? undefined : names;
 }
 
 /** Returns an enum's members, without those that are another name for an earlier one. */

@@ -59,6 +59,9 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
   const namesake =
     (first.is === "missing" || first.is === "outside") && judgeNamesake(resolver.files, path, use);
   if (namesake) return namesake;
+  // Only a star import leaves a name of the file's own scope undecided without a hop.
+  const isStarred = first.is === "outside" && hops.length === 0 && use.module === undefined;
+  if (isStarred && ONLY_NAMES.test(use.name)) return { target: OPAQUE, hops, fault: { is: "doubtful" } };
   let [owner, value]: [Value | undefined, Value] = [undefined, first];
   // Each earlier step of a longer reference is a use of its own, which takes the blame if it fails.
   const isWhole = ONLY_NAMES.test(use.name) || (use.name.startsWith(FIXTURE) && steps.length === 0);

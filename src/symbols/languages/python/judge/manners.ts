@@ -12,6 +12,7 @@ import { takes } from "./built-in-assignability.ts";
 import { CONCRETE } from "./builtins.ts";
 import { callFault, constructorFault } from "./calls.ts";
 import { frozenFault } from "./frozen-classes.ts";
+import { slotFault } from "./slots.ts";
 import { lacks, specialMethodFault } from "./special-methods.ts";
 import { isBuiltin, membersOf, typeName, type Value, withoutNone } from "./value.ts";
 
@@ -51,7 +52,7 @@ export function mannerFault(
   const receiver = owner && withoutNone(owner);
   if (!given || receiver?.is !== "instance") return undefined;
   return (
-    (member ? frozenFault(judged, receiver, member) : undefined) ??
+    (member ? (frozenFault(judged, receiver, member) ?? slotFault(judged, receiver, member)) : undefined) ??
     storeFault(judged, value, given, step.replace(/[.["\]]/g, ""))
   );
 }
@@ -103,7 +104,11 @@ function storeFault(judged: Judged, value: Value, given: Reference, member: stri
   if (!declarations[0]?.name.endsWith(MEMBER_SEPARATOR + member)) return undefined;
   const setter = declarations.find((one) => traitsOf(one).accessor === "setter");
   if (path && setter) return typeFault(judged, () => evaluator.evaluate(path, setter.holds), given);
-  if (declarations.length === 1 && traitsOf(declarations[0]).accessor === "getter")
+  // A method's own assignment declares the attribute too, and does not replace the property.
+  const inBody = declarations.filter(
+    (one) => traitsOf(one).accessor ?? traitsOf(one).inClass ?? one.signatures,
+  );
+  if (inBody.length === 1 && traitsOf(inBody[0]).accessor === "getter")
     return refusal(`adds an assignment to ${member}, which is now read-only`, `do not assign to ${member}`);
   const isWritten = declarations.some((one) => traitsOf(one).annotated && !one.signatures);
   return isWritten ? typeFault(judged, () => value, given) : undefined;
