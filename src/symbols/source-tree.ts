@@ -46,6 +46,8 @@ export class SourceTree implements FileTree {
   onLookup?: (scope: string, name: string) => void;
   readonly #entries = new Map<string, TreeEntry | undefined>();
   readonly #recent = new Map<string, FileFacts | null | undefined>();
+  /** The faults of one file are explained one after another, and each reads its lines. */
+  #lastLines: { readonly oid: string; readonly lines: readonly string[] } | undefined;
 
   constructor(
     readonly objects: Objects,
@@ -155,9 +157,12 @@ export class SourceTree implements FileTree {
   }
 
   /** Returns the lines of a file that is known to be there and readable. */
-  lines(path: string): string[] {
+  lines(path: string): readonly string[] {
     this.log?.contents.add(path);
-    return this.objects.withBlobs([this.entry(path)?.oid ?? ""], decodeSource).split("\n");
+    const oid = this.entry(path)?.oid ?? "";
+    if (this.#lastLines?.oid !== oid)
+      this.#lastLines = { oid, lines: this.objects.withBlobs([oid], decodeSource).split("\n") };
+    return this.#lastLines.lines;
   }
 
   mentions(path: string, word: string): boolean {

@@ -93,7 +93,7 @@ export interface FileTree {
   mentions(path: string, word: string): boolean;
   /** Returns the words of each source file of the package in a folder. That does not count as relying on those files. */
   wordsIn(folder: string, layout: PackageLayout): FolderWords;
-  lines(path: string): string[];
+  lines(path: string): readonly string[];
   entry(path: string): TreeEntry | undefined;
   read<Value>(path: string, reader: ContentReader<Value>): Value | null | undefined;
   /** Returns the same tree, in which reading does not count as relying on a file. */

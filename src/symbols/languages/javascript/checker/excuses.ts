@@ -39,7 +39,7 @@ export function isSuppressed(files: FileTree, path: string, { sites, call, imple
     return false;
   };
   return (
-    lines.some((line) => NO_CHECK_LINE.test(line)) ||
+    (files.mentions(path, NO_CHECK) && lines.some((line) => NO_CHECK_LINE.test(line))) ||
     sites.map(siteLine).every((line) => isPassedOver(line) || hasInnerComment(line))
   );
 }
