@@ -44,15 +44,11 @@ function findEdit(trees: MergeTrees, user: SideName, own: SourcePlace): Retyping
   const { path } = own;
   const { files } = trees[user];
   const lines = files.lines(path);
-  const lineInMerge = (line: number): number => trees.placeInMerge(user, { path, line })?.line ?? line;
-  /** Returns the edited lines from the use up to `first`, the nearest first. If there are none, those that lines were added after. */
-  const editedUpTo = (first: number): number[] => {
-    const all = Array.from({ length: own.line - first + 1 }, (_, above) => own.line - above);
-    const edited = all.filter((line) => !trees.keepsLine(user, { path, line }));
-    return edited.length > 0
-      ? edited
-      : all.slice(1).filter((line) => lineInMerge(line + 1) > lineInMerge(line) + 1);
-  };
+  const linesUpTo = (first: number): number[] =>
+    Array.from({ length: own.line - first + 1 }, (_, above) => own.line - above);
+  /** Returns the edited lines from the use up to `first`, the nearest first. */
+  const editedUpTo = (first: number): number[] =>
+    linesUpTo(first).filter((line) => !trees.keepsLine(user, { path, line }));
   const inside = (name: string, [line]: readonly number[]): RetypingEdit | undefined =>
     line ? { name, line, what: `a parameter, a local or the result of ${displayName(name)}` } : undefined;
 
@@ -70,7 +66,10 @@ function findEdit(trees: MergeTrees, user: SideName, own: SourcePlace): Retyping
     const name = LOCAL_DECLARATION.exec(lines[line - 1] ?? "")?.[1];
     if (name && used.includes(name)) return { name, line, what: `the local ${name}` };
   }
-  return inside(TOP_LEVEL_BLOCK.exec(lines[block - 1])?.[1] ?? "", edited) ?? inHolder();
+  // A local type may only have gained a line.
+  const inMerge = (line: number): number => trees.placeInMerge(user, { path, line })?.line ?? line;
+  const grown = linesUpTo(block).filter((line) => line < own.line && inMerge(line + 1) > inMerge(line) + 1);
+  return inside(TOP_LEVEL_BLOCK.exec(lines[block - 1])?.[1] ?? "", [...edited, ...grown]) ?? inHolder();
 }
 
 /** A function that its file does not export counts too. The members of a TypeScript class go by the name of the class. */

@@ -164,14 +164,9 @@ function failsAlone(
   const identity = useIdentity(use);
   const same = facts?.uses.find((other) => other.name === use.name && useIdentity(other) === identity);
   if (same) return judgeUse(trees[side], own, same).fault?.is === fault?.is;
-  // A line that one side has moved may be recorded in another way there, as it is after a test of one of its values.
-  const hashes = new Set(use.sites.map(siteHash));
-  const isMoved = (other: Use): boolean =>
-    other.name === use.name && isAlike(other, use) && other.sites.some((site) => hashes.has(siteHash(site)));
-  const isSameFault = (other: Use): boolean =>
+  const isRefusedAlike = (other: Use): boolean =>
     JSON.stringify(judgeUse(trees[side], own, other).fault) === JSON.stringify(fault);
-  if (fault?.is === "refused" && facts?.uses.some((other) => isMoved(other) && isSameFault(other)))
-    return true;
+  if (facts && fault?.is === "refused" && onLinesOfSameText(facts, use).some(isRefusedAlike)) return true;
   // A literal, a class or a match to which the other side adds is another use in the merge, and may lack what it lacked here.
   const lack = lackOf(fault);
   const line = lack && trees.placeOfUseOn(side, path, use)?.line;
@@ -188,6 +183,17 @@ function lackOf(fault: UseFault | undefined): string | undefined {
   const isLack =
     fault?.is === "forbidden" && (fault.kind === "missing_member" || fault.kind === "missing_case");
   return isLack ? `${fault.symbol ?? fault.at?.name} ${fault.misuse}` : undefined;
+}
+
+/** A line that one side has moved may be recorded in another way there, as it is after a test of one of its values. */
+function onLinesOfSameText({ uses }: FileFacts, use: Use): Use[] {
+  const hashes = new Set(use.sites.map(siteHash));
+  return uses.filter(
+    (other) =>
+      other.name === use.name &&
+      isAlike(other, use) &&
+      other.sites.some((site) => hashes.has(siteHash(site))),
+  );
 }
 
 function alikeOnLine({ uses }: FileFacts, line: number, use: Use): Use[] {

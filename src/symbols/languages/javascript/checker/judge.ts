@@ -127,8 +127,7 @@ class UseJudge {
       if (result.member?.declared) this.#target = result.member.declared;
       else if (!result.type && isLast && !result.member && this.#target.is === "declared")
         this.#target = { ...this.#target, partly: true };
-      const isOnSuper = steps.slice(0, index).every((one) => /^[<!]/.test(one)) && steps.includes(STEPS.base);
-      if (isOnSuper && result.member?.declared?.declarations.every((one) => one.abstract))
+      if (result.member && isAbstractOnSuper(result.member, steps.slice(0, index)))
         return {
           is: "refused",
           misuse: `adds a use of super.${step}, which is now abstract`,
@@ -246,6 +245,15 @@ class UseJudge {
       advice: `make the type arguments fit ${wanted}`,
     };
   }
+}
+
+/** `before` are the steps that lead to the member's owner. */
+function isAbstractOnSuper({ declared }: TypeMember, before: readonly string[]): boolean {
+  return (
+    !!declared?.declarations.every((one) => one.abstract) &&
+    before.includes(STEPS.base) &&
+    before.every((step) => /^[<!]/.test(step))
+  );
 }
 
 /** Whether a value is a `Map` or a `Set`, whose entries no index reaches. */

@@ -8,6 +8,8 @@ import { namedType } from "../terms/written-types.ts";
 import type { SyntaxWalk } from "./walk.ts";
 
 const LEAVES = /^(Return|Throw|Continue|Break)Statement$/;
+/** The code after each exit is searched for assignments, so this keeps a function with many exits cheap. */
+const AFTER_EXIT_CHARACTERS_MAX = 4000;
 
 export function visitCondition(walk: SyntaxWalk, node: Babel.Node | null | undefined): void {
   walk.visit(node);
@@ -34,7 +36,8 @@ export function visitLogical(walk: SyntaxWalk, { left, right, operator }: Babel.
 export function noteEarlyExit(walk: SyntaxWalk, node: Babel.IfStatement, last: Babel.Node): void {
   const { test, consequent, alternate } = node;
   const end = consequent.type === "BlockStatement" ? consequent.body.at(-1) : consequent;
-  if (!alternate && end && LEAVES.test(end.type)) assume(walk, test, false, [endOf(node), endOf(last)]);
+  if (!alternate && end && LEAVES.test(end.type))
+    assume(walk, test, false, [endOf(node), Math.min(endOf(last), endOf(node) + AFTER_EXIT_CHARACTERS_MAX)]);
 }
 
 /** Notes what is known in the code between two offsets, where `test` has had this `outcome`. */

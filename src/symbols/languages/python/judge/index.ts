@@ -75,7 +75,8 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
   const last = steps.at(-1) ?? "";
   if (lacksAwait(owner, last, value))
     return withEnclosing(judged, use, { target: OPAQUE, hops, fault: UNAWAITED });
-  // Only a type checker refuses a store in a new attribute, a change to a read-only container, or a member that the instance may have from a subclass.
+  // Only a type checker refuses a store in a new attribute, a change to a read-only container, or a member that the
+  // instance may have from a subclass.
   const isTolerated = (): boolean =>
     !!use.given ||
     (!!owner && isReadOnly(withoutNone(owner))) ||
