@@ -170,6 +170,22 @@ Order = namedtuple("Order", ["loaves", "note"])${GAP}class Oven:
   testSemanticConflicts(service, main, [
     ["with slots", edit("# head", '__slots__ = ("heat",)'), stores, "signature_changed Oven"],
     ["not with that slot", edit("# head", '__slots__ = ("heat", "fan")'), stores],
+    ["not with more slots", edit("# head", '__slots__ = ["heat"]\n    __slots__ += ["fan"]'), stores],
+    [
+      "not with a plain subclass",
+      {
+        "oven.py": (text) =>
+          text
+            .replace("# head", '__slots__ = ("heat",)')
+            .replace("Order = ", "class Gas(Oven): ...\nOrder = "),
+      },
+      stores,
+    ],
+    [
+      "not with later defaults",
+      edit('"note"])', '"note", "day"])\nOrder.__new__.__defaults__ = (1,)'),
+      uses("Order(1, 2)"),
+    ],
     ["not with a dict", edit("# head", '__slots__ = ("heat", "__dict__")'), stores],
     ["not with a setter", edit("# head", `${property}\n    @fan.setter\n    def fan(self, on): ...`), stores],
     [
@@ -189,13 +205,21 @@ Order = namedtuple("Order", ["loaves", "note"])${GAP}class Oven:
 });
 
 describe("a lost name beside a star import from another package", () => {
-  const main = { "use.py": `from nose.tools import *\nfrom json import dumps${GAP}dumps(1)${GAP}# more\n` };
-  const drops = (text) => text.replace("from json import dumps", "").replace("dumps(1)", "");
-  const calls = { "use.py": ["# more", "dumps(2)"] };
+  const main = {
+    "oven.py": "def bake(loaves): ...\n",
+    "use.py": `from math import *\nfrom math import sqrt${GAP}from oven import bake${GAP}bake(1)${GAP}# more\n`,
+  };
+  const drops = (text) => text.replace("from oven import bake", "").replace("bake(1)", "");
+  const calls = (name) => ({ "use.py": ["# more", `${name}(2)`] });
   testSemanticConflicts(service, main, [
-    ["is found", { "use.py": drops }, calls, "missing_symbol dumps"],
-    ["not while that side still uses it", { "use.py": ["from json import dumps", ""] }, calls],
-    ["not with a new star import", { "use.py": (text) => `from json import *\n${drops(text)}` }, calls],
+    ["is found", { "use.py": drops }, calls("bake"), "missing_symbol bake"],
+    ["not while that side still uses it", { "use.py": ["from oven import bake", ""] }, calls("bake")],
+    [
+      "not with a new star import",
+      { "use.py": (text) => `from kiln import *\n${drops(text)}` },
+      calls("bake"),
+    ],
+    ["not one of that package", { "use.py": ["from math import sqrt", ""] }, calls("sqrt")],
   ]);
 });
 

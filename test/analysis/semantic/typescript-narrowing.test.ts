@@ -142,6 +142,7 @@ describe("a type of which only a part is known", () => {
     row("an element for a string", "target", "string", "(node: HTMLDivElement) => target(node)"),
     row("one for a wider element", "target", "Element", "(node: HTMLDivElement) => target(node)", false),
     row("an object for a list", "hooks", "string[]", "hooks({ stop() {} })"),
+    row("not one with a spread", "hooks", "string[]", "(all: any) => hooks({ ...all })", false),
     row("arithmetic for an object", "size", "Oven", "size(a * b)"),
     row("arithmetic for a wider type", "size", "number | Oven", "size(a * b)", false),
     row("a rounded number for a string", "size", "string", "size(Math.floor(a))"),

@@ -12,7 +12,7 @@ const USUAL_TAG = /^(linux|unix|amd64|gc|cgo|go1\.\d+)$/;
 
 /** Returns the condition in the text above a package clause. Without a `go:build` line, Go reads the older `+build` lines. */
 export function conditionIn(head: string): string | undefined {
-  const older = [...head.matchAll(/^\/\/ ?\+build (.*)/gm)].map(
+  const older = [...head.matchAll(/^\/\/[ \t]*\+build[ \t](.*)/gm)].map(
     ([, line]) => `(${line.trim().replace(/\s+/g, " || ").replaceAll(",", " && ")})`,
   );
   return /^\/\/go:build (.*)/m.exec(head)?.[1].trim() ?? (older.join(" && ") || undefined);

@@ -2,14 +2,17 @@
 import type { UseVerdict } from "../../verdict.ts";
 import type { MergeSides } from "../language.ts";
 
-/** The other side must have done away with the name altogether, and must have the same star imports. */
+/**
+ * The name must have been imported from the repository, since any other may be the star import's own. The other side must have
+ * done away with it altogether, and must have the same star imports.
+ */
 export function confirmLostName(
   { own, other }: MergeSides,
   before: UseVerdict,
   after: UseVerdict,
 ): UseVerdict | undefined {
-  const [first] = before.hops;
-  if (!first || first.star || after.hops.length > 0) return undefined;
+  const [first, source] = before.hops;
+  if (!source || first.star || after.hops.length > 0) return undefined;
   const { path, name } = first;
   const [had, has] = [own, other].map((files) =>
     files

@@ -84,7 +84,9 @@ function refuses(wanted: ScriptType, given: ScriptType, comparison: Comparison):
     return given.is === "collection" || isSolid(given) || given.sort === "literal";
   if (given.is === "collection") return refusesCollection(wanted, given, comparison);
   if (wanted.is === "collection") {
-    if (given.sort === "literal" && /^(?:Array|Date|RegExp)$/.test(wanted.name)) return true;
+    // A literal that is written in place lists no members, and has no spread.
+    const isWrittenOut = given.sort === "literal" && given.members().list.length === 0;
+    if (isWrittenOut && /^(?:Array|Date|RegExp)$/.test(wanted.name)) return true;
     const telling = TELLING_MEMBER.get(wanted.name);
     return telling !== undefined && given.member(telling) === ABSENT;
   }

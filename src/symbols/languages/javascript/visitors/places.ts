@@ -38,6 +38,9 @@ export function givenBy(walk: SyntaxWalk, node: Babel.Node): MaybeReference {
   if (isFunction(node)) return callbackValue(walk, node);
   // Each branch of a conditional is given to the place on its own.
   if (node.type === "ConditionalExpression") return null;
+  // The spread of a value of the type `any` gives that type to the whole literal.
+  if (node.type === "ObjectExpression" && node.properties.some(({ type }) => type === "SpreadElement"))
+    return null;
   const value = node.type === "ObjectExpression" ? typed(OPERATORS.object) : valueAt(walk, node);
   return value?.name === ANY.name ? null : value;
 }

@@ -80,7 +80,7 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
     ...constructorTraits(reading, node, bases.length > 0),
     frozen: isFrozen(reading, node),
     checksAbstract: checksAbstract || undefined,
-    slots: slotsOf(node),
+    slots: slotsOf(reading, node),
     remade: isRemade || undefined,
     protocol: isProtocol
       ? [...new Set(members.map((member) => member.name))].filter(
@@ -128,11 +128,13 @@ function readBody(
   return members;
 }
 
-function slotsOf({ body, decorators }: ClassDefinition): string[] | undefined {
-  const [listed, other] = body.flatMap((node) =>
-    node.is === "assign" && lastName(node.targets[0]) === "__slots__" ? (node.value ?? []) : [],
+function slotsOf(reading: Reading, node: ClassDefinition): string[] | undefined {
+  const [listed] = node.body.flatMap((one) =>
+    one.is === "assign" && lastName(one.targets[0]) === "__slots__" ? (one.value ?? []) : [],
   );
-  if (!listed || other || decorators.length > 0) return undefined;
+  if (!listed || node.decorators.length > 0) return undefined;
+  // Another statement may add to them.
+  if (reading.text(node).match(/(?<!\.)__slots__/g)?.length !== 1) return undefined;
   const names = (listed.is === "list" ? listed.items : itemsOf(listed)).map(
     (slot) => textOf(slot) ?? "__dict__",
   );

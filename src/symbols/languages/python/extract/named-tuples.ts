@@ -8,7 +8,7 @@ import type { Reading } from "./reading.ts";
 /** Returns whether `value` is such a call, with fields that are written out and have no defaults. */
 export function declareNamedTuple(reading: Reading, name: Name, whole: NodeSpan, value: Expression): boolean {
   if (value.is !== "call" || reading.fullName(value.callee) !== "collections.namedtuple") return false;
-  if (value.args.length !== 2 || reading.lines.text.includes(`${name.id}.__new__`)) return false;
+  if (value.args.length !== 2 || value.args.some(({ keyword }) => keyword)) return false;
   const listed = value.args[1].value;
   const fields = (listed.is === "list" ? listed.items : itemsOf(listed)).flatMap((item) =>
     (textOf(item) ?? "")

@@ -86,6 +86,8 @@ function fieldFault(
       !field.optional && !named.includes(field) && index >= Math.min(count, signature.positional),
   );
   if (lacking && !keywords.some(isSpread) && count <= signature.positional) {
+    // Older code gives a named tuple its defaults afterwards.
+    if (evaluator.resolver.files.mentions(made.owner.path, "__defaults__")) return undefined;
     const { owner, member } = lacking;
     const required = {
       member: parameterOf(lacking),

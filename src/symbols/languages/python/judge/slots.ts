@@ -13,13 +13,19 @@ export function slotFault({ evaluator }: Judged, { type }: Instance, member: str
     if (!isDeclared(one) || one.declaration.shape?.open || ownMember(resolver, one, "__setattr__"))
       return true;
     const { slots } = traitsOf(one.declaration);
-    const declarations = ownMember(resolver, one, member)?.declarations ?? [];
-    const isDescriptor = declarations.some((own) => traitsOf(own).accessor ?? traitsOf(own).inClass);
+    // What the body declares may be a descriptor. Only a method's plain assignment has no traits.
+    const isDescriptor = ownMember(resolver, one, member)?.declarations.some(({ traits }) => traits);
     return !slots || slots.includes(member) || isDescriptor;
   });
-  // The instance may be of a subclass that has the slot.
-  const neighbours = resolver.files.facts(type.path)?.declarations ?? [];
-  if (mayTake || neighbours.some((one) => traitsOf(one).slots?.includes(member))) return undefined;
+  // The instance may be of a subclass that has the slot, or that has no slots at all.
+  const hasRoomySubclass = resolver.files
+    .facts(type.path)
+    ?.declarations.some(
+      (one) =>
+        one.shape?.bases.some(({ name }) => name === type.declaration.name) &&
+        (traitsOf(one).slots?.includes(member) ?? true),
+    );
+  if (mayTake || hasRoomySubclass) return undefined;
   evaluator.pass({ path: type.path, declarations: [type.declaration] });
   return {
     is: "refused",
