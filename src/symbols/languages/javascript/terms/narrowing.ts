@@ -18,12 +18,12 @@ const GUARD =
   /(?:^|[._])(?:\$?is|has[A-Z]|are[A-Z]|assert|expect[A-Z]|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard/;
 
 /** The offsets at which some code starts and ends. */
-export type Span = readonly [start: number, end: number];
+export type CodeSpan = readonly [start: number, end: number];
 
 export class Narrowing {
   readonly #marks = new Map<string, Mark>();
   /** The names whose class is known in some span. */
-  readonly #instances = new Map<string, { readonly value: Reference; readonly span: Span }>();
+  readonly #instances = new Map<string, { readonly value: Reference; readonly span: CodeSpan }>();
   /** The names that may have been tested by a type guard, which can add members to their types. */
   readonly #extended = new Set<string>();
   /** Set once a value such as `list[0].shape` has been tested. Which one that was is not remembered. */
@@ -60,7 +60,7 @@ export class Narrowing {
       : undefined;
   }
 
-  assume(name: string, value: Reference, span: Span): void {
+  assume(name: string, value: Reference, span: CodeSpan): void {
     if (!this.#isExtended(name)) this.#instances.set(name, { value, span });
   }
 

@@ -1,7 +1,7 @@
 /** Visits conditions, and notes where `instanceof` has shown the class of a value. */
 import type * as Babel from "@babel/types";
 import { dottedName, endOf, startOf } from "../syntax.ts";
-import type { Span } from "../terms/narrowing.ts";
+import type { CodeSpan } from "../terms/narrowing.ts";
 import { ANY, OPERATORS, typed } from "../terms/notation.ts";
 import { resolved, writtenValue } from "../terms/values.ts";
 import { namedType } from "../terms/written-types.ts";
@@ -41,7 +41,7 @@ export function noteEarlyExit(walk: SyntaxWalk, node: Babel.IfStatement, last: B
 }
 
 /** Notes what is known in the code between two offsets, where `test` has had this `outcome`. */
-function assume(walk: SyntaxWalk, test: Babel.Node, outcome: boolean, span: Span): void {
+function assume(walk: SyntaxWalk, test: Babel.Node, outcome: boolean, span: CodeSpan): void {
   if (test.type === "UnaryExpression" && test.operator === "!") assume(walk, test.argument, !outcome, span);
   else if (test.type === "LogicalExpression" && test.operator === (outcome ? "&&" : "||")) {
     assume(walk, test.left, outcome, span);
@@ -57,12 +57,12 @@ function assume(walk: SyntaxWalk, test: Babel.Node, outcome: boolean, span: Span
   }
 }
 
-function spanOf(node: Babel.Node): Span {
+function spanOf(node: Babel.Node): CodeSpan {
   return [startOf(node), endOf(node)];
 }
 
 /** Whether some code may assign the name or what holds it, also by a pattern or a loop. */
-function mayAssign({ recorder }: SyntaxWalk, name: string, span: Span): boolean {
+function mayAssign({ recorder }: SyntaxWalk, name: string, span: CodeSpan): boolean {
   const text = recorder.lines.text.slice(...span);
   return name.split(".").some((part) => {
     const target = String.raw`(?<![\w$])${part.replaceAll("$", "\\$")}(?:[^=;()\n]{0,80}[\]}])?`;
