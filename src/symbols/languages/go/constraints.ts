@@ -12,10 +12,12 @@ const USUAL_TAG = /^(linux|unix|amd64|gc|cgo|go1\.\d+)$/;
 
 /** Returns the condition in the text above a package clause. Without a `go:build` line, Go reads the older `+build` lines. */
 export function conditionIn(head: string): string | undefined {
+  const current = /^\/\/go:build (.*)/m.exec(head);
+  if (current) return current[1].trim();
   const older = [...head.matchAll(/^\/\/[ \t]*\+build[ \t](.*)/gm)].map(
     ([, line]) => `(${line.trim().replace(/\s+/g, " || ").replaceAll(",", " && ")})`,
   );
-  return /^\/\/go:build (.*)/m.exec(head)?.[1].trim() ?? (older.join(" && ") || undefined);
+  return older.join(" && ") || undefined;
 }
 
 /** Returns a file's build constraint as one expression. It is empty if there is none. */

@@ -116,28 +116,27 @@ function readBody(
       visitBlock(reading, node.body),
     );
   });
-  for (const statement of node.body) {
-    if (statement.is !== "assign" || lastName(statement.targets[0]) !== "__slots__" || !statement.value)
-      continue;
-    for (const slot of itemsOf(statement.value)) {
-      const name = textOf(slot);
-      if (name && !members.some((member) => member.name === name))
-        members.push(reading.describe(name, slot, slot));
-    }
+  for (const slot of slotListsOf(node).flatMap(itemsOf)) {
+    const name = textOf(slot);
+    if (name && !members.some((member) => member.name === name))
+      members.push(reading.describe(name, slot, slot));
   }
   return members;
 }
 
-function slotsOf(reading: Reading, node: ClassDefinition): string[] | undefined {
-  const [listed] = node.body.flatMap((one) =>
+/** Returns the values that a class's body assigns to `__slots__`. */
+function slotListsOf({ body }: ClassDefinition): Expression[] {
+  return body.flatMap((one) =>
     one.is === "assign" && lastName(one.targets[0]) === "__slots__" ? (one.value ?? []) : [],
   );
+}
+
+function slotsOf(reading: Reading, node: ClassDefinition): string[] | undefined {
+  const [listed] = slotListsOf(node);
   if (!listed || node.decorators.length > 0) return undefined;
   // Another statement may add to them.
   if (reading.text(node).match(/(?<!\.)__slots__/g)?.length !== 1) return undefined;
-  const names = (listed.is === "list" ? listed.items : itemsOf(listed)).map(
-    (slot) => textOf(slot) ?? "__dict__",
-  );
+  const names = itemsOf(listed).map((slot) => textOf(slot) ?? "__dict__");
   return names.includes("__dict__") ? undefined : names;
 }
 

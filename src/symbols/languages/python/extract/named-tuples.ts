@@ -9,8 +9,7 @@ import type { Reading } from "./reading.ts";
 export function declareNamedTuple(reading: Reading, name: Name, whole: NodeSpan, value: Expression): boolean {
   if (value.is !== "call" || reading.fullName(value.callee) !== "collections.namedtuple") return false;
   if (value.args.length !== 2 || value.args.some(({ keyword }) => keyword)) return false;
-  const listed = value.args[1].value;
-  const fields = (listed.is === "list" ? listed.items : itemsOf(listed)).flatMap((item) =>
+  const fields = itemsOf(value.args[1].value).flatMap((item) =>
     (textOf(item) ?? "")
       .trim()
       .split(/[\s,]+/)
