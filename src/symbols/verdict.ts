@@ -88,6 +88,11 @@ export interface UseVerdict extends Resolution {
   readonly grounds?: readonly Hop[];
   /** Set when a method was looked up by its name alone, because its receiver's type is not known. */
   readonly guessed?: true;
+  /**
+   * Set when a type lacks a member and no compiler checks the use, so that the value may have the member all the same. It is
+   * unset for the name of a built-in method, which suggests that the value was of a built-in type before.
+   */
+  readonly mayHaveMore?: boolean;
 }
 
 /** Returns the name or the member for want of which a use fails, if that is its fault. */

@@ -32,7 +32,9 @@ export function refusedCause(
       ? undefined
       : before.hops.findLast((hop) => displayName(hop.name).endsWith(`.${lost}`) && !survives(trees, hop));
   if (gone) return lostNameCause(trees, user, gone, use.literal);
-  const hop = after.hops.findLast(isChanged);
+  // An import that is spelled in another way seldom is the cause, if a declaration has changed too.
+  const changed = after.hops.filter(isChanged);
+  const hop = changed.findLast((one) => !versions(one)[1].some(({ alias }) => alias)) ?? changed.at(-1);
   if (!hop) return undefined;
   const [owner, key] = [displayName(hop.name), symbolKey(hop.path, hop.name)];
   const place = trees.placeOnBranch(opposite(user), hop, "merged");

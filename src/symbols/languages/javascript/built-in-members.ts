@@ -1,9 +1,9 @@
 import { wordSet } from "../word-set.ts";
 import { STEPS } from "./terms/notation.ts";
 
-/** What every object has. */
+/** What every object has, with the `should` that Chai adds to all of them. */
 export const OBJECT_MEMBERS = wordSet(`
-  constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable __proto__
+  constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable __proto__ should
 `);
 
 /** What every function and class has. */

@@ -69,6 +69,7 @@ export function interfaceMembers(walk: SyntaxWalk, members: readonly Babel.TSTyp
   // The two kinds share one name, so a type that has both is known by its calls alone.
   const plain = all.filter(({ type }) => type === "TSCallSignatureDeclaration");
   const calls: Babel.Node[] = plain.length > 0 ? plain : all;
+  const traits: ScriptTraits = { hidesConstructor: true };
   const indexes = members.filter(({ type }) => type === "TSIndexSignature");
   return members.flatMap((member) => {
     if (member.type === "TSIndexSignature") {
@@ -77,7 +78,9 @@ export function interfaceMembers(walk: SyntaxWalk, members: readonly Babel.TSTyp
     }
     const isCall = calls.length <= CALL_SIGNATURES_MAX && calls.includes(member);
     const name = "key" in member ? keyName(member.key, member.computed) : isCall ? CALL_SIGNATURE : undefined;
-    return name === undefined ? [] : [describeMember(walk, name, member, memberOutline(walk, member))];
+    if (name === undefined) return [];
+    const declaration = describeMember(walk, name, member, memberOutline(walk, member));
+    return [isCall && calls.length < all.length ? { ...declaration, traits } : declaration];
   });
 }
 

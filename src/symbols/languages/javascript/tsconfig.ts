@@ -15,6 +15,7 @@ interface Options {
   readonly exclude?: readonly string[];
   readonly strict?: boolean;
   readonly strictNullChecks?: boolean;
+  readonly noImplicitAny?: boolean;
   /** Set when some config in the `extends` chain could not be read. */
   readonly unreadable?: true;
 }
@@ -40,8 +41,8 @@ export function aliasedPaths(files: FileTree, from: string, specifier: string): 
   ].filter((target) => target !== undefined);
 }
 
-/** Whether a config that includes the file `from` says that `null` and `undefined` are checked. */
-export function checksNull(files: FileTree, from: string): boolean {
+/** Whether a config that includes the file `from` turns on one of the checks of `strict`. */
+export function turnsOn(files: FileTree, from: string, check: "strictNullChecks" | "noImplicitAny"): boolean {
   const path = nearestConfig(files, from);
   if (!path) return false;
   const home = dirname(path);
@@ -50,11 +51,11 @@ export function checksNull(files: FileTree, from: string): boolean {
     return target?.endsWith(".json") && dirname(target) === home ? [target] : [];
   });
   return [path, ...listed].some((config) => {
-    const { strictNullChecks, strict, include, exclude } = optionsOf(files, config, home, new Set());
+    const { [check]: isOn, strict, include, exclude } = optionsOf(files, config, home, new Set());
     // A pattern covers what it matches, and all that lies below that.
     const covers = (glob: string): boolean =>
       !glob || [glob, `${glob}/**`].some((one) => globMatcher(one)(from));
-    return (strictNullChecks ?? strict) && (include?.some(covers) ?? true) && !exclude?.some(covers);
+    return (isOn ?? strict) && (include?.some(covers) ?? true) && !exclude?.some(covers);
   });
 }
 
@@ -83,6 +84,7 @@ function optionsOf(files: FileTree, path: string, home: string, seen: Set<string
     ...(config.exclude && { exclude: config.exclude.flatMap((glob) => locate(folder, home, glob) ?? []) }),
     ...(config.strict !== undefined && { strict: config.strict }),
     ...(config.strictNullChecks !== undefined && { strictNullChecks: config.strictNullChecks }),
+    ...(config.noImplicitAny !== undefined && { noImplicitAny: config.noImplicitAny }),
     ...(config.paths && { paths: { map: config.paths, folder } }),
   };
 }

@@ -119,9 +119,9 @@ export class Assignability {
     if (a.is !== b.is) return true;
     if (a.is === "func" && b.is === "func")
       return (
-        a.isVariadic !== b.isVariadic ||
-        listsDiffer(a.parameters, b.parameters) ||
-        listsDiffer(a.results, b.results)
+        listsDiffer(a.results, b.results) ||
+        ([a, b].every(listsParameters) &&
+          (a.isVariadic !== b.isVariadic || listsDiffer(a.parameters, b.parameters)))
       );
     if (a.is === "map" && b.is === "map") return someDiffer([a.key, a.of], [b.key, b.of]);
     if ("of" in a && "of" in b) return someDiffer([a.of], [b.of]);
@@ -140,6 +140,11 @@ function isLiteral(type: GoType): boolean {
     isUnnamed(type.declaration.name) &&
     /\/(struct|interface)(\/\d+)?$/.test(type.declaration.name)
   );
+}
+
+/** A function of the standard library is known only by its results, and is spelled as one that takes anything. */
+function listsParameters({ isVariadic, parameters: [first] }: Extract<GoType, { is: "func" }>): boolean {
+  return !(isVariadic && first.is === "slice" && first.of.is === "unknown");
 }
 
 function isObscure(type: GoType): boolean {

@@ -150,7 +150,8 @@ function refusesAsFunction(
   const [offered, ...others] = takes?.signatures ?? [];
   const needs = gives?.signatures ?? [];
   if (!takes || !gives || !offered || others.length > 0 || needs.length === 0) return false;
-  if (!offered.rest && needs.every(({ required }) => required > offered.positional)) return true;
+  if (!offered.rest && needs.every(({ required }) => required > offered.positional))
+    return !allowsVoid(gives.parameter(offered.positional));
   if (needs.length > 1) return false;
   // The parameters of a method are compared in both directions, and which functions are methods is not known.
   for (let index = 0; index < Math.min(offered.positional, needs[0].positional); index++)
@@ -186,6 +187,7 @@ function refusesObject(wanted: ScriptObjectType, given: ScriptObjectType, compar
     ([member, found]) =>
       found &&
       found !== ABSENT &&
+      !found.isAnyKey &&
       refusesInner(
         () => typeOfMember(member),
         () => typeOfMember(found),
@@ -205,6 +207,11 @@ function differ(wanted: Primitive, given: Primitive): boolean {
   if (wanted.name !== given.name) return true;
   if (wanted.value === undefined || given.isVague) return false;
   return given.value === undefined ? given.name === "string" : wanted.value !== given.value;
+}
+
+/** A parameter of such a type can be left out. */
+export function allowsVoid(type: MaybeScriptType): boolean {
+  return partsOf(type).some((part) => part?.is === "primitive" && part.name === "void");
 }
 
 function enumOf({ value = "" }: Primitive): string {

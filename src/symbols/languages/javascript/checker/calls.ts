@@ -6,7 +6,7 @@ import type { DeclaredTarget } from "../../../resolution.ts";
 import { fits, type UseFault } from "../../../verdict.ts";
 import { OPERATORS, STEPS } from "../terms/notation.ts";
 import { type ScriptCall, traitsOf } from "../traits.ts";
-import { isUncallable, lackedMember, refusedPart } from "./assignability.ts";
+import { allowsVoid, isUncallable, lackedMember, refusedPart } from "./assignability.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
 import { nullishPart, present } from "./steps.ts";
@@ -42,6 +42,8 @@ export function findCallFault(site: UseSite, type: MaybeScriptType, call: Script
     };
   const callee = value?.is === "object" ? value.callee?.() : undefined;
   if (!callee) return undefined;
+  if (call.isNew && callee.declared?.declarations.some((one) => traitsOf(one).hidesConstructor))
+    return undefined;
   const nullish = nullishPart(type);
   if (nullish && site.isStrict())
     return {
@@ -103,12 +105,15 @@ function constructionFault(
 
 /** A parameter whose type turns out to be `void`, as a type argument may make it, can be left out. */
 function leavesOutVoid(callee: Callee, signature: Signature, { count }: ScriptCall): boolean {
-  if (count !== signature.required - 1) return false;
-  const parts = partsOf(callee.parameter(count, signature));
-  const written = signature.takes?.[count];
-  const options = written?.name === `${OPERATORS.union}:` ? (written.args ?? []) : [written];
-  const isGeneric = options.some((option) => /^[A-Z](?:[A-Z]\w*)?:$/.test(option?.name ?? ""));
-  return parts.some((part) => (part ? part.is === "primitive" && part.name === "void" : isGeneric));
+  const mayBeVoid = (index: number): boolean => {
+    const type = callee.parameter(index, signature);
+    const written = signature.takes?.[index];
+    const options = written?.name === `${OPERATORS.union}:` ? (written.args ?? []) : [written];
+    const isGeneric = options.some((option) => /^[A-Z](?:[A-Z\d]\w*)?:$/.test(option?.name ?? ""));
+    return allowsVoid(type) || (isGeneric && partsOf(type).includes(undefined));
+  };
+  const leftOut = Array.from({ length: signature.required - count }, (_, index) => count + index);
+  return leftOut.length > 0 && leftOut.every(mayBeVoid);
 }
 
 function misfit(callee: DeclaredTarget | undefined): UseFault {

@@ -38,6 +38,7 @@ export function findMissingMember(
     return name === undefined ? [] : [value?.is === "primitive" ? value.value : undefined];
   });
   if (computed.includes(undefined)) return undefined;
+  const isSubclass = isExtension(use);
   const isSupplied = ({ name, variant }: TypeMember): boolean =>
     implementer.provides.includes(name) ||
     computed.includes(name) ||
@@ -45,10 +46,9 @@ export function findMissingMember(
     (variant?.name === "enum"
       ? computed.length < implementer.provides.length
       : computed.some((key) => key?.includes("."))) ||
-    implementer.bases.some((base) => inherits(evaluator.instance(base, scope), name));
+    implementer.bases.some((base) => inherits(evaluator.instance(base, scope), name, isSubclass));
   const candidates =
     objects.length > 1 ? objects.filter((object) => hasTags(object, use.cases ?? [])) : objects;
-  const isSubclass = isExtension(use);
   const lacks = candidates.map((object) =>
     object
       .members()
@@ -129,9 +129,10 @@ export function findMissingCase(
   return lacking && { is: "unhandled", lacking };
 }
 
-function inherits(base: MaybeScriptType, name: string): boolean {
+/** An abstract member satisfies an interface, and only the base that declares it `needsBody`. */
+function inherits(base: MaybeScriptType, name: string, needsBody: boolean): boolean {
   const member = base?.is === "object" ? base.member(name) : undefined;
-  return member !== ABSENT && !member?.declared?.declarations.some((declaration) => declaration.abstract);
+  return member !== ABSENT && !(needsBody && member?.declared?.declarations.some(({ abstract }) => abstract));
 }
 
 /** Whether a part of a union may be the one that a literal's tags, such as `kind=circle`, select. */

@@ -228,7 +228,9 @@ function instanceType(
   const type = withBases({ name, own, keys, isOpen }, bases);
   const indexed: LazyType = () => {
     const signature = own(INDEX_SIGNATURE);
-    return signature === ABSENT ? undefined : signature.type();
+    if (signature === ABSENT) return undefined;
+    // A key in quotes may name a declared member, whose type can be narrower than the signature's.
+    return keys().length > 0 ? loosened(signature.type()) : signature.type();
   };
   const isDictionary = isOpen && bases.length === 0 && own(INDEX_SIGNATURE) !== ABSENT;
   return {

@@ -8,7 +8,7 @@ import type { DeclaredTarget, Hop, Resolution } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
 import { WHOLE_MODULE } from "../commonjs.ts";
 import { STEPS } from "../terms/notation.ts";
-import { checksNull } from "../tsconfig.ts";
+import { turnsOn } from "../tsconfig.ts";
 import { declaredType, declaredValue } from "./declared-types.ts";
 import type { Start } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
@@ -27,6 +27,10 @@ const STEP = /\(\d*\)|[^.:()]+/g;
 const TYPE_HEAD = /^[^.:(]*(?:\.[^.:(<{!?]+)*(?=:)/;
 
 const evaluators = new Attached<Resolver, Evaluator>();
+
+export function stepsOf(name: string): string[] {
+  return name.match(STEP) ?? [];
+}
 
 export class Evaluator {
   hops: Hop[] = [];
@@ -69,7 +73,7 @@ export class Evaluator {
     return getOrInsert(
       this.#strictness,
       path,
-      () => isTypeScript(path) && checksNull(this.resolver.files, path),
+      () => isTypeScript(path) && turnsOn(this.resolver.files, path, "strictNullChecks"),
     );
   }
 
@@ -84,7 +88,7 @@ export class Evaluator {
     if (head === undefined) return this.#startAtValue(reference, scope, isCalled);
     return {
       type: this.#typeNamed(head, reference, scope),
-      steps: reference.name.slice(head.length).match(STEP) ?? [],
+      steps: stepsOf(reference.name.slice(head.length)),
     };
   }
 
@@ -137,7 +141,7 @@ export class Evaluator {
 
   /** Resolves names for as long as they lead to modules. */
   #startAtValue({ module, name }: Reference, { path }: TypeScope, isCalled?: boolean): Start {
-    const steps: string[] = name.match(STEP) ?? [];
+    const steps = stepsOf(name);
     const mark = this.hops.length;
     let dotted = module === undefined ? (steps.shift() ?? "") : "";
     let resolution = this.resolve(path, module, dotted);

@@ -1,14 +1,26 @@
 /** Looks in the text of files for what makes a fault harmless. It is read only once there is a fault. */
 
 import { siteLine, type Use } from "../../../facts.ts";
+import { firstName } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
-import type { FileTree } from "../../language.ts";
+import type { FileTree, Resolver } from "../../language.ts";
+import { GLOBALS } from "../globals.ts";
+import { isNamedAsGuard } from "../terms/narrowing.ts";
 import { STEPS } from "../terms/notation.ts";
+import { globalResult } from "../terms/plain-results.ts";
 
 const SUPPRESSION = /@ts-(ignore|expect-error)/;
+/** Matches a line past which a comment above it still holds: an empty one, a comment, or the start of an assignment. */
+const LEADS_ON = /^\s*(?:\/\/.*)?\s*$|=>?\s*$/;
 const NO_CHECK = "@ts-nocheck";
 const NO_CHECK_LINE = new RegExp(`^\\W*${NO_CHECK}`);
 const DEFAULT_PROPS = "defaultProps";
+/** Matches a call, with the callee's dotted name. */
+const CALLED = /(?<![\w$.])([\w$]+(?:\.[\w$]+)*)\(/g;
+const CONDITION = /\b(?:if|while) ?\(|&&|\|\||\?(?![.:])|^\s*return /;
+const PREDICATE = /\): *(?:asserts |\w+ is )/;
+/** How far above a use its tests are sought, and how long the head of a function may be. */
+const [TEST_LINES_MAX, HEAD_LINES_MAX] = [30, 8];
 
 /** The excuses that count for a whole file. */
 export const FILE_EXCUSES: readonly string[] = [NO_CHECK, DEFAULT_PROPS];
@@ -28,13 +40,14 @@ export function isSuppressed(files: FileTree, path: string, { sites, call, imple
   const isPassedOver = (line: number): boolean => {
     const above = lines[line - 2];
     if (above === undefined) return false;
-    return SUPPRESSION.test(above) || (/^\s*(\/\/.*)?\s*$/.test(above) && isPassedOver(line - 1));
+    return SUPPRESSION.test(above) || (LEADS_ON.test(above) && isPassedOver(line - 1));
   };
   // The compiler places an error at an argument or a key, which may stand on a later line than the use.
   const hasInnerComment = (line: number): boolean => {
     if (!call && implementer?.name !== "") return false;
     const indent = lines[line - 1]?.search(/\S/) ?? 0;
-    for (let at = line; at < lines.length && lines[at].search(/\S/) > indent; at++)
+    const isInner = (text: string): boolean => !text.trim() || text.search(/\S/) > indent;
+    for (let at = line; at < lines.length && isInner(lines[at]); at++)
       if (SUPPRESSION.test(lines[at])) return true;
     return false;
   };
@@ -57,6 +70,43 @@ export function isAddedAtRunTime(files: FileTree, paths: readonly string[], name
 /** Whether a use goes through a value that one of its own methods has tested, and a class on the way has a method that narrows it. */
 export function mayBeNarrowed(files: FileTree, use: Use, paths: readonly string[]): boolean {
   return JSON.stringify(use).includes(STEPS.asked) && paths.some((path) => files.mentions(path, "this is "));
+}
+
+/** Whether a use goes through a tested value, and a condition above it calls a type guard that its name does not give away. */
+export function followsGuard(resolver: Resolver, path: string, use: Use): boolean {
+  if (!isTypeScript(path) || !/[.:]!/.test(JSON.stringify(use))) return false;
+  const { files } = resolver;
+  const isGuard = (name: string): boolean => {
+    const { target } = resolver.resolve(path, { name });
+    if (target.is !== "declared" || target.partly || !files.mentions(target.path, " is ")) return false;
+    return target.declarations.some(({ line }) => {
+      const text = files
+        .lines(target.path)
+        .slice(line - 1, line + HEAD_LINES_MAX)
+        .join("\n");
+      return PREDICATE.test(text.split(/\{\s*$|=> |;\s*$/m, 1)[0]);
+    });
+  };
+  const lines = files.lines(path);
+  return use.sites.map(siteLine).every((line) => {
+    const tests = lines
+      .slice(Math.max(0, line - TEST_LINES_MAX), line)
+      .filter((text) => CONDITION.test(text));
+    return calledIn(tests.join("\n")).some((name) => !isNamedAsGuard(name) && isGuard(name));
+  });
+}
+
+/** Whether a use's line calls a function such as `Number` that was taken for the global, although the file has its own. */
+export function callsOwnGlobal(files: FileTree, path: string, { sites }: Use): boolean {
+  const declarations = files.facts(path)?.declarations ?? [];
+  const own = declarations.map(({ name }) => name).filter((name) => GLOBALS.has(name));
+  if (own.length === 0) return false;
+  const called = calledIn(files.lines(path)[siteLine(sites[0]) - 1] ?? "");
+  return called.some((name) => own.includes(firstName(name)) && globalResult(name));
+}
+
+function calledIn(text: string): string[] {
+  return [...new Set([...text.matchAll(CALLED)].map(([, name]) => name))];
 }
 
 /** Whether a component may have `defaultProps`, which make its required attributes optional. */

@@ -7,14 +7,18 @@ import { OPAQUE } from "../../../resolution.ts";
 import type { UseFault, UseVerdict } from "../../../verdict.ts";
 
 import type { Resolver } from "../../language.ts";
+import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import { STEPS } from "../terms/notation.ts";
 import { traitsOf } from "../traits.ts";
+import { turnsOn } from "../tsconfig.ts";
 import { isFunction } from "./assignability.ts";
 import { findCallFault, findMismatch, type UseSite } from "./calls.ts";
 import { findMissingCase, findMissingMember, findWrongAssertion } from "./completeness.ts";
 import { isClass, isTypeOnly } from "./declared-types.ts";
-import { Evaluator, MATCH_EVALUATIONS_MAX } from "./evaluator.ts";
+import { Evaluator, MATCH_EVALUATIONS_MAX, stepsOf } from "./evaluator.ts";
 import {
+  callsOwnGlobal,
+  followsGuard,
   isAddedAtRunTime,
   isSuppressed,
   isTypeScript,
@@ -50,6 +54,7 @@ class UseJudge {
   readonly #site: UseSite;
   /** The last declaration that the name has reached. */
   #target: ResolvedTarget = OPAQUE;
+  #mayHaveMore = false;
 
   constructor(
     private readonly resolver: Resolver,
@@ -92,11 +97,18 @@ class UseJudge {
       fault &&
       (isShadowed ||
         isSuppressed(files, path, use) ||
-        mayBeNarrowed(files, use, [path, ...hops.map((hop) => hop.path)]));
+        mayBeNarrowed(files, use, [path, ...hops.map((hop) => hop.path)]) ||
+        callsOwnGlobal(files, path, use) ||
+        followsGuard(this.resolver, path, use));
     // Without a hop, a foreign method would be taken for one on a value of unknown type.
     if (this.#target.is === "opaque" && hops.length === 0)
       hops.push({ path, name: "", line: 1, view: "inside" });
-    return { target: this.#target, hops, fault: isExcused ? undefined : fault };
+    return {
+      target: this.#target,
+      hops,
+      fault: isExcused ? undefined : fault,
+      mayHaveMore: this.#mayHaveMore,
+    };
   }
 
   /** `atVariable` is set while the steps are at a top-level variable, which another statement may have tested. */
@@ -104,13 +116,16 @@ class UseJudge {
     let type = start;
     let mayBeTested = atVariable;
     let member: TypeMember | undefined;
+    // The steps up to the last colon lead to a local. The line that gives it its value answers for them.
+    const firstOwn = steps.length - stepsOf(this.use.name.slice(this.use.name.lastIndexOf(":") + 1)).length;
     for (const [index, step] of steps.entries()) {
+      const isOwn = index >= firstOwn;
       if (step === STEPS.assigned) return member && this.#protects(member);
       if (step[0] === "(") mayBeTested = false;
       const before = mayBeTested ? loosened(type) : type;
       if (step === STEPS.iterated) return findWrongIteration(this.#site, before);
       if (step === STEPS.operand) return findWrongOperand(this.#site, before);
-      if (step === STEPS.indexed && isKeyed(before) && this.#site.isStrict())
+      if (step === STEPS.indexed && isKeyed(before) && this.#refusesImplicitAny())
         return {
           is: "refused",
           misuse: `adds an index into what is now a ${before.name}`,
@@ -121,7 +136,7 @@ class UseJudge {
       // Only the use of a literal's own key answers for that key.
       const isLast = index === steps.length - 1;
       if (result.lacking)
-        return isKey && !(isLast && this.use.literal)
+        return !isOwn || (isKey && !(isLast && this.use.literal))
           ? undefined
           : this.#lacks(before, result.lacking, step, isKey);
       if (result.member?.declared) this.#target = result.member.declared;
@@ -133,7 +148,7 @@ class UseJudge {
           misuse: `adds a use of super.${step}, which is now abstract`,
           advice: `do without super.${step}`,
         };
-      const hidden = result.member && !isKey && this.#hides(result.member);
+      const hidden = isOwn && result.member && !isKey && this.#hides(result.member);
       if (hidden) return hidden;
       if (result.nullish && this.#site.isStrict()) {
         const misuse = `adds a use of ${step} on a value that may now be ${describeType(result.nullish)}`;
@@ -148,10 +163,15 @@ class UseJudge {
     return this.#mannerFault(mayBeTested && this.use.call ? loosened(type) : type);
   }
 
+  #refusesImplicitAny(): boolean {
+    return isTypeScript(this.path) && turnsOn(this.resolver.files, this.path, "noImplicitAny");
+  }
+
   #lacks(type: MaybeScriptType, lacking: ScriptType, name: string, isKey: boolean): UseFault | undefined {
     const home = lacking.is === "object" ? lacking.home : undefined;
     // A test in plain JavaScript may call the methods that a mock adds to a function.
     if (isFunction(lacking) && !isTypeScript(this.path)) return undefined;
+    this.#mayHaveMore = lacking.is === "object" && !isTypeScript(this.path) && !BUILTIN_MEMBERS.has(name);
     if (home) this.#target = { is: "undeclared", name: home.prefix + name, scopes: [home.path] };
     const paths = [
       this.path,

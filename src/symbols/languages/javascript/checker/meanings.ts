@@ -39,7 +39,7 @@ export function findWrongMeaning(
         }
       : undefined;
   if (!call && use.module !== undefined) return undefined;
-  const isType = target.declarations.every(isTypeOnly);
+  const isType = target.declarations.every(isTypeOnly) && !hops.some((hop) => isAlsoVariable(files, hop));
   const barrier = isType ? undefined : hops.find((hop) => passesOnlyType(files, hop));
   if (!(isType || barrier) || !needsValue(files, path, use)) return undefined;
   const advice = !barrier
@@ -56,9 +56,22 @@ export function isExtension({ name, implementer }: Use): boolean {
 }
 
 function passesOnlyType(files: FileTree, hop: Hop): boolean {
-  const facts = hop.star ? undefined : files.facts(hop.path);
-  const declarations = facts ? declarationsNamed(facts, hop.name, hop.view) : [];
+  const declarations = declarationsOn(files, hop);
   return declarations.length > 0 && declarations.every((one) => traitsOf(one).passesOnlyType);
+}
+
+/** A namespace of types may share its name with a variable, whose members are their values. */
+function isAlsoVariable(files: FileTree, hop: Hop): boolean {
+  const declarations = declarationsOn(files, hop);
+  return (
+    declarations.some(({ children }) => children) &&
+    declarations.some(({ children, signatures }) => !children && !signatures)
+  );
+}
+
+function declarationsOn(files: FileTree, hop: Hop): Declaration[] {
+  const facts = hop.star ? undefined : files.facts(hop.path);
+  return facts ? declarationsNamed(facts, hop.name, hop.view) : [];
 }
 
 /**

@@ -39,13 +39,18 @@ export function withBases(
       if (found !== ABSENT) return found;
       let isSure = !isOpen && !OBJECT_MEMBERS.has(key) && !(isFunction && FUNCTION_MEMBERS.has(key));
       let isForeign = false;
+      let anyKey: TypeMember | undefined;
       for (const lazy of bases) {
         const base = lazy();
         const inherited = base?.is === "object" ? base.member(key) : undefined;
-        if (inherited && inherited !== ABSENT) return inherited;
+        if (inherited && inherited !== ABSENT) {
+          if (!inherited.isAnyKey) return inherited;
+          anyKey ??= inherited;
+        }
         isSure &&= inherited === ABSENT;
         isForeign ||= base?.is === "foreign" || isPlatformClass(base);
       }
+      if (anyKey) return anyKey;
       if (isForeign) return { name: key, isRequired: false, scope: { path: "" }, type: () => FOREIGN };
       return isSure ? ABSENT : undefined;
     },
@@ -195,7 +200,13 @@ export function recordOf(keys: MaybeScriptType, value: LazyType, scope: TypeScop
 
 /** Returns a type in which each key that is not known holds a `value`. */
 export function withAnyKey(type: ScriptObjectType, value: LazyType, scope: TypeScope): ScriptObjectType {
-  const anyKey = (name: string): TypeMember => ({ name, isRequired: false, scope, type: value });
+  const anyKey = (name: string): TypeMember => ({
+    name,
+    isRequired: false,
+    isAnyKey: true,
+    scope,
+    type: value,
+  });
   return {
     ...type,
     indexed: value,

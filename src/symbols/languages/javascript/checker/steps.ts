@@ -55,7 +55,9 @@ export function takeStep(type: MaybeScriptType, step: string): StepResult {
     case STEPS.widened:
       return { type: loosened(mapParts(type, widened)) };
     case STEPS.literal:
-      if (isTop(type)) return { type: undefined };
+      // The keyword `object` takes a literal with any keys.
+      if (isTop(type) || partsOf(type).some((part) => part?.is === "object" && part.sort === "keyword"))
+        return { type: undefined };
       return {
         type: unionOf(
           partsOf(type).filter((part) => part?.is !== "primitive"),

@@ -82,6 +82,8 @@ export interface TypeMember {
   readonly isOptional?: boolean;
   /** Set for a member that every instance of its class has, and that a subclass inherits. */
   readonly isConcrete?: boolean;
+  /** Set when only an index signature supplies it. */
+  readonly isAnyKey?: true;
   /** The part of a union that makes it a key of a `Record`. */
   readonly variant?: Primitive;
   /** The file and the declaration that say whether it is required. */

@@ -67,6 +67,8 @@ export function inferredResult(walk: SyntaxWalk, node: Babel.Node): MaybeReferen
   if (isFunction(node)) return functionType(walk.nested.signatureOf(walk, node));
   if (node.type !== "ObjectExpression") {
     const value = inferredType(walk, node, "variable");
+    // A local that was given `this` is of whichever subclass the method is called on.
+    if (node.type === "Identifier" && holdsThis(walk, value)) return null;
     // The uses of a result do not show that it has been asked, so they cannot be excused later.
     return value?.name.includes(STEPS.asked) ? step(value, STEPS.guarded) : value;
   }
@@ -81,6 +83,15 @@ export function inferredResult(walk: SyntaxWalk, node: Babel.Node): MaybeReferen
     return objectKey(key, value ? inferredResult(walk, value) : null);
   });
   return typed(OPERATORS.object, members);
+}
+
+function holdsThis({ recorder }: SyntaxWalk, value: MaybeReference): boolean {
+  const self = recorder.reference("this")?.name;
+  return (
+    !!self &&
+    !!value?.name.startsWith(self) &&
+    /^(?:[.:!]|<let>|<same>)*$/.test(value.name.slice(self.length))
+  );
 }
 
 /** Returns the type of a component that React's `memo` or `forwardRef` wraps. */

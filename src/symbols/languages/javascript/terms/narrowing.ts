@@ -6,7 +6,7 @@ import type * as Babel from "@babel/types";
 import { getOrInsert } from "../../../../util/collections.ts";
 import type { Fragment } from "../../../extraction/fragment.ts";
 import { firstName, type Reference } from "../../../reference.ts";
-import { dottedName, startOf, unwrapped } from "../syntax.ts";
+import { dottedName, isFunction, startOf, unwrapped } from "../syntax.ts";
 import { STEPS } from "./notation.ts";
 
 /** Each mark leaves less known of a value than those before it. */
@@ -15,7 +15,7 @@ type Mark = (typeof MARKS)[number];
 
 /** The names that type guards and assertions have by custom. */
 const GUARD =
-  /(?:^|[._])(?:\$?is|has[A-Z]|are[A-Z]|assert|expect[A-Z]|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard/;
+  /(?:^|[._#])(?:\$?is|[hH]as[A-Z]|are[A-Z]|assert|expect[A-Z]|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard|^assert\.(?:deepS|s)trictEqual$/;
 
 /** The offsets at which some code starts and ends. */
 export type CodeSpan = readonly [start: number, end: number];
@@ -52,7 +52,7 @@ export class Narrowing {
     return this.#elementMark ?? this.outer?.markAt(node);
   }
 
-  /** Returns the value of a name where `instanceof` has shown its class. */
+  /** Returns the value of a name where a test has shown its type. */
   instanceAt(node: Babel.Node): Reference | undefined {
     const instance = this.#instances.size > 0 ? this.#instances.get(dottedName(node) ?? "") : undefined;
     return instance && startOf(node) >= instance.span[0] && startOf(node) < instance.span[1]
@@ -85,7 +85,7 @@ export class Narrowing {
 
   /** Notes what a call of a type guard or an assertion may narrow, wherever its result goes. */
   assertion(node: Babel.Node): void {
-    if (node.type !== "CallExpression" || !GUARD.test(dottedName(node.callee) ?? "")) return;
+    if (node.type !== "CallExpression" || !isNamedAsGuard(dottedName(node.callee))) return;
     this.#call(node);
     for (const argument of node.arguments) {
       this.test(argument);
@@ -149,7 +149,7 @@ export class Narrowing {
   }
 
   #call({ type, callee, arguments: values }: Babel.CallExpression | Babel.OptionalCallExpression): void {
-    const mark = GUARD.test(dottedName(callee) ?? "") ? STEPS.guarded : STEPS.tested;
+    const mark = isNamedAsGuard(dottedName(callee)) ? STEPS.guarded : STEPS.tested;
     for (const value of values) {
       this.#mark(value, mark);
       this.#extend(value);
@@ -157,6 +157,7 @@ export class Narrowing {
     if ("object" in callee) {
       this.#extend(callee.object);
       this.#mark(callee.object, mark === STEPS.guarded ? STEPS.asked : mark);
+      if (dottedName(callee)?.endsWith(".every") && mayBeGuard(values[0])) this.guard(callee.object);
     }
     if (type === "OptionalCallExpression") this.#mark(callee, STEPS.tested);
   }
@@ -174,6 +175,21 @@ export class Narrowing {
     } else if (node.type === "OptionalCallExpression") this.#mark(node.callee, STEPS.tested);
     else if (node.type === "AssignmentExpression") this.#mark(node.left, mark);
   }
+}
+
+export function isNamedAsGuard(name: string | undefined): boolean {
+  return GUARD.test(name ?? "");
+}
+
+/** Whether a callback may be a type guard, which gives the elements that it lets through another type. */
+export function mayBeGuard(node: Babel.Node | undefined): boolean {
+  if (node?.type === "TSAsExpression") return true;
+  if (!node || !isFunction(node)) return !!node && isNamedAsGuard(dottedName(node));
+  const { returnType, body } = node;
+  if (returnType?.type === "TSTypeAnnotation") return returnType.typeAnnotation.type === "TSTypePredicate";
+  // The compiler infers that a function is a guard when all that it does is to test its parameter.
+  if (body.type === "CallExpression") return isNamedAsGuard(dottedName(body.callee));
+  return body.type === "BinaryExpression" && /^in(?:stanceof)?$/.test(body.operator);
 }
 
 function hasComputedKey(written: Babel.Node): boolean {

@@ -11,16 +11,9 @@ import {
 import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import { familyOf } from "../built-in-types.ts";
 import { GLOBALS } from "../globals.ts";
-import {
-  dottedName,
-  isConstAssertion,
-  isFunction,
-  keyName,
-  loadedBy,
-  stringValue,
-  wellKnownSymbol,
-} from "../syntax.ts";
+import { dottedName, isConstAssertion, keyName, loadedBy, stringValue, wellKnownSymbol } from "../syntax.ts";
 import type { SyntaxWalk } from "../visitors/walk.ts";
+import { mayBeGuard } from "./narrowing.ts";
 import {
   ANY,
   constant,
@@ -202,14 +195,6 @@ function resultOf(
   if (isGlobal(walk, callee)) return known(globalResult(callee.name) ?? ANY);
   if (SELECTING.test(callee.name) && mayBeGuard(node.arguments[0])) return undefined;
   return step(node.optional ? step(callee, STEPS.tested) : callee, CALL);
-}
-
-/** Whether a callback may be a type guard, which gives the elements that it lets through another type. */
-function mayBeGuard(node: Babel.Node | undefined): boolean {
-  if (!node || !isFunction(node)) return !!node && /(^|\.)is[A-Z]\w*$/.test(dottedName(node) ?? "");
-  const { returnType, body } = node;
-  if (returnType?.type === "TSTypeAnnotation") return returnType.typeAnnotation.type === "TSTypePredicate";
-  return body.type === "BinaryExpression" && body.operator === "instanceof";
 }
 
 /** Returns the value of `a ?? b` or of a conditional. It is only followed for plain operands, so that names stay short. */

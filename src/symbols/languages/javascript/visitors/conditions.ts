@@ -1,4 +1,4 @@
-/** Visits conditions, and notes where `instanceof` has shown the class of a value. */
+/** Visits conditions, and notes where one has shown the type of a value. */
 import type * as Babel from "@babel/types";
 import { dottedName, endOf, startOf } from "../syntax.ts";
 import type { CodeSpan } from "../terms/narrowing.ts";
@@ -11,19 +11,41 @@ const LEAVES = /^(Return|Throw|Continue|Break)Statement$/;
 /** The code after each exit is searched for assignments, so this keeps a function with many exits cheap. */
 const AFTER_EXIT_CHARACTERS_MAX = 4000;
 
+type Branching = Babel.IfStatement | Babel.ConditionalExpression;
+
 export function visitCondition(walk: SyntaxWalk, node: Babel.Node | null | undefined): void {
   walk.visit(node);
   walk.narrowing.test(node);
 }
 
-export function visitBranching(
-  walk: SyntaxWalk,
-  { test, consequent, alternate }: Babel.IfStatement | Babel.ConditionalExpression,
-): void {
+export function visitBranching(walk: SyntaxWalk, node: Branching): void {
+  const { test, consequent, alternate } = node;
   visitCondition(walk, test);
   assume(walk, test, true, spanOf(consequent));
+  notePassedOn(walk, node);
   walk.visit(consequent);
   walk.visit(alternate);
+}
+
+/**
+ * A tested value is taken to be neither `null` nor `undefined`. That is wrong where a branch only hands on what
+ * its test has found to be empty, as in `name == null ? name : trim(name)`.
+ */
+export function notePassedOn(walk: SyntaxWalk, { test, consequent, alternate }: Branching): void {
+  const [subject, isEmpty] = emptinessIn(test);
+  const branch = isEmpty ? consequent : alternate;
+  const statement = branch?.type === "BlockStatement" ? branch.body.at(-1) : branch;
+  const value = statement?.type === "ReturnStatement" ? statement.argument : statement;
+  const name = value && dottedName(value);
+  if (name && name === dottedName(subject)) walk.narrowing.assume(name, ANY, spanOf(value));
+}
+
+/** Returns the value that a test is about, and whether that is empty when the test holds. */
+function emptinessIn(test: Babel.Node): [subject: Babel.Node, isEmpty: boolean] {
+  if (test.type === "UnaryExpression" && test.operator === "!") return [test.argument, true];
+  if (test.type !== "BinaryExpression") return [test, false];
+  const isWithNothing = test.right.type === "NullLiteral" || dottedName(test.right) === "undefined";
+  return isWithNothing ? [test.left, test.operator.startsWith("==")] : [test, false];
 }
 
 export function visitLogical(walk: SyntaxWalk, { left, right, operator }: Babel.LogicalExpression): void {

@@ -11,6 +11,7 @@ import { ENTRIES_MAX } from "../terms/inferred-types.ts";
 import { ANY, isPlainKey, isStructural, OPERATORS, STEPS, typed } from "../terms/notation.ts";
 import { awaitedValue, callbackValue, step, valueAt } from "../terms/values.ts";
 import { writtenType } from "../terms/written-types.ts";
+import { notePassedOn, visitCondition } from "./conditions.ts";
 import type { Place, SyntaxWalk } from "./walk.ts";
 
 /** The keys by which the parts of a union are told apart, by custom. */
@@ -82,9 +83,14 @@ export function visitInPlace(walk: SyntaxWalk, node: Babel.Node, place: Place | 
     const element = { isLoose: place.isLoose, type: step(step(place.type, STEPS.literal), STEPS.element) };
     for (const item of node.elements) visitGiven(walk, item, element);
   } else if (node.type === "ConditionalExpression") {
-    walk.visit(node.test);
-    walk.narrowing.test(node.test);
-    for (const branch of [node.consequent, node.alternate]) visitGiven(walk, branch, place);
+    const branches = [node.consequent, node.alternate];
+    visitCondition(walk, node.test);
+    notePassedOn(walk, node);
+    // One branch of the type `any` gives that type to the whole.
+    const isAny = branches.some(
+      (one) => one.type === "TSAsExpression" && one.typeAnnotation.type === "TSAnyKeyword",
+    );
+    for (const branch of branches) visitGiven(walk, branch, isAny ? undefined : place);
   } else if (isConstAssertion(node)) visitInPlace(walk, node.expression, place);
   else if (isMapping(node)) walk.nested.visitCall(walk, node, place);
   else walk.visit(node);

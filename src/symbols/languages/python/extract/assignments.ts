@@ -173,7 +173,10 @@ function assignAttribute(
   const declaration = reading.describe(member.id, member, whole, outline);
   const type = classBehind(receiver);
   const { owner } = place;
-  if (owner && (type ? type === owner.name : object.is === "name" && object.id === "self")) {
+  // The annotation of `self` may be a type variable or a protocol, and the attribute is still the class's.
+  const isSelf =
+    object.is === "name" && object.id === "self" && (!type || reading.scope.annotations.has("self"));
+  if (owner && (isSelf || type === owner.name)) {
     const assignment = JSON.stringify([member.id, outline]);
     if (!owner.assigned.has(assignment)) owner.members.push(declaration);
     owner.assigned.add(assignment);
@@ -188,11 +191,10 @@ function assignAttribute(
     visit(reading, object);
   } else visit(reading, target, storing(reading, whole, value));
   const path = pathOf(reading, target);
-  if (path)
-    reading.flow.assign(path, {
-      narrowed: step(commonValue([outline.holds]), TESTED) ?? null,
-      optional: true,
-    });
+  // The setter of a property may take a plain value, such as a string, and store an object that it makes of that.
+  const mayBeConverted = !isSelf && !(owner && type === owner.name) && outline.holds?.name.startsWith("<");
+  const narrowed = mayBeConverted ? undefined : step(commonValue([outline.holds]), TESTED);
+  if (path) reading.flow.assign(path, { narrowed: narrowed ?? null, optional: true });
 }
 
 /** Adds names to `__all__`. An assignment also only adds, since it may stand in one arm of an `if`. */

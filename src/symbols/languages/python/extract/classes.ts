@@ -16,7 +16,7 @@ import { visitBlock } from "./statements.ts";
 import { plainValueOf } from "./values.ts";
 
 /** Base classes that contribute no members. */
-const EMPTY_BASES = wordSet("object ABC Generic Protocol");
+const EMPTY_BASES = wordSet("object ABC Generic");
 /** Decorators that neither add members nor change the constructor. */
 const HARMLESS_DECORATOR =
   /^(?:\w+\.)*(?:total_ordering|final|runtime_checkable|unique|verify|deprecated|skip\w*|mark\.\w+|patch(?:\.\w+)?)(?:\(|$)/;
@@ -41,10 +41,10 @@ export function visitClass(reading: Reading, node: ClassDefinition): void {
 function readClass(reading: Reading, node: ClassDefinition, name: string): Partial<Declaration> {
   for (const { keyword, value } of node.args) (keyword ? visit : visitType)(reading, value);
   const listed = node.args.filter(({ keyword }) => !keyword || keyword === "*").map(({ value }) => value);
-  const written = listed.filter((base) => !EMPTY_BASES.has(lastName(base)));
+  const written = listed.filter((base) => !EMPTY_BASES.has(lastName(base)) && !isProtocolBase(reading, base));
   const references = written.map((base) => baseOf(reading, base));
   const bases = references.filter((base) => base !== undefined);
-  const isProtocol = listed.some((base) => lastName(base) === "Protocol");
+  const isProtocol = listed.some((base) => isProtocolBase(reading, base));
   const members = readBody(reading, node, {
     name,
     isProtocol,
@@ -92,6 +92,12 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
   // The class repeats its constructor's signatures, so that a change of them counts as a change of the class.
   const signatures = own.length > 0 ? own.flatMap((member) => member.signatures ?? []) : undefined;
   return { shape, signatures, traits, variants: isEnum ? variantsOf(reading, node) : undefined };
+}
+
+/** Other classes have this name too, such as that of `asyncio`. A project may import the one of `typing` through its own module. */
+function isProtocolBase(reading: Reading, base: Expression): boolean {
+  const name = reading.fullName(base.is === "subscript" ? base.object : base);
+  return /(?:typing|compat)\w*\.Protocol$/.test(name);
 }
 
 function baseOf(reading: Reading, written: Expression): Reference | undefined {

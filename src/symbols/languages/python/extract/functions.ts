@@ -115,8 +115,8 @@ function readFunction(
       ? builtin("union", [type, null])
       : type;
   });
-  const receiver =
-    owner && traits.binds !== "nothing" && parameters[0]?.kind !== "*" ? parameters.at(0) : undefined;
+  const isPositional = parameters[0]?.kind === "plain" || parameters[0]?.kind === "positional-only";
+  const receiver = owner && traits.binds !== "nothing" && isPositional ? parameters[0] : undefined;
   const returnsSelf =
     !!receiver?.annotation &&
     !!node.returns &&

@@ -6,6 +6,7 @@ import type { ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { UseVerdict } from "../../../verdict.ts";
 import type { Resolver } from "../../language.ts";
+import { COMMON_METHODS } from "../known-types.ts";
 import { FIXTURE, ONLY_NAMES, OVERRIDE, PAUSE } from "../traits.ts";
 import { checkerSettings } from "../type-checkers.ts";
 import { abstractFault } from "./abstract-classes.ts";
@@ -85,10 +86,12 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
       subclassHas(resolver, owner.type, lastMember(use.name) ?? ""));
   if (value.is === "missing" && (isWhole || owner?.is !== "missing") && (!isTolerated() || isChecked())) {
     const { target } = value;
+    const isOfInstance = !!owner && withoutNone(owner).is === "instance";
     return withEnclosing(judged, use, {
       target,
       hops,
       fault: { is: target.is === "nowhere" ? "nowhere" : "undeclared" },
+      mayHaveMore: isOfInstance && !COMMON_METHODS.has(last.slice(1)) && !isChecked(),
     });
   }
   const refused = use.call && value.is === "outside" ? withdrawn() : undefined;

@@ -30,7 +30,8 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
       readBlock(reader, wanted),
     );
   const values = takes.map((type) => (type ? reader.reference(type) : null));
-  const returns = qualifiers.includes("async") ? valueOfType("{future}", [result]) : result;
+  const returns =
+    qualifiers.includes("async") && !head.attributes.runsToEnd ? valueOfType("{future}", [result]) : result;
   const signature = {
     required: takes.length - optional,
     positional: takes.length,

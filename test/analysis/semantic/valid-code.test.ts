@@ -1,0 +1,288 @@
+/**
+ * Code that compiles, in ways that the rules once took for a fault. In each row one branch gives a value its type, and the other
+ * uses the value. Where a row expects a finding, it is the near miss of the row before it.
+ */
+import { describe } from "vitest";
+import { testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+
+describe("TypeScript", () => {
+  const main = {
+    "tsconfig.json": '{ "compilerOptions": { "strict": true } }',
+    "loose/tsconfig.json": '{ "compilerOptions": { "strict": true, "noImplicitAny": false } }',
+    "shop.ts": `export type Value = any;
+
+export interface Shape {
+  name: string;
+}
+export interface Round extends Shape {
+  radius: number;
+}
+export interface Style {
+  [key: string]: string | number | undefined;
+  "font-family"?: string;
+}
+export interface Sized {
+  step?: number;
+}
+export interface Open extends Record<string, unknown> {}
+export interface Both extends Open, Sized {}
+export interface Maker {
+  (size: number): Shape;
+  new (size: number, name: string): Shape;
+}
+export declare class Signal<T1 = void, T2 = void> {
+  fire(first: T1, second: T2): void;
+}
+export declare class Oven {
+  protected dial: { heat: number };
+}
+export declare function looksRound(shape: Shape): shape is Round;
+export declare function looksBig(shape: Shape): boolean;
+export declare function isRound(shape: Shape): shape is Round;
+export declare function Number(): Round;
+export type Nothing = void;
+export declare const Assert: { HasKey(value: unknown, key: string): asserts value is Round };
+`,
+  };
+  const typedAs = (type) => ({ "shop.ts": ["Value = any", `Value = ${type}`] });
+  const uses = (body, path = "use.ts") => ({
+    [path]: `import { Assert, isRound, looksBig, looksRound, type Round, type Value } from "${path.includes("/") ? ".." : "."}/shop";
+export function use(value: Value) {
+  ${body}
+}
+`,
+  });
+  const gives = (type, expression) => ({
+    "use.ts": `import { type Both, type Nothing, Number, type Shape, type Style, type Value } from "./shop";
+export function give(value: ${type}): Value {
+  return ${expression};
+}
+`,
+  });
+  const RETYPED = "signature_changed Value";
+  testSemanticConflicts(service, main, [
+    ["a guard with any name", typedAs("Shape"), uses("if (looksRound(value)) return value.radius;")],
+    ["a test that is no guard", typedAs("Shape"), uses("if (looksBig(value)) return value.radius;"), RETYPED],
+    [
+      "an assertion with a capital",
+      typedAs("Shape"),
+      uses('Assert.HasKey(value, "radius");\n  value.radius;'),
+    ],
+    ["every with a guard", typedAs("Shape[]"), uses("if (value.every(isRound)) return value[0].radius;")],
+    [
+      "every without one",
+      typedAs("Shape[]"),
+      uses("if (value.every(looksBig)) return value[0].radius;"),
+      RETYPED,
+    ],
+    [
+      "filter with an inferred guard",
+      typedAs("Shape[]"),
+      uses("value.filter((one) => isRound(one))[0].radius;"),
+    ],
+    ["Chai's should", typedAs("boolean"), uses("value.should.equal(true);")],
+    ["a key in quotes", typedAs("string | undefined"), gives("Style", 'value["font-family"]')],
+    ["a member of a later base", typedAs("{ step?: number }"), gives("Both", "value")],
+    [
+      "an empty value that is handed on",
+      typedAs("string | null"),
+      gives("number | null", 'value == null ? value : ""'),
+    ],
+    ["a full one", typedAs("string | null"), gives("number | null", 'value == null ? "" : value'), RETYPED],
+    ["a branch of the type any", typedAs("string"), gives("number", "value > 1 ? value : (value as any)")],
+    ["a function with the name of a global", typedAs("Round"), gives("number", "Number()")],
+    ["a parameter of the type void", typedAs("() => void"), gives("(done: Nothing) => void", "value")],
+    ["one of another type", typedAs("() => void"), gives("(done: number) => void", "value"), RETYPED],
+    ["arguments that default to void", typedAs("Signal"), uses("value.fire();")],
+    ["new beside a call signature", typedAs("Maker"), uses('new value(1, "disc");')],
+    [
+      "an index without noImplicitAny",
+      typedAs("Map<string, number>"),
+      uses('value["a" + 1];', "loose/use.ts"),
+    ],
+    ["one with it", typedAs("Map<string, number>"), uses('value["a" + 1];'), RETYPED],
+    [
+      "a local from an ignored line",
+      typedAs("Oven"),
+      uses("// @ts-ignore\n  const dial = value.dial;\n  dial.heat;"),
+    ],
+    ["an ignored assignment of two lines", typedAs("Shape"), uses("// @ts-ignore\n  value.name =\n    1;")],
+  ]);
+
+  describe("classes and namespaces", () => {
+    testSemanticConflicts(
+      service,
+      {
+        "tsconfig.json": main["tsconfig.json"],
+        "base.ts":
+          "export abstract class Task {\n  abstract run(): void;\n  copy(): any {\n    return this;\n  }\n}\n",
+        "job.ts": "export interface Job {\n  id?: string;\n}\n",
+        "kit.ts": "export class Tool {}\nexport const Kit: any = { Tool };\n",
+      },
+      [
+        [
+          "an abstract member that is inherited",
+          { "job.ts": ["id?: string", "run(): void"] },
+          {
+            "use.ts":
+              'import { Task } from "./base";\nimport type { Job } from "./job";\nexport abstract class Chore extends Task implements Job {}\n',
+          },
+        ],
+        [
+          "a local that holds this",
+          {
+            "base.ts": [
+              "copy(): any {\n    return this;",
+              "copy() {\n    let same = this;\n    return same;",
+            ],
+          },
+          {
+            "use.ts":
+              'import { Task } from "./base";\nexport class Chore extends Task {\n  size = 1;\n  run() {\n    this.copy().size;\n  }\n}\n',
+          },
+        ],
+        [
+          "a namespace of types beside a variable",
+          { "kit.ts": (text) => `${text}export namespace Kit {\n  export type Tool = { size: 1 };\n}\n` },
+          { "use.ts": 'import { Kit } from "./kit";\nexport class Saw extends Kit.Tool {}\n' },
+        ],
+      ],
+    );
+  });
+});
+
+describe("a type that is written down for the first time", () => {
+  const main = {
+    "events.ts": `export interface Event {
+  name: string;
+}
+export declare function next(): any;
+export declare function last(): { code: number };
+`,
+    "events.py": `class Event:
+    name = ""
+
+
+class Closed:
+    code = 0
+
+
+def next_event(queue):
+    return queue.pop()
+
+
+def last_event(queue) -> Closed:
+    return queue[-1]
+`,
+  };
+  const inScript = (path, name) => ({ [path]: `import { ${name} } from "./events";\n${name}().code;\n` });
+  const inPython = (name, result = "") => ({
+    "use.py": `from events import ${name}\n\n\ndef read(queue)${result}:\n    print(${name}(queue).code)\n`,
+  });
+  const typed = { "events.ts": ["next(): any", "next(): Event"] };
+  const annotated = { "events.py": ["next_event(queue):", "next_event(queue) -> Event:"] };
+  testSemanticConflicts(service, main, [
+    ["binds no plain JavaScript", typed, inScript("use.js", "next")],
+    ["binds TypeScript", typed, inScript("use.ts", "next"), "signature_changed next"],
+    [
+      "unlike one that replaces another",
+      { "events.ts": ["{ code: number }", "Event"] },
+      inScript("use.js", "last"),
+      "missing_symbol last.code",
+    ],
+    ["binds no Python without annotations", annotated, inPython("next_event")],
+    ["binds Python with them", annotated, inPython("next_event", " -> None"), "signature_changed next_event"],
+    [
+      "unlike an annotation that replaces another",
+      { "events.py": ["-> Closed", "-> Event"] },
+      inPython("last_event"),
+      "signature_changed last_event",
+    ],
+  ]);
+});
+
+describe("Python", () => {
+  const main = {
+    "shop.py": `import asyncio
+from typing import Any, TypeVar
+
+Own = TypeVar("Own", bound="Oven")
+
+
+class Version:
+    text = ""
+
+
+class Oven:
+    def __init__(self: Own) -> None:
+        self.heat = 0
+
+    @property
+    def version(self) -> Version:
+        return Version()
+
+    @version.setter
+    def version(self, value: Any) -> None:
+        pass
+
+
+class Link(asyncio.Protocol):
+    pass
+
+
+def fetch() -> Any:
+    pass
+
+
+def store(value: Any) -> None:
+    pass
+`,
+  };
+  const gives = (type) => ({ "shop.py": ["fetch() -> Any", `fetch() -> ${type}`] });
+  const uses = (body) => ({
+    "use.py": `from shop import Oven, fetch, store\n\n\ndef use(key: str | None) -> None:\n    ${body}\n`,
+  });
+  testSemanticConflicts(service, main, [
+    ["an attribute of an annotated self", gives("Oven"), uses("print(fetch().heat)")],
+    [
+      "its removal",
+      { "shop.py": ["self.heat", "self.size"] },
+      uses("Oven().heat"),
+      "missing_symbol Oven.heat",
+    ],
+    ["another class with the name Protocol", gives("Link"), uses("fetch().pause_writing()")],
+    [
+      "a value of which a test leaves only None",
+      { "shop.py": ["store(value: Any)", "store(value: None)"] },
+      uses("if key is None:\n        store(key)"),
+    ],
+  ]);
+});
+
+describe("Go", () => {
+  const main = { "go.mod": "module shop\n", "shop.go": "package shop\n\nfunc Use(read any) {}\n" };
+  const takes = (type) => ({ "shop.go": ["read any", `read ${type}`] });
+  const passes = { "use.go": 'package shop\n\nimport "os"\n\nfunc run() { Use(os.Getenv) }\n' };
+  testSemanticConflicts(service, main, [
+    ["a standard function as a value", takes("func(string) string"), passes],
+    ["one with another result", takes("func(string) int"), passes, "signature_changed Use"],
+  ]);
+});
+
+describe("Rust", () => {
+  const main = {
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n\n[dependencies]\ntokio = "1"\n',
+    "src/lib.rs": "pub mod oven;\npub mod till;\n",
+    "src/oven.rs": "pub fn heat() -> u32 {\n    1\n}\n",
+    "src/till.rs": "pub struct Till;\n",
+  };
+  const becomes = (head) => ({ "src/oven.rs": ["pub fn", head] });
+  const calls = { "src/till.rs": (text) => `${text}pub fn read() -> u32 {\n    crate::oven::heat()\n}\n` };
+  testSemanticConflicts(service, main, [
+    ["an async function under tokio::main", becomes("#[tokio::main]\npub async fn"), calls],
+    ["one without it", becomes("pub async fn"), calls, "signature_changed heat"],
+  ]);
+});
