@@ -7,8 +7,11 @@ import { type FileFacts, siteHash, siteLine, type Use, useIdentity } from "../..
 import { judgeUse } from "../../../symbols/judge-use.ts";
 import type { MergeSides } from "../../../symbols/languages/language.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
+import type { NameResolver } from "../../../symbols/name-resolver.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
+import { declarationsAt } from "../../../symbols/resolution.ts";
 import { lackingName, type UseFault, type UseVerdict } from "../../../symbols/verdict.ts";
+import { spelledIn } from "../../../symbols/words.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
 import { causeOf, wordingOf } from "../causes/cause-of-fault.ts";
 import { groundedCause } from "../causes/grounded-uses.ts";
@@ -49,7 +52,7 @@ export function findBrokenUse(
     const isUnbound = verdict.hops.length === 0 && sameUse && firstName(sameUse.name) !== firstName(use.name);
     const before = sameUse && !isUnbound ? judgeUse(trees[user], own.path, sameUse) : undefined;
     const after = confirmed(trees, user, own.path, use, before, verdict);
-    if (!after || (before && isOnlyNewlyTyped(before, after))) return undefined;
+    if (!after || (before && isOnlyNewlyTyped(trees[user], before, after))) return undefined;
     if (verdict.guessed && !(before && isGuessSafe(trees, user, path, use, before))) return undefined;
     const renaming = before && renamedPackageCause(trees, user, own.path, before);
     if (renaming) return clashOf(trees, user, renaming, own);
@@ -97,11 +100,18 @@ function confirmed(
  * Whether the merge only tells the type of a value that had none, in code that no compiler holds to that type. The value
  * is what it was, and may well be of a subtype that has the member.
  */
-function isOnlyNewlyTyped({ hops }: UseVerdict, after: UseVerdict): boolean {
+function isOnlyNewlyTyped({ files }: NameResolver, { hops }: UseVerdict, after: UseVerdict): boolean {
   const lacking = after.mayHaveMore && lackingName(after);
   if (!lacking) return false;
   const [owner, member] = [firstName(lacking), lastMember(lacking) ?? lacking];
-  return !hops.some(({ name }) => name === owner || lastMember(name) === member);
+  return !hops.some((hop) => {
+    const facts = files.facts(hop.path);
+    return (
+      hop.name === owner ||
+      lastMember(hop.name) === member ||
+      (facts && spelledIn(declarationsAt(facts, hop))(member))
+    );
+  });
 }
 
 /** A project may put up with a wrong type or a wrong call in some corner, which excuses no worse fault. */
