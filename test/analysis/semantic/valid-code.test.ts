@@ -44,6 +44,16 @@ export declare function looksBig(shape: Shape): boolean;
 export declare function isRound(shape: Shape): shape is Round;
 export declare function Number(): Round;
 export type Nothing = void;
+export type Stop = () => void;
+export interface Handle extends Stop {
+  pause(): void;
+}
+export type Named = { owner: { name: string } };
+export type Owned = Named & { owner: { age: number } };
+export type Id = string & { brand: "id" };
+export type Item = { kind: "text"; text: string } | { kind: "file" };
+export type ItemOf<Kind extends string> = Item & { kind: Kind };
+export declare function deferred<T>(): { resolve: (value: T | PromiseLike<T>) => void };
 export declare const Assert: { HasKey(value: unknown, key: string): asserts value is Round };
 `,
   };
@@ -96,6 +106,13 @@ export function give(value: ${type}): Value {
     ["a function with the name of a global", typedAs("Round"), gives("number", "Number()")],
     ["a parameter of the type void", typedAs("() => void"), gives("(done: Nothing) => void", "value")],
     ["one of another type", typedAs("() => void"), gives("(done: number) => void", "value"), RETYPED],
+    ["an interface that extends a function", typedAs("Handle"), uses("value();")],
+    ["a member of two parts of an intersection", typedAs("Owned"), uses("value.owner.name;")],
+    ["an intersection with a generic tag", typedAs('ItemOf<Lowercase<"TEXT">>'), uses("value.text;")],
+    ["a comparison of a string with a brand", typedAs("Id"), uses('return value === "";')],
+    ["a literal in its place", typedAs("Id"), gives("number", '"a"'), RETYPED],
+    ["an assignment with &&=", typedAs("{ name?: string }"), uses("value.name &&= value.name.trim();")],
+    ["a generic parameter that may be void", typedAs("typeof deferred"), uses("value<void>().resolve();")],
     ["arguments that default to void", typedAs("Signal"), uses("value.fire();")],
     ["new beside a call signature", typedAs("Maker"), uses('new value(1, "disc");')],
     [
@@ -119,7 +136,7 @@ export function give(value: ${type}): Value {
         "tsconfig.json": main["tsconfig.json"],
         "base.ts":
           "export abstract class Task {\n  abstract run(): void;\n  copy(): any {\n    return this;\n  }\n}\n",
-        "job.ts": "export interface Job {\n  id?: string;\n}\n",
+        "job.ts": "export interface Job {\n  id?: string;\n}\nexport default 1;\n",
         "kit.ts": "export class Tool {}\nexport const Kit: any = { Tool };\n",
       },
       [
@@ -130,6 +147,11 @@ export function give(value: ${type}): Value {
             "use.ts":
               'import { Task } from "./base";\nimport type { Job } from "./job";\nexport abstract class Chore extends Task implements Job {}\n',
           },
+        ],
+        [
+          "an import of a file's text",
+          { "job.ts": ["export default 1;", ""] },
+          { "use.ts": 'import text from "./job.ts?raw";\ntext.trim();\n' },
         ],
         [
           "a local that holds this",
@@ -206,6 +228,8 @@ def last_event(queue) -> Closed:
 
 describe("Python", () => {
   const main = {
+    "logging/test_log.py": "",
+    "app/json/__init__.py": "",
     "shop.py": `import asyncio
 from typing import Any, TypeVar
 
@@ -255,6 +279,21 @@ def store(value: Any) -> None:
     ],
     ["another class with the name Protocol", gives("Link"), uses("fetch().pause_writing()")],
     [
+      "an annotated local that is tested after an assignment",
+      gives("Oven | None"),
+      uses("oven: Oven | None\n    oven = fetch()\n    if oven:\n        print(oven.heat)"),
+    ],
+    [
+      "a folder with the name of a standard module",
+      { "logging/test_log.py": null },
+      { "use.py": "import logging\n" },
+    ],
+    [
+      "a package of such a name inside a namespace package",
+      { "app/json/__init__.py": null },
+      { "app/use.py": "import json\n" },
+    ],
+    [
       "a value of which a test leaves only None",
       { "shop.py": ["store(value: Any)", "store(value: None)"] },
       uses("if key is None:\n        store(key)"),
@@ -276,13 +315,19 @@ describe("Rust", () => {
   const main = {
     "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n\n[dependencies]\ntokio = "1"\n',
     "src/lib.rs": "pub mod oven;\npub mod till;\n",
-    "src/oven.rs": "pub fn heat() -> u32 {\n    1\n}\n",
+    "src/oven.rs":
+      "pub fn heat() -> u32 {\n    1\n}\n\npub async fn warm() -> u32 {\n    let _ = 0;\n    let _ = 1;\n    2\n}\n",
     "src/till.rs": "pub struct Till;\n",
   };
   const becomes = (head) => ({ "src/oven.rs": ["pub fn", head] });
   const calls = { "src/till.rs": (text) => `${text}pub fn read() -> u32 {\n    crate::oven::heat()\n}\n` };
   testSemanticConflicts(service, main, [
     ["an async function under tokio::main", becomes("#[tokio::main]\npub async fn"), calls],
+    [
+      "an await in it",
+      { "src/oven.rs": ["pub async fn warm", "#[tokio::main]\npub async fn warm"] },
+      { "src/oven.rs": ["    2", "    async { 2 }.await"] },
+    ],
     ["one without it", becomes("pub async fn"), calls, "signature_changed heat"],
   ]);
 });

@@ -1,3 +1,4 @@
+import { CALL_SIGNATURE } from "../../reference.ts";
 import { wordSet } from "../word-set.ts";
 import { STEPS } from "./terms/notation.ts";
 
@@ -7,7 +8,9 @@ export const OBJECT_MEMBERS = wordSet(`
 `);
 
 /** What every function and class has. */
-export const FUNCTION_MEMBERS = wordSet("name length prototype apply bind call arguments caller");
+export const FUNCTION_MEMBERS = wordSet(
+  `name length prototype apply bind call arguments caller ${CALL_SIGNATURE}`,
+);
 
 /** The members of the language's own types. A use of any other member on a value of such a type is a fault. */
 export const MEMBERS_OF: Readonly<Record<string, ReadonlySet<string>>> = {

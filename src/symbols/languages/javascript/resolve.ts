@@ -30,6 +30,8 @@ const NODE_BUILTINS = wordSet(`
 `);
 
 export function resolveJavaScript(files: FileTree, from: string, written: string): ImportDestination {
+  // A bundler makes something else of such a file, for example its text.
+  if (/[?&](?:raw|url|inline|(?:shared)?worker)\b/.test(written)) return OPAQUE;
   const specifier = written.replace(/\?.*/, "");
   const search = new ModuleSearch(files, /\.[cm]?tsx?$/.test(from));
   if (/^\.\.?(\/|$)/.test(specifier)) {

@@ -22,6 +22,21 @@ export const BUILTINS = wordSet(`
   staticmethod str sum super tuple type vars zip
 `);
 
+/** The modules of the standard library that are in common use. */
+export const STANDARD_MODULES = wordSet(`
+  abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar cmath cmd code codecs
+  collections colorsys compileall concurrent configparser contextlib contextvars copy csv ctypes curses
+  dataclasses datetime dbm decimal difflib dis doctest email encodings enum errno fcntl filecmp fnmatch
+  fractions ftplib functools gc getopt getpass gettext glob graphlib gzip hashlib heapq hmac html http imaplib
+  importlib inspect io ipaddress itertools json keyword linecache locale logging lzma mailbox marshal math
+  mimetypes mmap multiprocessing netrc numbers operator optparse os pathlib pdb pickle pkgutil platform
+  plistlib posixpath pprint profile pty pydoc queue random re readline resource runpy sched secrets select
+  selectors shelve shlex shutil signal site smtplib socket socketserver sqlite3 ssl stat statistics string
+  struct subprocess sys sysconfig syslog tarfile tempfile textwrap threading time timeit tkinter token
+  tokenize tomllib trace traceback tracemalloc types typing unicodedata unittest urllib uuid venv warnings
+  wave weakref webbrowser wsgiref xml xmlrpc zipfile zlib zoneinfo
+`);
+
 /** Maps a module to its package, for the packages whose module has another name. */
 export const PACKAGES_BY_MODULE = new Map(
   Object.entries({

@@ -7,7 +7,7 @@ import type { ImportDestination } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { FileTree } from "../language.ts";
 import { enclosingFolders, followPath } from "../paths.ts";
-import { BACKPORTS, PACKAGES_BY_MODULE } from "./known-names.ts";
+import { BACKPORTS, PACKAGES_BY_MODULE, STANDARD_MODULES } from "./known-names.ts";
 import { manifestReader, normalName, REQUIREMENTS } from "./manifests.ts";
 
 const SOURCE_FOLDERS = ["", "src", "lib"];
@@ -31,7 +31,9 @@ function search(files: FileTree, from: string, specifier: string): ImportDestina
   }
   const [top] = dotted.split(".");
   // Imports start from a folder that is not itself a package: the script's own, or a project's root above it.
-  const roots = enclosingFolders(from)
+  // A namespace package looks like such a folder, so a name of the standard library is sought only at the top.
+  const isStandard = STANDARD_MODULES.has(top);
+  const roots = (isStandard ? [""] : enclosingFolders(from))
     .filter((folder) => !folder || !isPackage(files, folder))
     .flatMap((folder) => SOURCE_FOLDERS.map((name) => (name ? joinPath(folder, name) : folder)));
   const homes = roots.map((root) => ({ root, module: moduleAt(files, joinPath(root, top)) }));
@@ -40,7 +42,7 @@ function search(files: FileTree, from: string, specifier: string): ImportDestina
   const dependency = findDependency(files, from, top);
   if (dependency) return dependency;
   // A folder without `__init__.py` is a namespace package, but only when nothing else has its name.
-  const namespace = homes.find(({ module }) => module.is === "module");
+  const namespace = !isStandard && homes.find(({ module }) => module.is === "module");
   if (namespace) return moduleAt(files, joinPath(namespace.root, relative));
   return { is: "nowhere", candidates: roots.flatMap((root) => filesOf(joinPath(root, relative))) };
 }

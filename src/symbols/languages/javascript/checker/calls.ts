@@ -22,6 +22,9 @@ import {
   type TypeScope,
 } from "./types.ts";
 
+/** Matches a type parameter, which is known by its customary name or by its notation. */
+const TYPE_PARAMETER = /^(?:[A-Z](?:[A-Z\d]\w*)?|\^):$/;
+
 /** The use that is being judged. */
 export interface UseSite {
   readonly evaluator: TypeEvaluation;
@@ -109,7 +112,9 @@ function leavesOutVoid(callee: Callee, signature: Signature, { count }: ScriptCa
     const type = callee.parameter(index, signature);
     const written = signature.takes?.[index];
     const options = written?.name === `${OPERATORS.union}:` ? (written.args ?? []) : [written];
-    const isGeneric = options.some((option) => /^[A-Z](?:[A-Z\d]\w*)?:$/.test(option?.name ?? ""));
+    const isGeneric = options.some((option) =>
+      option ? TYPE_PARAMETER.test(option.name) : options.length > 1,
+    );
     return allowsVoid(type) || (isGeneric && partsOf(type).includes(undefined));
   };
   const leftOut = Array.from({ length: signature.required - count }, (_, index) => count + index);
@@ -126,17 +131,20 @@ function misfit(callee: DeclaredTarget | undefined): UseFault {
 }
 
 export function findMismatch(
-  { evaluator, scope, use, isStrict }: UseSite,
+  { evaluator, scope, isStrict }: UseSite,
   wanted: MaybeScriptType,
   value: Reference,
 ): UseFault | undefined {
   if (!wanted || wanted.is === "foreign") return undefined;
+  const isCompared = value.name.endsWith(STEPS.compared);
+  // An object with an unknown base may be a string with a brand, which no literal has and any can be compared with.
+  if (isCompared && partsOf(wanted).some((part) => part?.is === "object" && part.members().isOpen))
+    return undefined;
   const evaluated = evaluator.evaluate(value, scope);
   // Another statement may have tested a top-level variable.
   const given = /^[^:(]*(?:\.<\w+>:[^(]*)?$/.test(value.name) ? loosened(evaluated) : evaluated;
-  // A string may be compared with an enum, so this is a fault only where the value is sure to be passed.
-  const isPassed = !!(use.call ?? use.literal) || use.name.endsWith(`${STEPS.literal}.${STEPS.element}`);
-  if (given && isPassed && isStringForEnum(wanted, given))
+  // A string may be compared with an enum, although it cannot stand for one.
+  if (given && !isCompared && isStringForEnum(wanted, given))
     return { is: "refused", ...wordMismatch(wanted, given) };
   const refused = refusedPart(wanted, given, isStrict);
   if (!refused) {

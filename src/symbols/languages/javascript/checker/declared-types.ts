@@ -9,7 +9,7 @@ import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
 import { traitsOf } from "../traits.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
-import { distribute, type OwnMembers, withAnyKey, withBases } from "./object-types.ts";
+import { distribute, type OwnMembers, sharedMember, withAnyKey, withBases } from "./object-types.ts";
 import {
   ABSENT,
   type Callee,
@@ -60,10 +60,18 @@ export function declaredType(
     .map((base) => evaluator.once(() => evaluator.instance(base, scope, itself)));
   const withOwn = (list: readonly LazyType[]): ScriptObjectType =>
     instanceType(evaluator, types, args, scope, list);
+  const joined = (parts: readonly MaybeScriptType[]): ScriptObjectType => {
+    const [own, whole] = [withOwn([]), withOwn(parts.map((part) => () => part))];
+    return {
+      ...whole,
+      lineage: undefined,
+      member: (key) => sharedMember([own, ...parts], key) ?? whole.member(key),
+    };
+  };
   type = traitsOf(owner).isIntersection
     ? distribute(
         bases.map((base) => base()),
-        (parts) => ({ ...withOwn(parts.map((part) => () => part)), lineage: undefined }),
+        joined,
       )
     : withOwn(bases);
   return type;

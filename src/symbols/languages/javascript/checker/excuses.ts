@@ -34,7 +34,11 @@ export function isDeclarationFile(path: string): boolean {
 }
 
 /** Whether a comment tells the compiler to pass over every place of the use. */
-export function isSuppressed(files: FileTree, path: string, { sites, call, implementer }: Use): boolean {
+export function isSuppressed(
+  files: FileTree,
+  path: string,
+  { sites, call, implementer, given }: Use,
+): boolean {
   if (!files.mentions(path, "@ts-")) return false;
   const lines = files.lines(path);
   const isPassedOver = (line: number): boolean => {
@@ -44,7 +48,7 @@ export function isSuppressed(files: FileTree, path: string, { sites, call, imple
   };
   // The compiler places an error at an argument or a key, which may stand on a later line than the use.
   const hasInnerComment = (line: number): boolean => {
-    if (!call && implementer?.name !== "") return false;
+    if (!call && !given && implementer?.name !== "") return false;
     const indent = lines[line - 1]?.search(/\S/) ?? 0;
     const isInner = (text: string): boolean => !text.trim() || text.search(/\S/) > indent;
     for (let at = line; at < lines.length && isInner(lines[at]); at++)
@@ -115,10 +119,11 @@ export function mayHaveDefaults(files: FileTree, hops: readonly Hop[]): boolean 
 }
 
 /** Whether a use may stand where protected members are open to it: in a class, or in a function with a typed `this`. */
-export function mayBeInSubclass(files: FileTree, path: string, { sites }: Use): boolean {
+export function mayBeInSubclass(files: FileTree, path: string, { sites }: Use, member: string): boolean {
   if (!files.mentions(path, "extends") && !files.mentions(path, "this:")) return false;
   const lines = files.lines(path);
   return sites.map(siteLine).some((line) => {
+    if (lines[line - 1]?.includes(`this.${member}`)) return true;
     let indent = Number.POSITIVE_INFINITY;
     for (const text of lines.slice(0, line).reverse()) {
       // Only a line that starts with a word opens a block. Another may be a comment, or the middle of a long head.

@@ -150,11 +150,11 @@ class UseJudge {
         };
       const hidden = isOwn && result.member && !isKey && this.#hides(result.member);
       if (hidden) return hidden;
-      if (result.nullish && this.#site.isStrict()) {
+      if (isOwn && result.nullish && this.#site.isStrict()) {
         const misuse = `adds a use of ${step} on a value that may now be ${describeType(result.nullish)}`;
         return { is: "refused", misuse, advice: `check the value before ${step} is read` };
       }
-      if (result.useless && isTypeScript(this.path)) {
+      if (isOwn && result.useless && isTypeScript(this.path)) {
         const misuse = `adds a use of ${step} on a value that is now ${describeType(result.useless)}`;
         return { is: "refused", misuse, advice: `do without ${step}, or find out the value's type first` };
       }
@@ -208,7 +208,8 @@ class UseJudge {
   #hides({ name, declared }: TypeMember): UseFault | undefined {
     const access = declared?.declarations.every((one) => one.access) && declared.declarations[0].access;
     if (!declared || !access || declared.path === this.path || !isTypeScript(this.path)) return undefined;
-    if (access === "protected" && mayBeInSubclass(this.resolver.files, this.path, this.use)) return undefined;
+    if (access === "protected" && mayBeInSubclass(this.resolver.files, this.path, this.use, name))
+      return undefined;
     return {
       is: "refused",
       misuse: `adds a use of ${name}, which is now ${access}`,

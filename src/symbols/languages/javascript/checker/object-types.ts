@@ -85,8 +85,13 @@ export function distribute(
 ): MaybeScriptType {
   const [union, other] = parts.filter((part) => part?.is === "union");
   if (!union || other || !union.parts.every((part) => part?.is === "object")) return join(parts);
+  const mayBeTag = (member: TypeMember): boolean => {
+    const type = member.type();
+    if (type && type.is !== "foreign") return !!literalsOf(type);
+    return union.parts.some((part) => part?.is === "object" && part.member(member.name) !== ABSENT);
+  };
   const hasTag = (part: MaybeScriptType): boolean =>
-    part?.is !== "object" || part.members().list.some((member) => !!literalsOf(member.type()));
+    part?.is !== "object" || part.members().list.some(mayBeTag);
   const joint = join(parts.filter((part) => part !== union));
   if (hasTag(joint)) return join(parts);
   return mapParts(union, (option) => {
@@ -105,18 +110,18 @@ export function intersectionOf(parts: readonly MaybeScriptType[]): MaybeScriptTy
     false,
     parts.map((part) => () => part),
   );
-  return {
-    ...type,
-    member(key) {
-      const found = parts
-        .flatMap((part) => (part?.is === "object" ? (part.member(key) ?? []) : []))
-        .filter((one) => one !== ABSENT);
-      // A member that several parts have is of all their types at once.
-      return found.length > 1
-        ? { ...found[0], isOptional: false, declared: undefined, type: () => undefined }
-        : type.member(key);
-    },
-  };
+  return { ...type, member: (key) => sharedMember(parts, key) ?? type.member(key) };
+}
+
+/** Returns a member that several parts of an intersection have. It is of all their types at once. */
+export function sharedMember(parts: readonly MaybeScriptType[], key: string): TypeMember | undefined {
+  const [first, ...others] = parts
+    .flatMap((part) => (part?.is === "object" ? (part.member(key) ?? []) : []))
+    .filter((one) => one !== ABSENT);
+  if (others.length === 0) return undefined;
+  // Nothing is narrower than a literal, such as the tag that selects one part of a union.
+  const type: LazyType = () => (literalsOf(first.type())?.length === 1 ? first.type() : undefined);
+  return { ...first, isOptional: false, declared: undefined, type };
 }
 
 /** Returns a type whose members are those of `source`, each changed or left out. */

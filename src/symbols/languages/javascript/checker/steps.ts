@@ -46,6 +46,7 @@ export function takeStep(type: MaybeScriptType, step: string): StepResult {
     case STEPS.same:
     case STEPS.assigned:
     case STEPS.asserted:
+    case STEPS.compared:
       return { type };
     case STEPS.tested:
     case STEPS.asked:

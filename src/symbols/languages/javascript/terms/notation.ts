@@ -50,6 +50,8 @@ export const STEPS = {
   iterated: "<iterated>",
   /** The same value, as an operand of arithmetic. */
   operand: "<operand>",
+  /** The same literal, as one that a value is compared with. */
+  compared: "<compared>",
   /** The same type, as one that a literal is asserted to have. */
   asserted: "<as>",
 } as const;

@@ -177,6 +177,7 @@ export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpressi
     left.object.type !== "ThisExpression" &&
     writtenValue(walk, left);
   if (target) recordValue(walk, step(target, STEPS.assigned), left);
+  if (operator === "&&=") walk.narrowing.test(left);
   const isPlain = operator === "=" && ((isMember && !left.computed) || right.type === "ObjectExpression");
   visitGiven(walk, right, isPlain ? placeOf(walk, resolved(walk, writtenValue(walk, left))) : undefined);
   walk.narrowing.test(left);

@@ -98,6 +98,6 @@ function recordMatch(
 function compare(walk: SyntaxWalk, subject: Babel.Node, value: Babel.Node): void {
   const written = walk.isTyped && value.type === "StringLiteral" ? writtenValue(walk, subject) : undefined;
   const given = written && !isStructural(written.name) && literalType(value);
-  if (given) recordValue(walk, written, value, { given });
+  if (given) recordValue(walk, written, value, { given: step(given, STEPS.compared) });
   walk.narrowing.compare(subject, value);
 }

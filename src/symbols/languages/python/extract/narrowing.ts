@@ -64,6 +64,8 @@ function branchOnComparison(reading: Reading, { operator, operands }: Operation)
   const container = isMembership && textOf(subject) !== undefined && pathOf(reading, other);
   if (container) reading.flow.learn(`${container}[${reading.text(subject)}]`, { optional: true });
   const unequal = reading.flow.fork();
+  // A tested value is otherwise taken not to be `None`.
+  if (isConstant(other, "None")) learn(reading, reading.flow, subject, { narrowed: null });
   const isListed = !isMembership || other.is === "tuple" || other.is === "list" || other.is === "set";
   if (isListed) ruleOut(reading, unequal, subject, itemsOf(other).map(variantOf));
   return /not|!/.test(operator) ? [unequal, reading.flow] : [reading.flow, unequal];
@@ -88,7 +90,9 @@ function markTested(reading: Reading, node: Expression): void {
     for (const operand of ORDERING.test(node.operator) ? [] : node.operands) markTested(reading, operand);
   else if (node.is === "tuple") for (const item of node.items) markTested(reading, item);
   else if (node.is !== "name" || node.id !== reading.place.frame?.receiver) {
-    if (!CLASS_NAME.test(lastName(node))) learn(reading, reading.flow, node, { tested: true });
+    if (CLASS_NAME.test(lastName(node))) return;
+    const narrowed = step(knowledgeOf(reading, node)?.narrowed, TESTED);
+    learn(reading, reading.flow, node, { tested: true, ...(narrowed && { narrowed }) });
   }
 }
 

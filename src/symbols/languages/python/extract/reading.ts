@@ -258,7 +258,9 @@ export class Reading {
     const value = isAnnotated ? annotations.get(name) : this.volatile.has(name) ? undefined : assigned;
     given.set(name, value);
     const tested = isAnnotated && !isSameReference(value, assigned);
-    const narrowed = tested && !this.volatile.has(name) ? commonValue([assigned]) : undefined;
+    // A value that is not known may be of any subtype.
+    const narrowed =
+      tested && !this.volatile.has(name) ? (assigned ? commonValue([assigned]) : null) : undefined;
     this.flow.assign(name, { value: value ?? null, tested, narrowed });
   }
 }

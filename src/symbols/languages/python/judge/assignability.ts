@@ -2,7 +2,7 @@
 
 import type { Reference } from "../../../reference.ts";
 import { fits, type UseFault } from "../../../verdict.ts";
-import { TESTED, traitsOf } from "../traits.ts";
+import { traitsOf } from "../traits.ts";
 import { findMember, isDeclared, isOutside, ownMember } from "./ancestry.ts";
 import { UNAWAITED } from "./awaits.ts";
 import { isClass, refusesBuiltin } from "./built-in-assignability.ts";
@@ -31,9 +31,7 @@ export function typeFault(judged: Judged, wantedType: () => Value, value: Refere
   const mark = evaluator.hops.length;
   const wanted = wantedType();
   const isKnown = wanted.is === "instance" || wanted.is === "builtin" || wanted.is === "union";
-  // A test may have left only the `None` of a union. That is likely only where nothing else is wanted.
-  const mayBeNone = isBuiltin(wanted, "None") && value.name === `<union>:${TESTED.slice(1)}`;
-  const given = isKnown && !mayBeNone ? evaluator.evaluate(path, value) : wanted;
+  const given = isKnown ? evaluator.evaluate(path, value) : wanted;
   const one = withoutNone(wanted);
   if (
     one.is === "instance" &&

@@ -24,7 +24,10 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
   const wanted = head.attributes.rewrites ? undefined : result;
   const isRewritten = head.attributes.rewrites || head.owner?.rewrites;
   const full = head.owner ? head.owner.name + MEMBER_SEPARATOR + name : name;
-  const awaiter = isRewritten ? undefined : { name: full, within: reader.here.scope || undefined };
+  const awaiter =
+    isRewritten || head.attributes.runsToEnd
+      ? undefined
+      : { name: full, within: reader.here.scope || undefined };
   if (hasBody)
     reader.within({ returns: wanted, awaiter, isUnsafe: unsafe || isRewritten }, () =>
       readBlock(reader, wanted),
