@@ -7,6 +7,7 @@ import { measureBeat } from "./beat.ts";
 import { measureBeside } from "./beside.ts";
 import { measureBundle } from "./bundle.ts";
 import { compareOpenWork, compareRandom, replayMerges } from "./exactness.ts";
+import { measureFaults } from "./faults.ts";
 import { generate } from "./generate.ts";
 import { measureGrowth } from "./growth.ts";
 import { measureIsomorphicGit } from "./isomorphic-speed.ts";
@@ -46,6 +47,7 @@ const USAGE = `Usage: npm run bench -- [command] [repository] [--count N]
   load [repository]       a tick over N repositories, and renewals beside a cold portfolio
   limits                  input at ten times each limit: the time to refusal, and memory
   parsers <folder>…       the files that each parser refuses, in folders or bare clones
+  faults <folder>…        the uses that the semantic rules refuse in projects that build, in folders or bare clones
   growth                  the time to compare two versions of a file, at N items and at eight times as many
   random                  N seeded random histories, against git
   attributes              the same, with merge attributes in .gitattributes
@@ -104,6 +106,7 @@ const COMMANDS: Record<string, (paths: string[]) => Promise<void> | void> = {
   load: ([path]) => measureLoad(count(1000), path ? layOut(path, 128) : undefined),
   limits: measureLimits,
   parsers: measureParsers,
+  faults: measureFaults,
   growth: () => measureGrowth(count(1500)),
   replay: replayMerges,
   random: () => compareRandom(count(10_000), false),
@@ -115,10 +118,10 @@ const [command, ...paths] = Object.hasOwn(COMMANDS, positionals[0]) ? positional
 if (
   values.help ||
   !(count(1) >= 1) ||
-  (["parsers", "replay", "beside"].includes(command) && paths.length === 0)
+  (["parsers", "faults", "replay", "beside"].includes(command) && paths.length === 0)
 )
   console.log(USAGE);
 else {
-  if (command !== "parsers") requireCurrentGit();
+  if (command !== "parsers" && command !== "faults") requireCurrentGit();
   await COMMANDS[command](paths);
 }

@@ -8,6 +8,7 @@ import { basename, dirname } from "../git/path.ts";
 import { isRegular, isTree, Mode, type Tree, type TreeEntry } from "../git/tree.ts";
 import { diffTrees } from "../git/tree-diff.ts";
 import { Attached } from "../util/attached.ts";
+import { getOrInsert } from "../util/collections.ts";
 import { DoesNotParse, type FileFacts } from "./facts.ts";
 import { compareFacts, type FileChanges, NO_CHANGES } from "./file-changes.ts";
 import { FolderWordsReader } from "./folder-words.ts";
@@ -30,6 +31,8 @@ type FolderListing = ReturnType<FileTree["list"]>;
 
 /** A lookup passes through the same few files again and again, so this many outlines are kept at hand. */
 const RECENT_FILES_MAX = 16;
+/** Each fault of a file searches it for the same few words, so this many answers are kept. */
+const RECENT_SEARCHES_MAX = 64;
 
 const listings = new Attached<Tree, FolderListing>();
 
@@ -46,6 +49,7 @@ export class SourceTree implements FileTree {
   onLookup?: (scope: string, name: string) => void;
   readonly #entries = new Map<string, TreeEntry | undefined>();
   readonly #recent = new Map<string, FileFacts | null | undefined>();
+  readonly #mentions = new Map<string, boolean>();
   /** The faults of one file are explained one after another, and each reads its lines. */
   #lastLines: { readonly oid: string; readonly lines: readonly string[] } | undefined;
 
@@ -169,7 +173,11 @@ export class SourceTree implements FileTree {
     this.log?.searched.add(path);
     this.log?.words.add(word);
     const entry = this.entry(path);
-    return !!entry && isRegular(entry) && containsAnyWord(this.objects, entry.oid, [word]);
+    if (!entry || !isRegular(entry)) return false;
+    if (this.#mentions.size >= RECENT_SEARCHES_MAX) this.#mentions.clear();
+    return getOrInsert(this.#mentions, entry.oid + word, () =>
+      containsAnyWord(this.objects, entry.oid, [word]),
+    );
   }
 
   wordsIn(folder: string, layout: PackageLayout): FolderWords {

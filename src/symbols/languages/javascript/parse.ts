@@ -36,7 +36,7 @@ const TOLERATED =
 const REST_DECORATORS = /@[\w$.]{1,80}(?:\([^()\n]{0,200}\))?(?=[ \t]+\.\.\.[\w$])/g;
 
 /** Every element has a closing tag or closes itself. White space or a comment may stand inside those marks. */
-const MAY_END_JSX = /<\s*\/|\/\s*(?:>|\/\/)/;
+const MAY_END_JSX = /<\s*\/|\/\s*>|(?<![/*])\/\s+\/\//;
 
 export function parseProgram(text: string, dialect: JavaScriptDialect): Program {
   // Babel backtracks by throwing errors, and capturing their stacks would waste time.
