@@ -11,7 +11,6 @@ const service = useService();
 describe("TypeScript", () => {
   const main = {
     "tsconfig.json": '{ "compilerOptions": { "strict": true } }',
-    "loose/tsconfig.json": '{ "compilerOptions": { "strict": true, "noImplicitAny": false } }',
     "shop.ts": `export type Value = any;
 
 export interface Shape {
@@ -58,8 +57,8 @@ export declare const Assert: { HasKey(value: unknown, key: string): asserts valu
 `,
   };
   const typedAs = (type) => ({ "shop.ts": ["Value = any", `Value = ${type}`] });
-  const uses = (body, path = "use.ts") => ({
-    [path]: `import { Assert, isRound, looksBig, looksRound, type Round, type Value } from "${path.includes("/") ? ".." : "."}/shop";
+  const uses = (body) => ({
+    "use.ts": `import { Assert, isRound, looksBig, looksRound, type Round, type Value } from "./shop";
 export function use(value: Value) {
   ${body}
 }
@@ -115,12 +114,6 @@ export function give(value: ${type}): Value {
     ["a generic parameter that may be void", typedAs("typeof deferred"), uses("value<void>().resolve();")],
     ["arguments that default to void", typedAs("Signal"), uses("value.fire();")],
     ["new beside a call signature", typedAs("Maker"), uses('new value(1, "disc");')],
-    [
-      "an index without noImplicitAny",
-      typedAs("Map<string, number>"),
-      uses('value["a" + 1];', "loose/use.ts"),
-    ],
-    ["one with it", typedAs("Map<string, number>"), uses('value["a" + 1];'), RETYPED],
     [
       "a local from an ignored line",
       typedAs("Oven"),
@@ -278,6 +271,7 @@ def store(value: Any) -> None:
       "missing_symbol Oven.heat",
     ],
     ["another class with the name Protocol", gives("Link"), uses("fetch().pause_writing()")],
+    ["a member that it lacks", gives("Link"), uses("fetch().heat"), "signature_changed fetch"],
     [
       "an annotated local that is tested after an assignment",
       gives("Oven | None"),

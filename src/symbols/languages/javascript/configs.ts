@@ -29,7 +29,6 @@ export interface TsConfig extends ImportConfig {
   readonly exclude?: readonly string[];
   readonly strict?: boolean;
   readonly strictNullChecks?: boolean;
-  readonly noImplicitAny?: boolean;
 }
 
 const DEPENDENCY_FIELD = /^(dependencies|(dev|peer|optional)Dependencies)$/;
@@ -68,7 +67,7 @@ export const TSCONFIG: ContentReader<TsConfig> = {
   read(text) {
     const root = parseJson(new LineIndex(text));
     const json = fieldsOf(root && getNodeValue(root));
-    const { baseUrl, paths, strict, strictNullChecks, noImplicitAny } = fieldsOf(json.compilerOptions);
+    const { baseUrl, paths, strict, strictNullChecks } = fieldsOf(json.compilerOptions);
     return {
       dependencies: [],
       extends: stringsIn(json.extends),
@@ -79,7 +78,6 @@ export const TSCONFIG: ContentReader<TsConfig> = {
       exclude: json.exclude ? stringsIn(json.exclude) : undefined,
       strict: typeof strict === "boolean" ? strict : undefined,
       strictNullChecks: typeof strictNullChecks === "boolean" ? strictNullChecks : undefined,
-      noImplicitAny: typeof noImplicitAny === "boolean" ? noImplicitAny : undefined,
     };
   },
 };

@@ -15,7 +15,6 @@ interface Options {
   readonly exclude?: readonly string[];
   readonly strict?: boolean;
   readonly strictNullChecks?: boolean;
-  readonly noImplicitAny?: boolean;
   /** Set when some config in the `extends` chain could not be read. */
   readonly unreadable?: true;
 }
@@ -41,8 +40,8 @@ export function aliasedPaths(files: FileTree, from: string, specifier: string): 
   ].filter((target) => target !== undefined);
 }
 
-/** Whether a config that includes the file `from` turns on one of the checks of `strict`. */
-export function turnsOn(files: FileTree, from: string, check: "strictNullChecks" | "noImplicitAny"): boolean {
+/** Whether a config that includes the file `from` says that `null` and `undefined` are checked. */
+export function checksNull(files: FileTree, from: string): boolean {
   const path = nearestConfig(files, from);
   if (!path) return false;
   const home = dirname(path);
@@ -51,11 +50,11 @@ export function turnsOn(files: FileTree, from: string, check: "strictNullChecks"
     return target?.endsWith(".json") && dirname(target) === home ? [target] : [];
   });
   return [path, ...listed].some((config) => {
-    const { [check]: isOn, strict, include, exclude } = optionsOf(files, config, home, new Set());
+    const { strictNullChecks, strict, include, exclude } = optionsOf(files, config, home, new Set());
     // A pattern covers what it matches, and all that lies below that.
     const covers = (glob: string): boolean =>
       !glob || [glob, `${glob}/**`].some((one) => globMatcher(one)(from));
-    return (isOn ?? strict) && (include?.some(covers) ?? true) && !exclude?.some(covers);
+    return (strictNullChecks ?? strict) && (include?.some(covers) ?? true) && !exclude?.some(covers);
   });
 }
 
@@ -84,7 +83,6 @@ function optionsOf(files: FileTree, path: string, home: string, seen: Set<string
     ...(config.exclude && { exclude: config.exclude.flatMap((glob) => locate(folder, home, glob) ?? []) }),
     ...(config.strict !== undefined && { strict: config.strict }),
     ...(config.strictNullChecks !== undefined && { strictNullChecks: config.strictNullChecks }),
-    ...(config.noImplicitAny !== undefined && { noImplicitAny: config.noImplicitAny }),
     ...(config.paths && { paths: { map: config.paths, folder } }),
   };
 }

@@ -139,6 +139,7 @@ const BASES = table(`
   builtin collections.defaultdict Mapping MutableMapping Sequence MutableSequence MutableSet Iterable Iterator
   datetime datetime.datetime datetime.date datetime.time datetime.timedelta datetime.tzinfo
   TestCase unittest.TestCase unittest.IsolatedAsyncioTestCase
+  Protocol asyncio.BaseProtocol asyncio.Protocol asyncio.BufferedProtocol asyncio.DatagramProtocol
   Enum enum.Enum enum.IntEnum enum.StrEnum enum.Flag enum.IntFlag
   BaseModel pydantic.BaseModel pydantic.v1.BaseModel
   Django django.db.models.Model django.db.models.base.Model django.contrib.gis.db.models.Model
@@ -157,6 +158,7 @@ const MEMBERS_OF_BASES: Readonly<Record<string, RegExp>> = {
   builtin: /^default_factory$/,
   datetime:
     /^(?:(?:year|month|day|hour|minute|(?:micro)?second)s?|min|max|resolution|fold|tz\w+|dst|date|c?time|time(?:tz|tuple|stamp)|(?:utc|iso|from|to|str[fp])\w+|now|combine|astimezone|weekday|replace)$/,
+  Protocol: /^(?:connection_(?:made|lost)|(?:pause|resume)_writing|\w+_received|get_buffer|buffer_updated)$/,
   TypedDict: /^_/,
   NamedTuple: /^_(?:asdict|field|make|replace)/,
   Enum: /^(?:name|value|_\w+_)$/,
@@ -182,6 +184,6 @@ export const MODEL_BASES: ReadonlyMap<string, RegExp> = new Map([
 
 /** Whether a base that `knownBaseOf` knows, and that is not among `MODEL_BASES`, may have a member. */
 export function baseMayHave(base: string, member: string): boolean {
-  const isContainer = !/^(?:TestCase|Exception|BaseModel|datetime)$/.test(base);
+  const isContainer = !/^(?:TestCase|Exception|BaseModel|datetime|Protocol)$/.test(base);
   return MEMBERS_OF_BASES[base].test(member) || (isContainer && BUILTIN_MEMBERS.has(member));
 }

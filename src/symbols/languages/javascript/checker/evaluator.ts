@@ -8,7 +8,7 @@ import type { DeclaredTarget, Hop, Resolution } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
 import { WHOLE_MODULE } from "../commonjs.ts";
 import { STEPS } from "../terms/notation.ts";
-import { turnsOn } from "../tsconfig.ts";
+import { checksNull } from "../tsconfig.ts";
 import { declaredType, declaredValue } from "./declared-types.ts";
 import type { Start } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
@@ -73,7 +73,7 @@ export class Evaluator {
     return getOrInsert(
       this.#strictness,
       path,
-      () => isTypeScript(path) && turnsOn(this.resolver.files, path, "strictNullChecks"),
+      () => isTypeScript(path) && checksNull(this.resolver.files, path),
     );
   }
 

@@ -10,7 +10,6 @@ import type { Resolver } from "../../language.ts";
 import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import { STEPS } from "../terms/notation.ts";
 import { traitsOf } from "../traits.ts";
-import { turnsOn } from "../tsconfig.ts";
 import { isFunction } from "./assignability.ts";
 import { findCallFault, findMismatch, type UseSite } from "./calls.ts";
 import { findMissingCase, findMissingMember, findWrongAssertion } from "./completeness.ts";
@@ -125,7 +124,7 @@ class UseJudge {
       const before = mayBeTested ? loosened(type) : type;
       if (step === STEPS.iterated) return findWrongIteration(this.#site, before);
       if (step === STEPS.operand) return findWrongOperand(this.#site, before);
-      if (step === STEPS.indexed && isKeyed(before) && this.#refusesImplicitAny())
+      if (step === STEPS.indexed && isKeyed(before) && this.#site.isStrict())
         return {
           is: "refused",
           misuse: `adds an index into what is now a ${before.name}`,
@@ -161,10 +160,6 @@ class UseJudge {
       ({ type, member } = result);
     }
     return this.#mannerFault(mayBeTested && this.use.call ? loosened(type) : type);
-  }
-
-  #refusesImplicitAny(): boolean {
-    return isTypeScript(this.path) && turnsOn(this.resolver.files, this.path, "noImplicitAny");
   }
 
   #lacks(type: MaybeScriptType, lacking: ScriptType, name: string, isKey: boolean): UseFault | undefined {
