@@ -150,7 +150,7 @@ describe("a class that gains an abstract method", () => {
 describe("a lost attribute of a class that may seem to have others", () => {
   const main = oven(`class Shift(dt.timedelta):
     LONGEST = 8${GAP}    days = 0${GAP}    def label(self):
-        return "{self}".format(**locals())`);
+        return "{self}".format(**locals()) + "locals()"`);
   const renames = (name) => ({ "oven.py": [`${name} =`, "other ="] });
   testSemanticConflicts(service, main, [
     ["is found", renames("LONGEST"), uses("Shift.LONGEST"), "missing_symbol Shift.LONGEST"],
@@ -160,6 +160,7 @@ describe("a lost attribute of a class that may seem to have others", () => {
 
 describe("a class that fixes its attributes", () => {
   const main = oven(`from collections import namedtuple
+from typing import final
 Order = namedtuple("Order", ["loaves", "note"])${GAP}class Oven:
     # head${GAP}    def __init__(self):
         self.heat = 1${GAP}    def cool(self):
@@ -169,6 +170,12 @@ Order = namedtuple("Order", ["loaves", "note"])${GAP}class Oven:
   const property = "@property\n    def fan(self): ...";
   testSemanticConflicts(service, main, [
     ["with slots", edit("# head", '__slots__ = ("heat",)'), stores, "signature_changed Oven"],
+    [
+      "with slots and a harmless decorator",
+      edit("class Oven:\n    # head", '@final\nclass Oven:\n    __slots__ = ("heat",)'),
+      stores,
+      "signature_changed Oven",
+    ],
     ["not with that slot", edit("# head", '__slots__ = ("heat", "fan")'), stores],
     ["not with more slots", edit("# head", '__slots__ = ["heat"]\n    __slots__ += ["fan"]'), stores],
     [

@@ -140,6 +140,7 @@ const BASES = table(`
   datetime datetime.datetime datetime.date datetime.time datetime.timedelta datetime.tzinfo
   TestCase unittest.TestCase unittest.IsolatedAsyncioTestCase
   Protocol asyncio.BaseProtocol asyncio.Protocol asyncio.BufferedProtocol asyncio.DatagramProtocol
+  Protocol asyncio.SubprocessProtocol
   Enum enum.Enum enum.IntEnum enum.StrEnum enum.Flag enum.IntFlag
   BaseModel pydantic.BaseModel pydantic.v1.BaseModel
   Django django.db.models.Model django.db.models.base.Model django.contrib.gis.db.models.Model
@@ -158,7 +159,8 @@ const MEMBERS_OF_BASES: Readonly<Record<string, RegExp>> = {
   builtin: /^default_factory$/,
   datetime:
     /^(?:(?:year|month|day|hour|minute|(?:micro)?second)s?|min|max|resolution|fold|tz\w+|dst|date|c?time|time(?:tz|tuple|stamp)|(?:utc|iso|from|to|str[fp])\w+|now|combine|astimezone|weekday|replace)$/,
-  Protocol: /^(?:connection_(?:made|lost)|(?:pause|resume)_writing|\w+_received|get_buffer|buffer_updated)$/,
+  Protocol:
+    /^(?:(?:pipe_)?connection_(?:made|lost)|process_exited|(?:pause|resume)_writing|\w+_received|get_buffer|buffer_updated)$/,
   TypedDict: /^_/,
   NamedTuple: /^_(?:asdict|field|make|replace)/,
   Enum: /^(?:name|value|_\w+_)$/,

@@ -22,7 +22,7 @@ const HARMLESS_DECORATOR =
   /^(?:\w+\.)*(?:total_ordering|final|runtime_checkable|unique|verify|deprecated|skip\w*|mark\.\w+|patch(?:\.\w+)?)(?:\(|$)/;
 /** Matches code that gives an instance attributes by computed names. */
 export const COMPUTED_MEMBERS =
-  /\b(?:self|cls)\.__dict__\s*(?:\[|=|\|=|\.update|\.setdefault)|\bvars\(self\)[.[]|__setattr__\(|(?<!\*\*|% )\blocals\(\)|\bself\.__class__\s*=[^=]/;
+  /\b(?:self|cls)\.__dict__\s*(?:\[|=|\|=|\.update|\.setdefault)|\bvars\(self\)[.[]|__setattr__\(|\blocals\(\)(?:\[|\.update)|=\s*locals\(\)|\bself\.__class__\s*=[^=]/;
 
 export function visitClass(reading: Reading, node: ClassDefinition): void {
   visitDecorators(reading, node.decorators);
@@ -139,7 +139,8 @@ function slotListsOf({ body }: ClassDefinition): Expression[] {
 
 function slotsOf(reading: Reading, node: ClassDefinition): string[] | undefined {
   const [listed] = slotListsOf(node);
-  if (!listed || node.decorators.length > 0) return undefined;
+  if (!listed || !node.decorators.every((one) => HARMLESS_DECORATOR.test(reading.text(one))))
+    return undefined;
   // Another statement may add to them.
   if (reading.text(node).match(/(?<!\.)__slots__/g)?.length !== 1) return undefined;
   const names = itemsOf(listed).map((slot) => textOf(slot) ?? "__dict__");
