@@ -11,7 +11,8 @@ const service = useService();
 describe("TypeScript", () => {
   const main = {
     "tsconfig.json": '{ "compilerOptions": { "strict": true } }',
-    "shop.ts": `export type Value = any;
+    "shop.ts": `import type { Socket } from "node:net";
+export type Value = any;
 
 export interface Shape {
   name: string;
@@ -43,6 +44,11 @@ export declare function looksBig(shape: Shape): boolean;
 export declare function isRound(shape: Shape): shape is Round;
 export declare function Number(): Round;
 export type Nothing = void;
+export type Wired = Named & Socket & { id: 1 };
+export class Meta {}
+export interface Meta {
+  note?: string;
+}
 export type Stop = () => void;
 export interface Handle extends Stop {
   pause(): void;
@@ -112,6 +118,34 @@ export function give(value: ${type}): Value {
     ["a literal in its place", typedAs("Id"), gives("number", '"a"'), RETYPED],
     ["an assignment with &&=", typedAs("{ name?: string }"), uses("value.name &&= value.name.trim();")],
     ["a generic parameter that may be void", typedAs("typeof deferred"), uses("value<void>().resolve();")],
+    [
+      "a constant that stands for a test",
+      typedAs("Shape | null"),
+      uses("const name = value?.name;\n  if (name) value.name;"),
+    ],
+    [
+      "one that is not tested",
+      typedAs("Shape | null"),
+      uses("const name = value?.name;\n  value.name;"),
+      RETYPED,
+    ],
+    [
+      "every with typeof",
+      typedAs("unknown[]"),
+      uses('if (value.every((one) => typeof one === "string")) value[0].length;'),
+    ],
+    ["a member that a foreign part may add to", typedAs("Wired"), uses("value.owner.port;")],
+    ["a position as the key of a pattern", typedAs("string[]"), uses("const { 0: first } = value;")],
+    [
+      "an optional member that an interface adds to a class",
+      typedAs("Meta"),
+      uses("value.note = undefined;"),
+    ],
+    [
+      "a literal for a method on an ignored line",
+      typedAs("Oven"),
+      uses("// @ts-ignore\n  value.dial = {\n    heat: 1,\n  };"),
+    ],
     ["arguments that default to void", typedAs("Signal"), uses("value.fire();")],
     ["new beside a call signature", typedAs("Maker"), uses('new value(1, "disc");')],
     [
@@ -130,6 +164,13 @@ export function give(value: ${type}): Value {
         "base.ts":
           "export abstract class Task {\n  abstract run(): void;\n  copy(): any {\n    return this;\n  }\n}\n",
         "job.ts": "export interface Job {\n  id?: string;\n}\nexport default 1;\n",
+        "events.ts": "export interface Events {\n  open: 1;\n}\nexport function on(name: string) {}\n",
+        "more.ts": 'export {};\ndeclare module "./events" {\n  interface Events {\n    close: 1;\n  }\n}\n',
+        "package.json": JSON.stringify({
+          name: "kit",
+          exports: { "react-server": "./server.ts", default: "./kit.ts" },
+        }),
+        "server.ts": "export const Tool = 1;\n",
         "kit.ts": "export class Tool {}\nexport const Kit: any = { Tool };\n",
       },
       [
@@ -145,6 +186,16 @@ export function give(value: ${type}): Value {
           "an import of a file's text",
           { "job.ts": ["export default 1;", ""] },
           { "use.ts": 'import text from "./job.ts?raw";\ntext.trim();\n' },
+        ],
+        [
+          "a key that another file adds",
+          { "events.ts": ["name: string", "name: keyof Events"] },
+          { "use.ts": 'import { on } from "./events";\non("close");\n' },
+        ],
+        [
+          "an export for one platform",
+          { "server.ts": "export {};\n" },
+          { "use.ts": 'import { Tool } from "kit";\nexport default Tool;\n' },
         ],
         [
           "a local that holds this",
@@ -224,7 +275,9 @@ describe("Python", () => {
     "logging/test_log.py": "",
     "app/json/__init__.py": "",
     "shop.py": `import asyncio
-from typing import Any, TypeVar
+from typing import Any, Generator, TypeVar
+
+from zope.interface import Interface
 
 Own = TypeVar("Own", bound="Oven")
 
@@ -250,6 +303,25 @@ class Link(asyncio.Protocol):
     pass
 
 
+class Gas(Oven):
+    flame = 1
+
+
+class Lamp:
+    def __new__(cls):
+        lamp = super().__new__(cls)
+        lamp.watts = 1
+        return lamp
+
+
+class IDoor(Interface):
+    def lock(key: str) -> None:
+        pass
+
+
+Steps = Any
+
+
 def fetch() -> Any:
     pass
 
@@ -260,7 +332,7 @@ def store(value: Any) -> None:
   };
   const gives = (type) => ({ "shop.py": ["fetch() -> Any", `fetch() -> ${type}`] });
   const uses = (body) => ({
-    "use.py": `from shop import Oven, fetch, store\n\n\ndef use(key: str | None) -> None:\n    ${body}\n`,
+    "use.py": `from shop import Gas, Oven, fetch, store\n\n\ndef use(key: str | None) -> None:\n    ${body}\n`,
   });
   testSemanticConflicts(service, main, [
     ["an attribute of an annotated self", gives("Oven"), uses("print(fetch().heat)")],
@@ -271,6 +343,18 @@ def store(value: Any) -> None:
       "missing_symbol Oven.heat",
     ],
     ["another class with the name Protocol", gives("Link"), uses("fetch().pause_writing()")],
+    ["an attribute from __new__", gives("Lamp"), uses("fetch().watts")],
+    ["a method of a Zope interface", gives("IDoor"), uses('fetch().lock("a")')],
+    [
+      "a conditional that narrows",
+      gives("Oven"),
+      uses("oven = fetch()\n    gas = oven if isinstance(oven, Gas) else None\n    print(gas and gas.flame)"),
+    ],
+    [
+      "a generator whose type has an alias",
+      { "shop.py": ["Steps = Any", "Steps = Generator[str, None, int]"] },
+      { "use.py": 'from shop import Steps\n\n\ndef walk() -> Steps:\n    yield ""\n    return 1\n' },
+    ],
     ["a member that it lacks", gives("Link"), uses("fetch().heat"), "signature_changed fetch"],
     [
       "an annotated local that is tested after an assignment",

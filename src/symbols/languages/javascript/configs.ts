@@ -31,6 +31,7 @@ export interface TsConfig extends ImportConfig {
   readonly strictNullChecks?: boolean;
 }
 
+const PLATFORM = /^(?:browser|bun|deno|edge-light|electron|react-native|react-server|worker|workerd)$/;
 const DEPENDENCY_FIELD = /^(dependencies|(dev|peer|optional)Dependencies)$/;
 
 export const PACKAGE_JSON: ContentReader<PackageJson> = {
@@ -48,7 +49,7 @@ export const PACKAGE_JSON: ContentReader<PackageJson> = {
       dependencies,
       name: stringsIn(json.name)[0],
       entries: stringsIn([json.source, json.types, json.module, json.main]),
-      subpaths: [...pathMap(hasSubpaths ? json.exports : { ".": json.exports }), ...pathMap(json.imports)],
+      subpaths: [hasSubpaths ? json.exports : { ".": json.exports }, json.imports].flatMap(pathMap),
       workspaces: stringsIn(fieldsOf(json.workspaces).packages ?? json.workspaces),
     };
   },
@@ -102,7 +103,15 @@ function parseJson(lines: LineIndex): Node | undefined {
 }
 
 function pathMap(value: unknown): PathMap {
-  return Object.entries(fieldsOf(value)).map(([pattern, targets]) => [pattern, stringsIn(targets)]);
+  return Object.entries(fieldsOf(value)).map(([pattern, targets]) => [pattern, targetsIn(targets)]);
+}
+
+/** Lists the targets under all conditions. Those for one platform come last, since the compiler does not pick them. */
+function targetsIn(value: unknown): string[] {
+  if (typeof value !== "object" || !value) return stringsIn(value);
+  return Object.entries(value)
+    .sort(([a], [b]) => Number(PLATFORM.test(a)) - Number(PLATFORM.test(b)))
+    .flatMap(([, targets]) => targetsIn(targets));
 }
 
 /**

@@ -156,7 +156,9 @@ export function findMismatch(
   }
   const isCase =
     refused === given && refused.is === "primitive" && refused.name === "string" && value.name[0] === "'";
-  return { is: "refused", ...wordMismatch(wanted, refused), lost: isCase ? refused.value : undefined };
+  const lost = isCase ? refused.value : undefined;
+  // The case may be a key that another file adds to an interface.
+  return { is: "refused", ...wordMismatch(wanted, refused), lost, lacking: lost };
 }
 
 function wordMismatch(wanted: ScriptType, refused: ScriptType): { misuse: string; advice: string } {

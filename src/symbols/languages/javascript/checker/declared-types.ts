@@ -208,7 +208,10 @@ function instanceType(
     return {
       name: key,
       isRequired: line !== undefined,
-      isOptional: line === undefined && !types.some(isClass),
+      isOptional:
+        line === undefined &&
+        types.some(isTypeOnly) &&
+        !shapes.some(({ provides }) => provides.includes(key)),
       isConcrete:
         !OBJECT_MEMBERS.has(key) &&
         isTypeScript(path) &&

@@ -123,7 +123,7 @@ export function mayBeInSubclass(files: FileTree, path: string, { sites }: Use, m
   if (!files.mentions(path, "extends") && !files.mentions(path, "this:")) return false;
   const lines = files.lines(path);
   return sites.map(siteLine).some((line) => {
-    if (lines[line - 1]?.includes(`this.${member}`)) return true;
+    if ([`this.${member}`, "override "].some((text) => lines[line - 1]?.includes(text))) return true;
     let indent = Number.POSITIVE_INFINITY;
     for (const text of lines.slice(0, line).reverse()) {
       // Only a line that starts with a word opens a block. Another may be a comment, or the middle of a long head.

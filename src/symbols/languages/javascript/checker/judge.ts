@@ -42,6 +42,8 @@ import {
 
 /** Matches a name that goes on from another use. That use answers for the first name. */
 const DERIVED = /[:(<{]/;
+/** Matches the steps that lead to a local, an argument or a literal. The use that ends there answers for them. */
+const INHERITED_STEPS = /^.*(?::|\(\d+\)|\{\})/;
 
 export function judgeJavaScript(resolver: Resolver, path: string, use: Use): UseVerdict {
   if (use.name.endsWith(REASSIGNED)) return judgeReassignment(resolver.files, path, use);
@@ -115,8 +117,7 @@ class UseJudge {
     let type = start;
     let mayBeTested = atVariable;
     let member: TypeMember | undefined;
-    // The steps up to the last colon lead to a local. The line that gives it its value answers for them.
-    const firstOwn = steps.length - stepsOf(this.use.name.slice(this.use.name.lastIndexOf(":") + 1)).length;
+    const firstOwn = steps.length - stepsOf(this.use.name.replace(INHERITED_STEPS, "")).length;
     for (const [index, step] of steps.entries()) {
       const isOwn = index >= firstOwn;
       if (step === STEPS.assigned) return member && this.#protects(member);

@@ -115,10 +115,12 @@ export function intersectionOf(parts: readonly MaybeScriptType[]): MaybeScriptTy
 
 /** Returns a member that several parts of an intersection have. It is of all their types at once. */
 export function sharedMember(parts: readonly MaybeScriptType[], key: string): TypeMember | undefined {
-  const [first, ...others] = parts
-    .flatMap((part) => (part?.is === "object" ? (part.member(key) ?? []) : []))
-    .filter((one) => one !== ABSENT);
-  if (others.length === 0) return undefined;
+  const found = parts.map((part) => (part?.is === "object" ? part.member(key) : undefined));
+  const [first, ...others] = found.filter((one) => one !== ABSENT && one !== undefined);
+  if (!first) return undefined;
+  // A part whose members are not known may add to this one.
+  if (others.length === 0)
+    return found.includes(undefined) ? { ...first, type: () => boundedBy(first.type()) } : undefined;
   // Nothing is narrower than a literal, such as the tag that selects one part of a union.
   const type: LazyType = () => (literalsOf(first.type())?.length === 1 ? first.type() : undefined);
   return { ...first, isOptional: false, declared: undefined, type };

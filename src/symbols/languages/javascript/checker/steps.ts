@@ -136,6 +136,7 @@ function memberOf(type: ScriptType, name: string): StepResult {
 function ownMember(type: ScriptType, name: string): TypeMember | ScriptType | typeof ABSENT | undefined {
   if (type.is === "object") return type.member(name);
   if (type.is === "foreign" || type.is === "union") return FOREIGN;
+  if (/^\d/.test(name)) return FOREIGN;
   const members = Object.hasOwn(MEMBERS_OF, type.name) ? MEMBERS_OF[type.name] : undefined;
   if (members && !members.has(name) && !OBJECT_MEMBERS.has(name)) return ABSENT;
   if (isPlatformClass(type)) return FOREIGN;

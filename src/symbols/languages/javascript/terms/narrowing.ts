@@ -26,6 +26,8 @@ export class Narrowing {
   readonly #instances = new Map<string, { readonly value: Reference; readonly span: CodeSpan }>();
   /** The names that may have been tested by a type guard, which can add members to their types. */
   readonly #extended = new Set<string>();
+  /** The first values of the constants that may stand for a test. */
+  readonly #tests = new Map<string, Babel.Node>();
   /** Set once a value such as `list[0].shape` has been tested. Which one that was is not remembered. */
   #elementMark: Mark | undefined;
   /** For each dotted name, the values that it has been compared with. */
@@ -81,6 +83,12 @@ export class Narrowing {
     if (node?.type === "LogicalExpression") this.test(node.right);
     else if (node?.type === "CallExpression" || node?.type === "OptionalCallExpression") this.#call(node);
     else if (node) this.#mark(node, STEPS.tested);
+  }
+
+  /** Notes a constant such as `const name = user?.name`. A test of it is also a test of its first value. */
+  alias(name: string, value: Babel.Node): void {
+    if (/^(?:OptionalMember|(?:Optional)?Call|Logical)Expression$/.test(value.type))
+      this.#tests.set(name, value);
   }
 
   /** Notes what a call of a type guard or an assertion may narrow, wherever its result goes. */
@@ -169,6 +177,8 @@ export class Narrowing {
     if (name !== undefined && MARKS.indexOf(this.markOf(name) ?? mark) <= MARKS.indexOf(mark))
       this.#marks.set(name, mark);
     if (mark !== STEPS.tested) this.#extend(node);
+    const aliased = node.type === "Identifier" && this.#tests.get(node.name);
+    if (aliased && this.#tests.delete(node.name)) this.test(aliased);
     if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
       if (hasComputedKey(node) && this.markAt(node) !== STEPS.guarded) this.#elementMark = mark;
       this.#mark(node.object, STEPS.tested);
@@ -189,7 +199,11 @@ export function mayBeGuard(node: Babel.Node | undefined): boolean {
   if (returnType?.type === "TSTypeAnnotation") return returnType.typeAnnotation.type === "TSTypePredicate";
   // The compiler infers that a function is a guard when all that it does is to test its parameter.
   if (body.type === "CallExpression") return isNamedAsGuard(dottedName(body.callee));
-  return body.type === "BinaryExpression" && /^in(?:stanceof)?$/.test(body.operator);
+  if (body.type !== "BinaryExpression") return false;
+  return (
+    /^in(?:stanceof)?$/.test(body.operator) ||
+    (body.left.type === "UnaryExpression" && body.left.operator === "typeof")
+  );
 }
 
 function hasComputedKey(written: Babel.Node): boolean {

@@ -176,7 +176,8 @@ function assignAttribute(
   // The annotation of `self` may be a type variable or a protocol, and the attribute is still the class's.
   const isSelf =
     object.is === "name" && object.id === "self" && (!type || reading.scope.annotations.has("self"));
-  if (owner && (isSelf || type === owner.name)) {
+  const isBeingMade = !type && object.is === "name" && place.prefix.endsWith(`__new__${NESTING}`);
+  if (owner && (isSelf || isBeingMade || type === owner.name)) {
     const assignment = JSON.stringify([member.id, outline]);
     if (!owner.assigned.has(assignment)) owner.members.push(declaration);
     owner.assigned.add(assignment);

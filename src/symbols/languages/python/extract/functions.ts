@@ -115,8 +115,8 @@ function readFunction(
       ? builtin("union", [type, null])
       : type;
   });
-  const isPositional = parameters[0]?.kind === "plain" || parameters[0]?.kind === "positional-only";
-  const receiver = owner && traits.binds !== "nothing" && isPositional ? parameters[0] : undefined;
+  const receiver =
+    owner && traits.binds !== "nothing" ? parameters.slice(0, 1).find(mayBeReceiver) : undefined;
   const returnsSelf =
     !!receiver?.annotation &&
     !!node.returns &&
@@ -129,7 +129,8 @@ function readFunction(
   if (receiver && (!receiver.annotation || returnsSelf || traits.binds))
     values[0] = owner ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
   // In a generator, the annotation is not of what `return` gives.
-  const wanted = GENERATED.test(written?.name ?? "") || written?.name === "<self>:" ? undefined : written;
+  const mayYield = !!written && (GENERATED.test(written.name) || /\byield\b/.test(reading.text(node)));
+  const wanted = mayYield || written?.name === "<self>:" ? undefined : written;
   const frame: Frame = {
     wanted,
     receiver: receiver?.name.id ?? reading.place.frame?.receiver,
@@ -176,6 +177,11 @@ function readFunction(
   // A type checker knows nothing of the parameters of a function that is cached.
   const takes = decorators.some((decorator) => decorator.endsWith("cache")) ? [] : types.slice(skipped);
   return { signatures: [{ ...signatureOf(parameters.slice(skipped), takes), returns }] };
+}
+
+/** The methods of a Zope interface are written without a receiver. */
+function mayBeReceiver({ kind, name, annotation }: Parameter): boolean {
+  return (kind === "plain" || kind === "positional-only") && (!annotation || /self|cls|mcs/i.test(name.id));
 }
 
 /** Returns what every `return` gives. Of tuples that differ in their items, it keeps the length. */
