@@ -88,10 +88,9 @@ export interface UseVerdict extends Resolution {
   readonly grounds?: readonly Hop[];
   /** Set when a method was looked up by its name alone, because its receiver's type is not known. */
   readonly guessed?: true;
-  /**
-   * Set when a type lacks a member and no compiler checks the use, so that the value may have the member all the same. It is
-   * unset for the name of a built-in method, which suggests that the value was of a built-in type before.
-   */
+  /** Set when the source does not tell the type of the value whose member is used. */
+  readonly isUntyped?: boolean;
+  /** Set when a type lacks a member and no compiler checks the use, so that the value may have the member all the same. */
   readonly mayHaveMore?: boolean;
 }
 

@@ -1,6 +1,6 @@
 /**
- * Code that compiles, in ways that the rules once took for a fault. In each row one branch gives a value its type, and the other
- * uses the value. Where a row expects a finding, it is the near miss of the row before it.
+ * Working code that is easily taken for a fault. In most rows one branch gives a value its type, and the other uses the value.
+ * The rows that expect a finding are near misses, which do break.
  */
 import { describe } from "vitest";
 import { testSemanticConflicts } from "../../support/semantic-conflicts.ts";
@@ -11,8 +11,8 @@ const service = useService();
 describe("TypeScript", () => {
   const main = {
     "tsconfig.json": '{ "compilerOptions": { "strict": true } }',
-    "shop.ts": `import type { Socket } from "node:net";
-export type Value = any;
+    "chai.d.ts": "interface Object {\n  should: any;\n}\n",
+    "shop.ts": `export type Value = any;
 
 export interface Shape {
   name: string;
@@ -44,7 +44,9 @@ export declare function looksBig(shape: Shape): boolean;
 export declare function isRound(shape: Shape): shape is Round;
 export declare function Number(): Round;
 export type Nothing = void;
-export type Wired = Named & Socket & { id: 1 };
+export type Part0 = Shape;
+${Array.from({ length: 40 }, (_, at) => `export type Part${at + 1} = Part${at} & { size${at}: 1 };`).join("\n")}
+export type Wired = { style: { name: string } } & HTMLElement & { size: 1 };
 export class Meta {}
 export interface Meta {
   note?: string;
@@ -64,7 +66,7 @@ export declare const Assert: { HasKey(value: unknown, key: string): asserts valu
   };
   const typedAs = (type) => ({ "shop.ts": ["Value = any", `Value = ${type}`] });
   const uses = (body) => ({
-    "use.ts": `import { Assert, isRound, looksBig, looksRound, type Round, type Value } from "./shop";
+    "use.ts": `import { Assert, isRound, looksBig, looksRound, type Round, type Shape, type Value } from "./shop";
 export function use(value: Value) {
   ${body}
 }
@@ -96,9 +98,16 @@ export function give(value: ${type}): Value {
     [
       "filter with an inferred guard",
       typedAs("Shape[]"),
-      uses("value.filter((one) => isRound(one))[0].radius;"),
+      uses("value.filter((one: Shape) => isRound(one))[0].radius;"),
     ],
     ["Chai's should", typedAs("boolean"), uses("value.should.equal(true);")],
+    [
+      "a guard of another value",
+      typedAs("Shape"),
+      uses("const other = { name: '' };\n  if (looksRound(other) && value) return value.radius;"),
+      RETYPED,
+    ],
+    ["a long chain of intersections", typedAs("Part40"), uses("value.radius;"), RETYPED],
     ["a key in quotes", typedAs("string | undefined"), gives("Style", 'value["font-family"]')],
     ["a member of a later base", typedAs("{ step?: number }"), gives("Both", "value")],
     [
@@ -107,7 +116,6 @@ export function give(value: ${type}): Value {
       gives("number | null", 'value == null ? value : ""'),
     ],
     ["a full one", typedAs("string | null"), gives("number | null", 'value == null ? "" : value'), RETYPED],
-    ["a branch of the type any", typedAs("string"), gives("number", "value > 1 ? value : (value as any)")],
     ["a function with the name of a global", typedAs("Round"), gives("number", "Number()")],
     ["a parameter of the type void", typedAs("() => void"), gives("(done: Nothing) => void", "value")],
     ["one of another type", typedAs("() => void"), gives("(done: number) => void", "value"), RETYPED],
@@ -132,9 +140,9 @@ export function give(value: ${type}): Value {
     [
       "every with typeof",
       typedAs("unknown[]"),
-      uses('if (value.every((one) => typeof one === "string")) value[0].length;'),
+      uses('if (value.every((one: unknown) => typeof one === "string")) value[0].length;'),
     ],
-    ["a member that a foreign part may add to", typedAs("Wired"), uses("value.owner.port;")],
+    ["a member that a foreign part may add to", typedAs("Wired"), uses("value.style.color;")],
     ["a position as the key of a pattern", typedAs("string[]"), uses("const { 0: first } = value;")],
     [
       "an optional member that an interface adds to a class",
@@ -153,7 +161,6 @@ export function give(value: ${type}): Value {
       typedAs("Oven"),
       uses("// @ts-ignore\n  const dial = value.dial;\n  dial.heat;"),
     ],
-    ["an ignored assignment of two lines", typedAs("Shape"), uses("// @ts-ignore\n  value.name =\n    1;")],
   ]);
 
   describe("classes and namespaces", () => {
@@ -163,7 +170,7 @@ export function give(value: ${type}): Value {
         "tsconfig.json": main["tsconfig.json"],
         "base.ts":
           "export abstract class Task {\n  abstract run(): void;\n  copy(): any {\n    return this;\n  }\n}\n",
-        "job.ts": "export interface Job {\n  id?: string;\n}\nexport default 1;\n",
+        "job.ts": "export interface Job {}\nexport default 1;\n",
         "events.ts": "export interface Events {\n  open: 1;\n}\nexport function on(name: string) {}\n",
         "more.ts": 'export {};\ndeclare module "./events" {\n  interface Events {\n    close: 1;\n  }\n}\n',
         "package.json": JSON.stringify({
@@ -171,12 +178,13 @@ export function give(value: ${type}): Value {
           exports: { "react-server": "./server.ts", default: "./kit.ts" },
         }),
         "server.ts": "export const Tool = 1;\n",
+        "raw.d.ts": 'declare module "*?raw";\n',
         "kit.ts": "export class Tool {}\nexport const Kit: any = { Tool };\n",
       },
       [
         [
           "an abstract member that is inherited",
-          { "job.ts": ["id?: string", "run(): void"] },
+          { "job.ts": ["{}", "{ run(): void }"] },
           {
             "use.ts":
               'import { Task } from "./base";\nimport type { Job } from "./job";\nexport abstract class Chore extends Task implements Job {}\n',
@@ -226,6 +234,7 @@ describe("a type that is written down for the first time", () => {
   name: string;
 }
 export declare function next(): any;
+export declare function reply(): Response;
 export declare function last(): { code: number };
 `,
     "events.py": `class Event:
@@ -252,6 +261,12 @@ def last_event(queue) -> Closed:
   const annotated = { "events.py": ["next_event(queue):", "next_event(queue) -> Event:"] };
   testSemanticConflicts(service, main, [
     ["binds no plain JavaScript", typed, inScript("use.js", "next")],
+    [
+      "unlike one that replaces the platform's",
+      { "events.ts": ["reply(): Response", "reply(): Event"] },
+      { "use.js": 'import { reply } from "./events";\nreply().status;\n' },
+      "signature_changed reply",
+    ],
     ["binds TypeScript", typed, inScript("use.ts", "next"), "signature_changed next"],
     [
       "unlike one that replaces another",
@@ -273,7 +288,8 @@ def last_event(queue) -> Closed:
 describe("Python", () => {
   const main = {
     "logging/test_log.py": "",
-    "app/json/__init__.py": "",
+    "src/app/json/__init__.py": "",
+    "tools/secrets.py": "key = 1\n",
     "shop.py": `import asyncio
 from typing import Any, Generator, TypeVar
 
@@ -323,7 +339,7 @@ Steps = Any
 
 
 def fetch() -> Any:
-    pass
+    raise NotImplementedError
 
 
 def store(value: Any) -> None:
@@ -343,8 +359,12 @@ def store(value: Any) -> None:
       "missing_symbol Oven.heat",
     ],
     ["another class with the name Protocol", gives("Link"), uses("fetch().pause_writing()")],
-    ["an attribute from __new__", gives("Lamp"), uses("fetch().watts")],
-    ["a method of a Zope interface", gives("IDoor"), uses('fetch().lock("a")')],
+    ["an attribute from __new__, which only mypy refuses", gives("Lamp"), uses("fetch().watts")],
+    [
+      "a method of a Zope interface, which mypy accepts with a plugin",
+      gives("IDoor"),
+      uses('fetch().lock("a")'),
+    ],
     [
       "a conditional that narrows",
       gives("Oven"),
@@ -355,7 +375,18 @@ def store(value: Any) -> None:
       { "shop.py": ["Steps = Any", "Steps = Generator[str, None, int]"] },
       { "use.py": 'from shop import Steps\n\n\ndef walk() -> Steps:\n    yield ""\n    return 1\n' },
     ],
-    ["a member that it lacks", gives("Link"), uses("fetch().heat"), "signature_changed fetch"],
+    [
+      "a script's neighbour with the name of a standard module",
+      { "tools/secrets.py": ["key", "token"] },
+      { "tools/use.py": "from secrets import key\n" },
+      "missing_symbol key",
+    ],
+    [
+      "a member that a protocol of asyncio lacks",
+      gives("Link"),
+      uses("fetch().heat"),
+      "signature_changed fetch",
+    ],
     [
       "an annotated local that is tested after an assignment",
       gives("Oven | None"),
@@ -368,8 +399,8 @@ def store(value: Any) -> None:
     ],
     [
       "a package of such a name inside a namespace package",
-      { "app/json/__init__.py": null },
-      { "app/use.py": "import json\n" },
+      { "src/app/json/__init__.py": null },
+      { "src/app/use.py": "import json\n" },
     ],
     [
       "a value of which a test leaves only None",

@@ -100,8 +100,12 @@ function confirmed(
  * Whether the merge only tells the type of a value that had none, in code that no compiler holds to that type. The value
  * is what it was, and may well be of a subtype that has the member.
  */
-function isOnlyNewlyTyped({ files }: NameResolver, { hops }: UseVerdict, after: UseVerdict): boolean {
-  const lacking = after.mayHaveMore && lackingName(after);
+function isOnlyNewlyTyped(
+  { files }: NameResolver,
+  { hops, isUntyped }: UseVerdict,
+  after: UseVerdict,
+): boolean {
+  const lacking = isUntyped && after.mayHaveMore && lackingName(after);
   if (!lacking) return false;
   const [owner, member] = [firstName(lacking), lastMember(lacking) ?? lacking];
   return !hops.some((hop) => {

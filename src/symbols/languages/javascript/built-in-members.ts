@@ -2,9 +2,9 @@ import { CALL_SIGNATURE } from "../../reference.ts";
 import { wordSet } from "../word-set.ts";
 import { STEPS } from "./terms/notation.ts";
 
-/** What every object has, with the `should` that Chai adds to all of them. */
+/** What every object has. */
 export const OBJECT_MEMBERS = wordSet(`
-  constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable __proto__ should
+  constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable __proto__
 `);
 
 /** What every function and class has. */

@@ -69,7 +69,7 @@ export function interfaceMembers(walk: SyntaxWalk, members: readonly Babel.TSTyp
   // The two kinds share one name, so a type that has both is known by its calls alone.
   const plain = all.filter(({ type }) => type === "TSCallSignatureDeclaration");
   const calls: Babel.Node[] = plain.length > 0 ? plain : all;
-  const traits: ScriptTraits = { hidesConstructor: true };
+  const traits: ScriptTraits = { hasConstructSignatures: true };
   const indexes = members.filter(({ type }) => type === "TSIndexSignature");
   return members.flatMap((member) => {
     if (member.type === "TSIndexSignature") {

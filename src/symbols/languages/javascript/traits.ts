@@ -12,7 +12,7 @@ export interface ScriptTraits {
   /** Set for a class whose shape is open only because its instances take any key. Its static members are all known. */
   readonly isIndexed?: true;
   /** Set for a call signature of a type that also has construct signatures, which are not kept. */
-  readonly hidesConstructor?: true;
+  readonly hasConstructSignatures?: true;
   /** Set for an import or an export that passes on no value. */
   readonly passesOnlyType?: true;
   /** Set for an alias that joins its own members with other types. Unlike an interface's bases, those may be unions. */

@@ -11,6 +11,7 @@ import { BACKPORTS, PACKAGES_BY_MODULE, STANDARD_MODULES } from "./known-names.t
 import { manifestReader, normalName, REQUIREMENTS } from "./manifests.ts";
 
 const SOURCE_FOLDERS = ["", "src", "lib"];
+const UNDER_SRC = /(?:^|\/)src\//;
 const PACKAGING = /(?:^|\/)(?:pyproject\.toml|setup\.py|setup\.cfg)$/;
 
 /** The files of one folder import much the same, and each import searches many places. */
@@ -31,10 +32,10 @@ function search(files: FileTree, from: string, specifier: string): ImportDestina
   }
   const [top] = dotted.split(".");
   // Imports start from a folder that is not itself a package: the script's own, or a project's root above it.
-  // A namespace package looks like such a folder, so a name of the standard library is sought only at the top.
+  // A namespace package under `src` looks like such a folder, and its modules hide none of the standard library.
   const isStandard = STANDARD_MODULES.has(top);
-  const roots = (isStandard ? [""] : enclosingFolders(from))
-    .filter((folder) => !folder || !isPackage(files, folder))
+  const roots = enclosingFolders(from)
+    .filter((folder) => !folder || (!isPackage(files, folder) && !(isStandard && UNDER_SRC.test(folder))))
     .flatMap((folder) => SOURCE_FOLDERS.map((name) => (name ? joinPath(folder, name) : folder)));
   const homes = roots.map((root) => ({ root, module: moduleAt(files, joinPath(root, top)) }));
   const home = homes.find(({ module }) => module.is === "module" && module.files.length > 0);

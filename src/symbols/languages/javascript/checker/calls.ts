@@ -22,8 +22,8 @@ import {
   type TypeScope,
 } from "./types.ts";
 
-/** Matches a type parameter, which is known by its customary name or by its notation. */
-const TYPE_PARAMETER = /^(?:[A-Z](?:[A-Z\d]\w*)?|\^):$/;
+/** Matches a type parameter, by its customary name or its notation, and the `PromiseLike` that a resolver takes beside one. */
+const TYPE_PARAMETER = /^(?:[A-Z](?:[A-Z\d]\w*)?|\^|PromiseLike):$/;
 
 /** The use that is being judged. */
 export interface UseSite {
@@ -45,7 +45,7 @@ export function findCallFault(site: UseSite, type: MaybeScriptType, call: Script
     };
   const callee = value?.is === "object" ? value.callee?.() : undefined;
   if (!callee) return undefined;
-  if (call.isNew && callee.declared?.declarations.some((one) => traitsOf(one).hidesConstructor))
+  if (call.isNew && callee.declared?.declarations.some((one) => traitsOf(one).hasConstructSignatures))
     return undefined;
   const nullish = nullishPart(type);
   if (nullish && site.isStrict())
@@ -112,9 +112,7 @@ function leavesOutVoid(callee: Callee, signature: Signature, { count }: ScriptCa
     const type = callee.parameter(index, signature);
     const written = signature.takes?.[index];
     const options = written?.name === `${OPERATORS.union}:` ? (written.args ?? []) : [written];
-    const isGeneric = options.some((option) =>
-      option ? TYPE_PARAMETER.test(option.name) : options.length > 1,
-    );
+    const isGeneric = options.some((option) => TYPE_PARAMETER.test(option?.name ?? ""));
     return allowsVoid(type) || (isGeneric && partsOf(type).includes(undefined));
   };
   const leftOut = Array.from({ length: signature.required - count }, (_, index) => count + index);

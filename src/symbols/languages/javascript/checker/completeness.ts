@@ -129,7 +129,7 @@ export function findMissingCase(
   return lacking && { is: "unhandled", lacking };
 }
 
-/** An abstract member satisfies an interface, and only the base that declares it `needsBody`. */
+/** An abstract member satisfies an interface, but a subclass must give it a body. */
 function inherits(base: MaybeScriptType, name: string, needsBody: boolean): boolean {
   const member = base?.is === "object" ? base.member(name) : undefined;
   return member !== ABSENT && !(needsBody && member?.declared?.declarations.some(({ abstract }) => abstract));

@@ -9,7 +9,7 @@ import { FUNCTION_MEMBERS, OBJECT_MEMBERS } from "../built-in-members.ts";
 import { traitsOf } from "../traits.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
 import { isTypeScript } from "./excuses.ts";
-import { distribute, type OwnMembers, sharedMember, withAnyKey, withBases } from "./object-types.ts";
+import { distribute, sharedMember, withAnyKey, withBases } from "./object-types.ts";
 import {
   ABSENT,
   type Callee,
@@ -62,11 +62,9 @@ export function declaredType(
     instanceType(evaluator, types, args, scope, list);
   const joined = (parts: readonly MaybeScriptType[]): ScriptObjectType => {
     const [own, whole] = [withOwn([]), withOwn(parts.map((part) => () => part))];
-    return {
-      ...whole,
-      lineage: undefined,
-      member: (key) => sharedMember([own, ...parts], key) ?? whole.member(key),
-    };
+    // Each part is asked twice, and may itself be an intersection.
+    const member = remembered((key) => sharedMember([own, ...parts], key) ?? whole.member(key));
+    return { ...whole, lineage: undefined, member };
   };
   type = traitsOf(owner).isIntersection
     ? distribute(
@@ -239,9 +237,7 @@ function instanceType(
   const type = withBases({ name, own, keys, isOpen }, bases);
   const indexed: LazyType = () => {
     const signature = own(INDEX_SIGNATURE);
-    if (signature === ABSENT) return undefined;
-    // A key in quotes may name a declared member, whose type can be narrower than the signature's.
-    return keys().length > 0 ? loosened(signature.type()) : signature.type();
+    return signature === ABSENT ? undefined : signature.type();
   };
   const isDictionary = isOpen && bases.length === 0 && own(INDEX_SIGNATURE) !== ABSENT;
   return {
@@ -266,9 +262,11 @@ function instanceType(
   };
 }
 
-function remembered(find: OwnMembers["own"]): OwnMembers["own"] {
-  const known = new Map<string, TypeMember | typeof ABSENT>();
-  return (key) => getOrInsert(known, key, () => find(key));
+function remembered<Found extends TypeMember | typeof ABSENT | undefined>(
+  find: (key: string) => Found,
+): (key: string) => Found {
+  const known = new Map<string, readonly [Found]>();
+  return (key) => getOrInsert(known, key, () => [find(key)] as const)[0];
 }
 
 function membersByOwner(facts: FileFacts): Map<string, Declaration[]> {

@@ -10,17 +10,17 @@ import { STEPS } from "../terms/notation.ts";
 import { globalResult } from "../terms/plain-results.ts";
 
 const SUPPRESSION = /@ts-(ignore|expect-error)/;
-/** Matches a line past which a comment above it still holds: an empty one, a comment, or the start of an assignment. */
-const LEADS_ON = /^\s*(?:\/\/.*)?\s*$|=>?\s*$/;
 const NO_CHECK = "@ts-nocheck";
 const NO_CHECK_LINE = new RegExp(`^\\W*${NO_CHECK}`);
 const DEFAULT_PROPS = "defaultProps";
-/** Matches a call, with the callee's dotted name. */
-const CALLED = /(?<![\w$.])([\w$]+(?:\.[\w$]+)*)\(/g;
+/** Matches a call, with the callee's dotted name and the first word of its arguments. */
+const CALLED = /(?<![\w$.])([\w$]+(?:\.[\w$]+)*)\((?=([\w$]*))/g;
 const CONDITION = /\b(?:if|while) ?\(|&&|\|\||\?(?![.:])|^\s*return /;
 const PREDICATE = /\): *(?:asserts |\w+ is )/;
-/** How far above a use its tests are sought, and how long the head of a function may be. */
-const [TEST_LINES_MAX, HEAD_LINES_MAX] = [30, 8];
+/** How far above a use its tests are sought. */
+const TEST_LINES_MAX = 30;
+/** How many lines of a function are searched for its result's type. */
+const HEAD_LINES_MAX = 8;
 
 /** The excuses that count for a whole file. */
 export const FILE_EXCUSES: readonly string[] = [NO_CHECK, DEFAULT_PROPS];
@@ -44,7 +44,7 @@ export function isSuppressed(
   const isPassedOver = (line: number): boolean => {
     const above = lines[line - 2];
     if (above === undefined) return false;
-    return SUPPRESSION.test(above) || (LEADS_ON.test(above) && isPassedOver(line - 1));
+    return SUPPRESSION.test(above) || (/^\s*(\/\/.*)?\s*$/.test(above) && isPassedOver(line - 1));
   };
   // The compiler places an error at an argument or a key, which may stand on a later line than the use.
   const hasInnerComment = (line: number): boolean => {
@@ -93,10 +93,20 @@ export function followsGuard(resolver: Resolver, path: string, use: Use): boolea
   };
   const lines = files.lines(path);
   return use.sites.map(siteLine).every((line) => {
-    const tests = lines
-      .slice(Math.max(0, line - TEST_LINES_MAX), line)
+    const above = lines.slice(Math.max(0, line - TEST_LINES_MAX), line);
+    const tests = above
+      .slice(above.findLastIndex((text) => text.startsWith("}")) + 1)
       .filter((text) => CONDITION.test(text));
-    return calledIn(tests.join("\n")).some((name) => !isNamedAsGuard(name) && isGuard(name));
+    const text = lines[line - 1] ?? "";
+    // On the guard's own line, its argument must stand once more.
+    const isUsed = (call: string, subject: string): boolean =>
+      text
+        .replace(call + subject, "")
+        .split(/[^\w$]+/)
+        .includes(subject);
+    return [...tests.join("\n").matchAll(CALLED)].some(
+      ([call, name, subject]) => subject && isUsed(call, subject) && !isNamedAsGuard(name) && isGuard(name),
+    );
   });
 }
 
@@ -105,12 +115,8 @@ export function callsOwnGlobal(files: FileTree, path: string, { sites }: Use): b
   const declarations = files.facts(path)?.declarations ?? [];
   const own = declarations.map(({ name }) => name).filter((name) => GLOBALS.has(name));
   if (own.length === 0) return false;
-  const called = calledIn(files.lines(path)[siteLine(sites[0]) - 1] ?? "");
-  return called.some((name) => own.includes(firstName(name)) && globalResult(name));
-}
-
-function calledIn(text: string): string[] {
-  return [...new Set([...text.matchAll(CALLED)].map(([, name]) => name))];
+  const calls = (files.lines(path)[siteLine(sites[0]) - 1] ?? "").matchAll(CALLED);
+  return [...calls].some(([, name]) => own.includes(firstName(name)) && globalResult(name));
 }
 
 /** Whether a component may have `defaultProps`, which make its required attributes optional. */

@@ -7,7 +7,6 @@ import { OPAQUE } from "../../../resolution.ts";
 import type { UseFault, UseVerdict } from "../../../verdict.ts";
 
 import type { Resolver } from "../../language.ts";
-import { BUILTIN_MEMBERS } from "../built-in-members.ts";
 import { STEPS } from "../terms/notation.ts";
 import { traitsOf } from "../traits.ts";
 import { isFunction } from "./assignability.ts";
@@ -43,7 +42,7 @@ import {
 /** Matches a name that goes on from another use. That use answers for the first name. */
 const DERIVED = /[:(<{]/;
 /** Matches the steps that lead to a local, an argument or a literal. The use that ends there answers for them. */
-const INHERITED_STEPS = /^.*(?::|\(\d+\)|\{\})/;
+const STEPS_OF_EARLIER_USE = /^.*(?::|\(\d+\)|\{\})/;
 
 export function judgeJavaScript(resolver: Resolver, path: string, use: Use): UseVerdict {
   if (use.name.endsWith(REASSIGNED)) return judgeReassignment(resolver.files, path, use);
@@ -55,6 +54,7 @@ class UseJudge {
   readonly #site: UseSite;
   /** The last declaration that the name has reached. */
   #target: ResolvedTarget = OPAQUE;
+  #isUntyped = false;
   #mayHaveMore = false;
 
   constructor(
@@ -100,7 +100,7 @@ class UseJudge {
         isSuppressed(files, path, use) ||
         mayBeNarrowed(files, use, [path, ...hops.map((hop) => hop.path)]) ||
         callsOwnGlobal(files, path, use) ||
-        followsGuard(this.resolver, path, use));
+        (fault.is === "refused" && followsGuard(this.resolver, path, use)));
     // Without a hop, a foreign method would be taken for one on a value of unknown type.
     if (this.#target.is === "opaque" && hops.length === 0)
       hops.push({ path, name: "", line: 1, view: "inside" });
@@ -108,6 +108,7 @@ class UseJudge {
       target: this.#target,
       hops,
       fault: isExcused ? undefined : fault,
+      isUntyped: this.#isUntyped,
       mayHaveMore: this.#mayHaveMore,
     };
   }
@@ -117,7 +118,7 @@ class UseJudge {
     let type = start;
     let mayBeTested = atVariable;
     let member: TypeMember | undefined;
-    const firstOwn = steps.length - stepsOf(this.use.name.replace(INHERITED_STEPS, "")).length;
+    const firstOwn = steps.length - stepsOf(this.use.name.replace(STEPS_OF_EARLIER_USE, "")).length;
     for (const [index, step] of steps.entries()) {
       const isOwn = index >= firstOwn;
       if (step === STEPS.assigned) return member && this.#protects(member);
@@ -131,6 +132,7 @@ class UseJudge {
           misuse: `adds an index into what is now a ${before.name}`,
           advice: `use the methods of the ${before.name}`,
         };
+      this.#isUntyped = !before || (before.is === "foreign" && !!before.isAny);
       const result = takeStep(before, step);
       const isKey = steps[index - 1] === STEPS.literal;
       // Only the use of a literal's own key answers for that key.
@@ -167,7 +169,8 @@ class UseJudge {
     const home = lacking.is === "object" ? lacking.home : undefined;
     // A test in plain JavaScript may call the methods that a mock adds to a function.
     if (isFunction(lacking) && !isTypeScript(this.path)) return undefined;
-    this.#mayHaveMore = lacking.is === "object" && !isTypeScript(this.path) && !BUILTIN_MEMBERS.has(name);
+    // Chai adds `should` to every object.
+    this.#mayHaveMore = name === "should" || (lacking.is === "object" && !isTypeScript(this.path));
     if (home) this.#target = { is: "undeclared", name: home.prefix + name, scopes: [home.path] };
     const paths = [
       this.path,

@@ -82,7 +82,7 @@ export function structuralType(
   }
   switch (name) {
     case "any":
-      return { type: FOREIGN };
+      return { type: { ...FOREIGN, isAny: true } };
     case "object":
       return { type: { ...objectOf(name, [], false), sort: "keyword" } };
     case OPERATORS.untold:

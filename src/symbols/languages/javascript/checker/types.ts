@@ -105,7 +105,7 @@ export interface Callee {
 }
 
 /** A type of the platform or of a dependency, or `any`. */
-export const FOREIGN: { readonly is: "foreign" } & UnionPart = { is: "foreign" };
+export const FOREIGN: { readonly is: "foreign"; readonly isAny?: true } & UnionPart = { is: "foreign" };
 /** Says that a type is sure to have no such member. */
 export const ABSENT = "absent";
 export const UNDEFINED = primitive("undefined");

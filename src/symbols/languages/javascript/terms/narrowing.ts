@@ -15,7 +15,7 @@ type Mark = (typeof MARKS)[number];
 
 /** The names that type guards and assertions have by custom. */
 const GUARD =
-  /(?:^|[._#])(?:\$?is|[hH]as[A-Z]|are[A-Z]|assert|expect[A-Z]|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard|^assert\.(?:deepS|s)trictEqual$/;
+  /(?:^|[._#])(?:\$?is|[hH]as[A-Z]|are[A-Z]|assert|expect[A-Z]|ensure|check|validate|must|invariant)[^.]*$|Is[A-Z]|[gG]uard/;
 
 /** The offsets at which some code starts and ends. */
 export type CodeSpan = readonly [start: number, end: number];
@@ -87,7 +87,7 @@ export class Narrowing {
 
   /** Notes a constant such as `const name = user?.name`. A test of it is also a test of its first value. */
   alias(name: string, value: Babel.Node): void {
-    if (/^(?:OptionalMember|(?:Optional)?Call|Logical)Expression$/.test(value.type))
+    if (value.type === "OptionalMemberExpression" || value.type === "OptionalCallExpression")
       this.#tests.set(name, value);
   }
 
@@ -194,16 +194,22 @@ export function isNamedAsGuard(name: string | undefined): boolean {
 /** Whether a callback may be a type guard, which gives the elements that it lets through another type. */
 export function mayBeGuard(node: Babel.Node | undefined): boolean {
   if (node?.type === "TSAsExpression") return true;
-  if (!node || !isFunction(node)) return !!node && isNamedAsGuard(dottedName(node));
+  if (!node || !isFunction(node)) return !!node && isNamedAsPredicate(node);
   const { returnType, body } = node;
   if (returnType?.type === "TSTypeAnnotation") return returnType.typeAnnotation.type === "TSTypePredicate";
   // The compiler infers that a function is a guard when all that it does is to test its parameter.
-  if (body.type === "CallExpression") return isNamedAsGuard(dottedName(body.callee));
+  if (body.type === "CallExpression")
+    return isNamedAsPredicate(body.callee) && body.arguments[0]?.type === "Identifier";
   if (body.type !== "BinaryExpression") return false;
+  const { left, operator } = body;
   return (
-    /^in(?:stanceof)?$/.test(body.operator) ||
-    (body.left.type === "UnaryExpression" && body.left.operator === "typeof")
+    operator === "instanceof" ||
+    (left.type === "UnaryExpression" && left.operator === "typeof" && left.argument.type === "Identifier")
   );
+}
+
+function isNamedAsPredicate(node: Babel.Node): boolean {
+  return /(^|\.)is[A-Z]\w*$/.test(dottedName(node) ?? "");
 }
 
 function hasComputedKey(written: Babel.Node): boolean {

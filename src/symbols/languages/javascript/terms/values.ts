@@ -106,7 +106,9 @@ export function writtenValue(walk: SyntaxWalk, node: Babel.Node): WrittenValue |
       if (node.computed && namesBuiltIn(node.property)) return undefined;
       const key = node.computed ? STEPS.indexed : keyName(node.property);
       if (key === undefined || (!node.computed && !isPlainKey(key))) return undefined;
-      return after(node.object, node.optional ? `${STEPS.tested}.${key}` : key);
+      const value = after(node.object, node.optional ? `${STEPS.tested}.${key}` : key);
+      // A key in quotes may name a declared member, whose type can be narrower than the index signature's.
+      return value && node.property.type === "StringLiteral" ? step(value, STEPS.tested) : value;
     }
     case "CallExpression":
     case "OptionalCallExpression":

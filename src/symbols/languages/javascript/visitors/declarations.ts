@@ -148,7 +148,8 @@ function visitVariable(
   const claim = kind === "var" ? CLAIMS.var : isMutable ? CLAIMS.value : CLAIMS.constant;
   const binder = { claim, scope, node, exported, isMutable };
   bindPattern(walk, id, binder, outline, init ? dottedName(init) : undefined);
-  if (init && !isMutable && !isDeclared && id.type === "Identifier") walk.narrowing.alias(id.name, init);
+  if (init && !annotation && !isMutable && !isDeclared && id.type === "Identifier")
+    walk.narrowing.alias(id.name, init);
   // The first value of a variable narrows its written type.
   if (annotation && init) walk.narrowing.test(id);
 }

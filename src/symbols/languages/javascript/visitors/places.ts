@@ -83,14 +83,9 @@ export function visitInPlace(walk: SyntaxWalk, node: Babel.Node, place: Place | 
     const element = { isLoose: place.isLoose, type: step(step(place.type, STEPS.literal), STEPS.element) };
     for (const item of node.elements) visitGiven(walk, item, element);
   } else if (node.type === "ConditionalExpression") {
-    const branches = [node.consequent, node.alternate];
     visitCondition(walk, node.test);
     notePassedOn(walk, node);
-    // One branch of the type `any` gives that type to the whole.
-    const isAny = branches.some(
-      (one) => one.type === "TSAsExpression" && one.typeAnnotation.type === "TSAnyKeyword",
-    );
-    for (const branch of branches) visitGiven(walk, branch, isAny ? undefined : place);
+    for (const branch of [node.consequent, node.alternate]) visitGiven(walk, branch, place);
   } else if (isConstAssertion(node)) visitInPlace(walk, node.expression, place);
   else if (isMapping(node)) walk.nested.visitCall(walk, node, place);
   else walk.visit(node);

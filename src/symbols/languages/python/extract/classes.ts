@@ -22,7 +22,7 @@ const HARMLESS_DECORATOR =
   /^(?:\w+\.)*(?:total_ordering|final|runtime_checkable|unique|verify|deprecated|skip\w*|mark\.\w+|patch(?:\.\w+)?)(?:\(|$)/;
 /** Matches code that gives an instance attributes by computed names. */
 export const COMPUTED_MEMBERS =
-  /\b(?:self|cls)\.__dict__\s*(?:\[|=|\|=|\.update|\.setdefault)|\bvars\(self\)[.[]|__setattr__\(|\blocals\(\)(?:\[|\.update)|=\s*locals\(\)|\bself\.__class__\s*=[^=]/;
+  /\b(?:self|cls)\.__dict__\s*(?:\[|=|\|=|\.update|\.setdefault)|\bvars\(self\)[.[]|__setattr__\(|\blocals\(\)(?:\[|\.update)|(?:=|\bself,)\s*locals\(\)|\bself\.__class__\s*=[^=]/;
 
 export function visitClass(reading: Reading, node: ClassDefinition): void {
   visitDecorators(reading, node.decorators);
@@ -94,10 +94,10 @@ function readClass(reading: Reading, node: ClassDefinition, name: string): Parti
   return { shape, signatures, traits, variants: isEnum ? variantsOf(reading, node) : undefined };
 }
 
-/** Other classes have this name too, such as that of `asyncio`. A project may import the one of `typing` through its own module. */
+/** Other classes have this name too, such as that of `asyncio`. That of `typing` may come through a module such as `compat`. */
 function isProtocolBase(reading: Reading, base: Expression): boolean {
   const name = reading.fullName(base.is === "subscript" ? base.object : base);
-  return /(?:typing|compat)\w*\.Protocol$/.test(name);
+  return /(?:typing|types|compat)\w*\.Protocol$/.test(name);
 }
 
 function baseOf(reading: Reading, written: Expression): Reference | undefined {

@@ -20,6 +20,8 @@ const TRANSPARENT_DECORATORS = wordSet(`
 const PROPERTY = /^(?:(?:cached_|abstract)?property|getter)$/;
 /** Matches the types that a generator may be declared to return. */
 const GENERATED = /^<(?:iterable|asyncIterable)>:$/;
+/** Matches a `yield` where an expression can start, and so seldom one in prose. */
+const YIELD = /(?:^|[=(:])[ \t]*yield\b/m;
 const ACCESSORS = new Map<string, Traits["accessor"]>([
   ["property", "getter"],
   ["setter", "setter"],
@@ -115,8 +117,7 @@ function readFunction(
       ? builtin("union", [type, null])
       : type;
   });
-  const receiver =
-    owner && traits.binds !== "nothing" ? parameters.slice(0, 1).find(mayBeReceiver) : undefined;
+  const receiver = owner && traits.binds !== "nothing" ? receiverIn(parameters, owner) : undefined;
   const returnsSelf =
     !!receiver?.annotation &&
     !!node.returns &&
@@ -129,7 +130,7 @@ function readFunction(
   if (receiver && (!receiver.annotation || returnsSelf || traits.binds))
     values[0] = owner ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
   // In a generator, the annotation is not of what `return` gives.
-  const mayYield = !!written && (GENERATED.test(written.name) || /\byield\b/.test(reading.text(node)));
+  const mayYield = !!written && (GENERATED.test(written.name) || YIELD.test(reading.text(node)));
   const wanted = mayYield || written?.name === "<self>:" ? undefined : written;
   const frame: Frame = {
     wanted,
@@ -180,8 +181,10 @@ function readFunction(
 }
 
 /** The methods of a Zope interface are written without a receiver. */
-function mayBeReceiver({ kind, name, annotation }: Parameter): boolean {
-  return (kind === "plain" || kind === "positional-only") && (!annotation || /self|cls|mcs/i.test(name.id));
+function receiverIn([first]: readonly Parameter[], { bases }: OwnerClass): Parameter | undefined {
+  const isPositional = first?.kind === "plain" || first?.kind === "positional-only";
+  const isOfInterface = first?.name.id !== "self" && bases?.some(({ name }) => name === "Interface:");
+  return isPositional && !isOfInterface ? first : undefined;
 }
 
 /** Returns what every `return` gives. Of tuples that differ in their items, it keeps the length. */

@@ -17,7 +17,7 @@ const ORDERING = /^[<>]=?$/;
 const VARIANTS_MAX = 256;
 const CLASS_NAME = /^[A-Z][a-z]/;
 /** Matches the name of a function that may tell a type checker what its argument is. */
-const TYPE_GUARD = /^_*(?:is|has|looks_like|supports|can_)|^callable$|^type$/;
+const TYPE_GUARD = /^_*(?:is|has|looks_like|supports)|^callable$|^type$/;
 
 export function branchOn(reading: Reading, test: Expression): Outcomes {
   if (test.is === "operation") {

@@ -258,9 +258,7 @@ export class Reading {
     const value = isAnnotated ? annotations.get(name) : this.volatile.has(name) ? undefined : assigned;
     given.set(name, value);
     const tested = isAnnotated && !isSameReference(value, assigned);
-    // A value that is not known may be of any subtype.
-    const narrowed =
-      tested && !this.volatile.has(name) ? (assigned ? commonValue([assigned]) : null) : undefined;
+    const narrowed = tested && !this.volatile.has(name) ? commonValue([assigned]) : undefined;
     this.flow.assign(name, { value: value ?? null, tested, narrowed });
   }
 }

@@ -158,8 +158,8 @@ function operationValue(reading: Reading, { operator, operands }: Operation): Re
   if (/^(?:not|is|is not|in|not in)$/.test(operator)) return builtin("bool");
   if (operator === "-" && operands.length === 1 && operands[0].is === "constant")
     return plainValueOf(reading, operands[0]);
-  // A call in the test may narrow the arms, which is known only while they are visited.
-  if (operator !== "if" || reading.text(operands[1]).includes("(")) return undefined;
+  // How a test narrows the arms is known only while they are visited.
+  if (operator !== "if" || reading.text(operands[1]).includes("isinstance(")) return undefined;
   const arms = [operands[0], operands[2]].map((arm) => storedValueOf(reading, arm));
   return step(commonValue(arms), TESTED);
 }

@@ -6,7 +6,6 @@ import type { ResolvedTarget } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { UseVerdict } from "../../../verdict.ts";
 import type { Resolver } from "../../language.ts";
-import { COMMON_METHODS } from "../known-types.ts";
 import { FIXTURE, ONLY_NAMES, OVERRIDE, PAUSE } from "../traits.ts";
 import { checkerSettings } from "../type-checkers.ts";
 import { abstractFault } from "./abstract-classes.ts";
@@ -91,7 +90,7 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
       target,
       hops,
       fault: { is: target.is === "nowhere" ? "nowhere" : "undeclared" },
-      mayHaveMore: isOfInstance && !COMMON_METHODS.has(last.slice(1)) && !isChecked(),
+      mayHaveMore: isOfInstance && !isChecked(),
     });
   }
   const refused = use.call && value.is === "outside" ? withdrawn() : undefined;
@@ -102,7 +101,7 @@ export function judgePython(resolver: Resolver, path: string, use: Use): PythonV
     mannerFault(judged, use, value, owner, last);
   if (absent && !fault) return { target, hops, fault: { is: "doubtful" }, absent };
   if (fault?.is === "forbidden") return { target, hops, fault, grounds: [] };
-  return withEnclosing(judged, use, { target, hops, fault });
+  return withEnclosing(judged, use, { target, hops, fault, isUntyped: owner?.is === "untyped" });
 }
 
 /** Only a use on a value of unknown type is `partly` resolved, which leaves it to the rule that goes by names. */

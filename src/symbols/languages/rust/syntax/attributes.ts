@@ -31,7 +31,7 @@ export function readAttributes(reader: Reader): Readonly<Attributes> {
 function note(reader: Reader, into: Attributes, start: number, end: number, conditions: string[]): void {
   const { texts, ends } = reader.tokens;
   const name = texts[start];
-  if (texts[start + 1] === "::" && texts[start + 2] === "main") into.runsToEnd = true;
+  if (texts[start + 1] === "::" && texts[start + 2] === "main") into.blocksOnBody = true;
   const entries: [number, number][] = [];
   for (let from = start + 2, at = from; texts[start + 1] === "(" && at < end; at = ends[at] + 1) {
     if (texts[at] !== "," && at < end - 1) continue;

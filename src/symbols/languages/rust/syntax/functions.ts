@@ -25,7 +25,7 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
   const isRewritten = head.attributes.rewrites || head.owner?.rewrites;
   const full = head.owner ? head.owner.name + MEMBER_SEPARATOR + name : name;
   const awaiter =
-    isRewritten || head.attributes.runsToEnd
+    isRewritten || head.attributes.blocksOnBody
       ? undefined
       : { name: full, within: reader.here.scope || undefined };
   if (hasBody)
@@ -34,7 +34,9 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
     );
   const values = takes.map((type) => (type ? reader.reference(type) : null));
   const returns =
-    qualifiers.includes("async") && !head.attributes.runsToEnd ? valueOfType("{future}", [result]) : result;
+    qualifiers.includes("async") && !head.attributes.blocksOnBody
+      ? valueOfType("{future}", [result])
+      : result;
   const signature = {
     required: takes.length - optional,
     positional: takes.length,

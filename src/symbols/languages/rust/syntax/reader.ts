@@ -347,7 +347,7 @@ export interface Attributes {
   /** Set when an attribute may be a macro that rewrites the item. */
   rewrites?: true;
   /** Set for `tokio::main` and its likes, which make an `async` function a plain one that waits for its body. */
-  runsToEnd?: true;
+  blocksOnBody?: true;
   /** The value of `#[path]`, or `?` when it depends on the build. */
   path?: string;
   /** Set for `#[error("…")]` and `#[error(transparent)]`, as thiserror writes them. */
