@@ -169,8 +169,9 @@ class UseJudge {
     const home = lacking.is === "object" ? lacking.home : undefined;
     // A test in plain JavaScript may call the methods that a mock adds to a function.
     if (isFunction(lacking) && !isTypeScript(this.path)) return undefined;
-    // Chai adds `should` to every object.
-    this.#mayHaveMore = name === "should" || (lacking.is === "object" && !isTypeScript(this.path));
+    // Only TypeScript can declare a type that is looser than its values. Chai adds `should` to every object.
+    const isDeclared = lacking.is === "object" && this.#evaluator.hops.some(({ path }) => isTypeScript(path));
+    this.#mayHaveMore = name === "should" || (isDeclared && !isTypeScript(this.path));
     if (home) this.#target = { is: "undeclared", name: home.prefix + name, scopes: [home.path] };
     const paths = [
       this.path,

@@ -22,7 +22,7 @@ const HARMLESS_DECORATOR =
   /^(?:\w+\.)*(?:total_ordering|final|runtime_checkable|unique|verify|deprecated|skip\w*|mark\.\w+|patch(?:\.\w+)?)(?:\(|$)/;
 /** Matches code that gives an instance attributes by computed names. */
 export const COMPUTED_MEMBERS =
-  /\b(?:self|cls)\.__dict__\s*(?:\[|=|\|=|\.update|\.setdefault)|\bvars\(self\)[.[]|__setattr__\(|\blocals\(\)(?:\[|\.update)|(?:=|\bself,)\s*locals\(\)|\bself\.__class__\s*=[^=]/;
+  /\b(?:self|cls)\.__dict__\s*(?:\[|=|\|=|\.update|\.setdefault)|\bvars\(self\)[.[]|__setattr__\(|\blocals\(\)[.[]|(?:=|\bself,)\s*locals\(\)|\bself\.__class__\s*=[^=]/;
 
 export function visitClass(reading: Reading, node: ClassDefinition): void {
   visitDecorators(reading, node.decorators);
