@@ -238,3 +238,46 @@ describe("a decorator that now wants to be called first", () => {
     ["not with either", takes("str | Callable[..., Any]"), decorates],
   ]);
 });
+
+describe("the length of a value", () => {
+  const main = oven(`class Oven:
+    @property
+    def trays(self):
+        return []`);
+  const measures = uses("len(Oven().trays)");
+  testSemanticConflicts(service, main, [
+    [
+      "that becomes a method",
+      { "oven.py": ["    @property\n", ""] },
+      measures,
+      "signature_changed Oven.trays",
+    ],
+    ["not one that becomes a tuple", { "oven.py": ["[]", "()"] }, measures],
+  ]);
+});
+
+describe("a function that gains annotations", () => {
+  const main = oven(`def bake(loaves):${GAP}    print(loaves)`);
+  const returns = { "oven.py": ["print(loaves)", "print(loaves)\n    return 0"] };
+  const gives = (type) => ({ "oven.py": ["(loaves):", `(loaves) -> ${type}:`] });
+  testSemanticConflicts(service, main, [
+    ["refuses a new return", gives("str"), returns, "signature_changed bake"],
+    ["unless that fits", gives("int"), returns],
+  ]);
+});
+
+describe("a name beside a star import that may supply any", () => {
+  const main = {
+    "events.py": `class Paused: ...${GAP}class Closed: ...\n`,
+    "use.py": `from events import *\nfrom vendor import *${GAP}# Nothing is Paused here.\nprint(Closed)\n`,
+  };
+  const reads = { "use.py": ["print(Closed)", "print(Closed, Paused)"] };
+  testSemanticConflicts(service, main, [
+    ["is lost with its class", { "events.py": ["class Paused: ...", ""] }, reads, "missing_symbol Paused"],
+    [
+      "not when the module may make it",
+      { "events.py": ["class Paused: ...", 'globals()["Paused"] = 1'] },
+      reads,
+    ],
+  ]);
+});

@@ -9,7 +9,7 @@ import type { MergeSides } from "../../../symbols/languages/language.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import type { NameResolver } from "../../../symbols/name-resolver.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
-import { declarationsAt } from "../../../symbols/resolution.ts";
+import { declarationsAt, OPAQUE } from "../../../symbols/resolution.ts";
 import { lackingName, type UseFault, type UseVerdict } from "../../../symbols/verdict.ts";
 import { spelledIn } from "../../../symbols/words.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
@@ -18,6 +18,7 @@ import { groundedCause } from "../causes/grounded-uses.ts";
 import { immutableVariableCause } from "../causes/immutable-variables.ts";
 import { renamedPackageCause } from "../causes/lost-modules.ts";
 import { lostLocalCause, survives } from "../causes/lost-names.ts";
+import { refusedCause } from "../causes/refused-uses.ts";
 import { retypedLocalCause } from "../causes/retyped-locals.ts";
 import type { Clash } from "../clash.ts";
 import { type MergeTrees, opposite, type SideName } from "../merge-trees.ts";
@@ -63,7 +64,7 @@ export function findBrokenUse(
         : (localCause(trees, user, own, [sameUse, use], [before, after]) ??
           (before
             ? causeOf(trees, user, use, before, after, own.path)
-            : lostLocalCause(trees, user, use, after, own)));
+            : unrecordedCause(trees, user, use, after, own)));
     if (!cause) return undefined;
     // A name that was removed can only have moved to a changed file. A value's new type may have been added to long ago.
     const suspects = cause.kind === "signature_changed" ? undefined : () => trees.changedSince(user);
@@ -72,6 +73,19 @@ export function findBrokenUse(
       : clashOf(trees, user, cause, own);
   }
   return undefined;
+}
+
+/** Explains a use that its own side does not record: it names a local there, or stands in a function without annotations. */
+function unrecordedCause(
+  trees: MergeTrees,
+  user: SideName,
+  use: Use,
+  after: UseVerdict,
+  own: SourcePlace,
+): Cause | undefined {
+  return use.checked === "always" && after.fault?.is === "refused"
+    ? refusedCause(trees, user, use, [{ target: OPAQUE, hops: [] }, after], after.fault)
+    : lostLocalCause(trees, user, use, after, own);
 }
 
 /** Returns the verdict in the merge, unless the use had a fault before or its language is not sure of this one. */

@@ -44,8 +44,8 @@ export const BUILTIN_TYPES = table(`
 
 /** The types of what built-in functions return. */
 export const BUILTIN_RESULTS = table(`
-  str str repr json.dumps
-  int int len
+  str str repr chr json.dumps
+  int int len ord
   float float time.time time.monotonic
   bool bool isinstance
   bytes bytes

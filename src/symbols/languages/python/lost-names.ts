@@ -12,8 +12,9 @@ export function confirmLostName(
   after: UseVerdict,
 ): UseVerdict | undefined {
   const [first, source] = before.hops;
-  if (!source || first.star || after.hops.length > 0) return undefined;
-  const { path, name } = first;
+  if (!source || after.hops.length > 0) return undefined;
+  const { path } = first;
+  const { name } = first.star === undefined ? first : source;
   const [had, has] = [own, other].map((files) =>
     files
       .facts(path)
@@ -21,6 +22,10 @@ export function confirmLostName(
       .join(),
   );
   const word = new RegExp(`(?<![\\w.])${name}\\b`);
-  if (had !== has || other.lines(path).some((line) => word.test(line))) return undefined;
+  const holdsName = (file: string): boolean =>
+    other.isFile(file) && other.lines(file).some((line) => word.test(line.split("#")[0]));
+  // A name that came with a star import must be gone from that module too.
+  if (had !== has || holdsName(path) || (first.star !== undefined && holdsName(source.path)))
+    return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops: [], fault: { is: "undeclared" } };
 }

@@ -2,7 +2,7 @@
 import { BUILTINS } from "../known-names.ts";
 import type { Call, Expression } from "../syntax/nodes.ts";
 import { addToAll } from "./assignments.ts";
-import { visitType } from "./expressions.ts";
+import { requireMethod, visitType } from "./expressions.ts";
 import { dottedName, keywordIn, lastName, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
 import { classBehind, knowledgeOf, narrowedValueOf, pathOf, plainValueOf, step } from "./values.ts";
@@ -32,6 +32,7 @@ export function visitKnownCall(reading: Reading, node: Call): void {
     if (path && member) reading.flow.learn(`${path}.${member}`, { optional: true });
     if (name.endsWith("setattr")) open(reading, first);
   } else if (name === "typing.cast" && first.is === "string") visitType(reading, first);
+  else if (name === "builtins.len") requireMethod(reading, first, "__len__");
   else if (/^__all__\.(?:append|extend)$/.test(name)) addToAll(reading, first);
   else if (/\.assert(?:Is|True|False)/.test(name)) {
     const path = pathOf(reading, first);

@@ -1,4 +1,4 @@
-/** Judges the syntax that calls a special method of a value: `await`, `for`, `with`, a subscript and a call. */
+/** Judges the syntax that calls a special method of a value: `await`, `for`, `with`, `len`, a subscript and a call. */
 import type { UseFault } from "../../../verdict.ts";
 import { findMember, isDeclared, subclassHas } from "./ancestry.ts";
 import type { Judged } from "./assignability.ts";
@@ -29,6 +29,11 @@ const SPECIAL_METHODS: Readonly<Record<string, SpecialMethod>> = {
     code: "an async with on",
     advice: "give async with an asynchronous context manager",
     builtins: /^asyncContext$/,
+  },
+  __len__: {
+    code: "a len of",
+    advice: "give len something that has a length",
+    builtins: /^(?!(?:int|float|bool|awaitable)$)/,
   },
   __getitem__: { code: "a subscript of", advice: "drop the subscript", builtins: /./ },
   __setitem__: { code: "an assignment to a subscript of", advice: "drop the subscript", builtins: /./ },
