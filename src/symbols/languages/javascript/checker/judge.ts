@@ -54,6 +54,7 @@ class UseJudge {
   readonly #site: UseSite;
   /** The last declaration that the name has reached. */
   #target: ResolvedTarget = OPAQUE;
+  /** These two are passed on to the verdict. */
   #isUntyped = false;
   #mayHaveMore = false;
 
