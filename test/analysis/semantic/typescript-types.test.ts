@@ -414,3 +414,21 @@ describe("an import of the type alone", () => {
     ["has a near miss", typeOnly, { "use.ts": append("export let maker: typeof Cup;\n") }],
   ]);
 });
+
+describe("a result that changes along with the spelling of an import", () => {
+  const main = {
+    "ast.ts": "export interface Tree {\n  depth: number;\n}\nexport function print(tree: Tree) {}\n",
+    "parser.ts": 'import type { Tree } from "./ast";\nexport declare function parse(): Tree;\n',
+  };
+  testSemanticConflicts(service, main, [
+    [
+      "is blamed on the function",
+      {
+        "parser.ts": (text) =>
+          text.replace("./ast", "./ast.js").replace("(): Tree", "(): Promise<Tree> | Tree"),
+      },
+      { "use.ts": 'import { print } from "./ast";\nimport { parse } from "./parser";\nprint(parse());\n' },
+      "signature_changed parse",
+    ],
+  ]);
+});
