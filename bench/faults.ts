@@ -18,13 +18,10 @@ import { NameResolver } from "../src/symbols/name-resolver.ts";
 import { SourceTree } from "../src/symbols/source-tree.ts";
 import { lackingName, type UseVerdict } from "../src/symbols/verdict.ts";
 import { getOrInsert } from "../src/util/collections.ts";
-import { filesOf } from "./project-files.ts";
-import { printTable } from "./table.ts";
+import { filesOf, printSourceTable } from "./project-files.ts";
 
 export function measureFaults(projects: readonly string[]): void {
-  const rows = projects.flatMap(measureProject);
-  if (rows.length > 0) printTable(rows);
-  else console.log("No source was found. Give the path of a folder, or of a bare clone, that holds some.");
+  printSourceTable(projects.flatMap(measureProject));
 }
 
 function measureProject(project: string): Record<string, string | number>[] {

@@ -4,15 +4,13 @@ import { DoesNotParse } from "../src/symbols/facts.ts";
 import { type SourceFormat, sourceAt } from "../src/symbols/languages/registry.ts";
 import { decodeSource, TooManyTokens } from "../src/symbols/source-text.ts";
 import { getOrInsert } from "../src/util/collections.ts";
-import { filesOf } from "./project-files.ts";
-import { megabytes, printTable } from "./table.ts";
+import { filesOf, printSourceTable } from "./project-files.ts";
+import { megabytes } from "./table.ts";
 
 const QUOTED_LENGTH_MAX = 100;
 
 export function measureParsers(projects: readonly string[]): void {
-  const rows = projects.flatMap(measureProject);
-  if (rows.length > 0) printTable(rows);
-  else console.log("No source was found. Give the path of a folder, or of a bare clone, that holds some.");
+  printSourceTable(projects.flatMap(measureProject));
 }
 
 function measureProject(project: string): Record<string, string | number>[] {

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { resolveUserPath } from "../cli/paths.js";
 import { Git } from "./oracle/git.ts";
+import { printTable } from "./table.ts";
 
 type ProjectFile = readonly [path: string, bytes: Uint8Array];
 type PathTest = (path: string) => unknown;
@@ -14,6 +15,12 @@ export function filesOf(project: string, isWanted: PathTest): Generator<ProjectF
   const root = resolveUserPath(project);
   const isBare = existsSync(join(root, "HEAD")) && existsSync(join(root, "objects"));
   return isBare ? filesOfClone(new Git(root), isWanted) : filesOfFolder(root, "", isWanted);
+}
+
+/** Prints a row for each language of each project, or else says that they hold no source. */
+export function printSourceTable(rows: Record<string, string | number>[]): void {
+  if (rows.length > 0) printTable(rows);
+  else console.log("No source was found. Give the path of a folder, or of a bare clone, that holds some.");
 }
 
 function* filesOfFolder(root: string, folder: string, isWanted: PathTest): Generator<ProjectFile> {

@@ -1,5 +1,12 @@
+import type { Declaration } from "./facts.ts";
 import type { FileTree } from "./languages/language.ts";
 import { declarationsAt, type Hop } from "./resolution.ts";
+
+/** Returns the declarations that a tree has where a lookup went through. */
+export function declarationsIn(files: FileTree, hop: Hop): Declaration[] {
+  const facts = files.facts(hop.path);
+  return facts ? declarationsAt(facts, hop) : [];
+}
 
 /** Whether a tree has the file, declaration or star import that a lookup went through. */
 export function hasHop(files: FileTree, hop: Hop): boolean {

@@ -1,8 +1,9 @@
 /** The cause of a use that a language's own `judge` refuses: a declaration on its way has another type in the merge. */
 
 import { type Declaration, haveSameOutline, type Use } from "../../../symbols/facts.ts";
+import { declarationsIn } from "../../../symbols/hops.ts";
 import { displayName } from "../../../symbols/reference.ts";
-import { declarationsAt, type Hop } from "../../../symbols/resolution.ts";
+import type { Hop } from "../../../symbols/resolution.ts";
 import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
 import { spelledIn } from "../../../symbols/words.ts";
 import { symbolKey } from "../assertion-keys.ts";
@@ -19,10 +20,7 @@ export function refusedCause(
   { misuse, advice, lost }: Extract<UseFault, { is: "refused" }>,
 ): Cause | undefined {
   const versions = (hop: Hop): Declaration[][] =>
-    [trees[user], trees.merged].map(({ files }) => {
-      const facts = files.facts(hop.path);
-      return facts ? declarationsAt(facts, hop) : [];
-    });
+    [trees[user], trees.merged].map(({ files }) => declarationsIn(files, hop));
   const isChanged = (hop: Hop): boolean => {
     const [was, is] = versions(hop);
     return was.length > 0 && !haveSameOutline(was, is);

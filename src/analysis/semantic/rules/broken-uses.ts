@@ -4,12 +4,13 @@
  */
 
 import { type FileFacts, siteHash, siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
+import { declarationsIn } from "../../../symbols/hops.ts";
 import { judgeUse } from "../../../symbols/judge-use.ts";
 import type { MergeSides } from "../../../symbols/languages/language.ts";
 import { sourceAt } from "../../../symbols/languages/registry.ts";
 import type { NameResolver } from "../../../symbols/name-resolver.ts";
 import { firstName, lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
-import { declarationsAt, OPAQUE } from "../../../symbols/resolution.ts";
+import { OPAQUE } from "../../../symbols/resolution.ts";
 import { lackingName, type UseFault, type UseVerdict } from "../../../symbols/verdict.ts";
 import { spelledIn } from "../../../symbols/words.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
@@ -122,14 +123,10 @@ function isOnlyNewlyTyped(
   const lacking = isUntyped && after.mayHaveMore && lackingName(after);
   if (!lacking) return false;
   const [owner, member] = [firstName(lacking), lastMember(lacking) ?? lacking];
-  return !hops.some((hop) => {
-    const facts = files.facts(hop.path);
-    return (
-      hop.name === owner ||
-      lastMember(hop.name) === member ||
-      (facts && spelledIn(declarationsAt(facts, hop))(member))
-    );
-  });
+  return !hops.some(
+    (hop) =>
+      hop.name === owner || lastMember(hop.name) === member || spelledIn(declarationsIn(files, hop))(member),
+  );
 }
 
 /** A project may put up with a wrong type or a wrong call in some corner, which excuses no worse fault. */

@@ -119,9 +119,9 @@ class UseJudge {
     let type = start;
     let mayBeTested = atVariable;
     let member: TypeMember | undefined;
-    const firstOwn = steps.length - stepsOf(this.use.name.replace(STEPS_OF_EARLIER_USE, "")).length;
+    const isOwn = (index: number): boolean =>
+      index >= steps.length - stepsOf(this.use.name.replace(STEPS_OF_EARLIER_USE, "")).length;
     for (const [index, step] of steps.entries()) {
-      const isOwn = index >= firstOwn;
       if (step === STEPS.assigned) return member && this.#protects(member);
       if (step[0] === "(") mayBeTested = false;
       const before = mayBeTested ? loosened(type) : type;
@@ -139,7 +139,7 @@ class UseJudge {
       // Only the use of a literal's own key answers for that key.
       const isLast = index === steps.length - 1;
       if (result.lacking)
-        return !isOwn || (isKey && !(isLast && this.use.literal))
+        return !isOwn(index) || (isKey && !(isLast && this.use.literal))
           ? undefined
           : this.#lacks(before, result.lacking, step, isKey);
       if (result.member?.declared) this.#target = result.member.declared;
@@ -151,13 +151,13 @@ class UseJudge {
           misuse: `adds a use of super.${step}, which is now abstract`,
           advice: `do without super.${step}`,
         };
-      const hidden = isOwn && result.member && !isKey && this.#hides(result.member);
-      if (hidden) return hidden;
-      if (isOwn && result.nullish && this.#site.isStrict()) {
+      const hidden = result.member && !isKey && this.#hides(result.member);
+      if (hidden && isOwn(index)) return hidden;
+      if (result.nullish && isOwn(index) && this.#site.isStrict()) {
         const misuse = `adds a use of ${step} on a value that may now be ${describeType(result.nullish)}`;
         return { is: "refused", misuse, advice: `check the value before ${step} is read` };
       }
-      if (isOwn && result.useless && isTypeScript(this.path)) {
+      if (result.useless && isOwn(index) && isTypeScript(this.path)) {
         const misuse = `adds a use of ${step} on a value that is now ${describeType(result.useless)}`;
         return { is: "refused", misuse, advice: `do without ${step}, or find out the value's type first` };
       }

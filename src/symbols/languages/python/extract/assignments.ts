@@ -177,7 +177,8 @@ function assignAttribute(
   const isSelf =
     object.is === "name" && object.id === "self" && (!type || reading.scope.annotations.has("self"));
   const isBeingMade = !type && object.is === "name" && place.prefix.endsWith(`__new__${NESTING}`);
-  if (owner && (isSelf || isBeingMade || type === owner.name)) {
+  const isOwn = isSelf || (!!owner && type === owner.name);
+  if (owner && (isOwn || isBeingMade)) {
     const assignment = JSON.stringify([member.id, outline]);
     if (!owner.assigned.has(assignment)) owner.members.push(declaration);
     owner.assigned.add(assignment);
@@ -193,7 +194,7 @@ function assignAttribute(
   } else visit(reading, target, storing(reading, whole, value));
   const path = pathOf(reading, target);
   // The setter of a property may take a plain value, such as a string, and store an object that it makes of that.
-  const mayBeConverted = !isSelf && !(owner && type === owner.name) && outline.holds?.name.startsWith("<");
+  const mayBeConverted = !isOwn && outline.holds?.name.startsWith("<");
   const narrowed = mayBeConverted ? undefined : step(commonValue([outline.holds]), TESTED);
   if (path) reading.flow.assign(path, { narrowed: narrowed ?? null, optional: true });
 }

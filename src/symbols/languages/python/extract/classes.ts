@@ -41,10 +41,11 @@ export function visitClass(reading: Reading, node: ClassDefinition): void {
 function readClass(reading: Reading, node: ClassDefinition, name: string): Partial<Declaration> {
   for (const { keyword, value } of node.args) (keyword ? visit : visitType)(reading, value);
   const listed = node.args.filter(({ keyword }) => !keyword || keyword === "*").map(({ value }) => value);
-  const written = listed.filter((base) => !EMPTY_BASES.has(lastName(base)) && !isProtocolBase(reading, base));
+  const protocols = listed.filter((base) => isProtocolBase(reading, base));
+  const written = listed.filter((base) => !EMPTY_BASES.has(lastName(base)) && !protocols.includes(base));
   const references = written.map((base) => baseOf(reading, base));
   const bases = references.filter((base) => base !== undefined);
-  const isProtocol = listed.some((base) => isProtocolBase(reading, base));
+  const isProtocol = protocols.length > 0;
   const members = readBody(reading, node, {
     name,
     isProtocol,
