@@ -255,7 +255,7 @@ export class FactRecorder {
     // To name a value of a type is no use of that type, unless the use asks something of the value.
     const isIdle =
       reference?.name.endsWith(MEMBER_SEPARATOR) &&
-      !(manner.implementer ?? manner.cases ?? manner.into ?? manner.given ?? manner.call?.values);
+      !(manner.implementer ?? manner.cases ?? manner.into ?? manner.given ?? manner.call);
     return isIdle ? undefined : reference;
   }
 

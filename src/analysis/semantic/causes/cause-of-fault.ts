@@ -81,16 +81,8 @@ export function causeOf(
   const isExplained = lost || (named && isRetyped(trees, user, named));
   const retyped = isExplained ? undefined : after.hops.findLast((hop) => isRetyped(trees, user, hop));
   if (retyped) {
-    const member = lastMember(use.name) ?? use.name;
-    const lacks = `adds a use of ${member}, which the new type lacks`;
-    return retypedCause(
-      trees,
-      user,
-      retyped,
-      lacks,
-      `replace ${member}, which the new type lacks`,
-      use.literal,
-    );
+    const { misuse, advice } = lackWording(lastMember(use.name) ?? use.name);
+    return retypedCause(trees, user, retyped, misuse, advice, use.literal);
   }
   const hop = lost ?? named ?? (before.target.is === "opaque" ? undefined : before.hops.at(-1));
   if (!hop) return undefined;
@@ -186,6 +178,13 @@ export function wordingOf({ wanted, given }: TypeMismatch): { misuse: string; ad
   return {
     misuse: `adds code that now gives ${given.name} where ${wanted.name} is wanted`,
     advice: `give ${wanted.name} in place of ${given.name}`,
+  };
+}
+
+export function lackWording(member: string): { misuse: string; advice: string } {
+  return {
+    misuse: `adds a use of ${member}, which the new type lacks`,
+    advice: `replace ${member}, which the new type lacks`,
   };
 }
 

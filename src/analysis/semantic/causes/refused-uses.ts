@@ -2,7 +2,7 @@
 
 import { type Declaration, haveSameOutline, type Use } from "../../../symbols/facts.ts";
 import { declarationsIn } from "../../../symbols/hops.ts";
-import { displayName } from "../../../symbols/reference.ts";
+import { displayName, lastMember } from "../../../symbols/reference.ts";
 import type { Hop } from "../../../symbols/resolution.ts";
 import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
 import { spelledIn } from "../../../symbols/words.ts";
@@ -19,8 +19,13 @@ export function refusedCause(
   [before, after]: readonly [UseVerdict, UseVerdict],
   { misuse, advice, lost }: Extract<UseFault, { is: "refused" }>,
 ): Cause | undefined {
-  const versions = (hop: Hop): Declaration[][] =>
-    [trees[user], trees.merged].map(({ files }) => declarationsIn(files, hop));
+  const versions = (hop: Hop): Declaration[][] => {
+    const [was, is] = [trees[user], trees.merged].map(({ files }) => declarationsIn(files, hop));
+    // The declaration may have moved to another file as well.
+    const earlier =
+      was.length === 0 && is.length > 0 && before.hops.findLast(({ name }) => name === hop.name);
+    return [earlier ? declarationsIn(trees[user].files, earlier) : was, is];
+  };
   const isChanged = (hop: Hop): boolean => {
     const [was, is] = versions(hop);
     return was.length > 0 && !haveSameOutline(was, is);
@@ -33,7 +38,7 @@ export function refusedCause(
   // An import that is spelled in another way seldom is the cause, if a declaration has changed too.
   const changed = after.hops.filter(isChanged);
   const hop = changed.findLast((one) => !versions(one)[1].some(({ alias }) => alias)) ?? changed.at(-1);
-  if (!hop) return undefined;
+  if (!hop) return unhiddenCause(trees, user, [before, after]);
   const [owner, key] = [displayName(hop.name), symbolKey(hop.path, hop.name)];
   const place = trees.placeOnBranch(opposite(user), hop, "merged");
   const [[was]] = versions(hop);
@@ -56,4 +61,18 @@ export function refusedCause(
     advice: to ? `use ${to} in place of ${lost}` : advice,
     to,
   };
+}
+
+/** Explains a use that reaches an inherited member, because the member that replaced it is gone. */
+function unhiddenCause(
+  trees: MergeTrees,
+  user: SideName,
+  [before, after]: readonly [UseVerdict, UseVerdict],
+): Cause | undefined {
+  const reached = new Set(after.hops.map(({ name }) => lastMember(name)));
+  const gone = before.hops.findLast((hop) => {
+    const member = lastMember(hop.name);
+    return member && reached.has(member) && !survives(trees, hop);
+  });
+  return gone && lostNameCause(trees, user, gone);
 }

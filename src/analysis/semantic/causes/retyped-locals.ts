@@ -52,9 +52,7 @@ function findEdit(trees: MergeTrees, user: SideName, own: SourcePlace): Retyping
   const inside = (name: string, [line]: readonly number[]): RetypingEdit | undefined =>
     line ? { name, line, what: `a parameter, a local or the result of ${displayName(name)}` } : undefined;
 
-  const holder = files
-    .facts(path)
-    ?.declarations.findLast((one) => one.line <= own.line && mayHoldLocals(one));
+  const holder = holderOf(files.facts(path)?.declarations ?? [], own.line);
   const inHolder = () => holder && inside(holder.name, editedUpTo(holder.line));
   const block = lines.slice(0, own.line).findLastIndex((text) => TOP_LEVEL_BLOCK.test(text)) + 1;
   if (block <= (holder?.line ?? 0)) return inHolder();
@@ -70,6 +68,15 @@ function findEdit(trees: MergeTrees, user: SideName, own: SourcePlace): Retyping
   const inMerge = (line: number): number => trees.placeInMerge(user, { path, line })?.line ?? line;
   const grown = linesUpTo(block).filter((line) => line < own.line && inMerge(line + 1) > inMerge(line) + 1);
   return inside(TOP_LEVEL_BLOCK.exec(lines[block - 1])?.[1] ?? "", [...edited, ...grown]) ?? inHolder();
+}
+
+function holderOf(declarations: readonly Declaration[], line: number): Declaration | undefined {
+  const above = declarations.filter((one) => one.line <= line && mayHoldLocals(one));
+  const last = above.at(-1);
+  // A Python class is declared after its members. Of those, only a plain attribute has no traits.
+  const isItsMethod = ({ name, traits }: Declaration): boolean =>
+    !!traits && name.startsWith(last?.name + MEMBER_SEPARATOR);
+  return above.findLast(isItsMethod) ?? last;
 }
 
 /** A function that its file does not export counts too. The members of a TypeScript class go by the name of the class. */

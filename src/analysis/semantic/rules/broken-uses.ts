@@ -14,7 +14,7 @@ import { OPAQUE } from "../../../symbols/resolution.ts";
 import { lackingName, type UseFault, type UseVerdict } from "../../../symbols/verdict.ts";
 import { spelledIn } from "../../../symbols/words.ts";
 import { type Cause, clashOf } from "../causes/cause.ts";
-import { causeOf, wordingOf } from "../causes/cause-of-fault.ts";
+import { causeOf, lackWording, wordingOf } from "../causes/cause-of-fault.ts";
 import { groundedCause } from "../causes/grounded-uses.ts";
 import { immutableVariableCause } from "../causes/immutable-variables.ts";
 import { renamedPackageCause } from "../causes/lost-modules.ts";
@@ -65,7 +65,10 @@ export function findBrokenUse(
         : (localCause(trees, user, own, [sameUse, use], [before, after]) ??
           (before
             ? causeOf(trees, user, use, before, after, own.path)
-            : unrecordedCause(trees, user, use, after, own)));
+            : unrecordedCause(trees, user, use, after, own)) ??
+          (isRewritten && after.fault?.is === "refused"
+            ? retypedLocalCause(trees, user, own, after.fault)
+            : undefined));
     if (!cause) return undefined;
     // A name that was removed can only have moved to a changed file. A value's new type may have been added to long ago.
     const suspects = cause.kind === "signature_changed" ? undefined : () => trees.changedSince(user);
@@ -84,8 +87,13 @@ function unrecordedCause(
   after: UseVerdict,
   own: SourcePlace,
 ): Cause | undefined {
-  return use.checked === "always" && after.fault?.is === "refused"
-    ? refusedCause(trees, user, use, [{ target: OPAQUE, hops: [] }, after], after.fault)
+  const { fault, target } = after;
+  const member =
+    target.is === "undeclared" && target.name.includes(MEMBER_SEPARATOR) && lastMember(target.name);
+  const refusal =
+    fault?.is === "refused" ? fault : member && { is: "refused" as const, ...lackWording(member) };
+  return use.checked === "always" && refusal
+    ? refusedCause(trees, user, use, [{ target: OPAQUE, hops: [] }, after], refusal)
     : lostLocalCause(trees, user, use, after, own);
 }
 
@@ -153,11 +161,7 @@ function localCause(
     return retypedLocalCause(trees, user, own, wordingOf(fault.mismatch));
   const member = target.is === "undeclared" ? lastMember(target.name) : undefined;
   if (!member || !before?.hops.length || !before.hops.every((hop) => survives(trees, hop))) return undefined;
-  const misuse = `adds a use of ${member}, which the new type lacks`;
-  return retypedLocalCause(trees, user, own, {
-    misuse,
-    advice: `replace ${member}, which the new type lacks`,
-  });
+  return retypedLocalCause(trees, user, own, lackWording(member));
 }
 
 /**
@@ -248,7 +252,7 @@ function lostItsImport(trees: MergeTrees, before: UseVerdict, after: UseVerdict)
 /** Whether two uses are written alike, although the class around them or their arguments may have changed. */
 function isAlike(a: Use, b: Use): boolean {
   if (a.check?.is !== b.check?.is) return false;
-  const written = ({ name }: Use): string => lastMember(name) ?? name;
+  const written = ({ name }: Use): string => lastMember(name.replace(/:$/, "")) ?? name;
   const manners = ["call", "implementer", "literal", "cases", "into", "given"] as const;
   return a.module === b.module && written(a) === written(b) && manners.every((key) => !a[key] === !b[key]);
 }

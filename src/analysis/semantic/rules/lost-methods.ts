@@ -36,11 +36,11 @@ export function findLostMethod(
   user: SideName,
   path: string,
   use: Use,
-  { target, hops }: UseVerdict,
+  { target, hops, isUntyped }: UseVerdict,
 ): Clash | undefined {
   const method = untypedMethodOf(path, use, target);
   // A name that is imported from outside the repository has that package's methods.
-  if (!method || (target.is === "opaque" && hops.length > 0)) return undefined;
+  if (!method || (target.is === "opaque" && hops.length > 0 && !isUntyped)) return undefined;
   const file = trees.pathOn(user, path);
   const lost = file === undefined ? undefined : lostMethodIn(trees, user, file, method);
   if (!lost || isStillKnown(trees, user, path, method)) return undefined;

@@ -137,6 +137,9 @@ export const COMMON_METHODS = new Set([
 const BASES = table(`
   builtin str bytes int float list set frozenset tuple dict List Set Tuple Dict collections.OrderedDict
   builtin collections.defaultdict Mapping MutableMapping Sequence MutableSequence MutableSet Iterable Iterator
+  builtin Collection Container Hashable Sized Callable AsyncIterable AsyncIterator contextlib.AbstractContextManager
+  builtin contextlib.AbstractAsyncContextManager
+  Thread threading.Thread
   datetime datetime.datetime datetime.date datetime.time datetime.timedelta datetime.tzinfo
   TestCase unittest.TestCase unittest.IsolatedAsyncioTestCase
   Protocol asyncio.BaseProtocol asyncio.Protocol asyncio.BufferedProtocol asyncio.DatagramProtocol
@@ -161,6 +164,8 @@ const MEMBERS_OF_BASES: Readonly<Record<string, RegExp>> = {
     /^(?:(?:year|month|day|hour|minute|(?:micro)?second)s?|min|max|resolution|fold|tz\w+|dst|date|c?time|time(?:tz|tuple|stamp)|(?:utc|iso|from|to|str[fp])\w+|now|combine|astimezone|weekday|replace)$/,
   Protocol:
     /^(?:(?:pipe_)?connection_(?:made|lost)|process_exited|(?:pause|resume)_writing|\w+_received|get_buffer|buffer_updated)$/,
+  Thread:
+    /^(?:start|run|join|name|ident|native_id|daemon|is_?[aA]live|[gs]etName|(?:is|set)Daemon|_(?:target|args|kwargs|name|ident|native_id|daemonic|started|stop|is_stopped|initialized|stderr|delete|context|\w*handle|\w*(?:bootstrap|tstate|excepthook|fork|set_|reset_)\w*))$/,
   TypedDict: /^_/,
   NamedTuple: /^_(?:asdict|field|make|replace)/,
   Enum: /^(?:name|value|_\w+_)$/,
@@ -186,6 +191,6 @@ export const MODEL_BASES: ReadonlyMap<string, RegExp> = new Map([
 
 /** Whether a base that `knownBaseOf` knows, and that is not among `MODEL_BASES`, may have a member. */
 export function baseMayHave(base: string, member: string): boolean {
-  const isContainer = !/^(?:TestCase|Exception|BaseModel|datetime|Protocol)$/.test(base);
+  const isContainer = !/^(?:TestCase|Exception|BaseModel|datetime|Protocol|Thread)$/.test(base);
   return MEMBERS_OF_BASES[base].test(member) || (isContainer && BUILTIN_MEMBERS.has(member));
 }

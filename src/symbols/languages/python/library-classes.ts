@@ -14,10 +14,11 @@ const CLASSES: Readonly<Record<string, readonly [names: RegExp, makers?: RegExp]
   UUID: [/^uuid\.UUID$/, /^uuid\.uuid\d$/],
   Pattern: [/^(?:re|typing)\.Pattern$/, /^re\.compile$/],
   SSLContext: [/^ssl\.SSLContext$/, /^ssl\.create_default_context$/],
+  IO: [/^typing\.(?:Text|Binary)?IO$|^io\.(?:String|Bytes)IO$/],
   Logger: [/^logging\.Logger$/, /^logging\.getLogger$/],
 };
 const ENTRIES = Object.entries(CLASSES);
-const OF_THEIR_MODULES = /^(?:pathlib|datetime|zoneinfo|decimal|uuid|re|typing|ssl|logging)\./;
+const OF_THEIR_MODULES = /^(?:pathlib|datetime|zoneinfo|decimal|uuid|re|typing|ssl|logging|io)\./;
 
 /** Matches the members of strings, numbers and containers that one of these classes has too. */
 export const SHARED_MEMBER =

@@ -9,6 +9,8 @@
  * | `<str>:` | Its text, if it is a literal | A string |
  * | `<record>:` | Its keys. The first may have its value as its `args` | A dict that is written out |
  * | `<callable>:` | Its result, and how many arguments it takes | A function that has no declaration |
+ * | `<function>:` | Its result, and its other `Signature` as JSON | A function that is defined inside another |
+ * | `<either>:` | The alternatives | A value that is known only if they all turn out to have one type |
  * | `<union>:` | The members | A value of any of them |
  * | `<type>:` | A value | That value's type, as a class or an alias has it |
  * | `<self>:` | | The receiver of the method that returns it |
@@ -17,7 +19,7 @@
  * | `<override>.name` | The instance | A method or an attribute, as a replacement for the one that it inherits |
  * | `<pause>` | The function, if it is not `async` | An `await`, an `async with` or an `async for` in a function |
  */
-import type { Declaration } from "../../facts.ts";
+import type { Declaration, Signature } from "../../facts.ts";
 import { type MaybeReference, MEMBER_SEPARATOR, type Reference } from "../../reference.ts";
 
 /** Joins the name of an inner class to those of the classes and functions around it. */
@@ -48,6 +50,9 @@ export const DROPPED = "<dropped>";
 /** Matches a reference that has only names, which is judged as a whole. Any other is judged by its last step. */
 export const ONLY_NAMES = /^[^:(<[]*$/;
 
+const RESULT_LENGTH_MAX = 400;
+const ALTERNATIVES_LENGTH_MAX = 600;
+
 export function builtin(type: string, args?: readonly MaybeReference[]): Reference {
   return {
     name: `<${type}>${MEMBER_SEPARATOR}`,
@@ -58,6 +63,12 @@ export function builtin(type: string, args?: readonly MaybeReference[]): Referen
 /** Returns a function that takes from `least` to `most` arguments. */
 export function callableOf(result: MaybeReference, least: number, most: number): Reference {
   return builtin("callable", [result, { name: `${least} ${most}` }]);
+}
+
+export function localFunction({ returns, takes, ...parameters }: Signature): Reference {
+  // Functions that return each other would otherwise make ever longer references.
+  const result = returns && JSON.stringify(returns).length <= RESULT_LENGTH_MAX ? returns : null;
+  return builtin("function", [result, { name: JSON.stringify(parameters) }]);
 }
 
 /** Returns a member of the class `owner`, as a replacement for the one that it inherits. */
@@ -85,6 +96,8 @@ export interface Traits {
   readonly annotatesResult?: true;
   /** Set for an `async def` that is no generator. Its body runs only when its result is awaited. */
   readonly coroutine?: true;
+  /** Set for a function under `cache` or `lru_cache`. */
+  readonly cached?: true;
   /** Set for a module's `__getattr__` whose result is declared as `object`. */
   readonly givesObject?: true;
   /** Set for a value in a class's body, which may be a descriptor. */
@@ -127,4 +140,13 @@ export function isSameReference(a: MaybeReference | undefined, b: MaybeReference
 export function commonValue(values: readonly (Reference | undefined)[]): Reference | undefined {
   const [first, ...others] = values.filter((value) => value?.name !== NONE.name);
   return others.every((other) => isSameReference(first, other)) ? first : undefined;
+}
+
+/** Returns a value that may be any of these, apart from those that are `None`. */
+export function eitherOf(values: readonly (Reference | undefined)[]): Reference | undefined {
+  const common = commonValue(values);
+  if (common || !values.every((value) => value !== undefined)) return common;
+  const alternatives = values.filter(({ name }) => name !== NONE.name);
+  const isShort = JSON.stringify(alternatives).length <= ALTERNATIVES_LENGTH_MAX;
+  return alternatives.length > 0 && isShort ? builtin("either", alternatives) : undefined;
 }

@@ -98,12 +98,7 @@ export function visitCall(walk: SyntaxWalk, node: Call, place?: Place): void {
   const callee = written && !isGlobal(walk, written) ? resolved(walk, written) : null;
   const counted = callOf(node.arguments);
   const values = callee && counted && node.arguments.map((argument) => givenBy(walk, argument));
-  // The call of a local is recorded only with `values`.
-  const isLocalCall = node.callee.type === "Identifier" || node.callee.type === "Super";
-  const call: CallArguments | undefined =
-    counted && (values?.some(Boolean) || isLocalCall)
-      ? { ...counted, values: values?.some(Boolean) ? values : [] }
-      : counted;
+  const call: CallArguments | undefined = counted && values?.some(Boolean) ? { ...counted, values } : counted;
   const constructs = call && node.type === "NewExpression";
   const manner = {
     call: constructs ? ({ ...call, isNew: true } satisfies ScriptCall) : call,

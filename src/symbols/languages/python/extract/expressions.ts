@@ -119,7 +119,7 @@ function visitAttribute(reading: Reading, node: Attribute, manner?: UseManner): 
 }
 
 function isBuiltinMember({ name }: Reference, member: string): boolean {
-  return BUILTIN_MEMBERS.has(member) && /^<(?!union|super|type|self)\w+>:\w+$/.test(name);
+  return BUILTIN_MEMBERS.has(member) && /^<(?!union|either|super|type|self)\w+>:\w+$/.test(name);
 }
 
 /** Records that `for` or `with` will call a special method of a value. */

@@ -1,6 +1,6 @@
 /** What is known of the variables at one point of a function, as assignments and tests have left them. */
 import type { Reference } from "../../../reference.ts";
-import { commonValue, isSameReference } from "../traits.ts";
+import { eitherOf, isSameReference } from "../traits.ts";
 
 export interface Knowledge {
   /** What a local holds. It is `null` when that is not known, and unset for anything but a local. */
@@ -104,7 +104,7 @@ function either(a: Knowledge, b: Knowledge = {}): Knowledge {
       ? a.value === undefined
         ? b.value
         : a.value
-      : (commonValue([a.value ?? undefined, b.value ?? undefined]) ?? null),
+      : (eitherOf([a.value ?? undefined, b.value ?? undefined]) ?? null),
     narrowed: isNarrowed ? (isSameReference(a.narrowed, b.narrowed) ? a.narrowed : null) : undefined,
     tested: a.tested || b.tested || !agrees,
     ruledOut:

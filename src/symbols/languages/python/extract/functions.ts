@@ -1,15 +1,26 @@
 /** Visits a function, and tells what other code can rely on in it: its parameters and its result. */
 import { REPEATABLE, UNIQUE } from "../../../extraction/fact-recorder.ts";
-import type { Declaration, Signature } from "../../../facts.ts";
+import type { Declaration } from "../../../facts.ts";
 import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import type { Block, Expression, FunctionDefinition, Lambda, Parameter, Statement } from "../syntax/nodes.ts";
-import { builtin, commonValue, NESTING, OBJECT, overrideOf, PAUSE, type Traits } from "../traits.ts";
+import {
+  builtin,
+  commonValue,
+  eitherOf,
+  localFunction,
+  NESTING,
+  OBJECT,
+  overrideOf,
+  PAUSE,
+  type Traits,
+} from "../traits.ts";
 import { typeOf } from "./annotations.ts";
 import { visit, visitDecorators, visitType } from "./expressions.ts";
 import { fixtureName, fixturesOf } from "./fixtures.ts";
 import { boundNames, isConstant, lastName } from "./names.ts";
 import type { Frame, OwnerClass, Reading } from "./reading.ts";
+import { signatureOf } from "./signatures.ts";
 import { plainValueOf, step } from "./values.ts";
 
 /** Decorators that leave a function's parameters as they are written. */
@@ -66,6 +77,7 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
     annotatesResult: node.returns && true,
     accessor: decorators.map((decorator) => ACCESSORS.get(decorator)).find(Boolean),
     fixture: fixtureName(node),
+    cached: decorators.some((decorator) => decorator.endsWith("cache")) || undefined,
     givesObject:
       (name.id === "__getattr__" && !!node.returns && reading.fullName(node.returns) === "builtins.object") ||
       undefined,
@@ -84,7 +96,12 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
     name,
     node,
     isLocal
-      ? {}
+      ? {
+          holds:
+            outline.signatures && !decorators.includes("overload")
+              ? localFunction(outline.signatures[0])
+              : undefined,
+        }
       : {
           ...outline,
           abstract: isAbstract || undefined,
@@ -127,7 +144,9 @@ function readFunction(
     const { kind, annotation } = parameters[index];
     return kind === "*" || kind === "**" ? undefined : annotation ? typeOf(reading, annotation) : fixture;
   });
-  if (receiver && (!receiver.annotation || returnsSelf || traits.binds))
+  // A decorator that is not known may be a kind of `classmethod`.
+  const mayBeClass = !traits.binds && receiver?.name.id === "cls" && decorators.length > 0;
+  if (receiver && !mayBeClass && (!receiver.annotation || returnsSelf || traits.binds))
     values[0] = owner ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
   // In a generator, the annotation is not of what `return` gives.
   const mayYield = !!written && (GENERATED.test(written.name) || YIELD.test(reading.text(node)));
@@ -176,7 +195,7 @@ function readFunction(
   if (outermost) return { holds: owner ? undefined : decorated(reading, outermost) };
   const skipped = receiver ? 1 : 0;
   // A type checker knows nothing of the parameters of a function that is cached.
-  const takes = decorators.some((decorator) => decorator.endsWith("cache")) ? [] : types.slice(skipped);
+  const takes = traits.cached ? [] : types.slice(skipped);
   return { signatures: [{ ...signatureOf(parameters.slice(skipped), takes), returns }] };
 }
 
@@ -196,7 +215,7 @@ function evidentResult(values: readonly (Reference | undefined)[]): Reference | 
           value.args?.map(() => null),
         )
       : value;
-  return commonValue(values) ?? commonValue(values.map(length));
+  return commonValue(values) ?? eitherOf(values.map(length));
 }
 
 /** Returns what a decorator makes of a function, which the judge follows only if that is an object. */
@@ -218,21 +237,6 @@ function visitBody(
     }
     reading.nested.visitBlock(reading, node.body);
   });
-}
-
-function signatureOf(parameters: readonly Parameter[], types: readonly (Reference | undefined)[]): Signature {
-  const positional = parameters.filter(({ kind }) => kind === "plain" || kind === "positional-only");
-  const keywords = parameters.filter(({ kind }) => kind === "keyword-only");
-  const takes = [...positional, ...keywords].map((parameter) => types[parameters.indexOf(parameter)] ?? null);
-  return {
-    required: positional.findLastIndex(({ fallback }) => !fallback) + 1,
-    positional: positional.length,
-    rest: parameters.some(({ kind }) => kind === "*") || undefined,
-    names: positional.map(({ kind, name }) => (kind === "plain" ? name.id : "")),
-    keywords: keywords.map(({ name, fallback }) => [name.id, !fallback]),
-    anyKeyword: parameters.some(({ kind }) => kind === "**") || undefined,
-    takes: takes.some(Boolean) ? takes : undefined,
-  };
 }
 
 /** Whether a body is only a docstring, `...` or `pass`. In a protocol, such a method must be implemented. */

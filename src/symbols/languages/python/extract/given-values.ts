@@ -3,6 +3,7 @@ import type { Reference } from "../../../reference.ts";
 import type { Expression, Lambda } from "../syntax/nodes.ts";
 import { builtin, callableOf } from "../traits.ts";
 import type { Reading } from "./reading.ts";
+import { signatureOf } from "./signatures.ts";
 import { narrowedValueOf } from "./values.ts";
 
 /** These keep a reference small. Of a list or a dict, only the first entry is kept. */
@@ -28,8 +29,6 @@ export function givenValueOf(reading: Reading, node: Expression, depth = 0): Ref
 }
 
 function lambdaValue({ parameters }: Lambda): Reference {
-  const positional = parameters.filter(({ kind }) => kind === "plain" || kind === "positional-only");
-  const least = positional.filter(({ fallback }) => !fallback).length;
-  const takesAny = parameters.some(({ kind }) => kind === "*");
-  return takesAny ? builtin("callable") : callableOf(null, least, positional.length);
+  const { required, positional, rest } = signatureOf(parameters);
+  return rest ? builtin("callable") : callableOf(null, required, positional);
 }

@@ -3,7 +3,7 @@ import { CALL, extend, type Reference } from "../../../reference.ts";
 import { BUILTIN_RESULTS, BUILTIN_TYPES } from "../known-types.ts";
 import { isLibraryClass, libraryClassMadeBy } from "../library-classes.ts";
 import type { Call, Expression, Operation } from "../syntax/nodes.ts";
-import { AWAIT, builtin, commonValue, NESTING, NONE, ONLY_NAMES, RULED_OUT, TESTED } from "../traits.ts";
+import { AWAIT, builtin, eitherOf, NESTING, NONE, ONLY_NAMES, RULED_OUT, TESTED } from "../traits.ts";
 import type { Knowledge } from "./flow.ts";
 import { CHAIN_LENGTH_MAX, textOf } from "./names.ts";
 import type { Reading } from "./reading.ts";
@@ -158,8 +158,9 @@ function operationValue(reading: Reading, { operator, operands }: Operation): Re
   if (/^(?:not|is|is not|in|not in)$/.test(operator)) return builtin("bool");
   if (operator === "-" && operands.length === 1 && operands[0].is === "constant")
     return plainValueOf(reading, operands[0]);
+  if (operator === "or") return step(eitherOf(operands.map((one) => storedValueOf(reading, one))), TESTED);
   // How a test narrows the arms is known only while they are visited.
   if (operator !== "if" || reading.text(operands[1]).includes("isinstance(")) return undefined;
   const arms = [operands[0], operands[2]].map((arm) => storedValueOf(reading, arm));
-  return step(commonValue(arms), TESTED);
+  return step(eitherOf(arms), TESTED);
 }

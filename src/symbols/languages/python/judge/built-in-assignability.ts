@@ -24,6 +24,7 @@ const FITS: Readonly<Record<string, RegExp>> = {
   asyncContext: /^callable$/,
   datetime: /^date$/,
   Path: /^context$/,
+  IO: /^(?:context|iterable)$/,
 };
 const COLLECTION = /^(?:list|set|sequence|iterable)$/;
 const WRAPPER = /^(?:awaitable|asyncIterable|context|asyncContext)$/;

@@ -111,7 +111,7 @@ function isSpread(keyword: string): boolean {
 }
 
 /** A spread may fill any parameter, and makes up for no argument that is too many. */
-function mayFit(signature: Signature, { count, keywords = [] }: CallArguments): boolean {
+export function mayFit(signature: Signature, { count, keywords = [] }: CallArguments): boolean {
   if (!keywords.some(isSpread)) return fits(signature, { count, keywords });
   const lenient = {
     ...signature,

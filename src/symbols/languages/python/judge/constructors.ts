@@ -4,7 +4,7 @@ import type { Signature } from "../../../facts.ts";
 import type { DeclaredTarget } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
 import { type PythonField, traitsOf } from "../traits.ts";
-import { isDeclared, isOutside, ownMember } from "./ancestry.ts";
+import { findMember, isDeclared, isOutside, ownMember } from "./ancestry.ts";
 import type { Ancestor, PythonClass } from "./value.ts";
 
 export interface OwnedField extends PythonField {
@@ -48,6 +48,17 @@ export function constructorOf(resolver: Resolver, ancestry: readonly Ancestor[])
   }
   const [owner] = classes;
   return owner && { owner, line: owner.declaration.line, signatures: [{ required: 0, positional: 0 }] };
+}
+
+/** Returns the items of a named tuple, unless its class may hand out others. */
+export function tupleFieldsOf(
+  resolver: Resolver,
+  ancestry: readonly Ancestor[],
+): readonly OwnedField[] | undefined {
+  const isPlain =
+    ancestry.includes("NamedTuple") &&
+    ["__iter__", "__getitem__"].every((method) => findMember(resolver, ancestry, method).is !== "found");
+  return isPlain ? constructorOf(resolver, ancestry)?.fields : undefined;
 }
 
 /** `maker` is the decorator or the base that writes the constructor. */

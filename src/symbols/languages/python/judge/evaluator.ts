@@ -14,19 +14,11 @@ import {
 } from "../../../reference.ts";
 import type { DeclaredTarget, Hop } from "../../../resolution.ts";
 import type { Resolver } from "../../language.ts";
-import {
-  commonValue,
-  FIXTURE,
-  ITEM,
-  isSameReference,
-  OBJECT,
-  RULED_OUT,
-  TESTED,
-  traitsOf,
-} from "../traits.ts";
+import { eitherOf, FIXTURE, ITEM, isSameReference, OBJECT, RULED_OUT, TESTED, traitsOf } from "../traits.ts";
 import { ancestryOf, ancestryOfBases, classAt, findMember, isDeclared } from "./ancestry.ts";
 import { throughBuiltin } from "./builtins.ts";
 import type { UnresolvedName } from "./computed-names.ts";
+import { tupleFieldsOf } from "./constructors.ts";
 import { findFixture } from "./fixtures.ts";
 import { resolveOnce } from "./lookups.ts";
 import { frameworkOf, throughQuery } from "./models.ts";
@@ -36,6 +28,7 @@ import {
   type Instance,
   isBuiltin,
   type PythonClass,
+  sharedValue,
   UNTYPED,
   type Value,
   withoutNone,
@@ -43,7 +36,7 @@ import {
 
 const STEP = /\(\)|:|\.?[^.:(]+/g;
 const OF_EVERY_MODULE = /^__(?:file|name|path|doc|dict|spec|package|loader|builtins|class)__$/;
-/** Bounds a lookup, since variables may be defined by each other. */
+/** Bounds the work on one use, since each declaration on its way may name several others. */
 const LOOKUPS_MAX = 200;
 
 export function stepsOf(name: string): string[] {
@@ -59,16 +52,20 @@ export class PythonEvaluator {
   unresolved: UnresolvedName | undefined;
   #lookups = 0;
   #depth = 0;
+  /** The references that are being followed, one inside the other. */
+  readonly #following = new Set<Reference>();
 
   constructor(readonly resolver: Resolver) {}
 
   /** Returns the value that another declaration names. What is missing there is not this use's fault. */
   evaluate(path: string, reference: MaybeReference | undefined, receiver?: Value): Value {
-    if (!reference || ++this.#lookups > LOOKUPS_MAX) return UNTYPED;
+    if (!reference || this.#following.has(reference) || ++this.#lookups > LOOKUPS_MAX) return UNTYPED;
+    this.#following.add(reference);
     this.#depth++;
     const [first, steps] = this.start(path, reference, receiver);
     const value = steps.reduce((owner, step) => this.step(owner, step), first);
     this.#depth--;
+    this.#following.delete(reference);
     return value.is === "missing" || value.is === "outside" ? HIDDEN : value;
   }
 
@@ -98,6 +95,13 @@ export class PythonEvaluator {
         return args.length > 0
           ? { is: "union", origin, members: args.map((_, index) => arg(index)) }
           : UNTYPED;
+      }
+      case "either":
+        return sharedValue(args.map((_, index) => arg(index)));
+      case "function": {
+        const signature: Signature = JSON.parse(args[1]?.name ?? "");
+        const arity = signature.rest ? undefined : [signature.required, signature.positional];
+        return { is: "builtin", type: "callable", arg, arity, signature };
       }
       case "super": {
         const bases = args.flatMap((base) => (base ? { ...base, name: base.name.slice(0, -1) } : []));
@@ -153,10 +157,11 @@ export class PythonEvaluator {
     const annotated = declarations.filter((declaration) => traitsOf(declaration).annotated);
     const deciding = annotated.length > 0 ? annotated : declarations;
     const held = deciding.map(({ holds }) => holds);
-    const value = this.evaluate(target.path, commonValue(held), receiver);
+    const value = this.evaluate(target.path, eitherOf(held), receiver);
     if (annotated.length > 0) return this.#isDescriptor(value) && receiver ? HIDDEN : value;
     // A function in a class's body is bound, and one in an attribute may be replaced.
-    if (receiver && (value.is === "function" || this.#isDescriptor(value))) return HIDDEN;
+    const isFunction = value.is === "function" || (value.is === "builtin" && value.signature);
+    if (receiver && (isFunction || this.#isDescriptor(value))) return HIDDEN;
     if (receiver && value.is === "builtin" && value.arity && traitsOf(deciding[0]).inClass)
       return { ...value, arity: undefined };
     return isBuiltin(value, "None") ? UNTYPED : held.length > 1 ? withoutNone(value) : value;
@@ -234,6 +239,9 @@ export class PythonEvaluator {
         : HIDDEN;
     if (step === ".__class__") return { is: "type", of: instance };
     if (step === CALL) return through(".__call__", CALL);
+    const field =
+      /^\.\[(\d+)\]$/.exec(step) && tupleFieldsOf(this.resolver, ancestry)?.[Number(step.slice(2, -1))];
+    if (field) return through(`.${field.name}`);
     if (step.startsWith(".[")) return through(".__getitem__", CALL);
     if (step === ITEM) {
       const iterator = through(".__iter__", CALL);

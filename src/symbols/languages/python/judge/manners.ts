@@ -1,7 +1,7 @@
 /** Judges what a use does with a value that has been found: it may call, await or unpack it, or store in its place. */
 
 import { count } from "../../../../util/wording.ts";
-import type { CallArguments, Use } from "../../../facts.ts";
+import type { CallArguments, Signature, Use } from "../../../facts.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { UseFault } from "../../../verdict.ts";
 import { AWAIT, DROPPED, NEEDS, traitsOf, UNPACK } from "../traits.ts";
@@ -10,14 +10,17 @@ import { typeFault } from "./assignability.ts";
 import { UNAWAITED } from "./awaits.ts";
 import { takes } from "./built-in-assignability.ts";
 import { CONCRETE } from "./builtins.ts";
-import { callFault, constructorFault } from "./calls.ts";
+import { callFault, constructorFault, mayFit } from "./calls.ts";
+import { tupleFieldsOf } from "./constructors.ts";
 import { frozenFault } from "./frozen-classes.ts";
 import { slotFault } from "./slots.ts";
 import { lacks, specialMethodFault } from "./special-methods.ts";
-import { isBuiltin, membersOf, typeName, type Value, withoutNone } from "./value.ts";
+import { isBuiltin, membersOf, type PythonFunction, typeName, type Value, withoutNone } from "./value.ts";
 
 /** Matches the members that a method may have, also when it is cached or replaced by a mock. */
 const OF_A_METHOD = /^(?:_|cache_|assert_|call(?:ed|_)|await_|mock_|reset_mock|return_value|side_effect)/;
+
+const OF_A_CACHE = /^cache_(?:clear|info|parameters)$/;
 
 /** `step` is the use's last, which leads from `owner` to `value`. */
 export function mannerFault(
@@ -39,6 +42,8 @@ export function mannerFault(
       `adds a use of ${member} on what is now a method`,
       `call the method before using ${member}`,
     );
+  if (owner?.is === "function" && member && OF_A_CACHE.test(member) && !mayHave(judged, owner, member))
+    return refusal(`adds a use of ${member} on what is no longer cached`, `do without ${member}`);
   if (owner && step === AWAIT) return specialMethodFault(judged, owner, "__await__");
   if (owner && step.startsWith(NEEDS)) return specialMethodFault(judged, owner, step.slice(NEEDS.length, -1));
   const unindexed =
@@ -54,6 +59,14 @@ export function mannerFault(
   return (
     (member ? (frozenFault(judged, receiver, member) ?? slotFault(judged, receiver, member)) : undefined) ??
     storeFault(judged, value, given, step.replace(/[.["\]]/g, ""))
+  );
+}
+
+/** Whether a function may have a member of a cache, which its file may also give it by hand. */
+function mayHave({ evaluator }: Judged, { declared }: PythonFunction, member: string): boolean {
+  return (
+    declared.declarations.some((one) => traitsOf(one).cached) ||
+    evaluator.resolver.files.mentions(declared.path, `.${member} =`)
   );
 }
 
@@ -73,6 +86,11 @@ function calledFault(
   if (maker?.is === "super") return constructorFault(judged, maker.ancestry, call);
   if (callee.is === "builtin" && callee.type !== "None" && CONCRETE.test(callee.type))
     return refusal(`adds a call of what is now ${typeName(callee)}`, "drop the parentheses");
+  if (callee.is === "builtin" && callee.signature && !mayFit(callee.signature, call))
+    return refusal(
+      "adds a call that no longer fits the inner function",
+      `make the call fit the parameters (${parametersOf(callee.signature)})`,
+    );
   const arity = callee.is === "builtin" && !call.keywords?.length ? callee.arity : undefined;
   if (arity && !takes(arity, call.count) && judged.isChecked())
     return refusal(
@@ -87,9 +105,18 @@ function calledFault(
   return fault ?? (neverRuns ? refusal("adds a call that does not await it", UNAWAITED.advice) : undefined);
 }
 
+function parametersOf({ names = [], rest, keywords = [] }: Signature): string {
+  const marker = rest ? ["*args"] : keywords.length > 0 ? ["*"] : [];
+  return [...names.map((name) => name || "_"), ...marker, ...keywords.map(([name]) => name)].join(", ");
+}
+
 function unpackFault(judged: Judged, value: Value, wanted: number): UseFault | undefined {
   const misuse = `adds code that unpacks ${wanted} values from it`;
   if (value.is === "instance") {
+    const { evaluator } = judged;
+    const fields = tupleFieldsOf(evaluator.resolver, evaluator.ancestry(value.type));
+    if (fields) evaluator.pass({ path: value.type.path, declarations: [value.type.declaration] });
+    if (fields && fields.length !== wanted) return refusal(misuse, `unpack ${fields.length} values`);
     const isWhole = lacks(judged, value, "__iter__") && lacks(judged, value, "__getitem__");
     return isWhole ? refusal(misuse, `take the attributes of ${typeName(value)} instead`) : undefined;
   }

@@ -17,14 +17,14 @@ const SPECIAL_METHODS: Readonly<Record<string, SpecialMethod>> = {
   __iter__: {
     code: "a for over",
     advice: "loop over something that is iterable",
-    builtins: /^(?:str|bytes|list|set|tuple|dict|record|sequence|iterable|mapping)$/,
+    builtins: /^(?:str|bytes|list|set|tuple|dict|record|sequence|iterable|mapping|IO)$/,
   },
   __aiter__: {
     code: "an async for over",
     advice: "loop over something that async for takes",
     builtins: /^asyncIterable$/,
   },
-  __enter__: { code: "a with on", advice: "give with a context manager", builtins: /^context$/ },
+  __enter__: { code: "a with on", advice: "give with a context manager", builtins: /^(?:context|IO)$/ },
   __aenter__: {
     code: "an async with on",
     advice: "give async with an asynchronous context manager",

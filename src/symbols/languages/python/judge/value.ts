@@ -31,6 +31,8 @@ export interface Builtin {
   readonly isReadOnly?: true;
   /** The least and the most arguments that a callable takes. */
   readonly arity?: readonly number[];
+  /** Set for a function that is defined inside another. Python itself refuses a call that does not fit it. */
+  readonly signature?: Signature;
 }
 
 export interface Union {
@@ -107,6 +109,24 @@ export function withoutNone(value: Value): Value {
   if (value.is !== "union") return value;
   const members = membersOf(value).filter((member) => !isBuiltin(member, "None"));
   return members.length === 1 ? members[0] : UNTYPED;
+}
+
+/** Returns a value of the type that all these have, apart from `None`. */
+export function sharedValue(values: readonly Value[]): Value {
+  const [first = UNTYPED, ...others] = values.flatMap(membersOf).filter((one) => !isBuiltin(one, "None"));
+  if (first.is === "instance")
+    return others.every((one) => one.is === "instance" && isSameClass(one.type, first.type))
+      ? first
+      : UNTYPED;
+  if (first.is !== "builtin" || first.type === "callable") return UNTYPED;
+  const alike = others.filter(
+    (one): one is Builtin => one.is === "builtin" && one.type === first.type && one.length === first.length,
+  );
+  if (alike.length < others.length) return UNTYPED;
+  // A container that is written out tells nothing of its items, so those of the others decide.
+  const arg = (index: number): Value =>
+    sharedValue([first, ...alike].map((one) => one.arg(index)).filter(({ is }) => is !== "untyped"));
+  return { is: "builtin", type: first.type, length: first.length, arg };
 }
 
 /** The names that annotations have for the types whose own names differ. */
