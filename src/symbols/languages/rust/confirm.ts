@@ -1,9 +1,9 @@
 /** Has the last word on a use that fails in a merge. */
 
 import type { Use } from "../../facts.ts";
-import { hasHop } from "../../hops.ts";
+import { declarationsIn, hasHop } from "../../hops.ts";
 import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
-import { declarationsAt, type Hop, OPAQUE } from "../../resolution.ts";
+import { type Hop, OPAQUE } from "../../resolution.ts";
 import type { UseVerdict } from "../../verdict.ts";
 import type { FileTree, MergeSides } from "../language.ts";
 import { DECLARED_FIELD, typeName } from "./chain.ts";
@@ -72,7 +72,7 @@ function confirmLoss(
   if (traits.trait || typeName(traits.owner ?? "") !== typeName(type.name)) return undefined;
   const [was, is] = [own, other].map((files) => {
     const facts = [type.path, path].map((file) => files.facts(file) as RustFacts | null | undefined);
-    const declared = facts[0] ? (declarationsAt(facts[0], type) as Item[]) : [];
+    const declared = declarationsIn(files, type) as Item[];
     const expansions = facts
       .flatMap((one) => one?.expansions ?? [])
       .filter(({ owner, words }) => owner === typeName(type.name) || mentions(words, typeName(type.name)));
@@ -85,11 +85,9 @@ function confirmLoss(
 }
 
 function hasDerive(files: FileTree, hop: Hop): boolean {
-  const facts = files.facts(hop.path);
-  return !!facts && (declarationsAt(facts, hop) as Item[]).some(({ traits }) => traits.isDerived);
+  return (declarationsIn(files, hop) as Item[]).some(({ traits }) => traits.isDerived);
 }
 
 function importedBy(files: FileTree, hop: Hop): string | undefined {
-  const facts = hop.name ? files.facts(hop.path) : undefined;
-  return facts ? declarationsAt(facts, hop).at(0)?.alias?.name : undefined;
+  return hop.name ? declarationsIn(files, hop).at(0)?.alias?.name : undefined;
 }

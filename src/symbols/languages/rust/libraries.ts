@@ -1,7 +1,8 @@
 /** Explains the paths into a library that fail although it has lost no declaration. */
 import { joinPath } from "../../../git/path.ts";
+import { declarationsIn } from "../../hops.ts";
 import { displayName } from "../../reference.ts";
-import { declarationsAt, type Hop, type ResolvedTarget } from "../../resolution.ts";
+import type { Hop, ResolvedTarget } from "../../resolution.ts";
 import type { ForbiddenUse, UseVerdict } from "../../verdict.ts";
 import type { FileTree, MergeSides } from "../language.ts";
 import type { Item } from "./facts.ts";
@@ -50,7 +51,6 @@ export function testOnlyFault(
 }
 
 function isTestOnly(files: FileTree, hop: Hop): boolean {
-  const facts = files.facts(hop.path);
-  const items = facts ? (declarationsAt(facts, hop) as Item[]) : [];
+  const items = declarationsIn(files, hop) as Item[];
   return items.length > 0 && items.every(({ traits }) => traits.conditions?.includes("test"));
 }
