@@ -5,19 +5,21 @@ import { CALL, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Hop, ResolvedTarget } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 
-import { type LastStep, lastStep, WRAPPERS } from "../chain.ts";
+import { type LastStep, lastStep, typeName, WRAPPERS } from "../chain.ts";
 import { type MaybeType, type Meaning, ownName, type Space, typeNamed, UNKNOWN } from "./meaning.ts";
 import { RustMemberLookup } from "./members.ts";
 import { type Module, ModuleTree } from "./module-tree.ts";
 import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
 import { lacksFunction } from "./standard-methods.ts";
+import { isStandardMethod } from "./standard-names.ts";
 import { standardFunction } from "./standard-parameters.ts";
 import { constructed, implementersIn, operate, standardType } from "./standard-types.ts";
 import { asPart, BOUNDS, FOREIGN, FUNCTION, peeled, spell } from "./types.ts";
 
 /** Bounds the memory of one tree's lookups. */
 const KNOWN_MAX = 4096;
+const PRIMITIVE = /^(bool|char|str|[iuf](\d+|size))$/;
 
 export interface Found {
   readonly meaning: Meaning;
@@ -146,7 +148,15 @@ export class ChainFollower {
     }
     // A value that fails is reported where it is made, and not again at each use of it.
     if (owner.is === "missing") return name.startsWith("{") || isMember(owner.target) ? UNKNOWN : owner;
-    if (owner.is === "module") return withArguments(paths.inModule(owner.module, name, space, user));
+    if (owner.is === "module") {
+      const found = paths.inModule(owner.module, name, space, user);
+      // A module that is named after a primitive type does not hide that type.
+      return found.is === "missing" && PRIMITIVE.test(before) && isStandardMethod(name)
+        ? UNKNOWN
+        : withArguments(found);
+    }
+    if (owner.is === "outside" && space === "type" && this.#mayBeAssociated(user, before, name))
+      return UNKNOWN;
     const type = this.#typeOf(owner);
     const standard = owner.is === "outside" && space === "call" && standardFunction(`${owner.path}.${name}`);
     if (standard) return standard;
@@ -159,6 +169,12 @@ export class ChainFollower {
     )
       return { ...owner, path: `${owner.path}.${name}`, args };
     return type ? withArguments(this.members.member(type, { user, name })) : UNKNOWN;
+  }
+
+  /** Whether a path may be `Self::name` in an `impl` for a type from outside the repository, and not a variant of that type. */
+  #mayBeAssociated({ file }: Module, owner: string, name: string): boolean {
+    const members = this.paths.modules.outline(file)?.members.get(name);
+    return /^[A-Z]/.test(typeName(owner)) && !!members?.some(({ traits }) => traits.kind === "type");
   }
 
   /** Returns what an operator makes of a declared type. */

@@ -7,6 +7,7 @@ import { TYPE_WORD } from "./file-index.ts";
 import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
 import { type Module, type ModuleTree, moduleOf, type Outline, selfOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
+import { traitsProviding } from "./standard-methods.ts";
 import { isParameter, peeled } from "./types.ts";
 
 /** Returns the type that a chain names in a module, or that a value there has. */
@@ -81,6 +82,7 @@ export class Impls {
   /** Whether something that is not read may give a declared type a member of that name. */
   mayHide(user: string, { head, declared }: Type, name: string): boolean {
     const { expansions } = this.paths;
+    const givers = [name, "Deref", ...traitsProviding(name)];
     const files = new Set([declared?.file ?? user, ...this.filesWith(user, TYPE_WORD + head)]);
     return [...files].some((file) => {
       const outline = this.#modules.placement(file) && this.#modules.outline(file);
@@ -88,8 +90,11 @@ export class Impls {
       return (
         outline.expansions.some(
           (expansion) =>
-            (expansion.owner === head || (expansion.macro && mentions(expansion.words, head))) &&
-            [name, "Deref"].some((word) => expansions.mayDefine(file, expansion, word, true)),
+            (expansion.owner === head ||
+              (expansion.macro && mentions(expansion.words, head)) ||
+              // What a build script writes may add members to any type beside it.
+              (expansion.macro === "include" && mentions(expansion.words, "env") && name !== "Deref")) &&
+            givers.some((word) => expansions.mayDefine(file, expansion, word, true)),
         ) ||
         outline.declarations.some(
           (item) =>

@@ -3,6 +3,7 @@
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { ANY_SCOPE } from "../../language.ts";
 import { wordSet } from "../../word-set.ts";
+import { typeName } from "../chain.ts";
 import { BuiltInMembers } from "./built-in-members.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import { Implementations } from "./implementations.ts";
@@ -222,9 +223,20 @@ export class RustMemberLookup {
     if (further && further.is !== "missing") return further;
     if (target && peeled(target.type)?.head.includes(".")) return UNKNOWN;
     const full = declared.item.name + MEMBER_SEPARATOR + name;
-    return isHidden
+    return isHidden || (!mayBeVariant && this.#mayBeExtended(self, query))
       ? { is: "missing", target: { is: "undeclared", name: full, scopes: [] }, generator: declared }
       : undeclared(full, declared.file);
+  }
+
+  /** Whether a dependency's trait in scope may add methods to one that a type implements, as `Itertools` does to `Iterator`. */
+  #mayBeExtended(self: Type, query: MemberQuery): boolean {
+    const isExtensible = (block: PlacedItem): boolean => {
+      const trait = this.impls.traitOf(block);
+      return !trait?.declared && !PLAIN_TRAITS.has(typeName(trait?.head ?? ""));
+    };
+    return (
+      this.impls.blocksOf(query.user.file, self).some(isExtensible) && this.#traits.mayHaveExtension(query)
+    );
   }
 
   /** Finds a member that a trait of the repository provides to a type whose `impl` block leaves it out. */

@@ -134,12 +134,22 @@ export class ModuleTree {
     const [theirs, ours] = [this.placement(owner.file), this.placement(user.file)];
     if (!theirs || !ours) return true;
     // Several tests or programs may include one file, which is placed in only the first of them.
-    if (theirs.root !== ours.root) return theirs.root !== libraryOf(theirs.home);
+    if (theirs.root !== ours.root)
+      return theirs.root !== libraryOf(theirs.home) || this.#takesIn(ours.root, owner.file);
     const limit = visibility === "super" ? this.parentOf(owner) : selfOf(owner);
     if (visibility === "crate" || !limit) return true;
     for (let at: Module | undefined = selfOf(user); at; at = this.parentOf(at))
       if (at.file === limit.file && at.scope === limit.scope) return true;
     return false;
+  }
+
+  /** Whether a crate's root makes a file, or a module above that file, its own by a `#[path]`. */
+  #takesIn(root: string, file: string): boolean {
+    return !!this.outline(root)?.declarations.some((item) => {
+      const found = item.traits.file ? this.fileOf(root, item) : OPAQUE;
+      if (found.is !== "module") return false;
+      return found.path === file || file.startsWith(found.path.replace(/(\/mod)?\.rs$/, "/"));
+    });
   }
 
   /** Whether an item is built only for the tests of its library, and `user` is sure to be in another crate. */

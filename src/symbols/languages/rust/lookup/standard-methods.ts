@@ -121,6 +121,11 @@ export function traitsWith(name: string): string[] | undefined {
   return TRAITS_WITH.get(name)?.split(" ");
 }
 
+/** Returns the traits of the standard library that give a method of this name besides the common ones. */
+export function traitsProviding(name: string): string[] {
+  return [...OF_TRAITS.keys()].filter((trait) => OF_TRAITS.get(trait)?.has(name));
+}
+
 /** Whether an `impl` of a trait from outside the repository may give a member that its block does not list. */
 export function mayProvide(trait: string, name: string): boolean {
   const own = trait.slice(trait.lastIndexOf(".") + 1);

@@ -2,7 +2,7 @@
 
 import { wordSet } from "../../word-set.ts";
 import type { Visibility } from "../facts.ts";
-import type { Attributes, Reader } from "./reader.ts";
+import { type Attributes, isNeverBuilt, type Reader } from "./reader.ts";
 
 /** The compiler's and the tools' attributes, and well-known ones that leave an item's outline as it is written. */
 const HARMLESS = wordSet(`
@@ -60,7 +60,7 @@ function note(reader: Reader, into: Attributes, start: number, end: number, cond
   }
 }
 
-/** Reads what follows some attributes, under their conditions. */
+/** Reads what follows some attributes, under their conditions. Code that no build has leaves no facts. */
 export function underConditions<Result>(
   reader: Reader,
   { conditions }: { readonly conditions: readonly string[] },
@@ -69,7 +69,9 @@ export function underConditions<Result>(
   if (conditions.length === 0) return read();
   const outer = reader.here.conditions;
   reader.here = { ...reader.here, conditions: [...outer, ...conditions] };
+  const forget = isNeverBuilt(conditions) ? reader.checkpoint() : undefined;
   const result = read();
+  forget?.();
   reader.here = { ...reader.here, conditions: outer };
   return result;
 }

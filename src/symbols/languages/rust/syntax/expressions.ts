@@ -189,7 +189,8 @@ function readPostfix(reader: Reader, first: string): string {
 function readMember(reader: Reader, receiver: string): string {
   if (reader.eatFragment()) return "";
   const { at } = reader;
-  const name = reader.kind() === "number" ? reader.next() : reader.name();
+  const isPosition = reader.kind() === "number";
+  const name = isPosition ? reader.next() : reader.name();
   if (name === "await") {
     reader.require(receiver, valueOfType("{needs Future}"), at);
     if (reader.here.awaiter) reader.use(AWAIT, at, { given: reader.here.awaiter });
@@ -197,7 +198,7 @@ function readMember(reader: Reader, receiver: string): string {
   }
   const types = reader.eat("::") ? readTypeArguments(reader).args : [];
   const member = step(receiver, name);
-  if (!reader.is("(")) {
+  if (isPosition || !reader.is("(")) {
     reader.use(member, at);
     return member;
   }

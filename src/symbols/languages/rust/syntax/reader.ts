@@ -65,6 +65,11 @@ export function areNested(a: readonly string[], b: readonly string[]): boolean {
   return a.every((condition) => b.includes(condition)) || b.every((condition) => a.includes(condition));
 }
 
+/** Whether one of the conditions is a way to switch code off for good, such as `#[cfg(any())]`. */
+export function isNeverBuilt(conditions: readonly string[]): boolean {
+  return conditions.some((condition) => /^(any\(\)|false|FALSE)$/.test(condition));
+}
+
 function firstKnown(outcomes: readonly Outcome[]): string {
   return outcomes.find(([value]) => value)?.[0] ?? "";
 }
@@ -122,17 +127,26 @@ export class Reader extends RustCursor {
   /** Reads tokens that need not be Rust, such as a macro's input. If they are not, it undoes all and returns false. */
   attempt(read: () => void): boolean {
     const { at, here, locals } = this;
-    const lists = [this.items, this.globs, this.expansions, this.#uses, this.#repeats, this.#names, locals];
-    const lengths = lists.map(({ length }) => length);
+    const forget = this.checkpoint();
     try {
       read();
       return true;
     } catch (error) {
       if (!(error instanceof DoesNotParse)) throw error;
-      for (const [index, list] of lists.entries()) list.length = lengths[index];
+      forget();
       Object.assign(this, { at, here, locals });
       return false;
     }
+  }
+
+  /** Returns a function that drops all that is recorded from here on. */
+  checkpoint(): () => void {
+    const { items, globs, expansions, locals } = this;
+    const lists = [items, globs, expansions, this.#uses, this.#repeats, this.#names, locals];
+    const lengths = lists.map(({ length }) => length);
+    return () => {
+      for (const [index, list] of lists.entries()) list.length = lengths[index];
+    };
   }
 
   /** Returns a scope for the items in a block of a function. Those of one name are told apart by a number. */
@@ -262,7 +276,7 @@ export class Reader extends RustCursor {
    */
   define(keys: readonly string[], name: string, at: number, among = this.here.definitions): void {
     const { conditions, scope, isInRule } = this.here;
-    if (isInRule) return;
+    if (isInRule || isNeverBuilt(conditions)) return;
     const line = this.line(at);
     let first: number | undefined;
     for (const key of keys) {
