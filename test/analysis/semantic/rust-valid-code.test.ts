@@ -6,7 +6,7 @@ const main = {
   "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n\n[dependencies]\nitertools = "0.14"\n',
   "src/lib.rs": file(
     "mod soil;",
-    "pub mod made;",
+    "pub mod made;\npub mod builds;",
     "pub fn dig() {}",
     "pub struct Step(pub fn(u8) -> u8);",
     "pub trait Walk { type Iter; fn walk(self) -> Self::Iter; }\npub struct Path;",
@@ -24,6 +24,11 @@ const main = {
     'pub struct Seed;\ninclude!(concat!(env!("OUT_DIR"), "/seed.rs"));',
     "pub struct Bulb;\nimpl Bulb { pub fn sow(&self) {} }",
     "pub fn pick() -> Bulb { Bulb }",
+  ),
+  "src/builds.rs": file(
+    "#[cfg(not(test))]\npub use off::*;\n#[cfg(test)]\npub use on::*;",
+    "mod off { pub enum Mode { Wet } }",
+    "mod on { pub enum Mode { Wet } pub enum Kind { Dry } }",
   ),
   "tests/soil.rs": '#[path = "../src/soil.rs"]\nmod soil;\n',
 };
@@ -90,6 +95,17 @@ testSemanticConflicts(service, main, [
     { "src/made.rs": ["fn sow", "fn plant"] },
     adds("fn f() { made::pick().sow() }"),
     "missing_symbol Bulb.sow",
+  ],
+  [
+    "a variant of an enum that only some builds bring",
+    { "src/builds.rs": ["mod off { pub enum Mode { Wet } }", "mod off { pub enum Mode {} }"] },
+    adds("#[cfg(test)]\nfn f() { let _ = builds::Mode::Wet; }"),
+  ],
+  [
+    "a variant of an enum that one glob brings",
+    { "src/builds.rs": ["Kind { Dry }", "Kind {}"] },
+    adds("#[cfg(test)]\nfn f() { let _ = builds::Kind::Dry; }"),
+    "missing_symbol on.Kind.Dry",
   ],
   ["a file that a test takes in as its own", { "src/soil.rs": ["pub fn", "pub(crate) fn"] }, turns],
   ["a rename in that file", { "src/soil.rs": ["turn", "till"] }, turns, "missing_symbol turn"],

@@ -76,6 +76,8 @@ export interface ItemDetail {
   readonly isExact?: true;
   /** Set for a name that a macro's input calls a struct or an enum. */
   readonly isData?: true;
+  /** Set for a name that a macro's input calls a module. */
+  readonly isModule?: true;
   /** Who may make a value of a struct, or match an enum with no wildcard, if not all who see it. */
   readonly sealed?: Visibility | "private";
   /** For an enum: all its variants, with those that a match need not handle. */
@@ -112,6 +114,8 @@ export interface Item extends Declaration {
 export interface Glob extends StarImport {
   readonly scope?: string;
   readonly visibility?: Visibility;
+  /** Set when only some builds have it. */
+  readonly isConditional?: true;
 }
 
 /** A macro that is invoked where an item may stand, or an attribute that may be one. */

@@ -13,7 +13,7 @@ import { circumstancesOf } from "./facts.ts";
 import type { Found } from "./lookup/chain-follower.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
-import { permissionFault } from "./permissions.ts";
+import { collectionFault, permissionFault } from "./permissions.ts";
 import { judgeAwait, judgeField, judgeWrite } from "./surroundings.ts";
 import { mayBeUnseen } from "./unseen-names.ts";
 import { ValueChecks } from "./value-checks.ts";
@@ -66,7 +66,7 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
   if (target.is === "nowhere" || target.is === "undeclared")
     return { target, hops: way, guessed, fault: { is: target.is } };
   const fault =
-    (meaning.is === "items" ? itemFault(lookup, path, use, meaning) : undefined) ??
+    (meaning.is === "items" ? itemFault(lookup, path, use, meaning) : collectionFault(lookup, path, use)) ??
     checks.argumentFault(use, meaning);
   return { target, hops: checks.hops, guessed, fault };
 }

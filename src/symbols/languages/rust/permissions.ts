@@ -3,11 +3,12 @@ import type { Use } from "../../facts.ts";
 import { displayName } from "../../reference.ts";
 import type { UseFault } from "../../verdict.ts";
 import { lastStep } from "./chain.ts";
-import { circumstancesOf, type Item } from "./facts.ts";
+import { type Circumstance, circumstancesOf, type Item } from "./facts.ts";
 import type { RustLookup } from "./lookup/lookup.ts";
 import { type Items, isSameItem, ownName, typeNamed } from "./lookup/meaning.ts";
+import { changesCollection, isCollection } from "./lookup/standard-methods.ts";
 import { isStandardMethod } from "./lookup/standard-names.ts";
-import { isReference } from "./lookup/types.ts";
+import { isReference, peeled } from "./lookup/types.ts";
 
 function refused(misuse: string, advice: string): UseFault {
   return { is: "refused", misuse, advice, seesLocals: true };
@@ -47,6 +48,16 @@ export function permissionFault(
       "put the call in an unsafe block, and meet what it requires",
     );
   return borrowFault(lookup, path, use, named);
+}
+
+/** A method that changes a collection of the standard library takes `&mut self`. */
+export function collectionFault(lookup: RustLookup, path: string, use: Use): UseFault | undefined {
+  const { before, name } = lastStep(use.name);
+  if (!use.call || !changesCollection(name) || use.within?.includes("!")) return undefined;
+  const receiver = lookup.typeOf(path, { name: before, within: use.within })?.type;
+  const self = peeled(receiver);
+  if (!self || !isCollection(self)) return undefined;
+  return accessFault(circumstancesOf(use), receiver?.head === "{&}", receiver === self);
 }
 
 /** Compares a function of an `impl` with the one in its trait. It may be safe where that one is not. */
@@ -91,7 +102,15 @@ function borrowFault(
         )
       : undefined;
   }
-  if (borrow === "{&}" || said.includes("shared"))
+  return accessFault(said, borrow === "{&}", isOwned);
+}
+
+function accessFault(
+  said: readonly Circumstance[],
+  isShared: boolean,
+  isOwned: boolean,
+): UseFault | undefined {
+  if (isShared || said.includes("shared"))
     return refused("adds a call of it through a shared reference", "call it through &mut");
   return isOwned && said.includes("immutable")
     ? refused("adds a call of it on a variable that is not mut", "declare the variable with mut")

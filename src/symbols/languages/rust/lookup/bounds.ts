@@ -21,10 +21,12 @@ const IMPLIED_BY: Readonly<Record<string, string>> = { Future: "IntoFuture", Int
 /** For some traits, the built-in types that lack them. */
 const LACKED_BY = new Map(
   Object.entries({
-    "AsMut AsRef BufRead Index Read Write": "number bool char Option Result {tuple}",
-    Copy: "Box String Vec",
-    Display: "Option Result Vec {slice} {tuple}",
+    "AsMut AsRef BufRead Read Write": "number bool char Option Result {tuple}",
+    Copy: "Arc BTreeMap BTreeSet Box HashMap HashSet PathBuf Rc String Vec VecDeque",
+    Display:
+      "BTreeMap BTreeSet Duration HashMap HashSet Instant Option PathBuf Result SystemTime Vec VecDeque {slice} {tuple}",
     Future: "number bool char Option Result String Vec {tuple}",
+    Index: "number bool char BTreeSet HashSet Mutex Option RefCell Result RwLock {tuple}",
     IntoIterator: "number bool char String str {tuple}",
     Iterator: "number bool char Option Result String Vec str {slice} {tuple}",
     "Neg Not": "Option Result String Vec {tuple}",
@@ -51,7 +53,8 @@ export class Bounds implements Abilities {
     if (name.endsWith("Iterator") && !mayMatch(trait.args[0], itemOf(given))) return true;
     // A reference can be copied, whatever it points to.
     if (/^(Clone|Copy)$/.test(name) && given !== type) return false;
-    if (!type.declared) return !!LACKED_BY.get(name)?.has(NUMBERS.has(type.head) ? "number" : type.head);
+    const head = isStandardData(type) ? typeName(type.head) : type.head;
+    if (!type.declared) return !!LACKED_BY.get(name)?.has(NUMBERS.has(head) ? "number" : head);
     return (
       WRITTEN_OUT.has(name) &&
       [name, IMPLIED_BY[name] ?? name].every((one) => this.#isMissing(asPart(type), typeNamed(one)))
@@ -67,13 +70,15 @@ export class Bounds implements Abilities {
     if (!wanted || !source || mayMatch(wanted, given)) return false;
     if (!isCertain(source) && !isStandardPath(source)) return false;
     // The standard library can put any value into an `Option`, a box and the like.
-    const isPlain = wanted.declared || NUMBERS.has(wanted.head) || /^(String|bool)$/.test(wanted.head);
+    const isPlain =
+      wanted.declared || NUMBERS.has(wanted.head) || /^(String|bool|std\.io\.Error)$/.test(wanted.head);
     if ((wanted.declared || source.declared) && isPlain)
       return (
         this.#isMissing(wanted, typeNamed("From", given)) && this.#isMissing(given, typeNamed("Into", wanted))
       );
     const target = wanted.head === "Cow" ? wanted.args[0]?.head : wanted.head;
     if (source.declared) return false;
+    if (target === "Option") return /^(String|str)$/.test(source.head) && !mayMatch(wanted.args[0], given);
     if (target === "{slice}" && wanted.head === "Cow") return /^(String|str)$/.test(source.head);
     const isText = target === "str" || target === "String";
     return isText && (NUMBERS.has(source.head) || /^(Option|Vec|\{slice\})$/.test(source.head));

@@ -68,7 +68,7 @@ export class BuiltInMembers {
       : value === self
         ? constructed(self, name)
         : undefined;
-    const takes = bound ? parametersOf(self, name) : undefined;
+    const takes = bound || name === "with_capacity" ? parametersOf(self, name) : undefined;
     if (result || takes) return { is: "function", result, takes };
     const extension = isCertain(self) ? this.traits.ofBuiltIn(self, query) : undefined;
     if (extension) return extension.is === "items" ? this.named.chosen(extension) : extension;

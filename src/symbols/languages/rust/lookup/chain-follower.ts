@@ -57,7 +57,7 @@ export class ChainFollower {
   #typeAt(module: Module, chain: string | undefined): MaybeType {
     if (!chain) return undefined;
     const meaning = this.follow(module, chain, "type");
-    return meaning.is === "value" ? meaning.type : this.#typeOf(meaning);
+    return isValue(meaning) ? this.valueOf(meaning) : this.#typeOf(meaning);
   }
 
   follow(module: Module, chain: string, space: Space, leads = false): Meaning {
@@ -113,7 +113,7 @@ export class ChainFollower {
       return (first.is === "outside" && standardFunction(first.path)) || withArguments(first);
     }
     if (name === "{enum}") return this.#enumOf(owner);
-    if (owner.is === "value" || (owner.is === "items" && owner.found[0].item.traits.kind === "field")) {
+    if (isValue(owner)) {
       const type = this.valueOf(owner);
       if (type?.head === FOREIGN && (space !== "call" || name.startsWith("{"))) return UNKNOWN;
       const trait = /^\{impl (\w+)\}$/.exec(name)?.[1];
@@ -228,7 +228,7 @@ export class ChainFollower {
       return /^(variant|generated)$/.test(traits.kind)
         ? (meaning.self ?? this.members.types.typeIn(declared, traits.owner, {}))
         : undefined;
-    const isType = /^(struct|enum|trait|generated)$/.test(traits.kind);
+    const isType = /^(struct|enum|trait|generated)$/.test(traits.kind) && !traits.isModule;
     return isType ? { head: ownName(declared.item), args: meaning.args ?? [], declared } : undefined;
   }
 
@@ -310,6 +310,10 @@ export class ChainFollower {
     this.paths.pass(declared);
     return { is: "items", found: [declared] };
   }
+}
+
+function isValue(meaning: Meaning): boolean {
+  return meaning.is === "value" || (meaning.is === "items" && meaning.found[0].item.traits.kind === "field");
 }
 
 function isMember(target: ResolvedTarget): boolean {

@@ -23,8 +23,9 @@ import { type Module, moduleOf } from "./module-tree.ts";
 import { NamedMembers } from "./named-members.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
-import { isOftenOfTrait, mayProvide, traitsWith } from "./standard-methods.ts";
+import { isOftenOfTrait, lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
 import { COMMON_METHODS, isStandardMethod, NUMBERS, PLAIN_TRAITS } from "./standard-names.ts";
+import { neededBy } from "./standard-parameters.ts";
 import { POINTERS, resultOf } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
@@ -68,7 +69,8 @@ export class RustMemberLookup {
         return { is: "value", type: self.args[Number(name)] };
       if (POINTERS.has(self.head)) return this.field(user, self.args[0], name, undefined, depth + 1);
       const hasNone =
-        NUMBERS.has(self.head) || /^(Option|Result|String|Vec|bool|str|\{tuple\}|\{slice\})$/.test(self.head);
+        NUMBERS.has(self.head) ||
+        /^(Mutex|Option|RefCell|Result|RwLock|String|Vec|bool|str|\{tuple\}|\{slice\})$/.test(self.head);
       return hasNone ? undeclared(self.head + MEMBER_SEPARATOR + name) : UNKNOWN;
     }
     const { file, item } = owner;
@@ -93,11 +95,16 @@ export class RustMemberLookup {
     if (!self || /^\{(converted|collected)\}$/.test(self.head) || depth > DEPTH_MAX)
       return bound ? this.#named.byName(query, false) : UNKNOWN;
     const isTrait = self.declared?.item.traits.kind === "trait";
-    if (isTrait || hasOnlyBounds(self)) return this.#ofTraits(self, isTrait, query);
+    if (isTrait || (hasOnlyBounds(self) && !lacksMethod(self, query.name)))
+      return this.#ofTraits(self, isTrait, query);
     if (self.declared) {
       const found = this.#ofDeclared(self, self.declared, query, depth);
       return found === UNKNOWN && bound ? this.#ofEveryType(value ?? self, self, query) : found;
     }
+    const need = bound && neededBy(query.name, value);
+    const block =
+      need && this.implementations.find(query.user.file, asPart(need.type), typeNamed(need.trait));
+    if (block && block.is === "missing") return block;
     return this.#builtIn.find(value, self, query, (target) => this.member(target, query, depth + 1));
   }
 
@@ -106,7 +113,10 @@ export class RustMemberLookup {
     if (name === "into") return { is: "function", result: typeNamed(CONVERTED, value) };
     if (name !== "clone") return UNKNOWN;
     const derive = this.implementations.find(user.file, self, typeNamed("Clone"));
-    if (derive.is === "missing" && value === self && !this.derefTarget(user.file, self)) return derive;
+    if (derive.is === "missing" && !this.derefTarget(user.file, self)) {
+      if (value === self) return derive;
+      if (value.head === "{&}") return { is: "function", result: value };
+    }
     // Without `Clone`, a reference is copied, and a type that dereferences gives a copy of its target.
     if (derive.is !== "items")
       return { is: "function", result: this.derefTarget(user.file, self) ? undefined : asPart(self) };

@@ -29,8 +29,18 @@ export function refusesValue(wanted: Type, given: Type, abilities: Abilities): b
         (type.args.length !== wanted.args.length + 1 ||
           wanted.args.some((argument, index) => refuses(type.args[index], argument, abilities)))
       );
+    case "{copied}":
+      return lacksCopy(given, abilities);
+    case "{consumed}":
+      return !given.declared && /^(Option|Result)$/.test(given.head) && lacksCopy(given, abilities);
+    case "{written}":
+      return given.head === "{&}";
+    case "{written in place}":
+      return given.head === "{&}" || (!!given.declared && isCertain(given) && !abilities.derefTarget(given));
     case "{position}":
       return isSimple(type) && !/^(usize|\{integer\})$/.test(type.head);
+    case "{no try}":
+      return isCertain(type);
     case "{try}":
       return isCertain(type) && !/^(Option|Result)$/.test(type.head);
     case "{cast}":
@@ -41,6 +51,14 @@ export function refusesValue(wanted: Type, given: Type, abilities: Abilities): b
       return given.declared ? isCertain(given) && !abilities.derefTarget(given) : isSimple(given);
   }
   return refuses(wanted, given, abilities);
+}
+
+function lacksCopy(type: MaybeType, abilities: Abilities): boolean {
+  if (!type) return false;
+  const isHolder = !type.declared && /^(Option|Result|\{tuple\})$/.test(type.head);
+  return isHolder
+    ? type.args.some((inner) => lacksCopy(inner, abilities))
+    : abilities.lacks(type, typeNamed("std.Copy"));
 }
 
 function isSimple({ head, declared }: Type): boolean {

@@ -6,6 +6,7 @@ import type { Glob, Item } from "../facts.ts";
 import { Expansions } from "./expansions.ts";
 import {
   hopTo,
+  isSameItem,
   type Meaning,
   type PlacedItem,
   type Space,
@@ -210,7 +211,10 @@ export class PathLookup {
         star: glob.module,
       });
       const found = this.#follow(glob, () => this.#throughGlob(module, glob, name, space, users));
-      if (found && found !== UNKNOWN) return found;
+      if (found && found !== UNKNOWN)
+        return glob.isConditional && this.#hasRival(module, glob, found, name, space, users)
+          ? UNKNOWN
+          : found;
       this.hops.length = length;
       isSure &&= !found;
     }
@@ -221,6 +225,24 @@ export class PathLookup {
         this.expansions.mayDefine(module.file, expansion, name, false),
     );
     return isSure ? undefined : UNKNOWN;
+  }
+
+  /** Whether a glob for other builds brings another item of the same name. */
+  #hasRival(
+    module: Module,
+    glob: Glob,
+    found: Meaning,
+    name: string,
+    space: Space,
+    users: readonly Module[],
+  ): boolean {
+    return !!this.modules.outline(module.file)?.stars.some((other) => {
+      if (other === glob || !other.isConditional || other.scope !== glob.scope) return false;
+      const rival = this.aside(() =>
+        this.#follow(other, () => this.#throughGlob(module, other, name, space, users)),
+      );
+      return found.is === "items" && rival?.is === "items" && !isSameItem(found.found[0], rival.found[0]);
+    });
   }
 
   #throughGlob(

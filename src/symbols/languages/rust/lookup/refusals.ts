@@ -1,4 +1,5 @@
 /** Tells when the compiler is sure to refuse one type in the place of another. */
+import { typeName } from "../chain.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import {
   areAlike,
@@ -63,6 +64,10 @@ function isApart(type: Type, other: Type): boolean {
   return isStandardPath(type) && (!!other.declared || isReference(other));
 }
 
+function isStandardError(type: Type): boolean {
+  return isStandardPath(type) && type.head.endsWith("Error");
+}
+
 /** Before the 2021 edition, a trait's path may stand for its `dyn` type. */
 function mayBeTrait(type: MaybeType): boolean {
   return !!type && isStandardPath(type) && !isStandardData(type);
@@ -70,7 +75,8 @@ function mayBeTrait(type: MaybeType): boolean {
 
 /** A reference passes for one to anything that its target dereferences to. */
 function refusesBehindReference(wanted: MaybeType, given: MaybeType, abilities: Abilities): boolean {
-  if (!wanted || !given || mayBeTrait(wanted) || !isCertain(given)) return false;
+  if (!wanted || !given || mayBeTrait(wanted)) return false;
+  if (!isCertain(given)) return isStandardData(given) && isCertain(wanted);
   if (!refuses(wanted, wanted.head === BOUNDS ? asPart(given) : given, abilities)) return false;
   if (given.declared) {
     const target = abilities.derefTarget(given);
@@ -99,6 +105,7 @@ export function refusesMixture(a: MaybeType, b: MaybeType, abilities: Abilities)
 export function mayMatch(written: MaybeType, type: MaybeType): boolean {
   if (!written || !type || isParameter(written) || [written.head, type.head].includes(BOUNDS)) return true;
   if (type.head === PART || written.head === PART) return mayMatch(peeled(written), peeled(type));
+  if ([written, type].every(isStandardError)) return typeName(written.head) === typeName(type.head);
   if (!isKnown(written) || !isKnown(type))
     return isParameter(type) || !(isApart(written, type) || isApart(type, written));
   if (!areAlike(written, type)) return false;

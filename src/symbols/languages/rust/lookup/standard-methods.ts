@@ -9,7 +9,7 @@ import {
   PLAIN_TRAITS,
   RESULT_METHODS,
 } from "./standard-names.ts";
-import { isStandardData } from "./types.ts";
+import { BOUNDS, isStandardData } from "./types.ts";
 
 const ITERATOR_METHODS = `
   all any by_ref chain cloned collect copied count cycle enumerate filter filter_map find find_map flat_map flatten fold
@@ -59,6 +59,21 @@ const OF_OUTPUTS_ALONE = wordSet(`
   expect is_empty is_err is_none is_ok is_some iter len ok ok_or ok_or_else unwrap unwrap_err unwrap_or unwrap_or_default
 `);
 const COLLECTIONS = wordSet("BTreeMap BTreeSet HashMap HashSet String Vec VecDeque str {slice}");
+const CHANGING = wordSet(`
+  clear dedup drain entry extend extend_from_slice get_mut insert iter_mut pop pop_back pop_front push push_back
+  push_front push_str remove retain sort sort_by sort_by_key sort_unstable truncate values_mut
+`);
+/** For the types that often take the place of a list or of a plain value, the common methods that they lack. */
+const LACKED_BY = new Map(
+  Object.entries({
+    "BTreeMap HashMap": "contains first join pop push sort sort_by sort_by_key to_vec",
+    "BTreeSet HashSet": "contains_key iter_mut join pop push sort sort_by sort_by_key to_vec",
+    "Mutex RefCell RwLock":
+      "clear contains contains_key insert is_empty is_none is_some iter len push remove unwrap",
+    "Vec {slice}": "contains_key entry keys pop_back push_back push_front values",
+    VecDeque: "first join last pop push sort sort_by sort_by_key to_vec",
+  }).flatMap(([types, names]) => types.split(" ").map((type) => [type, wordSet(names)])),
+);
 const SCALARS = wordSet("bool char {tuple}");
 
 /** Whether the standard library has a method of this name, and is sure not to give it to a built-in type. */
@@ -67,6 +82,13 @@ export function lacksMethod(type: Type, name: string): boolean {
   if (COMMON_METHODS.has(name)) return false;
   if (head === "Option") return !OPTION_METHODS.has(name) && isStandardMethod(name);
   if (head === "Result") return !RESULT_METHODS.has(name) && isStandardMethod(name) && name !== "report";
+  if (LACKED_BY.get(head)?.has(name)) return true;
+  if (head === BOUNDS)
+    return (
+      /^(is_empty|iter|len)$/.test(name) &&
+      type.args.length > 0 &&
+      type.args.every((trait) => /^std\.(iter\.)?Iterator$/.test(trait?.head ?? ""))
+    );
   if (head === "{future}") return OF_OUTPUTS_ALONE.has(name);
   if (isStandardData(type)) return OF_WRAPPERS_ALONE.has(name);
   const isText = head === "String" || head === "str";
@@ -81,6 +103,14 @@ export function lacksMethod(type: Type, name: string): boolean {
     ((isText || isScalar) && OF_LISTS_ALONE.has(name)) ||
     (!NUMBERS.has(head) && OF_NUMBERS_ALONE.test(name))
   );
+}
+
+export function isCollection({ head, declared }: Type): boolean {
+  return !declared && COLLECTIONS.has(head);
+}
+
+export function changesCollection(method: string): boolean {
+  return CHANGING.has(method);
 }
 
 /** Whether crates are known to give bytes or text a method of this name, as `bstr` does with `chars`. */

@@ -14,6 +14,7 @@ import {
 } from "./types.ts";
 
 export const ITERATOR = "{iterator}";
+export const IO_ERROR = typeNamed("std.io.Error");
 const [BOOL, USIZE] = [typeNamed("bool"), typeNamed("usize")];
 
 /** Types that lend their methods and fields to what they hold. */
@@ -28,6 +29,7 @@ const OTHERS = wordSet("BTreeSet HashSet Mutex Option RefCell Result RwLock Stri
 export function standardType(path: string, args: readonly MaybeType[]): Type {
   const head = path.slice(path.lastIndexOf(".") + 1);
   if (path === "std.fmt.Result") return typeNamed("Result", typeNamed("{tuple}"));
+  if (path === "std.io.Result") return typeNamed("Result", args[0], IO_ERROR);
   const isFollowed = [POINTERS, LISTS, MAPS, OTHERS].some((names) => names.has(head));
   return { head: isFollowed && path.startsWith("std.") ? head : path, args };
 }
@@ -91,6 +93,7 @@ function calculated(operator: string, left: Type, right: MaybeType): MaybeType {
 
 /** `?` takes an `Option` in a function that returns one, a `Result` whose error converts in one that returns that, and else either. */
 function residualOf(result: MaybeType): Type {
+  if (result?.head === "{tuple}" && result.args.length === 0) return typeNamed("{no try}");
   if (!result || result.declared || !/^(Option|Result)$/.test(result.head)) return typeNamed("{try}");
   const error = result.args[1];
   return typeNamed(result.head, undefined, error && typeNamed(BOUNDS, typeNamed("std.Into", error)));
@@ -168,6 +171,10 @@ const OF_WRAPPER = table({
   "map_err or or_else": ({ head, args }) => typeNamed(head, args[0]),
   "as_mut cloned copied": loosened,
   as_ref: ({ head, args }) => ({ head, args: args.map(borrowed) }),
+  "as_deref as_deref_mut": ({ head, args: [held, error] }) => {
+    const target = /^(Arc|Box|Rc)$/.test(held?.head ?? "") && !held?.declared ? held?.args[0] : undefined;
+    return typeNamed(head, asPart(held?.head === "String" ? typeNamed("str") : target), asPart(error));
+  },
   "ok_or ok_or_else": ({ args }) => typeNamed("Result", args[0]),
   ok: ({ args }) => option(args[0]),
   err: ({ args }) => option(args[1]),
@@ -194,13 +201,21 @@ const OF_LIST = table({
   "get get_mut": (type, index) => option(asPart(operate("{index}", type, index))),
   as_mut_slice: ({ args }) => asPart(typeNamed("{slice}", args[0])),
   as_slice: ({ args }) => borrowed(typeNamed("{slice}", args[0])),
+  "chunks windows": ({ args }) => iterator(borrowed(typeNamed("{slice}", args[0]))),
+  "remove swap_remove": ({ head, args }) => (head === "Vec" ? args[0] : undefined),
   to_vec: ({ args }) => typeNamed("Vec", args[0]),
 });
 
 const OF_MAP = table({
   "get get_mut insert remove": ({ args }) => option(asPart(args[1])),
   "into_values values values_mut": ({ args }) => iterator(asPart(args[1])),
+  entry: ({ args }) => typeNamed("{entry}", args[1]),
   "into_keys keys": ({ args }) => iterator(asPart(args[0])),
+});
+
+const OF_ENTRY = table({
+  and_modify: same,
+  "or_default or_insert or_insert_with": ({ args }) => typeNamed("{&mut}", args[0]),
 });
 
 const OF_ITERATOR = table({
@@ -258,6 +273,7 @@ export function resultOf(type: Type, method: string, argument: MaybeType): Maybe
     (head === "Option" || head === "Result") && OF_WRAPPER,
     LISTS.has(head) && OF_LIST,
     MAPS.has(head) && OF_MAP,
+    head === "{entry}" && OF_ENTRY,
     (LISTS.has(head) || MAPS.has(head) || /^(Option|HashSet|BTreeSet|String|str)$/.test(head)) &&
       OF_COLLECTION,
     (head === "String" || head === "str") && OF_TEXT,

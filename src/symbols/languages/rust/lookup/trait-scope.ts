@@ -98,7 +98,11 @@ export class TraitScope {
         owner?.declared?.item.traits.kind === "enum"
       );
     });
-    return trait && isOnly ? undeclared(trait.head, user.file) : undefined;
+    // A dependency's trait that is named after the method is likely to have it, as anyhow's `Context` does.
+    const hasNamesake = [...this.#foreignImportsOf(user.file)].some(
+      (one) => /^[A-Z]/.test(one) && name.split("_").includes(one.toLowerCase()),
+    );
+    return trait && isOnly && !hasNamesake ? undeclared(trait.head, user.file) : undefined;
   }
 
   /** Finds a method that a trait of the repository, which is in scope, adds to a dependency's type. */

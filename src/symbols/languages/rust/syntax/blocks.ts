@@ -4,6 +4,7 @@ import { readAttributes, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
 import { readItem, startsItem } from "./items.ts";
 import { applyPattern, type Pattern, readPattern, useCases } from "./patterns.ts";
+import { noteTaken, readTaken } from "./places.ts";
 import type { Outcome, Reader } from "./reader.ts";
 import { macroPathLength, readType } from "./types.ts";
 
@@ -70,6 +71,7 @@ function readStatement(reader: Reader, close: string, wanted?: string): string {
   const { value, isClosed } = readLeading(reader);
   if (reader.is(close)) {
     reader.require(value, wanted, at);
+    noteTaken(reader, value, at);
     return value;
   }
   if (reader.eat(";")) return "";
@@ -93,6 +95,7 @@ function readLet(reader: Reader): void {
   const isDeferred = !reader.eat("=");
   const value = isDeferred ? "" : readExpression(reader);
   reader.require(value, type, at);
+  if (pattern.is === "binding" && !pattern.byReference) noteTaken(reader, value, at + 1);
   if (reader.eat("else")) readBlock(reader);
   else useCases(reader, [pattern], at);
   reader.expect(";");
@@ -126,7 +129,8 @@ export function readBlockLike(reader: Reader): string {
   if (word === "match") return readMatch(reader, at);
   if (reader.eat(":")) readBlockLike(reader);
   else {
-    reader.within({}, () => {
+    // A `try` block catches what `?` gives up.
+    reader.within(word === "try" ? { returns: undefined } : {}, () => {
       if (word === "while") readCondition(reader);
       else if (word === "for") {
         const pattern = readPattern(reader);
@@ -179,7 +183,7 @@ function readMatch(reader: Reader, at: number): string {
       else unguarded.push(pattern);
       reader.expect("=>");
       const start = reader.at;
-      outcomes.push([reader.is("{") ? readLeading(reader).value : readExpression(reader), start]);
+      outcomes.push([reader.is("{") ? readLeading(reader).value : readTaken(reader), start]);
       if (!reader.eat(",") && !reader.is("}") && !reader.is("}", -1)) reader.fail();
     });
   }

@@ -17,6 +17,7 @@ import { circumstances } from "../facts.ts";
 import { readAttributes } from "./attributes.ts";
 import { readElements, readStructLiteral } from "./literals.ts";
 import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
+import { noteConsumed, noteTaken, readTaken } from "./places.ts";
 import type { Position, Reader } from "./reader.ts";
 import { accessAt, isReused } from "./receivers.ts";
 import { isLiteral, macroPathLength, readPath, readType, readTypeArguments } from "./types.ts";
@@ -202,6 +203,7 @@ function readMember(reader: Reader, receiver: string): string {
     reader.use(member, at);
     return member;
   }
+  noteConsumed(reader, receiver, at);
   const { call, results } = readArguments(reader, member, visitedBy(name, receiver));
   if (name === "parse" && types.length === 1 && /^\{&\}<str:>:$/.test(receiver))
     reader.require(types[0], valueOfType("{needs FromStr}"), at);
@@ -219,10 +221,13 @@ function readMember(reader: Reader, receiver: string): string {
 }
 
 /** Returns what a method of the standard library passes to its closure, if it is one that is followed. */
-function visitedBy(method: string, receiver: string): string | undefined {
+function visitedBy(method: string, receiver: string): string[] | undefined {
   if (/^(inspect_err|map_err|or_else|unwrap_or_else)$/.test(method))
-    return step(step(receiver, "{Err}"), "{part}");
-  return VISITING.has(method) ? step(receiver, "{visited}") : undefined;
+    return [step(step(receiver, "{Err}"), "{part}")];
+  const item = step(receiver, "{visited}");
+  if (/^(sort(_unstable)?|max|min)_by$/.test(method)) return [item, item];
+  if (/^(try_)?fold$/.test(method)) return ["", item];
+  return VISITING.has(method) ? [item] : undefined;
 }
 
 /**
@@ -231,7 +236,7 @@ function visitedBy(method: string, receiver: string): string | undefined {
 function readArguments(
   reader: Reader,
   callee = "",
-  visited?: string,
+  visited?: readonly string[],
 ): { call?: CallArguments; results: string[] } {
   let isUncounted = false;
   const visitors = new Set<number>();
@@ -240,10 +245,10 @@ function readArguments(
     if (readAttributes(reader).conditions.length > 0) isUncounted = true;
     // In a macro's input, this may be the rest of a pattern.
     if (reader.is("..") && reader.isInInput) isUncounted = true;
-    if (!reader.is("|") && !reader.is("move")) return readExpression(reader);
+    if (!reader.is("|") && !reader.is("move")) return readTaken(reader);
     if (visited !== undefined) visitors.add(index);
     const given = (parameter: number): string =>
-      visited === undefined ? step(callee, `{passes ${index} ${parameter}}`) : parameter === 0 ? visited : "";
+      visited === undefined ? step(callee, `{passes ${index} ${parameter}}`) : (visited[parameter] ?? "");
     return readClosure(reader, { given });
   });
   const values = results.map((value, index) =>
@@ -306,6 +311,7 @@ function readPrimary(reader: Reader, position: Position): string {
       if (reader.kind() === "lifetime" && !reader.is(":", 1)) reader.next();
       const start = reader.at;
       const value = startsExpression(reader, position) ? readExpression(reader, position) : undefined;
+      if (value) noteTaken(reader, value, start);
       if (word === "return")
         reader.require(value ?? UNIT, reader.here.returns, value === undefined ? at : start);
       return "";

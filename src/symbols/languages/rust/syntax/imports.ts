@@ -23,6 +23,7 @@ function readUseTree(reader: Reader, head: Head, prefix: string): void {
       line: reader.line(at),
       scope: reader.here.scope || undefined,
       visibility,
+      isConditional: head.attributes.conditions.length > 0 || undefined,
     });
   } else {
     if (reader.is("$")) reader.fail();

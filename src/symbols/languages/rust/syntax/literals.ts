@@ -3,14 +3,15 @@ import { lengthOf, step, valueOfType } from "../chain.ts";
 import { circumstances } from "../facts.ts";
 import { readAttributes, underConditions } from "./attributes.ts";
 import { useFields } from "./patterns.ts";
-import type { Definitions, Outcome, Reader } from "./reader.ts";
+import { readTaken } from "./places.ts";
+import { commonValue, type Definitions, type Outcome, type Reader } from "./reader.ts";
 import { readLength } from "./types.ts";
 
 /** Only so many elements of an array are compared with its first, since a table may have thousands. */
 const COMPARED_MAX = 16;
 
-/** Reads the elements of an array, and returns the first of them and the length. */
-export function readElements(reader: Reader, close: string): [first: string, length: string] {
+/** Reads the elements of an array, and returns a value of their type and the length. */
+export function readElements(reader: Reader, close: string): [element: string, length: string] {
   let length: string | undefined;
   const elements = reader.list(close, (): Outcome => {
     const { at } = reader;
@@ -21,7 +22,10 @@ export function readElements(reader: Reader, close: string): [first: string, len
     return [value, at];
   });
   reader.requireMixable(elements.slice(0, COMPARED_MAX));
-  return [elements[0]?.[0] ?? "", length ?? lengthOf(elements.length)];
+  return [
+    elements[0]?.[0] ? commonValue(elements.slice(0, COMPARED_MAX)) : "",
+    length ?? lengthOf(elements.length),
+  ];
 }
 
 export function readStructLiteral(reader: Reader, path: string, at: number): void {
@@ -47,7 +51,7 @@ export function readStructLiteral(reader: Reader, path: string, at: number): voi
       reader.use(field, key, { literal: true });
       reader.define([`${path} ${name}`], name, key, definitions);
       const start = reader.at;
-      reader.require(reader.nested.readExpression(reader), field, start);
+      reader.require(readTaken(reader), field, start);
       fields.push(name);
     }),
   );

@@ -226,7 +226,8 @@ function declareGenerated(reader: Reader, start: number, open: number, close: nu
   for (let at = open + 1; at < close; at = ends[at] + 1) {
     if (kinds[at] === "name" && NAMING_KEYWORDS.test(texts[at - 1])) {
       type = /^(struct|enum)$/.test(texts[at - 1]) ? texts[at] : undefined;
-      reader.declare(texts[at], at, at, { ...detail, isData: type ? true : undefined });
+      const isModule = texts[at - 1] === "mod" || undefined;
+      reader.declare(texts[at], at, at, { ...detail, isData: type ? true : undefined, isModule });
     } else if (texts[at] === "{" && type) {
       for (let inner = at + 1; inner < ends[at]; inner = ends[inner] + 1) {
         if (/^[A-Z]/.test(texts[inner]) && /^([{,\]]|const)$/.test(texts[inner - 1]))

@@ -13,7 +13,7 @@ import {
   useIdentity,
 } from "../../../facts.ts";
 import { joinNames, type Reference } from "../../../reference.ts";
-import { step } from "../chain.ts";
+import { step, valueOfType } from "../chain.ts";
 import {
   type Expansion,
   type Glob,
@@ -72,6 +72,13 @@ export function isNeverBuilt(conditions: readonly string[]): boolean {
 
 function firstKnown(outcomes: readonly Outcome[]): string {
   return outcomes.find(([value]) => value)?.[0] ?? "";
+}
+
+/** Returns the value of an expression that may end in several ways. References to different types are coerced to one of them. */
+export function commonValue(outcomes: readonly Outcome[]): string {
+  const first = firstKnown(outcomes);
+  const mayBeCoerced = /^\{&\}<.*>:$/.test(first) && outcomes.some(([value]) => value && value !== first);
+  return mayBeCoerced ? valueOfType("{&}", [""]) : first;
 }
 
 export class Reader extends RustCursor {
@@ -208,14 +215,14 @@ export class Reader extends RustCursor {
   either(at: number, outcomes: readonly Outcome[]): string {
     this.#outcomes.set(at, outcomes);
     this.requireMixable(outcomes);
-    return firstKnown(outcomes);
+    return commonValue(outcomes);
   }
 
   /** Records that `value` must have the type of `wanted`. */
   require(value: string, wanted: string | undefined, at: number): void {
     if (this.isOutline) return;
     const outcomes = this.#outcomes.get(at);
-    if (outcomes && firstKnown(outcomes) === value)
+    if (outcomes && commonValue(outcomes) === value)
       for (const [inner, start] of outcomes) this.require(inner, wanted, start);
     else if (wanted && value !== wanted) this.use(value, at, { into: this.reference(wanted) });
   }

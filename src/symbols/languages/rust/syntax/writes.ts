@@ -1,5 +1,6 @@
-/** Records the writes to variables that are not `mut`. Valid code has none, so any other write is left out. */
+/** Records the writes to variables that are not `mut`, which valid code never has, and those to the fields of a variable. */
 import { REFUSED_WRITE } from "../chain.ts";
+import { requireWritable, rootOf } from "./places.ts";
 import type { Reader } from "./reader.ts";
 
 /** How many tokens of a function are searched for a macro. A write further down is left alone. */
@@ -7,14 +8,24 @@ const BEHIND_MAX = 4096;
 /** Matches the macros of the standard library, and their likes, that only evaluate their input. */
 const KEEPS_BINDINGS = /^(?:(?:debug_)?assert\w*|e?print(?:ln)?|write(?:ln)?|format|vec|panic|matches)$/;
 
-/** Records an assignment if its left side is a variable alone, which is then the token `at`. */
+/** Records an assignment whose left side ends with the token `at`, if that is a variable or a path of fields. */
 export function noteAssignment(reader: Reader, at: number): void {
-  if (!/^(?:[.*]|::)$/.test(reader.tokens.texts[at - 1])) noteWrite(reader, at, "an assignment to it");
+  const root = rootOf(reader, at);
+  if (root !== undefined) noteFieldWrite(reader, root);
+  else if (!/^(?:[.*]|::)$/.test(reader.tokens.texts[at - 1])) noteWrite(reader, at, "an assignment to it");
 }
 
-/** Records a mutable borrow if all that it borrows is a variable, which is then the token `at`. */
+/** Records a mutable borrow of what starts with the token `at`, if that is a variable or a path of fields. */
 export function noteBorrow(reader: Reader, at: number): void {
   if (reader.at === at + 1) noteWrite(reader, at, "a mutable borrow of it");
+  else if (rootOf(reader, reader.at - 1) === at) noteFieldWrite(reader, at);
+}
+
+function noteFieldWrite(reader: Reader, root: number): void {
+  // With a star, the write goes to what a pointer in the field leads to.
+  if (reader.isOutline || reader.tokens.texts[root - 1] === "*" || reader.here.scope.includes("!")) return;
+  // The input of a macro may only look like an assignment, as a field of a log record does.
+  if (!/^[(,]$/.test(reader.tokens.texts[root - 1])) requireWritable(reader, root);
 }
 
 function noteWrite(reader: Reader, at: number, what: string): void {

@@ -1,0 +1,141 @@
+import { append, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+const FROM_IO = "impl From<std::io::Error> for Fault { fn from(_: std::io::Error) -> Fault { Fault } }";
+const main = {
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
+  "src/lib.rs": file(
+    "use std::collections::{HashMap, HashSet};\nuse std::{path::PathBuf, sync::Mutex, time::Duration};",
+    "#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]\npub struct Seed { pub age: u8 }",
+    "pub struct Bed { pub rows: Vec<u8>, pub name: String, pub wait: u64, pub seeds: HashMap<u32, Seed> }",
+    "#[derive(Debug)]\npub struct Fault;",
+    FROM_IO,
+    "impl From<std::num::ParseIntError> for Fault { fn from(_: std::num::ParseIntError) -> Fault { Fault } }",
+    "pub const MAX: usize = 3;",
+    "pub fn sow() -> Result<u8, Fault> { Ok(1) }",
+    "pub fn all() -> Vec<u8> { Vec::new() }",
+    "pub fn run() -> Result<(), Fault> {",
+    "    // run",
+    "    Ok(()) }",
+    "// The end",
+  ),
+};
+
+const lib = (...edit) => ({ "src/lib.rs": edit });
+const adds = (text) => ({ "src/lib.rs": append(`${text}\n`) });
+const withBed = (code) => adds(`fn f(bed: &mut Bed) { ${code} }`);
+const withSeeds = (code) => adds(`fn f(seeds: &mut Vec<Seed>) { ${code} }`);
+const lost = (trait, type = "Seed") => `missing_symbol impl ${trait} for ${type}`;
+const noOrder = lib(", PartialOrd, Ord", "");
+const noClone = lib("Clone, ", "");
+const set = lib("rows: Vec", "rows: HashSet");
+const path = lib("name: String", "name: PathBuf");
+const textKeys = lib("HashMap<u32", "HashMap<String");
+const renamed = lib("pub age", "pub days");
+const returning = (type) => lib("Vec<u8> { Vec::new() }", `impl ${type}<Item = u8> { 0..1 }`);
+const noResult = {
+  "src/lib.rs": (text) => text.replace("run() -> Result<(), Fault>", "run()").replace("Ok(()) }", "}"),
+};
+
+testSemanticConflicts(service, main, [
+  ["a sort without Ord", noOrder, withSeeds("seeds.sort();"), lost("Ord")],
+  ["a sort by a key", noOrder, withSeeds("seeds.sort_by_key(|seed| seed.age);")],
+  [
+    "a key without Hash",
+    lib(", Hash)", ")"),
+    adds("fn f(set: &mut HashSet<Seed>, seed: Seed) { set.insert(seed); }"),
+    lost("Hash"),
+  ],
+  ["a value without Hash", lib(", Hash)", ")"), withBed("bed.seeds.insert(1, Seed { age: 1 });")],
+  ["cloned items without Clone", noClone, withSeeds("seeds.iter().cloned();"), lost("Clone")],
+  [
+    "a clone that is now a reference",
+    noClone,
+    adds("fn f(seed: &Seed) -> Seed { seed.clone() }"),
+    lost("Clone"),
+  ],
+  ["cloned references", noClone, adds("fn f(seeds: &[&Seed]) { seeds.to_vec(); seeds.iter().cloned(); }")],
+  [
+    "an unwrap without Debug",
+    lib("#[derive(Debug)]", ""),
+    withBed("sow().unwrap();"),
+    lost("Debug", "Fault"),
+  ],
+  ["a fallback without Debug", lib("#[derive(Debug)]", ""), withBed("sow().unwrap_or(1);")],
+  ["a push to what is now a set", set, withBed("bed.rows.push(1);"), "signature_changed Bed.rows"],
+  ["the length of that set", set, withBed("bed.rows.len();")],
+  [
+    "the length of what is now locked",
+    lib("rows: Vec<u8>", "rows: Mutex<Vec<u8>>"),
+    withBed("bed.rows.len();"),
+    "signature_changed Bed.rows",
+  ],
+  [
+    "the length of what is now an iterator",
+    returning("Iterator"),
+    withBed("all().len();"),
+    "signature_changed all",
+  ],
+  ["the same, with an exact size", returning("ExactSizeIterator"), withBed("all().len();")],
+  ["a path that is displayed", path, withBed('println!("{}", bed.name);'), "signature_changed Bed.name"],
+  ["a path that is debugged", path, withBed('println!("{:?}", bed.name);')],
+  [
+    "a path that is borrowed as text",
+    path,
+    withBed("let _: &str = &bed.name;"),
+    "signature_changed Bed.name",
+  ],
+  [
+    "text for what is now an Option",
+    lib("name: String", "name: Option<String>"),
+    withBed('bed.name = "a".into();'),
+    "signature_changed Bed.name",
+  ],
+  [
+    "owned text for that Option",
+    lib("name: String", "name: Option<String>"),
+    withBed("bed.name = String::new().into();"),
+  ],
+  [
+    "seconds that are now a Duration",
+    lib("wait: u64", "wait: Duration"),
+    withBed("Duration::from_secs(bed.wait);"),
+    "signature_changed Bed.wait",
+  ],
+  [
+    "a count of another type",
+    lib("MAX: usize", "MAX: u32"),
+    withSeeds("seeds.truncate(MAX);"),
+    "signature_changed MAX",
+  ],
+  ["a key of the old type", textKeys, withBed("bed.seeds.get(&1);"), "signature_changed Bed.seeds"],
+  ["a value of that map", textKeys, withBed("bed.seeds.values();")],
+  [
+    "a renamed field of an entry",
+    renamed,
+    withBed("bed.seeds.entry(1).or_default().age += 1;"),
+    "missing_symbol Seed.age",
+  ],
+  [
+    "the same, in a comparison",
+    renamed,
+    withSeeds("seeds.sort_by(|_, b| b.age.cmp(&1));"),
+    "missing_symbol Seed.age",
+  ],
+  [
+    "the same, in a loop over a field",
+    renamed,
+    withBed("for (_, seed) in &bed.seeds { let _ = seed.age; }"),
+    "missing_symbol Seed.age",
+  ],
+  [
+    "a lost conversion of an input error",
+    lib(FROM_IO, ""),
+    lib("// run", 'std::fs::read("a")?;'),
+    lost("From", "Fault"),
+  ],
+  ["the same, with another error", lib(FROM_IO, ""), lib("// run", '"1".parse::<u8>()?;')],
+  ["a ? in a function that has lost its result", noResult, lib("// run", "sow()?;"), "signature_changed run"],
+  ["the same, in a closure", noResult, lib("// run", "let _ = || Ok::<u8, Fault>(sow()?);")],
+]);
