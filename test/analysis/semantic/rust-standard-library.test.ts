@@ -133,7 +133,7 @@ testSemanticConflicts(service, main, [
     "a lost conversion of an input error",
     lib(FROM_IO, ""),
     lib("// run", 'std::fs::read("a")?;'),
-    lost("From", "Fault"),
+    "signature_changed impl From for Fault",
   ],
   ["the same, with another error", lib(FROM_IO, ""), lib("// run", '"1".parse::<u8>()?;')],
   ["a ? in a function that has lost its result", noResult, lib("// run", "sow()?;"), "signature_changed run"],

@@ -10,6 +10,7 @@
  * | `{slice}<A:,{4}:>:` | An array, which is a slice with a length |
  * | `{function}<A:,B:>:` | A closure that takes `A` and returns `B` |
  * | `{needs Not}:`, `x.{compared}` | What a value must fit as an operand: a trait, or the other operand |
+ * | `{copied}:`, `{written}:` | What a value must allow: to be taken from behind a reference, or to have a field changed |
  * | `{of Ok}<u8:>:` | A value of the type that has the variant `Ok`, whatever the name `Result` means there |
  * | `visit.{passes 1 0}` | What a function passes as the first parameter of the closure that is its second argument |
  * | `{root}.serde` | A path that starts with `::` |

@@ -52,8 +52,9 @@ export function permissionFault(
 
 /** A method that changes a collection of the standard library takes `&mut self`. */
 export function collectionFault(lookup: RustLookup, path: string, use: Use): UseFault | undefined {
+  if (!use.call || use.within?.includes("!")) return undefined;
   const { before, name } = lastStep(use.name);
-  if (!use.call || !changesCollection(name) || use.within?.includes("!")) return undefined;
+  if (!changesCollection(name)) return undefined;
   const receiver = lookup.typeOf(path, { name: before, within: use.within })?.type;
   const self = peeled(receiver);
   if (!self || !isCollection(self)) return undefined;

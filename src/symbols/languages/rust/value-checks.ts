@@ -9,6 +9,24 @@ import type { RustLookup, Typed } from "./lookup/lookup.ts";
 import { type Items, type Meaning, type PlacedItem, type Type, typeNamed } from "./lookup/meaning.ts";
 import { BOUNDS, isReference, PART, spell } from "./lookup/types.ts";
 
+interface Wording {
+  readonly misuse: string;
+  readonly advice: string;
+}
+
+/** The faults that no value of another type would mend. */
+const WORDINGS: ReadonlyMap<string, Wording> = new Map([
+  ["{no try}", { misuse: "adds a ? in it", advice: "handle the failure in place, or return it again" }],
+  ["{written}", { misuse: "adds a write through a shared reference", advice: "write through &mut" }],
+  [
+    "{written in place}",
+    {
+      misuse: "adds a write to a field of a value that is not mutable",
+      advice: "declare the variable with mut, or write through &mut",
+    },
+  ],
+]);
+
 export class ValueChecks {
   /** `hops` start as the way to the use's name, and gain the `impl` blocks on which its values rely. */
   constructor(
@@ -31,7 +49,9 @@ export class ValueChecks {
     const differs =
       isExact && [wanted.type, given.type].every(isReference) && wanted.type.head !== given.type.head;
     if (!isRefused && !differs) return undefined;
-    const wording = isExact ? undefined : this.#wordingForFuture(wanted.type, given.type);
+    const wording = isExact
+      ? undefined
+      : (WORDINGS.get(wanted.type.head) ?? this.#wordingForFuture(wanted.type, given.type));
     if (wording) {
       this.hops = [...this.hops, ...wanted.hops, ...given.hops];
       return { is: "refused", ...wording, seesLocals: true };
@@ -41,7 +61,7 @@ export class ValueChecks {
   }
 
   /** Words the fault of a value that only lacks an `.await`, or has one too many. */
-  #wordingForFuture(wanted: Type, given: Type): { misuse: string; advice: string } | undefined {
+  #wordingForFuture(wanted: Type, given: Type): Wording | undefined {
     if (wanted.head === "{needs Future}")
       return { misuse: `adds an .await on what is now ${spell(given)}`, advice: "remove the .await" };
     const value = given.head === PART ? given.args[0] : given;

@@ -174,7 +174,7 @@ export class ChainFollower {
   /** Whether a path may be `Self::name` in an `impl` for a type from outside the repository, and not a variant of that type. */
   #mayBeAssociated({ file }: Module, owner: string, name: string): boolean {
     const members = this.paths.modules.outline(file)?.members.get(name);
-    return /^[A-Z]/.test(typeName(owner)) && !!members?.some(({ traits }) => traits.kind === "type");
+    return !!members?.some(({ traits }) => traits.kind === "type") && /^[A-Z]/.test(typeName(owner));
   }
 
   /** Returns what an operator makes of a declared type. */

@@ -52,8 +52,9 @@ const BOOL = valueOfType("bool");
 
 /** The methods of `Option`, `Result` and iterators that pass what they hold to a closure. */
 const VISITING = wordSet(`
-  all and_then any filter filter_map find find_map flat_map for_each inspect is_ok_and is_some_and map map_or
-  map_while max_by_key min_by_key position retain skip_while sort_by_key take_while try_for_each
+  all and_then any filter filter_map find find_map flat_map fold for_each inspect is_ok_and is_some_and map map_or
+  map_while max_by max_by_key min_by min_by_key position retain skip_while sort_by sort_by_key sort_unstable_by
+  take_while try_fold try_for_each
 `);
 
 export function readExpression(reader: Reader, position: Position = {}, lowest = 0): string {
@@ -220,14 +221,13 @@ function readMember(reader: Reader, receiver: string): string {
   return `${withArguments(method, isTelling ? [valueOfType("{argument}", results)] : types)}()`;
 }
 
-/** Returns what a method of the standard library passes to its closure, if it is one that is followed. */
+/** Returns what a method of the standard library passes to each parameter of its closure, if it is one that is followed. */
 function visitedBy(method: string, receiver: string): string[] | undefined {
   if (/^(inspect_err|map_err|or_else|unwrap_or_else)$/.test(method))
     return [step(step(receiver, "{Err}"), "{part}")];
+  if (!VISITING.has(method)) return undefined;
   const item = step(receiver, "{visited}");
-  if (/^(sort(_unstable)?|max|min)_by$/.test(method)) return [item, item];
-  if (/^(try_)?fold$/.test(method)) return ["", item];
-  return VISITING.has(method) ? [item] : undefined;
+  return method.endsWith("fold") ? ["", item] : method.endsWith("_by") ? [item, item] : [item];
 }
 
 /**
