@@ -4,7 +4,7 @@ import { basename, dirname } from "../../../git/path.ts";
 import { skippingBodies } from "../../extraction/function-bodies.ts";
 import type { Language } from "../language.ts";
 import { readingPieces } from "../pieces.ts";
-import { judgeGoUse } from "./check/judge.ts";
+import { judgeGoUse, settleGoDoubt } from "./check/judge.ts";
 import { areBuiltTogether, constraintOf } from "./constraints.ts";
 import { extractGo } from "./extract/file.ts";
 import { FUNCTIONS } from "./extract/layout.ts";
@@ -27,6 +27,7 @@ export const GO: Language = {
   specifierOf: importPathOf,
   importText: (dependency) => dependency,
   judge: judgeGoUse,
+  settleDoubt: (_, before, after) => settleGoDoubt(before, after),
   withoutMemberList: (type) => ({ ...type, shape: type.shape && { ...type.shape, requires: [] } }),
   unnamedCode: ["func init(", "var _ = "],
   builtinMethods: STANDARD_METHODS,

@@ -12,6 +12,10 @@ import { wordSet } from "../word-set.ts";
 export const UNKNOWN_TYPE = "_";
 export const UNKNOWN_VALUE = `${UNKNOWN_TYPE}${MEMBER_SEPARATOR}`;
 
+/** Places that take a value of any numeric type, and of any integer type. */
+export const ANY_NUMBER = "#number:";
+export const ANY_INTEGER = "#integer:";
+
 /** Stands among the keywords of a call whose last argument is a slice to spread. */
 export const SPREAD = "...";
 

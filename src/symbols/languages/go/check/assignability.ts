@@ -31,6 +31,7 @@ export class Assignability {
     const wanted = types.resolve(place);
     const underlying = types.underlying(wanted);
     if (underlying.is === "unknown") return undefined;
+    if (wanted.is === "untyped") return this.#isOfKind(wanted.name, given) ? undefined : MISMATCH;
     if (given.is === "untyped" && given.name === "nil")
       return NILABLE.has(underlying.is) ? undefined : MISMATCH;
     if (underlying.is === "interface") return this.#unimplemented(wanted, given);
@@ -58,6 +59,14 @@ export class Assignability {
     const [outer, inner] = [subject, asserted].map((type) => this.types.underlying(type).is);
     if (outer !== "interface") return outer === "unknown" || outer === "tuple" ? undefined : MISMATCH;
     return inner === "interface" || inner === "unknown" ? undefined : this.refusal(subject, asserted);
+  }
+
+  /** Whether a value may be a number or an integer, as `kind` asks. An untyped float may be a whole number. */
+  #isOfKind(kind: string, given: GoType): boolean {
+    const type = this.types.underlying(given);
+    if (type.is !== "basic" && type.is !== "untyped") return type.is === "unknown";
+    const isFraction = type.is === "basic" && /^(float|complex)/.test(type.name);
+    return familyOf(type.name) === familyOf(kind) && !(isFraction && kind === "integer");
   }
 
   #unimplemented(wanted: GoType, given: GoType): Refusal | undefined {
@@ -142,7 +151,7 @@ function isLiteral(type: GoType): boolean {
   );
 }
 
-/** A function of the standard library is known only by its results, and is spelled as one that takes anything. */
+/** A function of the standard library may be known only by its results, and is then spelled as one that takes anything. */
 function listsParameters({ isVariadic, parameters: [first] }: Extract<GoType, { is: "func" }>): boolean {
   return !(isVariadic && first.is === "slice" && first.of.is === "unknown");
 }

@@ -22,6 +22,7 @@ export interface Operand {
 }
 
 const INT: GoType = { is: "basic", name: "int" };
+const INTEGER: GoType = { is: "untyped", name: "integer" };
 const BYTE: GoType = { is: "basic", name: "uint8" };
 const RUNE: GoType = { is: "basic", name: "int32" };
 const MARKS: ReadonlySet<string> = new Set([
@@ -132,7 +133,7 @@ export class GoEvaluator {
     const sequence = (element: GoType, sliced: GoType, ranged = element): GoType | undefined =>
       pick({
         [STEP.element]: element,
-        [STEP.index]: UNKNOWN,
+        [STEP.index]: INTEGER,
         [STEP.slice]: sliced,
         [STEP.length]: INT,
         [STEP.rangeKey]: INT,

@@ -15,6 +15,19 @@ import { GoPackages, hopTo } from "./packages.ts";
 import { GoTypeLookup } from "./type-lookup.ts";
 import { type GoType, showType, UNKNOWN } from "./types.ts";
 
+interface GoVerdict extends UseVerdict {
+  /** For a `doubtful` fault: the fault that the use has if the call in it gives one value. */
+  readonly ifSingle?: UseFault;
+}
+
+/** Stands for the values of a call into another module, whose number is not known. */
+const FOREIGN_VALUES: readonly GoType[] = [UNKNOWN];
+
+/** A call into another module is known to give one value if its own side compiles with it in the place of one. */
+export function settleGoDoubt(before: UseVerdict, after: GoVerdict): UseVerdict | undefined {
+  return before.fault ? undefined : { ...after, fault: after.ifSingle };
+}
+
 /** An import is left to the shared rules. */
 export function judgeGoUse(resolver: Resolver, path: string, use: Use): UseVerdict | undefined {
   const packages = GoPackages.seenFrom(resolver, path);
@@ -25,13 +38,14 @@ export function judgeGoUse(resolver: Resolver, path: string, use: Use): UseVerdi
 class Judge {
   readonly #evaluator: GoEvaluator;
   readonly #rules: Assignability;
+  #guessesCount = false;
 
   constructor(private readonly types: GoTypeLookup) {
     this.#evaluator = new GoEvaluator(types);
     this.#rules = new Assignability(types);
   }
 
-  verdict(use: Use): UseVerdict {
+  verdict(use: Use): GoVerdict {
     const { types } = this;
     const operand = this.#evaluator.evaluate(types.user, use.name, use.literal);
     const { target, refused } = operand;
@@ -43,7 +57,10 @@ class Judge {
     else if (refused) fault = mistyped(refused.wanted, showType(refused.given));
     else if (call) fault = this.#callOf(operand, use, call);
     else if (use.typeArguments !== undefined) fault = typeArgumentFault(operand, use.typeArguments);
-    return { target, hops: types.hops, fault };
+    const { hops } = types;
+    return fault && this.#guessesCount
+      ? { target, hops, fault: { is: "doubtful" }, ifSingle: fault }
+      : { target, hops, fault };
   }
 
   #assignment({ type: given, isType }: Operand, place: string): UseFault | undefined {
@@ -68,16 +85,17 @@ class Judge {
     if (callee.is === "unknown" || callee.is === "tuple") return undefined;
     if (callee.is !== "func") return mistyped("a function", showType(operand.type));
     const values = this.#valuesOf(call);
-    if (step === STEP.results) {
-      if (!values || values.length === callee.results.length) return this.#each(callee.results, values ?? []);
-      const wanted = counted(callee.results.length, "value");
-      return refusal(`adds a return of ${counted(values.length, "value")}`, `return ${wanted}`);
-    }
     if (wantedCount !== undefined && wantedCount !== callee.results.length) {
       const [takes, gives] = [wantedCount, callee.results.length].map((count) => counted(count, "result"));
       return refusal(`adds a call that takes ${takes} from it`, `take ${gives} from the call`);
     }
     if (!values) return undefined;
+    this.#guessesCount = values === FOREIGN_VALUES;
+    if (step === STEP.results) {
+      if (values.length === callee.results.length) return this.#each(callee.results, values);
+      const wanted = counted(callee.results.length, "value");
+      return refusal(`adds a return of ${counted(values.length, "value")}`, `return ${wanted}`);
+    }
     const spreads = call.keywords?.includes(SPREAD);
     const rest = callee.isVariadic && !spreads ? callee.parameters.at(-1) : undefined;
     const fixed = rest ? callee.parameters.slice(0, -1) : callee.parameters;
@@ -135,12 +153,14 @@ class Judge {
     const [first] = values;
     if (!first || values.length > 1 || keywords || partsOf(first.name).steps.at(-1) !== CALL)
       return values.map((value) => (value ? this.#typeOf(value.name) : UNKNOWN));
-    const { type, target } = this.#evaluator.evaluate(this.types.user, first.name);
-    if (type.is === "tuple") return type.items;
-    // A function from outside is taken to give one value. If it gives more, the call fails on every side alike.
+    const { types } = this;
+    const { type, isType, target } = this.#evaluator.evaluate(types.user, first.name.slice(0, -CALL.length));
+    if (isType) return [type];
+    const callee = types.underlying(type);
+    if (callee.is === "func") return callee.results;
     const isOwn =
       target.is === "declared" || (target.is === "undeclared" && target.name.includes(MEMBER_SEPARATOR));
-    return type === UNKNOWN && isOwn ? undefined : [type];
+    return isOwn ? undefined : FOREIGN_VALUES;
   }
 
   #each(places: readonly GoType[], values: readonly GoType[]): UseFault | undefined {

@@ -123,7 +123,9 @@ export function showType(type: GoType): string {
     case "basic":
       return type.name;
     case "untyped":
-      return type.name === "nil" ? "nil" : `an untyped ${type.name}`;
+      return (
+        { nil: "nil", number: "a number", integer: "an integer" }[type.name] ?? `an untyped ${type.name}`
+      );
     case "pointer":
     case "slice":
     case "array":

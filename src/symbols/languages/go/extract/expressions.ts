@@ -13,6 +13,8 @@ import {
   withoutParentheses,
 } from "../syntax/nodes.ts";
 import {
+  ANY_INTEGER,
+  ANY_NUMBER,
   after,
   BASIC_TYPES,
   PREDECLARED,
@@ -37,6 +39,8 @@ const CONSTANTS = new Map([
   ["iota", valueOfType("#int")],
 ]);
 const COMPARISONS = wordSet("== != < <= > >=");
+const PLAIN_INTEGER = /^(#?u?int\d*|#?rune|byte):$/;
+const NUMERIC_TYPE = /^(u?int\d*|float\d+|rune|byte)$/;
 const UNARY_STEPS = new Map([
   ["&", STEP.address],
   ["*", STEP.pointee],
@@ -72,10 +76,11 @@ export class GoExpressionReader {
       case "index":
       case "slice": {
         const whole = this.read(node.of);
-        const [index] = node.indexes.map((part) => this.read(part));
+        const indexes = node.indexes.map((part) => this.read(part));
         const value = after(whole, node.is === "index" ? STEP.element : STEP.slice);
-        if (node.is === "index" && whole !== undefined && !whole.startsWith("[]"))
-          this.assign(index, after(whole, STEP.index), node.of.end);
+        if (node.is === "slice" || whole?.startsWith("[]"))
+          for (const index of indexes) this.needNumber(index, node.of.end, ANY_INTEGER);
+        else this.assign(indexes[0], after(whole, STEP.index), node.of.end);
         this.use(value, node.of.end);
         return value;
       }
@@ -114,6 +119,11 @@ export class GoExpressionReader {
       this.use(value, offset, { into: { name: place } });
   }
 
+  /** Records that a value must be a number, unless its name shows that it is one. */
+  needNumber(value: ValueName, offset: number, kind: string = ANY_NUMBER): void {
+    if (!PLAIN_INTEGER.test(value ?? "")) this.assign(value, kind, offset);
+  }
+
   compare(left: ValueName, right: ValueName, offset: number): void {
     if (left !== right) this.assign(left, after(right, STEP.compared), offset);
   }
@@ -143,14 +153,16 @@ export class GoExpressionReader {
     this.use(
       callee,
       offset,
-      this.#isStandardFunction(callee) || this.#isForeign(callee) ? {} : { ...manner, call },
+      this.#takesAnything(callee) || this.#isForeign(callee) ? {} : { ...manner, call },
     );
   }
 
-  #isStandardFunction(callee: ValueName): boolean {
-    const path =
-      callee && /^[^.:]+\.[^.:]+$/.test(callee) ? this.scopes.importPath(firstName(callee)) : undefined;
-    return path !== undefined && isStandard(path);
+  /** Whether a function of the standard library is known only by its results. */
+  #takesAnything(callee: ValueName): boolean {
+    const [, unit, name] = /^([^.:]+)\.([^.:]+)$/.exec(callee ?? "") ?? [];
+    return (
+      !!unit && !!STANDARD_VALUES.get(`${this.scopes.importPath(unit)}.${name}`)?.startsWith("func(..._)")
+    );
   }
 
   /** Whether a value comes from the standard library, and nothing is known of its type. */
@@ -202,11 +214,13 @@ export class GoExpressionReader {
   #builtin(name: string, { args, spreads, start }: CallExpression): ValueName {
     const [first, ...others] = args;
     if (first && (name === "make" || (name === "new" && this.#isWrittenType(first)))) {
-      for (const size of others) this.read(size);
+      for (const size of others) this.needNumber(this.read(size), size.start, ANY_INTEGER);
       return valueOfType((name === "new" ? "*" : "") + this.types.spell(first));
     }
     const [value, ...more] = args.map((argument) => this.read(argument, args.length === 1 ? "any" : 1));
     if (name === "new") return after(value, STEP.address);
+    if (name === "delete") this.assign(more[0], after(value, STEP.index), start);
+    if (NUMERIC_TYPE.test(name)) this.needNumber(value, start);
     if (name === "len" || name === "cap") {
       this.use(after(value, STEP.length), start);
       return valueOfType("int");

@@ -69,6 +69,9 @@ export class GoStatementReader {
       case "condition":
         expressions.compare(expressions.read(node.of), UNTYPED_BOOL, node.start);
         break;
+      case "increment":
+        expressions.needNumber(expressions.read(node.of), node.start);
+        break;
       case "return":
         if (node.values.length > 0 || !this.#function?.namesResults)
           expressions.call(

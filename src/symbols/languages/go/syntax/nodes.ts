@@ -95,7 +95,7 @@ export type SwitchStatement = Node<"switch", { subject?: GoStatement; clauses: r
 
 /** An `if`, a `for` or a `switch` is a block of its parts, since it is a scope too. Jumps and labels are left out. */
 export type GoStatement =
-  | Node<"expression" | "condition", { of: GoExpression }>
+  | Node<"expression" | "condition" | "increment", { of: GoExpression }>
   | Node<"return", { values: readonly GoExpression[] }>
   | Node<"block", { body: readonly GoStatement[] }>
   | Assignment

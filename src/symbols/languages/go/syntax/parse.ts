@@ -202,8 +202,8 @@ class Parser extends GoExpressionParser {
     const operator = tokens.kind;
     if (!ASSIGNS.has(operator)) {
       if (left.length > 1) tokens.refuse();
-      if (operator === "++" || operator === "--") tokens.take();
-      return { is: "expression", start, of: left[0], end: tokens.end };
+      const is = tokens.accept("++") || tokens.accept("--") ? "increment" : "expression";
+      return { is, start, of: left[0], end: tokens.end };
     }
     tokens.take();
     const declares = operator === ":=";
