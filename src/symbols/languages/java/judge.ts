@@ -17,6 +17,7 @@ import {
 } from "./checks/classes.ts";
 import { checkCatch, checkThrow } from "./checks/exceptions.ts";
 import { checkImport, checkLabel, checkName, checkType } from "./checks/names.ts";
+import { checkOperand, checkPair } from "./checks/operands.ts";
 import { checkPattern, checkSwitch } from "./checks/patterns.ts";
 import { type JavaVerdict, UNDECIDED } from "./checks/verdicts.ts";
 import { programOf } from "./lookup/program.ts";
@@ -72,7 +73,11 @@ function run(values: JavaValues, check: PlacedJavaCheck): JavaVerdict {
     case "catch":
       return checkCatch(values, check);
     case "assignment":
-      return checkAssignment(values, check.value, check.into);
+      return checkAssignment(values, check);
+    case "operand":
+      return checkOperand(values, check);
+    case "pair":
+      return checkPair(values, check);
     case "class":
       return owner ? checkClass(values, owner) : UNDECIDED;
     case "override":

@@ -27,6 +27,8 @@ export type JavaValue =
   | { readonly is: "this" | "super"; readonly type?: JavaTypeText }
   /** An element of an array or of an `Iterable`. */
   | { readonly is: "element"; readonly on: JavaValue }
+  /** The result of arithmetic, which has the wider type of its two operands. */
+  | { readonly is: "arithmetic"; readonly on: JavaValue; readonly other: JavaValue }
   /** `count` is unset for a method reference that is not followed. */
   | { readonly is: "lambda"; readonly count?: number }
   | JavaReference
@@ -34,6 +36,8 @@ export type JavaValue =
   | { readonly is: "parameter"; readonly on: JavaCall; readonly position: number; readonly index: number }
   /** The exception that a lambda may throw, where `on` is the call that takes it or the type that it is given. */
   | { readonly is: "thrown"; readonly on: JavaCall | JavaTypeText }
+  /** What a lambda must return, where `on` is the type that it is given or the call that takes it at `position`. */
+  | { readonly is: "returned"; readonly on: JavaCall | JavaTypeText; readonly position: number }
   /** A local of the class `from`, seen in a class inside it. An inherited field of that name would hide it. */
   | { readonly is: "captured"; readonly name: string; readonly on: JavaValue; readonly from: string };
 
@@ -58,6 +62,11 @@ export interface JavaCall {
   readonly args: readonly JavaValue[];
 }
 
+export type JavaOperandKind = "a number" | "an array" | "an Iterable" | "an AutoCloseable";
+
+/** The ways to use two values whose types must suit each other. `instanceof` counts as a cast. */
+export type JavaPairing = "+" | "==" | "cast";
+
 /** What must hold for one piece of code to compile. */
 export type JavaCheck =
   | { readonly is: "import"; readonly name: string; readonly member?: string }
@@ -78,7 +87,10 @@ export type JavaCheck =
   | { readonly is: "throw"; readonly value: JavaValue; readonly handles?: readonly JavaValue[] }
   /** `sources` are all the calls, creations and `throw` statements in the body of the `try`. */
   | { readonly is: "catch"; readonly type: JavaTypeText; readonly sources: readonly JavaCheck[] }
-  | { readonly is: "assignment"; readonly value: JavaValue; readonly into: JavaValue }
+  /** `branch` is set for one of the two values of a conditional expression. */
+  | { readonly is: "assignment"; readonly value: JavaValue; readonly into: JavaValue; readonly branch?: true }
+  | { readonly is: "operand"; readonly on: JavaValue; readonly needs: JavaOperandKind }
+  | { readonly is: "pair"; readonly by: JavaPairing; readonly on: JavaValue; readonly other: JavaValue }
   /** `methods` makes the check a new one when the class gains or loses a method. */
   | { readonly is: "class"; readonly methods: number }
   | { readonly is: "override"; readonly name: string; readonly method: JavaMemberTraits }

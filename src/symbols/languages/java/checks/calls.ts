@@ -1,6 +1,6 @@
 /** Checks calls of methods and constructors, method references, and assignments. */
 import { OPAQUE } from "../../../resolution.ts";
-import { refuses, typeName } from "../lookup/assignability.ts";
+import { isNumber, refuses, typeName } from "../lookup/assignability.ts";
 import {
   constructorsOf,
   enclosing,
@@ -22,8 +22,9 @@ import {
   refusedArgument,
 } from "../lookup/overloads.ts";
 import { isSameClass, lambdaMethods } from "../lookup/signatures.ts";
+import type { JavaTypes } from "../lookup/types.ts";
 import type { JavaValues } from "../lookup/values.ts";
-import type { JavaCheck, JavaValue } from "../model.ts";
+import { isPrimitive, type JavaCheck, type JavaValue } from "../model.ts";
 import { thrownBy, unhandled } from "./exceptions.ts";
 import { onPrimitive, verdictOnMember } from "./names.ts";
 import {
@@ -38,6 +39,13 @@ import {
 } from "./verdicts.ts";
 
 type Arguments = readonly (JavaType | undefined)[];
+
+/** The last parameters of these methods have the type arguments of the interface that is named here. */
+const STORING_METHODS: ReadonlyMap<string, string> = new Map([
+  ["add", "java.util.Collection"],
+  ["put", "java.util.Map"],
+  ["putIfAbsent", "java.util.Map"],
+]);
 
 export function checkCall(values: JavaValues, call: JavaCheck & { is: "call" }): JavaVerdict {
   const { on, methods } = values.methodsOf(call);
@@ -85,6 +93,9 @@ function verdictOnCall(
   const method = chosen[0] ?? fitting[0];
   const verdict = reaches(method, hops);
   if (fitting.some(({ owner }) => !owner.file)) {
+    const stored =
+      fitting.every(({ owner }) => !owner.file) && refusedEntry(types, method.name, receiver, args);
+    if (stored) return unless(doubts, mistyped(types, ...stored));
     const callbacks = fitting.map((one) => types.inMember(one, receiver, one.callback ?? "?"));
     const isRefused = args[0]?.name === "lambda" && callbacks.every((type) => refuses(types, type, args[0]));
     if (!isRefused) return verdict;
@@ -115,6 +126,21 @@ function verdictOnCall(
       advice: `catch ${exception}, or declare it`,
     }),
   );
+}
+
+/** Returns the wanted and the given type of what a collection or a map of the JDK refuses to store. */
+function refusedEntry(
+  types: JavaTypes,
+  name: string,
+  on: JavaType | undefined,
+  args: Arguments,
+): [JavaType | undefined, JavaType | undefined] | undefined {
+  const holder = STORING_METHODS.get(name);
+  const wanted = (holder && on && types.asSuper(on, holder)?.args) || [];
+  // An index may come before an element.
+  const given = args.slice(-wanted.length);
+  const index = wanted.findIndex((type, at) => refuses(types, type, given[at]));
+  return index < 0 ? undefined : [wanted[index], given[index]];
 }
 
 function misfit(
@@ -227,18 +253,28 @@ export function checkReference(values: JavaValues, receiver: JavaValue, name: st
   return methods ? verdictOnMember(name, meaning, methods) : UNDECIDED;
 }
 
-export function checkAssignment(values: JavaValues, value: JavaValue, into: JavaValue): JavaVerdict {
+export function checkAssignment(
+  values: JavaValues,
+  { value, into, branch }: JavaCheck & { is: "assignment" },
+): JavaVerdict {
   const { types } = values;
-  const [wanted, given] = [values.typeOf(into), values.typeOf(value)];
+  const wanted = values.typeOf(into);
+  // The body of a lambda may have no value.
+  if (!wanted && typeof into === "object" && into?.is === "returned") return UNDECIDED;
+  const given = values.typeOf(value);
+  // The other branch may widen a number before it is boxed.
+  if (branch && isNumber(given) && !isPrimitive(wanted?.name ?? "")) return UNDECIDED;
   if (!refuses(types, wanted, given, true)) return UNDECIDED;
+  const verdict = mistyped(types, wanted, given);
+  return (given?.name === "lambda" && verdictOnLambda(values, wanted)) || verdict;
+}
+
+function mistyped(types: JavaTypes, wanted: JavaType | undefined, given: JavaType | undefined): JavaVerdict {
   if (holdsOwnType([given])) types.restOn(given?.declared);
   const [wants, gives] = [typeName(wanted), typeName(given)];
-  return (
-    (given?.name === "lambda" && verdictOnLambda(values, wanted)) ||
-    forbids(UNDECIDED, {
-      kind: "signature_changed",
-      misuse: `adds code that now gives ${gives} where ${wants} is wanted`,
-      advice: `give ${wants} in place of ${gives}`,
-    })
-  );
+  return forbids(UNDECIDED, {
+    kind: "signature_changed",
+    misuse: `adds code that now gives ${gives} where ${wants} is wanted`,
+    advice: `give ${wants} in place of ${gives}`,
+  });
 }

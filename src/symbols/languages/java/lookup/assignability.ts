@@ -43,6 +43,20 @@ export function boxed(type: JavaType): JavaType {
   return box ? typeOfClass(box) : type;
 }
 
+export function isNumber(type: MaybeType): boolean {
+  return promoted([type]) !== undefined;
+}
+
+/** Returns the type of arithmetic on these types, if each is a number. */
+export function promoted(operands: readonly MaybeType[]): JavaType | undefined {
+  const name = WIDTHS.slice(WIDTHS.indexOf("int")).find((width) =>
+    operands.every(
+      (type) => type && type.bound !== "lower" && widens(PRIMITIVES.get(type.name) ?? type.name, width),
+    ),
+  );
+  return name === undefined ? undefined : { name, args: [] };
+}
+
 function widens(from: string, to: string): boolean {
   const width = WIDTHS.indexOf(from === "char" ? "short" : from);
   return from === to || (width >= 0 && width < WIDTHS.indexOf(to));

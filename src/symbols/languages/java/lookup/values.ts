@@ -1,5 +1,6 @@
 /** Gives the type of an expression, as far as written types tell it. */
 import type { JavaCall, JavaName, JavaReference, JavaTypeText, JavaValue } from "../model.ts";
+import { promoted } from "./assignability.ts";
 import {
   constructorsOf,
   enclosing,
@@ -16,6 +17,9 @@ import { applicable, holdsOwnType, likeliest, parameterAt, resultOf } from "./ov
 import { lambdaMethods } from "./signatures.ts";
 import type { JavaTypeName } from "./type-names.ts";
 import { bindingsOf, type JavaTypes } from "./types.ts";
+
+/** The methods of the commonest functional interfaces of the JDK that give a result. */
+const JDK_LAMBDA_METHODS = ["apply", "applyAsInt", "applyAsLong", "call", "compare", "get", "test"];
 
 /** What an expression or a name stands for: a value of `type`, the type itself, or a package. */
 export interface JavaMeaning {
@@ -55,6 +59,8 @@ export class JavaValues {
         return { type: this.#self(value.is, value.type) };
       case "element":
         return { type: this.#element(this.typeOf(value.on)) };
+      case "arithmetic":
+        return { type: promoted([this.typeOf(value.on), this.typeOf(value.other)]) };
       case "lambda":
         return {
           type: { name: "lambda", args: [], counts: value.count === undefined ? undefined : [value.count] },
@@ -63,6 +69,8 @@ export class JavaValues {
         return { type: { name: "lambda", args: [], counts: this.#countsOf(value) } };
       case "parameter":
         return { type: this.#parameter(value.on, value.position, value.index) };
+      case "returned":
+        return { type: this.#returned(value.on, value.position) };
       case "thrown":
         return {
           type: this.#allowsNothingChecked(value.on) ? this.typeOf("java.lang.RuntimeException") : undefined,
@@ -176,7 +184,8 @@ export class JavaValues {
     return (type?.name === "[]" ? type : type && this.types.asSuper(type, "java.lang.Iterable"))?.args[0];
   }
 
-  #parameter(call: JavaCall, position: number, index: number): JavaType | undefined {
+  /** Returns the type that a call wants of the lambda at `position`, if all its overloads agree. */
+  #callback(call: JavaCall, position: number): JavaType | undefined {
     const { types } = this;
     const { methods } = this.methodsOf(call);
     if (!methods || methods.doubts.length > 0) return undefined;
@@ -184,7 +193,25 @@ export class JavaValues {
     const [method, ...others] = likeliest(types, taking, methods.receiver, []);
     const text = method?.takes ? parameterAt(method, position) : method?.callback;
     if (!text || others.some((other) => parameterAt(other, position) !== text)) return undefined;
-    const callback = types.inMember(method, methods.receiver, text);
+    types.grounds.push(...hopsTo(method));
+    return types.inMember(method, methods.receiver, text);
+  }
+
+  #returned(target: JavaCall | JavaTypeText, position: number): JavaType | undefined {
+    const { types } = this;
+    const callback = typeof target === "string" ? this.typeOf(target) : this.#callback(target, position);
+    const declared = callback?.declared;
+    if (!declared || !isInterface(declared)) return undefined;
+    const [method, second] = declared.file
+      ? (lambdaMethods(types, declared) ?? [])
+      : JDK_LAMBDA_METHODS.flatMap((name) => declared.members.get(name) ?? []);
+    if (!method || second || method.type === "void") return undefined;
+    types.grounds.push(...hopsTo(method));
+    return types.inMember(method, callback, method.type);
+  }
+
+  #parameter(call: JavaCall, position: number, index: number): JavaType | undefined {
+    const callback = this.#callback(call, position);
     if (!callback?.declared) return undefined;
     // The parameter of a `Consumer<? super T>` has the type `T`.
     const args = callback.args.map((arg) => (arg?.bound === "lower" ? { ...arg, bound: undefined } : arg));

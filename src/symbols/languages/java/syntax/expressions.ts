@@ -1,4 +1,4 @@
-/** Reads expressions. Only their types matter, so operators are read in a row, without their precedence. */
+/** Reads expressions. Only their types matter, so no tree is built. */
 import { wordSet } from "../../word-set.ts";
 import {
   erased,
@@ -7,10 +7,10 @@ import {
   type JavaTypeText,
   type JavaValue,
   lastName,
-  STRING,
   UNKNOWN_TYPE,
 } from "../model.ts";
 import { peekOperator, skipOperator, startsCast, startsLambda } from "./lookahead.ts";
+import { RANKS, useOperand, useOperator, usePair } from "./operators.ts";
 import type { JavaReader } from "./reader.ts";
 import {
   endOfType,
@@ -26,54 +26,85 @@ import {
 import { abridged, innerArgument, typeOfLiteral, useAssignment } from "./values.ts";
 
 const ASSIGNMENTS = wordSet("= += -= *= /= %= &= |= ^= <<= >>= >>>=");
-const TESTS = wordSet("|| && == != < > <= >= instanceof");
-const ARITHMETIC = wordSet("+ - * / % & | ^ << >> >>>");
 /** A name such as `java` before a dot starts the name of a package. */
 const PACKAGE_ROOTS = wordSet("java javax com org");
 
 /** Returns the value of one parameter of a lambda, by its index. */
 type LambdaParameters = (index: number) => JavaValue;
 
-export function readExpression(reader: JavaReader, parameters?: LambdaParameters): JavaValue {
+/** `into` is like the place that takes the value. Each branch of a conditional expression must fit that. */
+export function readExpression(
+  reader: JavaReader,
+  parameters?: LambdaParameters,
+  into: JavaValue = null,
+): JavaValue {
   const { tokens } = reader;
   if (startsLambda(reader)) return readLambda(reader, parameters);
   const value = readOperations(reader);
   const { at } = tokens;
   if (tokens.accept("?")) {
-    readExpression(reader);
+    useAssignment(reader, at, value, "boolean");
+    readBranch(reader, into);
     tokens.expect(":");
-    readExpression(reader);
+    readBranch(reader, into);
     return null;
   }
   const operator = peekOperator(tokens);
   if (!ASSIGNMENTS.has(operator)) return value;
   skipOperator(tokens, operator);
-  const isLocal = tokens.texts[at - 2] !== "." && reader.local(tokens.texts[at - 1]) !== undefined;
+  useWrite(reader, at - 1, value);
+  if (operator === "=") readInto(reader, at, value);
+  else useOperator(reader, at, operator.slice(0, -1), value, readExpression(reader));
+  return value;
+}
+
+/** Reads an expression, and records at the token `at` that it must fit where a value like `into` is wanted. */
+export function readInto(reader: JavaReader, at: number, into: JavaValue): void {
+  useAssignment(reader, at, readExpression(reader, undefined, into), into);
+}
+
+function readBranch(reader: JavaReader, into: JavaValue): void {
+  const { at } = reader.tokens;
+  const value = readExpression(reader, undefined, into);
+  // The compiler lets a branch be `null` even where a primitive value is wanted.
+  if (value !== "null") useAssignment(reader, at, value, into, true);
+}
+
+/** Records a write to a value that ends with the token `last`, if it is a field. */
+function useWrite(reader: JavaReader, last: number, value: JavaValue): void {
+  if (typeof value !== "object" || value?.is !== "name") return;
+  const { texts } = reader.tokens;
+  const isLocal = texts[last - 1] !== "." && reader.local(texts[last]) !== undefined;
   const { member, owner } = reader.where;
   const mayAssignFinal = member === "" || member === lastName(owner).replace(/\$\d+$/, "");
-  if (typeof value === "object" && value?.is === "name" && !isLocal && !mayAssignFinal)
-    reader.use(value.name, at - 1, { ...value, assigned: true });
-  const given = readExpression(reader);
-  if (operator === "=") useAssignment(reader, at, given, value);
-  return value;
+  if (!isLocal && !mayAssignFinal) reader.use(value.name, last, { ...value, assigned: true });
+}
+
+/** Records a `++` or a `--` of a value that ends with the token `last`. */
+function useIncrement(reader: JavaReader, last: number, value: JavaValue): void {
+  useOperand(reader, last, value, "a number");
+  useWrite(reader, last, value);
 }
 
 /** Reads the value of a variable of a written type, and records that it must fit. */
 export function readValueOf(reader: JavaReader, at: number, type: JavaTypeText): void {
-  const value = startsLambda(reader) ? readLambda(reader, undefined, type) : readInitializer(reader);
-  useAssignment(reader, at, value, type);
+  const { tokens } = reader;
+  if (startsLambda(reader)) useAssignment(reader, at, readLambda(reader, undefined, type), type);
+  else if (tokens.peek() !== "{") readInto(reader, at, type);
+  else
+    readList(reader, () =>
+      readValueOf(reader, tokens.at, type.endsWith("[]") ? type.slice(0, -2) : UNKNOWN_TYPE),
+    );
 }
 
-/** Reads the value of a variable, which may be a list in braces. */
-export function readInitializer(reader: JavaReader, readItem = readExpression): JavaValue {
-  const { tokens } = reader;
-  if (!tokens.accept("{")) return readItem(reader);
+/** Reads a list in braces. */
+export function readList({ tokens }: JavaReader, readItem: () => void): void {
+  tokens.expect("{");
   tokens.accept(",");
   while (!tokens.accept("}")) {
-    readInitializer(reader, readItem);
+    readItem();
     if (tokens.peek() !== "}") tokens.expect(",");
   }
-  return null;
 }
 
 /** `callee` is the call whose arguments they are. The parameters of a lambda take their types from it. */
@@ -96,21 +127,19 @@ export function readArguments(reader: JavaReader, callee?: Omit<JavaCall, "args"
   });
 }
 
-function readOperations(reader: JavaReader): JavaValue {
+/** Reads operands with the binary operators between them, up to an operator whose rank is below `lowest`. */
+function readOperations(reader: JavaReader, lowest = 0): JavaValue {
   const { tokens } = reader;
-  let value = readUnary(reader);
-  let isTest = false;
-  for (;;) {
+  for (let value = readUnary(reader); ; ) {
+    const { at } = tokens;
     const operator = peekOperator(tokens);
-    if (!TESTS.has(operator) && !ARITHMETIC.has(operator)) return isTest ? "boolean" : value;
-    isTest ||= TESTS.has(operator);
+    const rank = RANKS.get(operator) ?? -1;
+    if (rank < lowest) return value;
     skipOperator(tokens, operator);
-    if (operator === "instanceof") readPattern(reader);
-    else {
-      const operand = readUnary(reader);
-      value =
-        value === STRING || operand === STRING ? STRING : value === "int" && operand === "int" ? value : null;
-    }
+    if (operator === "instanceof") {
+      usePair(reader, at, "cast", value, readPattern(reader));
+      value = "boolean";
+    } else value = useOperator(reader, at, operator, value, readOperations(reader, rank + 1));
   }
 }
 
@@ -125,11 +154,14 @@ function readUnary(reader: JavaReader): JavaValue {
     case "+":
     case "-":
     case "~":
+      tokens.next();
+      return useOperator(reader, at, "-", readUnary(reader), "int");
     case "++":
     case "--": {
       tokens.next();
       const value = readUnary(reader);
-      return typeof value === "string" && /^(int|long|float|double)$/.test(value) ? value : null;
+      useIncrement(reader, tokens.at - 1, value);
+      return value;
     }
   }
   if (!startsCast(tokens)) return readSteps(reader, readPrimary(reader));
@@ -137,7 +169,7 @@ function readUnary(reader: JavaReader): JavaValue {
   const types = readTypes(reader, "&");
   tokens.expect(")");
   if (startsLambda(reader)) readLambda(reader);
-  else readUnary(reader);
+  else usePair(reader, at, "cast", readUnary(reader), types[0]);
   return types.length === 1 ? types[0] : null;
 }
 
@@ -160,13 +192,13 @@ function readLambda(reader: JavaReader, inferred?: LambdaParameters, wanted?: Ja
     else tokens.parenthesized(readParameter);
     tokens.expect("->");
     if (tokens.peek() === "{") reader.rules.block(reader);
-    else readExpression(reader);
+    else readInto(reader, tokens.at, reader.where.result);
   };
   const parameter = inferred?.(0);
-  const call = typeof parameter === "object" && parameter?.is === "parameter" ? parameter.on : undefined;
-  const target = call ?? wanted;
+  const { on: target, position } =
+    typeof parameter === "object" && parameter?.is === "parameter" ? parameter : { on: wanted, position: 0 };
   reader.inScope(read, {
-    result: null,
+    result: target ? { is: "returned", on: target, position } : null,
     handlers: { types: [target ? { is: "thrown", on: target } : UNKNOWN_TYPE] },
   });
   return { is: "lambda", count };
@@ -261,13 +293,15 @@ function readSteps(reader: JavaReader, first: JavaValue): JavaValue {
       else if (tokens.accept("super")) readArguments(reader);
       else value = readNamed(reader, value);
     } else if (tokens.accept("[")) {
-      readExpression(reader);
+      useOperand(reader, tokens.at, value, "an array");
+      readInto(reader, tokens.at, "int");
       tokens.expect("]");
       value = value && { is: "element", on: abridged(value) };
     } else if (tokens.accept("::")) {
       readTypeArguments(reader);
       value = readReference(reader, value);
-    } else if (!tokens.accept("++") && !tokens.accept("--")) return value;
+    } else if (tokens.accept("++") || tokens.accept("--")) useIncrement(reader, tokens.at - 2, value);
+    else return value;
   }
 }
 
@@ -292,12 +326,12 @@ function readCreation(reader: JavaReader, isInner: boolean): JavaValue {
     useConstructor(reader, at, erased(type), args, hasBody);
     return hasBody ? `#${reader.rules.anonymousClass(reader, type, at)}` : type;
   }
-  if (type.endsWith("]") && tokens.peek() === "{") readInitializer(reader);
+  if (type.endsWith("]") && tokens.peek() === "{") readValueOf(reader, at, type);
   else {
     do {
       readTypeAnnotations(reader);
       tokens.expect("[");
-      readExpression(reader);
+      readInto(reader, tokens.at, "int");
       tokens.expect("]");
       type += `[]${readDimensions(reader)}`;
     } while (tokens.peek() === "[" || tokens.peek() === "@");

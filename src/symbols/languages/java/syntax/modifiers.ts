@@ -1,7 +1,7 @@
 /** Reads the modifiers and the annotations of a declaration. */
 import { wordSet } from "../../word-set.ts";
-import { type JavaValue, lastName } from "../model.ts";
-import { readExpression, readInitializer } from "./expressions.ts";
+import { lastName } from "../model.ts";
+import { readExpression, readList } from "./expressions.ts";
 import type { JavaReader } from "./reader.ts";
 import type { JavaTokens } from "./tokens.ts";
 import { useType } from "./types.ts";
@@ -70,9 +70,7 @@ function readAnnotation(reader: JavaReader): string {
 }
 
 export function readElementValue(reader: JavaReader): void {
-  readInitializer(reader, (): JavaValue => {
-    if (reader.tokens.peek() === "@") readAnnotation(reader);
-    else readExpression(reader);
-    return null;
-  });
+  if (reader.tokens.peek() === "{") readList(reader, () => readElementValue(reader));
+  else if (reader.tokens.peek() === "@") readAnnotation(reader);
+  else readExpression(reader);
 }

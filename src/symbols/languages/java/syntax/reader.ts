@@ -22,8 +22,8 @@ interface Surroundings {
   /** The name of the method or field. */
   readonly member: string;
   readonly isStatic: boolean;
-  /** The type that `return` must give. */
-  readonly result: JavaTypeText | null;
+  /** A value of the type that `return` must give. */
+  readonly result: JavaValue;
   readonly handlers: JavaHandlers;
 }
 

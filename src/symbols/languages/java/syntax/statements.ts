@@ -1,7 +1,8 @@
 /** Reads blocks and statements, and binds their locals. */
 import { type JavaTypeText, type JavaValue, lastName, UNKNOWN_TYPE } from "../model.ts";
-import { readExpression, readValueOf } from "./expressions.ts";
+import { readExpression, readInto, readValueOf } from "./expressions.ts";
 import { readModifiers } from "./modifiers.ts";
+import { useOperand } from "./operators.ts";
 import type { JavaHandlers, JavaReader } from "./reader.ts";
 import type { JavaTokens } from "./tokens.ts";
 import { endOfType, readDimensions, readPattern, readType, readTypes, startsVariable } from "./types.ts";
@@ -64,10 +65,10 @@ function readKeywordStatement(reader: JavaReader): boolean {
     case "do":
       readStatement(reader);
       tokens.expect("while");
-      readParenthesized(reader);
+      useAssignment(reader, tokens.at, readParenthesized(reader), "boolean");
       break;
     case "return":
-      if (tokens.peek() !== ";") useAssignment(reader, at, readExpression(reader), reader.where.result);
+      if (tokens.peek() !== ";") readInto(reader, at, reader.where.result);
       break;
     case "break":
     case "continue":
@@ -136,7 +137,7 @@ function readFor(reader: JavaReader): void {
   if (startsVariable(tokens)) readVariables(reader);
   else if (tokens.peek() !== ";") tokens.separated(",", () => readExpression(reader));
   if (tokens.accept(";")) {
-    if (tokens.peek() !== ";") readExpression(reader);
+    if (tokens.peek() !== ";") readInto(reader, tokens.at, "boolean");
     tokens.expect(";");
     if (tokens.peek() !== ")") tokens.separated(",", () => readExpression(reader));
   }
@@ -144,8 +145,11 @@ function readFor(reader: JavaReader): void {
   readStatement(reader);
 }
 
-/** Reads the declaration of locals. It also reads the head of a loop over elements, such as `Item item : items`. */
-function readVariables(reader: JavaReader): void {
+/**
+ * Reads the declaration of locals, and returns their type if it is written. It also reads the head of a loop over
+ * elements, such as `Item item : items`.
+ */
+function readVariables(reader: JavaReader): JavaValue {
   const { tokens } = reader;
   // Lombok's `val` is `final var`.
   const base = tokens.accept("val") ? "var" : readType(reader);
@@ -160,10 +164,12 @@ function readVariables(reader: JavaReader): void {
     }
     const isLoop = tokens.next() === ":";
     const given = abridged(readExpression(reader));
+    if (isLoop) useOperand(reader, at, given, "an Iterable");
     const value: JavaValue = isLoop ? given && { is: "element", on: given } : given;
     if (base !== "var") useAssignment(reader, at, value, type);
     reader.defineLocal(at, base === "var" ? value : type);
   } while (tokens.accept(","));
+  return base === "var" ? null : base;
 }
 
 function readTry(reader: JavaReader): void {
@@ -173,8 +179,9 @@ function readTry(reader: JavaReader): void {
     if (tokens.accept("(")) {
       while (!tokens.accept(")")) {
         readModifiers(reader);
-        if (startsVariable(tokens)) readVariables(reader);
-        else readExpression(reader);
+        const { at } = tokens;
+        const resource = startsVariable(tokens) ? readVariables(reader) : readExpression(reader);
+        useOperand(reader, at, resource, "an AutoCloseable");
         if (tokens.peek() !== ")") tokens.expect(";");
       }
     }
@@ -280,7 +287,8 @@ function readLabel(reader: JavaReader, labels: Labels): JavaTypeText | undefined
     const name = tokens.next();
     if (labels.subject && reader.local(name) === undefined)
       reader.use(name, at, { is: "label", on: labels.subject, name });
-  } else readExpression(reader);
+  } else if (tokens.kinds[at] === "literal") readInto(reader, at, labels.subject);
+  else readExpression(reader);
   const label = texts.slice(at, tokens.at).join("");
   labels.constants.push(lastName(label));
   reader.claim(`${labels.at} ${label}`, label === "default" ? label : `case ${label}`, at);

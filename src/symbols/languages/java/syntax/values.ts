@@ -8,7 +8,8 @@ const CHAIN_MAX = 12;
 const INNER_ARGUMENT_MAX = 1;
 
 function lengthOf(value: JavaValue | undefined): number {
-  return value && typeof value === "object" && "on" in value ? 1 + lengthOf(value.on) : 0;
+  if (!value || typeof value !== "object" || !("on" in value)) return 0;
+  return 1 + lengthOf(value.on) + (value.is === "arithmetic" ? lengthOf(value.other) : 0);
 }
 
 /** Returns a value as it is kept when another is built on it. */
@@ -32,7 +33,13 @@ export function typeOfLiteral(text: string): string {
 }
 
 /** Records that `value` is given where a value like `into` is wanted. */
-export function useAssignment(reader: JavaReader, at: number, value: JavaValue, into: JavaValue): void {
+export function useAssignment(
+  reader: JavaReader,
+  at: number,
+  value: JavaValue,
+  into: JavaValue,
+  branch?: true,
+): void {
   if (
     !value ||
     !into ||
@@ -40,5 +47,5 @@ export function useAssignment(reader: JavaReader, at: number, value: JavaValue, 
     (value === "null" && typeof into === "string" && !isPrimitive(into))
   )
     return;
-  reader.use("=", at, { is: "assignment", value, into });
+  reader.use("=", at, { is: "assignment", value, into, branch });
 }
