@@ -7,6 +7,7 @@ const main = {
     "package kiln",
     'import "time"',
     "type Kiln struct {\n\tHeat int\n\tName string\n\tWait time.Duration\n\tPots map[string]int\n}",
+    "type Scale struct{}\nfunc (Scale) Read([]byte) (int, error) { return 0, nil }",
     "func Label(name string) {}",
     "func Keep(n int, err error) {}",
     "func First[T any](all []T) T { return all[0] }",
@@ -44,6 +45,16 @@ testSemanticConflicts(useService(), main, [
     "not results that gain names",
     fire("weigh() (int, error)", "weigh() (n int, err error)"),
     returns("weigh", "clay.Weigh()"),
+  ],
+  [
+    "not a method that another module's type now gives",
+    {
+      "kiln.go": (text: string) =>
+        text
+          .replace('"time"', '"time"\nimport "net"')
+          .replace(/Scale struct\{\}\n.*/, "Scale struct{ net.Conn }"),
+    },
+    returns("weigh", "Scale{}.Read(nil)"),
   ],
   [
     "a result dropped, and a return of a standard call",

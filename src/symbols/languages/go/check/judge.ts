@@ -18,14 +18,16 @@ import { type GoType, showType, UNKNOWN } from "./types.ts";
 interface GoVerdict extends UseVerdict {
   /** For a `doubtful` fault: the fault that the use has if the call in it gives one value. */
   readonly ifSingle?: UseFault;
+  /** How many values a call or a `return` was taken to have. */
+  readonly valueCount?: number;
 }
 
 /** Stands for the values of a call into another module, whose number is not known. */
 const FOREIGN_VALUES: readonly GoType[] = [UNKNOWN];
 
 /** A call into another module is known to give one value if its own side compiles with it in the place of one. */
-export function settleGoDoubt(before: UseVerdict, after: GoVerdict): UseVerdict | undefined {
-  return before.fault ? undefined : { ...after, fault: after.ifSingle };
+export function settleGoDoubt(before: GoVerdict, after: GoVerdict): UseVerdict | undefined {
+  return before.fault || before.valueCount !== 1 ? undefined : { ...after, fault: after.ifSingle };
 }
 
 /** An import is left to the shared rules. */
@@ -38,7 +40,8 @@ export function judgeGoUse(resolver: Resolver, path: string, use: Use): UseVerdi
 class Judge {
   readonly #evaluator: GoEvaluator;
   readonly #rules: Assignability;
-  #guessesCount = false;
+  /** The values of the call or the `return` that is judged. */
+  #values?: readonly GoType[];
 
   constructor(private readonly types: GoTypeLookup) {
     this.#evaluator = new GoEvaluator(types);
@@ -58,9 +61,9 @@ class Judge {
     else if (call) fault = this.#callOf(operand, use, call);
     else if (use.typeArguments !== undefined) fault = typeArgumentFault(operand, use.typeArguments);
     const { hops } = types;
-    return fault && this.#guessesCount
+    return fault && this.#values === FOREIGN_VALUES
       ? { target, hops, fault: { is: "doubtful" }, ifSingle: fault }
-      : { target, hops, fault };
+      : { target, hops, fault, valueCount: this.#values?.length };
   }
 
   #assignment({ type: given, isType }: Operand, place: string): UseFault | undefined {
@@ -90,7 +93,7 @@ class Judge {
       return refusal(`adds a call that takes ${takes} from it`, `take ${gives} from the call`);
     }
     if (!values) return undefined;
-    this.#guessesCount = values === FOREIGN_VALUES;
+    this.#values = values;
     if (step === STEP.results) {
       if (values.length === callee.results.length) return this.#each(callee.results, values);
       const wanted = counted(callee.results.length, "value");
