@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { TestRepository } from "../../support/repository.ts";
-import { append, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { append, file, GAP, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
 const service = useService();
@@ -363,4 +363,73 @@ describe("a record that becomes a map, and a case beside a class", () => {
     ["the lost case", noInt, uses('add("int");'), "missing_symbol add.int"],
     ["the class", noInt, uses("add(Till);")],
   ]);
+});
+
+describe("fields that change their form", () => {
+  const main = {
+    "till.ts": file(
+      "export class Till {\n  total = 0;",
+      "  constructor(price: number) {\n    console.log(price);",
+      "    // opened\n  }",
+      "  close() {\n    // closed\n  }",
+      "  // more\n}",
+      "export function later(make: any) {}",
+    ),
+    "generated.ts": "export {};\n",
+    "shop.ts": file('import { RATE } from "./generated";', "export const tax = 1;"),
+  };
+  const till = (...edit) => ({ "till.ts": edit });
+  const uses = (line) => ({ "use.ts": `import { later, Till } from "./till";\n${line}\n` });
+  const getter = "get total() {\n    return 0;\n  }";
+  const CHANGED = "signature_changed Till.total";
+  const takesFunction = till("make: any", "make: () => Till");
+
+  testSemanticConflicts(service, main, [
+    [
+      "an assignment to what is now a getter",
+      till("total = 0;", getter),
+      uses("new Till(1).total = 1;"),
+      CHANGED,
+    ],
+    [
+      "the same beside a setter",
+      till("total = 0;", `${getter}\n  set total(value: number) {}`),
+      uses("new Till(1).total = 1;"),
+    ],
+    [
+      "a method that assigns a read-only field",
+      till("total =", "readonly total ="),
+      till("// closed", "this.total = 1;"),
+      CHANGED,
+    ],
+    ["a constructor that does", till("total =", "readonly total ="), till("// opened", "this.total = 1;")],
+    [
+      "a field beside a parameter property of its name",
+      till("(price:", "(private price:"),
+      till("// more", "price = 1;"),
+      "duplicate_definition price",
+    ],
+    [
+      "a class where a function is now wanted",
+      takesFunction,
+      uses("later(Till);"),
+      "signature_changed later",
+    ],
+    ["a function there", takesFunction, uses("later(() => new Till(1));")],
+  ]);
+
+  // The use has a fault before the import is dropped, so the base's history names no two commits for it.
+  testSemanticConflicts(
+    service,
+    main,
+    [
+      [
+        "a dropped import of a name that its module does not show",
+        { "shop.ts": ['import { RATE } from "./generated";', ""] },
+        { "shop.ts": append("export const rate = RATE;\n") },
+        "missing_symbol RATE",
+      ],
+    ],
+    { inBase: false },
+  );
 });

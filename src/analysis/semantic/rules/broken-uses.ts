@@ -51,8 +51,9 @@ export function findBrokenUse(
     const alike = alikeOnLine(facts, own.line, use);
     const sameUse = alike.find((other) => useIdentity(other) === useIdentity(use)) ?? alike.at(0);
     // A use through a local is recorded under the local's type, and under its own name once the local is lost.
-    const isUnbound = verdict.hops.length === 0 && sameUse && firstName(sameUse.name) !== firstName(use.name);
-    const before = sameUse && !isUnbound ? judgeUse(trees[user], own.path, sameUse) : undefined;
+    const isOtherName =
+      verdict.hops.length === 0 && sameUse && firstName(sameUse.name) !== firstName(use.name);
+    const before = sameUse && !isOtherName ? judgeUse(trees[user], own.path, sameUse) : undefined;
     const after = confirmed(trees, user, own.path, use, before, verdict);
     if (!after || (before && isOnlyNewlyTyped(trees[user], before, after))) return undefined;
     if (verdict.guessed && !(before && isGuessSafe(trees, user, path, use, before))) return undefined;
@@ -173,37 +174,33 @@ function neverResolved(
   user: SideName,
   path: string,
   use: Use,
-  { fault, hops }: UseVerdict,
+  verdict: UseVerdict,
 ): boolean {
+  const { fault, hops } = verdict;
   const isUnknown = fault?.is === "undeclared" || (fault?.is === "doubtful" && hops.length === 0);
   const isPlain = isUnknown && !use.check && !use.name.includes(MEMBER_SEPARATOR);
   return (
     (fault?.is === "nowhere" || isPlain) &&
     trees.pathOn(user, path) === path &&
-    judgeUse(trees[user], path, use).fault?.is === fault.is &&
+    failsAlike(judgeUse(trees[user], path, use), verdict) &&
     (!isPlain || trees.merged.files.changesSince(trees[user].files, path)?.losesNames === false)
   );
 }
 
 /** Whether the use has the same fault on one side alone. A file that cannot be read counts as failing. */
-function failsAlone(
-  trees: MergeTrees,
-  side: SideName,
-  path: string,
-  use: Use,
-  { fault }: UseVerdict,
-): boolean {
+function failsAlone(trees: MergeTrees, side: SideName, path: string, use: Use, verdict: UseVerdict): boolean {
+  const { fault } = verdict;
   const own = trees.pathOn(side, path);
   if (own === undefined) return false;
   const { files } = trees[side];
   // The same file has the same uses, and so need not be read whole.
   if (own === path && files.entry(own)?.oid === trees.merged.files.entry(path)?.oid)
-    return judgeUse(trees[side], own, use).fault?.is === fault?.is;
+    return failsAlike(judgeUse(trees[side], own, use), verdict);
   const facts = files.wholeFacts(own);
   if (facts === null) return true;
   const identity = useIdentity(use);
   const same = facts?.uses.find((other) => other.name === use.name && useIdentity(other) === identity);
-  if (same) return judgeUse(trees[side], own, same).fault?.is === fault?.is;
+  if (same) return failsAlike(judgeUse(trees[side], own, same), verdict);
   const isRefusedAlike = (other: Use): boolean =>
     JSON.stringify(judgeUse(trees[side], own, other).fault) === JSON.stringify(fault);
   if (facts && fault?.is === "refused" && onLinesOfSameText(facts, use).some(isRefusedAlike)) return true;
@@ -215,6 +212,15 @@ function failsAlone(
     !!facts &&
     alikeOnLine(facts, line, use).some((other) => lackOf(judgeUse(trees[side], own, other).fault) === lack)
   );
+}
+
+/** A name that is not even imported any more fails in another way than one whose import seems to lead to nothing. */
+function failsAlike(alone: UseVerdict, merged: UseVerdict): boolean {
+  return alone.fault?.is === merged.fault?.is && !(isUnbound(merged) && alone.hops.length > 0);
+}
+
+function isUnbound({ fault, hops }: UseVerdict): boolean {
+  return fault?.is === "undeclared" && hops.length === 0;
 }
 
 /** Names the member or the case that a use leaves out, if that is its fault. */
@@ -243,8 +249,7 @@ function alikeOnLine({ uses }: FileFacts, line: number, use: Use): Use[] {
 /** Whether the name came from an import that cannot be followed, and the merge has dropped that import. */
 function lostItsImport(trees: MergeTrees, before: UseVerdict, after: UseVerdict): boolean {
   return (
-    before.fault?.is === "nowhere" &&
-    after.fault?.is === "undeclared" &&
+    (before.fault?.is === "nowhere" ? after.fault?.is === "undeclared" : isUnbound(after)) &&
     before.hops.some((hop) => !survives(trees, hop))
   );
 }

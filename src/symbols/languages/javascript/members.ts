@@ -180,7 +180,7 @@ function describeMember(
 function memberTraits(node: Babel.Node): ScriptTraits | undefined {
   const named = node.type === "TSParameterProperty" ? node.parameter : node;
   const isOptional = !node.type.endsWith("Signature") && "optional" in named && !!named.optional;
-  const isReadonly = "readonly" in node && !!node.readonly;
+  const isReadonly = ("readonly" in node && !!node.readonly) || ("kind" in node && node.kind === "get");
   return isOptional || isReadonly
     ? { isOptional: isOptional || undefined, isReadonly: isReadonly || undefined }
     : undefined;
@@ -211,10 +211,15 @@ function accessorOutline(kind: unknown, { returns, takes }: Signature): Declarat
   return kind === "set" ? { holds: takes?.[0] ?? undefined } : undefined;
 }
 
+/** Returns the name, with its type, of the property that a constructor's parameter declares. */
+export function propertyOf({ parameter }: Babel.TSParameterProperty): Babel.Node {
+  return parameter.type === "AssignmentPattern" ? parameter.left : parameter;
+}
+
 function parameterProperties(walk: SyntaxWalk, member: Babel.Node): Declaration[] {
   return (member.type === "ClassMethod" ? member.params : []).flatMap((wrapper) => {
     if (wrapper.type !== "TSParameterProperty") return [];
-    const id = wrapper.parameter.type === "AssignmentPattern" ? wrapper.parameter.left : wrapper.parameter;
+    const id = propertyOf(wrapper);
     return [describeMember(walk, dottedName(id) ?? "", wrapper, memberOutline(walk, id))];
   });
 }

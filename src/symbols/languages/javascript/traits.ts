@@ -4,6 +4,7 @@ import type { CallArguments, Declaration } from "../../facts.ts";
 export interface ScriptTraits {
   /** Set for a member of a class that an instance may lack. The shape of an interface tells that itself. */
   readonly isOptional?: true;
+  /** Set for a `readonly` member, and for a getter. */
   readonly isReadonly?: true;
   /** Set for what `let` or `var` declares. */
   readonly isVariable?: true;

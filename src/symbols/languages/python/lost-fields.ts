@@ -2,8 +2,9 @@
 import { mapAll, ObjectTooLarge } from "../../../git/errors.ts";
 import { joinPath } from "../../../git/path.ts";
 import { BRANCH_FILES_MAX } from "../../../limits.ts";
+import { declarationsIn } from "../../hops.ts";
 import { firstName, lastMember } from "../../reference.ts";
-import { declarationsAt, type Hop } from "../../resolution.ts";
+import type { Hop } from "../../resolution.ts";
 import type { UseVerdict } from "../../verdict.ts";
 import type { FileTree, MergeSides } from "../language.ts";
 import type { PythonVerdict } from "./judge/model-fields.ts";
@@ -31,8 +32,7 @@ export function confirmLostField(
 }
 
 function isField(files: FileTree, hop: Hop): boolean {
-  const facts = files.facts(hop.path);
-  return !!facts && declarationsAt(facts, hop).some(({ holds }) => FIELD.test(holds?.name ?? ""));
+  return declarationsIn(files, hop).some(({ holds }) => FIELD.test(holds?.name ?? ""));
 }
 
 /**

@@ -145,7 +145,7 @@ function refusesAsFunction(
   given: ScriptObjectType,
   comparison: Comparison,
 ): boolean {
-  if (!isFunction(given)) return isUncallable(given);
+  if (!isFunction(given)) return isUncallable(given) || isOnlyClass(given);
   const [takes, gives] = [wanted.callee?.(), given.callee?.()];
   const [offered, ...others] = takes?.signatures ?? [];
   const needs = gives?.signatures ?? [];
@@ -230,6 +230,11 @@ export function isFunction(type: ScriptType): boolean {
 /** Whether an object is sure to have no call signature. */
 export function isUncallable(type: ScriptObjectType): boolean {
   return type.sort === "literal" || (!!type.lineage && type.member(CALL_SIGNATURE) === ABSENT);
+}
+
+/** A class can be called only with `new`, unless it inherits from something that is not known. */
+function isOnlyClass(type: ScriptObjectType): boolean {
+  return !!type.home && !!type.callee?.()?.constructs && !type.members().isOpen;
 }
 
 /** Returns a member that one object type requires, and that another is sure to lack. */

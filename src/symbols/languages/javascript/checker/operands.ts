@@ -1,6 +1,6 @@
 /** Judges a value that is iterated, or that is an operand of arithmetic. */
 
-import { declarationsAt } from "../../../resolution.ts";
+import { declarationsIn } from "../../../hops.ts";
 import type { UseFault } from "../../../verdict.ts";
 import type { UseSite } from "./calls.ts";
 import type { TypeEvaluation } from "./evaluation.ts";
@@ -49,11 +49,10 @@ function isUniterable(type: ScriptType): boolean {
 
 /** The key of an iterator is a symbol, and so is not among a type's members. */
 function mayHaveIterator({ resolver: { files }, hops }: TypeEvaluation): boolean {
-  return hops.some((hop) => {
-    const facts = files.facts(hop.path);
-    const hasMembers = !!facts && declarationsAt(facts, hop).some(({ shape }) => shape);
-    return hasMembers && files.mentions(hop.path, "Symbol.iterator");
-  });
+  return hops.some(
+    (hop) =>
+      declarationsIn(files, hop).some(({ shape }) => shape) && files.mentions(hop.path, "Symbol.iterator"),
+  );
 }
 
 function isNoNumber(type: ScriptType): boolean {

@@ -72,7 +72,14 @@ export function visitFunction(
     const returned = node.generator ? undefined : placeOf(walk, awaited, !node.returnType);
     const result = returned && node.async ? { ...returned, awaits: true } : returned;
     const statements = node.body.type === "BlockStatement" ? node.body.body : undefined;
-    walk.frame = { result, isSuite, last: statements?.at(-1), returns: infers ? [] : undefined };
+    const isConstructor = "kind" in node && node.kind === "constructor";
+    walk.frame = {
+      result,
+      isSuite,
+      isConstructor,
+      last: statements?.at(-1),
+      returns: infers ? [] : undefined,
+    };
     walk.inDefault = false;
     if (statements) walk.visitAll(statements);
     else visitReturned(walk, node.body);

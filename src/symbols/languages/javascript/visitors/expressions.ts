@@ -54,13 +54,8 @@ export function recordOperation(walk: SyntaxWalk, node: Babel.Node, operation: s
     recordValue(walk, { ...step(value, operation), isResolved: true }, node);
 }
 
-/** Visits a name or a chain of members, with what is done to it. Any other expression is visited as usual. */
-export function visitReference(
-  walk: SyntaxWalk,
-  node: Babel.Node,
-  manner?: UseManner,
-  isTested?: boolean,
-): void {
+/** Visits a name or a chain of members, with what is done to it and a `last` step. Any other expression is visited as usual. */
+export function visitReference(walk: SyntaxWalk, node: Babel.Node, manner?: UseManner, last?: string): void {
   const loaded = loadedBy(node);
   if (loaded) {
     if (!walk.guarded) walk.recorder.useImport(loaded, startOf(node), manner?.call);
@@ -71,7 +66,7 @@ export function visitReference(
   // A chain that spans lines is placed at its last member.
   const place = isMember && !node.computed ? node.property : node;
   if (value && !(walk.guarded && value.module !== undefined))
-    recordValue(walk, isTested ? step(value, STEPS.tested) : value, place, manner);
+    recordValue(walk, last ? step(value, last) : value, place, manner);
   else if (isMember && manner?.call) {
     const method = keyName(node.property, node.computed);
     if (method && !BUILTIN_MEMBERS.has(method))
@@ -105,7 +100,7 @@ export function visitCall(walk: SyntaxWalk, node: Call, place?: Place): void {
     typeArguments: node.typeParameters?.params.length,
   };
   const isTested = ("optional" in node && node.optional) || !!walk.narrowing.markAt(node.callee);
-  visitReference(walk, node.callee, manner, walk.isTyped && isTested);
+  visitReference(walk, node.callee, manner, walk.isTyped && isTested ? STEPS.tested : undefined);
   walk.visit(node.typeParameters);
   recordSpiedMethod(walk, node);
   const result =
@@ -158,20 +153,16 @@ export function visitTarget(walk: SyntaxWalk, node: Babel.Node): void {
 export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpression): void {
   const { left, right, operator } = node;
   const isMember = left.type === "MemberExpression";
+  // A constructor may assign the fields of `this` that are read-only.
+  const mayBeReadonly =
+    isMember && !left.computed && !(left.object.type === "ThisExpression" && walk.frame.isConstructor);
   // In plain JavaScript, an assignment makes the member that it names.
   if (isMember && !walk.isTyped) {
     walk.visit(left.object);
     if (left.computed) walk.visit(left.property);
     noteAssignedField(walk, node);
-  } else visitTarget(walk, left);
-  // A constructor may assign the fields of `this` that are read-only.
-  const target =
-    isMember &&
-    walk.isTyped &&
-    !left.computed &&
-    left.object.type !== "ThisExpression" &&
-    writtenValue(walk, left);
-  if (target) recordValue(walk, step(target, STEPS.assigned), left);
+  } else if (mayBeReadonly) visitReference(walk, left, undefined, STEPS.assigned);
+  else visitTarget(walk, left);
   if (operator === "&&=") walk.narrowing.test(left);
   const isPlain = operator === "=" && ((isMember && !left.computed) || right.type === "ObjectExpression");
   visitGiven(walk, right, isPlain ? placeOf(walk, resolved(walk, writtenValue(walk, left))) : undefined);

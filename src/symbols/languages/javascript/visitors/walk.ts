@@ -23,6 +23,8 @@ export interface FunctionFrame {
   readonly isTop?: true;
   /** Set for the callback of a `describe`. */
   readonly isSuite?: true;
+  /** Set for a constructor. */
+  readonly isConstructor?: boolean;
   /** The place of what the function returns. */
   readonly result?: Place;
   /** The last statement of its body. */
