@@ -5,6 +5,7 @@ import { delimiter, join, posix } from "node:path";
 import { PROJECT_ROOT } from "../../../cli/paths.js";
 import { runTool } from "../dialects/dialect.ts";
 import { type Checker, FATAL, formatError, resident } from "./checker.ts";
+import { pytest } from "./pytest.ts";
 import { cargo, rustc } from "./rust.ts";
 import { tsc } from "./tsc.ts";
 
@@ -16,6 +17,7 @@ type Make = (folders: readonly string[], flags: readonly string[]) => Checker;
 export const JUDGES: Readonly<Record<string, { readonly extensions: string[]; readonly make: Make }>> = {
   tsc: { extensions: [".ts", ".tsx"], make: tsc },
   mypy: { extensions: [".py", ".pyi"], make: mypy },
+  pytest: { extensions: [".py"], make: pytest },
   go: { extensions: [".go"], make: (folders) => resident("go", ["run", join(HERE, "check.go"), ...folders]) },
   cargo: { extensions: [".rs"], make: (_, flags) => cargo(flags) },
   rustc: { extensions: [".rs"], make: rustc },

@@ -56,14 +56,20 @@ export interface Dialect {
 }
 
 /** Returns a tool's output. Exit codes up to 2 mean errors in the code, and any other failure throws. */
-export function runTool(folder: string, command: string, args: readonly string[], env = {}): string {
+export function runTool(
+  folder: string,
+  command: string,
+  args: readonly string[],
+  env = {},
+  statusMax = 2,
+): string {
   const run = spawnSync(command, args, {
     cwd: folder,
     env: { ...process.env, ...env },
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });
-  if (run.status === null || run.status > 2)
+  if (run.status === null || run.status > statusMax)
     throw new Error(`${command} failed; is it on PATH? ${run.error ?? run.stderr}`);
   return run.stdout + run.stderr;
 }

@@ -10,12 +10,14 @@ import { findCandidates } from "./candidates.ts";
 import { CaseSet } from "./case-set.ts";
 import { mine } from "./mine.ts";
 import { ask, printScore, type Scored } from "./score.ts";
+import { judgeAgain } from "./second-judge.ts";
 import { timeline } from "./timeline.ts";
 
 const USAGE = `Usage: npm run bench:history -- mine <clone> <set> --judge <name> [options]
-       npm run bench:history -- score <set>... [--explain] [--cases 3,7]
+       npm run bench:history -- score <set>... [--explain] [--cases 3,7] [--judge <name>]
 
 A set is a folder that mine creates, or goes on filling. It needs the clone to stay where it is.
+With score, the judge takes a second look at each pair that has a finding and was called harmless.
 
 ${JUDGE_USAGE}
   --head <commit>    the end of the history (default: HEAD)
@@ -62,13 +64,15 @@ if (verb === "mine" && paths.length === 2 && chosen && goal.count >= 1 && goal.u
   const judge = new Judge(set.git, { checker, clone: clone.path, cache: join(set.folder, "verdicts.jsonl") });
   await mine(set, judge, candidates, { ...goal, onAttempt: console.log });
   checker.close?.();
-} else if (verb === "score" && paths.length > 0) {
+} else if (verb === "score" && paths.length > 0 && (chosen || !values.judge)) {
   const scored: Scored[] = [];
   for (const set of paths.map((path) => new CaseSet(path))) {
     const cases = set.cases.filter(({ id }) => values.cases?.split(",").includes(String(id)) ?? true);
     if (cases.length === 0) throw new Error(`${set.folder} holds no such case. Fill it with "mine" first.`);
-    scored.push(...(await ask(set, cases)));
+    const second = chosen && new Judge(set.git, { checker: chosen.checker, clone: set.folder });
+    for (const one of await ask(set, cases)) scored.push(second ? await judgeAgain(set, second, one) : one);
   }
+  chosen?.checker.close?.();
   printScore(scored, values.explain);
 } else {
   console.error(USAGE);

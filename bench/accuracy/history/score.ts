@@ -22,6 +22,8 @@ export interface Scored extends Case {
   readonly views: readonly (readonly Finding[])[];
   /** What the reports could not read. */
   readonly unknown: readonly string[];
+  /** The errors that a second judge finds only in the merge, if one has looked. */
+  readonly secondErrors?: readonly string[];
 }
 
 export async function ask({ git, folder }: CaseSet, cases: readonly Case[]): Promise<Scored[]> {
@@ -58,6 +60,11 @@ function isFlagged({ views }: Scored): boolean {
   return views.flat().length > 0;
 }
 
+/** Whether either judge has an error for the pair. The second one must have it in the file of a finding. */
+function isReal(one: Scored): boolean {
+  return isBreak(one) || findingsOf(one).some((finding) => confirms(one.secondErrors ?? [], finding));
+}
+
 function isMissed(one: Scored): boolean {
   return isBreak(one) && !isFound(one);
 }
@@ -86,26 +93,34 @@ export function printScore(all: readonly Scored[], explain: boolean): void {
     );
     console.log();
   }
+  const withSecond = all.some(({ secondErrors }) => secondErrors);
   const sets = [...groupBy(all, ({ folder }) => folder)];
   printTable(
-    [...sets, ...(sets.length > 1 ? [["All", all] as const] : [])].map(([name, own]) => rowOf(name, own)),
+    [...sets, ...(sets.length > 1 ? [["All", all] as const] : [])].map(([name, own]) =>
+      rowOf(name, own, withSecond),
+    ),
   );
   const [flagged, breaks] = [all.filter(isFlagged), all.filter(isBreak)];
   conclude([
-    ...(flagged.filter(isBreak).length < PRECISION_MIN * flagged.length
+    ...(flagged.filter(isReal).length < PRECISION_MIN * flagged.length
       ? ["Precision is below its target."]
       : []),
     ...(breaks.filter(isFound).length < RECALL_MIN * breaks.length ? ["Recall is below its target."] : []),
   ]);
 }
 
-export function rowOf(name: string, all: readonly Scored[]): Record<string, string | number> {
+export function rowOf(
+  name: string,
+  all: readonly Scored[],
+  withSecond = false,
+): Record<string, string | number> {
   const breaks = all.filter(isBreak);
   return {
     Set: name,
     Breaks: breaks.length,
     Harmless: all.length - breaks.length,
     Precision: share(all.filter(isFlagged), isBreak),
+    ...(withSecond && { "With the second judge": share(all.filter(isFlagged), isReal) }),
     Recall: share(breaks, isFound),
     "Missed but unknown": all.filter((one) => isMissed(one) && one.unknown.length > 0).length,
     Unknown: all.filter(({ unknown }) => unknown.length > 0).length,
@@ -114,17 +129,20 @@ export function rowOf(name: string, all: readonly Scored[]): Record<string, stri
 }
 
 function printCase(one: Scored): void {
-  const { id, folder, earlier, later, errors, views, unknown } = one;
+  const { id, folder, earlier, later, errors, secondErrors = [], views, unknown } = one;
   const verdict = isMissed(one)
     ? "missed"
     : isBreak(one)
       ? "found, with a finding in a file that has no error"
-      : "false finding";
+      : isReal(one)
+        ? "a break that only the second judge finds"
+        : "false finding";
   const lines = [
     `left:     ${earlier.sha.slice(0, 10)} ${earlier.subject} (${one.extent})`,
     `right:    ${later.sha.slice(0, 10)} ${later.subject}`,
     ...errors.slice(0, 4).map((error) => `compiler: ${error.slice(0, 300)}`),
     ...(errors.length > 4 ? [`compiler: ${errors.length - 4} more errors are in cases.json`] : []),
+    ...secondErrors.slice(0, 4).map((error) => `second:   ${error.slice(0, 300)}`),
     ...(isMissed(one) ? findingsOf(one) : straysOf(one)).map(
       ({ kind, message, locations }) =>
         `finding:  ${kind}: ${message} (${locations.map(({ path, line }) => `${path}:${line}`).join(", ")})`,

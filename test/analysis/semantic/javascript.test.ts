@@ -248,6 +248,11 @@ describe("workspaces", () => {
   };
   testSemanticConflicts(service, main, [
     [
+      "a build that puts its files deeper",
+      { "packages/core/package.json": ["dist/index.js", "dist/cjs/src/index.js"] },
+      { "packages/app/main.ts": 'import { core } from "@shop/core";\n' },
+    ],
+    [
       "a name in a sibling package",
       { "packages/core/src/index.ts": ["core", "kernel"] },
       { "packages/app/main.ts": 'import { core } from "@shop/core";\n' },

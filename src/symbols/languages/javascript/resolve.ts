@@ -22,7 +22,7 @@ const SOURCES_OF: Record<string, string[]> = {
   ".mjs": [".mts", ".d.mts"],
   ".cjs": [".cts", ".d.cts"],
 };
-const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:types|esm|cjs|src)\/)?/;
+const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:types|esm?|[cm]js|commonjs|src)\/)*/;
 const NODE_BUILTINS = wordSet(`
   assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns
   domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring
