@@ -2,12 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Checker, FATAL, formatError, kindOf, pathOf } from "../../bench/accuracy/checkers/checker.ts";
+import { failuresIn } from "../../bench/accuracy/checkers/pytest.ts";
 import { tsc } from "../../bench/accuracy/checkers/tsc.ts";
 import { confirms, placedIn } from "../../bench/accuracy/confirmation.ts";
 import { findCandidates } from "../../bench/accuracy/history/candidates.ts";
 import { CaseSet } from "../../bench/accuracy/history/case-set.ts";
 import { mine } from "../../bench/accuracy/history/mine.ts";
 import { rowOf } from "../../bench/accuracy/history/score.ts";
+import { judgeAgain } from "../../bench/accuracy/history/second-judge.ts";
 import { timeline } from "../../bench/accuracy/history/timeline.ts";
 import { Judge } from "../../bench/accuracy/judge.ts";
 import { Git, isCurrentGit } from "../../bench/oracle/git.ts";
@@ -162,6 +164,41 @@ test("a break counts as found only when every view points at a file with an erro
     "Missed but unknown": 1,
     Unknown: 1,
     "Findings in files with no error": "2 of 4",
+  });
+});
+
+test("a test that fails is the same error whatever its parameters and its reason", () => {
+  const summary = (...lines) => failuresIn(`${lines.join("\n")}\n=== 2 failed, 1 error in 0.12s ===\n`);
+  expect(
+    summary("FAILED a/test_b.py::TestC::test_d[tmux] - OSError", "FAILED a/test_b.py::TestC::test_d[x y]"),
+  ).toEqual([formatError("a/test_b.py", 0, "test", "TestC::test_d")]);
+  expect(summary("ERROR a/test_b.py::TestC::test_d")).toEqual(
+    summary("FAILED a/test_b.py::TestC::test_d[1]"),
+  );
+  expect(summary("ERROR a/test_b.py - ImportError: no").map(kindOf)).toEqual([FATAL]);
+  expect(failuresIn("ImportError while loading conftest").map(kindOf)).toEqual([FATAL]);
+});
+
+describe.skipIf(!isCurrentGit())("a second judge", () => {
+  const fails = formatError("use.py", 0, "test", "test_use");
+  test.each([
+    ["confirms a pair that fails only in the merge", [], "100.0% (1 of 1)"],
+    ["confirms nothing that fails on a side too", [fails], "0.0% (0 of 1)"],
+    ["confirms nothing if it cannot get through a side", [formatError(".", 0, FATAL, "")], "0.0% (0 of 1)"],
+  ])("%s", async (_, onSide, share) => {
+    const { git } = TestRepository.of({
+      main: { "a.py": "" },
+      "1/left": { "use.py": "" },
+      "1/right": { "b.py": "" },
+    });
+    const compile = (folder) => (readdirSync(folder).length === 3 ? [fails] : onSide);
+    const judge = new Judge(git, { checker: { compile }, clone: git.path });
+    const one = { id: 1, errors: [], views: [[{ locations: [{ path: "use.py" }] }]], unknown: [] };
+    const judged = await judgeAgain({ git } as never, judge, one as never);
+    expect(rowOf("Shop", [judged], true)).toMatchObject({
+      Precision: "0.0% (0 of 1)",
+      "With the second judge": share,
+    });
   });
 });
 

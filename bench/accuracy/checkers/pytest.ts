@@ -4,7 +4,7 @@ import { runTool } from "../dialects/dialect.ts";
 import { type Checker, FATAL, formatError } from "./checker.ts";
 
 /** A line of pytest's summary. It names no test where the whole file could not be loaded. */
-const FAILURE = /^(?:FAILED|ERROR) (\S+?\.py)(?:::(.+?))?(?: - .*)?$/gm;
+const FAILURE = /^(?:FAILED|ERROR) ([^\s:]+\.py)(?:::([^\s[]+))?/gm;
 const LAST_LINE = /\b\d+ (?:passed|failed|errors?)\b.* in [\d.]+/;
 /** Pytest also has exit statuses for a `conftest.py` that fails, and for a run without tests. */
 const STATUS_MAX = 5;
@@ -19,10 +19,11 @@ export function pytest(folders: readonly string[], flags: readonly string[]): Ch
   };
 }
 
-/** The reason is left out, so that a test which fails on one side for any reason is no new error in the merge. */
+/** A test's parameters and its error are left out, so that one which fails on a side in any way is no new error in the merge. */
 export function failuresIn(output: string): string[] {
   if (!LAST_LINE.test(output)) return [formatError(".", 0, FATAL, output.slice(-400))];
-  return [...output.matchAll(FAILURE)].map(([, path, test]) =>
+  const failures = [...output.matchAll(FAILURE)].map(([, path, test]) =>
     formatError(path, 0, test ? "test" : FATAL, test ?? "it cannot be loaded"),
   );
+  return [...new Set(failures)];
 }
