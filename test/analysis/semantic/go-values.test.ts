@@ -10,6 +10,7 @@ const main = {
     "type Scale struct{}\nfunc (Scale) Read([]byte) (int, error) { return 0, nil }",
     "func Label(name string) {}",
     "func Keep(n int, err error) {}",
+    "func Note(all ...any) {}",
     "func First[T any](all []T) T { return all[0] }",
   ),
   "fire.go": file(
@@ -72,6 +73,11 @@ testSemanticConflicts(useService(), main, [
     "not a call that gives all the arguments",
     kiln("err error)", "err error, more ...int)"),
     runs("Keep(clay.Weigh())", CLAY),
+  ],
+  [
+    "not a call that gave several values to a variadic function",
+    kiln("Note(all ...any)", "Note(n int, err error)"),
+    runs("Note(clay.Weigh())", CLAY),
   ],
   [
     "an argument from a generic function",

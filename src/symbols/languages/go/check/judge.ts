@@ -18,8 +18,8 @@ import { type GoType, showType, UNKNOWN } from "./types.ts";
 interface GoVerdict extends UseVerdict {
   /** For a `doubtful` fault: the fault that the use has if the call in it gives one value. */
   readonly ifSingle?: UseFault;
-  /** How many values a call or a `return` was taken to have. */
-  readonly valueCount?: number;
+  /** Set for a call or a `return` that has room for exactly one value. */
+  readonly takesOne?: boolean;
 }
 
 /** Stands for the values of a call into another module, whose number is not known. */
@@ -27,7 +27,7 @@ const FOREIGN_VALUES: readonly GoType[] = [UNKNOWN];
 
 /** A call into another module is known to give one value if its own side compiles with it in the place of one. */
 export function settleGoDoubt(before: GoVerdict, after: GoVerdict): UseVerdict | undefined {
-  return before.fault || before.valueCount !== 1 ? undefined : { ...after, fault: after.ifSingle };
+  return before.fault || !before.takesOne ? undefined : { ...after, fault: after.ifSingle };
 }
 
 /** An import is left to the shared rules. */
@@ -40,8 +40,9 @@ export function judgeGoUse(resolver: Resolver, path: string, use: Use): UseVerdi
 class Judge {
   readonly #evaluator: GoEvaluator;
   readonly #rules: Assignability;
-  /** The values of the call or the `return` that is judged. */
-  #values?: readonly GoType[];
+  /** Whether the values of the call or the `return` that is judged come from a call into another module. */
+  #hasForeignValues = false;
+  #takesOne = false;
 
   constructor(private readonly types: GoTypeLookup) {
     this.#evaluator = new GoEvaluator(types);
@@ -61,9 +62,9 @@ class Judge {
     else if (call) fault = this.#callOf(operand, use, call);
     else if (use.typeArguments !== undefined) fault = typeArgumentFault(operand, use.typeArguments);
     const { hops } = types;
-    return fault && this.#values === FOREIGN_VALUES
+    return fault && this.#hasForeignValues
       ? { target, hops, fault: { is: "doubtful" }, ifSingle: fault }
-      : { target, hops, fault, valueCount: this.#values?.length };
+      : { target, hops, fault, takesOne: this.#takesOne };
   }
 
   #assignment({ type: given, isType }: Operand, place: string): UseFault | undefined {
@@ -93,7 +94,8 @@ class Judge {
       return refusal(`adds a call that takes ${takes} from it`, `take ${gives} from the call`);
     }
     if (!values) return undefined;
-    this.#values = values;
+    this.#hasForeignValues = values === FOREIGN_VALUES;
+    this.#takesOne = values.length === 1 && (step === STEP.results || !callee.isVariadic);
     if (step === STEP.results) {
       if (values.length === callee.results.length) return this.#each(callee.results, values);
       const wanted = counted(callee.results.length, "value");
