@@ -7,6 +7,7 @@ const main = {
   "src/lib.rs": file(
     "#[derive(Clone, Copy)]\npub struct Tag(u8);\npub fn hang(_: Tag) {}",
     "pub struct Bed { pub tag: Tag, pub depth: u32, pub seed: Option<u32>, pub rows: Vec<u8>, pub raw: *mut u8 }",
+    "pub fn rows() -> Vec<u8> { Vec::new() }",
     "pub struct Hose<'a> { pub bed: &'a mut Bed }",
     "impl Bed {\n    pub fn dig(&mut self) {",
     "        // dig\n    }\n}",
@@ -23,6 +24,7 @@ const waters = (code) => lib("// water", code);
 const notCopy = lib("Clone, Copy", "Clone");
 const textDepth = lib("depth: u32", "depth: String");
 const textSeed = lib("Option<u32>", "Option<String>");
+const slice = lib("Vec<u8> { Vec::new() }", "&'static [u8] { &[] }");
 const shared = lib("dig(&mut self)", "dig(&self)");
 const fixed = lib("mut bed: Bed, mut hose: Hose, mut cans", "bed: Bed, hose: Hose, cans");
 
@@ -58,6 +60,13 @@ testSemanticConflicts(service, main, [
     digs("self.seed.unwrap();"),
     "signature_changed Bed.seed",
   ],
+  [
+    "the same, with a trait's method that borrows it",
+    textSeed,
+    adds(
+      "trait Log { fn unwrap_or_log(&self) {} }\nimpl<T> Log for Option<T> {}\nfn f(bed: &Bed) { bed.seed.unwrap_or_log() }",
+    ),
+  ],
   ["the same, borrowed first", textSeed, digs("self.seed.as_ref().unwrap();")],
   [
     "a borrow of a field of another type",
@@ -83,6 +92,19 @@ testSemanticConflicts(service, main, [
   ["the same, and a list changed", shared, digs("self.rows.push(1);"), "signature_changed Bed.dig"],
   ["the same, and a copy of the list changed", shared, digs("self.rows.clone().push(1);")],
   ["the same, and a write through a pointer", shared, digs("unsafe { *self.raw = 1; }")],
+  [
+    "a list that becomes a slice, and a trait's method that is named like one of a list",
+    slice,
+    adds(
+      "trait Cut { fn truncate(&mut self, _: usize) {} }\nimpl Cut for &[u8] {}\nfn f() { let mut all = rows(); all.truncate(1); }",
+    ),
+  ],
+  [
+    "the same, and a sort",
+    slice,
+    adds("fn f() { let mut all = rows(); all.sort(); }"),
+    "signature_changed rows",
+  ],
   ["mut dropped, and a field assigned", fixed, waters("bed.depth = 1;"), "signature_changed water"],
   ["the same, and a list changed", fixed, waters("cans.push(1);"), "signature_changed water"],
   ["the same, through a mutable reference", fixed, waters("hose.bed.depth = 1; hose.bed.rows.push(1);")],

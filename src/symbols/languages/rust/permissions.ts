@@ -6,7 +6,7 @@ import { lastStep } from "./chain.ts";
 import { type Circumstance, circumstancesOf, type Item } from "./facts.ts";
 import type { RustLookup } from "./lookup/lookup.ts";
 import { type Items, isSameItem, ownName, typeNamed } from "./lookup/meaning.ts";
-import { changesCollection, isCollection } from "./lookup/standard-methods.ts";
+import { changesCollection, mayChangeCollection } from "./lookup/standard-methods.ts";
 import { isStandardMethod } from "./lookup/standard-names.ts";
 import { isReference, peeled } from "./lookup/types.ts";
 
@@ -54,10 +54,10 @@ export function permissionFault(
 export function collectionFault(lookup: RustLookup, path: string, use: Use): UseFault | undefined {
   if (!use.call || use.within?.includes("!")) return undefined;
   const { before, name } = lastStep(use.name);
-  if (!changesCollection(name)) return undefined;
+  if (!mayChangeCollection(name)) return undefined;
   const receiver = lookup.typeOf(path, { name: before, within: use.within })?.type;
   const self = peeled(receiver);
-  if (!self || !isCollection(self)) return undefined;
+  if (!self || !changesCollection(self, name)) return undefined;
   return accessFault(circumstancesOf(use), receiver?.head === "{&}", receiver === self);
 }
 

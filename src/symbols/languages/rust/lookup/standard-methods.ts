@@ -109,8 +109,15 @@ export function isCollection({ head, declared }: Type): boolean {
   return !declared && COLLECTIONS.has(head);
 }
 
-export function changesCollection(method: string): boolean {
+/** Whether a method of this name takes `&mut self` in the collections that have it. */
+export function mayChangeCollection(method: string): boolean {
   return CHANGING.has(method);
+}
+
+/** A slice and a `str` cannot grow or shrink, so on them such a method can only come from another trait. */
+export function changesCollection(type: Type, method: string): boolean {
+  const isFixed = type.head === "str" || type.head === "{slice}";
+  return isCollection(type) && CHANGING.has(method) && (!isFixed || /^sort|_mut$/.test(method));
 }
 
 /** Whether crates are known to give bytes or text a method of this name, as `bstr` does with `chars`. */

@@ -4,7 +4,7 @@ import type { Reader } from "./reader.ts";
 
 const BORROWED = /^\{&(?:mut)?\}<.*>:$/;
 /** Matches the common methods of `Option` and `Result` that take `self`. */
-const CONSUMING = /^(?:and_then|expect|map|map_or|ok_or(?:_else)?|unwrap(?:_or\w*)?)$/;
+const CONSUMING = /^(?:and_then|expect|map|map_or|ok_or(?:_else)?|unwrap(?:_or(?:_default|_else)?)?)$/;
 
 /** Returns the first token of a path of fields, such as `self.bed.depth`, whose last token is `last`. */
 export function rootOf({ tokens: { texts, kinds } }: Reader, last: number): number | undefined {
