@@ -12,6 +12,7 @@ const main = {
     "#[derive(Debug)]\npub struct Fault;",
     FROM_IO,
     "impl From<std::num::ParseIntError> for Fault { fn from(_: std::num::ParseIntError) -> Fault { Fault } }",
+    "macro_rules! attempt { ($body:block) => { (|| -> Result<(), Fault> { $body })() }; }",
     "pub const MAX: usize = 3;",
     "pub fn sow() -> Result<u8, Fault> { Ok(1) }",
     "pub fn all() -> Vec<u8> { Vec::new() }",
@@ -124,6 +125,14 @@ testSemanticConflicts(service, main, [
     "missing_symbol Seed.age",
   ],
   [
+    "the same, in a closure for an own method with a standard name",
+    renamed,
+    adds(
+      "impl Bed { fn fold(&self, _: u8, _: impl Fn(u8, &Seed) -> u8) {} }\nfn f(bed: Bed) { bed.fold(0, |_, seed| seed.age); }",
+    ),
+    "missing_symbol Seed.age",
+  ],
+  [
     "the same, in a loop over a field",
     renamed,
     withBed("for (_, seed) in &bed.seeds { let _ = seed.age; }"),
@@ -138,4 +147,9 @@ testSemanticConflicts(service, main, [
   ["the same, with another error", lib(FROM_IO, ""), lib("// run", '"1".parse::<u8>()?;')],
   ["a ? in a function that has lost its result", noResult, lib("// run", "sow()?;"), "signature_changed run"],
   ["the same, in a closure", noResult, lib("// run", "let _ = || Ok::<u8, Fault>(sow()?);")],
+  [
+    "the same, in a macro that makes a closure",
+    noResult,
+    lib("// run", "let _ = attempt!({ sow()?; Ok(()) });"),
+  ],
 ]);

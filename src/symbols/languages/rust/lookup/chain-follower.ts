@@ -6,6 +6,7 @@ import type { Hop, ResolvedTarget } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 
 import { type LastStep, lastStep, typeName, WRAPPERS } from "../chain.ts";
+import { visitedBy } from "../visitors.ts";
 import { type MaybeType, type Meaning, ownName, type Space, typeNamed, UNKNOWN } from "./meaning.ts";
 import { RustMemberLookup } from "./members.ts";
 import { type Module, ModuleTree } from "./module-tree.ts";
@@ -88,10 +89,11 @@ export class ChainFollower {
     if (name === CALL) return this.#result(user, this.follow(user, before, "call"));
     if (name.startsWith("{passes ")) {
       const [argument, parameter] = name.match(/\d+/g)?.map(Number) ?? [];
-      return {
-        is: "value",
-        type: this.members.types.passedBy(this.follow(user, before, "call"), argument, parameter),
-      };
+      const method = lastStep(before);
+      const type =
+        this.#typeAt(user, visitedBy(method.name, method.before)?.[parameter]) ??
+        this.members.types.passedBy(this.follow(user, before, "call"), argument, parameter);
+      return { is: "value", type };
     }
     if (name === "{supertraits}") return this.#supertraits(this.follow(user, before, "type"));
     if (name === "{value}") return this.#asValue(this.follow(user, before, "value"));

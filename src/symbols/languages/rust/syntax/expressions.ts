@@ -14,6 +14,7 @@ import {
   withArguments,
 } from "../chain.ts";
 import { circumstances } from "../facts.ts";
+import { visitedBy } from "../visitors.ts";
 import { readAttributes } from "./attributes.ts";
 import { readElements, readStructLiteral } from "./literals.ts";
 import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
@@ -49,13 +50,6 @@ const TRAITS = new Map(
 /** The longest operand that is copied into another chain. */
 const COPIED_MAX = 96;
 const BOOL = valueOfType("bool");
-
-/** The methods of `Option`, `Result` and iterators that pass what they hold to a closure. */
-const VISITING = wordSet(`
-  all and_then any filter filter_map find find_map flat_map fold for_each inspect is_ok_and is_some_and map map_or
-  map_while max_by max_by_key min_by min_by_key position retain skip_while sort_by sort_by_key sort_unstable_by
-  take_while try_fold try_for_each
-`);
 
 export function readExpression(reader: Reader, position: Position = {}, lowest = 0): string {
   const inner = { beforeBlock: position.beforeBlock };
@@ -205,7 +199,7 @@ function readMember(reader: Reader, receiver: string): string {
     return member;
   }
   noteConsumed(reader, receiver, at);
-  const { call, results } = readArguments(reader, member, visitedBy(name, receiver));
+  const { call, results } = readArguments(reader, member, visitedBy(name, receiver) !== undefined);
   if (name === "parse" && types.length === 1 && /^\{&\}<str:>:$/.test(receiver))
     reader.require(types[0], valueOfType("{needs FromStr}"), at);
   const method = member || step(UNKNOWN_VALUE, name);
@@ -221,22 +215,14 @@ function readMember(reader: Reader, receiver: string): string {
   return `${withArguments(method, isTelling ? [valueOfType("{argument}", results)] : types)}()`;
 }
 
-/** Returns what a method of the standard library passes to each parameter of its closure, if it is one that is followed. */
-function visitedBy(method: string, receiver: string): string[] | undefined {
-  if (/^(inspect_err|map_err|or_else|unwrap_or_else)$/.test(method))
-    return [step(step(receiver, "{Err}"), "{part}")];
-  if (!VISITING.has(method)) return undefined;
-  const item = step(receiver, "{visited}");
-  return method.endsWith("fold") ? ["", item] : method.endsWith("_by") ? [item, item] : [item];
-}
-
 /**
- * `results` has each argument's value. A closure is given `visited`, or else what `callee` says of it.
+ * `results` has each argument's value. With `mayVisit`, the callee is named like a standard method that visits values,
+ * and a closure is not compared with its parameters.
  */
 function readArguments(
   reader: Reader,
   callee = "",
-  visited?: readonly string[],
+  mayVisit = false,
 ): { call?: CallArguments; results: string[] } {
   let isUncounted = false;
   const visitors = new Set<number>();
@@ -246,10 +232,8 @@ function readArguments(
     // In a macro's input, this may be the rest of a pattern.
     if (reader.is("..") && reader.isInInput) isUncounted = true;
     if (!reader.is("|") && !reader.is("move")) return readTaken(reader);
-    if (visited !== undefined) visitors.add(index);
-    const given = (parameter: number): string =>
-      visited === undefined ? step(callee, `{passes ${index} ${parameter}}`) : (visited[parameter] ?? "");
-    return readClosure(reader, { given });
+    if (mayVisit) visitors.add(index);
+    return readClosure(reader, { given: (parameter) => step(callee, `{passes ${index} ${parameter}}`) });
   });
   const values = results.map((value, index) =>
     value && !visitors.has(index) ? reader.reference(value) : null,

@@ -83,15 +83,17 @@ function readAnyInput(reader: Reader, macro: string): string {
   let value = "";
   // The lookup passes over the uses in this scope, unless it finds that the macro evaluates its input.
   const scope = isKnown ? reader.here.scope : joinNames(reader.here.scope, macro + INPUT_MARK);
+  // An unknown macro may put its input in a closure, which then catches `?` and `return`.
+  const around = { scope, returns: isKnown ? reader.here.returns : undefined };
   const { length } = reader.items;
   const isRead = reader.attempt(() => {
     reader.next();
-    value = reader.within({ scope }, () => readInput(reader, macro, reader.tokens.texts[closer]));
+    value = reader.within(around, () => readInput(reader, macro, reader.tokens.texts[closer]));
     if (!isKnown && reader.items.length > length) reader.fail();
   });
   // The input may bring its own imports.
   if (!isRead && !isKnown && !reader.tokens.texts.slice(at, closer).includes("use"))
-    reader.within({ scope }, () => usePathsAmong(reader, at + 1, closer));
+    reader.within(around, () => usePathsAmong(reader, at + 1, closer));
   reader.at = closer + 1;
   return isRead ? value : "";
 }
