@@ -19,7 +19,7 @@ const main = {
     "@lru_cache\ndef price():\n    return 1",
     "def save(target: str) -> None:\n    pass",
     "def watch(on_done: Callable[[int], None]) -> None:\n    pass",
-    "class Timer(threading.Thread):\n    def ring(self):\n        pass",
+    "class Timer(threading.Thread):\n    def ring(self, loud):\n        pass",
     "    def run(self):\n        pass",
     "class Clerk:\n    def count(self, till) -> None:\n        total = 1",
     "        def add(price):\n            pass",
@@ -66,6 +66,21 @@ testSemanticConflicts(service, main, [
     "a list with an empty default",
     cools,
     uses("for x in ovens or []:\n        x.heat", "ovens: list[Oven] = []"),
+    LOST,
+  ],
+
+  [
+    "a list whose default holds another class",
+    cools,
+    uses("(ovens or [Lamp()])[0].heat", "ovens: list[Oven] = []"),
+  ],
+  [
+    "a class attribute under a decorator that is not known",
+    cools,
+    oven([
+      "    def bake(self, loaves: int) ->",
+      "    @classproperty\n    def top(cls):\n        return cls(), cls.heat\n\n    def bake(self, loaves: int) ->",
+    ]),
     LOST,
   ],
 
@@ -158,6 +173,15 @@ testSemanticConflicts(service, main, [
     "signature_changed save",
   ],
   [
+    "an override without annotations that needs a parameter which its base drops",
+    oven(["def ring(self, loud):", "def ring(self):"]),
+    {
+      "alarm.py":
+        "from kiln.oven import Timer\n\nclass Alarm(Timer):\n    def ring(self, loud):\n        pass\n",
+    },
+    "signature_changed Timer.ring",
+  ],
+  [
     "a package beside a module of its name",
     { "kiln.py": "" },
     { "use.py": "import kiln.oven\n\nkiln.oven.light()\n" },
@@ -171,7 +195,7 @@ testSemanticConflicts(
     [
       "a method of a local of either of two classes, which counts by its name",
       oven(["def ring", "def buzz"]),
-      uses("x = Timer() or Lamp()\n    x.ring()"),
+      uses("x = Timer() or Lamp()\n    x.ring(1)"),
       "missing_symbol Timer.ring",
     ],
   ],

@@ -374,12 +374,15 @@ describe("fields that change their form", () => {
       "  close() {\n    // closed\n  }",
       "  // more\n}",
       "export function later(make: any) {}",
+      "export function count(): number {\n  return 1;\n}",
+      "export function stock(prices: Record<string, number>) {}",
     ),
+    "tsconfig.json": '{ "compilerOptions": { "strict": true } }',
     "generated.ts": "export {};\n",
     "shop.ts": file('import { RATE } from "./generated";', "export const tax = 1;"),
   };
   const till = (...edit) => ({ "till.ts": edit });
-  const uses = (line) => ({ "use.ts": `import { later, Till } from "./till";\n${line}\n` });
+  const uses = (line) => ({ "use.ts": `import { count, later, stock, Till } from "./till";\n${line}\n` });
   const getter = "get total() {\n    return 0;\n  }";
   const CHANGED = "signature_changed Till.total";
   const takesFunction = till("make: any", "make: () => Till");
@@ -402,6 +405,19 @@ describe("fields that change their form", () => {
       till("// closed", "this.total = 1;"),
       CHANGED,
     ],
+    [
+      "an arrow function in a constructor that does",
+      till("total =", "readonly total ="),
+      till("// opened", "(() => (this.total = 1))();"),
+    ],
+    [
+      "a dropped import whose name becomes a global",
+      {
+        "shop.ts": ['import { RATE } from "./generated";', ""],
+        "globals.d.ts": "declare const RATE: number;\n",
+      },
+      { "shop.ts": append("export const rate = RATE;\n") },
+    ],
     ["a constructor that does", till("total =", "readonly total ="), till("// opened", "this.total = 1;")],
     [
       "a field beside a parameter property of its name",
@@ -415,7 +431,24 @@ describe("fields that change their form", () => {
       uses("later(Till);"),
       "signature_changed later",
     ],
-    ["a function there", takesFunction, uses("later(() => new Till(1));")],
+    [
+      "a variable that is assigned a result of another type",
+      till("count(): number {\n  return 1", 'count(): string {\n  return "1"'),
+      uses("export function f(size: number) {\n  size = count();\n}"),
+      "signature_changed count",
+    ],
+    [
+      "an optional parameter that is assigned an optional result",
+      till("count(): number", "count(): number | undefined"),
+      uses("export function f(size?: number) {\n  size = count();\n}"),
+    ],
+    [
+      "a record where a Map is now wanted",
+      till("Record<string, number>", "Map<string, number>"),
+      uses("export const f = (prices: Record<string, number>) => stock(prices);"),
+      "signature_changed stock",
+    ],
+    ["a function that makes an instance", takesFunction, uses("later(() => new Till(1));")],
   ]);
 
   // The use has a fault before the import is dropped, so the base's history names no two commits for it.

@@ -73,10 +73,11 @@ function findEdit(trees: MergeTrees, user: SideName, own: SourcePlace): Retyping
 function holderOf(declarations: readonly Declaration[], line: number): Declaration | undefined {
   const above = declarations.filter((one) => one.line <= line && mayHoldLocals(one));
   const last = above.at(-1);
-  // A Python class is declared after its members. Of those, only a plain attribute has no traits.
-  const isItsMethod = ({ name, traits }: Declaration): boolean =>
-    !!traits && name.startsWith(last?.name + MEMBER_SEPARATOR);
-  return above.findLast(isItsMethod) ?? last;
+  if (!last) return undefined;
+  // A class may be declared after its members. A member without traits is an attribute that a method assigns.
+  return (
+    above.findLast(({ name, traits }) => traits && name.startsWith(last.name + MEMBER_SEPARATOR)) ?? last
+  );
 }
 
 /** A function that its file does not export counts too. The members of a TypeScript class go by the name of the class. */

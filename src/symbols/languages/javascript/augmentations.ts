@@ -1,4 +1,4 @@
-/** Finds what a file adds to another module with `declare module`, or to the platform's types. The judge sees none of that. */
+/** Finds what a file adds to another module with `declare module`, to the global names, or to the platform's types. The judge sees none of that. */
 import type * as Babel from "@babel/types";
 import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
 import { checkTokenCount } from "../../source-text.ts";
@@ -36,7 +36,10 @@ export function addsLackingName(
     return false;
   const isMeant = ({ module, name }: Augmentation): boolean => {
     const [owner, member] = name.split(MEMBER_SEPARATOR);
-    if (module === undefined) return member === word && KNOWN_TYPES.has(owner);
+    if (module === undefined)
+      return member === undefined
+        ? name === missing && verdict.hops.length === 0
+        : member === word && KNOWN_TYPES.has(owner);
     const isOnTheWay =
       name === missing || (member === word && verdict.hops.some((hop) => hop.name === owner));
     return isOnTheWay && ["module", "opaque"].includes(resolver.destination(path, module).is);

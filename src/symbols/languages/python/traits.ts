@@ -9,8 +9,9 @@
  * | `<str>:` | Its text, if it is a literal | A string |
  * | `<record>:` | Its keys. The first may have its value as its `args` | A dict that is written out |
  * | `<callable>:` | Its result, and how many arguments it takes | A function that has no declaration |
- * | `<function>:` | Its result, and its other `Signature` as JSON | A function that is defined inside another |
+ * | `<function>:` | Its result, its name, and its parameters as JSON | A function that is defined inside another |
  * | `<either>:` | The alternatives | A value that is known only if they all turn out to have one type |
+ * | `<nothing>:` | | An item of an empty container that is one of those alternatives |
  * | `<union>:` | The members | A value of any of them |
  * | `<type>:` | A value | That value's type, as a class or an alias has it |
  * | `<self>:` | | The receiver of the method that returns it |
@@ -50,8 +51,8 @@ export const DROPPED = "<dropped>";
 /** Matches a reference that has only names, which is judged as a whole. Any other is judged by its last step. */
 export const ONLY_NAMES = /^[^:(<[]*$/;
 
-const RESULT_LENGTH_MAX = 400;
-const ALTERNATIVES_LENGTH_MAX = 600;
+/** Each use of a local carries the local's whole reference, so no part of one may be longer than this. */
+const PART_LENGTH_MAX = 600;
 
 export function builtin(type: string, args?: readonly MaybeReference[]): Reference {
   return {
@@ -65,10 +66,18 @@ export function callableOf(result: MaybeReference, least: number, most: number):
   return builtin("callable", [result, { name: `${least} ${most}` }]);
 }
 
-export function localFunction({ returns, takes, ...parameters }: Signature): Reference {
-  // Functions that return each other would otherwise make ever longer references.
-  const result = returns && JSON.stringify(returns).length <= RESULT_LENGTH_MAX ? returns : null;
-  return builtin("function", [result, { name: JSON.stringify(parameters) }]);
+export function innerFunction(
+  name: string,
+  { returns, takes, ...parameters }: Signature,
+): Reference | undefined {
+  const result = returns && isShort(returns) ? returns : null;
+  return isShort(parameters)
+    ? builtin("function", [result, { name }, { name: JSON.stringify(parameters) }])
+    : undefined;
+}
+
+function isShort(part: object): boolean {
+  return JSON.stringify(part).length <= PART_LENGTH_MAX;
 }
 
 /** Returns a member of the class `owner`, as a replacement for the one that it inherits. */
@@ -96,7 +105,7 @@ export interface Traits {
   readonly annotatesResult?: true;
   /** Set for an `async def` that is no generator. Its body runs only when its result is awaited. */
   readonly coroutine?: true;
-  /** Set for a function under `cache` or `lru_cache`. */
+  /** Set for a function under `lru_cache`, or another decorator whose name ends in `cache`. */
   readonly cached?: true;
   /** Set for a module's `__getattr__` whose result is declared as `object`. */
   readonly givesObject?: true;
@@ -147,6 +156,5 @@ export function eitherOf(values: readonly (Reference | undefined)[]): Reference 
   const common = commonValue(values);
   if (common || !values.every((value) => value !== undefined)) return common;
   const alternatives = values.filter(({ name }) => name !== NONE.name);
-  const isShort = JSON.stringify(alternatives).length <= ALTERNATIVES_LENGTH_MAX;
-  return alternatives.length > 0 && isShort ? builtin("either", alternatives) : undefined;
+  return alternatives.length > 0 && isShort(alternatives) ? builtin("either", alternatives) : undefined;
 }

@@ -88,7 +88,8 @@ function refuses(wanted: ScriptType, given: ScriptType, comparison: Comparison):
     const isWrittenOut = given.sort === "literal" && given.members().list.length === 0;
     if (isWrittenOut && /^(?:Array|Date|RegExp)$/.test(wanted.name)) return true;
     const telling = TELLING_MEMBER.get(wanted.name);
-    return telling !== undefined && given.member(telling) === ABSENT;
+    const isRecord = !!given.indexed && !given.lineage;
+    return telling !== undefined && (isRecord || given.member(telling) === ABSENT);
   }
   return isFunction(wanted)
     ? refusesAsFunction(wanted, given, comparison)

@@ -72,7 +72,10 @@ export function visitFunction(
     const returned = node.generator ? undefined : placeOf(walk, awaited, !node.returnType);
     const result = returned && node.async ? { ...returned, awaits: true } : returned;
     const statements = node.body.type === "BlockStatement" ? node.body.body : undefined;
-    const isConstructor = "kind" in node && node.kind === "constructor";
+    const isConstructor =
+      node.type === "ArrowFunctionExpression"
+        ? frame.isConstructor
+        : "kind" in node && node.kind === "constructor";
     walk.frame = {
       result,
       isSuite,

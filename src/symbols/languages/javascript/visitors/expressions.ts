@@ -164,8 +164,11 @@ export function visitAssignment(walk: SyntaxWalk, node: Babel.AssignmentExpressi
   } else if (mayBeReadonly) visitReference(walk, left, undefined, STEPS.assigned);
   else visitTarget(walk, left);
   if (operator === "&&=") walk.narrowing.test(left);
-  const isPlain = operator === "=" && ((isMember && !left.computed) || right.type === "ObjectExpression");
-  visitGiven(walk, right, isPlain ? placeOf(walk, resolved(walk, writtenValue(walk, left))) : undefined);
+  const isPlain =
+    left.type === "Identifier" || (isMember && !left.computed) || right.type === "ObjectExpression";
+  const place =
+    operator === "=" && isPlain ? placeOf(walk, resolved(walk, writtenValue(walk, left))) : undefined;
+  visitGiven(walk, right, place && left.type === "Identifier" ? { ...place, mayBeEmpty: true } : place);
   walk.narrowing.test(left);
 }
 

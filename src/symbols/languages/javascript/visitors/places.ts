@@ -18,6 +18,7 @@ import type { Place, SyntaxWalk } from "./walk.ts";
 const DISCRIMINANT = /^(_*(type|kind|tag)(name)?|code|op|action|status|state|mode|event|variant)$/;
 /** The attributes that JSX itself takes, or that it never checks. */
 const UNCHECKED_ATTRIBUTE = /^(key|ref|children)$|-/;
+const EMPTY = /^(?:null|undefined):/;
 /** Matches the values of each primitive type. `other` has those that fit none of the three. */
 const SORTS = Object.entries({
   string: /^(?:'[^:]*|~?string):!?$/,
@@ -57,8 +58,9 @@ export function visitGiven(
   if (node) visitInPlace(walk, node, place);
 }
 
-export function recordGiven(walk: SyntaxWalk, node: Babel.Node, place: Place, given: Reference): void {
-  if (needsNoJudging(place.type, given)) return;
+export function recordGiven(walk: SyntaxWalk, node: Babel.Node, place: Place, value: Reference): void {
+  if (needsNoJudging(place.type, value) || (place.mayBeEmpty && EMPTY.test(value.name))) return;
+  const given = place.mayBeEmpty ? step(value, STEPS.tested) : value;
   // A use of a bare primitive would be left out, as that of any other global is.
   const type = isPrimitive(place.type) ? typed(OPERATORS.union, [place.type]) : place.type;
   walk.recorder.useReference(type, startOf(node), { given: place.awaits ? awaitedValue(given) : given });

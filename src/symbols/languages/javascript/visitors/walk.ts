@@ -23,7 +23,7 @@ export interface FunctionFrame {
   readonly isTop?: true;
   /** Set for the callback of a `describe`. */
   readonly isSuite?: true;
-  /** Set for a constructor. */
+  /** Set for a constructor, and for an arrow function in one, which it may call at once. */
   readonly isConstructor?: boolean;
   /** The place of what the function returns. */
   readonly result?: Place;
@@ -98,6 +98,8 @@ export function newContainer(
 }
 
 export interface Place {
+  /** Set for a variable, whose known type may lack the `null` or `undefined` that it takes. */
+  readonly mayBeEmpty?: true;
   readonly type: Reference;
   /** Set where the compiler lets a literal have more keys than its type, as in the result of a callback. */
   readonly isLoose?: boolean;

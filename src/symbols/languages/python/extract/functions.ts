@@ -8,7 +8,7 @@ import {
   builtin,
   commonValue,
   eitherOf,
-  localFunction,
+  innerFunction,
   NESTING,
   OBJECT,
   overrideOf,
@@ -92,16 +92,12 @@ export function visitFunction(reading: Reading, node: FunctionDefinition): void 
     decorators.some((one) => /^(?:overload|[gs]etter|deleter|register)$/.test(one));
   const coroutine = (node.isAsync && outline.signatures?.[0].returns?.name === "<awaitable>:") || undefined;
   const isLocal = !owner && reading.scope !== reading.top;
+  const signature = decorators.includes("overload") ? undefined : outline.signatures?.[0];
   reading.bind(
     name,
     node,
     isLocal
-      ? {
-          holds:
-            outline.signatures && !decorators.includes("overload")
-              ? localFunction(outline.signatures[0])
-              : undefined,
-        }
+      ? { holds: signature && innerFunction(name.id, signature) }
       : {
           ...outline,
           abstract: isAbstract || undefined,
@@ -145,9 +141,9 @@ function readFunction(
     return kind === "*" || kind === "**" ? undefined : annotation ? typeOf(reading, annotation) : fixture;
   });
   // A decorator that is not known may be a kind of `classmethod`.
-  const mayBeClass = !traits.binds && receiver?.name.id === "cls" && decorators.length > 0;
-  if (receiver && !mayBeClass && (!receiver.annotation || returnsSelf || traits.binds))
-    values[0] = owner ? { name: owner.name + (traits.binds ? "" : MEMBER_SEPARATOR) } : undefined;
+  const isOfClass = !!traits.binds || (receiver?.name.id === "cls" && decorators.length > 0);
+  if (receiver && (!receiver.annotation || returnsSelf || traits.binds))
+    values[0] = owner ? { name: owner.name + (isOfClass ? "" : MEMBER_SEPARATOR) } : undefined;
   // In a generator, the annotation is not of what `return` gives.
   const mayYield = !!written && (GENERATED.test(written.name) || YIELD.test(reading.text(node)));
   const wanted = mayYield || written?.name === "<self>:" ? undefined : written;

@@ -11,6 +11,8 @@ import type { Reading } from "./reading.ts";
 /** Each local that is made from another adds steps, so a reference needs a bound. */
 const REFERENCE_LENGTH_MAX = 200;
 const DEPTH_MAX = 16;
+const CLASS_TEST = /\b(?:isinstance|hasattr|type)\(|\.__class__\b/;
+const NO_ITEM = builtin("nothing");
 const WORD = /^[\w-]{1,40}$/;
 
 export function step(value: Reference | null | undefined, rest: string): Reference | undefined {
@@ -158,9 +160,18 @@ function operationValue(reading: Reading, { operator, operands }: Operation): Re
   if (/^(?:not|is|is not|in|not in)$/.test(operator)) return builtin("bool");
   if (operator === "-" && operands.length === 1 && operands[0].is === "constant")
     return plainValueOf(reading, operands[0]);
-  if (operator === "or") return step(eitherOf(operands.map((one) => storedValueOf(reading, one))), TESTED);
+  if (operator === "or") return valueOfAny(reading, operands);
   // How a test narrows the arms is known only while they are visited.
-  if (operator !== "if" || reading.text(operands[1]).includes("isinstance(")) return undefined;
-  const arms = [operands[0], operands[2]].map((arm) => storedValueOf(reading, arm));
-  return step(eitherOf(arms), TESTED);
+  if (operator !== "if" || CLASS_TEST.test(reading.text(operands[1]))) return undefined;
+  return valueOfAny(reading, [operands[0], operands[2]]);
+}
+
+function valueOfAny(reading: Reading, alternatives: readonly Expression[]): Reference | undefined {
+  const values = alternatives.map((node) => {
+    const value = storedValueOf(reading, node);
+    const isEmpty =
+      node.is === "dict" ? node.entries.length === 0 : node.is === "list" && node.items.length === 0;
+    return value && isEmpty ? { ...value, args: [NO_ITEM, NO_ITEM] } : value;
+  });
+  return step(eitherOf(values), TESTED);
 }

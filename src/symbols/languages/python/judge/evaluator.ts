@@ -27,6 +27,7 @@ import {
   HIDDEN,
   type Instance,
   isBuiltin,
+  NOTHING,
   type PythonClass,
   sharedValue,
   UNTYPED,
@@ -98,10 +99,13 @@ export class PythonEvaluator {
       }
       case "either":
         return sharedValue(args.map((_, index) => arg(index)));
+      case "nothing":
+        return NOTHING;
       case "function": {
-        const signature: Signature = JSON.parse(args[1]?.name ?? "");
+        const [, { name }, parameters] = args as readonly Reference[];
+        const signature: Signature = JSON.parse(parameters.name);
         const arity = signature.rest ? undefined : [signature.required, signature.positional];
-        return { is: "builtin", type: "callable", arg, arity, signature };
+        return { is: "builtin", type: "callable", arg, arity, inner: { name, signature } };
       }
       case "super": {
         const bases = args.flatMap((base) => (base ? { ...base, name: base.name.slice(0, -1) } : []));
@@ -160,7 +164,7 @@ export class PythonEvaluator {
     const value = this.evaluate(target.path, eitherOf(held), receiver);
     if (annotated.length > 0) return this.#isDescriptor(value) && receiver ? HIDDEN : value;
     // A function in a class's body is bound, and one in an attribute may be replaced.
-    const isFunction = value.is === "function" || (value.is === "builtin" && value.signature);
+    const isFunction = value.is === "function" || (value.is === "builtin" && value.inner);
     if (receiver && (isFunction || this.#isDescriptor(value))) return HIDDEN;
     if (receiver && value.is === "builtin" && value.arity && traitsOf(deciding[0]).inClass)
       return { ...value, arity: undefined };
@@ -239,8 +243,8 @@ export class PythonEvaluator {
         : HIDDEN;
     if (step === ".__class__") return { is: "type", of: instance };
     if (step === CALL) return through(".__call__", CALL);
-    const field =
-      /^\.\[(\d+)\]$/.exec(step) && tupleFieldsOf(this.resolver, ancestry)?.[Number(step.slice(2, -1))];
+    const position = /^\.\[(\d+)\]$/.exec(step)?.[1];
+    const field = position && tupleFieldsOf(this.resolver, ancestry)?.[Number(position)];
     if (field) return through(`.${field.name}`);
     if (step.startsWith(".[")) return through(".__getitem__", CALL);
     if (step === ITEM) {

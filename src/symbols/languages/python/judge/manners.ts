@@ -62,11 +62,11 @@ export function mannerFault(
   );
 }
 
-/** Whether a function may have a member of a cache, which its file may also give it by hand. */
-function mayHave({ evaluator }: Judged, { declared }: PythonFunction, member: string): boolean {
+/** Whether a function may have a member of a cache, which code may also give it by hand. */
+function mayHave({ evaluator, path }: Judged, { declared }: PythonFunction, member: string): boolean {
   return (
     declared.declarations.some((one) => traitsOf(one).cached) ||
-    evaluator.resolver.files.mentions(declared.path, `.${member} =`)
+    [declared.path, path].some((file) => evaluator.resolver.files.mentions(file, `.${member} =`))
   );
 }
 
@@ -86,10 +86,11 @@ function calledFault(
   if (maker?.is === "super") return constructorFault(judged, maker.ancestry, call);
   if (callee.is === "builtin" && callee.type !== "None" && CONCRETE.test(callee.type))
     return refusal(`adds a call of what is now ${typeName(callee)}`, "drop the parentheses");
-  if (callee.is === "builtin" && callee.signature && !mayFit(callee.signature, call))
+  const inner = callee.is === "builtin" ? callee.inner : undefined;
+  if (inner && !mayFit(inner.signature, call))
     return refusal(
-      "adds a call that no longer fits the inner function",
-      `make the call fit the parameters (${parametersOf(callee.signature)})`,
+      `adds a call that no longer fits ${inner.name}`,
+      `make the call fit ${inner.name}(${parametersOf(inner.signature)})`,
     );
   const arity = callee.is === "builtin" && !call.keywords?.length ? callee.arity : undefined;
   if (arity && !takes(arity, call.count) && judged.isChecked())

@@ -29,9 +29,7 @@ export function overrideFault(judged: Judged, use: Use): UseFault | undefined {
   evaluator.named = base;
   evaluator.pass(base);
   if (!own || !inherited) return member && attributeFault(judged, instance, member, base);
-  // When the inherited method needs more arguments than this one takes, no call can fit both.
-  const isAlwaysWrong =
-    !own.rest && !own.anyKeyword && inherited.required > own.positional + (own.keywords?.length ?? 0);
+  const isAlwaysWrong = needsMoreThan(inherited, own) || needsMoreThan(own, inherited);
   const hasOtherTypes = (): boolean => {
     const [wanted, given] = [
       (of: Signature["returns"] | null) => evaluator.evaluate(base.path, of),
@@ -78,6 +76,14 @@ function onlySignature(
   const [declaration, ...others] = member?.declarations ?? [];
   const signature = others.length === 0 ? declaration?.signatures?.[0] : undefined;
   return signature && { ...signature, annotatesResult: traitsOf(declaration).annotatesResult };
+}
+
+/** Whether one method needs more arguments than another takes, so that no call can fit both. */
+function needsMoreThan(
+  { required }: Signature,
+  { positional, rest, keywords = [], anyKeyword }: Signature,
+): boolean {
+  return !rest && !anyKeyword && required > positional + keywords.length;
 }
 
 function takesAllOf(own: Signature, inherited: Signature): boolean {

@@ -32,7 +32,7 @@ export interface Builtin {
   /** The least and the most arguments that a callable takes. */
   readonly arity?: readonly number[];
   /** Set for a function that is defined inside another. Python itself refuses a call that does not fit it. */
-  readonly signature?: Signature;
+  readonly inner?: { readonly name: string; readonly signature: Signature };
 }
 
 export interface Union {
@@ -81,6 +81,8 @@ export type Value =
   | { readonly is: "hidden" };
 
 export const UNTYPED: Value = { is: "untyped" };
+/** The item of an empty container. Unlike any other unknown value, it leaves the type to the other alternatives. */
+export const NOTHING: Value = { is: "untyped" };
 export const HIDDEN: Value = { is: "hidden" };
 
 export function builtinValue(type: string, ...args: readonly Value[]): Builtin {
@@ -123,9 +125,8 @@ export function sharedValue(values: readonly Value[]): Value {
     (one): one is Builtin => one.is === "builtin" && one.type === first.type && one.length === first.length,
   );
   if (alike.length < others.length) return UNTYPED;
-  // A container that is written out tells nothing of its items, so those of the others decide.
   const arg = (index: number): Value =>
-    sharedValue([first, ...alike].map((one) => one.arg(index)).filter(({ is }) => is !== "untyped"));
+    sharedValue([first, ...alike].map((one) => one.arg(index)).filter((item) => item !== NOTHING));
   return { is: "builtin", type: first.type, length: first.length, arg };
 }
 
