@@ -76,7 +76,8 @@ export function originOf(history: BaseHistory, path: string, fault: Fault): Faul
     return stands;
   });
   const index = (stood.includes(false) ? stood.indexOf(false) : paths.length) - 1;
-  return index < Math.min(BASE_COMMITS_MAX, commits.length - 1) ? { index, path: paths[index] } : undefined;
+  const isFound = index >= 0 && index < Math.min(BASE_COMMITS_MAX, commits.length - 1);
+  return isFound ? { index, path: paths[index] } : undefined;
 }
 
 function explain(

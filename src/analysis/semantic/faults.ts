@@ -73,15 +73,18 @@ function brokenUse(
       ? useIdentity({ ...use, implementer: undefined }) + use.implementer.name
       : useIdentity(use);
   const id = identityOf(wanted);
-  const useIn = (tree: NameResolver, path: string): Use | undefined =>
-    usesIn(tree, path).find((use) => use.name === wanted.name && identityOf(use) === id);
+  // One type may implement a generic trait several times, and only some of those uses may fail.
+  const failingIn = (tree: NameResolver, path: string): Use | undefined =>
+    usesIn(tree, path).find(
+      (use) =>
+        use.name === wanted.name &&
+        identityOf(use) === id &&
+        judgeUse(tree, path, use).fault?.is === fault?.is,
+    );
   return {
     id: `${fault?.is} ${id}`,
     lostImport: target.is === "nowhere" ? target : undefined,
-    standsIn(tree, path) {
-      const use = useIn(tree, path);
-      return !!use && judgeUse(tree, path, use).fault?.is === fault?.is;
-    },
+    standsIn: (tree, path) => !!failingIn(tree, path),
     isExcused: (files, path) => isAddedElsewhere(files, path, verdict),
     dependsOn(files, path) {
       const { target } = judgeUse(new NameResolver(files), path, wanted);
@@ -89,7 +92,7 @@ function brokenUse(
       return [...files.consulted, ...absent, ...(target.is === "undeclared" ? target.scopes : [])];
     },
     explain(trees, path) {
-      const use = useIn(trees.merged, path);
+      const use = failingIn(trees.merged, path);
       return SIDES.flatMap((side) => (use && findBrokenUse(trees, side, path, use)) ?? []).slice(0, 1);
     },
   };
