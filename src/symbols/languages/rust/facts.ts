@@ -140,6 +140,11 @@ export interface RustFacts extends FileFacts {
 /** What the rules of a macro write has the scope `name!`. The scope of its input ends in this instead. */
 export const INPUT_MARK = "$!";
 
+/** Whether a scope lies in the rules or the input of a macro, at any depth. The macro may give such code its own meaning. */
+export function isInMacro(scope: string | undefined): boolean {
+  return !!scope?.includes("!");
+}
+
 /** Ends a word of a macro that, by its place, is likely used there and not defined. */
 export const USED_MARK = "(";
 

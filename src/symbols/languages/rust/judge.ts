@@ -9,7 +9,7 @@ import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
 import { AWAIT, DECLARED_FIELD, INCLUDED_FILE, REFUSED_WRITE, TRY_MACRO, valueOfType } from "./chain.ts";
 import { isAfter2015 } from "./editions.ts";
-import { circumstancesOf } from "./facts.ts";
+import { circumstancesOf, isInMacro } from "./facts.ts";
 import type { Found } from "./lookup/chain-follower.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
@@ -120,7 +120,7 @@ function declaredAs(found: readonly PlacedItem[]): DeclaredTarget {
 /** A call must fit one of the functions or rules that it may mean. A struct with named fields is no value, and no function. */
 function isMisfit(use: Use, { found, bound }: Items): boolean {
   const { call } = use;
-  if (!call && (use.space || use.within?.includes("!"))) return false;
+  if (!call && (use.space || isInMacro(use.within))) return false;
   return found.every(({ item: { signatures, traits } }) => {
     const self = traits.method && !bound ? 1 : 0;
     return signatures?.every(({ required, positional, keywords }) => {

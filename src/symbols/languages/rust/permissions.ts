@@ -3,7 +3,7 @@ import type { Use } from "../../facts.ts";
 import { displayName } from "../../reference.ts";
 import type { UseFault } from "../../verdict.ts";
 import { lastStep } from "./chain.ts";
-import { type Circumstance, circumstancesOf, type Item } from "./facts.ts";
+import { type Circumstance, circumstancesOf, type Item, isInMacro } from "./facts.ts";
 import type { RustLookup } from "./lookup/lookup.ts";
 import { type Items, isSameItem, ownName, typeNamed } from "./lookup/meaning.ts";
 import { changesCollection, mayChangeCollection } from "./lookup/standard-methods.ts";
@@ -21,7 +21,7 @@ export function permissionFault(
   named: Items,
 ): UseFault | undefined {
   // A macro may put its input in an unsafe block, or give it variables of its own.
-  if (named.found.length > 1 || named.guessed || use.within?.includes("!")) return undefined;
+  if (named.found.length > 1 || named.guessed || isInMacro(use.within)) return undefined;
   const [{ item }] = named.found;
   const { kind, unsafe, open } = item.traits;
   const said = circumstancesOf(use);
@@ -52,7 +52,7 @@ export function permissionFault(
 
 /** A method that changes a collection of the standard library takes `&mut self`. */
 export function collectionFault(lookup: RustLookup, path: string, use: Use): UseFault | undefined {
-  if (!use.call || use.within?.includes("!")) return undefined;
+  if (!use.call || isInMacro(use.within)) return undefined;
   const { before, name } = lastStep(use.name);
   if (!mayChangeCollection(name)) return undefined;
   const receiver = lookup.typeOf(path, { name: before, within: use.within })?.type;

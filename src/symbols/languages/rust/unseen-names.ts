@@ -9,13 +9,13 @@ import { hasHop } from "../../hops.ts";
 import { firstName, lastMember } from "../../reference.ts";
 import type { UseVerdict } from "../../verdict.ts";
 import type { MergeSides } from "../language.ts";
-import type { RustFacts } from "./facts.ts";
+import { isInMacro, type RustFacts } from "./facts.ts";
 
 const PLAIN_PATH = /^[\w.]+$/;
 
 /** Whether a use of which nothing was found is one that such a doubt applies to. A macro gives its code its own meaning. */
 export function mayBeUnseen({ name, space, within, into }: Use): boolean {
-  return PLAIN_PATH.test(name) && space !== "macro" && space !== "import" && !into && !within?.includes("!");
+  return PLAIN_PATH.test(name) && space !== "macro" && space !== "import" && !into && !isInMacro(within);
 }
 
 /** `before` is unset where the name was a local variable. */

@@ -2,7 +2,15 @@
 import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { wordSet } from "../../word-set.ts";
-import { type Evaluation, type Expansion, hasWord, INPUT_MARK, mentions, USED_MARK } from "../facts.ts";
+import {
+  type Evaluation,
+  type Expansion,
+  hasWord,
+  INPUT_MARK,
+  isInMacro,
+  mentions,
+  USED_MARK,
+} from "../facts.ts";
 import { MACRO_WORD } from "./file-index.ts";
 import { ownName, type PlacedItem } from "./meaning.ts";
 import type { Module, ModuleTree } from "./module-tree.ts";
@@ -45,7 +53,7 @@ export class Expansions {
 
   /** Returns how much of the code in a scope the compiler reads, given the macros whose input or rules hold it. */
   evaluationIn(file: string, scope: string): Evaluation | undefined {
-    if (!scope.includes("!")) return "names";
+    if (!isInMacro(scope)) return "names";
     return getOrInsert(this.#compiled, `${file}\0${scope}`, () => {
       const steps = scope.split(".");
       const all = steps.map((step, at) => {

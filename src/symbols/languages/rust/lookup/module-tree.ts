@@ -8,7 +8,7 @@ import type { ImportDestination } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 import { enclosingFolders, followPath } from "../../paths.ts";
-import type { Expansion, Item, RustFacts, Visibility } from "../facts.ts";
+import { type Expansion, type Item, isInMacro, type RustFacts, type Visibility } from "../facts.ts";
 import { FileIndex, HAS_PATH_ATTRIBUTE } from "./file-index.ts";
 import { isCrateRoot, libraryOf, type Package, packageOf } from "./packages.ts";
 
@@ -105,7 +105,7 @@ export class ModuleTree {
   mayBeRewritten({ file, scope }: Module): boolean {
     const isAround = (expansion: Expansion): boolean =>
       expansion.macro === "?" && !expansion.owner && `${scope}.`.startsWith(`${expansion.scope}.`);
-    return scope.includes("!") || (!!scope && !!this.outline(file)?.expansions.some(isAround));
+    return isInMacro(scope) || (!!scope && !!this.outline(file)?.expansions.some(isAround));
   }
 
   /** Returns the module that `super` names. */

@@ -1,7 +1,9 @@
 /** A trait's functions can be called only where the trait is in scope. */
+
 import { getOrInsert } from "../../../../util/collections.ts";
 import { firstName } from "../../../reference.ts";
 import { typeName } from "../chain.ts";
+import { isInMacro } from "../facts.ts";
 import type { Impls } from "./impls.ts";
 import {
   type Items,
@@ -170,7 +172,7 @@ export class TraitScope {
       return false;
     });
     // The `impl` blocks in the rule of a macro are not kept, and the code may stand in one.
-    const mayBeInBlock = user.scope.includes("!") && this.impls.macroHas(user.file, trait);
+    const mayBeInBlock = isInMacro(user.scope) && this.impls.macroHas(user.file, trait);
     return isNamed || mayBeInBlock || this.impls.namesOtherwise(user, trait);
   }
 }

@@ -1,5 +1,7 @@
 /** Records what is asked of a variable when one of its fields is changed, or moved out. */
+
 import { valueOfType } from "../chain.ts";
+import { isInMacro } from "../facts.ts";
 import type { Reader } from "./reader.ts";
 
 const BORROWED = /^\{&(?:mut)?\}<.*>:$/;
@@ -46,5 +48,5 @@ export function noteTaken(reader: Reader, value: string, start: number): void {
 
 /** A macro may give its input a meaning of its own. */
 function isBorrowed(reader: Reader, variable: number): boolean {
-  return !reader.here.scope.includes("!") && BORROWED.test(reader.local(reader.tokens.texts[variable]) ?? "");
+  return !isInMacro(reader.here.scope) && BORROWED.test(reader.local(reader.tokens.texts[variable]) ?? "");
 }

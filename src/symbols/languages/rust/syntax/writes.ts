@@ -1,5 +1,7 @@
 /** Records the writes to variables that are not `mut`, which valid code never has, and those to the fields of a variable. */
+
 import { REFUSED_WRITE } from "../chain.ts";
+import { isInMacro } from "../facts.ts";
 import { requireWritable, rootOf } from "./places.ts";
 import type { Reader } from "./reader.ts";
 
@@ -23,7 +25,7 @@ export function noteBorrow(reader: Reader, at: number): void {
 
 function noteFieldWrite(reader: Reader, root: number): void {
   // With a star, the write goes to what a pointer in the field leads to.
-  if (reader.isOutline || reader.tokens.texts[root - 1] === "*" || reader.here.scope.includes("!")) return;
+  if (reader.isOutline || reader.tokens.texts[root - 1] === "*" || isInMacro(reader.here.scope)) return;
   // The input of a macro may only look like an assignment, as a field of a log record does.
   if (!/^[(,]$/.test(reader.tokens.texts[root - 1])) requireWritable(reader, root);
 }
