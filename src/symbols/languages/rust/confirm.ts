@@ -10,6 +10,7 @@ import { DECLARED_FIELD, typeName } from "./chain.ts";
 import { editionFault } from "./editions.ts";
 import { type Item, mentions, type RustFacts } from "./facts.ts";
 import { renamedLibraryFault, testOnlyFault } from "./libraries.ts";
+import { preludeFault } from "./no-std.ts";
 import { confirmUnseen } from "./unseen-names.ts";
 
 export function confirmRust(
@@ -38,6 +39,7 @@ export function confirmRust(
     target.is !== "declared" &&
     (renamedLibraryFault({ own, other }, path, target) ??
       testOnlyFault({ own, other }, before, target) ??
+      preludeFault({ own, other }, path, before, target) ??
       editionFault({ own, other }, path, use, before));
   if (unsuited) return { target: OPAQUE, hops: [], grounds: [], fault: unsuited };
   if (before?.target.is !== "opaque" || target.is !== "undeclared" || !target.name.includes(MEMBER_SEPARATOR))

@@ -133,8 +133,8 @@ export interface RustFacts extends FileFacts {
   readonly declarations: readonly Item[];
   readonly stars: readonly Glob[];
   readonly expansions: readonly Expansion[];
-  /** Set for a file that says `#![no_std]` in every build. */
-  readonly lacksStd?: true;
+  /** Set for a file that says `#![no_std]`, with the conditions of a `cfg_attr` around that. */
+  readonly noStd?: { readonly line: number; readonly conditions: readonly string[] };
 }
 
 /** What the rules of a macro write has the scope `name!`. The scope of its input ends in this instead. */

@@ -7,12 +7,21 @@ import type { DeclaredTarget, Hop, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
 import type { RequiredMember, UseFault, UseVerdict } from "../../verdict.ts";
 import type { Resolver } from "../language.ts";
-import { AWAIT, DECLARED_FIELD, INCLUDED_FILE, REFUSED_WRITE, TRY_MACRO, valueOfType } from "./chain.ts";
+import {
+  AWAIT,
+  DECLARED_FIELD,
+  FROM_STD,
+  INCLUDED_FILE,
+  REFUSED_WRITE,
+  TRY_MACRO,
+  valueOfType,
+} from "./chain.ts";
 import { isAfter2015 } from "./editions.ts";
 import { circumstancesOf, isInMacro } from "./facts.ts";
 import type { Found } from "./lookup/chain-follower.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
+import { judgeFromStd } from "./no-std.ts";
 import { collectionFault, permissionFault } from "./permissions.ts";
 import { judgeAwait, judgeField, judgeWrite } from "./surroundings.ts";
 import { mayBeUnseen } from "./unseen-names.ts";
@@ -33,6 +42,7 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     return { target: OPAQUE, hops: [], fault: isRefused ? { is: "undeclared" } : undefined };
   }
   if (use.name === DECLARED_FIELD) return judgeField(lookup, path, use);
+  if (use.name === FROM_STD) return judgeFromStd(lookup, resolver.files, path, use);
   if (use.name === AWAIT) return judgeAwait(lookup, path, use);
   if (use.name === REFUSED_WRITE) return judgeWrite(lookup, path, use);
   const { meaning, hops: way } = throughAlias(lookup, path, use, lookup.find(path, use));

@@ -45,13 +45,16 @@ export const RUST_PIECES: PieceJoiner<RustPiece> = {
 
   join(pieces) {
     const offsets = lineOffsetsOf(pieces);
+    const marked = pieces.findIndex((piece) => piece.noStd);
+    const { noStd, condition }: Partial<RustPiece> = pieces[marked] ?? {};
     return markPrivateImports({
       ...(joinDeclarations(pieces, offsets) as Pick<RustFacts, "declarations" | "stars">),
       uses: [],
       repeats: pieces.flatMap(({ repeats }, index) => repeats.map((one) => shiftRepeat(one, offsets[index]))),
       names: [],
       expansions: pieces.flatMap(({ expansions }) => expansions),
-      lacksStd: pieces.find(({ lacksStd }) => lacksStd)?.lacksStd,
+      noStd: noStd && { ...noStd, line: noStd.line + offsets[marked] },
+      condition,
     });
   },
 };

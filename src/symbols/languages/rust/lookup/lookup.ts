@@ -4,7 +4,6 @@ import { siteLine, type Use } from "../../../facts.ts";
 import { firstName, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
-
 import { INPUT_MARK } from "../facts.ts";
 import { Bounds } from "./bounds.ts";
 import { ChainFollower, type Found, NOTHING } from "./chain-follower.ts";
@@ -14,6 +13,7 @@ import { around, type Module, moduleOf } from "./module-tree.ts";
 import { refusesValue } from "./operands.ts";
 import type { PathLookup } from "./paths.ts";
 import { Rivals } from "./rivals.ts";
+import { StdAccess } from "./std-access.ts";
 
 /** A type, with the declarations that were read to find it. */
 export interface Typed {
@@ -115,6 +115,12 @@ export class RustLookup {
       .findLast(({ line, traits }) => traits.kind === "function" && line <= siteLine(sites[0]));
     const result = item?.signatures?.[0].returns?.name;
     return item && result !== undefined && !result.startsWith("{future}") ? { file: path, item } : undefined;
+  }
+
+  /** Returns the root of the crate, if it has a build in which a use cannot reach `std` or the macro `name`. */
+  rootLacking(path: string, use: Use, name: string, conditions: readonly string[]): string | undefined {
+    const module = this.#start(path, use);
+    return module && new StdAccess(this.#paths).rootLacking(module, name, conditions);
   }
 
   /** Returns a member or an `impl` of another file that repeats this one. */

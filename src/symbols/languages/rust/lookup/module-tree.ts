@@ -30,7 +30,7 @@ export interface Placement {
 }
 
 /** A file's facts without its uses, which are most of their size. */
-export interface Outline extends Pick<RustFacts, "stars" | "expansions" | "lacksStd"> {
+export interface Outline extends Pick<RustFacts, "stars" | "expansions" | "noStd"> {
   readonly declarations: readonly Item[];
   readonly byName: ReadonlyMap<string, Item[]>;
   /** The members of all types and traits, by their own names. */
@@ -213,7 +213,7 @@ const outlines = new Attached<RustFacts, Outline>();
 function outlineOf(facts: RustFacts): Outline {
   const known = outlines.get(facts);
   if (known) return known;
-  const { declarations, stars, expansions, lacksStd } = facts;
+  const { declarations, stars, expansions, noStd } = facts;
   const blocks = new Map<string, Item[]>();
   for (const item of declarations)
     for (const word of item.traits.kind === "impl"
@@ -225,7 +225,7 @@ function outlineOf(facts: RustFacts): Outline {
     declarations,
     stars,
     expansions,
-    lacksStd,
+    noStd,
     byName: indexBy(declarations, ({ name }) => name),
     members: indexBy(
       declarations.filter(({ name, traits }) => name.includes(MEMBER_SEPARATOR) && traits.kind !== "field"),

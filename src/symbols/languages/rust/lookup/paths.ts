@@ -16,7 +16,7 @@ import {
 } from "./meaning.ts";
 import { around, isBody, type Module, type ModuleTree, moduleOf, selfOf } from "./module-tree.ts";
 import { findDependency, libraryOf, localDependency } from "./packages.ts";
-import { NUMBERS, PRELUDE, STANDARD_CRATES, STANDARD_MACROS } from "./standard-names.ts";
+import { ALLOCATED, NUMBERS, PRELUDE, STANDARD_CRATES, STANDARD_MACROS } from "./standard-names.ts";
 
 /** Bounds one lookup, since globs may lead to each other in very many ways. */
 const STEPS_MAX = 4096;
@@ -71,12 +71,19 @@ export class PathLookup {
     if (NUMBERS.has(name)) return { is: "type", type: typeNamed(name) };
     const isLater =
       /^(TryFrom|TryInto|FromIterator)$/.test(name) && /^201/.test(placement.home.manifest?.edition ?? "");
-    const isAllocated = /^(Box|String|Vec)$/.test(name) && modules.outline(placement.root)?.lacksStd;
+    const isAllocated =
+      ALLOCATED.has(name) && modules.outline(placement.root)?.noStd?.conditions.length === 0;
     if (PRELUDE.has(name) && !isLater && !isAllocated)
       return { is: "outside", path: `std.${name}`, isPrelude: isSure };
     if (!isSure) return UNKNOWN;
     if (space === "import" && !leads) return this.#macro(root, name) ?? crate ?? UNKNOWN;
     return crate && leads && /^[a-z]/.test(name) ? crate : undeclared(name, module.file);
+  }
+
+  /** Looks a name up among the items, imports and globs in scope. Returns `undefined` if none of them can give it. */
+  inScope(module: Module, name: string, space: Space): Meaning | undefined {
+    const found = this.#find(module, name, space, [module]);
+    return found ?? (isBody(module) ? this.inScope(around(module), name, space) : undefined);
   }
 
   /** Looks up a name that follows `::`, or that is no item in scope. */

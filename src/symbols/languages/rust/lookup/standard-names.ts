@@ -14,6 +14,9 @@ export const PRELUDE = wordSet(`
   char drop f16 f128 size_of size_of_val str
 `);
 
+/** The types of the prelude that a crate with `#![no_std]` must import. */
+export const ALLOCATED = wordSet("Box String Vec");
+
 export const STANDARD_MACROS = wordSet(`
   assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg debug_assert debug_assert_eq
   debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str

@@ -8,7 +8,7 @@ import { type Attributes, isNeverBuilt, type Reader } from "./reader.ts";
 const HARMLESS = wordSet(`
   allow automatically_derived clippy cold coverage deny deprecated diagnostic doc expect export_name feature forbid
   global_allocator ignore inline instruction_set link link_name link_section must_use naked no_link
-  no_main no_mangle no_std panic_handler recursion_limit repr rust_analyzer rustfmt should_panic
+  no_main no_mangle panic_handler recursion_limit repr rust_analyzer rustfmt should_panic
   stable target_feature track_caller unsafe unstable used warn
   async_trait error instrument serde tracing
 `);
@@ -22,10 +22,22 @@ export function readAttributes(reader: Reader): Readonly<Attributes> {
     const isInner = reader.eat("!");
     if (!reader.is("[")) reader.fail();
     if (!isInner) note(reader, attributes, reader.at + 1, reader.closer, []);
-    else if (reader.is("no_std", 1)) reader.lacksStd = true;
+    else if (reader.tokens.texts.slice(reader.at, reader.closer).includes("no_std"))
+      note(reader, { conditions: [], derives: [], words: [] }, reader.at + 1, reader.closer, []);
     reader.skip();
   }
   return attributes;
+}
+
+/** Reads the attributes of an arm, an argument or the like. Returns whether they have a condition, which is not kept. */
+export function skipAttributes(reader: Reader): boolean {
+  if (readAttributes(reader).conditions.length === 0) return false;
+  const { texts, ends } = reader.tokens;
+  if (reader.at < reader.conditionalUntil) return true;
+  let end = reader.at;
+  while (end < texts.length && !/^[)\]}]$/.test(texts[end])) end = ends[end] + 1;
+  reader.conditionalUntil = end;
+  return true;
 }
 
 function note(reader: Reader, into: Attributes, start: number, end: number, conditions: string[]): void {
@@ -49,12 +61,12 @@ function note(reader: Reader, into: Attributes, start: number, end: number, cond
     into.path = conditions.length > 0 ? "?" : (/^r?#*"([^"\\]+)"#*$/.exec(texts[start + 2])?.[1] ?? "?");
   else if (name === "non_exhaustive") into.isNonExhaustive = true;
   else if (name === "error" && /^(r?#*"|transparent$)/.test(texts[start + 2])) into.hasMessage = true;
+  else if (name === "no_std") reader.noStd ??= { line: reader.line(start), conditions };
   else if (name === "macro_use") into.macroUse = true;
   else if (name === "macro_export") into.macroExport = true;
-  else if (
-    !HARMLESS.has(name) &&
-    !/^(tokio::main|rustc_\w+|bench|[\w:]*test)(\(|$)/.test(reader.spelling(start, end))
-  ) {
+  else if (HARMLESS.has(name)) return;
+  else if (/^(bench|[\w:]*test)(\(|$)/.test(reader.spelling(start, end))) into.isForHarness = true;
+  else if (!/^(tokio::main|rustc_\w+)(\(|$)/.test(reader.spelling(start, end))) {
     into.rewrites = true;
     into.words.push(...(texts.slice(start, end).join(" ").match(/\w+/g) ?? []));
   }

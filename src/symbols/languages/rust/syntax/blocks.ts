@@ -1,6 +1,6 @@
 /** Reads blocks, statements, and the expressions that end in a block. Each returns its value as a chain. */
 import { step, UNIT, valueOfType, withArguments } from "../chain.ts";
-import { readAttributes, underConditions } from "./attributes.ts";
+import { readAttributes, skipAttributes, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
 import { readItem, startsItem } from "./items.ts";
 import { applyPattern, type Pattern, readPattern, useCases } from "./patterns.ts";
@@ -175,7 +175,7 @@ function readMatch(reader: Reader, at: number): string {
   const unguarded: Pattern[] = [];
   const outcomes: Outcome[] = [];
   reader.expect("{");
-  for (readAttributes(reader); !reader.eat("}"); readAttributes(reader)) {
+  for (skipAttributes(reader); !reader.eat("}"); skipAttributes(reader)) {
     reader.within({}, () => {
       const pattern = readPattern(reader);
       applyPattern(reader, pattern, subject);

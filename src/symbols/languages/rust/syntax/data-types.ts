@@ -163,7 +163,7 @@ function readFields(
     const visibility = readVisibility(reader) ?? (isPublic ? "pub" : undefined);
     const name = close === "}" ? reader.name() : `${index}`;
     if (close === "}") reader.expect(":");
-    const type = readWholeType(reader);
+    const type = underConditions(reader, attributes, () => readWholeType(reader));
     for (const derive of derived) reader.requireTrait(type, derive.name, start);
     const hasDefault = reader.eat("=");
     if (hasDefault) readExpression(reader);

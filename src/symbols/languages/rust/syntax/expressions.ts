@@ -15,7 +15,7 @@ import {
 } from "../chain.ts";
 import { circumstances } from "../facts.ts";
 import { visitedBy } from "../visitors.ts";
-import { readAttributes } from "./attributes.ts";
+import { skipAttributes } from "./attributes.ts";
 import { readElements, readStructLiteral } from "./literals.ts";
 import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
 import { noteConsumed, noteTaken, readTaken } from "./places.ts";
@@ -130,7 +130,7 @@ function startsExpression(reader: Reader, { beforeBlock }: Position): boolean {
 }
 
 export function readUnary(reader: Reader, position: Position): string {
-  readAttributes(reader);
+  skipAttributes(reader);
   if (reader.is("-") || reader.is("!")) {
     const { at } = reader;
     const trait = reader.next() === "-" ? "Neg" : "Not";
@@ -228,7 +228,7 @@ function readArguments(
   const visitors = new Set<number>();
   reader.expect("(");
   const results = reader.list(")", (index) => {
-    if (readAttributes(reader).conditions.length > 0) isUncounted = true;
+    if (skipAttributes(reader)) isUncounted = true;
     // In a macro's input, this may be the rest of a pattern.
     if (reader.is("..") && reader.isInInput) isUncounted = true;
     if (!reader.is("|") && !reader.is("move")) return readTaken(reader);
@@ -313,7 +313,7 @@ function readClosure(reader: Reader, { given, beforeBlock }: Position): string {
   reader.expect("|");
   return reader.within(DETACHED, () => {
     const parameters = reader.list("|", (index) => {
-      readAttributes(reader);
+      skipAttributes(reader);
       const pattern = readSinglePattern(reader);
       const written = reader.eat(":") ? readType(reader) : undefined;
       applyPattern(reader, pattern, written ?? given?.(index) ?? "");

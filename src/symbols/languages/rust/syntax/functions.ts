@@ -3,7 +3,7 @@
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { step, UNIT, valueOfType } from "../chain.ts";
 import { circumstances, type Receiver } from "../facts.ts";
-import { readAttributes } from "./attributes.ts";
+import { skipAttributes } from "./attributes.ts";
 import { readBlock } from "./blocks.ts";
 import { readGenerics, readWhere } from "./generics.ts";
 import { declare } from "./items.ts";
@@ -74,7 +74,7 @@ function readParameters(reader: Reader): { takes: string[]; method?: Receiver; o
   let optional = 0;
   reader.expect("(");
   reader.list(")", () => {
-    if (readAttributes(reader).conditions.length > 0) optional++;
+    if (skipAttributes(reader)) optional++;
     const { at } = reader;
     while (reader.is("&") || reader.is("mut") || reader.kind() === "lifetime") reader.next();
     if (reader.is("self") && !reader.is("::", 1)) {

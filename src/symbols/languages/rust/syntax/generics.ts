@@ -2,7 +2,7 @@
 import { wordSet } from "../../word-set.ts";
 import { withArguments } from "../chain.ts";
 import type { ItemDetail } from "../facts.ts";
-import { readAttributes } from "./attributes.ts";
+import { skipAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
 import { afterAngles, readBounds, readType } from "./types.ts";
 
@@ -47,7 +47,7 @@ export function readGenerics(reader: Reader): Pick<ItemDetail, "generics" | "def
 }
 
 function readParameter(reader: Reader): readonly [string, string[]] {
-  readAttributes(reader);
+  skipAttributes(reader);
   const isConstant = reader.eat("const");
   const name = reader.next();
   if (isConstant && reader.eat(":")) readType(reader);

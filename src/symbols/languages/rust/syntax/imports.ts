@@ -2,8 +2,10 @@
 
 import { joinNames } from "../../../reference.ts";
 import type { Head, Reader } from "./reader.ts";
+import { useFromStd } from "./std-uses.ts";
 
 export function readUse(reader: Reader, head: Head): void {
+  if (reader.is("std") && reader.is("::", 1)) useFromStd(reader, reader.at);
   readUseTree(reader, head, "");
   reader.expect(";");
 }
@@ -33,7 +35,9 @@ function readUseTree(reader: Reader, head: Head, prefix: string): void {
     // A trait that is imported as `_` is still told from the others by its own name.
     const written = name === "_" ? `${path.slice(path.lastIndexOf(".") + 1)} as _` : name;
     reader.declare(written, at, at, { kind: "import", visibility }, { alias: { module: "", name: path } });
-    if (name !== "_") reader.define([`use ${name} ${path}`, ...spacesOf(path, name)], name, at);
+    // What `core` and `alloc` have, `std` has under the same path.
+    const source = path.replace(/^(\{root\}\.)?(std|core|alloc)\./, "std.");
+    if (name !== "_") reader.define([`use ${name} ${source}`, ...spacesOf(path, name)], name, at);
   }
 }
 

@@ -71,7 +71,9 @@ export function readItem(
   const { locals } = reader;
   // An item sees neither the variables nor, unless it is a member, the type parameters around it.
   reader.locals = [];
-  reader.within(owner ? {} : { generics: NO_GENERICS }, () =>
+  const generics = owner ? reader.here.generics : NO_GENERICS;
+  const isRewritten = !!(reader.here.isRewritten || attributes.rewrites || attributes.isForHarness);
+  reader.within({ generics, isRewritten }, () =>
     underConditions(reader, attributes, () => {
       const visibility = readVisibility(reader) ?? (owner?.isPublic ? "pub" : undefined);
       readAfterHead(reader, { start, attributes, visibility, owner });

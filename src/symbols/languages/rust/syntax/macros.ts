@@ -10,6 +10,7 @@ import { readElements } from "./literals.ts";
 import { wordsOfInput } from "./macro-words.ts";
 import { applyPattern, readPattern } from "./patterns.ts";
 import type { Owner, Reader } from "./reader.ts";
+import { STD_MACROS, useFromStd } from "./std-uses.ts";
 import type { Tokens } from "./tokens.ts";
 import { readPath } from "./types.ts";
 
@@ -44,6 +45,7 @@ function readMacroPath(reader: Reader): string {
   reader.expect("!");
   // Every edition has `r#try!`.
   if (chain === "try" && reader.lines.text[reader.offset(at)] === "t") reader.use(TRY_MACRO, at);
+  if (STD_MACROS.has(chain)) useFromStd(reader, at);
   if (!EVALUATING_MACROS.has(chain)) {
     const count = reader.isOutline ? undefined : countEntries(reader.tokens, reader.at);
     reader.use(chain, at, { space: "macro", call: count === undefined ? undefined : { count } });

@@ -2,7 +2,7 @@
 
 import { literalValue, step, valueOfType, valueOfWrapper, WRAPPERS } from "../chain.ts";
 import { circumstances } from "../facts.ts";
-import { readAttributes } from "./attributes.ts";
+import { skipAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
 import { isLiteral, readPath, skipMacro } from "./types.ts";
 
@@ -134,7 +134,7 @@ function readFields(reader: Reader, path: string, at: number): Map<string, Patte
   let isWhole = true;
   reader.expect("{");
   reader.list("}", () => {
-    readAttributes(reader);
+    skipAttributes(reader);
     if (reader.eat("..")) {
       isWhole = false;
       return;

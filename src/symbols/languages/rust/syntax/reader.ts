@@ -55,6 +55,8 @@ export interface Surroundings {
   readonly isUnsafe?: boolean;
   /** Set in what the rule of a macro writes, where `$name` may stand for a value, a type or a pattern. */
   readonly isInRule?: boolean;
+  /** Set in an item whose attribute may be a macro, or may keep it for a test harness. */
+  readonly isRewritten?: boolean;
 }
 
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
@@ -86,7 +88,9 @@ export class Reader extends RustCursor {
   readonly globs: Glob[] = [];
   readonly isOutline: boolean;
   readonly expansions: Expansion[] = [];
-  lacksStd?: true;
+  noStd: RustFacts["noStd"];
+  /** The tokens before this index may be under a `cfg` that `here.conditions` does not list. */
+  conditionalUntil = 0;
   /** The name of each function whose body has been given a scope. It is empty for a body outside any function. */
   readonly numberedFunctions: string[] = [];
   /** The local variables that are in scope, innermost last. */
@@ -103,6 +107,7 @@ export class Reader extends RustCursor {
     namesLifetimes: false,
     isUnsafe: false,
     isInRule: false,
+    isRewritten: false,
   };
   /** For the first token of a block, an `if` or a `match`: the value of each of its ends, and where that starts. */
   readonly #outcomes = new Map<number, readonly Outcome[]>();
@@ -308,7 +313,9 @@ export class Reader extends RustCursor {
       repeats: this.#repeats,
       names: this.#names,
       expansions: this.expansions,
-      lacksStd: this.lacksStd,
+      noStd: this.noStd,
+      // A change to this field tells the search that any name of the crate may have changed its meaning.
+      condition: this.noStd && `no_std(${this.noStd.conditions})`,
     };
   }
 }
@@ -367,6 +374,8 @@ export interface Attributes {
   readonly words: string[];
   /** Set when an attribute may be a macro that rewrites the item. */
   rewrites?: true;
+  /** Set for `bench`, `tokio::test` and their likes. */
+  isForHarness?: true;
   /** Set for `tokio::main` and its likes, which make an `async` function a plain one that waits for its body. */
   blocksOnBody?: true;
   /** The value of `#[path]`, or `?` when it depends on the build. */

@@ -1,7 +1,9 @@
 /** Reads paths, types, bounds and generic parameters. A type is returned as a chain for a value of it. */
+
 import { lengthOf, step, UNIT, valueOfType, withArguments } from "../chain.ts";
-import { readAttributes } from "./attributes.ts";
+import { skipAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
+import { useFromStd } from "./std-uses.ts";
 
 interface TypeArguments {
   readonly args: readonly string[];
@@ -40,6 +42,7 @@ export function readPath(reader: Reader, inType: boolean): Path {
   else {
     if (reader.here.isInRule && reader.is("crate", 1)) reader.eat("$");
     const name = reader.name();
+    if (name === "std" && reader.is("::")) useFromStd(reader, at);
     // The members of an `impl` in a macro's rule are not kept.
     const isUnknown = name.startsWith("$") || (reader.here.isInRule && name === "Self" && reader.is("::"));
     chain = isUnknown ? "" : (reader.here.generics.get(name) ?? name);
@@ -230,7 +233,7 @@ function readFunctionPointer(reader: Reader): string {
   reader.expect("fn");
   reader.expect("(");
   reader.list(")", () => {
-    readAttributes(reader);
+    skipAttributes(reader);
     if (reader.is(":", 1)) reader.at += 2;
     readType(reader);
   });
