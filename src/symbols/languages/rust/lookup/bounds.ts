@@ -43,8 +43,10 @@ export class Bounds implements Abilities {
   lacks(given: Type, trait: Type): boolean {
     const type = peeled(given);
     if (!type) return false;
-    if (trait.declared)
-      return trait.declared.item.traits.kind === "trait" && isCertain(type) && this.#isMissing(given, trait);
+    if (trait.declared) {
+      const isSure = isCertain(type) || isStandardData(type);
+      return trait.declared.item.traits.kind === "trait" && isSure && this.#isMissing(given, trait);
+    }
     if (!isStandardPath(trait)) return false;
     const name = typeName(trait.head);
     if (name === "Into") return this.#lacksConversion(given, trait.args[0]);
