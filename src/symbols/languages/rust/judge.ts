@@ -42,7 +42,10 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     return { target: OPAQUE, hops: [], fault: isRefused ? { is: "undeclared" } : undefined };
   }
   if (use.name === DECLARED_FIELD) return judgeField(lookup, path, use);
-  if (use.name === FROM_STD) return judgeFromStd(lookup, resolver.files, path, use);
+  if (use.name === FROM_STD || (use.space === "import" && use.given)) {
+    const verdict = judgeFromStd(lookup, resolver.files, path, use);
+    if (verdict.fault || use.name === FROM_STD) return verdict;
+  }
   if (use.name === AWAIT) return judgeAwait(lookup, path, use);
   if (use.name === REFUSED_WRITE) return judgeWrite(lookup, path, use);
   const { meaning, hops: way } = throughAlias(lookup, path, use, lookup.find(path, use));
