@@ -1,5 +1,6 @@
 /** A branch that leaves out a member by itself is broken alone. It does not clash with one that edits the same block. */
-import { describe } from "vitest";
+import { describe, expect, test } from "vitest";
+import { TestRepository } from "../../support/repository.ts";
 import { file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
@@ -59,4 +60,19 @@ describe("a line that one side breaks alone, and the other moves", () => {
   const moves = (text) => text.replace(SENDS, "").replace("    print(1)\n", `${SENDS}    print(1)\n`);
   const loosens = ["    trays: list[int]", "    trays: list[int] | None"];
   testSemanticConflicts(service, main, [["is no clash", { "order.py": loosens }, { "order.py": moves }]]);
+});
+
+test("a base is read although only one of a type's two impls of a trait is incomplete", async () => {
+  const repository = TestRepository.of({
+    main: { "Cargo.toml": '[package]\nname = "yard"\n', "src/lib.rs": "pub struct Pot;\n" },
+    a: {
+      "src/lib.rs": `pub struct Pot;
+pub trait Fill<T> { fn fill(&self); }
+impl Fill<u8> for Pot { fn fill(&self) {} }
+impl Fill<u16> for Pot {}
+`,
+    },
+  });
+  const remote = await repository.registerWith(service);
+  expect((await remote.report("?base=a")).base.findings).toEqual([]);
 });
