@@ -55,7 +55,7 @@ export interface Dialect {
   readonly importSpare: string;
 }
 
-/** Returns a tool's output. Exit codes up to 2 mean errors in the code, and any other failure throws. */
+/** Returns a tool's output. Exit codes up to `statusMax` mean errors in the code, and any other failure throws. */
 export function runTool(
   folder: string,
   command: string,

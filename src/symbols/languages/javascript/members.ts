@@ -211,17 +211,20 @@ function accessorOutline(kind: unknown, { returns, takes }: Signature): Declarat
   return kind === "set" ? { holds: takes?.[0] ?? undefined } : undefined;
 }
 
-/** Returns the name, with its type, of the property that a constructor's parameter declares. */
-export function propertyOf({ parameter }: Babel.TSParameterProperty): Babel.Node {
-  return parameter.type === "AssignmentPattern" ? parameter.left : parameter;
+/** Returns the parameters of a constructor that declare properties, each with the node of its name and its type. */
+export function propertyParameters(member: Babel.Node): (readonly [parameter: Babel.Node, id: Babel.Node])[] {
+  return (member.type === "ClassMethod" ? member.params : [])
+    .filter((wrapper) => wrapper.type === "TSParameterProperty")
+    .map((wrapper) => [
+      wrapper,
+      wrapper.parameter.type === "AssignmentPattern" ? wrapper.parameter.left : wrapper.parameter,
+    ]);
 }
 
 function parameterProperties(walk: SyntaxWalk, member: Babel.Node): Declaration[] {
-  return (member.type === "ClassMethod" ? member.params : []).flatMap((wrapper) => {
-    if (wrapper.type !== "TSParameterProperty") return [];
-    const id = propertyOf(wrapper);
-    return [describeMember(walk, dottedName(id) ?? "", wrapper, memberOutline(walk, id))];
-  });
+  return propertyParameters(member).map(([parameter, id]) =>
+    describeMember(walk, dottedName(id) ?? "", parameter, memberOutline(walk, id)),
+  );
 }
 
 function constructorsOf(walk: SyntaxWalk, node: Babel.Class): Signature[] | undefined {

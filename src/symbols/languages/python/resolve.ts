@@ -71,7 +71,8 @@ function filesOf(path: string): string[] {
 function moduleAt(files: FileTree, path: string): ImportDestination {
   const candidates = filesOf(path);
   // A package comes before a module of its name.
-  const file = [joinPath(path, "__init__.py"), ...candidates].find((candidate) => files.isFile(candidate));
+  const [module, entry, ...stubs] = candidates;
+  const file = [entry, module, ...stubs].find((candidate) => files.isFile(candidate));
   const submodule = (name: string): ImportDestination => moduleAt(files, joinPath(path, name));
   if (file)
     return {

@@ -36,6 +36,7 @@ import {
   reaches,
   UNDECIDED,
   unless,
+  wrongType,
 } from "./verdicts.ts";
 
 type Arguments = readonly (JavaType | undefined)[];
@@ -271,10 +272,5 @@ export function checkAssignment(
 
 function mistyped(types: JavaTypes, wanted: JavaType | undefined, given: JavaType | undefined): JavaVerdict {
   if (holdsOwnType([given])) types.restOn(given?.declared);
-  const [wants, gives] = [typeName(wanted), typeName(given)];
-  return forbids(UNDECIDED, {
-    kind: "signature_changed",
-    misuse: `adds code that now gives ${gives} where ${wants} is wanted`,
-    advice: `give ${wants} in place of ${gives}`,
-  });
+  return wrongType(typeName(wanted), typeName(given));
 }

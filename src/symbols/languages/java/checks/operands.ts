@@ -4,7 +4,7 @@ import { FROM_LIBRARY, has, isInterface, type JavaType } from "../lookup/classes
 import type { JavaTypes } from "../lookup/types.ts";
 import type { JavaValues } from "../lookup/values.ts";
 import { isPrimitive, type JavaCheck, type JavaOperandKind, type JavaPairing, lastName } from "../model.ts";
-import { forbids, type JavaVerdict, UNDECIDED } from "./verdicts.ts";
+import { forbids, type JavaVerdict, UNDECIDED, wrongType } from "./verdicts.ts";
 
 /** The widest type of each kind. */
 const WIDEST: Readonly<Record<JavaOperandKind, string>> = {
@@ -21,11 +21,7 @@ export function checkOperand(values: JavaValues, { on, needs }: JavaCheck & { is
   if (needs === "an Iterable" && given?.name === "[]") return UNDECIDED;
   if (!refuses(values.types, values.typeOf(WIDEST[needs]), given)) return UNDECIDED;
   values.types.restOn(given?.declared);
-  return forbids(UNDECIDED, {
-    kind: "signature_changed",
-    misuse: `adds code that now gives ${typeName(given)} where ${needs} is wanted`,
-    advice: `give ${needs} in place of ${typeName(given)}`,
-  });
+  return wrongType(needs, typeName(given));
 }
 
 export function checkPair(values: JavaValues, { by, on, other }: JavaCheck & { is: "pair" }): JavaVerdict {

@@ -86,3 +86,12 @@ export function needsInstance(member: JavaMember, via?: readonly Hop[]): JavaVer
     advice: `use ${member.name} on an instance of ${nameOf(member.owner)}`,
   });
 }
+
+/** Refuses a value of one type where another is wanted. Both are named as a message shows them. */
+export function wrongType(wants: string, gives: string): JavaVerdict {
+  return forbids(UNDECIDED, {
+    kind: "signature_changed",
+    misuse: `adds code that now gives ${gives} where ${wants} is wanted`,
+    advice: `give ${wants} in place of ${gives}`,
+  });
+}

@@ -5,7 +5,7 @@ import { REPEATABLE } from "../../../extraction/fact-recorder.ts";
 import type { NameClaim } from "../../../extraction/fragment.ts";
 import { MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import { CLAIMS } from "../declaration-merging.ts";
-import { assignedFields, classMembers, classShape, declareMembers, propertyOf } from "../members.ts";
+import { assignedFields, classMembers, classShape, declareMembers, propertyParameters } from "../members.ts";
 import { dottedName, endOf, keyName, startOf, wellKnownSymbol } from "../syntax.ts";
 import { localInstance } from "../terms/local-classes.ts";
 import { STEPS } from "../terms/notation.ts";
@@ -110,10 +110,8 @@ export function visitMembers(
       );
     }
     if (scope && member.type === "ClassMethod")
-      for (const parameter of member.params) {
-        const id = parameter.type === "TSParameterProperty" && propertyOf(parameter);
-        if (id) walk.recorder.define(dottedName(id) ?? "", startOf(id), CLAIMS.member, scope);
-      }
+      for (const [, id] of propertyParameters(member))
+        walk.recorder.define(dottedName(id) ?? "", startOf(id), CLAIMS.member, scope);
     if (computed) walk.visit(member.key);
     // Each named member of a declared class's instances is a declaration of its own.
     if (owner?.isDeclared && name !== undefined && !isStatic) walk.recorder.inUndeclaredCode = false;

@@ -42,7 +42,7 @@ export function mannerFault(
       `adds a use of ${member} on what is now a method`,
       `call the method before using ${member}`,
     );
-  if (owner?.is === "function" && member && OF_A_CACHE.test(member) && !mayHave(judged, owner, member))
+  if (owner?.is === "function" && member && OF_A_CACHE.test(member) && !mayHaveCache(judged, owner, member))
     return refusal(`adds a use of ${member} on what is no longer cached`, `do without ${member}`);
   if (owner && step === AWAIT) return specialMethodFault(judged, owner, "__await__");
   if (owner && step.startsWith(NEEDS)) return specialMethodFault(judged, owner, step.slice(NEEDS.length, -1));
@@ -63,7 +63,7 @@ export function mannerFault(
 }
 
 /** Whether a function may have a member of a cache, which code may also give it by hand. */
-function mayHave({ evaluator, path }: Judged, { declared }: PythonFunction, member: string): boolean {
+function mayHaveCache({ evaluator, path }: Judged, { declared }: PythonFunction, member: string): boolean {
   return (
     declared.declarations.some((one) => traitsOf(one).cached) ||
     [declared.path, path].some((file) => evaluator.resolver.files.mentions(file, `.${member} =`))
