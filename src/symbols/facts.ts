@@ -97,6 +97,8 @@ export interface Use extends Reference {
   readonly into?: Reference;
   /** The value that the named place is given, or is compared with. Only a language's own `judge` reads it. */
   readonly given?: Reference;
+  /** What a build must meet to have the use. Only a language's own `judge` reads it. */
+  readonly conditions?: readonly string[];
   /** How many type arguments follow the name. Only a language's own `judge` reads it. */
   readonly typeArguments?: number;
   /** When a type checker reads the use, in a language where that is optional. It is unset if none does. */
@@ -177,7 +179,7 @@ export function useIdentity(use: Omit<Use, "sites">): string {
   const { module, name, args, call, implementer, literal, cases, into, given, typeArguments = "" } = use;
   const details = args ?? call?.values ?? implementer ?? literal ?? cases ?? into ?? given;
   const how = details ? JSON.stringify([args, call?.values, implementer, literal, cases, into, given]) : "";
-  return `${module ?? use.within ?? ""}\n${name}\n${use.space ?? ""}${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}<${typeArguments}${use.checked ?? ""}`;
+  return `${module ?? use.within ?? ""}\n${name}\n${use.space ?? ""}${call ? `${call.count} ${call.keywords ?? ""}` : ""}${how}<${typeArguments}${use.checked ?? use.conditions ?? ""}`;
 }
 
 /** Returns everything in the declarations that other code can depend on, without line numbers or bodies. */

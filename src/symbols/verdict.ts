@@ -30,6 +30,8 @@ export interface ForbiddenUse {
   /** What the using side did. Like `did`, it follows a branch's name. */
   readonly misuse: string;
   readonly advice: string;
+  /** Set when the use works in some of the project's builds. */
+  readonly isOfSomeBuilds?: true;
 }
 
 /** A write to a variable that cannot be changed. `did` and `misuse` each follow a branch's name. */

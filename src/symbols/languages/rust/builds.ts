@@ -1,17 +1,41 @@
-/** Tells whether `cfg` conditions hold in the few builds that every package has. */
+/** Tells whether `cfg` conditions hold in the usual builds of a package. */
+import type { CargoManifest } from "./manifest.ts";
 
 export interface Build {
+  /** How a person would speak of it, such as "the default build". */
+  readonly name: string;
   readonly isTest: boolean;
-  /** Whether it has all the features of the package, or else none. */
-  readonly hasFeatures: boolean;
+  /** The features that are on. An optional dependency is among them as `dep:name`. */
+  readonly features: ReadonlySet<string>;
+  /** Set if neither a build script nor Cargo's configuration can turn on a name such as `fuzzing`. */
+  readonly hasNoFlags?: boolean;
 }
 
-/** Tests with no features are left out, since many packages that build without `std` are only ever tested with it. */
-export const BUILDS: readonly Build[] = [
-  { isTest: false, hasFeatures: true },
-  { isTest: true, hasFeatures: true },
-  { isTest: false, hasFeatures: false },
-];
+/** The names without a value that the compiler sets by itself. */
+const SET_BY_COMPILER =
+  /^(debug_assertions|overflow_checks|proc_macro|target_\w+|true|ub_checks|unix|windows)$/;
+
+/** Returns the build with some features, and with all that those turn on. */
+export function buildWith(name: string, manifest: CargoManifest, wanted: readonly string[]): Build {
+  const enables = new Map(manifest.features);
+  const features = new Set(wanted);
+  for (const feature of features) for (const other of enables.get(feature) ?? []) features.add(other);
+  return { name, isTest: false, features };
+}
+
+export function withTests(build: Build): Build {
+  return { ...build, name: `the tests of ${build.name}`, isTest: true };
+}
+
+/**
+ * Returns the builds with all features and with none. Tests with no features are left out, since many packages that build
+ * without a feature are only ever tested with it.
+ */
+export function extremeBuilds(manifest: CargoManifest): Build[] {
+  const all = manifest.features.map(([feature]) => feature);
+  const fullest = buildWith("the build with all features", manifest, all);
+  return [fullest, withTests(fullest), buildWith("the build with no features", manifest, [])];
+}
 
 /** It is `undefined` where the answer depends on something else, such as the platform. */
 type Truth = boolean | undefined;
@@ -30,10 +54,16 @@ export function holdIn(build: Build, conditions: readonly string[] = []): Truth 
       if (!outer) return undefined;
       outer.operands.push(combine(outer.operator, operands));
       operands = outer.operands;
-    } else if (token === "test") operands.push(build.isTest);
-    else operands.push(/^feature="[^"]*"$/.test(token) ? build.hasFeatures : undefined);
+    } else operands.push(isSet(build, token));
   }
   return open.length === 0 ? combine("all(", operands) : undefined;
+}
+
+function isSet({ isTest, features, hasNoFlags }: Build, option: string): Truth {
+  if (option === "test") return isTest;
+  const feature = /^feature="([^"]*)"$/.exec(option)?.[1];
+  if (feature !== undefined) return features.has(feature);
+  return hasNoFlags && /^\w+$/.test(option) && !SET_BY_COMPILER.test(option) ? false : undefined;
 }
 
 function combine(operator: string, operands: readonly Truth[]): Truth {

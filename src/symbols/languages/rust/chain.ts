@@ -35,10 +35,7 @@ export const DECLARED_FIELD = "declared.{field}";
 export const AWAIT = "function.{await}";
 /** The name of a write to a variable that is not `mut`. `given` is the variable, and then what is done to it. */
 export const REFUSED_WRITE = "variable.{write}";
-/**
- * The name of a use of `std` or of one of its macros. `given` has a line for that name, and one for each `cfg` condition.
- * An import from `std` has such a `given` itself.
- */
+/** The name of a use of `std` or of one of its macros, which is its `given`. */
 export const FROM_STD = "linked.{std}";
 export const UNIT = "{tuple}:";
 

@@ -9,6 +9,7 @@ import type { FileTree, MergeSides } from "../language.ts";
 import { DECLARED_FIELD, typeName } from "./chain.ts";
 import { editionFault } from "./editions.ts";
 import { type Item, mentions, type RustFacts } from "./facts.ts";
+import { isLeftOut, putsUpWith } from "./left-out.ts";
 import { renamedLibraryFault, testOnlyFault } from "./libraries.ts";
 import { preludeFault } from "./no-std.ts";
 import { confirmUnseen } from "./unseen-names.ts";
@@ -27,7 +28,10 @@ export function confirmRust(
       : before && confirmLoss({ own, other }, before, after);
   // A derive is itself a use of each field's type, so one that this side already had gives the finding in that way.
   if (use.name === DECLARED_FIELD && hasDerive(own, hops[0])) return undefined;
-  if (before?.fault) {
+  if (isLeftOut(after.fault))
+    return before && !before.fault && !putsUpWith(other, after.fault) ? after : undefined;
+  // That a build leaves an item out excuses no fault in the builds that have it.
+  if (before?.fault && !isLeftOut(before.fault)) {
     // An import that cannot be followed may still work, but not once it has been dropped.
     const isDropped = (hop: Hop): boolean =>
       !hasHop(other, hop) && !hops.some(({ path, name }) => path === hop.path && name === hop.name);

@@ -18,6 +18,7 @@ import {
 } from "./chain.ts";
 import { isAfter2015 } from "./editions.ts";
 import { circumstancesOf, isInMacro } from "./facts.ts";
+import { leftOutFault } from "./left-out.ts";
 import type { Found } from "./lookup/chain-follower.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import type { Items, Meaning, PlacedItem } from "./lookup/meaning.ts";
@@ -42,7 +43,7 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
     return { target: OPAQUE, hops: [], fault: isRefused ? { is: "undeclared" } : undefined };
   }
   if (use.name === DECLARED_FIELD) return judgeField(lookup, path, use);
-  if (use.name === FROM_STD || (use.space === "import" && use.given)) {
+  if (use.name === FROM_STD || (use.space === "import" && use.name.startsWith("std."))) {
     const verdict = judgeFromStd(lookup, resolver.files, path, use);
     if (verdict.fault || use.name === FROM_STD) return verdict;
   }
@@ -81,6 +82,8 @@ export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdic
   const fault =
     (meaning.is === "items" ? itemFault(lookup, path, use, meaning) : collectionFault(lookup, path, use)) ??
     checks.argumentFault(use, meaning);
+  const leftOut = fault ? undefined : lookup.leftOutFor(path, use, { meaning, hops: way });
+  if (leftOut) return { target, hops: way, grounds: [], fault: leftOutFault(leftOut) };
   return { target, hops: checks.hops, guessed, fault };
 }
 

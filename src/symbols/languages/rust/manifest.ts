@@ -2,7 +2,7 @@
 import { parse, TomlError } from "smol-toml";
 import { DoesNotParse } from "../../facts.ts";
 import type { ContentReader, ImportConfig } from "../language.ts";
-import { fieldsOf } from "../untyped-config.ts";
+import { fieldsOf, stringsIn } from "../untyped-config.ts";
 
 export interface CargoManifest extends ImportConfig {
   /** It is unset in a manifest that only lists a workspace. */
@@ -16,7 +16,15 @@ export interface CargoManifest extends ImportConfig {
   /** The folder of each dependency that has a `path`, and of each such one that the workspace offers. */
   readonly paths: readonly (readonly [name: string, folder: string])[];
   readonly workspace?: readonly (readonly [name: string, folder: string])[];
+  /** What each feature turns on: other features, and optional dependencies as `dep:name`. */
+  readonly features: readonly (readonly [name: string, enables: readonly string[]])[];
+  /** The dependencies that the package's own code has only with a feature. */
+  readonly optional: readonly string[];
+  /** Set when the manifest names a build script, which is `build.rs` if it does not. */
+  readonly namesBuildScript: boolean;
 }
+
+type Entry = readonly [name: string, value: unknown];
 
 const TABLES = [
   "dependencies",
@@ -43,9 +51,11 @@ export const CARGO_TOML: ContentReader<CargoManifest> = {
   read(text) {
     const toml = parseToml(text);
     const [about, library] = [fieldsOf(toml.package), fieldsOf(toml.lib)];
-    const dependencies = [toml, ...Object.values(fieldsOf(toml.target)).map(fieldsOf)].flatMap((section) =>
-      TABLES.flatMap((table) => Object.entries(fieldsOf(section[table]))),
-    );
+    const sections = [toml, ...Object.values(fieldsOf(toml.target)).map(fieldsOf)];
+    const entriesOf = (tables: readonly string[]): Entry[] =>
+      sections.flatMap((section) => tables.flatMap((table) => Object.entries(fieldsOf(section[table]))));
+    const dependencies = entriesOf(TABLES);
+    const optional = optionalAmong(entriesOf(["dependencies"]));
     const targets = Object.entries(TARGET_FOLDERS).flatMap(([kind, folder]) =>
       Object.values(fieldsOf(toml[kind]))
         .map(fieldsOf)
@@ -65,12 +75,36 @@ export const CARGO_TOML: ContentReader<CargoManifest> = {
       workspace: toml.workspace
         ? pathsOf(Object.entries(fieldsOf(fieldsOf(toml.workspace).dependencies)))
         : undefined,
+      features: featuresOf(Object.entries(fieldsOf(toml.features)), dependencies),
+      optional,
+      namesBuildScript: typeof about.build === "string",
     };
   },
 };
 
+/** A dependency may be optional on one platform alone. */
+function optionalAmong(dependencies: readonly Entry[]): string[] {
+  return [...Map.groupBy(dependencies, ([name]) => name)].flatMap(([name, entries]) =>
+    entries.every(([, value]) => fieldsOf(value).optional) ? name : [],
+  );
+}
+
+/** An optional dependency is also a feature of its own name. `name/feature` turns it on, and `name?/feature` does not. */
+function featuresOf(written: readonly Entry[], dependencies: readonly Entry[]): [string, string[]][] {
+  const features = new Map<string, string[]>();
+  for (const [name, value] of dependencies) if (fieldsOf(value).optional) features.set(name, [`dep:${name}`]);
+  for (const [name, list] of written) {
+    const enables = stringsIn(list).flatMap((entry) => {
+      const [first, feature] = entry.split("/");
+      return feature === undefined ? first : [first, `dep:${first}`];
+    });
+    features.set(name, enables);
+  }
+  return [...features];
+}
+
 /** The folder of a dependency that is inherited from the workspace is empty. */
-function pathsOf(dependencies: readonly (readonly [string, unknown])[]): [string, string][] {
+function pathsOf(dependencies: readonly Entry[]): [string, string][] {
   return dependencies.flatMap(([name, value]): [string, string][] => {
     const { path, workspace } = fieldsOf(value);
     return typeof path === "string" ? [[name, path || "."]] : workspace ? [[name, ""]] : [];

@@ -9,8 +9,8 @@ import { ModuleTree } from "./lookup/module-tree.ts";
 import { ALLOCATED } from "./lookup/standard-names.ts";
 
 export function judgeFromStd(lookup: RustLookup, files: FileTree, path: string, use: Use): UseVerdict {
-  const [name, ...conditions] = (use.given?.name ?? "").split("\n");
-  const root = lookup.rootLacking(path, use, name, conditions);
+  const name = use.given?.name ?? "std";
+  const root = lookup.rootLacking(path, use, name);
   if (!root) return { target: OPAQUE, hops: [] };
   const fault =
     name === "std"

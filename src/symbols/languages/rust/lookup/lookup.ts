@@ -6,6 +6,7 @@ import type { Hop } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 import { INPUT_MARK } from "../facts.ts";
 import { Bounds } from "./bounds.ts";
+import { BuildAccess, type LeftOut } from "./build-access.ts";
 import { ChainFollower, type Found, NOTHING } from "./chain-follower.ts";
 import { Derives, type UnmetDerive } from "./derives.ts";
 import { type Items, type PlacedItem, type Space, type Type, UNKNOWN } from "./meaning.ts";
@@ -24,10 +25,12 @@ export interface Typed {
 export class RustLookup {
   readonly #chains: ChainFollower;
   readonly #paths: PathLookup;
+  readonly #builds: BuildAccess;
 
   constructor(files: FileTree) {
     this.#chains = new ChainFollower(files);
     this.#paths = this.#chains.paths;
+    this.#builds = new BuildAccess(this.#paths.modules);
   }
 
   /** Returns what a use names. */
@@ -118,9 +121,14 @@ export class RustLookup {
   }
 
   /** Returns the root of the crate, if it has a build in which a use cannot reach `std` or the macro `name`. */
-  rootLacking(path: string, use: Use, name: string, conditions: readonly string[]): string | undefined {
+  rootLacking(path: string, use: Use, name: string): string | undefined {
     const module = this.#start(path, use);
-    return module && new StdAccess(this.#paths).rootLacking(module, name, conditions);
+    return module && new StdAccess(this.#paths).rootLacking(module, name, use.conditions ?? []);
+  }
+
+  /** Returns what a use needs and some build leaves out, although that build has the use. */
+  leftOutFor(path: string, use: Use, found: Found): LeftOut | undefined {
+    return this.#builds.leftOutFor(moduleOf(path, { scope: use.within }), use, found);
   }
 
   /** Returns a member or an `impl` of another file that repeats this one. */

@@ -108,6 +108,13 @@ export class ModuleTree {
     return isInMacro(scope) || (!!scope && !!this.outline(file)?.expansions.some(isAround));
   }
 
+  /** Whether a macro, or an inner attribute whose condition is not kept, may leave a module out of a build. */
+  mayBeLeftOut(module: Module): boolean {
+    for (let at: Module | undefined = module; at; at = this.parentOf(at))
+      if (this.files.mentions(at.file, "#![cfg(")) return true;
+    return this.mayBeRewritten(module);
+  }
+
   /** Returns the module that `super` names. */
   parentOf(module: Module): Module | undefined {
     const own = selfOf(module);

@@ -1,5 +1,5 @@
 /** Tells when a library with `#![no_std]` is sure to lack `std`, or one of its macros, at some place. */
-import { BUILDS, type Build, holdIn } from "../builds.ts";
+import { type Build, extremeBuilds, holdIn } from "../builds.ts";
 import type { Item } from "../facts.ts";
 import { UNKNOWN } from "./meaning.ts";
 import type { Module } from "./module-tree.ts";
@@ -14,10 +14,11 @@ export class StdAccess {
     const { modules } = this.paths;
     const placement = modules.placement(module.file);
     const noStd = placement && modules.outline(placement.root)?.noStd;
-    if (!noStd || placement.root !== libraryOf(placement.home)) return undefined;
+    const manifest = placement?.home.manifest;
+    if (!noStd || !manifest || placement.root !== libraryOf(placement.home)) return undefined;
     const root = { file: placement.root, scope: "" };
     const needed = [...noStd.conditions, ...placement.conditions, ...conditions];
-    const isRefused = BUILDS.some(
+    const isRefused = extremeBuilds(manifest).some(
       (build) =>
         holdIn(build, needed) &&
         !this.#givers(root, name).some(({ traits }) => mayHold(build, traits.conditions)),
@@ -29,7 +30,7 @@ export class StdAccess {
       modules.files.mentions(root.file, "compile_error!");
     return isRefused &&
       !mayBeNoBuild &&
-      !this.#mayBeLeftOut(module) &&
+      !modules.mayBeLeftOut(module) &&
       !this.#mayBeInScope(module, root, name)
       ? root.file
       : undefined;
@@ -46,14 +47,6 @@ export class StdAccess {
         if (!traits.open || alias?.name === "{extern}.core") return false;
         return alias?.name !== "{extern}.alloc" || name === "vec" || name === "format";
       });
-  }
-
-  /** Whether an inner attribute, whose condition is not kept, may leave the module out of a build. */
-  #mayBeLeftOut(module: Module): boolean {
-    const { modules } = this.paths;
-    for (let at: Module | undefined = module; at; at = modules.parentOf(at))
-      if (modules.files.mentions(at.file, "#![cfg(")) return true;
-    return modules.mayBeRewritten(module);
   }
 
   /** Whether an import, a glob, a macro of the repository or what a macro writes may give the name. */

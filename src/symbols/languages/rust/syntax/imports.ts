@@ -2,7 +2,6 @@
 
 import { joinNames } from "../../../reference.ts";
 import type { Head, Reader } from "./reader.ts";
-import { needOfStd } from "./std-uses.ts";
 
 export function readUse(reader: Reader, head: Head): void {
   readUseTree(reader, head, "");
@@ -18,7 +17,7 @@ function readUseTree(reader: Reader, head: Head, prefix: string): void {
   const { at } = reader;
   if (reader.eat("{")) reader.list("}", () => readUseTree(reader, head, path));
   else if (reader.eat("*")) {
-    useImport(reader, path, at);
+    reader.use(path, at, { space: "import" });
     reader.globs.push({
       module: path,
       line: reader.line(at),
@@ -30,7 +29,7 @@ function readUseTree(reader: Reader, head: Head, prefix: string): void {
     if (reader.is("$")) reader.fail();
     if (reader.name() !== "self" || !path) path = joinNames(path, reader.peek(-1));
     const name = reader.eat("as") ? reader.next() : path.slice(path.lastIndexOf(".") + 1);
-    useImport(reader, path, at);
+    reader.use(path, at, { space: "import" });
     // A trait that is imported as `_` is still told from the others by its own name.
     const written = name === "_" ? `${path.slice(path.lastIndexOf(".") + 1)} as _` : name;
     reader.declare(written, at, at, { kind: "import", visibility }, { alias: { module: "", name: path } });
@@ -38,11 +37,6 @@ function readUseTree(reader: Reader, head: Head, prefix: string): void {
     const source = path.replace(/^(\{root\}\.)?(std|core|alloc)\./, "std.");
     if (name !== "_") reader.define([`use ${name} ${source}`, ...spacesOf(path, name)], name, at);
   }
-}
-
-function useImport(reader: Reader, path: string, at: number): void {
-  const given = path.startsWith("std.") ? needOfStd(reader, "std", at) : undefined;
-  reader.use(path, at, given ? { space: "import", given } : { space: "import" });
 }
 
 /**

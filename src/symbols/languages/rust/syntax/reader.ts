@@ -62,6 +62,8 @@ export interface Surroundings {
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
 const BUILT_IN = /^(?:\{[\w ]+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
 
+const UNKNOWN_CONDITIONS = ["?"];
+
 /** Whether one of the two lists holds all the conditions of the other. */
 export function areNested(a: readonly string[], b: readonly string[]): boolean {
   return a.every((condition) => b.includes(condition)) || b.every((condition) => a.includes(condition));
@@ -213,7 +215,15 @@ export class Reader extends RustCursor {
   use(chain: string, at: number, manner?: UseManner & Pick<Reference, "args">): void {
     if (this.isOutline || !chain || (BUILT_IN.test(chain) && BUILT_IN.test(manner?.into?.name ?? ""))) return;
     const sites = [this.lines.siteAt(this.offset(at))];
-    this.#uses.push({ name: chain, within: this.here.scope || undefined, ...manner, sites });
+    const within = this.here.scope || undefined;
+    this.#uses.push({ name: chain, within, conditions: this.#conditionsAt(at), ...manner, sites });
+  }
+
+  #conditionsAt(at: number): readonly string[] | undefined {
+    const { conditions, isRewritten } = this.here;
+    if (isRewritten || at < this.conditionalUntil) return UNKNOWN_CONDITIONS;
+    if (conditions.length === 0) return undefined;
+    return conditions.some((one) => one.startsWith("cfg_")) ? UNKNOWN_CONDITIONS : conditions;
   }
 
   /** Returns the value of an expression that starts at `at` and may end in several ways. */
