@@ -153,3 +153,67 @@ testSemanticConflicts(service, main, [
     lib("// run", "let _ = attempt!({ sow()?; Ok(()) });"),
   ],
 ]);
+
+const plain = {
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
+  "src/lib.rs": file("pub mod shed;", "pub mod work;"),
+  "src/shed.rs": file(
+    "use std::{ffi::OsStr, path::Path, ptr::NonNull, sync::Arc, time::{Duration, Instant}};",
+    "pub fn hold(pointer: *mut u8) {}",
+    "pub fn wait(time: Duration) {}",
+    "pub fn read(path: &str) {}",
+    "pub fn name() -> Arc<str> { todo!() }",
+    "pub fn span() -> std::ops::Range<usize> { todo!() }",
+  ),
+  "src/work.rs": file(
+    "use crate::shed::*;",
+    "pub fn run(bytes: &mut [u8], size: usize, pointer: *mut u8) {\n    let left = size;",
+    "    let mut rows = Vec::<u8>::new();",
+    "    rows.clear();",
+    "    // run\n}",
+  ),
+};
+const shed = (...edit) => ({ "src/shed.rs": edit });
+const works = (code) => ({ "src/work.rs": ["// run", code] });
+
+testSemanticConflicts(service, plain, [
+  [
+    "a pointer for a NonNull",
+    shed("*mut u8", "NonNull<u8>"),
+    works("hold(pointer);"),
+    "signature_changed hold",
+  ],
+  ["a reference for a pointer", shed("*mut u8", "*const u8"), works("hold(&bytes[0]);")],
+  [
+    "a Duration for an Instant",
+    shed("time: Duration", "time: Instant"),
+    works("wait(std::time::Duration::from_secs(1));"),
+    "signature_changed wait",
+  ],
+  ["text for a Path", shed("&str", "&Path"), works('read("a");'), "signature_changed read"],
+  [
+    "a shared OsStr in a format",
+    shed("Arc<str>", "Arc<OsStr>"),
+    works('println!("{}", name());'),
+    "signature_changed name",
+  ],
+  ["a shared String in a format", shed("Arc<str>", "Arc<String>"), works('println!("{}", name());')],
+  [
+    "an Option as an index",
+    shed("std::ops::Range<usize>", "Option<usize>"),
+    works("bytes.get(span());"),
+    "signature_changed span",
+  ],
+  [
+    "a local that becomes another kind of number",
+    { "src/work.rs": ["left = size", "left = size as isize"] },
+    works("let _ = left - size;"),
+    "signature_changed run",
+  ],
+  [
+    "a local that moves into an inner block",
+    { "src/work.rs": (text) => text.replace("let mut rows", "{ $&").replace("rows.clear();", "$& }") },
+    works("rows.push(1);"),
+    "missing_symbol rows",
+  ],
+]);

@@ -11,9 +11,9 @@ export interface Build {
   readonly hasNoFlags?: boolean;
 }
 
-/** The names without a value that the compiler sets by itself. */
-const SET_BY_COMPILER =
-  /^(debug_assertions|overflow_checks|proc_macro|target_\w+|true|ub_checks|unix|windows)$/;
+/** The names without a value that the compiler may set. One that starts with `cfg_` is a macro around the item. */
+const MAY_BE_SET =
+  /^(cfg_\w+|debug_assertions|overflow_checks|proc_macro|target_\w+|true|ub_checks|unix|windows)$/;
 
 /** Returns the build with some features, and with all that those turn on. */
 export function buildWith(name: string, manifest: CargoManifest, wanted: readonly string[]): Build {
@@ -63,7 +63,7 @@ function isSet({ isTest, features, hasNoFlags }: Build, option: string): Truth {
   if (option === "test") return isTest;
   const feature = /^feature="([^"]*)"$/.exec(option)?.[1];
   if (feature !== undefined) return features.has(feature);
-  return hasNoFlags && /^\w+$/.test(option) && !SET_BY_COMPILER.test(option) ? false : undefined;
+  return hasNoFlags && /^\w+$/.test(option) && !MAY_BE_SET.test(option) ? false : undefined;
 }
 
 function combine(operator: string, operands: readonly Truth[]): Truth {

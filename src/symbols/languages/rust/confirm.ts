@@ -11,7 +11,9 @@ import { editionFault } from "./editions.ts";
 import { type Item, mentions, type RustFacts } from "./facts.ts";
 import { isLeftOut, putsUpWith } from "./left-out.ts";
 import { renamedLibraryFault, testOnlyFault } from "./libraries.ts";
+import { isOftenOfTrait } from "./lookup/standard-methods.ts";
 import { preludeFault } from "./no-std.ts";
+import { someSource } from "./sources.ts";
 import { confirmUnseen } from "./unseen-names.ts";
 
 export function confirmRust(
@@ -86,7 +88,11 @@ function confirmLoss(
     return JSON.stringify([declared.map(({ digest, traits }) => traits.open && digest), expansions]);
   });
   // A call that the other side has kept shows that something still gives the method.
-  if (was !== is || other.mentions(path, `.${lastMember(name)}(`)) return undefined;
+  const member = lastMember(name) ?? name;
+  const isStillCalled = isOftenOfTrait(member)
+    ? someSource(other, (file) => [".", "::"].some((mark) => other.mentions(file, `${mark}${member}(`)))
+    : other.mentions(path, `.${member}(`);
+  if (was !== is || isStillCalled) return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops, fault: { is: "undeclared" } };
 }
 

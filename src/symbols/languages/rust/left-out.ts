@@ -1,6 +1,4 @@
 /** Words and confirms the fault of a use whose build lacks what it names, because of a `cfg` or an optional dependency. */
-import { mapAll } from "../../../git/errors.ts";
-import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import type { Use } from "../../facts.ts";
 import { displayName, lastMember } from "../../reference.ts";
 import type { Hop } from "../../resolution.ts";
@@ -10,6 +8,7 @@ import { holdIn } from "./builds.ts";
 import type { LeftOut } from "./lookup/build-access.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import { crateName } from "./manifest.ts";
+import { someSource } from "./sources.ts";
 
 type LeftOutUse = ForbiddenUse & { readonly at: Hop };
 
@@ -34,8 +33,6 @@ export function isLeftOut(fault: UseFault | undefined): fault is LeftOutUse {
 
 /** Whether a tree has a use of its own with the same fault. Then nobody makes that build, or the name comes to it in a way that is not followed. */
 export function putsUpWith(files: FileTree, { at, did }: LeftOutUse): boolean {
-  const paths = files.allFiles().filter((path) => path.endsWith(".rs"));
-  if (paths.length > BRANCH_FILES_MAX) return true;
   const word = crateName(lastMember(at.name) ?? at.name).replace(/.* /, "");
   const lookup = new RustLookup(files);
   const failsAlike = (path: string, use: Use): boolean => {
@@ -45,6 +42,5 @@ export function putsUpWith(files: FileTree, { at, did }: LeftOutUse): boolean {
   const hasOne = (path: string): boolean =>
     files.mentions(path, word) &&
     !!files.wholeFacts(path)?.uses.some((use) => use.name.includes(word) && failsAlike(path, use));
-  files.prefetch(paths);
-  return mapAll(paths, hasOne).includes(true);
+  return someSource(files, hasOne);
 }

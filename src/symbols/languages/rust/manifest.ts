@@ -84,9 +84,8 @@ export const CARGO_TOML: ContentReader<CargoManifest> = {
 
 /** A dependency may be optional on one platform alone. */
 function optionalAmong(dependencies: readonly Entry[]): string[] {
-  return [...Map.groupBy(dependencies, ([name]) => name)].flatMap(([name, entries]) =>
-    entries.every(([, value]) => fieldsOf(value).optional) ? name : [],
-  );
+  const required = new Set(dependencies.flatMap(([name, value]) => (fieldsOf(value).optional ? [] : name)));
+  return dependencies.flatMap(([name]) => (required.has(name) ? [] : name));
 }
 
 /** An optional dependency is also a feature of its own name. `name/feature` turns it on, and `name?/feature` does not. */

@@ -2,14 +2,13 @@
  * A glob from a dependency, or a macro, may bring any name. So a name that no source declares is only a doubt. It is a
  * fault once the other side has taken the name away, and shows no sign of getting it from elsewhere.
  */
-import { mapAll } from "../../../git/errors.ts";
-import { BRANCH_FILES_MAX } from "../../../limits.ts";
 import type { Use } from "../../facts.ts";
 import { hasHop } from "../../hops.ts";
 import { firstName, lastMember } from "../../reference.ts";
 import type { UseVerdict } from "../../verdict.ts";
 import type { MergeSides } from "../language.ts";
 import { isInMacro, type RustFacts } from "./facts.ts";
+import { someSource } from "./sources.ts";
 
 const PLAIN_PATH = /^[\w.]+$/;
 
@@ -38,13 +37,10 @@ export function confirmUnseen(
 /** Whether the other side still spells the name in some file, or has a new way to bring in names. */
 function mayGetElsewhere(sides: MergeSides, name: string): boolean {
   const { other } = sides;
-  const paths = other.allFiles().filter((path) => path.endsWith(".rs"));
-  if (paths.length > BRANCH_FILES_MAX) return true;
   const word = new RegExp(`\\b${name}\\b`);
   const spells = (path: string): boolean =>
     other.mentions(path, name) && (!other.facts(path) || other.lines(path).some((line) => word.test(line)));
-  other.prefetch(paths);
-  return mapAll(paths, (path) => spells(path) || gainsSourceOfNames(sides, path)).includes(true);
+  return someSource(other, (path) => spells(path) || gainsSourceOfNames(sides, path));
 }
 
 function gainsSourceOfNames({ own, other }: MergeSides, path: string): boolean {

@@ -5,7 +5,7 @@ import type { Implementations } from "./implementations.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { type Abilities, mayMatch, refuses } from "./refusals.ts";
 import { NUMBERS } from "./standard-names.ts";
-import { itemOf } from "./standard-types.ts";
+import { itemOf, POINTERS } from "./standard-types.ts";
 import { asPart, FUNCTION, isCertain, isStandardData, isStandardPath, peeled } from "./types.ts";
 
 /** The standard library's traits that a type of the repository has only through a derive or an `impl` of its own. */
@@ -22,9 +22,9 @@ const IMPLIED_BY: Readonly<Record<string, string>> = { Future: "IntoFuture", Int
 const LACKED_BY = new Map(
   Object.entries({
     "AsMut AsRef BufRead Read Write": "number bool char Option Result {tuple}",
-    Copy: "Arc BTreeMap BTreeSet Box HashMap HashSet PathBuf Rc String Vec VecDeque",
+    Copy: "Arc BTreeMap BTreeSet Box HashMap HashSet CString OsString PathBuf Rc String Vec VecDeque",
     Display:
-      "BTreeMap BTreeSet Duration HashMap HashSet Instant Option PathBuf Result SystemTime Vec VecDeque {slice} {tuple}",
+      "BTreeMap BTreeSet CStr CString Duration HashMap HashSet Instant Option OsStr OsString Path PathBuf Result SystemTime Vec VecDeque {slice} {tuple}",
     Future: "number bool char Option Result String Vec {tuple}",
     Index: "number bool char BTreeSet HashSet Mutex Option RefCell Result RwLock {tuple}",
     IntoIterator: "number bool char String str {tuple}",
@@ -55,6 +55,8 @@ export class Bounds implements Abilities {
     if (name.endsWith("Iterator") && !mayMatch(trait.args[0], itemOf(given))) return true;
     // A reference can be copied, whatever it points to.
     if (/^(Clone|Copy)$/.test(name) && given !== type) return false;
+    if (name === "Display" && !type.declared && POINTERS.has(type.head))
+      return !!type.args[0] && this.lacks(type.args[0], trait);
     const head = isStandardData(type) ? typeName(type.head) : type.head;
     if (!type.declared) return !!LACKED_BY.get(name)?.has(NUMBERS.has(head) ? "number" : head);
     return (

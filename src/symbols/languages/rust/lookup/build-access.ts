@@ -11,6 +11,7 @@ import { type CargoManifest, crateName } from "../manifest.ts";
 import type { Found } from "./chain-follower.ts";
 import { hopTo, type Meaning, ownName, type PlacedItem } from "./meaning.ts";
 import type { Module, ModuleTree, Placement } from "./module-tree.ts";
+import { libraryOf } from "./packages.ts";
 import { PRELUDE, STANDARD_MACROS } from "./standard-names.ts";
 
 /** Something that a use names and that only some builds have. */
@@ -37,10 +38,10 @@ export class BuildAccess {
     const given = [...placement.conditions, ...(use.conditions ?? [])];
     const needs = [
       ...this.#itemsOnTheWay(use, meaning, hops).flatMap((items) => this.#needOf(items, placement) ?? []),
-      ...optionalDependency(use, meaning, manifest),
+      // Tests, examples and benchmarks may have the package as a dependency of their own.
+      ...(placement.root === libraryOf(placement.home) ? optionalDependency(use, meaning, manifest) : []),
     ].filter(({ options }) => !options.some((option) => option.every((one) => given.includes(one))));
     for (const need of needs) {
-      // A test may have the package as a dependency of its own.
       const build = this.#buildsFor(placement, manifest, given).find(
         (one) =>
           !(need.isDependency && one.isTest) &&
@@ -54,6 +55,7 @@ export class BuildAccess {
 
   /** Returns the declarations of each name that a use spells. The other hops only tell the types of values. */
   #itemsOnTheWay(use: Use, meaning: Meaning, hops: readonly Hop[]): (readonly PlacedItem[])[] {
+    if (meaning.is === "unknown" || hops.some((hop) => this.#hasRivalGlobs(hop))) return [];
     const found = meaning.is === "items" ? meaning.found : [];
     const named = hops.flatMap(({ path, name, star }) => {
       const items = star === undefined ? this.modules.outline(path)?.byName.get(name) : undefined;
@@ -63,6 +65,12 @@ export class BuildAccess {
     });
     const isSure = meaning.is === "items" && !meaning.guessed && !meaning.overloaded;
     return isSure ? [...named, found] : named;
+  }
+
+  /** Whether a hop is a glob in a file where builds choose among several. */
+  #hasRivalGlobs({ path, star }: Hop): boolean {
+    const globs = star === undefined ? [] : (this.modules.outline(path)?.stars ?? []);
+    return globs.filter(({ isConditional }) => isConditional).length > 1;
   }
 
   /** The features of another crate are chosen by all that depend on it, so only the user's own crate is judged. */
@@ -106,7 +114,10 @@ export class BuildAccess {
       const usual = buildWith("the default build", manifest, ["default"]);
       const alone = manifest.features
         .filter(([feature]) => conditions.some((condition) => condition.includes(`feature="${feature}"`)))
-        .map(([feature]) => buildWith(`the build with only the feature ${feature}`, manifest, [feature]));
+        .flatMap(([feature]) => [
+          buildWith(`the build with only the feature ${feature}`, manifest, [feature]),
+          withTests(buildWith(`the build with the feature ${feature}`, manifest, ["default", feature])),
+        ]);
       // A crate may refuse some sets of features, so that they are no build at all.
       const others = files.mentions(root, "compile_error!") ? [] : [...extremeBuilds(manifest), ...alone];
       return [usual, withTests(usual), ...others].map((build) => ({ ...build, hasNoFlags }));

@@ -150,6 +150,7 @@ export class ChainFollower {
     }
     // A value that fails is reported where it is made, and not again at each use of it.
     if (owner.is === "missing") return name.startsWith("{") || isMember(owner.target) ? UNKNOWN : owner;
+    if (owner.is === "twins") return withArguments(paths.inTwins(owner.modules, name, space, user));
     if (owner.is === "module") {
       const found = paths.inModule(owner.module, name, space, user);
       // A module that is named after a primitive type does not hide that type.

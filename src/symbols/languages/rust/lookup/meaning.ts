@@ -36,6 +36,8 @@ export interface Items {
 export type Meaning =
   | Items
   | { readonly is: "module"; readonly module: Module; readonly declared?: PlacedItem }
+  /** Modules of one name, of which each build has one. */
+  | { readonly is: "twins"; readonly modules: readonly Module[] }
   | { readonly is: "type"; readonly type: Type }
   /** `variant` is set for a value that a pattern or a literal names by its variant. */
   | { readonly is: "value"; readonly type: MaybeType; readonly variant?: PlacedItem }
@@ -66,6 +68,19 @@ export type Space = "type" | "value" | "call" | "macro" | "import" | "any";
 
 export function undeclared(name: string, ...scopes: string[]): Meaning {
   return { is: "missing", target: { is: "undeclared", name, scopes } };
+}
+
+/**
+ * Joins what a name means in each of some twin modules. A function that they all have stands for all its versions, and a name
+ * is only missing if it is so in each.
+ */
+export function inAllTwins(meanings: readonly (Meaning | undefined)[]): Meaning | undefined {
+  if (meanings.every((one) => !one || one.is === "missing")) return meanings[0];
+  const found = meanings.flatMap((one) => (one?.is === "items" ? one.found : []));
+  const areFunctions =
+    meanings.every((one) => one?.is === "items") &&
+    found.every(({ item }) => item.traits.kind === "function");
+  return areFunctions ? { is: "items", found } : UNKNOWN;
 }
 
 export function typeNamed(head: string, ...args: MaybeType[]): Type {

@@ -23,7 +23,7 @@ import { type Module, moduleOf } from "./module-tree.ts";
 import { NamedMembers } from "./named-members.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
-import { isOftenOfTrait, lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
+import { isOfOutcomesAlone, lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
 import { COMMON_METHODS, isStandardMethod, NUMBERS, PLAIN_TRAITS } from "./standard-names.ts";
 import { neededBy } from "./standard-parameters.ts";
 import { POINTERS, resultOf } from "./standard-types.ts";
@@ -33,7 +33,7 @@ import { asPart, CONVERTED, hasOnlyBounds, isReference, peeled } from "./types.t
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
-const OF_PLAIN_TRAITS = wordSet("Err Error IntoIter Item Output Target default from_iter from_str");
+const OF_PLAIN_TRAITS = wordSet("Err Error IntoIter Item Output Owned Target default from_iter from_str");
 /** The traits that have no methods but the common ones. */
 const BARE_TRAITS = wordSet(
   "Clone Copy Debug Default Display Eq Hash Ord PartialEq PartialOrd Send Sized Sync Unpin",
@@ -211,17 +211,18 @@ export class RustMemberLookup {
       const trait = impls.traitOf(block);
       return !trait?.declared && mayProvide(trait?.head ?? "", name) && this.#traits.has(trait, query, block);
     };
-    const providers = mayBeVariant ? [] : impls.blocksOf(user.file, self).filter(isProvided);
-    if (providers.length > 0 && (isOftenOfTrait(name) || this.#traits.mayHaveExtension(query)))
+    // No derive and no dependency is expected to give a type `unwrap` and its likes.
+    const mayBeGiven = !mayBeVariant && !isOfOutcomesAlone(name);
+    const providers = mayBeGiven ? impls.blocksOf(user.file, self).filter(isProvided) : [];
+    const isStandard = (block: PlacedItem): boolean => !!impls.traitOf(block)?.head.startsWith("std.");
+    if (providers.some(isStandard) || (providers.length > 0 && this.#traits.mayHaveExtension(query)))
       return UNKNOWN;
     for (const block of providers) this.paths.pass(block);
     const isHidden =
-      !mayBeVariant &&
-      (providers.length > 0 || declared.item.traits.open || impls.mayHide(user.file, self, name));
-    if (
-      isHidden &&
-      (impls.mayHideAnywhere(user.file, name) || (isOftenOfTrait(name) && this.#traits.mayHaveForeign(query)))
-    ) {
+      providers.length > 0 ||
+      (mayBeGiven && declared.item.traits.open) ||
+      (!mayBeVariant && impls.mayHide(user.file, self, name));
+    if (isHidden && impls.mayHideAnywhere(user.file, name)) {
       const written = impls.writtenByRule(user.file, name);
       if (written) this.paths.pass(written);
       return UNKNOWN;

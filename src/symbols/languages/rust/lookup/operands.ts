@@ -85,6 +85,8 @@ const FAMILIES: Readonly<Record<string, string>> = {
 function refusesComparison(left: MaybeType, right: MaybeType, abilities: Abilities): boolean {
   const [a, b] = [peeled(left), peeled(right)];
   if (!left || !right || !a || !b) return false;
+  // A pointer may be compared with a reference.
+  if (a.head === "{pointer}" || b.head === "{pointer}") return false;
   if (![a, b].every((type) => isCertain(type) || isStandardData(type))) return false;
   if (!a.declared && !b.declared) {
     if (a.head === "Cow") return refusesComparison(asPart(a.args[0]), right, abilities);

@@ -6,6 +6,7 @@ import type { Glob, Item } from "../facts.ts";
 import { Expansions } from "./expansions.ts";
 import {
   hopTo,
+  inAllTwins,
   isSameItem,
   type Meaning,
   type PlacedItem,
@@ -130,6 +131,11 @@ export class PathLookup {
     );
   }
 
+  /** Does the same after the name of twin modules. */
+  inTwins(modules: readonly Module[], name: string, space: Space, user: Module): Meaning {
+    return inAllTwins(modules.map((module) => this.inModule(module, name, space, user))) ?? UNKNOWN;
+  }
+
   /** Follows the path of an import or a glob, which leads through modules and perhaps an enum. */
   imported(module: Module, path: string, space: Space): Meaning {
     const names = path.split(".");
@@ -151,6 +157,8 @@ export class PathLookup {
         : this.first(module, names[0], spaceAt(0), names.length > 1));
     while (++index < names.length) {
       if (found.is === "module") found = this.inModule(found.module, names[index], spaceAt(index), module);
+      else if (found.is === "twins")
+        found = this.inTwins(found.modules, names[index], spaceAt(index), module);
       else if (found.is === "outside") found = { ...found, path: `${found.path}.${names[index]}` };
       else if (found.is !== "missing") {
         const name = names[index];
@@ -263,6 +271,8 @@ export class PathLookup {
     const source = this.#globs.get(key) ?? this.aside(() => this.imported(module, glob.module, "type"));
     if (source.is === "module") this.#globs.set(key, source);
     if (source.is === "module") return this.#find(source.module, name, space, [...users, module]);
+    if (source.is === "twins")
+      return inAllTwins(source.modules.map((twin) => this.#find(twin, name, space, [...users, module])));
     const owner = enumOf(source);
     if (owner) return this.#variant(owner, name);
     const isTraits = source.is === "outside" && source.path === "std.io.prelude";
@@ -295,7 +305,7 @@ export class PathLookup {
         const isOther =
           meaning.is === "missing" &&
           this.aside(() => this.imported(module, path, "import")).is !== "missing";
-        return isOther || (meaning.is === "module" && space !== "type") ? undefined : meaning;
+        return isOther || (/^(module|twins)$/.test(meaning.is) && space !== "type") ? undefined : meaning;
       });
       if (found) meanings.push(found);
       else this.hops.length = length;
@@ -315,12 +325,20 @@ export class PathLookup {
     if (source?.is === "module") this.hops.push({ path: source.path, name: "", line: 1, view: "outside" });
     this.pass(declared);
     if (!isModule) return { is: "items", found };
-    if (found.length > 1) return UNKNOWN;
+    if (found.length > 1) return this.#twins(found);
     if (!source) return { is: "module", module: moduleOf(file, { scope: item.name }), declared };
     if (source.is === "module") return { is: "module", module: { file: source.path, scope: "" } };
     return source.is === "nowhere"
       ? { is: "missing", target: { ...source, from: file, specifier: `self::${item.name}` } }
       : UNKNOWN;
+  }
+
+  #twins(declared: readonly PlacedItem[]): Meaning {
+    const modules = declared.flatMap((placed) => {
+      const twin = this.aside(() => this.#definition([placed]));
+      return twin.is === "module" ? twin.module : [];
+    });
+    return modules.length === declared.length ? { is: "twins", modules } : UNKNOWN;
   }
 }
 

@@ -36,6 +36,9 @@ export function refuses(wanted: MaybeType, given: MaybeType, abilities: Abilitie
     return !!given.args[0] && abilities.lacks(given.args[0], typeNamed("std.Into", wanted));
   if (given.head === DEFAULTED) return !!wanted.declared && abilities.lacks(wanted, typeNamed("std.Default"));
   if (wanted.head === BOUNDS) return wanted.args.some((trait) => !!trait && abilities.lacks(given, trait));
+  // A reference passes for a pointer, and what that points to may be coerced as well.
+  if (wanted.head === "{pointer}" && (isReference(given) || /^\{(part|pointer)\}$/.test(given.head)))
+    return false;
   if (wanted.head === PART || given.head === PART || (isReference(wanted) && isReference(given)))
     return (
       (wanted.head === "{&mut}" && given.head === "{&}") ||
@@ -58,6 +61,7 @@ export function refuses(wanted: MaybeType, given: MaybeType, abilities: Abilitie
 
 /** Whether a type of which little is known still cannot be `other`. One type of the standard library may have several paths. */
 function isApart(type: Type, other: Type): boolean {
+  if ([type, other].every(isStandardData)) return typeName(type.head) !== typeName(other.head);
   if (!isKnown(other)) return false;
   if (isStandardData(type) || hasOnlyBounds(type) || type.head === "{range}") return true;
   if (type.head === "{iterator}") return !other.declared && !isReference(other);

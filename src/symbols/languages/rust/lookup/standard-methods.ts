@@ -105,6 +105,11 @@ export function lacksMethod(type: Type, name: string): boolean {
   );
 }
 
+/** Whether a method of this name is expected of an `Option` or a `Result`, and of no other type. */
+export function isOfOutcomesAlone(name: string): boolean {
+  return /^(expect(_err)?|is_(err|none|ok|some)|ok_or(_else)?|unwrap(_err|_or(_default)?)?)$/.test(name);
+}
+
 export function isCollection({ head, declared }: Type): boolean {
   return !declared && COLLECTIONS.has(head);
 }
@@ -133,12 +138,14 @@ export function isOftenOfTrait(name: string): boolean {
   );
 }
 
+const CONSTRUCTOR =
+  /^([A-Z]|(create|for|from|new|try|with|without)(_|$)|(array|dangling|default|now|options|parse_ascii|slice_from_raw_parts)$)/;
+
 /** Whether a struct of the standard library, such as `Duration`, is sure to have no function of this name. */
 export function lacksFunction(type: Type, name: string): boolean {
-  const isConstructor = /^([A-Z]|(create|from|new|try|with)(_|$)|(default|now|options|parse_ascii)$)/.test(
-    name,
+  return (
+    isStandardData(type) && !CONSTRUCTOR.test(name) && !isStandardMethod(name) && !COMMON_METHODS.has(name)
   );
-  return isStandardData(type) && !isConstructor && !isStandardMethod(name) && !COMMON_METHODS.has(name);
 }
 
 const TRAITS_WITH = new Map(

@@ -33,9 +33,11 @@ export const COMMON_METHODS = wordSet(`
 
 /** The traits whose every function is either written in the `impl` block or among the common ones. */
 export const PLAIN_TRAITS = wordSet(`
-  Add AddAssign AsMut AsRef BitAnd BitAndAssign BitOr BitOrAssign BitXor Borrow Clone Copy Debug Default Deref DerefMut
-  Deserialize Display Div Drop Eq From FromIterator FromStr Hash Index IndexMut Into IntoIterator Mul Neg Not Ord
-  PartialEq PartialOrd Send Serialize Sized Sub SubAssign Sync TryFrom Unpin
+  Add AddAssign AsFd AsMut AsRawFd AsRef Binary BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign Borrow BorrowMut
+  Clone Copy Debug Default Deref DerefMut Deserialize Display Div DivAssign Drop Eq From FromIterator FromStr Hash Index
+  IndexMut Into IntoIterator LowerExp LowerHex Mul MulAssign Neg Not Octal Ord PartialEq PartialOrd Pointer Product
+  RefUnwindSafe Rem RemAssign Send Serialize Shl ShlAssign Shr ShrAssign Sized Sub SubAssign Sum Sync ToOwned ToString
+  TryFrom TryInto Unpin UnwindSafe UpperExp UpperHex
 `);
 
 export const OPTION_METHODS = wordSet(`

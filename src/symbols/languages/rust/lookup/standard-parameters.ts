@@ -23,6 +23,7 @@ export function parametersOf(type: Type, method: string): MaybeType[] | undefine
     if (/^push(_back|_front)?$/.test(method)) return [args[0]];
     if (/^(copy|extend)_from_slice$/.test(method)) return [typeNamed("{&}", typeNamed("{slice}", args[0]))];
     if (/^(chunks|remove|reserve|split_at|swap_remove|truncate|windows)$/.test(method)) return [USIZE];
+    if (/^get(_mut)?$/.test(method)) return [typeNamed("{position}")];
     if (method === "insert") return [USIZE, args[0]];
     return method === "contains" ? [typeNamed("{&}", args[0])] : undefined;
   }

@@ -291,8 +291,10 @@ export function resultOf(type: Type, method: string, argument: MaybeType): Maybe
 /** Returns the result of a built-in type's associated function, such as `u32::from`. */
 export function constructed(type: Type, name: string): MaybeType {
   if (isStandardData(type)) {
-    if (name === "new" && type.head.includes(".NonZero")) return option(type);
-    return /^(new|now|from|from_(secs|millis|micros|nanos))$/.test(name) ? type : undefined;
+    if (name === "new" && /\.Non(Zero|Null)/.test(type.head)) return option(type);
+    if (name === "new" && /\.(OsStr|Path)$/.test(type.head)) return borrowed(type);
+    if (name === "new" && type.head.endsWith(".CString")) return typeNamed("Result", type);
+    return /^(new|new_unchecked|now|from|from_(secs|millis|micros|nanos))$/.test(name) ? type : undefined;
   }
   if (type.head.includes(".") || hasOnlyBounds(type)) return undefined;
   if (name === "try_from") return typeNamed("Result", type);

@@ -22,12 +22,13 @@ const LENGTH = /^\{(\d+)\}$/;
 /** Built-in types that are never another name for a type. */
 const BUILT_IN = wordSet(`
   Arc BTreeMap BTreeSet Box Cow HashMap HashSet Option Rc Result String Vec VecDeque bool char str {function} {future}
-  {slice} {tuple}
+  {pointer} {slice} {tuple}
 `);
 
 const STANDARD_DATA = wordSet(`
-  BufReader BufWriter Cell Cursor Duration File Instant IpAddr Ipv4Addr Ipv6Addr NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize OsString PathBuf
-  Range RangeInclusive SocketAddr SystemTime
+  AtomicBool AtomicPtr AtomicU8 AtomicU32 AtomicU64 AtomicUsize BinaryHeap BufReader BufWriter CStr CString Cell Cursor
+  Duration File Instant IpAddr Ipv4Addr Ipv6Addr Layout LinkedList NonNull NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64
+  NonZeroUsize OsStr OsString Path PathBuf PhantomData Range RangeInclusive SocketAddr SystemTime
 `);
 
 export function isReference({ head }: Type): boolean {
@@ -97,6 +98,7 @@ export function spell(type: MaybeType): string {
     "{dereferenced}": "a reference",
     "{&}": `&${args[0]}`,
     "{&mut}": `&mut ${args[0]}`,
+    "{pointer}": `a pointer to ${args[0]}`,
     "{slice}": `[${args.join("; ")}]`,
     "{tuple}": `(${args.join(", ")})`,
     [BOUNDS]: `impl ${args.join(" + ")}`,
@@ -113,7 +115,8 @@ export function spell(type: MaybeType): string {
   const name = head
     .replace(LENGTH, "$1")
     .replace(/^\{needs (\w+)\}$/, "impl $1")
-    .replace(/^std\.(?=\w+$)/, "");
+    .replace(/^std\.(?:\w+\.)*?(?=(\w+\.Error|\w+)$)/, "")
+    .replaceAll(".", "::");
   if (/^Fn(Mut|Once)?$/.test(name)) return spellCall(name, args);
   return args.some((argument) => argument !== "_") ? `${name}<${args.join(", ")}>` : name;
 }

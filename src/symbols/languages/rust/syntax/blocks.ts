@@ -16,7 +16,7 @@ export function readBlock(reader: Reader, wanted?: string): string {
   const [items, globs] = [reader.items.length, reader.globs.length];
   reader.expect("{");
   if (reader.eat("}")) return UNIT;
-  return reader.within({ scope, definitions: new Map() }, () => {
+  return reader.within({ scope, definitions: new Map(), depth: reader.here.depth + 1 }, () => {
     const outcome = readStatements(reader, "}", wanted);
     // Outside the block, the names that it declares mean nothing.
     const isInner =

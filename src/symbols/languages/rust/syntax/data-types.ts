@@ -164,7 +164,10 @@ function readFields(
     const name = close === "}" ? reader.name() : `${index}`;
     if (close === "}") reader.expect(":");
     const type = underConditions(reader, attributes, () => readWholeType(reader));
-    for (const derive of derived) reader.requireTrait(type, derive.name, start);
+    for (const { name: trait, conditions } of derived)
+      underConditions(reader, { conditions: [...attributes.conditions, ...conditions] }, () =>
+        reader.requireTrait(type, trait, start),
+      );
     const hasDefault = reader.eat("=");
     if (hasDefault) readExpression(reader);
     const holds = type ? reader.reference(type) : undefined;

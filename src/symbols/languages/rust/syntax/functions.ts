@@ -15,7 +15,7 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
   const unsafe = qualifiers.includes("unsafe") || undefined;
   const { at } = reader;
   const name = reader.name();
-  reader.here = { ...reader.here, function: name };
+  reader.here = { ...reader.here, function: name, depth: 0 };
   const { generics } = readGenerics(reader);
   const { takes, method, optional } = readParameters(reader);
   const result = reader.eat("->") ? readType(reader) : UNIT;

@@ -72,7 +72,8 @@ export function readItem(
   // An item sees neither the variables nor, unless it is a member, the type parameters around it.
   reader.locals = [];
   const generics = owner ? reader.here.generics : NO_GENERICS;
-  const isRewritten = !!(reader.here.isRewritten || attributes.rewrites || attributes.isForHarness);
+  const isKeptForHarness = attributes.isForHarness && !reader.here.conditions.includes("test");
+  const isRewritten = !!(reader.here.isRewritten || attributes.rewrites || isKeptForHarness);
   reader.within({ generics, isRewritten }, () =>
     underConditions(reader, attributes, () => {
       const visibility = readVisibility(reader) ?? (owner?.isPublic ? "pub" : undefined);

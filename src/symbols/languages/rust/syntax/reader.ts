@@ -47,6 +47,8 @@ export interface Surroundings {
   /** The name of the function, and a value of the type that its `return` takes. */
   readonly function?: string;
   readonly returns?: string;
+  /** How many blocks of that function are open. */
+  readonly depth: number;
   /** The function that must be `async` for an `.await` here. It is unset in a closure or an async block. */
   readonly awaiter?: Reference;
   /** Set where a type's lifetimes must be written: in a field, an alias, and the head of an `impl`. */
@@ -61,6 +63,16 @@ export interface Surroundings {
 
 /** A chain that can only lead to the standard library, since it holds no name but those of built-in types. */
 const BUILT_IN = /^(?:\{[\w ]+\}|\{&(?:mut)?\}|[iuf](?:\d+|size)|bool|char|str|[<>,:?.])*$/;
+
+/** Matches a value of a number type, also where that is the other operand. */
+const NUMBER = /^([iuf](?:\d+|size)):(?:\{(?:compared|mixed|operand \w+)\})?$/;
+
+/** Code that holds only built-in types is not recorded, unless two numbers plainly differ. Only a merge makes them do so. */
+function isSureToWork(value: string, wanted: string): boolean {
+  if (!BUILT_IN.test(value) || !BUILT_IN.test(wanted)) return false;
+  const [given, asked] = [value, wanted].map((chain) => NUMBER.exec(chain)?.[1]);
+  return !given || !asked || given === asked;
+}
 
 const UNKNOWN_CONDITIONS = ["?"];
 
@@ -105,6 +117,7 @@ export class Reader extends RustCursor {
     generics: new Map(),
     function: undefined,
     returns: undefined,
+    depth: 0,
     awaiter: undefined,
     namesLifetimes: false,
     isUnsafe: false,
@@ -174,7 +187,7 @@ export class Reader extends RustCursor {
 
   bind(name: string, value: string, isImmutable = false): void {
     this.locals.push([name, value, isImmutable]);
-    if (!this.isOutline) this.#names.push(hashText(`${this.here.function} ${name}`));
+    if (!this.isOutline) this.#names.push(hashText(`${this.here.function} ${this.here.depth} ${name}`));
   }
 
   /** Returns the value of a local variable, or `undefined` if there is none of that name. */
@@ -213,7 +226,7 @@ export class Reader extends RustCursor {
 
   /** Records a use at the token with the index `at`. `args` has an entry for each lifetime, where those are counted. */
   use(chain: string, at: number, manner?: UseManner & Pick<Reference, "args">): void {
-    if (this.isOutline || !chain || (BUILT_IN.test(chain) && BUILT_IN.test(manner?.into?.name ?? ""))) return;
+    if (this.isOutline || !chain || isSureToWork(chain, manner?.into?.name ?? "")) return;
     const sites = [this.lines.siteAt(this.offset(at))];
     const within = this.here.scope || undefined;
     this.#uses.push({ name: chain, within, conditions: this.#conditionsAt(at), ...manner, sites });
