@@ -61,6 +61,11 @@ testSemanticConflicts(service, main, [
     water(SOIL),
     runs(`match 1 { ${SOIL} 1 => crate::beds::water(), _ => () }`),
   ],
+  [
+    "a use under a feature that is removed together with the function",
+    { "Cargo.toml": ["frost = []", ""], "src/beds.rs": ["pub fn water() {}", ""] },
+    runs(`${FROST}\n${WATER}`),
+  ],
   ["a function for one platform", water("#[cfg(unix)]"), runs(WATER)],
   ["a function behind a flag", water("#[cfg(fuzzing)]"), runs(WATER), "missing_symbol water"],
   [

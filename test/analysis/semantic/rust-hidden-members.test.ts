@@ -1,5 +1,7 @@
 /** A dependency's trait, a derive or a module for each platform may give a name, which excuses only the names that it may give. */
-import { append, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { expect, test } from "vitest";
+import { TestRepository } from "../../support/repository.ts";
+import { append, applyEdits, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
 const service = useService();
@@ -66,3 +68,53 @@ testSemanticConflicts(service, main, [
     runs(`#[cfg(unix)]\n${OPEN}`),
   ],
 ]);
+
+const spread = {
+  "Cargo.toml": main["Cargo.toml"],
+  "src/lib.rs": file("mod seed;", "mod tray;", "pub use seed::*;", "// exports"),
+  "src/tray.rs": "pub struct Tray;\n",
+  "src/seed.rs": file(
+    "pub trait Sow {}\n// blocks",
+    "pub enum Stage { Young(u8) }",
+    '#[cfg_attr(feature = "engine", engine::timed)]\npub fn sow(depth: u8) {}',
+    "#[engine::command]\npub fn reap(depth: u8) {}",
+    "macro_rules! expect { ($value:expr, $stage:pat) => { match $value { $stage => () } } }",
+    "#[cfg(test)]\nmod tests {\n    use super::{*, Stage::*};\n    // items\n    fn run() {\n        // run\n    }\n}",
+  ),
+};
+
+testSemanticConflicts(service, spread, [
+  [
+    "a function that an attribute rewrites only in some builds",
+    seed("sow(depth: u8)", "sow()"),
+    seed("// run", "sow(1);"),
+    "signature_changed sow",
+  ],
+  [
+    "a function that an attribute always rewrites",
+    seed("reap(depth: u8)", "reap()"),
+    seed("// run", "reap(1);"),
+  ],
+  [
+    "a variant in a pattern that a macro is given",
+    seed("Young", "Ripe"),
+    seed("// run", "expect!(todo!(), Young(..));"),
+    "missing_symbol Stage.Young",
+  ],
+  [
+    "a glob of a module that is removed",
+    { "src/lib.rs": ["mod tray;", ""], "src/tray.rs": null },
+    { "src/lib.rs": ["// exports", "pub use tray::*;"] },
+    "missing_module src/tray.rs",
+  ],
+]);
+
+test("one impl in two modules of a file", async () => {
+  const [a, b] = ["// blocks", "// items"].map((place) =>
+    applyEdits(spread, seed(place, "impl Sow for u8 {}")),
+  );
+  const remote = await TestRepository.of({ main: spread, a, b }).registerWith(service);
+  expect((await remote.report()).pairs[0].findings).toMatchObject([
+    { kind: "duplicate_definition", symbol: "tests.impl Sow for u8" },
+  ]);
+});

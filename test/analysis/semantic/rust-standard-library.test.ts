@@ -217,3 +217,51 @@ testSemanticConflicts(service, plain, [
     "missing_symbol rows",
   ],
 ]);
+
+const converting = {
+  ...plain,
+  "src/shed.rs": file(
+    "pub fn label(text: String) {}",
+    "pub fn count(amount: u64) {}",
+    "pub trait Peek { fn first_byte(&self) -> u8; }\nimpl Peek for &[u8] { fn first_byte(&self) -> u8 { self[0] } }",
+    "pub struct Fault;",
+    "impl From<std::io::ErrorKind> for Fault { fn from(_: std::io::ErrorKind) -> Fault { Fault } }",
+    "pub fn fail(fault: Fault) {}",
+  ),
+};
+
+testSemanticConflicts(service, converting, [
+  ["text into bytes", shed("String", "&[u8]"), works('label("a".into());'), "signature_changed label"],
+  ["text into itself", shed("String", "&str"), works('label("a".into());')],
+  [
+    "a number into a narrower one",
+    shed("u64", "u16"),
+    works("count(1u32.into());"),
+    "signature_changed count",
+  ],
+  [
+    "a number into a signed one of its size",
+    shed("u64", "i32"),
+    works("count(1u32.into());"),
+    "signature_changed count",
+  ],
+  ["a number into usize", shed("u64", "usize"), works("count(1u32.into());"), "signature_changed count"],
+  ["a number into a wider signed one", shed("u64", "i64"), works("count(1u32.into());")],
+  ["a small number into usize", shed("u64", "usize"), works("count(1u16.into());")],
+  ["a number into a float that holds it", shed("u64", "f64"), works("count(1u32.into());")],
+  [
+    "a method of a slice that becomes a function",
+    {
+      "src/shed.rs": (text) =>
+        text.replace(/pub trait Peek.*\n.*/, "pub fn first_byte(bytes: &[u8]) -> u8 { bytes[0] }"),
+    },
+    works("(&bytes[..]).first_byte();"),
+    "missing_symbol slice.first_byte",
+  ],
+  [
+    "a kind of error that loses its conversion",
+    shed("ErrorKind", "Error"),
+    works("fail(std::io::ErrorKind::Other.into());"),
+    "signature_changed impl From for Fault",
+  ],
+]);

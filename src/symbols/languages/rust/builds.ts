@@ -42,6 +42,20 @@ type Truth = boolean | undefined;
 
 /** Whether all the conditions hold. They are spelled without spaces, as in `not(feature="std")`. */
 export function holdIn(build: Build, conditions: readonly string[] = []): Truth {
+  return evaluate(conditions, (option) => isSet(build, option));
+}
+
+/** Whether the conditions need a feature that the package does not have. */
+export function needLackingFeature({ features }: CargoManifest, conditions: readonly string[]): boolean {
+  const isLacking = (feature?: string): boolean => !!feature && !features.some(([name]) => name === feature);
+  return evaluate(conditions, (option) => (isLacking(featureOf(option)) ? false : undefined)) === false;
+}
+
+function featureOf(option: string): string | undefined {
+  return /^feature="([^"]*)"$/.exec(option)?.[1];
+}
+
+function evaluate(conditions: readonly string[], truthOf: (option: string) => Truth): Truth {
   const tokens = conditions.join().match(/(?:"[^"]*"|[^(),"])+\(?|\)/g) ?? [];
   const open: { operator: string; operands: Truth[] }[] = [];
   let operands: Truth[] = [];
@@ -54,14 +68,14 @@ export function holdIn(build: Build, conditions: readonly string[] = []): Truth 
       if (!outer) return undefined;
       outer.operands.push(combine(outer.operator, operands));
       operands = outer.operands;
-    } else operands.push(isSet(build, token));
+    } else operands.push(truthOf(token));
   }
   return open.length === 0 ? combine("all(", operands) : undefined;
 }
 
 function isSet({ isTest, features, hasNoFlags }: Build, option: string): Truth {
   if (option === "test") return isTest;
-  const feature = /^feature="([^"]*)"$/.exec(option)?.[1];
+  const feature = featureOf(option);
   if (feature !== undefined) return features.has(feature);
   return hasNoFlags && /^\w+$/.test(option) && !MAY_BE_SET.test(option) ? false : undefined;
 }

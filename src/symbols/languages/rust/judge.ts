@@ -35,6 +35,11 @@ export function lookupIn(resolver: Resolver): RustLookup {
 }
 
 export function judgeRust(resolver: Resolver, path: string, use: Use): UseVerdict {
+  const verdict = judgeAsBuilt(resolver, path, use);
+  return verdict.fault && lookupIn(resolver).isNeverBuilt(path, use) ? { target: OPAQUE, hops: [] } : verdict;
+}
+
+function judgeAsBuilt(resolver: Resolver, path: string, use: Use): UseVerdict {
   const lookup = lookupIn(resolver);
   if (use.name === INCLUDED_FILE)
     return lookup.isCompiled(path, use) ? judgeInclusion(resolver, path, use) : { target: OPAQUE, hops: [] };

@@ -4,6 +4,7 @@ import { typeName } from "../chain.ts";
 import type { Implementations } from "./implementations.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
 import { type Abilities, mayMatch, refuses } from "./refusals.ts";
+import { lacksStandardConversion } from "./standard-conversions.ts";
 import { NUMBERS } from "./standard-names.ts";
 import { itemOf, POINTERS } from "./standard-types.ts";
 import { asPart, FUNCTION, isCertain, isStandardData, isStandardPath, peeled } from "./types.ts";
@@ -80,12 +81,7 @@ export class Bounds implements Abilities {
       return (
         this.#isMissing(wanted, typeNamed("From", given)) && this.#isMissing(given, typeNamed("Into", wanted))
       );
-    const target = wanted.head === "Cow" ? wanted.args[0]?.head : wanted.head;
-    if (source.declared) return false;
-    if (target === "Option") return /^(String|str)$/.test(source.head) && !mayMatch(wanted.args[0], given);
-    if (target === "{slice}" && wanted.head === "Cow") return /^(String|str)$/.test(source.head);
-    const isText = target === "str" || target === "String";
-    return isText && (NUMBERS.has(source.head) || /^(Option|Vec|\{slice\})$/.test(source.head));
+    return !source.declared && lacksStandardConversion(given, wanted);
   }
 
   /** Both a function's type and `Fn` have the parameters as their arguments, and then the result. */

@@ -82,6 +82,8 @@ export class BuiltInMembers {
       return /^([A-Z]|from_|m(in|ax)_value$)/.test(name) ? UNKNOWN : this.named.byName(query, true);
     }
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
-    return this.named.byName(query, true, own);
+    const found = this.named.byName(query, true, own);
+    const isSure = found.is === "missing" && isCertain(self) && !this.traits.mayHaveForeign(query);
+    return isSure ? undeclared(self.head + MEMBER_SEPARATOR + name) : found;
   }
 }

@@ -15,7 +15,7 @@ import { PathLookup } from "./paths.ts";
 import { lacksFunction } from "./standard-methods.ts";
 import { isStandardMethod } from "./standard-names.ts";
 import { standardFunction } from "./standard-parameters.ts";
-import { constructed, implementersIn, operate, standardType } from "./standard-types.ts";
+import { constructed, enumOfVariant, implementersIn, operate, standardType } from "./standard-types.ts";
 import { asPart, BOUNDS, FOREIGN, FUNCTION, peeled, spell } from "./types.ts";
 
 /** Bounds the memory of one tree's lookups. */
@@ -255,6 +255,7 @@ export class ChainFollower {
   /** Returns the type of the value that an expression names. */
   valueOf(meaning: Meaning): MaybeType {
     if (meaning.is === "value") return meaning.type;
+    if (meaning.is === "outside") return enumOfVariant(meaning.path);
     if (meaning.is !== "items" || meaning.found.length > 1) return undefined;
     const [placed] = meaning.found;
     const { traits, holds, signatures } = placed.item;

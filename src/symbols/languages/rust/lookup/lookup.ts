@@ -4,6 +4,7 @@ import { siteLine, type Use } from "../../../facts.ts";
 import { firstName, MEMBER_SEPARATOR, type Reference } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
+import { needLackingFeature } from "../builds.ts";
 import { INPUT_MARK } from "../facts.ts";
 import { Bounds } from "./bounds.ts";
 import { BuildAccess, type LeftOut } from "./build-access.ts";
@@ -40,6 +41,7 @@ export class RustLookup {
     const isLone =
       !!use.within?.endsWith("!") &&
       !use.call &&
+      !use.given &&
       use.space !== "macro" &&
       !use.implementer &&
       !/[.:]/.test(use.name);
@@ -75,6 +77,13 @@ export class RustLookup {
   /** Whether the compiler reads the code that has a use. */
   isCompiled(path: string, use: Use): boolean {
     return !!this.#start(path, use);
+  }
+
+  /** Whether no build has a use, because it needs a feature that its package does not have. */
+  isNeverBuilt(path: string, { conditions = [] }: Use): boolean {
+    const placement = this.#paths.modules.placement(path);
+    const manifest = placement?.home.manifest;
+    return !!manifest && needLackingFeature(manifest, [...placement.conditions, ...conditions]);
   }
 
   /** Returns the type of a value, if the source tells. */
@@ -131,7 +140,7 @@ export class RustLookup {
     return this.#builds.leftOutFor(moduleOf(path, { scope: use.within }), use, found);
   }
 
-  /** Returns a member or an `impl` of another file that repeats this one. */
+  /** Returns a member or an `impl` of another module that repeats this one. */
   rivalOf(placed: PlacedItem): PlacedItem | undefined {
     this.#chains.trim();
     return new Rivals(this.#paths, this.#chains.members.impls).of(placed);

@@ -216,7 +216,8 @@ export class PathLookup {
     if (own) return own;
     let isSure = true;
     for (const glob of outline.stars) {
-      if ((glob.scope ?? "") !== module.scope || !isSeen(glob)) continue;
+      // `use name::*` cannot be what brings `name`.
+      if ((glob.scope ?? "") !== module.scope || !isSeen(glob) || glob.module === name) continue;
       const { length } = this.hops;
       this.hops.push({
         path: module.file,

@@ -61,15 +61,17 @@ export function refuses(wanted: MaybeType, given: MaybeType, abilities: Abilitie
 
 /** Whether a type of which little is known still cannot be `other`. One type of the standard library may have several paths. */
 function isApart(type: Type, other: Type): boolean {
-  if ([type, other].every(isStandardData)) return typeName(type.head) !== typeName(other.head);
+  if ([type, other].every((one) => isStandardData(one) || isStandardError(one)))
+    return typeName(type.head) !== typeName(other.head);
   if (!isKnown(other)) return false;
   if (isStandardData(type) || hasOnlyBounds(type) || type.head === "{range}") return true;
   if (type.head === "{iterator}") return !other.declared && !isReference(other);
   return isStandardPath(type) && (!!other.declared || isReference(other));
 }
 
+/** `std::error::Error` is a trait. */
 function isStandardError(type: Type): boolean {
-  return isStandardPath(type) && type.head.endsWith("Error");
+  return isStandardPath(type) && type.head.endsWith("Error") && !type.head.endsWith(".error.Error");
 }
 
 /** Before the 2021 edition, a trait's path may stand for its `dyn` type. */
@@ -109,7 +111,6 @@ export function refusesMixture(a: MaybeType, b: MaybeType, abilities: Abilities)
 export function mayMatch(written: MaybeType, type: MaybeType): boolean {
   if (!written || !type || isParameter(written) || [written.head, type.head].includes(BOUNDS)) return true;
   if (type.head === PART || written.head === PART) return mayMatch(peeled(written), peeled(type));
-  if ([written, type].every(isStandardError)) return typeName(written.head) === typeName(type.head);
   if (!isKnown(written) || !isKnown(type))
     return isParameter(type) || !(isApart(written, type) || isApart(type, written));
   if (!areAlike(written, type)) return false;

@@ -1,4 +1,4 @@
-/** Finds the members and the `impl` blocks that two files of one crate both give to a type. */
+/** Finds the members and the `impl` blocks that two modules of one crate both give to a type. */
 import { typeName } from "../chain.ts";
 import type { Item } from "../facts.ts";
 import { areNested } from "../syntax/reader.ts";
@@ -35,12 +35,12 @@ export class Rivals {
     const word = trait ? TYPE_WORD + trait : ownName(item);
     const named = modules.index.filesWith([placement.home], word, TYPE_WORD + typeName(type.head));
     // A derive is in no list of words, and stands in the file of its type.
-    const files = [...new Set([type.declared?.file ?? [], named].flat())].filter(
-      (file) => file !== placed.file && modules.placement(file)?.root === placement.root,
+    const files = [...new Set([placed.file, type.declared?.file ?? [], named].flat())].filter(
+      (file) => modules.placement(file)?.root === placement.root,
     );
     const name = uniqueNameOf(item);
     const namesakes = (trait ? impls.blocksIn(files, trait) : impls.membersIn(files, word)).filter(
-      (other) => uniqueNameOf(other.item) === name,
+      (other) => uniqueNameOf(other.item) === name && !isInSameModule(placed, other),
     );
     return namesakes.find((other) => this.#areAlike(placed, other));
   }
@@ -73,6 +73,11 @@ export class Rivals {
     const inner = files.filter((one) => modules.files.mentions(one, "#![cfg("));
     return [...conditions, ...inner, ...conditionsOf(file, item)];
   }
+}
+
+/** The repeats within one module are found when its file is read. */
+function isInSameModule(a: PlacedItem, b: PlacedItem): boolean {
+  return a.file === b.file && a.item.traits.scope === b.item.traits.scope;
 }
 
 /** Whether two types are sure to be the same, once their parameters are chosen alike. */

@@ -34,6 +34,12 @@ export function standardType(path: string, args: readonly MaybeType[]): Type {
   return { head: isFollowed && path.startsWith("std.") ? head : path, args };
 }
 
+/** Returns the enum of a variant such as `Ordering::Less`, if it is one of the standard library that is followed. */
+export function enumOfVariant(path: string): MaybeType {
+  const owner = /^(std\..*\.(?:ErrorKind|Ordering))\.[A-Z]\w+$/.exec(path)?.[1];
+  return owner ? typeNamed(owner) : undefined;
+}
+
 /** Returns the types that must implement a trait for a value to have it, as `Option<T>` needs `T` to. */
 export function implementersIn(value: MaybeType, trait: string): Type[] {
   const type = /^(Debug|Display|PartialEq|Eq)$/.test(trait) ? peeled(value) : value;

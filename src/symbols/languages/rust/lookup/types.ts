@@ -27,8 +27,8 @@ const BUILT_IN = wordSet(`
 
 const STANDARD_DATA = wordSet(`
   AtomicBool AtomicPtr AtomicU8 AtomicU32 AtomicU64 AtomicUsize BinaryHeap BufReader BufWriter CStr CString Cell Cursor
-  Duration File Instant IpAddr Ipv4Addr Ipv6Addr Layout LinkedList NonNull NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64
-  NonZeroUsize OsStr OsString Path PathBuf PhantomData Range RangeInclusive SocketAddr SystemTime
+  Duration ErrorKind File Instant IpAddr Ipv4Addr Ipv6Addr Layout LinkedList NonNull NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64
+  NonZeroUsize Ordering OsStr OsString Path PathBuf PhantomData Range RangeInclusive SocketAddr SystemTime
 `);
 
 export function isReference({ head }: Type): boolean {

@@ -68,6 +68,7 @@ function note(reader: Reader, into: Attributes, start: number, end: number, cond
   else if (/^(bench|[\w:]*test)(\(|$)/.test(reader.spelling(start, end))) into.isForHarness = true;
   else if (!/^(tokio::main|rustc_\w+)(\(|$)/.test(reader.spelling(start, end))) {
     into.rewrites = true;
+    if (conditions.length === 0) into.alwaysRewrites = true;
     into.words.push(...(texts.slice(start, end).join(" ").match(/\w+/g) ?? []));
   }
 }

@@ -344,7 +344,7 @@ function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
   }
   const { call, results } = readArguments(reader, WRAPPERS.has(chain) ? "" : chain);
   if (WRAPPERS.has(chain)) return valueOfWrapper(chain, chain === "Err" ? ["", ...results] : results);
-  const given = circumstances(reader.here.isUnsafe && "unsafe");
+  const given = circumstances(reader.here.isUnsafe && "unsafe", !call && reader.isInInput && "positional");
   reader.use(chain, at, { call, given, typeArguments: args.length || undefined });
   if (/^(Box|Rc|Arc|RefCell|Mutex|RwLock)\.new$/.test(chain))
     return valueOfType(chain.slice(0, -".new".length), results);

@@ -138,7 +138,7 @@ export function declare(
   detail.owner = owner?.type;
   detail.trait = owner?.trait;
   more.space = space;
-  reader.declare(full, at, start, detail, attributes.rewrites || owner?.rewrites ? { space } : more);
+  reader.declare(full, at, start, detail, attributes.alwaysRewrites || owner?.rewrites ? { space } : more);
   reader.define([owner ? `${space} ${owner.key} ${name}` : `${space} ${name}`], full, at, owner?.definitions);
   const required = !!more.abstract && attributes.conditions.length === 0;
   owner?.members.push({ name, line: reader.line(at), required });

@@ -397,6 +397,8 @@ export interface Attributes {
   readonly words: string[];
   /** Set when an attribute may be a macro that rewrites the item. */
   rewrites?: true;
+  /** Set when that attribute is in no `cfg_attr`, so that no build has the item as it is written. */
+  alwaysRewrites?: true;
   /** Set for `bench`, `tokio::test` and their likes. */
   isForHarness?: true;
   /** Set for `tokio::main` and its likes, which make an `async` function a plain one that waits for its body. */

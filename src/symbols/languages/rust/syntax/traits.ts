@@ -52,7 +52,8 @@ export function readTrait(
   reader.define([`type ${name}`], name, at);
 }
 
-export function readImpl(reader: Reader, { start, attributes: { rewrites } }: Head, isUnsafe: boolean): void {
+export function readImpl(reader: Reader, { start, attributes }: Head, isUnsafe: boolean): void {
+  const { rewrites } = attributes;
   const at = reader.at - 1;
   // The `where` clause is read with the parameters, and may name `Self`.
   putSelfInScope(reader, "");
@@ -76,7 +77,7 @@ export function readImpl(reader: Reader, { start, attributes: { rewrites } }: He
     key: header,
     definitions: trait === undefined ? reader.here.definitions : new Map(),
     isPublic: trait !== undefined,
-    rewrites,
+    rewrites: attributes.alwaysRewrites,
     members: [],
   };
   const { length } = reader.expansions;
