@@ -4,6 +4,7 @@ import { siteLine } from "../../src/symbols/facts.ts";
 import { compareFacts } from "../../src/symbols/file-changes.ts";
 import { cutJavaScript } from "../../src/symbols/languages/javascript/cut.ts";
 import { findEdits } from "../../src/symbols/languages/javascript/edits.ts";
+import { compareEdits } from "../../src/symbols/languages/pieces.ts";
 import { sourceAt } from "../../src/symbols/languages/registry.ts";
 
 const PYTHON = `from dataclasses import dataclass
@@ -403,4 +404,21 @@ test("a name after infer is a local of its conditional type, also inside an obje
   const text = "type Sum<T> = T extends { run: (a: infer In) => infer Out } ? [In, Out, Rest] : never;\n";
   const { uses } = sourceAt("shop.ts").extractor.read(text);
   expect(uses.map(({ name }) => name)).toEqual(["Rest"]);
+});
+
+test("a long function is parsed once, however many edits start or end with it", () => {
+  const version = (call) => `function run() {\n${"  prepare();\n".repeat(200)}  ${call}();\n}\n`;
+  const parsed = [];
+  const read = (text) => {
+    parsed.push(text);
+    return sourceAt("cart.ts").extractor.read(text);
+  };
+  const gained = (before, after) =>
+    compareEdits([{ before: version(before), after: version(after), above: 3 }], "counted", read).uses.map(
+      ({ name, sites }) => [name, sites.map(siteLine)],
+    );
+  expect([gained("total", "sum"), gained("total", "size"), gained("size", "total")]).toEqual(
+    ["sum", "size", "total"].map((name) => [[name, [205]]]),
+  );
+  expect(parsed).toEqual(["total", "sum", "size"].map(version));
 });

@@ -17,6 +17,8 @@ const GROUP_SIZE = 4;
 const SHORT_CHARACTERS_MAX = 2000;
 /** A declaration or a use that is given its lines in a file takes about as much memory as this much JSON does once parsed. */
 const COPY_WEIGHT = 50;
+/** Many branches edit one version of a long function, so from this length on each side of an edit is remembered too. */
+const OWN_SIDE_CHARACTERS_MIN = 1500;
 const EMPTY_LINES = /(?<![^\n])\n+/g;
 
 /** What is read of a piece. Uses take more room and are wanted again less often, so they are kept apart. */
@@ -117,10 +119,11 @@ export function compareEdits(
     if (before === after) return [NO_FACTS, NO_FACTS];
     const alone = (text: string): FileFacts =>
       text ? rememberPiece("uses", `alone ${setting} ${text}`, () => read(text)) : NO_FACTS;
+    const sideOf = (text: string): FileFacts => (text.length < OWN_SIDE_CHARACTERS_MIN ? read : alone)(text);
     const [lost, gained] =
       before && after
         ? rememberPiece("uses", `edit ${setting} ${before.length} ${before}${after}`, () =>
-            withoutCommon(read(before), read(after)),
+            withoutCommon(sideOf(before), sideOf(after)),
           )
         : [before, after].map(alone);
     const lines = numbersOfFullLines(edit.after);
