@@ -24,6 +24,10 @@ export class DerivedCache {
   readonly scores = new ScoreTable();
   /** The hunks of a merge's diff, by the ids of its two blobs. They are `null` for a binary file. */
   readonly diffs = new Lru<string, readonly Hunk[] | null>(MIB);
+  /** The lines of the files that were read last, by their ids. */
+  readonly lines = new Lru<Oid, readonly string[]>(MIB);
+  /** Whether a file holds a word, by the file's id and the word. */
+  readonly mentions = new Lru<string, boolean>(MIB / 8);
   /** Any other result, by a key that says what it is and names the files or folders that it was made from. */
   readonly contents = new LinkedCache<unknown>(4 * MIB);
   #textMerges: ResultRing | undefined;
@@ -35,8 +39,8 @@ export class DerivedCache {
   }
 
   clear(): void {
-    for (const cache of [this.trees, this.oneSided, this.sketches, this.scores, this.diffs, this.contents])
-      cache.clear();
+    const { trees, oneSided, sketches, scores, diffs, lines, mentions, contents } = this;
+    for (const cache of [trees, oneSided, sketches, scores, diffs, lines, mentions, contents]) cache.clear();
     this.#textMerges?.release();
     this.#textMerges = undefined;
   }

@@ -8,9 +8,9 @@ import { basename, dirname } from "../git/path.ts";
 import { isRegular, isTree, Mode, type Tree, type TreeEntry } from "../git/tree.ts";
 import { diffTrees } from "../git/tree-diff.ts";
 import { Attached } from "../util/attached.ts";
-import { getOrInsert } from "../util/collections.ts";
 import { DoesNotParse, type FileFacts } from "./facts.ts";
 import { compareFacts, type FileChanges, NO_CHANGES } from "./file-changes.ts";
+import { holdsWord, linesOf } from "./file-text.ts";
 import { FolderWordsReader } from "./folder-words.ts";
 import type {
   ContentReader,
@@ -23,7 +23,6 @@ import { sourceAt } from "./languages/registry.ts";
 import type { ReadLog } from "./read-log.ts";
 import { decodeSource, TooManyTokens } from "./source-text.ts";
 import { PieceStore, type StoredPieces } from "./stored-pieces.ts";
-import { containsAnyWord } from "./words.ts";
 
 type ReadResult<Value> = { readonly value: Value } | { readonly why: string };
 
@@ -31,8 +30,6 @@ type FolderListing = ReturnType<FileTree["list"]>;
 
 /** A lookup passes through the same few files again and again, so this many outlines are kept at hand. */
 const RECENT_FILES_MAX = 16;
-/** Each fault of a file searches it for the same few words, so this many answers are kept. */
-const RECENT_SEARCHES_MAX = 64;
 
 const listings = new Attached<Tree, FolderListing>();
 
@@ -49,7 +46,6 @@ export class SourceTree implements FileTree {
   onLookup?: (scope: string, name: string) => void;
   readonly #entries = new Map<string, TreeEntry | undefined>();
   readonly #recent = new Map<string, FileFacts | null | undefined>();
-  readonly #mentions = new Map<string, boolean>();
   /** The faults of one file are explained one after another, and each reads its lines. */
   #lastLines: { readonly oid: string; readonly lines: readonly string[] } | undefined;
 
@@ -164,8 +160,7 @@ export class SourceTree implements FileTree {
   lines(path: string): readonly string[] {
     this.log?.contents.add(path);
     const oid = this.entry(path)?.oid ?? "";
-    if (this.#lastLines?.oid !== oid)
-      this.#lastLines = { oid, lines: this.objects.withBlobs([oid], decodeSource).split("\n") };
+    if (this.#lastLines?.oid !== oid) this.#lastLines = { oid, lines: linesOf(this.objects, oid) };
     return this.#lastLines.lines;
   }
 
@@ -173,11 +168,7 @@ export class SourceTree implements FileTree {
     this.log?.searched.add(path);
     this.log?.words.add(word);
     const entry = this.entry(path);
-    if (!entry || !isRegular(entry)) return false;
-    if (this.#mentions.size >= RECENT_SEARCHES_MAX) this.#mentions.clear();
-    return getOrInsert(this.#mentions, entry.oid + word, () =>
-      containsAnyWord(this.objects, entry.oid, [word]),
-    );
+    return !!entry && isRegular(entry) && holdsWord(this.objects, entry.oid, word);
   }
 
   wordsIn(folder: string, layout: PackageLayout): FolderWords {
