@@ -6,8 +6,12 @@
 import { merge } from "../../git/merge/merge.ts";
 import type { Oid } from "../../git/object.ts";
 import type { Objects } from "../../git/objects.ts";
+import { isRegular } from "../../git/tree.ts";
+import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { restorePaths } from "../../git/tree-edit.ts";
+import { BRANCH_FILES_MAX } from "../../limits.ts";
 import type { RepoReader } from "../../repo/reader.ts";
+import { getOrInsert } from "../../util/collections.ts";
 import type { BaseCommit } from "./base-commit.ts";
 
 export interface RebuiltBranch {
@@ -22,6 +26,7 @@ export class RebuiltBranches {
   /** Holds the rebuilt trees. */
   readonly objects: Objects;
   readonly #trees = new Map<BaseCommit, RebuiltBranch | undefined>();
+  readonly #changes = new Map<BaseCommit, readonly TreeChange[]>();
 
   constructor(
     private readonly repo: RepoReader,
@@ -29,6 +34,21 @@ export class RebuiltBranches {
     private readonly parent: BaseCommit,
   ) {
     this.objects = repo.objects.scratch();
+  }
+
+  /** Returns the files that are merged to undo an earlier commit, and those that this brings back at the paths in `read`. */
+  inputsFor(earlier: BaseCommit, read: readonly string[]): Oid[] {
+    const { objects, parent, commit } = this;
+    const changes = getOrInsert(this.#changes, earlier, () =>
+      diffTrees(objects, objects.commit(earlier.parents[0]).tree, earlier.tree, BRANCH_FILES_MAX),
+    );
+    return changes.flatMap(({ path, before, after }) => {
+      const later = [parent, commit].map(({ tree }) => objects.entry(tree, path));
+      const isNeeded = later.some((entry) => entry?.oid !== after?.oid) || read.includes(path);
+      return isNeeded
+        ? [before, after, ...later].flatMap((entry) => (entry && isRegular(entry) ? entry.oid : []))
+        : [];
+    });
   }
 
   /** There is no such tree if the commit edits what the `earlier` one wrote, since it was then made with knowledge of it. */

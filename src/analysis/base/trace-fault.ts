@@ -113,6 +113,8 @@ function explain(
   const suspects = commits.filter(
     (_, at) => at > index && at <= index + BASE_COMMITS_MAX && history.changes(at, involved),
   );
+  // These are fetched first, or else each attempt would stop halfway for a file, and be made again after the fetch.
+  repo.objects.need(suspects.flatMap((suspect) => rebuilt.inputsFor(suspect, involved)));
   const attempts = [
     ...suspects.map((suspect) => () => {
       const branch = rebuilt.without(suspect);
