@@ -5,14 +5,14 @@ import type { Hop } from "../../resolution.ts";
 import type { ForbiddenUse, UseFault } from "../../verdict.ts";
 import type { FileTree } from "../language.ts";
 import { holdIn } from "./builds.ts";
-import type { LeftOut } from "./lookup/build-access.ts";
+import type { UnmetNeed } from "./lookup/build-access.ts";
 import { RustLookup } from "./lookup/lookup.ts";
 import { crateName } from "./manifest.ts";
 import { someSource } from "./sources.ts";
 
 type LeftOutUse = ForbiddenUse & { readonly at: Hop };
 
-export function leftOutFault({ at, options: [conditions], isDependency, build }: LeftOut): LeftOutUse {
+export function leftOutFault({ at, options: [conditions], isDependency, build }: UnmetNeed): LeftOutUse {
   const name = displayName(at.name);
   const unmet = conditions.filter((one) => holdIn(build, [one]) === false);
   const attributes = unmet.map((one) => `#[cfg(${one.replaceAll("=", " = ").replaceAll(",", ", ")})]`);

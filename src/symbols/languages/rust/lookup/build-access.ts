@@ -22,7 +22,7 @@ interface Need {
   readonly isDependency?: true;
 }
 
-export interface LeftOut extends Need {
+export interface UnmetNeed extends Need {
   readonly build: Build;
 }
 
@@ -31,7 +31,7 @@ export class BuildAccess {
 
   constructor(private readonly modules: ModuleTree) {}
 
-  leftOutFor(user: Module, use: Use, { meaning, hops }: Found): LeftOut | undefined {
+  leftOutFor(user: Module, use: Use, { meaning, hops }: Found): UnmetNeed | undefined {
     const placement = this.modules.placement(user.file);
     const manifest = placement?.home.manifest;
     if (!manifest || isInMacro(user.scope)) return undefined;

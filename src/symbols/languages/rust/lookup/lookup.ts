@@ -7,7 +7,7 @@ import type { FileTree } from "../../language.ts";
 import { needLackingFeature } from "../builds.ts";
 import { INPUT_MARK } from "../facts.ts";
 import { Bounds } from "./bounds.ts";
-import { BuildAccess, type LeftOut } from "./build-access.ts";
+import { BuildAccess, type UnmetNeed } from "./build-access.ts";
 import { ChainFollower, type Found, NOTHING } from "./chain-follower.ts";
 import { Derives, type UnmetDerive } from "./derives.ts";
 import { type Items, type PlacedItem, type Space, type Type, UNKNOWN } from "./meaning.ts";
@@ -136,7 +136,7 @@ export class RustLookup {
   }
 
   /** Returns what a use needs and some build leaves out, although that build has the use. */
-  leftOutFor(path: string, use: Use, found: Found): LeftOut | undefined {
+  leftOutFor(path: string, use: Use, found: Found): UnmetNeed | undefined {
     return this.#builds.leftOutFor(moduleOf(path, { scope: use.within }), use, found);
   }
 
