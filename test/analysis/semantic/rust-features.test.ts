@@ -84,6 +84,15 @@ testSemanticConflicts(service, main, [
     runs(WATER),
   ],
   [
+    "a build that already fails in the file of the use",
+    {
+      ...water(SOIL),
+      ...gates("src/tools.rs", SOIL, "pub fn rake"),
+      "src/work.rs": ["use std::vec::Vec;", "use crate::tools::rake;"],
+    },
+    runs(WATER),
+  ],
+  [
     "a set of features that the crate refuses",
     {
       ...water(SOIL),
@@ -152,6 +161,30 @@ testSemanticConflicts(service, gated, [
     runs(WATER),
     "missing_symbol water",
   ],
+]);
+
+const withExample = {
+  ...main,
+  "Cargo.toml": `${main["Cargo.toml"]}\n[[example]]\nname = "plot"\nrequired-features = ["soil"]\n`,
+  "examples/plot.rs": file("fn mark() {}", "fn main() {\n    // run\n}"),
+  "src/tools.rs": file(
+    "pub trait Tend { fn tend(&self) {} }\npub struct Hoe;",
+    "impl Tend for Hoe {\n    fn tend(&self) { () }\n}",
+  ),
+};
+const marks = { "examples/plot.rs": ["// run", "mark();"] };
+const tends = runs("use crate::tools::{Hoe, Tend};\nHoe.tend();");
+
+testSemanticConflicts(service, withExample, [
+  ["a feature that the example requires", gates("examples/plot.rs", SOIL, "fn mark"), marks],
+  [
+    "a feature that the example does not require",
+    gates("examples/plot.rs", FROST, "fn mark"),
+    marks,
+    "missing_symbol mark",
+  ],
+  ["a method for which the trait has a default", gates("src/tools.rs", SOIL, "fn tend(&self) { ("), tends],
+  ["a whole impl of a trait", gates("src/tools.rs", SOIL, "impl Tend"), tends, "missing_symbol Hoe.tend"],
 ]);
 
 test("a finding names the build and the condition to add", async () => {

@@ -439,4 +439,23 @@ describe("Rust", () => {
     ],
     ["one without it", becomes("pub async fn"), calls, "signature_changed heat"],
   ]);
+
+  const rule = "macro_rules! plain { (pub struct $name:ident;) => { #[derive(Default)] pub struct $name; } }";
+  const withTypes = {
+    ...main,
+    "src/oven.rs": "#[derive(Default)]\npub struct Oven;\n",
+    "src/till.rs":
+      "pub struct Till {\n    pub len: u8,\n}\n\n\n\n\nimpl Till {\n    fn ring(&self) {\n        // ring\n    }\n}\n",
+  };
+  const rings = (code) => ({ "src/till.rs": ["// ring", code] });
+  const renamesLength = { "src/till.rs": ["pub len", "pub size"] };
+  testSemanticConflicts(service, withTypes, [
+    [
+      "a derive that moves into the rules of a macro",
+      { "src/lib.rs": (text) => `${rule}\n${text}`, "src/oven.rs": "plain! { pub struct Oven; }\n" },
+      rings("crate::oven::Oven::default();"),
+    ],
+    ["the name of a logged field", renamesLength, rings('trace!(self.len = 1, "rang");')],
+    ["its value", renamesLength, rings('trace!(till.len = self.len, "rang");'), "missing_symbol Till.len"],
+  ]);
 });

@@ -31,7 +31,7 @@ export function confirmRust(
   // A derive is itself a use of each field's type, so one that this side already had gives the finding in that way.
   if (use.name === DECLARED_FIELD && hasDerive(own, hops[0])) return undefined;
   if (isLeftOut(after.fault))
-    return before && !before.fault && !putsUpWith(other, after.fault) ? after : undefined;
+    return before && !before.fault && !putsUpWith(other, path, after.fault) ? after : undefined;
   // That a build leaves an item out excuses no fault in the builds that have it.
   if (before?.fault && !isLeftOut(before.fault)) {
     // An import that cannot be followed may still work, but not once it has been dropped.

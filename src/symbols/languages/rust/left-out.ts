@@ -1,5 +1,4 @@
 /** Words and confirms the fault of a use whose build lacks what it names, because of a `cfg` or an optional dependency. */
-import type { Use } from "../../facts.ts";
 import { displayName, lastMember } from "../../reference.ts";
 import type { Hop } from "../../resolution.ts";
 import type { ForbiddenUse, UseFault } from "../../verdict.ts";
@@ -10,7 +9,7 @@ import { RustLookup } from "./lookup/lookup.ts";
 import { crateName } from "./manifest.ts";
 import { someSource } from "./sources.ts";
 
-type LeftOutUse = ForbiddenUse & { readonly at: Hop };
+type LeftOutUse = ForbiddenUse & { readonly at: Hop; readonly build: string };
 
 export function leftOutFault({ at, options: [conditions], isDependency, build }: UnmetNeed): LeftOutUse {
   const name = displayName(at.name);
@@ -20,6 +19,7 @@ export function leftOutFault({ at, options: [conditions], isDependency, build }:
     is: "forbidden",
     kind: "missing_symbol",
     at,
+    build: build.name,
     did: `leaves ${isDependency ? `the package ${name}` : name} out of ${build.name}`,
     misuse: `adds a use of ${name} in code that is built without it`,
     isOfSomeBuilds: true,
@@ -31,16 +31,24 @@ export function isLeftOut(fault: UseFault | undefined): fault is LeftOutUse {
   return fault?.is === "forbidden" && !!fault.isOfSomeBuilds;
 }
 
-/** Whether a tree has a use of its own with the same fault. Then nobody makes that build, or the name comes to it in a way that is not followed. */
-export function putsUpWith(files: FileTree, { at, did }: LeftOutUse): boolean {
+/**
+ * Whether that build of a tree already fails, at another use of the item or at any use in the file `user`. Then nobody makes
+ * that build, or names come to it in a way that is not followed.
+ */
+export function putsUpWith(files: FileTree, user: string, { at, did, build }: LeftOutUse): boolean {
   const word = crateName(lastMember(at.name) ?? at.name).replace(/.* /, "");
   const lookup = new RustLookup(files);
-  const failsAlike = (path: string, use: Use): boolean => {
-    const leftOut = !use.into && lookup.leftOutFor(path, use, lookup.find(path, use));
-    return !!leftOut && leftOutFault(leftOut).did === did;
-  };
-  const hasOne = (path: string): boolean =>
-    files.mentions(path, word) &&
-    !!files.wholeFacts(path)?.uses.some((use) => use.name.includes(word) && failsAlike(path, use));
-  return someSource(files, hasOne);
+  const faultsIn = (path: string, part: string): LeftOutUse[] =>
+    (files.wholeFacts(path)?.uses ?? []).flatMap((use) => {
+      const need =
+        !use.into && use.name.includes(part) && lookup.leftOutFor(path, use, lookup.find(path, use));
+      return need ? leftOutFault(need) : [];
+    });
+  return (
+    (files.isFile(user) && faultsIn(user, "").some((fault) => fault.build === build)) ||
+    someSource(
+      files,
+      (path) => files.mentions(path, word) && faultsIn(path, word).some((one) => one.did === did),
+    )
+  );
 }

@@ -11,6 +11,8 @@ export interface CargoManifest extends ImportConfig {
   readonly edition?: string;
   /** The files that the manifest names as the roots of other targets. */
   readonly targets: readonly string[];
+  /** The `required-features` of each of those that has some. */
+  readonly required: readonly (readonly [target: string, features: readonly string[]])[];
   /** The folders, such as `tests`, whose files are not targets by default. */
   readonly manual: readonly string[];
   /** The folder of each dependency that has a `path`, and of each such one that the workspace offers. */
@@ -59,7 +61,11 @@ export const CARGO_TOML: ContentReader<CargoManifest> = {
     const targets = Object.entries(TARGET_FOLDERS).flatMap(([kind, folder]) =>
       Object.values(fieldsOf(toml[kind]))
         .map(fieldsOf)
-        .flatMap(({ name, path }) => (path ? [path] : [`${folder}/${name}.rs`, `${folder}/${name}/main.rs`])),
+        .flatMap(({ name, path, "required-features": features }) =>
+          (path ? [String(path)] : [`${folder}/${name}.rs`, `${folder}/${name}/main.rs`]).map(
+            (target) => [target, stringsIn(features)] as const,
+          ),
+        ),
     );
     const name = library.name ?? about.name;
     const lines = text.split("\n");
@@ -69,7 +75,8 @@ export const CARGO_TOML: ContentReader<CargoManifest> = {
         ? { name: crateName(String(name)), path: String(library.path ?? "src/lib.rs") }
         : undefined,
       edition: typeof about.edition === "object" ? undefined : String(about.edition ?? "2015"),
-      targets: [...targets, about.build].filter((path) => typeof path === "string"),
+      targets: [...targets.map(([path]) => path), about.build].filter((path) => typeof path === "string"),
+      required: targets.filter(([, features]) => features.length > 0),
       manual: Object.entries(AUTOMATIC).flatMap(([key, folder]) => (about[key] === false ? [folder] : [])),
       paths: pathsOf(dependencies),
       workspace: toml.workspace

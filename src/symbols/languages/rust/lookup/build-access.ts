@@ -6,6 +6,7 @@ import { firstName } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
 import { enclosingFolders } from "../../paths.ts";
 import { type Build, buildWith, extremeBuilds, holdIn, withTests } from "../builds.ts";
+import { typeName } from "../chain.ts";
 import { isInMacro } from "../facts.ts";
 import { type CargoManifest, crateName } from "../manifest.ts";
 import type { Found } from "./chain-follower.ts";
@@ -76,7 +77,7 @@ export class BuildAccess {
   /** The features of another crate are chosen by all that depend on it, so only the user's own crate is judged. */
   #needOf(items: readonly PlacedItem[], { root }: Placement): Need | undefined {
     const options: string[][] = [];
-    for (const placed of items) {
+    for (const placed of items.flatMap((one) => this.#givers(one))) {
       const placement = this.modules.placement(placed.file);
       const conditions = [...(placement?.conditions ?? []), ...(placed.item.traits.conditions ?? [])];
       if (placement?.root !== root || conditions.length === 0 || this.#mayComeOtherwise(placed))
@@ -84,6 +85,15 @@ export class BuildAccess {
       options.push(conditions);
     }
     return { at: hopTo(items[0]), options };
+  }
+
+  /** A type has a trait's method wherever it has the trait, since a default or a macro may stand in for the written one. */
+  #givers({ file, item }: PlacedItem): PlacedItem[] {
+    const { kind, owner = "", trait } = item.traits;
+    const blocks =
+      trait && kind !== "impl" ? this.modules.outline(file)?.blocks.get(typeName(trait)) : undefined;
+    const own = blocks?.filter(({ traits }) => typeName(traits.owner ?? "") === typeName(owner));
+    return (own?.length ? own : [item]).map((one) => ({ file, item: one }));
   }
 
   /** Whether a prelude, a glob or a macro may give a name in the builds that lack this declaration of it. */

@@ -10,7 +10,7 @@ import type { FileTree } from "../../language.ts";
 import { enclosingFolders, followPath } from "../../paths.ts";
 import { type Expansion, type Item, isInMacro, type RustFacts, type Visibility } from "../facts.ts";
 import { FileIndex, HAS_PATH_ATTRIBUTE } from "./file-index.ts";
-import { isCrateRoot, libraryOf, type Package, packageOf } from "./packages.ts";
+import { conditionsOfCrate, isCrateRoot, libraryOf, type Package, packageOf } from "./packages.ts";
 
 /** A file, or an inline module or a function's body in it. */
 export interface Module {
@@ -25,7 +25,7 @@ export interface Placement {
   readonly parent?: Module;
   /** The folder that holds the files of the modules below this one. */
   readonly folder: string;
-  /** The `cfg` conditions of the file's module and of those above it. */
+  /** The `cfg` conditions of the file's module and of those above it, and the features that its crate requires. */
   readonly conditions: readonly string[];
 }
 
@@ -173,7 +173,8 @@ export class ModuleTree {
 
   #place(file: string): Placement | undefined {
     const home = packageOf(this.files, file);
-    if (isCrateRoot(home, file)) return { home, root: file, folder: dirname(file), conditions: [] };
+    if (isCrateRoot(home, file))
+      return { home, root: file, folder: dirname(file), conditions: conditionsOfCrate(home, file) };
     const stem = basename(file) === "mod.rs" ? dirname(file) : file.slice(0, -".rs".length);
     const name = basename(stem);
     for (const parent of this.#possibleParents(home, stem)) {

@@ -38,6 +38,12 @@ export function libraryOf({ folder, manifest }: Package): string | undefined {
   return manifest?.library && followPath(folder, manifest.library.path);
 }
 
+/** Returns the conditions under which Cargo builds the crate that starts at `root`. */
+export function conditionsOfCrate({ folder, manifest }: Package, root: string): string[] {
+  const features = manifest?.required.find(([target]) => followPath(folder, target) === root)?.[1] ?? [];
+  return features.filter((feature) => !feature.includes("/")).map((feature) => `feature="${feature}"`);
+}
+
 export function isCrateRoot(home: Package, path: string): boolean {
   const { folder, manifest } = home;
   if (!manifest) return /^(lib|main)\.rs$/.test(basename(path));

@@ -146,7 +146,7 @@ function readInput(reader: Reader, macro: string, close: string): string {
     if (reader.kind() === "name" && reader.is("=", 1)) {
       named.add(reader.next());
       reader.next();
-    }
+    } else skipKeyOfField(reader, macro);
     // A macro of the repository may put a word of its own before an argument.
     if (reader.kind() === "name" && /^(name|number|string)$/.test(reader.kind(1) ?? "")) reader.next();
     if (reader.kind() === "string") strings.push([reader.at, index]);
@@ -166,6 +166,14 @@ function readInput(reader: Reader, macro: string, close: string): string {
   if (macro === "format") return valueOfType("String");
   if (macro === "try") return step(values[0] ?? "", "{try}");
   return EVALUATING_MACROS.has(macro) ? "" : step(values[0] || UNKNOWN_VALUE, `${macro}!`);
+}
+
+/** In `trace!(self.len = 3)`, what stands before the sign is the name of a logged field. */
+function skipKeyOfField(reader: Reader, macro: string): void {
+  if (!/^(debug|error|info|trace|warn)$/.test(macro)) return;
+  let length = 1;
+  while (reader.is(".", length)) length += 2;
+  if (reader.is("=", length)) reader.at += length + 1;
 }
 
 /** Records the names that a format string takes from around it, as in `{total:>8}`, and the traits that it needs. */
