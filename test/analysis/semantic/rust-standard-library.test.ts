@@ -265,3 +265,72 @@ testSemanticConflicts(service, converting, [
     "signature_changed impl From for Fault",
   ],
 ]);
+
+const bounded = {
+  ...plain,
+  "src/shed.rs": file(
+    "use std::{fmt, io};",
+    "pub fn print(out: impl Sized) {}",
+    "pub struct Fault;\nimpl fmt::Display for Fault { fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result { Ok(()) } }",
+    "impl fmt::Debug for Fault { fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result { Ok(()) } }",
+    "impl std::error::Error for Fault {}",
+    "pub fn check() -> Result<(), Fault> { Ok(()) }",
+    "pub struct Rows;\nimpl Iterator for Rows { type Item = u8; fn next(&mut self) -> Option<Self::Item> { None } }",
+    "pub fn total(rows: impl Iterator<Item = u8>) {}",
+    "pub fn span() -> (usize, usize) { todo!() }",
+    "pub fn mark() -> &'static [u8] { todo!() }",
+  ),
+};
+const PRINT = "signature_changed print";
+
+testSemanticConflicts(service, bounded, [
+  ...[
+    ["io::Write", "&mut String::new()", PRINT],
+    ["io::Write", "&mut rows"],
+    ["fmt::Write", "&mut rows", PRINT],
+    ["fmt::Write", "&mut String::new()"],
+    ["io::Read", '"text"', PRINT],
+    ["io::Read", "&rows", PRINT],
+    ["io::Read", "&rows[..]"],
+    ["io::Read", "&*rows"],
+    ["AsRef<str>", 'b"text"', PRINT],
+    ["AsRef<[u8]>", '"text"'],
+  ].map(([bound, value, ...expected]) => [
+    `${value} for impl ${bound}`,
+    shed("Sized", bound),
+    works(`print(${value});`),
+    ...expected,
+  ]),
+  [
+    "an iterator whose items change",
+    shed("type Item = u8", "type Item = (u8, u8)"),
+    works("total(Rows);"),
+    "signature_changed Rows.Item",
+  ],
+  [
+    "a boxed error that is no longer one",
+    shed("impl std::error::Error for Fault {}", ""),
+    works("fn inner() -> Result<(), Box<dyn std::error::Error>> { check()?; Ok(()) }"),
+    "missing_symbol impl Error for Fault",
+  ],
+  [
+    "a boxed error that comes to be derived",
+    {
+      "src/shed.rs": (text) =>
+        text.replace(/impl std::error.*/, "").replace("pub struct Fault", "#[derive(thiserror::Error)]\n$&"),
+    },
+    works("fn inner() -> Result<(), Box<dyn std::error::Error>> { check()?; Ok(()) }"),
+  ],
+  [
+    "a pair that becomes a range",
+    shed("(usize, usize)", "std::ops::Range<usize>"),
+    works("assert_eq!(span(), (0, 1));"),
+    "signature_changed span",
+  ],
+  [
+    "bytes to write that become text",
+    shed("'static [u8]", "'static str"),
+    works("use std::io::Write;\nrows.write_all(mark());"),
+    "signature_changed mark",
+  ],
+]);

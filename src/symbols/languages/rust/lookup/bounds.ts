@@ -1,13 +1,14 @@
 /** Tells when a type is sure not to implement a trait, be that one of the repository or of the standard library. */
 import { wordSet } from "../../word-set.ts";
 import { typeName } from "../chain.ts";
-import type { Implementations } from "./implementations.ts";
 import { type MaybeType, type Type, typeNamed } from "./meaning.ts";
+import type { RustMemberLookup } from "./members.ts";
 import { type Abilities, mayMatch, refuses } from "./refusals.ts";
 import { lacksStandardConversion } from "./standard-conversions.ts";
 import { NUMBERS } from "./standard-names.ts";
+import { lacksStandardTrait } from "./standard-traits.ts";
 import { itemOf, POINTERS } from "./standard-types.ts";
-import { asPart, FUNCTION, isCertain, isStandardData, isStandardPath, peeled } from "./types.ts";
+import { asPart, BOUNDS, FUNCTION, isCertain, isStandardData, isStandardPath, peeled } from "./types.ts";
 
 /** The standard library's traits that a type of the repository has only through a derive or an `impl` of its own. */
 const WRITTEN_OUT = wordSet(`
@@ -19,27 +20,15 @@ const OF_TWO_TYPES = /^(PartialEq|(Add|Sub|Mul|Div|Rem|Bit(And|Or|Xor))(Assign)?
 /** A type that has the second trait has the first too. */
 const IMPLIED_BY: Readonly<Record<string, string>> = { Future: "IntoFuture", IntoIterator: "Iterator" };
 
-/** For some traits, the built-in types that lack them. */
-const LACKED_BY = new Map(
-  Object.entries({
-    "AsMut AsRef BufRead Read Write": "number bool char Option Result {tuple}",
-    Copy: "Arc BTreeMap BTreeSet Box HashMap HashSet CString OsString PathBuf Rc String Vec VecDeque",
-    Display:
-      "BTreeMap BTreeSet CStr CString Duration HashMap HashSet Instant Option OsStr OsString Path PathBuf Result SystemTime Vec VecDeque {slice} {tuple}",
-    Future: "number bool char Option Result String Vec {tuple}",
-    Index: "number bool char BTreeSet HashSet Mutex Option RefCell Result RwLock {tuple}",
-    IntoIterator: "number bool char String str {tuple}",
-    Iterator: "number bool char Option Result String Vec str {slice} {tuple}",
-    "Neg Not": "Option Result String Vec {tuple}",
-  }).flatMap(([traits, types]) => traits.split(" ").map((trait) => [trait, wordSet(types)])),
-);
-
 export class Bounds implements Abilities {
   constructor(
-    private readonly implementations: Implementations,
+    private readonly members: RustMemberLookup,
     private readonly user: string,
-    readonly derefTarget: Abilities["derefTarget"],
   ) {}
+
+  derefTarget(type: Type): { type: MaybeType } | undefined {
+    return this.members.derefTarget(this.user, type);
+  }
 
   lacks(given: Type, trait: Type): boolean {
     const type = peeled(given);
@@ -53,13 +42,17 @@ export class Bounds implements Abilities {
     if (name === "Into") return this.#lacksConversion(given, trait.args[0]);
     if (/^Fn(Mut|Once)?$/.test(name)) return this.#lacksCall(type, trait);
     if (OF_TWO_TYPES.test(name)) return this.#isMissing(given, trait);
-    if (name.endsWith("Iterator") && !mayMatch(trait.args[0], itemOf(given))) return true;
+    if (name.endsWith("Iterator") && trait.args[0]) {
+      const iterator = this.members.types.iteratorOf(this.user, given, name === "IntoIterator") ?? given;
+      // The block for a reference to a type may be one that a macro writes, and then yields references.
+      const item = type.declared && given !== type ? asPart(itemOf(iterator)) : itemOf(iterator);
+      if (!mayMatch(trait.args[0], item)) return true;
+    }
     // A reference can be copied, whatever it points to.
     if (/^(Clone|Copy)$/.test(name) && given !== type) return false;
     if (name === "Display" && !type.declared && POINTERS.has(type.head))
       return !!type.args[0] && this.lacks(type.args[0], trait);
-    const head = isStandardData(type) ? typeName(type.head) : type.head;
-    if (!type.declared) return !!LACKED_BY.get(name)?.has(NUMBERS.has(head) ? "number" : head);
+    if (!type.declared) return lacksStandardTrait(type, trait);
     return (
       WRITTEN_OUT.has(name) &&
       [name, IMPLIED_BY[name] ?? name].every((one) => this.#isMissing(asPart(type), typeNamed(one)))
@@ -67,16 +60,19 @@ export class Bounds implements Abilities {
   }
 
   #isMissing(type: MaybeType, trait: Type): boolean {
-    return this.implementations.find(this.user, type, trait).is === "missing";
+    return this.members.implementations.find(this.user, type, trait).is === "missing";
   }
 
   #lacksConversion(given: Type, wanted: MaybeType): boolean {
     const source = peeled(given);
     if (!wanted || !source || mayMatch(wanted, given)) return false;
     if (!isCertain(source) && !isStandardPath(source)) return false;
-    // The standard library can put any value into an `Option`, a box and the like.
+    // The standard library can put any value into an `Option`, a box and the like, but only an error into a boxed one.
     const isPlain =
-      wanted.declared || NUMBERS.has(wanted.head) || /^(String|bool|std\.io\.Error)$/.test(wanted.head);
+      wanted.declared ||
+      NUMBERS.has(wanted.head) ||
+      /^(String|bool|std\.io\.Error)$/.test(wanted.head) ||
+      (isBoxedError(wanted) && this.#isMissing(asPart(source), typeNamed("Error")));
     if ((wanted.declared || source.declared) && isPlain)
       return (
         this.#isMissing(wanted, typeNamed("From", given)) && this.#isMissing(given, typeNamed("Into", wanted))
@@ -94,4 +90,8 @@ export class Bounds implements Abilities {
       args.slice(0, -1).some((passed, index) => !mayMatch(type.args[index], passed))
     );
   }
+}
+
+function isBoxedError({ head, args: [held] }: Type): boolean {
+  return head === "Box" && held?.head === BOUNDS && held.args[0]?.head === "std.error.Error";
 }

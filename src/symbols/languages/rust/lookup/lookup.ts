@@ -103,9 +103,8 @@ export class RustLookup {
 
   /** Whether code in `path` is sure to be refused one type for another. The hops are the `impl` blocks that count. */
   compare(path: string, wanted: Type, given: Type): { isRefused: boolean; hops: readonly Hop[] } {
-    const members = this.#chains.members;
     this.#paths.hops = [];
-    const bounds = new Bounds(members.implementations, path, (type) => members.derefTarget(path, type));
+    const bounds = new Bounds(this.#chains.members, path);
     return { isRefused: refusesValue(wanted, given, bounds), hops: this.#paths.hops };
   }
 

@@ -91,7 +91,7 @@ function refusesComparison(left: MaybeType, right: MaybeType, abilities: Abiliti
   if (!a.declared && !b.declared) {
     if (a.head === "Cow") return refusesComparison(asPart(a.args[0]), right, abilities);
     if (b.head === "Cow") return refusesComparison(left, asPart(b.args[0]), abilities);
-    if ([a, b].some(isStandardData)) return [a, b].some(isSimple);
+    if ([a, b].some(isStandardData)) return [a, b].some((type) => isSimple(type) || type.head === "{tuple}");
     const family = FAMILIES[a.head];
     if (family && family === FAMILIES[b.head])
       return (

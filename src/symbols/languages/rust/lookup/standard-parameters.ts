@@ -19,6 +19,8 @@ function calledWith(parameter: MaybeType): Type {
 export function parametersOf(type: Type, method: string): MaybeType[] | undefined {
   const { head, args } = type;
   if (method === "with_capacity") return isCollection(type) ? [USIZE] : undefined;
+  if (method === "write_all" && /^(Vec|std\.fs\.File|std\.io\.(BufWriter|Cursor))$/.test(head))
+    return [BYTES];
   if (LISTS.has(head)) {
     if (/^push(_back|_front)?$/.test(method)) return [args[0]];
     if (/^(copy|extend)_from_slice$/.test(method)) return [typeNamed("{&}", typeNamed("{slice}", args[0]))];
