@@ -192,7 +192,9 @@ test("a finding names the build and the condition to add", async () => {
   const remote = await TestRepository.of({ main, a, b }).registerWith(service);
   const [finding] = (await remote.report()).pairs[0].findings;
   expect(finding.message).toBe(
-    "a leaves water out of the build with no features, and b adds a use of water in code that is built without it.",
+    "a leaves water out of some builds, and b adds a use of water, which the build with no features then lacks.",
   );
-  expect(JSON.stringify(finding.fix)).toContain(JSON.stringify(`put the use under ${SOIL}`).slice(1, -1));
+  expect(JSON.stringify(finding.fix)).toContain(
+    JSON.stringify(`build water there too, or put the use under ${SOIL}`).slice(1, -1),
+  );
 });

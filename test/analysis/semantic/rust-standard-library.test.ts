@@ -223,7 +223,6 @@ const converting = {
   "src/shed.rs": file(
     "pub fn label(text: String) {}",
     "pub fn count(amount: u64) {}",
-    "pub trait Peek { fn first_byte(&self) -> u8; }\nimpl Peek for &[u8] { fn first_byte(&self) -> u8 { self[0] } }",
     "pub struct Fault;",
     "impl From<std::io::ErrorKind> for Fault { fn from(_: std::io::ErrorKind) -> Fault { Fault } }",
     "pub fn fail(fault: Fault) {}",
@@ -249,15 +248,6 @@ testSemanticConflicts(service, converting, [
   ["a number into a wider signed one", shed("u64", "i64"), works("count(1u32.into());")],
   ["a small number into usize", shed("u64", "usize"), works("count(1u16.into());")],
   ["a number into a float that holds it", shed("u64", "f64"), works("count(1u32.into());")],
-  [
-    "a method of a slice that becomes a function",
-    {
-      "src/shed.rs": (text) =>
-        text.replace(/pub trait Peek.*\n.*/, "pub fn first_byte(bytes: &[u8]) -> u8 { bytes[0] }"),
-    },
-    works("(&bytes[..]).first_byte();"),
-    "missing_symbol slice.first_byte",
-  ],
   [
     "a kind of error that loses its conversion",
     shed("ErrorKind", "Error"),

@@ -24,7 +24,7 @@ export function buildWith(name: string, manifest: CargoManifest, wanted: readonl
 }
 
 export function withTests(build: Build): Build {
-  return { ...build, name: `the tests of ${build.name}`, isTest: true };
+  return { ...build, name: `${build.name} with its tests`, isTest: true };
 }
 
 /**

@@ -12,6 +12,7 @@ import { type Item, mentions, type RustFacts } from "./facts.ts";
 import { isLeftOut, putsUpWith } from "./left-out.ts";
 import { renamedLibraryFault, testOnlyFault } from "./libraries.ts";
 import { isOftenOfTrait } from "./lookup/standard-methods.ts";
+import { isStandardMethod } from "./lookup/standard-names.ts";
 import { preludeFault } from "./no-std.ts";
 import { someSource } from "./sources.ts";
 import { confirmUnseen } from "./unseen-names.ts";
@@ -89,8 +90,10 @@ function confirmLoss(
   });
   // A call that the other side has kept shows that something still gives the method.
   const member = lastMember(name) ?? name;
+  // A trait may have a common method such as `is_empty` beside the type's own.
+  if (isStandardMethod(member) && hops.some((hop) => hop.name.includes(" for "))) return undefined;
   const isStillCalled = isOftenOfTrait(member)
-    ? someSource(other, (file) => [".", "::"].some((mark) => other.mentions(file, `${mark}${member}(`)))
+    ? someSource(other, (file) => [`.${member}(`, `::${member}`].some((use) => other.mentions(file, use)))
     : other.mentions(path, `.${member}(`);
   if (was !== is || isStillCalled) return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops, fault: { is: "undeclared" } };

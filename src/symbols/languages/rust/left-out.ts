@@ -11,20 +11,28 @@ import { someSource } from "./sources.ts";
 
 type LeftOutUse = ForbiddenUse & { readonly at: Hop; readonly build: string };
 
-export function leftOutFault({ at, options: [conditions], isDependency, build }: UnmetNeed): LeftOutUse {
+export function leftOutFault(need: UnmetNeed): LeftOutUse {
+  const { at, is, build } = need;
   const name = displayName(at.name);
-  const unmet = conditions.filter((one) => holdIn(build, [one]) === false);
-  const attributes = unmet.map((one) => `#[cfg(${one.replaceAll("=", " = ").replaceAll(",", ", ")})]`);
+  const subject = { item: name, import: `the import of ${name}`, dependency: `the package ${name}` }[is];
   return {
     is: "forbidden",
     kind: "missing_symbol",
     at,
     build: build.name,
-    did: `leaves ${isDependency ? `the package ${name}` : name} out of ${build.name}`,
-    misuse: `adds a use of ${name} in code that is built without it`,
+    did: `leaves ${subject} out of some builds`,
+    misuse: `adds a use of ${name}, which ${build.name} then lacks`,
     isOfSomeBuilds: true,
-    advice: `put the use under ${isDependency ? `a feature that turns ${name} on` : attributes.join(" and ")}`,
+    advice: adviceFor(need, name),
   };
+}
+
+function adviceFor({ options: [conditions], is, build }: UnmetNeed, name: string): string {
+  if (is === "dependency") return `put the use under a feature that turns ${name} on`;
+  const attributes = conditions
+    .filter((one) => holdIn(build, [one]) === false)
+    .map((one) => `#[cfg(${one.replaceAll("=", " = ").replaceAll(",", ", ")})]`);
+  return `${is === "import" ? "import" : "build"} ${name} there too, or put the use under ${attributes.join(" and ")}`;
 }
 
 export function isLeftOut(fault: UseFault | undefined): fault is LeftOutUse {
@@ -32,23 +40,20 @@ export function isLeftOut(fault: UseFault | undefined): fault is LeftOutUse {
 }
 
 /**
- * Whether that build of a tree already fails, at another use of the item or at any use in the file `user`. Then nobody makes
- * that build, or names come to it in a way that is not followed.
+ * Whether a tree already fails in such a way: at another use of the item, or in the same build at any use in the file `user`.
+ * Then nobody makes that build, or names come to it in a way that is not followed.
  */
-export function putsUpWith(files: FileTree, user: string, { at, did, build }: LeftOutUse): boolean {
+export function putsUpWith(files: FileTree, user: string, { at, build }: LeftOutUse): boolean {
   const word = crateName(lastMember(at.name) ?? at.name).replace(/.* /, "");
   const lookup = new RustLookup(files);
-  const faultsIn = (path: string, part: string): LeftOutUse[] =>
-    (files.wholeFacts(path)?.uses ?? []).flatMap((use) => {
-      const need =
-        !use.into && use.name.includes(part) && lookup.leftOutFor(path, use, lookup.find(path, use));
-      return need ? leftOutFault(need) : [];
-    });
+  const needsIn = (path: string, part: string): UnmetNeed[] =>
+    (files.wholeFacts(path)?.uses ?? [])
+      .filter((use) => !use.into && use.name.includes(part))
+      .flatMap((use) => lookup.leftOutFor(path, use, lookup.find(path, use)) ?? []);
+  const lacksItem = (path: string): boolean =>
+    files.mentions(path, word) && needsIn(path, word).some((need) => need.at.name === at.name);
   return (
-    (files.isFile(user) && faultsIn(user, "").some((fault) => fault.build === build)) ||
-    someSource(
-      files,
-      (path) => files.mentions(path, word) && faultsIn(path, word).some((one) => one.did === did),
-    )
+    (files.isFile(user) && needsIn(user, "").some((need) => need.build.name === build)) ||
+    someSource(files, lacksItem)
   );
 }

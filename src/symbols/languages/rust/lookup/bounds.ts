@@ -51,7 +51,11 @@ export class Bounds implements Abilities {
     // A reference can be copied, whatever it points to.
     if (/^(Clone|Copy)$/.test(name) && given !== type) return false;
     if (name === "Display" && !type.declared && POINTERS.has(type.head))
-      return !!type.args[0] && this.lacks(type.args[0], trait);
+      return (
+        !!type.args[0] &&
+        this.lacks(type.args[0], trait) &&
+        this.members.implementations.find(this.user, type, typeNamed(name)).is !== "items"
+      );
     if (!type.declared) return lacksStandardTrait(type, trait);
     return (
       WRITTEN_OUT.has(name) &&

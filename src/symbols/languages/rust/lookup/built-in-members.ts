@@ -69,6 +69,8 @@ export class BuiltInMembers {
         ? constructed(self, name)
         : undefined;
     const takes = bound || name === "with_capacity" ? parametersOf(self, name) : undefined;
+    // A trait for `Vec` comes before the method of its slice.
+    if (takes && self.head === "Vec" && name.startsWith("get") && this.#isGivenToVec(query)) return UNKNOWN;
     if (result || takes) return { is: "function", result, takes };
     const extension = isCertain(self) ? this.traits.ofBuiltIn(self, query) : undefined;
     if (extension) return extension.is === "items" ? this.named.chosen(extension) : extension;
@@ -82,8 +84,15 @@ export class BuiltInMembers {
       return /^([A-Z]|from_|m(in|ax)_value$)/.test(name) ? UNKNOWN : this.named.byName(query, true);
     }
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
-    const found = this.named.byName(query, true, own);
-    const isSure = found.is === "missing" && isCertain(self) && !this.traits.mayHaveForeign(query);
-    return isSure ? undeclared(self.head + MEMBER_SEPARATOR + name) : found;
+    return this.named.byName(query, true, own);
+  }
+
+  /** Whether a trait of the repository may give `Vec` the method. */
+  #isGivenToVec({ user, name }: MemberQuery): boolean {
+    const { impls } = this;
+    return impls.membersIn(impls.filesWith(user.file, name), name).some((placed) => {
+      const owner = impls.ownerOf(placed);
+      return owner?.head === "Vec" || owner?.declared?.item.traits.kind === "trait";
+    });
   }
 }

@@ -25,7 +25,7 @@ export interface Placement {
   readonly parent?: Module;
   /** The folder that holds the files of the modules below this one. */
   readonly folder: string;
-  /** The `cfg` conditions of the file's module and of those above it, and the features that its crate requires. */
+  /** The `cfg` conditions of the file's module and of those above it, and those of its crate. */
   readonly conditions: readonly string[];
 }
 
@@ -179,18 +179,23 @@ export class ModuleTree {
     const name = basename(stem);
     for (const parent of this.#possibleParents(home, stem)) {
       const placement = parent === file ? undefined : this.placement(parent);
-      const item =
-        placement &&
-        this.outline(parent)?.declarations.find((item) => {
-          // Without a `path` attribute, a module's file is named after it.
-          const mayFit = item.traits.file || (item.traits.file === "" && item.name.endsWith(name));
-          const found = mayFit && this.fileOf(parent, item);
-          return found && found.is === "module" && found.path === file;
-        });
+      const [item, ...others] =
+        (placement &&
+          this.outline(parent)?.declarations.filter((item) => {
+            // Without a `path` attribute, a module's file is named after it.
+            const mayFit = item.traits.file || (item.traits.file === "" && item.name.endsWith(name));
+            const found = mayFit && this.fileOf(parent, item);
+            return found && found.is === "module" && found.path === file;
+          })) ??
+        [];
       if (!placement || !item) continue;
       const ownsFolder = item.traits.file || basename(file) === "mod.rs";
       const folder = ownsFolder ? dirname(file) : file.slice(0, -".rs".length);
-      const conditions = [...placement.conditions, ...conditionsOf(parent, item)];
+      // A file that is declared for several builds has a condition that is not known.
+      const conditions = [
+        ...placement.conditions,
+        ...(others.length > 0 ? [`${file}:any`] : conditionsOf(parent, item)),
+      ];
       return { ...placement, parent: moduleOf(parent, item.traits), folder, conditions };
     }
     return undefined;

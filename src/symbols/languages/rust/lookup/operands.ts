@@ -46,7 +46,8 @@ export function refusesValue(wanted: Type, given: Type, abilities: Abilities): b
     case "{cast}":
       return type.declared
         ? type.declared.item.traits.kind === "struct"
-        : /^(Option|Result|String|Vec)$/.test(type.head) || isStandardData(type);
+        : /^(Option|Result|String|Vec)$/.test(type.head) ||
+            (isStandardData(type) && !/\.(ErrorKind|Ordering)$/.test(type.head));
     case "{dereferenced}":
       return given.declared ? isCertain(given) && !abilities.derefTarget(given) : isSimple(given);
   }

@@ -41,7 +41,9 @@ export function libraryOf({ folder, manifest }: Package): string | undefined {
 /** Returns the conditions under which Cargo builds the crate that starts at `root`. */
 export function conditionsOfCrate({ folder, manifest }: Package, root: string): string[] {
   const features = manifest?.required.find(([target]) => followPath(folder, target) === root)?.[1] ?? [];
-  return features.filter((feature) => !feature.includes("/")).map((feature) => `feature="${feature}"`);
+  const isTest = ["tests", "benches"].some((name) => root.startsWith(`${joinPath(folder, name)}/`));
+  const conditions = features.flatMap((feature) => (feature.includes("/") ? [] : `feature="${feature}"`));
+  return isTest ? ["test", ...conditions] : conditions;
 }
 
 export function isCrateRoot(home: Package, path: string): boolean {

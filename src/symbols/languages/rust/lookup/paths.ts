@@ -213,11 +213,14 @@ export class PathLookup {
       .itemsNamed(module, name)
       .filter((item) => isSeen(item.traits) && !modules.isKeptForTests(item, module, users[0]));
     const own = items.length > 0 ? this.#among(module, items, space) : undefined;
+    // A glob for other builds may bring one more twin.
+    if (own?.is === "twins" && outline.stars.some(({ isConditional }) => isConditional)) return UNKNOWN;
     if (own) return own;
     let isSure = true;
     for (const glob of outline.stars) {
-      // `use name::*` cannot be what brings `name`.
-      if ((glob.scope ?? "") !== module.scope || !isSeen(glob) || glob.module === name) continue;
+      // `use name::*` cannot be what brings the module `name`.
+      const isCircular = glob.module === name && space === "type";
+      if ((glob.scope ?? "") !== module.scope || !isSeen(glob) || isCircular) continue;
       const { length } = this.hops;
       this.hops.push({
         path: module.file,
@@ -274,6 +277,7 @@ export class PathLookup {
     if (source.is === "module") return this.#find(source.module, name, space, [...users, module]);
     if (source.is === "twins")
       return inAllTwins(source.modules.map((twin) => this.#find(twin, name, space, [...users, module])));
+    if (source.is === "missing" && glob.module === name) return undefined;
     const owner = enumOf(source);
     if (owner) return this.#variant(owner, name);
     const isTraits = source.is === "outside" && source.path === "std.io.prelude";

@@ -102,7 +102,7 @@ export function refusesMixture(a: MaybeType, b: MaybeType, abilities: Abilities)
   if (!a || !b || [a, b].some(({ head }) => head === PART || head === CONVERTED)) return false;
   if (isReference(a) && isReference(b)) return false;
   if (!areAlike(a, b)) return refuses(a, b, abilities) && refuses(b, a, abilities);
-  if (!isCertain(a) || BOXES.test(a.head) || a.head === FUNCTION) return false;
+  if (!isCertain(a) || BOXES.test(a.head) || a.head === FUNCTION || a.head === "{pointer}") return false;
   if (a.args.length !== b.args.length) return a.head === "{tuple}";
   return a.args.some((argument, index) => refusesMixture(argument, b.args[index], abilities));
 }

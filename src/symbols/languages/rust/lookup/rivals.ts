@@ -69,8 +69,10 @@ export class Rivals {
     const { parent, conditions = [] } = modules.placement(file) ?? {};
     const files = [file];
     for (let above = parent; above; above = modules.placement(above.file)?.parent) files.push(above.file);
-    // A condition inside a module is not read, so it counts as one that no other file has.
-    const inner = files.filter((one) => modules.files.mentions(one, "#![cfg("));
+    // A condition inside a module is not read, so it counts as one that no other module has.
+    const inner = files
+      .filter((one) => modules.files.mentions(one, "#![cfg("))
+      .map((one) => one + (one === file ? (item.traits.scope ?? "") : ""));
     return [...conditions, ...inner, ...conditionsOf(file, item)];
   }
 }

@@ -107,7 +107,7 @@ export function lacksMethod(type: Type, name: string): boolean {
 
 /** Whether a method of this name is expected of an `Option` or a `Result`, and of no other type. */
 export function isOfOutcomesAlone(name: string): boolean {
-  return /^(expect(_err)?|is_(err|none|ok|some)|ok_or(_else)?|unwrap(_err|_or(_default)?)?)$/.test(name);
+  return /^(expect_err|ok_or(_else)?|unwrap(_err|_or(_default)?)?)$/.test(name);
 }
 
 export function isCollection({ head, declared }: Type): boolean {

@@ -158,6 +158,7 @@ export class TraitScope {
         if (found.is !== "items" && /(Ext|Extension|Itertools)$/.test(one.module)) yield EXTENSION;
         if (found.is === "outside" && found.dependency) yield* [firstName(found.path), typeName(found.path)];
         if (found.is === "module") files.add(found.module.file);
+        if (found.is === "twins") for (const twin of found.modules) files.add(twin.file);
       }
     }
   }

@@ -41,7 +41,8 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
     required: takes.length - optional,
     positional: takes.length,
     takes: optional > 0 ? [] : values,
-    returns: reader.reference(returns),
+    // In some builds, an attribute may turn an `async` function into one that blocks.
+    returns: head.attributes.rewrites && returns !== result ? undefined : reader.reference(returns),
   };
   const more = {
     signatures: Number.isFinite(optional) ? [signature] : undefined,
@@ -74,7 +75,8 @@ function readParameters(reader: Reader): { takes: string[]; method?: Receiver; o
   let optional = 0;
   reader.expect("(");
   reader.list(")", () => {
-    if (skipAttributes(reader)) optional++;
+    const isOptional = skipAttributes(reader);
+    if (isOptional) optional++;
     const { at } = reader;
     while (reader.is("&") || reader.is("mut") || reader.kind() === "lifetime") reader.next();
     if (reader.is("self") && !reader.is("::", 1)) {
@@ -96,7 +98,7 @@ function readParameters(reader: Reader): { takes: string[]; method?: Receiver; o
     if (pattern) reader.expect(":");
     if (reader.is("...")) optional = Number.POSITIVE_INFINITY;
     const type = readType(reader);
-    if (pattern) applyPattern(reader, pattern, type);
+    if (pattern) applyPattern(reader, pattern, isOptional ? "" : type);
     takes.push(type);
   });
   return { takes, method, optional };

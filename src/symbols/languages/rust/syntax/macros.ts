@@ -21,6 +21,7 @@ export const EVALUATING_MACROS = wordSet(`
   anyhow bail debug ensure error info trace warn
 `);
 
+const LOGGING_MACROS = /^(debug|error|info|trace|warn)$/;
 const NAMING_KEYWORDS = /^(struct|enum|union|trait|type|fn|const|static|mod|ref)$/;
 
 /** Whether a macro by convention only puts a `cfg` on the items that it is given. */
@@ -87,6 +88,8 @@ function readAnyInput(reader: Reader, macro: string): string {
   const scope = isKnown ? reader.here.scope : joinNames(reader.here.scope, macro + INPUT_MARK);
   // An unknown macro may put its input in a closure, which then catches `?` and `return`.
   const around = { scope, returns: isKnown ? reader.here.returns : undefined };
+  // A feature may switch logging off, and then the input is not compiled.
+  if (LOGGING_MACROS.test(macro)) reader.conditionalUntil = Math.max(reader.conditionalUntil, closer);
   const { length } = reader.items;
   const isRead = reader.attempt(() => {
     reader.next();
@@ -170,7 +173,7 @@ function readInput(reader: Reader, macro: string, close: string): string {
 
 /** In `trace!(self.len = 3)`, what stands before the sign is the name of a logged field. */
 function skipKeyOfField(reader: Reader, macro: string): void {
-  if (!/^(debug|error|info|trace|warn)$/.test(macro)) return;
+  if (!LOGGING_MACROS.test(macro)) return;
   let length = 1;
   while (reader.is(".", length)) length += 2;
   if (reader.is("=", length)) reader.at += length + 1;
