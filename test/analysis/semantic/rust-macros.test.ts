@@ -171,3 +171,77 @@ testSemanticConflicts(service, old, [
   ["try!, in a new edition", edition, fallible("try!(crate::bed::dig())"), "missing_symbol edition"],
   ["the same, as a raw name", edition, fallible("r#try!(crate::bed::dig())")],
 ]);
+
+const tokens = {
+  "Cargo.toml": main["Cargo.toml"],
+  "src/lib.rs": file(
+    rule("case", "$name:ident, $value:expr", "fn $name() { let _ = $value; }"),
+    rule("named", "$case:ident", "let _ = Token::$case;"),
+    rule("shaped", "$value:expr, $case:path", "matches!($value, $case { .. })"),
+    rule(
+      "wraps",
+      "$from:ty => $to:ty",
+      "impl std::ops::Deref for $from { type Target = $to; fn deref(&self) -> &$to { &self.0 } }",
+    ),
+    "pub enum Token {\n    Colon,\n    Heading,\n    Word,\n}",
+    "use Token::*;",
+    "pub struct Dict;\nimpl Dict {\n    pub fn pair(&self) {}\n}",
+    "pub struct Page(Dict);\nwraps!(Page => Dict);",
+    "impl Page {\n    pub fn rotate(&self) {}\n}",
+    "pub struct Tags;",
+    "impl FromIterator<u8> for Tags { fn from_iter<I: IntoIterator<Item = u8>>(_: I) -> Tags { Tags } }",
+    "pub fn tag(_: Tags) {}",
+    "pub fn width() -> usize { 0 }",
+    "// more",
+  ),
+};
+const lib = (...edit) => ({ "src/lib.rs": edit });
+const runs = (code) => lib("// more", `fn run(page: &Page) {\n    ${code}\n}`);
+const withFields = lib("    Heading,", "    Heading { level: u8 },");
+
+testSemanticConflicts(service, tokens, [
+  [
+    "a removed variant, alone in the input of a macro that names a function",
+    lib("    Colon,\n", ""),
+    runs("case!(colon, Colon);"),
+    "missing_symbol Token.Colon",
+  ],
+  [
+    "a dropped glob, and a name that the macro puts in a path",
+    lib("use Token::*;", ""),
+    runs("named!(Colon);"),
+  ],
+  [
+    "a variant that gains fields, as a value in the input",
+    withFields,
+    runs("case!(heading, Some(Heading));"),
+    "signature_changed Token.Heading",
+  ],
+  ["the same, where the macro adds the braces", withFields, runs("shaped!(Word, Token::Heading);")],
+  [
+    "a removed method of a type whose Deref a macro writes",
+    lib("    pub fn rotate(&self) {}\n", ""),
+    runs("page.rotate();"),
+    "missing_symbol Page.rotate",
+  ],
+  [
+    "the same method, moved to the target",
+    {
+      "src/lib.rs": (text) =>
+        text.replace("    pub fn rotate(&self) {}\n", "").replace("pub fn pair", "pub fn rotate"),
+    },
+    runs("page.rotate();"),
+  ],
+  [
+    "a lost FromIterator, and a collect",
+    { "src/lib.rs": (text) => text.replace(/impl FromIterator.*/, "") },
+    runs("tag((0..1u8).collect());"),
+    "missing_symbol impl FromIterator for Tags",
+  ],
+  [
+    "a number that becomes a tuple, and a sum",
+    lib("usize { 0 }", "(usize, bool) { (0, true) }"),
+    runs("let _ = width() - 1;"),
+    "signature_changed width",
+  ],
+]);

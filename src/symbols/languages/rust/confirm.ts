@@ -88,13 +88,15 @@ function confirmLoss(
     // A derive may also read the attributes of the fields.
     return JSON.stringify([declared.map(({ digest, traits }) => traits.open && digest), expansions]);
   });
-  // A call that the other side has kept shows that something still gives the method.
   const member = lastMember(name) ?? name;
   // A trait may have a common method such as `is_empty` beside the type's own.
   if (isStandardMethod(member) && hops.some((hop) => hop.name.includes(" for "))) return undefined;
-  const isStillCalled = isOftenOfTrait(member)
-    ? someSource(other, (file) => [`.${member}(`, `::${member}`].some((use) => other.mentions(file, use)))
-    : other.mentions(path, `.${member}(`);
+  // A call that the other side has kept shows that something still gives the method, unless it may mean a namesake.
+  const hasNamesake = someSource(other, (file) => other.mentions(file, `fn ${member}`));
+  const isStillCalled =
+    isOftenOfTrait(member) || !hasNamesake
+      ? someSource(other, (file) => [`.${member}(`, `::${member}`].some((use) => other.mentions(file, use)))
+      : other.mentions(path, `.${member}(`);
   if (was !== is || isStillCalled) return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops, fault: { is: "undeclared" } };
 }

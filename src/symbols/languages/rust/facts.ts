@@ -54,10 +54,16 @@ export function circumstancesOf({ given }: Use): readonly Circumstance[] {
 }
 
 /**
- * How much of a macro's input is code. `names`: all of it. `calls`: all but a name that stands alone, which may be a new
- * one. `paths`: it has a grammar of its own, in which only a path of several names is sure to name something.
+ * How much of a macro's input is code. `names`: all of it. `capitals`: all but a lower-case name that stands alone, which may
+ * be that of a new function or variable. `calls`: all but any name that stands alone. `paths`: it has a grammar of its own, in
+ * which only a path of several names is sure to name something.
  */
-export type Evaluation = "names" | "calls" | "paths";
+export type Evaluation = (typeof EVALUATIONS)[number];
+const EVALUATIONS = ["paths", "calls", "capitals", "names"] as const;
+
+export function weakest(all: readonly (Evaluation | undefined)[]): Evaluation {
+  return EVALUATIONS.find((one) => all.includes(one)) ?? "names";
+}
 
 export interface ItemDetail {
   readonly kind: ItemKind;

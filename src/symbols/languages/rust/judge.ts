@@ -113,7 +113,11 @@ function judgeInclusion(resolver: Resolver, path: string, { given }: Use): UseVe
 }
 
 function itemFault(lookup: RustLookup, path: string, use: Use, named: Items): UseFault | undefined {
-  if (isMisfit(use, named)) return { is: "misfit", callee: declaredAs(named.found) };
+  const isAsWritten =
+    !isInMacro(use.within) ||
+    (named.found[0].item.traits.kind === "variant" && lookup.isPlainInput(path, use));
+  if ((use.call || (!use.space && isAsWritten)) && isMisfit(use, named))
+    return { is: "misfit", callee: declaredAs(named.found) };
   if (use.implementer || use.cases) lookup.relyOnMemberList(named.found[0]);
   return lackFault(named, use) ?? genericsFault(named, use) ?? permissionFault(lookup, path, use, named);
 }
@@ -141,7 +145,6 @@ function declaredAs(found: readonly PlacedItem[]): DeclaredTarget {
 /** A call must fit one of the functions or rules that it may mean. A struct with named fields is no value, and no function. */
 function isMisfit(use: Use, { found, bound }: Items): boolean {
   const { call } = use;
-  if (!call && (use.space || isInMacro(use.within))) return false;
   return found.every(({ item: { signatures, traits } }) => {
     const self = traits.method && !bound ? 1 : 0;
     return signatures?.every(({ required, positional, keywords }) => {

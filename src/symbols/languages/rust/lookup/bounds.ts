@@ -12,8 +12,8 @@ import { asPart, BOUNDS, FUNCTION, isCertain, isStandardData, isStandardPath, pe
 
 /** The standard library's traits that a type of the repository has only through a derive or an `impl` of its own. */
 const WRITTEN_OUT = wordSet(`
-  AsMut AsRef BufRead Clone Copy Debug Default Display DoubleEndedIterator Eq Error ExactSizeIterator FromStr Future Hash
-  Index IntoIterator Iterator Neg Not Ord PartialOrd Read Seek Write
+  AsMut AsRef BufRead Clone Copy Debug Default Display DoubleEndedIterator Eq Error ExactSizeIterator FromIterator FromStr
+  Future Hash Index IntoIterator Iterator Neg Not Ord PartialOrd Read Seek Write
 `);
 /** The traits that take two types, so that the `impl` may also be for a built-in one. */
 const OF_TWO_TYPES = /^(PartialEq|(Add|Sub|Mul|Div|Rem|Bit(And|Or|Xor))(Assign)?)$/;

@@ -10,6 +10,7 @@ import {
   isInMacro,
   mentions,
   USED_MARK,
+  weakest,
 } from "../facts.ts";
 import { MACRO_WORD } from "./file-index.ts";
 import { ownName, type PlacedItem } from "./meaning.ts";
@@ -21,10 +22,6 @@ const NAMING_MACROS = wordSet("bitflags cfg_if lazy_static pin_project proptest 
 
 /** Macros of other crates, and of the standard library, that compile the functions and values which they are given. */
 const CODE_MACROS = wordSet("lazy_static proptest quickcheck thread_local");
-
-function weakest(all: readonly (Evaluation | undefined)[]): Evaluation {
-  return all.includes("paths") ? "paths" : all.includes("calls") ? "calls" : "names";
-}
 
 export class Expansions {
   readonly #compiled = new Map<string, Evaluation | undefined>();

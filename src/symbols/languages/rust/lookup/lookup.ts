@@ -49,7 +49,7 @@ export class RustLookup {
     const isLoose =
       evaluation === "paths"
         ? use.space !== "macro" && !/^\w+(\.\w+)+$/.test(use.name)
-        : isLone && evaluation !== "names";
+        : isLone && evaluation !== "names" && !(evaluation === "capitals" && /^[A-Z]/.test(use.name));
     if (!module || isLoose) return NOTHING;
     const isOpen = isLone || evaluation === "paths";
     const space = (use.space ?? (isOpen ? "any" : use.call ? "call" : "value")) as Space;
@@ -77,6 +77,12 @@ export class RustLookup {
   /** Whether the compiler reads the code that has a use. */
   isCompiled(path: string, use: Use): boolean {
     return !!this.#start(path, use);
+  }
+
+  /** Whether a use in the input of a macro is written out as it stands, with no brackets added. */
+  isPlainInput(path: string, { within = "" }: Use): boolean {
+    const evaluation = this.#paths.expansions.evaluationIn(path, within);
+    return !/\w!/.test(within) && (evaluation === "names" || evaluation === "capitals");
   }
 
   /** Whether no build has a use, because it needs a feature that its package does not have. */

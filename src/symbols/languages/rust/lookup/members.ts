@@ -228,13 +228,16 @@ export class RustMemberLookup {
       return UNKNOWN;
     }
     const target = bound && this.#followDeref(user.file, self);
-    const further = target && (target.type ? this.member(target.type, query, depth + 1) : UNKNOWN);
+    // A target that is not known can only have a method of a name that some type has.
+    const isNowhere = !!target && !target.type && this.#named.byName(query, false).is === "missing";
+    const further =
+      target && !isNowhere && (target.type ? this.member(target.type, query, depth + 1) : UNKNOWN);
     // A new trait of the type, or a new default method of one, would come before the target's member.
     if (further && further.is === "items") this.#seekAnywhere(name, self.head + MEMBER_SEPARATOR);
     if (further && further.is !== "missing") return further;
     if (target && peeled(target.type)?.head.includes(".")) return UNKNOWN;
     const full = declared.item.name + MEMBER_SEPARATOR + name;
-    return isHidden || (!mayBeVariant && this.#mayBeExtended(self, query))
+    return isHidden || isNowhere || (!mayBeVariant && this.#mayBeExtended(self, query))
       ? { is: "missing", target: { is: "undeclared", name: full, scopes: [] }, generator: declared }
       : undeclared(full, declared.file);
   }

@@ -71,7 +71,10 @@ function refusesCalculation(a: Type, b: MaybeType, trait: string, abilities: Abi
   if (isSimple(a) && isSimple(b)) return refuses(a, b, abilities);
   if (a.declared || b.declared)
     return abilities.lacks(typeNamed(PART, a), typeNamed(`std.${trait}`, asPart(b)));
-  return /^(Add|Sub)/.test(trait) && [a, b].some(isSimple) && [a, b].some(isStandardData);
+  const hasNoArithmetic = (type: Type): boolean =>
+    /^(String|Vec|str|\{slice\}|\{tuple\})$/.test(type.head) ||
+    (/^(Add|Sub)/.test(trait) && isStandardData(type));
+  return [a, b].some(isSimple) && [a, b].some(hasNoArithmetic);
 }
 
 /** The built-in types that can be compared with another type, which is then of the same family. */

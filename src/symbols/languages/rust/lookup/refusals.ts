@@ -44,6 +44,8 @@ export function refuses(wanted: MaybeType, given: MaybeType, abilities: Abilitie
       (wanted.head === "{&mut}" && given.head === "{&}") ||
       refusesBehindReference(peeled(wanted), peeled(given), abilities)
     );
+  if (wanted.declared && given.head === "{collected}")
+    return abilities.lacks(wanted, typeNamed("std.FromIterator"));
   if (wanted.head === "Vec" && given.head === "{collected}") return !mayMatch(wanted.args[0], given.args[0]);
   if (wanted.head === "std.ops.Range" && given.head === "{range}")
     return refuses(wanted.args[0], given.args[0], abilities);

@@ -1,33 +1,41 @@
 /** Tells from the matchers of a macro's rules what its input must be. Each matcher is given by its opening bracket. */
 import type { Signature } from "../../../facts.ts";
-import type { Evaluation } from "../facts.ts";
+import { type Evaluation, weakest } from "../facts.ts";
 import { countEntries } from "./macros.ts";
 import type { Tokens } from "./tokens.ts";
 
 /** Returns `undefined` when a rule drops a part of its input, or only makes a string of it. */
 export function evaluationOf(tokens: Tokens, matchers: readonly number[]): Evaluation | undefined {
   const { texts, kinds, ends } = tokens;
-  let evaluation: Evaluation = "names";
+  const all: Evaluation[] = [];
   for (const matcher of matchers) {
-    const written = variablesIn(tokens, ends[matcher] + 2);
+    const rule = ends[matcher] + 2;
+    const written = variablesIn(tokens, rule);
     for (let at = matcher; at < ends[matcher]; at++) {
-      if (texts[at] !== "$" || texts[at + 2] !== ":") {
-        if (kinds[at] === "name" && /^[({.]$/.test(texts[at + 1])) evaluation = "paths";
-        else if (kinds[at] === "name" && evaluation === "names") evaluation = "calls";
-        continue;
-      }
-      const fragment = texts[at + 3];
-      if (!written.has(texts[at + 1]) && !/^(ident|literal|meta|vis|lifetime)$/.test(fragment))
-        return undefined;
-      // A name before brackets may be anything, although the two read as a call or a literal.
-      if (fragment === "tt" || (/^(ident|path|ty)$/.test(fragment) && /^([({.]|::)$/.test(texts[at + 4])))
-        evaluation = "paths";
-      else if (evaluation === "names" && !/^(expr|literal|ty|path|block)$/.test(fragment))
-        evaluation = "calls";
-      at += 3;
+      if (texts[at] === "$" && texts[at + 2] === ":") {
+        if (!written.has(texts[at + 1]) && !/^(ident|literal|meta|vis|lifetime)$/.test(texts[at + 3]))
+          return undefined;
+        all.push(evaluationOfFragment(tokens, at, rule));
+        at += 3;
+      } else if (kinds[at] === "name") all.push(/^[({.]$/.test(texts[at + 1]) ? "paths" : "calls");
     }
   }
-  return evaluation;
+  return weakest(all);
+}
+
+/** `at` is the `$` of a fragment in a matcher, and `rule` is the bracket that opens what its rule writes. */
+function evaluationOfFragment({ texts, ends }: Tokens, at: number, rule: number): Evaluation {
+  const [, variable, , fragment, after] = texts.slice(at, at + 5);
+  // A name before brackets may be anything, although the two read as a call or a literal.
+  if (fragment === "tt" || (/^(ident|path|ty)$/.test(fragment) && /^([({.]|::)$/.test(after))) return "paths";
+  if (/^(expr|literal|ty|block)$/.test(fragment)) return "names";
+  const places: number[] = [];
+  for (let place = rule; place < ends[rule]; place++)
+    if (texts[place] === "$" && texts[place + 1] === variable) places.push(place);
+  // `$variant { .. }` matches a variant of any shape.
+  if (fragment === "path") return places.some((place) => texts[place + 2] === "{") ? "calls" : "names";
+  const isLowerCase = places.every((place) => /^(fn|let|mod|\.)$/.test(texts[place - 1]));
+  return fragment === "ident" && isLowerCase ? "capitals" : "calls";
 }
 
 /** Returns the variables that stand between two brackets, outside `stringify!`. */
