@@ -454,3 +454,13 @@ row(
   lib("for Bed", "for Box<Bed>"),
   runs('println!("{}", bed());'),
 );
+row(
+  "a trait of the repository that gives a Vec its own sort",
+  library([
+    "#[derive(PartialEq, Eq, PartialOrd, Ord)]\npub struct Bed;",
+    "pub trait Sorting { fn sort(&mut self) {} }\nimpl Sorting for Vec<Bed> {}",
+    "pub fn beds() -> Vec<Bed> { vec![] }",
+  ]),
+  lib(", PartialOrd, Ord", ""),
+  runs("beds().sort();"),
+);

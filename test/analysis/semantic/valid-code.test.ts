@@ -459,3 +459,25 @@ describe("Rust", () => {
     ["its value", renamesLength, rings('trace!(till.len = self.len, "rang");'), "missing_symbol Till.len"],
   ]);
 });
+
+describe("Java", () => {
+  const source = (...lines) => `package shop;\n\n${lines.join("\n")}\n`;
+  const main = {
+    "shop/Tree.java": source("public class Tree {", "  public enum Kind { LEAF }", "}"),
+    "shop/Node.java": source("public class Node extends Tree {}"),
+    "shop/Kinds.java": source("public class Kinds {", "  public enum Kind { ABSENT }", "}"),
+    "shop/Log.java": source("class Log {", "  static void note(Object kind) {}", "}"),
+  };
+  const use = source(
+    "import shop.Node.*;",
+    "import shop.Kinds.*;",
+    "class Use {",
+    "  void run(Kind kind) { Log.note(kind); }",
+    "}",
+  );
+  const takes = (type) => ({ "shop/Log.java": ["Object", type] });
+  testSemanticConflicts(service, main, [
+    ["a star import brings no inherited class", takes("Kinds.Kind"), { "shop/Use.java": use }],
+    ["so that class is refused", takes("Tree.Kind"), { "shop/Use.java": use }, "signature_changed Log.note"],
+  ]);
+});

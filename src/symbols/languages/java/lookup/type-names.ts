@@ -202,14 +202,22 @@ export class JavaTypeNames {
   #throughStars(file: JavaFile, name: string): JavaTypeName {
     const doubts: JavaDoubt[] = [];
     const hops: Hop[] = [];
+    let inherited: JavaTypeName | undefined;
     for (const { module, line } of file.stars) {
       const hop: Hop = { path: file.path, name, line, view: "inside", star: module };
       const inStar = this.#inStar(file, module, name);
-      if (!inStar.missing) return { ...inStar, hops: [hop, ...inStar.hops] };
+      if (!inStar.missing) {
+        const imported = { ...inStar, hops: [hop, ...inStar.hops] };
+        // Without `static`, javac imports no class that the container only inherits, although other compilers do.
+        const isInherited = !!inStar.type?.declared && inStar.type.name !== `${module}.${name}`;
+        if (!isInherited || module.startsWith(STATIC_IMPORT)) return imported;
+        inherited ??= imported;
+        continue;
+      }
       doubts.push(...(inStar.doubts ?? []));
       if (inStar.doubts?.length) hops.push(hop);
     }
-    return { type: { name, args: [] }, hops, missing: { name }, doubts };
+    return inherited ?? { type: { name, args: [] }, hops, missing: { name }, doubts };
   }
 
   #inStar(file: JavaFile, module: string, name: string): JavaTypeName {

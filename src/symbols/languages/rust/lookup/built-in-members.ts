@@ -69,8 +69,7 @@ export class BuiltInMembers {
         ? constructed(self, name)
         : undefined;
     const takes = bound || name === "with_capacity" ? parametersOf(self, name) : undefined;
-    // A trait for `Vec` comes before the method of its slice.
-    if (takes && self.head === "Vec" && name.startsWith("get") && this.#isGivenToVec(query)) return UNKNOWN;
+    if (takes && name.startsWith("get") && this.mayBeReplaced(self, query)) return UNKNOWN;
     if (result || takes) return { is: "function", result, takes };
     const extension = isCertain(self) ? this.traits.ofBuiltIn(self, query) : undefined;
     if (extension) return extension.is === "items" ? this.named.chosen(extension) : extension;
@@ -87,9 +86,10 @@ export class BuiltInMembers {
     return this.named.byName(query, true, own);
   }
 
-  /** Whether a trait of the repository may give `Vec` the method. */
-  #isGivenToVec({ user, name }: MemberQuery): boolean {
+  /** Whether a trait of the repository may give a `Vec` the method, which then comes before that of its slice. */
+  mayBeReplaced({ head }: Type, { user, name }: MemberQuery): boolean {
     const { impls } = this;
+    if (head !== "Vec") return false;
     return impls.membersIn(impls.filesWith(user.file, name), name).some((placed) => {
       const owner = impls.ownerOf(placed);
       return owner?.head === "Vec" || owner?.declared?.item.traits.kind === "trait";

@@ -104,7 +104,7 @@ export class RustMemberLookup {
     const need = bound && neededBy(query.name, value);
     const block =
       need && this.implementations.find(query.user.file, asPart(need.type), typeNamed(need.trait));
-    if (block && block.is === "missing") return block;
+    if (block && block.is === "missing") return this.#builtIn.mayBeReplaced(self, query) ? UNKNOWN : block;
     return this.#builtIn.find(value, self, query, (target) => this.member(target, query, depth + 1));
   }
 
