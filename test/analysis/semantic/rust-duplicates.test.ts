@@ -127,3 +127,23 @@ testSemanticConflicts(
     ],
   ],
 );
+
+const wide = (names) => `use crate::kinds::{\n    ${names},\n};\n`;
+const gated = (names) => `#[cfg(feature = "wide")]\n${wide(names)}`;
+const library = (...lines) => ({ "src/lib.rs": `mod kinds;\n${lines.join("")}` });
+const imports = {
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n\n[features]\nwide = []\n',
+  "src/kinds.rs": file(
+    ..."Bed Row Plot Path Farm Barn Seed Tool".split(" ").map((name) => `pub struct ${name};`),
+  ),
+  ...library("use crate::kinds::Bed;\n", gated("Plot"), gated("Farm")),
+};
+
+testSemanticConflicts(service, imports, [
+  [
+    "an import added twice, where git puts one of them higher up than its branch did",
+    library("use crate::kinds::Bed;\n", gated("Plot"), "use crate::kinds::Seed;\n", gated("Farm")),
+    library(wide("Bed, Row"), gated("Path, Plot"), wide("Seed, Tool"), gated("Barn, Farm")),
+    "duplicate_definition Seed",
+  ],
+]);

@@ -25,6 +25,12 @@ const noTimer = ["struct Timer;", ""];
 testSemanticConflicts(service, main, [
   ["a renamed constant", lib("SPEED", "TOP_SPEED"), runs("let _ = SPEED;"), "missing_symbol SPEED"],
   ["a removed type", lib(...noTimer), runs("let _: Timer;"), "missing_symbol Timer"],
+  [
+    "a removed type that only comments still name",
+    lib("struct Timer;", "/*\nThere is no Timer.\n*/\n// Nor is a Timer needed."),
+    runs("let _: Timer;"),
+    "missing_symbol Timer",
+  ],
   ["a renamed local", lib("let steps", "let paces"), runs("let _ = steps;"), "missing_symbol steps"],
   ["a name that only the glob has", lib(...noTimer), runs("let _ = Transform::default();")],
   [

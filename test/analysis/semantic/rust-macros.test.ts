@@ -192,6 +192,7 @@ const tokens = {
     "impl FromIterator<u8> for Tags { fn from_iter<I: IntoIterator<Item = u8>>(_: I) -> Tags { Tags } }",
     "pub fn tag(_: Tags) {}",
     "pub fn width() -> usize { 0 }",
+    "bitflags::bitflags! {\n    pub struct Marks: u8 {\n        const SEEN = 1;\n        const KEPT = 2;\n    }\n}",
     "// more",
   ),
 };
@@ -231,6 +232,18 @@ testSemanticConflicts(service, tokens, [
         text.replace("    pub fn rotate(&self) {}\n", "").replace("pub fn pair", "pub fn rotate"),
     },
     runs("page.rotate();"),
+  ],
+  [
+    "the same method, on a value whose type is not known",
+    lib("    pub fn rotate(&self) {}\n", ""),
+    runs("std::convert::identity(page).rotate();"),
+    "missing_symbol Page.rotate",
+  ],
+  [
+    "a removed flag",
+    lib("        const KEPT = 2;\n", ""),
+    runs("let _ = Marks::KEPT;"),
+    "missing_symbol Marks.KEPT",
   ],
   [
     "a lost FromIterator, and a collect",

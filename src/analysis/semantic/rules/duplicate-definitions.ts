@@ -27,8 +27,8 @@ export function findDuplicatesInFile(trees: MergeTrees, path: string, compared: 
     if (alone.some((list) => !list || count(list, name) >= count(repeats, name))) return [];
     const [first, second] = lines.map((line) => ({ path, line }));
     const comesFromEachSide = (left: SourcePlace, right: SourcePlace): boolean =>
-      !!trees.placeOn("left", left)?.kept &&
-      !!trees.placeOn("right", right)?.kept &&
+      !!trees.placeOfLineOn("left", left)?.kept &&
+      !!trees.placeOfLineOn("right", right)?.kept &&
       !trees.placeOn("right", left)?.kept;
     if (comesFromEachSide(first, second)) return [duplicate(trees, name, first, second)];
     return comesFromEachSide(second, first) ? [duplicate(trees, name, second, first)] : [];

@@ -25,16 +25,18 @@ export function isGuessSafe(
   const method = lastMember(use.name);
   if (!method || before.target.is !== "declared") return false;
   // What cannot be read here only keeps this rule silent, so it must not make the evidence unknown.
-  const [merged, other] = [trees.merged, trees[opposite(user)]].map(
+  const [merged, own, other] = [trees.merged, trees[user], trees[opposite(user)]].map(
     ({ files }) => new NameResolver(files.fork()),
   );
-  const isHidden = before.hops.some(
-    (hop) =>
-      lastMember(hop.name) === method &&
-      merged.files.isFile(hop.path) &&
-      judgeUse(merged, hop.path, { name: hop.name, call: use.call, sites: [] }).target.is === "opaque",
-  );
   const language = sourceAt(path)?.language;
+  const isHidden = before.hops.some((hop) => {
+    if (lastMember(hop.name) !== method || !merged.files.isFile(hop.path)) return false;
+    const call = { name: hop.name, call: use.call, sites: [] };
+    const after = judgeUse(merged, hop.path, call);
+    if (after.fault?.is !== "doubtful") return after.target.is === "opaque";
+    const sides = { own: own.files, other: other.files };
+    return !language?.confirm?.(sides, hop.path, call, judgeUse(own, hop.path, call), after);
+  });
   const all = other.files.allFiles().filter((file) => sourceAt(file)?.language === language);
   if (isHidden || all.length > BRANCH_FILES_MAX) return false;
   return !mapAll(all, (file) => {

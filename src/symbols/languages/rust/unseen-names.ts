@@ -11,6 +11,8 @@ import { isInMacro, type RustFacts } from "./facts.ts";
 import { someSource } from "./sources.ts";
 
 const PLAIN_PATH = /^[\w.]+$/;
+/** Only a comment at the start of a line is matched, since one further on may be a part of a string. */
+const COMMENTS = /^[ \t]*(\/\/.*|\/\*[\s\S]*?\*\/)/gm;
 
 /** Whether a use of which nothing was found is one that such a doubt applies to. A macro gives its code its own meaning. */
 export function mayBeUnseen({ name, space, within, into }: Use): boolean {
@@ -34,12 +36,13 @@ export function confirmUnseen(
   return { target: { is: "undeclared", name, scopes: [path] }, hops: [], fault: { is: "undeclared" } };
 }
 
-/** Whether the other side still spells the name in some file, or has a new way to bring in names. */
+/** Whether the other side still spells the name outside a comment, or has a new way to bring in names. */
 function mayGetElsewhere(sides: MergeSides, name: string): boolean {
   const { other } = sides;
   const word = new RegExp(`\\b${name}\\b`);
+  const codeOf = (path: string): string => other.lines(path).join("\n").replace(COMMENTS, "");
   const spells = (path: string): boolean =>
-    other.mentions(path, name) && (!other.facts(path) || other.lines(path).some((line) => word.test(line)));
+    other.mentions(path, name) && (!other.facts(path) || word.test(codeOf(path)));
   return someSource(other, (path) => spells(path) || gainsSourceOfNames(sides, path));
 }
 

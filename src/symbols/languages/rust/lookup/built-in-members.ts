@@ -9,7 +9,8 @@ import type { NamedMembers } from "./named-members.ts";
 import { isOftenAdded, lacksFunction, lacksMethod } from "./standard-methods.ts";
 import { COMMON_METHODS, NUMBERS, OPTION_METHODS, RESULT_METHODS } from "./standard-names.ts";
 import { parametersOf } from "./standard-parameters.ts";
-import { constructed, convertedBy, POINTERS, resultOf } from "./standard-types.ts";
+import { cloneOf, constructed, convertedBy, resultOf } from "./standard-results.ts";
+import { POINTERS } from "./standard-types.ts";
 import type { MemberQuery, TraitScope } from "./trait-scope.ts";
 import { asPart, CONVERTED, FOREIGN, isCertain, isForeign } from "./types.ts";
 
@@ -38,7 +39,7 @@ export class BuiltInMembers {
         is: "function",
         result: typeNamed(CONVERTED, /^(str|\{slice\})$/.test(self.head) ? asPart(self) : value),
       };
-    if (bound && name === "clone") return { is: "function", result: asPart(self) };
+    if (bound && name === "clone") return { is: "function", result: cloneOf(value ?? self, self) };
     const converted = bound && convertedBy(name, value);
     if (converted) return { is: "function", result: converted };
     if (

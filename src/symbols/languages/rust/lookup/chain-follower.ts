@@ -15,7 +15,8 @@ import { PathLookup } from "./paths.ts";
 import { lacksFunction } from "./standard-methods.ts";
 import { isStandardMethod } from "./standard-names.ts";
 import { standardFunction } from "./standard-parameters.ts";
-import { constructed, enumOfVariant, implementersIn, operate, standardType } from "./standard-types.ts";
+import { constructed } from "./standard-results.ts";
+import { enumOfVariant, implementersIn, operate, standardType } from "./standard-types.ts";
 import { asPart, BOUNDS, FOREIGN, FUNCTION, peeled, spell } from "./types.ts";
 
 /** Bounds the memory of one tree's lookups. */

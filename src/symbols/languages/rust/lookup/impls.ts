@@ -82,7 +82,9 @@ export class Impls {
   /** Whether something that is not read may give a declared type a member of that name. */
   mayHide(user: string, { head, declared }: Type, name: string): boolean {
     const { expansions } = this.paths;
-    const givers = [name, "Deref", ...traitsProviding(name), ...(name === "default" ? ["Default"] : [])];
+    const givers = [name, ...traitsProviding(name), ...(name === "default" ? ["Default"] : [])];
+    // A constant does not come through `Deref`.
+    if (/[a-z]/.test(name)) givers.push("Deref");
     const files = new Set([declared?.file ?? user, ...this.filesWith(user, TYPE_WORD + head)]);
     return [...files].some((file) => {
       const outline = this.#modules.placement(file) && this.#modules.outline(file);

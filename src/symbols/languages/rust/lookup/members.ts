@@ -26,7 +26,8 @@ import { mayMatch } from "./refusals.ts";
 import { isOfOutcomesAlone, lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
 import { COMMON_METHODS, isStandardMethod, NUMBERS, PLAIN_TRAITS } from "./standard-names.ts";
 import { neededBy } from "./standard-parameters.ts";
-import { POINTERS, resultOf } from "./standard-types.ts";
+import { resultOf } from "./standard-results.ts";
+import { POINTERS } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
 import { asPart, CONVERTED, hasOnlyBounds, isReference, peeled } from "./types.ts";
@@ -67,6 +68,8 @@ export class RustMemberLookup {
     if (!owner) {
       if (self.head === "{tuple}" && Number(name) < self.args.length)
         return { is: "value", type: self.args[Number(name)] };
+      if (self.head === "std.ops.Range" && /^(start|end)$/.test(name))
+        return { is: "value", type: self.args[0] };
       if (POINTERS.has(self.head)) return this.field(user, self.args[0], name, undefined, depth + 1);
       const hasNone =
         NUMBERS.has(self.head) ||
@@ -195,6 +198,7 @@ export class RustMemberLookup {
         this.#named.among(impls.filesWith(user.file, name), query).every((one) => !this.#named.isOfTrait(one))
       )
         return display;
+      if (display.is === "items") return { is: "function", result: typeNamed("String") };
     }
     const isAbsent = (trait: string): boolean =>
       this.implementations.find(user.file, asPart(self), typeNamed(trait)).is === "missing";

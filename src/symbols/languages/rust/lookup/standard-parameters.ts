@@ -104,6 +104,7 @@ const FUNCTIONS = new Map<string, Meaning>(
     "std.fs.read": inputOutput(typeNamed("Vec", typeNamed("u8"))),
     "std.fs.read_to_string": inputOutput(typeNamed("String")),
     "std.fs.write": inputOutput(typeNamed("{tuple}")),
+    "std.mem.size_of": { is: "function", result: USIZE },
     "std.time.Duration.from_millis": DURATION,
     "std.time.Duration.from_secs": DURATION,
     "std.str.from_utf8": { is: "function", takes: [BYTES], result: typeNamed("Result", TEXT) },
