@@ -258,3 +258,18 @@ testSemanticConflicts(service, tokens, [
     "signature_changed width",
   ],
 ]);
+
+const local = (name, matcher, ...uses) =>
+  `fn ${name}() {\n    ${rule("check", matcher, "")}\n    ${uses.join("\n    ")}\n}`;
+const twice = {
+  "Cargo.toml": main["Cargo.toml"],
+  "src/lib.rs": file("mod work;", local("one", "$a:literal, $b:literal", "check!(1, 2);")),
+  "src/work.rs": file(local("two", "$a:literal, $b:literal", "check!(1, 2);", "", "", "", "// more")),
+};
+const checks = { "src/work.rs": ["// more", "check!(3, 4);"] };
+const takesOne = (text) => text.replace(", $b:literal", "").replace("1, 2", "1");
+
+testSemanticConflicts(service, twice, [
+  ["a macro inside a function", { "src/work.rs": takesOne }, checks, "signature_changed two().check"],
+  ["its namesake inside another function", { "src/lib.rs": takesOne }, checks],
+]);

@@ -43,3 +43,49 @@ row('&path.join("seeds")', "&PathBuf", "&Path");
 row("text.lines()", "std::str::Lines", "impl Iterator");
 row("text.bytes()", "impl Iterator", "std::str::Bytes");
 row("map.keys().next().unwrap()", "&String", "&str");
+
+const shapes = {
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
+  "src/lib.rs": file(
+    "pub enum Plot { Bed(u8), Row { seeds: Vec<u8> } }",
+    "pub fn weigh(_: &u8) {}\npub fn count(_: u8) {}",
+    "pub fn crops() -> Result<Vec<u8>, ()> { todo!() }",
+    "pub mod paint {\n    pub trait Plain { fn tint(&self, _: u8) {} }\n    impl<T> Plain for T {}\n}",
+    "use paint::Plain;",
+    "pub fn run(plot: &Plot) {\n    // run\n}",
+  ),
+};
+const lib = (...edit) => ({ "src/lib.rs": edit });
+const runs = (code) => lib("// run", code);
+
+testSemanticConflicts(service, shapes, [
+  [
+    "a field that a pattern borrows, for a parameter that is no longer a reference",
+    lib("weigh(_: &u8)", "weigh(_: u8)"),
+    runs("if let Plot::Bed(rows) = plot { weigh(rows); }"),
+    "signature_changed weigh",
+  ],
+  [
+    "a field that a mut binding copies",
+    lib("count(_: u8)", "count(_: impl Into<u64>)"),
+    runs("if let Plot::Bed(mut rows) = plot { count(rows); }"),
+  ],
+  [
+    "a Result that becomes an iterator",
+    lib("Result<Vec<u8>, ()> { todo!() }", "impl Iterator<Item = u8> { 0..1 }"),
+    runs("crops().unwrap();"),
+    "signature_changed crops",
+  ],
+  [
+    "an import that brings another trait with the method",
+    {
+      "src/lib.rs": (text) =>
+        text.replace(
+          "use paint::Plain;",
+          "pub trait Rich { fn tint(&self, _: u8, _: u8) {} }\nimpl<T> Rich for T {}",
+        ),
+    },
+    runs("String::new().tint(1);"),
+    "signature_changed Rich.tint",
+  ],
+]);

@@ -84,7 +84,8 @@ export class BuiltInMembers {
       return /^([A-Z]|from_|m(in|ax)_value$)/.test(name) ? UNKNOWN : this.named.byName(query, true);
     }
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
-    return this.named.byName(query, true, own);
+    const found = this.named.byName(query, true, own);
+    return found.is === "items" && isCertain(self) ? this.traits.thoseInScope(found, query) : found;
   }
 
   /** Whether a trait of the repository may give a `Vec` the method, which then comes before that of its slice. */

@@ -85,7 +85,7 @@ export function lacksMethod(type: Type, name: string): boolean {
   if (LACKED_BY.get(head)?.has(name)) return true;
   if (head === BOUNDS)
     return (
-      /^(is_empty|iter|len)$/.test(name) &&
+      (/^(expect|is_empty|is_err|is_ok|iter|len)$/.test(name) || isOfOutcomesAlone(name)) &&
       type.args.length > 0 &&
       type.args.every((trait) => /^std\.(iter\.)?Iterator$/.test(trait?.head ?? ""))
     );

@@ -7,7 +7,7 @@ import { endOf, endOfPreamble } from "./scanning.ts";
 
 /** Matches what may start an item. */
 const ITEM =
-  /\b(?:fn|struct|enum|union|impl|trait|type|use|mod|const|extern|macro_rules)\s|[^']\bstatic\s|!\s*[([{]\s*#|#!\[/;
+  /\b(?:fn|struct|enum|union|impl|trait|type|use|mod|const|extern)\s|\bmacro_rules\b|[^']\bstatic\s|!\s*[([{]\s*#|#!\[/;
 /** Matches an item's attributes and qualifiers, where they are written in the usual way. */
 const LEAD =
   /(?:#\[(?:[^[\]"]|"[^"\\]*")*\]\s*(?:\/\/[^\n]*\n\s*)*)*(?:pub(?:\([\w :]+\))? )?(?:(?:const|async|unsafe|default) )*/y;

@@ -1,6 +1,6 @@
 /** Reads patterns. A pattern is read before the value that it takes apart, and is then applied to that value. */
 
-import { literalValue, step, valueOfType, valueOfWrapper, WRAPPERS } from "../chain.ts";
+import { lastStep, literalValue, step, valueOfType, valueOfWrapper, WRAPPERS } from "../chain.ts";
 import { circumstances } from "../facts.ts";
 import { skipAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
@@ -158,7 +158,6 @@ export function useFields(reader: Reader, path: string, at: number, fields?: rea
 
 /** Puts the pattern's variables in scope, each with its part of `value`. */
 export function applyPattern(reader: Reader, pattern: Pattern, value: string): void {
-  const part = (whole: string, name: string): string => step(step(whole, name), "{part}");
   switch (pattern.is) {
     case "binding":
       reader.bind(pattern.name, pattern.byReference ? step(value, "{part}") : value, pattern.isImmutable);
@@ -174,7 +173,7 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
     case "slice":
       for (const inner of pattern.inner) {
         const isRest = inner.is === "binding" && inner.inner?.is === "rest";
-        applyPattern(reader, inner, isRest ? "" : part(value, "{index}"));
+        applyPattern(reader, inner, isRest ? "" : step(step(value, "{index}"), "{part}"));
       }
       return;
     case "compound": {
@@ -193,7 +192,7 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
       for (const [key, inner] of parts) {
         const taken =
           path && !wrapper
-            ? part(valueOfType(path), key)
+            ? fieldOf(value, step(valueOfType(path), key), inner)
             : step(value, wrapper ? `{${path}}` : `{element ${key}}`);
         applyPattern(reader, inner, key.startsWith("?") ? "" : taken);
       }
@@ -204,6 +203,14 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
       for (const inner of pattern.inner ?? [])
         applyPattern(reader, inner, pattern.is === "either" ? value : "");
   }
+}
+
+/** Returns what `pattern` is given of a field. It is a reference if `whole` plainly is one, unless a `mut` copies the field. */
+function fieldOf(whole: string, field: string, pattern: Pattern): string {
+  const { before, name } = whole.endsWith(":") ? lastStep(whole.slice(0, -1)) : { before: "?", name: "" };
+  const isBorrowed =
+    !before && /^\{&(mut)?\}$/.test(name) && (pattern.is !== "binding" || pattern.isImmutable);
+  return isBorrowed ? valueOfType(name, [field]) : step(field, "{part}");
 }
 
 /**
