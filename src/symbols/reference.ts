@@ -74,7 +74,13 @@ export function extend(reference: Reference, rest: string): Reference {
   return { ...reference, name: withRest(reference.name, rest) };
 }
 
+/** No path names an item inside a Rust function, or an `impl` block, through the scopes around it. */
+const UNWRITTEN_SCOPES = /^[\w.]+(?:\(\d*\)\.|\.(?=impl ))/;
+
 /** Returns a name as a person writes it: `Type.member` for `Type:member`, and `Type` for its call or index signature. */
 export function displayName(name: string): string {
-  return name.replace(/:<(?:call|key)>/, "").replace(MEMBER_SEPARATOR, ".");
+  return name
+    .replace(UNWRITTEN_SCOPES, "")
+    .replace(/:<(?:call|key)>/, "")
+    .replace(MEMBER_SEPARATOR, ".");
 }

@@ -115,6 +115,6 @@ test("one impl in two modules of a file", async () => {
   );
   const remote = await TestRepository.of({ main: spread, a, b }).registerWith(service);
   expect((await remote.report()).pairs[0].findings).toMatchObject([
-    { kind: "duplicate_definition", symbol: "tests.impl Sow for u8" },
+    { kind: "duplicate_definition", symbol: "impl Sow for u8" },
   ]);
 });

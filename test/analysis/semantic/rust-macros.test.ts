@@ -166,6 +166,12 @@ const fallible = (body) => items(`fn work() -> Result<(), ()> {\n    ${body};\n 
 
 testSemanticConflicts(service, old, [
   ["an import from the root, in a new edition", edition, items("use bed::dig;"), "missing_symbol edition"],
+  [
+    "the same, with a use of its name",
+    edition,
+    items("use bed::dig;\nfn work() { dig(); }"),
+    "missing_symbol edition",
+  ],
   ["a path from the root, in a new edition", edition, fallible("::bed::dig()?"), "missing_symbol edition"],
   ["the same, through crate", edition, fallible("crate::bed::dig()?")],
   ["try!, in a new edition", edition, fallible("try!(crate::bed::dig())"), "missing_symbol edition"],
@@ -178,6 +184,7 @@ const tokens = {
     rule("case", "$name:ident, $value:expr", "fn $name() { let _ = $value; }"),
     rule("named", "$case:ident", "let _ = Token::$case;"),
     rule("shaped", "$value:expr, $case:path", "matches!($value, $case { .. })"),
+    rule("passed", "$case:path", "shaped!(Word, $case)"),
     rule(
       "wraps",
       "$from:ty => $to:ty",
@@ -218,6 +225,12 @@ testSemanticConflicts(service, tokens, [
     runs("case!(heading, Some(Heading));"),
     "signature_changed Token.Heading",
   ],
+  [
+    "a removed variant, as the name that the macro is given",
+    lib("    Colon,\n", ""),
+    runs("case!(Colon, 1);"),
+  ],
+  ["the same, where a second macro adds the braces", withFields, runs("passed!(Token::Heading);")],
   ["the same, where the macro adds the braces", withFields, runs("shaped!(Word, Token::Heading);")],
   [
     "a removed method of a type whose Deref a macro writes",
@@ -270,6 +283,6 @@ const checks = { "src/work.rs": ["// more", "check!(3, 4);"] };
 const takesOne = (text) => text.replace(", $b:literal", "").replace("1, 2", "1");
 
 testSemanticConflicts(service, twice, [
-  ["a macro inside a function", { "src/work.rs": takesOne }, checks, "signature_changed two().check"],
+  ["a macro inside a function", { "src/work.rs": takesOne }, checks, "signature_changed check"],
   ["its namesake inside another function", { "src/lib.rs": takesOne }, checks],
 ]);

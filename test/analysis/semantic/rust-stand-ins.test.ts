@@ -464,3 +464,80 @@ row(
   lib(", PartialOrd, Ord", ""),
   runs("beds().sort();"),
 );
+
+/** A parameter that took anything comes to take `type`, and the other branch passes it `value`. */
+const takes = (title, items, type, value) =>
+  row(
+    title,
+    library([...items, "pub fn take(_: impl Sized) {}"]),
+    lib("impl Sized", type),
+    runs(`take(${value});`),
+  );
+
+takes(
+  "a trait that gives an iterator its own peek",
+  [
+    "pub trait Peek { fn peek(&self) -> char { 'a' } }\nimpl Peek for std::str::Chars<'_> {}",
+    'pub fn letters() -> std::str::Chars<\'static> { "".chars() }',
+  ],
+  "char",
+  "letters().peek()",
+);
+takes(
+  "a trait that gives a String its own lines",
+  ["pub trait Text { fn lines(&self) -> usize; }\nimpl Text for String { fn lines(&self) -> usize { 0 } }"],
+  "usize",
+  "String::new().lines()",
+);
+takes(
+  "a position that a macro gives an iterator",
+  [
+    "macro_rules! getter { ($name:ident) => { pub fn $name(&self) -> usize { 0 } }; }",
+    "pub struct Lexer;\nimpl Lexer { getter!(position); }",
+    "impl Iterator for Lexer { type Item = u8; fn next(&mut self) -> Option<u8> { None } }",
+  ],
+  "usize",
+  "(&Lexer).position()",
+);
+takes(
+  "a conversion beside one that is written as TryInto",
+  [
+    "pub struct Seed;\npub struct Bed;",
+    "impl TryInto<u8> for Seed { type Error = (); fn try_into(self) -> Result<u8, ()> { Ok(0) } }",
+    "impl TryFrom<Seed> for Bed { type Error = (); fn try_from(_: Seed) -> Result<Bed, ()> { Ok(Bed) } }",
+  ],
+  "Result<Bed, ()>",
+  "Seed.try_into()",
+);
+row(
+  "a method that passes a call on to a dependency, beside a Deref that a macro writes",
+  library(
+    [
+      "macro_rules! wraps { ($a:ty => $b:ty) => { impl std::ops::Deref for $a { type Target = $b; fn deref(&self) -> &$b { &self.0 } } }; }",
+      "pub struct Tray(pots::Pots);\nwraps!(Tray => pots::Pots);\npub fn tray() -> Tray { todo!() }",
+      "impl Tray {\n    pub fn spilled(&self) { self.0.spilled() }\n}",
+    ],
+    {},
+    '[dependencies]\npots = "1"\n',
+  ),
+  lib("    pub fn spilled(&self) { self.0.spilled() }\n", ""),
+  runs("tray().spilled();"),
+);
+row(
+  "a type in a method that hides the name of Self",
+  library([
+    "pub struct Bed;\nimpl Bed {\n    fn dig(&self) {}\n    fn work(&self) {\n        // first\n\n\n\n        // second\n    }\n}",
+  ]),
+  lib("// first", "enum Bed { Raised }"),
+  lib("// second", "self.dig();"),
+);
+row(
+  "an import in a function that hides the name of a trait",
+  library([
+    "mod kinds {\n    pub trait Crop { const DAYS: u8; }\n    impl Crop for crate::Bean { const DAYS: u8 = 1; }\n}",
+    "mod shop { pub struct Crop; }\nuse kinds::Crop;\npub struct Bean;",
+    "fn work() {\n    // first\n\n\n\n    // second\n}",
+  ]),
+  lib("// first", "use shop::Crop;"),
+  lib("// second", "Bean::DAYS;"),
+);

@@ -1,5 +1,7 @@
 /** A parameter gets another type, while the other branch passes it what a function of the standard library returns. */
-import { file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { expect, test } from "vitest";
+import { TestRepository } from "../../support/repository.ts";
+import { applyEdits, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
 const service = useService();
@@ -89,3 +91,20 @@ testSemanticConflicts(service, shapes, [
     "signature_changed Rich.tint",
   ],
 ]);
+
+test.each([
+  ["2 * width()", ["usize { 0 }", "String { todo!() }"], "give an integer in place of String"],
+  ["let _ = Plot::Bed", ["{ Bed }", "{ Bed { rows: u8 } }"], "make the use fit the fields that Plot.Bed has"],
+])("the advice for %s can be followed", async (code, edit, advice) => {
+  const main = {
+    "Cargo.toml": shapes["Cargo.toml"],
+    "src/lib.rs": file(
+      "pub enum Plot { Bed }",
+      "pub fn width() -> usize { 0 }",
+      "pub fn run() {\n    // run\n}",
+    ),
+  };
+  const [a, b] = [lib(...edit), runs(`${code};`)].map((edits) => applyEdits(main, edits));
+  const remote = await TestRepository.of({ main, a, b }).registerWith(service);
+  expect(JSON.stringify((await remote.report()).pairs[0].findings[0].fix)).toContain(advice);
+});

@@ -107,13 +107,15 @@ function misfitCause(
   const [{ name, line }] = declarations;
   const symbol = displayName(name === "default" ? use.name || path : name);
   const place = trees.placeOnBranch(opposite(user), { path, line }, "merged");
+  // What is not called is a struct or a variant, which has fields.
+  const [parts, site] = use.call ? ["parameters", "call"] : ["fields", "use"];
   return {
     kind: "signature_changed",
     key: symbolKey(path, name),
     symbol,
-    actions: [`changes the parameters of ${symbol}`, "adds a call that no longer fits"],
+    actions: [`changes the ${parts} of ${symbol}`, `adds a ${site} that no longer fits`],
     place,
-    advice: `make the call fit the parameters that ${symbol} has at ${place.path}:${place.line}`,
+    advice: `make the ${site} fit the ${parts} that ${symbol} has at ${place.path}:${place.line}`,
   };
 }
 

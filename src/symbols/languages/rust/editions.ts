@@ -1,7 +1,8 @@
 /** Judges code of the 2015 edition that later editions refuse. */
 import { joinPath } from "../../../git/path.ts";
 import type { Use } from "../../facts.ts";
-import { hasHop } from "../../hops.ts";
+import { declarationsIn, hasHop } from "../../hops.ts";
+import type { Hop } from "../../resolution.ts";
 import type { ForbiddenUse, UseVerdict } from "../../verdict.ts";
 import type { FileTree, MergeSides } from "../language.ts";
 import { TRY_MACRO } from "./chain.ts";
@@ -24,7 +25,11 @@ export function editionFault(
     return undefined;
   const isTry = use.name === TRY_MACRO;
   const isFromRoot = use.space === "import" || use.name.startsWith("{root}");
-  if (!isTry && !(isFromRoot && before.hops.every((hop) => hasHop(other, hop)))) return undefined;
+  // A name fails together with the import that brings it.
+  const isNewImport = (hop: Hop): boolean =>
+    hop.path === path && !hasHop(other, hop) && declarationsIn(own, hop).some(({ alias }) => alias);
+  const isAllKept = before.hops.every((hop) => hasHop(other, hop) || isNewImport(hop));
+  if (!isTry && !(isAllKept && (isFromRoot || before.hops.some(isNewImport)))) return undefined;
   return {
     is: "forbidden",
     kind: "missing_symbol",

@@ -40,6 +40,8 @@ export type Circumstance =
   | "updates"
   /** It is a pattern such as `Pea(..)`, which fits any fields that have no names. */
   | "positional"
+  /** It is a name with which the input of a macro starts. */
+  | "first"
   | Receiver;
 
 export function circumstances(
@@ -54,12 +56,12 @@ export function circumstancesOf({ given }: Use): readonly Circumstance[] {
 }
 
 /**
- * How much of a macro's input is code. `names`: all of it. `capitals`: all but a lower-case name that stands alone, which may
- * be that of a new function or variable. `calls`: all but any name that stands alone. `paths`: it has a grammar of its own, in
+ * How much of a macro's input is code. `names`: all of it. `rest`: all but a name that stands alone at its start, which
+ * may be a new one. `calls`: all but any name that stands alone. `paths`: it has a grammar of its own, in
  * which only a path of several names is sure to name something.
  */
 export type Evaluation = (typeof EVALUATIONS)[number];
-const EVALUATIONS = ["paths", "calls", "capitals", "names"] as const;
+const EVALUATIONS = ["paths", "calls", "rest", "names"] as const;
 
 export function weakest(all: readonly (Evaluation | undefined)[]): Evaluation {
   return EVALUATIONS.find((one) => all.includes(one)) ?? "names";

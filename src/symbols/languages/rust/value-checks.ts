@@ -6,8 +6,16 @@ import type { UseFault } from "../../verdict.ts";
 import { lastStep, valueOfType } from "./chain.ts";
 import { circumstancesOf } from "./facts.ts";
 import type { RustLookup, Typed } from "./lookup/lookup.ts";
-import { type Items, type Meaning, type PlacedItem, type Type, typeNamed } from "./lookup/meaning.ts";
-import { BOUNDS, isReference, PART, spell } from "./lookup/types.ts";
+import {
+  type Items,
+  type MaybeType,
+  type Meaning,
+  type PlacedItem,
+  type Type,
+  typeNamed,
+} from "./lookup/meaning.ts";
+import { NUMBERS } from "./lookup/standard-names.ts";
+import { BOUNDS, isReference, PART, peeled, spell } from "./lookup/types.ts";
 
 interface Wording {
   readonly misuse: string;
@@ -56,7 +64,14 @@ export class ValueChecks {
       this.hops = [...this.hops, ...wanted.hops, ...given.hops];
       return { is: "refused", ...wording, seesLocals: true };
     }
-    const [asked, had] = [wanted, given].map(({ type, hops }) => ({ path, name: spell(type), hops }));
+    // Of two operands, the one to replace is that which is no number.
+    const isOtherAtFault =
+      wanted.type.head.startsWith("{operand ") && isNumber(given.type) && !isNumber(wanted.type.args[0]);
+    const [asked, had] = (isOtherAtFault ? [given, wanted] : [wanted, given]).map(({ type, hops }) => ({
+      path,
+      name: spell(type),
+      hops,
+    }));
     return { is: "mistyped", mismatch: { wanted: asked, given: had }, isSure: true };
   }
 
@@ -105,6 +120,10 @@ export class ValueChecks {
       this.valueFault({ ...target, type: typeNamed(BOUNDS, typeNamed("std.Into", target.type)) }, value)
     );
   }
+}
+
+function isNumber(type: MaybeType): boolean {
+  return NUMBERS.has(peeled(type)?.head ?? "");
 }
 
 function firstOf<Entry>(

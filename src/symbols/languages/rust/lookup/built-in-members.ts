@@ -3,6 +3,7 @@
 import { MEMBER_SEPARATOR } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import { typeName } from "../chain.ts";
+import { TYPE_WORD } from "./file-index.ts";
 import type { Impls } from "./impls.ts";
 import { type MaybeType, type Meaning, type Type, typeNamed, UNKNOWN, undeclared } from "./meaning.ts";
 import type { NamedMembers } from "./named-members.ts";
@@ -12,7 +13,7 @@ import { parametersOf } from "./standard-parameters.ts";
 import { cloneOf, constructed, convertedBy, resultOf } from "./standard-results.ts";
 import { POINTERS } from "./standard-types.ts";
 import type { MemberQuery, TraitScope } from "./trait-scope.ts";
-import { asPart, CONVERTED, FOREIGN, isCertain, isForeign } from "./types.ts";
+import { asPart, CONVERTED, FOREIGN, isCertain, isForeign, peeled } from "./types.ts";
 
 const NO_METHODS: ReadonlySet<string> = new Set();
 const OF_PIN_OR_COW = wordSet(
@@ -70,8 +71,8 @@ export class BuiltInMembers {
         ? constructed(self, name)
         : undefined;
     const takes = bound || name === "with_capacity" ? parametersOf(self, name) : undefined;
-    if (takes && name.startsWith("get") && this.mayBeReplaced(self, query)) return UNKNOWN;
-    if (result || takes) return { is: "function", result, takes };
+    if (result || takes)
+      return bound && this.mayBeReplaced(self, query) ? UNKNOWN : { is: "function", result, takes };
     const extension = isCertain(self) ? this.traits.ofBuiltIn(self, query) : undefined;
     if (extension) return extension.is === "items" ? this.named.chosen(extension) : extension;
     if (!bound && lacksFunction(self, name) && !this.traits.mayHaveExtension(query)) {
@@ -88,13 +89,18 @@ export class BuiltInMembers {
     return found.is === "items" && isCertain(self) ? this.traits.thoseInScope(found, query) : found;
   }
 
-  /** Whether a trait of the repository may give a `Vec` the method, which then comes before that of its slice. */
-  mayBeReplaced({ head }: Type, { user, name }: MemberQuery): boolean {
+  /**
+   * Whether a trait of the repository may give the type a method of that name, which then comes before the one of a
+   * slice, a `str`, a `Path` or an iterator.
+   */
+  mayBeReplaced({ head, args }: Type, { user, name }: MemberQuery): boolean {
     const { impls } = this;
-    if (head !== "Vec") return false;
-    return impls.membersIn(impls.filesWith(user.file, name), name).some((placed) => {
-      const owner = impls.ownerOf(placed);
-      return owner?.head === "Vec" || owner?.declared?.item.traits.kind === "trait";
+    const isArray = head === "{slice}" && args.length > 1;
+    if (!isArray && !/^(String|Vec|std\..*)$/.test(head)) return false;
+    const words = isArray ? [] : [TYPE_WORD + typeName(head)];
+    return impls.membersIn(impls.filesWith(user.file, name, ...words), name).some((placed) => {
+      const owner = peeled(impls.ownerOf(placed));
+      return owner?.head === head || owner?.declared?.item.traits.kind === "trait";
     });
   }
 }

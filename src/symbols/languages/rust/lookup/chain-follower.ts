@@ -10,7 +10,6 @@ import { visitedBy } from "../visitors.ts";
 import { type MaybeType, type Meaning, ownName, type Space, typeNamed, UNKNOWN } from "./meaning.ts";
 import { RustMemberLookup } from "./members.ts";
 import { type Module, ModuleTree } from "./module-tree.ts";
-import { localDependency } from "./packages.ts";
 import { PathLookup } from "./paths.ts";
 import { lacksFunction } from "./standard-methods.ts";
 import { isStandardMethod } from "./standard-names.ts";
@@ -280,7 +279,7 @@ export class ChainFollower {
     if (callee.is === "function") return { is: "value", type: callee.result };
     if (callee.is === "type") return { is: "value", type: undefined };
     if (callee.is === "outside" && callee.dependency) return { is: "value", type: typeNamed(FOREIGN) };
-    if (callee.is !== "items" || (callee.guessed && !this.isSelfContained(user.file)))
+    if (callee.is !== "items" || (callee.guessed && !this.members.impls.isSelfContained(user.file)))
       return { is: "value", type: undefined };
     const [first, ...others] = callee.found.map((placed) => {
       const { traits, signatures } = placed.item;
@@ -292,20 +291,6 @@ export class ChainFollower {
       (other) => spell(other) === spell(first) && other?.declared?.file === first?.declared?.file,
     );
     return { is: "value", type: isAgreed ? first : undefined };
-  }
-
-  /** Whether no dependency from outside the repository can be the one that has a method. */
-  isSelfContained(file: string): boolean {
-    const { modules } = this.paths;
-    const home = modules.placement(file)?.home;
-    return (
-      !!home?.manifest &&
-      modules.index
-        .reachableFrom(home)
-        .every((one) =>
-          one.manifest?.dependencies.every(([name]) => localDependency(modules.files, one, name)),
-        )
-    );
   }
 
   #enumOf(variant: Meaning): Meaning {

@@ -6,6 +6,7 @@ import { hasWord, type Item, mentions } from "../facts.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
 import { type Module, type ModuleTree, moduleOf, type Outline, selfOf } from "./module-tree.ts";
+import { localDependency, type Package } from "./packages.ts";
 import type { PathLookup } from "./paths.ts";
 import { traitsProviding } from "./standard-methods.ts";
 import { isParameter, peeled } from "./types.ts";
@@ -49,6 +50,15 @@ export class Impls {
     const { index } = this.#modules;
     const home = this.#modules.placement(user)?.home;
     return home ? index.filesWith(index.reachableFrom(home), ...words) : [];
+  }
+
+  /** Whether no dependency from outside the repository can be the one that has a method. */
+  isSelfContained(user: string): boolean {
+    const { index, files } = this.#modules;
+    const home = this.#modules.placement(user)?.home;
+    const hasOnlyLocal = (one: Package): boolean =>
+      !!one.manifest?.dependencies.every(([name]) => localDependency(files, one, name));
+    return !!home?.manifest && index.reachableFrom(home).every(hasOnlyLocal);
   }
 
   /** Returns the members of that name in some files, whatever they belong to. */

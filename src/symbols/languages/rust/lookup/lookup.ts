@@ -5,7 +5,7 @@ import { firstName, MEMBER_SEPARATOR, type Reference } from "../../../reference.
 import type { Hop } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 import { needLackingFeature } from "../builds.ts";
-import { INPUT_MARK } from "../facts.ts";
+import { circumstancesOf, INPUT_MARK, isInMacro } from "../facts.ts";
 import { Bounds } from "./bounds.ts";
 import { BuildAccess, type UnmetNeed } from "./build-access.ts";
 import { ChainFollower, type Found, NOTHING } from "./chain-follower.ts";
@@ -38,10 +38,11 @@ export class RustLookup {
   find(path: string, use: Use): Found {
     const module = this.#start(path, use);
     const evaluation = module && this.#paths.expansions.evaluationIn(path, use.within ?? "");
+    const isFirst = circumstancesOf(use).includes("first");
     const isLone =
       !!use.within?.endsWith("!") &&
       !use.call &&
-      !use.given &&
+      (!use.given || isFirst) &&
       use.space !== "macro" &&
       !use.implementer &&
       !/[.:]/.test(use.name);
@@ -49,7 +50,7 @@ export class RustLookup {
     const isLoose =
       evaluation === "paths"
         ? use.space !== "macro" && !/^\w+(\.\w+)+$/.test(use.name)
-        : isLone && evaluation !== "names" && !(evaluation === "capitals" && /^[A-Z]/.test(use.name));
+        : isLone && evaluation !== "names" && (evaluation !== "rest" || isFirst);
     if (!module || isLoose) return NOTHING;
     const isOpen = isLone || evaluation === "paths";
     const space = (use.space ?? (isOpen ? "any" : use.call ? "call" : "value")) as Space;
@@ -58,9 +59,10 @@ export class RustLookup {
         ? this.#paths.imported(module, use.name, space)
         : this.#chains.follow(module, use.name, evaluation === "paths" && space === "value" ? "any" : space);
     if (meaning.is === "missing" && !use.space && !use.into) {
-      // A struct whose fields have names is no value, but is still what the use means.
+      // A struct whose fields have names is no value, but is still what the use means. A macro may take any type.
       const type = this.#chains.follow(module, use.name, "type");
-      if (type.is === "items" && type.found[0].item.traits.kind === "struct") meaning = type;
+      if (type.is === "items" && (type.found[0].item.traits.kind === "struct" || isInMacro(use.within)))
+        meaning = type;
     }
     const isUnsure =
       meaning.is === "missing"
@@ -82,7 +84,7 @@ export class RustLookup {
   /** Whether a use in the input of a macro is written out as it stands, with no brackets added. */
   isPlainInput(path: string, { within = "" }: Use): boolean {
     const evaluation = this.#paths.expansions.evaluationIn(path, within);
-    return !/\w!/.test(within) && (evaluation === "names" || evaluation === "capitals");
+    return !/\w!/.test(within) && (evaluation === "names" || evaluation === "rest");
   }
 
   /** Whether no build has a use, because it needs a feature that its package does not have. */
@@ -175,6 +177,6 @@ export class RustLookup {
 
   /** Whether no dependency from outside the repository can be the one that has a method. */
   isSelfContained(file: string): boolean {
-    return this.#chains.isSelfContained(file);
+    return this.#chains.members.impls.isSelfContained(file);
   }
 }

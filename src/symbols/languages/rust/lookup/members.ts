@@ -35,6 +35,8 @@ import { asPart, CONVERTED, hasOnlyBounds, isReference, peeled } from "./types.t
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
 const OF_PLAIN_TRAITS = wordSet("Err Error IntoIter Item Output Owned Target default from_iter from_str");
+/** The standard library gives these methods to types of the repository too, beside any `impl` that is written out. */
+const OF_BLANKET_IMPLS = wordSet("borrow borrow_mut into try_into");
 /** The traits that have no methods but the common ones. */
 const BARE_TRAITS = wordSet(
   "Clone Copy Debug Default Display Eq Hash Ord PartialEq PartialOrd Send Sized Sync Unpin",
@@ -181,9 +183,11 @@ export class RustMemberLookup {
     if (members.length === 0 && !COMMON_METHODS.has(name)) members = own(impls.filesWith(user.file, name));
     const inherent = members.filter(isInherent);
     if (inherent.length > 0) return this.#named.chosen({ is: "items", found: inherent, self, bound });
-    const written = members.filter(
-      (placed) => placed.item.traits.trait && this.#traits.has(impls.traitOf(placed), query, placed),
-    );
+    const written = members.filter((placed) => {
+      const trait = impls.traitOf(placed);
+      const isOneOfMany = OF_BLANKET_IMPLS.has(name) && !trait?.declared;
+      return placed.item.traits.trait && !isOneOfMany && this.#traits.has(trait, query, placed);
+    });
     if (written.length > 0) {
       if (!COMMON_METHODS.has(name)) this.#seekAnywhere(name);
       const trait = impls.traitOf(written[0])?.declared;
@@ -198,7 +202,8 @@ export class RustMemberLookup {
         this.#named.among(impls.filesWith(user.file, name), query).every((one) => !this.#named.isOfTrait(one))
       )
         return display;
-      if (display.is === "items") return { is: "function", result: typeNamed("String") };
+      if (display.is === "items" && !impls.mayHide(user.file, self, name))
+        return { is: "function", result: typeNamed("String") };
     }
     const isAbsent = (trait: string): boolean =>
       this.implementations.find(user.file, asPart(self), typeNamed(trait)).is === "missing";
@@ -209,7 +214,8 @@ export class RustMemberLookup {
     const iterator =
       bound && isStandardMethod(name) ? this.types.iteratorOf(user.file, self, false) : undefined;
     const adapted = iterator && resultOf(iterator, name, query.argument);
-    if (adapted) return { is: "function", result: adapted };
+    if (adapted && !(impls.mayHide(user.file, self, name) && impls.mayHideAnywhere(user.file, name)))
+      return { is: "function", result: adapted };
     const mayBeVariant = !bound && declared.item.variants && /^[A-Z].*[a-z]/.test(name);
     const isProvided = (block: PlacedItem): boolean => {
       const trait = impls.traitOf(block);
@@ -232,8 +238,12 @@ export class RustMemberLookup {
       return UNKNOWN;
     }
     const target = bound && this.#followDeref(user.file, self);
-    // A target that is not known can only have a method of a name that some type has.
-    const isNowhere = !!target && !target.type && this.#named.byName(query, false).is === "missing";
+    // Without dependencies, a target that is not known can only have a method that some type here has.
+    const isNowhere =
+      !!target &&
+      !target.type &&
+      impls.isSelfContained(user.file) &&
+      this.#named.byName(query, false).is === "missing";
     const further =
       target && !isNowhere && (target.type ? this.member(target.type, query, depth + 1) : UNKNOWN);
     // A new trait of the type, or a new default method of one, would come before the target's member.

@@ -17,6 +17,7 @@ const [BOOL, CHAR, STRING, U8, USIZE] = ["bool", "char", "String", "u8", "usize"
   typeNamed(name),
 );
 const TEXT = typeNamed("{&}", typeNamed("str"));
+const PEEKABLE = "std.iter.Peekable";
 const PATH = typeNamed("{&}", typeNamed("std.path.Path"));
 
 type Result = (type: Type, argument: MaybeType) => MaybeType;
@@ -95,7 +96,7 @@ const OF_ENTRY = table({
 });
 
 const OF_ITERATOR = table({
-  "by_ref chain filter fuse inspect into_iter peekable rev skip skip_while step_by take take_while": (type) =>
+  "by_ref chain filter fuse inspect into_iter rev skip skip_while step_by take take_while": (type) =>
     iterator(itemOf(type)),
   "cloned copied": (type) => iterator(asPart(itemOf(type))),
   "find last max_by_key min_by_key next next_back nth": (type) => option(itemOf(type)),
@@ -111,7 +112,8 @@ const OF_ITERATOR = table({
   count: () => USIZE,
   "all any": () => BOOL,
   position: () => option(USIZE),
-  peek: (type) => option(borrowed(itemOf(type))),
+  peekable: (type) => typeNamed(PEEKABLE, iterator(itemOf(type))),
+  peek: (type) => (type.head === PEEKABLE ? option(borrowed(itemOf(type))) : undefined),
 });
 
 const OF_INTEGER = table({

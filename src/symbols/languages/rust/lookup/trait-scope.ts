@@ -14,7 +14,7 @@ import {
   type Type,
   undeclared,
 } from "./meaning.ts";
-import { type Module, moduleOf } from "./module-tree.ts";
+import { around, isBody, type Module, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
 import { isStandardMethod, NUMBERS } from "./standard-names.ts";
@@ -175,12 +175,16 @@ export class TraitScope {
   #isNamed(user: Module, trait: string, isIt: (found: Meaning) => boolean): boolean {
     const { paths } = this;
     const { length } = paths.hops;
-    const isNamed = [trait, `${trait} as _`].some((name) => {
-      const found = paths.first(user, name, "type", false);
-      if (found.is === "unknown" || isIt(found)) return true;
-      paths.hops.length = length;
-      return false;
-    });
+    const isNamedIn = (module: Module): boolean =>
+      [trait, `${trait} as _`].some((name) => {
+        const found = paths.first(module, name, "type", false);
+        if (found.is === "unknown" || isIt(found)) return true;
+        paths.hops.length = length;
+        return false;
+      }) ||
+      // A trait stays in scope in a block that hides its name.
+      (isBody(module) && isNamedIn(around(module)));
+    const isNamed = isNamedIn(user);
     // The `impl` blocks in the rule of a macro are not kept, and the code may stand in one.
     const mayBeInBlock = isInMacro(user.scope) && this.impls.macroHas(user.file, trait);
     return isNamed || mayBeInBlock || this.impls.namesOtherwise(user, trait);

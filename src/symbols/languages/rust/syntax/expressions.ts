@@ -339,7 +339,9 @@ function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
   if (local !== undefined && local !== single) return local;
   if (!reader.is("(")) {
     if (chain === "None") return valueOfWrapper(chain);
-    if (!chain.startsWith("$") || !single) reader.use(chain, at);
+    const isFirst = !!single && reader.isInInput && reader.tokens.texts[at - 2] === "!";
+    if (!chain.startsWith("$") || !single)
+      reader.use(chain, at, isFirst ? { given: circumstances("first") } : undefined);
     return step(chain, "{value}");
   }
   const { call, results } = readArguments(reader, WRAPPERS.has(chain) ? "" : chain);

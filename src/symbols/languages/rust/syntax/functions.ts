@@ -29,9 +29,10 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
       ? undefined
       : { name: full, within: reader.here.scope || undefined };
   if (hasBody)
-    reader.within({ returns: wanted, awaiter, isUnsafe: unsafe || isRewritten }, () =>
-      readBlock(reader, wanted),
-    );
+    reader.within({ returns: wanted, awaiter, isUnsafe: unsafe || isRewritten }, () => {
+      if (head.owner && declaresType(reader, head.owner.name)) forgetSelf(reader);
+      readBlock(reader, reader.here.returns);
+    });
   const values = takes.map((type) => (type ? reader.reference(type) : null));
   const returns =
     qualifiers.includes("async") && !head.attributes.blocksOnBody
@@ -66,6 +67,20 @@ export function readFunction(reader: Reader, head: Head, qualifiers: readonly st
       : {},
   );
   if (isPlain && declared) reader.require(returns, `${declared}()`, at);
+}
+
+/** Whether the block that is next declares a type of that name. */
+function declaresType({ tokens: { texts, ends }, at: open }: Reader, name: string): boolean {
+  for (let at = open + 1; at < ends[open]; at = ends[at] + 1)
+    if (texts[at] === name && /^(struct|enum|type)$/.test(texts[at - 1])) return true;
+  return false;
+}
+
+/** `Self` is recorded by its name, which now means another type. */
+function forgetSelf(reader: Reader): void {
+  const generics = new Map([...reader.here.generics, ["Self", ""]]);
+  reader.here = { ...reader.here, generics, returns: undefined };
+  reader.bind("self", "");
 }
 
 /** `optional` counts the parameters that only some builds have. It is infinite for a variadic function. */

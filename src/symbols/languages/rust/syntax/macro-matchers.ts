@@ -9,13 +9,12 @@ export function evaluationOf(tokens: Tokens, matchers: readonly number[]): Evalu
   const { texts, kinds, ends } = tokens;
   const all: Evaluation[] = [];
   for (const matcher of matchers) {
-    const rule = ends[matcher] + 2;
-    const written = variablesIn(tokens, rule);
+    const written = variablesIn(tokens, ends[matcher] + 2);
     for (let at = matcher; at < ends[matcher]; at++) {
       if (texts[at] === "$" && texts[at + 2] === ":") {
         if (!written.has(texts[at + 1]) && !/^(ident|literal|meta|vis|lifetime)$/.test(texts[at + 3]))
           return undefined;
-        all.push(evaluationOfFragment(tokens, at, rule));
+        all.push(evaluationOfFragment(tokens, matcher, at));
         at += 3;
       } else if (kinds[at] === "name") all.push(/^[({.]$/.test(texts[at + 1]) ? "paths" : "calls");
     }
@@ -23,19 +22,22 @@ export function evaluationOf(tokens: Tokens, matchers: readonly number[]): Evalu
   return weakest(all);
 }
 
-/** `at` is the `$` of a fragment in a matcher, and `rule` is the bracket that opens what its rule writes. */
-function evaluationOfFragment({ texts, ends }: Tokens, at: number, rule: number): Evaluation {
+/** `at` is the `$` of a fragment in the matcher. */
+function evaluationOfFragment({ texts, ends }: Tokens, matcher: number, at: number): Evaluation {
   const [, variable, , fragment, after] = texts.slice(at, at + 5);
   // A name before brackets may be anything, although the two read as a call or a literal.
   if (fragment === "tt" || (/^(ident|path|ty)$/.test(fragment) && /^([({.]|::)$/.test(after))) return "paths";
   if (/^(expr|literal|ty|block)$/.test(fragment)) return "names";
-  const places: number[] = [];
-  for (let place = rule; place < ends[rule]; place++)
-    if (texts[place] === "$" && texts[place + 1] === variable) places.push(place);
-  // `$variant { .. }` matches a variant of any shape.
-  if (fragment === "path") return places.some((place) => texts[place + 2] === "{") ? "calls" : "names";
-  const isLowerCase = places.every((place) => /^(fn|let|mod|\.)$/.test(texts[place - 1]));
-  return fragment === "ident" && isLowerCase ? "capitals" : "calls";
+  if (fragment === "ident") {
+    const isOptional = texts[matcher + 2] === "(" && texts[ends[matcher + 2] + 1] === "?";
+    return at === matcher + (isOptional ? 3 : 1) ? "rest" : "calls";
+  }
+  // A path that is not called may be given braces, and `$variant { .. }` matches a variant of any shape.
+  const rule = texts.slice(ends[matcher] + 2, ends[ends[matcher] + 2]);
+  const isCalled = rule.every(
+    (word, index) => word !== "$" || rule[index + 1] !== variable || rule[index + 2] === "(",
+  );
+  return fragment === "path" && isCalled ? "names" : "calls";
 }
 
 /** Returns the variables that stand between two brackets, outside `stringify!`. */
