@@ -68,6 +68,12 @@ testSemanticConflicts(service, shapes, [
     "signature_changed weigh",
   ],
   [
+    "the same, with ref",
+    lib("weigh(_: &u8)", "weigh(_: u8)"),
+    runs("if let Plot::Bed(ref rows) = *plot { weigh(rows); }"),
+    "signature_changed weigh",
+  ],
+  [
     "a field that a mut binding copies",
     lib("count(_: u8)", "count(_: impl Into<u64>)"),
     runs("if let Plot::Bed(mut rows) = plot { count(rows); }"),

@@ -194,17 +194,8 @@ export class RustMemberLookup {
       const overloaded = !trait || !!trait.item.traits.generics?.length || undefined;
       return this.#named.chosen({ is: "items", found: written, self, bound, overloaded });
     }
-    if (name === "to_string" && bound && !this.derefTarget(user.file, self)) {
-      const display = this.implementations.find(user.file, asPart(self), typeNamed("Display"));
-      if (
-        display.is === "missing" &&
-        !impls.mayHideAnywhere(user.file, name) &&
-        this.#named.among(impls.filesWith(user.file, name), query).every((one) => !this.#named.isOfTrait(one))
-      )
-        return display;
-      if (display.is === "items" && !impls.mayHide(user.file, self, name))
-        return { is: "function", result: typeNamed("String") };
-    }
+    const text = name === "to_string" && bound && this.#throughDisplay(self, query);
+    if (text) return text;
     const isAbsent = (trait: string): boolean =>
       this.implementations.find(user.file, asPart(self), typeNamed(trait)).is === "missing";
     if (name === "from" && !bound) return { is: "function", result: self };
@@ -254,6 +245,23 @@ export class RustMemberLookup {
     return isHidden || isNowhere || (!mayBeVariant && this.#mayBeExtended(self, query))
       ? { is: "missing", target: { is: "undeclared", name: full, scopes: [] }, generator: declared }
       : undeclared(full, declared.file);
+  }
+
+  /** Finds the `to_string` that `Display` gives, unless something else may give it. */
+  #throughDisplay(self: Type, query: MemberQuery): Meaning | undefined {
+    const { impls } = this;
+    const { user, name } = query;
+    if (this.derefTarget(user.file, self)) return undefined;
+    const display = this.implementations.find(user.file, asPart(self), typeNamed("Display"));
+    if (display.is === "items")
+      return impls.mayHide(user.file, self, name)
+        ? undefined
+        : { is: "function", result: typeNamed("String") };
+    const isLacked =
+      display.is === "missing" &&
+      !impls.mayHideAnywhere(user.file, name) &&
+      this.#named.among(impls.filesWith(user.file, name), query).every((one) => !this.#named.isOfTrait(one));
+    return isLacked ? display : undefined;
   }
 
   /** Whether a dependency's trait in scope may add methods to one that a type implements, as `Itertools` does to `Iterator`. */

@@ -95,7 +95,7 @@ function readLet(reader: Reader): void {
   const isDeferred = !reader.eat("=");
   const value = isDeferred ? "" : readExpression(reader);
   reader.require(value, type, at);
-  if (pattern.is === "binding" && !pattern.byReference) noteTaken(reader, value, at + 1);
+  if (pattern.is === "binding" && !pattern.borrow) noteTaken(reader, value, at + 1);
   if (reader.eat("else")) readBlock(reader);
   else useCases(reader, [pattern], at);
   reader.expect(";");

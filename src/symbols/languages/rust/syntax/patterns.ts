@@ -14,7 +14,8 @@ export type Pattern =
   | {
       readonly is: "binding";
       readonly name: string;
-      readonly byReference: boolean;
+      /** Set for `ref` and `ref mut`, to the head of the reference that they make. */
+      readonly borrow?: "{&}" | "{&mut}";
       readonly isImmutable?: boolean;
       readonly inner?: Pattern;
     }
@@ -69,11 +70,12 @@ export function readSinglePattern(reader: Reader): Pattern {
     byReference ||
     (isLone && (reader.is("@", 1) || !/^\p{Lu}/u.test(reader.peek())))
   ) {
+    const borrow = reader.is("mut", -1) ? "{&mut}" : "{&}";
     const name = reader.name();
     return {
       is: "binding",
       name,
-      byReference,
+      borrow: byReference ? borrow : undefined,
       isImmutable: reader.at === at + 1,
       inner: reader.eat("@") ? readSinglePattern(reader) : undefined,
     };
@@ -87,7 +89,7 @@ export function readSinglePattern(reader: Reader): Pattern {
 }
 
 function bindingOf(name: string): Pattern {
-  return /^\p{Ll}/u.test(name) ? { is: "binding", name, byReference: false } : OTHER;
+  return /^\p{Ll}/u.test(name) ? { is: "binding", name } : OTHER;
 }
 
 function startsRangeEnd(reader: Reader, ahead: number): boolean {
@@ -160,7 +162,7 @@ export function useFields(reader: Reader, path: string, at: number, fields?: rea
 export function applyPattern(reader: Reader, pattern: Pattern, value: string): void {
   switch (pattern.is) {
     case "binding":
-      reader.bind(pattern.name, pattern.byReference ? step(value, "{part}") : value, pattern.isImmutable);
+      reader.bind(pattern.name, pattern.borrow ? step(value, "{part}") : value, pattern.isImmutable);
       if (pattern.inner) applyPattern(reader, pattern.inner, value);
       return;
     case "literal":
@@ -190,11 +192,9 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
         );
       }
       for (const [key, inner] of parts) {
-        const taken =
-          path && !wrapper
-            ? fieldOf(value, step(valueOfType(path), key), inner)
-            : step(value, wrapper ? `{${path}}` : `{element ${key}}`);
-        applyPattern(reader, inner, key.startsWith("?") ? "" : taken);
+        if (key.startsWith("?")) applyPattern(reader, inner, "");
+        else if (path && !wrapper) applyToField(reader, inner, step(valueOfType(path), key), value);
+        else applyPattern(reader, inner, step(value, wrapper ? `{${path}}` : `{element ${key}}`));
       }
       return;
     }
@@ -205,12 +205,16 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
   }
 }
 
-/** Returns what `pattern` is given of a field. It is a reference if `whole` plainly is one, unless a `mut` copies the field. */
-function fieldOf(whole: string, field: string, pattern: Pattern): string {
-  const { before, name } = whole.endsWith(":") ? lastStep(whole.slice(0, -1)) : { before: "?", name: "" };
-  const isBorrowed =
-    !before && /^\{&(mut)?\}$/.test(name) && (pattern.is !== "binding" || pattern.isImmutable);
-  return isBorrowed ? valueOfType(name, [field]) : step(field, "{part}");
+/** A field is borrowed by `ref`, or if `whole` plainly is a reference and no `mut` copies the field. */
+function applyToField(reader: Reader, pattern: Pattern, field: string, whole: string): void {
+  if (pattern.is === "binding" && pattern.borrow) {
+    applyPattern(reader, { ...pattern, borrow: undefined }, valueOfType(pattern.borrow, [field]));
+    return;
+  }
+  const type = whole.endsWith(":") ? lastStep(whole.slice(0, -1)) : undefined;
+  const isReference = type && !type.before && /^\{&(mut)?\}$/.test(type.name);
+  const isBorrowed = isReference && (pattern.is !== "binding" || pattern.isImmutable);
+  applyPattern(reader, pattern, isBorrowed ? valueOfType(type.name, [field]) : step(field, "{part}"));
 }
 
 /**
