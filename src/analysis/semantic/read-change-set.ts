@@ -6,7 +6,7 @@ import { isRegular, Mode } from "../../git/tree.ts";
 import { diffTrees, type TreeChange } from "../../git/tree-diff.ts";
 import { BRANCH_FILES_MAX } from "../../limits.ts";
 import { siteLine, type Use } from "../../symbols/facts.ts";
-import type { Language } from "../../symbols/languages/language.ts";
+import { BUILD_SETTINGS, type Language } from "../../symbols/languages/language.ts";
 import {
   isConfig,
   keyReaderAt,
@@ -254,8 +254,13 @@ class ChangeSetReader {
       builder.disturbs.add(packageKey(path, name));
       builder.names.add(name).add(language.importText(name));
     }
-    const [was, is] = [old, config].map((version) => JSON.stringify({ ...version, dependencies: [] }));
-    if (old && was !== is) builder.disturbs.add(fileKey(path));
+    if (!old) return;
+    const [was, is] = [old, config].map((version) =>
+      JSON.stringify({ ...version, dependencies: [], buildSettings: undefined }),
+    );
+    if (was !== is) builder.disturbs.add(fileKey(path));
+    else if (JSON.stringify(old.buildSettings) !== JSON.stringify(config?.buildSettings))
+      builder.disturbs.add(symbolKey(path, BUILD_SETTINGS));
   }
 
   #recordUse(path: string, { sites }: Use, { key, options }: JudgedUse): void {

@@ -52,7 +52,11 @@ export interface ProvenFault {
 export interface ImportConfig {
   /** The packages that the file declares, each with its line. */
   readonly dependencies: readonly (readonly [name: string, line: number])[];
+  /** The settings that choose among builds. Few uses rely on them, and those look up `BUILD_SETTINGS` in this file. */
+  readonly buildSettings?: object;
 }
+
+export const BUILD_SETTINGS = "{build settings}";
 
 /** Says which files make up a package, in a language where any of them may add to what another declares. */
 export interface PackageLayout {

@@ -1,5 +1,5 @@
 /** Tells whether `cfg` conditions hold in the usual builds of a package. */
-import type { CargoManifest } from "./manifest.ts";
+import type { CargoFeatures } from "./manifest.ts";
 
 export interface Build {
   /** How a person would speak of it, such as "the default build". */
@@ -16,8 +16,8 @@ const MAY_BE_SET =
   /^(cfg_\w+|debug_assertions|overflow_checks|proc_macro|target_\w+|true|ub_checks|unix|windows)$/;
 
 /** Returns the build with some features, and with all that those turn on. */
-export function buildWith(name: string, manifest: CargoManifest, wanted: readonly string[]): Build {
-  const enables = new Map(manifest.features);
+export function buildWith(name: string, settings: CargoFeatures, wanted: readonly string[]): Build {
+  const enables = new Map(settings.features);
   const features = new Set(wanted);
   for (const feature of features) for (const other of enables.get(feature) ?? []) features.add(other);
   return { name, isTest: false, features };
@@ -31,10 +31,10 @@ export function withTests(build: Build): Build {
  * Returns the builds with all features and with none. Tests with no features are left out, since many packages that build
  * without a feature are only ever tested with it.
  */
-export function extremeBuilds(manifest: CargoManifest): Build[] {
-  const all = manifest.features.map(([feature]) => feature);
-  const fullest = buildWith("the build with all features", manifest, all);
-  return [fullest, withTests(fullest), buildWith("the build with no features", manifest, [])];
+export function extremeBuilds(settings: CargoFeatures): Build[] {
+  const all = settings.features.map(([feature]) => feature);
+  const fullest = buildWith("the build with all features", settings, all);
+  return [fullest, withTests(fullest), buildWith("the build with no features", settings, [])];
 }
 
 /** It is `undefined` where the answer depends on something else, such as the platform. */
@@ -46,7 +46,7 @@ export function holdIn(build: Build, conditions: readonly string[] = []): Truth 
 }
 
 /** Whether the conditions need a feature that the package does not have. */
-export function needLackingFeature({ features }: CargoManifest, conditions: readonly string[]): boolean {
+export function needLackingFeature({ features }: CargoFeatures, conditions: readonly string[]): boolean {
   const isLacking = (feature?: string): boolean => !!feature && !features.some(([name]) => name === feature);
   return evaluate(conditions, (option) => (isLacking(featureOf(option)) ? false : undefined)) === false;
 }

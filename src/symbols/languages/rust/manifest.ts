@@ -18,12 +18,17 @@ export interface CargoManifest extends ImportConfig {
   /** The folder of each dependency that has a `path`, and of each such one that the workspace offers. */
   readonly paths: readonly (readonly [name: string, folder: string])[];
   readonly workspace?: readonly (readonly [name: string, folder: string])[];
+  /** A lookup reads these through `featuresIn`. */
+  readonly buildSettings: CargoFeatures;
+  /** Set when the manifest names a build script, which is `build.rs` if it does not. */
+  readonly namesBuildScript: boolean;
+}
+
+export interface CargoFeatures {
   /** What each feature turns on: other features, and optional dependencies as `dep:name`. */
   readonly features: readonly (readonly [name: string, enables: readonly string[]])[];
   /** The dependencies that the package's own code has only with a feature. */
   readonly optional: readonly string[];
-  /** Set when the manifest names a build script, which is `build.rs` if it does not. */
-  readonly namesBuildScript: boolean;
 }
 
 type Entry = readonly [name: string, value: unknown];
@@ -82,8 +87,10 @@ export const CARGO_TOML: ContentReader<CargoManifest> = {
       workspace: toml.workspace
         ? pathsOf(Object.entries(fieldsOf(fieldsOf(toml.workspace).dependencies)))
         : undefined,
-      features: featuresOf(Object.entries(fieldsOf(toml.features)), dependencies),
-      optional,
+      buildSettings: {
+        features: featuresOf(Object.entries(fieldsOf(toml.features)), dependencies),
+        optional,
+      },
       namesBuildScript: typeof about.build === "string",
     };
   },

@@ -5,12 +5,12 @@ import type { Use } from "../../../facts.ts";
 import { enclosingFolders } from "../../paths.ts";
 import { type Build, buildWith, extremeBuilds, holdIn, needLackingFeature, withTests } from "../builds.ts";
 import { isInMacro } from "../facts.ts";
-import type { CargoManifest } from "../manifest.ts";
+import type { CargoFeatures } from "../manifest.ts";
 import type { Found } from "./chain-follower.ts";
 import { MACRO_WORD } from "./file-index.ts";
 import type { Module, ModuleTree } from "./module-tree.ts";
 import { type BuildNeed, Needs } from "./needs.ts";
-import type { Package } from "./packages.ts";
+import { featuresIn, type Package } from "./packages.ts";
 
 export interface UnmetNeed extends BuildNeed {
   readonly build: Build;
@@ -23,17 +23,18 @@ export class BuildAccess {
 
   leftOutFor(user: Module, use: Use, found: Found): UnmetNeed | undefined {
     const placement = this.modules.placement(user.file);
-    const manifest = placement?.home.manifest;
-    if (!manifest || isInMacro(user.scope)) return undefined;
+    if (!placement?.home.manifest || isInMacro(user.scope)) return undefined;
     const given = [...placement.conditions, ...(use.conditions ?? [])];
     for (const need of new Needs(this.modules, placement, given).of(use, found)) {
+      const settings = featuresIn(this.modules.files, placement.home);
+      if (!settings) return undefined;
       // A build script may turn on a feature that the manifest does not list.
       const isLacked = (build: Build, option: readonly string[]): boolean =>
         holdIn(build, option) === false &&
         (need.is === "dependency"
           ? !build.isTest
-          : !!build.hasNoFlags || !needLackingFeature(manifest, option));
-      const build = this.#buildsFor(placement.home, manifest, given).find(
+          : !!build.hasNoFlags || !needLackingFeature(settings, option));
+      const build = this.#buildsFor(placement.home, settings, given).find(
         (one) => holdIn(one, given) && need.options.every((option) => isLacked(one, option)),
       );
       if (build) return this.modules.mayBeLeftOut(user) ? undefined : { ...need, build };
@@ -42,22 +43,22 @@ export class BuildAccess {
   }
 
   /** Returns the builds to try for code under some conditions. Each feature that those name is also tried alone. */
-  #buildsFor(home: Package, manifest: CargoManifest, conditions: readonly string[]): readonly Build[] {
+  #buildsFor(home: Package, settings: CargoFeatures, conditions: readonly string[]): readonly Build[] {
     return getOrInsert(this.#builds, `${home.folder}\0${conditions}`, () => {
-      const usual = buildWith("the default build", manifest, ["default"]);
-      const alone = manifest.features
+      const usual = buildWith("the default build", settings, ["default"]);
+      const alone = settings.features
         .filter(([feature]) => conditions.some((condition) => condition.includes(`feature="${feature}"`)))
         .flatMap(([feature]) => [
-          buildWith(`the build with only the feature ${feature}`, manifest, [feature]),
-          withTests(buildWith(`the build with the feature ${feature}`, manifest, ["default", feature])),
+          buildWith(`the build with only the feature ${feature}`, settings, [feature]),
+          withTests(buildWith(`the build with the feature ${feature}`, settings, ["default", feature])),
         ]);
       // A package may refuse some sets of features. Only a default that turns some on is then sure to be a build.
       const mayRefuse = this.modules.index.filesWith([home], `compile_error${MACRO_WORD}`).length > 0;
       if (mayRefuse && usual.features.size === 1) return [];
       // A package that depends on itself does so to turn on features for its tests.
-      const knowsTests = !manifest.paths.some(([, folder]) => /^\.\/?$/.test(folder));
+      const knowsTests = !home.manifest?.paths.some(([, folder]) => /^\.\/?$/.test(folder));
       const hasNoFlags = !this.#maySetFlags(home);
-      return [usual, withTests(usual), ...(mayRefuse ? [] : [...extremeBuilds(manifest), ...alone])]
+      return [usual, withTests(usual), ...(mayRefuse ? [] : [...extremeBuilds(settings), ...alone])]
         .filter(({ isTest }) => knowsTests || !isTest)
         .map((build) => ({ ...build, hasNoFlags }));
     });

@@ -13,6 +13,7 @@ import { Derives, type UnmetDerive } from "./derives.ts";
 import { type Items, type PlacedItem, type Space, type Type, UNKNOWN } from "./meaning.ts";
 import { around, type Module, moduleOf } from "./module-tree.ts";
 import { refusesValue } from "./operands.ts";
+import { featuresIn } from "./packages.ts";
 import type { PathLookup } from "./paths.ts";
 import { Rivals } from "./rivals.ts";
 import { StdAccess } from "./std-access.ts";
@@ -89,9 +90,11 @@ export class RustLookup {
 
   /** Whether no build has a use, because it needs a feature that its package does not have. */
   isNeverBuilt(path: string, { conditions = [] }: Use): boolean {
-    const placement = this.#paths.modules.placement(path);
-    const manifest = placement?.home.manifest;
-    return !!manifest && needLackingFeature(manifest, [...placement.conditions, ...conditions]);
+    const { modules } = this.#paths;
+    const placement = modules.placement(path);
+    const all = [...(placement?.conditions ?? []), ...conditions];
+    const settings = placement && all.length > 0 && featuresIn(modules.files, placement.home);
+    return !!settings && needLackingFeature(settings, all);
   }
 
   /** Returns the type of a value, if the source tells. */

@@ -10,7 +10,7 @@ import type { Found } from "./chain-follower.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import { hopTo, type Meaning, ownName, type PlacedItem } from "./meaning.ts";
 import { isBody, type ModuleTree, moduleOf, type Placement } from "./module-tree.ts";
-import { libraryOf } from "./packages.ts";
+import { featuresIn, libraryOf } from "./packages.ts";
 import { PRELUDE, STANDARD_MACROS } from "./standard-names.ts";
 
 export interface BuildNeed {
@@ -135,10 +135,9 @@ export class Needs {
   #optionalDependency(use: Use, meaning: Meaning): BuildNeed | undefined {
     const { home, root } = this.user;
     const dependency = meaning.is === "outside" ? meaning.dependency : undefined;
-    if (dependency?.is !== "dependency" || !home.manifest?.optional.includes(dependency.name))
-      return undefined;
     // Tests, examples and benchmarks may have the package as a dependency of their own.
-    if (root !== libraryOf(home)) return undefined;
+    if (dependency?.is !== "dependency" || root !== libraryOf(home)) return undefined;
+    if (!featuresIn(this.modules.files, home)?.optional.includes(dependency.name)) return undefined;
     const { manifest, name, line } = dependency;
     // An import that brings the name is a use of its own.
     if (firstName(use.name.replace(/^\{\w+\}\./, "")) !== crateName(name)) return undefined;

@@ -4,9 +4,9 @@ import { basename, joinPath } from "../../../../git/path.ts";
 import { Attached } from "../../../../util/attached.ts";
 import type { ImportDestination } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
-import type { FileTree } from "../../language.ts";
+import { BUILD_SETTINGS, type FileTree } from "../../language.ts";
 import { enclosingFolders, followPath } from "../../paths.ts";
-import { CARGO_TOML, type CargoManifest, crateName } from "../manifest.ts";
+import { CARGO_TOML, type CargoFeatures, type CargoManifest, crateName } from "../manifest.ts";
 
 export interface Package {
   readonly folder: string;
@@ -29,6 +29,12 @@ export function packageIn(files: FileTree, folder: string): Package {
 
 export function packageOf(files: FileTree, path: string): Package {
   return packageIn(files, enclosingFolders(path).find((folder) => files.isFile(manifestPath(folder))) ?? "");
+}
+
+/** Returns a package's features, and tells that a result would change with them. */
+export function featuresIn(files: FileTree, { folder, manifest }: Package): CargoFeatures | undefined {
+  files.onLookup?.(manifestPath(folder), BUILD_SETTINGS);
+  return manifest?.buildSettings;
 }
 
 /** The paths of the crate roots that each package's manifest names. */

@@ -3,7 +3,7 @@ import { type Build, extremeBuilds, holdIn } from "../builds.ts";
 import type { Item } from "../facts.ts";
 import { UNKNOWN } from "./meaning.ts";
 import type { Module } from "./module-tree.ts";
-import { libraryOf } from "./packages.ts";
+import { featuresIn, libraryOf } from "./packages.ts";
 import type { PathLookup } from "./paths.ts";
 
 export class StdAccess {
@@ -14,11 +14,12 @@ export class StdAccess {
     const { modules } = this.paths;
     const placement = modules.placement(module.file);
     const noStd = placement && modules.outline(placement.root)?.noStd;
-    const manifest = placement?.home.manifest;
-    if (!noStd || !manifest || placement.root !== libraryOf(placement.home)) return undefined;
+    if (!noStd || placement.root !== libraryOf(placement.home)) return undefined;
+    const settings = featuresIn(modules.files, placement.home);
+    if (!settings) return undefined;
     const root = { file: placement.root, scope: "" };
     const needed = [...noStd.conditions, ...placement.conditions, ...conditions];
-    const isRefused = extremeBuilds(manifest).some(
+    const isRefused = extremeBuilds(settings).some(
       (build) =>
         holdIn(build, needed) &&
         !this.#givers(root, name).some(({ traits }) => mayHold(build, traits.conditions)),
