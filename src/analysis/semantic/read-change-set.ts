@@ -259,7 +259,7 @@ class ChangeSetReader {
       JSON.stringify({ ...version, dependencies: [], buildSettings: undefined }),
     );
     if (was !== is) builder.disturbs.add(fileKey(path));
-    else if (JSON.stringify(old.buildSettings) !== JSON.stringify(config?.buildSettings))
+    else if (config && language.narrowsBuilds?.(old, config))
       builder.disturbs.add(symbolKey(path, BUILD_SETTINGS));
   }
 

@@ -139,6 +139,8 @@ export interface Language {
   extractor(path: string): FactsReader | undefined;
   /** Returns the reader for a path, if that file affects how this language's imports resolve. */
   configReader(path: string): ContentReader<ImportConfig> | undefined;
+  /** Whether a change of a file's `buildSettings` may leave some build without something that it had. */
+  narrowsBuilds?(was: ImportConfig, is: ImportConfig): boolean;
   /** Finds where an import in the file `from` leads. */
   resolve(files: FileTree, from: string, specifier: string): ImportDestination;
   /** Returns text that every import of the package contains, which is sought in files that cannot be parsed. */

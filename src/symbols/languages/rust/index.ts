@@ -17,7 +17,7 @@ import { TELLING_WORDS } from "./lookup/file-index.ts";
 import { ModuleTree } from "./lookup/module-tree.ts";
 import { findDependency, packageOf } from "./lookup/packages.ts";
 import { uniqueNameOf } from "./lookup/rivals.ts";
-import { CARGO_TOML, crateName } from "./manifest.ts";
+import { CARGO_TOML, crateName, narrowsBuilds } from "./manifest.ts";
 import { RUST_PIECES } from "./outline-pieces.ts";
 
 import { BrokenTokens } from "./syntax/scanning.ts";
@@ -39,6 +39,7 @@ export const RUST: Language = {
   name: "Rust",
   extractor: (path) => (path.endsWith(".rs") ? EXTRACTOR : undefined),
   configReader: (path) => (basename(path) === "Cargo.toml" ? CARGO_TOML : undefined),
+  narrowsBuilds,
   resolve: resolveRust,
   importText: crateName,
   judge: judgeRust,

@@ -96,6 +96,17 @@ export const CARGO_TOML: ContentReader<CargoManifest> = {
   },
 };
 
+/** Whether a feature is removed or turns on less, or a dependency becomes optional. */
+export function narrowsBuilds(was: CargoManifest, is: CargoManifest): boolean {
+  const [had, has] = [was.buildSettings, is.buildSettings];
+  const enables = new Map(has.features);
+  const isKept = ([name, others]: CargoFeatures["features"][number]): boolean =>
+    enables.has(name) && others.every((other) => enables.get(name)?.includes(other));
+  const becomesOptional = (name: string): boolean =>
+    has.optional.includes(name) && !had.optional.includes(name);
+  return !had.features.every(isKept) || was.dependencies.some(([name]) => becomesOptional(name));
+}
+
 /** A dependency may be optional on one platform alone. */
 function optionalAmong(dependencies: readonly Entry[]): string[] {
   const required = new Set(dependencies.flatMap(([name, value]) => (fieldsOf(value).optional ? [] : name)));
