@@ -79,8 +79,10 @@ const UNWRITTEN_SCOPES = /^[\w.]+(?:\(\d*\)\.|\.(?=impl ))/;
 
 /** Returns a name as a person writes it: `Type.member` for `Type:member`, and `Type` for its call or index signature. */
 export function displayName(name: string): string {
-  return name
-    .replace(UNWRITTEN_SCOPES, "")
-    .replace(/:<(?:call|key)>/, "")
-    .replace(MEMBER_SEPARATOR, ".");
+  return dottedName(name.replace(UNWRITTEN_SCOPES, ""));
+}
+
+/** Does the same, and keeps the scopes that tell two items of one file apart. */
+export function dottedName(name: string): string {
+  return name.replace(/:<(?:call|key)>/, "").replace(MEMBER_SEPARATOR, ".");
 }

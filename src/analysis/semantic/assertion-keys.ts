@@ -4,14 +4,14 @@
  */
 import { basename, dirname } from "../../git/path.ts";
 
-import { displayName } from "../../symbols/reference.ts";
+import { dottedName } from "../../symbols/reference.ts";
 
 export function fileKey(path: string): string {
   return `file:${path}`;
 }
 
 export function symbolKey(path: string, name: string): string {
-  return `symbol:${path}#${displayName(name)}`;
+  return `symbol:${path}#${dottedName(name)}`;
 }
 
 export function packageKey(manifest: string, name: string): string {

@@ -174,6 +174,12 @@ testSemanticConflicts(service, old, [
   ],
   ["a path from the root, in a new edition", edition, fallible("::bed::dig()?"), "missing_symbol edition"],
   ["the same, through crate", edition, fallible("crate::bed::dig()?")],
+  [
+    "a function that becomes private along with a new edition",
+    { ...edition, "src/bed.rs": ["pub fn", "fn"] },
+    items("use crate::bed;\nfn work() { bed::dig(); }"),
+    "missing_symbol dig",
+  ],
   ["try!, in a new edition", edition, fallible("try!(crate::bed::dig())"), "missing_symbol edition"],
   ["the same, as a raw name", edition, fallible("r#try!(crate::bed::dig())")],
 ]);

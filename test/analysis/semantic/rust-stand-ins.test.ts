@@ -541,3 +541,44 @@ row(
   lib("// first", "use shop::Crop;"),
   lib("// second", "Bean::DAYS;"),
 );
+
+const plots = library([
+  "pub enum Plot { Bed(Option<u8>) }\npub fn plot() -> Plot { todo!() }",
+  "pub fn take(_: impl Sized) {}",
+]);
+row(
+  "a mut variable deep in a pattern",
+  plots,
+  lib("impl Sized", "u8"),
+  runs("if let Plot::Bed(Some(mut rows)) = &plot() { rows += 1; take(rows); }"),
+);
+row(
+  "a variable below a ref",
+  plots,
+  lib("impl Sized", "u8"),
+  runs("if let Plot::Bed(ref _all @ Some(rows)) = plot() { take(rows); }"),
+);
+takes("the lesser of two references", [], "&u8", "(&1u8).min(&3)");
+row(
+  "a variable that a macro binds for its later arguments",
+  library([
+    "macro_rules! with { ($name:ident, $value:expr) => { (|$name: u8| $value)(1) }; }",
+    "pub fn len() {}",
+  ]),
+  lib("pub fn len() {}", ""),
+  runs("with!(len, len + 1);"),
+);
+row(
+  "a trait that a prelude exports under another name",
+  library(
+    [
+      "mod a { pub trait A { fn shout(&self) {} }\nimpl A for Vec<u8> {} }",
+      "mod b { pub trait B { fn shout(&self) -> u8 { 0 } }\nimpl B for String {} }",
+      "mod work;",
+      "mod prelude { pub use crate::{a::A, b::B as Loud}; }",
+    ],
+    { "src/work.rs": "use crate::prelude::*;\n" },
+  ),
+  lib("shout(&self) {}", "shout(&self, _: u8) {}"),
+  { "src/work.rs": (text) => `${text}pub fn call(text: &String) { text.shout(); }\n` },
+);

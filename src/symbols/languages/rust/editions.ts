@@ -24,10 +24,12 @@ export function editionFault(
   if (!before || packageOf(own, path).manifest?.edition !== "2015" || !isAfter2015(other, path))
     return undefined;
   const isTry = use.name === TRY_MACRO;
-  const isFromRoot = use.space === "import" || use.name.startsWith("{root}");
+  const isFromRoot = use.space === "import" ? startsAtRoot(use.name) : use.name.startsWith("{root}");
   // A name fails together with the import that brings it.
   const isNewImport = (hop: Hop): boolean =>
-    hop.path === path && !hasHop(other, hop) && declarationsIn(own, hop).some(({ alias }) => alias);
+    hop.path === path &&
+    !hasHop(other, hop) &&
+    declarationsIn(own, hop).some(({ alias }) => alias && startsAtRoot(alias.name));
   const isAllKept = before.hops.every((hop) => hasHop(other, hop) || isNewImport(hop));
   if (!isTry && !(isAllKept && (isFromRoot || before.hops.some(isNewImport)))) return undefined;
   return {
@@ -40,4 +42,8 @@ export function editionFault(
       : "adds a path that starts at the root of the crate",
     advice: isTry ? "use ? in place of try!" : "start the path with crate::",
   };
+}
+
+function startsAtRoot(imported: string): boolean {
+  return !/^(crate|self|super)\./.test(imported);
 }

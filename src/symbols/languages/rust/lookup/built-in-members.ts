@@ -41,6 +41,9 @@ export class BuiltInMembers {
         result: typeNamed(CONVERTED, /^(str|\{slice\})$/.test(self.head) ? asPart(self) : value),
       };
     if (bound && name === "clone") return { is: "function", result: cloneOf(value ?? self, self) };
+    // Two references are compared as they are, and the result is then one of them.
+    if (bound && value !== self && NUMBERS.has(self.head) && /^(max|min)$/.test(name))
+      return { is: "function", result: asPart(self) };
     const converted = bound && convertedBy(name, value);
     if (converted) return { is: "function", result: converted };
     if (

@@ -63,13 +63,16 @@ export class TraitScope {
     return this.#isNamed(user, head, (found) => found.is === "items" && isSameItem(found.found[0], declared));
   }
 
-  /** Narrows the members of traits that a call may mean to those whose trait is in scope, if there are any. */
+  /** Narrows the members of traits that a call may mean to those whose trait is in scope, if one of those is for any type. */
   thoseInScope(members: Items, query: MemberQuery): Items {
     const { impls } = this;
-    const found = members.found.filter((placed) =>
-      this.has(placed.item.traits.trait ? impls.traitOf(placed) : impls.ownerOf(placed), query, placed),
-    );
-    return found.length > 0 ? { ...members, found } : members;
+    const traitOf = (placed: PlacedItem): MaybeType =>
+      placed.item.traits.trait ? impls.traitOf(placed) : impls.ownerOf(placed);
+    const found = members.found.filter((placed) => this.has(traitOf(placed), query, placed));
+    const isEnough = found
+      .map(traitOf)
+      .some((trait) => trait && impls.isWidelyImplemented(query.user.file, trait));
+    return isEnough ? { ...members, found } : members;
   }
 
   /** Returns the missing name, if a built-in type has a function only through a trait that is not in scope. */

@@ -28,15 +28,15 @@ function evaluationOfFragment({ texts, ends }: Tokens, matcher: number, at: numb
   // A name before brackets may be anything, although the two read as a call or a literal.
   if (fragment === "tt" || (/^(ident|path|ty)$/.test(fragment) && /^([({.]|::)$/.test(after))) return "paths";
   if (/^(expr|literal|ty|block)$/.test(fragment)) return "names";
+  const rule = texts.slice(ends[matcher] + 2, ends[ends[matcher] + 2]);
+  const places = [...rule.keys()].filter((index) => rule[index] === "$" && rule[index + 1] === variable);
   if (fragment === "ident") {
+    if (places.some((index) => /^(enum|struct|type)$/.test(rule[index - 1]))) return "calls";
     const isOptional = texts[matcher + 2] === "(" && texts[ends[matcher + 2] + 1] === "?";
     return at === matcher + (isOptional ? 3 : 1) ? "rest" : "calls";
   }
   // A path that is not called may be given braces, and `$variant { .. }` matches a variant of any shape.
-  const rule = texts.slice(ends[matcher] + 2, ends[ends[matcher] + 2]);
-  const isCalled = rule.every(
-    (word, index) => word !== "$" || rule[index + 1] !== variable || rule[index + 2] === "(",
-  );
+  const isCalled = places.every((index) => rule[index + 2] === "(");
   return fragment === "path" && isCalled ? "names" : "calls";
 }
 

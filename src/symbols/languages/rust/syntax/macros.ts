@@ -153,7 +153,11 @@ function readInput(reader: Reader, macro: string, close: string): string {
     // A macro of the repository may put a word of its own before an argument.
     if (reader.kind() === "name" && /^(name|number|string)$/.test(reader.kind(1) ?? "")) reader.next();
     if (reader.kind() === "string") strings.push([reader.at, index]);
+    const isName = index === 0 && !EVALUATING_MACROS.has(macro) && reader.kind() === "name";
+    const leading = isName && /^(,|=>)$/.test(reader.peek(1)) && reader.peek();
     const value = readExpression(reader);
+    // It may bind the name that it is given first, for the arguments that follow.
+    if (leading && !reader.here.generics.has(leading) && leading !== "self") reader.bind(leading, "");
     // It may also take pairs, as in `key => value`.
     return reader.eat("=>") ? readExpression(reader) : value;
   });

@@ -194,7 +194,10 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
       for (const [key, inner] of parts) {
         if (key.startsWith("?")) applyPattern(reader, inner, "");
         else if (path && !wrapper) applyToField(reader, inner, step(valueOfType(path), key), value);
-        else applyPattern(reader, inner, step(value, wrapper ? `{${path}}` : `{element ${key}}`));
+        else {
+          const taken = step(value, wrapper ? `{${path}}` : `{element ${key}}`);
+          applyPattern(reader, inner, mayCopy(inner) ? step(taken, "{part}") : taken);
+        }
       }
       return;
     }
@@ -205,15 +208,20 @@ export function applyPattern(reader: Reader, pattern: Pattern, value: string): v
   }
 }
 
-/** A field is borrowed by `ref`, or if `whole` plainly is a reference and no `mut` copies the field. */
+/** A variable with `mut` takes its part by value, even from behind a reference. */
+function mayCopy(pattern: Pattern): boolean {
+  return pattern.is === "binding" && !pattern.isImmutable;
+}
+
+/** A field is borrowed by `ref`, or if `whole` plainly is a reference. */
 function applyToField(reader: Reader, pattern: Pattern, field: string, whole: string): void {
-  if (pattern.is === "binding" && pattern.borrow) {
+  if (pattern.is === "binding" && pattern.borrow && !pattern.inner) {
     applyPattern(reader, { ...pattern, borrow: undefined }, valueOfType(pattern.borrow, [field]));
     return;
   }
   const type = whole.endsWith(":") ? lastStep(whole.slice(0, -1)) : undefined;
   const isReference = type && !type.before && /^\{&(mut)?\}$/.test(type.name);
-  const isBorrowed = isReference && (pattern.is !== "binding" || pattern.isImmutable);
+  const isBorrowed = isReference && !mayCopy(pattern);
   applyPattern(reader, pattern, isBorrowed ? valueOfType(type.name, [field]) : step(field, "{part}"));
 }
 
