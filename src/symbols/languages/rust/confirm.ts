@@ -91,14 +91,17 @@ function confirmLoss(
   const member = lastMember(name) ?? name;
   // A trait may have a common method such as `is_empty` beside the type's own.
   if (isStandardMethod(member) && hops.some((hop) => hop.name.includes(" for "))) return undefined;
-  // A call that the other side has kept shows that something still gives the method, unless it may mean a namesake.
-  const hasNamesake = someSource(other, (file) => other.mentions(file, `fn ${member}`));
-  const isStillCalled =
-    isOftenOfTrait(member) || !hasNamesake
-      ? someSource(other, (file) => [`.${member}(`, `::${member}`].some((use) => other.mentions(file, use)))
-      : other.mentions(path, `.${member}(`);
-  if (was !== is || isStillCalled) return undefined;
+  if (was !== is || isStillCalled(other, path, member)) return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops, fault: { is: "undeclared" } };
+}
+
+/** A call that a side has kept shows that something still gives the method. Outside `path`, it may mean a namesake. */
+function isStillCalled(files: FileTree, path: string, member: string): boolean {
+  const isInSomeFile = (...texts: string[]): boolean =>
+    someSource(files, (file) => texts.some((text) => files.mentions(file, text)));
+  return isOftenOfTrait(member) || !isInSomeFile(`fn ${member}`)
+    ? isInSomeFile(`.${member}(`, `::${member}`)
+    : files.mentions(path, `.${member}(`);
 }
 
 function hasDerive(files: FileTree, hop: Hop): boolean {

@@ -107,9 +107,11 @@ export class Expansions {
     if (seen.has(macro) || (macro !== "include" && STANDARD_MACROS.has(macro))) return false;
     seen.add(macro);
     const found = this.macrosNamed(file, macro);
-    // Those macros add methods, but no constant other than `FLAGS`.
-    const isConstant = /^[A-Z][A-Z\d_]*$/.test(name) && name !== "FLAGS";
-    if (!found?.length) return !NAMING_MACROS.has(macro) || (asMember && !isConstant);
+    if (!found?.length) {
+      // The naming macros add methods, but no constant other than `FLAGS`.
+      const isConstant = /^[A-Z][A-Z\d_]*$/.test(name) && name !== "FLAGS";
+      return !NAMING_MACROS.has(macro) || (asMember && !isConstant);
+    }
     return found.some(({ file: home, item: { traits } }) => {
       const invoked = traits.words?.match(/\b\w+(?=!)/g) ?? [];
       return (

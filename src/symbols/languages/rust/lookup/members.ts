@@ -30,7 +30,7 @@ import { resultOf } from "./standard-results.ts";
 import { POINTERS } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
-import { asPart, CONVERTED, hasOnlyBounds, isReference, peeled } from "./types.ts";
+import { asPart, CONVERTED, hasOnlyBounds, isNear, peeled } from "./types.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
@@ -125,8 +125,7 @@ export class RustMemberLookup {
     // Without `Clone`, a reference is copied, and a type that dereferences gives a copy of its target.
     if (derive.is !== "items")
       return { is: "function", result: this.derefTarget(user.file, self) ? undefined : asPart(self) };
-    const isExact =
-      self.args.length === 0 && (value === self || (isReference(value) && value.args[0] === self));
+    const isExact = self.args.length === 0 && isNear(value, self);
     return { is: "function", result: isExact ? self : asPart(self) };
   }
 

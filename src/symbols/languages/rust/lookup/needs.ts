@@ -42,11 +42,12 @@ export class Needs {
     if (meaning.is === "unknown" || hops.some((hop) => this.#hasRivalGlobs(hop))) return [];
     const found = meaning.is === "items" ? meaning.found : [];
     // In a longer chain, the names that lead to a value are written elsewhere, and are uses of their own.
-    const spelled = /^(\{root\}\.)?[\w.]+$/.test(use.name) ? use.name.split(".") : [];
+    const isSpelled = (item: Item): boolean =>
+      /^(\{root\}\.)?[\w.]+$/.test(use.name) && use.name.split(".").includes(ownName(item));
     const named = hops.flatMap(({ path, name, star }) => {
       const items = star === undefined ? this.modules.outline(path)?.byName.get(name) : undefined;
       if (!items?.[0].traits.conditions || items[0] === found[0]?.item || items[0].traits.owner) return [];
-      return spelled.includes(ownName(items[0])) ? [items.map((item) => ({ file: path, item }))] : [];
+      return isSpelled(items[0]) ? [items.map((item) => ({ file: path, item }))] : [];
     });
     const isSure = meaning.is === "items" && !meaning.guessed && !meaning.overloaded;
     return isSure ? [...named, found] : named;

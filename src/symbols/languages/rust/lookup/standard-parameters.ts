@@ -2,11 +2,9 @@
 import { type MaybeType, type Meaning, type Type, typeNamed } from "./meaning.ts";
 import { isCollection } from "./standard-methods.ts";
 import { NUMBERS } from "./standard-names.ts";
-import { IO_ERROR, ITERATOR, itemOf, LISTS, MAPS } from "./standard-types.ts";
+import { IO_ERROR, ITERATOR, itemOf, LISTS, MAPS, TEXT, USIZE } from "./standard-types.ts";
 import { BOUNDS, DEFAULTED, isCertain, peeled } from "./types.ts";
 
-const TEXT = typeNamed("{&}", typeNamed("str"));
-const USIZE = typeNamed("usize");
 const BYTES = typeNamed("{&}", typeNamed("{slice}", typeNamed("u8")));
 
 const SETS = /^(BTree|Hash)Set$/;

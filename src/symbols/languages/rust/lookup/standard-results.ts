@@ -10,14 +10,13 @@ import {
   LISTS,
   MAPS,
   operate,
+  PEEKABLE,
+  TEXT,
+  USIZE,
 } from "./standard-types.ts";
-import { asPart, hasOnlyBounds, isReference, isStandardData, peeled } from "./types.ts";
+import { asPart, hasOnlyBounds, isNear, isReference, isStandardData, peeled } from "./types.ts";
 
-const [BOOL, CHAR, STRING, U8, USIZE] = ["bool", "char", "String", "u8", "usize"].map((name) =>
-  typeNamed(name),
-);
-const TEXT = typeNamed("{&}", typeNamed("str"));
-const PEEKABLE = "std.iter.Peekable";
+const [BOOL, CHAR, STRING, U8] = ["bool", "char", "String", "u8"].map((name) => typeNamed(name));
 const PATH = typeNamed("{&}", typeNamed("std.path.Path"));
 
 type Result = (type: Type, argument: MaybeType) => MaybeType;
@@ -200,8 +199,7 @@ export function constructed(type: Type, name: string): MaybeType {
 
 /** Returns what `clone` makes of a built-in type. Where that lacks `Clone`, or is behind two references, it copies a reference. */
 export function cloneOf(value: Type, self: Type): MaybeType {
-  const isNear = value === self || (isReference(value) && value.args[0] === self);
-  return isNear && isAlwaysCloned(self) ? self : asPart(self);
+  return isNear(value, self) && isAlwaysCloned(self) ? self : asPart(self);
 }
 
 function isAlwaysCloned(type: MaybeType): boolean {

@@ -5,7 +5,10 @@ import { NUMBERS } from "./standard-names.ts";
 import { asPart, BOUNDS, FUNCTION, hasOnlyBounds, isReference, PART, peeled } from "./types.ts";
 
 export const ITERATOR = "{iterator}";
+export const PEEKABLE = "std.iter.Peekable";
 export const IO_ERROR = typeNamed("std.io.Error");
+export const TEXT = typeNamed("{&}", typeNamed("str"));
+export const USIZE = typeNamed("usize");
 
 /** Types that lend their methods and fields to what they hold. */
 export const POINTERS = wordSet(
@@ -41,11 +44,11 @@ export function implementersIn(value: MaybeType, trait: string): Type[] {
 
 /** The iterators that code often names, each with its item. */
 const NAMED_ITERATORS = new Map<string, (argument: MaybeType) => MaybeType>([
-  ["std.iter.Peekable", itemOf],
+  [PEEKABLE, itemOf],
   ["std.ops.Range", (bound) => bound],
   ["std.slice.Iter", (element) => typeNamed("{&}", element)],
   ["std.str.Bytes", () => typeNamed("u8")],
-  ["std.str.CharIndices", () => typeNamed("{tuple}", typeNamed("usize"), typeNamed("char"))],
+  ["std.str.CharIndices", () => typeNamed("{tuple}", USIZE, typeNamed("char"))],
   ["std.str.Chars", () => typeNamed("char")],
   ["std.vec.IntoIter", (element) => element],
 ]);

@@ -40,6 +40,11 @@ export function peeled(type: MaybeType): MaybeType {
   return type && (isReference(type) || type.head === PART) ? peeled(type.args[0]) : type;
 }
 
+/** Whether `value` is `self`, or is one reference away from it. `self` is `value` without its references. */
+export function isNear(value: Type, self: Type): boolean {
+  return value === self || (isReference(value) && value.args[0] === self);
+}
+
 export function asPart(type: MaybeType): MaybeType {
   const inner = peeled(type);
   return inner && typeNamed(PART, inner);

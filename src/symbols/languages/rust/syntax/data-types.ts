@@ -27,7 +27,7 @@ function readTypeHead(reader: Reader, { attributes, visibility }: Head, kind: "s
     name,
     generics.map((parameter) => valueOfType(`$${parameter}`)),
   );
-  reader.here = { ...reader.here, generics: new Map([...reader.here.generics, ["Self", self]]) };
+  reader.putSelfInScope(self);
   readWhere(reader);
   const owner = valueOfType(self);
   let open: ItemDetail["open"] = attributes.rewrites && (attributes.derives.length > 0 ? "methods" : "all");

@@ -78,8 +78,8 @@ function declaresType({ tokens: { texts, ends }, at: open }: Reader, name: strin
 
 /** `Self` is recorded by its name, which now means another type. */
 function forgetSelf(reader: Reader): void {
-  const generics = new Map([...reader.here.generics, ["Self", ""]]);
-  reader.here = { ...reader.here, generics, returns: undefined };
+  reader.putSelfInScope("");
+  reader.here = { ...reader.here, returns: undefined };
   reader.bind("self", "");
 }
 

@@ -185,6 +185,10 @@ export class Reader extends RustCursor {
     return `${stem}(${count > 1 ? count : ""})`;
   }
 
+  putSelfInScope(self: string): void {
+    this.here = { ...this.here, generics: new Map([...this.here.generics, ["Self", self]]) };
+  }
+
   bind(name: string, value: string, isImmutable = false): void {
     this.locals.push([name, value, isImmutable]);
     if (!this.isOutline) this.#names.push(hashText(`${this.here.function} ${this.here.depth} ${name}`));

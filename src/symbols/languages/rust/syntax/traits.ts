@@ -7,10 +7,6 @@ import { readGenerics, readWhere } from "./generics.ts";
 import type { Head, Owner, Reader } from "./reader.ts";
 import { readBounds, readWholeType } from "./types.ts";
 
-function putSelfInScope(reader: Reader, self: string): void {
-  reader.here = { ...reader.here, generics: new Map([...reader.here.generics, ["Self", self]]) };
-}
-
 export function readTrait(
   reader: Reader,
   { start, visibility, attributes: { rewrites } }: Head,
@@ -18,7 +14,7 @@ export function readTrait(
 ): void {
   const { at } = reader;
   const name = reader.name();
-  putSelfInScope(reader, withArguments("$Self", [name]));
+  reader.putSelfInScope(withArguments("$Self", [name]));
   const parameters = readGenerics(reader);
   const bases = reader.eat(":") || reader.eat("=") ? readBounds(reader) : [];
   bases.push(...readWhere(reader).flatMap(([type, traits]) => (type === "Self" ? traits : [])));
@@ -56,7 +52,7 @@ export function readImpl(reader: Reader, { start, attributes }: Head, isUnsafe: 
   const { rewrites } = attributes;
   const at = reader.at - 1;
   // The `where` clause is read with the parameters, and may name `Self`.
-  putSelfInScope(reader, "");
+  reader.putSelfInScope("");
   readGenerics(reader);
   reader.eat("const");
   const isNegative = reader.is("!") && !reader.is("{", 1) && reader.eat("!");
@@ -66,7 +62,7 @@ export function readImpl(reader: Reader, { start, attributes }: Head, isUnsafe: 
   const trait = reader.eat("for") ? type.replace(/:$/, "") : undefined;
   if (trait !== undefined) type = readWholeType(reader);
   const written = reader.spelling(trait === undefined ? first : traitEnd + 1);
-  putSelfInScope(reader, type.replace(/:$/, ""));
+  reader.putSelfInScope(type.replace(/:$/, ""));
   readWhere(reader);
   const header = reader.spelling(at);
   const name = ownerName(type);
