@@ -34,7 +34,7 @@ export function cargo(flags: readonly string[]): Checker {
 
 /**
  * Checks one library with its unit tests, and then its programs and each file in the other folders as a test of it.
- * The first of `folders` holds `lib.rs`, and `flags` go to `rustc`. Every feature is on whose dependencies the flags
+ * The first of `folders` holds `lib.rs`, or else only `main.rs`, and `flags` go to `rustc`. Every feature is on whose dependencies the flags
  * give, unless `RUST_FEATURES_OFF` lists it. If that build has no error, the library is checked with no feature too.
  */
 export function rustc(folders: readonly string[], flags: readonly string[]): Checker {
@@ -64,10 +64,13 @@ export function rustc(folders: readonly string[], flags: readonly string[]): Che
           { CARGO_MANIFEST_DIR: join(manifestPath, ".."), RUSTC_BOOTSTRAP: "1" },
         );
       const features = manifest.features(flags.flatMap(externOf), unwanted);
-      const root = [posix.join(folders[0], "lib.rs"), `--crate-name=${crate}`];
+      const start = existsSync(join(folder, folders[0], "lib.rs")) ? "lib.rs" : "main.rs";
+      const root = [posix.join(folders[0], start), `--crate-name=${crate}`];
       const library = [...root, "--crate-type=lib"];
       const all = [
-        ...[`${folders[0]}/main.rs`].filter((program) => existsSync(join(folder, program))),
+        ...[`${folders[0]}/main.rs`].filter(
+          (program) => program !== root[0] && existsSync(join(folder, program)),
+        ),
         ...[`${folders[0]}/bin`, ...folders.slice(1)].flatMap((tests) => testsIn(folder, tests)),
       ];
       const inLibrary = focus?.filter((path) => path.startsWith(`${folders[0]}/`));
