@@ -5,6 +5,8 @@ import type { DeclaredTarget, Hop, Resolution, ValueType } from "./resolution.ts
 export interface TypeMismatch {
   readonly wanted: ValueType;
   readonly given: ValueType;
+  /** The variable, if it is used after a move and its type cannot be copied. */
+  readonly moved?: string;
 }
 
 /** A member that a type requires of its implementers, or a variant that it requires a match to handle. */

@@ -209,7 +209,7 @@ export interface Language {
   readonly uniqueness?: {
     /** Returns a name that the declaration shares with any that it may repeat, if it is of such a kind. */
     nameOf(declaration: Declaration): string | undefined;
-    /** Returns the place of a declaration in another file that this one is sure to repeat. */
+    /** Returns the place of a declaration that this one is sure to repeat. It is also asked where an import shares its name. */
     rivalOf(
       resolver: Resolver,
       path: string,

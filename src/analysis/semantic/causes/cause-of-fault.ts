@@ -161,9 +161,9 @@ function mistypedCause(
   trees: MergeTrees,
   user: SideName,
   [before, { hops }]: readonly [UseVerdict, UseVerdict],
-  { mismatch: { wanted, given }, isSure }: Extract<UseFault, { is: "mistyped" }>,
+  { mismatch, isSure }: Extract<UseFault, { is: "mistyped" }>,
 ): Cause | undefined {
-  const all = [...hops, ...wanted.hops, ...given.hops];
+  const all = [...hops, ...mismatch.wanted.hops, ...mismatch.given.hops];
   let retyped = all.findLast((hop) => isRetyped(trees, user, hop));
   if (!retyped && isSure) {
     const lost = before.hops.find(
@@ -172,11 +172,16 @@ function mistypedCause(
     if (lost?.name) return lostNameCause(trees, user, lost);
     retyped = all.findLast((hop) => isRedeclared(trees, user, hop));
   }
-  const { misuse, advice } = wordingOf({ wanted, given });
+  const { misuse, advice } = wordingOf(mismatch);
   return retyped && retypedCause(trees, user, retyped, misuse, advice);
 }
 
-export function wordingOf({ wanted, given }: TypeMismatch): { misuse: string; advice: string } {
+export function wordingOf({ wanted, given, moved }: TypeMismatch): { misuse: string; advice: string } {
+  if (moved)
+    return {
+      misuse: `adds a use of ${moved} after a move, although ${given.name} cannot be copied`,
+      advice: `use ${moved} before it is moved, or move a clone of it`,
+    };
   return {
     misuse: `adds code that now gives ${given.name} where ${wanted.name} is wanted`,
     advice: `give ${wanted.name} in place of ${given.name}`,

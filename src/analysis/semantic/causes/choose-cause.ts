@@ -9,6 +9,7 @@ import type { Cause } from "./cause.ts";
 import { causeOf, lackWording, wordingOf } from "./cause-of-fault.ts";
 import { groundedCause } from "./grounded-uses.ts";
 import { lostLocalCause, survives } from "./lost-names.ts";
+import { movedVariableCause } from "./moved-variables.ts";
 import { refusedCause } from "./refused-uses.ts";
 import { retypedLocalCause } from "./retyped-locals.ts";
 
@@ -45,8 +46,10 @@ function localCause(
 ): Cause | undefined {
   const { fault, target } = after;
   if (fault?.is === "refused") return fault.seesLocals && retypedLocalCause(trees, user, own, fault);
-  if (fault?.is === "mistyped" && fault.isSure)
-    return retypedLocalCause(trees, user, own, wordingOf(fault.mismatch));
+  if (fault?.is === "mistyped" && fault.isSure) {
+    const move = before ? undefined : movedVariableCause(trees, user, own, fault.mismatch);
+    return move ?? retypedLocalCause(trees, user, own, wordingOf(fault.mismatch));
+  }
   const member = target.is === "undeclared" ? lastMember(target.name) : undefined;
   if (!member || !before?.hops.length || !before.hops.every((hop) => survives(trees, hop))) return undefined;
   return retypedLocalCause(trees, user, own, lackWording(member));

@@ -57,7 +57,7 @@ interface Rivalry {
   readonly rival: SourcePlace;
 }
 
-/** Returns the declarations of a file that another file repeats: those of one `name`, or those new `since` a tree. */
+/** Returns the declarations of a file that another one repeats: those of one `name`, or those new `since` a tree. */
 export function rivalsAt(
   tree: NameResolver,
   path: string,
@@ -70,7 +70,11 @@ export function rivalsAt(
   const declarations = name ? declarationsNamed(facts, name, "inside") : facts.declarations;
   return mapAll(declarations, (declaration) => {
     const { name, line } = declaration;
-    if (!uniqueness.nameOf(declaration)) return [];
+    const hasImportedName = (): boolean => {
+      const namesakes = declarationsNamed(facts, name, "inside");
+      return namesakes.length > 1 && namesakes.some(({ alias }) => alias);
+    };
+    if (!uniqueness.nameOf(declaration) && !hasImportedName()) return [];
     if (old && declarationsNamed(old, name, "inside").some((was) => haveSameOutline([was], [declaration])))
       return [];
     const rival = uniqueness.rivalOf(tree, path, declaration);

@@ -37,6 +37,8 @@ export const AWAIT = "function.{await}";
 export const REFUSED_WRITE = "variable.{write}";
 /** The name of a use of `std` or of one of its macros, which is its `given`. */
 export const FROM_STD = "linked.{std}";
+/** What the value of a variable must fit where it is used after a move. The use's `given` is the variable. */
+export const MOVED = "{moved}:";
 export const UNIT = "{tuple}:";
 
 export function step(chain: string, name: string): string {

@@ -90,6 +90,7 @@ export interface ItemDetail {
   readonly sealed?: Visibility | "private";
   /** For an enum: all its variants, with those that a match need not handle. */
   readonly cases?: readonly string[];
+  /** For a trait: its supertraits. For an associated type: its bounds. */
   readonly supertraits?: readonly string[];
   /** The names of the item's own type parameters. */
   readonly generics?: readonly string[];

@@ -60,7 +60,7 @@ function judgeAsBuilt(resolver: Resolver, path: string, use: Use): UseVerdict {
   const checks = new ValueChecks(lookup, path, way);
   // A value that is required to have a type is also a use of its own, which has the fault of a missing name.
   if (use.into) {
-    const fault = checks.valueFault(lookup.typeOf(path, use.into), use);
+    const fault = checks.placeFault(use, use.into);
     return { target: meaning.is === "missing" ? OPAQUE : target, hops: checks.hops, fault };
   }
   if (meaning.is === "missing" && meaning.generator) {

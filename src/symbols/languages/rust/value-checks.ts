@@ -1,9 +1,9 @@
 /** Judges whether the values of one use have the types that their places want. */
 import type { Use } from "../../facts.ts";
-import type { MaybeReference } from "../../reference.ts";
+import type { MaybeReference, Reference } from "../../reference.ts";
 import type { Hop } from "../../resolution.ts";
 import type { UseFault } from "../../verdict.ts";
-import { lastStep, valueOfType } from "./chain.ts";
+import { lastStep, MOVED, valueOfType } from "./chain.ts";
 import { circumstancesOf } from "./facts.ts";
 import type { RustLookup, Typed } from "./lookup/lookup.ts";
 import {
@@ -43,8 +43,16 @@ export class ValueChecks {
     public hops: readonly Hop[],
   ) {}
 
+  /** Judges a use that requires its value to fit the place `into`. */
+  placeFault(use: Use, into: Reference): UseFault | undefined {
+    const fault = this.#valueFault(this.lookup.typeOf(this.path, into), use);
+    return fault?.is === "mistyped" && into.name === MOVED
+      ? { ...fault, mismatch: { ...fault.mismatch, moved: use.given?.name } }
+      : fault;
+  }
+
   /** With `isExact`, the value stands for a parameter of an `impl`, which no coercion can make fit. */
-  valueFault(
+  #valueFault(
     wanted: Typed | undefined,
     value: MaybeReference | undefined,
     isExact = false,
@@ -91,7 +99,7 @@ export class ValueChecks {
     if (!values) return undefined;
     if (callee.is === "function" && callee.takes)
       return firstOf(callee.takes, (type, index) =>
-        this.valueFault(type && { type, hops: [] }, values[index]),
+        this.#valueFault(type && { type, hops: [] }, values[index]),
       );
     const isInherent = callee.is === "items" && !callee.found[0].item.traits.trait;
     if (use.name.endsWith(".from") && !isInherent) return this.#conversionFault(use, values[0]);
@@ -107,7 +115,7 @@ export class ValueChecks {
     const isExact = circumstancesOf(use).includes("implements");
     return firstOf(signatures?.[0].takes ?? [], (written, index) =>
       written && values[index]
-        ? this.valueFault(this.lookup.parameterOf(placed, written, callee), values[index], isExact)
+        ? this.#valueFault(this.lookup.parameterOf(placed, written, callee), values[index], isExact)
         : undefined,
     );
   }
@@ -117,7 +125,7 @@ export class ValueChecks {
     const target = this.lookup.typeOf(this.path, { name: valueOfType(lastStep(name).before), within });
     return (
       target &&
-      this.valueFault({ ...target, type: typeNamed(BOUNDS, typeNamed("std.Into", target.type)) }, value)
+      this.#valueFault({ ...target, type: typeNamed(BOUNDS, typeNamed("std.Into", target.type)) }, value)
     );
   }
 }

@@ -56,8 +56,9 @@ export class BuiltInMembers {
     )
       return undeclared(self.head + MEMBER_SEPARATOR + name);
     if (bound && POINTERS.has(self.head)) {
-      const isOwn = COMMON_METHODS.has(name) || (/^(Pin|Cow)$/.test(self.head) && OF_PIN_OR_COW.has(name));
-      const inner = isOwn ? UNKNOWN : inTarget(self.args[0]);
+      if (name === "as_ref" && /^(Arc|Box|Rc)$/.test(self.head))
+        return { is: "function", result: self.args[0] && typeNamed("{&}", self.args[0]) };
+      const inner = this.#isOfPointer(self, query) ? UNKNOWN : inTarget(self.args[0]);
       // A trait may be implemented for the pointer itself.
       return inner.is === "missing" && this.named.byName(query, true).is !== "missing" ? UNKNOWN : inner;
     }
@@ -90,6 +91,14 @@ export class BuiltInMembers {
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
     const found = this.named.byName(query, true, own);
     return found.is === "items" && isCertain(self) ? this.traits.thoseInScope(found, query) : found;
+  }
+
+  /** Whether a pointer may have a method itself, which then comes before the one of what it holds. */
+  #isOfPointer({ head, args: [held] }: Type, query: MemberQuery): boolean {
+    const { name } = query;
+    if (held?.head === "RefCell" && /^borrow(_mut)?$/.test(name))
+      return this.traits.mayHave(query, name === "borrow" ? "Borrow" : "BorrowMut");
+    return COMMON_METHODS.has(name) || (/^(Pin|Cow)$/.test(head) && OF_PIN_OR_COW.has(name));
   }
 
   /**

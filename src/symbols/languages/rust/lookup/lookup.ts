@@ -15,7 +15,8 @@ import { around, type Module, moduleOf } from "./module-tree.ts";
 import { refusesValue } from "./operands.ts";
 import { featuresIn } from "./packages.ts";
 import type { PathLookup } from "./paths.ts";
-import { Rivals } from "./rivals.ts";
+import { RepeatedImports } from "./repeated-imports.ts";
+import { Rivals, uniqueNameOf } from "./rivals.ts";
 import { StdAccess } from "./std-access.ts";
 
 /** A type, with the declarations that were read to find it. */
@@ -150,10 +151,12 @@ export class RustLookup {
     return this.#builds.leftOutFor(moduleOf(path, { scope: use.within }), use, found);
   }
 
-  /** Returns a member or an `impl` of another module that repeats this one. */
+  /** Returns a member or an `impl` of another module that repeats this one, or a namesake where either is an import. */
   rivalOf(placed: PlacedItem): PlacedItem | undefined {
     this.#chains.trim();
-    return new Rivals(this.#paths, this.#chains.members.impls).of(placed);
+    return uniqueNameOf(placed.item)
+      ? new Rivals(this.#paths, this.#chains.members.impls).of(placed)
+      : new RepeatedImports(this.#paths).of(placed);
   }
 
   /** Whether the code at a use may do what only some may do with a sealed type. */

@@ -23,7 +23,7 @@ import { type Module, moduleOf } from "./module-tree.ts";
 import { NamedMembers } from "./named-members.ts";
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
-import { isOfOutcomesAlone, lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
+import { isCollection, isOfOutcomesAlone, lacksMethod, mayProvide, traitsWith } from "./standard-methods.ts";
 import { COMMON_METHODS, isStandardMethod, NUMBERS, PLAIN_TRAITS } from "./standard-names.ts";
 import { neededBy } from "./standard-parameters.ts";
 import { resultOf } from "./standard-results.ts";
@@ -75,7 +75,8 @@ export class RustMemberLookup {
       if (POINTERS.has(self.head)) return this.field(user, self.args[0], name, undefined, depth + 1);
       const hasNone =
         NUMBERS.has(self.head) ||
-        /^(Mutex|Option|RefCell|Result|RwLock|String|Vec|bool|str|\{tuple\}|\{slice\})$/.test(self.head);
+        isCollection(self) ||
+        /^(Mutex|Option|RefCell|Result|RwLock|bool|char|\{tuple\})$/.test(self.head);
       return hasNone ? undeclared(self.head + MEMBER_SEPARATOR + name) : UNKNOWN;
     }
     const { file, item } = owner;

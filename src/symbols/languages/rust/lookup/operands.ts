@@ -30,6 +30,7 @@ export function refusesValue(wanted: Type, given: Type, abilities: Abilities): b
           wanted.args.some((argument, index) => refuses(type.args[index], argument, abilities)))
       );
     case "{copied}":
+    case "{moved}":
       return lacksCopy(given, abilities);
     case "{consumed}":
       return !given.declared && /^(Option|Result)$/.test(given.head) && lacksCopy(given, abilities);

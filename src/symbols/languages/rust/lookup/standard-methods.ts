@@ -58,6 +58,13 @@ const OF_TIMES_ALONE = /^((as|subsec)_(secs\w*|millis|micros|nanos)|duration_sin
 const OF_OUTPUTS_ALONE = wordSet(`
   expect is_empty is_err is_none is_ok is_some iter len ok ok_or ok_or_else unwrap unwrap_err unwrap_or unwrap_or_default
 `);
+/** Names that a project's types often have, and in the standard library only types such as `Cell`, `File` or `Command`. */
+const OF_RARER_TYPES = wordSet(`
+  accept advance ancestors arg args attributes buffer code column components connect create data description
+  display end entries error exists extension field file file_name finish flags id kind key limit line load location lock
+  metadata mode name offset open output parent path payload peek permissions poll port position recv report seek send
+  set size source start status store update value wait width with
+`);
 const COLLECTIONS = wordSet("BTreeMap BTreeSet HashMap HashSet String Vec VecDeque str {slice}");
 const CHANGING = wordSet(`
   clear dedup drain entry extend extend_from_slice get_mut insert iter_mut pop pop_back pop_front push push_back
@@ -70,6 +77,7 @@ const LACKED_BY = new Map(
     "BTreeSet HashSet": "contains_key iter_mut join pop push sort sort_by sort_by_key to_vec",
     "Mutex RefCell RwLock":
       "clear contains contains_key insert is_empty is_none is_some iter len push remove unwrap",
+    str: "as_str",
     "Vec {slice}": "contains_key entry keys pop_back push_back push_front values",
     VecDeque: "first join last pop push sort sort_by sort_by_key to_vec",
   }).flatMap(([types, names]) => types.split(" ").map((type) => [type, wordSet(names)])),
@@ -98,6 +106,7 @@ export function lacksMethod(type: Type, name: string): boolean {
     OF_WRAPPERS_ALONE.has(name) ||
     OF_ITERATORS_ALONE.has(name) ||
     OF_TIMES_ALONE.test(name) ||
+    OF_RARER_TYPES.has(name) ||
     (isScalar && OF_COLLECTIONS_ALONE.has(name)) ||
     (!isText && OF_TEXT_ALONE.has(name)) ||
     ((isText || isScalar) && OF_LISTS_ALONE.has(name)) ||
@@ -127,7 +136,10 @@ export function changesCollection(type: Type, method: string): boolean {
 
 /** Whether crates are known to give bytes or text a method of this name, as `bstr` does with `chars`. */
 export function isOftenAdded(name: string): boolean {
-  return OF_TEXT_ALONE.has(name) || OF_LISTS_ALONE.has(name) || OF_TIMES_ALONE.test(name);
+  return (
+    [OF_TEXT_ALONE, OF_LISTS_ALONE, OF_RARER_TYPES].some((names) => names.has(name)) ||
+    OF_TIMES_ALONE.test(name)
+  );
 }
 
 /** Whether the traits of dependencies often have a function of this name, as `FromPrimitive` has `from_u8`. */

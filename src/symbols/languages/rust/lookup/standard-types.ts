@@ -146,7 +146,7 @@ export function operate(name: string, value: MaybeType, argument: MaybeType): Ma
     case "{*}":
       if (isReference(value)) return value.args[0];
       if (value.head === PART) return NUMBERS.has(head) || head === "bool" ? value : undefined;
-      return POINTERS.has(head) && head !== "Pin" ? first : undefined;
+      return head === "{pointer}" || (POINTERS.has(head) && head !== "Pin") ? first : undefined;
     case "{try}":
       return isWrapper ? first : undefined;
     case "{Some}":

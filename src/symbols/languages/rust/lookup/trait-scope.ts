@@ -76,11 +76,12 @@ export class TraitScope {
   }
 
   /** Returns the missing name, if a built-in type has a function only through a trait that is not in scope. */
-  unimported({ head }: Type, { user, name }: MemberQuery): Meaning | undefined {
+  unimported({ head }: Type, query: MemberQuery): Meaning | undefined {
+    const { user, name } = query;
     const trait = STANDARD_TRAITS.get(name);
     const isPlain =
       NUMBERS.has(head) || /^(String|Vec|\{slice\}|std\.fs\.File|std\.io\.(Cursor|Buf\w+er))$/.test(head);
-    if (!trait || !isPlain || this.#isNamed(user, trait, (found) => found.is !== "missing")) return undefined;
+    if (!trait || !isPlain || this.mayHave(query, trait)) return undefined;
     // A trait of the repository may have a function of that name too.
     return this.impls.filesWith(user.file, name).length > 0 ? undefined : undeclared(trait, user.file);
   }
@@ -134,6 +135,11 @@ export class TraitScope {
     return found.length === 1
       ? { is: "items", found, self: impls.ownerOf(found[0]), bound: true }
       : undefined;
+  }
+
+  /** Whether a trait of the standard library that the prelude lacks may be in scope. */
+  mayHave({ user }: MemberQuery, trait: string): boolean {
+    return this.#isNamed(user, trait, (found) => found.is !== "missing");
   }
 
   /** Whether any trait of a dependency may be in scope. */

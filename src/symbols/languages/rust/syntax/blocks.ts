@@ -3,6 +3,7 @@ import { step, UNIT, valueOfType, withArguments } from "../chain.ts";
 import { readAttributes, skipAttributes, underConditions } from "./attributes.ts";
 import { readExpression } from "./expressions.ts";
 import { readItem, startsItem } from "./items.ts";
+import { noteMove } from "./moves.ts";
 import { applyPattern, type Pattern, readPattern, useCases } from "./patterns.ts";
 import { noteTaken, readTaken } from "./places.ts";
 import type { Outcome, Reader } from "./reader.ts";
@@ -42,7 +43,7 @@ export function readStatements(reader: Reader, close: string, wanted?: string): 
       // A variable that only some builds declare has either of two types afterwards.
       const { length } = reader.locals;
       underConditions(reader, attributes, () => readStatement(reader, close));
-      for (const [name] of reader.locals.slice(length)) reader.bind(name, "");
+      for (const { name } of reader.locals.slice(length)) reader.bind(name, "");
     }
   };
   while (!reader.eat(close)) {
@@ -95,7 +96,10 @@ function readLet(reader: Reader): void {
   const isDeferred = !reader.eat("=");
   const value = isDeferred ? "" : readExpression(reader);
   reader.require(value, type, at);
-  if (pattern.is === "binding" && !pattern.borrow) noteTaken(reader, value, at + 1);
+  if (pattern.is === "binding" && !pattern.borrow) {
+    noteTaken(reader, value, at + 1);
+    noteMove(reader, at + 1);
+  }
   if (reader.eat("else")) readBlock(reader);
   else useCases(reader, [pattern], at);
   reader.expect(";");
@@ -108,7 +112,7 @@ function readLet(reader: Reader): void {
   );
   // A variable with no first value gets it by an assignment, even without `mut`.
   if (isDeferred)
-    reader.locals.push(...reader.locals.splice(length).map(([name, held]) => [name, held] as const));
+    reader.locals.push(...reader.locals.splice(length).map(({ name, value }) => ({ name, value })));
 }
 
 export function startsBlockLike(reader: Reader): boolean {
@@ -127,22 +131,29 @@ export function readBlockLike(reader: Reader): string {
   if (word === "const") return readBlock(reader);
   if (word === "if") return readIf(reader, at);
   if (word === "match") return readMatch(reader, at);
-  if (reader.eat(":")) readBlockLike(reader);
+  if (word === "for") readFor(reader, at);
+  else if (reader.eat(":")) readBlockLike(reader);
   else {
     // A `try` block catches what `?` gives up.
     reader.within(word === "try" ? { returns: undefined } : {}, () => {
       if (word === "while") readCondition(reader);
-      else if (word === "for") {
-        const pattern = readPattern(reader);
-        reader.expect("in");
-        const source = readExpression(reader, { beforeBlock: true });
-        reader.require(source, valueOfType("{needs IntoIterator}"), at);
-        applyPattern(reader, pattern, step(source, "{item}"));
-      }
       readBlock(reader, UNIT);
     });
   }
   return "";
+}
+
+function readFor(reader: Reader, at: number): void {
+  const pattern = readPattern(reader);
+  reader.expect("in");
+  const start = reader.at;
+  const source = readExpression(reader, { beforeBlock: true });
+  noteMove(reader, start);
+  reader.require(source, valueOfType("{needs IntoIterator}"), at);
+  reader.within({}, () => {
+    applyPattern(reader, pattern, step(source, "{item}"));
+    readBlock(reader, UNIT);
+  });
 }
 
 function readCondition(reader: Reader, beforeBlock = true): void {

@@ -17,6 +17,7 @@ import { circumstances } from "../facts.ts";
 import { visitedBy } from "../visitors.ts";
 import { skipAttributes } from "./attributes.ts";
 import { readElements, readStructLiteral } from "./literals.ts";
+import { noteRead } from "./moves.ts";
 import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
 import { noteConsumed, noteTaken, readTaken } from "./places.ts";
 import type { Position, Reader } from "./reader.ts";
@@ -336,7 +337,10 @@ function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
   }
   const local = single === undefined ? undefined : reader.local(single);
   // A lone name in a pattern is bound to itself, since it may be a variant or a constant.
-  if (local !== undefined && local !== single) return local;
+  if (local !== undefined && local !== single) {
+    noteRead(reader, at);
+    return local;
+  }
   if (!reader.is("(")) {
     if (chain === "None") return valueOfWrapper(chain);
     const isFirst = !!single && reader.isInInput && reader.tokens.texts[at - 2] === "!";
@@ -350,5 +354,8 @@ function readPathExpression(reader: Reader, { beforeBlock }: Position): string {
   reader.use(chain, at, { call, given, typeArguments: args.length || undefined });
   if (/^(Box|Rc|Arc|RefCell|Mutex|RwLock)\.new$/.test(chain))
     return valueOfType(chain.slice(0, -".new".length), results);
+  if (/^((std|core)\.)?mem\.(replace|take)$/.test(chain))
+    return step(step(results[0] ?? "", "{*}"), "{part}");
+  if (/^(Arc|Rc)\.clone$/.test(chain)) return step(results[0] ?? "", "{part}");
   return chain && `${withArguments(chain, args)}()`;
 }

@@ -168,19 +168,21 @@ function readModule(reader: Reader, { start, visibility, attributes }: Head): vo
 
 function readTypeAlias(reader: Reader, head: Head): void {
   const { at } = reader;
-  reader.name();
+  const name = reader.name();
   const parameters = readGenerics(reader);
-  if (reader.eat(":")) readBounds(reader);
+  const supertraits = reader.eat(":") ? readBounds(reader) : undefined;
   readWhere(reader);
   const type = reader.eat("=") ? readWholeType(reader) : undefined;
   readWhere(reader);
   reader.expect(";");
+  if (type && head.owner?.trait)
+    reader.require(type, step(step(head.owner.trait, name), "{supertraits}"), at);
   const holds = type ? reader.reference(type) : undefined;
   declare(
     reader,
     head,
     at,
-    { kind: "type", ...parameters },
+    { kind: "type", ...parameters, supertraits },
     { holds, abstract: type === undefined || undefined },
   );
 }

@@ -108,7 +108,7 @@ export function usePathsAmong(reader: Reader, start: number, end: number): void 
   if (reader.isOutline) return;
   const { locals } = reader;
   // That grammar may bind names anew.
-  reader.locals = locals.map(([name]) => [name, ""]);
+  reader.locals = locals.map(({ name }) => ({ name, value: "" }));
   for (reader.at = start; reader.at < end; ) {
     const { at } = reader;
     const isPath =

@@ -2,6 +2,7 @@
 
 import { valueOfType } from "../chain.ts";
 import { isInMacro } from "../facts.ts";
+import { noteMove } from "./moves.ts";
 import type { Reader } from "./reader.ts";
 
 const BORROWED = /^\{&(?:mut)?\}<.*>:$/;
@@ -36,6 +37,7 @@ export function readTaken(reader: Reader): string {
   const { at } = reader;
   const value = reader.nested.readExpression(reader);
   noteTaken(reader, value, at);
+  noteMove(reader, at);
   return value;
 }
 

@@ -34,6 +34,14 @@ export type Unfinished<Value> = { -readonly [Key in keyof Value]: Value[Key] };
 /** An outline needs no uses or names, and a comparison of two versions needs no digests. */
 export type Purpose = "whole" | "outline" | "changes";
 
+export interface Local {
+  readonly name: string;
+  readonly value: string;
+  readonly isImmutable?: boolean;
+  /** Set once the variable has been passed on by value. */
+  readonly isMoved?: true;
+}
+
 export type Outcome = readonly [value: string, at: number];
 
 /** What surrounds the position. */
@@ -108,7 +116,7 @@ export class Reader extends RustCursor {
   /** The name of each function whose body has been given a scope. It is empty for a body outside any function. */
   readonly numberedFunctions: string[] = [];
   /** The local variables that are in scope, innermost last. */
-  locals: (readonly [name: string, value: string, isImmutable?: boolean])[] = [];
+  locals: Local[] = [];
   /** It starts with every field, so that all surroundings have one shape, which is much quicker to copy. */
   here: Surroundings = {
     scope: "",
@@ -190,13 +198,17 @@ export class Reader extends RustCursor {
   }
 
   bind(name: string, value: string, isImmutable = false): void {
-    this.locals.push([name, value, isImmutable]);
+    this.locals.push({ name, value, isImmutable });
     if (!this.isOutline) this.#names.push(hashText(`${this.here.function} ${this.here.depth} ${name}`));
+  }
+
+  localNamed(name: string): Local | undefined {
+    return this.locals.findLast((local) => local.name === name);
   }
 
   /** Returns the value of a local variable, or `undefined` if there is none of that name. */
   local(name: string): string | undefined {
-    return this.locals.findLast((local) => local[0] === name)?.[1];
+    return this.localNamed(name)?.value;
   }
 
   /** Skips a variable of a macro's rule, if one is next. */
@@ -221,7 +233,7 @@ export class Reader extends RustCursor {
   }
 
   isImmutable(name: string): boolean {
-    return !!this.locals.findLast((local) => local[0] === name)?.[2];
+    return !!this.localNamed(name)?.isImmutable;
   }
 
   reference(name: string): Reference {

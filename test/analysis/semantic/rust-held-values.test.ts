@@ -1,0 +1,57 @@
+/** A value keeps its type inside a pointer, a cell or an iterator, and an associated type must meet its bounds. */
+import { append, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { useService } from "../../support/service.ts";
+
+const service = useService();
+const main = {
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
+  "src/lib.rs": file(
+    "use std::{cell::RefCell, collections::HashMap, mem, rc::Rc};",
+    "#[derive(Default)]\npub struct Bed { pub depth: u8, pub name: String }",
+    "pub struct Labels;\nimpl Labels { pub fn set(&mut self) {} }",
+    "pub fn labels() -> Labels { Labels }",
+    "pub trait Tool {}",
+    "pub trait Shed {\n    type Kept;\n}",
+    "// The end",
+  ),
+};
+
+const lib = (...edit) => ({ "src/lib.rs": edit });
+const adds = (text) => ({ "src/lib.rs": append(`${text}\n`) });
+const renamed = lib("depth", "height");
+const LOST = "missing_symbol Bed.depth";
+const bounded = lib("type Kept;", "type Kept: Tool;");
+const mapped = lib("-> Labels { Labels }", "-> HashMap<u8, u8> { HashMap::new() }");
+
+testSemanticConflicts(service, main, [
+  ["a field in a shared cell", renamed, adds("fn f(bed: Rc<RefCell<Bed>>) { bed.borrow().depth; }"), LOST],
+  ["a field behind as_ref", renamed, adds("fn f(bed: Box<Bed>) { bed.as_ref().depth; }"), LOST],
+  ["a field behind Rc::clone", renamed, adds("fn f(bed: Rc<Bed>) { Rc::clone(&bed).depth; }"), LOST],
+  ["a field of what is taken", renamed, adds("fn f(bed: &mut Bed) { mem::take(bed).depth; }"), LOST],
+  ["a field behind a raw pointer", renamed, adds("unsafe fn f(bed: *const Bed) { (*bed).depth; }"), LOST],
+  [
+    "a field in flattened lists",
+    renamed,
+    adds("fn f(rows: &[Vec<Bed>]) { for bed in rows.iter().flatten() { bed.depth; } }"),
+    LOST,
+  ],
+  [
+    "as_str on what has become a str",
+    lib("name: String", "name: &'static str"),
+    adds("fn f(bed: &Bed) { bed.name.as_str(); }"),
+    "signature_changed Bed.name",
+  ],
+  ["a method that a map lacks", mapped, adds("fn f() { labels().set(); }"), "signature_changed labels"],
+  [
+    "the same, given by a trait",
+    mapped,
+    adds("trait Set { fn set(&mut self) {} }\nimpl Set for HashMap<u8, u8> {}\nfn f() { labels().set(); }"),
+  ],
+  [
+    "a new bound on an associated type",
+    bounded,
+    adds("impl Shed for Bed { type Kept = Labels; }"),
+    "signature_changed Shed.Kept",
+  ],
+  ["the same, met", bounded, adds("impl Tool for Labels {}\nimpl Shed for Bed { type Kept = Labels; }")],
+]);
