@@ -17,3 +17,8 @@ export function hasHop(files: FileTree, hop: Hop): boolean {
     ? declarationsAt(facts, hop).length > 0
     : facts.stars.some(({ module }) => module === hop.star);
 }
+
+/** Whether a lookup has met no declaration, but at most star imports. */
+export function areOnlyStars(hops: readonly Hop[]): boolean {
+  return hops.every(({ star }) => star !== undefined);
+}

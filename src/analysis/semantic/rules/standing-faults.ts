@@ -1,5 +1,6 @@
 /** Tells whether a use that fails in a merge has that fault on one side alone, so that the merge is not to blame. */
 import { type FileFacts, siteHash, siteLine, type Use, useIdentity } from "../../../symbols/facts.ts";
+import { areOnlyStars } from "../../../symbols/hops.ts";
 import { judgeUse } from "../../../symbols/judge-use.ts";
 import { lastMember, MEMBER_SEPARATOR } from "../../../symbols/reference.ts";
 import type { UseFault, UseVerdict } from "../../../symbols/verdict.ts";
@@ -32,7 +33,7 @@ function neverResolved(
   verdict: UseVerdict,
 ): boolean {
   const { fault, hops } = verdict;
-  const isUnknown = fault?.is === "undeclared" || (fault?.is === "doubtful" && hops.length === 0);
+  const isUnknown = fault?.is === "undeclared" || (fault?.is === "doubtful" && areOnlyStars(hops));
   const isPlain = isUnknown && !use.check && !use.name.includes(MEMBER_SEPARATOR);
   return (
     (fault?.is === "nowhere" || isPlain) &&

@@ -1,7 +1,7 @@
 /** Has the last word on a use that fails in a merge. */
 
 import type { Use } from "../../facts.ts";
-import { declarationsIn, hasHop } from "../../hops.ts";
+import { areOnlyStars, declarationsIn, hasHop } from "../../hops.ts";
 import { lastMember, MEMBER_SEPARATOR } from "../../reference.ts";
 import { type Hop, OPAQUE } from "../../resolution.ts";
 import type { UseVerdict } from "../../verdict.ts";
@@ -26,7 +26,7 @@ export function confirmRust(
 ): UseVerdict | undefined {
   const { target, hops } = after;
   if (after.fault?.is === "doubtful")
-    return hops.length === 0
+    return areOnlyStars(hops)
       ? confirmUnseen({ own, other }, path, use, before)
       : before && confirmLoss({ own, other }, before, after);
   // A derive is itself a use of each field's type, so one that this side already had gives the finding in that way.
@@ -38,9 +38,11 @@ export function confirmRust(
     // An import that cannot be followed may still work, but not once it has been dropped.
     const isDropped = (hop: Hop): boolean =>
       !hasHop(other, hop) && !hops.some(({ path, name }) => path === hop.path && name === hop.name);
-    return before.fault.is === "nowhere" && target.is === "undeclared" && before.hops.some(isDropped)
-      ? after
-      : undefined;
+    const wasUnfollowed =
+      before.fault.is === "nowhere"
+        ? target.is === "undeclared"
+        : before.fault.is === "doubtful" && areOnlyStars(before.hops) && target.is !== "declared";
+    return wasUnfollowed && before.hops.some(isDropped) ? after : undefined;
   }
   const unsuited =
     target.is !== "declared" &&

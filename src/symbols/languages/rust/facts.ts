@@ -111,6 +111,8 @@ export interface ItemDetail {
   readonly imports?: string;
   /** Set for a macro whose rules write out all that they take. */
   readonly evaluates?: Evaluation;
+  /** Set for a macro whose rules define a struct or an enum under a name that they are given. */
+  readonly namesType?: true;
   /** Set for a macro that yields what its first argument holds, or else leaves, as `try!` does. */
   readonly unwraps?: true;
 }
@@ -153,6 +155,9 @@ export const INPUT_MARK = "$!";
 export function isInMacro(scope: string | undefined): boolean {
   return !!scope?.includes("!");
 }
+
+/** Stands between a macro's name and that of a function in its rules, or of a type in its input. */
+export const WRITTEN_MARK = "!:";
 
 /** Ends a word of a macro that, by its place, is likely used there and not defined. */
 export const USED_MARK = "(";

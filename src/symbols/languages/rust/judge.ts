@@ -2,6 +2,7 @@
 
 import { Attached } from "../../../util/attached.ts";
 import type { Use } from "../../facts.ts";
+import { areOnlyStars } from "../../hops.ts";
 import { displayName } from "../../reference.ts";
 import type { DeclaredTarget, Hop, ResolvedTarget } from "../../resolution.ts";
 import { OPAQUE } from "../../resolution.ts";
@@ -68,8 +69,8 @@ function judgeAsBuilt(resolver: Resolver, path: string, use: Use): UseVerdict {
     const type: Hop = { path: file, name: item.name, line: item.line, view: "inside", space: "type" };
     return { target: OPAQUE, hops: [...way, type], fault: { is: "doubtful" } };
   }
-  if (meaning.is === "unknown" && way.length === 0 && mayBeUnseen(use) && lookup.isCompiled(path, use))
-    return { target: OPAQUE, hops: [], fault: { is: "doubtful" } };
+  if (meaning.is === "unknown" && areOnlyStars(way) && mayBeUnseen(use) && lookup.isCompiled(path, use))
+    return { target: OPAQUE, hops: way, fault: { is: "doubtful" } };
   // Without the import of an alias, `Result<T>` is the prelude's, which takes two types.
   if (
     meaning.is === "outside" &&

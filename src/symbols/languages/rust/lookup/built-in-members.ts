@@ -60,7 +60,9 @@ export class BuiltInMembers {
         return { is: "function", result: self.args[0] && typeNamed("{&}", self.args[0]) };
       const inner = this.#isOfPointer(self, query) ? UNKNOWN : inTarget(self.args[0]);
       // A trait may be implemented for the pointer itself.
-      return inner.is === "missing" && this.named.byName(query, true).is !== "missing" ? UNKNOWN : inner;
+      return inner.is === "missing" && this.named.byName(query, true, NO_METHODS).is !== "missing"
+        ? UNKNOWN
+        : inner;
     }
     const unimported = this.traits.unimported(self, query);
     if (unimported) return unimported;

@@ -50,9 +50,10 @@ export class Implementations {
       impls
         .filesWith(user, TYPE_WORD + one.head, TYPE_WORD + name)
         .some((file) => impls.macroHas(file, name) && impls.macroHas(file, one.head));
-    return own.some(isHidden) || (trait.declared && impls.isWrittenByMacro(user, trait))
-      ? UNKNOWN
-      : undeclared(`impl ${name} for ${peeled(type)?.head}`, named[0].declared?.file ?? user);
+    if (!own.some(isHidden) && !(trait.declared && impls.isWrittenByMacro(user, trait)))
+      return undeclared(`impl ${name} for ${peeled(type)?.head}`, named[0].declared?.file ?? user);
+    for (const one of own) impls.passInvocations(user, one);
+    return UNKNOWN;
   }
 
   #fits(block: PlacedItem, type: Type, trait: Type, own: readonly Type[]): boolean {

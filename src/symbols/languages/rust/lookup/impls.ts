@@ -2,7 +2,7 @@
 import { mapAll } from "../../../../git/errors.ts";
 import { getOrInsert } from "../../../../util/collections.ts";
 import { typeName } from "../chain.ts";
-import { hasWord, type Item, mentions } from "../facts.ts";
+import { type Expansion, hasWord, type Item, mentions } from "../facts.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
 import { type Module, type ModuleTree, moduleOf, type Outline, selfOf } from "./module-tree.ts";
@@ -117,6 +117,50 @@ export class Impls {
         )
       );
     });
+  }
+
+  /** Whether a macro that is invoked in the block of a trait may declare a member of that name. */
+  mayHideInBlock({ file, item }: PlacedItem, name: string): boolean {
+    return !!this.#modules
+      .outline(file)
+      ?.expansions.some(
+        (expansion) =>
+          expansion.owner === ownName(item) && this.paths.expansions.mayDefine(file, expansion, name, true),
+      );
+  }
+
+  /** Returns the functions of that name which macros write for a declared type, if all that may write one spell it out. */
+  writtenFor(user: string, type: Type, name: string): PlacedItem[] {
+    const { expansions, written } = this.paths;
+    const each = this.#invocationsFor(user, type)
+      .filter(({ file, expansion }) => expansions.mayDefine(file, expansion, name, true))
+      .map(({ file, expansion }) =>
+        written
+          .functions(file, expansion, name)
+          .filter((one) =>
+            expansion.owner
+              ? !one.item.traits.owner
+              : one.item.traits.owner === "?" || this.belongsTo(one, type),
+          ),
+      );
+    return each.every(({ length }) => length > 0) ? each.flat() : [];
+  }
+
+  /** Notes the places where macros are given a type's name as hops, since what they write for it is lost with those. */
+  passInvocations(user: string, type: Type): void {
+    for (const { file, expansion } of this.#invocationsFor(user, type))
+      for (const given of this.paths.written.given(file, expansion, type.head)) this.paths.pass(given);
+  }
+
+  /** Returns the invocations of macros that stand in a type's `impl` block, or are given its name. */
+  #invocationsFor(user: string, { head, declared }: Type): { file: string; expansion: Expansion }[] {
+    const files = new Set([declared?.file ?? user, ...this.filesWith(user, TYPE_WORD + head)]);
+    return mapAll(files, (file) => {
+      const outline = this.#modules.placement(file) && this.#modules.outline(file);
+      return (outline?.expansions ?? [])
+        .filter(({ macro, owner, words }) => macro && (owner ? owner === head : mentions(words, head)))
+        .map((expansion) => ({ file, expansion }));
+    }).flat();
   }
 
   /** Finds a function of that name which the rule of a macro writes, for whichever type. */

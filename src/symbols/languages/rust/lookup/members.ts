@@ -224,6 +224,12 @@ export class RustMemberLookup {
       (mayBeGiven && declared.item.traits.open) ||
       (!mayBeVariant && impls.mayHide(user.file, self, name));
     if (isHidden && impls.mayHideAnywhere(user.file, name)) {
+      impls.passInvocations(user.file, self);
+      const spelled = impls
+        .writtenFor(user.file, self, name)
+        .filter(({ item }) => !bound || item.traits.method);
+      if (spelled.length > 0 && providers.length === 0)
+        return this.#named.chosen({ is: "items", found: spelled, self, bound });
       const written = impls.writtenByRule(user.file, name);
       if (written) this.paths.pass(written);
       return UNKNOWN;
@@ -319,8 +325,10 @@ export class RustMemberLookup {
         .filter((one) => !one.item.traits.trait && impls.belongsTo(one, trait));
       if (found.length > 0)
         return this.#named.chosen({ is: "items", found, self: isTrait ? undefined : self, bound });
-      isClosed &&=
-        item.traits.kind === "trait" && !item.traits.open && !impls.mayHide(user.file, trait, name);
+      const isHidden = isTrait
+        ? impls.mayHideInBlock(trait.declared, name)
+        : impls.mayHide(user.file, trait, name);
+      isClosed &&= item.traits.kind === "trait" && !item.traits.open && !isHidden;
       const { supertraits = [] } = item.traits;
       if (traits.length < DEPTH_MAX * 2)
         traits.push(...supertraits.map((chain) => this.typeAt(moduleOf(file, item.traits), chain)));
@@ -333,6 +341,8 @@ export class RustMemberLookup {
       return bound && isClosed ? this.#named.byName(query, true) : UNKNOWN;
     // A blanket `impl`, or one for `dyn`, may have the member.
     const isElsewhere = this.#named.among(impls.filesWith(user.file, name), query).some((placed) => {
+      // An `impl` of one of these traits may only have what that trait declares.
+      if (traits.some((trait) => isSameItem(impls.traitOf(placed)?.declared, trait?.declared))) return false;
       const owner = peeled(impls.ownerOf(placed));
       const isWide =
         owner?.declared?.item.traits.kind === "trait" && impls.isWidelyImplemented(user.file, owner);

@@ -8,7 +8,14 @@ import type { ImportDestination } from "../../../resolution.ts";
 import { OPAQUE } from "../../../resolution.ts";
 import type { FileTree } from "../../language.ts";
 import { enclosingFolders, followPath } from "../../paths.ts";
-import { type Expansion, type Item, isInMacro, type RustFacts, type Visibility } from "../facts.ts";
+import {
+  type Expansion,
+  type Item,
+  isInMacro,
+  type RustFacts,
+  type Visibility,
+  WRITTEN_MARK,
+} from "../facts.ts";
 import { FileIndex, HAS_PATH_ATTRIBUTE } from "./file-index.ts";
 import { conditionsOfCrate, isCrateRoot, libraryOf, type Package, packageOf } from "./packages.ts";
 
@@ -241,7 +248,10 @@ function outlineOf(facts: RustFacts): Outline {
     noStd,
     byName: indexBy(declarations, ({ name }) => name),
     members: indexBy(
-      declarations.filter(({ name, traits }) => name.includes(MEMBER_SEPARATOR) && traits.kind !== "field"),
+      declarations.filter(
+        ({ name, traits }) =>
+          name.includes(MEMBER_SEPARATOR) && !name.includes(WRITTEN_MARK) && traits.kind !== "field",
+      ),
       ({ name }) => name.slice(name.lastIndexOf(MEMBER_SEPARATOR) + 1),
     ),
   };

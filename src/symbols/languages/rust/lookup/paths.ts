@@ -2,7 +2,7 @@
 import { joinPath } from "../../../../git/path.ts";
 import { joinNames } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
-import type { Glob, Item } from "../facts.ts";
+import type { Expansion, Glob, Item } from "../facts.ts";
 import { Expansions } from "./expansions.ts";
 import {
   hopTo,
@@ -18,6 +18,7 @@ import {
 import { around, isBody, type Module, type ModuleTree, moduleOf, selfOf } from "./module-tree.ts";
 import { findDependency, libraryOf, localDependency } from "./packages.ts";
 import { ALLOCATED, NUMBERS, PRELUDE, STANDARD_CRATES, STANDARD_MACROS } from "./standard-names.ts";
+import { WrittenItems } from "./written-items.ts";
 
 /** Bounds one lookup, since globs may lead to each other in very many ways. */
 const STEPS_MAX = 4096;
@@ -27,6 +28,7 @@ export class PathLookup {
   /** The declarations that the current lookup has gone through. */
   hops: Hop[] = [];
   readonly expansions: Expansions;
+  readonly written: WrittenItems;
   /** The imports and globs that are being followed. None of them can lead through itself. */
   readonly #following = new Set<unknown>();
   readonly #globs = new Map<string, Meaning>();
@@ -34,6 +36,7 @@ export class PathLookup {
 
   constructor(readonly modules: ModuleTree) {
     this.expansions = new Expansions(modules);
+    this.written = new WrittenItems(modules, this.expansions);
   }
 
   /** Runs a lookup whose hops are no part of the answer. */
@@ -216,7 +219,7 @@ export class PathLookup {
     // A glob for other builds may bring one more twin.
     if (own?.is === "twins" && outline.stars.some(({ isConditional }) => isConditional)) return UNKNOWN;
     if (own) return own;
-    let isSure = true;
+    const doubted: Hop[] = [];
     for (const glob of outline.stars) {
       // `use name::*` cannot be what brings the module `name`.
       const isCircular = glob.module === name && space === "type";
@@ -234,16 +237,42 @@ export class PathLookup {
         return glob.isConditional && this.#hasRival(module, glob, found, name, space, users)
           ? UNKNOWN
           : found;
-      this.hops.length = length;
-      isSure &&= !found;
+      const way = this.hops.splice(length);
+      if (found) doubted.push(...way);
     }
-    isSure &&= !outline.expansions.some(
+    // These globs may bring the name, so it may be lost with them.
+    this.hops.push(...doubted);
+    if (doubted.length > 0) return UNKNOWN;
+    const writers = outline.expansions.filter(
       (expansion) =>
         (expansion.scope ?? "") === module.scope &&
         !(expansion.owner && expansion.macro && expansion.macro !== "?") &&
         this.expansions.mayDefine(module.file, expansion, name, false),
     );
-    return isSure ? undefined : UNKNOWN;
+    return writers.length > 0 ? this.#writtenBy(writers, module, name, space) : undefined;
+  }
+
+  /** Looks up a name that only these invocations may define. The hops tell on which of their parts that rests. */
+  #writtenBy(writers: readonly Expansion[], module: Module, name: string, space: Space): Meaning {
+    const { written } = this;
+    const { file } = module;
+    // In a body, the name may as well be one from the scope around it.
+    if (isBody(module) || PRELUDE.has(name) || space === "macro") return UNKNOWN;
+    const [type] = writers.flatMap((one) =>
+      written.namesType(file, one) ? written.given(file, one, name) : [],
+    );
+    const [first] = writers;
+    const [spelled] = written.topLevel(file, first, name);
+    const found = type ?? spelled ?? written.given(file, first, name).at(0);
+    if (!found) return UNKNOWN;
+    this.pass(found);
+    if (type) return { is: "items", found: [type] };
+    const isOneMacro = writers.every(({ macro }) => macro === first.macro);
+    const functions = spelled && isOneMacro && space !== "type" ? written.functions(file, first, name) : [];
+    const free = functions.filter(({ item }) => !item.traits.owner);
+    if (free.length === 0) return UNKNOWN;
+    this.pass(free[0]);
+    return { is: "items", found: free };
   }
 
   /** Whether a glob for other builds brings another item of the same name. */

@@ -1,8 +1,9 @@
 /** Reads the definitions of macros, and the code that their rules write. */
 
+import { groupBy } from "../../../../util/collections.ts";
 import { joinNames } from "../../../reference.ts";
 import { step, UNKNOWN_VALUE } from "../chain.ts";
-import type { Item } from "../facts.ts";
+import { type Item, WRITTEN_MARK } from "../facts.ts";
 import { evaluationOf, signaturesOf } from "./macro-matchers.ts";
 import { importsOfRules, wordsOfRules } from "./macro-words.ts";
 import { countEntries, usePathsAmong } from "./macros.ts";
@@ -20,14 +21,22 @@ export function readMacroDefinition(reader: Reader, { start, attributes }: Head)
   const { at: open, closer } = reader;
   const values: string[] = [];
   const matchers: number[] = [];
+  const { length } = reader.items;
   for (let rule = open + 1; rule < closer; rule = ends[rule] + 1) {
     if (texts[ends[rule] + 1] !== "=>") continue;
     matchers.push(rule);
     values.push(readWritten(reader, name, ends[rule] + 2, attributes.macroExport));
   }
-  const evaluates = texts.slice(open, closer).some((word) => /^(quote\w*|paste)$/.test(word))
+  const written = reader.items.splice(length);
+  const words = texts.slice(open, closer);
+  reader.items.push(
+    ...written.flatMap(asWritten),
+    ...functionsAmong(written, joinNames(reader.here.scope, name), words),
+  );
+  const evaluates = words.some((word) => /^(quote\w*|paste)$/.test(word))
     ? undefined
     : evaluationOf(reader.tokens, matchers);
+  const namesType = words.some((word, index) => /^(enum|struct)$/.test(word) && words[index + 1] === "$");
   const signatures = signaturesOf(reader.tokens, matchers);
   reader.at = open;
   const holds =
@@ -41,6 +50,7 @@ export function readMacroDefinition(reader: Reader, { start, attributes }: Head)
     words: wordsOfRules(reader.tokens, open),
     imports: importsOfRules(reader.tokens, open),
     evaluates,
+    namesType: namesType || undefined,
     unwraps,
   } as const;
   reader.declare(name, at, start, detail, { space: "macro", holds, signatures });
@@ -66,9 +76,7 @@ function readWritten(reader: Reader, macro: string, open: number, isExported?: b
   const { length } = reader.items;
   reader.at = open + 1;
   const [value] = reader.within(surroundings, () => reader.nested.readStatements(reader, texts[ends[open]]));
-  const written = reader.items.splice(length);
-  reader.items.push(...written.flatMap(asWritten));
-  return written.some(({ traits }) => traits.scope === surroundings.scope) ? "" : value;
+  return reader.items.slice(length).some(({ traits }) => traits.scope === surroundings.scope) ? "" : value;
 }
 
 /** Of the items in a rule, only the imports and modules are followed. The others merely hide what has their name outside. */
@@ -77,6 +85,22 @@ function asWritten(item: Item): Item[] {
   if (item.alias || (traits.kind === "module" && traits.file === undefined)) return [item];
   if (traits.owner) return [];
   return [{ name, line, digest, traits: { kind: "generated", visibility: "pub", scope: traits.scope } }];
+}
+
+/**
+ * Returns the functions that a macro's rules spell out, as members of that macro. A name is left out if one of its functions
+ * belongs to a trait or could not be read, since a call may then mean that one. `words` are the tokens of the rules.
+ */
+function functionsAmong(written: readonly Item[], macro: string, words: readonly string[]): Item[] {
+  const isPlain = ({ traits: { kind, scope, trait, owner = "?" } }: Item): boolean =>
+    kind === "function" && scope === `${macro}!` && trait === undefined && /[?:]$/.test(owner);
+  const spelled = words.filter((_, index) => words[index - 1] === "fn");
+  return [...groupBy(written.filter(isPlain), ({ name }) => name.replace(/.*[.:]/, ""))].flatMap(
+    ([name, all]) =>
+      all.length === spelled.filter((other) => other === name).length
+        ? all.map((item) => ({ ...item, name: macro + WRITTEN_MARK + name }))
+        : [],
+  );
 }
 
 /** Reads one statement or item of a rule with `read`. One that its variables keep from being Rust is skipped. */

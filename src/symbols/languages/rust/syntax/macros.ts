@@ -3,7 +3,7 @@
 import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import { INCLUDED_FILE, literalValue, step, TRY_MACRO, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
-import { INPUT_MARK } from "../facts.ts";
+import { INPUT_MARK, WRITTEN_MARK } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
 import { readExpression, readUnary, requireComparable } from "./expressions.ts";
 import { readElements } from "./literals.ts";
@@ -213,8 +213,10 @@ export function readMacroItem(reader: Reader, owner?: Owner): void {
     owner: owner?.name,
     words,
   });
-  if (!owner) declareGenerated(reader, start, at, closer);
-  else if (!owner.isPublic) declareGeneratedMethods(reader, owner, at, closer);
+  if (!owner) {
+    declareGenerated(reader, start, at, closer);
+    declareGiven(reader, macro, at, closer);
+  } else if (!owner.isPublic) declareGeneratedMethods(reader, owner, at, closer);
 }
 
 function readConditionalItems(reader: Reader, macro: string, owner?: Owner): void {
@@ -256,6 +258,15 @@ function declareGenerated(reader: Reader, start: number, open: number, close: nu
     } else if (texts[at] === "{") declareConstants(reader, at, ends[at]);
   }
   declareConstants(reader, open, close);
+}
+
+/** Declares each name of a type that starts an entry of a macro's input. The macro may define the type, or give it members. */
+function declareGiven(reader: Reader, macro: string, open: number, close: number): void {
+  const { texts, ends } = reader.tokens;
+  const detail = { kind: "generated", visibility: "pub" } as const;
+  for (let at = open + 1; at < close; at = ends[at] + 1)
+    if (/^[A-Z]/.test(texts[at]) && /^([({[,;\]]|pub)$/.test(texts[at - 1]) && texts[at + 1] !== "::")
+      reader.declare(macro + WRITTEN_MARK + texts[at], at, at, { ...detail }, { digest: 0 });
 }
 
 /** Declares each name in a table such as `RED = 1, GREEN = 2`. */

@@ -167,7 +167,11 @@ export function readType(reader: Reader, plus = true): string {
     if (!reader.eat("const")) reader.expect("mut");
     return valueOfType("{pointer}", [readType(reader, false)]);
   }
-  if (reader.eat("!") || reader.eat("_") || reader.eat("...") || reader.eatFragment()) return "";
+  if (reader.eat("!") || reader.eat("_") || reader.eat("...")) return "";
+  if (reader.eatFragment()) {
+    if (plus && reader.is("<")) readTypeArguments(reader);
+    return "";
+  }
   if (reader.eat("impl")) return boundsType(reader, plus);
   if (
     reader.is("dyn") &&

@@ -1,0 +1,45 @@
+/**
+ * Finds what an invocation of a macro plainly writes: a function that its rules spell out, or a type that it is given the name
+ * of. The reader declares both as members of the macro, such as `make_error!:new` and `make_error!:Overflow`.
+ */
+import { joinNames } from "../../../reference.ts";
+import { type Expansion, WRITTEN_MARK } from "../facts.ts";
+import type { Expansions } from "./expansions.ts";
+import type { PlacedItem } from "./meaning.ts";
+import type { ModuleTree } from "./module-tree.ts";
+
+export class WrittenItems {
+  constructor(
+    private readonly modules: ModuleTree,
+    private readonly expansions: Expansions,
+  ) {}
+
+  /** Returns the declaration of a name that stands in the input of an invocation in `file`. */
+  given(file: string, { macro, scope }: Expansion, name: string): PlacedItem[] {
+    return this.#named(file, joinNames(scope ?? "", macro) + WRITTEN_MARK + name);
+  }
+
+  /** Returns the functions of that name in the rules of the invoked macro. */
+  functions(file: string, expansion: Expansion, name: string): PlacedItem[] {
+    return this.#inRules(file, expansion, WRITTEN_MARK + name).filter(({ item }) => item.signatures);
+  }
+
+  /** Returns the items of that name which those rules write outside any `impl` block. */
+  topLevel(file: string, expansion: Expansion, name: string): PlacedItem[] {
+    return this.#inRules(file, expansion, `!.${name}`);
+  }
+
+  /** Whether the rules of the invoked macro define a struct or an enum whose name they are given. */
+  namesType(file: string, { macro }: Expansion): boolean {
+    return !!this.expansions.macrosNamed(file, macro)?.some(({ item }) => item.traits.namesType);
+  }
+
+  #inRules(file: string, { macro }: Expansion, ending: string): PlacedItem[] {
+    const macros = this.expansions.macrosNamed(file, macro) ?? [];
+    return macros.length === 1 ? this.#named(macros[0].file, macros[0].item.name + ending) : [];
+  }
+
+  #named(file: string, name: string): PlacedItem[] {
+    return this.modules.itemsNamed({ file, scope: "" }, name).map((item) => ({ file, item }));
+  }
+}
