@@ -12,6 +12,11 @@ const main = {
     "pub fn labels() -> Labels { Labels }",
     "pub trait Tool {}",
     "pub trait Shed {\n    type Kept;\n}",
+    "pub enum Plan { Dig(Box<Bed>), Rest }",
+    "pub fn dig(_: Bed) {}",
+    "pub fn dig_all(_: Vec<Bed>) {}",
+    "pub fn name(_: &str) {}",
+    "impl std::ops::Index<Labels> for Plan { type Output = Bed; fn index(&self, _: Labels) -> &Bed { todo!() } }",
     "// The end",
   ),
 };
@@ -40,6 +45,37 @@ testSemanticConflicts(service, main, [
     lib("name: String", "name: &'static str"),
     adds("fn f(bed: &Bed) { bed.name.as_str(); }"),
     "signature_changed Bed.name",
+  ],
+  [
+    "a field that a pattern takes from a value",
+    lib("dig(_: Bed)", "dig(_: Box<Bed>)"),
+    adds("fn f(plan: Plan) { if let Plan::Dig(bed) = plan { dig(*bed) } }"),
+    "signature_changed dig",
+  ],
+  [
+    "a field that a pattern takes from a reference",
+    lib("Dig(Box<Bed>)", "Dig(Bed)"),
+    adds(
+      "fn f(plans: &[Plan]) { for plan in plans { if let Plan::Dig(bed) = plan { let _: &Bed = bed; } } }",
+    ),
+  ],
+  [
+    "a list whose first push tells its type",
+    lib("Vec<Bed>", "Vec<Box<Bed>>"),
+    adds("fn f(bed: Bed) { let mut all = Vec::new(); all.push(bed); dig_all(all); }"),
+    "signature_changed dig_all",
+  ],
+  [
+    "an index that is not known",
+    renamed,
+    adds("fn f(plan: &Plan) { plan[std::convert::identity(Labels)].depth; }"),
+    LOST,
+  ],
+  [
+    "a conversion from a reference to a reference",
+    lib("name(_: &str)", "name(_: impl Into<String>)"),
+    adds("fn f(text: &&str) { name(text); }"),
+    "signature_changed name",
   ],
   ["a method that a map lacks", mapped, adds("fn f() { labels().set(); }"), "signature_changed labels"],
   [

@@ -14,6 +14,7 @@ const main = {
     "impl Seed {\n    pub fn to_label(&self) {}\n}",
     "pub fn find() -> Option<Seed> { None }",
     "pub struct Row;",
+    "#[derive(engine::Builder)]\npub struct Tray;",
     "impl ToOwned for Row { type Owned = Box<Row>; fn to_owned(&self) -> Box<Row> { Box::new(Row) } }",
     "impl Row {\n    pub fn trim(&self) {}\n}",
   ),
@@ -43,6 +44,13 @@ testSemanticConflicts(service, main, [
     },
     runs("seed.to_label();"),
   ],
+  [
+    "a derive that is dropped",
+    seed("#[derive(engine::Builder)]", ""),
+    runs("Tray::builder();"),
+    "missing_symbol Tray",
+  ],
+  ["a derive that is replaced", seed("engine::Builder", "engine::Maker"), runs("Tray::builder();")],
   [
     "a result that is no longer an Option",
     seed("Option<Seed> { None }", "Seed { Seed }"),

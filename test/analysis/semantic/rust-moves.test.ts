@@ -62,5 +62,5 @@ test("a finding about a move says what to do at the later use", async () => {
   const [{ message, fix }] = (await remote.report()).pairs[0].findings;
   expect(message).toBe("a moves the value of seed away in src/lib.rs, and b adds a later use of it.");
   expect(fix).toMatchObject({ branch: "b", line: 26 });
-  expect(fix.advice).toContain("seed before it is moved, or move a clone of it");
+  expect(fix.text).toContain("seed before it is moved, or move a clone of it");
 });

@@ -11,6 +11,8 @@ const main = {
     "        impl $name {\n            pub fn new(number: u32) -> $name { todo!() }\n        }\n    };\n}",
     "macro_rules! shown {\n    ($($name:ty),*) => { $(\n        impl std::fmt::Display for $name {",
     "            fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result { Ok(()) }\n        }\n    )* };\n}",
+    "macro_rules! table {\n    ($name:ident { $($field:ident: $type:ty),* }) => {",
+    "        #[derive(Default)]\n        pub struct $name { $(pub $field: $type),* }\n    };\n}",
     "macro_rules! tools {\n    () => { pub fn sharpen(times: u8) {} };\n}",
     "macro_rules! sized {\n    () => { pub fn area(&self, metres: bool) {} };\n}",
     "macro_rules! pair {\n    ($one:ident, $two:ident) => {\n        pub struct $one;\n        pub struct $two;",
@@ -22,6 +24,7 @@ const main = {
     "pub struct Bed;\npub struct Pot;\nimpl Bed { sized!(); }",
     "shown!(Bed, Pot);",
     "tools!();",
+    "table!(Soil { depth: u8, grain: u8 });",
     "pair!(Glove, Boot);",
     "pub trait Tool {\n    type Grip;\n    fn hang(&self) {}\n}",
     "impl<T> Tool for Vec<T> {\n    type Grip = u8;\n}",
@@ -47,6 +50,25 @@ testSemanticConflicts(service, main, [
     unshown,
     runs('format!("{}", Pot);'),
     "missing_symbol shown!.Pot",
+  ],
+  [
+    "a renamed type, and a new invocation for it",
+    bed("Shed", "Barn"),
+    adds("shown!(Shed);\nfn run(_: Shed) {}"),
+    "missing_symbol Shed",
+  ],
+  [
+    "a field in the input",
+    bed("depth", "height"),
+    adds("fn run(soil: Soil) { soil.depth; }"),
+    "missing_symbol table!.Soil.depth",
+  ],
+  ["another field there", bed("depth", "height"), adds("fn run(soil: Soil) { soil.grain; }")],
+  [
+    "a derive that a rule drops",
+    macros("#[derive(Default)]", ""),
+    runs("Soil::default();"),
+    "missing_symbol table",
   ],
   ["a type that it is still given", unshown, runs('format!("{}", Bed);')],
   ["a new parameter in a rule", placed, runs("Row::new(1);"), "signature_changed numbered!.new"],
@@ -99,4 +121,18 @@ testSemanticConflicts(service, main, [
     adds("fn run(shed: Box<Shed>) { shed.open(); }"),
     "missing_symbol Shed.open",
   ],
+]);
+
+const imported = {
+  "Cargo.toml": '[package]\nname = "yard"\n\n[dependencies]\nengine = "1"\n',
+  "src/lib.rs": file("#[macro_use]\nextern crate engine;", "macro_rules! water { () => {} }", "// The end"),
+};
+const lib = (...edit) => ({ "src/lib.rs": edit });
+const noWater = "macro_rules! water { () => {} }";
+const waters = lib("// The end", "fn run() { water!(); }");
+
+testSemanticConflicts(service, imported, [
+  ["a removed macro beside a crate with macro_use", lib(noWater, ""), waters, "missing_symbol water"],
+  ["the same, which that side still invokes", lib(noWater, "fn flow() { water!(); }"), waters],
+  ["the same, with one more such crate", lib(noWater, "#[macro_use]\nextern crate hose;"), waters],
 ]);

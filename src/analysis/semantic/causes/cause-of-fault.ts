@@ -79,6 +79,11 @@ export function causeOf(
   const left = named && !lost && leftPackageCause(trees, user, file, named);
   if (left) return left;
   const isExplained = lost || (named && isRetyped(trees, user, named));
+  const rewritten =
+    !isExplained &&
+    before.target.is === "opaque" &&
+    rewrittenCause(trees, user, before, lastMember(use.name) ?? use.name);
+  if (rewritten) return rewritten;
   const retyped = isExplained ? undefined : after.hops.findLast((hop) => isRetyped(trees, user, hop));
   if (retyped) {
     const { misuse, advice } = lackWording(lastMember(use.name) ?? use.name);
@@ -87,6 +92,32 @@ export function causeOf(
   const hop = lost ?? named ?? (before.target.is === "opaque" ? undefined : before.hops.at(-1));
   if (!hop) return undefined;
   return hop.name ? lostNameCause(trees, user, hop, use.literal) : lostFileCause(trees, user, hop.path);
+}
+
+/** Explains a use of what a macro or a derive wrote, and no longer writes. `name` is the last step of the use. */
+function rewrittenCause(
+  trees: MergeTrees,
+  user: SideName,
+  { hops, fault }: UseVerdict,
+  name: string,
+): Cause | undefined {
+  // A doubt ends at the type whose attributes may give the member.
+  const suspects = hops.filter(
+    (hop) => hop.space === "macro" || (fault?.is === "doubtful" && hop === hops.at(-1)),
+  );
+  const writer = suspects.findLast((hop) => isRedeclared(trees, user, hop));
+  if (!writer) return undefined;
+  const symbol = displayName(writer.name);
+  const lost = /\w+(?=\W*$)/.exec(name)?.[0] ?? name;
+  const what = writer.space === "macro" ? `what the macro ${symbol} writes` : `the attributes of ${symbol}`;
+  return {
+    kind: "missing_symbol",
+    key: symbolKey(writer.path, writer.name),
+    symbol,
+    actions: [`changes ${what}`, `adds a use of ${lost}, which is no longer generated`],
+    place: trees.placeOnBranch(opposite(user), writer, user),
+    advice: `do without ${lost}, or have it generated again`,
+  };
 }
 
 /** Whether a function's code is as it was, and only its comment no longer says that a parameter is optional. */

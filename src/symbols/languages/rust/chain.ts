@@ -13,6 +13,7 @@
  * | `{copied}:`, `{written}:` | What a value must allow: to be taken from behind a reference, or to have a field changed |
  * | `{of Ok}<u8:>:` | A value of the type that has the variant `Ok`, whatever the name `Result` means there |
  * | `visit.{passes 1 0}` | What a function passes as the first parameter of the closure that is its second argument |
+ * | `Pot:0.{part of}<x>` | A field as a pattern takes it from `x`, which makes it a reference if `x` is one |
  * | `{root}.serde` | A path that starts with `::` |
  * | `load().{try}`, `list.{item}` | What an operator, a loop or a pattern takes from a value |
  *
@@ -22,6 +23,8 @@ import { joinNames } from "../../reference.ts";
 
 /** Bounds the facts of a function whose locals are each made from the one before. */
 const LENGTH_MAX = 320;
+/** The longest operand that is copied into another chain. */
+export const COPIED_MAX = 96;
 
 /** The receiver of a method, where nothing is known of it. */
 export const UNKNOWN_VALUE = "{unknown}:";

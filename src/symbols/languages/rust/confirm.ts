@@ -38,11 +38,11 @@ export function confirmRust(
     // An import that cannot be followed may still work, but not once it has been dropped.
     const isDropped = (hop: Hop): boolean =>
       !hasHop(other, hop) && !hops.some(({ path, name }) => path === hop.path && name === hop.name);
-    const wasUnfollowed =
-      before.fault.is === "nowhere"
-        ? target.is === "undeclared"
-        : before.fault.is === "doubtful" && areOnlyStars(before.hops) && target.is !== "declared";
-    return wasUnfollowed && before.hops.some(isDropped) ? after : undefined;
+    if (before.fault.is === "nowhere")
+      return target.is === "undeclared" && before.hops.some(isDropped) ? after : undefined;
+    // A glob, a derive or a macro may have given the name, and in the merge nothing can.
+    const isLost = before.fault.is === "doubtful" && target.is !== "declared" && !after.guessed;
+    return isLost && (!areOnlyStars(before.hops) || before.hops.some(isDropped)) ? after : undefined;
   }
   const unsuited =
     target.is !== "declared" &&

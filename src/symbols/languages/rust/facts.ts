@@ -84,6 +84,8 @@ export interface ItemDetail {
   readonly isExact?: true;
   /** Set for a name that a macro's input calls a struct or an enum. */
   readonly isData?: true;
+  /** Set for a name that a macro's input follows with a list of fields. */
+  readonly hasFields?: true;
   /** Set for a name that a macro's input calls a module. */
   readonly isModule?: true;
   /** Who may make a value of a struct, or match an enum with no wildcard, if not all who see it. */
@@ -111,8 +113,8 @@ export interface ItemDetail {
   readonly imports?: string;
   /** Set for a macro whose rules write out all that they take. */
   readonly evaluates?: Evaluation;
-  /** Set for a macro whose rules define a struct or an enum under a name that they are given. */
-  readonly namesType?: true;
+  /** Set for a macro that may define something under a name that it is given. It is `type` if that is a struct or an enum. */
+  readonly names?: "type" | "any";
   /** Set for a macro that yields what its first argument holds, or else leaves, as `try!` does. */
   readonly unwraps?: true;
 }
@@ -177,4 +179,9 @@ export function hasWord(words: string | undefined, word: string): boolean {
 /** Whether some words have this one, also where it is only used. */
 export function mentions(words: string | undefined, word: string): boolean {
   return hasWord(words, word) || hasWord(words, word + USED_MARK);
+}
+
+/** Returns the macros that are invoked among the words of some rules. */
+export function invokedBy(words: string | undefined): string[] {
+  return words?.match(/\b(?!macro_rules!)\w+(?=!)/g) ?? [];
 }

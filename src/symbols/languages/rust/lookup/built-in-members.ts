@@ -13,7 +13,7 @@ import { parametersOf } from "./standard-parameters.ts";
 import { cloneOf, constructed, convertedBy, resultOf } from "./standard-results.ts";
 import { POINTERS } from "./standard-types.ts";
 import type { MemberQuery, TraitScope } from "./trait-scope.ts";
-import { asPart, CONVERTED, FOREIGN, isCertain, isForeign, peeled } from "./types.ts";
+import { asPart, CONVERTED, FOREIGN, isCertain, isForeign, isParameter, peeled } from "./types.ts";
 
 const NO_METHODS: ReadonlySet<string> = new Set();
 const OF_PIN_OR_COW = wordSet(
@@ -92,7 +92,24 @@ export class BuiltInMembers {
     }
     const own = self.head === "Option" ? OPTION_METHODS : self.head === "Result" ? RESULT_METHODS : undefined;
     const found = this.named.byName(query, true, own);
-    return found.is === "items" && isCertain(self) ? this.traits.thoseInScope(found, query) : found;
+    if (!isCertain(self)) return found;
+    // With no trait of a dependency in scope, only one of the repository can give the type a method of this name.
+    if (
+      found.is === "missing" &&
+      !this.traits.mayHaveForeign(query) &&
+      !this.#isExtendedByAttribute(self, query)
+    )
+      return undeclared(self.head + MEMBER_SEPARATOR + name);
+    return found.is === "items" ? this.traits.thoseInScope(found, query) : found;
+  }
+
+  /** Only an attribute that makes a trait of it allows a plain `impl` block for a built-in type. */
+  #isExtendedByAttribute({ head }: Type, query: MemberQuery): boolean {
+    const { impls } = this;
+    return this.named.among(impls.filesWith(query.user.file, query.name), query).some((placed) => {
+      const owner = peeled(impls.ownerOf(placed));
+      return !owner || owner.head === head || isParameter(owner);
+    });
   }
 
   /** Whether a pointer may have a method itself, which then comes before the one of what it holds. */

@@ -7,6 +7,7 @@ import {
   type Expansion,
   hasWord,
   INPUT_MARK,
+  invokedBy,
   isInMacro,
   mentions,
   USED_MARK,
@@ -94,12 +95,19 @@ export class Expansions {
 
   /** Whether an expansion in `file` may define `name`: as an item of its module, or else as a member of a type. */
   mayDefine(file: string, { macro, words, owner = "" }: Expansion, name: string, asMember: boolean): boolean {
-    if (macro === "?" || hasWord(words, name)) return true;
+    if (macro === "?" || (hasWord(words, name) && this.#mayDefineGiven(file, macro))) return true;
     // Where the input is made of expressions, a name before brackets is one that they use.
-    if (hasWord(words, name + USED_MARK) && (this.#ofInput(file, macro) ?? "paths") === "paths") return true;
+    const isUsedAlike =
+      hasWord(words, name + USED_MARK) && (this.#ofInput(file, macro) ?? "paths") === "paths";
+    if (isUsedAlike && this.#mayDefineGiven(file, macro)) return true;
     // What a derive adds to a module is as a rule named after its type, as `OrderBuilder` is.
     if (!macro) return !asMember && folded(name).includes(folded(owner));
     return this.mayWrite(file, macro, name, asMember, new Set());
+  }
+
+  #mayDefineGiven(file: string, macro: string): boolean {
+    const found = macro ? this.macrosNamed(file, macro) : undefined;
+    return !found?.length || found.some(({ item }) => item.traits.names);
   }
 
   /** Whether the rules of a macro, or of those that it invokes, may write a name. */
@@ -113,10 +121,9 @@ export class Expansions {
       return !NAMING_MACROS.has(macro) || (asMember && !isConstant);
     }
     return found.some(({ file: home, item: { traits } }) => {
-      const invoked = traits.words?.match(/\b\w+(?=!)/g) ?? [];
       return (
         (asMember ? mentions : hasWord)(traits.words, name) ||
-        invoked.some((inner) => inner !== "macro_rules" && this.mayWrite(home, inner, name, asMember, seen))
+        invokedBy(traits.words).some((inner) => this.mayWrite(home, inner, name, asMember, seen))
       );
     });
   }

@@ -52,7 +52,7 @@ export class Implementations {
         .some((file) => impls.macroHas(file, name) && impls.macroHas(file, one.head));
     if (!own.some(isHidden) && !(trait.declared && impls.isWrittenByMacro(user, trait)))
       return undeclared(`impl ${name} for ${peeled(type)?.head}`, named[0].declared?.file ?? user);
-    for (const one of own) impls.passInvocations(user, one);
+    for (const one of own) impls.passInvocations(user, one, name);
     return UNKNOWN;
   }
 

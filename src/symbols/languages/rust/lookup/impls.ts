@@ -146,10 +146,15 @@ export class Impls {
     return each.every(({ length }) => length > 0) ? each.flat() : [];
   }
 
-  /** Notes the places where macros are given a type's name as hops, since what they write for it is lost with those. */
-  passInvocations(user: string, type: Type): void {
+  /** Notes the hops on which it rests that a macro may write `word` for a type: its rules, and the type's name in its input. */
+  passInvocations(user: string, type: Type, word: string): void {
+    const { written } = this.paths;
     for (const { file, expansion } of this.#invocationsFor(user, type))
-      for (const given of this.paths.written.given(file, expansion, type.head)) this.paths.pass(given);
+      for (const placed of [
+        ...written.given(file, expansion, type.head),
+        ...written.spelling(file, expansion, word),
+      ])
+        this.paths.pass(placed);
   }
 
   /** Returns the invocations of macros that stand in a type's `impl` block, or are given its name. */

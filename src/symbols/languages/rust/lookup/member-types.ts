@@ -1,4 +1,5 @@
 /** Works out the types that a member holds, returns or passes on, for the type through which it was reached. */
+import { typeName } from "../chain.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import type { Implementations } from "./implementations.ts";
 import type { Impls, TypeAt } from "./impls.ts";
@@ -42,15 +43,21 @@ export class MemberTypes {
   outputOf(user: string, self: Type, trait: Type, member = "Output"): MaybeType {
     const blocks = this.implementations.find(user, asPart(self), trait);
     if (blocks.is !== "items") return undefined;
-    const [first, ...others] = blocks.found.map(({ file, item }) => {
+    const isSure = trait.args.map(peeled).every((operand) => operand && isCertain(operand));
+    if (!isSure && this.impls.mayHide(user, self, trait.head)) return undefined;
+    // With an operand that is not known, a block in another file may be the one that fits.
+    const candidates = isSure
+      ? blocks.found
+      : this.impls
+          .blocksOf(user, self)
+          .filter(({ item }) => typeName(item.traits.trait ?? "") === trait.head);
+    const [first, ...others] = candidates.map(({ file, item }) => {
       const placed = this.impls.membersIn([file], member).find((one) => one.item.line >= item.line);
       if (!placed || !this.impls.belongsTo(placed, self)) return undefined;
       this.paths.pass(placed);
       return this.typeIn(placed, placed.item.holds?.name, { self });
     });
-    // With an operand that is not known, a block in another file may be the one that fits.
-    const isSure = trait.args.map(peeled).every((operand) => operand && isCertain(operand));
-    return isSure && others.every((other) => spell(other) === spell(first)) ? first : undefined;
+    return others.every((other) => spell(other) === spell(first)) ? first : undefined;
   }
 
   /** Returns the type that a function passes to a parameter of the closure which is one of its arguments. */

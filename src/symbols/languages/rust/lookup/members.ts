@@ -80,8 +80,9 @@ export class RustMemberLookup {
       return hasNone ? undeclared(self.head + MEMBER_SEPARATOR + name) : UNKNOWN;
     }
     const { file, item } = owner;
-    if (item.traits.kind === "generated" || item.traits.kind === "trait" || item.traits.open === "all")
-      return UNKNOWN;
+    if (item.traits.kind === "generated")
+      return variant ? UNKNOWN : this.#writtenField(user, self, owner, name);
+    if (item.traits.kind === "trait" || item.traits.open === "all") return UNKNOWN;
     const full = item.name + (variant ? "." : MEMBER_SEPARATOR) + name;
     const fields = this.paths.modules.itemsNamed({ file, scope: "" }, full);
     const found = fields
@@ -92,6 +93,19 @@ export class RustMemberLookup {
     const target = this.#followDeref(user.file, self);
     const further = target && this.field(user, target.type, name, undefined, depth + 1);
     return further && further.is !== "missing" ? further : undeclared(full, file);
+  }
+
+  /** A struct that a macro of the repository writes can only have a field whose name is in its input or in its rules. */
+  #writtenField(user: Module, self: Type, { file, item }: PlacedItem, name: string): Meaning {
+    const { modules } = this.paths;
+    const [listed] = modules.itemsNamed({ file, scope: item.name }, name);
+    if (listed) this.paths.pass({ file, item: listed });
+    const isOpen =
+      listed ||
+      !item.traits.hasFields ||
+      this.impls.mayHide(user.file, self, name) ||
+      this.derefTarget(user.file, self);
+    return isOpen ? UNKNOWN : undeclared(self.head + MEMBER_SEPARATOR + name, file);
   }
 
   /** Finds a method, or without `bound` any associated item. */
@@ -223,8 +237,8 @@ export class RustMemberLookup {
       providers.length > 0 ||
       (mayBeGiven && declared.item.traits.open) ||
       (!mayBeVariant && impls.mayHide(user.file, self, name));
+    if (isHidden) impls.passInvocations(user.file, self, name === "default" ? "Default" : name);
     if (isHidden && impls.mayHideAnywhere(user.file, name)) {
-      impls.passInvocations(user.file, self);
       const spelled = impls
         .writtenFor(user.file, self, name)
         .filter(({ item }) => !bound || item.traits.method);

@@ -53,11 +53,11 @@ export class RepeatedImports {
   }
 }
 
-/** Returns the namespace in which a file uses a name, if that is the same everywhere. A trait need not be named at all. */
+/** Returns the namespace in which a file uses a name, if that is the same everywhere. */
 function namespaceOf(name: string, lines: readonly string[]): Namespace | undefined {
   const { texts, ends } = tokenize(lines.join("\n"));
   const isType = /^[A-Z].*[a-z]/.test(name);
-  const spaces = new Set<Namespace>(isType ? ["type"] : []);
+  const spaces = new Set<Namespace>();
   let [inImport, attributeEnd] = [false, 0];
   for (const [at, text] of texts.entries()) {
     if (text === "use" || text === ";") inImport = text === "use";
@@ -65,8 +65,7 @@ function namespaceOf(name: string, lines: readonly string[]): Namespace | undefi
     if (text !== name || inImport || /^(::|\.)$/.test(texts[at - 1])) continue;
     if (at < attributeEnd || texts[at + 1] === "!") return undefined;
     const leads = texts[at + 1] === "::" && texts[at + 2] !== "<";
-    if (leads || texts[at - 1] === "mod") spaces.add("type");
-    else if (!isType) spaces.add("value");
+    spaces.add(isType || leads || texts[at - 1] === "mod" ? "type" : "value");
   }
   return spaces.size === 1 ? [...spaces][0] : undefined;
 }

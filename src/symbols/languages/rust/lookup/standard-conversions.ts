@@ -19,7 +19,8 @@ export function lacksStandardConversion(given: Type, wanted: Type): boolean {
   if (wanted.head === "Option") return TEXT.test(head) && !mayMatch(held, given);
   const target = wanted.head === "Cow" ? held?.head : wanted.head;
   if (target === "{slice}" && wanted.head === "Cow") return TEXT.test(head);
-  return TEXT.test(target ?? "") && (NUMBERS.has(head) || HOLDERS.test(head));
+  const isBorrowedTwice = isReference(given) && !!given.args[0] && isReference(given.args[0]);
+  return TEXT.test(target ?? "") && (NUMBERS.has(head) || HOLDERS.test(head) || isBorrowedTwice);
 }
 
 /** A number converts only to a type that holds all its values on every platform. `usize` is sure of 16 bits. */

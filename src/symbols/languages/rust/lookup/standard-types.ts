@@ -126,6 +126,7 @@ export function operate(name: string, value: MaybeType, argument: MaybeType): Ma
   if (name === "{residual}") return residualOf(type);
   if (name === "{as}") return completed(argument, value);
   if (!value || !type) return undefined;
+  if (name === "{part of}") return argument ? partOf(argument, value) : asPart(value);
   const head = type.declared ? "" : type.head;
   const [first, second] = type.args;
   const isWrapper = head === "Option" || head === "Result";

@@ -168,6 +168,10 @@ export class TraitScope {
         ...declarations.flatMap(({ alias, traits }) =>
           alias && /\.[A-Z]/.test(alias.name) ? [{ module: alias.name, scope: traits.scope }] : [],
         ),
+        // A trait is in scope in its own `impl` block.
+        ...declarations.flatMap(({ traits: { kind, trait, scope } }) =>
+          kind === "impl" && trait?.includes(".") ? [{ module: trait, scope }] : [],
+        ),
         ...stars,
       ];
       for (const one of imports) {

@@ -3,7 +3,7 @@
  * of. The reader declares both as members of the macro, such as `make_error!:new` and `make_error!:Overflow`.
  */
 import { joinNames } from "../../../reference.ts";
-import { type Expansion, WRITTEN_MARK } from "../facts.ts";
+import { type Expansion, invokedBy, mentions, WRITTEN_MARK } from "../facts.ts";
 import type { Expansions } from "./expansions.ts";
 import type { PlacedItem } from "./meaning.ts";
 import type { ModuleTree } from "./module-tree.ts";
@@ -29,9 +29,19 @@ export class WrittenItems {
     return this.#inRules(file, expansion, `!.${name}`);
   }
 
-  /** Whether the rules of the invoked macro define a struct or an enum whose name they are given. */
+  /** Whether the rules of the invoked macro, or of one that they invoke, define a struct or an enum whose name they are given. */
   namesType(file: string, { macro }: Expansion): boolean {
-    return !!this.expansions.macrosNamed(file, macro)?.some(({ item }) => item.traits.namesType);
+    const macrosNamed = (name: string): PlacedItem[] => this.expansions.macrosNamed(file, name) ?? [];
+    const own = macrosNamed(macro);
+    const inner = own.flatMap(({ item }) => invokedBy(item.traits.words).flatMap(macrosNamed));
+    return [...own, ...inner].some(({ item }) => item.traits.names === "type");
+  }
+
+  /** Returns the invoked macros whose rules have a word. */
+  spelling(file: string, { macro }: Expansion, word: string): PlacedItem[] {
+    return (this.expansions.macrosNamed(file, macro) ?? []).filter(({ item }) =>
+      mentions(item.traits.words, word),
+    );
   }
 
   #inRules(file: string, { macro }: Expansion, ending: string): PlacedItem[] {

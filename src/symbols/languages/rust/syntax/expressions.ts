@@ -4,6 +4,7 @@ import type { CallArguments } from "../../../facts.ts";
 import { wordSet } from "../../word-set.ts";
 import {
   AWAIT,
+  COPIED_MAX,
   literalValue,
   step,
   UNIT,
@@ -48,8 +49,6 @@ const TRAITS = new Map(
     .split(" ")
     .map((entry) => [entry.replace(/\w+/, ""), entry.replace(/\W+/, "")]),
 );
-/** The longest operand that is copied into another chain. */
-const COPIED_MAX = 96;
 const BOOL = valueOfType("bool");
 
 export function readExpression(reader: Reader, position: Position = {}, lowest = 0): string {
@@ -203,6 +202,7 @@ function readMember(reader: Reader, receiver: string): string {
   const { call, results } = readArguments(reader, member, visitedBy(name, receiver) !== undefined);
   if (name === "parse" && types.length === 1 && /^\{&\}<str:>:$/.test(receiver))
     reader.require(types[0], valueOfType("{needs FromStr}"), at);
+  if (name === "push" && results[0]) inferElement(reader, at - 2, results[0]);
   const method = member || step(UNKNOWN_VALUE, name);
   const given = circumstances(
     reader.here.isUnsafe && "unsafe",
@@ -214,6 +214,14 @@ function readMember(reader: Reader, receiver: string): string {
   const isTelling =
     types.length === 0 && results[0] && /^(map|and_then|filter_map|find_map|get|get_mut|zip)$/.test(name);
   return `${withArguments(method, isTelling ? [valueOfType("{argument}", results)] : types)}()`;
+}
+
+/** Gives the variable at the token `at` the type of its elements, if it was made as an empty list. */
+function inferElement(reader: Reader, at: number, element: string): void {
+  const { texts } = reader.tokens;
+  const local = texts[at - 1] === "." ? undefined : reader.localNamed(texts[at]);
+  if (local && /^Vec(\.new\(\)|\.with_capacity\(\)|<\?>:)$/.test(local.value) && element.length <= COPIED_MAX)
+    reader.locals[reader.locals.lastIndexOf(local)] = { ...local, value: valueOfType("Vec", [element]) };
 }
 
 /**

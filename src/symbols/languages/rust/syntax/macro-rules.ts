@@ -5,7 +5,7 @@ import { joinNames } from "../../../reference.ts";
 import { step, UNKNOWN_VALUE } from "../chain.ts";
 import { type Item, WRITTEN_MARK } from "../facts.ts";
 import { evaluationOf, signaturesOf } from "./macro-matchers.ts";
-import { importsOfRules, wordsOfRules } from "./macro-words.ts";
+import { importsOfRules, namedByRules, wordsOfRules } from "./macro-words.ts";
 import { countEntries, usePathsAmong } from "./macros.ts";
 import type { Head, Reader } from "./reader.ts";
 
@@ -36,7 +36,6 @@ export function readMacroDefinition(reader: Reader, { start, attributes }: Head)
   const evaluates = words.some((word) => /^(quote\w*|paste)$/.test(word))
     ? undefined
     : evaluationOf(reader.tokens, matchers);
-  const namesType = words.some((word, index) => /^(enum|struct)$/.test(word) && words[index + 1] === "$");
   const signatures = signaturesOf(reader.tokens, matchers);
   reader.at = open;
   const holds =
@@ -50,7 +49,7 @@ export function readMacroDefinition(reader: Reader, { start, attributes }: Head)
     words: wordsOfRules(reader.tokens, open),
     imports: importsOfRules(reader.tokens, open),
     evaluates,
-    namesType: namesType || undefined,
+    names: namedByRules(name, words),
     unwraps,
   } as const;
   reader.declare(name, at, start, detail, { space: "macro", holds, signatures });

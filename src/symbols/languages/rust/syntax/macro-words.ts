@@ -1,5 +1,5 @@
 /** Lists the words by which a macro's rules or its input may define something. */
-import { joinWords, USED_MARK } from "../facts.ts";
+import { type ItemDetail, joinWords, USED_MARK } from "../facts.ts";
 import type { Tokens } from "./tokens.ts";
 
 /** Returns the tokens between two brackets that may name what is defined. Those in a function's body cannot. */
@@ -55,4 +55,29 @@ export function importsOfRules({ texts, kinds, ends }: Tokens, open: number): st
       words.push(texts[at]);
   }
   return words.length > 0 ? joinWords(words) : undefined;
+}
+
+/** Matches what is before a variable or a repetition that may stand for a new name. */
+const BEFORE_NEW_NAME = /^(const|crate|fn|mod|trait|type|union|!)$/;
+/** Matches the macros of the standard library that the rules of most macros invoke, and that define nothing. */
+const DEFINES_NOTHING =
+  /^((debug_)?assert(_eq|_ne)?|cfg|concat|e?print(ln)?|format(_args)?|matches|panic|stringify|todo|try|unimplemented|unreachable|vec|write(ln)?)$/;
+
+/** Returns the `names` of a macro, given the tokens of its rules. */
+export function namedByRules(macro: string, words: readonly string[]): ItemDetail["names"] {
+  const follows = (pattern: RegExp): boolean =>
+    words.some((word, at) => word === "$" && pattern.test(words[at - 1]));
+  if (follows(/^(enum|struct)$/)) return "type";
+  // Raw tokens, an import, an attribute or another macro may make anything of a name.
+  const isOpen = words.some(
+    (word, at) =>
+      (words[at - 1] === ":" && /^(item|meta|stmt|tt)$/.test(word)) ||
+      /^(static|use)$/.test(word) ||
+      (words[at + 1] === "!" &&
+        /^\w/.test(word) &&
+        /^[([{]$/.test(words[at + 2]) &&
+        word !== macro &&
+        !DEFINES_NOTHING.test(word)),
+  );
+  return isOpen || follows(BEFORE_NEW_NAME) ? "any" : undefined;
 }

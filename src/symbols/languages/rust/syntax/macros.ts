@@ -1,12 +1,13 @@
 /** Reads the invocations of macros. No macro is expanded. */
 
-import { joinNames, MEMBER_SEPARATOR } from "../../../reference.ts";
+import { joinNames } from "../../../reference.ts";
 import { wordSet } from "../../word-set.ts";
 import { INCLUDED_FILE, literalValue, step, TRY_MACRO, UNKNOWN_VALUE, valueOfType } from "../chain.ts";
-import { INPUT_MARK, WRITTEN_MARK } from "../facts.ts";
+import { INPUT_MARK } from "../facts.ts";
 import { underConditions } from "./attributes.ts";
 import { readExpression, readUnary, requireComparable } from "./expressions.ts";
 import { readElements } from "./literals.ts";
+import { declareGenerated, declareGeneratedMethods, declareGiven } from "./macro-inputs.ts";
 import { wordsOfInput } from "./macro-words.ts";
 import { applyPattern, readPattern } from "./patterns.ts";
 import type { Owner, Reader } from "./reader.ts";
@@ -22,7 +23,6 @@ export const EVALUATING_MACROS = wordSet(`
 `);
 
 const LOGGING_MACROS = /^(debug|error|info|trace|warn)$/;
-const NAMING_KEYWORDS = /^(struct|enum|union|trait|type|fn|const|static|mod|ref)$/;
 
 /** Whether a macro by convention only puts a `cfg` on the items that it is given. */
 export function isConditional(macro: string): boolean {
@@ -237,62 +237,4 @@ function readConditionalItems(reader: Reader, macro: string, owner?: Owner): voi
     }
     readBranch(`${macro} ${reader.at}`);
   } while (reader.eat("else"));
-}
-
-/** Declares what looks like an item in a macro's input, and what looks like a variant or a constant of it. */
-function declareGenerated(reader: Reader, start: number, open: number, close: number): void {
-  const { texts, kinds, ends } = reader.tokens;
-  const detail = { kind: "generated", visibility: "pub" } as const;
-  let type: string | undefined;
-  for (let at = open + 1; at < close; at = ends[at] + 1) {
-    if (kinds[at] === "name" && NAMING_KEYWORDS.test(texts[at - 1])) {
-      type = /^(struct|enum)$/.test(texts[at - 1]) ? texts[at] : undefined;
-      const isModule = texts[at - 1] === "mod" || undefined;
-      reader.declare(texts[at], at, at, { ...detail, isData: type ? true : undefined, isModule });
-    } else if (texts[at] === "{" && type) {
-      for (let inner = at + 1; inner < ends[at]; inner = ends[inner] + 1) {
-        if (/^[A-Z]/.test(texts[inner]) && /^([{,\]]|const)$/.test(texts[inner - 1]))
-          reader.declare(`${type}:${texts[inner]}`, inner, start, { ...detail, owner: valueOfType(type) });
-      }
-      type = undefined;
-    } else if (texts[at] === "{") declareConstants(reader, at, ends[at]);
-  }
-  declareConstants(reader, open, close);
-}
-
-/** Declares each name of a type that starts an entry of a macro's input. The macro may define the type, or give it members. */
-function declareGiven(reader: Reader, macro: string, open: number, close: number): void {
-  const { texts, ends } = reader.tokens;
-  const detail = { kind: "generated", visibility: "pub" } as const;
-  for (let at = open + 1; at < close; at = ends[at] + 1)
-    if (/^[A-Z]/.test(texts[at]) && /^([({[,;\]]|pub)$/.test(texts[at - 1]) && texts[at + 1] !== "::")
-      reader.declare(macro + WRITTEN_MARK + texts[at], at, at, { ...detail }, { digest: 0 });
-}
-
-/** Declares each name in a table such as `RED = 1, GREEN = 2`. */
-function declareConstants(reader: Reader, open: number, close: number): void {
-  const { texts, ends } = reader.tokens;
-  for (let at = open + 1; at < close; at = ends[at] + 1)
-    if (texts[at + 1] === "=" && /^[A-Z]{2}/.test(texts[at]) && /^[({[,;\]]$/.test(texts[at - 1]))
-      reader.declare(texts[at], at, at, { kind: "generated", visibility: "pub" });
-}
-
-/** Declares each name that starts an entry of a macro's input in an `impl` block, since it is likely a method's. */
-function declareGeneratedMethods(reader: Reader, owner: Owner, open: number, close: number): void {
-  const { texts, kinds, ends } = reader.tokens;
-  for (let at = open + 1; at < close; at = ends[at] + 1) {
-    const isFirst = /^([({[,;\]]|fn)$/.test(texts[at - 1]) && /^([)}\],:(]|=>)$/.test(texts[at + 1]);
-    if (
-      isFirst &&
-      kinds[at] === "name" &&
-      /^[a-z]/.test(texts[at]) &&
-      !/^([iuf]\d+|.size|bool)$/.test(texts[at])
-    )
-      reader.declare(owner.name + MEMBER_SEPARATOR + texts[at], at, at, {
-        kind: "generated",
-        visibility: "pub",
-        owner: owner.type,
-        method: "?",
-      });
-  }
 }

@@ -1,6 +1,15 @@
 /** Reads patterns. A pattern is read before the value that it takes apart, and is then applied to that value. */
 
-import { lastStep, literalValue, step, valueOfType, valueOfWrapper, WRAPPERS } from "../chain.ts";
+import {
+  COPIED_MAX,
+  lastStep,
+  literalValue,
+  step,
+  valueOfType,
+  valueOfWrapper,
+  WRAPPERS,
+  withArguments,
+} from "../chain.ts";
 import { circumstances } from "../facts.ts";
 import { skipAttributes } from "./attributes.ts";
 import type { Reader } from "./reader.ts";
@@ -213,7 +222,7 @@ function mayCopy(pattern: Pattern): boolean {
   return pattern.is === "binding" && !pattern.isImmutable;
 }
 
-/** A field is borrowed by `ref`, or if `whole` plainly is a reference. */
+/** A field is borrowed by `ref`, or if `whole` is a reference. */
 function applyToField(reader: Reader, pattern: Pattern, field: string, whole: string): void {
   if (pattern.is === "binding" && pattern.borrow && !pattern.inner) {
     applyPattern(reader, { ...pattern, borrow: undefined }, valueOfType(pattern.borrow, [field]));
@@ -222,7 +231,10 @@ function applyToField(reader: Reader, pattern: Pattern, field: string, whole: st
   const type = whole.endsWith(":") ? lastStep(whole.slice(0, -1)) : undefined;
   const isReference = type && !type.before && /^\{&(mut)?\}$/.test(type.name);
   const isBorrowed = isReference && !mayCopy(pattern);
-  applyPattern(reader, pattern, isBorrowed ? valueOfType(type.name, [field]) : step(field, "{part}"));
+  const isOpen =
+    !isReference && pattern.is !== "other" && !mayCopy(pattern) && whole && whole.length <= COPIED_MAX;
+  const taken = step(field, isOpen ? withArguments("{part of}", [whole]) : "{part}");
+  applyPattern(reader, pattern, isBorrowed ? valueOfType(type.name, [field]) : taken);
 }
 
 /**
