@@ -59,6 +59,10 @@ const chosen = judgeName
   ? chooseJudge({ ...values, judge: judgeName })
   : dialect && { checker: dialect as Checker, extensions: [dialect.extension, `${dialect.extension}x`] };
 if (positionals.length !== 1 || !chosen || !(count >= 1)) {
+  if (positionals.length === 1 && !chosen && !judgeName)
+    console.error(
+      `No manifest in ${clone} tells its language. Give a clone with files, or --open-work with --judge.\n`,
+    );
   console.error(USAGE);
   process.exit(2);
 }

@@ -34,6 +34,8 @@ export interface ForbiddenUse {
   readonly advice: string;
   /** Set when the use works in some of the project's builds. */
   readonly isOfSomeBuilds?: true;
+  /** The file that says what those builds turn on, and the settings there that the use needs. */
+  readonly settings?: { readonly path: string; readonly names: readonly string[] };
 }
 
 /** A write to a variable that cannot be changed. `did` and `misuse` each follow a branch's name. */

@@ -198,3 +198,11 @@ test("a finding names the build and the condition to add", async () => {
     JSON.stringify(`build water there too, or put the use under ${SOIL}`).slice(1, -1),
   );
 });
+
+test("a finding points at the feature that turns on less", async () => {
+  const narrowed = { "Cargo.toml": ['rain = ["soil"]', "rain = []"] };
+  const [a, b] = [narrowed, pours(WATER)].map((edits) => applyEdits(gated, edits));
+  const remote = await TestRepository.of({ main: gated, a, b }).registerWith(service);
+  const [finding] = (await remote.report()).pairs[0].findings;
+  expect(finding.locations[0]).toEqual({ branch: "a", path: "Cargo.toml", line: 11 });
+});

@@ -1,4 +1,6 @@
-import { append, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
+import { expect, test } from "vitest";
+import { TestRepository } from "../../support/repository.ts";
+import { append, applyEdits, file, testSemanticConflicts } from "../../support/semantic-conflicts.ts";
 import { useService } from "../../support/service.ts";
 
 const service = useService();
@@ -324,3 +326,15 @@ testSemanticConflicts(service, bounded, [
     "signature_changed mark",
   ],
 ]);
+
+test("a finding about a narrower integer suggests try_into", async () => {
+  const [a, b] = [shed("u64", "u8"), works("count(1u32.into());")].map((edits) =>
+    applyEdits(converting, edits),
+  );
+  const remote = await TestRepository.of({ main: converting, a, b }).registerWith(service);
+  const [{ message, fix }] = (await remote.report()).pairs[0].findings;
+  expect(message).toBe(
+    "a changes the type of count, and b adds an into() from u32, which may not fit in u8.",
+  );
+  expect(fix.text).toContain("try_into(), and handle a value that does not fit");
+});

@@ -82,7 +82,23 @@ export function groundedCause(
   const [type, earlier] = [changed.at(-1), before.grounds?.findLast(isChanged)];
   const hop = type ?? earlier;
   if (hop) return blame(hop, `changes the declaration of ${displayName(hop.name)}`, type ? "merged" : user);
-  return at && fault.did ? blame(at, fault.did, "merged") : undefined;
+  if (!at || !fault.did) return undefined;
+  const setting = fault.settings && changedSetting(trees, user, fault.settings);
+  const cause = blame(at, fault.did, "merged");
+  return setting ? { ...cause, place: trees.placeOnBranch(opposite(user), setting, user) } : cause;
+}
+
+/** Returns the first line of the side `user` that names one of the settings, and that the other side changes. */
+function changedSetting(
+  trees: MergeTrees,
+  user: SideName,
+  { path, names }: NonNullable<ForbiddenUse["settings"]>,
+): SourcePlace | undefined {
+  const isChanged = (text: string, index: number): boolean =>
+    names.some((name) => text.includes(name)) && !trees.keepsLine(user, { path, line: index + 1 });
+  const { files } = trees[user];
+  const line = files.isFile(path) ? files.lines(path).findIndex(isChanged) + 1 : 0;
+  return line > 0 ? { path, line } : undefined;
 }
 
 function absenceOf(use: Use, { target }: UseVerdict): ForbiddenUse {

@@ -23,6 +23,14 @@ export function leftOutFault(need: UnmetNeed): LeftOutUse {
     did: `leaves ${subject} out of some builds`,
     misuse: `adds a use of ${name}, which ${build.name} then lacks`,
     isOfSomeBuilds: true,
+    settings: {
+      path: need.manifest,
+      names:
+        need.options
+          .flat()
+          .join()
+          .match(/(?<=feature="(dep:)?)[\w-]+(?=")/g) ?? [],
+    },
     advice: adviceFor(need, name),
   };
 }

@@ -15,7 +15,7 @@ import {
   typeNamed,
 } from "./lookup/meaning.ts";
 import { NUMBERS } from "./lookup/standard-names.ts";
-import { BOUNDS, isReference, PART, peeled, spell } from "./lookup/types.ts";
+import { BOUNDS, CONVERTED, isReference, PART, peeled, spell } from "./lookup/types.ts";
 
 interface Wording {
   readonly misuse: string;
@@ -67,7 +67,9 @@ export class ValueChecks {
     if (!isRefused && !differs) return undefined;
     const wording = isExact
       ? undefined
-      : (WORDINGS.get(wanted.type.head) ?? this.#wordingForFuture(wanted.type, given.type));
+      : (WORDINGS.get(wanted.type.head) ??
+        this.#wordingForFuture(wanted.type, given.type) ??
+        wordingForInto(wanted.type, given.type));
     if (wording) {
       this.hops = [...this.hops, ...wanted.hops, ...given.hops];
       return { is: "refused", ...wording, seesLocals: true };
@@ -128,6 +130,17 @@ export class ValueChecks {
       this.#valueFault({ ...target, type: typeNamed(BOUNDS, typeNamed("std.Into", target.type)) }, value)
     );
   }
+}
+
+/** Words the fault of an `into()` between two integers, of which the second cannot hold every value of the first. */
+function wordingForInto(wanted: Type, { head, args: [source] }: Type): Wording | undefined {
+  const [from, to] = [source, wanted].map(spell);
+  return head === CONVERTED && [from, to].every((name) => /^[iu](\d+|size)$/.test(name))
+    ? {
+        misuse: `adds an into() from ${from}, which may not fit in ${to}`,
+        advice: "use try_into(), and handle a value that does not fit",
+      }
+    : undefined;
 }
 
 function isNumber(type: MaybeType): boolean {

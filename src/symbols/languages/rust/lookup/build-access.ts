@@ -10,10 +10,12 @@ import type { Found } from "./chain-follower.ts";
 import { MACRO_WORD } from "./file-index.ts";
 import type { Module, ModuleTree } from "./module-tree.ts";
 import { type BuildNeed, Needs } from "./needs.ts";
-import { featuresIn, type Package } from "./packages.ts";
+import { featuresIn, manifestPath, type Package } from "./packages.ts";
 
 export interface UnmetNeed extends BuildNeed {
   readonly build: Build;
+  /** The path of the manifest that has the features. */
+  readonly manifest: string;
 }
 
 export class BuildAccess {
@@ -37,7 +39,8 @@ export class BuildAccess {
       const build = this.#buildsFor(placement.home, settings, given).find(
         (one) => holdIn(one, given) && need.options.every((option) => isLacked(one, option)),
       );
-      if (build) return this.modules.mayBeLeftOut(user) ? undefined : { ...need, build };
+      const manifest = manifestPath(placement.home.folder);
+      if (build) return this.modules.mayBeLeftOut(user) ? undefined : { ...need, build, manifest };
     }
     return undefined;
   }

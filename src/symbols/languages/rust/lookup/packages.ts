@@ -18,7 +18,7 @@ const DEFAULT_ROOT = /^(?:src\/main|build|(src\/bin|tests|examples|benches)\/[^/
 
 export const MANIFEST_NAME = "Cargo.toml";
 
-function manifestPath(folder: string): string {
+export function manifestPath(folder: string): string {
   return joinPath(folder, MANIFEST_NAME);
 }
 
