@@ -72,6 +72,13 @@ testSemanticConflicts(service, main, [
     LOST,
   ],
   [
+    "a list whose type was settled before that",
+    lib("name: String", "name: Box<str>"),
+    adds(
+      'fn f(bed: &Bed) { let mut all = Vec::new(); all.extend("a b".split(" ")); all.push(&bed.name); all.push("c"); }',
+    ),
+  ],
+  [
     "a conversion from a reference to a reference",
     lib("name(_: &str)", "name(_: impl Into<String>)"),
     adds("fn f(text: &&str) { name(text); }"),

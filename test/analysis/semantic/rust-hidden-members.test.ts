@@ -30,6 +30,7 @@ const main = {
 const seed = (...edit) => ({ "src/seed.rs": edit });
 const system = (...edit) => ({ "src/system.rs": edit });
 const runs = (code) => ({ "src/work.rs": ["// run", code] });
+const builds = { "src/system.rs": append("fn build() { crate::seed::Tray::builder(); }\n") };
 const OPEN = 'native::open("");';
 
 testSemanticConflicts(service, main, [
@@ -44,13 +45,9 @@ testSemanticConflicts(service, main, [
     },
     runs("seed.to_label();"),
   ],
-  [
-    "a derive that is dropped",
-    seed("#[derive(engine::Builder)]", ""),
-    runs("Tray::builder();"),
-    "missing_symbol Tray",
-  ],
-  ["a derive that is replaced", seed("engine::Builder", "engine::Maker"), runs("Tray::builder();")],
+  ["a derive that is dropped", seed("#[derive(engine::Builder)]", ""), builds, "missing_symbol Tray"],
+  ["the same, beside a dependency's trait", seed("#[derive(engine::Builder)]", ""), runs("Tray::builder();")],
+  ["a derive that is replaced", seed("engine::Builder", "engine::Maker"), builds],
   [
     "a result that is no longer an Option",
     seed("Option<Seed> { None }", "Seed { Seed }"),

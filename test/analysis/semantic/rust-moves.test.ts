@@ -33,6 +33,12 @@ testSemanticConflicts(service, main, [
   ["the same, before a return", notCopy, first("if dry { hang(tag); return; } hang(tag);")],
   ["the same, once in each build", notCopy, first("#[cfg(unix)]\nhang(tag);\n#[cfg(not(unix))]\nhang(tag);")],
   [
+    "the same, in arguments for different builds",
+    notCopy,
+    first("show((|_| ())(#[cfg(unix)] tag, #[cfg(not(unix))] tag));"),
+  ],
+  ["the same, in what is returned", notCopy, first("let _ = dry || return hang(tag); show(&tag);")],
+  [
     "a number that becomes text, passed twice",
     lib("depth: u8", "depth: String"),
     first("show(depth); show(depth);"),
@@ -51,6 +57,12 @@ testSemanticConflicts(service, main, [
   ["a move of a clone", first("sow(seed.clone());"), reads],
   ["a move into a variable of the same name", first("let seed = sow(seed);"), reads],
   ["a variable that is given a new value", first("spare = sow(spare);"), then("show(&spare);")],
+  ["a wildcard after a move", first("sow(seed);"), then("let _ = seed;")],
+  [
+    "a macro that binds the name again",
+    first("macro_rules! fresh { ($name:ident) => { let $name = Seed(1); } }\nsow(seed); fresh!(seed);"),
+    reads,
+  ],
   ["a macro that only borrows", first("look!(seed);"), reads],
   ["a mutable reference that is borrowed again", first("Seed::clone_from(row, &spare);"), then("row.0 = 1;")],
   ["a copy, and a later use", first("hang(tag);"), then("hang(tag);")],

@@ -22,6 +22,13 @@ testSemanticConflicts(service, main, [
   ["an import, and a function of its name", ofBed, end("fn water() {}"), "duplicate_definition water"],
   ["a function and a module", ofBed, end("use crate::hose::water;")],
   ["an import, and a struct of its name", ofBed, end("struct water { depth: u8 }")],
+  [
+    "a module that is imported as self",
+    top("use std::env::{self, Args};"),
+    end("fn env() {}\nfn run() { env() }"),
+  ],
+  ["a module that only an import uses", top("use std::env;\nuse env::var;"), end("fn env() {}")],
+  ["a crate and a function", top("extern crate engine;"), end("fn engine() {}\nfn run() { engine() }")],
   ["one of them under another name", ofBed, end("use crate::pot::water as pour;")],
   ["one of them in a function", ofBed, end("fn run() { use crate::pot::water; }")],
   [

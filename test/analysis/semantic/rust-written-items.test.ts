@@ -123,16 +123,39 @@ testSemanticConflicts(service, main, [
   ],
 ]);
 
-const imported = {
-  "Cargo.toml": '[package]\nname = "yard"\n\n[dependencies]\nengine = "1"\n',
-  "src/lib.rs": file("#[macro_use]\nextern crate engine;", "macro_rules! water { () => {} }", "// The end"),
+const byHand = {
+  "Cargo.toml": main["Cargo.toml"],
+  "src/lib.rs": file(
+    "pub struct Fault;",
+    "macro_rules! failing { ($name:ident) => { impl $name { pub fn fail(_: Fault) {} } } }",
+    "macro_rules! counted { ($name:ident { $($most:ident: $value:expr),* }) => { pub struct $name(pub u8); } }",
+    "macro_rules! made {\n    ($name:ident) => { impl $name { pub fn new() {} } };",
+    "    ($name:ident, $maker:ident) => { impl $name { pub fn $maker(_: u8) {} } };\n}",
+    "pub mod bed;",
+  ),
+  "src/bed.rs": file(
+    "pub struct Fault;\npub struct Row(pub u8);",
+    "impl Row { pub fn fail(_: Fault) {} }",
+    "impl Row { pub fn new(_: u8) {} }",
+    "// The end",
+  ),
 };
-const lib = (...edit) => ({ "src/lib.rs": edit });
-const noWater = "macro_rules! water { () => {} }";
-const waters = lib("// The end", "fn run() { water!(); }");
+const uses = (code) => bed("// The end", `fn run(row: Row) { ${code} }`);
 
-testSemanticConflicts(service, imported, [
-  ["a removed macro beside a crate with macro_use", lib(noWater, ""), waters, "missing_symbol water"],
-  ["the same, which that side still invokes", lib(noWater, "fn flow() { water!(); }"), waters],
-  ["the same, with one more such crate", lib(noWater, "#[macro_use]\nextern crate hose;"), waters],
+testSemanticConflicts(service, byHand, [
+  [
+    "a function moves into a macro, whose names mean what they do where it is invoked",
+    bed("impl Row { pub fn fail(_: Fault) {} }", "failing!(Row);"),
+    uses("Row::fail(Fault);"),
+  ],
+  [
+    "a tuple struct moves into a macro",
+    bed("pub struct Row(pub u8);", "counted!(Row { most: 3 });"),
+    uses("row.0;"),
+  ],
+  [
+    "a function moves into a macro that is given its name",
+    bed("impl Row { pub fn new(_: u8) {} }", "made!(Row, new);"),
+    uses("Row::new(1);"),
+  ],
 ]);

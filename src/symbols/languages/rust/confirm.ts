@@ -11,6 +11,7 @@ import { editionFault } from "./editions.ts";
 import { type Item, mentions, type RustFacts } from "./facts.ts";
 import { isLeftOut, putsUpWith } from "./left-out.ts";
 import { renamedLibraryFault, testOnlyFault } from "./libraries.ts";
+import { RustLookup } from "./lookup/lookup.ts";
 import { isOftenOfTrait } from "./lookup/standard-methods.ts";
 import { isStandardMethod } from "./lookup/standard-names.ts";
 import { preludeFault } from "./no-std.ts";
@@ -42,7 +43,10 @@ export function confirmRust(
       return target.is === "undeclared" && before.hops.some(isDropped) ? after : undefined;
     // A glob, a derive or a macro may have given the name, and in the merge nothing can.
     const isLost = before.fault.is === "doubtful" && target.is !== "declared" && !after.guessed;
-    return isLost && (!areOnlyStars(before.hops) || before.hops.some(isDropped)) ? after : undefined;
+    if (!isLost) return undefined;
+    if (areOnlyStars(before.hops)) return before.hops.some(isDropped) ? after : undefined;
+    // A dependency's trait may be implemented for every type.
+    return [own, other].some((files) => new RustLookup(files).mayHaveForeignTrait(path)) ? undefined : after;
   }
   const unsuited =
     target.is !== "declared" &&

@@ -86,7 +86,7 @@ export interface ItemDetail {
   readonly isData?: true;
   /** Set for a name that a macro's input follows with a list of fields. */
   readonly hasFields?: true;
-  /** Set for a name that a macro's input calls a module. */
+  /** Set for a name that a macro's input calls a module, and for an import of `self`. Neither is a value. */
   readonly isModule?: true;
   /** Who may make a value of a struct, or match an enum with no wildcard, if not all who see it. */
   readonly sealed?: Visibility | "private";

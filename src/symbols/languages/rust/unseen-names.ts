@@ -8,7 +8,6 @@ import { firstName, lastMember } from "../../reference.ts";
 import type { UseVerdict } from "../../verdict.ts";
 import type { MergeSides } from "../language.ts";
 import { isInMacro, type RustFacts } from "./facts.ts";
-import { STANDARD_MACROS } from "./lookup/standard-names.ts";
 import { someSource } from "./sources.ts";
 
 const PLAIN_PATH = /^[\w.]+$/;
@@ -17,8 +16,7 @@ const COMMENTS = /^[ \t]*(\/\/.*|\/\*[\s\S]*?\*\/)/gm;
 
 /** Whether a use of which nothing was found is one that such a doubt applies to. A macro gives its code its own meaning. */
 export function mayBeUnseen({ name, space, within, into }: Use): boolean {
-  const isStandard = space === "macro" && STANDARD_MACROS.has(name);
-  return PLAIN_PATH.test(name) && !isStandard && space !== "import" && !into && !isInMacro(within);
+  return PLAIN_PATH.test(name) && space !== "macro" && space !== "import" && !into && !isInMacro(within);
 }
 
 /** `before` is unset where the name was a local variable. */
@@ -34,19 +32,14 @@ export function confirmUnseen(
   );
   // An import from a dependency may have repeated what its glob brings.
   if (before && (before.fault || before.target.is !== "declared" || !lost)) return undefined;
-  if (
-    before
-      ? mayGetElsewhere(sides, use.space === "macro" ? `${name}!` : name)
-      : gainsSourceOfNames(sides, path)
-  )
-    return undefined;
+  if (before ? mayGetElsewhere(sides, name) : gainsSourceOfNames(sides, path)) return undefined;
   return { target: { is: "undeclared", name, scopes: [path] }, hops: [], fault: { is: "undeclared" } };
 }
 
 /** Whether the other side still spells the name outside a comment, or has a new way to bring in names. */
 function mayGetElsewhere(sides: MergeSides, name: string): boolean {
   const { other } = sides;
-  const word = new RegExp(`\\b${name}(?!\\B\\w)`);
+  const word = new RegExp(`\\b${name}\\b`);
   const codeOf = (path: string): string => other.lines(path).join("\n").replace(COMMENTS, "");
   const spells = (path: string): boolean =>
     other.mentions(path, name) && (!other.facts(path) || word.test(codeOf(path)));
@@ -60,12 +53,12 @@ function gainsSourceOfNames({ own, other }: MergeSides, path: string): boolean {
   return !is || sourcesOfNames(is).some((one) => !known.has(one));
 }
 
-/** Lists a file's globs, re-exports, crates with `#[macro_use]`, invocations of macros, and attributes that may be macros. */
+/** Lists a file's globs, re-exports, invocations of macros, and attributes that may be macros. */
 function sourcesOfNames({ stars, declarations, expansions }: RustFacts): string[] {
   return [
     ...stars.map(({ scope, module }) => `${scope} ${module}`),
     ...declarations.flatMap(({ name, alias, traits }) =>
-      alias && (traits.visibility || traits.open) ? `${name} ${alias.name}` : [],
+      alias && traits.visibility ? `${name} ${alias.name}` : [],
     ),
     ...expansions.map((expansion) => JSON.stringify(expansion)),
   ];

@@ -1,11 +1,11 @@
 /** Finds the `impl` blocks and the members that bear on a type, in whichever file they stand. */
 import { mapAll } from "../../../../git/errors.ts";
-import { getOrInsert } from "../../../../util/collections.ts";
+import { getOrInsert, groupBy } from "../../../../util/collections.ts";
 import { typeName } from "../chain.ts";
 import { type Expansion, hasWord, type Item, mentions } from "../facts.ts";
 import { TYPE_WORD } from "./file-index.ts";
 import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
-import { type Module, type ModuleTree, moduleOf, type Outline, selfOf } from "./module-tree.ts";
+import { homeOf, type Module, type ModuleTree, moduleOf, type Outline, selfOf } from "./module-tree.ts";
 import { localDependency, type Package } from "./packages.ts";
 import type { PathLookup } from "./paths.ts";
 import { traitsProviding } from "./standard-methods.ts";
@@ -26,8 +26,8 @@ export class Impls {
   }
 
   /** Returns the type or the trait that a member or a block belongs to. */
-  ownerOf({ file, item: { traits } }: PlacedItem): MaybeType {
-    return this.paths.aside(() => this.typeAt(moduleOf(file, traits), traits.owner));
+  ownerOf(placed: PlacedItem): MaybeType {
+    return this.paths.aside(() => this.typeAt(homeOf(placed), placed.item.traits.owner));
   }
 
   /** Returns the trait that a block, or the block of a member, implements. */
@@ -149,12 +149,15 @@ export class Impls {
   /** Notes the hops on which it rests that a macro may write `word` for a type: its rules, and the type's name in its input. */
   passInvocations(user: string, type: Type, word: string): void {
     const { written } = this.paths;
-    for (const { file, expansion } of this.#invocationsFor(user, type))
-      for (const placed of [
-        ...written.given(file, expansion, type.head),
-        ...written.spelling(file, expansion, word),
-      ])
-        this.paths.pass(placed);
+    const byMacro = groupBy(
+      this.#invocationsFor(user, type),
+      ({ file, expansion }) => `${file}\0${expansion.scope}\0${expansion.macro}`,
+    );
+    for (const [{ file, expansion }] of byMacro.values()) {
+      const [given] = written.given(file, expansion, type.head);
+      if (given) this.paths.pass(given);
+      for (const macro of written.spelling(file, expansion, word)) this.paths.pass(macro);
+    }
   }
 
   /** Returns the invocations of macros that stand in a type's `impl` block, or are given its name. */

@@ -18,6 +18,7 @@ import type { PathLookup } from "./paths.ts";
 import { RepeatedImports } from "./repeated-imports.ts";
 import { Rivals, uniqueNameOf } from "./rivals.ts";
 import { StdAccess } from "./std-access.ts";
+import { TraitScope } from "./trait-scope.ts";
 
 /** A type, with the declarations that were read to find it. */
 export interface Typed {
@@ -179,6 +180,13 @@ export class RustLookup {
     // The input of a macro declares nothing, so its lookups are shared with the code around it.
     while (module.scope.endsWith(INPUT_MARK)) module = around(module);
     return module;
+  }
+
+  /** Whether a trait of a dependency may be in scope somewhere in a file. */
+  mayHaveForeignTrait(file: string): boolean {
+    return new TraitScope(this.#paths, this.#chains.members.impls).mayHaveForeign({
+      user: { file, scope: "" },
+    });
   }
 
   /** Whether no dependency from outside the repository can be the one that has a method. */

@@ -6,6 +6,8 @@ import type { Module } from "./module-tree.ts";
 export interface PlacedItem {
   readonly file: string;
   readonly item: Item;
+  /** For a function in the rules of a macro: the module that invokes it, which gives the names in its signature their meaning. */
+  readonly site?: Module;
 }
 
 export interface Type {

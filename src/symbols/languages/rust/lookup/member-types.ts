@@ -11,7 +11,7 @@ import {
   type Type,
   typeNamed,
 } from "./meaning.ts";
-import { moduleOf } from "./module-tree.ts";
+import { homeOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { ITERATOR } from "./standard-types.ts";
 import { asPart, hasOnlyBounds, isCertain, peeled, spell, substitute, unify } from "./types.ts";
@@ -26,17 +26,12 @@ export class MemberTypes {
 
   /** Returns the type that a member holds or returns, as the chain `written` says, with its parameters filled in. */
   typeIn(placed: PlacedItem, written: string | undefined, named: Pick<Items, "self" | "args">): MaybeType {
-    return this.#filledIn(placed, this.typeAt(moduleOf(placed.file, placed.item.traits), written), named);
+    return this.#filledIn(placed, this.typeAt(homeOf(placed), written), named);
   }
 
   /** Returns the type of a parameter. A type parameter that the call may choose stands for its bounds. */
   takenBy(placed: PlacedItem, written: string, callee: Items): MaybeType {
-    return this.#filledIn(
-      placed,
-      this.typeAt(moduleOf(placed.file, placed.item.traits), written),
-      callee,
-      true,
-    );
+    return this.#filledIn(placed, this.typeAt(homeOf(placed), written), callee, true);
   }
 
   /** Returns what an operator makes of a declared type, which is the type `member` in its `impl` of `trait`. */
@@ -67,7 +62,7 @@ export class MemberTypes {
     const [placed] = callee.found;
     const { traits, signatures } = placed.item;
     const written = signatures?.[0].takes?.[argument - (traits.method && !callee.bound ? 1 : 0)];
-    const closure = peeled(this.typeAt(moduleOf(placed.file, traits), written?.name));
+    const closure = peeled(this.typeAt(homeOf(placed), written?.name));
     const bounds = closure && hasOnlyBounds(closure) ? closure.args : [];
     const called = bounds.find((trait) => /^std\.(ops\.)?Fn(Mut|Once)?$/.test(trait?.head ?? ""));
     return this.#filledIn(placed, called?.args[parameter], callee);

@@ -103,6 +103,7 @@ export class RustMemberLookup {
     const isOpen =
       listed ||
       !item.traits.hasFields ||
+      /^\d/.test(name) ||
       this.impls.mayHide(user.file, self, name) ||
       this.derefTarget(user.file, self);
     return isOpen ? UNKNOWN : undeclared(self.head + MEMBER_SEPARATOR + name, file);

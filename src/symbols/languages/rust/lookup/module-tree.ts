@@ -50,6 +50,19 @@ export function moduleOf(file: string, { scope = "" }: { readonly scope?: string
   return { file, scope };
 }
 
+/** Returns the module in which the types that an item is written with are looked up. */
+export function homeOf({
+  file,
+  item,
+  site,
+}: {
+  readonly file: string;
+  readonly item: Item;
+  readonly site?: Module;
+}): Module {
+  return site ?? moduleOf(file, item.traits);
+}
+
 /** Whether a scope sees the names around it, as a function's body and the rule of a macro do. */
 export function isBody({ scope }: Module): boolean {
   return scope.endsWith(")") || scope.endsWith("!");

@@ -5,11 +5,14 @@
 import type { Item } from "../facts.ts";
 import { areNested } from "../syntax/reader.ts";
 import { tokenize } from "../syntax/tokens.ts";
-import { ownName, type PlacedItem } from "./meaning.ts";
+import { type Meaning, ownName, type PlacedItem } from "./meaning.ts";
 import { conditionsOf, moduleOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 
 const SPACES = ["type", "value"] as const;
+/** Matches what stands before a member, a later name of a path, or the name of a new item. */
+const BEFORE_OTHER_NAME = /^(::|\.|const|enum|fn|mod|static|struct|trait|type)$/;
+
 type Namespace = (typeof SPACES)[number];
 
 export class RepeatedImports {
@@ -37,20 +40,22 @@ export class RepeatedImports {
   #filledBy(file: string, item: Item): Namespace[] {
     const { alias, traits } = item;
     if (!alias) return traits.kind === "generated" ? [] : SPACES.filter((space) => space === item.space);
+    if (traits.isModule || traits.kind === "crate") return ["type"];
     const meanings = SPACES.map((space) => this.paths.imported(moduleOf(file, traits), alias.name, space));
-    if (meanings[0].is !== "outside")
-      return SPACES.filter((_, index) => {
-        const meaning = meanings[index];
-        return meaning.is === "items"
-          ? meaning.found[0].item.traits.kind !== "generated"
-          : meaning.is === "module";
-      });
+    if (meanings[0].is !== "outside") return SPACES.filter((space, index) => fills(meanings[index], space));
     // Dependencies are not read, so only the file's own code tells what it imports from one.
     const used = traits.visibility
       ? undefined
       : namespaceOf(ownName(item), this.paths.modules.files.lines(file));
     return used ? [used] : [];
   }
+}
+
+/** The constructor of a struct with a private field may be out of an import's reach. */
+function fills(meaning: Meaning, space: Namespace): boolean {
+  if (meaning.is !== "items") return meaning.is === "module";
+  const { kind, sealed } = meaning.found[0].item.traits;
+  return kind !== "generated" && !(sealed && space === "value");
 }
 
 /** Returns the namespace in which a file uses a name, if that is the same everywhere. */
@@ -62,10 +67,11 @@ function namespaceOf(name: string, lines: readonly string[]): Namespace | undefi
   for (const [at, text] of texts.entries()) {
     if (text === "use" || text === ";") inImport = text === "use";
     else if (text === "#" && texts[at + 1] === "[") attributeEnd = ends[at + 1];
-    if (text !== name || inImport || /^(::|\.)$/.test(texts[at - 1])) continue;
+    if (text !== name || BEFORE_OTHER_NAME.test(texts[at - 1]) || (inImport && texts[at + 1] !== "::"))
+      continue;
     if (at < attributeEnd || texts[at + 1] === "!") return undefined;
     const leads = texts[at + 1] === "::" && texts[at + 2] !== "<";
-    spaces.add(isType || leads || texts[at - 1] === "mod" ? "type" : "value");
+    spaces.add(isType || leads ? "type" : "value");
   }
   return spaces.size === 1 ? [...spaces][0] : undefined;
 }

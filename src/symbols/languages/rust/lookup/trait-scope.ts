@@ -143,7 +143,7 @@ export class TraitScope {
   }
 
   /** Whether any trait of a dependency may be in scope. */
-  mayHaveForeign({ user }: MemberQuery): boolean {
+  mayHaveForeign({ user }: Pick<MemberQuery, "user">): boolean {
     return this.#foreignImportsOf(user.file).size > 0;
   }
 

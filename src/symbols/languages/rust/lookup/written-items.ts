@@ -6,7 +6,7 @@ import { joinNames } from "../../../reference.ts";
 import { type Expansion, invokedBy, mentions, WRITTEN_MARK } from "../facts.ts";
 import type { Expansions } from "./expansions.ts";
 import type { PlacedItem } from "./meaning.ts";
-import type { ModuleTree } from "./module-tree.ts";
+import { type ModuleTree, moduleOf } from "./module-tree.ts";
 
 export class WrittenItems {
   constructor(
@@ -21,7 +21,12 @@ export class WrittenItems {
 
   /** Returns the functions of that name in the rules of the invoked macro. */
   functions(file: string, expansion: Expansion, name: string): PlacedItem[] {
-    return this.#inRules(file, expansion, WRITTEN_MARK + name).filter(({ item }) => item.signatures);
+    // The input may name a function too.
+    if (mentions(expansion.words, name)) return [];
+    const site = moduleOf(file, expansion);
+    return this.#inRules(file, expansion, WRITTEN_MARK + name).flatMap((placed) =>
+      placed.item.signatures ? { ...placed, site } : [],
+    );
   }
 
   /** Returns the items of that name which those rules write outside any `impl` block. */

@@ -17,6 +17,7 @@ import {
 import { circumstances } from "../facts.ts";
 import { visitedBy } from "../visitors.ts";
 import { skipAttributes } from "./attributes.ts";
+import { inferElement } from "./empty-lists.ts";
 import { readElements, readStructLiteral } from "./literals.ts";
 import { noteRead } from "./moves.ts";
 import { applyPattern, readPattern, readSinglePattern } from "./patterns.ts";
@@ -216,14 +217,6 @@ function readMember(reader: Reader, receiver: string): string {
   return `${withArguments(method, isTelling ? [valueOfType("{argument}", results)] : types)}()`;
 }
 
-/** Gives the variable at the token `at` the type of its elements, if it was made as an empty list. */
-function inferElement(reader: Reader, at: number, element: string): void {
-  const { texts } = reader.tokens;
-  const local = texts[at - 1] === "." ? undefined : reader.localNamed(texts[at]);
-  if (local && /^Vec(\.new\(\)|\.with_capacity\(\)|<\?>:)$/.test(local.value) && element.length <= COPIED_MAX)
-    reader.locals[reader.locals.lastIndexOf(local)] = { ...local, value: valueOfType("Vec", [element]) };
-}
-
 /**
  * `results` has each argument's value. With `mayVisit`, the callee is named like a standard method that visits values,
  * and a closure is not compared with its parameters.
@@ -303,7 +296,10 @@ function readPrimary(reader: Reader, position: Position): string {
     case "yield": {
       if (reader.kind() === "lifetime" && !reader.is(":", 1)) reader.next();
       const start = reader.at;
-      const value = startsExpression(reader, position) ? readExpression(reader, position) : undefined;
+      // What the operand moves is not missed, since the code that follows does not run then.
+      const value = startsExpression(reader, position)
+        ? reader.within({}, () => readExpression(reader, position))
+        : undefined;
       if (value) noteTaken(reader, value, start);
       if (word === "return")
         reader.require(value ?? UNIT, reader.here.returns, value === undefined ? at : start);

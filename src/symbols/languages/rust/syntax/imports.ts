@@ -27,12 +27,19 @@ function readUseTree(reader: Reader, head: Head, prefix: string): void {
     });
   } else {
     if (reader.is("$")) reader.fail();
-    if (reader.name() !== "self" || !path) path = joinNames(path, reader.peek(-1));
+    const isModule = (reader.name() === "self" && !!path) || undefined;
+    if (!isModule) path = joinNames(path, reader.peek(-1));
     const name = reader.eat("as") ? reader.next() : path.slice(path.lastIndexOf(".") + 1);
     reader.use(path, at, { space: "import" });
     // A trait that is imported as `_` is still told from the others by its own name.
     const written = name === "_" ? `${path.slice(path.lastIndexOf(".") + 1)} as _` : name;
-    reader.declare(written, at, at, { kind: "import", visibility }, { alias: { module: "", name: path } });
+    reader.declare(
+      written,
+      at,
+      at,
+      { kind: "import", visibility, isModule },
+      { alias: { module: "", name: path } },
+    );
     // What `core` and `alloc` have, `std` has under the same path.
     const source = path.replace(/^(\{root\}\.)?(std|core|alloc)\./, "std.");
     if (name !== "_") reader.define([`use ${name} ${source}`, ...spacesOf(path, name)], name, at);

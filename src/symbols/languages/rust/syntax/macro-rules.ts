@@ -93,10 +93,13 @@ function asWritten(item: Item): Item[] {
 function functionsAmong(written: readonly Item[], macro: string, words: readonly string[]): Item[] {
   const isPlain = ({ traits: { kind, scope, trait, owner = "?" } }: Item): boolean =>
     kind === "function" && scope === `${macro}!` && trait === undefined && /[?:]$/.test(owner);
-  const spelled = words.filter((_, index) => words[index - 1] === "fn");
+  const spelled = groupBy(
+    words.filter((_, index) => words[index - 1] === "fn"),
+    (name) => name,
+  );
   return [...groupBy(written.filter(isPlain), ({ name }) => name.replace(/.*[.:]/, ""))].flatMap(
     ([name, all]) =>
-      all.length === spelled.filter((other) => other === name).length
+      all.length === spelled.get(name)?.length
         ? all.map((item) => ({ ...item, name: macro + WRITTEN_MARK + name }))
         : [],
   );

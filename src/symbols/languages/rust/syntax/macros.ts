@@ -72,7 +72,8 @@ export function readMacroExpression(reader: Reader): string {
   const { texts, kinds } = reader.tokens;
   for (let index = at + 1; index < closer; index++) {
     const isAlone = /^([,;([{]|let|mut)$/.test(texts[index - 1]) && /^[,;)\]}=:]$/.test(texts[index + 1]);
-    const isKept = reader.local(texts[index]) !== undefined && !/pin|let/.test(macro + texts[index - 1]);
+    const local = reader.localNamed(texts[index]);
+    const isKept = local && !local.isMoved && !/pin|let/.test(macro + texts[index - 1]);
     if (isAlone && !isKept && kinds[index] === "name" && /^\p{Ll}/u.test(texts[index]))
       reader.bind(texts[index], "");
   }

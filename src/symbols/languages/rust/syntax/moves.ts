@@ -10,7 +10,10 @@ import type { Reader } from "./reader.ts";
 /** Notes a move, if the expression from the token `start` to the position is a variable. */
 export function noteMove(reader: Reader, start: number): void {
   if (reader.at !== start + 1 || isInMacro(reader.here.scope)) return;
-  const local = reader.localNamed(reader.tokens.texts[start]);
+  const { texts } = reader.tokens;
+  // An attribute may leave an argument or a field out of a build.
+  if (texts[texts[start - 1] === ":" ? start - 3 : start - 1] === "]") return;
+  const local = reader.localNamed(texts[start]);
   if (local?.isImmutable && !local.isMoved && !local.value.startsWith("{&"))
     reader.locals.push({ ...local, isMoved: true });
 }
@@ -18,6 +21,11 @@ export function noteMove(reader: Reader, start: number): void {
 /** Records the use of the variable at the token `at`, if it has been moved. */
 export function noteRead(reader: Reader, at: number): void {
   const local = reader.localNamed(reader.tokens.texts[at]);
-  if (local?.isMoved && !isInMacro(reader.here.scope))
+  // A wildcard does not read the value.
+  if (
+    local?.isMoved &&
+    !isInMacro(reader.here.scope) &&
+    reader.spelling(at - 2, at + 2) !== `_=${local.name};`
+  )
     reader.use(local.value, at, { into: reader.reference(MOVED), given: { name: local.name } });
 }
