@@ -147,3 +147,26 @@ testSemanticConflicts(service, imports, [
     "duplicate_definition Seed",
   ],
 ]);
+
+const generic = {
+  "Cargo.toml": '[package]\nname = "yard"\nedition = "2021"\n',
+  "src/lib.rs": file("pub struct Tray<'a, T>(&'a T);", "pub struct Seed;", "// The end"),
+};
+const derived = { "src/lib.rs": ["pub struct Tray", "#[derive(Clone)]\npub struct Tray"] };
+const byHand = (head) => ({
+  "src/lib.rs": ["// The end", `${head} { fn clone(&self) -> Self { todo!() } }`],
+});
+
+testSemanticConflicts(service, generic, [
+  [
+    "a derive, and a written impl for every argument",
+    derived,
+    byHand("impl<'a, T: Copy> Clone for Tray<'a, T>"),
+    "duplicate_definition impl Clone for Tray",
+  ],
+  [
+    "a derive, and a written impl for one that lacks the trait",
+    derived,
+    byHand("impl<'a> Clone for Tray<'a, Seed>"),
+  ],
+]);

@@ -96,7 +96,9 @@ export function readImpl(reader: Reader, { start, attributes }: Head, isUnsafe: 
   );
   if (!STANDARD_DERIVES.has(traitName)) reader.require(type, step(owner.trait, "{supertraits}"), at);
   const isPlain = (STANDARD_DERIVES.has(traitName) || traitName === "Display") && trait === owner.trait;
-  reader.define([isPlain && first === at + 1 ? `impl ${traitName} for ${written}` : header], impl, at);
+  const subject = first === at + 1 ? written : /^(\w+)<.*>$/.exec(written)?.[1];
+  const coversAll = first === at + 1 || hasOnlyParameters(type);
+  reader.define([isPlain && subject && coversAll ? `impl ${traitName} for ${subject}` : header], impl, at);
   const provides = owner.members.map((member) => member.name);
   const open = reader.expansions.length > length || undefined;
   reader.use(owner.trait, at, {
@@ -104,6 +106,11 @@ export function readImpl(reader: Reader, { start, attributes }: Head, isUnsafe: 
     implementer: { name, requires: [], provides, bases: [], open },
     given: circumstances(isUnsafe && "unsafe"),
   });
+}
+
+/** Whether all the arguments of a type are type parameters, so that its `impl` overlaps with a derive. */
+function hasOnlyParameters(type: string): boolean {
+  return lastStep(type.replace(/:$/, "")).args.every((argument) => /^\$\w+(<.*>)?:$/.test(argument));
 }
 
 function withoutArguments(path: string): string {
