@@ -14,6 +14,7 @@ import {
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
 import { peeled } from "./types.ts";
+import { WrittenMembers } from "./written-members.ts";
 
 export class Implementations {
   constructor(
@@ -52,7 +53,8 @@ export class Implementations {
         .some((file) => impls.macroHas(file, name) && impls.macroHas(file, one.head));
     if (!own.some(isHidden) && !(trait.declared && impls.isWrittenByMacro(user, trait)))
       return undeclared(`impl ${name} for ${peeled(type)?.head}`, named[0].declared?.file ?? user);
-    for (const one of own) impls.passInvocations(user, one, name);
+    const written = new WrittenMembers(this.paths, impls);
+    for (const one of own) written.passInvocations(user, one, name);
     return UNKNOWN;
   }
 

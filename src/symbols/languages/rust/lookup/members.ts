@@ -31,6 +31,7 @@ import { POINTERS } from "./standard-types.ts";
 import type { MemberQuery } from "./trait-scope.ts";
 import { TraitScope } from "./trait-scope.ts";
 import { asPart, CONVERTED, hasOnlyBounds, isNear, peeled } from "./types.ts";
+import { WrittenMembers } from "./written-members.ts";
 
 /** Bounds a chain of `Deref` targets or of supertraits, which may form a cycle. */
 const DEPTH_MAX = 8;
@@ -49,6 +50,7 @@ export class RustMemberLookup {
   readonly #traits: TraitScope;
   readonly #named: NamedMembers;
   readonly #builtIn: BuiltInMembers;
+  readonly #written: WrittenMembers;
 
   constructor(
     private readonly paths: PathLookup,
@@ -58,6 +60,7 @@ export class RustMemberLookup {
     this.implementations = new Implementations(paths, this.impls);
     this.types = new MemberTypes(paths, this.impls, this.implementations, typeAt);
     this.#traits = new TraitScope(paths, this.impls);
+    this.#written = new WrittenMembers(paths, this.impls);
     this.#named = new NamedMembers(paths, this.impls);
     this.#builtIn = new BuiltInMembers(this.impls, this.#traits, this.#named);
   }
@@ -238,10 +241,10 @@ export class RustMemberLookup {
       providers.length > 0 ||
       (mayBeGiven && declared.item.traits.open) ||
       (!mayBeVariant && impls.mayHide(user.file, self, name));
-    if (isHidden) impls.passInvocations(user.file, self, name === "default" ? "Default" : name);
+    if (isHidden) this.#written.passInvocations(user.file, self, name === "default" ? "Default" : name);
     if (isHidden && impls.mayHideAnywhere(user.file, name)) {
-      const spelled = impls
-        .writtenFor(user.file, self, name)
+      const spelled = this.#written
+        .functionsFor(user.file, self, name)
         .filter(({ item }) => !bound || item.traits.method);
       if (spelled.length > 0 && providers.length === 0)
         return this.#named.chosen({ is: "items", found: spelled, self, bound });

@@ -2,7 +2,7 @@
 import { joinPath } from "../../../../git/path.ts";
 import { joinNames } from "../../../reference.ts";
 import type { Hop } from "../../../resolution.ts";
-import type { Expansion, Glob, Item } from "../facts.ts";
+import type { Glob, Item } from "../facts.ts";
 import { Expansions } from "./expansions.ts";
 import {
   hopTo,
@@ -249,30 +249,10 @@ export class PathLookup {
         !(expansion.owner && expansion.macro && expansion.macro !== "?") &&
         this.expansions.mayDefine(module.file, expansion, name, false),
     );
-    return writers.length > 0 ? this.#writtenBy(writers, module, name, space) : undefined;
-  }
-
-  /** Looks up a name that only these invocations may define. The hops tell on which of their parts that rests. */
-  #writtenBy(writers: readonly Expansion[], module: Module, name: string, space: Space): Meaning {
-    const { written } = this;
-    const { file } = module;
-    // In a body, the name may as well be one from the scope around it.
-    if (isBody(module) || PRELUDE.has(name) || space === "macro") return UNKNOWN;
-    const [type] = writers.flatMap((one) =>
-      written.namesType(file, one) ? written.given(file, one, name) : [],
-    );
-    const [first] = writers;
-    const [spelled] = written.topLevel(file, first, name);
-    const found = type ?? spelled ?? written.given(file, first, name).at(0);
-    if (!found) return UNKNOWN;
-    this.pass(found);
-    if (type) return { is: "items", found: [type] };
-    const isOneMacro = writers.every(({ macro }) => macro === first.macro);
-    const functions = spelled && isOneMacro && space !== "type" ? written.functions(file, first, name) : [];
-    const free = functions.filter(({ item }) => !item.traits.owner);
-    if (free.length === 0) return UNKNOWN;
-    this.pass(free[0]);
-    return { is: "items", found: free };
+    if (writers.length === 0) return undefined;
+    const { meaning, grounds } = this.written.find(writers, module, name, space);
+    for (const placed of grounds) this.pass(placed);
+    return meaning;
   }
 
   /** Whether a glob for other builds brings another item of the same name. */
