@@ -34,8 +34,9 @@ export function cargo(flags: readonly string[]): Checker {
 
 /**
  * Checks one library with its unit tests, and then its programs and each file in the other folders as a test of it.
- * The first of `folders` holds `lib.rs`, or else only `main.rs`, and `flags` go to `rustc`. Every feature is on whose dependencies the flags
- * give, unless `RUST_FEATURES_OFF` lists it. If that build has no error, the library is checked with no feature too.
+ * The first of `folders` holds `lib.rs`, or else only `main.rs`, and `flags` go to `rustc`. Every feature is on whose
+ * dependencies the flags give, unless `RUST_FEATURES_OFF` lists it. If that build has no error, the library is checked with
+ * no feature too.
  */
 export function rustc(folders: readonly string[], flags: readonly string[]): Checker {
   const externOf = (flag: string): string[] => /^--extern=(\w+)/.exec(flag)?.slice(1) ?? [];

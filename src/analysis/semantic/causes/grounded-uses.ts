@@ -83,13 +83,13 @@ export function groundedCause(
   const hop = type ?? earlier;
   if (hop) return blame(hop, `changes the declaration of ${displayName(hop.name)}`, type ? "merged" : user);
   if (!at || !fault.did) return undefined;
-  const setting = fault.settings && changedSetting(trees, user, fault.settings);
+  const setting = fault.settings && changedLineOf(trees, user, fault.settings);
   const cause = blame(at, fault.did, "merged");
   return setting ? { ...cause, place: trees.placeOnBranch(opposite(user), setting, user) } : cause;
 }
 
 /** Returns the first line of the side `user` that names one of the settings, and that the other side changes. */
-function changedSetting(
+function changedLineOf(
   trees: MergeTrees,
   user: SideName,
   { path, names }: NonNullable<ForbiddenUse["settings"]>,

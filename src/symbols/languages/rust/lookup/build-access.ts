@@ -39,8 +39,9 @@ export class BuildAccess {
       const build = this.#buildsFor(placement.home, settings, given).find(
         (one) => holdIn(one, given) && need.options.every((option) => isLacked(one, option)),
       );
+      if (!build) continue;
       const manifest = manifestPath(placement.home.folder);
-      if (build) return this.modules.mayBeLeftOut(user) ? undefined : { ...need, build, manifest };
+      return this.modules.mayBeLeftOut(user) ? undefined : { ...need, build, manifest };
     }
     return undefined;
   }

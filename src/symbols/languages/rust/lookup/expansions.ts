@@ -95,11 +95,12 @@ export class Expansions {
 
   /** Whether an expansion in `file` may define `name`: as an item of its module, or else as a member of a type. */
   mayDefine(file: string, { macro, words, owner = "" }: Expansion, name: string, asMember: boolean): boolean {
-    if (macro === "?" || (hasWord(words, name) && this.#mayDefineGiven(file, macro))) return true;
+    if (macro === "?") return true;
     // Where the input is made of expressions, a name before brackets is one that they use.
-    const isUsedAlike =
-      hasWord(words, name + USED_MARK) && (this.#ofInput(file, macro) ?? "paths") === "paths";
-    if (isUsedAlike && this.#mayDefineGiven(file, macro)) return true;
+    const isGiven =
+      hasWord(words, name) ||
+      (hasWord(words, name + USED_MARK) && (this.#ofInput(file, macro) ?? "paths") === "paths");
+    if (isGiven && this.#mayDefineGiven(file, macro)) return true;
     // What a derive adds to a module is as a rule named after its type, as `OrderBuilder` is.
     if (!macro) return !asMember && folded(name).includes(folded(owner));
     return this.mayWrite(file, macro, name, asMember, new Set());

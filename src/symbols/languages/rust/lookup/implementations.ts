@@ -14,12 +14,13 @@ import {
 import type { PathLookup } from "./paths.ts";
 import { mayMatch } from "./refusals.ts";
 import { peeled } from "./types.ts";
-import { WrittenMembers } from "./written-members.ts";
+import type { WrittenMembers } from "./written-members.ts";
 
 export class Implementations {
   constructor(
     private readonly paths: PathLookup,
     private readonly impls: Impls,
+    private readonly written: WrittenMembers,
   ) {}
 
   /** The trait's first argument must fit too. Nothing is known unless the trait or one of the types is the repository's. */
@@ -53,8 +54,7 @@ export class Implementations {
         .some((file) => impls.macroHas(file, name) && impls.macroHas(file, one.head));
     if (!own.some(isHidden) && !(trait.declared && impls.isWrittenByMacro(user, trait)))
       return undeclared(`impl ${name} for ${peeled(type)?.head}`, named[0].declared?.file ?? user);
-    const written = new WrittenMembers(this.paths, impls);
-    for (const one of own) written.passInvocations(user, one, name);
+    for (const one of own) this.written.passInvocations(user, one, name);
     return UNKNOWN;
   }
 

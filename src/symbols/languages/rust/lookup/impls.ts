@@ -4,8 +4,8 @@ import { getOrInsert } from "../../../../util/collections.ts";
 import { typeName } from "../chain.ts";
 import { hasWord, type Item, mentions } from "../facts.ts";
 import { TYPE_WORD } from "./file-index.ts";
-import { isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
-import { homeOf, type Module, type ModuleTree, moduleOf, type Outline, selfOf } from "./module-tree.ts";
+import { homeOf, isSameItem, type MaybeType, ownName, type PlacedItem, type Type } from "./meaning.ts";
+import { type Module, type ModuleTree, moduleOf, type Outline, selfOf } from "./module-tree.ts";
 import { localDependency, type Package } from "./packages.ts";
 import type { PathLookup } from "./paths.ts";
 import { traitsProviding } from "./standard-methods.ts";
@@ -52,6 +52,11 @@ export class Impls {
     return home ? index.filesWith(index.reachableFrom(home), ...words) : [];
   }
 
+  /** Returns a type's own file, and those that name it in an `impl` or a macro. */
+  filesAbout(user: string, { head, declared }: Type): string[] {
+    return [...new Set([declared?.file ?? user, ...this.filesWith(user, TYPE_WORD + head)])];
+  }
+
   /** Whether no dependency from outside the repository can be the one that has a method. */
   isSelfContained(user: string): boolean {
     const { index, files } = this.#modules;
@@ -90,14 +95,14 @@ export class Impls {
   }
 
   /** Whether something that is not read may give a declared type a member of that name. */
-  mayHide(user: string, { head, declared }: Type, name: string): boolean {
+  mayHide(user: string, type: Type, name: string): boolean {
+    const { head } = type;
     const { expansions } = this.paths;
     const givers = [name, ...traitsProviding(name), ...(name === "default" ? ["Default"] : [])];
     // A constant does not come through `Deref`.
     if (/[a-z]/.test(name)) givers.push("Deref");
-    const files = new Set([declared?.file ?? user, ...this.filesWith(user, TYPE_WORD + head)]);
-    return [...files].some((file) => {
-      const outline = this.#modules.placement(file) && this.#modules.outline(file);
+    return this.filesAbout(user, type).some((file) => {
+      const outline = this.#modules.outlineInCrate(file);
       if (!outline) return this.filesWith(user, name).includes(file);
       return (
         outline.expansions.some(
@@ -156,7 +161,7 @@ export class Impls {
 
   /** Whether a macro of a file has a word in its rules or its input, or the file cannot be read. */
   macroHas(file: string, word: string): boolean {
-    const outline = this.#modules.placement(file) && this.#modules.outline(file);
+    const outline = this.#modules.outlineInCrate(file);
     return (
       !outline ||
       outline.expansions.some((expansion) => mentions(expansion.words, word)) ||
@@ -179,7 +184,7 @@ export class Impls {
 
   #itemsIn(files: readonly string[], pick: (outline: Outline) => readonly Item[]): PlacedItem[] {
     return mapAll(files, (file) => {
-      const outline = this.#modules.placement(file) && this.#modules.outline(file);
+      const outline = this.#modules.outlineInCrate(file);
       const items = outline ? pick(outline) : [];
       for (const { name } of items) this.#modules.files.onLookup?.(file, name);
       return items.map((item) => ({ file, item }));

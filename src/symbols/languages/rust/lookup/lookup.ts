@@ -18,7 +18,6 @@ import type { PathLookup } from "./paths.ts";
 import { RepeatedImports } from "./repeated-imports.ts";
 import { Rivals, uniqueNameOf } from "./rivals.ts";
 import { StdAccess } from "./std-access.ts";
-import { TraitScope } from "./trait-scope.ts";
 
 /** A type, with the declarations that were read to find it. */
 export interface Typed {
@@ -184,9 +183,7 @@ export class RustLookup {
 
   /** Whether a trait of a dependency may be in scope somewhere in a file. */
   mayHaveForeignTrait(file: string): boolean {
-    return new TraitScope(this.#paths, this.#chains.members.impls).mayHaveForeign({
-      user: { file, scope: "" },
-    });
+    return this.#chains.members.traits.mayHaveForeign({ user: { file, scope: "" } });
   }
 
   /** Whether no dependency from outside the repository can be the one that has a method. */

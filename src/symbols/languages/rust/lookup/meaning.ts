@@ -1,7 +1,7 @@
 /** What a chain, or the start of one, stands for. */
 import type { Hop, ResolvedTarget } from "../../../resolution.ts";
 import type { Item } from "../facts.ts";
-import type { Module } from "./module-tree.ts";
+import { type Module, moduleOf } from "./module-tree.ts";
 
 export interface PlacedItem {
   readonly file: string;
@@ -91,6 +91,11 @@ export function typeNamed(head: string, ...args: MaybeType[]): Type {
 
 export function isSameItem(a: PlacedItem | undefined, b: PlacedItem | undefined): boolean {
   return !!a && !!b && a.file === b.file && a.item.name === b.item.name;
+}
+
+/** Returns the module in which the types that an item is written with are looked up. */
+export function homeOf({ file, item, site }: PlacedItem): Module {
+  return site ?? moduleOf(file, item.traits);
 }
 
 export function hopTo({ file, item }: PlacedItem): Hop {

@@ -4,6 +4,7 @@ import { TYPE_WORD } from "./file-index.ts";
 import type { Implementations } from "./implementations.ts";
 import type { Impls, TypeAt } from "./impls.ts";
 import {
+  homeOf,
   type Items,
   type MaybeType,
   type Meaning,
@@ -11,7 +12,6 @@ import {
   type Type,
   typeNamed,
 } from "./meaning.ts";
-import { homeOf } from "./module-tree.ts";
 import type { PathLookup } from "./paths.ts";
 import { ITERATOR } from "./standard-types.ts";
 import { asPart, hasOnlyBounds, isCertain, peeled, spell, substitute, unify } from "./types.ts";

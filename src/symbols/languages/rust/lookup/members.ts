@@ -47,7 +47,7 @@ export class RustMemberLookup {
   readonly impls: Impls;
   readonly implementations: Implementations;
   readonly types: MemberTypes;
-  readonly #traits: TraitScope;
+  readonly traits: TraitScope;
   readonly #named: NamedMembers;
   readonly #builtIn: BuiltInMembers;
   readonly #written: WrittenMembers;
@@ -57,12 +57,12 @@ export class RustMemberLookup {
     private readonly typeAt: TypeAt,
   ) {
     this.impls = new Impls(paths, typeAt);
-    this.implementations = new Implementations(paths, this.impls);
-    this.types = new MemberTypes(paths, this.impls, this.implementations, typeAt);
-    this.#traits = new TraitScope(paths, this.impls);
     this.#written = new WrittenMembers(paths, this.impls);
+    this.implementations = new Implementations(paths, this.impls, this.#written);
+    this.types = new MemberTypes(paths, this.impls, this.implementations, typeAt);
+    this.traits = new TraitScope(paths, this.impls);
     this.#named = new NamedMembers(paths, this.impls);
-    this.#builtIn = new BuiltInMembers(this.impls, this.#traits, this.#named);
+    this.#builtIn = new BuiltInMembers(this.impls, this.traits, this.#named);
   }
 
   /** `variant` is set when the field is one of a variant. */
@@ -204,7 +204,7 @@ export class RustMemberLookup {
     const written = members.filter((placed) => {
       const trait = impls.traitOf(placed);
       const isOneOfMany = OF_BLANKET_IMPLS.has(name) && !trait?.declared;
-      return placed.item.traits.trait && !isOneOfMany && this.#traits.has(trait, query, placed);
+      return placed.item.traits.trait && !isOneOfMany && this.traits.has(trait, query, placed);
     });
     if (written.length > 0) {
       if (!COMMON_METHODS.has(name)) this.#seekAnywhere(name);
@@ -228,13 +228,13 @@ export class RustMemberLookup {
     const mayBeVariant = !bound && declared.item.variants && /^[A-Z].*[a-z]/.test(name);
     const isProvided = (block: PlacedItem): boolean => {
       const trait = impls.traitOf(block);
-      return !trait?.declared && mayProvide(trait?.head ?? "", name) && this.#traits.has(trait, query, block);
+      return !trait?.declared && mayProvide(trait?.head ?? "", name) && this.traits.has(trait, query, block);
     };
     // No derive and no dependency is expected to give a type `unwrap` and its likes.
     const mayBeGiven = !mayBeVariant && !isOfOutcomesAlone(name);
     const providers = mayBeGiven ? impls.blocksOf(user.file, self).filter(isProvided) : [];
     const isStandard = (block: PlacedItem): boolean => !!impls.traitOf(block)?.head.startsWith("std.");
-    if (providers.some(isStandard) || (providers.length > 0 && this.#traits.mayHaveExtension(query)))
+    if (providers.some(isStandard) || (providers.length > 0 && this.traits.mayHaveExtension(query)))
       return UNKNOWN;
     for (const block of providers) this.paths.pass(block);
     const isHidden =
@@ -295,7 +295,7 @@ export class RustMemberLookup {
       return !trait?.declared && !PLAIN_TRAITS.has(typeName(trait?.head ?? ""));
     };
     return (
-      this.impls.blocksOf(query.user.file, self).some(isExtensible) && this.#traits.mayHaveExtension(query)
+      this.impls.blocksOf(query.user.file, self).some(isExtensible) && this.traits.mayHaveExtension(query)
     );
   }
 
@@ -309,7 +309,7 @@ export class RustMemberLookup {
       const block = impls
         .blocksOf(user.file, self)
         .find((one) => isSameItem(impls.traitOf(one)?.declared, trait.declared));
-      if (!(block || impls.isWidelyImplemented(user.file, trait)) || !this.#traits.has(trait, query, placed))
+      if (!(block || impls.isWidelyImplemented(user.file, trait)) || !this.traits.has(trait, query, placed))
         continue;
       if (block) this.paths.pass(block);
       this.#seekAnywhere(name);
@@ -360,7 +360,8 @@ export class RustMemberLookup {
     // A blanket `impl`, or one for `dyn`, may have the member.
     const isElsewhere = this.#named.among(impls.filesWith(user.file, name), query).some((placed) => {
       // An `impl` of one of these traits may only have what that trait declares.
-      if (traits.some((trait) => isSameItem(impls.traitOf(placed)?.declared, trait?.declared))) return false;
+      const implemented = impls.traitOf(placed)?.declared;
+      if (traits.some((trait) => isSameItem(implemented, trait?.declared))) return false;
       const owner = peeled(impls.ownerOf(placed));
       const isWide =
         owner?.declared?.item.traits.kind === "trait" && impls.isWidelyImplemented(user.file, owner);

@@ -50,19 +50,6 @@ export function moduleOf(file: string, { scope = "" }: { readonly scope?: string
   return { file, scope };
 }
 
-/** Returns the module in which the types that an item is written with are looked up. */
-export function homeOf({
-  file,
-  item,
-  site,
-}: {
-  readonly file: string;
-  readonly item: Item;
-  readonly site?: Module;
-}): Module {
-  return site ?? moduleOf(file, item.traits);
-}
-
 /** Whether a scope sees the names around it, as a function's body and the rule of a macro do. */
 export function isBody({ scope }: Module): boolean {
   return scope.endsWith(")") || scope.endsWith("!");
@@ -102,6 +89,11 @@ export class ModuleTree {
       this.#outlines.set(file, facts ? outlineOf(facts) : undefined);
     }
     return this.#outlines.get(file);
+  }
+
+  /** Does the same, and also returns `undefined` for a file that no crate is known to include. */
+  outlineInCrate(file: string): Outline | undefined {
+    return this.placement(file) && this.outline(file);
   }
 
   itemsNamed({ file, scope }: Module, name: string): readonly Item[] {

@@ -25,14 +25,15 @@ export class RepeatedImports {
     const module = moduleOf(file, item.traits);
     if (!modules.placement(file) || modules.mayBeRewritten(module) || name.endsWith(" as _"))
       return undefined;
-    const rival = modules
+    const namesakes = modules
       .itemsNamed({ file, scope: "" }, item.name)
       .filter((other) => other.line !== item.line && (other.alias || item.alias))
-      .filter((other) => areNested(conditionsOf(file, item), conditionsOf(file, other)))
-      .find((other) => {
-        const filled = this.#filledBy(file, other);
-        return this.#filledBy(file, item).some((space) => filled.includes(space));
-      });
+      .filter((other) => areNested(conditionsOf(file, item), conditionsOf(file, other)));
+    if (namesakes.length === 0) return undefined;
+    const filled = this.#filledBy(file, item);
+    const rival = namesakes.find((other) =>
+      this.#filledBy(file, other).some((space) => filled.includes(space)),
+    );
     return rival && { file, item: rival };
   }
 

@@ -2,7 +2,6 @@
 import { mapAll } from "../../../../git/errors.ts";
 import { groupBy } from "../../../../util/collections.ts";
 import { type Expansion, mentions } from "../facts.ts";
-import { TYPE_WORD } from "./file-index.ts";
 import type { Impls } from "./impls.ts";
 import type { PlacedItem, Type } from "./meaning.ts";
 import type { PathLookup } from "./paths.ts";
@@ -45,13 +44,12 @@ export class WrittenMembers {
   }
 
   /** Returns the invocations of macros that stand in a type's `impl` block, or are given its name. */
-  #invocationsFor(user: string, { head, declared }: Type): { file: string; expansion: Expansion }[] {
-    const files = new Set([declared?.file ?? user, ...this.impls.filesWith(user, TYPE_WORD + head)]);
-    return mapAll(files, (file) => {
-      const outline = this.paths.modules.placement(file) && this.paths.modules.outline(file);
-      return (outline?.expansions ?? [])
+  #invocationsFor(user: string, type: Type): { file: string; expansion: Expansion }[] {
+    const { head } = type;
+    return mapAll(this.impls.filesAbout(user, type), (file) =>
+      (this.paths.modules.outlineInCrate(file)?.expansions ?? [])
         .filter(({ macro, owner, words }) => macro && (owner ? owner === head : mentions(words, head)))
-        .map((expansion) => ({ file, expansion }));
-    }).flat();
+        .map((expansion) => ({ file, expansion })),
+    ).flat();
   }
 }

@@ -296,7 +296,7 @@ function readPrimary(reader: Reader, position: Position): string {
     case "yield": {
       if (reader.kind() === "lifetime" && !reader.is(":", 1)) reader.next();
       const start = reader.at;
-      // What the operand moves is not missed, since the code that follows does not run then.
+      // A move in the operand is forgotten afterwards, since the code that follows does not run then.
       const value = startsExpression(reader, position)
         ? reader.within({}, () => readExpression(reader, position))
         : undefined;
